@@ -1,0 +1,1 @@
+//! A syntax tree for GLSL, with its parser and printer.

@@ -1,0 +1,234 @@
+//! A translated library, with its final names. [`Library`] is `registry.json`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Direction, Type};
+
+/// The version of `registry.json`.
+pub const FORMAT: u32 = 1;
+
+/// Paths are relative to the package's folder and use `/`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Library {
+    pub format: u32,
+    pub name: String,
+    /// Each tool's name and version.
+    pub toolchain: BTreeMap<String, String>,
+    /// Every file that the build read, the entry first.
+    pub sources: Vec<SourceDigest>,
+    /// Each part comes after those that it depends on.
+    pub parts: Vec<Part>,
+    pub capacities: Vec<Capacity>,
+    pub structs: Vec<Struct>,
+    pub constants: Vec<Constant>,
+    /// Every function in the source, in source order. A template has one entry for each instance.
+    pub functions: Vec<Function>,
+}
+
+impl Library {
+    pub fn part(&self, name: &str) -> Option<&Part> {
+        self.parts.iter().find(|part| part.name == name)
+    }
+
+    pub fn struct_named(&self, glsl_name: &str) -> Option<&Struct> {
+        self.structs.iter().find(|item| item.glsl_name == glsl_name)
+    }
+
+    /// The named parts and all that they depend on, in the order in which to include them.
+    pub fn with_dependencies(&self, names: &[impl AsRef<str>]) -> Vec<&Part> {
+        let mut wanted: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        for part in self.parts.iter().rev() {
+            if wanted.contains(&part.name.as_str()) {
+                wanted.extend(part.dependencies.iter().map(String::as_str));
+            }
+        }
+        self.parts.iter().filter(|part| wanted.contains(&part.name.as_str())).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceDigest {
+    pub file: String,
+    /// Of the text without a BOM and with LF line ends.
+    pub sha256: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    /// `<name>.glsl`.
+    pub file: String,
+    pub dependencies: Vec<String>,
+    pub sha256: String,
+    /// The part's own code uses derivatives or `discard`.
+    pub fragment_only: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Capacity {
+    /// The macro.
+    pub name: String,
+    pub default: u32,
+    /// The GLSL constant that holds the macro's value.
+    pub constant: String,
+    pub part: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Struct {
+    /// Qualified. None for a struct that only the GLSL has: a row of an array of arrays.
+    pub hlsl_name: Option<String>,
+    pub glsl_name: String,
+    pub part: String,
+    pub comment: String,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    /// None where HLSL reaches the contents with no `.name`: a base class, or a row's elements.
+    pub hlsl_name: Option<String>,
+    pub glsl_name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+}
+
+/// A `static const`, an enumerator or a `static` variable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Constant {
+    pub hlsl_name: String,
+    pub glsl_name: Option<String>,
+    pub part: String,
+    pub file: String,
+    pub line: u32,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: Option<Type>,
+    pub mutable: bool,
+    pub comment: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Translated,
+    Skipped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    /// Qualified by namespaces and struct, such as `shapes::Box::area`, without template arguments.
+    pub hlsl_name: String,
+    /// None when skipped.
+    pub glsl_name: Option<String>,
+    /// The HLSL declaration, such as `float3 tint(float3 c, out float k)`.
+    pub signature: String,
+    /// The GLSL declaration. It is unique in the library. None when skipped.
+    pub glsl_signature: Option<String>,
+    pub part: String,
+    pub file: String,
+    pub line: u32,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub comment: String,
+    /// The namespaces around the function, outermost first. HLSL types are spelled as seen from there.
+    pub namespace: Vec<String>,
+    /// What stands before the `(` of an HLSL call: `ns::f`, `times<2>`, `S::make`, or for a method
+    /// with `self`, what follows the dot: `add`, `operator+`.
+    pub hlsl_call: String,
+    /// The first parameter is the object of a method.
+    pub has_self: bool,
+    pub hlsl_return_type: String,
+    /// None when skipped.
+    pub return_type: Option<Type>,
+    pub parameters: Vec<Parameter>,
+    /// The `glsl_signature` of each library function that this one calls.
+    pub callees: Vec<String>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub hlsl_name: String,
+    /// Without qualifiers and array dimensions; a template's arguments are filled in.
+    pub hlsl_type: String,
+    /// The array dimensions that follow the name in HLSL, such as `[MAX_SITES]`, or nothing.
+    pub hlsl_dimensions: String,
+    pub direction: Direction,
+    /// None when the GLSL lacks the parameter: a `SamplerState`, or any of a skipped function.
+    pub glsl_name: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: Option<Type>,
+    /// The HLSL default argument. The GLSL has a further overload that ends before this parameter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+}
+
+/// What a function does besides computing from its arguments, itself or through its callees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Effects {
+    pub derivatives: bool,
+    pub discards: bool,
+    pub textures: bool,
+    pub reads_statics: bool,
+    pub writes_statics: bool,
+}
+
+/// All that a build yields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Translation {
+    pub library: Library,
+    /// The text of each of `library.parts`, in the same order.
+    pub texts: Vec<String>,
+    /// Every top-level GLSL declaration. Any subset that is closed under `uses` compiles in this order.
+    pub snippets: Vec<Snippet>,
+}
+
+impl Translation {
+    /// The text of the part of that name.
+    pub fn text(&self, part: &str) -> Option<&str> {
+        let index = self.library.parts.iter().position(|candidate| candidate.name == part)?;
+        Some(&self.texts[index])
+    }
+
+    /// The named parts after their dependencies, as a consumer would include them.
+    pub fn include(&self, parts: &[impl AsRef<str>]) -> String {
+        self.library
+            .with_dependencies(parts)
+            .iter()
+            .filter_map(|part| self.text(&part.name))
+            .collect()
+    }
+
+    /// The indices of a snippet and all that it needs, in the order in which they compile.
+    pub fn closure(&self, snippet: usize) -> Vec<usize> {
+        let mut found = std::collections::BTreeSet::new();
+        let mut pending = vec![snippet];
+        while let Some(index) = pending.pop() {
+            if found.insert(index) {
+                pending.extend(&self.snippets[index].uses);
+            }
+        }
+        found.into_iter().collect()
+    }
+}
+
+/// One declaration as it stands in a part: a function, prototype, struct, global, helper or capacity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snippet {
+    /// With its comment, and for a function with the overloads that its default arguments make.
+    pub glsl: String,
+    /// For a function, the lines of the user's file that define it.
+    pub hlsl: String,
+    /// The index in `library.functions` of the function that this defines.
+    pub function: Option<usize>,
+    /// Indices of the snippets that this one refers to.
+    pub uses: Vec<usize>,
+}

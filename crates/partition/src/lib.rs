@@ -1,0 +1,1 @@
+//! SPIRV-Cross's GLSL to the files that a consumer includes.

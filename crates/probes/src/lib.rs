@@ -1,0 +1,1 @@
+//! The probe matrix: its format, expansion and reports.

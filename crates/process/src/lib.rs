@@ -1,0 +1,1 @@
+//! Child processes that end on time and never outlive the program.

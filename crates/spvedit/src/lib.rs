@@ -1,0 +1,1 @@
+//! SPIR-V to SPIR-V, one pass a file.

@@ -1,0 +1,5 @@
+//! Runs a library's HLSL and GLSL on the same inputs and compares them.
+
+/// The `[verify]` table of the manifest.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+pub struct Settings {}

@@ -1,0 +1,1 @@
+//! Compiles and runs GLSL in headless Chromium's WebGL 2.

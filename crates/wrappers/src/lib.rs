@@ -1,0 +1,1 @@
+//! HLSL text to its declarations, and the build-only HLSL that makes dxc keep each one.

@@ -1,0 +1,33 @@
+//! The flags that every command takes, and what follows from them.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Context {
+    /// Print only errors, warnings and results
+    #[arg(long, short, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Print each tool's command line
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+    /// Keep the files of every stage, and say where they are
+    #[arg(long, global = true)]
+    pub keep_temps: bool,
+    /// How many jobs run at once [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Neither read nor write the build cache
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}
+
+impl Context {
+    /// Prints a line of progress or summary, unless `--quiet`.
+    pub fn say(&self, line: impl Display) {
+        if !self.quiet {
+            println!("{line}");
+        }
+    }
+}

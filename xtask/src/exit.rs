@@ -1,0 +1,33 @@
+//! Which error ends the program with which status.
+
+use std::process::ExitCode;
+
+const FAILED: u8 = 1;
+const USAGE: u8 = 2;
+const TOOL: u8 = 3;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct WithStatus {
+    status: u8,
+    message: String,
+}
+
+/// Wrong usage, or a wrong manifest or matrix.
+pub fn usage(message: impl ToString) -> anyhow::Error {
+    WithStatus { status: USAGE, message: message.to_string() }.into()
+}
+
+/// A tool is missing or broken.
+pub fn broken_tool(message: impl ToString) -> anyhow::Error {
+    WithStatus { status: TOOL, message: message.to_string() }.into()
+}
+
+/// Whether the error says that the input was refused or that a check failed, as any unmarked one does.
+pub fn is_refusal(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<WithStatus>().is_none()
+}
+
+pub fn code(error: &anyhow::Error) -> ExitCode {
+    ExitCode::from(error.downcast_ref::<WithStatus>().map_or(FAILED, |marked| marked.status))
+}

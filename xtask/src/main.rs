@@ -1,0 +1,25 @@
+//! The `shaderport` command line, which `cargo xtask` runs too.
+
+mod build;
+mod commands;
+mod context;
+mod exit;
+mod files;
+mod manifest;
+mod package;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let cli = commands::Cli::parse();
+    match cli.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            exit::code(&error)
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The format of `shaderport.toml`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::exit::usage;
+
+pub const FILE_NAME: &str = "shaderport.toml";
+const FORMAT: u32 = 1;
+
+/// Paths are relative to the manifest's folder.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Manifest {
+    pub format: Option<u32>,
+    pub name: String,
+    pub version: Option<String>,
+    pub description: Option<String>,
+    /// An SPDX expression.
+    pub license: Option<String>,
+    pub entry: PathBuf,
+    #[serde(default)]
+    pub include_dirs: Vec<PathBuf>,
+    /// `NAME` or `NAME=VALUE`.
+    #[serde(default)]
+    pub defines: Vec<String>,
+    #[serde(default)]
+    pub hlsl_version: HlslVersion,
+    #[serde(default)]
+    pub capacities: Vec<String>,
+    #[serde(default)]
+    pub nan: Nan,
+    #[serde(default)]
+    pub keep_going: bool,
+    /// Template instances to translate although the library does not use them, such as `square<float3>`.
+    #[serde(default)]
+    pub instances: Vec<String>,
+    #[serde(default, rename = "part")]
+    pub parts: Vec<Part>,
+    #[serde(default, rename = "preview")]
+    pub previews: Vec<publish::Preview>,
+    #[serde(default)]
+    pub verify: verify::Settings,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Part {
+    pub name: String,
+    /// Files and folders. One part may list none, and then owns every file that no other part does.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// Where `glsl --bless` writes this part.
+    pub committed: Option<PathBuf>,
+    /// Text for the comment at the top of the part.
+    pub banner: Option<String>,
+    /// An SPDX expression, where it differs from the package's.
+    pub license: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(try_from = "u32", into = "u32")]
+pub enum HlslVersion {
+    #[value(name = "2018")]
+    V2018 = 2018,
+    #[default]
+    #[value(name = "2021")]
+    V2021 = 2021,
+}
+
+impl From<HlslVersion> for u32 {
+    fn from(version: HlslVersion) -> u32 {
+        version as u32
+    }
+}
+
+impl TryFrom<u32> for HlslVersion {
+    type Error = &'static str;
+
+    fn try_from(year: u32) -> Result<Self, Self::Error> {
+        match year {
+            2018 => Ok(Self::V2018),
+            2021 => Ok(Self::V2021),
+            _ => Err("expected 2018 or 2021"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Nan {
+    /// Bare `min`, `max` and `clamp`
+    #[default]
+    Relaxed,
+    /// HLSL's rule: where one operand is NaN, the result is the other
+    Exact,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Manifest> {
+        let shown = path.display();
+        let text = std::fs::read_to_string(path)
+            .map_err(|error| usage(format!("cannot read {shown}: {error}")))?;
+        let mut manifest: Manifest =
+            toml::from_str(&text).map_err(|error| usage(format!("{shown}: {error}")))?;
+        manifest.normalise().map_err(|problem| usage(format!("{shown}: {problem}")))?;
+        Ok(manifest)
+    }
+
+    /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.
+    fn normalise(&mut self) -> Result<(), String> {
+        if let Some(format) = self.format.filter(|&format| format != FORMAT) {
+            return Err(format!("this shaderport reads format {FORMAT}, not format {format}"));
+        }
+        if self.parts.is_empty() {
+            self.parts.push(Part { name: self.name.clone(), ..Part::default() });
+        }
+        for name in std::iter::once(&self.name).chain(self.parts.iter().map(|part| &part.name)) {
+            if name.is_empty()
+                || name.starts_with('.')
+                || name.contains(|c: char| "/\\".contains(c) || c.is_control())
+            {
+                return Err(format!("{name:?} cannot be a name, because names become file names"));
+            }
+        }
+        for (index, part) in self.parts.iter().enumerate() {
+            for earlier in &self.parts[..index] {
+                let both = format!("parts `{}` and `{}`", earlier.name, part.name);
+                if earlier.name.eq_ignore_ascii_case(&part.name) {
+                    return Err(format!("{both} have the same name"));
+                }
+                if earlier.files.is_empty() && part.files.is_empty() {
+                    return Err(format!(
+                        "{both} both list no `files`; only one part can own the rest"
+                    ));
+                }
+                if let Some(file) = part.files.iter().find(|file| earlier.files.contains(file)) {
+                    return Err(format!("{both} both own {}", file.display()));
+                }
+                if part.committed.is_some() && earlier.committed == part.committed {
+                    return Err(format!("{both} are committed to the same file"));
+                }
+            }
+            if let Some(unknown) =
+                part.needs.iter().find(|name| !self.parts.iter().any(|other| other.name == **name))
+            {
+                return Err(format!("part `{}` needs `{unknown}`, which is not a part", part.name));
+            }
+        }
+        let mut waiting = std::mem::take(&mut self.parts);
+        while !waiting.is_empty() {
+            let placed = |name: &String| self.parts.iter().any(|part| part.name == *name);
+            let Some(ready) = waiting.iter().position(|part| part.needs.iter().all(placed)) else {
+                let names: Vec<&str> = waiting.iter().map(|part| part.name.as_str()).collect();
+                return Err(format!(
+                    "the `needs` of these parts form a cycle: {}",
+                    names.join(", ")
+                ));
+            };
+            self.parts.push(waiting.remove(ready));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests that run the `shaderport` binary with the real tools. They are one binary, to link once.
+
+mod support;
