@@ -12,6 +12,10 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 
 /// Replaces each file whose contents differ. All are staged before the first is replaced.
 pub fn replace_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
+    process::uninterrupted(|| stage_and_replace(files))
+}
+
+fn stage_and_replace(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
     let mut staged = Vec::new();
     for (path, bytes) in files {
         if std::fs::read(path).is_ok_and(|old| old == bytes.as_ref()) {

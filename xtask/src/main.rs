@@ -7,6 +7,7 @@ mod exit;
 mod files;
 mod manifest;
 mod package;
+mod tools;
 mod workspace;
 
 use std::process::ExitCode;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    toolchain::driver::run_if_asked();
     let cli = commands::Cli::parse();
     match cli.run() {
         Ok(()) => ExitCode::SUCCESS,

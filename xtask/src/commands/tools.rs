@@ -1,10 +1,40 @@
-use anyhow::{Result, bail};
+//! `tools`: installs what is missing, then lists each tool.
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::context::Context;
+use crate::tools::{Tool, Tools};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Environment:
+  GLSL_TOOLS               The tool cache [default: ~/.cache/shaderport/tools]
+  GLSL_TOOLS_SOURCE        auto (the default), upstream, registry or system
+  GLSL_TOOLS_PINS          A file of pins that replace the built-in ones
+  SHADERPORT_TOOL_TIMEOUT  The seconds that one run of a tool may take [default: 120]")]
+pub struct Args {
+    /// Only these tools
+    #[arg(value_name = "TOOL", value_parser = tool_parser())]
+    only: Vec<Tool>,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Result<()> {
-    bail!("`tools` is not written yet")
+fn tool_parser() -> impl TypedValueParser<Value = Tool> {
+    PossibleValuesParser::new(Tool::FOR_SHADERS.map(Tool::name)).map(|name| {
+        Tool::FOR_SHADERS.into_iter().find(|tool| tool.name() == name).expect("clap checked it")
+    })
+}
+
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    let wanted = if args.only.is_empty() { Tool::FOR_SHADERS.to_vec() } else { args.only };
+    let tools = Tools::ensure(context, &wanted)?;
+    for &tool in &wanted {
+        let program = tools.program(tool);
+        let (version, source, path) = (tools.version(tool), program.source, program.path.display());
+        println!("{tool:<12} {version:<10} {source:<9} {path}");
+    }
+    for notice in wanted.iter().filter_map(|&tool| tools.program(tool).notice.as_ref()) {
+        context.say(format_args!("note: {notice}"));
+    }
+    Ok(())
 }

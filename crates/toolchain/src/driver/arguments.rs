@@ -1,0 +1,74 @@
+//! The part of dxc's command line that its library leaves to the caller: the files.
+
+/// Options whose value may be the next word, which is then not the input file.
+const TAKE_A_VALUE: [&str; 12] = [
+    "D",
+    "E",
+    "HV",
+    "I",
+    "T",
+    "auto-binding-space",
+    "default-linkage",
+    "denorm",
+    "encoding",
+    "exports",
+    "fspv-max-id",
+    "validator-version",
+];
+
+#[derive(Debug, PartialEq)]
+pub struct Arguments {
+    pub input: String,
+    /// None is standard output.
+    pub output: Option<String>,
+    pub for_library: Vec<String>,
+}
+
+impl Arguments {
+    pub fn parse(words: Vec<String>) -> Result<Arguments, String> {
+        let (mut inputs, mut output, mut for_library) = (Vec::new(), None, Vec::new());
+        let mut words = words.into_iter();
+        while let Some(word) = words.next() {
+            let mut value = || words.next().ok_or_else(|| format!("{word} needs a value"));
+            match word.strip_prefix('-') {
+                Some("Fo" | "Fi") => output = Some(value()?),
+                Some(name) if name.starts_with("Fo") || name.starts_with("Fi") => {
+                    output = Some(name[2..].to_owned());
+                }
+                Some(name) if TAKE_A_VALUE.contains(&name) => {
+                    for_library.extend([word.clone(), value()?]);
+                }
+                Some(_) => for_library.push(word),
+                None => inputs.push(word),
+            }
+        }
+        let [input] = <[String; 1]>::try_from(inputs)
+            .map_err(|inputs| format!("expected one input file, but found {inputs:?}"))?;
+        // The library takes the name for its diagnostics and for finding included files.
+        for_library.insert(0, input.clone());
+        Ok(Arguments { input, output, for_library })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Arguments, String> {
+        Arguments::parse(line.split(' ').map(str::to_owned).collect())
+    }
+
+    #[test]
+    fn values_are_not_taken_for_the_input() {
+        let parsed = parse("-I inc -D A=b.hlsl -Tlib_6_3 /a/lib.fx -Fo out.spv -fcgl").unwrap();
+        assert_eq!(parsed.input, "/a/lib.fx");
+        assert_eq!(parsed.output.as_deref(), Some("out.spv"));
+        assert_eq!(parsed.for_library.join(" "), "/a/lib.fx -I inc -D A=b.hlsl -Tlib_6_3 -fcgl");
+    }
+
+    #[test]
+    fn a_missing_file_or_value_is_an_error() {
+        assert!(parse("-P -Fi out").unwrap_err().contains("one input file"));
+        assert_eq!(parse("a.hlsl -Fo").unwrap_err(), "-Fo needs a value");
+    }
+}

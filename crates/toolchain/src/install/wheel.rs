@@ -1,0 +1,44 @@
+//! dxc's library, taken out of a Python wheel that is never installed.
+
+use std::fs::{self, File};
+use std::io;
+
+use serde::Deserialize;
+use xshell::cmd;
+
+use super::{Failure, Job, check_hash, need};
+use crate::program::DXC_LIBRARY;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    requirement: String,
+    /// With `tag`, this picks one wheel whichever Python runs pip.
+    python: String,
+    tag: String,
+    pub sha256: String,
+    /// The library's path in the wheel.
+    library: String,
+}
+
+impl Recipe {
+    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+        let Recipe { requirement, python, tag, .. } = self;
+        let (shell, pip) = (job.shell()?, need(&["pip3", "pip"])?);
+        let what = format!("the wheel {requirement}");
+        let download = cmd!(shell, "{pip} download --quiet --no-input --no-deps --dest wheel")
+            .args(["--disable-pip-version-check", "--only-binary=:all:", "--implementation=cp"])
+            .args(["--python-version", python, "--platform", tag, requirement]);
+        job.fetch(&what, download)?;
+
+        let wheel = shell.read_dir("wheel")?.pop();
+        let wheel = wheel.ok_or_else(|| Failure::Fatal(format!("pip did not save {what}")))?;
+        check_hash(&wheel, &what, &self.sha256)?;
+        let unreadable = |error| Failure::Fatal(format!("{} in {what}: {error}", self.library));
+        let mut archive = zip::ZipArchive::new(File::open(&wheel)?).map_err(unreadable)?;
+        let mut library = archive.by_name(&self.library).map_err(unreadable)?;
+        fs::create_dir(job.into)?;
+        io::copy(&mut library, &mut File::create(job.into.join(DXC_LIBRARY))?)?;
+        Ok(())
+    }
+}

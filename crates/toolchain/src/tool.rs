@@ -1,0 +1,66 @@
+//! The tools, and what is the same about each wherever it comes from.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tool {
+    Dxc,
+    SpirvVal,
+    SpirvOpt,
+    SpirvAs,
+    SpirvCross,
+    Glslang,
+    /// Only `ci` uses it.
+    Actionlint,
+}
+
+impl Tool {
+    /// The tools that work on shaders, the slowest to install last.
+    pub const FOR_SHADERS: [Tool; 6] =
+        [Tool::Dxc, Tool::SpirvVal, Tool::SpirvOpt, Tool::SpirvAs, Tool::Glslang, Tool::SpirvCross];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Tool::Dxc => "dxc",
+            Tool::SpirvVal => "spirv-val",
+            Tool::SpirvOpt => "spirv-opt",
+            Tool::SpirvAs => "spirv-as",
+            Tool::SpirvCross => "spirv-cross",
+            Tool::Glslang => "glslang",
+            Tool::Actionlint => "actionlint",
+        }
+    }
+
+    /// Its table in the pins.
+    pub(crate) fn package(self) -> &'static str {
+        match self {
+            Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => "spirv-tools",
+            _ => self.name(),
+        }
+    }
+
+    /// Every tool of its package.
+    pub(crate) fn siblings(self) -> impl Iterator<Item = Tool> {
+        let all = Tool::FOR_SHADERS.into_iter().chain([Tool::Actionlint]);
+        all.filter(move |tool| tool.package() == self.package())
+    }
+
+    pub(crate) fn version_flag(self) -> &'static str {
+        if self == Tool::SpirvCross { "--revision" } else { "--version" }
+    }
+
+    /// The oldest version that `system` accepts. SPIRV-Cross has no version numbers.
+    pub(crate) fn oldest(self) -> Option<[u32; 2]> {
+        match self {
+            Tool::Dxc => Some([1, 8]),
+            Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => Some([2022, 1]),
+            Tool::Glslang => Some([11, 0]),
+            Tool::Actionlint => Some([1, 7]),
+            Tool::SpirvCross => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Tool {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(self.name())
+    }
+}

@@ -1,0 +1,69 @@
+//! The external tools, as the commands use them.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Output;
+use std::time::Duration;
+
+use anyhow::Result;
+pub use toolchain::Tool;
+use toolchain::{Program, Settings};
+
+use crate::context::Context;
+use crate::exit;
+
+pub struct Tools {
+    programs: Vec<Program>,
+    limit: Duration,
+    verbose: bool,
+}
+
+impl Tools {
+    /// Finds the tools, and installs those that are missing.
+    pub fn ensure(context: &Context, wanted: &[Tool]) -> Result<Tools> {
+        let with_status = |error| match error {
+            toolchain::Error::Setting(_) => exit::usage(error),
+            toolchain::Error::Tool(_) => exit::broken_tool(error),
+        };
+        let mut settings = Settings::from_env().map_err(with_status)?;
+        (settings.quiet, settings.verbose) = (context.quiet, context.verbose);
+        let programs = wanted.iter().map(|&tool| toolchain::ensure(&settings, tool));
+        let programs = programs.collect::<Result<_, _>>().map_err(with_status)?;
+        Ok(Tools { programs, limit: settings.limit, verbose: context.verbose })
+    }
+
+    /// Runs a tool in `folder`, within the time limit. A failing status is not an error.
+    pub fn run(
+        &self,
+        tool: Tool,
+        folder: &Path,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Output, process::Error> {
+        let mut command = self.program(tool).command(args);
+        command.current_dir(folder);
+        if self.verbose {
+            eprintln!("$ {}", process::command_line(&command));
+        }
+        process::run(command, self.limit).map_err(|error| match error {
+            process::Error::TimedOut { limit, .. } => {
+                process::Error::TimedOut { program: tool.to_string(), limit }
+            }
+            other => other,
+        })
+    }
+
+    /// Short, such as `2026.4`.
+    pub fn version(&self, tool: Tool) -> &str {
+        &self.program(tool).version
+    }
+
+    /// Changes whenever the tool's binary does. It holds a path, so it is for cache keys only.
+    pub fn fingerprint(&self, tool: Tool) -> &str {
+        &self.program(tool).fingerprint
+    }
+
+    pub fn program(&self, tool: Tool) -> &Program {
+        let found = self.programs.iter().find(|program| program.tool == tool);
+        found.unwrap_or_else(|| panic!("{tool} was not among the tools asked for"))
+    }
+}
