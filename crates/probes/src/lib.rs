@@ -1,1 +1,14 @@
-//! The probe matrix: its format, expansion and reports.
+//! The probe matrix: its format, its expansion into cases, what each case expects, and the report.
+//!
+//! Nothing here starts a process or touches a file. `docs/packages.md` describes the format.
+
+mod case;
+mod expand;
+mod format;
+pub mod judge;
+pub mod report;
+
+pub use case::{Case, Consumer, Define, Group, Matrix, Stage, Subject, Test, Variant};
+pub use expand::{Error, PackageFacts, parse};
+
+pub const FILE_NAME: &str = "probes.toml";
