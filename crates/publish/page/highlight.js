@@ -1,0 +1,41 @@
+// Syntax colours. HLSL and GLSL are alike enough to share them.
+
+/** The first kind that matches wins, and its name is its CSS class. */
+const TOKEN_KINDS = {
+  remark: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/,
+  keyword:
+    /#[ \t]*\w+|\b(?:break|case|const|continue|default|discard|do|else|enum|export|for|highp|if|in|inline|inout|namespace|operator|out|precise|return|static|struct|switch|template|this|typedef|typename|uniform|while)\b/,
+  type: /\b(?:void|(?:bool|u?int|float|half|double|min1[026](?:float|u?int))(?:[1-4](?:x[1-4])?)?|(?:u?int|float)(?:16|32|64)_t[1-4]?|[biu]?vec[2-4]|mat[2-4](?:x[2-4])?|[iu]?sampler(?:[23]D|Cube)\w*|Texture(?:[123]D|Cube)\w*|Sampler\w*State)\b/,
+  number: /\b(?:true|false)\b|(?:\b0[xX][\da-fA-F]+|(?:\b\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFhHlLuU]*/,
+  call: /\b[A-Za-z_]\w*(?=\()/,
+};
+const KIND_NAMES = Object.keys(TOKEN_KINDS);
+const TOKEN = new RegExp(Object.values(TOKEN_KINDS).map((kind) => `(${kind.source})`).join("|"), "g");
+
+/** @param {string} source */
+function highlighted(source) {
+  const code = make("code", "");
+  let done = 0;
+  for (const match of source.matchAll(TOKEN)) {
+    const start = match.index ?? 0;
+    const kind = KIND_NAMES[match.indexOf(match[0], 1) - 1];
+    code.append(source.slice(done, start), make("span", kind, match[0]));
+    done = start + match[0].length;
+  }
+  code.append(source.slice(done));
+  return code;
+}
+
+/**
+ * Code under a caption.
+ * @param {string} language
+ * @param {string} source
+ * @param {(Node | string)[]} extras More for the caption.
+ */
+function codePane(language, source, ...extras) {
+  const block = make("pre", "", highlighted(source));
+  // Without focus, a keyboard could not scroll it.
+  block.tabIndex = 0;
+  return make("figure", "pane", make("figcaption", "", make("b", "", language), ...extras), block);
+}
+

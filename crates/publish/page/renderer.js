@@ -1,0 +1,75 @@
+// Draws every preview through one WebGL 2 context, because a browser allows a page only a few.
+
+/** One triangle that covers the canvas. */
+const VERTEX_SHADER = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
+
+class Renderer {
+  /** Null where the browser has no WebGL 2. */
+  static create() {
+    const canvas = make("canvas", "");
+    const gl = canvas.getContext("webgl2", { antialias: false, depth: false, premultipliedAlpha: false });
+    return gl && new Renderer(canvas, gl);
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebGL2RenderingContext} gl
+   */
+  constructor(canvas, gl) {
+    this.canvas = canvas;
+    this.gl = gl;
+    /** @type {Map<Preview, WebGLProgram | string>} A string is the compiler's complaint. */
+    this.programs = new Map();
+    canvas.addEventListener("webglcontextlost", (event) => {
+      // This asks the browser to restore the context.
+      event.preventDefault();
+      this.programs.clear();
+    });
+  }
+
+  /** @param {Preview} preview */
+  compile(preview) {
+    const gl = this.gl;
+    const program = /** @type {WebGLProgram} */ (gl.createProgram());
+    const fragment = preview.before + glslWithNeeds(preview.roots) + preview.after;
+    /** @type {[number, string][]} */
+    const stages = [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragment]];
+    const shaders = stages.map(([stage, source]) => {
+      const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
+      gl.shaderSource(shader, source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+      return shader;
+    });
+    gl.linkProgram(program);
+    if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
+    return gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program) || "It does not compile.";
+  }
+
+  /**
+   * Draws a preview onto a square 2D canvas. Returns the compiler's complaint, if it has one.
+   * @param {Preview} preview
+   * @param {HTMLCanvasElement} target
+   * @param {number} time
+   */
+  draw(preview, target, time) {
+    const { gl, canvas } = this;
+    const program = this.programs.get(preview) ?? this.compile(preview);
+    this.programs.set(preview, program);
+    if (typeof program === "string") return program;
+    const side = target.width;
+    if (canvas.width !== side || canvas.height !== side) canvas.width = canvas.height = side;
+    gl.viewport(0, 0, side, side);
+    gl.useProgram(program);
+    gl.uniform2f(gl.getUniformLocation(program, "shaderport_frame"), side, time);
+    // A preview that discards must not show the one drawn before it.
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    const flat = target.getContext("2d");
+    flat?.clearRect(0, 0, side, side);
+    flat?.drawImage(canvas, 0, 0);
+    return null;
+  }
+}
+

@@ -1,0 +1,73 @@
+//! One self-contained HTML page that shows a library.
+//!
+//! Apart from the title, the user's text enters the page only as JSON, and the script shows it only
+//! as text nodes.
+
+mod data;
+mod preview;
+
+use std::collections::HashMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use model::library::Translation;
+pub use preview::Preview;
+use sha2::{Digest, Sha256};
+
+use crate::About;
+
+const STYLE: &str = include_str!("../../page/style.css");
+const BODY: &str = include_str!("../../page/body.html");
+/// These are scripts with one scope, not modules, so that joining them is all the bundling there is.
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("../../page/data.js"),
+    include_str!("../../page/dom.js"),
+    include_str!("../../page/highlight.js"),
+    include_str!("../../page/functions.js"),
+    include_str!("../../page/renderer.js"),
+    include_str!("../../page/gallery.js"),
+    include_str!("../../page/main.js"),
+);
+
+/// What `verify` found for a function.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Verdict {
+    /// `exact`, `close`, `differs` or `unchecked`.
+    pub word: String,
+    pub detail: String,
+}
+
+/// The page. `verdicts` go by `glsl_signature`.
+pub fn page(
+    about: &About,
+    translation: &Translation,
+    previews: &[Preview],
+    verdicts: &HashMap<String, Verdict>,
+) -> String {
+    let data = data::Data::new(about, translation, previews, verdicts);
+    // Only a `<` can end a script element, or keep its real end from ending it.
+    let data = serde_json::to_string(&data).expect("it has no maps").replace('<', "\\u003c");
+    let title = about.name.replace('&', "&amp;").replace('<', "&lt;");
+    let [script_hash, style_hash] =
+        [SCRIPT, STYLE].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; script-src 'sha256-{script_hash}'; style-src 'sha256-{style_hash}'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="shaderport site">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{STYLE}</style>
+</head>
+<body>
+{BODY}<script type="application/json" id="data">{data}</script>
+<script>{SCRIPT}</script>
+</body>
+</html>
+"#
+    )
+}
