@@ -1,11 +1,12 @@
 //! The part of dxc's command line that its library leaves to the caller: the files.
 
-/// Options whose value may be the next word, which is then not the input file.
-const TAKE_A_VALUE: [&str; 12] = [
+use walkdir::WalkDir;
+
+/// Other options whose value may be the next word, which is then not the input file.
+const TAKE_A_VALUE: [&str; 11] = [
     "D",
     "E",
     "HV",
-    "I",
     "T",
     "auto-binding-space",
     "default-linkage",
@@ -35,6 +36,10 @@ impl Arguments {
                 Some(name) if name.starts_with("Fo") || name.starts_with("Fi") => {
                     output = Some(name[2..].to_owned());
                 }
+                Some("I") => for_library.extend(include_folder(value()?)),
+                Some(name) if name.starts_with('I') => {
+                    for_library.extend(include_folder(name[1..].to_owned()));
+                }
                 Some(name) if TAKE_A_VALUE.contains(&name) => {
                     for_library.extend([word.clone(), value()?]);
                 }
@@ -48,6 +53,22 @@ impl Arguments {
         for_library.insert(0, input.clone());
         Ok(Arguments { input, output, for_library })
     }
+}
+
+/// dxc 1.8 garbles the name of an include folder with two or more accents, and then believes in
+/// the folder only if it has already opened a file there. Naming such a file as a folder first makes
+/// it open the file, and has no other effect.
+fn include_folder(folder: String) -> Vec<String> {
+    let any_file = || {
+        let entries = WalkDir::new(&folder).follow_links(true).into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file()).take(100);
+        // dxc reads all of it.
+        let smallest =
+            files.min_by_key(|file| file.metadata().map_or(u64::MAX, |file| file.len()))?;
+        smallest.path().to_str().map(str::to_owned)
+    };
+    let opener = if folder.is_ascii() { None } else { any_file() };
+    opener.into_iter().chain([folder]).flat_map(|path| ["-I".to_owned(), path]).collect()
 }
 
 #[cfg(test)]

@@ -20,7 +20,6 @@ impl Recipe {
         let downloads = job.work.join("packages");
         shell.set_var("CONDA_PKGS_DIRS", &downloads);
         shell.set_var("MAMBA_ROOT_PREFIX", job.work.join("root"));
-        shell.set_var("MAMBA_REGISTER_ENVS", "false");
         if job.has_fallback {
             shell.set_var("MAMBA_REMOTE_CONNECT_TIMEOUT_SECS", "5");
             shell.set_var("MAMBA_MAX_RETRIES", "0");
