@@ -1,0 +1,207 @@
+// The page's half of gl.rs, which calls compileOnly, loadFragment and drawPixels.
+"use strict";
+
+const gl = (() => {
+  const context = new OffscreenCanvas(1, 1).getContext("webgl2", { antialias: false });
+  if (!context) throw new Error("there is no WebGL 2 context");
+  return context;
+})();
+
+const COVERING_TRIANGLE = `#version 300 es
+void main() {
+  gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}`;
+
+/** The texture target and the kind of texel of each sampler type. */
+const SAMPLERS = new Map(
+  /** @type {[number, [number, "float" | "int" | "uint" | "depth"]][]} */ ([
+    [gl.SAMPLER_2D, [gl.TEXTURE_2D, "float"]],
+    [gl.SAMPLER_3D, [gl.TEXTURE_3D, "float"]],
+    [gl.SAMPLER_CUBE, [gl.TEXTURE_CUBE_MAP, "float"]],
+    [gl.SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "float"]],
+    [gl.INT_SAMPLER_2D, [gl.TEXTURE_2D, "int"]],
+    [gl.INT_SAMPLER_3D, [gl.TEXTURE_3D, "int"]],
+    [gl.INT_SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "int"]],
+    [gl.UNSIGNED_INT_SAMPLER_2D, [gl.TEXTURE_2D, "uint"]],
+    [gl.UNSIGNED_INT_SAMPLER_3D, [gl.TEXTURE_3D, "uint"]],
+    [gl.UNSIGNED_INT_SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "uint"]],
+    [gl.SAMPLER_2D_SHADOW, [gl.TEXTURE_2D, "depth"]],
+    [gl.SAMPLER_CUBE_SHADOW, [gl.TEXTURE_CUBE_MAP, "depth"]],
+    [gl.SAMPLER_2D_ARRAY_SHADOW, [gl.TEXTURE_2D_ARRAY, "depth"]],
+  ]),
+);
+
+const inputTexture = gl.createTexture();
+/** @type {WebGLTexture[]} */
+const rampTextures = [];
+/** @type {WebGLProgram | null} */
+let loadedProgram = null;
+
+gl.bindRenderbuffer(gl.RENDERBUFFER, gl.createRenderbuffer());
+gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+gl.framebufferRenderbuffer(
+  gl.FRAMEBUFFER,
+  gl.COLOR_ATTACHMENT0,
+  gl.RENDERBUFFER,
+  gl.getParameter(gl.RENDERBUFFER_BINDING),
+);
+
+/** A lost context answers every question with null, which must not pass for a result. */
+function checkContext() {
+  const error = gl.getError();
+  if (gl.isContextLost()) throw new Error("the WebGL context was lost");
+  if (error !== gl.NO_ERROR) throw new Error(`WebGL error 0x${error.toString(16)}`);
+}
+
+/**
+ * @param {number} type
+ * @param {string} source
+ * @returns {WebGLShader | string} The shader, or the log if it does not compile.
+ */
+function compileShader(type, source) {
+  const shader = gl.createShader(type);
+  if (!shader) throw new Error("the WebGL context was lost");
+  gl.shaderSource(shader, source);
+  gl.compileShader(shader);
+  const compiled = gl.getShaderParameter(shader, gl.COMPILE_STATUS);
+  checkContext();
+  if (compiled) return shader;
+  const log = gl.getShaderInfoLog(shader) || "the shader does not compile";
+  gl.deleteShader(shader);
+  return log;
+}
+
+/**
+ * @param {boolean} isVertex
+ * @param {string} source
+ * @returns {string | null} The log, if it does not compile.
+ */
+function compileOnly(isVertex, source) {
+  const shader = compileShader(isVertex ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER, source);
+  if (typeof shader === "string") return shader;
+  gl.deleteShader(shader);
+  return null;
+}
+
+/**
+ * @param {string} source
+ * @returns {string | null} The log, if it does not compile or link.
+ */
+function loadFragment(source) {
+  gl.useProgram(null);
+  gl.deleteProgram(loadedProgram);
+  rampTextures.splice(0).forEach((texture) => gl.deleteTexture(texture));
+  const program = (loadedProgram = gl.createProgram());
+  for (const shader of [
+    compileShader(gl.VERTEX_SHADER, COVERING_TRIANGLE),
+    compileShader(gl.FRAGMENT_SHADER, source),
+  ]) {
+    if (typeof shader === "string") return shader;
+    gl.attachShader(program, shader);
+    gl.deleteShader(shader);
+  }
+  gl.linkProgram(program);
+  const linked = gl.getProgramParameter(program, gl.LINK_STATUS);
+  checkContext();
+  if (!linked) return gl.getProgramInfoLog(program) || "the shader does not link";
+  gl.useProgram(program);
+  bindSamplers(program);
+  return null;
+}
+
+/**
+ * Unit 0 holds the input. Samplers of different types cannot share a unit, so the others get their own.
+ * @param {WebGLProgram} program
+ */
+function bindSamplers(program) {
+  let unit = 0;
+  for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
+    const uniform = gl.getActiveUniform(program, index);
+    const sampler = uniform && SAMPLERS.get(uniform.type);
+    if (!sampler) continue;
+    const isRamp = uniform.name.startsWith("ramp");
+    if (!isRamp && uniform.type === gl.UNSIGNED_INT_SAMPLER_2D) continue;
+    gl.uniform1i(gl.getUniformLocation(program, uniform.name), ++unit);
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    if (isRamp) bindRamp(...sampler);
+  }
+  gl.activeTexture(gl.TEXTURE0);
+}
+
+/**
+ * Binds a texture of 8 by 4 texels (a cube: 8 by 8; a volume: 2 deep; an array: 3 layers) with three
+ * levels, nearest filtering and repeating edges. The texel at x, y, z of level l is (x, y, z, 10 + l),
+ * where z is the slice, layer or face. Its depth is (x + l / 2) / 8, and passes when reference <= depth.
+ * @param {number} target
+ * @param {"float" | "int" | "uint" | "depth"} kind
+ */
+function bindRamp(target, kind) {
+  const texture = gl.createTexture();
+  rampTextures.push(texture);
+  gl.bindTexture(target, texture);
+  const [stored, format, type] = {
+    float: [gl.RGBA16F, gl.RGBA, gl.FLOAT],
+    int: [gl.RGBA32I, gl.RGBA_INTEGER, gl.INT],
+    uint: [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT],
+    depth: [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, gl.FLOAT],
+  }[kind];
+  const Texels = kind === "int" ? Int32Array : kind === "uint" ? Uint32Array : Float32Array;
+  const isCube = target === gl.TEXTURE_CUBE_MAP;
+  for (let level = 0; level < 3; level++) {
+    const [width, height] = [8 >> level, (isCube ? 8 : 4) >> level];
+    const slice = (/** @type {number} */ z) =>
+      Array.from({ length: width * height }, (_, at) => {
+        const [x, y] = [at % width, Math.floor(at / width)];
+        return kind === "depth" ? [(x + level / 2) / 8] : [x, y, z, 10 + level];
+      }).flat();
+    if (isCube || target === gl.TEXTURE_2D) {
+      for (let z = 0; z < (isCube ? 6 : 1); z++) {
+        const face = isCube ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + z : target;
+        gl.texImage2D(face, level, stored, width, height, 0, format, type, new Texels(slice(z)));
+      }
+    } else {
+      const depth = target === gl.TEXTURE_3D ? Math.max(2 >> level, 1) : 3;
+      const texels = new Texels(Array.from({ length: depth }, (_, z) => slice(z)).flat());
+      gl.texImage3D(target, level, stored, width, height, depth, 0, format, type, texels);
+    }
+  }
+  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, 2);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  if (kind === "depth") gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+}
+
+/**
+ * @param {string} input Words, in base64.
+ * @param {number} pixels
+ * @param {number} row
+ * @returns {string} Four words for each pixel, in base64.
+ */
+function drawPixels(input, pixels, row) {
+  const text = atob(input);
+  const rows = Math.ceil(text.length / 4 / row);
+  const bytes = new Uint8Array(rows * row * 4);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  gl.bindTexture(gl.TEXTURE_2D, inputTexture);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  const words = new Uint32Array(bytes.buffer);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32UI, row, rows, 0, gl.RED_INTEGER, gl.UNSIGNED_INT, words);
+
+  // Whole 2 by 2 blocks, so that derivatives have neighbours and no pixel lies outside the target.
+  const even = (/** @type {number} */ size) => size + (size % 2);
+  const [width, height] = [even(Math.min(pixels, row)), even(Math.ceil(pixels / row))];
+  gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA32UI, width, height);
+  gl.viewport(0, 0, width, height);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  const output = new Uint32Array(width * height * 4);
+  gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, output);
+  checkContext();
+
+  const wanted = new Uint8Array(output.buffer, 0, pixels * 16);
+  let binary = "";
+  for (let at = 0; at < wanted.length; at += 8192) {
+    binary += Reflect.apply(String.fromCharCode, null, wanted.subarray(at, at + 8192));
+  }
+  return btoa(binary);
+}

@@ -1,0 +1,119 @@
+//! Shaders in a WebGL 2 context. `gl.js` is the other half.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::browser::decode;
+use crate::{Browser, Error};
+
+/// What a consumer writes before it includes a library.
+pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
+
+/// The width of the input texture and of the target of [`Gl::run`].
+pub const ROW: usize = 1024;
+
+/// The compiler's own words about a shader that it rejects.
+pub type Log = String;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+}
+
+/// A `float`, `vec2`, `vec3` or `vec4` to compute in a fragment shader.
+///
+/// The uniform `shaderport_zero` is 0.0: adding it keeps the compiler from folding an argument.
+/// A sampler uniform whose name starts with `ramp` has the texture that `gl.js` describes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expression<'a> {
+    /// Text before the library.
+    pub defines: &'a str,
+    /// Statements before the expression.
+    pub setup: &'a str,
+    pub glsl: &'a str,
+}
+
+/// After a time-out or a crash, the next call starts a new browser.
+pub struct Gl {
+    browser: Option<Browser>,
+    limit: Option<Duration>,
+}
+
+impl Gl {
+    pub fn start() -> Result<Gl, Error> {
+        Ok(Gl { browser: Some(launch()?), limit: None })
+    }
+
+    /// How long each later call may take.
+    pub fn set_limit(&mut self, limit: Duration) {
+        self.limit = Some(limit);
+    }
+
+    /// Compiles a whole shader, from its `#version` line on.
+    pub fn compile(&mut self, stage: Stage, source: &str) -> Result<Result<(), Log>, Error> {
+        self.call("compileOnly", json!([stage == Stage::Vertex, source])).map(log)
+    }
+
+    /// The expression's value, padded with zeros. Where it discards, every component is zero.
+    pub fn evaluate(
+        &mut self,
+        library: &str,
+        expression: Expression<'_>,
+    ) -> Result<Result<[f32; 4], Log>, Error> {
+        let Expression { defines, setup, glsl } = expression;
+        let source = format!(
+            "{PRECISION}\
+             uniform float shaderport_zero;
+             out uvec4 shaderport_result;
+             void shaderport_put(vec4 v) {{ shaderport_result = floatBitsToUint(v); }}
+             void shaderport_put(vec3 v) {{ shaderport_put(vec4(v, 0.0)); }}
+             void shaderport_put(vec2 v) {{ shaderport_put(vec4(v, 0.0, 0.0)); }}
+             void shaderport_put(float v) {{ shaderport_put(vec4(v, 0.0, 0.0, 0.0)); }}
+             {defines}\n#line 1\n{library}\n#line 1\nvoid main() {{ {setup}\nshaderport_put({glsl}\n); }}\n"
+        );
+        if let Err(log) = self.load(&source)? {
+            return Ok(Err(log));
+        }
+        let words = self.run(&[0], 1)?;
+        Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
+    }
+
+    /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
+    pub fn load(&mut self, fragment: &str) -> Result<Result<(), Log>, Error> {
+        self.call("loadFragment", json!([fragment])).map(log)
+    }
+
+    /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.
+    ///
+    /// The shader's `usampler2D` holds `input`, one word a texel, in rows of [`ROW`].
+    pub fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
+        let input = BASE64_STANDARD.encode(bytemuck::cast_slice(input));
+        let bytes = decode(&self.call("drawPixels", json!([input, pixels, ROW]))?)?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
+
+    fn call(&mut self, function: &str, arguments: Value) -> Result<Value, Error> {
+        let mut browser = self.browser.take().map_or_else(launch, Ok)?;
+        if let Some(limit) = self.limit {
+            browser.set_limit(limit);
+        }
+        let value = browser.evaluate(&format!("{function}(...{arguments})"))?;
+        self.browser = Some(browser);
+        Ok(value)
+    }
+}
+
+fn launch() -> Result<Browser, Error> {
+    let mut browser = Browser::launch()?;
+    browser.evaluate(include_str!("gl.js")).map_err(|error| {
+        Error::Unavailable(format!("the browser has no working WebGL 2 ({error})"))
+    })?;
+    Ok(browser)
+}
+
+fn log(answer: Value) -> Result<(), Log> {
+    answer.as_str().map_or(Ok(()), |log| Err(log.trim_end_matches(['\0', '\n']).to_owned()))
+}
