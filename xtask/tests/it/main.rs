@@ -1,3 +1,5 @@
 //! Tests that run the `shaderport` binary with the real tools. They are one binary, to link once.
 
+mod conformance;
 mod support;
+mod webgl;
