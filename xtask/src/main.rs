@@ -8,6 +8,7 @@ mod files;
 mod manifest;
 mod package;
 mod tools;
+mod verdicts;
 mod workspace;
 
 use std::process::ExitCode;
