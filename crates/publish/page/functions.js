@@ -12,13 +12,15 @@ const anchors = (() => {
 })();
 
 /**
- * A line of links to functions, or nothing when there are none.
+ * A line of links to functions, one for each name, or nothing when there are none.
  * @param {string} label
  * @param {number[]} indices
  */
 function functionLinks(label, indices) {
-  const links = indices.map((index) => {
-    const link = make("a", "", library.functions[index].name);
+  const names = indices.map((index) => library.functions[index].name);
+  const links = [...new Set(names)].map((name) => {
+    const index = indices[names.indexOf(name)];
+    const link = make("a", "", name);
     link.href = anchors[index];
     link.title = library.functions[index].signature;
     return link;
@@ -27,11 +29,12 @@ function functionLinks(label, indices) {
 }
 
 /**
- * Takes off the indentation that a function has inside a namespace or a struct.
+ * A function without the comment above it, which the page shows as prose, and without the
+ * indentation that it has inside a namespace or a struct.
  * @param {string} source
  */
-function outdented(source) {
-  const lines = source.split("\n");
+function bare(source) {
+  const lines = source.replace(/^(?:[ \t]*\/\/.*\n)+/, "").split("\n");
   const margin = /^[ \t]*/.exec(lines[lines.length - 1])?.[0] ?? "";
   return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line)).join("\n");
 }
@@ -51,7 +54,8 @@ function functionBody(index) {
   const copy = copyButton("Copy with all it needs", () => `${notice}\n\n${glslWithNeeds([root])}\n`);
   const { hlsl, glsl } = library.snippets[root];
   const file = make("span", "faint place", `${item.part}.glsl`);
-  body.append(make("div", "panes", codePane("HLSL", outdented(hlsl), place), codePane("GLSL", glsl, file, copy)));
+  const panes = [codePane("HLSL", bare(hlsl), place), codePane("GLSL", bare(glsl), file, copy)];
+  body.append(make("div", "panes", ...panes));
   if (item.verdict) body.append(make("p", "verdict", make("span", "faint", "Verdict"), item.verdict.detail));
   body.append(...functionLinks("Calls", item.callees));
   return body;
@@ -132,9 +136,8 @@ class FunctionList {
     const rows = document.createDocumentFragment();
     for (const row of shown) rows.append(row.element);
     this.element.replaceChildren(rows);
-    const all = this.rows.length;
-    byId("count", HTMLElement).textContent =
-      (shown.length < all ? `${shown.length.toLocaleString("en")} of ` : "") + counted(all, "function");
+    const [some, all] = [shown, this.rows].map((list) => list.length.toLocaleString("en"));
+    byId("count", HTMLElement).textContent = some === all ? all : `${some} of ${all}`;
     byId("nothing", HTMLElement).hidden = shown.length > 0;
     byId("overview", HTMLElement).hidden = words.length > 0;
   }

@@ -33,9 +33,7 @@ function highlighted(source) {
  * @param {(Node | string)[]} extras More for the caption.
  */
 function codePane(language, source, ...extras) {
-  const block = make("pre", "", highlighted(source));
-  // Without focus, a keyboard could not scroll it.
-  block.tabIndex = 0;
-  return make("figure", "pane", make("figcaption", "", make("b", "", language), ...extras), block);
+  const caption = make("figcaption", "", make("b", "", language), ...extras);
+  return make("figure", "pane", caption, make("pre", "", highlighted(source)));
 }
 
