@@ -1,10 +1,52 @@
-use anyhow::{Result, bail};
+//! `package`: the npm, Cargo and Python archives of a library.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use model::library::SourceDigest;
+use publish::archives::{self, Error};
 
 use crate::context::Context;
+use crate::exit::usage;
+use crate::package::{Package, PackageArgs};
+use crate::{build, files};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where the archives go
+    #[arg(default_value = "target/package")]
+    outdir: PathBuf,
+    /// The name that consumers install [default: the manifest's, or the entry's stem]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    package: PackageArgs,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Result<()> {
-    bail!("`package` is not written yet")
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    let package = args.package.load()?;
+    let mut about = package.manifest.about();
+    about.name = args.name.unwrap_or(about.name);
+    let translation = build::build(context, &package, &build::Options::default())?;
+    let sources = translation.library.sources.iter().map(|source| read(&package, source));
+    let sources = sources.collect::<Result<Vec<_>>>()?;
+    let archives = archives::pack(&about, &translation, &sources).map_err(|error| match error {
+        Error::Name { .. } => usage(format!("{error}; choose another with --name NAME")),
+        _ => usage(error),
+    })?;
+    let written = archives.map(|archive| (args.outdir.join(archive.file_name), archive.bytes));
+    files::replace_all(&written)?;
+    for (path, _) in &written {
+        context.say(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+/// The text that the registry's digest is of.
+fn read(package: &Package, source: &SourceDigest) -> Result<String> {
+    let bytes = std::fs::read(package.root.join(&source.file))
+        .with_context(|| format!("cannot read {}", source.file))?;
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
+    Ok(text)
 }
