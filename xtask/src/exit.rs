@@ -13,6 +13,11 @@ struct WithStatus {
     message: String,
 }
 
+/// A check failed, and the command has already said all there is to say.
+#[derive(Debug, thiserror::Error)]
+#[error("a check failed")]
+pub struct Reported;
+
 /// Wrong usage, or a wrong manifest or matrix.
 pub fn usage(message: impl ToString) -> anyhow::Error {
     WithStatus { status: USAGE, message: message.to_string() }.into()

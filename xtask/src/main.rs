@@ -2,11 +2,13 @@
 
 mod build;
 mod commands;
+mod committed;
 mod context;
 mod exit;
 mod files;
 mod manifest;
 mod package;
+mod probing;
 mod tools;
 mod verdicts;
 mod workspace;
@@ -21,7 +23,9 @@ fn main() -> ExitCode {
     match cli.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            if !error.is::<exit::Reported>() {
+                eprintln!("error: {error:#}");
+            }
             exit::code(&error)
         }
     }

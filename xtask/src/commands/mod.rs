@@ -13,6 +13,7 @@ mod tools;
 mod verify;
 
 use anyhow::Result;
+use probes::Group;
 
 use crate::context::Context;
 
@@ -76,10 +77,10 @@ impl Cli {
         match self.command {
             Command::Glsl(args) => glsl::run(context, args),
             Command::Check(args) => check::run(context, args, None),
-            Command::CheckConsumers(args) => check::run(context, args, Some("consumers")),
-            Command::CheckCapacity(args) => check::run(context, args, Some("capacity")),
-            Command::CheckRefusals(args) => check::run(context, args, Some("refusals")),
-            Command::CheckShape(args) => check::run(context, args, Some("shape")),
+            Command::CheckConsumers(args) => check::run(context, args, Some(Group::Consumers)),
+            Command::CheckCapacity(args) => check::run(context, args, Some(Group::Capacity)),
+            Command::CheckRefusals(args) => check::run(context, args, Some(Group::Refusals)),
+            Command::CheckShape(args) => check::run(context, args, Some(Group::Shape)),
             Command::Verify(args) => verify::run(context, args),
             Command::Init(args) => init::run(context, args),
             Command::Package(args) => package::run(context, args),

@@ -1,0 +1,132 @@
+//! The GLSL that a package commits: writing it, and telling whether it is still current.
+
+mod lock;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use model::library::Translation;
+
+use crate::context::Context;
+use crate::exit::usage;
+use crate::package::Package;
+use crate::{files, manifest};
+use lock::Lock;
+
+const REMEDY: &str = "run `shaderport glsl --bless`, and commit the result";
+
+/// A committed part, with the text that this build gives it.
+struct File<'a> {
+    /// As the manifest spells it.
+    name: String,
+    path: PathBuf,
+    built: &'a str,
+}
+
+/// Reads a file as it was written, whatever a checkout or an editor did to its BOM and line ends.
+pub fn read(path: &Path) -> std::io::Result<String> {
+    let bytes = std::fs::read(path)?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// Writes the committed parts and the lock.
+pub fn bless(context: &Context, package: &Package, translation: &Translation) -> Result<()> {
+    let parts = committed_parts(package, translation)?;
+    let lock = Lock::of(package, &translation.library, &parts)?.text()?;
+    let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
+    files.push((package.root.join(lock::FILE_NAME), &lock));
+    files::replace_all(&files)?;
+    let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+    context.say(format!("blessed {} and {}", names.join(", "), lock::FILE_NAME));
+    Ok(())
+}
+
+/// Fails, with a diff, if the committed parts are stale or were edited.
+pub fn check(context: &Context, package: &Package, translation: &Translation) -> Result<()> {
+    let parts = committed_parts(package, translation)?;
+    let current = Lock::of(package, &translation.library, &parts)?;
+    let Some(recorded) = Lock::read(&package.root)? else {
+        bail!("there is no {} beside the manifest: {REMEDY}", lock::FILE_NAME);
+    };
+    let same_toolchain = recorded.toolchain == current.toolchain;
+    let mut problems = recorded.stale_inputs(&current);
+    let is_stale = !problems.is_empty();
+
+    let mut diffs = String::new();
+    for File { name, path, built } in &parts {
+        let text = match read(path) {
+            Ok(text) => text,
+            Err(error) => {
+                problems.push(format!("cannot read {name}: {error}"));
+                continue;
+            }
+        };
+        let digest = recorded.committed.get(name);
+        let is_edited = digest != Some(&files::sha256(&text));
+        let differs = text != *built;
+        if is_edited && differs && digest.is_some() {
+            problems.push(format!("{name} was edited after it was generated"));
+        } else if is_edited {
+            problems.push(format!("{} does not record {name} as it is", lock::FILE_NAME));
+        } else if differs && same_toolchain {
+            problems.push(format!("{name} is not what the build gives"));
+        }
+        if differs && (is_edited || is_stale || same_toolchain) {
+            diffs += &diff(name, &text, built);
+        }
+    }
+    if recorded.interface != current.interface {
+        problems.push("the interface changed".into());
+        if !same_toolchain || diffs.is_empty() {
+            diffs += &diff("interface", &recorded.interface_text(), &current.interface_text());
+        }
+    }
+
+    let method = if same_toolchain {
+        "compared it byte for byte".into()
+    } else {
+        format!(
+            "compared only the digests and the interface, because it was made with another toolchain ({})",
+            recorded.toolchain_differences(&current)
+        )
+    };
+    if problems.is_empty() {
+        context.say(format!("the committed GLSL is current: {method}"));
+        return Ok(());
+    }
+    print!("{diffs}");
+    bail!("the committed GLSL is not current ({method}):\n  {}\n{REMEDY}", problems.join("\n  "))
+}
+
+fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Result<Vec<File<'a>>> {
+    let real = |file: &Path| package.root.join(file).canonicalize().ok();
+    let inputs: Vec<PathBuf> =
+        (translation.library.sources.iter().map(|source| source.file.as_str()))
+            .chain([manifest::FILE_NAME, probes::FILE_NAME, lock::FILE_NAME])
+            .filter_map(|file| real(Path::new(file)))
+            .collect();
+    let mut files = Vec::new();
+    for part in &package.manifest.parts {
+        let Some(path) = &part.committed else { continue };
+        let name = path.display().to_string();
+        if real(path).is_some_and(|path| inputs.contains(&path)) {
+            return Err(usage(format!(
+                "part `{}` is committed to {name}, which would overwrite one of the package's own files",
+                part.name
+            )));
+        }
+        let built = translation.text(&part.name).expect("a build yields every part");
+        files.push(File { name, path: package.root.join(path), built });
+    }
+    if files.is_empty() {
+        return Err(usage(format!("no part has a `committed` path in a {}", manifest::FILE_NAME)));
+    }
+    Ok(files)
+}
+
+fn diff(name: &str, committed: &str, built: &str) -> String {
+    let diff = similar::TextDiff::from_lines(committed, built);
+    diff.unified_diff()
+        .header(&format!("{name} (committed)"), &format!("{name} (built)"))
+        .to_string()
+}

@@ -1,0 +1,115 @@
+//! Compiles the probes' shaders, and holds each result against its expectation.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use probes::judge;
+use probes::report::Failure;
+use rayon::prelude::*;
+
+use super::Verdict;
+use crate::context::Context;
+use crate::exit::broken_tool;
+use crate::package::Package;
+use crate::tools::{Tool, Tools};
+
+/// Starting glslang costs as much as compiling several shaders, so one run takes this many.
+const BATCH: usize = 32;
+
+pub struct Shader<'a> {
+    compiler: Tool,
+    path: PathBuf,
+    text: String,
+    /// Empty if it must compile.
+    errors: &'a [String],
+}
+
+impl<'a> Shader<'a> {
+    pub fn glsl(path: PathBuf, text: String, errors: &'a [String]) -> Shader<'a> {
+        Shader { compiler: Tool::Glslang, path, text, errors }
+    }
+
+    pub fn hlsl(path: PathBuf, text: String, errors: &'a [String]) -> Shader<'a> {
+        Shader { compiler: Tool::Dxc, path, text, errors }
+    }
+}
+
+/// A verdict for each shader, in order.
+pub fn all(
+    context: &Context,
+    package: &Package,
+    folder: &Path,
+    shaders: &[&Shader],
+) -> Result<Vec<Verdict>> {
+    let mut wanted = vec![Tool::Dxc, Tool::Glslang];
+    wanted.retain(|&tool| shaders.iter().any(|shader| shader.compiler == tool));
+    let compilers = Compilers { tools: Tools::ensure(context, &wanted)?, package, folder };
+    for shader in shaders {
+        std::fs::write(&shader.path, &shader.text)?;
+    }
+
+    let (together, alone): (Vec<usize>, Vec<usize>) = (0..shaders.len()).partition(|&index| {
+        shaders[index].compiler == Tool::Glslang && shaders[index].errors.is_empty()
+    });
+    let jobs: Vec<&[usize]> = together.chunks(BATCH).chain(alone.chunks(1)).collect();
+    let mut verdicts = (jobs.into_par_iter())
+        .flat_map(|job| {
+            // Only success is read from a shared run, so no message can be laid to the wrong shader.
+            let all_compile =
+                job.len() > 1 && compilers.all_compile(job.iter().map(|&i| shaders[i]));
+            let compilers = &compilers;
+            job.par_iter().map(move |&index| {
+                Ok((index, if all_compile { Ok(()) } else { compilers.one(shaders[index])? }))
+            })
+        })
+        .collect::<Result<Vec<_>>>()?;
+    verdicts.sort_by_key(|&(index, _)| index);
+    Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
+}
+
+struct Compilers<'a> {
+    tools: Tools,
+    package: &'a Package,
+    folder: &'a Path,
+}
+
+impl Compilers<'_> {
+    fn all_compile<'a>(&self, shaders: impl Iterator<Item = &'a Shader<'a>>) -> bool {
+        let run = self.tools.run(Tool::Glslang, self.folder, shaders.map(|shader| &shader.path));
+        run.is_ok_and(|output| output.status.success())
+    }
+
+    fn one(&self, shader: &Shader) -> Result<Verdict> {
+        let Shader { compiler, path, errors: expected, .. } = shader;
+        let mut arguments = vec![path.display().to_string()];
+        if *compiler == Tool::Dxc {
+            let dxil = path.with_extension("dxil").display().to_string();
+            arguments.extend(["-T".into(), "lib_6_3".into(), "-Fo".into(), dxil]);
+            arguments.extend(self.package.dxc_arguments());
+        }
+        let command = process::command_line(&self.tools.program(*compiler).command(&arguments));
+        let fail =
+            |reason, output| Failure { reason, output, reproduce: format!("reproduce: {command}") };
+        let output = match self.tools.run(*compiler, self.folder, &arguments) {
+            Ok(output) => output,
+            Err(error @ process::Error::TimedOut { .. }) => {
+                return Ok(Err(fail(error.to_string(), String::new())));
+            }
+            Err(error) => return Err(broken_tool(error)),
+        };
+
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let errors = match compiler {
+            Tool::Dxc => judge::dxc_errors(&said),
+            _ => judge::glslang_errors(&said),
+        };
+        let verdict = match (output.status.code(), expected.is_empty()) {
+            (None, _) => Err(format!("{compiler} crashed ({})", output.status)),
+            (Some(0), true) => Ok(()),
+            (Some(0), false) => Err(format!("it compiled, but must fail with {expected:?}")),
+            (Some(_), true) => Err(format!("{compiler} rejects it")),
+            (Some(_), false) => judge::errors(expected, &errors),
+        };
+        Ok(verdict.map_err(|reason| fail(reason, said)))
+    }
+}

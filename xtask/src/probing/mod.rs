@@ -1,0 +1,103 @@
+//! Runs probes: makes each subject once, then tests the cases against it in parallel.
+
+mod compile;
+mod subjects;
+mod variant;
+
+use std::path::Path;
+
+use anyhow::Result;
+use probes::report::Failure;
+use probes::{Case, Subject, Test, Variant, judge};
+use rayon::prelude::*;
+
+use crate::context::Context;
+use crate::package::Package;
+use compile::Shader;
+use subjects::{Glsl, Part};
+
+pub type Verdict = Result<(), Failure>;
+
+/// A verdict for each case. The files of a run with a failure are kept.
+pub fn run(
+    context: &Context,
+    package: &Package,
+    matrix_file: &str,
+    variants: &[Variant],
+    cases: &[&Case],
+) -> Result<Vec<Verdict>> {
+    let scratch = process::Scratch::new()?;
+    let folder = scratch.path();
+    let subjects = subjects::make(context, package, matrix_file, variants, cases, folder)?;
+    let steps: Vec<Step> = (cases.par_iter().enumerate())
+        .map(|(index, case)| {
+            let stem = folder.join(format!("probe-{}", index + 1));
+            start(package, case, subjects.get(&case.subject), &stem)
+        })
+        .collect();
+
+    let shaders: Vec<&Shader> = steps.iter().filter_map(Step::shader).collect();
+    let mut compiled = compile::all(context, package, folder, &shaders)?.into_iter();
+    let verdicts: Vec<Verdict> = (steps.into_iter())
+        .map(|step| match step {
+            Step::Decided(verdict) => verdict,
+            Step::Compile(_) => compiled.next().expect("each shader has a verdict"),
+        })
+        .collect();
+
+    if context.keep_temps {
+        eprintln!("the probes' files are kept in {}", scratch.keep().display());
+    } else if verdicts.iter().any(Result::is_err) {
+        scratch.keep();
+    }
+    Ok(verdicts)
+}
+
+enum Step<'a> {
+    Decided(Verdict),
+    Compile(Shader<'a>),
+}
+
+impl<'a> Step<'a> {
+    fn shader(&self) -> Option<&Shader<'a>> {
+        match self {
+            Step::Decided(_) => None,
+            Step::Compile(shader) => Some(shader),
+        }
+    }
+}
+
+/// Decides a case, or writes the shader that will. `glsl` is None for the subject `hlsl`.
+fn start<'a>(package: &Package, case: &'a Case, glsl: Option<&Glsl>, stem: &Path) -> Step<'a> {
+    let glsl = || glsl.expect("only a compilation can have the subject `hlsl`");
+    match &case.test {
+        Test::Compile { consumer, errors } if case.subject == Subject::Hlsl => {
+            let text = consumer.hlsl(&package.entry());
+            Step::Compile(Shader::hlsl(stem.with_extension("hlsl"), text, errors))
+        }
+        Test::Compile { consumer, errors } => match glsl().parts(&case.parts) {
+            Ok(parts) => {
+                let library: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
+                let path = stem.with_extension(consumer.stage.extension());
+                Step::Compile(Shader::glsl(path, consumer.glsl(&library), errors))
+            }
+            Err(failure) => Step::Decided(Err(failure)),
+        },
+        Test::Refuse { messages } => Step::Decided(glsl().is_refused(messages)),
+        Test::Search { present, absent } => {
+            Step::Decided(glsl().parts(&case.parts).and_then(|parts| {
+                let files: Vec<_> = parts.iter().map(|part| (&*part.file, part.code())).collect();
+                judge::search(&files, present, absent).map_err(|reason| Failure {
+                    reason,
+                    output: String::new(),
+                    reproduce: searched(&parts),
+                })
+            }))
+        }
+    }
+}
+
+fn searched(parts: &[&Part]) -> String {
+    let files: Vec<&str> = parts.iter().map(|part| part.file.as_str()).collect();
+    format!("searched: {}", files.join(", "))
+}
