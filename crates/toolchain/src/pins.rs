@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use crate::install::{archive, cmake, conda, vendored, wheel};
+use crate::install::{archive, cmake, conda, npm, vendored, wheel};
 use crate::{Error, Source, Tool};
 
 const BUILT_IN: &str = include_str!("../pins.toml");
@@ -39,6 +39,7 @@ pub enum Recipe {
     Cmake(cmake::Recipe),
     Conda(conda::Recipe),
     Crate(vendored::Recipe),
+    Npm(npm::Recipe),
     Wheel(wheel::Recipe),
 }
 
@@ -69,6 +70,8 @@ impl Pins {
         if tool == Tool::Dxc {
             pins.reverse();
         }
+        // The registry is where TypeScript's makers release it.
+        let chosen = chosen.filter(|_| tool != Tool::Tsc);
         pins.into_iter()
             .filter(|(source, _)| chosen.is_none_or(|chosen| chosen == *source))
             .filter_map(|(source, pin)| Some((source, pin.as_ref()?)))
@@ -84,6 +87,7 @@ impl Pin {
             Recipe::Cmake(recipe) => recipe.identity(),
             Recipe::Conda(recipe) => recipe.sha256.clone(),
             Recipe::Crate(recipe) => recipe.sha256.clone(),
+            Recipe::Npm(recipe) => recipe.sha256.clone(),
             Recipe::Wheel(recipe) => recipe.sha256.clone(),
         };
         hex::encode(&Sha256::digest(identity)[..4])

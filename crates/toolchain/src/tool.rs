@@ -8,8 +8,10 @@ pub enum Tool {
     SpirvAs,
     SpirvCross,
     Glslang,
-    /// Only `ci` uses it.
+    /// Checks the project's workflow.
     Actionlint,
+    /// Checks the project's JavaScript.
+    Tsc,
 }
 
 impl Tool {
@@ -26,6 +28,7 @@ impl Tool {
             Tool::SpirvCross => "spirv-cross",
             Tool::Glslang => "glslang",
             Tool::Actionlint => "actionlint",
+            Tool::Tsc => "tsc",
         }
     }
 
@@ -33,13 +36,14 @@ impl Tool {
     pub(crate) fn package(self) -> &'static str {
         match self {
             Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => "spirv-tools",
+            Tool::Tsc => "typescript",
             _ => self.name(),
         }
     }
 
     /// Every tool of its package.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Tool> {
-        let all = Tool::FOR_SHADERS.into_iter().chain([Tool::Actionlint]);
+        let all = Tool::FOR_SHADERS.into_iter().chain([Tool::Actionlint, Tool::Tsc]);
         all.filter(move |tool| tool.package() == self.package())
     }
 
@@ -54,6 +58,7 @@ impl Tool {
             Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => Some([2022, 1]),
             Tool::Glslang => Some([11, 0]),
             Tool::Actionlint => Some([1, 7]),
+            Tool::Tsc => Some([5, 0]),
             Tool::SpirvCross => None,
         }
     }

@@ -1,10 +1,26 @@
-use anyhow::{Result, bail};
+//! `completions`: prints a completion script.
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
 
 use crate::context::Context;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  shaderport completions bash > ~/.local/share/bash-completion/completions/shaderport
+  shaderport completions fish > ~/.config/fish/completions/shaderport.fish")]
+pub struct Args {
+    /// The shell that will read the script
+    shell: Shell,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Result<()> {
-    bail!("`completions` is not written yet")
+pub fn run(_context: &Context, args: Args) -> Result<()> {
+    // clap_complete panics when it cannot write, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "shaderport", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }

@@ -12,6 +12,7 @@ mod wheel;
 use std::collections::BTreeMap;
 
 use model::library::{Part, Translation};
+pub use names::PackageName;
 
 use crate::{About, one_line};
 

@@ -22,7 +22,7 @@ impl Recipe {
         shell.set_var("MAMBA_ROOT_PREFIX", job.work.join("root"));
         if job.has_fallback {
             shell.set_var("MAMBA_REMOTE_CONNECT_TIMEOUT_SECS", "5");
-            shell.set_var("MAMBA_MAX_RETRIES", "0");
+            shell.set_var("MAMBA_REMOTE_MAX_RETRIES", "0");
         }
         // The programs find their libraries by relative paths, so the folder can be moved later.
         let prefix = job.into;

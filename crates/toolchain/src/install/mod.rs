@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod cmake;
 pub mod conda;
+pub mod npm;
 pub mod vendored;
 pub mod wheel;
 
@@ -25,13 +26,9 @@ use crate::{Settings, Tool, progress};
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 
-/// How pip, cargo and micromamba say that a download differs from their registry's index.
-const HASH_COMPLAINTS: [&str; 4] = [
-    "DO NOT MATCH THE HASHES",
-    "failed to verify the checksum",
-    "SHA256 doesn't match",
-    "incorrect checksum",
-];
+/// How pip, cargo, micromamba and npm say that a download differs from their registry's index.
+const HASH_COMPLAINTS: [&str; 4] =
+    ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
 pub enum Failure {
     /// This source cannot be used from here, but another may be. The first line says why.
@@ -74,6 +71,7 @@ pub fn run(job: &Job) -> Result<(), Failure> {
         Recipe::Cmake(recipe) => recipe.install(job),
         Recipe::Conda(recipe) => recipe.install(job),
         Recipe::Crate(recipe) => recipe.install(job),
+        Recipe::Npm(recipe) => recipe.install(job),
         Recipe::Wheel(recipe) => recipe.install(job),
     }
 }

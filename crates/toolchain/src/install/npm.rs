@@ -1,0 +1,25 @@
+//! An npm package with no dependencies, unpacked without running its scripts.
+
+use serde::Deserialize;
+use xshell::cmd;
+
+use super::{Failure, Job, check_hash, need, open_tar_gz};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    pub sha256: String,
+}
+
+impl Recipe {
+    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+        let (shell, npm) = (job.shell()?, need(&["npm"])?);
+        let (name, version) = (job.tool.package(), &job.pin.version);
+        let what = format!("npm's {name} {version}");
+        let pack = cmd!(shell, "{npm} pack --ignore-scripts --loglevel=error {name}@{version}");
+        job.fetch(&what, pack)?;
+        let file = job.work.join(format!("{name}-{version}.tgz"));
+        check_hash(&file, &what, &self.sha256)?;
+        Ok(open_tar_gz(&file)?.unpack(job.into)?)
+    }
+}

@@ -1,0 +1,173 @@
+//! `ci`: every check of this workspace, here and in the workflow alike.
+
+mod system_packages;
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::ValueEnum;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::context::Context;
+use crate::tools::{Tool, Tools};
+use crate::{exit, workspace};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo xtask ci --with-deps    Everything, on a new machine
+  cargo xtask ci format lint    Only these steps")]
+pub struct Args {
+    /// The steps to run [default: all]
+    #[arg(value_name = "STEP")]
+    steps: Vec<Step>,
+    /// Install missing system packages with apt-get, where otherwise they are only named
+    #[arg(long)]
+    with_deps: bool,
+}
+
+/// In the order in which they run.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Step {
+    /// rustfmt
+    Format,
+    /// tsc, on each crates/*/tsconfig.json
+    Types,
+    /// actionlint, on each workflow
+    Workflow,
+    /// clippy, with warnings as errors
+    Lint,
+    /// Install the external tools
+    Tools,
+    /// cargo test
+    Test,
+    /// The default package's probes
+    Probes,
+    /// Its committed GLSL is up to date
+    Drift,
+    /// Its HLSL and GLSL agree
+    Verify,
+}
+
+impl std::fmt::Display for Step {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(self.to_possible_value().expect("no step is hidden").get_name())
+    }
+}
+
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(workspace::checkout("ci")?);
+    let mut steps = Step::value_variants().to_vec();
+    steps.retain(|step| args.steps.is_empty() || args.steps.contains(step));
+    system_packages::require(context, &shell, &steps, args.with_deps)?;
+
+    let runner = Runner { context, shell: &shell, shaderport: &std::env::current_exe()? };
+    let (mut summary, mut failed, mut tool_trouble) = (String::new(), Vec::new(), false);
+    for step in steps {
+        context.say(format_args!("==> {step}"));
+        let started = Instant::now();
+        let result = runner.run(step);
+        let (verdict, seconds) = (if result.is_ok() { "ok" } else { "FAILED" }, started.elapsed());
+        summary += &format!("\n{step:<9} {verdict:<6} {:>6.1} s", seconds.as_secs_f64());
+        if let Err(error) = result {
+            eprintln!("error: {error:#}");
+            tool_trouble |= !exit::is_refusal(&error);
+            failed.push(step.to_string());
+        }
+    }
+    println!("{summary}");
+    let message = format!("these steps failed: {}", failed.join(", "));
+    match (failed.is_empty(), tool_trouble) {
+        (true, _) => Ok(()),
+        (false, true) => Err(exit::broken_tool(message)),
+        (false, false) => Err(anyhow!(message)),
+    }
+}
+
+struct Runner<'a> {
+    context: &'a Context,
+    shell: &'a Shell,
+    shaderport: &'a Path,
+}
+
+impl Runner<'_> {
+    fn run(&self, step: Step) -> Result<()> {
+        let shell = self.shell;
+        match step {
+            Step::Format => cargo(cmd!(shell, "cargo fmt --all --check")),
+            Step::Types => self.types(),
+            Step::Workflow => self.workflow(),
+            Step::Lint => {
+                cargo(cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings"))
+            }
+            Step::Tools => self.shaderport(&["tools"]),
+            Step::Test => cargo(cmd!(shell, "cargo test --workspace --locked --no-fail-fast")),
+            Step::Probes => self.shaderport(&["check"]),
+            Step::Drift => self.shaderport(&["glsl", "--check"]),
+            Step::Verify => self.shaderport(&["verify"]),
+        }
+    }
+
+    fn types(&self) -> Result<()> {
+        let crates = self.shell.read_dir("crates")?;
+        let mut projects: Vec<_> = crates.iter().map(|path| path.join("tsconfig.json")).collect();
+        projects.retain(|path| path.is_file());
+        self.lint_each(Tool::Tsc, &["--checkJs", "--strict", "--noEmit", "--project"], &projects)
+    }
+
+    fn workflow(&self) -> Result<()> {
+        self.lint_each(Tool::Actionlint, &[], &self.shell.read_dir(".github/workflows")?)
+    }
+
+    fn lint_each(&self, tool: Tool, flags: &[&str], files: &[impl AsRef<Path>]) -> Result<()> {
+        ensure!(!files.is_empty(), "{tool} has nothing to check");
+        let tools = Tools::ensure(self.context, &[tool])?;
+        let (root, mut rejected) = (self.shell.current_dir(), Vec::new());
+        for file in files {
+            let name = file.as_ref().strip_prefix(&root)?.display().to_string();
+            let arguments = flags.iter().copied().chain([name.as_str()]);
+            let output = tools.run(tool, &root, arguments).map_err(exit::broken_tool)?;
+            print!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+            if output.status.success() {
+                self.context.say(format_args!("{tool} {} accepts {name}", tools.version(tool)));
+            } else {
+                rejected.push(name);
+            }
+        }
+        ensure!(rejected.is_empty(), "{tool} rejects {}", rejected.join(", "));
+        Ok(())
+    }
+
+    /// Runs one of this program's own commands, exactly as a user would.
+    fn shaderport(&self, arguments: &[&str]) -> Result<()> {
+        let command = self.shell.cmd(self.shaderport).args(arguments).args(self.shared_flags());
+        let status = process::run_visibly(command).map_err(exit::broken_tool)?;
+        let message = format!("`cargo xtask {}` failed ({status})", arguments.join(" "));
+        match status.code() {
+            Some(0) => Ok(()),
+            Some(3) => Err(exit::broken_tool(message)),
+            _ => Err(anyhow!(message)),
+        }
+    }
+
+    fn shared_flags(&self) -> impl Iterator<Item = String> {
+        let &Context { quiet, verbose, keep_temps, no_cache, jobs, .. } = self.context;
+        let switches = [
+            (quiet, "quiet"),
+            (verbose, "verbose"),
+            (keep_temps, "keep-temps"),
+            (no_cache, "no-cache"),
+        ];
+        let set = switches.into_iter().filter(|(set, _)| *set).map(|(_, name)| format!("--{name}"));
+        set.chain(jobs.map(|jobs| format!("--jobs={jobs}")))
+    }
+}
+
+fn cargo(command: Cmd) -> Result<()> {
+    let shown = command.to_string();
+    let status = process::run_visibly(command).map_err(exit::broken_tool)?;
+    ensure!(status.success(), "`{shown}` failed ({status})");
+    Ok(())
+}

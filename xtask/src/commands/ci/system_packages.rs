@@ -1,0 +1,94 @@
+//! What the steps need from the operating system.
+
+use std::process::Command;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use super::Step;
+use crate::context::Context;
+use crate::exit::broken_tool;
+
+struct Need {
+    /// As Debian names it.
+    package: &'static str,
+    is_met: fn(&Shell) -> bool,
+    steps: &'static [Step],
+}
+
+/// The tests install tools from every source, so they need all that an install may.
+const INSTALLING: &[Step] = &[Step::Tools, Step::Test];
+const JAVASCRIPT: &[Step] = &[Step::Types, Step::Test];
+const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify];
+
+const NEEDS: &[Need] = &[
+    Need { package: "chromium", is_met: |_| webgl::find_browser().is_ok(), steps: RUNNING_SHADERS },
+    Need { package: "cmake", is_met: |_| has("cmake"), steps: INSTALLING },
+    Need {
+        package: "curl",
+        is_met: |_| has("curl"),
+        steps: &[Step::Workflow, Step::Tools, Step::Test],
+    },
+    Need { package: "g++", is_met: |_| has("c++"), steps: INSTALLING },
+    Need { package: "git", is_met: |_| has("git"), steps: INSTALLING },
+    Need { package: "libvulkan1", is_met: has_vulkan_loader, steps: RUNNING_SHADERS },
+    Need { package: "make", is_met: |_| has("make"), steps: INSTALLING },
+    Need { package: "nodejs", is_met: |_| has("node"), steps: JAVASCRIPT },
+    Need { package: "npm", is_met: |_| has("npm"), steps: JAVASCRIPT },
+    Need { package: "python3-pip", is_met: has_pip, steps: INSTALLING },
+];
+
+fn has(program: &str) -> bool {
+    which::which(program).is_ok()
+}
+
+fn has_pip(shell: &Shell) -> bool {
+    cmd!(shell, "python3 -m pip --version").output().is_ok()
+}
+
+fn has_vulkan_loader(shell: &Shell) -> bool {
+    let libraries = cmd!(shell, "/sbin/ldconfig -p").read();
+    libraries.is_ok_and(|libraries| libraries.contains("libvulkan.so.1"))
+}
+
+/// Fails, naming the packages, unless the steps have all that they need.
+pub fn require(context: &Context, shell: &Shell, steps: &[Step], install: bool) -> Result<()> {
+    let missing = || -> Vec<&str> {
+        let needs = NEEDS.iter().filter(|need| need.steps.iter().any(|step| steps.contains(step)));
+        needs.filter(|need| !(need.is_met)(shell)).map(|need| need.package).collect()
+    };
+    let mut packages = missing();
+    let advice = if !install {
+        "Install them, or pass --with-deps."
+    } else if !has("apt-get") {
+        "Install them yourself: --with-deps needs apt-get."
+    } else {
+        if !packages.is_empty() {
+            context.say(format_args!("==> installing {}", packages.join(" ")));
+            // One unreachable repository fails the update, yet the packages may well be elsewhere.
+            apt_get(shell, &["update"])?;
+            apt_get(
+                shell,
+                &[&["install", "--yes", "--no-install-recommends"], &*packages].concat(),
+            )?;
+            packages = missing();
+        }
+        "apt-get could not supply them."
+    };
+    if packages.is_empty() {
+        return Ok(());
+    }
+    Err(broken_tool(format!("these system packages are missing: {}\n{advice}", packages.join(" "))))
+}
+
+/// Its status is not the test of success: whether the packages are there afterwards is.
+fn apt_get(shell: &Shell, arguments: &[&str]) -> Result<()> {
+    let is_root = cmd!(shell, "id -u").read().is_ok_and(|id| id == "0");
+    let command = match is_root {
+        true => cmd!(shell, "apt-get").env("DEBIAN_FRONTEND", "noninteractive"),
+        false => cmd!(shell, "sudo apt-get"),
+    };
+    // In the foreground, unlike other children, so that sudo can ask for a password.
+    let status = Command::from(command.arg("--quiet").args(arguments)).status();
+    status.map(drop).map_err(|error| broken_tool(format!("cannot run apt-get as root: {error}")))
+}

@@ -1,0 +1,145 @@
+//! `init`: a manifest and starter probes for an HLSL file, tried out before they are written.
+
+mod capacities;
+mod starter;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use model::library::{Library, Status};
+
+use crate::build::{self, Options};
+use crate::context::Context;
+use crate::exit::{self, usage};
+use crate::files;
+use crate::manifest::{self, HlslVersion, Nan};
+use crate::package::{Package, PackageArgs};
+
+const PROBES: &str = "probes.toml";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Writes shaderport.toml and probes.toml into the current folder, and overwrites nothing.
+
+Examples:
+  shaderport init shaders/Noise.hlsl
+  shaderport init Terrain.hlsl -I include -D QUALITY=2")]
+pub struct Args {
+    /// The HLSL file that includes the whole library
+    file: PathBuf,
+    /// Look for included files in DIR too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// The language version [default: 2021, or 2018 if only that translates]
+    #[arg(long, value_name = "YEAR")]
+    hlsl_version: Option<HlslVersion>,
+    /// An array length that consumers may define before including
+    #[arg(long = "capacity", value_name = "MACRO")]
+    capacities: Vec<String>,
+    /// What min, max and clamp do with a NaN [default: relaxed]
+    #[arg(long, value_name = "MODE")]
+    nan: Option<Nan>,
+    /// Leave out what cannot be translated [default: only if something cannot]
+    #[arg(long)]
+    keep_going: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    for name in [manifest::FILE_NAME, PROBES] {
+        if Path::new(name).symlink_metadata().is_ok() {
+            return Err(usage(format!("{name} already exists, and `init` overwrites nothing")));
+        }
+    }
+    let asked = PackageArgs {
+        entry: Some(args.file),
+        include_dirs: args.include_dirs,
+        defines: args.defines,
+        hlsl_version: args.hlsl_version,
+        capacities: args.capacities,
+        nan: args.nan,
+        keep_going: args.keep_going,
+        ..PackageArgs::default()
+    }
+    .load()?;
+    let (package, library) = settle(context, &asked, args.hlsl_version)?;
+    let suggested = capacities::find(context, &package, &library)?;
+
+    let here = std::env::current_dir()?.canonicalize()?;
+    files::replace_all(&[
+        (manifest::FILE_NAME.into(), starter::manifest(&here, &package, &suggested)?),
+        (PROBES.into(), starter::probes(&library)),
+    ])?;
+
+    let translated = library.functions.iter().filter(|item| item.status == Status::Translated);
+    context.say(format_args!(
+        "Wrote {} and {PROBES}: {} of {} functions translate.",
+        manifest::FILE_NAME,
+        translated.count(),
+        library.functions.len()
+    ));
+    if package.manifest.hlsl_version != asked.manifest.hlsl_version {
+        eprintln!(
+            "warning: it does not translate as HLSL 2021, so the manifest says hlsl-version = 2018"
+        );
+    }
+    if package.manifest.keep_going {
+        for omission in omissions(&library) {
+            eprintln!("warning: keep-going = true leaves out {omission}");
+        }
+    }
+    for name in suggested {
+        context.say(format_args!(
+            "{name} could be a capacity, which consumers may define: see `capacities` in the manifest."
+        ));
+    }
+    context.say("Next: `shaderport glsl`, `shaderport check` and `shaderport verify`.");
+    Ok(())
+}
+
+/// Finds the least change to the options with which the library translates. Failing that, the
+/// error is the one for the options as they were asked for.
+fn settle(
+    context: &Context,
+    asked: &Package,
+    version: Option<HlslVersion>,
+) -> Result<(Package, Library)> {
+    let versions = version.map_or(vec![HlslVersion::V2021, HlslVersion::V2018], |only| vec![only]);
+    let mut first_refusal = None;
+    for keep_going in [false, true].into_iter().skip(usize::from(asked.manifest.keep_going)) {
+        let mut built = Vec::new();
+        for &version in &versions {
+            let mut package = asked.clone();
+            (package.manifest.hlsl_version, package.manifest.keep_going) = (version, keep_going);
+            match try_build(context, &package)? {
+                Ok(library) if !keep_going => return Ok((package, library)),
+                Ok(library) => built.push((package, library)),
+                Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
+            }
+        }
+        if let Some(best) = built.into_iter().min_by_key(|(_, library)| omissions(library).len()) {
+            return Ok(best);
+        }
+    }
+    Err(first_refusal.expect("every attempt was refused").context("nothing was written"))
+}
+
+/// The inner error is a refusal, which other options may avoid.
+fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
+    match build::build(context, package, &Options::default()) {
+        Err(error) if !exit::is_refusal(&error) => Err(error),
+        built => Ok(built.map(|translation| translation.library)),
+    }
+}
+
+/// Each skipped function and constant, with its place and the reason.
+fn omissions(library: &Library) -> Vec<String> {
+    let functions = library.functions.iter().map(|f| (&f.hlsl_name, &f.file, f.line, &f.reason));
+    let constants = library.constants.iter().map(|c| (&c.hlsl_name, &c.file, c.line, &c.reason));
+    let describe = |(name, file, line, reason): (_, _, _, &Option<String>)| {
+        Some(format!("{name} ({file}:{line}): {}", reason.as_ref()?))
+    };
+    functions.chain(constants).filter_map(describe).collect()
+}

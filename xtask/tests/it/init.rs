@@ -1,0 +1,107 @@
+//! `init` writes a package that works at once.
+
+use crate::support::{Outcome, Project};
+
+const LIBRARY: &str = "\
+#ifndef MAX_TAPS
+#define MAX_TAPS 8
+#endif
+#ifndef ROUNDS
+#define ROUNDS 3
+#endif
+float total(float taps[MAX_TAPS]) { return taps[0] + taps[1]; }
+float last(float rounds[ROUNDS]) { return rounds[ROUNDS - 1]; }
+float3 tint(float3 colour, float amount) { return colour * amount; }
+";
+
+fn init(project: &Project) -> Outcome {
+    project.run(&["init", "lib.hlsl"])
+}
+
+fn manifest(project: &Project) -> toml::Table {
+    project.read("shaderport.toml").parse().unwrap()
+}
+
+#[test]
+fn the_new_package_passes_every_command() {
+    let project = Project::with_library(LIBRARY);
+    init(&project).exits(0).says("3 of 3 functions translate").never_says("warning");
+    assert!(project.read("probes.toml").contains("tint(vec3(1), float(1));"));
+    project.run(&["check"]).exits(0).says("5 passed, 0 failed");
+    for command in ["glsl out", "glsl --bless", "glsl --check", "package out", "site out"] {
+        project.run(&command.split(' ').collect::<Vec<_>>()).exits(0);
+    }
+    assert!(project.read("out/lib.glsl").contains("vec3 tint("));
+}
+
+#[test]
+fn only_a_macro_that_can_be_a_capacity_is_suggested() {
+    let project = Project::with_library(LIBRARY);
+    init(&project).exits(0).says("MAX_TAPS could be a capacity").never_says("ROUNDS");
+    project.edit("shaderport.toml", "# capacities = [\"MAX_TAPS\"]", "capacities = [\"MAX_TAPS\"]");
+    project.run(&["glsl", "out"]).exits(0);
+    assert!(project.read("out/lib.glsl").contains("taps[MAX_TAPS]"));
+}
+
+#[test]
+fn flags_and_awkward_paths_reach_the_manifest() {
+    let project = Project::new();
+    let entry = "\u{feff}#include \"scale.hlsl\"\r\nfloat f(float x) { return scale(x); }\r\n";
+    project.write("my shaders/Été's.hlsl", entry);
+    project.write("déjà vu/scale.hlsl", "float scale(float x) { return x * FACTOR; }");
+    let flags = ["-I", "déjà vu", "-DFACTOR=(1 + 2)", "--hlsl-version=2018", "--nan=exact"];
+    project.run(&[&["init", "my shaders/Été's.hlsl"][..], &flags].concat()).exits(0);
+    let manifest = manifest(&project);
+    assert_eq!(manifest["entry"].as_str(), Some("my shaders/Été's.hlsl"));
+    assert_eq!(manifest["include-dirs"][0].as_str(), Some("déjà vu"));
+    assert_eq!(manifest["defines"][0].as_str(), Some("FACTOR=(1 + 2)"));
+    assert_eq!(manifest["hlsl-version"].as_integer(), Some(2018));
+    assert_eq!(manifest["nan"].as_str(), Some("exact"));
+    project.run(&["check"]).exits(0);
+}
+
+#[test]
+fn nothing_is_overwritten_now_or_by_a_later_bless() {
+    for (existing, other) in
+        [("shaderport.toml", "probes.toml"), ("probes.toml", "shaderport.toml")]
+    {
+        let project = Project::with_library(LIBRARY);
+        project.write(existing, "mine");
+        init(&project).exits(2).says(&format!("{existing} already exists"));
+        assert_eq!((&*project.read(existing), project.path(other).exists()), ("mine", false));
+    }
+    let project = Project::with_library(LIBRARY);
+    project.write("lib.glsl", "a port by hand");
+    init(&project).exits(0);
+    project.run(&["glsl", "--bless"]).exits(0);
+    assert_eq!(project.read("lib.glsl"), "a port by hand");
+    assert!(project.read("lib.generated.glsl").contains("vec3 tint("));
+}
+
+#[test]
+fn a_library_in_hlsl_2018_gets_that_version() {
+    let project =
+        Project::with_library("float2 pick(float2 a, float2 b) { return a < b ? a : b; }");
+    init(&project).exits(0).says("hlsl-version = 2018");
+    assert!(!manifest(&project).contains_key("keep-going"));
+    project.run(&["check"]).exits(0);
+}
+
+#[test]
+fn what_cannot_be_translated_is_named_and_left_out() {
+    let project = Project::with_library(
+        "double wide(double x) { return x * x; }\nfloat slope(float x) { return ddx(x); }",
+    );
+    init(&project).exits(0).says("1 of 2 functions").says("leaves out wide (lib.hlsl:1)");
+    assert_eq!(manifest(&project)["keep-going"].as_bool(), Some(true));
+    assert!(!manifest(&project).contains_key("hlsl-version"));
+    project.run(&["check"]).exits(0);
+}
+
+#[test]
+fn a_library_that_cannot_be_read_leaves_no_package() {
+    let project = Project::with_library("#include \"absent.hlsl\"");
+    init(&project).exits(1).says("absent.hlsl").says("nothing was written");
+    project.run(&["init", "other.hlsl"]).exits(2).says("other.hlsl");
+    assert!(!project.path("shaderport.toml").exists() && !project.path("probes.toml").exists());
+}
