@@ -1,5 +1,7 @@
 //! The part of dxc's command line that its library leaves to the caller: the files.
 
+use std::path::Path;
+
 use walkdir::WalkDir;
 
 /// Other options whose value may be the next word, which is then not the input file.
@@ -49,6 +51,9 @@ impl Arguments {
         }
         let [input] = <[String; 1]>::try_from(inputs)
             .map_err(|inputs| format!("expected one input file, but found {inputs:?}"))?;
+        if output.is_none() && for_library.iter().any(|word| word == "-P") {
+            output = Some(Path::new(&input).with_extension("i").display().to_string());
+        }
         // The library takes the name for its diagnostics and for finding included files.
         for_library.insert(0, input.clone());
         Ok(Arguments { input, output, for_library })
@@ -85,6 +90,11 @@ mod tests {
         assert_eq!(parsed.input, "/a/lib.fx");
         assert_eq!(parsed.output.as_deref(), Some("out.spv"));
         assert_eq!(parsed.for_library.join(" "), "/a/lib.fx -I inc -D A=b.hlsl -Tlib_6_3 -fcgl");
+    }
+
+    #[test]
+    fn preprocessed_text_goes_beside_the_input_by_default() {
+        assert_eq!(parse("-P a/lib.hlsl").unwrap().output.as_deref(), Some("a/lib.i"));
     }
 
     #[test]

@@ -27,7 +27,7 @@ impl Recipe {
         // The programs find their libraries by relative paths, so the folder can be moved later.
         let prefix = job.into;
         let what = format!("conda-forge's {name} {version}");
-        let create = cmd!(shell, "{micromamba} create --yes --quiet --prefix {prefix}")
+        let create = cmd!(shell, "{micromamba} create --yes --prefix {prefix}")
             .args(["--override-channels", "--channel", "conda-forge"])
             .arg(format!("{name}=={version}={build}"));
         job.fetch(&what, create)?;

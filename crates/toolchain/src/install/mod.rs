@@ -137,16 +137,15 @@ impl Job<'_> {
     }
 }
 
-/// The end of each stream, as indented lines that each follow a line break.
+/// The end of what a failed program said, as indented lines that each follow a line break.
 fn last_words(output: &Output) -> String {
     const LINES: usize = 20;
-    let tail = |bytes: &Vec<u8>| {
-        let text = String::from_utf8_lossy(bytes);
-        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        let last = &lines[lines.len().saturating_sub(LINES)..];
-        last.iter().map(|line| format!("\n    {line}")).collect::<String>()
-    };
-    tail(&output.stdout) + &tail(&output.stderr)
+    let stream =
+        if output.stderr.trim_ascii().is_empty() { &output.stdout } else { &output.stderr };
+    let text = String::from_utf8_lossy(stream);
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let last = &lines[lines.len().saturating_sub(LINES)..];
+    last.iter().map(|line| format!("\n    {line}")).collect()
 }
 
 /// The first of these programs that is on the PATH.

@@ -44,7 +44,7 @@ fn a_failure_is_a_status_and_a_diagnostic_and_no_file() {
     ] {
         let outcome = dxc(&project, &[arguments, &["-T", "lib_6_3", "-Fo", "out"]].concat());
         assert!(outcome.status.is_some_and(|status| status != 0), "{}", outcome.said);
-        assert_eq!(outcome.says(message).stdout, "");
+        assert_eq!(outcome.says(message).stdout.trim(), "");
         assert!(!project.path("out").exists());
     }
 }

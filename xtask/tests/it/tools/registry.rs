@@ -134,10 +134,10 @@ fn a_conda_package_is_kept_only_with_the_right_hash() {
     let project = Project::new();
     project.script(
         "micromamba",
-        r#"test "$7 $8 $9" = '--channel conda-forge glslang==9.0=h1_0' || exit 1
-mkdir -p "$5/bin" "$CONDA_PKGS_DIRS"
+        r#"test "$6 $7 $8" = '--channel conda-forge glslang==9.0=h1_0' || exit 1
+mkdir -p "$4/bin" "$CONDA_PKGS_DIRS"
 printf package > "$CONDA_PKGS_DIRS/glslang-9.0-h1_0.conda"
-echo '#!/bin/sh' > "$5/bin/glslang""#,
+echo '#!/bin/sh' > "$4/bin/glslang""#,
     );
     let pins = "[glslang.registry]\nkind = 'conda'\nversion = '9.0'\nbuild = 'h1_0'\nsha256 = ";
     project.write("pins.toml", format!("{pins}'{WRONG_HASH}'"));
