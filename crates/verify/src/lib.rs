@@ -1,9 +1,96 @@
 //! Runs a library's HLSL and GLSL on the same inputs and compares them.
+//!
+//! The HLSL goes through dxc to a compute shader on SwiftShader's Vulkan, and shares no code with
+//! the translator. The GLSL runs in Chromium's WebGL 2, on SwiftShader too. `docs/verify.md` gives
+//! the acceptance rule.
 
+mod case;
+mod compare;
+mod harness;
+mod inputs;
+mod mutation;
+mod port;
+mod reference;
 mod report;
+mod run;
+mod runner;
+mod settings;
+mod shape;
+mod shrink;
+mod tokens;
 
+use std::path::Path;
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use model::library::{Function, Translation};
+
+pub use mutation::{Fate, Mutant, mutate};
+pub use reference::serve_vulkan;
 pub use report::{Example, FORMAT, Finding, Report, Verdict};
+pub use run::run;
+pub use settings::Settings;
 
-/// The `[verify]` table of the manifest.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-pub struct Settings {}
+/// What to verify, and how.
+pub struct Job<'a> {
+    pub translation: &'a Translation,
+    /// The folder from which the library's paths start.
+    pub root: &'a Path,
+    pub entry: &'a Path,
+    /// A hand-written file to check in place of the translation.
+    pub against: Option<&'a Path>,
+    pub settings: &'a Settings,
+    /// Only functions whose name holds one of these. All, when there is none.
+    pub filters: &'a [String],
+    /// The GLSL promises HLSL's NaN rules, so NaN and infinity are among the inputs.
+    pub exact_nan: bool,
+    /// How long one side may take over one function's samples.
+    pub limit: Duration,
+    pub workers: usize,
+    /// A folder for the shaders that are written.
+    pub scratch: &'a Path,
+    pub host: &'a dyn Host,
+}
+
+impl Job<'_> {
+    fn selects(&self, function: &Function) -> bool {
+        let names = [Some(&function.hlsl_name), function.glsl_name.as_ref()];
+        let is_named = |filter: &String| names.iter().flatten().any(|name| name.contains(filter));
+        self.filters.is_empty() || self.filters.iter().any(is_named)
+    }
+}
+
+/// What the program around this crate provides.
+pub trait Host: Sync {
+    /// Runs dxc with the package's own options and these.
+    fn dxc(&self, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
+
+    /// Runs glslang with the package's macros and these arguments.
+    fn glslang(&self, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
+
+    /// A command that, given a driver's path as a last argument, calls [`serve_vulkan`].
+    fn vulkan_server(&self) -> Command;
+
+    fn progress(&self, done: usize, total: usize);
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A wrong setting or argument.
+    #[error("{0}")]
+    Usage(String),
+    /// The browser, the driver or a compiler is missing or broken.
+    #[error("{0}")]
+    Tool(String),
+    /// The HLSL or the GLSL as a whole cannot be run.
+    #[error("{0}")]
+    Refused(String),
+    #[error("cannot write a temporary file: {0}")]
+    Io(#[from] std::io::Error),
+}
+
+impl From<webgl::Error> for Error {
+    fn from(error: webgl::Error) -> Error {
+        Error::Tool(error.to_string())
+    }
+}

@@ -13,6 +13,9 @@ pub struct Report {
     pub samples: usize,
     /// In source order.
     pub functions: Vec<Finding>,
+    /// Declarations of a hand-written file that do not compile, and were left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Report {

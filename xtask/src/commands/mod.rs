@@ -53,6 +53,8 @@ enum Command {
     CheckShape(check::Args),
     /// Run the HLSL and the GLSL on the same inputs, and compare
     Verify(verify::Args),
+    #[command(hide = true)]
+    VulkanServer(verify::ServerArgs),
     /// Write a manifest and starter probes for an HLSL file
     Init(init::Args),
     /// Write npm, Cargo and Python archives of the library
@@ -82,6 +84,7 @@ impl Cli {
             Command::CheckRefusals(args) => check::run(context, args, Some(Group::Refusals)),
             Command::CheckShape(args) => check::run(context, args, Some(Group::Shape)),
             Command::Verify(args) => verify::run(context, args),
+            Command::VulkanServer(args) => verify::serve_vulkan(args),
             Command::Init(args) => init::run(context, args),
             Command::Package(args) => package::run(context, args),
             Command::Site(args) => site::run(context, args),

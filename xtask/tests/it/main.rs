@@ -4,5 +4,7 @@ mod conformance;
 mod init;
 mod support;
 mod tools;
+mod verify;
+mod verify_against;
 mod webgl;
 mod workspace;

@@ -1,0 +1,183 @@
+//! Measures the check itself: plants one small fault at a time in the GLSL, and sees if it is caught.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use model::Scalar;
+use serde::Serialize;
+use webgl::{Gl, PRECISION, Stage};
+
+use crate::case::Case;
+use crate::compare::judge;
+use crate::report::Verdict;
+use crate::run::{compiled_translation, in_parallel, plan, subject};
+use crate::runner::{Fault, Runner};
+use crate::tokens::{Kind, Token, declarations, function_name, tokens};
+use crate::{Error, Job};
+
+/// A mutant that is not caught meets this many times the samples, to learn if it changes anything.
+const SECOND_LOOK: usize = 16;
+
+#[rustfmt::skip]
+const SWAPS: [(&str, &str); 36] = [
+    ("+", "-"), ("-", "+"), ("*", "/"), ("/", "*"), ("+=", "-="), ("-=", "+="), ("*=", "+="),
+    ("<", "<="), ("<=", "<"), (">", ">="), (">=", ">"), ("<", ">"), (">", "<"), ("==", "!="),
+    ("!=", "=="), ("&&", "||"), ("||", "&&"), (">>", "<<"), ("<<", ">>"), ("^", "|"), ("&", "|"),
+    ("min", "max"), ("max", "min"), ("floor", "trunc"), ("trunc", "floor"), ("ceil", "floor"),
+    ("sin", "cos"), ("cos", "sin"), ("exp", "exp2"), ("log", "log2"), ("abs", ""),
+    ("normalize", ""), ("x", "y"), ("y", "x"), ("z", "x"), ("w", "z"),
+];
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Mutant {
+    pub glsl_signature: String,
+    /// The changed line, as it now reads.
+    pub line: String,
+    pub change: String,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fate {
+    Caught,
+    /// It changes an output, and was not reported as a difference.
+    Missed,
+    /// No input was found for which it changes an output.
+    Equivalent,
+    /// It timed out or crashed.
+    Unchecked,
+}
+
+/// Tries up to `per_function` mutants of each function that passes.
+pub fn mutate(job: &Job, per_function: usize) -> Result<Vec<Mutant>, Error> {
+    let (mut cases, _) = plan(job)?;
+    cases.retain(|case| !case.takes_defaults());
+    let mut gl = Gl::start()?;
+    let subject = subject(job, compiled_translation(job, &mut gl)?);
+    let work = |runner: &mut Runner, case: &Case| try_mutants(runner, case, per_function);
+    Ok(in_parallel(&subject, gl, &cases, |_| 1, work)?.concat())
+}
+
+fn try_mutants(runner: &mut Runner, original: &Case, most: usize) -> Result<Vec<Mutant>, Error> {
+    let (mut mutants, copies): (Vec<Mutant>, Vec<Case>) =
+        mutants_of(runner, original, most)?.into_iter().unzip();
+    let cases = [std::slice::from_ref(original), &copies].concat();
+    let settings = runner.subject.job.settings;
+    let (seed, count) = (settings.seed, settings.samples.get() as usize);
+    let mut is_loaded = false;
+    for (number, mutant) in (1..).zip(&mut mutants) {
+        let mut fate = || {
+            let verdict_of = |runner: &mut Runner, number: usize| {
+                runner.sample(number, &cases[number], seed, count).map(|t| judge(&t).verdict)
+            };
+            if !is_loaded {
+                runner.load(&cases)?;
+                if verdict_of(runner, 0)? > Verdict::Close {
+                    return Ok(None);
+                }
+            }
+            if verdict_of(runner, number)? == Verdict::Differs {
+                return Ok(Some(Fate::Caught));
+            }
+            let changes = changes_an_output(runner, number, &cases, seed, count * SECOND_LOOK)?;
+            Ok(Some(if changes { Fate::Missed } else { Fate::Equivalent }))
+        };
+        (mutant.fate, is_loaded) = match fate() {
+            Ok(Some(fate)) => (fate, true),
+            Ok(None) => return Ok(Vec::new()),
+            Err(Fault::Fatal(error)) => return Err(error),
+            Err(_) => (Fate::Unchecked, false),
+        };
+    }
+    Ok(mutants)
+}
+
+/// Compares the mutant with the unchanged GLSL, with no tolerance, wherever the HLSL has a result.
+fn changes_an_output(
+    runner: &mut Runner,
+    number: usize,
+    cases: &[Case],
+    seed: u64,
+    count: usize,
+) -> Result<bool, Fault> {
+    let mut trials = runner.sample(0, &cases[0], seed, count)?;
+    trials.retain(|trial| !trial.hlsl.is_empty());
+    let inputs: Vec<_> = trials.iter().map(|trial| trial.input.clone()).collect();
+    let mutated = runner.run_glsl(number, &cases[number], &inputs)?;
+    Ok(trials.iter().zip(mutated).any(|(trial, mutated)| {
+        cases[0].outputs.iter().enumerate().any(|(at, &kind)| {
+            let [before, after] = [trial.glsl[at], mutated[at]].map(f32::from_bits);
+            let is_same_float = kind == Scalar::Float && (before == after || before.is_nan());
+            trial.hlsl[at].is_some() && trial.glsl[at] != mutated[at] && !is_same_float
+        })
+    }))
+}
+
+/// Renamed copies of the function, each with one change that compiles.
+fn mutants_of<'a>(
+    runner: &mut Runner,
+    original: &Case<'a>,
+    most: usize,
+) -> Result<Vec<(Mutant, Case<'a>)>, Error> {
+    let subject = runner.subject;
+    let translation = subject.job.translation;
+    let is_its = |snippet: &model::library::Snippet| snippet.function == Some(original.index);
+    let Some(index) = translation.snippets.iter().position(is_its) else { return Ok(Vec::new()) };
+    let needed: Vec<&str> =
+        translation.closure(index).iter().map(|&at| &*translation.snippets[at].glsl).collect();
+    let text = &translation.snippets[index].glsl;
+    let tokens = tokens(text);
+    let definition = declarations(&tokens)[0];
+    let Some(name) = function_name(definition) else { return Ok(Vec::new()) };
+    let (name, end) = (&definition[name].span, definition[definition.len() - 1].span.end);
+
+    let mut changes = changes(definition);
+    Rng::with_seed(subject.job.settings.seed ^ original.index as u64).shuffle(&mut changes);
+    let mut mutants = Vec::new();
+    for (span, replacement) in changes {
+        if mutants.len() == most {
+            break;
+        }
+        let glsl_name = format!("{}mutant{}", subject.prefix, mutants.len());
+        let (head, before) = (&text[..name.start], &text[name.end..span.start]);
+        let after = &text[span.end..end];
+        let extra_glsl = format!("{head}{glsl_name}{before}{replacement}{after}");
+        let shader = format!("{PRECISION}{}\n{extra_glsl}\nvoid main() {{}}", needed.join("\n"));
+        if runner.gl.compile(Stage::Fragment, &shader)?.is_ok() {
+            let ends = [before.rsplit('\n').next(), after.lines().next()];
+            let mutant = Mutant {
+                glsl_signature: original.function.glsl_signature.clone().unwrap_or_default(),
+                line: ends.map(Option::unwrap_or_default).join(&replacement).trim().to_owned(),
+                change: format!("`{}` became `{replacement}`", &text[span]),
+                fate: Fate::Unchecked,
+            };
+            mutants.push((mutant, Case { glsl_name, extra_glsl, ..original.clone() }));
+        }
+    }
+    Ok(mutants)
+}
+
+/// Every change to one token of a function's body.
+fn changes(definition: &[Token]) -> Vec<(Range<usize>, String)> {
+    let mut changes = Vec::new();
+    for token in definition.iter().skip_while(|token| token.text != "{") {
+        let swaps = SWAPS.iter().filter(|(from, _)| *from == token.text);
+        let replacements = swaps.map(|(_, to)| (*to).to_owned()).chain(wrong_number(token));
+        changes.extend(replacements.map(|replacement| (token.span.clone(), replacement)));
+    }
+    changes
+}
+
+/// An integer that is off by one, or a float that is wrong in its fourth digit.
+fn wrong_number(token: &Token) -> Option<String> {
+    let digits = Some(token.text.trim_end_matches('u')).filter(|_| token.kind == Kind::Number)?;
+    let suffix = &token.text[digits.len()..];
+    let hexadecimal = digits.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok());
+    if let Some(integer) = hexadecimal.or_else(|| digits.parse().ok()) {
+        return Some(format!("{}{suffix}", integer ^ 1));
+    }
+    let value: f64 = digits.parse().ok()?;
+    let first_digit = if value == 0.0 { 0.0 } else { value.log10().floor() };
+    Some(format!("{:?}", (value + 10f64.powf(first_digit - 3.0)) as f32))
+}

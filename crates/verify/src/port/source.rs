@@ -1,0 +1,102 @@
+//! Reads a hand-written GLSL file and its includes, and runs the preprocessor on them.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Job};
+
+pub struct Source {
+    pub text: String,
+    /// `file:line` for each line of `text`.
+    pub origins: Vec<String>,
+}
+
+/// glslang preprocesses copies that have no BOM and no `#version`, and that include each other by number.
+pub fn preprocess(job: &Job, file: &Path) -> Result<Source, Error> {
+    let folder = job.scratch.join("port");
+    std::fs::create_dir_all(&folder)?;
+    let unreadable =
+        |path: &Path, error| Error::Usage(format!("cannot read {}: {error}", path.display()));
+    let mut files = vec![file.canonicalize().map_err(|error| unreadable(file, error))?];
+    let mut number = 0;
+    while let Some(path) = files.get(number).cloned() {
+        let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error))?;
+        let text = String::from_utf8_lossy(&bytes);
+        if text.contains('\0') {
+            return Err(Error::Refused(format!("{} is not UTF-8 text", path.display())));
+        }
+        std::fs::write(folder.join(copy_name(number)), clean(&text, number, &mut files))?;
+        number += 1;
+    }
+    let root = format!(
+        "#version 300 es\n#extension GL_GOOGLE_include_directive : require\n#include \"{}\"\n",
+        copy_name(0)
+    );
+    std::fs::write(folder.join("root.frag"), root)?;
+
+    let output = job.host.glslang(&folder, &["-E", "root.frag"]);
+    let output = output.map_err(|error| Error::Tool(error.to_string()))?;
+    let here = std::env::current_dir()?;
+    let with_names = |text: &str| {
+        files.iter().enumerate().fold(text.replace("./<", "<"), |text, (number, path)| {
+            let shown = path.strip_prefix(&here).unwrap_or(path);
+            text.replace(&copy_name(number), &shown.display().to_string())
+        })
+    };
+    if !output.status.success() {
+        let said = with_names(String::from_utf8_lossy(&output.stderr).trim());
+        return Err(Error::Refused(format!("cannot preprocess {}:\n{said}", file.display())));
+    }
+
+    let mut source = Source { text: String::new(), origins: Vec::new() };
+    let (mut name, mut line_number) = (String::new(), 1);
+    for line in String::from_utf8_lossy(&output.stdout).lines() {
+        if let Some(marker) = line.trim_start().strip_prefix("#line ") {
+            let (number, named) = marker.split_once(' ').unwrap_or((marker, ""));
+            line_number = number.parse().unwrap_or(1);
+            name = named.trim_matches('"').to_owned();
+            continue;
+        }
+        if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+            source.text.extend([line, "\n"]);
+            let number = name.split(['<', '>']).nth(1).and_then(|number| number.parse().ok());
+            let path: &Path = files.get(number.unwrap_or(0)).map_or(file, PathBuf::as_path);
+            let shown = path.strip_prefix(&here).unwrap_or(path).display();
+            source.origins.push(format!("{shown}:{line_number}"));
+        }
+        line_number += 1;
+    }
+    Ok(source)
+}
+
+fn copy_name(number: usize) -> String {
+    format!("<{number}>")
+}
+
+/// The copy of `files[number]`, line for line. The files that it includes are added to `files`.
+fn clean(text: &str, number: usize, files: &mut Vec<PathBuf>) -> String {
+    let (mut copy, mut end) = (String::new(), "");
+    for line in text.trim_start_matches('\u{feff}').lines() {
+        let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+        if let Some(operand) = directive.strip_prefix("include") {
+            let name = operand.split(['"', '<', '>']).nth(1).unwrap_or_default();
+            let found = files[number].with_file_name(name.replace('\\', "/")).canonicalize();
+            match found.ok().filter(|path| path.is_file()) {
+                Some(path) => {
+                    let known = files.iter().position(|file| *file == path);
+                    copy += &format!("#include \"{}\"", copy_name(known.unwrap_or(files.len())));
+                    files.extend(known.is_none().then_some(path));
+                }
+                // It matters only if the preprocessor gets there.
+                None => copy += &format!("#error cannot find \"{name}\""),
+            }
+        } else if directive.split_whitespace().eq(["pragma", "once"]) && end.is_empty() {
+            let next = copy.lines().count() + 2;
+            copy += &format!("#ifndef ONCE_{number}_\n#define ONCE_{number}_\n#line {next}");
+            end = "#endif\n";
+        } else if !["version", "extension"].iter().any(|word| directive.starts_with(word)) {
+            copy += line;
+        }
+        copy.push('\n');
+    }
+    copy + end
+}

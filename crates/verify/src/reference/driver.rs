@@ -1,0 +1,144 @@
+//! The child process that holds Vulkan, so that a crash or a hang of the driver ends only it.
+//!
+//! Both ways, a message is its length in words and then the words. The first word says what it is.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::vulkan::Device;
+use crate::runner::{Fault, PATIENCE};
+use crate::{Error, Host};
+
+const DRIVER_VARIABLE: &str = "SHADERPORT_SWIFTSHADER";
+const DRIVER_FILE: &str = "libvk_swiftshader.so";
+
+/// Then a SPIR-V module.
+const LOAD: u32 = 0;
+/// Then the number of groups, the length of the output, and the input.
+const RUN: u32 = 1;
+/// Then the output.
+const DONE: u32 = 2;
+/// Then a message, one character a word.
+const FAILED: u32 = 3;
+
+pub struct Driver {
+    child: process::Guard,
+    replies: Receiver<Vec<u32>>,
+}
+
+impl Driver {
+    pub fn start(host: &dyn Host) -> Result<Driver, Error> {
+        let library = find_swiftshader()?;
+        let mut command = host.vulkan_server();
+        command.arg(&library).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child =
+            process::Guard::spawn(command).map_err(|error| Error::Tool(error.to_string()))?;
+        let mut output = child.stdout.take().expect("it is piped");
+        let (sender, replies) = mpsc::channel();
+        std::thread::spawn(move || {
+            while read_message(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {}
+        });
+        let driver = Driver { child, replies };
+        match driver.reply(PATIENCE) {
+            Ok(_) => Ok(driver),
+            Err(fault) => Err(unavailable(format!("cannot use {}: {fault}", library.display()))),
+        }
+    }
+
+    pub fn load(&mut self, module: &[u32], limit: Duration) -> Result<(), Fault> {
+        self.ask(&[&[LOAD], module].concat(), limit).map(drop)
+    }
+
+    pub fn run(
+        &mut self,
+        groups: usize,
+        input: &[u32],
+        output_words: usize,
+        limit: Duration,
+    ) -> Result<Vec<u32>, Fault> {
+        self.ask(&[&[RUN, groups as u32, output_words as u32], input].concat(), limit)
+    }
+
+    fn ask(&mut self, request: &[u32], limit: Duration) -> Result<Vec<u32>, Fault> {
+        // Where the child has ended, the missing reply says so.
+        _ = write_message(self.child.stdin.as_mut().expect("it is piped"), request);
+        self.reply(limit)
+    }
+
+    fn reply(&self, limit: Duration) -> Result<Vec<u32>, Fault> {
+        match self.replies.recv_timeout(limit).as_deref() {
+            Ok([DONE, output @ ..]) => Ok(output.to_vec()),
+            Ok(reply) => {
+                let text: String =
+                    reply.iter().skip(1).filter_map(|&c| char::from_u32(c)).collect();
+                Err(Fault::Unchecked(format!("the Vulkan driver failed: {text}")))
+            }
+            Err(RecvTimeoutError::Timeout) => Err(Fault::TimedOut("HLSL", limit)),
+            Err(_) => Err(Fault::Unchecked("the Vulkan driver crashed".to_owned())),
+        }
+    }
+}
+
+/// Answers requests on standard input until it closes. `library` is SwiftShader's Vulkan driver.
+pub fn serve_vulkan(library: &Path) -> io::Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut answer = |result: Result<Vec<u32>, String>| match result {
+        Ok(words) => write_message(&mut output, &[&[DONE], &words[..]].concat()),
+        Err(text) => {
+            let words: Vec<u32> = [FAILED].into_iter().chain(text.chars().map(u32::from)).collect();
+            write_message(&mut output, &words)
+        }
+    };
+    let mut device = match Device::open(library) {
+        Ok(device) => device,
+        Err(error) => return answer(Err(error.to_string())),
+    };
+    answer(Ok(Vec::new()))?;
+    while let Ok(request) = read_message(&mut input) {
+        let result = match request[..] {
+            [LOAD, ref module @ ..] => device.load(module).map(|()| Vec::new()),
+            [RUN, groups, length, ref words @ ..] => device.run(groups, words, length as usize),
+            _ => return Err(io::Error::other("an unknown request")),
+        };
+        answer(result.map_err(|error| error.to_string()))?;
+    }
+    Ok(())
+}
+
+fn read_message(stream: &mut impl Read) -> io::Result<Vec<u32>> {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length)?;
+    let mut words = vec![0u32; u32::from_ne_bytes(length) as usize];
+    stream.read_exact(bytemuck::cast_slice_mut(&mut words))?;
+    Ok(words)
+}
+
+fn write_message(stream: &mut impl Write, words: &[u32]) -> io::Result<()> {
+    stream.write_all(&(words.len() as u32).to_ne_bytes())?;
+    stream.write_all(bytemuck::cast_slice(words))?;
+    stream.flush()
+}
+
+/// Chromium's own copy: beside the program, or, where that is a distribution's launcher, in its folder.
+fn find_swiftshader() -> Result<PathBuf, Error> {
+    if let Some(path) = std::env::var_os(DRIVER_VARIABLE).filter(|path| !path.is_empty()) {
+        return Ok(path.into());
+    }
+    let browser = webgl::find_browser()?;
+    let browser = browser.canonicalize().unwrap_or(browser);
+    let folders = ["", "../lib/chromium", "../lib64/chromium-browser", "/usr/lib/chromium"];
+    let mut paths = folders.iter().map(|folder| browser.with_file_name(folder).join(DRIVER_FILE));
+    paths
+        .find(|path| path.is_file())
+        .ok_or_else(|| unavailable(format!("there is no {DRIVER_FILE} with {}", browser.display())))
+}
+
+fn unavailable(problem: String) -> Error {
+    Error::Tool(format!(
+        "{problem}; install Chromium (on Debian, the package `chromium`), \
+         or set {DRIVER_VARIABLE} to the path of its {DRIVER_FILE}"
+    ))
+}

@@ -1,0 +1,119 @@
+//! Makes the reference say when a sample has no defined result.
+//!
+//! The harness has a variable `fuel`. Each loop iteration takes one, and every loop ends when none is
+//! left. An index outside its array, or an integer division by zero, takes all of it.
+
+use std::collections::HashSet;
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Op, Word};
+
+use super::edit::{Editor, id};
+
+struct Guard {
+    fuel: Word,
+    uint: Word,
+    bool: Word,
+}
+
+pub fn apply(editor: &mut Editor, prefix: &str) {
+    let fuel = editor.named(&format!("{prefix}fuel")).expect("the harness declares it");
+    let uint = editor.pointee(editor.type_of(fuel)).expect("a variable is a pointer");
+    let guard = Guard { fuel, uint, bool: editor.global(Op::TypeBool, None, Vec::new()) };
+    let loop_exits: HashSet<Word> = (editor.module.all_inst_iter())
+        .filter(|it| it.class.opcode == Op::LoopMerge)
+        .map(|it| id(&it.operands[0]))
+        .collect();
+
+    editor.rewrite(editor.named(&format!("src.{prefix}main")), |editor, mut instruction| {
+        match instruction.class.opcode {
+            Op::BranchConditional if loop_exits.contains(&id(&instruction.operands[2])) => {
+                guard.iteration(editor, &mut instruction.operands[0]);
+            }
+            Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {
+                guard.divisor(editor, id(&instruction.operands[1]));
+            }
+            Op::AccessChain => _ = guard.indices(editor, &mut instruction),
+            _ => {}
+        }
+        editor.block.push(instruction);
+    });
+}
+
+impl Guard {
+    fn number(&self, editor: &mut Editor, value: u32) -> Word {
+        editor.global(Op::Constant, Some(self.uint), vec![Operand::LiteralBit32(value)])
+    }
+
+    fn keep_if(&self, editor: &mut Editor, condition: Word, fuel: Word) {
+        let none = self.number(editor, 0);
+        let left = editor.emit(Op::Select, self.uint, &[condition, fuel, none]);
+        editor.store(self.fuel, left);
+    }
+
+    fn require(&self, editor: &mut Editor, condition: Word) {
+        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
+        self.keep_if(editor, condition, fuel);
+    }
+
+    fn iteration(&self, editor: &mut Editor, condition: &mut Operand) {
+        // A merge instruction must stay right before its branch.
+        let merge = editor.block.pop_if(|it| it.class.opcode == Op::LoopMerge);
+        let one = self.number(editor, 1);
+        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
+        let has_more = editor.emit(Op::UGreaterThan, self.bool, &[fuel, one]);
+        let less = editor.emit(Op::ISub, self.uint, &[fuel, one]);
+        self.keep_if(editor, has_more, less);
+        let both = editor.emit(Op::LogicalAnd, self.bool, &[id(condition), has_more]);
+        *condition = Operand::IdRef(both);
+        editor.block.extend(merge);
+    }
+
+    fn divisor(&self, editor: &mut Editor, divisor: Word) {
+        if editor.globals.contains_key(&divisor) {
+            return;
+        }
+        let ty = editor.type_of(divisor);
+        let zero = editor.zero(ty);
+        let definition = &editor.globals[&ty];
+        let is_not_zero = if definition.class.opcode == Op::TypeVector {
+            let operands = vec![Operand::IdRef(self.bool), definition.operands[1].clone()];
+            let bools = editor.global(Op::TypeVector, None, operands);
+            let lanes = editor.emit(Op::INotEqual, bools, &[divisor, zero]);
+            editor.emit(Op::All, self.bool, &[lanes])
+        } else {
+            editor.emit(Op::INotEqual, self.bool, &[divisor, zero])
+        };
+        self.require(editor, is_not_zero);
+    }
+
+    /// An index that is out of range also becomes zero, so that the driver survives it.
+    fn indices(&self, editor: &mut Editor, chain: &mut Instruction) -> Option<()> {
+        let mut ty = editor.pointee(editor.type_of(id(&chain.operands[0])))?;
+        for operand in &mut chain.operands[1..] {
+            let (index, container) = (id(operand), editor.globals[&ty].clone());
+            let constant = |id: Word| match editor.globals.get(&id)?.operands[..] {
+                [Operand::LiteralBit32(value)] => Some(value),
+                _ => None,
+            };
+            let (member, length) = match container.class.opcode {
+                Op::TypeStruct => (constant(index)? as usize, None),
+                Op::TypeArray => (0, constant(id(&container.operands[1]))),
+                Op::TypeVector | Op::TypeMatrix => {
+                    (0, Some(container.operands[1].unwrap_literal_bit32()))
+                }
+                _ => return None,
+            };
+            ty = id(&container.operands[member]);
+            if let Some(length) = length.filter(|_| constant(index).is_none()) {
+                let (length, index_type) = (self.number(editor, length), editor.type_of(index));
+                let fits = editor.emit(Op::ULessThan, self.bool, &[index, length]);
+                self.require(editor, fits);
+                let zero = editor.zero(index_type);
+                *operand =
+                    Operand::IdRef(editor.emit(Op::Select, index_type, &[fits, index, zero]));
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,61 @@
+//! Makes a failing input simple enough to work through by hand.
+
+use crate::compare::{Grade, Trial};
+use crate::inputs::Input;
+
+const ROUNDS: usize = 10;
+/// The most changes that one round tries.
+const CHANGES: usize = 512;
+
+/// Simpler values first.
+fn simpler(value: f64) -> [f64; 6] {
+    let to = |scale: f64| (value * scale).round() / scale;
+    [0.0, 1.0, to(1.0) % 16.0, to(1.0), to(10.0), to(100.0)]
+}
+
+/// How far the word is from simple: its place among its own simpler values.
+fn rank(input: &Input, word: u32) -> usize {
+    let values = simpler(input.value(word));
+    values.iter().position(|&value| input.word(value) == word).unwrap_or(values.len())
+}
+
+/// `try_all` runs inputs on both sides.
+pub fn shrink<E>(
+    inputs: &[Input],
+    trials: Vec<Trial>,
+    failing: Grade,
+    mut try_all: impl FnMut(Vec<Vec<u32>>) -> Result<Vec<Trial>, E>,
+) -> Result<Option<Trial>, E> {
+    let ranks = |trial: &Trial| -> usize {
+        inputs.iter().zip(&trial.input).map(|(input, &word)| rank(input, word)).sum()
+    };
+    let simplest = |trials: Vec<Trial>| {
+        trials.into_iter().filter(|trial| trial.grade >= failing).min_by_key(ranks)
+    };
+    let Some(mut best) = simplest(trials) else { return Ok(None) };
+    for _ in 0..ROUNDS {
+        let mut changes = Vec::new();
+        for (at, (input, &word)) in inputs.iter().zip(&best.input).enumerate() {
+            let words = simpler(input.value(word)).map(|value| input.word(value));
+            let words = words.into_iter().take(rank(input, word));
+            changes.extend(words.filter(|&word| input.allows(word)).map(|word| (at, word)));
+        }
+        changes.truncate(CHANGES);
+        let with = |changes: &[(usize, u32)]| {
+            let mut words = best.input.clone();
+            changes.iter().for_each(|&(at, word)| words[at] = word);
+            words
+        };
+        // Each change alone, then ever more of those that keep the difference.
+        let alone = try_all(changes.chunks(1).map(with).collect())?;
+        let mut kept: Vec<_> = (changes.iter().zip(alone))
+            .filter_map(|(&change, trial)| (trial.grade >= failing).then_some(change))
+            .collect();
+        kept.dedup_by_key(|(at, _)| *at);
+        match simplest(try_all((1..=kept.len()).map(|count| with(&kept[..count])).collect())?) {
+            Some(simpler) => best = simpler,
+            None => break,
+        }
+    }
+    Ok(Some(best))
+}

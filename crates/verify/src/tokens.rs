@@ -1,0 +1,61 @@
+//! As much of GLSL's syntax as it takes to split a file into declarations.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+#[derive(Clone, Copy, Debug, PartialEq, Logos)]
+#[logos(skip r"\s+")]
+#[logos(skip(r"(//|#)[^\n]*", allow_greedy = true))]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
+pub enum Kind {
+    #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
+    Word,
+    #[regex(r"0[xX][0-9a-fA-F]+[uU]?|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[uUfF]?")]
+    Number,
+    #[regex(r"\+\+|--|&&|\|\||(<<|>>|[-+*/%&|^<>=!])=?|[(){}\[\];,.?:~]")]
+    Sign,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: Range<usize>,
+}
+
+/// Comments and preprocessor lines are left out.
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
+    let token = |(kind, span): (Result<Kind, ()>, Range<usize>)| Token {
+        kind: kind.unwrap_or(Kind::Sign),
+        text: text.get(span.clone()).unwrap_or_default(),
+        span,
+    };
+    Kind::lexer(text).spanned().map(token).collect()
+}
+
+/// Each ends with its `;`, or with the `}` of a function's body.
+pub fn declarations<'a, 'b>(tokens: &'b [Token<'a>]) -> Vec<&'b [Token<'a>]> {
+    let (mut found, mut start, mut depth, mut is_body) = (Vec::new(), 0, 0usize, false);
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            "{" if depth == 0 => (depth, is_body) = (1, at > start && tokens[at - 1].text == ")"),
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth == 0 && (token.text == ";" || (token.text == "}" && is_body)) {
+            found.push(&tokens[start..=at]);
+            (start, is_body) = (at + 1, false);
+        }
+    }
+    found.extend(tokens.get(start..).filter(|rest| !rest.is_empty()));
+    found
+}
+
+/// Where the name stands, if the declaration is a function or a prototype.
+pub fn function_name(declaration: &[Token]) -> Option<usize> {
+    let open = declaration.iter().position(|token| ["(", "=", "{"].contains(&token.text))?;
+    (declaration[open].text == "(" && open >= 2 && declaration[open - 1].kind == Kind::Word)
+        .then(|| open - 1)
+}

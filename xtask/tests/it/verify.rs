@@ -1,0 +1,186 @@
+//! `verify` on translations.
+
+use serde_json::Value;
+
+use crate::support::{Outcome, Project};
+
+/// Runs `verify` with `--json`, and gives the report too.
+pub fn verify(project: &Project, args: &[&str]) -> (Outcome, Results) {
+    let outcome = project.run(&[&["verify", "--json", "results.json"], args].concat());
+    assert!(project.path("results.json").exists(), "no results:\n{}", outcome.said);
+    (outcome, Results(serde_json::from_str(&project.read("results.json")).unwrap()))
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Results(Value);
+
+impl Results {
+    pub fn all(&self) -> &[Value] {
+        self.0["functions"].as_array().unwrap()
+    }
+
+    pub fn of(&self, name: &str) -> &Value {
+        let found = self.all().iter().find(|function| function["hlsl_name"] == name);
+        found.unwrap_or_else(|| panic!("{name} is not in {:#}", self.0))
+    }
+
+    pub fn with(&self, verdict: &str) -> Vec<&str> {
+        let found = self.all().iter().filter(|function| function["verdict"] == verdict);
+        found.map(|function| function["hlsl_name"].as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn explains(&self, name: &str, verdict: &str, reason: &str) {
+        let found = self.of(name);
+        let detail = found["detail"].as_str().unwrap();
+        assert!(found["verdict"] == verdict && detail.contains(reason), "{found:#}");
+    }
+}
+
+const EVERY_TYPE: &str = r#"
+#ifndef MAX_ITEMS
+#define MAX_ITEMS 6
+#endif
+namespace shapes {
+    enum Kind { Disc, Square };
+    typedef float3 Point;
+    struct Base { float size; };
+    struct Shape : Base {
+        Kind kind;
+        Point corners[2];
+        bool2 flags;
+        float area() { return kind == Disc ? 3.14159 * size * size : size * size; }
+        void grow(float by) { size += by; corners[1].y *= by; }
+    };
+    Point first(Shape s, Kind kind) { return s.kind == kind ? s.corners[0] : s.corners[1]; }
+    Shape flipped(Shape s) { s.flags = !s.flags.yx; return s; }
+}
+float pick(half x) { return x + 1.0; }
+float pick(float2 x) { return x.y; }
+min16float3 coarse(min16float3 x, min16int n) { return sin(x) * n; }
+float3x2 turned(float2x3 m, inout float4x4 big) { big[3] += big[0]; return transpose(m); }
+int2x2 doubled(int2x2 m) { return m + m; }
+float3 row(float1x3 m) { return m * 2.0; }
+float cell(float grid[2][5], int i, uint j) { return grid[i][j]; }
+void shift(inout float2 items[MAX_ITEMS], int count) { for (int i = 1; i < count; i++) items[i - 1] = items[i]; }
+float scaled(float x, float by = 2.5, int plus = 3) { return x * by + plus; }
+template <typename T> T square(T x) { return x * x; }
+float squares(float x, int n) { return square(x) + square(n); }
+static uint state = 7u;
+uint next(uint step) { state = state * 5u + step; return state; }
+void reseed(uint seed) { state ^= seed; }
+float constant() { return 1.5; }
+float main(float verify0_in) { return verify0_in; }
+#define verify1_case 1
+"#;
+
+#[test]
+fn every_kind_of_parameter_is_checked() {
+    let project = Project::new();
+    project.write("my lïb/lib.hlsl", format!("\u{feff}{}", EVERY_TYPE.replace('\n', "\r\n")));
+    let (outcome, results) =
+        verify(&project, &["--entry", "my lïb/lib.hlsl", "--capacity", "MAX_ITEMS"]);
+    outcome.exits(0).says("0 differ, 0 unchecked");
+    assert_eq!(results.all().len(), 20);
+    assert_eq!(results.of("next")["compared"], 1024);
+    assert_eq!(results.of("next")["glsl_signature"], "uint next(uint step_)");
+}
+
+#[test]
+fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
+    let project = Project::with_library(
+        "float4 shade(float l, float h, float m) { return lit(l, h, m); }
+         void bump(inout float a, inout float b) { a += 1.0; b *= 2.0; }
+         float shared_twice(float x) { bump(x, x); return x; }
+         int2 divided(int a, int b) { return int2(a / b, a % b); }
+         bool hit(float t, out float3 at) { at.x = t; if (t < 0.5) return false; at = t; return true; }
+         float lane(float4 v, int i) { return v[i]; }
+         float summed(float x, int n) { float s = 0.0; for (int i = 0; i < n; i++) s += x; return s; }
+         float halved(float x) { while (x != 0.0 && x < 1.0) x *= 2.0; return x; }
+         float noise(float2 p) { return frac(sin(dot(p, float2(12.9898, 78.233))) * 43758.5453); }",
+    );
+    verify(&project, &["--entry", "lib.hlsl"]).0.exits(0).says("0 differ, 0 unchecked");
+}
+
+#[test]
+fn a_function_that_cannot_be_checked_says_why() {
+    let project = Project::with_library(
+        "float fine(float x) { return x; }
+         float4 sampled(Texture2D t, SamplerState s, float2 p) { return t.SampleLevel(s, p, 0); }
+         float slope(float x) { return ddx(x); }
+         float never(float x) { return sqrt(-1.0 - x * x); }
+         float endless(float x) { while (x < 1e30) x = sin(x); return x; }
+         float lanes(float x) { return WaveActiveSum(x); }
+         float4 tint;
+         float4 tinted(float4 c) { return c * tint; }
+         void nothing(float x) {}",
+    );
+    let (outcome, results) = verify(&project, &["--entry", "lib.hlsl", "--keep-going"]);
+    outcome.exits(0).says("unchecked: lib.hlsl:3: float slope(float x)");
+    assert_eq!(results.with("exact"), ["fine"]);
+    results.explains("sampled", "unchecked", "texture");
+    results.explains("slope", "unchecked", "derivatives");
+    results.explains("never", "unchecked", "finite");
+    results.explains("endless", "unchecked", "end their loops");
+    results.explains("lanes", "unchecked", "not translated");
+    results.explains("tinted", "unchecked", "not translated");
+    results.explains("nothing", "unchecked", "no result");
+
+    let only = |name| project.run(&["verify", name, "--entry", "lib.hlsl", "--keep-going"]);
+    only("slope").exits(1).says("nothing was checked").never_says("sampled(Texture2D");
+    only("absent").exits(1).says("no function is selected");
+}
+
+#[test]
+fn relaxed_nan_handling_is_named_as_the_cause() {
+    let project = Project::with_library("float root(float x) { return max(0.25, sqrt(x)); }");
+    let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
+    outcome.exits(1).says("HLSL   return = 0.25").says("GLSL   return = NaN");
+    results.explains("root", "differs", "relaxed NaN handling");
+    project.run(&["verify", "--entry", "lib.hlsl", "--nan", "exact"]).exits(0);
+}
+
+#[test]
+fn the_manifest_gives_ranges() {
+    let project = Project::with_library(
+        "struct Band { float low; int steps; };
+         float narrow(Band b) { return sqrt(b.low - 5000.0) + 1 / (b.steps / 700); }",
+    );
+    let with = |ranges: &str| {
+        let head = "name = 'lib'\nentry = 'lib.hlsl'\n[verify]\nsamples = 200\n[verify.ranges]";
+        project.write("shaderport.toml", format!("{head}\n{ranges}"));
+        project.run(&["verify", "--json", "results.json"])
+    };
+    with("").exits(1).says("too few samples");
+    with("narrow = { b = [5000, 6000.5] }\n'*' = { 'b.steps' = [0, 0] }").exits(0);
+    assert!(project.read("results.json").contains("\"compared\": 200"));
+    with("narow = { b = [0, 1] }").exits(2).says("`narow`, which is not a function");
+    with("narrow = { 'b.lo' = [0, 1] }").exits(2).says("`b.lo` is not an input");
+    with("narrow = { b = [1, 0] }").exits(2).says("the lesser first");
+    with("narrow = { b = [0.2, 0.8] }").exits(2).says("holds no int");
+}
+
+#[test]
+fn a_missing_browser_or_driver_is_a_broken_tool() {
+    let project = Project::with_library("float same(float x) { return x; }");
+    for (variable, value) in [
+        ("SHADERPORT_BROWSER", "no-such-browser"),
+        ("SHADERPORT_BROWSER", "false"),
+        ("SHADERPORT_SWIFTSHADER", "./no-such-driver.so"),
+    ] {
+        Outcome::of(project.command(&["verify", "--entry", "lib.hlsl"]).env(variable, value))
+            .exits(3)
+            .says("the package `chromium`");
+    }
+}
+
+#[test]
+fn a_mutation_run_tells_caught_from_equivalent() {
+    // `min` for `max` changes nothing here; `-` for `+` and 2 for 3 do.
+    let project = Project::with_library("int f(int x) { return max(x, x) + 3; }");
+    project
+        .run(&["verify", "--entry", "lib.hlsl", "--mutants", "9"])
+        .exits(0)
+        .says("caught 2 of 2")
+        .says("1 more change none");
+}
