@@ -1,6 +1,13 @@
 //! The description of a shader library that every stage shares.
+//!
+//! [`source`] is what the HLSL declares, [`shard`] ties one compiled piece of it to those
+//! declarations, and [`library`] is the result under its final names.
 
 pub mod library;
+mod refusal;
+pub mod shard;
+pub mod source;
 mod types;
 
+pub use refusal::Refusal;
 pub use types::{Direction, Length, Scalar, Type};

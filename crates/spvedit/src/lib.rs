@@ -1,1 +1,80 @@
 //! SPIR-V to SPIR-V, one pass a file.
+//!
+//! [`prepare`] takes dxc's module for a shard and yields one in which every function stands alone
+//! and has its source's signature. [`finish`] undoes what only spirv-opt needed to see.
+
+mod ir;
+mod passes;
+mod roles;
+
+use model::Type;
+use model::shard::{Plan, Role, Slot, Symbols};
+
+use ir::Ir;
+use roles::Roles;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the SPIR-V is malformed: {0}")]
+    Malformed(String),
+    /// Declarations that cannot be translated, each with the reason.
+    #[error("{}", .0.iter().map(|(_, reason)| reason.as_str()).collect::<Vec<_>>().join("; "))]
+    Unsupported(Vec<(Slot, String)>),
+    #[error("dxc emitted no code for it")]
+    Missing(Role),
+    #[error("the sentinel {sentinel} of the capacity `{capacity}` is also used by opcode {opcode} ({opname})")]
+    SentinelUsed { capacity: String, sentinel: u32, opcode: u32, opname: String },
+    #[error("an array of `{}` has the length {sentinel}, the sentinel of `{capacity}`, without being declared with that macro: it is not a capacity parameter type", .element.hlsl())]
+    ForeignArray { capacity: String, sentinel: u32, element: Type },
+}
+
+pub struct Prepared {
+    pub spirv: Vec<u8>,
+    pub symbols: Symbols,
+}
+
+pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
+    let ir = &mut Ir::load(spirv)?;
+    // The markers say what each function is for; everything below works from that.
+    let roles = &mut Roles::read(ir, plan)?;
+    // Before the entry's calls are lost, which are how a template is traced to its user.
+    passes::support::check(ir, roles)?;
+    // An initialiser becomes a function that returns the value, so that it is translated like any other.
+    passes::initialisers::run(ir, roles);
+    // dxc's `lit` is wrong, and is only recognisable before other passes touch it.
+    passes::lit::run(ir);
+    // Operations that SPIRV-Cross would spell badly or not at all become calls.
+    passes::operations::run(ir, roles);
+    // `in` parameters become values, so that nothing is left to guess their direction.
+    passes::by_value::run(ir, roles, plan);
+    // Calls go to stubs, so that a function's text is the same whatever shares its shard.
+    passes::isolate::run(ir, roles);
+    // The wrappers have done their job; a new entry keeps just what is wanted.
+    passes::entry::run(ir, roles);
+    // Unused types must go before capabilities and sentinels are judged by what is left.
+    passes::sweep::run(ir);
+    passes::capabilities::run(ir);
+    passes::capacity::run(ir, plan)?;
+    // spirv-opt must not erase the locals that the author named.
+    passes::pin::pin(ir);
+    // Last, since the passes above read dxc's names.
+    let symbols = passes::names::run(ir, roles, plan);
+    Ok(Prepared { spirv: ir.assemble(), symbols })
+}
+
+/// Takes spirv-opt's output.
+pub fn finish(spirv: &[u8]) -> Result<Vec<u8>, Error> {
+    let ir = &mut Ir::load(spirv)?;
+    passes::pin::unpin(ir);
+    passes::sweep::run(ir);
+    Ok(ir.assemble())
+}
+
+/// Takes the shard as compiled with *other* sentinels. An array that still has the length of one
+/// of the plan's did not get it from the macro.
+pub fn check_control(control: &[u8], plan: &Plan) -> Result<(), Error> {
+    passes::capacity::check_control(&Ir::load(control)?, plan)
+}
+
+#[cfg(test)]
+mod testing;

@@ -1,1 +1,101 @@
 //! HLSL text to its declarations, and the build-only HLSL that makes dxc keep each one.
+//!
+//! [`Scan::new`] reads dxc's preprocessed text. [`Scan::shard`] then writes a module that holds
+//! some of the declarations whole and, of the rest, only the signatures that those need.
+
+mod capacity;
+mod comments;
+mod constants;
+mod declarations;
+mod explain;
+mod heads;
+mod macros;
+mod prototypes;
+mod shard;
+mod syntax;
+mod tokens;
+mod writer;
+
+use std::collections::{HashMap, HashSet};
+
+use model::Refusal;
+use model::source::{File, ItemId, Kind, Source, Storage};
+
+pub use shard::{Shard, ShardOptions, Unit};
+pub use tokens::{NESTING_LIMIT, Preprocessed};
+
+use syntax::{Chunk, Syntax};
+use tokens::Tokens;
+
+/// A scanned library.
+pub struct Scan<'a> {
+    pub source: Source,
+    tokens: Tokens<'a>,
+    /// Where each of `source.items` stands among the tokens.
+    syntax: Vec<Syntax>,
+    chunks: Vec<Chunk>,
+    /// The chunks that declare each name.
+    declaring: HashMap<&'a str, Vec<usize>>,
+    /// Constants whose uses can be redirected to a variable. See [`constants`].
+    twinned: HashSet<String>,
+    templates: HashSet<String>,
+}
+
+impl<'a> Scan<'a> {
+    /// `files` has the name and text of each of `preprocessed.files()`.
+    pub fn new(preprocessed: Preprocessed<'a>, files: Vec<File>) -> Result<Scan<'a>, Refusal> {
+        let tokens = preprocessed.into_tokens()?;
+        let mut parsed = declarations::parse(&tokens)?;
+        prototypes::link(&mut parsed.items, &mut parsed.syntax);
+        let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, chunk) in parsed.chunks.iter().enumerate() {
+            for &name in &chunk.declares {
+                declaring.entry(tokens.text(name)).or_default().push(index);
+            }
+        }
+        let mut source = Source { files, items: parsed.items, capacities: Vec::new() };
+        for (file, &token) in source.files.iter_mut().zip(&tokens.file_starts) {
+            file.included_at = parsed.syntax.partition_point(|syntax| syntax.range.start < token);
+        }
+        let templates = source.items.iter().filter(|item| !item.template.is_empty());
+        let templates = templates.map(|item| item.name.clone()).collect();
+        let mut scan = Scan {
+            twinned: constants::twinned(&source.items),
+            source,
+            tokens,
+            syntax: parsed.syntax,
+            chunks: parsed.chunks,
+            declaring,
+            templates,
+        };
+        let lines: Vec<_> = scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();
+        macros::add_constants(&mut scan, &lines);
+        comments::attach(&mut scan.source, lines);
+        Ok(scan)
+    }
+
+    /// The declarations that are compiled in their own right. A template is compiled with its users.
+    pub fn units(&self) -> Vec<Unit> {
+        let is_unit = |&id: &ItemId| {
+            let item = &self.source.items[id];
+            item.template.is_empty()
+                && !self.syntax[id].is_specialised_struct
+                && match &item.kind {
+                    Kind::Function(_) | Kind::Struct(_) => true,
+                    Kind::Global(global) => {
+                        matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
+                    }
+                    Kind::Prototype(..) => false,
+                }
+        };
+        (0..self.source.items.len()).filter(is_unit).map(Unit::Item).collect()
+    }
+
+    /// How much work a unit is, in tokens.
+    pub fn weight(&self, unit: &Unit) -> usize {
+        self.syntax[unit.item()].range.len()
+    }
+}
+
+#[cfg(test)]
+mod tests;

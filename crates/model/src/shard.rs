@@ -1,0 +1,143 @@
+//! What ties a compiled shard to the declarations that it was made from.
+//!
+//! A shard numbers its declarations itself, in [`Slot`]s, so that its text and its cached result
+//! do not change when a declaration is added elsewhere.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Direction, Type};
+
+pub type Slot = usize;
+
+/// The name of the build-only entry point.
+pub const ENTRY: &str = "shaderport_main";
+/// The local in which a wrapper leaves its value.
+pub const RESULT: &str = "spx_result";
+/// With an index after it, the local that holds a template's argument.
+pub const TYPE_ARGUMENT: &str = "spx_type_";
+pub const VALUE_ARGUMENT: &str = "spx_number_";
+
+/// What a function of the shard is for. dxc's names tell overloads no way apart, so the wrappers
+/// give each body an unused local whose name spells its role.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// A function of the library, with its body.
+    Definition(Slot),
+    /// A function of the library, there only to be called.
+    Stub(Slot),
+    /// Computes a global's first value.
+    Initialiser(Slot),
+    /// Computes the default argument of the parameter with that index.
+    DefaultArgument(Slot, usize),
+    /// Holds a value of a struct.
+    Layout(Slot),
+    /// Reads a global, which shows the variable that it became.
+    Reference(Slot),
+    /// Stands for an operation that each target spells in its own way.
+    Operation(String),
+}
+
+impl Role {
+    pub fn marker(&self) -> String {
+        match self {
+            Role::Definition(slot) => format!("spx_definition_{slot}"),
+            Role::Stub(slot) => format!("spx_stub_{slot}"),
+            Role::Initialiser(slot) => format!("spx_initialiser_{slot}"),
+            Role::DefaultArgument(slot, parameter) => format!("spx_default_{slot}_{parameter}"),
+            Role::Layout(slot) => format!("spx_layout_{slot}"),
+            Role::Reference(slot) => format!("spx_reference_{slot}"),
+            Role::Operation(name) => format!("spx_operation_{name}"),
+        }
+    }
+
+    pub fn from_marker(name: &str) -> Option<Role> {
+        let (kind, rest) = name.strip_prefix("spx_")?.split_once('_')?;
+        Some(match kind {
+            "definition" => Role::Definition(rest.parse().ok()?),
+            "stub" => Role::Stub(rest.parse().ok()?),
+            "initialiser" => Role::Initialiser(rest.parse().ok()?),
+            "default" => {
+                let (slot, parameter) = rest.split_once('_')?;
+                Role::DefaultArgument(slot.parse().ok()?, parameter.parse().ok()?)
+            }
+            "layout" => Role::Layout(rest.parse().ok()?),
+            "reference" => Role::Reference(rest.parse().ok()?),
+            "operation" => Role::Operation(rest.to_owned()),
+            _ => return None,
+        })
+    }
+
+    pub fn slot(&self) -> Option<Slot> {
+        match *self {
+            Role::Definition(slot)
+            | Role::Stub(slot)
+            | Role::Initialiser(slot)
+            | Role::DefaultArgument(slot, _)
+            | Role::Layout(slot)
+            | Role::Reference(slot) => Some(slot),
+            Role::Operation(_) => None,
+        }
+    }
+}
+
+/// What the source says and SPIR-V does not record.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// For each function, its parameters' directions. A method's object comes first, as `InOut`.
+    pub directions: BTreeMap<Slot, Vec<Direction>>,
+    /// The roles that this shard must yield.
+    pub wanted: Vec<Role>,
+    /// Each capacity that the shard mentions, with the length that stands in for it.
+    pub sentinels: BTreeMap<String, u32>,
+}
+
+/// The meaning of each name in the edited SPIR-V. The names themselves are machine-made, because
+/// SPIRV-Cross renames what it finds reserved or repeated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Symbols {
+    pub functions: BTreeMap<String, FunctionSymbol>,
+    pub structs: BTreeMap<String, StructSymbol>,
+    pub globals: BTreeMap<String, GlobalSymbol>,
+    /// The source name of each parameter and named local.
+    pub locals: BTreeMap<String, String>,
+    pub capacities: BTreeMap<String, CapacitySymbol>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionSymbol {
+    pub role: Role,
+    pub arguments: Vec<TemplateArgument>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TemplateArgument {
+    Type(Type),
+    Number(i32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StructSymbol {
+    /// None for an instance of a template, and for a struct that a function declares.
+    pub slot: Option<Slot>,
+    pub name: String,
+    /// A base class has no name.
+    pub members: Vec<(Option<String>, Type)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum GlobalSymbol {
+    Declared(Slot),
+    Enumerator { name: String, value: i32 },
+    StaticLocal(String),
+    /// Whether a static local has been initialised yet.
+    InitialisedFlag(String),
+    Sampler(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CapacitySymbol {
+    pub name: String,
+    pub sentinel: u32,
+}

@@ -1,0 +1,175 @@
+//! What an HLSL library declares, in source order. Types are still HLSL text here.
+
+use crate::{Direction, Refusal};
+
+/// An index into [`Source::items`].
+pub type ItemId = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The entry first, then each file as it is first included.
+    pub files: Vec<File>,
+    pub items: Vec<Item>,
+    pub capacities: Vec<Capacity>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    /// Relative to the package's folder.
+    pub name: String,
+    /// Without a BOM, and with LF line ends.
+    pub text: String,
+    /// The paragraphs of the leading comment.
+    pub header: Vec<String>,
+    /// How many items come before the point where the file is included.
+    pub included_at: ItemId,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// An index into [`Source::files`].
+    pub file: usize,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Capacity {
+    pub name: String,
+    pub default: u32,
+    pub guard: Position,
+}
+
+/// Comment text, without the comment markers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Comments {
+    /// Paragraphs further up, such as the heading of a family of functions.
+    pub detached: Vec<String>,
+    pub above: String,
+    pub trailing: String,
+    /// `above` is the file's first comment, so it may be a licence and must outlive its item.
+    pub opens_file: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub name: String,
+    /// The namespaces and structs around it, outermost first.
+    pub scope: Vec<String>,
+    /// The struct of which it is a member.
+    pub owner: Option<ItemId>,
+    /// Where its name stands.
+    pub at: Position,
+    pub first_line: u32,
+    pub last_line: u32,
+    pub comments: Comments,
+    /// The template parameters in force: those of the structs around it, then its own.
+    pub template: Vec<TemplateParameter>,
+    pub kind: Kind,
+}
+
+impl Item {
+    pub fn qualified_name(&self) -> String {
+        self.scope.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("::")
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            Kind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// A refusal that points at the item's name.
+    pub fn refusal(&self, message: impl Into<String>) -> Refusal {
+        Refusal::new(message, self.at, &self.name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TemplateParameter {
+    pub name: String,
+    pub is_type: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Function(Function),
+    /// A declaration without a body, and the definition that it announces.
+    Prototype(Function, Option<ItemId>),
+    Struct(Struct),
+    Global(Global),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub return_type: String,
+    pub parameters: Vec<Parameter>,
+    /// A method that is not `static`.
+    pub has_self: bool,
+    /// The `<float>` of an explicit specialisation, or nothing.
+    pub specialisation: String,
+    /// Locals that are declared `const`.
+    pub const_locals: Vec<String>,
+    /// Integers that the body writes in hexadecimal.
+    pub hex_literals: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Parameter {
+    /// Empty where the source gives none.
+    pub name: String,
+    pub direction: Direction,
+    /// Without qualifiers.
+    pub ty: String,
+    pub dimensions: String,
+    pub default: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Struct {
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Member {
+    pub name: String,
+    pub ty: String,
+    pub dimensions: String,
+    pub line: u32,
+    pub is_bit_field: bool,
+    pub comments: Comments,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub storage: Storage,
+    pub ty: String,
+    pub dimensions: String,
+    pub has_initialiser: bool,
+    pub hex_literals: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Int(i32),
+    Uint(u32),
+    Float(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Storage {
+    Const,
+    Static,
+    Enumerator,
+    /// A macro that stands for one number. These items come after all others.
+    Macro(Number),
+    /// Any global without `static`, resources included.
+    Uniform,
+    GroupShared,
+}
+
+/// The identifiers in a piece of HLSL text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}

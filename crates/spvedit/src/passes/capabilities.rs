@@ -1,0 +1,27 @@
+//! Drops the capabilities, extensions, decorations and hints that the code does not need.
+//!
+//! dxc declares many in any library, and `RayQueryKHR` alone makes SPIRV-Cross throw. So does
+//! `RelaxedPrecision`, without which `min16float` is a `float`. `precise` has no ES 3.00 form, and
+//! a loop hint would become a macro that only SPIRV-Cross's own header defines.
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Capability, LoopControl, Op, SelectionControl};
+
+use crate::ir::{self, Ir, Parts};
+
+pub fn run(ir: &mut Ir) {
+    let mut capabilities = vec![Capability::Shader];
+    for instruction in ir.module.functions.iter_mut().flat_map(ir::code_mut) {
+        match instruction.class.opcode {
+            Op::ImageQuerySizeLod if capabilities.len() == 1 => capabilities.push(Capability::ImageQuery),
+            Op::LoopMerge => drop(instruction.operands.splice(2.., [Operand::LoopControl(LoopControl::NONE)])),
+            Op::SelectionMerge => drop(instruction.operands.splice(1.., [Operand::SelectionControl(SelectionControl::NONE)])),
+            _ => {}
+        }
+    }
+    let declare = |capability| Instruction::new(Op::Capability, None, None, vec![Operand::Capability(capability)]);
+    ir.module.capabilities = capabilities.into_iter().map(declare).collect();
+    ir.module.extensions.clear();
+    ir.module.annotations.clear();
+    ir.module.debug_string_source.retain(|source| source.is(Op::Source));
+}

@@ -1,0 +1,25 @@
+//! Gives each global its initialiser, as a function that returns the value.
+//!
+//! dxc runs initialisers at the top of the entry point, all in one. The wrappers repeat each in a
+//! function of its own, which leaves the value in a local; this pass returns that local. Default
+//! arguments and struct layouts come the same way.
+
+use rspirv::spirv::Op;
+
+use crate::ir::{self, Ir, Parts};
+use crate::roles::{self, Roles};
+
+pub fn run(ir: &mut Ir, roles: &Roles) {
+    ir.edit_functions(|ir, function| {
+        let Some((variable, ty)) = roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function))) else { return };
+        ir.names.remove(&variable);
+        ir.retype(function, ty);
+        for block in &mut function.blocks {
+            if block.instructions.pop_if(|last| last.is(Op::Return)).is_some() {
+                let load = ir.value(Op::Load, ty, ir::ids([variable]));
+                let give = ir::statement(Op::ReturnValue, [load.id()]);
+                block.instructions.extend([load, give]);
+            }
+        }
+    });
+}

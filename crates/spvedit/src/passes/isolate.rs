@@ -1,0 +1,62 @@
+//! Sends every call to a stub that seems to write a global and all its pointer arguments.
+//!
+//! SPIRV-Cross moves and merges calls according to what it sees the callee do. Against such a stub
+//! it leaves each call as a statement, in order, which is right whatever the real callee does.
+
+use std::collections::HashMap;
+
+use model::shard::Role;
+use rspirv::dr::Operand;
+use rspirv::spirv::{Op, StorageClass, Word};
+
+use crate::ir::{self, Ir, Parts};
+use crate::roles::Roles;
+
+pub fn run(ir: &mut Ir, roles: &mut Roles) {
+    let signatures: HashMap<Word, (Word, Vec<Word>)> = (ir.module.functions.iter())
+        .map(|function| (ir::id_of(function), (ir::result_type(function), function.parameters.iter().map(Parts::ty).collect())))
+        .collect();
+    let flag_type = ir.intern(Op::TypeBool, None, Vec::new());
+    let set = ir.intern(Op::ConstantTrue, Some(flag_type), Vec::new());
+    let flag = ir.variable(StorageClass::Private, flag_type);
+    let flag = ir.add_global(flag);
+    let mut stubs: HashMap<Word, Word> = HashMap::new();
+    ir.edit_functions(|ir, function| {
+        if !roles.has_code(ir::id_of(function)) {
+            return;
+        }
+        for call in ir::code_mut(function).filter(|instruction| instruction.is(Op::FunctionCall)) {
+            let callee = call.word(0);
+            let Some(((result, parameters), (role, arguments))) = signatures.get(&callee).zip(roles.functions.get(&callee).cloned()) else { continue };
+            call.operands[0] = Operand::IdRef(*stubs.entry(callee).or_insert_with(|| {
+                let id = add_stub(ir, *result, parameters, [flag, set]);
+                let role = if let Role::Definition(slot) = role { Role::Stub(slot) } else { role };
+                roles.functions.insert(id, (role, arguments));
+                id
+            }));
+        }
+    });
+}
+
+fn add_stub(ir: &mut Ir, result: Word, parameters: &[Word], side_effect: [Word; 2]) -> Word {
+    let mut stub = ir.function(result, parameters);
+    let mut body = vec![ir::statement(Op::Store, side_effect)];
+    for parameter in &stub.parameters {
+        if let Some(ty) = ir.pointee(parameter.ty()) {
+            let load = ir.value(Op::Load, ty, ir::ids([parameter.id()]));
+            body.extend([load.clone(), ir::statement(Op::Store, [parameter.id(), load.id()])]);
+        }
+    }
+    if ir.global_is(result, Op::TypeVoid) {
+        body.push(ir::statement(Op::Return, []));
+    } else {
+        let variable = ir.variable(StorageClass::Function, result);
+        let load = ir.value(Op::Load, result, ir::ids([variable.id()]));
+        body.insert(0, variable);
+        body.extend([load.clone(), ir::statement(Op::ReturnValue, [load.id()])]);
+    }
+    stub.blocks[0].instructions = body;
+    let id = ir::id_of(&stub);
+    ir.module.functions.push(stub);
+    id
+}

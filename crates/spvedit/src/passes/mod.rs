@@ -1,0 +1,14 @@
+//! The passes. `prepare` in the crate's root gives their order.
+
+pub mod by_value;
+pub mod capabilities;
+pub mod capacity;
+pub mod entry;
+pub mod initialisers;
+pub mod isolate;
+pub mod lit;
+pub mod names;
+pub mod operations;
+pub mod pin;
+pub mod support;
+pub mod sweep;

@@ -1,0 +1,79 @@
+//! Gives everything a name that SPIRV-Cross will leave alone, and records the source's name for it.
+
+use std::collections::HashMap;
+
+use model::shard::{CapacitySymbol, FunctionSymbol, GlobalSymbol, Plan, StructSymbol, Symbols, TemplateArgument};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Op, Word};
+
+use super::pin::is_authors;
+use crate::ir::{self, Ir, Parts};
+use crate::roles::{Argument, Roles};
+
+pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
+    let old = std::mem::take(&mut ir.names);
+    let old_name = |id: Word| old.get(&id).map_or("", String::as_str);
+    let mut symbols = Symbols::default();
+    let mut member_names: HashMap<(Word, Word), String> = HashMap::new();
+    for name in ir.module.debug_names.drain(..) {
+        if let Some(Operand::LiteralString(text)) = name.operands.get(2) {
+            member_names.insert((name.word(0), name.word(1)), text.clone());
+        }
+    }
+    for global in ir.module.types_global_values.clone() {
+        let (id, name) = (global.id(), format!("spx{}", global.id()));
+        match global.class.opcode {
+            Op::TypeStruct => {
+                let mut members = Vec::new();
+                for (index, ty) in (0..).zip(global.uses()) {
+                    members.push((member_names.remove(&(id, index)), ir.describe(ty)));
+                    let operands = vec![Operand::IdRef(id), Operand::LiteralBit32(index), Operand::LiteralString(format!("m{index}"))];
+                    ir.module.debug_names.push(Instruction::new(Op::MemberName, None, None, operands));
+                }
+                let symbol = StructSymbol { slot: roles.structs.get(&id).copied(), name: old_name(id).to_owned(), members };
+                symbols.structs.insert(name.clone(), symbol);
+            }
+            Op::SpecConstant => {
+                let capacity = plan.sentinels.get_key_value(old_name(id));
+                symbols.capacities.extend(capacity.map(|(macro_name, &sentinel)| (name.clone(), CapacitySymbol { name: macro_name.clone(), sentinel })));
+            }
+            Op::Variable => symbols.globals.extend(global_symbol(ir, roles, &global, old_name(id)).map(|symbol| (name.clone(), symbol))),
+            _ => continue,
+        }
+        ir.names.insert(id, name);
+    }
+    let mut named = Vec::new();
+    for function in &ir.module.functions {
+        let id = ir::id_of(function);
+        let Some((role, arguments)) = roles.functions.get(&id) else { continue };
+        let arguments = arguments.iter().map(|argument| match *argument {
+            Argument::Type(ty) => TemplateArgument::Type(ir.describe(ty)),
+            Argument::Number(value) => TemplateArgument::Number(value),
+        });
+        symbols.functions.insert(format!("spx{id}"), FunctionSymbol { role: role.clone(), arguments: arguments.collect() });
+        named.push(id);
+        for local in function.parameters.iter().chain(ir::code(function).take_while(|local| local.is(Op::Variable))) {
+            if is_authors(old_name(local.id())) {
+                symbols.locals.insert(format!("spx{}", local.id()), old_name(local.id()).to_owned());
+            }
+            named.push(local.id());
+        }
+    }
+    ir.names.extend(named.into_iter().map(|id| (id, format!("spx{id}"))));
+    symbols
+}
+
+fn global_symbol(ir: &Ir, roles: &Roles, variable: &Instruction, name: &str) -> Option<GlobalSymbol> {
+    Some(if let Some(&slot) = roles.globals.get(&variable.id()) {
+        GlobalSymbol::Declared(slot)
+    } else if ir.global_is(ir.pointee(variable.ty())?, Op::TypeSampler) {
+        GlobalSymbol::Sampler(name.to_owned())
+    } else if let Some(local) = name.strip_prefix("init.done.") {
+        GlobalSymbol::InitialisedFlag(local.to_owned())
+    } else if let Some(initialiser) = ir.global(variable.word(1)) {
+        // Of the author's own globals, dxc initialises only enumerators in place.
+        GlobalSymbol::Enumerator { name: name.to_owned(), value: initialiser.word(0) as i32 }
+    } else {
+        GlobalSymbol::StaticLocal(Some(name).filter(|name| !name.is_empty())?.to_owned())
+    })
+}

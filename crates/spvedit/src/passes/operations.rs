@@ -1,0 +1,68 @@
+//! Turns operations into calls of named stubs where SPIRV-Cross would repeat their operands, need
+//! a struct for their result, or throw. The back end then spells each as its target needs.
+
+use std::collections::HashMap;
+
+use model::shard::Role;
+use rspirv::dr::Instruction;
+use rspirv::spirv::{GlslStd450Op, Op, StorageClass, Word};
+
+use crate::ir::{self, Ir, Parts};
+use crate::roles::Roles;
+
+pub fn run(ir: &mut Ir, roles: &mut Roles) {
+    let mut stubs: HashMap<(&str, Word), Word> = HashMap::new();
+    let mut stub = |ir: &mut Ir, name: &'static str, result: Word, parameters: [Word; 2]| {
+        *stubs.entry((name, result)).or_insert_with(|| {
+            let function = ir.function(result, &parameters);
+            let id = ir::id_of(&function);
+            roles.functions.insert(id, (Role::Operation(name.to_owned()), Vec::new()));
+            ir.module.functions.push(function);
+            id
+        })
+    };
+    ir.edit_functions(|ir, function| {
+        let mut variables = Vec::new();
+        // The two halves of each result that was a struct.
+        let mut halves: HashMap<Word, [Word; 2]> = HashMap::new();
+        for block in &mut function.blocks {
+            for old in std::mem::take(&mut block.instructions) {
+                let like_old = |opcode, operands| Instruction::new(opcode, old.result_type, old.result_id, operands);
+                let new = match old.class.opcode {
+                    Op::FRem | Op::SRem => {
+                        let callee = stub(ir, if old.is(Op::FRem) { "fmod" } else { "remainder" }, old.ty(), [old.ty(); 2]);
+                        like_old(Op::FunctionCall, ir::ids([callee, old.word(0), old.word(1)]))
+                    }
+                    // ES has one kind of derivative, and leaves its fineness to the driver.
+                    Op::DPdxFine | Op::DPdxCoarse => like_old(Op::DPdx, old.operands.clone()),
+                    Op::DPdyFine | Op::DPdyCoarse => like_old(Op::DPdy, old.operands.clone()),
+                    // SPIRV-Cross writes `a * b + c` bare, and would shorten `a = a * b + c` to `a *= b + c`.
+                    _ if old.is_extended(GlslStd450Op::Fma) => {
+                        let product = ir.value(Op::FMul, old.ty(), ir::ids([old.word(2), old.word(3)]));
+                        let sum = like_old(Op::FAdd, ir::ids([product.id(), old.word(4)]));
+                        block.instructions.push(product);
+                        sum
+                    }
+                    Op::CompositeExtract if halves.contains_key(&old.word(0)) => {
+                        like_old(Op::CopyObject, ir::ids([halves[&old.word(0)][old.word(1) as usize % 2]]))
+                    }
+                    _ if old.is_extended(GlslStd450Op::ModfStruct) || old.is_extended(GlslStd450Op::FrexpStruct) => {
+                        let [first, second] = [0, 1].map(|member| ir.global(old.ty()).map_or(0, |pair| pair.word(member)));
+                        let variable = ir.variable(StorageClass::Function, second);
+                        let name = if old.is_extended(GlslStd450Op::ModfStruct) { "modf" } else { "frexp" };
+                        let callee = stub(ir, name, first, [first, variable.ty()]);
+                        let call = ir.value(Op::FunctionCall, first, ir::ids([callee, old.word(2), variable.id()]));
+                        let load = ir.value(Op::Load, second, ir::ids([variable.id()]));
+                        halves.insert(old.id(), [call.id(), load.id()]);
+                        variables.push(variable);
+                        block.instructions.push(call);
+                        load
+                    }
+                    _ => old,
+                };
+                block.instructions.push(new);
+            }
+        }
+        ir::add_locals(function, variables, Vec::new());
+    });
+}

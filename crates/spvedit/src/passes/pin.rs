@@ -1,0 +1,33 @@
+//! Keeps the locals that the author named out of reach of spirv-opt's single-store pass.
+//!
+//! That pass erases a variable with one store, and counts an initialiser as a store. So each named
+//! local gets one for the length of the spirv-opt run.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::Op;
+
+use crate::ir::{self, Ir, Parts};
+
+/// dxc puts a dot in the names that it makes up.
+pub fn is_authors(name: &str) -> bool {
+    !name.is_empty() && !name.contains('.') && !name.starts_with("spx_")
+}
+
+pub fn pin(ir: &mut Ir) {
+    ir.edit_functions(|ir, function| {
+        for local in ir::code_mut(function).take_while(|instruction| instruction.is(Op::Variable)) {
+            let Some(ty) = ir.pointee(local.ty()).filter(|_| is_authors(ir.name(local.id()))) else { continue };
+            // GLSL has no local textures or samplers, so those must go.
+            if !ir.global_is(ty, Op::TypeImage) && !ir.global_is(ty, Op::TypeSampler) {
+                local.operands.push(Operand::IdRef(ir.intern(Op::ConstantNull, Some(ty), Vec::new())));
+            }
+        }
+    });
+}
+
+/// dxc gives no local an initialiser, so every one is a pin.
+pub fn unpin(ir: &mut Ir) {
+    for local in ir.module.functions.iter_mut().flat_map(ir::code_mut).filter(|instruction| instruction.is(Op::Variable)) {
+        local.operands.truncate(1);
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads the markers that the wrappers left in each function.
+
+use std::collections::{BTreeMap, HashMap};
+
+use model::shard::{Plan, RESULT, Role, Slot, TYPE_ARGUMENT, VALUE_ARGUMENT};
+use rspirv::dr::{Function, Instruction};
+use rspirv::spirv::{Op, Word};
+
+use crate::Error;
+use crate::ir::{self, Ir, Parts};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Argument {
+    Type(Word),
+    Number(i32),
+}
+
+#[derive(Default)]
+pub(crate) struct Roles {
+    /// Each marked function's role and template arguments. The rest is harness.
+    pub functions: BTreeMap<Word, (Role, Vec<Argument>)>,
+    pub structs: HashMap<Word, Slot>,
+    pub globals: HashMap<Word, Slot>,
+}
+
+impl Roles {
+    pub fn read(ir: &Ir, plan: &Plan) -> Result<Roles, Error> {
+        let mut roles = Roles::default();
+        for function in &ir.module.functions {
+            let Some(role) = variables(function).find_map(|local| Role::from_marker(ir.name(local.id()))) else { continue };
+            let arguments = template_arguments(ir, function);
+            match role {
+                Role::Reference(slot) => {
+                    let used = ir::code(function).flat_map(Parts::uses).find(|&id| ir.global_is(id, Op::Variable));
+                    roles.globals.extend(used.map(|variable| (variable, slot)));
+                    continue;
+                }
+                Role::Layout(slot) if arguments.is_empty() => {
+                    roles.structs.extend(result(ir, function).map(|(_, ty)| (ty, slot)));
+                    if !plan.wanted.contains(&role) {
+                        continue;
+                    }
+                }
+                _ => {}
+            }
+            roles.functions.insert(ir::id_of(function), (role, arguments));
+        }
+        match plan.wanted.iter().find(|&wanted| !roles.functions.values().any(|(role, _)| role == wanted)) {
+            Some(missing) => Err(Error::Missing(missing.clone())),
+            None => Ok(roles),
+        }
+    }
+
+    pub fn of(&self, function: Word) -> Option<&Role> {
+        self.functions.get(&function).map(|(role, _)| role)
+    }
+
+    /// Whether the function's own code is to be translated.
+    pub fn has_code(&self, function: Word) -> bool {
+        self.of(function).is_some_and(|role| !matches!(role, Role::Stub(_) | Role::Operation(_)))
+    }
+}
+
+fn variables(function: &Function) -> impl Iterator<Item = &Instruction> {
+    ir::code(function).take_while(|instruction| instruction.is(Op::Variable))
+}
+
+/// The variable in which a wrapper leaves its value, and the value's type.
+pub(crate) fn result(ir: &Ir, function: &Function) -> Option<(Word, Word)> {
+    let variable = variables(function).find(|local| ir.name(local.id()) == RESULT)?;
+    Some((variable.id(), ir.pointee(variable.ty())?))
+}
+
+fn template_arguments(ir: &Ir, function: &Function) -> Vec<Argument> {
+    let argument = |local: &Instruction| match ir.name(local.id()) {
+        name if name.starts_with(TYPE_ARGUMENT) => ir.pointee(local.ty()).map(Argument::Type),
+        name if name.starts_with(VALUE_ARGUMENT) => {
+            let store = ir::code(function).find(|store| store.is(Op::Store) && store.word(0) == local.id())?;
+            Some(Argument::Number(ir.global(store.word(1))?.word(0) as i32))
+        }
+        _ => None,
+    };
+    variables(function).filter_map(argument).collect()
+}

@@ -1,0 +1,134 @@
+//! Keeps the names of constants where they are used.
+//!
+//! dxc folds a use of a `const` into its value. So a shard gives each constant a twin that is a
+//! plain variable, and uses the twin wherever the language needs no constant; a local simply loses
+//! its `const`. Leaving a use alone is always right, so every doubt is settled that way.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use model::source::{Item, Kind, Storage};
+
+use crate::Scan;
+use crate::heads::{Declarator, Head};
+use crate::tokens::Tokens;
+
+pub(crate) const TWIN_SUFFIX: &str = "_spx";
+
+/// Names that mean a constant wherever they are declared, so that lookup of the twin's name ends
+/// in the same scope as lookup of the name.
+pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
+    let is_twinned = |item: &&Item| {
+        matches!(&item.kind, Kind::Global(global) if global.storage == Storage::Const && global.dimensions.is_empty())
+            && item.owner.is_none()
+            && item.template.is_empty()
+    };
+    let mut names: HashSet<String> = items.iter().filter(is_twinned).map(|item| item.name.clone()).collect();
+    for item in items.iter().filter(|item| !is_twinned(item)) {
+        names.remove(&item.name);
+        if let Kind::Struct(declared) = &item.kind {
+            for member in &declared.members {
+                names.remove(&member.name);
+            }
+        }
+    }
+    names
+}
+
+pub(crate) struct ConstLocal<'a> {
+    /// From the `const` to the `;`.
+    pub range: Range<usize>,
+    pub names: Vec<&'a str>,
+}
+
+pub(crate) fn const_locals<'a>(tokens: &Tokens<'a>, body: Range<usize>) -> Vec<ConstLocal<'a>> {
+    let read = |index: usize| {
+        let head = Head::read(tokens, index..body.end)?;
+        let mut declarator = Declarator::read(tokens, head.name, body.end);
+        declarator.initialiser.as_ref()?;
+        let mut names = vec![tokens.text(head.name)];
+        while declarator.end < body.end && tokens.text(declarator.end) == "," {
+            declarator = Declarator::read(tokens, declarator.end + 1, body.end);
+            names.push(tokens.text(declarator.name));
+        }
+        Some(ConstLocal { range: index..declarator.end, names })
+    };
+    let starts = |&index: &usize| tokens.text(index) == "const" && matches!(tokens.before(index), "{" | "}" | ";" | ":" | "static");
+    body.clone().filter(starts).filter_map(read).collect()
+}
+
+/// The tokens of a body that a shard changes.
+#[derive(Default)]
+pub(crate) struct Rewrites {
+    pub twins: HashSet<usize>,
+    pub dropped: HashSet<usize>,
+}
+
+impl Scan<'_> {
+    pub(crate) fn rewrites(&self, item: &Item, body: Range<usize>) -> Rewrites {
+        let tokens = &self.tokens;
+        let mut fixed = self.constant_contexts(body.clone());
+        let mut rewrites = Rewrites::default();
+        // Backwards, so that a local which must stay constant pins the earlier ones that it is made from.
+        for local in const_locals(tokens, body.clone()).into_iter().rev() {
+            if fixed.iter().any(|&index| local.names.contains(&tokens.text(index))) {
+                fixed.extend(local.range);
+            } else {
+                rewrites.dropped.insert(local.range.start);
+            }
+        }
+        let uses = || tokens.words(body.clone()).filter(|&(index, word)| self.twinned.contains(word) && tokens.before(index) != ".");
+        let parameters = item.function().into_iter().flat_map(|function| &function.parameters);
+        let mut shadowed: HashSet<&str> = parameters.map(|parameter| parameter.name.as_str()).collect();
+        shadowed.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
+        shadowed.extend(uses().filter(|&(index, _)| self.may_declare(index, body.start)).map(|(_, word)| word));
+        let redirected = uses().filter(|(index, word)| !shadowed.contains(word) && !fixed.contains(index));
+        rewrites.twins = redirected.map(|(index, _)| index).collect();
+        rewrites
+    }
+
+    fn may_declare(&self, index: usize, body_start: usize) -> bool {
+        let tokens = &self.tokens;
+        let is_assigned = tokens.text(index + 1) == "=" && tokens.text(index + 2) != "=";
+        if tokens.follows_a_type(index) || is_assigned {
+            return true;
+        }
+        // What is left is a declarator without a value, as in `float a, K;` or `vector<int, 2> K;`.
+        let mut back = index;
+        while back > body_start && !matches!(tokens.before(back), ";" | "{" | "(" | "[") {
+            back = tokens.partner(back - 1).min(back - 1);
+        }
+        let starts_with_a_template = tokens.text(back + 1) == "<" && self.is_template(tokens.text(back));
+        let is_in_statement = tokens.before(back) != "(" || tokens.before(back - 1) == "for";
+        match tokens.before(index) {
+            "," => is_in_statement && back > body_start,
+            ">" => starts_with_a_template,
+            _ => false,
+        }
+    }
+
+    fn is_template(&self, name: &str) -> bool {
+        matches!(name, "vector" | "matrix") || self.templates.contains(name)
+    }
+
+    /// The tokens that may stand where only a constant will do.
+    fn constant_contexts(&self, body: Range<usize>) -> HashSet<usize> {
+        let tokens = &self.tokens;
+        let mut fixed = HashSet::new();
+        for index in body.clone() {
+            match tokens.text(index) {
+                "case" => fixed.extend(index..tokens.find(index..body.end, &[":"])),
+                "<" if self.is_template(tokens.before(index)) => fixed.extend(index..tokens.skip_angles(index, body.end)),
+                "[" => {
+                    let name = tokens.subscripted(index);
+                    let is_operand = matches!(tokens.before(name), "=" | "+" | "-" | "*" | "/" | "." | "?" | "return");
+                    if !(tokens.is_word(name) && is_operand) {
+                        fixed.extend(index..tokens.partner(index));
+                    }
+                }
+                _ => {}
+            }
+        }
+        fixed
+    }
+}

@@ -1,0 +1,339 @@
+//! Finds every declaration outside function bodies. Each token ends up in exactly one chunk.
+
+use std::ops::Range;
+
+use model::Refusal;
+use model::source::{Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter};
+
+use crate::constants;
+use crate::heads::{self, Declarator, Head};
+use crate::syntax::{Chunk, ChunkKind, Syntax};
+use crate::tokens::Tokens;
+
+#[derive(Default)]
+pub(crate) struct Parsed {
+    pub items: Vec<Item>,
+    pub syntax: Vec<Syntax>,
+    pub chunks: Vec<Chunk>,
+}
+
+pub(crate) fn parse(tokens: &Tokens) -> Result<Parsed, Refusal> {
+    let mut parser = Parser { tokens, parsed: Parsed::default(), declares: Vec::new() };
+    parser.namespace_body(0..tokens.all.len(), &Scope::default())?;
+    Ok(parser.parsed)
+}
+
+#[derive(Clone, Default)]
+struct Scope {
+    path: Vec<String>,
+    owner: Option<ItemId>,
+    template: Vec<TemplateParameter>,
+    is_specialised_struct: bool,
+}
+
+/// What is known of a declaration once its attributes and `template<..>` are read.
+struct Start<'s> {
+    scope: &'s Scope,
+    first: usize,
+    head: usize,
+    template_head: Range<usize>,
+    template: Vec<TemplateParameter>,
+}
+
+struct Parser<'t, 'a> {
+    tokens: &'t Tokens<'a>,
+    parsed: Parsed,
+    /// The names that the chunk being read declares.
+    declares: Vec<usize>,
+}
+
+impl Parser<'_, '_> {
+    fn namespace_body(&mut self, range: Range<usize>, scope: &Scope) -> Result<(), Refusal> {
+        let tokens = self.tokens;
+        let mut index = range.start;
+        while index < range.end {
+            let first_item = self.parsed.items.len();
+            let stop = || tokens.find(index..range.end, &[";", "{"]);
+            let (kind, end) = match tokens.text(index) {
+                "namespace" if tokens.text(stop()) == "{" => {
+                    let (open, mut inner) = (stop(), scope.clone());
+                    inner.path.extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
+                    self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, first_item);
+                    index = tokens.partner(open);
+                    self.namespace_body(open + 1..index, &inner)?;
+                    (ChunkKind::CloseNamespace, index + 1)
+                }
+                "using" if tokens.text(index + 2) == "=" => (ChunkKind::Declaration, self.declaration(index..range.end, scope)?),
+                "namespace" | "using" | "_Static_assert" | "static_assert" => (ChunkKind::Ambient, (stop() + 1).min(range.end)),
+                "technique" | "technique10" | "technique11" => {
+                    (ChunkKind::Declaration, tokens.skip(tokens.find(index..range.end, &["{"])).min(range.end))
+                }
+                _ => (ChunkKind::Declaration, self.declaration(index..range.end, scope)?),
+            };
+            let first_item = if kind == ChunkKind::CloseNamespace { self.parsed.items.len() } else { first_item };
+            self.end_chunk(kind, index..end, first_item);
+            index = end;
+        }
+        Ok(())
+    }
+
+    fn end_chunk(&mut self, kind: ChunkKind, range: Range<usize>, first_item: ItemId) {
+        let items = (first_item..self.parsed.items.len()).collect();
+        self.parsed.chunks.push(Chunk { kind, range, declares: std::mem::take(&mut self.declares), items });
+    }
+
+    /// Reads the declaration at the start of the range, and returns the index after it.
+    fn declaration(&mut self, range: Range<usize>, scope: &Scope) -> Result<usize, Refusal> {
+        let (tokens, end) = (self.tokens, range.end);
+        let head = heads::skip_attributes(tokens, range.start);
+        let mut start = Start { scope, first: range.start, head, template_head: head..head, template: scope.template.clone() };
+        let mut index = head;
+        while tokens.text(index) == "template" && tokens.text(index + 1) == "<" && index + 1 < end {
+            let after = tokens.skip_angles(index + 1, end);
+            start.template.extend(heads::template_parameters(tokens, index + 2..after - 1));
+            start.template_head = index..after;
+            index = heads::skip_attributes(tokens, after);
+        }
+        let stop = tokens.find(index..end, &[";", "{", "(", "="]);
+        let keyword = tokens.find(index..stop, &["struct", "class", "interface", "enum"]);
+        let first_item = self.parsed.items.len();
+        let after = match tokens.text(index) {
+            ";" => index + 1,
+            "cbuffer" | "tbuffer" => {
+                let open = self.expect(tokens.find(index..end, &["{"]), end, "{")?;
+                self.members(open, scope)?;
+                return Ok(tokens.skip(open));
+            }
+            "using" | "_Static_assert" | "static_assert" | "template" => {
+                self.declare(scope, index + 1);
+                self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1
+            }
+            _ if keyword < stop && stop < end && tokens.text(stop) == "{" => self.type_definition(&start, index, keyword, stop, end)?,
+            _ => {
+                let head = Head::read(tokens, index..end).filter(|head| head.path > index && head.end < end);
+                let head = head.ok_or_else(|| tokens.refusal(index, "expected a declaration"))?;
+                if tokens.text(head.end) == "(" {
+                    return self.function(&start, &head, end);
+                }
+                if matches!(head.ty(tokens).as_str(), "struct" | "class" | "enum" | "enum class") {
+                    self.declare(scope, head.name);
+                    return Ok(self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1);
+                }
+                self.variables(&start, &head, head.name, head.ty(tokens), end)?
+            }
+        };
+        // Items nested in a struct have their ends already.
+        for id in first_item..self.parsed.items.len() {
+            if self.parsed.syntax[id].range.is_empty() {
+                self.parsed.syntax[id].range.end = after;
+                self.parsed.items[id].last_line = tokens.at(after - 1).line;
+            }
+        }
+        Ok(after)
+    }
+
+    fn expect(&self, index: usize, end: usize, mark: &str) -> Result<usize, Refusal> {
+        let is_there = index < end && self.tokens.text(index) == mark;
+        is_there.then_some(index).ok_or_else(|| self.tokens.refusal(index, format!("expected `{mark}`")))
+    }
+
+    fn members(&mut self, open: usize, scope: &Scope) -> Result<(), Refusal> {
+        let (mut index, close) = (open + 1, self.tokens.partner(open));
+        while index < close {
+            index = self.declaration(index..close, scope)?;
+        }
+        Ok(())
+    }
+
+    /// Code reaches a struct's members through the struct's name, so they declare nothing themselves.
+    fn declare(&mut self, scope: &Scope, name: usize) {
+        if scope.owner.is_none() {
+            self.declares.push(name);
+        }
+    }
+
+    fn push(&mut self, start: &Start, name_token: usize, name: String, kind: Kind) -> ItemId {
+        let scope = start.scope;
+        self.declare(scope, name_token);
+        self.parsed.items.push(Item {
+            name,
+            scope: scope.path.clone(),
+            owner: scope.owner,
+            at: self.tokens.at(name_token),
+            first_line: self.tokens.at(start.first).line,
+            last_line: self.tokens.at(name_token).line,
+            comments: Default::default(),
+            template: start.template.clone(),
+            kind,
+        });
+        self.parsed.syntax.push(Syntax {
+            chunk: self.parsed.chunks.len(),
+            range: start.first..start.first,
+            head: start.head,
+            name: name_token,
+            template_head: start.template_head.clone(),
+            lexical_scope: scope.path.clone(),
+            in_struct: scope.owner.is_some(),
+            is_specialised_struct: scope.is_specialised_struct,
+            ..Syntax::default()
+        });
+        self.parsed.items.len() - 1
+    }
+
+    /// Moves an item whose name has a path, such as `Box::area`, into the scope that the path names.
+    fn qualify(&mut self, id: ItemId, head: &Head) {
+        let qualifiers = head.qualifiers(self.tokens);
+        if qualifiers.is_empty() {
+            return;
+        }
+        let items = &mut self.parsed.items;
+        items[id].scope.extend(qualifiers);
+        let path = items[id].scope.join("::");
+        let is_owner = |item: &Item| matches!(item.kind, Kind::Struct(_)) && item.qualified_name() == path;
+        items[id].owner = items.iter().position(is_owner);
+        if items[id].owner.is_some() {
+            // An operator is used without its name, so the definition comes wherever its struct does.
+            self.declares.push(head.path);
+        }
+    }
+
+    fn function(&mut self, start: &Start, head: &Head, end: usize) -> Result<usize, Refusal> {
+        let tokens = self.tokens;
+        let open = tokens.find(head.end..end, &["{", ";"]);
+        let is_definition = open < end && tokens.text(open) == "{";
+        let after = if is_definition { tokens.skip(open) } else { self.expect(open, end, ";")? + 1 };
+        let body = if is_definition { open..after } else { after..after };
+        let suffix: String = (head.name + 1..head.end).map(|index| tokens.text(index)).collect();
+        let (name, specialisation) = match tokens.text(head.name) {
+            "operator" => (format!("operator{suffix}"), String::new()),
+            name => (name.to_owned(), tokens.spell(head.name + 1..head.end)),
+        };
+        let (parameters, defaults) = heads::parameters(tokens, head.end).into_iter().unzip();
+        let function = Function {
+            return_type: head.ty(tokens),
+            parameters,
+            has_self: false,
+            specialisation,
+            const_locals: constants::const_locals(tokens, body.clone()).into_iter().flat_map(|local| local.names).map(str::to_owned).collect(),
+            hex_literals: self.hex_literals(body.clone()),
+        };
+        let kind = if is_definition { Kind::Function(function) } else { Kind::Prototype(function, None) };
+        let id = self.push(start, head.name, name, kind);
+        self.qualify(id, head);
+        self.parsed.items[id].last_line = tokens.at(after - 1).line;
+        let syntax = &mut self.parsed.syntax[id];
+        (syntax.range.end, syntax.body, syntax.defaults) = (after, body, defaults);
+        syntax.is_static = head.has(tokens, "static");
+        Ok(after)
+    }
+
+    fn hex_literals(&self, range: Range<usize>) -> Vec<u32> {
+        self.tokens.integers(range).filter(|(text, _)| text.contains(['x', 'X'])).map(|(_, value)| value).collect()
+    }
+
+    /// Reads the declarators from the name at `first` to the `;`.
+    fn variables(&mut self, start: &Start, head: &Head, first: usize, ty: String, end: usize) -> Result<usize, Refusal> {
+        let (tokens, scope) = (self.tokens, start.scope);
+        let has = |qualifier| head.has(tokens, qualifier);
+        let is_static = has("static") || head.path < head.name;
+        let storage = match (is_static, has("const")) {
+            _ if has("groupshared") => Storage::GroupShared,
+            (true, true) => Storage::Const,
+            (true, false) => Storage::Static,
+            (false, _) => Storage::Uniform,
+        };
+        let mut next = first;
+        loop {
+            let Declarator { name, dimensions, is_bit_field, initialiser, end: stop } = Declarator::read(tokens, next, end);
+            let (text, ty) = (tokens.text(name).to_owned(), ty.clone());
+            match scope.owner {
+                _ if has("typedef") => self.declare(scope, name),
+                Some(owner) if !is_static => {
+                    let line = tokens.at(name).line;
+                    if let Kind::Struct(owner) = &mut self.parsed.items[owner].kind {
+                        owner.members.push(Member { name: text, ty, dimensions, line, is_bit_field, comments: Default::default() });
+                    }
+                }
+                // A static member without a value is defined after its struct.
+                Some(_) if initialiser.is_none() => {}
+                _ => {
+                    let (has_initialiser, body) = (initialiser.is_some(), initialiser.unwrap_or_default());
+                    let hex_literals = self.hex_literals(body.clone());
+                    let global = Global { storage, ty, dimensions, has_initialiser, hex_literals };
+                    let id = self.push(start, name, text, Kind::Global(global));
+                    self.qualify(id, head);
+                    self.parsed.syntax[id].body = body;
+                    if name != first {
+                        self.parsed.items[id].first_line = tokens.at(name).line;
+                    }
+                }
+            }
+            if stop >= end || tokens.text(stop) != "," {
+                return Ok(self.expect(stop, end, ";")? + 1);
+            }
+            next = stop + 1;
+        }
+    }
+
+    /// Reads a struct or enum with a body, and any variables or typedef names after it.
+    fn type_definition(&mut self, start: &Start, index: usize, keyword: usize, open: usize, end: usize) -> Result<usize, Refusal> {
+        let tokens = self.tokens;
+        let after = tokens.skip(open);
+        let is_enum = tokens.text(keyword) == "enum";
+        let is_scoped = is_enum && matches!(tokens.text(keyword + 1), "class" | "struct");
+        let own_name = heads::skip_attributes(tokens, keyword + 1 + usize::from(is_scoped));
+        let own_name = tokens.is_word(own_name).then_some(own_name);
+        let declarator = (after < end && tokens.is_word(after)).then_some(after);
+        let is_typedef = tokens.find(index..keyword, &["typedef"]) < keyword;
+        // In `typedef struct Tag {..} Name;` the name that code uses is the second.
+        let name = if is_typedef { declarator.or(own_name) } else { own_name.or(declarator) };
+        let mut inner = Scope { template: start.template.clone(), ..start.scope.clone() };
+        let mut ty = own_name.map_or("int", |name| tokens.text(name)).to_owned();
+        if let Some(own_name) = own_name.filter(|&own_name| is_enum || Some(own_name) != name) {
+            self.declare(start.scope, own_name);
+        }
+        if is_enum {
+            inner.path.extend(is_scoped.then(|| ty.clone()));
+            self.enumerators(&Start { scope: &inner, template_head: 0..0, template: start.template.clone(), ..*start }, open, is_scoped);
+        } else if let Some(name) = name {
+            let is_type_name = is_typedef || own_name.is_some();
+            let text = if is_type_name { tokens.text(name).to_owned() } else { format!("{}_type", tokens.text(name)) };
+            let id = self.push(start, name, text.clone(), Kind::Struct(Struct::default()));
+            inner.is_specialised_struct |= tokens.text(name + 1) == "<";
+            let syntax = &mut self.parsed.syntax[id];
+            (syntax.body, syntax.is_anonymous) = (open..after, own_name.is_none());
+            syntax.is_specialised_struct = inner.is_specialised_struct;
+            ty = if own_name.is_some() { ty } else { format!("spx_{text}") };
+            syntax.path = ty.clone();
+            inner.path.push(text);
+            inner.owner = Some(id);
+            self.members(open, &inner)?;
+        } else {
+            return Err(tokens.refusal(keyword, "this struct has no name"));
+        }
+        match declarator {
+            Some(name) => {
+                // The qualifiers stand before the type, and nothing between its braces is one.
+                let head = Head { start: index, path: keyword, name: keyword, end: name + 1 };
+                self.variables(start, &head, name, ty, end)
+            }
+            None => Ok(self.expect(after, end, ";")? + 1),
+        }
+    }
+
+    fn enumerators(&mut self, start: &Start, open: usize, is_scoped: bool) {
+        let tokens = self.tokens;
+        let (mut index, close) = (open + 1, tokens.partner(open));
+        while index < close {
+            let (name, end) = (tokens.text(index), tokens.find(index..close, &[","]));
+            let hex_literals = self.hex_literals(index..end);
+            let global = Global { storage: Storage::Enumerator, ty: "int".into(), dimensions: String::new(), has_initialiser: true, hex_literals };
+            let id = self.push(start, index, name.to_owned(), Kind::Global(global));
+            self.parsed.items[id].first_line = tokens.at(index).line;
+            let syntax = &mut self.parsed.syntax[id];
+            let enum_name = if is_scoped { syntax.lexical_scope.pop() } else { None };
+            syntax.path = enum_name.map_or_else(|| name.to_owned(), |enum_name| format!("{enum_name}::{name}"));
+            index = end + 1;
+        }
+    }
+}

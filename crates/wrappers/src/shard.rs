@@ -1,0 +1,123 @@
+//! Chooses what a shard holds: its units, and the declarations that they mention.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
+
+use model::shard::Plan;
+use model::source::{ItemId, Kind, Position, words};
+
+use crate::Scan;
+use crate::syntax::ChunkKind;
+use crate::writer::Writer;
+
+/// Something that is compiled in its own right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Item(ItemId),
+    /// A template, with arguments that the user asked for, such as `<float3>`.
+    Instance(ItemId, String),
+}
+
+impl Unit {
+    pub fn item(&self) -> ItemId {
+        match self {
+            Unit::Item(id) | Unit::Instance(id, _) => *id,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ShardOptions {
+    /// The length that stands in for each capacity.
+    pub sentinels: BTreeMap<String, u32>,
+    /// Let dxc fold constants, for code that needs one where we did not expect it.
+    pub fold_constants: bool,
+}
+
+pub struct Shard {
+    /// A module for dxc. It has no line markers, so moving code about does not change it.
+    pub text: String,
+    /// The item in each slot.
+    pub slots: Vec<ItemId>,
+    pub plan: Plan,
+    /// For each line of `text`, where it comes from and the unit whose code it is.
+    pub lines: Vec<(Position, Option<ItemId>)>,
+    /// Some array's length is not a literal, so it could equal a sentinel unseen.
+    pub has_computed_lengths: bool,
+}
+
+impl Scan<'_> {
+    pub fn shard(&self, units: &[Unit], options: &ShardOptions) -> Shard {
+        let roots: HashSet<ItemId> = units.iter().map(Unit::item).collect();
+        let chunks = self.needed_chunks(units, &roots);
+        let mut writer = Writer::new(self, units, &roots, options);
+        let keeps_namespaces = self.chunks.iter().any(|chunk| chunk.kind == ChunkKind::Ambient);
+        let mut unopened = Vec::new();
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            match chunk.kind {
+                ChunkKind::OpenNamespace if !keeps_namespaces => unopened.push(chunk),
+                ChunkKind::CloseNamespace if unopened.pop().is_some() => {}
+                ChunkKind::Declaration if !chunks.contains(&index) => {}
+                _ => unopened.drain(..).chain([chunk]).for_each(|chunk| writer.chunk(chunk)),
+            }
+        }
+        writer.finish()
+    }
+
+    /// The units for a request such as `shapes::Span<float>`: each template of that name, and its methods.
+    pub fn instances(&self, request: &str) -> Vec<Unit> {
+        let Some(open) = request.find('<').filter(|_| request.trim_end().ends_with('>')) else { return Vec::new() };
+        let (name, arguments) = (request[..open].trim(), request[open..].trim());
+        let items = &self.source.items;
+        let is_named = |id: ItemId| items[id].qualified_name() == name && !self.syntax[id].template_head.is_empty();
+        let is_wanted = |&id: &ItemId| {
+            let (item, syntax) = (&items[id], &self.syntax[id]);
+            let is_method = item.owner.is_some_and(is_named) && syntax.in_struct && syntax.template_head.is_empty();
+            let has_code = matches!(item.kind, Kind::Function(_) | Kind::Struct(_));
+            has_code && !item.template.is_empty() && !syntax.is_specialised_struct && (is_named(id) || is_method)
+        };
+        (0..items.len()).filter(is_wanted).map(|id| Unit::Instance(id, arguments.to_owned())).collect()
+    }
+
+    /// Whether a shard holds a function's own body and not a stub.
+    pub(crate) fn keeps_body(&self, id: ItemId, roots: &HashSet<ItemId>) -> bool {
+        roots.contains(&id) || !self.source.items[id].template.is_empty() || self.syntax[id].is_specialised_struct
+    }
+
+    /// Going by names alone takes every overload and namesake along, so lookups end as in the whole library.
+    fn needed_chunks(&self, units: &[Unit], roots: &HashSet<ItemId>) -> BTreeSet<usize> {
+        let mut pending: Vec<usize> = units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
+        pending.extend((0..self.chunks.len()).filter(|&index| self.chunks[index].kind == ChunkKind::Ambient));
+        for unit in units {
+            if let Unit::Instance(_, arguments) = unit {
+                pending.extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
+            }
+        }
+        let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
+        while let Some(index) = pending.pop() {
+            if needed.insert(index) {
+                for (_, word) in self.kept_ranges(index, roots).into_iter().flat_map(|range| self.tokens.words(range)) {
+                    if let Some(chunks) = self.declaring.get(word).filter(|_| seen.insert(word)) {
+                        pending.extend(chunks);
+                    }
+                }
+            }
+        }
+        needed
+    }
+
+    /// A chunk's tokens, less the bodies that become stubs.
+    fn kept_ranges(&self, chunk: usize, roots: &HashSet<ItemId>) -> Vec<Range<usize>> {
+        let chunk = &self.chunks[chunk];
+        let mut ranges = Vec::new();
+        let mut start = chunk.range.start;
+        for &id in &chunk.items {
+            if self.source.items[id].function().is_some() && !self.keeps_body(id, roots) {
+                ranges.push(start..self.syntax[id].body.start);
+                start = self.syntax[id].body.end;
+            }
+        }
+        ranges.push(start..chunk.range.end);
+        ranges
+    }
+}

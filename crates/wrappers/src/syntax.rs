@@ -1,0 +1,53 @@
+//! Where declarations stand among the tokens.
+
+use std::ops::Range;
+
+use model::source::ItemId;
+
+/// The tokens of one item.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Syntax {
+    pub chunk: usize,
+    /// The whole declaration, from its attributes to its last `;` or `}`.
+    pub range: Range<usize>,
+    /// The first token after the attributes.
+    pub head: usize,
+    pub name: usize,
+    /// A function's or struct's braces with their contents, or a global's initialiser.
+    pub body: Range<usize>,
+    /// Each parameter's default argument.
+    pub defaults: Vec<Option<Range<usize>>>,
+    /// The `template<..>` in front of the item itself.
+    pub template_head: Range<usize>,
+    /// The scopes around the place where the item is written. A definition with a qualified
+    /// name belongs to more scopes than these.
+    pub lexical_scope: Vec<String>,
+    /// It is written between a struct's braces.
+    pub in_struct: bool,
+    pub is_static: bool,
+    /// It is, or is written in, an explicit specialisation of a struct template.
+    pub is_specialised_struct: bool,
+    /// A struct without a name of its own, which gets one in front of its `{`.
+    pub is_anonymous: bool,
+    /// For an enumerator, how code next to the enum names it.
+    pub path: String,
+}
+
+/// A run of tokens that a shard takes whole or not at all: one declaration outside any struct.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub kind: ChunkKind,
+    pub range: Range<usize>,
+    /// The tokens that are the names it declares.
+    pub declares: Vec<usize>,
+    pub items: Vec<ItemId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ChunkKind {
+    Declaration,
+    /// It bears on code that never names it, as `using namespace` does.
+    Ambient,
+    OpenNamespace,
+    CloseNamespace,
+}

@@ -1,0 +1,245 @@
+//! Preprocessed HLSL as tokens that know their place in the user's files.
+
+use std::ops::Range;
+
+use logos::Logos;
+use model::Refusal;
+use model::source::Position;
+
+/// How deep brackets may nest. dxc's own parser gives up at 256.
+pub const NESTING_LIMIT: usize = 200;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\r\n\x0b\x0c]+")]
+pub(crate) enum Class {
+    #[regex(r"[A-Za-z_$\u{80}-\u{10FFFF}][A-Za-z0-9_$\u{80}-\u{10FFFF}]*")]
+    Word,
+    #[regex(r"\.?[0-9]([A-Za-z0-9_.#]|[eE][+-])*")]
+    Number,
+    #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
+    #[regex(r"'([^'\\\n]|\\[^\n])'")]
+    Quoted,
+    /// One character, or `::`.
+    #[token("::")]
+    Mark,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'a> {
+    pub text: &'a str,
+    pub class: Class,
+    pub at: Position,
+    /// Space, or the start of a line, comes before it.
+    pub spaced: bool,
+}
+
+/// The output of `dxc -P`.
+pub struct Preprocessed<'a> {
+    tokens: Vec<Token<'a>>,
+    files: Vec<String>,
+    file_starts: Vec<usize>,
+}
+
+impl<'a> Preprocessed<'a> {
+    /// `identify` gives one name for all the ways in which line markers spell one file.
+    pub fn new(text: &'a str, mut identify: impl FnMut(&str) -> String) -> Preprocessed<'a> {
+        let mut this = Preprocessed { tokens: Vec::new(), files: Vec::new(), file_starts: Vec::new() };
+        let mut spellings = std::collections::HashMap::new();
+        let mut at = Position { file: 0, line: 1 };
+        for line in text.trim_end_matches('\0').lines() {
+            if let Some((number, spelling)) = line_marker(line) {
+                at.file = *spellings.entry(spelling).or_insert_with(|| this.file_index(identify(&unescape(spelling))));
+                at.line = number;
+                continue;
+            }
+            // The directives that remain are pragmas, and none changes what a function computes.
+            if !line.trim_start().starts_with('#') {
+                let mut end = usize::MAX;
+                for (class, span) in Class::lexer(line).spanned() {
+                    let (text, class) = (&line[span.clone()], class.unwrap_or(Class::Mark));
+                    this.tokens.push(Token { text, class, at, spaced: span.start != end });
+                    end = span.end;
+                }
+            }
+            at.line = at.line.saturating_add(1);
+        }
+        if this.files.is_empty() {
+            this.file_index(identify(""));
+        }
+        this
+    }
+
+    /// Every file that was read, the entry first.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    fn file_index(&mut self, name: String) -> usize {
+        self.files.iter().position(|known| *known == name).unwrap_or_else(|| {
+            self.files.push(name);
+            self.file_starts.push(self.tokens.len());
+            self.files.len() - 1
+        })
+    }
+
+    pub(crate) fn into_tokens(self) -> Result<Tokens<'a>, Refusal> {
+        let mut partner: Vec<usize> = (0..self.tokens.len()).collect();
+        let mut open: Vec<usize> = Vec::new();
+        for (index, token) in self.tokens.iter().enumerate() {
+            let opener = match token.text {
+                "(" | "[" | "{" if open.len() == NESTING_LIMIT => {
+                    let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
+                    return Err(Refusal::new(message, token.at, ""));
+                }
+                "(" | "[" | "{" => {
+                    open.push(index);
+                    continue;
+                }
+                ")" => "(",
+                "]" => "[",
+                "}" => "{",
+                _ => continue,
+            };
+            let Some(start) = open.pop().filter(|&start| self.tokens[start].text == opener) else {
+                return Err(Refusal::new(format!("this `{}` closes nothing", token.text), token.at, token.text));
+            };
+            partner.swap(start, index);
+        }
+        if let Some(token) = open.pop().map(|start| self.tokens[start]) {
+            return Err(Refusal::new(format!("this `{}` is never closed", token.text), token.at, token.text));
+        }
+        Ok(Tokens { all: self.tokens, partner, file_starts: self.file_starts })
+    }
+}
+
+fn line_marker(line: &str) -> Option<(u32, &str)> {
+    let (number, name) = line.strip_prefix("#line ")?.split_once(" \"")?;
+    Some((number.parse().ok()?, name.rsplit_once('"')?.0))
+}
+
+/// dxc writes a file's name as a C string, with bytes beyond ASCII in octal.
+fn unescape(spelling: &str) -> String {
+    let mut bytes = Vec::new();
+    let mut rest = spelling.as_bytes();
+    loop {
+        let (byte, after) = match rest {
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
+                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), after)
+            }
+            [b'\\', b't', after @ ..] => (b'\t', after),
+            [b'\\', byte, after @ ..] | [byte, after @ ..] => (*byte, after),
+            [] => return String::from_utf8_lossy(&bytes).into_owned(),
+        };
+        bytes.push(byte);
+        rest = after;
+    }
+}
+
+/// Tokens whose brackets are known to match. Reading past either end gives an empty token.
+pub(crate) struct Tokens<'a> {
+    pub all: Vec<Token<'a>>,
+    /// For a bracket the index of its other half, and for any other token its own.
+    partner: Vec<usize>,
+    /// The index of the token at which each file is first entered.
+    pub file_starts: Vec<usize>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn text(&self, index: usize) -> &'a str {
+        self.all.get(index).map_or("", |token| token.text)
+    }
+
+    pub fn before(&self, index: usize) -> &'a str {
+        self.text(index.wrapping_sub(1))
+    }
+
+    pub fn is_word(&self, index: usize) -> bool {
+        self.all.get(index).is_some_and(|token| token.class == Class::Word)
+    }
+
+    pub fn at(&self, index: usize) -> Position {
+        self.all.get(index).or(self.all.last()).map_or_else(Position::default, |token| token.at)
+    }
+
+    pub fn partner(&self, index: usize) -> usize {
+        self.partner.get(index).copied().unwrap_or(index)
+    }
+
+    /// The index after a token, or after the whole group that it opens.
+    pub fn skip(&self, index: usize) -> usize {
+        self.partner(index).max(index) + 1
+    }
+
+    /// The index after the `>` that matches the `<` at `index`, or `end`.
+    pub fn skip_angles(&self, mut index: usize, end: usize) -> usize {
+        let mut depth = 0;
+        while index < end {
+            match self.text(index) {
+                "<" => depth += 1,
+                ">" if depth <= 1 => return index + 1,
+                ">" => depth -= 1,
+                _ => {}
+            }
+            index = self.skip(index);
+        }
+        end
+    }
+
+    /// The first of `marks` in the range that is not inside brackets, or the range's end.
+    pub fn find(&self, range: Range<usize>, marks: &[&str]) -> usize {
+        let mut index = range.start;
+        while index < range.end && !marks.contains(&self.text(index)) {
+            index = self.skip(index);
+        }
+        index.min(range.end)
+    }
+
+    /// The range as one line of text.
+    pub fn spell(&self, range: impl IntoIterator<Item = usize>) -> String {
+        let mut text = String::new();
+        for token in range.into_iter().filter_map(|index| self.all.get(index)) {
+            if token.spaced && !text.is_empty() {
+                text.push(' ');
+            }
+            text.push_str(token.text);
+        }
+        text
+    }
+
+    pub fn words(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &'a str)> + '_ {
+        range.filter(|&index| self.is_word(index)).map(|index| (index, self.text(index)))
+    }
+
+    pub fn integers(&self, range: Range<usize>) -> impl Iterator<Item = (&'a str, u32)> + '_ {
+        range.filter_map(|index| Some((self.text(index), integer(self.text(index))?)))
+    }
+
+    /// Whether the word could be the name in a declaration, going by the token before it alone.
+    pub fn follows_a_type(&self, index: usize) -> bool {
+        let is_keyword = matches!(self.before(index), "return" | "else" | "case" | "do");
+        self.is_word(index.wrapping_sub(1)) && !is_keyword
+    }
+
+    /// The index of the word in front of the run of `[..]` groups to which the `[` at `open` belongs.
+    pub fn subscripted(&self, mut open: usize) -> usize {
+        while self.before(open) == "]" {
+            open = self.partner(open - 1);
+        }
+        open.wrapping_sub(1)
+    }
+
+    pub fn refusal(&self, index: usize, message: impl Into<String>) -> Refusal {
+        Refusal::new(message, self.at(index), self.text(index))
+    }
+}
+
+/// The value of a C integer literal.
+pub(crate) fn integer(text: &str) -> Option<u32> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16).ok(),
+        [b'0', _, ..] => u32::from_str_radix(digits, 8).ok(),
+        [b'1'..=b'9', ..] | [b'0'] => digits.parse().ok(),
+        _ => None,
+    }
+}

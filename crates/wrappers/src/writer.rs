@@ -1,0 +1,366 @@
+//! Writes a shard's HLSL: the user's tokens, with markers in the bodies and wrappers between them.
+//!
+//! dxc emits only what an entry point reaches, so the entry calls one wrapper for each thing to keep.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::Write;
+use std::ops::Range;
+
+use model::Direction;
+use model::shard::{ENTRY, Plan, RESULT, Role, Slot, TYPE_ARGUMENT, VALUE_ARGUMENT};
+use model::source::{Function, Global, ItemId, Kind, Position, Storage};
+
+use crate::Scan;
+use crate::constants::{Rewrites, TWIN_SUFFIX};
+use crate::shard::{Shard, ShardOptions, Unit};
+use crate::syntax::Chunk;
+use crate::tokens::integer;
+
+/// Intrinsics for which dxc's SPIR-V needs 8-bit types. Each call goes to a stub of this signature.
+const OPERATIONS: [(&str, &str, &str); 12] = [
+    ("dot4add_u8packed", "uint", "uint a, uint b, uint c"),
+    ("dot4add_i8packed", "int", "uint a, uint b, int c"),
+    ("dot2add", "float", "float2 a, float2 b, float c"),
+    ("unpack_u8u32", "uint4", "uint a"),
+    ("unpack_s8s32", "int4", "uint a"),
+    ("pack_u8", "uint", "uint4 a"),
+    ("pack_s8", "uint", "int4 a"),
+    ("pack_clamp_u8", "uint", "int4 a"),
+    ("pack_clamp_s8", "uint", "int4 a"),
+    ("msad4", "uint4", "uint a, uint2 b, uint4 c"),
+    ("AddUint64", "uint2", "uint2 a, uint2 b"),
+    ("AddUint64", "uint4", "uint4 a, uint4 b"),
+];
+
+pub(crate) struct Writer<'w, 'a> {
+    scan: &'w Scan<'a>,
+    units: &'w [Unit],
+    roots: &'w HashSet<ItemId>,
+    options: &'w ShardOptions,
+    text: String,
+    lines: Vec<(Position, Option<ItemId>)>,
+    /// The unit whose code is being written.
+    current: Option<ItemId>,
+    slots: Vec<ItemId>,
+    slot_of: HashMap<ItemId, Slot>,
+    plan: Plan,
+    /// The statements of the entry point.
+    calls: Vec<(ItemId, String)>,
+    wrappers: usize,
+    operations: BTreeSet<&'a str>,
+    has_computed_lengths: bool,
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    pub fn new(scan: &'w Scan<'a>, units: &'w [Unit], roots: &'w HashSet<ItemId>, options: &'w ShardOptions) -> Self {
+        Writer {
+            scan,
+            units,
+            roots,
+            options,
+            text: String::new(),
+            lines: vec![Default::default()],
+            current: None,
+            slots: Vec::new(),
+            slot_of: HashMap::new(),
+            plan: Plan::default(),
+            calls: Vec::new(),
+            wrappers: 0,
+            operations: BTreeSet::new(),
+            has_computed_lengths: false,
+        }
+    }
+
+    pub fn chunk(&mut self, chunk: &Chunk) {
+        let scan = self.scan;
+        // An item is edited where its body starts, and gets its wrappers where its declaration ends.
+        let mut stops = Vec::new();
+        for &id in &chunk.items {
+            let syntax = &scan.syntax[id];
+            match scan.source.items[id].kind {
+                Kind::Function(_) => stops.push((syntax.range.start, true, id)),
+                Kind::Struct(_) if syntax.is_anonymous => stops.push((syntax.body.start, true, id)),
+                _ => {}
+            }
+            stops.push((syntax.range.end, false, id));
+        }
+        stops.sort_unstable();
+        let mut cursor = chunk.range.start;
+        for (stop, is_edit, id) in stops {
+            self.copy(cursor..stop, &Rewrites::default());
+            cursor = cursor.max(stop);
+            match &scan.source.items[id].kind {
+                Kind::Function(function) if is_edit => cursor = self.function(id, function),
+                _ if is_edit => self.put(format_args!(" {}", scan.syntax[id].path)),
+                Kind::Function(function) => self.default_arguments(id, id, function),
+                Kind::Prototype(function, Some(definition)) => self.default_arguments(id, *definition, function),
+                Kind::Prototype(_, None) => {}
+                Kind::Struct(_) => self.layout(id),
+                Kind::Global(global) => self.global(id, global),
+            }
+            self.current = None;
+        }
+        self.copy(cursor..chunk.range.end, &Rewrites::default());
+    }
+
+    pub fn finish(mut self) -> Shard {
+        self.start_line(Position::default());
+        self.put(format_args!("[shader(\"pixel\")] void {ENTRY}() {{"));
+        for (id, call) in std::mem::take(&mut self.calls) {
+            self.enter(id);
+            self.put(format_args!("{call}();"));
+        }
+        self.put(format_args!("}}\n"));
+        let mut prelude = String::new();
+        for (name, sentinel) in &self.plan.sentinels {
+            let _ = writeln!(prelude, "#define {name} {sentinel}");
+        }
+        for (name, result, parameters) in OPERATIONS.iter().filter(|operation| self.operations.contains(operation.0)) {
+            let marker = Role::Operation(name.to_string()).marker();
+            let _ = writeln!(prelude, "{result} spx_{name}({parameters}) {{ bool {marker}; for (;;) {{}} }}");
+        }
+        self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
+        let Writer { slots, plan, lines, has_computed_lengths, .. } = self;
+        Shard { text: prelude + &self.text, slots, plan, lines, has_computed_lengths }
+    }
+
+    fn put(&mut self, text: std::fmt::Arguments) {
+        let _ = self.text.write_fmt(text);
+    }
+
+    fn start_line(&mut self, at: Position) {
+        self.text.push('\n');
+        self.lines.push((at, self.current));
+    }
+
+    /// Starts a line whose errors are the item's own.
+    fn enter(&mut self, id: ItemId) {
+        self.current = self.roots.contains(&id).then_some(id);
+        self.start_line(self.scan.source.items[id].at);
+    }
+
+    fn copy(&mut self, range: Range<usize>, rewrites: &Rewrites) {
+        let (scan, tokens) = (self.scan, &self.scan.tokens);
+        for index in range.clone().filter(|index| !rewrites.dropped.contains(index)) {
+            let token = tokens.all[index];
+            if index == range.start || self.lines.last().is_some_and(|line| line.0 != token.at) {
+                self.start_line(token.at);
+            } else if token.spaced || rewrites.dropped.contains(&(index - 1)) {
+                self.text.push(' ');
+            }
+            match token.text {
+                // An export beside an entry point aborts dxc 1.8.
+                "export" => continue,
+                "[" => self.note_length(index),
+                word if tokens.text(index + 1) == "(" && !scan.declaring.contains_key(word) && tokens.before(index) != "." => {
+                    if OPERATIONS.iter().any(|operation| operation.0 == word) {
+                        self.operations.insert(word);
+                        self.text.push_str("spx_");
+                    }
+                }
+                word => {
+                    if let Some(&sentinel) = self.options.sentinels.get(word) {
+                        self.plan.sentinels.insert(word.to_owned(), sentinel);
+                    }
+                }
+            }
+            self.text.push_str(token.text);
+            if rewrites.twins.contains(&index) {
+                self.text.push_str(TWIN_SUFFIX);
+            }
+        }
+    }
+
+    fn note_length(&mut self, open: usize) {
+        let tokens = &self.scan.tokens;
+        let (name, inside) = (tokens.subscripted(open), tokens.text(open + 1));
+        let is_plain = tokens.partner(open) == open + 2 && (integer(inside).is_some() || self.options.sentinels.contains_key(inside));
+        let is_declarator = tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
+        self.has_computed_lengths |= is_declarator && !is_plain;
+    }
+
+    fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
+        let rewrites = match self.options.fold_constants {
+            true => Rewrites::default(),
+            false => self.scan.rewrites(&self.scan.source.items[id], range.clone()),
+        };
+        self.copy(range, &rewrites);
+    }
+
+    fn slot(&mut self, id: ItemId) -> Slot {
+        *self.slot_of.entry(id).or_insert_with(|| {
+            self.slots.push(id);
+            self.slots.len() - 1
+        })
+    }
+
+    /// The template arguments with which the entry point must reach an item: none, or those asked for.
+    fn requests(&self, id: ItemId) -> Vec<&'w str> {
+        let arguments = |unit: &'w Unit| if let Unit::Instance(_, arguments) = unit { arguments.as_str() } else { "" };
+        self.units.iter().filter(|unit| unit.item() == id).map(arguments).collect()
+    }
+
+    /// Opens a wrapper next to the item `place`, and has the entry point call it.
+    fn open_wrapper(&mut self, place: ItemId, owner: ItemId, requests: &[&str]) {
+        let syntax = &self.scan.syntax[place];
+        let name = format!("spx_wrapper_{}", self.wrappers);
+        self.wrappers += 1;
+        self.enter(owner);
+        // The three tokens of `template<>` declare no parameter.
+        let is_template = syntax.template_head.len() > 3;
+        if is_template {
+            self.copy(syntax.template_head.clone(), &Rewrites::default());
+        }
+        self.put(format_args!(" {}void {name}() {{ ", if syntax.in_struct { "static " } else { "" }));
+        let scope = syntax.lexical_scope.join("::");
+        for arguments in requests {
+            let call = match (scope.is_empty(), is_template) {
+                (true, _) => format!("{name}{arguments}"),
+                (false, true) => format!("{scope}::{name}{arguments}"),
+                (false, false) => format!("{scope}{arguments}::{name}"),
+            };
+            self.calls.push((owner, call));
+        }
+    }
+
+    /// Writes a function, and returns the index of the token after it.
+    fn function(&mut self, id: ItemId, function: &Function) -> usize {
+        let scan = self.scan;
+        let (item, syntax, slot) = (&scan.source.items[id], &scan.syntax[id], self.slot(id));
+        let directions = function.parameters.iter().map(|parameter| parameter.direction);
+        self.plan.directions.insert(slot, function.has_self.then_some(Direction::InOut).into_iter().chain(directions).collect());
+        let requests = self.requests(id);
+        // A plain function is compiled under a name of its own, so that no overload can make the
+        // wrapper's call ambiguous. Callers still find the original, as a stub.
+        let is_plain = item.owner.is_none() && item.scope == syntax.lexical_scope && syntax.template_head.is_empty();
+        let keeps_body = scan.keeps_body(id, self.roots);
+        let mut callee = item.scope[syntax.lexical_scope.len()..].iter().fold(String::new(), |path, scope| path + scope + "::");
+        callee = if function.has_self { format!("spx_self.{}", item.name) } else { callee + &item.name };
+        self.current = self.roots.contains(&id).then_some(id);
+        if is_plain || !keeps_body {
+            self.copy(syntax.head..syntax.body.start, &Rewrites::default());
+            self.put(format_args!(" {{ bool {}; for (;;) {{}} }}", Role::Stub(slot).marker()));
+        }
+        if !keeps_body {
+            return syntax.range.end;
+        }
+        if is_plain {
+            callee = format!("spx_function_{slot}");
+            self.copy(syntax.head..syntax.name, &Rewrites::default());
+            self.put(format_args!(" {callee}"));
+            self.copy(syntax.name + 1..syntax.body.start, &Rewrites::default());
+        } else {
+            self.copy(syntax.head..syntax.body.start, &Rewrites::default());
+        }
+        self.put(format_args!(" {{ bool {};", Role::Definition(slot).marker()));
+        self.template_arguments(id);
+        self.copy_code(id, syntax.body.start + 1..syntax.body.end);
+        if !requests.is_empty() {
+            self.plan.wanted.push(Role::Definition(slot));
+            self.open_wrapper(id, id, &requests);
+            self.call(id, function, &callee);
+        }
+        syntax.range.end
+    }
+
+    /// Locals from which each instance's arguments can be read.
+    fn template_arguments(&mut self, id: ItemId) {
+        for (index, parameter) in self.scan.source.items[id].template.iter().enumerate() {
+            match parameter.is_type {
+                true => self.put(format_args!(" {} {TYPE_ARGUMENT}{index};", parameter.name)),
+                false => self.put(format_args!(" int {VALUE_ARGUMENT}{index} = (int){};", parameter.name)),
+            }
+        }
+    }
+
+    fn call(&mut self, id: ItemId, function: &Function, callee: &str) {
+        let items = &self.scan.source.items;
+        let (item, syntax) = (&items[id], &self.scan.syntax[id]);
+        if let Some(owner) = item.owner.filter(|_| function.has_self) {
+            let ty = if syntax.in_struct { self.scan.syntax[owner].path.clone() } else { items[owner].qualified_name() };
+            self.put(format_args!("{ty} spx_self; "));
+        }
+        let mut arguments = Vec::new();
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            self.put(format_args!("{} spx_{index}{}; ", parameter.ty, parameter.dimensions));
+            arguments.push(format!("spx_{index}"));
+        }
+        let inherited = item.owner.map_or(0, |owner| items[owner].template.len());
+        let own: Vec<&str> = item.template.iter().skip(inherited).map(|parameter| parameter.name.as_str()).collect();
+        let explicit = if own.is_empty() { function.specialisation.clone() } else { format!("<{}>", own.join(", ")) };
+        self.put(format_args!("{callee}{explicit}({}); }}", arguments.join(", ")));
+    }
+
+    /// A wrapper that leaves a value in its result. `place` is the item in whose scope the text is valid.
+    fn value(&mut self, place: ItemId, owner: ItemId, role: Role, ty: &str, dimensions: &str) {
+        self.open_wrapper(place, owner, &[""]);
+        self.put(format_args!("bool {}; {ty} {RESULT}{dimensions}", role.marker()));
+        self.plan.wanted.extend(self.roots.contains(&owner).then_some(role));
+    }
+
+    fn default_arguments(&mut self, place: ItemId, definition: ItemId, function: &Function) {
+        let scan = self.scan;
+        if !self.roots.contains(&definition) || !scan.source.items[definition].template.is_empty() {
+            return;
+        }
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            if let Some(range) = scan.syntax[place].defaults[index].clone() {
+                let role = Role::DefaultArgument(self.slot(definition), index);
+                self.value(place, definition, role, &parameter.ty, &parameter.dimensions);
+                self.put(format_args!(" ="));
+                self.copy_code(place, range);
+                self.put(format_args!("; }}"));
+            }
+        }
+    }
+
+    fn layout(&mut self, id: ItemId) {
+        let (item, syntax) = (&self.scan.source.items[id], &self.scan.syntax[id]);
+        if item.template.is_empty() && !syntax.is_specialised_struct {
+            let role = Role::Layout(self.slot(id));
+            self.value(id, id, role, &syntax.path, "");
+            self.put(format_args!("; }}"));
+        } else if let requests @ [_, ..] = &self.requests(id)[..] {
+            let names: Vec<&str> = item.template.iter().map(|parameter| parameter.name.as_str()).collect();
+            let role = Role::Layout(self.slot(id));
+            self.open_wrapper(id, id, requests);
+            self.put(format_args!("bool {}; {}<{}> {RESULT};", role.marker(), item.name, names.join(", ")));
+            self.template_arguments(id);
+            self.put(format_args!(" }}"));
+            self.plan.wanted.push(role);
+        }
+    }
+
+    fn global(&mut self, id: ItemId, global: &Global) {
+        let scan = self.scan;
+        let (item, syntax) = (&scan.source.items[id], &scan.syntax[id]);
+        if !item.template.is_empty() || syntax.is_specialised_struct {
+            return;
+        }
+        if matches!(global.storage, Storage::Const | Storage::Static) {
+            let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..].iter().chain([&item.name]).map(String::as_str).collect();
+            let mut names = vec![path.join("::") + &"[0]".repeat(global.dimensions.matches('[').count())];
+            if scan.twinned.contains(&item.name) && !self.options.fold_constants {
+                self.enter(id);
+                self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));
+                names.push(format!("{}{TWIN_SUFFIX}", item.name));
+            }
+            for name in names {
+                let marker = Role::Reference(self.slot(id)).marker();
+                self.open_wrapper(id, id, &[""]);
+                self.put(format_args!("bool {marker}; {} {RESULT} = {name}; }}", global.ty));
+            }
+        }
+        if self.roots.contains(&id) {
+            let role = Role::Initialiser(self.slot(id));
+            self.value(id, id, role, &global.ty, &global.dimensions);
+            if global.storage == Storage::Enumerator {
+                self.put(format_args!(" = (int){}", syntax.path));
+            } else if global.has_initialiser {
+                self.put(format_args!(" ="));
+                self.copy_code(id, syntax.body.clone());
+            }
+            self.put(format_args!("; }}"));
+        }
+    }
+}
