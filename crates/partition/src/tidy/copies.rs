@@ -1,0 +1,92 @@
+//! Removes the copies that stand between a variable and a parameter, or a temporary and its name.
+
+use glsl::{Block, Expr, Function, Local, LocalId, Stmt};
+use model::Direction;
+
+use crate::access::{is_mentioned, may_overlap, mentions};
+use crate::program::Program;
+
+pub fn run(program: &Program, function: &mut Function) {
+    merge_parameter_copies(function);
+    let counts = super::count_mentions(function);
+    let locals = &mut function.locals;
+    glsl::each_block_mut(&mut function.body, &mut |block| {
+        let mut index = 0;
+        while index < block.len() {
+            let has_shrunk = name_temporary(block, index, locals) || pass_directly(program, block, index, locals, &counts).is_some();
+            index = if has_shrunk { index.saturating_sub(1) } else { index + 1 };
+        }
+    });
+}
+
+fn replace(block: &mut [Stmt], old: LocalId, new: LocalId) {
+    glsl::each_expr_mut(block, &mut |node| {
+        if *node == Expr::Local(old) {
+            *node = Expr::Local(new);
+        }
+    });
+}
+
+/// A function may assign its own by-value parameter, so it needs no copy of it.
+fn merge_parameter_copies(function: &mut Function) {
+    let counts = super::count_mentions(function);
+    for &(parameter, _) in function.parameters.iter().filter(|&&(parameter, direction)| direction == Direction::In && counts[parameter] == 1) {
+        let copy = function.body.iter().enumerate().find_map(|(index, statement)| match *statement {
+            Stmt::Declare(copy, Some(Expr::Local(original))) if original == parameter && function.locals[copy].name.is_empty() => Some((index, copy)),
+            _ => None,
+        });
+        if let Some((index, copy)) = copy {
+            function.body.remove(index);
+            replace(&mut function.body, copy, parameter);
+        }
+    }
+}
+
+/// Where a temporary's last use is to initialise a variable, the temporary becomes that variable.
+fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool {
+    let Stmt::Declare(named, Some(Expr::Local(temporary))) = block[index] else { return false };
+    let is_declared_here = || block[..index].iter().any(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary));
+    let applies = locals[temporary].name.is_empty() && is_declared_here() && mentions(&block[index + 1..], temporary) == 0;
+    if applies {
+        locals[temporary].name = locals[named].name.clone();
+        block.remove(index);
+        replace(&mut block[index..], named, temporary);
+    }
+    applies
+}
+
+/// `T t = v.zx; f(t); v.zx = t;` becomes `f(v.zx);`. `index` is the copy back.
+fn pass_directly(program: &Program, block: &mut Block, index: usize, locals: &[Local], counts: &[usize]) -> Option<()> {
+    let Stmt::Assign(path, None, Expr::Local(temporary)) = &block[index] else { return None };
+    let (temporary, call_at) = (*temporary, index.checked_sub(1)?);
+    let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call))) = &block[call_at] else { return None };
+    let arguments: Vec<&Expr> = call.children().collect();
+    let outputs = program.outputs(call);
+    let position = *outputs.iter().find(|&&position| arguments.get(position) == Some(&&Expr::Local(temporary)))?;
+    let declared_at = block[..call_at].iter().rposition(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary))?;
+    let Stmt::Declare(_, first_value) = &block[declared_at] else { return None };
+
+    let path_access = program.access(path);
+    let call_writes = program.access(call).writes;
+    let mut index_reads = Vec::new();
+    path.each(&mut |node| {
+        if let Expr::Index(_, subscript) = node {
+            index_reads.extend(program.access(subscript).reads);
+        }
+    });
+    let is_safe = locals[temporary].name.is_empty()
+        && counts[temporary] == 2
+        && first_value.as_ref().is_none_or(|value| value == path)
+        && !matches!(block[call_at], Stmt::Declare(result, _) if is_mentioned(path, result))
+        && !path_access.conflicts_with(&program.block_access(&block[declared_at + 1..call_at]))
+        && !index_reads.iter().any(|place| call_writes.contains(place))
+        && outputs.iter().all(|&other| other == position || !may_overlap(arguments[other], path))
+        && arguments.iter().all(|argument| program.access(argument).is_pure());
+    if !is_safe {
+        return None;
+    }
+    let Stmt::Assign(path, ..) = block.remove(index) else { return None };
+    *block[call_at].expressions_mut().next()?.children_mut().nth(position)? = path;
+    block.remove(declared_at);
+    Some(())
+}
