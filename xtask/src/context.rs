@@ -24,6 +24,16 @@ pub struct Context {
 }
 
 impl Context {
+    /// Sizes the pool on which all parallel work runs.
+    pub fn start_workers(&self) -> Result<(), rayon::ThreadPoolBuildError> {
+        // Syntax trees are walked by recursion, and a library's chain of calls is as deep as it likes.
+        const STACK_BYTES: usize = 256 << 20;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
+            .stack_size(STACK_BYTES)
+            .build_global()
+    }
+
     /// Prints a line of progress or summary, unless `--quiet`.
     pub fn say(&self, line: impl Display) {
         if !self.quiet {

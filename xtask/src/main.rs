@@ -11,6 +11,7 @@ mod package;
 mod probing;
 mod tools;
 mod verdicts;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;

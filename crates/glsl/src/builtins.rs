@@ -51,8 +51,13 @@ pub fn is_folded(name: &str) -> bool {
 
 /// Whether no variable, member or function can have this name.
 pub fn is_keyword(name: &str) -> bool {
-    let shape = name.strip_prefix(['i', 'u']).and_then(|rest| rest.strip_prefix("image")).or(name.strip_prefix("image"));
-    let is_image = shape.is_some_and(|shape| shape == "2DRect" || Type::builtin(&format!("texture{shape}")).is_some());
+    let shape = name
+        .strip_prefix(['i', 'u'])
+        .and_then(|rest| rest.strip_prefix("image"))
+        .or(name.strip_prefix("image"));
+    let is_image = shape.is_some_and(|shape| {
+        shape == "2DRect" || Type::builtin(&format!("texture{shape}")).is_some()
+    });
     // `sampler` and `texture2D` are types only in Vulkan's GLSL.
     let is_type = Type::builtin(name).is_some() && name != "sampler" && !name.contains("texture");
     KEYWORDS.contains(name) || is_type || is_image
@@ -69,20 +74,31 @@ pub fn needs_neighbours(name: &str) -> bool {
 
 /// The type that a builtin of ES 3.10 returns for these arguments.
 pub fn result_type(name: &str, arguments: &[Type]) -> Type {
-    let (Some(first), Some(last)) = (arguments.first(), arguments.last()) else { return Type::Void };
+    let (Some(first), Some(last)) = (arguments.first(), arguments.last()) else {
+        return Type::Void;
+    };
     let shaped = |scalar| Type::with_width(scalar, first.width().unwrap_or(1));
     match (name, first) {
         ("length" | "distance" | "dot" | "determinant", _) => Type::FLOAT,
         ("any" | "all", _) => Type::BOOL,
         ("step" | "smoothstep", _) => last.clone(),
-        ("isnan" | "isinf" | "lessThan" | "lessThanEqual" | "greaterThan" | "greaterThanEqual" | "equal" | "notEqual", _) => shaped(Scalar::Bool),
+        (
+            "isnan" | "isinf" | "lessThan" | "lessThanEqual" | "greaterThan" | "greaterThanEqual"
+            | "equal" | "notEqual",
+            _,
+        ) => shaped(Scalar::Bool),
         ("floatBitsToInt" | "bitCount" | "findMSB" | "findLSB", _) => shaped(Scalar::Int),
         ("floatBitsToUint", _) => shaped(Scalar::Uint),
         ("intBitsToFloat" | "uintBitsToFloat", _) => shaped(Scalar::Float),
         ("packHalf2x16", _) => Type::UINT,
         ("unpackHalf2x16", _) => Type::Vector(Scalar::Float, 2),
-        ("transpose", &Type::Matrix { rows, columns }) => Type::Matrix { rows: columns, columns: rows },
-        ("textureSize", Type::Opaque(kind)) => Type::Vector(Scalar::Int, if kind.contains("3D") || kind.contains("Array") { 3 } else { 2 }),
+        ("transpose", &Type::Matrix { rows, columns }) => {
+            Type::Matrix { rows: columns, columns: rows }
+        }
+        ("textureSize", Type::Opaque(kind)) => Type::Vector(
+            Scalar::Int,
+            if kind.contains("3D") || kind.contains("Array") { 3 } else { 2 },
+        ),
         (_, Type::Opaque(kind)) if kind.ends_with("Shadow") => Type::FLOAT,
         (_, Type::Opaque(kind)) if kind.starts_with('i') => Type::Vector(Scalar::Int, 4),
         (_, Type::Opaque(kind)) if kind.starts_with('u') => Type::Vector(Scalar::Uint, 4),

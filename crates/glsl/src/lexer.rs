@@ -24,6 +24,9 @@ pub(crate) fn number(class: Class, text: &str) -> Option<Literal> {
         return text.parse().ok().map(Literal::Float);
     }
     let digits = text.trim_end_matches('u');
-    let value = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?;
+    let value = digits
+        .strip_prefix("0x")
+        .map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16))
+        .ok()?;
     Some(if text.ends_with('u') { Literal::Uint(value) } else { Literal::Int(value as i32) })
 }

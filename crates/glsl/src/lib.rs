@@ -10,7 +10,10 @@ pub mod print;
 mod typing;
 mod visit;
 
-pub use ast::{BinaryOp, Block, Case, Declaration, Expr, Function, Literal, Local, LocalId, Loop, Stmt, UnaryOp};
+pub use ast::{
+    BinaryOp, Block, Case, Declaration, Expr, Function, Literal, Local, LocalId, Loop, Stmt,
+    UnaryOp,
+};
 pub use parser::{SyntaxError, parse};
 pub use typing::{Declared, Typing};
 pub use visit::{each_block_mut, each_expr, each_expr_mut, each_stmt};

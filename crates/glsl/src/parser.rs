@@ -5,7 +5,10 @@ use std::collections::{HashMap, HashSet};
 use logos::Logos;
 use model::{Direction, Length, Scalar, Type};
 
-use crate::ast::{BinaryOp, Block, Case, Declaration, Expr, Function, Literal, Local, LocalId, Loop, Stmt, UnaryOp};
+use crate::ast::{
+    BinaryOp, Block, Case, Declaration, Expr, Function, Literal, Local, LocalId, Loop, Stmt,
+    UnaryOp,
+};
 use crate::lexer::{self, Class};
 
 /// Far above what dxc lets through, and there so that no input overflows the stack.
@@ -25,7 +28,10 @@ type Parsed<T> = Result<T, SyntaxError>;
 pub fn parse(text: &str, aliases: &[(&str, Type)]) -> Parsed<Vec<Declaration>> {
     let mut parser = Parser {
         text,
-        tokens: Class::lexer(text).spanned().map(|(class, span)| (class.ok(), &text[span.clone()], span.start)).collect(),
+        tokens: Class::lexer(text)
+            .spanned()
+            .map(|(class, span)| (class.ok(), &text[span.clone()], span.start))
+            .collect(),
         next: 0,
         depth: 0,
         types: aliases.iter().cloned().collect(),
@@ -99,7 +105,11 @@ impl<'t> Parser<'t> {
     }
 
     /// Items separated by commas, up to and including `close`.
-    fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
             if !items.is_empty() {
@@ -155,15 +165,26 @@ impl<'t> Parser<'t> {
         }
         if self.eat("layout") {
             self.expect("(")?;
-            self.list(")", |parser| parser.word().and_then(|_| parser.expect("=")).and_then(|()| parser.literal()))?;
+            self.list(")", |parser| {
+                parser.word().and_then(|_| parser.expect("=")).and_then(|()| parser.literal())
+            })?;
         }
         let ty = self.ty()?;
         let (name, ty) = self.declarator(ty)?;
         if self.eat("(") {
             self.functions.insert(name);
-            let (parameters, body) = self.nested(|parser| Ok((parser.list(")", Self::parameter)?, parser.body()?)))?;
-            let (locals, hex_literals) = (std::mem::take(&mut self.locals), std::mem::take(&mut self.hex_literals));
-            return Ok(Some(Declaration::Function(Function { name: name.to_owned(), result: ty, parameters, locals, body, hex_literals })));
+            let (parameters, body) =
+                self.nested(|parser| Ok((parser.list(")", Self::parameter)?, parser.body()?)))?;
+            let (locals, hex_literals) =
+                (std::mem::take(&mut self.locals), std::mem::take(&mut self.hex_literals));
+            return Ok(Some(Declaration::Function(Function {
+                name: name.to_owned(),
+                result: ty,
+                parameters,
+                locals,
+                body,
+                hex_literals,
+            })));
         }
         let value = self.eat("=").then(|| self.expression()).transpose()?;
         self.expect(";")?;
@@ -186,7 +207,10 @@ impl<'t> Parser<'t> {
 
     fn parameter(&mut self) -> Parsed<(LocalId, Direction)> {
         let written = [("out", Direction::Out), ("inout", Direction::InOut)];
-        let direction = written.into_iter().find(|(word, _)| self.eat(word)).map_or(Direction::In, |(_, direction)| direction);
+        let direction = written
+            .into_iter()
+            .find(|(word, _)| self.eat(word))
+            .map_or(Direction::In, |(_, direction)| direction);
         let ty = self.ty()?;
         let declarator = self.declarator(ty)?;
         Ok((self.declare(declarator), direction))
@@ -224,16 +248,29 @@ impl<'t> Parser<'t> {
         if keyword == "{" {
             return self.body().map(|inner| block.extend(inner));
         }
-        if !matches!(keyword, "if" | "for" | "while" | "do" | "switch" | "return" | "break" | "continue" | "discard") {
+        if !matches!(
+            keyword,
+            "if" | "for" | "while" | "do" | "switch" | "return" | "break" | "continue" | "discard"
+        ) {
             return self.simple_statements(";").map(|simple| block.extend(simple));
         }
         self.next += 1;
         let statement = match keyword {
-            "if" => Stmt::If(self.condition()?, self.body()?, if self.eat("else") { self.body()? } else { Vec::new() }),
+            "if" => Stmt::If(
+                self.condition()?,
+                self.body()?,
+                if self.eat("else") { self.body()? } else { Vec::new() },
+            ),
             "for" => self.nested(Self::for_loop)?,
-            "while" => Stmt::Loop(Loop { condition: Some(self.condition()?), body: self.body()?, ..Loop::default() }),
+            "while" => Stmt::Loop(Loop {
+                condition: Some(self.condition()?),
+                body: self.body()?,
+                ..Loop::default()
+            }),
             "switch" => Stmt::Switch(self.condition()?, self.nested(Self::cases)?),
-            "do" => Stmt::DoWhile(self.body()?, self.expect("while").and_then(|()| self.condition())?),
+            "do" => {
+                Stmt::DoWhile(self.body()?, self.expect("while").and_then(|()| self.condition())?)
+            }
             "return" => Stmt::Return((self.peek(0) != ";").then(|| self.expression()).transpose()?),
             "break" => Stmt::Break,
             "continue" => Stmt::Continue,
@@ -251,7 +288,12 @@ impl<'t> Parser<'t> {
         let start = self.simple_statements(";")?;
         let condition = (self.peek(0) != ";").then(|| self.expression()).transpose()?;
         self.expect(";")?;
-        Ok(Stmt::Loop(Loop { start, condition, step: self.simple_statements(")")?, body: self.body()? }))
+        Ok(Stmt::Loop(Loop {
+            start,
+            condition,
+            step: self.simple_statements(")")?,
+            body: self.body()?,
+        }))
     }
 
     fn cases(&mut self) -> Parsed<Vec<Case>> {
@@ -319,7 +361,9 @@ impl<'t> Parser<'t> {
 
     fn binary(&mut self, above: u8) -> Parsed<Expr> {
         let mut left = self.unary()?;
-        while let Some(op) = BinaryOp::from_symbol(self.peek(0)).filter(|op| op.precedence() > above) {
+        while let Some(op) =
+            BinaryOp::from_symbol(self.peek(0)).filter(|op| op.precedence() > above)
+        {
             self.next += 1;
             left = Expr::binary(op, left, self.binary(op.precedence())?);
         }
@@ -335,7 +379,11 @@ impl<'t> Parser<'t> {
         };
         self.next += 1;
         Ok(match self.nested(Self::unary)? {
-            Expr::Literal(literal @ (Literal::Int(_) | Literal::Float(_))) if op == UnaryOp::Negate => Expr::Literal(literal.negated()),
+            Expr::Literal(literal @ (Literal::Int(_) | Literal::Float(_)))
+                if op == UnaryOp::Negate =>
+            {
+                Expr::Literal(literal.negated())
+            }
             operand => Expr::Unary(op, Box::new(operand)),
         })
     }
@@ -348,7 +396,11 @@ impl<'t> Parser<'t> {
                 self.expect("]")?;
             } else if self.eat(".") {
                 let field = self.word()?;
-                base = match field.chars().map(|c| "xyzw".find(c).map(|index| index as u8)).collect() {
+                base = match field
+                    .chars()
+                    .map(|c| "xyzw".find(c).map(|index| index as u8))
+                    .collect()
+                {
                     Some(components) => Expr::Swizzle(Box::new(base), components),
                     None => Expr::Member(Box::new(base), field.to_owned()),
                 };
@@ -359,7 +411,10 @@ impl<'t> Parser<'t> {
     }
 
     fn literal(&mut self) -> Parsed<Literal> {
-        let Some(literal) = self.class(0).and_then(|class| lexer::number(class, self.peek(0))) else { return self.error("expected a number") };
+        let Some(literal) = self.class(0).and_then(|class| lexer::number(class, self.peek(0)))
+        else {
+            return self.error("expected a number");
+        };
         self.hex_literals.extend(self.peek(0).starts_with("0x").then_some(literal.bits()));
         self.next += 1;
         Ok(literal)
@@ -381,7 +436,9 @@ impl<'t> Parser<'t> {
             }
             return Ok(match (ty, &arguments[..]) {
                 // This is how the least `int` is written.
-                (Type::INT, [Expr::Literal(bits @ (Literal::Int(_) | Literal::Uint(_)))]) => Expr::Literal(bits.convert(Scalar::Int)),
+                (Type::INT, [Expr::Literal(bits @ (Literal::Int(_) | Literal::Uint(_)))]) => {
+                    Expr::Literal(bits.convert(Scalar::Int))
+                }
                 (ty, _) => Expr::Construct(ty, arguments),
             });
         }
@@ -391,13 +448,17 @@ impl<'t> Parser<'t> {
             return Ok(match (name, &arguments[..]) {
                 _ if self.functions.contains(name) => Expr::Call(name.to_owned(), arguments),
                 // And this is how infinities and NaNs are.
-                ("uintBitsToFloat", &[Expr::Literal(Literal::Uint(bits))]) => Expr::Literal(Literal::Float(f32::from_bits(bits))),
+                ("uintBitsToFloat", &[Expr::Literal(Literal::Uint(bits))]) => {
+                    Expr::Literal(Literal::Float(f32::from_bits(bits)))
+                }
                 _ => Expr::Builtin(name.to_owned(), arguments),
             });
         }
         Ok(match self.visible.iter().rfind(|(visible, _)| *visible == name) {
             Some(&(_, local)) => Expr::Local(local),
-            None if matches!(name, "true" | "false") => Expr::Literal(Literal::Bool(name == "true")),
+            None if matches!(name, "true" | "false") => {
+                Expr::Literal(Literal::Bool(name == "true"))
+            }
             None => Expr::Global(name.to_owned()),
         })
     }

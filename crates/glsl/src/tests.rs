@@ -30,7 +30,10 @@ fn floats_are_short_and_exact() {
     assert_eq!(reprinted("1.0000000116860974230803549289703e-07"), "1e-7");
     assert_eq!(reprinted("3.4028234663852885981170418348452e+38"), "3.402823466e38");
     assert_eq!(reprinted("7.038531e-26"), "7.038530692e-26");
-    assert_eq!(reprinted("uintBitsToFloat(0xff800000u /* -inf */)"), "uintBitsToFloat(0xff800000u)");
+    assert_eq!(
+        reprinted("uintBitsToFloat(0xff800000u /* -inf */)"),
+        "uintBitsToFloat(0xff800000u)"
+    );
 }
 
 #[test]
@@ -41,12 +44,21 @@ fn statements_survive_printing() {
 
 #[test]
 fn no_text_can_leave_a_comment() {
-    assert_eq!(print::comment("a */ b\\\n\n#define X\0\rint y;", 0), "// a */ b\\ //\n//\n// #define X  int y;\n");
+    assert_eq!(
+        print::comment("a */ b\\\n\n#define X\0\rint y;", 0),
+        "// a */ b\\ //\n//\n// #define X  int y;\n"
+    );
 }
 
 #[test]
 fn text_that_the_tree_cannot_hold_is_an_error() {
-    for text in ["in vec4 colour;", "void f() { a = b = c; }", "void f() { x = i++; }", "void f() { @ }", "uniform Block { int i; };"] {
+    for text in [
+        "in vec4 colour;",
+        "void f() { a = b = c; }",
+        "void f() { x = i++; }",
+        "void f() { @ }",
+        "uniform Block { int i; };",
+    ] {
         assert!(parse(text, &[]).is_err(), "{text}");
     }
 }

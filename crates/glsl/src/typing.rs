@@ -26,21 +26,32 @@ impl Typing<'_> {
             Expr::Local(local) => Some(self.locals[*local].ty.clone()),
             Expr::Global(name) => self.declared.global_type(name),
             Expr::Call(name, _) => self.declared.result_type(name),
-            Expr::Builtin(name, arguments) => Some(builtins::result_type(name, &self.of_all(arguments))),
+            Expr::Builtin(name, arguments) => {
+                Some(builtins::result_type(name, &self.of_all(arguments)))
+            }
             Expr::Construct(ty, _) => Some(ty.clone()),
             Expr::Member(base, member) => match self.of(base) {
                 Type::Struct(name) => self.declared.member_type(&name, member),
                 _ => None,
             },
-            Expr::Swizzle(base, components) => self.of(base).scalar().map(|scalar| Type::with_width(scalar, components.len() as u8)),
+            Expr::Swizzle(base, components) => self
+                .of(base)
+                .scalar()
+                .map(|scalar| Type::with_width(scalar, components.len() as u8)),
             Expr::Index(base, _) => self.of(base).element(),
             Expr::Unary(_, operand) | Expr::Ternary(_, operand, _) => Some(self.of(operand)),
             Expr::Binary(op, ..) if op.is_test() => Some(Type::BOOL),
             Expr::Binary(op, left, _) if op.is_shift() => Some(self.of(left)),
             Expr::Binary(op, left, right) => Some(match (*op, self.of(left), self.of(right)) {
-                (BinaryOp::Multiply, Type::Matrix { columns, .. }, Type::Matrix { rows, .. }) => Type::Matrix { rows, columns },
-                (BinaryOp::Multiply, Type::Matrix { columns, .. }, Type::Vector(..)) => Type::Vector(Scalar::Float, columns),
-                (BinaryOp::Multiply, Type::Vector(..), Type::Matrix { rows, .. }) => Type::Vector(Scalar::Float, rows),
+                (BinaryOp::Multiply, Type::Matrix { columns, .. }, Type::Matrix { rows, .. }) => {
+                    Type::Matrix { rows, columns }
+                }
+                (BinaryOp::Multiply, Type::Matrix { columns, .. }, Type::Vector(..)) => {
+                    Type::Vector(Scalar::Float, columns)
+                }
+                (BinaryOp::Multiply, Type::Vector(..), Type::Matrix { rows, .. }) => {
+                    Type::Vector(Scalar::Float, rows)
+                }
                 (_, Type::Scalar(_), wider) | (_, wider, _) => wider,
             }),
         };

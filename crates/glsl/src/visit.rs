@@ -79,7 +79,9 @@ pub fn each_stmt<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Stmt)) {
 }
 
 pub fn each_expr<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Expr)) {
-    each_stmt(block, &mut |statement| statement.expressions().for_each(|expression| expression.each(visit)));
+    each_stmt(block, &mut |statement| {
+        statement.expressions().for_each(|expression| expression.each(visit))
+    });
 }
 
 /// Visits every expression, operands first.

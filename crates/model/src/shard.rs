@@ -129,7 +129,10 @@ pub struct StructSymbol {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GlobalSymbol {
     Declared(Slot),
-    Enumerator { name: String, value: i32 },
+    Enumerator {
+        name: String,
+        value: i32,
+    },
     StaticLocal(String),
     /// Whether a static local has been initialised yet.
     InitialisedFlag(String),

@@ -9,29 +9,46 @@ use model::{Direction, Length, Refusal, Type};
 
 use crate::Shard;
 use crate::lower::helpers;
-use crate::program::{Key, Origin, Owner, Program, Record, Routine, Variable, each_type_mut, key_of, member_index};
+use crate::program::{
+    Key, Origin, Owner, Program, Record, Routine, Variable, each_type_mut, key_of, member_index,
+};
 
 /// What follows a static local's name in the name of the flag that says it has its first value.
 pub const FLAG_SUFFIX: &str = "_is_set";
 
 pub fn import(program: &mut Program, shard: &Shard) -> Result<(), Refusal> {
     let anywhere = shard.slots.first().map(|&item| program.item(item).at).unwrap_or_default();
-    let unknown = |what: String| Refusal::new(format!("SPIRV-Cross wrote text of unknown origin: {what}"), anywhere, "");
+    let unknown = |what: String| {
+        Refusal::new(format!("SPIRV-Cross wrote text of unknown origin: {what}"), anywhere, "")
+    };
     let declarations = glsl::parse(shard.glsl, &[]).map_err(|error| unknown(error.to_string()))?;
-    let mut reader = Reader { shard, structs: HashMap::new(), globals: HashMap::new(), signatures: HashMap::new() };
+    let mut reader = Reader {
+        shard,
+        structs: HashMap::new(),
+        globals: HashMap::new(),
+        signatures: HashMap::new(),
+    };
     for name in shard.symbols.structs.keys() {
         reader.add_struct(program, name);
     }
     for declaration in declarations {
         match declaration {
             Declaration::Struct { name, .. } if shard.symbols.structs.contains_key(&name) => {}
-            Declaration::Struct { name, .. } => return Err(unknown(format!("the struct `{name}`"))),
-            Declaration::Global { name, ty, value } => drop(reader.globals.insert(name, (ty, value))),
+            Declaration::Struct { name, .. } => {
+                return Err(unknown(format!("the struct `{name}`")));
+            }
+            Declaration::Global { name, ty, value } => {
+                drop(reader.globals.insert(name, (ty, value)))
+            }
             Declaration::Function(function) if function.name == "main" => {}
             Declaration::Function(function) => {
                 let symbol = shard.symbols.functions.get(&function.name);
-                let symbol = symbol.ok_or_else(|| unknown(format!("the function `{}`", function.name)))?;
-                reader.signatures.insert(function.name.clone(), (function.parameter_types().cloned().collect(), function.result.clone()));
+                let symbol =
+                    symbol.ok_or_else(|| unknown(format!("the function `{}`", function.name)))?;
+                reader.signatures.insert(
+                    function.name.clone(),
+                    (function.parameter_types().cloned().collect(), function.result.clone()),
+                );
                 reader.add_function(program, function, symbol).map_err(unknown)?;
             }
         }
@@ -58,25 +75,46 @@ impl Declared for Reader<'_> {
     }
 
     fn member_type(&self, structure: &str, member: &str) -> Option<Type> {
-        Some(self.shard.symbols.structs.get(structure)?.members.get(member_index(member)?)?.1.clone())
+        Some(
+            self.shard
+                .symbols
+                .structs
+                .get(structure)?
+                .members
+                .get(member_index(member)?)?
+                .1
+                .clone(),
+        )
     }
 }
 
 impl Reader<'_> {
     fn add_struct(&mut self, program: &mut Program, name: &str) {
-        let Some(StructSymbol { slot, name: own_name, members }) = self.shard.symbols.structs.get(name).filter(|_| !self.structs.contains_key(name)) else { return };
+        let Some(StructSymbol { slot, name: own_name, members }) =
+            self.shard.symbols.structs.get(name).filter(|_| !self.structs.contains_key(name))
+        else {
+            return;
+        };
         for (_, ty) in members {
             if let Type::Struct(inner) = ty.innermost() {
                 self.add_struct(program, inner);
             }
         }
-        let members: Vec<(Option<String>, Type)> = members.iter().map(|(name, ty)| (name.clone(), self.ty(ty))).collect();
+        let members: Vec<(Option<String>, Type)> =
+            members.iter().map(|(name, ty)| (name.clone(), self.ty(ty))).collect();
         let own_name = own_name.rsplit("::").next().unwrap_or(own_name);
         let is_template = |&id: &ItemId| {
             let item = program.item(id);
-            item.name == own_name && !item.template.is_empty() && matches!(item.kind, Kind::Struct(_))
+            item.name == own_name
+                && !item.template.is_empty()
+                && matches!(item.kind, Kind::Struct(_))
         };
-        let layout = || members.iter().map(|(name, ty)| format!("{ty} {};", name.as_deref().unwrap_or(""))).collect::<String>();
+        let layout = || {
+            members
+                .iter()
+                .map(|(name, ty)| format!("{ty} {};", name.as_deref().unwrap_or("")))
+                .collect::<String>()
+        };
         let (item, key) = match slot.map(|slot| self.shard.slots[slot]) {
             Some(item) => (Some(item), key_of(item)),
             None => match (0..program.source.items.len()).find(is_template) {
@@ -85,15 +123,28 @@ impl Reader<'_> {
             },
         };
         self.structs.insert(name.to_owned(), key.clone());
-        program.records.entry(key).or_insert(Record { item, name: own_name.to_owned(), members, is_row: false });
+        program.records.entry(key).or_insert(Record {
+            item,
+            name: own_name.to_owned(),
+            members,
+            is_row: false,
+        });
     }
 
     fn ty(&self, ty: &Type) -> Type {
         match ty {
             Type::Struct(name) => Type::Struct(self.structs.get(name).unwrap_or(name).clone()),
             Type::Array(element, length) => {
-                let capacity = if let Length::Capacity(name) = length { self.shard.symbols.capacities.get(name) } else { None };
-                Type::Array(Box::new(self.ty(element)), capacity.map_or(length.clone(), |capacity| Length::Capacity(capacity.name.clone())))
+                let capacity = if let Length::Capacity(name) = length {
+                    self.shard.symbols.capacities.get(name)
+                } else {
+                    None
+                };
+                Type::Array(
+                    Box::new(self.ty(element)),
+                    capacity
+                        .map_or(length.clone(), |capacity| Length::Capacity(capacity.name.clone())),
+                )
             }
             other => other.clone(),
         }
@@ -108,11 +159,22 @@ impl Reader<'_> {
     }
 
     fn function_key(&self, item: ItemId, symbol: &FunctionSymbol) -> Key {
-        if symbol.arguments.is_empty() { key_of(item) } else { format!("{}<{:?}>", key_of(item), self.arguments(symbol)) }
+        if symbol.arguments.is_empty() {
+            key_of(item)
+        } else {
+            format!("{}<{:?}>", key_of(item), self.arguments(symbol))
+        }
     }
 
-    fn add_function(&self, program: &mut Program, mut function: Function, symbol: &FunctionSymbol) -> Result<(), String> {
-        let Some(item) = symbol.role.slot().map(|slot| self.shard.slots[slot]) else { return Ok(()) };
+    fn add_function(
+        &self,
+        program: &mut Program,
+        mut function: Function,
+        symbol: &FunctionSymbol,
+    ) -> Result<(), String> {
+        let Some(item) = symbol.role.slot().map(|slot| self.shard.slots[slot]) else {
+            return Ok(());
+        };
         if matches!(symbol.role, Role::Stub(_) | Role::Layout(_) | Role::Reference(_)) {
             return Ok(());
         }
@@ -127,24 +189,48 @@ impl Reader<'_> {
         function.name.clone_from(&key);
         function.hex_literals.clear();
         match (&symbol.role, &program.item(item).kind) {
-            (Role::DefaultArgument(_, index), _) => drop(program.defaults.insert((key, *index), function)),
+            (Role::DefaultArgument(_, index), _) => {
+                drop(program.defaults.insert((key, *index), function))
+            }
             (_, Kind::Global(global)) => {
-                let variable = Variable { owner: Owner::Item(item), ty: function.result.clone(), is_const: global.storage != Storage::Static, value: None };
+                let variable = Variable {
+                    owner: Owner::Item(item),
+                    ty: function.result.clone(),
+                    is_const: global.storage != Storage::Static,
+                    value: None,
+                };
                 program.variables.insert(key.clone(), variable);
                 program.initialisers.insert(key, function);
             }
             (_, Kind::Function(declared)) => {
-                let directions = declared.has_self.then_some(Direction::InOut).into_iter().chain(declared.parameters.iter().map(|parameter| parameter.direction));
+                let directions = declared
+                    .has_self
+                    .then_some(Direction::InOut)
+                    .into_iter()
+                    .chain(declared.parameters.iter().map(|parameter| parameter.direction));
                 let directions: Vec<Direction> = directions.collect();
                 if directions.len() != function.parameters.len() {
-                    return Err(format!("a `{}` with {} parameters", program.item(item).name, function.parameters.len()));
+                    return Err(format!(
+                        "a `{}` with {} parameters",
+                        program.item(item).name,
+                        function.parameters.len()
+                    ));
                 }
-                function.parameters.iter_mut().zip(directions).for_each(|(parameter, direction)| parameter.1 = direction);
+                function
+                    .parameters
+                    .iter_mut()
+                    .zip(directions)
+                    .for_each(|(parameter, direction)| parameter.1 = direction);
                 if declared.has_self {
                     function.locals[function.parameters[0].0].name = "self".to_owned();
                 }
                 function.hex_literals.clone_from(&declared.hex_literals);
-                self.add_routine(program, key, item, Routine::new(function, Origin::Item(item), self.arguments(symbol)))?;
+                self.add_routine(
+                    program,
+                    key,
+                    item,
+                    Routine::new(function, Origin::Item(item), self.arguments(symbol)),
+                )?;
             }
             _ => return Err(format!("code for `{}`", program.item(item).name)),
         }
@@ -152,15 +238,27 @@ impl Reader<'_> {
     }
 
     /// An instance of a template comes with every shard that uses it. Anything else comes once.
-    fn add_routine(&self, program: &mut Program, key: Key, item: ItemId, routine: Routine) -> Result<(), String> {
+    fn add_routine(
+        &self,
+        program: &mut Program,
+        key: Key,
+        item: ItemId,
+        routine: Routine,
+    ) -> Result<(), String> {
         match program.routines.get(&key) {
             None if program.failed.contains_key(&key) => {}
             None => drop(program.routines.insert(key, routine)),
-            Some(_) if routine.arguments.is_empty() && program.item(item).owner.is_none() => return Err(format!("a duplicate of `{}`", program.item(item).name)),
+            Some(_) if routine.arguments.is_empty() && program.item(item).owner.is_none() => {
+                return Err(format!("a duplicate of `{}`", program.item(item).name));
+            }
             Some(earlier) if earlier.code == routine.code => {}
             Some(_) => {
                 let refusal = program.item(item).refusal("two instances of this template differ, although their arguments are one type in GLSL");
-                program.refuse(&key, item, refusal.with_help("use either `float` or `half` as the argument, not both"));
+                program.refuse(
+                    &key,
+                    item,
+                    refusal.with_help("use either `float` or `half` as the argument, not both"),
+                );
             }
         }
         Ok(())
@@ -176,7 +274,11 @@ impl Reader<'_> {
             let mut declarations = Vec::new();
             glsl::each_expr_mut(&mut pending, &mut |expression| {
                 let Expr::Global(name) = expression else { return };
-                let Some((ty, value)) = self.globals.get(name).filter(|_| !symbols.globals.contains_key(name)) else { return };
+                let Some((ty, value)) =
+                    self.globals.get(name).filter(|_| !symbols.globals.contains_key(name))
+                else {
+                    return;
+                };
                 let local = *temporaries.entry(name.clone()).or_insert_with(|| {
                     let local = function.add_local("", ty.clone());
                     declarations.push(Stmt::Declare(local, value.clone()));
@@ -192,12 +294,16 @@ impl Reader<'_> {
     fn complete_array_types(&self, function: &mut Function) {
         let typing = Typing { declared: self, locals: &function.locals };
         glsl::each_expr_mut(&mut function.body, &mut |expression| {
-            let Expr::Construct(Type::Array(element, length), elements) = expression else { return };
+            let Expr::Construct(Type::Array(element, length), elements) = expression else {
+                return;
+            };
             if let Some(first) = elements.first() {
                 **element = typing.of(first);
             }
             let mut capacities = self.shard.symbols.capacities.iter();
-            if let Some((name, _)) = capacities.find(|(_, capacity)| capacity.sentinel as usize == elements.len()) {
+            if let Some((name, _)) =
+                capacities.find(|(_, capacity)| capacity.sentinel as usize == elements.len())
+            {
                 *length = Length::Capacity(name.clone());
                 elements.dedup();
             }
@@ -205,13 +311,28 @@ impl Reader<'_> {
     }
 
     /// Replaces the shard's names for functions and globals with keys.
-    fn resolve(&self, program: &mut Program, function: &mut Function, key: &str) -> Result<(), String> {
+    fn resolve(
+        &self,
+        program: &mut Program,
+        function: &mut Function,
+        key: &str,
+    ) -> Result<(), String> {
         let mut unknown = None;
         let mut statics: BTreeMap<String, Key> = BTreeMap::new();
         glsl::each_expr_mut(&mut function.body, &mut |expression| match expression {
-            Expr::Call(name, arguments) => match self.shard.symbols.functions.get(name).map(|symbol| (symbol, symbol.role.slot())) {
-                Some((symbol, Some(slot))) => *name = self.function_key(self.shard.slots[slot], symbol),
-                Some((FunctionSymbol { role: Role::Operation(operation), .. }, _)) if operation == "modf" => {
+            Expr::Call(name, arguments) => match self
+                .shard
+                .symbols
+                .functions
+                .get(name)
+                .map(|symbol| (symbol, symbol.role.slot()))
+            {
+                Some((symbol, Some(slot))) => {
+                    *name = self.function_key(self.shard.slots[slot], symbol)
+                }
+                Some((FunctionSymbol { role: Role::Operation(operation), .. }, _))
+                    if operation == "modf" =>
+                {
                     *expression = Expr::Builtin(operation.clone(), std::mem::take(arguments));
                 }
                 Some((FunctionSymbol { role: Role::Operation(operation), .. }, _)) => {
@@ -226,13 +347,29 @@ impl Reader<'_> {
             Expr::Global(name) => match self.shard.symbols.globals.get(name) {
                 Some(GlobalSymbol::Declared(slot)) => *name = key_of(self.shard.slots[*slot]),
                 Some(GlobalSymbol::Sampler(sampler)) => name.clone_from(sampler),
-                Some(GlobalSymbol::Enumerator { name: own, value }) => *expression = enumerator(program, own, *value, &self.globals[name].0),
-                Some(symbol @ (GlobalSymbol::StaticLocal(own) | GlobalSymbol::InitialisedFlag(own))) => {
+                Some(GlobalSymbol::Enumerator { name: own, value }) => {
+                    *expression = enumerator(program, own, *value, &self.globals[name].0)
+                }
+                Some(
+                    symbol @ (GlobalSymbol::StaticLocal(own) | GlobalSymbol::InitialisedFlag(own)),
+                ) => {
                     let count = statics.len();
                     let ty = self.ty(&self.globals[name].0);
-                    *name = statics.entry(name.clone()).or_insert_with(|| format!("{key} static {count}")).clone();
-                    let own = if matches!(symbol, GlobalSymbol::InitialisedFlag(_)) { format!("{own}{FLAG_SUFFIX}") } else { own.clone() };
-                    let variable = Variable { owner: Owner::Function(key.to_owned(), own), ty, is_const: false, value: None };
+                    *name = statics
+                        .entry(name.clone())
+                        .or_insert_with(|| format!("{key} static {count}"))
+                        .clone();
+                    let own = if matches!(symbol, GlobalSymbol::InitialisedFlag(_)) {
+                        format!("{own}{FLAG_SUFFIX}")
+                    } else {
+                        own.clone()
+                    };
+                    let variable = Variable {
+                        owner: Owner::Function(key.to_owned(), own),
+                        ty,
+                        is_const: false,
+                        value: None,
+                    };
                     program.variables.entry(name.clone()).or_insert(variable);
                 }
                 None => unknown = Some(name.clone()),
@@ -245,9 +382,14 @@ impl Reader<'_> {
 
 /// The enumerator's constant where its name alone identifies it, and else its value.
 fn enumerator(program: &Program, name: &str, value: i32, ty: &Type) -> Expr {
-    let mut namesakes = program.source.items.iter().enumerate().filter(|(_, item)| item.name == name);
+    let mut namesakes =
+        program.source.items.iter().enumerate().filter(|(_, item)| item.name == name);
     match (namesakes.next(), namesakes.next()) {
-        (Some((id, item)), None) if *ty == Type::INT && item.template.is_empty() && matches!(&item.kind, Kind::Global(global) if global.storage == Storage::Enumerator) => {
+        (Some((id, item)), None)
+            if *ty == Type::INT
+                && item.template.is_empty()
+                && matches!(&item.kind, Kind::Global(global) if global.storage == Storage::Enumerator) =>
+        {
             Expr::Global(key_of(id))
         }
         _ => Expr::Literal(Literal::Int(value).convert(ty.scalar().unwrap_or(model::Scalar::Int))),

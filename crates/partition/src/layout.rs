@@ -19,7 +19,15 @@ pub enum Entry {
 }
 
 pub fn place(program: &Program, options: &Options) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
-    let mut layout = Layout { program, options, visible: Vec::new(), parts: Vec::new(), emitted: HashMap::new(), announced: HashSet::new(), errors: Vec::new() };
+    let mut layout = Layout {
+        program,
+        options,
+        visible: Vec::new(),
+        parts: Vec::new(),
+        emitted: HashMap::new(),
+        announced: HashSet::new(),
+        errors: Vec::new(),
+    };
     layout.refuse_unowned();
     if !layout.errors.is_empty() {
         return Err(layout.errors);
@@ -50,14 +58,24 @@ fn is_macro(program: &Program, id: ItemId) -> bool {
 fn source_order(program: &Program) -> Vec<Event> {
     let source = program.source;
     let mut by_file = vec![Vec::new(); source.files.len()];
-    (0..source.items.len()).filter(|&id| !is_macro(program, id)).for_each(|id| by_file[source.items[id].at.file].push(id));
+    (0..source.items.len())
+        .filter(|&id| !is_macro(program, id))
+        .for_each(|id| by_file[source.items[id].at.file].push(id));
     let files = (0..source.files.len()).filter(|&file| file == 0 || by_file[file].is_empty());
-    let mut events: Vec<((ItemId, usize), Event)> = files.map(|file| ((source.files[file].included_at, file), Event::File(file))).collect();
+    let mut events: Vec<((ItemId, usize), Event)> =
+        files.map(|file| ((source.files[file].included_at, file), Event::File(file))).collect();
     for (id, item) in source.items.iter().enumerate() {
         let (file, siblings) = (item.at.file, &by_file[item.at.file]);
-        let next = || siblings.iter().copied().find(|&sibling| source.items[sibling].at.line > item.at.line);
+        let next = || {
+            siblings.iter().copied().find(|&sibling| source.items[sibling].at.line > item.at.line)
+        };
         let rank = match is_macro(program, id) {
-            true => (next().or(siblings.last().map(|last| last + 1)).unwrap_or(source.files[file].included_at), file),
+            true => (
+                next()
+                    .or(siblings.last().map(|last| last + 1))
+                    .unwrap_or(source.files[file].included_at),
+                file,
+            ),
             false => (id, usize::MAX),
         };
         events.push((rank, Event::Item(id)));
@@ -80,21 +98,40 @@ struct Layout<'l, 's> {
 impl Layout<'_, '_> {
     fn refuse_unowned(&mut self) {
         let source = self.program.source;
-        let items = (0..source.items.len()).filter(|&id| !is_macro(self.program, id) && !self.keys(id).is_empty());
-        let mut places: Vec<Position> = items.map(|id| source.items[id].at).chain(source.capacities.iter().map(|capacity| capacity.guard)).collect();
+        let items = (0..source.items.len())
+            .filter(|&id| !is_macro(self.program, id) && !self.keys(id).is_empty());
+        let mut places: Vec<Position> = items
+            .map(|id| source.items[id].at)
+            .chain(source.capacities.iter().map(|capacity| capacity.guard))
+            .collect();
         places.sort_unstable();
         places.dedup_by_key(|at| at.file);
         for at in places.into_iter().filter(|at| self.options.owners[at.file].is_none()) {
-            let refusal = Refusal::new(format!("this is text of unknown origin: no part owns {}", source.files[at.file].name), at, "");
-            self.errors.push(refusal.with_help("add the file to the `files` of a part in shaderport.toml"));
+            let refusal = Refusal::new(
+                format!(
+                    "this is text of unknown origin: no part owns {}",
+                    source.files[at.file].name
+                ),
+                at,
+                "",
+            );
+            self.errors.push(
+                refusal.with_help("add the file to the `files` of a part in shaderport.toml"),
+            );
         }
     }
 
     fn keys(&self, id: ItemId) -> Vec<Key> {
         let program = self.program;
         let records = Program::keys_of(&program.records, id).map(|entry| entry.0);
-        let variables = Program::keys_of(&program.variables, id).filter(|entry| matches!(entry.1.owner, Owner::Item(_))).map(|entry| entry.0);
-        records.chain(variables).chain(Program::keys_of(&program.routines, id).map(|entry| entry.0)).cloned().collect()
+        let variables = Program::keys_of(&program.variables, id)
+            .filter(|entry| matches!(entry.1.owner, Owner::Item(_)))
+            .map(|entry| entry.0);
+        records
+            .chain(variables)
+            .chain(Program::keys_of(&program.routines, id).map(|entry| entry.0))
+            .cloned()
+            .collect()
     }
 
     fn current(&self) -> usize {
@@ -128,12 +165,16 @@ impl Layout<'_, '_> {
 
     /// An instance for a type of a later part cannot stand with its template.
     fn fits(&self, key: &str) -> bool {
-        let fits = |used: &Key| self.home(used).is_none_or(|home| self.sees(home)) && (self.home(used).is_some() && !self.is_instance(used) || self.fits(used));
+        let fits = |used: &Key| {
+            self.home(used).is_none_or(|home| self.sees(home))
+                && (self.home(used).is_some() && !self.is_instance(used) || self.fits(used))
+        };
         self.program.uses(key).iter().all(fits)
     }
 
     fn needs_only_helpers(&self, key: &str) -> bool {
-        key.starts_with("#helper") && self.program.uses(key).iter().all(|used| self.needs_only_helpers(used))
+        key.starts_with("#helper")
+            && self.program.uses(key).iter().all(|used| self.needs_only_helpers(used))
     }
 
     fn fill(&mut self, order: &[Event]) {
@@ -142,14 +183,27 @@ impl Layout<'_, '_> {
         let mut headed = HashSet::new();
         let mut head = |layout: &mut Self, file: usize| {
             if owners[file] == part && headed.insert(file) {
-                program.source.files[file].header.iter().for_each(|paragraph| layout.push(Entry::Comment(paragraph.clone())));
+                program.source.files[file]
+                    .header
+                    .iter()
+                    .for_each(|paragraph| layout.push(Entry::Comment(paragraph.clone())));
             }
         };
         head(self, 0);
         let own_routines = program.routines.keys().filter(|key| self.home(key) == part);
-        let helpers: BTreeSet<Key> = own_routines.flat_map(|key| program.uses(key)).filter(|used| self.needs_only_helpers(used)).collect();
-        let capacities = program.variables.iter().filter(|(key, variable)| matches!(variable.owner, Owner::Capacity(_)) && self.home(key) == part);
-        capacities.map(|entry| entry.0.clone()).chain(helpers).collect::<Vec<_>>().iter().for_each(|key| self.emit(key, None));
+        let helpers: BTreeSet<Key> = own_routines
+            .flat_map(|key| program.uses(key))
+            .filter(|used| self.needs_only_helpers(used))
+            .collect();
+        let capacities = program.variables.iter().filter(|(key, variable)| {
+            matches!(variable.owner, Owner::Capacity(_)) && self.home(key) == part
+        });
+        capacities
+            .map(|entry| entry.0.clone())
+            .chain(helpers)
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|key| self.emit(key, None));
         for &event in order {
             match event {
                 Event::File(file) => head(self, file),
@@ -164,11 +218,17 @@ impl Layout<'_, '_> {
 
     fn item(&mut self, id: ItemId) {
         let item = self.program.item(id);
-        item.comments.detached.iter().for_each(|paragraph| self.push(Entry::Comment(paragraph.clone())));
+        item.comments
+            .detached
+            .iter()
+            .for_each(|paragraph| self.push(Entry::Comment(paragraph.clone())));
         let mut commented = Some(id);
         if let Kind::Prototype(_, Some(definition)) = item.kind {
             let key = key_of(definition);
-            if self.program.has(&key) && self.home(&key) == Some(self.current()) && !self.is_emitted(&key) {
+            if self.program.has(&key)
+                && self.home(&key) == Some(self.current())
+                && !self.is_emitted(&key)
+            {
                 self.announce(&key, commented.take());
             }
         }
@@ -199,7 +259,11 @@ impl Layout<'_, '_> {
         self.emitted.entry(key.clone()).or_default().push(part);
         self.program.uses(key).iter().for_each(|used| self.provide(key, used));
         let is_own = self.home(key) == Some(part);
-        self.push(if is_own { Entry::Declaration(key.clone(), commented) } else { Entry::Shared(key.clone()) });
+        self.push(if is_own {
+            Entry::Declaration(key.clone(), commented)
+        } else {
+            Entry::Shared(key.clone())
+        });
     }
 
     /// Makes sure that `used` is declared before `user`.
@@ -207,13 +271,23 @@ impl Layout<'_, '_> {
         let program = self.program;
         match self.home(used) {
             Some(home) if !self.sees(home) => {
-                let [own, other] = [self.current(), home].map(|part| &self.options.parts[part].name);
-                let message = format!("`{}` in part `{own}` uses `{}` of part `{other}`, which is not a declared dependency", program.describe(user), program.describe(used));
-                let refusal = program.item_of(user).map_or_else(|| Refusal::new(&message, Position::default(), ""), |item| program.item(item).refusal(&message));
+                let [own, other] =
+                    [self.current(), home].map(|part| &self.options.parts[part].name);
+                let message = format!(
+                    "`{}` in part `{own}` uses `{}` of part `{other}`, which is not a declared dependency",
+                    program.describe(user),
+                    program.describe(used)
+                );
+                let refusal = program.item_of(user).map_or_else(
+                    || Refusal::new(&message, Position::default(), ""),
+                    |item| program.item(item).refusal(&message),
+                );
                 self.errors.push(refusal.with_help(format!("add \"{other}\" to the `needs` of `{own}` in shaderport.toml, or move one of the two")));
             }
             _ if self.is_emitted(used) => {}
-            Some(_) if program.routines.contains_key(used) && !self.is_instance(used) => self.announce(used, None),
+            Some(_) if program.routines.contains_key(used) && !self.is_instance(used) => {
+                self.announce(used, None)
+            }
             _ => self.emit(used, program.item_of(used).filter(|&item| *used == key_of(item))),
         }
     }

@@ -66,7 +66,12 @@ pub struct Linked {
 
 /// `refused` holds what earlier stages could not translate. An error is a fault in how the library
 /// is divided into parts, or text of unknown origin, which leaving something out would not mend.
-pub fn link(source: &Source, shards: &[Shard], refused: &BTreeMap<ItemId, Refusal>, options: &Options) -> Result<Linked, Vec<Refusal>> {
+pub fn link(
+    source: &Source,
+    shards: &[Shard],
+    refused: &BTreeMap<ItemId, Refusal>,
+    options: &Options,
+) -> Result<Linked, Vec<Refusal>> {
     let mut program = program::Program::new(source);
     for shard in shards {
         import::import(&mut program, shard).map_err(|refusal| vec![refusal])?;

@@ -52,7 +52,15 @@ pub struct Routine {
 impl Routine {
     pub fn new(code: Function, origin: Origin, arguments: Vec<TemplateArgument>) -> Routine {
         let kept_parameters = (0..code.parameters.len()).collect();
-        Routine { code, origin, arguments, effects: Effects::default(), kept_parameters, samplers: BTreeMap::new(), default_values: Vec::new() }
+        Routine {
+            code,
+            origin,
+            arguments,
+            effects: Effects::default(),
+            kept_parameters,
+            samplers: BTreeMap::new(),
+            default_values: Vec::new(),
+        }
     }
 
     pub fn item(&self) -> Option<ItemId> {
@@ -122,7 +130,12 @@ impl Declared for Program<'_> {
 impl<'s> Program<'s> {
     pub fn new(source: &'s Source) -> Program<'s> {
         let constant = |(index, capacity): (usize, &model::source::Capacity)| {
-            let variable = Variable { owner: Owner::Capacity(index), ty: Type::INT, is_const: true, value: None };
+            let variable = Variable {
+                owner: Owner::Capacity(index),
+                ty: Type::INT,
+                is_const: true,
+                value: None,
+            };
             (capacity_key(&capacity.name), variable)
         };
         Program {
@@ -151,7 +164,10 @@ impl<'s> Program<'s> {
     }
 
     /// The keys that an item has: its own, or one for each instance.
-    pub fn keys_of<'m, T>(map: &'m BTreeMap<Key, T>, item: ItemId) -> impl Iterator<Item = (&'m Key, &'m T)> {
+    pub fn keys_of<'m, T>(
+        map: &'m BTreeMap<Key, T>,
+        item: ItemId,
+    ) -> impl Iterator<Item = (&'m Key, &'m T)> {
         let key = key_of(item);
         map.get_key_value(&key).into_iter().chain(map.range(format!("{key}<")..format!("{key}=")))
     }
@@ -165,7 +181,8 @@ impl<'s> Program<'s> {
 
     pub fn refuse_items(&mut self, refused: &BTreeMap<ItemId, Refusal>) {
         for (&item, refusal) in refused {
-            let mut keys: Vec<Key> = Self::keys_of(&self.routines, item).map(|(key, _)| key.clone()).collect();
+            let mut keys: Vec<Key> =
+                Self::keys_of(&self.routines, item).map(|(key, _)| key.clone()).collect();
             keys.extend(Self::keys_of(&self.records, item).map(|(key, _)| key.clone()));
             keys.extend(keys.is_empty().then(|| key_of(item)));
             keys.iter().for_each(|key| self.refuse(key, item, refusal.clone()));
@@ -173,7 +190,9 @@ impl<'s> Program<'s> {
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.routines.contains_key(key) || self.records.contains_key(key) || self.variables.contains_key(key)
+        self.routines.contains_key(key)
+            || self.records.contains_key(key)
+            || self.variables.contains_key(key)
     }
 
     /// The keys that a declaration refers to.
@@ -181,15 +200,24 @@ impl<'s> Program<'s> {
         let mut uses = BTreeSet::new();
         if let Some(routine) = self.routines.get(key) {
             function_uses(&routine.code, &mut uses);
-            routine.default_values.iter().for_each(|value| value.each(&mut |inner| expression_uses(inner, &mut uses)));
+            routine
+                .default_values
+                .iter()
+                .for_each(|value| value.each(&mut |inner| expression_uses(inner, &mut uses)));
             let defaults = self.defaults.range((key.to_owned(), 0)..(key.to_owned(), usize::MAX));
             defaults.for_each(|(_, default)| function_uses(default, &mut uses));
         } else if let Some(record) = self.records.get(key) {
             record.members.iter().for_each(|(_, ty)| type_uses(ty, &mut uses));
         } else if let Some(variable) = self.variables.get(key) {
             type_uses(&variable.ty, &mut uses);
-            variable.value.iter().for_each(|value| value.each(&mut |inner| expression_uses(inner, &mut uses)));
-            self.initialisers.get(key).into_iter().for_each(|initialiser| function_uses(initialiser, &mut uses));
+            variable
+                .value
+                .iter()
+                .for_each(|value| value.each(&mut |inner| expression_uses(inner, &mut uses)));
+            self.initialisers
+                .get(key)
+                .into_iter()
+                .for_each(|initialiser| function_uses(initialiser, &mut uses));
         }
         uses
     }
@@ -224,7 +252,9 @@ pub fn type_uses(ty: &Type, uses: &mut BTreeSet<Key>) {
 fn expression_uses(expression: &Expr, uses: &mut BTreeSet<Key>) {
     match expression {
         // A sampler is not a key, and is gone before anything is printed.
-        Expr::Global(key) | Expr::Call(key, _) if key.starts_with('#') && !uses.contains(key) => drop(uses.insert(key.clone())),
+        Expr::Global(key) | Expr::Call(key, _) if key.starts_with('#') && !uses.contains(key) => {
+            drop(uses.insert(key.clone()))
+        }
         Expr::Construct(ty, _) => type_uses(ty, uses),
         _ => {}
     }
@@ -236,7 +266,9 @@ fn function_uses(function: &Function, uses: &mut BTreeSet<Key>) {
         if let glsl::Stmt::Declare(local, _) = statement {
             type_uses(&function.locals[*local].ty, uses);
         }
-        statement.expressions().for_each(|expression| expression.each(&mut |inner| expression_uses(inner, uses)));
+        statement
+            .expressions()
+            .for_each(|expression| expression.each(&mut |inner| expression_uses(inner, uses)));
     });
 }
 
@@ -253,8 +285,13 @@ pub fn each_type_mut(function: &mut Function, edit: &mut impl FnMut(&mut Type)) 
 
 pub fn has_capacity(program: &Program, ty: &Type) -> bool {
     match ty {
-        Type::Array(element, length) => matches!(length, Length::Capacity(_)) || has_capacity(program, element),
-        Type::Struct(key) => program.records.get(key).is_some_and(|record| record.members.iter().any(|(_, ty)| has_capacity(program, ty))),
+        Type::Array(element, length) => {
+            matches!(length, Length::Capacity(_)) || has_capacity(program, element)
+        }
+        Type::Struct(key) => program
+            .records
+            .get(key)
+            .is_some_and(|record| record.members.iter().any(|(_, ty)| has_capacity(program, ty))),
         _ => false,
     }
 }

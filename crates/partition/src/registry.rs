@@ -14,10 +14,23 @@ use crate::program::{Key, Program, Routine, capacity_key, key_of};
 use crate::render::Renderer;
 use crate::{Linked, Options};
 
-pub fn describe(program: &Program, names: &Names, placed: &[Vec<Entry>], options: &Options) -> Linked {
-    let mut registry = Registry { program, names, options, named: HashMap::new(), part_of: HashMap::new(), unused: Vec::new() };
+pub fn describe(
+    program: &Program,
+    names: &Names,
+    placed: &[Vec<Entry>],
+    options: &Options,
+) -> Linked {
+    let mut registry = Registry {
+        program,
+        names,
+        options,
+        named: HashMap::new(),
+        part_of: HashMap::new(),
+        unused: Vec::new(),
+    };
     let renderer = Renderer { program, names, options };
-    let (mut parts, mut texts, mut origins, mut declarations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut parts, mut texts, mut origins, mut declarations) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, (entries, part)) in placed.iter().zip(&options.parts).enumerate() {
         let mut pieces = Vec::new();
         let mut fragment_only = false;
@@ -26,13 +39,23 @@ pub fn describe(program: &Program, names: &Names, placed: &[Vec<Entry>], options
             if let Entry::Declaration(key, _) | Entry::Shared(key) = entry {
                 registry.part_of.entry(key).or_insert(index);
                 registry.named.extend(function.map(|function| (key, function)));
-                fragment_only |= program.routines.get(key).is_some_and(|routine| routine.effects.derivatives || routine.effects.discards);
+                fragment_only |= program
+                    .routines
+                    .get(key)
+                    .is_some_and(|routine| routine.effects.derivatives || routine.effects.discards);
             }
-            declarations.extend(key_in(entry).map(|key| (key, matches!(entry, Entry::Prototype(..)), text.clone())));
+            declarations.extend(
+                key_in(entry).map(|key| (key, matches!(entry, Entry::Prototype(..)), text.clone())),
+            );
             pieces.push(text);
         }
         let (text, starts) = renderer.part(index, &pieces);
-        origins.push(starts.into_iter().zip(entries.iter().map(|entry| program.item_of(key_in(entry)?))).collect());
+        origins.push(
+            starts
+                .into_iter()
+                .zip(entries.iter().map(|entry| program.item_of(key_in(entry)?)))
+                .collect(),
+        );
         parts.push(library::Part {
             name: part.name.clone(),
             file: format!("{}.glsl", part.name),
@@ -43,7 +66,8 @@ pub fn describe(program: &Program, names: &Names, placed: &[Vec<Entry>], options
         });
         texts.push(text);
     }
-    let (keys, functions): (Vec<Option<&Key>>, Vec<library::Function>) = registry.functions().into_iter().unzip();
+    let (keys, functions): (Vec<Option<&Key>>, Vec<library::Function>) =
+        registry.functions().into_iter().unzip();
     let library = Library {
         format: library::FORMAT,
         name: options.name.clone(),
@@ -60,7 +84,12 @@ pub fn describe(program: &Program, names: &Names, placed: &[Vec<Entry>], options
     refusals.dedup();
     registry.unused.sort_by_key(|unused| unused.0);
     let snippets = snippets(program, declarations, &keys);
-    Linked { translation: Translation { library, texts, snippets }, refusals, unused: registry.unused, origins }
+    Linked {
+        translation: Translation { library, texts, snippets },
+        refusals,
+        unused: registry.unused,
+        origins,
+    }
 }
 
 fn key_in(entry: &Entry) -> Option<&Key> {
@@ -71,18 +100,35 @@ fn key_in(entry: &Entry) -> Option<&Key> {
 }
 
 /// `declarations` has each one's key, whether it is a prototype, and its text.
-fn snippets(program: &Program, declarations: Vec<(&Key, bool, String)>, functions: &[Option<&Key>]) -> Vec<Snippet> {
+fn snippets(
+    program: &Program,
+    declarations: Vec<(&Key, bool, String)>,
+    functions: &[Option<&Key>],
+) -> Vec<Snippet> {
     let mut indices: HashMap<&Key, Vec<usize>> = HashMap::new();
-    declarations.iter().enumerate().for_each(|(index, (key, ..))| indices.entry(key).or_default().push(index));
-    let function_of: HashMap<&Key, usize> = functions.iter().enumerate().filter_map(|(index, key)| Some(((*key)?, index))).collect();
-    let lines: Vec<Vec<&str>> = program.source.files.iter().map(|file| file.text.lines().collect()).collect();
+    declarations
+        .iter()
+        .enumerate()
+        .for_each(|(index, (key, ..))| indices.entry(key).or_default().push(index));
+    let function_of: HashMap<&Key, usize> =
+        functions.iter().enumerate().filter_map(|(index, key)| Some(((*key)?, index))).collect();
+    let lines: Vec<Vec<&str>> =
+        program.source.files.iter().map(|file| file.text.lines().collect()).collect();
     let snippet = |(index, (key, is_prototype, glsl)): (usize, (&Key, bool, String))| {
         let function = function_of.get(key).copied().filter(|_| !is_prototype);
         let item = function.and(program.item_of(key)).map(|item| program.item(item));
-        let hlsl = item.and_then(|item| lines[item.at.file].get(item.first_line.saturating_sub(1) as usize..item.last_line as usize));
+        let hlsl = item.and_then(|item| {
+            lines[item.at.file]
+                .get(item.first_line.saturating_sub(1) as usize..item.last_line as usize)
+        });
         // A prototype that comes later than this snippet is of no use to it.
         let is_needed = |&other: &usize, all: &[usize]| other < index || Some(&other) == all.last();
-        let uses = program.uses(key).iter().filter_map(|used| indices.get(used)).flat_map(|all| all.iter().copied().filter(|other| is_needed(other, all))).collect();
+        let uses = program
+            .uses(key)
+            .iter()
+            .filter_map(|used| indices.get(used))
+            .flat_map(|all| all.iter().copied().filter(|other| is_needed(other, all)))
+            .collect();
         Snippet { glsl, hlsl: hlsl.unwrap_or_default().join("\n"), function, uses }
     };
     declarations.into_iter().enumerate().map(snippet).collect()
@@ -120,7 +166,8 @@ impl<'r> Registry<'r, '_> {
         if record.is_row {
             return self.hlsl_type(&record.members[0].1);
         }
-        let arguments: Option<Vec<TemplateArgument>> = spelling::struct_arguments(self.program, record).into_iter().collect();
+        let arguments: Option<Vec<TemplateArgument>> =
+            spelling::struct_arguments(self.program, record).into_iter().collect();
         self.program.describe(key) + &self.hlsl_arguments(&arguments.unwrap_or_default())
     }
 
@@ -132,18 +179,31 @@ impl<'r> Registry<'r, '_> {
     }
 
     fn hlsl_arguments(&self, arguments: &[TemplateArgument]) -> String {
-        let spelled: Vec<String> = arguments.iter().map(|argument| self.hlsl_argument(argument)).collect();
-        if spelled.is_empty() { String::new() } else { format!("<{}>", spelled.join(", ")).replace(">>", "> >") }
+        let spelled: Vec<String> =
+            arguments.iter().map(|argument| self.hlsl_argument(argument)).collect();
+        if spelled.is_empty() {
+            String::new()
+        } else {
+            format!("<{}>", spelled.join(", ")).replace(">>", "> >")
+        }
     }
 
     fn structure(&self, key: &Key) -> Option<library::Struct> {
         let record = self.program.records.get(key)?;
-        let member = |((hlsl_name, ty), name): (&(Option<String>, Type), &String)| library::Member { hlsl_name: hlsl_name.clone(), glsl_name: name.clone(), ty: self.names.ty(ty) };
+        let member =
+            |((hlsl_name, ty), name): (&(Option<String>, Type), &String)| library::Member {
+                hlsl_name: hlsl_name.clone(),
+                glsl_name: name.clone(),
+                ty: self.names.ty(ty),
+            };
         Some(library::Struct {
             hlsl_name: (!record.is_row).then(|| self.hlsl_type(&Type::Struct(key.clone()))),
             glsl_name: self.names.of(key).to_owned(),
             part: self.part_name(Some(key), 0),
-            comment: record.item.map(|item| self.program.item(item).comments.above.clone()).unwrap_or_default(),
+            comment: record
+                .item
+                .map(|item| self.program.item(item).comments.above.clone())
+                .unwrap_or_default(),
             members: record.members.iter().zip(self.names.members(key)).map(member).collect(),
         })
     }
@@ -167,8 +227,12 @@ impl<'r> Registry<'r, '_> {
             let variable = self.program.variables.get(&key);
             let why = match global.storage {
                 Storage::Macro(_) if variable.is_none() => continue,
-                Storage::Uniform if global.ty.starts_with("Sampler") => "GLSL keeps a sampler's state with its texture",
-                Storage::Uniform => "a global without `static` is a uniform, which a library cannot declare",
+                Storage::Uniform if global.ty.starts_with("Sampler") => {
+                    "GLSL keeps a sampler's state with its texture"
+                }
+                Storage::Uniform => {
+                    "a global without `static` is a uniform, which a library cannot declare"
+                }
                 Storage::GroupShared => "GLSL ES 3.00 has no `groupshared`",
                 _ => "a template's constant is folded into its uses",
             };
@@ -191,57 +255,101 @@ impl<'r> Registry<'r, '_> {
     fn functions(&mut self) -> Vec<(Option<&'r Key>, library::Function)> {
         let program = self.program;
         let announcements: HashMap<ItemId, &Item> = (program.source.items.iter())
-            .filter_map(|item| if let Kind::Prototype(_, definition) = item.kind { Some((definition?, item)) } else { None })
+            .filter_map(|item| {
+                if let Kind::Prototype(_, definition) = item.kind {
+                    Some((definition?, item))
+                } else {
+                    None
+                }
+            })
             .collect();
         let mut found = Vec::new();
         for (id, item) in program.source.items.iter().enumerate() {
             let Some(declared) = item.function() else { continue };
             let first = found.len();
-            for (key, routine) in Program::keys_of(&program.routines, id).filter(|(key, _)| self.named.contains_key(key)) {
+            for (key, routine) in Program::keys_of(&program.routines, id)
+                .filter(|(key, _)| self.named.contains_key(key))
+            {
                 found.push((Some(key), self.function(id, declared, Some((key, routine)))));
             }
             if found.len() == first || Program::keys_of(&program.failed, id).next().is_some() {
                 let reason = self.reason(id, "it is a template with no instance; list one under `instances` or with --instance");
-                found.push((None, library::Function { reason: Some(reason), ..self.function(id, declared, None) }));
+                found.push((
+                    None,
+                    library::Function { reason: Some(reason), ..self.function(id, declared, None) },
+                ));
             }
-            if let Some(announcement) = announcements.get(&id).filter(|_| item.comments.above.is_empty()) {
-                found[first..].iter_mut().for_each(|(_, function)| function.comment.clone_from(&announcement.comments.above));
+            if let Some(announcement) =
+                announcements.get(&id).filter(|_| item.comments.above.is_empty())
+            {
+                found[first..].iter_mut().for_each(|(_, function)| {
+                    function.comment.clone_from(&announcement.comments.above)
+                });
             }
         }
         found
     }
 
-    fn function(&self, id: ItemId, declared: &source::Function, translated: Option<(&Key, &Routine)>) -> library::Function {
+    fn function(
+        &self,
+        id: ItemId,
+        declared: &source::Function,
+        translated: Option<(&Key, &Routine)>,
+    ) -> library::Function {
         let (program, item) = (self.program, self.program.item(id));
         let (key, routine) = translated.unzip();
         let named = key.map(|key| &self.named[key]);
         let arguments = routine.map_or(&[][..], |routine| &routine.arguments);
-        let (inherited, own) = arguments.split_at(spelling::inherited(program, id).min(arguments.len()));
+        let (inherited, own) =
+            arguments.split_at(spelling::inherited(program, id).min(arguments.len()));
         let scope = item.scope.join("::") + &self.hlsl_arguments(inherited);
-        let own_name = format!("{}{}{}", item.name, declared.specialisation, self.hlsl_arguments(own));
-        let qualified = if scope.is_empty() { own_name.clone() } else { format!("{scope}::{own_name}") };
+        let own_name =
+            format!("{}{}{}", item.name, declared.specialisation, self.hlsl_arguments(own));
+        let qualified =
+            if scope.is_empty() { own_name.clone() } else { format!("{scope}::{own_name}") };
         let fill_in = |text: &str| {
             let fill = |piece: &str| {
                 let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');
-                let argument = item.template.iter().zip(arguments).find(|(parameter, _)| parameter.name == word);
-                argument.map_or_else(|| piece.to_owned(), |(_, argument)| self.hlsl_argument(argument) + &piece[word.len()..])
+                let argument = item
+                    .template
+                    .iter()
+                    .zip(arguments)
+                    .find(|(parameter, _)| parameter.name == word);
+                argument.map_or_else(
+                    || piece.to_owned(),
+                    |(_, argument)| self.hlsl_argument(argument) + &piece[word.len()..],
+                )
             };
-            text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').map(fill).collect::<String>()
+            text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_')
+                .map(fill)
+                .collect::<String>()
         };
         // A struct's own name is valid wherever the function is called from.
         let hlsl_type = |text: &str, ty: Option<&Type>| match ty {
-            Some(ty @ Type::Struct(_)) if item.owner.is_some() && arguments.is_empty() => self.hlsl_type(ty),
+            Some(ty @ Type::Struct(_)) if item.owner.is_some() && arguments.is_empty() => {
+                self.hlsl_type(ty)
+            }
             _ => fill_in(text),
         };
-        let object = source::Parameter { name: "self".to_owned(), ty: scope.clone(), ..Default::default() };
-        let all: Vec<&source::Parameter> = declared.has_self.then_some(&object).into_iter().chain(&declared.parameters).collect();
+        let object =
+            source::Parameter { name: "self".to_owned(), ty: scope.clone(), ..Default::default() };
+        let all: Vec<&source::Parameter> =
+            declared.has_self.then_some(&object).into_iter().chain(&declared.parameters).collect();
         let omissible = key.map_or(all.len(), |key| self.names.omissible(key));
         let parameter = |(index, parameter): (usize, &&source::Parameter)| {
-            let position = routine.and_then(|routine| routine.kept_parameters.iter().position(|&kept| kept == index));
-            let kept = position.zip(named).map(|(position, named)| (&named.locals[named.parameters[position].0], named.parameters[position].1));
+            let position = routine
+                .and_then(|routine| routine.kept_parameters.iter().position(|&kept| kept == index));
+            let kept = position.zip(named).map(|(position, named)| {
+                (&named.locals[named.parameters[position].0], named.parameters[position].1)
+            });
             library::Parameter {
                 hlsl_name: parameter.name.clone(),
-                hlsl_type: hlsl_type(&parameter.ty, position.zip(routine).and_then(|(position, routine)| routine.code.parameter_types().nth(position))),
+                hlsl_type: hlsl_type(
+                    &parameter.ty,
+                    position.zip(routine).and_then(|(position, routine)| {
+                        routine.code.parameter_types().nth(position)
+                    }),
+                ),
                 hlsl_dimensions: fill_in(&parameter.dimensions),
                 direction: kept.map_or(parameter.direction, |kept| kept.1),
                 glsl_name: kept.map(|kept| kept.0.name.clone()),
@@ -249,16 +357,38 @@ impl<'r> Registry<'r, '_> {
                 default: parameter.default.clone().filter(|_| index + omissible >= all.len()),
             }
         };
-        let spell = |parameter: &source::Parameter| format!("{}{} {}{}", parameter.direction.prefix(), fill_in(&parameter.ty), parameter.name, fill_in(&parameter.dimensions));
-        let spelled: Vec<String> = declared.parameters.iter().map(|parameter| spell(parameter).trim_end().to_owned()).collect();
-        let callees = key.into_iter().flat_map(|key| program.uses(key)).filter(|used| program.item_of(used).is_some());
-        let mut callees: Vec<String> = callees.filter_map(|callee| self.named.get(&callee).map(glsl::print::signature)).collect();
+        let spell = |parameter: &source::Parameter| {
+            format!(
+                "{}{} {}{}",
+                parameter.direction.prefix(),
+                fill_in(&parameter.ty),
+                parameter.name,
+                fill_in(&parameter.dimensions)
+            )
+        };
+        let spelled: Vec<String> = declared
+            .parameters
+            .iter()
+            .map(|parameter| spell(parameter).trim_end().to_owned())
+            .collect();
+        let callees = key
+            .into_iter()
+            .flat_map(|key| program.uses(key))
+            .filter(|used| program.item_of(used).is_some());
+        let mut callees: Vec<String> = callees
+            .filter_map(|callee| self.named.get(&callee).map(glsl::print::signature))
+            .collect();
         callees.sort_unstable();
-        let struct_depth = std::iter::successors(item.owner, |&owner| program.item(owner).owner).count();
+        let struct_depth =
+            std::iter::successors(item.owner, |&owner| program.item(owner).owner).count();
         library::Function {
             hlsl_name: item.qualified_name(),
             glsl_name: named.map(|named| named.name.clone()),
-            signature: format!("{} {qualified}({})", fill_in(&declared.return_type), spelled.join(", ")),
+            signature: format!(
+                "{} {qualified}({})",
+                fill_in(&declared.return_type),
+                spelled.join(", ")
+            ),
             glsl_signature: named.map(glsl::print::signature),
             part: self.part_name(key, item.at.file),
             file: program.source.files[item.at.file].name.clone(),
@@ -269,7 +399,10 @@ impl<'r> Registry<'r, '_> {
             namespace: item.scope[..item.scope.len().saturating_sub(struct_depth)].to_vec(),
             hlsl_call: if declared.has_self { own_name } else { qualified },
             has_self: declared.has_self,
-            hlsl_return_type: hlsl_type(&declared.return_type, routine.map(|routine| &routine.code.result)),
+            hlsl_return_type: hlsl_type(
+                &declared.return_type,
+                routine.map(|routine| &routine.code.result),
+            ),
             return_type: named.map(|named| named.result.clone()),
             parameters: all.iter().enumerate().map(parameter).collect(),
             callees,

@@ -8,18 +8,30 @@ use crate::program::{Program, has_capacity};
 
 /// Sets a global's value to a constant expression: the initialiser itself where it is one, and
 /// else its result. No initialiser means zero.
-pub fn set_initial(program: &mut Program, key: &str, initialiser: Option<&Function>) -> Result<(), String> {
+pub fn set_initial(
+    program: &mut Program,
+    key: &str,
+    initialiser: Option<&Function>,
+) -> Result<(), String> {
     let ty = &program.variables[key].ty;
     let value = match initialiser {
         None => zero(program, ty),
         // No constant expression has a length that the consumer chooses.
         Some(function) if has_capacity(program, ty) => match &function.body[..] {
-            [Stmt::Return(Some(value))] if !program.variables[key].is_const && is_zero(value) => None,
-            _ => return Err("a global whose length is a capacity must be a variable that starts at zero".to_owned()),
+            [Stmt::Return(Some(value))] if !program.variables[key].is_const && is_zero(value) => {
+                None
+            }
+            _ => {
+                return Err(
+                    "a global whose length is a capacity must be a variable that starts at zero"
+                        .to_owned(),
+                );
+            }
         },
         Some(function) => Some(match &function.body[..] {
             [Stmt::Return(Some(value))] if is_constant(program, &[], value) => value.clone(),
-            _ => evaluate::result_of(program, function).map_err(|problem| format!("its initialiser has no constant value: {problem}"))?,
+            _ => evaluate::result_of(program, function)
+                .map_err(|problem| format!("its initialiser has no constant value: {problem}"))?,
         }),
     };
     program.variables.entry(key.to_owned()).and_modify(|variable| variable.value = value);
@@ -29,8 +41,12 @@ pub fn set_initial(program: &mut Program, key: &str, initialiser: Option<&Functi
 pub fn default_argument(program: &Program, function: &Function) -> Result<Expr, String> {
     match &function.body[..] {
         [Stmt::Return(Some(value))] => Ok(value.clone()),
-        _ if program.effects(function).reads_statics => Err("a default argument that reads a `static` variable must be a simpler expression".to_owned()),
-        _ => evaluate::result_of(program, function).map_err(|problem| format!("a default argument has no constant value: {problem}")),
+        _ if program.effects(function).reads_statics => {
+            Err("a default argument that reads a `static` variable must be a simpler expression"
+                .to_owned())
+        }
+        _ => evaluate::result_of(program, function)
+            .map_err(|problem| format!("a default argument has no constant value: {problem}")),
     }
 }
 
@@ -49,7 +65,9 @@ pub fn is_constant(program: &Program, locals: &[glsl::Local], expression: &Expr)
 fn is_zero(expression: &Expr) -> bool {
     match expression {
         Expr::Literal(literal) => literal.bits() == 0,
-        Expr::Call(key, arguments) if key.starts_with("#helper fill") => arguments.iter().all(is_zero),
+        Expr::Call(key, arguments) if key.starts_with("#helper fill") => {
+            arguments.iter().all(is_zero)
+        }
         Expr::Construct(_, arguments) => arguments.iter().all(is_zero),
         _ => false,
     }
@@ -59,8 +77,12 @@ fn is_zero(expression: &Expr) -> bool {
 pub fn zero(program: &Program, ty: &Type) -> Option<Expr> {
     let parts = match ty {
         Type::Scalar(scalar) => return Some(Expr::Literal(Literal::from_bits(*scalar, 0))),
-        Type::Vector(..) | Type::Matrix { .. } => vec![Expr::Literal(Literal::from_bits(ty.scalar()?, 0))],
-        Type::Array(element, Length::Fixed(length)) => vec![zero(program, element)?; *length as usize],
+        Type::Vector(..) | Type::Matrix { .. } => {
+            vec![Expr::Literal(Literal::from_bits(ty.scalar()?, 0))]
+        }
+        Type::Array(element, Length::Fixed(length)) => {
+            vec![zero(program, element)?; *length as usize]
+        }
         Type::Struct(key) => match &program.records.get(key)?.members[..] {
             [] => vec![Expr::Literal(Literal::Int(0))],
             members => members.iter().map(|(_, ty)| zero(program, ty)).collect::<Option<_>>()?,

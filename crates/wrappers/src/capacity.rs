@@ -19,30 +19,63 @@ impl Scan<'_> {
     /// Makes `name` a capacity. `value` is a definition that overrides the guard's.
     pub fn add_capacity(&mut self, name: &str, value: Option<&str>) -> Result<(), Refusal> {
         let mut guards = Vec::new();
-        for (file, source) in self.source.files.iter().enumerate().filter(|(_, file)| file.text.contains(name)) {
+        for (file, source) in
+            self.source.files.iter().enumerate().filter(|(_, file)| file.text.contains(name))
+        {
             guards.extend(find_guards(name, file, &comments::lines(&source.text))?);
         }
         let Some((guard, written)) = guards.first() else {
-            let refusal = Refusal::new(format!("the capacity `{name}` has no guard in this library"), Position::default(), "");
-            return Err(refusal.with_help(format!("write `#ifndef {name}`, `#define {name} 16` and `#endif` before its first use")));
+            let refusal = Refusal::new(
+                format!("the capacity `{name}` has no guard in this library"),
+                Position::default(),
+                "",
+            );
+            return Err(refusal.with_help(format!(
+                "write `#ifndef {name}`, `#define {name} 16` and `#endif` before its first use"
+            )));
         };
-        if let Some((other, _)) = guards.iter().find(|(_, other)| other != written && value.is_none()) {
-            let refusal = Refusal::new(format!("the capacity `{name}` has two guards with different values"), *other, name);
+        if let Some((other, _)) =
+            guards.iter().find(|(_, other)| other != written && value.is_none())
+        {
+            let refusal = Refusal::new(
+                format!("the capacity `{name}` has two guards with different values"),
+                *other,
+                name,
+            );
             return Err(refusal.with_help(format!("choose one with `-D {name}=VALUE`")));
         }
         let written = value.unwrap_or(written);
-        let Some(default) = evaluate(written).filter(|default| (1..1 << 16).contains(default)) else {
-            let message = format!("the capacity `{name}` is `{written}`, which is not a whole number from 1 to the limit of 65535");
+        let Some(default) = evaluate(written).filter(|default| (1..1 << 16).contains(default))
+        else {
+            let message = format!(
+                "the capacity `{name}` is `{written}`, which is not a whole number from 1 to the limit of 65535"
+            );
             return Err(Refusal::new(message, *guard, name));
         };
         let tokens = &self.tokens;
         let is_length = |index: usize| {
             let declared = tokens.subscripted(index.saturating_sub(1));
-            let is_declared = tokens.follows_a_type(declared) || matches!(tokens.before(declared), ">" | "," | "}");
+            let is_declared = tokens.follows_a_type(declared)
+                || matches!(tokens.before(declared), ">" | "," | "}");
             tokens.before(index) == "[" && tokens.text(index + 1) == "]" && is_declared
         };
-        if let Some((index, _)) = tokens.words(0..tokens.all.len()).find(|&(index, word)| word == name && !is_length(index)) {
+        if let Some((index, _)) = tokens
+            .words(0..tokens.all.len())
+            .find(|&(index, word)| word == name && !is_length(index))
+        {
             return Err(misuse(name, tokens.at(index)));
+        }
+        // dxc folds `sizeof`, which would leave the sentinel's size in the code unseen.
+        let is_of_builtin = |open: usize| {
+            tokens.words(open..tokens.partner(open)).all(|(_, word)| {
+                ["float", "half", "int", "uint", "bool"]
+                    .contains(&word.trim_end_matches(['1', '2', '3', '4', 'x']))
+            })
+        };
+        if let Some((index, _)) = tokens.words(0..tokens.all.len()).find(|&(index, word)| {
+            word == "sizeof" && !(tokens.text(index + 1) == "(" && is_of_builtin(index + 1))
+        }) {
+            return Err(tokens.refusal(index, format!("this `sizeof` may depend on the capacity `{name}`, outside its guard and array declarators")));
         }
         self.source.capacities.push(Capacity { name: name.to_owned(), default, guard: *guard });
         Ok(())
@@ -50,11 +83,22 @@ impl Scan<'_> {
 
     /// For each capacity, a length that differs from every number in the library and from `avoid`.
     pub fn sentinels(&self, avoid: impl IntoIterator<Item = u32>) -> BTreeMap<String, u32> {
-        let mut taken: HashSet<u32> = self.tokens.integers(0..self.tokens.all.len()).map(|(_, value)| value).chain(avoid).collect();
+        let mut taken: HashSet<u32> = self
+            .tokens
+            .integers(0..self.tokens.all.len())
+            .map(|(_, value)| value)
+            .chain(avoid)
+            .collect();
         // No product of two lengths is a prime.
         let is_prime = |n: u32| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
-        let mut choose = |default: u32| (SMALLEST_SENTINEL.max(default + 1)..u32::MAX).find(|&n| is_prime(n) && taken.insert(n));
-        self.source.capacities.iter().filter_map(|capacity| Some((capacity.name.clone(), choose(capacity.default)?))).collect()
+        let mut choose = |default: u32| {
+            (SMALLEST_SENTINEL.max(default + 1)..u32::MAX).find(|&n| is_prime(n) && taken.insert(n))
+        };
+        self.source
+            .capacities
+            .iter()
+            .filter_map(|capacity| Some((capacity.name.clone(), choose(capacity.default)?)))
+            .collect()
     }
 }
 
@@ -64,17 +108,27 @@ fn misuse(name: &str, at: Position) -> Refusal {
 }
 
 /// Each guard's position and value. Any other directive that mentions the macro is refused.
-fn find_guards(name: &str, file: usize, lines: &[Line]) -> Result<Vec<(Position, String)>, Refusal> {
+fn find_guards(
+    name: &str,
+    file: usize,
+    lines: &[Line],
+) -> Result<Vec<(Position, String)>, Refusal> {
     let mut guards = Vec::new();
     let mut is_in_guard = false;
-    for (line, (directive, rest)) in (1..).zip(lines).filter_map(|(number, line)| Some((number, line.directive()?))) {
+    for (line, (directive, rest)) in
+        (1..).zip(lines).filter_map(|(number, line)| Some((number, line.directive()?)))
+    {
         let at = Position { file, line };
         let condition = rest.replace([' ', '\t', '(', ')'], "");
         match directive {
             "ifndef" if rest == name => is_in_guard = true,
             "if" if condition.strip_prefix("!defined") == Some(name) => is_in_guard = true,
-            "define" if is_in_guard && words(rest).next() == Some(name) => guards.push((at, rest[name.len()..].trim().to_owned())),
-            "endif" | "else" | "elif" if !words(rest).any(|word| word == name) => is_in_guard = false,
+            "define" if is_in_guard && words(rest).next() == Some(name) => {
+                guards.push((at, rest[name.len()..].trim().to_owned()))
+            }
+            "endif" | "else" | "elif" if !words(rest).any(|word| word == name) => {
+                is_in_guard = false
+            }
             // What a macro with parameters does with the capacity shows where it is expanded.
             "define" if rest.split([' ', '\t']).next().is_some_and(|head| head.contains('(')) => {}
             "include" | "error" | "pragma" => {}
@@ -92,6 +146,8 @@ fn evaluate(text: &str) -> Option<u32> {
     if let Some((value, shift)) = text.split_once("<<") {
         return number(value)?.checked_mul(1u32.checked_shl(number(shift)?)?);
     }
-    let product = |term: &str| term.split('*').try_fold(1u32, |product, factor| product.checked_mul(number(factor)?));
+    let product = |term: &str| {
+        term.split('*').try_fold(1u32, |product, factor| product.checked_mul(number(factor)?))
+    };
     text.split('+').try_fold(0u32, |sum, term| sum.checked_add(product(term)?))
 }

@@ -32,7 +32,8 @@ impl Line {
     /// The directive's name and the text after it.
     pub fn directive(&self) -> Option<(&str, &str)> {
         let text = self.directive.as_deref()?.trim_start_matches(['#', ' ', '\t']);
-        let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+        let (name, rest) =
+            text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
         Some((name, rest.trim()))
     }
 
@@ -44,7 +45,10 @@ impl Line {
     /// conditional or a guard, or defines a macro for that declaration to use.
     fn is_transparent(&self) -> bool {
         match self.directive() {
-            Some(("define", rest)) => rest.split_whitespace().nth(1).is_none() || rest.split(' ').next().is_some_and(|name| name.contains('(')),
+            Some(("define", rest)) => {
+                rest.split_whitespace().nth(1).is_none()
+                    || rest.split(' ').next().is_some_and(|name| name.contains('('))
+            }
             Some((name, _)) => name.starts_with("if"),
             None => self.continues,
         }
@@ -89,7 +93,8 @@ pub(crate) fn lines(text: &str) -> Vec<Line> {
 
 fn line_comment(text: &str) -> String {
     let text = &text[2..];
-    let text = if text.starts_with("//") { text } else { text.strip_prefix(['/', '!']).unwrap_or(text) };
+    let text =
+        if text.starts_with("//") { text } else { text.strip_prefix(['/', '!']).unwrap_or(text) };
     text.strip_prefix(' ').unwrap_or(text).to_owned()
 }
 
@@ -98,11 +103,17 @@ fn block_comment(text: &str) -> String {
     let mut lines: Vec<&str> = text[2..text.len() - 2].split('\n').collect();
     let filled = || lines[1..].iter().filter(|line| !line.trim().is_empty());
     let is_starred = filled().all(|line| line.trim_start().starts_with('*'));
-    let indent = filled().map(|line| line.len() - line.trim_start_matches([' ', '\t']).len()).min().unwrap_or(0);
+    let indent = filled()
+        .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len())
+        .min()
+        .unwrap_or(0);
     lines[0] = lines[0].trim_start_matches(['*', '!']).trim_start();
     for line in &mut lines[1..] {
         *line = match is_starred {
-            true => line.trim_start().strip_prefix('*').map_or("", |rest| rest.strip_prefix(' ').unwrap_or(rest)),
+            true => line
+                .trim_start()
+                .strip_prefix('*')
+                .map_or("", |rest| rest.strip_prefix(' ').unwrap_or(rest)),
             false => line.get(indent..).unwrap_or(""),
         };
     }
@@ -122,7 +133,8 @@ impl FileComments {
         while start > 0 && self.lines[start - 1].is_comment() && self.taken.insert(start - 1) {
             start -= 1;
         }
-        let text: Vec<&str> = self.lines[start..end].iter().filter_map(|line| line.comment.as_deref()).collect();
+        let text: Vec<&str> =
+            self.lines[start..end].iter().filter_map(|line| line.comment.as_deref()).collect();
         (start, text.join("\n").trim_matches('\n').to_owned())
     }
 
@@ -130,7 +142,8 @@ impl FileComments {
     fn take_beside(&mut self, first_line: u32, last_line: u32) -> Comments {
         let first = (first_line as usize).clamp(1, self.lines.len()) - 1;
         let (start, above) = self.take_paragraph(first);
-        let opens_file = start < first && self.lines[..start].iter().all(|line| line.comment.is_none());
+        let opens_file =
+            start < first && self.lines[..start].iter().all(|line| line.comment.is_none());
         let last = (last_line as usize).clamp(1, self.lines.len()) - 1;
         let trailing = self.lines[last].comment.clone().filter(|_| self.taken.insert(last));
         Comments { detached: Vec::new(), above, trailing: trailing.unwrap_or_default(), opens_file }
@@ -140,7 +153,9 @@ impl FileComments {
     fn take_above(&mut self, line: u32, crosses: impl Fn(&Line) -> bool) -> Vec<String> {
         let mut paragraphs = Vec::new();
         let mut end = (line as usize).clamp(1, self.lines.len() + 1) - 1;
-        while end > 0 && (self.lines[end - 1].code.trim().is_empty() || crosses(&self.lines[end - 1])) {
+        while end > 0
+            && (self.lines[end - 1].code.trim().is_empty() || crosses(&self.lines[end - 1]))
+        {
             let (start, text) = self.take_paragraph(end);
             paragraphs.extend((!text.is_empty()).then_some(text));
             end = start.min(end - 1);
@@ -152,18 +167,22 @@ impl FileComments {
     /// The comments ahead of all code, other than those that explain a setting.
     fn take_header(&mut self) -> Vec<String> {
         let is_preamble = |line: &Line| {
-            line.code.trim().is_empty() || line.is_transparent() || matches!(line.directive(), Some(("include" | "pragma", _)))
+            line.code.trim().is_empty()
+                || line.is_transparent()
+                || matches!(line.directive(), Some(("include" | "pragma", _)))
         };
         let end = self.lines.iter().position(|line| !is_preamble(line)).unwrap_or(self.lines.len());
         let first = self.lines.iter().position(Line::is_comment).filter(|&first| first < end);
         let Some(first) = first else { return Vec::new() };
-        let end = (first..end).find(|&index| !self.lines[index].code.trim().is_empty()).unwrap_or(end);
+        let end =
+            (first..end).find(|&index| !self.lines[index].code.trim().is_empty()).unwrap_or(end);
         self.take_above(end as u32 + 1, is_preamble)
     }
 }
 
 pub(crate) fn attach(source: &mut Source, files: Vec<Vec<Line>>) {
-    let mut files: Vec<FileComments> = files.into_iter().map(|lines| FileComments { lines, taken: HashSet::new() }).collect();
+    let mut files: Vec<FileComments> =
+        files.into_iter().map(|lines| FileComments { lines, taken: HashSet::new() }).collect();
     for item in &mut source.items {
         let file = &mut files[item.at.file];
         item.comments = file.take_beside(item.first_line, item.last_line);
@@ -177,6 +196,7 @@ pub(crate) fn attach(source: &mut Source, files: Vec<Vec<Line>>) {
         file.header = comments.take_header();
     }
     for item in &mut source.items {
-        item.comments.detached = files[item.at.file].take_above(item.first_line, Line::is_transparent);
+        item.comments.detached =
+            files[item.at.file].take_above(item.first_line, Line::is_transparent);
     }
 }

@@ -23,7 +23,8 @@ pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
             && item.owner.is_none()
             && item.template.is_empty()
     };
-    let mut names: HashSet<String> = items.iter().filter(is_twinned).map(|item| item.name.clone()).collect();
+    let mut names: HashSet<String> =
+        items.iter().filter(is_twinned).map(|item| item.name.clone()).collect();
     for item in items.iter().filter(|item| !is_twinned(item)) {
         names.remove(&item.name);
         if let Kind::Struct(declared) = &item.kind {
@@ -53,7 +54,10 @@ pub(crate) fn const_locals<'a>(tokens: &Tokens<'a>, body: Range<usize>) -> Vec<C
         }
         Some(ConstLocal { range: index..declarator.end, names })
     };
-    let starts = |&index: &usize| tokens.text(index) == "const" && matches!(tokens.before(index), "{" | "}" | ";" | ":" | "static");
+    let starts = |&index: &usize| {
+        tokens.text(index) == "const"
+            && matches!(tokens.before(index), "{" | "}" | ";" | ":" | "static")
+    };
     body.clone().filter(starts).filter_map(read).collect()
 }
 
@@ -77,12 +81,20 @@ impl Scan<'_> {
                 rewrites.dropped.insert(local.range.start);
             }
         }
-        let uses = || tokens.words(body.clone()).filter(|&(index, word)| self.twinned.contains(word) && tokens.before(index) != ".");
+        let uses = || {
+            tokens
+                .words(body.clone())
+                .filter(|&(index, word)| self.twinned.contains(word) && tokens.before(index) != ".")
+        };
         let parameters = item.function().into_iter().flat_map(|function| &function.parameters);
-        let mut shadowed: HashSet<&str> = parameters.map(|parameter| parameter.name.as_str()).collect();
+        let mut shadowed: HashSet<&str> =
+            parameters.map(|parameter| parameter.name.as_str()).collect();
         shadowed.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
-        shadowed.extend(uses().filter(|&(index, _)| self.may_declare(index, body.start)).map(|(_, word)| word));
-        let redirected = uses().filter(|(index, word)| !shadowed.contains(word) && !fixed.contains(index));
+        shadowed.extend(
+            uses().filter(|&(index, _)| self.may_declare(index, body.start)).map(|(_, word)| word),
+        );
+        let redirected =
+            uses().filter(|(index, word)| !shadowed.contains(word) && !fixed.contains(index));
         rewrites.twins = redirected.map(|(index, _)| index).collect();
         rewrites
     }
@@ -98,7 +110,8 @@ impl Scan<'_> {
         while back > body_start && !matches!(tokens.before(back), ";" | "{" | "(" | "[") {
             back = tokens.partner(back - 1).min(back - 1);
         }
-        let starts_with_a_template = tokens.text(back + 1) == "<" && self.is_template(tokens.text(back));
+        let starts_with_a_template =
+            tokens.text(back + 1) == "<" && self.is_template(tokens.text(back));
         let is_in_statement = tokens.before(back) != "(" || tokens.before(back - 1) == "for";
         match tokens.before(index) {
             "," => is_in_statement && back > body_start,
@@ -118,10 +131,15 @@ impl Scan<'_> {
         for index in body.clone() {
             match tokens.text(index) {
                 "case" => fixed.extend(index..tokens.find(index..body.end, &[":"])),
-                "<" if self.is_template(tokens.before(index)) => fixed.extend(index..tokens.skip_angles(index, body.end)),
+                "<" if self.is_template(tokens.before(index)) => {
+                    fixed.extend(index..tokens.skip_angles(index, body.end))
+                }
                 "[" => {
                     let name = tokens.subscripted(index);
-                    let is_operand = matches!(tokens.before(name), "=" | "+" | "-" | "*" | "/" | "." | "?" | "return");
+                    let is_operand = matches!(
+                        tokens.before(name),
+                        "=" | "+" | "-" | "*" | "/" | "." | "?" | "return"
+                    );
                     if !(tokens.is_word(name) && is_operand) {
                         fixed.extend(index..tokens.partner(index));
                     }

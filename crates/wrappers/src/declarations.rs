@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use model::Refusal;
-use model::source::{Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter};
+use model::source::{
+    Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter,
+};
 
 use crate::constants;
 use crate::heads::{self, Declarator, Head};
@@ -57,20 +59,31 @@ impl Parser<'_, '_> {
             let (kind, end) = match tokens.text(index) {
                 "namespace" if tokens.text(stop()) == "{" => {
                     let (open, mut inner) = (stop(), scope.clone());
-                    inner.path.extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
+                    inner
+                        .path
+                        .extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
                     self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, first_item);
                     index = tokens.partner(open);
                     self.namespace_body(open + 1..index, &inner)?;
                     (ChunkKind::CloseNamespace, index + 1)
                 }
-                "using" if tokens.text(index + 2) == "=" => (ChunkKind::Declaration, self.declaration(index..range.end, scope)?),
-                "namespace" | "using" | "_Static_assert" | "static_assert" => (ChunkKind::Ambient, (stop() + 1).min(range.end)),
-                "technique" | "technique10" | "technique11" => {
-                    (ChunkKind::Declaration, tokens.skip(tokens.find(index..range.end, &["{"])).min(range.end))
+                "using" if tokens.text(index + 2) == "=" => {
+                    (ChunkKind::Declaration, self.declaration(index..range.end, scope)?)
                 }
+                "namespace" | "using" | "_Static_assert" | "static_assert" => {
+                    (ChunkKind::Ambient, (stop() + 1).min(range.end))
+                }
+                "technique" | "technique10" | "technique11" => (
+                    ChunkKind::Declaration,
+                    tokens.skip(tokens.find(index..range.end, &["{"])).min(range.end),
+                ),
                 _ => (ChunkKind::Declaration, self.declaration(index..range.end, scope)?),
             };
-            let first_item = if kind == ChunkKind::CloseNamespace { self.parsed.items.len() } else { first_item };
+            let first_item = if kind == ChunkKind::CloseNamespace {
+                self.parsed.items.len()
+            } else {
+                first_item
+            };
             self.end_chunk(kind, index..end, first_item);
             index = end;
         }
@@ -79,14 +92,25 @@ impl Parser<'_, '_> {
 
     fn end_chunk(&mut self, kind: ChunkKind, range: Range<usize>, first_item: ItemId) {
         let items = (first_item..self.parsed.items.len()).collect();
-        self.parsed.chunks.push(Chunk { kind, range, declares: std::mem::take(&mut self.declares), items });
+        self.parsed.chunks.push(Chunk {
+            kind,
+            range,
+            declares: std::mem::take(&mut self.declares),
+            items,
+        });
     }
 
     /// Reads the declaration at the start of the range, and returns the index after it.
     fn declaration(&mut self, range: Range<usize>, scope: &Scope) -> Result<usize, Refusal> {
         let (tokens, end) = (self.tokens, range.end);
         let head = heads::skip_attributes(tokens, range.start);
-        let mut start = Start { scope, first: range.start, head, template_head: head..head, template: scope.template.clone() };
+        let mut start = Start {
+            scope,
+            first: range.start,
+            head,
+            template_head: head..head,
+            template: scope.template.clone(),
+        };
         let mut index = head;
         while tokens.text(index) == "template" && tokens.text(index + 1) == "<" && index + 1 < end {
             let after = tokens.skip_angles(index + 1, end);
@@ -108,9 +132,12 @@ impl Parser<'_, '_> {
                 self.declare(scope, index + 1);
                 self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1
             }
-            _ if keyword < stop && stop < end && tokens.text(stop) == "{" => self.type_definition(&start, index, keyword, stop, end)?,
+            _ if keyword < stop && stop < end && tokens.text(stop) == "{" => {
+                self.type_definition(&start, index, keyword, stop, end)?
+            }
             _ => {
-                let head = Head::read(tokens, index..end).filter(|head| head.path > index && head.end < end);
+                let head = Head::read(tokens, index..end)
+                    .filter(|head| head.path > index && head.end < end);
                 let head = head.ok_or_else(|| tokens.refusal(index, "expected a declaration"))?;
                 if tokens.text(head.end) == "(" {
                     return self.function(&start, &head, end);
@@ -134,7 +161,9 @@ impl Parser<'_, '_> {
 
     fn expect(&self, index: usize, end: usize, mark: &str) -> Result<usize, Refusal> {
         let is_there = index < end && self.tokens.text(index) == mark;
-        is_there.then_some(index).ok_or_else(|| self.tokens.refusal(index, format!("expected `{mark}`")))
+        is_there
+            .then_some(index)
+            .ok_or_else(|| self.tokens.refusal(index, format!("expected `{mark}`")))
     }
 
     fn members(&mut self, open: usize, scope: &Scope) -> Result<(), Refusal> {
@@ -189,7 +218,8 @@ impl Parser<'_, '_> {
         let items = &mut self.parsed.items;
         items[id].scope.extend(qualifiers);
         let path = items[id].scope.join("::");
-        let is_owner = |item: &Item| matches!(item.kind, Kind::Struct(_)) && item.qualified_name() == path;
+        let is_owner =
+            |item: &Item| matches!(item.kind, Kind::Struct(_)) && item.qualified_name() == path;
         items[id].owner = items.iter().position(is_owner);
         if items[id].owner.is_some() {
             // An operator is used without its name, so the definition comes wherever its struct does.
@@ -201,7 +231,8 @@ impl Parser<'_, '_> {
         let tokens = self.tokens;
         let open = tokens.find(head.end..end, &["{", ";"]);
         let is_definition = open < end && tokens.text(open) == "{";
-        let after = if is_definition { tokens.skip(open) } else { self.expect(open, end, ";")? + 1 };
+        let after =
+            if is_definition { tokens.skip(open) } else { self.expect(open, end, ";")? + 1 };
         let body = if is_definition { open..after } else { after..after };
         let suffix: String = (head.name + 1..head.end).map(|index| tokens.text(index)).collect();
         let (name, specialisation) = match tokens.text(head.name) {
@@ -214,10 +245,15 @@ impl Parser<'_, '_> {
             parameters,
             has_self: false,
             specialisation,
-            const_locals: constants::const_locals(tokens, body.clone()).into_iter().flat_map(|local| local.names).map(str::to_owned).collect(),
+            const_locals: constants::const_locals(tokens, body.clone())
+                .into_iter()
+                .flat_map(|local| local.names)
+                .map(str::to_owned)
+                .collect(),
             hex_literals: self.hex_literals(body.clone()),
         };
-        let kind = if is_definition { Kind::Function(function) } else { Kind::Prototype(function, None) };
+        let kind =
+            if is_definition { Kind::Function(function) } else { Kind::Prototype(function, None) };
         let id = self.push(start, head.name, name, kind);
         self.qualify(id, head);
         self.parsed.items[id].last_line = tokens.at(after - 1).line;
@@ -228,11 +264,22 @@ impl Parser<'_, '_> {
     }
 
     fn hex_literals(&self, range: Range<usize>) -> Vec<u32> {
-        self.tokens.integers(range).filter(|(text, _)| text.contains(['x', 'X'])).map(|(_, value)| value).collect()
+        self.tokens
+            .integers(range)
+            .filter(|(text, _)| text.contains(['x', 'X']))
+            .map(|(_, value)| value)
+            .collect()
     }
 
     /// Reads the declarators from the name at `first` to the `;`.
-    fn variables(&mut self, start: &Start, head: &Head, first: usize, ty: String, end: usize) -> Result<usize, Refusal> {
+    fn variables(
+        &mut self,
+        start: &Start,
+        head: &Head,
+        first: usize,
+        ty: String,
+        end: usize,
+    ) -> Result<usize, Refusal> {
         let (tokens, scope) = (self.tokens, start.scope);
         let has = |qualifier| head.has(tokens, qualifier);
         let is_static = has("static") || head.path < head.name;
@@ -244,20 +291,29 @@ impl Parser<'_, '_> {
         };
         let mut next = first;
         loop {
-            let Declarator { name, dimensions, is_bit_field, initialiser, end: stop } = Declarator::read(tokens, next, end);
+            let Declarator { name, dimensions, is_bit_field, initialiser, end: stop } =
+                Declarator::read(tokens, next, end);
             let (text, ty) = (tokens.text(name).to_owned(), ty.clone());
             match scope.owner {
                 _ if has("typedef") => self.declare(scope, name),
                 Some(owner) if !is_static => {
                     let line = tokens.at(name).line;
                     if let Kind::Struct(owner) = &mut self.parsed.items[owner].kind {
-                        owner.members.push(Member { name: text, ty, dimensions, line, is_bit_field, comments: Default::default() });
+                        owner.members.push(Member {
+                            name: text,
+                            ty,
+                            dimensions,
+                            line,
+                            is_bit_field,
+                            comments: Default::default(),
+                        });
                     }
                 }
                 // A static member without a value is defined after its struct.
                 Some(_) if initialiser.is_none() => {}
                 _ => {
-                    let (has_initialiser, body) = (initialiser.is_some(), initialiser.unwrap_or_default());
+                    let (has_initialiser, body) =
+                        (initialiser.is_some(), initialiser.unwrap_or_default());
                     let hex_literals = self.hex_literals(body.clone());
                     let global = Global { storage, ty, dimensions, has_initialiser, hex_literals };
                     let id = self.push(start, name, text, Kind::Global(global));
@@ -276,7 +332,14 @@ impl Parser<'_, '_> {
     }
 
     /// Reads a struct or enum with a body, and any variables or typedef names after it.
-    fn type_definition(&mut self, start: &Start, index: usize, keyword: usize, open: usize, end: usize) -> Result<usize, Refusal> {
+    fn type_definition(
+        &mut self,
+        start: &Start,
+        index: usize,
+        keyword: usize,
+        open: usize,
+        end: usize,
+    ) -> Result<usize, Refusal> {
         let tokens = self.tokens;
         let after = tokens.skip(open);
         let is_enum = tokens.text(keyword) == "enum";
@@ -294,10 +357,23 @@ impl Parser<'_, '_> {
         }
         if is_enum {
             inner.path.extend(is_scoped.then(|| ty.clone()));
-            self.enumerators(&Start { scope: &inner, template_head: 0..0, template: start.template.clone(), ..*start }, open, is_scoped);
+            self.enumerators(
+                &Start {
+                    scope: &inner,
+                    template_head: 0..0,
+                    template: start.template.clone(),
+                    ..*start
+                },
+                open,
+                is_scoped,
+            );
         } else if let Some(name) = name {
             let is_type_name = is_typedef || own_name.is_some();
-            let text = if is_type_name { tokens.text(name).to_owned() } else { format!("{}_type", tokens.text(name)) };
+            let text = if is_type_name {
+                tokens.text(name).to_owned()
+            } else {
+                format!("{}_type", tokens.text(name))
+            };
             let id = self.push(start, name, text.clone(), Kind::Struct(Struct::default()));
             inner.is_specialised_struct |= tokens.text(name + 1) == "<";
             let syntax = &mut self.parsed.syntax[id];
@@ -327,12 +403,19 @@ impl Parser<'_, '_> {
         while index < close {
             let (name, end) = (tokens.text(index), tokens.find(index..close, &[","]));
             let hex_literals = self.hex_literals(index..end);
-            let global = Global { storage: Storage::Enumerator, ty: "int".into(), dimensions: String::new(), has_initialiser: true, hex_literals };
+            let global = Global {
+                storage: Storage::Enumerator,
+                ty: "int".into(),
+                dimensions: String::new(),
+                has_initialiser: true,
+                hex_literals,
+            };
             let id = self.push(start, index, name.to_owned(), Kind::Global(global));
             self.parsed.items[id].first_line = tokens.at(index).line;
             let syntax = &mut self.parsed.syntax[id];
             let enum_name = if is_scoped { syntax.lexical_scope.pop() } else { None };
-            syntax.path = enum_name.map_or_else(|| name.to_owned(), |enum_name| format!("{enum_name}::{name}"));
+            syntax.path = enum_name
+                .map_or_else(|| name.to_owned(), |enum_name| format!("{enum_name}::{name}"));
             index = end + 1;
         }
     }

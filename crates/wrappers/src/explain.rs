@@ -15,25 +15,60 @@ const PASS_VALUES: &str = "pass the values in as parameters, and return the resu
 
 /// What a reserved word of HLSL needs, and what to do without it.
 fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
-    let shape = |stem| word.strip_prefix(stem).is_some_and(|rest: &str| rest.chars().all(|c| "1234x".contains(c)));
+    let shape = |stem| {
+        word.strip_prefix(stem).is_some_and(|rest: &str| rest.chars().all(|c| "1234x".contains(c)))
+    };
     let starts = |stems: &[&str]| stems.iter().any(|stem| word.starts_with(stem));
     Some(match word {
-        _ if shape("double") || shape("float64_t") || word == "asdouble" || word == "fma" => ("64-bit floats", "use `float`"),
-        _ if shape("int64_t") || shape("uint64_t") => ("64-bit integers", "use `uint`, or a `uint2` for the two halves"),
-        _ if shape("float16_t") || shape("int16_t") || shape("uint16_t") => ("16-bit types", "use `half`, `min16int` or `min16uint`"),
-        "asfloat16" | "asint16" | "asuint16" | "unpack_s8s16" | "unpack_u8u16" => ("16-bit types", "use `f16tof32`, `f32tof16` and 32-bit integers"),
-        _ if starts(&["Wave", "Quad"]) => ("operations across lanes", "do the exchange outside the library"),
-        _ if starts(&["RW", "RasterizerOrdered", "AppendStructured", "ConsumeStructured", "Feedback"]) => ("writable buffers and textures", PASS_VALUES),
-        "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "ConstantBuffer" | "TextureBuffer" => ("buffers", PASS_VALUES),
+        _ if shape("double") || shape("float64_t") || word == "asdouble" || word == "fma" => {
+            ("64-bit floats", "use `float`")
+        }
+        _ if shape("int64_t") || shape("uint64_t") => {
+            ("64-bit integers", "use `uint`, or a `uint2` for the two halves")
+        }
+        _ if shape("float16_t") || shape("int16_t") || shape("uint16_t") => {
+            ("16-bit types", "use `half`, `min16int` or `min16uint`")
+        }
+        "asfloat16" | "asint16" | "asuint16" | "unpack_s8s16" | "unpack_u8u16" => {
+            ("16-bit types", "use `f16tof32`, `f32tof16` and 32-bit integers")
+        }
+        _ if starts(&["Wave", "Quad"]) => {
+            ("operations across lanes", "do the exchange outside the library")
+        }
+        _ if starts(&[
+            "RW",
+            "RasterizerOrdered",
+            "AppendStructured",
+            "ConsumeStructured",
+            "Feedback",
+        ]) =>
+        {
+            ("writable buffers and textures", PASS_VALUES)
+        }
+        "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "ConstantBuffer"
+        | "TextureBuffer" => ("buffers", PASS_VALUES),
         _ if starts(&["Interlocked"]) => ("atomic operations", PASS_VALUES),
         _ if word.contains("MemoryBarrier") || word == "Barrier" => ("barriers", PASS_VALUES),
-        "Texture1D" | "Texture1DArray" | "Texture2DMS" | "Texture2DMSArray" | "TextureCubeArray" => {
-            ("this kind of texture", "use `Texture2D`, `Texture2DArray`, `Texture3D` or `TextureCube`")
-        }
+        "Texture1D" | "Texture1DArray" | "Texture2DMS" | "Texture2DMSArray"
+        | "TextureCubeArray" => (
+            "this kind of texture",
+            "use `Texture2D`, `Texture2DArray`, `Texture3D` or `TextureCube`",
+        ),
         _ if starts(&["Gather"]) => ("gathering", "read the four texels with `Load`"),
-        _ if starts(&["CalculateLevelOfDetail"]) => ("queries of the level of detail", "compute it from `ddx` and `ddy`"),
-        _ if starts(&["tex1D", "tex2D", "tex3D", "texCUBE"]) => ("", "use a texture's `Sample` method"),
-        _ if starts(&["EvaluateAttribute", "GetAttributeAtVertex", "GetRenderTargetSample", "IsHelperLane", "CheckAccessFullyMapped"]) => {
+        _ if starts(&["CalculateLevelOfDetail"]) => {
+            ("queries of the level of detail", "compute it from `ddx` and `ddy`")
+        }
+        _ if starts(&["tex1D", "tex2D", "tex3D", "texCUBE"]) => {
+            ("", "use a texture's `Sample` method")
+        }
+        _ if starts(&[
+            "EvaluateAttribute",
+            "GetAttributeAtVertex",
+            "GetRenderTargetSample",
+            "IsHelperLane",
+            "CheckAccessFullyMapped",
+        ]) =>
+        {
             ("this query of the pipeline", PASS_VALUES)
         }
         _ if starts(&["Process"]) && word.contains("TessFactors") => ("tessellation", PASS_VALUES),
@@ -46,18 +81,33 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
 impl Scan<'_> {
     /// The first thing that ES 3.00 lacks in an item, or in the types and templates that it mentions.
     pub fn explain(&self, id: ItemId) -> Option<Refusal> {
-        self.explain_range(self.syntax[id].range.clone(), &mut HashSet::from([self.syntax[id].chunk]))
+        self.explain_range(
+            self.syntax[id].range.clone(),
+            &mut HashSet::from([self.syntax[id].chunk]),
+        )
     }
 
     fn explain_range(&self, range: Range<usize>, seen: &mut HashSet<usize>) -> Option<Refusal> {
         let tokens = &self.tokens;
-        let own_names: HashSet<&str> = tokens.words(range.clone()).filter(|&(index, _)| tokens.follows_a_type(index)).map(|(_, word)| word).collect();
-        let words = || tokens.words(range.clone()).filter(|(_, word)| !own_names.contains(word) || lacking(word).is_some());
+        let own_names: HashSet<&str> = tokens
+            .words(range.clone())
+            .filter(|&(index, _)| tokens.follows_a_type(index))
+            .map(|(_, word)| word)
+            .collect();
+        let words = || {
+            tokens
+                .words(range.clone())
+                .filter(|(_, word)| !own_names.contains(word) || lacking(word).is_some())
+        };
         let direct = words().find_map(|(index, word)| match self.declaring.get(word) {
-            Some(chunks) if tokens.before(index) != "." => chunks.iter().find_map(|&chunk| self.explain_global(chunk, index)),
+            Some(chunks) if tokens.before(index) != "." => {
+                chunks.iter().find_map(|&chunk| self.explain_global(chunk, index))
+            }
             Some(_) => None,
             None => {
-                let is_variable = tokens.follows_a_type(index) && !tokens.is_word(index + 1) && tokens.text(index + 1) != "<";
+                let is_variable = tokens.follows_a_type(index)
+                    && !tokens.is_word(index + 1)
+                    && tokens.text(index + 1) != "<";
                 let (lack, help) = lacking(word).filter(|_| !is_variable)?;
                 let message = match lack {
                     "" => format!("dxc no longer compiles `{word}`"),
@@ -68,27 +118,46 @@ impl Scan<'_> {
         });
         direct.or_else(|| {
             let mentioned = words().filter_map(|(_, word)| self.declaring.get(word)).flatten();
-            let chunks: Vec<usize> = mentioned.copied().filter(|&chunk| seen.insert(chunk)).collect();
+            let chunks: Vec<usize> =
+                mentioned.copied().filter(|&chunk| seen.insert(chunk)).collect();
             chunks.into_iter().find_map(|chunk| {
                 let chunk = &self.chunks[chunk];
                 // Of another function, only the signature is compiled along.
-                let stub = chunk.items.iter().find(|&&id| self.source.items[id].function().is_some() && self.source.items[id].template.is_empty());
-                self.explain_range(chunk.range.start..stub.map_or(chunk.range.end, |&id| self.syntax[id].body.start), seen)
+                let stub = chunk.items.iter().find(|&&id| {
+                    self.source.items[id].function().is_some()
+                        && self.source.items[id].template.is_empty()
+                });
+                self.explain_range(
+                    chunk.range.start
+                        ..stub.map_or(chunk.range.end, |&id| self.syntax[id].body.start),
+                    seen,
+                )
             })
         })
     }
 
     fn explain_global(&self, chunk: usize, index: usize) -> Option<Refusal> {
         let name = self.tokens.text(index);
-        let item = self.chunks[chunk].items.iter().map(|&id| &self.source.items[id]).find(|item| item.name == name)?;
+        let item = self.chunks[chunk]
+            .items
+            .iter()
+            .map(|&id| &self.source.items[id])
+            .find(|item| item.name == name)?;
         let Kind::Global(global) = &item.kind else { return None };
         let (what, help) = match global.storage {
-            Storage::GroupShared => ("is `groupshared`, which GLSL ES 3.00 lacks".to_owned(), PASS_VALUES),
+            Storage::GroupShared => {
+                ("is `groupshared`, which GLSL ES 3.00 lacks".to_owned(), PASS_VALUES)
+            }
             Storage::Uniform if global.ty.starts_with("Sampler") => return None,
             Storage::Uniform => (
-                format!("is a uniform of type `{}`, and a library cannot declare uniforms", global.ty),
+                format!(
+                    "is a uniform of type `{}`, and a library cannot declare uniforms",
+                    global.ty
+                ),
                 match global.has_initialiser {
-                    true => "a global without `static` is a uniform, even with `const` and a value: write `static const`",
+                    true => {
+                        "a global without `static` is a uniform, even with `const` and a value: write `static const`"
+                    }
                     false => PASS_VALUES,
                 },
             ),

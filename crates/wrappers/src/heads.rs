@@ -8,9 +8,33 @@ use model::source::{Parameter, TemplateParameter};
 use crate::tokens::Tokens;
 
 const QUALIFIERS: [&str; 27] = [
-    "static", "const", "inline", "export", "extern", "precise", "uniform", "volatile", "typedef", "groupshared",
-    "shared", "in", "out", "inout", "row_major", "column_major", "linear", "centroid", "nointerpolation",
-    "noperspective", "globallycoherent", "point", "line", "triangle", "lineadj", "triangleadj", "sample",
+    "static",
+    "const",
+    "inline",
+    "export",
+    "extern",
+    "precise",
+    "uniform",
+    "volatile",
+    "typedef",
+    "groupshared",
+    "shared",
+    "in",
+    "out",
+    "inout",
+    "row_major",
+    "column_major",
+    "linear",
+    "centroid",
+    "nointerpolation",
+    "noperspective",
+    "globallycoherent",
+    "point",
+    "line",
+    "triangle",
+    "lineadj",
+    "triangleadj",
+    "sample",
 ];
 
 /// The start of a declaration, up to and including the first name that it declares.
@@ -64,7 +88,11 @@ impl Head {
             if tokens.is_word(index) {
                 names.push(tokens.text(index).to_owned());
             }
-            index = if tokens.text(index) == "<" { tokens.skip_angles(index, self.name) } else { index + 1 };
+            index = if tokens.text(index) == "<" {
+                tokens.skip_angles(index, self.name)
+            } else {
+                index + 1
+            };
         }
         names
     }
@@ -98,7 +126,8 @@ impl Declarator {
             index = tokens.find(tokens.skip_angles(index, end)..end, &["=", ",", ";"]);
         }
         let has_initialiser = index < end && tokens.text(index) == "=";
-        let initialiser = has_initialiser.then(|| index + 1..expression_end(tokens, index + 1..end));
+        let initialiser =
+            has_initialiser.then(|| index + 1..expression_end(tokens, index + 1..end));
         let end = initialiser.as_ref().map_or(index, |range| range.end);
         Declarator { name, dimensions, is_bit_field, initialiser, end }
     }
@@ -112,7 +141,8 @@ pub(crate) fn expression_end(tokens: &Tokens, range: Range<usize>) -> usize {
         let limit = tokens.find(index..range.end, &[";", "=", "?"]);
         let after = tokens.skip_angles(index, limit);
         let is_template = tokens.before(after) == ">" && matches!(tokens.text(after), "(" | "::");
-        index = tokens.find(if is_template { after } else { index + 1 }..range.end, &[",", ";", "<"]);
+        index =
+            tokens.find(if is_template { after } else { index + 1 }..range.end, &[",", ";", "<"]);
     }
     index
 }
@@ -132,7 +162,8 @@ pub(crate) fn parameters(tokens: &Tokens, open: usize) -> Vec<(Parameter, Option
     while let Some(head) = Head::read(tokens, skip_attributes(tokens, index)..close) {
         let declarator = Declarator::read(tokens, head.end - 1, close);
         index = declarator.end + 1;
-        let is_unnamed = matches!(head.ty(tokens).as_str(), "" | "unsigned" | "struct" | "unorm" | "snorm");
+        let is_unnamed =
+            matches!(head.ty(tokens).as_str(), "" | "unsigned" | "struct" | "unorm" | "snorm");
         let (name, ty) = match is_unnamed {
             true => (String::new(), type_text(tokens, head.start..head.end)),
             false => (tokens.text(head.name).to_owned(), head.ty(tokens)),
@@ -145,7 +176,8 @@ pub(crate) fn parameters(tokens: &Tokens, open: usize) -> Vec<(Parameter, Option
         };
         if ty != "void" {
             let default = declarator.initialiser.clone().map(|range| tokens.spell(range));
-            let parameter = Parameter { name, direction, ty, dimensions: declarator.dimensions, default };
+            let parameter =
+                Parameter { name, direction, ty, dimensions: declarator.dimensions, default };
             found.push((parameter, declarator.initialiser));
         }
     }

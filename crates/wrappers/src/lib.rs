@@ -68,7 +68,8 @@ impl<'a> Scan<'a> {
             declaring,
             templates,
         };
-        let lines: Vec<_> = scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();
+        let lines: Vec<_> =
+            scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();
         macros::add_constants(&mut scan, &lines);
         comments::attach(&mut scan.source, lines);
         Ok(scan)
@@ -83,7 +84,10 @@ impl<'a> Scan<'a> {
                 && match &item.kind {
                     Kind::Function(_) | Kind::Struct(_) => true,
                     Kind::Global(global) => {
-                        matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
+                        matches!(
+                            global.storage,
+                            Storage::Const | Storage::Static | Storage::Enumerator
+                        )
                     }
                     Kind::Prototype(..) => false,
                 }

@@ -24,10 +24,21 @@ pub(crate) fn add_constants(scan: &mut Scan, files: &[Vec<Line>]) {
             let Some((name, value)) = definition.split_once([' ', '\t']) else { continue };
             let is_shouted = name.starts_with(|c: char| c.is_ascii_uppercase())
                 && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-            let Some(number) = number(value).filter(|_| is_shouted && mentions.get(name) == Some(&1)) else { continue };
-            let hex_literals = integer(value.trim()).filter(|_| value.contains(['x', 'X'])).into_iter().collect();
+            let Some(number) =
+                number(value).filter(|_| is_shouted && mentions.get(name) == Some(&1))
+            else {
+                continue;
+            };
+            let hex_literals =
+                integer(value.trim()).filter(|_| value.contains(['x', 'X'])).into_iter().collect();
             let (ty, dimensions) = Default::default();
-            let global = Global { storage: Storage::Macro(number), ty, dimensions, has_initialiser: true, hex_literals };
+            let global = Global {
+                storage: Storage::Macro(number),
+                ty,
+                dimensions,
+                has_initialiser: true,
+                hex_literals,
+            };
             scan.source.items.push(Item {
                 name: name.to_owned(),
                 scope: Vec::new(),
@@ -45,14 +56,16 @@ pub(crate) fn add_constants(scan: &mut Scan, files: &[Vec<Line>]) {
 }
 
 fn unconditional_defines(lines: &[Line]) -> Vec<(u32, &str)> {
-    let directives: Vec<(u32, (&str, &str))> = (1..).zip(lines).filter_map(|(number, line)| Some((number, line.directive()?))).collect();
+    let directives: Vec<(u32, (&str, &str))> =
+        (1..).zip(lines).filter_map(|(number, line)| Some((number, line.directive()?))).collect();
     let mut found = Vec::new();
     // One entry for each open conditional: whether its lines are certain to be read.
     let mut certain: Vec<bool> = Vec::new();
     for (index, &(line, (directive, rest))) in directives.iter().enumerate() {
         match directive {
             "if" | "ifdef" | "ifndef" => {
-                let defines_itself = directives.get(index + 1).is_some_and(|next| next.1 == ("define", rest));
+                let defines_itself =
+                    directives.get(index + 1).is_some_and(|next| next.1 == ("define", rest));
                 certain.push(directive == "ifndef" && defines_itself && certain.is_empty());
             }
             "else" | "elif" => certain.iter_mut().rev().take(1).for_each(|branch| *branch = false),
@@ -66,13 +79,22 @@ fn unconditional_defines(lines: &[Line]) -> Vec<(u32, &str)> {
 
 fn number(text: &str) -> Option<Number> {
     let text = text.trim();
-    let text = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(text, str::trim);
+    let text =
+        text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(text, str::trim);
     let (is_negative, digits) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
     match integer(digits) {
-        Some(value) if digits.ends_with(['u', 'U']) || value > i32::MAX as u32 => (!is_negative).then_some(Number::Uint(value)),
+        Some(value) if digits.ends_with(['u', 'U']) || value > i32::MAX as u32 => {
+            (!is_negative).then_some(Number::Uint(value))
+        }
         Some(value) => Some(Number::Int(if is_negative { -(value as i32) } else { value as i32 })),
-        None if digits.contains(['.', 'e', 'E']) && digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
-            text.trim_end_matches(['f', 'F', 'h', 'H']).parse().ok().filter(|value: &f32| value.is_finite()).map(Number::Float)
+        None if digits.contains(['.', 'e', 'E'])
+            && digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') =>
+        {
+            text.trim_end_matches(['f', 'F', 'h', 'H'])
+                .parse()
+                .ok()
+                .filter(|value: &f32| value.is_finite())
+                .map(Number::Float)
         }
         None => None,
     }

@@ -13,7 +13,8 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
     }
     for id in 0..items.len() {
         let Kind::Prototype(prototype, _) = &items[id].kind else { continue };
-        let candidates = definitions.get(&items[id].qualified_name()).map_or(&[][..], Vec::as_slice);
+        let candidates =
+            definitions.get(&items[id].qualified_name()).map_or(&[][..], Vec::as_slice);
         let Some(definition) = best_match(prototype, candidates, items) else { continue };
         let prototype = prototype.clone();
         if let Kind::Function(function) = &mut items[definition].kind {
@@ -40,10 +41,14 @@ fn best_match(prototype: &Function, candidates: &[ItemId], items: &[Item]) -> Op
         let parameters = &items[id].function()?.parameters;
         let pairs = parameters.iter().zip(&prototype.parameters);
         let spelled = |ty: &str, dimensions: &str| format!("{ty}{dimensions}").replace(' ', "");
-        let same = pairs.filter(|(a, b)| a.direction == b.direction && spelled(&a.ty, &a.dimensions) == spelled(&b.ty, &b.dimensions));
+        let same = pairs.filter(|(a, b)| {
+            a.direction == b.direction
+                && spelled(&a.ty, &a.dimensions) == spelled(&b.ty, &b.dimensions)
+        });
         (parameters.len() == prototype.parameters.len()).then(|| (same.count(), id))
     };
-    let mut ranked: Vec<(usize, ItemId)> = candidates.iter().copied().filter_map(agreement).collect();
+    let mut ranked: Vec<(usize, ItemId)> =
+        candidates.iter().copied().filter_map(agreement).collect();
     ranked.sort_unstable();
     let (score, best) = ranked.pop()?;
     ranked.last().is_none_or(|&(next, _)| next < score).then_some(best)

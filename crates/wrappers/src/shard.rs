@@ -42,8 +42,10 @@ pub struct Shard {
     pub plan: Plan,
     /// For each line of `text`, where it comes from and the unit whose code it is.
     pub lines: Vec<(Position, Option<ItemId>)>,
-    /// Some array's length is not a literal, so it could equal a sentinel unseen.
-    pub has_computed_lengths: bool,
+    /// An array could have a sentinel's length by chance, which a run with other sentinels will show.
+    pub needs_control: bool,
+    /// The units that have a sentinel among their numbers.
+    pub spells_sentinel: Vec<ItemId>,
 }
 
 impl Scan<'_> {
@@ -66,37 +68,59 @@ impl Scan<'_> {
 
     /// The units for a request such as `shapes::Span<float>`: each template of that name, and its methods.
     pub fn instances(&self, request: &str) -> Vec<Unit> {
-        let Some(open) = request.find('<').filter(|_| request.trim_end().ends_with('>')) else { return Vec::new() };
+        let Some(open) = request.find('<').filter(|_| request.trim_end().ends_with('>')) else {
+            return Vec::new();
+        };
         let (name, arguments) = (request[..open].trim(), request[open..].trim());
         let items = &self.source.items;
-        let is_named = |id: ItemId| items[id].qualified_name() == name && !self.syntax[id].template_head.is_empty();
+        let is_named = |id: ItemId| {
+            items[id].qualified_name() == name && !self.syntax[id].template_head.is_empty()
+        };
         let is_wanted = |&id: &ItemId| {
             let (item, syntax) = (&items[id], &self.syntax[id]);
-            let is_method = item.owner.is_some_and(is_named) && syntax.in_struct && syntax.template_head.is_empty();
+            let is_method = item.owner.is_some_and(is_named)
+                && syntax.in_struct
+                && syntax.template_head.is_empty();
             let has_code = matches!(item.kind, Kind::Function(_) | Kind::Struct(_));
-            has_code && !item.template.is_empty() && !syntax.is_specialised_struct && (is_named(id) || is_method)
+            has_code
+                && !item.template.is_empty()
+                && !syntax.is_specialised_struct
+                && (is_named(id) || is_method)
         };
-        (0..items.len()).filter(is_wanted).map(|id| Unit::Instance(id, arguments.to_owned())).collect()
+        (0..items.len())
+            .filter(is_wanted)
+            .map(|id| Unit::Instance(id, arguments.to_owned()))
+            .collect()
     }
 
     /// Whether a shard holds a function's own body and not a stub.
     pub(crate) fn keeps_body(&self, id: ItemId, roots: &HashSet<ItemId>) -> bool {
-        roots.contains(&id) || !self.source.items[id].template.is_empty() || self.syntax[id].is_specialised_struct
+        roots.contains(&id)
+            || !self.source.items[id].template.is_empty()
+            || self.syntax[id].is_specialised_struct
     }
 
     /// Going by names alone takes every overload and namesake along, so lookups end as in the whole library.
     fn needed_chunks(&self, units: &[Unit], roots: &HashSet<ItemId>) -> BTreeSet<usize> {
-        let mut pending: Vec<usize> = units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
-        pending.extend((0..self.chunks.len()).filter(|&index| self.chunks[index].kind == ChunkKind::Ambient));
+        let mut pending: Vec<usize> =
+            units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
+        pending.extend(
+            (0..self.chunks.len()).filter(|&index| self.chunks[index].kind == ChunkKind::Ambient),
+        );
         for unit in units {
             if let Unit::Instance(_, arguments) = unit {
-                pending.extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
+                pending
+                    .extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
             }
         }
         let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
         while let Some(index) = pending.pop() {
             if needed.insert(index) {
-                for (_, word) in self.kept_ranges(index, roots).into_iter().flat_map(|range| self.tokens.words(range)) {
+                for (_, word) in self
+                    .kept_ranges(index, roots)
+                    .into_iter()
+                    .flat_map(|range| self.tokens.words(range))
+                {
                     if let Some(chunks) = self.declaring.get(word).filter(|_| seen.insert(word)) {
                         pending.extend(chunks);
                     }

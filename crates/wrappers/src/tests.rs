@@ -6,8 +6,12 @@ use crate::{Preprocessed, Scan, ShardOptions, Unit};
 
 /// Scans text as if it were its own preprocessed form; `original` supplies the comments and directives.
 fn scan_with<'a>(text: &'a str, original: &str) -> Result<Scan<'a>, model::Refusal> {
-    let preprocessed = Preprocessed::new(text, str::to_owned);
-    let files = preprocessed.files().iter().map(|name| File { name: name.clone(), text: original.into(), ..File::default() });
+    let preprocessed = Preprocessed::new(text, |name| Some(name.to_owned()));
+    let files = preprocessed.files().iter().map(|name| File {
+        name: name.clone(),
+        text: original.into(),
+        ..File::default()
+    });
     let files = files.collect();
     Scan::new(preprocessed, files)
 }
@@ -46,15 +50,20 @@ fn finds_every_form_of_definition() {
     assert!(item(&scan, "n::S::d").function().unwrap().has_self);
     assert_eq!(item(&scan, "e").template.len(), 2);
     assert!(matches!(item(&scan, "Plain").kind, Kind::Struct(_)));
-    assert!(matches!(&item(&scan, "time").kind, Kind::Global(global) if global.storage == Storage::Uniform));
+    assert!(
+        matches!(&item(&scan, "time").kind, Kind::Global(global) if global.storage == Storage::Uniform)
+    );
 }
 
 #[test]
 fn reads_directions_dimensions_and_a_prototypes_defaults() {
-    let scan = scan("void f(out float a, in out int b[2][3], float2 c = vector<float, 2>(1, 2), bool = 1 < 2);
-                     void f(out float a, inout int b[2][3], float2 c, bool d) {}");
+    let scan = scan(
+        "void f(out float a, in out int b[2][3], float2 c = vector<float, 2>(1, 2), bool = 1 < 2);
+                     void f(out float a, inout int b[2][3], float2 c, bool d) {}",
+    );
     let parameters = &item(&scan, "f").function().unwrap().parameters;
-    let directions: Vec<Direction> = parameters.iter().map(|parameter| parameter.direction).collect();
+    let directions: Vec<Direction> =
+        parameters.iter().map(|parameter| parameter.direction).collect();
     assert_eq!(directions, [Direction::Out, Direction::InOut, Direction::In, Direction::In]);
     assert_eq!(parameters[1].dimensions, "[2][3]");
     assert_eq!(parameters[2].default.as_deref(), Some("vector<float, 2>(1, 2)"));
@@ -63,7 +72,9 @@ fn reads_directions_dimensions_and_a_prototypes_defaults() {
 
 #[test]
 fn a_shard_has_its_callees_signatures_and_nothing_unrelated() {
-    let scan = scan("float deep() { return 41; } float near() { return deep() + 42; } float other() { return 43; } float top() { return near(); }");
+    let scan = scan(
+        "float deep() { return 41; } float near() { return deep() + 42; } float other() { return 43; } float top() { return near(); }",
+    );
     let text = shard_of(&scan, "top");
     assert!(text.contains("float near()"), "{text}");
     for absent in ["deep", "42", "other"] {
@@ -73,17 +84,25 @@ fn a_shard_has_its_callees_signatures_and_nothing_unrelated() {
 
 #[test]
 fn a_constants_twin_is_used_only_where_no_constant_is_needed_and_no_local_hides_it() {
-    let scan = scan("static const int N = 2;
+    let scan = scan(
+        "static const int N = 2;
                      int uses(int i) { int a[N]; switch (i) { case N: return a[0] * N; } return 0; }
-                     int hides() { int a, N; N += 1; return N; }");
+                     int hides() { int a, N; N += 1; return N; }",
+    );
     let text = shard_of(&scan, "uses");
-    assert!(text.contains("int a[N];") && text.contains("case N:") && text.contains("* N_spx;"), "{text}");
+    assert!(
+        text.contains("int a[N];") && text.contains("case N:") && text.contains("* N_spx;"),
+        "{text}"
+    );
     assert!(shard_of(&scan, "hides").contains("int a, N; N += 1; return N;"));
 }
 
 #[test]
 fn line_markers_give_positions_and_unescaped_names() {
-    let preprocessed = Preprocessed::new("#line 1 \"a.hlsl\"\n#line 7 \"caf\\303\\251 \\\\b.h\"\n\nvoid f() {}", str::to_owned);
+    let preprocessed = Preprocessed::new(
+        "#line 1 \"a.hlsl\"\n#line 7 \"caf\\303\\251 \\\\b.h\"\n\nvoid f() {}",
+        |name| Some(name.to_owned()),
+    );
     assert_eq!(preprocessed.files(), ["a.hlsl", "café \\b.h"]);
     let scan = Scan::new(preprocessed, vec![File::default(), File::default()]).unwrap();
     assert_eq!((scan.source.items[0].at.file, scan.source.items[0].at.line), (1, 8));
@@ -92,9 +111,14 @@ fn line_markers_give_positions_and_unescaped_names() {
 #[test]
 fn comments_find_their_declarations() {
     let original = "/*\n * Licence\n */\n\n// Family\n\n/// Adds.\nfloat f() { return 1; } // aside\n// Second family\n\nfloat g() { return 2; }";
-    let scan = scan_with("\n\n\n\n\n\n\nfloat f() { return 1; }\n\n\nfloat g() { return 2; }", original).unwrap();
+    let scan =
+        scan_with("\n\n\n\n\n\n\nfloat f() { return 1; }\n\n\nfloat g() { return 2; }", original)
+            .unwrap();
     assert_eq!(scan.source.files[0].header, ["Licence", "Family"]);
-    assert_eq!((item(&scan, "f").comments.above.as_str(), item(&scan, "f").comments.trailing.as_str()), ("Adds.", "aside"));
+    assert_eq!(
+        (item(&scan, "f").comments.above.as_str(), item(&scan, "f").comments.trailing.as_str()),
+        ("Adds.", "aside")
+    );
     assert_eq!(item(&scan, "g").comments.detached, ["Second family"]);
 }
 
@@ -102,9 +126,14 @@ fn comments_find_their_declarations() {
 fn only_macros_of_certain_value_become_constants() {
     let original = "#ifndef G\n#define G\n#define A 3\n#define B (-0.5f)\n#ifndef C\n#define C 1\n#endif\n#if X\n#define D 1\n#endif\n#define E 1\n#undef E\n#define F A\n#endif";
     let scan = scan_with("", original).unwrap();
-    let storage = |item: &Item| if let Kind::Global(global) = &item.kind { global.storage } else { panic!() };
-    let found: Vec<_> = scan.source.items.iter().map(|item| (item.name.as_str(), storage(item))).collect();
-    assert_eq!(found, [("A", Storage::Macro(Number::Int(3))), ("B", Storage::Macro(Number::Float(-0.5)))]);
+    let storage =
+        |item: &Item| if let Kind::Global(global) = &item.kind { global.storage } else { panic!() };
+    let found: Vec<_> =
+        scan.source.items.iter().map(|item| (item.name.as_str(), storage(item))).collect();
+    assert_eq!(
+        found,
+        [("A", Storage::Macro(Number::Int(3))), ("B", Storage::Macro(Number::Float(-0.5)))]
+    );
 }
 
 #[test]
@@ -114,8 +143,15 @@ fn a_capacity_is_only_an_array_length() {
     good.add_capacity("M", None).unwrap();
     assert_eq!(good.source.capacities[0].default, 32);
     assert_eq!(good.sentinels([257])["M"], 263);
-    for (code, directives) in [("int f() { return M; }", ""), ("void f(float a[M + 1]) {}", ""), ("", "#if M > 2\n#endif")] {
-        let refusal = scan_with(code, &format!("{guard}{directives}")).unwrap().add_capacity("M", None).unwrap_err();
+    for (code, directives) in [
+        ("int f() { return M; }", ""),
+        ("void f(float a[M + 1]) {}", ""),
+        ("", "#if M > 2\n#endif"),
+    ] {
+        let refusal = scan_with(code, &format!("{guard}{directives}"))
+            .unwrap()
+            .add_capacity("M", None)
+            .unwrap_err();
         assert!(refusal.message.contains("outside its guard"), "{refusal}");
     }
 }
@@ -129,7 +165,11 @@ fn deep_nesting_meets_a_limit() {
 fn exercise(text: &str) {
     let Ok(scan) = scan_with(text, text) else { return };
     let covered: Vec<usize> = scan.chunks.iter().flat_map(|chunk| chunk.range.clone()).collect();
-    assert_eq!(covered, (0..scan.tokens.all.len()).collect::<Vec<_>>(), "tokens lost or repeated in {text:?}");
+    assert_eq!(
+        covered,
+        (0..scan.tokens.all.len()).collect::<Vec<_>>(),
+        "tokens lost or repeated in {text:?}"
+    );
     scan.shard(&scan.units(), &ShardOptions::default());
     for unit in scan.units() {
         scan.explain(unit.item());
@@ -141,7 +181,8 @@ fn fragments() -> impl Strategy<Value = String> {
     let leaf = prop::sample::select(pieces.split('|').map(str::to_owned).collect::<Vec<_>>());
     let tree = leaf.prop_recursive(3, 24, 6, |inner| {
         let brackets = prop::sample::select(vec![("{", "}"), ("(", ")"), ("[", "]"), ("", ";")]);
-        (brackets, prop::collection::vec(inner, 0..5)).prop_map(|((open, close), inside)| format!("{open}{}{close}", inside.join(" ")))
+        (brackets, prop::collection::vec(inner, 0..5))
+            .prop_map(|((open, close), inside)| format!("{open}{}{close}", inside.join(" ")))
     });
     prop::collection::vec(tree, 0..7).prop_map(|pieces| pieces.join(" "))
 }

@@ -41,14 +41,22 @@ pub struct Preprocessed<'a> {
 }
 
 impl<'a> Preprocessed<'a> {
-    /// `identify` gives one name for all the ways in which line markers spell one file.
-    pub fn new(text: &'a str, mut identify: impl FnMut(&str) -> String) -> Preprocessed<'a> {
-        let mut this = Preprocessed { tokens: Vec::new(), files: Vec::new(), file_starts: Vec::new() };
+    /// `identify` gives one name for all the ways in which line markers spell one file, with an
+    /// empty spelling for the entry. It gives none where a `#line` of the user's names no real file.
+    pub fn new(
+        text: &'a str,
+        mut identify: impl FnMut(&str) -> Option<String>,
+    ) -> Preprocessed<'a> {
+        let mut this =
+            Preprocessed { tokens: Vec::new(), files: Vec::new(), file_starts: Vec::new() };
         let mut spellings = std::collections::HashMap::new();
         let mut at = Position { file: 0, line: 1 };
         for line in text.trim_end_matches('\0').lines() {
             if let Some((number, spelling)) = line_marker(line) {
-                at.file = *spellings.entry(spelling).or_insert_with(|| this.file_index(identify(&unescape(spelling))));
+                let file = spellings.entry(spelling).or_insert_with(|| {
+                    identify(&unescape(spelling)).map(|name| this.file_index(name))
+                });
+                at.file = file.unwrap_or(at.file);
                 at.line = number;
                 continue;
             }
@@ -64,7 +72,7 @@ impl<'a> Preprocessed<'a> {
             at.line = at.line.saturating_add(1);
         }
         if this.files.is_empty() {
-            this.file_index(identify(""));
+            this.file_index(identify("").unwrap_or_default());
         }
         this
     }
@@ -101,12 +109,20 @@ impl<'a> Preprocessed<'a> {
                 _ => continue,
             };
             let Some(start) = open.pop().filter(|&start| self.tokens[start].text == opener) else {
-                return Err(Refusal::new(format!("this `{}` closes nothing", token.text), token.at, token.text));
+                return Err(Refusal::new(
+                    format!("this `{}` closes nothing", token.text),
+                    token.at,
+                    token.text,
+                ));
             };
             partner.swap(start, index);
         }
         if let Some(token) = open.pop().map(|start| self.tokens[start]) {
-            return Err(Refusal::new(format!("this `{}` is never closed", token.text), token.at, token.text));
+            return Err(Refusal::new(
+                format!("this `{}` is never closed", token.text),
+                token.at,
+                token.text,
+            ));
         }
         Ok(Tokens { all: self.tokens, partner, file_starts: self.file_starts })
     }

@@ -48,11 +48,17 @@ pub(crate) struct Writer<'w, 'a> {
     calls: Vec<(ItemId, String)>,
     wrappers: usize,
     operations: BTreeSet<&'a str>,
-    has_computed_lengths: bool,
+    needs_control: bool,
+    spells_sentinel: Vec<ItemId>,
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
-    pub fn new(scan: &'w Scan<'a>, units: &'w [Unit], roots: &'w HashSet<ItemId>, options: &'w ShardOptions) -> Self {
+    pub fn new(
+        scan: &'w Scan<'a>,
+        units: &'w [Unit],
+        roots: &'w HashSet<ItemId>,
+        options: &'w ShardOptions,
+    ) -> Self {
         Writer {
             scan,
             units,
@@ -67,7 +73,8 @@ impl<'w, 'a> Writer<'w, 'a> {
             calls: Vec::new(),
             wrappers: 0,
             operations: BTreeSet::new(),
-            has_computed_lengths: false,
+            needs_control: false,
+            spells_sentinel: Vec::new(),
         }
     }
 
@@ -93,7 +100,9 @@ impl<'w, 'a> Writer<'w, 'a> {
                 Kind::Function(function) if is_edit => cursor = self.function(id, function),
                 _ if is_edit => self.put(format_args!(" {}", scan.syntax[id].path)),
                 Kind::Function(function) => self.default_arguments(id, id, function),
-                Kind::Prototype(function, Some(definition)) => self.default_arguments(id, *definition, function),
+                Kind::Prototype(function, Some(definition)) => {
+                    self.default_arguments(id, *definition, function)
+                }
                 Kind::Prototype(_, None) => {}
                 Kind::Struct(_) => self.layout(id),
                 Kind::Global(global) => self.global(id, global),
@@ -115,13 +124,19 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (name, sentinel) in &self.plan.sentinels {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
-        for (name, result, parameters) in OPERATIONS.iter().filter(|operation| self.operations.contains(operation.0)) {
+        for (name, result, parameters) in
+            OPERATIONS.iter().filter(|operation| self.operations.contains(operation.0))
+        {
             let marker = Role::Operation(name.to_string()).marker();
-            let _ = writeln!(prelude, "{result} spx_{name}({parameters}) {{ bool {marker}; for (;;) {{}} }}");
+            let _ = writeln!(
+                prelude,
+                "{result} spx_{name}({parameters}) {{ bool {marker}; for (;;) {{}} }}"
+            );
         }
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
-        let Writer { slots, plan, lines, has_computed_lengths, .. } = self;
-        Shard { text: prelude + &self.text, slots, plan, lines, has_computed_lengths }
+        let Writer { slots, plan, lines, spells_sentinel, .. } = self;
+        let needs_control = self.needs_control && !plan.sentinels.is_empty();
+        Shard { text: prelude + &self.text, slots, plan, lines, needs_control, spells_sentinel }
     }
 
     fn put(&mut self, text: std::fmt::Arguments) {
@@ -152,7 +167,10 @@ impl<'w, 'a> Writer<'w, 'a> {
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
                 "[" => self.note_length(index),
-                word if tokens.text(index + 1) == "(" && !scan.declaring.contains_key(word) && tokens.before(index) != "." => {
+                word if tokens.text(index + 1) == "("
+                    && !scan.declaring.contains_key(word)
+                    && tokens.before(index) != "." =>
+                {
                     if OPERATIONS.iter().any(|operation| operation.0 == word) {
                         self.operations.insert(word);
                         self.text.push_str("spx_");
@@ -161,6 +179,14 @@ impl<'w, 'a> Writer<'w, 'a> {
                 word => {
                     if let Some(&sentinel) = self.options.sentinels.get(word) {
                         self.plan.sentinels.insert(word.to_owned(), sentinel);
+                    }
+                    // Only a pinned sentinel can be among the library's numbers.
+                    if let Some((name, &sentinel)) =
+                        self.options.sentinels.iter().find(|entry| integer(word) == Some(*entry.1))
+                    {
+                        self.plan.sentinels.insert(name.clone(), sentinel);
+                        self.spells_sentinel.extend(self.current);
+                        self.needs_control = true;
                     }
                 }
             }
@@ -174,9 +200,11 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn note_length(&mut self, open: usize) {
         let tokens = &self.scan.tokens;
         let (name, inside) = (tokens.subscripted(open), tokens.text(open + 1));
-        let is_plain = tokens.partner(open) == open + 2 && (integer(inside).is_some() || self.options.sentinels.contains_key(inside));
-        let is_declarator = tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
-        self.has_computed_lengths |= is_declarator && !is_plain;
+        let is_plain = tokens.partner(open) == open + 2
+            && (integer(inside).is_some() || self.options.sentinels.contains_key(inside));
+        let is_declarator =
+            tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
+        self.needs_control |= is_declarator && !is_plain;
     }
 
     fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
@@ -196,7 +224,9 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// The template arguments with which the entry point must reach an item: none, or those asked for.
     fn requests(&self, id: ItemId) -> Vec<&'w str> {
-        let arguments = |unit: &'w Unit| if let Unit::Instance(_, arguments) = unit { arguments.as_str() } else { "" };
+        let arguments = |unit: &'w Unit| {
+            if let Unit::Instance(_, arguments) = unit { arguments.as_str() } else { "" }
+        };
         self.units.iter().filter(|unit| unit.item() == id).map(arguments).collect()
     }
 
@@ -211,7 +241,10 @@ impl<'w, 'a> Writer<'w, 'a> {
         if is_template {
             self.copy(syntax.template_head.clone(), &Rewrites::default());
         }
-        self.put(format_args!(" {}void {name}() {{ ", if syntax.in_struct { "static " } else { "" }));
+        self.put(format_args!(
+            " {}void {name}() {{ ",
+            if syntax.in_struct { "static " } else { "" }
+        ));
         let scope = syntax.lexical_scope.join("::");
         for arguments in requests {
             let call = match (scope.is_empty(), is_template) {
@@ -228,14 +261,22 @@ impl<'w, 'a> Writer<'w, 'a> {
         let scan = self.scan;
         let (item, syntax, slot) = (&scan.source.items[id], &scan.syntax[id], self.slot(id));
         let directions = function.parameters.iter().map(|parameter| parameter.direction);
-        self.plan.directions.insert(slot, function.has_self.then_some(Direction::InOut).into_iter().chain(directions).collect());
+        self.plan.directions.insert(
+            slot,
+            function.has_self.then_some(Direction::InOut).into_iter().chain(directions).collect(),
+        );
         let requests = self.requests(id);
         // A plain function is compiled under a name of its own, so that no overload can make the
         // wrapper's call ambiguous. Callers still find the original, as a stub.
-        let is_plain = item.owner.is_none() && item.scope == syntax.lexical_scope && syntax.template_head.is_empty();
+        let is_plain = item.owner.is_none()
+            && item.scope == syntax.lexical_scope
+            && syntax.template_head.is_empty();
         let keeps_body = scan.keeps_body(id, self.roots);
-        let mut callee = item.scope[syntax.lexical_scope.len()..].iter().fold(String::new(), |path, scope| path + scope + "::");
-        callee = if function.has_self { format!("spx_self.{}", item.name) } else { callee + &item.name };
+        let mut callee = item.scope[syntax.lexical_scope.len()..]
+            .iter()
+            .fold(String::new(), |path, scope| path + scope + "::");
+        callee =
+            if function.has_self { format!("spx_self.{}", item.name) } else { callee + &item.name };
         self.current = self.roots.contains(&id).then_some(id);
         if is_plain || !keeps_body {
             self.copy(syntax.head..syntax.body.start, &Rewrites::default());
@@ -268,7 +309,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (index, parameter) in self.scan.source.items[id].template.iter().enumerate() {
             match parameter.is_type {
                 true => self.put(format_args!(" {} {TYPE_ARGUMENT}{index};", parameter.name)),
-                false => self.put(format_args!(" int {VALUE_ARGUMENT}{index} = (int){};", parameter.name)),
+                false => self
+                    .put(format_args!(" int {VALUE_ARGUMENT}{index} = (int){};", parameter.name)),
             }
         }
     }
@@ -277,7 +319,11 @@ impl<'w, 'a> Writer<'w, 'a> {
         let items = &self.scan.source.items;
         let (item, syntax) = (&items[id], &self.scan.syntax[id]);
         if let Some(owner) = item.owner.filter(|_| function.has_self) {
-            let ty = if syntax.in_struct { self.scan.syntax[owner].path.clone() } else { items[owner].qualified_name() };
+            let ty = if syntax.in_struct {
+                self.scan.syntax[owner].path.clone()
+            } else {
+                items[owner].qualified_name()
+            };
             self.put(format_args!("{ty} spx_self; "));
         }
         let mut arguments = Vec::new();
@@ -286,8 +332,13 @@ impl<'w, 'a> Writer<'w, 'a> {
             arguments.push(format!("spx_{index}"));
         }
         let inherited = item.owner.map_or(0, |owner| items[owner].template.len());
-        let own: Vec<&str> = item.template.iter().skip(inherited).map(|parameter| parameter.name.as_str()).collect();
-        let explicit = if own.is_empty() { function.specialisation.clone() } else { format!("<{}>", own.join(", ")) };
+        let own: Vec<&str> =
+            item.template.iter().skip(inherited).map(|parameter| parameter.name.as_str()).collect();
+        let explicit = if own.is_empty() {
+            function.specialisation.clone()
+        } else {
+            format!("<{}>", own.join(", "))
+        };
         self.put(format_args!("{callee}{explicit}({}); }}", arguments.join(", ")));
     }
 
@@ -321,10 +372,16 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.value(id, id, role, &syntax.path, "");
             self.put(format_args!("; }}"));
         } else if let requests @ [_, ..] = &self.requests(id)[..] {
-            let names: Vec<&str> = item.template.iter().map(|parameter| parameter.name.as_str()).collect();
+            let names: Vec<&str> =
+                item.template.iter().map(|parameter| parameter.name.as_str()).collect();
             let role = Role::Layout(self.slot(id));
             self.open_wrapper(id, id, requests);
-            self.put(format_args!("bool {}; {}<{}> {RESULT};", role.marker(), item.name, names.join(", ")));
+            self.put(format_args!(
+                "bool {}; {}<{}> {RESULT};",
+                role.marker(),
+                item.name,
+                names.join(", ")
+            ));
             self.template_arguments(id);
             self.put(format_args!(" }}"));
             self.plan.wanted.push(role);
@@ -338,8 +395,13 @@ impl<'w, 'a> Writer<'w, 'a> {
             return;
         }
         if matches!(global.storage, Storage::Const | Storage::Static) {
-            let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..].iter().chain([&item.name]).map(String::as_str).collect();
-            let mut names = vec![path.join("::") + &"[0]".repeat(global.dimensions.matches('[').count())];
+            let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..]
+                .iter()
+                .chain([&item.name])
+                .map(String::as_str)
+                .collect();
+            let mut names =
+                vec![path.join("::") + &"[0]".repeat(global.dimensions.matches('[').count())];
             if scan.twinned.contains(&item.name) && !self.options.fold_constants {
                 self.enter(id);
                 self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));

@@ -1,18 +1,173 @@
 //! The pipeline from a package's HLSL to checked GLSL.
 
+mod cache;
+mod diagnostics;
+mod link;
+mod shards;
+mod source;
+mod stages;
+mod trace;
+
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
-use model::library::Translation;
+use model::library::{SourceDigest, Translation};
+use serde::{Deserialize, Serialize};
+use wrappers::Scan;
+
+pub use source::read_text;
+pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
+pub use trace::Trace;
 
 use crate::context::Context;
+use crate::exit;
+use crate::files::sha256;
 use crate::package::Package;
+use crate::tools::{Tool, Tools};
+use cache::Cache;
+use diagnostics::Level;
+
+pub const TOOLS: [Tool; 5] =
+    [Tool::Dxc, Tool::SpirvVal, Tool::SpirvOpt, Tool::SpirvCross, Tool::Glslang];
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Capacities whose sentinel length is pinned, by macro.
-    pub sentinels: std::collections::BTreeMap<String, u32>,
+    pub sentinels: BTreeMap<String, u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Built {
+    pub translation: Translation,
+    /// A diagnostic for everything that was left out.
+    pub warnings: String,
 }
 
 /// Translates the package and writes nothing. A refusal's text holds every diagnostic.
-pub fn build(_context: &Context, _package: &Package, _options: &Options) -> Result<Translation> {
-    bail!("the pipeline is not written yet")
+pub fn build(context: &Context, package: &Package, options: &Options) -> Result<Translation> {
+    let translation = traced(context, package, options, &Trace::default())?.translation;
+    let skipped = translation
+        .library
+        .functions
+        .iter()
+        .filter(|function| function.glsl_name.is_none())
+        .count();
+    if skipped > 0 {
+        eprintln!(
+            "warning: the GLSL lacks {skipped} of the library's functions; `shaderport glsl` lists them"
+        );
+    }
+    Ok(translation)
+}
+
+/// The same, with a record of what was read and where the time went.
+pub fn traced(
+    context: &Context,
+    package: &Package,
+    options: &Options,
+    trace: &Trace,
+) -> Result<Built> {
+    let tools = Tools::ensure(context, &TOOLS)?;
+    let scratch = process::Scratch::new()?;
+    if context.keep_temps {
+        eprintln!("The files of every stage are in {}", scratch.keep().display());
+    }
+    let cache = Cache::open(context, &tools)?;
+    let job = Job { package, options, tools: &tools, cache: &cache, folder: scratch.path(), trace };
+    // On a worker, for its large stack.
+    let built = rayon::scope(|_| job.run());
+    cache.trim();
+    built
+}
+
+/// What every step of one build works with.
+struct Job<'j> {
+    package: &'j Package,
+    options: &'j Options,
+    tools: &'j Tools,
+    cache: &'j Cache,
+    folder: &'j std::path::Path,
+    trace: &'j Trace,
+}
+
+impl Job<'_> {
+    fn run(&self) -> Result<Built> {
+        let manifest = &self.package.manifest;
+        let text = self.preprocess()?;
+        let (preprocessed, files) = self.read_sources(&text)?;
+        // Warnings hold paths as seen from the current folder.
+        let settings = format!("{:?}", (self.package, self.options, std::env::current_dir()?));
+        let inputs = [&settings, &text].into_iter().chain(files.iter().map(|file| &file.text));
+        let key = self.cache.key("library", inputs);
+        if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
+            return Ok(built);
+        }
+
+        let mut scan = match self.trace.time("scan", || Scan::new(preprocessed, files.clone())) {
+            Ok(scan) => scan,
+            Err(refusal) => {
+                // dxc explains a syntax error better, but past a limit it should not be run at all.
+                if !refusal.message.contains("limit") {
+                    self.check_syntax()?;
+                }
+                return Err(self.refuse(&files, [&refusal]));
+            }
+        };
+        for name in &manifest.capacities {
+            let value = manifest
+                .defines
+                .iter()
+                .rev()
+                .find_map(|define| define.strip_prefix(name)?.strip_prefix('='));
+            scan.add_capacity(name, value).map_err(|refusal| self.refuse(&files, [&refusal]))?;
+        }
+        let mut units = scan.units();
+        for request in &manifest.instances {
+            match scan.instances(request) {
+                found if found.is_empty() => {
+                    return Err(exit::usage(format!(
+                        "the instance `{request}` names no template of this library"
+                    )));
+                }
+                found => units.extend(found),
+            }
+        }
+        if units.is_empty() && scan.source.items.iter().all(|item| item.function().is_none()) {
+            self.check_syntax()?;
+            bail!(
+                "the library is empty: {} defines no function, struct or constant",
+                self.shown(&files[0].name)
+            );
+        }
+
+        let (shards, refused) = self.compile(&scan, &units, &text)?;
+        let mut linked = self.link(&scan.source, &shards, refused)?;
+        let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
+        if !manifest.keep_going && !linked.refusals.is_empty() {
+            let diagnostics = self.report(Level::Error, &scan.source, skipped);
+            let count = linked.refusals.len();
+            bail!(
+                "{}\nerror: {count} of the library's declarations cannot be translated; --keep-going leaves them out",
+                diagnostics.trim_start_matches("error: ")
+            );
+        }
+        let warnings = self.report(
+            Level::Warning,
+            &scan.source,
+            skipped.chain(linked.unused.iter().map(|(item, note)| (*item, note))),
+        );
+
+        let library = &mut linked.translation.library;
+        library.toolchain = TOOLS
+            .iter()
+            .map(|&tool| (tool.to_string(), self.tools.version(tool).to_owned()))
+            .collect();
+        library.sources = files
+            .iter()
+            .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
+            .collect();
+        let built = Built { translation: linked.translation, warnings };
+        self.trace.time("cache", || self.cache.put(&key, &built));
+        Ok(built)
+    }
 }

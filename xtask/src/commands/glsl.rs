@@ -1,10 +1,110 @@
-use anyhow::{Result, bail};
+//! `glsl`: translates the library, and writes, blesses or checks the result.
 
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Result;
+use model::library::Translation;
+
+use crate::build::{self, Built, Trace};
 use crate::context::Context;
+use crate::package::PackageArgs;
+use crate::{committed, files, watch};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  shaderport glsl                                     Build the package into target/glsl
+  shaderport glsl out --entry noise.hlsl -I include   Translate one file and all it includes
+  shaderport glsl --entry big.hlsl --keep-going       Leave out what cannot be translated
+  shaderport glsl --bless --watch                     Rewrite the committed GLSL on every save")]
+pub struct Args {
+    /// Where to write each part and registry.json
+    #[arg(default_value = "target/glsl", conflicts_with_all = ["bless", "check"])]
+    outdir: PathBuf,
+    /// Rewrite the committed GLSL instead
+    #[arg(long, conflicts_with = "check")]
+    bless: bool,
+    /// Write nothing, and fail with a diff if the committed GLSL is stale
+    #[arg(long)]
+    check: bool,
+    /// Build again whenever a source file or the manifest is saved
+    #[arg(long)]
+    watch: bool,
+    /// Show where the time went
+    #[arg(long)]
+    timings: bool,
+    #[command(flatten)]
+    package: PackageArgs,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Result<()> {
-    bail!("`glsl` is not written yet")
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    if !args.watch {
+        return run_once(context, &args, &Trace::default());
+    }
+    // With no package there is nothing to watch.
+    args.package.load()?;
+    watch::repeat(context, |trace| run_once(context, &args, trace))
+}
+
+fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
+    let start = Instant::now();
+    let package = args.package.load()?;
+    trace.note_file(package.root.join(crate::manifest::FILE_NAME));
+    let Built { translation, warnings } =
+        build::traced(context, &package, &build::Options::default(), trace)?;
+    if !warnings.is_empty() {
+        eprintln!("{warnings}");
+    }
+    trace.time("write", || match (args.bless, args.check) {
+        (true, _) => committed::bless(context, &package, &translation),
+        (_, true) => committed::check(context, &package, &translation),
+        _ => write(&args.outdir, &translation),
+    })?;
+    if !args.check {
+        summarise(context, &translation, (!args.bless).then_some(&args.outdir));
+    }
+    if args.timings {
+        println!("{trace}\n{:<18} {:>9.1}", "elapsed", start.elapsed().as_secs_f64() * 1e3);
+    }
+    Ok(())
+}
+
+fn write(folder: &Path, Translation { library, texts, .. }: &Translation) -> Result<()> {
+    let registry = serde_json::to_string_pretty(library)? + "\n";
+    let parts = library.parts.iter().zip(texts).map(|(part, text)| (folder.join(&part.file), text));
+    files::replace_all(
+        &parts.chain([(folder.join("registry.json"), &registry)]).collect::<Vec<_>>(),
+    )
+}
+
+fn summarise(
+    context: &Context,
+    Translation { library, texts, .. }: &Translation,
+    folder: Option<&PathBuf>,
+) {
+    let width = library.parts.iter().map(|part| part.file.chars().count()).max().unwrap_or(0);
+    context.say(format_args!("{:width$}  functions  names  lines    bytes  sha256", "part"));
+    for (part, text) in library.parts.iter().zip(texts) {
+        let own = library.functions.iter().filter(|function| function.part == part.name);
+        let mut names: Vec<&String> =
+            own.filter_map(|function| function.glsl_name.as_ref()).collect();
+        let functions = names.len();
+        names.sort_unstable();
+        names.dedup();
+        let (file, names, lines, bytes) =
+            (&part.file, names.len(), text.lines().count(), text.len());
+        context.say(format_args!(
+            "{file:width$}  {functions:>9}  {names:>5}  {lines:>5}  {bytes:>7}  {}",
+            part.sha256
+        ));
+    }
+    let translated =
+        library.functions.iter().filter(|function| function.glsl_name.is_some()).count();
+    let place = folder.map(|folder| format!(" into {}", folder.display())).unwrap_or_default();
+    let version = |tool: &str| library.toolchain.get(tool).map_or("", String::as_str);
+    let (all, dxc, opt) = (library.functions.len(), version("dxc"), version("spirv-opt"));
+    context.say(format_args!(
+        "Translated {translated} of {all} functions{place}, with dxc {dxc} and spirv-opt {opt}."
+    ));
 }

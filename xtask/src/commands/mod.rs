@@ -76,6 +76,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<()> {
         let context = &self.context;
+        context.start_workers()?;
         match self.command {
             Command::Glsl(args) => glsl::run(context, args),
             Command::Check(args) => check::run(context, args, None),

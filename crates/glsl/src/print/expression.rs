@@ -25,27 +25,48 @@ impl Expressions<'_> {
     /// Indented lines that hold `before`, the expression and `after`.
     pub fn between(&self, before: &str, expression: &Expr, after: &str, indent: usize) -> String {
         let mut text = " ".repeat(indent) + before;
-        self.operand(&mut Page { text: &mut text, indent: Some(indent) }, expression, false, after.len());
+        self.operand(
+            &mut Page { text: &mut text, indent: Some(indent) },
+            expression,
+            false,
+            after.len(),
+        );
         text + after
     }
 
     /// Writes on one line if that leaves `reserve` columns free, else broken a level further in.
     fn operand(&self, page: &mut Page, expression: &Expr, is_enclosed: bool, reserve: usize) {
-        let (start, reserve) = (page.text.len() + usize::from(is_enclosed), reserve + usize::from(is_enclosed));
+        let (start, reserve) =
+            (page.text.len() + usize::from(is_enclosed), reserve + usize::from(is_enclosed));
         page.text.extend(is_enclosed.then_some('('));
         self.write(&mut Page { text: page.text, indent: None }, expression, 0);
         if let Some(indent) = page.indent.filter(|_| column(page.text) + reserve > WIDTH) {
             page.text.truncate(start);
-            self.write(&mut Page { text: page.text, indent: Some(indent + INDENT) }, expression, reserve);
+            self.write(
+                &mut Page { text: page.text, indent: Some(indent + INDENT) },
+                expression,
+                reserve,
+            );
         }
         page.text.extend(is_enclosed.then_some(')'));
     }
 
     /// Writes `lead` and an operand, on a new line if they do not fit on this one.
-    fn piece(&self, page: &mut Page, gap: &str, lead: &str, expression: &Expr, is_enclosed: bool, reserve: usize) {
-        let length = || gap.len() + lead.len() + self.flat(expression).len() + 2 * usize::from(is_enclosed);
+    fn piece(
+        &self,
+        page: &mut Page,
+        gap: &str,
+        lead: &str,
+        expression: &Expr,
+        is_enclosed: bool,
+        reserve: usize,
+    ) {
+        let length =
+            || gap.len() + lead.len() + self.flat(expression).len() + 2 * usize::from(is_enclosed);
         match page.indent {
-            Some(indent) if column(page.text) + length() + reserve > WIDTH => new_line(page.text, indent),
+            Some(indent) if column(page.text) + length() + reserve > WIDTH => {
+                new_line(page.text, indent)
+            }
             _ => page.text.push_str(gap),
         }
         page.text.push_str(lead);
@@ -57,14 +78,21 @@ impl Expressions<'_> {
             Expr::Literal(value) => page.text.push_str(&literal::spell(*value, self.hex_literals)),
             Expr::Local(local) => page.text.push_str(&self.locals[*local].name),
             Expr::Global(name) => page.text.push_str(name),
-            Expr::Call(name, arguments) | Expr::Builtin(name, arguments) => self.call(page, name, arguments, reserve),
+            Expr::Call(name, arguments) | Expr::Builtin(name, arguments) => {
+                self.call(page, name, arguments, reserve)
+            }
             Expr::Construct(ty, arguments) => self.call(page, &ty.to_string(), arguments, reserve),
             Expr::Member(base, member) => self.postfix(page, base, &format!(".{member}"), reserve),
             Expr::Swizzle(base, components) => {
-                let letters: String = components.iter().map(|&component| char::from(b"xyzw"[usize::from(component)])).collect();
+                let letters: String = components
+                    .iter()
+                    .map(|&component| char::from(b"xyzw"[usize::from(component)]))
+                    .collect();
                 self.postfix(page, base, &format!(".{letters}"), reserve);
             }
-            Expr::Index(base, index) => self.postfix(page, base, &format!("[{}]", self.flat(index)), reserve),
+            Expr::Index(base, index) => {
+                self.postfix(page, base, &format!("[{}]", self.flat(index)), reserve)
+            }
             Expr::Unary(op, operand) => {
                 page.text.push(match op {
                     UnaryOp::Negate => '-',
@@ -76,10 +104,22 @@ impl Expressions<'_> {
             Expr::Binary(op, left, right) => {
                 match &**left {
                     // A chain of one precedence shares one indent.
-                    Expr::Binary(inner, ..) if inner.precedence() == op.precedence() && !needs_parentheses(*op, left, false) => self.write(page, left, 0),
+                    Expr::Binary(inner, ..)
+                        if inner.precedence() == op.precedence()
+                            && !needs_parentheses(*op, left, false) =>
+                    {
+                        self.write(page, left, 0)
+                    }
                     _ => self.operand(page, left, needs_parentheses(*op, left, false), 0),
                 }
-                self.piece(page, " ", &format!("{} ", op.symbol()), right, needs_parentheses(*op, right, true), reserve);
+                self.piece(
+                    page,
+                    " ",
+                    &format!("{} ", op.symbol()),
+                    right,
+                    needs_parentheses(*op, right, true),
+                    reserve,
+                );
             }
             Expr::Ternary(condition, chosen, otherwise) => {
                 self.operand(page, condition, matches!(**condition, Expr::Ternary(..)), 0);
@@ -102,7 +142,12 @@ impl Expressions<'_> {
     }
 
     fn postfix(&self, page: &mut Page, base: &Expr, suffix: &str, reserve: usize) {
-        self.inner(page, base, !is_atom(base) || matches!(base, Expr::Literal(_)), reserve + suffix.len());
+        self.inner(
+            page,
+            base,
+            !is_atom(base) || matches!(base, Expr::Literal(_)),
+            reserve + suffix.len(),
+        );
         page.text.push_str(suffix);
     }
 
@@ -143,10 +188,12 @@ fn is_atom(expression: &Expr) -> bool {
 fn needs_parentheses(op: BinaryOp, operand: &Expr, is_right: bool) -> bool {
     let Expr::Binary(inner, ..) = operand else { return matches!(operand, Expr::Ternary(..)) };
     // Floating-point operations do not associate, so a right operand keeps its grouping.
-    let is_needed = inner.precedence() < op.precedence() || inner.precedence() == op.precedence() && is_right;
+    let is_needed =
+        inner.precedence() < op.precedence() || inner.precedence() == op.precedence() && is_right;
     let is_logic = |op| matches!(op, BinaryOp::And | BinaryOp::Or);
     let is_comparison = |op: BinaryOp| op.is_test() && !is_logic(op);
     // Few readers know these precedences by heart.
-    let is_unclear = op != *inner && (op.is_bitwise() || is_logic(op) && is_logic(*inner)) || is_comparison(op) && (is_comparison(*inner) || inner.is_shift());
+    let is_unclear = op != *inner && (op.is_bitwise() || is_logic(op) && is_logic(*inner))
+        || is_comparison(op) && (is_comparison(*inner) || inner.is_shift());
     is_needed || is_unclear
 }

@@ -22,6 +22,8 @@ fn float(value: f32) -> String {
     }
     // Compilers read a literal as a double first. That can round twice, or overflow at the very top.
     let shortest = format!("{value:?}");
-    let survives = shortest.parse::<f64>().is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));
+    let survives = shortest
+        .parse::<f64>()
+        .is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));
     if survives { shortest } else { format!("{value:.9e}") }
 }

@@ -24,17 +24,31 @@ pub fn prototype(function: &Function) -> String {
 }
 
 pub fn function(function: &Function) -> String {
-    let expressions = Expressions { locals: &function.locals, hex_literals: &function.hex_literals };
-    let mut printer = Printer { text: wrapped_signature(function) + "\n", indent: 0, locals: &function.locals, expressions };
+    let expressions =
+        Expressions { locals: &function.locals, hex_literals: &function.hex_literals };
+    let mut printer = Printer {
+        text: wrapped_signature(function) + "\n",
+        indent: 0,
+        locals: &function.locals,
+        expressions,
+    };
     printer.block(&function.body);
     printer.text
 }
 
 /// A global's declaration, without a line end. `qualifier` is `const ` or nothing.
-pub fn global(qualifier: &str, name: &str, ty: &Type, value: Option<&Expr>, hex_literals: &[u32]) -> String {
+pub fn global(
+    qualifier: &str,
+    name: &str,
+    ty: &Type,
+    value: Option<&Expr>,
+    hex_literals: &[u32],
+) -> String {
     let start = format!("{qualifier}{}", ty.declare(name));
     match value {
-        Some(value) => Expressions { locals: &[], hex_literals }.between(&format!("{start} = "), value, ";", 0),
+        Some(value) => {
+            Expressions { locals: &[], hex_literals }.between(&format!("{start} = "), value, ";", 0)
+        }
         None => start + ";",
     }
 }
@@ -43,7 +57,8 @@ pub fn global(qualifier: &str, name: &str, ty: &Type, value: Option<&Expr>, hex_
 pub fn comment(text: &str, indent: usize) -> String {
     let mut lines = String::new();
     for line in text.lines() {
-        let line: String = line.chars().map(|c| if c.is_control() && c != '\t' { ' ' } else { c }).collect();
+        let line: String =
+            line.chars().map(|c| if c.is_control() && c != '\t' { ' ' } else { c }).collect();
         let line = line.trim_end();
         let gap = if line.is_empty() || line.starts_with("//") { "" } else { " " };
         let stop = if line.ends_with('\\') { " //" } else { "" };
@@ -112,13 +127,21 @@ impl Printer<'_> {
         match statement {
             Stmt::Declare(local, value) => {
                 let Local { name, ty, is_const } = &self.locals[*local];
-                let (qualifier, equals) = (if *is_const { "const " } else { "" }, if value.is_some() { " = " } else { "" });
+                let (qualifier, equals) = (
+                    if *is_const { "const " } else { "" },
+                    if value.is_some() { " = " } else { "" },
+                );
                 (format!("{qualifier}{}{equals}", ty.declare(name)), value.as_ref())
             }
-            Stmt::Assign(target, Some(op @ (BinaryOp::Add | BinaryOp::Subtract)), Expr::Literal(Literal::Int(1) | Literal::Uint(1))) => {
-                (self.expressions.flat(target) + &op.symbol().repeat(2), None)
-            }
-            Stmt::Assign(target, op, value) => (format!("{} {}= ", self.expressions.flat(target), op.map_or("", BinaryOp::symbol)), Some(value)),
+            Stmt::Assign(
+                target,
+                Some(op @ (BinaryOp::Add | BinaryOp::Subtract)),
+                Expr::Literal(Literal::Int(1) | Literal::Uint(1)),
+            ) => (self.expressions.flat(target) + &op.symbol().repeat(2), None),
+            Stmt::Assign(target, op, value) => (
+                format!("{} {}= ", self.expressions.flat(target), op.map_or("", BinaryOp::symbol)),
+                Some(value),
+            ),
             Stmt::Return(None) => ("return".into(), None),
             Stmt::Return(value) => ("return ".into(), value.as_ref()),
             Stmt::Break => ("break".into(), None),
@@ -157,7 +180,9 @@ impl Printer<'_> {
         arm(self, then);
         match otherwise {
             [] => {}
-            [Stmt::If(condition, then, otherwise)] => self.branch("else if (", condition, then, otherwise),
+            [Stmt::If(condition, then, otherwise)] => {
+                self.branch("else if (", condition, then, otherwise)
+            }
             _ => {
                 self.line("else");
                 arm(self, otherwise);
@@ -172,13 +197,21 @@ impl Printer<'_> {
                 if let (1.., Stmt::Declare(local, Some(_))) = (index, statement) {
                     before = format!("{} = ", self.locals[*local].name);
                 }
-                before + &expression.map(|expression| self.expressions.flat(expression)).unwrap_or_default()
+                before
+                    + &expression
+                        .map(|expression| self.expressions.flat(expression))
+                        .unwrap_or_default()
             };
             statements.iter().enumerate().map(piece).collect::<Vec<_>>().join(", ")
         };
-        let (before, after) = (format!("for ({}; ", clause(start)), format!("; {})", clause(step)).replace("; )", ";)"));
+        let (before, after) = (
+            format!("for ({}; ", clause(start)),
+            format!("; {})", clause(step)).replace("; )", ";)"),
+        );
         match condition {
-            Some(condition) if start.is_empty() && step.is_empty() => self.line_with("while (", condition, ")"),
+            Some(condition) if start.is_empty() && step.is_empty() => {
+                self.line_with("while (", condition, ")")
+            }
             Some(condition) => self.line_with(&before, condition, &after),
             None => self.line(&format!("{}{after}", before.trim_end())),
         }

@@ -8,9 +8,14 @@ use super::Outcome;
 use super::value::{Value, binary, dot, each, scalar_binary};
 
 pub fn call(name: &str, arguments: &[Value]) -> Outcome<Value> {
-    let scaled = |vector: &Value, factor: f32| binary(BinaryOp::Multiply, vector, &Value::float(factor));
-    let less_scaled = |from: &Value, vector: &Value, factor: f32| binary(BinaryOp::Subtract, from, &scaled(vector, factor)?);
-    let floats = |value: &Value| value.scalars().iter().map(|literal| literal.value() as f32).collect::<Vec<_>>();
+    let scaled =
+        |vector: &Value, factor: f32| binary(BinaryOp::Multiply, vector, &Value::float(factor));
+    let less_scaled = |from: &Value, vector: &Value, factor: f32| {
+        binary(BinaryOp::Subtract, from, &scaled(vector, factor)?)
+    };
+    let floats = |value: &Value| {
+        value.scalars().iter().map(|literal| literal.value() as f32).collect::<Vec<_>>()
+    };
     let length = |vector: &Value| dot(vector, vector).sqrt();
     Ok(match (name, arguments) {
         ("dot", [a, b]) => Value::float(dot(a, b)),
@@ -19,23 +24,44 @@ pub fn call(name: &str, arguments: &[Value]) -> Outcome<Value> {
         ("normalize", [a]) => binary(BinaryOp::Divide, a, &Value::float(length(a)))?,
         ("cross", [a, b]) => {
             let (a, b) = (floats(a), floats(b));
-            Value::Parts([(1, 2), (2, 0), (0, 1)].map(|(i, j)| Value::float(a[i] * b[j] - a[j] * b[i])).into())
+            Value::Parts(
+                [(1, 2), (2, 0), (0, 1)]
+                    .map(|(i, j)| Value::float(a[i] * b[j] - a[j] * b[i]))
+                    .into(),
+            )
         }
         ("reflect", [ray, normal]) => less_scaled(ray, normal, 2.0 * dot(normal, ray))?,
         ("refract", [ray, normal, ratio]) => {
             let (cosine, ratio) = (dot(normal, ray), floats(ratio)[0]);
             let square = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
-            if square < 0.0 { each(&arguments[..1], &|_| Ok(Literal::Float(0.0)))? } else { less_scaled(&scaled(ray, ratio)?, normal, ratio * cosine + square.sqrt())? }
+            if square < 0.0 {
+                each(&arguments[..1], &|_| Ok(Literal::Float(0.0)))?
+            } else {
+                less_scaled(&scaled(ray, ratio)?, normal, ratio * cosine + square.sqrt())?
+            }
         }
-        ("faceforward", [normal, ray, reference]) => scaled(normal, if dot(reference, ray) < 0.0 { 1.0 } else { -1.0 })?,
+        ("faceforward", [normal, ray, reference]) => {
+            scaled(normal, if dot(reference, ray) < 0.0 { 1.0 } else { -1.0 })?
+        }
         ("transpose", [matrix]) => matrix.transposed(),
-        ("determinant", [matrix]) => Value::float(determinant(&matrix.parts().iter().map(floats).collect::<Vec<_>>()) as f32),
+        ("determinant", [matrix]) => {
+            Value::float(determinant(&matrix.parts().iter().map(floats).collect::<Vec<_>>()) as f32)
+        }
         ("any", [a]) => Value::Scalar(Literal::Bool(floats(a).contains(&1.0))),
         ("all", [a]) => Value::Scalar(Literal::Bool(!floats(a).contains(&0.0))),
-        ("packHalf2x16", [a]) => Value::Scalar(Literal::Uint(floats(a).iter().rev().fold(0, |bits, &x| bits << 16 | u32::from(f16::from_f32(x).to_bits())))),
+        ("packHalf2x16", [a]) => Value::Scalar(Literal::Uint(
+            floats(a)
+                .iter()
+                .rev()
+                .fold(0, |bits, &x| bits << 16 | u32::from(f16::from_f32(x).to_bits())),
+        )),
         ("unpackHalf2x16", [a]) => {
             let bits = a.scalar()?.bits();
-            Value::Parts([bits, bits >> 16].map(|half| Value::float(f16::from_bits(half as u16).to_f32())).into())
+            Value::Parts(
+                [bits, bits >> 16]
+                    .map(|half| Value::float(f16::from_bits(half as u16).to_f32()))
+                    .into(),
+            )
         }
         _ => each(arguments, &|operands| componentwise(name, operands))?,
     })
@@ -43,13 +69,22 @@ pub fn call(name: &str, arguments: &[Value]) -> Outcome<Value> {
 
 fn determinant(rows: &[Vec<f32>]) -> f64 {
     let Some((first, rest)) = rows.split_first() else { return 1.0 };
-    let minor = |column: usize| rest.iter().map(|row| [&row[..column], &row[column + 1..]].concat()).collect::<Vec<_>>();
-    first.iter().enumerate().map(|(column, &x)| f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))).sum()
+    let minor = |column: usize| {
+        rest.iter().map(|row| [&row[..column], &row[column + 1..]].concat()).collect::<Vec<_>>()
+    };
+    first
+        .iter()
+        .enumerate()
+        .map(|(column, &x)| {
+            f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))
+        })
+        .sum()
 }
 
 fn componentwise(name: &str, operands: &[Literal]) -> Outcome<Literal> {
     let first = operands[0];
-    let [x, y, z] = [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand.value()));
+    let [x, y, z] =
+        [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand.value()));
     let compare = |op| scalar_binary(op, first, operands[1]);
     let exact = match name {
         "lessThan" => return compare(BinaryOp::Less),
@@ -63,7 +98,9 @@ fn componentwise(name: &str, operands: &[Literal]) -> Outcome<Literal> {
         "isinf" => return Ok(Literal::Bool(x.is_infinite())),
         "floatBitsToInt" => return Ok(Literal::from_bits(Scalar::Int, first.bits())),
         "floatBitsToUint" => return Ok(Literal::Uint(first.bits())),
-        "intBitsToFloat" | "uintBitsToFloat" => return Ok(Literal::from_bits(Scalar::Float, first.bits())),
+        "intBitsToFloat" | "uintBitsToFloat" => {
+            return Ok(Literal::from_bits(Scalar::Float, first.bits()));
+        }
         "mix" if operands[2].scalar() == Scalar::Bool => return Ok(operands[z as usize]),
         "mix" => x + (y - x) * z,
         "matrixCompMult" => x * y,
@@ -104,5 +141,9 @@ fn componentwise(name: &str, operands: &[Literal]) -> Outcome<Literal> {
         }
         _ => return Err(format!("it needs `{name}`, which has a value only in a running shader")),
     };
-    Ok(if first.scalar() == Scalar::Float { Literal::Float(exact as f32) } else { Literal::from_bits(first.scalar(), exact as i64 as u32) })
+    Ok(if first.scalar() == Scalar::Float {
+        Literal::Float(exact as f32)
+    } else {
+        Literal::from_bits(first.scalar(), exact as i64 as u32)
+    })
 }

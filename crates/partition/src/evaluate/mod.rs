@@ -22,7 +22,9 @@ pub fn result_of(program: &Program, function: &Function) -> Outcome<Expr> {
 
 /// The components of a constant expression.
 pub fn scalars_of(program: &Program, expression: &Expr) -> Outcome<Vec<Literal>> {
-    Ok(Machine { program, steps: 0 }.value(expression, &mut Frame { function: None, locals: Vec::new() })?.scalars())
+    Ok(Machine { program, steps: 0 }
+        .value(expression, &mut Frame { function: None, locals: Vec::new() })?
+        .scalars())
 }
 
 struct Machine<'m, 's> {
@@ -45,11 +47,16 @@ enum Flow {
 impl Machine<'_, '_> {
     /// Returns the result and the final values of the locals.
     fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Outcome<(Value, Vec<Value>)> {
-        let mut frame = Frame { function: Some(function), locals: vec![Value::VOID; function.locals.len()] };
+        let mut frame =
+            Frame { function: Some(function), locals: vec![Value::VOID; function.locals.len()] };
         for (&(local, _), argument) in function.parameters.iter().zip(arguments) {
             frame.locals[local] = argument;
         }
-        let result = if let Flow::Return(result) = self.run(&function.body, &mut frame)? { result } else { Value::VOID };
+        let result = if let Flow::Return(result) = self.run(&function.body, &mut frame)? {
+            result
+        } else {
+            Value::VOID
+        };
         Ok((result, frame.locals))
     }
 
@@ -71,7 +78,9 @@ impl Machine<'_, '_> {
         match statement {
             Stmt::Declare(local, Some(value)) => frame.locals[*local] = self.value(value, frame)?,
             Stmt::Declare(local, None) => {
-                let zero = frame.function.and_then(|function| crate::values::zero(self.program, &function.locals[*local].ty));
+                let zero = frame.function.and_then(|function| {
+                    crate::values::zero(self.program, &function.locals[*local].ty)
+                });
                 frame.locals[*local] = self.value(&zero.ok_or("it uses a capacity")?, frame)?;
             }
             Stmt::Assign(target, op, value) => {
@@ -88,13 +97,27 @@ impl Machine<'_, '_> {
             }
             Stmt::Loop(looped) => {
                 self.run(&looped.start, frame)?;
-                return self.repeat(looped.condition.as_ref(), &looped.body, &looped.step, None, frame);
+                return self.repeat(
+                    looped.condition.as_ref(),
+                    &looped.body,
+                    &looped.step,
+                    None,
+                    frame,
+                );
             }
-            Stmt::DoWhile(body, condition) => return self.repeat(None, body, &[], Some(condition), frame),
+            Stmt::DoWhile(body, condition) => {
+                return self.repeat(None, body, &[], Some(condition), frame);
+            }
             Stmt::Switch(selector, cases) => {
                 let selected = self.value(selector, frame)?.scalar()?.bits();
-                let find = |label: Option<u32>| cases.iter().position(|case| case.labels.iter().any(|own| own.map(Literal::bits) == label));
-                for case in &cases[find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len())..] {
+                let find = |label: Option<u32>| {
+                    cases.iter().position(|case| {
+                        case.labels.iter().any(|own| own.map(Literal::bits) == label)
+                    })
+                };
+                for case in
+                    &cases[find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len())..]
+                {
                     match self.run(&case.body, frame)? {
                         Flow::Next => {}
                         Flow::Break => break,
@@ -102,7 +125,11 @@ impl Machine<'_, '_> {
                     }
                 }
             }
-            Stmt::Return(value) => return Ok(Flow::Return(value.as_ref().map_or(Ok(Value::VOID), |value| self.value(value, frame))?)),
+            Stmt::Return(value) => {
+                return Ok(Flow::Return(
+                    value.as_ref().map_or(Ok(Value::VOID), |value| self.value(value, frame))?,
+                ));
+            }
             Stmt::Break => return Ok(Flow::Break),
             Stmt::Continue => return Ok(Flow::Continue),
             Stmt::Discard => return Err("it discards the fragment".into()),
@@ -110,7 +137,14 @@ impl Machine<'_, '_> {
         Ok(Flow::Next)
     }
 
-    fn repeat(&mut self, before: Option<&Expr>, body: &[Stmt], step: &[Stmt], after: Option<&Expr>, frame: &mut Frame) -> Outcome<Flow> {
+    fn repeat(
+        &mut self,
+        before: Option<&Expr>,
+        body: &[Stmt],
+        step: &[Stmt],
+        after: Option<&Expr>,
+        frame: &mut Frame,
+    ) -> Outcome<Flow> {
         while before.map_or(Ok(true), |condition| self.test(condition, frame))? {
             match self.run(body, frame)? {
                 Flow::Break => break,
@@ -132,7 +166,9 @@ impl Machine<'_, '_> {
     fn selection(&mut self, path: &Expr, frame: &mut Frame) -> Outcome<Vec<usize>> {
         Ok(match path {
             Expr::Member(_, member) => member_index(member).into_iter().collect(),
-            Expr::Swizzle(_, components) => components.iter().map(|&component| usize::from(component)).collect(),
+            Expr::Swizzle(_, components) => {
+                components.iter().map(|&component| usize::from(component)).collect()
+            }
             Expr::Index(_, index) => vec![self.value(index, frame)?.scalar()?.bits() as usize],
             _ => Vec::new(),
         })
@@ -142,7 +178,8 @@ impl Machine<'_, '_> {
         match target {
             Expr::Local(local) => frame.locals[*local] = value,
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
-                let (mut whole, selection) = (self.value(base, frame)?, self.selection(target, frame)?);
+                let (mut whole, selection) =
+                    (self.value(base, frame)?, self.selection(target, frame)?);
                 let parts = if selection.len() == 1 { vec![value] } else { value.parts().to_vec() };
                 for (position, part) in selection.into_iter().zip(parts) {
                     *whole.part_mut(position)? = part;
@@ -163,14 +200,21 @@ impl Machine<'_, '_> {
             Expr::Literal(literal) => Value::Scalar(*literal),
             Expr::Local(local) => frame.locals.get(*local).ok_or("it reads a variable")?.clone(),
             Expr::Global(key) => {
-                let value = self.program.variables.get(key).and_then(|variable| variable.value.as_ref());
+                let value =
+                    self.program.variables.get(key).and_then(|variable| variable.value.as_ref());
                 self.value(value.ok_or("it depends on a capacity")?, frame)?
             }
             Expr::Call(key, arguments) => {
-                let callee = &self.program.routines.get(key).ok_or("it calls what is not translated")?.code;
+                let callee =
+                    &self.program.routines.get(key).ok_or("it calls what is not translated")?.code;
                 let values = self.values(arguments, frame)?;
                 let (result, locals) = self.call(callee, values)?;
-                for (&(local, _), argument) in callee.parameters.iter().zip(arguments).filter(|(parameter, _)| parameter.1.writes()) {
+                for (&(local, _), argument) in callee
+                    .parameters
+                    .iter()
+                    .zip(arguments)
+                    .filter(|(parameter, _)| parameter.1.writes())
+                {
                     self.store(argument, locals[local].clone(), frame)?;
                 }
                 result
@@ -182,18 +226,33 @@ impl Machine<'_, '_> {
                 }
                 builtins::call(name, &values)?
             }
-            Expr::Construct(ty @ (Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. }), parts) => value::construct(ty, &self.values(parts, frame)?)?,
+            Expr::Construct(
+                ty @ (Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. }),
+                parts,
+            ) => value::construct(ty, &self.values(parts, frame)?)?,
             Expr::Construct(_, parts) => Value::Parts(self.values(parts, frame)?),
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
-                let (mut whole, selection) = (self.value(base, frame)?, self.selection(expression, frame)?);
-                Value::from_parts(selection.into_iter().map(|position| whole.part_mut(position).cloned()).collect::<Outcome<_>>()?)
+                let (mut whole, selection) =
+                    (self.value(base, frame)?, self.selection(expression, frame)?);
+                Value::from_parts(
+                    selection
+                        .into_iter()
+                        .map(|position| whole.part_mut(position).cloned())
+                        .collect::<Outcome<_>>()?,
+                )
             }
             Expr::Unary(op, operand) => value::unary(*op, &self.value(operand, frame)?)?,
             Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
                 let left = self.test(left, frame)?;
-                Value::Scalar(Literal::Bool(if left == (*op == BinaryOp::Or) { left } else { self.test(right, frame)? }))
+                Value::Scalar(Literal::Bool(if left == (*op == BinaryOp::Or) {
+                    left
+                } else {
+                    self.test(right, frame)?
+                }))
             }
-            Expr::Binary(op, left, right) => value::binary(*op, &self.value(left, frame)?, &self.value(right, frame)?)?,
+            Expr::Binary(op, left, right) => {
+                value::binary(*op, &self.value(left, frame)?, &self.value(right, frame)?)?
+            }
             Expr::Ternary(condition, chosen, otherwise) => {
                 let arm = if self.test(condition, frame)? { chosen } else { otherwise };
                 self.value(arm, frame)?

@@ -35,7 +35,11 @@ impl Value {
     }
 
     pub fn scalar(&self) -> Outcome<Literal> {
-        if let Value::Scalar(literal) = self { Ok(*literal) } else { Err("it uses a value that was never set".to_owned()) }
+        if let Value::Scalar(literal) = self {
+            Ok(*literal)
+        } else {
+            Err("it uses a value that was never set".to_owned())
+        }
     }
 
     pub fn scalars(&self) -> Vec<Literal> {
@@ -51,38 +55,85 @@ impl Value {
 
     pub fn transposed(&self) -> Value {
         let width = self.parts().first().map_or(0, |row| row.parts().len());
-        Value::Parts((0..width).map(|column| Value::Parts(self.parts().iter().map(|row| row.parts()[column].clone()).collect())).collect())
+        Value::Parts(
+            (0..width)
+                .map(|column| {
+                    Value::Parts(
+                        self.parts().iter().map(|row| row.parts()[column].clone()).collect(),
+                    )
+                })
+                .collect(),
+        )
     }
 
     pub fn to_expression(&self, program: &Program, ty: &Type) -> Expr {
-        let Value::Parts(parts) = self else { return self.scalar().map_or(Expr::Literal(Literal::Int(0)), Expr::Literal) };
+        let Value::Parts(parts) = self else {
+            return self.scalar().map_or(Expr::Literal(Literal::Int(0)), Expr::Literal);
+        };
         let part_type = |index: usize| match ty {
             Type::Struct(key) => Some(program.records.get(key)?.members.get(index)?.1.clone()),
             other => other.element(),
         };
-        let parts = parts.iter().enumerate().map(|(index, part)| part.to_expression(program, &part_type(index).unwrap_or(Type::INT)));
+        let parts = parts.iter().enumerate().map(|(index, part)| {
+            part.to_expression(program, &part_type(index).unwrap_or(Type::INT))
+        });
         Expr::Construct(ty.clone(), parts.collect())
     }
 }
 
 /// Applies a scalar operation to each component. A scalar operand serves every component.
-pub fn each(operands: &[Value], operation: &impl Fn(&[Literal]) -> Outcome<Literal>) -> Outcome<Value> {
+pub fn each(
+    operands: &[Value],
+    operation: &impl Fn(&[Literal]) -> Outcome<Literal>,
+) -> Outcome<Value> {
     let Some(shape) = operands.iter().find(|operand| matches!(operand, Value::Parts(_))) else {
-        return operation(&operands.iter().map(Value::scalar).collect::<Outcome<Vec<_>>>()?).map(Value::Scalar);
+        return operation(&operands.iter().map(Value::scalar).collect::<Outcome<Vec<_>>>()?)
+            .map(Value::Scalar);
     };
-    let at = |index: usize| operands.iter().map(|operand| operand.parts().get(index).unwrap_or(operand).clone()).collect::<Vec<_>>();
-    (0..shape.parts().len()).map(|index| each(&at(index), operation)).collect::<Outcome<_>>().map(Value::Parts)
+    let at = |index: usize| {
+        operands
+            .iter()
+            .map(|operand| operand.parts().get(index).unwrap_or(operand).clone())
+            .collect::<Vec<_>>()
+    };
+    (0..shape.parts().len())
+        .map(|index| each(&at(index), operation))
+        .collect::<Outcome<_>>()
+        .map(Value::Parts)
 }
 
 pub fn construct(ty: &Type, parts: &[Value]) -> Outcome<Value> {
     let scalar = ty.scalar().unwrap_or(Scalar::Float);
-    let given: Vec<Value> = parts.iter().flat_map(Value::scalars).map(|literal| Value::Scalar(literal.convert(scalar))).collect();
-    let component = |index: usize| given.get(if given.len() == 1 { 0 } else { index }).cloned().ok_or("it uses a value that was never set".to_owned());
-    let Type::Matrix { rows, columns } = *ty else {
-        return (0..ty.width().unwrap_or(1).into()).map(component).collect::<Outcome<_>>().map(Value::from_parts);
+    let given: Vec<Value> = parts
+        .iter()
+        .flat_map(Value::scalars)
+        .map(|literal| Value::Scalar(literal.convert(scalar)))
+        .collect();
+    let component = |index: usize| {
+        given
+            .get(if given.len() == 1 { 0 } else { index })
+            .cloned()
+            .ok_or("it uses a value that was never set".to_owned())
     };
-    let element = |row: usize, column: usize| if given.len() == 1 && row != column { Ok(Value::float(0.0)) } else { component(row * usize::from(columns) + column) };
-    let row = |row: usize| (0..columns.into()).map(|column| element(row, column)).collect::<Outcome<_>>().map(Value::Parts);
+    let Type::Matrix { rows, columns } = *ty else {
+        return (0..ty.width().unwrap_or(1).into())
+            .map(component)
+            .collect::<Outcome<_>>()
+            .map(Value::from_parts);
+    };
+    let element = |row: usize, column: usize| {
+        if given.len() == 1 && row != column {
+            Ok(Value::float(0.0))
+        } else {
+            component(row * usize::from(columns) + column)
+        }
+    };
+    let row = |row: usize| {
+        (0..columns.into())
+            .map(|column| element(row, column))
+            .collect::<Outcome<_>>()
+            .map(Value::Parts)
+    };
     (0..rows.into()).map(row).collect::<Outcome<_>>().map(Value::Parts)
 }
 
@@ -101,15 +152,24 @@ pub fn dot(a: &Value, b: &Value) -> f32 {
 }
 
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome<Value> {
-    let dots = |vector: &Value, matrix: &Value| Value::Parts(matrix.parts().iter().map(|row| Value::float(dot(vector, row))).collect());
+    let dots = |vector: &Value, matrix: &Value| {
+        Value::Parts(matrix.parts().iter().map(|row| Value::float(dot(vector, row))).collect())
+    };
     match (left, right) {
-        (Value::Parts(_), Value::Parts(rows)) if op == BinaryOp::Multiply && (left.is_matrix() || right.is_matrix()) => Ok(match (left.is_matrix(), right.is_matrix()) {
-            (true, true) => Value::Parts(rows.iter().map(|row| dots(row, &left.transposed())).collect()),
-            (true, false) => dots(right, &left.transposed()),
-            _ => dots(left, right),
-        }),
+        (Value::Parts(_), Value::Parts(rows))
+            if op == BinaryOp::Multiply && (left.is_matrix() || right.is_matrix()) =>
+        {
+            Ok(match (left.is_matrix(), right.is_matrix()) {
+                (true, true) => {
+                    Value::Parts(rows.iter().map(|row| dots(row, &left.transposed())).collect())
+                }
+                (true, false) => dots(right, &left.transposed()),
+                _ => dots(left, right),
+            })
+        }
         (Value::Parts(_), _) if op.is_test() => {
-            let is_equal = left.scalars().iter().zip(right.scalars()).all(|(a, b)| a.value() == b.value());
+            let is_equal =
+                left.scalars().iter().zip(right.scalars()).all(|(a, b)| a.value() == b.value());
             Ok(Value::Scalar(Literal::Bool(is_equal == (op == BinaryOp::Equal))))
         }
         _ => each(&[left.clone(), right.clone()], &|x| scalar_binary(op, x[0], x[1])),

@@ -11,17 +11,25 @@ use crate::program::Program;
 /// Runs before tidying, when every call is still a statement of its own.
 pub fn run(program: &Program, function: &mut Function) -> Result<(), String> {
     let mut shared_object = None;
-    glsl::each_expr(&function.body, &mut |call| shared_object = shared_object.take().or_else(|| object_seen_twice(program, call)));
+    glsl::each_expr(&function.body, &mut |call| {
+        shared_object = shared_object.take().or_else(|| object_seen_twice(program, call))
+    });
     if let Some(problem) = shared_object {
         return Err(problem);
     }
     let mut body = std::mem::take(&mut function.body);
     glsl::each_block_mut(&mut body, &mut |block| {
         for index in (0..block.len()).rev() {
-            let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, None, call)) = &mut block[index] else { continue };
+            let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, None, call)) =
+                &mut block[index]
+            else {
+                continue;
+            };
             let outputs = program.outputs(call);
             let Expr::Call(_, arguments) = call else { continue };
-            let overlaps = |&a: &usize| outputs.iter().any(|&b| a != b && may_overlap(&arguments[a], &arguments[b]));
+            let overlaps = |&a: &usize| {
+                outputs.iter().any(|&b| a != b && may_overlap(&arguments[a], &arguments[b]))
+            };
             let (mut copies_in, mut copies_out) = (Vec::new(), Vec::new());
             for position in outputs.iter().copied().filter(overlaps).collect::<Vec<_>>() {
                 let ty = program.typing(&function.locals).of(&arguments[position]);
@@ -43,7 +51,8 @@ pub fn run(program: &Program, function: &mut Function) -> Result<(), String> {
 fn object_seen_twice(program: &Program, call: &Expr) -> Option<String> {
     let Expr::Call(key, arguments) = call else { return None };
     let routine = program.routines.get(key)?;
-    let object = arguments.first().filter(|object| program.place(object) == Some(Place::Statics))?;
+    let object =
+        arguments.first().filter(|object| program.place(object) == Some(Place::Statics))?;
     let Expr::Global(global) = object.root() else { return None };
     let mutates = routine.code.parameters[0].1.writes() || routine.effects.writes_statics;
     if !mutates || !program.source_function(routine.item()?)?.has_self {

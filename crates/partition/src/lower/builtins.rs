@@ -12,20 +12,34 @@ pub fn run(program: &mut Program, function: &mut Function, exact_nan: bool) -> R
     glsl::each_expr_mut(&mut function.body, &mut |node| {
         let helper = match &*node {
             Expr::Builtin(name, arguments) => match name.as_str() {
-                "min" | "max" | "clamp" if exact_nan && program.typing(locals).of(node).scalar() == Some(Scalar::Float) => name,
-                "mix" if program.typing(locals).of(node).scalar() != Some(Scalar::Float) => "select",
+                "min" | "max" | "clamp"
+                    if exact_nan
+                        && program.typing(locals).of(node).scalar() == Some(Scalar::Float) =>
+                {
+                    name
+                }
+                "mix" if program.typing(locals).of(node).scalar() != Some(Scalar::Float) => {
+                    "select"
+                }
                 "smoothstep" if !is_rising(program, locals, arguments) => name,
                 _ if glsl::builtins::exists(name) => return,
                 _ => name,
             },
-            Expr::Construct(Type::Array(_, Length::Capacity(_)), elements) if elements.len() == 1 => "fill",
+            Expr::Construct(Type::Array(_, Length::Capacity(_)), elements)
+                if elements.len() == 1 =>
+            {
+                "fill"
+            }
             Expr::Construct(Type::Array(_, Length::Capacity(capacity)), _) => {
-                return problem = Some(format!("it lists the elements of an array whose length is the capacity `{capacity}`"));
+                return problem = Some(format!(
+                    "it lists the elements of an array whose length is the capacity `{capacity}`"
+                ));
             }
             _ => return,
         };
         let typing = program.typing(locals);
-        let (result, parameters): (Type, Vec<Type>) = (typing.of(node), node.children().map(|argument| typing.of(argument)).collect());
+        let (result, parameters): (Type, Vec<Type>) =
+            (typing.of(node), node.children().map(|argument| typing.of(argument)).collect());
         match helpers::instantiate(program, helper, &parameters, &result) {
             Some(key) => *node = Expr::Call(key, node.children_mut().map(Expr::take).collect()),
             None => problem = Some(format!("it needs GLSL's `{helper}`, which ES 3.00 lacks")),
@@ -37,8 +51,12 @@ pub fn run(program: &mut Program, function: &mut Function, exact_nan: bool) -> R
 /// Whether the edges are constants with the first below the second, as GLSL's `smoothstep` needs.
 fn is_rising(program: &Program, locals: &[glsl::Local], arguments: &[Expr]) -> bool {
     let edge = |index: usize| {
-        let edge = arguments.get(index).filter(|edge| crate::values::is_constant(program, locals, edge))?;
+        let edge = arguments
+            .get(index)
+            .filter(|edge| crate::values::is_constant(program, locals, edge))?;
         crate::evaluate::scalars_of(program, edge).ok()
     };
-    edge(0).zip(edge(1)).is_some_and(|(low, high)| low.iter().zip(&high).all(|(low, high)| low.value() < high.value()))
+    edge(0).zip(edge(1)).is_some_and(|(low, high)| {
+        low.iter().zip(&high).all(|(low, high)| low.value() < high.value())
+    })
 }

@@ -18,7 +18,12 @@ struct Helper {
     code: &'static str,
 }
 
-const fn helper(operation: &'static str, name: &'static str, comment: &'static str, code: &'static str) -> Helper {
+const fn helper(
+    operation: &'static str,
+    name: &'static str,
+    comment: &'static str,
+    code: &'static str,
+) -> Helper {
     Helper { operation, name, comment, is_scalar: false, code }
 }
 
@@ -88,25 +93,46 @@ const HELPERS: [Helper; 25] = [
 ];
 
 /// Adds the helper for an operation on these types, and returns its key.
-pub fn instantiate(program: &mut Program, operation: &str, parameters: &[Type], result: &Type) -> Option<Key> {
+pub fn instantiate(
+    program: &mut Program,
+    operation: &str,
+    parameters: &[Type],
+    result: &Type,
+) -> Option<Key> {
     let first = parameters.first()?;
-    let operation = if operation == "findMSB" && first.scalar() == Some(Scalar::Uint) { "findMSB unsigned" } else { operation };
+    let operation = if operation == "findMSB" && first.scalar() == Some(Scalar::Uint) {
+        "findMSB unsigned"
+    } else {
+        operation
+    };
     let helper = HELPERS.iter().find(|helper| helper.operation == operation)?;
     let key = format!("#helper {} {parameters:?} {result}", helper.name);
     if program.routines.contains_key(&key) {
         return Some(key);
     }
-    let mut aliases = vec![("R", result.clone()), ("U", Type::with_width(Scalar::Uint, first.width().unwrap_or(1)))];
+    let mut aliases = vec![
+        ("R", result.clone()),
+        ("U", Type::with_width(Scalar::Uint, first.width().unwrap_or(1))),
+    ];
     aliases.extend(["A", "B", "C"].into_iter().zip(parameters.iter().cloned()));
-    let Some(Declaration::Function(mut code)) = glsl::parse(helper.code, &aliases).ok()?.pop() else { return None };
+    let Some(Declaration::Function(mut code)) = glsl::parse(helper.code, &aliases).ok()?.pop()
+    else {
+        return None;
+    };
     if let (true, Type::Vector(..)) = (helper.is_scalar, result) {
         code.body = vec![Stmt::Return(Some(call_per_component(program, operation, &code)?))];
     }
     let locals = &code.locals;
     glsl::each_expr_mut(&mut code.body, &mut |node| match (&mut *node, result) {
-        (Expr::Global(_), Type::Array(_, Length::Capacity(capacity))) => *node = Expr::Global(capacity_key(capacity)),
-        (Expr::Global(_), _) => *node = Expr::Literal(glsl::Literal::Int(result.width().unwrap_or(1).into())),
-        (Expr::Construct(ty, parts), _) if program.typing(locals).of_all(parts) == [ty.clone()] => *node = parts.remove(0),
+        (Expr::Global(_), Type::Array(_, Length::Capacity(capacity))) => {
+            *node = Expr::Global(capacity_key(capacity))
+        }
+        (Expr::Global(_), _) => {
+            *node = Expr::Literal(glsl::Literal::Int(result.width().unwrap_or(1).into()))
+        }
+        (Expr::Construct(ty, parts), _) if program.typing(locals).of_all(parts) == [ty.clone()] => {
+            *node = parts.remove(0)
+        }
         (Expr::Builtin(name, arguments), _) if !glsl::builtins::exists(name) => {
             let types = program.typing(locals).of_all(arguments);
             if let Some(inner) = instantiate(program, name, &types, &inner_result(name, &types)) {
@@ -116,7 +142,10 @@ pub fn instantiate(program: &mut Program, operation: &str, parameters: &[Type], 
         _ => {}
     });
     code.name.clone_from(&key);
-    program.routines.insert(key.clone(), Routine::new(code, Origin::Helper(helper.name, helper.comment), Vec::new()));
+    program.routines.insert(
+        key.clone(),
+        Routine::new(code, Origin::Helper(helper.name, helper.comment), Vec::new()),
+    );
     Some(key)
 }
 
@@ -131,12 +160,19 @@ fn inner_result(operation: &str, parameters: &[Type]) -> Type {
 }
 
 fn call_per_component(program: &mut Program, operation: &str, code: &Function) -> Option<Expr> {
-    let scalars: Vec<Type> = code.parameter_types().map(|ty| ty.scalar().map(Type::Scalar)).collect::<Option<_>>()?;
-    let scalar_helper = instantiate(program, operation, &scalars, &Type::Scalar(code.result.scalar()?))?;
+    let scalars: Vec<Type> =
+        code.parameter_types().map(|ty| ty.scalar().map(Type::Scalar)).collect::<Option<_>>()?;
+    let scalar_helper =
+        instantiate(program, operation, &scalars, &Type::Scalar(code.result.scalar()?))?;
     let argument = |local: usize, component: u8| match code.locals[local].ty {
         Type::Vector(..) => Expr::Swizzle(Box::new(Expr::Local(local)), vec![component]),
         _ => Expr::Local(local),
     };
-    let call = |component| Expr::Call(scalar_helper.clone(), code.parameters.iter().map(|&(local, _)| argument(local, component)).collect());
+    let call = |component| {
+        Expr::Call(
+            scalar_helper.clone(),
+            code.parameters.iter().map(|&(local, _)| argument(local, component)).collect(),
+        )
+    };
     Some(Expr::Construct(code.result.clone(), (0..code.result.width()?).map(call).collect()))
 }

@@ -11,10 +11,18 @@ pub fn run(program: &mut Program) {
     let mut variables = program.variables.clone();
     for routine in routines.values_mut() {
         let typing = program.typing(&routine.code.locals);
-        glsl::each_block_mut(&mut routine.code.body, &mut |block| block.iter_mut().flat_map(|statement| statement.expressions_mut()).for_each(|expression| unwrap_rows(expression, typing)));
+        glsl::each_block_mut(&mut routine.code.body, &mut |block| {
+            block
+                .iter_mut()
+                .flat_map(|statement| statement.expressions_mut())
+                .for_each(|expression| unwrap_rows(expression, typing))
+        });
         routine.default_values.iter_mut().for_each(|value| unwrap_rows(value, typing));
     }
-    variables.values_mut().filter_map(|variable| variable.value.as_mut()).for_each(|value| unwrap_rows(value, program.typing(&[])));
+    variables
+        .values_mut()
+        .filter_map(|variable| variable.value.as_mut())
+        .for_each(|value| unwrap_rows(value, program.typing(&[])));
 
     let mut rows = Vec::new();
     let mut convert = |ty: &mut Type| wrap_rows(ty, &mut rows);
@@ -22,7 +30,8 @@ pub fn run(program: &mut Program) {
         each_type_mut(&mut routine.code, &mut convert);
     }
     let values = routines.values_mut().flat_map(|routine| &mut routine.default_values);
-    for value in values.chain(variables.values_mut().filter_map(|variable| variable.value.as_mut())) {
+    for value in values.chain(variables.values_mut().filter_map(|variable| variable.value.as_mut()))
+    {
         value.each_mut(&mut |node| {
             if let Expr::Construct(ty, _) = node {
                 convert(ty);
@@ -30,7 +39,11 @@ pub fn run(program: &mut Program) {
         });
     }
     variables.values_mut().for_each(|variable| convert(&mut variable.ty));
-    program.records.values_mut().flat_map(|record| &mut record.members).for_each(|(_, ty)| convert(ty));
+    program
+        .records
+        .values_mut()
+        .flat_map(|record| &mut record.members)
+        .for_each(|(_, ty)| convert(ty));
     program.records.extend(rows);
     (program.routines, program.variables) = (routines, variables);
 }
@@ -49,7 +62,9 @@ fn unwrap_rows(expression: &mut Expr, typing: Typing) {
     expression.children_mut().for_each(|child| unwrap_rows(child, typing));
     match expression {
         Expr::Construct(Type::Array(inner, _), elements) if matches!(**inner, Type::Array(..)) => {
-            elements.iter_mut().for_each(|element| *element = Expr::Construct(row_of(inner), vec![element.take()]));
+            elements.iter_mut().for_each(|element| {
+                *element = Expr::Construct(row_of(inner), vec![element.take()])
+            });
         }
         _ if yields_row => *expression = Expr::Member(Box::new(expression.take()), "m0".to_owned()),
         _ => {}
@@ -61,6 +76,9 @@ fn wrap_rows(ty: &mut Type, rows: &mut Vec<(Key, Record)>) {
         let row = row_of(inner);
         wrap_rows(inner, rows);
         let members = vec![(None, std::mem::replace(&mut **inner, row.clone()))];
-        rows.push((row.to_string(), Record { item: None, name: "an array of arrays".to_owned(), members, is_row: true }));
+        rows.push((
+            row.to_string(),
+            Record { item: None, name: "an array of arrays".to_owned(), members, is_row: true },
+        ));
     }
 }

@@ -17,7 +17,11 @@ fn is_sampler(ty: &Type) -> bool {
 }
 
 pub fn run(program: &Program, function: &mut Function) -> Result<Pairing, String> {
-    let mut pairs = Pairs { parameters: function.parameters.iter().map(|parameter| parameter.0).collect(), found: BTreeMap::new(), problem: None };
+    let mut pairs = Pairs {
+        parameters: function.parameters.iter().map(|parameter| parameter.0).collect(),
+        found: BTreeMap::new(),
+        problem: None,
+    };
     let locals = &function.locals;
     glsl::each_expr_mut(&mut function.body, &mut |node| match node {
         Expr::Construct(ty @ Type::Opaque(_), parts) if parts.len() == 2 => {
@@ -26,7 +30,11 @@ pub fn run(program: &Program, function: &mut Function) -> Result<Pairing, String
             *node = parts[0].take();
         }
         Expr::Call(key, arguments) => {
-            let Some(callee) = program.routines.get(key).filter(|callee| callee.effects.textures || callee.kept_parameters.len() < arguments.len()) else { return };
+            let Some(callee) = program.routines.get(key).filter(|callee| {
+                callee.effects.textures || callee.kept_parameters.len() < arguments.len()
+            }) else {
+                return;
+            };
             for (&index, ty) in callee.kept_parameters.iter().zip(callee.code.parameter_types()) {
                 let sampler = match callee.samplers.get(&index) {
                     Some(Sampler::Parameter(sampler)) => pairs.sampler(&arguments[*sampler]),
@@ -35,17 +43,23 @@ pub fn run(program: &Program, function: &mut Function) -> Result<Pairing, String
                 };
                 pairs.add(&arguments[index], sampler, ty, locals);
             }
-            *arguments = callee.kept_parameters.iter().map(|&index| arguments[index].take()).collect();
+            *arguments =
+                callee.kept_parameters.iter().map(|&index| arguments[index].take()).collect();
         }
         _ => {}
     });
     if let Some(problem) = pairs.problem {
         return Err(problem);
     }
-    let kept: Vec<usize> = (0..pairs.parameters.len()).filter(|&index| !is_sampler(&function.locals[pairs.parameters[index]].ty)).collect();
+    let kept: Vec<usize> = (0..pairs.parameters.len())
+        .filter(|&index| !is_sampler(&function.locals[pairs.parameters[index]].ty))
+        .collect();
     for &index in &kept {
         if let Type::Opaque(name) = &mut function.locals[pairs.parameters[index]].ty {
-            *name = pairs.found.get(&index).map_or_else(|| name.replace("texture", "sampler"), |(_, ty)| ty.to_string());
+            *name = pairs
+                .found
+                .get(&index)
+                .map_or_else(|| name.replace("texture", "sampler"), |(_, ty)| ty.to_string());
         }
     }
     function.parameters = kept.iter().map(|&index| function.parameters[index]).collect();
@@ -72,13 +86,18 @@ impl Pairs {
 
     fn add(&mut self, texture: &Expr, sampler: Option<Sampler>, ty: &Type, locals: &[glsl::Local]) {
         let Some((index, sampler)) = self.parameter(texture).zip(sampler) else {
-            self.problem = Some("it chooses a texture or a `SamplerState` at run time, which GLSL ES cannot".to_owned());
+            self.problem = Some(
+                "it chooses a texture or a `SamplerState` at run time, which GLSL ES cannot"
+                    .to_owned(),
+            );
             return;
         };
         let pair = (sampler, ty.clone());
         if *self.found.entry(index).or_insert(pair.clone()) != pair {
             let name = &locals[self.parameters[index]].name;
-            self.problem = Some(format!("it reads `{name}` through two `SamplerState`s, and GLSL ES ties a texture to one; pass the texture twice"));
+            self.problem = Some(format!(
+                "it reads `{name}` through two `SamplerState`s, and GLSL ES ties a texture to one; pass the texture twice"
+            ));
         }
     }
 }

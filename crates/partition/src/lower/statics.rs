@@ -16,7 +16,9 @@ pub fn run(program: &mut Program, function: &mut Function, const_locals: &[Strin
     let written = written_globals(program, &body);
     glsl::each_block_mut(&mut body, &mut |block| {
         block.retain_mut(|statement| {
-            let Some((flag, key, value)) = constant_initialisation(program, statement) else { return true };
+            let Some((flag, key, value)) = constant_initialisation(program, statement) else {
+                return true;
+            };
             program.variables.remove(&flag);
             if written.iter().filter(|&name| *name == key).count() > 1 {
                 program.variables.entry(key).and_modify(|variable| variable.value = Some(value));
@@ -37,7 +39,9 @@ pub fn run(program: &mut Program, function: &mut Function, const_locals: &[Strin
         }
     });
     for key in written {
-        if let Some(variable) = program.variables.get(&key).filter(|variable| variable.value.is_none() && matches!(variable.owner, Owner::Function(..))) {
+        if let Some(variable) = program.variables.get(&key).filter(|variable| {
+            variable.value.is_none() && matches!(variable.owner, Owner::Function(..))
+        }) {
             let value = zero(program, &variable.ty);
             program.variables.entry(key).and_modify(|variable| variable.value = value);
         }
@@ -54,17 +58,37 @@ fn written_globals(program: &Program, body: &[Stmt]) -> Vec<String> {
             paths.push(target);
         }
     });
-    glsl::each_expr(body, &mut |node| paths.extend(program.outputs(node).into_iter().filter_map(|index| node.children().nth(index))));
-    paths.into_iter().filter_map(|path| if let Expr::Global(key) = path.root() { Some(key.clone()) } else { None }).collect()
+    glsl::each_expr(body, &mut |node| {
+        paths.extend(
+            program.outputs(node).into_iter().filter_map(|index| node.children().nth(index)),
+        )
+    });
+    paths
+        .into_iter()
+        .filter_map(
+            |path| if let Expr::Global(key) = path.root() { Some(key.clone()) } else { None },
+        )
+        .collect()
 }
 
 /// In `if (!flag) { variable = value; flag = true; }`, the two keys and the value.
 fn constant_initialisation(program: &Program, statement: &Stmt) -> Option<(String, String, Expr)> {
     let Stmt::If(Expr::Unary(UnaryOp::Not, tested), then, _) = statement else { return None };
-    let [Stmt::Assign(Expr::Global(key), None, value), Stmt::Assign(set @ Expr::Global(flag), None, _)] = &then[..] else { return None };
-    let (Owner::Function(_, name), Owner::Function(_, flag_name)) = (&program.variables.get(key)?.owner, &program.variables.get(flag)?.owner) else { return None };
+    let [
+        Stmt::Assign(Expr::Global(key), None, value),
+        Stmt::Assign(set @ Expr::Global(flag), None, _),
+    ] = &then[..]
+    else {
+        return None;
+    };
+    let (Owner::Function(_, name), Owner::Function(_, flag_name)) =
+        (&program.variables.get(key)?.owner, &program.variables.get(flag)?.owner)
+    else {
+        return None;
+    };
     let is_guard = **tested == *set && flag_name.strip_suffix(FLAG_SUFFIX) == Some(name);
-    (is_guard && is_constant(program, &[], value)).then(|| (flag.clone(), key.clone(), value.clone()))
+    (is_guard && is_constant(program, &[], value))
+        .then(|| (flag.clone(), key.clone(), value.clone()))
 }
 
 /// A local that the author declared `const` is so again, where GLSL allows it.

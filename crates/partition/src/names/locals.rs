@@ -22,7 +22,9 @@ pub fn choose(function: &mut Function, macros: &HashSet<String>) {
         }
     });
     glsl::each_expr(&function.body, &mut |node| match node {
-        Expr::Global(name) | Expr::Call(name, _) | Expr::Builtin(name, _) => drop(used.insert(name.clone())),
+        Expr::Global(name) | Expr::Call(name, _) | Expr::Builtin(name, _) => {
+            drop(used.insert(name.clone()))
+        }
         Expr::Construct(ty, _) => drop(used.insert(ty.innermost().to_string())),
         _ => {}
     });
@@ -46,7 +48,11 @@ impl Scopes<'_> {
         if self.used.contains(&wanted) && !wanted.ends_with('_') {
             wanted.push('_');
         }
-        let is_taken = |name: &str| self.used.contains(name) || name != own && self.authors.contains(name) || self.visible.iter().any(|visible| visible == name);
+        let is_taken = |name: &str| {
+            self.used.contains(name)
+                || name != own && self.authors.contains(name)
+                || self.visible.iter().any(|visible| visible == name)
+        };
         let name = first_free(&wanted, is_taken);
         self.visible.push(name.clone());
         self.locals[local].name = name;

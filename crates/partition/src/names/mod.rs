@@ -34,8 +34,14 @@ struct Group<'p> {
 
 impl Names {
     pub fn choose(program: &Program) -> Names {
-        let macros: HashSet<String> = program.source.capacities.iter().map(|capacity| capacity.name.clone()).collect();
-        let mut names = Names { globals: HashMap::new(), members: HashMap::new(), omissible: HashMap::new(), macros };
+        let macros: HashSet<String> =
+            program.source.capacities.iter().map(|capacity| capacity.name.clone()).collect();
+        let mut names = Names {
+            globals: HashMap::new(),
+            members: HashMap::new(),
+            omissible: HashMap::new(),
+            macros,
+        };
         let mut taken = names.macros.clone();
         let groups = groups(program);
         for group in &groups {
@@ -48,11 +54,16 @@ impl Names {
         }
         for (key, record) in &program.records {
             let unnamed = if record.is_row { "elements" } else { "base" };
-            let own: Vec<&str> = record.members.iter().map(|(name, _)| name.as_deref().unwrap_or("")).collect();
+            let own: Vec<&str> =
+                record.members.iter().map(|(name, _)| name.as_deref().unwrap_or("")).collect();
             let mut chosen: Vec<String> = Vec::new();
             for &name in &own {
                 let wanted = legal(if name.is_empty() { unnamed } else { name }, false);
-                let is_taken = |candidate: &str| candidate != name && own.contains(&candidate) || chosen.iter().any(|name| name == candidate) || names.macros.contains(candidate);
+                let is_taken = |candidate: &str| {
+                    candidate != name && own.contains(&candidate)
+                        || chosen.iter().any(|name| name == candidate)
+                        || names.macros.contains(candidate)
+                };
                 chosen.push(first_free(&wanted, is_taken));
             }
             names.members.insert(key.clone(), chosen);
@@ -62,14 +73,29 @@ impl Names {
 
     /// Overloads that differ in HLSL can be one signature in GLSL, as `half` and `float` are. The
     /// one in full precision keeps the name, and another gets its HLSL types as a suffix.
-    fn separate_overloads(&mut self, program: &Program, group: &Group, taken: &mut HashSet<String>) {
-        let mut overloads: Vec<(&Key, &Routine)> = group.keys.iter().filter_map(|&key| program.routines.get_key_value(key)).collect();
+    fn separate_overloads(
+        &mut self,
+        program: &Program,
+        group: &Group,
+        taken: &mut HashSet<String>,
+    ) {
+        let mut overloads: Vec<(&Key, &Routine)> =
+            group.keys.iter().filter_map(|&key| program.routines.get_key_value(key)).collect();
         let hlsl_types = |routine: &Routine| {
-            let parameters = routine.item().and_then(|item| program.source_function(item)).into_iter().flat_map(|function| &function.parameters);
+            let parameters = routine
+                .item()
+                .and_then(|item| program.source_function(item))
+                .into_iter()
+                .flat_map(|function| &function.parameters);
             parameters.flat_map(|parameter| words(&parameter.ty)).collect::<Vec<_>>()
         };
         let is_reduced = |word: &&str| word.starts_with("half") || word.starts_with("min1");
-        overloads.sort_by_key(|(_, routine)| (!routine.arguments.is_empty(), hlsl_types(routine).iter().filter(|word| is_reduced(word)).count()));
+        overloads.sort_by_key(|(_, routine)| {
+            (
+                !routine.arguments.is_empty(),
+                hlsl_types(routine).iter().filter(|word| is_reduced(word)).count(),
+            )
+        });
         let mut signatures: HashSet<(String, Vec<&Type>)> = HashSet::new();
         for &(key, routine) in &overloads {
             let types: Vec<&Type> = routine.code.parameter_types().collect();
@@ -79,7 +105,10 @@ impl Names {
                     suffix.retain(is_reduced);
                 }
                 suffix.dedup();
-                let name = first_free(&legal(&format!("{}_{}", self.globals[key], suffix.join("_")), true), |name| taken.contains(name));
+                let name = first_free(
+                    &legal(&format!("{}_{}", self.globals[key], suffix.join("_")), true),
+                    |name| taken.contains(name),
+                );
                 taken.insert(name.clone());
                 signatures.insert((name.clone(), types));
                 self.globals.insert(key.clone(), name);
@@ -87,8 +116,14 @@ impl Names {
         }
         for (key, routine) in overloads {
             let types: Vec<&Type> = routine.code.parameter_types().collect();
-            let is_free = |&omitted: &usize| signatures.insert((self.globals[key].clone(), types[..types.len() - omitted].to_vec()));
-            self.omissible.insert(key.clone(), (1..=routine.default_values.len().min(types.len())).take_while(is_free).count());
+            let is_free = |&omitted: &usize| {
+                signatures
+                    .insert((self.globals[key].clone(), types[..types.len() - omitted].to_vec()))
+            };
+            self.omissible.insert(
+                key.clone(),
+                (1..=routine.default_values.len().min(types.len())).take_while(is_free).count(),
+            );
         }
     }
 
@@ -116,7 +151,10 @@ impl Names {
     pub fn function(&self, program: &Program, function: &Function) -> Function {
         let mut named = function.clone();
         glsl::each_block_mut(&mut named.body, &mut |block| {
-            block.iter_mut().flat_map(|statement| statement.expressions_mut()).for_each(|expression| self.rename(program, &function.locals, expression));
+            block
+                .iter_mut()
+                .flat_map(|statement| statement.expressions_mut())
+                .for_each(|expression| self.rename(program, &function.locals, expression));
         });
         each_type_mut(&mut named, &mut |ty| *ty = self.ty(ty));
         named.name = self.of(&function.name).to_owned();
@@ -142,7 +180,8 @@ impl Names {
             Expr::Global(key) | Expr::Call(key, _) => *key = self.of(key).to_owned(),
             Expr::Member(base, member) => {
                 if let Type::Struct(key) = program.typing(locals).of(base)
-                    && let Some(name) = member_index(member).and_then(|index| self.members(&key).get(index))
+                    && let Some(name) =
+                        member_index(member).and_then(|index| self.members(&key).get(index))
                 {
                     member.clone_from(name);
                 }
@@ -157,28 +196,52 @@ fn groups<'p>(program: &'p Program) -> Vec<Group<'p>> {
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     let mut add = |identity: String, key: &'p Key, spelled: String, is_authors: bool| {
         let wanted = legal(&spelled, true);
-        let is_unchanged = program.item_of(key).is_some_and(|item| program.item(item).name == wanted);
+        let is_unchanged =
+            program.item_of(key).is_some_and(|item| program.item(item).name == wanted);
         let priority = if is_authors { u8::from(!is_unchanged) } else { 2 };
-        groups.entry(identity).or_insert(Group { wanted, priority, keys: Vec::new() }).keys.push(key);
+        groups
+            .entry(identity)
+            .or_insert(Group { wanted, priority, keys: Vec::new() })
+            .keys
+            .push(key);
     };
     for (key, routine) in &program.routines {
         let spelled = spelling::of_routine(program, routine);
         match routine.origin {
-            Origin::Item(item) => add(format!("{} {spelled}", program.item(item).qualified_name()), key, spelled, true),
+            Origin::Item(item) => add(
+                format!("{} {spelled}", program.item(item).qualified_name()),
+                key,
+                spelled,
+                true,
+            ),
             // Two fills can differ in their result alone, which an overload cannot.
-            Origin::Helper("fill", _) => add(key.clone(), key, format!("{spelled}_{}", spelling::of_type(program, &routine.code.result)), false),
+            Origin::Helper("fill", _) => add(
+                key.clone(),
+                key,
+                format!("{spelled}_{}", spelling::of_type(program, &routine.code.result)),
+                false,
+            ),
             Origin::Helper(..) => add(spelled.clone(), key, spelled, false),
         }
     }
     for (key, record) in &program.records {
-        add(key.clone(), key, spelling::of_type(program, &Type::Struct(key.clone())), record.item.is_some());
+        add(
+            key.clone(),
+            key,
+            spelling::of_type(program, &Type::Struct(key.clone())),
+            record.item.is_some(),
+        );
     }
     for (key, variable) in &program.variables {
         let (spelled, is_authors) = match &variable.owner {
             Owner::Item(item) => (spelling::scoped(program, *item, &[]), true),
-            Owner::Capacity(index) => (program.source.capacities[*index].name.to_lowercase(), false),
+            Owner::Capacity(index) => {
+                (program.source.capacities[*index].name.to_lowercase(), false)
+            }
             Owner::Function(function, name) => match program.routines.get(function) {
-                Some(routine) => (format!("{}_{name}", spelling::of_routine(program, routine)), false),
+                Some(routine) => {
+                    (format!("{}_{name}", spelling::of_routine(program, routine)), false)
+                }
                 None => continue,
             },
         };

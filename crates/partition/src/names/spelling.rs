@@ -23,10 +23,15 @@ pub fn legal(name: &str, is_global: bool) -> String {
             c => text += &format!("u{:04x}", u32::from(c)),
         }
     }
-    if ["gl_", "GL_", "webgl_", "_webgl_", "SHADERPORT_"].iter().any(|prefix| text.starts_with(prefix)) {
+    if ["gl_", "GL_", "webgl_", "_webgl_", "SHADERPORT_"]
+        .iter()
+        .any(|prefix| text.starts_with(prefix))
+    {
         text = format!("hlsl_{}", text.trim_start_matches('_'));
     }
-    if glsl::builtins::is_keyword(&text) || is_global && (text == "main" || glsl::builtins::exists(&text)) {
+    if glsl::builtins::is_keyword(&text)
+        || is_global && (text == "main" || glsl::builtins::exists(&text))
+    {
         text.push('_');
     }
     text
@@ -35,18 +40,32 @@ pub fn legal(name: &str, is_global: bool) -> String {
 /// `wanted`, or else `wanted_2`, `wanted_3` and so on.
 pub fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{}_{number}", wanted.trim_end_matches('_')));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+    std::iter::once(wanted.to_owned())
+        .chain(numbered)
+        .find(|name| !is_taken(name))
+        .unwrap_or_default()
 }
 
 /// The item's scopes and name, with the arguments of any struct template among the scopes.
 pub fn scoped(program: &Program, id: ItemId, arguments: &[TemplateArgument]) -> String {
     let item = program.item(id);
     let mut pieces = item.scope.clone();
-    pieces.extend(arguments.iter().take(inherited(program, id)).map(|argument| of_argument(program, argument)));
-    match item.name.strip_prefix("operator").filter(|symbol| !symbol.starts_with(|c: char| c.is_alphanumeric() || c == '_')) {
+    pieces.extend(
+        arguments
+            .iter()
+            .take(inherited(program, id))
+            .map(|argument| of_argument(program, argument)),
+    );
+    match item
+        .name
+        .strip_prefix("operator")
+        .filter(|symbol| !symbol.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    {
         Some(symbol) if !symbol.is_empty() => {
             pieces.push("operator".to_owned());
-            pieces.extend(symbol.chars().filter_map(|c| Some(OPERATOR_WORDS.iter().find(|word| word.0 == c)?.1.to_owned())));
+            pieces.extend(symbol.chars().filter_map(|c| {
+                Some(OPERATOR_WORDS.iter().find(|word| word.0 == c)?.1.to_owned())
+            }));
         }
         _ => pieces.push(item.name.clone()),
     }
@@ -65,17 +84,40 @@ pub fn of_routine(program: &Program, routine: &Routine) -> String {
         Origin::Helper(name, _) => return format!("hlsl_{name}"),
     };
     let hidden = |id: ItemId| {
-        let parameters = program.source_function(id).into_iter().flat_map(|function| &function.parameters);
-        let shown: Vec<&str> = parameters.flat_map(|parameter| words(&parameter.ty).chain(words(&parameter.dimensions))).collect();
-        program.item(id).template.iter().map(move |parameter| !shown.contains(&parameter.name.as_str())).skip(inherited(program, id))
+        let parameters =
+            program.source_function(id).into_iter().flat_map(|function| &function.parameters);
+        let shown: Vec<&str> = parameters
+            .flat_map(|parameter| words(&parameter.ty).chain(words(&parameter.dimensions)))
+            .collect();
+        program
+            .item(id)
+            .template
+            .iter()
+            .map(move |parameter| !shown.contains(&parameter.name.as_str()))
+            .skip(inherited(program, id))
     };
     let mut pieces = vec![scoped(program, id, &routine.arguments)];
     let own_arguments = routine.arguments.iter().skip(inherited(program, id));
-    pieces.extend(own_arguments.zip(hidden(id)).filter(|pair| pair.1).map(|(argument, _)| of_argument(program, argument)));
-    if let Some(function) = program.source_function(id).filter(|function| !function.specialisation.is_empty()) {
-        let is_primary = |&other: &ItemId| !program.item(other).template.is_empty() && program.item(other).qualified_name() == program.item(id).qualified_name();
+    pieces.extend(
+        own_arguments
+            .zip(hidden(id))
+            .filter(|pair| pair.1)
+            .map(|(argument, _)| of_argument(program, argument)),
+    );
+    if let Some(function) =
+        program.source_function(id).filter(|function| !function.specialisation.is_empty())
+    {
+        let is_primary = |&other: &ItemId| {
+            !program.item(other).template.is_empty()
+                && program.item(other).qualified_name() == program.item(id).qualified_name()
+        };
         let hidden = (0..id).find(is_primary).into_iter().flat_map(hidden);
-        pieces.extend(words(&function.specialisation).zip(hidden).filter(|pair| pair.1).map(|(word, _)| word.to_owned()));
+        pieces.extend(
+            words(&function.specialisation)
+                .zip(hidden)
+                .filter(|pair| pair.1)
+                .map(|(word, _)| word.to_owned()),
+        );
     }
     pieces.join("_")
 }
@@ -91,10 +133,18 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
     match ty {
         Type::Array(element, length) => format!("{}_{length}", of_type(program, element)),
         Type::Struct(key) => match program.records.get(key) {
-            Some(Record { is_row: true, members, .. }) => format!("hlsl_row_{}", of_type(program, &members[0].1)),
+            Some(Record { is_row: true, members, .. }) => {
+                format!("hlsl_row_{}", of_type(program, &members[0].1))
+            }
             Some(record @ Record { item: Some(item), .. }) => {
-                let arguments = struct_arguments(program, record).into_iter().flatten().map(|argument| of_argument(program, &argument));
-                std::iter::once(scoped(program, *item, &[])).chain(arguments).collect::<Vec<_>>().join("_")
+                let arguments = struct_arguments(program, record)
+                    .into_iter()
+                    .flatten()
+                    .map(|argument| of_argument(program, &argument));
+                std::iter::once(scoped(program, *item, &[]))
+                    .chain(arguments)
+                    .collect::<Vec<_>>()
+                    .join("_")
             }
             other => other.map(|record| record.name.clone()).unwrap_or_default(),
         },
@@ -108,16 +158,27 @@ pub fn struct_arguments(program: &Program, record: &Record) -> Vec<Option<Templa
     let Kind::Struct(declared) = &item.kind else { return Vec::new() };
     let deduce = |parameter: &TemplateParameter| {
         declared.members.iter().find_map(|member| {
-            let ty = &record.members.iter().find(|(name, _)| name.as_ref() == Some(&member.name))?.1;
+            let ty =
+                &record.members.iter().find(|(name, _)| name.as_ref() == Some(&member.name))?.1;
             let is_in = |text: &str| words(text).any(|word| word == parameter.name);
             if let Some(dimension) = member.dimensions.split('[').skip(1).position(is_in) {
-                return ty.lengths().get(dimension)?.to_string().parse().ok().map(TemplateArgument::Number);
+                return ty
+                    .lengths()
+                    .get(dimension)?
+                    .to_string()
+                    .parse()
+                    .ok()
+                    .map(TemplateArgument::Number);
             }
             let ty = ty.innermost();
             match (is_in(&member.ty), parameter.is_type) {
                 (false, _) => None,
-                (true, true) if member.ty == parameter.name => Some(TemplateArgument::Type(ty.clone())),
-                (true, true) => Some(TemplateArgument::Type(ty.scalar().map_or(ty.clone(), Type::Scalar))),
+                (true, true) if member.ty == parameter.name => {
+                    Some(TemplateArgument::Type(ty.clone()))
+                }
+                (true, true) => {
+                    Some(TemplateArgument::Type(ty.scalar().map_or(ty.clone(), Type::Scalar)))
+                }
                 (true, false) => ty.width().map(|width| TemplateArgument::Number(width.into())),
             }
         })

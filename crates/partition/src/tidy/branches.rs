@@ -33,7 +33,9 @@ pub fn always_jumps(statement: &Stmt) -> bool {
     match statement {
         // Code after `discard` stays, since a function still needs its `return`.
         Stmt::Return(_) | Stmt::Break | Stmt::Continue => true,
-        Stmt::If(_, then, otherwise) => [then, otherwise].iter().all(|arm| arm.last().is_some_and(always_jumps)),
+        Stmt::If(_, then, otherwise) => {
+            [then, otherwise].iter().all(|arm| arm.last().is_some_and(always_jumps))
+        }
         _ => false,
     }
 }
@@ -52,7 +54,9 @@ pub fn negate(condition: Expr, typing: Typing) -> Expr {
     };
     match condition {
         Expr::Unary(UnaryOp::Not, operand) => *operand,
-        Expr::Binary(op, left, right) if let Some(opposite) = opposite(op, &left) => Expr::Binary(opposite, left, right),
+        Expr::Binary(op, left, right) if let Some(opposite) = opposite(op, &left) => {
+            Expr::Binary(opposite, left, right)
+        }
         other => Expr::Unary(UnaryOp::Not, Box::new(other)),
     }
 }
@@ -60,16 +64,28 @@ pub fn negate(condition: Expr, typing: Typing) -> Expr {
 /// The temporary that a block only assigns, and its value.
 fn sole_assignment<'b>(block: &'b mut Block, locals: &[Local]) -> Option<(LocalId, &'b mut Expr)> {
     match &mut block[..] {
-        [Stmt::Assign(Expr::Local(local), None, value)] if locals[*local].name.is_empty() && value.depth() < DEPTH_LIMIT => Some((*local, value)),
+        [Stmt::Assign(Expr::Local(local), None, value)]
+            if locals[*local].name.is_empty() && value.depth() < DEPTH_LIMIT =>
+        {
+            Some((*local, value))
+        }
         _ => None,
     }
 }
 
 fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
     let Stmt::If(condition, then, otherwise) = statement else { return };
-    let Some(((local, chosen), (other, fallback))) = sole_assignment(then, locals).zip(sole_assignment(otherwise, locals)) else { return };
+    let Some(((local, chosen), (other, fallback))) =
+        sole_assignment(then, locals).zip(sole_assignment(otherwise, locals))
+    else {
+        return;
+    };
     if local == other && !is_aggregate(&locals[local].ty) {
-        let choice = Expr::Ternary(Box::new(condition.take()), Box::new(chosen.take()), Box::new(fallback.take()));
+        let choice = Expr::Ternary(
+            Box::new(condition.take()),
+            Box::new(chosen.take()),
+            Box::new(fallback.take()),
+        );
         *statement = Stmt::Assign(Expr::Local(local), None, choice);
     }
 }
@@ -77,15 +93,30 @@ fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
 /// `t = false; if (a) t = b;` is `a && b`, and `t = true; if (!a) t = b;` is `a || b`.
 fn form_logical(block: &mut Block, index: usize, locals: &[Local]) {
     let [.., start, Stmt::If(condition, then, otherwise)] = &mut block[..=index] else { return };
-    let (Stmt::Declare(started, Some(first)) | Stmt::Assign(Expr::Local(started), None, first)) = start else { return };
-    let (Expr::Literal(Literal::Bool(is_or)), Some((local, second))) = (&*first, sole_assignment(then, locals)) else { return };
-    if local != *started || !otherwise.is_empty() || is_mentioned(condition, local) || is_mentioned(second, local) || condition.depth() >= DEPTH_LIMIT {
+    let (Stmt::Declare(started, Some(first)) | Stmt::Assign(Expr::Local(started), None, first)) =
+        start
+    else {
+        return;
+    };
+    let (Expr::Literal(Literal::Bool(is_or)), Some((local, second))) =
+        (&*first, sole_assignment(then, locals))
+    else {
+        return;
+    };
+    if local != *started
+        || !otherwise.is_empty()
+        || is_mentioned(condition, local)
+        || is_mentioned(second, local)
+        || condition.depth() >= DEPTH_LIMIT
+    {
         return;
     }
     *first = match (is_or, condition.take()) {
         (false, left) => Expr::binary(BinaryOp::And, left, second.take()),
         (true, Expr::Unary(UnaryOp::Not, left)) => Expr::binary(BinaryOp::Or, *left, second.take()),
-        (true, other) => Expr::binary(BinaryOp::Or, Expr::Unary(UnaryOp::Not, Box::new(other)), second.take()),
+        (true, other) => {
+            Expr::binary(BinaryOp::Or, Expr::Unary(UnaryOp::Not, Box::new(other)), second.take())
+        }
     };
     block.remove(index);
 }

@@ -13,7 +13,8 @@ pub fn run(program: &Program, function: &mut Function) {
     glsl::each_block_mut(&mut function.body, &mut |block| {
         let mut index = 0;
         while index < block.len() {
-            let has_shrunk = name_temporary(block, index, locals) || pass_directly(program, block, index, locals, &counts).is_some();
+            let has_shrunk = name_temporary(block, index, locals)
+                || pass_directly(program, block, index, locals, &counts).is_some();
             index = if has_shrunk { index.saturating_sub(1) } else { index + 1 };
         }
     });
@@ -30,11 +31,20 @@ fn replace(block: &mut [Stmt], old: LocalId, new: LocalId) {
 /// A function may assign its own by-value parameter, so it needs no copy of it.
 fn merge_parameter_copies(function: &mut Function) {
     let counts = super::count_mentions(function);
-    for &(parameter, _) in function.parameters.iter().filter(|&&(parameter, direction)| direction == Direction::In && counts[parameter] == 1) {
-        let copy = function.body.iter().enumerate().find_map(|(index, statement)| match *statement {
-            Stmt::Declare(copy, Some(Expr::Local(original))) if original == parameter && function.locals[copy].name.is_empty() => Some((index, copy)),
-            _ => None,
-        });
+    for &(parameter, _) in function
+        .parameters
+        .iter()
+        .filter(|&&(parameter, direction)| direction == Direction::In && counts[parameter] == 1)
+    {
+        let copy =
+            function.body.iter().enumerate().find_map(|(index, statement)| match *statement {
+                Stmt::Declare(copy, Some(Expr::Local(original)))
+                    if original == parameter && function.locals[copy].name.is_empty() =>
+                {
+                    Some((index, copy))
+                }
+                _ => None,
+            });
         if let Some((index, copy)) = copy {
             function.body.remove(index);
             replace(&mut function.body, copy, parameter);
@@ -45,8 +55,14 @@ fn merge_parameter_copies(function: &mut Function) {
 /// Where a temporary's last use is to initialise a variable, the temporary becomes that variable.
 fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool {
     let Stmt::Declare(named, Some(Expr::Local(temporary))) = block[index] else { return false };
-    let is_declared_here = || block[..index].iter().any(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary));
-    let applies = locals[temporary].name.is_empty() && is_declared_here() && mentions(&block[index + 1..], temporary) == 0;
+    let is_declared_here = || {
+        block[..index]
+            .iter()
+            .any(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary))
+    };
+    let applies = locals[temporary].name.is_empty()
+        && is_declared_here()
+        && mentions(&block[index + 1..], temporary) == 0;
     if applies {
         locals[temporary].name = locals[named].name.clone();
         block.remove(index);
@@ -56,14 +72,26 @@ fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool
 }
 
 /// `T t = v.zx; f(t); v.zx = t;` becomes `f(v.zx);`. `index` is the copy back.
-fn pass_directly(program: &Program, block: &mut Block, index: usize, locals: &[Local], counts: &[usize]) -> Option<()> {
+fn pass_directly(
+    program: &Program,
+    block: &mut Block,
+    index: usize,
+    locals: &[Local],
+    counts: &[usize],
+) -> Option<()> {
     let Stmt::Assign(path, None, Expr::Local(temporary)) = &block[index] else { return None };
     let (temporary, call_at) = (*temporary, index.checked_sub(1)?);
-    let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call))) = &block[call_at] else { return None };
+    let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call))) = &block[call_at] else {
+        return None;
+    };
     let arguments: Vec<&Expr> = call.children().collect();
     let outputs = program.outputs(call);
-    let position = *outputs.iter().find(|&&position| arguments.get(position) == Some(&&Expr::Local(temporary)))?;
-    let declared_at = block[..call_at].iter().rposition(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary))?;
+    let position = *outputs
+        .iter()
+        .find(|&&position| arguments.get(position) == Some(&&Expr::Local(temporary)))?;
+    let declared_at = block[..call_at].iter().rposition(
+        |statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary),
+    )?;
     let Stmt::Declare(_, first_value) = &block[declared_at] else { return None };
 
     let path_access = program.access(path);

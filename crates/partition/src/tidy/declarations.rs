@@ -56,7 +56,9 @@ fn declare_at_starts(block: &mut Block, from: usize, local: LocalId, locals: &mu
             }
             return;
         }
-        for inner in block[index].blocks_mut().into_iter().filter(|inner| mentions(inner, local) > 0) {
+        for inner in
+            block[index].blocks_mut().into_iter().filter(|inner| mentions(inner, local) > 0)
+        {
             declare_at_starts(inner, 0, local, locals);
         }
     }

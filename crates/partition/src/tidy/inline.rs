@@ -10,7 +10,8 @@ const DEPTH_LIMIT: usize = 120;
 
 pub fn run(program: &Program, function: &mut Function) {
     let mut counts = super::count_mentions(function);
-    let mut is_movable: Vec<bool> = function.locals.iter().map(|local| local.name.is_empty()).collect();
+    let mut is_movable: Vec<bool> =
+        function.locals.iter().map(|local| local.name.is_empty()).collect();
     for place in program.block_access(&function.body).writes {
         if let Place::Local(local) = place {
             is_movable[local] = false;
@@ -20,8 +21,12 @@ pub fn run(program: &Program, function: &mut Function) {
         // Backwards, so that the temporaries between a value and its use are gone by its turn.
         for index in (0..block.len()).rev() {
             match block[index] {
-                Stmt::Declare(local, _) if counts[local] == 0 && is_movable[local] => drop_unused(program, block, index),
-                Stmt::Declare(local, Some(_)) if is_movable[local] => try_inline(program, block, index, local, &mut counts),
+                Stmt::Declare(local, _) if counts[local] == 0 && is_movable[local] => {
+                    drop_unused(program, block, index)
+                }
+                Stmt::Declare(local, Some(_)) if is_movable[local] => {
+                    try_inline(program, block, index, local, &mut counts)
+                }
                 _ => {}
             }
         }
@@ -30,12 +35,22 @@ pub fn run(program: &Program, function: &mut Function) {
 
 fn drop_unused(program: &Program, block: &mut Block, index: usize) {
     match &mut block[index] {
-        Stmt::Declare(_, Some(value)) if matches!(value, Expr::Call(..)) || !program.access(value).is_pure() => block[index] = Stmt::Evaluate(value.take()),
+        Stmt::Declare(_, Some(value))
+            if matches!(value, Expr::Call(..)) || !program.access(value).is_pure() =>
+        {
+            block[index] = Stmt::Evaluate(value.take())
+        }
         _ => drop(block.remove(index)),
     }
 }
 
-fn try_inline(program: &Program, block: &mut Block, index: usize, local: LocalId, counts: &mut [usize]) {
+fn try_inline(
+    program: &Program,
+    block: &mut Block,
+    index: usize,
+    local: LocalId,
+    counts: &mut [usize],
+) {
     let (before, after) = block.split_at_mut(index + 1);
     let (Stmt::Declare(_, Some(value)), uses) = (&before[index], counts[local]) else { return };
     if uses > 1 && !is_trivial(value) {
@@ -48,7 +63,9 @@ fn try_inline(program: &Program, block: &mut Block, index: usize, local: LocalId
     };
     let Some(last) = after.iter().position(is_last_user) else { return };
     let access = program.access(value);
-    if access.conflicts_with(&program.block_access(&after[..last])) || !may_enter(program, &after[last], local, value, &access) {
+    if access.conflicts_with(&program.block_access(&after[..last]))
+        || !may_enter(program, &after[last], local, value, &access)
+    {
         return;
     }
     glsl::each_expr_mut(&mut after[..=last], &mut |node| {
@@ -69,22 +86,35 @@ fn is_trivial(value: &Expr) -> bool {
     match value {
         Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => true,
         Expr::Member(..) | Expr::Swizzle(..) | Expr::Index(..) => value.children().all(is_trivial),
-        Expr::Construct(ty, parts) => ty.width().is_some() && (parts.len() == 1 && is_trivial(&parts[0]) || parts.iter().all(|part| matches!(part, Expr::Literal(_)))),
+        Expr::Construct(ty, parts) => {
+            ty.width().is_some()
+                && (parts.len() == 1 && is_trivial(&parts[0])
+                    || parts.iter().all(|part| matches!(part, Expr::Literal(_))))
+        }
         _ => false,
     }
 }
 
 /// Whether the value may be worked out within the last statement that uses it.
-fn may_enter(program: &Program, statement: &Stmt, local: LocalId, value: &Expr, access: &Access) -> bool {
+fn may_enter(
+    program: &Program,
+    statement: &Stmt,
+    local: LocalId,
+    value: &Expr,
+    access: &Access,
+) -> bool {
     let runs_once = !matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..));
     if !runs_once || statement.blocks().iter().any(|inner| mentions(inner, local) > 0) {
-        return is_trivial(value) && !access.conflicts_with(&program.block_access(std::slice::from_ref(statement)));
+        return is_trivial(value)
+            && !access.conflicts_with(&program.block_access(std::slice::from_ref(statement)));
     }
-    let mut surroundings = Surroundings { program, local, access: Access::default(), is_conditional: false };
+    let mut surroundings =
+        Surroundings { program, local, access: Access::default(), is_conditional: false };
     for (position, expression) in statement.expressions().enumerate() {
         match statement {
             // The variable that is assigned is written last, and not read.
-            Stmt::Assign(_, None, _) if position == 0 && matches!(expression, Expr::Local(_) | Expr::Global(_)) => {}
+            Stmt::Assign(_, None, _)
+                if position == 0 && matches!(expression, Expr::Local(_) | Expr::Global(_)) => {}
             _ => surroundings.add(expression, false),
         }
         if is_mentioned(expression, local) && expression.depth() + value.depth() > DEPTH_LIMIT {
@@ -94,7 +124,8 @@ fn may_enter(program: &Program, statement: &Stmt, local: LocalId, value: &Expr, 
     // A compound assignment may evaluate its target once or twice, so no side effect goes there.
     let is_in_target = matches!(statement, Stmt::Assign(target, ..) if is_mentioned(target, local));
     let must_run = !access.is_pure() || access.needs_neighbours;
-    !(access.conflicts_with(&surroundings.access) || must_run && (surroundings.is_conditional || is_in_target))
+    !(access.conflicts_with(&surroundings.access)
+        || must_run && (surroundings.is_conditional || is_in_target))
 }
 
 /// What else an expression does, in no certain order relative to the temporary's use.
@@ -118,7 +149,10 @@ impl Surroundings<'_, '_> {
         if !is_around_the_use {
             self.program.add_node(expression, &mut self.access);
         }
-        let branches = matches!(expression, Expr::Ternary(..) | Expr::Binary(BinaryOp::And | BinaryOp::Or, ..));
+        let branches = matches!(
+            expression,
+            Expr::Ternary(..) | Expr::Binary(BinaryOp::And | BinaryOp::Or, ..)
+        );
         let takers = expression.children().filter(|child| is_mentioned(child, self.local)).count();
         for (position, child) in expression.children().enumerate() {
             if takers > 1 {

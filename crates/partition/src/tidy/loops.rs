@@ -85,9 +85,17 @@ fn recover_step(looped: &mut Loop) {
             block.remove(index - 1);
         }
     }
-    let (Some(condition), Some(step @ Stmt::Assign(Expr::Local(counter), Some(_), amount))) = (&looped.condition, looped.body.last()) else { return };
-    let is_counter = looped.step.is_empty() && looped.body.len() > 1 && is_mentioned(condition, *counter);
-    if is_counter && !uses_own_local(&looped.body, amount) && continues_after(&looped.body, Some(step)) {
+    let (Some(condition), Some(step @ Stmt::Assign(Expr::Local(counter), Some(_), amount))) =
+        (&looped.condition, looped.body.last())
+    else {
+        return;
+    };
+    let is_counter =
+        looped.step.is_empty() && looped.body.len() > 1 && is_mentioned(condition, *counter);
+    if is_counter
+        && !uses_own_local(&looped.body, amount)
+        && continues_after(&looped.body, Some(step))
+    {
         looped.step.extend(looped.body.pop());
         remove_copies(&mut looped.body);
     }
@@ -100,7 +108,9 @@ pub fn form_headers(function: &mut Function) {
         let mut index = block.len();
         while index > 0 {
             index -= 1;
-            let (before, [Stmt::Loop(looped), after @ ..]) = block.split_at_mut(index) else { continue };
+            let (before, [Stmt::Loop(looped), after @ ..]) = block.split_at_mut(index) else {
+                continue;
+            };
             let hoisted = flatten_step(looped);
             let counter_type = |statement: &Stmt| match statement {
                 Stmt::Declare(local, Some(_)) if mentions(after, *local) == 0 => {
@@ -110,7 +120,11 @@ pub fn form_headers(function: &mut Function) {
                 _ => None,
             };
             let first = before.last().and_then(counter_type);
-            let count = before.iter().rev().take_while(|statement| first.is_some() && counter_type(statement) == first).count();
+            let count = before
+                .iter()
+                .rev()
+                .take_while(|statement| first.is_some() && counter_type(statement) == first)
+                .count();
             looped.start = before[index - count..].to_vec();
             block.splice(index - count..index, hoisted);
             index -= count;
@@ -125,7 +139,9 @@ fn flatten_step(looped: &mut Loop) -> Block {
         match statement {
             Stmt::Declare(local, value) => {
                 hoisted.push(Stmt::Declare(local, None));
-                looped.step.extend(value.map(|value| Stmt::Assign(Expr::Local(local), None, value)));
+                looped
+                    .step
+                    .extend(value.map(|value| Stmt::Assign(Expr::Local(local), None, value)));
             }
             other => looped.step.push(other),
         }

@@ -13,12 +13,26 @@ pub fn run(program: &Program, function: &mut Function) {
 /// The components of `base`, spelled as briefly as possible.
 pub fn swizzle(base: Expr, components: Vec<u8>, typing: Typing) -> Expr {
     match base {
-        Expr::Swizzle(inner, first) => swizzle(*inner, components.iter().map(|&component| first[usize::from(component)]).collect(), typing),
-        base if typing.of(&base).width().is_some_and(|width| components.iter().copied().eq(0..width)) => base,
-        Expr::Construct(Type::Vector(scalar, _), mut parts) if parts.len() == 1 && typing.of(&parts[0]) == Type::Scalar(scalar) => match components.len() {
-            1 => parts.remove(0),
-            width => Expr::Construct(Type::Vector(scalar, width as u8), parts),
-        },
+        Expr::Swizzle(inner, first) => swizzle(
+            *inner,
+            components.iter().map(|&component| first[usize::from(component)]).collect(),
+            typing,
+        ),
+        base if typing
+            .of(&base)
+            .width()
+            .is_some_and(|width| components.iter().copied().eq(0..width)) =>
+        {
+            base
+        }
+        Expr::Construct(Type::Vector(scalar, _), mut parts)
+            if parts.len() == 1 && typing.of(&parts[0]) == Type::Scalar(scalar) =>
+        {
+            match components.len() {
+                1 => parts.remove(0),
+                width => Expr::Construct(Type::Vector(scalar, width as u8), parts),
+            }
+        }
         base => Expr::Swizzle(Box::new(base), components),
     }
 }
@@ -36,7 +50,10 @@ impl Rules<'_, '_> {
             Expr::Swizzle(base, components) => swizzle(*base, components, self.typing),
             Expr::Index(base, index) => self.index(*base, *index),
             Expr::Unary(op, operand) => match (op, *operand) {
-                (UnaryOp::Negate, Expr::Literal(literal @ (Literal::Int(_) | Literal::Float(_)))) => Expr::Literal(literal.negated()),
+                (
+                    UnaryOp::Negate,
+                    Expr::Literal(literal @ (Literal::Int(_) | Literal::Float(_))),
+                ) => Expr::Literal(literal.negated()),
                 (UnaryOp::Not, Expr::Unary(UnaryOp::Not, inner)) => *inner,
                 (op, operand) => Expr::Unary(op, Box::new(operand)),
             },
@@ -47,10 +64,19 @@ impl Rules<'_, '_> {
                     "clamp" => 1..3,
                     "step" => 0..1,
                     "smoothstep" => 0..2,
-                    "mix" if arguments.get(2).is_some_and(|weight| self.typing.of(weight).scalar() == Some(Scalar::Float)) => 2..3,
+                    "mix"
+                        if arguments.get(2).is_some_and(|weight| {
+                            self.typing.of(weight).scalar() == Some(Scalar::Float)
+                        }) =>
+                    {
+                        2..3
+                    }
                     _ => 0..0,
                 };
-                if let Some(splats) = arguments.get_mut(scalar_arguments).filter(|splats| splats.iter().all(|splat| self.splat(splat).is_some())) {
+                if let Some(splats) = arguments
+                    .get_mut(scalar_arguments)
+                    .filter(|splats| splats.iter().all(|splat| self.splat(splat).is_some()))
+                {
                     splats.iter_mut().for_each(|splat| self.unsplat(splat));
                 }
                 Expr::Builtin(name, arguments)
@@ -66,7 +92,11 @@ impl Rules<'_, '_> {
     /// The type of the scalar in `vec3(x)`.
     fn splat(&self, expression: &Expr) -> Option<Type> {
         match expression {
-            Expr::Construct(Type::Vector(scalar, _), parts) if parts.len() == 1 && matches!(self.typing.of(&parts[0]), Type::Scalar(_)) => Some(Type::Scalar(*scalar)),
+            Expr::Construct(Type::Vector(scalar, _), parts)
+                if parts.len() == 1 && matches!(self.typing.of(&parts[0]), Type::Scalar(_)) =>
+            {
+                Some(Type::Scalar(*scalar))
+            }
             _ => None,
         }
     }
@@ -81,14 +111,19 @@ impl Rules<'_, '_> {
         let mut merged: Vec<Expr> = Vec::new();
         for mut part in parts {
             // A vector's constructor converts its scalars itself.
-            if let (Type::Vector(scalar, _), Expr::Construct(Type::Scalar(own), inner)) = (&ty, &mut part)
+            if let (Type::Vector(scalar, _), Expr::Construct(Type::Scalar(own), inner)) =
+                (&ty, &mut part)
                 && own == scalar
                 && matches!(self.typing.of_all(inner)[..], [Type::Scalar(_)])
             {
                 part = inner.remove(0);
             }
             match (merged.last_mut(), part) {
-                (Some(Expr::Swizzle(base, components)), Expr::Swizzle(next, more)) if *base == next && self.is_pure(base) => components.extend(more),
+                (Some(Expr::Swizzle(base, components)), Expr::Swizzle(next, more))
+                    if *base == next && self.is_pure(base) =>
+                {
+                    components.extend(more)
+                }
                 (_, part) => merged.push(part),
             }
         }
@@ -97,20 +132,31 @@ impl Rules<'_, '_> {
                 *part = swizzle(base.take(), std::mem::take(components), self.typing);
             }
         }
-        if merged.len() > 1 && merged.iter().all(|part| *part == merged[0]) && matches!(self.typing.of(&merged[0]), Type::Scalar(_)) && self.is_pure(&merged[0]) {
+        if merged.len() > 1
+            && merged.iter().all(|part| *part == merged[0])
+            && matches!(self.typing.of(&merged[0]), Type::Scalar(_))
+            && self.is_pure(&merged[0])
+        {
             merged.truncate(1);
         }
         match (&ty, &mut merged[..]) {
             (_, [only]) if self.typing.of(only) == ty => only.take(),
-            (Type::Scalar(to), [Expr::Literal(literal)]) if converts_exactly(*literal, *to) => Expr::Literal(literal.convert(*to)),
-            (Type::Vector(to, _), [Expr::Literal(literal)]) if converts_exactly(*literal, *to) => Expr::Construct(ty.clone(), vec![Expr::Literal(literal.convert(*to))]),
+            (Type::Scalar(to), [Expr::Literal(literal)]) if converts_exactly(*literal, *to) => {
+                Expr::Literal(literal.convert(*to))
+            }
+            (Type::Vector(to, _), [Expr::Literal(literal)]) if converts_exactly(*literal, *to) => {
+                Expr::Construct(ty.clone(), vec![Expr::Literal(literal.convert(*to))])
+            }
             (Type::Vector(..), [only]) if let Some(scalar) = self.splat(only) => {
-                let Expr::Construct(_, inner) = only.take() else { unreachable!("a splat is a constructor") };
+                let Expr::Construct(_, inner) = only.take() else {
+                    unreachable!("a splat is a constructor")
+                };
                 self.conversion(ty, vec![self.conversion(scalar, inner)])
             }
             // HLSL's `sign` returns an integer, which is nearly always converted back.
             (_, [Expr::Construct(through, inner)])
-                if through.scalar() == Some(Scalar::Int) && matches!(&inner[..], [sign @ Expr::Builtin(name, _)] if name == "sign" && self.typing.of(sign) == ty) =>
+                if through.scalar() == Some(Scalar::Int)
+                    && matches!(&inner[..], [sign @ Expr::Builtin(name, _)] if name == "sign" && self.typing.of(sign) == ty) =>
             {
                 inner.remove(0)
             }
@@ -123,7 +169,10 @@ impl Rules<'_, '_> {
         let whole = |rows: Vec<&Expr>| {
             let Some(Expr::Index(matrix, _)) = rows.first() else { return None };
             let is_row = |(number, row): (usize, &&Expr)| matches!(row, Expr::Index(base, index) if base == matrix && **index == Expr::Literal(Literal::Int(number as i32)));
-            (rows.iter().enumerate().all(is_row) && self.typing.of(matrix) == ty && self.is_pure(matrix)).then(|| (**matrix).clone())
+            (rows.iter().enumerate().all(is_row)
+                && self.typing.of(matrix) == ty
+                && self.is_pure(matrix))
+            .then(|| (**matrix).clone())
         };
         let elementwise = || {
             let Some(&Expr::Binary(op, ..)) = rows.first() else { return None };
@@ -133,25 +182,41 @@ impl Rules<'_, '_> {
             });
             let (lefts, rights) = operands.collect::<Option<(Vec<_>, Vec<_>)>>()?;
             let (left, right) = (whole(lefts)?, whole(rights)?);
-            Some(if op == BinaryOp::Multiply { Expr::Builtin("matrixCompMult".into(), vec![left, right]) } else { Expr::binary(op, left, right) })
+            Some(if op == BinaryOp::Multiply {
+                Expr::Builtin("matrixCompMult".into(), vec![left, right])
+            } else {
+                Expr::binary(op, left, right)
+            })
         };
         whole(rows.iter().collect()).or_else(elementwise).unwrap_or(Expr::Construct(ty, rows))
     }
 
     fn index(&self, base: Expr, index: Expr) -> Expr {
         let index = match index {
-            Expr::Literal(Literal::Uint(value)) if value <= i32::MAX as u32 => Expr::Literal(Literal::Int(value as i32)),
-            Expr::Construct(Type::INT | Type::UINT, mut parts) if matches!(self.typing.of_all(&parts)[..], [Type::INT | Type::UINT]) => parts.remove(0),
+            Expr::Literal(Literal::Uint(value)) if value <= i32::MAX as u32 => {
+                Expr::Literal(Literal::Int(value as i32))
+            }
+            Expr::Construct(Type::INT | Type::UINT, mut parts)
+                if matches!(self.typing.of_all(&parts)[..], [Type::INT | Type::UINT]) =>
+            {
+                parts.remove(0)
+            }
             other => other,
         };
         match (self.typing.of(&base), &index) {
-            (Type::Vector(_, width), &Expr::Literal(Literal::Int(component))) if (0..i32::from(width)).contains(&component) => swizzle(base, vec![component as u8], self.typing),
+            (Type::Vector(_, width), &Expr::Literal(Literal::Int(component)))
+                if (0..i32::from(width)).contains(&component) =>
+            {
+                swizzle(base, vec![component as u8], self.typing)
+            }
             _ => Expr::Index(Box::new(base), Box::new(index)),
         }
     }
 
     fn binary(&self, op: BinaryOp, mut left: Expr, mut right: Expr) -> Expr {
-        if op == BinaryOp::BitAnd && let Some(masked) = mask(&left, &right) {
+        if op == BinaryOp::BitAnd
+            && let Some(masked) = mask(&left, &right)
+        {
             return masked;
         }
         let is_vector = |operand: &Expr| matches!(self.typing.of(operand), Type::Vector(..));

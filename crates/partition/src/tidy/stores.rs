@@ -18,7 +18,9 @@ pub fn run(program: &Program, function: &mut Function) {
                 (*target, *value) = (swizzle(target.take(), components, typing), written);
             }
             match value {
-                Expr::Binary(binary, left, right) if **left == *target && !binary.is_test() => (*op, *value) = (Some(*binary), right.take()),
+                Expr::Binary(binary, left, right) if **left == *target && !binary.is_test() => {
+                    (*op, *value) = (Some(*binary), right.take())
+                }
                 _ if value == target => return false,
                 _ => {}
             }
@@ -48,7 +50,10 @@ fn partial_store(target: &Expr, value: &Expr, typing: Typing) -> Option<(Vec<u8>
     let &(_, source, _) = changed.first()?;
     let source_type = typing.of(source);
     let is_partial = place == *width && changed.len() < usize::from(*width);
-    if !is_partial || !matches!(source_type, Type::Vector(own, _) if own == *scalar) || changed.iter().any(|change| change.1 != source) {
+    if !is_partial
+        || !matches!(source_type, Type::Vector(own, _) if own == *scalar)
+        || changed.iter().any(|change| change.1 != source)
+    {
         return None;
     }
     let mut sorted = changed.clone();

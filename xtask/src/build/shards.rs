@@ -1,0 +1,250 @@
+//! Splits the library into shards, compiles them on all cores, and narrows a failure to its cause.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Mutex;
+
+use anyhow::Result;
+use model::Refusal;
+use model::source::ItemId;
+use rayon::prelude::*;
+use wrappers::{Scan, Shard, ShardOptions, Unit};
+
+use super::Job;
+use super::stages::{Crossed, Failure, Stop};
+use crate::exit;
+
+/// The usual size of a shard, in tokens. Smaller ones pay more for starting the tools, and larger
+/// ones for the tools' quadratic time.
+const SHARD_TOKENS: usize = 4000;
+/// What a unit costs beyond its own tokens: its wrapper, its stub and its share of the entry point.
+const UNIT_TOKENS: usize = 25;
+/// How often a sentinel that turns up by chance is replaced.
+const SENTINEL_TRIES: usize = 3;
+
+pub struct Compiled {
+    pub crossed: Crossed,
+    pub slots: Vec<ItemId>,
+}
+
+type Done = (Vec<Compiled>, BTreeMap<ItemId, Refusal>);
+
+fn merge(results: impl IntoIterator<Item = Done>) -> Done {
+    let (shards, refused): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    (shards.into_iter().flatten().collect(), refused.into_iter().flatten().collect())
+}
+
+/// Cuts where a unit's name says so, and not at fixed counts. An edit then moves no boundary far
+/// from it, and the other shards are still in the cache.
+fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
+    let rank = |index: usize| {
+        let item = &scan.source.items[units[index].item()];
+        let mut hasher = DefaultHasher::new();
+        (
+            &item.name,
+            item.function().map(|function| {
+                function.parameters.iter().map(|parameter| &parameter.ty).collect::<Vec<_>>()
+            }),
+        )
+            .hash(&mut hasher);
+        hasher.finish()
+    };
+    let (mut shards, mut pending) = (Vec::new(), vec![(0, units.len())]);
+    while let Some((start, end)) = pending.pop() {
+        let weight: usize =
+            units[start..end].iter().map(|unit| scan.weight(unit) + UNIT_TOKENS).sum();
+        let margin = (end - start).div_ceil(3);
+        match (start + margin..=end - margin)
+            .min_by_key(|&index| rank(index.min(end - 1)))
+            .filter(|_| end - start > 1 && weight > target * 3 / 2)
+        {
+            Some(cut) => pending.extend([(cut, end), (start, cut)]),
+            None => shards.push((weight, &units[start..end])),
+        }
+    }
+    // The largest first, so that no core is left with a large one at the end.
+    shards.sort_by_key(|&(weight, _)| std::cmp::Reverse(weight));
+    shards.into_iter().map(|(_, shard)| shard).filter(|shard| !shard.is_empty()).collect()
+}
+
+impl Job<'_> {
+    /// `text` is the preprocessed library.
+    pub(super) fn compile(&self, scan: &Scan, units: &[Unit], text: &str) -> Result<Done> {
+        let target =
+            std::env::var("SHADERPORT_SHARD_TOKENS").map_or(Ok(SHARD_TOKENS), |text| text.parse());
+        let target =
+            target.map_err(|_| exit::usage("SHADERPORT_SHARD_TOKENS must be a whole number"))?;
+        let mut sentinels = scan.sentinels(self.options.sentinels.values().copied());
+        sentinels.extend(self.options.sentinels.clone());
+        let compiler = Compiler {
+            job: self,
+            scan,
+            text,
+            options: ShardOptions { sentinels, fold_constants: false },
+            passed: Mutex::default(),
+        };
+        let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
+        let mut results: Vec<(usize, Done)> = shards
+            .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
+            .collect::<Result<_>>()?;
+        results.sort_by_key(|result| result.0);
+        Ok(merge(results.into_iter().map(|result| result.1)))
+    }
+}
+
+struct Compiler<'c> {
+    job: &'c Job<'c>,
+    scan: &'c Scan<'c>,
+    text: &'c str,
+    options: ShardOptions,
+    /// Whether the library's syntax, and whether the tools, have been found sound.
+    passed: Mutex<(bool, bool)>,
+}
+
+impl Compiler<'_> {
+    fn compile(&self, units: &[Unit]) -> Result<Done> {
+        if units.is_empty() {
+            return Ok(Done::default());
+        }
+        let (shard, failure) = match self.attempt(units, &self.options)? {
+            (shard, Ok(crossed)) => {
+                return Ok((vec![Compiled { crossed, slots: shard.slots }], BTreeMap::new()));
+            }
+            (shard, Err(failure)) => (shard, failure),
+        };
+        self.rule_out_general_causes(&failure)?;
+        if let [unit] = units {
+            return self.last_attempt(unit, &shard, &failure);
+        }
+        // A failure that names its units sets them apart. Any other is found by halving.
+        let blamed: Vec<ItemId> = match &failure {
+            Failure::Hlsl(errors) => errors
+                .iter()
+                .filter_map(|(line, _)| shard.lines.get(*line as usize - 1)?.1)
+                .collect(),
+            Failure::Unsupported(slots) => {
+                slots.iter().map(|(slot, _)| shard.slots[*slot]).collect()
+            }
+            Failure::Sentinel(_) => shard.spells_sentinel.clone(),
+            Failure::Tool(_) => Vec::new(),
+        };
+        let (suspects, rest): (Vec<Unit>, Vec<Unit>) =
+            units.iter().cloned().partition(|unit| blamed.contains(&unit.item()));
+        let groups: Vec<&[Unit]> = if suspects.is_empty() {
+            units.chunks(units.len().div_ceil(2)).collect()
+        } else {
+            [&rest[..]].into_iter().chain(suspects.chunks(1)).collect()
+        };
+        Ok(merge(
+            groups.into_par_iter().map(|group| self.compile(group)).collect::<Result<Vec<_>>>()?,
+        ))
+    }
+
+    fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
+        let mut passed = self.passed.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        match failure {
+            Failure::Hlsl(_) if !passed.0 => {
+                let key = self.job.cache.key(
+                    "syntax",
+                    [self.text, &format!("{:?}", self.job.package.manifest.hlsl_version)],
+                );
+                if self.job.cache.get::<()>(&key).is_none() {
+                    self.job.check_syntax()?;
+                    self.job.cache.put(&key, &());
+                }
+                passed.0 = true;
+            }
+            Failure::Tool(_) if !passed.1 => passed.1 = self.job.check_tools().map(|()| true)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A unit that fails alone may need a constant where a constant's twin was put.
+    fn last_attempt(&self, unit: &Unit, shard: &Shard, failure: &Failure) -> Result<Done> {
+        let folded = ShardOptions { fold_constants: true, ..self.options.clone() };
+        if matches!(failure, Failure::Hlsl(_) | Failure::Tool(_))
+            && self.scan.shard(std::slice::from_ref(unit), &folded).text != shard.text
+            && let (shard, Ok(crossed)) = self.attempt(std::slice::from_ref(unit), &folded)?
+        {
+            return Ok((vec![Compiled { crossed, slots: shard.slots }], BTreeMap::new()));
+        }
+        let item = &self.scan.source.items[unit.item()];
+        let unexplained = || match failure {
+            Failure::Hlsl(errors) => {
+                let (line, message) = &errors[0];
+                let at = shard
+                    .lines
+                    .get(*line as usize - 1)
+                    .map(|line| line.0)
+                    .filter(|at| at.line > 0)
+                    .unwrap_or(item.at);
+                match message.contains("recursi") {
+                    true => item.refusal("recursion: it calls itself").with_help(
+                        "neither HLSL nor GLSL allows recursive functions: write a loop",
+                    ),
+                    false => Refusal::new(
+                        format!("dxc cannot compile it to SPIR-V: {}", message.replace("_spx", "")),
+                        at,
+                        "",
+                    )
+                    .with_help("write it another way, or leave it out with a macro"),
+                }
+            }
+            Failure::Unsupported(slots) => item.refusal(&slots[0].1),
+            Failure::Sentinel(message) => item.refusal(message),
+            Failure::Tool(message) => item
+                .refusal(message)
+                .with_help("the tool fails on this declaration alone; write it another way"),
+        };
+        let explained = if matches!(failure, Failure::Sentinel(_)) {
+            None
+        } else {
+            self.scan.explain(unit.item())
+        };
+        Ok((Vec::new(), BTreeMap::from([(unit.item(), explained.unwrap_or_else(unexplained))])))
+    }
+
+    /// Compiles the units, with other sentinels if one that is not pinned turns up by chance.
+    fn attempt(
+        &self,
+        units: &[Unit],
+        options: &ShardOptions,
+    ) -> Result<(Shard, Result<Crossed, Failure>)> {
+        let (job, mut options, mut tried) = (self.job, options.clone(), Vec::new());
+        loop {
+            let shard = job.trace.time("wrappers", || self.scan.shard(units, &options));
+            tried.extend(options.sentinels.values());
+            let others = || ShardOptions {
+                sentinels: self.scan.sentinels(tried.iter().copied()),
+                ..options.clone()
+            };
+            let key = job.cache.key(
+                "shard",
+                [&shard.text, &format!("{:?}", (job.package.manifest.hlsl_version, &shard.plan))],
+            );
+            let result = match job.trace.time("cache", || job.cache.get(&key)) {
+                Some(result) => result,
+                None => {
+                    let control = shard.needs_control.then(|| self.scan.shard(units, &others()));
+                    let result = match job.run_stages(&shard, control.as_ref()) {
+                        Ok(crossed) => Ok(crossed),
+                        Err(Stop::Shard(failure)) => Err(failure),
+                        Err(Stop::Build(error)) => return Err(error),
+                    };
+                    // A crash or a time-out may be the machine's doing, and not happen again.
+                    if !matches!(result, Err(Failure::Tool(_))) {
+                        job.trace.time("cache", || job.cache.put(&key, &result));
+                    }
+                    result
+                }
+            };
+            let may_retry = job.options.sentinels.is_empty()
+                && tried.len() < SENTINEL_TRIES * options.sentinels.len();
+            match result {
+                Err(Failure::Sentinel(_)) if may_retry => options = others(),
+                result => return Ok((shard, result)),
+            }
+        }
+    }
+}

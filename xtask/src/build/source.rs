@@ -1,0 +1,182 @@
+//! Reads the user's HLSL: dxc's preprocessed text, the files behind it, and dxc's verdict on its syntax.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use model::Refusal;
+use model::source::{File, Position};
+use wrappers::Preprocessed;
+
+use super::Job;
+use super::stages::{DXC_FLAGS, DxcError, dxc_errors, failure_text};
+use crate::exit;
+use crate::manifest::HlslVersion;
+use crate::package::Package;
+use crate::tools::Tool;
+
+const SOURCE_LIMIT: u64 = 32 << 20;
+
+/// A source file's text, without a BOM and with LF line ends.
+pub fn read_text(path: &Path) -> std::io::Result<String> {
+    let bytes = fs::read(path)?;
+    Ok(String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
+}
+
+fn check_size(what: &str, bytes: u64) -> Result<()> {
+    if bytes > SOURCE_LIMIT {
+        bail!(
+            "{what} is {:.1} MiB, past the limit of {} MiB of source",
+            bytes as f64 / f64::from(1 << 20),
+            SOURCE_LIMIT >> 20
+        );
+    }
+    Ok(())
+}
+
+impl Job<'_> {
+    /// Runs dxc on the user's own entry file.
+    fn dxc_on_entry(
+        &self,
+        package: &Package,
+        stage: &str,
+        arguments: &[&str],
+    ) -> Result<std::process::Output> {
+        let entry = Path::new(".").join(&package.manifest.entry).display().to_string();
+        let arguments = DXC_FLAGS
+            .iter()
+            .chain(arguments)
+            .map(|&argument| argument.to_owned())
+            .chain(package.dxc_arguments())
+            .chain([entry]);
+        self.trace.time(stage, || self.tools.run(Tool::Dxc, &package.root, arguments)).map_err(
+            |error| match error {
+                process::Error::TimedOut { .. } => error.into(),
+                other => exit::broken_tool(other),
+            },
+        )
+    }
+
+    pub(super) fn preprocess(&self) -> Result<String> {
+        let mut package = self.package.clone();
+        self.trace.note_file(package.entry());
+        check_size(&self.shown(&package.manifest.entry), fs::metadata(package.entry())?.len())?;
+        // A macro that stands for itself is left in the text wherever it is used.
+        let manifest = &mut package.manifest;
+        manifest.defines.retain(|define| {
+            !manifest.capacities.iter().any(|name| define.split('=').next() == Some(name))
+        });
+        manifest.defines.extend(manifest.capacities.iter().map(|name| format!("{name}={name}")));
+        let path = self.folder.join("preprocessed.hlsl");
+        let output =
+            self.dxc_on_entry(&package, "preprocess", &["-P", "-Fi", &path.to_string_lossy()])?;
+        if let errors @ [_, ..] = &dxc_errors(&output)[..] {
+            return Err(self.invalid_hlsl(errors, None));
+        }
+        if !output.status.success() {
+            return Err(self
+                .check_tools()
+                .err()
+                .unwrap_or_else(|| anyhow!("{}", failure_text(Tool::Dxc, &output))));
+        }
+        let size = fs::metadata(&path)
+            .map_err(|error| exit::broken_tool(format!("dxc wrote no preprocessed text: {error}")))?
+            .len();
+        check_size("the preprocessed library", size)?;
+        Ok(read_text(&path)?)
+    }
+
+    /// The file that dxc spells in this way, as a path from the package's folder.
+    fn identify(&self, spelling: &str) -> String {
+        let root = &self.package.root;
+        let path = if spelling.is_empty() {
+            self.package.entry()
+        } else {
+            root.join(spelling.replace('\\', "/"))
+        };
+        let path = path.canonicalize().unwrap_or(path);
+        pathdiff::diff_paths(&path, root).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    pub(super) fn read_sources<'t>(&self, text: &'t str) -> Result<(Preprocessed<'t>, Vec<File>)> {
+        let is_file = |name: &String| self.package.root.join(name).is_file();
+        let preprocessed = self.trace.time("scan", || {
+            Preprocessed::new(text, |spelling| Some(self.identify(spelling)).filter(is_file))
+        });
+        let paths: Vec<PathBuf> =
+            preprocessed.files().iter().map(|name| self.package.root.join(name)).collect();
+        paths.iter().for_each(|path| self.trace.note_file(path.clone()));
+        check_size(
+            "the library",
+            paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum(),
+        )?;
+        let read = |(name, path): (&String, &PathBuf)| {
+            let text =
+                read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+            if text.contains('\0') {
+                bail!("{} holds NUL bytes; if it is UTF-16, save it as UTF-8", self.shown(name));
+            }
+            Ok(File { name: name.clone(), text, ..File::default() })
+        };
+        let files = preprocessed.files().iter().zip(&paths).map(read).collect::<Result<_>>()?;
+        Ok((preprocessed, files))
+    }
+
+    /// Fails if the library as the user wrote it is not valid HLSL.
+    pub(super) fn check_syntax(&self) -> Result<()> {
+        let errors_in = |package: &Package| {
+            // Without exports dxc generates no code, so only its front end speaks.
+            let object = self.folder.join("syntax.spv");
+            self.dxc_on_entry(package, "dxc", &["-D", "export=", "-Fo", &object.to_string_lossy()])
+                .map(|output| dxc_errors(&output))
+        };
+        let errors = errors_in(self.package)?;
+        if errors.is_empty() {
+            return Ok(());
+        }
+        let mut older = self.package.clone();
+        older.manifest.hlsl_version = HlslVersion::V2018;
+        let is_2018 = self.package.manifest.hlsl_version != HlslVersion::V2018
+            && errors_in(&older)?.is_empty();
+        let help = "this library is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
+        Err(self.invalid_hlsl(&errors, is_2018.then_some(help)))
+    }
+
+    fn invalid_hlsl(&self, errors: &[DxcError], help: Option<&str>) -> anyhow::Error {
+        let (mut files, mut refusals): (Vec<File>, Vec<Refusal>) = Default::default();
+        for error in errors {
+            let name = self.identify(&error.file);
+            let path = self.package.root.join(&name);
+            let text = read_text(&path).unwrap_or_default();
+            self.trace.note_file(path);
+            let file = files.iter().position(|file| file.name == name).unwrap_or_else(|| {
+                files.push(File { name, text, ..File::default() });
+                files.len() - 1
+            });
+            let line =
+                files[file].text.lines().nth(error.line.saturating_sub(1) as usize).unwrap_or("");
+            let rest = line.get(error.column.saturating_sub(1)..).unwrap_or("");
+            let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+            let own_help = match &error.message {
+                message if message.contains("nested too deeply") => Some(
+                    "these files form an include cycle; give each an include guard or `#pragma once`",
+                ),
+                message if message.contains("file not found") => Some(
+                    "add the folder that holds it with `-I DIR`, or to `include-dirs` in the manifest",
+                ),
+                _ => help,
+            };
+            let refusal = Refusal {
+                help: own_help.map(str::to_owned),
+                ..Refusal::new(&error.message, Position { file, line: error.line }, word)
+            };
+            if !refusals.contains(&refusal) {
+                refusals.push(refusal);
+            }
+        }
+        self.refuse(&files, &refusals)
+    }
+}

@@ -1,0 +1,199 @@
+//! One shard through dxc, spvedit, SPIRV-Tools and SPIRV-Cross.
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use anyhow::Result;
+use model::shard::{Slot, Symbols};
+use serde::{Deserialize, Serialize};
+use wrappers::Shard;
+
+use super::Job;
+use crate::exit;
+use crate::tools::Tool;
+
+/// Without `-fcgl`, one derivative can make dxc inline the whole module.
+pub const DXC_FLAGS: [&str; 7] =
+    ["-T", "lib_6_3", "-spirv", "-fspv-target-env=universal1.5", "-Od", "-fcgl", "-no-warnings"];
+pub const VAL_FLAGS: [&str; 3] = ["--target-env", "spv1.5", "--before-hlsl-legalization"];
+/// spirv-val has just run, so spirv-opt need not run it again.
+pub const OPT_FLAGS: [&str; 4] = [
+    "--target-env=spv1.5",
+    "--skip-validation",
+    "--eliminate-local-single-store",
+    "--eliminate-dead-code-aggressive",
+];
+/// This dialect has textures apart from samplers, named specialization constants and every builtin
+/// that HLSL needs. `partition` takes it down to ES 3.00, and restores NaN checks where they are wanted.
+pub const CROSS_FLAGS: [&str; 5] =
+    ["--es", "--version", "310", "--vulkan-semantics", "--relax-nan-checks"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Crossed {
+    pub glsl: String,
+    pub symbols: Symbols,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Failure {
+    /// dxc's errors, each at a line of the shard.
+    Hlsl(Vec<(u32, String)>),
+    Unsupported(Vec<(Slot, String)>),
+    /// A capacity's sentinel turned up where the macro is not.
+    Sentinel(String),
+    /// A tool crashed, ran out of time, or gave an error with no position.
+    Tool(String),
+}
+
+pub struct DxcError {
+    pub file: String,
+    pub line: u32,
+    pub column: usize,
+    pub message: String,
+}
+
+/// The errors that have a position.
+pub fn dxc_errors(output: &Output) -> Vec<DxcError> {
+    let parse = |text: &str| {
+        let (position, message) =
+            text.split_once(": error: ").or_else(|| text.split_once(": fatal error: "))?;
+        let mut pieces = position.rsplitn(3, ':');
+        let (column, line) = (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
+        Some(DxcError {
+            file: pieces.next()?.to_owned(),
+            line,
+            column,
+            message: message.to_owned(),
+        })
+    };
+    String::from_utf8_lossy(&output.stderr).lines().filter_map(parse).collect()
+}
+
+pub fn failure_text(tool: Tool, output: &Output) -> String {
+    let said = String::from_utf8_lossy(&output.stderr);
+    match (output.status.code(), said.lines().find(|line| !line.trim().is_empty())) {
+        (Some(_), Some(line)) => format!(
+            "{tool} failed: {}",
+            line.trim_start_matches("error: ").trim_start_matches("fatal error: ")
+        ),
+        _ => format!("{tool} crashed ({})", output.status),
+    }
+}
+
+impl From<spvedit::Error> for Failure {
+    fn from(error: spvedit::Error) -> Failure {
+        match error {
+            spvedit::Error::Unsupported(slots) => Failure::Unsupported(slots),
+            spvedit::Error::SentinelUsed { .. } | spvedit::Error::ForeignArray { .. } => {
+                Failure::Sentinel(error.to_string())
+            }
+            spvedit::Error::Malformed(_) | spvedit::Error::Missing(_) => {
+                Failure::Tool(error.to_string())
+            }
+        }
+    }
+}
+
+/// Why the stages stopped: for something in this shard, or for something that would stop any.
+pub enum Stop {
+    Shard(Failure),
+    Build(anyhow::Error),
+}
+
+impl From<spvedit::Error> for Stop {
+    fn from(error: spvedit::Error) -> Stop {
+        Stop::Shard(error.into())
+    }
+}
+
+impl From<std::io::Error> for Stop {
+    fn from(error: std::io::Error) -> Stop {
+        Stop::Build(anyhow::Error::new(error).context("cannot write a scratch file"))
+    }
+}
+
+impl Job<'_> {
+    /// `control` is the same shard with other sentinels.
+    pub(super) fn run_stages(
+        &self,
+        shard: &Shard,
+        control: Option<&Shard>,
+    ) -> Result<Crossed, Stop> {
+        let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
+        let compiled = self.dxc(folder, shard, "1-dxc")?;
+        let prepared = self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?;
+        if let Some(control) = control {
+            spvedit::check_control(&self.dxc(folder, control, "1-control")?, &shard.plan)?;
+        }
+        fs::write(folder.join("2-edited.spv"), &prepared.spirv)?;
+        self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["2-edited.spv"])?;
+        self.tool(Tool::SpirvOpt, folder, &OPT_FLAGS, &["2-edited.spv", "-o", "3-optimised.spv"])?;
+        let optimised = product(Tool::SpirvOpt, &folder.join("3-optimised.spv"))?;
+        fs::write(
+            folder.join("4-finished.spv"),
+            self.trace.time("spvedit", || spvedit::finish(&optimised))?,
+        )?;
+        self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["4-finished.spv"])?;
+        self.tool(
+            Tool::SpirvCross,
+            folder,
+            &CROSS_FLAGS,
+            &["4-finished.spv", "--output", "5-crossed.glsl"],
+        )?;
+        let glsl =
+            String::from_utf8_lossy(&product(Tool::SpirvCross, &folder.join("5-crossed.glsl"))?)
+                .into_owned();
+        Ok(Crossed { glsl, symbols: prepared.symbols })
+    }
+
+    fn dxc(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Vec<u8>, Stop> {
+        let (source, object) = (format!("{name}.hlsl"), format!("{name}.spv"));
+        fs::write(folder.join(&source), &shard.text)?;
+        let year = u32::from(self.package.manifest.hlsl_version).to_string();
+        self.tool(Tool::Dxc, folder, &DXC_FLAGS, &["-HV", &year, &source, "-Fo", &object])?;
+        product(Tool::Dxc, &folder.join(object))
+    }
+
+    fn tool(&self, tool: Tool, folder: &Path, flags: &[&str], files: &[&str]) -> Result<(), Stop> {
+        let output = self
+            .trace
+            .time(&tool.to_string(), || self.tools.run(tool, folder, flags.iter().chain(files)))
+            .map_err(|error| match error {
+                process::Error::TimedOut { .. } => Stop::Shard(Failure::Tool(error.to_string())),
+                other => Stop::Build(exit::broken_tool(other)),
+            })?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let errors: Vec<(u32, String)> =
+            dxc_errors(&output).into_iter().map(|error| (error.line, error.message)).collect();
+        Err(Stop::Shard(if errors.is_empty() {
+            Failure::Tool(failure_text(tool, &output))
+        } else {
+            Failure::Hlsl(errors)
+        }))
+    }
+
+    /// Fails if the tools cannot translate even a trivial function, so that no user's code gets the blame.
+    pub(super) fn check_tools(&self) -> Result<()> {
+        let text = "float one() { return 1.0; }";
+        let preprocessed = wrappers::Preprocessed::new(text, |_| Some(String::new()));
+        let scan = wrappers::Scan::new(preprocessed, vec![Default::default()])?;
+        match self.run_stages(&scan.shard(&scan.units(), &Default::default()), None) {
+            Ok(_) => Ok(()),
+            Err(Stop::Build(error)) => Err(error),
+            Err(Stop::Shard(Failure::Tool(problem))) => {
+                Err(exit::broken_tool(format!("{problem}, even on a trivial function")))
+            }
+            Err(Stop::Shard(other)) => {
+                Err(exit::broken_tool(format!("the tools fail on a trivial function: {other:?}")))
+            }
+        }
+    }
+}
+
+fn product(tool: Tool, path: &Path) -> Result<Vec<u8>, Stop> {
+    let bytes = fs::read(path).ok().filter(|bytes| !bytes.is_empty());
+    bytes.ok_or_else(|| Stop::Shard(Failure::Tool(format!("{tool} wrote nothing"))))
+}

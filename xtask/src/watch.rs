@@ -1,0 +1,68 @@
+//! Runs a build again whenever a file that it read is saved.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use notify::{Event, RecursiveMode, Watcher};
+
+use crate::build::Trace;
+use crate::context::Context;
+
+/// An editor saves in several steps, and the build should see the last.
+const SETTLE: Duration = Duration::from_millis(40);
+/// After an error the cure may be a file that does not exist yet, so no event can be counted on.
+const RETRY: Duration = Duration::from_secs(1);
+
+pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) -> Result<()> {
+    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
+    let mut watcher = notify::recommended_watcher(sender)?;
+    let mut files: BTreeSet<PathBuf> = BTreeSet::new();
+    let mut last_error = None;
+    loop {
+        let (trace, started) = (Trace::default(), SystemTime::now());
+        let error = build(&trace).err().map(|error| format!("{error:#}"));
+        if error.is_none() {
+            files.clear();
+        }
+        files.extend(trace.files().into_iter().map(|path| path.canonicalize().unwrap_or(path)));
+        // Folders, because many editors save by putting a new file in the old one's place.
+        for folder in files
+            .iter()
+            .filter_map(|file| file.parent())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+        {
+            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        if error.is_none() || error != last_error {
+            error.iter().for_each(|error| eprintln!("error: {error}"));
+            context.say("Watching for changes. Ctrl-C stops.");
+        }
+        last_error = error;
+        // A file that was saved during the build may not have been watched yet.
+        let saved_since = |file: &PathBuf| {
+            file.metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| (started..SystemTime::now()).contains(&time))
+        };
+        let mut is_stale = files.iter().any(saved_since);
+        while !is_stale {
+            is_stale = match events.recv_timeout(RETRY) {
+                Ok(Ok(event)) => {
+                    event.need_rescan()
+                        || !event.kind.is_access()
+                            && event.paths.iter().any(|path| files.contains(path))
+                }
+                Ok(Err(_)) => true,
+                Err(RecvTimeoutError::Timeout) => last_error.is_some(),
+                Err(closed) => return Err(closed.into()),
+            };
+        }
+        std::thread::sleep(SETTLE);
+        events.try_iter().for_each(drop);
+    }
+}
