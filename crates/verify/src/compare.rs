@@ -21,6 +21,8 @@ pub enum Grade {
     /// The HLSL has no result to compare with.
     Skipped,
     Exact,
+    /// A zero of the other sign.
+    Equal,
     Rounded,
     /// No further off than nudging the input moves the HLSL.
     Sensitive,
@@ -82,6 +84,7 @@ fn grade_word(
         .map(|word| word.map_or(f64::INFINITY, |word| or_infinite((value(word) - due).abs())))
         .fold(0.0, f64::max);
     match error {
+        0.0 => Grade::Equal,
         _ if error <= TOLERANCE * scale => Grade::Rounded,
         _ if error > TOLERANCE * scale + 2.0 * spread => Grade::Wrong,
         _ if error <= VISIBLE * scale => Grade::Sensitive,

@@ -8,9 +8,10 @@ const ROUNDS: usize = 10;
 const CHANGES: usize = 512;
 
 /// Simpler values first.
-fn simpler(value: f64) -> [f64; 6] {
+fn simpler(value: f64) -> [f64; 7] {
     let to = |scale: f64| (value * scale).round() / scale;
-    [0.0, 1.0, to(1.0) % 16.0, to(1.0), to(10.0), to(100.0)]
+    let power_of_two = value.abs().max(1.0).log2().floor().exp2().copysign(value);
+    [0.0, 1.0, to(1.0) % 16.0, power_of_two, to(1.0), to(10.0), to(100.0)]
 }
 
 /// How far the word is from simple: its place among its own simpler values.

@@ -1,7 +1,7 @@
 //! Makes the reference say when a sample has no defined result.
 //!
 //! The harness has a variable `fuel`. Each loop iteration takes one, and every loop ends when none is
-//! left. An index outside its array, or an integer division by zero, takes all of it.
+//! left. An index outside its array, or an integer division by zero or with overflow, takes all of it.
 
 use std::collections::HashSet;
 
@@ -30,9 +30,8 @@ pub fn apply(editor: &mut Editor, prefix: &str) {
             Op::BranchConditional if loop_exits.contains(&id(&instruction.operands[2])) => {
                 guard.iteration(editor, &mut instruction.operands[0]);
             }
-            Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {
-                guard.divisor(editor, id(&instruction.operands[1]));
-            }
+            Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
+            Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
             Op::AccessChain => _ = guard.indices(editor, &mut instruction),
             _ => {}
         }
@@ -69,22 +68,32 @@ impl Guard {
         editor.block.extend(merge);
     }
 
-    fn divisor(&self, editor: &mut Editor, divisor: Word) {
-        if editor.globals.contains_key(&divisor) {
-            return;
-        }
+    fn division(&self, editor: &mut Editor, division: &Instruction, is_signed: bool) {
+        let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
         let ty = editor.type_of(divisor);
         let zero = editor.zero(ty);
         let definition = &editor.globals[&ty];
-        let is_not_zero = if definition.class.opcode == Op::TypeVector {
+        let bools = if definition.class.opcode == Op::TypeVector {
             let operands = vec![Operand::IdRef(self.bool), definition.operands[1].clone()];
-            let bools = editor.global(Op::TypeVector, None, operands);
-            let lanes = editor.emit(Op::INotEqual, bools, &[divisor, zero]);
-            editor.emit(Op::All, self.bool, &[lanes])
+            editor.global(Op::TypeVector, None, operands)
         } else {
-            editor.emit(Op::INotEqual, self.bool, &[divisor, zero])
+            self.bool
         };
-        self.require(editor, is_not_zero);
+        let mut is_fine = editor.emit(Op::INotEqual, bools, &[divisor, zero]);
+        if is_signed {
+            // Of the negative numbers, only the least stays negative when it is negated.
+            let negated = editor.emit(Op::SNegate, ty, &[dividend]);
+            let both = editor.emit(Op::BitwiseAnd, ty, &[dividend, negated]);
+            let is_not_least = editor.emit(Op::SGreaterThanEqual, bools, &[both, zero]);
+            let minus_one = editor.emit(Op::Not, ty, &[zero]);
+            let is_not_minus_one = editor.emit(Op::INotEqual, bools, &[divisor, minus_one]);
+            let fits = editor.emit(Op::LogicalOr, bools, &[is_not_least, is_not_minus_one]);
+            is_fine = editor.emit(Op::LogicalAnd, bools, &[is_fine, fits]);
+        }
+        if bools != self.bool {
+            is_fine = editor.emit(Op::All, self.bool, &[is_fine]);
+        }
+        self.require(editor, is_fine);
     }
 
     /// An index that is out of range also becomes zero, so that the driver survives it.
