@@ -44,9 +44,8 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
 /// The text that the registry's digest is of.
 fn read(package: &Package, source: &SourceDigest) -> Result<String> {
-    let bytes = std::fs::read(package.root.join(&source.file))
+    let text = build::read_text(&package.root.join(&source.file))
         .with_context(|| format!("cannot read {}", source.file))?;
-    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
     ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
     Ok(text)
 }

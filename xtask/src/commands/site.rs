@@ -59,6 +59,9 @@ fn compile_previews(
     }
     let tools = Tools::ensure(context, &[Tool::Glslang])?;
     let scratch = process::Scratch::new()?;
+    if context.keep_temps {
+        eprintln!("The previews' shaders are in {}", scratch.keep().display());
+    }
     let mut failures = Vec::new();
     for (index, preview) in previews.iter().enumerate() {
         let file = format!("preview-{}.frag", index + 1);
