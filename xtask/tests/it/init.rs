@@ -9,6 +9,10 @@ const LIBRARY: &str = "\
 #ifndef ROUNDS
 #define ROUNDS 3
 #endif
+#ifndef STEPS
+#define STEPS 2
+#endif
+int step_at(int i) { int steps[STEPS]; steps[0] = 4; steps[1] = 9; return steps[i]; }
 float total(float taps[MAX_TAPS]) { return taps[0] + taps[1]; }
 float last(float rounds[ROUNDS]) { return rounds[ROUNDS - 1]; }
 float3 tint(float3 colour, float amount) { return colour * amount; }
@@ -25,8 +29,8 @@ fn manifest(project: &Project) -> toml::Table {
 #[test]
 fn the_new_package_passes_every_command() {
     let project = Project::with_library(LIBRARY);
-    init(&project).exits(0).says("3 of 3 functions translate").never_says("warning");
-    assert!(project.read("probes.toml").contains("tint(vec3(1), float(1));"));
+    init(&project).exits(0).says("4 of 4 functions translate").never_says("warning");
+    assert!(project.read("probes.toml").contains("step_at(int(1));"));
     project.run(&["check"]).exits(0).says("5 passed, 0 failed");
     for command in ["glsl out", "glsl --bless", "glsl --check", "package out", "site out"] {
         project.run(&command.split(' ').collect::<Vec<_>>()).exits(0);
@@ -37,7 +41,11 @@ fn the_new_package_passes_every_command() {
 #[test]
 fn only_a_macro_that_can_be_a_capacity_is_suggested() {
     let project = Project::with_library(LIBRARY);
-    init(&project).exits(0).says("MAX_TAPS could be a capacity").never_says("ROUNDS");
+    init(&project)
+        .exits(0)
+        .says("MAX_TAPS could be a capacity")
+        .never_says("ROUNDS")
+        .never_says("STEPS");
     project.edit("shaderport.toml", "# capacities = [\"MAX_TAPS\"]", "capacities = [\"MAX_TAPS\"]");
     project.run(&["glsl", "out"]).exits(0);
     assert!(project.read("out/lib.glsl").contains("taps[MAX_TAPS]"));
@@ -76,6 +84,15 @@ fn nothing_is_overwritten_now_or_by_a_later_bless() {
     project.run(&["glsl", "--bless"]).exits(0);
     assert_eq!(project.read("lib.glsl"), "a port by hand");
     assert!(project.read("lib.generated.glsl").contains("vec3 tint("));
+}
+
+#[test]
+fn a_library_outside_the_package_is_left_alone() {
+    let (library, project) = (Project::with_library(LIBRARY), Project::new());
+    project.run(&["init", library.path("lib.hlsl").to_str().unwrap()]).exits(0);
+    project.run(&["glsl", "--bless"]).exits(0);
+    assert!(project.read("lib.glsl").contains("vec3 tint("));
+    assert_eq!(std::fs::read_dir(library.path("")).unwrap().count(), 1);
 }
 
 #[test]

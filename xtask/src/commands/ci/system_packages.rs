@@ -31,7 +31,6 @@ const NEEDS: &[Need] = &[
     },
     Need { package: "g++", is_met: |_| has("c++"), steps: INSTALLING },
     Need { package: "git", is_met: |_| has("git"), steps: INSTALLING },
-    Need { package: "libvulkan1", is_met: has_vulkan_loader, steps: RUNNING_SHADERS },
     Need { package: "make", is_met: |_| has("make"), steps: INSTALLING },
     Need { package: "nodejs", is_met: |_| has("node"), steps: JAVASCRIPT },
     Need { package: "npm", is_met: |_| has("npm"), steps: JAVASCRIPT },
@@ -44,11 +43,6 @@ fn has(program: &str) -> bool {
 
 fn has_pip(shell: &Shell) -> bool {
     cmd!(shell, "python3 -m pip --version").output().is_ok()
-}
-
-fn has_vulkan_loader(shell: &Shell) -> bool {
-    let libraries = cmd!(shell, "/sbin/ldconfig -p").read();
-    libraries.is_ok_and(|libraries| libraries.contains("libvulkan.so.1"))
 }
 
 /// Fails, naming the packages, unless the steps have all that they need.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use model::Length;
 use model::library::Library;
 use regex_lite::Regex;
 
@@ -31,10 +32,20 @@ pub fn find(context: &Context, package: &Package, library: &Library) -> Result<V
         }
         let mut trial = accepted.clone();
         trial.manifest.capacities.push(name.clone());
-        let built = try_build(context, &trial)?;
-        if built.is_ok_and(|with| omissions(&with).len() <= omissions(library).len()) {
+        let Ok(with) = try_build(context, &trial)? else { continue };
+        if omissions(&with).len() <= omissions(library).len() && consumers_fill(&with, name) {
             accepted = trial;
         }
     }
     Ok(accepted.manifest.capacities.split_off(package.manifest.capacities.len()))
+}
+
+/// Whether the macro sizes a parameter or a member, and not just a table of the library's own.
+fn consumers_fill(library: &Library, name: &str) -> bool {
+    let parameters = library.functions.iter().flat_map(|function| &function.parameters);
+    let members = library.structs.iter().flat_map(|item| &item.members);
+    let mut types = parameters
+        .filter_map(|parameter| parameter.ty.as_ref())
+        .chain(members.map(|member| &member.ty));
+    types.any(|ty| ty.lengths().contains(&&Length::Capacity(name.to_owned())))
 }

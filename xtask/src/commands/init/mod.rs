@@ -5,10 +5,10 @@ mod starter;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use model::library::{Library, Status};
 
-use crate::build::{self, Options};
+use crate::build::{self, Options, Trace};
 use crate::context::Context;
 use crate::exit::{self, usage};
 use crate::files;
@@ -85,10 +85,11 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             "warning: it does not translate as HLSL 2021, so the manifest says hlsl-version = 2018"
         );
     }
-    if package.manifest.keep_going {
-        for omission in omissions(&library) {
-            eprintln!("warning: keep-going = true leaves out {omission}");
-        }
+    if package.manifest.keep_going != asked.manifest.keep_going {
+        eprintln!("warning: it does not translate whole, so the manifest says keep-going = true");
+    }
+    for omission in omissions(&library) {
+        eprintln!("warning: the GLSL leaves out {omission}");
     }
     for name in suggested {
         context.say(format_args!(
@@ -123,14 +124,15 @@ fn settle(
             return Ok(best);
         }
     }
-    Err(first_refusal.expect("every attempt was refused").context("nothing was written"))
+    let refusal = format!("{:#}", first_refusal.expect("every attempt was refused"));
+    bail!("{}\nThe library does not translate, so nothing was written.", refusal.trim_end())
 }
 
 /// The inner error is a refusal, which other options may avoid.
 fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
-    match build::build(context, package, &Options::default()) {
+    match build::traced(context, package, &Options::default(), &Trace::default()) {
         Err(error) if !exit::is_refusal(&error) => Err(error),
-        built => Ok(built.map(|translation| translation.library)),
+        built => Ok(built.map(|built| built.translation.library)),
     }
 }
 

@@ -55,11 +55,13 @@ pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<
         lines.push(format!("# capacities = {}", list(&[&manifest.capacities, suggested].concat())));
     }
 
-    // `glsl --bless` must never replace a port that was written by hand.
+    // `glsl --bless` must neither write outside the package nor replace a port written by hand.
+    let beside =
+        if package.root.starts_with(here) { package.entry() } else { here.join(&manifest.entry) };
     let extensions = std::iter::once("glsl".to_owned())
         .chain(["generated.glsl".to_owned()])
         .chain((2..).map(|number| format!("generated{number}.glsl")));
-    let mut paths = extensions.map(|extension| package.entry().with_extension(extension));
+    let mut paths = extensions.map(|extension| beside.with_extension(extension));
     let committed = paths.find(|path| path.symlink_metadata().is_err()).expect("they never end");
     Ok(format!(
         r#"{}
