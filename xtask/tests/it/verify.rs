@@ -83,7 +83,7 @@ fn every_kind_of_parameter_is_checked() {
     outcome.exits(0).says("0 differ, 0 unchecked");
     assert_eq!(results.all().len(), 20);
     assert_eq!(results.of("next")["compared"], 1024);
-    assert_eq!(results.of("next")["glsl_signature"], "uint next(uint step_)");
+    assert_eq!(results.of("next")["glsl_signature"], "uint next(uint step)");
 }
 
 #[test]
