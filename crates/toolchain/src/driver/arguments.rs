@@ -72,7 +72,9 @@ fn include_folder(folder: String) -> Vec<String> {
             files.min_by_key(|file| file.metadata().map_or(u64::MAX, |file| file.len()))?;
         smallest.path().to_str().map(str::to_owned)
     };
-    let opener = if folder.is_ascii() { None } else { any_file() };
+    // A name that is not garbled would really be taken for a folder, and hide that file.
+    let is_garbled = folder.len() - folder.chars().count() >= 2;
+    let opener = is_garbled.then(any_file).flatten();
     opener.into_iter().chain([folder]).flat_map(|path| ["-I".to_owned(), path]).collect()
 }
 

@@ -35,6 +35,20 @@ fn files_as_people_save_them_are_read_from_any_folder() {
 }
 
 #[test]
+fn an_include_folder_may_have_any_number_of_accents() {
+    for (folder, file) in
+        [("e", "m"), ("e", "éé"), ("é", "m"), ("é", "é"), ("éé", "m"), ("影", "m"), ("é/é", "é")]
+    {
+        let project = Project::with_library(&format!("#include \"{file}.hlsl\""));
+        project.write(&format!("{folder}/{file}.hlsl"), "float found;");
+        for spelled in [folder.to_owned(), project.path(folder).display().to_string()] {
+            dxc(&project, &["lib.hlsl", "-I", &spelled, "-P", "-Fi", "out.i"]).exits(0);
+            assert!(project.read("out.i").contains("float found;"), "{spelled}");
+        }
+    }
+}
+
+#[test]
 fn a_failure_is_a_status_and_a_diagnostic_and_no_file() {
     let project = Project::with_library("\nexport float f() { return missing; }");
     for (arguments, message) in [
