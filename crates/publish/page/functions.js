@@ -1,5 +1,7 @@
 // The list of functions and its search. A row gets its code only when it first opens.
 
+const ROWS_AT_ONCE = 200;
+
 /** Each function's anchor: its name, and a number from the second overload on. */
 const anchors = (() => {
   /** @type {Map<string, number>} */
@@ -106,6 +108,9 @@ class FunctionList {
     this.outcome = byId("outcome", HTMLSelectElement);
     /** @type {FunctionRow | undefined} The best match, open for as long as it is the best. */
     this.openedForReader = undefined;
+    /** @type {FunctionRow[]} Matches that are not on the page yet. */
+    this.waiting = [];
+    this.nextBatch = 0;
 
     for (const key of /** @type {const} */ (["part", "outcome"])) {
       const values = new Set(this.rows.map((row) => row[key]));
@@ -133,23 +138,34 @@ class FunctionList {
     this.openedForReader = shown[0]?.element.open ? undefined : shown[0];
     this.openedForReader?.open();
 
-    const rows = document.createDocumentFragment();
-    for (const row of shown) rows.append(row.element);
-    this.element.replaceChildren(rows);
+    this.element.replaceChildren();
+    this.waiting = [...shown];
+    this.showWaiting(ROWS_AT_ONCE);
     const [some, all] = [shown, this.rows].map((list) => list.length.toLocaleString("en"));
     byId("count", HTMLElement).textContent = some === all ? all : `${some} of ${all}`;
     byId("nothing", HTMLElement).hidden = shown.length > 0;
     byId("overview", HTMLElement).hidden = words.length > 0;
   }
 
+  /**
+   * Adds some of the waiting rows now and the rest later, so that a key press is answered at once.
+   * @param {number} count
+   */
+  showWaiting(count) {
+    clearTimeout(this.nextBatch);
+    for (const row of this.waiting.splice(0, count)) this.element.append(row.element);
+    if (this.waiting.length > 0) this.nextBatch = setTimeout(() => this.showWaiting(ROWS_AT_ONCE), 50);
+  }
+
   /** Opens the function that the address names. */
   followAddress() {
     const row = this.rows[anchors.indexOf(location.hash)];
     if (!row) return;
-    if (!row.element.isConnected) {
+    if (!row.element.isConnected && !this.waiting.includes(row)) {
       this.search.value = this.part.value = this.outcome.value = "";
       this.update();
     }
+    this.showWaiting(this.waiting.indexOf(row) + ROWS_AT_ONCE);
     row.open();
     row.summary.focus({ preventScroll: true });
     row.element.scrollIntoView();

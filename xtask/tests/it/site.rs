@@ -145,6 +145,18 @@ fn the_keyboard_finds_a_function_and_copies_all_that_it_needs() {
 }
 
 #[test]
+fn a_long_list_is_whole_and_a_link_reaches_its_end() {
+    let hlsl: String = (0..450).map(|n| format!("int f{n}() {{ return {n}; }}\n")).collect();
+    let mut page = Page::of(&project_with(&hlsl, ""));
+    assert_eq!(page.search("f449"), ["int f449()"]);
+    page.ask("location.hash = 'f448'");
+    page.wait_until("document.activeElement.textContent === 'int f448()'");
+    page.search("int");
+    page.wait_until("document.querySelectorAll('details').length === 450");
+    page.has_no_console_error();
+}
+
+#[test]
 fn more_previews_draw_than_a_browser_has_contexts() {
     let preview = |n| {
         format!(
