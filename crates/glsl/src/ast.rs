@@ -25,7 +25,7 @@ pub struct Function {
 
 impl Function {
     pub fn add_local(&mut self, name: &str, ty: Type) -> LocalId {
-        self.locals.push(Local { name: name.to_owned(), ty, is_const: false });
+        self.locals.push(Local::new(name, ty));
         self.locals.len() - 1
     }
 
@@ -40,6 +40,13 @@ pub struct Local {
     pub name: String,
     pub ty: Type,
     pub is_const: bool,
+    pub comment: String,
+}
+
+impl Local {
+    pub fn new(name: &str, ty: Type) -> Local {
+        Local { name: name.to_owned(), ty, is_const: false, comment: String::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +77,7 @@ pub struct Loop {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
     /// None is `default`.
-    pub labels: Vec<Option<Literal>>,
+    pub labels: Vec<Option<Expr>>,
     pub body: Block,
 }
 

@@ -217,7 +217,7 @@ impl<'t> Parser<'t> {
     }
 
     fn declare(&mut self, (name, ty): (&'t str, Type)) -> LocalId {
-        self.locals.push(Local { name: name.to_owned(), ty, is_const: false });
+        self.locals.push(Local::new(name, ty));
         self.visible.push((name, self.locals.len() - 1));
         self.locals.len() - 1
     }
@@ -307,10 +307,7 @@ impl<'t> Parser<'t> {
             }
             let label = match self.word()? {
                 "default" => None,
-                _ => match self.expression()? {
-                    Expr::Literal(label) => Some(label),
-                    _ => return self.error("expected a literal label"),
-                },
+                _ => Some(self.expression()?),
             };
             self.expect(":")?;
             match cases.last_mut().filter(|case| case.body.is_empty()) {

@@ -1,6 +1,6 @@
 //! Walks over the tree.
 
-use crate::ast::{Block, Expr, Stmt};
+use crate::ast::{Block, Case, Expr, Stmt};
 
 /// Shared and exclusive walks differ only in their borrows.
 macro_rules! walks {
@@ -22,14 +22,17 @@ macro_rules! walks {
         impl Stmt {
             /// The statement's own expressions, not those in its blocks.
             pub fn $expressions(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
-                let found = match self {
+                let (found, cases): (_, &$($mutable)? [Case]) = match self {
+                    Stmt::Switch(selector, cases) => ([Some(selector), None], cases),
+                    other => (match other {
                     Stmt::Assign(target, _, value) => [Some(target), Some(value)],
-                    Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) | Stmt::Switch(a, _) => [Some(a), None],
+                    Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) => [Some(a), None],
                     Stmt::Declare(_, value) | Stmt::Return(value) => [value.$as_ref(), None],
                     Stmt::Loop(looped) => [looped.condition.$as_ref(), None],
-                    Stmt::Break | Stmt::Continue | Stmt::Discard => [None, None],
+                    _ => [None, None],
+                    }, &$($mutable)? []),
                 };
-                found.into_iter().flatten()
+                found.into_iter().flatten().chain(cases.$iter().flat_map(|case| case.labels.$iter().flatten()))
             }
 
             pub fn $blocks(&$($mutable)? self) -> Vec<&$($mutable)? Block> {

@@ -3,11 +3,13 @@
 //! [`source`] is what the HLSL declares, [`shard`] ties one compiled piece of it to those
 //! declarations, and [`library`] is the result under its final names.
 
+mod intrinsics;
 pub mod library;
 mod refusal;
 pub mod shard;
 pub mod source;
 mod types;
 
+pub use intrinsics::is_intrinsic;
 pub use refusal::Refusal;
 pub use types::{Direction, Length, Scalar, Type};

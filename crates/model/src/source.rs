@@ -49,6 +49,8 @@ pub struct Comments {
     pub trailing: String,
     /// `above` is the file's first comment, so it may be a licence and must outlive its item.
     pub opens_file: bool,
+    /// The line before the declaration is empty.
+    pub follows_gap: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -113,6 +115,16 @@ pub struct Function {
     pub const_locals: Vec<String>,
     /// Integers that the body writes in hexadecimal.
     pub hex_literals: Vec<u32>,
+    /// How each number in the function's lines is written, in order.
+    pub spellings: Vec<Spelling>,
+    /// Each local that starts a line, in order, with its comment or an empty one.
+    pub local_comments: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    Number(Number),
+    Constant(ItemId),
 }
 
 #[derive(Clone, Debug, Default)]

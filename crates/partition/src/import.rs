@@ -267,15 +267,13 @@ impl Reader<'_> {
     /// SPIRV-Cross declares constant aggregates and undefined values as globals. Each function gets
     /// its own, as temporaries.
     fn localise_constants(&self, function: &mut Function) {
-        let symbols = self.shard.symbols;
         let mut temporaries: HashMap<String, usize> = HashMap::new();
         let mut pending = std::mem::take(&mut function.body);
         while !pending.is_empty() {
             let mut declarations = Vec::new();
             glsl::each_expr_mut(&mut pending, &mut |expression| {
                 let Expr::Global(name) = expression else { return };
-                let Some((ty, value)) =
-                    self.globals.get(name).filter(|_| !symbols.globals.contains_key(name))
+                let Some((ty, value)) = self.globals.get(name).filter(|_| name.starts_with('_'))
                 else {
                     return;
                 };

@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glsl::{Declared, Expr, Function, Typing};
+use glsl::{Declared, Expr, Function, Literal, Typing};
 use model::library::Effects;
 use model::shard::TemplateArgument;
-use model::source::{Item, ItemId, Kind, Source};
+use model::source::{Item, ItemId, Kind, Number, Source};
 use model::{Length, Refusal, Type};
 
 pub type Key = String;
@@ -90,6 +90,14 @@ pub struct Record {
     pub members: Vec<(Option<String>, Type)>,
     /// It wraps the inner array of an array of arrays.
     pub is_row: bool,
+}
+
+pub fn literal_of(number: Number) -> Literal {
+    match number {
+        Number::Int(value) => Literal::Int(value),
+        Number::Uint(value) => Literal::Uint(value),
+        Number::Float(value) => Literal::Float(value),
+    }
 }
 
 pub fn member_index(member: &str) -> Option<usize> {

@@ -49,7 +49,7 @@ pub fn describe(
             );
             pieces.push(text);
         }
-        let (text, starts) = renderer.part(index, &pieces);
+        let (text, starts) = renderer.part(index, entries, &pieces);
         origins.push(
             starts
                 .into_iter()
@@ -226,6 +226,8 @@ impl<'r> Registry<'r, '_> {
             let key = key_of(id);
             let variable = self.program.variables.get(&key);
             let why = match global.storage {
+                // GL keeps a sampler's state with the texture, so nothing is missing.
+                Storage::Uniform if global.ty.starts_with("Sampler") => continue,
                 Storage::Macro(_) if variable.is_none() => continue,
                 Storage::Uniform if global.ty.starts_with("Sampler") => {
                     "GLSL keeps a sampler's state with its texture"

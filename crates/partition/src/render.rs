@@ -44,7 +44,7 @@ fn with_comments(line: &str, comments: Option<&Comments>, indent: usize) -> Stri
 
 impl Renderer<'_, '_> {
     /// Joins the entries' texts. Also returns the line at which each starts.
-    pub fn part(&self, index: usize, texts: &[String]) -> (String, Vec<usize>) {
+    pub fn part(&self, index: usize, entries: &[Entry], texts: &[String]) -> (String, Vec<usize>) {
         let (part, parts) = (&self.options.parts[index], &self.options.parts);
         let mut text =
             part.banner.as_ref().map(|banner| comment(banner, 0) + "\n").unwrap_or_default();
@@ -76,7 +76,8 @@ impl Renderer<'_, '_> {
         for (position, entry) in texts.iter().enumerate() {
             let follows_one = position > 0
                 && texts[position - 1].lines().filter(|line| !line.starts_with("//")).count() == 1;
-            if !(follows_one && is_one_declaration(entry)) {
+            let follows_gap = matches!(entries[position], Entry::Declaration(_, Some(item)) | Entry::Prototype(_, Some(item)) if self.program.item(item).comments.follows_gap);
+            if follows_gap || !follows_one || !is_one_declaration(entry) {
                 text.push('\n');
                 line += 1;
             }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glsl::{Expr, Function, Literal};
-use model::source::{ItemId, Kind, Number, Storage};
+use glsl::{Expr, Function};
+use model::source::{ItemId, Kind, Storage};
 use model::{Direction, Refusal, Type};
 
 use crate::access::Place;
-use crate::program::{Key, Owner, Program, Variable, key_of};
+use crate::program::{Key, Owner, Program, Variable, key_of, literal_of};
 use crate::{Options, limits, lower, tidy, values};
 
 pub fn translate(program: &mut Program, options: &Options) {
@@ -53,11 +53,7 @@ fn add_macros(program: &mut Program, options: &Options) {
         else {
             continue;
         };
-        let value = match number {
-            Number::Int(value) => Literal::Int(value),
-            Number::Uint(value) => Literal::Uint(value),
-            Number::Float(value) => Literal::Float(value),
-        };
+        let value = literal_of(number);
         let variable = Variable {
             owner: Owner::Item(id),
             ty: Type::Scalar(value.scalar()),
@@ -192,6 +188,15 @@ impl Walk<'_, '_> {
         };
         (routine.kept_parameters, routine.samplers) = self.convert(&mut routine.code)?;
         lower::statics::run(self.program, &mut routine.code, &declared.const_locals);
+        let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
+        let sees = |own: usize, other: usize| {
+            own == other || self.options.parts[own].needs.contains(&other)
+        };
+        let may_use = |constant: ItemId| {
+            part_of(id).zip(part_of(constant)).is_some_and(|(own, other)| sees(own, other))
+        };
+        tidy::name_numbers(self.program, &mut routine.code, declared, may_use);
+        tidy::comment_locals(&mut routine.code, declared);
         if declared.has_self {
             let object = &mut routine.code.parameters[0];
             if !self

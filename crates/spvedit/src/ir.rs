@@ -57,7 +57,11 @@ impl Parts for Instruction {
     }
 
     fn storage(&self) -> Option<StorageClass> {
-        if let Some(Operand::StorageClass(class)) = self.operands.first() { Some(*class) } else { None }
+        if let Some(Operand::StorageClass(class)) = self.operands.first() {
+            Some(*class)
+        } else {
+            None
+        }
     }
 
     fn uses(&self) -> impl Iterator<Item = Word> {
@@ -90,9 +94,17 @@ pub(crate) fn result_type(function: &Function) -> Word {
 }
 
 /// Puts variables and their first stores at the top of a function, where SPIR-V wants variables.
-pub(crate) fn add_locals(function: &mut Function, variables: Vec<Instruction>, stores: Vec<Instruction>) {
+pub(crate) fn add_locals(
+    function: &mut Function,
+    variables: Vec<Instruction>,
+    stores: Vec<Instruction>,
+) {
     if let Some(block) = function.blocks.first_mut() {
-        let after = block.instructions.iter().take_while(|instruction| instruction.is(Op::Variable)).count();
+        let after = block
+            .instructions
+            .iter()
+            .take_while(|instruction| instruction.is(Op::Variable))
+            .count();
         block.instructions.splice(after..after, variables.into_iter().chain(stores));
     }
 }
@@ -100,16 +112,18 @@ pub(crate) fn add_locals(function: &mut Function, variables: Vec<Instruction>, s
 impl Ir {
     pub fn load(bytes: &[u8]) -> Result<Ir, Error> {
         check_framing(bytes)?;
-        let mut module = rspirv::dr::load_bytes(bytes).map_err(|error| Error::Malformed(error.to_string()))?;
+        let mut module =
+            rspirv::dr::load_bytes(bytes).map_err(|error| Error::Malformed(error.to_string()))?;
         let mut names = HashMap::new();
         module.debug_names.retain(|name| match &name.operands[..] {
             [Operand::IdRef(id), Operand::LiteralString(text)] => {
- names.insert(*id, text.clone());
- false
- }
+                names.insert(*id, text.clone());
+                false
+            }
             _ => true,
         });
-        let globals = module.types_global_values.iter().map(|global| (global.id(), global.clone())).collect();
+        let globals =
+            module.types_global_values.iter().map(|global| (global.id(), global.clone())).collect();
         let bound = module.header.as_ref().map_or(1, |header| header.bound);
         Ok(Ir { module, globals, names, bound })
     }
@@ -117,7 +131,14 @@ impl Ir {
     pub fn assemble(&mut self) -> Vec<u8> {
         let mut names: Vec<(Word, String)> = self.names.drain().collect();
         names.sort_unstable();
-        let name = |(id, text)| Instruction::new(Op::Name, None, None, vec![Operand::IdRef(id), Operand::LiteralString(text)]);
+        let name = |(id, text)| {
+            Instruction::new(
+                Op::Name,
+                None,
+                None,
+                vec![Operand::IdRef(id), Operand::LiteralString(text)],
+            )
+        };
         self.module.debug_names.splice(0..0, names.into_iter().map(name));
         if let Some(header) = &mut self.module.header {
             header.bound = self.bound;
@@ -155,7 +176,9 @@ impl Ir {
 
     /// The type or constant of that form, added if it is new.
     pub fn intern(&mut self, opcode: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
-        let is_same = |global: &&Instruction| global.is(opcode) && global.result_type == ty && global.operands == operands;
+        let is_same = |global: &&Instruction| {
+            global.is(opcode) && global.result_type == ty && global.operands == operands
+        };
         if let Some(found) = self.module.types_global_values.iter().find(is_same) {
             return found.id();
         }
@@ -164,7 +187,11 @@ impl Ir {
     }
 
     pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
-        self.intern(Op::TypePointer, None, vec![Operand::StorageClass(class), Operand::IdRef(pointee)])
+        self.intern(
+            Op::TypePointer,
+            None,
+            vec![Operand::StorageClass(class), Operand::IdRef(pointee)],
+        )
     }
 
     pub fn pointee(&self, pointer: Word) -> Option<Word> {
@@ -178,7 +205,10 @@ impl Ir {
 
     /// A function with these types and one empty block.
     pub fn function(&mut self, result: Word, parameters: &[Word]) -> Function {
-        let parameters = parameters.iter().map(|&ty| self.value(Op::FunctionParameter, ty, Vec::new())).collect();
+        let parameters = parameters
+            .iter()
+            .map(|&ty| self.value(Op::FunctionParameter, ty, Vec::new()))
+            .collect();
         let label = Instruction::new(Op::Label, None, Some(self.new_id()), Vec::new());
         let mut function = Function {
             def: Some(self.value(Op::Function, result, Vec::new())),
@@ -196,7 +226,8 @@ impl Ir {
         let ty = self.intern(Op::TypeFunction, None, signature);
         if let Some(definition) = &mut function.def {
             definition.result_type = Some(result);
-            definition.operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(ty)];
+            definition.operands =
+                vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(ty)];
         }
     }
 
@@ -217,11 +248,16 @@ impl Ir {
             Op::TypeInt if ty.word(1) == 1 => Type::INT,
             Op::TypeInt => Type::UINT,
             Op::TypeFloat => Type::FLOAT,
-            Op::TypeVector => Type::Vector(part().scalar().unwrap_or(Scalar::Float), ty.word(1) as u8),
-            Op::TypeMatrix => Type::Matrix { rows: ty.word(1) as u8, columns: part().width().unwrap_or(1) },
+            Op::TypeVector => {
+                Type::Vector(part().scalar().unwrap_or(Scalar::Float), ty.word(1) as u8)
+            }
+            Op::TypeMatrix => {
+                Type::Matrix { rows: ty.word(1) as u8, columns: part().width().unwrap_or(1) }
+            }
             Op::TypeArray => {
                 let capacity = self.names.get(&ty.word(1)).cloned().map(Length::Capacity);
-                let fixed = || Length::Fixed(self.global(ty.word(1)).map_or(0, |length| length.word(0)));
+                let fixed =
+                    || Length::Fixed(self.global(ty.word(1)).map_or(0, |length| length.word(0)));
                 Type::Array(Box::new(part()), capacity.unwrap_or_else(fixed))
             }
             Op::TypeStruct => Type::Struct(self.name(id).to_owned()),
@@ -237,8 +273,12 @@ fn check_framing(bytes: &[u8]) -> Result<(), Error> {
     const HEADER_BYTES: usize = 20;
     let mut rest = bytes.get(HEADER_BYTES..).unwrap_or(&[0]);
     while !rest.is_empty() {
-        let words = rest.get(2..4).map_or(0, |count| usize::from(u16::from_le_bytes([count[0], count[1]])));
-        rest = rest.get(words * 4..).filter(|_| words > 0).ok_or_else(|| Error::Malformed("an instruction is cut short".into()))?;
+        let words =
+            rest.get(2..4).map_or(0, |count| usize::from(u16::from_le_bytes([count[0], count[1]])));
+        rest = rest
+            .get(words * 4..)
+            .filter(|_| words > 0)
+            .ok_or_else(|| Error::Malformed("an instruction is cut short".into()))?;
     }
     Ok(())
 }

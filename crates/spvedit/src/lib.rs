@@ -22,7 +22,9 @@ pub enum Error {
     Unsupported(Vec<(Slot, String)>),
     #[error("dxc emitted no code for it")]
     Missing(Role),
-    #[error("the sentinel {sentinel} of the capacity `{capacity}` is also used by opcode {opcode} ({opname})")]
+    #[error(
+        "the sentinel {sentinel} of the capacity `{capacity}` is also used by opcode {opcode} ({opname})"
+    )]
     SentinelUsed { capacity: String, sentinel: u32, opcode: u32, opname: String },
     #[error("an array of `{}` has the length {sentinel}, the sentinel of `{capacity}`, without being declared with that macro: it is not a capacity parameter type", .element.hlsl())]
     ForeignArray { capacity: String, sentinel: u32, element: Type },

@@ -27,11 +27,17 @@ impl Roles {
     pub fn read(ir: &Ir, plan: &Plan) -> Result<Roles, Error> {
         let mut roles = Roles::default();
         for function in &ir.module.functions {
-            let Some(role) = variables(function).find_map(|local| Role::from_marker(ir.name(local.id()))) else { continue };
+            let Some(role) =
+                variables(function).find_map(|local| Role::from_marker(ir.name(local.id())))
+            else {
+                continue;
+            };
             let arguments = template_arguments(ir, function);
             match role {
                 Role::Reference(slot) => {
-                    let used = ir::code(function).flat_map(Parts::uses).find(|&id| ir.global_is(id, Op::Variable));
+                    let used = ir::code(function)
+                        .flat_map(Parts::uses)
+                        .find(|&id| ir.global_is(id, Op::Variable));
                     roles.globals.extend(used.map(|variable| (variable, slot)));
                     continue;
                 }
@@ -45,7 +51,11 @@ impl Roles {
             }
             roles.functions.insert(ir::id_of(function), (role, arguments));
         }
-        match plan.wanted.iter().find(|&wanted| !roles.functions.values().any(|(role, _)| role == wanted)) {
+        match plan
+            .wanted
+            .iter()
+            .find(|&wanted| !roles.functions.values().any(|(role, _)| role == wanted))
+        {
             Some(missing) => Err(Error::Missing(missing.clone())),
             None => Ok(roles),
         }
@@ -75,7 +85,8 @@ fn template_arguments(ir: &Ir, function: &Function) -> Vec<Argument> {
     let argument = |local: &Instruction| match ir.name(local.id()) {
         name if name.starts_with(TYPE_ARGUMENT) => ir.pointee(local.ty()).map(Argument::Type),
         name if name.starts_with(VALUE_ARGUMENT) => {
-            let store = ir::code(function).find(|store| store.is(Op::Store) && store.word(0) == local.id())?;
+            let store = ir::code(function)
+                .find(|store| store.is(Op::Store) && store.word(0) == local.id())?;
             Some(Argument::Number(ir.global(store.word(1))?.word(0) as i32))
         }
         _ => None,

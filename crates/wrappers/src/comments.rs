@@ -21,7 +21,7 @@ enum Piece {
 pub(crate) struct Line {
     pub code: String,
     /// The line's share of any comments, without the markers.
-    comment: Option<String>,
+    pub comment: Option<String>,
     /// The directive that the line starts, with its continuation lines joined to it.
     pub directive: Option<String>,
     /// It continues the directive of an earlier line.
@@ -37,7 +37,7 @@ impl Line {
         Some((name, rest.trim()))
     }
 
-    fn is_comment(&self) -> bool {
+    pub fn is_comment(&self) -> bool {
         self.code.trim().is_empty() && self.comment.is_some()
     }
 
@@ -144,9 +144,16 @@ impl FileComments {
         let (start, above) = self.take_paragraph(first);
         let opens_file =
             start < first && self.lines[..start].iter().all(|line| line.comment.is_none());
+        let follows_gap = first > 0 && self.lines[first - 1].code.trim().is_empty();
         let last = (last_line as usize).clamp(1, self.lines.len()) - 1;
         let trailing = self.lines[last].comment.clone().filter(|_| self.taken.insert(last));
-        Comments { detached: Vec::new(), above, trailing: trailing.unwrap_or_default(), opens_file }
+        Comments {
+            detached: Vec::new(),
+            above,
+            trailing: trailing.unwrap_or_default(),
+            opens_file,
+            follows_gap,
+        }
     }
 
     /// The paragraphs above a line, as far up as `crosses` lets the search go.

@@ -112,9 +112,13 @@ impl Scan<'_> {
         }
         let starts_with_a_template =
             tokens.text(back + 1) == "<" && self.is_template(tokens.text(back));
-        let is_in_statement = tokens.before(back) != "(" || tokens.before(back - 1) == "for";
+        let is_in_statement = match (tokens.before(back.wrapping_sub(1)), tokens.before(back)) {
+            (keyword, "(") => keyword == "for",
+            ("=" | ",", "{") => false,
+            _ => true,
+        };
         match tokens.before(index) {
-            "," => is_in_statement && back > body_start,
+            "," => is_in_statement && tokens.before(body_start) != "=",
             ">" => starts_with_a_template,
             _ => false,
         }

@@ -243,7 +243,7 @@ impl Parser<'_, '_> {
         let function = Function {
             return_type: head.ty(tokens),
             parameters,
-            has_self: false,
+
             specialisation,
             const_locals: constants::const_locals(tokens, body.clone())
                 .into_iter()
@@ -251,6 +251,7 @@ impl Parser<'_, '_> {
                 .map(str::to_owned)
                 .collect(),
             hex_literals: self.hex_literals(body.clone()),
+            ..Function::default()
         };
         let kind =
             if is_definition { Kind::Function(function) } else { Kind::Prototype(function, None) };

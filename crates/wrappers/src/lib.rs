@@ -10,8 +10,10 @@ mod declarations;
 mod explain;
 mod heads;
 mod macros;
+mod overrides;
 mod prototypes;
 mod shard;
+mod spellings;
 mod syntax;
 mod tokens;
 mod writer;
@@ -39,6 +41,8 @@ pub struct Scan<'a> {
     /// Constants whose uses can be redirected to a variable. See [`constants`].
     twinned: HashSet<String>,
     templates: HashSet<String>,
+    /// The calls that go to the library's own version of an intrinsic. See [`overrides`].
+    overridden: HashSet<usize>,
 }
 
 impl<'a> Scan<'a> {
@@ -67,10 +71,12 @@ impl<'a> Scan<'a> {
             chunks: parsed.chunks,
             declaring,
             templates,
+            overridden: HashSet::new(),
         };
         let lines: Vec<_> =
             scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();
         macros::add_constants(&mut scan, &lines);
+        spellings::attach(&mut scan.source, &lines);
         comments::attach(&mut scan.source, lines);
         Ok(scan)
     }

@@ -77,7 +77,7 @@ fn unconditional_defines(lines: &[Line]) -> Vec<(u32, &str)> {
     found
 }
 
-fn number(text: &str) -> Option<Number> {
+pub(crate) fn number(text: &str) -> Option<Number> {
     let text = text.trim();
     let text =
         text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(text, str::trim);

@@ -12,6 +12,7 @@ use model::source::{Function, Global, ItemId, Kind, Position, Storage};
 
 use crate::Scan;
 use crate::constants::{Rewrites, TWIN_SUFFIX};
+use crate::overrides::OWN_PREFIX;
 use crate::shard::{Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
 use crate::tokens::integer;
@@ -95,6 +96,13 @@ impl<'w, 'a> Writer<'w, 'a> {
         let mut cursor = chunk.range.start;
         for (stop, is_edit, id) in stops {
             self.copy(cursor..stop, &Rewrites::default());
+            if !is_edit
+                && matches!(scan.source.items[id].kind, Kind::Prototype(_, Some(_)))
+                && !scan.syntax[id].in_struct
+                && scan.is_overriding(&scan.source.items[id].name)
+            {
+                self.renamed_head(id, &format!("{OWN_PREFIX}{}", scan.source.items[id].name));
+            }
             cursor = cursor.max(stop);
             match &scan.source.items[id].kind {
                 Kind::Function(function) if is_edit => cursor = self.function(id, function),
@@ -190,6 +198,9 @@ impl<'w, 'a> Writer<'w, 'a> {
                     }
                 }
             }
+            if scan.overridden.contains(&index) {
+                self.text.push_str(OWN_PREFIX);
+            }
             self.text.push_str(token.text);
             if rewrites.twins.contains(&index) {
                 self.text.push_str(TWIN_SUFFIX);
@@ -282,14 +293,16 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.copy(syntax.head..syntax.body.start, &Rewrites::default());
             self.put(format_args!(" {{ bool {}; for (;;) {{}} }}", Role::Stub(slot).marker()));
         }
+        if is_plain && scan.is_overriding(&item.name) {
+            self.renamed_head(id, &format!("{OWN_PREFIX}{}", item.name));
+            self.put(format_args!(" {{ bool {}; for (;;) {{}} }}", Role::Stub(slot).marker()));
+        }
         if !keeps_body {
             return syntax.range.end;
         }
         if is_plain {
             callee = format!("spx_function_{slot}");
-            self.copy(syntax.head..syntax.name, &Rewrites::default());
-            self.put(format_args!(" {callee}"));
-            self.copy(syntax.name + 1..syntax.body.start, &Rewrites::default());
+            self.renamed_head(id, &callee);
         } else {
             self.copy(syntax.head..syntax.body.start, &Rewrites::default());
         }
@@ -302,6 +315,13 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.call(id, function, &callee);
         }
         syntax.range.end
+    }
+
+    fn renamed_head(&mut self, id: ItemId, name: &str) {
+        let syntax = &self.scan.syntax[id];
+        self.copy(syntax.head..syntax.name, &Rewrites::default());
+        self.put(format_args!(" {name}"));
+        self.copy(syntax.name + 1..syntax.body.start, &Rewrites::default());
     }
 
     /// Locals from which each instance's arguments can be read.
@@ -407,10 +427,14 @@ impl<'w, 'a> Writer<'w, 'a> {
                 self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));
                 names.push(format!("{}{TWIN_SUFFIX}", item.name));
             }
+            // An assignment, since dxc would fold an initialiser.
             for name in names {
                 let marker = Role::Reference(self.slot(id)).marker();
                 self.open_wrapper(id, id, &[""]);
-                self.put(format_args!("bool {marker}; {} {RESULT} = {name}; }}", global.ty));
+                self.put(format_args!(
+                    "bool {marker}; {} {RESULT}; {RESULT} = {name}; }}",
+                    global.ty
+                ));
             }
         }
         if self.roots.contains(&id) {

@@ -121,6 +121,7 @@ impl Job<'_> {
                 .find_map(|define| define.strip_prefix(name)?.strip_prefix('='));
             scan.add_capacity(name, value).map_err(|refusal| self.refuse(&files, [&refusal]))?;
         }
+        self.find_overrides(&mut scan)?;
         let mut units = scan.units();
         for request in &manifest.instances {
             match scan.instances(request) {

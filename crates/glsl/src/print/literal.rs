@@ -25,5 +25,12 @@ fn float(value: f32) -> String {
     let survives = shortest
         .parse::<f64>()
         .is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));
-    if survives { shortest } else { format!("{value:.9e}") }
+    // The shortest digits of a large whole number are padded with zeros, where its own would fit.
+    if value.fract() == 0.0 && shortest.ends_with(".0") {
+        format!("{:.1}", f64::from(value))
+    } else if survives {
+        shortest
+    } else {
+        format!("{value:.9e}")
+    }
 }

@@ -126,7 +126,7 @@ impl Printer<'_> {
     fn simple<'s>(&self, statement: &'s Stmt) -> (String, Option<&'s Expr>) {
         match statement {
             Stmt::Declare(local, value) => {
-                let Local { name, ty, is_const } = &self.locals[*local];
+                let Local { name, ty, is_const, .. } = &self.locals[*local];
                 let (qualifier, equals) = (
                     if *is_const { "const " } else { "" },
                     if value.is_some() { " = " } else { "" },
@@ -152,6 +152,9 @@ impl Printer<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        if let Stmt::Declare(local, _) = statement {
+            self.text += &comment(&self.locals[*local].comment, self.indent);
+        }
         match statement {
             Stmt::If(condition, then, otherwise) => self.branch("if (", condition, then, otherwise),
             Stmt::Loop(looped) => self.looped(looped),
@@ -224,7 +227,7 @@ impl Printer<'_> {
         for Case { labels, body } in cases {
             for label in labels {
                 match label {
-                    Some(label) => self.line_with("case ", &Expr::Literal(*label), ":"),
+                    Some(label) => self.line_with("case ", label, ":"),
                     None => self.line("default:"),
                 }
             }

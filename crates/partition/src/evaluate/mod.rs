@@ -115,9 +115,7 @@ impl Machine<'_, '_> {
                         case.labels.iter().any(|own| own.map(Literal::bits) == label)
                     })
                 };
-                for case in
-                    &cases[find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len())..]
-                {
+                for case in &cases[first..] {
                     match self.run(&case.body, frame)? {
                         Flow::Next => {}
                         Flow::Break => break,

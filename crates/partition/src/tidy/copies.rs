@@ -9,12 +9,11 @@ use crate::program::Program;
 pub fn run(program: &Program, function: &mut Function) {
     merge_parameter_copies(function);
     let counts = super::count_mentions(function);
-    let locals = &mut function.locals;
+    let locals = &function.locals;
     glsl::each_block_mut(&mut function.body, &mut |block| {
         let mut index = 0;
         while index < block.len() {
-            let has_shrunk = name_temporary(block, index, locals)
-                || pass_directly(program, block, index, locals, &counts).is_some();
+            let has_shrunk = pass_directly(program, block, index, locals, &counts).is_some();
             index = if has_shrunk { index.saturating_sub(1) } else { index + 1 };
         }
     });
@@ -53,6 +52,17 @@ fn merge_parameter_copies(function: &mut Function) {
 }
 
 /// Where a temporary's last use is to initialise a variable, the temporary becomes that variable.
+/// Returns whether any did.
+pub fn name_temporaries(function: &mut Function) -> bool {
+    let mut has_changed = false;
+    glsl::each_block_mut(&mut function.body, &mut |block| {
+        for index in (0..block.len()).rev() {
+            has_changed |= name_temporary(block, index, &mut function.locals);
+        }
+    });
+    has_changed
+}
+
 fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool {
     let Stmt::Declare(named, Some(Expr::Local(temporary))) = block[index] else { return false };
     let is_declared_here = || {

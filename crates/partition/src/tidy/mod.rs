@@ -8,11 +8,13 @@ mod declarations;
 mod inline;
 mod loops;
 mod simplify;
+mod spellings;
 mod stores;
 
 use glsl::{Expr, Function, Stmt};
 
 use crate::program::Program;
+pub use spellings::{comment_locals, name_numbers};
 
 /// Each round can enable the next, but code that is still changing after this many is merely less tidy.
 const ROUNDS: usize = 12;
@@ -28,7 +30,8 @@ pub fn run(program: &Program, function: &mut Function) {
         copies::run(program, function);
         branches::run(program, function);
         loops::recover(program, function);
-        if function.body == before {
+        // Last, because the steps above know a temporary by its having no name.
+        if function.body == before && !copies::name_temporaries(function) {
             break;
         }
     }

@@ -18,16 +18,22 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
     ir.edit_functions(|ir, function| {
         let id = ir::id_of(function);
         let is_input = |index: usize, ir: &Ir, parameter: Word| match roles.of(id) {
-            Some(Role::Definition(slot) | Role::Stub(slot)) => {
-                plan.directions.get(slot).and_then(|directions| directions.get(index)).is_some_and(|direction| !direction.writes())
-            }
+            Some(Role::Definition(slot) | Role::Stub(slot)) => plan
+                .directions
+                .get(slot)
+                .and_then(|directions| directions.get(index))
+                .is_some_and(|direction| !direction.writes()),
             // The wrappers' stubs have named inputs. A pointer that a pass made on purpose has no name.
             Some(Role::Operation(_)) => !ir.name(parameter).is_empty(),
             _ => false,
         };
         let (mut variables, mut stores) = (Vec::new(), Vec::new());
         for (index, parameter) in function.parameters.iter_mut().enumerate() {
-            let Some(ty) = ir.pointee(parameter.ty()).filter(|_| is_input(index, ir, parameter.id())) else { continue };
+            let Some(ty) =
+                ir.pointee(parameter.ty()).filter(|_| is_input(index, ir, parameter.id()))
+            else {
+                continue;
+            };
             // The local takes over the parameter's id, so the body needs no change.
             let mut copy = ir.variable(StorageClass::Function, ty);
             std::mem::swap(&mut copy.result_id, &mut parameter.result_id);
@@ -46,7 +52,9 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
         for block in &mut function.blocks {
             for mut instruction in std::mem::take(&mut block.instructions) {
                 let callee = Some(instruction.word(0)).filter(|_| instruction.is(Op::FunctionCall));
-                for &(index, ty) in callee.and_then(|callee| changed.get(&callee)).into_iter().flatten() {
+                for &(index, ty) in
+                    callee.and_then(|callee| changed.get(&callee)).into_iter().flatten()
+                {
                     let load = ir.value(Op::Load, ty, ir::ids([instruction.word(index + 1)]));
                     if let Some(argument) = instruction.operands.get_mut(index + 1) {
                         *argument = Operand::IdRef(load.id());

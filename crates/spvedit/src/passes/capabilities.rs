@@ -13,13 +13,23 @@ pub fn run(ir: &mut Ir) {
     let mut capabilities = vec![Capability::Shader];
     for instruction in ir.module.functions.iter_mut().flat_map(ir::code_mut) {
         match instruction.class.opcode {
-            Op::ImageQuerySizeLod if capabilities.len() == 1 => capabilities.push(Capability::ImageQuery),
-            Op::LoopMerge => drop(instruction.operands.splice(2.., [Operand::LoopControl(LoopControl::NONE)])),
-            Op::SelectionMerge => drop(instruction.operands.splice(1.., [Operand::SelectionControl(SelectionControl::NONE)])),
+            Op::ImageQuerySizeLod if capabilities.len() == 1 => {
+                capabilities.push(Capability::ImageQuery)
+            }
+            Op::LoopMerge => {
+                drop(instruction.operands.splice(2.., [Operand::LoopControl(LoopControl::NONE)]))
+            }
+            Op::SelectionMerge => drop(
+                instruction
+                    .operands
+                    .splice(1.., [Operand::SelectionControl(SelectionControl::NONE)]),
+            ),
             _ => {}
         }
     }
-    let declare = |capability| Instruction::new(Op::Capability, None, None, vec![Operand::Capability(capability)]);
+    let declare = |capability| {
+        Instruction::new(Op::Capability, None, None, vec![Operand::Capability(capability)])
+    };
     ir.module.capabilities = capabilities.into_iter().map(declare).collect();
     ir.module.extensions.clear();
     ir.module.annotations.clear();

@@ -16,15 +16,36 @@ pub fn run(ir: &mut Ir, plan: &Plan) -> Result<(), Error> {
     spell_out_nulls(ir, plan);
     for (index, (capacity, &sentinel)) in plan.sentinels.iter().enumerate() {
         let constants = constants_of(ir, sentinel);
-        let is_other_use = |user: &&Instruction| !user.is(Op::TypeArray) && user.uses().any(|id| constants.contains(&id));
+        let is_other_use = |user: &&Instruction| {
+            !user.is(Op::TypeArray) && user.uses().any(|id| constants.contains(&id))
+        };
         if let Some(user) = ir.module.all_inst_iter().find(is_other_use) {
             let (opcode, opname) = (user.class.opcode as u32, format!("Op{}", user.class.opname));
-            return Err(Error::SentinelUsed { capacity: capacity.clone(), sentinel, opcode, opname });
+            return Err(Error::SentinelUsed {
+                capacity: capacity.clone(),
+                sentinel,
+                opcode,
+                opname,
+            });
         }
-        for constant in ir.module.types_global_values.iter_mut().filter(|global| constants.contains(&global.id())) {
-            *constant = Instruction::new(Op::SpecConstant, constant.result_type, constant.result_id, constant.operands.clone());
+        for constant in ir
+            .module
+            .types_global_values
+            .iter_mut()
+            .filter(|global| constants.contains(&global.id()))
+        {
+            *constant = Instruction::new(
+                Op::SpecConstant,
+                constant.result_type,
+                constant.result_id,
+                constant.operands.clone(),
+            );
             ir.names.insert(constant.id(), capacity.clone());
-            let operands = vec![Operand::IdRef(constant.id()), Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(index as u32)];
+            let operands = vec![
+                Operand::IdRef(constant.id()),
+                Operand::Decoration(Decoration::SpecId),
+                Operand::LiteralBit32(index as u32),
+            ];
             ir.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
         }
     }
@@ -34,22 +55,30 @@ pub fn run(ir: &mut Ir, plan: &Plan) -> Result<(), Error> {
 pub fn check_control(control: &Ir, plan: &Plan) -> Result<(), Error> {
     for (capacity, &sentinel) in &plan.sentinels {
         let constants = constants_of(control, sentinel);
-        let mut arrays = control.module.types_global_values.iter().filter(|global| global.is(Op::TypeArray));
+        let mut arrays =
+            control.module.types_global_values.iter().filter(|global| global.is(Op::TypeArray));
         if let Some(array) = arrays.find(|array| constants.contains(&array.word(1))) {
-            return Err(Error::ForeignArray { capacity: capacity.clone(), sentinel, element: control.describe(array.word(0)) });
+            return Err(Error::ForeignArray {
+                capacity: capacity.clone(),
+                sentinel,
+                element: control.describe(array.word(0)),
+            });
         }
     }
     Ok(())
 }
 
 fn constants_of(ir: &Ir, value: u32) -> HashSet<Word> {
-    let is_match = |global: &&Instruction| global.is(Op::Constant) && ir.global_is(global.ty(), Op::TypeInt) && global.word(0) == value;
+    let is_match = |global: &&Instruction| {
+        global.is(Op::Constant) && ir.global_is(global.ty(), Op::TypeInt) && global.word(0) == value
+    };
     ir.module.types_global_values.iter().filter(is_match).map(Parts::id).collect()
 }
 
 /// SPIRV-Cross throws on a null of a type whose length is not a literal, so such a null lists its parts.
 fn spell_out_nulls(ir: &mut Ir, plan: &Plan) {
-    let lengths: HashSet<Word> = plan.sentinels.values().flat_map(|&sentinel| constants_of(ir, sentinel)).collect();
+    let lengths: HashSet<Word> =
+        plan.sentinels.values().flat_map(|&sentinel| constants_of(ir, sentinel)).collect();
     let mut sized = lengths.clone();
     for global in std::mem::take(&mut ir.module.types_global_values) {
         let is_aggregate = global.is(Op::TypeArray) || global.is(Op::TypeStruct);
@@ -66,7 +95,11 @@ fn spell_out_nulls(ir: &mut Ir, plan: &Plan) {
 
 fn add_zero(ir: &mut Ir, ty: Word, id: Word, sized: &HashSet<Word>) {
     let parts: Vec<Word> = match ir.global(ty) {
-        Some(array) if array.is(Op::TypeArray) => vec![array.word(0); ir.global(array.word(1)).map_or(0, |length| length.word(0)) as usize],
+        Some(array) if array.is(Op::TypeArray) => vec![
+            array.word(0);
+            ir.global(array.word(1)).map_or(0, |length| length.word(0))
+                as usize
+        ],
         other => other.into_iter().flat_map(Parts::uses).collect(),
     };
     let mut zeros: HashMap<Word, Word> = HashMap::new();
@@ -75,7 +108,12 @@ fn add_zero(ir: &mut Ir, ty: Word, id: Word, sized: &HashSet<Word>) {
             let id = ir.new_id();
             match sized.contains(&part) {
                 true => add_zero(ir, part, id, sized),
-                false => drop(ir.add_global(Instruction::new(Op::ConstantNull, Some(part), Some(id), Vec::new()))),
+                false => drop(ir.add_global(Instruction::new(
+                    Op::ConstantNull,
+                    Some(part),
+                    Some(id),
+                    Vec::new(),
+                ))),
             }
             id
         })

@@ -19,7 +19,9 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
         for parameter in &function.parameters {
             let pointee = ir.pointee(parameter.ty());
             let variable = ir.variable(StorageClass::Function, pointee.unwrap_or(parameter.ty()));
-            let load = pointee.is_none().then(|| ir.value(Op::Load, parameter.ty(), ir::ids([variable.id()])));
+            let load = pointee
+                .is_none()
+                .then(|| ir.value(Op::Load, parameter.ty(), ir::ids([variable.id()])));
             operands.push(load.as_ref().unwrap_or(&variable).id());
             variables.push(variable);
             body.extend(load);
@@ -28,14 +30,24 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
     }
     let void = ir.intern(Op::TypeVoid, None, Vec::new());
     let mut entry = ir.function(void, &[]);
-    entry.blocks[0].instructions = variables.into_iter().chain(body).chain([ir::statement(Op::Return, [])]).collect();
+    entry.blocks[0].instructions =
+        variables.into_iter().chain(body).chain([ir::statement(Op::Return, [])]).collect();
 
-    let called: HashSet<Word> = wanted().chain([&entry]).flat_map(ir::code).flat_map(Parts::uses).collect();
+    let called: HashSet<Word> =
+        wanted().chain([&entry]).flat_map(ir::code).flat_map(Parts::uses).collect();
     functions.retain(|function| called.contains(&ir::id_of(function)));
     let used: HashSet<Word> = functions.iter().flat_map(ir::code).flat_map(Parts::uses).collect();
-    let interface = ir.module.types_global_values.iter().filter(|global| global.is(Op::Variable) && used.contains(&global.id()));
+    let interface = ir
+        .module
+        .types_global_values
+        .iter()
+        .filter(|global| global.is(Op::Variable) && used.contains(&global.id()));
     let id = Operand::IdRef(ir::id_of(&entry));
-    let mut operands = vec![Operand::ExecutionModel(ExecutionModel::Fragment), id.clone(), Operand::LiteralString("main".into())];
+    let mut operands = vec![
+        Operand::ExecutionModel(ExecutionModel::Fragment),
+        id.clone(),
+        Operand::LiteralString("main".into()),
+    ];
     operands.extend(ir::ids(interface.map(Parts::id)));
     ir.module.entry_points = vec![Instruction::new(Op::EntryPoint, None, None, operands)];
     let mode = vec![id, Operand::ExecutionMode(ExecutionMode::OriginUpperLeft)];

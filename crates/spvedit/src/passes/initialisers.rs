@@ -11,7 +11,11 @@ use crate::roles::{self, Roles};
 
 pub fn run(ir: &mut Ir, roles: &Roles) {
     ir.edit_functions(|ir, function| {
-        let Some((variable, ty)) = roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function))) else { return };
+        let Some((variable, ty)) =
+            roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function)))
+        else {
+            return;
+        };
         ir.names.remove(&variable);
         ir.retype(function, ty);
         for block in &mut function.blocks {

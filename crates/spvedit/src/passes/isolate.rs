@@ -14,7 +14,12 @@ use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
     let signatures: HashMap<Word, (Word, Vec<Word>)> = (ir.module.functions.iter())
-        .map(|function| (ir::id_of(function), (ir::result_type(function), function.parameters.iter().map(Parts::ty).collect())))
+        .map(|function| {
+            (
+                ir::id_of(function),
+                (ir::result_type(function), function.parameters.iter().map(Parts::ty).collect()),
+            )
+        })
         .collect();
     let flag_type = ir.intern(Op::TypeBool, None, Vec::new());
     let set = ir.intern(Op::ConstantTrue, Some(flag_type), Vec::new());
@@ -27,7 +32,11 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         }
         for call in ir::code_mut(function).filter(|instruction| instruction.is(Op::FunctionCall)) {
             let callee = call.word(0);
-            let Some(((result, parameters), (role, arguments))) = signatures.get(&callee).zip(roles.functions.get(&callee).cloned()) else { continue };
+            let Some(((result, parameters), (role, arguments))) =
+                signatures.get(&callee).zip(roles.functions.get(&callee).cloned())
+            else {
+                continue;
+            };
             call.operands[0] = Operand::IdRef(*stubs.entry(callee).or_insert_with(|| {
                 let id = add_stub(ir, *result, parameters, [flag, set]);
                 let role = if let Role::Definition(slot) = role { Role::Stub(slot) } else { role };

@@ -11,7 +11,10 @@ use crate::ir::{Ir, Parts};
 pub fn run(ir: &mut Ir) {
     for block in ir.module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
         for start in 0..block.instructions.len() {
-            let [diffuse, least, is_behind, product, select, ..] = &mut block.instructions[start..] else { break };
+            let [diffuse, least, is_behind, product, select, ..] = &mut block.instructions[start..]
+            else {
+                break;
+            };
             let is_lit = diffuse.is_extended(GlslStd450Op::FMax)
                 && least.is_extended(GlslStd450Op::FMin)
                 && least.word(2) == diffuse.word(3)
@@ -22,9 +25,13 @@ pub fn run(ir: &mut Ir) {
                 && select.is(Op::Select)
                 && (select.word(0), select.word(2)) == (is_behind.id(), product.id());
             if is_lit {
-                let mut operands = vec![least.operands[0].clone(), Operand::LiteralExtInstInteger(GlslStd450Op::Pow as u32)];
+                let mut operands = vec![
+                    least.operands[0].clone(),
+                    Operand::LiteralExtInstInteger(GlslStd450Op::Pow as u32),
+                ];
                 operands.append(&mut product.operands);
-                *product = Instruction::new(Op::ExtInst, product.result_type, product.result_id, operands);
+                *product =
+                    Instruction::new(Op::ExtInst, product.result_type, product.result_id, operands);
             }
         }
     }

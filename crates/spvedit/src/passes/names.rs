@@ -2,13 +2,18 @@
 
 use std::collections::HashMap;
 
-use model::shard::{CapacitySymbol, FunctionSymbol, GlobalSymbol, Plan, StructSymbol, Symbols, TemplateArgument};
+use model::shard::{
+    CapacitySymbol, FunctionSymbol, GlobalSymbol, Plan, StructSymbol, Symbols, TemplateArgument,
+};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Op, Word};
 
 use super::pin::is_authors;
 use crate::ir::{self, Ir, Parts};
 use crate::roles::{Argument, Roles};
+
+/// How dxc names the flag that guards a static local's initialisation.
+const FLAG_PREFIX: &str = "init.done.";
 
 pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
     let old = std::mem::take(&mut ir.names);
@@ -27,17 +32,35 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
                 let mut members = Vec::new();
                 for (index, ty) in (0..).zip(global.uses()) {
                     members.push((member_names.remove(&(id, index)), ir.describe(ty)));
-                    let operands = vec![Operand::IdRef(id), Operand::LiteralBit32(index), Operand::LiteralString(format!("m{index}"))];
-                    ir.module.debug_names.push(Instruction::new(Op::MemberName, None, None, operands));
+                    let operands = vec![
+                        Operand::IdRef(id),
+                        Operand::LiteralBit32(index),
+                        Operand::LiteralString(format!("m{index}")),
+                    ];
+                    ir.module.debug_names.push(Instruction::new(
+                        Op::MemberName,
+                        None,
+                        None,
+                        operands,
+                    ));
                 }
-                let symbol = StructSymbol { slot: roles.structs.get(&id).copied(), name: old_name(id).to_owned(), members };
+                let symbol = StructSymbol {
+                    slot: roles.structs.get(&id).copied(),
+                    name: old_name(id).to_owned(),
+                    members,
+                };
                 symbols.structs.insert(name.clone(), symbol);
             }
             Op::SpecConstant => {
                 let capacity = plan.sentinels.get_key_value(old_name(id));
-                symbols.capacities.extend(capacity.map(|(macro_name, &sentinel)| (name.clone(), CapacitySymbol { name: macro_name.clone(), sentinel })));
+                symbols.capacities.extend(capacity.map(|(macro_name, &sentinel)| {
+                    (name.clone(), CapacitySymbol { name: macro_name.clone(), sentinel })
+                }));
             }
-            Op::Variable => symbols.globals.extend(global_symbol(ir, roles, &global, old_name(id)).map(|symbol| (name.clone(), symbol))),
+            Op::Variable => symbols.globals.extend(
+                global_symbol(ir, roles, &global, old_name(id))
+                    .map(|symbol| (name.clone(), symbol)),
+            ),
             _ => continue,
         }
         ir.names.insert(id, name);
@@ -50,25 +73,45 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
             Argument::Type(ty) => TemplateArgument::Type(ir.describe(ty)),
             Argument::Number(value) => TemplateArgument::Number(value),
         });
-        symbols.functions.insert(format!("spx{id}"), FunctionSymbol { role: role.clone(), arguments: arguments.collect() });
+        symbols.functions.insert(
+            format!("spx{id}"),
+            FunctionSymbol { role: role.clone(), arguments: arguments.collect() },
+        );
         named.push(id);
-        for local in function.parameters.iter().chain(ir::code(function).take_while(|local| local.is(Op::Variable))) {
+        for local in function
+            .parameters
+            .iter()
+            .chain(ir::code(function).take_while(|local| local.is(Op::Variable)))
+        {
             if is_authors(old_name(local.id())) {
-                symbols.locals.insert(format!("spx{}", local.id()), old_name(local.id()).to_owned());
+                symbols
+                    .locals
+                    .insert(format!("spx{}", local.id()), old_name(local.id()).to_owned());
             }
             named.push(local.id());
         }
     }
     ir.names.extend(named.into_iter().map(|id| (id, format!("spx{id}"))));
+    let has_flag =
+        |name: &String| old.values().any(|other| other.strip_prefix(FLAG_PREFIX) == Some(name));
+    // What is neither declared nor a static local gets no symbol, so that a use of it is refused.
+    symbols
+        .globals
+        .retain(|_, symbol| !matches!(symbol, GlobalSymbol::StaticLocal(name) if !has_flag(name)));
     symbols
 }
 
-fn global_symbol(ir: &Ir, roles: &Roles, variable: &Instruction, name: &str) -> Option<GlobalSymbol> {
+fn global_symbol(
+    ir: &Ir,
+    roles: &Roles,
+    variable: &Instruction,
+    name: &str,
+) -> Option<GlobalSymbol> {
     Some(if let Some(&slot) = roles.globals.get(&variable.id()) {
         GlobalSymbol::Declared(slot)
     } else if ir.global_is(ir.pointee(variable.ty())?, Op::TypeSampler) {
         GlobalSymbol::Sampler(name.to_owned())
-    } else if let Some(local) = name.strip_prefix("init.done.") {
+    } else if let Some(local) = name.strip_prefix(FLAG_PREFIX) {
         GlobalSymbol::InitialisedFlag(local.to_owned())
     } else if let Some(initialiser) = ir.global(variable.word(1)) {
         // Of the author's own globals, dxc initialises only enumerators in place.

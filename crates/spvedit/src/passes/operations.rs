@@ -27,10 +27,17 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         let mut halves: HashMap<Word, [Word; 2]> = HashMap::new();
         for block in &mut function.blocks {
             for old in std::mem::take(&mut block.instructions) {
-                let like_old = |opcode, operands| Instruction::new(opcode, old.result_type, old.result_id, operands);
+                let like_old = |opcode, operands| {
+                    Instruction::new(opcode, old.result_type, old.result_id, operands)
+                };
                 let new = match old.class.opcode {
                     Op::FRem | Op::SRem => {
-                        let callee = stub(ir, if old.is(Op::FRem) { "fmod" } else { "remainder" }, old.ty(), [old.ty(); 2]);
+                        let callee = stub(
+                            ir,
+                            if old.is(Op::FRem) { "fmod" } else { "remainder" },
+                            old.ty(),
+                            [old.ty(); 2],
+                        );
                         like_old(Op::FunctionCall, ir::ids([callee, old.word(0), old.word(1)]))
                     }
                     // ES has one kind of derivative, and leaves its fineness to the driver.
@@ -38,20 +45,33 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
                     Op::DPdyFine | Op::DPdyCoarse => like_old(Op::DPdy, old.operands.clone()),
                     // SPIRV-Cross writes `a * b + c` bare, and would shorten `a = a * b + c` to `a *= b + c`.
                     _ if old.is_extended(GlslStd450Op::Fma) => {
-                        let product = ir.value(Op::FMul, old.ty(), ir::ids([old.word(2), old.word(3)]));
+                        let product =
+                            ir.value(Op::FMul, old.ty(), ir::ids([old.word(2), old.word(3)]));
                         let sum = like_old(Op::FAdd, ir::ids([product.id(), old.word(4)]));
                         block.instructions.push(product);
                         sum
                     }
-                    Op::CompositeExtract if halves.contains_key(&old.word(0)) => {
-                        like_old(Op::CopyObject, ir::ids([halves[&old.word(0)][old.word(1) as usize % 2]]))
-                    }
-                    _ if old.is_extended(GlslStd450Op::ModfStruct) || old.is_extended(GlslStd450Op::FrexpStruct) => {
-                        let [first, second] = [0, 1].map(|member| ir.global(old.ty()).map_or(0, |pair| pair.word(member)));
+                    Op::CompositeExtract if halves.contains_key(&old.word(0)) => like_old(
+                        Op::CopyObject,
+                        ir::ids([halves[&old.word(0)][old.word(1) as usize % 2]]),
+                    ),
+                    _ if old.is_extended(GlslStd450Op::ModfStruct)
+                        || old.is_extended(GlslStd450Op::FrexpStruct) =>
+                    {
+                        let [first, second] = [0, 1]
+                            .map(|member| ir.global(old.ty()).map_or(0, |pair| pair.word(member)));
                         let variable = ir.variable(StorageClass::Function, second);
-                        let name = if old.is_extended(GlslStd450Op::ModfStruct) { "modf" } else { "frexp" };
+                        let name = if old.is_extended(GlslStd450Op::ModfStruct) {
+                            "modf"
+                        } else {
+                            "frexp"
+                        };
                         let callee = stub(ir, name, first, [first, variable.ty()]);
-                        let call = ir.value(Op::FunctionCall, first, ir::ids([callee, old.word(2), variable.id()]));
+                        let call = ir.value(
+                            Op::FunctionCall,
+                            first,
+                            ir::ids([callee, old.word(2), variable.id()]),
+                        );
                         let load = ir.value(Op::Load, second, ir::ids([variable.id()]));
                         halves.insert(old.id(), [call.id(), load.id()]);
                         variables.push(variable);

@@ -16,10 +16,17 @@ pub fn is_authors(name: &str) -> bool {
 pub fn pin(ir: &mut Ir) {
     ir.edit_functions(|ir, function| {
         for local in ir::code_mut(function).take_while(|instruction| instruction.is(Op::Variable)) {
-            let Some(ty) = ir.pointee(local.ty()).filter(|_| is_authors(ir.name(local.id()))) else { continue };
+            let Some(ty) = ir.pointee(local.ty()).filter(|_| is_authors(ir.name(local.id())))
+            else {
+                continue;
+            };
             // GLSL has no local textures or samplers, so those must go.
             if !ir.global_is(ty, Op::TypeImage) && !ir.global_is(ty, Op::TypeSampler) {
-                local.operands.push(Operand::IdRef(ir.intern(Op::ConstantNull, Some(ty), Vec::new())));
+                local.operands.push(Operand::IdRef(ir.intern(
+                    Op::ConstantNull,
+                    Some(ty),
+                    Vec::new(),
+                )));
             }
         }
     });
@@ -27,7 +34,13 @@ pub fn pin(ir: &mut Ir) {
 
 /// dxc gives no local an initialiser, so every one is a pin.
 pub fn unpin(ir: &mut Ir) {
-    for local in ir.module.functions.iter_mut().flat_map(ir::code_mut).filter(|instruction| instruction.is(Op::Variable)) {
+    for local in ir
+        .module
+        .functions
+        .iter_mut()
+        .flat_map(ir::code_mut)
+        .filter(|instruction| instruction.is(Op::Variable))
+    {
         local.operands.truncate(1);
     }
 }

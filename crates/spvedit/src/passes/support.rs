@@ -13,30 +13,48 @@ use crate::roles::Roles;
 pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     let mut lacking: HashMap<Word, String> = HashMap::new();
     for global in &ir.module.types_global_values {
-        if let Some(problem) = own_problem(ir, global).or_else(|| global.uses().find_map(|id| lacking.get(&id).cloned())) {
+        if let Some(problem) = own_problem(ir, global)
+            .or_else(|| global.uses().find_map(|id| lacking.get(&id).cloned()))
+        {
             lacking.insert(global.id(), problem);
         }
     }
-    let functions: HashMap<Word, &Function> = ir.module.functions.iter().map(|function| (ir::id_of(function), function)).collect();
+    let functions: HashMap<Word, &Function> =
+        ir.module.functions.iter().map(|function| (ir::id_of(function), function)).collect();
     let is_instance = |id: &Word| matches!(roles.functions.get(id), Some((Role::Definition(_), arguments)) if !arguments.is_empty());
-    let callees = |id: Word| ir::code(functions[&id]).filter(|call| call.is(Op::FunctionCall)).map(|call| call.word(0));
+    let callees = |id: Word| {
+        ir::code(functions[&id]).filter(|call| call.is(Op::FunctionCall)).map(|call| call.word(0))
+    };
     let problem = |id: Word| {
         functions[&id].all_inst_iter().find_map(|instruction| match instruction.class.opcode {
-            Op::FunctionCall if roles.of(instruction.word(0)).is_none() => Some("it calls a method of a struct that is declared inside a function".to_owned()),
-            opcode if !is_supported(opcode) => Some(format!("it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form", instruction.class.opname)),
-            _ => instruction.uses().find_map(|id| lacking.get(&id)).map(|what| format!("it uses {what}, which a GLSL ES 3.00 library cannot have")),
+            Op::FunctionCall if roles.of(instruction.word(0)).is_none() => {
+                Some("it calls a method of a struct that is declared inside a function".to_owned())
+            }
+            opcode if !is_supported(opcode) => Some(format!(
+                "it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form",
+                instruction.class.opname
+            )),
+            _ => instruction
+                .uses()
+                .find_map(|id| lacking.get(&id))
+                .map(|what| format!("it uses {what}, which a GLSL ES 3.00 library cannot have")),
         })
     };
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
     let called: HashSet<Word> = roles.functions.keys().flat_map(|&id| callees(id)).collect();
     let mut refused = BTreeMap::new();
-    for (&id, (role, _)) in roles.functions.iter().filter(|(id, _)| roles.has_code(**id) && !(is_instance(id) && called.contains(id))) {
+    for (&id, (role, _)) in roles
+        .functions
+        .iter()
+        .filter(|(id, _)| roles.has_code(**id) && !(is_instance(id) && called.contains(id)))
+    {
         let (mut pending, mut seen) = (vec![id], HashSet::from([id]));
         while let Some(next) = pending.pop() {
             if let Some((slot, problem)) = role.slot().zip(problem(next)) {
                 refused.entry(slot).or_insert(problem);
             }
-            pending.extend(callees(next).filter(|callee| is_instance(callee) && seen.insert(*callee)));
+            pending
+                .extend(callees(next).filter(|callee| is_instance(callee) && seen.insert(*callee)));
         }
     }
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
@@ -49,28 +67,38 @@ fn own_problem(ir: &Ir, global: &Instruction) -> Option<String> {
         Op::TypeFloat if global.word(0) != 32 => format!("{}-bit floats", global.word(0)),
         Op::TypeInt if global.word(0) != 32 => format!("{}-bit integers", global.word(0)),
         Op::TypeRuntimeArray => "a buffer".to_owned(),
-        Op::TypeStruct | Op::TypeArray if global.uses().any(is_opaque) => "a texture or sampler inside a struct or array".to_owned(),
+        Op::TypeStruct | Op::TypeArray if global.uses().any(is_opaque) => {
+            "a texture or sampler inside a struct or array".to_owned()
+        }
         Op::TypeImage => {
-            let (is_array, is_multisampled, is_writable) = (global.word(3) == 1, global.word(4) == 1, global.word(5) == 2);
+            let (is_array, is_multisampled, is_writable) =
+                (global.word(3) == 1, global.word(4) == 1, global.word(5) == 2);
             let has_shape = match global.operands.get(1) {
                 Some(Operand::Dim(Dim::Dim2D)) => true,
                 Some(Operand::Dim(Dim::Dim3D | Dim::DimCube)) => !is_array,
                 _ => false,
             };
-            (!has_shape || is_multisampled || is_writable).then(|| "this kind of texture or buffer".to_owned())?
+            (!has_shape || is_multisampled || is_writable)
+                .then(|| "this kind of texture or buffer".to_owned())?
         }
         Op::Variable => {
             let pointee = ir.pointee(global.ty())?;
             match global.storage()? {
-                StorageClass::Private if is_opaque(pointee) => "a static texture or sampler".to_owned(),
+                StorageClass::Private if is_opaque(pointee) => {
+                    "a static texture or sampler".to_owned()
+                }
                 StorageClass::Private => return None,
                 // GL keeps a sampler's state with the texture, so a global one needs no uniform.
                 _ if ir.global_is(pointee, Op::TypeSampler) => return None,
-                StorageClass::Workgroup => format!("the `groupshared` variable `{}`", ir.name(global.id())),
+                StorageClass::Workgroup => {
+                    format!("the `groupshared` variable `{}`", ir.name(global.id()))
+                }
                 _ => "a uniform or a stage's input".to_owned(),
             }
         }
-        Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => "a specialization constant".to_owned(),
+        Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
+            "a specialization constant".to_owned()
+        }
         _ => return None,
     })
 }
@@ -87,6 +115,17 @@ fn is_supported(opcode: Op) -> bool {
         (Op::LogicalEqual, Op::FwidthCoarse),
         (Op::Phi, Op::Unreachable),
     ];
-    let singles = [Op::Undef, Op::ExtInst, Op::Load, Op::Store, Op::AccessChain, Op::ImageFetch, Op::Image, Op::Bitcast, Op::CopyLogical];
-    singles.contains(&opcode) || runs.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(opcode as u32)))
+    let singles = [
+        Op::Undef,
+        Op::ExtInst,
+        Op::Load,
+        Op::Store,
+        Op::AccessChain,
+        Op::ImageFetch,
+        Op::Image,
+        Op::Bitcast,
+        Op::CopyLogical,
+    ];
+    singles.contains(&opcode)
+        || runs.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(opcode as u32)))
 }

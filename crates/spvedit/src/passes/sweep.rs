@@ -8,8 +8,13 @@ use crate::ir::{Ir, Parts};
 
 pub fn run(ir: &mut Ir) {
     let module = &mut ir.module;
-    let code = module.functions.iter().flat_map(|function| function.all_inst_iter()).chain(&module.entry_points);
-    let mut live: HashSet<Word> = code.flat_map(|instruction| instruction.uses().chain(instruction.result_id)).collect();
+    let code = module
+        .functions
+        .iter()
+        .flat_map(|function| function.all_inst_iter())
+        .chain(&module.entry_points);
+    let mut live: HashSet<Word> =
+        code.flat_map(|instruction| instruction.uses().chain(instruction.result_id)).collect();
     // A global refers only to earlier ones, so one backward pass finds all that are needed.
     for global in module.types_global_values.iter().rev() {
         if live.contains(&global.id()) {
