@@ -246,7 +246,7 @@ impl<'s> Program<'s> {
 
 pub fn type_uses(ty: &Type, uses: &mut BTreeSet<Key>) {
     match ty {
-        Type::Struct(key) if !uses.contains(key) => drop(uses.insert(key.clone())),
+        Type::Struct(key) => uses.extend([key.clone()]),
         Type::Array(element, length) => {
             if let Length::Capacity(name) = length {
                 uses.insert(capacity_key(name));
@@ -260,8 +260,8 @@ pub fn type_uses(ty: &Type, uses: &mut BTreeSet<Key>) {
 fn expression_uses(expression: &Expr, uses: &mut BTreeSet<Key>) {
     match expression {
         // A sampler is not a key, and is gone before anything is printed.
-        Expr::Global(key) | Expr::Call(key, _) if key.starts_with('#') && !uses.contains(key) => {
-            drop(uses.insert(key.clone()))
+        Expr::Global(key) | Expr::Call(key, _) if key.starts_with('#') => {
+            uses.extend([key.clone()])
         }
         Expr::Construct(ty, _) => type_uses(ty, uses),
         _ => {}

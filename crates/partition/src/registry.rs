@@ -229,9 +229,7 @@ impl<'r> Registry<'r, '_> {
                 // GL keeps a sampler's state with the texture, so nothing is missing.
                 Storage::Uniform if global.ty.starts_with("Sampler") => continue,
                 Storage::Macro(_) if variable.is_none() => continue,
-                Storage::Uniform if global.ty.starts_with("Sampler") => {
-                    "GLSL keeps a sampler's state with its texture"
-                }
+
                 Storage::Uniform => {
                     "a global without `static` is a uniform, which a library cannot declare"
                 }

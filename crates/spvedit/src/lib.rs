@@ -45,6 +45,9 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     passes::initialisers::run(ir, roles);
     // dxc's `lit` is wrong, and is only recognisable before other passes touch it.
     passes::lit::run(ir);
+    // These two faults of dxc's would not pass spirv-val.
+    passes::matrix_tests::run(ir);
+    passes::swizzle_stores::run(ir);
     // Operations that SPIRV-Cross would spell badly or not at all become calls.
     passes::operations::run(ir, roles);
     // `in` parameters become values, so that nothing is left to guess their direction.

@@ -380,7 +380,7 @@ impl Parser<'_, '_> {
             let syntax = &mut self.parsed.syntax[id];
             (syntax.body, syntax.is_anonymous) = (open..after, own_name.is_none());
             syntax.is_specialised_struct = inner.is_specialised_struct;
-            ty = if own_name.is_some() { ty } else { format!("spx_{text}") };
+            ty = if own_name.is_some() { ty } else { format!("spx_{}{text}", inner.path.concat()) };
             syntax.path = ty.clone();
             inner.path.push(text);
             inner.owner = Some(id);

@@ -13,6 +13,10 @@ use crate::Scan;
 
 const PASS_VALUES: &str = "pass the values in as parameters, and return the results";
 
+const RAY_TRACING: &str = "RayQuery RaytracingAccelerationStructure TraceRay DispatchRays WorldRay ObjectRay RayT RayFlags \
+    PrimitiveIndex InstanceID InstanceIndex GeometryIndex HitKind ObjectToWorld WorldToObject IgnoreHit \
+    AcceptHitAndEndSearch ReportHit CallShader";
+
 /// What a reserved word of HLSL needs, and what to do without it.
 fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
     let shape = |stem| {
@@ -72,7 +76,12 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
             ("this query of the pipeline", PASS_VALUES)
         }
         _ if starts(&["Process"]) && word.contains("TessFactors") => ("tessellation", PASS_VALUES),
-        "RayQuery" | "RaytracingAccelerationStructure" | "TraceRay" => ("ray tracing", PASS_VALUES),
+        "SetMeshOutputCounts" | "DispatchMesh" | "GetRemainingRecursionLevels" => {
+            ("mesh shaders or work graphs", PASS_VALUES)
+        }
+        _ if RAY_TRACING.split_whitespace().any(|stem| word.starts_with(stem)) => {
+            ("ray tracing", PASS_VALUES)
+        }
         "printf" | "abort" | "DebugBreak" => ("debugging aids", "leave it out with a macro"),
         _ => return None,
     })
@@ -108,7 +117,13 @@ impl Scan<'_> {
                 let is_variable = tokens.follows_a_type(index)
                     && !tokens.is_word(index + 1)
                     && tokens.text(index + 1) != "<";
-                let (lack, help) = lacking(word).filter(|_| !is_variable)?;
+                let is_reserved = tokens.text(index + 1) == "("
+                    || tokens.text(index + 1) == "<"
+                    || tokens.is_word(index + 1)
+                    || tokens.before(index) == "("
+                        && tokens.text(index + 1) == ")"
+                        && word.starts_with(char::is_lowercase);
+                let (lack, help) = lacking(word).filter(|_| is_reserved && !is_variable)?;
                 let message = match lack {
                     "" => format!("dxc no longer compiles `{word}`"),
                     _ => format!("`{word}` needs {lack}, which GLSL ES 3.00 lacks"),

@@ -10,6 +10,7 @@ mod declarations;
 mod explain;
 mod heads;
 mod macros;
+mod operations;
 mod overrides;
 mod prototypes;
 mod shard;

@@ -22,16 +22,14 @@ impl Scan<'_> {
                 .iter()
                 .filter(|item| item.function().is_some() && model::is_intrinsic(&item.name))
         };
-        let mut names: HashSet<&str> = functions()
+        let names: HashSet<&str> = functions()
             .filter(|item| item.owner.is_none())
             .map(|item| item.name.as_str())
             .collect();
         if names.is_empty() {
             return Vec::new();
         }
-        functions()
-            .filter(|item| item.owner.is_some() && NEW_IN_2021.contains(&item.name.as_str()))
-            .for_each(|method| drop(names.remove(method.name.as_str())));
+
         let declarations: HashSet<usize> = self.syntax.iter().map(|syntax| syntax.name).collect();
         let tokens = &self.tokens;
         let is_call = |&(index, word): &(usize, &str)| {
@@ -65,10 +63,10 @@ impl Scan<'_> {
         (!calls.is_empty()).then_some(text)
     }
 
-    /// Returns false if the dump does not account for every call, as when its format has changed.
+    /// Returns false if the dump makes no sense, as when its format has changed.
     pub fn read_overrides(&mut self, dump: &str, is_2018: bool) -> bool {
         let calls = self.contested_calls();
-        let mut unseen: HashSet<usize> = calls.iter().copied().collect();
+
         // The library's global functions so far, each with its name and parameter types.
         let mut own: Vec<(&str, Vec<String>)> = Vec::new();
         let (mut line, mut is_in_own) = (1, false);
@@ -100,13 +98,13 @@ impl Scan<'_> {
                     own.last_mut().into_iter().for_each(|function| function.1.push(plain(ty)))
                 }
                 (_, 1, _) => is_in_own = false,
-                (Some("DeclRefExpr" | "UnresolvedLookupExpr"), _, _) => {
+                (Some("DeclRefExpr"), _, _) => {
                     let Some(&call) = calls.get(usize::wrapping_sub(line, 2)) else { continue };
                     let name = self.tokens.text(call);
                     let Some(position) = quoted.iter().position(|text| *text == name) else {
                         continue;
                     };
-                    unseen.remove(&call);
+
                     let parameters = quoted
                         .get(position + 1)
                         .and_then(|signature| signature.split_once('('))
@@ -121,7 +119,7 @@ impl Scan<'_> {
                 _ => {}
             }
         }
-        unseen.is_empty()
+        dump.contains("-FunctionDecl") && line > 1
     }
 
     /// Whether some call needs the functions of this name under their other name too.

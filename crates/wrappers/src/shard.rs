@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use model::shard::Plan;
-use model::source::{ItemId, Kind, Position, words};
+use model::source::{Item, ItemId, Kind, Position, words};
 
 use crate::Scan;
 use crate::syntax::ChunkKind;
@@ -98,6 +98,20 @@ impl Scan<'_> {
         roots.contains(&id)
             || !self.source.items[id].template.is_empty()
             || self.syntax[id].is_specialised_struct
+    }
+
+    /// Whether a plainly declared struct in some scope has the name of another struct.
+    pub(crate) fn has_namesake(&self, id: ItemId) -> bool {
+        let (item, syntax) = (&self.source.items[id], &self.syntax[id]);
+        let is_namesake = |other: &Item| {
+            matches!(other.kind, Kind::Struct(_))
+                && other.name == item.name
+                && other.scope != item.scope
+        };
+        !item.scope.is_empty()
+            && syntax.name == syntax.head + 1
+            && item.template.is_empty()
+            && self.source.items.iter().any(is_namesake)
     }
 
     /// Going by names alone takes every overload and namesake along, so lookups end as in the whole library.

@@ -12,26 +12,11 @@ use model::source::{Function, Global, ItemId, Kind, Position, Storage};
 
 use crate::Scan;
 use crate::constants::{Rewrites, TWIN_SUFFIX};
+use crate::operations::{self, OPERATION_PREFIX};
 use crate::overrides::OWN_PREFIX;
 use crate::shard::{Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
 use crate::tokens::integer;
-
-/// Intrinsics for which dxc's SPIR-V needs 8-bit types. Each call goes to a stub of this signature.
-const OPERATIONS: [(&str, &str, &str); 12] = [
-    ("dot4add_u8packed", "uint", "uint a, uint b, uint c"),
-    ("dot4add_i8packed", "int", "uint a, uint b, int c"),
-    ("dot2add", "float", "float2 a, float2 b, float c"),
-    ("unpack_u8u32", "uint4", "uint a"),
-    ("unpack_s8s32", "int4", "uint a"),
-    ("pack_u8", "uint", "uint4 a"),
-    ("pack_s8", "uint", "int4 a"),
-    ("pack_clamp_u8", "uint", "int4 a"),
-    ("pack_clamp_s8", "uint", "int4 a"),
-    ("msad4", "uint4", "uint a, uint2 b, uint4 c"),
-    ("AddUint64", "uint2", "uint2 a, uint2 b"),
-    ("AddUint64", "uint4", "uint4 a, uint4 b"),
-];
 
 pub(crate) struct Writer<'w, 'a> {
     scan: &'w Scan<'a>,
@@ -88,6 +73,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             match scan.source.items[id].kind {
                 Kind::Function(_) => stops.push((syntax.range.start, true, id)),
                 Kind::Struct(_) if syntax.is_anonymous => stops.push((syntax.body.start, true, id)),
+                Kind::Struct(_) if scan.has_namesake(id) => stops.push((syntax.name, true, id)),
                 _ => {}
             }
             stops.push((syntax.range.end, false, id));
@@ -106,7 +92,10 @@ impl<'w, 'a> Writer<'w, 'a> {
             cursor = cursor.max(stop);
             match &scan.source.items[id].kind {
                 Kind::Function(function) if is_edit => cursor = self.function(id, function),
-                _ if is_edit => self.put(format_args!(" {}", scan.syntax[id].path)),
+                _ if is_edit && scan.syntax[id].is_anonymous => {
+                    self.put(format_args!(" {}", scan.syntax[id].path))
+                }
+                _ if is_edit => cursor = self.unique_struct_name(id),
                 Kind::Function(function) => self.default_arguments(id, id, function),
                 Kind::Prototype(function, Some(definition)) => {
                     self.default_arguments(id, *definition, function)
@@ -132,15 +121,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (name, sentinel) in &self.plan.sentinels {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
-        for (name, result, parameters) in
-            OPERATIONS.iter().filter(|operation| self.operations.contains(operation.0))
-        {
-            let marker = Role::Operation(name.to_string()).marker();
-            let _ = writeln!(
-                prelude,
-                "{result} spx_{name}({parameters}) {{ bool {marker}; for (;;) {{}} }}"
-            );
-        }
+        prelude.extend(self.operations.iter().map(|name| operations::stubs(name)));
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
         let Writer { slots, plan, lines, spells_sentinel, .. } = self;
         let needs_control = self.needs_control && !plan.sentinels.is_empty();
@@ -175,14 +156,9 @@ impl<'w, 'a> Writer<'w, 'a> {
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
                 "[" => self.note_length(index),
-                word if tokens.text(index + 1) == "("
-                    && !scan.declaring.contains_key(word)
-                    && tokens.before(index) != "." =>
-                {
-                    if OPERATIONS.iter().any(|operation| operation.0 == word) {
-                        self.operations.insert(word);
-                        self.text.push_str("spx_");
-                    }
+                word if scan.calls_operation(index) => {
+                    self.operations.insert(word);
+                    self.text.push_str(OPERATION_PREFIX);
                 }
                 word => {
                     if let Some(&sentinel) = self.options.sentinels.get(word) {
@@ -383,6 +359,18 @@ impl<'w, 'a> Writer<'w, 'a> {
                 self.put(format_args!("; }}"));
             }
         }
+    }
+
+    /// dxc makes one type of structs with the same name and members, whatever their namespaces.
+    /// Returns the index of the token after the name.
+    fn unique_struct_name(&mut self, id: ItemId) -> usize {
+        let (item, name) = (&self.scan.source.items[id], self.scan.syntax[id].name);
+        let (unique, keyword) = (
+            format!("spx_{}", item.qualified_name().replace("::", "_")),
+            self.scan.tokens.before(name),
+        );
+        self.put(format_args!(" {unique}; typedef {unique} {}; {keyword} {unique}", item.name));
+        name + 1
     }
 
     fn layout(&mut self, id: ItemId) {

@@ -179,16 +179,22 @@ impl Compiler<'_> {
                     .map(|line| line.0)
                     .filter(|at| at.line > 0)
                     .unwrap_or(item.at);
+                let unmask = |text: String, (name, sentinel): (&String, &u32)| {
+                    text.replace(&sentinel.to_string(), name)
+                };
+                let message = shard
+                    .plan
+                    .sentinels
+                    .iter()
+                    .fold(message.replace("spx_own_", "").replace("_spx", ""), unmask);
                 match message.contains("recursi") {
                     true => item.refusal("recursion: it calls itself").with_help(
                         "neither HLSL nor GLSL allows recursive functions: write a loop",
                     ),
-                    false => Refusal::new(
-                        format!("dxc cannot compile it to SPIR-V: {}", message.replace("_spx", "")),
-                        at,
-                        "",
-                    )
-                    .with_help("write it another way, or leave it out with a macro"),
+                    false => {
+                        Refusal::new(format!("dxc cannot compile it to SPIR-V: {message}"), at, "")
+                            .with_help("write it another way, or leave it out with a macro")
+                    }
                 }
             }
             Failure::Unsupported(slots) => item.refusal(&slots[0].1),

@@ -46,9 +46,8 @@ impl Job<'_> {
         arguments: &[&str],
     ) -> Result<std::process::Output> {
         let entry = Path::new(".").join(&package.manifest.entry).display().to_string();
-        let arguments = DXC_FLAGS
+        let arguments = arguments
             .iter()
-            .chain(arguments)
             .map(|&argument| argument.to_owned())
             .chain(package.dxc_arguments())
             .chain([entry]);
@@ -71,8 +70,11 @@ impl Job<'_> {
         });
         manifest.defines.extend(manifest.capacities.iter().map(|name| format!("{name}={name}")));
         let path = self.folder.join("preprocessed.hlsl");
-        let output =
-            self.dxc_on_entry(&package, "preprocess", &["-P", "-Fi", &path.to_string_lossy()])?;
+        let output = self.dxc_on_entry(
+            &package,
+            "preprocess",
+            &["-T", "lib_6_3", "-spirv", "-P", "-Fi", &path.to_string_lossy()],
+        )?;
         if let errors @ [_, ..] = &dxc_errors(&output)[..] {
             return Err(self.invalid_hlsl(errors, None));
         }
@@ -159,8 +161,12 @@ impl Job<'_> {
         let errors_in = |package: &Package| {
             // Without exports dxc generates no code, so only its front end speaks.
             let object = self.folder.join("syntax.spv");
-            self.dxc_on_entry(package, "dxc", &["-D", "export=", "-Fo", &object.to_string_lossy()])
-                .map(|output| dxc_errors(&output))
+            self.dxc_on_entry(
+                package,
+                "dxc",
+                &[&DXC_FLAGS[..], &["-D", "export=", "-Fo", &object.to_string_lossy()]].concat(),
+            )
+            .map(|output| dxc_errors(&output))
         };
         let errors = errors_in(self.package)?;
         if errors.is_empty() {

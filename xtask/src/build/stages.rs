@@ -13,9 +13,10 @@ use super::Job;
 use crate::exit;
 use crate::tools::Tool;
 
-/// Without `-fcgl`, one derivative can make dxc inline the whole module.
+/// Without `-fcgl`, one derivative can make dxc inline the whole module. `-Vd` leaves validation
+/// to spirv-val, after `spvedit` has mended what it can.
 pub const DXC_FLAGS: [&str; 7] =
-    ["-T", "lib_6_3", "-spirv", "-fspv-target-env=universal1.5", "-Od", "-fcgl", "-no-warnings"];
+    ["-T", "lib_6_3", "-spirv", "-fspv-target-env=universal1.5", "-Od", "-fcgl", "-Vd"];
 pub const VAL_FLAGS: [&str; 3] = ["--target-env", "spv1.5", "--before-hlsl-legalization"];
 /// spirv-val has just run, so spirv-opt need not run it again.
 pub const OPT_FLAGS: [&str; 4] = [
@@ -151,7 +152,12 @@ impl Job<'_> {
         let (source, object) = (format!("{name}.hlsl"), format!("{name}.spv"));
         fs::write(folder.join(&source), &shard.text)?;
         let year = u32::from(self.package.manifest.hlsl_version).to_string();
-        self.tool(Tool::Dxc, folder, &DXC_FLAGS, &["-HV", &year, &source, "-Fo", &object])?;
+        self.tool(
+            Tool::Dxc,
+            folder,
+            &DXC_FLAGS,
+            &["-no-warnings", "-HV", &year, &source, "-Fo", &object],
+        )?;
         product(Tool::Dxc, &folder.join(object))
     }
 

@@ -110,11 +110,18 @@ impl Machine<'_, '_> {
             }
             Stmt::Switch(selector, cases) => {
                 let selected = self.value(selector, frame)?.scalar()?.bits();
-                let find = |label: Option<u32>| {
+                let mut find = |wanted: Option<u32>| {
+                    let mut bits = |label: &Expr| {
+                        self.value(label, frame)
+                            .and_then(|value| value.scalar())
+                            .map(Literal::bits)
+                            .ok()
+                    };
                     cases.iter().position(|case| {
-                        case.labels.iter().any(|own| own.map(Literal::bits) == label)
+                        case.labels.iter().any(|label| label.as_ref().and_then(&mut bits) == wanted)
                     })
                 };
+                let first = find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len());
                 for case in &cases[first..] {
                     match self.run(&case.body, frame)? {
                         Flow::Next => {}

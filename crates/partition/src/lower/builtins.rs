@@ -1,6 +1,6 @@
 //! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
 
-use glsl::{Expr, Function};
+use glsl::{Expr, Function, Literal};
 use model::{Length, Scalar, Type};
 
 use super::helpers;
@@ -10,6 +10,7 @@ pub fn run(program: &mut Program, function: &mut Function, exact_nan: bool) -> R
     let mut problem = None;
     let locals = &function.locals;
     glsl::each_expr_mut(&mut function.body, &mut |node| {
+        compare_at_first_level(node, program.typing(locals));
         let helper = match &*node {
             Expr::Builtin(name, arguments) => match name.as_str() {
                 "min" | "max" | "clamp"
@@ -46,6 +47,25 @@ pub fn run(program: &mut Program, function: &mut Function, exact_nan: bool) -> R
         }
     });
     problem.map_or(Ok(()), Err)
+}
+
+/// ES 3.00 takes no level for a comparison with a cube or an array. A gradient of zero selects the first too.
+fn compare_at_first_level(call: &mut Expr, typing: glsl::Typing) {
+    let Expr::Builtin(name, arguments) = call else { return };
+    let (Some(suffix), [texture, _, level, ..]) = (name.strip_prefix("textureLod"), &arguments[..])
+    else {
+        return;
+    };
+    let width = match typing.of(texture).to_string().as_str() {
+        "samplerCubeShadow" => 3,
+        "sampler2DArrayShadow" => 2,
+        _ => return,
+    };
+    if *level == Expr::Literal(Literal::Float(0.0)) {
+        let flat = Expr::Construct(Type::Vector(Scalar::Float, width), vec![level.clone()]);
+        arguments.splice(2..3, [flat.clone(), flat]);
+        *name = format!("textureGrad{suffix}");
+    }
 }
 
 /// Whether the edges are constants with the first below the second, as GLSL's `smoothstep` needs.

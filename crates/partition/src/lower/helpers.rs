@@ -32,7 +32,7 @@ const fn per_component(helper: Helper) -> Helper {
 }
 
 #[rustfmt::skip]
-const HELPERS: [Helper; 25] = [
+const HELPERS: [Helper; 26] = [
     helper("fmod", "fmod", "Unlike mod, the result has the sign of x.",
         "R f(A x, B y) { return x - y * trunc(x / y); }"),
     helper("remainder", "rem", "GLSL leaves % undefined for a negative operand.",
@@ -64,6 +64,8 @@ const HELPERS: [Helper; 25] = [
     helper("frexp", "frexp", "Splits x into a fraction from 0.5 to 1 and a power of two. A subnormal counts as zero.",
         "R f(A x, out B exponent) { U bits = floatBitsToUint(x); B biased = B((bits >> 23) & 0xffu); B is_normal = min(biased, 1);
             exponent = (biased - 126) * is_normal; return uintBitsToFloat(((bits & 0x807fffffu) | 0x3f000000u) * U(is_normal)); }"),
+    helper("dst", "dst", "The distance vector of fixed-function lighting.",
+        "R f(A a, B b) { return R(1, a.y * b.y, a.z, b.w); }"),
     helper("fill", "fill", "An array with one value in every element.",
         "R f(A value) { R filled; for (int i = 0; i < LENGTH; i++) { filled[i] = value; } return filled; }"),
     helper("unpack_u8u32", "unpack_u8u32", "The four bytes, lowest first.",

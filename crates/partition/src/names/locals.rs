@@ -23,9 +23,9 @@ pub fn choose(function: &mut Function, macros: &HashSet<String>) {
     });
     glsl::each_expr(&function.body, &mut |node| match node {
         Expr::Global(name) | Expr::Call(name, _) | Expr::Builtin(name, _) => {
-            drop(used.insert(name.clone()))
+            used.extend([name.clone()])
         }
-        Expr::Construct(ty, _) => drop(used.insert(ty.innermost().to_string())),
+        Expr::Construct(ty, _) => used.extend([ty.innermost().to_string()]),
         _ => {}
     });
     let mut scopes = Scopes { locals: &mut function.locals, used, authors, visible: Vec::new() };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use model::shard::Role;
 use rspirv::dr::{Function, Instruction, Operand};
-use rspirv::spirv::{Dim, Op, StorageClass, Word};
+use rspirv::spirv::{Dim, ImageOperands, Op, StorageClass, Word};
 
 use crate::Error;
 use crate::ir::{self, Ir, Parts};
@@ -29,6 +29,10 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         functions[&id].all_inst_iter().find_map(|instruction| match instruction.class.opcode {
             Op::FunctionCall if roles.of(instruction.word(0)).is_none() => {
                 Some("it calls a method of a struct that is declared inside a function".to_owned())
+            }
+            Op::ImageQueryLevels => Some("it asks `GetDimensions` for the number of levels, which GLSL ES 3.00 cannot tell".to_owned()),
+            _ if instruction.class.opname.starts_with("ImageSparse") || instruction.operands.iter().any(is_clamp) => {
+                Some("it gives `Sample` or `Load` a clamp or a status argument, which GLSL ES 3.00 lacks".to_owned())
             }
             opcode if !is_supported(opcode) => Some(format!(
                 "it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form",
@@ -58,6 +62,10 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         }
     }
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
+}
+
+fn is_clamp(operand: &Operand) -> bool {
+    matches!(operand, Operand::ImageOperands(operands) if operands.contains(ImageOperands::MIN_LOD))
 }
 
 fn own_problem(ir: &Ir, global: &Instruction) -> Option<String> {

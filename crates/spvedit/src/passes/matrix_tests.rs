@@ -1,0 +1,45 @@
+//! Corrects `isnan` and `isinf` of a matrix, to which dxc 1.8 gives the matrix's own type.
+
+use std::collections::HashMap;
+
+use model::{Scalar, Type};
+use rspirv::dr::Operand;
+use rspirv::spirv::{Op, Word};
+
+use crate::ir::{self, Ir, Parts};
+
+pub fn run(ir: &mut Ir) {
+    ir.edit_functions(|ir, function| {
+        // The new type of each row that was corrected.
+        let mut rows: HashMap<Word, Word> = HashMap::new();
+        for instruction in ir::code_mut(function) {
+            if matches!(instruction.class.opcode, Op::IsNan | Op::IsInf)
+                && let Type::Vector(Scalar::Float, width) = ir.describe(instruction.ty())
+            {
+                let truth = ir.intern(Op::TypeBool, None, Vec::new());
+                let row = ir.intern(
+                    Op::TypeVector,
+                    None,
+                    vec![Operand::IdRef(truth), Operand::LiteralBit32(width.into())],
+                );
+                instruction.result_type = Some(row);
+                rows.insert(instruction.id(), row);
+            } else if let Some(&row) =
+                rows.get(&instruction.word(0)).filter(|_| instruction.is(Op::CompositeConstruct))
+            {
+                let uint = ir.intern(
+                    Op::TypeInt,
+                    None,
+                    vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)],
+                );
+                let length = ir.intern(
+                    Op::Constant,
+                    Some(uint),
+                    vec![Operand::LiteralBit32(instruction.operands.len() as u32)],
+                );
+                instruction.result_type =
+                    Some(ir.intern(Op::TypeArray, None, ir::ids([row, length])));
+            }
+        }
+    });
+}
