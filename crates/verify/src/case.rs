@@ -19,6 +19,8 @@ pub struct Case<'a> {
     pub glsl_name: String,
     /// GLSL that this case needs after the library.
     pub extra_glsl: String,
+    /// Names of intrinsics by which the HLSL side is to mean the library's own functions.
+    pub own_intrinsics: Vec<&'a str>,
     /// The arguments that are passed, then the result, then the statics.
     pub slots: Vec<Slot>,
     pub inputs: Vec<Input>,
@@ -50,6 +52,13 @@ impl Slot {
         let hlsl_type = (base.to_owned(), shape.dimensions(dimensions.matches('[').count()));
         let glsl_type = (ty.innermost().to_string(), shape.dimensions(ty.lengths().len()));
         Some(Slot { name: name.to_owned(), role, shape, hlsl_type, glsl_type })
+    }
+
+    /// Makes the GLSL type that of a port whose `mat3x2` is HLSL's `float2x3`.
+    pub fn transpose(&mut self) {
+        if let Some(Type::Matrix { rows, columns }) = Type::builtin(&self.glsl_type.0) {
+            self.glsl_type.0 = Type::Matrix { rows: columns, columns: rows }.to_string();
+        }
     }
 
     pub fn is_input(&self) -> bool {
@@ -123,7 +132,37 @@ impl<'a> Case<'a> {
             return Err("it has no result to compare".to_owned());
         }
         let glsl_name = function.glsl_name.clone().unwrap_or_default();
-        Ok(Case { index, function, glsl_name, extra_glsl: String::new(), slots, inputs, outputs })
+        Ok(Case {
+            index,
+            function,
+            glsl_name,
+            extra_glsl: String::new(),
+            own_intrinsics: Vec::new(),
+            slots,
+            inputs,
+            outputs,
+        })
+    }
+
+    /// The same call, for a function that is or reaches one with an intrinsic's name. dxc's SPIR-V runs
+    /// the intrinsic wherever the arguments fit it, and the translation runs the library's function.
+    pub fn with_own_intrinsics(&self, library: &'a Library) -> Option<Case<'a>> {
+        let mut reached = vec![self.function];
+        let mut next = 0;
+        while let Some(caller) = reached.get(next).copied() {
+            for function in &library.functions {
+                if function.glsl_signature.as_ref().is_some_and(|it| caller.callees.contains(it))
+                    && !reached.iter().any(|known| std::ptr::eq(*known, function))
+                {
+                    reached.push(function);
+                }
+            }
+            next += 1;
+        }
+        let names = reached.iter().map(|function| function.hlsl_name.as_str());
+        let own_intrinsics: Vec<_> = names.filter(|name| model::is_intrinsic(name)).collect();
+        (self.own_intrinsics.is_empty() && !own_intrinsics.is_empty())
+            .then(|| Case { own_intrinsics, ..self.clone() })
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &Slot> {

@@ -28,7 +28,10 @@ pub enum Grade {
     Sensitive,
     /// The same, but visibly off.
     Jumped,
+    /// Further off than the rule allows.
     Wrong,
+    /// The same, and visibly.
+    Glaring,
 }
 
 /// What the two sides made of one input.
@@ -75,7 +78,7 @@ fn grade_word(
         // A pole or an overflow proves nothing, but an infinity that is meant must not get lost.
         let is_lost = got.abs() < 1e30 || got == -due;
         let is_meant = nudged.all(|word| word == Some(hlsl));
-        return if is_lost && is_meant { Grade::Wrong } else { Grade::Skipped };
+        return if is_lost && is_meant { Grade::Glaring } else { Grade::Skipped };
     }
     let scale = if kind == Scalar::Float { due.abs().max(1.0) } else { 0.0 };
     let or_infinite = |change: f64| if change.is_nan() { f64::INFINITY } else { change };
@@ -83,12 +86,13 @@ fn grade_word(
     let spread = nudged
         .map(|word| word.map_or(f64::INFINITY, |word| or_infinite((value(word) - due).abs())))
         .fold(0.0, f64::max);
-    match error {
-        0.0 => Grade::Equal,
+    match (error <= TOLERANCE * scale + 2.0 * spread, error > VISIBLE * scale) {
+        _ if error == 0.0 => Grade::Equal,
         _ if error <= TOLERANCE * scale => Grade::Rounded,
-        _ if error > TOLERANCE * scale + 2.0 * spread => Grade::Wrong,
-        _ if error <= VISIBLE * scale => Grade::Sensitive,
-        _ => Grade::Jumped,
+        (true, false) => Grade::Sensitive,
+        (true, true) => Grade::Jumped,
+        (false, false) => Grade::Wrong,
+        (false, true) => Grade::Glaring,
     }
 }
 
@@ -98,8 +102,6 @@ pub struct Judgement {
     pub verdict: Verdict,
     pub detail: String,
     pub compared: usize,
-    /// A sample of this grade or worse shows the difference.
-    pub failing: Grade,
 }
 
 pub fn judge(trials: &[Trial]) -> Judgement {
@@ -107,7 +109,7 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     let exceeds = |part: usize, share: f64, whole: usize| part as f64 > share * whole as f64;
     let compared = count(&|trial| trial.grade != Grade::Skipped);
     let exact = count(&|trial| trial.grade == Grade::Exact);
-    let wrong = count(&|trial| trial.grade == Grade::Wrong);
+    let wrong = count(&|trial| trial.grade >= Grade::Wrong);
     let jumped = count(&|trial| trial.grade == Grade::Jumped);
     let ordinary = count(&|trial| !trial.is_edge && trial.grade != Grade::Skipped);
     let ordinary_jumped = count(&|trial| !trial.is_edge && trial.grade == Grade::Jumped);
@@ -117,31 +119,31 @@ pub fn judge(trials: &[Trial]) -> Judgement {
         && count(&|t| !t.is_edge && matches!(t.grade, Grade::Rounded | Grade::Sensitive)) == 0;
 
     let of = |part: usize| format!("{part} of {compared} samples");
-    let (verdict, failing, detail) =
-        if exceeds(wrong, WRONG_SHARE, compared) || (wrong > 0 && rounds_alike) {
-            (Verdict::Differs, Grade::Wrong, format!("{} differ", of(wrong)))
-        } else if jumped > 0 && rounds_alike {
-            (Verdict::Differs, Grade::Jumped, format!("{} differ, all at ties", of(jumped)))
-        } else if exceeds(ordinary_jumped, JUMP_SHARE, ordinary.max(20)) {
-            let why = "the function magnifies the least change, so the cause may be rounding";
-            (Verdict::Differs, Grade::Jumped, format!("{} differ; {why}", of(jumped + wrong)))
-        } else if !exceeds(compared, COMPARED_SHARE, trials.len()) {
-            let undefined = count(&|trial| trial.hlsl.is_empty());
-            let what = if undefined * 2 > trials.len() {
-                "stay within their arrays, divide by no integer zero and end their loops"
-            } else {
-                "give a finite result"
-            };
-            let detail = format!("too few samples {what}: {compared} of {}", trials.len());
-            (Verdict::Unchecked, Grade::Wrong, detail)
-        } else if exact == compared {
-            (Verdict::Exact, Grade::Wrong, format!("bit-exact on {compared} samples"))
+    let (verdict, detail) = if exceeds(wrong, WRONG_SHARE, compared) || (wrong > 0 && rounds_alike)
+    {
+        (Verdict::Differs, format!("{} differ", of(jumped + wrong)))
+    } else if jumped > 0 && rounds_alike {
+        (Verdict::Differs, format!("{} differ, all at ties", of(jumped)))
+    } else if exceeds(ordinary_jumped, JUMP_SHARE, ordinary.max(20)) {
+        let why = "the function magnifies the least change, so the cause may be rounding";
+        (Verdict::Differs, format!("{} differ; {why}", of(jumped + wrong)))
+    } else if !exceeds(compared, COMPARED_SHARE, trials.len()) {
+        let undefined = count(&|trial| trial.hlsl.is_empty());
+        let what = if undefined * 2 > trials.len() {
+            "stay within their arrays, divide by no integer zero and end their loops"
         } else {
-            let outliers =
-                if wrong > 0 { format!(", {wrong} beyond tolerance") } else { String::new() };
-            (Verdict::Close, Grade::Wrong, format!("{} are bit-exact{outliers}", of(exact)))
+            "give a finite result"
         };
-    Judgement { verdict, detail, compared, failing }
+        let detail = format!("too few samples {what}: {compared} of {}", trials.len());
+        (Verdict::Unchecked, detail)
+    } else if exact == compared {
+        (Verdict::Exact, format!("bit-exact on {compared} samples"))
+    } else {
+        let outliers =
+            if wrong > 0 { format!(", {wrong} beyond tolerance") } else { String::new() };
+        (Verdict::Close, format!("{} are bit-exact{outliers}", of(exact)))
+    };
+    Judgement { verdict, detail, compared }
 }
 
 #[cfg(test)]
@@ -166,15 +168,18 @@ mod tests {
         assert_eq!(floats(100.0, 100.001, &[100.0001]), Grade::Wrong);
         assert_eq!(floats(100.0, 100.001, &[100.0, 99.9994]), Grade::Sensitive);
         assert_eq!(floats(0.0, 1.0, &[1.0]), Grade::Jumped);
-        assert_eq!(grade_word(Scalar::Uint, u32::MAX, u32::MAX - 1, [].into_iter()), Grade::Wrong);
+        assert_eq!(
+            grade_word(Scalar::Uint, u32::MAX, u32::MAX - 1, [].into_iter()),
+            Grade::Glaring
+        );
     }
 
     #[test]
     fn only_a_nan_or_a_pole_of_the_hlsl_is_skipped() {
         assert_eq!(floats(f32::NAN, 1.0, &[]), Grade::Skipped);
-        assert_eq!(floats(1.0, f32::NAN, &[1.0]), Grade::Wrong);
+        assert_eq!(floats(1.0, f32::NAN, &[1.0]), Grade::Glaring);
         assert_eq!(floats(f32::INFINITY, 0.0, &[1e7]), Grade::Skipped);
-        assert_eq!(floats(f32::INFINITY, 0.0, &[f32::INFINITY]), Grade::Wrong);
+        assert_eq!(floats(f32::INFINITY, 0.0, &[f32::INFINITY]), Grade::Glaring);
     }
 
     #[test]

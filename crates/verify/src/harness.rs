@@ -92,18 +92,24 @@ void main() {
 ";
 
 pub fn hlsl(prefix: &str, entry: &Path, cases: &[Case]) -> String {
-    let library = format!("#include \"{}\"", entry.display());
-    Writer { prefix, is_hlsl: true, text: String::new() }.shader(HLSL, &library, cases)
+    // Under another name, a function has no intrinsic to lose against.
+    let own = cases.iter().flat_map(|case| &case.own_intrinsics);
+    let renames: String = own.map(|name| format!("#define {name} {prefix}own_{name}\n")).collect();
+    let library = format!("{renames}#include \"{}\"", entry.display());
+    Writer { prefix, is_hlsl: true, transposes: false, text: String::new() }
+        .shader(HLSL, &library, cases)
 }
 
-pub fn glsl(prefix: &str, library: &str, cases: &[Case]) -> String {
-    let writer = Writer { prefix, is_hlsl: false, text: webgl::PRECISION.to_owned() };
+pub fn glsl(prefix: &str, library: &str, transposes: bool, cases: &[Case]) -> String {
+    let writer = Writer { prefix, is_hlsl: false, transposes, text: webgl::PRECISION.to_owned() };
     writer.shader(GLSL, &format!("#line 1\n{library}"), cases)
 }
 
 struct Writer<'a> {
     prefix: &'a str,
     is_hlsl: bool,
+    /// The library's matrices are the transposes of those in the words.
+    transposes: bool,
     text: String,
 }
 
@@ -204,6 +210,12 @@ impl Writer<'_> {
         let p = self.prefix;
         match shape {
             Shape::Leaf(scalar, width) => self.transfer_leaf(transfer, *scalar, *width, place, at),
+            Shape::Matrix(ty, rows) if self.transposes => {
+                self.line(format!("{{ {ty} {p}rows = transpose({place});"));
+                self.transfer(transfer, rows, &format!("{p}rows"), at, depth);
+                self.line(format!("{place} = transpose({p}rows); }}"));
+            }
+            Shape::Matrix(_, rows) => self.transfer(transfer, rows, place, at, depth),
             Shape::Array(element, length @ ..=4) => {
                 for index in 0..*length {
                     let at = format!("{at} + {}", index * element.words());

@@ -39,6 +39,8 @@ pub struct Job<'a> {
     pub entry: &'a Path,
     /// A hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
+    /// Its matrices are the transposes of the translation's, so that `mul(m, v)` reads `m * v`.
+    pub transposed: bool,
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these. All, when there is none.
     pub filters: &'a [String],

@@ -12,6 +12,7 @@ use crate::port::{Match, Port};
 use crate::reference::NanRule;
 use crate::report::{Example, FORMAT, Finding, Report, Verdict};
 use crate::runner::{Fault, Runner, Subject};
+use crate::shape::Shape;
 use crate::shrink::shrink;
 use crate::{Error, Job};
 
@@ -31,6 +32,9 @@ pub fn run(job: &Job) -> Result<Report, Error> {
     let (glsl, warnings) = match job.against {
         Some(file) => {
             let port = Port::read(job, file, &mut gl)?;
+            if job.transposed {
+                cases.iter_mut().flat_map(|case| &mut case.slots).for_each(Slot::transpose);
+            }
             cases.retain_mut(|case| match_in_port(&port, case, &mut findings));
             (port.text(), port.faults())
         }
@@ -248,6 +252,18 @@ fn check(runner: &mut Runner, number: usize, case: &Case, explain: bool) -> Resu
     let (seed, count) = (job.settings.seed, job.settings.samples.get() as usize);
     let trials = runner.sample(number, case, seed, count)?;
     let judgement = judge(&trials);
+    if explain
+        && judgement.verdict == Verdict::Differs
+        && let Some(own) = case.with_own_intrinsics(&job.translation.library)
+    {
+        return match runner.load(std::slice::from_ref(&own)) {
+            Err(Fault::Unchecked(_)) => Err(Fault::Unchecked(format!(
+                "dxc calls the intrinsic in place of the library's own `{}`",
+                own.own_intrinsics[0]
+            ))),
+            loaded => loaded.and_then(|()| check(runner, 0, &own, explain)),
+        };
+    }
     let mut found = finding(case.function, judgement.verdict, judgement.detail);
     found.compared = judgement.compared;
     if case.takes_defaults() {
@@ -255,10 +271,14 @@ fn check(runner: &mut Runner, number: usize, case: &Case, explain: bool) -> Resu
     }
     if explain && found.verdict == Verdict::Differs {
         // The difference stands even if explaining it fails.
-        let first = trials.iter().find(|trial| trial.grade >= judgement.failing).cloned();
+        let first = trials.iter().max_by_key(|trial| trial.grade).cloned();
         let try_all = |samples| runner.try_all(number, case, samples);
-        let simplest = shrink(&case.inputs, trials, judgement.failing, try_all).unwrap_or(first);
+        let simplest = shrink(case, trials, try_all).unwrap_or(first);
         found.example = simplest.map(|trial| example(case, &trial));
+        let has_matrix = case.slots.iter().any(|slot| matches!(slot.shape, Shape::Matrix(..)));
+        if has_matrix && job.against.is_some() && !job.transposed {
+            found.detail += "; if the port always writes mul(m, v) as m * v, pass `--transposed`";
+        }
         let relaxed = runner
             .load_reference(NanRule::Relaxed)
             .and_then(|()| runner.sample(number, case, seed, count));

@@ -76,7 +76,7 @@ impl<'a> Runner<'a> {
         let Subject { job, glsl, prefix } = self.subject;
         self.compiled = Some(Compiled::new(job, prefix, &self.folder, cases)?);
         self.load_reference(NanRule::Hlsl)?;
-        let shader = harness::glsl(prefix, glsl, cases);
+        let shader = harness::glsl(prefix, glsl, job.transposed, cases);
         std::fs::write(self.folder.join("batch.frag"), &shader).map_err(Error::from)?;
         self.gl.set_limit(PATIENCE);
         self.gl.load(&shader)?.map_err(Fault::Rejected)?;
@@ -147,7 +147,7 @@ impl<'a> Runner<'a> {
             trial.grade = compare::grade(&case.outputs, trial, &[]);
         }
 
-        open.retain(|trial| trial.grade == Grade::Wrong);
+        open.retain(|trial| trial.grade >= Grade::Wrong);
         let mut sampler = Sampler::new(case, 0, false);
         let copies = open.iter().flat_map(|trial| [&trial.input; NUDGES]);
         let nudged: Vec<_> = copies.map(|input| sampler.nudged(input)).collect();

@@ -7,7 +7,8 @@ use model::{Length, Scalar, Type};
 pub enum Shape {
     /// A scalar or a vector.
     Leaf(Scalar, u8),
-    /// An array, or the rows of a matrix.
+    /// A matrix of floats, and its rows.
+    Matrix(Type, Box<Shape>),
     Array(Box<Shape>, usize),
     Struct(Vec<Field>),
 }
@@ -28,7 +29,8 @@ impl Shape {
             Type::Scalar(scalar) => Shape::Leaf(*scalar, 1),
             Type::Vector(scalar, width) => Shape::Leaf(*scalar, *width),
             Type::Matrix { rows, columns } => {
-                Shape::Array(Box::new(Shape::Leaf(Scalar::Float, *columns)), usize::from(*rows))
+                let row = Box::new(Shape::Leaf(Scalar::Float, *columns));
+                Shape::Matrix(ty.clone(), Box::new(Shape::Array(row, usize::from(*rows))))
             }
             Type::Array(element, length) => {
                 let length = match length {
@@ -59,6 +61,7 @@ impl Shape {
     pub fn words(&self) -> usize {
         match self {
             Shape::Leaf(_, width) => usize::from(*width),
+            Shape::Matrix(_, rows) => rows.words(),
             Shape::Array(element, length) => element.words() * length,
             Shape::Struct(fields) => fields.iter().map(|field| field.shape.words()).sum(),
         }
@@ -68,6 +71,7 @@ impl Shape {
     pub fn dimensions(&self, count: usize) -> String {
         match self {
             _ if count == 0 => String::new(),
+            Shape::Matrix(_, rows) => rows.dimensions(count),
             Shape::Array(element, length) => format!("[{length}]{}", element.dimensions(count - 1)),
             Shape::Struct(row) if row.len() == 1 => row[0].shape.dimensions(count),
             _ => String::new(),
@@ -78,6 +82,7 @@ impl Shape {
     pub fn leaves(&self, path: &str, visit: &mut impl FnMut(&str, Scalar, u8)) {
         match self {
             Shape::Leaf(scalar, width) => visit(path, *scalar, *width),
+            Shape::Matrix(_, rows) => rows.leaves(path, visit),
             Shape::Array(element, length) => (0..*length).for_each(|_| element.leaves(path, visit)),
             Shape::Struct(fields) => {
                 for field in fields {
@@ -91,6 +96,7 @@ impl Shape {
     pub fn longest_array(&self) -> usize {
         match self {
             Shape::Leaf(..) => 0,
+            Shape::Matrix(_, rows) => rows.longest_array(),
             Shape::Array(element, length) => element.longest_array().max(*length),
             Shape::Struct(fields) => {
                 fields.iter().map(|field| field.shape.longest_array()).max().unwrap_or(0)
@@ -106,6 +112,7 @@ impl Shape {
                     words.take(usize::from(*width)).map(|word| show_word(*scalar, word)).collect();
                 if *width == 1 { shown.concat() } else { format!("({})", shown.join(", ")) }
             }
+            Shape::Matrix(_, rows) => rows.show(words),
             Shape::Array(element, length) => {
                 let shown: Vec<_> = (0..*length).map(|_| element.show(words)).collect();
                 let runs = shown.chunk_by(|a, b| a == b).map(|run| match run.len() {

@@ -1,6 +1,9 @@
 //! Makes a failing input simple enough to work through by hand.
 
-use crate::compare::{Grade, Trial};
+use model::Scalar;
+
+use crate::case::Case;
+use crate::compare::Trial;
 use crate::inputs::Input;
 
 const ROUNDS: usize = 10;
@@ -20,19 +23,25 @@ fn rank(input: &Input, word: u32) -> usize {
     values.iter().position(|&value| input.word(value) == word).unwrap_or(values.len())
 }
 
-/// `try_all` runs inputs on both sides.
+/// The simplest input found that fares as badly as the worst of `trials`. `try_all` runs both sides.
 pub fn shrink<E>(
-    inputs: &[Input],
+    case: &Case,
     trials: Vec<Trial>,
-    failing: Grade,
     mut try_all: impl FnMut(Vec<Vec<u32>>) -> Result<Vec<Trial>, E>,
 ) -> Result<Option<Trial>, E> {
+    // A NaN from the HLSL marks a degenerate input, which would distract from the difference.
+    let badness = |trial: &Trial| {
+        let is_nan = |(&kind, word): (&Scalar, &Option<u32>)| {
+            kind == Scalar::Float && word.is_some_and(|word| f32::from_bits(word).is_nan())
+        };
+        (trial.grade, !case.outputs.iter().zip(&trial.hlsl).any(is_nan))
+    };
+    let (inputs, worst) = (&case.inputs, trials.iter().map(badness).max());
+    let fails = |trial: &Trial| Some(badness(trial)) >= worst;
     let ranks = |trial: &Trial| -> usize {
         inputs.iter().zip(&trial.input).map(|(input, &word)| rank(input, word)).sum()
     };
-    let simplest = |trials: Vec<Trial>| {
-        trials.into_iter().filter(|trial| trial.grade >= failing).min_by_key(ranks)
-    };
+    let simplest = |trials: Vec<Trial>| trials.into_iter().filter(fails).min_by_key(ranks);
     let Some(mut best) = simplest(trials) else { return Ok(None) };
     for _ in 0..ROUNDS {
         let mut changes = Vec::new();
@@ -50,7 +59,7 @@ pub fn shrink<E>(
         // Each change alone, then ever more of those that keep the difference.
         let alone = try_all(changes.chunks(1).map(with).collect())?;
         let mut kept: Vec<_> = (changes.iter().zip(alone))
-            .filter_map(|(&change, trial)| (trial.grade >= failing).then_some(change))
+            .filter_map(|(&change, trial)| fails(&trial).then_some(change))
             .collect();
         kept.dedup_by_key(|(at, _)| *at);
         match simplest(try_all((1..=kept.len()).map(|count| with(&kept[..count])).collect())?) {

@@ -25,6 +25,9 @@ pub struct Args {
     /// Check a hand-written port in place of the translation
     #[arg(long, value_name = "FILE.glsl")]
     against: Option<PathBuf>,
+    /// The port's matrices are transposed: it writes mul(m, v) as m * v
+    #[arg(long, requires = "against")]
+    transposed: bool,
     /// Write the results to FILE
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -66,6 +69,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         root: &package.root,
         entry: &package.entry(),
         against: args.against.as_deref(),
+        transposed: args.transposed,
         settings: &settings,
         filters: &args.filters,
         exact_nan: package.manifest.nan == Nan::Exact,

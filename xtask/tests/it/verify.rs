@@ -94,6 +94,9 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
          float shared_twice(float x) { bump(x, x); return x; }
          int2 divided(int a, int b) { return int2(a / b, a % b); }
          bool hit(float t, out float3 at) { at.x = t; if (t < 0.5) return false; at = t; return true; }
+         float wrapped(float x, int n) { return fmod(n, 0.05) + x % 0.1; }
+         float select(float a, float b, bool second) { return second ? b : a; }
+         export float chosen(float x) { return select(x, 2.0, x > 0.0); }
          float lane(float4 v, int i) { return v[i]; }
          float summed(float x, int n) { float s = 0.0; for (int i = 0; i < n; i++) s += x; return s; }
          float halved(float x) { while (x != 0.0 && x < 1.0) x *= 2.0; return x; }

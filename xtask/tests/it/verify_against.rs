@@ -131,6 +131,26 @@ fn a_port_is_read_as_people_write_it() {
 }
 
 #[test]
+fn a_port_may_keep_its_matrices_transposed() {
+    let project = Project::with_library(
+        "struct Pose { float2x2 turn; };
+         float2 applied(float2x3 m, float3 v) { return mul(m, v); }
+         Pose sheared(float x) { Pose pose = { float2x2(1, x, 0, 1) }; return pose; }
+         float2x2 as_translated(float x) { return float2x2(1, x, 0, 1); }",
+    );
+    project.write(
+        "port.glsl",
+        "struct Pose { mat2 turn; };
+         vec2 applied(mat3x2 m, vec3 v) { return m * v; }
+         Pose sheared(float x) { return Pose(mat2(1, 0, x, 1)); }
+         mat2 as_translated(float x) { return mat2(1, x, 0, 1); }",
+    );
+    let (_, results) = verify(&project, &[&AGAINST[..], &["--transposed"]].concat());
+    assert_eq!(results.with("exact"), ["applied", "sheared"]);
+    assert_eq!(results.with("differs"), ["as_translated"]);
+}
+
+#[test]
 fn an_endless_loop_costs_one_function() {
     let functions = |body| {
         format!(

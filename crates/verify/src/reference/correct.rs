@@ -25,6 +25,7 @@ pub fn apply(editor: &mut Editor, nan: NanRule) {
     editor.rewrite(None, |editor, mut instruction| {
         match instruction.class.opcode {
             Op::FunctionCall => return copy_shared_arguments(editor, instruction),
+            Op::FRem => return expand_remainder(editor, instruction),
             Op::Variable => start_at_zero(editor, &mut instruction),
             Op::ExtInst => choose_nan_rule(&mut instruction.operands[1], nan),
             // In HLSL, != is true for a NaN.
@@ -47,6 +48,21 @@ fn choose_nan_rule(operation: &mut Operand, nan: NanRule) {
             *operation = if nan == NanRule::Hlsl { hlsl } else { relaxed };
         }
     }
+}
+
+/// Vulkan defines it as x - y * trunc(x / y), which is what a GPU computes. SwiftShader's is exact, and
+/// so lies a whole y away where the quotient rounds to an integer.
+fn expand_remainder(editor: &mut Editor, remainder: Instruction) {
+    let (x, y) = (id(&remainder.operands[0]), id(&remainder.operands[1]));
+    let ty = editor.type_of(x);
+    let quotient = editor.emit(Op::FDiv, ty, &[x, y]);
+    let trunc = Operand::LiteralExtInstInteger(Glsl::Trunc as u32);
+    let operands = vec![Operand::IdRef(editor.glsl_functions()), trunc, Operand::IdRef(quotient)];
+    let (whole, instruction) = editor.make(Op::ExtInst, Some(ty), operands);
+    editor.block.push(instruction);
+    let product = editor.emit(Op::FMul, ty, &[y, whole]);
+    let operands = vec![Operand::IdRef(x), Operand::IdRef(product)];
+    editor.block.push(Instruction::new(Op::FSub, Some(ty), remainder.result_id, operands));
 }
 
 /// WebGL starts a variable at zero. An undefined one would make the reference arbitrary.

@@ -83,6 +83,17 @@ impl Editor {
         })
     }
 
+    /// The instruction set GLSL.std.450, which is imported unless the module has it.
+    pub fn glsl_functions(&mut self) -> Word {
+        let name = vec![Operand::LiteralString("GLSL.std.450".to_owned())];
+        let known = self.module.ext_inst_imports.iter().find(|it| it.operands == name);
+        known.and_then(|it| it.result_id).unwrap_or_else(|| {
+            let (result, instruction) = self.make(Op::ExtInstImport, None, name);
+            self.module.ext_inst_imports.push(instruction);
+            result
+        })
+    }
+
     pub fn zero(&mut self, ty: Word) -> Word {
         self.global(Op::ConstantNull, Some(ty), Vec::new())
     }

@@ -36,7 +36,8 @@ impl Compiled {
 
         let (file, entry) = (format!("{prefix}batch.hlsl"), format!("{prefix}main"));
         // With -fcgl dxc neither inlines nor optimises, so calls and loops stay as they were written.
-        let options = "-T cs_6_6 -spirv -fspv-target-env=vulkan1.1 -fcgl -Vd -Fo batch.spv -E";
+        let options =
+            "-T cs_6_6 -spirv -fspv-target-env=vulkan1.1 -fcgl -Vd -Dexport= -Fo batch.spv -E";
         let arguments: Vec<&str> = options.split(' ').chain([&*entry, &*file]).collect();
         loop {
             std::fs::write(folder.join(&file), &source).map_err(Error::from)?;
