@@ -28,11 +28,12 @@ pub fn dxc_errors(output: &str) -> Vec<String> {
     output.lines().filter_map(|line| Some(ERROR.captures(line)?[1].to_owned())).collect()
 }
 
-/// The diagnostics of a refused build, without the paths and source lines that they quote.
+/// The diagnostics of a refused build, without their count, or the paths and lines that they quote.
 pub fn refusal_errors(refusal: &str) -> Vec<String> {
-    static QUOTED: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*(?:-->|:::|\d+ \|)"));
+    static ASIDE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"^\s*(?:-->|:::|\d+ \|)|^error: \d+ of the library's "));
     let mut errors: Vec<String> = Vec::new();
-    for line in refusal.lines().filter(|line| !QUOTED.is_match(line)) {
+    for line in refusal.lines().filter(|line| !ASIDE.is_match(line)) {
         match (line.strip_prefix("error: "), errors.last_mut()) {
             (None, Some(error)) => error.extend(["\n", line]),
             (title, _) => errors.push(title.unwrap_or(line).to_owned()),

@@ -1,5 +1,5 @@
 // Affine arithmetic: bounds that remember how a value depends on up to three inputs, so that
-// x - x is zero and small regions get far tighter bounds than intervals give. Part of CultMath.hlsl.
+// x - x is zero and small regions get far tighter bounds than intervals give.
 
 // centre + dot(terms, e) + error * u, for unknown e and u in [-1, 1]. All forms share one e, while
 // each has a u of its own.

@@ -1,5 +1,5 @@
 // The maths of a material node graph: arithmetic that is defined everywhere, range mapping, blend
-// modes, HSV and colour ramps. Part of CultMath.hlsl.
+// modes, HSV and colour ramps.
 
 // The luminance of the Rec. 709 primaries.
 static const float3 CULTMATH_LUMINANCE = float3(0.2126, 0.7152, 0.0722);

@@ -1,5 +1,5 @@
 // Interval arithmetic: bounds on a function over a whole region, for culling and safe ray steps.
-// Bounds are not rounded outward, so they hold to within rounding error. Part of CultMath.hlsl.
+// Bounds are not rounded outward, so they hold to within rounding error.
 
 // Every number from low to high.
 struct CultMathInterval

@@ -1,6 +1,6 @@
 // Phasor noise: stripes along a direction, blended over jittered cells. Each cell sends out a
 // plane wave as a complex number, and the angle of their sum is a phase that keeps its contrast
-// where the waves cancel. Any profile turns that phase into stripes. Part of CultMath.hlsl.
+// where the waves cancel. Any profile turns that phase into stripes.
 
 // How many cells a wave reaches from its source. A search of four cells a side covers it.
 static const float CULTMATH_PHACELLE_REACH = 1.5;

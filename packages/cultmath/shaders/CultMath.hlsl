@@ -1,6 +1,6 @@
 // CultMath: interpolation, splines, hashes, noise and power diagrams for shaders.
-// Include this file alone; it includes the others. Angles are in radians, and a function that
-// returns a field with its gradient puts the gradient first and the value last.
+// Angles are in radians, and a function that returns a field with its gradient puts the gradient
+// first and the value last.
 
 #ifndef CULTMATH_HLSL
 #define CULTMATH_HLSL
@@ -682,6 +682,7 @@ float2 cultmath_power_cells(float2 p, float spread)
     return float2(cultmath_random(owner), nearest);
 }
 
+// These files are not meant to be included by themselves.
 #include "CultMath.Interval.hlsl"
 #include "CultMath.Affine.hlsl"
 #include "CultMath.Phacelle.hlsl"

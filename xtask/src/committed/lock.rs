@@ -11,6 +11,7 @@ use model::library::Library;
 use serde::{Deserialize, Serialize};
 
 use super::{File, REMEDY};
+use crate::build::read_text;
 use crate::files::sha256;
 use crate::package::Package;
 
@@ -47,7 +48,7 @@ impl Lock {
 
     /// None if the package has no lock.
     pub fn read(folder: &Path) -> Result<Option<Lock>> {
-        let text = match super::read(&folder.join(FILE_NAME)) {
+        let text = match read_text(&folder.join(FILE_NAME)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             text => text.with_context(|| format!("cannot read {FILE_NAME}"))?,
         };

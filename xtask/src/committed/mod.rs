@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use model::library::Translation;
 
+use crate::build::read_text;
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
@@ -21,12 +22,6 @@ struct File<'a> {
     name: String,
     path: PathBuf,
     built: &'a str,
-}
-
-/// Reads a file as it was written, whatever a checkout or an editor did to its BOM and line ends.
-pub fn read(path: &Path) -> std::io::Result<String> {
-    let bytes = std::fs::read(path)?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
 /// Writes the committed parts and the lock.
@@ -54,7 +49,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
 
     let mut diffs = String::new();
     for File { name, path, built } in &parts {
-        let text = match read(path) {
+        let text = match read_text(path) {
             Ok(text) => text,
             Err(error) => {
                 problems.push(format!("cannot read {name}: {error}"));

@@ -11,10 +11,10 @@ use probes::{Case, Subject, Variant, judge};
 use rayon::prelude::*;
 
 use super::{Verdict, variant};
+use crate::build;
 use crate::context::Context;
 use crate::exit::{is_refusal, usage};
 use crate::package::Package;
-use crate::{build, committed};
 
 pub struct Part {
     /// The path of a file with this text.
@@ -97,13 +97,14 @@ impl Glsl {
             let Some(path) = part.committed.as_ref().map(|path| package.root.join(path)) else {
                 continue;
             };
-            let read = committed::read(&path).map(|text| Part::new(&path, text)).map_err(|error| {
-                Failure {
-                    reason: format!("cannot read {}: {error}", path.display()),
-                    output: String::new(),
-                    reproduce: "`shaderport glsl --bless` writes it".into(),
-                }
-            });
+            let read =
+                build::read_text(&path).map(|text| Part::new(&path, text)).map_err(|error| {
+                    Failure {
+                        reason: format!("cannot read {}: {error}", path.display()),
+                        output: String::new(),
+                        reproduce: "`shaderport glsl --bless` writes it".into(),
+                    }
+                });
             glsl.parts.insert(part.name.clone(), read);
         }
         glsl
