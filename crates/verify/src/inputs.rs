@@ -197,7 +197,8 @@ impl<'a> Sampler<'a> {
         let rng = &mut self.rng;
         let spread = if spread == 7 { rng.u8(..7) } else { spread };
         match spread {
-            0..=2 => rng.u32(..=self.small),
+            0 => rng.u32(..=self.small.min(2)),
+            1 | 2 => rng.u32(..=self.small),
             3 if scalar == Scalar::Int => rng.i32(-20..=20).cast_unsigned(),
             3 => rng.u32(..=40),
             4 => rng.u32(..) >> rng.u32(..32),

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use model::library::{Function, Translation};
 use webgl::{Gl, PRECISION, Stage};
 
-use crate::case::{Case, Slot};
+use crate::case::{Case, Role, Slot};
 use crate::compare::{Trial, judge};
 use crate::port::{Match, Port};
 use crate::reference::NanRule;
@@ -293,9 +293,14 @@ fn check(runner: &mut Runner, number: usize, case: &Case, explain: bool) -> Resu
 fn example(case: &Case, trial: &Trial) -> Example {
     // A word that the HLSL leaves unwritten reads the same on both sides.
     let written = trial.hlsl.iter().zip(&trial.glsl).map(|(hlsl, glsl)| hlsl.unwrap_or(*glsl));
-    Example {
-        input: case.show(Slot::is_input, &trial.input),
-        hlsl: case.show(Slot::is_output, &written.collect::<Vec<_>>()),
-        glsl: case.show(Slot::is_output, &trial.glsl),
-    }
+    let hlsl = case.show(Slot::is_output, &written.collect::<Vec<_>>());
+    let glsl = case.show(Slot::is_output, &trial.glsl);
+    let is_static = |slot: &Slot| matches!(slot.role, Role::Static { .. });
+    let (hlsl, glsl) =
+        (case.slots.iter().filter(|slot| slot.is_output()).zip(hlsl.into_iter().zip(glsl)))
+            .filter_map(|(slot, (hlsl, glsl))| {
+                (hlsl != glsl || !is_static(slot)).then_some((hlsl, glsl))
+            })
+            .unzip();
+    Example { input: case.show(Slot::is_input, &trial.input), hlsl, glsl }
 }

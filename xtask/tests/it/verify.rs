@@ -92,6 +92,13 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
         "float4 shade(float l, float h, float m) { return lit(l, h, m); }
          void bump(inout float a, inout float b) { a += 1.0; b *= 2.0; }
          float shared_twice(float x) { bump(x, x); return x; }
+         float same_element(int i, int j) { float a[2] = { 1, 2 }; bump(a[i], a[j]); return a[0]; }
+         static float level = 1.0;
+         float peek(inout float a) { a += 1.0; return level; }
+         float through_global() { return peek(level); }
+         float4 circle(float2 x) { float4 r; sincos(x, r.zx, r.yw); return r; }
+         float4 parts(float2 x) { float4 r; r.xy = frexp(x, r.wz); return r; }
+         uint4 rare(uint a, uint2 b, int4 c, half4 d) { return msad4(a, b, dst(c, c)) + asuint(dst(d, d)); }
          int2 divided(int a, int b) { return int2(a / b, a % b); }
          bool hit(float t, out float3 at) { at.x = t; if (t < 0.5) return false; at = t; return true; }
          float wrapped(float x, int n) { return fmod(n, 0.05) + x % 0.1; }

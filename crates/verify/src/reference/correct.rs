@@ -1,6 +1,6 @@
 //! Makes dxc's SPIR-V mean what the HLSL means.
 
-use rspirv::dr::{Instruction, Operand};
+use rspirv::dr::{Function, Instruction, Operand};
 use rspirv::spirv::{Capability, Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::edit::{Editor, id};
@@ -22,9 +22,20 @@ pub fn apply(editor: &mut Editor, nan: NanRule) {
     let relaxed = Operand::Decoration(Decoration::RelaxedPrecision);
     module.annotations.retain(|it| !it.operands.contains(&relaxed));
 
+    let has_object = |function: &&Function| {
+        let first = function.parameters.first().and_then(|it| it.result_id);
+        first.is_some_and(|first| editor.name_of(first) == "param.this")
+    };
+    let methods: Vec<Word> =
+        editor.module.functions.iter().filter(has_object).filter_map(Function::def_id).collect();
+
     editor.rewrite(None, |editor, mut instruction| {
         match instruction.class.opcode {
-            Op::FunctionCall => return copy_shared_arguments(editor, instruction),
+            Op::FunctionCall => {
+                let is_method = methods.contains(&id(&instruction.operands[0]));
+                return copy_arguments(editor, instruction, is_method);
+            }
+            Op::Store if store_into_swizzle(editor, &instruction).is_some() => return,
             Op::FRem => return expand_remainder(editor, instruction),
             Op::Variable => start_at_zero(editor, &mut instruction),
             Op::ExtInst => choose_nan_rule(&mut instruction.operands[1], nan),
@@ -74,17 +85,19 @@ fn start_at_zero(editor: &mut Editor, variable: &mut Instruction) {
     }
 }
 
-/// HLSL copies each argument in and out. dxc lets two parameters share a variable that is passed twice.
-fn copy_shared_arguments(editor: &mut Editor, mut call: Instruction) {
-    let arguments: Vec<Word> = call.operands[1..].iter().map(id).collect();
+/// HLSL copies each argument in and out. dxc passes the variable itself, which the function may also
+/// reach through another parameter or as a global.
+fn copy_arguments(editor: &mut Editor, mut call: Instruction, is_method: bool) {
     let mut copies = Vec::new();
-    for (operand, &argument) in call.operands[1..].iter_mut().zip(&arguments) {
-        let pointer = editor.type_of(argument);
-        if arguments.iter().filter(|&&other| other == argument).count() > 1
-            && let Some(ty) = editor.pointee(pointer)
-        {
-            let class = vec![Operand::StorageClass(StorageClass::Function)];
-            let (copy, variable) = editor.make(Op::Variable, Some(pointer), class);
+    // A method's object is a true reference.
+    for operand in &mut call.operands[1 + usize::from(is_method)..] {
+        let argument = id(operand);
+        let is_copy = editor.name_of(argument).starts_with("param.var.");
+        if let Some(ty) = editor.pointee(editor.type_of(argument)).filter(|_| !is_copy) {
+            let class = Operand::StorageClass(StorageClass::Function);
+            let pointer =
+                editor.global(Op::TypePointer, None, vec![class.clone(), Operand::IdRef(ty)]);
+            let (copy, variable) = editor.make(Op::Variable, Some(pointer), vec![class]);
             editor.block.push(variable);
             let value = editor.emit(Op::Load, ty, &[argument]);
             editor.store(copy, value);
@@ -97,4 +110,29 @@ fn copy_shared_arguments(editor: &mut Editor, mut call: Instruction) {
         let value = editor.emit(Op::Load, ty, &[copy]);
         editor.store(argument, value);
     }
+}
+
+/// For `sincos(x, v.xz, v.yw)` and the like, dxc stores into the swizzle's value, and not into `v`.
+fn store_into_swizzle(editor: &mut Editor, store: &Instruction) -> Option<()> {
+    let made_by = |value: Word, op: Op| {
+        let definition = editor.block.iter().rfind(|it| it.result_id == Some(value))?;
+        (definition.class.opcode == op).then(|| definition.clone())
+    };
+    if editor.pointee(editor.type_of(id(&store.operands[0]))).is_some() {
+        return None;
+    }
+    let swizzle = made_by(id(&store.operands[0]), Op::VectorShuffle)?;
+    let load = made_by(id(&swizzle.operands[0]), Op::Load)?;
+    let (vector, ty) = (id(&load.operands[0]), load.result_type?);
+    let width = editor.globals[&ty].operands[1].unwrap_literal_bit32();
+    let lanes = (0..width).map(|lane| {
+        let written = swizzle.operands[2..].iter().position(|it| it.unwrap_literal_bit32() == lane);
+        Operand::LiteralBit32(written.map_or(lane, |at| width + at as u32))
+    });
+    let old = Operand::IdRef(editor.emit(Op::Load, ty, &[vector]));
+    let operands = [old, store.operands[1].clone()].into_iter().chain(lanes).collect();
+    let (merged, instruction) = editor.make(Op::VectorShuffle, Some(ty), operands);
+    editor.block.push(instruction);
+    editor.store(vector, merged);
+    Some(())
 }

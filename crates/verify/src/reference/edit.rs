@@ -11,6 +11,7 @@ pub struct Editor {
     /// The definition of each type, constant and global.
     pub globals: HashMap<Word, Instruction>,
     type_ids: HashMap<Word, Word>,
+    names: HashMap<Word, String>,
     /// The instructions of the block that is being rewritten, so far.
     pub block: Vec<Instruction>,
 }
@@ -28,6 +29,9 @@ impl Editor {
             type_ids: (module.all_inst_iter())
                 .filter_map(|it| Some((it.result_id?, it.result_type?)))
                 .collect(),
+            names: (module.debug_names.iter().filter(|it| it.class.opcode == Op::Name))
+                .map(|it| (id(&it.operands[0]), it.operands[1].unwrap_literal_string().to_owned()))
+                .collect(),
             block: Vec::new(),
             module,
         }
@@ -41,10 +45,11 @@ impl Editor {
     }
 
     pub fn named(&self, name: &str) -> Option<Word> {
-        let mut names = self.module.debug_names.iter().filter(|it| it.class.opcode == Op::Name);
-        names
-            .find(|it| it.operands[1].unwrap_literal_string() == name)
-            .map(|it| id(&it.operands[0]))
+        self.names.iter().find_map(|(&id, known)| (known == name).then_some(id))
+    }
+
+    pub fn name_of(&self, id: Word) -> &str {
+        self.names.get(&id).map_or("", String::as_str)
     }
 
     pub fn type_of(&self, value: Word) -> Word {
@@ -92,6 +97,19 @@ impl Editor {
             self.module.ext_inst_imports.push(instruction);
             result
         })
+    }
+
+    /// `bool`, or the vector of as many of them as the type has components.
+    pub fn bools_like(&mut self, ty: Word) -> Word {
+        let (bool, definition) = (self.global(Op::TypeBool, None, Vec::new()), &self.globals[&ty]);
+        if definition.class.opcode != Op::TypeVector {
+            return bool;
+        }
+        self.global(
+            Op::TypeVector,
+            None,
+            vec![Operand::IdRef(bool), definition.operands[1].clone()],
+        )
     }
 
     pub fn zero(&mut self, ty: Word) -> Word {

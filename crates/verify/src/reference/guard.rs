@@ -1,14 +1,17 @@
 //! Makes the reference say when a sample has no defined result.
 //!
 //! The harness has a variable `fuel`. Each loop iteration takes one, and every loop ends when none is
-//! left. An index outside its array, or an integer division by zero or with overflow, takes all of it.
+//! left. An index outside its array, an integer division by zero or with overflow, or `frexp` of a
+//! number that is not finite takes all of it.
 
 use std::collections::HashSet;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::{GlslStd450Op, Op, Word};
 
 use super::edit::{Editor, id};
+
+const FREXP: Operand = Operand::LiteralExtInstInteger(GlslStd450Op::FrexpStruct as u32);
 
 struct Guard {
     fuel: Word,
@@ -32,6 +35,9 @@ pub fn apply(editor: &mut Editor, prefix: &str) {
             }
             Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
             Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
+            Op::ExtInst if instruction.operands[1] == FREXP => {
+                guard.finite(editor, id(&instruction.operands[2]));
+            }
             Op::AccessChain => _ = guard.indices(editor, &mut instruction),
             _ => {}
         }
@@ -50,7 +56,10 @@ impl Guard {
         editor.store(self.fuel, left);
     }
 
-    fn require(&self, editor: &mut Editor, condition: Word) {
+    fn require(&self, editor: &mut Editor, mut condition: Word) {
+        if editor.type_of(condition) != self.bool {
+            condition = editor.emit(Op::All, self.bool, &[condition]);
+        }
         let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
         self.keep_if(editor, condition, fuel);
     }
@@ -72,13 +81,7 @@ impl Guard {
         let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
         let ty = editor.type_of(divisor);
         let zero = editor.zero(ty);
-        let definition = &editor.globals[&ty];
-        let bools = if definition.class.opcode == Op::TypeVector {
-            let operands = vec![Operand::IdRef(self.bool), definition.operands[1].clone()];
-            editor.global(Op::TypeVector, None, operands)
-        } else {
-            self.bool
-        };
+        let bools = editor.bools_like(ty);
         let mut is_fine = editor.emit(Op::INotEqual, bools, &[divisor, zero]);
         if is_signed {
             // Of the negative numbers, only the least stays negative when it is negated.
@@ -90,10 +93,16 @@ impl Guard {
             let fits = editor.emit(Op::LogicalOr, bools, &[is_not_least, is_not_minus_one]);
             is_fine = editor.emit(Op::LogicalAnd, bools, &[is_fine, fits]);
         }
-        if bools != self.bool {
-            is_fine = editor.emit(Op::All, self.bool, &[is_fine]);
-        }
         self.require(editor, is_fine);
+    }
+
+    fn finite(&self, editor: &mut Editor, value: Word) {
+        let bools = editor.bools_like(editor.type_of(value));
+        for test in [Op::IsNan, Op::IsInf] {
+            let is_odd = editor.emit(test, bools, &[value]);
+            let is_fine = editor.emit(Op::LogicalNot, bools, &[is_odd]);
+            self.require(editor, is_fine);
+        }
     }
 
     /// An index that is out of range also becomes zero, so that the driver survives it.
