@@ -263,3 +263,12 @@ fn each_of_cultmath_s_shape_patterns_catches_its_fault() {
     project.write("shaders/CultMath.Cycles.glsl", harmless);
     run(&project, &args).exits(0);
 }
+
+#[test]
+fn cultmath_s_nan_probe_catches_an_exact_build() {
+    let project = Project::copy_of("packages/cultmath");
+    run(&project, &["check", "--filter", "no NaN expansion [built]", "--nan", "exact"])
+        .exits(1)
+        .says("isnan")
+        .says("0 passed, 1 failed");
+}
