@@ -27,6 +27,23 @@ function highlighted(source) {
 }
 
 /**
+ * One block for each line, so that a line which wraps goes on further in than it began.
+ * @param {string} source
+ */
+function highlightedLines(source) {
+  const lines = [make("code", "line")];
+  for (const token of highlighted(source.replaceAll("\t", "    ")).childNodes) {
+    const kind = token instanceof Element ? token.className : "";
+    for (const piece of token.textContent?.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      lines[lines.length - 1].append(kind ? make("span", kind, piece) : piece);
+      if (piece.endsWith("\n")) lines.push(make("code", "line"));
+    }
+  }
+  for (const line of lines) line.style.setProperty("--depth", `${line.textContent?.search(/[^ ]|$/)}ch`);
+  return lines;
+}
+
+/**
  * Code under a caption.
  * @param {string} language
  * @param {string} source
@@ -34,6 +51,6 @@ function highlighted(source) {
  */
 function codePane(language, source, ...extras) {
   const caption = make("figcaption", "", make("b", "", language), ...extras);
-  return make("figure", "pane", caption, make("pre", "", highlighted(source)));
+  return make("figure", "pane", caption, make("pre", "", ...highlightedLines(source)));
 }
 
