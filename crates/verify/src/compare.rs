@@ -111,6 +111,7 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     let exact = count(&|trial| trial.grade == Grade::Exact);
     let wrong = count(&|trial| trial.grade >= Grade::Wrong);
     let jumped = count(&|trial| trial.grade == Grade::Jumped);
+    let excused = jumped + count(&|trial| trial.grade == Grade::Sensitive);
     let ordinary = count(&|trial| !trial.is_edge && trial.grade != Grade::Skipped);
     let ordinary_jumped = count(&|trial| !trial.is_edge && trial.grade == Grade::Jumped);
     // Then both sides do the same arithmetic, and rounding explains nothing.
@@ -122,8 +123,8 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     let (verdict, detail) = if exceeds(wrong, WRONG_SHARE, compared) || (wrong > 0 && rounds_alike)
     {
         (Verdict::Differs, format!("{} differ", of(jumped + wrong)))
-    } else if jumped > 0 && rounds_alike {
-        (Verdict::Differs, format!("{} differ, all at ties", of(jumped)))
+    } else if excused > 0 && rounds_alike {
+        (Verdict::Differs, format!("{} differ, all at ties", of(excused)))
     } else if exceeds(ordinary_jumped, JUMP_SHARE, ordinary.max(20)) {
         let why = "the function magnifies the least change, so the cause may be rounding";
         (Verdict::Differs, format!("{} differ; {why}", of(jumped + wrong)))
@@ -187,6 +188,7 @@ mod tests {
         use Grade::*;
         assert_eq!(verdict(&[(1023, Exact, false), (1, Wrong, false)]), Verdict::Differs);
         assert_eq!(verdict(&[(1023, Exact, false), (1, Jumped, true)]), Verdict::Differs);
+        assert_eq!(verdict(&[(1023, Exact, false), (1, Sensitive, true)]), Verdict::Differs);
         assert_eq!(verdict(&[(1022, Rounded, false), (2, Wrong, false)]), Verdict::Close);
         assert_eq!(verdict(&[(1021, Rounded, false), (3, Wrong, false)]), Verdict::Differs);
         assert_eq!(verdict(&[(900, Rounded, false), (124, Jumped, true)]), Verdict::Close);
