@@ -1,5 +1,6 @@
 //! The `shaderport` command line, which `cargo xtask` runs too.
 
+mod bench;
 mod build;
 mod commands;
 mod committed;

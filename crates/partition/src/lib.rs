@@ -77,6 +77,7 @@ pub fn link(
         import::import(&mut program, shard).map_err(|refusal| vec![refusal])?;
     }
     program.refuse_items(refused);
+    program.refuse_missing();
     translate::translate(&mut program, options);
     let names = names::Names::choose(&program);
     let placed = layout::place(&program, options)?;

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use glsl::{Declared, Expr, Function, Literal, Typing};
 use model::library::Effects;
 use model::shard::TemplateArgument;
-use model::source::{Item, ItemId, Kind, Number, Source};
+use model::source::{Item, ItemId, Kind, Number, Source, Storage};
 use model::{Length, Refusal, Type};
 
 pub type Key = String;
@@ -194,6 +194,28 @@ impl<'s> Program<'s> {
             keys.extend(Self::keys_of(&self.records, item).map(|(key, _)| key.clone()));
             keys.extend(keys.is_empty().then(|| key_of(item)));
             keys.iter().for_each(|key| self.refuse(key, item, refusal.clone()));
+        }
+    }
+
+    /// Refuses any function or global that no shard supplied and nothing has accounted for.
+    pub fn refuse_missing(&mut self) {
+        for (id, item) in
+            self.source.items.iter().enumerate().filter(|(_, item)| item.template.is_empty())
+        {
+            let is_due = match &item.kind {
+                Kind::Function(_) => true,
+                Kind::Global(global) => {
+                    matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
+                }
+                _ => false,
+            };
+            // A member of a template's specialisation is compiled only where it is used.
+            if is_due
+                && item.owner.is_none_or(|owner| self.has(&key_of(owner)))
+                && !self.has(&key_of(id))
+            {
+                self.refuse(&key_of(id), id, item.refusal("the tools produced no code for it"));
+            }
         }
     }
 

@@ -116,7 +116,7 @@ impl Ir {
             rspirv::dr::load_bytes(bytes).map_err(|error| Error::Malformed(error.to_string()))?;
         let mut names = HashMap::new();
         module.debug_names.retain(|name| match &name.operands[..] {
-            [Operand::IdRef(id), Operand::LiteralString(text)] => {
+            [Operand::IdRef(id), Operand::LiteralString(text)] if !names.contains_key(id) => {
                 names.insert(*id, text.clone());
                 false
             }
@@ -281,4 +281,50 @@ fn check_framing(bytes: &[u8]) -> Result<(), Error> {
             .ok_or_else(|| Error::Malformed("an instruction is cut short".into()))?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{action, assemble};
+
+    static SAMPLE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+        let code = "%spx_definition_0 = OpVariable %to_bool Function\n%x = OpVariable %to_float Function\n%y = OpFRem %float %one %one\nOpStore %x %y";
+        assemble("OpDecorate %y NoContraction", &action("f", code))
+    });
+
+    fn instructions(bytes: &[u8]) -> Vec<Vec<Word>> {
+        let mut all: Vec<_> = rspirv::dr::load_bytes(bytes)
+            .unwrap()
+            .all_inst_iter()
+            .map(Assemble::assemble)
+            .collect();
+        all.sort();
+        all
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn damaged_modules_are_refused_or_come_back_whole(damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..3), extra in prop::collection::vec(any::<u8>(), 0..2)) {
+            let mut bytes = SAMPLE.clone();
+            for (index, byte) in &damage {
+                *index.get_mut(&mut bytes) = *byte;
+            }
+            bytes.extend(&extra);
+            let _ = (crate::prepare(&bytes, &Default::default()), crate::finish(&bytes));
+            match Ir::load(&bytes) {
+                Ok(mut ir) => prop_assert_eq!(instructions(&ir.assemble()), instructions(&bytes)),
+                Err(_) => prop_assert!(!damage.is_empty() || !extra.is_empty()),
+            }
+        }
+
+        #[test]
+        fn any_bytes_are_refused(bytes in prop::collection::vec(any::<u8>(), 0..64)) {
+            prop_assert!(Ir::load(&bytes).is_err());
+        }
+    }
 }

@@ -75,6 +75,13 @@ pub fn finish(spirv: &[u8]) -> Result<Vec<u8>, Error> {
     Ok(ir.assemble())
 }
 
+/// The one edit without which SPIRV-Cross cannot read any module of dxc's.
+pub fn drop_unused_capabilities(spirv: &[u8]) -> Result<Vec<u8>, Error> {
+    let ir = &mut Ir::load(spirv)?;
+    passes::capabilities::run(ir);
+    Ok(ir.assemble())
+}
+
 /// Takes the shard as compiled with *other* sentinels. An array that still has the length of one
 /// of the plan's did not get it from the macro.
 pub fn check_control(control: &[u8], plan: &Plan) -> Result<(), Error> {

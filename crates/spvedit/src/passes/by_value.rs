@@ -66,3 +66,31 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn only_inputs_become_values_and_callers_load_them() {
+        let callee = "%signature = OpTypeFunction %void %to_float %to_float\n%f = OpFunction %void None %signature
+            %input = OpFunctionParameter %to_float\n%output = OpFunctionParameter %to_float\n%_entry = OpLabel
+            %spx_definition_0 = OpVariable %to_bool Function\nOpStore %output %one\nOpReturn\nOpFunctionEnd\n";
+        let caller = action(
+            "caller",
+            "%a = OpVariable %to_float Function\n%b = OpVariable %to_float Function\n%_call = OpFunctionCall %void %f %a %b",
+        );
+        let (mut ir, roles) = load(&format!("{callee}{caller}"));
+        run(&mut ir, &roles, &plan(&[model::Direction::In, model::Direction::Out], None));
+        assert_has(
+            &ir,
+            "%input = OpFunctionParameter %float\n%output = OpFunctionParameter %to_float",
+        );
+        assert_has(
+            &ir,
+            "%_ = OpVariable %to_float Function\nOpStore %_ %input\nOpStore %output %one",
+        );
+        assert_has(&ir, "%_ = OpLoad %float %a\n%_ = OpFunctionCall %void %f %_ %b");
+    }
+}

@@ -35,3 +35,20 @@ pub fn run(ir: &mut Ir) {
     ir.module.annotations.clear();
     ir.module.debug_string_source.retain(|source| source.is(Op::Source));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn unused_declarations_and_hints_go() {
+        let code = "%x = OpUndef %float\nOpBranch %head\n%head = OpLabel\nOpLoopMerge %end %head Unroll\nOpBranch %end\n%end = OpLabel";
+        let mut ir =
+            Ir::load(&assemble("OpDecorate %x RelaxedPrecision", &action("f", code))).unwrap();
+        run(&mut ir);
+        assert_has(&ir, "OpLoopMerge %end %head None");
+        assert_has(&ir, "OpCapability Shader\n%_ = OpExtInstImport \"GLSL.std.450\"");
+        assert_lacks(&ir, "RelaxedPrecision");
+    }
+}

@@ -121,3 +121,50 @@ fn add_zero(ir: &mut Ir, ty: Word, id: Word, sized: &HashSet<Word>) {
     let operands = ir::ids(parts.into_iter().map(&mut zero));
     ir.add_global(Instruction::new(Op::ConstantComposite, Some(ty), Some(id), operands));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    const ARRAYS: &str = "%sentinel = OpConstant %uint 251\n%plain = OpConstant %uint 128
+        %sized = OpTypeArray %vec2 %sentinel\n%fixed = OpTypeArray %vec2 %plain\n";
+
+    #[test]
+    fn only_the_sentinel_becomes_a_specialization_constant() {
+        let (mut ir, _) = load(ARRAYS);
+        run(&mut ir, &plan(&[], Some(251))).unwrap();
+        assert_has(&ir, "%MAX = OpSpecConstant %uint 251\n%plain = OpConstant %uint 128");
+        assert_has(&ir, "OpDecorate %MAX SpecId 0");
+    }
+
+    #[test]
+    fn arithmetic_on_the_sentinel_is_refused() {
+        let (mut ir, _) =
+            load(&format!("{ARRAYS}{}", action("f", "%x = OpIAdd %uint %plain %sentinel")));
+        let error = run(&mut ir, &plan(&[], Some(251))).unwrap_err();
+        assert!(error.to_string().contains("also used by opcode 128"), "{error}");
+    }
+
+    #[test]
+    fn an_array_that_keeps_the_length_under_another_sentinel_is_refused() {
+        let (ir, _) = load(ARRAYS);
+        check_control(&ir, &plan(&[], Some(257))).unwrap();
+        let error = check_control(&ir, &plan(&[], Some(251))).unwrap_err().to_string();
+        assert!(
+            error.contains("`float2`") && error.contains("not a capacity parameter type"),
+            "{error}"
+        );
+    }
+
+    #[test]
+    fn a_null_with_a_capacity_in_it_is_spelled_out() {
+        let types = "%three = OpConstant %uint 3\n%sized = OpTypeArray %float %three\n%bag = OpTypeStruct %sized %uint\n%empty = OpConstantNull %bag\n";
+        let (mut ir, _) = load(types);
+        run(&mut ir, &plan(&[], Some(3))).unwrap();
+        assert_has(
+            &ir,
+            "%_ = OpConstantNull %float\n%_ = OpConstantComposite %sized %_ %_ %_\n%_ = OpConstantNull %uint\n%empty = OpConstantComposite %bag %_ %_",
+        );
+    }
+}

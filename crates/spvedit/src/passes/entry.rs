@@ -55,3 +55,26 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
     functions.push(entry);
     ir.module.functions = functions;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_entry_calls_definitions_and_the_wrappers_go() {
+        let wanted = action("wanted", "%spx_definition_0 = OpVariable %to_bool Function");
+        let uncalled = action("uncalled", "%spx_stub_1 = OpVariable %to_bool Function");
+        let (mut ir, roles) = load(
+            &(wanted + &uncalled + &action("wrapper", "%_call = OpFunctionCall %void %wanted")),
+        );
+        run(&mut ir, &roles);
+        assert_has(&ir, "OpEntryPoint Fragment %_ \"main\"");
+        assert_has(
+            &ir,
+            "%_ = OpFunction %void None %action\n%_ = OpLabel\n%_ = OpFunctionCall %void %wanted\nOpReturn",
+        );
+        assert_lacks(&ir, "%wrapper");
+        assert_lacks(&ir, "%uncalled");
+    }
+}

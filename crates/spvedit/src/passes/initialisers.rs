@@ -27,3 +27,18 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_wrapper_returns_its_result() {
+        let code = "%spx_initialiser_0 = OpVariable %to_bool Function\n%spx_result = OpVariable %to_float Function\nOpStore %spx_result %one";
+        let (mut ir, roles) = load(&action("wrapper", code));
+        run(&mut ir, &roles);
+        assert_has(&ir, "%wrapper = OpFunction %float None %_");
+        assert_has(&ir, "OpStore %_ %one\n%_ = OpLoad %float %_\nOpReturnValue %_");
+    }
+}

@@ -69,3 +69,26 @@ fn add_stub(ir: &mut Ir, result: Word, parameters: &[Word], side_effect: [Word; 
     ir.module.functions.push(stub);
     id
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_call_goes_to_a_stub_with_a_side_effect() {
+        let caller = action(
+            "caller",
+            "%spx_definition_0 = OpVariable %to_bool Function\n%call = OpFunctionCall %void %callee",
+        );
+        let (mut ir, mut roles) =
+            load(&(caller + &action("callee", "%spx_definition_1 = OpVariable %to_bool Function")));
+        run(&mut ir, &mut roles);
+        assert_has(&ir, "%call = OpFunctionCall %void %_");
+        assert_has(
+            &ir,
+            "%_ = OpFunction %void None %action\n%_ = OpLabel\nOpStore %_ %_\nOpReturn",
+        );
+        assert_eq!(roles.of(ir::id_of(&ir.module.functions[2])), Some(&Role::Stub(1)));
+    }
+}

@@ -36,3 +36,36 @@ pub fn run(ir: &mut Ir) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn after_run(factor: &str) -> Ir {
+        let (mut ir, _) = load(&action(
+            "f",
+            &format!(
+                "%l = OpUndef %float\n%h = OpUndef %float\n%h_again = OpUndef %float\n%m = OpUndef %float
+                %diffuse = OpExtInst %float %std FMax %one %l\n%least = OpExtInst %float %std FMin %l %h
+                %behind = OpFOrdLessThan %bool %least %one\n%power = OpFMul %float {factor} %m
+                %specular = OpSelect %float %behind %one %power"
+            ),
+        ));
+        run(&mut ir);
+        ir
+    }
+
+    #[test]
+    fn the_product_becomes_a_power() {
+        assert_has(
+            &after_run("%h"),
+            &format!("%power = OpExtInst %float %_ {} %h %m", GlslStd450Op::Pow as u32),
+        );
+    }
+
+    #[test]
+    fn an_authors_own_product_stays() {
+        assert_has(&after_run("%h_again"), "%power = OpFMul %float %h_again %m");
+    }
+}

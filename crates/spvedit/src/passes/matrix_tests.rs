@@ -43,3 +43,21 @@ pub fn run(ir: &mut Ir) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn rows_become_booleans_and_the_matrix_an_array() {
+        let code = "%row = OpUndef %vec2\n%test = OpIsNan %vec2 %row\n%all = OpCompositeConstruct %mat2 %test %test";
+        let types = "%mat2 = OpTypeMatrix %vec2 2\n%bvec2 = OpTypeVector %bool 2\n%two = OpConstant %uint 2\n%rows = OpTypeArray %bvec2 %two\n";
+        let (mut ir, _) = load(&format!("{types}{}", action("f", code)));
+        run(&mut ir);
+        assert_has(
+            &ir,
+            "%test = OpIsNan %bvec2 %row\n%all = OpCompositeConstruct %rows %test %test",
+        );
+    }
+}

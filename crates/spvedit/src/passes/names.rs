@@ -120,3 +120,28 @@ fn global_symbol(
         GlobalSymbol::StaticLocal(Some(name).filter(|name| !name.is_empty())?.to_owned())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn source_names_move_to_the_symbols() {
+        let globals = "%to_static = OpTypePointer Private %float\n%count = OpVariable %to_static Private
+            %initDOTdoneDOTcount = OpVariable %to_static Private\n%stray = OpVariable %to_static Private\n";
+        let code = "%spx_definition_0 = OpVariable %to_bool Function\n%mix = OpVariable %to_float Function";
+        let (mut ir, roles) = load(&format!("{globals}{}", action("edge__soft", code)));
+        let symbols = run(&mut ir, &roles, &plan(&[], None));
+        assert!(
+            ir.names.values().all(|name| name.starts_with("spx") && !name.contains('_')),
+            "{:?}",
+            ir.names
+        );
+        assert_eq!(symbols.locals.values().collect::<Vec<_>>(), ["mix"]);
+        assert_eq!(symbols.functions.len(), 1);
+        let globals: Vec<&GlobalSymbol> = symbols.globals.values().collect();
+        assert_eq!(globals.len(), 2, "the stray global must have no symbol");
+        assert!(globals.contains(&&GlobalSymbol::StaticLocal("count".into())));
+    }
+}

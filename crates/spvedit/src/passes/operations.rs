@@ -86,3 +86,47 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         ir::add_locals(function, variables, Vec::new());
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn remainders_of_one_type_share_a_stub() {
+        let (mut ir, mut roles) =
+            load(&action("f", "%a = OpFRem %float %one %one\n%b = OpFRem %float %a %one"));
+        run(&mut ir, &mut roles);
+        assert_has(
+            &ir,
+            "%a = OpFunctionCall %float %_ %one %one\n%b = OpFunctionCall %float %_ %a %one",
+        );
+        let stubs: Vec<&Role> = roles.functions.values().map(|(role, _)| role).collect();
+        assert_eq!(stubs, [&Role::Operation("fmod".into())]);
+    }
+
+    #[test]
+    fn fused_and_fine_operations_become_plain_ones() {
+        let (mut ir, mut roles) = load(&action(
+            "f",
+            "%a = OpDPdxFine %float %one\n%b = OpExtInst %float %std Fma %a %one %a",
+        ));
+        run(&mut ir, &mut roles);
+        assert_has(
+            &ir,
+            "%a = OpDPdx %float %one\n%_ = OpFMul %float %a %one\n%b = OpFAdd %float %_ %a",
+        );
+    }
+
+    #[test]
+    fn a_pair_becomes_a_result_and_an_output() {
+        let code = "%both = OpExtInst %pair %std ModfStruct %one\n%whole = OpCompositeExtract %float %both 1";
+        let (mut ir, mut roles) =
+            load(&format!("%pair = OpTypeStruct %float %float\n{}", action("f", code)));
+        run(&mut ir, &mut roles);
+        assert_has(
+            &ir,
+            "%_ = OpFunctionCall %float %_ %one %_\n%_ = OpLoad %float %_\n%whole = OpCopyObject %float %_",
+        );
+    }
+}

@@ -44,3 +44,24 @@ pub fn unpin(ir: &mut Ir) {
         local.operands.truncate(1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn only_the_authors_locals_are_pinned_and_only_for_a_while() {
+        let (mut ir, _) = load(&action(
+            "f",
+            "%middle = OpVariable %to_float Function\n%paramDOTx = OpVariable %to_float Function",
+        ));
+        pin(&mut ir);
+        assert_has(
+            &ir,
+            "%middle = OpVariable %to_float Function %_\n%param.x = OpVariable %to_float Function",
+        );
+        unpin(&mut ir);
+        assert_has(&ir, "%middle = OpVariable %to_float Function");
+    }
+}

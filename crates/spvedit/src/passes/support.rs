@@ -137,3 +137,47 @@ fn is_supported(opcode: Op) -> bool {
     singles.contains(&opcode)
         || runs.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(opcode as u32)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn refusals(body: &str) -> Vec<(usize, String)> {
+        let (ir, roles) = load(body);
+        match check(&ir, &roles) {
+            Err(Error::Unsupported(refused)) => refused,
+            other => other.map(|()| Vec::new()).unwrap(),
+        }
+    }
+
+    #[test]
+    fn only_the_function_with_a_double_is_refused() {
+        let types = "%double = OpTypeFloat 64\n%to_double = OpTypePointer Function %double\n";
+        let plain = action("plain", "%spx_definition_0 = OpVariable %to_bool Function");
+        let wide = action(
+            "wide",
+            "%spx_definition_1 = OpVariable %to_bool Function\n%x = OpVariable %to_double Function",
+        );
+        let refused = refusals(&format!("{types}{plain}{wide}"));
+        assert!(
+            matches!(&refused[..], [(1, reason)] if reason.contains("`double`")),
+            "{refused:?}"
+        );
+    }
+
+    #[test]
+    fn a_templates_fault_is_its_callers() {
+        let caller = action(
+            "caller",
+            "%spx_definition_0 = OpVariable %to_bool Function\n%_call = OpFunctionCall %void %instance",
+        );
+        let markers = "%spx_definition_1 = OpVariable %to_bool Function\n%spx_type_0 = OpVariable %to_float Function";
+        let refused =
+            refusals(&(caller + &action("instance", &format!("{markers}\nOpEmitVertex"))));
+        assert!(
+            matches!(&refused[..], [(0, reason)] if reason.contains("OpEmitVertex")),
+            "{refused:?}"
+        );
+    }
+}

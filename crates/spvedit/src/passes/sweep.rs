@@ -26,3 +26,20 @@ pub fn run(ir: &mut Ir) {
     module.debug_names.retain(|name| live.contains(&name.word(0)));
     ir.names.retain(|id, _| live.contains(id));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn what_a_used_type_is_made_of_stays() {
+        let (mut ir, _) = load(&action("f", "%x = OpUndef %vec2"));
+        run(&mut ir);
+        assert_has(
+            &ir,
+            "%void = OpTypeVoid\n%float = OpTypeFloat 32\n%vec2 = OpTypeVector %float 2\n%action = OpTypeFunction %void",
+        );
+        assert!(!ir.names.values().any(|name| name == "one"));
+    }
+}

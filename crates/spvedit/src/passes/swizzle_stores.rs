@@ -41,3 +41,24 @@ pub fn run(ir: &mut Ir) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_store_merges_into_the_vector() {
+        let code = "%v = OpVariable %to_vec3 Function\n%new = OpUndef %vec2\n%old = OpLoad %vec3 %v
+            %zx = OpVectorShuffle %vec2 %old %old 2 0\nOpStore %zx %new";
+        let (mut ir, _) = load(&format!(
+            "%vec3 = OpTypeVector %float 3\n%to_vec3 = OpTypePointer Function %vec3\n{}",
+            action("f", code)
+        ));
+        run(&mut ir);
+        assert_has(
+            &ir,
+            "%_ = OpLoad %vec3 %v\n%_ = OpVectorShuffle %vec3 %_ %new 4 1 3\nOpStore %v %_",
+        );
+    }
+}

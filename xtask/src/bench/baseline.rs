@@ -1,0 +1,81 @@
+//! What builds are compared with: the five tool calls, one after another, on the whole library.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use crate::build::{self, CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
+use crate::context::Context;
+use crate::package::Package;
+use crate::tools::{Tool, Tools};
+
+pub struct Baseline<'b> {
+    tools: Tools,
+    package: &'b Package,
+    folder: &'b Path,
+}
+
+impl<'b> Baseline<'b> {
+    /// Writes the library as it is, with the least that makes dxc keep it: an entry that calls each function.
+    pub fn new(context: &Context, package: &'b Package, folder: &'b Path) -> Result<Baseline<'b>> {
+        let library = build::build(context, package, &Default::default())?.library;
+        let (mut wrappers, mut calls) = (String::new(), String::new());
+        for (number, function) in library.functions.iter().enumerate() {
+            let names: Vec<String> =
+                (0..function.parameters.len()).map(|index| format!("a{index}")).collect();
+            let locals = function.parameters.iter().zip(&names).map(|(parameter, name)| {
+                format!("{} {name}{}; ", parameter.hlsl_type, parameter.hlsl_dimensions)
+            });
+            writeln!(
+                wrappers,
+                "void keep{number}() {{ {}{}({}); }}",
+                locals.collect::<String>(),
+                function.hlsl_call,
+                names.join(", ")
+            )?;
+            writeln!(calls, "keep{number}();")?;
+        }
+        let entry = package.entry();
+        fs::write(
+            folder.join("whole.hlsl"),
+            format!(
+                "#include \"{}\"\n{wrappers}[shader(\"pixel\")] void whole() {{\n{calls}}}\n",
+                entry.display()
+            ),
+        )?;
+        Ok(Baseline { tools: Tools::ensure(context, &build::TOOLS)?, package, folder })
+    }
+
+    /// The tools get the flags that a build gives them. Only their own time counts.
+    pub fn seconds(&self) -> Result<f64> {
+        let options = self.package.dxc_arguments();
+        let source: Vec<&str> =
+            options.iter().map(String::as_str).chain(["whole.hlsl", "-Fo", "whole.spv"]).collect();
+        let mut seconds = self.time(Tool::Dxc, &DXC_FLAGS, &source)?;
+        let module = self.folder.join("whole.spv");
+        fs::write(&module, spvedit::drop_unused_capabilities(&fs::read(&module)?)?)?;
+        seconds += self.time(Tool::SpirvVal, &VAL_FLAGS, &["whole.spv"])?;
+        seconds += self.time(Tool::SpirvOpt, &OPT_FLAGS, &["whole.spv", "-o", "optimised.spv"])?;
+        seconds += self.time(Tool::SpirvVal, &VAL_FLAGS, &["optimised.spv"])?;
+        Ok(seconds
+            + self.time(
+                Tool::SpirvCross,
+                &CROSS_FLAGS,
+                &["optimised.spv", "--output", "whole.glsl"],
+            )?)
+    }
+
+    fn time(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<f64> {
+        let start = Instant::now();
+        let output = self.tools.run(tool, self.folder, flags.iter().chain(files))?;
+        ensure!(
+            output.status.success(),
+            "{tool} failed on the whole library: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(start.elapsed().as_secs_f64())
+    }
+}
