@@ -50,8 +50,34 @@ pub struct Shard {
 
 impl Scan<'_> {
     pub fn shard(&self, units: &[Unit], options: &ShardOptions) -> Shard {
+        let mut chunks: Vec<usize> =
+            units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
+        for unit in units {
+            if let Unit::Instance(_, arguments) = unit {
+                chunks
+                    .extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
+            }
+        }
+        self.write(units, chunks, options)
+    }
+
+    /// A module of the declarations that no unit holds, such as typedefs and uniforms. It yields no
+    /// code, but shows whether they are valid HLSL.
+    pub fn leftovers(&self, options: &ShardOptions) -> Option<Shard> {
+        let held: HashSet<usize> =
+            self.units().iter().map(|unit| self.syntax[unit.item()].chunk).collect();
+        let is_left = |index: &usize| {
+            self.chunks[*index].kind == ChunkKind::Declaration
+                && self.chunks[*index].range.len() > 1
+                && !held.contains(index)
+        };
+        let chunks: Vec<usize> = (0..self.chunks.len()).filter(is_left).collect();
+        (!chunks.is_empty()).then(|| self.write(&[], chunks, options))
+    }
+
+    fn write(&self, units: &[Unit], chunks: Vec<usize>, options: &ShardOptions) -> Shard {
         let roots: HashSet<ItemId> = units.iter().map(Unit::item).collect();
-        let chunks = self.needed_chunks(units, &roots);
+        let chunks = self.needed_chunks(chunks, &roots);
         let mut writer = Writer::new(self, units, &roots, options);
         let keeps_namespaces = self.chunks.iter().any(|chunk| chunk.kind == ChunkKind::Ambient);
         let mut unopened = Vec::new();
@@ -115,18 +141,11 @@ impl Scan<'_> {
     }
 
     /// Going by names alone takes every overload and namesake along, so lookups end as in the whole library.
-    fn needed_chunks(&self, units: &[Unit], roots: &HashSet<ItemId>) -> BTreeSet<usize> {
-        let mut pending: Vec<usize> =
-            units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
+    fn needed_chunks(&self, mut pending: Vec<usize>, roots: &HashSet<ItemId>) -> BTreeSet<usize> {
         pending.extend(
             (0..self.chunks.len()).filter(|&index| self.chunks[index].kind == ChunkKind::Ambient),
         );
-        for unit in units {
-            if let Unit::Instance(_, arguments) = unit {
-                pending
-                    .extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
-            }
-        }
+
         let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
         while let Some(index) = pending.pop() {
             if needed.insert(index) {

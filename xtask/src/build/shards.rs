@@ -84,9 +84,13 @@ impl Job<'_> {
             passed: Mutex::default(),
         };
         let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
-        let mut results: Vec<(usize, Done)> = shards
-            .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
-            .collect::<Result<_>>()?;
+        let compile_all = || {
+            shards
+                .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
+                .collect::<Result<Vec<(usize, Done)>>>()
+        };
+        let (results, leftovers) = rayon::join(compile_all, || compiler.check_leftovers());
+        let mut results = leftovers.and(results)?;
         results.sort_by_key(|result| result.0);
         Ok(merge(results.into_iter().map(|result| result.1)))
     }
@@ -140,18 +144,29 @@ impl Compiler<'_> {
         ))
     }
 
+    fn check_leftovers(&self) -> Result<()> {
+        let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
+        self.job.cache.once("leftovers", [&shard.text, &self.version()], || {
+            match self.job.dxc(self.job.folder, &shard, "leftovers") {
+                Ok(_) => Ok(()),
+                // dxc may merely have no SPIR-V for them, which matters only to code that uses them.
+                Err(Stop::Shard(_)) => self.job.check_syntax(),
+                Err(Stop::Build(error)) => Err(error),
+            }
+        })
+    }
+
+    fn version(&self) -> String {
+        format!("{:?}", self.job.package.manifest.hlsl_version)
+    }
+
     fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
         let mut passed = self.passed.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         match failure {
             Failure::Hlsl(_) if !passed.0 => {
-                let key = self.job.cache.key(
-                    "syntax",
-                    [self.text, &format!("{:?}", self.job.package.manifest.hlsl_version)],
-                );
-                if self.job.cache.get::<()>(&key).is_none() {
-                    self.job.check_syntax()?;
-                    self.job.cache.put(&key, &());
-                }
+                self.job
+                    .cache
+                    .once("syntax", [self.text, &self.version()], || self.job.check_syntax())?;
                 passed.0 = true;
             }
             Failure::Tool(_) if !passed.1 => passed.1 = self.job.check_tools().map(|()| true)?,
@@ -225,10 +240,9 @@ impl Compiler<'_> {
                 sentinels: self.scan.sentinels(tried.iter().copied()),
                 ..options.clone()
             };
-            let key = job.cache.key(
-                "shard",
-                [&shard.text, &format!("{:?}", (job.package.manifest.hlsl_version, &shard.plan))],
-            );
+            let key = job
+                .cache
+                .key("shard", [&shard.text, &self.version(), &format!("{:?}", shard.plan)]);
             let result = match job.trace.time("cache", || job.cache.get(&key)) {
                 Some(result) => result,
                 None => {

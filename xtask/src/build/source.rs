@@ -75,6 +75,9 @@ impl Job<'_> {
             "preprocess",
             &["-T", "lib_6_3", "-spirv", "-P", "-Fi", &path.to_string_lossy()],
         )?;
+        if !output.status.success() {
+            self.read_source(&package.entry())?;
+        }
         if let errors @ [_, ..] = &dxc_errors(&output)[..] {
             return Err(self.invalid_hlsl(errors, None));
         }
@@ -103,6 +106,14 @@ impl Job<'_> {
         pathdiff::diff_paths(&path, root).unwrap_or(path).to_string_lossy().into_owned()
     }
 
+    fn read_source(&self, path: &Path) -> Result<String> {
+        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        if text.contains('\0') {
+            bail!("{} holds NUL bytes; if it is UTF-16, save it as UTF-8", self.shown(path));
+        }
+        Ok(text)
+    }
+
     pub(super) fn read_sources<'t>(&self, text: &'t str) -> Result<(Preprocessed<'t>, Vec<File>)> {
         let is_file = |name: &String| self.package.root.join(name).is_file();
         let preprocessed = self.trace.time("scan", || {
@@ -116,12 +127,7 @@ impl Job<'_> {
             paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum(),
         )?;
         let read = |(name, path): (&String, &PathBuf)| {
-            let text =
-                read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-            if text.contains('\0') {
-                bail!("{} holds NUL bytes; if it is UTF-16, save it as UTF-8", self.shown(name));
-            }
-            Ok(File { name: name.clone(), text, ..File::default() })
+            Ok(File { name: name.clone(), text: self.read_source(path)?, ..File::default() })
         };
         let files = preprocessed.files().iter().zip(&paths).map(read).collect::<Result<_>>()?;
         Ok((preprocessed, files))
@@ -200,7 +206,7 @@ impl Job<'_> {
                     "these files form an include cycle; give each an include guard or `#pragma once`",
                 ),
                 message if message.contains("file not found") => Some(
-                    "add the folder that holds it with `-I DIR`, or to `include-dirs` in the manifest",
+                    "add the folder that holds it with `-I DIR`, or to `include-dirs` in the manifest; dxc also says this of a file that is not UTF-8",
                 ),
                 _ => help,
             };

@@ -148,7 +148,7 @@ impl Job<'_> {
         Ok(Crossed { glsl, symbols: prepared.symbols })
     }
 
-    fn dxc(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Vec<u8>, Stop> {
+    pub(super) fn dxc(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Vec<u8>, Stop> {
         let (source, object) = (format!("{name}.hlsl"), format!("{name}.spv"));
         fs::write(folder.join(&source), &shard.text)?;
         let year = u32::from(self.package.manifest.hlsl_version).to_string();

@@ -10,14 +10,18 @@ fn library() -> Project {
     let project = Project::with_library(
         "#include <tools.hlsli>\nstatic const int BASE = 3;\nstatic const int NEXT = twice(BASE);\nfloat top(float x) { float a[BASE]; a[0] = x; return max(a[0], OFFSET) + twice(x); }",
     );
-    project.write("late/tools.hlsli", "#ifndef OFFSET\n#define OFFSET 1.5\n#endif\nint twice(int x) { return x * 2; }\n");
+    project.write(
+        "late/tools.hlsli",
+        "#ifndef OFFSET\n#define OFFSET 1.5\n#endif\nint twice(int x) { return x * 2; }\n",
+    );
     fs::create_dir(project.path("early")).unwrap();
     project
 }
 
 /// Returns the GLSL, and how many shards were compiled.
 fn build(project: &Project, flags: &[&str]) -> (String, usize) {
-    let mut command = project.command(&[&BUILD, &["--verbose", "-I", "early", "-I", "late"][..], flags].concat());
+    let mut command =
+        project.command(&[&BUILD, &["--verbose", "-I", "early", "-I", "late"][..], flags].concat());
     let said = Outcome::of(command.env("SHADERPORT_SHARD_TOKENS", "1")).exits(0).said;
     (project.read("out/lib.glsl"), said.matches("-Fo 1-dxc.spv").count())
 }
@@ -30,7 +34,10 @@ fn entries(project: &Project) -> Vec<std::path::PathBuf> {
 fn an_unchanged_library_compiles_and_rewrites_nothing() {
     let project = library();
     let (first, shards) = build(&project, &[]);
-    let written = || ["out/lib.glsl", "out/registry.json"].map(|name| project.path(name).metadata().unwrap().modified().unwrap());
+    let written = || {
+        ["out/lib.glsl", "out/registry.json"]
+            .map(|name| project.path(name).metadata().unwrap().modified().unwrap())
+    };
     let before = written();
     assert_eq!((shards, build(&project, &[]), written()), (4, (first.clone(), 0), before));
     assert_eq!(build(&project, &["--no-cache"]), (first, 4));
@@ -64,9 +71,25 @@ fn each_input_invalidates_what_it_affects() {
 fn a_damaged_entry_is_rebuilt() {
     let project = library();
     let expected = build(&project, &[]);
-    let damages: [fn(Vec<u8>) -> Vec<u8>; 3] = [|_| Vec::new(), |bytes| bytes[..bytes.len() / 2].to_vec(), |bytes| [&bytes[..32], String::from_utf8_lossy(&bytes[32..]).replace("1.5", "9.5").replace("2;", "9;").replace("spx", "spy").as_bytes()].concat()];
+    let damages: [fn(Vec<u8>) -> Vec<u8>; 3] = [
+        |_| Vec::new(),
+        |bytes| bytes[..bytes.len() / 2].to_vec(),
+        |bytes| {
+            [
+                &bytes[..32],
+                String::from_utf8_lossy(&bytes[32..])
+                    .replace("1.5", "9.5")
+                    .replace("2;", "9;")
+                    .replace("spx", "spy")
+                    .as_bytes(),
+            ]
+            .concat()
+        },
+    ];
     for damage in damages {
-        entries(&project).iter().for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
+        entries(&project)
+            .iter()
+            .for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
         assert_eq!(build(&project, &[]), expected);
     }
 }
@@ -86,10 +109,17 @@ fn the_cache_keeps_to_its_limit_and_deletes_only_its_own_files() {
 #[test]
 fn runs_at_once_share_a_cache() {
     let project = Project::copy_of("packages/cultmath");
-    std::thread::scope(|scope| ["a", "b", "c"].map(|out| scope.spawn(|| project.run(&["glsl", out]).exits(0))).map(|run| run.join().unwrap()));
+    std::thread::scope(|scope| {
+        ["a", "b", "c"]
+            .map(|out| scope.spawn(|| project.run(&["glsl", out]).exits(0)))
+            .map(|run| run.join().unwrap())
+    });
     project.run(&["glsl", "fresh", "--no-cache"]).exits(0);
     for out in ["a", "b", "c"] {
-        assert_eq!(project.read(&format!("{out}/registry.json")), project.read("fresh/registry.json"));
+        assert_eq!(
+            project.read(&format!("{out}/registry.json")),
+            project.read("fresh/registry.json")
+        );
     }
 }
 
@@ -101,7 +131,8 @@ fn cached_and_uncached_builds_agree_after_random_edits() {
         (state >> 33) as usize % below
     };
     // For each function: its number, its type, its factor, and whether it writes its argument.
-    let mut functions: Vec<(usize, &str, usize, bool)> = (0..10).map(|number| (number, "float", 2, false)).collect();
+    let mut functions: Vec<(usize, &str, usize, bool)> =
+        (0..10).map(|number| (number, "float", 2, false)).collect();
     let (project, mut constant, mut seen) = (Project::new(), 1, std::collections::HashSet::new());
     for step in 0..20 {
         let index = random(functions.len());
@@ -115,15 +146,25 @@ fn cached_and_uncached_builds_agree_after_random_edits() {
         }
         let mut hlsl = format!("static const int K = {constant};\nstatic float g_sum;\n");
         for (position, (number, ty, factor, writes)) in functions.iter().enumerate() {
-            let inner = if position == 0 { "x".to_owned() } else { format!("f{}(x)", functions[position / 2].0) };
+            let inner = if position == 0 {
+                "x".to_owned()
+            } else {
+                format!("f{}(x)", functions[position / 2].0)
+            };
             let (direction, effect) = if *writes { ("inout ", "g_sum += x++; ") } else { ("", "") };
-            hlsl += &format!("{ty} f{number}({direction}{ty} x) {{ {ty} a[K]; a[0] = {factor}; {effect}return x + g_sum + {inner} * a[0]; }}\n");
+            hlsl += &format!(
+                "{ty} f{number}({direction}{ty} x) {{ {ty} a[K]; a[0] = {factor}; {effect}return x + g_sum + {inner} * a[0]; }}\n"
+            );
         }
         project.write("lib.hlsl", hlsl);
         Outcome::of(project.command(&BUILD).env("SHADERPORT_SHARD_TOKENS", "120")).exits(0);
         project.run(&["glsl", "fresh", "--entry", "lib.hlsl", "--no-cache"]).exits(0);
         for name in ["lib.glsl", "registry.json"] {
-            assert_eq!(project.read(&format!("out/{name}")), project.read(&format!("fresh/{name}")), "step {step}");
+            assert_eq!(
+                project.read(&format!("out/{name}")),
+                project.read(&format!("fresh/{name}")),
+                "step {step}"
+            );
         }
         seen.insert(project.read("out/lib.glsl"));
     }

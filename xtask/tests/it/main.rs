@@ -1,11 +1,16 @@
 //! Tests that run the `shaderport` binary with the real tools. They are one binary, to link once.
 
 mod archives;
+mod bad_input;
+mod cache;
 mod committed;
 mod conformance;
 mod cultmath;
 mod init;
+mod parts;
 mod probing;
+mod readable;
+mod running;
 mod site;
 mod support;
 mod tools;

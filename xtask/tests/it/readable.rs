@@ -78,7 +78,10 @@ float3 walk(float3 p, uint bits)
 
 #[test]
 fn the_order_of_floating_point_operations_is_kept() {
-    assert_becomes("float f(float a, float b, float c) { return ((a + b) + c) * (a + (b + c)) / (a * (b * c)); }", "return (a + b + c) * (a + (b + c)) / (a * (b * c));");
+    assert_becomes(
+        "float f(float a, float b, float c) { return ((a + b) + c) * (a + (b + c)) / (a * (b * c)); }",
+        "return (a + b + c) * (a + (b + c)) / (a * (b * c));",
+    );
 }
 
 #[test]
@@ -87,19 +90,33 @@ fn numbers_that_were_macros_keep_their_names() {
         "#define MODE_OFF 0\n#define MODE_ON 1\n#define SHAPE_DOT 0\n#define GAIN 2.5\n
         float f(int mode, int shape)\n{\n switch (mode)\n{\n case MODE_OFF: return shape == SHAPE_DOT ? 3.0 : 4.0;\n case MODE_ON: return GAIN;\n }\n return 5.0;\n}",
     );
-    for line in ["const int MODE_ON = 1;", "case MODE_OFF:", "return shape == SHAPE_DOT ? 3.0 : 4.0;", "case MODE_ON:", "return GAIN;"] {
+    for line in [
+        "const int MODE_ON = 1;",
+        "case MODE_OFF:",
+        "return shape == SHAPE_DOT ? 3.0 : 4.0;",
+        "case MODE_ON:",
+        "return GAIN;",
+    ] {
         assert!(text.contains(line), "{line} is not in:\n{text}");
     }
 }
 
 #[test]
 fn a_licence_outlives_the_function_that_it_stands_above() {
-    let project = Project::with_library("/* Copyright Somebody. */\ndouble wide(double x) { return x; }\nfloat kept() { return 1; }");
-    project.write("other.hlsli", "// Another licence.\n\n// Twice.\nfloat twice(float x) { return 2 * x; }\n");
+    let project = Project::with_library(
+        "/* Copyright Somebody. */\ndouble wide(double x) { return x; }\nfloat kept() { return 1; }",
+    );
+    project.write(
+        "other.hlsli",
+        "// Another licence.\n\n// Twice.\nfloat twice(float x) { return 2 * x; }\n",
+    );
     project.edit("lib.hlsl", "float kept", "#include \"other.hlsli\"\nfloat kept");
     project.run(&[&BUILD[..], &["--keep-going"]].concat()).exits(0);
     let text = project.read("out/lib.glsl");
-    assert!(text.contains("// Copyright Somebody.\n\n// Another licence.\n\n// Twice.\nfloat twice"), "{text}");
+    assert!(
+        text.contains("// Copyright Somebody.\n\n// Another licence.\n\n// Twice.\nfloat twice"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -115,7 +132,14 @@ fn long_expressions_wrap_and_stay_shallow_enough_for_webgl() {
 /// The lines that only the first text has, and those that only the second has.
 fn changes(old: &str, new: &str) -> (String, String) {
     let diff = similar::TextDiff::from_lines(old, new);
-    let lines = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).map(|change| change.value().trim()).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("|");
+    let lines = |tag| {
+        diff.iter_all_changes()
+            .filter(|change| change.tag() == tag)
+            .map(|change| change.value().trim())
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("|")
+    };
     (lines(similar::ChangeTag::Delete), lines(similar::ChangeTag::Insert))
 }
 
@@ -126,17 +150,25 @@ fn core_of(project: &Project) -> String {
 
 #[test]
 fn adding_editing_or_removing_a_function_changes_no_line_of_another() {
-    let (project, file, place) = (Project::copy_of("packages/cultmath"), "shaders/CultMath.hlsl", "// Integer hashes");
+    let (project, file, place) =
+        (Project::copy_of("packages/cultmath"), "shaders/CultMath.hlsl", "// Integer hashes");
     let original = core_of(&project);
-    let function = "float2 added(float2 v) { return (v * 1.5).yx + float2(v.x > 0 ? 1 : 2, 3); }\n\n";
+    let function =
+        "float2 added(float2 v) { return (v * 1.5).yx + float2(v.x > 0 ? 1 : 2, 3); }\n\n";
     project.edit(file, place, &format!("{function}{place}"));
     let added = core_of(&project);
     let (gone, new) = changes(&original, &added);
-    assert!(gone.is_empty() && new.matches('|').count() == 3 && new.contains("vec2 added(vec2 v)"), "{gone}\n{new}");
+    assert!(
+        gone.is_empty() && new.matches('|').count() == 3 && new.contains("vec2 added(vec2 v)"),
+        "{gone}\n{new}"
+    );
 
     project.edit(file, "(v * 1.5)", "(v * 2.5)");
     let (gone, new) = changes(&added, &core_of(&project));
-    assert!(!gone.contains('|') && gone.replace("1.5", "2.5") == new && gone != new, "{gone}\n{new}");
+    assert!(
+        !gone.contains('|') && gone.replace("1.5", "2.5") == new && gone != new,
+        "{gone}\n{new}"
+    );
 
     project.edit(file, &function.replace("1.5", "2.5"), "");
     assert_eq!(core_of(&project), original);
@@ -145,8 +177,14 @@ fn adding_editing_or_removing_a_function_changes_no_line_of_another() {
 #[test]
 fn output_is_the_same_in_any_folder_locale_split_and_line_ending() {
     let outputs = |project: &Project, arguments: &[&str], variable: (&str, &str)| {
-        Outcome::of(project.command(&[&["glsl", "out", "--no-cache"], arguments].concat()).env(variable.0, variable.1)).exits(0);
-        ["core.glsl", "cycles.glsl", "phacelle.glsl", "registry.json"].map(|name| project.read(&format!("out/{name}")))
+        Outcome::of(
+            project
+                .command(&[&["glsl", "out", "--no-cache"], arguments].concat())
+                .env(variable.0, variable.1),
+        )
+        .exits(0);
+        ["core.glsl", "cycles.glsl", "phacelle.glsl", "registry.json"]
+            .map(|name| project.read(&format!("out/{name}")))
     };
     let plain = Project::copy_of("packages/cultmath");
     let expected = outputs(&plain, &["--jobs", "1"], ("LC_ALL", "C"));
@@ -157,7 +195,13 @@ fn output_is_the_same_in_any_folder_locale_split_and_line_ending() {
     saved.write("caf\u{e9} cr\u{e8}me/shaderport.toml", plain.read("shaderport.toml"));
     for entry in std::fs::read_dir(plain.path("shaders")).unwrap() {
         let name = format!("shaders/{}", entry.unwrap().file_name().display());
-        saved.write(&format!("caf\u{e9} cr\u{e8}me/{name}"), format!("\u{feff}{}", plain.read(&name).replace('\n', "\r\n")));
+        saved.write(
+            &format!("caf\u{e9} cr\u{e8}me/{name}"),
+            format!("\u{feff}{}", plain.read(&name).replace('\n', "\r\n")),
+        );
     }
-    assert!(outputs(&saved, &["--package", "caf\u{e9} cr\u{e8}me"], ("LC_ALL", "de_DE.UTF-8")) == expected);
+    assert!(
+        outputs(&saved, &["--package", "caf\u{e9} cr\u{e8}me"], ("LC_ALL", "de_DE.UTF-8"))
+            == expected
+    );
 }
