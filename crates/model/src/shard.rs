@@ -91,6 +91,8 @@ pub struct Plan {
     pub wanted: Vec<Role>,
     /// Each capacity that the shard mentions, with the length that stands in for it.
     pub sentinels: BTreeMap<String, u32>,
+    /// Every `asfloat` is negated twice, to set it apart from the bit casts that dxc makes by mistake.
+    pub marks_asfloat: bool,
 }
 
 /// The meaning of each name in the edited SPIR-V. The names themselves are machine-made, because
@@ -129,6 +131,8 @@ pub struct StructSymbol {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GlobalSymbol {
     Declared(Slot),
+    /// A global whose reference dxc folded away, so that only its name is left to go by.
+    Named(String),
     Enumerator {
         name: String,
         value: i32,

@@ -67,6 +67,8 @@ pub struct Item {
     pub comments: Comments,
     /// The template parameters in force: those of the structs around it, then its own.
     pub template: Vec<TemplateParameter>,
+    /// The float literals in its code that have no suffix, and so are doubles until dxc narrows them.
+    pub wide_literals: Vec<f64>,
     pub kind: Kind,
 }
 

@@ -1,6 +1,6 @@
 //! Reads one shard's GLSL into the program, and refuses text that no declaration accounts for.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glsl::{Declaration, Declared, Expr, Function, Literal, Stmt, Typing};
 use model::shard::{FunctionSymbol, GlobalSymbol, Role, StructSymbol, TemplateArgument};
@@ -180,6 +180,7 @@ impl Reader<'_> {
         }
         let key = self.function_key(item, symbol);
         self.localise_constants(&mut function);
+        round_literals(&mut function, &program.item(item).wide_literals);
         self.complete_array_types(&mut function);
         self.resolve(program, &mut function, &key)?;
         each_type_mut(&mut function, &mut |ty| *ty = self.ty(ty));
@@ -344,6 +345,16 @@ impl Reader<'_> {
             },
             Expr::Global(name) => match self.shard.symbols.globals.get(name) {
                 Some(GlobalSymbol::Declared(slot)) => *name = key_of(self.shard.slots[*slot]),
+                Some(GlobalSymbol::Named(own)) => {
+                    let is_meant = |item: &&ItemId| {
+                        program.item(**item).name == *own
+                            && matches!(program.item(**item).kind, Kind::Global(_))
+                    };
+                    match self.shard.slots.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+                        [&item] => *name = key_of(item),
+                        _ => unknown = Some(own.clone()),
+                    }
+                }
                 Some(GlobalSymbol::Sampler(sampler)) => name.clone_from(sampler),
                 Some(GlobalSymbol::Enumerator { name: own, value }) => {
                     *expression = enumerator(program, own, *value, &self.globals[name].0)
@@ -376,6 +387,25 @@ impl Reader<'_> {
         });
         unknown.map_or(Ok(()), |name| Err(format!("a use of `{name}`")))
     }
+}
+
+/// In an expression of literals alone, such as `c ? 0.1 : 0.2`, dxc narrows each toward zero where
+/// HLSL rounds to nearest. A constant that can only have come about in that way is put right.
+fn round_literals(function: &mut Function, wide_literals: &[f64]) {
+    let nearest: HashSet<u32> = wide_literals.iter().map(|&wide| (wide as f32).to_bits()).collect();
+    let rounded_up = wide_literals
+        .iter()
+        .filter(|&&wide| f64::from(wide as f32) > wide)
+        .map(|&wide| (wide as f32).to_bits());
+    let truncated: HashSet<u32> =
+        rounded_up.map(|bits| bits - 1).filter(|bits| !nearest.contains(bits)).collect();
+    glsl::each_expr_mut(&mut function.body, &mut |node| {
+        if let Expr::Literal(Literal::Float(value)) = node
+            && truncated.contains(&value.abs().to_bits())
+        {
+            *value = f32::from_bits(value.to_bits() + 1);
+        }
+    });
 }
 
 /// The enumerator's constant where its name alone identifies it, and else its value.

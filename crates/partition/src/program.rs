@@ -172,10 +172,7 @@ impl<'s> Program<'s> {
     }
 
     /// The keys that an item has: its own, or one for each instance.
-    pub fn keys_of<'m, T>(
-        map: &'m BTreeMap<Key, T>,
-        item: ItemId,
-    ) -> impl Iterator<Item = (&'m Key, &'m T)> {
+    pub fn keys_of<T>(map: &BTreeMap<Key, T>, item: ItemId) -> impl Iterator<Item = (&Key, &T)> {
         let key = key_of(item);
         map.get_key_value(&key).into_iter().chain(map.range(format!("{key}<")..format!("{key}=")))
     }

@@ -24,6 +24,7 @@ fn link_text(
         last_line: 1,
         comments: Default::default(),
         template: Vec::new(),
+        wide_literals: Vec::new(),
         kind: Kind::Function(Function {
             parameters: vec![Parameter::default()],
             ..Function::default()

@@ -158,6 +158,10 @@ impl Ir {
         self.global(id).is_some_and(|global| global.is(opcode))
     }
 
+    pub fn is_opaque(&self, ty: Word) -> bool {
+        self.global_is(ty, Op::TypeImage) || self.global_is(ty, Op::TypeSampler)
+    }
+
     pub fn new_id(&mut self) -> Word {
         self.bound += 1;
         self.bound - 1

@@ -57,7 +57,8 @@ impl Scan<'_> {
             let declared = tokens.subscripted(index.saturating_sub(1));
             let is_declared = tokens.follows_a_type(declared)
                 || matches!(tokens.before(declared), ">" | "," | "}");
-            tokens.before(index) == "[" && tokens.text(index + 1) == "]" && is_declared
+            let is_cast = tokens.before(declared) == "(" && tokens.text(index + 2) == ")";
+            tokens.before(index) == "[" && tokens.text(index + 1) == "]" && (is_declared || is_cast)
         };
         if let Some((index, _)) = tokens
             .words(0..tokens.all.len())

@@ -70,7 +70,9 @@ pub(crate) fn lines(text: &str) -> Vec<Line> {
             }
             let line = lines.last_mut().expect("there is always a line");
             if comment.is_some() {
-                line.comment.get_or_insert_default().push_str(part.trim_end());
+                let comment = line.comment.get_or_insert_default();
+                comment.extend((!comment.is_empty()).then_some(' '));
+                comment.push_str(part.trim_end());
                 line.code.push(' ');
             } else {
                 line.code.push_str(part);

@@ -193,6 +193,7 @@ impl Parser<'_, '_> {
             last_line: self.tokens.at(name_token).line,
             comments: Default::default(),
             template: start.template.clone(),
+            wide_literals: Vec::new(),
             kind,
         });
         self.parsed.syntax.push(Syntax {
@@ -379,7 +380,9 @@ impl Parser<'_, '_> {
             inner.is_specialised_struct |= tokens.text(name + 1) == "<";
             let syntax = &mut self.parsed.syntax[id];
             (syntax.body, syntax.is_anonymous) = (open..after, own_name.is_none());
-            syntax.is_specialised_struct = inner.is_specialised_struct;
+            // No variable can have an interface's type, so it too is compiled only where it is used.
+            syntax.is_specialised_struct =
+                inner.is_specialised_struct || tokens.text(keyword) == "interface";
             ty = if own_name.is_some() { ty } else { format!("spx_{}{text}", inner.path.concat()) };
             syntax.path = ty.clone();
             inner.path.push(text);

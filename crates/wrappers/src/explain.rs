@@ -132,7 +132,14 @@ impl Scan<'_> {
             }
         });
         direct.or_else(|| {
-            let mentioned = words().filter_map(|(_, word)| self.declaring.get(word)).flatten();
+            let is_called = |index: usize| matches!(tokens.text(index + 1), "(" | "<");
+            let is_function = |word: &str| {
+                self.source.items.iter().any(|item| item.name == word && item.function().is_some())
+            };
+            let mentioned = words()
+                .filter(|&(index, word)| is_called(index) || !is_function(word))
+                .filter_map(|(_, word)| self.declaring.get(word))
+                .flatten();
             let chunks: Vec<usize> =
                 mentioned.copied().filter(|&chunk| seen.insert(chunk)).collect();
             chunks.into_iter().find_map(|chunk| {

@@ -8,6 +8,7 @@ mod comments;
 mod constants;
 mod declarations;
 mod explain;
+mod hazards;
 mod heads;
 mod macros;
 mod operations;
@@ -51,6 +52,14 @@ impl<'a> Scan<'a> {
     pub fn new(preprocessed: Preprocessed<'a>, files: Vec<File>) -> Result<Scan<'a>, Refusal> {
         let tokens = preprocessed.into_tokens()?;
         let mut parsed = declarations::parse(&tokens)?;
+        for (item, syntax) in parsed
+            .items
+            .iter_mut()
+            .zip(&parsed.syntax)
+            .filter(|(item, _)| !matches!(item.kind, Kind::Struct(_)))
+        {
+            item.wide_literals = tokens.wide_floats(syntax.range.clone()).collect();
+        }
         prototypes::link(&mut parsed.items, &mut parsed.syntax);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, chunk) in parsed.chunks.iter().enumerate() {

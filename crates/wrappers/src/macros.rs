@@ -48,6 +48,7 @@ pub(crate) fn add_constants(scan: &mut Scan, files: &[Vec<Line>]) {
                 last_line: line,
                 comments: Default::default(),
                 template: Vec::new(),
+                wide_literals: Vec::new(),
                 kind: Kind::Global(global),
             });
             scan.syntax.push(Syntax::default());

@@ -1,7 +1,7 @@
 //! Calls to a library's own version of an intrinsic, such as its own `float saturate(float)`.
 //!
-//! dxc resolves such a call to the intrinsic. In DXIL the library's function still runs, because
-//! the two have one linkage name; in SPIR-V it does not. So a shard gives these calls another name.
+//! dxc's targets disagree about such a call: a DXIL library runs the library's function, while SPIR-V
+//! runs the intrinsic. The author meant their own, so a shard gives these calls another name.
 //! Which calls they are depends on the arguments' types, which only dxc's syntax tree has.
 
 use std::collections::HashSet;

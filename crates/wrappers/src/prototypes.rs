@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use model::source::{Function, Item, ItemId, Kind};
+use model::source::{Function, Item, ItemId, Kind, Parameter};
 
 use crate::syntax::Syntax;
 
@@ -24,6 +24,8 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
                 }
             }
         }
+        let literals = items[id].wide_literals.clone();
+        items[definition].wide_literals.extend(literals);
         syntax[definition].is_static |= syntax[id].is_static;
         items[id].kind = Kind::Prototype(prototype, Some(definition));
     }
@@ -34,22 +36,33 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
     }
 }
 
-/// The definition whose parameter types are spelled most like the prototype's, if one stands out.
-/// A typedef lets the two differ in spelling.
+/// The definition that has the prototype's parameter types. A typedef lets the two differ in
+/// spelling, so failing an exact match, the one definition that could be meant is taken.
 fn best_match(prototype: &Function, candidates: &[ItemId], items: &[Item]) -> Option<ItemId> {
-    let agreement = |id: ItemId| {
-        let parameters = &items[id].function()?.parameters;
-        let pairs = parameters.iter().zip(&prototype.parameters);
-        let spelled = |ty: &str, dimensions: &str| format!("{ty}{dimensions}").replace(' ', "");
-        let same = pairs.filter(|(a, b)| {
-            a.direction == b.direction
-                && spelled(&a.ty, &a.dimensions) == spelled(&b.ty, &b.dimensions)
-        });
-        (parameters.len() == prototype.parameters.len()).then(|| (same.count(), id))
+    let is_final = |ty: &str| {
+        let is_builtin = ["float", "half", "int", "uint", "bool"]
+            .contains(&ty.trim_end_matches(['2', '3', '4', 'x']));
+        is_builtin
+            || items.iter().any(|item| matches!(item.kind, Kind::Struct(_)) && item.name == ty)
     };
-    let mut ranked: Vec<(usize, ItemId)> =
-        candidates.iter().copied().filter_map(agreement).collect();
-    ranked.sort_unstable();
-    let (score, best) = ranked.pop()?;
-    ranked.last().is_none_or(|&(next, _)| next < score).then_some(best)
+    let matching = |agree: &dyn Fn(&Parameter, &Parameter) -> bool| {
+        let is_match = |&id: &ItemId| {
+            let parameters = items[id].function().map_or(&[][..], |function| &function.parameters);
+            parameters.len() == prototype.parameters.len()
+                && parameters
+                    .iter()
+                    .zip(&prototype.parameters)
+                    .all(|(a, b)| a.direction == b.direction && agree(a, b))
+        };
+        candidates.iter().copied().filter(is_match).collect::<Vec<_>>()
+    };
+    let exact = matching(&|a, b| {
+        a.ty == b.ty && a.dimensions.replace(' ', "") == b.dimensions.replace(' ', "")
+    });
+    let found = if exact.is_empty() {
+        matching(&|a, b| a.ty == b.ty || !is_final(&a.ty) || !is_final(&b.ty))
+    } else {
+        exact
+    };
+    if let [only] = found[..] { Some(only) } else { None }
 }

@@ -121,6 +121,9 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (name, sentinel) in &self.plan.sentinels {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
+        if self.plan.marks_asfloat {
+            prelude.push_str("#define asfloat(...) (- -asfloat(__VA_ARGS__))\n");
+        }
         prelude.extend(self.operations.iter().map(|name| operations::stubs(name)));
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
         let Writer { slots, plan, lines, spells_sentinel, .. } = self;
@@ -156,6 +159,10 @@ impl<'w, 'a> Writer<'w, 'a> {
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
                 "[" => self.note_length(index),
+                "enum" => {
+                    self.plan.marks_asfloat =
+                        !scan.source.items.iter().any(|item| item.name == "asfloat")
+                }
                 word if scan.calls_operation(index) => {
                     self.operations.insert(word);
                     self.text.push_str(OPERATION_PREFIX);
@@ -415,12 +422,14 @@ impl<'w, 'a> Writer<'w, 'a> {
                 self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));
                 names.push(format!("{}{TWIN_SUFFIX}", item.name));
             }
-            // An assignment, since dxc would fold an initialiser.
+            // dxc folds an initialiser but not an assignment, which a `const` typedef rules out.
+            let declaration =
+                if self.options.fold_constants { String::new() } else { format!("{RESULT}; ") };
             for name in names {
                 let marker = Role::Reference(self.slot(id)).marker();
                 self.open_wrapper(id, id, &[""]);
                 self.put(format_args!(
-                    "bool {marker}; {} {RESULT}; {RESULT} = {name}; }}",
+                    "bool {marker}; {} {declaration}{RESULT} = {name}; }}",
                     global.ty
                 ));
             }

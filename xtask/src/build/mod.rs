@@ -141,7 +141,8 @@ impl Job<'_> {
             );
         }
 
-        let (shards, refused) = self.compile(&scan, &units, &text)?;
+        let (shards, mut refused) = self.compile(&scan, &units, &text)?;
+        refused.extend(scan.hazards());
         let mut linked = self.link(&scan.source, &shards, refused)?;
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {

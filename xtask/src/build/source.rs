@@ -206,7 +206,7 @@ impl Job<'_> {
                     "these files form an include cycle; give each an include guard or `#pragma once`",
                 ),
                 message if message.contains("file not found") => Some(
-                    "add the folder that holds it with `-I DIR`, or to `include-dirs` in the manifest; dxc also says this of a file that is not UTF-8",
+                    "add its folder with `-I DIR`, or to `include-dirs` in the manifest; if it is there but in UTF-16, save it as UTF-8",
                 ),
                 _ => help,
             };

@@ -74,10 +74,15 @@ pub fn dxc_errors(output: &Output) -> Vec<DxcError> {
 pub fn failure_text(tool: Tool, output: &Output) -> String {
     let said = String::from_utf8_lossy(&output.stderr);
     match (output.status.code(), said.lines().find(|line| !line.trim().is_empty())) {
-        (Some(_), Some(line)) => format!(
-            "{tool} failed: {}",
-            line.trim_start_matches("error: ").trim_start_matches("fatal error: ")
-        ),
+        (Some(_), Some(line)) => {
+            let line = line.trim_start_matches("error: ").trim_start_matches("fatal error: ");
+            // SPIRV-Tools counts lines in the SPIR-V, which the user never sees.
+            let line = line
+                .strip_prefix("line ")
+                .and_then(|rest| rest.split_once(": "))
+                .map_or(line, |(_, rest)| rest);
+            format!("{tool} failed: {line}")
+        }
         _ => format!("{tool} crashed ({})", output.status),
     }
 }

@@ -11,6 +11,13 @@ pub fn run(program: &mut Program, function: &mut Function, exact_nan: bool) -> R
     let locals = &function.locals;
     glsl::each_expr_mut(&mut function.body, &mut |node| {
         compare_at_first_level(node, program.typing(locals));
+        if let Expr::Builtin(name, arguments) = node
+            && name == "pow"
+            && is_two(program, locals, &arguments[1])
+        {
+            arguments.pop();
+            *name = "square".to_owned();
+        }
         let helper = match &*node {
             Expr::Builtin(name, arguments) => match name.as_str() {
                 "min" | "max" | "clamp"
@@ -68,14 +75,24 @@ fn compare_at_first_level(call: &mut Expr, typing: glsl::Typing) {
     }
 }
 
+fn constant_scalars(
+    program: &Program,
+    locals: &[glsl::Local],
+    expression: &Expr,
+) -> Option<Vec<Literal>> {
+    crate::values::is_constant(program, locals, expression)
+        .then(|| crate::evaluate::scalars_of(program, expression).ok())?
+}
+
+/// dxc multiplies where the exponent is a constant 2, and libraries rely on that for negative numbers.
+fn is_two(program: &Program, locals: &[glsl::Local], exponent: &Expr) -> bool {
+    constant_scalars(program, locals, exponent)
+        .is_some_and(|scalars| scalars.iter().all(|scalar| scalar.value() == 2.0))
+}
+
 /// Whether the edges are constants with the first below the second, as GLSL's `smoothstep` needs.
 fn is_rising(program: &Program, locals: &[glsl::Local], arguments: &[Expr]) -> bool {
-    let edge = |index: usize| {
-        let edge = arguments
-            .get(index)
-            .filter(|edge| crate::values::is_constant(program, locals, edge))?;
-        crate::evaluate::scalars_of(program, edge).ok()
-    };
+    let edge = |index: usize| constant_scalars(program, locals, arguments.get(index)?);
     edge(0).zip(edge(1)).is_some_and(|(low, high)| {
         low.iter().zip(&high).all(|(low, high)| low.value() < high.value())
     })

@@ -32,7 +32,7 @@ const fn per_component(helper: Helper) -> Helper {
 }
 
 #[rustfmt::skip]
-const HELPERS: [Helper; 26] = [
+const HELPERS: [Helper; 28] = [
     helper("fmod", "fmod", "Unlike mod, the result has the sign of x.",
         "R f(A x, B y) { return x - y * trunc(x / y); }"),
     helper("remainder", "rem", "GLSL leaves % undefined for a negative operand.",
@@ -64,6 +64,10 @@ const HELPERS: [Helper; 26] = [
     helper("frexp", "frexp", "Splits x into a fraction from 0.5 to 1 and a power of two. A subnormal counts as zero.",
         "R f(A x, out B exponent) { U bits = floatBitsToUint(x); B biased = B((bits >> 23) & 0xffu); B is_normal = min(biased, 1);
             exponent = (biased - 126) * is_normal; return uintBitsToFloat(((bits & 0x807fffffu) | 0x3f000000u) * U(is_normal)); }"),
+    helper("square", "square", "HLSL's pow(x, 2), which unlike GLSL's is defined for a negative x.",
+        "R f(A x) { return x * x; }"),
+    helper("sincos", "sincos", "The sine and the cosine of one angle.",
+        "R f(A angle, out B sine, out C cosine) { sine = sin(angle); cosine = cos(angle); }"),
     helper("dst", "dst", "The distance vector of fixed-function lighting.",
         "R f(A a, B b) { return R(1, a.y * b.y, a.z, b.w); }"),
     helper("fill", "fill", "An array with one value in every element.",

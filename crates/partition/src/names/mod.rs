@@ -58,7 +58,12 @@ impl Names {
                 record.members.iter().map(|(name, _)| name.as_deref().unwrap_or("")).collect();
             let mut chosen: Vec<String> = Vec::new();
             for &name in &own {
-                let wanted = legal(if name.is_empty() { unnamed } else { name }, false);
+                let wanted = match name {
+                    "" => unnamed.to_owned(),
+                    // After a dot, glslang takes this for an array's method.
+                    "length" => "length_".to_owned(),
+                    name => legal(name, false),
+                };
                 let is_taken = |candidate: &str| {
                     candidate != name && own.contains(&candidate)
                         || chosen.iter().any(|name| name == candidate)
@@ -89,7 +94,10 @@ impl Names {
                 .flat_map(|function| &function.parameters);
             parameters.flat_map(|parameter| words(&parameter.ty)).collect::<Vec<_>>()
         };
-        let is_reduced = |word: &&str| word.starts_with("half") || word.starts_with("min1");
+        // A type that GLSL spells as another: `half`, `min16int`, an enum.
+        let is_reduced = |word: &&str| {
+            !["float", "int", "uint", "bool"].contains(&word.trim_end_matches(['2', '3', '4', 'x']))
+        };
         overloads.sort_by_key(|(_, routine)| {
             (
                 !routine.arguments.is_empty(),

@@ -54,7 +54,7 @@ impl Rules<'_, '_> {
                     UnaryOp::Negate,
                     Expr::Literal(literal @ (Literal::Int(_) | Literal::Float(_))),
                 ) => Expr::Literal(literal.negated()),
-                (UnaryOp::Not, Expr::Unary(UnaryOp::Not, inner)) => *inner,
+                (op, Expr::Unary(again, inner)) if again == op => *inner,
                 (op, operand) => Expr::Unary(op, Box::new(operand)),
             },
             Expr::Binary(op, left, right) => self.binary(op, *left, *right),
@@ -236,9 +236,10 @@ fn converts_exactly(literal: Literal, to: Scalar) -> bool {
     literal.scalar() != Scalar::Float || literal.convert(to).value() == literal.value().trunc()
 }
 
-/// `count & 31` for a constant count, as dxc writes every shift.
+/// `count & 31` for a count that is constant or masked already, as dxc writes every shift.
 fn mask(count: &Expr, bits: &Expr) -> Option<Expr> {
     match (count, bits) {
+        (Expr::Binary(BinaryOp::BitAnd, _, earlier), Expr::Literal(_)) if **earlier == *bits => Some(count.clone()),
         (Expr::Literal(count), Expr::Literal(bits)) => Some(Expr::Literal(Literal::from_bits(count.scalar(), count.bits() & bits.bits()))),
         (_, Expr::Construct(_, splat)) if splat.len() == 1 && matches!(count, Expr::Construct(..)) => mask(count, &splat[0]),
         (Expr::Construct(ty, counts), Expr::Literal(_)) if counts.iter().all(|count| matches!(count, Expr::Literal(literal) if Some(literal.scalar()) == ty.scalar())) => {

@@ -11,6 +11,8 @@ pub mod matrix_tests;
 pub mod names;
 pub mod operations;
 pub mod pin;
+pub mod signs;
+pub mod subscripts;
 pub mod support;
 pub mod sweep;
 pub mod swizzle_stores;

@@ -94,10 +94,13 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
     ir.names.extend(named.into_iter().map(|id| (id, format!("spx{id}"))));
     let has_flag =
         |name: &String| old.values().any(|other| other.strip_prefix(FLAG_PREFIX) == Some(name));
-    // What is neither declared nor a static local gets no symbol, so that a use of it is refused.
-    symbols
-        .globals
-        .retain(|_, symbol| !matches!(symbol, GlobalSymbol::StaticLocal(name) if !has_flag(name)));
+    for symbol in symbols.globals.values_mut() {
+        if let GlobalSymbol::Named(name) = symbol
+            && has_flag(name)
+        {
+            *symbol = GlobalSymbol::StaticLocal(std::mem::take(name));
+        }
+    }
     symbols
 }
 
@@ -117,7 +120,7 @@ fn global_symbol(
         // Of the author's own globals, dxc initialises only enumerators in place.
         GlobalSymbol::Enumerator { name: name.to_owned(), value: initialiser.word(0) as i32 }
     } else {
-        GlobalSymbol::StaticLocal(Some(name).filter(|name| !name.is_empty())?.to_owned())
+        GlobalSymbol::Named(Some(name).filter(|name| !name.is_empty())?.to_owned())
     })
 }
 
@@ -141,7 +144,7 @@ mod tests {
         assert_eq!(symbols.locals.values().collect::<Vec<_>>(), ["mix"]);
         assert_eq!(symbols.functions.len(), 1);
         let globals: Vec<&GlobalSymbol> = symbols.globals.values().collect();
-        assert_eq!(globals.len(), 2, "the stray global must have no symbol");
+        assert!(globals.contains(&&GlobalSymbol::Named("stray".into())));
         assert!(globals.contains(&&GlobalSymbol::StaticLocal("count".into())));
     }
 }

@@ -3,6 +3,7 @@
 //! That pass erases a variable with one store, and counts an initialiser as a store. So each named
 //! local gets one for the length of the spirv-opt run.
 
+use model::shard::{Role, TYPE_ARGUMENT, VALUE_ARGUMENT};
 use rspirv::dr::Operand;
 use rspirv::spirv::Op;
 
@@ -10,7 +11,12 @@ use crate::ir::{self, Ir, Parts};
 
 /// dxc puts a dot in the names that it makes up.
 pub fn is_authors(name: &str) -> bool {
-    !name.is_empty() && !name.contains('.') && !name.starts_with("spx_")
+    !name.is_empty() && !name.contains('.') && !is_marker(name)
+}
+
+fn is_marker(name: &str) -> bool {
+    Role::from_marker(name).is_some()
+        || [TYPE_ARGUMENT, VALUE_ARGUMENT].iter().any(|prefix| name.starts_with(prefix))
 }
 
 pub fn pin(ir: &mut Ir) {
@@ -21,7 +27,7 @@ pub fn pin(ir: &mut Ir) {
                 continue;
             };
             // GLSL has no local textures or samplers, so those must go.
-            if !ir.global_is(ty, Op::TypeImage) && !ir.global_is(ty, Op::TypeSampler) {
+            if !ir.is_opaque(ty) {
                 local.operands.push(Operand::IdRef(ir.intern(
                     Op::ConstantNull,
                     Some(ty),

@@ -26,7 +26,14 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         ir::code(functions[&id]).filter(|call| call.is(Op::FunctionCall)).map(|call| call.word(0))
     };
     let problem = |id: Word| {
-        functions[&id].all_inst_iter().find_map(|instruction| match instruction.class.opcode {
+        let uses = || functions[&id].all_inst_iter().flat_map(Parts::uses);
+        let lack = || {
+            uses()
+                .find_map(|id| lacking.get(&id))
+                .map(|what| format!("it uses {what}, which a GLSL ES 3.00 library cannot have"))
+        };
+        let fault = |instruction: &Instruction| {
+            match instruction.class.opcode {
             Op::FunctionCall if roles.of(instruction.word(0)).is_none() => {
                 Some("it calls a method of a struct that is declared inside a function".to_owned())
             }
@@ -38,11 +45,15 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
                 "it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form",
                 instruction.class.opname
             )),
-            _ => instruction
-                .uses()
-                .find_map(|id| lacking.get(&id))
-                .map(|what| format!("it uses {what}, which a GLSL ES 3.00 library cannot have")),
-        })
+            _ => None,
+        }
+        };
+        let reassignment = || {
+            reassigns_opaque(ir, functions[&id]).then(|| {
+                "it assigns to a texture or a `SamplerState`, which GLSL ES cannot".to_owned()
+            })
+        };
+        lack().or_else(|| functions[&id].all_inst_iter().find_map(fault)).or_else(reassignment)
     };
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
     let called: HashSet<Word> = roles.functions.keys().flat_map(|&id| callees(id)).collect();
@@ -64,12 +75,25 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
 }
 
+/// SPIRV-Cross takes the last store to such a variable for its value everywhere.
+fn reassigns_opaque(ir: &Ir, function: &Function) -> bool {
+    let variables =
+        function.parameters.iter().chain(ir::code(function).filter(|local| local.is(Op::Variable)));
+    variables.filter(|variable| ir.pointee(variable.ty()).is_some_and(|ty| ir.is_opaque(ty))).any(
+        |variable| {
+            let stores = ir::code(function)
+                .filter(|store| store.is(Op::Store) && store.word(0) == variable.id());
+            stores.count() > usize::from(variable.is(Op::Variable))
+        },
+    )
+}
+
 fn is_clamp(operand: &Operand) -> bool {
     matches!(operand, Operand::ImageOperands(operands) if operands.contains(ImageOperands::MIN_LOD))
 }
 
 fn own_problem(ir: &Ir, global: &Instruction) -> Option<String> {
-    let is_opaque = |id| ir.global_is(id, Op::TypeImage) || ir.global_is(id, Op::TypeSampler);
+    let is_opaque = |id| ir.is_opaque(id);
     Some(match global.class.opcode {
         Op::TypeFloat if global.word(0) == 64 => "`double`".to_owned(),
         Op::TypeFloat if global.word(0) != 32 => format!("{}-bit floats", global.word(0)),
