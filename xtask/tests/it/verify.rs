@@ -142,6 +142,20 @@ fn a_function_that_cannot_be_checked_says_why() {
 }
 
 #[test]
+fn a_driver_crash_costs_one_function() {
+    // dxc unpacks through 8-bit integers, on which SwiftShader aborts.
+    let project = Project::with_library(
+        "float before(float x) { return x; }
+         uint4 bytes(uint x) { return unpack_u8u32((uint8_t4_packed)x); }
+         float after(float x) { return -x; }",
+    );
+    let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
+    outcome.exits(0);
+    results.explains("bytes", "unchecked", "crashed");
+    assert_eq!(results.with("exact"), ["before", "after"]);
+}
+
+#[test]
 fn relaxed_nan_handling_is_named_as_the_cause() {
     let project = Project::with_library("float root(float x) { return max(0.25, sqrt(x)); }");
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
