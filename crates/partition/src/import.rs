@@ -1,4 +1,4 @@
-//! Reads one shard's GLSL into the program, and refuses text that no declaration accounts for.
+//! Reads the shards' GLSL into the program, and refuses text that no declaration accounts for.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -6,6 +6,7 @@ use glsl::{Declaration, Declared, Expr, Function, Literal, Stmt, Typing};
 use model::shard::{FunctionSymbol, GlobalSymbol, Role, StructSymbol, TemplateArgument};
 use model::source::{ItemId, Kind, Storage};
 use model::{Direction, Length, Refusal, Type};
+use rayon::prelude::*;
 
 use crate::Shard;
 use crate::lower::helpers;
@@ -16,12 +17,21 @@ use crate::program::{
 /// What follows a static local's name in the name of the flag that says it has its first value.
 pub const FLAG_SUFFIX: &str = "_is_set";
 
-pub fn import(program: &mut Program, shard: &Shard) -> Result<(), Refusal> {
+pub fn import(program: &mut Program, shards: &[Shard]) -> Result<(), Refusal> {
+    let parsed: Vec<_> = shards.par_iter().map(|shard| glsl::parse(shard.glsl, &[])).collect();
+    shards.iter().zip(parsed).try_for_each(|(shard, parsed)| import_shard(program, shard, parsed))
+}
+
+fn import_shard(
+    program: &mut Program,
+    shard: &Shard,
+    parsed: Result<Vec<Declaration>, glsl::SyntaxError>,
+) -> Result<(), Refusal> {
     let anywhere = shard.slots.first().map(|&item| program.item(item).at).unwrap_or_default();
     let unknown = |what: String| {
         Refusal::new(format!("SPIRV-Cross wrote text of unknown origin: {what}"), anywhere, "")
     };
-    let declarations = glsl::parse(shard.glsl, &[]).map_err(|error| unknown(error.to_string()))?;
+    let declarations = parsed.map_err(|error| unknown(error.to_string()))?;
     let mut reader = Reader {
         shard,
         structs: HashMap::new(),

@@ -73,9 +73,7 @@ pub fn link(
     options: &Options,
 ) -> Result<Linked, Vec<Refusal>> {
     let mut program = program::Program::new(source);
-    for shard in shards {
-        import::import(&mut program, shard).map_err(|refusal| vec![refusal])?;
-    }
+    import::import(&mut program, shards).map_err(|refusal| vec![refusal])?;
     program.refuse_items(refused);
     program.refuse_missing();
     translate::translate(&mut program, options);

@@ -6,6 +6,7 @@ use model::library::{self, Library, Snippet, Status, Translation};
 use model::shard::TemplateArgument;
 use model::source::{self, Item, ItemId, Kind, Storage};
 use model::{Refusal, Type};
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::layout::Entry;
@@ -34,8 +35,8 @@ pub fn describe(
     for (index, (entries, part)) in placed.iter().zip(&options.parts).enumerate() {
         let mut pieces = Vec::new();
         let mut fragment_only = false;
-        for entry in entries {
-            let (text, function) = renderer.entry(entry);
+        let rendered: Vec<_> = entries.par_iter().map(|entry| renderer.entry(entry)).collect();
+        for (entry, (text, function)) in entries.iter().zip(rendered) {
             if let Entry::Declaration(key, _) | Entry::Shared(key) = entry {
                 registry.part_of.entry(key).or_insert(index);
                 registry.named.extend(function.map(|function| (key, function)));

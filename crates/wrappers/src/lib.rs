@@ -26,7 +26,7 @@ use model::Refusal;
 use model::source::{File, ItemId, Kind, Source, Storage};
 
 pub use shard::{Shard, ShardOptions, Unit};
-pub use tokens::{NESTING_LIMIT, Preprocessed};
+pub use tokens::{Preprocessed, file_spellings};
 
 use syntax::{Chunk, Syntax};
 use tokens::Tokens;

@@ -7,7 +7,7 @@ use model::Refusal;
 use model::source::Position;
 
 /// How deep brackets may nest. dxc's own parser gives up at 256.
-pub const NESTING_LIMIT: usize = 200;
+const NESTING_LIMIT: usize = 200;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0b\x0c]+")]
@@ -49,6 +49,7 @@ impl<'a> Preprocessed<'a> {
     ) -> Preprocessed<'a> {
         let mut this =
             Preprocessed { tokens: Vec::new(), files: Vec::new(), file_starts: Vec::new() };
+        this.file_index(identify("").unwrap_or_default());
         let mut spellings = std::collections::HashMap::new();
         let mut at = Position { file: 0, line: 1 };
         for line in text.trim_end_matches('\0').lines() {
@@ -71,9 +72,7 @@ impl<'a> Preprocessed<'a> {
             }
             at.line = at.line.saturating_add(1);
         }
-        if this.files.is_empty() {
-            this.file_index(identify("").unwrap_or_default());
-        }
+
         this
     }
 
@@ -126,6 +125,17 @@ impl<'a> Preprocessed<'a> {
         }
         Ok(Tokens { all: self.tokens, partner, file_starts: self.file_starts })
     }
+}
+
+/// The files that preprocessed text names, each once for each spelling, after an empty one for the entry.
+pub fn file_spellings(text: &str) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    let spellings = text.lines().filter_map(line_marker).map(|(_, spelling)| spelling);
+    [""].into_iter()
+        .chain(spellings)
+        .filter(|spelling| seen.insert(*spelling))
+        .map(unescape)
+        .collect()
 }
 
 fn line_marker(line: &str) -> Option<(u32, &str)> {

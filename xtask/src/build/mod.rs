@@ -4,6 +4,7 @@ mod cache;
 mod diagnostics;
 mod link;
 mod shards;
+mod snapshot;
 mod source;
 mod stages;
 mod trace;
@@ -93,8 +94,7 @@ struct Job<'j> {
 impl Job<'_> {
     fn run(&self) -> Result<Built> {
         let manifest = &self.package.manifest;
-        let text = self.preprocess()?;
-        let (preprocessed, files) = self.read_sources(&text)?;
+        let (text, files) = self.read_library()?;
         // Warnings hold paths as seen from the current folder.
         let settings = format!("{:?}", (self.package, self.options, std::env::current_dir()?));
         let inputs = [&settings, &text].into_iter().chain(files.iter().map(|file| &file.text));
@@ -103,16 +103,17 @@ impl Job<'_> {
             return Ok(built);
         }
 
-        let mut scan = match self.trace.time("scan", || Scan::new(preprocessed, files.clone())) {
-            Ok(scan) => scan,
-            Err(refusal) => {
-                // dxc explains a syntax error better, but past a limit it should not be run at all.
-                if !refusal.message.contains("limit") {
-                    self.check_syntax()?;
+        let mut scan =
+            match self.trace.time("scan", || Scan::new(self.tokenise(&text), files.clone())) {
+                Ok(scan) => scan,
+                Err(refusal) => {
+                    // dxc explains a syntax error better, but past a limit it should not be run at all.
+                    if !refusal.message.contains("limit") {
+                        self.check_syntax()?;
+                    }
+                    return Err(self.refuse(&files, [&refusal]));
                 }
-                return Err(self.refuse(&files, [&refusal]));
-            }
-        };
+            };
         for name in &manifest.capacities {
             let value = manifest
                 .defines

@@ -197,6 +197,15 @@ impl Compiler<'_> {
                 let unmask = |text: String, (name, sentinel): (&String, &u32)| {
                     text.replace(&sentinel.to_string(), name)
                 };
+                let help = match shard.plan.sentinels.keys().next() {
+                    _ if message.contains("undefined function") => {
+                        "it calls a function that is declared but never defined".to_owned()
+                    }
+                    Some(capacity) => format!(
+                        "the code must be valid for any value of a capacity such as `{capacity}`"
+                    ),
+                    None => "write it another way, or leave it out with a macro".to_owned(),
+                };
                 let message = shard
                     .plan
                     .sentinels
@@ -208,7 +217,7 @@ impl Compiler<'_> {
                     ),
                     false => {
                         Refusal::new(format!("dxc cannot compile it to SPIR-V: {message}"), at, "")
-                            .with_help("write it another way, or leave it out with a macro")
+                            .with_help(help)
                     }
                 }
             }

@@ -1,7 +1,9 @@
 //! Reads the user's HLSL: dxc's preprocessed text, the files behind it, and dxc's verdict on its syntax.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use model::Refusal;
@@ -9,6 +11,7 @@ use model::source::{File, Position};
 use wrappers::{Preprocessed, Scan};
 
 use super::Job;
+use super::snapshot::Snapshot;
 use super::stages::{DXC_FLAGS, DxcError, dxc_errors, failure_text};
 use crate::exit;
 use crate::manifest::HlslVersion;
@@ -59,7 +62,41 @@ impl Job<'_> {
         )
     }
 
-    pub(super) fn preprocess(&self) -> Result<String> {
+    /// The preprocessed text and the files behind it, from the cache if none of them has changed.
+    pub(super) fn read_library(&self) -> Result<(String, Vec<File>)> {
+        let (root, manifest) = (&self.package.root, &self.package.manifest);
+        let key = self.cache.key(
+            "source",
+            [format!(
+                "{:?}",
+                (self.package.entry(), root, self.package.dxc_arguments(), &manifest.capacities)
+            )],
+        );
+        let current = || {
+            self.cache.get::<(Snapshot, String)>(&key).filter(|(snapshot, _)| snapshot.is_current())
+        };
+        let (started, cached) = (SystemTime::now(), self.trace.time("cache", current));
+        let is_cached = cached.is_some();
+        let text = cached.map_or_else(|| self.preprocess(), |(_, text)| Ok(text))?;
+        let spellings = wrappers::file_spellings(&text);
+        let files = self.read_sources(&spellings)?;
+        if !is_cached {
+            let read: Vec<PathBuf> =
+                spellings.iter().map(|spelling| self.locate(spelling)).collect();
+            let folders = manifest
+                .include_dirs
+                .iter()
+                .map(|folder| root.join(folder))
+                .chain([root.clone()])
+                .collect();
+            if let Some(snapshot) = Snapshot::take(&read, folders, &files, started) {
+                self.cache.put(&key, &(snapshot, &text));
+            }
+        }
+        Ok((text, files))
+    }
+
+    fn preprocess(&self) -> Result<String> {
         let mut package = self.package.clone();
         self.trace.note_file(package.entry());
         check_size(&self.shown(&package.manifest.entry), fs::metadata(package.entry())?.len())?;
@@ -94,14 +131,17 @@ impl Job<'_> {
         Ok(read_text(&path)?)
     }
 
-    /// The file that dxc spells in this way, as a path from the package's folder.
-    fn identify(&self, spelling: &str) -> String {
-        let root = &self.package.root;
-        let path = if spelling.is_empty() {
+    fn locate(&self, spelling: &str) -> PathBuf {
+        if spelling.is_empty() {
             self.package.entry()
         } else {
-            root.join(spelling.replace('\\', "/"))
-        };
+            self.package.root.join(spelling.replace('\\', "/"))
+        }
+    }
+
+    /// The file that dxc spells in this way, as a path from the package's folder.
+    fn identify(&self, spelling: &str) -> String {
+        let (root, path) = (&self.package.root, self.locate(spelling));
         let path = path.canonicalize().unwrap_or(path);
         pathdiff::diff_paths(&path, root).unwrap_or(path).to_string_lossy().into_owned()
     }
@@ -114,23 +154,32 @@ impl Job<'_> {
         Ok(text)
     }
 
-    pub(super) fn read_sources<'t>(&self, text: &'t str) -> Result<(Preprocessed<'t>, Vec<File>)> {
-        let is_file = |name: &String| self.package.root.join(name).is_file();
-        let preprocessed = self.trace.time("scan", || {
-            Preprocessed::new(text, |spelling| Some(self.identify(spelling)).filter(is_file))
-        });
-        let paths: Vec<PathBuf> =
-            preprocessed.files().iter().map(|name| self.package.root.join(name)).collect();
+    /// None where a `#line` of the user's names no real file.
+    fn real_file(&self, spelling: &str) -> Option<String> {
+        self.locate(spelling).is_file().then(|| self.identify(spelling))
+    }
+
+    /// Its files are those of `read_library`, in the same order.
+    pub(super) fn tokenise<'t>(&self, text: &'t str) -> Preprocessed<'t> {
+        Preprocessed::new(text, |spelling| self.real_file(spelling))
+    }
+
+    fn read_sources(&self, spellings: &[String]) -> Result<Vec<File>> {
+        let mut names: Vec<String> =
+            spellings.iter().filter_map(|spelling| self.real_file(spelling)).collect();
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let paths: Vec<PathBuf> = names.iter().map(|name| self.package.root.join(name)).collect();
         paths.iter().for_each(|path| self.trace.note_file(path.clone()));
         check_size(
             "the library",
             paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum(),
         )?;
-        let read = |(name, path): (&String, &PathBuf)| {
-            Ok(File { name: name.clone(), text: self.read_source(path)?, ..File::default() })
-        };
-        let files = preprocessed.files().iter().zip(&paths).map(read).collect::<Result<_>>()?;
-        Ok((preprocessed, files))
+        names
+            .into_iter()
+            .zip(&paths)
+            .map(|(name, path)| Ok(File { name, text: self.read_source(path)?, ..File::default() }))
+            .collect()
     }
 
     /// Asks dxc which calls go to the library's own version of an intrinsic.

@@ -6,6 +6,26 @@ use model::Type;
 use crate::program::{Key, Program, Record, each_type_mut};
 
 pub fn run(program: &mut Program) {
+    let has_rows = |code: &glsl::Function| {
+        let mut constructs_rows = false;
+        glsl::each_expr(&code.body, &mut |node| {
+            constructs_rows |= matches!(node, Expr::Construct(ty, _) if is_nested(ty))
+        });
+        constructs_rows
+            || is_nested(&code.result)
+            || code.locals.iter().any(|local| is_nested(&local.ty))
+    };
+    let mut outer_types = program
+        .records
+        .values()
+        .flat_map(|record| &record.members)
+        .map(|member| &member.1)
+        .chain(program.variables.values().map(|variable| &variable.ty));
+    if !outer_types.any(is_nested)
+        && !program.routines.values().any(|routine| has_rows(&routine.code))
+    {
+        return;
+    }
     // Expressions first, while the types still say which arrays are nested.
     let mut routines = program.routines.clone();
     let mut variables = program.variables.clone();
