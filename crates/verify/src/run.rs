@@ -9,7 +9,7 @@ use webgl::{Gl, PRECISION, Stage};
 use crate::case::{Case, Role, Slot};
 use crate::compare::{Trial, judge};
 use crate::port::{Match, Port};
-use crate::reference::NanRule;
+use crate::reference::{NanRule, Source};
 use crate::report::{Example, FORMAT, Finding, Report, Verdict};
 use crate::runner::{Fault, Runner, Subject};
 use crate::shape::Shape;
@@ -89,10 +89,11 @@ pub(crate) fn compiled_translation(job: &Job, gl: &mut Gl) -> Result<String, Err
 pub(crate) fn subject<'a>(job: &'a Job<'a>, glsl: String) -> Subject<'a> {
     let sources = job.translation.library.sources.iter();
     let sources = sources.filter_map(|source| std::fs::read(job.root.join(&source.file)).ok());
-    let hlsl = String::from_utf8_lossy(&sources.collect::<Vec<_>>().concat()).into_owned();
+    let hlsl = String::from_utf8_lossy(&sources.collect::<Vec<_>>().join(&b'\n')).into_owned();
     let mut prefixes = (0..).map(|number| format!("verify{number}_"));
     let prefix = prefixes.find(|prefix| !glsl.contains(prefix) && !hlsl.contains(prefix));
-    Subject { job, glsl, prefix: prefix.expect("a text is finite") }
+    let source = Source::new(&job.translation.library, &hlsl);
+    Subject { job, source, glsl, prefix: prefix.expect("a text is finite") }
 }
 
 /// Whether the port has a function to run for the case.

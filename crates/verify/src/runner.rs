@@ -9,7 +9,7 @@ use crate::case::Case;
 use crate::compare::{self, Grade, Trial};
 use crate::harness::{self, GROUP, Header};
 use crate::inputs::Sampler;
-use crate::reference::{Compiled, Driver, NanRule};
+use crate::reference::{Compiled, Driver, NanRule, Source};
 use crate::{Error, Job};
 
 /// How long starting a driver, or compiling a batch in one, may take.
@@ -49,6 +49,7 @@ impl From<webgl::Error> for Fault {
 /// What every runner of a job shares.
 pub struct Subject<'a> {
     pub job: &'a Job<'a>,
+    pub source: Source,
     /// The GLSL under test.
     pub glsl: String,
     /// It starts every name of the harness, and is nowhere in the library.
@@ -73,8 +74,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn load(&mut self, cases: &[Case]) -> Result<(), Fault> {
-        let Subject { job, glsl, prefix } = self.subject;
-        self.compiled = Some(Compiled::new(job, prefix, &self.folder, cases)?);
+        let Subject { job, glsl, prefix, .. } = self.subject;
+        self.compiled = Some(Compiled::new(self.subject, &self.folder, cases)?);
         self.load_reference(NanRule::Hlsl)?;
         let shader = harness::glsl(prefix, glsl, job.transposed, cases);
         std::fs::write(self.folder.join("batch.frag"), &shader).map_err(Error::from)?;
@@ -90,7 +91,7 @@ impl<'a> Runner<'a> {
 
     pub fn load_reference(&mut self, nan: NanRule) -> Result<(), Fault> {
         let compiled = self.compiled.as_ref().expect("a batch is loaded");
-        let module = compiled.finish(&self.subject.prefix, nan)?;
+        let module = compiled.finish(self.subject, nan)?;
         self.with_driver(|driver| driver.load(&module, PATIENCE))
     }
 

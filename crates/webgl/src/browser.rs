@@ -61,7 +61,10 @@ impl Browser {
             .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
             .arg("about:blank")
             // What it writes outside its profile is removed with the profile.
-            .envs(["TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|key| (key, profile.path())))
+            .current_dir(profile.path())
+            // It puts a socket there, whose path may have only about 100 bytes.
+            .env("TMPDIR", ".")
+            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|key| (key, profile.path())))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(&log)?)

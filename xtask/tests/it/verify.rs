@@ -113,6 +113,17 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
 }
 
 #[test]
+fn the_reference_agrees_with_cases_whose_values_are_known() {
+    for case in ["dxc-spirv-faults", "aliased-arguments"] {
+        let project = Project::copy_of(&format!("xtask/tests/cases/{case}"));
+        verify(&project, &["--entry", "lib.hlsl"])
+            .0
+            .exits(0)
+            .says("0 close, 0 differ, 0 unchecked");
+    }
+}
+
+#[test]
 fn a_function_that_cannot_be_checked_says_why() {
     let project = Project::with_library(
         "float fine(float x) { return x; }

@@ -52,6 +52,12 @@ impl Editor {
         self.names.get(&id).map_or("", String::as_str)
     }
 
+    /// The instruction of this block, so far, that defines the value, if it is an `op`.
+    pub fn made_by(&self, value: Word, op: Op) -> Option<Instruction> {
+        let definition = self.block.iter().rfind(|it| it.result_id == Some(value))?;
+        (definition.class.opcode == op).then(|| definition.clone())
+    }
+
     pub fn type_of(&self, value: Word) -> Word {
         self.type_ids[&value]
     }

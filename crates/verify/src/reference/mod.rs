@@ -4,6 +4,8 @@ mod correct;
 mod driver;
 mod edit;
 mod guard;
+mod source;
+mod swizzles;
 mod vulkan;
 
 use std::path::Path;
@@ -11,52 +13,19 @@ use std::path::Path;
 pub use correct::NanRule;
 pub use driver::{Driver, serve_vulkan};
 use rspirv::binary::Assemble;
+pub use source::Source;
 
 use crate::case::Case;
-use crate::runner::Fault;
-use crate::{Error, Job, harness};
-
-/// Intrinsics for which dxc writes wrong SPIR-V: `lit` multiplies by its exponent, `msad4` shifts the
-/// wrong way, and `dst` takes integers for floats. `$` stands for the harness's prefix.
-const REPLACEMENTS: [(&str, &str); 3] = [
-    (
-        "lit",
-        "float4 $lit(float $l, float $h, float $m) {
-            return float4(1.0, max($l, 0.0), $l < 0.0 || $h < 0.0 ? 0.0 : pow($h, $m), 1.0);
-        }",
-    ),
-    (
-        "msad4",
-        "uint4 $msad4(uint $reference, uint2 $bytes, uint4 $sums) {
-            for (uint $i = 0; $i < 16; $i++) {
-                uint $lane = $i / 4, $at = $lane + $i % 4;
-                int $a = $reference >> $i % 4 * 8 & 255, $b = $bytes[$at / 4] >> $at % 4 * 8 & 255;
-                if ($a != 0) $sums[$lane] += abs($a - $b);
-            }
-            return $sums;
-        }",
-    ),
-    (
-        "dst",
-        "float4 $dst(float4 $a, float4 $b) { return dst($a, $b); }
-        int4 $dst(int4 $a, int4 $b) { return int4(1, $a[1] * $b[1], $a[2], $b[3]); }
-        uint4 $dst(uint4 $a, uint4 $b) { return uint4(1, $a[1] * $b[1], $a[2], $b[3]); }",
-    ),
-];
+use crate::runner::{Fault, Subject};
+use crate::{Error, harness};
 
 /// The SPIR-V of a batch, as dxc wrote it.
 pub struct Compiled(Vec<u8>);
 
 impl Compiled {
-    pub fn new(job: &Job, prefix: &str, folder: &Path, cases: &[Case]) -> Result<Compiled, Fault> {
-        let mut source = String::new();
-        for (name, definition) in REPLACEMENTS {
-            let mut functions = job.translation.library.functions.iter();
-            if !functions.any(|own| own.hlsl_name.rsplit("::").next() == Some(name)) {
-                source += &format!("{definition}\n#define {name}(...) ${name}(__VA_ARGS__)\n");
-            }
-        }
-        source = source.replace('$', prefix);
+    pub fn new(subject: &Subject, folder: &Path, cases: &[Case]) -> Result<Compiled, Fault> {
+        let Subject { job, prefix, .. } = subject;
+        let mut source = subject.source.macros.replace('$', prefix);
         source += &harness::hlsl(prefix, job.entry, cases);
 
         let (file, entry) = (format!("{prefix}batch.hlsl"), format!("{prefix}main"));
@@ -83,12 +52,12 @@ impl Compiled {
     }
 
     /// The words of a module that Vulkan can run.
-    pub fn finish(&self, prefix: &str, nan: NanRule) -> Result<Vec<u32>, Fault> {
+    pub fn finish(&self, subject: &Subject, nan: NanRule) -> Result<Vec<u32>, Fault> {
         let module = rspirv::dr::load_bytes(&self.0)
             .map_err(|error| Fault::Unchecked(format!("dxc's SPIR-V is unreadable: {error}")))?;
         let mut editor = edit::Editor::new(module);
-        correct::apply(&mut editor, nan);
-        guard::apply(&mut editor, prefix);
+        correct::apply(&mut editor, &subject.source, nan);
+        guard::apply(&mut editor, &subject.prefix);
         Ok(editor.finish().assemble())
     }
 }
