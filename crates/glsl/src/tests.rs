@@ -29,6 +29,7 @@ fn floats_are_short_and_exact() {
     assert_eq!(reprinted("0.3499999940395355224609375"), "0.35");
     assert_eq!(reprinted("1.0000000116860974230803549289703e-07"), "1e-7");
     assert_eq!(reprinted("3.4028234663852885981170418348452e+38"), "3.402823466e38");
+    assert_eq!(reprinted("10000000000.0 + 2147483648.0 + 1000.0"), "1e10 + 2147483648.0 + 1000.0");
     assert_eq!(reprinted("7.038531e-26"), "7.038530692e-26");
     assert_eq!(
         reprinted("uintBitsToFloat(0xff800000u /* -inf */)"),

@@ -118,9 +118,18 @@ pub struct Function {
     /// Integers that the body writes in hexadecimal.
     pub hex_literals: Vec<u32>,
     /// How each number in the function's lines is written, in order.
-    pub spellings: Vec<Spelling>,
+    pub spellings: Vec<(Setting, Spelling)>,
     /// Each local that starts a line, in order, with its comment or an empty one.
     pub local_comments: Vec<(String, String)>,
+}
+
+/// Where a number stands, as far as that is the same in the source and in the translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    CaseLabel,
+    /// On the right of a comparison.
+    Compared,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

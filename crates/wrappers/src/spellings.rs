@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use logos::Logos;
-use model::source::{Global, ItemId, Kind, Source, Spelling, Storage};
+use model::source::{Global, ItemId, Kind, Setting, Source, Spelling, Storage};
 
 use crate::comments::Line;
 use crate::macros::number;
@@ -38,16 +38,28 @@ pub(crate) fn attach(source: &mut Source, files: &[Vec<Line>]) {
                 .spanned()
                 .map(|(class, span)| (class.unwrap_or(Class::Mark), &line.code[span]))
                 .collect();
-            for &(class, text) in &tokens {
+            for (position, &(class, text)) in tokens.iter().enumerate() {
                 is_in_label = text == "case" || is_in_label && text != ":";
-                function.spellings.extend(match (class, constants.get(text)) {
+                let before = |back: usize| {
+                    tokens.get(position.wrapping_sub(back)).map_or("", |token| token.1)
+                };
+                let setting = match (before(3), before(2), before(1)) {
+                    _ if is_in_label => Setting::CaseLabel,
+                    (_, "<", "<") | (_, ">", ">") | ("<", "<", "=") | (">", ">", "=") => {
+                        Setting::Other
+                    }
+                    (_, "=" | "!" | "<" | ">", "=") | (_, _, "<" | ">") => Setting::Compared,
+                    _ => Setting::Other,
+                };
+                let spelling = match (class, constants.get(text)) {
                     (Class::Number, _) => number(text).map(Spelling::Number),
                     // Elsewhere a constant keeps its name by itself.
                     (_, Some(&Some((id, is_macro)))) if is_macro || is_in_label => {
                         Some(Spelling::Constant(id))
                     }
                     _ => None,
-                });
+                };
+                function.spellings.extend(spelling.map(|spelling| (setting, spelling)));
             }
             let words = tokens.iter().take_while(|token| token.0 == Class::Word).count();
             if index > 0 && words >= 2 && !matches!(tokens[0].1, "return" | "else" | "case" | "do")

@@ -77,6 +77,14 @@ float3 walk(float3 p, uint bits)
 }
 
 #[test]
+fn an_increment_inside_a_call_needs_no_temporary() {
+    assert_becomes(
+        "int id(int x) { return x; }\nint f(int seed) { int a = id(seed++); return a + seed; }",
+        "    int a = id(seed);\n    seed++;\n    return a + seed;",
+    );
+}
+
+#[test]
 fn the_order_of_floating_point_operations_is_kept() {
     assert_becomes(
         "float f(float a, float b, float c) { return ((a + b) + c) * (a + (b + c)) / (a * (b * c)); }",

@@ -21,7 +21,9 @@ fn float(value: f32) -> String {
         return format!("uintBitsToFloat({:#010x}u)", value.to_bits());
     }
     // Compilers read a literal as a double first. That can round twice, or overflow at the very top.
-    let shortest = format!("{value:?}");
+    let shortest = Some(format!("{value:e}"))
+        .filter(|text| value.abs() >= 1e6 && !text.contains('.'))
+        .unwrap_or_else(|| format!("{value:?}"));
     let survives = shortest
         .parse::<f64>()
         .is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));

@@ -13,6 +13,7 @@ pub fn run(program: &Program, function: &mut Function) {
     glsl::each_block_mut(&mut function.body, &mut |block| {
         let mut index = 0;
         while index < block.len() {
+            postpone_step(block, index, locals, &counts);
             let has_shrunk = pass_directly(program, block, index, locals, &counts).is_some();
             index = if has_shrunk { index.saturating_sub(1) } else { index + 1 };
         }
@@ -79,6 +80,33 @@ fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool
         replace(&mut block[index..], named, temporary);
     }
     applies
+}
+
+/// `f(i++)` comes as `t = i; i = t + 1; f(t);`. With the step after the use, `t` can go.
+fn postpone_step(block: &mut Block, index: usize, locals: &[Local], counts: &[usize]) {
+    let [
+        Stmt::Declare(old, Some(Expr::Local(variable))),
+        Stmt::Assign(Expr::Local(target), None, Expr::Binary(_, left, step)),
+        user,
+        ..,
+    ] = &block[index..]
+    else {
+        return;
+    };
+    let is_step = target == variable
+        && **left == Expr::Local(*old)
+        && matches!(**step, Expr::Literal(_))
+        && locals[*old].name.is_empty();
+    let is_simple = matches!(user, Stmt::Declare(..) | Stmt::Assign(..) | Stmt::Evaluate(_));
+    let uses = |local| mentions(std::slice::from_ref(user), local);
+    if is_step
+        && is_simple
+        && uses(*variable) == 0
+        && uses(*old) > 0
+        && uses(*old) + 1 == counts[*old]
+    {
+        block.swap(index + 1, index + 2);
+    }
 }
 
 /// `T t = v.zx; f(t); v.zx = t;` becomes `f(v.zx);`. `index` is the copy back.

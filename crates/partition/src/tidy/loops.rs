@@ -146,8 +146,9 @@ fn flatten_step(looped: &mut Loop) -> Block {
             other => looped.step.push(other),
         }
     }
-    if looped.step.is_empty() && looped.condition.is_none() {
-        looped.condition = Some(Expr::Literal(Literal::Bool(true)));
+    let always = Expr::Literal(Literal::Bool(true));
+    if looped.condition.as_ref().is_none_or(|condition| *condition == always) {
+        looped.condition = looped.step.is_empty().then_some(always);
     }
     hoisted
 }

@@ -4,7 +4,7 @@
 //! mislead a reader but not change a result. Where the source leaves doubt, nothing is replaced.
 
 use glsl::{Expr, Function, Literal, Stmt};
-use model::source::{self, ItemId, Spelling};
+use model::source::{self, ItemId, Setting, Spelling};
 
 use crate::program::{Program, key_of, literal_of};
 
@@ -22,27 +22,28 @@ pub fn name_numbers(
             _ => None,
         },
     };
-    let mut named: Vec<Literal> = Vec::new();
-    for literal in declared
-        .spellings
-        .iter()
-        .filter(|spelling| matches!(spelling, Spelling::Constant(_)))
-        .filter_map(value)
+    let mut named: Vec<(Setting, Literal)> = Vec::new();
+    for (setting, spelling) in
+        declared.spellings.iter().filter(|entry| matches!(entry.1, Spelling::Constant(_)))
     {
-        named.extend((!named.contains(&literal)).then_some(literal));
+        let sought = value(spelling).map(|literal| (*setting, literal));
+        named.extend(sought.filter(|sought| !named.contains(sought)));
     }
-    for literal in named {
-        let written: Vec<&Spelling> =
-            declared.spellings.iter().filter(|spelling| value(spelling) == Some(literal)).collect();
-        let mut found = Vec::new();
-        collect(&mut function.body, literal, &mut found);
+    for (setting, literal) in named {
+        let written = declared
+            .spellings
+            .iter()
+            .filter(|entry| entry.0 == setting && value(&entry.1) == Some(literal));
+        let written: Vec<Spelling> = written.map(|entry| entry.1).collect();
+        let mut search = Search { setting, literal, found: Vec::new() };
+        search.block(&mut function.body);
         // dxc makes up zeros and ones of its own, but hardly any other number.
         let is_only_name = written.iter().all(|spelling| *spelling == written[0])
             && literal.value() != 0.0
             && literal.value() != 1.0;
-        if found.len() == written.len() || is_only_name {
-            for (place, spelling) in found.into_iter().zip(written.into_iter().cycle()) {
-                if let &Spelling::Constant(id) = spelling
+        if search.found.len() == written.len() || is_only_name {
+            for (place, spelling) in search.found.into_iter().zip(written.into_iter().cycle()) {
+                if let Spelling::Constant(id) = spelling
                     && may_use(id)
                 {
                     *place = Expr::Global(key_of(id));
@@ -52,47 +53,66 @@ pub fn name_numbers(
     }
 }
 
-/// Every place where the literal stands, in the order of the text.
-fn collect<'b>(block: &'b mut [Stmt], literal: Literal, found: &mut Vec<&'b mut Expr>) {
-    fn within<'e>(expression: &'e mut Expr, literal: Literal, found: &mut Vec<&'e mut Expr>) {
-        if *expression == Expr::Literal(literal) {
-            return found.push(expression);
+/// Finds every place where a literal stands in a setting, in the order of the text.
+struct Search<'b> {
+    setting: Setting,
+    literal: Literal,
+    found: Vec<&'b mut Expr>,
+}
+
+impl<'b> Search<'b> {
+    fn within(&mut self, expression: &'b mut Expr, setting: Setting) {
+        if *expression == Expr::Literal(self.literal) {
+            return self.found.extend((setting == self.setting).then_some(expression));
         }
-        expression.children_mut().for_each(|child| within(child, literal, found));
+        let is_comparison = matches!(expression, Expr::Binary(op, ..) if op.is_test());
+        for (position, child) in expression.children_mut().enumerate() {
+            self.within(
+                child,
+                if is_comparison && position == 1 { Setting::Compared } else { Setting::Other },
+            );
+        }
     }
-    for statement in block {
-        match statement {
-            // This is `i++`.
-            Stmt::Assign(target, Some(_), Expr::Literal(Literal::Int(1))) => {
-                within(target, literal, found)
-            }
-            Stmt::If(condition, then, otherwise) => {
-                within(condition, literal, found);
-                [then, otherwise].into_iter().for_each(|arm| collect(arm, literal, found));
-            }
-            Stmt::Loop(looped) => {
-                collect(&mut looped.start, literal, found);
-                looped.condition.iter_mut().for_each(|condition| within(condition, literal, found));
-                [&mut looped.step, &mut looped.body]
-                    .into_iter()
-                    .for_each(|inner| collect(inner, literal, found));
-            }
-            Stmt::DoWhile(body, condition) => {
-                collect(body, literal, found);
-                within(condition, literal, found);
-            }
-            Stmt::Switch(selector, cases) => {
-                within(selector, literal, found);
-                for case in cases {
-                    case.labels
-                        .iter_mut()
-                        .flatten()
-                        .for_each(|label| within(label, literal, found));
-                    collect(&mut case.body, literal, found);
+
+    fn expression(&mut self, expression: &'b mut Expr) {
+        self.within(expression, Setting::Other);
+    }
+
+    fn block(&mut self, block: &'b mut [Stmt]) {
+        for statement in block {
+            match statement {
+                // This is `i++`.
+                Stmt::Assign(target, Some(_), Expr::Literal(Literal::Int(1))) => {
+                    self.expression(target)
                 }
-            }
-            simple => {
-                simple.expressions_mut().for_each(|expression| within(expression, literal, found))
+                Stmt::If(condition, then, otherwise) => {
+                    self.expression(condition);
+                    self.block(then);
+                    self.block(otherwise);
+                }
+                Stmt::Loop(looped) => {
+                    self.block(&mut looped.start);
+                    looped.condition.iter_mut().for_each(|condition| self.expression(condition));
+                    self.block(&mut looped.step);
+                    self.block(&mut looped.body);
+                }
+                Stmt::DoWhile(body, condition) => {
+                    self.block(body);
+                    self.expression(condition);
+                }
+                Stmt::Switch(selector, cases) => {
+                    self.expression(selector);
+                    for case in cases {
+                        case.labels
+                            .iter_mut()
+                            .flatten()
+                            .for_each(|label| self.within(label, Setting::CaseLabel));
+                        self.block(&mut case.body);
+                    }
+                }
+                simple => {
+                    simple.expressions_mut().for_each(|expression| self.expression(expression))
+                }
             }
         }
     }
