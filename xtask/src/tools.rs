@@ -39,12 +39,23 @@ impl Tools {
         folder: &Path,
         args: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Output, process::Error> {
+        self.run_within(self.limit, tool, folder, args)
+    }
+
+    /// The same for a run that should be brief, which gets the shorter of the two limits.
+    pub fn run_within(
+        &self,
+        limit: Duration,
+        tool: Tool,
+        folder: &Path,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Output, process::Error> {
         let mut command = self.program(tool).command(args);
         command.current_dir(folder);
         if self.verbose {
             eprintln!("$ {}", process::command_line(&command));
         }
-        process::run(command, self.limit).map_err(|error| match error {
+        process::run(command, limit.min(self.limit)).map_err(|error| match error {
             process::Error::TimedOut { limit, .. } => {
                 process::Error::TimedOut { program: tool.to_string(), limit }
             }

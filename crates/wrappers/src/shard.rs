@@ -126,6 +126,19 @@ impl Scan<'_> {
             || self.syntax[id].is_specialised_struct
     }
 
+    /// `<T, N>` for an item's own template parameters, or nothing.
+    pub(crate) fn own_arguments(&self, id: ItemId) -> String {
+        let items = &self.source.items;
+        let inherited = items[id].owner.map_or(0, |owner| items[owner].template.len());
+        let own: Vec<&str> = items[id]
+            .template
+            .iter()
+            .skip(inherited)
+            .map(|parameter| parameter.name.as_str())
+            .collect();
+        if own.is_empty() { String::new() } else { format!("<{}>", own.join(", ")) }
+    }
+
     /// Whether a plainly declared struct in some scope has the name of another struct.
     pub(crate) fn has_namesake(&self, id: ItemId) -> bool {
         let (item, syntax) = (&self.source.items[id], &self.syntax[id]);

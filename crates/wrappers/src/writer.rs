@@ -224,8 +224,9 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.units.iter().filter(|unit| unit.item() == id).map(arguments).collect()
     }
 
-    /// Opens a wrapper next to the item `place`, and has the entry point call it.
-    fn open_wrapper(&mut self, place: ItemId, owner: ItemId, requests: &[&str]) {
+    /// Opens a wrapper next to the item `place`, and has the entry point call it for each request.
+    /// Returns its name.
+    fn open_wrapper(&mut self, place: ItemId, owner: ItemId, requests: &[&str]) -> String {
         let syntax = &self.scan.syntax[place];
         let name = format!("spx_wrapper_{}", self.wrappers);
         self.wrappers += 1;
@@ -248,6 +249,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             };
             self.calls.push((owner, call));
         }
+        name
     }
 
     /// Writes a function, and returns the index of the token after it.
@@ -271,6 +273,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             .fold(String::new(), |path, scope| path + scope + "::");
         callee =
             if function.has_self { format!("spx_self.{}", item.name) } else { callee + &item.name };
+        let default_calls = self.instance_defaults(id, function);
         self.current = self.roots.contains(&id).then_some(id);
         if is_plain || !keeps_body {
             self.copy(syntax.head..syntax.body.start, &Rewrites::default());
@@ -291,6 +294,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         }
         self.put(format_args!(" {{ bool {};", Role::Definition(slot).marker()));
         self.template_arguments(id);
+        self.put(format_args!("{default_calls}"));
         self.copy_code(id, syntax.body.start + 1..syntax.body.end);
         if !requests.is_empty() {
             self.plan.wanted.push(Role::Definition(slot));
@@ -334,14 +338,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.put(format_args!("{} spx_{index}{}; ", parameter.ty, parameter.dimensions));
             arguments.push(format!("spx_{index}"));
         }
-        let inherited = item.owner.map_or(0, |owner| items[owner].template.len());
-        let own: Vec<&str> =
-            item.template.iter().skip(inherited).map(|parameter| parameter.name.as_str()).collect();
-        let explicit = if own.is_empty() {
-            function.specialisation.clone()
-        } else {
-            format!("<{}>", own.join(", "))
-        };
+        let explicit = self.scan.own_arguments(id) + &function.specialisation;
         self.put(format_args!("{callee}{explicit}({}); }}", arguments.join(", ")));
     }
 
@@ -378,6 +375,39 @@ impl<'w, 'a> Writer<'w, 'a> {
         );
         self.put(format_args!(" {unique}; typedef {unique} {}; {keyword} {unique}", item.name));
         name + 1
+    }
+
+    /// A template's default arguments depend on its instance. Returns the calls by which its body
+    /// makes dxc instantiate their wrappers too.
+    fn instance_defaults(&mut self, id: ItemId, function: &Function) -> String {
+        let (item, syntax) = (&self.scan.source.items[id], &self.scan.syntax[id]);
+        let mut calls = String::new();
+        if item.template.is_empty()
+            || item.scope != syntax.lexical_scope
+            || self.options.fold_constants
+        {
+            return calls;
+        }
+        for (index, (parameter, range)) in
+            function.parameters.iter().zip(&syntax.defaults).enumerate()
+        {
+            let Some(range) = range.clone() else { continue };
+            let marker = Role::DefaultArgument(self.slot(id), index).marker();
+            let _ = write!(
+                calls,
+                " {}{}();",
+                self.open_wrapper(id, id, &[]),
+                self.scan.own_arguments(id)
+            );
+            self.template_arguments(id);
+            self.put(format_args!(
+                "bool {marker}; {} {RESULT}{} =",
+                parameter.ty, parameter.dimensions
+            ));
+            self.copy_code(id, range);
+            self.put(format_args!("; }}"));
+        }
+        calls
     }
 
     fn layout(&mut self, id: ItemId) {

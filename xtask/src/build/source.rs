@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
 use model::Refusal;
@@ -29,6 +29,9 @@ pub fn read_text(path: &Path) -> std::io::Result<String> {
         .replace('\r', "\n"))
 }
 
+/// Enough for the largest source allowed, and soon reached by macros that expand without end.
+const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
+
 fn check_size(what: &str, bytes: u64) -> Result<()> {
     if bytes > SOURCE_LIMIT {
         bail!(
@@ -45,7 +48,7 @@ impl Job<'_> {
     fn dxc_on_entry(
         &self,
         package: &Package,
-        stage: &str,
+        (stage, limit): (&str, Duration),
         arguments: &[&str],
     ) -> Result<std::process::Output> {
         let entry = Path::new(".").join(&package.manifest.entry).display().to_string();
@@ -54,12 +57,15 @@ impl Job<'_> {
             .map(|&argument| argument.to_owned())
             .chain(package.dxc_arguments())
             .chain([entry]);
-        self.trace.time(stage, || self.tools.run(Tool::Dxc, &package.root, arguments)).map_err(
-            |error| match error {
-                process::Error::TimedOut { .. } => error.into(),
+        self.trace
+            .time(stage, || self.tools.run_within(limit, Tool::Dxc, &package.root, arguments))
+            .map_err(|error| match error {
+                process::Error::TimedOut { .. } => anyhow!(
+                    "{error} on {}: look for an include cycle, or macros that expand without end",
+                    self.shown(&package.manifest.entry)
+                ),
                 other => exit::broken_tool(other),
-            },
-        )
+            })
     }
 
     /// The preprocessed text and the files behind it, from the cache if none of them has changed.
@@ -109,7 +115,7 @@ impl Job<'_> {
         let path = self.folder.join("preprocessed.hlsl");
         let output = self.dxc_on_entry(
             &package,
-            "preprocess",
+            ("preprocess", PREPROCESS_LIMIT),
             &["-T", "lib_6_3", "-spirv", "-P", "-Fi", &path.to_string_lossy()],
         )?;
         if !output.status.success() {
@@ -218,7 +224,7 @@ impl Job<'_> {
             let object = self.folder.join("syntax.spv");
             self.dxc_on_entry(
                 package,
-                "dxc",
+                ("dxc", Duration::MAX),
                 &[&DXC_FLAGS[..], &["-D", "export=", "-Fo", &object.to_string_lossy()]].concat(),
             )
             .map(|output| dxc_errors(&output))

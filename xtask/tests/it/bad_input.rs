@@ -59,6 +59,12 @@ fn a_missing_include_and_an_include_cycle_say_what_to_do() {
         project.write("other.hlsli", "#include \"lib.hlsl\"\n");
     };
     refusal(cycle, &[]).says("include cycle");
+    // This one branches, so dxc never gets to the end of it.
+    let project = Project::with_library(&"#include \"lib.hlsl\"\n".repeat(2));
+    Outcome::of(project.command(&BUILD).env("SHADERPORT_TOOL_TIMEOUT", "2"))
+        .exits(1)
+        .says("limit")
+        .says("include cycle");
 }
 
 #[test]

@@ -4,13 +4,21 @@
 //! function of its own, which leaves the value in a local; this pass returns that local. Default
 //! arguments and struct layouts come the same way.
 
+use model::shard::Role;
 use rspirv::spirv::Op;
 
 use crate::ir::{self, Ir, Parts};
 use crate::roles::{self, Roles};
 
 pub fn run(ir: &mut Ir, roles: &Roles) {
+    let is_default = |callee| matches!(roles.of(callee), Some(Role::DefaultArgument(..)));
     ir.edit_functions(|ir, function| {
+        // A template calls the wrappers of its default arguments only to have them instantiated.
+        for block in &mut function.blocks {
+            block
+                .instructions
+                .retain(|call| !call.is(Op::FunctionCall) || !is_default(call.word(0)));
+        }
         let Some((variable, ty)) =
             roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function)))
         else {
