@@ -82,6 +82,18 @@ impl Scan<'_> {
         Ok(())
     }
 
+    /// Whether the word names a global constant to which the library gives no value but a plain number.
+    pub(crate) fn is_named_number(&self, index: usize) -> bool {
+        let (tokens, name) = (&self.tokens, self.tokens.text(index));
+        let is_number = |(at, _): (usize, &str)| {
+            tokens.text(at + 1) != "="
+                || integer(tokens.text(at + 2)).is_some()
+                    && matches!(tokens.text(at + 3), ";" | ",")
+        };
+        self.twinned.contains(name)
+            && tokens.words(0..tokens.all.len()).filter(|(_, word)| *word == name).all(is_number)
+    }
+
     /// For each capacity, a length that differs from every number in the library and from `avoid`.
     pub fn sentinels(&self, avoid: impl IntoIterator<Item = u32>) -> BTreeMap<String, u32> {
         let mut taken: HashSet<u32> = self

@@ -158,7 +158,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             match token.text {
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
-                "[" => self.note_length(index),
+                "[" if !self.options.sentinels.is_empty() && !self.needs_control => {
+                    self.note_length(index)
+                }
                 "enum" => {
                     self.plan.marks_asfloat =
                         !scan.source.items.iter().any(|item| item.name == "asfloat")
@@ -194,11 +196,15 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn note_length(&mut self, open: usize) {
         let tokens = &self.scan.tokens;
         let (name, inside) = (tokens.subscripted(open), tokens.text(open + 1));
-        let is_plain = tokens.partner(open) == open + 2
-            && (integer(inside).is_some() || self.options.sentinels.contains_key(inside));
+        let is_plain = || {
+            tokens.partner(open) == open + 2
+                && (integer(inside).is_some()
+                    || self.options.sentinels.contains_key(inside)
+                    || self.scan.is_named_number(open + 1))
+        };
         let is_declarator =
             tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
-        self.needs_control |= is_declarator && !is_plain;
+        self.needs_control |= is_declarator && !is_plain();
     }
 
     fn copy_code(&mut self, id: ItemId, range: Range<usize>) {

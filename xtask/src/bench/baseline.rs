@@ -49,33 +49,36 @@ impl<'b> Baseline<'b> {
         Ok(Baseline { tools: Tools::ensure(context, &build::TOOLS)?, package, folder })
     }
 
-    /// The tools get the flags that a build gives them. Only their own time counts.
-    pub fn seconds(&self) -> Result<f64> {
+    /// Only the tools' own time counts. `is_tuned` also passes the flags with which a build stops
+    /// dxc and spirv-opt from validating the module themselves.
+    pub fn seconds(&self, is_tuned: bool) -> Result<f64> {
+        let time = |tool, flags: &[&str], files: &[&str]| {
+            let flags = flags
+                .iter()
+                .filter(|flag| is_tuned || !matches!(**flag, "-Vd" | "--skip-validation"));
+            let start = Instant::now();
+            let output = self.tools.run(tool, self.folder, flags.chain(files))?;
+            ensure!(
+                output.status.success(),
+                "{tool} failed on the whole library: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            Ok(start.elapsed().as_secs_f64())
+        };
         let options = self.package.dxc_arguments();
         let source: Vec<&str> =
             options.iter().map(String::as_str).chain(["whole.hlsl", "-Fo", "whole.spv"]).collect();
-        let mut seconds = self.time(Tool::Dxc, &DXC_FLAGS, &source)?;
+        let mut seconds = time(Tool::Dxc, &DXC_FLAGS, &source)?;
         let module = self.folder.join("whole.spv");
         fs::write(&module, spvedit::drop_unused_capabilities(&fs::read(&module)?)?)?;
-        seconds += self.time(Tool::SpirvVal, &VAL_FLAGS, &["whole.spv"])?;
-        seconds += self.time(Tool::SpirvOpt, &OPT_FLAGS, &["whole.spv", "-o", "optimised.spv"])?;
-        seconds += self.time(Tool::SpirvVal, &VAL_FLAGS, &["optimised.spv"])?;
+        seconds += time(Tool::SpirvVal, &VAL_FLAGS, &["whole.spv"])?;
+        seconds += time(
+            Tool::SpirvOpt,
+            &OPT_FLAGS,
+            &["--before-hlsl-legalization", "whole.spv", "-o", "optimised.spv"],
+        )?;
+        seconds += time(Tool::SpirvVal, &VAL_FLAGS, &["optimised.spv"])?;
         Ok(seconds
-            + self.time(
-                Tool::SpirvCross,
-                &CROSS_FLAGS,
-                &["optimised.spv", "--output", "whole.glsl"],
-            )?)
-    }
-
-    fn time(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<f64> {
-        let start = Instant::now();
-        let output = self.tools.run(tool, self.folder, flags.iter().chain(files))?;
-        ensure!(
-            output.status.success(),
-            "{tool} failed on the whole library: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(start.elapsed().as_secs_f64())
+            + time(Tool::SpirvCross, &CROSS_FLAGS, &["optimised.spv", "--output", "whole.glsl"])?)
     }
 }

@@ -25,22 +25,23 @@ pub struct Row {
     unit: &'static str,
     /// What the goal is a multiple of, if it is not in `unit` itself.
     reference: Option<(String, f64)>,
-    at_most: f64,
+    at_most: Option<f64>,
 }
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Row { name, value, unit, reference, at_most } = self;
         let ratio = value / reference.as_ref().map_or(1.0, |reference| reference.1);
-        let met = if ratio <= *at_most { "yes" } else { "**no**" };
+        let goal = |at_most: f64| {
+            format!("at most {at_most} | {}", if ratio <= at_most { "yes" } else { "**no**" })
+        };
+        let goal = at_most.map_or("none |".to_owned(), goal);
         match reference {
             Some((what, seconds)) => write!(
                 f,
-                "| {name} | {value:.3} s | {what}: {seconds:.3} s | {ratio:.3} | at most {at_most} | {met} |"
+                "| {name} | {value:.3} s | {what}: {seconds:.3} s | {ratio:.3} | {goal} |"
             ),
-            None => {
-                write!(f, "| {name} | {value:.1} {unit} | | | under {at_most} {unit} | {met} |")
-            }
+            None => write!(f, "| {name} | {value:.1} {unit} | | | {goal} |"),
         }
     }
 }
@@ -74,7 +75,7 @@ impl<'b> Bench<'b> {
             at_most,
         };
 
-        let package_baseline = self.baseline(&package, self.runs)?;
+        let (package_baseline, package_tuned) = self.baseline(&package, self.runs)?;
         let package_cold = self.cold("glsl", "--package", folder, self.runs)?;
         let check = self.cold("check", "--package", folder, self.runs)?;
         let verify = self.cold("verify", "--package", folder, slow_runs)?;
@@ -87,35 +88,53 @@ impl<'b> Bench<'b> {
             self.clear()
                 .and_then(|()| memory::peak_megabytes(self.command("glsl", "--entry", &large)?))
         })?;
-        let large_baseline = self.baseline(&Package::of_entry(&large)?, slow_runs)?;
+        let (large_baseline, large_tuned) =
+            self.baseline(&Package::of_entry(&large)?, slow_runs)?;
 
         let (small_name, large_name) =
             (format!("{SMALL} functions, cold"), format!("{LARGE} functions, cold"));
         Ok(vec![
-            ratio(&format!("{name}, cold"), package_cold, ("baseline", package_baseline), 1.0),
-            ratio(&large_name, large_cold, (&small_name, small_cold), 12.0),
-            ratio(&large_name, large_cold, ("baseline", large_baseline), 1.0 / 8.0),
+            ratio(
+                &format!("{name}, cold"),
+                package_cold,
+                ("baseline", package_baseline),
+                Some(1.0),
+            ),
+            ratio(&format!("{name}, cold"), package_cold, ("tuned baseline", package_tuned), None),
+            ratio(&large_name, large_cold, (&small_name, small_cold), Some(12.0)),
+            ratio(&large_name, large_cold, ("baseline", large_baseline), Some(1.0 / 8.0)),
+            ratio(&large_name, large_cold, ("tuned baseline", large_tuned), None),
             Row {
                 name: format!("{large_name}, all processes' memory"),
                 value: memory,
                 unit: "MB",
                 reference: None,
-                at_most: 400.0,
+                at_most: Some(400.0),
             },
             ratio(
                 &format!("{SMALL} functions, nothing changed"),
                 unchanged,
                 ("cold", small_cold),
-                0.05,
+                Some(0.05),
             ),
-            ratio(&format!("{LARGE} functions, one edited"), edited, ("cold", large_cold), 0.25),
-            ratio(&format!("`check` on {name}, cold"), check, ("cold build", package_cold), 4.0),
+            ratio(
+                &format!("{LARGE} functions, one edited"),
+                edited,
+                ("cold", large_cold),
+                Some(0.25),
+            ),
+            ratio(
+                &format!("`check` on {name}, cold"),
+                check,
+                ("cold build", package_cold),
+                Some(4.0),
+            ),
             Row {
                 name: format!("`verify` on {name}, cold"),
                 value: verify,
                 unit: "s",
                 reference: None,
-                at_most: 40.0,
+                at_most: Some(40.0),
             },
         ])
     }
@@ -126,10 +145,11 @@ impl<'b> Bench<'b> {
         Ok(path)
     }
 
-    fn baseline(&self, package: &Package, runs: usize) -> Result<f64> {
+    /// Plain, and tuned.
+    fn baseline(&self, package: &Package, runs: usize) -> Result<(f64, f64)> {
         self.note(format_args!("the baseline on {}", package.manifest.name));
         let baseline = baseline::Baseline::new(self.context, package, self.scratch.path())?;
-        median(runs, |_| baseline.seconds())
+        Ok((median(runs, |_| baseline.seconds(false))?, median(runs, |_| baseline.seconds(true))?))
     }
 
     fn note(&self, what: fmt::Arguments) {

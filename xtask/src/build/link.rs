@@ -11,6 +11,7 @@ use partition::Linked;
 use rayon::prelude::*;
 
 use super::Job;
+use super::outline::Outline;
 use super::shards::Compiled;
 use crate::exit;
 use crate::manifest::Nan;
@@ -37,6 +38,10 @@ impl Job<'_> {
                 .trace
                 .time("partition", || partition::link(source, &shards, &refused, &options));
             let linked = linked.map_err(|refusals| self.refuse(&source.files, &refusals))?;
+            if !linked.refusals.is_empty() && !self.package.manifest.keep_going {
+                // The build fails, so no one will see this text.
+                return Ok(linked);
+            }
             let rejected = ["frag", "vert"]
                 .par_iter()
                 .map(|stage| self.first_rejection(&linked, stage))
@@ -105,7 +110,7 @@ impl Job<'_> {
             stage == "frag"
                 || library.with_dependencies(&[name]).iter().all(|part| !part.fragment_only)
         };
-        let mut files = Vec::new();
+        let (mut files, mut records) = (Vec::new(), Vec::new());
         for (index, part) in library.parts.iter().enumerate().filter(|(_, part)| suits(&part.name))
         {
             // A part that comes first in another's shader is checked there.
@@ -126,7 +131,14 @@ impl Job<'_> {
                 write!(shader, "#line 1 {number}\n{text}")?;
             }
             files.push(format!("part-{index}.{stage}"));
-            std::fs::write(self.folder.join(&files[files.len() - 1]), shader + "void main() {}\n")?;
+            let outline = Outline::new(&shader);
+            let key = self.cache.key("bodies", [stage, &outline.declarations()]);
+            let unchecked = outline.without(&self.cache.get(&key).unwrap_or_default());
+            std::fs::write(
+                self.folder.join(&files[files.len() - 1]),
+                unchecked + "void main() {}\n",
+            )?;
+            records.push((key, outline.digests()));
         }
         if files.is_empty() {
             return Ok(None);
@@ -136,6 +148,7 @@ impl Job<'_> {
             .time("glslang", || self.tools.run(Tool::Glslang, self.folder, &files))
             .map_err(exit::broken_tool)?;
         if output.status.success() {
+            records.iter().for_each(|(key, passed)| self.cache.put(key, passed));
             return Ok(None);
         }
         let parse = |text: &str| {

@@ -3,6 +3,7 @@
 mod cache;
 mod diagnostics;
 mod link;
+mod outline;
 mod shards;
 mod snapshot;
 mod source;

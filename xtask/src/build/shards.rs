@@ -16,7 +16,7 @@ use crate::exit;
 
 /// The usual size of a shard, in tokens. Smaller ones pay more for starting the tools, and larger
 /// ones for the tools' quadratic time.
-const SHARD_TOKENS: usize = 4000;
+const SHARD_TOKENS: usize = 6000;
 /// What a unit costs beyond its own tokens: its wrapper, its stub and its share of the entry point.
 const UNIT_TOKENS: usize = 25;
 /// How often a sentinel that turns up by chance is replaced.
@@ -244,6 +244,10 @@ impl Compiler<'_> {
         let (job, mut options, mut tried) = (self.job, options.clone(), Vec::new());
         loop {
             let shard = job.trace.time("wrappers", || self.scan.shard(units, &options));
+            if units.len() > 1 && !shard.spells_sentinel.is_empty() {
+                // It would most likely fail, so its suspects are set apart at once.
+                return Ok((shard, Err(Failure::Sentinel(String::new()))));
+            }
             tried.extend(options.sentinels.values());
             let others = || ShardOptions {
                 sentinels: self.scan.sentinels(tried.iter().copied()),

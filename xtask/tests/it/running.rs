@@ -95,10 +95,14 @@ fn what_glslang_rejects_is_never_written() {
     let project = Project::with_library(LIBRARY);
     let prologue =
         "for file in part-*; do [ -f \"$file\" ] && sed -i s/666.5/nonsense/ \"$file\"; done";
-    Outcome::of(&mut with_prologue(&project, Tool::Glslang, prologue, &[]))
-        .exits(1)
-        .says("`cursed`: its translation is not valid GLSL ES 3.00");
+    let build = || Outcome::of(&mut with_prologue(&project, Tool::Glslang, prologue, &[]));
+    build().exits(1).says("`cursed`: its translation is not valid GLSL ES 3.00");
     assert!(!project.path("out").exists());
+    // Nor when the functions around it have passed before.
+    project.edit("lib.hlsl", "666.5", "2.5");
+    build().exits(0);
+    project.edit("lib.hlsl", "2.5", "666.5");
+    build().exits(1).says("`cursed`: its translation is not valid GLSL ES 3.00");
 }
 
 #[test]
