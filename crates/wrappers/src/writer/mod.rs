@@ -1,0 +1,225 @@
+//! Writes a shard's HLSL: the user's tokens, with markers in the bodies and wrappers between them.
+//!
+//! dxc emits only what an entry point reaches, so the entry calls one wrapper for each thing to keep.
+
+mod items;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::Write;
+use std::ops::Range;
+
+use model::shard::{ENTRY, Plan, Slot};
+use model::source::{ItemId, Kind, Position};
+
+use crate::Scan;
+use crate::constants::{Rewrites, TWIN_SUFFIX};
+use crate::operations::{self, OPERATION_PREFIX};
+use crate::overrides::OWN_PREFIX;
+use crate::shard::{Shard, ShardOptions, Unit};
+use crate::syntax::Chunk;
+use crate::tokens::integer;
+
+pub(crate) struct Writer<'w, 'a> {
+    scan: &'w Scan<'a>,
+    units: &'w [Unit],
+    roots: &'w HashSet<ItemId>,
+    options: &'w ShardOptions,
+    text: String,
+    lines: Vec<(Position, Option<ItemId>)>,
+    /// The unit whose code is being written.
+    current: Option<ItemId>,
+    slots: Vec<ItemId>,
+    slot_of: HashMap<ItemId, Slot>,
+    plan: Plan,
+    /// The statements of the entry point.
+    calls: Vec<(ItemId, String)>,
+    wrappers: usize,
+    operations: BTreeSet<&'a str>,
+    needs_control: bool,
+    spells_sentinel: Vec<ItemId>,
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    pub fn new(
+        scan: &'w Scan<'a>,
+        units: &'w [Unit],
+        roots: &'w HashSet<ItemId>,
+        options: &'w ShardOptions,
+    ) -> Self {
+        Writer {
+            scan,
+            units,
+            roots,
+            options,
+            text: String::new(),
+            lines: vec![Default::default()],
+            current: None,
+            slots: Vec::new(),
+            slot_of: HashMap::new(),
+            plan: Plan::default(),
+            calls: Vec::new(),
+            wrappers: 0,
+            operations: BTreeSet::new(),
+            needs_control: false,
+            spells_sentinel: Vec::new(),
+        }
+    }
+
+    pub fn chunk(&mut self, chunk: &Chunk) {
+        let scan = self.scan;
+        // An item is edited where its body starts, and gets its wrappers where its declaration ends.
+        let mut stops = Vec::new();
+        for &id in &chunk.items {
+            let syntax = &scan.syntax[id];
+            match scan.source.items[id].kind {
+                Kind::Function(_) => stops.push((syntax.range.start, true, id)),
+                Kind::Struct(_) if syntax.is_anonymous => stops.push((syntax.body.start, true, id)),
+                Kind::Struct(_) if scan.has_namesake(id) => stops.push((syntax.name, true, id)),
+                _ => {}
+            }
+            stops.push((syntax.range.end, false, id));
+        }
+        stops.sort_unstable();
+        let mut cursor = chunk.range.start;
+        for (stop, is_edit, id) in stops {
+            self.copy(cursor..stop, &Rewrites::default());
+            if !is_edit
+                && matches!(scan.source.items[id].kind, Kind::Prototype(_, Some(_)))
+                && !scan.syntax[id].in_struct
+                && scan.is_overriding(&scan.source.items[id].name)
+            {
+                self.renamed_head(id, &format!("{OWN_PREFIX}{}", scan.source.items[id].name));
+            }
+            cursor = cursor.max(stop);
+            match &scan.source.items[id].kind {
+                Kind::Function(function) if is_edit => cursor = self.function(id, function),
+                _ if is_edit && scan.syntax[id].is_anonymous => {
+                    self.put(format_args!(" {}", scan.syntax[id].path))
+                }
+                _ if is_edit => cursor = self.unique_struct_name(id),
+                Kind::Function(function) => self.default_arguments(id, id, function),
+                Kind::Prototype(function, Some(definition)) => {
+                    self.default_arguments(id, *definition, function)
+                }
+                Kind::Prototype(_, None) => {}
+                Kind::Struct(_) => self.layout(id),
+                Kind::Global(global) => self.global(id, global),
+            }
+            self.current = None;
+        }
+        self.copy(cursor..chunk.range.end, &Rewrites::default());
+    }
+
+    pub fn finish(mut self) -> Shard {
+        self.start_line(Position::default());
+        self.put(format_args!("[shader(\"pixel\")] void {ENTRY}() {{"));
+        for (id, call) in std::mem::take(&mut self.calls) {
+            self.enter(id);
+            self.put(format_args!("{call}();"));
+        }
+        self.put(format_args!("}}\n"));
+        let mut prelude = String::new();
+        for (name, sentinel) in &self.plan.sentinels {
+            let _ = writeln!(prelude, "#define {name} {sentinel}");
+        }
+        if self.plan.marks_asfloat {
+            prelude.push_str("#define asfloat(...) (- -asfloat(__VA_ARGS__))\n");
+        }
+        prelude.extend(self.operations.iter().map(|name| operations::stubs(name)));
+        self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
+        let Writer { slots, plan, lines, spells_sentinel, .. } = self;
+        let needs_control = self.needs_control && !plan.sentinels.is_empty();
+        Shard { text: prelude + &self.text, slots, plan, lines, needs_control, spells_sentinel }
+    }
+
+    fn put(&mut self, text: std::fmt::Arguments) {
+        let _ = self.text.write_fmt(text);
+    }
+
+    fn start_line(&mut self, at: Position) {
+        self.text.push('\n');
+        self.lines.push((at, self.current));
+    }
+
+    /// Starts a line whose errors are the item's own.
+    fn enter(&mut self, id: ItemId) {
+        self.current = self.roots.contains(&id).then_some(id);
+        self.start_line(self.scan.source.items[id].at);
+    }
+
+    fn copy(&mut self, range: Range<usize>, rewrites: &Rewrites) {
+        let (scan, tokens) = (self.scan, &self.scan.tokens);
+        for index in range.clone().filter(|index| !rewrites.dropped.contains(index)) {
+            let token = tokens.all[index];
+            if index == range.start || self.lines.last().is_some_and(|line| line.0 != token.at) {
+                self.start_line(token.at);
+            } else if token.spaced || rewrites.dropped.contains(&(index - 1)) {
+                self.text.push(' ');
+            }
+            match token.text {
+                // An export beside an entry point aborts dxc 1.8.
+                "export" => continue,
+                "[" if !self.options.sentinels.is_empty() && !self.needs_control => {
+                    self.note_length(index)
+                }
+                "enum" => {
+                    self.plan.marks_asfloat =
+                        !scan.source.items.iter().any(|item| item.name == "asfloat")
+                }
+                word if scan.calls_operation(index) => {
+                    self.operations.insert(word);
+                    self.text.push_str(OPERATION_PREFIX);
+                }
+                word => {
+                    if let Some(&sentinel) = self.options.sentinels.get(word) {
+                        self.plan.sentinels.insert(word.to_owned(), sentinel);
+                    }
+                    // Only a pinned sentinel can be among the library's numbers.
+                    if let Some((name, &sentinel)) =
+                        self.options.sentinels.iter().find(|entry| integer(word) == Some(*entry.1))
+                    {
+                        self.plan.sentinels.insert(name.clone(), sentinel);
+                        self.spells_sentinel.extend(self.current);
+                        self.needs_control = true;
+                    }
+                }
+            }
+            if scan.overridden.contains(&index) {
+                self.text.push_str(OWN_PREFIX);
+            }
+            self.text.push_str(token.text);
+            if rewrites.twins.contains(&index) {
+                self.text.push_str(TWIN_SUFFIX);
+            }
+        }
+    }
+
+    fn note_length(&mut self, open: usize) {
+        let tokens = &self.scan.tokens;
+        let (name, inside) = (tokens.subscripted(open), tokens.text(open + 1));
+        let is_plain = || {
+            tokens.partner(open) == open + 2
+                && (integer(inside).is_some()
+                    || self.options.sentinels.contains_key(inside)
+                    || self.scan.is_named_number(open + 1))
+        };
+        let is_declarator =
+            tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
+        self.needs_control |= is_declarator && !is_plain();
+    }
+
+    fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
+        let rewrites = match self.options.fold_constants {
+            true => Rewrites::default(),
+            false => self.scan.rewrites(&self.scan.source.items[id], range.clone()),
+        };
+        self.copy(range, &rewrites);
+    }
+
+    fn slot(&mut self, id: ItemId) -> Slot {
+        *self.slot_of.entry(id).or_insert_with(|| {
+            self.slots.push(id);
+            self.slots.len() - 1
+        })
+    }
+}
