@@ -1,6 +1,6 @@
 //! The format of `shaderport.toml`.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -100,6 +100,17 @@ pub enum Nan {
     Exact,
 }
 
+/// The path without its `.` and `..` steps.
+fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for step in path.components().filter(|step| *step != Component::CurDir) {
+        if step != Component::ParentDir || plain.ends_with("..") || !plain.pop() {
+            plain.push(step);
+        }
+    }
+    plain
+}
+
 impl Manifest {
     pub fn read(path: &Path) -> Result<Manifest> {
         let shown = path.display();
@@ -147,7 +158,10 @@ impl Manifest {
                 if let Some(file) = part.files.iter().find(|file| earlier.files.contains(file)) {
                     return Err(format!("{both} both own {}", file.display()));
                 }
-                if part.committed.is_some() && earlier.committed == part.committed {
+                if part.committed.is_some()
+                    && earlier.committed.as_deref().map(plain)
+                        == part.committed.as_deref().map(plain)
+                {
                     return Err(format!("{both} are committed to the same file"));
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use regex_lite::Regex;
+use regex_lite::{Regex, RegexBuilder};
 use toml::Spanned;
 
 use crate::format::{self, FORMAT, Texts, Values};
@@ -320,7 +320,7 @@ impl Reader<'_> {
 
     fn patterns(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<Regex>, Error> {
         let Some(value) = key else { return Ok(Vec::new()) };
-        let compile = |pattern: &String| match Regex::new(pattern) {
+        let compile = |pattern: &String| match RegexBuilder::new(pattern).multi_line(true).build() {
             Ok(regex) if regex.is_match("") => {
                 Err(self.error(value, format!("the pattern `{pattern}` matches even empty code")))
             }

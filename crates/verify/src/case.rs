@@ -72,11 +72,12 @@ impl Slot {
 
 impl<'a> Case<'a> {
     /// The full call, then one for each overload that default arguments make; or why there is none.
+    /// `has_static` says whether the GLSL has the global of that name, so that it can be compared.
     pub fn all_of(
         index: usize,
         library: &'a Library,
         settings: &Settings,
-        with_statics: bool,
+        has_static: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Case<'a>>, String> {
         let function = &library.functions[index];
         let effects = function.effects;
@@ -95,7 +96,7 @@ impl<'a> Case<'a> {
         let all = function.parameters.len();
         let required = function.parameters.iter().take_while(|p| p.default.is_none()).count();
         let case_of = |passed| {
-            let slots = slots(function, passed, library, with_statics)
+            let slots = slots(function, passed, library, has_static)
                 .ok_or("it takes a texture or a sampler")?;
             Case::new(index, function, slots, settings)
         };
@@ -189,7 +190,7 @@ fn slots(
     function: &Function,
     passed: usize,
     library: &Library,
-    with_statics: bool,
+    has_static: &dyn Fn(&str) -> bool,
 ) -> Option<Vec<Slot>> {
     let mut slots = Vec::new();
     for parameter in &function.parameters[..passed] {
@@ -201,12 +202,14 @@ fn slots(
     if *result != Type::Void {
         slots.push(Slot::new("return", Role::Result, &function.hlsl_return_type, result, library)?);
     }
-    if with_statics && function.effects.writes_statics {
+    if function.effects.writes_statics {
         for variable in library.constants.iter().filter(|constant| constant.mutable) {
             let (Some(glsl_name), Some(ty)) = (&variable.glsl_name, &variable.ty) else { continue };
             // HLSL cannot name a function's own static from outside.
             let owner = variable.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
-            if !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner) {
+            if has_static(glsl_name)
+                && !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)
+            {
                 let role = Role::Static { glsl_name: glsl_name.clone() };
                 slots.extend(Slot::new(&variable.hlsl_name, role, "", ty, library));
             }

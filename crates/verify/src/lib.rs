@@ -56,10 +56,15 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     fn selects(&self, function: &Function) -> bool {
-        let names = [Some(&function.hlsl_name), function.glsl_name.as_ref()];
-        let is_named = |filter: &String| names.iter().flatten().any(|name| name.contains(filter));
-        self.filters.is_empty() || self.filters.iter().any(is_named)
+        self.filters.is_empty() || self.filters.iter().any(|filter| is_named(function, filter))
     }
+}
+
+fn is_named(function: &Function, filter: &str) -> bool {
+    [Some(&function.hlsl_name), function.glsl_name.as_ref()]
+        .iter()
+        .flatten()
+        .any(|name| name.contains(filter))
 }
 
 /// What the program around this crate provides.

@@ -51,7 +51,7 @@ pub enum Fate {
 
 /// Tries up to `per_function` mutants of each function that passes.
 pub fn mutate(job: &Job, per_function: usize) -> Result<Vec<Mutant>, Error> {
-    let (mut cases, _) = plan(job)?;
+    let (mut cases, _) = plan(job, None)?;
     cases.retain(|case| !case.takes_defaults());
     let mut gl = Gl::start()?;
     let subject = subject(job, compiled_translation(job, &mut gl)?);

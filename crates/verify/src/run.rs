@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 
-use model::library::{Function, Translation};
+use model::library::{Function, Library, Translation};
 use webgl::{Gl, PRECISION, Stage};
 
 use crate::case::{Case, Role, Slot};
@@ -14,7 +14,7 @@ use crate::report::{Example, FORMAT, Finding, Report, Verdict};
 use crate::runner::{Fault, Runner, Subject};
 use crate::shape::Shape;
 use crate::shrink::shrink;
-use crate::{Error, Job};
+use crate::{Error, Job, is_named};
 
 /// Each worker has a browser of its own.
 const MOST_WORKERS: usize = 4;
@@ -27,19 +27,36 @@ const RELAXED_NAN: &str = "the cause is relaxed NaN handling: a NaN reaches min,
 
 pub fn run(job: &Job) -> Result<Report, Error> {
     let library = &job.translation.library;
-    let (mut cases, mut findings) = plan(job)?;
     let mut gl = Gl::start()?;
-    let (glsl, warnings) = match job.against {
-        Some(file) => {
-            let port = Port::read(job, file, &mut gl)?;
+    let port = job.against.map(|file| Port::read(job, file, &mut gl)).transpose()?;
+    let (mut cases, mut findings) = plan(job, port.as_ref())?;
+    let (glsl, mut warnings) = match port {
+        Some(port) => {
             if job.transposed {
                 cases.iter_mut().flat_map(|case| &mut case.slots).for_each(Slot::transpose);
             }
-            cases.retain_mut(|case| match_in_port(&port, case, &mut findings));
-            (port.text(), port.faults())
+            let mut warnings = port.faults();
+            let statics = library
+                .constants
+                .iter()
+                .filter(|constant| constant.mutable)
+                .filter_map(|constant| constant.glsl_name.as_ref());
+            warnings.extend(statics.filter(|name| !port.has_global(name)).map(|name| {
+                format!("the port has no global `{name}`, so changes to it are not compared")
+            }));
+            cases.retain_mut(|case| {
+                match_in_port(&port, library, case, &mut findings, &mut warnings)
+            });
+            (port.text(), warnings)
         }
         None => (compiled_translation(job, &mut gl)?, Vec::new()),
     };
+
+    let idle = job
+        .filters
+        .iter()
+        .filter(|filter| !library.functions.iter().any(|function| is_named(function, filter)));
+    warnings.extend(idle.map(|filter| format!("the filter `{filter}` matches no function")));
 
     let subject = subject(job, glsl);
     let batches = batches(job.translation, &cases);
@@ -61,11 +78,16 @@ pub fn run(job: &Job) -> Result<Report, Error> {
 }
 
 /// The cases of the selected functions, and the findings of those that have none.
-pub(crate) fn plan<'a>(job: &Job<'a>) -> Result<(Vec<Case<'a>>, BTreeMap<usize, Finding>), Error> {
+pub(crate) fn plan<'a>(
+    job: &Job<'a>,
+    port: Option<&Port>,
+) -> Result<(Vec<Case<'a>>, BTreeMap<usize, Finding>), Error> {
     let library = &job.translation.library;
     let (mut cases, mut findings) = (Vec::new(), BTreeMap::new());
     for (index, function) in library.functions.iter().enumerate() {
-        match Case::all_of(index, library, job.settings, job.against.is_none()) {
+        match Case::all_of(index, library, job.settings, &|name| {
+            port.is_none_or(|port| port.has_global(name))
+        }) {
             Ok(found) => cases.extend(found),
             Err(reason) if job.selects(function) => {
                 findings.insert(index, finding(function, Verdict::Unchecked, reason));
@@ -97,14 +119,28 @@ pub(crate) fn subject<'a>(job: &'a Job<'a>, glsl: String) -> Subject<'a> {
 }
 
 /// Whether the port has a function to run for the case.
-fn match_in_port(port: &Port, case: &mut Case, findings: &mut BTreeMap<usize, Finding>) -> bool {
-    let found = match port.find(case) {
+fn match_in_port(
+    port: &Port,
+    library: &Library,
+    case: &mut Case,
+    findings: &mut BTreeMap<usize, Finding>,
+    warnings: &mut Vec<String>,
+) -> bool {
+    let found = match port.find(library, case) {
         Match::Found(name) => {
             case.glsl_name = name;
             return true;
         }
         // A port need not have the overloads that default arguments make.
-        Match::Missing(_) if case.takes_defaults() => return false,
+        Match::Missing(_) if case.takes_defaults() => {
+            if !findings.contains_key(&case.index) {
+                warnings.push(format!(
+                    "the port lacks an overload of `{}` that a default argument makes",
+                    case.function.signature
+                ));
+            }
+            return false;
+        }
         Match::Missing(detail) => {
             Finding { missing: true, ..finding(case.function, Verdict::Unchecked, detail) }
         }

@@ -9,7 +9,7 @@ use model::library::Translation;
 use crate::build::{self, Built, Trace};
 use crate::context::Context;
 use crate::package::PackageArgs;
-use crate::{committed, files, watch};
+use crate::{committed, exit, files, watch};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -39,6 +39,15 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
+    if args.package.entry.is_none()
+        && args.outdir.is_file()
+        && args.outdir.extension().is_some_and(|ending| ending == "hlsl" || ending == "hlsli")
+    {
+        return Err(exit::usage(format!(
+            "OUTDIR is a folder to write to; to translate that file, pass `--entry {}`",
+            args.outdir.display()
+        )));
+    }
     if !args.watch {
         return run_once(context, &args, &Trace::default());
     }

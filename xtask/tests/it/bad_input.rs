@@ -197,6 +197,10 @@ fn a_wrong_manifest_or_flag_is_exit_2() {
     for (rest, complaint) in [
         ("colour = 1", "line 3"),
         ("format = 2", "not format 2"),
+        (
+            "[[part]]\nname = \"a\"\ncommitted = \"g/a.glsl\"\n[[part]]\nname = \"b\"\nfiles = [\"lib.hlsl\"]\ncommitted = \"./g/../g/a.glsl\"",
+            "the same file",
+        ),
         ("hlsl-version = 2016", "expected 2018 or 2021"),
         ("instances = [\"none<int>\"]", "names no template"),
         ("[[part]]\nname = \"../up\"", "cannot be a name"),
@@ -210,6 +214,7 @@ fn a_wrong_manifest_or_flag_is_exit_2() {
         project.write("shaderport.toml", format!("{start}{rest}"));
         project.run(&["glsl"]).exits(2).says(complaint);
     }
+    project.run(&["glsl", "lib.hlsl"]).exits(2).says("--entry lib.hlsl");
     project.run(&["glsl", "--entry", "absent.hlsl"]).exits(2).says("absent.hlsl");
     project.write("shaderport.toml", format!("\u{feff}{}", start.replace('\n', "\r\n")));
     project.run(&["glsl"]).exits(0).says("demo.glsl");

@@ -166,3 +166,29 @@ fn an_endless_loop_costs_one_function() {
     results.explains("stuck", "unchecked", "the GLSL timed out");
     assert_eq!(results.with("exact"), ["before", "after"]);
 }
+
+#[test]
+fn a_ports_statics_are_compared_and_what_is_not_compared_is_said() {
+    let project = Project::with_library(
+        "static uint seed = 7;
+         uint next() { seed = seed * 5u + 1u; return seed; }
+         float scaled(float x, float by = 2) { return x * by; }
+         namespace a { float len(float x) { return x; } }
+         namespace b { float len(float x) { return -x; } }",
+    );
+    project.write(
+        "port.glsl",
+        "uint seed = 7u;
+         uint next() { return seed * 5u + 1u; }
+         float scaled(float x, float by) { return x * by; }
+         float len(float x) { return x; }",
+    );
+    let (outcome, results) = verify(&project, &AGAINST);
+    outcome.exits(1).says("lacks an overload of `float scaled");
+    assert_eq!(results.with("differs"), ["next"]);
+    assert_eq!(results.with("unchecked"), ["a::len", "b::len"]);
+
+    project.edit("port.glsl", "seed", "state");
+    let outcome = verify(&project, &[&AGAINST[..], &["next", "nothing"]].concat()).0;
+    outcome.exits(0).says("no global `seed`").says("`nothing` matches no function");
+}

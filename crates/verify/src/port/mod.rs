@@ -5,6 +5,7 @@ mod source;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use model::library::Library;
 use webgl::{Gl, PRECISION, Stage};
 
 use crate::case::{Case, Role};
@@ -127,8 +128,20 @@ impl Port {
         Some((index, format!("{origin}:{}", pieces.next()?)))
     }
 
-    /// A port may use the translation's name, or the HLSL's without its namespace.
-    pub fn find(&self, case: &Case) -> Match {
+    pub fn has_global(&self, name: &str) -> bool {
+        let declares = |text: &str| {
+            tokens(text)
+                .windows(2)
+                .any(|pair| pair[0].text == name && ["=", ";", ",", "["].contains(&pair[1].text))
+        };
+        let mut variables = self.declarations.iter().filter(|found| {
+            found.fault.is_none() && found.signature.is_none() && !found.text.contains('{')
+        });
+        variables.any(|found| declares(&found.text))
+    }
+
+    /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
+    pub fn find(&self, library: &Library, case: &Case) -> Match {
         let spelled = |(name, dimensions): &(String, String)| {
             format!("{name}{}", if dimensions.is_empty() { "" } else { "[]" })
         };
@@ -137,7 +150,14 @@ impl Port {
         let result = result.map_or("void".to_owned(), |slot| spelled(&slot.glsl_type));
 
         let hlsl_name = &case.function.hlsl_name;
-        let names = [&case.glsl_name, hlsl_name.rsplit("::").next().unwrap_or(hlsl_name)];
+        let bare = hlsl_name.rsplit("::").next().unwrap_or(hlsl_name);
+        let is_shared = library.functions.iter().any(|other| {
+            other.hlsl_name != *hlsl_name && other.hlsl_name.rsplit("::").next() == Some(bare)
+        });
+        let names = [
+            &*case.glsl_name,
+            if is_shared && bare != hlsl_name { &*case.glsl_name } else { bare },
+        ];
         let definitions = self.declarations.iter().filter(|found| found.is_definition);
         let definitions = definitions.filter_map(|found| Some((found.signature.as_ref()?, found)));
         let namesakes = names.iter().flat_map(|name| {
