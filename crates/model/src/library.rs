@@ -28,6 +28,11 @@ pub struct Library {
 }
 
 impl Library {
+    /// The text of `registry.json`.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("its keys are strings") + "\n"
+    }
+
     pub fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }

@@ -18,6 +18,11 @@ impl Refusal {
         Refusal { message: message.into(), at, word: word.into(), help: None }
     }
 
+    /// dxc finds recursion within one shard, and the link step across shards.
+    pub fn with_recursion_help(self) -> Refusal {
+        self.with_help("neither HLSL nor GLSL allows recursive functions: write a loop")
+    }
+
     pub fn with_help(self, help: impl Into<String>) -> Refusal {
         Refusal { help: Some(help.into()), ..self }
     }

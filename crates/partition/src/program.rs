@@ -259,7 +259,7 @@ impl<'s> Program<'s> {
     }
 
     pub fn source_function(&self, item: ItemId) -> Option<&'s model::source::Function> {
-        if let Kind::Function(function) = &self.item(item).kind { Some(function) } else { None }
+        self.item(item).function()
     }
 }
 

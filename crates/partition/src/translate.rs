@@ -127,13 +127,7 @@ impl Walk<'_, '_> {
                     .program
                     .item(item)
                     .refusal(format!("recursion: {}", names.join(" calls ")));
-                self.program.refuse(
-                    key,
-                    item,
-                    refusal.with_help(
-                        "neither HLSL nor GLSL allows recursive functions: write a loop",
-                    ),
-                );
+                self.program.refuse(key, item, refusal.with_recursion_help());
             }
         }
     }

@@ -55,8 +55,7 @@ impl Scan<'_> {
         let tokens = &self.tokens;
         let is_length = |index: usize| {
             let declared = tokens.subscripted(index.saturating_sub(1));
-            let is_declared = tokens.follows_a_type(declared)
-                || matches!(tokens.before(declared), ">" | "," | "}");
+            let is_declared = tokens.may_declare_array(declared);
             let is_cast = tokens.before(declared) == "(" && tokens.text(index + 2) == ")";
             tokens.before(index) == "[" && tokens.text(index + 1) == "]" && (is_declared || is_cast)
         };

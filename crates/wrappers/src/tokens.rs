@@ -253,6 +253,11 @@ impl<'a> Tokens<'a> {
         self.is_word(index.wrapping_sub(1)) && !is_keyword
     }
 
+    /// Whether the word in front of some `[..]` could be the name in an array's declaration.
+    pub fn may_declare_array(&self, name: usize) -> bool {
+        self.follows_a_type(name) || matches!(self.before(name), ">" | "," | "}")
+    }
+
     /// The index of the word in front of the run of `[..]` groups to which the `[` at `open` belongs.
     pub fn subscripted(&self, mut open: usize) -> usize {
         while self.before(open) == "]" {

@@ -212,9 +212,7 @@ impl Compiler<'_> {
                     .iter()
                     .fold(message.replace("spx_own_", "").replace("_spx", ""), unmask);
                 match message.contains("recursi") {
-                    true => item.refusal("recursion: it calls itself").with_help(
-                        "neither HLSL nor GLSL allows recursive functions: write a loop",
-                    ),
+                    true => item.refusal("recursion: it calls itself").with_recursion_help(),
                     false => {
                         Refusal::new(format!("dxc cannot compile it to SPIR-V: {message}"), at, "")
                             .with_help(help)

@@ -80,7 +80,7 @@ fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
 }
 
 fn write(folder: &Path, Translation { library, texts, .. }: &Translation) -> Result<()> {
-    let registry = serde_json::to_string_pretty(library)? + "\n";
+    let registry = library.to_json();
     let parts = library.parts.iter().zip(texts).map(|(part, text)| (folder.join(&part.file), text));
     files::replace_all(
         &parts.chain([(folder.join("registry.json"), &registry)]).collect::<Vec<_>>(),

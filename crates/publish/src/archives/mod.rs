@@ -84,7 +84,7 @@ impl<'a> Release<'a> {
         }
         let source_paths =
             layout::place(&library.sources.iter().map(|source| &*source.file).collect::<Vec<_>>());
-        let registry = serde_json::to_string_pretty(library).expect("its keys are strings") + "\n";
+        let registry = library.to_json();
         let part_paths = library.parts.iter().map(|part| part.file.clone());
         let contents = part_paths
             .zip(translation.texts.iter().cloned())

@@ -203,9 +203,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                     || self.options.sentinels.contains_key(inside)
                     || self.scan.is_named_number(open + 1))
         };
-        let is_declarator =
-            tokens.follows_a_type(name) || matches!(tokens.before(name), ">" | "," | "}");
-        self.needs_control |= is_declarator && !is_plain();
+        self.needs_control |= tokens.may_declare_array(name) && !is_plain();
     }
 
     fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
