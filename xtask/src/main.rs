@@ -1,7 +1,6 @@
 //! The `shaderport` command line, which `cargo xtask` runs too.
 
 mod bench;
-mod build;
 mod commands;
 mod committed;
 mod context;
@@ -9,6 +8,7 @@ mod exit;
 mod files;
 mod manifest;
 mod package;
+mod pipeline;
 mod probing;
 mod tools;
 mod verdicts;

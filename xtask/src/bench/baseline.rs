@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use crate::build::{self, CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 use crate::context::Context;
 use crate::package::Package;
+use crate::pipeline::{self, CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 use crate::tools::{Tool, Tools};
 
 pub struct Baseline<'b> {
@@ -21,7 +21,7 @@ pub struct Baseline<'b> {
 impl<'b> Baseline<'b> {
     /// Writes the library as it is, with the least that makes dxc keep it: an entry that calls each function.
     pub fn new(context: &Context, package: &'b Package, folder: &'b Path) -> Result<Baseline<'b>> {
-        let library = build::build(context, package, &Default::default())?.library;
+        let library = pipeline::build(context, package, &Default::default())?.library;
         let (mut wrappers, mut calls) = (String::new(), String::new());
         for (number, function) in library.functions.iter().enumerate() {
             let names: Vec<String> =
@@ -46,7 +46,7 @@ impl<'b> Baseline<'b> {
                 entry.display()
             ),
         )?;
-        Ok(Baseline { tools: Tools::ensure(context, &build::TOOLS)?, package, folder })
+        Ok(Baseline { tools: Tools::ensure(context, &pipeline::TOOLS)?, package, folder })
     }
 
     /// Only the tools' own time counts. `is_tuned` also passes the flags with which a build stops

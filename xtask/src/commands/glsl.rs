@@ -6,9 +6,9 @@ use std::time::Instant;
 use anyhow::Result;
 use model::library::Translation;
 
-use crate::build::{self, Built, Trace};
 use crate::context::Context;
 use crate::package::PackageArgs;
+use crate::pipeline::{self, Built, Trace};
 use crate::{committed, exit, files, watch};
 
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
     let package = args.package.load()?;
     trace.note_file(package.root.join(crate::manifest::FILE_NAME));
     let Built { translation, warnings } =
-        build::traced(context, &package, &build::Options::default(), trace)?;
+        pipeline::traced(context, &package, &pipeline::Options::default(), trace)?;
     if !warnings.is_empty() {
         eprintln!("{warnings}");
     }

@@ -27,7 +27,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     let package = args.package.load()?;
     let mut about = package.manifest.about();
     about.name = args.name.unwrap_or(about.name);
-    let translation = build::build(context, &package, &build::Options::default())?;
+    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
     let sources = translation.library.sources.iter().map(|source| read(&package, source));
     let sources = sources.collect::<Result<Vec<_>>>()?;
     let archives = archives::pack(&about, &translation, &sources).map_err(|error| match error {
@@ -44,7 +44,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
 /// The text that the registry's digest is of.
 fn read(package: &Package, source: &SourceDigest) -> Result<String> {
-    let text = build::read_text(&package.root.join(&source.file))
+    let text = pipeline::read_text(&package.root.join(&source.file))
         .with_context(|| format!("cannot read {}", source.file))?;
     ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
     Ok(text)

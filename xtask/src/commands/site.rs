@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
     let package = args.package.load()?;
-    let translation = build::build(context, &package, &build::Options::default())?;
+    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
     let previews = &package.manifest.previews;
     compile_previews(context, &translation, previews)?;
     let verdicts = current_verdicts(&translation);

@@ -53,7 +53,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         return Err(exit::usage(format!("{} is not a file", file.display())));
     }
     webgl::find_browser().map_err(exit::broken_tool)?;
-    let translation = build::build(context, &package, &build::Options::default())?;
+    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
 
     let mut settings = package.manifest.verify.clone();
     settings.seed = args.seed.unwrap_or(settings.seed);

@@ -11,9 +11,9 @@ use model::library::Library;
 use serde::{Deserialize, Serialize};
 
 use super::{File, REMEDY};
-use crate::build::read_text;
 use crate::files::sha256;
 use crate::package::Package;
+use crate::pipeline::read_text;
 
 pub const FILE_NAME: &str = "shaderport.lock";
 const FORMAT: u32 = 1;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use model::library::Translation;
 
-use crate::build::read_text;
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
+use crate::pipeline::read_text;
 use crate::{files, manifest};
 use lock::Lock;
 

@@ -11,10 +11,10 @@ use probes::{Case, Subject, Variant, judge};
 use rayon::prelude::*;
 
 use super::{Verdict, variant};
-use crate::build;
 use crate::context::Context;
 use crate::exit::{is_refusal, usage};
 use crate::package::Package;
+use crate::pipeline;
 
 pub struct Part {
     /// The path of a file with this text.
@@ -98,7 +98,7 @@ impl Glsl {
                 continue;
             };
             let read =
-                build::read_text(&path).map(|text| Part::new(&path, text)).map_err(|error| {
+                pipeline::read_text(&path).map(|text| Part::new(&path, text)).map_err(|error| {
                     Failure {
                         reason: format!("cannot read {}: {error}", path.display()),
                         output: String::new(),
@@ -132,7 +132,7 @@ pub fn make(
     }
 
     let origin = format!("source: {}", package.entry().display());
-    let base = match try_build(context, package, &build::Options::default())? {
+    let base = match try_build(context, package, &pipeline::Options::default())? {
         Ok(translation) => translation,
         Err(said) => {
             let refused = || Glsl::refused(Refusal::Package(said.clone()), origin.clone());
@@ -150,7 +150,7 @@ pub fn make(
             .map_err(|problem| usage(format!("{matrix_file}:{}: {problem}", variant.line)))?;
         let copy = variant::copy(package, &base.library, &folder.join("source"))?;
         let origin = format!("source: {}", copy.append(&target, &variant.append)?.display());
-        let options = build::Options { sentinels: variant.sentinels.clone() };
+        let options = pipeline::Options { sentinels: variant.sentinels.clone() };
         let glsl = match try_build(context, &copy.package, &options)? {
             Ok(translation) => Glsl::built(&translation, &folder, origin)?,
             Err(said) => Glsl::refused(Refusal::Variant(said), origin),
@@ -165,9 +165,9 @@ pub fn make(
 fn try_build(
     context: &Context,
     package: &Package,
-    options: &build::Options,
+    options: &pipeline::Options,
 ) -> Result<Result<Translation, String>> {
-    match build::build(context, package, options) {
+    match pipeline::build(context, package, options) {
         Err(error) if is_refusal(&error) => Ok(Err(format!("{error:#}"))),
         result => result.map(Ok),
     }

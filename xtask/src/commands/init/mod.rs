@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use model::library::{Library, Status};
 
-use crate::build::{self, Options, Trace};
 use crate::context::Context;
 use crate::exit::{self, usage};
 use crate::files;
 use crate::manifest::{self, HlslVersion, Nan};
 use crate::package::{Package, PackageArgs};
+use crate::pipeline::{self, Options, Trace};
 
 const PROBES: &str = "probes.toml";
 
@@ -130,7 +130,7 @@ fn settle(
 
 /// The inner error is a refusal, which other options may avoid.
 fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
-    match build::traced(context, package, &Options::default(), &Trace::default()) {
+    match pipeline::traced(context, package, &Options::default(), &Trace::default()) {
         Err(error) if !exit::is_refusal(&error) => Err(error),
         built => Ok(built.map(|built| built.translation.library)),
     }
