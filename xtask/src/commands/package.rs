@@ -9,7 +9,7 @@ use publish::archives::{self, Error};
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::{Package, PackageArgs};
-use crate::{build, files};
+use crate::{files, pipeline};
 
 #[derive(clap::Args)]
 pub struct Args {

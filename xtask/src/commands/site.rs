@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::exit::broken_tool;
 use crate::package::PackageArgs;
 use crate::tools::{Tool, Tools};
-use crate::{build, files, verdicts};
+use crate::{files, pipeline, verdicts};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::manifest::Nan;
 use crate::package::{Package, PackageArgs};
 use crate::tools::{Tool, Tools};
-use crate::{build, exit, files, verdicts};
+use crate::{exit, files, pipeline, verdicts};
 
 #[derive(clap::Args)]
 pub struct Args {
