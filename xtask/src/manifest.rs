@@ -1,8 +1,10 @@
 //! The format of `shaderport.toml`.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
+use model::options::{Language, Macros, Matrices, NamePattern, Uniforms};
 use serde::{Deserialize, Serialize};
 
 use crate::exit::usage;
@@ -20,14 +22,48 @@ pub struct Manifest {
     pub description: Option<String>,
     /// An SPDX expression.
     pub license: Option<String>,
+    /// The licence's text, for the archives.
+    pub license_file: Option<PathBuf>,
+    /// Empty means GLSL alone.
+    #[serde(default)]
+    pub targets: Vec<Language>,
     pub entry: PathBuf,
+    /// A file to read before the entry.
+    pub prelude: Option<PathBuf>,
+    pub engine: Option<Engine>,
     #[serde(default)]
     pub include_dirs: Vec<PathBuf>,
+    /// The folder in which to look for an include that starts with each prefix.
+    #[serde(default)]
+    pub include_map: BTreeMap<String, PathBuf>,
     /// `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Vec<String>,
     #[serde(default)]
     pub hlsl_version: HlslVersion,
+    /// None is the target's default.
+    pub macros: Option<Macros>,
+    /// `MACRO` or `MACRO=A,B,...`.
+    #[serde(default)]
+    pub switches: Vec<String>,
+    /// None is the target's default.
+    pub matrices: Option<Matrices>,
+    /// None declares them, except in GLSL with `keep_going` and no engine, where their users are skipped.
+    pub uniforms: Option<Uniforms>,
+    /// The uniforms and prototypes that the consumer supplies.
+    #[serde(default)]
+    pub externs: Vec<NamePattern>,
+    /// The functions that keep Direct3D's result where the target leaves it undefined.
+    #[serde(default)]
+    pub exact: Vec<NamePattern>,
+    /// The functions to translate. Empty means all.
+    #[serde(default)]
+    pub only: Vec<NamePattern>,
+    #[serde(default)]
+    pub prefix: String,
+    /// The new name for each HLSL name.
+    #[serde(default)]
+    pub rename: BTreeMap<String, String>,
     #[serde(default)]
     pub capacities: Vec<String>,
     #[serde(default)]
@@ -98,6 +134,12 @@ pub enum Nan {
     Relaxed,
     /// HLSL's rule: where one operand is NaN, the result is the other
     Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Unity,
 }
 
 /// The path without its `.` and `..` steps.

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use model::options::{Macros, Matrices, NamePattern, Uniforms};
+use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::exit::usage;
-use crate::manifest::{self, HlslVersion, Manifest, Nan, Part};
+use crate::manifest::{self, Engine, HlslVersion, Manifest, Nan, Part};
 use crate::workspace;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -20,6 +23,15 @@ pub struct PackageArgs {
     /// Look for included files in DIR too
     #[arg(short = 'I', value_name = "DIR")]
     pub include_dirs: Vec<PathBuf>,
+    /// Look in DIR for an include that starts with PREFIX
+    #[arg(long, value_name = "PREFIX=DIR", value_parser = pair)]
+    pub include_map: Vec<(String, String)>,
+    /// Read FILE before the entry; only what the library uses of it comes out
+    #[arg(long, value_name = "FILE")]
+    pub prelude: Option<PathBuf>,
+    /// Declare what this engine declares before a user's include
+    #[arg(long)]
+    pub engine: Option<Engine>,
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub defines: Vec<String>,
@@ -38,6 +50,52 @@ pub struct PackageArgs {
     /// Translate a template instance that the library does not use, such as 'square<float3>'
     #[arg(long = "instance", value_name = "NAME<ARGUMENTS>")]
     pub instances: Vec<String>,
+    /// Whether macros that stand for values keep their names [default: fold; for WGSL, keep]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Macros>(["fold", "keep"]))]
+    pub macros: Option<Macros>,
+    /// Let a macro go on choosing code: defined or not, or with one of these values
+    #[arg(long = "switch", value_name = "MACRO[=A,B,...]")]
+    pub switches: Vec<String>,
+    /// With columns, mul(m, v) reads m * v [default: rows; for WGSL, columns]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Matrices>(["rows", "columns"]))]
+    pub matrices: Option<Matrices>,
+    /// Write uniforms as uniforms, or as globals that the consumer assigns [default: declare]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Uniforms>(["declare", "variables"]))]
+    pub uniforms: Option<Uniforms>,
+    /// A uniform, or the body of a prototype, that the consumer supplies; * matches any text
+    #[arg(long = "extern", value_name = "NAME")]
+    pub externs: Vec<NamePattern>,
+    /// Keep Direct3D's result in these functions where the target leaves it undefined
+    #[arg(long, value_name = "NAME")]
+    pub exact: Vec<NamePattern>,
+    /// Translate just these functions, and what they need
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<NamePattern>,
+    /// Put TEXT before the name of every function, struct, constant and static
+    #[arg(long, value_name = "TEXT")]
+    pub prefix: Option<String>,
+    /// Change one name, in any scope
+    #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
+    pub rename: Vec<(String, String)>,
+}
+
+/// A flag that takes the same words as its key in the manifest.
+pub fn choice<T>(words: [&'static str; 2]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| -> Result<T, serde::de::value::Error> {
+        T::deserialize(word.into_deserializer())
+    })
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((left, right)) if !left.is_empty() && !right.is_empty() => {
+            Ok((left.to_owned(), right.to_owned()))
+        }
+        _ => Err("expected text on both sides of an `=`"),
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +120,24 @@ impl PackageArgs {
         for folder in &self.include_dirs {
             manifest.include_dirs.push(existing(folder)?);
         }
+        for (prefix, folder) in &self.include_map {
+            manifest.include_map.insert(prefix.clone(), existing(Path::new(folder))?);
+        }
+        if let Some(prelude) = &self.prelude {
+            manifest.prelude = Some(existing(prelude)?);
+        }
+        manifest.engine = self.engine.or(manifest.engine);
+        manifest.macros = self.macros.or(manifest.macros);
+        manifest.matrices = self.matrices.or(manifest.matrices);
+        manifest.uniforms = self.uniforms.or(manifest.uniforms);
+        if let Some(prefix) = &self.prefix {
+            manifest.prefix.clone_from(prefix);
+        }
+        manifest.rename.extend(self.rename.iter().cloned());
+        manifest.switches.extend(self.switches.iter().cloned());
+        manifest.externs.extend(self.externs.iter().cloned());
+        manifest.exact.extend(self.exact.iter().cloned());
+        manifest.only.extend(self.only.iter().cloned());
         manifest.defines.extend(self.defines.iter().cloned());
         manifest.instances.extend(self.instances.iter().cloned());
         manifest.capacities.extend(self.capacities.iter().cloned());
@@ -78,8 +154,10 @@ impl Package {
     pub fn read(folder: &Path) -> Result<Package> {
         let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
         let package = Package { root: existing(folder)?, manifest };
-        let owned = package.manifest.parts.iter().flat_map(|part| &part.files);
-        for path in owned.chain([&package.manifest.entry]) {
+        let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;
+        let owned = parts.iter().flat_map(|part| &part.files);
+        let others = prelude.iter().chain(license_file).chain(include_map.values());
+        for path in owned.chain([entry]).chain(others) {
             existing(&package.root.join(path))?;
         }
         Ok(package)

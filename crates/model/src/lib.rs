@@ -5,6 +5,7 @@
 
 mod intrinsics;
 pub mod library;
+pub mod options;
 mod refusal;
 pub mod shard;
 pub mod source;

@@ -1,4 +1,4 @@
-// The page's half of gl.rs, which calls compileOnly, loadFragment and drawPixels.
+// The page's half of gl.rs, which calls compileOnly, loadFragment, setUniform and drawPixels.
 "use strict";
 
 const gl = (() => {
@@ -107,6 +107,29 @@ function loadFragment(source) {
   gl.useProgram(program);
   bindSamplers(program);
   return null;
+}
+
+/**
+ * Sets a uniform of the loaded program, of any type. One that the program does not use is ignored, as in GL.
+ * @param {string} name
+ * @param {number[]} numbers
+ */
+function setUniform(name, numbers) {
+  const location = loadedProgram && gl.getUniformLocation(loadedProgram, name);
+  if (!loadedProgram || !location) return;
+  const [index] = gl.getUniformIndices(loadedProgram, [name]) ?? [];
+  const type = gl.getActiveUniform(loadedProgram, index)?.type;
+  for (const [scalar, letters] of [["FLOAT", "f"], ["INT", "i"], ["UNSIGNED_INT", "ui"], ["BOOL", "i"]]) {
+    for (const width of [1, 2, 3, 4]) {
+      if (type !== Reflect.get(gl, width === 1 ? scalar : `${scalar}_VEC${width}`)) continue;
+      Reflect.get(gl, `uniform${width}${letters}v`).call(gl, location, numbers);
+    }
+  }
+  for (const shape of ["2", "3", "4", "2x3", "2x4", "3x2", "3x4", "4x2", "4x3"]) {
+    if (type !== Reflect.get(gl, `FLOAT_MAT${shape}`)) continue;
+    Reflect.get(gl, `uniformMatrix${shape}fv`).call(gl, location, false, numbers);
+  }
+  checkContext();
 }
 
 /**

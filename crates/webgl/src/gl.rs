@@ -1,5 +1,6 @@
 //! Shaders in a WebGL 2 context. `gl.js` is the other half.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -63,6 +64,16 @@ impl Gl {
         library: &str,
         expression: Expression<'_>,
     ) -> Result<Result<[f32; 4], Log>, Error> {
+        self.evaluate_with(library, expression, &BTreeMap::new())
+    }
+
+    /// The same, after setting uniforms by name, as a consumer does. A matrix is given by columns.
+    pub fn evaluate_with(
+        &mut self,
+        library: &str,
+        expression: Expression<'_>,
+        uniforms: &BTreeMap<String, Vec<f32>>,
+    ) -> Result<Result<[f32; 4], Log>, Error> {
         let Expression { defines, setup, glsl } = expression;
         let source = format!(
             "{PRECISION}\
@@ -76,6 +87,9 @@ impl Gl {
         );
         if let Err(log) = self.load(&source)? {
             return Ok(Err(log));
+        }
+        for (name, numbers) in uniforms {
+            self.call("setUniform", json!([name, numbers]))?;
         }
         let words = self.run(&[0], 1)?;
         Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))

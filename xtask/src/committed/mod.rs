@@ -43,7 +43,8 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     let Some(recorded) = Lock::read(&package.root)? else {
         bail!("there is no {} beside the manifest: {REMEDY}", lock::FILE_NAME);
     };
-    let same_toolchain = recorded.toolchain == current.toolchain;
+    let other_versions = recorded.version_differences(&current);
+    let same_toolchain = other_versions.is_empty();
     let mut problems = recorded.stale_inputs(&current);
     let is_stale = !problems.is_empty();
 
@@ -70,7 +71,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
             diffs += &diff(name, &text, built);
         }
     }
-    if recorded.interface != current.interface {
+    if !recorded.interface_is_kept(&current) {
         problems.push("the interface changed".into());
         if !same_toolchain || diffs.is_empty() {
             diffs += &diff("interface", &recorded.interface_text(), &current.interface_text());
@@ -82,11 +83,14 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     } else {
         format!(
             "compared only the digests and the interface, because it was made with another toolchain ({})",
-            recorded.toolchain_differences(&current)
+            other_versions.join("; ")
         )
     };
     if problems.is_empty() {
         context.say(format!("the committed GLSL is current: {method}"));
+        if !same_toolchain {
+            context.say("`shaderport glsl --bless` would refresh the text");
+        }
         return Ok(());
     }
     print!("{diffs}");

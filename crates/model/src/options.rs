@@ -1,0 +1,93 @@
+//! The choices that a user makes about a translation, and that several stages follow.
+
+use serde::{Deserialize, Serialize};
+
+/// A language that a library is translated into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    Glsl,
+    Wgsl,
+}
+
+/// What becomes of a macro that stands for a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Macros {
+    /// Its value is built in.
+    Fold,
+    /// It keeps its name, and a guarded one stays the consumer's to define.
+    Keep,
+}
+
+/// What becomes of a global without `static`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Uniforms {
+    /// A uniform.
+    Declare,
+    /// A global that the consumer assigns.
+    Variables,
+}
+
+/// Which vectors of an HLSL matrix the target's `m[i]` selects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Matrices {
+    /// `floatRxC` is `matRxC`, and `mul(m, v)` reads `v * m`.
+    Rows,
+    /// `floatRxC` is `matCxR`, and `mul(m, v)` reads `m * v`.
+    Columns,
+}
+
+/// An HLSL name with its namespaces, in which `*` stands for any text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NamePattern(String);
+
+impl NamePattern {
+    pub fn matches(&self, name: &str) -> bool {
+        let Some((head, last)) = self.0.rsplit_once('*') else { return self.0 == name };
+        let (first, middle) = head.split_once('*').unwrap_or((head, ""));
+        let Some(mut rest) = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last))
+        else {
+            return false;
+        };
+        for piece in middle.split('*') {
+            let Some(start) = rest.find(piece) else { return false };
+            rest = &rest[start + piece.len()..];
+        }
+        true
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for NamePattern {
+    fn from(text: &str) -> NamePattern {
+        NamePattern(text.to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_matches_any_text() {
+        for (pattern, name, is_match) in [
+            ("sdf::box", "sdf::box", true),
+            ("box", "sdf::box", false),
+            ("*", "sdf::box", true),
+            ("sdf::*", "sdf::box", true),
+            ("*box", "sdf::boxes", false),
+            ("a*a", "a", false),
+            ("*b*c*", "abc", true),
+            ("*c*b*", "abc", false),
+        ] {
+            assert_eq!(NamePattern::from(pattern).matches(name), is_match, "{pattern} on {name}");
+        }
+    }
+}

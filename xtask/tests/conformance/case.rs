@@ -1,0 +1,174 @@
+//! A case's `expect.toml`, and what it says about the command's exit status and messages.
+
+use std::collections::BTreeMap;
+
+use libtest_mimic::Failed;
+use regex_lite::{Captures, Regex};
+use serde::Deserialize;
+
+use crate::support::{Project, workspace};
+
+const CASES: &str = "xtask/tests/cases";
+const TOLERANCE: f64 = 1e-5;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    #[serde(skip)]
+    pub name: String,
+    pub outcome: Due,
+    needs_dxc: Option<String>,
+    #[serde(default)]
+    pub flags: Vec<String>,
+    mentions: Option<Mentions>,
+    #[serde(default)]
+    pub present: Vec<String>,
+    #[serde(default)]
+    pub absent: Vec<String>,
+    #[serde(default)]
+    pub prelude: String,
+    pub vertex: Option<String>,
+    #[serde(default, rename = "call")]
+    pub calls: Vec<Call>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Due {
+    Translates,
+    Refused,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Mentions {
+    Text(String),
+    Names(Vec<String>),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    #[serde(default)]
+    pub defines: String,
+    #[serde(default)]
+    pub uniforms: BTreeMap<String, Vec<f32>>,
+    #[serde(default)]
+    pub setup: String,
+    pub glsl: String,
+    pub value: Vec<f64>,
+}
+
+impl Case {
+    pub fn all() -> &'static [Case] {
+        let mut cases = Vec::new();
+        for entry in std::fs::read_dir(workspace().join(CASES)).unwrap() {
+            let folder = entry.unwrap().path();
+            if !folder.is_dir() {
+                continue;
+            }
+            let name = folder.file_name().unwrap().to_str().unwrap().to_owned();
+            let text = std::fs::read_to_string(folder.join("expect.toml")).unwrap();
+            let case: Case =
+                toml::from_str(&text).unwrap_or_else(|error| panic!("{name}: {error}"));
+            if case.outcome == Due::Refused {
+                assert!(case.calls.is_empty(), "{name}: a refused library has no calls");
+                assert!(case.mentions.is_some(), "{name}: a refusal must name its reason");
+            }
+            for call in &case.calls {
+                assert!((1..=4).contains(&call.value.len()), "{name}: give one to four values");
+            }
+            cases.push(Case { name, ..case });
+        }
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        cases.leak()
+    }
+
+    /// A scratch copy of the case's folder.
+    pub fn project(&self) -> Project {
+        Project::copy_of(&format!("{CASES}/{}", self.name))
+    }
+
+    /// Runs `shaderport glsl out` and checks how it ends. False if it was rightly refused.
+    pub fn translates(&self, project: &Project) -> Result<bool, Failed> {
+        let mut args = vec!["glsl", "out", "--entry", "lib.hlsl"];
+        args.extend(self.flags.iter().map(String::as_str));
+        let outcome = project.run(&args);
+        let said = Regex::new(r"(?m)^ *\d+ \|.*$").unwrap().replace_all(&outcome.said, "");
+
+        let newer_dxc = (self.needs_dxc.as_ref())
+            .filter(|needed| outcome.status == Some(1) && dxc_is_older(project, needed))
+            .map(|needed| Mentions::Text(format!("dxc {needed}")));
+        let is_refused = newer_dxc.is_some() || self.outcome == Due::Refused;
+        if outcome.status != Some(i32::from(is_refused)) {
+            return Err(format!("wrong exit status {:?}:\n{}", outcome.status, outcome.said).into());
+        }
+        if let Some(mentions) = newer_dxc.as_ref().or(self.mentions.as_ref())
+            && let Some(absent) = mentions.absent_from(&said)
+        {
+            return Err(format!("the output does not mention {absent}:\n{said}").into());
+        }
+        if is_refused && !said.contains("lib.hlsl:") {
+            return Err(format!("the refusal names no line of lib.hlsl:\n{said}").into());
+        }
+        if is_refused && project.path("out/lib.glsl").exists() {
+            return Err("a refused build wrote lib.glsl".into());
+        }
+        Ok(!is_refused)
+    }
+}
+
+fn dxc_is_older(project: &Project, needed: &str) -> bool {
+    let version = |text: &str| -> Vec<u32> {
+        text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).take(2).collect()
+    };
+    version(&project.run(&["tools", "dxc"]).exits(0).stdout) < version(needed)
+}
+
+impl Mentions {
+    fn absent_from(&self, said: &str) -> Option<&String> {
+        match self {
+            Mentions::Text(text) => (!said.contains(text)).then_some(text),
+            Mentions::Names(names) => {
+                names.iter().find(|name| model::source::words(said).all(|word| word != *name))
+            }
+        }
+    }
+}
+
+impl Call {
+    /// The same call with a uniform added to each literal, so that no compiler can fold it.
+    pub fn at_run_time(&self) -> Call {
+        // What stands in square brackets may be an array's length, which must stay constant.
+        let literal = Regex::new(
+            r"\[[^\]]*\]|\b(?:(?<float>\d+\.\d*(?:e[+-]?\d+)?|\d+e[+-]?\d+)|(?<uint>(?:0x[0-9a-fA-F]+|\d+)u)|(?<int>0x[0-9a-fA-F]+|\d+)|(?<bool>true|false)\b)",
+        )
+        .unwrap();
+        let unfold = |found: &Captures| match found {
+            _ if found.name("float").is_some() => format!("({} + shaderport_zero)", &found[0]),
+            _ if found.name("uint").is_some() => format!("({} + uint(shaderport_zero))", &found[0]),
+            _ if found.name("int").is_some() => format!("({} + int(shaderport_zero))", &found[0]),
+            _ if found.name("bool").is_some() => {
+                format!("({} != bool(shaderport_zero))", &found[0])
+            }
+            _ => found[0].to_owned(),
+        };
+        Call {
+            setup: literal.replace_all(&self.setup, unfold).into_owned(),
+            glsl: literal.replace_all(&self.glsl, unfold).into_owned(),
+            ..self.clone()
+        }
+    }
+
+    pub fn judge(&self, got: &[f32]) -> Result<(), Failed> {
+        let is_close = |(&got, &due): (&f32, &f64)| {
+            let got = f64::from(got);
+            got == due || (due.is_finite() && (got - due).abs() <= TOLERANCE * due.abs())
+        };
+        let got = &got[..self.value.len()];
+        match got.iter().zip(&self.value).all(is_close) {
+            true => Ok(()),
+            false => Err(format!("{} is {got:?}, not {:?}", self.glsl, self.value).into()),
+        }
+    }
+}

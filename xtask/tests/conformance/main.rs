@@ -1,0 +1,19 @@
+//! Runs the cases in `tests/cases`, whose README gives their format. Each is a test of its own.
+
+mod case;
+mod glsl;
+#[allow(dead_code, reason = "the other test binary uses the rest")]
+#[path = "../it/support.rs"]
+mod support;
+
+use libtest_mimic::{Arguments, Trial};
+
+use case::Case;
+
+fn main() {
+    let mut trials = Vec::new();
+    for case in Case::all() {
+        trials.push(Trial::test(format!("glsl::{}", case.name), move || glsl::check(case)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
