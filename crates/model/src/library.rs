@@ -1,10 +1,13 @@
 //! A translated library, with its final names. [`Library`] is `registry.json`.
 
+mod uniform;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Direction, Type};
+pub use uniform::{Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.
 pub const FORMAT: u32 = 1;
@@ -23,6 +26,9 @@ pub struct Library {
     pub capacities: Vec<Capacity>,
     pub structs: Vec<Struct>,
     pub constants: Vec<Constant>,
+    /// Those that a translated function uses, in source order.
+    #[serde(default)]
+    pub uniforms: Vec<Uniform>,
     /// Every function in the source, in source order. A template has one entry for each instance.
     pub functions: Vec<Function>,
 }
@@ -39,6 +45,11 @@ impl Library {
 
     pub fn struct_named(&self, glsl_name: &str) -> Option<&Struct> {
         self.structs.iter().find(|item| item.glsl_name == glsl_name)
+    }
+
+    /// The uniforms that a function reads, itself or through its callees.
+    pub fn uniforms_of<'l>(&'l self, function: &'l Function) -> impl Iterator<Item = &'l Uniform> {
+        self.uniforms.iter().filter(|uniform| function.uniforms.contains(&uniform.glsl_name))
     }
 
     /// The named parts and all that they depend on, in the order in which to include them.
@@ -156,6 +167,12 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     /// The `glsl_signature` of each library function that this one calls.
     pub callees: Vec<String>,
+    /// The `glsl_name` of each uniform that it reads, itself or through its callees.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uniforms: Vec<String>,
+    /// It is only a prototype, and the consumer supplies its body.
+    #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extern: bool,
     pub effects: Effects,
 }
 
@@ -174,6 +191,9 @@ pub struct Parameter {
     /// The HLSL default argument. The GLSL has a further overload that ends before this parameter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
+    /// The textures and samplers inside a struct. Each is a further parameter, right after this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resources: Vec<Resource>,
 }
 
 /// What a function does besides computing from its arguments, itself or through its callees.

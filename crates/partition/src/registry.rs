@@ -78,6 +78,7 @@ pub fn describe(
         capacities: registry.capacities(),
         structs: declarations.iter().filter_map(|(key, ..)| registry.structure(key)).collect(),
         constants: registry.constants(),
+        uniforms: Vec::new(),
         functions,
     };
     let mut refusals: Vec<(ItemId, Refusal)> = program.failed.values().cloned().collect();
@@ -356,6 +357,7 @@ impl<'r> Registry<'r, '_> {
                 glsl_name: kept.map(|kept| kept.0.name.clone()),
                 ty: kept.map(|kept| kept.0.ty.clone()),
                 default: parameter.default.clone().filter(|_| index + omissible >= all.len()),
+                resources: Vec::new(),
             }
         };
         let spell = |parameter: &source::Parameter| {
@@ -407,6 +409,8 @@ impl<'r> Registry<'r, '_> {
             return_type: named.map(|named| named.result.clone()),
             parameters: all.iter().enumerate().map(parameter).collect(),
             callees,
+            uniforms: Vec::new(),
+            is_extern: false,
             effects: routine.map(|routine| routine.effects).unwrap_or_default(),
         }
     }

@@ -1,0 +1,58 @@
+//! What the host supplies to a library, as `registry.json` lists it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Type;
+
+/// A global without `static`, a member of a `cbuffer`, a `ConstantBuffer<T>` or a global texture.
+///
+/// One HLSL global can have several entries: one for each texture inside a struct, and in GLSL one
+/// for each sampler through which a texture is read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Uniform {
+    /// Qualified, and for a texture inside a struct followed by its members: `sky::clouds.image`.
+    pub hlsl_name: String,
+    pub glsl_name: String,
+    pub part: String,
+    pub file: String,
+    pub line: u32,
+    /// Of the global, as it is declared: `half3`, `ConstantBuffer<Light>`, `Texture2D<float>`, `sampler2D`.
+    pub hlsl_type: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// The `cbuffer` that it is a member of. A `ConstantBuffer<T>` is its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cbuffer: Option<String>,
+    /// The components of its initialiser, in HLSL's order, with 0 and 1 for booleans. Nothing sets
+    /// them: as in Direct3D, that is left to the host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<Vec<f64>>,
+    /// The sampler through which this texture is read. None where it is only loaded from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sampler: Option<Sampler>,
+    /// The consumer declares it.
+    #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extern: bool,
+    pub comment: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampler {
+    /// Written as [`Uniform::hlsl_name`] is. A `sampler2D` is its own sampler.
+    pub hlsl_name: String,
+    /// What the source says of it, such as `AddressU` = `Clamp`. The host applies that.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub state: BTreeMap<String, String>,
+}
+
+/// A texture or sampler that a struct parameter holds in HLSL.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resource {
+    /// The members that lead to it, such as `layer.image`.
+    pub hlsl_path: String,
+    pub glsl_name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+}
