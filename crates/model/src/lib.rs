@@ -12,5 +12,5 @@ pub mod source;
 mod types;
 
 pub use intrinsics::is_intrinsic;
-pub use refusal::Refusal;
+pub use refusal::{Refusal, RefusalKind};
 pub use types::{Direction, Length, Scalar, Type};

@@ -1,26 +1,57 @@
 //! Why something is not translated.
 
-use crate::source::Position;
+use crate::source::{ItemId, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
+    pub kind: RefusalKind,
     pub message: String,
     pub at: Position,
-    /// The word to point at, where the source line has it.
+    /// The byte of the line at which the fault starts, counted from 1, where that is known.
+    pub column: Option<u32>,
+    /// The word to point at, where the source line has it. Without a column, its first use is meant.
     pub word: String,
     /// What the user can do.
     pub help: Option<String>,
 }
 
+/// What code may branch on. The message is for people only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalKind {
+    /// It has no translation, for a cause that has no kind of its own.
+    Unsupported,
+    /// It is larger or deeper than a documented limit.
+    Limit,
+    Recursion,
+    /// It is sound itself, but uses that item, which is not translated.
+    Uses(ItemId),
+}
+
 impl Refusal {
     pub fn new(message: impl Into<String>, at: Position, word: impl Into<String>) -> Refusal {
-        Refusal { message: message.into(), at, word: word.into(), help: None }
+        Refusal {
+            kind: RefusalKind::Unsupported,
+            message: message.into(),
+            at,
+            column: None,
+            word: word.into(),
+            help: None,
+        }
+    }
+
+    pub fn with_kind(self, kind: RefusalKind) -> Refusal {
+        Refusal { kind, ..self }
+    }
+
+    pub fn with_column(self, column: u32) -> Refusal {
+        Refusal { column: Some(column), ..self }
     }
 
     /// dxc finds recursion within one shard, and the link step across shards.
     pub fn with_recursion_help(self) -> Refusal {
-        self.with_help("neither HLSL nor GLSL allows recursive functions: write a loop")
+        self.with_kind(RefusalKind::Recursion)
+            .with_help("no shading language allows recursive functions: write a loop")
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Refusal {

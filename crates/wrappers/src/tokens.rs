@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use logos::Logos;
-use model::Refusal;
 use model::source::Position;
+use model::{Refusal, RefusalKind};
 
 /// How deep brackets may nest. dxc's own parser gives up at 256.
 const NESTING_LIMIT: usize = 200;
@@ -96,7 +96,7 @@ impl<'a> Preprocessed<'a> {
             let opener = match token.text {
                 "(" | "[" | "{" if open.len() == NESTING_LIMIT => {
                     let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
-                    return Err(Refusal::new(message, token.at, ""));
+                    return Err(Refusal::new(message, token.at, "").with_kind(RefusalKind::Limit));
                 }
                 "(" | "[" | "{" => {
                     open.push(index);

@@ -13,6 +13,7 @@ mod trace;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use model::RefusalKind;
 use model::library::{SourceDigest, Translation};
 use serde::{Deserialize, Serialize};
 use wrappers::Scan;
@@ -109,7 +110,7 @@ impl Job<'_> {
                 Ok(scan) => scan,
                 Err(refusal) => {
                     // dxc explains a syntax error better, but past a limit it should not be run at all.
-                    if !refusal.message.contains("limit") {
+                    if refusal.kind != RefusalKind::Limit {
                         self.check_syntax()?;
                     }
                     return Err(self.refuse(&files, [&refusal]));
