@@ -90,12 +90,22 @@ pub struct Part {
     pub files: Vec<PathBuf>,
     #[serde(default)]
     pub needs: Vec<String>,
-    /// Where `glsl --bless` writes this part.
+    /// Where `--bless` writes this part.
     pub committed: Option<PathBuf>,
     /// Text for the comment at the top of the part.
     pub banner: Option<String>,
     /// An SPDX expression, where it differs from the package's.
     pub license: Option<String>,
+}
+
+impl Part {
+    /// One path serves both languages: the WGSL ends in `.wgsl`, and the GLSL does not.
+    pub fn committed_path(&self, language: Language) -> Option<PathBuf> {
+        let path = self.committed.as_ref()?;
+        let names_wgsl = path.extension().is_some_and(|ending| ending == "wgsl");
+        let is_meant = names_wgsl == (language == Language::Wgsl);
+        Some(if is_meant { path.clone() } else { path.with_extension(language.extension()) })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -164,6 +174,16 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// The targets that the package declares.
+    #[allow(dead_code, reason = "the commands that cover every target are to use it")]
+    pub fn languages(&self) -> Vec<Language> {
+        let is_declared = |&language: &Language| {
+            self.targets.contains(&language)
+                || self.targets.is_empty() && language == Language::Glsl
+        };
+        [Language::Glsl, Language::Wgsl].into_iter().filter(is_declared).collect()
+    }
+
     /// What the archives and the page say about the library.
     pub fn about(&self) -> publish::About {
         let Manifest { name, version, description, license, .. } = self.clone();
@@ -200,10 +220,11 @@ impl Manifest {
                 if let Some(file) = part.files.iter().find(|file| earlier.files.contains(file)) {
                     return Err(format!("{both} both own {}", file.display()));
                 }
-                if part.committed.is_some()
-                    && earlier.committed.as_deref().map(plain)
-                        == part.committed.as_deref().map(plain)
-                {
+                let shares_file = |language| {
+                    let file = |part: &Part| part.committed_path(language).as_deref().map(plain);
+                    part.committed.is_some() && file(earlier) == file(part)
+                };
+                if self.languages().into_iter().any(shares_file) {
                     return Err(format!("{both} are committed to the same file"));
                 }
             }

@@ -10,6 +10,22 @@ pub enum Language {
     Wgsl,
 }
 
+impl Language {
+    /// The ending of its files, which is also the command that writes them.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Language::Glsl => "glsl",
+            Language::Wgsl => "wgsl",
+        }
+    }
+}
+
+impl std::fmt::Display for Language {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.extension().to_uppercase())
+    }
+}
+
 /// What becomes of a macro that stands for a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

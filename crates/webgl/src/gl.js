@@ -201,14 +201,13 @@ function bindRamp(target, kind) {
  * @returns {string} Four words for each pixel, in base64.
  */
 function drawPixels(input, pixels, row) {
-  const text = atob(input);
-  const rows = Math.ceil(text.length / 4 / row);
-  const bytes = new Uint8Array(rows * row * 4);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const given = decodeWords(input);
+  const rows = Math.ceil(given.length / row);
+  const words = new Uint32Array(rows * row);
+  words.set(given);
   gl.bindTexture(gl.TEXTURE_2D, inputTexture);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-  const words = new Uint32Array(bytes.buffer);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32UI, row, rows, 0, gl.RED_INTEGER, gl.UNSIGNED_INT, words);
 
   // Whole 2 by 2 blocks, so that derivatives have neighbours and no pixel lies outside the target.
@@ -220,11 +219,5 @@ function drawPixels(input, pixels, row) {
   const output = new Uint32Array(width * height * 4);
   gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, output);
   checkContext();
-
-  const wanted = new Uint8Array(output.buffer, 0, pixels * 16);
-  let binary = "";
-  for (let at = 0; at < wanted.length; at += 8192) {
-    binary += Reflect.apply(String.fromCharCode, null, wanted.subarray(at, at + 8192));
-  }
-  return btoa(binary);
+  return encodeWords(output.subarray(0, pixels * 4));
 }

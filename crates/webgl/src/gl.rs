@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::browser::decode;
-use crate::{Browser, Error};
+use crate::Error;
+use crate::tab::{Tab, encode};
 
 /// What a consumer writes before it includes a library.
 pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
@@ -37,25 +36,23 @@ pub struct Expression<'a> {
     pub glsl: &'a str,
 }
 
-/// After a time-out or a crash, the next call starts a new browser.
 pub struct Gl {
-    browser: Option<Browser>,
-    limit: Option<Duration>,
+    tab: Tab,
 }
 
 impl Gl {
     pub fn start() -> Result<Gl, Error> {
-        Ok(Gl { browser: Some(launch()?), limit: None })
+        Ok(Gl { tab: Tab::start("WebGL 2", include_str!("gl.js"))? })
     }
 
     /// How long each later call may take.
     pub fn set_limit(&mut self, limit: Duration) {
-        self.limit = Some(limit);
+        self.tab.limit = Some(limit);
     }
 
     /// Compiles a whole shader, from its `#version` line on.
     pub fn compile(&mut self, stage: Stage, source: &str) -> Result<Result<(), Log>, Error> {
-        self.call("compileOnly", json!([stage == Stage::Vertex, source])).map(log)
+        self.tab.compile("compileOnly", json!([stage == Stage::Vertex, source]))
     }
 
     /// The expression's value, padded with zeros. Where it discards, every component is zero.
@@ -89,7 +86,7 @@ impl Gl {
             return Ok(Err(log));
         }
         for (name, numbers) in uniforms {
-            self.call("setUniform", json!([name, numbers]))?;
+            self.tab.call("setUniform", json!([name, numbers]))?;
         }
         let words = self.run(&[0], 1)?;
         Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
@@ -97,37 +94,13 @@ impl Gl {
 
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
     pub fn load(&mut self, fragment: &str) -> Result<Result<(), Log>, Error> {
-        self.call("loadFragment", json!([fragment])).map(log)
+        self.tab.compile("loadFragment", json!([fragment]))
     }
 
     /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.
     ///
     /// The shader's `usampler2D` holds `input`, one word a texel, in rows of [`ROW`].
     pub fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
-        let input = BASE64_STANDARD.encode(bytemuck::cast_slice(input));
-        let bytes = decode(&self.call("drawPixels", json!([input, pixels, ROW]))?)?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        self.tab.words("drawPixels", json!([encode(input), pixels, ROW]))
     }
-
-    fn call(&mut self, function: &str, arguments: Value) -> Result<Value, Error> {
-        let mut browser = self.browser.take().map_or_else(launch, Ok)?;
-        if let Some(limit) = self.limit {
-            browser.set_limit(limit);
-        }
-        let value = browser.evaluate(&format!("{function}(...{arguments})"))?;
-        self.browser = Some(browser);
-        Ok(value)
-    }
-}
-
-fn launch() -> Result<Browser, Error> {
-    let mut browser = Browser::launch()?;
-    browser.evaluate(include_str!("gl.js")).map_err(|error| {
-        Error::Unavailable(format!("the browser has no working WebGL 2 ({error})"))
-    })?;
-    Ok(browser)
-}
-
-fn log(answer: Value) -> Result<(), Log> {
-    answer.as_str().map_or(Ok(()), |log| Err(log.trim_end_matches(['\0', '\n']).to_owned()))
 }

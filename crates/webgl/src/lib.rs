@@ -1,10 +1,13 @@
-//! Compiles and runs GLSL in headless Chromium's WebGL 2, on SwiftShader.
+//! Compiles and runs shaders in headless Chromium, on SwiftShader.
 //!
-//! [`Gl`] takes shaders. [`Browser`] is the tab underneath it, and can show any local page.
+//! [`Gl`] takes GLSL, and [`gpu::Gpu`] takes WGSL. [`Browser`] is the tab underneath them, and can
+//! show any local page.
 
 mod browser;
 mod devtools;
 mod gl;
+pub mod gpu;
+mod tab;
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use webgl::gpu::{self, Binding, Gpu, Resource, Sampler, Shape, Texel, Texture};
 use webgl::{Browser, Error, Expression, Gl, PRECISION, ROW, Stage};
 
 use crate::support::Project;
@@ -39,6 +40,63 @@ fn shaders_compile_and_run() {
     let input: Vec<u32> = (0..2 * ROW as u32 + 5).collect();
     let doubled: Vec<u32> = input.iter().flat_map(|word| [2 * word; 4]).collect();
     assert_eq!(gl.run(&input, input.len()).unwrap(), doubled);
+}
+
+#[test]
+fn wgsl_compiles_and_runs() {
+    let mut gpu = Gpu::start().unwrap();
+    assert_eq!(gpu.compile("// é\nfn f() {}").unwrap(), Ok(()));
+    assert!(gpu.compile("\nfn f() { g(); }").unwrap().unwrap_err().starts_with("2:10: error"));
+
+    let doubling = format!(
+        "{} words: array<u32>;
+         @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4u {{
+             return vec4(2 * words[u32(at.y) * {ROW} + u32(at.x)]);
+         }}",
+        gpu::INPUT
+    );
+    gpu.load(&doubling, &[]).unwrap().unwrap();
+    let input: Vec<u32> = (0..2 * ROW as u32 + 5).collect();
+    let doubled: Vec<u32> = input.iter().flat_map(|word| [2 * word; 4]).collect();
+    assert_eq!(gpu.run(&input, input.len()).unwrap(), doubled);
+}
+
+#[test]
+fn wgsl_reads_what_is_bound() {
+    let counting = |from: u16, count: u16| (from..from + count).map(|n| f32::from(n).to_bits());
+    let eighths = (0..8u8).map(|n| (f32::from(n) / 8.0).to_bits()).collect();
+    let levels = vec![counting(0, 16).collect(), counting(100, 4).collect()];
+    let resources = [
+        Resource::Uniforms(counting(5, 4).collect()),
+        Resource::Texture(Texture {
+            shape: Shape::Flat,
+            texel: Texel::Float,
+            size: [2, 2, 1],
+            levels,
+        }),
+        Resource::Sampler(Sampler { is_linear: true, ..Sampler::default() }),
+        Resource::Texture(Texture {
+            shape: Shape::Layers,
+            texel: Texel::Depth,
+            size: [2, 2, 2],
+            levels: vec![eighths],
+        }),
+    ];
+    let bindings: Vec<Binding> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| Binding { group: 2, binding, resource })
+        .collect();
+    let library = "@group(2) @binding(0) var<uniform> numbers: vec4f;
+                   @group(2) @binding(1) var image: texture_2d<f32>;
+                   @group(2) @binding(2) var linear: sampler;
+                   @group(2) @binding(3) var depths: texture_depth_2d_array;";
+    let all = "vec4(numbers.y, textureSample(image, linear, vec2(0.5)).x,
+                    textureLoad(image, vec2(0), 1).z, textureLoad(depths, vec2(1, 0), 1, 0))";
+    let mut gpu = Gpu::start().unwrap();
+    assert_eq!(gpu.evaluate(library, "", all, &bindings).unwrap(), Ok([6.0, 6.0, 102.0, 0.625]));
+    gpu.set_uniforms(2, 0, &[0, 77]).unwrap();
+    assert_eq!(gpu.run(&[0], 1).unwrap()[0], 77);
+    assert!(gpu.evaluate(library, "", all, &bindings[1..]).unwrap().is_err());
 }
 
 #[test]

@@ -1,0 +1,160 @@
+//! Shaders on a WebGPU device, whose compiler is Tint. `gpu.js` is the other half.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::tab::{Tab, encode};
+use crate::{Error, Log, ROW};
+
+/// What stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
+/// last binding that WebGPU allows, so that it meets none of a library's.
+pub const INPUT: &str = "@group(0) @binding(999) var<storage>";
+
+/// Something that a module declares at a binding. It need not use it.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub group: u32,
+    pub binding: u32,
+    pub resource: Resource,
+}
+
+#[derive(Clone, Debug)]
+pub enum Resource {
+    /// The contents of a uniform buffer.
+    Uniforms(Vec<u32>),
+    Texture(Texture),
+    Sampler(Sampler),
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub shape: Shape,
+    pub texel: Texel,
+    /// The first level's width, height, and number of slices, layers or faces.
+    pub size: [u32; 3],
+    /// Each level's texels, x running fastest: four words each, or one for a depth.
+    pub levels: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Flat,
+    Layers,
+    Volume,
+    Cube,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texel {
+    Float,
+    Int,
+    Uint,
+    Depth,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sampler {
+    /// It blends texels and levels, where otherwise it takes the nearest.
+    pub is_linear: bool,
+    /// It clamps coordinates, which otherwise repeat.
+    pub clamps: bool,
+    /// It is a comparison, which passes where the reference is at most the depth.
+    pub compares: bool,
+}
+
+pub struct Gpu {
+    tab: Tab,
+}
+
+impl Gpu {
+    pub fn start() -> Result<Gpu, Error> {
+        Ok(Gpu { tab: Tab::start("WebGPU", include_str!("gpu.js"))? })
+    }
+
+    /// How long each later call may take.
+    pub fn set_limit(&mut self, limit: Duration) {
+        self.tab.limit = Some(limit);
+    }
+
+    /// Compiles a module, which needs no entry point.
+    pub fn compile(&mut self, source: &str) -> Result<Result<(), Log>, Error> {
+        self.tab.compile("compileModule", json!([source]))
+    }
+
+    /// The value of a `vec4f` expression in a fragment shader, after the statements of `setup`.
+    /// Where it discards, every component is zero.
+    ///
+    /// `shaderport_zero` is 0.0: adding it keeps the compiler from folding an argument.
+    pub fn evaluate(
+        &mut self,
+        library: &str,
+        setup: &str,
+        expression: &str,
+        bindings: &[Binding],
+    ) -> Result<Result<[f32; 4], Log>, Error> {
+        let source = format!(
+            "{library}
+             {INPUT} shaderport_input: array<f32>;
+             @fragment fn shaderport_main() -> @location(0) vec4u {{
+                 let shaderport_zero = shaderport_input[0];
+                 {setup}
+                 let shaderport_value: vec4f = {expression};
+                 return bitcast<vec4u>(shaderport_value);
+             }}"
+        );
+        if let Err(log) = self.load(&source, bindings)? {
+            return Ok(Err(log));
+        }
+        let words = self.run(&[0], 1)?;
+        Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
+    }
+
+    /// Makes a module with one `@fragment` function, which returns a `vec4u`, the one that
+    /// [`Gpu::run`] runs.
+    pub fn load(&mut self, source: &str, bindings: &[Binding]) -> Result<Result<(), Log>, Error> {
+        let bindings: Vec<Value> = bindings.iter().map(describe).collect();
+        self.tab.compile("loadModule", json!([source, bindings]))
+    }
+
+    /// Replaces the contents of one of the loaded module's uniform buffers with as many words.
+    pub fn set_uniforms(&mut self, group: u32, binding: u32, words: &[u32]) -> Result<(), Error> {
+        self.tab.call("writeUniforms", json!([group, binding, encode(words)])).map(drop)
+    }
+
+    /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.
+    ///
+    /// The array that the module declares with [`INPUT`] holds `input`.
+    pub fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
+        self.tab.words("shadePixels", json!([encode(input), pixels, ROW]))
+    }
+}
+
+/// The `Binding` of `gpu.js`.
+fn describe(Binding { group, binding, resource }: &Binding) -> Value {
+    let mut described = match resource {
+        Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),
+        Resource::Texture(Texture { shape, texel, size, levels }) => {
+            let shape = match shape {
+                Shape::Flat => "2d",
+                Shape::Layers => "2d-array",
+                Shape::Volume => "3d",
+                Shape::Cube => "cube",
+            };
+            let texel = match texel {
+                Texel::Float => "float",
+                Texel::Int => "sint",
+                Texel::Uint => "uint",
+                Texel::Depth => "depth",
+            };
+            let levels: Vec<String> = levels.iter().map(|level| encode(level)).collect();
+            json!({ "texture": { "shape": shape, "texel": texel, "size": size, "levels": levels } })
+        }
+        Resource::Sampler(Sampler { is_linear, clamps, compares }) => {
+            json!({ "sampler": { "isLinear": is_linear, "clamps": clamps, "compares": compares } })
+        }
+    };
+    described["group"] = json!(group);
+    described["binding"] = json!(binding);
+    described
+}

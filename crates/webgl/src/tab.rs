@@ -1,0 +1,66 @@
+//! A tab that holds one graphics API's script, and calls its functions.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
+
+use crate::{Browser, Error, Log};
+
+/// After a time-out or a crash, the next call starts a new browser.
+pub(crate) struct Tab {
+    /// How a message calls the API.
+    api: &'static str,
+    script: &'static str,
+    browser: Option<Browser>,
+    pub limit: Option<Duration>,
+}
+
+impl Tab {
+    pub fn start(api: &'static str, script: &'static str) -> Result<Tab, Error> {
+        let mut tab = Tab { api, script, browser: None, limit: None };
+        tab.browser = Some(tab.launch()?);
+        Ok(tab)
+    }
+
+    pub fn call(&mut self, function: &str, arguments: Value) -> Result<Value, Error> {
+        let mut browser = self.browser.take().map_or_else(|| self.launch(), Ok)?;
+        if let Some(limit) = self.limit {
+            browser.set_limit(limit);
+        }
+        let value = browser.evaluate(&format!("{function}(...{arguments})"))?;
+        self.browser = Some(browser);
+        Ok(value)
+    }
+
+    /// Calls a function that answers with a compiler's log, or with null if all is well.
+    pub fn compile(&mut self, function: &str, arguments: Value) -> Result<Result<(), Log>, Error> {
+        let answer = self.call(function, arguments)?;
+        Ok(answer.as_str().map_or(Ok(()), |log| Err(log.trim_end_matches(['\0', '\n']).to_owned())))
+    }
+
+    /// Calls a function that answers with `encodeWords`.
+    pub fn words(&mut self, function: &str, arguments: Value) -> Result<Vec<u32>, Error> {
+        let bytes = crate::browser::decode(&self.call(function, arguments)?)?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
+
+    fn launch(&self) -> Result<Browser, Error> {
+        let mut browser = Browser::launch()?;
+        // `about:blank` is not a secure context, and so has no WebGPU.
+        let folder = process::Scratch::new()?;
+        let page = folder.path().join("blank.html");
+        std::fs::write(&page, "<!doctype html>")?;
+        browser.open(&page)?;
+        browser.evaluate(include_str!("words.js"))?;
+        browser.evaluate(self.script).map_err(|error| {
+            Error::Unavailable(format!("the browser has no working {} ({error})", self.api))
+        })?;
+        Ok(browser)
+    }
+}
+
+/// What `decodeWords` takes.
+pub(crate) fn encode(words: &[u32]) -> String {
+    BASE64_STANDARD.encode(bytemuck::cast_slice(words))
+}

@@ -1,0 +1,34 @@
+//! Has naga parse and validate a module.
+
+use std::error::Error;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+/// naga's first error.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{line}: {message}")]
+pub struct Rejection {
+    /// Counted from 1, and 0 where naga names no place.
+    pub line: usize,
+    pub message: String,
+}
+
+/// Accepts only what WebGPU's core offers.
+pub fn check(module: &str) -> Result<(naga::Module, ModuleInfo), Rejection> {
+    let line = |at: Option<naga::SourceLocation>| at.map_or(0, |at| at.line_number as usize);
+    let parsed = naga::front::wgsl::parse_str(module).map_err(|error| Rejection {
+        line: line(error.location(module)),
+        message: error.message().to_owned(),
+    })?;
+    // `pack2x16float` is in the core, although naga counts it as a capability.
+    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    match Validator::new(ValidationFlags::all(), capabilities).validate(&parsed) {
+        Ok(info) => Ok((parsed, info)),
+        Err(error) => {
+            let outermost: &dyn Error = error.as_inner();
+            let causes = std::iter::successors(Some(outermost), |&error| error.source());
+            let causes: Vec<String> = causes.map(ToString::to_string).collect();
+            Err(Rejection { line: line(error.location(module)), message: causes.join(": ") })
+        }
+    }
+}

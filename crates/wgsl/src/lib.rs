@@ -1,0 +1,5 @@
+//! The WGSL target.
+
+mod check;
+
+pub use check::{Rejection, check};
