@@ -29,7 +29,7 @@ pub enum Error {
 /// Finds a tool, after installing it if need be.
 pub fn ensure(settings: &Settings, tool: Tool) -> Result<Program, Error> {
     match settings.source {
-        Some(Source::System) => system::find(settings, tool),
+        Some(Source::System) if tool != Tool::DxilToSpirv => system::find(settings, tool),
         _ => cache::find_or_install(settings, tool),
     }
     .map_err(Error::Tool)

@@ -70,8 +70,8 @@ impl Pins {
         if tool == Tool::Dxc {
             pins.reverse();
         }
-        // The registry is where TypeScript's makers release it.
-        let chosen = chosen.filter(|_| tool != Tool::Tsc);
+        // These have one source.
+        let chosen = chosen.filter(|_| !matches!(tool, Tool::Tsc | Tool::DxilToSpirv));
         pins.into_iter()
             .filter(|(source, _)| chosen.is_none_or(|chosen| chosen == *source))
             .filter_map(|(source, pin)| Some((source, pin.as_ref()?)))
@@ -86,7 +86,7 @@ impl Pin {
             Recipe::Archive(recipe) => recipe.sha256.clone(),
             Recipe::Cmake(recipe) => recipe.identity(),
             Recipe::Conda(recipe) => recipe.sha256.clone(),
-            Recipe::Crate(recipe) => recipe.sha256.clone(),
+            Recipe::Crate(recipe) => recipe.identity(),
             Recipe::Npm(recipe) => recipe.sha256.clone(),
             Recipe::Wheel(recipe) => recipe.sha256.clone(),
         };

@@ -8,6 +8,8 @@ pub enum Tool {
     SpirvAs,
     SpirvCross,
     Glslang,
+    /// Lets `verify` run DXIL. Its `main` is ours, so it is always built here.
+    DxilToSpirv,
     /// Checks the project's workflow.
     Actionlint,
     /// Checks the project's JavaScript.
@@ -27,6 +29,7 @@ impl Tool {
             Tool::SpirvAs => "spirv-as",
             Tool::SpirvCross => "spirv-cross",
             Tool::Glslang => "glslang",
+            Tool::DxilToSpirv => "dxil-to-spirv",
             Tool::Actionlint => "actionlint",
             Tool::Tsc => "tsc",
         }
@@ -36,6 +39,7 @@ impl Tool {
     pub(crate) fn package(self) -> &'static str {
         match self {
             Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => "spirv-tools",
+            Tool::DxilToSpirv => "dxil-spirv",
             Tool::Tsc => "typescript",
             _ => self.name(),
         }
@@ -43,7 +47,8 @@ impl Tool {
 
     /// Every tool of its package.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Tool> {
-        let all = Tool::FOR_SHADERS.into_iter().chain([Tool::Actionlint, Tool::Tsc]);
+        let others = [Tool::DxilToSpirv, Tool::Actionlint, Tool::Tsc];
+        let all = Tool::FOR_SHADERS.into_iter().chain(others);
         all.filter(move |tool| tool.package() == self.package())
     }
 
@@ -59,7 +64,7 @@ impl Tool {
             Tool::Glslang => Some([11, 0]),
             Tool::Actionlint => Some([1, 7]),
             Tool::Tsc => Some([5, 0]),
-            Tool::SpirvCross => None,
+            Tool::SpirvCross | Tool::DxilToSpirv => None,
         }
     }
 }
