@@ -23,6 +23,18 @@ pub struct File {
     pub header: Vec<String>,
     /// How many items come before the point where the file is included.
     pub included_at: ItemId,
+    pub origin: Origin,
+}
+
+/// Whose a file is. Of all but the library's own, only what the library uses comes out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Library,
+    /// The prelude, or a file that it includes.
+    Prelude,
+    /// Declarations of ours, such as an engine's. No file on disk has them.
+    BuiltIn,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

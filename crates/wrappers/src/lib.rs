@@ -7,9 +7,11 @@ mod capacity;
 mod comments;
 mod constants;
 mod declarations;
+mod encoding;
 mod explain;
 mod hazards;
 mod heads;
+mod host;
 mod macros;
 mod operations;
 mod overrides;
@@ -25,8 +27,10 @@ use std::collections::{HashMap, HashSet};
 use model::Refusal;
 use model::source::{File, ItemId, Kind, Source, Storage};
 
+pub use encoding::{decode, swallowing_comment};
+pub use host::without_unused;
 pub use shard::{Shard, ShardOptions, Unit};
-pub use tokens::{Preprocessed, file_spellings};
+pub use tokens::{Preprocessed, line_marker, marker_for};
 
 use syntax::{Chunk, Syntax};
 use tokens::Tokens;

@@ -42,7 +42,7 @@ pub struct Preprocessed<'a> {
 
 impl<'a> Preprocessed<'a> {
     /// `identify` gives one name for all the ways in which line markers spell one file, with an
-    /// empty spelling for the entry. It gives none where a `#line` of the user's names no real file.
+    /// empty spelling for the entry. With none, the file stays the same.
     pub fn new(
         text: &'a str,
         mut identify: impl FnMut(&str) -> Option<String>,
@@ -54,8 +54,8 @@ impl<'a> Preprocessed<'a> {
         let mut at = Position { file: 0, line: 1 };
         for line in text.trim_end_matches('\0').lines() {
             if let Some((number, spelling)) = line_marker(line) {
-                let file = spellings.entry(spelling).or_insert_with(|| {
-                    identify(&unescape(spelling)).map(|name| this.file_index(name))
+                let file = spellings.entry(spelling).or_insert_with_key(|spelling| {
+                    identify(spelling).map(|name| this.file_index(name))
                 });
                 at.file = file.unwrap_or(at.file);
                 at.line = number;
@@ -127,20 +127,16 @@ impl<'a> Preprocessed<'a> {
     }
 }
 
-/// The files that preprocessed text names, each once for each spelling, after an empty one for the entry.
-pub fn file_spellings(text: &str) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
-    let spellings = text.lines().filter_map(line_marker).map(|(_, spelling)| spelling);
-    [""].into_iter()
-        .chain(spellings)
-        .filter(|spelling| seen.insert(*spelling))
-        .map(unescape)
-        .collect()
+/// The number and the file's name in a line of preprocessed text that says where the next comes from.
+pub fn line_marker(line: &str) -> Option<(u32, String)> {
+    let (number, name) = line.strip_prefix("#line ")?.split_once(" \"")?;
+    Some((number.parse().ok()?, unescape(name.rsplit_once('"')?.0)))
 }
 
-fn line_marker(line: &str) -> Option<(u32, &str)> {
-    let (number, name) = line.strip_prefix("#line ")?.split_once(" \"")?;
-    Some((number.parse().ok()?, name.rsplit_once('"')?.0))
+/// The line that [`line_marker`] reads.
+pub fn marker_for(file: &str, line: u32) -> String {
+    let name = file.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\012");
+    format!("#line {line} \"{name}\"\n")
 }
 
 /// dxc writes a file's name as a C string, with bytes beyond ASCII in octal.

@@ -82,13 +82,15 @@ impl Job<'_> {
             .collect();
         // A file's own entry outranks that of a folder around it.
         let owner = |file: &model::source::File| {
-            let path = root.join(&file.name).canonicalize().ok()?;
+            let path = root.join(&file.name).canonicalize().unwrap_or_default();
             let claim = claims
                 .iter()
                 .filter(|(claimed, _)| path.starts_with(claimed))
                 .max_by_key(|(claimed, _)| claimed.components().count());
+            // Unless a part claims them, the host's declarations go where all parts can follow.
             claim
                 .map(|claim| claim.1)
+                .or((file.origin != model::source::Origin::Library).then_some(0))
                 .or_else(|| manifest.parts.iter().position(|part| part.files.is_empty()))
         };
         partition::Options {

@@ -4,8 +4,8 @@ mod cache;
 mod diagnostics;
 mod link;
 mod outline;
+mod reading;
 mod shards;
-mod snapshot;
 mod source;
 mod stages;
 mod trace;
@@ -15,10 +15,11 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use model::RefusalKind;
 use model::library::{SourceDigest, Translation};
+use model::source::Origin;
 use serde::{Deserialize, Serialize};
 use wrappers::Scan;
 
-pub use source::read_text;
+pub use reading::{Reading, read_text};
 pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 pub use trace::Trace;
 
@@ -70,6 +71,22 @@ pub fn traced(
     options: &Options,
     trace: &Trace,
 ) -> Result<Built> {
+    with_job(context, package, options, trace, |job| job.run())
+}
+
+/// The library as the build reads it, with every macro expanded: HLSL that dxc can compile alone.
+#[expect(dead_code)]
+pub fn read(context: &Context, package: &Package) -> Result<Reading> {
+    with_job(context, package, &Options::default(), &Trace::default(), |job| job.reader().read(&[]))
+}
+
+fn with_job<T: Send>(
+    context: &Context,
+    package: &Package,
+    options: &Options,
+    trace: &Trace,
+    work: impl FnOnce(&Job) -> Result<T> + Send,
+) -> Result<T> {
     let tools = Tools::ensure(context, &TOOLS)?;
     let scratch = process::Scratch::new()?;
     if context.keep_temps {
@@ -78,9 +95,9 @@ pub fn traced(
     let cache = Cache::open(context, &tools)?;
     let job = Job { package, options, tools: &tools, cache: &cache, folder: scratch.path(), trace };
     // On a worker, for its large stack.
-    let built = rayon::scope(|_| job.run());
+    let result = rayon::scope(|_| work(&job));
     cache.trim();
-    built
+    result
 }
 
 /// What every step of one build works with.
@@ -96,24 +113,25 @@ struct Job<'j> {
 impl Job<'_> {
     fn run(&self) -> Result<Built> {
         let manifest = &self.package.manifest;
-        let (text, files) = self.read_library()?;
+        let reading = self.reader().read(&manifest.capacities)?;
+        let Reading { text, files, stood_in_for } = &reading;
         // Warnings hold paths as seen from the current folder.
         let settings = format!("{:?}", (self.package, self.options, std::env::current_dir()?));
-        let inputs = [&settings, &text].into_iter().chain(files.iter().map(|file| &file.text));
+        let inputs = [&settings, text].into_iter().chain(files.iter().map(|file| &file.text));
         let key = self.cache.key("library", inputs);
         if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
             return Ok(built);
         }
 
         let mut scan =
-            match self.trace.time("scan", || Scan::new(self.tokenise(&text), files.clone())) {
+            match self.trace.time("scan", || Scan::new(reading.tokenise(), files.clone())) {
                 Ok(scan) => scan,
                 Err(refusal) => {
                     // dxc explains a syntax error better, but past a limit it should not be run at all.
                     if refusal.kind != RefusalKind::Limit {
                         self.check_syntax()?;
                     }
-                    return Err(self.refuse(&files, [&refusal]));
+                    return Err(self.refuse(files, [&refusal]));
                 }
             };
         for name in &manifest.capacities {
@@ -122,7 +140,7 @@ impl Job<'_> {
                 .iter()
                 .rev()
                 .find_map(|define| define.strip_prefix(name)?.strip_prefix('='));
-            scan.add_capacity(name, value).map_err(|refusal| self.refuse(&files, [&refusal]))?;
+            scan.add_capacity(name, value).map_err(|refusal| self.refuse(files, [&refusal]))?;
         }
         self.find_overrides(&mut scan)?;
         let mut units = scan.units();
@@ -140,11 +158,11 @@ impl Job<'_> {
             self.check_syntax()?;
             bail!(
                 "the library is empty: {} defines no function, struct or constant",
-                self.shown(&files[0].name)
+                diagnostics::shown(self.package, &files[0].name)
             );
         }
 
-        let (shards, mut refused) = self.compile(&scan, &units, &text)?;
+        let (shards, mut refused) = self.compile(&scan, &units, text)?;
         refused.extend(scan.hazards());
         let mut linked = self.link(&scan.source, &shards, refused)?;
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
@@ -156,7 +174,13 @@ impl Job<'_> {
                 diagnostics.trim_start_matches("error: ")
             );
         }
-        let warnings = self.report(
+        let mut warnings = String::new();
+        for header in stood_in_for {
+            warnings += &format!(
+                "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
+            );
+        }
+        warnings += &self.report(
             Level::Warning,
             &scan.source,
             skipped.chain(linked.unused.iter().map(|(item, note)| (*item, note))),
@@ -169,6 +193,7 @@ impl Job<'_> {
             .collect();
         library.sources = files
             .iter()
+            .filter(|file| file.origin != Origin::BuiltIn)
             .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
             .collect();
         let built = Built { translation: linked.translation, warnings };

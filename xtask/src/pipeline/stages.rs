@@ -55,7 +55,7 @@ pub struct DxcError {
 }
 
 /// The errors that have a position.
-pub fn dxc_errors(output: &Output) -> Vec<DxcError> {
+pub fn dxc_errors(messages: &str) -> Vec<DxcError> {
     let parse = |text: &str| {
         let (position, message) =
             text.split_once(": error: ").or_else(|| text.split_once(": fatal error: "))?;
@@ -68,7 +68,7 @@ pub fn dxc_errors(output: &Output) -> Vec<DxcError> {
             message: message.to_owned(),
         })
     };
-    String::from_utf8_lossy(&output.stderr).lines().filter_map(parse).collect()
+    messages.lines().filter_map(parse).collect()
 }
 
 pub fn failure_text(tool: Tool, output: &Output) -> String {
@@ -177,8 +177,10 @@ impl Job<'_> {
         if output.status.success() {
             return Ok(());
         }
-        let errors: Vec<(u32, String)> =
-            dxc_errors(&output).into_iter().map(|error| (error.line, error.message)).collect();
+        let errors: Vec<(u32, String)> = dxc_errors(&String::from_utf8_lossy(&output.stderr))
+            .into_iter()
+            .map(|error| (error.line, error.message))
+            .collect();
         Err(Stop::Shard(if errors.is_empty() {
             Failure::Tool(failure_text(tool, &output))
         } else {

@@ -117,9 +117,8 @@ fn an_unwritable_folder_is_named() {
 }
 
 #[test]
-fn utf16_is_named() {
-    let bytes: Vec<u8> =
-        format!("\u{feff}{GOOD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+fn utf16_without_a_bom_is_named() {
+    let bytes: Vec<u8> = GOOD.encode_utf16().flat_map(u16::to_le_bytes).collect();
     refusal(|project| project.write("lib.hlsl", bytes), &[]).says("UTF-16");
 }
 

@@ -71,14 +71,6 @@ fn each_input_invalidates_what_it_affects() {
 fn the_preprocessor_is_skipped_only_while_its_files_stand() {
     let project = library();
     let preprocesses = || {
-        // A file that was saved just now could still be changing, and is not relied on.
-        let past = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
-        for name in ["lib.hlsl", "late/tools.hlsli", "early/tools.hlsli"]
-            .into_iter()
-            .filter(|name| project.path(name).exists())
-        {
-            fs::File::open(project.path(name)).unwrap().set_modified(past).unwrap();
-        }
         project
             .run(&[&BUILD[..], &["--verbose", "-I", "early", "-I", "late"]].concat())
             .exits(0)
@@ -92,7 +84,7 @@ fn the_preprocessor_is_skipped_only_while_its_files_stand() {
     assert_eq!([preprocesses(), preprocesses()], [true, false]);
     assert!(project.read("out/lib.glsl").contains("7.5"));
     project.edit("lib.hlsl", "#include <tools.hlsli>", "#define NAME <tools.hlsli>\n#include NAME");
-    assert_eq!([preprocesses(), preprocesses()], [true, true]);
+    assert_eq!([preprocesses(), preprocesses()], [true, false]);
 }
 
 #[test]

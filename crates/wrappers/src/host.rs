@@ -1,0 +1,142 @@
+//! Cuts what the host declares, in a prelude or built in, down to what the library mentions.
+
+use std::collections::{HashMap, HashSet};
+
+use model::Refusal;
+use model::source::{File, Function, Kind, Origin};
+
+use crate::declarations::{self, Parsed};
+use crate::syntax::ChunkKind;
+use crate::tokens::{Preprocessed, Tokens};
+
+/// `text` without the host's declarations that the library never mentions, and without those built
+/// in that it makes itself. Every line keeps its number. `preprocessed` is of `text`.
+pub fn without_unused(
+    text: &str,
+    preprocessed: Preprocessed,
+    files: &[File],
+) -> Result<String, Refusal> {
+    let tokens = preprocessed.into_tokens()?;
+    let parsed = declarations::parse(&tokens)?;
+    let chunks = Chunks { tokens: &tokens, parsed: &parsed, files };
+    let used = chunks.used(&chunks.superseded());
+    let unused = parsed.chunks.iter().enumerate().filter(|(index, _)| !used.contains(index));
+    let (mut kept, mut cursor) = (String::new(), 0);
+    for token in unused.flat_map(|(_, chunk)| &tokens.all[chunk.range.clone()]) {
+        let start = token.text.as_ptr().addr() - text.as_ptr().addr();
+        kept += text[cursor..start].trim_matches(' ');
+        kept.push(' ');
+        cursor = start + token.text.len();
+    }
+    Ok(kept + &text[cursor..])
+}
+
+struct Chunks<'c, 'a> {
+    tokens: &'c Tokens<'a>,
+    parsed: &'c Parsed,
+    files: &'c [File],
+}
+
+impl<'a> Chunks<'_, 'a> {
+    fn origin(&self, chunk: usize) -> Origin {
+        self.files[self.tokens.at(self.parsed.chunks[chunk].range.start).file].origin
+    }
+
+    fn names(&self, chunk: usize) -> impl Iterator<Item = &'a str> {
+        self.parsed.chunks[chunk].declares.iter().map(|&name| self.tokens.text(name))
+    }
+
+    fn mentions(&self, chunk: usize) -> impl Iterator<Item = &'a str> {
+        let words = self.tokens.words(self.parsed.chunks[chunk].range.clone());
+        words.filter(|&(index, _)| self.tokens.before(index) != ".").map(|(_, word)| word)
+    }
+
+    fn function(&self, chunk: usize) -> Option<&Function> {
+        match &self.parsed.items[*self.parsed.chunks[chunk].items.first()?].kind {
+            Kind::Function(function) | Kind::Prototype(function, _) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The built-in struct that a built-in function reads, as `tex2D` does a `sampler2D`. Such a
+    /// function belongs with its struct, and is one overload among those for other types.
+    fn subject(&self, chunk: usize) -> Option<&str> {
+        let ty = &self.function(chunk)?.parameters.first()?.ty;
+        let is_built_in = |file: usize| self.files[file].origin == Origin::BuiltIn;
+        let mut built_in = self.parsed.items.iter().take_while(|item| is_built_in(item.at.file));
+        let is_subject = self.origin(chunk) == Origin::BuiltIn
+            && built_in.any(|item| item.name == *ty && matches!(item.kind, Kind::Struct(_)));
+        is_subject.then_some(ty)
+    }
+
+    /// The built-in declarations that the user's files make too, and those that depend on them.
+    fn superseded(&self) -> HashSet<usize> {
+        let mut own: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut depth = 0;
+        for (index, chunk) in self.parsed.chunks.iter().enumerate() {
+            match chunk.kind {
+                ChunkKind::OpenNamespace => depth += 1,
+                ChunkKind::CloseNamespace => depth -= 1,
+                _ if depth > 0 || self.origin(index) == Origin::BuiltIn => {}
+                _ => self.names(index).for_each(|name| own.entry(name).or_default().push(index)),
+            }
+        }
+        let (mut superseded, mut gone) = (HashSet::new(), HashSet::new());
+        for index in 0..self.parsed.chunks.len() {
+            if self.origin(index) != Origin::BuiltIn {
+                continue;
+            }
+            let mut rivals = self.names(index).filter_map(|name| own.get(name)).flatten();
+            if rivals.any(|&rival| self.clashes(index, rival))
+                || self.mentions(index).any(|word| gone.contains(word))
+            {
+                superseded.insert(index);
+                if self.function(index).is_none() {
+                    gone.extend(self.names(index));
+                }
+            }
+        }
+        superseded
+    }
+
+    fn clashes(&self, built_in: usize, namesake: usize) -> bool {
+        match (self.subject(built_in), self.function(built_in), self.function(namesake)) {
+            (Some(subject), Some(ours), Some(theirs)) => {
+                ours.parameters.len() == theirs.parameters.len()
+                    && theirs.parameters[0].ty == subject
+            }
+            _ => true,
+        }
+    }
+
+    /// Going by names alone keeps every overload, so calls resolve as they would with all there.
+    fn used(&self, superseded: &HashSet<usize>) -> HashSet<usize> {
+        let (mut used, mut waiting) = (HashSet::new(), Vec::new());
+        let mut mentioned: HashSet<&str> = HashSet::new();
+        for (index, chunk) in self.parsed.chunks.iter().enumerate() {
+            if chunk.kind != ChunkKind::Declaration || self.origin(index) == Origin::Library {
+                used.insert(index);
+                mentioned.extend(self.mentions(index));
+            } else if !superseded.contains(&index) {
+                waiting.push(index);
+            }
+        }
+        // A declaration comes before its uses, so going backwards leaves little for another round.
+        waiting.reverse();
+        loop {
+            let before = waiting.len();
+            waiting.retain(|&index| {
+                let is_used = self.names(index).any(|name| mentioned.contains(name))
+                    && self.subject(index).is_none_or(|subject| mentioned.contains(subject));
+                if is_used {
+                    used.insert(index);
+                    mentioned.extend(self.mentions(index));
+                }
+                !is_used
+            });
+            if waiting.len() == before {
+                return used;
+            }
+        }
+    }
+}

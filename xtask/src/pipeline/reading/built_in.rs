@@ -1,0 +1,95 @@
+//! The declarations that a library may rely on without making them.
+
+use std::fmt::Write;
+
+use model::source::{File, Origin, words};
+
+const UNITY: &str = include_str!("unity.hlsl");
+
+/// The headers of Unity's for which [`UNITY`] stands in, where the real ones are not found.
+const UNITY_HEADERS: [&str; 13] = [
+    "HLSLSupport.cginc",
+    "Lighting.cginc",
+    "UnityCG.cginc",
+    "UnityLightingCommon.cginc",
+    "UnityShaderVariables.cginc",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Color.hlsl",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Macros.hlsl",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Packing.hlsl",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/SpaceTransforms.hlsl",
+    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Texture.hlsl",
+    "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl",
+    "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Input.hlsl",
+];
+
+fn file(name: &str, text: String) -> File {
+    File { name: name.to_owned(), text, origin: Origin::BuiltIn, ..File::default() }
+}
+
+pub fn unity() -> File {
+    file("<unity>", UNITY.replace("\r\n", "\n"))
+}
+
+pub fn is_unity_header(include: &str) -> bool {
+    UNITY_HEADERS.iter().any(|header| header.eq_ignore_ascii_case(include))
+}
+
+/// Goes by the file's layout: each macro and each declaration starts a line.
+pub fn unity_declares(name: &str) -> bool {
+    UNITY.lines().any(|line| match line.strip_prefix("#define ") {
+        Some(definition) => words(definition).next() == Some(name),
+        None if line.starts_with(char::is_alphabetic) => {
+            let head = line.split(['(', '=', ';', '[']).next().unwrap_or(line);
+            words(head).last() == Some(name)
+        }
+        None => false,
+    })
+}
+
+/// Direct3D 9's samplers and the functions that read them, which FXC has and dxc lacks. None if the
+/// preprocessed text cannot be using them. It needs no preprocessing, so no macro can harm it.
+pub fn samplers(preprocessed: &str) -> Option<File> {
+    let shapes = [
+        ("1D", "Texture1D", "float", "x"),
+        ("2D", "Texture2D", "float2", "xy"),
+        ("3D", "Texture3D", "float3", "xyz"),
+        ("CUBE", "TextureCube", "float3", "xyz"),
+    ];
+    let is_named = |shape| {
+        ["sampler", "tex"].iter().any(|stem| preprocessed.contains(&format!("{stem}{shape}")))
+    };
+    let mut text = String::new();
+    for (shape, texture, place, axes) in shapes.into_iter().filter(|shape| is_named(shape.0)) {
+        let _ = writeln!(text, "struct sampler{shape} {{ {texture} t; SamplerState s; }};");
+        let gradients = format!("{place} p, {place} dx, {place} dy");
+        let forms = [
+            ("", format!("{place} p"), "Sample(s.s, p)".to_owned()),
+            ("", gradients.clone(), "SampleGrad(s.s, p, dx, dy)".to_owned()),
+            ("grad", gradients, "SampleGrad(s.s, p, dx, dy)".to_owned()),
+            ("lod", "float4 p".to_owned(), format!("SampleLevel(s.s, p.{axes}, p.w)")),
+            ("bias", "float4 p".to_owned(), format!("SampleBias(s.s, p.{axes}, p.w)")),
+            ("proj", "float4 p".to_owned(), format!("Sample(s.s, p.{axes} / p.w)")),
+        ];
+        for (form, parameters, call) in forms {
+            let head = format!("float4 tex{shape}{form}(sampler{shape} s, {parameters})");
+            let _ = writeln!(text, "{head} {{ return s.t.{call}; }}");
+        }
+    }
+    (!text.is_empty()).then(|| file("<samplers>", text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unity_declares_its_names_and_not_their_parameters() {
+        for name in ["fixed3", "PI", "_Time", "TEXTURE2D", "UnityTexture2D", "SafeNormalize"] {
+            assert!(unity_declares(name), "{name}");
+        }
+        for name in ["uv", "float4", "tex", "static"] {
+            assert!(!unity_declares(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The copies of the library's files that dxc's preprocessor is given.
+//!
+//! dxc never searches for a file. Each copy is UTF-8, lies in one flat folder, and has its includes
+//! changed to name other copies. So a file has one name however it is spelled, and the search is
+//! ours on every platform.
+//!
+//! Some includes can only be followed once dxc has reached them: a macro makes the name, or the
+//! file that is meant depends on which files led there, or there is something wrong with it that
+//! matters only if the include's conditions hold. Such an include names a *stop*: a small file that
+//! makes dxc fail. [`Copies::pass`] then notes the file in the stop, and the next run gets further.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use model::source::{File, Origin, Position};
+
+use super::directives::{self, Directive, IncludeName, Kind};
+use super::search;
+use super::text::{check_size, read_text};
+use crate::package::Package;
+use crate::pipeline::diagnostics::shown;
+
+/// The copy that includes the others.
+pub const MAIN: &str = "main.hlsl";
+/// What a stop puts before the name of the file that it wants.
+const WANTED: &str = "spx_wanted";
+
+pub struct Copy {
+    pub file: File,
+    /// As it was found. None for text that is built in.
+    pub path: Option<PathBuf>,
+    includes: Vec<Include>,
+}
+
+struct Include {
+    directive: Directive,
+    /// The copy that it names, where that can be told beforehand.
+    guess: Option<Guess>,
+    /// The copy that it was found to name, each time that dxc stopped at it.
+    passed: Vec<Option<usize>>,
+}
+
+struct Guess {
+    copy: usize,
+    is_certain: bool,
+}
+
+/// An include at which dxc has stopped.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub copy: usize,
+    include: usize,
+}
+
+pub struct Copies<'p> {
+    package: &'p Package,
+    pub all: Vec<Copy>,
+    by_real_path: HashMap<PathBuf, usize>,
+}
+
+impl<'p> Copies<'p> {
+    pub fn new(package: &'p Package) -> Copies<'p> {
+        Copies { package, all: Vec::new(), by_real_path: HashMap::new() }
+    }
+
+    pub fn add_built_in(&mut self, file: File) -> usize {
+        self.all.push(Copy { file, path: None, includes: Vec::new() });
+        self.all.len() - 1
+    }
+
+    /// Adds a file and all that it may include. `folders` are those of the files that led to it, the last first.
+    pub fn add(&mut self, path: &Path, folders: &[&Path]) -> Result<usize> {
+        let name = || shown(self.package, path);
+        let real = path.canonicalize().with_context(|| format!("cannot read {}", name()))?;
+        if let Some(&known) = self.by_real_path.get(&real) {
+            return Ok(known);
+        }
+        check_size(&name(), fs::metadata(path)?.len())?;
+        let text = read_text(path).with_context(|| format!("cannot read {}", name()))?;
+        if text.contains('\0') {
+            bail!("{} holds NUL bytes; if it is UTF-16 without a BOM, save it as UTF-8", name());
+        }
+        let directives = directives::find(&text);
+        let index = self.all.len();
+        let file = File { name: self.name_of(&real), text, ..File::default() };
+        self.all.push(Copy { file, path: Some(path.to_owned()), includes: Vec::new() });
+        self.by_real_path.insert(real, index);
+
+        let folders: Vec<&Path> = path.parent().into_iter().chain(folders.to_vec()).collect();
+        for directive in directives {
+            let guess = match &directive.kind {
+                Kind::Include(name) | Kind::HasInclude(name) => self.guess(name, &folders),
+                Kind::ComputedInclude(_) | Kind::Line(_) => None,
+            };
+            self.all[index].includes.push(Include { directive, guess, passed: Vec::new() });
+        }
+        Ok(index)
+    }
+
+    /// An error is left for the stop to report, since the include may never be reached.
+    fn guess(&mut self, name: &IncludeName, folders: &[&Path]) -> Option<Guess> {
+        let found = search::find(self.package, name, folders).ok()?;
+        Some(Guess { copy: self.add(&found.path, folders).ok()?, is_certain: found.is_certain })
+    }
+
+    pub fn files(&self) -> Vec<File> {
+        self.all.iter().map(|copy| copy.file.clone()).collect()
+    }
+
+    /// A path from the package's folder.
+    fn name_of(&self, real: &Path) -> String {
+        let path = pathdiff::diff_paths(real, &self.package.root).unwrap_or(real.to_owned());
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// The name and text of each file that dxc needs, in order to read `roots` one after another.
+    pub fn texts(&self, roots: &[usize]) -> Vec<(String, String)> {
+        let mut main = format!(
+            "#define spx_quoted(name) #name\n#define spx_want(name) spx_quoted({WANTED} name)\n"
+        );
+        main.extend(roots.iter().map(|root| format!("#include \"copy-{root}\"\n")));
+        let mut texts = vec![(MAIN.to_owned(), main)];
+        let folders: BTreeSet<&Path> =
+            self.all.iter().filter_map(|copy| copy.path.as_deref()?.parent()).collect();
+        for (index, copy) in self.all.iter().enumerate() {
+            let (original, mut text, mut cursor) = (&copy.file.text, String::new(), 0);
+            for (number, include) in copy.includes.iter().enumerate() {
+                let Directive { kind, operand, line } = &include.directive;
+                text += &original[cursor..operand.start];
+                let _ = match (kind, &include.guess) {
+                    // The number is kept for `__LINE__`, and the name says how to undo it.
+                    (Kind::Line(claimed), _) => {
+                        write!(text, "{claimed} \"copy-{index}@{}@{claimed}\"", line + 1)
+                    }
+                    (Kind::HasInclude(_), Some(Guess { copy, .. })) => {
+                        write!(text, "\"copy-{copy}\"")
+                    }
+                    (Kind::HasInclude(_), None) => write!(text, "\"{WANTED}\""),
+                    (Kind::Include(name), Some(guess)) if self.holds(guess, name, &folders) => {
+                        write!(text, "\"copy-{}\"", guess.copy)
+                    }
+                    (Kind::Include(_) | Kind::ComputedInclude(_), _) => {
+                        let name = format!("stop-{index}-{number}");
+                        texts.push((name.clone(), include.stop_text(index, number)));
+                        write!(text, "\"{name}\"")
+                    }
+                };
+                text += &"\\\n".repeat(original[operand.clone()].matches('\n').count());
+                cursor = operand.end;
+            }
+            texts.push((format!("copy-{index}"), text + &original[cursor..]));
+        }
+        texts
+    }
+
+    /// Whether the name would mean that copy whichever of these folders were searched first.
+    fn holds(&self, guess: &Guess, name: &IncludeName, folders: &BTreeSet<&Path>) -> bool {
+        let is_rival = |folder: &&Path| {
+            let real = search::join(folder, &name.path).canonicalize();
+            real.is_ok_and(|real| self.by_real_path.get(&real) != Some(&guess.copy))
+        };
+        guess.is_certain || !folders.iter().any(is_rival)
+    }
+
+    /// The copy and the true line of a place as dxc gives it. None where it is not in a copy.
+    pub fn place(spelling: &str, line: u32) -> Option<Position> {
+        let numbers = file_name(spelling).strip_prefix("copy-")?.split('@').map(str::parse);
+        match numbers.collect::<Result<Vec<u32>, _>>().ok()?[..] {
+            [file] => Some(Position { file: file as usize, line }),
+            [file, real, claimed] => {
+                Some(Position { file: file as usize, line: real + line.saturating_sub(claimed) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The stop, if that is the file which dxc spells so.
+    pub fn stop(spelling: &str) -> Option<Stop> {
+        let (copy, include) = file_name(spelling).strip_prefix("stop-")?.split_once('-')?;
+        Some(Stop { copy: copy.parse().ok()?, include: include.parse().ok()? })
+    }
+
+    /// Where the stop's include stands, and the name that it wants. `message` is dxc's error there.
+    pub fn wanted(&self, stop: Stop, message: &str) -> (Position, Option<IncludeName>) {
+        let directive = &self.all[stop.copy].includes[stop.include].directive;
+        let name = match &directive.kind {
+            Kind::Include(name) => Some(name.clone()),
+            _ => message.split_once(WANTED).and_then(|(_, quoted)| {
+                let text = quoted.trim_start().replace("\\\"", "\"").replace("\\\\", "/");
+                IncludeName::parse(&text).map(|(name, _)| name)
+            }),
+        };
+        (Position { file: stop.copy, line: directive.line }, name)
+    }
+
+    /// Lets the next run get past the stop once more, by including that copy or nothing.
+    pub fn pass(&mut self, stop: Stop, copy: Option<usize>) {
+        self.all[stop.copy].includes[stop.include].passed.push(copy);
+    }
+}
+
+impl Include {
+    fn stop_text(&self, index: usize, number: usize) -> String {
+        let mut text = "#if 0\n".to_owned();
+        for (turn, copy) in self.passed.iter().enumerate() {
+            let flag = format!("spx_passed_{index}_{number}_{turn}");
+            text += &format!("#elif !defined({flag})\n#define {flag}\n");
+            text.extend(copy.map(|copy| format!("#include \"copy-{copy}\"\n")));
+        }
+        let tokens = match &self.directive.kind {
+            Kind::ComputedInclude(tokens) => tokens,
+            _ => "0",
+        };
+        text + &format!("#else\n#include spx_want({tokens})\n#endif\n")
+    }
+}
+
+fn file_name(spelling: &str) -> &str {
+    spelling.rsplit(['/', '\\']).next().unwrap_or(spelling)
+}
+
+/// dxc's output with line markers that name the real files and lines, and the copies that it read:
+/// the entry, then each as it is first included. Those read before the entry are its prelude.
+pub fn restore(copies: &Copies, entry: usize, output: &str) -> (String, Vec<File>) {
+    let mut text = String::with_capacity(output.len());
+    let mut read = vec![entry];
+    let mut files = vec![copies.all[entry].file.clone()];
+    let mut origin = Origin::Prelude;
+    for line in output.trim_end_matches('\0').lines() {
+        let Some((number, spelling)) = wrappers::line_marker(line) else {
+            text += line;
+            text.push('\n');
+            continue;
+        };
+        let Some(at) = Copies::place(&spelling, number) else { continue };
+        let Copy { file, path, .. } = &copies.all[at.file];
+        text += &wrappers::marker_for(&file.name, at.line);
+        if at.file == entry {
+            origin = Origin::Library;
+        } else if !read.contains(&at.file) {
+            read.push(at.file);
+            let origin = if path.is_some() { origin } else { file.origin };
+            files.push(File { origin, ..file.clone() });
+        }
+    }
+    (text, files)
+}

@@ -1,0 +1,305 @@
+//! Reads a library as Direct3D's compiler would on Windows, into one text that stands alone.
+//!
+//! The text is what the host declares, then the entry and all that it includes, preprocessed. The
+//! host's part is the engine's declarations and the prelude, cut down to what the library mentions.
+
+mod built_in;
+mod copies;
+mod directives;
+mod search;
+mod syntax;
+mod text;
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use model::Refusal;
+use model::source::{File, Origin, Position};
+use serde::{Deserialize, Serialize};
+use wrappers::Preprocessed;
+
+pub use text::read_text;
+
+use super::cache::Cache;
+use super::diagnostics::{refuse, shown};
+use super::stages::{DxcError, dxc_errors, failure_text};
+use super::trace::Trace;
+use crate::exit;
+use crate::manifest::Engine;
+use crate::package::Package;
+use crate::tools::{Tool, Tools};
+use copies::{Copies, Stop};
+use search::Missing;
+
+/// Enough for the largest source allowed, and soon reached by macros that expand without end.
+const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
+/// How often the preprocessor may stop at an include. See [`copies`].
+const STOP_LIMIT: usize = 500;
+
+pub struct Reading {
+    /// Its line markers name `files`, and give true lines.
+    pub text: String,
+    /// The entry, then each file as it is first included.
+    pub files: Vec<File>,
+    /// The engine's headers that were not found, and for which its built-in declarations stand in.
+    pub stood_in_for: Vec<String>,
+}
+
+impl Reading {
+    pub fn tokenise(&self) -> Preprocessed<'_> {
+        let entry = &self.files[0].name;
+        Preprocessed::new(&self.text, |name| {
+            Some(if name.is_empty() { entry } else { name }.into())
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'r> {
+    pub package: &'r Package,
+    pub tools: &'r Tools,
+    pub cache: &'r Cache,
+    pub folder: &'r Path,
+    pub trace: &'r Trace,
+}
+
+/// What a run of the preprocessor yields.
+#[derive(Serialize, Deserialize)]
+enum Run {
+    Text(String),
+    /// dxc's messages.
+    Failed(String),
+}
+
+impl Reader<'_> {
+    /// The macros in `standing` are left in the text wherever they are used, if the library defines
+    /// them only where they are not yet defined.
+    pub fn read(&self, standing: &[String]) -> Result<Reading> {
+        let manifest = &self.package.manifest;
+        let is_standing =
+            |define: &&String| standing.iter().any(|name| define.split('=').next() == Some(name));
+        let given = manifest.defines.iter().filter(|define| !is_standing(define)).cloned();
+        let defines: Vec<String> =
+            given.chain(standing.iter().map(|name| format!("{name}={name}"))).collect();
+
+        let mut copies = Copies::new(self.package);
+        let reading = self.preprocess(&mut copies, &defines);
+        for path in copies.all.into_iter().filter_map(|copy| copy.path) {
+            self.trace.note_file(path);
+        }
+        let mut reading = reading?;
+        self.check_files(&reading.files)?;
+        if let Some(samplers) = built_in::samplers(&reading.text) {
+            let marker = wrappers::marker_for(&samplers.name, 1);
+            reading.text = marker + &samplers.text + &reading.text;
+            reading.files.insert(1, samplers);
+        }
+        if reading.files.iter().any(|file| file.origin != Origin::Library) {
+            let used = wrappers::without_unused(&reading.text, reading.tokenise(), &reading.files);
+            reading.text = used.map_err(|refusal| self.refuse(&reading.files, &refusal))?;
+        }
+        Ok(reading)
+    }
+
+    fn preprocess(&self, copies: &mut Copies, defines: &[String]) -> Result<Reading> {
+        let manifest = &self.package.manifest;
+        let mut roots = Vec::new();
+        if manifest.engine == Some(Engine::Unity) {
+            roots.push(copies.add_built_in(built_in::unity()));
+        }
+        for file in manifest.prelude.iter().chain([&manifest.entry]) {
+            let path = self.package.root.join(file);
+            self.trace.note_file(path.clone());
+            roots.push(self.trace.time("read", || copies.add(&path, &[]))?);
+        }
+        let mut stood_in_for = Vec::new();
+        for _ in 0..STOP_LIMIT {
+            let messages = match self.run(&copies.texts(&roots), defines)? {
+                Run::Text(output) => {
+                    let (text, files) = copies::restore(copies, roots[roots.len() - 1], &output);
+                    return Ok(Reading { text, files, stood_in_for });
+                }
+                Run::Failed(messages) => messages,
+            };
+            let errors = dxc_errors(&messages);
+            match Copies::stop(&errors[0].file) {
+                Some(stop) => {
+                    let header = self.follow(copies, stop, &errors[0], &messages)?;
+                    stood_in_for.extend(header.filter(|header| !stood_in_for.contains(header)));
+                }
+                None => return Err(self.invalid_directives(copies, &errors)),
+            }
+        }
+        bail!("more includes than the limit of {STOP_LIMIT} are made by macros or have namesakes")
+    }
+
+    fn run(&self, texts: &[(String, String)], defines: &[String]) -> Result<Run> {
+        let year = self.year();
+        let inputs = texts.iter().flat_map(|(name, text)| [name, text]);
+        let key = self.cache.key("source", inputs.chain(defines).chain([&year]));
+        if let Some(run) = self.trace.time("cache", || self.cache.get(&key)) {
+            return Ok(run);
+        }
+        let folder = tempfile::Builder::new().prefix("source-").tempdir_in(self.folder)?.keep();
+        for (name, text) in texts {
+            fs::write(folder.join(name), text)?;
+        }
+        // Without `-spirv`, which would define `__spirv__`.
+        let mut arguments = vec!["-T", "lib_6_3", "-no-warnings", "-HV", &year, copies::MAIN];
+        arguments.extend(["-P", "-Fi", "preprocessed.hlsl"]);
+        arguments.extend(defines.iter().flat_map(|define| ["-D", define]));
+        let output = self.dxc("preprocess", PREPROCESS_LIMIT, &folder, &arguments)?;
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        let run = if !dxc_errors(&messages).is_empty() {
+            Run::Failed(messages)
+        } else if output.status.success() {
+            let path = folder.join("preprocessed.hlsl");
+            let file = fs::metadata(&path).map_err(|error| {
+                exit::broken_tool(format!("dxc wrote no preprocessed text: {error}"))
+            })?;
+            text::check_size("the preprocessed library", file.len())?;
+            Run::Text(read_text(&path)?)
+        } else {
+            return Err(self.unexplained(&folder, &output));
+        };
+        self.cache.put(&key, &run);
+        Ok(run)
+    }
+
+    /// The library is to blame only if dxc can preprocess an empty file.
+    fn unexplained(&self, folder: &Path, output: &Output) -> anyhow::Error {
+        let problem = failure_text(Tool::Dxc, output);
+        let arguments = ["-T", "lib_6_3", "empty.hlsl", "-P", "-Fi", "empty.i"];
+        let is_sound = fs::write(folder.join("empty.hlsl"), "\n").is_ok()
+            && self
+                .dxc("preprocess", PREPROCESS_LIMIT, folder, &arguments)
+                .is_ok_and(|output| output.status.success());
+        match is_sound {
+            true => anyhow!("{problem}"),
+            false => exit::broken_tool(format!("{problem}, even on an empty file")),
+        }
+    }
+
+    fn dxc(&self, stage: &str, limit: Duration, folder: &Path, words: &[&str]) -> Result<Output> {
+        let output =
+            self.trace.time(stage, || self.tools.run_within(limit, Tool::Dxc, folder, words));
+        output.map_err(|error| match error {
+            process::Error::TimedOut { .. } => anyhow!(
+                "{error} on {}: look for an include cycle, or macros that expand without end",
+                shown(self.package, &self.package.manifest.entry)
+            ),
+            other => exit::broken_tool(other),
+        })
+    }
+
+    fn year(&self) -> String {
+        u32::from(self.package.manifest.hlsl_version).to_string()
+    }
+
+    /// Finds the file at whose include dxc has stopped. Returns its name if it is stood in for.
+    fn follow(
+        &self,
+        copies: &mut Copies,
+        stop: Stop,
+        error: &DxcError,
+        messages: &str,
+    ) -> Result<Option<String>> {
+        let (at, name) = copies.wanted(stop, &error.message);
+        let Some(name) = name else {
+            let refusal = Refusal::new("this include does not give a file's name", at, "");
+            return Err(self.refuse(&copies.files(), &refusal));
+        };
+        let includers = messages.lines().rev().filter_map(|line| {
+            let (spelling, _) = line.strip_prefix("In file included from ")?.split_once(':')?;
+            Some(copies.all[Copies::place(spelling, 1)?.file].path.as_ref()?.parent()?.to_owned())
+        });
+        let folders: Vec<_> = includers.collect();
+        let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
+        let is_unity = self.package.manifest.engine == Some(Engine::Unity);
+        let refusal = match search::find(self.package, &name, &folders) {
+            Ok(found) => {
+                self.trace.note_file(found.path.clone());
+                let copy = copies.add(&found.path, &folders)?;
+                copies.pass(stop, Some(copy));
+                return Ok(None);
+            }
+            Err(Missing::Nowhere) if is_unity && built_in::is_unity_header(&name.path) => {
+                copies.pass(stop, None);
+                return Ok(Some(name.path));
+            }
+            Err(Missing::Nowhere) => {
+                Refusal::new(format!("'{}' file not found", name.path), at, "")
+                    .with_help(help_for_missing(&name.path))
+            }
+            Err(Missing::Ambiguous(first, second)) => {
+                let [first, second] = [first, second].map(|path| shown(self.package, path));
+                Refusal::new(format!("'{}' could be {first} or {second}", name.path), at, "")
+                    .with_help("write its letters in the case that its file has")
+            }
+        };
+        Err(self.refuse(&copies.files(), &refusal))
+    }
+
+    fn invalid_directives(&self, copies: &Copies, errors: &[DxcError]) -> anyhow::Error {
+        let mut refusals = Vec::new();
+        for error in errors {
+            let at = match (Copies::place(&error.file, error.line), Copies::stop(&error.file)) {
+                (Some(at), _) => at,
+                // It may be missing only because of an error before it.
+                (None, Some(_)) => continue,
+                (None, None) => return anyhow!("a define is not valid: {}", error.message),
+            };
+            let mut refusal = Refusal::new(&error.message, at, "");
+            if error.message.contains("nested too deeply") {
+                refusal = refusal.with_help(CYCLE_HELP);
+            }
+            if !refusals.contains(&refusal) {
+                refusals.push(refusal);
+            }
+        }
+        refuse(self.package, &copies.files(), &refusals)
+    }
+
+    fn check_files(&self, files: &[File]) -> Result<()> {
+        text::check_size("the library", files.iter().map(|file| file.text.len() as u64).sum())?;
+        for (index, file) in files.iter().enumerate() {
+            if let Some(line) = wrappers::swallowing_comment(&file.text) {
+                let message = "this comment is not UTF-8, and its last byte reads as a backslash, \
+                               which would swallow the next line";
+                let refusal = Refusal::new(message, Position { file: index, line }, "");
+                return Err(self.refuse(files, &refusal.with_help("save the file as UTF-8")));
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, files: &[File], refusal: &Refusal) -> anyhow::Error {
+        refuse(self.package, files, [refusal])
+    }
+}
+
+const CYCLE_HELP: &str =
+    "these files form an include cycle; give each an include guard or `#pragma once`";
+
+fn help_for_missing(include: &str) -> String {
+    let steps: Vec<&str> = include.split('/').collect();
+    let prefix = match steps[..] {
+        ["", "Plugin" | "Plugins", _, _, ..] => Some(steps[..3].join("/")),
+        ["" | "Packages", _, _, ..] => Some(steps[..2].join("/")),
+        ["Assets", _, ..] => Some(steps[0].to_owned()),
+        _ => None,
+    };
+    let help = match prefix {
+        Some(prefix) => format!(
+            "name the folder that this path stands for with `--include-map {prefix}=DIR`, or under `include-map` in the manifest"
+        ),
+        None => "add its folder with `-I DIR`, or to `include-dirs` in the manifest; `--include-map PREFIX=DIR` resolves an engine's paths".to_owned(),
+    };
+    match built_in::is_unity_header(include) {
+        true => help + "; or let `--engine unity` stand in for it",
+        false => help,
+    }
+}

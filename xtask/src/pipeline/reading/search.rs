@@ -1,0 +1,90 @@
+//! Finds the file that an include names, as dxc on Windows would.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::directives::IncludeName;
+use crate::package::Package;
+
+#[derive(Debug)]
+pub enum Missing {
+    Nowhere,
+    /// No file has the name as written, and these two have it in other letter cases.
+    Ambiguous(PathBuf, PathBuf),
+}
+
+pub struct Found {
+    pub path: PathBuf,
+    /// It would be found the same, whatever files had led to the one with the include.
+    pub is_certain: bool,
+}
+
+/// `folders` are those of the files that are being read, the one with the include first.
+pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<Found, Missing> {
+    let manifest = &package.manifest;
+    let mut places: Vec<(PathBuf, &str)> = Vec::new();
+    // A longer prefix sorts after a shorter one that it starts with.
+    for (prefix, folder) in manifest.include_map.iter().rev() {
+        if let Some(rest) = after_prefix(&name.path, &prefix.replace('\\', "/")) {
+            places.push((package.root.join(folder), rest));
+        }
+    }
+    let certain = if name.is_angled { usize::MAX } else { places.len() + 1 };
+    if !name.is_angled {
+        places.extend(folders.iter().map(|folder| (folder.to_path_buf(), name.path.as_str())));
+    }
+    for folder in &manifest.include_dirs {
+        places.push((package.root.join(folder), &name.path));
+    }
+    if Path::new(&name.path).is_absolute() {
+        places.push((PathBuf::new(), &name.path));
+    }
+
+    for (index, (folder, rest)) in places.iter().enumerate() {
+        let path = join(folder, rest);
+        if path.is_file() {
+            return Ok(Found { path, is_certain: index < certain });
+        }
+    }
+    for (folder, rest) in &places {
+        let mut matches = in_any_case(folder, rest).into_iter();
+        match (matches.next(), matches.next()) {
+            (Some(first), Some(second)) => return Err(Missing::Ambiguous(first, second)),
+            (Some(path), None) => return Ok(Found { path, is_certain: name.is_angled }),
+            (None, _) => {}
+        }
+    }
+    Err(Missing::Nowhere)
+}
+
+/// Step by step, because a canonical path on Windows takes no `/`.
+pub fn join(folder: &Path, relative: &str) -> PathBuf {
+    folder.components().chain(Path::new(relative).components()).collect()
+}
+
+/// What follows the prefix, which must end where a step of the path does.
+fn after_prefix<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
+    let prefix = prefix.trim_end_matches('/');
+    let (start, rest) = path.split_at_checked(prefix.len())?;
+    (start.eq_ignore_ascii_case(prefix) && rest.starts_with('/'))
+        .then(|| rest.trim_start_matches('/'))
+}
+
+fn in_any_case(folder: &Path, relative: &str) -> Vec<PathBuf> {
+    let mut paths = vec![folder.to_owned()];
+    for step in Path::new(relative).components() {
+        let Component::Normal(name) = step else {
+            paths.iter_mut().for_each(|path| path.push(step));
+            continue;
+        };
+        let wanted = name.to_string_lossy().to_lowercase();
+        let entries = paths.iter().flat_map(fs::read_dir).flatten().flatten();
+        paths = entries
+            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)
+            .map(|entry| entry.path())
+            .collect();
+    }
+    paths.retain(|path| path.is_file());
+    paths.sort();
+    paths
+}

@@ -1,0 +1,24 @@
+//! Reads a source file, within the limit on size.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+const SOURCE_LIMIT: u64 = 32 << 20;
+
+/// A file's text, without a BOM and with LF line ends.
+pub fn read_text(path: &Path) -> std::io::Result<String> {
+    Ok(wrappers::decode(&fs::read(path)?))
+}
+
+pub fn check_size(what: &str, bytes: u64) -> Result<()> {
+    if bytes > SOURCE_LIMIT {
+        bail!(
+            "{what} is {:.1} MiB, past the limit of {} MiB of source",
+            bytes as f64 / f64::from(1 << 20),
+            SOURCE_LIMIT >> 20
+        );
+    }
+    Ok(())
+}
