@@ -14,68 +14,82 @@ use crate::workspace;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Library")]
 pub struct PackageArgs {
-    /// The package whose manifest is DIR/shaderport.toml [default: the current folder's, else the workspace's]
+    /// The package whose manifest is DIR/shaderport.toml [default: the nearest at or above the current folder]
     #[arg(long, value_name = "DIR", conflicts_with = "entry")]
     pub package: Option<PathBuf>,
     /// Use no manifest: FILE and all that it includes become one part
     #[arg(long, value_name = "FILE")]
     pub entry: Option<PathBuf>,
+    #[command(flatten)]
+    pub flags: LibraryFlags,
+}
+
+// The headings of `--help`.
+const READING: &str = "Reading the HLSL";
+const CHOOSING: &str = "What is translated";
+const OPEN: &str = "What consumers supply";
+const MEANING: &str = "Meaning";
+const NAMES: &str = "Names";
+
+// Each changes the key of the manifest that has its name.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct LibraryFlags {
     /// Look for included files in DIR too
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', value_name = "DIR", help_heading = READING)]
     pub include_dirs: Vec<PathBuf>,
     /// Look in DIR for an include that starts with PREFIX
-    #[arg(long, value_name = "PREFIX=DIR", value_parser = pair)]
+    #[arg(long, value_name = "PREFIX=DIR", value_parser = pair, help_heading = READING)]
     pub include_map: Vec<(String, String)>,
     /// Read FILE before the entry; only what the library uses of it comes out
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = READING)]
     pub prelude: Option<PathBuf>,
     /// Declare what this engine declares before a user's include
-    #[arg(long)]
+    #[arg(long, help_heading = READING)]
     pub engine: Option<Engine>,
     /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = READING)]
     pub defines: Vec<String>,
     /// The language version [default: 2021]
-    #[arg(long, value_name = "YEAR")]
+    #[arg(long, value_name = "YEAR", help_heading = READING)]
     pub hlsl_version: Option<HlslVersion>,
-    /// An array length that consumers may define before including
-    #[arg(long = "capacity", value_name = "MACRO")]
-    pub capacities: Vec<String>,
-    /// What min, max and clamp do with a NaN [default: relaxed]
-    #[arg(long, value_name = "MODE")]
-    pub nan: Option<Nan>,
-    /// Leave out what cannot be translated, and its callers
-    #[arg(long)]
-    pub keep_going: bool,
+    /// Translate just these functions, and what they need
+    #[arg(long, value_name = "NAME", help_heading = CHOOSING)]
+    pub only: Vec<NamePattern>,
     /// Translate a template instance that the library does not use, such as 'square<float3>'
-    #[arg(long = "instance", value_name = "NAME<ARGUMENTS>")]
+    #[arg(long = "instance", value_name = "NAME<ARGUMENTS>", help_heading = CHOOSING)]
     pub instances: Vec<String>,
+    /// Leave out what cannot be translated, and its callers
+    #[arg(long, help_heading = CHOOSING)]
+    pub keep_going: bool,
+    /// An array length that consumers may define before including
+    #[arg(long = "capacity", value_name = "MACRO", help_heading = OPEN)]
+    pub capacities: Vec<String>,
     /// Whether macros that stand for values keep their names [default: fold; for WGSL, keep]
-    #[arg(long, value_name = "MODE", value_parser = choice::<Macros>(["fold", "keep"]))]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Macros>(["fold", "keep"]), help_heading = OPEN)]
     pub macros: Option<Macros>,
     /// Let a macro go on choosing code: defined or not, or with one of these values
-    #[arg(long = "switch", value_name = "MACRO[=A,B,...]")]
+    #[arg(long = "switch", value_name = "MACRO[=A,B,...]", help_heading = OPEN)]
     pub switches: Vec<String>,
-    /// With columns, mul(m, v) reads m * v [default: rows; for WGSL, columns]
-    #[arg(long, value_name = "MODE", value_parser = choice::<Matrices>(["rows", "columns"]))]
-    pub matrices: Option<Matrices>,
     /// Write uniforms as uniforms, or as globals that the consumer assigns [default: declare]
-    #[arg(long, value_name = "MODE", value_parser = choice::<Uniforms>(["declare", "variables"]))]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Uniforms>(["declare", "variables"]), help_heading = OPEN)]
     pub uniforms: Option<Uniforms>,
     /// A uniform, or the body of a prototype, that the consumer supplies; * matches any text
-    #[arg(long = "extern", value_name = "NAME")]
+    #[arg(long = "extern", value_name = "NAME", help_heading = OPEN)]
     pub externs: Vec<NamePattern>,
+    /// What min, max and clamp do with a NaN [default: relaxed]
+    #[arg(long, value_name = "MODE", help_heading = MEANING)]
+    pub nan: Option<Nan>,
     /// Keep Direct3D's result in these functions where the target leaves it undefined
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = MEANING)]
     pub exact: Vec<NamePattern>,
-    /// Translate just these functions, and what they need
-    #[arg(long, value_name = "NAME")]
-    pub only: Vec<NamePattern>,
+    /// With columns, mul(m, v) reads m * v [default: rows; for WGSL, columns]
+    #[arg(long, value_name = "MODE", value_parser = choice::<Matrices>(["rows", "columns"]), help_heading = MEANING)]
+    pub matrices: Option<Matrices>,
     /// Put TEXT before the name of every function, struct, constant and static
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", help_heading = NAMES)]
     pub prefix: Option<String>,
     /// Change one name, in any scope
-    #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = pair, help_heading = NAMES)]
     pub rename: Vec<(String, String)>,
 }
 
@@ -108,14 +122,17 @@ pub struct Package {
 
 impl PackageArgs {
     pub fn load(&self) -> Result<Package> {
-        let mut package = match (&self.entry, &self.package) {
+        let package = match (&self.entry, &self.package) {
             (Some(entry), _) => Package::of_entry(entry)?,
             (None, Some(folder)) => Package::read(folder)?,
-            (None, None) if Path::new(manifest::FILE_NAME).exists() => {
-                Package::read(Path::new("."))?
-            }
             (None, None) => Package::read(&workspace::default_package()?)?,
         };
+        self.flags.apply(package)
+    }
+}
+
+impl LibraryFlags {
+    pub fn apply(&self, mut package: Package) -> Result<Package> {
         let manifest = &mut package.manifest;
         for folder in &self.include_dirs {
             manifest.include_dirs.push(existing(folder)?);
@@ -197,5 +214,6 @@ impl Package {
 }
 
 fn existing(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().map_err(|error| usage(format!("cannot open {}: {error}", path.display())))
+    process::real_path(path)
+        .map_err(|error| usage(format!("cannot open {}: {error}", path.display())))
 }

@@ -1,28 +1,38 @@
-//! Process groups, and children that live as long as a value does.
+//! Children that live as long as a value does.
 
+use std::io::{PipeReader, PipeWriter};
 use std::ops::{Deref, DerefMut};
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use crate::interrupt::{self, uninterrupted};
+use crate::platform::{self, Family};
 use crate::{Error, program};
-
-/// How long a group has to end by itself. Some programs, such as ninja, start groups of their own,
-/// which only they can end.
-const GRACE: Duration = Duration::from_millis(500);
 
 /// A long-lived child. Dropping it, or an interrupt, ends it with its descendants.
 pub struct Guard {
     child: Child,
-    _group: Group,
+    group: Group,
+}
+
+/// A child's ends of two pipes besides its standard streams. On Unix they become its descriptors 3
+/// and 4. On Windows it inherits the handles, whose values the caller must tell it.
+pub struct Pipes {
+    pub input: PipeReader,
+    pub output: PipeWriter,
 }
 
 impl Guard {
     /// Starts the command with the standard streams that it was given.
     pub fn spawn(command: impl Into<Command>) -> Result<Guard, Error> {
-        let (child, group) = Group::spawn(&mut command.into())?;
-        Ok(Guard { child, _group: group })
+        let (child, group) = Group::spawn(&mut command.into(), None)?;
+        Ok(Guard { child, group })
+    }
+
+    /// The same with further pipes, which only this child gets.
+    pub fn spawn_with(mut command: Command, pipes: Pipes) -> Result<Guard, Error> {
+        let (child, group) = Group::spawn(&mut command, Some(pipes))?;
+        Ok(Guard { child, group })
     }
 }
 
@@ -43,23 +53,28 @@ impl DerefMut for Guard {
 impl Drop for Guard {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
-            signal(self.child.id(), libc::SIGKILL);
+            self.group.family.kill();
             let _ = self.child.wait();
         }
     }
 }
 
-/// The process group of one child, which ends when this is dropped.
-pub(crate) struct Group(u32);
+/// One child's family, which ends when this is dropped or on an interrupt.
+pub(crate) struct Group {
+    family: Arc<Family>,
+}
 
 impl Group {
-    pub(crate) fn spawn(command: &mut Command) -> Result<(Child, Group), Error> {
+    pub(crate) fn spawn(
+        command: &mut Command,
+        pipes: Option<Pipes>,
+    ) -> Result<(Child, Group), Error> {
         uninterrupted(|| {
-            let spawned = command.process_group(0).spawn();
-            let child = spawned.map_err(|cause| Error::Io { program: program(command), cause })?;
-            let id = child.id();
-            interrupt::state().groups.push(id);
-            Ok((child, Group(id)))
+            let (child, family) = Family::spawn(command, pipes)
+                .map_err(|cause| Error::Io { program: program(command), cause })?;
+            let family = Arc::new(family);
+            interrupt::state().families.push(family.clone());
+            Ok((child, Group { family }))
         })
     }
 }
@@ -68,28 +83,8 @@ impl Drop for Group {
     fn drop(&mut self) {
         // During an interrupt this never returns, so nobody reports the child's end as a crash.
         uninterrupted(|| {
-            end(&[self.0]);
-            interrupt::state().groups.retain(|&id| id != self.0);
+            platform::end(std::slice::from_ref(&self.family));
+            interrupt::state().families.retain(|family| !Arc::ptr_eq(family, &self.family));
         });
     }
-}
-
-/// Asks the groups to end, then makes them. Groups that are already empty cost no wait.
-pub(crate) fn end(groups: &[u32]) {
-    let mut living = groups.to_vec();
-    living.retain(|&group| signal(group, libc::SIGTERM));
-    let asked = Instant::now();
-    while !living.is_empty() && asked.elapsed() < GRACE {
-        std::thread::sleep(Duration::from_millis(2));
-        living.retain(|&group| signal(group, 0));
-    }
-    for group in living {
-        signal(group, libc::SIGKILL);
-    }
-}
-
-/// Whether the group had a member to receive the signal.
-fn signal(group: u32, signal: libc::c_int) -> bool {
-    // SAFETY: the call takes no pointer.
-    unsafe { libc::killpg(group.cast_signed(), signal) == 0 }
 }

@@ -1,14 +1,13 @@
-//! What happens on Ctrl-C, SIGTERM and SIGHUP.
+//! What happens on Ctrl-C, and on any other request to end.
 
 use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Once, PoisonError};
 
-use libc::{SIGHUP, SIGINT, SIGTERM, c_int};
-use signal_hook::iterator::Signals;
+use crate::platform::{self, Family};
 
 pub(crate) struct State {
-    pub groups: Vec<u32>,
+    pub families: Vec<Arc<Family>>,
     pub folders: Vec<PathBuf>,
     /// How many threads are inside [`uninterrupted`].
     busy: usize,
@@ -16,7 +15,7 @@ pub(crate) struct State {
 }
 
 static STATE: Mutex<State> =
-    Mutex::new(State { groups: Vec::new(), folders: Vec::new(), busy: 0, interrupted: false });
+    Mutex::new(State { families: Vec::new(), folders: Vec::new(), busy: 0, interrupted: false });
 static LESS_BUSY: Condvar = Condvar::new();
 
 thread_local! {
@@ -31,7 +30,7 @@ pub(crate) fn state() -> MutexGuard<'static, State> {
 /// come, this does not return.
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     static LISTENING: Once = Once::new();
-    LISTENING.call_once(listen);
+    LISTENING.call_once(platform::listen_for_interrupts);
     let _section = (!INSIDE.get()).then(Section::enter);
     work()
 }
@@ -66,34 +65,13 @@ fn halt_if_interrupted(state: MutexGuard<'_, State>) -> MutexGuard<'_, State> {
     }
 }
 
-fn listen() {
-    // `nohup` asks for SIGHUP to stay ignored.
-    let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hangup))
-        .expect("these signals can be caught");
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            clean_up();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    });
-}
-
-fn is_ignored(signal: c_int) -> bool {
-    // SAFETY: all zeroes are a valid `sigaction`, and with no new action the call only fills it.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-fn clean_up() {
+/// Ends every child and removes every scratch folder. The caller then ends the program.
+pub(crate) fn clean_up() {
     let mut state = state();
     state.interrupted = true;
     let state =
         LESS_BUSY.wait_while(state, |state| state.busy > 0).unwrap_or_else(PoisonError::into_inner);
-    crate::guard::end(&state.groups);
+    platform::end(&state.families);
     for folder in &state.folders {
         // Another thread may still be adding a file.
         let _ = (0..5).any(|_| std::fs::remove_dir_all(folder).is_ok());

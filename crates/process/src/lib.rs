@@ -1,9 +1,13 @@
-//! Child processes that end on time and never outlive the program.
+//! Child processes that end on time and never outlive the program, and the paths that they work with.
 //!
-//! Each child leads a process group of its own, so that ending it ends its descendants too.
+//! Each child heads a family of its own, a process group or on Windows a job, so that ending it ends
+//! its descendants too.
 
 mod guard;
 mod interrupt;
+#[cfg_attr(unix, path = "platform/unix.rs")]
+#[cfg_attr(windows, path = "platform/windows.rs")]
+mod platform;
 mod scratch;
 
 use std::io::{self, Read};
@@ -11,8 +15,9 @@ use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-pub use guard::Guard;
+pub use guard::{Guard, Pipes};
 pub use interrupt::uninterrupted;
+pub use platform::{real_path, rename};
 pub use scratch::Scratch;
 
 use guard::Group;
@@ -30,7 +35,7 @@ pub fn run(command: impl Into<Command>, limit: Duration) -> Result<Output, Error
     let mut command = command.into();
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let started = Instant::now();
-    let (mut child, group) = Group::spawn(&mut command)?;
+    let (mut child, group) = Group::spawn(&mut command, None)?;
     let stdout = child.stdout.take().map(collect).expect("stdout is piped");
     let stderr = child.stderr.take().map(collect).expect("stderr is piped");
     let exit = in_background(move || child.wait());
@@ -49,7 +54,7 @@ pub fn run(command: impl Into<Command>, limit: Duration) -> Result<Output, Error
 /// Runs a command with no input and no time limit, and lets it print where this program does.
 pub fn run_visibly(command: impl Into<Command>) -> Result<ExitStatus, Error> {
     let mut command = command.into();
-    let (mut child, _group) = Group::spawn(command.stdin(Stdio::null()))?;
+    let (mut child, _group) = Group::spawn(command.stdin(Stdio::null()), None)?;
     child.wait().map_err(|cause| Error::Io { program: program(&command), cause })
 }
 
@@ -62,7 +67,7 @@ pub fn command_line(command: &Command) -> String {
         if !word.is_empty() && word.chars().all(plain) {
             word.into_owned()
         } else {
-            format!("'{}'", word.replace('\'', r"'\''"))
+            platform::quote(&word)
         }
     });
     quoted.collect::<Vec<_>>().join(" ")

@@ -1,12 +1,13 @@
 //! Real children: shell scripts, and this test binary itself where a signal must reach a process.
+#![cfg(unix)]
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use process::{Error, Guard, Scratch};
+use process::{Error, Guard, Pipes, Scratch};
 
 const AMPLE: Duration = Duration::from_secs(120);
 
@@ -75,6 +76,16 @@ fn dropping_a_guard_ends_the_descendants() {
     let (guard, pid) = guarded_grandchild();
     drop(guard);
     assert_ends(&pid);
+}
+
+#[test]
+fn a_child_alone_holds_the_pipes_that_it_was_given() {
+    let (input, mut requests) = std::io::pipe().unwrap();
+    let (replies, output) = std::io::pipe().unwrap();
+    let _child = Guard::spawn_with(sh("tr a-z A-Z <&3 >&4"), Pipes { input, output }).unwrap();
+    requests.write_all(b"quiet").unwrap();
+    drop(requests);
+    assert_eq!(std::io::read_to_string(replies).unwrap(), "QUIET");
 }
 
 #[test]

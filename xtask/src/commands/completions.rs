@@ -1,9 +1,6 @@
 //! `completions`: prints a completion script.
 
-use std::io::Write;
-
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::context::Context;
@@ -21,6 +18,7 @@ pub struct Args {
 pub fn run(_context: &Context, args: Args) -> Result<()> {
     // clap_complete panics when it cannot write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "shaderport", &mut script);
-    Ok(std::io::stdout().write_all(&script)?)
+    clap_complete::generate(args.shell, &mut super::interface(), "shaderport", &mut script);
+    print!("{}", String::from_utf8(script)?);
+    Ok(())
 }

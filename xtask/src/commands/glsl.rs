@@ -1,6 +1,6 @@
 //! `glsl`: translates the library, and writes, blesses or checks the result.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use model::library::Translation;
 use crate::context::Context;
 use crate::package::PackageArgs;
 use crate::pipeline::{self, Built, Trace};
-use crate::{committed, exit, files, watch};
+use crate::{committed, exit, output, watch};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -68,7 +68,7 @@ fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
     trace.time("write", || match (args.bless, args.check) {
         (true, _) => committed::bless(context, &package, &translation),
         (_, true) => committed::check(context, &package, &translation),
-        _ => write(&args.outdir, &translation),
+        _ => output::write_outdir(context, &package, &args.outdir, &translation),
     })?;
     if !args.check {
         summarise(context, &translation, (!args.bless).then_some(&args.outdir));
@@ -77,14 +77,6 @@ fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
         println!("{trace}\n{:<18} {:>9.1}", "elapsed", start.elapsed().as_secs_f64() * 1e3);
     }
     Ok(())
-}
-
-fn write(folder: &Path, Translation { library, texts, .. }: &Translation) -> Result<()> {
-    let registry = library.to_json();
-    let parts = library.parts.iter().zip(texts).map(|(part, text)| (folder.join(&part.file), text));
-    files::replace_all(
-        &parts.chain([(folder.join("registry.json"), &registry)]).collect::<Vec<_>>(),
-    )
 }
 
 fn summarise(

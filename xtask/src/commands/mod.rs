@@ -13,9 +13,11 @@ mod tools;
 mod verify;
 
 use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches};
 use probes::Group;
 
 use crate::context::Context;
+use crate::{print, workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +32,7 @@ matrix; 3 a tool is missing or broken.";
 
 #[derive(clap::Parser)]
 #[command(name = "shaderport", version, about, after_help = EXAMPLES)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -65,16 +67,40 @@ enum Command {
     Tools(tools::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
-    /// Measure build and verification times (in shaderport's workspace)
+    /// Measure build and verification times
     Bench(bench::Args),
-    /// Run format, lints, tests, probes, drift check and verification (in shaderport's workspace)
+    /// Run format, lints, tests, probes, drift check and verification
     Ci(ci::Args),
-    /// Build an archive of shaderport itself (in shaderport's workspace)
+    /// Build an archive of shaderport itself
     Dist(dist::Args),
 }
 
+/// The commands that work only in shaderport's own checkout.
+const IN_CHECKOUT: [&str; 4] = ["bench", "ci", "dist", "fuzz"];
+
+/// Runs the command that the arguments name.
+pub fn run() -> Result<()> {
+    match interface().try_get_matches() {
+        Ok(matches) => Cli::from_arg_matches(&matches)?.run(),
+        Err(wrong_usage) if wrong_usage.use_stderr() => wrong_usage.exit(),
+        Err(help) => {
+            print::note(help.print());
+            Ok(())
+        }
+    }
+}
+
+/// The command line, as it is offered in the current folder.
+fn interface() -> clap::Command {
+    let is_outside = workspace::find_checkout().is_none();
+    Cli::command().mut_subcommands(|command| {
+        let is_useless = is_outside && IN_CHECKOUT.contains(&command.get_name());
+        if is_useless { command.hide(true) } else { command }
+    })
+}
+
 impl Cli {
-    pub fn run(self) -> Result<()> {
+    fn run(self) -> Result<()> {
         let context = &self.context;
         context.start_workers()?;
         match self.command {

@@ -2,7 +2,7 @@
 
 mod lock;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::library::Translation;
@@ -11,7 +11,8 @@ use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
 use crate::pipeline::read_text;
-use crate::{files, manifest};
+use crate::{files, manifest, output};
+pub use lock::FILE_NAME as LOCK_NAME;
 use lock::Lock;
 
 const REMEDY: &str = "run `shaderport glsl --bless`, and commit the result";
@@ -28,11 +29,17 @@ struct File<'a> {
 pub fn bless(context: &Context, package: &Package, translation: &Translation) -> Result<()> {
     let parts = committed_parts(package, translation)?;
     let lock = Lock::of(package, &translation.library, &parts)?.text()?;
+    // Blessing is the cure for a damaged lock.
+    let recorded = Lock::read(&package.root).ok().flatten();
+    for File { name, path, built } in &parts {
+        let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
+        output::keep_if_foreign(path, built, digest.map(String::as_str))?;
+    }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
-    files.push((package.root.join(lock::FILE_NAME), &lock));
+    files.push((package.root.join(LOCK_NAME), &lock));
     files::replace_all(&files)?;
     let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
-    context.say(format!("blessed {} and {}", names.join(", "), lock::FILE_NAME));
+    context.say(format!("blessed {} and {}", names.join(", "), LOCK_NAME));
     Ok(())
 }
 
@@ -41,7 +48,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     let parts = committed_parts(package, translation)?;
     let current = Lock::of(package, &translation.library, &parts)?;
     let Some(recorded) = Lock::read(&package.root)? else {
-        bail!("there is no {} beside the manifest: {REMEDY}", lock::FILE_NAME);
+        bail!("there is no {} beside the manifest: {REMEDY}", LOCK_NAME);
     };
     let other_versions = recorded.version_differences(&current);
     let same_toolchain = other_versions.is_empty();
@@ -63,7 +70,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
         if is_edited && differs && digest.is_some() {
             problems.push(format!("{name} was edited after it was generated"));
         } else if is_edited {
-            problems.push(format!("{} does not record {name} as it is", lock::FILE_NAME));
+            problems.push(format!("{} does not record {name} as it is", LOCK_NAME));
         } else if differs && same_toolchain {
             problems.push(format!("{name} is not what the build gives"));
         }
@@ -98,28 +105,17 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
 }
 
 fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Result<Vec<File<'a>>> {
-    let real = |file: &Path| package.root.join(file).canonicalize().ok();
-    let inputs: Vec<PathBuf> =
-        (translation.library.sources.iter().map(|source| source.file.as_str()))
-            .chain([manifest::FILE_NAME, probes::FILE_NAME, lock::FILE_NAME])
-            .filter_map(|file| real(Path::new(file)))
-            .collect();
     let mut files = Vec::new();
     for part in &package.manifest.parts {
         let Some(path) = &part.committed else { continue };
         let name = path.display().to_string();
-        if real(path).is_some_and(|path| inputs.contains(&path)) {
-            return Err(usage(format!(
-                "part `{}` is committed to {name}, which would overwrite one of the package's own files",
-                part.name
-            )));
-        }
         let built = translation.text(&part.name).expect("a build yields every part");
         files.push(File { name, path: package.root.join(path), built });
     }
     if files.is_empty() {
         return Err(usage(format!("no part has a `committed` path in a {}", manifest::FILE_NAME)));
     }
+    output::spare_inputs(package, &translation.library, files.iter().map(|file| &file.path))?;
     Ok(files)
 }
 

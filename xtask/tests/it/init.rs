@@ -122,3 +122,17 @@ fn a_library_that_cannot_be_read_leaves_no_package() {
     project.run(&["init", "other.hlsl"]).exits(2).says("other.hlsl");
     assert!(!project.path("shaderport.toml").exists() && !project.path("probes.toml").exists());
 }
+
+#[test]
+fn git_is_told_once_to_ignore_target() {
+    for (before, after) in [
+        (None, "/target/\n"),
+        (Some("*.tmp\r\nbuild"), "*.tmp\r\nbuild\r\n/target/\r\n"),
+        (Some("target\n"), "target\n"),
+    ] {
+        let project = Project::with_library("float f() { return 1; }");
+        before.inspect(|text| project.write(".gitignore", text));
+        init(&project).exits(0);
+        assert_eq!(project.read(".gitignore"), after);
+    }
+}

@@ -6,6 +6,7 @@ mod cache;
 mod committed;
 mod cultmath;
 mod init;
+mod outputs;
 mod parts;
 mod probing;
 mod readable;

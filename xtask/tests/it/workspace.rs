@@ -47,6 +47,13 @@ fn ci_and_dist_need_the_workspace() {
 }
 
 #[test]
+fn help_offers_the_workspace_s_commands_only_inside_it() {
+    checkout().run(&["--help"]).exits(0).says("\n  ci ").says("\n  dist ");
+    let outside = Project::new().run(&["--help"]).exits(0).says("\n  verify ");
+    outside.never_says("\n  ci ").never_says("\n  dist ").never_says("\n  bench ");
+}
+
+#[test]
 fn each_step_of_ci_can_fail_and_all_still_run() {
     let project = checkout();
     let steps = ["ci", "test", "lint", "workflow", "types", "format"];

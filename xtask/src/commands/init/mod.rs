@@ -5,21 +5,23 @@ mod starter;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use model::library::{Library, Status};
 
 use crate::context::Context;
 use crate::exit::{self, usage};
 use crate::files;
-use crate::manifest::{self, HlslVersion, Nan};
-use crate::package::{Package, PackageArgs};
+use crate::manifest::{self, HlslVersion};
+use crate::package::{LibraryFlags, Package};
 use crate::pipeline::{self, Options, Trace};
 
 const PROBES: &str = "probes.toml";
+const GITIGNORE: &str = ".gitignore";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Writes shaderport.toml and probes.toml into the current folder, and overwrites nothing.
+Writes shaderport.toml and probes.toml into the current folder, and overwrites nothing. The
+manifest records every flag. Git is told to ignore target/.
 
 Examples:
   shaderport init shaders/Noise.hlsl
@@ -27,24 +29,8 @@ Examples:
 pub struct Args {
     /// The HLSL file that includes the whole library
     file: PathBuf,
-    /// Look for included files in DIR too
-    #[arg(short = 'I', value_name = "DIR")]
-    include_dirs: Vec<PathBuf>,
-    /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    defines: Vec<String>,
-    /// The language version [default: 2021, or 2018 if only that translates]
-    #[arg(long, value_name = "YEAR")]
-    hlsl_version: Option<HlslVersion>,
-    /// An array length that consumers may define before including
-    #[arg(long = "capacity", value_name = "MACRO")]
-    capacities: Vec<String>,
-    /// What min, max and clamp do with a NaN [default: relaxed]
-    #[arg(long, value_name = "MODE")]
-    nan: Option<Nan>,
-    /// Leave out what cannot be translated [default: only if something cannot]
-    #[arg(long)]
-    keep_going: bool,
+    #[command(flatten)]
+    flags: LibraryFlags,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
@@ -53,25 +39,17 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             return Err(usage(format!("{name} already exists, and `init` overwrites nothing")));
         }
     }
-    let asked = PackageArgs {
-        entry: Some(args.file),
-        include_dirs: args.include_dirs,
-        defines: args.defines,
-        hlsl_version: args.hlsl_version,
-        capacities: args.capacities,
-        nan: args.nan,
-        keep_going: args.keep_going,
-        ..PackageArgs::default()
-    }
-    .load()?;
-    let (package, library) = settle(context, &asked, args.hlsl_version)?;
+    let asked = args.flags.apply(Package::of_entry(&args.file)?)?;
+    let (package, library) = settle(context, &asked, args.flags.hlsl_version)?;
     let suggested = capacities::find(context, &package, &library)?;
 
-    let here = std::env::current_dir()?.canonicalize()?;
-    files::replace_all(&[
-        (manifest::FILE_NAME.into(), starter::manifest(&here, &package, &suggested)?),
-        (PROBES.into(), starter::probes(&library)),
-    ])?;
+    let here = process::real_path(".")?;
+    let mut written = vec![
+        (manifest::FILE_NAME.into(), starter::manifest(&here, &package, &suggested)?.into_bytes()),
+        (PROBES.into(), starter::probes(&library).into_bytes()),
+    ];
+    written.extend(ignoring_target()?.map(|text| (GITIGNORE.into(), text)));
+    files::replace_all(&written)?;
 
     let translated = library.functions.iter().filter(|item| item.status == Status::Translated);
     context.say(format_args!(
@@ -98,6 +76,24 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     }
     context.say("Next: `shaderport glsl`, `shaderport check` and `shaderport verify`.");
     Ok(())
+}
+
+/// The `.gitignore` here with a line for `target/`, unless it has one.
+fn ignoring_target() -> Result<Option<Vec<u8>>> {
+    let mut bytes = match std::fs::read(GITIGNORE) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        bytes => bytes.with_context(|| format!("cannot read {GITIGNORE}"))?,
+    };
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    if text.lines().any(|line| line.trim_matches(['/', ' ', '\u{feff}']) == "target") {
+        return Ok(None);
+    }
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    if !text.is_empty() && !text.ends_with('\n') {
+        bytes.extend(line_end.bytes());
+    }
+    bytes.extend(format!("/target/{line_end}").bytes());
+    Ok(Some(bytes))
 }
 
 /// Finds the least change to the options with which the library translates. Failing that, the

@@ -1,27 +1,21 @@
 //! The text of a new manifest and of its probes.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::Result;
 use model::Type;
 use model::library::{Function, Library};
-use toml::Value;
+use serde::Serialize;
+use toml::{Table, Value};
 
 use crate::exit::usage;
-use crate::manifest::{HlslVersion, Nan};
+use crate::manifest::{HlslVersion, Manifest, Nan};
 use crate::package::Package;
 
 /// The manifest for the folder `here`, of a package that was loaded from its entry file alone.
 pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<String> {
     let manifest = &package.manifest;
-    let relative = |path: &Path| {
-        let relative = pathdiff::diff_paths(path, here).expect("both paths are absolute");
-        match relative.to_str() {
-            Some("") => Ok(Value::from(".")),
-            Some(text) => Ok(Value::from(text)),
-            None => Err(usage(format!("{} is not a UTF-8 path", path.display()))),
-        }
-    };
+    let relative = |path: &Path| path_from(here, path);
     let list = |items: &[String]| Value::from(items.to_vec());
 
     let mut lines = vec![
@@ -30,25 +24,12 @@ pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<
         "version = \"0.1.0\"".to_owned(),
         format!("entry = {}", relative(&package.entry())?),
     ];
-    if !manifest.include_dirs.is_empty() {
-        let folders = manifest.include_dirs.iter().map(|folder| relative(folder));
-        lines.push(format!("include-dirs = {}", Value::Array(folders.collect::<Result<_>>()?)));
-    }
-    if !manifest.defines.is_empty() {
-        lines.push(format!("defines = {}", list(&manifest.defines)));
-    }
-    if manifest.hlsl_version != HlslVersion::default() {
-        lines.push(format!("hlsl-version = {}", u32::from(manifest.hlsl_version)));
-    }
-    if manifest.nan != Nan::default() {
-        lines.push(format!("nan = {}", Value::try_from(manifest.nan)?));
+    for (key, value) in settings(here, manifest)? {
+        lines.push(format!("{key} = {value}"));
     }
     if manifest.keep_going {
         lines.push("# What cannot be translated is left out, and each build lists it.".to_owned());
         lines.push("keep-going = true".to_owned());
-    }
-    if !manifest.capacities.is_empty() {
-        lines.push(format!("capacities = {}", list(&manifest.capacities)));
     }
     if !suggested.is_empty() {
         lines.push("# To let consumers define these array lengths before including:".to_owned());
@@ -80,6 +61,53 @@ committed = {}
         Value::from(manifest.name.trim_start_matches('.')),
         relative(&committed)?
     ))
+}
+
+/// The keys that flags have set.
+fn settings(here: &Path, manifest: &Manifest) -> Result<Vec<(&'static str, Value)>> {
+    /// None for a value that is unset or empty.
+    fn given(value: impl Serialize) -> Option<Value> {
+        let empty = [Value::from(""), Value::Array(Vec::new()), Value::Table(Table::new())];
+        Value::try_from(value).ok().filter(|value| !empty.contains(value))
+    }
+    let prelude = manifest.prelude.as_ref().map(|file| path_from(here, file)).transpose()?;
+    let include_dirs = manifest.include_dirs.iter().map(|folder| path_from(here, folder));
+    let mut include_map = Table::new();
+    for (prefix, folder) in &manifest.include_map {
+        include_map.insert(prefix.clone(), path_from(here, folder)?);
+    }
+    let has_version = manifest.hlsl_version != HlslVersion::default() || manifest.engine.is_some();
+    let keys = [
+        ("prelude", prelude),
+        ("engine", given(manifest.engine)),
+        ("include-dirs", given(include_dirs.collect::<Result<Vec<_>>>()?)),
+        ("include-map", given(include_map)),
+        ("defines", given(&manifest.defines)),
+        ("hlsl-version", given(has_version.then_some(manifest.hlsl_version))),
+        ("only", given(&manifest.only)),
+        ("instances", given(&manifest.instances)),
+        ("capacities", given(&manifest.capacities)),
+        ("macros", given(manifest.macros)),
+        ("switches", given(&manifest.switches)),
+        ("uniforms", given(manifest.uniforms)),
+        ("externs", given(&manifest.externs)),
+        ("nan", given(Some(manifest.nan).filter(|nan| *nan != Nan::default()))),
+        ("exact", given(&manifest.exact)),
+        ("matrices", given(manifest.matrices)),
+        ("prefix", given(&manifest.prefix)),
+        ("rename", given(&manifest.rename)),
+    ];
+    Ok(keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
+}
+
+fn path_from(here: &Path, path: &Path) -> Result<Value> {
+    let relative = pathdiff::diff_paths(path, here).expect("both paths are absolute");
+    match relative.to_str() {
+        Some("") => Ok(Value::from(".")),
+        // A manifest is read on other systems too.
+        Some(text) => Ok(Value::from(text.replace(MAIN_SEPARATOR, "/"))),
+        None => Err(usage(format!("{} is not a UTF-8 path", path.display()))),
+    }
 }
 
 /// A name, from the file's stem, that npm, Cargo and pip all accept.

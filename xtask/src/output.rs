@@ -1,0 +1,149 @@
+//! Puts a translation's files in place, for any target, and loses nothing of the user's.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use model::library::{Library, SourceDigest, Translation};
+use serde::Deserialize;
+
+use crate::context::Context;
+use crate::exit::usage;
+use crate::package::Package;
+use crate::pipeline::read_text;
+use crate::{committed, files, manifest};
+
+const REGISTRY: &str = "registry.json";
+
+/// Writes the parts and the registry into OUTDIR, and clears away the parts that are no more.
+pub fn write_outdir(
+    context: &Context,
+    package: &Package,
+    folder: &Path,
+    Translation { library, texts, .. }: &Translation,
+) -> Result<()> {
+    let registry_path = folder.join(REGISTRY);
+    let registry = library.to_json();
+    let paths: Vec<PathBuf> = library.parts.iter().map(|part| folder.join(&part.file)).collect();
+    spare_inputs(package, library, paths.iter().chain([&registry_path]))?;
+    if let Some(part) = paths.first().filter(|part| part.extension() == folder.extension()) {
+        eprintln!("warning: OUTDIR is a folder, so this writes {}", part.display());
+    }
+
+    let earlier = EarlierBuild::read(&registry_path);
+    if earlier.is_none() {
+        keep(&registry_path)?;
+    }
+    let earlier = earlier.unwrap_or_default();
+    let digests = earlier.digests_for(library);
+    for (part, (path, text)) in library.parts.iter().zip(paths.iter().zip(texts)) {
+        let recorded = digests.get(part.file.as_str()).copied();
+        // `--bless` may have written here since, so a difference from the registry proves no edit.
+        keep_if_foreign(path, text, recorded.filter(|_| !is_committed(package, path)))?;
+    }
+    let parts = paths.iter().cloned().zip(texts);
+    files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
+
+    for (file, digest) in digests {
+        let old = folder.join(file);
+        let is_same_target = paths.iter().any(|path| path.extension() == old.extension());
+        let is_in_use = paths.iter().any(|path| is_same_file(path, &old))
+            || is_committed(package, &old)
+            || is_input(package, library, &old);
+        let is_ours = old.parent() == Some(folder)
+            && !old.is_symlink()
+            && read_text(&old).is_ok_and(|text| files::sha256(text) == digest);
+        if is_same_target && is_ours && !is_in_use {
+            fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
+            context.say(format_args!("Removed {}, which is no longer a part.", old.display()));
+        }
+    }
+    Ok(())
+}
+
+/// As much of a `registry.json` as says what its build wrote.
+#[derive(Default, Deserialize)]
+struct EarlierBuild {
+    name: String,
+    sources: Vec<SourceDigest>,
+    parts: Vec<EarlierPart>,
+}
+
+#[derive(Deserialize)]
+struct EarlierPart {
+    file: String,
+    sha256: String,
+}
+
+impl EarlierBuild {
+    fn read(path: &Path) -> Option<EarlierBuild> {
+        serde_json::from_str(&read_text(path).ok()?).ok()
+    }
+
+    /// Each part's digest, by file. Several libraries may share a folder, and another's build says
+    /// nothing about this one's files. A renamed library is known by its entry.
+    fn digests_for(&self, library: &Library) -> BTreeMap<&str, &str> {
+        let entry = |sources: &[SourceDigest]| sources.first().map(|entry| entry.sha256.clone());
+        if self.name != library.name && entry(&self.sources) != entry(&library.sources) {
+            return BTreeMap::new();
+        }
+        self.parts.iter().map(|part| (part.file.as_str(), part.sha256.as_str())).collect()
+    }
+}
+
+/// Fails if one of the paths leads to a file that the build reads.
+pub fn spare_inputs<'a>(
+    package: &Package,
+    library: &Library,
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    match paths.into_iter().find(|path| is_input(package, library, path)) {
+        Some(path) => Err(usage(format!(
+            "writing {} would overwrite one of the package's own files",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn is_input(package: &Package, library: &Library, path: &Path) -> bool {
+    let Ok(real) = process::real_path(path) else { return false };
+    let sources = library.sources.iter().map(|source| source.file.as_str());
+    let mut inputs = sources.chain([manifest::FILE_NAME, probes::FILE_NAME, committed::LOCK_NAME]);
+    inputs.any(|file| process::real_path(package.root.join(file)).is_ok_and(|input| input == real))
+}
+
+fn is_committed(package: &Package, path: &Path) -> bool {
+    let mut committed = package.manifest.parts.iter().filter_map(|part| part.committed.as_ref());
+    committed.any(|file| is_same_file(&package.root.join(file), path))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    process::real_path(one).is_ok_and(|one| process::real_path(other).is_ok_and(|real| real == one))
+}
+
+/// Before `new` replaces a part's file, backs up what is there unless we wrote it. `recorded` is the
+/// digest of what we last wrote there. Without one, the line that every part has near its top tells.
+pub fn keep_if_foreign(path: &Path, new: &str, recorded: Option<&str>) -> Result<()> {
+    let is_ours = |old: String| match recorded {
+        Some(digest) => old == new || files::sha256(old) == digest,
+        None => {
+            old.lines().any(|line| line.contains("Generated from") && line.contains("`shaderport "))
+        }
+    };
+    if path.is_file() && read_text(path).is_ok_and(is_ours) { Ok(()) } else { keep(path) }
+}
+
+fn keep(path: &Path) -> Result<()> {
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Ok(());
+    }
+    let shown = path.display();
+    let backup = files::back_up(path).with_context(|| format!("cannot back up {shown}"))?;
+    eprintln!(
+        "warning: {shown} holds text that shaderport did not write, which is kept as {}",
+        backup.display()
+    );
+    Ok(())
+}

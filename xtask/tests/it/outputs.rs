@@ -1,0 +1,150 @@
+//! Writing results loses nothing of the user's, whatever is in the way.
+
+use std::fs;
+
+use crate::probing::tiny;
+use crate::support::{Outcome, Project};
+
+const LIBRARY: &str = "float f() { return 1.5; }\n";
+const BY_HAND: &str = "float f() { return 1.5; } // an evening's work\n";
+const HERE: [&str; 4] = ["glsl", ".", "--entry", "lib.hlsl"];
+
+fn listing(project: &Project, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(project.path(folder)).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn files_that_we_did_not_write_are_kept_and_ours_are_not() {
+    let project = Project::with_library(LIBRARY);
+    project.write("lib.glsl", BY_HAND);
+    project.write("lib.glsl.bak", "older");
+    project.write("registry.json", r#"{"name": "mine"}"#);
+    project.run(&HERE).exits(0).says("lib.glsl.bak2").says("registry.json.bak");
+    assert_eq!(project.read("lib.glsl.bak2"), BY_HAND);
+    assert_eq!(project.read("lib.glsl.bak"), "older");
+    assert_eq!(project.read("registry.json.bak"), r#"{"name": "mine"}"#);
+
+    // Line ends that git converted are no edit.
+    project.write("lib.glsl", project.read("lib.glsl").replace('\n', "\r\n"));
+    project.edit("lib.hlsl", "1.5", "2.5");
+    project.run(&HERE).exits(0).never_says(".bak");
+
+    project.edit("lib.glsl", "2.5", "2.75");
+    project.run(&[&HERE[..], &["--quiet"]].concat()).exits(0).says("lib.glsl.bak3");
+    assert!(project.read("lib.glsl.bak3").contains("2.75"));
+    assert!(project.read("lib.glsl").contains("2.5"));
+}
+
+#[test]
+fn bless_keeps_a_port_by_hand_and_an_edit_by_hand() {
+    let project = tiny();
+    project.write("core.glsl", BY_HAND);
+    project.run(&["glsl", "--bless"]).exits(0).says("core.glsl.bak");
+    assert_eq!(project.read("core.glsl.bak"), BY_HAND);
+
+    project.edit("lib.hlsl", "2.0 * x", "3.0 * x");
+    project.edit("extra.glsl", "twice(twice(x))", "4.0 * x");
+    project.run(&["glsl", "--bless"]).exits(0).says("extra.glsl.bak").never_says("core.glsl.bak");
+    assert!(project.read("extra.glsl.bak").contains("4.0 * x"));
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let project = Project::with_library("#include \"lib.glsl\"\n");
+    project.write("lib.glsl", LIBRARY);
+    project.run(&HERE).exits(2).says("lib.glsl would overwrite");
+    assert_eq!(project.read("lib.glsl"), LIBRARY);
+    assert!(!project.path("registry.json").exists());
+}
+
+#[test]
+fn a_renamed_part_s_file_goes_unless_it_was_edited() {
+    let project = tiny();
+    project.run(&["glsl", "out"]).exits(0);
+    project.write("out/mine.glsl", BY_HAND);
+    project.edit("shaderport.toml", "\"extra\"", "\"more\"");
+    project.run(&["glsl", "out"]).exits(0).says("Removed");
+    assert_eq!(listing(&project, "out"), ["core.glsl", "mine.glsl", "more.glsl", "registry.json"]);
+
+    project.edit("out/more.glsl", "twice(twice(x))", "4.0 * x");
+    project.edit("shaderport.toml", "\"more\"", "\"most\"");
+    project.run(&["glsl", "out"]).exits(0).never_says("Removed");
+    assert!(project.read("out/more.glsl").contains("4.0 * x"));
+}
+
+#[test]
+fn libraries_can_share_a_folder() {
+    let project = Project::new();
+    for (name, value) in [("a", 1), ("b", 2), ("a", 3)] {
+        let entry = format!("{name}.hlsl");
+        project.write(&entry, format!("float {name}() {{ return {value}; }}"));
+        project.run(&["glsl", "out", "--entry", &entry]).exits(0);
+    }
+    assert_eq!(listing(&project, "out"), ["a.glsl", "b.glsl", "registry.json"]);
+}
+
+#[test]
+fn an_outdir_that_looks_like_a_file_is_warned_of() {
+    let project = Project::with_library(LIBRARY);
+    let build = |outdir| project.run(&["glsl", outdir, "--entry", "lib.hlsl"]).exits(0);
+    build("out.glsl").says("warning: OUTDIR is a folder");
+    build("out").never_says("warning");
+}
+
+#[test]
+fn the_manifest_is_found_from_a_subfolder() {
+    let project = tiny();
+    fs::create_dir_all(project.path("deep/er")).unwrap();
+    Outcome::of(project.command(&["glsl", "--bless"]).current_dir(project.path("deep/er")))
+        .exits(0);
+    assert!(project.read("core.glsl").contains("twice"));
+}
+
+#[cfg(unix)]
+#[test]
+fn bless_writes_through_symbolic_links() {
+    let project = tiny();
+    project.write("web/core.glsl", "");
+    fs::create_dir(project.path("links")).unwrap();
+    for (link, target) in [
+        ("core.glsl", "links/core"),
+        ("links/core", "../web/core.glsl"),
+        ("extra.glsl", "web/not-yet.glsl"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    project.run(&["glsl", "--bless"]).exits(0).never_says(".bak");
+    assert!(project.path("core.glsl").is_symlink() && project.path("extra.glsl").is_symlink());
+    assert!(project.read("web/core.glsl").contains("float twice("));
+    assert!(project.read("web/not-yet.glsl").contains("float four_times("));
+}
+
+#[test]
+fn a_closed_output_changes_neither_the_files_nor_the_status() {
+    let project = tiny();
+    let unread = |arguments: &[&str]| {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = project.command(arguments);
+        Outcome::of(command.stderr(closed.try_clone().unwrap()).stdout(closed))
+    };
+    unread(&["glsl", "--bless", "--verbose"]).exits(0);
+    unread(&["glsl", "--check"]).exits(0);
+    project.edit("core.glsl", "2.0", "2.5");
+    unread(&["glsl", "--check"]).exits(1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_output_is_an_error() {
+    let project = Project::with_library(LIBRARY);
+    for arguments in [&HERE[..], &["tools", "dxc"], &["completions", "bash"], &["--help"]] {
+        let full = fs::File::create("/dev/full").unwrap();
+        Outcome::of(project.command(arguments).stdout(full))
+            .exits(1)
+            .says("error: cannot write to standard output: No space left");
+    }
+}
