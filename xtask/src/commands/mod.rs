@@ -5,6 +5,7 @@ mod check;
 mod ci;
 mod completions;
 mod dist;
+mod fuzz;
 mod glsl;
 mod init;
 mod package;
@@ -69,6 +70,8 @@ enum Command {
     Completions(completions::Args),
     /// Measure build and verification times
     Bench(bench::Args),
+    /// Translate seeded random libraries, and verify them
+    Fuzz(fuzz::Args),
     /// Run format, lints, tests, probes, drift check and verification
     Ci(ci::Args),
     /// Build an archive of shaderport itself
@@ -118,6 +121,7 @@ impl Cli {
             Command::Tools(args) => tools::run(context, args),
             Command::Completions(args) => completions::run(context, args),
             Command::Bench(args) => bench::run(context, args),
+            Command::Fuzz(args) => fuzz::run(context, args),
             Command::Ci(args) => ci::run(context, args),
             Command::Dist(args) => dist::run(context, args),
         }

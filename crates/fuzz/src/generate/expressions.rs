@@ -1,0 +1,254 @@
+//! Operators, intrinsics, calls and side effects.
+//!
+//! Float factors are kept small, so that no value overflows into a NaN, and only operations that round
+//! alike everywhere are used, since a later comparison would magnify a difference in the last bit.
+
+use model::Direction;
+
+use super::places::Use;
+use super::{Function, Generator, list};
+use crate::text::{Binding, Node, Piece, Role, pieces};
+use crate::types::{Numeric, Scalar, Shape, Type};
+
+impl Generator {
+    pub(super) fn value(&mut self, ty: &Type, binding: Binding, text: Vec<Piece>) -> Node {
+        self.node(Role::Expression(ty.clone(), binding), text)
+    }
+
+    pub(super) fn expression(&mut self, ty: &Type, depth: usize) -> Node {
+        if let Some(inner) = depth.checked_sub(1) {
+            for _ in 0..3 {
+                if let Some(node) = self.compound(ty, inner) {
+                    return node;
+                }
+            }
+        }
+        match self.percent(85).then(|| self.place(ty, Use::Read, depth)).flatten() {
+            Some(place) => self.value(ty, Binding::Postfix, place.pieces),
+            None => self.constant(ty),
+        }
+    }
+
+    pub(super) fn condition(&mut self, depth: usize) -> Node {
+        let scalar = if self.percent(85) { Scalar::Bool } else { self.scalar() };
+        self.expression(&Numeric::single(scalar).into(), depth)
+    }
+
+    fn compound(&mut self, ty: &Type, depth: usize) -> Option<Node> {
+        let kind = self.rng.usize(0..100);
+        let numeric = match (kind, ty) {
+            (0..=11, _) => return self.call(Some(ty), depth),
+            (12..=19, _) => return self.update(ty, depth),
+            (20..=27, _) => return Some(self.cast(ty, depth)),
+            (_, Type::Numeric(numeric)) => *numeric,
+            _ => return None,
+        };
+        let (binding, text) = match kind {
+            28..=37 => return Some(self.constructor(numeric, depth)),
+            38..=43 => {
+                let (condition, yes) = (self.condition(depth), self.expression(ty, depth));
+                let no = self.expression(ty, depth);
+                (Binding::Loose, pieces![condition.operand(), " ? ", yes, " : ", no.operand()])
+            }
+            44 => {
+                let other = self.writable_type()?;
+                let first = self.update(&other, depth)?;
+                (Binding::Postfix, pieces!["(", first, ", ", self.expression(ty, depth), ")"])
+            }
+            45..=50 => (Binding::Postfix, self.swizzle_of_value(numeric, depth)?),
+            51..=55 => {
+                let operator = match numeric.scalar {
+                    Scalar::Bool => "!",
+                    Scalar::Float => self.pick(&["-", "-", "+"]),
+                    Scalar::Int | Scalar::Uint => self.pick(&["-", "~"]),
+                };
+                (Binding::Unary, pieces![operator, self.expression(ty, depth).tight()])
+            }
+            56..=71 => (Binding::Postfix, self.intrinsic(numeric, depth)?),
+            72..=92 if numeric.scalar == Scalar::Bool => {
+                (Binding::Loose, self.test(numeric, depth))
+            }
+            72..=92 => (Binding::Loose, self.arithmetic(numeric, depth)),
+            _ => return Some(self.expression(ty, 0)),
+        };
+        Some(self.value(ty, binding, text))
+    }
+
+    fn swizzle_of_value(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Piece>> {
+        let mut reached = Type::from(self.numeric().of(wanted.scalar));
+        if wanted.is_matrix() || wanted.shape == Shape::Vector(1) || reached == wanted.into() {
+            return None;
+        }
+        let mut text = vec![self.expression(&reached, depth).tight()];
+        while reached != wanted.into() {
+            reached = self.select(&mut text, &reached, &wanted.into(), Use::Read, depth);
+        }
+        Some(text)
+    }
+
+    fn test(&mut self, result: Numeric, depth: usize) -> Vec<Piece> {
+        let (operator, operands) = match result.shape == Shape::Scalar && self.percent(30) {
+            true => (self.pick(&["&&", "||"]), result),
+            false => (self.pick(&["<", ">", "<=", ">=", "==", "!="]), result.of(self.scalar())),
+        };
+        let left = self.expression(&operands.into(), depth);
+        let right = self.narrower(operands);
+        pieces![left.operand(), format!(" {operator} "), self.expression(&right, depth).operand()]
+    }
+
+    fn arithmetic(&mut self, result: Numeric, depth: usize) -> Vec<Piece> {
+        let whole = self.expression(&result.into(), depth).operand();
+        let (operator, other) = self.operation(result, depth);
+        let may_swap = matches!(operator, "+" | "-" | "*" | "&" | "|" | "^");
+        match may_swap && self.percent(40) {
+            true => [other, pieces![format!(" {operator} "), whole]].concat(),
+            false => [pieces![whole, format!(" {operator} ")], other].concat(),
+        }
+    }
+
+    /// An operator, and a right side with which its result is defined.
+    fn operation(&mut self, left: Numeric, depth: usize) -> (&'static str, Vec<Piece>) {
+        let operator = match left.is_integer() {
+            true => self.pick(&["+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"]),
+            false => self.pick(&["+", "+", "-", "-", "*", "*", "/"]),
+        };
+        let right = match (operator, left.is_integer()) {
+            ("/", false) => pieces![self.pick(&["2.0", "4", "0.5f"])],
+            ("*", false) => {
+                let shape = if self.percent(50) { Shape::Scalar } else { left.shape };
+                vec![self.factor(left.shaped(shape), depth).operand()]
+            }
+            ("/" | "%", true) => {
+                let ty = self.narrower(left);
+                pieces!["((", self.expression(&ty, depth).operand(), " & 7) + 1)"]
+            }
+            _ => {
+                let ty = self.narrower(left);
+                vec![self.expression(&ty, depth).operand()]
+            }
+        };
+        (operator, right)
+    }
+
+    fn factor(&mut self, ty: Numeric, depth: usize) -> Node {
+        let text = match ty.shape == Shape::Scalar && self.percent(40) {
+            true => pieces![self.small_literal(ty.scalar)],
+            false => pieces!["clamp(", self.expression(&ty.into(), depth), ", -2.0, 2.0)"],
+        };
+        self.node(Role::Fixed, text)
+    }
+
+    /// A type that an operator promotes to this one.
+    fn narrower(&mut self, ty: Numeric) -> Type {
+        let scalar = match ty.scalar {
+            _ if self.percent(75) => ty.scalar,
+            Scalar::Float => self.scalar(),
+            Scalar::Uint => self.pick(&[Scalar::Int, Scalar::Bool]),
+            Scalar::Int | Scalar::Bool => Scalar::Bool,
+        };
+        Numeric { scalar, shape: if self.percent(25) { Shape::Scalar } else { ty.shape } }.into()
+    }
+
+    fn intrinsic(&mut self, result: Numeric, depth: usize) -> Option<Vec<Piece>> {
+        let any = self.numeric();
+        let (name, parameters) = match (result.scalar, result.shape, self.rng.usize(0..10)) {
+            (_, _, 0) => ("select", vec![result.of(Scalar::Bool), result, result]),
+            (_, Shape::Matrix { rows, columns }, 1) => {
+                ("transpose", vec![result.shaped(Shape::Matrix { rows: columns, columns: rows })])
+            }
+            (Scalar::Bool, Shape::Scalar, 2..=6) => (self.pick(&["any", "all"]), vec![any]),
+            (Scalar::Bool, ..) => (self.pick(&["and", "or"]), vec![result; 2]),
+            (_, _, 1..=3) => return self.product(result, depth),
+            (_, _, 4) => (self.pick(&["min", "max"]), vec![result; 2]),
+            (Scalar::Float, _, 5) => ("step", vec![result; 2]),
+            (Scalar::Float, ..) => {
+                let names = ["abs", "floor", "ceil", "round", "trunc", "frac", "saturate"];
+                (self.pick(&names), vec![result])
+            }
+            (_, _, 5) => ("mad", vec![result; 3]),
+            (_, _, 6) => ("abs", vec![result]),
+            (Scalar::Int, _, 7) => ("asint", vec![result.of(Scalar::Uint)]),
+            (Scalar::Int, ..) => {
+                ("sign", vec![result.of(self.pick(&[Scalar::Int, Scalar::Float]))])
+            }
+            (_, Shape::Matrix { .. }, _) | (_, _, 7) => ("asuint", vec![result.of(Scalar::Int)]),
+            _ => (self.pick(&["countbits", "reversebits", "firstbitlow"]), vec![result]),
+        };
+        let mut arguments = Vec::new();
+        for ty in parameters {
+            // A cast keeps an argument of literals from being taken as 64 bits wide.
+            let cast = if ty.shape == Shape::Scalar { format!("({ty})") } else { String::new() };
+            let argument = self.expression(&ty.into(), depth);
+            let argument = if cast.is_empty() { argument.into() } else { argument.operand() };
+            arguments.push(self.node(Role::Fixed, vec![cast.into(), argument]));
+        }
+        Some([pieces![format!("{name}(")], list(arguments), pieces![")"]].concat())
+    }
+
+    /// Floats are made whole and small first, so that the order of the sum does not matter.
+    fn product(&mut self, result: Numeric, depth: usize) -> Option<Vec<Piece>> {
+        let inner = self.rng.usize(2..4);
+        let matrix = |rows, columns| Shape::Matrix { rows, columns };
+        let (name, shapes) = match result.shape {
+            Shape::Scalar => (self.pick(&["dot", "mul"]), [Shape::Vector(inner); 2]),
+            Shape::Vector(1) => return None,
+            Shape::Vector(width) if self.percent(50) => {
+                ("mul", [matrix(width, inner), Shape::Vector(inner)])
+            }
+            Shape::Vector(width) => ("mul", [Shape::Vector(inner), matrix(inner, width)]),
+            Shape::Matrix { rows, columns } => {
+                ("mul", [matrix(rows, inner), matrix(inner, columns)])
+            }
+        };
+        let factors = shapes.map(|shape| {
+            let factor = self.expression(&result.shaped(shape).into(), depth);
+            match result.is_integer() {
+                true => factor,
+                false => self.node(Role::Fixed, pieces!["floor(clamp(", factor, ", -9.0, 9.0))"]),
+            }
+        });
+        Some([pieces![format!("{name}(")], list(factors), pieces![")"]].concat())
+    }
+
+    /// An assignment or a step, whose value has the type.
+    pub(super) fn update(&mut self, ty: &Type, depth: usize) -> Option<Node> {
+        let place = self.place(ty, Use::Write, depth + 1)?;
+        let step = self.pick(&["++", "--"]);
+        let (binding, text) = match (ty, self.rng.usize(0..10)) {
+            (Type::Numeric(numeric), kind @ 0..=6) if numeric.scalar != Scalar::Bool => {
+                match kind {
+                    0 => (Binding::Unary, pieces![step, place]),
+                    1 | 2 => (Binding::Postfix, pieces![place, step]),
+                    _ => {
+                        let (operator, right) = self.operation(*numeric, depth);
+                        (Binding::Loose, [pieces![place, format!(" {operator}= ")], right].concat())
+                    }
+                }
+            }
+            _ => (Binding::Loose, pieces![place, " = ", self.convertible(ty, depth)]),
+        };
+        Some(self.value(ty, binding, text))
+    }
+
+    /// A call of one of the sample's functions: any, or one with that result.
+    pub(super) fn call(&mut self, result: Option<&Type>, depth: usize) -> Option<Node> {
+        let fits = |function: &&Function| result.is_none_or(|ty| function.result == *ty);
+        let function =
+            self.rng.choice(self.functions.iter().filter(fits).collect::<Vec<_>>())?.clone();
+        let mut text = match &function.owner {
+            Some(owner) => pieces![self.place(owner, Use::Write, depth)?, "."],
+            None => Vec::new(),
+        };
+        let mut arguments = Vec::new();
+        for (direction, ty) in &function.parameters {
+            arguments.push(match direction {
+                Direction::In => self.convertible(ty, depth),
+                Direction::Out | Direction::InOut => self.place(ty, Use::Write, depth + 1)?,
+            });
+        }
+        text.extend(
+            [pieces![format!("{}(", function.name)], list(arguments), pieces![")"]].concat(),
+        );
+        Some(self.value(&function.result, Binding::Postfix, text))
+    }
+}

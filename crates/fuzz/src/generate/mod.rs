@@ -1,0 +1,249 @@
+//! A sample's declarations, and what the other generators share.
+
+mod conversions;
+mod expressions;
+mod places;
+mod statements;
+
+use std::rc::Rc;
+
+use fastrand::Rng;
+use model::Direction;
+
+use crate::text::{Node, Piece, Role, pieces};
+use crate::types::{Numeric, Record, Scalar, Shape, Type};
+use crate::{NUMBER, Sample};
+
+#[derive(Clone)]
+struct Variable {
+    name: String,
+    ty: Type,
+    is_writable: bool,
+}
+
+#[derive(Clone)]
+struct Function {
+    name: String,
+    /// The struct of which it is a method.
+    owner: Option<Type>,
+    result: Type,
+    parameters: Vec<(Direction, Type)>,
+}
+
+struct Generator {
+    rng: Rng,
+    nodes: usize,
+    names: usize,
+    /// Most values of a sample have one of these types, so that its variables and functions get used.
+    favourites: Vec<Type>,
+    variables: Vec<Variable>,
+    functions: Vec<Function>,
+}
+
+pub fn sample(seed: u64) -> Sample {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        nodes: 0,
+        names: 0,
+        favourites: Vec::new(),
+        variables: Vec::new(),
+        functions: Vec::new(),
+    };
+    let declarations = generator.declarations();
+    Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
+}
+
+impl Generator {
+    fn declarations(&mut self) -> Vec<Piece> {
+        let mut declarations = Vec::new();
+        for _ in 0..3 {
+            let favourite = self.fresh_numeric().into();
+            self.favourites.push(favourite);
+        }
+        while self.percent(30) && self.favourites.len() < 5 {
+            declarations.push(self.record().into());
+        }
+        if self.percent(30) {
+            let array = self.array();
+            self.favourites.push(array);
+        }
+        for _ in 0..self.rng.usize(0..3) {
+            let global = if self.percent(35) { self.value_macro() } else { self.static_variable() };
+            declarations.push(global.into());
+        }
+        for size in [2, 3, 6].into_iter().skip(self.rng.usize(0..3)) {
+            declarations.push(self.function(None, size).into());
+        }
+        declarations
+    }
+
+    fn record(&mut self) -> Node {
+        let name = self.global_name("S");
+        let members: Vec<Type> = (0..self.rng.usize(1..4)).map(|_| self.any_type()).collect();
+        let mut text = pieces![format!("struct {name} {{\n")];
+        let outer = self.variables.len();
+        for (index, ty) in members.iter().enumerate() {
+            let name = format!("m{index}");
+            text.push(format!("{};\n", ty.declare(&name)).into());
+            self.variables.push(Variable { name, ty: ty.clone(), is_writable: true });
+        }
+        let ty = Type::Struct(Rc::new(Record { name: name.clone(), members }));
+        if self.percent(40) {
+            text.push(self.function(Some(ty.clone()), 2).into());
+        }
+        self.variables.truncate(outer);
+        self.favourites.push(ty);
+        text.push("};\n".into());
+        self.declaration(&name, text)
+    }
+
+    fn value_macro(&mut self) -> Node {
+        let (name, ty) = (self.global_name("K"), Numeric::single(self.scalar()));
+        let value = match self.percent(50) || ty.scalar == Scalar::Bool {
+            true => self.literal(ty.scalar),
+            false => format!("{} * {}", self.literal(ty.scalar), self.small_literal(ty.scalar)),
+        };
+        let mut text = format!("#define {name} ({value})\n");
+        if self.percent(50) {
+            text = format!("#ifndef {name}\n{text}#endif\n");
+        }
+        self.variables.push(Variable { name: name.clone(), ty: ty.into(), is_writable: false });
+        self.declaration(&name, pieces![text])
+    }
+
+    fn static_variable(&mut self) -> Node {
+        let (name, ty, is_writable) = (self.global_name("g"), self.any_type(), self.percent(60));
+        // With the others in scope, an initialiser could have side effects.
+        let hidden = (std::mem::take(&mut self.variables), std::mem::take(&mut self.functions));
+        let value = self.initialiser(&ty, 1);
+        (self.variables, self.functions) = hidden;
+        let qualifier = if is_writable { "static" } else { "static const" };
+        let text = pieces![format!("{qualifier} {} = ", ty.declare(&name)), value, ";\n"];
+        self.variables.push(Variable { name: name.clone(), ty, is_writable });
+        self.declaration(&name, text)
+    }
+
+    fn function(&mut self, owner: Option<Type>, statements: usize) -> Node {
+        let name = self.global_name("f");
+        let result = match self.any_type() {
+            Type::Array(..) => self.numeric().into(),
+            other => other,
+        };
+        let outer = self.variables.len();
+        let (mut parameters, mut heads, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+        for _ in 0..self.rng.usize(1..4) {
+            let direction = match self.rng.usize(0..10) {
+                0 if !parameters.is_empty() => Direction::Out,
+                1..=3 => Direction::InOut,
+                _ => Direction::In,
+            };
+            let variable =
+                Variable { name: self.name("p"), ty: self.any_type(), is_writable: true };
+            heads.push(format!("{}{}", direction.prefix(), self.declare(&variable)));
+            parameters.push((direction, variable.ty.clone()));
+            if direction == Direction::Out { &mut outputs } else { &mut self.variables }
+                .push(variable);
+        }
+        let mut text = pieces![format!("{}({}) {{\n", result.declare(&name), heads.join(", "))];
+        // An output is written before anything can read it or return.
+        for output in outputs {
+            text.extend(pieces![
+                format!("{} = ", output.name),
+                self.expression(&output.ty, 1),
+                ";\n"
+            ]);
+            self.variables.push(output);
+        }
+        text.extend(self.body(&result, statements, outer));
+        text.push("}\n".into());
+        self.variables.truncate(outer);
+        self.functions.push(Function { name: name.clone(), owner, result, parameters });
+        self.declaration(&name, text)
+    }
+
+    /// Without 16-bit types, `half` is another name for `float`.
+    fn declare(&mut self, variable: &Variable) -> String {
+        let text = variable.ty.declare(&variable.name);
+        let may_differ = matches!(variable.ty, Type::Numeric(_));
+        if may_differ && self.percent(10) { text.replacen("float", "half", 1) } else { text }
+    }
+
+    fn any_type(&mut self) -> Type {
+        match self.rng.usize(0..20) {
+            0..=13 => self.favourites[self.rng.usize(..self.favourites.len())].clone(),
+            14 => self.array(),
+            _ => self.fresh_numeric().into(),
+        }
+    }
+
+    fn array(&mut self) -> Type {
+        loop {
+            let mut array = Type::Array(Box::new(self.any_type()), self.rng.usize(1..4));
+            if self.percent(15) {
+                array = Type::Array(Box::new(array), 2);
+            }
+            // Larger ones add nothing but time, and nest deeper than WebGL allows.
+            if array.scalars().len() <= 16 && nesting(&array) <= 3 {
+                return array;
+            }
+        }
+    }
+
+    fn numeric(&mut self) -> Numeric {
+        match self.any_type() {
+            Type::Numeric(numeric) => numeric,
+            _ => self.fresh_numeric(),
+        }
+    }
+
+    fn fresh_numeric(&mut self) -> Numeric {
+        let shape = match self.rng.usize(0..40) {
+            0..=11 => Shape::Scalar,
+            12 => Shape::Vector(1),
+            13..=31 => Shape::Vector(self.rng.usize(2..5)),
+            32..=37 => Shape::Matrix { rows: self.rng.usize(2..4), columns: self.rng.usize(2..4) },
+            _ => Shape::Matrix { rows: self.rng.usize(1..5), columns: self.rng.usize(1..5) },
+        };
+        Numeric { scalar: self.scalar(), shape }
+    }
+
+    fn scalar(&mut self) -> Scalar {
+        use Scalar::{Bool, Float, Int, Uint};
+        self.pick(&[Float, Float, Float, Float, Int, Int, Uint, Bool])
+    }
+
+    fn percent(&mut self, chance: u32) -> bool {
+        self.rng.u32(0..100) < chance
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    fn name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}{}", self.names)
+    }
+
+    fn global_name(&mut self, stem: &str) -> String {
+        format!("{}{NUMBER}", self.name(stem))
+    }
+
+    fn node(&mut self, role: Role, pieces: Vec<Piece>) -> Node {
+        self.nodes += 1;
+        Node { id: self.nodes, role, pieces }
+    }
+
+    fn declaration(&mut self, name: &str, pieces: Vec<Piece>) -> Node {
+        self.node(Role::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
+    }
+}
+
+fn nesting(ty: &Type) -> usize {
+    ty.parts().into_iter().map(|part| nesting(part) + 1).max().unwrap_or(0)
+}
+
+/// The pieces with `, ` between them.
+fn list(items: impl IntoIterator<Item = impl Into<Piece>>) -> Vec<Piece> {
+    items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1).collect()
+}

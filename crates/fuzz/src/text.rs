@@ -1,0 +1,121 @@
+//! HLSL text as a tree that knows which of its parts can be made simpler.
+
+use std::collections::HashMap;
+
+use crate::types::Type;
+
+#[derive(Clone)]
+pub struct Node {
+    pub id: usize,
+    pub role: Role,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone)]
+pub enum Role {
+    /// It stays as long as its parent does.
+    Fixed,
+    /// Any other expression of the type can take its place.
+    Expression(Type, Binding),
+    /// It can be left out.
+    Statement,
+    /// A statement that the statements inside it can replace.
+    Branch,
+    /// It can be left out once nothing uses the name.
+    Declaration(String),
+}
+
+/// How tightly an expression holds together.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Binding {
+    Loose,
+    Unary,
+    Postfix,
+}
+
+#[derive(Clone)]
+pub enum Piece {
+    Text(String),
+    /// A node that gets brackets unless it binds at least so tightly.
+    Child(Node, Binding),
+}
+
+impl From<&str> for Piece {
+    fn from(text: &str) -> Piece {
+        Piece::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Piece {
+    fn from(text: String) -> Piece {
+        Piece::Text(text)
+    }
+}
+
+impl From<Node> for Piece {
+    fn from(node: Node) -> Piece {
+        Piece::Child(node, Binding::Loose)
+    }
+}
+
+/// A list of [`Piece`]s from texts and nodes.
+macro_rules! pieces {
+    ($($piece:expr),* $(,)?) => { vec![$($crate::text::Piece::from($piece)),*] };
+}
+pub(crate) use pieces;
+
+/// What stands in place of some nodes, by their ids.
+pub type Edits = HashMap<usize, Vec<Piece>>;
+
+impl Node {
+    /// As the operand of a binary operator or a cast.
+    pub fn operand(self) -> Piece {
+        Piece::Child(self, Binding::Unary)
+    }
+
+    /// In front of a swizzle or an index, or after a unary operator.
+    pub fn tight(self) -> Piece {
+        Piece::Child(self, Binding::Postfix)
+    }
+
+    pub fn children<'n>(&'n self, edits: &'n Edits) -> impl Iterator<Item = &'n Node> {
+        edits.get(&self.id).unwrap_or(&self.pieces).iter().filter_map(|piece| match piece {
+            Piece::Child(child, _) => Some(child),
+            Piece::Text(_) => None,
+        })
+    }
+
+    /// The text, with each line indented by the braces around it.
+    pub fn render(&self, edits: &Edits) -> String {
+        let mut flat = String::new();
+        self.write(Binding::Loose, edits, &mut flat);
+        let (mut text, mut depth) = (String::new(), 0usize);
+        for line in flat.lines() {
+            depth -= usize::from(line.starts_with('}'));
+            let indent = if line.is_empty() { 0 } else { depth };
+            text += &format!("{}{line}\n", "    ".repeat(indent));
+            depth += usize::from(line.ends_with('{'));
+        }
+        text
+    }
+
+    pub fn write(&self, needed: Binding, edits: &Edits, text: &mut String) {
+        let edit = edits.get(&self.id);
+        let needs_brackets = match (&self.role, edit.map(Vec::as_slice)) {
+            (Role::Expression(..), Some([Piece::Child(inner, _)])) => {
+                return inner.write(needed, edits, text);
+            }
+            (Role::Expression(..), Some(_)) => Binding::Unary < needed,
+            (Role::Expression(_, binding), None) => *binding < needed,
+            _ => false,
+        };
+        text.extend(needs_brackets.then_some('('));
+        for piece in edit.unwrap_or(&self.pieces) {
+            match piece {
+                Piece::Text(own) => text.push_str(own),
+                Piece::Child(child, needed) => child.write(*needed, edits, text),
+            }
+        }
+        text.extend(needs_brackets.then_some(')'));
+    }
+}

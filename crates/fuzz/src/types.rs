@@ -1,0 +1,119 @@
+//! HLSL's value types, as far as a generator must tell them apart.
+
+use std::fmt;
+use std::rc::Rc;
+
+pub use model::Scalar;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Scalar,
+    Vector(usize),
+    Matrix { rows: usize, columns: usize },
+}
+
+impl Shape {
+    pub fn count(self) -> usize {
+        match self {
+            Shape::Scalar => 1,
+            Shape::Vector(width) => width,
+            Shape::Matrix { rows, columns } => rows * columns,
+        }
+    }
+
+    /// A scalar for a width of 1.
+    pub fn of_width(width: usize) -> Shape {
+        if width == 1 { Shape::Scalar } else { Shape::Vector(width) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Numeric {
+    pub scalar: Scalar,
+    pub shape: Shape,
+}
+
+impl Numeric {
+    pub fn single(scalar: Scalar) -> Numeric {
+        Numeric { scalar, shape: Shape::Scalar }
+    }
+
+    pub fn of(self, scalar: Scalar) -> Numeric {
+        Numeric { scalar, ..self }
+    }
+
+    pub fn shaped(self, shape: Shape) -> Numeric {
+        Numeric { shape, ..self }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.scalar, Scalar::Int | Scalar::Uint)
+    }
+
+    pub fn is_matrix(self) -> bool {
+        matches!(self.shape, Shape::Matrix { .. })
+    }
+}
+
+impl fmt::Display for Numeric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scalar = self.scalar.name();
+        match self.shape {
+            Shape::Scalar => write!(f, "{scalar}"),
+            Shape::Vector(width) => write!(f, "{scalar}{width}"),
+            Shape::Matrix { rows, columns } => write!(f, "{scalar}{rows}x{columns}"),
+        }
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Record {
+    pub name: String,
+    /// They are called `m0`, `m1` and so on.
+    pub members: Vec<Type>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Type {
+    Numeric(Numeric),
+    Array(Box<Type>, usize),
+    Struct(Rc<Record>),
+}
+
+impl From<Numeric> for Type {
+    fn from(numeric: Numeric) -> Type {
+        Type::Numeric(numeric)
+    }
+}
+
+impl Type {
+    /// A declaration such as `float2 name[3]`. With an empty name it is what a cast holds.
+    pub fn declare(&self, name: &str) -> String {
+        match self {
+            Type::Numeric(numeric) => format!("{numeric} {name}").trim_end().to_owned(),
+            Type::Struct(record) => format!("{} {name}", record.name).trim_end().to_owned(),
+            Type::Array(element, length) => element.declare(&format!("{name}[{length}]")),
+        }
+    }
+
+    /// The types of its members or elements.
+    pub fn parts(&self) -> Vec<&Type> {
+        match self {
+            Type::Numeric(_) => Vec::new(),
+            Type::Array(element, length) => vec![element; *length],
+            Type::Struct(record) => record.members.iter().collect(),
+        }
+    }
+
+    /// The type of each number in it, in order.
+    pub fn scalars(&self) -> Vec<Scalar> {
+        match self {
+            Type::Numeric(numeric) => vec![numeric.scalar; numeric.shape.count()],
+            _ => self.parts().into_iter().flat_map(Type::scalars).collect(),
+        }
+    }
+
+    pub fn simplest_value(&self) -> String {
+        format!("({})1", self.declare(""))
+    }
+}
