@@ -15,6 +15,8 @@ pub type Slot = usize;
 pub const ENTRY: &str = "shaderport_main";
 /// The local in which a wrapper leaves its value.
 pub const RESULT: &str = "spx_result";
+/// How the name of a local that a rewrite needs begins.
+pub const TEMPORARY: &str = "spx_temporary_";
 /// With an index after it, the local that holds a template's argument.
 pub const TYPE_ARGUMENT: &str = "spx_type_";
 pub const VALUE_ARGUMENT: &str = "spx_number_";
@@ -91,8 +93,6 @@ pub struct Plan {
     pub wanted: Vec<Role>,
     /// Each capacity that the shard mentions, with the length that stands in for it.
     pub sentinels: BTreeMap<String, u32>,
-    /// Every `asfloat` is negated twice, to set it apart from the bit casts that dxc makes by mistake.
-    pub marks_asfloat: bool,
 }
 
 /// The meaning of each name in the edited SPIR-V. The names themselves are machine-made, because

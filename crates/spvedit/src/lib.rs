@@ -43,13 +43,6 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     passes::support::check(ir, roles)?;
     // An initialiser becomes a function that returns the value, so that it is translated like any other.
     passes::initialisers::run(ir, roles);
-    // dxc's `lit` is wrong, and is only recognisable before other passes touch it.
-    passes::lit::run(ir);
-    // More faults of dxc's. `subscripts` makes the very stores that `swizzle_stores` mends.
-    passes::matrix_tests::run(ir);
-    passes::signs::run(ir, plan);
-    passes::subscripts::run(ir);
-    passes::swizzle_stores::run(ir);
     // Operations that SPIRV-Cross would spell badly or not at all become calls.
     passes::operations::run(ir, roles);
     // `in` parameters become values, so that nothing is left to guess their direction.

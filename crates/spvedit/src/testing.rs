@@ -71,7 +71,6 @@ pub fn plan(directions: &[Direction], sentinel: Option<u32>) -> Plan {
     Plan {
         directions: [(0, directions.to_vec())].into(),
         wanted: Vec::new(),
-        marks_asfloat: false,
         sentinels: sentinel.map(|sentinel| ("MAX".to_owned(), sentinel)).into_iter().collect(),
     }
 }

@@ -11,6 +11,7 @@ use model::source::{Capacity, Position, words};
 use crate::Scan;
 use crate::comments::{self, Line};
 use crate::tokens::integer;
+use crate::typed::Type;
 
 /// Above the lengths that code arrives at by folding small numbers, yet cheap to fill element by element.
 const SMALLEST_SENTINEL: u32 = 251;
@@ -67,10 +68,7 @@ impl Scan<'_> {
         }
         // dxc folds `sizeof`, which would leave the sentinel's size in the code unseen.
         let is_of_builtin = |open: usize| {
-            tokens.words(open..tokens.partner(open)).all(|(_, word)| {
-                ["float", "half", "int", "uint", "bool"]
-                    .contains(&word.trim_end_matches(['1', '2', '3', '4', 'x']))
-            })
+            tokens.words(open..tokens.partner(open)).all(|(_, word)| Type::built_in(word).is_some())
         };
         if let Some((index, _)) = tokens.words(0..tokens.all.len()).find(|&(index, word)| {
             word == "sizeof" && !(tokens.text(index + 1) == "(" && is_of_builtin(index + 1))

@@ -134,6 +134,7 @@ impl Scan<'_> {
         let mut fixed = HashSet::new();
         for index in body.clone() {
             match tokens.text(index) {
+                "_Static_assert" | "static_assert" => fixed.extend(index..tokens.skip(index + 1)),
                 "case" => fixed.extend(index..tokens.find(index..body.end, &[":"])),
                 "<" if self.is_template(tokens.before(index)) => {
                     fixed.extend(index..tokens.skip_angles(index, body.end))

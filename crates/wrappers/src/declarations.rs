@@ -62,7 +62,7 @@ impl Parser<'_, '_> {
                     inner
                         .path
                         .extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
-                    self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, first_item);
+                    self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, scope, first_item);
                     index = tokens.partner(open);
                     self.namespace_body(open + 1..index, &inner)?;
                     (ChunkKind::CloseNamespace, index + 1)
@@ -70,9 +70,7 @@ impl Parser<'_, '_> {
                 "using" if tokens.text(index + 2) == "=" => {
                     (ChunkKind::Declaration, self.declaration(index..range.end, scope)?)
                 }
-                "namespace" | "using" | "_Static_assert" | "static_assert" => {
-                    (ChunkKind::Ambient, (stop() + 1).min(range.end))
-                }
+                "namespace" | "using" => (ChunkKind::Ambient, (stop() + 1).min(range.end)),
                 "technique" | "technique10" | "technique11" => (
                     ChunkKind::Declaration,
                     tokens.skip(tokens.find(index..range.end, &["{"])).min(range.end),
@@ -84,17 +82,24 @@ impl Parser<'_, '_> {
             } else {
                 first_item
             };
-            self.end_chunk(kind, index..end, first_item);
+            self.end_chunk(kind, index..end, scope, first_item);
             index = end;
         }
         Ok(())
     }
 
-    fn end_chunk(&mut self, kind: ChunkKind, range: Range<usize>, first_item: ItemId) {
+    fn end_chunk(
+        &mut self,
+        kind: ChunkKind,
+        range: Range<usize>,
+        scope: &Scope,
+        first_item: ItemId,
+    ) {
         let items = (first_item..self.parsed.items.len()).collect();
         self.parsed.chunks.push(Chunk {
             kind,
             range,
+            namespaces: scope.path.clone(),
             declares: std::mem::take(&mut self.declares),
             items,
         });

@@ -2,6 +2,7 @@
 //!
 //! [`Scan::new`] reads dxc's preprocessed text. [`Scan::shard`] then writes a module that holds
 //! some of the declarations whole and, of the rest, only the signatures that those need.
+//! A [`Rewriter`] takes out of that what dxc would compile wrongly.
 
 mod capacity;
 mod comments;
@@ -9,17 +10,17 @@ mod constants;
 mod declarations;
 mod encoding;
 mod explain;
-mod hazards;
 mod heads;
 mod host;
 mod macros;
-mod operations;
-mod overrides;
 mod prototypes;
+mod rewrite;
 mod shard;
 mod spellings;
+mod statics;
 mod syntax;
 mod tokens;
+mod typed;
 mod writer;
 
 use std::collections::{HashMap, HashSet};
@@ -29,6 +30,7 @@ use model::source::{File, ItemId, Kind, Source, Storage};
 
 pub use encoding::{decode, swallowing_comment};
 pub use host::without_unused;
+pub use rewrite::{Remark, RewriteError, Rewriter};
 pub use shard::{Shard, ShardOptions, Unit};
 pub use tokens::{Preprocessed, line_marker, marker_for};
 
@@ -47,8 +49,7 @@ pub struct Scan<'a> {
     /// Constants whose uses can be redirected to a variable. See [`constants`].
     twinned: HashSet<String>,
     templates: HashSet<String>,
-    /// The calls that go to the library's own version of an intrinsic. See [`overrides`].
-    overridden: HashSet<usize>,
+    statics: HashMap<String, statics::Reach>,
 }
 
 impl<'a> Scan<'a> {
@@ -78,6 +79,7 @@ impl<'a> Scan<'a> {
         let templates = source.items.iter().filter(|item| !item.template.is_empty());
         let templates = templates.map(|item| item.name.clone()).collect();
         let mut scan = Scan {
+            statics: statics::reach(&tokens, &source.items, &parsed.syntax),
             twinned: constants::twinned(&source.items),
             source,
             tokens,
@@ -85,7 +87,6 @@ impl<'a> Scan<'a> {
             chunks: parsed.chunks,
             declaring,
             templates,
-            overridden: HashSet::new(),
         };
         let lines: Vec<_> =
             scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use model::source::{Function, Item, ItemId, Kind, Parameter};
 
 use crate::syntax::Syntax;
+use crate::typed::Type;
 
 pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
     let mut definitions: HashMap<String, Vec<ItemId>> = HashMap::new();
@@ -40,9 +41,7 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
 /// spelling, so failing an exact match, the one definition that could be meant is taken.
 fn best_match(prototype: &Function, candidates: &[ItemId], items: &[Item]) -> Option<ItemId> {
     let is_final = |ty: &str| {
-        let is_builtin = ["float", "half", "int", "uint", "bool"]
-            .contains(&ty.trim_end_matches(['2', '3', '4', 'x']));
-        is_builtin
+        Type::built_in(ty).is_some()
             || items.iter().any(|item| matches!(item.kind, Kind::Struct(_)) && item.name == ty)
     };
     let matching = |agree: &dyn Fn(&Parameter, &Parameter) -> bool| {

@@ -7,6 +7,8 @@ use model::shard::Plan;
 use model::source::{Item, ItemId, Kind, Position, words};
 
 use crate::Scan;
+use crate::constants::TWIN_SUFFIX;
+use crate::rewrite::{Facts, OWN_PREFIX};
 use crate::syntax::ChunkKind;
 use crate::writer::Writer;
 
@@ -40,12 +42,36 @@ pub struct Shard {
     /// The item in each slot.
     pub slots: Vec<ItemId>,
     pub plan: Plan,
+    pub facts: Facts,
     /// For each line of `text`, where it comes from and the unit whose code it is.
-    pub lines: Vec<(Position, Option<ItemId>)>,
+    pub(crate) lines: Vec<(Position, Option<ItemId>)>,
     /// An array could have a sentinel's length by chance, which a run with other sentinels will show.
     pub needs_control: bool,
     /// The units that have a sentinel among their numbers.
     pub spells_sentinel: Vec<ItemId>,
+}
+
+impl Shard {
+    /// Where a line of the text, counted from 1, comes from. None for one of our own.
+    pub fn position(&self, line: u32) -> Option<Position> {
+        let &(at, _) = self.lines.get((line as usize).checked_sub(1)?)?;
+        (at.line > 0).then_some(at)
+    }
+
+    /// The unit whose code a line of the text is.
+    pub fn unit_at(&self, line: u32) -> Option<ItemId> {
+        let &(_, unit) = self.lines.get((line as usize).checked_sub(1)?)?;
+        unit
+    }
+
+    /// A message about the text, in the author's names.
+    pub fn unmask(&self, message: &str) -> String {
+        let mut message = message.replace(OWN_PREFIX, "").replace(TWIN_SUFFIX, "");
+        for (name, sentinel) in &self.plan.sentinels {
+            message = message.replace(&sentinel.to_string(), name);
+        }
+        message
+    }
 }
 
 impl Scan<'_> {
@@ -54,8 +80,8 @@ impl Scan<'_> {
             units.iter().map(|unit| self.syntax[unit.item()].chunk).collect();
         for unit in units {
             if let Unit::Instance(_, arguments) = unit {
-                chunks
-                    .extend(words(arguments).filter_map(|word| self.declaring.get(word)).flatten());
+                let mentioned = words(arguments).filter_map(|word| self.declaring.get(word));
+                chunks.extend(mentioned.flatten());
             }
         }
         self.write(units, chunks, options)
@@ -85,7 +111,7 @@ impl Scan<'_> {
             match chunk.kind {
                 ChunkKind::OpenNamespace if !keeps_namespaces => unopened.push(chunk),
                 ChunkKind::CloseNamespace if unopened.pop().is_some() => {}
-                ChunkKind::Declaration if !chunks.contains(&index) => {}
+                ChunkKind::Declaration | ChunkKind::Ambient if !chunks.contains(&index) => {}
                 _ => unopened.drain(..).chain([chunk]).for_each(|chunk| writer.chunk(chunk)),
             }
         }
@@ -153,25 +179,25 @@ impl Scan<'_> {
             && self.source.items.iter().any(is_namesake)
     }
 
-    /// Going by names alone takes every overload and namesake along, so lookups end as in the whole library.
+    /// Going by names alone takes every overload and namesake along, so lookups end as in the whole
+    /// library. But no lookup enters a namespace that the code is not in and never mentions.
     fn needed_chunks(&self, mut pending: Vec<usize>, roots: &HashSet<ItemId>) -> BTreeSet<usize> {
-        pending.extend(
-            (0..self.chunks.len()).filter(|&index| self.chunks[index].kind == ChunkKind::Ambient),
-        );
-
+        let is_ambient = |&index: &usize| self.chunks[index].kind == ChunkKind::Ambient;
+        let mut candidates: Vec<usize> = (0..self.chunks.len()).filter(is_ambient).collect();
         let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
-        while let Some(index) = pending.pop() {
-            if needed.insert(index) {
-                for (_, word) in self
-                    .kept_ranges(index, roots)
-                    .into_iter()
-                    .flat_map(|range| self.tokens.words(range))
-                {
-                    if let Some(chunks) = self.declaring.get(word).filter(|_| seen.insert(word)) {
-                        pending.extend(chunks);
-                    }
+        while !pending.is_empty() {
+            for index in pending.drain(..).filter(|&index| needed.insert(index)) {
+                let namespaces = self.chunks[index].namespaces.iter().map(String::as_str);
+                let ranges = self.kept_ranges(index, roots).into_iter();
+                let words = ranges.flat_map(|range| self.tokens.words(range)).map(|(_, word)| word);
+                for word in words.chain(namespaces).filter(|&word| seen.insert(word)) {
+                    candidates.extend(self.declaring.get(word).into_iter().flatten());
                 }
             }
+            let is_in_reach = |index: &mut usize| {
+                self.chunks[*index].namespaces.iter().all(|name| seen.contains(name.as_str()))
+            };
+            pending.extend(candidates.extract_if(.., is_in_reach));
         }
         needed
     }

@@ -38,6 +38,8 @@ pub(crate) struct Syntax {
 pub(crate) struct Chunk {
     pub kind: ChunkKind,
     pub range: Range<usize>,
+    /// The namespaces in which it is written.
+    pub namespaces: Vec<String>,
     /// The tokens that are the names it declares.
     pub declares: Vec<usize>,
     pub items: Vec<ItemId>,

@@ -37,6 +37,21 @@ pub fn refuse<'r>(
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
 
+/// Warnings about code that is translated, each once, in the order of the files.
+pub fn warn<'r>(
+    package: &Package,
+    files: &[File],
+    warnings: impl Iterator<Item = &'r Refusal>,
+) -> String {
+    let mut warnings: Vec<&Refusal> = warnings.collect();
+    warnings.sort_by_key(|warning| (warning.at, &warning.message));
+    warnings.dedup();
+    let one = |warning: &Refusal| {
+        render(package, Level::Warning, &warning.message, files, warning) + "\n"
+    };
+    warnings.into_iter().map(one).collect()
+}
+
 impl Job<'_> {
     pub(super) fn refuse<'r>(
         &self,

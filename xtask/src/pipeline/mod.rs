@@ -2,6 +2,8 @@
 
 mod cache;
 mod diagnostics;
+mod dxc;
+mod failure;
 mod link;
 mod outline;
 mod reading;
@@ -142,7 +144,6 @@ impl Job<'_> {
                 .find_map(|define| define.strip_prefix(name)?.strip_prefix('='));
             scan.add_capacity(name, value).map_err(|refusal| self.refuse(files, [&refusal]))?;
         }
-        self.find_overrides(&mut scan)?;
         let mut units = scan.units();
         for request in &manifest.instances {
             match scan.instances(request) {
@@ -162,8 +163,7 @@ impl Job<'_> {
             );
         }
 
-        let (shards, mut refused) = self.compile(&scan, &units, text)?;
-        refused.extend(scan.hazards());
+        let (shards, refused) = self.compile(&scan, &units, text)?;
         let mut linked = self.link(&scan.source, &shards, refused)?;
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
@@ -180,6 +180,8 @@ impl Job<'_> {
                 "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
             );
         }
+        let remarks = shards.iter().flat_map(|shard| &shard.warnings);
+        warnings += &diagnostics::warn(self.package, files, remarks);
         warnings += &self.report(
             Level::Warning,
             &scan.source,

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use wrappers::{Scan, Shard, ShardOptions, Unit};
 
 use super::Job;
-use super::stages::{Crossed, Failure, Stop};
+use super::failure::{Failure, remarked};
+use super::stages::{Crossed, Stop};
 use crate::exit;
 
 /// The usual size of a shard, in tokens. Smaller ones pay more for starting the tools, and larger
@@ -25,6 +26,15 @@ const SENTINEL_TRIES: usize = 3;
 pub struct Compiled {
     pub crossed: Crossed,
     pub slots: Vec<ItemId>,
+    pub warnings: Vec<Refusal>,
+}
+
+impl Compiled {
+    fn new(crossed: Crossed, shard: Shard) -> Compiled {
+        let warning = |remark| remarked(remark, &shard, Default::default());
+        let warnings = crossed.warnings.iter().map(warning).collect();
+        Compiled { crossed, slots: shard.slots, warnings }
+    }
 }
 
 type Done = (Vec<Compiled>, BTreeMap<ItemId, Refusal>);
@@ -112,7 +122,7 @@ impl Compiler<'_> {
         }
         let (shard, failure) = match self.attempt(units, &self.options)? {
             (shard, Ok(crossed)) => {
-                return Ok((vec![Compiled { crossed, slots: shard.slots }], BTreeMap::new()));
+                return Ok((vec![Compiled::new(crossed, shard)], BTreeMap::new()));
             }
             (shard, Err(failure)) => (shard, failure),
         };
@@ -121,17 +131,7 @@ impl Compiler<'_> {
             return self.last_attempt(unit, &shard, &failure);
         }
         // A failure that names its units sets them apart. Any other is found by halving.
-        let blamed: Vec<ItemId> = match &failure {
-            Failure::Hlsl(errors) => errors
-                .iter()
-                .filter_map(|(line, _)| shard.lines.get(*line as usize - 1)?.1)
-                .collect(),
-            Failure::Unsupported(slots) => {
-                slots.iter().map(|(slot, _)| shard.slots[*slot]).collect()
-            }
-            Failure::Sentinel(_) => shard.spells_sentinel.clone(),
-            Failure::Tool(_) => Vec::new(),
-        };
+        let blamed = failure.suspects(&shard);
         let (suspects, rest): (Vec<Unit>, Vec<Unit>) =
             units.iter().cloned().partition(|unit| blamed.contains(&unit.item()));
         let groups: Vec<&[Unit]> = if suspects.is_empty() {
@@ -182,55 +182,10 @@ impl Compiler<'_> {
             && self.scan.shard(std::slice::from_ref(unit), &folded).text != shard.text
             && let (shard, Ok(crossed)) = self.attempt(std::slice::from_ref(unit), &folded)?
         {
-            return Ok((vec![Compiled { crossed, slots: shard.slots }], BTreeMap::new()));
+            return Ok((vec![Compiled::new(crossed, shard)], BTreeMap::new()));
         }
-        let item = &self.scan.source.items[unit.item()];
-        let unexplained = || match failure {
-            Failure::Hlsl(errors) => {
-                let (line, message) = &errors[0];
-                let at = shard
-                    .lines
-                    .get(*line as usize - 1)
-                    .map(|line| line.0)
-                    .filter(|at| at.line > 0)
-                    .unwrap_or(item.at);
-                let unmask = |text: String, (name, sentinel): (&String, &u32)| {
-                    text.replace(&sentinel.to_string(), name)
-                };
-                let help = match shard.plan.sentinels.keys().next() {
-                    _ if message.contains("undefined function") => {
-                        "it calls a function that is declared but never defined".to_owned()
-                    }
-                    Some(capacity) => format!(
-                        "the code must be valid for any value of a capacity such as `{capacity}`"
-                    ),
-                    None => "write it another way, or leave it out with a macro".to_owned(),
-                };
-                let message = shard
-                    .plan
-                    .sentinels
-                    .iter()
-                    .fold(message.replace("spx_own_", "").replace("_spx", ""), unmask);
-                match message.contains("recursi") {
-                    true => item.refusal("recursion: it calls itself").with_recursion_help(),
-                    false => {
-                        Refusal::new(format!("dxc cannot compile it to SPIR-V: {message}"), at, "")
-                            .with_help(help)
-                    }
-                }
-            }
-            Failure::Unsupported(slots) => item.refusal(&slots[0].1),
-            Failure::Sentinel(message) => item.refusal(message),
-            Failure::Tool(message) => item
-                .refusal(message)
-                .with_help("the tool fails on this declaration alone; write it another way"),
-        };
-        let explained = if matches!(failure, Failure::Sentinel(_)) {
-            None
-        } else {
-            self.scan.explain(unit.item())
-        };
-        Ok((Vec::new(), BTreeMap::from([(unit.item(), explained.unwrap_or_else(unexplained))])))
+        let refusal = failure.refusal(self.scan, shard, unit.item());
+        Ok((Vec::new(), BTreeMap::from([(unit.item(), refusal)])))
     }
 
     /// Compiles the units, with other sentinels if one that is not pinned turns up by chance.
@@ -251,9 +206,10 @@ impl Compiler<'_> {
                 sentinels: self.scan.sentinels(tried.iter().copied()),
                 ..options.clone()
             };
-            let key = job
-                .cache
-                .key("shard", [&shard.text, &self.version(), &format!("{:?}", shard.plan)]);
+            let key = job.cache.key(
+                "shard",
+                [&shard.text, &self.version(), &format!("{:?}", (&shard.plan, &shard.facts))],
+            );
             let result = match job.trace.time("cache", || job.cache.get(&key)) {
                 Some(result) => result,
                 None => {

@@ -5,18 +5,23 @@ use std::path::Path;
 use std::process::Output;
 
 use anyhow::Result;
-use model::shard::{Slot, Symbols};
+use model::shard::Symbols;
 use serde::{Deserialize, Serialize};
-use wrappers::Shard;
+use wrappers::{Remark, RewriteError, Rewriter, Shard};
 
 use super::Job;
+use super::dxc::dxc_errors;
+use super::failure::Failure;
 use crate::exit;
+use crate::manifest::HlslVersion;
 use crate::tools::Tool;
 
 /// Without `-fcgl`, one derivative can make dxc inline the whole module. `-Vd` leaves validation
 /// to spirv-val, after `spvedit` has mended what it can.
 pub const DXC_FLAGS: [&str; 7] =
     ["-T", "lib_6_3", "-spirv", "-fspv-target-env=universal1.5", "-Od", "-fcgl", "-Vd"];
+/// The tree is the one from which dxc makes DXIL, in a shader model that has every intrinsic.
+const DUMP_FLAGS: [&str; 3] = ["-T", "lib_6_8", "-ast-dump"];
 pub const VAL_FLAGS: [&str; 3] = ["--target-env", "spv1.5", "--before-hlsl-legalization"];
 /// spirv-val has just run, so spirv-opt need not run it again.
 pub const OPT_FLAGS: [&str; 4] = [
@@ -34,41 +39,7 @@ pub const CROSS_FLAGS: [&str; 5] =
 pub struct Crossed {
     pub glsl: String,
     pub symbols: Symbols,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Failure {
-    /// dxc's errors, each at a line of the shard.
-    Hlsl(Vec<(u32, String)>),
-    Unsupported(Vec<(Slot, String)>),
-    /// A capacity's sentinel turned up where the macro is not.
-    Sentinel(String),
-    /// A tool crashed, ran out of time, or gave an error with no position.
-    Tool(String),
-}
-
-pub struct DxcError {
-    pub file: String,
-    pub line: u32,
-    pub column: usize,
-    pub message: String,
-}
-
-/// The errors that have a position.
-pub fn dxc_errors(messages: &str) -> Vec<DxcError> {
-    let parse = |text: &str| {
-        let (position, message) =
-            text.split_once(": error: ").or_else(|| text.split_once(": fatal error: "))?;
-        let mut pieces = position.rsplitn(3, ':');
-        let (column, line) = (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
-        Some(DxcError {
-            file: pieces.next()?.to_owned(),
-            line,
-            column,
-            message: message.to_owned(),
-        })
-    };
-    messages.lines().filter_map(parse).collect()
+    pub warnings: Vec<Remark>,
 }
 
 pub fn failure_text(tool: Tool, output: &Output) -> String {
@@ -87,20 +58,6 @@ pub fn failure_text(tool: Tool, output: &Output) -> String {
     }
 }
 
-impl From<spvedit::Error> for Failure {
-    fn from(error: spvedit::Error) -> Failure {
-        match error {
-            spvedit::Error::Unsupported(slots) => Failure::Unsupported(slots),
-            spvedit::Error::SentinelUsed { .. } | spvedit::Error::ForeignArray { .. } => {
-                Failure::Sentinel(error.to_string())
-            }
-            spvedit::Error::Malformed(_) | spvedit::Error::Missing(_) => {
-                Failure::Tool(error.to_string())
-            }
-        }
-    }
-}
-
 /// Why the stages stopped: for something in this shard, or for something that would stop any.
 pub enum Stop {
     Shard(Failure),
@@ -110,6 +67,16 @@ pub enum Stop {
 impl From<spvedit::Error> for Stop {
     fn from(error: spvedit::Error) -> Stop {
         Stop::Shard(error.into())
+    }
+}
+
+impl From<RewriteError> for Stop {
+    fn from(error: RewriteError) -> Stop {
+        match error {
+            RewriteError::Unreadable(error) => Stop::Build(exit::broken_tool(error)),
+            RewriteError::Refused(remarks) => Stop::Shard(Failure::Doubtful(remarks)),
+            RewriteError::Endless => Stop::Shard(Failure::Tool(error.to_string())),
+        }
     }
 }
 
@@ -127,10 +94,11 @@ impl Job<'_> {
         control: Option<&Shard>,
     ) -> Result<Crossed, Stop> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
-        let compiled = self.dxc(folder, shard, "1-dxc")?;
+        let (compiled, warnings) = self.dxc(folder, shard, "1-dxc")?;
         let prepared = self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?;
         if let Some(control) = control {
-            spvedit::check_control(&self.dxc(folder, control, "1-control")?, &shard.plan)?;
+            let (control, _) = self.dxc(folder, control, "1-control")?;
+            spvedit::check_control(&control, &shard.plan)?;
         }
         fs::write(folder.join("2-edited.spv"), &prepared.spirv)?;
         self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["2-edited.spv"])?;
@@ -150,23 +118,51 @@ impl Job<'_> {
         let glsl =
             String::from_utf8_lossy(&product(Tool::SpirvCross, &folder.join("5-crossed.glsl"))?)
                 .into_owned();
-        Ok(Crossed { glsl, symbols: prepared.symbols })
+        Ok(Crossed { glsl, symbols: prepared.symbols, warnings })
     }
 
-    pub(super) fn dxc(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Vec<u8>, Stop> {
-        let (source, object) = (format!("{name}.hlsl"), format!("{name}.spv"));
-        fs::write(folder.join(&source), &shard.text)?;
-        let year = u32::from(self.package.manifest.hlsl_version).to_string();
+    /// Rewrites what dxc would get wrong, and compiles the result. Returns the SPIR-V and the warnings.
+    pub(super) fn dxc(
+        &self,
+        folder: &Path,
+        shard: &Shard,
+        name: &str,
+    ) -> Result<(Vec<u8>, Vec<Remark>), Stop> {
+        let version = self.package.manifest.hlsl_version;
+        let year = u32::from(version).to_string();
+        let mut rewriter = Rewriter::new(shard, version == HlslVersion::V2018);
+        let mut source = format!("{name}.hlsl");
+        for round in 1.. {
+            fs::write(folder.join(&source), &rewriter.text)?;
+            let dump = self.tool(
+                Tool::Dxc,
+                folder,
+                &DUMP_FLAGS,
+                &["-no-warnings", "-HV", &year, &source],
+            )?;
+            if !self.trace.time("rewrite", || rewriter.round(&String::from_utf8_lossy(&dump)))? {
+                break;
+            }
+            source = format!("{name}-rewritten-{round}.hlsl");
+        }
+        let object = format!("{name}.spv");
         self.tool(
             Tool::Dxc,
             folder,
             &DXC_FLAGS,
             &["-no-warnings", "-HV", &year, &source, "-Fo", &object],
         )?;
-        product(Tool::Dxc, &folder.join(object))
+        Ok((product(Tool::Dxc, &folder.join(object))?, rewriter.warnings))
     }
 
-    fn tool(&self, tool: Tool, folder: &Path, flags: &[&str], files: &[&str]) -> Result<(), Stop> {
+    /// Returns what the tool prints.
+    fn tool(
+        &self,
+        tool: Tool,
+        folder: &Path,
+        flags: &[&str],
+        files: &[&str],
+    ) -> Result<Vec<u8>, Stop> {
         let output = self
             .trace
             .time(&tool.to_string(), || self.tools.run(tool, folder, flags.iter().chain(files)))
@@ -175,12 +171,9 @@ impl Job<'_> {
                 other => Stop::Build(exit::broken_tool(other)),
             })?;
         if output.status.success() {
-            return Ok(());
+            return Ok(output.stdout);
         }
-        let errors: Vec<(u32, String)> = dxc_errors(&String::from_utf8_lossy(&output.stderr))
-            .into_iter()
-            .map(|error| (error.line, error.message))
-            .collect();
+        let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
         Err(Stop::Shard(if errors.is_empty() {
             Failure::Tool(failure_text(tool, &output))
         } else {

@@ -3,7 +3,7 @@
 //! That pass erases a variable with one store, and counts an initialiser as a store. So each named
 //! local gets one for the length of the spirv-opt run.
 
-use model::shard::{Role, TYPE_ARGUMENT, VALUE_ARGUMENT};
+use model::shard::{Role, TEMPORARY, TYPE_ARGUMENT, VALUE_ARGUMENT};
 use rspirv::dr::Operand;
 use rspirv::spirv::Op;
 
@@ -11,12 +11,12 @@ use crate::ir::{self, Ir, Parts};
 
 /// dxc puts a dot in the names that it makes up.
 pub fn is_authors(name: &str) -> bool {
-    !name.is_empty() && !name.contains('.') && !is_marker(name)
+    !name.is_empty() && !name.contains('.') && !is_ours(name)
 }
 
-fn is_marker(name: &str) -> bool {
+fn is_ours(name: &str) -> bool {
     Role::from_marker(name).is_some()
-        || [TYPE_ARGUMENT, VALUE_ARGUMENT].iter().any(|prefix| name.starts_with(prefix))
+        || [TEMPORARY, TYPE_ARGUMENT, VALUE_ARGUMENT].iter().any(|prefix| name.starts_with(prefix))
 }
 
 pub fn pin(ir: &mut Ir) {

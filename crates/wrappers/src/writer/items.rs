@@ -8,7 +8,6 @@ use model::source::{Function, Global, ItemId, Storage};
 
 use super::Writer;
 use crate::constants::{Rewrites, TWIN_SUFFIX};
-use crate::overrides::OWN_PREFIX;
 use crate::shard::Unit;
 
 impl<'w> Writer<'w, '_> {
@@ -75,10 +74,6 @@ impl<'w> Writer<'w, '_> {
             self.copy(syntax.head..syntax.body.start, &Rewrites::default());
             self.put(format_args!(" {{ bool {}; for (;;) {{}} }}", Role::Stub(slot).marker()));
         }
-        if is_plain && scan.is_overriding(&item.name) {
-            self.renamed_head(id, &format!("{OWN_PREFIX}{}", item.name));
-            self.put(format_args!(" {{ bool {}; for (;;) {{}} }}", Role::Stub(slot).marker()));
-        }
         if !keeps_body {
             return syntax.range.end;
         }
@@ -100,7 +95,7 @@ impl<'w> Writer<'w, '_> {
         syntax.range.end
     }
 
-    pub(super) fn renamed_head(&mut self, id: ItemId, name: &str) {
+    fn renamed_head(&mut self, id: ItemId, name: &str) {
         let syntax = &self.scan.syntax[id];
         self.copy(syntax.head..syntax.name, &Rewrites::default());
         self.put(format_args!(" {name}"));

@@ -4,7 +4,7 @@
 
 mod items;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -13,8 +13,7 @@ use model::source::{ItemId, Kind, Position};
 
 use crate::Scan;
 use crate::constants::{Rewrites, TWIN_SUFFIX};
-use crate::operations::{self, OPERATION_PREFIX};
-use crate::overrides::OWN_PREFIX;
+use crate::rewrite::Facts;
 use crate::shard::{Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
 use crate::tokens::integer;
@@ -34,7 +33,6 @@ pub(crate) struct Writer<'w, 'a> {
     /// The statements of the entry point.
     calls: Vec<(ItemId, String)>,
     wrappers: usize,
-    operations: BTreeSet<&'a str>,
     needs_control: bool,
     spells_sentinel: Vec<ItemId>,
 }
@@ -59,7 +57,6 @@ impl<'w, 'a> Writer<'w, 'a> {
             plan: Plan::default(),
             calls: Vec::new(),
             wrappers: 0,
-            operations: BTreeSet::new(),
             needs_control: false,
             spells_sentinel: Vec::new(),
         }
@@ -83,13 +80,6 @@ impl<'w, 'a> Writer<'w, 'a> {
         let mut cursor = chunk.range.start;
         for (stop, is_edit, id) in stops {
             self.copy(cursor..stop, &Rewrites::default());
-            if !is_edit
-                && matches!(scan.source.items[id].kind, Kind::Prototype(_, Some(_)))
-                && !scan.syntax[id].in_struct
-                && scan.is_overriding(&scan.source.items[id].name)
-            {
-                self.renamed_head(id, &format!("{OWN_PREFIX}{}", scan.source.items[id].name));
-            }
             cursor = cursor.max(stop);
             match &scan.source.items[id].kind {
                 Kind::Function(function) if is_edit => cursor = self.function(id, function),
@@ -122,14 +112,25 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (name, sentinel) in &self.plan.sentinels {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
-        if self.plan.marks_asfloat {
-            prelude.push_str("#define asfloat(...) (- -asfloat(__VA_ARGS__))\n");
-        }
-        prelude.extend(self.operations.iter().map(|name| operations::stubs(name)));
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
+        let mut facts = Facts::default();
+        for &id in &self.slots {
+            let name = &self.scan.source.items[id].name;
+            facts
+                .statics
+                .extend(self.scan.statics.get(name).map(|reach| (name.clone(), reach.clone())));
+        }
         let Writer { slots, plan, lines, spells_sentinel, .. } = self;
         let needs_control = self.needs_control && !plan.sentinels.is_empty();
-        Shard { text: prelude + &self.text, slots, plan, lines, needs_control, spells_sentinel }
+        Shard {
+            text: prelude + &self.text,
+            slots,
+            plan,
+            facts,
+            lines,
+            needs_control,
+            spells_sentinel,
+        }
     }
 
     fn put(&mut self, text: std::fmt::Arguments) {
@@ -148,7 +149,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn copy(&mut self, range: Range<usize>, rewrites: &Rewrites) {
-        let (scan, tokens) = (self.scan, &self.scan.tokens);
+        let tokens = &self.scan.tokens;
         for index in range.clone().filter(|index| !rewrites.dropped.contains(index)) {
             let token = tokens.all[index];
             if index == range.start || self.lines.last().is_some_and(|line| line.0 != token.at) {
@@ -161,14 +162,6 @@ impl<'w, 'a> Writer<'w, 'a> {
                 "export" => continue,
                 "[" if !self.options.sentinels.is_empty() && !self.needs_control => {
                     self.note_length(index)
-                }
-                "enum" => {
-                    self.plan.marks_asfloat =
-                        !scan.source.items.iter().any(|item| item.name == "asfloat")
-                }
-                word if scan.calls_operation(index) => {
-                    self.operations.insert(word);
-                    self.text.push_str(OPERATION_PREFIX);
                 }
                 word => {
                     if let Some(&sentinel) = self.options.sentinels.get(word) {
@@ -183,9 +176,6 @@ impl<'w, 'a> Writer<'w, 'a> {
                         self.needs_control = true;
                     }
                 }
-            }
-            if scan.overridden.contains(&index) {
-                self.text.push_str(OWN_PREFIX);
             }
             self.text.push_str(token.text);
             if rewrites.twins.contains(&index) {

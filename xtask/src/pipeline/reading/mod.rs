@@ -25,7 +25,8 @@ pub use text::read_text;
 
 use super::cache::Cache;
 use super::diagnostics::{refuse, shown};
-use super::stages::{DxcError, dxc_errors, failure_text};
+use super::dxc::{DxcError, DxcErrorKind, dxc_errors};
+use super::stages::failure_text;
 use super::trace::Trace;
 use crate::exit;
 use crate::manifest::Engine;
@@ -253,7 +254,7 @@ impl Reader<'_> {
                 (None, None) => return anyhow!("a define is not valid: {}", error.message),
             };
             let mut refusal = Refusal::new(&error.message, at, "");
-            if error.message.contains("nested too deeply") {
+            if error.kind == DxcErrorKind::IncludeCycle {
                 refusal = refusal.with_help(CYCLE_HELP);
             }
             if !refusals.contains(&refusal) {

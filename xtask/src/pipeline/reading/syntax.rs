@@ -10,7 +10,8 @@ use model::source::{Position, words};
 use super::{Reader, Reading, built_in};
 use crate::manifest::HlslVersion;
 use crate::pipeline::diagnostics::refuse;
-use crate::pipeline::stages::{DXC_FLAGS, DxcError, dxc_errors};
+use crate::pipeline::dxc::{DxcError, DxcErrorKind, dxc_errors};
+use crate::pipeline::stages::DXC_FLAGS;
 
 const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
 
@@ -52,7 +53,7 @@ impl Reader<'_> {
             if older.as_ref().is_some_and(|older| !is_among(error, older)) {
                 refusal.help = Some(OLDER_HELP.to_owned());
             } else if manifest.engine.is_none() {
-                refusal.help = unity_name(&error.message, line).map(|name| {
+                refusal.help = unity_name(error, line).map(|name| {
                     format!(
                         "Unity declares `{name}`: pass `--engine unity`, or set `engine = \"unity\"` in the manifest"
                     )
@@ -96,9 +97,9 @@ impl Reading {
 
 /// The name of Unity's that an error is about. A macro that was not expanded confuses dxc, which
 /// then names something else or nothing.
-fn unity_name<'t>(message: &'t str, line: &'t str) -> Option<&'t str> {
-    let is_unknown = message.contains("undeclared") || message.contains("unknown type");
-    let quoted = message.split('\'').nth(1).filter(|_| is_unknown);
+fn unity_name<'t>(error: &'t DxcError, line: &'t str) -> Option<&'t str> {
+    let is_unknown = error.kind == DxcErrorKind::UnknownName;
+    let quoted = error.message.split('\'').nth(1).filter(|_| is_unknown);
     let macros = words(line).filter(|word| word.len() > 6 && *word == word.to_uppercase());
     quoted.into_iter().chain(macros).find(|name| built_in::unity_declares(name))
 }

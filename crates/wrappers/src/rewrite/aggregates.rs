@@ -1,0 +1,200 @@
+//! Constructors, braces and casts, which all take values apart into scalars and put them together again.
+
+use super::editor::{Editor, Sequence};
+use crate::typed::{Kind, Node, Type};
+
+/// A number, vector, matrix or enum within a value.
+pub(super) struct Part<'t> {
+    /// Such as `.lights[1].colour`.
+    path: String,
+    pub ty: Type<'t>,
+    /// The innermost member that it is, or is an element of.
+    pub field: Option<Node<'t>>,
+    is_inherited: bool,
+}
+
+impl Part<'_> {
+    /// The path to each of its scalars.
+    pub fn scalars(&self) -> Vec<String> {
+        let path = &self.path;
+        match self.ty {
+            Type::Vector(_, width) => ["x", "y", "z", "w"][..usize::from(width)]
+                .iter()
+                .map(|lane| format!("{path}.{lane}"))
+                .collect(),
+            Type::Matrix { rows, columns, .. } => (0..rows * columns)
+                .map(|cell| format!("{path}._m{}{}", cell / columns, cell % columns))
+                .collect(),
+            _ => vec![path.clone()],
+        }
+    }
+
+    pub fn is_bit_field(&self) -> bool {
+        self.field.is_some_and(|field| field.value().is_some())
+    }
+}
+
+/// The parts of a value of that type, in the order of its scalars. `near` is any node of the tree.
+pub(super) fn parts<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Part<'t>> {
+    let mut parts = Vec::new();
+    let mut pending =
+        vec![Part { path: String::new(), ty: ty.clone(), field: None, is_inherited: false }];
+    while let Some(part) = pending.pop() {
+        let first = pending.len();
+        match &part.ty {
+            Type::Array(element, length) => pending.extend((0..*length).map(|index| Part {
+                path: format!("{}[{index}]", part.path),
+                ty: (**element).clone(),
+                ..part
+            })),
+            Type::Struct { .. } => {
+                for member in near.declaration_of(&part.ty).into_iter().flat_map(Node::children) {
+                    let (ty, is_inherited) = (member.ty().clone(), part.is_inherited);
+                    pending.push(match member.kind() {
+                        Kind::Base => {
+                            Part { path: part.path.clone(), ty, field: None, is_inherited: true }
+                        }
+                        Kind::Field(name) => Part {
+                            path: format!("{}.{name}", part.path),
+                            ty,
+                            field: Some(member),
+                            is_inherited,
+                        },
+                        _ => continue,
+                    });
+                }
+            }
+            _ => parts.push(part),
+        }
+        pending[first..].reverse();
+    }
+    parts
+}
+
+/// The expressions in a list, and in the braces within it.
+pub(super) fn elements(list: Node<'_>) -> Vec<Node<'_>> {
+    let each =
+        |element| if Node::kind(element) == Kind::List { elements(element) } else { vec![element] };
+    list.children().flat_map(each).collect()
+}
+
+pub(super) fn is_outermost_list(node: Node) -> bool {
+    node.kind() == Kind::List && node.parent().kind() != Kind::List
+}
+
+/// dxc 1.8 takes the arguments of a constructor within another for the outer one's own, so
+/// `float2(int2(p))` is `p`. It does not look behind a comma.
+pub(super) fn nested_constructor<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+) -> Option<String> {
+    fn converts(list: Node, class: Option<model::Scalar>) -> bool {
+        let is_converted = |element: Node| {
+            element.ty().class() != class
+                || element.bare().kind() == Kind::List && converts(element.bare(), class)
+        };
+        list.children().any(is_converted)
+    }
+    let class = node.ty().class();
+    if node.parent().kind() != Kind::List
+        || node.kind() == Kind::List
+        || node.bare().kind() != Kind::List
+    {
+        return None;
+    }
+    let outer = node.ancestors().find(|&list| is_outermost_list(list))?;
+    let is_lost = converts(node.bare(), class)
+        && parts(node, outer.ty()).iter().any(|part| part.ty.class() != class);
+    is_lost.then(|| format!("(0, {})", editor.text(node)))
+}
+
+/// When the SPIR-V takes a struct in a list apart, it overlooks base classes and bit fields.
+pub(super) fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if !is_outermost_list(node) {
+        return None;
+    }
+    let has_bit_fields =
+        node.ty().is_aggregate() && parts(node, node.ty()).iter().any(Part::is_bit_field);
+    for element in elements(node) {
+        let parts = parts(node, element.ty());
+        let is_overlooked = parts.iter().any(|part| part.is_inherited || part.is_bit_field());
+        // Each bit field must get an expression of its own, to be masked.
+        let is_scalar = matches!(element.ty(), Type::Scalar(_) | Type::Enum { .. });
+        if (is_overlooked || has_bit_fields && !is_scalar)
+            && can_spell_out(editor, element, element.ty())
+        {
+            let mut sequence = Sequence::new(element);
+            let value = sequence.keep(editor, element);
+            let mut scalars =
+                parts.iter().flat_map(Part::scalars).map(|path| format!("{value}{path}"));
+            let Some(first) = scalars.next() else { continue };
+            let scalars: Vec<String> =
+                [sequence.finish(first)].into_iter().chain(scalars).collect();
+            editor.replace(element.span(), scalars.join(", "));
+        }
+    }
+    None
+}
+
+/// Each version of dxc fails on some casts between arrays, structs, vectors and matrices.
+pub(super) fn cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if node.kind() != Kind::Conversion("FlatConversion") {
+        return None;
+    }
+    let (value, ty) = (node.child(0), node.ty());
+    if value.ty() == ty || value.written().kind() == Kind::Integer(0) {
+        return None;
+    }
+    let targets = parts(node, ty);
+    let is_awkward =
+        |part: &Part| part.is_inherited || part.is_bit_field() || part.ty.scalar().is_none();
+    let is_spread_well = matches!(value.ty(), Type::Scalar(_)) && !targets.iter().any(is_awkward);
+    if is_spread_well
+        || !can_spell_out(editor, node, ty)
+        || !can_spell_out(editor, node, value.ty())
+    {
+        return None;
+    }
+    let mut sequence = Sequence::new(node);
+    let source = sequence.share(editor, value);
+    let scalars: Vec<String> = parts(node, value.ty()).iter().flat_map(Part::scalars).collect();
+    // A single scalar goes to every part.
+    let mut scalars = scalars.iter().cycle().map(|path| format!("{source}{path}"));
+    let mut build = |part: &Part| {
+        let arguments: Vec<String> = scalars.by_ref().take(part.scalars().len()).collect();
+        match &arguments[..] {
+            [only] => format!("({}){only}", part.ty),
+            _ => format!("{}({})", part.ty, arguments.join(", ")),
+        }
+    };
+    if !ty.is_aggregate() {
+        return Some(sequence.finish(build(targets.first()?)));
+    }
+    let result = editor.temporary(node, ty);
+    for part in &targets {
+        sequence.push(format!("{result}{} = {}", part.path, build(part)));
+    }
+    Some(sequence.finish(result))
+}
+
+/// Refuses a type whose scalars cannot each be named.
+fn can_spell_out<'t>(editor: &mut Editor<'_, 't>, at: Node<'t>, ty: &Type<'t>) -> bool {
+    let parts = parts(at, ty);
+    let paths: std::collections::HashSet<&str> =
+        parts.iter().map(|part| part.path.as_str()).collect();
+    let is_capacity =
+        |length: &u32| paths.iter().any(|path| path.contains(&format!("[{}]", length - 1)));
+    let problem = if editor.module.shard.plan.sentinels.values().any(is_capacity) {
+        "its length is a capacity"
+    } else if paths.len() < parts.len() {
+        "a member hides one of its base class"
+    } else if parts.iter().any(|part| matches!(part.ty, Type::Other(_))) {
+        "it holds more than numbers"
+    } else {
+        return true;
+    };
+    let message =
+        format!("dxc's SPIR-V is not reliable for this conversion of `{ty}`, and {problem}");
+    editor.module.refuse(at, message, "assign the members or elements one by one");
+    false
+}

@@ -1,0 +1,76 @@
+//! A bit field becomes a whole member, and what is stored in it is cut to its width.
+//!
+//! This runs once no other rule has anything left to do. By then, only a plain assignment or a
+//! scalar in a list writes to a bit field.
+
+use model::Scalar::{Int, Uint};
+
+use super::Rule;
+use super::aggregates::{elements, is_outermost_list, parts};
+use super::editor::{Editor, Module};
+use super::places::is_bit_field;
+use crate::typed::{Kind, Node, Type};
+
+pub(super) const RULES: &[Rule] = &[assignment, list, size];
+
+/// Returns whether there were any.
+pub(super) fn remove_widths(module: &mut Module) -> bool {
+    for field in module.root.subtree().filter(|node| matches!(node.kind(), Kind::Field(_))) {
+        if let Some(width) = field.value() {
+            module.edits.replace(field.name_span().end..width.span().end, String::new());
+        }
+    }
+    !module.is_unchanged()
+}
+
+fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if node.kind() == Kind::Binary("=") && is_bit_field(node.child(0)) {
+        cut(editor, node.child(1), node.child(0).bare().declaration()?);
+    }
+    None
+}
+
+fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if is_outermost_list(node) && node.ty().is_aggregate() {
+        let parts = parts(node, node.ty());
+        let scalars = parts.iter().flat_map(|part| std::iter::repeat_n(part, part.scalars().len()));
+        for (part, element) in scalars.zip(elements(node)).filter(|(part, _)| part.is_bit_field()) {
+            cut(editor, element, part.field?);
+        }
+    }
+    None
+}
+
+fn size<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if node.kind() == Kind::Sizeof {
+        let message = "this `sizeof` may depend on a bit field, which becomes a whole member";
+        editor.module.refuse(node, message, "write the size as a number");
+    }
+    None
+}
+
+fn cut<'t>(editor: &mut Editor<'_, 't>, value: Node<'t>, field: Node<'t>) {
+    let Some(Kind::Integer(width)) = field.value().map(|width| width.written().bare().kind())
+    else {
+        return editor.module.refuse(
+            value,
+            "the width of this bit field is not a plain number",
+            "write it as one",
+        );
+    };
+    let ty = field.ty();
+    let number = match ty {
+        Type::Enum { .. } => field.declaration_of(ty).map_or(ty, Node::ty),
+        _ => ty,
+    };
+    let (whole, spare) = (editor.cast(value, number), 32u64.saturating_sub(width));
+    match number.class() {
+        Some(Uint) if spare > 0 => {
+            editor.replace(value.span(), format!("({ty})({whole} & {}u)", u32::MAX >> spare))
+        }
+        Some(Int) if spare > 0 => {
+            editor.replace(value.span(), format!("({ty})({whole} << {spare} >> {spare})"))
+        }
+        _ => {}
+    }
+}

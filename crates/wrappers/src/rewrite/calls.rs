@@ -1,0 +1,202 @@
+//! The order of a call's arguments, and the way back for its outputs.
+//!
+//! The DXIL first finds the object. Then, from left to right, it copies in each output and each
+//! struct or array, except that it passes a local variable's own memory, once for each variable.
+//! Then it evaluates the other arguments from right to left. After the call it copies the outputs
+//! back from left to right. The SPIR-V simply goes from left to right.
+
+use model::Direction;
+
+use super::editor::{Editor, Sequence};
+use super::effects::{self, Effects, Variable};
+use super::places;
+use crate::typed::{Argument, Call, Kind, Node, Type};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Passing {
+    Value,
+    /// Copied in before any value is evaluated.
+    Copy,
+    /// Found in its turn among the values, and read when the call begins.
+    InPlace,
+}
+
+struct Operand<'c, 't> {
+    argument: &'c Argument<'t>,
+    passing: Passing,
+    /// Of what is done for it before the call.
+    effects: Effects<'t>,
+}
+
+pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let call = node.call()?;
+    let operands = operands(editor, &call);
+    let object = call.object.map(|object| places::finding(editor, object)).unwrap_or_default();
+    let mut is_timed: Vec<bool> = Vec::new();
+    for (position, operand) in operands.iter().enumerate() {
+        let mut others = operands.iter().enumerate().filter(|&(other, _)| other != position);
+        is_timed.push(
+            others.any(|(_, other)| other.effects.may_conflict(&operand.effects))
+                || object.may_conflict(&operand.effects)
+                || operand.passing != Passing::Value
+                    && places::has_rival_operands(editor, operand.argument.node),
+        );
+    }
+    // The SPIR-V evaluates the angle again after it has written the sine.
+    if let ("sincos", true, [angle, sine, _]) = (call.name, call.is_intrinsic(), &operands[..]) {
+        let sine = effects::root(sine.argument.node);
+        is_timed[0] |= angle.effects.has_writes()
+            || sine.is_some_and(|sine| angle.effects.reads.contains(&sine));
+    }
+    let loses_output = operands.iter().any(|operand| is_mishandled(operand.argument, &call));
+    let is_object_misplaced =
+        call.object.is_some_and(|object| places::has_rival_operands(editor, object));
+    if !is_timed.contains(&true)
+        && !loses_output
+        && !returns_out_of_order(&operands)
+        && !is_object_misplaced
+    {
+        return None;
+    }
+    let is_evident = |last: usize| {
+        operands[..last]
+            .iter()
+            .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
+    };
+    if (0..operands.len()).any(is_evident) {
+        editor.module.warn(
+            call.callee,
+            format!("the order of the arguments of `{}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left", call.name),
+            "give each argument with a side effect a statement of its own",
+        );
+    }
+    Some(in_order(editor, node, &call, &operands, &is_timed))
+}
+
+fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<'c, 't>> {
+    let mut in_place: Vec<Variable> = Vec::new();
+    let mut operands = Vec::new();
+    for argument in
+        call.arguments.iter().filter(|argument| argument.node.kind() != Kind::DefaultArgument)
+    {
+        let node = argument.node;
+        let root = effects::root(node).filter(|_| node.bare().is_lvalue());
+        let passing = match root {
+            _ if !argument.direction.writes()
+                && (root.is_none() || !argument.ty.is_aggregate()) =>
+            {
+                Passing::Value
+            }
+            Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
+                in_place.push(root);
+                Passing::InPlace
+            }
+            _ => Passing::Copy,
+        };
+        let is_read_early = passing != Passing::InPlace && argument.direction != Direction::Out;
+        let effects =
+            if is_read_early { Effects::of(editor, node) } else { places::finding(editor, node) };
+        operands.push(Operand { argument, passing, effects });
+    }
+    operands
+}
+
+/// Whether the argument is memory of the caller's own that has the parameter's type.
+fn is_plain_local(argument: &Argument) -> bool {
+    let is_plain = |step: Node| match step.kind() {
+        Kind::Swizzle(_) | Kind::Cells(_) | Kind::This => false,
+        Kind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
+        Kind::Name { .. } => step.declaration().is_some_and(|variable| match variable.kind() {
+            Kind::Variable { is_static, .. } => {
+                !is_static && variable.parent().kind() == Kind::Declarations
+            }
+            _ => variable.direction().writes() || !variable.ty().is_aggregate(),
+        }),
+        _ => !places::is_value(step),
+    };
+    *argument.node.ty() == argument.ty && places::path(argument.node).all(is_plain)
+}
+
+/// Whether the SPIR-V fails to carry an output back to its place.
+fn is_mishandled(argument: &Argument, call: &Call) -> bool {
+    let (node, ty) = (argument.node, argument.node.ty());
+    let is_converted = ty.class() != argument.ty.class() || !ty.has_shape_of(&argument.ty);
+    let is_converted_well =
+        !call.is_intrinsic() && ty.scalar().is_some() && ty.has_shape_of(&argument.ty);
+    // It finds several components anew after the call, when an index may have changed.
+    let is_found_well = call.function.is_some() && places::operands(node).is_empty();
+    argument.direction.writes()
+        && (is_converted && !is_converted_well
+            || places::is_value(node.bare()) && !is_found_well
+            || places::is_roundabout(node)
+            || places::is_bit_field(node))
+}
+
+/// Of two outputs in one variable, the one that is copied back last wins. GLSL copies back from
+/// left to right, and only then come those for which the SPIR-V has a temporary of its own.
+fn returns_out_of_order(operands: &[Operand]) -> bool {
+    let outputs: Vec<&Operand> =
+        operands.iter().filter(|operand| operand.argument.direction.writes()).collect();
+    for (position, first) in outputs.iter().enumerate() {
+        let Argument { node, ty, .. } = first.argument;
+        let has_temporary = places::is_value(node.bare()) || node.ty() != ty;
+        for second in &outputs[position + 1..] {
+            let shares_variable = effects::root(*node) == effects::root(second.argument.node);
+            if shares_variable && (has_temporary || second.passing == Passing::InPlace) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// `is_timed` says of each operand whether it must be evaluated in its turn.
+fn in_order<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+    call: &Call<'t>,
+    operands: &[Operand<'_, 't>],
+    is_timed: &[bool],
+) -> String {
+    let mut sequence = Sequence::new(node);
+    if let Some(object) = call.object.filter(|&object| !places::operands(object).is_empty()) {
+        let place = places::resolve(editor, &mut sequence, object);
+        editor.replace(object.span(), place.to_string());
+    }
+    let mut returns = Vec::new();
+    let copies =
+        (0..operands.len()).filter(|&position| operands[position].passing == Passing::Copy);
+    let others =
+        (0..operands.len()).rev().filter(|&position| operands[position].passing != Passing::Copy);
+    for position in copies.chain(others) {
+        let Operand { argument: Argument { node: argument, ty, direction }, passing, .. } =
+            operands[position];
+        let text = match passing {
+            Passing::Copy if direction.writes() => {
+                let place = places::resolve(editor, &mut sequence, *argument);
+                let copy = match direction {
+                    Direction::InOut => sequence.store(editor, ty, &format!("({ty}){place}")),
+                    _ => editor.temporary(node, ty),
+                };
+                returns.push(format!("{place} = ({}){copy}", argument.ty()));
+                copy
+            }
+            _ if !is_timed[position] => continue,
+            Passing::InPlace => places::resolve(editor, &mut sequence, *argument).to_string(),
+            _ => sequence.keep(editor, *argument),
+        };
+        editor.replace(argument.span(), text);
+    }
+    let text = editor.text(node);
+    if returns.is_empty() {
+        return sequence.finish(text);
+    }
+    let result = if *node.ty() == Type::Void {
+        sequence.push(text);
+        "0".to_owned()
+    } else {
+        sequence.store(editor, node.ty(), &text)
+    };
+    returns.into_iter().for_each(|step| sequence.push(step));
+    sequence.finish(result)
+}

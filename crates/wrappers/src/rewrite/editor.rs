@@ -1,0 +1,265 @@
+//! Edits to spans of a shard's text, which may lie inside one another.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use model::shard::TEMPORARY;
+
+use super::Remark;
+use crate::shard::Shard;
+use crate::typed::{Kind, Node, Type};
+
+pub(super) struct Edits<'t> {
+    text: &'t str,
+    /// An insertion has an empty span. Of two edits of one span, the later was made from the earlier.
+    edits: Vec<(Range<usize>, String)>,
+}
+
+impl Edits<'_> {
+    pub fn replace(&mut self, span: Range<usize>, mut new: String) {
+        let (old_lines, new_lines) =
+            (self.text[span.clone()].matches('\n').count(), new.matches('\n').count());
+        if new_lines != old_lines {
+            new = new.replace('\n', " ") + &"\n".repeat(old_lines);
+        }
+        self.edits.push((span, new));
+    }
+
+    /// Does nothing if the same has been inserted there before.
+    pub fn insert(&mut self, at: usize, new: &str) {
+        let edit = (at..at, new.replace('\n', " "));
+        if !self.edits.contains(&edit) {
+            self.edits.push(edit);
+        }
+    }
+
+    /// The span with the edits inside it. An insertion at either end is outside.
+    fn apply(&self, span: Range<usize>) -> String {
+        let is_inside = |edited: &Range<usize>| match edited.is_empty() {
+            true => span.start < edited.start && edited.end < span.end,
+            false => span.start <= edited.start && edited.end <= span.end,
+        };
+        let mut inside: Vec<_> =
+            self.edits.iter().filter(|(edited, _)| is_inside(edited)).collect();
+        // Insertions first and in their order, then the widest and latest replacement.
+        inside
+            .sort_by_key(|(edited, _)| (edited.start, !edited.is_empty(), usize::MAX - edited.end));
+        let (mut text, mut cursor) = (String::new(), span.start);
+        for (position, (edited, new)) in inside.iter().enumerate() {
+            let is_outdated = !edited.is_empty()
+                && inside.get(position + 1).is_some_and(|(next, _)| next == edited);
+            if edited.start >= cursor && !is_outdated {
+                text.push_str(&self.text[cursor..edited.start]);
+                text.push_str(new);
+                cursor = edited.end;
+            }
+        }
+        text + &self.text[cursor..span.end]
+    }
+}
+
+/// One round's view of a whole shard.
+pub(super) struct Module<'t> {
+    pub root: Node<'t>,
+    pub shard: &'t Shard,
+    pub is_2018: bool,
+    round: usize,
+    /// The functions outside structs and templates, by name.
+    pub functions: HashMap<&'t str, Vec<Node<'t>>>,
+    pub edits: Edits<'t>,
+    pub refusals: Vec<Remark>,
+    pub warnings: Vec<Remark>,
+}
+
+impl<'t> Module<'t> {
+    pub fn new(
+        text: &'t str,
+        root: Node<'t>,
+        shard: &'t Shard,
+        is_2018: bool,
+        round: usize,
+    ) -> Self {
+        let mut functions: HashMap<&str, Vec<Node>> = HashMap::new();
+        for node in root.subtree() {
+            if let (Kind::Function(name), Kind::Root | Kind::Namespace(_)) =
+                (node.kind(), node.parent().kind())
+            {
+                functions.entry(name).or_default().push(node);
+            }
+        }
+        let edits = Edits { text, edits: Vec::new() };
+        let (refusals, warnings) = Default::default();
+        Module { root, shard, is_2018, round, functions, edits, refusals, warnings }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.edits.edits.is_empty()
+    }
+
+    pub fn finish(self) -> String {
+        self.edits.apply(0..self.edits.text.len())
+    }
+
+    /// The shard as this round found it.
+    pub fn text(&self) -> &'t str {
+        self.edits.text
+    }
+
+    /// Puts a declaration in front of the library's own.
+    pub fn declare(&mut self, declaration: &str) {
+        // The writer leaves a line for these, after its directives.
+        let directives = self.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
+        self.edits.insert(directives.map(str::len).sum::<usize>() + 1, declaration);
+    }
+
+    pub fn refuse(&mut self, at: Node, message: impl Into<String>, help: &str) {
+        self.refusals.push(self.remark(at, message.into(), help));
+    }
+
+    pub fn warn(&mut self, at: Node, message: impl Into<String>, help: &str) {
+        self.warnings.push(self.remark(at, message.into(), help));
+    }
+
+    fn remark(&self, at: Node, message: String, help: &str) -> Remark {
+        let line = self.text()[..at.span().start].matches('\n').count() as u32 + 1;
+        let word = model::source::words(at.source()).next().unwrap_or("").to_owned();
+        Remark { line, word, message, help: help.to_owned() }
+    }
+}
+
+/// The edits to one body, initialiser or default argument.
+pub(super) struct Editor<'m, 't> {
+    pub module: &'m mut Module<'t>,
+    code: Node<'t>,
+    edits: Edits<'t>,
+    temporaries: usize,
+}
+
+impl<'m, 't> Editor<'m, 't> {
+    pub fn new(module: &'m mut Module<'t>, code: Node<'t>) -> Self {
+        let edits = Edits { text: module.edits.text, edits: Vec::new() };
+        Editor { module, code, edits, temporaries: 0 }
+    }
+
+    pub fn replace(&mut self, span: Range<usize>, new: String) {
+        self.edits.replace(span, new);
+    }
+
+    /// The node's text, with the edits made so far.
+    pub fn text(&self, node: Node) -> String {
+        self.edits.apply(node.span())
+    }
+
+    pub fn text_of(&self, span: Range<usize>) -> String {
+        self.edits.apply(span)
+    }
+
+    /// The node's value as an operand that can stand anywhere, with its implicit conversions spelled.
+    pub fn operand(&self, node: Node) -> String {
+        match node.ty() == node.written().ty() {
+            true => format!("({})", self.text(node)),
+            false => self.cast(node, node.ty()),
+        }
+    }
+
+    pub fn cast(&self, node: Node, ty: &Type) -> String {
+        format!("(({ty})({}))", self.text(node))
+    }
+
+    /// Declares a variable for the use of that expression, and returns its name.
+    pub fn temporary(&mut self, user: Node<'t>, ty: &Type) -> String {
+        self.temporaries += 1;
+        let (round, code) = (self.module.round, self.code.span().start);
+        let name = format!("{TEMPORARY}{round}_{code}_{}", self.temporaries);
+        let declaration = ty.declare(&name);
+        let mut outwards = [user].into_iter().chain(user.ancestors());
+        if self.code.kind() == Kind::Block {
+            // In a `switch`, a jump could pass over the declaration.
+            let is_statement = |node: &Node| {
+                node.parent().kind() == Kind::Block && node.parent().parent().kind() != Kind::Switch
+            };
+            let statement = outwards.find(is_statement).unwrap_or(user);
+            self.edits.insert(statement.span().start, &format!("{declaration}; "));
+        } else if let Kind::Variable { .. } = self.code.parent().kind() {
+            let is_global =
+                |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
+            let global = outwards.find(is_global).unwrap_or(user);
+            self.module.edits.insert(global.span().start, &format!("static {declaration}; "));
+        } else {
+            self.module.refuse(
+                user,
+                "dxc's SPIR-V is wrong for this default argument",
+                "work the value out in a function, and call that",
+            );
+        }
+        name
+    }
+}
+
+/// An expression that is built from steps, each done before the next.
+pub(super) struct Sequence<'t> {
+    at: Node<'t>,
+    steps: Vec<String>,
+}
+
+impl<'t> Sequence<'t> {
+    /// `at` is the expression that it will replace.
+    pub fn new(at: Node<'t>) -> Sequence<'t> {
+        Sequence { at, steps: Vec::new() }
+    }
+
+    pub fn push(&mut self, step: String) {
+        self.steps.push(step);
+    }
+
+    /// Puts a value into a temporary, and returns that.
+    pub fn store(&mut self, editor: &mut Editor<'_, 't>, ty: &Type, value: &str) -> String {
+        let name = editor.temporary(self.at, ty);
+        self.push(format!("{name} = ({value})"));
+        name
+    }
+
+    /// Evaluates an expression now, and returns text that yields the same value at any later time.
+    pub fn keep(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
+        // No variable can hold a texture, and nothing can change one.
+        let is_resource = matches!(node.ty(), Type::Other(_)) && node.bare().is_lvalue();
+        match super::numbers::is_constant(node) || is_resource {
+            true => editor.operand(node),
+            false => self.store(editor, node.ty(), &editor.text(node)),
+        }
+    }
+
+    /// The same, for use within this expression when nothing in it has a side effect.
+    pub fn share(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
+        let mut named = node.bare();
+        while let Kind::Member(_) = named.kind() {
+            named = named.child(0).bare();
+        }
+        let is_named = matches!(named.kind(), Kind::Name { .. } | Kind::This);
+        match is_named && !super::effects::has_any(editor, self.at) {
+            true => editor.operand(node),
+            false => self.keep(editor, node),
+        }
+    }
+
+    pub fn finish(mut self, value: String) -> String {
+        self.push(value);
+        format!("({})", self.steps.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_is_made_from_those_inside_it_and_lines_are_kept() {
+        let mut edits = Edits { text: "{ a +\nb; c; }", edits: Vec::new() };
+        edits.replace(6..7, "B".into());
+        edits.insert(2, "int t; ");
+        assert_eq!(edits.apply(2..7), "a +\nB");
+        edits.replace(2..7, format!("{}, {}", edits.apply(6..7), edits.apply(2..3)));
+        edits.replace(2..7, format!("({})", edits.apply(2..7)));
+        assert_eq!(edits.apply(0..13), "{ int t; (B, a\n); c; }");
+    }
+}

@@ -1,0 +1,127 @@
+//! What evaluating an expression reads and writes.
+
+use std::collections::BTreeSet;
+
+use super::editor::Editor;
+use super::intrinsics::OWN_PREFIX;
+use crate::statics::OBJECT;
+use crate::typed::{Kind, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Variable<'t> {
+    /// By its declaration.
+    Local(usize),
+    /// By its name.
+    Static(&'t str),
+    This,
+}
+
+#[derive(Default)]
+pub(super) struct Effects<'t> {
+    pub reads: BTreeSet<Variable<'t>>,
+    /// All that it may write. Of a callee that is known only from above.
+    writes: BTreeSet<Variable<'t>>,
+    /// What it is seen to write, which is enough to warn the author.
+    evident_writes: BTreeSet<Variable<'t>>,
+}
+
+impl<'t> Effects<'t> {
+    pub fn of(editor: &Editor<'_, 't>, node: Node<'t>) -> Effects<'t> {
+        let mut effects = Effects::default();
+        effects.add(editor, node);
+        effects
+    }
+
+    pub fn add(&mut self, editor: &Editor<'_, 't>, node: Node<'t>) {
+        for node in node.subtree() {
+            self.reads.extend(variable(node));
+            match node.kind() {
+                Kind::Binary("=")
+                | Kind::Compound(_)
+                | Kind::Prefix("++" | "--")
+                | Kind::Postfix(_) => self.write(root(node.child(0)), true),
+                _ => self.add_call(editor, node),
+            }
+        }
+    }
+
+    fn add_call(&mut self, editor: &Editor<'_, 't>, node: Node<'t>) {
+        let Some(call) = node.call() else { return };
+        for argument in call.arguments.iter().filter(|argument| argument.direction.writes()) {
+            self.write(root(argument.node), true);
+        }
+        if call.function.is_none() {
+            return;
+        }
+        let shard = editor.module.shard;
+        let reach = shard.facts.statics.get(call.name.trim_start_matches(OWN_PREFIX));
+        if let Some(object) = call.object {
+            self.write(root(object), reach.is_some_and(|reach| reach.assigned.contains(OBJECT)));
+        }
+        let Some(reach) = reach else { return };
+        for name in &reach.mentioned {
+            self.reads.insert(Variable::Static(name));
+            self.write(Some(Variable::Static(name)), reach.assigned.contains(name));
+        }
+    }
+
+    fn write(&mut self, variable: Option<Variable<'t>>, is_evident: bool) {
+        self.writes.extend(variable);
+        self.evident_writes.extend(variable.filter(|_| is_evident));
+    }
+
+    pub fn has_writes(&self) -> bool {
+        !self.writes.is_empty()
+    }
+
+    /// Whether it could matter which of the two comes first. What is written also counts as read.
+    pub fn may_conflict(&self, other: &Effects) -> bool {
+        !self.writes.is_disjoint(&other.reads) || !other.writes.is_disjoint(&self.reads)
+    }
+
+    pub fn evidently_conflicts(&self, other: &Effects) -> bool {
+        !self.evident_writes.is_disjoint(&other.reads)
+            || !other.evident_writes.is_disjoint(&self.reads)
+    }
+}
+
+pub(super) fn has_any<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
+    Effects::of(editor, node).has_writes()
+}
+
+/// The variable that the node itself names, unless that is a constant.
+fn variable(node: Node<'_>) -> Option<Variable<'_>> {
+    if node.kind() == Kind::This {
+        return Some(Variable::This);
+    }
+    let declaration = node.declaration().filter(|_| node.is_expression() && !node.is_const())?;
+    match (declaration.kind(), declaration.parent().kind()) {
+        (Kind::Parameter(_), _) | (Kind::Variable { .. }, Kind::Declarations) => {
+            Some(Variable::Local(declaration.id()))
+        }
+        (Kind::Variable { name, .. }, _) => Some(Variable::Static(name)),
+        _ => None,
+    }
+}
+
+/// The variable of which the expression is a part.
+pub(super) fn root(mut node: Node<'_>) -> Option<Variable<'_>> {
+    loop {
+        if let Some(variable) = variable(node) {
+            return Some(variable);
+        }
+        node = match node.kind() {
+            Kind::Binary(",") => node.child(1),
+            Kind::Paren
+            | Kind::Conversion(_)
+            | Kind::Cast(_)
+            | Kind::Member(_)
+            | Kind::Swizzle(_)
+            | Kind::Cells(_)
+            | Kind::Binary("=")
+            | Kind::Compound(_)
+            | Kind::Prefix("++" | "--") => node.child(0),
+            _ => node.subscript()?.0,
+        };
+    }
+}

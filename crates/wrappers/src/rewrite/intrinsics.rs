@@ -1,0 +1,109 @@
+//! Intrinsics that the SPIR-V gets wrong, builds from types that no target has, or prefers to the
+//! library's own function.
+
+use model::Scalar::Uint;
+use model::shard::Role;
+
+use super::editor::{Editor, Sequence};
+use crate::typed::{Call, Kind, Node};
+
+pub(crate) const OWN_PREFIX: &str = "spx_own_";
+/// HLSL 2018 does not have these, although dxc accepts them there.
+const NEW_IN_2021: [&str; 3] = ["select", "and", "or"];
+
+/// A shard calls a stub in their place, and the target supplies the code.
+const OPERATIONS: [&str; 12] = [
+    "dot4add_u8packed",
+    "dot4add_i8packed",
+    "dot2add",
+    "unpack_u8u32",
+    "unpack_s8s32",
+    "pack_u8",
+    "pack_s8",
+    "pack_clamp_u8",
+    "pack_clamp_s8",
+    "msad4",
+    "AddUint64",
+    "dst",
+];
+
+fn intrinsic(node: Node<'_>) -> Option<Call<'_>> {
+    node.call().filter(Call::is_intrinsic)
+}
+
+/// Where a library defines an intrinsic's very signature, a DXIL library runs that function and
+/// the SPIR-V the intrinsic. So the call goes to a copy of its stub under another name.
+pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let call = intrinsic(node)?;
+    let module = &mut *editor.module;
+    let namesakes = module.functions.get(call.name)?.clone();
+    let has_signature = |function: &Node| {
+        let parameters =
+            function.children().filter(|child| matches!(child.kind(), Kind::Parameter(_)));
+        function.parent().kind() == Kind::Root
+            && function.span().start < node.span().start
+            && parameters.map(Node::ty).eq(call.arguments.iter().map(|argument| &argument.ty))
+    };
+    if !(namesakes.iter().any(has_signature) || module.is_2018 && NEW_IN_2021.contains(&call.name))
+    {
+        return None;
+    }
+    let name = format!("{OWN_PREFIX}{}", call.name);
+    if !module.functions.contains_key(name.as_str()) {
+        for function in namesakes {
+            let (span, own) = (function.span(), function.name_span());
+            let (head, rest) =
+                (&module.text()[span.start..own.start], &module.text()[own.end..span.end]);
+            module.edits.insert(span.start, &format!("{head}{name}{rest}; "));
+        }
+    }
+    Some(renamed(editor, node, &call, &name))
+}
+
+pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let call = intrinsic(node).filter(|call| OPERATIONS.contains(&call.name))?;
+    let mut parameters = Vec::new();
+    for (position, argument) in call.arguments.iter().enumerate() {
+        parameters.push(argument.ty.declare(&format!("a{position}")));
+    }
+    // The name shows the first parameter's type, so that no two stubs compete for a call.
+    let name = format!("spx_{}_{}", call.name, call.arguments.first()?.ty);
+    if !editor.module.functions.contains_key(name.as_str()) {
+        let (head, marker) =
+            (node.ty().declare(&name), Role::Operation(call.name.to_owned()).marker());
+        editor.module.declare(&format!(
+            "{head}({}) {{ bool {marker}; for (;;) {{}} }} ",
+            parameters.join(", ")
+        ));
+    }
+    Some(renamed(editor, node, &call, &name))
+}
+
+fn renamed(editor: &Editor, node: Node, call: &Call, name: &str) -> String {
+    let callee = call.callee.span();
+    let (before, after) = (
+        editor.text_of(node.span().start..callee.end - call.name.len()),
+        editor.text_of(callee.end..node.span().end),
+    );
+    format!("{before}{name}{after}")
+}
+
+pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let call = intrinsic(node)?;
+    let first = call.arguments.first()?.node;
+    let is_unsigned = first.ty().class() == Some(Uint);
+    match call.name {
+        // The SPIR-V takes the number for a signed one.
+        "abs" if is_unsigned => Some(editor.operand(first)),
+        "sign" if is_unsigned => Some(format!("(({})({} != 0))", node.ty(), editor.operand(first))),
+        // dxc 1.8 multiplies by the exponent.
+        "lit" => {
+            let mut sequence = Sequence::new(node);
+            let [light, half, exponent] =
+                [0, 1, 2].map(|position| sequence.share(editor, node.child(position + 1)));
+            let specular = format!("select(min({light}, {half}) < 0, 0, pow({half}, {exponent}))");
+            Some(sequence.finish(format!("{}(1, max(0, {light}), {specular}, 1)", node.ty())))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! What works on each element of a matrix in HLSL, and only on vectors in SPIR-V, is done row by row.
+
+use model::Scalar::Float;
+
+use super::editor::{Editor, Sequence};
+use crate::typed::{Kind, Node, Type};
+
+/// Intrinsics that work on each element, and that the SPIR-V has for no matrix.
+const FOR_NO_MATRIX: [&str; 6] = ["and", "or", "select", "isnan", "isinf", "isfinite"];
+/// Those that it has only for a matrix of floats.
+const FOR_FLOATS: [&str; 6] = ["abs", "clamp", "mad", "max", "min", "sign"];
+
+pub(super) fn is_arithmetic(operator: &str) -> bool {
+    matches!(operator, "+" | "-" | "*" | "/" | "%")
+}
+
+pub(super) fn operator<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    node.ty().rows()?;
+    let operands: Vec<Node> = node.children().collect();
+    match node.kind() {
+        Kind::Prefix(operator @ ("!" | "~")) => {
+            by_rows(editor, node, &operands, &|row| format!("{operator}{}", row[0]))
+        }
+        Kind::Binary(operator) if !is_arithmetic(operator) && !matches!(operator, "=" | ",") => {
+            by_rows(editor, node, &operands, &|row| row.join(&format!(" {operator} ")))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn intrinsic<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    node.ty().rows()?;
+    let call = node.call().filter(|call| call.is_intrinsic())?;
+    let operands: Vec<Node> = call.arguments.iter().map(|argument| argument.node).collect();
+    let has_floats = operands.first()?.ty().class() == Some(Float);
+    if !FOR_NO_MATRIX.contains(&call.name) && (has_floats || !FOR_FLOATS.contains(&call.name)) {
+        return None;
+    }
+    by_rows(editor, node, &operands, &|row| format!("{}({})", call.name, row.join(", ")))
+}
+
+/// `operation` takes one row of each operand.
+fn by_rows<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+    operands: &[Node<'t>],
+    operation: &dyn Fn(&[String]) -> String,
+) -> Option<String> {
+    let mut sequence = Sequence::new(node);
+    let mut rows = vec![Vec::new(); usize::from(node.ty().rows()?)];
+    for &operand in operands {
+        let is_splat = operand.kind() == Kind::Conversion("HLSLMatrixSplat");
+        let value = sequence.share(editor, if is_splat { operand.child(0) } else { operand });
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.push(match *operand.ty() {
+                Type::Matrix { scalar, columns, .. } if is_splat => {
+                    format!("({}){value}", Type::Vector(scalar, columns))
+                }
+                Type::Matrix { .. } => format!("{value}[{index}]"),
+                _ => value.clone(),
+            });
+        }
+    }
+    let rows: Vec<String> = rows.iter().map(|row| operation(row)).collect();
+    Some(sequence.finish(format!("{}({})", node.ty(), rows.join(", "))))
+}
+
+/// The SPIR-V takes a comma after a matrix for an operator on its elements.
+pub(super) fn before_comma<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    if node.kind() != Kind::Binary(",") {
+        return None;
+    }
+    let (left, right) = (node.child(0), node.child(1));
+    left.ty().rows().map(|_| format!("({})._11, {}", editor.text(left), editor.text(right)))
+}

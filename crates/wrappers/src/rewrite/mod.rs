@@ -1,0 +1,168 @@
+//! Rewrites what dxc's SPIR-V back end gets wrong into forms that it gets right, following the DXIL.
+//!
+//! A round reads the shard's syntax tree and applies each rule where its fault would bite. What a
+//! rule writes is ordinary HLSL, so rounds repeat until one changes nothing: the text that is
+//! compiled has been seen to hold no known fault. Most shards need one round. Lines are kept.
+//! `docs/dxc-faults.md` lists the faults.
+
+mod aggregates;
+mod bit_fields;
+mod calls;
+mod editor;
+mod effects;
+mod instances;
+mod intrinsics;
+mod matrices;
+mod numbers;
+mod places;
+mod statements;
+mod writes;
+
+use std::collections::BTreeMap;
+
+use crate::shard::Shard;
+use crate::statics::Reach;
+use crate::typed::{Kind, Node, Tree, Unreadable};
+use editor::{Editor, Module};
+pub(crate) use intrinsics::OWN_PREFIX;
+
+/// Returns the node's new text, which must have its type and meaning, or None to leave it.
+type Rule = for<'t> fn(&mut Editor<'_, 't>, Node<'t>) -> Option<String>;
+
+/// Children come before their parent, and the first rule that answers has the node for this round.
+const RULES: &[Rule] = &[
+    statements::switch_hint,
+    statements::static_assertion,
+    statements::cast_to_void,
+    intrinsics::own_function,
+    calls::arguments,
+    intrinsics::operation,
+    intrinsics::corrected,
+    writes::assignment,
+    writes::step,
+    places::order_of_indices,
+    places::swizzle_of_swizzle,
+    numbers::scalar_before_vector,
+    numbers::comparison_of_booleans,
+    numbers::enum_as_number,
+    numbers::literal,
+    matrices::operator,
+    matrices::intrinsic,
+    matrices::before_comma,
+    aggregates::nested_constructor,
+    aggregates::list,
+    aggregates::cast,
+];
+
+/// Far more than any chain of rules needs.
+const ROUND_LIMIT: usize = 16;
+
+/// What rules need to know beyond the shard's text. It is part of the shard's key in the cache.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    /// The statics that functions reach, by the functions' names. Their bodies may be elsewhere.
+    pub(crate) statics: BTreeMap<String, Reach>,
+}
+
+/// A refusal or a warning.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Remark {
+    /// Of the shard, counted from 1.
+    pub line: u32,
+    pub word: String,
+    pub message: String,
+    pub help: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RewriteError {
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("{}", .0[0].message)]
+    Refused(Vec<Remark>),
+    #[error("the rewriting of dxc's faults does not come to an end")]
+    Endless,
+}
+
+pub struct Rewriter<'s> {
+    shard: &'s Shard,
+    is_2018: bool,
+    rounds: usize,
+    pub text: String,
+    pub warnings: Vec<Remark>,
+}
+
+impl<'s> Rewriter<'s> {
+    pub fn new(shard: &'s Shard, is_2018: bool) -> Rewriter<'s> {
+        Rewriter { shard, is_2018, rounds: 0, text: shard.text.clone(), warnings: Vec::new() }
+    }
+
+    /// Takes dxc's `-ast-dump` of the text. Returns whether the text has changed, and so needs
+    /// another round.
+    pub fn round(&mut self, dump: &str) -> Result<bool, RewriteError> {
+        self.rounds += 1;
+        if self.rounds > ROUND_LIMIT {
+            return Err(RewriteError::Endless);
+        }
+        let tree = Tree::read(&self.text, dump)?;
+        let mut module =
+            Module::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
+        apply(&mut module, RULES);
+        if module.is_unchanged() && bit_fields::remove_widths(&mut module) {
+            apply(&mut module, bit_fields::RULES);
+        }
+        if !module.refusals.is_empty() {
+            return Err(RewriteError::Refused(module.refusals));
+        }
+        for warning in std::mem::take(&mut module.warnings) {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        if module.is_unchanged() {
+            return Ok(false);
+        }
+        self.text = module.finish();
+        Ok(true)
+    }
+}
+
+/// Runs the rules on each body, initialiser and default argument.
+fn apply(module: &mut Module, rules: &[Rule]) {
+    // A template's text is the code of each of its instances.
+    let mut versions: BTreeMap<usize, Vec<instances::Version>> = BTreeMap::new();
+    let mut pending = vec![module.root];
+    while let Some(node) = pending.pop() {
+        let is_code = match node.parent().kind() {
+            Kind::Function(_) => node.kind() == Kind::Block,
+            Kind::Variable { .. } | Kind::Parameter(_) => node.is_expression(),
+            _ => false,
+        };
+        if is_code && !node.span().is_empty() {
+            let mut editor = Editor::new(module, node);
+            visit(&mut editor, node, rules);
+            let version = instances::Version { code: node, text: editor.text(node) };
+            versions.entry(node.span().start).or_default().push(version);
+        } else if node.kind() == Kind::StaticAssert {
+            module.edits.replace(node.span(), String::new());
+        } else {
+            pending.extend(node.children());
+        }
+    }
+    for versions in versions.into_values() {
+        instances::settle(module, versions);
+    }
+}
+
+fn visit<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>, rules: &[Rule]) {
+    if node.kind() != Kind::Sizeof {
+        for child in node.children() {
+            visit(editor, child, rules);
+        }
+    }
+    if !node.span().is_empty()
+        && let Some(text) = rules.iter().find_map(|rule| rule(editor, node))
+    {
+        editor.replace(node.span(), text);
+    }
+}

@@ -1,0 +1,171 @@
+//! Scalars whose type or turn the SPIR-V mistakes.
+
+use model::Scalar::{Bool, Float};
+
+use super::editor::{Editor, Sequence};
+use super::effects::Effects;
+use crate::typed::{Kind, Node, Scalar, Type};
+
+/// Whether the expression is made of literals and enumerators by operators alone.
+pub(super) fn is_constant(node: Node) -> bool {
+    node.subtree().all(|part| match part.kind() {
+        Kind::Name { .. } => part
+            .declaration()
+            .is_some_and(|declared| matches!(declared.kind(), Kind::Enumerator(_))),
+        Kind::This | Kind::DefaultArgument => false,
+        _ => true,
+    })
+}
+
+/// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
+pub(super) fn scalar_before_vector<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+) -> Option<String> {
+    if node.kind() != Kind::Binary("*") || node.ty().class() != Some(Float) {
+        return None;
+    }
+    let (left, right) = (node.child(0), node.child(1));
+    let is_scaling = matches!(left.kind(), Kind::Conversion("HLSLVectorSplat" | "HLSLMatrixSplat"));
+    if !is_scaling || !Effects::of(editor, left).may_conflict(&Effects::of(editor, right)) {
+        return None;
+    }
+    let mut sequence = Sequence::new(node);
+    let (scalar, vector) = (sequence.keep(editor, left.child(0)), sequence.keep(editor, right));
+    Some(sequence.finish(format!("{scalar} * {vector}")))
+}
+
+/// SPIR-V does not order booleans.
+pub(super) fn comparison_of_booleans<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+) -> Option<String> {
+    let Kind::Binary(operator @ ("<" | "<=" | ">" | ">=")) = node.kind() else { return None };
+    let (left, right) = (node.child(0), node.child(1));
+    let ty = left.ty().with_scalar(Scalar::INT);
+    (left.ty().class() == Some(Bool))
+        .then(|| format!("({} {operator} {})", editor.cast(left, &ty), editor.cast(right, &ty)))
+}
+
+/// dxc's parser calls the conversion of an enum to a float an integral one, and the SPIR-V then
+/// casts its bits. It does the same in a constructor.
+pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let Type::Enum { .. } = node.ty() else { return None };
+    let user = node.parent();
+    let is_converted = match user.kind() {
+        Kind::Conversion(_) | Kind::Cast(_) => {
+            user.ty().class().is_some_and(|class| matches!(class, Float | Bool))
+                || user.ty().is_aggregate()
+        }
+        Kind::List => user.ty().scalar().is_some(),
+        _ => false,
+    };
+    let underlying = node.declaration_of(node.ty())?.ty();
+    (node.is_expression() && is_converted).then(|| editor.cast(node, underlying))
+}
+
+/// A number without a suffix is 64 bits wide until it is converted. Where dxc cannot fold that
+/// conversion, as in `c ? 0.1 : 4294967295`, the SPIR-V guesses a type: it cuts a float's digits
+/// off in place of rounding them, and gives an integer whatever sign its neighbours have.
+pub(super) fn literal<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let Type::Scalar(scalar) = *node.ty() else { return None };
+    let user = node.parent();
+    let is_unfolded = user.kind() == Kind::Conversion("FlatConversion")
+        || user.ty().is_literal() && !is_folded(user);
+    if !scalar.is_literal() || !is_unfolded || !is_folded(node) {
+        return None;
+    }
+    let above = node.ancestors().take_while(|ancestor| ancestor.ty().is_literal());
+    let outermost = above.last().unwrap_or(node);
+    let target = outermost.parent().ty().scalar().filter(|_| {
+        matches!(outermost.parent().kind(), Kind::Conversion(_) | Kind::Cast(_) | Kind::List)
+    });
+    let ty = if scalar.class == Float {
+        let is_exact = |number: Node| {
+            number.source().parse::<f64>().is_ok_and(|value| f64::from(value as f32) == value)
+        };
+        let number = unsigned(node);
+        let is_plain = matches!(number.kind(), Kind::Integer(..=0x100_0000))
+            || number.kind() == Kind::Float && is_exact(number);
+        if is_plain && (user.ty().is_literal() || number == node) {
+            return None;
+        }
+        target.filter(|target| target.class == Float).unwrap_or(Scalar::FLOAT)
+    } else {
+        integer_type(editor, node, target)?
+    };
+    Some(editor.cast(node, &Type::Scalar(ty)))
+}
+
+/// The type that a folded integer needs, if the SPIR-V's own guess may be wrong.
+fn integer_type<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+    target: Option<Scalar>,
+) -> Option<Scalar> {
+    let is_large = node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
+    let above: Vec<Kind> =
+        node.ancestors().take_while(|above| above.ty().is_literal()).map(Node::kind).collect();
+    let only_chooses = above.iter().all(|kind| {
+        matches!(
+            kind,
+            Kind::Paren
+                | Kind::Conditional
+                | Kind::Swizzle(_)
+                | Kind::Conversion("HLSLVectorSplat")
+        )
+    });
+    let is_plain = matches!(unsigned(node).kind(), Kind::Integer(_));
+    if above.is_empty() {
+        let is_fine = matches!(node.kind(), Kind::Integer(_)) && !is_large;
+        return (!is_fine).then_some(if is_large && unsigned(node) == node.bare() {
+            Scalar::UINT
+        } else {
+            Scalar::INT
+        });
+    }
+    match target {
+        Some(_) if only_chooses && is_plain && !is_large => None,
+        Some(target) if only_chooses => Some(target),
+        _ if !is_large => Some(Scalar::INT),
+        // These give the same low bits at any width.
+        Some(target)
+            if target.class != Float
+                && target.class != Bool
+                && above.iter().all(keeps_low_bits) =>
+        {
+            Some(target)
+        }
+        _ => {
+            let message =
+                "dxc computes with this number in 64 bits, because nothing beside it has a type";
+            editor.module.refuse(node, message, "give it the suffix `u`");
+            None
+        }
+    }
+}
+
+fn keeps_low_bits(kind: &Kind) -> bool {
+    matches!(
+        kind,
+        Kind::Paren
+            | Kind::Conditional
+            | Kind::Prefix(_)
+            | Kind::Binary("+" | "-" | "*" | "&" | "|" | "^")
+    )
+}
+
+/// The number inside any brackets, signs and conversions.
+fn unsigned(mut node: Node<'_>) -> Node<'_> {
+    while let Kind::Paren | Kind::Prefix("-" | "+") | Kind::Conversion(_) = node.kind() {
+        node = node.child(0);
+    }
+    node
+}
+
+/// Whether dxc works the expression out while it compiles.
+fn is_folded(node: Node) -> bool {
+    matches!(node.ty(), Type::Scalar(_))
+        && is_constant(node)
+        && node.subtree().all(|part| part.kind() != Kind::Binary(","))
+}

@@ -1,0 +1,358 @@
+//! dxc's syntax tree of a shard: every expression with its type, its implicit conversions, what
+//! its names refer to, and its place in the text.
+
+mod dump;
+mod names;
+mod types;
+
+use std::ops::Range;
+
+use model::Direction;
+
+pub use dump::Unreadable;
+pub(crate) use types::{Scalar, Type};
+
+/// What a node is. The comments list its children, where they are fixed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind<'t> {
+    Root,
+    Namespace(&'t str),
+    /// Its parameters, its pattern, and then its instances.
+    Template,
+    TemplateParameter(&'t str),
+    /// A type or a number, as an instance's name spells it.
+    TemplateArgument(&'t str),
+    /// Code that depends on a template's parameters. Only its instances have types and children.
+    Pattern,
+    Struct(&'t str),
+    Base,
+    /// Its width, if it is a bit field.
+    Field(&'t str),
+    /// Its type is the underlying one.
+    Enum(&'t str),
+    Enumerator(&'t str),
+    Typedef(&'t str),
+    /// Its parameters, and its body if it has one.
+    Function(&'t str),
+    /// Its default argument, if it has one.
+    Parameter(&'t str),
+    /// Its initialiser, if it has one.
+    Variable {
+        name: &'t str,
+        is_static: bool,
+    },
+    StaticAssert,
+    /// Such as `HLSLBranch`.
+    Attribute(&'t str),
+
+    Block,
+    Declarations,
+    /// The attributes, then the statement.
+    Attributed,
+    /// A declared variable, the condition, and the two branches.
+    If,
+    /// The start, a declared variable, the condition, the step and the body.
+    For,
+    /// A declared variable, the condition and the body.
+    While,
+    /// The body and the condition.
+    Do,
+    /// A declared variable, the selector and the body.
+    Switch,
+    /// The label, nothing, and the statement.
+    Case,
+    /// The statement.
+    Default,
+    Return,
+    /// A child that is left out, such as a missing `else`.
+    Absent,
+
+    Integer(u64),
+    Float,
+    Bool,
+    This,
+    /// A variable, an enumerator or a function. `signature` is a function's type.
+    Name {
+        name: &'t str,
+        signature: &'t str,
+    },
+    /// The object.
+    Member(&'t str),
+    /// The vector.
+    Swizzle(&'t str),
+    /// The matrix, of which `._11_22` names some elements.
+    Cells(&'t str),
+    /// The array and the index.
+    Element,
+    /// The callee, then the arguments. A method's callee is a [`Kind::Member`].
+    Call,
+    /// The callee, the object, then the arguments. `[]` on a vector or matrix is one too.
+    OperatorCall,
+    /// It has no text.
+    DefaultArgument,
+    Prefix(&'t str),
+    Postfix(&'t str),
+    /// Also `=` and `,`.
+    Binary(&'t str),
+    /// The operator without its `=`.
+    Compound(&'t str),
+    Conditional,
+    /// One that the text does not spell, with clang's name for it, such as `LValueToRValue`.
+    Conversion(&'t str),
+    /// `(T)x` or `T(x)`. Its operand is usually a conversion that does the work.
+    Cast(&'t str),
+    /// The contents of braces, or of a constructor's brackets.
+    List,
+    Paren,
+    /// Its operand is not evaluated.
+    Sizeof,
+    /// By clang's name for it.
+    Other(&'t str),
+}
+
+struct Data<'t> {
+    kind: Kind<'t>,
+    ty: Type<'t>,
+    /// The type in which a compound assignment computes.
+    computes_in: Option<Box<Type<'t>>>,
+    span: Range<usize>,
+    /// Where a declaration's name starts.
+    name_at: usize,
+    is_expression: bool,
+    is_lvalue: bool,
+    is_const: bool,
+    parent: usize,
+    /// The index after its last descendant.
+    end: usize,
+    /// What a name refers to, or the earlier declaration that this one repeats.
+    declaration: Option<usize>,
+}
+
+pub(crate) struct Tree<'t> {
+    text: &'t str,
+    /// Each node comes before its descendants.
+    nodes: Vec<Data<'t>>,
+}
+
+impl<'t> Tree<'t> {
+    /// `dump` is what `dxc -ast-dump` prints for `text`.
+    pub fn read(text: &'t str, dump: &'t str) -> Result<Tree<'t>, Unreadable> {
+        Ok(Tree { text, nodes: dump::read(text, dump)? })
+    }
+
+    pub fn root(&'t self) -> Node<'t> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    tree: &'t Tree<'t>,
+    index: usize,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<'t> Node<'t> {
+    fn data(self) -> &'t Data<'t> {
+        &self.tree.nodes[self.index]
+    }
+
+    fn at(self, index: usize) -> Node<'t> {
+        Node { index, ..self }
+    }
+
+    /// Tells it from every other node of its tree.
+    pub fn id(self) -> usize {
+        self.index
+    }
+
+    pub fn kind(self) -> Kind<'t> {
+        self.data().kind
+    }
+
+    /// Without qualifiers and typedefs.
+    pub fn ty(self) -> &'t Type<'t> {
+        &self.data().ty
+    }
+
+    /// The type in which a compound assignment computes, before it converts back.
+    pub fn computes_in(self) -> &'t Type<'t> {
+        self.data().computes_in.as_deref().unwrap_or(self.ty())
+    }
+
+    /// Its bytes in the text. A statement's `;` is not among them, unless it declares something.
+    pub fn span(self) -> Range<usize> {
+        self.data().span.clone()
+    }
+
+    /// The bytes of a declaration's name.
+    pub fn name_span(self) -> Range<usize> {
+        let start = self.data().name_at;
+        start..dump::token_end(self.tree.text, start)
+    }
+
+    /// Its text, without any edit.
+    pub fn source(self) -> &'t str {
+        &self.tree.text[self.span()]
+    }
+
+    pub fn is_expression(self) -> bool {
+        self.data().is_expression
+    }
+
+    pub fn is_lvalue(self) -> bool {
+        self.data().is_lvalue
+    }
+
+    pub fn is_const(self) -> bool {
+        self.data().is_const
+    }
+
+    /// The root is its own parent.
+    pub fn parent(self) -> Node<'t> {
+        self.at(self.data().parent)
+    }
+
+    /// From its parent outwards.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
+        let up = |node: &Node<'t>| (node.index != 0).then(|| node.parent());
+        std::iter::successors(up(&self), up)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Node<'t>> {
+        let within = move |index: usize| (index < self.data().end).then(|| self.at(index));
+        std::iter::successors(within(self.index + 1), move |child| within(child.data().end))
+    }
+
+    /// One of the children that its kind always has.
+    pub fn child(self, position: usize) -> Node<'t> {
+        self.children().nth(position).expect("the reader counts each kind's children")
+    }
+
+    /// The node and all that is below it, parents first.
+    pub fn subtree(self) -> impl Iterator<Item = Node<'t>> {
+        (self.index..self.data().end).map(move |index| self.at(index))
+    }
+
+    /// What a name or a member refers to; for a declaration, the earlier one that it repeats.
+    /// None for what HLSL itself declares.
+    pub fn declaration(self) -> Option<Node<'t>> {
+        self.data().declaration.map(|index| self.at(index))
+    }
+
+    /// The declaration of a struct or enum type.
+    pub fn declaration_of(self, ty: &Type) -> Option<Node<'t>> {
+        match ty {
+            Type::Struct { declaration, .. } | Type::Enum { declaration, .. } => {
+                Some(self.at(*declaration))
+            }
+            _ => None,
+        }
+    }
+
+    /// A variable's initialiser, a parameter's default argument, or a bit field's width.
+    pub fn value(self) -> Option<Node<'t>> {
+        self.children().find(|child| child.is_expression())
+    }
+
+    /// A parameter's direction.
+    pub fn direction(self) -> Direction {
+        let has = |name| self.children().any(|child| child.kind() == Kind::Attribute(name));
+        match (has("HLSLInOut"), has("HLSLIn"), has("HLSLOut")) {
+            (true, _, _) | (_, true, true) => Direction::InOut,
+            (_, _, true) => Direction::Out,
+            _ => Direction::In,
+        }
+    }
+
+    /// The expression inside any brackets, loads and casts that change nothing.
+    pub fn bare(mut self) -> Node<'t> {
+        while let Kind::Paren | Kind::Conversion("LValueToRValue" | "NoOp") | Kind::Cast("NoOp") =
+            self.kind()
+        {
+            self = self.child(0);
+        }
+        self
+    }
+
+    /// The expression as the text spells it, before any implicit conversion.
+    pub fn written(mut self) -> Node<'t> {
+        while let Kind::Conversion(_) = self.kind() {
+            self = self.child(0);
+        }
+        self
+    }
+
+    /// The node as a call, if it is one. `[]` on a vector or matrix is not.
+    pub fn call(self) -> Option<Call<'t>> {
+        if !matches!(self.kind(), Kind::Call | Kind::OperatorCall) || self.subscript().is_some() {
+            return None;
+        }
+        let mut callee = self.child(0).written();
+        while callee.kind() == Kind::Paren {
+            callee = callee.child(0).written();
+        }
+        let mut arguments = self.children().skip(1);
+        let (name, signature, object) = match (self.kind(), callee.kind()) {
+            (Kind::OperatorCall, Kind::Name { name, .. }) => (name, "", arguments.next()),
+            (_, Kind::Name { name, signature }) => (name, signature, None),
+            (_, Kind::Member(name)) => (name, "", Some(callee.child(0))),
+            _ => return None,
+        };
+        let function = callee.declaration();
+        let declared = function.into_iter().flat_map(Node::children);
+        let mut declared = declared.filter(|child| matches!(child.kind(), Kind::Parameter(_)));
+        let mut built_in = types::parameters(signature).into_iter();
+        let describe = |node: Node<'t>| {
+            let (ty, direction) = match (declared.next(), built_in.next()) {
+                (Some(parameter), _) => (parameter.ty().clone(), parameter.direction()),
+                (None, Some(parameter)) => parameter,
+                (None, None) if name == "GetDimensions" && node.is_lvalue() => {
+                    (node.ty().clone(), Direction::Out)
+                }
+                (None, None) => (node.ty().clone(), Direction::In),
+            };
+            Argument { node, ty, direction }
+        };
+        Some(Call { name, callee, function, object, arguments: arguments.map(describe).collect() })
+    }
+
+    /// The indexed array, vector or matrix, and the index.
+    pub fn subscript(self) -> Option<(Node<'t>, Node<'t>)> {
+        match self.kind() {
+            Kind::Element => Some((self.child(0), self.child(1))),
+            Kind::OperatorCall if self.child(1).ty().scalar().is_some() => {
+                Some((self.child(1), self.children().nth(2)?))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct Call<'t> {
+    pub name: &'t str,
+    /// The function's name, or the object with the method's.
+    pub callee: Node<'t>,
+    /// None for an intrinsic, or a texture's method.
+    pub function: Option<Node<'t>>,
+    pub object: Option<Node<'t>>,
+    pub arguments: Vec<Argument<'t>>,
+}
+
+impl Call<'_> {
+    pub fn is_intrinsic(&self) -> bool {
+        self.function.is_none() && self.object.is_none()
+    }
+}
+
+pub(crate) struct Argument<'t> {
+    pub node: Node<'t>,
+    /// The parameter's. No conversion is recorded where an output's differs.
+    pub ty: Type<'t>,
+    pub direction: Direction,
+}

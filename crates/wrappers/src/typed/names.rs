@@ -1,0 +1,120 @@
+//! Looks up the structs, enums and typedefs that the dump's types name.
+//!
+//! The dump removes a typedef only from the outside of a type, so an array's element may still be one.
+
+use std::collections::HashMap;
+
+use super::{Data, Kind, Scalar, Type};
+
+/// A node's types, as text.
+pub(super) struct Spelled<'t> {
+    pub ty: &'t str,
+    pub computes_in: Option<&'t str>,
+}
+
+pub(super) fn resolve_types<'t>(nodes: &mut [Data<'t>], spelled: &[Spelled<'t>]) {
+    let mut names = Names { nodes, spelled, declared: HashMap::new() };
+    for (index, node) in nodes.iter().enumerate() {
+        if let Kind::Struct(_) | Kind::Enum(_) | Kind::Typedef(_) = node.kind {
+            let name = names.qualified(index).replace(' ', "");
+            names.declared.entry(name).or_default().push(index);
+        }
+    }
+    let resolve = |(index, spelled): (usize, &Spelled<'t>)| {
+        let ty = match nodes[index].kind {
+            Kind::Enum(_) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
+            _ => names.parse(spelled.ty, index),
+        };
+        (ty, spelled.computes_in.map(|text| Box::new(names.parse(text, index))))
+    };
+    let types: Vec<_> = spelled.iter().enumerate().map(resolve).collect();
+    for (node, (ty, computes_in)) in nodes.iter_mut().zip(types) {
+        (node.ty, node.computes_in) = (ty, computes_in);
+    }
+}
+
+struct Names<'n, 't> {
+    nodes: &'n [Data<'t>],
+    spelled: &'n [Spelled<'t>],
+    /// By their qualified names without spaces. One in a function has only its own name.
+    declared: HashMap<String, Vec<usize>>,
+}
+
+impl<'t> Names<'_, 't> {
+    /// `user` is the node that has the type.
+    fn parse(&self, text: &'t str, user: usize) -> Type<'t> {
+        Type::parse(text, &|name| {
+            let declaration = self.find(name, user)?;
+            let name = self.qualified(declaration);
+            Some(match self.nodes[declaration].kind {
+                Kind::Struct(_) => Type::Struct { name, declaration },
+                Kind::Enum(_) => Type::Enum { name, declaration },
+                _ => self.parse(self.spelled[declaration].ty, declaration),
+            })
+        })
+    }
+
+    /// A name is printed in full, unless the text qualifies it in part.
+    fn find(&self, name: &str, user: usize) -> Option<usize> {
+        if name.ends_with(')') {
+            return None;
+        }
+        let name = name.trim_start_matches("::").replace(' ', "");
+        let mut scope = user;
+        let mut found = self.visible(&name, user);
+        while found.is_none() && scope != 0 && name.contains("::") {
+            scope = self.nodes[scope].parent;
+            if let Kind::Namespace(_) | Kind::Struct(_) = self.nodes[scope].kind {
+                let path = self.qualified(scope).replace(' ', "");
+                found = self.visible(&format!("{path}::{name}"), user);
+            }
+        }
+        found
+    }
+
+    /// The last declaration of the name, which for a struct is its definition. A typedef only
+    /// counts where it cannot lead back to itself.
+    fn visible(&self, name: &str, user: usize) -> Option<usize> {
+        let is_visible = |&&index: &&usize| {
+            let is_typedef = |index: usize| matches!(self.nodes[index].kind, Kind::Typedef(_));
+            let parent = &self.nodes[self.nodes[index].parent];
+            match parent.kind {
+                Kind::Declarations => index < user && user < self.nodes[parent.parent].end,
+                _ => index < user || !(is_typedef(index) && is_typedef(user)),
+            }
+        };
+        let visible = self.declared.get(name)?.iter().filter(is_visible);
+        let is_local =
+            |index: usize| self.nodes[self.nodes[index].parent].kind == Kind::Declarations;
+        let has_members = |index: usize| self.nodes[index].end > index + 1;
+        visible.copied().max_by_key(|&index| (is_local(index), has_members(index), index))
+    }
+
+    fn qualified(&self, mut index: usize) -> String {
+        let mut path = Vec::new();
+        loop {
+            let node = &self.nodes[index];
+            match node.kind {
+                Kind::Namespace(name) | Kind::Enum(name) | Kind::Typedef(name) => {
+                    path.push(name.to_owned())
+                }
+                Kind::Struct(name) => {
+                    let mut arguments = Vec::new();
+                    for child in &self.nodes[index + 1..node.end] {
+                        let Kind::TemplateArgument(argument) = child.kind else { break };
+                        arguments.push(argument);
+                    }
+                    path.push(match arguments.is_empty() {
+                        true => name.to_owned(),
+                        false => format!("{name}<{} >", arguments.join(", ")),
+                    });
+                }
+                Kind::Template => {}
+                _ => break,
+            }
+            index = node.parent;
+        }
+        path.reverse();
+        path.join("::")
+    }
+}

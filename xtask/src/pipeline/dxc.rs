@@ -1,0 +1,52 @@
+//! dxc's errors. Only this file reads their words.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DxcError {
+    pub file: String,
+    pub line: u32,
+    pub column: usize,
+    pub kind: DxcErrorKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DxcErrorKind {
+    IncludeCycle,
+    UnknownName,
+    Recursion,
+    UndefinedFunction,
+    Other,
+}
+
+/// dxc gives its errors no codes.
+const KINDS: [(&str, DxcErrorKind); 6] = [
+    ("#include nested too deeply", DxcErrorKind::IncludeCycle),
+    ("use of undeclared identifier", DxcErrorKind::UnknownName),
+    ("unknown type name", DxcErrorKind::UnknownName),
+    ("recursive functions ", DxcErrorKind::Recursion),
+    ("recursive function ", DxcErrorKind::Recursion),
+    ("found undefined function", DxcErrorKind::UndefinedFunction),
+];
+
+/// The errors that have a position.
+pub fn dxc_errors(messages: &str) -> Vec<DxcError> {
+    messages.lines().filter_map(error).collect()
+}
+
+fn error(text: &str) -> Option<DxcError> {
+    let (position, message) =
+        text.split_once(": error: ").or_else(|| text.split_once(": fatal error: "))?;
+    let mut pieces = position.rsplitn(3, ':');
+    let (column, line) = (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
+    let known = KINDS.iter().find(|(start, _)| message.starts_with(start));
+    let kind = known.map_or(DxcErrorKind::Other, |&(_, kind)| kind);
+    Some(DxcError {
+        file: pieces.next()?.to_owned(),
+        line,
+        column,
+        kind,
+        message: message.to_owned(),
+    })
+}

@@ -1,0 +1,93 @@
+//! Why a shard did not compile, and what to tell the author once one unit is left.
+
+use model::Refusal;
+use model::shard::Slot;
+use model::source::{ItemId, Position};
+use serde::{Deserialize, Serialize};
+use wrappers::{Remark, Scan, Shard};
+
+use super::dxc::{DxcError, DxcErrorKind};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Failure {
+    /// At lines of the shard.
+    Hlsl(Vec<DxcError>),
+    /// dxc would compile it wrongly, and no rewrite can help.
+    Doubtful(Vec<Remark>),
+    Unsupported(Vec<(Slot, String)>),
+    /// A capacity's sentinel turned up where the macro is not.
+    Sentinel(String),
+    /// A tool crashed, ran out of time, or gave an error with no position.
+    Tool(String),
+}
+
+impl From<spvedit::Error> for Failure {
+    fn from(error: spvedit::Error) -> Failure {
+        match error {
+            spvedit::Error::Unsupported(slots) => Failure::Unsupported(slots),
+            spvedit::Error::SentinelUsed { .. } | spvedit::Error::ForeignArray { .. } => {
+                Failure::Sentinel(error.to_string())
+            }
+            spvedit::Error::Malformed(_) | spvedit::Error::Missing(_) => {
+                Failure::Tool(error.to_string())
+            }
+        }
+    }
+}
+
+impl Failure {
+    /// The units that it names.
+    pub fn suspects(&self, shard: &Shard) -> Vec<ItemId> {
+        match self {
+            Failure::Hlsl(errors) => {
+                errors.iter().filter_map(|error| shard.unit_at(error.line)).collect()
+            }
+            Failure::Doubtful(remarks) => {
+                remarks.iter().filter_map(|remark| shard.unit_at(remark.line)).collect()
+            }
+            Failure::Unsupported(slots) => {
+                slots.iter().map(|(slot, _)| shard.slots[*slot]).collect()
+            }
+            Failure::Sentinel(_) => shard.spells_sentinel.clone(),
+            Failure::Tool(_) => Vec::new(),
+        }
+    }
+
+    /// `unit` is the shard's only one.
+    pub fn refusal(&self, scan: &Scan, shard: &Shard, unit: ItemId) -> Refusal {
+        let item = &scan.source.items[unit];
+        let refusal = match self {
+            Failure::Sentinel(message) => return item.refusal(message),
+            Failure::Doubtful(remarks) => return remarked(&remarks[0], shard, item.at),
+            Failure::Hlsl(errors) if errors[0].kind == DxcErrorKind::Recursion => {
+                item.refusal("recursion: it calls itself").with_recursion_help()
+            }
+            Failure::Hlsl(errors) => uncompiled(&errors[0], shard, item.at),
+            Failure::Unsupported(slots) => item.refusal(&slots[0].1),
+            Failure::Tool(message) => item
+                .refusal(message)
+                .with_help("the tool fails on this declaration alone; write it another way"),
+        };
+        scan.explain(unit).unwrap_or(refusal)
+    }
+}
+
+/// `otherwise` is where to point if the line is one of ours.
+pub fn remarked(remark: &Remark, shard: &Shard, otherwise: Position) -> Refusal {
+    let at = shard.position(remark.line).unwrap_or(otherwise);
+    Refusal::new(&remark.message, at, &remark.word).with_help(&remark.help)
+}
+
+fn uncompiled(error: &DxcError, shard: &Shard, otherwise: Position) -> Refusal {
+    let help = match (error.kind, shard.plan.sentinels.keys().next()) {
+        (DxcErrorKind::UndefinedFunction, _) => {
+            "it calls a function that is declared but never defined".to_owned()
+        }
+        (_, Some(capacity)) => {
+            format!("the code must be valid for any value of a capacity such as `{capacity}`")
+        }
+        (_, None) => "write it another way, or leave it out with a macro".to_owned(),
+    };
+    let message = format!("dxc cannot compile it to SPIR-V: {}", shard.unmask(&error.message));
+    Refusal::new(message, shard.position(error.line).unwrap_or(otherwise), "").with_help(help)
+}
