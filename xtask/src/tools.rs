@@ -27,8 +27,7 @@ impl Tools {
         };
         let mut settings = Settings::from_env().map_err(with_status)?;
         (settings.quiet, settings.verbose) = (context.quiet, context.verbose);
-        let programs = wanted.iter().map(|&tool| toolchain::ensure(&settings, tool));
-        let programs = programs.collect::<Result<_, _>>().map_err(with_status)?;
+        let programs = toolchain::ensure_all(&settings, wanted).map_err(with_status)?;
         Ok(Tools { programs, limit: settings.limit, verbose: context.verbose })
     }
 

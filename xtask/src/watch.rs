@@ -27,7 +27,9 @@ pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) ->
         if error.is_none() {
             files.clear();
         }
-        files.extend(trace.files().into_iter().map(|path| path.canonicalize().unwrap_or(path)));
+        files.extend(
+            trace.files().into_iter().map(|path| process::real_path(&path).unwrap_or(path)),
+        );
         // Folders, because many editors save by putting a new file in the old one's place.
         for folder in files
             .iter()

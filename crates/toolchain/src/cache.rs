@@ -30,44 +30,80 @@ struct Entry<'a> {
     pin: &'a Pin,
 }
 
-pub fn find_or_install(settings: &Settings, tool: Tool) -> Result<Program, String> {
-    let candidates = settings.pins.candidates(tool, settings.source);
-    let entries: Vec<Entry> =
-        candidates.into_iter().map(|(source, pin)| Entry { settings, tool, source, pin }).collect();
-    if let Some(program) = entries.iter().find_map(Entry::find) {
-        return Ok(program);
+/// The pins from which one tool may come, the best first.
+pub struct Candidates<'a> {
+    settings: &'a Settings,
+    tool: Tool,
+    entries: Vec<Entry<'a>>,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(settings: &'a Settings, tool: Tool, chosen: Option<Source>) -> Candidates<'a> {
+        let pins = settings.pins.candidates(tool, chosen).into_iter();
+        let entries = pins.map(|(source, pin)| Entry { settings, tool, source, pin }).collect();
+        Candidates { settings, tool, entries }
     }
 
-    let package = tool.package();
-    let _lock = lock(settings, package).map_err(|error| {
-        let root = settings.root.display();
-        format!("cannot install {package} into {root}: {error}; GLSL_TOOLS names another folder")
-    })?;
-    if let Some(program) = entries.iter().find_map(Entry::find) {
-        return Ok(program);
+    pub fn find(&self) -> Option<Program> {
+        self.entries.iter().find_map(Entry::find)
     }
-    let mut reasons = String::new();
-    for (index, entry) in entries.iter().enumerate() {
-        let (source, next) = (entry.source, entries.get(index + 1));
-        match entry.install(next.is_some()) {
-            Ok(program) => return Ok(program),
-            Err(Failure::Fatal(problem)) => {
-                return Err(format!("cannot install {package} from {source}: {problem}"));
-            }
-            Err(Failure::Unavailable(reason)) => {
-                if let Some(next) = next {
-                    let (reason, next) = (reason.lines().next().unwrap_or_default(), next.source);
-                    eprintln!("note: no {package} from {source} ({reason}); trying {next}");
+
+    /// Fails, without using the network, if this machine lacks something for each of them.
+    pub fn check(&self) -> Result<(), String> {
+        let mut reasons = String::new();
+        for entry in &self.entries {
+            let Err(lack) = install::check_machine(entry.pin) else { return Ok(()) };
+            reasons += &format!("\n  {}: {lack}", entry.source);
+        }
+        Err(self.none_works(&reasons))
+    }
+
+    pub fn install(&self) -> Result<Program, String> {
+        let package = self.tool.package();
+        let _lock = lock(self.settings, package).map_err(|error| {
+            let root = self.settings.root.display();
+            format!(
+                "cannot install {package} into {root}: {error}; GLSL_TOOLS names another folder"
+            )
+        })?;
+        if let Some(program) = self.find() {
+            return Ok(program);
+        }
+        let mut reasons = String::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            let mut later = self.entries[index + 1..].iter();
+            let next = later.find(|next| install::check_machine(next.pin).is_ok());
+            let source = entry.source;
+            match install::check_machine(entry.pin).and_then(|()| entry.install(next.is_some())) {
+                Ok(program) => return Ok(program),
+                Err(Failure::Fatal(problem)) => {
+                    return Err(format!("cannot install {package} from {source}: {problem}"));
                 }
-                reasons += &format!("\n  {source}: {reason}");
+                Err(Failure::Unavailable(reason)) => {
+                    if let Some(next) = next {
+                        progress::tell(format_args!(
+                            "note: no {package} {} from {source} ({}); trying {} from {}",
+                            entry.pin.version,
+                            reason.lines().next().unwrap_or_default(),
+                            next.pin.version,
+                            next.source
+                        ));
+                    }
+                    reasons += &format!("\n  {source}: {reason}");
+                }
             }
         }
+        Err(self.none_works(&reasons))
     }
-    Err(format!(
-        "cannot install {package}{reasons}\n\
-         Put that right, choose another GLSL_TOOLS_SOURCE, or install {tool} yourself and set \
-         GLSL_TOOLS_SOURCE=system."
-    ))
+
+    fn none_works(&self, reasons: &str) -> String {
+        let (package, variable) = (self.tool.package(), self.tool.source_variable());
+        format!(
+            "cannot install {package}{reasons}\n\
+             Put that right, choose another GLSL_TOOLS_SOURCE, or install {package} yourself and \
+             set {variable} to `system` or to its folder."
+        )
+    }
 }
 
 /// Waits until no other run is installing the package, then clears what a killed one left.
@@ -126,11 +162,11 @@ impl Entry<'_> {
         fs::write(staged.join(RECEIPT), receipt)?;
         let folder = self.folder();
         if folder.exists() {
-            fs::rename(&folder, work.path().join("damaged"))?;
+            process::rename(&folder, &work.path().join("damaged"))?;
         }
-        fs::rename(&staged, &folder)?;
+        process::rename(&staged, &folder)?;
         if let Some(notice) = &pin.notice {
-            eprintln!("note: {notice}");
+            progress::tell(format_args!("note: {notice}"));
         }
         self.find().ok_or_else(|| Failure::Fatal(format!("{} has vanished", folder.display())))
     }
@@ -141,9 +177,12 @@ impl Entry<'_> {
         for tool in self.tool.siblings() {
             let path = install::locate(tool, staged)?;
             let program = Program::at(self.settings, tool, self.source, path.clone());
-            program.introduce().map_err(|problem| {
-                Failure::Unavailable(format!("its {tool} does not run on this system: {problem}"))
-            })?;
+            if tool.is_program()
+                && let Err(problem) = program.introduce()
+            {
+                let reason = format!("its {tool} does not run on this system: {problem}");
+                return Err(Failure::Unavailable(reason));
+            }
             let size = fs::metadata(&path)?.len();
             let path = path.strip_prefix(staged).expect("it was found there").to_owned();
             receipt.insert(tool.name().to_owned(), Installed { path, size });

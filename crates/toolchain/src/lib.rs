@@ -6,6 +6,9 @@ mod cache;
 pub mod driver;
 mod install;
 mod pins;
+#[cfg_attr(unix, path = "platform/unix.rs")]
+#[cfg_attr(windows, path = "platform/windows.rs")]
+mod platform;
 mod program;
 mod progress;
 mod settings;
@@ -15,6 +18,9 @@ mod tool;
 pub use program::Program;
 pub use settings::{Settings, Source, cache_root};
 pub use tool::Tool;
+
+use cache::Candidates;
+use settings::Choice;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -28,9 +34,43 @@ pub enum Error {
 
 /// Finds a tool, after installing it if need be.
 pub fn ensure(settings: &Settings, tool: Tool) -> Result<Program, Error> {
-    match settings.source {
-        Some(Source::System) if tool != Tool::DxilToSpirv => system::find(settings, tool),
-        _ => cache::find_or_install(settings, tool),
+    Ok(ensure_all(settings, &[tool])?.remove(0))
+}
+
+/// The same for several. Nothing is downloaded unless this machine has what each of them needs.
+pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, Error> {
+    let found = tools.iter().map(|&tool| look_for(settings, tool));
+    let found = found.collect::<Result<Vec<_>, _>>()?;
+    let mut obstacles = Vec::new();
+    for tool in &found {
+        if let Found::Missing(candidates) = tool {
+            obstacles.extend(candidates.check().err().filter(|new| !obstacles.contains(new)));
+        }
     }
-    .map_err(Error::Tool)
+    if !obstacles.is_empty() {
+        return Err(Error::Tool(obstacles.join("\n")));
+    }
+    let install = |tool| match tool {
+        Found::Ready(program) => Ok(program),
+        Found::Missing(candidates) => candidates.install().map_err(Error::Tool),
+    };
+    found.into_iter().map(install).collect()
+}
+
+enum Found<'a> {
+    Ready(Program),
+    Missing(Candidates<'a>),
+}
+
+fn look_for(settings: &Settings, tool: Tool) -> Result<Found<'_>, Error> {
+    let ready = |program: Result<Program, String>| program.map(Found::Ready).map_err(Error::Tool);
+    let source = match settings.choice(tool)? {
+        Choice::At(path) => return ready(system::at(settings, tool, &path)),
+        Choice::Only(Source::System) => return ready(system::find(settings, tool)),
+        Choice::Only(source) => Some(source),
+        Choice::Auto => None,
+    };
+    let candidates = Candidates::new(settings, tool, source);
+    let in_sdk = || source.is_none().then(|| system::in_vulkan_sdk(settings, tool))?;
+    Ok(candidates.find().or_else(in_sdk).map_or(Found::Missing(candidates), Found::Ready))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use sha2::{Digest, Sha256};
 
 use crate::install::{archive, cmake, conda, npm, vendored, wheel};
@@ -17,8 +17,18 @@ pub struct Pins(BTreeMap<String, Package>);
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Package {
-    upstream: Option<Pin>,
-    registry: Option<Pin>,
+    #[serde(default, deserialize_with = "one_or_several")]
+    upstream: Vec<Pin>,
+    #[serde(default, deserialize_with = "one_or_several")]
+    registry: Vec<Pin>,
+}
+
+fn one_or_several<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Pin>, D::Error> {
+    let several = match toml::Value::deserialize(deserializer)? {
+        several @ toml::Value::Array(_) => several,
+        one => toml::Value::Array(vec![one]),
+    };
+    several.try_into().map_err(serde::de::Error::custom)
 }
 
 #[derive(Debug, Deserialize)]
@@ -26,6 +36,8 @@ pub struct Pin {
     pub version: String,
     /// The one `<os>-<architecture>` on which a ready-made binary runs.
     pub platform: Option<String>,
+    /// The oldest glibc with which it does.
+    pub glibc: Option<String>,
     /// What the user should know about this copy.
     pub notice: Option<String>,
     #[serde(flatten)]
@@ -61,25 +73,38 @@ impl Pins {
         Ok(pins)
     }
 
-    /// The pins that the chosen source allows, in the order in which to try them.
+    /// The pins of one source or of both, in the order in which to try them: the makers' binary,
+    /// a registry's, a build that needs only a compiler, and last one that needs a build system.
     pub fn candidates(&self, tool: Tool, chosen: Option<Source>) -> Vec<(Source, &Pin)> {
-        let package = &self.0[tool.package()];
-        let mut pins =
-            [(Source::Registry, &package.registry), (Source::Upstream, &package.upstream)];
-        // The registry's dxc is a third party's copy, and upstream's needs no build.
-        if tool == Tool::Dxc {
-            pins.reverse();
+        let Package { upstream, registry } = &self.0[tool.package()];
+        let mut pins = Vec::new();
+        for (source, own) in [(Source::Upstream, upstream), (Source::Registry, registry)] {
+            if chosen.is_none_or(|chosen| chosen == source) {
+                pins.extend(own.iter().map(|pin| (source, pin)));
+            }
         }
-        // These have one source.
-        let chosen = chosen.filter(|_| !matches!(tool, Tool::Tsc | Tool::DxilToSpirv));
-        pins.into_iter()
-            .filter(|(source, _)| chosen.is_none_or(|chosen| chosen == *source))
-            .filter_map(|(source, pin)| Some((source, pin.as_ref()?)))
-            .collect()
+        if pins.iter().any(|(_, pin)| pin.other_platform().is_none()) {
+            pins.retain(|(_, pin)| pin.other_platform().is_none());
+        }
+        pins.sort_by_key(|(_, pin)| match pin.recipe {
+            Recipe::Archive(_) | Recipe::Conda(_) | Recipe::Npm(_) | Recipe::Wheel(_) => 0,
+            Recipe::Crate(_) => 1,
+            Recipe::Cmake(_) => 2,
+        });
+        pins
     }
 }
 
+pub fn this_platform() -> String {
+    format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)
+}
+
 impl Pin {
+    /// The platform that it is for, unless it suits this one.
+    pub fn other_platform(&self) -> Option<&str> {
+        self.platform.as_deref().filter(|platform| *platform != this_platform())
+    }
+
     /// A few characters that change when the pin would install something else.
     pub fn digest(&self) -> String {
         let identity = match &self.recipe {

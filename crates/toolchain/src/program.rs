@@ -1,15 +1,13 @@
 //! A tool that has been found, and how to start it.
 
+use std::env::{join_paths, split_paths};
 use std::ffi::OsStr;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{Settings, Source, Tool, driver};
-
-/// The file that does dxc's work: `dxc` itself only loads it.
-pub(crate) const DXC_LIBRARY: &str = "libdxcompiler.so";
+use crate::tool::dxc_library;
+use crate::{Settings, Source, Tool, driver, platform};
 
 /// Generous, because the first start of a large program on a busy machine is slow.
 const VERSION_LIMIT: Duration = Duration::from_secs(60);
@@ -26,16 +24,22 @@ pub struct Program {
     pub fingerprint: String,
     /// What the user should know about this copy.
     pub notice: Option<String>,
-    driver: Option<PathBuf>,
+    /// The program that runs `path`, where that is a library or a script.
+    runner: Option<PathBuf>,
     library_folder: Option<PathBuf>,
 }
 
 impl Program {
     /// The caller fills in the version.
     pub(crate) fn at(settings: &Settings, tool: Tool, source: Source, path: PathBuf) -> Program {
-        let is_library = path.ends_with(DXC_LIBRARY);
+        let is_library = path.ends_with(dxc_library());
         let library = (tool == Tool::Dxc && !is_library).then(|| library_beside(&path)).flatten();
         let stamps: Vec<String> = std::iter::once(&path).chain(&library).map(stamp).collect();
+        let runner = match tool {
+            Tool::Dxc if is_library => Some(settings.driver.clone()),
+            Tool::Tsc if source != Source::System => Some("node".into()),
+            _ => None,
+        };
         Program {
             tool,
             source,
@@ -43,26 +47,25 @@ impl Program {
             path,
             fingerprint: stamps.join(" "),
             notice: None,
-            driver: is_library.then(|| settings.driver.clone()),
+            runner,
             library_folder: library.and_then(|library| Some(library.parent()?.to_owned())),
         }
     }
 
     /// The tool's command with its ordinary arguments, whatever its source.
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(self.driver.as_ref().unwrap_or(&self.path));
-        if self.driver.is_some() {
-            command.arg(driver::SUBCOMMAND).arg(&self.path);
+        let mut command = Command::new(self.runner.as_ref().unwrap_or(&self.path));
+        if self.runner.is_some() {
+            command.args((self.tool == Tool::Dxc).then_some(driver::SUBCOMMAND)).arg(&self.path);
         } else if self.tool == Tool::Dxc {
             // dxc converts paths with the C library's locale.
             command.env("LC_ALL", "C.UTF-8");
         }
         if let Some(folder) = &self.library_folder {
-            let mut folders = folder.clone().into_os_string();
-            if let Some(others) = crate::settings::variable("LD_LIBRARY_PATH") {
-                folders.extend([":".into(), others]);
-            }
-            command.env("LD_LIBRARY_PATH", folders);
+            let others = crate::settings::variable(platform::LIBRARY_PATH);
+            let folders =
+                std::iter::once(folder.clone()).chain(others.iter().flat_map(split_paths));
+            command.envs(join_paths(folders).map(|folders| (platform::LIBRARY_PATH, folders)));
         }
         command.args(args);
         command
@@ -83,12 +86,12 @@ impl Program {
 }
 
 fn library_beside(dxc: &Path) -> Option<PathBuf> {
-    let library = dxc.canonicalize().ok()?.parent()?.parent()?.join("lib").join(DXC_LIBRARY);
+    let folder = process::real_path(dxc).ok()?.with_file_name(platform::DXC_LIBRARY_FOLDER);
+    let library = process::real_path(folder).ok()?.join(dxc_library());
     library.is_file().then_some(library)
 }
 
 fn stamp(path: &PathBuf) -> String {
-    let file = std::fs::metadata(path).map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
-    let (size, seconds, nanoseconds) = file.unwrap_or_default();
-    format!("{}:{size}:{seconds}.{nanoseconds}", path.display())
+    let file = std::fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?)));
+    format!("{}:{:?}", path.display(), file.ok())
 }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::Error;
 use crate::pins::Pins;
+use crate::{Error, Tool, platform};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
 
@@ -26,12 +26,21 @@ impl std::fmt::Display for Source {
     }
 }
 
+/// Where a tool is to come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Choice {
+    Auto,
+    Only(Source),
+    /// The user's own copy: a program, or its folder.
+    At(PathBuf),
+}
+
 #[derive(Debug)]
 pub struct Settings {
     /// The tool cache.
     pub root: PathBuf,
-    /// None is `auto`.
-    pub source: Option<Source>,
+    /// For each tool that has no choice of its own.
+    choice: Choice,
     /// How long one run of a tool may take.
     pub limit: Duration,
     /// A program whose `main` starts with [`crate::driver::run_if_asked`].
@@ -47,7 +56,7 @@ impl Settings {
     pub fn from_env() -> Result<Settings, Error> {
         Ok(Settings {
             root: cache_root(),
-            source: source()?,
+            choice: choice("GLSL_TOOLS_SOURCE")?.unwrap_or(Choice::Auto),
             limit: limit()?,
             driver: std::env::current_exe()
                 .map_err(|error| Error::Tool(format!("cannot find this program: {error}")))?,
@@ -56,14 +65,24 @@ impl Settings {
             pins: Pins::load(variable("GLSL_TOOLS_PINS").map(PathBuf::from))?,
         })
     }
+
+    pub(crate) fn choice(&self, tool: Tool) -> Result<Choice, Error> {
+        if let Some(own) = choice(&tool.source_variable())? {
+            return Ok(own);
+        }
+        // Some are in no system, and some have no other source than the registry.
+        Ok(match (tool, &self.choice) {
+            (Tool::DxilToSpirv, _)
+            | (Tool::WindowsStd, Choice::At(_) | Choice::Only(Source::System))
+            | (Tool::Tsc, Choice::Only(Source::Upstream)) => Choice::Auto,
+            (_, general) => general.clone(),
+        })
+    }
 }
 
 /// The absolute path of the tool cache, which need not exist yet.
 pub fn cache_root() -> PathBuf {
-    let default = || {
-        let home = || std::env::home_dir().unwrap_or_default().join(".cache");
-        variable("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("shaderport/tools")
-    };
+    let default = || platform::cache_home().join("shaderport").join("tools");
     let root = variable("GLSL_TOOLS").map_or_else(default, PathBuf::from);
     std::path::absolute(&root).unwrap_or(root)
 }
@@ -73,16 +92,20 @@ pub(crate) fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
-fn source() -> Result<Option<Source>, Error> {
-    match variable("GLSL_TOOLS_SOURCE").unwrap_or_default().to_string_lossy().as_ref() {
-        "" | "auto" => Ok(None),
-        "upstream" => Ok(Some(Source::Upstream)),
-        "registry" => Ok(Some(Source::Registry)),
-        "system" => Ok(Some(Source::System)),
-        other => Err(Error::Setting(format!(
-            "GLSL_TOOLS_SOURCE is {other:?}, but must be auto, upstream, registry or system"
-        ))),
-    }
+fn choice(name: &str) -> Result<Option<Choice>, Error> {
+    let Some(value) = variable(name) else { return Ok(None) };
+    Ok(Some(match value.to_str() {
+        Some("auto") => Choice::Auto,
+        Some("upstream") => Choice::Only(Source::Upstream),
+        Some("registry") => Choice::Only(Source::Registry),
+        Some("system") => Choice::Only(Source::System),
+        _ if value.to_string_lossy().contains(std::path::is_separator) => Choice::At(value.into()),
+        _ => {
+            return Err(Error::Setting(format!(
+                "{name} is {value:?}, but must be auto, upstream, registry, system or a path"
+            )));
+        }
+    }))
 }
 
 fn limit() -> Result<Duration, Error> {

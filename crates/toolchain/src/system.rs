@@ -1,24 +1,68 @@
-//! The source `system`: whatever is on the PATH, if it is new enough.
+//! The source `system`: the user's own copy of a tool, if it is new enough.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use crate::settings::variable;
+use crate::tool::dxc_library;
 use crate::{Program, Settings, Source, Tool};
 
 const UNKNOWN: &str = "unknown";
 
+/// On the PATH, or else in the Vulkan SDK.
 pub fn find(settings: &Settings, tool: Tool) -> Result<Program, String> {
-    let old_name = |error| match tool {
-        Tool::Glslang => which::which("glslangValidator"),
-        _ => Err(error),
-    };
-    let path = which::which(tool.name()).or_else(old_name).map_err(|_| {
+    let on_path = names(tool).find_map(|name| which::which(name).ok());
+    let path = on_path.or_else(|| in_folder(tool, &vulkan_sdk()?)).ok_or_else(|| {
         format!(
-            "{tool} is not on the PATH: install {}, or unset GLSL_TOOLS_SOURCE to have it installed",
-            tool.package()
+            "{tool} is not on the PATH: install {}, or set {}=auto to have it installed",
+            tool.package(),
+            tool.source_variable()
         )
     })?;
+    examine(settings, tool, path)
+}
+
+/// `place` is the program, another of its package, or their folder.
+pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, String> {
+    let path = match place.is_file() {
+        true if tool.siblings().count() == 1 => Some(place.to_owned()),
+        true => place.parent().and_then(|folder| in_folder(tool, folder)),
+        false => in_folder(tool, place),
+    };
+    examine(
+        settings,
+        tool,
+        path.ok_or_else(|| format!("there is no {tool} at {}", place.display()))?,
+    )
+}
+
+/// None too if it is old or broken.
+pub fn in_vulkan_sdk(settings: &Settings, tool: Tool) -> Option<Program> {
+    examine(settings, tool, in_folder(tool, &vulkan_sdk()?)?).ok()
+}
+
+/// Its installer sets the variable.
+fn vulkan_sdk() -> Option<PathBuf> {
+    variable("VULKAN_SDK").map(PathBuf::from)
+}
+
+/// Today's name first.
+fn names(tool: Tool) -> impl Iterator<Item = &'static str> {
+    std::iter::once(tool.name()).chain((tool == Tool::Glslang).then_some("glslangValidator"))
+}
+
+fn in_folder(tool: Tool, folder: &Path) -> Option<PathBuf> {
+    let mut files: Vec<String> =
+        names(tool).map(|name| format!("{name}{}", std::env::consts::EXE_SUFFIX)).collect();
+    files.extend((tool == Tool::Dxc).then(dxc_library));
+    let mut paths =
+        files.iter().flat_map(|file| [folder.join(file), folder.join("bin").join(file)]);
+    paths.find(|path| path.is_file())
+}
+
+fn examine(settings: &Settings, tool: Tool, path: PathBuf) -> Result<Program, String> {
     // Tools run in other folders, where a relative PATH entry means something else.
     let path = std::path::absolute(&path).unwrap_or(path);
     let mut program = Program::at(settings, tool, Source::System, path);
@@ -68,7 +112,7 @@ fn version_in(tool: Tool, said: &str) -> String {
     parts.join(".")
 }
 
-fn numbers(version: &str) -> Vec<u32> {
+pub fn numbers(version: &str) -> Vec<u32> {
     version.split('.').map_while(|part| part.parse().ok()).collect()
 }
 

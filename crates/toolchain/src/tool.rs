@@ -1,5 +1,7 @@
 //! The tools, and what is the same about each wherever it comes from.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Tool {
     Dxc,
@@ -14,6 +16,13 @@ pub enum Tool {
     Actionlint,
     /// Checks the project's JavaScript.
     Tsc,
+    /// Rust's standard library for Windows, with which the project is linted for it.
+    WindowsStd,
+}
+
+/// The file that does dxc's work: `dxc` itself only loads it.
+pub(crate) fn dxc_library() -> String {
+    format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}")
 }
 
 impl Tool {
@@ -32,7 +41,26 @@ impl Tool {
             Tool::DxilToSpirv => "dxil-to-spirv",
             Tool::Actionlint => "actionlint",
             Tool::Tsc => "tsc",
+            Tool::WindowsStd => "rust-std-x86_64-pc-windows-msvc",
         }
+    }
+
+    pub(crate) fn is_program(self) -> bool {
+        self != Tool::WindowsStd
+    }
+
+    /// What to look for in its package. `*` stands for any text.
+    pub(crate) fn file_name(self) -> String {
+        match self {
+            Tool::Tsc => self.name().to_owned(),
+            Tool::WindowsStd => "libstd-*.rlib".to_owned(),
+            _ => format!("{}{EXE_SUFFIX}", self.name()),
+        }
+    }
+
+    /// The variable that chooses the source of its package alone.
+    pub(crate) fn source_variable(self) -> String {
+        format!("GLSL_TOOLS_SOURCE_{}", self.package().to_uppercase().replace('-', "_"))
     }
 
     /// Its table in the pins.
@@ -47,7 +75,7 @@ impl Tool {
 
     /// Every tool of its package.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Tool> {
-        let others = [Tool::DxilToSpirv, Tool::Actionlint, Tool::Tsc];
+        let others = [Tool::DxilToSpirv, Tool::Actionlint, Tool::Tsc, Tool::WindowsStd];
         let all = Tool::FOR_SHADERS.into_iter().chain(others);
         all.filter(move |tool| tool.package() == self.package())
     }
@@ -64,7 +92,7 @@ impl Tool {
             Tool::Glslang => Some([11, 0]),
             Tool::Actionlint => Some([1, 7]),
             Tool::Tsc => Some([5, 0]),
-            Tool::SpirvCross | Tool::DxilToSpirv => None,
+            Tool::SpirvCross | Tool::DxilToSpirv | Tool::WindowsStd => None,
         }
     }
 }

@@ -1,24 +1,26 @@
 //! One headless Chromium with one tab.
 
 use std::fs::File;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use command_fds::{CommandFdExt, FdMapping};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use crate::devtools::Connection;
-use crate::{Error, find_browser};
+use crate::installed::find_browsers;
+use crate::{Error, platform};
 
 const FLAGS: &[&str] = &[
     "--headless",
     "--remote-debugging-pipe",
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--enable-unsafe-webgpu",
+    "--use-webgpu-adapter=swiftshader",
     // The caller's limit ends a slow shader, so that it can say which one that was.
     "--disable-gpu-watchdog",
     "--disable-gpu-shader-disk-cache",
@@ -35,53 +37,93 @@ const FLAGS: &[&str] = &[
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ];
 
+/// Its standard error, in its profile.
+const LOG: &str = "log";
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
-const ESCAPED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
+const ESCAPED_IN_URLS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-');
 
 pub struct Browser {
     // Fields are dropped in order: the processes end before their profile is removed.
     connection: Connection,
     _child: process::Guard,
-    _profile: process::Scratch,
+    profile: process::Scratch,
 }
 
 impl Browser {
     pub fn launch() -> Result<Browser, Error> {
-        let program = find_browser()?;
-        let profile = process::Scratch::new()?;
-        let log = profile.path().join("log");
-        let (their_requests, requests) = std::io::pipe()?;
-        let (replies, their_replies) = std::io::pipe()?;
+        Browser::launch_with(|_| Ok(()))
+    }
 
-        let mut command = Command::new(&program);
+    /// Tries each installed browser, until one starts and gets through `prepare`.
+    pub(crate) fn launch_with(
+        prepare: impl Fn(&mut Browser) -> Result<(), Error>,
+    ) -> Result<Browser, Error> {
+        static LAST_TO_WORK: Mutex<Option<PathBuf>> = Mutex::new(None);
+        let last_to_work = || LAST_TO_WORK.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut programs = find_browsers()?;
+        programs.sort_by_cached_key(|program| last_to_work().as_ref() != Some(program));
+        let mut reasons = Vec::new();
+        for program in programs {
+            match Browser::start(&program, &prepare) {
+                Ok(browser) => {
+                    *last_to_work() = Some(program);
+                    return Ok(browser);
+                }
+                Err(reason) => {
+                    reasons.push(format!("{} does not work: {reason}", program.display()))
+                }
+            }
+        }
+        Err(Error::Unavailable(reasons.join("\n")))
+    }
+
+    /// A failure comes with what the browser said about it.
+    fn start(
+        program: &Path,
+        prepare: impl Fn(&mut Browser) -> Result<(), Error>,
+    ) -> Result<Browser, String> {
+        let mut browser = Browser::spawn(program).map_err(|error| error.to_string())?;
+        match attach(&mut browser.connection).and_then(|()| prepare(&mut browser)) {
+            Ok(()) => Ok(browser),
+            Err(error) => {
+                let log = std::fs::read(browser.profile.path().join(LOG)).unwrap_or_default();
+                Err(format!("{error}{}", complaints(&String::from_utf8_lossy(&log))))
+            }
+        }
+    }
+
+    fn spawn(program: &Path) -> Result<Browser, Error> {
+        let profile = platform::new_profile(program)?;
+        let (input, requests) = std::io::pipe()?;
+        let (replies, output) = std::io::pipe()?;
+        let pipes = process::Pipes { input, output };
+
+        let mut command = Command::new(program);
+        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        platform::configure(&mut command, profile.path(), &pipes);
+        // These would choose another Vulkan driver than its own, or add layers to that.
+        for (name, _) in std::env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"VK_") {
+                command.env_remove(name);
+            }
+        }
         command
-            .args(FLAGS)
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            // As root, Chromium does not start with its sandbox.
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
             .arg("about:blank")
-            // What it writes outside its profile is removed with the profile.
             .current_dir(profile.path())
-            // It puts a socket there, whose path may have only about 100 bytes.
-            .env("TMPDIR", ".")
-            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|key| (key, profile.path())))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
-            .stderr(File::create(&log)?)
-            .fd_mappings(vec![
-                FdMapping { parent_fd: their_requests.into(), child_fd: 3 },
-                FdMapping { parent_fd: their_replies.into(), child_fd: 4 },
-            ])
-            .expect("the two descriptors differ");
-        let failed = |problem: &dyn std::fmt::Display| {
-            let said = std::fs::read_to_string(&log).unwrap_or_default();
-            let last = said.lines().last().map(|line| format!(" ({line})")).unwrap_or_default();
-            Error::Unavailable(format!("{} did not start: {problem}{last}", program.display()))
-        };
-        let child = process::Guard::spawn(command).map_err(|error| failed(&error))?;
-        let mut connection = Connection::new(requests, replies, DEFAULT_LIMIT);
-        attach(&mut connection).map_err(|error| failed(&error))?;
-        Ok(Browser { connection, _child: child, _profile: profile })
+            .stderr(File::create(profile.path().join(LOG))?);
+        let child = process::Guard::spawn_with(command, pipes).map_err(std::io::Error::other)?;
+        let connection = Connection::new(requests, replies, DEFAULT_LIMIT);
+        Ok(Browser { connection, _child: child, profile })
+    }
+
+    /// Shows an empty page that, unlike `about:blank`, is a secure context.
+    pub(crate) fn open_blank(&mut self) -> Result<(), Error> {
+        let page = self.profile.path().join("blank.html");
+        std::fs::write(&page, "<!doctype html>")?;
+        self.open(&page)
     }
 
     /// How long each later call may take.
@@ -96,9 +138,8 @@ impl Browser {
 
     /// Shows a local file, and waits for its `load` event. Earlier console errors are forgotten.
     pub fn open(&mut self, file: &Path) -> Result<(), Error> {
-        let path = file.canonicalize()?;
-        let url =
-            format!("file://{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED_IN_URLS));
+        let path = platform::url_path(&process::real_path(file)?);
+        let url = format!("file://{}", percent_encode(&path, ESCAPED_IN_URLS));
         self.call("Page.enable", json!({}))?;
         self.call("Page.setLifecycleEventsEnabled", json!({ "enabled": true }))?;
         self.call("Runtime.enable", json!({}))?;
@@ -150,6 +191,16 @@ pub(crate) fn decode(text: &Value) -> Result<Vec<u8>, Error> {
     text.as_str()
         .and_then(|text| BASE64_STANDARD.decode(text).ok())
         .ok_or_else(|| Error::Reported("an answer that is not base64".to_owned()))
+}
+
+/// The telling lines of a browser's log, each after a line break. The reason comes first, and a
+/// stack trace after it; a missing D-Bus is always complained of, and never matters.
+fn complaints(log: &str) -> String {
+    const LINES: usize = 5;
+    let lines = log.lines().filter(|line| !line.trim().is_empty() && !line.contains("dbus"));
+    let fatal: Vec<&str> = lines.clone().filter(|line| line.contains(":FATAL:")).collect();
+    let telling = if fatal.is_empty() { lines.collect() } else { fatal };
+    telling.iter().take(LINES).map(|line| format!("\n    {line}")).collect()
 }
 
 fn attach(connection: &mut Connection) -> Result<(), Error> {

@@ -2,8 +2,13 @@
 "use strict";
 
 const gl = (() => {
-  const context = new OffscreenCanvas(1, 1).getContext("webgl2", { antialias: false });
-  if (!context) throw new Error("there is no WebGL 2 context");
+  const canvas = new OffscreenCanvas(1, 1);
+  let reason = "there is no context";
+  canvas.addEventListener("webglcontextcreationerror", (event) => {
+    reason = /** @type {WebGLContextEvent} */ (event).statusMessage;
+  });
+  const context = canvas.getContext("webgl2", { antialias: false });
+  if (!context) throw new Error(reason);
   return context;
 })();
 

@@ -46,17 +46,16 @@ impl Tab {
     }
 
     fn launch(&self) -> Result<Browser, Error> {
-        let mut browser = Browser::launch()?;
-        // `about:blank` is not a secure context, and so has no WebGPU.
-        let folder = process::Scratch::new()?;
-        let page = folder.path().join("blank.html");
-        std::fs::write(&page, "<!doctype html>")?;
-        browser.open(&page)?;
-        browser.evaluate(include_str!("words.js"))?;
-        browser.evaluate(self.script).map_err(|error| {
-            Error::Unavailable(format!("the browser has no working {} ({error})", self.api))
-        })?;
-        Ok(browser)
+        Browser::launch_with(|browser| {
+            // On `about:blank` there is no WebGPU.
+            browser.open_blank()?;
+            browser.evaluate(include_str!("words.js"))?;
+            let lacks = |problem| Error::Reported(format!("no working {} ({problem})", self.api));
+            match browser.evaluate(self.script) {
+                Err(Error::Reported(exception)) => Err(lacks(exception)),
+                other => other.map(drop),
+            }
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! `dist`: an archive of shaderport itself, which works with no checkout.
 
-use std::env::consts::{ARCH, OS};
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -29,7 +29,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     let introduction = cmd!(shell, "{binary} --version").read()?;
     let version = introduction.split_whitespace().last().context("the binary has no version")?;
 
-    let mut members = vec![(binary, PathBuf::from("shaderport"), 0o755)];
+    let mut members = vec![(binary, PathBuf::from(format!("shaderport{EXE_SUFFIX}")), 0o755)];
     let mut documents = vec![root.join("README.md")];
     documents.extend(files_in(&root.join("docs"))?);
     for path in documents {

@@ -9,8 +9,9 @@ use crate::tools::{Tool, Tools};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Environment:
-  GLSL_TOOLS               The tool cache [default: ~/.cache/shaderport/tools]
-  GLSL_TOOLS_SOURCE        auto (the default), upstream, registry or system
+  GLSL_TOOLS               The tool cache [default: shaderport/tools in your cache folder]
+  GLSL_TOOLS_SOURCE        auto (the default), upstream, registry, system or a folder
+  GLSL_TOOLS_SOURCE_DXC    The same for one package; also _SPIRV_TOOLS, _SPIRV_CROSS and _GLSLANG
   GLSL_TOOLS_PINS          A file of pins that replace the built-in ones
   SHADERPORT_TOOL_TIMEOUT  The seconds that one run of a tool may take [default: 120]")]
 pub struct Args {

@@ -2,6 +2,8 @@
 
 mod archives;
 mod bad_input;
+#[cfg(unix)]
+mod browsers;
 mod cache;
 mod committed;
 mod cultmath;
@@ -11,9 +13,11 @@ mod parts;
 mod probing;
 mod readable;
 mod released;
+#[cfg(unix)]
 mod running;
 mod site;
 mod support;
+#[cfg(unix)]
 mod tools;
 mod verify;
 mod verify_against;

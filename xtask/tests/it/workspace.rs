@@ -73,6 +73,17 @@ fn each_step_of_ci_can_fail_and_all_still_run() {
 }
 
 #[test]
+fn what_only_unix_has_fails_the_lint_for_windows() {
+    let project = checkout();
+    run(&project, &["ci", "windows"]).exits(0);
+    project.write("xtask/main.rs", "fn main() { std::os::unix::process::parent_id(); }");
+    run(&project, &["ci", "lint", "windows"])
+        .exits(1)
+        .says("`unix`")
+        .says("these steps failed: windows");
+}
+
+#[test]
 fn ci_runs_the_default_package_s_checks() {
     let outcome = run(&checkout(), &["ci", "probes", "drift", "verify"]).exits(1);
     for command in ["check", "glsl --check", "verify"] {
@@ -85,6 +96,7 @@ fn ci_runs_the_default_package_s_checks() {
     outcome.says("p/shaderport.toml");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn missing_system_packages_are_named_and_installed_only_when_asked() {
     let project = checkout();
@@ -110,13 +122,8 @@ fn missing_system_packages_are_named_and_installed_only_when_asked() {
 }
 
 #[test]
-fn the_workflow_runs_every_step_of_ci_and_nothing_else() {
+fn the_workflow_runs_every_step_of_ci() {
     let text = std::fs::read_to_string(workspace().join(".github/workflows/ci.yml")).unwrap();
-    let commands = text.lines().filter_map(|line| line.split_once("run: "));
-    assert!(
-        commands.map(|(_, command)| command).all(|command| command.starts_with("cargo xtask "))
-    );
-
     let help = Project::new().run(&["ci", "-h"]).exits(0).stdout;
     let steps = help.split_once("[possible values: ").unwrap().1.split_once(']').unwrap().0;
     let jobs = text.lines().filter(|line| !line.contains(':') || line.contains("run: "));

@@ -2,10 +2,11 @@
 //!
 //! The process ends after one compilation, so no object is ever released.
 
-use std::ffi::{CStr, CString, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::c_void;
 use std::path::Path;
 use std::ptr::null_mut;
+
+use crate::platform::{self, Wide};
 
 type Status = i32;
 /// A pointer to a pointer to the table of an object's methods.
@@ -65,23 +66,12 @@ pub struct Compiled {
 
 impl Library {
     pub fn open(path: &Path) -> Result<Library, String> {
-        let name = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
-        // SAFETY: the strings end in NUL, each result is checked, and the symbol has this type.
+        platform::use_utf8_locale();
+        let failed = |error: libloading::Error| error.to_string();
+        // SAFETY: the symbol has this type, and the library is never unloaded.
         unsafe {
-            // The library converts paths with the C locale, and asks for one that may not be
-            // installed. A thread's own locale overrides whatever comes of that.
-            libc::uselocale(libc::newlocale(libc::LC_CTYPE_MASK, c"C.UTF-8".as_ptr(), null_mut()));
-            let handle = libc::dlopen(name.as_ptr(), libc::RTLD_LAZY);
-            let symbol = match handle.is_null() {
-                true => null_mut(),
-                false => libc::dlsym(handle, c"DxcCreateInstance".as_ptr()),
-            };
-            if symbol.is_null() {
-                return Err(CStr::from_ptr(libc::dlerror()).to_string_lossy().into_owned());
-            }
-            Ok(Library {
-                create_instance: std::mem::transmute::<*mut c_void, CreateInstance>(symbol),
-            })
+            let library = Box::leak(Box::new(libloading::Library::new(path).map_err(failed)?));
+            Ok(Library { create_instance: *library.get(b"DxcCreateInstance").map_err(failed)? })
         }
     }
 
@@ -111,19 +101,18 @@ impl Library {
     pub fn compile(&self, source: &[u8], arguments: &[String]) -> Result<Compiled, String> {
         let compiler = self.create(&CLASS_COMPILER, &COMPILER_3)?;
         let utils = self.create(&CLASS_UTILS, &UTILS)?;
-        let wide: Vec<Vec<char>> =
-            arguments.iter().map(|argument| argument.chars().chain(['\0']).collect()).collect();
-        let pointers: Vec<*const char> = wide.iter().map(|argument| argument.as_ptr()).collect();
+        let wide: Vec<Vec<Wide>> = arguments.iter().map(|word| platform::widen(word)).collect();
+        let pointers: Vec<*const Wide> = wide.iter().map(|argument| argument.as_ptr()).collect();
         let buffer = Buffer { bytes: source.as_ptr(), size: source.len(), encoding: 0 };
-        // SAFETY: each object has the interface whose method is called, a `char` is laid out as a
-        // `wchar_t` is, and the arguments outlive the calls.
+        // SAFETY: each object has the interface whose method is called, and the arguments outlive
+        // the calls.
         unsafe {
             let includes = get(utils, UTILS_INCLUDE_HANDLER)?;
             let mut result = null_mut();
             check(call!(
                 compiler,
                 COMPILER_COMPILE,
-                fn(&Buffer, *const *const char, u32, Object, &Guid, &mut Object) -> Status,
+                fn(&Buffer, *const *const Wide, u32, Object, &Guid, &mut Object) -> Status,
                 &buffer,
                 pointers.as_ptr(),
                 pointers.len() as u32,

@@ -8,6 +8,7 @@ mod library;
 use std::io::Write;
 use std::path::Path;
 
+use crate::{platform, progress};
 use arguments::Arguments;
 use library::Library;
 
@@ -22,18 +23,17 @@ pub fn run_if_asked() {
     let library = words.next().unwrap_or_default();
     let words = words.map(|word| word.to_string_lossy().into_owned());
     let succeeded = run(Path::new(&library), words.collect()).unwrap_or_else(|problem| {
-        eprintln!("dxc failed : {problem}");
+        progress::tell(format_args!("dxc failed : {problem}"));
         false
     });
-    // SAFETY: all output is flushed. This skips the library's destructors, which only take time.
-    unsafe { libc::_exit(i32::from(!succeeded)) }
+    platform::exit_at_once(i32::from(!succeeded))
 }
 
 fn run(library: &Path, words: Vec<String>) -> Result<bool, String> {
     let library = Library::open(library)?;
     if words.iter().any(|word| word == "--version") {
         let (major, minor) = library.version()?;
-        print(format!("libdxcompiler.so: {major}.{minor}\n").as_bytes())?;
+        print(format!("{}: {major}.{minor}\n", crate::tool::dxc_library()).as_bytes())?;
         return Ok(true);
     }
     let arguments = Arguments::parse(words)?;

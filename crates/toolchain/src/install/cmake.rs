@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use xshell::{Shell, cmd};
 
-use super::{BUILD_LIMIT, Failure, Job, cores, last_words, locate, need, need_cpp_compiler};
+use super::compiler::Compiler;
+use super::{BUILD_LIMIT, Failure, Job, cores, last_words, locate, need};
 
 /// git has no limit of its own on the time that it takes to connect.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
@@ -31,9 +32,19 @@ impl Recipe {
         format!("{} {} {}", self.repository, self.tag, self.options.join(" "))
     }
 
+    pub fn check_machine(&self) -> Result<(), Failure> {
+        need(&["git"])?;
+        need(&["cmake"])?;
+        // Visual Studio's compiler comes with a build tool.
+        if Compiler::find()?.environment.is_empty() {
+            need(&["make"])?;
+        }
+        // SPIRV-Tools and glslang generate tables with it.
+        need(&["python3", "python"]).map(drop)
+    }
+
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
         let (git, cmake) = (need(&["git"])?, need(&["cmake"])?);
-        need_cpp_compiler()?;
         let shell = job.shell()?;
         shell.set_var("GIT_TERMINAL_PROMPT", "0");
         let git = Git { job, shell: &shell, program: &git };
@@ -49,12 +60,12 @@ impl Recipe {
         let configure = cmd!(shell, "{cmake} -S source -B build -DCMAKE_BUILD_TYPE=Release");
         job.build("configuring", configure.args(options))?;
         let (jobs, targets) = (cores().to_string(), &self.targets);
-        let build = cmd!(shell, "{cmake} --build build --parallel {jobs} --target {targets...}");
-        job.build("building", build)?;
+        let build = cmd!(shell, "{cmake} --build build --config Release --parallel {jobs}");
+        job.build("building", build.arg("--target").args(targets))?;
 
         fs::create_dir(job.into)?;
         for tool in job.tool.siblings() {
-            fs::copy(locate(tool, &job.work.join("build"))?, job.into.join(tool.name()))?;
+            fs::copy(locate(tool, &job.work.join("build"))?, job.into.join(tool.file_name()))?;
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! A conda-forge package with its run-time libraries, through micromamba.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use xshell::cmd;
 
@@ -12,9 +14,13 @@ pub struct Recipe {
     pub sha256: String,
 }
 
+pub fn client() -> Result<PathBuf, Failure> {
+    need(&["micromamba"])
+}
+
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, micromamba) = (job.shell()?, need(&["micromamba"])?);
+        let (shell, micromamba) = (job.shell()?, client()?);
         let (name, version, build) = (job.tool.package(), &job.pin.version, &self.build);
         // Downloads go to a folder of our own, so that the file that is hashed is the one unpacked.
         let downloads = job.work.join("packages");

@@ -2,14 +2,14 @@
 
 pub mod archive;
 pub mod cmake;
+pub mod compiler;
 pub mod conda;
 pub mod npm;
 pub mod vendored;
 pub mod wheel;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
@@ -18,10 +18,11 @@ use indicatif::ProgressBar;
 use sha2::{Digest, Sha256};
 use xshell::Shell;
 
-use crate::pins::{Pin, Recipe};
-use crate::program::DXC_LIBRARY;
-use crate::settings::variable;
-use crate::{Settings, Tool, progress};
+use crate::pins::{Pin, Recipe, this_platform};
+use crate::system::numbers;
+use crate::tool::dxc_library;
+use crate::{Settings, Tool, platform, progress};
+use compiler::Compiler;
 
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
@@ -30,10 +31,13 @@ const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// This source cannot be used from here, but another may be. The first line says why.
+    #[error("{0}")]
     Unavailable(String),
     /// Something is wrong that moving on would hide.
+    #[error("{0}")]
     Fatal(String),
 }
 
@@ -45,6 +49,12 @@ impl From<io::Error> for Failure {
 
 impl From<xshell::Error> for Failure {
     fn from(error: xshell::Error) -> Failure {
+        Failure::Fatal(error.to_string())
+    }
+}
+
+impl From<zip::result::ZipError> for Failure {
+    fn from(error: zip::result::ZipError) -> Failure {
         Failure::Fatal(error.to_string())
     }
 }
@@ -61,11 +71,30 @@ pub struct Job<'a> {
     pub into: &'a Path,
 }
 
-pub fn run(job: &Job) -> Result<(), Failure> {
-    let here = format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH);
-    if let Some(platform) = job.pin.platform.as_ref().filter(|platform| **platform != here) {
-        return Err(Failure::Unavailable(format!("it is for {platform}, and this is {here}")));
+/// Fails if the pin cannot be installed or run here, as far as that can be told beforehand.
+pub fn check_machine(pin: &Pin) -> Result<(), Failure> {
+    if let Some(other) = pin.other_platform() {
+        let here = this_platform();
+        return Err(Failure::Unavailable(format!("it is for {other}, and this is {here}")));
     }
+    if let Some(needed) = &pin.glibc {
+        let here = platform::glibc_version().unwrap_or_else(|| "none".to_owned());
+        if numbers(&here) < numbers(needed) {
+            let reason = format!("it needs glibc {needed}, and this system has {here}");
+            return Err(Failure::Unavailable(reason));
+        }
+    }
+    match &pin.recipe {
+        Recipe::Archive(_) => archive::client().map(drop),
+        Recipe::Cmake(recipe) => recipe.check_machine(),
+        Recipe::Conda(_) => conda::client().map(drop),
+        Recipe::Crate(_) => vendored::client().and(Compiler::find()).map(drop),
+        Recipe::Npm(_) => npm::client().map(drop),
+        Recipe::Wheel(_) => wheel::client().map(drop),
+    }
+}
+
+pub fn run(job: &Job) -> Result<(), Failure> {
     match &job.pin.recipe {
         Recipe::Archive(recipe) => recipe.install(job),
         Recipe::Cmake(recipe) => recipe.install(job),
@@ -78,17 +107,23 @@ pub fn run(job: &Job) -> Result<(), Failure> {
 
 /// Searches a tree for the tool's file.
 pub fn locate(tool: Tool, folder: &Path) -> Result<PathBuf, Failure> {
-    let library = || (tool == Tool::Dxc).then(|| file_named(folder, DXC_LIBRARY)).flatten();
-    let path = file_named(folder, tool.name()).or_else(library);
+    let library = || (tool == Tool::Dxc).then(|| file_named(folder, &dxc_library())).flatten();
+    let path = file_named(folder, &tool.file_name()).or_else(library);
     let path = path.ok_or_else(|| Failure::Fatal(format!("it holds no {tool}")))?;
     // Not every archive records who may execute a file.
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+    platform::make_executable(&path)?;
     Ok(path)
 }
 
+/// A `*` in the name stands for any text.
 fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.map(|entry| entry.into_path()).find(|path| path.ends_with(name) && path.is_file())
+    let fits = |file: &str| match name.split_once('*') {
+        Some((start, end)) => file.starts_with(start) && file.ends_with(end),
+        None => file == name,
+    };
+    let mut entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let found = entries.find(|it| it.file_name().to_str().is_some_and(fits) && it.path().is_file());
+    found.map(walkdir::DirEntry::into_path)
 }
 
 impl Job<'_> {
@@ -107,15 +142,21 @@ impl Job<'_> {
     fn output(&self, command: impl Into<Command>, limit: Duration) -> Result<Output, String> {
         let command = command.into();
         if self.settings.verbose {
-            eprintln!("$ {}", process::command_line(&command));
+            progress::tell(format_args!("$ {}", process::command_line(&command)));
         }
         process::run(command, limit).map_err(|error| error.to_string())
     }
 
-    /// Runs a client that needs the network.
+    /// Runs a client that needs the network. A failing status is not an error.
+    fn download(&self, what: &str, command: impl Into<Command>) -> Result<Output, Failure> {
+        let command = command.into();
+        let client = || self.output(command, DOWNLOAD_LIMIT).map_err(Failure::Unavailable);
+        progress::downloading(self.settings, what, self.work, client)
+    }
+
+    /// Runs a registry's client, which must succeed.
     fn fetch(&self, what: &str, command: impl Into<Command>) -> Result<(), Failure> {
-        let _spinner = self.show(&format!("fetching {what}"), None);
-        let output = self.output(command, DOWNLOAD_LIMIT).map_err(Failure::Unavailable)?;
+        let output = self.download(what, command)?;
         let said = last_words(&output);
         if output.status.success() {
             Ok(())
@@ -152,13 +193,6 @@ fn last_words(output: &Output) -> String {
 fn need(names: &[&str]) -> Result<PathBuf, Failure> {
     let found = names.iter().find_map(|name| which::which(name).ok());
     found.ok_or_else(|| Failure::Unavailable(format!("{} is not installed", names.join(" or "))))
-}
-
-fn need_cpp_compiler() -> Result<PathBuf, Failure> {
-    match variable("CXX") {
-        Some(chosen) => need(&[&chosen.to_string_lossy()]),
-        None => need(&["c++", "g++", "clang++"]),
-    }
 }
 
 fn check_hash(file: &Path, what: &str, pinned: &str) -> Result<(), Failure> {

@@ -1,5 +1,7 @@
 //! An npm package with no dependencies, unpacked without running its scripts.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use xshell::cmd;
 
@@ -11,9 +13,13 @@ pub struct Recipe {
     pub sha256: String,
 }
 
+pub fn client() -> Result<PathBuf, Failure> {
+    need(&["npm"])
+}
+
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, npm) = (job.shell()?, need(&["npm"])?);
+        let (shell, npm) = (job.shell()?, client()?);
         let (name, version) = (job.tool.package(), &job.pin.version);
         let what = format!("npm's {name} {version}");
         let pack = cmd!(shell, "{npm} pack --ignore-scripts --loglevel=error {name}@{version}");

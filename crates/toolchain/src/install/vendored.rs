@@ -1,14 +1,20 @@
 //! A C++ program whose source a crate carries, fetched by cargo and compiled with no build system.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Mutex;
 
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::{Failure, Job, check_hash, cores, need, need_cpp_compiler, open_tar_gz};
+use super::compiler::Compiler;
+use super::{Failure, Job, check_hash, cores, need, open_tar_gz};
 use crate::settings::variable;
+
+/// The rest of a crate, such as thousands of test shaders, is not unpacked.
+const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,62 +23,90 @@ pub struct Recipe {
     /// The crate's version.
     release: String,
     sha256: String,
-    /// Where the source is in the crate.
+    /// Where the source is in the crate. The other paths start from there.
     folder: PathBuf,
-    /// Those below it that hold more of the source.
+    /// Further folders on the include path.
     #[serde(default)]
     subfolders: Vec<PathBuf>,
     #[serde(default)]
     defines: Vec<String>,
+    /// The year of the C++ standard, if it is not 14.
+    standard: Option<u32>,
     /// For a library that has no command line.
     main: Option<OwnMain>,
-    /// Each entry is a file, or several that are compiled as one.
+    /// The text of each file that its own build would generate.
+    #[serde(default)]
+    generated: BTreeMap<PathBuf, String>,
+    /// Each entry is a file, or several that are compiled as one. `folder/*` is every `.cpp` file
+    /// there that no entry names.
     optimised: Vec<String>,
     unoptimised: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-enum OwnMain {
-    #[serde(rename = "dxil-to-spirv.cpp")]
-    DxilToSpirv,
+/// A file of the folder `mains`.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct OwnMain {
+    name: String,
+    text: String,
 }
 
-impl OwnMain {
-    fn text(self) -> &'static str {
-        match self {
-            OwnMain::DxilToSpirv => include_str!("../../dxil-to-spirv.cpp"),
-        }
+impl TryFrom<String> for OwnMain {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<OwnMain, String> {
+        let text = match name.as_str() {
+            "dxil-to-spirv.cpp" => include_str!("../../mains/dxil-to-spirv.cpp"),
+            "spirv-tools.cpp" => include_str!("../../mains/spirv-tools.cpp"),
+            _ => return Err(format!("shaderport has no `{name}`")),
+        };
+        Ok(OwnMain { name, text: text.to_owned() })
     }
+}
+
+/// One run of the compiler.
+struct Unit {
+    /// The stem of its files.
+    name: String,
+    sources: Vec<String>,
+    is_optimised: bool,
+}
+
+pub fn client() -> Result<PathBuf, Failure> {
+    need(&["cargo"])
 }
 
 impl Recipe {
     pub fn identity(&self) -> String {
-        format!("{}{}", self.sha256, self.main.map_or("", OwnMain::text))
+        format!("{}{}", self.sha256, self.main.as_ref().map_or("", |main| &main.text))
     }
 
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let compiler = need_cpp_compiler()?;
         let stem = format!("{}-{}", self.name, self.release);
         let file = self.fetch(job, &stem)?;
-        let source = Path::new(&stem).join(&self.folder);
-        let mut folders = vec![source.clone()];
-        folders.extend(self.subfolders.iter().map(|folder| source.join(folder)));
         for entry in open_tar_gz(&file)?.entries()? {
             let mut entry = entry?;
-            // The other folders hold thousands of test shaders.
-            if entry.path()?.parent().is_some_and(|parent| folders.iter().any(|it| it == parent)) {
+            if entry
+                .path()?
+                .extension()
+                .is_some_and(|it| SOURCE_ENDINGS.iter().any(|end| it == *end))
+            {
                 entry.unpack_in(job.work)?;
             }
         }
-        if let Some(main) = self.main {
-            fs::write(job.work.join(&source).join(format!("{}.cpp", job.tool)), main.text())?;
+        let (shell, source) = (job.shell()?, Path::new(&stem).join(&self.folder));
+        if let Some(OwnMain { name, text }) = &self.main {
+            shell.write_file(source.join(name), text)?;
         }
-        self.compile(job, &compiler, &folders)
+        for (path, text) in &self.generated {
+            shell.write_file(source.join(path), text)?;
+        }
+        self.build(job, &source)
     }
 
     /// Has cargo download the crate, and finds the file that it saved.
     fn fetch(&self, job: &Job, stem: &str) -> Result<PathBuf, Failure> {
-        let (shell, cargo) = (job.shell()?, need(&["cargo"])?);
+        let (shell, cargo) = (job.shell()?, client()?);
         let (name, version) = (&self.name, self.release.split('+').next().unwrap_or_default());
         let manifest = format!(
             "[workspace]\n[package]\nname = 'fetch'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n\
@@ -96,29 +130,54 @@ impl Recipe {
         Ok(file)
     }
 
-    fn compile(&self, job: &Job, compiler: &Path, folders: &[PathBuf]) -> Result<(), Failure> {
-        let mut flags = vec!["-std=c++14".to_owned(), "-DNDEBUG".to_owned()];
+    /// The optimised come first, so that the linker keeps their copies of inline functions.
+    fn units(&self, source: &Path) -> Result<Vec<Unit>, Failure> {
+        let entries = || self.optimised.iter().chain(&self.unoptimised);
+        let named: Vec<&str> = entries().flat_map(|entry| entry.split_whitespace()).collect();
+        let mut units = Vec::new();
+        for (number, entry) in entries().enumerate() {
+            let mut sources = Vec::new();
+            for word in entry.split_whitespace() {
+                let Some(folder) = word.strip_suffix('*') else {
+                    sources.push(word.to_owned());
+                    continue;
+                };
+                let files = fs::read_dir(source.join(folder))?.flatten();
+                let mut found: Vec<String> =
+                    files.map(|file| format!("{folder}{}", file.file_name().display())).collect();
+                found.retain(|file| file.ends_with(".cpp") && !named.contains(&file.as_str()));
+                found.sort();
+                sources.extend(found);
+            }
+            let is_optimised = number < self.optimised.len();
+            units.push(Unit { name: format!("unit{number}"), sources, is_optimised });
+        }
+        Ok(units)
+    }
+
+    /// `source` is a path from the job's folder.
+    fn build(&self, job: &Job, source: &Path) -> Result<(), Failure> {
+        let (compiler, units) = (Compiler::find()?, self.units(&job.work.join(source))?);
+        let run = |what: &str, mut command: Command| {
+            command.current_dir(job.work).env("TMPDIR", job.work);
+            job.build(what, command)
+        };
+        let mut flags = vec![format!("-I{}", source.display())];
+        flags.extend(self.subfolders.iter().map(|it| format!("-I{}", source.join(it).display())));
         flags.extend(self.defines.iter().map(|name| format!("-D{name}")));
-        flags.extend(folders.iter().map(|folder| format!("-I{}", folder.display())));
-        // The optimised objects link first, so that their copies of inline functions are kept.
-        let optimised = self.optimised.iter().map(|files| (files, "-O2"));
-        let units: Vec<_> =
-            optimised.chain(self.unoptimised.iter().map(|files| (files, "-O0"))).collect();
-        let bar = job.show("compiling it, which takes a minute or two", Some(units.len()));
-        let compile =
-            |(number, &(files, level)): (usize, &(&String, &str))| -> Result<(), Failure> {
-                let (shell, unit, flags) = (job.shell()?, format!("unit{number}"), &flags);
-                let includes =
-                    files.split_whitespace().map(|file| format!("#include \"{file}\"\n"));
-                shell.write_file(format!("{unit}.cpp"), includes.collect::<String>())?;
-                let command =
-                    cmd!(shell, "{compiler} {flags...} {level} -c {unit}.cpp -o {unit}.o");
-                let first = files.split_whitespace().next().unwrap_or_default();
-                job.build(&format!("compiling {first}"), command)?;
-                bar.inc(1);
-                Ok(())
-            };
-        let waiting = Mutex::new(units.iter().enumerate());
+
+        let bar = job.show("compiling it, which takes a few minutes", Some(units.len()));
+        let compile = |Unit { name, sources, is_optimised }: &Unit| -> Result<(), Failure> {
+            let text: String =
+                sources.iter().map(|file| format!("#include \"{file}\"\n")).collect();
+            fs::write(job.work.join(format!("{name}.cpp")), text)?;
+            let mut command = compiler.compile(name, self.standard.unwrap_or(14), *is_optimised);
+            command.args(&flags);
+            run(&format!("compiling {}", sources.first().unwrap_or(name)), command)?;
+            bar.inc(1);
+            Ok(())
+        };
+        let waiting = Mutex::new(units.iter());
         let next = || waiting.lock().expect("taking the next cannot panic").next();
         std::thread::scope(|scope| {
             let worker = || std::iter::from_fn(next).try_for_each(compile);
@@ -126,9 +185,14 @@ impl Recipe {
             workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
         })?;
 
+        let names: Vec<String> = units.into_iter().map(|unit| unit.name).collect();
+        let program = job.work.join(job.tool.file_name());
+        run("linking", compiler.link(&names, &program))?;
         fs::create_dir(job.into)?;
-        let (shell, program) = (job.shell()?, job.into.join(job.tool.name()));
-        let objects = (0..units.len()).map(|number| format!("unit{number}.o"));
-        job.build("linking", cmd!(shell, "{compiler} {objects...} -s -o {program}"))
+        // One program serves as each tool of its package.
+        for tool in job.tool.siblings() {
+            fs::copy(&program, job.into.join(tool.file_name()))?;
+        }
+        Ok(())
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use xshell::cmd;
 
 use super::{Failure, Job, check_hash, need};
-use crate::program::DXC_LIBRARY;
+use crate::tool::dxc_library;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,10 +22,14 @@ pub struct Recipe {
     library: String,
 }
 
+pub fn client() -> Result<PathBuf, Failure> {
+    need(&["pip3", "pip"])
+}
+
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
         let Recipe { requirement, python, tag, .. } = self;
-        let (shell, pip) = (job.shell()?, need(&["pip3", "pip"])?);
+        let (shell, pip) = (job.shell()?, client()?);
         let what = format!("the wheel {requirement}");
         let download = cmd!(shell, "{pip} download --quiet --no-input --no-deps --dest wheel")
             .args(["--disable-pip-version-check", "--only-binary=:all:", "--implementation=cp"])
@@ -38,7 +43,7 @@ impl Recipe {
         let mut archive = zip::ZipArchive::new(File::open(&wheel)?).map_err(unreadable)?;
         let mut library = archive.by_name(&self.library).map_err(unreadable)?;
         fs::create_dir(job.into)?;
-        io::copy(&mut library, &mut File::create(job.into.join(DXC_LIBRARY))?)?;
+        io::copy(&mut library, &mut File::create(job.into.join(dxc_library()))?)?;
         Ok(())
     }
 }

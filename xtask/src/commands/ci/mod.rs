@@ -5,7 +5,7 @@ mod system_packages;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::ValueEnum;
 use xshell::{Cmd, Shell, cmd};
 
@@ -38,6 +38,8 @@ enum Step {
     Workflow,
     /// clippy, with warnings as errors
     Lint,
+    /// The same for x86-64 Windows
+    Windows,
     /// Install the external tools
     Tools,
     /// cargo test
@@ -99,15 +101,36 @@ impl Runner<'_> {
             Step::Format => cargo(cmd!(shell, "cargo fmt --all --check")),
             Step::Types => self.types(),
             Step::Workflow => self.workflow(),
-            Step::Lint => {
-                cargo(cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings"))
-            }
+            Step::Lint => cargo(self.clippy(&[])),
+            Step::Windows => self.windows(),
             Step::Tools => self.shaderport(&["tools"]),
             Step::Test => cargo(cmd!(shell, "cargo test --workspace --locked --no-fail-fast")),
             Step::Probes => self.shaderport(&["check"]),
             Step::Drift => self.shaderport(&["glsl", "--check"]),
             Step::Verify => self.shaderport(&["verify"]),
         }
+    }
+
+    fn clippy(&self, flags: &[&str]) -> Cmd<'_> {
+        cmd!(
+            self.shell,
+            "cargo clippy --workspace --all-targets --locked {flags...} -- -D warnings"
+        )
+    }
+
+    /// Linting links nothing, so the target's standard library is all that it takes.
+    fn windows(&self) -> Result<()> {
+        const TARGET: &str = "x86_64-pc-windows-msvc";
+        let clippy = self.clippy(&["--target", TARGET]);
+        let own = cmd!(self.shell, "rustc --print target-libdir --target {TARGET}").read()?;
+        if Path::new(&own).is_dir() {
+            return cargo(clippy);
+        }
+        let tools = Tools::ensure(self.context, &[Tool::WindowsStd])?;
+        // It is <sysroot>/lib/rustlib/<target>/lib/<file>.
+        let sysroot = tools.program(Tool::WindowsStd).path.ancestors().nth(5);
+        let sysroot = sysroot.context("the standard library is not in a sysroot")?;
+        cargo(clippy.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display())))
     }
 
     fn types(&self) -> Result<()> {

@@ -16,22 +16,20 @@ struct Need {
     steps: &'static [Step],
 }
 
-/// The tests install tools from every source, so they need all that an install may.
 const INSTALLING: &[Step] = &[Step::Tools, Step::Test];
+const DOWNLOADING: &[Step] = &[Step::Workflow, Step::Windows, Step::Tools, Step::Test];
+/// The tests install from every kind of source.
+const TESTING: &[Step] = &[Step::Test];
 const JAVASCRIPT: &[Step] = &[Step::Types, Step::Test];
 const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify];
 
 const NEEDS: &[Need] = &[
     Need { package: "chromium", is_met: |_| webgl::find_browser().is_ok(), steps: RUNNING_SHADERS },
-    Need { package: "cmake", is_met: |_| has("cmake"), steps: INSTALLING },
-    Need {
-        package: "curl",
-        is_met: |_| has("curl"),
-        steps: &[Step::Workflow, Step::Tools, Step::Test],
-    },
+    Need { package: "cmake", is_met: |_| has("cmake"), steps: TESTING },
+    Need { package: "curl", is_met: |_| has("curl"), steps: DOWNLOADING },
     Need { package: "g++", is_met: |_| has("c++"), steps: INSTALLING },
-    Need { package: "git", is_met: |_| has("git"), steps: INSTALLING },
-    Need { package: "make", is_met: |_| has("make"), steps: INSTALLING },
+    Need { package: "git", is_met: |_| has("git"), steps: TESTING },
+    Need { package: "make", is_met: |_| has("make"), steps: TESTING },
     Need { package: "nodejs", is_met: |_| has("node"), steps: JAVASCRIPT },
     Need { package: "npm", is_met: |_| has("npm"), steps: JAVASCRIPT },
     Need { package: "python3-pip", is_met: has_pip, steps: INSTALLING },
@@ -47,6 +45,10 @@ fn has_pip(shell: &Shell) -> bool {
 
 /// Fails, naming the packages, unless the steps have all that they need.
 pub fn require(context: &Context, shell: &Shell, steps: &[Step], install: bool) -> Result<()> {
+    // Elsewhere the list would be another, and each step names what it lacks.
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
     let missing = || -> Vec<&str> {
         let needs = NEEDS.iter().filter(|need| need.steps.iter().any(|step| steps.contains(step)));
         needs.filter(|need| !(need.is_met)(shell)).map(|need| need.package).collect()

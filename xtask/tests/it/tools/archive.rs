@@ -1,6 +1,7 @@
 //! Release archives, and through them the cache and the source `auto`.
 
-use std::io::{BufRead, BufReader};
+use std::env::consts::{ARCH, OS};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
@@ -93,7 +94,7 @@ fn auto_gives_up_on_a_silent_source_in_one_line_and_then_uses_the_cache() {
     assert_eq!(listed(&outcome.stdout).0, "dxc 7.1 registry");
     let notes: Vec<&str> = outcome.said.lines().filter(|line| line.starts_with("note:")).collect();
     let [note] = notes[..] else { panic!("{}", outcome.said) };
-    assert!(note.contains("upstream (it is unreachable") && note.ends_with("trying registry"));
+    assert!(note.contains("upstream (it is unreachable") && note.ends_with("from registry"));
 
     assert_eq!(server.new_requests(), 2);
     assert_eq!(install(&project, "auto").exits(0).said, outcome.stdout);
@@ -109,7 +110,60 @@ fn when_nothing_works_each_reason_is_named() {
     Outcome::of(project.tools("auto", "dxc").env("PATH", ""))
         .exits(3)
         .says("upstream: curl is not installed")
-        .says("GLSL_TOOLS_SOURCE=system");
+        .says("GLSL_TOOLS_SOURCE_DXC");
+}
+
+#[test]
+fn a_download_shows_its_bytes() {
+    let (project, _server) = setup(Manner::Whole);
+    install(&project, "upstream").exits(0).says(&format!("{0} B of {0} B", release().len()));
+}
+
+#[test]
+fn a_release_for_a_newer_glibc_is_not_downloaded() {
+    let (project, server) = setup(Manner::Whole);
+    project.edit("pins.toml", "[dxc.upstream]", "[dxc.upstream]\nglibc = '2.999'");
+    install(&project, "upstream").exits(3).says("it needs glibc 2.999, and this system has");
+    assert_eq!(server.new_requests(), 0);
+    let outcome = install(&project, "auto").exits(0).says("needs glibc");
+    assert_eq!(
+        (listed(&outcome.stdout).0.as_str(), server.new_requests()),
+        ("dxc 7.1 registry", 1)
+    );
+    project.edit("pins.toml", "2.999", "2.9");
+    install(&project, "upstream").exits(0);
+}
+
+#[test]
+fn nothing_is_downloaded_while_another_tool_lacks_something() {
+    let (project, server) = setup(Manner::Whole);
+    let mut command = project.tools("auto", "dxc");
+    Outcome::of(command.arg("spirv-cross").env("CXX", "no-such-compiler"))
+        .exits(3)
+        .says("cannot install spirv-cross\n  registry: no-such-compiler is not installed");
+    assert_eq!(server.new_requests(), 0);
+}
+
+#[test]
+fn this_platform_s_zip_is_chosen_and_one_folder_of_it_kept() {
+    let (project, server) = (Project::new(), Server::new());
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, status) in [("bin/arm64/dxc", 1), ("bin/x64/dxc", 0)] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        write!(zip, "#!/bin/sh\nexit {status}\n").unwrap();
+    }
+    let zip = zip.finish().unwrap().into_inner();
+    let pins = ["plan9-mips".to_owned(), format!("{OS}-{ARCH}")].map(|platform| {
+        format!(
+            "[[dxc.upstream]]\nkind = 'archive'\nversion = '7.1'\nplatform = '{platform}'\n\
+             url = '{}/{platform}.zip'\nsha256 = '{}'\nfolder = 'bin/x64'\n",
+            server.url,
+            sha256(&zip)
+        )
+    });
+    project.write("pins.toml", pins.concat());
+    server.serve(&format!("/{OS}-{ARCH}.zip"), zip, Manner::Whole);
+    install(&project, "auto").exits(0).never_says("plan9");
 }
 
 #[test]

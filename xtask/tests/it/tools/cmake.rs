@@ -100,5 +100,8 @@ fn auto_builds_upstream_when_the_registry_fails() {
     project.write("pins.toml", project.read("pins.toml") + conda);
     project.script("micromamba", "echo 'Download error (6)' >&2; exit 1");
     let outcome = Outcome::of(&mut project.tools("auto", "spirv-as")).exits(0);
-    assert_eq!(listed(&outcome.says("trying upstream").stdout).0, "spirv-as 2030.1 upstream");
+    assert_eq!(
+        listed(&outcome.says("trying 2030.1 from upstream").stdout).0,
+        "spirv-as 2030.1 upstream"
+    );
 }

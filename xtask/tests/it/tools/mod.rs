@@ -46,6 +46,7 @@ impl Project {
         let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
         let mut command = self.command(&["tools", tool]);
         command.env("GLSL_TOOLS", "tool cäche").env("GLSL_TOOLS_SOURCE", source).env("PATH", path);
+        command.env_remove("GLSL_TOOLS_SOURCE_DXC").env_remove("VULKAN_SDK");
         command.env("no_proxy", "127.0.0.1").env("NO_PROXY", "127.0.0.1");
         match self.path("pins.toml").exists() {
             true => command.env("GLSL_TOOLS_PINS", "pins.toml"),

@@ -121,11 +121,11 @@ fn a_hash_that_the_client_rejects_is_no_reason_to_move_on() {
     let (project, server, _) = crate_registry();
     server.serve("/files/carrier", "something else", Manner::Whole);
     let upstream = format!(
-        "[spirv-cross.upstream]\nkind = 'archive'\nversion = '1'\nurl = '{}/none'\nsha256 = ''",
+        "[spirv-cross.upstream]\nkind = 'cmake'\nversion = '1'\nrepository = '{}/none'\ntag = 't'\ntargets = []",
         server.url
     );
     project.write("pins.toml", project.read("pins.toml") + &upstream);
-    install_crate(&project, "auto").exits(3).says("wrong SHA-256").never_says("trying upstream");
+    install_crate(&project, "auto").exits(3).says("wrong SHA-256").never_says("trying");
 }
 
 /// micromamba is the one client that a machine may lack, so a script stands in for it.
