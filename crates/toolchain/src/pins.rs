@@ -79,12 +79,12 @@ impl Pins {
         let Package { upstream, registry } = &self.0[tool.package()];
         let mut pins = Vec::new();
         for (source, own) in [(Source::Upstream, upstream), (Source::Registry, registry)] {
+            // A pin for another platform is kept only to explain why its source is of no use.
+            let has_own = own.iter().any(|pin| pin.other_platform().is_none());
+            let useful = own.iter().filter(|pin| !has_own || pin.other_platform().is_none());
             if chosen.is_none_or(|chosen| chosen == source) {
-                pins.extend(own.iter().map(|pin| (source, pin)));
+                pins.extend(useful.map(|pin| (source, pin)));
             }
-        }
-        if pins.iter().any(|(_, pin)| pin.other_platform().is_none()) {
-            pins.retain(|(_, pin)| pin.other_platform().is_none());
         }
         pins.sort_by_key(|(_, pin)| match pin.recipe {
             Recipe::Archive(_) | Recipe::Conda(_) | Recipe::Npm(_) | Recipe::Wheel(_) => 0,

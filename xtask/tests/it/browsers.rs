@@ -23,7 +23,7 @@ fn real_with(flags: &str) -> String {
 fn the_next_browser_is_tried_and_vulkan_s_variables_are_ignored() {
     let project = project();
     project.script("chromium", NO_SANDBOX);
-    project.script("chromium-browser", &real_with("--disable-webgl --disable-webgl2"));
+    project.script("chromium-browser", &real_with("--use-gl=disabled"));
     project.script(
         "google-chrome",
         &format!("env > '{}'\n{}", project.path("env").display(), real_with("")),
@@ -40,8 +40,10 @@ fn the_next_browser_is_tried_and_vulkan_s_variables_are_ignored() {
 #[test]
 fn a_failure_gives_the_browser_s_own_reason() {
     let project = project();
-    let without_webgl = real_with("--disable-webgl --disable-webgl2");
-    for (script, reason) in [(NO_SANDBOX, "No usable sandbox!"), (&without_webgl, "disabled")] {
+    let without_webgl = real_with("--use-gl=disabled");
+    for (script, reason) in
+        [(NO_SANDBOX, "No usable sandbox!"), (&without_webgl, "Could not create a WebGL context")]
+    {
         project.script("browser", script);
         Outcome::of(verify(&project).env("SHADERPORT_BROWSER", "bin/browser"))
             .exits(3)
