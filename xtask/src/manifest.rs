@@ -184,12 +184,6 @@ impl Manifest {
         [Language::Glsl, Language::Wgsl].into_iter().filter(is_declared).collect()
     }
 
-    /// What the archives and the page say about the library.
-    pub fn about(&self) -> publish::About {
-        let Manifest { name, version, description, license, .. } = self.clone();
-        publish::About { name, version, description, license }
-    }
-
     /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.
     fn normalise(&mut self) -> Result<(), String> {
         if let Some(format) = self.format.filter(|&format| format != FORMAT) {

@@ -1,56 +1,158 @@
 // The library, as src/site/data.rs writes it into the page.
 
 /**
- * @typedef {object} LibraryFunction
+ * @typedef {object} Item A function or another declaration.
+ * @property {"function" | "struct" | "constant" | "uniform"} kind
  * @property {string} name
- * @property {string | null} glslName
+ * @property {string | null} translatedName Null when it was skipped.
  * @property {string} signature
+ * @property {string | null} translatedSignature
  * @property {string} part
  * @property {string} place
  * @property {string} comment
+ * @property {string} hlsl
  * @property {string | null} reason Why it was skipped.
+ * @property {number | null} cause The skipped item that it uses.
  * @property {{word: string, detail: string} | null} verdict
  * @property {number | null} snippet
- * @property {number[]} callees
+ *
+ * @typedef {object} EditionData
+ * @property {string} language
+ * @property {string} dialect
+ * @property {{name: string, file: string, text: string, dependencies: string[], notice: string}[]} parts
+ * @property {Item[]} items
+ * @property {{text: string, uses: number[]}[]} snippets
+ *
+ * @typedef {object} Archive
+ * @property {string} file
+ * @property {string} installer
+ * @property {string} install
+ * @property {boolean} takesUrl
+ * @property {string[]} imports For each edition.
  *
  * @typedef {object} Preview
  * @property {string} title
- * @property {string} setup
- * @property {string} glsl
+ * @property {string} source
  * @property {string} before The shader is this, the snippets that `roots` need, and `after`.
  * @property {number[]} roots
  * @property {string} after
+ * @property {number[]} calls Snippets.
  *
  * @typedef {object} Library
  * @property {string} name
  * @property {string | null} version
  * @property {string | null} description
  * @property {string | null} license
- * @property {{name: string, notice: string}[]} parts
- * @property {LibraryFunction[]} functions
- * @property {{glsl: string, hlsl: string, uses: number[]}[]} snippets
+ * @property {string | null} licenseText
+ * @property {Archive[]} archives
+ * @property {EditionData[]} editions
  * @property {Preview[]} previews
  */
 
 /** @type {Library} */
 const library = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
-/**
- * The GLSL of some snippets and of all that they need, in an order that compiles.
- * @param {number[]} roots
- */
-function glslWithNeeds(roots) {
-  const needed = new Set(roots);
-  // The loop also visits what it adds.
-  for (const index of needed) library.snippets[index].uses.forEach((use) => needed.add(use));
-  return [...needed].sort((a, b) => a - b).map((index) => library.snippets[index].glsl).join("\n\n");
-}
+/** @type {Record<string, string>} From best to worst. */
+const OUTCOMES = {
+  exact: "The HLSL and the translation ran on the same inputs, and every result had the same bits.",
+  close: "The HLSL and the translation ran on the same inputs, and differed only by rounding.",
+  unchecked: "It is translated, but could not be run beside the HLSL.",
+  differs: "On some input the translation's result is not the HLSL's.",
+  skipped: "It could not be translated, and is left out.",
+};
 
 /**
- * "skipped", the word from `verify`, or "" for neither.
- * @param {LibraryFunction} item
+ * A key of OUTCOMES, or "" for none.
+ * @param {Item} item
  */
 function outcomeOf(item) {
-  return item.glslName === null ? "skipped" : (item.verdict?.word ?? "");
+  return item.translatedName === null ? "skipped" : (item.verdict?.word ?? "");
+}
+
+/** The library in one target language. */
+class Edition {
+  /** @param {EditionData} data */
+  constructor({ language, dialect, parts, items, snippets }) {
+    this.language = language;
+    this.label = language.toUpperCase();
+    this.dialect = dialect;
+    this.parts = parts;
+    this.items = items;
+    this.snippets = snippets;
+    /** @type {Map<Item, string>} The HLSL name, and a number from the second overload on. */
+    this.anchors = new Map();
+    /** @type {Map<number | null, Item[]>} */
+    this.bySnippet = new Map();
+    /** @type {Map<string, number>} */
+    const seen = new Map();
+    for (const item of items) {
+      const nth = (seen.get(item.name) ?? 0) + 1;
+      seen.set(item.name, nth);
+      this.anchors.set(item, nth > 1 ? `${item.name}/${nth}` : item.name);
+      if (item.snippet !== null) this.bySnippet.set(item.snippet, [...this.itemsOf([item.snippet]), item]);
+    }
+  }
+
+  /**
+   * What these snippets declare.
+   * @param {number[]} snippets
+   * @returns {Item[]}
+   */
+  itemsOf(snippets) {
+    return snippets.flatMap((snippet) => this.bySnippet.get(snippet) ?? []);
+  }
+
+  /**
+   * What an item's own code names.
+   * @param {Item} item
+   */
+  usedBy(item) {
+    return item.snippet === null ? [] : this.itemsOf(this.snippets[item.snippet].uses);
+  }
+
+  /**
+   * The item that an anchor names, in HLSL or in this language.
+   * @param {string} anchor
+   */
+  find(anchor) {
+    const { items, anchors } = this;
+    return items.find((item) => anchors.get(item) === anchor) ?? items.find((item) => item.translatedName === anchor);
+  }
+
+  /**
+   * Some snippets and all that they need, in an order that compiles.
+   * @param {number[]} roots
+   */
+  needs(roots) {
+    const needed = new Set(roots);
+    // The loop also visits what it adds.
+    for (const index of needed) this.snippets[index].uses.forEach((use) => needed.add(use));
+    return [...needed].sort((a, b) => a - b);
+  }
+
+  /** @param {number[]} roots */
+  code(roots) {
+    return this.needs(roots).map((index) => this.snippets[index].text).join("\n\n");
+  }
+
+  /**
+   * One text that compiles, under its origin and licence.
+   * @param {Item[]} items
+   */
+  extract(items) {
+    const parts = this.parts.filter((part) => items.some((item) => item.part === part.name));
+    const notices = [...new Set(parts.map((part) => part.notice))];
+    return `${notices.join("\n")}\n\n${this.code(items.flatMap((item) => item.snippet ?? []))}\n`;
+  }
+}
+
+const editions = library.editions.map((data) => new Edition(data));
+
+/**
+ * The edition in that language, or else the first.
+ * @param {string} language
+ */
+function editionIn(language) {
+  return editions.find((edition) => edition.language === language) ?? editions[0];
 }
 

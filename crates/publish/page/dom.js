@@ -62,3 +62,23 @@ function copyButton(label, text) {
   return button;
 }
 
+/**
+ * A button that saves text as a file.
+ * @param {string} label
+ * @param {string} file
+ * @param {() => string} text
+ */
+function downloadButton(label, file, text) {
+  const button = make("button", "download", label);
+  button.type = "button";
+  button.addEventListener("click", () => {
+    const link = make("a", "");
+    link.download = file;
+    // As plain text, a browser would add ".txt" to the name.
+    link.href = URL.createObjectURL(new Blob([text()], { type: "application/octet-stream" }));
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
+  return button;
+}
+

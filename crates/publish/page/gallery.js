@@ -63,12 +63,10 @@ class Gallery {
 
   /** @param {Preview} preview */
   enlarge(preview) {
-    const source = [preview.setup.trim(), preview.glsl.trim()].filter(Boolean).join("\n");
-    const used = library.functions.flatMap(({ snippet }, index) =>
-      snippet !== null && preview.roots.includes(snippet) ? [index] : [],
-    );
+    const glsl = editionIn("glsl");
+    const links = itemLinks("Uses", glsl, glsl.itemsOf(preview.calls));
     byId("zoom-title", HTMLElement).textContent = preview.title;
-    byId("zoom-body", HTMLElement).replaceChildren(codePane("GLSL", source), ...functionLinks("Uses", used));
+    byId("zoom-body", HTMLElement).replaceChildren(codePane("GLSL", preview.source), ...links);
     this.previews.set(this.zoom, preview);
     this.zoom.width = this.zoom.height = 1;
     this.dialog.showModal();

@@ -1,12 +1,12 @@
-// Syntax colours. HLSL and GLSL are alike enough to share them.
+// Syntax colours. HLSL, GLSL and WGSL are alike enough to share them.
 
 /** The first kind that matches wins, and its name is its CSS class. */
 const TOKEN_KINDS = {
   remark: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/,
   keyword:
-    /#[ \t]*\w+|\b(?:break|case|const|continue|default|discard|do|else|enum|export|for|highp|if|in|inline|inout|namespace|operator|out|precise|return|static|struct|switch|template|this|typedef|typename|uniform|while)\b/,
-  type: /\b(?:void|(?:bool|u?int|float|half|double|min1[026](?:float|u?int))(?:[1-4](?:x[1-4])?)?|(?:u?int|float)(?:16|32|64)_t[1-4]?|[biu]?vec[2-4]|mat[2-4](?:x[2-4])?|[iu]?sampler(?:[23]D|Cube)\w*|Texture(?:[123]D|Cube)\w*|Sampler\w*State)\b/,
-  number: /\b(?:true|false)\b|(?:\b0[xX][\da-fA-F]+|(?:\b\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFhHlLuU]*/,
+    /[#@][ \t]*\w+|\b(?:break|case|const|continue|continuing|default|discard|do|else|enum|export|fn|for|from|highp|if|import|in|inline|inout|let|loop|namespace|operator|out|precise|return|static|struct|switch|template|this|typedef|typename|uniform|use|var|while)\b/,
+  type: /\b(?:void|(?:bool|u?int|float|half|double|min1[026](?:float|u?int))(?:[1-4](?:x[1-4])?)?|(?:u?int|float)(?:16|32|64)_t[1-4]?|[fiu]32|array|ptr|[biu]?vec[2-4][fiu]?|mat[2-4](?:x[2-4]f?)?|texture_\w+|[iu]?sampler(?:[23]D|Cube)\w*|Texture(?:[123]D|Cube)\w*|Sampler\w*State)\b/,
+  number: /\b(?:true|false)\b|(?:\b0[xX][\da-fA-F]+|(?:\b\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFhHilLuU]*/,
   call: /\b[A-Za-z_]\w*(?=\()/,
 };
 const KIND_NAMES = Object.keys(TOKEN_KINDS);
@@ -44,13 +44,21 @@ function highlightedLines(source) {
 }
 
 /**
- * Code under a caption.
- * @param {string} language
- * @param {string} source
- * @param {(Node | string)[]} extras More for the caption.
+ * Preformatted text under a caption.
+ * @param {string} title
+ * @param {Node[]} lines
+ * @param {Node[]} extras More for the caption.
  */
-function codePane(language, source, ...extras) {
-  const caption = make("figcaption", "", make("b", "", language), ...extras);
-  return make("figure", "pane", caption, make("pre", "", ...highlightedLines(source)));
+function pane(title, lines, ...extras) {
+  return make("figure", "pane", make("figcaption", "", make("b", "", title), ...extras), make("pre", "", ...lines));
+}
+
+/**
+ * @param {string} title
+ * @param {string} source
+ * @param {Node[]} extras
+ */
+function codePane(title, source, ...extras) {
+  return pane(title, highlightedLines(source), ...extras);
 }
 

@@ -1,27 +1,49 @@
-// Fills the page.
+// Fills the page, and keeps it in step with the address.
 
-function showFacts() {
-  byId("name", HTMLElement).textContent = library.name;
-  byId("version", HTMLElement).textContent = library.version;
-  byId("description", HTMLElement).textContent = library.description;
-  const outcomes = library.functions.map(outcomeOf);
-  /** @param {string} word */
-  const tally = (word) => outcomes.filter((outcome) => outcome === word).length;
-  const translated = counted(outcomes.length - tally("skipped"), "function");
-  const facts = byId("facts", HTMLElement);
-  facts.append(make("span", "", `${translated} in ${counted(library.parts.length, "part")} of GLSL ES 3.00`));
-  if (library.license) facts.append(make("span", "", library.license));
-  for (const word of ["exact", "close", "differs", "unchecked", "skipped"].filter(tally)) {
-    facts.append(make("span", `badge ${word}`, `${tally(word).toLocaleString("en")} ${word}`));
+const overview = new Overview();
+const list = new List();
+/** @type {Edition | undefined} */
+let shownEdition;
+
+const targetButtons = editions.map((edition) => {
+  const button = make("button", "", edition.label);
+  button.addEventListener("click", () => {
+    // A name that only one language has would lead back to that language.
+    changeAddress("replaceState", { target: edition === editions[0] ? "" : edition.language, anchor: list.named?.anchor ?? "" });
+    followAddress();
+  });
+  return button;
+});
+
+function followAddress() {
+  const { target, anchor } = readAddress();
+  const asked = editionIn(target);
+  const edition = (anchor && [asked, ...editions].find((edition) => edition.find(anchor))) || asked;
+  if (edition !== asked) changeAddress("replaceState", { target: edition.language });
+  if (edition !== shownEdition) {
+    shownEdition = edition;
+    targetButtons.forEach((button, index) => (button.ariaPressed = String(editions[index] === edition)));
+    overview.show(edition);
+    list.fill(edition);
+  }
+  chooseWhoScrolls();
+  const item = edition.find(anchor);
+  list.show(item);
+  if (anchor && !item) {
+    const message = byId("message", HTMLElement);
+    message.textContent = `This library has nothing named “${anchor}”. Try the search.`;
+    message.hidden = false;
+    scrollTo(0, 0);
   }
 }
 
-showFacts();
+byId("targets", HTMLElement).append(...targetButtons);
+byId("targets", HTMLElement).hidden = editions.length < 2;
 if (library.previews.length > 0) new Gallery();
-const functionList = new FunctionList();
-functionList.followAddress();
-addEventListener("hashchange", () => functionList.followAddress());
+followAddress();
+// The last two come after the browser's own jump, which an item called "count" or "search" causes.
+for (const event of ["popstate", "hashchange", "load"]) addEventListener(event, followAddress);
 // A link to the address that the page already has fires no event of its own.
 addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLAnchorElement && target.hash === location.hash) functionList.followAddress();
+  if (target instanceof HTMLAnchorElement && target.href === location.href) followAddress();
 });

@@ -32,7 +32,7 @@ class Renderer {
   compile(preview) {
     const gl = this.gl;
     const program = /** @type {WebGLProgram} */ (gl.createProgram());
-    const fragment = preview.before + glslWithNeeds(preview.roots) + preview.after;
+    const fragment = preview.before + editionIn("glsl").code(preview.roots) + preview.after;
     /** @type {[number, string][]} */
     const stages = [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragment]];
     const shaders = stages.map(([stage, source]) => {

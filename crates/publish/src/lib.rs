@@ -4,8 +4,10 @@
 //! same library always gives the same bytes.
 
 pub mod archives;
+mod edition;
 pub mod site;
 
+pub use edition::Edition;
 use model::library::Part;
 pub use site::Preview;
 
@@ -17,6 +19,8 @@ pub struct About {
     pub description: Option<String>,
     /// An SPDX expression. A part's own takes its place for that part.
     pub license: Option<String>,
+    /// What the manifest's `license-file` holds.
+    pub license_text: Option<String>,
 }
 
 impl About {

@@ -1,21 +1,29 @@
 //! `package`: the npm, Cargo and Python archives of a library.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use model::library::SourceDigest;
-use publish::archives::{self, Error};
+use model::options::Language;
+use publish::archives::{self, Archive, Error};
+use publish::{About, Edition};
 
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::{Package, PackageArgs};
-use crate::{files, pipeline};
+use crate::{files, output, pipeline};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where the archives go
     #[arg(default_value = "target/package")]
     outdir: PathBuf,
+    #[command(flatten)]
+    release: ReleaseArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ReleaseArgs {
     /// The name that consumers install [default: the manifest's, or the entry's stem]
     #[arg(long)]
     name: Option<String>,
@@ -23,23 +31,76 @@ pub struct Args {
     package: PackageArgs,
 }
 
+/// A library, built for each of its targets.
+pub struct Release {
+    pub package: Package,
+    pub about: About,
+    pub editions: Vec<Edition>,
+    sources: Vec<String>,
+}
+
 pub fn run(context: &Context, args: Args) -> Result<()> {
-    let package = args.package.load()?;
-    let mut about = package.manifest.about();
-    about.name = args.name.unwrap_or(about.name);
-    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
-    let sources = translation.library.sources.iter().map(|source| read(&package, source));
-    let sources = sources.collect::<Result<Vec<_>>>()?;
-    let archives = archives::pack(&about, &translation, &sources).map_err(|error| match error {
-        Error::Name { .. } => usage(format!("{error}; choose another with --name NAME")),
-        _ => usage(error),
-    })?;
-    let written = archives.map(|archive| (args.outdir.join(archive.file_name), archive.bytes));
-    files::replace_all(&written)?;
-    for (path, _) in &written {
-        context.say(format_args!("wrote {}", path.display()));
+    let release = args.release.build(context)?;
+    let archives = release.pack()?.map(|archive| (archive.file_name, archive.bytes));
+    release.write(context, &args.outdir, archives)
+}
+
+impl ReleaseArgs {
+    pub fn build(self, context: &Context) -> Result<Release> {
+        let package = self.package.load()?;
+        let manifest = &package.manifest;
+        let read_license = |file: &PathBuf| {
+            pipeline::read_text(&package.root.join(file)).map_err(|error| {
+                usage(format!("cannot read the `license-file` {}: {error}", file.display()))
+            })
+        };
+        let about = About {
+            name: self.name.unwrap_or_else(|| manifest.name.clone()),
+            version: manifest.version.clone(),
+            description: manifest.description.clone(),
+            license: manifest.license.clone(),
+            license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
+        };
+        let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
+        let editions = vec![Edition { language: Language::Glsl, translation }];
+        let sources = editions[0].translation.library.sources.iter();
+        let sources = sources.map(|source| read(&package, source)).collect::<Result<_>>()?;
+        Ok(Release { package, about, editions, sources })
     }
-    Ok(())
+}
+
+impl Release {
+    pub fn pack(&self) -> Result<[Archive; 3]> {
+        let archives = match archives::pack(&self.about, &self.editions, &self.sources) {
+            Ok(archives) => archives,
+            Err(error @ Error::Name { .. }) => {
+                return Err(usage(format!("{error}; choose another with --name NAME")));
+            }
+            Err(error) => return Err(usage(error)),
+        };
+        for warning in archives.iter().filter_map(|archive| archive.warning.as_ref()) {
+            eprintln!("warning: {warning}");
+        }
+        Ok(archives)
+    }
+
+    /// Writes files into a folder, and names each.
+    pub fn write(
+        &self,
+        context: &Context,
+        folder: &Path,
+        named: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) -> Result<()> {
+        let written: Vec<_> =
+            named.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect();
+        let library = &self.editions[0].translation.library;
+        output::spare_inputs(&self.package, library, written.iter().map(|(path, _)| path))?;
+        files::replace_all(&written)?;
+        for (path, _) in &written {
+            context.say(format_args!("wrote {}", path.display()));
+        }
+        Ok(())
+    }
 }
 
 /// The text that the registry's digest is of.

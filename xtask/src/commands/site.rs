@@ -1,45 +1,50 @@
-//! `site`: one HTML page that shows a library.
+//! `site`: one HTML page that shows a library, beside the archives that it offers.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::library::Translation;
-use publish::Preview;
-use publish::site::Verdict;
+use model::options::Language;
+use publish::site::{Drawing, Site, Verdict};
 
+use super::package::{Release, ReleaseArgs};
 use crate::context::Context;
 use crate::exit::broken_tool;
-use crate::package::PackageArgs;
 use crate::tools::{Tool, Tools};
-use crate::{files, pipeline, verdicts};
+use crate::verdicts;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where index.html goes
+    /// Where index.html and the archives go
     #[arg(default_value = "target/site")]
     outdir: PathBuf,
     #[command(flatten)]
-    package: PackageArgs,
+    release: ReleaseArgs,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
-    let package = args.package.load()?;
-    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
-    let previews = &package.manifest.previews;
-    compile_previews(context, &translation, previews)?;
-    let verdicts = current_verdicts(&translation);
-    let page = publish::site::page(&package.manifest.about(), &translation, previews, &verdicts);
-    let path = args.outdir.join("index.html");
-    files::replace_all(&[(path.clone(), page)])?;
-    context.say(format_args!("wrote {}", path.display()));
-    if verdicts.is_empty() {
+    let release = args.release.build(context)?;
+    let Release { about, editions, .. } = &release;
+    let drawings = compile_previews(context, &release)?;
+    let archives = release.pack().map(Vec::from).unwrap_or_else(|error| {
+        eprintln!("warning: the page offers no archives, because {error}");
+        Vec::new()
+    });
+    let verdicts: HashMap<_, _> =
+        editions.iter().map(|found| (found.language, verdicts_of(&found.translation))).collect();
+    let site =
+        Site { about, editions, drawings: &drawings, verdicts: &verdicts, archives: &archives };
+    let page = ("index.html".to_owned(), publish::site::page(&site).into_bytes());
+    let archives = archives.into_iter().map(|archive| (archive.file_name, archive.bytes));
+    release.write(context, &args.outdir, [page].into_iter().chain(archives))?;
+    if verdicts.values().any(HashMap::is_empty) {
         context.say("it shows no verdicts, because `verify` has not run on this build");
     }
     Ok(())
 }
 
-fn current_verdicts(translation: &Translation) -> HashMap<String, Verdict> {
+fn verdicts_of(translation: &Translation) -> HashMap<String, Verdict> {
     let findings = verdicts::current(translation).into_iter().flat_map(|report| report.functions);
     let shown = |finding: verify::Finding| {
         let word = format!("{:?}", finding.verdict).to_lowercase();
@@ -49,47 +54,50 @@ fn current_verdicts(translation: &Translation) -> HashMap<String, Verdict> {
 }
 
 /// Fails with every preview that does not compile.
-fn compile_previews(
-    context: &Context,
-    translation: &Translation,
-    previews: &[Preview],
-) -> Result<()> {
+fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>> {
+    let previews = &release.package.manifest.previews;
     if previews.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
+    let Some(glsl) = release.editions.iter().find(|found| found.language == Language::Glsl) else {
+        eprintln!("warning: the page has no previews, because `targets` lacks \"glsl\"");
+        return Ok(Vec::new());
+    };
     let tools = Tools::ensure(context, &[Tool::Glslang])?;
     let scratch = process::Scratch::new()?;
     if context.keep_temps {
         eprintln!("The previews' shaders are in {}", scratch.keep().display());
     }
-    let mut failures = Vec::new();
+    let (mut drawings, mut failures) = (Vec::new(), Vec::new());
     for (index, preview) in previews.iter().enumerate() {
+        let mut drawing = Drawing::new(preview, glsl);
         let file = format!("preview-{}.frag", index + 1);
-        std::fs::write(scratch.path().join(&file), preview.shader(translation))?;
-        let output = tools.run(Tool::Glslang, scratch.path(), [&file]).map_err(broken_tool)?;
-        if !output.status.success() {
-            let log = String::from_utf8_lossy(&output.stdout);
-            failures.push(format!(
-                "preview {:?} does not compile:\n{}",
-                preview.title,
-                explain(&log)
-            ));
+        std::fs::write(scratch.path().join(&file), drawing.shader(glsl))?;
+        let output =
+            tools.run(Tool::Glslang, scratch.path(), ["-i", &file]).map_err(broken_tool)?;
+        let log = String::from_utf8_lossy(&output.stdout);
+        if output.status.success() {
+            drawing.read_calls(&log);
+            drawings.push(drawing);
+        } else {
+            let title = &preview.title;
+            failures.push(format!("preview {title:?} does not compile:\n{}", explain(&log)));
         }
     }
     if !failures.is_empty() {
         bail!("{}", failures.join("\n"));
     }
-    Ok(())
+    Ok(drawings)
 }
 
 /// glslang's first complaint. The rest follow from it.
 fn explain(log: &str) -> String {
-    let Some((line, message)) =
-        log.lines().find_map(|line| line.strip_prefix("ERROR: 0:")?.split_once(": "))
+    let complaint = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(log);
+    let Some((line, message)) = complaint.strip_prefix("0:").and_then(|own| own.split_once(": "))
     else {
-        return log.trim_end().to_owned();
+        return format!("  {}", complaint.trim_end());
     };
-    if message.starts_with(&format!("'{}'", Preview::TO_COLOUR)) {
+    if message.starts_with(&format!("'{}'", Drawing::TO_COLOUR)) {
         return "  its `glsl` must be a float, a vec3 or a vec4".to_owned();
     }
     format!("  line {line}: {}", message.trim_end())

@@ -16,6 +16,10 @@ impl Project {
         Project { folder: tempfile::tempdir().unwrap() }
     }
 
+    pub fn inside(parent: &Path) -> Project {
+        Project { folder: tempfile::tempdir_in(parent).unwrap() }
+    }
+
     /// A project with `lib.hlsl`.
     pub fn with_library(hlsl: &str) -> Project {
         let project = Project::new();
@@ -25,6 +29,13 @@ impl Project {
 
     /// A copy of a folder of the workspace.
     pub fn copy_of(folder: &str) -> Project {
+        let project = Project::new();
+        project.copy_in(folder, "");
+        project
+    }
+
+    /// Copies a folder of the workspace to a place in the project.
+    pub fn copy_in(&self, folder: &str, place: &str) {
         fn copy(from: &Path, to: &Path) {
             std::fs::create_dir_all(to).unwrap();
             for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -35,9 +46,7 @@ impl Project {
                 }
             }
         }
-        let project = Project::new();
-        copy(&workspace().join(folder), project.folder.path());
-        project
+        copy(&workspace().join(folder), &self.path(place));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -2,7 +2,9 @@
 
 mod cargo;
 mod container;
+mod functions;
 mod layout;
+mod license;
 mod names;
 mod npm;
 mod readme;
@@ -11,10 +13,11 @@ mod wheel;
 
 use std::collections::BTreeMap;
 
-use model::library::{Part, Translation};
+use model::library::Part;
+use model::options::Language;
 pub use names::PackageName;
 
-use crate::{About, one_line};
+use crate::{About, Edition, one_line};
 
 /// Text by its path in an archive. The order of the paths is the order in the archive.
 type Files = BTreeMap<String, String>;
@@ -22,6 +25,24 @@ type Files = BTreeMap<String, String>;
 pub struct Archive {
     pub file_name: String,
     pub bytes: Vec<u8>,
+    pub usage: Usage,
+    /// What the author should know about it.
+    pub warning: Option<String>,
+}
+
+/// How a consumer gets at the library in an archive, for its README and for the page.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub installer: &'static str,
+    /// The shell command, which names the archive's file.
+    pub install: String,
+    /// The command takes a URL in the file's place.
+    pub takes_url: bool,
+    /// The language of `imports`, as Markdown names it.
+    pub syntax: &'static str,
+    /// For each edition, code that reaches it.
+    pub imports: Vec<String>,
 }
 
 /// Something in the manifest that an ecosystem cannot take.
@@ -43,57 +64,53 @@ pub enum Error {
     SameIdentifier { parts: [String; 2], identifier: String, language: &'static str },
 }
 
-/// The npm archive, the crate and the wheel. `sources` holds the text of each of the library's
-/// `sources`, in the same order.
+/// The npm archive, the crate and the wheel. There is at least one edition, and `sources` holds the
+/// text of each of its library's `sources`, in the same order.
 pub fn pack(
     about: &About,
-    translation: &Translation,
+    editions: &[Edition],
     sources: &[String],
 ) -> Result<[Archive; 3], Error> {
-    let release = Release::new(about, translation, sources)?;
+    let release = Release::new(about, editions, sources)?;
     Ok([npm::pack(&release)?, cargo::pack(&release)?, wheel::pack(&release)])
 }
 
 /// What the three archives share, checked against the rules of all three.
 struct Release<'a> {
     about: &'a About,
-    translation: &'a Translation,
+    /// They have the same sources, and parts of the same names.
+    editions: &'a [Edition],
     name: names::PackageName,
     version: names::Version,
     description: Option<String>,
     license: Option<String>,
     /// Where each of the library's `sources` lies in an archive.
     source_paths: Vec<String>,
-    /// The GLSL, the HLSL and the registry.
+    /// The HLSL, the licence's text, and each edition's parts and registry.
     contents: Files,
 }
 
 impl<'a> Release<'a> {
-    fn new(
-        about: &'a About,
-        translation: &'a Translation,
-        sources: &[String],
-    ) -> Result<Self, Error> {
-        let library = &translation.library;
+    fn new(about: &'a About, editions: &'a [Edition], sources: &[String]) -> Result<Self, Error> {
+        let library = editions[0].library();
         let of_parts = library.parts.iter().flat_map(|part| &part.license);
-        for license in about.license.iter().chain(of_parts) {
-            spdx::Expression::parse(license).map_err(|error| Error::License {
-                license: license.clone(),
-                why: error.reason.to_string(),
-            })?;
-        }
+        about.license.iter().chain(of_parts).try_for_each(|license| license::check(license))?;
         let source_paths =
             layout::place(&library.sources.iter().map(|source| &*source.file).collect::<Vec<_>>());
-        let registry = library.to_json();
-        let part_paths = library.parts.iter().map(|part| part.file.clone());
-        let contents = part_paths
-            .zip(translation.texts.iter().cloned())
-            .chain(source_paths.iter().cloned().zip(sources.iter().cloned()))
-            .chain([("registry.json".to_owned(), registry)])
-            .collect();
+        let mut contents: Files =
+            source_paths.iter().cloned().zip(sources.iter().cloned()).collect();
+        if let Some(text) = &about.license_text {
+            contents.insert(license::FILE.to_owned(), text.clone());
+        }
+        for edition in editions {
+            contents.insert(edition.path("registry.json"), edition.library().to_json());
+            for (part, text) in edition.parts().iter().zip(&edition.translation.texts) {
+                contents.insert(edition.path(&part.file), text.clone());
+            }
+        }
         Ok(Release {
             about,
-            translation,
+            editions,
             name: names::PackageName::new(&about.name)?,
             version: names::Version::new(about.version.as_deref().unwrap_or("0.0.0"))?,
             description: about.description.as_deref().map(one_line).filter(|text| !text.is_empty()),
@@ -103,17 +120,13 @@ impl<'a> Release<'a> {
         })
     }
 
-    fn parts(&self) -> &[Part] {
-        &self.translation.library.parts
-    }
-
     /// Each part's identifier in a language.
     fn identifiers(
         &self,
         language: &'static str,
         spell: fn(&str) -> String,
     ) -> Result<Vec<String>, Error> {
-        let parts = self.parts();
+        let parts = self.editions[0].parts();
         let identifiers: Vec<String> = parts.iter().map(|part| spell(&part.name)).collect();
         for (index, identifier) in identifiers.iter().enumerate() {
             if let Some(first) = identifiers[..index].iter().position(|other| other == identifier) {
@@ -127,26 +140,22 @@ impl<'a> Release<'a> {
         }
         Ok(identifiers)
     }
+}
 
-    /// The indices of the parts that a shader includes to use this one, in order, itself last.
-    fn included_with(&self, part: &Part) -> Vec<usize> {
-        let included = self.translation.library.with_dependencies(&[&part.name]);
-        (0..self.parts().len()).filter(|&index| included.contains(&&self.parts()[index])).collect()
+/// The documentation of a part's constant. It holds no text of the user's but identifiers.
+fn part_doc(edition: &Edition, part: &Part, identifiers: &[String]) -> String {
+    let included = edition.included_with(&part.name);
+    let mut doc = format!("{} source.", edition.dialect());
+    if let [before @ .., _] = &included[..]
+        && !before.is_empty()
+    {
+        let before: Vec<&str> = before.iter().map(|&index| &*identifiers[index]).collect();
+        doc += &format!(" Include it after `{}`.", before.join("`, `"));
     }
-
-    /// The documentation of a part's constant. It holds no text of the user's but identifiers.
-    fn part_doc(&self, part: &Part, identifiers: &[String]) -> String {
-        let included = self.included_with(part);
-        let mut doc = "GLSL ES 3.00 source.".to_owned();
-        if let [before @ .., _] = &included[..]
-            && !before.is_empty()
-        {
-            let before: Vec<&str> = before.iter().map(|&index| &*identifiers[index]).collect();
-            doc += &format!(" Include it after `{}`.", before.join("`, `"));
-        }
-        if included.iter().any(|&index| self.parts()[index].fragment_only) {
-            doc += " It needs a fragment shader.";
-        }
-        doc
+    if edition.language == Language::Glsl
+        && included.iter().any(|&index| edition.parts()[index].fragment_only)
+    {
+        doc += " It needs a fragment shader.";
     }
+    doc
 }

@@ -1,40 +1,116 @@
-//! An ES module with one string for each part, beside the raw files.
+//! ES modules with a string for each part and for each function, beside the raw files.
 
+use std::collections::BTreeMap;
+
+use model::options::Language;
 use serde_json::{Value, json};
 
-use super::{Archive, Error, Release, container, names, readme};
+use super::{Archive, Error, Release, Usage};
+use super::{container, functions, license, names, part_doc, readme};
+use crate::Edition;
+
+#[derive(Default)]
+pub struct Module {
+    pub code: String,
+    /// Its TypeScript declarations.
+    pub types: String,
+}
 
 pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
     let identifiers = release.identifiers("JavaScript", names::javascript)?;
-    let (mut module, mut declarations) = (String::new(), String::new());
-    let parts = release.parts().iter().zip(&release.translation.texts);
-    for ((part, text), identifier) in parts.zip(&identifiers) {
-        module += &format!("export const {identifier} = {};\n", Value::from(text.as_str()));
-        let doc = release.part_doc(part, &identifiers);
-        declarations += &format!("/** {doc} */\nexport declare const {identifier}: string;\n");
+    // By path, without the extension.
+    let mut modules: BTreeMap<String, Module> = BTreeMap::new();
+    for edition in release.editions {
+        modules.insert(edition.path("index"), parts(edition, &identifiers));
+        modules.insert(edition.path("functions"), functions::module(release.about, edition));
     }
+    if let Some(wgsl) = release.editions.iter().find(|found| found.language == Language::Wgsl) {
+        let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
+        modules.insert(wgsl.path("join"), join);
+        add_wesl_bundle(modules.entry("index".to_owned()).or_default(), release, wgsl);
+    }
+
+    let mut files = release.contents.clone();
+    let mut exports = json!({ "./*": "./*" });
+    for (path, module) in modules {
+        exports[format!("./{path}").trim_end_matches("/index")] = format!("./{path}.js").into();
+        files.insert(format!("{path}.js"), module.code);
+        files.insert(format!("{path}.d.ts"), module.types);
+    }
+    let file_name = format!("{name}-{version}.tgz");
+    let usage = Usage {
+        installer: "npm",
+        install: format!("npm install {file_name}"),
+        takes_url: true,
+        syntax: "js",
+        imports: release.editions.iter().map(|found| imports(name, found, &identifiers)).collect(),
+    };
+    files.insert("package.json".into(), manifest(release, exports));
+    files.insert("README.md".into(), readme::write(release, &usage));
+    Ok(Archive { file_name, bytes: container::tar_gz("package", &files), usage, warning: None })
+}
+
+fn manifest(release: &Release, exports: Value) -> String {
     let mut manifest = json!({
-        "name": name,
-        "version": version,
+        "name": release.name.package,
+        "version": release.version.semver,
         "type": "module",
         "main": "./index.js",
         "types": "./index.d.ts",
-        "exports": { ".": "./index.js", "./*": "./*" },
+        "exports": exports,
         "sideEffects": false,
     });
-    for (key, value) in [("description", &release.description), ("license", &release.license)] {
+    let text = release.about.license_text.as_ref();
+    let license =
+        release.license.clone().or(text.map(|_| format!("SEE LICENSE IN {}", license::FILE)));
+    for (key, value) in [("description", &release.description), ("license", &license)] {
         if let Some(value) = value {
             manifest[key] = value.as_str().into();
         }
     }
-    let example = format!("```js\nimport {{ {} }} from \"{name}\";\n```", identifiers.join(", "));
+    format!("{manifest:#}\n")
+}
 
-    let mut files = release.contents.clone();
-    files.insert("package.json".into(), format!("{manifest:#}\n"));
-    files.insert("index.js".into(), module);
-    files.insert("index.d.ts".into(), declarations);
-    files.insert("README.md".into(), readme::write(release, &identifiers, &example));
-    let bytes = container::tar_gz("package", &files);
-    Ok(Archive { file_name: format!("{name}-{version}.tgz"), bytes })
+fn parts(edition: &Edition, identifiers: &[String]) -> Module {
+    let mut module = Module::default();
+    let parts = edition.parts().iter().zip(&edition.translation.texts);
+    for ((part, text), identifier) in parts.zip(identifiers) {
+        module.code += &format!("export const {identifier} = {};\n", Value::from(text.as_str()));
+        let doc = part_doc(edition, part, identifiers);
+        module.types += &format!("/** {doc} */\nexport declare const {identifier}: string;\n");
+    }
+    module
+}
+
+/// WESL's tools take a package's default export for its shaders. The whole library is the bundle's
+/// root module, so that no declaration needs an import; the linker keeps only what is used.
+fn add_wesl_bundle(index: &mut Module, release: &Release, wgsl: &Edition) {
+    let bundle = json!({
+        "name": release.name.module,
+        "edition": "2026_pre",
+        "modules": { "lib.wgsl": wgsl.translation.texts.concat() },
+    });
+    index.code += &format!("export default {bundle};\n");
+    index.types += "/** The WGSL as a WESL package, for the linker's `libs`. */\n\
+        declare const $wesl: { name: string; edition: string; modules: Record<string, string> };\n\
+        export default $wesl;\n";
+}
+
+fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
+    let import = |names: &str, module: &str| {
+        let module = format!("{package}/{}", edition.path(module));
+        format!("import {{ {names} }} from \"{}\";", module.trim_end_matches('/'))
+    };
+    let mut lines = vec![import(&identifiers.join(", "), "")];
+    let mut functions = edition.definitions().filter_map(|(_, found)| found.glsl_name.as_ref());
+    let example =
+        functions.find(|&name| names::javascript(name) == *name && !identifiers.contains(name));
+    if let Some(function) = example {
+        lines.push(format!("// Or single functions:\n{}", import(function, "functions")));
+        if edition.language == Language::Wgsl {
+            lines.push(import("join", "join"));
+        }
+    }
+    lines.join("\n")
 }

@@ -1,27 +1,37 @@
 //! The README that a package registry shows.
 
-use super::Release;
+use model::options::Language;
 
-/// `identifiers` say how a consumer reaches each part, and `example` is a fenced block of code.
-pub fn write(release: &Release, identifiers: &[String], example: &str) -> String {
+use super::{Release, Usage};
+
+pub fn write(release: &Release, usage: &Usage) -> String {
     let mut text = format!("# {}\n\n", escape(&release.name.package));
     if let Some(description) = &release.description {
         text += &format!("{}\n\n", escape(description));
     }
-    text += &format!(
-        "A GLSL ES 3.00 library, translated from HLSL by shaderport. Put a part into a shader after \
-         `#version 300 es` and `precision highp float; precision highp int;`.\n\n{example}\n\n"
-    );
-    for part in release.parts() {
+    text += "A shader library, translated from HLSL by shaderport.\n\n";
+    for (edition, imports) in release.editions.iter().zip(&usage.imports) {
+        text += &format!("## {}\n\n", edition.dialect());
+        if edition.language == Language::Glsl {
+            text += "Put it into a shader after `#version 300 es` and \
+                     `precision highp float; precision highp int;`. ";
+        }
+        text += &format!("`{}` describes every function.\n\n", edition.path("registry.json"));
+        text += &format!("```{}\n{imports}\n```\n\n", usage.syntax);
+    }
+    text += "## Parts\n\n";
+    let edition = &release.editions[0];
+    for part in edition.parts() {
+        let included = edition.included_with(&part.name);
         let included: Vec<String> =
-            release.included_with(part).iter().map(|&index| escape(&identifiers[index])).collect();
+            included.iter().map(|&index| escape(&edition.parts()[index].name)).collect();
         text += &format!("- {}: include {}", escape(&part.name), included.join(", then "));
         if let Some(license) = release.about.license_of(part) {
             text += &format!(" (licence: {})", escape(&crate::one_line(license)));
         }
         text += "\n";
     }
-    text + "\n`registry.json` describes every function, and `hlsl/` holds the sources.\n"
+    text + "\n`hlsl/` holds the sources.\n"
 }
 
 /// Markdown that shows the text as it is.

@@ -4,17 +4,19 @@
 //! as text nodes.
 
 mod data;
+mod items;
 mod preview;
 
 use std::collections::HashMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use model::library::Translation;
-pub use preview::Preview;
+use model::options::Language;
+pub use preview::{Drawing, Preview};
 use sha2::{Digest, Sha256};
 
-use crate::About;
+use crate::archives::Archive;
+use crate::{About, Edition};
 
 const STYLE: &str = include_str!("../../page/style.css");
 const BODY: &str = include_str!("../../page/body.html");
@@ -24,7 +26,11 @@ const SCRIPT: &str = concat!(
     include_str!("../../page/data.js"),
     include_str!("../../page/dom.js"),
     include_str!("../../page/highlight.js"),
-    include_str!("../../page/functions.js"),
+    include_str!("../../page/address.js"),
+    include_str!("../../page/overview.js"),
+    include_str!("../../page/choice.js"),
+    include_str!("../../page/row.js"),
+    include_str!("../../page/list.js"),
     include_str!("../../page/renderer.js"),
     include_str!("../../page/gallery.js"),
     include_str!("../../page/main.js"),
@@ -38,17 +44,24 @@ pub struct Verdict {
     pub detail: String,
 }
 
-/// The page. `verdicts` go by `glsl_signature`.
-pub fn page(
-    about: &About,
-    translation: &Translation,
-    previews: &[Preview],
-    verdicts: &HashMap<String, Verdict>,
-) -> String {
-    let data = data::Data::new(about, translation, previews, verdicts);
+/// All that the page shows.
+pub struct Site<'a> {
+    pub about: &'a About,
+    /// At least one. The page opens on the first.
+    pub editions: &'a [Edition],
+    /// They are drawn from the GLSL edition.
+    pub drawings: &'a [Drawing],
+    /// By the language, then by the function's signature in it.
+    pub verdicts: &'a HashMap<Language, HashMap<String, Verdict>>,
+    /// Those that lie beside the page.
+    pub archives: &'a [Archive],
+}
+
+pub fn page(site: &Site) -> String {
+    let data = data::Data::new(site);
     // Only a `<` can end a script element, or keep its real end from ending it.
     let data = serde_json::to_string(&data).expect("it has no maps").replace('<', "\\u003c");
-    let title = about.name.replace('&', "&amp;").replace('<', "&lt;");
+    let title = site.about.name.replace('&', "&amp;").replace('<', "&lt;");
     let [script_hash, style_hash] =
         [SCRIPT, STYLE].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
     format!(

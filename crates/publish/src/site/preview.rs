@@ -1,8 +1,10 @@
 //! A preview as a fragment shader.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use model::library::Translation;
+use model::source::words;
+
+use crate::Edition;
 
 /// A `[[preview]]` of the manifest.
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -20,6 +22,7 @@ const PRELUDE: &str = "#version 300 es\nprecision highp float;\nprecision highp 
 
 /// The page sets the uniform to the canvas's side in pixels and the time in seconds.
 const MAIN: &str = "
+#line 1 0
 uniform vec2 shaderport_frame;
 out vec4 shaderport_pixel;
 vec4 shaderport_colour(float grey) { return vec4(vec3(grey), 1.0); }
@@ -32,56 +35,84 @@ void main()
 #line 1
 ";
 
-impl Preview {
+/// A preview of one library's GLSL.
+#[derive(serde::Serialize)]
+pub struct Drawing {
+    title: String,
+    /// The author's code.
+    source: String,
+    /// The shader is this, the snippets that `roots` need, and `after`.
+    before: &'static str,
+    /// The snippets that the code names. A browser compiles only these and what they need, which
+    /// keeps a preview of a large library quick.
+    roots: Vec<usize>,
+    after: String,
+    /// The snippets of the very overloads that the code calls.
+    calls: BTreeSet<usize>,
+}
+
+impl Drawing {
     /// The function that takes the expression. A compiler names it when the type is wrong.
     pub const TO_COLOUR: &str = "shaderport_colour";
 
-    /// The whole shader, as the page compiles it.
-    pub fn shader(&self, translation: &Translation) -> String {
-        let (before, after) = self.around_snippets();
-        let needed: BTreeSet<usize> = self
-            .roots(translation)
-            .into_iter()
-            .flat_map(|root| translation.closure(root))
-            .collect();
-        let snippets: Vec<&str> =
-            needed.iter().map(|&index| translation.snippets[index].glsl.trim_end()).collect();
-        format!("{before}{}{after}", snippets.join("\n\n"))
+    pub fn new(preview: &Preview, edition: &Edition) -> Drawing {
+        let Preview { title, setup, glsl } = preview;
+        let source = format!("{}\n{}", setup.trim(), glsl.trim()).trim_start().to_owned();
+        let setup: String = setup.lines().flat_map(|line| [line, "\n"]).collect();
+        Drawing {
+            title: title.clone(),
+            roots: roots(&source, edition),
+            source,
+            before: PRELUDE,
+            after: format!(
+                "\n{MAIN}{setup}shaderport_pixel = {}(({glsl}\n));\n}}\n",
+                Self::TO_COLOUR
+            ),
+            calls: BTreeSet::new(),
+        }
     }
 
-    /// The shader's text before and after the library's code.
-    pub(super) fn around_snippets(&self) -> (&'static str, String) {
-        let Preview { setup, glsl, .. } = self;
-        let setup = setup.lines().map(|line| format!("{line}\n")).collect::<String>();
-        let colour = format!("{}(({glsl}\n))", Self::TO_COLOUR);
-        (PRELUDE, format!("\n{MAIN}{setup}shaderport_pixel = {colour};\n}}\n"))
+    /// The whole shader. The author's code is source string 0, and each snippet the one after its index.
+    pub fn shader(&self, edition: &Edition) -> String {
+        let mut text = self.before.to_owned();
+        for index in edition.needs(&self.roots) {
+            text += &format!("#line 1 {}\n{}", index + 1, edition.translation.snippets[index].glsl);
+        }
+        text + &self.after
     }
 
-    /// The snippets that the preview names. A browser compiles only these and what they need, which
-    /// keeps a preview of a large library quick.
-    pub(super) fn roots(&self, translation: &Translation) -> Vec<usize> {
-        let library = &translation.library;
-        let named: BTreeSet<&str> = words(&self.setup).chain(words(&self.glsl)).collect();
-        let constants = library.constants.iter().filter_map(|item| item.glsl_name.as_deref());
-        let structs = library.structs.iter().map(|item| &*item.glsl_name);
-        let capacities = library.capacities.iter().flat_map(|item| [&*item.name, &*item.constant]);
-        let globals: BTreeSet<&str> = constants
-            .chain(structs)
-            .chain(capacities)
-            .filter(|name| named.contains(name))
-            .collect();
-        let is_root = |index: &usize| {
-            let snippet = &translation.snippets[*index];
-            match snippet.function.map(|function| &library.functions[function]) {
-                Some(function) => function.glsl_name.as_deref().is_some_and(|n| named.contains(n)),
-                // This finds the declaration, and does no harm where it finds a use too.
-                None => words(&snippet.glsl).any(|word| globals.contains(word)),
+    /// Learns which overloads are called, from what `glslang -i` prints for [`Drawing::shader`].
+    pub fn read_calls(&mut self, tree: &str) {
+        let (mut snippets, mut called) = (HashMap::new(), Vec::new());
+        // Such as `7:1  Function Definition: area(f1; ( global highp float)`.
+        for line in tree.lines() {
+            let [place, "Function", node, mangled, ..] =
+                line.split_whitespace().collect::<Vec<_>>()[..]
+            else {
+                continue;
+            };
+            match (node, place.split(':').next().and_then(|text| text.parse::<usize>().ok())) {
+                ("Call:", Some(0)) => called.push(mangled),
+                ("Definition:", Some(string @ 1..)) => drop(snippets.insert(mangled, string - 1)),
+                _ => {}
             }
-        };
-        (0..translation.snippets.len()).filter(is_root).collect()
+        }
+        self.calls = called.iter().filter_map(|mangled| snippets.get(mangled).copied()).collect();
     }
 }
 
-fn words(glsl: &str) -> impl Iterator<Item = &str> {
-    glsl.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+fn roots(source: &str, edition: &Edition) -> Vec<usize> {
+    let library = edition.library();
+    let named: BTreeSet<&str> = words(source).collect();
+    let constants = library.constants.iter().filter_map(|item| item.glsl_name.as_deref());
+    let structs = library.structs.iter().map(|item| &*item.glsl_name);
+    let capacities = library.capacities.iter().flat_map(|item| [&*item.name, &*item.constant]);
+    let globals = constants.chain(structs).chain(capacities).filter(|name| named.contains(name));
+    let mut roots: Vec<usize> = globals.filter_map(|name| edition.declaration(name)).collect();
+    for (snippet, function) in edition.definitions() {
+        if function.glsl_name.as_deref().is_some_and(|name| named.contains(name)) {
+            roots.push(snippet);
+        }
+    }
+    roots
 }

@@ -1,5 +1,10 @@
 //! `site`, with the page in Chromium.
 
+mod address;
+mod getting;
+mod list;
+mod previews;
+
 use serde_json::{Value, json};
 use webgl::{Browser, Expression, Gl};
 
@@ -10,6 +15,10 @@ struct Page(Browser);
 impl Page {
     fn of(project: &Project) -> Page {
         project.run(&["site"]).exits(0);
+        Page::open(project)
+    }
+
+    fn open(project: &Project) -> Page {
         let mut browser = Browser::launch().unwrap();
         browser.set_viewport(1280, 900).unwrap();
         // A paused page draws each preview once, so it leaves the cores to the test.
@@ -17,6 +26,8 @@ impl Page {
             json!({ "features": [{ "name": "prefers-reduced-motion", "value": "reduce" }] });
         browser.call("Emulation.setEmulatedMedia", still).unwrap();
         browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })).unwrap();
+        let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
+        browser.call("Browser.grantPermissions", clipboard).unwrap();
         browser.open(&project.path("target/site/index.html")).unwrap();
         Page(browser)
     }
@@ -62,6 +73,80 @@ impl Page {
         self.texts(".signature")
     }
 
+    /// Clicks with the mouse on the first element that matches and whose text starts so.
+    fn click(&mut self, selector: &str, text: &str) {
+        let middle = self.ask(&format!(
+            "(async () => {{
+                const found = [...document.querySelectorAll({selector:?})].find((e) => e.textContent.startsWith({text:?}));
+                found.scrollIntoView({{ block: 'center' }});
+                for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+                const {{ x, y, width, height }} = found.getClientRects()[0];
+                return [x + width / 2, y + height / 2];
+            }})()"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({ "type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1 });
+            self.0.call("Input.dispatchMouseEvent", event).unwrap();
+        }
+    }
+
+    /// Loads the page afresh, with this query and fragment. None reloads it.
+    fn visit(&mut self, address: Option<&str>) {
+        let url = self.ask("globalThis.isOld = true; location.origin + location.pathname");
+        if let Some(address) = address {
+            self.0.call("Page.navigate", json!({ "url": "about:blank" })).unwrap();
+            let url = format!("{}{address}", url.as_str().unwrap());
+            self.0.call("Page.navigate", json!({ "url": url })).unwrap();
+        } else {
+            self.0.call("Page.reload", json!({})).unwrap();
+        }
+        // A question fails while the document is being replaced.
+        let is_ready =
+            "!globalThis.isOld && document.title !== '' && document.readyState === 'complete'";
+        let mut answers = (0..6000).map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.0.evaluate(is_ready)
+        });
+        assert!(answers.any(|answer| answer.is_ok_and(|ready| ready == true)), "it did not load");
+    }
+
+    /// Waits until the row with this signature is open, has the focus and is in view.
+    #[track_caller]
+    fn arrives_at(&mut self, signature: &str) {
+        self.wait_until(&format!(
+            "document.activeElement.querySelector(':scope > .signature')?.textContent === {signature:?}"
+        ));
+        let is_shown = self.ask(
+            "(async () => {
+                for (const _ of [1, 2, 3, 4]) await new Promise(requestAnimationFrame);
+                const { top, bottom } = document.activeElement.getBoundingClientRect();
+                return document.activeElement.parentElement.open && top >= 0 && bottom <= innerHeight;
+            })()",
+        );
+        assert_eq!(is_shown, true, "{signature} is closed or out of view");
+    }
+
+    /// Clicks a button, and gives the text of the file that the browser then saves.
+    fn download(&mut self, project: &Project, button: &str, file: &str) -> String {
+        let saved = project.path("downloads").join(file);
+        let behaviour = json!({ "behavior": "allow", "downloadPath": project.path("downloads") });
+        self.0.call("Browser.setDownloadBehavior", behaviour).unwrap();
+        self.click("button", button);
+        for _ in 0..6000 {
+            match std::fs::read_to_string(&saved) {
+                Ok(text) if !text.is_empty() => return text,
+                _ => std::thread::sleep(std::time::Duration::from_millis(20)),
+            }
+        }
+        panic!("the browser saved no {file}");
+    }
+
+    /// Waits for the focused button to have copied, and gives the clipboard's text.
+    fn copied(&mut self) -> String {
+        self.wait_until("document.activeElement.textContent === 'Copied'");
+        self.ask("navigator.clipboard.readText()").as_str().unwrap().to_owned()
+    }
+
     /// The colours of a preview, as "r,g,b,a", once it has been scrolled to and drawn.
     fn colours(&mut self, index: usize) -> Vec<String> {
         let canvas = format!("document.querySelectorAll('.card')[{index}].firstChild");
@@ -89,6 +174,11 @@ fn project_with(hlsl: &str, more_manifest: &str) -> Project {
     project
 }
 
+fn value_of(library: &str, glsl: &str) -> f32 {
+    let expression = Expression { glsl, ..Expression::default() };
+    Gl::start().unwrap().evaluate(library, expression).unwrap().unwrap()[0]
+}
+
 const SHAPES: &str = "\
 static const float UNIT = 0.25;
 struct Box { float side; };
@@ -96,6 +186,17 @@ float unrelated(float x) { return -x; }
 // Scales an area to the grid.
 float scaled(float x) { return x * UNIT; }
 float area(float side) { Box box = { side }; return scaled(box.side * box.side); }
+";
+
+const OVERLOADS: &str = "\
+namespace maths {
+// Doubles each component.
+float twice(float x) { return 2.0 * x; }
+float2 twice(float2 v) { return 2.0 * v; }
+float3 twice(float3 v) { return 2.0 * v; }
+}
+float both(float3 v) { return maths::twice(v).x + maths::twice(v.xy).y; }
+float count(float3 v) { return maths::twice(v).z; }
 ";
 
 #[test]
@@ -114,77 +215,6 @@ fn the_example_package_s_page_draws_and_searches() {
 
     page.0.set_viewport(360, 700).unwrap();
     assert_eq!(page.ask("document.documentElement.scrollWidth <= innerWidth"), true);
-    page.has_no_console_error();
-}
-
-#[test]
-fn the_keyboard_finds_a_function_and_copies_all_that_it_needs() {
-    let project = project_with(SHAPES, "license = 'Zlib'");
-    let mut page = Page::of(&project);
-    assert_eq!(page.search("no such thing"), [""; 0]);
-    assert_eq!(page.search("grid scales"), ["float scaled(float x)"]);
-    assert_eq!(page.search("area"), ["float area(float side)", "float scaled(float x)"]);
-
-    let permission = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
-    page.0.call("Browser.grantPermissions", permission).unwrap();
-    for key in ["ArrowDown", "Tab", "Enter"] {
-        page.press(key);
-    }
-    page.wait_until("document.activeElement.textContent === 'Copied'");
-    let copied = page.ask("navigator.clipboard.readText()");
-    let copied = copied.as_str().unwrap();
-    assert!(copied.starts_with("// From lib, licensed Zlib.\n"), "{copied}");
-    assert!(!copied.contains("unrelated"), "{copied}");
-    let area = Expression { glsl: "area(6.0)", ..Expression::default() };
-    assert_eq!(Gl::start().unwrap().evaluate(copied, area).unwrap().unwrap()[0], 9.0);
-
-    page.search("side");
-    page.ask("document.querySelector('details[open] .links a').click()");
-    page.wait_until("document.activeElement.textContent.startsWith('float scaled')");
-    page.has_no_console_error();
-}
-
-#[test]
-fn a_long_list_is_whole_and_a_link_reaches_its_end() {
-    let hlsl: String = (0..450).map(|n| format!("int f{n}() {{ return {n}; }}\n")).collect();
-    let mut page = Page::of(&project_with(&hlsl, ""));
-    assert_eq!(page.search("f449"), ["int f449()"]);
-    page.ask("location.hash = 'f448'");
-    page.wait_until("document.activeElement.textContent === 'int f448()'");
-    page.search("int");
-    page.wait_until("document.querySelectorAll('details').length === 450");
-    page.has_no_console_error();
-}
-
-#[test]
-fn more_previews_draw_than_a_browser_has_contexts() {
-    let preview = |n| {
-        format!(
-            "[[preview]]\ntitle = 'p'\nsetup = 'Box box = Box(4.0 * UNIT);'\n\
-             glsl = 'vec3({n}.0 / 255.0, scaled(4.0 * step(0.0, position.x)), box.side + time)'\n"
-        )
-    };
-    let project = project_with(SHAPES, &(0..40).map(preview).collect::<String>());
-    let mut page = Page::of(&project);
-    assert_eq!(page.colours(0), ["0,0,255,255", "0,255,255,255"]);
-    let last_is_drawn = page.ask("document.querySelector('.card:last-child canvas').width > 1");
-    assert_eq!(last_is_drawn, false, "it is out of view");
-    for n in 1..40 {
-        assert_eq!(page.colours(n), [format!("{n},0,255,255"), format!("{n},255,255,255")]);
-    }
-    page.has_no_console_error();
-}
-
-#[test]
-fn a_preview_moves_once_it_plays() {
-    let project = project_with(SHAPES, "[[preview]]\ntitle = 'p'\nglsl = 'step(0.05, time)'");
-    let mut page = Page::of(&project);
-    assert_eq!(page.colours(0), ["0,0,0,255"]);
-    page.ask("document.getElementById('pause').click(); document.querySelector('.card').click()");
-    page.wait_until(
-        "document.querySelector('dialog canvas').getContext('2d').getImageData(0, 0, 1, 1).data[0] === 255",
-    );
-    assert_eq!(page.texts("dialog pre"), ["step(0.05, time)"]);
     page.has_no_console_error();
 }
 
@@ -212,43 +242,4 @@ fn markup_stays_text() {
     assert_eq!(page.texts("img, i"), [""; 0]);
     assert!(page.colours(0).len() > 1);
     page.has_no_console_error();
-}
-
-#[test]
-fn a_skipped_function_shows_its_reason() {
-    let hlsl = format!("float summed(float x) {{ return WaveActiveSum(x); }}\n{SHAPES}");
-    let mut page = Page::of(&project_with(&hlsl, "keep-going = true"));
-    assert_eq!(page.texts("summary .badge"), ["skipped"]);
-    assert!(page.texts(".reason")[0].contains("WaveActiveSum"));
-    page.has_no_console_error();
-}
-
-#[test]
-fn verdicts_show_until_the_library_changes() {
-    let project = project_with(SHAPES, "");
-    project.run(&["verify"]).exits(0);
-    assert_eq!(Page::of(&project).texts("summary .badge"), ["exact"; 3]);
-    project.edit("lib.hlsl", "0.25", "0.5");
-    let mut page = Page::of(&project);
-    assert_eq!((page.texts("summary").len(), page.texts(".badge").len()), (3, 0));
-}
-
-#[test]
-fn every_preview_that_does_not_compile_is_named() {
-    let project = project_with(
-        SHAPES,
-        "preview = [
-            { title = 'Typo', glsl = 'aera(time)' },
-            { title = 'Fine', glsl = 'area(time)' },
-            { title = 'Flat', glsl = 'position' },
-        ]",
-    );
-    project.write("out/index.html", "earlier");
-    project
-        .run(&["site", "out"])
-        .exits(1)
-        .says("preview \"Typo\" does not compile:\n  line 1: 'aera'")
-        .says("preview \"Flat\" does not compile:\n  its `glsl` must be a float, a vec3 or a vec4")
-        .never_says("Fine");
-    assert_eq!(project.read("out/index.html"), "earlier");
 }

@@ -1,6 +1,9 @@
 //! `package`. The gates install each archive into an empty project, offline, with the ecosystem's own
 //! tool, import it, and run the GLSL that it yields.
 
+mod license;
+pub mod web;
+
 use std::collections::BTreeMap;
 use std::process::Command;
 

@@ -1,0 +1,125 @@
+//! A JavaScript module that exports each function's code, with all that it needs, as a string.
+//!
+//! Each declaration is a constant of its own and each export a call that is marked as pure, so a
+//! bundler keeps only the declarations that a program reaches, and each of them once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::options::Language;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::npm::Module;
+use crate::{About, Edition};
+
+// The module's own names start with `$`, which no shader's can, and an export's may be any word.
+const CONCATENATE: &str = "const $$ = (texts) => texts.reduce((all, text) => all + text);\n";
+const GUARD: &str = r"const $ = (id, text) => `\n#ifndef SHADERPORT_${id}\n#define SHADERPORT_${id}\n${text}#endif\n`;
+";
+
+/// WGSL has no include guards, so this leaves out what two exports repeat. A form feed, which is
+/// white space to WGSL, ends each declaration: a consumer's own code has none, and stays whole.
+pub const JOIN: &str = r#"export const join = (...texts) => [...new Set(texts.flatMap((text) => text.split("\f")))].join("\f");
+"#;
+pub const JOIN_TYPES: &str = "\
+/** The imported functions as one text, in which what they share is declared once. */
+export declare const join: (...texts: string[]) => string;
+";
+
+/// The overloads that go by one name.
+#[derive(Default)]
+struct Family<'a> {
+    snippets: Vec<usize>,
+    signatures: Vec<&'a str>,
+    parts: BTreeSet<&'a str>,
+}
+
+pub fn module(about: &About, edition: &Edition) -> Module {
+    let mut families: BTreeMap<&str, Family> = BTreeMap::new();
+    for (snippet, function) in edition.definitions() {
+        let Some(name) = &function.glsl_name else { continue };
+        let family = families.entry(name).or_default();
+        family.snippets.push(snippet);
+        family.signatures.extend(function.glsl_signature.as_deref());
+        family.parts.insert(&function.part);
+    }
+
+    let mut code = CONCATENATE.to_owned();
+    if edition.language == Language::Glsl {
+        code += GUARD;
+    }
+    for (index, snippet) in edition.translation.snippets.iter().enumerate() {
+        let text = repeatable(&about.name, edition.language, &code_only(&snippet.glsl));
+        code += &format!("const ${index} = {text};\n");
+    }
+    let mut types = "export {};\n".to_owned();
+    for (name, family) in &families {
+        let mut pieces = Vec::new();
+        for part in family.parts.iter().filter(|_| is_licensed(about, edition)) {
+            let notice = format!("\n{}\n{}", edition.notice(about, part), end(edition.language));
+            pieces.push(Value::from(notice).to_string());
+        }
+        pieces.dedup();
+        pieces.extend(edition.needs(&family.snippets).iter().map(|index| format!("${index}")));
+        let export = format!("export {{ ${name} as {name} }};\n");
+        code += &format!("const ${name} = /* @__PURE__ */ $$([{}]);\n", pieces.join(", "));
+        code += &export;
+        let doc = family.signatures.join("`\n *\n * `");
+        types += &format!("/** `{doc}` */\ndeclare const ${name}: string;\n{export}");
+    }
+    Module { code, types }
+}
+
+fn is_licensed(about: &About, edition: &Edition) -> bool {
+    about.license_text.is_some() || edition.parts().iter().any(|p| about.license_of(p).is_some())
+}
+
+/// What ends a piece of an export, after its last line.
+fn end(language: Language) -> &'static str {
+    match language {
+        Language::Glsl => "",
+        Language::Wgsl => "\x0c",
+    }
+}
+
+/// The JavaScript for a declaration, in a form that several exports may bring into one shader.
+fn repeatable(library: &str, language: Language, text: &str) -> String {
+    if language == Language::Wgsl {
+        return Value::from(format!("\n{text}{}", end(language))).to_string();
+    }
+    // With the library's name in it, two libraries never share a variable that they spell alike.
+    let digest =
+        Sha256::new().chain_update(library).chain_update([0]).chain_update(text).finalize();
+    format!("/* @__PURE__ */ $(\"{digest:.12X}\", {})", Value::from(text))
+}
+
+/// The lines of code, without comments, indentation or blank lines. Neither language has string literals.
+fn code_only(source: &str) -> String {
+    let (mut code, mut rest) = (String::new(), source);
+    while let Some((before, after)) = rest.split_once('/') {
+        code += before;
+        rest = if after.starts_with('/') {
+            &after[after.find('\n').unwrap_or(after.len())..]
+        } else if let Some(inside) = after.strip_prefix('*') {
+            code.push(' ');
+            inside.split_once("*/").map_or("", |(_, after)| after)
+        } else {
+            code.push('/');
+            after
+        };
+    }
+    code += rest;
+    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::code_only;
+
+    #[test]
+    fn comments_go_and_divisions_stay() {
+        let source = "// a /* b\nx = a / b; // c\n\n  y = a/* // */-/*\n*/-b /c;//";
+        assert_eq!(code_only(source), "x = a / b;\ny = a - -b /c;\n");
+    }
+}

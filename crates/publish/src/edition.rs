@@ -1,0 +1,83 @@
+//! A library in one target language.
+
+use std::collections::BTreeSet;
+
+use model::library::{Function, Library, Part, Translation};
+use model::options::Language;
+use model::source::words;
+
+use crate::{About, one_line};
+
+pub struct Edition {
+    pub language: Language,
+    pub translation: Translation,
+}
+
+impl Edition {
+    pub(crate) fn library(&self) -> &Library {
+        &self.translation.library
+    }
+
+    pub(crate) fn parts(&self) -> &[Part] {
+        &self.library().parts
+    }
+
+    /// The language with its version, for prose.
+    pub(crate) fn dialect(&self) -> &'static str {
+        match self.language {
+            Language::Glsl => "GLSL ES 3.00",
+            Language::Wgsl => "WGSL",
+        }
+    }
+
+    /// The folder of an archive, and the module, that holds this edition. GLSL is at the top.
+    pub(crate) fn folder(&self) -> Option<&'static str> {
+        match self.language {
+            Language::Glsl => None,
+            Language::Wgsl => Some("wgsl"),
+        }
+    }
+
+    /// Where a file of this edition lies in an archive.
+    pub(crate) fn path(&self, file: &str) -> String {
+        self.folder().map_or_else(|| file.to_owned(), |folder| format!("{folder}/{file}"))
+    }
+
+    /// The indices of the parts that a shader includes to use this one, in order, itself last.
+    pub(crate) fn included_with(&self, part: &str) -> Vec<usize> {
+        let included = self.library().with_dependencies(&[part]);
+        (0..self.parts().len()).filter(|&index| included.contains(&&self.parts()[index])).collect()
+    }
+
+    /// The comment that keeps the origin and the licence with code that is taken out of a part.
+    pub(crate) fn notice(&self, about: &About, part: &str) -> String {
+        let version = about.version.as_ref().map(|version| format!(" {version}"));
+        let terms = match about.license_of_all(self.library().with_dependencies(&[part])) {
+            Some(license) => format!(", licensed {license}"),
+            None if about.license_text.is_some() => ", under the terms in its LICENSE".to_owned(),
+            None => String::new(),
+        };
+        one_line(&format!("// From {}{}{terms}.", about.name, version.unwrap_or_default()))
+    }
+
+    /// Each translated function, after the index of the snippet that defines it.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = (usize, &Function)> {
+        let snippets = self.translation.snippets.iter().enumerate();
+        snippets.filter_map(|(index, snippet)| {
+            Some((index, &self.library().functions[snippet.function?]))
+        })
+    }
+
+    /// The snippet that declares a struct, constant or variable, which comes before any use.
+    pub(crate) fn declaration(&self, name: &str) -> Option<usize> {
+        self.translation.snippets.iter().position(|snippet| {
+            let mut code = snippet.glsl.lines().filter(|line| !line.starts_with("//"));
+            snippet.function.is_none() && code.any(|line| words(line).any(|word| word == name))
+        })
+    }
+
+    /// Some snippets and all that they need, in the order in which they compile.
+    pub(crate) fn needs(&self, roots: &[usize]) -> BTreeSet<usize> {
+        roots.iter().flat_map(|&root| self.translation.closure(root)).collect()
+    }
+}

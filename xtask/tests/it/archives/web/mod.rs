@@ -1,0 +1,157 @@
+//! Packaged libraries inside real web projects, built by Vite and run in Chromium.
+//!
+//! `xtask/tests/web` pins the npm packages. They are installed once, under Cargo's target folder.
+
+mod docs;
+mod imports;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use webgl::Browser;
+
+use crate::support::{Outcome, Project, workspace};
+
+/// The folder whose `node_modules` holds the pinned packages.
+static PINNED: LazyLock<PathBuf> = LazyLock::new(|| {
+    let (pins, parent) = (workspace().join("xtask/tests/web"), env!("CARGO_TARGET_TMPDIR"));
+    let lock = std::fs::read(pins.join("package-lock.json")).unwrap();
+    let folder = Path::new(parent).join(format!("web-{:.16x}", Sha256::digest(lock)));
+    if !folder.exists() {
+        let staged = tempfile::tempdir_in(parent).unwrap();
+        for file in ["package.json", "package-lock.json"] {
+            std::fs::copy(pins.join(file), staged.path().join(file)).unwrap();
+        }
+        Outcome::of(npm().args(["ci", "--ignore-scripts"]).current_dir(&staged)).exits(0);
+        // Another test process may have been quicker.
+        assert!(std::fs::rename(&staged, &folder).is_ok() || folder.exists());
+    }
+    folder
+});
+
+fn npm() -> Command {
+    let mut npm = Command::new(which::which("npm").expect("this test needs `npm` on the PATH"));
+    npm.args(["--no-audit", "--no-fund", "--no-update-notifier"]);
+    npm
+}
+
+/// Keeps what a canvas shows readable, and defines `pixels()` to read it.
+const WATCH_CANVASES: &str = "
+const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });
+};
+globalThis.pixels = () => {
+    const canvas = document.querySelector('canvas');
+    const flat = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    flat.drawImage(canvas, 0, 0);
+    const { data } = flat.getImageData(0, 0, canvas.width, canvas.height);
+    return [canvas.width, Array.from({ length: data.length / 4 }, (_, n) => [...data.subarray(4 * n, 4 * n + 3)])];
+};";
+
+/// An npm project. It lies inside [`PINNED`], and so finds those packages.
+pub struct App {
+    project: Project,
+}
+
+impl std::ops::Deref for App {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.project
+    }
+}
+
+impl App {
+    pub fn new() -> App {
+        let project = Project::inside(&PINNED);
+        project.write("package.json", r#"{ "type": "module", "private": true }"#);
+        project.write("index.html", r#"<script type="module" src="/main.js"></script>"#);
+        App { project }
+    }
+
+    /// Packages `NAME.hlsl` with these flags, and installs it.
+    pub fn install(&self, name: &str, hlsl: &str, flags: &str) {
+        self.write(&format!("{name}.hlsl"), hlsl);
+        self.shell(&format!("shaderport package . --entry {name}.hlsl {flags}"));
+        self.shell(&format!("npm install {name}-0.0.0.tgz"));
+    }
+
+    /// Runs a command of `shaderport` or `npm` whose arguments need no quotes.
+    #[track_caller]
+    pub fn shell(&self, line: &str) {
+        let outcome = match &line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["shaderport", arguments @ ..] => self.run(arguments),
+            ["npm", arguments @ ..] => {
+                let offline = ["--offline", "--cache", ".npm"];
+                Outcome::of(npm().args(offline).args(arguments).current_dir(self.path("")))
+            }
+            _ => panic!("the tests cannot run {line:?}"),
+        };
+        outcome.exits(0);
+    }
+
+    /// What a module prints under Node.js.
+    #[track_caller]
+    pub fn node(&self, module: &str) -> String {
+        self.write("script.js", module);
+        let mut node = Command::new("node");
+        Outcome::of(node.arg("script.js").current_dir(self.path(""))).exits(0).stdout
+    }
+
+    /// The script that `vite build` makes of this `main.js`.
+    #[track_caller]
+    pub fn build(&self, main: &str) -> String {
+        self.write("main.js", main);
+        self.node("await (await import('vite')).build({ build: { modulePreload: false } });");
+        let mut assets = std::fs::read_dir(self.path("dist/assets")).unwrap();
+        std::fs::read_to_string(assets.next().unwrap().unwrap().path()).unwrap()
+    }
+
+    /// Runs a built script to its end in an empty page, where it must report no error.
+    #[track_caller]
+    pub fn open(&self, script: &str) -> Tab {
+        self.write("empty.html", "<!doctype html><link rel=icon href=data:,><body>");
+        let mut browser = Browser::launch().unwrap();
+        browser.open(&self.path("empty.html")).unwrap();
+        browser.evaluate(WATCH_CANVASES).unwrap();
+        // A page from a disk may not load a module from there.
+        let blob = format!("new Blob([{}], {{ type: 'text/javascript' }})", Value::from(script));
+        browser.evaluate(&format!("import(URL.createObjectURL({blob})).then(() => 0)")).unwrap();
+        assert_eq!(browser.console_errors().unwrap(), [""; 0]);
+        Tab(browser)
+    }
+}
+
+pub struct Tab(Browser);
+
+impl Tab {
+    pub fn picture(&mut self) -> Picture {
+        let (width, pixels) = serde_json::from_value(self.0.evaluate("pixels()").unwrap()).unwrap();
+        Picture { width, pixels }
+    }
+}
+
+/// What the page's canvas shows, from the top left.
+pub struct Picture {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    pub fn colours(&self) -> usize {
+        self.pixels.iter().collect::<std::collections::HashSet<_>>().len()
+    }
+
+    /// Each channel may be off by one step.
+    #[track_caller]
+    pub fn has(&self, [x, y]: [usize; 2], expected: [u8; 3]) {
+        let found = self.pixels[y * self.width + x];
+        let is_near =
+            found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1);
+        assert!(is_near, "({x}, {y}) is {found:?}, not {expected:?}");
+    }
+}
