@@ -1,22 +1,110 @@
-//! A syntax tree for GLSL, with its parser and printer.
-//!
-//! It covers what SPIRV-Cross writes, where an assignment is always a statement, and no more.
+//! The GLSL ES 3.00 target, as WebGL 2 has it.
 
-mod ast;
-pub mod builtins;
-mod lexer;
-mod parser;
-pub mod print;
-mod typing;
-mod visit;
+mod builtins;
+mod guards;
+mod limits;
+mod lower;
+mod print;
+mod words;
 
-pub use ast::{
-    BinaryOp, Block, Case, Declaration, Expr, Function, Literal, Local, LocalId, Loop, Stmt,
-    UnaryOp,
+use ir::{
+    Expr, Forms, Function, FunctionId, GlobalId, Guard, Id, Module, NameKind, Obstacle, Program,
+    StructId, Target, Typing,
 };
-pub use parser::{SyntaxError, parse};
-pub use typing::{Declared, Typing};
-pub use visit::{each_block_mut, each_expr, each_expr_mut, each_stmt};
+use model::options::Language;
+
+pub use print::dump;
+
+#[derive(Default)]
+pub struct Glsl {
+    /// Keep HLSL's rules for a NaN in `min`, `max` and `clamp`.
+    exact_nan: bool,
+    samplers: lower::samplers::Pairings,
+    depths: limits::CallDepths,
+}
+
+impl Glsl {
+    pub fn new(exact_nan: bool) -> Glsl {
+        Glsl { exact_nan, ..Glsl::default() }
+    }
+}
+
+impl Target for Glsl {
+    fn language(&self) -> Language {
+        Language::Glsl
+    }
+
+    fn forms(&self) -> Forms {
+        Forms::ALL
+    }
+
+    fn prepare(
+        &mut self,
+        program: &mut Program,
+        owner: Id,
+        code: &mut Function,
+    ) -> Result<(), Obstacle> {
+        self.samplers.join(&program.module, owner, code)
+    }
+
+    fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
+        lower::builtins::run(program, self, code)
+    }
+
+    fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle> {
+        limits::check_function(program, id)?;
+        self.depths.add(&program.module, id)
+    }
+
+    fn finish(&mut self, program: &mut Program) {
+        lower::samplers::remove_globals(program);
+        lower::rows::run(program);
+        limits::refuse_deep_structs(program);
+    }
+
+    fn folds(&self, typing: Typing, node: &Expr) -> bool {
+        match node {
+            Expr::Builtin(builtin, _) => builtins::is_folded(*builtin),
+            other => builtins::name(typing, other).is_none(),
+        }
+    }
+
+    fn legal(&self, name: &str, kind: NameKind) -> String {
+        words::legal(name, kind)
+    }
+
+    fn builtin_name(&self, typing: Typing, node: &Expr) -> Option<&'static str> {
+        builtins::name(typing, node)
+    }
+
+    fn signature(&self, module: &Module, function: &Function) -> String {
+        print::signature(module, function)
+    }
+
+    fn prototype(&self, module: &Module, function: &Function) -> String {
+        print::prototype(module, function)
+    }
+
+    fn function(&self, module: &Module, function: &Function) -> String {
+        print::function(module, function)
+    }
+
+    fn structure(&self, module: &Module, id: StructId) -> String {
+        print::structure(module, id)
+    }
+
+    fn global(&self, program: &Program, id: GlobalId) -> String {
+        print::global(program, id)
+    }
+
+    fn shared_guard(&self, identity: &str) -> Guard {
+        guards::shared(identity)
+    }
+
+    fn part_guard(&self, identities: &[String]) -> Guard {
+        guards::part(identities)
+    }
+}
 
 #[cfg(test)]
 mod tests;

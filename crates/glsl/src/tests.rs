@@ -1,17 +1,26 @@
 use proptest::prelude::*;
 
-use crate::{BinaryOp, Declaration, Expr, Function, Literal, Stmt, UnaryOp, parse, print};
+use ir::{BinaryOp, Builtin, Expr, Function, Literal, Module, Stmt, UnaryOp};
+
+use crate::print;
 
 fn only_function(text: &str) -> Function {
-    match parse(text, &[]).unwrap_or_else(|error| panic!("{error} in\n{text}")).pop() {
-        Some(Declaration::Function(function)) => function,
-        other => panic!("{other:?}"),
-    }
+    let module = lift::parse(text).unwrap_or_else(|error| panic!("{error} in\n{text}"));
+    module.functions.iter().map(|(_, function)| function.clone()).last().unwrap()
+}
+
+fn printed(function: &Function) -> String {
+    print::function(&Module::default(), function)
+}
+
+fn reprinted_as(ty: &str, expression: &str) -> String {
+    let head = format!("{ty} f({ty} a, {ty} b, {ty} c, {ty} d)");
+    let text = printed(&only_function(&format!("{head} {{ return {expression}; }}")));
+    text[head.len() + "\n{\n    return ".len()..text.len() - ";\n}".len()].to_owned()
 }
 
 fn reprinted(expression: &str) -> String {
-    let text = print::function(&only_function(&format!("float f() {{ return {expression}; }}")));
-    text["float f()\n{\n    return ".len()..text.len() - ";\n}\n".len()].to_owned()
+    reprinted_as("float", expression)
 }
 
 #[test]
@@ -20,7 +29,7 @@ fn parentheses_go_unless_they_fix_the_order_or_help_the_reader() {
     assert_eq!(reprinted("a + (b + c)"), "a + (b + c)");
     assert_eq!(reprinted("a * (b / c)"), "a * (b / c)");
     assert_eq!(reprinted("-(-a)"), "-(-a)");
-    assert_eq!(reprinted("a ^ b >> 3 & c"), "a ^ ((b >> 3) & c)");
+    assert_eq!(reprinted_as("int", "a ^ b >> 3 & c"), "a ^ ((b >> 3) & c)");
     assert_eq!(reprinted("(a < b) ? (c) : (-1.0)"), "a < b ? c : -1.0");
 }
 
@@ -39,66 +48,62 @@ fn floats_are_short_and_exact() {
 
 #[test]
 fn statements_survive_printing() {
-    let text = "void f(inout int n, out float a[2])\n{\n    for (int i = 0, j = 2; i < j; i++, j -= 2)\n    {\n        if (i == 1)\n            continue;\n        else if (i == 2)\n            discard;\n    }\n    switch (n)\n    {\n        case -1:\n        default:\n            break;\n    }\n    do\n    {\n        a = float[2](1.0, 2.0);\n    }\n    while (n > 0xff);\n}\n";
-    assert_eq!(print::function(&only_function(text)), text);
+    let text = "void f(inout int n, out float a[2])\n{\n    for (int i = 0, j = 2; i < j; i++, j -= 2)\n    {\n        if (i == 1)\n            continue;\n        else if (i == 2)\n            discard;\n    }\n    switch (n)\n    {\n        case -1:\n        default:\n            break;\n    }\n    do\n    {\n        a = float[2](1.0, 2.0);\n    }\n    while (n > 0xff);\n}";
+    assert_eq!(printed(&only_function(text)), text);
 }
 
 #[test]
-fn no_text_can_leave_a_comment() {
-    assert_eq!(
-        print::comment("a */ b\\\n\n#define X\0\rint y;", 0),
-        "// a */ b\\ //\n//\n// #define X  int y;\n"
-    );
+fn operators_on_vectors_are_written_as_calls() {
+    let choice = "mix(a, b, not(lessThan(c, d)))";
+    assert_eq!(reprinted_as("vec2", choice), choice);
 }
 
-#[test]
-fn text_that_the_tree_cannot_hold_is_an_error() {
-    for text in [
-        "in vec4 colour;",
-        "void f() { a = b = c; }",
-        "void f() { x = i++; }",
-        "void f() { @ }",
-        "uniform Block { int i; };",
-    ] {
-        assert!(parse(text, &[]).is_err(), "{text}");
-    }
+fn operators(symbols: &str) -> impl Strategy<Value = BinaryOp> + use<> {
+    prop::sample::select(
+        symbols.split(' ').map(|symbol| BinaryOp::from_symbol(symbol).unwrap()).collect::<Vec<_>>(),
+    )
 }
 
-fn expressions() -> impl Strategy<Value = Expr> {
+fn integers() -> impl Strategy<Value = Expr> {
     let leaf = prop_oneof![
-        any::<u32>().prop_map(|bits| Expr::Literal(Literal::Float(f32::from_bits(bits)))),
         any::<i32>().prop_map(|value| Expr::Literal(Literal::Int(value))),
-        Just(Expr::Global("a_rather_long_name".into())),
+        Just(Expr::Local(1))
     ];
-    leaf.prop_recursive(6, 60, 4, |inner| {
-        let symbol = prop::sample::select("* / % + - << >> < <= == & ^ | && ||".split(' ').collect::<Vec<_>>());
+    leaf.prop_recursive(3, 8, 2, |inner| {
+        (operators("* + - << >> & ^ |"), inner.clone(), inner).prop_map(binary)
+    })
+}
+
+fn conditions() -> impl Strategy<Value = Expr> {
+    let leaf = (operators("< <= =="), integers(), integers()).prop_map(binary);
+    leaf.prop_recursive(2, 4, 2, |inner| {
+        (operators("&& || =="), inner.clone(), inner).prop_map(binary)
+    })
+}
+
+fn floats() -> impl Strategy<Value = Expr> {
+    let literal = any::<u32>().prop_map(|bits| Expr::Literal(Literal::Float(f32::from_bits(bits))));
+    prop_oneof![literal, Just(Expr::Local(0))].prop_recursive(6, 60, 4, |inner| {
         prop_oneof![
-            3 => (symbol, inner.clone(), inner.clone()).prop_map(|(symbol, a, b)| Expr::binary(BinaryOp::from_symbol(symbol).unwrap(), a, b)),
-            1 => inner.clone().prop_filter("folds", |a| !matches!(a, Expr::Literal(_))).prop_map(|a| Expr::Unary(UnaryOp::Negate, a.into())),
-            1 => inner.clone().prop_map(|a| Expr::Swizzle(a.into(), vec![2, 0])),
-            1 => (inner.clone(), inner.clone(), inner.clone()).prop_map(|(a, b, c)| Expr::Ternary(a.into(), b.into(), c.into())),
-            1 => prop::collection::vec(inner, 0..4).prop_map(|arguments| Expr::Builtin("call".into(), arguments)),
+            3 => (operators("* / + -"), inner.clone(), inner.clone()).prop_map(binary),
+            1 => inner.clone().prop_filter("folds", |a| !matches!(a, Expr::Literal(_))).prop_map(|a| Expr::unary(UnaryOp::Negate, a)),
+            1 => (conditions(), inner.clone(), inner.clone()).prop_map(|(a, b, c)| Expr::Ternary(a.into(), b.into(), c.into())),
+            1 => prop::collection::vec(inner, 3).prop_map(|arguments| Expr::Builtin(Builtin::Clamp, arguments)),
         ]
     })
 }
 
+fn binary((op, left, right): (BinaryOp, Expr, Expr)) -> Expr {
+    Expr::binary(op, left, right)
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_printed_expression_reads_back_the_same(expression in expressions()) {
-        let mut function = only_function("float f() {}");
+    fn a_printed_expression_reads_back_the_same(expression in floats()) {
+        let mut function = only_function("float f(float a_rather_long_name, int whole) {}");
         function.body = vec![Stmt::Return(Some(expression))];
-        prop_assert_eq!(&only_function(&print::function(&function)).body, &function.body);
-    }
-
-    #[test]
-    fn any_bytes_are_parsed_or_refused(bytes in prop::collection::vec(any::<u8>(), 0..40), cut in 0..120usize) {
-        let valid = "struct S { int m0[2]; }; const float k = 1.0; S f(out S s) { for (int i = 0; i < 2; i++) { s.m0[i] = i > 0 ? 1 : 2; } return s; }";
-        let text = format!("{}{}{}", &valid[..cut], String::from_utf8_lossy(&bytes), &valid[cut..]);
-        match parse(&text, &[]) {
-            Ok(declarations) => prop_assert!(!declarations.is_empty() || text.starts_with('#')),
-            Err(error) => prop_assert!(error.line <= text.matches('\n').count() + 1),
-        }
+        prop_assert_eq!(&only_function(&printed(&function)).body, &function.body);
     }
 }

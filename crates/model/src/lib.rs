@@ -5,6 +5,7 @@
 
 mod intrinsics;
 pub mod library;
+mod opaque;
 pub mod options;
 mod refusal;
 pub mod shard;
@@ -12,5 +13,6 @@ pub mod source;
 mod types;
 
 pub use intrinsics::is_intrinsic;
+pub use opaque::{Opaque, Shape, Texture};
 pub use refusal::{Refusal, RefusalKind};
-pub use types::{Direction, Length, Scalar, Type};
+pub use types::{Direction, Length, Scalar, Type, TypeOf};

@@ -1,9 +1,11 @@
-//! Value types. They are spelled as in GLSL, in messages and in `registry.json` alike.
+//! Value types. Their text, which `registry.json` holds for every target, follows GLSL.
 
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Opaque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
@@ -52,77 +54,63 @@ impl fmt::Display for Length {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub enum Type {
+/// A type whose structs are known by name.
+pub type Type = TypeOf<String>;
+
+/// A type whose structs are known by an `S`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum TypeOf<S> {
     Void,
     Scalar(Scalar),
     Vector(Scalar, u8),
-    /// HLSL's `floatRxC` and GLSL's `matRxC`: in both, `m[i]` is one of `rows` vectors of `columns`.
+    /// `m[i]` is one of `rows` vectors of `columns` floats, as in HLSL's `floatRxC` and GLSL's `matRxC`.
     Matrix {
         rows: u8,
         columns: u8,
     },
-    Array(Box<Type>, Length),
-    Struct(String),
-    /// A texture or a sampler, such as `sampler2D`.
-    Opaque(String),
+    Array(Box<TypeOf<S>>, Length),
+    Struct(S),
+    Opaque(Opaque),
 }
 
-impl Type {
-    pub const BOOL: Type = Type::Scalar(Scalar::Bool);
-    pub const INT: Type = Type::Scalar(Scalar::Int);
-    pub const UINT: Type = Type::Scalar(Scalar::Uint);
-    pub const FLOAT: Type = Type::Scalar(Scalar::Float);
+impl<S: Clone> TypeOf<S> {
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const INT: Self = Self::Scalar(Scalar::Int);
+    pub const UINT: Self = Self::Scalar(Scalar::Uint);
+    pub const FLOAT: Self = Self::Scalar(Scalar::Float);
 
     /// A scalar for a width of 1, else a vector.
-    pub fn with_width(scalar: Scalar, width: u8) -> Type {
-        if width == 1 { Type::Scalar(scalar) } else { Type::Vector(scalar, width) }
+    pub fn with_width(scalar: Scalar, width: u8) -> Self {
+        if width == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, width) }
     }
 
     /// The built-in GLSL type of that name, if there is one.
-    pub fn builtin(name: &str) -> Option<Type> {
+    pub fn builtin(name: &str) -> Option<Self> {
         let size =
             |digit: &str| digit.parse().ok().filter(|n| (2..=4).contains(n) && digit.len() == 1);
         for scalar in Scalar::ALL {
             if name == scalar.name() {
-                return Some(Type::Scalar(scalar));
+                return Some(Self::Scalar(scalar));
             }
             if let Some(width) = name.strip_prefix(scalar.vector_prefix()) {
-                return Some(Type::Vector(scalar, size(width)?));
+                return Some(Self::Vector(scalar, size(width)?));
             }
         }
         if let Some(shape) = name.strip_prefix("mat") {
             let (rows, columns) = shape.split_once('x').unwrap_or((shape, shape));
-            return Some(Type::Matrix { rows: size(rows)?, columns: size(columns)? });
+            return Some(Self::Matrix { rows: size(rows)?, columns: size(columns)? });
         }
         if name == "void" {
-            return Some(Type::Void);
+            return Some(Self::Void);
         }
-        let bare = name.strip_prefix(['i', 'u']).unwrap_or(name);
-        let shape = bare.strip_prefix("sampler").or_else(|| bare.strip_prefix("texture"))?;
-        let shape = shape.strip_suffix("Shadow").unwrap_or(shape);
-        let shapes = [
-            "1D",
-            "2D",
-            "3D",
-            "Cube",
-            "1DArray",
-            "2DArray",
-            "CubeArray",
-            "2DMS",
-            "2DMSArray",
-            "Buffer",
-        ];
-        let is_opaque = shapes.contains(&shape) || name == "sampler" || name == "samplerShadow";
-        is_opaque.then(|| Type::Opaque(name.to_owned()))
+        Opaque::named(name).map(Self::Opaque)
     }
 
     /// The type of the components of a scalar, vector or matrix.
     pub fn scalar(&self) -> Option<Scalar> {
         match self {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) => Some(*scalar),
-            Type::Matrix { .. } => Some(Scalar::Float),
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => Some(*scalar),
+            Self::Matrix { .. } => Some(Scalar::Float),
             _ => None,
         }
     }
@@ -130,26 +118,26 @@ impl Type {
     /// The number of components of a scalar or vector.
     pub fn width(&self) -> Option<u8> {
         match self {
-            Type::Scalar(_) => Some(1),
-            Type::Vector(_, width) => Some(*width),
+            Self::Scalar(_) => Some(1),
+            Self::Vector(_, width) => Some(*width),
             _ => None,
         }
     }
 
     /// The type of `value[i]`.
-    pub fn element(&self) -> Option<Type> {
+    pub fn element(&self) -> Option<Self> {
         match self {
-            Type::Vector(scalar, _) => Some(Type::Scalar(*scalar)),
-            Type::Matrix { columns, .. } => Some(Type::Vector(Scalar::Float, *columns)),
-            Type::Array(element, _) => Some((**element).clone()),
+            Self::Vector(scalar, _) => Some(Self::Scalar(*scalar)),
+            Self::Matrix { columns, .. } => Some(Self::Vector(Scalar::Float, *columns)),
+            Self::Array(element, _) => Some((**element).clone()),
             _ => None,
         }
     }
 
     /// The type with every array dimension taken off.
-    pub fn innermost(&self) -> &Type {
+    pub fn innermost(&self) -> &Self {
         match self {
-            Type::Array(element, _) => element.innermost(),
+            Self::Array(element, _) => element.innermost(),
             other => other,
         }
     }
@@ -158,7 +146,7 @@ impl Type {
     pub fn lengths(&self) -> Vec<&Length> {
         let mut lengths = Vec::new();
         let mut rest = self;
-        while let Type::Array(element, length) = rest {
+        while let Self::Array(element, length) = rest {
             lengths.push(length);
             rest = element;
         }
@@ -170,6 +158,27 @@ impl Type {
         self.lengths().iter().map(|length| format!("[{length}]")).collect()
     }
 
+    /// The same type, with its struct known in another way.
+    pub fn map<T>(&self, convert: impl FnOnce(&S) -> T) -> TypeOf<T> {
+        match self {
+            Self::Void => TypeOf::Void,
+            Self::Scalar(scalar) => TypeOf::Scalar(*scalar),
+            Self::Vector(scalar, width) => TypeOf::Vector(*scalar, *width),
+            &Self::Matrix { rows, columns } => TypeOf::Matrix { rows, columns },
+            Self::Array(element, length) => {
+                TypeOf::Array(Box::new(element.map(convert)), length.clone())
+            }
+            Self::Struct(known) => TypeOf::Struct(convert(known)),
+            Self::Opaque(opaque) => TypeOf::Opaque(*opaque),
+        }
+    }
+
+    pub fn is_aggregate(&self) -> bool {
+        matches!(self, Self::Struct(_) | Self::Array(..))
+    }
+}
+
+impl Type {
     /// A declaration such as `vec4 sites[8]`.
     pub fn declare(&self, name: &str) -> String {
         format!("{} {name}{}", self.innermost(), self.dimensions())
@@ -195,7 +204,8 @@ impl fmt::Display for Type {
             Type::Matrix { rows, columns } if rows == columns => write!(f, "mat{rows}"),
             Type::Matrix { rows, columns } => write!(f, "mat{rows}x{columns}"),
             Type::Array(..) => write!(f, "{}{}", self.innermost(), self.dimensions()),
-            Type::Struct(name) | Type::Opaque(name) => f.write_str(name),
+            Type::Struct(name) => f.write_str(name),
+            Type::Opaque(opaque) => opaque.fmt(f),
         }
     }
 }
@@ -224,17 +234,15 @@ impl FromStr for Type {
     }
 }
 
-impl From<Type> for String {
-    fn from(ty: Type) -> String {
-        ty.to_string()
+impl Serialize for Type {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        writer.collect_str(self)
     }
 }
 
-impl TryFrom<String> for Type {
-    type Error = NotAType;
-
-    fn try_from(text: String) -> Result<Type, NotAType> {
-        text.parse()
+impl<'de> Deserialize<'de> for Type {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Type, R::Error> {
+        String::deserialize(reader)?.parse().map_err(serde::de::Error::custom)
     }
 }
 
@@ -269,9 +277,19 @@ mod tests {
 
     #[test]
     fn spellings_read_back() {
-        for text in
-            ["void", "uint", "bvec3", "mat3", "mat2x4", "vec4[MAX]", "Hit[2][3]", "usampler3D"]
-        {
+        for text in [
+            "void",
+            "uint",
+            "bvec3",
+            "mat3",
+            "mat2x4",
+            "vec4[MAX]",
+            "Hit[2][3]",
+            "usampler3D",
+            "itexture2DArray",
+            "samplerCubeShadow",
+            "samplerShadow",
+        ] {
             assert_eq!(text.parse::<Type>().unwrap().to_string(), text);
         }
     }

@@ -1,25 +1,45 @@
-//! Puts each declaration in the part that owns its file, in source order as far as GLSL allows.
+//! Puts each declaration in the part that owns its file, in source order as far as its uses allow.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use ir::{FunctionId, Id, Origin, Program};
 use model::Refusal;
 use model::source::{Global, ItemId, Kind, Position, Storage};
 
-use crate::Options;
-use crate::program::{Key, Owner, Program, key_of, type_uses};
+use crate::{Finished, Options};
 
 #[derive(Clone, Debug)]
 pub enum Entry {
     Comment(String),
     /// With the item whose comments go above it, for the first of an item's declarations.
-    Prototype(Key, Option<ItemId>),
-    Declaration(Key, Option<ItemId>),
+    Prototype(FunctionId, Option<ItemId>),
+    Declaration(Id, Option<ItemId>),
     /// A declaration that no part owns. Each that needs it has a copy, under a guard.
-    Shared(Key),
+    Shared(Id),
 }
 
-pub fn place(program: &Program, options: &Options) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
+impl Entry {
+    pub fn id(&self) -> Option<Id> {
+        if let Entry::Prototype(id, _) = *self { Some(id.into()) } else { self.defined() }
+    }
+
+    pub fn defined(&self) -> Option<Id> {
+        if let Entry::Declaration(id, _) | Entry::Shared(id) = *self { Some(id) } else { None }
+    }
+
+    pub fn commented(&self) -> Option<ItemId> {
+        if let Entry::Prototype(_, item) | Entry::Declaration(_, item) = *self {
+            item
+        } else {
+            None
+        }
+    }
+}
+
+pub fn place(finished: &Finished) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
+    let Finished { program, options, .. } = *finished;
     let mut layout = Layout {
+        finished,
         program,
         options,
         visible: Vec::new(),
@@ -80,26 +100,28 @@ fn source_order(program: &Program) -> Vec<Event> {
         };
         events.push((rank, Event::Item(id)));
     }
-    events.sort_by_key(|event| event.0);
-    events.into_iter().map(|event| event.1).collect()
+    events.sort_by_key(|&(rank, _)| rank);
+    events.into_iter().map(|(_, event)| event).collect()
 }
 
-struct Layout<'l, 's> {
-    program: &'l Program<'s>,
+struct Layout<'l> {
+    finished: &'l Finished<'l>,
+    program: &'l Program<'l>,
     options: &'l Options,
     /// For each part so far, the parts that it may use, itself included. The last is being filled.
     visible: Vec<BTreeSet<usize>>,
     parts: Vec<Vec<Entry>>,
-    emitted: HashMap<Key, Vec<usize>>,
-    announced: HashSet<Key>,
+    emitted: HashMap<Id, Vec<usize>>,
+    announced: HashSet<FunctionId>,
     errors: Vec<Refusal>,
 }
 
-impl Layout<'_, '_> {
+impl Layout<'_> {
     fn refuse_unowned(&mut self) {
         let source = self.program.source;
-        let items = (0..source.items.len())
-            .filter(|&id| !is_macro(self.program, id) && !self.keys(id).is_empty());
+        let items = (0..source.items.len()).filter(|&id| {
+            !is_macro(self.program, id) && self.program.declarations(id).next().is_some()
+        });
         let mut places: Vec<Position> = items
             .map(|id| source.items[id].at)
             .chain(source.capacities.iter().map(|capacity| capacity.guard))
@@ -121,32 +143,20 @@ impl Layout<'_, '_> {
         }
     }
 
-    fn keys(&self, id: ItemId) -> Vec<Key> {
-        let program = self.program;
-        let records = Program::keys_of(&program.records, id).map(|entry| entry.0);
-        let variables = Program::keys_of(&program.variables, id)
-            .filter(|entry| matches!(entry.1.owner, Owner::Item(_)))
-            .map(|entry| entry.0);
-        records
-            .chain(variables)
-            .chain(Program::keys_of(&program.routines, id).map(|entry| entry.0))
-            .cloned()
-            .collect()
-    }
-
     fn current(&self) -> usize {
         self.parts.len() - 1
     }
 
     fn push(&mut self, entry: Entry) {
-        self.parts.last_mut().into_iter().for_each(|part| part.push(entry.clone()));
+        let part = self.current();
+        self.parts[part].push(entry);
     }
 
     /// The part that owns the source of a declaration.
-    fn home(&self, key: &str) -> Option<usize> {
-        let at = match self.program.variables.get(key).map(|variable| &variable.owner) {
-            Some(Owner::Capacity(index)) => self.program.source.capacities[*index].guard,
-            _ => self.program.item(self.program.item_of(key)?).at,
+    fn home(&self, id: Id) -> Option<usize> {
+        let at = match *self.program.origin(id) {
+            Origin::Capacity(index) => self.program.source.capacities[index].guard,
+            _ => self.program.item(self.program.item_of(id)?).at,
         };
         self.options.owners[at.file]
     }
@@ -155,60 +165,58 @@ impl Layout<'_, '_> {
         self.visible[self.current()].contains(&part)
     }
 
-    fn is_emitted(&self, key: &str) -> bool {
-        self.emitted.get(key).is_some_and(|parts| parts.iter().any(|&part| self.sees(part)))
+    fn is_emitted(&self, id: Id) -> bool {
+        self.emitted.get(&id).is_some_and(|parts| parts.iter().any(|&part| self.sees(part)))
     }
 
-    fn is_instance(&self, key: &str) -> bool {
-        self.program.item_of(key).is_some_and(|item| !self.program.item(item).template.is_empty())
+    fn is_instance(&self, id: Id) -> bool {
+        self.program.item_of(id).is_some_and(|item| !self.program.item(item).template.is_empty())
     }
 
     /// An instance for a type of a later part cannot stand with its template.
-    fn fits(&self, key: &str) -> bool {
-        let fits = |used: &Key| {
-            self.home(used).is_none_or(|home| self.sees(home))
-                && (self.home(used).is_some() && !self.is_instance(used) || self.fits(used))
-        };
-        self.program.uses(key).iter().all(fits)
+    fn fits(&self, id: Id) -> bool {
+        self.finished.uses(id).iter().all(|&used| match self.home(used) {
+            Some(home) => self.sees(home) && (!self.is_instance(used) || self.fits(used)),
+            None => self.fits(used),
+        })
     }
 
-    fn needs_only_helpers(&self, key: &str) -> bool {
-        key.starts_with("#helper")
-            && self.program.uses(key).iter().all(|used| self.needs_only_helpers(used))
+    fn needs_only_helpers(&self, id: Id) -> bool {
+        matches!(self.program.origin(id), Origin::Helper { .. })
+            && self.finished.uses(id).iter().all(|&used| self.needs_only_helpers(used))
+    }
+
+    /// The part's capacities, then the helpers of its functions.
+    fn preamble(&self) -> Vec<Id> {
+        let mut found = Vec::new();
+        for id in self
+            .program
+            .module
+            .ids()
+            .into_iter()
+            .filter(|&id| self.home(id) == Some(self.current()))
+        {
+            if matches!(self.program.origin(id), Origin::Capacity(_)) {
+                found.push(id);
+            } else if id.function().is_some() {
+                found.extend(
+                    self.finished.uses(id).iter().filter(|&&used| self.needs_only_helpers(used)),
+                );
+            }
+        }
+        found.sort_by_cached_key(|&id| (id.function().is_some(), self.program.rank(id)));
+        found
     }
 
     fn fill(&mut self, order: &[Event]) {
-        let (program, part) = (self.program, Some(self.current()));
-        let owners = &self.options.owners;
         let mut headed = HashSet::new();
-        let mut head = |layout: &mut Self, file: usize| {
-            if owners[file] == part && headed.insert(file) {
-                program.source.files[file]
-                    .header
-                    .iter()
-                    .for_each(|paragraph| layout.push(Entry::Comment(paragraph.clone())));
-            }
-        };
-        head(self, 0);
-        let own_routines = program.routines.keys().filter(|key| self.home(key) == part);
-        let helpers: BTreeSet<Key> = own_routines
-            .flat_map(|key| program.uses(key))
-            .filter(|used| self.needs_only_helpers(used))
-            .collect();
-        let capacities = program.variables.iter().filter(|(key, variable)| {
-            matches!(variable.owner, Owner::Capacity(_)) && self.home(key) == part
-        });
-        capacities
-            .map(|entry| entry.0.clone())
-            .chain(helpers)
-            .collect::<Vec<_>>()
-            .iter()
-            .for_each(|key| self.emit(key, None));
+        self.head(0, &mut headed);
+        self.preamble().into_iter().for_each(|id| self.emit(id, None));
         for &event in order {
             match event {
-                Event::File(file) => head(self, file),
-                Event::Item(id) if owners[program.item(id).at.file] == part => {
-                    head(self, program.item(id).at.file);
+                Event::File(file) => self.head(file, &mut headed),
+                Event::Item(id) if self.owns(self.program.item(id).at.file) => {
+                    self.head(self.program.item(id).at.file, &mut headed);
                     self.item(id);
                 }
                 Event::Item(_) => {}
@@ -216,25 +224,35 @@ impl Layout<'_, '_> {
         }
     }
 
-    fn item(&mut self, id: ItemId) {
-        let item = self.program.item(id);
-        item.comments
-            .detached
-            .iter()
-            .for_each(|paragraph| self.push(Entry::Comment(paragraph.clone())));
-        let mut commented = Some(id);
-        if let Kind::Prototype(_, Some(definition)) = item.kind {
-            let key = key_of(definition);
-            if self.program.has(&key)
-                && self.home(&key) == Some(self.current())
-                && !self.is_emitted(&key)
-            {
-                self.announce(&key, commented.take());
-            }
+    fn owns(&self, file: usize) -> bool {
+        self.options.owners[file] == Some(self.current())
+    }
+
+    /// A file's leading comment, the first time.
+    fn head(&mut self, file: usize, headed: &mut HashSet<usize>) {
+        if self.owns(file) && headed.insert(file) {
+            self.comments(&self.program.source.files[file].header);
         }
-        for key in self.keys(id) {
-            if !self.is_instance(&key) || self.fits(&key) {
-                self.emit(&key, commented.take());
+    }
+
+    fn comments(&mut self, paragraphs: &[String]) {
+        paragraphs.iter().for_each(|paragraph| self.push(Entry::Comment(paragraph.clone())));
+    }
+
+    fn item(&mut self, item_id: ItemId) {
+        let (program, item) = (self.program, self.program.item(item_id));
+        self.comments(&item.comments.detached);
+        let mut commented = Some(item_id);
+        if let Kind::Prototype(_, Some(definition)) = item.kind
+            && let Some(id @ Id::Function(function)) = program.find(&Origin::item(definition))
+            && self.home(id) == Some(self.current())
+            && !self.is_emitted(id)
+        {
+            self.announce(function, commented.take());
+        }
+        for id in program.declarations(item_id) {
+            if !self.is_instance(id) || self.fits(id) {
+                self.emit(id, commented.take());
             }
         }
         if commented.is_some() && item.comments.opens_file {
@@ -242,53 +260,63 @@ impl Layout<'_, '_> {
         }
     }
 
-    fn announce(&mut self, key: &Key, commented: Option<ItemId>) {
-        if self.announced.insert(key.clone()) {
-            let (code, mut types) = (&self.program.routines[key].code, BTreeSet::new());
-            code.parameter_types().chain([&code.result]).for_each(|ty| type_uses(ty, &mut types));
-            types.iter().for_each(|used| self.provide(key, used));
-            self.push(Entry::Prototype(key.clone(), commented));
+    fn announce(&mut self, id: FunctionId, commented: Option<ItemId>) {
+        if self.announced.insert(id) {
+            self.program
+                .signature_uses(id)
+                .into_iter()
+                .for_each(|used| self.provide(id.into(), used));
+            self.push(Entry::Prototype(id, commented));
         }
     }
 
-    fn emit(&mut self, key: &Key, commented: Option<ItemId>) {
-        if self.is_emitted(key) {
+    fn emit(&mut self, id: Id, commented: Option<ItemId>) {
+        if self.is_emitted(id) {
             return;
         }
         let part = self.current();
-        self.emitted.entry(key.clone()).or_default().push(part);
-        self.program.uses(key).iter().for_each(|used| self.provide(key, used));
-        let is_own = self.home(key) == Some(part);
-        self.push(if is_own {
-            Entry::Declaration(key.clone(), commented)
+        self.emitted.entry(id).or_default().push(part);
+        self.finished.uses(id).iter().for_each(|&used| self.provide(id, used));
+        self.push(if self.home(id) == Some(part) {
+            Entry::Declaration(id, commented)
         } else {
-            Entry::Shared(key.clone())
+            Entry::Shared(id)
         });
     }
 
     /// Makes sure that `used` is declared before `user`.
-    fn provide(&mut self, user: &Key, used: &Key) {
-        let program = self.program;
-        match self.home(used) {
-            Some(home) if !self.sees(home) => {
-                let [own, other] =
-                    [self.current(), home].map(|part| &self.options.parts[part].name);
-                let message = format!(
-                    "`{}` in part `{own}` uses `{}` of part `{other}`, which is not a declared dependency",
-                    program.describe(user),
-                    program.describe(used)
-                );
-                let refusal = program.item_of(user).map_or_else(
-                    || Refusal::new(&message, Position::default(), ""),
-                    |item| program.item(item).refusal(&message),
-                );
-                self.errors.push(refusal.with_help(format!("add \"{other}\" to the `needs` of `{own}` in shaderport.toml, or move one of the two")));
-            }
+    fn provide(&mut self, user: Id, used: Id) {
+        match (self.home(used), used) {
+            (Some(home), _) if !self.sees(home) => self.refuse_dependency(user, used, home),
             _ if self.is_emitted(used) => {}
-            Some(_) if program.routines.contains_key(used) && !self.is_instance(used) => {
-                self.announce(used, None)
+            (Some(_), Id::Function(function)) if !self.is_instance(used) => {
+                self.announce(function, None)
             }
-            _ => self.emit(used, program.item_of(used).filter(|&item| *used == key_of(item))),
+            _ => {
+                let item = self.program.item_of(used);
+                self.emit(
+                    used,
+                    item.filter(|&item| *self.program.origin(used) == Origin::item(item)),
+                )
+            }
         }
+    }
+
+    fn refuse_dependency(&mut self, user: Id, used: Id, home: usize) {
+        let program = self.program;
+        let [own, other] = [self.current(), home].map(|part| &self.options.parts[part].name);
+        let message = format!(
+            "`{}` in part `{own}` uses `{}` of part `{other}`, which is not a declared dependency",
+            program.describe(user),
+            program.describe(used)
+        );
+        let refusal = match program.item_of(user) {
+            Some(item) => program.item(item).refusal(message),
+            None => Refusal::new(message, Position::default(), ""),
+        };
+        let help = format!(
+            "add \"{other}\" to the `needs` of `{own}` in shaderport.toml, or move one of the two"
+        );
+        self.errors.push(refusal.with_help(help));
     }
 }

@@ -1,38 +1,27 @@
-//! SPIRV-Cross's GLSL to the files that a consumer includes.
+//! From the shards' text to the files that a consumer includes, for any target.
 //!
-//! The shards are read into one [`program::Program`], in which things are known by keys and not by
-//! names. Each function is tidied and lowered to ES 3.00, callees first. Only then are names chosen
-//! and the parts laid out.
+//! `lift` joins the shards into one program, in which things are known by id and not by name. Each
+//! function is tidied and lowered, callees first. Only then are names chosen and the parts laid out.
 
-mod access;
-mod evaluate;
-mod import;
 mod layout;
-mod limits;
-mod lower;
 mod names;
-mod program;
 mod registry;
 mod render;
-mod tidy;
 mod translate;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use ir::{Function, FunctionId, Id, Module, Program, Target};
 use model::Refusal;
 use model::library::Translation;
-use model::shard::Symbols;
 use model::source::{ItemId, Source};
+use rayon::prelude::*;
 
-/// SPIRV-Cross's text for one shard.
-#[derive(Clone, Copy)]
-pub struct Shard<'s> {
-    pub glsl: &'s str,
-    pub symbols: &'s Symbols,
-    /// The item in each slot.
-    pub slots: &'s [ItemId],
-}
+pub use lift::Shard;
+
+/// Writes a function at any stage.
+pub type Printer = fn(&Module, &Function) -> String;
 
 #[derive(Clone, Debug, Default)]
 pub struct Part {
@@ -49,8 +38,8 @@ pub struct Options {
     pub parts: Vec<Part>,
     /// The index of the part that owns each of the source's files.
     pub owners: Vec<Option<usize>>,
-    /// Keep HLSL's rules for a NaN in `min`, `max` and `clamp`.
-    pub exact_nan: bool,
+    /// With this, the code is written to [`Linked::dump`] after each pass.
+    pub dump: Option<Printer>,
 }
 
 pub struct Linked {
@@ -60,8 +49,15 @@ pub struct Linked {
     pub refusals: Vec<(ItemId, Refusal)>,
     /// What is left out without being a failure: uniforms, and templates with no instance.
     pub unused: Vec<(ItemId, Refusal)>,
-    /// For each part, the first line of each declaration and the item that it comes from.
-    pub origins: Vec<Vec<(usize, Option<ItemId>)>>,
+    /// For each part, where its declarations start.
+    pub origins: Vec<Vec<Start>>,
+    pub dump: String,
+}
+
+pub struct Start {
+    pub line: usize,
+    /// The item that the declaration comes from.
+    pub item: Option<ItemId>,
 }
 
 /// `refused` holds what earlier stages could not translate. An error is a fault in how the library
@@ -71,15 +67,48 @@ pub fn link(
     shards: &[Shard],
     refused: &BTreeMap<ItemId, Refusal>,
     options: &Options,
+    target: &mut dyn Target,
 ) -> Result<Linked, Vec<Refusal>> {
-    let mut program = program::Program::new(source);
-    import::import(&mut program, shards).map_err(|refusal| vec![refusal])?;
-    program.refuse_items(refused);
-    program.refuse_missing();
-    translate::translate(&mut program, options);
-    let names = names::Names::choose(&program);
-    let placed = layout::place(&program, options)?;
-    Ok(registry::describe(&program, &names, &placed, options))
+    let mut program = lift::import(source, shards, refused).map_err(|refusal| vec![refusal])?;
+    let dump = translate::translate(&mut program, target, options);
+    let uses = settle(&mut program);
+    let shortened = names::choose(&mut program, target);
+    let finished = Finished { program: &program, target, options, uses, shortened };
+    let placed = layout::place(&finished)?;
+    Ok(Linked { dump, ..registry::describe(&finished, &placed) })
+}
+
+/// Refuses the users of what the target refused last. Returns what each declaration uses.
+fn settle(program: &mut Program) -> HashMap<Id, Vec<Id>> {
+    let mut ids = program.module.ids();
+    let uses: HashMap<Id, Vec<Id>> = ids.par_iter().map(|&id| (id, program.uses(id))).collect();
+    ids.sort_by_cached_key(|&id| program.item_of(id));
+    loop {
+        let count = ids.len();
+        ids.retain(|&id| !translate::follow_refusal(program, id, &uses[&id]));
+        if ids.len() == count {
+            return uses;
+        }
+    }
+}
+
+/// A program with its final names, in which nothing changes any more.
+struct Finished<'f> {
+    program: &'f Program<'f>,
+    target: &'f dyn Target,
+    options: &'f Options,
+    uses: HashMap<Id, Vec<Id>>,
+    shortened: names::Shortened,
+}
+
+impl Finished<'_> {
+    fn uses(&self, id: impl Into<Id>) -> &[Id] {
+        &self.uses[&id.into()]
+    }
+
+    fn shortened(&self, id: FunctionId) -> &[Function] {
+        self.shortened.get(&id).map_or(&[], Vec::as_slice)
+    }
 }
 
 #[cfg(test)]

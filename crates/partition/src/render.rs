@@ -2,224 +2,117 @@
 
 use std::fmt::Write;
 
-use glsl::print::{self, comment};
-use glsl::{Expr, Function, Stmt};
-use model::Type;
-use model::source::{Comments, ItemId, Kind, words};
+use ir::text::{comment, commented};
+use ir::{Guard, Id, Origin};
+use model::source::{Comments, ItemId};
 
-use crate::Options;
+use crate::Finished;
 use crate::layout::Entry;
-use crate::names::Names;
-use crate::names::spelling::legal;
-use crate::program::{Origin, Owner, Program, Record, Routine, Variable};
 
-pub struct Renderer<'r, 's> {
-    pub program: &'r Program<'s>,
-    pub names: &'r Names,
-    pub options: &'r Options,
-}
-
-/// A macro's name, made of any text.
-fn guard(text: &str) -> String {
-    let words: Vec<String> = words(text).map(|word| legal(word, false)).collect();
-    format!(
-        "SHADERPORT_{}",
-        legal(&format!("x_{}", words.join("_")), false)[2..].trim_end_matches('_')
-    )
-}
-
-fn guarded(guard: &str, text: &str) -> String {
-    format!("#ifndef {guard}\n#define {guard}\n{text}#endif\n")
-}
-
-/// `line` with the comments that stood above and beside its source.
-fn with_comments(line: &str, comments: Option<&Comments>, indent: usize) -> String {
-    let Some(Comments { above, trailing, .. }) = comments else {
-        return format!("{:indent$}{line}\n", "");
-    };
-    let beside =
-        if trailing.is_empty() { "\n".to_owned() } else { format!(" {}", comment(trailing, 0)) };
-    format!("{}{:indent$}{line}{beside}", comment(above, indent), "")
-}
-
-impl Renderer<'_, '_> {
+impl Finished<'_> {
     /// Joins the entries' texts. Also returns the line at which each starts.
-    pub fn part(&self, index: usize, entries: &[Entry], texts: &[String]) -> (String, Vec<usize>) {
+    pub fn part_text(
+        &self,
+        index: usize,
+        entries: &[Entry],
+        texts: &[String],
+    ) -> (String, Vec<usize>) {
+        let Guard { open, close } = self.part_guard(index);
+        let mut text = self.part_header(index) + &open;
+        let mut line = text.lines().count() + 1;
+        let (mut starts, mut follows_one_line) = (Vec::new(), false);
+        for (entry, lines) in entries.iter().zip(texts) {
+            let follows_gap =
+                self.comments(entry.commented()).is_some_and(|comments| comments.follows_gap);
+            let is_one_line = lines.lines().count() == 1 && !lines.starts_with("//");
+            if follows_gap || !follows_one_line || !is_one_line {
+                text.push('\n');
+                line += 1;
+            }
+            starts.push(line);
+            text.push_str(lines);
+            line += lines.lines().count();
+            follows_one_line = lines.lines().filter(|line| !line.starts_with("//")).count() == 1;
+        }
+        if !close.is_empty() {
+            let _ = write!(text, "\n{close}");
+        }
+        (text, starts)
+    }
+
+    fn part_header(&self, index: usize) -> String {
         let (part, parts) = (&self.options.parts[index], &self.options.parts);
-        let mut text =
-            part.banner.as_ref().map(|banner| comment(banner, 0) + "\n").unwrap_or_default();
         let mut notice = format!(
-            "Generated from {} by `shaderport glsl`. Edit the HLSL, not this file.",
-            self.program.source.files[0].name
+            "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
+            self.program.source.files[0].name,
+            self.target.language().extension()
         );
         if !part.needs.is_empty() {
             let needs: Vec<&str> =
                 part.needs.iter().map(|&need| parts[need].name.as_str()).collect();
             let _ = write!(notice, "\nInclude first: {}.", needs.join(", "));
         }
-        let guard_of = |name: &str| {
-            guard(&if name == self.options.name {
-                name.to_owned()
-            } else {
-                format!("{} {name}", self.options.name)
-            })
-            .to_uppercase()
-        };
-        let mut guard = guard_of(&part.name);
-        if parts[..index].iter().any(|earlier| guard_of(&earlier.name) == guard) {
-            let _ = write!(guard, "_{index}");
-        }
-        let _ = write!(text, "{}#ifndef {guard}_GLSL\n#define {guard}_GLSL\n", comment(&notice, 0));
-        let mut line = text.lines().count() + 1;
-        let mut starts = Vec::new();
-        let is_one_declaration = |text: &str| text.lines().count() == 1 && !text.starts_with("//");
-        for (position, entry) in texts.iter().enumerate() {
-            let follows_one = position > 0
-                && texts[position - 1].lines().filter(|line| !line.starts_with("//")).count() == 1;
-            let follows_gap = matches!(entries[position], Entry::Declaration(_, Some(item)) | Entry::Prototype(_, Some(item)) if self.program.item(item).comments.follows_gap);
-            if follows_gap || !follows_one || !is_one_declaration(entry) {
-                text.push('\n');
-                line += 1;
-            }
-            starts.push(line);
-            text.push_str(entry);
-            line += entry.lines().count();
-        }
-        (text + "\n#endif\n", starts)
+        part.banner.as_ref().map(|banner| comment(banner, 0) + "\n").unwrap_or_default()
+            + &comment(&notice, 0)
     }
 
-    /// The entry's text, and for a function its named form.
-    pub fn entry(&self, entry: &Entry) -> (String, Option<Function>) {
-        let (program, names) = (self.program, self.names);
-        let comments = |item: &Option<ItemId>| item.map(|item| &program.item(item).comments);
-        match entry {
-            Entry::Comment(text) => (comment(text, 0), None),
-            Entry::Prototype(key, item) => {
-                let prototype =
-                    print::prototype(&names.function(program, &program.routines[key].code));
-                (with_comments(prototype.trim_end(), comments(item), 0), None)
+    fn part_guard(&self, index: usize) -> Guard {
+        let library = &self.options.name;
+        let identity = |part: &crate::Part| match part.name == *library {
+            true => library.clone(),
+            false => format!("{library} {}", part.name),
+        };
+        self.target.part_guard(&Vec::from_iter(self.options.parts[..=index].iter().map(identity)))
+    }
+
+    fn comments(&self, item: Option<ItemId>) -> Option<&Comments> {
+        item.map(|item| &self.program.item(item).comments)
+    }
+
+    pub fn entry_text(&self, entry: &Entry) -> String {
+        let (module, comments) = (&self.program.module, self.comments(entry.commented()));
+        match *entry {
+            Entry::Comment(ref text) => comment(text, 0),
+            Entry::Prototype(id, _) => {
+                commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
-            Entry::Declaration(key, item) => self.declaration(key, comments(item)),
-            Entry::Shared(key) => {
-                let (text, function) = self.declaration(key, None);
-                // Two libraries can share a helper, but not what only has the same name in both.
-                let library = if key.starts_with("#helper") || key.starts_with("#row") {
-                    ""
-                } else {
-                    &self.options.name
-                };
-                let types: Vec<String> = function
-                    .iter()
-                    .flat_map(Function::parameter_types)
-                    .map(Type::to_string)
-                    .collect();
-                (
-                    guarded(
-                        &guard(&format!("{library} {} {}", names.of(key), types.join(" "))),
-                        &text,
-                    ),
-                    function,
-                )
+            Entry::Declaration(id, _) => self.declaration(id, comments),
+            Entry::Shared(id) => {
+                let Guard { open, close } = self.shared_guard(id);
+                open + &self.declaration(id, None) + &close
             }
         }
     }
 
-    fn declaration(&self, key: &str, comments: Option<&Comments>) -> (String, Option<Function>) {
-        let program = self.program;
-        if let Some(routine) = program.routines.get(key) {
-            let function = self.names.function(program, &routine.code);
-            let above = match routine.origin {
-                Origin::Helper(_, text) => comment(text, 0),
-                Origin::Item(_) => comments
-                    .map(|comments| comment(&comments.above, 0) + &comment(&comments.trailing, 0))
-                    .unwrap_or_default(),
-            };
-            return (
-                above + &print::function(&function) + &self.default_overloads(key, routine),
-                Some(function),
-            );
+    fn shared_guard(&self, id: Id) -> Guard {
+        let module = &self.program.module;
+        // Two libraries can share a helper, but not what only has the same name in both.
+        let library = if self.program.origin(id).is_ours() { "" } else { &self.options.name };
+        let mut identity = format!("{library} {}", module.name(id));
+        if let Id::Function(id) = id {
+            module[id]
+                .parameter_types()
+                .for_each(|ty| identity += &format!(" {}", module.spelled(ty)));
         }
-        match program.records.get(key) {
-            Some(record) => (self.record(key, record, comments), None),
-            None => (self.variable(key, &program.variables[key], comments), None),
-        }
+        self.target.shared_guard(&identity)
     }
 
-    fn default_overloads(&self, key: &str, routine: &Routine) -> String {
-        let overload = |omitted: usize| {
-            let mut overload = Function { body: Vec::new(), ..routine.code.clone() };
-            overload.parameters.truncate(overload.parameters.len() - omitted);
-            let given = overload.parameters.iter().map(|&(local, _)| Expr::Local(local));
-            let call = Expr::Call(
-                key.to_owned(),
-                given
-                    .chain(
-                        routine.default_values[routine.default_values.len() - omitted..]
-                            .iter()
-                            .cloned(),
-                    )
-                    .collect(),
-            );
-            overload.body = vec![if overload.result == Type::Void {
-                Stmt::Evaluate(call)
-            } else {
-                Stmt::Return(Some(call))
-            }];
-            format!("\n{}", print::function(&self.names.function(self.program, &overload)))
+    fn declaration(&self, id: Id, comments: Option<&Comments>) -> String {
+        let (program, module, target) = (self.program, &self.program.module, self.target);
+        let id = match id {
+            Id::Struct(id) => return commented(&target.structure(module, id), comments, 0),
+            Id::Global(id) => return commented(&target.global(program, id), comments, 0),
+            Id::Function(id) => id,
         };
-        (1..=self.names.omissible(key)).map(overload).collect()
-    }
-
-    fn member_comments(&self, record: &Record, name: Option<&String>) -> Option<&Comments> {
-        let Kind::Struct(declared) = &self.program.item(record.item?).kind else { return None };
-        declared
-            .members
-            .iter()
-            .find(|member| Some(&member.name) == name)
-            .map(|member| &member.comments)
-    }
-
-    fn record(&self, key: &str, record: &Record, comments: Option<&Comments>) -> String {
-        let mut text = format!("struct {}\n{{\n", self.names.of(key));
-        for ((own_name, ty), name) in record.members.iter().zip(self.names.members(key)) {
-            text += &with_comments(
-                &format!("{};", self.names.ty(ty).declare(name)),
-                self.member_comments(record, own_name.as_ref()),
-                4,
-            );
-        }
-        if record.members.is_empty() {
-            text += "    int unused; // GLSL has no empty structs.\n";
-        }
-        with_comments(&(text + "};"), comments, 0)
-    }
-
-    fn variable(&self, key: &str, variable: &Variable, comments: Option<&Comments>) -> String {
-        let (program, name) = (self.program, self.names.of(key));
-        if let Owner::Capacity(index) = variable.owner {
-            let model::source::Capacity { name: capacity, default, .. } =
-                &program.source.capacities[index];
-            return format!(
-                "// An array length that you may define before including this file.\n\
-                 #ifndef {capacity}\n#define {capacity} {default}\n#endif\nconst int {name} = int({capacity});\n"
-            );
-        }
-        let hex_literals = match program.item_of(key).map(|item| &program.item(item).kind) {
-            Some(Kind::Global(global)) => &global.hex_literals[..],
-            _ => &[],
+        let mut text = match (program.origin(id), comments) {
+            (Origin::Helper { comment: text, .. }, _) => comment(text, 0),
+            (_, Some(comments)) => comment(&comments.above, 0) + &comment(&comments.trailing, 0),
+            (_, None) => String::new(),
         };
-        let value = variable.value.as_ref().map(|value| self.names.value(program, value));
-        let qualifier = if variable.is_const { "const " } else { "" };
-        with_comments(
-            &print::global(
-                qualifier,
-                name,
-                &self.names.ty(&variable.ty),
-                value.as_ref(),
-                hex_literals,
-            ),
-            comments,
-            0,
-        )
+        let _ = writeln!(text, "{}", target.function(module, &module[id]));
+        for overload in self.shortened(id) {
+            let _ = writeln!(text, "\n{}", target.function(module, overload));
+        }
+        text
     }
 }

@@ -47,8 +47,14 @@ fn link_text(
         Part { name: "low".into(), ..Part::default() },
         Part { name: "high".into(), needs: needs.into(), ..Part::default() },
     ];
-    let options = Options { name: "demo".into(), parts, owners: owners.into(), exact_nan: false };
-    link(&source, &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }], &BTreeMap::new(), &options)
+    let options = Options { name: "demo".into(), parts, owners: owners.into(), dump: None };
+    link(
+        &source,
+        &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }],
+        &BTreeMap::new(),
+        &options,
+        &mut glsl::Glsl::default(),
+    )
 }
 
 const BOTH: &str = "float s1(float x) { return x; } float f0(inout float x) { float t = s1(x); return t * 2.0; } float f1(float x) { return x + 7.0; }";

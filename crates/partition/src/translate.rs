@@ -1,218 +1,240 @@
-//! Takes each declaration through to ES 3.00, after all that it uses. What fails takes its users along.
+//! Takes each declaration through to the target, after all that it uses. What fails takes its users along.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::fmt::Write;
 
-use glsl::{Expr, Function};
-use model::source::{ItemId, Kind, Storage};
-use model::{Direction, Refusal, Type};
+use ir::{
+    Expr, Function, FunctionId, Global, GlobalId, Id, Module, Obstacle, Origin, Place, Program,
+    Target, Type,
+};
+use model::source::{self, ItemId, Kind, Position, Storage};
+use model::{Direction, Length, Refusal, RefusalKind};
 
-use crate::access::Place;
-use crate::program::{Key, Owner, Program, Variable, key_of, literal_of};
-use crate::{Options, limits, lower, tidy, values};
+use crate::{Options, values};
 
-pub fn translate(program: &mut Program, options: &Options) {
+/// Returns the dump, if the options ask for one.
+pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
     add_macros(program, options);
-    let mut keys: Vec<Key> = program
-        .records
-        .keys()
-        .chain(program.variables.keys())
-        .chain(program.routines.keys())
-        .cloned()
-        .collect();
-    // A static local is finished together with its function.
-    keys.retain(|key| !is_static_local(program, key));
-    keys.sort_by_key(|key| program.item_of(key));
-    let mut walk =
-        Walk { program, options, open: Vec::new(), done: HashSet::new(), depths: HashMap::new() };
-    keys.iter().for_each(|key| walk.visit(key));
-    lower::rows::run(program);
-    limits::refuse_deep_structs(program);
-    // A struct can fail only now that rows are structs too, so its users are looked at again.
-    while let Some((key, item, refusal)) = keys
-        .iter()
-        .filter(|key| program.has(key))
-        .find_map(|key| Some((key, program.item_of(key)?, failed_use(program, key)?)))
-    {
-        program.refuse(key, item, refusal);
-    }
-}
-
-fn is_static_local(program: &Program, key: &str) -> bool {
-    program.variables.get(key).is_some_and(|variable| matches!(variable.owner, Owner::Function(..)))
+    refuse_bit_fields(program);
+    let mut ids = program.module.ids();
+    ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
+    let mut walk = Walk {
+        program,
+        target,
+        options,
+        open: Vec::new(),
+        done: HashSet::new(),
+        dump: Dump::new(options),
+    };
+    ids.into_iter().for_each(|id| walk.visit(id));
+    let dump = walk.dump.text;
+    target.finish(program);
+    dump
 }
 
 fn add_macros(program: &mut Program, options: &Options) {
-    for (id, item) in program
-        .source
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| options.owners[item.at.file].is_some())
-    {
-        let Kind::Global(model::source::Global { storage: Storage::Macro(number), .. }) = item.kind
-        else {
-            continue;
-        };
-        let value = literal_of(number);
-        let variable = Variable {
-            owner: Owner::Item(id),
-            ty: Type::Scalar(value.scalar()),
-            is_const: true,
-            value: Some(Expr::Literal(value)),
-        };
-        program.variables.insert(key_of(id), variable);
+    for (item_id, item) in program.source.items.iter().enumerate() {
+        if let Kind::Global(source::Global { storage: Storage::Macro(number), .. }) = item.kind
+            && options.owners[item.at.file].is_some()
+        {
+            let literal = ir::Literal::from(number);
+            let constant = Global {
+                name: item.name.clone(),
+                ty: Type::Scalar(literal.scalar()),
+                storage: ir::Storage::Constant,
+                value: Some(Expr::Literal(literal)),
+            };
+            let id = program.global_id(Origin::item(item_id));
+            program.module.globals.insert(id, constant);
+        }
     }
 }
 
-fn failed_use(program: &Program, key: &str) -> Option<Refusal> {
-    let missing = program.uses(key).into_iter().find(|used| !program.has(used))?;
-    let verb =
-        if program.item_of(&missing).is_some_and(|item| program.source_function(item).is_some()) {
-            "calls"
-        } else {
-            "uses"
-        };
-    Some(
-        program.item(program.item_of(key)?).refusal(format!(
-            "it {verb} `{}`, which is not translated",
-            program.describe(&missing)
-        )),
-    )
+fn refuse_bit_fields(program: &mut Program) {
+    for (id, item) in program.source.items.iter().enumerate() {
+        if let Kind::Struct(declared) = &item.kind
+            && let Some(member) = declared.members.iter().find(|member| member.is_bit_field)
+            && program.declarations(id).next().is_some()
+        {
+            let message = format!("`{}` is a bit field, which has no translation", member.name);
+            let refusal =
+                Refusal::new(message, Position { line: member.line, ..item.at }, &member.name);
+            program
+                .refuse_item(id, &refusal.with_help("use a whole `uint`, with shifts and masks"));
+        }
+    }
+}
+
+/// Refuses a declaration if one of its `uses` is missing, and says whether it did.
+pub fn follow_refusal(program: &mut Program, id: Id, uses: &[Id]) -> bool {
+    let Some(&missing) = uses.iter().find(|&&used| !program.module.has(used)) else { return false };
+    let verb = if matches!(missing, Id::Function(_)) { "calls" } else { "uses" };
+    let obstacle = Obstacle::new(format!(
+        "it {verb} `{}`, which is not translated",
+        program.describe(missing)
+    ));
+    let cause = program.item_of(missing).filter(|_| program.is_refused(missing));
+    program.refuse_for(
+        id,
+        Obstacle { kind: cause.map_or(obstacle.kind, RefusalKind::Uses), ..obstacle },
+    );
+    true
 }
 
 struct Walk<'w, 's> {
     program: &'w mut Program<'s>,
+    target: &'w mut dyn Target,
     options: &'w Options,
     /// The declarations whose uses are being visited.
-    open: Vec<Key>,
-    done: HashSet<Key>,
-    /// The length of the longest chain of calls from each function.
-    depths: HashMap<Key, usize>,
+    open: Vec<Id>,
+    done: HashSet<Id>,
+    dump: Dump,
 }
 
 impl Walk<'_, '_> {
-    fn visit(&mut self, key: &Key) {
-        if self.done.contains(key) || is_static_local(self.program, key) {
+    fn visit(&mut self, id: Id) {
+        if self.done.contains(&id) {
             return;
         }
-        if let Some(start) = self.open.iter().position(|open| open == key) {
+        if let Some(start) = self.open.iter().position(|&open| open == id) {
             return self.refuse_cycle(start);
         }
-        self.open.push(key.clone());
-        self.program.uses(key).iter().for_each(|used| self.visit(used));
+        let uses = self.program.uses(id);
+        self.open.push(id);
+        uses.iter().for_each(|&used| self.visit(used));
         self.open.pop();
-        self.done.insert(key.clone());
-        let Some(item) = self.program.item_of(key).filter(|_| self.program.has(key)) else {
+        self.done.insert(id);
+        if !self.program.module.has(id) || follow_refusal(self.program, id, &uses) {
             return;
+        }
+        let finished = match id {
+            Id::Function(id) => self.finish_function(id),
+            Id::Global(id) => self.finish_global(id),
+            Id::Struct(_) => Ok(()),
         };
-        if let Err(refusal) =
-            failed_use(self.program, key).map_or_else(|| self.finish(key, item), Err)
-        {
-            self.program.refuse(key, item, refusal);
+        if let Err(obstacle) = finished {
+            self.program.refuse_for(id, obstacle);
         }
     }
 
     fn refuse_cycle(&mut self, start: usize) {
         let cycle = &self.open[start..];
-        for (index, key) in cycle.iter().enumerate() {
-            let names: Vec<String> = cycle
-                .iter()
-                .cycle()
-                .skip(index)
-                .take(cycle.len() + 1)
-                .map(|key| format!("`{}`", self.program.describe(key)))
-                .collect();
-            if let Some(item) = self.program.item_of(key) {
-                let refusal = self
-                    .program
-                    .item(item)
-                    .refusal(format!("recursion: {}", names.join(" calls ")));
-                self.program.refuse(key, item, refusal.with_recursion_help());
+        let mut names: Vec<String> =
+            cycle.iter().map(|&id| format!("`{}`", self.program.describe(id))).collect();
+        for &id in cycle {
+            if let Some(item) = self.program.item_of(id) {
+                let message = format!("recursion: {} calls {}", names.join(" calls "), names[0]);
+                self.program
+                    .refuse(id, self.program.item(item).refusal(message).with_recursion_help());
             }
+            names.rotate_left(1);
         }
     }
 
-    fn finish(&mut self, key: &Key, id: ItemId) -> Result<(), Refusal> {
-        let item = self.program.item(id);
-        match &item.kind {
-            Kind::Struct(declared) => {
-                match declared.members.iter().find(|member| member.is_bit_field) {
-                    Some(member) => {
-                        let at = model::source::Position { line: member.line, ..item.at };
-                        Err(Refusal::new(
-                            format!("`{}` is a bit field, which GLSL lacks", member.name),
-                            at,
-                            &member.name,
-                        )
-                        .with_help("use a whole `uint`, with shifts and masks"))
-                    }
-                    None => Ok(()),
-                }
-            }
-            Kind::Global(global) => match self.program.initialisers.remove(key) {
-                Some(mut initialiser) => self
-                    .convert(&mut initialiser)
-                    .and_then(|_| {
-                        values::set_initial(
-                            self.program,
-                            key,
-                            global.has_initialiser.then_some(&initialiser),
-                        )
-                    })
-                    .map_err(|problem| item.refusal(problem)),
-                None => Ok(()),
-            },
-            _ => self.finish_function(key, id).map_err(|problem| item.refusal(problem)),
-        }
+    /// The stages that all code goes through.
+    fn convert(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
+        self.dump.add(&self.program.module, code, "lift");
+        self.target.prepare(self.program, owner, code)?;
+        lift::aliasing::run(self.program, code)?;
+        self.checkpoint(code, "prepare");
+        let (module, dump) = (&self.program.module, &mut self.dump);
+        tidy::run(module, self.target.forms(), code, &mut |pass, code| {
+            dump.add(module, code, pass)
+        });
+        self.checkpoint(code, "tidy");
+        refuse_listed_capacity(code)?;
+        self.target.lower(self.program, owner, code)?;
+        self.checkpoint(code, "lower");
+        Ok(())
     }
 
-    fn convert(&mut self, function: &mut Function) -> Result<lower::samplers::Pairing, String> {
-        let pairing = lower::samplers::run(self.program, function)?;
-        lower::aliasing::run(self.program, function)?;
-        tidy::run(self.program, function);
-        lower::builtins::run(self.program, function, self.options.exact_nan)?;
-        Ok(pairing)
+    /// The tests run a debug build, so each of them validates the tree after every stage.
+    fn checkpoint(&mut self, code: &Function, stage: &str) {
+        debug_assert_eq!(
+            ir::validate(&self.program.module, code),
+            Ok(()),
+            "`{}` after {stage}",
+            code.name
+        );
+        self.dump.add(&self.program.module, code, stage);
     }
 
-    fn finish_function(&mut self, key: &Key, id: ItemId) -> Result<(), String> {
-        let (Some(mut routine), Some(declared)) =
-            (self.program.routines.remove(key), self.program.source_function(id))
+    fn finish_global(&mut self, id: GlobalId) -> Result<(), Obstacle> {
+        let Some(mut initialiser) = self.program.initialisers.remove(&id) else { return Ok(()) };
+        self.convert(id.into(), &mut initialiser)?;
+        self.program.module[id].value =
+            values::first_value(self.program, self.target, id, &initialiser)?;
+        Ok(())
+    }
+
+    fn finish_function(&mut self, id: FunctionId) -> Result<(), Obstacle> {
+        let (Some(item), Some(declared)) = (self.program.item_of(id), self.program.declared(id))
         else {
             return Ok(());
         };
-        (routine.kept_parameters, routine.samplers) = self.convert(&mut routine.code)?;
-        lower::statics::run(self.program, &mut routine.code, &declared.const_locals);
-        let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
-        let sees = |own: usize, other: usize| {
-            own == other || self.options.parts[own].needs.contains(&other)
-        };
-        let may_use = |constant: ItemId| {
-            part_of(id).zip(part_of(constant)).is_some_and(|(own, other)| sees(own, other))
-        };
-        tidy::name_numbers(self.program, &mut routine.code, declared, may_use);
-        tidy::comment_locals(&mut routine.code, declared);
+        let Some(mut function) = self.program.module.functions.remove(id) else { return Ok(()) };
+        self.convert(id.into(), &mut function)?;
+        tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
+        tidy::name_numbers(self.program, &mut function, declared, |constant| {
+            self.sees(item, constant)
+        });
+        tidy::comment_locals(&mut function, declared);
         if declared.has_self {
-            let object = &mut routine.code.parameters[0];
-            if !self
-                .program
-                .block_access(&routine.code.body)
-                .writes
-                .contains(&Place::Local(object.0))
-            {
-                object.1 = Direction::In;
+            let (object, access) =
+                (&mut function.parameters[0], self.program.module.block_access(&function.body));
+            if !access.writes.contains(&Place::Local(object.local)) {
+                object.direction = Direction::In;
             }
         }
-        routine.effects = self.program.effects(&routine.code);
+        self.checkpoint(&function, "finish");
+        function.effects = self.program.module.effects(&function);
+        let mut defaults = self.program.defaults.remove(&id).unwrap_or_default();
         for index in (0..declared.parameters.len()).rev() {
-            let Some(mut default) = self.program.defaults.remove(&(key.clone(), index)) else {
-                break;
-            };
-            self.convert(&mut default)?;
-            routine.default_values.insert(0, values::default_argument(self.program, &default)?);
+            let Some(mut default) = defaults.remove(&index) else { break };
+            self.convert(id.into(), &mut default)?;
+            function.defaults.insert(0, values::default_argument(&self.program.module, &default)?);
         }
-        let depth = limits::check_function(self.program, &routine.code, &self.depths)?;
-        self.depths.insert(key.clone(), depth + usize::from(!routine.default_values.is_empty()));
-        self.program.routines.insert(key.clone(), routine);
-        Ok(())
+        self.program.module.functions.insert(id, function);
+        self.target.check(self.program, id)
+    }
+
+    /// Whether the part of one item may use the other.
+    fn sees(&self, user: ItemId, used: ItemId) -> bool {
+        let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
+        let Some((own, other)) = part_of(user).zip(part_of(used)) else { return false };
+        own == other || self.options.parts[own].needs.contains(&other)
+    }
+}
+
+fn refuse_listed_capacity(code: &Function) -> Result<(), Obstacle> {
+    let mut outcome = Ok(());
+    ir::each_expr(&code.body, &mut |node| {
+        if let Expr::Construct(Type::Array(_, Length::Capacity(name)), _) = node {
+            outcome = Err(Obstacle::new(format!(
+                "it lists the elements of an array whose length is the capacity `{name}`"
+            )));
+        }
+    });
+    outcome
+}
+
+/// The code after each pass that changed it.
+struct Dump {
+    print: Option<crate::Printer>,
+    text: String,
+    last: String,
+}
+
+impl Dump {
+    fn new(options: &Options) -> Dump {
+        Dump { print: options.dump, text: String::new(), last: String::new() }
+    }
+
+    fn add(&mut self, module: &Module, code: &Function, pass: &str) {
+        let Some(printed) = self.print.map(|print| print(module, code)) else { return };
+        if printed != self.last {
+            let _ = writeln!(self.text, "// after {pass}\n{printed}\n");
+            self.last = printed;
+        }
     }
 }

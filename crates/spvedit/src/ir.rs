@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use model::{Length, Scalar, Type};
+use model::{Length, Opaque, Scalar, Shape, Texture, Type};
 use rspirv::binary::Assemble;
 use rspirv::dr::{Block, Function, Instruction, Module, Operand};
-use rspirv::spirv::{FunctionControl, GlslStd450Op, Op, StorageClass, Word};
+use rspirv::spirv::{Dim, FunctionControl, GlslStd450Op, Op, StorageClass, Word};
 
 use crate::Error;
 
@@ -265,11 +265,27 @@ impl Ir {
                 Type::Array(Box::new(part()), capacity.unwrap_or_else(fixed))
             }
             Op::TypeStruct => Type::Struct(self.name(id).to_owned()),
-            Op::TypeImage => Type::Opaque("texture".to_owned()),
-            Op::TypeSampler => Type::Opaque("sampler".to_owned()),
+            Op::TypeImage => {
+                let texel = part().scalar().unwrap_or(Scalar::Float);
+                Type::Opaque(Opaque::Texture(Texture { shape: image_shape(ty), texel }))
+            }
+            Op::TypeSampler => Type::Opaque(Opaque::Sampler { compares: false }),
             _ => Type::Void,
         }
     }
+}
+
+fn image_shape(image: &Instruction) -> Shape {
+    let (is_array, is_multisampled) = (image.word(3) == 1, image.word(4) == 1);
+    let (single, array) = match image.operands.get(1) {
+        Some(Operand::Dim(Dim::Dim1D)) => (Shape::D1, Shape::D1Array),
+        Some(Operand::Dim(Dim::Dim3D)) => return Shape::D3,
+        Some(Operand::Dim(Dim::DimCube)) => (Shape::Cube, Shape::CubeArray),
+        Some(Operand::Dim(Dim::DimBuffer)) => return Shape::Buffer,
+        _ if is_multisampled => (Shape::D2Multisampled, Shape::D2MultisampledArray),
+        _ => (Shape::D2, Shape::D2Array),
+    };
+    if is_array { array } else { single }
 }
 
 /// rspirv trusts an instruction's word count, and panics on one that reaches past the module's end.

@@ -34,9 +34,10 @@ impl Job<'_> {
             })
             .collect();
         loop {
-            let linked = self
-                .trace
-                .time("partition", || partition::link(source, &shards, &refused, &options));
+            let linked = self.trace.time("partition", || {
+                let mut target = glsl::Glsl::new(self.package.manifest.nan == Nan::Exact);
+                partition::link(source, &shards, &refused, &options, &mut target)
+            });
             let linked = linked.map_err(|refusals| self.refuse(&source.files, &refusals))?;
             if !linked.refusals.is_empty() && !self.package.manifest.keep_going {
                 // The build fails, so no one will see this text.
@@ -97,7 +98,7 @@ impl Job<'_> {
             name: manifest.name.clone(),
             parts: parts.collect(),
             owners: source.files.iter().map(owner).collect(),
-            exact_nan: manifest.nan == Nan::Exact,
+            dump: None,
         }
     }
 
@@ -157,8 +158,8 @@ impl Job<'_> {
             let mut pieces = text.strip_prefix("ERROR: ")?.splitn(3, ':');
             let (part, line): (usize, usize) =
                 (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
-            let origin = linked.origins.get(part)?.iter().rfind(|origin| origin.0 <= line);
-            Some((origin.and_then(|origin| origin.1), pieces.next()?.trim().to_owned()))
+            let origin = linked.origins.get(part)?.iter().rfind(|origin| origin.line <= line);
+            Some((origin.and_then(|origin| origin.item), pieces.next()?.trim().to_owned()))
         };
         let said = String::from_utf8_lossy(&output.stdout);
         said.lines()

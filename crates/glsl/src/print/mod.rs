@@ -1,243 +1,96 @@
 //! Tree to text, laid out as a person would.
 
-mod expression;
-mod literal;
+mod expressions;
+mod statements;
 
-use std::fmt::Write;
+use ir::text::{INDENT, commented, wrapped_list};
+use ir::{
+    Function, GlobalId, Local, Module, Origin, Parameter, Program, Stmt, Storage, StructId, Type,
+};
+use model::source::{Capacity, Kind};
 
-use model::Type;
+use expressions::Expressions;
 
-use crate::ast::{BinaryOp, Case, Expr, Function, Literal, Local, Loop, Stmt};
-use expression::Expressions;
-
-/// Lines are wrapped to stay within this many columns.
-const WIDTH: usize = 110;
-const INDENT: usize = 4;
-
-/// The function's first line, without a body or a `;`.
-pub fn signature(function: &Function) -> String {
-    format!("{} {}({})", function.result, function.name, parameters(function).join(", "))
+pub fn signature(module: &Module, function: &Function) -> String {
+    let (start, parameters) = head(module, function);
+    format!("{start}{})", parameters.join(", "))
 }
 
-pub fn prototype(function: &Function) -> String {
-    wrapped_signature(function) + ";\n"
+pub fn prototype(module: &Module, function: &Function) -> String {
+    let (start, parameters) = head(module, function);
+    wrapped_list(&start, &parameters) + ");"
 }
 
-pub fn function(function: &Function) -> String {
-    let expressions =
-        Expressions { locals: &function.locals, hex_literals: &function.hex_literals };
-    let mut printer = Printer {
-        text: wrapped_signature(function) + "\n",
-        indent: 0,
-        locals: &function.locals,
-        expressions,
-    };
-    printer.block(&function.body);
-    printer.text
+pub fn function(module: &Module, function: &Function) -> String {
+    let (start, parameters) = head(module, function);
+    format!(
+        "{})\n{}",
+        wrapped_list(&start, &parameters),
+        statements::body(module, function).trim_end()
+    )
 }
 
-/// A global's declaration, without a line end. `qualifier` is `const ` or nothing.
-pub fn global(
-    qualifier: &str,
-    name: &str,
-    ty: &Type,
-    value: Option<&Expr>,
-    hex_literals: &[u32],
-) -> String {
-    let start = format!("{qualifier}{}", ty.declare(name));
-    match value {
-        Some(value) => {
-            Expressions { locals: &[], hex_literals }.between(&format!("{start} = "), value, ";", 0)
+/// A function at any stage, for people to read. Its temporaries are `_1`, `_2` and so on.
+pub fn dump(module: &Module, code: &Function) -> String {
+    let (mut named, mut count) = (code.clone(), 0);
+    ir::each_stmt(&code.body, &mut |statement| {
+        if let Stmt::Declare(local, _) = *statement
+            && code.locals[local].is_temporary()
+        {
+            count += 1;
+            named.locals[local].name = format!("_{count}");
         }
-        None => start + ";",
-    }
+    });
+    function(module, &named)
 }
 
-/// Text as `//` comments, which nothing in the text can end or carry on into code.
-pub fn comment(text: &str, indent: usize) -> String {
-    let mut lines = String::new();
-    for line in text.lines() {
-        let line: String =
-            line.chars().map(|c| if c.is_control() && c != '\t' { ' ' } else { c }).collect();
-        let line = line.trim_end();
-        let gap = if line.is_empty() || line.starts_with("//") { "" } else { " " };
-        let stop = if line.ends_with('\\') { " //" } else { "" };
-        let _ = writeln!(lines, "{:indent$}//{gap}{line}{stop}", "");
-    }
-    lines
-}
-
-fn parameters(function: &Function) -> Vec<String> {
-    let parameter = |&(local, direction): &(usize, model::Direction)| {
-        let Local { name, ty, .. } = &function.locals[local];
+/// The text up to the parameters, and each of those.
+fn head(module: &Module, function: &Function) -> (String, Vec<String>) {
+    let parameter = |parameter: &Parameter| {
+        let Local { name, ty, .. } = &function.locals[parameter.local];
         // A sampler has a low precision by default, or none at all, and passes that on to what is read from it.
         let precision = if matches!(ty, Type::Opaque(_)) { "highp " } else { "" };
-        format!("{}{precision}{}", direction.prefix(), ty.declare(name))
+        format!("{}{precision}{}", parameter.direction.prefix(), module.spelled(ty).declare(name))
     };
-    function.parameters.iter().map(parameter).collect()
+    let start = format!("{} {}(", module.spelled(&function.result), function.name);
+    (start, function.parameters.iter().map(parameter).collect())
 }
 
-fn wrapped_signature(function: &Function) -> String {
-    let mut text = format!("{} {}(", function.result, function.name);
-    for (index, parameter) in parameters(function).iter().enumerate() {
-        if index > 0 {
-            let fits = column(&text) + parameter.len() + 4 <= WIDTH;
-            let _ = if fits { write!(text, ", ") } else { write!(text, ",\n{:INDENT$}", "") };
-        }
-        text.push_str(parameter);
+pub fn structure(module: &Module, id: StructId) -> String {
+    let mut text = format!("struct {}\n{{\n", module[id].name);
+    for member in &module[id].members {
+        let declaration = module.spelled(&member.ty).declare(&member.name) + ";";
+        text += &commented(&declaration, Some(&member.comments), INDENT);
     }
-    text + ")"
+    if module[id].members.is_empty() {
+        text += "    int unused; // GLSL has no empty structs.\n";
+    }
+    text + "};"
 }
 
-fn column(text: &str) -> usize {
-    text.len() - text.rfind('\n').map_or(0, |end| end + 1)
-}
-
-struct Printer<'f> {
-    text: String,
-    indent: usize,
-    locals: &'f [Local],
-    expressions: Expressions<'f>,
-}
-
-impl Printer<'_> {
-    fn line(&mut self, line: &str) {
-        let _ = writeln!(self.text, "{:1$}{line}", "", self.indent);
-    }
-
-    fn line_with(&mut self, before: &str, expression: &Expr, after: &str) {
-        self.text += &self.expressions.between(before, expression, after, self.indent);
-        self.text.push('\n');
-    }
-
-    fn indented(&mut self, statements: &[Stmt]) {
-        self.indent += INDENT;
-        statements.iter().for_each(|statement| self.statement(statement));
-        self.indent -= INDENT;
-    }
-
-    fn block(&mut self, statements: &[Stmt]) {
-        self.line("{");
-        self.indented(statements);
-        self.line("}");
-    }
-
-    /// A declaration, assignment or call, as the text before its expression and that expression.
-    fn simple<'s>(&self, statement: &'s Stmt) -> (String, Option<&'s Expr>) {
-        match statement {
-            Stmt::Declare(local, value) => {
-                let Local { name, ty, is_const, .. } = &self.locals[*local];
-                let (qualifier, equals) = (
-                    if *is_const { "const " } else { "" },
-                    if value.is_some() { " = " } else { "" },
-                );
-                (format!("{qualifier}{}{equals}", ty.declare(name)), value.as_ref())
-            }
-            Stmt::Assign(
-                target,
-                Some(op @ (BinaryOp::Add | BinaryOp::Subtract)),
-                Expr::Literal(Literal::Int(1) | Literal::Uint(1)),
-            ) => (self.expressions.flat(target) + &op.symbol().repeat(2), None),
-            Stmt::Assign(target, op, value) => (
-                format!("{} {}= ", self.expressions.flat(target), op.map_or("", BinaryOp::symbol)),
-                Some(value),
-            ),
-            Stmt::Return(None) => ("return".into(), None),
-            Stmt::Return(value) => ("return ".into(), value.as_ref()),
-            Stmt::Break => ("break".into(), None),
-            Stmt::Continue => ("continue".into(), None),
-            Stmt::Discard => ("discard".into(), None),
-            other => (String::new(), other.expressions().next()),
-        }
-    }
-
-    fn statement(&mut self, statement: &Stmt) {
-        if let Stmt::Declare(local, _) = statement {
-            self.text += &comment(&self.locals[*local].comment, self.indent);
-        }
-        match statement {
-            Stmt::If(condition, then, otherwise) => self.branch("if (", condition, then, otherwise),
-            Stmt::Loop(looped) => self.looped(looped),
-            Stmt::DoWhile(body, condition) => {
-                self.line("do");
-                self.block(body);
-                self.line_with("while (", condition, ");");
-            }
-            Stmt::Switch(selector, cases) => {
-                self.line_with("switch (", selector, ")");
-                self.cases(cases);
-            }
-            other => match self.simple(other) {
-                (before, Some(expression)) => self.line_with(&before, expression, ";"),
-                (whole, None) => self.line(&(whole + ";")),
-            },
-        }
-    }
-
-    fn branch(&mut self, opening: &str, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
-        self.line_with(opening, condition, ")");
-        let is_short = |block: &[Stmt]| matches!(block, [only] if only.blocks().is_empty() && !matches!(only, Stmt::Declare(..)));
-        let is_chain = matches!(otherwise, [Stmt::If(..)]);
-        let is_bare = is_short(then) && (otherwise.is_empty() || is_chain || is_short(otherwise));
-        let arm = if is_bare { Self::indented } else { Self::block };
-        arm(self, then);
-        match otherwise {
-            [] => {}
-            [Stmt::If(condition, then, otherwise)] => {
-                self.branch("else if (", condition, then, otherwise)
-            }
-            _ => {
-                self.line("else");
-                arm(self, otherwise);
-            }
-        }
-    }
-
-    fn looped(&mut self, Loop { start, condition, step, body }: &Loop) {
-        let clause = |statements: &[Stmt]| {
-            let piece = |(index, statement): (usize, &Stmt)| {
-                let (mut before, expression) = self.simple(statement);
-                if let (1.., Stmt::Declare(local, Some(_))) = (index, statement) {
-                    before = format!("{} = ", self.locals[*local].name);
-                }
-                before
-                    + &expression
-                        .map(|expression| self.expressions.flat(expression))
-                        .unwrap_or_default()
-            };
-            statements.iter().enumerate().map(piece).collect::<Vec<_>>().join(", ")
-        };
-        let (before, after) = (
-            format!("for ({}; ", clause(start)),
-            format!("; {})", clause(step)).replace("; )", ";)"),
+pub fn global(program: &Program, id: GlobalId) -> String {
+    let (module, global) = (&program.module, &program.module[id]);
+    let qualifier = match global.storage {
+        Storage::Constant => "const ",
+        Storage::Static => "",
+        Storage::Uniform => "uniform ",
+    };
+    let start = format!("{qualifier}{}", module.spelled(&global.ty).declare(&global.name));
+    if let Origin::Capacity(index) = *program.origin(id) {
+        let Capacity { name, default, .. } = &program.source.capacities[index];
+        return format!(
+            "// An array length that you may define before including this file.\n\
+             #ifndef {name}\n#define {name} {default}\n#endif\n{start} = int({name});"
         );
-        match condition {
-            Some(condition) if start.is_empty() && step.is_empty() => {
-                self.line_with("while (", condition, ")")
-            }
-            Some(condition) => self.line_with(&before, condition, &after),
-            None => self.line(&format!("{}{after}", before.trim_end())),
-        }
-        self.block(body);
     }
-
-    fn cases(&mut self, cases: &[Case]) {
-        self.line("{");
-        self.indent += INDENT;
-        for Case { labels, body } in cases {
-            for label in labels {
-                match label {
-                    Some(label) => self.line_with("case ", label, ":"),
-                    None => self.line("default:"),
-                }
-            }
-            match body.iter().any(|statement| matches!(statement, Stmt::Declare(..))) {
-                true => self.block(body),
-                // Only the last case can be empty, and ES wants a statement there.
-                false => self.indented(if body.is_empty() { &[Stmt::Break] } else { body }),
-            }
-        }
-        self.indent -= INDENT;
-        self.line("}");
-    }
+    let Some(value) = &global.value else { return start + ";" };
+    let hex_literals = match program.item_of(id).map(|item| &program.item(item).kind) {
+        Some(Kind::Global(declared)) => &declared.hex_literals[..],
+        _ => &[],
+    };
+    Expressions { typing: module.typing(&[]), hex_literals }.phrase(value).between(
+        &(start + " = "),
+        ";",
+        0,
+    )
 }

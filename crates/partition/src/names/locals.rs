@@ -2,50 +2,61 @@
 
 use std::collections::HashSet;
 
-use glsl::{Expr, Function, Local, LocalId, Stmt};
+use ir::{Expr, Function, Local, LocalId, Module, NameKind, Stmt, Target, Type};
 
-use super::spelling::{first_free, legal};
+use super::spelling::first_free;
 
-/// Takes a function whose other names are final.
-pub fn choose(function: &mut Function, macros: &HashSet<String>) {
-    // A local must not hide anything that the function uses.
-    let mut used: HashSet<String> = macros.clone();
-    let mut authors: HashSet<String> = HashSet::new();
-    let mut note = |local: &Local| {
-        used.insert(local.ty.innermost().to_string());
-        authors.insert(local.name.clone());
+/// The function's locals with their final names. The module's names must be final.
+pub fn named(
+    module: &Module,
+    target: &dyn Target,
+    function: &Function,
+    macros: &HashSet<String>,
+) -> Vec<Local> {
+    let struct_name = |ty: &Type| {
+        if let Type::Struct(id) = ty.innermost() { Some(module.name(*id)) } else { None }
     };
-    function.parameters.iter().for_each(|&(local, _)| note(&function.locals[local]));
-    glsl::each_stmt(&function.body, &mut |statement| {
+    let mut declared: Vec<LocalId> =
+        function.parameters.iter().map(|parameter| parameter.local).collect();
+    ir::each_stmt(&function.body, &mut |statement| {
         if let Stmt::Declare(local, _) = statement {
-            note(&function.locals[*local]);
+            declared.push(*local);
         }
     });
-    glsl::each_expr(&function.body, &mut |node| match node {
-        Expr::Global(name) | Expr::Call(name, _) | Expr::Builtin(name, _) => {
-            used.extend([name.clone()])
-        }
-        Expr::Construct(ty, _) => used.extend([ty.innermost().to_string()]),
-        _ => {}
+    let mut used: HashSet<&str> = macros.iter().map(String::as_str).collect();
+    used.extend(declared.iter().filter_map(|&local| struct_name(&function.locals[local].ty)));
+    ir::each_expr(&function.body, &mut |node| {
+        used.extend(match node {
+            Expr::Global(id) => Some(module.name(*id)),
+            Expr::Call(id, _) => Some(module.name(*id)),
+            Expr::Construct(ty, _) if ty.is_aggregate() => struct_name(ty),
+            other => target.builtin_name(module.typing(&function.locals), other),
+        })
     });
-    let mut scopes = Scopes { locals: &mut function.locals, used, authors, visible: Vec::new() };
-    function.parameters.iter().for_each(|&(local, _)| scopes.declare(local, "unused"));
+    let authors = declared.iter().map(|&local| function.locals[local].name.as_str()).collect();
+    let mut scopes =
+        Scopes { target, locals: function.locals.clone(), used, authors, visible: Vec::new() };
+    function.parameters.iter().for_each(|parameter| scopes.declare(parameter.local, "unused"));
     scopes.block(&function.body);
+    scopes.locals
 }
 
 struct Scopes<'f> {
-    locals: &'f mut [Local],
-    used: HashSet<String>,
+    target: &'f dyn Target,
+    locals: Vec<Local>,
+    /// What the function uses, which no local may hide.
+    used: HashSet<&'f str>,
     /// The names that the author gave, which no changed or made-up name may take.
-    authors: HashSet<String>,
+    authors: HashSet<&'f str>,
     visible: Vec<String>,
 }
 
 impl Scopes<'_> {
     fn declare(&mut self, local: LocalId, fallback: &str) {
         let own = &self.locals[local].name;
-        let mut wanted = legal(if own.is_empty() { fallback } else { own }, false);
-        if self.used.contains(&wanted) && !wanted.ends_with('_') {
+        let mut wanted =
+            self.target.legal(if own.is_empty() { fallback } else { own }, NameKind::Local);
+        if self.used.contains(wanted.as_str()) && !wanted.ends_with('_') {
             wanted.push('_');
         }
         let is_taken = |name: &str| {

@@ -1,10 +1,8 @@
 //! The name that each declaration would like, before any clash.
 
-use model::Type;
-use model::shard::TemplateArgument;
+use ir::{Argument, FunctionId, Id, Origin, Program, StructId, Type};
+use model::Length;
 use model::source::{ItemId, Kind, TemplateParameter, words};
-
-use crate::program::{Origin, Program, Record, Routine};
 
 #[rustfmt::skip]
 const OPERATOR_WORDS: [(char, &str); 15] = [
@@ -13,28 +11,22 @@ const OPERATOR_WORDS: [(char, &str); 15] = [
     ('[', "index"), ('(', "call"),
 ];
 
-/// The nearest name that WebGL allows. A global must also stay clear of the builtins and of `main`.
-pub fn legal(name: &str, is_global: bool) -> String {
-    let mut text = String::new();
-    for c in name.chars() {
-        match c {
-            '_' if text.ends_with('_') => {}
-            c if c == '_' || c.is_ascii_alphanumeric() => text.push(c),
-            c => text += &format!("u{:04x}", u32::from(c)),
+/// None for a static local of a function that is not translated.
+pub fn of(program: &Program, id: Id) -> Option<String> {
+    Some(match (id, program.origin(id)) {
+        (Id::Struct(id), _) => of_type(program, &Type::Struct(id)),
+        // Two helpers that fill arrays can differ in their result alone, which overloads cannot.
+        (Id::Function(id), Origin::Helper { result: Type::Array(..), .. }) => {
+            format!("{}_{}", program.module[id].name, of_type(program, &program.module[id].result))
         }
-    }
-    if ["gl_", "GL_", "webgl_", "_webgl_", "SHADERPORT_"]
-        .iter()
-        .any(|prefix| text.starts_with(prefix))
-    {
-        text = format!("hlsl_{}", text.trim_start_matches('_'));
-    }
-    if glsl::builtins::is_keyword(&text)
-        || is_global && (text == "main" || glsl::builtins::exists(&text))
-    {
-        text.push('_');
-    }
-    text
+        (Id::Function(id), &Origin::Item(item, _)) => of_function(program, id, item),
+        (_, &Origin::Item(item, _)) => scoped(program, item, &[]),
+        (_, &Origin::StaticLocal { function, .. }) => {
+            let function = program.module.has(function).then(|| of(program, function))??;
+            format!("{function}_{}", program.module.name(id))
+        }
+        _ => program.module.name(id).to_owned(),
+    })
 }
 
 /// `wanted`, or else `wanted_2`, `wanted_3` and so on.
@@ -47,7 +39,7 @@ pub fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 /// The item's scopes and name, with the arguments of any struct template among the scopes.
-pub fn scoped(program: &Program, id: ItemId, arguments: &[TemplateArgument]) -> String {
+fn scoped(program: &Program, id: ItemId, arguments: &[Argument]) -> String {
     let item = program.item(id);
     let mut pieces = item.scope.clone();
     pieces.extend(
@@ -64,7 +56,10 @@ pub fn scoped(program: &Program, id: ItemId, arguments: &[TemplateArgument]) -> 
         Some(symbol) if !symbol.is_empty() => {
             pieces.push("operator".to_owned());
             pieces.extend(symbol.chars().filter_map(|c| {
-                Some(OPERATOR_WORDS.iter().find(|word| word.0 == c)?.1.to_owned())
+                OPERATOR_WORDS
+                    .iter()
+                    .find(|(mark, _)| *mark == c)
+                    .map(|(_, word)| (*word).to_owned())
             }));
         }
         _ => pieces.push(item.name.clone()),
@@ -78,110 +73,107 @@ pub fn inherited(program: &Program, id: ItemId) -> usize {
 }
 
 /// An instance's name spells the template arguments that its parameters do not show.
-pub fn of_routine(program: &Program, routine: &Routine) -> String {
-    let id = match routine.origin {
-        Origin::Item(id) => id,
-        Origin::Helper(name, _) => return format!("hlsl_{name}"),
-    };
-    let hidden = |id: ItemId| {
-        let parameters =
-            program.source_function(id).into_iter().flat_map(|function| &function.parameters);
-        let shown: Vec<&str> = parameters
-            .flat_map(|parameter| words(&parameter.ty).chain(words(&parameter.dimensions)))
-            .collect();
-        program
-            .item(id)
-            .template
-            .iter()
-            .map(move |parameter| !shown.contains(&parameter.name.as_str()))
-            .skip(inherited(program, id))
-    };
-    let mut pieces = vec![scoped(program, id, &routine.arguments)];
-    let own_arguments = routine.arguments.iter().skip(inherited(program, id));
+fn of_function(program: &Program, function: FunctionId, id: ItemId) -> String {
+    let (item, arguments) = (program.item(id), program.origin(function).arguments());
+    let mut pieces = vec![scoped(program, id, arguments)];
+    let hidden = hidden_parameters(program, id).into_iter();
     pieces.extend(
-        own_arguments
-            .zip(hidden(id))
-            .filter(|pair| pair.1)
-            .map(|(argument, _)| of_argument(program, argument)),
+        hidden
+            .filter_map(|index| arguments.get(index))
+            .map(|argument| of_argument(program, argument)),
     );
-    if let Some(function) =
-        program.source_function(id).filter(|function| !function.specialisation.is_empty())
-    {
+    if let Some(declared) = item.function().filter(|declared| !declared.specialisation.is_empty()) {
         let is_primary = |&other: &ItemId| {
             !program.item(other).template.is_empty()
-                && program.item(other).qualified_name() == program.item(id).qualified_name()
+                && program.item(other).qualified_name() == item.qualified_name()
         };
-        let hidden = (0..id).find(is_primary).into_iter().flat_map(hidden);
-        pieces.extend(
-            words(&function.specialisation)
-                .zip(hidden)
-                .filter(|pair| pair.1)
-                .map(|(word, _)| word.to_owned()),
-        );
+        if let Some(primary) = (0..id).find(is_primary) {
+            let hidden = hidden_parameters(program, primary).into_iter();
+            let written = |index: usize| {
+                words(&declared.specialisation).nth(index - inherited(program, primary))
+            };
+            pieces.extend(hidden.filter_map(written).map(str::to_owned));
+        }
     }
     pieces.join("_")
 }
 
-fn of_argument(program: &Program, argument: &TemplateArgument) -> String {
+/// The indices of a function's own template parameters that none of its parameters mentions.
+fn hidden_parameters(program: &Program, id: ItemId) -> Vec<usize> {
+    let item = program.item(id);
+    let mut shown: Vec<&str> = Vec::new();
+    for parameter in item.function().iter().flat_map(|declared| &declared.parameters) {
+        shown.extend(words(&parameter.ty).chain(words(&parameter.dimensions)));
+    }
+    (inherited(program, id)..item.template.len())
+        .filter(|&index| !shown.contains(&item.template[index].name.as_str()))
+        .collect()
+}
+
+fn of_argument(program: &Program, argument: &Argument) -> String {
     match argument {
-        TemplateArgument::Type(ty) => of_type(program, ty),
-        TemplateArgument::Number(value) => value.to_string().replace('-', "minus"),
+        Argument::Type(ty) => of_type(program, ty),
+        Argument::Number(value) => value.to_string().replace('-', "minus"),
     }
 }
 
-pub fn of_type(program: &Program, ty: &Type) -> String {
+fn of_type(program: &Program, ty: &Type) -> String {
     match ty {
         Type::Array(element, length) => format!("{}_{length}", of_type(program, element)),
-        Type::Struct(key) => match program.records.get(key) {
-            Some(Record { is_row: true, members, .. }) => {
-                format!("hlsl_row_{}", of_type(program, &members[0].1))
+        &Type::Struct(id) => match program.origin(id) {
+            Origin::Row(_) => {
+                format!("hlsl_row_{}", of_type(program, &program.module[id].members[0].ty))
             }
-            Some(record @ Record { item: Some(item), .. }) => {
-                let arguments = struct_arguments(program, record)
-                    .into_iter()
-                    .flatten()
-                    .map(|argument| of_argument(program, &argument));
-                std::iter::once(scoped(program, *item, &[]))
-                    .chain(arguments)
-                    .collect::<Vec<_>>()
-                    .join("_")
+            &Origin::Item(item, _) | &Origin::StructInstance(item, _) => {
+                let mut pieces = vec![scoped(program, item, &[])];
+                pieces.extend(
+                    struct_arguments(program, id)
+                        .iter()
+                        .flatten()
+                        .map(|argument| of_argument(program, argument)),
+                );
+                pieces.join("_")
             }
-            other => other.map(|record| record.name.clone()).unwrap_or_default(),
+            _ => program.describe(id),
         },
-        other => other.hlsl(),
+        other => program.module.spelled(other).hlsl(),
     }
 }
 
 /// A struct instance's template arguments, as far as its members show them. SPIR-V has no more.
-pub fn struct_arguments(program: &Program, record: &Record) -> Vec<Option<TemplateArgument>> {
-    let Some(item) = record.item.map(|item| program.item(item)) else { return Vec::new() };
-    let Kind::Struct(declared) = &item.kind else { return Vec::new() };
+pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>> {
+    let Some((item, found)) = program.item_of(id).zip(program.module.structs.get(id)) else {
+        return Vec::new();
+    };
+    let Kind::Struct(declared) = &program.item(item).kind else { return Vec::new() };
     let deduce = |parameter: &TemplateParameter| {
-        declared.members.iter().find_map(|member| {
-            let ty =
-                &record.members.iter().find(|(name, _)| name.as_ref() == Some(&member.name))?.1;
-            let is_in = |text: &str| words(text).any(|word| word == parameter.name);
-            if let Some(dimension) = member.dimensions.split('[').skip(1).position(is_in) {
-                return ty
-                    .lengths()
-                    .get(dimension)?
-                    .to_string()
-                    .parse()
-                    .ok()
-                    .map(TemplateArgument::Number);
-            }
-            let ty = ty.innermost();
-            match (is_in(&member.ty), parameter.is_type) {
-                (false, _) => None,
-                (true, true) if member.ty == parameter.name => {
-                    Some(TemplateArgument::Type(ty.clone()))
-                }
-                (true, true) => {
-                    Some(TemplateArgument::Type(ty.scalar().map_or(ty.clone(), Type::Scalar)))
-                }
-                (true, false) => ty.width().map(|width| TemplateArgument::Number(width.into())),
-            }
+        declared.members.iter().find_map(|written| {
+            let member = found
+                .members
+                .iter()
+                .find(|member| member.source_name.as_ref() == Some(&written.name))?;
+            argument_in(parameter, written, &member.ty)
         })
     };
-    item.template.iter().map(deduce).collect()
+    program.item(item).template.iter().map(deduce).collect()
+}
+
+/// What a parameter must be, for a member that is `written` so to have the type `ty`.
+fn argument_in(
+    parameter: &TemplateParameter,
+    written: &model::source::Member,
+    ty: &Type,
+) -> Option<Argument> {
+    let mentions = |text: &str| words(text).any(|word| word == parameter.name);
+    if let Some(dimension) = written.dimensions.split('[').skip(1).position(mentions) {
+        let &&Length::Fixed(length) = ty.lengths().get(dimension)? else { return None };
+        return Some(Argument::Number(length as i32));
+    }
+    let ty = ty.innermost();
+    match (mentions(&written.ty), parameter.is_type) {
+        (false, _) => None,
+        (true, true) if written.ty == parameter.name => Some(Argument::Type(ty.clone())),
+        (true, true) => Some(Argument::Type(ty.scalar().map_or(ty.clone(), Type::Scalar))),
+        (true, false) => ty.width().map(|width| Argument::Number(width.into())),
+    }
 }

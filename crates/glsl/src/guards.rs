@@ -1,0 +1,33 @@
+//! Include guards.
+
+use ir::{Guard, NameKind};
+use model::source::words;
+
+use crate::words::legal;
+
+pub fn shared(identity: &str) -> Guard {
+    guard(&macro_name(identity))
+}
+
+/// A part whose name differs from an earlier one's only in case or punctuation gets its number too.
+pub fn part(identities: &[String]) -> Guard {
+    let mut names: Vec<String> =
+        identities.iter().map(|identity| macro_name(identity).to_uppercase()).collect();
+    let own = names.pop().unwrap_or_default();
+    guard(&if names.contains(&own) {
+        format!("{own}_{}_GLSL", names.len())
+    } else {
+        format!("{own}_GLSL")
+    })
+}
+
+fn guard(name: &str) -> Guard {
+    Guard { open: format!("#ifndef {name}\n#define {name}\n"), close: "#endif\n".to_owned() }
+}
+
+/// A macro's name, made of any text.
+fn macro_name(text: &str) -> String {
+    let words: Vec<String> = words(text).map(|word| legal(word, NameKind::Local)).collect();
+    let joined = legal(&format!("x_{}", words.join("_")), NameKind::Local);
+    format!("SHADERPORT_{}", joined["x_".len()..].trim_end_matches('_'))
+}

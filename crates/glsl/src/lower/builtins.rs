@@ -1,0 +1,98 @@
+//! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
+
+use ir::{
+    Builtin, Expr, Function, Literal, Obstacle, Operand, Program, Target, TextureCall, Type, Typing,
+};
+use lift::helpers::{FILL, Helper, nan_safe};
+use model::{Opaque, Scalar, Shape};
+
+use super::helpers::{SMOOTHSTEP, SQUARE, for_lacking};
+use crate::Glsl;
+
+/// A helper, and how many of the node's operands it takes.
+type Choice = Option<(Helper, usize)>;
+
+pub fn run(program: &mut Program, glsl: &Glsl, function: &mut Function) -> Result<(), Obstacle> {
+    let typing = program.module.typing(&function.locals);
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        if let Expr::Texture(call) = node {
+            compare_at_first_level(call, typing);
+        }
+    });
+    replace(program, function, &|typing, node| {
+        undefined(glsl, typing, node).or_else(|| lacking(typing, node))
+    })
+}
+
+fn replace(
+    program: &mut Program,
+    function: &mut Function,
+    choose: &dyn Fn(Typing, &Expr) -> Choice,
+) -> Result<(), Obstacle> {
+    let (locals, mut outcome) = (&function.locals, Ok(()));
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        if let Some((helper, arity)) = choose(program.module.typing(locals), node)
+            && outcome.is_ok()
+        {
+            // A helper's own code stays within what GLSL defines.
+            outcome = helper.replace(program, locals, node, arity, &|program, code| {
+                replace(program, code, &lacking)
+            });
+        }
+    });
+    outcome
+}
+
+fn lacking(typing: Typing, node: &Expr) -> Choice {
+    match node {
+        Expr::Builtin(builtin, operands) => {
+            Some((for_lacking(*builtin, &typing.of(&operands[0]))?, operands.len()))
+        }
+        Expr::Splat(Type::Array(..), _) => Some((FILL, 1)),
+        _ => None,
+    }
+}
+
+fn undefined(glsl: &Glsl, typing: Typing, node: &Expr) -> Choice {
+    let Expr::Builtin(builtin, operands) = node else { return None };
+    let constant = |index: usize| {
+        let is_constant = (glsl as &dyn Target).is_constant(typing, &operands[index]);
+        is_constant.then(|| ir::evaluate::scalars_of(typing.module, &operands[index]).ok())?
+    };
+    match builtin {
+        // dxc multiplies where the exponent is a constant 2, and libraries rely on that for negative numbers.
+        Builtin::Pow => {
+            constant(1)?.iter().all(|exponent| exponent.value() == 2.0).then_some((SQUARE, 1))
+        }
+        Builtin::Smoothstep => {
+            let rises = constant(0).zip(constant(1)).is_some_and(|(low, high)| {
+                low.iter().zip(&high).all(|(low, high)| low.value() < high.value())
+            });
+            (!rises).then_some((SMOOTHSTEP, 3))
+        }
+        _ if glsl.exact_nan && typing.of(node).scalar() == Some(Scalar::Float) => {
+            Some((nan_safe(*builtin)?, operands.len()))
+        }
+        _ => None,
+    }
+}
+
+/// ES 3.00 takes no level for a comparison with a cube or an array. A gradient of zero selects the first too.
+fn compare_at_first_level(call: &mut TextureCall, typing: Typing) {
+    let Type::Opaque(Opaque::Combined { texture, compares: true }) = typing.of(call.texture())
+    else {
+        return;
+    };
+    let width = match texture.shape {
+        Shape::Cube => 3,
+        Shape::D2Array => 2,
+        _ => return,
+    };
+    let zero = Expr::Literal(Literal::Float(0.0));
+    if call.get(Operand::Level) == Some(&zero) {
+        let flat = Expr::Splat(Type::Vector(Scalar::Float, width), Box::new(zero));
+        call.remove(Operand::Level);
+        call.set(Operand::GradientX, flat.clone());
+        call.set(Operand::GradientY, flat);
+    }
+}

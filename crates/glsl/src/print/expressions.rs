@@ -1,0 +1,78 @@
+//! Expressions and literals.
+
+use std::borrow::Cow;
+
+use ir::text::{self, Phrase};
+use ir::{Expr, Literal, Type, Typing};
+
+use crate::builtins;
+
+#[derive(Clone, Copy)]
+pub struct Expressions<'f> {
+    pub typing: Typing<'f>,
+    pub hex_literals: &'f [u32],
+}
+
+impl<'f> Expressions<'f> {
+    pub fn flat(&self, expression: &Expr) -> String {
+        self.phrase(expression).flat()
+    }
+
+    pub fn phrase(&self, expression: &Expr) -> Phrase<'f> {
+        let module = self.typing.module;
+        let boxed = |operand: &Expr| Box::new(self.phrase(operand));
+        let call = |name: Cow<'f, str>| {
+            Phrase::Call(name, expression.children().map(|operand| self.phrase(operand)).collect())
+        };
+        if let Some(name) = builtins::name(self.typing, expression) {
+            return call(name.into());
+        }
+        match expression {
+            Expr::Literal(literal) => Phrase::Number(self.literal(*literal)),
+            Expr::Local(local) => Phrase::Name(&self.typing.locals[*local].name),
+            Expr::Global(id) => Phrase::Name(&module[*id].name),
+            Expr::Call(id, _) => call(module[*id].name.as_str().into()),
+            Expr::Builtin(..) | Expr::Texture(_) => unreachable!("each has a name"),
+            // An empty struct has a member of ours.
+            Expr::Construct(ty, parts) if parts.is_empty() => {
+                let zero = if ty.is_aggregate() { "0" } else { "0.0" };
+                Phrase::Call(module.spelled(ty).to_string().into(), vec![Phrase::Name(zero)])
+            }
+            Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => {
+                call(module.spelled(ty).to_string().into())
+            }
+            Expr::Member(base, index) => {
+                let Type::Struct(id) = self.typing.of(base) else {
+                    unreachable!("only structs have members")
+                };
+                Phrase::Suffix(boxed(base), format!(".{}", module[id].members[*index].name))
+            }
+            Expr::Swizzle(base, components) => {
+                Phrase::Suffix(boxed(base), text::swizzle(components))
+            }
+            Expr::Index(base, index) => {
+                Phrase::Suffix(boxed(base), format!("[{}]", self.flat(index)))
+            }
+            Expr::Unary(op, operand) => Phrase::Prefix(op.symbol(), boxed(operand)),
+            Expr::Binary(op, left, right) => Phrase::Binary(*op, boxed(left), boxed(right)),
+            Expr::Ternary(condition, chosen, otherwise) => Phrase::Ternary(Box::new(
+                [condition, chosen, otherwise].map(|operand| self.phrase(operand)),
+            )),
+        }
+    }
+
+    /// The shortest form that reads back to the same bits.
+    fn literal(&self, literal: Literal) -> String {
+        let is_hex = literal.bits() > 9 && self.hex_literals.contains(&literal.bits());
+        match literal {
+            Literal::Bool(value) => value.to_string(),
+            Literal::Int(i32::MIN) => "int(0x80000000u)".to_owned(),
+            Literal::Int(value @ 0..) if is_hex => format!("{value:#x}"),
+            Literal::Int(value) => value.to_string(),
+            Literal::Uint(value) if is_hex => format!("{value:#x}u"),
+            Literal::Uint(value) => format!("{value}u"),
+            Literal::Float(value) => text::float(value)
+                .unwrap_or_else(|| format!("uintBitsToFloat({:#010x}u)", value.to_bits())),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! A function's body.
+
+use std::fmt::Write;
+
+use ir::text::{INDENT, comment};
+use ir::{BinaryOp, Case, Expr, Function, Literal, Local, Loop, Module, Stmt};
+
+use super::expressions::Expressions;
+
+/// The body in its braces, as whole lines.
+pub fn body(module: &Module, function: &Function) -> String {
+    let expressions = Expressions {
+        typing: module.typing(&function.locals),
+        hex_literals: &function.hex_literals,
+    };
+    let mut printer =
+        Printer { text: String::new(), indent: 0, locals: &function.locals, expressions };
+    printer.block(&function.body);
+    printer.text
+}
+
+struct Printer<'f> {
+    text: String,
+    indent: usize,
+    locals: &'f [Local],
+    expressions: Expressions<'f>,
+}
+
+impl Printer<'_> {
+    fn line(&mut self, line: &str) {
+        let _ = writeln!(self.text, "{:1$}{line}", "", self.indent);
+    }
+
+    fn line_with(&mut self, before: &str, expression: &Expr, after: &str) {
+        self.text += &self.expressions.phrase(expression).between(before, after, self.indent);
+        self.text.push('\n');
+    }
+
+    fn indented(&mut self, statements: &[Stmt]) {
+        self.indent += INDENT;
+        statements.iter().for_each(|statement| self.statement(statement));
+        self.indent -= INDENT;
+    }
+
+    fn block(&mut self, statements: &[Stmt]) {
+        self.line("{");
+        self.indented(statements);
+        self.line("}");
+    }
+
+    /// A declaration, assignment or call, as the text before its expression and that expression.
+    fn simple<'s>(&self, statement: &'s Stmt) -> (String, Option<&'s Expr>) {
+        match statement {
+            Stmt::Declare(local, value) => {
+                let Local { name, ty, is_const, .. } = &self.locals[*local];
+                let (qualifier, equals) = (
+                    if *is_const { "const " } else { "" },
+                    if value.is_some() { " = " } else { "" },
+                );
+                (
+                    format!(
+                        "{qualifier}{}{equals}",
+                        self.expressions.typing.module.spelled(ty).declare(name)
+                    ),
+                    value.as_ref(),
+                )
+            }
+            Stmt::Assign(
+                target,
+                Some(op @ (BinaryOp::Add | BinaryOp::Subtract)),
+                Expr::Literal(Literal::Int(1) | Literal::Uint(1)),
+            ) => (self.expressions.flat(target) + &op.symbol().repeat(2), None),
+            Stmt::Assign(target, op, value) => (
+                format!("{} {}= ", self.expressions.flat(target), op.map_or("", BinaryOp::symbol)),
+                Some(value),
+            ),
+            Stmt::Return(None) => ("return".into(), None),
+            Stmt::Return(value) => ("return ".into(), value.as_ref()),
+            Stmt::Break => ("break".into(), None),
+            Stmt::Continue => ("continue".into(), None),
+            Stmt::Discard => ("discard".into(), None),
+            other => (String::new(), other.expressions().next()),
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        if let Stmt::Declare(local, _) = statement {
+            self.text += &comment(&self.locals[*local].comment, self.indent);
+        }
+        match statement {
+            Stmt::If(condition, then, otherwise) => self.branch("if (", condition, then, otherwise),
+            Stmt::Loop(looped) => self.looped(looped),
+            Stmt::DoWhile(body, condition) => {
+                self.line("do");
+                self.block(body);
+                self.line_with("while (", condition, ");");
+            }
+            Stmt::Switch(selector, cases) => {
+                self.line_with("switch (", selector, ")");
+                self.cases(cases);
+            }
+            other => match self.simple(other) {
+                (before, Some(expression)) => self.line_with(&before, expression, ";"),
+                (whole, None) => self.line(&(whole + ";")),
+            },
+        }
+    }
+
+    fn branch(&mut self, opening: &str, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
+        self.line_with(opening, condition, ")");
+        let is_short = |block: &[Stmt]| matches!(block, [only] if only.blocks().is_empty() && !matches!(only, Stmt::Declare(..)));
+        let is_chain = matches!(otherwise, [Stmt::If(..)]);
+        let is_bare = is_short(then) && (otherwise.is_empty() || is_chain || is_short(otherwise));
+        let arm = if is_bare { Self::indented } else { Self::block };
+        arm(self, then);
+        match otherwise {
+            [] => {}
+            [Stmt::If(condition, then, otherwise)] => {
+                self.branch("else if (", condition, then, otherwise)
+            }
+            _ => {
+                self.line("else");
+                arm(self, otherwise);
+            }
+        }
+    }
+
+    fn looped(&mut self, Loop { start, condition, step, body }: &Loop) {
+        let clause = |statements: &[Stmt]| {
+            let piece = |(index, statement): (usize, &Stmt)| {
+                let (mut before, expression) = self.simple(statement);
+                if let (1.., Stmt::Declare(local, Some(_))) = (index, statement) {
+                    before = format!("{} = ", self.locals[*local].name);
+                }
+                before
+                    + &expression
+                        .map(|expression| self.expressions.flat(expression))
+                        .unwrap_or_default()
+            };
+            statements.iter().enumerate().map(piece).collect::<Vec<_>>().join(", ")
+        };
+        let (before, after) = (
+            format!("for ({}; ", clause(start)),
+            format!("; {})", clause(step)).replace("; )", ";)"),
+        );
+        match condition {
+            Some(condition) if start.is_empty() && step.is_empty() => {
+                self.line_with("while (", condition, ")")
+            }
+            Some(condition) => self.line_with(&before, condition, &after),
+            None => self.line(&format!("{}{after}", before.trim_end())),
+        }
+        self.block(body);
+    }
+
+    fn cases(&mut self, cases: &[Case]) {
+        self.line("{");
+        self.indent += INDENT;
+        for Case { labels, body } in cases {
+            for label in labels {
+                match label {
+                    Some(label) => self.line_with("case ", label, ":"),
+                    None => self.line("default:"),
+                }
+            }
+            match body.iter().any(|statement| matches!(statement, Stmt::Declare(..))) {
+                true => self.block(body),
+                // Only the last case can be empty, and ES wants a statement there.
+                false => self.indented(if body.is_empty() { &[Stmt::Break] } else { body }),
+            }
+        }
+        self.indent -= INDENT;
+        self.line("}");
+    }
+}

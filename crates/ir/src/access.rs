@@ -1,0 +1,187 @@
+//! What code reads and writes, which decides whether it may be moved.
+
+use model::library::Effects;
+
+use crate::{Expr, Function, LocalId, Module, Operand, Stmt, Storage, Type, each_expr, each_stmt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Local(LocalId),
+    /// All mutable globals as one, and with them the fragment's being discarded.
+    Statics,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub reads: Vec<Place>,
+    pub writes: Vec<Place>,
+    /// It takes derivatives, so it cannot move into or past a branch.
+    pub needs_neighbours: bool,
+    /// It may leave its block.
+    pub jumps: bool,
+}
+
+impl Access {
+    pub fn is_pure(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    /// Whether running the two in the other order could give another result.
+    pub fn conflicts_with(&self, other: &Access) -> bool {
+        let disturbs = |a: &Access, b: &Access| {
+            a.writes.iter().any(|place| b.reads.contains(place) || b.writes.contains(place))
+                || a.jumps && (!b.is_pure() || b.needs_neighbours)
+        };
+        disturbs(self, other) || disturbs(other, self)
+    }
+
+    fn add(places: &mut Vec<Place>, place: Option<Place>) {
+        places.extend(place.filter(|place| !places.contains(place)));
+    }
+}
+
+impl Module {
+    /// The place that holds a variable, or a part of one. What no code writes has none.
+    pub fn place(&self, path: &Expr) -> Option<Place> {
+        match path.root() {
+            Expr::Local(local) => Some(Place::Local(*local)),
+            Expr::Global(id) if self[*id].storage == Storage::Static => Some(Place::Statics),
+            _ => None,
+        }
+    }
+
+    /// The arguments that this one node writes, with their indices.
+    pub fn outputs<'e>(&self, node: &'e Expr) -> impl Iterator<Item = (usize, &'e Expr)> {
+        let arguments: &[Expr] = match node {
+            Expr::Call(_, arguments) | Expr::Builtin(_, arguments) => arguments,
+            _ => &[],
+        };
+        arguments.iter().enumerate().filter(move |(index, _)| match node {
+            Expr::Call(id, _) => self[*id].parameters[*index].direction.writes(),
+            other => {
+                matches!(other, Expr::Builtin(builtin, _) if builtin.outputs().contains(index))
+            }
+        })
+    }
+
+    /// Adds what this one node does, without its operands.
+    pub fn add_node(&self, node: &Expr, access: &mut Access) {
+        match node {
+            Expr::Local(_) | Expr::Global(_) => {
+                return Access::add(&mut access.reads, self.place(node));
+            }
+            Expr::Call(id, _) => {
+                let effects = self[*id].effects;
+                let writes = effects.writes_statics || effects.discards;
+                Access::add(&mut access.reads, effects.reads_statics.then_some(Place::Statics));
+                Access::add(&mut access.writes, writes.then_some(Place::Statics));
+                access.needs_neighbours |= effects.derivatives || effects.textures;
+            }
+            Expr::Builtin(builtin, _) => access.needs_neighbours |= builtin.is_derivative(),
+            Expr::Texture(call) => return access.needs_neighbours |= call.needs_neighbours(),
+            _ => return,
+        }
+        self.outputs(node)
+            .for_each(|(_, output)| Access::add(&mut access.writes, self.place(output)));
+    }
+
+    pub fn access(&self, expression: &Expr) -> Access {
+        let mut access = Access::default();
+        expression.each(&mut |node| self.add_node(node, &mut access));
+        access
+    }
+
+    pub fn block_access(&self, block: &[Stmt]) -> Access {
+        let mut access = Access::default();
+        each_stmt(block, &mut |statement| {
+            for expression in statement.expressions() {
+                expression.each(&mut |node| self.add_node(node, &mut access));
+            }
+            match statement {
+                Stmt::Assign(target, ..) => Access::add(&mut access.writes, self.place(target)),
+                Stmt::Return(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => {
+                    access.jumps = true
+                }
+                _ => {}
+            }
+        });
+        access
+    }
+
+    /// Visits the target of each assignment, and each argument that a call writes.
+    pub fn each_written<'b>(&self, block: &'b [Stmt], visit: &mut impl FnMut(&'b Expr)) {
+        each_stmt(block, &mut |statement| {
+            if let Stmt::Assign(target, ..) = statement {
+                visit(target);
+            }
+            for expression in statement.expressions() {
+                expression
+                    .each(&mut |node| self.outputs(node).for_each(|(_, output)| visit(output)));
+            }
+        });
+    }
+
+    /// What a caller of this code needs to know, and whether the code works only in a fragment shader.
+    pub fn effects(&self, function: &Function) -> Effects {
+        let mut effects = Effects::default();
+        let is_static = |path: &Expr| self.place(path) == Some(Place::Statics);
+        effects.textures = function.parameter_types().any(|ty| matches!(ty, Type::Opaque(_)));
+        self.each_written(&function.body, &mut |path| effects.writes_statics |= is_static(path));
+        each_stmt(&function.body, &mut |statement| {
+            effects.discards |= matches!(statement, Stmt::Discard)
+        });
+        each_expr(&function.body, &mut |node| match node {
+            Expr::Global(_) => effects.reads_statics |= is_static(node),
+            Expr::Builtin(builtin, _) => effects.derivatives |= builtin.is_derivative(),
+            // A vertex shader may sample without a level, and gets the first, but not with a bias.
+            Expr::Texture(call) => effects.derivatives |= call.has(Operand::Bias),
+            Expr::Call(id, _) => {
+                let callee = self[*id].effects;
+                effects.derivatives |= callee.derivatives;
+                effects.discards |= callee.discards;
+                effects.reads_statics |= callee.reads_statics;
+                effects.writes_statics |= callee.writes_statics;
+            }
+            _ => {}
+        });
+        effects
+    }
+}
+
+/// How often the statements name a local, its declaration aside.
+pub fn mentions(block: &[Stmt], local: LocalId) -> usize {
+    let mut count = 0;
+    each_expr(block, &mut |node| {
+        count += usize::from(matches!(node, Expr::Local(found) if *found == local))
+    });
+    count
+}
+
+pub fn is_mentioned(expression: &Expr, local: LocalId) -> bool {
+    expression.any(&|node| matches!(node, Expr::Local(found) if *found == local))
+}
+
+/// Whether two paths could reach the same component.
+pub fn may_overlap(a: &Expr, b: &Expr) -> bool {
+    fn steps<'e>(path: &'e Expr, found: &mut Vec<&'e Expr>) {
+        if let Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) = path {
+            steps(base, found);
+        }
+        found.push(path);
+    }
+    let (mut first, mut second) = (Vec::new(), Vec::new());
+    steps(a, &mut first);
+    steps(b, &mut second);
+    first.iter().zip(&second).all(|pair| match pair {
+        (Expr::Member(_, a), Expr::Member(_, b)) => a == b,
+        (Expr::Swizzle(_, a), Expr::Swizzle(_, b)) => {
+            a.iter().any(|component| b.contains(component))
+        }
+        (Expr::Index(_, a), Expr::Index(_, b)) => match (&**a, &**b) {
+            (Expr::Literal(a), Expr::Literal(b)) => a.bits() == b.bits(),
+            _ => true,
+        },
+        (a @ (Expr::Local(_) | Expr::Global(_)), b) => a == b,
+        _ => true,
+    })
+}

@@ -1,0 +1,302 @@
+//! Runs the tree at build time, for initialisers that are no constant expression in the target.
+
+mod builtins;
+mod value;
+
+use crate::{BinaryOp, Expr, Function, Literal, Module, Stmt, Storage, Type};
+pub use value::Value;
+
+/// Statements that one run may take.
+const STEP_LIMIT: usize = 2_000_000;
+
+/// Why code has no value at build time.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("it runs past the limit of {STEP_LIMIT} steps")]
+    Steps,
+    #[error("it depends on a capacity")]
+    Capacity,
+    #[error("it reads `{0}`, whose value is the consumer's to choose")]
+    Open(String),
+    #[error("it reads a variable")]
+    Variable,
+    #[error("it changes a `static` variable")]
+    WritesStatic,
+    #[error("it discards the fragment")]
+    Discards,
+    #[error("it needs {0}, which has a value only in a running shader")]
+    RunTime(String),
+    #[error("it indexes past the end of an array")]
+    OutOfRange,
+    #[error("it uses a value that was never set")]
+    Unset,
+    #[error("it divides an integer by zero")]
+    DividesByZero,
+}
+
+type Outcome<T> = Result<T, Stop>;
+
+/// The function's result, and then what it leaves in each of its outputs.
+pub fn call(
+    module: &Module,
+    function: &Function,
+    arguments: Vec<Value>,
+) -> Outcome<(Value, Vec<Value>)> {
+    Machine { module, steps: 0 }.call(function, arguments)
+}
+
+/// What a function without parameters returns, as a constant expression.
+pub fn result_of(module: &Module, function: &Function) -> Outcome<Expr> {
+    let (result, _) = call(module, function, Vec::new())?;
+    result.to_expression(module, &function.result)
+}
+
+/// The components of a constant expression.
+pub fn scalars_of(module: &Module, expression: &Expr) -> Outcome<Vec<Literal>> {
+    let mut frame = Frame { function: None, locals: Vec::new() };
+    Ok(Machine { module, steps: 0 }.value(expression, &mut frame)?.scalars())
+}
+
+struct Machine<'m> {
+    module: &'m Module,
+    steps: usize,
+}
+
+struct Frame<'f> {
+    function: Option<&'f Function>,
+    locals: Vec<Value>,
+}
+
+enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+}
+
+impl Machine<'_> {
+    fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Outcome<(Value, Vec<Value>)> {
+        let mut frame =
+            Frame { function: Some(function), locals: vec![Value::VOID; function.locals.len()] };
+        for (parameter, argument) in function.parameters.iter().zip(arguments) {
+            frame.locals[parameter.local] = argument;
+        }
+        let result = if let Flow::Return(result) = self.run(&function.body, &mut frame)? {
+            result
+        } else {
+            Value::VOID
+        };
+        let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
+        Ok((result, outputs.map(|parameter| frame.locals[parameter.local].clone()).collect()))
+    }
+
+    fn run(&mut self, block: &[Stmt], frame: &mut Frame) -> Outcome<Flow> {
+        self.steps += 1 + block.len();
+        if self.steps > STEP_LIMIT {
+            return Err(Stop::Steps);
+        }
+        for statement in block {
+            match self.step(statement, frame)? {
+                Flow::Next => {}
+                jump => return Ok(jump),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn step(&mut self, statement: &Stmt, frame: &mut Frame) -> Outcome<Flow> {
+        match statement {
+            Stmt::Declare(local, Some(value)) => frame.locals[*local] = self.value(value, frame)?,
+            Stmt::Declare(local, None) => {
+                let zero = frame
+                    .function
+                    .and_then(|function| self.module.zero(&function.locals[*local].ty));
+                frame.locals[*local] = self.value(&zero.ok_or(Stop::Capacity)?, frame)?;
+            }
+            Stmt::Assign(target, op, value) => {
+                let mut value = self.value(value, frame)?;
+                if let Some(op) = op {
+                    value = value::binary(*op, &self.value(target, frame)?, &value)?;
+                }
+                self.store(target, value, frame)?;
+            }
+            Stmt::Evaluate(call) => drop(self.value(call, frame)?),
+            Stmt::If(condition, then, otherwise) => {
+                let arm = if self.test(condition, frame)? { then } else { otherwise };
+                return self.run(arm, frame);
+            }
+            Stmt::Loop(looped) => {
+                self.run(&looped.start, frame)?;
+                return self.repeat(
+                    looped.condition.as_ref(),
+                    &looped.body,
+                    &looped.step,
+                    None,
+                    frame,
+                );
+            }
+            Stmt::DoWhile(body, condition) => {
+                return self.repeat(None, body, &[], Some(condition), frame);
+            }
+            Stmt::Switch(selector, cases) => {
+                let selected = self.value(selector, frame)?.scalar()?.bits();
+                let mut find = |wanted: Option<u32>| {
+                    let mut bits = |label: &Expr| {
+                        self.value(label, frame)
+                            .and_then(|value| value.scalar())
+                            .map(Literal::bits)
+                            .ok()
+                    };
+                    cases.iter().position(|case| {
+                        case.labels.iter().any(|label| label.as_ref().and_then(&mut bits) == wanted)
+                    })
+                };
+                let first = find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len());
+                for case in &cases[first..] {
+                    match self.run(&case.body, frame)? {
+                        Flow::Next => {}
+                        Flow::Break => break,
+                        jump => return Ok(jump),
+                    }
+                }
+            }
+            Stmt::Return(value) => {
+                return Ok(Flow::Return(
+                    value.as_ref().map_or(Ok(Value::VOID), |value| self.value(value, frame))?,
+                ));
+            }
+            Stmt::Break => return Ok(Flow::Break),
+            Stmt::Continue => return Ok(Flow::Continue),
+            Stmt::Discard => return Err(Stop::Discards),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn repeat(
+        &mut self,
+        before: Option<&Expr>,
+        body: &[Stmt],
+        step: &[Stmt],
+        after: Option<&Expr>,
+        frame: &mut Frame,
+    ) -> Outcome<Flow> {
+        while before.map_or(Ok(true), |condition| self.test(condition, frame))? {
+            match self.run(body, frame)? {
+                Flow::Break => break,
+                result @ Flow::Return(_) => return Ok(result),
+                Flow::Next | Flow::Continue => drop(self.run(step, frame)?),
+            }
+            if !after.map_or(Ok(true), |condition| self.test(condition, frame))? {
+                break;
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn test(&mut self, condition: &Expr, frame: &mut Frame) -> Outcome<bool> {
+        Ok(self.value(condition, frame)?.scalar()?.bits() != 0)
+    }
+
+    /// The positions that a member, swizzle or index selects in its base.
+    fn selection(&mut self, path: &Expr, frame: &mut Frame) -> Outcome<Vec<usize>> {
+        Ok(match path {
+            Expr::Member(_, member) => vec![*member],
+            Expr::Swizzle(_, components) => {
+                components.iter().map(|&component| usize::from(component)).collect()
+            }
+            Expr::Index(_, index) => vec![self.value(index, frame)?.scalar()?.bits() as usize],
+            _ => Vec::new(),
+        })
+    }
+
+    fn store(&mut self, target: &Expr, value: Value, frame: &mut Frame) -> Outcome<()> {
+        match target {
+            Expr::Local(local) => frame.locals[*local] = value,
+            Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
+                let (mut whole, selection) =
+                    (self.value(base, frame)?, self.selection(target, frame)?);
+                let parts = if selection.len() == 1 { vec![value] } else { value.parts().to_vec() };
+                for (position, part) in selection.into_iter().zip(parts) {
+                    *whole.part_mut(position)? = part;
+                }
+                self.store(base, whole, frame)?;
+            }
+            _ => return Err(Stop::WritesStatic),
+        }
+        Ok(())
+    }
+
+    fn values(&mut self, expressions: &[Expr], frame: &mut Frame) -> Outcome<Vec<Value>> {
+        expressions.iter().map(|expression| self.value(expression, frame)).collect()
+    }
+
+    /// Gives a call's arguments to `run`, and copies its outputs back.
+    fn pass(
+        &mut self,
+        call: &Expr,
+        frame: &mut Frame,
+        run: impl FnOnce(&mut Self, Vec<Value>) -> Outcome<(Value, Vec<Value>)>,
+    ) -> Outcome<Value> {
+        let values =
+            call.children().map(|argument| self.value(argument, frame)).collect::<Outcome<_>>()?;
+        let (result, outputs) = run(self, values)?;
+        for ((_, path), output) in self.module.outputs(call).zip(outputs) {
+            self.store(path, output, frame)?;
+        }
+        Ok(result)
+    }
+
+    fn value(&mut self, expression: &Expr, frame: &mut Frame) -> Outcome<Value> {
+        Ok(match expression {
+            Expr::Literal(literal) => Value::Scalar(*literal),
+            Expr::Local(local) => frame.locals.get(*local).ok_or(Stop::Variable)?.clone(),
+            Expr::Global(id) => match &self.module[*id] {
+                global if let Some(value) = &global.value => self.value(value, frame)?,
+                global if global.storage == Storage::Static => return Err(Stop::Capacity),
+                global => return Err(Stop::Open(global.name.clone())),
+            },
+            Expr::Call(id, _) => {
+                let callee = &self.module[*id];
+                self.pass(expression, frame, |machine, values| machine.call(callee, values))?
+            }
+            Expr::Builtin(builtin, _) => {
+                self.pass(expression, frame, |_, values| builtins::call(*builtin, &values))?
+            }
+            Expr::Texture(_) => return Err(Stop::RunTime("a texture".to_owned())),
+            Expr::Splat(Type::Array(..), _) => return Err(Stop::Capacity),
+            Expr::Convert(ty, part) | Expr::Splat(ty, part) => {
+                value::construct(ty, &[self.value(part, frame)?])?
+            }
+            Expr::Construct(ty, parts) if ty.is_aggregate() => {
+                Value::Parts(self.values(parts, frame)?)
+            }
+            Expr::Construct(ty, parts) => value::construct(ty, &self.values(parts, frame)?)?,
+            Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
+                let (mut whole, selection) =
+                    (self.value(base, frame)?, self.selection(expression, frame)?);
+                Value::from_parts(
+                    selection
+                        .into_iter()
+                        .map(|position| whole.part_mut(position).cloned())
+                        .collect::<Outcome<_>>()?,
+                )
+            }
+            Expr::Unary(op, operand) => value::unary(*op, &self.value(operand, frame)?)?,
+            Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
+                let left = self.test(left, frame)?;
+                Value::Scalar(Literal::Bool(if left == (*op == BinaryOp::Or) {
+                    left
+                } else {
+                    self.test(right, frame)?
+                }))
+            }
+            Expr::Binary(op, left, right) => {
+                value::binary(*op, &self.value(left, frame)?, &self.value(right, frame)?)?
+            }
+            Expr::Ternary(condition, chosen, otherwise) => {
+                let arm = if self.test(condition, frame)? { chosen } else { otherwise };
+                self.value(arm, frame)?
+            }
+        })
+    }
+}

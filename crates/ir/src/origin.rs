@@ -1,0 +1,87 @@
+//! Where a declaration comes from. All shards agree on that, so it is what gives each its id.
+
+use model::shard::TemplateArgument;
+use model::source::ItemId;
+
+use crate::{Id, Program, StructId, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// With arguments, an instance of a function template, or a member of a struct's instance.
+    Item(ItemId, Vec<Argument>),
+    /// SPIR-V does not record a struct's template arguments, so its members tell instances apart.
+    StructInstance(ItemId, Vec<(Option<String>, Type)>),
+    /// A struct that a function declares, by its name and members.
+    LocalStruct(String, Vec<(Option<String>, Type)>),
+    /// The `number`th global that dxc made for the static locals of `function`: the one that is
+    /// called `name`, or the flag that says it has its first value.
+    StaticLocal { function: Id, number: usize, name: String, is_flag: bool },
+    /// The constant that holds a capacity, by its index in the source's.
+    Capacity(usize),
+    /// A global `SamplerState`, by name.
+    Sampler(String),
+    /// A function of ours, `hlsl_<name>`.
+    Helper { name: &'static str, comment: &'static str, parameters: Vec<Type>, result: Type },
+    /// A struct of ours whose one member has this type: the inner array of an array of arrays.
+    Row(Type),
+}
+
+/// A template's argument.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Type(Type),
+    Number(i32),
+}
+
+impl Origin {
+    /// Of an item that is no template.
+    pub fn item(item: ItemId) -> Origin {
+        Origin::Item(item, Vec::new())
+    }
+
+    pub fn arguments(&self) -> &[Argument] {
+        if let Origin::Item(_, arguments) = self { arguments } else { &[] }
+    }
+
+    /// Whether it is the same in every library, so that several can share one copy.
+    pub fn is_ours(&self) -> bool {
+        matches!(self, Origin::Helper { .. } | Origin::Row(_))
+    }
+
+    /// Orders what the source does not: helpers, instances, and the uses of one declaration. Ids
+    /// would not do, as they depend on the shards. It is only ever compared, but it decides which
+    /// of two namesakes keeps its name, so it must stay as it is.
+    pub(crate) fn rank(&self, program: &Program) -> String {
+        let ranked = |ty: &Type| ty.map(|&id: &StructId| program.rank(id).to_owned());
+        let layout = |members: &[(Option<String>, Type)]| -> String {
+            let member = |(name, ty): &(Option<String>, Type)| {
+                format!("{} {};", ranked(ty), name.as_deref().unwrap_or(""))
+            };
+            members.iter().map(member).collect()
+        };
+        match self {
+            Origin::Item(item, arguments) if arguments.is_empty() => format!("#{item}"),
+            Origin::Item(item, arguments) => {
+                let argument = |argument: &Argument| match argument {
+                    Argument::Type(ty) => TemplateArgument::Type(ranked(ty)),
+                    Argument::Number(value) => TemplateArgument::Number(*value),
+                };
+                format!("#{item}<{:?}>", arguments.iter().map(argument).collect::<Vec<_>>())
+            }
+            Origin::StructInstance(item, members) => format!("#{item}<{}>", layout(members)),
+            Origin::LocalStruct(name, members) => format!("#local {name} {}", layout(members)),
+            Origin::StaticLocal { function, number, .. } => {
+                format!("{} static {number}", program.rank(*function))
+            }
+            Origin::Capacity(index) => {
+                format!("#capacity {}", program.source.capacities[*index].name)
+            }
+            Origin::Sampler(name) => format!("#sampler {name}"),
+            Origin::Helper { name, parameters, result, .. } => {
+                let parameters: Vec<model::Type> = parameters.iter().map(ranked).collect();
+                format!("#helper {name} {parameters:?} {}", ranked(result))
+            }
+            Origin::Row(inner) => format!("#row {}", ranked(inner)),
+        }
+    }
+}

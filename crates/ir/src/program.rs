@@ -1,0 +1,270 @@
+//! The whole library between `lift` and printing: a module, tied to the source's declarations.
+
+use std::collections::{BTreeMap, HashMap};
+
+use model::source::{self, Item, ItemId, Kind, Source};
+use model::{Length, Refusal};
+
+use crate::{
+    Expr, Function, FunctionId, Global, GlobalId, Id, Module, Obstacle, Origin, Stmt, Storage,
+    StructId, Type, each_stmt,
+};
+
+pub struct Program<'s> {
+    pub source: &'s Source,
+    /// What is refused is not in it.
+    pub module: Module,
+    /// Code that returns a global's first value, until that is worked out.
+    pub initialisers: HashMap<GlobalId, Function>,
+    /// Code that returns a default argument, by the parameter's index, until that is worked out.
+    pub defaults: HashMap<FunctionId, BTreeMap<usize, Function>>,
+    refusals: HashMap<Id, Refusal>,
+    identities: HashMap<Id, Identity>,
+    ids: HashMap<Origin, Id>,
+    /// For each item, its own id or those of its instances, by rank.
+    by_item: Vec<Vec<Id>>,
+}
+
+struct Identity {
+    origin: Origin,
+    rank: String,
+}
+
+macro_rules! interners {
+    ($($name:ident: $variant:ident($id:ident) in $table:ident),*) => {$(
+        /// The id for that origin, which is new and without a declaration the first time.
+        pub fn $name(&mut self, origin: Origin) -> $id {
+            if let Some(&Id::$variant(id)) = self.ids.get(&origin) {
+                return id;
+            }
+            let id = self.module.$table.reserve();
+            self.identify(id.into(), origin);
+            id
+        }
+    )*};
+}
+
+impl<'s> Program<'s> {
+    pub fn new(source: &'s Source) -> Program<'s> {
+        let mut program = Program {
+            source,
+            module: Module::default(),
+            initialisers: HashMap::new(),
+            defaults: HashMap::new(),
+            refusals: HashMap::new(),
+            identities: HashMap::new(),
+            ids: HashMap::new(),
+            by_item: vec![Vec::new(); source.items.len()],
+        };
+        for (index, capacity) in source.capacities.iter().enumerate() {
+            let id = program.global_id(Origin::Capacity(index));
+            let name = capacity.name.to_lowercase();
+            let constant = Global { name, ty: Type::INT, storage: Storage::Constant, value: None };
+            program.module.globals.insert(id, constant);
+        }
+        program
+    }
+
+    interners!(
+        function_id: Function(FunctionId) in functions,
+        struct_id: Struct(StructId) in structs,
+        global_id: Global(GlobalId) in globals
+    );
+
+    /// The id of an item or its instance, of whichever kind the item is.
+    pub fn item_id(&mut self, item: ItemId, arguments: Vec<crate::Argument>) -> Id {
+        let origin = Origin::Item(item, arguments);
+        match self.item(item).kind {
+            Kind::Function(_) | Kind::Prototype(..) => self.function_id(origin).into(),
+            Kind::Struct(_) => self.struct_id(origin).into(),
+            Kind::Global(_) => self.global_id(origin).into(),
+        }
+    }
+
+    fn identify(&mut self, id: Id, origin: Origin) {
+        let rank = origin.rank(self);
+        if let Origin::Item(item, _) | Origin::StructInstance(item, _) = origin {
+            let place = self.by_item[item].partition_point(|&other| *self.rank(other) < *rank);
+            self.by_item[item].insert(place, id);
+        }
+        self.ids.insert(origin.clone(), id);
+        self.identities.insert(id, Identity { origin, rank });
+    }
+
+    pub fn origin(&self, id: impl Into<Id>) -> &Origin {
+        &self.identities[&id.into()].origin
+    }
+
+    /// What to sort declarations by, for an order that does not depend on the shards.
+    pub fn rank(&self, id: impl Into<Id>) -> &str {
+        &self.identities[&id.into()].rank
+    }
+
+    /// The declaration with that origin, if the module has it.
+    pub fn find(&self, origin: &Origin) -> Option<Id> {
+        self.ids.get(origin).copied().filter(|&id| self.module.has(id))
+    }
+
+    /// The global that an item became.
+    pub fn global_of(&self, item: ItemId) -> Option<GlobalId> {
+        if let Id::Global(id) = self.find(&Origin::item(item))? { Some(id) } else { None }
+    }
+
+    /// The constant that holds the capacity of that name.
+    pub fn capacity(&self, name: &str) -> Option<GlobalId> {
+        let index = self.source.capacities.iter().position(|capacity| capacity.name == name)?;
+        if let Id::Global(id) = self.find(&Origin::Capacity(index))? { Some(id) } else { None }
+    }
+
+    pub fn item(&self, item: ItemId) -> &'s Item {
+        &self.source.items[item]
+    }
+
+    /// The item that a declaration comes from. A static local comes from its function.
+    pub fn item_of(&self, id: impl Into<Id>) -> Option<ItemId> {
+        match *self.origin(id) {
+            Origin::Item(item, _) | Origin::StructInstance(item, _) => Some(item),
+            Origin::StaticLocal { function, .. } => self.item_of(function),
+            _ => None,
+        }
+    }
+
+    /// What the source says about a function. None for a helper.
+    pub fn declared(&self, id: FunctionId) -> Option<&'s source::Function> {
+        self.item(self.item_of(id)?).function()
+    }
+
+    /// What the module has of an item: its one declaration, or one for each instance.
+    pub fn declarations(&self, item: ItemId) -> impl Iterator<Item = Id> {
+        self.by_item[item].iter().copied().filter(|&id| self.module.has(id))
+    }
+
+    /// Why an item, or each instance of it that failed, is not translated.
+    pub fn refusals(&self, item: ItemId) -> impl Iterator<Item = &Refusal> {
+        self.by_item[item].iter().filter_map(|id| self.refusals.get(id))
+    }
+
+    pub fn is_refused(&self, id: impl Into<Id>) -> bool {
+        self.refusals.contains_key(&id.into())
+    }
+
+    /// Takes the declaration out of the module. Its first refusal is the one that is reported.
+    pub fn refuse(&mut self, id: impl Into<Id>, refusal: Refusal) {
+        let id = id.into();
+        self.module.remove(id);
+        self.refusals.entry(id).or_insert(refusal);
+    }
+
+    /// The same, pointing at its item. One that has no item is only seen to be missing by its users.
+    pub fn refuse_for(&mut self, id: impl Into<Id>, Obstacle { kind, message, help }: Obstacle) {
+        let id = id.into();
+        match self.item_of(id) {
+            Some(item) => {
+                self.refuse(id, Refusal { kind, help, ..self.item(item).refusal(message) })
+            }
+            None => self.module.remove(id),
+        }
+    }
+
+    /// Refuses all that the module has of an item.
+    pub fn refuse_item(&mut self, item: ItemId, refusal: &Refusal) {
+        let mut ids: Vec<Id> = self.declarations(item).collect();
+        if ids.is_empty() {
+            ids.push(self.item_id(item, Vec::new()));
+        }
+        ids.into_iter().for_each(|id| self.refuse(id, refusal.clone()));
+    }
+
+    /// How a message calls a declaration.
+    pub fn describe(&self, id: impl Into<Id>) -> String {
+        match self.origin(id) {
+            Origin::Item(item, _) | Origin::StructInstance(item, _) => {
+                self.item(*item).qualified_name()
+            }
+            Origin::LocalStruct(name, _)
+            | Origin::StaticLocal { name, .. }
+            | Origin::Sampler(name) => name.clone(),
+            Origin::Capacity(index) => self.source.capacities[*index].name.clone(),
+            Origin::Helper { name, .. } => (*name).to_owned(),
+            Origin::Row(_) => "an array of arrays".to_owned(),
+        }
+    }
+
+    /// What a declaration of the module refers to, by rank. Some of that may be refused.
+    pub fn uses(&self, id: impl Into<Id>) -> Vec<Id> {
+        let mut uses = Uses { program: self, found: Vec::new() };
+        match id.into() {
+            id if !self.module.has(id) => {}
+            Id::Function(id) => {
+                uses.function(&self.module[id]);
+                let defaults = self.defaults.get(&id).into_iter().flat_map(BTreeMap::values);
+                defaults.for_each(|default| uses.function(default));
+            }
+            Id::Struct(id) => self.module[id].members.iter().for_each(|member| uses.ty(&member.ty)),
+            Id::Global(id) => {
+                uses.ty(&self.module[id].ty);
+                self.module[id].value.iter().for_each(|value| uses.expression(value));
+                self.initialisers.get(&id).into_iter().for_each(|code| uses.function(code));
+            }
+        }
+        uses.by_rank()
+    }
+
+    /// What a function's prototype refers to, by rank.
+    pub fn signature_uses(&self, id: FunctionId) -> Vec<Id> {
+        let mut uses = Uses { program: self, found: Vec::new() };
+        uses.signature(&self.module[id]);
+        uses.by_rank()
+    }
+}
+
+struct Uses<'u> {
+    program: &'u Program<'u>,
+    found: Vec<Id>,
+}
+
+impl Uses<'_> {
+    fn by_rank(mut self) -> Vec<Id> {
+        self.found.sort_unstable();
+        self.found.dedup();
+        self.found.sort_by_cached_key(|&id| self.program.rank(id));
+        self.found
+    }
+
+    fn ty(&mut self, ty: &Type) {
+        match ty {
+            Type::Struct(id) => self.found.push((*id).into()),
+            Type::Array(element, length) => {
+                if let Length::Capacity(name) = length {
+                    self.found.extend(self.program.capacity(name).map(Id::from));
+                }
+                self.ty(element);
+            }
+            _ => {}
+        }
+    }
+
+    fn expression(&mut self, expression: &Expr) {
+        expression.each(&mut |node| match node {
+            Expr::Global(id) => self.found.push((*id).into()),
+            Expr::Call(id, _) => self.found.push((*id).into()),
+            Expr::Construct(ty, _) | Expr::Splat(ty, _) => self.ty(ty),
+            _ => {}
+        });
+    }
+
+    fn signature(&mut self, function: &Function) {
+        function.parameter_types().chain([&function.result]).for_each(|ty| self.ty(ty));
+    }
+
+    fn function(&mut self, function: &Function) {
+        self.signature(function);
+        function.defaults.iter().for_each(|value| self.expression(value));
+        each_stmt(&function.body, &mut |statement| {
+            if let Stmt::Declare(local, _) = statement {
+                self.ty(&function.locals[*local].ty);
+            }
+            statement.expressions().for_each(|expression| self.expression(expression));
+        });
+    }
+}

@@ -1,0 +1,147 @@
+//! What a target language must supply.
+
+use model::RefusalKind;
+use model::options::Language;
+
+use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
+
+/// One value serves one build, so it may remember what it learnt about a callee.
+///
+/// Each function's code goes through [`prepare`](Target::prepare), `tidy` and [`lower`](Target::lower),
+/// after all that it uses. So does the code of a global's initialiser and of a default argument.
+pub trait Target: Sync {
+    fn language(&self) -> Language;
+
+    fn forms(&self) -> Forms;
+
+    /// Changes what `tidy` must see changed, such as signatures. `owner` is the declaration of which
+    /// `code` is the body, the initialiser or a default argument.
+    fn prepare(
+        &mut self,
+        program: &mut Program,
+        owner: Id,
+        code: &mut Function,
+    ) -> Result<(), Obstacle>;
+
+    /// Expresses what the language lacks or means otherwise, adding helpers as needed. The result is
+    /// still a valid tree, and initialisers are evaluated on it.
+    fn lower(
+        &mut self,
+        program: &mut Program,
+        owner: Id,
+        code: &mut Function,
+    ) -> Result<(), Obstacle>;
+
+    /// Accepts or refuses a function that is finished, and in the module.
+    fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle>;
+
+    /// The last changes and refusals, to the whole program. The users of what it refuses follow.
+    fn finish(&mut self, program: &mut Program);
+
+    /// Whether a constant expression may hold this builtin, operator or constructor.
+    fn folds(&self, typing: Typing, node: &Expr) -> bool;
+
+    /// The nearest name that the language allows.
+    fn legal(&self, name: &str, kind: NameKind) -> String;
+
+    /// The built-in function as which this node is printed, whose name no local may hide.
+    fn builtin_name(&self, typing: Typing, node: &Expr) -> Option<&'static str>;
+
+    /// A function's first line, unbroken and without its body. This and all below see final names.
+    fn signature(&self, module: &Module, function: &Function) -> String;
+
+    /// What lets a function be called before its definition. No text has a line end after it.
+    fn prototype(&self, module: &Module, function: &Function) -> String;
+
+    fn function(&self, module: &Module, function: &Function) -> String;
+
+    fn structure(&self, module: &Module, id: StructId) -> String;
+
+    fn global(&self, program: &Program, id: GlobalId) -> String;
+
+    /// What stands around the declaration that `identity` describes, of which several parts have a copy.
+    fn shared_guard(&self, identity: &str) -> Guard;
+
+    /// What stands around the last of the parts that `identities` describe.
+    fn part_guard(&self, identities: &[String]) -> Guard;
+}
+
+impl dyn Target + '_ {
+    /// Whether the language takes this as a constant expression.
+    pub fn is_constant(&self, typing: Typing, expression: &Expr) -> bool {
+        !expression.any(&|node| match node {
+            Expr::Local(local) => !typing.locals[*local].is_const,
+            Expr::Global(id) => typing.module[*id].storage != Storage::Constant,
+            Expr::Call(..) | Expr::Texture(_) => true,
+            _ => !self.folds(typing, node),
+        })
+    }
+}
+
+/// The short forms that `tidy` may make. `lift` yields none of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Forms {
+    /// A by-value parameter that the body assigns.
+    pub assigned_parameters: bool,
+    /// `v.zx = a` and `v.zx += a`.
+    pub swizzle_stores: bool,
+    /// `f(v.zx)`, `f(s.m)` or `f(a[i])` for an output.
+    pub partial_outputs: bool,
+    /// `clamp(vector, scalar, scalar)`: see [`crate::Builtin::scalar_operands`].
+    pub scalar_arguments: bool,
+    /// `vector >> scalar` and `vector & scalar`.
+    pub scalar_bit_operands: bool,
+    /// A vector's constructor or splat whose parts have another kind of component.
+    pub converting_constructors: bool,
+    /// Two matrices multiplied or divided element by element.
+    pub elementwise_matrices: bool,
+}
+
+impl Forms {
+    pub const ALL: Forms = Forms {
+        assigned_parameters: true,
+        swizzle_stores: true,
+        partial_outputs: true,
+        scalar_arguments: true,
+        scalar_bit_operands: true,
+        converting_constructors: true,
+        elementwise_matrices: true,
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    /// A function, struct or global.
+    Global,
+    Local,
+    Member,
+}
+
+/// Whole lines, which keep a text from being compiled twice.
+#[derive(Clone, Debug, Default)]
+pub struct Guard {
+    pub open: String,
+    pub close: String,
+}
+
+/// A refusal that has no position yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub kind: RefusalKind,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Obstacle {
+    pub fn new(message: impl Into<String>) -> Obstacle {
+        Obstacle { kind: RefusalKind::Unsupported, message: message.into(), help: None }
+    }
+
+    pub fn limit(message: impl Into<String>) -> Obstacle {
+        Obstacle { kind: RefusalKind::Limit, ..Obstacle::new(message) }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Obstacle {
+        Obstacle { help: Some(help.into()), ..self }
+    }
+}

@@ -1,0 +1,167 @@
+//! An expression in a target's words, with the parentheses that meaning or clarity needs, and
+//! wrapped where it is long.
+
+use std::borrow::Cow;
+
+use super::{INDENT, WIDTH, column};
+use crate::BinaryOp;
+
+#[derive(Clone, Debug)]
+pub enum Phrase<'p> {
+    Name(&'p str),
+    /// A literal, which may start with a minus.
+    Number(String),
+    /// With no name and one argument, a pair of parentheses that the target insists on.
+    Call(Cow<'p, str>, Vec<Phrase<'p>>),
+    /// Such as a member or an index, whose own text is never broken.
+    Suffix(Box<Phrase<'p>>, String),
+    Prefix(&'static str, Box<Phrase<'p>>),
+    Binary(BinaryOp, Box<Phrase<'p>>, Box<Phrase<'p>>),
+    Ternary(Box<[Phrase<'p>; 3]>),
+}
+
+/// Text being written. With an indent, lines may be broken and carry on at that indent.
+struct Page<'p> {
+    text: &'p mut String,
+    indent: Option<usize>,
+}
+
+impl Phrase<'_> {
+    pub fn flat(&self) -> String {
+        let mut text = String::new();
+        Page { text: &mut text, indent: None }.write(self, 0);
+        text
+    }
+
+    /// Indented lines that hold `before`, the phrase and `after`.
+    pub fn between(&self, before: &str, after: &str, indent: usize) -> String {
+        let mut text = " ".repeat(indent) + before;
+        Page { text: &mut text, indent: Some(indent) }.operand(self, false, after.len());
+        text + after
+    }
+
+    fn is_atom(&self) -> bool {
+        match self {
+            Phrase::Number(digits) => !digits.starts_with('-'),
+            other => !matches!(other, Phrase::Prefix(..) | Phrase::Binary(..) | Phrase::Ternary(_)),
+        }
+    }
+
+    fn needs_parentheses(&self, around: BinaryOp, is_right: bool) -> bool {
+        let &Phrase::Binary(own, ..) = self else { return matches!(self, Phrase::Ternary(_)) };
+        // Floating-point operations do not associate, so a right operand keeps its grouping.
+        let is_needed = own.precedence() < around.precedence()
+            || own.precedence() == around.precedence() && is_right;
+        // Few readers know these precedences by heart.
+        let is_unclear = own != around
+            && (around.is_bitwise() || around.is_logical() && own.is_logical())
+            || around.is_comparison() && (own.is_comparison() || own.is_shift());
+        is_needed || is_unclear
+    }
+}
+
+impl Page<'_> {
+    fn indented(&mut self, indent: Option<usize>) -> Page<'_> {
+        Page { text: self.text, indent }
+    }
+
+    fn new_line(&mut self, indent: usize) {
+        self.text.push('\n');
+        self.text.extend(std::iter::repeat_n(' ', indent));
+    }
+
+    /// Writes on one line if that leaves `reserve` columns free, else broken a level further in.
+    fn operand(&mut self, phrase: &Phrase, is_enclosed: bool, reserve: usize) {
+        let reserve = reserve + usize::from(is_enclosed);
+        self.text.extend(is_enclosed.then_some('('));
+        let start = self.text.len();
+        self.indented(None).write(phrase, 0);
+        if let Some(indent) = self.indent.filter(|_| column(self.text) + reserve > WIDTH) {
+            self.text.truncate(start);
+            self.indented(Some(indent + INDENT)).write(phrase, reserve);
+        }
+        self.text.extend(is_enclosed.then_some(')'));
+    }
+
+    /// Writes a space, any operator and an operand, on a new line if they do not fit on this one.
+    fn piece(&mut self, op: Option<BinaryOp>, phrase: &Phrase, reserve: usize) {
+        let is_enclosed = op.is_some_and(|op| phrase.needs_parentheses(op, true));
+        let lead = op.map_or(0, |op| op.symbol().len() + 1);
+        let length = || 1 + lead + phrase.flat().len() + 2 * usize::from(is_enclosed);
+        match self.indent {
+            Some(indent) if column(self.text) + length() + reserve > WIDTH => self.new_line(indent),
+            _ => self.text.push(' '),
+        }
+        if let Some(op) = op {
+            self.text.extend([op.symbol(), " "]);
+        }
+        self.operand(phrase, is_enclosed, reserve);
+    }
+
+    /// An operand that is nearly all of its expression, and so takes no indent of its own.
+    fn inner(&mut self, phrase: &Phrase, is_enclosed: bool, reserve: usize) {
+        let indent = self.indent.map(|indent| indent - INDENT);
+        self.indented(indent).operand(phrase, is_enclosed, reserve);
+    }
+
+    fn write(&mut self, phrase: &Phrase, reserve: usize) {
+        match phrase {
+            Phrase::Name(name) => self.text.push_str(name),
+            Phrase::Number(digits) => self.text.push_str(digits),
+            Phrase::Call(name, arguments) => self.call(name, arguments, reserve),
+            Phrase::Suffix(base, suffix) => {
+                let is_enclosed = !base.is_atom() || matches!(**base, Phrase::Number(_));
+                self.inner(base, is_enclosed, reserve + suffix.len());
+                self.text.push_str(suffix);
+            }
+            Phrase::Prefix(symbol, operand) => {
+                self.text.push_str(symbol);
+                self.inner(operand, !operand.is_atom(), reserve);
+            }
+            Phrase::Binary(op, left, right) => {
+                let is_enclosed = left.needs_parentheses(*op, false);
+                match **left {
+                    // A chain of one precedence shares one indent.
+                    Phrase::Binary(inner, ..)
+                        if inner.precedence() == op.precedence() && !is_enclosed =>
+                    {
+                        self.write(left, 0)
+                    }
+                    _ => self.operand(left, is_enclosed, 0),
+                }
+                self.piece(Some(*op), right, reserve);
+            }
+            Phrase::Ternary(operands) => {
+                let [condition, chosen, otherwise] = &**operands;
+                self.operand(condition, matches!(condition, Phrase::Ternary(_)), 0);
+                for (mark, arm) in [("? ", chosen), (": ", otherwise)] {
+                    match self.indent {
+                        Some(indent) => self.new_line(indent),
+                        None => self.text.push(' '),
+                    }
+                    self.text.push_str(mark);
+                    self.operand(arm, matches!(arm, Phrase::Ternary(_)), reserve);
+                }
+            }
+        }
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Phrase], reserve: usize) {
+        self.text.extend([name, "("]);
+        for (index, argument) in arguments.iter().enumerate() {
+            let reserve = if index + 1 == arguments.len() { reserve + 1 } else { 1 };
+            if arguments.len() == 1 {
+                self.inner(argument, false, reserve);
+            } else if index == 0 {
+                if let Some(indent) = self.indent {
+                    self.new_line(indent);
+                }
+                self.operand(argument, false, reserve);
+            } else {
+                self.text.push(',');
+                self.piece(None, argument, reserve);
+            }
+        }
+        self.text.push(')');
+    }
+}

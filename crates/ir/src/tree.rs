@@ -1,0 +1,183 @@
+//! Functions, statements and expressions.
+
+use model::Direction;
+use model::library::Effects;
+
+use crate::{BinaryOp, Builtin, FunctionId, GlobalId, Literal, TextureCall, Type, UnaryOp};
+
+/// An index into [`Function::locals`].
+pub type LocalId = usize;
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    pub name: String,
+    pub result: Type,
+    pub parameters: Vec<Parameter>,
+    /// The parameters among them. Passes leave behind locals that nothing declares.
+    pub locals: Vec<Local>,
+    pub body: Block,
+    /// The values of the trailing parameters that have defaults.
+    pub defaults: Vec<Expr>,
+    /// Known once the function is finished, which is before any pass runs on a caller.
+    pub effects: Effects,
+    /// Integers that read best in hexadecimal.
+    pub hex_literals: Vec<u32>,
+}
+
+impl Function {
+    pub fn new(name: &str, result: Type) -> Function {
+        Function {
+            name: name.to_owned(),
+            result,
+            parameters: Vec::new(),
+            locals: Vec::new(),
+            body: Vec::new(),
+            defaults: Vec::new(),
+            effects: Effects::default(),
+            hex_literals: Vec::new(),
+        }
+    }
+
+    pub fn add_local(&mut self, name: &str, ty: Type) -> LocalId {
+        self.locals.push(Local::new(name, ty));
+        self.locals.len() - 1
+    }
+
+    pub fn parameter_types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters.iter().map(|parameter| &self.locals[parameter.local].ty)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parameter {
+    pub local: LocalId,
+    pub direction: Direction,
+    /// Its index among the source's parameters, where `self` is the first. A target may drop some.
+    pub position: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Local {
+    /// Empty for a temporary that has no name yet.
+    pub name: String,
+    pub ty: Type,
+    /// Its value is a constant expression of the target.
+    pub is_const: bool,
+    pub comment: String,
+}
+
+impl Local {
+    pub fn new(name: &str, ty: Type) -> Local {
+        Local { name: name.to_owned(), ty, is_const: false, comment: String::new() }
+    }
+
+    pub fn is_temporary(&self) -> bool {
+        self.name.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stmt {
+    /// Without a value, the local's is undefined.
+    Declare(LocalId, Option<Expr>),
+    /// With an operator, a compound assignment. `i++` is `i += 1`.
+    Assign(Expr, Option<BinaryOp>, Expr),
+    Evaluate(Expr),
+    If(Expr, Block, Block),
+    Loop(Loop),
+    DoWhile(Block, Expr),
+    Switch(Expr, Vec<Case>),
+    Return(Option<Expr>),
+    Break,
+    Continue,
+    Discard,
+}
+
+/// A `for` or `while` loop.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Loop {
+    pub start: Block,
+    pub condition: Option<Expr>,
+    pub step: Block,
+    pub body: Block,
+}
+
+/// A body that does not jump falls through to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    /// None is `default`.
+    pub labels: Vec<Option<Expr>>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Literal(Literal),
+    Local(LocalId),
+    Global(GlobalId),
+    Call(FunctionId, Vec<Expr>),
+    Builtin(Builtin, Vec<Expr>),
+    Texture(Box<TextureCall>),
+    /// A vector of scalars and shorter vectors, a matrix of its vectors, an array of its elements
+    /// or a struct of its members. A matrix of nothing is zero.
+    Construct(Type, Vec<Expr>),
+    /// A scalar or vector, as one of the same width and another kind of component.
+    Convert(Type, Box<Expr>),
+    /// A vector, or an array whose length is a capacity, with one value throughout.
+    Splat(Type, Box<Expr>),
+    /// The member with that index.
+    Member(Box<Expr>, usize),
+    Swizzle(Box<Expr>, Vec<u8>),
+    Index(Box<Expr>, Box<Expr>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// The lazy `?:`. The eager choice is [`Builtin::Select`].
+    Ternary(Box<Expr>, Box<Expr>, Box<Expr>),
+}
+
+impl Expr {
+    pub fn unary(op: UnaryOp, operand: Expr) -> Expr {
+        Expr::Unary(op, Box::new(operand))
+    }
+
+    pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Expr {
+        Expr::Binary(op, Box::new(left), Box::new(right))
+    }
+
+    /// Moves the expression out, leaving a placeholder that the caller must overwrite or drop.
+    pub fn take(&mut self) -> Expr {
+        std::mem::replace(self, Expr::Literal(Literal::Bool(false)))
+    }
+
+    /// Moves the operands out, likewise.
+    pub fn take_children(&mut self) -> Vec<Expr> {
+        self.children_mut().map(Expr::take).collect()
+    }
+
+    /// The variable at the start of a chain of members, swizzles and indices.
+    pub fn root(&self) -> &Expr {
+        match self {
+            Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => base.root(),
+            other => other,
+        }
+    }
+
+    /// The type and the parts of whatever is written as `type(parts)`.
+    pub fn constructor(&self) -> Option<(&Type, &[Expr])> {
+        match self {
+            Expr::Construct(ty, parts) => Some((ty, parts)),
+            Expr::Convert(ty, part) | Expr::Splat(ty, part) => {
+                Some((ty, std::slice::from_ref(part)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn constructed_type_mut(&mut self) -> Option<&mut Type> {
+        match self {
+            Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => Some(ty),
+            _ => None,
+        }
+    }
+}

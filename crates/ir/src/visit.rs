@@ -1,0 +1,135 @@
+//! Walks over the tree.
+
+use crate::{Block, Case, Expr, Function, Module, Stmt, Type};
+
+/// Shared and exclusive walks differ only in their borrows.
+macro_rules! walks {
+    ($children:ident, $expressions:ident, $blocks:ident, $iter:ident, $as_ref:ident, $($mutable:tt)?) => {
+        impl Expr {
+            /// The operands, in the order in which they are written.
+            pub fn $children(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
+                let (boxes, list): ([Option<&$($mutable)? Expr>; 3], &$($mutable)? [Expr]) = match self {
+                    Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => ([None, None, None], &$($mutable)? []),
+                    Expr::Call(_, list) | Expr::Builtin(_, list) | Expr::Construct(_, list) => ([None, None, None], list),
+                    Expr::Texture(call) => ([None, None, None], &$($mutable)? call.operands),
+                    Expr::Convert(_, a) | Expr::Splat(_, a) | Expr::Unary(_, a) => ([Some(a), None, None], &$($mutable)? []),
+                    Expr::Member(a, _) | Expr::Swizzle(a, _) => ([Some(a), None, None], &$($mutable)? []),
+                    Expr::Index(a, b) | Expr::Binary(_, a, b) => ([Some(a), Some(b), None], &$($mutable)? []),
+                    Expr::Ternary(a, b, c) => ([Some(a), Some(b), Some(c)], &$($mutable)? []),
+                };
+                boxes.into_iter().flatten().chain(list)
+            }
+        }
+
+        impl Stmt {
+            /// The statement's own expressions, not those in its blocks.
+            pub fn $expressions(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
+                let (found, cases): (_, &$($mutable)? [Case]) = match self {
+                    Stmt::Switch(selector, cases) => ([Some(selector), None], cases),
+                    other => (match other {
+                    Stmt::Assign(target, _, value) => [Some(target), Some(value)],
+                    Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) => [Some(a), None],
+                    Stmt::Declare(_, value) | Stmt::Return(value) => [value.$as_ref(), None],
+                    Stmt::Loop(looped) => [looped.condition.$as_ref(), None],
+                    _ => [None, None],
+                    }, &$($mutable)? []),
+                };
+                found.into_iter().flatten().chain(cases.$iter().flat_map(|case| case.labels.$iter().flatten()))
+            }
+
+            pub fn $blocks(&$($mutable)? self) -> Vec<&$($mutable)? Block> {
+                match self {
+                    Stmt::If(_, then, otherwise) => vec![then, otherwise],
+                    Stmt::Loop(looped) => vec![&$($mutable)? looped.start, &$($mutable)? looped.body, &$($mutable)? looped.step],
+                    Stmt::DoWhile(body, _) => vec![body],
+                    Stmt::Switch(_, cases) => cases.$iter().map(|case| &$($mutable)? case.body).collect(),
+                    _ => Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+walks!(children, expressions, blocks, iter, as_ref,);
+walks!(children_mut, expressions_mut, blocks_mut, iter_mut, as_mut, mut);
+
+impl Expr {
+    /// Visits the expression, then all inside it.
+    pub fn each<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
+        visit(self);
+        self.children().for_each(|child| child.each(visit));
+    }
+
+    /// Visits all inside the expression, then the expression.
+    pub fn each_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        self.children_mut().for_each(|child| child.each_mut(visit));
+        visit(self);
+    }
+
+    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.children().any(|child| child.any(test))
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.children().map(Expr::depth).max().unwrap_or(0)
+    }
+}
+
+impl Module {
+    /// Applies `edit` to every type that the module spells.
+    pub fn each_type_mut(&mut self, edit: &mut impl FnMut(&mut Type)) {
+        self.functions.values_mut().for_each(|function| function.each_type_mut(edit));
+        self.structs
+            .values_mut()
+            .flat_map(|found| &mut found.members)
+            .for_each(|member| edit(&mut member.ty));
+        for global in self.globals.values_mut() {
+            edit(&mut global.ty);
+            let Some(value) = &mut global.value else { continue };
+            value
+                .each_mut(&mut |node| node.constructed_type_mut().into_iter().for_each(&mut *edit));
+        }
+    }
+}
+
+impl Function {
+    /// Applies `edit` to every type that the function spells.
+    pub fn each_type_mut(&mut self, edit: &mut impl FnMut(&mut Type)) {
+        edit(&mut self.result);
+        self.locals.iter_mut().for_each(|local| edit(&mut local.ty));
+        let mut in_node =
+            |node: &mut Expr| node.constructed_type_mut().into_iter().for_each(&mut *edit);
+        each_expr_mut(&mut self.body, &mut in_node);
+        self.defaults.iter_mut().for_each(|value| value.each_mut(&mut in_node));
+    }
+}
+
+/// Visits each statement, then those inside it.
+pub fn each_stmt<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Stmt)) {
+    for statement in block {
+        visit(statement);
+        statement.blocks().into_iter().for_each(|inner| each_stmt(inner, visit));
+    }
+}
+
+pub fn each_expr<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Expr)) {
+    each_stmt(block, &mut |statement| {
+        statement.expressions().for_each(|expression| expression.each(visit))
+    });
+}
+
+/// Visits every expression, operands first.
+pub fn each_expr_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Expr)) {
+    for statement in block {
+        statement.expressions_mut().for_each(|expression| expression.each_mut(visit));
+        statement.blocks_mut().into_iter().for_each(|inner| each_expr_mut(inner, visit));
+    }
+}
+
+/// Visits every block, inner ones first.
+pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
+    for statement in block.iter_mut() {
+        statement.blocks_mut().into_iter().for_each(|inner| each_block_mut(inner, visit));
+    }
+    visit(block);
+}

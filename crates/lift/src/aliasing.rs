@@ -1,0 +1,74 @@
+//! Keeps HLSL's meaning where one variable reaches a call by two ways.
+//!
+//! HLSL copies `inout` arguments back from left to right, while the tree leaves that order open, so
+//! overlapping arguments get copies that are written back in turn.
+
+use std::collections::HashSet;
+
+use ir::{Expr, Function, Id, Obstacle, Place, Program, Stmt, may_overlap};
+
+/// Runs before tidying, when every call is still a statement of its own, and after the callees are finished.
+pub fn run(program: &Program, function: &mut Function) -> Result<(), Obstacle> {
+    let mut shared_object = None;
+    ir::each_expr(&function.body, &mut |call| {
+        shared_object = shared_object.take().or_else(|| object_seen_twice(program, call))
+    });
+    if let Some(obstacle) = shared_object {
+        return Err(obstacle);
+    }
+    let mut body = std::mem::take(&mut function.body);
+    ir::each_block_mut(&mut body, &mut |block| {
+        for index in (0..block.len()).rev() {
+            let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, None, call)) =
+                &mut block[index]
+            else {
+                continue;
+            };
+            let overlapping = overlapping_outputs(program, call);
+            let (mut copies_in, mut copies_out) = (Vec::new(), Vec::new());
+            for (_, argument) in
+                call.children_mut().enumerate().filter(|(at, _)| overlapping.contains(at))
+            {
+                let copy =
+                    function.add_local("", program.module.typing(&function.locals).of(argument));
+                let path = std::mem::replace(argument, Expr::Local(copy));
+                copies_in.push(Stmt::Declare(copy, Some(path.clone())));
+                copies_out.push(Stmt::Assign(path, None, Expr::Local(copy)));
+            }
+            block.splice(index + 1..index + 1, copies_out);
+            block.splice(index..index, copies_in);
+        }
+    });
+    function.body = body;
+    Ok(())
+}
+
+fn overlapping_outputs(program: &Program, call: &Expr) -> Vec<usize> {
+    let outputs = || program.module.outputs(call);
+    let overlaps = |&(own, path): &(usize, &Expr)| {
+        outputs().any(|(at, other)| at != own && may_overlap(path, other))
+    };
+    outputs().filter(overlaps).map(|(position, _)| position).collect()
+}
+
+/// A method works on its object in place, while `self` is a copy. That shows only where the method
+/// also reaches the object as a global.
+fn object_seen_twice(program: &Program, call: &Expr) -> Option<Obstacle> {
+    let &Expr::Call(method, ref arguments) = call else { return None };
+    let object =
+        arguments.first().filter(|object| program.module.place(object) == Some(Place::Statics))?;
+    let &Expr::Global(global) = object.root() else { return None };
+    let callee = &program.module[method];
+    let mutates = callee.parameters[0].direction.writes() || callee.effects.writes_statics;
+    if !mutates || !program.declared(method)?.has_self {
+        return None;
+    }
+    let (mut pending, mut seen) = (vec![Id::from(method)], HashSet::new());
+    while let Some(next) = pending.pop() {
+        pending.extend(program.uses(next).into_iter().filter(|&used| seen.insert(used)));
+    }
+    seen.contains(&global.into()).then(|| {
+        let (method, name) = (program.describe(method), program.describe(global));
+        Obstacle::new(format!("it calls the method `{method}` on the global `{name}`, which that method also uses by name"))
+    })
+}

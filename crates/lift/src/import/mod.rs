@@ -1,0 +1,236 @@
+//! Joins the shards into one program, and refuses text that no declaration accounts for.
+
+mod references;
+mod structs;
+
+use std::collections::HashMap;
+
+use ir::{Argument, Function, FunctionId, Global, Id, Module, Obstacle, Origin, Program, StructId};
+use model::shard::{FunctionSymbol, Role, TemplateArgument};
+use model::source::{self, ItemId, Kind, Source, Storage};
+use model::{Direction, Refusal};
+use rayon::prelude::*;
+
+use crate::parse::{Unit, parse_unit};
+use crate::{Shard, SyntaxError, literals};
+
+/// What a shard's text has and its symbols do not explain.
+#[derive(Debug, thiserror::Error)]
+#[error("SPIRV-Cross wrote text of unknown origin: {0}")]
+struct Unknown(String);
+
+/// `refused` has what earlier stages could not translate. Afterwards, every function and global of
+/// the source that is no template is either in the module or refused.
+pub fn import<'s, 'r>(
+    source: &'s Source,
+    shards: &[Shard],
+    refused: impl IntoIterator<Item = (&'r ItemId, &'r Refusal)>,
+) -> Result<Program<'s>, Refusal> {
+    let mut program = Program::new(source);
+    let units: Vec<_> =
+        shards.par_iter().map(|shard| parse_unit(shard.glsl, &shard.symbols.capacities)).collect();
+    let mut obstacles = Vec::new();
+    for (shard, unit) in shards.iter().zip(units) {
+        let anywhere = shard.slots.first().map(|&item| source.items[item].at).unwrap_or_default();
+        let read = unit.map_err(|error| Unknown(error.to_string()));
+        let read = read.and_then(|unit| import_shard(&mut program, shard, unit));
+        obstacles.extend(read.map_err(|unknown| Refusal::new(unknown.to_string(), anywhere, ""))?);
+    }
+    for (&item, refusal) in refused {
+        program.refuse_item(item, refusal);
+    }
+    for (id, obstacle) in obstacles {
+        program.refuse_for(id, obstacle);
+    }
+    refuse_missing(&mut program);
+    Ok(program)
+}
+
+/// Returns what cannot be translated.
+fn import_shard(
+    program: &mut Program,
+    shard: &Shard,
+    unit: Unit,
+) -> Result<Vec<(Id, Obstacle)>, Unknown> {
+    let Unit { module: mut text, mut broken } = unit;
+    let mut bodies = Vec::new();
+    for (id, function) in text.functions.iter().filter(|(_, function)| function.name != "main") {
+        let symbol = shard.symbols.functions.get(&function.name);
+        bodies.push((
+            id,
+            symbol.ok_or_else(|| Unknown(format!("the function `{}`", function.name)))?,
+        ));
+    }
+    let symbols: HashMap<FunctionId, &FunctionSymbol> = bodies.iter().copied().collect();
+    let mut functions = std::mem::take(&mut text.functions);
+    let mut reader = Reader {
+        program,
+        shard,
+        text: &text,
+        symbols,
+        structs: HashMap::new(),
+        obstacles: Vec::new(),
+    };
+    reader.add_structs()?;
+    for (id, symbol) in bodies {
+        if let Role::Definition(slot) | Role::Initialiser(slot) | Role::DefaultArgument(slot, _) =
+            symbol.role
+            && let Some(function) = functions.remove(id)
+        {
+            reader.add_code(
+                shard.slots[slot],
+                symbol,
+                broken.remove(&id).map_or(Ok(function), Err),
+            )?;
+        }
+    }
+    Ok(reader.obstacles)
+}
+
+/// Moves one shard's declarations into the program.
+struct Reader<'r, 's> {
+    program: &'r mut Program<'s>,
+    shard: &'r Shard<'r>,
+    /// The structs and globals as the shard's text has them.
+    text: &'r Module,
+    /// For each function of the text.
+    symbols: HashMap<FunctionId, &'r FunctionSymbol>,
+    /// The program's id for each struct, by the shard's name for it.
+    structs: HashMap<&'r str, StructId>,
+    obstacles: Vec<(Id, Obstacle)>,
+}
+
+impl Reader<'_, '_> {
+    fn arguments(&mut self, symbol: &FunctionSymbol) -> Result<Vec<Argument>, Unknown> {
+        let convert = |argument: &TemplateArgument| match argument {
+            TemplateArgument::Type(ty) => self.described_type(ty).map(Argument::Type),
+            TemplateArgument::Number(value) => Ok(Argument::Number(*value)),
+        };
+        symbol.arguments.iter().map(convert).collect()
+    }
+
+    fn add_code(
+        &mut self,
+        item_id: ItemId,
+        symbol: &FunctionSymbol,
+        code: Result<Function, SyntaxError>,
+    ) -> Result<(), Unknown> {
+        let (item, arguments) = (self.program.item(item_id), self.arguments(symbol)?);
+        let owner = self.program.item_id(item_id, arguments);
+        let mut code = match code {
+            Ok(code) => code,
+            Err(error) => {
+                let obstacle = Obstacle::new(format!(
+                    "SPIRV-Cross's code for it cannot be read: {}",
+                    error.problem
+                ));
+                self.obstacles.push((
+                    owner,
+                    obstacle.with_help("write it another way, or leave it out with a macro"),
+                ));
+                return Ok(());
+            }
+        };
+        self.localise_constants(&mut code);
+        literals::round(&mut code, &item.wide_literals);
+        self.resolve(&mut code, owner)?;
+        for local in &mut code.locals {
+            local.name = self.shard.symbols.locals.get(&local.name).cloned().unwrap_or_default();
+        }
+        code.name.clone_from(&item.name);
+        code.hex_literals.clear();
+        match (owner, &symbol.role, &item.kind) {
+            (Id::Function(id), Role::DefaultArgument(_, index), _) => {
+                self.program.defaults.entry(id).or_default().insert(*index, code);
+            }
+            (Id::Function(id), _, Kind::Function(declared)) => {
+                restore_signature(&mut code, declared)?;
+                self.add_function(id, item_id, code)?;
+            }
+            (Id::Global(id), _, Kind::Global(declared)) => {
+                let is_static = declared.storage == Storage::Static;
+                let storage = if is_static { ir::Storage::Static } else { ir::Storage::Constant };
+                let global = Global {
+                    name: item.name.clone(),
+                    ty: code.result.clone(),
+                    storage,
+                    value: None,
+                };
+                self.program.module.globals.insert(id, global);
+                self.program.initialisers.insert(id, code);
+            }
+            _ => return Err(Unknown(format!("code for `{}`", item.name))),
+        }
+        Ok(())
+    }
+
+    /// An instance of a template comes with every shard that uses it. Anything else comes once.
+    fn add_function(
+        &mut self,
+        id: FunctionId,
+        item: ItemId,
+        function: Function,
+    ) -> Result<(), Unknown> {
+        let may_repeat = *self.program.origin(id) != Origin::item(item)
+            || self.program.item(item).owner.is_some();
+        match self.program.module.functions.get(id) {
+            None => self.program.module.functions.insert(id, function),
+            Some(_) if !may_repeat => {
+                return Err(Unknown(format!("a duplicate of `{}`", function.name)));
+            }
+            Some(earlier) if *earlier == function => {}
+            Some(_) => {
+                let obstacle = Obstacle::new(
+                    "two instances of this template differ, although their arguments translate to one type",
+                );
+                let help = "use either `float` or `half` as the argument, not both";
+                self.obstacles.push((id.into(), obstacle.with_help(help)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// SPIR-V records no directions, and no name for a method's object.
+fn restore_signature(function: &mut Function, declared: &source::Function) -> Result<(), Unknown> {
+    let object = declared.has_self.then_some(Direction::InOut);
+    let directions: Vec<Direction> = object
+        .into_iter()
+        .chain(declared.parameters.iter().map(|parameter| parameter.direction))
+        .collect();
+    if directions.len() != function.parameters.len() {
+        return Err(Unknown(format!(
+            "a `{}` with {} parameters",
+            function.name,
+            function.parameters.len()
+        )));
+    }
+    for (parameter, direction) in function.parameters.iter_mut().zip(directions) {
+        parameter.direction = direction;
+    }
+    if declared.has_self {
+        function.locals[function.parameters[0].local].name = "self".to_owned();
+    }
+    function.hex_literals.clone_from(&declared.hex_literals);
+    Ok(())
+}
+
+/// Refuses any function or global that no shard supplied and nothing has accounted for.
+fn refuse_missing(program: &mut Program) {
+    for (id, item) in program.source.items.iter().enumerate() {
+        let is_due = match &item.kind {
+            _ if !item.template.is_empty() => false,
+            Kind::Function(_) => true,
+            Kind::Global(global) => {
+                matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
+            }
+            _ => false,
+        };
+        let has = |item: ItemId| program.find(&Origin::item(item)).is_some();
+        // A member of a template's specialisation is compiled only where it is used.
+        if is_due && item.owner.is_none_or(has) && !has(id) {
+            let missing = program.item_id(id, Vec::new());
+            program.refuse(missing, item.refusal("the tools produced no code for it"));
+        }
+    }
+}

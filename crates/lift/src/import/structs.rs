@@ -1,0 +1,93 @@
+//! A shard's structs. Its symbols have them all, also those that its text leaves out.
+
+use ir::{Member, Origin, Struct, StructId, Type};
+use model::Length;
+use model::shard::StructSymbol;
+use model::source::{ItemId, Kind};
+
+use super::{Reader, Unknown};
+
+impl Reader<'_, '_> {
+    pub(super) fn add_structs(&mut self) -> Result<(), Unknown> {
+        let described = self.shard.symbols.structs.keys();
+        for name in described.chain(self.text.structs.iter().map(|(_, written)| &written.name)) {
+            self.add_struct(name)?;
+        }
+        Ok(())
+    }
+
+    fn add_struct(&mut self, name: &str) -> Result<StructId, Unknown> {
+        if let Some(&id) = self.structs.get(name) {
+            return Ok(id);
+        }
+        let Some((name, symbol)) = self.shard.symbols.structs.get_key_value(name) else {
+            return Err(Unknown(format!("the struct `{name}`")));
+        };
+        let mut layout = Vec::new();
+        for (member, ty) in &symbol.members {
+            layout.push((member.clone(), self.described_type(ty)?));
+        }
+        let own_name = symbol.name.rsplit("::").next().unwrap_or(&symbol.name);
+        let origin = match symbol.slot {
+            Some(slot) => Origin::item(self.shard.slots[slot]),
+            None if let Some(template) = self.template(symbol) => {
+                Origin::StructInstance(template, layout.clone())
+            }
+            None => Origin::LocalStruct(own_name.to_owned(), layout.clone()),
+        };
+        let id = self.program.struct_id(origin);
+        self.structs.insert(name, id);
+        if !self.program.module.has(id) {
+            let members = layout.into_iter().map(|(name, ty)| self.member(id, name, ty)).collect();
+            self.program.module.structs.insert(id, Struct { name: own_name.to_owned(), members });
+        }
+        Ok(id)
+    }
+
+    /// The template of which a struct is an instance.
+    fn template(&self, symbol: &StructSymbol) -> Option<ItemId> {
+        let own_name = symbol.name.rsplit("::").next()?;
+        self.program.source.items.iter().position(|item| {
+            item.name == own_name
+                && !item.template.is_empty()
+                && matches!(item.kind, Kind::Struct(_))
+        })
+    }
+
+    fn member(&self, owner: StructId, source_name: Option<String>, ty: Type) -> Member {
+        let mut member =
+            Member::new(source_name.as_deref().unwrap_or("base"), source_name.clone(), ty);
+        if let Some(item) = self.program.item_of(owner)
+            && let Kind::Struct(declared) = &self.program.item(item).kind
+            && let Some(found) =
+                declared.members.iter().find(|found| Some(&found.name) == source_name.as_ref())
+        {
+            member.comments = found.comments.clone();
+        }
+        member
+    }
+
+    /// The program's type for one in the symbols.
+    pub(super) fn described_type(&mut self, ty: &model::Type) -> Result<Type, Unknown> {
+        match ty {
+            model::Type::Struct(name) => self.add_struct(name).map(Type::Struct),
+            model::Type::Array(element, length) => {
+                let length = match length {
+                    Length::Capacity(name)
+                        if let Some(capacity) = self.shard.symbols.capacities.get(name) =>
+                    {
+                        Length::Capacity(capacity.name.clone())
+                    }
+                    other => other.clone(),
+                };
+                Ok(Type::Array(Box::new(self.described_type(element)?), length))
+            }
+            plain => Ok(plain.map(|_| unreachable!("it holds no struct"))),
+        }
+    }
+
+    /// The program's type for one in the text.
+    pub(super) fn written_type(&self, ty: &Type) -> Type {
+        ty.map(|&id| self.structs[self.text[id].name.as_str()])
+    }
+}

@@ -1,0 +1,26 @@
+//! SPIRV-Cross's text to the typed tree, with HLSL's meaning restored.
+//!
+//! [`parse`] reads one text into a module of its own, and [`import`] joins the shards' modules into
+//! one program, under the ids of the source's declarations. [`helpers`] has the builtins that no
+//! target knows, as code in the same dialect.
+
+pub mod aliasing;
+pub mod helpers;
+mod import;
+mod literals;
+mod parse;
+
+use model::shard::Symbols;
+use model::source::ItemId;
+
+pub use import::import;
+pub use parse::{SyntaxError, parse};
+
+/// SPIRV-Cross's text for one shard.
+#[derive(Clone, Copy)]
+pub struct Shard<'s> {
+    pub glsl: &'s str,
+    pub symbols: &'s Symbols,
+    /// The item in each slot.
+    pub slots: &'s [ItemId],
+}

@@ -1,0 +1,120 @@
+//! The types of textures and samplers.
+
+use std::fmt;
+
+use crate::Scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Opaque {
+    Texture(Texture),
+    /// `compares` is true for a `SamplerComparisonState`.
+    Sampler {
+        compares: bool,
+    },
+    /// A texture together with its sampler, for a target that cannot keep them apart.
+    Combined {
+        texture: Texture,
+        compares: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Texture {
+    pub shape: Shape,
+    pub texel: Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Shape {
+    D1,
+    D1Array,
+    D2,
+    D2Array,
+    D2Multisampled,
+    D2MultisampledArray,
+    D3,
+    Cube,
+    CubeArray,
+    Buffer,
+}
+
+/// Each shape with its name, the components of a coordinate, and those of its size, in the order
+/// of the enum. Both counts include an array's layer.
+const SHAPES: [(Shape, &str, u8, u8); 10] = [
+    (Shape::D1, "1D", 1, 1),
+    (Shape::D1Array, "1DArray", 2, 2),
+    (Shape::D2, "2D", 2, 2),
+    (Shape::D2Array, "2DArray", 3, 3),
+    (Shape::D2Multisampled, "2DMS", 2, 2),
+    (Shape::D2MultisampledArray, "2DMSArray", 3, 3),
+    (Shape::D3, "3D", 3, 3),
+    (Shape::Cube, "Cube", 3, 2),
+    (Shape::CubeArray, "CubeArray", 4, 3),
+    (Shape::Buffer, "Buffer", 1, 1),
+];
+
+impl Shape {
+    pub fn named(text: &str) -> Option<Shape> {
+        SHAPES.iter().find(|(_, name, ..)| *name == text).map(|&(shape, ..)| shape)
+    }
+
+    /// What follows `Texture` in HLSL, such as `2DArray`.
+    pub fn name(self) -> &'static str {
+        let (_, name, ..) = SHAPES[self as usize];
+        name
+    }
+
+    pub fn coordinate_width(self) -> u8 {
+        let (.., width, _) = SHAPES[self as usize];
+        width
+    }
+
+    pub fn size_width(self) -> u8 {
+        let (.., width) = SHAPES[self as usize];
+        width
+    }
+}
+
+impl Opaque {
+    pub(crate) fn named(name: &str) -> Option<Opaque> {
+        let (name, compares) =
+            name.strip_suffix("Shadow").map_or((name, false), |bare| (bare, true));
+        let (texel, name) = match name.split_at_checked(1)? {
+            _ if name == "sampler" => return Some(Opaque::Sampler { compares }),
+            ("i", rest) => (Scalar::Int, rest),
+            ("u", rest) => (Scalar::Uint, rest),
+            _ => (Scalar::Float, name),
+        };
+        let (kind, shape) = name.split_at_checked("texture".len())?;
+        let texture = Texture { shape: Shape::named(shape)?, texel };
+        match kind {
+            "texture" if !compares => Some(Opaque::Texture(texture)),
+            "sampler" => Some(Opaque::Combined { texture, compares }),
+            _ => None,
+        }
+    }
+
+    pub fn texture(self) -> Option<Texture> {
+        match self {
+            Opaque::Texture(texture) | Opaque::Combined { texture, .. } => Some(texture),
+            Opaque::Sampler { .. } => None,
+        }
+    }
+
+    pub fn compares(self) -> bool {
+        matches!(self, Opaque::Sampler { compares: true } | Opaque::Combined { compares: true, .. })
+    }
+}
+
+impl fmt::Display for Opaque {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = match self.texture().map(|texture| texture.texel) {
+            Some(Scalar::Int) => "i",
+            Some(Scalar::Uint) => "u",
+            _ => "",
+        };
+        let kind = if matches!(self, Opaque::Texture(_)) { "texture" } else { "sampler" };
+        let shape = self.texture().map_or("", |texture| texture.shape.name());
+        write!(f, "{prefix}{kind}{shape}{}", if self.compares() { "Shadow" } else { "" })
+    }
+}

@@ -1,0 +1,172 @@
+//! The registry's entry for each function.
+
+use std::collections::HashMap;
+
+use ir::{Argument, Function, FunctionId, Id, Program, Type};
+use model::library::{self, Status};
+use model::source::{self, Item, ItemId, Kind};
+
+use super::{Registry, hlsl};
+use crate::names::spelling;
+
+const NO_INSTANCE: &str =
+    "it is a template with no instance; list one under `instances` or with --instance";
+
+impl Registry<'_> {
+    /// In source order, each with its id if it is translated.
+    pub(super) fn functions(&mut self) -> Vec<(Option<FunctionId>, library::Function)> {
+        let program = self.finished.program;
+        let mut announcements: HashMap<ItemId, &Item> = HashMap::new();
+        for item in &program.source.items {
+            if let Kind::Prototype(_, Some(definition)) = item.kind {
+                announcements.insert(definition, item);
+            }
+        }
+        let mut found = Vec::new();
+        for (item_id, item) in program.source.items.iter().enumerate() {
+            let Some(declared) = item.function() else { continue };
+            let mut ids: Vec<Option<FunctionId>> = Vec::new();
+            for id in program.declarations(item_id).filter(|id| self.part_of.contains_key(id)) {
+                ids.extend(id.function().map(Some));
+            }
+            if ids.is_empty() || program.refusals(item_id).next().is_some() {
+                ids.push(None);
+            }
+            let commented = announcements
+                .get(&item_id)
+                .filter(|_| item.comments.above.is_empty())
+                .unwrap_or(&item);
+            for id in ids {
+                let mut entry = self.function(item_id, declared, id);
+                entry.comment.clone_from(&commented.comments.above);
+                entry.reason = id.is_none().then(|| self.reason(item_id, NO_INSTANCE));
+                found.push((id, entry));
+            }
+        }
+        found
+    }
+
+    fn function(
+        &self,
+        item_id: ItemId,
+        declared: &source::Function,
+        id: Option<FunctionId>,
+    ) -> library::Function {
+        let (program, module) = (self.finished.program, &self.finished.program.module);
+        let (item, code) = (program.item(item_id), id.map(|id| &module[id]));
+        let arguments = id.map_or(&[][..], |id| program.origin(id).arguments());
+        let instance = Instance { program, item, arguments, code };
+
+        let (inherited, own) =
+            arguments.split_at(spelling::inherited(program, item_id).min(arguments.len()));
+        let scope = item.scope.join("::") + &hlsl::arguments(program, inherited);
+        let own_name =
+            format!("{}{}{}", item.name, declared.specialisation, hlsl::arguments(program, own));
+        let qualified =
+            if scope.is_empty() { own_name.clone() } else { format!("{scope}::{own_name}") };
+        let object = source::Parameter { name: "self".to_owned(), ty: scope, ..Default::default() };
+        let all: Vec<&source::Parameter> =
+            declared.has_self.then_some(&object).into_iter().chain(&declared.parameters).collect();
+        let required =
+            id.map_or(0, |id| all.len().saturating_sub(self.finished.shortened(id).len()));
+        let struct_depth =
+            std::iter::successors(item.owner, |&owner| program.item(owner).owner).count();
+        library::Function {
+            hlsl_name: item.qualified_name(),
+            glsl_name: code.map(|code| code.name.clone()),
+            signature: instance.signature(&qualified, declared),
+            glsl_signature: code.map(|code| self.finished.target.signature(module, code)),
+            part: self.part_name(id.map(Id::from), item.at.file),
+            file: program.source.files[item.at.file].name.clone(),
+            line: item.at.line,
+            status: if id.is_some() { Status::Translated } else { Status::Skipped },
+            reason: None,
+            comment: String::new(),
+            namespace: item.scope[..item.scope.len().saturating_sub(struct_depth)].to_vec(),
+            hlsl_call: if declared.has_self { own_name } else { qualified },
+            has_self: declared.has_self,
+            hlsl_return_type: instance
+                .hlsl_type(&declared.return_type, code.map(|code| &code.result)),
+            return_type: code.map(|code| module.spelled(&code.result)),
+            parameters: (0..all.len())
+                .map(|at| instance.parameter(at, all[at], at >= required))
+                .collect(),
+            callees: id.map(|id| self.callees(id)).unwrap_or_default(),
+            effects: code.map(|code| code.effects).unwrap_or_default(),
+            uniforms: Vec::new(),
+            is_extern: false,
+        }
+    }
+
+    fn callees(&self, id: FunctionId) -> Vec<String> {
+        let (program, target) = (self.finished.program, self.finished.target);
+        let mut callees = Vec::new();
+        for callee in self.finished.uses(id).iter().filter_map(|used| used.function()) {
+            if program.item_of(callee).is_some() {
+                callees.push(target.signature(&program.module, &program.module[callee]));
+            }
+        }
+        callees.sort_unstable();
+        callees
+    }
+}
+
+/// A function with its template arguments, if it has any, and its code, if it is translated.
+struct Instance<'i> {
+    program: &'i Program<'i>,
+    item: &'i Item,
+    arguments: &'i [Argument],
+    code: Option<&'i Function>,
+}
+
+impl Instance<'_> {
+    fn filled_in(&self, text: &str) -> String {
+        hlsl::filled_in(self.program, text, &self.item.template, self.arguments)
+    }
+
+    /// A struct's own name is valid wherever a method is called from.
+    fn hlsl_type(&self, written: &str, ty: Option<&Type>) -> String {
+        match ty {
+            Some(ty @ Type::Struct(_))
+                if self.item.owner.is_some() && self.arguments.is_empty() =>
+            {
+                hlsl::element_type(self.program, ty)
+            }
+            _ => self.filled_in(written),
+        }
+    }
+
+    fn signature(&self, name: &str, declared: &source::Function) -> String {
+        let mut parameters = Vec::new();
+        for parameter in &declared.parameters {
+            let (ty, dimensions) =
+                (self.filled_in(&parameter.ty), self.filled_in(&parameter.dimensions));
+            let spelled =
+                format!("{}{ty} {}{dimensions}", parameter.direction.prefix(), parameter.name);
+            parameters.push(spelled.trim_end().to_owned());
+        }
+        format!("{} {name}({})", self.filled_in(&declared.return_type), parameters.join(", "))
+    }
+
+    fn parameter(
+        &self,
+        position: usize,
+        declared: &source::Parameter,
+        is_optional: bool,
+    ) -> library::Parameter {
+        let kept = self
+            .code
+            .and_then(|code| code.parameters.iter().find(|kept| kept.position == position));
+        let local = self.code.zip(kept).map(|(code, kept)| &code.locals[kept.local]);
+        library::Parameter {
+            hlsl_name: declared.name.clone(),
+            hlsl_type: self.hlsl_type(&declared.ty, local.map(|local| &local.ty)),
+            hlsl_dimensions: self.filled_in(&declared.dimensions),
+            direction: kept.map_or(declared.direction, |kept| kept.direction),
+            glsl_name: local.map(|local| local.name.clone()),
+            ty: local.map(|local| self.program.module.spelled(&local.ty)),
+            default: declared.default.clone().filter(|_| is_optional),
+            resources: Vec::new(),
+        }
+    }
+}

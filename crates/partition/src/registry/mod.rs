@@ -1,0 +1,172 @@
+//! Describes the finished library: its text, and what became of every declaration in the source.
+
+mod functions;
+mod hlsl;
+mod snippets;
+
+use std::collections::HashMap;
+
+use ir::{Id, Origin, StructId, Type};
+use model::Refusal;
+use model::library::{self, Library, Status, Translation};
+use model::source::{self, ItemId, Kind, Storage};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::layout::Entry;
+use crate::{Finished, Linked, Start};
+
+pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
+    let Finished { program, options, .. } = *finished;
+    let mut registry = Registry { finished, part_of: HashMap::new(), unused: Vec::new() };
+    let (mut parts, mut texts, mut origins, mut printed) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (index, entries) in placed.iter().enumerate() {
+        for id in entries.iter().filter_map(Entry::defined) {
+            registry.part_of.entry(id).or_insert(index);
+        }
+        let pieces: Vec<String> =
+            entries.par_iter().map(|entry| finished.entry_text(entry)).collect();
+        let (text, lines) = finished.part_text(index, entries, &pieces);
+        let start = |(line, entry): (usize, &Entry)| Start {
+            line,
+            item: entry.id().and_then(|id| program.item_of(id)),
+        };
+        origins.push(lines.into_iter().zip(entries).map(start).collect());
+        parts.push(registry.part(index, entries, &text));
+        texts.push(text);
+        printed.extend(entries.iter().zip(pieces));
+    }
+    let (ids, functions): (Vec<_>, Vec<_>) = registry.functions().into_iter().unzip();
+    let structure = |entry: &Entry| {
+        if let Id::Struct(id) = entry.id()? { Some(registry.structure(id)) } else { None }
+    };
+    let library = Library {
+        format: library::FORMAT,
+        name: options.name.clone(),
+        toolchain: Default::default(),
+        sources: Vec::new(),
+        parts,
+        capacities: program
+            .source
+            .capacities
+            .iter()
+            .filter_map(|capacity| registry.capacity(capacity))
+            .collect(),
+        structs: placed.iter().flatten().filter_map(structure).collect(),
+        constants: (0..program.source.items.len())
+            .filter_map(|item| registry.constant(item))
+            .collect(),
+        uniforms: Vec::new(),
+        functions,
+    };
+    let mut refusals: Vec<(ItemId, Refusal)> = Vec::new();
+    for item in 0..program.source.items.len() {
+        refusals.extend(program.refusals(item).map(|refusal| (item, refusal.clone())));
+    }
+    refusals.dedup();
+    registry.unused.sort_by_key(|&(item, _)| item);
+    let snippets = snippets::describe(finished, printed, &ids);
+    let translation = Translation { library, texts, snippets };
+    Linked { translation, refusals, unused: registry.unused, origins, dump: String::new() }
+}
+
+struct Registry<'r> {
+    finished: &'r Finished<'r>,
+    /// The first part that has each declaration.
+    part_of: HashMap<Id, usize>,
+    unused: Vec<(ItemId, Refusal)>,
+}
+
+impl Registry<'_> {
+    fn part(&self, index: usize, entries: &[Entry], text: &str) -> library::Part {
+        let Finished { program, options, target, .. } = *self.finished;
+        let part = &options.parts[index];
+        let is_fragment_only = |id: Id| matches!(id, Id::Function(id) if program.module[id].effects.derivatives || program.module[id].effects.discards);
+        library::Part {
+            name: part.name.clone(),
+            file: format!("{}.{}", part.name, target.language().extension()),
+            dependencies: part.needs.iter().map(|&need| options.parts[need].name.clone()).collect(),
+            sha256: hex::encode(Sha256::digest(text)),
+            fragment_only: entries.iter().filter_map(Entry::defined).any(is_fragment_only),
+            license: part.license.clone(),
+        }
+    }
+
+    /// The part that has the declaration, or else the one that owns the file.
+    fn part_name(&self, id: Option<Id>, file: usize) -> String {
+        let options = self.finished.options;
+        let part = id.and_then(|id| self.part_of.get(&id).copied()).or(options.owners[file]);
+        part.map(|part| options.parts[part].name.clone()).unwrap_or_default()
+    }
+
+    fn capacity(&self, capacity: &source::Capacity) -> Option<library::Capacity> {
+        let program = self.finished.program;
+        Some(library::Capacity {
+            name: capacity.name.clone(),
+            default: capacity.default,
+            constant: program.module[program.capacity(&capacity.name)?].name.clone(),
+            part: self.part_name(None, capacity.guard.file),
+        })
+    }
+
+    fn structure(&self, id: StructId) -> library::Struct {
+        let (program, module) = (self.finished.program, &self.finished.program.module);
+        let member = |member: &ir::Member| library::Member {
+            hlsl_name: member.source_name.clone(),
+            glsl_name: member.name.clone(),
+            ty: module.spelled(&member.ty),
+        };
+        let is_row = matches!(program.origin(id), Origin::Row(_));
+        library::Struct {
+            hlsl_name: (!is_row).then(|| hlsl::element_type(program, &Type::Struct(id))),
+            glsl_name: module[id].name.clone(),
+            part: self.part_name(Some(id.into()), 0),
+            comment: program
+                .item_of(id)
+                .map(|item| program.item(item).comments.above.clone())
+                .unwrap_or_default(),
+            members: module[id].members.iter().map(member).collect(),
+        }
+    }
+
+    /// Why an item has no translation. One that never failed is noted as unused.
+    fn reason(&mut self, id: ItemId, otherwise: &str) -> String {
+        let program = self.finished.program;
+        match program.refusals(id).next() {
+            Some(refusal) => refusal.message.clone(),
+            None => {
+                self.unused.push((id, program.item(id).refusal(otherwise)));
+                otherwise.to_owned()
+            }
+        }
+    }
+
+    fn constant(&mut self, id: ItemId) -> Option<library::Constant> {
+        let (program, item) = (self.finished.program, self.finished.program.item(id));
+        let Kind::Global(declared) = &item.kind else { return None };
+        let global = program.global_of(id).map(|id| &program.module[id]);
+        let why = match declared.storage {
+            // A sampler is no value, and comes out with what it samples.
+            Storage::Uniform if declared.ty.starts_with("Sampler") => return None,
+            Storage::Macro(_) if global.is_none() => return None,
+            Storage::Uniform => {
+                "a global without `static` is a uniform, which a library cannot declare"
+            }
+            Storage::GroupShared => "only a compute shader has `groupshared`",
+            _ => "a template's constant is folded into its uses",
+        };
+        Some(library::Constant {
+            hlsl_name: item.qualified_name(),
+            glsl_name: global.map(|global| global.name.clone()),
+            part: self.part_name(None, item.at.file),
+            file: program.source.files[item.at.file].name.clone(),
+            line: item.at.line,
+            status: if global.is_some() { Status::Translated } else { Status::Skipped },
+            reason: global.is_none().then(|| self.reason(id, why)),
+            ty: global.map(|global| program.module.spelled(&global.ty)),
+            mutable: matches!(declared.storage, Storage::Static | Storage::GroupShared),
+            comment: item.comments.above.clone(),
+        })
+    }
+}

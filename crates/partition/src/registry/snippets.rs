@@ -1,0 +1,48 @@
+//! Each declaration's text apart, with what it needs.
+
+use std::collections::HashMap;
+
+use ir::{FunctionId, Id};
+use model::library::Snippet;
+
+use crate::Finished;
+use crate::layout::Entry;
+
+/// `printed` has each entry with its text, and `functions` the id of each of the registry's functions.
+pub fn describe(
+    finished: &Finished,
+    printed: Vec<(&Entry, String)>,
+    functions: &[Option<FunctionId>],
+) -> Vec<Snippet> {
+    let program = finished.program;
+    let mut indices: HashMap<Id, Vec<usize>> = HashMap::new();
+    for (index, id) in printed.iter().filter_map(|(entry, _)| entry.id()).enumerate() {
+        indices.entry(id).or_default().push(index);
+    }
+    let function_of: HashMap<Id, usize> = functions
+        .iter()
+        .enumerate()
+        .filter_map(|(index, id)| Some(((*id)?.into(), index)))
+        .collect();
+    let lines: Vec<Vec<&str>> =
+        program.source.files.iter().map(|file| file.text.lines().collect()).collect();
+    let mut snippets = Vec::new();
+    for (entry, glsl) in printed {
+        let Some(id) = entry.id() else { continue };
+        let function = entry.defined().and_then(|id| function_of.get(&id).copied());
+        let item = function.and(program.item_of(id)).map(|item| program.item(item));
+        let hlsl = item.and_then(|item| {
+            lines[item.at.file]
+                .get(item.first_line.saturating_sub(1) as usize..item.last_line as usize)
+        });
+        let mut uses = Vec::new();
+        for all in finished.uses(id).iter().filter_map(|used| indices.get(used)) {
+            // A prototype that comes later than this snippet is of no use to it.
+            uses.extend(
+                all.iter().filter(|&other| *other < snippets.len() || Some(other) == all.last()),
+            );
+        }
+        snippets.push(Snippet { glsl, hlsl: hlsl.unwrap_or_default().join("\n"), function, uses });
+    }
+    snippets
+}

@@ -1,0 +1,91 @@
+//! Turns the branches that dxc made of `?:`, `&&` and `||` back into those operators.
+
+use ir::{
+    BinaryOp, Block, Expr, Function, Literal, Local, LocalId, Stmt, UnaryOp, always_jumps, negate,
+};
+
+use crate::Context;
+
+use ir::is_mentioned;
+
+/// Keeps a long chain of choices from growing into an expression that WebGL finds too deep.
+const DEPTH_LIMIT: usize = 60;
+
+pub fn run(Context { module, .. }: Context, function: &mut Function) {
+    let locals = &function.locals;
+    ir::each_block_mut(&mut function.body, &mut |block| {
+        for index in (0..block.len()).rev() {
+            if let Stmt::If(condition, then, otherwise) = &mut block[index] {
+                if then.is_empty() && !otherwise.is_empty() {
+                    std::mem::swap(then, otherwise);
+                    *condition = negate(condition.take(), module.typing(locals));
+                }
+                form_ternary(&mut block[index], locals);
+                form_logical(block, index, locals);
+            }
+        }
+        if let Some(last) = block.iter().position(always_jumps) {
+            block.truncate(last + 1);
+        }
+    });
+}
+
+/// The temporary that a block only assigns, and its value.
+fn sole_assignment<'b>(block: &'b mut Block, locals: &[Local]) -> Option<(LocalId, &'b mut Expr)> {
+    match &mut block[..] {
+        [Stmt::Assign(Expr::Local(local), None, value)]
+            if locals[*local].is_temporary() && value.depth() < DEPTH_LIMIT =>
+        {
+            Some((*local, value))
+        }
+        _ => None,
+    }
+}
+
+fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
+    let Stmt::If(condition, then, otherwise) = statement else { return };
+    let Some(((local, chosen), (other, fallback))) =
+        sole_assignment(then, locals).zip(sole_assignment(otherwise, locals))
+    else {
+        return;
+    };
+    if local == other && !locals[local].ty.is_aggregate() {
+        let choice = Expr::Ternary(
+            Box::new(condition.take()),
+            Box::new(chosen.take()),
+            Box::new(fallback.take()),
+        );
+        *statement = Stmt::Assign(Expr::Local(local), None, choice);
+    }
+}
+
+/// `t = false; if (a) t = b;` is `a && b`, and `t = true; if (!a) t = b;` is `a || b`.
+fn form_logical(block: &mut Block, index: usize, locals: &[Local]) {
+    let [.., start, Stmt::If(condition, then, otherwise)] = &mut block[..=index] else { return };
+    let (Stmt::Declare(started, Some(first)) | Stmt::Assign(Expr::Local(started), None, first)) =
+        start
+    else {
+        return;
+    };
+    let (Expr::Literal(Literal::Bool(is_or)), Some((local, second))) =
+        (&*first, sole_assignment(then, locals))
+    else {
+        return;
+    };
+    if local != *started
+        || !otherwise.is_empty()
+        || is_mentioned(condition, local)
+        || is_mentioned(second, local)
+        || condition.depth() >= DEPTH_LIMIT
+    {
+        return;
+    }
+    *first = match (is_or, condition.take()) {
+        (false, left) => Expr::binary(BinaryOp::And, left, second.take()),
+        (true, Expr::Unary(UnaryOp::Not, left)) => Expr::binary(BinaryOp::Or, *left, second.take()),
+        (true, other) => {
+            Expr::binary(BinaryOp::Or, Expr::unary(UnaryOp::Not, other), second.take())
+        }
+    };
+    block.remove(index);
+}

@@ -1,0 +1,75 @@
+//! Gives SPIRV-Cross's code back the shape that its author wrote.
+//!
+//! No pass changes which operations are done, on which values, or their order where it can be seen.
+//! Each makes only the [`Forms`] that the target allows.
+
+mod branches;
+mod copies;
+mod declarations;
+mod inline;
+mod loops;
+mod simplify;
+mod spellings;
+pub mod statics;
+mod stores;
+
+use ir::{Expr, Forms, Function, Module, Stmt};
+
+pub use spellings::{comment_locals, name_numbers};
+
+/// Each round can enable the next, but code that is still changing after this many is merely less tidy.
+const ROUNDS: usize = 12;
+
+type Pass = fn(Context, &mut Function);
+
+const ROUND: [(&str, Pass); 7] = [
+    ("sink", declarations::sink),
+    ("inline", inline::run),
+    ("simplify", simplify::run),
+    ("stores", stores::run),
+    ("copies", copies::run),
+    ("branches", branches::run),
+    ("loops", loops::recover),
+];
+
+#[derive(Clone, Copy)]
+struct Context<'c> {
+    module: &'c Module,
+    forms: Forms,
+}
+
+/// All that the function uses must be finished. `observe` is called after each pass, with its name.
+pub fn run(
+    module: &Module,
+    forms: Forms,
+    function: &mut Function,
+    observe: &mut dyn FnMut(&str, &Function),
+) {
+    loops::hoist_starts(function);
+    observe("hoist", function);
+    for _ in 0..ROUNDS {
+        let before = function.body.clone();
+        for (name, pass) in ROUND {
+            pass(Context { module, forms }, function);
+            observe(name, function);
+        }
+        // Last, because the passes above know a temporary by its having no name.
+        if function.body == before && !copies::name_temporaries(function) {
+            break;
+        }
+    }
+    loops::form_headers(function);
+    function.body.pop_if(|last| *last == Stmt::Return(None));
+    observe("headers", function);
+}
+
+/// How often each local is named, its declaration aside.
+fn count_mentions(function: &Function) -> Vec<usize> {
+    let mut counts = vec![0; function.locals.len()];
+    ir::each_expr(&function.body, &mut |node| {
+        if let Expr::Local(local) = node {
+            counts[*local] += 1;
+        }
+    });
+    counts
+}
