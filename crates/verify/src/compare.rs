@@ -2,10 +2,14 @@
 
 use model::Scalar;
 
+use crate::case::Case;
 use crate::report::Verdict;
+use crate::side::Gap;
 
 /// Of max(|value|, 1): what rounding alone may change.
 const TOLERANCE: f64 = 1e-6;
+/// Of max(|value|, 1): how far dxc's two back ends may lie apart, for the cause to count as rounding.
+const SECOND_OPINION: f64 = 1e-4;
 /// Of max(|value|, 1): a change that someone would see.
 const VISIBLE: f64 = 1e-2;
 /// Where the two sides round differently, this share of the samples may be wrong by chance.
@@ -16,9 +20,10 @@ const JUMP_SHARE: f64 = 0.05;
 const COMPARED_SHARE: f64 = 1.0 / 32.0;
 
 /// How one sample fared, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
     /// The HLSL has no result to compare with.
+    #[default]
     Skipped,
     Exact,
     /// A zero of the other sign.
@@ -35,43 +40,66 @@ pub enum Grade {
 }
 
 /// What the two sides made of one input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Trial {
     pub input: Vec<u32>,
     /// A float of the input is a round or extreme value.
     pub is_edge: bool,
     /// None for a word that the HLSL leaves unwritten. Empty where its behaviour is undefined.
     pub hlsl: Vec<Option<u32>>,
-    pub glsl: Vec<u32>,
+    pub target: Vec<u32>,
+    /// What dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
+    pub opinions: Vec<Vec<u32>>,
+    pub gaps: Vec<Gap>,
     pub grade: Grade,
 }
 
+impl Trial {
+    /// Each word of the target's is also that of one of dxc's back ends.
+    fn is_seconded(&self) -> bool {
+        self.hlsl.iter().zip(&self.target).enumerate().all(|(at, (hlsl, target))| {
+            hlsl.is_none_or(|hlsl| hlsl == *target)
+                || self.opinions.first().is_some_and(|words| words.get(at) == Some(target))
+        })
+    }
+}
+
 /// Grades a sample by its worst word. `nudged` holds the HLSL's results for inputs next to it.
-pub fn grade(kinds: &[Scalar], trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
+pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
     let grade_at = |at: usize| {
         let Some(hlsl) = trial.hlsl[at] else { return Grade::Skipped };
+        let opinions = trial.opinions.iter().filter_map(|words| words.get(at).copied()).collect();
+        let word = Word { kind: case.outputs[at], hlsl, target: trial.target[at], opinions };
         let nudged = nudged.iter().map(|result| result.get(at).copied().flatten());
-        grade_word(kinds[at], hlsl, trial.glsl[at], nudged)
+        grade_word(word, case.tolerance.map_or(0.0, |tolerance| tolerance.within), nudged)
     };
     (0..trial.hlsl.len()).map(grade_at).max().unwrap_or(Grade::Skipped)
 }
 
-fn grade_word(
+/// One output, as each side has it.
+struct Word {
     kind: Scalar,
     hlsl: u32,
-    glsl: u32,
-    mut nudged: impl Iterator<Item = Option<u32>>,
-) -> Grade {
-    let value = |word: u32| match kind {
-        Scalar::Float => f64::from(f32::from_bits(word)),
-        Scalar::Int => f64::from(word.cast_signed()),
-        Scalar::Uint | Scalar::Bool => f64::from(word),
-    };
-    let (due, got) = (value(hlsl), value(glsl));
+    target: u32,
+    opinions: Vec<u32>,
+}
+
+pub fn value_of(kind: Scalar, word: u32) -> f64 {
+    match kind {
+        Scalar::Float => f32::from_bits(word).into(),
+        Scalar::Int => word.cast_signed().into(),
+        Scalar::Uint | Scalar::Bool => word.into(),
+    }
+}
+
+fn grade_word(word: Word, granted: f64, mut nudged: impl Iterator<Item = Option<u32>>) -> Grade {
+    let Word { kind, hlsl, target, opinions } = word;
+    let value = |word: u32| value_of(kind, word);
+    let (due, got) = (value(hlsl), value(target));
     if due.is_nan() {
         return Grade::Skipped;
     }
-    if hlsl == glsl {
+    if hlsl == target {
         return Grade::Exact;
     }
     if due.is_infinite() {
@@ -86,9 +114,11 @@ fn grade_word(
     let spread = nudged
         .map(|word| word.map_or(f64::INFINITY, |word| or_infinite((value(word) - due).abs())))
         .fold(0.0, f64::max);
+    let roundings = opinions.iter().map(|&word| (value(word) - due).abs());
+    let spread = roundings.filter(|&apart| apart <= SECOND_OPINION * scale).fold(spread, f64::max);
     match (error <= TOLERANCE * scale + 2.0 * spread, error > VISIBLE * scale) {
         _ if error == 0.0 => Grade::Equal,
-        _ if error <= TOLERANCE * scale => Grade::Rounded,
+        _ if error <= (TOLERANCE * scale).max(granted * due.abs().max(1.0)) => Grade::Rounded,
         (true, false) => Grade::Sensitive,
         (true, true) => Grade::Jumped,
         (false, false) => Grade::Wrong,
@@ -111,27 +141,34 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     let exact = count(&|trial| trial.grade == Grade::Exact);
     let wrong = count(&|trial| trial.grade >= Grade::Wrong);
     let jumped = count(&|trial| trial.grade == Grade::Jumped);
-    let excused = jumped + count(&|trial| trial.grade == Grade::Sensitive);
     let ordinary = count(&|trial| !trial.is_edge && trial.grade != Grade::Skipped);
     let ordinary_jumped = count(&|trial| !trial.is_edge && trial.grade == Grade::Jumped);
-    // Then both sides do the same arithmetic, and rounding explains nothing.
-    let rounds_alike = exceeds(ordinary, COMPARED_SHARE, trials.len())
-        && ordinary_jumped == 0
-        && count(&|t| !t.is_edge && matches!(t.grade, Grade::Rounded | Grade::Sensitive)) == 0;
+    // Where the target does the same arithmetic as the DXIL, or as dxc's SPIR-V, rounding explains nothing
+    // that departs from it.
+    let is_rounded = |trial: &Trial| (Grade::Rounded..=Grade::Jumped).contains(&trial.grade);
+    let has_enough = exceeds(ordinary, COMPARED_SHARE, trials.len());
+    let rounds_as_dxil = has_enough && count(&|t| !t.is_edge && is_rounded(t)) == 0;
+    let rounds_as_either =
+        has_enough && count(&|t| !t.is_edge && is_rounded(t) && !t.is_seconded()) == 0;
+    let stray =
+        |least| if rounds_as_either { count(&|t| t.grade >= least && !t.is_seconded()) } else { 0 };
 
     let of = |part: usize| format!("{part} of {compared} samples");
-    let (verdict, detail) = if exceeds(wrong, WRONG_SHARE, compared) || (wrong > 0 && rounds_alike)
+    let (verdict, detail) = if exceeds(wrong, WRONG_SHARE, compared)
+        || (wrong > 0 && rounds_as_dxil)
+        || stray(Grade::Wrong) > 0
     {
         (Verdict::Differs, format!("{} differ", of(jumped + wrong)))
-    } else if excused > 0 && rounds_alike {
-        (Verdict::Differs, format!("{} differ, all at ties", of(excused)))
+    } else if let ties @ 1.. = stray(Grade::Sensitive) {
+        (Verdict::Differs, format!("{} differ, all at ties", of(ties)))
     } else if exceeds(ordinary_jumped, JUMP_SHARE, ordinary.max(20)) {
         let why = "the function magnifies the least change, so the cause may be rounding";
         (Verdict::Differs, format!("{} differ; {why}", of(jumped + wrong)))
     } else if !exceeds(compared, COMPARED_SHARE, trials.len()) {
         let undefined = count(&|trial| trial.hlsl.is_empty());
         let what = if undefined * 2 > trials.len() {
-            "stay within their arrays, divide by no integer zero and end their loops"
+            "stay within their arrays, divide by no integer zero, take derivatives in all four pixels \
+             and end their loops"
         } else {
             "give a finite result"
         };
@@ -153,12 +190,14 @@ mod tests {
 
     fn floats(hlsl: f32, glsl: f32, nudged: &[f32]) -> Grade {
         let nudged = nudged.iter().map(|value| Some(value.to_bits()));
-        grade_word(Scalar::Float, hlsl.to_bits(), glsl.to_bits(), nudged)
+        let (hlsl, target) = (hlsl.to_bits(), glsl.to_bits());
+        grade_word(Word { kind: Scalar::Float, hlsl, target, opinions: vec![] }, 0.0, nudged)
     }
 
     fn verdict(groups: &[(usize, Grade, bool)]) -> Verdict {
         let trials = groups.iter().flat_map(|&(count, grade, is_edge)| {
-            vec![Trial { input: vec![], is_edge, hlsl: vec![None], glsl: vec![], grade }; count]
+            let target = vec![u32::from(grade != Grade::Exact)];
+            vec![Trial { is_edge, hlsl: vec![Some(0)], target, grade, ..Trial::default() }; count]
         });
         judge(&trials.collect::<Vec<_>>()).verdict
     }
@@ -169,10 +208,20 @@ mod tests {
         assert_eq!(floats(100.0, 100.001, &[100.0001]), Grade::Wrong);
         assert_eq!(floats(100.0, 100.001, &[100.0, 99.9994]), Grade::Sensitive);
         assert_eq!(floats(0.0, 1.0, &[1.0]), Grade::Jumped);
-        assert_eq!(
-            grade_word(Scalar::Uint, u32::MAX, u32::MAX - 1, [].into_iter()),
-            Grade::Glaring
-        );
+        let word =
+            Word { kind: Scalar::Uint, hlsl: u32::MAX, target: u32::MAX - 1, opinions: vec![] };
+        assert_eq!(grade_word(word, 0.0, [].into_iter()), Grade::Glaring);
+    }
+
+    #[test]
+    fn the_second_opinion_excuses_rounding_and_never_meaning() {
+        let seconded = |hlsl: f32, target: f32| {
+            let (hlsl, target) = (hlsl.to_bits(), target.to_bits());
+            let word = Word { kind: Scalar::Float, hlsl, target, opinions: vec![target] };
+            grade_word(word, 0.0, [].into_iter())
+        };
+        assert_eq!(seconded(1.0, 1.00005), Grade::Sensitive);
+        assert_eq!(seconded(1.0, 1.001), Grade::Wrong);
     }
 
     #[test]

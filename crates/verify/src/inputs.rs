@@ -4,6 +4,7 @@ use fastrand::Rng;
 use model::Scalar;
 
 use crate::case::Case;
+use crate::compare::value_of;
 use crate::settings::Range;
 
 /// Values at which functions have their ties, poles and branches.
@@ -26,15 +27,13 @@ pub struct Input {
     pub lane: u8,
     pub width: u8,
     pub range: Option<Range>,
+    /// It is a float of an argument, and so changes from one pixel to the next.
+    pub varies: bool,
 }
 
 impl Input {
     pub fn value(&self, word: u32) -> f64 {
-        match self.scalar {
-            Scalar::Float => f32::from_bits(word).into(),
-            Scalar::Int => word.cast_signed().into(),
-            Scalar::Uint | Scalar::Bool => word.into(),
-        }
+        value_of(self.scalar, word)
     }
 
     pub fn word(&self, value: f64) -> u32 {
@@ -64,6 +63,12 @@ impl Input {
 
     pub fn allows(&self, word: u32) -> bool {
         self.bounds().is_none_or(|(low, high)| (low..=high).contains(&self.value(word)))
+    }
+
+    /// The word of a float that has moved by `change`, within its range.
+    pub fn moved(&self, word: u32, change: f64) -> u32 {
+        let (low, high) = self.bounds().unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
+        self.word((self.value(word) + change).clamp(low, high))
     }
 
     /// Whether it is a float at which a function may well have a tie.

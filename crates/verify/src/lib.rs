@@ -1,12 +1,12 @@
 //! Runs a library's HLSL and GLSL on the same inputs and compares them.
 //!
-//! The HLSL goes through dxc to a compute shader on SwiftShader's Vulkan, and shares no code with
-//! the translator. The GLSL runs in Chromium's WebGL 2, on SwiftShader too. `docs/verify.md` gives
-//! the acceptance rule.
+//! The HLSL runs as DXIL, through dxil-spirv, on SwiftShader's Vulkan, so of dxc it shares only the
+//! front end with the translation. The GLSL runs in Chromium's WebGL 2, on SwiftShader too.
+//! `docs/verify.md` gives the acceptance rule.
 
 mod case;
+mod check;
 mod compare;
-mod harness;
 mod inputs;
 mod mutation;
 mod port;
@@ -17,6 +17,8 @@ mod runner;
 mod settings;
 mod shape;
 mod shrink;
+mod side;
+mod subject;
 mod tokens;
 
 use std::path::Path;
@@ -29,14 +31,13 @@ pub use mutation::{Fate, Mutant, mutate};
 pub use reference::serve_vulkan;
 pub use report::{Example, FORMAT, Finding, Report, Verdict};
 pub use run::run;
-pub use settings::Settings;
+pub use settings::{Settings, Tolerance};
 
 /// What to verify, and how.
 pub struct Job<'a> {
     pub translation: &'a Translation,
-    /// The folder from which the library's paths start.
-    pub root: &'a Path,
-    pub entry: &'a Path,
+    /// The library as dxc's preprocessor leaves it.
+    pub hlsl: &'a str,
     /// A hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
     /// Its matrices are the transposes of the translation's, so that `mul(m, v)` reads `m * v`.
@@ -67,13 +68,17 @@ fn is_named(function: &Function, filter: &str) -> bool {
         .any(|name| name.contains(filter))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Dxc,
+    DxilToSpirv,
+    Glslang,
+}
+
 /// What the program around this crate provides.
 pub trait Host: Sync {
-    /// Runs dxc with the package's own options and these.
-    fn dxc(&self, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
-
-    /// Runs glslang with the package's macros and these arguments.
-    fn glslang(&self, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
+    /// Runs a tool in `folder`. dxc also gets the package's language version, and glslang its macros.
+    fn run(&self, tool: Tool, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
 
     /// A command that, given a driver's path as a last argument, calls [`serve_vulkan`].
     fn vulkan_server(&self) -> Command;

@@ -5,13 +5,15 @@ use std::ops::Range;
 use fastrand::Rng;
 use model::Scalar;
 use serde::Serialize;
-use webgl::{Gl, PRECISION, Stage};
+use webgl::Gl;
 
 use crate::case::Case;
 use crate::compare::judge;
 use crate::report::Verdict;
-use crate::run::{compiled_translation, in_parallel, plan, subject};
-use crate::runner::{Fault, Runner};
+use crate::run::{in_parallel, plan};
+use crate::runner::Runner;
+use crate::side::Fault;
+use crate::subject::Subject;
 use crate::tokens::{Kind, Token, declarations, function_name, tokens};
 use crate::{Error, Job};
 
@@ -53,23 +55,31 @@ pub enum Fate {
 pub fn mutate(job: &Job, per_function: usize) -> Result<Vec<Mutant>, Error> {
     let (mut cases, _) = plan(job, None)?;
     cases.retain(|case| !case.takes_defaults());
-    let mut gl = Gl::start()?;
-    let subject = subject(job, compiled_translation(job, &mut gl)?);
-    let work = |runner: &mut Runner, case: &Case| try_mutants(runner, case, per_function);
-    Ok(in_parallel(&subject, gl, &cases, |_| 1, work)?.concat())
+    let subject = Subject::new(job, job.translation.texts.concat());
+    let found = in_parallel(
+        &subject,
+        Gl::start()?,
+        &cases,
+        |_| 1,
+        |runner, case| try_mutants(runner, case, per_function),
+    )?;
+    Ok(found.concat())
 }
 
-fn try_mutants(runner: &mut Runner, original: &Case, most: usize) -> Result<Vec<Mutant>, Error> {
+fn try_mutants<'a>(
+    runner: &mut Runner<'a>,
+    original: &Case<'a>,
+    most: usize,
+) -> Result<Vec<Mutant>, Error> {
     let (mut mutants, copies): (Vec<Mutant>, Vec<Case>) =
         mutants_of(runner, original, most)?.into_iter().unzip();
     let cases = [std::slice::from_ref(original), &copies].concat();
-    let settings = runner.subject.job.settings;
-    let (seed, count) = (settings.seed, settings.samples.get() as usize);
+    let count = runner.subject.job.settings.samples.get() as usize;
     let mut is_loaded = false;
     for (number, mutant) in (1..).zip(&mut mutants) {
         let mut fate = || {
             let verdict_of = |runner: &mut Runner, number: usize| {
-                runner.sample(number, &cases[number], seed, count).map(|t| judge(&t).verdict)
+                runner.sample(&cases[number], count).map(|t| judge(&t).verdict)
             };
             if !is_loaded {
                 runner.load(&cases)?;
@@ -80,7 +90,7 @@ fn try_mutants(runner: &mut Runner, original: &Case, most: usize) -> Result<Vec<
             if verdict_of(runner, number)? == Verdict::Differs {
                 return Ok(Some(Fate::Caught));
             }
-            let changes = changes_an_output(runner, number, &cases, seed, count * SECOND_LOOK)?;
+            let changes = changes_an_output(runner, original, &cases[number], count * SECOND_LOOK)?;
             Ok(Some(if changes { Fate::Missed } else { Fate::Equivalent }))
         };
         (mutant.fate, is_loaded) = match fate() {
@@ -96,20 +106,19 @@ fn try_mutants(runner: &mut Runner, original: &Case, most: usize) -> Result<Vec<
 /// Compares the mutant with the unchanged GLSL, with no tolerance, wherever the HLSL has a result.
 fn changes_an_output(
     runner: &mut Runner,
-    number: usize,
-    cases: &[Case],
-    seed: u64,
+    original: &Case,
+    mutant: &Case,
     count: usize,
 ) -> Result<bool, Fault> {
-    let mut trials = runner.sample(0, &cases[0], seed, count)?;
+    let mut trials = runner.sample(original, count)?;
     trials.retain(|trial| !trial.hlsl.is_empty());
     let inputs: Vec<_> = trials.iter().map(|trial| trial.input.clone()).collect();
-    let mutated = runner.run_glsl(number, &cases[number], &inputs)?;
+    let mutated = runner.run_target(mutant, &inputs)?;
     Ok(trials.iter().zip(mutated).any(|(trial, mutated)| {
-        cases[0].outputs.iter().enumerate().any(|(at, &kind)| {
-            let [before, after] = [trial.glsl[at], mutated[at]].map(f32::from_bits);
+        original.outputs.iter().enumerate().any(|(at, &kind)| {
+            let [before, after] = [trial.target[at], mutated[at]].map(f32::from_bits);
             let is_same_float = kind == Scalar::Float && (before == after || before.is_nan());
-            trial.hlsl[at].is_some() && trial.glsl[at] != mutated[at] && !is_same_float
+            trial.hlsl[at].is_some() && trial.target[at] != mutated[at] && !is_same_float
         })
     }))
 }
@@ -139,12 +148,12 @@ fn mutants_of<'a>(
         if mutants.len() == most {
             break;
         }
-        let glsl_name = format!("{}mutant{}", subject.prefix, mutants.len());
+        let number = 1 + mutants.len();
+        let target_name = format!("{}mutant{number}", subject.prefix);
         let (head, before) = (&text[..name.start], &text[name.end..span.start]);
         let after = &text[span.end..end];
-        let extra_glsl = format!("{head}{glsl_name}{before}{replacement}{after}");
-        let shader = format!("{PRECISION}{}\n{extra_glsl}\nvoid main() {{}}", needed.join("\n"));
-        if runner.gl.compile(Stage::Fragment, &shader)?.is_ok() {
+        let extra_text = format!("{head}{target_name}{before}{replacement}{after}\n");
+        if runner.target.compile(&format!("{}\n{extra_text}", needed.join("\n")))?.is_ok() {
             let ends = [before.rsplit('\n').next(), after.lines().next()];
             let mutant = Mutant {
                 glsl_signature: original.function.glsl_signature.clone().unwrap_or_default(),
@@ -152,7 +161,10 @@ fn mutants_of<'a>(
                 change: format!("`{}` became `{replacement}`", &text[span]),
                 fate: Fate::Unchecked,
             };
-            mutants.push((mutant, Case { glsl_name, extra_glsl, ..original.clone() }));
+            mutants.push((
+                mutant,
+                Case { mutant: number, target_name, extra_text, ..original.clone() },
+            ));
         }
     }
     Ok(mutants)

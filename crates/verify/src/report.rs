@@ -1,6 +1,9 @@
 //! What a run found. [`Report`] is the file that `--json` writes.
 
+use model::library::Function;
 use serde::{Deserialize, Serialize};
+
+use crate::Tolerance;
 
 /// The version of the JSON.
 pub const FORMAT: u32 = 1;
@@ -13,7 +16,7 @@ pub struct Report {
     pub samples: usize,
     /// In source order.
     pub functions: Vec<Finding>,
-    /// Declarations of a hand-written file that do not compile, and were left out.
+    /// What was left out of the run, such as declarations of a hand-written file that do not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
@@ -56,6 +59,31 @@ pub struct Finding {
     pub compared: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
+    /// It differs only where the target leaves a result undefined, so `--exact` mends it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_exact: bool,
+    /// The one that the manifest gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<Tolerance>,
+}
+
+impl Finding {
+    pub(crate) fn new(function: &Function, verdict: Verdict, detail: String) -> Finding {
+        Finding {
+            hlsl_name: function.hlsl_name.clone(),
+            signature: function.signature.clone(),
+            glsl_signature: function.glsl_signature.clone(),
+            file: function.file.clone(),
+            line: function.line,
+            verdict,
+            detail,
+            missing: false,
+            compared: 0,
+            example: None,
+            needs_exact: false,
+            tolerance: None,
+        }
+    }
 }
 
 /// One input on which the two sides differ. Each entry reads `name = value`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use model::library::Library;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 
@@ -18,11 +18,27 @@ pub struct Settings {
     pub samples: NonZeroU32,
     /// By function name or `*`, then by parameter or `parameter.member`.
     ranges: BTreeMap<String, BTreeMap<String, Range>>,
+    /// By function name.
+    pub(crate) tolerances: BTreeMap<String, Tolerance>,
+}
+
+/// How far the author lets one function's results be off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tolerance {
+    /// As a share of max(|value|, 1).
+    pub within: f64,
+    pub reason: String,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { seed: 0, samples: DEFAULT_SAMPLES, ranges: BTreeMap::new() }
+        Settings {
+            seed: 0,
+            samples: DEFAULT_SAMPLES,
+            ranges: BTreeMap::new(),
+            tolerances: BTreeMap::new(),
+        }
     }
 }
 
@@ -56,8 +72,20 @@ impl Settings {
         })
     }
 
-    /// Refuses a range that applies to nothing, which is a misspelling, or that holds no value.
+    /// Refuses a setting that applies to nothing, which is a misspelling, or that makes no sense.
     pub(crate) fn check(&self, library: &Library, cases: &[Case]) -> Result<(), String> {
+        for (name, Tolerance { within, reason }) in &self.tolerances {
+            let problem = if !library.functions.iter().any(|function| function.hlsl_name == *name) {
+                "is not a function"
+            } else if !(within.is_finite() && *within > 0.0) {
+                "needs a `within` above zero"
+            } else if reason.trim().is_empty() {
+                "needs a reason"
+            } else {
+                continue;
+            };
+            return Err(format!("[verify.tolerances] names `{name}`, which {problem}"));
+        }
         for (name, ranges) in &self.ranges {
             let is_meant = |function: &str| name == EVERY_FUNCTION || name == function;
             let mut functions = library.functions.iter().filter(|f| is_meant(&f.hlsl_name));

@@ -7,8 +7,13 @@ use model::{Length, Scalar, Type};
 pub enum Shape {
     /// A scalar or a vector.
     Leaf(Scalar, u8),
-    /// A matrix of floats, and its rows.
-    Matrix(Type, Box<Shape>),
+    /// HLSL's `floatRxC`, whose words go row by row.
+    Matrix {
+        rows: u8,
+        columns: u8,
+        /// In the target, `m[i]` is a column.
+        by_columns: bool,
+    },
     Array(Box<Shape>, usize),
     Struct(Vec<Field>),
 }
@@ -17,7 +22,7 @@ pub enum Shape {
 pub struct Field {
     /// `.name`, or nothing where HLSL reaches the contents directly.
     pub hlsl: String,
-    pub glsl: String,
+    pub target: String,
     pub shape: Shape,
 }
 
@@ -28,10 +33,7 @@ impl Shape {
             Type::Void | Type::Opaque(_) => return None,
             Type::Scalar(scalar) => Shape::Leaf(*scalar, 1),
             Type::Vector(scalar, width) => Shape::Leaf(*scalar, *width),
-            Type::Matrix { rows, columns } => {
-                let row = Box::new(Shape::Leaf(Scalar::Float, *columns));
-                Shape::Matrix(ty.clone(), Box::new(Shape::Array(row, usize::from(*rows))))
-            }
+            &Type::Matrix { rows, columns } => Shape::Matrix { rows, columns, by_columns: false },
             Type::Array(element, length) => {
                 let length = match length {
                     Length::Fixed(length) => *length,
@@ -45,7 +47,7 @@ impl Shape {
                 let fields = library.struct_named(name)?.members.iter().map(|member| {
                     Some(Field {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
-                        glsl: format!(".{}", member.glsl_name),
+                        target: format!(".{}", member.glsl_name),
                         shape: Shape::of(&member.ty, library)?,
                     })
                 });
@@ -58,10 +60,25 @@ impl Shape {
         })
     }
 
+    /// Makes the target keep each matrix by columns.
+    pub fn transpose(&mut self) {
+        match self {
+            Shape::Leaf(..) => {}
+            Shape::Matrix { by_columns, .. } => *by_columns = true,
+            Shape::Array(element, _) => element.transpose(),
+            Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.shape.transpose()),
+        }
+    }
+
+    /// A matrix as the array of its rows.
+    fn of_rows(rows: u8, columns: u8) -> Shape {
+        Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into())
+    }
+
     pub fn words(&self) -> usize {
         match self {
             Shape::Leaf(_, width) => usize::from(*width),
-            Shape::Matrix(_, rows) => rows.words(),
+            Shape::Matrix { rows, columns, .. } => usize::from(rows * columns),
             Shape::Array(element, length) => element.words() * length,
             Shape::Struct(fields) => fields.iter().map(|field| field.shape.words()).sum(),
         }
@@ -71,7 +88,6 @@ impl Shape {
     pub fn dimensions(&self, count: usize) -> String {
         match self {
             _ if count == 0 => String::new(),
-            Shape::Matrix(_, rows) => rows.dimensions(count),
             Shape::Array(element, length) => format!("[{length}]{}", element.dimensions(count - 1)),
             Shape::Struct(row) if row.len() == 1 => row[0].shape.dimensions(count),
             _ => String::new(),
@@ -82,7 +98,9 @@ impl Shape {
     pub fn leaves(&self, path: &str, visit: &mut impl FnMut(&str, Scalar, u8)) {
         match self {
             Shape::Leaf(scalar, width) => visit(path, *scalar, *width),
-            Shape::Matrix(_, rows) => rows.leaves(path, visit),
+            &Shape::Matrix { rows, columns, .. } => {
+                Shape::of_rows(rows, columns).leaves(path, visit)
+            }
             Shape::Array(element, length) => (0..*length).for_each(|_| element.leaves(path, visit)),
             Shape::Struct(fields) => {
                 for field in fields {
@@ -96,7 +114,7 @@ impl Shape {
     pub fn longest_array(&self) -> usize {
         match self {
             Shape::Leaf(..) => 0,
-            Shape::Matrix(_, rows) => rows.longest_array(),
+            Shape::Matrix { rows, .. } => usize::from(*rows),
             Shape::Array(element, length) => element.longest_array().max(*length),
             Shape::Struct(fields) => {
                 fields.iter().map(|field| field.shape.longest_array()).max().unwrap_or(0)
@@ -112,7 +130,7 @@ impl Shape {
                     words.take(usize::from(*width)).map(|word| show_word(*scalar, word)).collect();
                 if *width == 1 { shown.concat() } else { format!("({})", shown.join(", ")) }
             }
-            Shape::Matrix(_, rows) => rows.show(words),
+            &Shape::Matrix { rows, columns, .. } => Shape::of_rows(rows, columns).show(words),
             Shape::Array(element, length) => {
                 let shown: Vec<_> = (0..*length).map(|_| element.show(words)).collect();
                 let runs = shown.chunk_by(|a, b| a == b).map(|run| match run.len() {

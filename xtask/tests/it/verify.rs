@@ -87,7 +87,7 @@ fn every_kind_of_parameter_is_checked() {
 }
 
 #[test]
-fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
+fn what_hlsl_leaves_undefined_or_rounds_differently_raises_no_alarm() {
     let project = Project::with_library(
         "float4 shade(float l, float h, float m) { return lit(l, h, m); }
          void bump(inout float a, inout float b) { a += 1.0; b *= 2.0; }
@@ -98,7 +98,10 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
          float through_global() { return peek(level); }
          float4 circle(float2 x) { float4 r; sincos(x, r.zx, r.yw); return r; }
          float4 parts(float2 x) { float4 r; r.xy = frexp(x, r.wz); return r; }
-         uint4 rare(uint a, uint2 b, int4 c, half4 d) { return msad4(a, b, dst(c, c)) + asuint(dst(d, d)); }
+         uint4 rare(uint a, uint2 b, uint4 c, half4 d) { return msad4(a, b, c) + asuint(dst(d, d)); }
+         float aces(float x) { const float h = 50000; return x * exp2(4 * log2(h) - 60); }
+         float angle(float2 p) { return atan2(p.y, p.x); }
+         float thirds(float x) { return floor(x / 3.0) + smoothstep(0.1, 0.9, x / 3.0); }
          int2 divided(int a, int b) { return int2(a / b, a % b); }
          bool hit(float t, out float3 at) { at.x = t; if (t < 0.5) return false; at = t; return true; }
          float wrapped(float x, int n) { return fmod(n, 0.05) + x % 0.1; }
@@ -106,6 +109,7 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
          export float chosen(float x) { return select(x, 2.0, x > 0.0); }
          float lane(float4 v, int i) { return v[i]; }
          float summed(float x, int n) { float s = 0.0; for (int i = 0; i < n; i++) s += x; return s; }
+         float total(float a[8], int n) { float s = 0; int i = 0; do s += a[i]; while (++i < n); return s; }
          float halved(float x) { while (x != 0.0 && x < 1.0) x *= 2.0; return x; }
          float noise(float2 p) { return frac(sin(dot(p, float2(12.9898, 78.233))) * 43758.5453); }",
     );
@@ -113,22 +117,10 @@ fn what_hlsl_leaves_undefined_and_dxc_gets_wrong_raises_no_alarm() {
 }
 
 #[test]
-fn the_reference_agrees_with_cases_whose_values_are_known() {
-    for case in ["dxc-spirv-faults", "aliased-arguments"] {
-        let project = Project::copy_of(&format!("xtask/tests/cases/{case}"));
-        verify(&project, &["--entry", "lib.hlsl"])
-            .0
-            .exits(0)
-            .says("0 close, 0 differ, 0 unchecked");
-    }
-}
-
-#[test]
 fn a_function_that_cannot_be_checked_says_why() {
     let project = Project::with_library(
         "float fine(float x) { return x; }
          float4 sampled(Texture2D t, SamplerState s, float2 p) { return t.SampleLevel(s, p, 0); }
-         float slope(float x) { return ddx(x); }
          float never(float x) { return sqrt(-1.0 - x * x); }
          float endless(float x) { while (x < 1e30) x = sin(x); return x; }
          float lanes(float x) { return WaveActiveSum(x); }
@@ -137,10 +129,9 @@ fn a_function_that_cannot_be_checked_says_why() {
          void nothing(float x) {}",
     );
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl", "--keep-going"]);
-    outcome.exits(0).says("unchecked: lib.hlsl:3: float slope(float x)");
+    outcome.exits(0).says("unchecked: lib.hlsl:3: float never(float x)");
     assert_eq!(results.with("exact"), ["fine"]);
     results.explains("sampled", "unchecked", "texture");
-    results.explains("slope", "unchecked", "derivatives");
     results.explains("never", "unchecked", "finite");
     results.explains("endless", "unchecked", "end their loops");
     results.explains("lanes", "unchecked", "not translated");
@@ -148,31 +139,65 @@ fn a_function_that_cannot_be_checked_says_why() {
     results.explains("nothing", "unchecked", "no result");
 
     let only = |name| project.run(&["verify", name, "--entry", "lib.hlsl", "--keep-going"]);
-    only("slope").exits(1).says("nothing was checked").never_says("sampled(Texture2D");
+    only("never").exits(1).says("nothing was checked").never_says("sampled(Texture2D");
     only("absent").exits(1).says("no function is selected");
 }
 
 #[test]
-fn a_driver_crash_costs_one_function() {
-    // dxc unpacks through 8-bit integers, on which SwiftShader aborts.
+fn a_crash_on_the_way_through_dxil_costs_one_function() {
+    // dxc fails on this `dst` for DXIL alone. The converter unpacks through 8-bit integers, on which
+    // SwiftShader aborts.
     let project = Project::with_library(
         "float before(float x) { return x; }
+         int4 distance_of(int4 c) { return dst(c, c); }
          uint4 bytes(uint x) { return unpack_u8u32((uint8_t4_packed)x); }
          float after(float x) { return -x; }",
     );
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
     outcome.exits(0);
+    results.explains("distance_of", "unchecked", "dxc cannot compile");
     results.explains("bytes", "unchecked", "crashed");
     assert_eq!(results.with("exact"), ["before", "after"]);
 }
 
 #[test]
-fn relaxed_nan_handling_is_named_as_the_cause() {
-    let project = Project::with_library("float root(float x) { return max(0.25, sqrt(x)); }");
-    let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
-    outcome.exits(1).says("HLSL   return = 0.25").says("GLSL   return = NaN");
-    results.explains("root", "differs", "relaxed NaN handling");
-    project.run(&["verify", "--entry", "lib.hlsl", "--nan", "exact"]).exits(0);
+fn a_difference_where_glsl_is_undefined_comes_with_its_manifest_line() {
+    let project = Project::with_library(
+        "float root(float x) { return max(0.25, sqrt(x)); }
+         namespace bits { uint half_of(float x) { return f32tof16(x); } }
+         float innocent(float x) { return max(x, 0.5); }",
+    );
+    project.write("shaderport.toml", "name = 'lib'\nentry = 'lib.hlsl'\nexact = ['innocent']");
+    let (outcome, results) = verify(&project, &[]);
+    outcome
+        .exits(1)
+        .says("HLSL   return = 0.25")
+        .says("GLSL   return = NaN")
+        .says("\nexact = [\"innocent\", \"root\", \"bits::half_of\"]\n");
+    results.explains("root", "differs", "the cause is relaxed NaN handling");
+    results.explains("bits::half_of", "differs", "the cause is f32tof16");
+    project.run(&["verify", "root", "--nan", "exact"]).exits(0);
+}
+
+#[test]
+fn the_manifest_gives_a_function_a_tolerance_whose_reason_is_shown() {
+    let project = Project::with_library("float third(float x) { return x * 0.3333333; }");
+    project.write("port.glsl", "float third(float x) { return x * 0.3333; }");
+    let with = |tolerance: &str| {
+        let head = "name = 'lib'\nentry = 'lib.hlsl'\n[verify.tolerances]";
+        project.write("shaderport.toml", format!("{head}\n{tolerance}"));
+        project.run(&["verify", "--against", "port.glsl", "--json", "results.json"])
+    };
+    with("third = { within = 1e-5, reason = 'four digits' }").exits(1).says("1e-5: four digits");
+    with("third = { within = 2e-4, reason = 'four digits' }")
+        .exits(0)
+        .says("tolerated: lib.hlsl:1: float third")
+        .says("2e-4: four digits")
+        .says("0 exact, 1 close");
+    assert!(project.read("results.json").contains("four digits"));
+    with("thrid = { within = 1, reason = 'x' }").exits(2).says("`thrid`, which is not a function");
+    with("third = { within = 1, reason = ' ' }").exits(2).says("needs a reason");
+    with("third = { within = 0, reason = 'x' }").exits(2).says("above zero");
 }
 
 #[test]

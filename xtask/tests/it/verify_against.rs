@@ -192,3 +192,23 @@ fn a_ports_statics_are_compared_and_what_is_not_compared_is_said() {
     let outcome = verify(&project, &[&AGAINST[..], &["next", "nothing"]].concat()).0;
     outcome.exits(0).says("no global `seed`").says("`nothing` matches no function");
 }
+
+#[test]
+fn what_direct3d_defines_is_named_as_the_cause_and_nothing_else_is() {
+    let project = Project::with_library(
+        "uint whole(float x) { return (uint)x; }
+         float edge(float at, float x) { return smoothstep(at, at, x); }
+         uint also_wrong(float x) { return (uint)x; }",
+    );
+    project.write(
+        "port.glsl",
+        "uint whole(float x) { return uint(int(x)); }
+         float edge(float at, float x) { return step(at, x); }
+         uint also_wrong(float x) { return uint(int(x + 0.5)); }",
+    );
+    let (_, results) = verify(&project, &AGAINST);
+    results.explains("whole", "differs", "the cause is a negative float made unsigned");
+    results.explains("edge", "differs", "smoothstep with equal edges");
+    let also_wrong = results.of("also_wrong");
+    assert!(also_wrong["verdict"] == "differs" && !also_wrong.to_string().contains("the cause"));
+}

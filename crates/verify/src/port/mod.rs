@@ -5,10 +5,11 @@ mod source;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use model::Type;
 use model::library::Library;
 use webgl::{Gl, PRECISION, Stage};
 
-use crate::case::{Case, Role};
+use crate::case::{Case, Role, Slot};
 use crate::tokens::{Kind, Token, declarations, function_name, tokens};
 use crate::{Error, Job};
 
@@ -142,12 +143,13 @@ impl Port {
 
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
     pub fn find(&self, library: &Library, case: &Case) -> Match {
-        let spelled = |(name, dimensions): &(String, String)| {
-            format!("{name}{}", if dimensions.is_empty() { "" } else { "[]" })
+        let spelled = |slot: &Slot| {
+            let is_array = matches!(slot.ty, Type::Array(..));
+            format!("{}{}", slot.ty.innermost(), if is_array { "[]" } else { "" })
         };
-        let parameters: Vec<_> = case.arguments().map(|slot| spelled(&slot.glsl_type)).collect();
+        let parameters: Vec<_> = case.arguments().map(spelled).collect();
         let result = case.slots.iter().find(|slot| slot.role == Role::Result);
-        let result = result.map_or("void".to_owned(), |slot| spelled(&slot.glsl_type));
+        let result = result.map_or("void".to_owned(), spelled);
 
         let hlsl_name = &case.function.hlsl_name;
         let bare = hlsl_name.rsplit("::").next().unwrap_or(hlsl_name);
@@ -155,8 +157,8 @@ impl Port {
             other.hlsl_name != *hlsl_name && other.hlsl_name.rsplit("::").next() == Some(bare)
         });
         let names = [
-            &*case.glsl_name,
-            if is_shared && bare != hlsl_name { &*case.glsl_name } else { bare },
+            &*case.target_name,
+            if is_shared && bare != hlsl_name { &*case.target_name } else { bare },
         ];
         let definitions = self.declarations.iter().filter(|found| found.is_definition);
         let definitions = definitions.filter_map(|found| Some((found.signature.as_ref()?, found)));
@@ -196,7 +198,7 @@ impl Signature {
 
 fn type_of(tokens: &[Token]) -> Option<String> {
     let name = tokens.iter().find(|t| t.kind == Kind::Word && !QUALIFIERS.contains(&t.text))?.text;
-    let name = model::Type::builtin(name).map_or(name.to_owned(), |ty| ty.to_string());
+    let name = Type::builtin(name).map_or(name.to_owned(), |ty| ty.to_string());
     Some(if tokens.iter().any(|token| token.text == "[") { name + "[]" } else { name })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Job};
+use crate::{Error, Job, Tool};
 
 pub struct Source {
     pub text: String,
@@ -33,7 +33,7 @@ pub fn preprocess(job: &Job, file: &Path) -> Result<Source, Error> {
     );
     std::fs::write(folder.join("root.frag"), root)?;
 
-    let output = job.host.glslang(&folder, &["-E", "root.frag"]);
+    let output = job.host.run(Tool::Glslang, &folder, &["-E", "root.frag"]);
     let output = output.map_err(|error| Error::Tool(error.to_string()))?;
     let here = std::env::current_dir()?;
     let with_names = |text: &str| {

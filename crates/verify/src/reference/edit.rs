@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
 
 pub struct Editor {
     pub module: Module,
@@ -12,12 +12,27 @@ pub struct Editor {
     pub globals: HashMap<Word, Instruction>,
     type_ids: HashMap<Word, Word>,
     names: HashMap<Word, String>,
-    /// The instructions of the block that is being rewritten, so far.
+    /// The function and the block that are being rewritten.
+    pub function: Word,
+    pub label: Word,
+    /// That block's instructions, so far.
     pub block: Vec<Instruction>,
 }
 
 pub fn id(operand: &Operand) -> Word {
     operand.unwrap_id_ref()
+}
+
+/// What the instruction calls of GLSL.std.450, which is the only extended set that the tools use.
+pub fn builtin_of(instruction: &Instruction) -> Option<GlslStd450Op> {
+    match instruction.operands.get(1)? {
+        Operand::LiteralExtInstInteger(number) => GlslStd450Op::from_u32(*number),
+        _ => None,
+    }
+}
+
+fn references(ids: &[Word]) -> Vec<Operand> {
+    ids.iter().copied().map(Operand::IdRef).collect()
 }
 
 impl Editor {
@@ -32,6 +47,8 @@ impl Editor {
             names: (module.debug_names.iter().filter(|it| it.class.opcode == Op::Name))
                 .map(|it| (id(&it.operands[0]), it.operands[1].unwrap_literal_string().to_owned()))
                 .collect(),
+            function: 0,
+            label: 0,
             block: Vec::new(),
             module,
         }
@@ -48,14 +65,12 @@ impl Editor {
         self.names.iter().find_map(|(&id, known)| (known == name).then_some(id))
     }
 
-    pub fn name_of(&self, id: Word) -> &str {
-        self.names.get(&id).map_or("", String::as_str)
-    }
-
-    /// The instruction of this block, so far, that defines the value, if it is an `op`.
-    pub fn made_by(&self, value: Word, op: Op) -> Option<Instruction> {
-        let definition = self.block.iter().rfind(|it| it.result_id == Some(value))?;
-        (definition.class.opcode == op).then(|| definition.clone())
+    /// The bits of a scalar constant.
+    pub fn value_of(&self, constant: Word) -> Option<u32> {
+        match self.globals.get(&constant)?.operands[..] {
+            [Operand::LiteralBit32(value)] => Some(value),
+            _ => None,
+        }
     }
 
     pub fn type_of(&self, value: Word) -> Word {
@@ -68,12 +83,7 @@ impl Editor {
         (ty.class.opcode == Op::TypePointer).then(|| id(&ty.operands[1]))
     }
 
-    pub fn make(
-        &mut self,
-        op: Op,
-        ty: Option<Word>,
-        operands: Vec<Operand>,
-    ) -> (Word, Instruction) {
+    fn make(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> (Word, Instruction) {
         let result = self.next_id;
         self.next_id += 1;
         self.type_ids.extend(ty.map(|ty| (result, ty)));
@@ -86,16 +96,31 @@ impl Editor {
             self.module.types_global_values.iter().find(|it| {
                 it.class.opcode == op && it.result_type == ty && it.operands == operands
             });
-        known.and_then(|it| it.result_id).unwrap_or_else(|| {
-            let (result, instruction) = self.make(op, ty, operands);
-            self.globals.insert(result, instruction.clone());
-            self.module.types_global_values.push(instruction);
-            result
-        })
+        known.and_then(|it| it.result_id).unwrap_or_else(|| self.add_global(op, ty, operands))
+    }
+
+    fn add_global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let (result, instruction) = self.make(op, ty, operands);
+        self.globals.insert(result, instruction.clone());
+        self.module.types_global_values.push(instruction);
+        result
+    }
+
+    pub fn variable(&mut self, class: StorageClass, ty: Word) -> Word {
+        let pointer = self.global(Op::TypePointer, None, vec![class.into(), Operand::IdRef(ty)]);
+        self.add_global(Op::Variable, Some(pointer), vec![class.into()])
+    }
+
+    /// Takes the place of any decoration of that kind.
+    pub fn decorate(&mut self, target: Word, decoration: Decoration, value: Operand) {
+        let head = [Operand::IdRef(target), decoration.into()];
+        self.module.annotations.retain(|it| !it.operands.starts_with(&head));
+        let operands = head.into_iter().chain([value]).collect();
+        self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
     /// The instruction set GLSL.std.450, which is imported unless the module has it.
-    pub fn glsl_functions(&mut self) -> Word {
+    fn glsl_functions(&mut self) -> Word {
         let name = vec![Operand::LiteralString("GLSL.std.450".to_owned())];
         let known = self.module.ext_inst_imports.iter().find(|it| it.operands == name);
         known.and_then(|it| it.result_id).unwrap_or_else(|| {
@@ -105,16 +130,23 @@ impl Editor {
         })
     }
 
-    /// `bool`, or the vector of as many of them as the type has components.
-    pub fn bools_like(&mut self, ty: Word) -> Word {
-        let (bool, definition) = (self.global(Op::TypeBool, None, Vec::new()), &self.globals[&ty]);
-        if definition.class.opcode != Op::TypeVector {
-            return bool;
-        }
+    pub fn bool(&mut self) -> Word {
+        self.global(Op::TypeBool, None, Vec::new())
+    }
+
+    pub fn uint(&mut self) -> Word {
+        self.global(Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)])
+    }
+
+    pub fn float(&mut self) -> Word {
+        self.global(Op::TypeFloat, None, vec![Operand::LiteralBit32(32)])
+    }
+
+    pub fn vector(&mut self, scalar: Word, width: u32) -> Word {
         self.global(
             Op::TypeVector,
             None,
-            vec![Operand::IdRef(bool), definition.operands[1].clone()],
+            vec![Operand::IdRef(scalar), Operand::LiteralBit32(width)],
         )
     }
 
@@ -122,37 +154,74 @@ impl Editor {
         self.global(Op::ConstantNull, Some(ty), Vec::new())
     }
 
-    pub fn emit(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
-        let operands = operands.iter().copied().map(Operand::IdRef).collect();
+    pub fn number(&mut self, value: u32) -> Word {
+        let uint = self.uint();
+        self.global(Op::Constant, Some(uint), vec![Operand::LiteralBit32(value)])
+    }
+
+    pub fn real(&mut self, value: f32) -> Word {
+        let float = self.float();
+        self.global(Op::Constant, Some(float), vec![Operand::LiteralBit32(value.to_bits())])
+    }
+
+    fn push(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
         let (result, instruction) = self.make(op, Some(ty), operands);
         self.block.push(instruction);
         result
     }
 
-    pub fn store(&mut self, pointer: Word, value: Word) {
-        let operands = vec![Operand::IdRef(pointer), Operand::IdRef(value)];
-        self.block.push(Instruction::new(Op::Store, None, None, operands));
+    pub fn emit(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        self.push(op, ty, references(operands))
     }
 
-    /// Hands each instruction of each function but `spared` to `rewrite`, which puts it into `block`.
-    /// The variables that `rewrite` makes move to the top of their function.
-    pub fn rewrite(
-        &mut self,
-        spared: Option<Word>,
-        mut rewrite: impl FnMut(&mut Self, Instruction),
-    ) {
+    /// An operation that gives a boolean for each component of its first operand.
+    pub fn test(&mut self, op: Op, operands: &[Word]) -> Word {
+        let mut ty = self.bool();
+        let tested = &self.globals[&self.type_of(operands[0])];
+        if tested.class.opcode == Op::TypeVector {
+            ty = self.vector(ty, tested.operands[1].unwrap_literal_bit32());
+        }
+        self.emit(op, ty, operands)
+    }
+
+    pub fn builtin(&mut self, builtin: GlslStd450Op, ty: Word, operands: &[Word]) -> Word {
+        let set = Operand::IdRef(self.glsl_functions());
+        let head = vec![set, Operand::LiteralExtInstInteger(builtin as u32)];
+        self.push(Op::ExtInst, ty, [head, references(operands)].concat())
+    }
+
+    pub fn extract(&mut self, ty: Word, vector: Word, lane: u32) -> Word {
+        self.push(
+            Op::CompositeExtract,
+            ty,
+            vec![Operand::IdRef(vector), Operand::LiteralBit32(lane)],
+        )
+    }
+
+    pub fn store(&mut self, pointer: Word, value: Word) {
+        self.block.push(Instruction::new(Op::Store, None, None, references(&[pointer, value])));
+    }
+
+    /// Defines the result of `old` in another way.
+    pub fn replace(&mut self, old: &Instruction, op: Op, operands: &[Word]) {
+        self.block.push(Instruction::new(op, old.result_type, old.result_id, references(operands)));
+    }
+
+    /// Hands each instruction of each function to `rewrite`, which puts it into `block`. Variables stay
+    /// at the top of their function.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&mut Self, Instruction)) {
         let mut functions = std::mem::take(&mut self.module.functions);
-        for function in functions.iter_mut().filter(|function| function.def_id() != spared) {
-            let mut variables = Vec::new();
+        for function in &mut functions {
+            self.function = function.def_id().expect("a function has an id");
             for block in &mut function.blocks {
+                self.label = block.label_id().expect("a block has a label");
                 for instruction in std::mem::take(&mut block.instructions) {
                     rewrite(self, instruction);
                 }
-                variables.extend(self.block.extract_if(.., |it| it.class.opcode == Op::Variable));
                 block.instructions = std::mem::take(&mut self.block);
             }
             if let Some(first) = function.blocks.first_mut() {
-                first.instructions.splice(..0, variables);
+                first.instructions.sort_by_key(|it| it.class.opcode != Op::Variable);
             }
         }
         self.module.functions = functions;

@@ -1,108 +1,208 @@
-//! Makes the reference say when a sample has no defined result.
+//! Makes the reference say what became of each pixel, in a status word.
 //!
-//! The harness has a variable `fuel`. Each loop iteration takes one, and every loop ends when none is
-//! left. An index outside its array, an integer division by zero or with overflow, or `frexp` of a
-//! number that is not finite takes all of it.
+//! A pixel has fuel. Each loop iteration takes one, and every loop ends when none is left. Whatever has
+//! no defined result takes all of it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{GlslStd450Op, Op, Word};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op, Scope, StorageClass, Word};
 
-use super::edit::{Editor, id};
+use super::edit::{Editor, builtin_of, id};
+use super::interface::Interface;
+use super::loops;
+use crate::side::{Gap, Header};
 
-const FREXP: Operand = Operand::LiteralExtInstInteger(GlslStd450Op::FrexpStruct as u32);
+pub const DEFINED: u32 = 1;
+pub const DISCARDED: u32 = 2;
 
-struct Guard {
+pub fn flag_of(gap: Gap) -> u32 {
+    4 << gap as u32
+}
+
+pub struct Guard<'a> {
+    interface: &'a Interface,
+    /// Noting them takes the driver time.
+    notes_gaps: bool,
     fuel: Word,
+    flags: Word,
     uint: Word,
     bool: Word,
 }
 
-pub fn apply(editor: &mut Editor, prefix: &str) {
-    let fuel = editor.named(&format!("{prefix}fuel")).expect("the harness declares it");
-    let uint = editor.pointee(editor.type_of(fuel)).expect("a variable is a pointer");
-    let guard = Guard { fuel, uint, bool: editor.global(Op::TypeBool, None, Vec::new()) };
-    let loop_exits: HashSet<Word> = (editor.module.all_inst_iter())
-        .filter(|it| it.class.opcode == Op::LoopMerge)
-        .map(|it| id(&it.operands[0]))
-        .collect();
+pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool) -> Guard<'a> {
+    let (uint, bool) = (editor.uint(), editor.bool());
+    let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
+    let guard = Guard { interface, notes_gaps, fuel, flags, uint, bool };
+    let main = id(&editor.module.entry_points[0].operands[1]);
+    let ways_out: HashMap<_, _> =
+        editor.module.functions.iter().flat_map(loops::ways_out).collect();
 
-    editor.rewrite(editor.named(&format!("src.{prefix}main")), |editor, mut instruction| {
+    let mut has_begun = false;
+    editor.rewrite(|editor, mut instruction| {
+        if editor.function == main && !std::mem::replace(&mut has_begun, true) {
+            guard.begin(editor);
+        }
         match instruction.class.opcode {
-            Op::BranchConditional if loop_exits.contains(&id(&instruction.operands[2])) => {
-                guard.iteration(editor, &mut instruction.operands[0]);
+            Op::Return if editor.function == main => guard.end(editor, DEFINED),
+            Op::Kill => guard.end(editor, DEFINED | DISCARDED),
+            Op::LoopMerge => {
+                guard.whole_block(editor);
+                guard.spend(editor);
+            }
+            Op::BranchConditional | Op::Switch => {
+                if let Some(&way_out) = ways_out.get(&editor.label) {
+                    guard.steer(editor, &mut instruction, way_out);
+                }
             }
             Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
             Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
-            Op::ExtInst if instruction.operands[1] == FREXP => {
-                guard.finite(editor, id(&instruction.operands[2]));
+            Op::AccessChain | Op::InBoundsAccessChain => {
+                _ = guard.indices(editor, &mut instruction)
             }
-            Op::AccessChain => _ = guard.indices(editor, &mut instruction),
+            Op::ExtInst if builtin_of(&instruction) == Some(Glsl::Atan) => {
+                guard.angle(editor, id(&instruction.operands[2]));
+            }
+            _ if notes_gaps
+                && matches!(
+                    builtin_of(&instruction),
+                    Some(Glsl::NMin | Glsl::NMax | Glsl::NClamp)
+                ) =>
+            {
+                for operand in &instruction.operands[2..] {
+                    let is_nan = editor.test(Op::IsNan, &[id(operand)]);
+                    guard.note(editor, Gap::Nan, is_nan);
+                }
+            }
+            op if needs_neighbours(op) => guard.whole_block(editor),
             _ => {}
         }
         editor.block.push(instruction);
     });
+    guard
 }
 
-impl Guard {
-    fn number(&self, editor: &mut Editor, value: u32) -> Word {
-        editor.global(Op::Constant, Some(self.uint), vec![Operand::LiteralBit32(value)])
+fn needs_neighbours(op: Op) -> bool {
+    (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
+        || [Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod].contains(&op)
+}
+
+impl Guard<'_> {
+    fn begin(&self, editor: &mut Editor) {
+        let (fuel, none) = (self.interface.read(editor, Header::Fuel), editor.number(0));
+        editor.store(self.fuel, fuel);
+        editor.store(self.flags, none);
     }
 
-    fn keep_if(&self, editor: &mut Editor, condition: Word, fuel: Word) {
-        let none = self.number(editor, 0);
-        let left = editor.emit(Op::Select, self.uint, &[condition, fuel, none]);
-        editor.store(self.fuel, left);
+    fn end(&self, editor: &mut Editor, status: u32) {
+        let (status, none) = (editor.number(status), editor.number(0));
+        let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
+        let status = editor.emit(Op::BitwiseOr, self.uint, &[flags, status]);
+        let is_spent = self.is_spent(editor);
+        let status = editor.emit(Op::Select, self.uint, &[is_spent, none, status]);
+        self.interface.write_status(editor, status);
     }
 
-    fn require(&self, editor: &mut Editor, mut condition: Word) {
-        if editor.type_of(condition) != self.bool {
-            condition = editor.emit(Op::All, self.bool, &[condition]);
-        }
-        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
-        self.keep_if(editor, condition, fuel);
+    fn is_spent(&self, editor: &mut Editor) -> Word {
+        let (fuel, none) = (editor.emit(Op::Load, self.uint, &[self.fuel]), editor.number(0));
+        editor.emit(Op::IEqual, self.bool, &[fuel, none])
     }
 
-    fn iteration(&self, editor: &mut Editor, condition: &mut Operand) {
+    fn spend(&self, editor: &mut Editor) {
+        let (fuel, one) = (editor.emit(Op::Load, self.uint, &[self.fuel]), editor.number(1));
+        let some = editor.builtin(Glsl::UMax, self.uint, &[fuel, one]);
+        let less = editor.emit(Op::ISub, self.uint, &[some, one]);
+        editor.store(self.fuel, less);
+    }
+
+    fn steer(&self, editor: &mut Editor, branch: &mut Instruction, way_out: Word) {
         // A merge instruction must stay right before its branch.
-        let merge = editor.block.pop_if(|it| it.class.opcode == Op::LoopMerge);
-        let one = self.number(editor, 1);
-        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
-        let has_more = editor.emit(Op::UGreaterThan, self.bool, &[fuel, one]);
-        let less = editor.emit(Op::ISub, self.uint, &[fuel, one]);
-        self.keep_if(editor, has_more, less);
-        let both = editor.emit(Op::LogicalAnd, self.bool, &[id(condition), has_more]);
-        *condition = Operand::IdRef(both);
+        let is_merge =
+            |it: &mut Instruction| [Op::LoopMerge, Op::SelectionMerge].contains(&it.class.opcode);
+        let merge = editor.block.pop_if(is_merge);
+        let (choice, way_out) = (id(&branch.operands[0]), Operand::IdRef(way_out));
+        let ty = editor.type_of(choice);
+        let leaving = if branch.class.opcode == Op::Switch {
+            let cases = &branch.operands[2..];
+            let mut numbers = (0..).map(Operand::LiteralBit32);
+            let label = match cases.chunks(2).find(|case| case[1] == way_out) {
+                Some(case) => case[0].clone(),
+                None => {
+                    numbers.find(|number| !cases.contains(number)).expect("some number is free")
+                }
+            };
+            editor.global(Op::Constant, Some(ty), vec![label])
+        } else {
+            let op =
+                if branch.operands[1] == way_out { Op::ConstantTrue } else { Op::ConstantFalse };
+            editor.global(op, Some(ty), Vec::new())
+        };
+        let is_spent = self.is_spent(editor);
+        branch.operands[0] =
+            Operand::IdRef(editor.emit(Op::Select, ty, &[is_spent, leaving, choice]));
         editor.block.extend(merge);
     }
 
+    /// Whether a boolean, or any of a vector of them, is true.
+    fn any(&self, editor: &mut Editor, condition: Word) -> Word {
+        if editor.type_of(condition) == self.bool {
+            return condition;
+        }
+        editor.emit(Op::Any, self.bool, &[condition])
+    }
+
+    pub fn forbid(&self, editor: &mut Editor, condition: Word) {
+        let (condition, none) = (self.any(editor, condition), editor.number(0));
+        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
+        let left = editor.emit(Op::Select, self.uint, &[condition, none, fuel]);
+        editor.store(self.fuel, left);
+    }
+
+    /// By zero, or of the least integer by −1.
     fn division(&self, editor: &mut Editor, division: &Instruction, is_signed: bool) {
         let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
         let ty = editor.type_of(divisor);
         let zero = editor.zero(ty);
-        let bools = editor.bools_like(ty);
-        let mut is_fine = editor.emit(Op::INotEqual, bools, &[divisor, zero]);
+        let by_zero = editor.test(Op::IEqual, &[divisor, zero]);
+        self.forbid(editor, by_zero);
         if is_signed {
             // Of the negative numbers, only the least stays negative when it is negated.
             let negated = editor.emit(Op::SNegate, ty, &[dividend]);
             let both = editor.emit(Op::BitwiseAnd, ty, &[dividend, negated]);
-            let is_not_least = editor.emit(Op::SGreaterThanEqual, bools, &[both, zero]);
+            let is_least = editor.test(Op::SLessThan, &[both, zero]);
             let minus_one = editor.emit(Op::Not, ty, &[zero]);
-            let is_not_minus_one = editor.emit(Op::INotEqual, bools, &[divisor, minus_one]);
-            let fits = editor.emit(Op::LogicalOr, bools, &[is_not_least, is_not_minus_one]);
-            is_fine = editor.emit(Op::LogicalAnd, bools, &[is_fine, fits]);
+            let by_minus_one = editor.test(Op::IEqual, &[divisor, minus_one]);
+            let overflows = editor.test(Op::LogicalAnd, &[is_least, by_minus_one]);
+            self.forbid(editor, overflows);
         }
-        self.require(editor, is_fine);
     }
 
-    fn finite(&self, editor: &mut Editor, value: Word) {
-        let bools = editor.bools_like(editor.type_of(value));
-        for test in [Op::IsNan, Op::IsInf] {
-            let is_odd = editor.emit(test, bools, &[value]);
-            let is_fine = editor.emit(Op::LogicalNot, bools, &[is_odd]);
-            self.require(editor, is_fine);
+    /// DXIL's atan2 is the atan of y / x. The targets leave atan2(0, 0) undefined, and SwiftShader's
+    /// own is wrong for a y of −0.
+    fn angle(&self, editor: &mut Editor, quotient: Word) {
+        let is_division =
+            |it: &&Instruction| it.result_id == Some(quotient) && it.class.opcode == Op::FDiv;
+        let Some(y) = editor.block.iter().rfind(is_division).map(|it| id(&it.operands[0])) else {
+            return;
+        };
+        let is_nan = editor.test(Op::IsNan, &[quotient]);
+        self.forbid(editor, is_nan);
+        if editor.type_of(y) == editor.float() {
+            let (bits, sign) = (editor.emit(Op::Bitcast, self.uint, &[y]), editor.number(1 << 31));
+            let is_minus_zero = editor.test(Op::IEqual, &[bits, sign]);
+            self.forbid(editor, is_minus_zero);
         }
+    }
+
+    /// A derivative, and in SwiftShader a loop, needs all four pixels. They are its subgroup.
+    fn whole_block(&self, editor: &mut Editor) {
+        let [scope, all] = [Scope::Subgroup as u32, 0b1111].map(|number| editor.number(number));
+        let yes = editor.global(Op::ConstantTrue, Some(self.bool), Vec::new());
+        let masks = editor.vector(self.uint, 4);
+        let ballot = editor.emit(Op::GroupNonUniformBallot, masks, &[scope, yes]);
+        let present = editor.extract(self.uint, ballot, 0);
+        let has_diverged = editor.test(Op::INotEqual, &[present, all]);
+        self.forbid(editor, has_diverged);
     }
 
     /// An index that is out of range also becomes zero, so that the driver survives it.
@@ -110,28 +210,36 @@ impl Guard {
         let mut ty = editor.pointee(editor.type_of(id(&chain.operands[0])))?;
         for operand in &mut chain.operands[1..] {
             let (index, container) = (id(operand), editor.globals[&ty].clone());
-            let constant = |id: Word| match editor.globals.get(&id)?.operands[..] {
-                [Operand::LiteralBit32(value)] => Some(value),
-                _ => None,
-            };
             let (member, length) = match container.class.opcode {
-                Op::TypeStruct => (constant(index)? as usize, None),
-                Op::TypeArray => (0, constant(id(&container.operands[1]))),
+                Op::TypeStruct => (editor.value_of(index)? as usize, None),
+                Op::TypeArray => (0, editor.value_of(id(&container.operands[1]))),
                 Op::TypeVector | Op::TypeMatrix => {
                     (0, Some(container.operands[1].unwrap_literal_bit32()))
                 }
                 _ => return None,
             };
             ty = id(&container.operands[member]);
-            if let Some(length) = length.filter(|_| constant(index).is_none()) {
-                let (length, index_type) = (self.number(editor, length), editor.type_of(index));
-                let fits = editor.emit(Op::ULessThan, self.bool, &[index, length]);
-                self.require(editor, fits);
+            let known = editor.value_of(index);
+            if let Some(length) = length.filter(|&length| known.is_none_or(|at| at >= length)) {
+                let (length, index_type) = (editor.number(length), editor.type_of(index));
+                let is_outside = editor.test(Op::UGreaterThanEqual, &[index, length]);
+                self.forbid(editor, is_outside);
                 let zero = editor.zero(index_type);
                 *operand =
-                    Operand::IdRef(editor.emit(Op::Select, index_type, &[fits, index, zero]));
+                    Operand::IdRef(editor.emit(Op::Select, index_type, &[is_outside, zero, index]));
             }
         }
         Some(())
+    }
+
+    pub fn note(&self, editor: &mut Editor, gap: Gap, condition: Word) {
+        if !self.notes_gaps {
+            return;
+        }
+        let (condition, flag) = (self.any(editor, condition), editor.number(flag_of(gap)));
+        let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
+        let raised = editor.emit(Op::BitwiseOr, self.uint, &[flags, flag]);
+        let flags = editor.emit(Op::Select, self.uint, &[condition, raised, flags]);
+        editor.store(self.flags, flags);
     }
 }

@@ -1,65 +1,152 @@
-//! The HLSL side: dxc's SPIR-V, corrected and guarded, on SwiftShader's Vulkan in a child process.
+//! The HLSL side: a pixel shader on SwiftShader's Vulkan, in a child process.
 
 mod correct;
-mod driver;
 mod edit;
 mod guard;
+mod harness;
+mod interface;
+mod loops;
+mod shake;
 mod source;
-mod swizzles;
 mod vulkan;
 
-use std::path::Path;
+use std::path::PathBuf;
 
-pub use correct::NanRule;
-pub use driver::{Driver, serve_vulkan};
 use rspirv::binary::Assemble;
 pub use source::Source;
+use vulkan::Driver;
+pub use vulkan::serve_vulkan;
 
 use crate::case::Case;
-use crate::runner::{Fault, Subject};
-use crate::{Error, harness};
+use crate::side::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side};
+use crate::subject::Subject;
+use crate::{Error, Tool};
 
-/// The SPIR-V of a batch, as dxc wrote it.
-pub struct Compiled(Vec<u8>);
+/// How the HLSL becomes SPIR-V.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// Through DXIL and dxil-spirv. This says what the HLSL means.
+    Dxil,
+    /// Through dxc's own back end, which the translation shares. It rounds as the targets do.
+    Spirv,
+}
 
-impl Compiled {
-    pub fn new(subject: &Subject, folder: &Path, cases: &[Case]) -> Result<Compiled, Fault> {
-        let Subject { job, prefix, .. } = subject;
-        let mut source = subject.source.macros.replace('$', prefix);
-        source += &harness::hlsl(prefix, job.entry, cases);
+pub struct Reference<'a> {
+    subject: &'a Subject<'a>,
+    route: Route,
+    folder: PathBuf,
+    /// None until it is needed, and after it has failed.
+    driver: Option<Driver>,
+}
 
-        let (file, entry) = (format!("{prefix}batch.hlsl"), format!("{prefix}main"));
-        // With -fcgl dxc neither inlines nor optimises, so calls and loops stay as they were written.
-        let options =
-            "-T cs_6_6 -spirv -fspv-target-env=vulkan1.1 -fcgl -Vd -Dexport= -Fo batch.spv -E";
-        let arguments: Vec<&str> = options.split(' ').chain([&*entry, &*file]).collect();
+impl<'a> Reference<'a> {
+    /// The last shader stays in `folder`.
+    pub fn new(subject: &'a Subject<'a>, route: Route, folder: PathBuf) -> Reference<'a> {
+        Reference { subject, route, folder, driver: None }
+    }
+
+    /// The SPIR-V of a batch, as the tools write it.
+    fn compile(&self, cases: &[Case]) -> Result<Vec<u8>, Fault> {
+        const FILE: &str = "batch.hlsl";
+        let subject = self.subject;
+        let mut source = harness::shader(subject, cases);
+        // Nothing is optimised, and the order of operations is kept.
+        let options = match self.route {
+            Route::Dxil => "-T ps_6_6 -Od -Gis -Fo batch.dxil",
+            Route::Spirv => "-T ps_6_6 -fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
+        };
+        let entry = subject.named("$main");
+        let common = ["-Vd", "-no-warnings", "-E", &entry, FILE];
+        let arguments: Vec<&str> = options.split(' ').chain(common).collect();
         loop {
-            std::fs::write(folder.join(&file), &source).map_err(Error::from)?;
-            let output = job.host.dxc(folder, &arguments).map_err(|error| match error {
-                process::Error::TimedOut { .. } => Fault::Unchecked(error.to_string()),
-                _ => Fault::Fatal(Error::Tool(error.to_string())),
-            })?;
-            if output.status.success() {
-                return Ok(Compiled(std::fs::read(folder.join("batch.spv")).map_err(Error::from)?));
+            std::fs::write(self.folder.join(FILE), &source).map_err(Error::from)?;
+            let Err(said) = self.tool(Tool::Dxc, &arguments)? else { break };
+            source = with_enum_casts(&source, FILE, &said)
+                .ok_or_else(|| failure("dxc cannot compile a call of it", &said))?;
+        }
+        if self.route == Route::Dxil {
+            self.tool(Tool::DxilToSpirv, &["batch.dxil", "batch.spv"])?
+                .map_err(|said| failure("dxil-spirv cannot convert its DXIL", &said))?;
+        }
+        Ok(std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?)
+    }
+
+    /// The inner error is what a tool said when it failed.
+    fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<(), String>, Fault> {
+        match self.subject.job.host.run(tool, &self.folder, arguments) {
+            Ok(output) if output.status.success() => Ok(Ok(())),
+            Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned())),
+            Err(error @ process::Error::TimedOut { .. }) => {
+                Err(Fault::Unchecked(error.to_string()))
             }
-            let said = String::from_utf8_lossy(&output.stderr);
-            source = with_enum_casts(&source, &file, &said).ok_or_else(|| {
-                let error =
-                    said.lines().find(|line| line.contains("error")).unwrap_or("it crashed");
-                Fault::Unchecked(format!("dxc cannot compile a call of it: {error}"))
-            })?;
+            Err(error) => Err(Fault::Fatal(Error::Tool(error.to_string()))),
         }
     }
 
-    /// The words of a module that Vulkan can run.
-    pub fn finish(&self, subject: &Subject, nan: NanRule) -> Result<Vec<u32>, Fault> {
-        let module = rspirv::dr::load_bytes(&self.0)
-            .map_err(|error| Fault::Unchecked(format!("dxc's SPIR-V is unreadable: {error}")))?;
-        let mut editor = edit::Editor::new(module);
-        correct::apply(&mut editor, &subject.source, nan);
-        guard::apply(&mut editor, &subject.prefix);
-        Ok(editor.finish().assemble())
+    fn with_driver<T>(
+        &mut self,
+        work: impl FnOnce(&mut Driver) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut driver =
+            self.driver.take().map_or_else(|| Driver::start(self.subject.job.host), Ok)?;
+        let result = work(&mut driver)?;
+        self.driver = Some(driver);
+        Ok(result)
     }
+}
+
+impl Side for Reference<'_> {
+    fn load(&mut self, cases: &[Case]) -> Result<(), Fault> {
+        // Only a case that runs alone has its difference explained.
+        let notes_gaps = cases.len() == 1;
+        let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
+        let module = rspirv::dr::load_bytes(self.compile(&originals)?)
+            .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
+        let mut editor = edit::Editor::new(module);
+        let interface = interface::Interface::connect(&mut editor, &self.subject.prefix)?;
+        let guard = guard::apply(&mut editor, &interface, notes_gaps);
+        correct::apply(&mut editor, &guard);
+        match self.route {
+            Route::Dxil => shake::remainders(&mut editor, &interface, &guard),
+            Route::Spirv => shake::logarithms(&mut editor, &interface),
+        }
+        let module = editor.finish().assemble();
+        self.with_driver(|driver| {
+            driver.load(&module, PATIENCE)?;
+            driver.run([harness::ROW, 2], &Header::warm_up(), 4 * harness::ROW, PATIENCE).map(drop)
+        })
+    }
+
+    fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
+        let grid = Grid { row: harness::ROW };
+        let rows = grid.rows(draw.samples.len());
+        let (stride, limit) = (1 + draw.case.outputs.len(), self.subject.job.limit);
+        let words = self.with_driver(|driver| {
+            driver.run([grid.row, rows], &draw.words(), grid.row * rows * stride, limit)
+        })?;
+        let outcome_of =
+            |sample| outcome(&grid.pixels(sample).map(|at| &words[at * stride..][..stride]));
+        Ok((0..draw.samples.len()).map(outcome_of).collect())
+    }
+}
+
+/// Each pixel of a sample's block has a status and its outputs.
+fn outcome(block: &[&[u32]]) -> Outcome {
+    let count = |flag: u32| block.iter().filter(|pixel| pixel[0] & flag != 0).count();
+    let (outputs, discarded) = (&block[0][1..], count(guard::DISCARDED));
+    // In GLSL a pixel that is discarded stops, and leaves its neighbours' derivatives undefined.
+    if count(guard::DEFINED) < block.len() || (1..block.len()).contains(&discarded) {
+        return Outcome::default();
+    }
+    Outcome {
+        words: if discarded > 0 { vec![0; outputs.len()] } else { outputs.to_vec() },
+        gaps: Gap::ALL.into_iter().filter(|&gap| count(guard::flag_of(gap)) > 0).collect(),
+    }
+}
+
+fn failure(what: &str, said: &str) -> Fault {
+    let error = said.lines().find(|line| line.to_lowercase().contains("error"));
+    Fault::Unchecked(format!("{what}: {}", error.unwrap_or("it crashed")))
 }
 
 /// The model knows an enum as an `int`, which HLSL does not assign to one. dxc's complaint names the enum.

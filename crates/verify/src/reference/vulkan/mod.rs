@@ -1,11 +1,15 @@
-//! One compute pipeline with an input buffer and an output buffer. It lives as long as its process.
+//! Runs a pixel shader that has an input buffer and an output buffer, and no attachment. The device
+//! lives as long as its process.
+
+mod driver;
+mod pipeline;
 
 use std::error::Error;
 use std::path::Path;
 
 use ash::prelude::VkResult;
 use ash::vk;
-use rspirv::spirv::Op;
+pub use driver::{Driver, serve_vulkan};
 
 pub struct Device {
     /// Keeps the driver loaded.
@@ -15,6 +19,7 @@ pub struct Device {
     layout: vk::PipelineLayout,
     set: vk::DescriptorSet,
     commands: vk::CommandBuffer,
+    pass: vk::RenderPass,
     pipeline: vk::Pipeline,
 }
 
@@ -36,7 +41,10 @@ impl Device {
             let instance = entry.create_instance(&info, None)?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues);
+            let features = vk::PhysicalDeviceFeatures::default().fragment_stores_and_atomics(true);
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_features(&features);
             let device = instance.create_device(physical, &info, None)?;
 
             let bindings = [0, 1].map(|binding| {
@@ -44,7 +52,7 @@ impl Device {
                     .binding(binding)
                     .descriptor_type(STORAGE)
                     .descriptor_count(1)
-                    .stage_flags(vk::ShaderStageFlags::COMPUTE)
+                    .stage_flags(vk::ShaderStageFlags::FRAGMENT)
             });
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
             let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
@@ -63,46 +71,56 @@ impl Device {
                 .command_pool(device.create_command_pool(&info, None)?)
                 .command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?[0];
+            let subpasses = [vk::SubpassDescription::default()];
+            let info = vk::RenderPassCreateInfo::default().subpasses(&subpasses);
+            let pass = device.create_render_pass(&info, None)?;
             let (queue, pipeline) = (device.get_device_queue(0, 0), vk::Pipeline::null());
-            Ok(Device { _entry: entry, device, queue, layout, set, commands, pipeline })
+            Ok(Device { _entry: entry, device, queue, layout, set, commands, pass, pipeline })
         }
     }
 
     pub fn load(&mut self, module: &[u32]) -> VkResult<()> {
-        let name = entry_name(module).ok_or(vk::Result::ERROR_INITIALIZATION_FAILED)?;
-        let device = &self.device;
-        // SAFETY: the queue is idle between calls. A module that the driver cannot take ends this process.
-        unsafe {
-            device.destroy_pipeline(std::mem::take(&mut self.pipeline), None);
-            let info = vk::ShaderModuleCreateInfo::default().code(module);
-            let shader = device.create_shader_module(&info, None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::default()
-                .stage(vk::ShaderStageFlags::COMPUTE)
-                .module(shader)
-                .name(name);
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
-            let created = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-            device.destroy_shader_module(shader, None);
-            self.pipeline = created.map_err(|(_, error)| error)?[0];
-        }
+        // SAFETY: the queue is idle between calls.
+        unsafe { self.device.destroy_pipeline(std::mem::take(&mut self.pipeline), None) };
+        self.pipeline = pipeline::create(self, module)?;
         Ok(())
     }
 
-    pub fn run(&mut self, groups: u32, input: &[u32], output_words: usize) -> VkResult<Vec<u32>> {
+    pub fn run(
+        &mut self,
+        size: vk::Extent2D,
+        input: &[u32],
+        output_words: usize,
+    ) -> VkResult<Vec<u32>> {
         let (device, commands) = (&self.device, self.commands);
         let buffers = [self.bind(0, input)?, self.bind(1, &vec![0; output_words])?];
         // SAFETY: the output is mapped with that length, and is read once the queue is idle.
         unsafe {
-            let compute = vk::PipelineBindPoint::COMPUTE;
+            let (graphics, area) = (vk::PipelineBindPoint::GRAPHICS, vk::Rect2D::from(size));
+            let info = vk::FramebufferCreateInfo::default().render_pass(self.pass).layers(1);
+            let frame =
+                device.create_framebuffer(&info.width(size.width).height(size.height), None)?;
             device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
-            device.cmd_bind_pipeline(commands, compute, self.pipeline);
-            device.cmd_bind_descriptor_sets(commands, compute, self.layout, 0, &[self.set], &[]);
-            device.cmd_dispatch(commands, groups, 1, 1);
+            let info = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(frame);
+            device.cmd_begin_render_pass(
+                commands,
+                &info.render_area(area),
+                vk::SubpassContents::INLINE,
+            );
+            device.cmd_bind_pipeline(commands, graphics, self.pipeline);
+            device.cmd_bind_descriptor_sets(commands, graphics, self.layout, 0, &[self.set], &[]);
+            let viewport =
+                vk::Viewport::default().width(size.width as f32).height(size.height as f32);
+            device.cmd_set_viewport(commands, 0, &[viewport]);
+            device.cmd_set_scissor(commands, 0, &[area]);
+            device.cmd_draw(commands, 3, 1, 0, 0);
+            device.cmd_end_render_pass(commands);
             device.end_command_buffer(commands)?;
             let submit = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
             device.queue_submit(self.queue, &[submit], vk::Fence::null())?;
             device.queue_wait_idle(self.queue)?;
             let output = std::slice::from_raw_parts(buffers[1].words, output_words).to_vec();
+            device.destroy_framebuffer(frame, None);
             for buffer in buffers {
                 device.destroy_buffer(buffer.handle, None);
                 device.free_memory(buffer.memory, None);
@@ -135,12 +153,4 @@ impl Device {
             Ok(Buffer { handle, memory, words })
         }
     }
-}
-
-fn entry_name(module: &[u32]) -> Option<&std::ffi::CStr> {
-    let mut rest = module.get(5..)?;
-    while *rest.first()? & 0xffff != Op::EntryPoint as u32 {
-        rest = rest.get((rest[0] as usize >> 16).max(1)..)?;
-    }
-    std::ffi::CStr::from_bytes_until_nul(bytemuck::cast_slice(rest.get(3..)?)).ok()
 }

@@ -8,8 +8,8 @@ use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::vulkan::Device;
-use crate::runner::{Fault, PATIENCE};
+use super::Device;
+use crate::side::{Fault, PATIENCE};
 use crate::{Error, Host};
 
 const DRIVER_VARIABLE: &str = "SHADERPORT_SWIFTSHADER";
@@ -17,7 +17,7 @@ const DRIVER_FILE: &str = "libvk_swiftshader.so";
 
 /// Then a SPIR-V module.
 const LOAD: u32 = 0;
-/// Then the number of groups, the length of the output, and the input.
+/// Then the width and height in pixels, the length of the output, and the input.
 const RUN: u32 = 1;
 /// Then the output.
 const DONE: u32 = 2;
@@ -54,12 +54,12 @@ impl Driver {
 
     pub fn run(
         &mut self,
-        groups: usize,
+        [width, height]: [usize; 2],
         input: &[u32],
         output_words: usize,
         limit: Duration,
     ) -> Result<Vec<u32>, Fault> {
-        self.ask(&[&[RUN, groups as u32, output_words as u32], input].concat(), limit)
+        self.ask(&[&[RUN, width as u32, height as u32, output_words as u32], input].concat(), limit)
     }
 
     fn ask(&mut self, request: &[u32], limit: Duration) -> Result<Vec<u32>, Fault> {
@@ -76,7 +76,7 @@ impl Driver {
                     reply.iter().skip(1).filter_map(|&c| char::from_u32(c)).collect();
                 Err(Fault::Unchecked(format!("the Vulkan driver failed: {text}")))
             }
-            Err(RecvTimeoutError::Timeout) => Err(Fault::TimedOut("HLSL", limit)),
+            Err(RecvTimeoutError::Timeout) => Err(Fault::TimedOut { language: "HLSL", limit }),
             Err(_) => Err(Fault::Unchecked("the Vulkan driver crashed".to_owned())),
         }
     }
@@ -100,7 +100,9 @@ pub fn serve_vulkan(library: &Path) -> io::Result<()> {
     while let Ok(request) = read_message(&mut input) {
         let result = match request[..] {
             [LOAD, ref module @ ..] => device.load(module).map(|()| Vec::new()),
-            [RUN, groups, length, ref words @ ..] => device.run(groups, words, length as usize),
+            [RUN, width, height, length, ref words @ ..] => {
+                device.run(ash::vk::Extent2D { width, height }, words, length as usize)
+            }
             _ => return Err(io::Error::other("an unknown request")),
         };
         answer(result.map_err(|error| error.to_string()))?;

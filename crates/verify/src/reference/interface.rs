@@ -1,0 +1,95 @@
+//! Ties a module to what the driver gives it: its buffers, and the pixel that it runs for.
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
+
+use super::edit::{Editor, id};
+use super::harness::ROW;
+use crate::side::{Fault, Header};
+
+pub struct Interface {
+    source: Word,
+    target: Word,
+    /// The variable that the harness loads for the lane's index.
+    lane: Word,
+    position: Word,
+}
+
+impl Interface {
+    /// The input gets binding 0 and the output binding 1.
+    pub fn connect(editor: &mut Editor, prefix: &str) -> Result<Interface, Fault> {
+        // The tools declare much that is not used, and the driver's optimiser stops at what it does not know.
+        let module = &mut editor.module;
+        module.extensions.clear();
+        module.capabilities.retain(|it| it.operands[0] == Operand::Capability(Capability::Shader));
+        let origin = Operand::ExecutionMode(ExecutionMode::OriginUpperLeft);
+        module.execution_modes.retain(|it| it.operands[1] == origin);
+        module.entry_points[0].operands[2] = Operand::LiteralString("main".to_owned());
+
+        let is_lane =
+            |it: &&Instruction| it.operands.contains(&BuiltIn::SubgroupLocalInvocationId.into());
+        let lane = module.annotations.iter().find(is_lane).map(|it| id(&it.operands[0]));
+        let [source, target] =
+            ["source", "target"].map(|it| editor.named(&format!("{prefix}{it}")));
+        let (Some(source), Some(target), Some(lane)) = (source, target, lane) else {
+            return Err(Fault::Unchecked("dxc compiled a call of it to nothing".to_owned()));
+        };
+        for (binding, buffer) in (0..).zip([source, target]) {
+            editor.decorate(buffer, Decoration::Binding, Operand::LiteralBit32(binding));
+        }
+
+        let float = editor.float();
+        let vector = editor.vector(float, 4);
+        let position = editor.variable(StorageClass::Input, vector);
+        editor.decorate(position, Decoration::BuiltIn, BuiltIn::FragCoord.into());
+        editor.module.entry_points[0].operands.push(Operand::IdRef(position));
+        let interface = Interface { source, target, lane, position };
+        editor.rewrite(|editor, instruction| {
+            if instruction.class.opcode == Op::Load
+                && id(&instruction.operands[0]) == interface.lane
+            {
+                let pixel = interface.pixel(editor);
+                editor.replace(&instruction, Op::CopyObject, &[pixel]);
+            } else {
+                editor.block.push(instruction);
+            }
+        });
+        Ok(interface)
+    }
+
+    fn pixel(&self, editor: &mut Editor) -> Word {
+        let (float, uint) = (editor.float(), editor.uint());
+        let vector = editor.vector(float, 4);
+        let position = editor.emit(Op::Load, vector, &[self.position]);
+        let [x, y] = [0, 1].map(|axis| {
+            let coordinate = editor.extract(float, position, axis);
+            editor.emit(Op::ConvertFToU, uint, &[coordinate])
+        });
+        let row = editor.number(ROW as u32);
+        let above = editor.emit(Op::IMul, uint, &[y, row]);
+        editor.emit(Op::IAdd, uint, &[above, x])
+    }
+
+    pub fn read(&self, editor: &mut Editor, word: Header) -> Word {
+        let (at, uint) = (editor.number(word as u32), editor.uint());
+        let pointer = element(editor, self.source, at);
+        editor.emit(Op::Load, uint, &[pointer])
+    }
+
+    pub fn write_status(&self, editor: &mut Editor, status: Word) {
+        let (uint, one) = (editor.uint(), editor.number(1));
+        let (pixel, outputs) = (self.pixel(editor), self.read(editor, Header::Outputs));
+        let stride = editor.emit(Op::IAdd, uint, &[outputs, one]);
+        let at = editor.emit(Op::IMul, uint, &[pixel, stride]);
+        let pointer = element(editor, self.target, at);
+        editor.store(pointer, status);
+    }
+}
+
+/// A buffer is a struct with one array of words.
+fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
+    let class = editor.globals[&buffer].operands[0].clone();
+    let (uint, zero) = (editor.uint(), editor.number(0));
+    let pointer = editor.global(Op::TypePointer, None, vec![class, Operand::IdRef(uint)]);
+    editor.emit(Op::AccessChain, pointer, &[buffer, zero, at])
+}

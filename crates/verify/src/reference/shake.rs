@@ -1,0 +1,69 @@
+//! Two roundings that no nudge of the inputs reaches, and that the targets do in another way. A draw's
+//! `shake` moves each by a few last bits, to show how much it matters.
+
+use std::collections::HashSet;
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{GlslStd450Op as Glsl, Op, Word};
+
+use super::edit::{Editor, builtin_of, id};
+use super::guard::Guard;
+use super::interface::Interface;
+use crate::side::Header;
+
+/// From here on a float has at most one bit of fraction.
+const WHOLE: f32 = (1 << 22) as f32;
+
+/// dxc and the browser each work out the logarithm of a constant in their own way, and `exp2` magnifies
+/// the last bit. Only dxc's own SPIR-V still has such a logarithm.
+pub fn logarithms(editor: &mut Editor, interface: &Interface) {
+    editor.rewrite(|editor, instruction| match builtin_of(&instruction) {
+        Some(builtin @ (Glsl::Log | Glsl::Log2)) => {
+            let operand = id(&instruction.operands[2]);
+            let ty = editor.type_of(operand);
+            let logarithm = editor.builtin(builtin, ty, &[operand]);
+            let op = if ty == editor.float() { Op::FMul } else { Op::VectorTimesScalar };
+            let factor = factor(editor, interface, logarithm);
+            editor.replace(&instruction, op, &[logarithm, factor]);
+        }
+        _ => editor.block.push(instruction),
+    });
+}
+
+/// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction.
+pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
+    let (mut quotients, mut sizes) = (HashSet::new(), HashSet::new());
+    editor.rewrite(|editor, mut instruction| {
+        let operand = instruction.operands.get(2).and_then(Operand::id_ref_any);
+        match (builtin_of(&instruction), operand) {
+            _ if instruction.class.opcode == Op::FDiv => quotients.extend(instruction.result_id),
+            (Some(Glsl::FAbs), Some(value)) if quotients.contains(&value) => {
+                sizes.extend(instruction.result_id);
+            }
+            (Some(Glsl::Fract), Some(size)) if sizes.contains(&size) => {
+                let (float, whole) = (editor.float(), editor.real(WHOLE));
+                let is_whole = editor.test(Op::FOrdGreaterThanEqual, &[size, whole]);
+                guard.forbid(editor, is_whole);
+                let factor = factor(editor, interface, size);
+                instruction.operands[2] =
+                    Operand::IdRef(editor.emit(Op::FMul, float, &[size, factor]));
+            }
+            _ => {}
+        }
+        editor.block.push(instruction);
+    });
+}
+
+/// 1 + k·2⁻²³, where k is from −4 to 3, and is 0 for a `shake` of 0.
+fn factor(editor: &mut Editor, interface: &Interface, value: Word) -> Word {
+    let (uint, float) = (editor.uint(), editor.float());
+    let shake = interface.read(editor, Header::Shake);
+    // Each value has a k of its own.
+    let (place, top) = (editor.number(value.wrapping_mul(0x9e37_79b9) | 1), editor.number(29));
+    let bits = editor.emit(Op::IMul, uint, &[shake, place]);
+    let steps = editor.emit(Op::ShiftRightArithmetic, uint, &[bits, top]);
+    let steps = editor.emit(Op::ConvertSToF, float, &[steps]);
+    let (step, one) = (editor.real(f32::EPSILON), editor.real(1.0));
+    let change = editor.emit(Op::FMul, float, &[steps, step]);
+    editor.emit(Op::FAdd, float, &[one, change])
+}

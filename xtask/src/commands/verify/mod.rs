@@ -1,0 +1,163 @@
+//! `verify`: runs the HLSL and the GLSL on the same inputs, and compares.
+
+mod host;
+mod print;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use model::library::Translation;
+use verify::{Job, Report, Settings};
+
+use crate::context::Context;
+use crate::manifest::Nan;
+use crate::package::{Package, PackageArgs};
+use crate::{exit, files, output, pipeline, verdicts};
+use host::Host;
+
+const TIME_LIMIT: NonZeroU32 = NonZeroU32::new(30).unwrap();
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Check only the functions whose name holds one of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// Check a hand-written port in place of the translation
+    #[arg(long, value_name = "FILE.glsl")]
+    against: Option<PathBuf>,
+    /// The port's matrices are transposed: it writes mul(m, v) as m * v
+    #[arg(long, requires = "against")]
+    transposed: bool,
+    /// Write the results to FILE
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Choose other inputs [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many inputs each function gets [default: 1024]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    samples: Option<u32>,
+    /// How long either side may take over one function
+    #[arg(long, value_name = "SECONDS", default_value_t = TIME_LIMIT)]
+    time_limit: NonZeroU32,
+    /// Measure the check itself: plant up to N faults in each function's GLSL, and count those caught
+    #[arg(long, value_name = "N", conflicts_with = "against")]
+    mutants: Option<NonZeroUsize>,
+    #[command(flatten)]
+    package: PackageArgs,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<()> {
+    let package = args.package.load()?;
+    if let Some(file) = args.against.as_ref().filter(|file| !file.is_file()) {
+        return Err(exit::usage(format!("{} is not a file", file.display())));
+    }
+    webgl::find_browser().map_err(exit::broken_tool)?;
+    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
+    output::spare_inputs(&package, &translation.library, &args.json)?;
+
+    let mut settings = package.manifest.verify.clone();
+    settings.seed = args.seed.unwrap_or(settings.seed);
+    settings.samples = args.samples.and_then(NonZeroU32::new).unwrap_or(settings.samples);
+    let request = Request {
+        against: args.against.as_deref(),
+        transposed: args.transposed,
+        filters: &args.filters,
+        time_limit: args.time_limit,
+        ..Request::new(context, &package, &translation, &settings)
+    };
+    if let Some(count) = args.mutants {
+        let mutants = request.with_job(|job| verify::mutate(job, count.get()))?;
+        write_json(args.json.as_deref(), &serde_json::json!({ "mutants": mutants }))?;
+        return print::mutants(context, &mutants);
+    }
+    let report = request.check()?;
+    let outcome = print::report(&package, &report);
+    write_json(args.json.as_deref(), &report)?;
+    if args.against.is_none()
+        && args.filters.is_empty()
+        && let Err(error) = verdicts::keep(&translation, &report)
+    {
+        eprintln!("warning: `site` will not show these verdicts: {error:#}");
+    }
+    outcome
+}
+
+/// One translation to verify.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    context: &'a Context,
+    package: &'a Package,
+    translation: &'a Translation,
+    settings: &'a Settings,
+    against: Option<&'a Path>,
+    transposed: bool,
+    pub filters: &'a [String],
+    /// In seconds.
+    pub time_limit: NonZeroU32,
+}
+
+impl<'a> Request<'a> {
+    /// For every function of the translation, which was built from this package.
+    pub fn new(
+        context: &'a Context,
+        package: &'a Package,
+        translation: &'a Translation,
+        settings: &'a Settings,
+    ) -> Request<'a> {
+        Request {
+            context,
+            package,
+            translation,
+            settings,
+            against: None,
+            transposed: false,
+            filters: &[],
+            time_limit: TIME_LIMIT,
+        }
+    }
+
+    pub fn check(&self) -> Result<Report> {
+        self.with_job(verify::run)
+    }
+
+    fn with_job<T>(&self, work: impl FnOnce(&Job) -> Result<T, verify::Error>) -> Result<T> {
+        let Request { context, package, .. } = *self;
+        let scratch = process::Scratch::new()?;
+        if context.keep_temps {
+            eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
+        }
+        let host = Host::new(context, package)?;
+        let cores = context.jobs.or(std::thread::available_parallelism().ok());
+        host.finish(work(&Job {
+            translation: self.translation,
+            hlsl: &host.preprocess(scratch.path())?,
+            against: self.against,
+            transposed: self.transposed,
+            settings: self.settings,
+            filters: self.filters,
+            exact_nan: package.manifest.nan == Nan::Exact,
+            limit: Duration::from_secs(self.time_limit.get().into()),
+            workers: cores.map_or(1, NonZeroUsize::get),
+            scratch: scratch.path(),
+            host: &host,
+        }))
+    }
+}
+
+/// The hidden command in whose process Vulkan runs.
+#[derive(clap::Args)]
+pub struct ServerArgs {
+    driver: PathBuf,
+}
+
+pub fn serve_vulkan(args: ServerArgs) -> Result<()> {
+    Ok(verify::serve_vulkan(&args.driver)?)
+}
+
+fn write_json(file: Option<&Path>, value: &impl serde::Serialize) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    files::replace_all(&[(file.to_owned(), serde_json::to_string_pretty(value)? + "\n")])
+}
