@@ -17,12 +17,14 @@ pub(crate) struct Parsed {
     pub items: Vec<Item>,
     pub syntax: Vec<Syntax>,
     pub chunks: Vec<Chunk>,
+    /// Why some chunks have no items.
+    pub unreadable: Vec<Refusal>,
 }
 
-pub(crate) fn parse(tokens: &Tokens) -> Result<Parsed, Refusal> {
+pub(crate) fn parse(tokens: &Tokens) -> Parsed {
     let mut parser = Parser { tokens, parsed: Parsed::default(), declares: Vec::new() };
-    parser.namespace_body(0..tokens.all.len(), &Scope::default())?;
-    Ok(parser.parsed)
+    parser.namespace_body(0..tokens.all.len(), &Scope::default());
+    parser.parsed
 }
 
 #[derive(Clone, Default)]
@@ -50,7 +52,7 @@ struct Parser<'t, 'a> {
 }
 
 impl Parser<'_, '_> {
-    fn namespace_body(&mut self, range: Range<usize>, scope: &Scope) -> Result<(), Refusal> {
+    fn namespace_body(&mut self, range: Range<usize>, scope: &Scope) {
         let tokens = self.tokens;
         let mut index = range.start;
         while index < range.end {
@@ -64,18 +66,18 @@ impl Parser<'_, '_> {
                         .extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
                     self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, scope, first_item);
                     index = tokens.partner(open);
-                    self.namespace_body(open + 1..index, &inner)?;
+                    self.namespace_body(open + 1..index, &inner);
                     (ChunkKind::CloseNamespace, index + 1)
                 }
                 "using" if tokens.text(index + 2) == "=" => {
-                    (ChunkKind::Declaration, self.declaration(index..range.end, scope)?)
+                    (ChunkKind::Declaration, self.readable(index..range.end, scope))
                 }
                 "namespace" | "using" => (ChunkKind::Ambient, (stop() + 1).min(range.end)),
                 "technique" | "technique10" | "technique11" => (
                     ChunkKind::Declaration,
                     tokens.skip(tokens.find(index..range.end, &["{"])).min(range.end),
                 ),
-                _ => (ChunkKind::Declaration, self.declaration(index..range.end, scope)?),
+                _ => (ChunkKind::Declaration, self.readable(index..range.end, scope)),
             };
             let first_item = if kind == ChunkKind::CloseNamespace {
                 self.parsed.items.len()
@@ -85,7 +87,22 @@ impl Parser<'_, '_> {
             self.end_chunk(kind, index..end, scope, first_item);
             index = end;
         }
-        Ok(())
+    }
+
+    /// Reads a declaration or steps over what is none, and returns the index after it.
+    fn readable(&mut self, range: Range<usize>, scope: &Scope) -> usize {
+        let (tokens, count) = (self.tokens, self.parsed.items.len());
+        self.declaration(range.clone(), scope).unwrap_or_else(|refusal| {
+            self.parsed.unreadable.push(refusal);
+            self.parsed.items.truncate(count);
+            self.parsed.syntax.truncate(count);
+            // A macro that is not defined need not end in a `;`.
+            let after_call = tokens.skip(range.start + 1);
+            match tokens.text(range.start + 1) == "(" && tokens.is_word(after_call) {
+                true => after_call,
+                false => tokens.skip(tokens.find(range.clone(), &[";", "{"])).min(range.end),
+            }
+        })
     }
 
     fn end_chunk(

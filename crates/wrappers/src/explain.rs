@@ -51,6 +51,11 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
         }
         "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "ConstantBuffer"
         | "TextureBuffer" => ("buffers", PASS_VALUES),
+        "PointStream" | "LineStream" | "TriangleStream" => (
+            "geometry shaders",
+            "keep the stream in the stage's entry point, and leave that out with a macro",
+        ),
+        "InputPatch" | "OutputPatch" => ("tessellation", PASS_VALUES),
         _ if starts(&["Interlocked"]) => ("atomic operations", PASS_VALUES),
         _ if word.contains("MemoryBarrier") || word == "Barrier" => ("barriers", PASS_VALUES),
         "Texture1D" | "Texture1DArray" | "Texture2DMS" | "Texture2DMSArray"

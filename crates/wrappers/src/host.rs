@@ -17,18 +17,12 @@ pub fn without_unused(
     files: &[File],
 ) -> Result<String, Refusal> {
     let tokens = preprocessed.into_tokens()?;
-    let parsed = declarations::parse(&tokens)?;
+    let parsed = declarations::parse(&tokens);
     let chunks = Chunks { tokens: &tokens, parsed: &parsed, files };
     let used = chunks.used(&chunks.superseded());
     let unused = parsed.chunks.iter().enumerate().filter(|(index, _)| !used.contains(index));
-    let (mut kept, mut cursor) = (String::new(), 0);
-    for token in unused.flat_map(|(_, chunk)| &tokens.all[chunk.range.clone()]) {
-        let start = token.text.as_ptr().addr() - text.as_ptr().addr();
-        kept += text[cursor..start].trim_matches(' ');
-        kept.push(' ');
-        cursor = start + token.text.len();
-    }
-    Ok(kept + &text[cursor..])
+    let dropped = unused.flat_map(|(_, chunk)| chunk.range.clone());
+    Ok(tokens.replace_in(text, dropped.map(|index| (index, ' '))))
 }
 
 struct Chunks<'c, 'a> {

@@ -12,6 +12,7 @@ mod encoding;
 mod explain;
 mod heads;
 mod host;
+mod invalid;
 mod macros;
 mod prototypes;
 mod rewrite;
@@ -30,6 +31,7 @@ use model::source::{File, ItemId, Kind, Source, Storage};
 
 pub use encoding::{decode, swallowing_comment};
 pub use host::without_unused;
+pub use invalid::without_invalid;
 pub use rewrite::{Remark, RewriteError, Rewriter};
 pub use shard::{Shard, ShardOptions, Unit};
 pub use tokens::{Preprocessed, line_marker, marker_for};
@@ -40,6 +42,8 @@ use tokens::Tokens;
 /// A scanned library.
 pub struct Scan<'a> {
     pub source: Source,
+    /// What could not be read as a declaration, and is left out. dxc is likely to explain it better.
+    pub unreadable: Vec<Refusal>,
     tokens: Tokens<'a>,
     /// Where each of `source.items` stands among the tokens.
     syntax: Vec<Syntax>,
@@ -56,7 +60,7 @@ impl<'a> Scan<'a> {
     /// `files` has the name and text of each of `preprocessed.files()`.
     pub fn new(preprocessed: Preprocessed<'a>, files: Vec<File>) -> Result<Scan<'a>, Refusal> {
         let tokens = preprocessed.into_tokens()?;
-        let mut parsed = declarations::parse(&tokens)?;
+        let mut parsed = declarations::parse(&tokens);
         for (item, syntax) in parsed
             .items
             .iter_mut()
@@ -87,6 +91,7 @@ impl<'a> Scan<'a> {
             chunks: parsed.chunks,
             declaring,
             templates,
+            unreadable: parsed.unreadable,
         };
         let lines: Vec<_> =
             scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();

@@ -33,6 +33,13 @@ pub(crate) struct Token<'a> {
     pub spaced: bool,
 }
 
+impl Token<'_> {
+    /// `text` is the one that it was read from.
+    pub fn offset_in(&self, text: &str) -> usize {
+        self.text.as_ptr().addr() - text.as_ptr().addr()
+    }
+}
+
 /// The output of `dxc -P`.
 pub struct Preprocessed<'a> {
     tokens: Vec<Token<'a>>,
@@ -260,6 +267,18 @@ impl<'a> Tokens<'a> {
             open = self.partner(open - 1);
         }
         open.wrapping_sub(1)
+    }
+
+    /// The text that the tokens were read from, with some of them, in order, replaced by a character.
+    pub fn replace_in(&self, text: &str, changes: impl Iterator<Item = (usize, char)>) -> String {
+        let (mut changed, mut cursor) = (String::new(), 0);
+        for (index, filler) in changes {
+            let token = self.all[index];
+            changed += &text[cursor..token.offset_in(text)];
+            changed.push(filler);
+            cursor = token.offset_in(text) + token.text.len();
+        }
+        changed + &text[cursor..]
     }
 
     pub fn refusal(&self, index: usize, message: impl Into<String>) -> Refusal {

@@ -88,21 +88,6 @@ impl Cache {
         self.has_grown.fetch_or(process::uninterrupted(write).is_ok(), Ordering::Relaxed);
     }
 
-    /// Runs a check, unless it has passed on these inputs before.
-    pub fn once(
-        &self,
-        kind: &str,
-        inputs: impl IntoIterator<Item = impl AsRef<[u8]>>,
-        check: impl FnOnce() -> Result<()>,
-    ) -> Result<()> {
-        let key = self.key(kind, inputs);
-        if self.get::<()>(&key).is_none() {
-            check()?;
-            self.put(&key, &());
-        }
-        Ok(())
-    }
-
     /// Deletes the entries that were used longest ago, until the rest fit the limit.
     pub fn trim(&self) {
         let Some(folder) = self.folder.as_ref().filter(|_| self.has_grown.load(Ordering::Relaxed))

@@ -1,13 +1,19 @@
 //! Refusals as text that points into the user's files.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
-use model::Refusal;
 use model::source::{File, ItemId, Source};
+use model::{Refusal, RefusalKind};
 
 use super::Job;
 use crate::package::Package;
+
+/// So many diagnostics are shown one by one, and so many names in a group's.
+const FEW: usize = 5;
+const LIST: &str = "--verbose lists each";
 
 #[derive(Clone, Copy)]
 pub enum Level {
@@ -32,24 +38,9 @@ pub fn refuse<'r>(
 ) -> anyhow::Error {
     let text: Vec<String> = refusals
         .into_iter()
-        .map(|refusal| render(package, Level::Error, &refusal.message, files, refusal))
+        .map(|refusal| render(package, Level::Error, &refusal.message, files, refusal, None))
         .collect();
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
-}
-
-/// Warnings about code that is translated, each once, in the order of the files.
-pub fn warn<'r>(
-    package: &Package,
-    files: &[File],
-    warnings: impl Iterator<Item = &'r Refusal>,
-) -> String {
-    let mut warnings: Vec<&Refusal> = warnings.collect();
-    warnings.sort_by_key(|warning| (warning.at, &warning.message));
-    warnings.dedup();
-    let one = |warning: &Refusal| {
-        render(package, Level::Warning, &warning.message, files, warning) + "\n"
-    };
-    warnings.into_iter().map(one).collect()
 }
 
 impl Job<'_> {
@@ -61,23 +52,92 @@ impl Job<'_> {
         refuse(self.package, files, refusals)
     }
 
-    /// A diagnostic for each declaration that is not translated.
+    /// Warnings that cost no declaration, each once, in the order of the files.
+    pub(super) fn warn<'r>(
+        &self,
+        files: &[File],
+        warnings: impl Iterator<Item = &'r Refusal>,
+    ) -> String {
+        let mut warnings: Vec<&Refusal> = warnings.collect();
+        warnings.sort_by_key(|warning| (warning.at, &warning.message));
+        warnings.dedup();
+        let mut text = String::new();
+        for group in self.grouped(&warnings, |warning| (&warning.message, &warning.help)) {
+            let note =
+                (group.len() > 1).then(|| format!("{} places have this; {LIST}", group.len()));
+            text += &render(self.package, Level::Warning, &group[0].message, files, group[0], note);
+            text.push('\n');
+        }
+        text
+    }
+
+    /// The declarations that are not translated. Many are told by their root causes.
     pub(super) fn report<'r>(
         &self,
         level: Level,
         source: &Source,
         refusals: impl Iterator<Item = (ItemId, &'r Refusal)>,
     ) -> String {
-        let one = |(item, refusal): (ItemId, &Refusal)| {
+        let by_item: Vec<(ItemId, &Refusal)> = refusals.collect();
+        let causes: HashMap<ItemId, &Refusal> = by_item.iter().rev().copied().collect();
+        let mut skips = Vec::new();
+        for &(item, refusal) in &by_item {
+            let used = |refusal: &&Refusal| match refusal.kind {
+                RefusalKind::Uses(used) => causes.get(&used).copied(),
+                _ => None,
+            };
+            let cause = std::iter::successors(Some(refusal), used).take(by_item.len()).last();
             let name = source.items[item].qualified_name();
+            skips.push(Skip { name, refusal, cause: cause.unwrap_or(refusal) });
+        }
+        let mut texts = Vec::new();
+        let skips: Vec<&Skip> = skips.iter().collect();
+        for mut group in self.grouped(&skips, |skip| (&skip.cause.message, &skip.cause.help)) {
+            group.sort_by_key(|skip| skip.refusal != skip.cause);
+            let Skip { name, refusal, .. } = group[0];
             let title = match level {
                 Level::Error => format!("cannot translate `{name}`: {refusal}"),
                 Level::Warning => format!("skipped `{name}`: {refusal}"),
             };
-            render(self.package, level, &title, &source.files, refusal)
-        };
-        refusals.map(one).collect::<Vec<_>>().join("\n")
+            let note = (group.len() > 1).then(|| cost(&group));
+            texts.push(render(self.package, level, &title, &source.files, refusal, note));
+        }
+        texts.join("\n")
     }
+
+    /// Those with the same key together, in order, unless they are few or each is to be shown.
+    fn grouped<'g, T, K: Eq + Hash>(
+        &self,
+        all: &[&'g T],
+        key: impl Fn(&'g T) -> K,
+    ) -> Vec<Vec<&'g T>> {
+        if self.verbose || all.len() <= FEW {
+            return all.iter().map(|&one| vec![one]).collect();
+        }
+        let (mut groups, mut places) = (Vec::new(), HashMap::new());
+        for &one in all {
+            let place = *places.entry(key(one)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(one);
+        }
+        groups
+    }
+}
+
+struct Skip<'r> {
+    name: String,
+    refusal: &'r Refusal,
+    /// The refusal at the end of the chain of uses.
+    cause: &'r Refusal,
+}
+
+fn cost(group: &[&Skip]) -> String {
+    let mut names: Vec<String> = group[1..].iter().map(|skip| format!("`{}`", skip.name)).collect();
+    names.dedup();
+    if names.len() > FEW {
+        names.splice(FEW.., ["others".to_owned()]);
+    }
+    format!("this cause costs {} declarations, with {}; {LIST}", group.len(), names.join(", "))
 }
 
 fn render(
@@ -86,6 +146,7 @@ fn render(
     title: &str,
     files: &[File],
     refusal: &Refusal,
+    note: Option<String>,
 ) -> String {
     let file = &files[refusal.at.file];
     let number = refusal.at.line.max(1) as usize;
@@ -111,6 +172,12 @@ fn render(
         Level::Error => annotate_snippets::Level::ERROR,
         Level::Warning => annotate_snippets::Level::WARNING,
     };
+    let note = note.map(|note| annotate_snippets::Level::NOTE.message(note));
     let help = refusal.help.iter().map(|help| annotate_snippets::Level::HELP.message(help));
-    Renderer::plain().render(&[level.primary_title(title).element(snippet).elements(help)]) + "\n"
+    Renderer::plain().render(&[level
+        .primary_title(title)
+        .element(snippet)
+        .elements(note)
+        .elements(help)])
+        + "\n"
 }

@@ -1,4 +1,4 @@
-//! dxc's errors. Only this file reads their words.
+//! dxc's errors and warnings. Only this file reads their words.
 
 use serde::{Deserialize, Serialize};
 
@@ -35,9 +35,24 @@ pub fn dxc_errors(messages: &str) -> Vec<DxcError> {
     messages.lines().filter_map(error).collect()
 }
 
+/// The warnings about a variable or an output that is read or left without a value.
+pub fn unset_warnings(messages: &str) -> Vec<DxcError> {
+    let warning = |line: &str| {
+        let (text, flag) = line.trim_end().rsplit_once(" [-W")?;
+        let is_wanted = flag == "parameter-usage]" || flag.ends_with("uninitialized]");
+        let (position, message) = text.split_once(": warning: ").filter(|_| is_wanted)?;
+        at(position, message)
+    };
+    messages.lines().filter_map(warning).collect()
+}
+
 fn error(text: &str) -> Option<DxcError> {
     let (position, message) =
         text.split_once(": error: ").or_else(|| text.split_once(": fatal error: "))?;
+    at(position, message)
+}
+
+fn at(position: &str, message: &str) -> Option<DxcError> {
     let mut pieces = position.rsplitn(3, ':');
     let (column, line) = (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
     let known = KINDS.iter().find(|(start, _)| message.starts_with(start));

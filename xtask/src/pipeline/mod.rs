@@ -13,11 +13,12 @@ mod stages;
 mod trace;
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use model::RefusalKind;
 use model::library::{SourceDigest, Translation};
 use model::source::Origin;
+use model::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
 use wrappers::Scan;
 
@@ -79,7 +80,9 @@ pub fn traced(
 /// The library as the build reads it, with every macro expanded: HLSL that dxc can compile alone.
 #[expect(dead_code)]
 pub fn read(context: &Context, package: &Package) -> Result<Reading> {
-    with_job(context, package, &Options::default(), &Trace::default(), |job| job.reader().read(&[]))
+    with_job(context, package, &Options::default(), &Trace::default(), |job| {
+        job.reader().read_compilable()
+    })
 }
 
 fn with_job<T: Send>(
@@ -95,7 +98,16 @@ fn with_job<T: Send>(
         eprintln!("The files of every stage are in {}", scratch.keep().display());
     }
     let cache = Cache::open(context, &tools)?;
-    let job = Job { package, options, tools: &tools, cache: &cache, folder: scratch.path(), trace };
+    let job = Job {
+        package,
+        options,
+        tools: &tools,
+        cache: &cache,
+        folder: scratch.path(),
+        trace,
+        verbose: context.verbose,
+        invalid: Mutex::default(),
+    };
     // On a worker, for its large stack.
     let result = rayon::scope(|_| work(&job));
     cache.trim();
@@ -110,6 +122,9 @@ struct Job<'j> {
     cache: &'j Cache,
     folder: &'j std::path::Path,
     trace: &'j Trace,
+    verbose: bool,
+    /// The errors in the library's HLSL, once something has given cause to look for them.
+    invalid: Mutex<Option<Vec<Refusal>>>,
 }
 
 impl Job<'_> {
@@ -118,7 +133,8 @@ impl Job<'_> {
         let reading = self.reader().read(&manifest.capacities)?;
         let Reading { text, files, stood_in_for } = &reading;
         // Warnings hold paths as seen from the current folder.
-        let settings = format!("{:?}", (self.package, self.options, std::env::current_dir()?));
+        let settings =
+            format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
         let inputs = [&settings, text].into_iter().chain(files.iter().map(|file| &file.text));
         let key = self.cache.key("library", inputs);
         if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
@@ -128,14 +144,15 @@ impl Job<'_> {
         let mut scan =
             match self.trace.time("scan", || Scan::new(reading.tokenise(), files.clone())) {
                 Ok(scan) => scan,
-                Err(refusal) => {
-                    // dxc explains a syntax error better, but past a limit it should not be run at all.
-                    if refusal.kind != RefusalKind::Limit {
-                        self.check_syntax()?;
-                    }
+                // Past a limit, dxc should not be run at all.
+                Err(refusal) if refusal.kind == RefusalKind::Limit => {
                     return Err(self.refuse(files, [&refusal]));
                 }
+                Err(refusal) => return Err(self.refuse_unreadable(files, &refusal)),
             };
+        if let Some(refusal) = scan.unreadable.first().filter(|_| !manifest.keep_going) {
+            return Err(self.refuse_unreadable(files, refusal));
+        }
         for name in &manifest.capacities {
             let value = manifest
                 .defines
@@ -156,14 +173,17 @@ impl Job<'_> {
             }
         }
         if units.is_empty() && scan.source.items.iter().all(|item| item.function().is_none()) {
-            self.check_syntax()?;
+            self.reader().check_syntax(false)?;
             bail!(
                 "the library is empty: {} defines no function, struct or constant",
                 diagnostics::shown(self.package, &files[0].name)
             );
         }
 
-        let (shards, refused) = self.compile(&scan, &units, text)?;
+        let (shards, mut refused) = self.compile(&scan, &units)?;
+        let mut invalid = self.explain_invalid(&mut refused);
+        let unexplained = |refusal: &&Refusal| invalid.iter().all(|error| error.at != refusal.at);
+        invalid.extend(scan.unreadable.iter().filter(unexplained).cloned().collect::<Vec<_>>());
         let mut linked = self.link(&scan.source, &shards, refused)?;
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
@@ -180,8 +200,8 @@ impl Job<'_> {
                 "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
             );
         }
-        let remarks = shards.iter().flat_map(|shard| &shard.warnings);
-        warnings += &diagnostics::warn(self.package, files, remarks);
+        let remarks = shards.iter().flat_map(|shard| &shard.warnings).chain(&invalid);
+        warnings += &self.warn(files, remarks);
         warnings += &self.report(
             Level::Warning,
             &scan.source,

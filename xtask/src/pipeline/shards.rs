@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use model::Refusal;
@@ -78,8 +78,7 @@ fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
 }
 
 impl Job<'_> {
-    /// `text` is the preprocessed library.
-    pub(super) fn compile(&self, scan: &Scan, units: &[Unit], text: &str) -> Result<Done> {
+    pub(super) fn compile(&self, scan: &Scan, units: &[Unit]) -> Result<Done> {
         let target =
             std::env::var("SHADERPORT_SHARD_TOKENS").map_or(Ok(SHARD_TOKENS), |text| text.parse());
         let target =
@@ -89,9 +88,8 @@ impl Job<'_> {
         let compiler = Compiler {
             job: self,
             scan,
-            text,
             options: ShardOptions { sentinels, fold_constants: false },
-            passed: Mutex::default(),
+            tools_are_sound: Mutex::default(),
         };
         let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
         let compile_all = || {
@@ -109,10 +107,8 @@ impl Job<'_> {
 struct Compiler<'c> {
     job: &'c Job<'c>,
     scan: &'c Scan<'c>,
-    text: &'c str,
     options: ShardOptions,
-    /// Whether the library's syntax, and whether the tools, have been found sound.
-    passed: Mutex<(bool, bool)>,
+    tools_are_sound: Mutex<bool>,
 }
 
 impl Compiler<'_> {
@@ -146,14 +142,16 @@ impl Compiler<'_> {
 
     fn check_leftovers(&self) -> Result<()> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
-        self.job.cache.once("leftovers", [&shard.text, &self.version()], || {
+        let key = self.job.cache.key("leftovers", [&shard.text, &self.version()]);
+        if self.job.cache.get::<()>(&key).is_none() {
             match self.job.dxc(self.job.folder, &shard, "leftovers") {
-                Ok(_) => Ok(()),
+                Ok(_) => self.job.cache.put(&key, &()),
                 // dxc may merely have no SPIR-V for them, which matters only to code that uses them.
-                Err(Stop::Shard(_)) => self.job.check_syntax(),
-                Err(Stop::Build(error)) => Err(error),
+                Err(Stop::Shard(_)) => self.job.check_syntax()?,
+                Err(Stop::Build(error)) => return Err(error),
             }
-        })
+        }
+        Ok(())
     }
 
     fn version(&self) -> String {
@@ -161,15 +159,13 @@ impl Compiler<'_> {
     }
 
     fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
-        let mut passed = self.passed.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         match failure {
-            Failure::Hlsl(_) if !passed.0 => {
-                self.job
-                    .cache
-                    .once("syntax", [self.text, &self.version()], || self.job.check_syntax())?;
-                passed.0 = true;
+            Failure::Hlsl(_) => self.job.check_syntax()?,
+            Failure::Tool(_) => {
+                let mut are_sound =
+                    self.tools_are_sound.lock().unwrap_or_else(PoisonError::into_inner);
+                *are_sound = *are_sound || self.job.check_tools().map(|()| true)?;
             }
-            Failure::Tool(_) if !passed.1 => passed.1 = self.job.check_tools().map(|()| true)?,
             _ => {}
         }
         Ok(())

@@ -1,6 +1,11 @@
 //! What a build asks about the library's source as a whole.
 
+use std::collections::BTreeMap;
+use std::sync::PoisonError;
+
 use anyhow::Result;
+use model::Refusal;
+use model::source::{File, ItemId};
 
 use super::Job;
 use super::reading::Reader;
@@ -11,8 +16,33 @@ impl Job<'_> {
         Reader { package, tools, cache, folder, trace }
     }
 
-    /// Fails if the library as the user wrote it is not valid HLSL.
+    /// Fails if the library as the user wrote it is not valid HLSL, unless the build is to keep
+    /// going. Then the errors are kept for [`Job::explain_invalid`].
     pub(super) fn check_syntax(&self) -> Result<()> {
-        self.reader().check_syntax()
+        let mut invalid = self.invalid.lock().unwrap_or_else(PoisonError::into_inner);
+        if invalid.is_none() {
+            let keeps_going = self.package.manifest.keep_going;
+            *invalid = Some(self.reader().check_syntax(keeps_going)?);
+        }
+        Ok(())
+    }
+
+    /// Fails with dxc's errors if there are any, and else with ours.
+    pub(super) fn refuse_unreadable(&self, files: &[File], refusal: &Refusal) -> anyhow::Error {
+        self.reader().check_syntax(false).err().unwrap_or_else(|| self.refuse(files, [refusal]))
+    }
+
+    /// Gives each declaration that failed at a line of invalid HLSL the error there, which is worded
+    /// for the author's text and has the hints. Returns the errors that have cost no declaration.
+    pub(super) fn explain_invalid(&self, refused: &mut BTreeMap<ItemId, Refusal>) -> Vec<Refusal> {
+        let invalid = self.invalid.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut errors = invalid.clone().unwrap_or_default();
+        for refusal in refused.values_mut() {
+            if let Some(error) = errors.iter().find(|error| error.at == refusal.at) {
+                refusal.clone_from(error);
+            }
+        }
+        errors.retain(|error| refused.values().all(|refusal| refusal.at != error.at));
+        errors
     }
 }

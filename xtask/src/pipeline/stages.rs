@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use wrappers::{Remark, RewriteError, Rewriter, Shard};
 
 use super::Job;
-use super::dxc::dxc_errors;
+use super::dxc::{dxc_errors, unset_warnings};
 use super::failure::Failure;
 use crate::exit;
 use crate::manifest::HlslVersion;
@@ -132,15 +132,23 @@ impl Job<'_> {
         let year = u32::from(version).to_string();
         let mut rewriter = Rewriter::new(shard, version == HlslVersion::V2018);
         let mut source = format!("{name}.hlsl");
+        let mut warnings = Vec::new();
         for round in 1.. {
             fs::write(folder.join(&source), &rewriter.text)?;
             let dump = self.tool(
                 Tool::Dxc,
                 folder,
                 &DUMP_FLAGS,
-                &["-no-warnings", "-HV", &year, &source],
+                &["-Wuninitialized", "-HV", &year, &source],
             )?;
-            if !self.trace.time("rewrite", || rewriter.round(&String::from_utf8_lossy(&dump)))? {
+            // Later rounds would speak of our own variables.
+            if round == 1 {
+                warnings = unset_variables(&String::from_utf8_lossy(&dump.stderr));
+            }
+            if !self
+                .trace
+                .time("rewrite", || rewriter.round(&String::from_utf8_lossy(&dump.stdout)))?
+            {
                 break;
             }
             source = format!("{name}-rewritten-{round}.hlsl");
@@ -152,17 +160,17 @@ impl Job<'_> {
             &DXC_FLAGS,
             &["-no-warnings", "-HV", &year, &source, "-Fo", &object],
         )?;
-        Ok((product(Tool::Dxc, &folder.join(object))?, rewriter.warnings))
+        warnings.append(&mut rewriter.warnings);
+        Ok((product(Tool::Dxc, &folder.join(object))?, warnings))
     }
 
-    /// Returns what the tool prints.
     fn tool(
         &self,
         tool: Tool,
         folder: &Path,
         flags: &[&str],
         files: &[&str],
-    ) -> Result<Vec<u8>, Stop> {
+    ) -> Result<Output, Stop> {
         let output = self
             .trace
             .time(&tool.to_string(), || self.tools.run(tool, folder, flags.iter().chain(files)))
@@ -171,7 +179,7 @@ impl Job<'_> {
                 other => Stop::Build(exit::broken_tool(other)),
             })?;
         if output.status.success() {
-            return Ok(output.stdout);
+            return Ok(output);
         }
         let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
         Err(Stop::Shard(if errors.is_empty() {
@@ -197,6 +205,21 @@ impl Job<'_> {
             }
         }
     }
+}
+
+/// dxc's warnings about the author's variables. Those of the wrappers have no values on purpose.
+fn unset_variables(messages: &str) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    for warning in unset_warnings(messages) {
+        let word = warning.message.split('\'').nth(1).unwrap_or("").to_owned();
+        if !word.starts_with("spx_") {
+            let help =
+                "give it a value on every path: without one, each compiler does its own thing";
+            let (line, message) = (warning.line, warning.message);
+            remarks.push(Remark { line, word, message, help: help.to_owned() });
+        }
+    }
+    remarks
 }
 
 fn product(tool: Tool, path: &Path) -> Result<Vec<u8>, Stop> {

@@ -33,11 +33,11 @@ fn refusal_of(hlsl: &str) -> Outcome {
 }
 
 #[test]
-fn a_syntax_error_points_at_the_users_line_even_with_keep_going() {
+fn a_syntax_error_points_at_the_users_line() {
     let write = |project: &Project| {
         project.write("lib.hlsl", format!("{GOOD}float two()\n{{\n    return missing + 1;\n}}\n"))
     };
-    refusal(write, &["--keep-going"])
+    refusal(write, &[])
         .says("--> lib.hlsl:4:12")
         .says("return missing + 1;")
         .says("undeclared identifier 'missing'");

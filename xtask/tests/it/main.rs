@@ -8,10 +8,12 @@ mod cache;
 mod committed;
 mod cultmath;
 mod init;
+mod messages;
 mod outputs;
 mod parts;
 mod probing;
 mod readable;
+mod reading;
 mod released;
 #[cfg(unix)]
 mod running;

@@ -40,7 +40,8 @@ fn an_include_is_sought_beside_each_file_that_led_to_it() {
     project.write("common/body.h", "#include \"config.h\"\n");
     for (folder, value) in [("a", 1), ("b", 2)] {
         project.write(&format!("{folder}/top.h"), "#include \"../common/body.h\"\n");
-        project.write(&format!("{folder}/config.h"), format!("int {folder}() {{ return {value}; }}"));
+        project
+            .write(&format!("{folder}/config.h"), format!("int {folder}() {{ return {value}; }}"));
     }
     let glsl = glsl(&project, &[]);
     assert!(glsl.contains("int a()") && glsl.contains("int b()"), "{glsl}");
@@ -84,7 +85,8 @@ fn a_shift_jis_comment_is_refused_only_where_it_swallows_code() {
     let project = Project::new();
     project.write("lib.hlsl", b"// \x95\\\r\n\r\nfloat one() { return 1; } // \x95\\ x\r\n");
     assert!(glsl(&project, &[]).contains("float one()"));
-    project.write("lib.hlsl", b"float one() { return 1; }\r\n// \x95\\\r\nfloat two() { return 2; }");
+    project
+        .write("lib.hlsl", b"float one() { return 1; }\r\n// \x95\\\r\nfloat two() { return 2; }");
     build(&project, &[]).exits(1).says("lib.hlsl:2").says("save the file as UTF-8");
 }
 
@@ -115,11 +117,13 @@ fn a_missing_engine_path_suggests_its_prefix() {
 
 #[test]
 fn the_longest_prefix_is_tried_first() {
-    let project = Project::with_library("#include \"Packages/sky/a.h\"\n#include \"Packages/skyline/a.h\"\n");
+    let project =
+        Project::with_library("#include \"Packages/sky/a.h\"\n#include \"Packages/skyline/a.h\"\n");
     project.write("all/sky/a.h", "int wrong() { return 0; }");
     project.write("all/skyline/a.h", "int skyline() { return 2; }");
     project.write("own/a.h", "int sky() { return 1; }");
-    let glsl = glsl(&project, &["--include-map", "Packages/sky=own", "--include-map", "Packages/=all"]);
+    let glsl =
+        glsl(&project, &["--include-map", "Packages/sky=own", "--include-map", "Packages/=all"]);
     assert!(glsl.contains("int sky()") && glsl.contains("int skyline()"), "{glsl}");
 }
 
@@ -149,7 +153,8 @@ fn unitys_declarations_give_way_to_the_librarys_own() {
 
 #[test]
 fn unitys_declarations_stand_in_for_a_missing_header_aloud() {
-    let project = Project::with_library("#include \"UnityCG.cginc\"\nfloat f() { return UNITY_PI; }");
+    let project =
+        Project::with_library("#include \"UnityCG.cginc\"\nfloat f() { return UNITY_PI; }");
     build(&project, &[]).exits(1).says("`--engine unity`");
     build(&project, &["--engine", "unity"]).exits(0).says("'UnityCG.cginc' was not found");
     project.write("real/UnityCG.cginc", "#define UNITY_PI 3.0\n");

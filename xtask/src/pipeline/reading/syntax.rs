@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use model::Refusal;
 use model::source::{Position, words};
 
@@ -13,34 +13,72 @@ use crate::pipeline::diagnostics::refuse;
 use crate::pipeline::dxc::{DxcError, DxcErrorKind, dxc_errors};
 use crate::pipeline::stages::DXC_FLAGS;
 
+const SHOWN_ERRORS: usize = 20;
 const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
 
 impl Reader<'_> {
-    /// Fails if the library is not valid HLSL.
-    pub fn check_syntax(&self) -> Result<()> {
+    /// The errors in the library's HLSL. Unless they are to be tolerated, it fails with them.
+    pub fn check_syntax(&self, tolerate: bool) -> Result<Vec<Refusal>> {
         let reading = self.read(&[])?;
-        match &self.syntax_errors(&reading)?[..] {
-            [] => Ok(()),
-            errors => Err(refuse(self.package, &reading.files, errors)),
+        let errors = self.syntax_errors(&reading)?;
+        if tolerate || errors.is_empty() {
+            return Ok(errors);
+        }
+        // A hint that comes late could be the cure for all.
+        let hinted = errors.iter().skip(SHOWN_ERRORS).find(|error| error.help.is_some());
+        let shown: Vec<&Refusal> = errors.iter().take(SHOWN_ERRORS).chain(hinted).collect();
+        let more = errors.len() - shown.len();
+        let error = refuse(self.package, &reading.files, shown);
+        Err(if more == 0 { error } else { anyhow!("{error}\n\nerror: and {more} more") })
+    }
+
+    /// The library with every macro expanded, and for a build that keeps going, without the
+    /// declarations that are not valid HLSL.
+    pub fn read_compilable(&self) -> Result<Reading> {
+        let (mut reading, manifest) = (self.read(&[])?, &self.package.manifest);
+        if !manifest.keep_going {
+            return Ok(reading);
+        }
+        // Each round takes out the users of what the last took out.
+        loop {
+            let errors = self.errors_in(&reading.text, manifest.hlsl_version)?;
+            let starts: Vec<usize> = [0]
+                .into_iter()
+                .chain(reading.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect();
+            let offset = |error: &DxcError| {
+                Some(
+                    starts.get((error.line as usize).checked_sub(1)?)?
+                        + error.column.saturating_sub(1),
+                )
+            };
+            let faults: Vec<usize> = errors.iter().filter_map(offset).collect();
+            let rest = wrappers::without_invalid(&reading.text, reading.tokenise(), &faults)
+                .map_err(|refusal| self.refuse(&reading.files, &refusal))?;
+            if rest == reading.text {
+                return Ok(reading);
+            }
+            reading.text = rest;
         }
     }
 
     fn syntax_errors(&self, reading: &Reading) -> Result<Vec<Refusal>> {
         let manifest = &self.package.manifest;
         let errors = self.errors_in(&reading.text, manifest.hlsl_version)?;
-        let Some(last) = errors.last() else { return Ok(Vec::new()) };
+        if errors.is_empty() {
+            return Ok(Vec::new());
+        }
         let place = |error: &DxcError| (error.line, error.column);
         let is_among = |error: &DxcError, others: &[DxcError]| {
             others.iter().any(|other| place(other) == place(error))
         };
-        // dxc stops after some errors, so those that the older version finds further on are no news.
         let older = match manifest.hlsl_version {
             HlslVersion::V2018 => None,
             HlslVersion::V2021 => Some(self.errors_in(&reading.text, HlslVersion::V2018)?),
         };
-        let older = older.filter(|older| {
-            older.iter().all(|error| is_among(error, &errors) || place(error) > place(last))
-        });
+        // A library that also needs the newer version gets no hint.
+        let is_news = |error: &DxcError| errors.iter().all(|known| known.line != error.line);
+        let older = older.filter(|older| !older.iter().any(is_news));
 
         let lines = reading.lines();
         let mut refusals = Vec::new();
@@ -68,13 +106,31 @@ impl Reader<'_> {
 
     /// Their lines are those of `text` itself.
     fn errors_in(&self, text: &str, version: HlslVersion) -> Result<Vec<DxcError>> {
+        let year = u32::from(version).to_string();
+        let key = self.cache.key("syntax", [text, &year]);
+        if let Some(errors) = self.cache.get(&key) {
+            return Ok(errors);
+        }
         let folder = tempfile::Builder::new().prefix("syntax-").tempdir_in(self.folder)?.keep();
         fs::write(folder.join("library.hlsl"), text.trim_end().replace("#line ", "// "))?;
-        let year = u32::from(version).to_string();
         // Without exports dxc generates no code, so only its front end speaks.
-        let own = ["-HV", &year, "-D", "export=", "library.hlsl", "-Fo", "library.spv"];
+        let own = [
+            "-HV",
+            &year,
+            "-D",
+            "export=",
+            "-ferror-limit=0",
+            "library.hlsl",
+            "-Fo",
+            "library.spv",
+        ];
         let output = self.dxc("dxc", Duration::MAX, &folder, &[&DXC_FLAGS[..], &own].concat())?;
-        Ok(dxc_errors(&String::from_utf8_lossy(&output.stderr)))
+        let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
+        // A crash may be the machine's doing.
+        if output.status.success() || !errors.is_empty() {
+            self.cache.put(&key, &errors);
+        }
+        Ok(errors)
     }
 }
 
