@@ -175,13 +175,12 @@ impl Manifest {
     }
 
     /// The targets that the package declares.
-    #[allow(dead_code, reason = "the commands that cover every target are to use it")]
     pub fn languages(&self) -> Vec<Language> {
         let is_declared = |&language: &Language| {
             self.targets.contains(&language)
                 || self.targets.is_empty() && language == Language::Glsl
         };
-        [Language::Glsl, Language::Wgsl].into_iter().filter(is_declared).collect()
+        Language::ALL.into_iter().filter(is_declared).collect()
     }
 
     /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.

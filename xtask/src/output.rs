@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use model::library::{Library, SourceDigest, Translation};
+use model::options::Language;
 use serde::Deserialize;
 
 use crate::context::Context;
@@ -110,13 +111,16 @@ pub fn spare_inputs<'a>(
 fn is_input(package: &Package, library: &Library, path: &Path) -> bool {
     let Ok(real) = process::real_path(path) else { return false };
     let sources = library.sources.iter().map(|source| source.file.as_str());
-    let mut inputs = sources.chain([manifest::FILE_NAME, probes::FILE_NAME, committed::LOCK_NAME]);
+    let locks = Language::ALL.map(committed::lock_name);
+    let mut inputs = sources.chain([manifest::FILE_NAME, probes::FILE_NAME]).chain(locks);
     inputs.any(|file| process::real_path(package.root.join(file)).is_ok_and(|input| input == real))
 }
 
 fn is_committed(package: &Package, path: &Path) -> bool {
-    let mut committed = package.manifest.parts.iter().filter_map(|part| part.committed.as_ref());
-    committed.any(|file| is_same_file(&package.root.join(file), path))
+    let parts = package.manifest.parts.iter();
+    let committed =
+        parts.flat_map(|part| Language::ALL.map(|language| part.committed_path(language)));
+    committed.flatten().any(|file| is_same_file(&package.root.join(file), path))
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

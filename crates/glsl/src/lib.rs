@@ -38,6 +38,10 @@ impl Target for Glsl {
         Forms::ALL
     }
 
+    fn offers(&self) -> ir::Offers {
+        ir::Offers { overloads: true, prototypes: true, guards: true }
+    }
+
     fn prepare(
         &mut self,
         program: &mut Program,

@@ -50,7 +50,7 @@ pub use module::{
 pub use operators::{BinaryOp, UnaryOp};
 pub use origin::{Argument, Origin};
 pub use program::Program;
-pub use target::{Forms, Guard, NameKind, Obstacle, Target};
+pub use target::{Forms, Guard, NameKind, Obstacle, Offers, Target};
 pub use texture::{Operand, TextureCall, TextureOp};
 pub use tree::{Block, Case, Expr, Function, Local, LocalId, Loop, Parameter, Stmt};
 pub use typing::{Invalid, Typing};

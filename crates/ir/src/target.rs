@@ -14,6 +14,8 @@ pub trait Target: Sync {
 
     fn forms(&self) -> Forms;
 
+    fn offers(&self) -> Offers;
+
     /// Changes what `tidy` must see changed, such as signatures. `owner` is the declaration of which
     /// `code` is the body, the initialiser or a default argument.
     fn prepare(
@@ -60,10 +62,14 @@ pub trait Target: Sync {
     fn global(&self, program: &Program, id: GlobalId) -> String;
 
     /// What stands around the declaration that `identity` describes, of which several parts have a copy.
-    fn shared_guard(&self, identity: &str) -> Guard;
+    fn shared_guard(&self, _identity: &str) -> Guard {
+        Guard::default()
+    }
 
     /// What stands around the last of the parts that `identities` describe.
-    fn part_guard(&self, identities: &[String]) -> Guard;
+    fn part_guard(&self, _identities: &[String]) -> Guard {
+        Guard::default()
+    }
 }
 
 impl dyn Target + '_ {
@@ -76,6 +82,17 @@ impl dyn Target + '_ {
             _ => !self.folds(typing, node),
         })
     }
+}
+
+/// What a language has for putting a library together.
+#[derive(Clone, Copy, Debug)]
+pub struct Offers {
+    /// Without them, a function's name spells its types.
+    pub overloads: bool,
+    /// Without them, a function may be called before its definition.
+    pub prototypes: bool,
+    /// A preprocessor. Without one, a capacity is only a constant, and no name may be declared twice.
+    pub guards: bool,
 }
 
 /// The short forms that `tidy` may make. `lift` yields none of them.

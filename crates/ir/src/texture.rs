@@ -18,8 +18,9 @@ pub enum Operand {
     Texture,
     /// Absent once a target has made the texture [`model::Opaque::Combined`].
     Sampler,
-    /// An array's layer is its last component.
+    /// An array's layer is its last component, unless a target has made that the `Layer`.
     Coordinate,
+    Layer,
     /// The value that a comparison compares with. A combined texture has it in the coordinate.
     Reference,
     Level,
@@ -52,6 +53,10 @@ impl TextureCall {
 
     pub fn get(&self, role: Operand) -> Option<&Expr> {
         Some(&self.operands[self.roles.binary_search(&role).ok()?])
+    }
+
+    pub fn get_mut(&mut self, role: Operand) -> Option<&mut Expr> {
+        Some(&mut self.operands[self.roles.binary_search(&role).ok()?])
     }
 
     pub fn has(&self, role: Operand) -> bool {

@@ -174,6 +174,14 @@ impl Expr {
         }
     }
 
+    /// Whether it is written out as nothing but zeros.
+    pub fn is_zero(&self) -> bool {
+        !self.any(&|node| match node {
+            Expr::Literal(literal) => literal.bits() != 0,
+            other => other.constructor().is_none(),
+        })
+    }
+
     pub fn constructed_type_mut(&mut self) -> Option<&mut Type> {
         match self {
             Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => Some(ty),

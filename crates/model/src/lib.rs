@@ -11,6 +11,7 @@ mod refusal;
 pub mod shard;
 pub mod source;
 mod types;
+mod wgsl;
 
 pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::options::Language;
 use crate::{Direction, Type};
 pub use uniform::{Resource, Sampler, Uniform};
 
@@ -16,6 +17,9 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Library {
     pub format: u32,
+    /// The fields called `glsl_*` hold this language's names and text.
+    #[serde(default, skip_serializing_if = "Language::is_default")]
+    pub language: Language,
     pub name: String,
     /// Each tool's name and version.
     pub toolchain: BTreeMap<String, String>,
@@ -36,7 +40,14 @@ pub struct Library {
 impl Library {
     /// The text of `registry.json`.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("its keys are strings") + "\n"
+        let text = match self.language {
+            Language::Glsl => serde_json::to_string_pretty(self),
+            Language::Wgsl => serde_json::to_value(self).and_then(|mut value| {
+                crate::wgsl::respell(&mut value);
+                serde_json::to_string_pretty(&value)
+            }),
+        };
+        text.expect("its keys are strings") + "\n"
     }
 
     pub fn part(&self, name: &str) -> Option<&Part> {

@@ -7,6 +7,8 @@ use crate::Scalar;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Opaque {
     Texture(Texture),
+    /// A texture that comparisons read, for a target that gives it a type of its own.
+    Depth(Shape),
     /// `compares` is true for a `SamplerComparisonState`.
     Sampler {
         compares: bool,
@@ -64,6 +66,10 @@ impl Shape {
         name
     }
 
+    pub fn has_layers(self) -> bool {
+        self.name().ends_with("Array")
+    }
+
     pub fn coordinate_width(self) -> u8 {
         let (.., width, _) = SHAPES[self as usize];
         width
@@ -88,7 +94,8 @@ impl Opaque {
         let (kind, shape) = name.split_at_checked("texture".len())?;
         let texture = Texture { shape: Shape::named(shape)?, texel };
         match kind {
-            "texture" if !compares => Some(Opaque::Texture(texture)),
+            "texture" if compares => Some(Opaque::Depth(texture.shape)),
+            "texture" => Some(Opaque::Texture(texture)),
             "sampler" => Some(Opaque::Combined { texture, compares }),
             _ => None,
         }
@@ -97,6 +104,7 @@ impl Opaque {
     pub fn texture(self) -> Option<Texture> {
         match self {
             Opaque::Texture(texture) | Opaque::Combined { texture, .. } => Some(texture),
+            Opaque::Depth(shape) => Some(Texture { shape, texel: Scalar::Float }),
             Opaque::Sampler { .. } => None,
         }
     }
@@ -113,8 +121,16 @@ impl fmt::Display for Opaque {
             Some(Scalar::Uint) => "u",
             _ => "",
         };
-        let kind = if matches!(self, Opaque::Texture(_)) { "texture" } else { "sampler" };
+        let kind = if matches!(self, Opaque::Texture(_) | Opaque::Depth(_)) {
+            "texture"
+        } else {
+            "sampler"
+        };
         let shape = self.texture().map_or("", |texture| texture.shape.name());
-        write!(f, "{prefix}{kind}{shape}{}", if self.compares() { "Shadow" } else { "" })
+        write!(
+            f,
+            "{prefix}{kind}{shape}{}",
+            if self.compares() || matches!(self, Opaque::Depth(_)) { "Shadow" } else { "" }
+        )
     }
 }

@@ -3,14 +3,31 @@
 use serde::{Deserialize, Serialize};
 
 /// A language that a library is translated into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
+    #[default]
     Glsl,
     Wgsl,
 }
 
 impl Language {
+    pub const ALL: [Language; 2] = [Language::Glsl, Language::Wgsl];
+
+    pub fn default_macros(self) -> Macros {
+        if self == Language::Glsl { Macros::Fold } else { Macros::Keep }
+    }
+
+    pub fn default_matrices(self) -> Matrices {
+        if self == Language::Glsl { Matrices::Rows } else { Matrices::Columns }
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Language::default()
+    }
+
     /// The ending of its files, which is also the command that writes them.
     pub fn extension(self) -> &'static str {
         match self {

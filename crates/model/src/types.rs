@@ -28,6 +28,11 @@ impl Scalar {
         }
     }
 
+    /// `f`, `i`, `u` or `b`.
+    pub fn letter(self) -> &'static str {
+        &self.name()[..1]
+    }
+
     fn vector_prefix(self) -> &'static str {
         match self {
             Scalar::Bool => "bvec",

@@ -46,6 +46,7 @@ pub fn place(finished: &Finished) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
         parts: Vec::new(),
         emitted: HashMap::new(),
         announced: HashSet::new(),
+        withheld: HashMap::new(),
         errors: Vec::new(),
     };
     layout.refuse_unowned();
@@ -113,6 +114,8 @@ struct Layout<'l> {
     parts: Vec<Vec<Entry>>,
     emitted: HashMap<Id, Vec<usize>>,
     announced: HashSet<FunctionId>,
+    /// In a target without prototypes, the one whose comment goes with each definition.
+    withheld: HashMap<Id, ItemId>,
     errors: Vec<Refusal>,
 }
 
@@ -251,6 +254,13 @@ impl Layout<'_> {
             self.announce(function, commented.take());
         }
         for id in program.declarations(item_id) {
+            if let Some(prototype) = self.withheld.remove(&id) {
+                match &program.item(prototype).comments.above {
+                    above if above.is_empty() || *above == item.comments.above => {}
+                    _ if item.comments.above.is_empty() => commented = Some(prototype),
+                    above => self.push(Entry::Comment(above.clone())),
+                }
+            }
             if !self.is_instance(id) || self.fits(id) {
                 self.emit(id, commented.take());
             }
@@ -261,6 +271,9 @@ impl Layout<'_> {
     }
 
     fn announce(&mut self, id: FunctionId, commented: Option<ItemId>) {
+        if !self.finished.target.offers().prototypes {
+            return self.withheld.extend(commented.map(|item| (id.into(), item)));
+        }
         if self.announced.insert(id) {
             self.program
                 .signature_uses(id)

@@ -3,6 +3,7 @@
 //! `lift` joins the shards into one program, in which things are known by id and not by name. Each
 //! function is tidied and lowered, callees first. Only then are names chosen and the parts laid out.
 
+mod copies;
 mod layout;
 mod names;
 mod registry;
@@ -52,6 +53,13 @@ pub struct Linked {
     /// For each part, where its declarations start.
     pub origins: Vec<Vec<Start>>,
     pub dump: String,
+}
+
+impl Linked {
+    /// The item whose translation holds that line of a part.
+    pub fn item_at(&self, part: usize, line: usize) -> Option<ItemId> {
+        self.origins.get(part)?.iter().rfind(|start| start.line <= line)?.item
+    }
 }
 
 pub struct Start {

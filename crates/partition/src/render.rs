@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use ir::text::{comment, commented};
-use ir::{Guard, Id, Origin};
+use ir::{Guard, Id, Module, Origin};
 use model::source::{Comments, ItemId};
 
 use crate::Finished;
@@ -69,17 +69,18 @@ impl Finished<'_> {
         item.map(|item| &self.program.item(item).comments)
     }
 
-    pub fn entry_text(&self, entry: &Entry) -> String {
-        let (module, comments) = (&self.program.module, self.comments(entry.commented()));
+    /// `module` has the names that hold in the entry's part.
+    pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
+        let comments = self.comments(entry.commented());
         match *entry {
             Entry::Comment(ref text) => comment(text, 0),
             Entry::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
-            Entry::Declaration(id, _) => self.declaration(id, comments),
+            Entry::Declaration(id, _) => self.declaration(module, id, comments),
             Entry::Shared(id) => {
                 let Guard { open, close } = self.shared_guard(id);
-                open + &self.declaration(id, None) + &close
+                open + &self.declaration(module, id, None) + &close
             }
         }
     }
@@ -97,8 +98,8 @@ impl Finished<'_> {
         self.target.shared_guard(&identity)
     }
 
-    fn declaration(&self, id: Id, comments: Option<&Comments>) -> String {
-        let (program, module, target) = (self.program, &self.program.module, self.target);
+    fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
+        let (program, target) = (self.program, self.target);
         let id = match id {
             Id::Struct(id) => return commented(&target.structure(module, id), comments, 0),
             Id::Global(id) => return commented(&target.global(program, id), comments, 0),

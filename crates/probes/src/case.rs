@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use model::options::Language;
 use regex_lite::Regex;
 
 #[derive(Debug)]
@@ -39,10 +40,30 @@ pub struct Case {
     pub name: String,
     pub group: Group,
     pub line: usize,
+    pub language: Language,
     pub subject: Subject,
     /// In the order in which they are included.
     pub parts: Vec<String>,
     pub test: Test,
+}
+
+/// All that decides the text that a case is run on. Cases with the same recipe share a build.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Recipe {
+    pub language: Language,
+    pub subject: Subject,
+    /// WGSL has no preprocessor, so a consumer's macros go to the build.
+    pub defines: Vec<Define>,
+}
+
+impl Case {
+    pub fn recipe(&self) -> Recipe {
+        let defines = match (&self.test, self.language) {
+            (Test::Compile { consumer, .. }, Language::Wgsl) => consumer.defines.clone(),
+            _ => Vec::new(),
+        };
+        Recipe { language: self.language, subject: self.subject, defines }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -100,7 +121,7 @@ impl Stage {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Define {
     pub name: String,
     pub value: String,
@@ -128,6 +149,16 @@ impl Consumer {
     /// A whole GLSL ES 3.00 shader around the text of the included parts.
     pub fn glsl(&self, library: &str) -> String {
         format!("{GLSL_HEAD}{}", self.around(library, "void main()"))
+    }
+
+    /// A WGSL module with the text of the included parts, which were built with the defines.
+    pub fn wgsl(&self, library: &str) -> String {
+        let Consumer { stage, declarations, body, .. } = self;
+        let (head, end) = match stage {
+            Stage::Fragment => ("@fragment fn main()", ""),
+            Stage::Vertex => ("@vertex fn main() -> @builtin(position) vec4f", "return vec4f();\n"),
+        };
+        format!("{library}\n{declarations}\n{head} {{\n{body}\n{end}}}\n")
     }
 
     /// An HLSL library that includes the package's entry.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use model::options::Language;
 use regex_lite::{Regex, RegexBuilder};
 use toml::Spanned;
 
@@ -125,43 +126,49 @@ impl Reader<'_> {
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err(self.error(&probe.name, "a probe's name must be one line of text"));
         }
+        let languages =
+            self.axis(&probe.target, Language::Glsl, |_, text| match text.as_str() {
+                "glsl" => Ok((Language::Glsl, text.clone())),
+                "wgsl" => Ok((Language::Wgsl, text.clone())),
+                _ => Err(format!("unknown target `{text}`, expected `glsl` or `wgsl`")),
+            })?;
         let subjects = self.axis(&probe.subject, Subject::Built, |_, text| {
             Ok((self.subject(text)?, text.clone()))
         })?;
         let part_lists = self.axis(&probe.parts, self.package.parts.clone(), |_, parts| {
             Ok((self.parts(parts)?, parts.join("+")))
         })?;
-        let tests = self.tests(probe, subjects.len() * part_lists.len())?;
+        let tests = self.tests(probe, languages.len() * subjects.len() * part_lists.len())?;
 
         let mut cases = Vec::new();
-        for (subject, subject_label) in &subjects {
-            for (parts, parts_label) in &part_lists {
-                self.check_subject(probe, *subject, parts)?;
-                for (test, test_labels) in &tests {
-                    let labels = [subject_label, parts_label].into_iter().flatten();
-                    let labels: Vec<&str> = labels.chain(test_labels).map(String::as_str).collect();
-                    cases.push(Case {
-                        name: match labels.is_empty() {
-                            true => name.clone(),
-                            false => format!("{name} [{}]", labels.join(", ")),
-                        },
-                        group: probe.group,
-                        line: self.line(&probe.name),
-                        subject: *subject,
-                        parts: parts.clone(),
-                        test: test.clone(),
-                    });
+        for (language, language_label) in &languages {
+            for (subject, subject_label) in &subjects {
+                for (parts, parts_label) in &part_lists {
+                    self.check_subject(probe, *language, *subject, parts)?;
+                    for (test, test_labels) in &tests {
+                        let labels = [language_label, subject_label, parts_label];
+                        let labels = labels.into_iter().flatten().chain(test_labels);
+                        cases.push(Case {
+                            name: labelled(name, labels.map(String::as_str).collect()),
+                            group: probe.group,
+                            line: self.line(&probe.name),
+                            language: *language,
+                            subject: *subject,
+                            parts: parts.clone(),
+                            test: test.clone(),
+                        });
+                    }
                 }
             }
         }
         Ok(cases)
     }
 
-    /// The probe's tests with their labels. Each will run on `targets` subjects and part lists.
+    /// The probe's tests with their labels. Each will run on that many texts.
     fn tests(
         &self,
         probe: &format::Probe,
-        targets: usize,
+        texts: usize,
     ) -> Result<Vec<(Test, Vec<String>)>, Error> {
         let expect = &probe.expect;
         let is_search = expect.present.is_some() || expect.absent.is_some();
@@ -205,7 +212,7 @@ impl Reader<'_> {
         let declaration_texts = numbered(&probe.declarations, "declarations")?;
         let bodies = numbered(&probe.body, "body")?;
         let sizes = [stages.len(), define_lists.len(), declaration_texts.len(), bodies.len()];
-        if sizes.into_iter().fold(targets, usize::saturating_mul) > CASE_LIMIT {
+        if sizes.into_iter().fold(texts, usize::saturating_mul) > CASE_LIMIT {
             let message = format!("this probe expands past the limit of {CASE_LIMIT} cases");
             return Err(self.error(&probe.name, message));
         }
@@ -235,6 +242,7 @@ impl Reader<'_> {
     fn check_subject(
         &self,
         probe: &format::Probe,
+        language: Language,
         subject: Subject,
         parts: &[String],
     ) -> Result<(), Error> {
@@ -244,10 +252,14 @@ impl Reader<'_> {
         }
         if subject == Subject::Hlsl {
             let reason = "on the subject `hlsl`";
+            self.forbid(&probe.target, "target", reason)?;
             self.forbid(&probe.parts, "parts", reason)?;
             self.forbid(&probe.stage, "stage", reason)?;
             self.forbid(&expect.present, "expect.present", reason)?;
             self.forbid(&expect.absent, "expect.absent", reason)?;
+        }
+        if (language, subject) == (Language::Wgsl, Subject::Committed) {
+            self.forbid(&probe.defines, "defines", "on committed WGSL, which has no macros")?;
         }
         if subject == Subject::Committed
             && let Some(part) = parts.iter().find(|part| !self.package.committed.contains(part))
@@ -329,6 +341,10 @@ impl Reader<'_> {
         };
         self.texts(key)?.iter().map(compile).collect()
     }
+}
+
+fn labelled(name: &str, labels: Vec<&str>) -> String {
+    if labels.is_empty() { name.to_owned() } else { format!("{name} [{}]", labels.join(", ")) }
 }
 
 fn define(text: &str) -> Result<Define, String> {

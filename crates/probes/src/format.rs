@@ -40,6 +40,7 @@ pub struct Variant {
 pub struct Probe {
     pub name: Spanned<String>,
     pub group: Group,
+    pub target: Option<Spanned<Texts>>,
     pub subject: Option<Spanned<Texts>>,
     pub parts: Option<Spanned<Lists>>,
     pub stage: Option<Spanned<Texts>>,

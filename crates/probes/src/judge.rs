@@ -56,11 +56,11 @@ pub fn errors(expected: &[String], errors: &[String]) -> Result<(), String> {
     }
 }
 
-/// GLSL with each comment made a space, keeping the line numbers.
-pub fn without_comments(glsl: &str) -> String {
+/// Code with each comment made a space, keeping the line numbers.
+pub fn without_comments(code: &str) -> String {
     static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"//(?:\\\n|[^\n])*|/\*(?s:.*?)\*/"));
     let blank = |found: &Captures| format!(" {}", "\n".repeat(found[0].matches('\n').count()));
-    COMMENT.replace_all(glsl, blank).into_owned()
+    COMMENT.replace_all(code, blank).into_owned()
 }
 
 /// Searches `files`, each a name and its code.

@@ -6,15 +6,16 @@ mod ci;
 mod completions;
 mod dist;
 mod fuzz;
-mod glsl;
 mod init;
 mod package;
 mod site;
 mod tools;
+mod translate;
 mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
+use model::options::Language;
 use probes::Group;
 
 use crate::context::Context;
@@ -23,6 +24,7 @@ use crate::{print, workspace};
 const EXAMPLES: &str = "\
 Examples:
   shaderport glsl out --entry noise.hlsl      Translate one file into out/noise.glsl
+  shaderport wgsl out --entry noise.hlsl      The same, into out/noise.wgsl
   shaderport init noise.hlsl                  Start a package around it
   shaderport glsl --bless                     Rewrite the package's committed GLSL
   shaderport verify                           Run the HLSL and the GLSL, and compare
@@ -43,7 +45,11 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Translate the HLSL library into GLSL ES 3.00
-    Glsl(glsl::Args),
+    #[command(after_help = translate::examples(Language::Glsl))]
+    Glsl(translate::Args),
+    /// Translate the HLSL library into WGSL
+    #[command(after_help = translate::examples(Language::Wgsl))]
+    Wgsl(translate::Args),
     /// Run every probe in probes.toml
     Check(check::Args),
     /// Run the probes of the group `consumers`
@@ -107,7 +113,8 @@ impl Cli {
         let context = &self.context;
         context.start_workers()?;
         match self.command {
-            Command::Glsl(args) => glsl::run(context, args),
+            Command::Glsl(args) => translate::run(context, args, Language::Glsl),
+            Command::Wgsl(args) => translate::run(context, args, Language::Wgsl),
             Command::Check(args) => check::run(context, args, None),
             Command::CheckConsumers(args) => check::run(context, args, Some(Group::Consumers)),
             Command::CheckCapacity(args) => check::run(context, args, Some(Group::Capacity)),

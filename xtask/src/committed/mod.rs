@@ -1,4 +1,4 @@
-//! The GLSL that a package commits: writing it, and telling whether it is still current.
+//! The GLSL or WGSL that a package commits: writing it, and telling whether it is still current.
 
 mod lock;
 
@@ -6,16 +6,19 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::library::Translation;
+use model::options::Language;
 
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
 use crate::pipeline::read_text;
 use crate::{files, manifest, output};
-pub use lock::FILE_NAME as LOCK_NAME;
 use lock::Lock;
+pub use lock::file_name as lock_name;
 
-const REMEDY: &str = "run `shaderport glsl --bless`, and commit the result";
+fn remedy(language: Language) -> String {
+    format!("run `shaderport {} --bless`, and commit the result", language.extension())
+}
 
 /// A committed part, with the text that this build gives it.
 struct File<'a> {
@@ -28,27 +31,30 @@ struct File<'a> {
 /// Writes the committed parts and the lock.
 pub fn bless(context: &Context, package: &Package, translation: &Translation) -> Result<()> {
     let parts = committed_parts(package, translation)?;
-    let lock = Lock::of(package, &translation.library, &parts)?.text()?;
+    let language = translation.library.language;
+    let lock = Lock::of(package, &translation.library, &parts)?.text(language)?;
     // Blessing is the cure for a damaged lock.
-    let recorded = Lock::read(&package.root).ok().flatten();
+    let recorded = Lock::read(&package.root, language).ok().flatten();
     for File { name, path, built } in &parts {
         let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
         output::keep_if_foreign(path, built, digest.map(String::as_str))?;
     }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
-    files.push((package.root.join(LOCK_NAME), &lock));
+    files.push((package.root.join(lock_name(language)), &lock));
     files::replace_all(&files)?;
     let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
-    context.say(format!("blessed {} and {}", names.join(", "), LOCK_NAME));
+    context.say(format!("blessed {} and {}", names.join(", "), lock_name(language)));
     Ok(())
 }
 
 /// Fails, with a diff, if the committed parts are stale or were edited.
 pub fn check(context: &Context, package: &Package, translation: &Translation) -> Result<()> {
     let parts = committed_parts(package, translation)?;
+    let language = translation.library.language;
+    let remedy = remedy(language);
     let current = Lock::of(package, &translation.library, &parts)?;
-    let Some(recorded) = Lock::read(&package.root)? else {
-        bail!("there is no {} beside the manifest: {REMEDY}", LOCK_NAME);
+    let Some(recorded) = Lock::read(&package.root, language)? else {
+        bail!("there is no {} beside the manifest: {remedy}", lock_name(language));
     };
     let other_versions = recorded.version_differences(&current);
     let same_toolchain = other_versions.is_empty();
@@ -70,7 +76,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
         if is_edited && differs && digest.is_some() {
             problems.push(format!("{name} was edited after it was generated"));
         } else if is_edited {
-            problems.push(format!("{} does not record {name} as it is", LOCK_NAME));
+            problems.push(format!("{} does not record {name} as it is", lock_name(language)));
         } else if differs && same_toolchain {
             problems.push(format!("{name} is not what the build gives"));
         }
@@ -94,20 +100,26 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
         )
     };
     if problems.is_empty() {
-        context.say(format!("the committed GLSL is current: {method}"));
+        context.say(format!("the committed {language} is current: {method}"));
         if !same_toolchain {
-            context.say("`shaderport glsl --bless` would refresh the text");
+            context.say(format!(
+                "`shaderport {} --bless` would refresh the text",
+                language.extension()
+            ));
         }
         return Ok(());
     }
     print!("{diffs}");
-    bail!("the committed GLSL is not current ({method}):\n  {}\n{REMEDY}", problems.join("\n  "))
+    bail!(
+        "the committed {language} is not current ({method}):\n  {}\n{remedy}",
+        problems.join("\n  ")
+    )
 }
 
 fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Result<Vec<File<'a>>> {
     let mut files = Vec::new();
     for part in &package.manifest.parts {
-        let Some(path) = &part.committed else { continue };
+        let Some(path) = part.committed_path(translation.library.language) else { continue };
         let name = path.display().to_string();
         let built = translation.text(&part.name).expect("a build yields every part");
         files.push(File { name, path: package.root.join(path), built });

@@ -1,4 +1,4 @@
-//! Joins the shards into parts, and has glslang compile those before anyone else sees them.
+//! Joins the shards into parts, and has a compiler check those before anyone else sees them.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::Refusal;
+use model::options::Language;
 use model::source::{ItemId, Source};
 use partition::Linked;
 use rayon::prelude::*;
@@ -16,6 +17,13 @@ use super::shards::Compiled;
 use crate::exit;
 use crate::manifest::Nan;
 use crate::tools::Tool;
+
+/// A compiler's first error in a translation.
+pub(super) struct Rejection {
+    /// The item at its line.
+    pub item: Option<ItemId>,
+    pub message: String,
+}
 
 impl Job<'_> {
     pub(super) fn link(
@@ -35,32 +43,37 @@ impl Job<'_> {
             .collect();
         loop {
             let linked = self.trace.time("partition", || {
-                let mut target = glsl::Glsl::new(self.package.manifest.nan == Nan::Exact);
-                partition::link(source, &shards, &refused, &options, &mut target)
+                partition::link(source, &shards, &refused, &options, &mut *self.target())
             });
             let linked = linked.map_err(|refusals| self.refuse(&source.files, &refusals))?;
             if !linked.refusals.is_empty() && !self.package.manifest.keep_going {
                 // The build fails, so no one will see this text.
                 return Ok(linked);
             }
-            let rejected = ["frag", "vert"]
-                .par_iter()
-                .map(|stage| self.first_rejection(&linked, stage))
-                .collect::<Result<Vec<_>>>()?;
-            let Some((item, message)) = rejected.into_iter().flatten().next() else {
-                return Ok(linked);
+            let (compiler, dialect, rejection) = match self.options.language {
+                Language::Glsl => ("glslang", "GLSL ES 3.00", self.glslang_rejection(&linked)?),
+                Language::Wgsl => ("naga", "WGSL", self.naga_rejection(&linked)?),
             };
+            let Some(Rejection { item, message }) = rejection else { return Ok(linked) };
             match item.filter(|item| !refused.contains_key(item)) {
                 Some(item) => {
                     let refusal = source.items[item]
-                        .refusal(format!("its translation is not valid GLSL ES 3.00: {message}"));
+                        .refusal(format!("its translation is not valid {dialect}: {message}"));
                     refused.insert(
                         item,
                         refusal.with_help("write it another way, or leave it out with a macro"),
                     )
                 }
-                None => bail!("glslang rejects the translation: {message}"),
+                None => bail!("{compiler} rejects the translation: {message}"),
             };
+        }
+    }
+
+    fn target(&self) -> Box<dyn ir::Target> {
+        let exact_nan = self.package.manifest.nan == Nan::Exact;
+        match self.options.language {
+            Language::Glsl => Box::new(glsl::Glsl::new(exact_nan)),
+            Language::Wgsl => Box::new(wgsl::Wgsl::new(exact_nan)),
         }
     }
 
@@ -102,12 +115,13 @@ impl Job<'_> {
         }
     }
 
-    /// Compiles each part after its dependencies. Returns the first error, and the item at its line.
-    fn first_rejection(
-        &self,
-        linked: &Linked,
-        stage: &str,
-    ) -> Result<Option<(Option<ItemId>, String)>> {
+    fn glslang_rejection(&self, linked: &Linked) -> Result<Option<Rejection>> {
+        let stages = ["frag", "vert"].par_iter().map(|stage| self.first_rejection(linked, stage));
+        Ok(stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next())
+    }
+
+    /// Compiles each part after its dependencies.
+    fn first_rejection(&self, linked: &Linked, stage: &str) -> Result<Option<Rejection>> {
         let (library, texts) = (&linked.translation.library, &linked.translation.texts);
         let suits = |name: &String| {
             stage == "frag"
@@ -158,8 +172,10 @@ impl Job<'_> {
             let mut pieces = text.strip_prefix("ERROR: ")?.splitn(3, ':');
             let (part, line): (usize, usize) =
                 (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
-            let origin = linked.origins.get(part)?.iter().rfind(|origin| origin.line <= line);
-            Some((origin.and_then(|origin| origin.item), pieces.next()?.trim().to_owned()))
+            Some(Rejection {
+                item: linked.item_at(part, line),
+                message: pieces.next()?.trim().to_owned(),
+            })
         };
         let said = String::from_utf8_lossy(&output.stdout);
         said.lines()

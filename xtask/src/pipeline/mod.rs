@@ -1,10 +1,11 @@
-//! The pipeline from a package's HLSL to checked GLSL.
+//! The pipeline from a package's HLSL to checked GLSL or WGSL.
 
 mod cache;
 mod diagnostics;
 mod dxc;
 mod failure;
 mod link;
+mod naga;
 mod outline;
 mod reading;
 mod shards;
@@ -17,6 +18,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use model::library::{SourceDigest, Translation};
+use model::options::Language;
 use model::source::Origin;
 use model::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
@@ -39,8 +41,15 @@ pub const TOOLS: [Tool; 5] =
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    pub language: Language,
     /// Capacities whose sentinel length is pinned, by macro.
     pub sentinels: BTreeMap<String, u32>,
+}
+
+impl Options {
+    pub fn of(language: Language) -> Options {
+        Options { language, ..Options::default() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +70,9 @@ pub fn build(context: &Context, package: &Package, options: &Options) -> Result<
         .count();
     if skipped > 0 {
         eprintln!(
-            "warning: the GLSL lacks {skipped} of the library's functions; `shaderport glsl` lists them"
+            "warning: the {} lacks {skipped} of the library's functions; `shaderport {}` lists them",
+            options.language,
+            options.language.extension()
         );
     }
     Ok(translation)

@@ -103,13 +103,34 @@ impl Compilers<'_> {
             Tool::Dxc => judge::dxc_errors(&said),
             _ => judge::glslang_errors(&said),
         };
-        let verdict = match (output.status.code(), expected.is_empty()) {
-            (None, _) => Err(format!("{compiler} crashed ({})", output.status)),
-            (Some(0), true) => Ok(()),
-            (Some(0), false) => Err(format!("it compiled, but must fail with {expected:?}")),
-            (Some(_), true) => Err(format!("{compiler} rejects it")),
-            (Some(_), false) => judge::errors(expected, &errors),
+        let verdict = match output.status.code() {
+            None => Err(format!("{compiler} crashed ({})", output.status)),
+            Some(code) => decide(&compiler.to_string(), (code != 0).then_some(&errors), expected),
         };
         Ok(verdict.map_err(|reason| fail(reason, said)))
+    }
+}
+
+/// naga runs in this process. The module is written to `path` only to show a failure.
+pub fn wgsl(path: &Path, module: &str, expected: &[String]) -> Verdict {
+    let rejection = wgsl::check(module).err();
+    let errors = rejection.as_ref().map(|rejection| vec![rejection.message.clone()]);
+    decide("naga", errors.as_ref(), expected).map_err(|reason| Failure {
+        reason,
+        output: rejection.map(|rejection| rejection.to_string()).unwrap_or_default(),
+        reproduce: match std::fs::write(path, module) {
+            Ok(()) => format!("shader: {}", path.display()),
+            Err(error) => format!("cannot write {}: {error}", path.display()),
+        },
+    })
+}
+
+/// `errors` is None if the shader compiled.
+fn decide(compiler: &str, errors: Option<&Vec<String>>, expected: &[String]) -> Result<(), String> {
+    match (errors, expected.is_empty()) {
+        (None, true) => Ok(()),
+        (None, false) => Err(format!("it compiled, but must fail with {expected:?}")),
+        (Some(_), true) => Err(format!("{compiler} rejects it")),
+        (Some(errors), false) => judge::errors(expected, errors),
     }
 }

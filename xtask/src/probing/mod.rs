@@ -7,6 +7,7 @@ mod variant;
 use std::path::Path;
 
 use anyhow::Result;
+use model::options::Language;
 use probes::report::Failure;
 use probes::{Case, Subject, Test, Variant, judge};
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 use crate::context::Context;
 use crate::package::Package;
 use compile::Shader;
-use subjects::{Glsl, Part};
+use subjects::{Made, Part};
 
 pub type Verdict = Result<(), Failure>;
 
@@ -32,7 +33,7 @@ pub fn run(
     let steps: Vec<Step> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));
-            start(package, case, subjects.get(&case.subject), &stem)
+            start(package, case, subjects.get(&case.recipe()), &stem)
         })
         .collect();
 
@@ -67,25 +68,29 @@ impl<'a> Step<'a> {
     }
 }
 
-/// Decides a case, or writes the shader that will. `glsl` is None for the subject `hlsl`.
-fn start<'a>(package: &Package, case: &'a Case, glsl: Option<&Glsl>, stem: &Path) -> Step<'a> {
-    let glsl = || glsl.expect("only a compilation can have the subject `hlsl`");
+/// Decides a case, or writes the shader that will. `made` is None for the subject `hlsl`.
+fn start<'a>(package: &Package, case: &'a Case, made: Option<&Made>, stem: &Path) -> Step<'a> {
+    let made = || made.expect("only a compilation can have the subject `hlsl`");
     match &case.test {
         Test::Compile { consumer, errors } if case.subject == Subject::Hlsl => {
             let text = consumer.hlsl(&package.entry());
             Step::Compile(Shader::hlsl(stem.with_extension("hlsl"), text, errors))
         }
-        Test::Compile { consumer, errors } => match glsl().parts(&case.parts) {
+        Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
                 let library: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
+                if case.language == Language::Wgsl {
+                    let path = stem.with_extension("wgsl");
+                    return Step::Decided(compile::wgsl(&path, &consumer.wgsl(&library), errors));
+                }
                 let path = stem.with_extension(consumer.stage.extension());
                 Step::Compile(Shader::glsl(path, consumer.glsl(&library), errors))
             }
             Err(failure) => Step::Decided(Err(failure)),
         },
-        Test::Refuse { messages } => Step::Decided(glsl().is_refused(messages)),
+        Test::Refuse { messages } => Step::Decided(made().is_refused(messages)),
         Test::Search { present, absent } => {
-            Step::Decided(glsl().parts(&case.parts).and_then(|parts| {
+            Step::Decided(made().parts(&case.parts).and_then(|parts| {
                 let files: Vec<_> = parts.iter().map(|part| (&*part.file, part.code())).collect();
                 judge::search(&files, present, absent).map_err(|reason| Failure {
                     reason,

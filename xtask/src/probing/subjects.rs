@@ -1,4 +1,4 @@
-//! The GLSL that probes run against: built, committed, or built from a variant.
+//! The text that probes run against: built, committed, or built from a variant.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use model::library::Translation;
+use model::options::Language;
 use probes::report::Failure;
-use probes::{Case, Subject, Variant, judge};
+use probes::{Case, Define, Recipe, Subject, Variant, judge};
 use rayon::prelude::*;
 
 use super::{Verdict, variant};
@@ -36,7 +37,7 @@ impl Part {
 
 /// What came of making a subject.
 #[derive(Default)]
-pub struct Glsl {
+pub struct Made {
     /// By name. A committed part may be unreadable while the others are fine.
     parts: BTreeMap<String, Result<Part, Failure>>,
     refusal: Option<Refusal>,
@@ -51,7 +52,7 @@ enum Refusal {
     Variant(String),
 }
 
-impl Glsl {
+impl Made {
     pub fn parts(&self, names: &[String]) -> Result<Vec<&Part>, Failure> {
         match &self.refusal {
             Some(Refusal::Package(said)) => Err(self.failure("the package does not build", said)),
@@ -75,12 +76,12 @@ impl Glsl {
         Failure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
     }
 
-    fn refused(refusal: Refusal, origin: String) -> Glsl {
-        Glsl { refusal: Some(refusal), origin, ..Glsl::default() }
+    fn refused(refusal: Refusal, origin: String) -> Made {
+        Made { refusal: Some(refusal), origin, ..Made::default() }
     }
 
     /// Writes the parts into `folder`, so that a failure can point at them.
-    fn built(translation: &Translation, folder: &Path, origin: String) -> Result<Glsl> {
+    fn built(translation: &Translation, folder: &Path, origin: String) -> Result<Made> {
         std::fs::create_dir_all(folder)?;
         let mut parts = BTreeMap::new();
         for (part, text) in translation.library.parts.iter().zip(&translation.texts) {
@@ -88,13 +89,14 @@ impl Glsl {
             std::fs::write(&path, text)?;
             parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
         }
-        Ok(Glsl { parts, refusal: None, origin })
+        Ok(Made { parts, refusal: None, origin })
     }
 
-    fn committed(package: &Package) -> Glsl {
-        let mut glsl = Glsl::default();
+    fn committed(package: &Package, language: Language) -> Made {
+        let mut made = Made::default();
         for part in &package.manifest.parts {
-            let Some(path) = part.committed.as_ref().map(|path| package.root.join(path)) else {
+            let Some(path) = part.committed_path(language).map(|path| package.root.join(path))
+            else {
                 continue;
             };
             let read =
@@ -102,17 +104,20 @@ impl Glsl {
                     Failure {
                         reason: format!("cannot read {}: {error}", path.display()),
                         output: String::new(),
-                        reproduce: "`shaderport glsl --bless` writes it".into(),
+                        reproduce: format!(
+                            "`shaderport {} --bless` writes it",
+                            language.extension()
+                        ),
                     }
                 });
-            glsl.parts.insert(part.name.clone(), read);
+            made.parts.insert(part.name.clone(), read);
         }
-        glsl
+        made
     }
 }
 
-/// Makes each GLSL subject of the cases. The package is built first, so that variants find most of
-/// their work in the build cache.
+/// Follows each recipe of the cases. For each language the package is built first, so that the
+/// other builds find most of their work in the build cache.
 pub fn make(
     context: &Context,
     package: &Package,
@@ -120,45 +125,52 @@ pub fn make(
     variants: &[Variant],
     cases: &[&Case],
     folder: &Path,
-) -> Result<BTreeMap<Subject, Glsl>> {
-    let mut wanted: BTreeSet<Subject> = cases.iter().map(|case| case.subject).collect();
-    let mut subjects = BTreeMap::new();
-    wanted.remove(&Subject::Hlsl);
-    if wanted.remove(&Subject::Committed) {
-        subjects.insert(Subject::Committed, Glsl::committed(package));
-    }
-    if wanted.is_empty() {
-        return Ok(subjects);
+) -> Result<BTreeMap<Recipe, Made>> {
+    let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
+    recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
+    let mut bases = BTreeMap::new();
+    for &Recipe { language, subject, .. } in &recipes {
+        if subject != Subject::Committed && !bases.contains_key(&language) {
+            bases.insert(language, try_build(context, package, &pipeline::Options::of(language))?);
+        }
     }
 
-    let origin = format!("source: {}", package.entry().display());
-    let base = match try_build(context, package, &pipeline::Options::default())? {
-        Ok(translation) => translation,
-        Err(said) => {
-            let refused = || Glsl::refused(Refusal::Package(said.clone()), origin.clone());
-            subjects.extend(wanted.into_iter().map(|subject| (subject, refused())));
-            return Ok(subjects);
+    let make = |recipe: &Recipe, folder: &Path| {
+        if recipe.subject == Subject::Committed {
+            return Ok(Made::committed(package, recipe.language));
+        }
+        let mut origin = format!("source: {}", package.entry().display());
+        let base = match &bases[&recipe.language] {
+            Ok(translation) => translation,
+            Err(said) => return Ok(Made::refused(Refusal::Package(said.clone()), origin)),
+        };
+        let (mut package, mut options) = (package.clone(), pipeline::Options::of(recipe.language));
+        if let Subject::Variant(index) = recipe.subject {
+            let variant = &variants[index];
+            let target = variant::target(&package, &base.library, variant)
+                .map_err(|problem| usage(format!("{matrix_file}:{}: {problem}", variant.line)))?;
+            let copy = variant::copy(&package, &base.library, &folder.join("source"))?;
+            origin = format!("source: {}", copy.append(&target, &variant.append)?.display());
+            package = copy.package;
+            options.sentinels.clone_from(&variant.sentinels);
+        } else if recipe.defines.is_empty() {
+            return Made::built(base, folder, origin);
+        }
+        for Define { name, value } in &recipe.defines {
+            package.manifest.defines.push(format!("{name}={value}"));
+        }
+        match try_build(context, &package, &options)? {
+            Ok(translation) => Made::built(&translation, folder, origin),
+            Err(said) => Ok(Made::refused(Refusal::Variant(said), origin)),
         }
     };
-    let make = |subject| {
-        let Subject::Variant(index) = subject else {
-            return Ok((subject, Glsl::built(&base, &folder.join("built"), origin.clone())?));
-        };
-        let variant = &variants[index];
-        let folder = folder.join(format!("variant-{}", index + 1));
-        let target = variant::target(package, &base.library, variant)
-            .map_err(|problem| usage(format!("{matrix_file}:{}: {problem}", variant.line)))?;
-        let copy = variant::copy(package, &base.library, &folder.join("source"))?;
-        let origin = format!("source: {}", copy.append(&target, &variant.append)?.display());
-        let options = pipeline::Options { sentinels: variant.sentinels.clone() };
-        let glsl = match try_build(context, &copy.package, &options)? {
-            Ok(translation) => Glsl::built(&translation, &folder, origin)?,
-            Err(said) => Glsl::refused(Refusal::Variant(said), origin),
-        };
-        Ok((subject, glsl))
-    };
-    subjects.extend(wanted.into_par_iter().map(make).collect::<Result<Vec<_>>>()?);
-    Ok(subjects)
+    let numbered = Vec::from_iter(recipes).into_par_iter().enumerate();
+    numbered
+        .map(|(index, recipe)| {
+            let made = make(&recipe, &folder.join(format!("subject-{}", index + 1)))?;
+            Ok((recipe, made))
+        })
+        .collect()
 }
 
 /// The inner error is a refusal's text. The outer one, such as a missing tool, ends the run.

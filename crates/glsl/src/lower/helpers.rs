@@ -40,9 +40,6 @@ pub fn for_lacking(builtin: Builtin, first: &Type) -> Option<Helper> {
             "R f(A x) { return firstbithigh(U(x ^ (x >> 31))); }"),
         Builtin::FirstBitLow => helper("The index of the lowest set bit, or -1.",
             "R f(A x) { U v = U(x); return firstbithigh(v & (~v + 1u)); }"),
-        Builtin::Frexp => helper("Splits x into a fraction from 0.5 to 1 and a power of two. A subnormal counts as zero.",
-            "R f(A x, out B exponent) { U bits = floatBitsToUint(x); B biased = B((bits >> 23) & 0xffu); B is_normal = min(biased, 1);
-                exponent = (biased - 126) * is_normal; return uintBitsToFloat(((bits & 0x807fffffu) | 0x3f000000u) * U(is_normal)); }"),
         other => return helpers::portable(other),
     })
 }

@@ -6,10 +6,12 @@
 mod locals;
 mod overloads;
 pub mod spelling;
+mod suffixes;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ir::{Function, FunctionId, Id, Member, NameKind, Origin, Program, Target, Type};
+use model::Length;
 use rayon::prelude::*;
 
 use spelling::first_free;
@@ -37,34 +39,47 @@ struct Namer<'n> {
     target: &'n dyn Target,
     /// The capacities, which as macros would replace any other use of their names.
     macros: &'n HashSet<String>,
+    overloaded: HashSet<String>,
     taken: HashSet<String>,
     chosen: HashMap<Id, String>,
 }
 
 pub fn choose(program: &mut Program, target: &dyn Target) -> Shortened {
-    let macros: HashSet<String> =
-        program.source.capacities.iter().map(|capacity| capacity.name.clone()).collect();
-    let mut namer =
-        Namer { program, target, macros: &macros, taken: macros.clone(), chosen: HashMap::new() };
+    let offers = target.offers();
+    let capacities = program.source.capacities.iter().map(|capacity| capacity.name.clone());
+    let mut macros: HashSet<String> = capacities.filter(|_| offers.guards).collect();
+    let mut namer = Namer {
+        program,
+        target,
+        macros: &macros,
+        overloaded: suffixes::overloaded(program.source),
+        taken: macros.clone(),
+        chosen: HashMap::new(),
+    };
     let groups = namer.groups();
     for group in &groups {
         let name = namer.claim(&group.wanted);
         namer.chosen.extend(group.ids.iter().map(|&id| (id, name.clone())));
     }
-    let omissible: Vec<(FunctionId, usize)> =
-        groups.iter().flat_map(|group| namer.separate_overloads(group)).collect();
+    let name_overloads =
+        if offers.overloads { Namer::separate_overloads } else { Namer::name_shortened };
+    let omissible: Vec<_> =
+        groups.iter().flat_map(|group| name_overloads(&mut namer, group)).collect();
     let members: Vec<Vec<String>> =
         program.module.structs.iter().map(|(_, found)| namer.members(&found.members)).collect();
 
-    let (chosen, module) = (namer.chosen, &mut program.module);
-    chosen.into_iter().for_each(|(id, name)| module.set_name(id, name));
+    namer.chosen.into_iter().for_each(|(id, name)| program.module.set_name(id, name));
+    if !offers.guards {
+        macros = name_lengths(program);
+    }
+    let module = &mut program.module;
     for (found, names) in module.structs.values_mut().zip(members) {
         found.members.iter_mut().zip(names).for_each(|(member, name)| member.name = name);
     }
     let mut shortened = Shortened::new();
-    for (id, count) in omissible {
-        for omitted in 1..=count {
-            let mut overload = overloads::shortened(id, &module[id], omitted);
+    for (id, names) in omissible {
+        for (omitted, name) in (1..).zip(names) {
+            let mut overload = Function { name, ..overloads::shortened(id, &module[id], omitted) };
             overload.locals = locals::named(module, target, &overload, &macros);
             shortened.entry(id).or_default().push(overload);
         }
@@ -82,7 +97,38 @@ pub fn choose(program: &mut Program, target: &dyn Target) -> Shortened {
     shortened
 }
 
+/// Without macros, an array's length is the capacity's constant. Returns the names of those.
+fn name_lengths(program: &mut Program) -> HashSet<String> {
+    let mut constants = HashMap::new();
+    for capacity in &program.source.capacities {
+        constants.extend(
+            program
+                .capacity(&capacity.name)
+                .map(|id| (&capacity.name, program.module[id].name.clone())),
+        );
+    }
+    program.module.each_type_mut(&mut |mut ty| {
+        while let Type::Array(element, length) = ty {
+            if let Length::Capacity(name) = length {
+                *name = constants[name].clone();
+            }
+            ty = element;
+        }
+    });
+    constants.into_values().collect()
+}
+
 impl Namer<'_> {
+    /// The name that a declaration would like, before its types, the target's rules and any clash.
+    fn spelled(&self, id: Id) -> Option<String> {
+        match *self.program.origin(id) {
+            Origin::Capacity(index) if !self.target.offers().guards => {
+                Some(self.program.source.capacities[index].name.clone())
+            }
+            _ => spelling::of(self.program, id),
+        }
+    }
+
     fn claim(&mut self, wanted: &str) -> String {
         let name = first_free(wanted, |name| self.taken.contains(name));
         self.taken.insert(name.clone());
@@ -96,7 +142,11 @@ impl Namer<'_> {
         ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
         for id in ids {
-            let Some(spelled) = spelling::of(program, id) else { continue };
+            let Some(mut spelled) = self.spelled(id) else { continue };
+            let has_overloads = self.target.offers().overloads;
+            if let (Id::Function(id), false) = (id, has_overloads) {
+                spelled = self.distinguished(id, spelled);
+            }
             let wanted = self.target.legal(&spelled, NameKind::Global);
             let priority = match program.origin(id) {
                 Origin::Item(item, _) | Origin::StructInstance(item, _)
@@ -108,6 +158,7 @@ impl Namer<'_> {
                 _ => Priority::Ours,
             };
             let identity = match (id, program.origin(id)) {
+                _ if !has_overloads => program.rank(id).to_owned(),
                 (Id::Function(_), Origin::Item(item, _)) => {
                     format!("{} {spelled}", program.item(*item).qualified_name())
                 }

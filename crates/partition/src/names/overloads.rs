@@ -10,8 +10,8 @@ use super::{Group, Namer};
 impl Namer<'_> {
     /// Overloads that differ in HLSL can be one signature in the target, as `half` and `float` are.
     /// The one in full precision keeps the name, and another gets its HLSL types as a suffix.
-    /// Returns how many of each one's default arguments can be left out without ambiguity.
-    pub(super) fn separate_overloads(&mut self, group: &Group) -> Vec<(FunctionId, usize)> {
+    /// Returns each one's name once for every default argument that can be left out without ambiguity.
+    pub(super) fn separate_overloads(&mut self, group: &Group) -> Vec<(FunctionId, Vec<String>)> {
         let program = self.program;
         let mut overloads: Vec<FunctionId> =
             group.ids.iter().filter_map(|id| id.function()).collect();
@@ -48,12 +48,10 @@ impl Namer<'_> {
             let is_free = |&omitted: &usize| {
                 signatures.insert((name.clone(), types[..types.len() - omitted].to_vec()))
             };
-            omissible.push((
-                id,
-                (1..=program.module[id].defaults.len().min(types.len()))
-                    .take_while(is_free)
-                    .count(),
-            ));
+            let count = (1..=program.module[id].defaults.len().min(types.len()))
+                .take_while(is_free)
+                .count();
+            omissible.push((id, vec![name.clone(); count]));
         }
         omissible
     }

@@ -117,7 +117,7 @@ fn of_argument(program: &Program, argument: &Argument) -> String {
     }
 }
 
-fn of_type(program: &Program, ty: &Type) -> String {
+pub fn of_type(program: &Program, ty: &Type) -> String {
     match ty {
         Type::Array(element, length) => format!("{}_{length}", of_type(program, element)),
         &Type::Struct(id) => match program.origin(id) {

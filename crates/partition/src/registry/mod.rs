@@ -21,12 +21,13 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let mut registry = Registry { finished, part_of: HashMap::new(), unused: Vec::new() };
     let (mut parts, mut texts, mut origins, mut printed) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let modules = crate::copies::modules(finished, placed);
     for (index, entries) in placed.iter().enumerate() {
         for id in entries.iter().filter_map(Entry::defined) {
             registry.part_of.entry(id).or_insert(index);
         }
         let pieces: Vec<String> =
-            entries.par_iter().map(|entry| finished.entry_text(entry)).collect();
+            entries.par_iter().map(|entry| finished.entry_text(&modules[index], entry)).collect();
         let (text, lines) = finished.part_text(index, entries, &pieces);
         let start = |(line, entry): (usize, &Entry)| Start {
             line,
@@ -43,6 +44,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     };
     let library = Library {
         format: library::FORMAT,
+        language: finished.target.language(),
         name: options.name.clone(),
         toolchain: Default::default(),
         sources: Vec::new(),

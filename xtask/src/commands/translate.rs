@@ -1,10 +1,11 @@
-//! `glsl`: translates the library, and writes, blesses or checks the result.
+//! `glsl` and `wgsl`: each translates the library, and writes, blesses or checks the result.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
 use model::library::Translation;
+use model::options::Language;
 
 use crate::context::Context;
 use crate::package::PackageArgs;
@@ -12,20 +13,14 @@ use crate::pipeline::{self, Built, Trace};
 use crate::{committed, exit, output, watch};
 
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  shaderport glsl                                     Build the package into target/glsl
-  shaderport glsl out --entry noise.hlsl -I include   Translate one file and all it includes
-  shaderport glsl --entry big.hlsl --keep-going       Leave out what cannot be translated
-  shaderport glsl --bless --watch                     Rewrite the committed GLSL on every save")]
 pub struct Args {
-    /// Where to write each part and registry.json
-    #[arg(default_value = "target/glsl", conflicts_with_all = ["bless", "check"])]
-    outdir: PathBuf,
-    /// Rewrite the committed GLSL instead
+    /// Where to write each part and registry.json [default: target/glsl or target/wgsl]
+    #[arg(conflicts_with_all = ["bless", "check"])]
+    outdir: Option<PathBuf>,
+    /// Rewrite the committed files instead
     #[arg(long, conflicts_with = "check")]
     bless: bool,
-    /// Write nothing, and fail with a diff if the committed GLSL is stale
+    /// Write nothing, and fail with a diff if the committed files are stale
     #[arg(long)]
     check: bool,
     /// Build again whenever a source file or the manifest is saved
@@ -38,40 +33,61 @@ pub struct Args {
     package: PackageArgs,
 }
 
-pub fn run(context: &Context, args: Args) -> Result<()> {
+pub fn examples(language: Language) -> String {
+    let name = language.extension();
+    format!(
+        "\
+Examples:
+  shaderport {name}                                     Build the package into target/{name}
+  shaderport {name} out --entry noise.hlsl -I include   Translate one file and all it includes
+  shaderport {name} --entry big.hlsl --keep-going       Leave out what cannot be translated
+  shaderport {name} --bless --watch                     Rewrite the committed {language} on every save"
+    )
+}
+
+pub fn run(context: &Context, args: Args, language: Language) -> Result<()> {
+    let outdir =
+        args.outdir.clone().unwrap_or_else(|| format!("target/{}", language.extension()).into());
     if args.package.entry.is_none()
-        && args.outdir.is_file()
-        && args.outdir.extension().is_some_and(|ending| ending == "hlsl" || ending == "hlsli")
+        && outdir.is_file()
+        && outdir.extension().is_some_and(|ending| ending == "hlsl" || ending == "hlsli")
     {
         return Err(exit::usage(format!(
             "OUTDIR is a folder to write to; to translate that file, pass `--entry {}`",
-            args.outdir.display()
+            outdir.display()
         )));
     }
+    let run_once = |trace: &Trace| run_once(context, &args, language, &outdir, trace);
     if !args.watch {
-        return run_once(context, &args, &Trace::default());
+        return run_once(&Trace::default());
     }
     // With no package there is nothing to watch.
     args.package.load()?;
-    watch::repeat(context, |trace| run_once(context, &args, trace))
+    watch::repeat(context, run_once)
 }
 
-fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
+fn run_once(
+    context: &Context,
+    args: &Args,
+    language: Language,
+    outdir: &Path,
+    trace: &Trace,
+) -> Result<()> {
     let start = Instant::now();
     let package = args.package.load()?;
     trace.note_file(package.root.join(crate::manifest::FILE_NAME));
     let Built { translation, warnings } =
-        pipeline::traced(context, &package, &pipeline::Options::default(), trace)?;
+        pipeline::traced(context, &package, &pipeline::Options::of(language), trace)?;
     if !warnings.is_empty() {
         eprintln!("{warnings}");
     }
     trace.time("write", || match (args.bless, args.check) {
         (true, _) => committed::bless(context, &package, &translation),
         (_, true) => committed::check(context, &package, &translation),
-        _ => output::write_outdir(context, &package, &args.outdir, &translation),
+        _ => output::write_outdir(context, &package, outdir, &translation),
     })?;
     if !args.check {
-        summarise(context, &translation, (!args.bless).then_some(&args.outdir));
+        summarise(context, &translation, (!args.bless).then_some(outdir));
     }
     if args.timings {
         println!("{trace}\n{:<18} {:>9.1}", "elapsed", start.elapsed().as_secs_f64() * 1e3);
@@ -82,7 +98,7 @@ fn run_once(context: &Context, args: &Args, trace: &Trace) -> Result<()> {
 fn summarise(
     context: &Context,
     Translation { library, texts, .. }: &Translation,
-    folder: Option<&PathBuf>,
+    folder: Option<&Path>,
 ) {
     let width = library.parts.iter().map(|part| part.file.chars().count()).max().unwrap_or(0);
     context.say(format_args!("{:width$}  functions  names  lines    bytes  sha256", "part"));

@@ -1,0 +1,109 @@
+//! Names for a target without overloads. An overload's name spells its parameters' types, so that
+//! it depends on no other declaration.
+
+use std::collections::HashSet;
+
+use ir::{FunctionId, NameKind, Origin, Program, Type};
+use model::source::{Parameter, Source, words};
+use model::{Opaque, Scalar};
+
+use super::{Group, Namer, spelling};
+
+/// The qualified names that several functions of the source have, translated or not.
+pub fn overloaded(source: &Source) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    let functions = source.items.iter().filter(|item| item.function().is_some());
+    functions.map(|item| item.qualified_name()).filter(|name| !seen.insert(name.clone())).collect()
+}
+
+impl Namer<'_> {
+    /// `name`, followed by the function's types if another function has or may get the same name.
+    pub(super) fn distinguished(&self, id: FunctionId, name: String) -> String {
+        let program = self.program;
+        let count = match *program.origin(id) {
+            Origin::Item(item, _) => {
+                let is_template =
+                    program.item(item).template.len() > spelling::inherited(program, item);
+                if !is_template && !self.overloaded.contains(&program.item(item).qualified_name()) {
+                    return name;
+                }
+                program.module[id].parameters.len()
+            }
+            // A helper's other types follow from its first, unless its result is an array.
+            Origin::Helper { result: Type::Array(..), .. } => return name,
+            _ => 1,
+        };
+        with_types(program, id, &name, count)
+    }
+
+    /// For each function of the group, the names of its forms that leave out default arguments.
+    pub(super) fn name_shortened(&mut self, group: &Group) -> Vec<(FunctionId, Vec<String>)> {
+        let program = self.program;
+        let mut named = Vec::new();
+        for id in group.ids.iter().filter_map(|id| id.function()) {
+            let (function, mut names) = (&program.module[id], Vec::new());
+            let count = function.parameters.len();
+            for omitted in 1..=function.defaults.len().min(count) {
+                let Some(name) = self.spelled(id.into()) else { break };
+                let name = self
+                    .target
+                    .legal(&with_types(program, id, &name, count - omitted), NameKind::Global);
+                // Another overload has those types, so the call is ambiguous in HLSL too.
+                if !self.taken.insert(name.clone()) {
+                    break;
+                }
+                names.push(name);
+            }
+            named.push((id, names));
+        }
+        named
+    }
+}
+
+/// Such as `blend_f3f3f`, for the first `count` parameters. A method's object does not count.
+fn with_types(program: &Program, id: FunctionId, name: &str, count: usize) -> String {
+    let (function, declared) = (&program.module[id], program.declared(id));
+    let first = usize::from(declared.is_some_and(|declared| declared.has_self));
+    // A template's own words are those of its parameters.
+    let declared = declared.filter(|_| program.origin(id).arguments().is_empty());
+    let mut suffix = String::new();
+    for parameter in
+        function.parameters[..count].iter().filter(|parameter| parameter.position >= first)
+    {
+        let written =
+            declared.and_then(|declared| declared.parameters.get(parameter.position - first));
+        suffix += &code(program, &function.locals[parameter.local].ty, written);
+    }
+    let pieces: Vec<&str> = suffix.split('_').filter(|word| !word.is_empty()).collect();
+    let suffix = if pieces.is_empty() { "void".to_owned() } else { pieces.join("_") };
+    format!("{}_{suffix}", name.trim_end_matches('_'))
+}
+
+/// A letter and any sizes, or else a word between underscores.
+fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
+    let letter = |scalar: Scalar| {
+        let own = scalar.letter();
+        match written.and_then(|written| words(&written.ty).last()) {
+            Some(word) if word.trim_end_matches(['1', '2', '3', '4', 'x']) == "half" => {
+                "h".to_owned()
+            }
+            Some(word) if word.starts_with("min1") => format!("m{own}"),
+            // An enum.
+            Some(word) if *ty == Type::INT && !word.starts_with("int") => format!("_{word}_"),
+            _ => own.to_owned(),
+        }
+    };
+    match ty {
+        Type::Scalar(scalar) => letter(*scalar),
+        Type::Vector(scalar, width) => format!("{}{width}", letter(*scalar)),
+        Type::Matrix { rows, columns } => format!("{}{rows}x{columns}", letter(Scalar::Float)),
+        Type::Array(element, length) => format!("{}a{length}", code(program, element, written)),
+        Type::Opaque(opaque) => match opaque.texture() {
+            Some(texture) if texture.texel == Scalar::Float => format!("t{}", texture.shape.name()),
+            Some(texture) => format!("t{}{}", texture.shape.name(), texture.texel.letter()),
+            None if *opaque == (Opaque::Sampler { compares: true }) => "sc".to_owned(),
+            None => "s".to_owned(),
+        },
+        Type::Struct(_) | Type::Void => format!("_{}_", spelling::of_type(program, ty)),
+    }
+}

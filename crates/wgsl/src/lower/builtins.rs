@@ -1,0 +1,99 @@
+//! Replaces the builtins that WGSL lacks, or means otherwise, with helpers.
+
+use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
+use lift::helpers::{self, Helper, Lower};
+use model::Scalar;
+
+use crate::constants;
+use crate::words::builtin_name;
+
+const SQUARE: Helper = Helper::new(
+    "square",
+    "HLSL's pow(x, 2), which is defined for a negative x.",
+    "R f(A x) { return x * x; }",
+);
+
+pub fn run(
+    program: &mut Program,
+    function: &mut Function,
+    exact_nan: bool,
+    lower: Lower,
+) -> Result<(), Obstacle> {
+    let (locals, mut outcome) = (&function.locals, Ok(()));
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        let replaced = match helper_for(program.module.typing(locals), node, exact_nan) {
+            Ok(Some((helper, arity))) => helper.replace(program, locals, node, arity, lower),
+            other => other.map(drop),
+        };
+        outcome = replaced.and(outcome.clone());
+    });
+    outcome
+}
+
+/// The helper that stands in for this node, and how many of its operands that takes.
+fn helper_for(
+    typing: Typing,
+    node: &mut Expr,
+    exact_nan: bool,
+) -> Result<Option<(Helper, usize)>, Obstacle> {
+    let (builtin, operands) = match &*node {
+        Expr::Builtin(builtin, operands) => (*builtin, operands),
+        Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some((helpers::FILL, 1))),
+        _ => return Ok(None),
+    };
+    let first = typing.of(&operands[0]);
+    let is_two = |exponent: &Expr| {
+        let components = constants::components(typing.module, exponent);
+        !components.is_empty() && components.iter().all(|component| component.value() == 2.0)
+    };
+    let helper = match builtin {
+        Builtin::Pow if is_two(&operands[1]) => return Ok(Some((SQUARE, 1))),
+        Builtin::Dot if first == Type::FLOAT => {
+            let [left, right] = [0, 1].map(|index| operands[index].clone());
+            *node = Expr::binary(BinaryOp::Multiply, left, right);
+            None
+        }
+        Builtin::Min | Builtin::Max | Builtin::Clamp
+            if exact_nan && first.scalar() == Some(Scalar::Float) =>
+        {
+            helpers::nan_safe(builtin)
+        }
+        Builtin::Fmod | Builtin::Remainder => None,
+        _ if builtin_name(builtin).is_some() => {
+            of_scalars(builtin).filter(|_| first == Type::FLOAT)
+        }
+        _ => Some(own(builtin).or(helpers::portable(builtin)).ok_or_else(|| {
+            Obstacle::new(format!("it needs `{}`, which WGSL lacks", builtin.name()))
+        })?),
+    };
+    Ok(helper.map(|helper| (helper, builtin.arity())))
+}
+
+#[rustfmt::skip]
+fn own(builtin: Builtin) -> Option<Helper> {
+    let helper = |comment, code| Helper::new(builtin.name(), comment, code);
+    Some(match builtin {
+        Builtin::IsNan => helper("By its bits, since a compiler may assume that x != x is false.",
+            "R f(A x) { return (floatBitsToUint(x) & 0x7fffffffu) > U(0x7f800000u); }"),
+        Builtin::IsInf => helper("By its bits, since a compiler may assume that nothing is infinite.",
+            "R f(A x) { return (floatBitsToUint(x) & 0x7fffffffu) == U(0x7f800000u); }"),
+        Builtin::Modf => helper("Splits x into a fraction and a whole number, both with its sign.",
+            "R f(A x, out B whole) { whole = trunc(x); return x - whole; }"),
+        _ => return None,
+    })
+}
+
+/// WGSL has these for vectors only.
+#[rustfmt::skip]
+fn of_scalars(builtin: Builtin) -> Option<Helper> {
+    let helper = |code| Helper::new(builtin.name(), "The builtin, in one dimension.", code);
+    Some(match builtin {
+        Builtin::Normalize => helper("R f(A x) { return x * inversesqrt(x * x); }"),
+        Builtin::Reflect => helper("R f(A ray, B normal) { return ray - 2.0 * (normal * ray) * normal; }"),
+        Builtin::FaceForward => helper("R f(A normal, B ray, C side) { return side * ray < 0.0 ? normal : -normal; }"),
+        Builtin::Refract => helper("R f(A ray, B normal, C ratio) { R along = normal * ray;
+            R k = 1.0 - ratio * ratio * (1.0 - along * along);
+            return k < 0.0 ? 0.0 : ratio * ray - (ratio * along + sqrt(k)) * normal; }"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,182 @@
+//! WGSL rejects a constant expression that overflows, divides by zero or has no value, even where
+//! it is never reached. An operand of such an expression goes through a function, which makes it a
+//! matter for run time.
+
+use ir::evaluate::scalars_of;
+use ir::{
+    BinaryOp, Builtin, Expr, Function, Literal, Local, Module, Obstacle, Program, Stmt, Type,
+};
+use lift::helpers::{Helper, Lower};
+use model::Length;
+
+use crate::constants::{self, components};
+
+const AT_RUN_TIME: Helper = Helper::new(
+    "at_run_time",
+    "Keeps a value from being a constant, where WGSL would reject what is computed from it.",
+    "R f(A x) { return x; }",
+);
+
+const FROM_BITS: Helper = Helper::new(
+    "from_bits",
+    "No constant can be infinite or NaN.",
+    "R f(A bits) { return uintBitsToFloat(bits); }",
+);
+
+const LARGEST_HALF: f64 = 65504.0;
+
+pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
+    let Function { locals, body, hex_literals, .. } = function;
+    let mut pass = Pass { program, locals, hex_literals, lower, outcome: Ok(()) };
+    ir::each_block_mut(body, &mut |block| {
+        for statement in block {
+            statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
+            if let Stmt::Assign(_, Some(op), value) = statement
+                && is_rejected_on_the_right(&pass.program.module, *op, value)
+            {
+                pass.defer(value);
+            }
+        }
+    });
+    pass.outcome
+}
+
+/// The same for a value that stands outside any function.
+pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result<(), Obstacle> {
+    let mut pass =
+        Pass { program, locals: &[], hex_literals: &mut Vec::new(), lower, outcome: Ok(()) };
+    pass.visit(value);
+    pass.outcome
+}
+
+struct Pass<'p, 's> {
+    program: &'p mut Program<'s>,
+    locals: &'p [Local],
+    hex_literals: &'p mut Vec<u32>,
+    lower: Lower<'p>,
+    outcome: Result<(), Obstacle>,
+}
+
+impl Pass<'_, '_> {
+    /// Returns whether the expression is still constant.
+    fn visit(&mut self, node: &mut Expr) -> bool {
+        if let Expr::Literal(Literal::Float(value)) = *node
+            && !value.is_finite()
+        {
+            self.hex_literals.push(value.to_bits());
+            *node = Expr::Builtin(
+                Builtin::AsFloat,
+                vec![Expr::Literal(Literal::Uint(value.to_bits()))],
+            );
+        }
+        let mut is_constant = constants::keeps_constant(&self.program.module, node);
+        node.children_mut().for_each(|operand| is_constant &= self.visit(operand));
+
+        let module = &self.program.module;
+        let culprit = match &*node {
+            Expr::Builtin(Builtin::AsFloat, operands)
+                if is_constant
+                    && has_no_value(module, node)
+                    && module.typing(&[]).of(&operands[0]) == Type::UINT =>
+            {
+                self.call(FROM_BITS, node);
+                return false;
+            }
+            Expr::Binary(op, _, right) if is_rejected_on_the_right(module, *op, right) => Some(1),
+            Expr::Builtin(Builtin::Remainder, operands) => {
+                is_rejected_on_the_right(module, BinaryOp::Remainder, &operands[1]).then_some(1)
+            }
+            Expr::Builtin(Builtin::Clamp, operands)
+                if any_pair(module, &operands[1..], |low, high| low > high) =>
+            {
+                let [x, low, high] = node.take_children().try_into().expect("it has three");
+                *node = Expr::Builtin(
+                    Builtin::Min,
+                    vec![Expr::Builtin(Builtin::Max, vec![x, low]), high],
+                );
+                None
+            }
+            Expr::Builtin(Builtin::Smoothstep, operands)
+                if any_pair(module, operands, |from, to| from == to) =>
+            {
+                Some(0)
+            }
+            Expr::Index(base, index) => {
+                is_out_of_bounds(module, &module.typing(self.locals).of(base), index).then_some(1)
+            }
+            Expr::Binary(..) | Expr::Builtin(..) => {
+                (is_constant && has_no_value(module, node)).then_some(0)
+            }
+            _ => None,
+        };
+        let Some(operand) = culprit.and_then(|index| node.children_mut().nth(index)) else {
+            return is_constant;
+        };
+        self.defer(operand);
+        false
+    }
+
+    fn defer(&mut self, value: &mut Expr) {
+        let ty = self.program.module.typing(self.locals).of(value);
+        *value = Expr::Convert(ty, Box::new(value.take()));
+        self.call(AT_RUN_TIME, value);
+    }
+
+    fn call(&mut self, helper: Helper, node: &mut Expr) {
+        if let Err(obstacle) = helper.replace(self.program, self.locals, node, 1, self.lower) {
+            self.outcome = Err(obstacle);
+        }
+    }
+}
+
+/// Whether the first two operands are constants with components that pass the test.
+fn any_pair(module: &Module, operands: &[Expr], test: impl Fn(f64, f64) -> bool) -> bool {
+    let [first, second] = [0, 1].map(|index| components(module, &operands[index]));
+    first.iter().zip(&second).any(|(first, second)| test(first.value(), second.value()))
+}
+
+/// Whatever stands on the left.
+fn is_rejected_on_the_right(module: &Module, op: BinaryOp, right: &Expr) -> bool {
+    match op {
+        BinaryOp::Divide | BinaryOp::Remainder => components(module, right)
+            .iter()
+            .any(|divisor| matches!(divisor, Literal::Int(0) | Literal::Uint(0))),
+        _ => op.is_shift() && components(module, right).iter().any(|count| count.bits() >= 32),
+    }
+}
+
+fn is_out_of_bounds(module: &Module, base: &Type, index: &Expr) -> bool {
+    let length = match *base {
+        Type::Array(_, Length::Fixed(length)) => length,
+        Type::Vector(_, length) | Type::Matrix { rows: length, .. } => length.into(),
+        _ => return false,
+    };
+    components(module, index).iter().any(|index| index.bits() >= length)
+}
+
+/// For an operation on constants.
+fn has_no_value(module: &Module, node: &Expr) -> bool {
+    let Ok(results) = scalars_of(module, node) else { return true };
+    let operands: Vec<Expr> = node.children().cloned().collect();
+    let is_special = match node {
+        Expr::Binary(BinaryOp::ShiftLeft, ..) => {
+            let [shifted, counts] = [0, 1].map(|index| components(module, &operands[index]));
+            let exact = shifted
+                .iter()
+                .zip(counts)
+                .map(|(shifted, count)| shifted.value() * count.value().exp2());
+            exact.zip(&results).any(|(exact, result)| exact != result.value())
+        }
+        Expr::Binary(BinaryOp::Divide, ..) | Expr::Builtin(Builtin::Remainder, _) => {
+            any_pair(module, &operands, |a, b| (a, b) == (i32::MIN.into(), -1.0))
+        }
+        Expr::Builtin(Builtin::Pow, _) => {
+            any_pair(module, &operands, |x, y| x < 0.0 || x == 0.0 && y <= 0.0)
+        }
+        Expr::Builtin(Builtin::PackHalves, _) => {
+            components(module, &operands[0]).iter().any(|half| half.value().abs() > LARGEST_HALF)
+        }
+        _ => false,
+    };
+    is_special || results.iter().any(|result| !result.value().is_finite())
+}

@@ -1,0 +1,69 @@
+//! WGSL assigns a whole vector or one component, but not `v.xz`.
+
+use ir::{Block, Expr, Function, Local, Module, Stmt, Type};
+
+pub fn run(module: &Module, function: &mut Function) {
+    let locals = &mut function.locals;
+    ir::each_block_mut(&mut function.body, &mut |block| {
+        for index in (0..block.len()).rev() {
+            let Stmt::Assign(target @ Expr::Swizzle(_, components), op, value) = &block[index]
+            else {
+                continue;
+            };
+            if components.len() > 1 {
+                let value = match op {
+                    Some(op) => Expr::binary(*op, target.clone(), value.clone()),
+                    None => value.clone(),
+                };
+                let stores = store(module, locals, target, value);
+                block.splice(index..=index, stores);
+            }
+        }
+    });
+}
+
+fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Expr) -> Block {
+    let Expr::Swizzle(vector, components) = target else { unreachable!("it is a swizzle") };
+    let part = |components: Vec<u8>| Expr::Swizzle(vector.clone(), components);
+    let ty = module.typing(locals).of(vector);
+
+    // `v.xy = a` is `v = vec3f(a, v.z)`.
+    let run = components[0]..components[0] + components.len() as u8;
+    if components.iter().copied().eq(run.clone()) {
+        let kept = |range: std::ops::Range<u8>| (!range.is_empty()).then(|| part(range.collect()));
+        let (before, after) = (kept(0..run.start), kept(run.end..ty.width().unwrap_or(0)));
+        let middle = if let Expr::Construct(_, parts) = value { parts } else { vec![value] };
+        let mut parts: Vec<Expr> = before.into_iter().chain(middle).chain(after).collect();
+        let whole = if parts.len() == 1 { parts.remove(0) } else { Expr::Construct(ty, parts) };
+        return vec![Stmt::Assign((**vector).clone(), None, whole)];
+    }
+
+    let mut stores = Vec::new();
+    let reads_target =
+        module.place(vector).is_some_and(|place| module.access(&value).reads.contains(&place));
+    if reads_target || !is_simple(&value, components.len()) {
+        let ty = Type::with_width(ty.scalar().expect("it is a vector"), components.len() as u8);
+        stores.push(super::keep_in_temporary(locals, ty, &mut value));
+    }
+    for (position, &component) in components.iter().enumerate() {
+        stores.push(Stmt::Assign(part(vec![component]), None, lane(&value, position)));
+    }
+    stores
+}
+
+/// Whether taking each component from it repeats no work.
+fn is_simple(vector: &Expr, width: usize) -> bool {
+    match vector {
+        Expr::Construct(_, parts) => parts.len() == width,
+        Expr::Splat(_, scalar) => super::is_cheap(scalar),
+        other => super::is_cheap(other),
+    }
+}
+
+fn lane(vector: &Expr, position: usize) -> Expr {
+    match vector {
+        Expr::Construct(_, parts) => parts[position].clone(),
+        Expr::Splat(_, scalar) => (**scalar).clone(),
+        other => super::swizzle(other, position as u8..position as u8 + 1),
+    }
+}

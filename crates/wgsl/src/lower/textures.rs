@@ -1,0 +1,143 @@
+//! What WGSL wants to know of textures: an array's layer apart from the coordinate, and which
+//! textures and samplers serve comparisons.
+
+use ir::{
+    Builtin, Expr, Function, Module, Obstacle, Operand, Program, TextureCall, TextureOp, Type,
+    Typing,
+};
+use model::{Opaque, Scalar};
+
+fn has_layer(typing: Typing, read: &TextureCall) -> bool {
+    let Type::Opaque(opaque) = typing.of(read.texture()) else { return false };
+    read.has(Operand::Coordinate)
+        && opaque.texture().is_some_and(|texture| texture.shape.has_layers())
+}
+
+/// Whether taking the layer out of the coordinate would repeat work.
+pub fn must_keep_coordinate(typing: Typing, read: &TextureCall) -> bool {
+    has_layer(typing, read)
+        && read.get(Operand::Coordinate).is_some_and(|coordinate| {
+            !super::is_cheap(coordinate) && !ends_in_scalar(typing, coordinate)
+        })
+}
+
+pub fn coordinate_mut(read: &mut TextureCall) -> &mut Expr {
+    read.get_mut(Operand::Coordinate).expect("it has a layer")
+}
+
+fn ends_in_scalar(typing: Typing, vector: &Expr) -> bool {
+    let Expr::Construct(_, parts) = vector else { return false };
+    parts.last().is_some_and(|last| typing.of(last).width() == Some(1))
+}
+
+pub fn separate_operands(module: &Module, function: &mut Function) {
+    let typing = module.typing(&function.locals);
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        let Expr::Texture(read) = node else { return };
+        if has_layer(typing, read) {
+            let mut layer = take_layer(typing, coordinate_mut(read));
+            if read.op != TextureOp::Load {
+                layer = nearest_whole(typing, layer);
+            }
+            read.set(Operand::Layer, layer);
+        }
+        if read.op == TextureOp::Load
+            && let Some(offset) = read.remove(Operand::Offset)
+        {
+            let coordinate = coordinate_mut(read);
+            *coordinate = Expr::binary(ir::BinaryOp::Add, coordinate.take(), offset);
+        }
+    });
+}
+
+fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {
+    let Type::Vector(scalar, width) = typing.of(coordinate) else { unreachable!("it has a layer") };
+    let is_listed = ends_in_scalar(typing, coordinate);
+    match coordinate.take() {
+        Expr::Construct(_, mut parts) if is_listed => {
+            let layer = parts.remove(parts.len() - 1);
+            let rest = Type::with_width(scalar, width - 1);
+            *coordinate =
+                if parts.len() == 1 { parts.remove(0) } else { Expr::Construct(rest, parts) };
+            layer
+        }
+        whole => {
+            *coordinate = super::swizzle(&whole, 0..width - 1);
+            super::swizzle(&whole, width - 1..width)
+        }
+    }
+}
+
+fn nearest_whole(typing: Typing, layer: Expr) -> Expr {
+    match layer {
+        Expr::Literal(ir::Literal::Float(value)) => {
+            Expr::Literal(ir::Literal::Int(value.round_ties_even() as i32))
+        }
+        Expr::Convert(_, whole) if typing.of(&whole).scalar() == Some(Scalar::Int) => *whole,
+        other => Expr::Convert(Type::INT, Box::new(Expr::Builtin(Builtin::Round, vec![other]))),
+    }
+}
+
+/// Gives a comparison's type to each texture and sampler that the code or its callees compare with.
+pub fn mark_comparisons(module: &mut Module, function: &mut Function) {
+    let mut compared: Vec<Expr> = Vec::new();
+    ir::each_expr(&function.body, &mut |node| match node {
+        Expr::Texture(read) if read.has(Operand::Reference) => {
+            compared
+                .extend([read.texture()].into_iter().chain(read.get(Operand::Sampler)).cloned());
+        }
+        Expr::Call(id, arguments) => {
+            let given = module[*id].parameter_types().zip(arguments);
+            compared
+                .extend(given.filter(|(ty, _)| compares(ty)).map(|(_, argument)| argument.clone()));
+        }
+        _ => {}
+    });
+    for resource in compared {
+        let ty = match resource {
+            Expr::Local(local) => &mut function.locals[local].ty,
+            Expr::Global(id) => &mut module[id].ty,
+            _ => continue,
+        };
+        if let Type::Opaque(opaque) = ty {
+            *opaque = match opaque.texture() {
+                Some(texture) => Opaque::Depth(texture.shape),
+                None => Opaque::Sampler { compares: true },
+            };
+        }
+    }
+}
+
+fn compares(ty: &Type) -> bool {
+    matches!(ty, Type::Opaque(Opaque::Depth(_) | Opaque::Sampler { compares: true }))
+}
+
+/// A callee that does not compare cannot take what something else compares with.
+pub fn refuse_mixed_uses(program: &mut Program) {
+    let functions = program.module.functions.iter();
+    let refused: Vec<_> = functions
+        .filter_map(|(id, function)| Some((id, check_arguments(program, function).err()?)))
+        .collect();
+    refused.into_iter().for_each(|(id, obstacle)| program.refuse_for(id, obstacle));
+}
+
+fn check_arguments(program: &Program, function: &Function) -> Result<(), Obstacle> {
+    let (module, locals, mut outcome) = (&program.module, &function.locals, Ok(()));
+    ir::each_expr(&function.body, &mut |node| {
+        let Expr::Call(id, arguments) = node else { return };
+        for (parameter, argument) in module[*id].parameter_types().zip(arguments) {
+            let is_resource = matches!(parameter, Type::Opaque(_));
+            if is_resource && !compares(parameter) && compares(&module.typing(locals).of(argument))
+            {
+                let callee = program.describe(*id);
+                let message = format!(
+                    "it gives `{callee}` a texture or sampler that is also used in a comparison, which in WGSL makes it another type"
+                );
+                outcome =
+                    Err(Obstacle::new(message)
+                        .with_help("pass the texture twice, once for each use"));
+            }
+        }
+    });
+    outcome
+}

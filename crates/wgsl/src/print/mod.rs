@@ -1,0 +1,134 @@
+//! A lowered tree to text.
+
+mod expression;
+mod literal;
+mod statement;
+mod texture;
+
+use ir::text::{INDENT, commented, wrapped_list};
+use ir::{
+    Expr, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId, Type,
+};
+
+use crate::constants;
+use expression::Expressions;
+pub use expression::spelling;
+use statement::Printer;
+
+pub fn signature(module: &Module, function: &Function) -> String {
+    format!(
+        "fn {}({}){}",
+        function.name,
+        parameters(module, function).join(", "),
+        result(module, function)
+    )
+}
+
+fn parameters(module: &Module, function: &Function) -> Vec<String> {
+    let declare = |parameter: &Parameter| {
+        let local = &function.locals[parameter.local];
+        let ty = module.spelled(&local.ty).wgsl();
+        match parameter.direction.writes() {
+            true => format!("{}: ptr<function, {ty}>", local.name),
+            false => format!("{}: {ty}", local.name),
+        }
+    };
+    function.parameters.iter().map(declare).collect()
+}
+
+fn result(module: &Module, function: &Function) -> String {
+    match &function.result {
+        Type::Void => String::new(),
+        ty => format!(" -> {}", module.spelled(ty).wgsl()),
+    }
+}
+
+pub fn function(module: &Module, function: &Function) -> String {
+    let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
+    let pointers: Vec<LocalId> = outputs.map(|parameter| parameter.local).collect();
+    let mut assigned = Vec::new();
+    module.each_written(&function.body, &mut |path| {
+        if let Expr::Local(local) = path.root() {
+            assigned.push(*local);
+        }
+    });
+    let expressions = Expressions {
+        typing: module.typing(&function.locals),
+        hex_literals: &function.hex_literals,
+        pointers: &pointers,
+    };
+    let mut printer = Printer { text: String::new(), indent: 0, expressions, assigned: &assigned };
+    if needs_neighbours(function) {
+        // HLSL allows that under any branch.
+        printer.line("@diagnostic(off, derivative_uniformity)");
+    }
+    let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
+    printer.line(&format!("{head}){} {{", result(module, function)));
+    printer.indent = INDENT;
+    printer.statements(&function.body);
+    if function.result != Type::Void && !function.body.last().is_some_and(ir::always_jumps) {
+        printer.line(&format!(
+            "return {}(); // Never reached.",
+            expressions.type_name(&function.result)
+        ));
+    }
+    printer.text + "}"
+}
+
+fn needs_neighbours(function: &Function) -> bool {
+    let mut found = false;
+    ir::each_expr(&function.body, &mut |node| match node {
+        Expr::Builtin(builtin, _) => found |= builtin.is_derivative(),
+        Expr::Texture(read) => found |= read.needs_neighbours(),
+        _ => {}
+    });
+    found
+}
+
+pub fn structure(module: &Module, id: StructId) -> String {
+    let mut text = format!("struct {} {{\n", module.name(id));
+    for member in &module[id].members {
+        let code = format!("{}: {},", member.name, module.spelled(&member.ty).wgsl());
+        text += &commented(&code, Some(&member.comments), INDENT);
+    }
+    if module[id].members.is_empty() {
+        text += "    unused: i32, // WGSL has no empty structs.\n";
+    }
+    text + "}"
+}
+
+pub fn global(program: &Program, id: GlobalId) -> String {
+    let (module, global) = (&program.module, &program.module[id]);
+    let (name, ty) = (&global.name, module.spelled(&global.ty).wgsl());
+    if let Origin::Capacity(index) = program.origin(id) {
+        let capacity = &program.source.capacities[*index];
+        return format!(
+            "// An array length. To change it, build with -D {}=N.\nconst {name} = {};",
+            capacity.name, capacity.default
+        );
+    }
+    let hex_literals = match program.item_of(id).map(|item| &program.item(item).kind) {
+        Some(model::source::Kind::Global(declared)) => &declared.hex_literals[..],
+        _ => &[],
+    };
+    let expressions = Expressions { typing: module.typing(&[]), hex_literals, pointers: &[] };
+    match (global.storage, &global.value) {
+        (Storage::Constant, Some(value)) if constants::is_function(module, id) => {
+            let body = expressions.phrase(value).between("return ", ";", INDENT);
+            format!(
+                "// A function, since no constant can be infinite or NaN.\nfn {name}() -> {ty} {{\n{body}\n}}"
+            )
+        }
+        // Without a type, whatever is computed from it would be computed in 64 bits.
+        (Storage::Constant, Some(value)) if literal::is_abstract(value) => {
+            expressions.phrase(value).between(&format!("const {name}: {ty} = "), ";", 0)
+        }
+        (Storage::Constant, Some(value)) => {
+            expressions.phrase(value).between(&format!("const {name} = "), ";", 0)
+        }
+        (_, Some(value)) if !value.is_zero() => {
+            expressions.inferred(value).between(&format!("var<private> {name} = "), ";", 0)
+        }
+        _ => format!("var<private> {name}: {ty};"),
+    }
+}
