@@ -3,7 +3,7 @@
 mod builtins;
 mod value;
 
-use crate::{BinaryOp, Expr, Function, Literal, Module, Stmt, Storage, Type};
+use crate::{BinaryOp, Expr, Function, Literal, LocalId, Module, Stmt, Storage, Type};
 pub use value::Value;
 
 /// Statements that one run may take.
@@ -67,6 +67,25 @@ struct Frame<'f> {
     locals: Vec<Value>,
 }
 
+/// A local or a part of one, with every index worked out.
+struct Location {
+    local: LocalId,
+    /// The positions that each member, swizzle or index selects.
+    steps: Vec<Vec<usize>>,
+}
+
+impl Location {
+    fn load(&self, frame: &Frame) -> Outcome<Value> {
+        self.steps
+            .iter()
+            .try_fold(frame.locals[self.local].clone(), |whole, step| whole.select(step))
+    }
+
+    fn store(&self, frame: &mut Frame, value: Value) -> Outcome<()> {
+        frame.locals[self.local].replace(&self.steps, value)
+    }
+}
+
 enum Flow {
     Next,
     Break,
@@ -115,10 +134,11 @@ impl Machine<'_> {
             }
             Stmt::Assign(target, op, value) => {
                 let mut value = self.value(value, frame)?;
+                let location = self.locate(target, frame)?;
                 if let Some(op) = op {
-                    value = value::binary(*op, &self.value(target, frame)?, &value)?;
+                    value = value::binary(*op, &location.load(frame)?, &value)?;
                 }
-                self.store(target, value, frame)?;
+                location.store(frame, value)?;
             }
             Stmt::Evaluate(call) => drop(self.value(call, frame)?),
             Stmt::If(condition, then, otherwise) => {
@@ -209,39 +229,42 @@ impl Machine<'_> {
         })
     }
 
-    fn store(&mut self, target: &Expr, value: Value, frame: &mut Frame) -> Outcome<()> {
-        match target {
-            Expr::Local(local) => frame.locals[*local] = value,
+    fn locate(&mut self, path: &Expr, frame: &mut Frame) -> Outcome<Location> {
+        match path {
+            Expr::Local(local) => Ok(Location { local: *local, steps: Vec::new() }),
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
-                let (mut whole, selection) =
-                    (self.value(base, frame)?, self.selection(target, frame)?);
-                let parts = if selection.len() == 1 { vec![value] } else { value.parts().to_vec() };
-                for (position, part) in selection.into_iter().zip(parts) {
-                    *whole.part_mut(position)? = part;
-                }
-                self.store(base, whole, frame)?;
+                let mut location = self.locate(base, frame)?;
+                location.steps.push(self.selection(path, frame)?);
+                Ok(location)
             }
-            _ => return Err(Stop::WritesStatic),
+            _ => Err(Stop::WritesStatic),
         }
-        Ok(())
     }
 
     fn values(&mut self, expressions: &[Expr], frame: &mut Frame) -> Outcome<Vec<Value>> {
         expressions.iter().map(|expression| self.value(expression, frame)).collect()
     }
 
-    /// Gives a call's arguments to `run`, and copies its outputs back.
+    /// Gives a call's arguments to `run`, and copies its outputs back to where they came from.
     fn pass(
         &mut self,
         call: &Expr,
         frame: &mut Frame,
         run: impl FnOnce(&mut Self, Vec<Value>) -> Outcome<(Value, Vec<Value>)>,
     ) -> Outcome<Value> {
-        let values =
-            call.children().map(|argument| self.value(argument, frame)).collect::<Outcome<_>>()?;
+        let (mut values, mut locations) = (Vec::new(), Vec::new());
+        for (position, argument) in call.children().enumerate() {
+            if self.module.outputs(call).any(|(output, _)| output == position) {
+                let location = self.locate(argument, frame)?;
+                values.push(location.load(frame)?);
+                locations.push(location);
+            } else {
+                values.push(self.value(argument, frame)?);
+            }
+        }
         let (result, outputs) = run(self, values)?;
-        for ((_, path), output) in self.module.outputs(call).zip(outputs) {
-            self.store(path, output, frame)?;
+        for (location, output) in locations.into_iter().zip(outputs) {
+            location.store(frame, output)?;
         }
         Ok(result)
     }
@@ -272,14 +295,7 @@ impl Machine<'_> {
             }
             Expr::Construct(ty, parts) => value::construct(ty, &self.values(parts, frame)?)?,
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
-                let (mut whole, selection) =
-                    (self.value(base, frame)?, self.selection(expression, frame)?);
-                Value::from_parts(
-                    selection
-                        .into_iter()
-                        .map(|position| whole.part_mut(position).cloned())
-                        .collect::<Outcome<_>>()?,
-                )
+                self.value(base, frame)?.select(&self.selection(expression, frame)?)?
             }
             Expr::Unary(op, operand) => value::unary(*op, &self.value(operand, frame)?)?,
             Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {

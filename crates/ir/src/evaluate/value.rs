@@ -28,9 +28,28 @@ impl Value {
         if let Value::Parts(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
-    pub fn part_mut(&mut self, position: usize) -> Outcome<&mut Value> {
-        let parts = if let Value::Parts(parts) = self { &mut parts[..] } else { &mut [] };
-        parts.get_mut(position).ok_or(Stop::OutOfRange)
+    pub(super) fn select(&self, positions: &[usize]) -> Outcome<Value> {
+        let parts = positions.iter().map(|&position| self.parts().get(position).cloned());
+        parts.collect::<Option<_>>().map(Value::from_parts).ok_or(Stop::OutOfRange)
+    }
+
+    /// Sets what the steps select, one within another.
+    pub(super) fn replace(&mut self, steps: &[Vec<usize>], value: Value) -> Outcome<()> {
+        let Some((positions, rest)) = steps.split_first() else {
+            *self = value;
+            return Ok(());
+        };
+        let mut selected = self.select(positions)?;
+        selected.replace(rest, value)?;
+        let Value::Parts(parts) = self else { return Err(Stop::Unset) };
+        match positions[..] {
+            [only] => parts[only] = selected,
+            _ => positions
+                .iter()
+                .zip(selected.parts())
+                .for_each(|(&at, part)| parts[at] = part.clone()),
+        }
+        Ok(())
     }
 
     pub fn scalar(&self) -> Outcome<Literal> {
