@@ -73,3 +73,6 @@ fn count_mentions(function: &Function) -> Vec<usize> {
     });
     counts
 }
+
+#[cfg(test)]
+mod tests;
