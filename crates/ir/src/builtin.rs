@@ -159,6 +159,14 @@ impl Builtin {
         }
     }
 
+    /// Whether each component of its result is made of just that component of each operand.
+    pub fn is_componentwise(self) -> bool {
+        use Builtin::*;
+        matches!(self.yields(), Yields::Same)
+            && self.outputs().is_empty()
+            && !matches!(self, Cross | Normalize | FaceForward | Reflect | Dst | AddUint64)
+    }
+
     pub fn is_derivative(self) -> bool {
         matches!(self, Builtin::Ddx | Builtin::Ddy | Builtin::Fwidth)
     }

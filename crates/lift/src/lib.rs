@@ -5,6 +5,7 @@
 //! target knows, as code in the same dialect.
 
 pub mod aliasing;
+pub mod columns;
 pub mod helpers;
 mod import;
 mod literals;
