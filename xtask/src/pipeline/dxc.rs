@@ -17,6 +17,8 @@ pub enum DxcErrorKind {
     UnknownName,
     Recursion,
     UndefinedFunction,
+    /// The SPIR-V back end has no variable for something that the parser knows.
+    UnregisteredDeclaration,
     Other,
 }
 
@@ -26,8 +28,8 @@ const KINDS: [(&str, DxcErrorKind); 6] = [
     ("use of undeclared identifier", DxcErrorKind::UnknownName),
     ("unknown type name", DxcErrorKind::UnknownName),
     ("recursive functions ", DxcErrorKind::Recursion),
-    ("recursive function ", DxcErrorKind::Recursion),
     ("found undefined function", DxcErrorKind::UndefinedFunction),
+    ("found unregistered decl", DxcErrorKind::UnregisteredDeclaration),
 ];
 
 /// The errors that have a position.

@@ -1,8 +1,8 @@
 //! Why a shard did not compile, and what to tell the author once one unit is left.
 
-use model::Refusal;
 use model::shard::Slot;
 use model::source::{ItemId, Position};
+use model::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
 use wrappers::{Remark, Scan, Shard};
 
@@ -58,7 +58,7 @@ impl Failure {
         let item = &scan.source.items[unit];
         let refusal = match self {
             Failure::Sentinel(message) => return item.refusal(message),
-            Failure::Doubtful(remarks) => return remarked(&remarks[0], shard, item.at),
+            Failure::Doubtful(remarks) => remarked(&remarks[0], shard, item.at),
             Failure::Hlsl(errors) if errors[0].kind == DxcErrorKind::Recursion => {
                 item.refusal("recursion: it calls itself").with_recursion_help()
             }
@@ -75,13 +75,18 @@ impl Failure {
 /// `otherwise` is where to point if the line is one of ours.
 pub fn remarked(remark: &Remark, shard: &Shard, otherwise: Position) -> Refusal {
     let at = shard.position(remark.line).unwrap_or(otherwise);
-    Refusal::new(&remark.message, at, &remark.word).with_help(&remark.help)
+    let kind = if remark.is_limit { RefusalKind::Limit } else { RefusalKind::Unsupported };
+    Refusal::new(&remark.message, at, &remark.word).with_kind(kind).with_help(&remark.help)
 }
 
 fn uncompiled(error: &DxcError, shard: &Shard, otherwise: Position) -> Refusal {
     let help = match (error.kind, shard.plan.sentinels.keys().next()) {
         (DxcErrorKind::UndefinedFunction, _) => {
             "it calls a function that is declared but never defined".to_owned()
+        }
+        (DxcErrorKind::UnregisteredDeclaration, _) => {
+            "dxc 1.9 has the static members that older versions lack: use it, or a global constant"
+                .to_owned()
         }
         (_, Some(capacity)) => {
             format!("the code must be valid for any value of a capacity such as `{capacity}`")

@@ -216,7 +216,7 @@ fn unset_variables(messages: &str) -> Vec<Remark> {
             let help =
                 "give it a value on every path: without one, each compiler does its own thing";
             let (line, message) = (warning.line, warning.message);
-            remarks.push(Remark { line, word, message, help: help.to_owned() });
+            remarks.push(Remark { line, word, message, help: help.to_owned(), is_limit: false });
         }
     }
     remarks

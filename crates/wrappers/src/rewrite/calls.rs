@@ -93,7 +93,12 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
             }
             _ => Passing::Copy,
         };
-        let is_read_early = passing != Passing::InPlace && argument.direction != Direction::Out;
+        // Only of an output does the SPIR-V too pass the memory.
+        let is_read_early = match argument.direction {
+            Direction::In => true,
+            Direction::InOut => passing == Passing::Copy,
+            Direction::Out => false,
+        };
         let effects =
             if is_read_early { Effects::of(editor, node) } else { places::finding(editor, node) };
         operands.push(Operand { argument, passing, effects });
@@ -120,7 +125,7 @@ fn is_plain_local(argument: &Argument) -> bool {
 /// Whether the SPIR-V fails to carry an output back to its place.
 fn is_mishandled(argument: &Argument, call: &Call) -> bool {
     let (node, ty) = (argument.node, argument.node.ty());
-    let is_converted = ty.class() != argument.ty.class() || !ty.has_shape_of(&argument.ty);
+    let is_converted = *ty != argument.ty;
     let is_converted_well =
         !call.is_intrinsic() && ty.scalar().is_some() && ty.has_shape_of(&argument.ty);
     // It finds several components anew after the call, when an index may have changed.

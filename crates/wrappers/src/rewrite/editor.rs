@@ -116,6 +116,10 @@ impl<'t> Module<'t> {
         self.refusals.push(self.remark(at, message.into(), help));
     }
 
+    pub fn refuse_at_limit(&mut self, at: Node, message: String, help: &str) {
+        self.refusals.push(Remark { is_limit: true, ..self.remark(at, message, help) });
+    }
+
     pub fn warn(&mut self, at: Node, message: impl Into<String>, help: &str) {
         self.warnings.push(self.remark(at, message.into(), help));
     }
@@ -123,7 +127,7 @@ impl<'t> Module<'t> {
     fn remark(&self, at: Node, message: String, help: &str) -> Remark {
         let line = self.text()[..at.span().start].matches('\n').count() as u32 + 1;
         let word = model::source::words(at.source()).next().unwrap_or("").to_owned();
-        Remark { line, word, message, help: help.to_owned() }
+        Remark { line, word, message, help: help.to_owned(), is_limit: false }
     }
 }
 
@@ -168,10 +172,19 @@ impl<'m, 't> Editor<'m, 't> {
 
     /// Declares a variable for the use of that expression, and returns its name.
     pub fn temporary(&mut self, user: Node<'t>, ty: &Type) -> String {
+        self.declare(user, ty, "")
+    }
+
+    /// The same with a first value, which may be in braces, and must be the same at any time.
+    pub fn initialised_temporary(&mut self, user: Node<'t>, ty: &Type, value: &str) -> String {
+        self.declare(user, ty, &format!(" = {value}"))
+    }
+
+    fn declare(&mut self, user: Node<'t>, ty: &Type, initialiser: &str) -> String {
         self.temporaries += 1;
         let (round, code) = (self.module.round, self.code.span().start);
         let name = format!("{TEMPORARY}{round}_{code}_{}", self.temporaries);
-        let declaration = ty.declare(&name);
+        let declaration = ty.declare(&name) + initialiser;
         let mut outwards = [user].into_iter().chain(user.ancestors());
         if self.code.kind() == Kind::Block {
             // In a `switch`, a jump could pass over the declaration.

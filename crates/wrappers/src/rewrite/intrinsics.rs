@@ -96,7 +96,7 @@ pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         // The SPIR-V takes the number for a signed one.
         "abs" if is_unsigned => Some(editor.operand(first)),
         "sign" if is_unsigned => Some(format!("(({})({} != 0))", node.ty(), editor.operand(first))),
-        // dxc 1.8 multiplies by the exponent.
+        // It multiplies by the exponent.
         "lit" => {
             let mut sequence = Sequence::new(node);
             let [light, half, exponent] =

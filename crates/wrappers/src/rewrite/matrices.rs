@@ -6,9 +6,8 @@ use super::editor::{Editor, Sequence};
 use crate::typed::{Kind, Node, Type};
 
 /// Intrinsics that work on each element, and that the SPIR-V has for no matrix.
-const FOR_NO_MATRIX: [&str; 6] = ["and", "or", "select", "isnan", "isinf", "isfinite"];
-/// Those that it has only for a matrix of floats.
-const FOR_FLOATS: [&str; 6] = ["abs", "clamp", "mad", "max", "min", "sign"];
+const FOR_NO_MATRIX: &str = "and or select isnan isinf isfinite countbits reversebits firstbithigh \
+    firstbitlow f16tof32 f32tof16 ddx_coarse ddx_fine ddy_coarse ddy_fine";
 
 pub(super) fn is_arithmetic(operator: &str) -> bool {
     matches!(operator, "+" | "-" | "*" | "/" | "%")
@@ -32,11 +31,28 @@ pub(super) fn intrinsic<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
     node.ty().rows()?;
     let call = node.call().filter(|call| call.is_intrinsic())?;
     let operands: Vec<Node> = call.arguments.iter().map(|argument| argument.node).collect();
-    let has_floats = operands.first()?.ty().class() == Some(Float);
-    if !FOR_NO_MATRIX.contains(&call.name) && (has_floats || !FOR_FLOATS.contains(&call.name)) {
+    if call.name == "mul" {
+        return outer_product(editor, node, &operands);
+    }
+    FOR_NO_MATRIX.split(' ').find(|&name| name == call.name)?;
+    by_rows(editor, node, &operands, &|row| format!("{}({})", call.name, row.join(", ")))
+}
+
+/// The SPIR-V multiplies a column by a row as if both held floats.
+fn outer_product<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+    operands: &[Node<'t>],
+) -> Option<String> {
+    let &[column, row] = operands else { return None };
+    if node.ty().class() == Some(Float) || !matches!(column.ty(), Type::Matrix { columns: 1, .. }) {
         return None;
     }
-    by_rows(editor, node, &operands, &|row| format!("{}({})", call.name, row.join(", ")))
+    let mut sequence = Sequence::new(node);
+    let (column, row) = (sequence.share(editor, column), sequence.share(editor, row));
+    let rows: Vec<String> =
+        (0..node.ty().rows()?).map(|index| format!("{column}._m{index}0 * {row}")).collect();
+    Some(sequence.finish(format!("{}({})", node.ty(), rows.join(", "))))
 }
 
 /// `operation` takes one row of each operand.
@@ -63,6 +79,22 @@ fn by_rows<'t>(
     }
     let rows: Vec<String> = rows.iter().map(|row| operation(row)).collect();
     Some(sequence.finish(format!("{}({})", node.ty(), rows.join(", "))))
+}
+
+/// A matrix of one element is a scalar in SPIR-V, of which these would still take a part.
+pub(super) fn single_element<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let matrix = match node.kind() {
+        Kind::Cells(_) if !node.child(0).is_lvalue() => node.child(0),
+        _ => {
+            node.call()
+                .filter(|call| call.is_intrinsic() && call.name == "determinant")?
+                .arguments
+                .first()?
+                .node
+        }
+    };
+    matches!(matrix.ty(), Type::Matrix { rows: 1, columns: 1, .. })
+        .then(|| editor.cast(matrix, node.ty()))
 }
 
 /// The SPIR-V takes a comma after a matrix for an operator on its elements.

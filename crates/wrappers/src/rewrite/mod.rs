@@ -13,8 +13,10 @@ mod effects;
 mod instances;
 mod intrinsics;
 mod matrices;
+mod members;
 mod numbers;
 mod places;
+mod screen;
 mod statements;
 mod writes;
 
@@ -32,8 +34,11 @@ type Rule = for<'t> fn(&mut Editor<'_, 't>, Node<'t>) -> Option<String>;
 /// Children come before their parent, and the first rule that answers has the node for this round.
 const RULES: &[Rule] = &[
     statements::switch_hint,
+    statements::known_condition,
     statements::static_assertion,
     statements::cast_to_void,
+    statements::variable_after_comma,
+    members::static_member,
     intrinsics::own_function,
     calls::arguments,
     intrinsics::operation,
@@ -45,9 +50,11 @@ const RULES: &[Rule] = &[
     numbers::scalar_before_vector,
     numbers::comparison_of_booleans,
     numbers::enum_as_number,
+    numbers::aliased_enum,
     numbers::literal,
     matrices::operator,
     matrices::intrinsic,
+    matrices::single_element,
     matrices::before_comma,
     aggregates::nested_constructor,
     aggregates::list,
@@ -72,6 +79,7 @@ pub struct Remark {
     pub word: String,
     pub message: String,
     pub help: String,
+    pub is_limit: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -107,9 +115,15 @@ impl<'s> Rewriter<'s> {
         let tree = Tree::read(&self.text, dump)?;
         let mut module =
             Module::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
-        apply(&mut module, RULES);
+        screen::types(&mut module);
+        if module.refusals.is_empty() {
+            apply(&mut module, RULES);
+        }
         if module.is_unchanged() && bit_fields::remove_widths(&mut module) {
             apply(&mut module, bit_fields::RULES);
+        }
+        if module.is_unchanged() {
+            members::remove_template_definitions(&mut module);
         }
         if !module.refusals.is_empty() {
             return Err(RewriteError::Refused(module.refusals));

@@ -64,6 +64,19 @@ pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
     (node.is_expression() && is_converted).then(|| editor.cast(node, underlying))
 }
 
+/// dxc 1.8 has no operations for an enum that goes by another name.
+pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let Type::Enum { .. } = node.ty() else { return None };
+    let is_value = node.is_expression()
+        && !node.is_lvalue()
+        && !matches!(node.kind(), Kind::Paren | Kind::List);
+    let user = node
+        .ancestors()
+        .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
+    let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
+    (is_value && node.is_aliased() && !is_cast).then(|| editor.cast(node, node.ty()))
+}
+
 /// A number without a suffix is 64 bits wide until it is converted. Where dxc cannot fold that
 /// conversion, as in `c ? 0.1 : 4294967295`, the SPIR-V guesses a type: it cuts a float's digits
 /// off in place of rounding them, and gives an integer whatever sign its neighbours have.

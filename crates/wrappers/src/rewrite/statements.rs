@@ -1,7 +1,8 @@
 //! Statements, and expressions without a value, that the SPIR-V misreads or lacks.
 
 use super::editor::Editor;
-use crate::typed::{Kind, Node, Type};
+use super::effects::Effects;
+use crate::typed::{Kind, Node, Scalar, Type};
 
 /// With `[branch]` or `[flatten]`, dxc turns a `switch` into `if`s: it evaluates the selector for
 /// each, and a nested `break` leaves the loop around them.
@@ -10,6 +11,27 @@ pub(super) fn switch_hint<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
         editor.replace(node.parent().span().start..node.span().start, " ".to_owned());
     }
     None
+}
+
+/// Where dxc can tell an `if`'s outcome, as in `if (step(x) || true)`, it drops the whole condition.
+/// It cannot tell the value of an assignment.
+pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
+    if !is_condition
+        || node.bare().kind() == Kind::Binary("=")
+        || !Effects::of(editor, node).has_writes()
+    {
+        return None;
+    }
+    let hides_operand = |part: Node<'t>| match part.kind() {
+        Kind::Binary(",") => true,
+        Kind::Binary("&&" | "||") => part.child(1).subtree().any(|leaf| {
+            Effects::of(editor, leaf).reads.is_empty() && *leaf.ty() == Type::Scalar(Scalar::BOOL)
+        }),
+        _ => false,
+    };
+    let is_in_doubt = node.subtree().any(hides_operand);
+    is_in_doubt.then(|| format!("{} = ({})", editor.temporary(node, node.ty()), editor.text(node)))
 }
 
 /// The dump has checked it, and the SPIR-V back end knows no such declaration.
@@ -22,4 +44,31 @@ pub(super) fn static_assertion<'t>(_: &mut Editor<'_, 't>, node: Node<'t>) -> Op
 pub(super) fn cast_to_void<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let is_cast = matches!(node.kind(), Kind::Cast(_)) && *node.ty() == Type::Void;
     is_cast.then(|| format!("({}, 0)", editor.text(node.child(0))))
+}
+
+/// `(a, b)` is a value to dxc's parser, and a pointer to its SPIR-V, which not every user loads.
+/// The value of an assignment is loaded.
+pub(super) fn variable_after_comma<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+) -> Option<String> {
+    if node.kind() == Kind::Binary(",") && node.child(1).is_lvalue() && !is_discarded(node) {
+        let last = node.child(1);
+        let copy = editor.temporary(node, last.ty());
+        editor.replace(last.span(), format!("{copy} = {}", editor.text(last)));
+    }
+    None
+}
+
+/// Whether nothing uses the expression's value.
+fn is_discarded(node: Node) -> bool {
+    let user = node.parent();
+    match user.kind() {
+        Kind::Binary(",") if user.child(0) == node => true,
+        Kind::Binary(",") | Kind::Paren => is_discarded(user),
+        Kind::For => user.child(2) != node,
+        Kind::If | Kind::While | Kind::Do | Kind::Switch => user.child(1) != node,
+        Kind::Block | Kind::Case | Kind::Default | Kind::Attributed => true,
+        _ => false,
+    }
 }

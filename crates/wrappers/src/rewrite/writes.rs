@@ -3,7 +3,7 @@
 use super::editor::{Editor, Sequence};
 use super::effects::Effects;
 use super::places;
-use crate::typed::{Kind, Node};
+use crate::typed::{Kind, Node, Type};
 
 pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let operator = match node.kind() {
@@ -14,8 +14,7 @@ pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opt
     let (target, value) = (node.child(0), node.child(1));
     let (ty, computed) = (target.ty(), node.computes_in());
     // The SPIR-V always evaluates the value first.
-    let is_target_first =
-        ty.is_aggregate() || operator.is_some() && matches!(ty, crate::typed::Type::Matrix { .. });
+    let is_target_first = ty.is_aggregate() || matches!(ty, Type::Matrix { .. });
     let finding = places::finding(editor, target);
     let is_misordered = is_target_first && finding.may_conflict(&Effects::of(editor, value));
     let is_found_twice =

@@ -46,7 +46,10 @@ pub(super) fn token_end(text: &str, start: usize) -> usize {
     if rest.starts_with("++") || rest.starts_with("--") {
         return start + 2;
     }
-    start + Class::lexer(rest).spanned().next().map_or(0, |(_, span)| span.end)
+    let Some((class, span)) = Class::lexer(rest).spanned().next() else { return start };
+    // To the preprocessor `0.5.xx` is one number.
+    let swizzle = [".x", ".r"].iter().filter_map(|mark| rest[..span.end].find(mark)).min();
+    start + swizzle.filter(|_| class == Ok(Class::Number)).unwrap_or(span.end)
 }
 
 #[derive(Default)]
@@ -82,6 +85,7 @@ struct Line<'t> {
     before: &'t str,
     written_type: &'t str,
     desugared_type: &'t str,
+    is_aliased: bool,
     after: &'t str,
 }
 
@@ -93,7 +97,10 @@ impl<'t> Reader<'t> {
         let depth = (line.len() - content.len()) / 2;
         let line = self.split(content)?;
         let is_in_pattern = depth >= self.open.len()
-            && self.open.last().is_some_and(|&last| self.nodes[last].kind == Kind::Pattern);
+            && self
+                .open
+                .last()
+                .is_some_and(|&last| matches!(self.nodes[last].kind, Kind::Pattern(_)));
         if is_in_pattern {
             self.patterns.extend((line.class == "CXXRecordDecl").then_some(line.address));
             return Ok(());
@@ -105,7 +112,7 @@ impl<'t> Reader<'t> {
         let (index, parent) = (self.nodes.len(), self.open.last().copied().unwrap_or(0));
         let kind = if self.is_pattern(&line, parent) {
             self.patterns.insert(line.address);
-            Kind::Pattern
+            Kind::Pattern(line.class)
         } else {
             kind(&line).ok_or("a detail is missing")?
         };
@@ -145,6 +152,7 @@ impl<'t> Reader<'t> {
             is_const: [line.written_type, line.desugared_type]
                 .iter()
                 .any(|ty| ty.starts_with("const ")),
+            is_aliased: line.is_aliased,
             parent,
             end: index + 1,
             declaration: None,
@@ -155,7 +163,8 @@ impl<'t> Reader<'t> {
 
     /// A template's pattern is its first function or struct.
     fn is_pattern(&self, line: &Line, parent: usize) -> bool {
-        let is_first = || !self.nodes[parent..].iter().any(|node| node.kind == Kind::Pattern);
+        let is_first =
+            || !self.nodes[parent..].iter().any(|node| matches!(node.kind, Kind::Pattern(_)));
         let is_code = matches!(line.class, "FunctionDecl" | "CXXMethodDecl" | "CXXRecordDecl");
         line.class == "ClassTemplatePartialSpecializationDecl"
             || self.patterns.contains(line.scope) && line.class != "FunctionTemplateDecl"
@@ -206,6 +215,10 @@ impl<'t> Reader<'t> {
         let (before, typed) = rest.split_at(rest.find('\'').unwrap_or(rest.len()));
         line.before = before.trim();
         (line.written_type, line.desugared_type, line.after) = quoted_type(typed);
+        // A qualified name too is printed twice.
+        let is_twice = typed.len() > line.written_type.len() + line.after.len() + 2;
+        line.is_aliased = line.written_type != line.desugared_type
+            || is_twice && !line.written_type.contains("::");
         Ok(line)
     }
 

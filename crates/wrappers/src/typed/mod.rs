@@ -23,7 +23,8 @@ pub(crate) enum Kind<'t> {
     /// A type or a number, as an instance's name spells it.
     TemplateArgument(&'t str),
     /// Code that depends on a template's parameters. Only its instances have types and children.
-    Pattern,
+    /// It has clang's name for the declaration.
+    Pattern(&'t str),
     Struct(&'t str),
     Base,
     /// Its width, if it is a bit field.
@@ -121,6 +122,7 @@ struct Data<'t> {
     is_expression: bool,
     is_lvalue: bool,
     is_const: bool,
+    is_aliased: bool,
     parent: usize,
     /// The index after its last descendant.
     end: usize,
@@ -211,6 +213,11 @@ impl<'t> Node<'t> {
 
     pub fn is_const(self) -> bool {
         self.data().is_const
+    }
+
+    /// Whether the text gives its type through a typedef or a template's parameter.
+    pub fn is_aliased(self) -> bool {
+        self.data().is_aliased
     }
 
     /// The root is its own parent.

@@ -42,6 +42,8 @@ impl Scalar {
             "float" | "float32_t" => Some(Scalar::FLOAT),
             "uint" | "unsigned int" | "dword" | "uint32_t" => Some(Scalar::UINT),
             "unsigned long" | "uint8_t4_packed" | "int8_t4_packed" => Some(Scalar::UINT),
+            "long" | "long long" => Scalar::named("int64_t"),
+            "unsigned long long" => Scalar::named("uint64_t"),
             _ => {
                 let (name, class) = OTHERS.into_iter().find(|&(other, _)| other == name)?;
                 Some(Scalar { name, class })
@@ -167,6 +169,16 @@ impl<'t> Type<'t> {
         self.scalar().is_some_and(Scalar::is_literal)
     }
 
+    /// Whether it is a number, vector or matrix that is spelled in a way that is not known.
+    pub fn is_misread(&self) -> bool {
+        let Type::Other(text) = self else { return false };
+        let is_function = text.ends_with(')') || text.ends_with(") const");
+        let mut outside = model::source::words(text.split('<').next().unwrap_or(text));
+        !is_function
+            && outside
+                .any(|word| matches!(word, "vector" | "matrix") || Type::built_in(word).is_some())
+    }
+
     pub fn is_aggregate(&self) -> bool {
         matches!(self, Type::Array(..) | Type::Struct { .. })
     }
@@ -200,8 +212,9 @@ impl fmt::Display for Type<'_> {
 }
 
 fn unqualified(mut text: &str) -> &str {
-    const BEFORE: [&str; 9] = [
+    const BEFORE: [&str; 10] = [
         "const",
+        "__restrict",
         "volatile",
         "row_major",
         "column_major",
@@ -260,6 +273,8 @@ mod tests {
             ("row_major half2x4 [2][3]", "half2x4 x[2][3]"),
             ("matrix<min16float, 1, 2> &__restrict", "min16float1x2 x"),
             ("float (&__restrict)[5]", "float x[5]"),
+            ("int2 __restrict[5]", "int2 x[5]"),
+            ("__restrict vector<int, 2>", "int2 x"),
             ("vector<literal float, 2>", "float2 x"),
             ("Texture2D<vector<float, 4> >", "Texture2D<vector<float, 4> > x"),
         ] {

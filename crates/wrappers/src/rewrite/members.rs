@@ -1,0 +1,130 @@
+//! Static members of structs.
+//!
+//! dxc 1.8 has no variable for one that is defined after its struct, or that lies in a nested
+//! struct. And one of a template has no item of its own, so its value must go to its users.
+
+use model::Scalar::Float;
+
+use super::editor::{Editor, Module};
+use crate::typed::{Kind, Node, Type};
+
+pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let member = first_declaration(node)?;
+    let Kind::Variable { name, .. } = member.kind() else { return None };
+    let owner = member.parent();
+    let is_in_template = member.ancestors().any(is_instance);
+    let is_nested = matches!(owner.parent().kind(), Kind::Struct(_));
+    if !is_in_template && !is_nested && member.value().is_some() {
+        return None;
+    }
+    if super::effects::has_any(editor, node) {
+        let message = "a static member is named through an object with a side effect";
+        editor.module.refuse(node, message, "name it through its struct");
+    }
+    let is_number = member.is_const() && matches!(member.ty(), Type::Scalar(_));
+    if is_number && member.value().is_some() && (is_in_template || needs_constant(node)) {
+        return folded(editor, node);
+    }
+    if is_in_template {
+        return copy_of_value(editor, node, member);
+    }
+    if is_number && needs_constant(node) {
+        return folded(editor, node);
+    }
+    // The wrapper that reads the member is rewritten too, and so shows what this variable stands for.
+    let stand_in = format!("spx_member_{}_{name}", ordinal(editor.module, member));
+    let outermost =
+        member.ancestors().take_while(|scope| matches!(scope.kind(), Kind::Struct(_))).last()?;
+    let declaration = format!("static {}; ", member.ty().declare(&stand_in));
+    if !editor.module.text().contains(&declaration) {
+        editor.module.edits.insert(outermost.span().start, &declaration);
+    }
+    Some(stand_in)
+}
+
+/// The declaration in its struct of the static member that the node names.
+fn first_declaration(node: Node<'_>) -> Option<Node<'_>> {
+    let named = node.declaration().filter(|_| node.is_expression())?;
+    let member = named.declaration().unwrap_or(named);
+    let is_member =
+        matches!((member.kind(), member.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)));
+    is_member.then_some(member)
+}
+
+/// Tells it from its namesakes, in every round alike.
+fn ordinal(module: &Module, member: Node) -> usize {
+    let namesakes = module.root.subtree().filter(|other| other.kind() == member.kind());
+    namesakes.take_while(|&other| other != member).count()
+}
+
+fn is_instance(scope: Node) -> bool {
+    let first = scope.children().next().map(Node::kind);
+    matches!((scope.kind(), first), (Kind::Struct(_), Some(Kind::TemplateArgument(_))))
+}
+
+fn needs_constant(node: Node) -> bool {
+    let mut below = node;
+    for above in node.ancestors() {
+        match above.kind() {
+            Kind::Case => return above.child(0) == below,
+            Kind::Variable { .. } => return above.is_const(),
+            _ => below = above,
+        }
+    }
+    false
+}
+
+/// dxc folds a conversion of a constant, and these two change no value.
+fn folded<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let wide = if node.ty().class() == Some(Float) { "double" } else { "int64_t" };
+    let cast = node.ancestors().find(|above| matches!(above.kind(), Kind::Cast(_)));
+    let is_folded = cast.is_some_and(|cast| cast.ty().to_string() == wide);
+    (!is_folded).then(|| format!("(({})({wide}){})", node.ty(), editor.text(node)))
+}
+
+/// A local with the initialiser that the member has in this instance.
+fn copy_of_value<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+    member: Node<'t>,
+) -> Option<String> {
+    let mut globals = editor.module.root.subtree();
+    let definition =
+        globals.find(|other| !other.is_expression() && other.declaration() == Some(member));
+    let value = definition.unwrap_or(member).value().filter(|_| member.is_const());
+    let Some(value) = value else {
+        let message = "a static member of a template must be a constant with a value";
+        editor.module.refuse(node, message, "make it a global variable");
+        return None;
+    };
+    let mut text = value.source().to_owned();
+    for instance in member.ancestors().filter(|&scope| is_instance(scope)) {
+        for (parameter, argument) in instance.parent().children().zip(instance.children()) {
+            if let (Kind::TemplateParameter(name), Kind::TemplateArgument(argument)) =
+                (parameter.kind(), argument.kind())
+            {
+                text = replace_word(&text, name, argument);
+            }
+        }
+    }
+    Some(editor.initialised_temporary(node, member.ty(), &text))
+}
+
+fn replace_word(text: &str, word: &str, new: &str) -> String {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut replaced = String::new();
+    for piece in text.split_inclusive(is_separator) {
+        let own = piece.trim_end_matches(is_separator);
+        replaced += if own == word { new } else { own };
+        replaced += &piece[own.len()..];
+    }
+    replaced
+}
+
+/// dxc 1.8 compiles the definition of a template's static member as if it were no template. Once
+/// nothing else is left to do, every user has its own copy of the value.
+pub(super) fn remove_template_definitions(module: &mut Module) {
+    for pattern in module.root.subtree().filter(|node| node.kind() == Kind::Pattern("VarDecl")) {
+        module.edits.replace(pattern.span(), String::new());
+    }
+}

@@ -1,0 +1,49 @@
+//! Refuses the types that no rule may be run on.
+
+use super::editor::Module;
+use crate::typed::{Kind, Node, Type};
+
+/// Beyond some size dxc runs out of memory, or writes an instruction too long for SPIR-V.
+const NUMBER_LIMIT: u64 = 32_768;
+
+pub(super) fn types(module: &mut Module) {
+    for node in module.root.subtree() {
+        // The rules would pass over it, and miss its faults.
+        if node.is_expression() && node.ty().is_misread() {
+            let message =
+                format!("the type `{}` in dxc's syntax tree is not understood", node.ty());
+            module.refuse(node, message, "use a plainer type");
+        }
+        let holds_value = matches!(
+            node.kind(),
+            Kind::Variable { .. } | Kind::Parameter(_) | Kind::Field(_) | Kind::Cast(_)
+        );
+        if holds_value && node.ty().is_aggregate() && numbers(node, node.ty()) > NUMBER_LIMIT {
+            let message =
+                format!("`{}` holds more than the limit of {NUMBER_LIMIT} numbers", node.ty());
+            module.refuse_at_limit(node, message, "keep so much data in a texture");
+        }
+    }
+}
+
+fn numbers(near: Node, ty: &Type) -> u64 {
+    match ty {
+        Type::Vector(_, width) => u64::from(*width),
+        Type::Matrix { rows, columns, .. } => u64::from(rows * columns),
+        Type::Array(element, length) => numbers(near, element).saturating_mul(u64::from(*length)),
+        Type::Struct { .. } => {
+            let members = near.declaration_of(ty).into_iter().flat_map(Node::children);
+            let mut sum: u64 = 0;
+            for member in
+                members.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
+            {
+                sum = sum.saturating_add(numbers(near, member.ty()));
+                if sum > NUMBER_LIMIT {
+                    break;
+                }
+            }
+            sum
+        }
+        _ => 1,
+    }
+}
