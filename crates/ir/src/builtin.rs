@@ -66,6 +66,8 @@ builtins! {
     Exp2 "exp2" 1 Same;
     Log "log" 1 Same;
     Log2 "log2" 1 Same;
+    /// `log2(x)` times the nearest float to `log10(2)`.
+    Log10 "log10" 1 Same;
     Sqrt "sqrt" 1 Same;
     Rsqrt "rsqrt" 1 Same;
     Abs "abs" 1 Same;

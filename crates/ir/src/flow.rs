@@ -8,15 +8,17 @@ pub fn always_jumps(statement: &Stmt) -> bool {
         // Code after `discard` stays, since a function still needs its `return`.
         Stmt::Return(_) | Stmt::Break | Stmt::Continue => true,
         Stmt::If(_, then, otherwise) => {
-            [then, otherwise].iter().all(|arm| arm.last().is_some_and(always_jumps))
+            [then, otherwise].iter().all(|arm| crate::last_code(arm).is_some_and(always_jumps))
         }
         Stmt::Switch(_, cases) => {
             let mut breaks = false;
             each_stmt(std::slice::from_ref(statement), &mut |inner| {
                 breaks |= *inner == Stmt::Break
             });
-            let ends_in_jump =
-                cases.last().and_then(|case| case.body.last()).is_some_and(always_jumps);
+            let ends_in_jump = cases
+                .last()
+                .and_then(|case| crate::last_code(&case.body))
+                .is_some_and(always_jumps);
             !breaks && ends_in_jump && cases.iter().any(|case| case.labels.contains(&None))
         }
         _ => false,

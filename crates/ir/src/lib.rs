@@ -15,6 +15,8 @@
 //! - **An assignment is a statement.** Only a call writes anything from within an expression.
 //! - **`out` and `inout` are copied** in before a call and out after it. No two outputs of one call
 //!   overlap, so the order of those copies cannot be seen.
+//! - **Words mean nothing.** [`Stmt::Note`] and [`Expr::Worded`] come after `tidy`'s passes, and only
+//!   printers heed them. A note may stand anywhere in a body, even after a jump. No place is worded.
 //!
 //! # Order of evaluation
 //!
@@ -39,6 +41,7 @@ mod tree;
 mod typing;
 mod validate;
 mod visit;
+mod words;
 
 pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
@@ -56,5 +59,6 @@ pub use tree::{Block, Case, Expr, Function, Local, LocalId, Loop, Parameter, Stm
 pub use typing::{Invalid, Typing};
 pub use validate::validate;
 pub use visit::{each_block_mut, each_expr, each_expr_mut, each_stmt};
+pub use words::{Chained, Components, Wording, chained, code, last_code};
 
 pub type Type = model::TypeOf<StructId>;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use model::macros::Frozen;
 use model::source::{self, Item, ItemId, Kind, Source};
 use model::{Length, Refusal};
 
@@ -18,6 +19,10 @@ pub struct Program<'s> {
     pub initialisers: HashMap<GlobalId, Function>,
     /// Code that returns a default argument, by the parameter's index, until that is worked out.
     pub defaults: HashMap<FunctionId, BTreeMap<usize, Function>>,
+    /// The default of each macro that the consumer may define. Its global has no value.
+    pub open_macros: BTreeMap<GlobalId, Expr>,
+    /// The guarded macros that are not open, by name.
+    pub frozen_macros: BTreeMap<String, Frozen>,
     refusals: HashMap<Id, Refusal>,
     identities: HashMap<Id, Identity>,
     ids: HashMap<Origin, Id>,
@@ -51,6 +56,8 @@ impl<'s> Program<'s> {
             module: Module::default(),
             initialisers: HashMap::new(),
             defaults: HashMap::new(),
+            open_macros: BTreeMap::new(),
+            frozen_macros: source.macros.frozen.clone(),
             refusals: HashMap::new(),
             identities: HashMap::new(),
             ids: HashMap::new(),
@@ -203,7 +210,11 @@ impl<'s> Program<'s> {
             Id::Struct(id) => self.module[id].members.iter().for_each(|member| uses.ty(&member.ty)),
             Id::Global(id) => {
                 uses.ty(&self.module[id].ty);
-                self.module[id].value.iter().for_each(|value| uses.expression(value));
+                self.module[id]
+                    .value
+                    .iter()
+                    .chain(self.open_macros.get(&id))
+                    .for_each(|value| uses.expression(value));
                 self.initialisers.get(&id).into_iter().for_each(|code| uses.function(code));
             }
         }

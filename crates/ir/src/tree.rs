@@ -2,8 +2,12 @@
 
 use model::Direction;
 use model::library::Effects;
+use model::written::Note;
 
-use crate::{BinaryOp, Builtin, FunctionId, GlobalId, Literal, TextureCall, Type, UnaryOp};
+use crate::{
+    BinaryOp, Builtin, Components, FunctionId, GlobalId, Literal, TextureCall, Type, UnaryOp,
+    Wording,
+};
 
 /// An index into [`Function::locals`].
 pub type LocalId = usize;
@@ -21,8 +25,6 @@ pub struct Function {
     pub defaults: Vec<Expr>,
     /// Known once the function is finished, which is before any pass runs on a caller.
     pub effects: Effects,
-    /// Integers that read best in hexadecimal.
-    pub hex_literals: Vec<u32>,
 }
 
 impl Function {
@@ -35,7 +37,6 @@ impl Function {
             body: Vec::new(),
             defaults: Vec::new(),
             effects: Effects::default(),
-            hex_literals: Vec::new(),
         }
     }
 
@@ -64,12 +65,11 @@ pub struct Local {
     pub ty: Type,
     /// Its value is a constant expression of the target.
     pub is_const: bool,
-    pub comment: String,
 }
 
 impl Local {
     pub fn new(name: &str, ty: Type) -> Local {
-        Local { name: name.to_owned(), ty, is_const: false, comment: String::new() }
+        Local { name: name.to_owned(), ty, is_const: false }
     }
 
     pub fn is_temporary(&self) -> bool {
@@ -92,6 +92,7 @@ pub enum Stmt {
     Break,
     Continue,
     Discard,
+    Note(Note),
 }
 
 /// A `for` or `while` loop.
@@ -106,6 +107,8 @@ pub struct Loop {
 /// A body that does not jump falls through to the next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
+    /// What stands above the labels.
+    pub notes: Vec<Note>,
     /// None is `default`.
     pub labels: Vec<Option<Expr>>,
     pub body: Block,
@@ -128,12 +131,14 @@ pub enum Expr {
     Splat(Type, Box<Expr>),
     /// The member with that index.
     Member(Box<Expr>, usize),
-    Swizzle(Box<Expr>, Vec<u8>),
+    Swizzle(Box<Expr>, Components),
     Index(Box<Expr>, Box<Expr>),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// The lazy `?:`. The eager choice is [`Builtin::Select`].
     Ternary(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// The expression within, as its author wrote it.
+    Worded(Box<Expr>, Wording),
 }
 
 impl Expr {
@@ -177,6 +182,7 @@ impl Expr {
     /// Whether it is written out as nothing but zeros.
     pub fn is_zero(&self) -> bool {
         !self.any(&|node| match node {
+            Expr::Worded(inner, _) => inner.is_zero(),
             Expr::Literal(literal) => literal.bits() != 0,
             other => other.constructor().is_none(),
         })

@@ -69,7 +69,9 @@ impl Typing<'_> {
                 let base = self.try_of(base)?;
                 base.element().ok_or_else(|| self.refusing("an index", &[base]))?
             }
-            Expr::Unary(_, operand) | Expr::Ternary(_, operand, _) => self.try_of(operand)?,
+            Expr::Unary(_, operand) | Expr::Ternary(_, operand, _) | Expr::Worded(operand, _) => {
+                self.try_of(operand)?
+            }
             Expr::Binary(op, left, right) => self.of_binary(*op, left, right)?,
         })
     }

@@ -13,7 +13,7 @@ macro_rules! walks {
                     Expr::Call(_, list) | Expr::Builtin(_, list) | Expr::Construct(_, list) => ([None, None, None], list),
                     Expr::Texture(call) => ([None, None, None], &$($mutable)? call.operands),
                     Expr::Convert(_, a) | Expr::Splat(_, a) | Expr::Unary(_, a) => ([Some(a), None, None], &$($mutable)? []),
-                    Expr::Member(a, _) | Expr::Swizzle(a, _) => ([Some(a), None, None], &$($mutable)? []),
+                    Expr::Member(a, _) | Expr::Swizzle(a, _) | Expr::Worded(a, _) => ([Some(a), None, None], &$($mutable)? []),
                     Expr::Index(a, b) | Expr::Binary(_, a, b) => ([Some(a), Some(b), None], &$($mutable)? []),
                     Expr::Ternary(a, b, c) => ([Some(a), Some(b), Some(c)], &$($mutable)? []),
                 };

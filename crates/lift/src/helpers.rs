@@ -131,7 +131,7 @@ impl Helper {
         let call = |component: u8| {
             let argument = |parameter: &ir::Parameter| match function.locals[parameter.local].ty {
                 Type::Vector(..) => {
-                    Expr::Swizzle(Box::new(Expr::Local(parameter.local)), vec![component])
+                    Expr::Swizzle(Box::new(Expr::Local(parameter.local)), vec![component].into())
                 }
                 _ => Expr::Local(parameter.local),
             };
@@ -177,6 +177,8 @@ pub fn portable(builtin: Builtin) -> Option<Helper> {
         Builtin::Frexp => helper("Splits x into a fraction from 0.5 to 1 and a power of two. A subnormal counts as zero.",
             "R f(A x, out B exponent) { U bits = floatBitsToUint(x); B biased = B((bits >> 23) & 0xffu); B is_normal = min(biased, 1);
                 exponent = (biased - 126) * is_normal; return uintBitsToFloat(((bits & 0x807fffffu) | 0x3f000000u) * U(is_normal)); }"),
+        Builtin::Log10 => helper("The logarithm to base 10.",
+            "R f(A x) { return log2(x) * 0.30103; }"),
         Builtin::Dst => helper("The distance vector of fixed-function lighting.",
             "R f(A a, B b) { return R(1, a.y * b.y, a.z, b.w); }"),
         Builtin::UnpackU8 => helper("The four bytes, lowest first.",

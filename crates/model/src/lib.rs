@@ -5,6 +5,7 @@
 
 mod intrinsics;
 pub mod library;
+pub mod macros;
 mod opaque;
 pub mod options;
 mod refusal;
@@ -12,6 +13,7 @@ pub mod shard;
 pub mod source;
 mod types;
 mod wgsl;
+pub mod written;
 
 pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};

@@ -28,6 +28,8 @@ pub struct Library {
     /// Each part comes after those that it depends on.
     pub parts: Vec<Part>,
     pub capacities: Vec<Capacity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub macros: Vec<OpenMacro>,
     pub structs: Vec<Struct>,
     pub constants: Vec<Constant>,
     /// Those that a translated function uses, in source order.
@@ -103,6 +105,18 @@ pub struct Capacity {
     /// The GLSL constant that holds the macro's value.
     pub constant: String,
     pub part: String,
+}
+
+/// A macro that the consumer may define, with a value of its type, before including its part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenMacro {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// Its components. Empty where it follows another open macro or a uniform, or is not finite.
+    pub default: Vec<f64>,
+    pub part: String,
+    pub comment: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

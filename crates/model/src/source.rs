@@ -1,5 +1,7 @@
 //! What an HLSL library declares, in source order. Types are still HLSL text here.
 
+use crate::macros::Fates;
+use crate::written::Written;
 use crate::{Direction, Refusal};
 
 /// An index into [`Source::items`].
@@ -10,6 +12,9 @@ pub struct Source {
     /// The entry first, then each file as it is first included.
     pub files: Vec<File>,
     pub items: Vec<Item>,
+    /// The code of each item.
+    pub written: Vec<Written>,
+    pub macros: Fates,
     pub capacities: Vec<Capacity>,
 }
 
@@ -50,6 +55,8 @@ pub struct Capacity {
     pub name: String,
     pub default: u32,
     pub guard: Position,
+    /// What the author says above the guard.
+    pub comment: String,
 }
 
 /// Comment text, without the comment markers.
@@ -127,27 +134,6 @@ pub struct Function {
     pub specialisation: String,
     /// Locals that are declared `const`.
     pub const_locals: Vec<String>,
-    /// Integers that the body writes in hexadecimal.
-    pub hex_literals: Vec<u32>,
-    /// How each number in the function's lines is written, in order.
-    pub spellings: Vec<(Setting, Spelling)>,
-    /// Each local that starts a line, in order, with its comment or an empty one.
-    pub local_comments: Vec<(String, String)>,
-}
-
-/// Where a number stands, as far as that is the same in the source and in the translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Setting {
-    CaseLabel,
-    /// On the right of a comparison.
-    Compared,
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spelling {
-    Number(Number),
-    Constant(ItemId),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -182,7 +168,6 @@ pub struct Global {
     pub ty: String,
     pub dimensions: String,
     pub has_initialiser: bool,
-    pub hex_literals: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -197,7 +182,7 @@ pub enum Storage {
     Const,
     Static,
     Enumerator,
-    /// A macro that stands for one number. These items come after all others.
+    /// A macro that stands for one number, and is not compiled. These items come after all others.
     Macro(Number),
     /// Any global without `static`, resources included.
     Uniform,

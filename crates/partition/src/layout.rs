@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ir::{FunctionId, Id, Origin, Program};
 use model::Refusal;
-use model::source::{Global, ItemId, Kind, Position, Storage};
+use model::source::{ItemId, Kind, Position};
 
 use crate::{Finished, Options};
 
@@ -72,10 +72,10 @@ enum Event {
 }
 
 fn is_macro(program: &Program, id: ItemId) -> bool {
-    matches!(program.item(id).kind, Kind::Global(Global { storage: Storage::Macro(_), .. }))
+    program.source.macros.kept.contains(&id)
 }
 
-/// Macros are not in the preprocessed text, so each goes before the next item of its file.
+/// Macros are not where they were defined, so each goes before the next item of its file.
 fn source_order(program: &Program) -> Vec<Event> {
     let source = program.source;
     let mut by_file = vec![Vec::new(); source.files.len()];
@@ -83,8 +83,8 @@ fn source_order(program: &Program) -> Vec<Event> {
         .filter(|&id| !is_macro(program, id))
         .for_each(|id| by_file[source.items[id].at.file].push(id));
     let files = (0..source.files.len()).filter(|&file| file == 0 || by_file[file].is_empty());
-    let mut events: Vec<((ItemId, usize), Event)> =
-        files.map(|file| ((source.files[file].included_at, file), Event::File(file))).collect();
+    let mut events: Vec<((ItemId, usize, u32), Event)> =
+        files.map(|file| ((source.files[file].included_at, file, 0), Event::File(file))).collect();
     for (id, item) in source.items.iter().enumerate() {
         let (file, siblings) = (item.at.file, &by_file[item.at.file]);
         let next = || {
@@ -96,8 +96,9 @@ fn source_order(program: &Program) -> Vec<Event> {
                     .or(siblings.last().map(|last| last + 1))
                     .unwrap_or(source.files[file].included_at),
                 file,
+                item.at.line,
             ),
-            false => (id, usize::MAX),
+            false => (id, usize::MAX, 0),
         };
         events.push((rank, Event::Item(id)));
     }

@@ -5,6 +5,7 @@
 
 mod copies;
 mod layout;
+mod macros;
 mod names;
 mod registry;
 mod render;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, HashMap};
 use ir::{Function, FunctionId, Id, Module, Program, Target};
 use model::Refusal;
 use model::library::Translation;
+use model::macros::Frozen;
 use model::source::{ItemId, Source};
 use rayon::prelude::*;
 
@@ -50,6 +52,8 @@ pub struct Linked {
     pub refusals: Vec<(ItemId, Refusal)>,
     /// What is left out without being a failure: uniforms, and templates with no instance.
     pub unused: Vec<(ItemId, Refusal)>,
+    /// The guarded macros that are not open, by name.
+    pub frozen: BTreeMap<String, Frozen>,
     /// For each part, where its declarations start.
     pub origins: Vec<Vec<Start>>,
     pub dump: String,

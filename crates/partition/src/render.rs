@@ -9,6 +9,9 @@ use model::source::{Comments, ItemId};
 use crate::Finished;
 use crate::layout::Entry;
 
+/// A part's header names at most this many files.
+const SOURCES_NAMED: usize = 4;
+
 impl Finished<'_> {
     /// Joins the entries' texts. Also returns the line at which each starts.
     pub fn part_text(
@@ -44,7 +47,7 @@ impl Finished<'_> {
         let (part, parts) = (&self.options.parts[index], &self.options.parts);
         let mut notice = format!(
             "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
-            self.program.source.files[0].name,
+            self.sources(index),
             self.target.language().extension()
         );
         if !part.needs.is_empty() {
@@ -54,6 +57,23 @@ impl Finished<'_> {
         }
         part.banner.as_ref().map(|banner| comment(banner, 0) + "\n").unwrap_or_default()
             + &comment(&notice, 0)
+    }
+
+    /// The files that a part is made from, or the first of them where they are many.
+    fn sources(&self, part: usize) -> String {
+        let files = self.program.source.files.iter().zip(&self.options.owners);
+        let names: Vec<&str> = files
+            .filter(|(_, owner)| **owner == Some(part))
+            .map(|(file, _)| file.name.as_str())
+            .collect();
+        match &names[..] {
+            [] => self.program.source.files[0].name.clone(),
+            [only] => (*only).to_owned(),
+            [first, rest @ ..] if rest.len() >= SOURCES_NAMED => {
+                format!("{first} and {} more files", rest.len())
+            }
+            [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        }
     }
 
     fn part_guard(&self, index: usize) -> Guard {
@@ -102,6 +122,16 @@ impl Finished<'_> {
         let (program, target) = (self.program, self.target);
         let id = match id {
             Id::Struct(id) => return commented(&target.structure(module, id), comments, 0),
+            // An open macro's last line is its `#endif`, so all its comments go above.
+            Id::Global(id)
+                if let Some(Comments { above, trailing, .. }) = comments
+                    && program.open_macros.contains_key(&id) =>
+            {
+                return comment(above, 0)
+                    + &comment(trailing, 0)
+                    + &target.global(program, id)
+                    + "\n";
+            }
             Id::Global(id) => return commented(&target.global(program, id), comments, 0),
             Id::Function(id) => id,
         };

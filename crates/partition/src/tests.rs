@@ -32,8 +32,12 @@ fn link_text(
     };
     let files =
         ["a.hlsl", "b.hlsl"].map(|name| File { name: name.into(), ..File::default() }).into();
-    let source =
-        Source { files, items: vec![item("first", 0), item("second", 1)], capacities: Vec::new() };
+    let source = Source {
+        files,
+        items: vec![item("first", 0), item("second", 1)],
+        written: vec![Default::default(); 2],
+        ..Source::default()
+    };
     let roles = [("f0", Role::Definition(0)), ("f1", Role::Definition(1)), ("s1", Role::Stub(1))];
     let functions = roles
         .map(|(name, role)| (name.to_owned(), FunctionSymbol { role, arguments: Vec::new() }))

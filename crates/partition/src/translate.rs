@@ -4,21 +4,23 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use ir::{
-    Expr, Function, FunctionId, Global, GlobalId, Id, Module, Obstacle, Origin, Place, Program,
-    Target, Type,
+    Expr, Function, FunctionId, GlobalId, Id, Module, Obstacle, Place, Program, Target, Type,
 };
-use model::source::{self, ItemId, Kind, Position, Storage};
+use model::source::{ItemId, Kind, Position};
+use model::written::Statement;
 use model::{Direction, Length, Refusal, RefusalKind};
 
+use crate::macros::{self, Named, Visible};
 use crate::{Options, values};
 
 /// Returns the dump, if the options ask for one.
 pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
-    add_macros(program, options);
+    macros::add_numbers(program, options);
     refuse_bit_fields(program);
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
     let mut walk = Walk {
+        named: Named::of(program.source),
         program,
         target,
         options,
@@ -30,24 +32,6 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     let dump = walk.dump.text;
     target.finish(program);
     dump
-}
-
-fn add_macros(program: &mut Program, options: &Options) {
-    for (item_id, item) in program.source.items.iter().enumerate() {
-        if let Kind::Global(source::Global { storage: Storage::Macro(number), .. }) = item.kind
-            && options.owners[item.at.file].is_some()
-        {
-            let literal = ir::Literal::from(number);
-            let constant = Global {
-                name: item.name.clone(),
-                ty: Type::Scalar(literal.scalar()),
-                storage: ir::Storage::Constant,
-                value: Some(Expr::Literal(literal)),
-            };
-            let id = program.global_id(Origin::item(item_id));
-            program.module.globals.insert(id, constant);
-        }
-    }
 }
 
 fn refuse_bit_fields(program: &mut Program) {
@@ -85,6 +69,7 @@ struct Walk<'w, 's> {
     program: &'w mut Program<'s>,
     target: &'w mut dyn Target,
     options: &'w Options,
+    named: Named<'s>,
     /// The declarations whose uses are being visited.
     open: Vec<Id>,
     done: HashSet<Id>,
@@ -108,8 +93,8 @@ impl Walk<'_, '_> {
             return;
         }
         let finished = match id {
-            Id::Function(id) => self.finish_function(id),
-            Id::Global(id) => self.finish_global(id),
+            Id::Function(id) => self.finish_function(id, &uses),
+            Id::Global(id) => self.finish_global(id, &uses),
             Id::Struct(_) => Ok(()),
         };
         if let Err(obstacle) = finished {
@@ -132,7 +117,12 @@ impl Walk<'_, '_> {
     }
 
     /// The stages that all code goes through.
-    fn convert(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
+    fn convert(
+        &mut self,
+        owner: Id,
+        code: &mut Function,
+        written: &[Statement],
+    ) -> Result<(), Obstacle> {
         self.dump.add(&self.program.module, code, "lift");
         self.target.prepare(self.program, owner, code)?;
         lift::aliasing::run(self.program, code)?;
@@ -143,6 +133,7 @@ impl Walk<'_, '_> {
         });
         self.checkpoint(code, "tidy");
         refuse_listed_capacity(code)?;
+        self.restore_words(owner, code, written);
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         Ok(())
@@ -159,26 +150,25 @@ impl Walk<'_, '_> {
         self.dump.add(&self.program.module, code, stage);
     }
 
-    fn finish_global(&mut self, id: GlobalId) -> Result<(), Obstacle> {
+    fn finish_global(&mut self, id: GlobalId, uses: &[Id]) -> Result<(), Obstacle> {
         let Some(mut initialiser) = self.program.initialisers.remove(&id) else { return Ok(()) };
-        self.convert(id.into(), &mut initialiser)?;
-        self.program.module[id].value =
-            values::first_value(self.program, self.target, id, &initialiser)?;
+        let Some(item) = self.program.item_of(id) else { return Ok(()) };
+        self.convert(id.into(), &mut initialiser, &self.program.source.written[item].body)?;
+        let value = |walk: &Self| values::first_value(walk.program, walk.target, id, &initialiser);
+        self.program.module[id].value = self.evaluating(item, uses, value)?;
+        macros::leave_open(self.program, id);
         Ok(())
     }
 
-    fn finish_function(&mut self, id: FunctionId) -> Result<(), Obstacle> {
+    fn finish_function(&mut self, id: FunctionId, uses: &[Id]) -> Result<(), Obstacle> {
         let (Some(item), Some(declared)) = (self.program.item_of(id), self.program.declared(id))
         else {
             return Ok(());
         };
         let Some(mut function) = self.program.module.functions.remove(id) else { return Ok(()) };
-        self.convert(id.into(), &mut function)?;
+        let written = &self.program.source.written[item];
+        self.convert(id.into(), &mut function, &written.body)?;
         tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
-        tidy::name_numbers(self.program, &mut function, declared, |constant| {
-            self.sees(item, constant)
-        });
-        tidy::comment_locals(&mut function, declared);
         if declared.has_self {
             let (object, access) =
                 (&mut function.parameters[0], self.program.module.block_access(&function.body));
@@ -191,18 +181,40 @@ impl Walk<'_, '_> {
         let mut defaults = self.program.defaults.remove(&id).unwrap_or_default();
         for index in (0..declared.parameters.len()).rev() {
             let Some(mut default) = defaults.remove(&index) else { break };
-            self.convert(id.into(), &mut default)?;
-            function.defaults.insert(0, values::default_argument(&self.program.module, &default)?);
+            self.convert(
+                id.into(),
+                &mut default,
+                &[Statement::Return(written.defaults[index].clone())],
+            )?;
+            let value = |walk: &Self| values::default_argument(&walk.program.module, &default);
+            function.defaults.insert(0, self.evaluating(item, uses, value)?);
         }
         self.program.module.functions.insert(id, function);
         self.target.check(self.program, id)
     }
 
-    /// Whether the part of one item may use the other.
-    fn sees(&self, user: ItemId, used: ItemId) -> bool {
-        let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
-        let Some((own, other)) = part_of(user).zip(part_of(used)) else { return false };
-        own == other || self.options.parts[own].needs.contains(&other)
+    /// Gives tidied code the words of `written`, which is of the item that `owner` comes from.
+    fn restore_words(&mut self, owner: Id, code: &mut Function, written: &[Statement]) {
+        let Some(user) = self.program.item_of(owner) else { return };
+        let constants =
+            Visible { program: self.program, options: self.options, named: &self.named, user };
+        tidy::words::restore(self.program, code, written, &constants, self.target.forms());
+        self.checkpoint(code, "words");
+    }
+
+    /// Runs `work`, and if that fails, runs it again with the open macros that `uses` lead to frozen.
+    fn evaluating<T>(
+        &mut self,
+        item: ItemId,
+        uses: &[Id],
+        work: impl Fn(&Self) -> Result<T, Obstacle>,
+    ) -> Result<T, Obstacle> {
+        let (outcome, at) = (work(self), self.program.item(item).at);
+        if outcome.is_err() && macros::freeze(self.program, uses, at) {
+            work(self)
+        } else {
+            outcome
+        }
     }
 }
 

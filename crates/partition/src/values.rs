@@ -54,7 +54,8 @@ pub fn default_argument(module: &Module, code: &Function) -> Result<Expr, Obstac
 }
 
 fn sole_value(code: &Function) -> Option<&Expr> {
-    if let [Stmt::Return(value)] = &code.body[..] { value.as_ref() } else { None }
+    let [Stmt::Return(value)] = ir::code(&code.body).collect::<Vec<_>>()[..] else { return None };
+    value.as_ref()
 }
 
 /// Only constructors and fills, the helpers that return arrays, can stand between a capacity and its zeros.
@@ -64,6 +65,7 @@ fn is_zero(program: &Program, expression: &Expr) -> bool {
         Expr::Call(id, _) => {
             !matches!(program.origin(*id), Origin::Helper { result: Type::Array(..), .. })
         }
+        Expr::Worded(..) => false,
         other => other.constructor().is_none(),
     })
 }

@@ -9,13 +9,11 @@ mod declarations;
 mod inline;
 mod loops;
 mod simplify;
-mod spellings;
 pub mod statics;
 mod stores;
+pub mod words;
 
 use ir::{Expr, Forms, Function, Module, Stmt};
-
-pub use spellings::{comment_locals, name_numbers};
 
 /// Each round can enable the next, but code that is still changing after this many is merely less tidy.
 const ROUNDS: usize = 12;

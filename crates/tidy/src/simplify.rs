@@ -31,7 +31,7 @@ pub fn swizzle(base: Expr, components: Vec<u8>, typing: Typing) -> Expr {
                 width => Expr::Splat(Type::Vector(scalar, width as u8), part),
             }
         }
-        base => Expr::Swizzle(Box::new(base), components),
+        base => Expr::Swizzle(Box::new(base), components.into()),
     }
 }
 
@@ -48,7 +48,7 @@ impl Rules<'_> {
             Expr::Convert(ty, part) | Expr::Splat(ty @ Type::Vector(..), part) => {
                 self.conversion(ty, vec![*part])
             }
-            Expr::Swizzle(base, components) => swizzle(*base, components, self.typing),
+            Expr::Swizzle(base, components) => swizzle(*base, components.to_vec(), self.typing),
             Expr::Index(base, index) => self.index(*base, *index),
             Expr::Unary(op, operand) => match (op, *operand) {
                 (
@@ -96,14 +96,14 @@ impl Rules<'_> {
                 (Some(Expr::Swizzle(base, components)), Expr::Swizzle(next, more))
                     if *base == next && self.is_pure(base) =>
                 {
-                    components.extend(more)
+                    components.extend(more.iter())
                 }
                 (_, part) => merged.push(part),
             }
         }
         for part in &mut merged {
             if let Expr::Swizzle(base, components) = part {
-                *part = swizzle(base.take(), std::mem::take(components), self.typing);
+                *part = swizzle(base.take(), components.to_vec(), self.typing);
             }
         }
         if merged.len() > 1

@@ -47,7 +47,7 @@ fn partial_store(target: &Expr, value: &Expr, typing: Typing) -> Option<(Vec<u8>
     let mut place = 0;
     for argument in arguments {
         let (base, components) = match argument {
-            Expr::Swizzle(base, components) => (&**base, components.clone()),
+            Expr::Swizzle(base, components) => (&**base, components.to_vec()),
             whole => (whole, (0..typing.of(whole).width()?).collect()),
         };
         for component in components {

@@ -75,7 +75,15 @@ impl Scan<'_> {
         }) {
             return Err(tokens.refusal(index, format!("this `sizeof` may depend on the capacity `{name}`, outside its guard and array declarators")));
         }
-        self.source.capacities.push(Capacity { name: name.to_owned(), default, guard: *guard });
+        let file = &mut self.source.files[guard.file];
+        let comment = comments::of_setting(&comments::lines(&file.text), guard.line);
+        file.header.retain(|paragraph| *paragraph != comment);
+        self.source.capacities.push(Capacity {
+            name: name.to_owned(),
+            default,
+            guard: *guard,
+            comment,
+        });
         Ok(())
     }
 

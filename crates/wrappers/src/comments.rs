@@ -25,7 +25,7 @@ pub(crate) struct Line {
     /// The directive that the line starts, with its continuation lines joined to it.
     pub directive: Option<String>,
     /// It continues the directive of an earlier line.
-    continues: bool,
+    pub continues: bool,
 }
 
 impl Line {
@@ -35,6 +35,10 @@ impl Line {
         let (name, rest) =
             text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
         Some((name, rest.trim()))
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.directive.is_none() && !self.continues && !self.code.trim().is_empty()
     }
 
     pub fn is_comment(&self) -> bool {
@@ -122,13 +126,13 @@ fn block_comment(text: &str) -> String {
     lines.join("\n")
 }
 
-struct FileComments {
-    lines: Vec<Line>,
+struct FileComments<'l> {
+    lines: &'l [Line],
     /// The lines whose comment has found its place.
     taken: HashSet<usize>,
 }
 
-impl FileComments {
+impl FileComments<'_> {
     /// Takes the run of comment lines that ends just before `end`. Returns its start and its text.
     fn take_paragraph(&mut self, end: usize) -> (usize, String) {
         let mut start = end;
@@ -189,9 +193,19 @@ impl FileComments {
     }
 }
 
-pub(crate) fn attach(source: &mut Source, files: Vec<Vec<Line>>) {
+/// The comments above the guard of the definition on that line, and beside the definition.
+pub(crate) fn of_setting(lines: &[Line], line: u32) -> String {
+    let is_guard = |line: &Line| line.directive().is_some_and(|(name, _)| name.starts_with("if"));
+    let guard =
+        lines[..line as usize].iter().rposition(is_guard).map_or(line, |index| index as u32 + 1);
+    let Comments { above, trailing, .. } =
+        FileComments { lines, taken: HashSet::new() }.take_beside(guard, line);
+    format!("{above}\n{trailing}").trim_matches('\n').to_owned()
+}
+
+pub(crate) fn attach(source: &mut Source, files: &[Vec<Line>]) {
     let mut files: Vec<FileComments> =
-        files.into_iter().map(|lines| FileComments { lines, taken: HashSet::new() }).collect();
+        files.iter().map(|lines| FileComments { lines, taken: HashSet::new() }).collect();
     for item in &mut source.items {
         let file = &mut files[item.at.file];
         item.comments = file.take_beside(item.first_line, item.last_line);

@@ -273,7 +273,6 @@ impl Parser<'_, '_> {
                 .flat_map(|local| local.names)
                 .map(str::to_owned)
                 .collect(),
-            hex_literals: self.hex_literals(body.clone()),
             ..Function::default()
         };
         let kind =
@@ -285,14 +284,6 @@ impl Parser<'_, '_> {
         (syntax.range.end, syntax.body, syntax.defaults) = (after, body, defaults);
         syntax.is_static = head.has(tokens, "static");
         Ok(after)
-    }
-
-    fn hex_literals(&self, range: Range<usize>) -> Vec<u32> {
-        self.tokens
-            .integers(range)
-            .filter(|(text, _)| text.contains(['x', 'X']))
-            .map(|(_, value)| value)
-            .collect()
     }
 
     /// Reads the declarators from the name at `first` to the `;`.
@@ -338,8 +329,7 @@ impl Parser<'_, '_> {
                 _ => {
                     let (has_initialiser, body) =
                         (initialiser.is_some(), initialiser.unwrap_or_default());
-                    let hex_literals = self.hex_literals(body.clone());
-                    let global = Global { storage, ty, dimensions, has_initialiser, hex_literals };
+                    let global = Global { storage, ty, dimensions, has_initialiser };
                     let id = self.push(start, name, text, Kind::Global(global));
                     self.qualify(id, head);
                     self.parsed.syntax[id].body = body;
@@ -428,13 +418,11 @@ impl Parser<'_, '_> {
         let (mut index, close) = (open + 1, tokens.partner(open));
         while index < close {
             let (name, end) = (tokens.text(index), tokens.find(index..close, &[","]));
-            let hex_literals = self.hex_literals(index..end);
             let global = Global {
                 storage: Storage::Enumerator,
                 ty: "int".into(),
                 dimensions: String::new(),
                 has_initialiser: true,
-                hex_literals,
             };
             let id = self.push(start, index, name.to_owned(), Kind::Global(global));
             self.parsed.items[id].first_line = tokens.at(index).line;

@@ -17,12 +17,12 @@ mod macros;
 mod prototypes;
 mod rewrite;
 mod shard;
-mod spellings;
 mod statics;
 mod syntax;
 mod tokens;
 mod typed;
 mod writer;
+mod written;
 
 use std::collections::{HashMap, HashSet};
 
@@ -32,6 +32,7 @@ use model::source::{File, ItemId, Kind, Source, Storage};
 pub use encoding::{decode, swallowing_comment};
 pub use host::without_unused;
 pub use invalid::without_invalid;
+pub use macros::{MacroOptions, Marks};
 pub use rewrite::{Remark, RewriteError, Rewriter};
 pub use shard::{Shard, ShardOptions, Unit};
 pub use tokens::{Preprocessed, line_marker, marker_for};
@@ -59,8 +60,19 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// `files` has the name and text of each of `preprocessed.files()`.
     pub fn new(preprocessed: Preprocessed<'a>, files: Vec<File>) -> Result<Scan<'a>, Refusal> {
-        let tokens = preprocessed.into_tokens()?;
-        let mut parsed = declarations::parse(&tokens);
+        Scan::with_macros(preprocessed, None, files, &MacroOptions::default())
+    }
+
+    /// `marked` is the result of the run that [`Marks`] describes, if that was made and did not fail.
+    pub fn with_macros(
+        preprocessed: Preprocessed<'a>,
+        marked: Option<Preprocessed<'a>>,
+        files: Vec<File>,
+        options: &MacroOptions,
+    ) -> Result<Scan<'a>, Refusal> {
+        let lines: Vec<_> = files.iter().map(|file| comments::lines(&file.text)).collect();
+        let macros::Resolved { tokens, mut parsed, uses, fates, numbers } =
+            macros::resolve(preprocessed, marked.as_ref(), (&files, &lines), options)?;
         for (item, syntax) in parsed
             .items
             .iter_mut()
@@ -76,13 +88,19 @@ impl<'a> Scan<'a> {
                 declaring.entry(tokens.text(name)).or_default().push(index);
             }
         }
-        let mut source = Source { files, items: parsed.items, capacities: Vec::new() };
+        let mut source = Source { files, items: parsed.items, macros: fates, ..Source::default() };
         for (file, &token) in source.files.iter_mut().zip(&tokens.file_starts) {
             file.included_at = parsed.syntax.partition_point(|syntax| syntax.range.start < token);
         }
         let templates = source.items.iter().filter(|item| !item.template.is_empty());
         let templates = templates.map(|item| item.name.clone()).collect();
-        let mut scan = Scan {
+        comments::attach(&mut source, &lines);
+        let reader =
+            written::Reader { tokens: &tokens, files: &lines, templates: &templates, uses: &uses };
+        let with_tokens = source.items.len() - numbers.len();
+        source.written = reader.library(&mut source.items[..with_tokens], &parsed.syntax);
+        source.written.extend(numbers);
+        Ok(Scan {
             statics: statics::reach(&tokens, &source.items, &parsed.syntax),
             twinned: constants::twinned(&source.items),
             source,
@@ -92,13 +110,7 @@ impl<'a> Scan<'a> {
             declaring,
             templates,
             unreadable: parsed.unreadable,
-        };
-        let lines: Vec<_> =
-            scan.source.files.iter().map(|file| comments::lines(&file.text)).collect();
-        macros::add_constants(&mut scan, &lines);
-        spellings::attach(&mut scan.source, &lines);
-        comments::attach(&mut scan.source, lines);
-        Ok(scan)
+        })
     }
 
     /// The declarations that are compiled in their own right. A template is compiled with its users.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use logos::Logos;
 use model::source::Position;
+pub(crate) use model::written::integer;
 use model::{Refusal, RefusalKind};
 
 /// How deep brackets may nest. dxc's own parser gives up at 256.
@@ -42,7 +43,7 @@ impl Token<'_> {
 
 /// The output of `dxc -P`.
 pub struct Preprocessed<'a> {
-    tokens: Vec<Token<'a>>,
+    pub(crate) tokens: Vec<Token<'a>>,
     files: Vec<String>,
     file_starts: Vec<usize>,
 }
@@ -97,40 +98,7 @@ impl<'a> Preprocessed<'a> {
     }
 
     pub(crate) fn into_tokens(self) -> Result<Tokens<'a>, Refusal> {
-        let mut partner: Vec<usize> = (0..self.tokens.len()).collect();
-        let mut open: Vec<usize> = Vec::new();
-        for (index, token) in self.tokens.iter().enumerate() {
-            let opener = match token.text {
-                "(" | "[" | "{" if open.len() == NESTING_LIMIT => {
-                    let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
-                    return Err(Refusal::new(message, token.at, "").with_kind(RefusalKind::Limit));
-                }
-                "(" | "[" | "{" => {
-                    open.push(index);
-                    continue;
-                }
-                ")" => "(",
-                "]" => "[",
-                "}" => "{",
-                _ => continue,
-            };
-            let Some(start) = open.pop().filter(|&start| self.tokens[start].text == opener) else {
-                return Err(Refusal::new(
-                    format!("this `{}` closes nothing", token.text),
-                    token.at,
-                    token.text,
-                ));
-            };
-            partner.swap(start, index);
-        }
-        if let Some(token) = open.pop().map(|start| self.tokens[start]) {
-            return Err(Refusal::new(
-                format!("this `{}` is never closed", token.text),
-                token.at,
-                token.text,
-            ));
-        }
-        Ok(Tokens { all: self.tokens, partner, file_starts: self.file_starts })
+        Tokens::new(self.tokens, self.file_starts)
     }
 }
 
@@ -174,6 +142,43 @@ pub(crate) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
+    pub fn new(all: Vec<Token<'a>>, file_starts: Vec<usize>) -> Result<Tokens<'a>, Refusal> {
+        let mut partner: Vec<usize> = (0..all.len()).collect();
+        let mut open: Vec<usize> = Vec::new();
+        for (index, token) in all.iter().enumerate() {
+            let opener = match token.text {
+                "(" | "[" | "{" if open.len() == NESTING_LIMIT => {
+                    let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
+                    return Err(Refusal::new(message, token.at, "").with_kind(RefusalKind::Limit));
+                }
+                "(" | "[" | "{" => {
+                    open.push(index);
+                    continue;
+                }
+                ")" => "(",
+                "]" => "[",
+                "}" => "{",
+                _ => continue,
+            };
+            let Some(start) = open.pop().filter(|&start| all[start].text == opener) else {
+                return Err(Refusal::new(
+                    format!("this `{}` closes nothing", token.text),
+                    token.at,
+                    token.text,
+                ));
+            };
+            partner.swap(start, index);
+        }
+        if let Some(token) = open.pop().map(|start| all[start]) {
+            return Err(Refusal::new(
+                format!("this `{}` is never closed", token.text),
+                token.at,
+                token.text,
+            ));
+        }
+        Ok(Tokens { all, partner, file_starts })
+    }
+
     pub fn text(&self, index: usize) -> &'a str {
         self.all.get(index).map_or("", |token| token.text)
     }
@@ -283,16 +288,5 @@ impl<'a> Tokens<'a> {
 
     pub fn refusal(&self, index: usize, message: impl Into<String>) -> Refusal {
         Refusal::new(message, self.at(index), self.text(index))
-    }
-}
-
-/// The value of a C integer literal.
-pub(crate) fn integer(text: &str) -> Option<u32> {
-    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    match digits.as_bytes() {
-        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16).ok(),
-        [b'0', _, ..] => u32::from_str_radix(digits, 8).ok(),
-        [b'1'..=b'9', ..] | [b'0'] => digits.parse().ok(),
-        _ => None,
     }
 }

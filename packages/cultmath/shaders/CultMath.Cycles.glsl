@@ -1,6 +1,6 @@
 // CultMath cycles: material-node maths.
 
-// Generated from shaders/CultMath.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
+// Generated from shaders/CultMath.Cycles.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
 // Include first: core.
 #ifndef SHADERPORT_CULTMATH_CYCLES_GLSL
 #define SHADERPORT_CULTMATH_CYCLES_GLSL
@@ -145,32 +145,32 @@ float cultmath_srgb_to_linear(float x)
 vec3 cultmath_srgb_to_linear(vec3 rgb)
 {
     return vec3(
-        cultmath_srgb_to_linear(rgb.x), cultmath_srgb_to_linear(rgb.y), cultmath_srgb_to_linear(rgb.z));
+        cultmath_srgb_to_linear(rgb.r), cultmath_srgb_to_linear(rgb.g), cultmath_srgb_to_linear(rgb.b));
 }
 
 float cultmath_linear_to_srgb(float x)
 {
-    return x <= 0.0031308 ? x * 12.92 : 1.055 * pow(x, 0.41666666) - 0.055;
+    return x <= 0.0031308 ? x * 12.92 : 1.055 * pow(x, 1.0 / 2.4) - 0.055;
 }
 
 vec3 cultmath_linear_to_srgb(vec3 rgb)
 {
     return vec3(
-        cultmath_linear_to_srgb(rgb.x), cultmath_linear_to_srgb(rgb.y), cultmath_linear_to_srgb(rgb.z));
+        cultmath_linear_to_srgb(rgb.r), cultmath_linear_to_srgb(rgb.g), cultmath_linear_to_srgb(rgb.b));
 }
 
 // Hue, saturation and value. Hue is in turns from red, and 0 for a grey.
 vec3 cultmath_rgb_to_hsv(vec3 rgb)
 {
-    float value = max(rgb.x, max(rgb.y, rgb.z));
-    float chroma = value - min(rgb.x, min(rgb.y, rgb.z));
+    float value = max(rgb.r, max(rgb.g, rgb.b));
+    float chroma = value - min(rgb.r, min(rgb.g, rgb.b));
     float sector;
-    if (value == rgb.x)
-        sector = cultmath_safe_divide(rgb.y - rgb.z, chroma);
-    else if (value == rgb.y)
-        sector = 2.0 + cultmath_safe_divide(rgb.z - rgb.x, chroma);
+    if (value == rgb.r)
+        sector = cultmath_safe_divide(rgb.g - rgb.b, chroma);
+    else if (value == rgb.g)
+        sector = 2.0 + cultmath_safe_divide(rgb.b - rgb.r, chroma);
     else
-        sector = 4.0 + cultmath_safe_divide(rgb.x - rgb.y, chroma);
+        sector = 4.0 + cultmath_safe_divide(rgb.r - rgb.g, chroma);
     return vec3(fract(sector / 6.0), cultmath_safe_divide(chroma, value), value);
 }
 
@@ -179,7 +179,7 @@ vec3 cultmath_hsv_to_rgb(vec3 hsv)
     // A channel is full within one sector of its own hue, and gone from two sectors away.
     vec3 offset = 6.0 * fract(hsv.x) - vec3(0.0, 2.0, 4.0);
     vec3 away = min(abs(offset), 6.0 - abs(offset));
-    return (1.0 - clamp(away - 1.0, 0.0, 1.0) * hsv.y) * hsv.z;
+    return hsv.z * (1.0 - hsv.y * clamp(away - 1.0, 0.0, 1.0));
 }
 
 // Turns a colour's hue by `turns`, and scales its saturation and value.
@@ -232,27 +232,27 @@ vec3 cultmath_blend_difference(vec3 base, vec3 layer, float amount)
 
 vec3 cultmath_blend_exclusion(vec3 base, vec3 layer, float amount)
 {
-    return cultmath_blend_mix(base, base + layer - base * 2.0 * layer, amount);
+    return cultmath_blend_mix(base, base + layer - 2.0 * base * layer, amount);
 }
 
 // Multiplies where the base is dark, and screens where it is light.
 vec3 cultmath_blend_overlay(vec3 base, vec3 layer, float amount)
 {
-    vec3 dark = base * 2.0 * layer;
-    vec3 light = 1.0 - (1.0 - base) * 2.0 * (1.0 - layer);
+    vec3 dark = 2.0 * base * layer;
+    vec3 light = 1.0 - 2.0 * (1.0 - base) * (1.0 - layer);
     return cultmath_blend_mix(base, mix(light, dark, lessThan(base, vec3(0.5))), amount);
 }
 
 // Bends the base along a parabola: a black layer squares it, and mid grey leaves it alone.
 vec3 cultmath_blend_soft_light(vec3 base, vec3 layer, float amount)
 {
-    return cultmath_blend_mix(base, base + (layer * 2.0 - 1.0) * base * (1.0 - base), amount);
+    return cultmath_blend_mix(base, base + (2.0 * layer - 1.0) * base * (1.0 - base), amount);
 }
 
 // Adds twice the layer's difference from mid grey.
 vec3 cultmath_blend_linear_light(vec3 base, vec3 layer, float amount)
 {
-    return cultmath_blend_mix(base, base + layer * 2.0 - 1.0, amount);
+    return cultmath_blend_mix(base, base + 2.0 * layer - 1.0, amount);
 }
 
 // Dodge brightens by dividing by the layer's complement, and burn does the same to the negative.
@@ -306,8 +306,8 @@ float cultmath_ramp_span(vec4 stops[8], int count, float x, out vec3 before, out
     }
     vec4 left = stops[index];
     vec4 right = stops[min(index + 1, last)];
-    before = left.xyz;
-    after = right.xyz;
+    before = left.rgb;
+    after = right.rgb;
     return clamp(cultmath_unlerp(left.w, right.w, x), 0.0, 1.0);
 }
 
@@ -339,7 +339,7 @@ vec3 cultmath_ramp_constant(vec4 stops[8], int count, float x)
 // A smooth ramp through three colours, at x = 0, 0.5 and 1.
 vec3 cultmath_ramp_three(vec3 low, vec3 middle, vec3 high, float x)
 {
-    return cultmath_bezier(low, middle * 2.0 - (low + high) * 0.5, high, clamp(x, 0.0, 1.0));
+    return cultmath_bezier(low, 2.0 * middle - 0.5 * (low + high), high, clamp(x, 0.0, 1.0));
 }
 
 #endif

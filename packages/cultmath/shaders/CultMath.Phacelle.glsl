@@ -1,6 +1,6 @@
 // CultMath phacelle: phasor noise.
 
-// Generated from shaders/CultMath.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
+// Generated from shaders/CultMath.Phacelle.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
 // Include first: core.
 #ifndef SHADERPORT_CULTMATH_PHACELLE_GLSL
 #define SHADERPORT_CULTMATH_PHACELLE_GLSL
@@ -29,9 +29,9 @@ vec2 cultmath_phacelle(vec2 p, vec2 wave, float jitter)
     for (int i = 0; i < 16; i++)
     {
         ivec2 cell = first + ivec2(hlsl_rem(i, 4), i / 4);
-        vec2 offset = p - vec2(cell) - 0.5 - (cultmath_random_point(cell) - 0.5) * clamp(jitter, 0.0, 1.0);
+        vec2 offset = p - vec2(cell) - 0.5 - clamp(jitter, 0.0, 1.0) * (cultmath_random_point(cell) - 0.5);
         float angle = CULTMATH_TAU * fract(dot(offset, wave));
-        sum += vec3(cos(angle), sin(angle), 1.0) * cultmath_phacelle_window(dot(offset, offset));
+        sum += cultmath_phacelle_window(dot(offset, offset)) * vec3(cos(angle), sin(angle), 1.0);
     }
     return sum.xy / max(sum.z, CULTMATH_EPSILON);
 }
@@ -43,9 +43,9 @@ vec2 cultmath_phacelle(vec3 p, vec3 wave, float jitter)
     for (int i = 0; i < 64; i++)
     {
         ivec3 cell = first + ivec3(hlsl_rem(i, 4), hlsl_rem(i / 4, 4), i / 16);
-        vec3 offset = p - vec3(cell) - 0.5 - (cultmath_random_point(cell) - 0.5) * clamp(jitter, 0.0, 1.0);
+        vec3 offset = p - vec3(cell) - 0.5 - clamp(jitter, 0.0, 1.0) * (cultmath_random_point(cell) - 0.5);
         float angle = CULTMATH_TAU * fract(dot(offset, wave));
-        sum += vec3(cos(angle), sin(angle), 1.0) * cultmath_phacelle_window(dot(offset, offset));
+        sum += cultmath_phacelle_window(dot(offset, offset)) * vec3(cos(angle), sin(angle), 1.0);
     }
     return sum.xy / max(sum.z, CULTMATH_EPSILON);
 }
@@ -81,7 +81,7 @@ float cultmath_phacelle_square(float phase, float duty, float softness)
 float cultmath_phacelle_stripes(vec2 p, vec2 direction, float frequency, float shift)
 {
     vec2 across = cultmath_normalize(vec2(-direction.y, direction.x));
-    vec2 phasor = cultmath_phacelle(p, across * frequency, 1.0);
+    vec2 phasor = cultmath_phacelle(p, frequency * across, 1.0);
     return cultmath_phacelle_sine(cultmath_phacelle_phase(phasor) + shift);
 }
 
@@ -90,7 +90,7 @@ float cultmath_phacelle_stripes(vec2 p, vec2 direction, float frequency, float s
 vec3 cultmath_phacelle_ripples(vec2 p, vec2 wave)
 {
     vec2 phasor = cultmath_normalize(cultmath_phacelle(p, wave, 1.0));
-    return vec3(wave * (-CULTMATH_TAU * phasor.y), phasor.x);
+    return vec3(-CULTMATH_TAU * phasor.y * wave, phasor.x);
 }
 
 #endif

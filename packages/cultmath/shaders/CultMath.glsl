@@ -1,6 +1,6 @@
 // CultMath core: interpolation, splines, noise, power diagrams and range arithmetic.
 
-// Generated from shaders/CultMath.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
+// Generated from shaders/CultMath.hlsl, shaders/CultMath.Interval.hlsl and shaders/CultMath.Affine.hlsl by `shaderport glsl`. Edit the HLSL, not this file.
 #ifndef SHADERPORT_CULTMATH_CORE_GLSL
 #define SHADERPORT_CULTMATH_CORE_GLSL
 
@@ -8,7 +8,7 @@
 // Angles are in radians, and a function that returns a field with its gradient puts the gradient
 // first and the value last.
 
-// An array length that you may define before including this file.
+// The length of a site array. Define it before including to choose another.
 #ifndef CULTMATH_MAX_SITES
 #define CULTMATH_MAX_SITES 128
 #endif
@@ -190,25 +190,25 @@ float cultmath_wrap_angle(float angle)
 vec2 cultmath_normalize(vec2 v)
 {
     float size = length(v);
-    return size < CULTMATH_EPSILON ? vec2(0.0) : v / size;
+    return size < CULTMATH_EPSILON ? vec2(0.0, 0.0) : v / size;
 }
 
 vec3 cultmath_normalize(vec3 v)
 {
     float size = length(v);
-    return size < CULTMATH_EPSILON ? vec3(0.0) : v / size;
+    return size < CULTMATH_EPSILON ? vec3(0.0, 0.0, 0.0) : v / size;
 }
 
 // Turns v anticlockwise: in the plane, or as seen from the tip of a unit axis.
 vec2 cultmath_rotate(vec2 v, float angle)
 {
-    return v * cos(angle) + vec2(-v.y, v.x) * sin(angle);
+    return cos(angle) * v + sin(angle) * vec2(-v.y, v.x);
 }
 
 vec3 cultmath_rotate(vec3 v, vec3 axis, float angle)
 {
-    vec3 along = axis * dot(v, axis);
-    return along + (v - along) * cos(angle) + cross(axis, v) * sin(angle);
+    vec3 along = dot(v, axis) * axis;
+    return along + cos(angle) * (v - along) + sin(angle) * cross(axis, v);
 }
 
 // Completes a unit normal to the right-handed frame (tangent, bitangent, normal).
@@ -261,10 +261,10 @@ vec3 cultmath_spring(vec3 position, vec3 velocity, vec3 target, float rate, floa
     float omega = max(rate, 0.0);
     float t = max(dt, 0.0);
     vec3 offset = position - target;
-    vec3 drift = velocity + offset * omega;
+    vec3 drift = velocity + omega * offset;
     float fade = exp(-omega * t);
-    new_velocity = (velocity - drift * (omega * t)) * fade;
-    return target + (offset + drift * t) * fade;
+    new_velocity = (velocity - omega * t * drift) * fade;
+    return target + (offset + t * drift) * fade;
 }
 
 float cultmath_spring(float position, float velocity, float target, float rate, float dt,
@@ -300,12 +300,12 @@ vec3 cultmath_bezier(vec3 a, vec3 b, vec3 c, vec3 d, float t)
 // The derivative of a cubic Bezier curve with respect to t.
 vec2 cultmath_bezier_tangent(vec2 a, vec2 b, vec2 c, vec2 d, float t)
 {
-    return cultmath_bezier(b - a, c - b, d - c, t) * 3.0;
+    return 3.0 * cultmath_bezier(b - a, c - b, d - c, t);
 }
 
 vec3 cultmath_bezier_tangent(vec3 a, vec3 b, vec3 c, vec3 d, float t)
 {
-    return cultmath_bezier(b - a, c - b, d - c, t) * 3.0;
+    return 3.0 * cultmath_bezier(b - a, c - b, d - c, t);
 }
 
 // The cubic from a to b with the given slopes at its ends.
@@ -318,7 +318,7 @@ float cultmath_hermite(float a, float slope_a, float b, float slope_b, float t)
 vec3 cultmath_hermite(vec3 a, vec3 slope_a, vec3 b, vec3 slope_b, float t)
 {
     float s = 1.0 - t;
-    return mix(a, b, t * t * (3.0 - 2.0 * t)) + (slope_a * s - slope_b * t) * (s * t);
+    return mix(a, b, t * t * (3.0 - 2.0 * t)) + s * t * (s * slope_a - t * slope_b);
 }
 
 // The span from b to c of the uniform Catmull-Rom spline, which passes through its points.
@@ -329,7 +329,7 @@ float cultmath_catmull_rom(float a, float b, float c, float d, float t)
 
 vec3 cultmath_catmull_rom(vec3 a, vec3 b, vec3 c, vec3 d, float t)
 {
-    return cultmath_hermite(b, (c - a) * 0.5, c, (d - b) * 0.5, t);
+    return cultmath_hermite(b, 0.5 * (c - a), c, 0.5 * (d - b), t);
 }
 
 // The weights of four neighbours in a uniform cubic B-spline, as for bicubic filtering.
@@ -337,8 +337,8 @@ vec4 cultmath_bspline_weights(float t)
 {
     vec2 ends = vec2(1.0 - t, t);
     vec2 cubes = ends * ends * ends;
-    vec2 inner = 4.0 - ends * 6.0 * ends + cubes * 3.0;
-    return vec4(cubes.x, inner.yx, cubes.y) / 6.0;
+    vec2 inner = 4.0 - 6.0 * ends * ends + cubes * 3.0;
+    return vec4(cubes.x, inner.y, inner.x, cubes.y) / 6.0;
 }
 
 // The span near b and c of the uniform cubic B-spline, whose curvature is continuous.
@@ -350,7 +350,7 @@ float cultmath_bspline(float a, float b, float c, float d, float t)
 vec3 cultmath_bspline(vec3 a, vec3 b, vec3 c, vec3 d, float t)
 {
     vec4 weights = cultmath_bspline_weights(t);
-    return a * weights.x + b * weights.y + c * weights.z + d * weights.w;
+    return weights.x * a + weights.y * b + weights.z * c + weights.w * d;
 }
 
 // Integer hashes, the same on every GPU: a golden-ratio step, then two xorshift-multiply rounds
@@ -410,7 +410,8 @@ vec3 cultmath_random_point(ivec3 cell)
 {
     uint seed = cultmath_hash(uvec3(cell));
     return vec3(
-        cultmath_unit_float(cultmath_hash(seed)), cultmath_unit_float(cultmath_hash(seed ^ 1u)),
+        cultmath_unit_float(cultmath_hash(seed)),
+        cultmath_unit_float(cultmath_hash(seed ^ 1u)),
         cultmath_unit_float(cultmath_hash(seed ^ 2u)));
 }
 
@@ -426,22 +427,22 @@ vec3 cultmath_random_direction(ivec3 cell)
     vec3 draw = cultmath_random_point(cell);
     float angle = CULTMATH_TAU * draw.x;
     float height = 2.0 * draw.y - 1.0;
-    return vec3(vec2(cos(angle), sin(angle)) * sqrt(1.0 - height * height), height);
+    return vec3(sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle)), height);
 }
 
 // cultmath_random at the corners of a square, or of a cube's lower face, for cultmath_bilerp.
 vec4 cultmath_random_corners(ivec2 cell)
 {
     return vec4(
-        cultmath_random(cell), cultmath_random(cell + ivec2(1, 0)), cultmath_random(cell + ivec2(0, 1)),
-        cultmath_random(cell + 1));
+        cultmath_random(cell), cultmath_random(cell + ivec2(1, 0)),
+        cultmath_random(cell + ivec2(0, 1)), cultmath_random(cell + ivec2(1, 1)));
 }
 
 vec4 cultmath_random_corners(ivec3 cell)
 {
     return vec4(
-        cultmath_random(cell), cultmath_random(cell + ivec3(1, 0, 0)), cultmath_random(cell + ivec3(0, 1, 0)),
-        cultmath_random(cell + ivec3(1, 1, 0)));
+        cultmath_random(cell), cultmath_random(cell + ivec3(1, 0, 0)),
+        cultmath_random(cell + ivec3(0, 1, 0)), cultmath_random(cell + ivec3(1, 1, 0)));
 }
 
 // Value noise in [0, 1): cultmath_random at the lattice points, and a smooth blend between them.
@@ -482,7 +483,7 @@ vec3 cultmath_simplex_corner(ivec2 corner, vec2 offset)
     vec2 direction = cultmath_random_direction(corner);
     float falloff = max(0.5 - dot(offset, offset), 0.0);
     float ramp = dot(direction, offset);
-    return vec3(direction * falloff - offset * (8.0 * ramp), falloff * ramp) * (falloff * falloff * falloff);
+    return falloff * falloff * falloff * vec3(falloff * direction - 8.0 * ramp * offset, falloff * ramp);
 }
 
 vec4 cultmath_simplex_corner(ivec3 corner, vec3 offset)
@@ -490,7 +491,7 @@ vec4 cultmath_simplex_corner(ivec3 corner, vec3 offset)
     vec3 direction = cultmath_random_direction(corner);
     float falloff = max(0.5 - dot(offset, offset), 0.0);
     float ramp = dot(direction, offset);
-    return vec4(direction * falloff - offset * (8.0 * ramp), falloff * ramp) * (falloff * falloff * falloff);
+    return falloff * falloff * falloff * vec4(falloff * direction - 8.0 * ramp * offset, falloff * ramp);
 }
 
 // Simplex noise in the last component, with its exact gradient before it.
@@ -503,7 +504,7 @@ vec3 cultmath_simplex_noise_gradient(vec2 p)
     vec3 sum = cultmath_simplex_corner(cell, offset);
     sum += cultmath_simplex_corner(cell + turn, offset - vec2(turn) + CULTMATH_UNSKEW);
     sum += cultmath_simplex_corner(cell + 1, offset - 1.0 + 2.0 * CULTMATH_UNSKEW);
-    return sum * 99.0;
+    return 99.0 * sum;
 }
 
 vec4 cultmath_simplex_noise_gradient(vec3 p)
@@ -522,7 +523,7 @@ vec4 cultmath_simplex_noise_gradient(vec3 p)
         ivec3 corner = clamp(rank + steps - 2, 0, 1);
         sum += cultmath_simplex_corner(cell + corner, offset - vec3(corner) + float(steps) / 6.0);
     }
-    return sum * 107.0;
+    return 107.0 * sum;
 }
 
 // Simplex noise in [-1, 1].
@@ -573,7 +574,7 @@ CultMathCell cultmath_cellular_noise(vec2 p, float jitter)
     {
         ivec2 shift = ivec2(hlsl_rem(i, 3), i / 3) - 1;
         vec2 feature = vec2(shift) + 0.5
-            + (cultmath_random_point(home + shift) - 0.5) * clamp(jitter, 0.0, 1.0);
+            + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
         found = cultmath_cell_insert(found, distance(feature, fract(p)), cultmath_random(home + shift));
     }
     return found;
@@ -587,7 +588,7 @@ CultMathCell cultmath_cellular_noise(vec3 p, float jitter)
     {
         ivec3 shift = ivec3(hlsl_rem(i, 3), hlsl_rem(i / 3, 3), i / 9) - 1;
         vec3 feature = vec3(shift) + 0.5
-            + (cultmath_random_point(home + shift) - 0.5) * clamp(jitter, 0.0, 1.0);
+            + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
         found = cultmath_cell_insert(found, distance(feature, fract(p)), cultmath_random(home + shift));
     }
     return found;
@@ -604,8 +605,8 @@ vec3 cultmath_fbm_gradient(vec2 p, int octaves, float roughness)
     for (int octave = 0; octave < clamp(octaves, 1, CULTMATH_MAX_OCTAVES); octave++)
     {
         // The shift keeps the octaves' lattices from lining up at the origin.
-        vec3 layer = cultmath_simplex_noise_gradient(p * frequency + 7.25 * float(octave));
-        sum += vec3(layer.xy * frequency, layer.z) * weight;
+        vec3 layer = cultmath_simplex_noise_gradient(frequency * p + 7.25 * float(octave));
+        sum += weight * vec3(frequency * layer.xy, layer.z);
         total += weight;
         weight *= clamp(roughness, 0.0, 1.0);
         frequency *= 2.0;
@@ -854,7 +855,8 @@ CultMathInterval cultmath_interval_div(CultMathInterval a, CultMathInterval b)
     if (min(b.low, b.high) <= 0.0 && max(b.low, b.high) >= 0.0)
         return cultmath_interval(-CULTMATH_FAR, CULTMATH_FAR);
     return cultmath_interval_hull(
-        cultmath_interval(a.low / b.low, a.high / b.low), cultmath_interval(a.low / b.high, a.high / b.high));
+        cultmath_interval(a.low / b.low, a.high / b.low),
+        cultmath_interval(a.low / b.high, a.high / b.high));
 }
 
 // The ranges of abs, min and max, which build boxes, unions and intersections of shapes.
@@ -937,7 +939,7 @@ CultMathAffine cultmath_affine(float centre, vec3 terms, float error)
 
 CultMathAffine cultmath_affine(float x)
 {
-    return cultmath_affine(x, vec3(0.0), 0.0);
+    return cultmath_affine(x, vec3(0.0, 0.0, 0.0), 0.0);
 }
 
 // Input number `axis`, from 0 to 2, as it varies over a range.
@@ -951,7 +953,7 @@ CultMathAffine cultmath_affine_input(CultMathInterval range, int axis)
 // How far a form can stray from its centre.
 float cultmath_affine_radius(CultMathAffine a)
 {
-    return dot(abs(a.terms), vec3(1.0)) + abs(a.error);
+    return dot(abs(a.terms), vec3(1.0, 1.0, 1.0)) + abs(a.error);
 }
 
 // Every value that a form can take.
@@ -966,7 +968,7 @@ CultMathInterval cultmath_affine_range(CultMathAffine a)
 CultMathAffine cultmath_affine_band(CultMathAffine a, float slope, CultMathInterval offset)
 {
     return cultmath_affine(
-        slope * a.centre + cultmath_interval_middle(offset), a.terms * slope,
+        slope * a.centre + cultmath_interval_middle(offset), slope * a.terms,
         abs(slope * a.error) + 0.5 * cultmath_interval_width(offset));
 }
 
@@ -990,7 +992,7 @@ CultMathAffine cultmath_affine_mul(CultMathAffine a, CultMathAffine b)
 {
     float carried = abs(a.centre) * b.error + abs(b.centre) * a.error;
     float curved = cultmath_affine_radius(a) * cultmath_affine_radius(b);
-    return cultmath_affine(a.centre * b.centre, b.terms * a.centre + a.terms * b.centre, carried + curved);
+    return cultmath_affine(a.centre * b.centre, a.centre * b.terms + b.centre * a.terms, carried + curved);
 }
 
 // x * x, which lies between its tangent at the centre and its chord.

@@ -4,6 +4,7 @@ mod cache;
 mod diagnostics;
 mod dxc;
 mod failure;
+mod frozen;
 mod link;
 mod naga;
 mod outline;
@@ -141,8 +142,9 @@ struct Job<'j> {
 impl Job<'_> {
     fn run(&self) -> Result<Built> {
         let manifest = &self.package.manifest;
-        let reading = self.reader().read(&manifest.capacities)?;
-        let Reading { text, files, stood_in_for } = &reading;
+        let macros = self.macro_options();
+        let reading = self.reader().read(Some(&macros))?;
+        let Reading { text, files, stood_in_for, .. } = &reading;
         // Warnings hold paths as seen from the current folder.
         let settings =
             format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
@@ -152,15 +154,16 @@ impl Job<'_> {
             return Ok(built);
         }
 
-        let mut scan =
-            match self.trace.time("scan", || Scan::new(reading.tokenise(), files.clone())) {
-                Ok(scan) => scan,
-                // Past a limit, dxc should not be run at all.
-                Err(refusal) if refusal.kind == RefusalKind::Limit => {
-                    return Err(self.refuse(files, [&refusal]));
-                }
-                Err(refusal) => return Err(self.refuse_unreadable(files, &refusal)),
-            };
+        let mut scan = match self.trace.time("scan", || {
+            Scan::with_macros(reading.tokenise(), reading.tokenise_marked(), files.clone(), &macros)
+        }) {
+            Ok(scan) => scan,
+            // Past a limit, dxc should not be run at all.
+            Err(refusal) if refusal.kind == RefusalKind::Limit => {
+                return Err(self.refuse(files, [&refusal]));
+            }
+            Err(refusal) => return Err(self.refuse_unreadable(files, &refusal)),
+        };
         if let Some(refusal) = scan.unreadable.first().filter(|_| !manifest.keep_going) {
             return Err(self.refuse_unreadable(files, refusal));
         }
@@ -218,6 +221,8 @@ impl Job<'_> {
             &scan.source,
             skipped.chain(linked.unused.iter().map(|(item, note)| (*item, note))),
         );
+
+        warnings += &frozen::notes(self.package, files, &linked.frozen);
 
         let library = &mut linked.translation.library;
         library.toolchain = TOOLS

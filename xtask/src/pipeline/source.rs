@@ -5,7 +5,9 @@ use std::sync::PoisonError;
 
 use anyhow::Result;
 use model::Refusal;
+use model::options::Language;
 use model::source::{File, ItemId};
+use wrappers::MacroOptions;
 
 use super::Job;
 use super::reading::Reader;
@@ -14,6 +16,22 @@ impl Job<'_> {
     pub(super) fn reader(&self) -> Reader<'_> {
         let Job { package, tools, cache, folder, trace, .. } = *self;
         Reader { package, tools, cache, folder, trace }
+    }
+
+    pub(super) fn macro_options(&self) -> MacroOptions {
+        let manifest = &self.package.manifest;
+        let name = |define: &String| define.split('=').next().unwrap_or(define).to_owned();
+        let mut defines = manifest.defines.clone();
+        // A macro that stands for itself is left in the text wherever it is used.
+        defines.retain(|define| !manifest.capacities.contains(&name(define)));
+        defines.extend(manifest.capacities.iter().map(|name| format!("{name}={name}")));
+        let language = self.options.language;
+        MacroOptions {
+            mode: manifest.macros.unwrap_or(language.default_macros()),
+            may_stay_open: language == Language::Glsl,
+            defines,
+            reserved: manifest.capacities.iter().chain(&manifest.switches).map(name).collect(),
+        }
     }
 
     /// Fails if the library as the user wrote it is not valid HLSL, unless the build is to keep

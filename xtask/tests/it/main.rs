@@ -24,4 +24,5 @@ mod tools;
 mod verify;
 mod verify_against;
 mod webgl;
+mod words;
 mod workspace;

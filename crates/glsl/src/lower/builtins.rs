@@ -6,7 +6,7 @@ use ir::{
 use lift::helpers::{FILL, Helper, nan_safe};
 use model::{Opaque, Scalar, Shape};
 
-use super::helpers::{SMOOTHSTEP, SQUARE, for_lacking};
+use super::helpers::{POW, SMOOTHSTEP, SQUARE, for_lacking};
 use crate::Glsl;
 
 /// A helper, and how many of the node's operands it takes.
@@ -62,7 +62,15 @@ fn undefined(glsl: &Glsl, typing: Typing, node: &Expr) -> Choice {
     match builtin {
         // dxc multiplies where the exponent is a constant 2, and libraries rely on that for negative numbers.
         Builtin::Pow => {
-            constant(1)?.iter().all(|exponent| exponent.value() == 2.0).then_some((SQUARE, 1))
+            let Some(exponents) = constant(1) else {
+                // An exponent that is constant and has no value is the consumer's to choose.
+                let is_open = (glsl as &dyn Target).is_constant(typing, &operands[1])
+                    && operands[1].any(&|node| matches!(node, Expr::Global(_)));
+                let is_positive =
+                    constant(0).is_some_and(|bases| bases.iter().all(|base| base.value() > 0.0));
+                return (is_open && !is_positive).then_some((POW, 2));
+            };
+            exponents.iter().all(|exponent| exponent.value() == 2.0).then_some((SQUARE, 1))
         }
         Builtin::Smoothstep => {
             let rises = constant(0).zip(constant(1)).is_some_and(|(low, high)| {
@@ -89,7 +97,7 @@ fn compare_at_first_level(call: &mut TextureCall, typing: Typing) {
         _ => return,
     };
     let zero = Expr::Literal(Literal::Float(0.0));
-    if call.get(Operand::Level) == Some(&zero) {
+    if call.get(Operand::Level).map(Expr::plain) == Some(&zero) {
         let flat = Expr::Splat(Type::Vector(Scalar::Float, width), Box::new(zero));
         call.remove(Operand::Level);
         call.set(Operand::GradientX, flat.clone());

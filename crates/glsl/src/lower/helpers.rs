@@ -16,6 +16,13 @@ pub const SQUARE: Helper = Helper::new(
     "R f(A x) { return x * x; }",
 );
 
+pub const POW: Helper = Helper::new(
+    "pow",
+    "HLSL's pow with a constant exponent: a square is defined for a negative x.",
+    "R f(A x, B y) { return y == 2.0 ? x * x : pow(x, y); }",
+)
+.per_component();
+
 /// The helper for a builtin that ES 3.00 does not have for a first operand of that type.
 #[rustfmt::skip]
 pub fn for_lacking(builtin: Builtin, first: &Type) -> Option<Helper> {

@@ -10,7 +10,6 @@ use crate::builtins;
 #[derive(Clone, Copy)]
 pub struct Expressions<'f> {
     pub typing: Typing<'f>,
-    pub hex_literals: &'f [u32],
 }
 
 impl<'f> Expressions<'f> {
@@ -53,6 +52,7 @@ impl<'f> Expressions<'f> {
             Expr::Index(base, index) => {
                 Phrase::Suffix(boxed(base), format!("[{}]", self.flat(index)))
             }
+            Expr::Worded(inner, wording) => self.phrase(inner).worded(wording),
             Expr::Unary(op, operand) => Phrase::Prefix(op.symbol(), boxed(operand)),
             Expr::Binary(op, left, right) => Phrase::Binary(*op, boxed(left), boxed(right)),
             Expr::Ternary(condition, chosen, otherwise) => Phrase::Ternary(Box::new(
@@ -63,13 +63,10 @@ impl<'f> Expressions<'f> {
 
     /// The shortest form that reads back to the same bits.
     fn literal(&self, literal: Literal) -> String {
-        let is_hex = literal.bits() > 9 && self.hex_literals.contains(&literal.bits());
         match literal {
             Literal::Bool(value) => value.to_string(),
             Literal::Int(i32::MIN) => "int(0x80000000u)".to_owned(),
-            Literal::Int(value @ 0..) if is_hex => format!("{value:#x}"),
             Literal::Int(value) => value.to_string(),
-            Literal::Uint(value) if is_hex => format!("{value:#x}u"),
             Literal::Uint(value) => format!("{value}u"),
             Literal::Float(value) => text::float(value)
                 .unwrap_or_else(|| format!("uintBitsToFloat({:#010x}u)", value.to_bits())),

@@ -3,11 +3,11 @@
 mod expressions;
 mod statements;
 
-use ir::text::{INDENT, commented, wrapped_list};
+use ir::text::{INDENT, comment, commented, wrapped_list};
 use ir::{
     Function, GlobalId, Local, Module, Origin, Parameter, Program, Stmt, Storage, StructId, Type,
 };
-use model::source::{Capacity, Kind};
+use model::source::Capacity;
 
 use expressions::Expressions;
 
@@ -77,20 +77,22 @@ pub fn global(program: &Program, id: GlobalId) -> String {
     };
     let start = format!("{qualifier}{}", module.spelled(&global.ty).declare(&global.name));
     if let Origin::Capacity(index) = *program.origin(id) {
-        let Capacity { name, default, .. } = &program.source.capacities[index];
+        let Capacity { name, default, comment: own, .. } = &program.source.capacities[index];
+        let usual = "An array length that you may define before including this file.";
+        let above = comment(if own.is_empty() { usual } else { own }, 0);
         return format!(
-            "// An array length that you may define before including this file.\n\
-             #ifndef {name}\n#define {name} {default}\n#endif\n{start} = int({name});"
+            "{above}{}\n{start} = int({name});",
+            guarded_define(name, &default.to_string())
         );
     }
+    if let Some(default) = program.open_macros.get(&id) {
+        let value = Expressions { typing: module.typing(&[]) }.phrase(default).as_operand();
+        return guarded_define(&global.name, &value);
+    }
     let Some(value) = &global.value else { return start + ";" };
-    let hex_literals = match program.item_of(id).map(|item| &program.item(item).kind) {
-        Some(Kind::Global(declared)) => &declared.hex_literals[..],
-        _ => &[],
-    };
-    Expressions { typing: module.typing(&[]), hex_literals }.phrase(value).between(
-        &(start + " = "),
-        ";",
-        0,
-    )
+    Expressions { typing: module.typing(&[]) }.phrase(value).between(&(start + " = "), ";", 0)
+}
+
+fn guarded_define(name: &str, value: &str) -> String {
+    format!("#ifndef {name}\n#define {name} {value}\n#endif")
 }

@@ -2,17 +2,15 @@
 
 use std::fmt::Write;
 
-use ir::text::{INDENT, comment};
-use ir::{BinaryOp, Case, Expr, Function, Literal, Local, Loop, Module, Stmt};
+use ir::text::{INDENT, add_note};
+use ir::{BinaryOp, Case, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt};
+use model::written::Note;
 
 use super::expressions::Expressions;
 
 /// The body in its braces, as whole lines.
 pub fn body(module: &Module, function: &Function) -> String {
-    let expressions = Expressions {
-        typing: module.typing(&function.locals),
-        hex_literals: &function.hex_literals,
-    };
+    let expressions = Expressions { typing: module.typing(&function.locals) };
     let mut printer =
         Printer { text: String::new(), indent: 0, locals: &function.locals, expressions };
     printer.block(&function.body);
@@ -42,7 +40,13 @@ impl Printer<'_> {
         self.indent -= INDENT;
     }
 
-    fn block(&mut self, statements: &[Stmt]) {
+    fn block(&mut self, mut statements: &[Stmt]) {
+        if let [first @ Stmt::Note(Note::Beside(_)), rest @ ..] = statements
+            && !self.text.is_empty()
+        {
+            self.statement(first);
+            statements = rest;
+        }
         self.line("{");
         self.indented(statements);
         self.line("}");
@@ -84,10 +88,8 @@ impl Printer<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
-        if let Stmt::Declare(local, _) = statement {
-            self.text += &comment(&self.locals[*local].comment, self.indent);
-        }
         match statement {
+            Stmt::Note(note) => add_note(&mut self.text, note, self.indent),
             Stmt::If(condition, then, otherwise) => self.branch("if (", condition, then, otherwise),
             Stmt::Loop(looped) => self.looped(looped),
             Stmt::DoWhile(body, condition) => {
@@ -108,17 +110,19 @@ impl Printer<'_> {
 
     fn branch(&mut self, opening: &str, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
         self.line_with(opening, condition, ")");
-        let is_short = |block: &[Stmt]| matches!(block, [only] if only.blocks().is_empty() && !matches!(only, Stmt::Declare(..)));
-        let is_chain = matches!(otherwise, [Stmt::If(..)]);
-        let is_bare = is_short(then) && (otherwise.is_empty() || is_chain || is_short(otherwise));
+        let chained = ir::chained(otherwise);
+        let is_bare =
+            is_short(then) && (otherwise.is_empty() || chained.is_some() || is_short(otherwise));
         let arm = if is_bare { Self::indented } else { Self::block };
         arm(self, then);
-        match otherwise {
-            [] => {}
-            [Stmt::If(condition, then, otherwise)] => {
-                self.branch("else if (", condition, then, otherwise)
+        match chained {
+            _ if otherwise.is_empty() => {}
+            Some(Chained { above, condition, then, otherwise, beside }) => {
+                above.iter().for_each(|note| self.statement(note));
+                self.branch("else if (", condition, then, otherwise);
+                beside.iter().for_each(|note| self.statement(note));
             }
-            _ => {
+            None => {
                 self.line("else");
                 arm(self, otherwise);
             }
@@ -156,7 +160,8 @@ impl Printer<'_> {
     fn cases(&mut self, cases: &[Case]) {
         self.line("{");
         self.indent += INDENT;
-        for Case { labels, body } in cases {
+        for Case { notes, labels, body } in cases {
+            notes.iter().for_each(|note| add_note(&mut self.text, note, self.indent));
             for label in labels {
                 match label {
                     Some(label) => self.line_with("case ", label, ":"),
@@ -165,11 +170,24 @@ impl Printer<'_> {
             }
             match body.iter().any(|statement| matches!(statement, Stmt::Declare(..))) {
                 true => self.block(body),
-                // Only the last case can be empty, and ES wants a statement there.
-                false => self.indented(if body.is_empty() { &[Stmt::Break] } else { body }),
+                false => self.indented(body),
+            }
+            // Only the last case can be empty, and ES wants a statement there.
+            if ir::code(body).next().is_none() {
+                self.indented(&[Stmt::Break]);
             }
         }
         self.indent -= INDENT;
         self.line("}");
     }
+}
+
+/// Whether it needs no braces: it is one simple statement, with at most a comment beside it.
+fn is_short(block: &[Stmt]) -> bool {
+    let mut lines =
+        block.iter().filter(|statement| !matches!(statement, Stmt::Note(Note::Beside(_))));
+    let is_simple = |only: &Stmt| {
+        only.blocks().is_empty() && !matches!(only, Stmt::Declare(..) | Stmt::Note(_))
+    };
+    lines.next().is_some_and(is_simple) && lines.next().is_none()
 }

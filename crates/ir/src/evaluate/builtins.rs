@@ -133,6 +133,7 @@ fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {
         Builtin::Exp2 => x.exp2(),
         Builtin::Log => x.ln(),
         Builtin::Log2 => x.log2(),
+        Builtin::Log10 => x.log10(),
         Builtin::Sqrt => x.sqrt(),
         Builtin::Rsqrt => x.sqrt().recip(),
         Builtin::Abs => x.abs(),

@@ -185,6 +185,7 @@ impl Machine<'_> {
                     value.as_ref().map_or(Ok(Value::VOID), |value| self.value(value, frame))?,
                 ));
             }
+            Stmt::Note(_) => {}
             Stmt::Break => return Ok(Flow::Break),
             Stmt::Continue => return Ok(Flow::Continue),
             Stmt::Discard => return Err(Stop::Discards),
@@ -285,6 +286,7 @@ impl Machine<'_> {
             Expr::Builtin(builtin, _) => {
                 self.pass(expression, frame, |_, values| builtins::call(*builtin, &values))?
             }
+            Expr::Worded(inner, _) => self.value(inner, frame)?,
             Expr::Texture(_) => return Err(Stop::RunTime("a texture".to_owned())),
             Expr::Splat(Type::Array(..), _) => return Err(Stop::Capacity),
             Expr::Convert(ty, part) | Expr::Splat(ty, part) => {

@@ -5,6 +5,9 @@ mod phrase;
 use std::fmt::Write;
 
 use model::source::Comments;
+use model::written::Note;
+
+use crate::Components;
 
 pub use phrase::Phrase;
 
@@ -85,10 +88,23 @@ pub fn identifier(name: &str) -> String {
     text
 }
 
-/// `.xyzw`, as far as the components go.
-pub fn swizzle(components: &[u8]) -> String {
-    let letters = components.iter().map(|&component| char::from(b"xyzw"[usize::from(component)]));
+/// `.xyzw` or `.rgba`, as far as the components go.
+pub fn swizzle(components: &Components) -> String {
+    let set = if components.is_colour { b"rgba" } else { b"xyzw" };
+    let letters = components.iter().map(|&component| char::from(set[usize::from(component)]));
     std::iter::once('.').chain(letters).collect()
+}
+
+/// Adds a note to whole lines.
+pub fn add_note(lines: &mut String, note: &Note, indent: usize) {
+    match note {
+        Note::Blank => lines.push('\n'),
+        Note::Beside(text) if !lines.is_empty() && !lines.ends_with("\n\n") => {
+            lines.pop();
+            let _ = write!(lines, " {}", comment(text, 0));
+        }
+        Note::Beside(text) | Note::Comment(text) => *lines += &comment(text, indent),
+    }
 }
 
 fn column(text: &str) -> usize {

@@ -3,8 +3,10 @@
 
 use std::borrow::Cow;
 
-use super::{INDENT, WIDTH, column};
-use crate::BinaryOp;
+use model::written::Note;
+
+use super::{INDENT, WIDTH, add_note, column};
+use crate::{BinaryOp, Wording};
 
 #[derive(Clone, Debug)]
 pub enum Phrase<'p> {
@@ -18,6 +20,8 @@ pub enum Phrase<'p> {
     Prefix(&'static str, Box<Phrase<'p>>),
     Binary(BinaryOp, Box<Phrase<'p>>, Box<Phrase<'p>>),
     Ternary(Box<[Phrase<'p>; 3]>),
+    /// An operand that starts a line, after these comments.
+    NewLine(Vec<Note>, Box<Phrase<'p>>),
 }
 
 /// Text being written. With an indent, lines may be broken and carry on at that indent.
@@ -27,10 +31,48 @@ struct Page<'p> {
 }
 
 impl Phrase<'_> {
+    /// The phrase for an [`crate::Expr::Worded`], given that of the expression within.
+    pub fn worded(self, wording: &Wording) -> Self {
+        match (self, wording) {
+            (Phrase::Number(own), Wording::Digits(digits))
+                if own.starts_with(|c: char| c == '-' || c.is_ascii_digit()) =>
+            {
+                let suffix = own.trim_end_matches(['u', 'i', 'f']).len();
+                Phrase::Number(format!("{digits}{}", &own[suffix..]))
+            }
+            (Phrase::Number(own), Wording::Remark(source)) => {
+                Phrase::Number(format!("{own} /* {source} */"))
+            }
+            (phrase, Wording::NewLine(notes)) => Phrase::NewLine(notes.clone(), Box::new(phrase)),
+            (phrase, _) => phrase,
+        }
+    }
+
+    /// Whether the author broke a line within it.
+    fn is_broken(&self) -> bool {
+        match self {
+            Phrase::Name(_) | Phrase::Number(_) => false,
+            Phrase::NewLine(..) => true,
+            Phrase::Call(_, arguments) => arguments.iter().any(Phrase::is_broken),
+            Phrase::Suffix(inner, _) | Phrase::Prefix(_, inner) => inner.is_broken(),
+            Phrase::Binary(_, left, right) => right.is_broken() || left.is_broken(),
+            Phrase::Ternary(operands) => operands.iter().any(Phrase::is_broken),
+        }
+    }
+
+    pub fn within_line(&self) -> &Self {
+        if let Phrase::NewLine(_, inner) = self { inner.within_line() } else { self }
+    }
+
     pub fn flat(&self) -> String {
         let mut text = String::new();
         Page { text: &mut text, indent: None }.write(self, 0);
         text
+    }
+
+    /// On one line, and in parentheses if an operator beside it could take it apart.
+    pub fn as_operand(&self) -> String {
+        if self.is_atom() { self.flat() } else { format!("({})", self.flat()) }
     }
 
     /// Indented lines that hold `before`, the phrase and `after`.
@@ -41,14 +83,16 @@ impl Phrase<'_> {
     }
 
     fn is_atom(&self) -> bool {
-        match self {
+        match self.within_line() {
             Phrase::Number(digits) => !digits.starts_with('-'),
             other => !matches!(other, Phrase::Prefix(..) | Phrase::Binary(..) | Phrase::Ternary(_)),
         }
     }
 
     fn needs_parentheses(&self, around: BinaryOp, is_right: bool) -> bool {
-        let &Phrase::Binary(own, ..) = self else { return matches!(self, Phrase::Ternary(_)) };
+        let &Phrase::Binary(own, ..) = self.within_line() else {
+            return matches!(self.within_line(), Phrase::Ternary(_));
+        };
         // Floating-point operations do not associate, so a right operand keeps its grouping.
         let is_needed = own.precedence() < around.precedence()
             || own.precedence() == around.precedence() && is_right;
@@ -65,18 +109,24 @@ impl Page<'_> {
         Page { text: self.text, indent }
     }
 
-    fn new_line(&mut self, indent: usize) {
+    /// Starts the line on which `next` is to be written.
+    fn new_line(&mut self, indent: usize, next: &Phrase) {
         self.text.push('\n');
+        if let Phrase::NewLine(notes, _) = next {
+            notes.iter().for_each(|note| add_note(self.text, note, indent));
+        }
         self.text.extend(std::iter::repeat_n(' ', indent));
     }
 
     /// Writes on one line if that leaves `reserve` columns free, else broken a level further in.
     fn operand(&mut self, phrase: &Phrase, is_enclosed: bool, reserve: usize) {
-        let reserve = reserve + usize::from(is_enclosed);
+        let (phrase, reserve) = (phrase.within_line(), reserve + usize::from(is_enclosed));
         self.text.extend(is_enclosed.then_some('('));
         let start = self.text.len();
         self.indented(None).write(phrase, 0);
-        if let Some(indent) = self.indent.filter(|_| column(self.text) + reserve > WIDTH) {
+        if let Some(indent) =
+            self.indent.filter(|_| column(self.text) + reserve > WIDTH || phrase.is_broken())
+        {
             self.text.truncate(start);
             self.indented(Some(indent + INDENT)).write(phrase, reserve);
         }
@@ -89,13 +139,25 @@ impl Page<'_> {
         let lead = op.map_or(0, |op| op.symbol().len() + 1);
         let length = || 1 + lead + phrase.flat().len() + 2 * usize::from(is_enclosed);
         match self.indent {
-            Some(indent) if column(self.text) + length() + reserve > WIDTH => self.new_line(indent),
+            Some(indent)
+                if matches!(phrase, Phrase::NewLine(..))
+                    || column(self.text) + length() + reserve > WIDTH =>
+            {
+                self.new_line(indent, phrase)
+            }
             _ => self.text.push(' '),
         }
         if let Some(op) = op {
             self.text.extend([op.symbol(), " "]);
         }
-        self.operand(phrase, is_enclosed, reserve);
+        // While no line has used this indent, the operand's own lines may.
+        let line = &self.text[self.text.len() - column(self.text)..];
+        match self.indent {
+            Some(indent) if line.len() - line.trim_start().len() < indent => {
+                self.inner(phrase, is_enclosed, reserve)
+            }
+            _ => self.operand(phrase, is_enclosed, reserve),
+        }
     }
 
     /// An operand that is nearly all of its expression, and so takes no indent of its own.
@@ -106,6 +168,7 @@ impl Page<'_> {
 
     fn write(&mut self, phrase: &Phrase, reserve: usize) {
         match phrase {
+            Phrase::NewLine(_, inner) => self.write(inner, reserve),
             Phrase::Name(name) => self.text.push_str(name),
             Phrase::Number(digits) => self.text.push_str(digits),
             Phrase::Call(name, arguments) => self.call(name, arguments, reserve),
@@ -133,14 +196,14 @@ impl Page<'_> {
             }
             Phrase::Ternary(operands) => {
                 let [condition, chosen, otherwise] = &**operands;
-                self.operand(condition, matches!(condition, Phrase::Ternary(_)), 0);
+                self.operand(condition, matches!(condition.within_line(), Phrase::Ternary(_)), 0);
                 for (mark, arm) in [("? ", chosen), (": ", otherwise)] {
                     match self.indent {
-                        Some(indent) => self.new_line(indent),
+                        Some(indent) => self.new_line(indent, arm),
                         None => self.text.push(' '),
                     }
                     self.text.push_str(mark);
-                    self.operand(arm, matches!(arm, Phrase::Ternary(_)), reserve);
+                    self.operand(arm, matches!(arm.within_line(), Phrase::Ternary(_)), reserve);
                 }
             }
         }
@@ -150,11 +213,11 @@ impl Page<'_> {
         self.text.extend([name, "("]);
         for (index, argument) in arguments.iter().enumerate() {
             let reserve = if index + 1 == arguments.len() { reserve + 1 } else { 1 };
-            if arguments.len() == 1 {
+            if arguments.len() == 1 && !matches!(argument, Phrase::NewLine(..)) {
                 self.inner(argument, false, reserve);
             } else if index == 0 {
                 if let Some(indent) = self.indent {
-                    self.new_line(indent);
+                    self.new_line(indent, argument);
                 }
                 self.operand(argument, false, reserve);
             } else {

@@ -84,7 +84,7 @@ pub fn component(vector: &Expr, index: u8) -> Option<Expr> {
         }
         Expr::Splat(_, part) if part.depth() == 1 => Some((**part).clone()),
         // Unlike `transpose`, this leaves a constant's initialiser a constant expression.
-        Expr::Global(_) => Some(Expr::Swizzle(Box::new(vector.clone()), vec![index])),
+        Expr::Global(_) => Some(Expr::Swizzle(Box::new(vector.clone()), vec![index].into())),
         _ => None,
     }
 }

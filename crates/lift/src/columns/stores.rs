@@ -78,18 +78,18 @@ impl Writer<'_> {
         };
         let Some(row) = row else { return self.block.push(Stmt::Assign(target, None, value)) };
         let indices = 0..columns.len() as u8;
-        let parts: Vec<Expr> = match indices
-            .clone()
-            .map(|index| component(&value, index))
-            .collect::<Option<Vec<_>>>()
-        {
-            Some(parts) => parts.into_iter().map(|part| self.hold(part)).collect(),
-            None => {
-                let whole = self.hold(value);
-                indices.map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index])).collect()
-            }
-        };
-        for (column, part) in columns.into_iter().zip(parts) {
+        let parts: Vec<Expr> =
+            match indices.clone().map(|index| component(&value, index)).collect::<Option<Vec<_>>>()
+            {
+                Some(parts) => parts.into_iter().map(|part| self.hold(part)).collect(),
+                None => {
+                    let whole = self.hold(value);
+                    indices
+                        .map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into()))
+                        .collect()
+                }
+            };
+        for (column, part) in columns.iter().copied().zip(parts) {
             self.block.push(Stmt::Assign(row.element(number(column)), None, part));
         }
     }

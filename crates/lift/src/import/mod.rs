@@ -138,7 +138,6 @@ impl Reader<'_, '_> {
             local.name = self.shard.symbols.locals.get(&local.name).cloned().unwrap_or_default();
         }
         code.name.clone_from(&item.name);
-        code.hex_literals.clear();
         match (owner, &symbol.role, &item.kind) {
             (Id::Function(id), Role::DefaultArgument(_, index), _) => {
                 self.program.defaults.entry(id).or_default().insert(*index, code);
@@ -211,7 +210,6 @@ fn restore_signature(function: &mut Function, declared: &source::Function) -> Re
     if declared.has_self {
         function.locals[function.parameters[0].local].name = "self".to_owned();
     }
-    function.hex_literals.clone_from(&declared.hex_literals);
     Ok(())
 }
 

@@ -13,7 +13,9 @@ impl Parser<'_> {
         }
         let builtin = match (name, &mut arguments[..]) {
             // This is how infinities and NaNs are written.
-            ("uintBitsToFloat", [Expr::Literal(Literal::Uint(bits))]) => {
+            ("uintBitsToFloat", [only])
+                if let Expr::Literal(Literal::Uint(bits)) = only.plain() =>
+            {
                 return Ok(Expr::Literal(Literal::Float(f32::from_bits(*bits))));
             }
             ("not", [operand]) => return Ok(Expr::unary(UnaryOp::Not, operand.take())),

@@ -1,6 +1,6 @@
 //! Operators, paths and constructors.
 
-use ir::{BinaryOp, Expr, Literal, Type, UnaryOp};
+use ir::{BinaryOp, Expr, Literal, Type, UnaryOp, Wording};
 use model::{Length, Scalar};
 
 use super::tokens::Class;
@@ -116,10 +116,11 @@ impl Parser<'_> {
             return self.enclosed();
         }
         if self.tokens.class(0) != Some(Class::Word) {
-            let is_hex = self.tokens.peek().starts_with("0x");
-            let literal = self.tokens.number()?;
-            self.function.hex_literals.extend(is_hex.then_some(literal.bits()));
-            return Ok(Expr::Literal(literal));
+            let (text, literal) = (self.tokens.peek(), Expr::Literal(self.tokens.number()?));
+            return Ok(match text.starts_with("0x") {
+                true => literal.worded(Wording::Digits(text.trim_end_matches('u').to_owned())),
+                false => literal,
+            });
         }
         if self.named_type().is_some() {
             return self.constructor();
@@ -142,7 +143,10 @@ impl Parser<'_> {
         let (mut ty, mut parts) = (self.ty()?, self.arguments()?);
         match (&mut ty, &parts[..]) {
             // This is how the least `int` is written.
-            (&mut Type::INT, [Expr::Literal(bits @ (Literal::Int(_) | Literal::Uint(_)))]) => {
+            (&mut Type::INT, [only])
+                if let Expr::Literal(bits @ (Literal::Int(_) | Literal::Uint(_))) =
+                    only.plain() =>
+            {
                 return Ok(Expr::Literal(bits.convert(Scalar::Int)));
             }
             (Type::Struct(id), _) if self.module[*id].members.is_empty() => parts.clear(),

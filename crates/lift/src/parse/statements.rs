@@ -89,7 +89,9 @@ impl Parser<'_> {
             self.tokens.expect(":")?;
             match cases.last_mut().filter(|case| case.body.is_empty()) {
                 Some(case) => case.labels.push(label),
-                None => cases.push(Case { labels: vec![label], body: Vec::new() }),
+                None => {
+                    cases.push(Case { notes: Vec::new(), labels: vec![label], body: Vec::new() })
+                }
             }
         }
         Ok(cases)

@@ -6,7 +6,7 @@ mod snippets;
 
 use std::collections::HashMap;
 
-use ir::{Id, Origin, StructId, Type};
+use ir::{Expr, GlobalId, Id, Origin, StructId, Type};
 use model::Refusal;
 use model::library::{self, Library, Status, Translation};
 use model::source::{self, ItemId, Kind, Storage};
@@ -55,6 +55,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
             .iter()
             .filter_map(|capacity| registry.capacity(capacity))
             .collect(),
+        macros: registry.open_macros(),
         structs: placed.iter().flatten().filter_map(structure).collect(),
         constants: (0..program.source.items.len())
             .filter_map(|item| registry.constant(item))
@@ -70,7 +71,14 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     registry.unused.sort_by_key(|&(item, _)| item);
     let snippets = snippets::describe(finished, printed, &ids);
     let translation = Translation { library, texts, snippets };
-    Linked { translation, refusals, unused: registry.unused, origins, dump: String::new() }
+    Linked {
+        translation,
+        frozen: program.frozen_macros.clone(),
+        refusals,
+        unused: registry.unused,
+        origins,
+        dump: String::new(),
+    }
 }
 
 struct Registry<'r> {
@@ -109,6 +117,30 @@ impl Registry<'_> {
             default: capacity.default,
             constant: program.module[program.capacity(&capacity.name)?].name.clone(),
             part: self.part_name(None, capacity.guard.file),
+        })
+    }
+
+    /// In the order of their files and lines.
+    fn open_macros(&self) -> Vec<library::OpenMacro> {
+        let program = self.finished.program;
+        let mut open = Vec::from_iter(&program.open_macros);
+        open.sort_by_key(|&(&id, _)| program.item_of(id).map(|item| program.item(item).at));
+        open.into_iter().filter_map(|(&id, default)| self.open_macro(id, default)).collect()
+    }
+
+    fn open_macro(&self, id: GlobalId, default: &Expr) -> Option<library::OpenMacro> {
+        let program = self.finished.program;
+        let (global, item) = (program.module.globals.get(id)?, program.item(program.item_of(id)?));
+        let components = ir::evaluate::scalars_of(&program.module, default).ok();
+        let components = components
+            .filter(|all| all.iter().all(|one| one.value().is_finite()))
+            .unwrap_or_default();
+        Some(library::OpenMacro {
+            name: global.name.clone(),
+            ty: program.module.spelled(&global.ty),
+            default: components.into_iter().map(ir::Literal::value).collect(),
+            part: self.part_name(None, item.at.file),
+            comment: item.comments.above.clone(),
         })
     }
 
@@ -152,6 +184,9 @@ impl Registry<'_> {
             // A sampler is no value, and comes out with what it samples.
             Storage::Uniform if declared.ty.starts_with("Sampler") => return None,
             Storage::Macro(_) if global.is_none() => return None,
+            _ if program.global_of(id).is_some_and(|id| program.open_macros.contains_key(&id)) => {
+                return None;
+            }
             Storage::Uniform => {
                 "a global without `static` is a uniform, which a library cannot declare"
             }

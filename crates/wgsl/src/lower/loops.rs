@@ -31,7 +31,7 @@ pub fn reshape_all(module: &Module, function: &mut Function) {
 fn mend_body(typing: Typing, result: &Type, body: &mut Block) {
     ir::each_block_mut(body, &mut |block| {
         // After `discard` the code goes on running, and the jump that followed it is lost.
-        if block.last() == Some(&Stmt::Discard) {
+        if ir::last_code(block) == Some(&Stmt::Discard) {
             match typing.module.zero(result) {
                 None if *result != Type::Void => {}
                 zero => block.push(Stmt::Return(zero)),

@@ -78,7 +78,7 @@ pub fn finish(program: &mut Program) {
 fn is_cheap(expression: &Expr) -> bool {
     match expression {
         Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => true,
-        Expr::Member(..) | Expr::Swizzle(..) | Expr::Index(..) => {
+        Expr::Member(..) | Expr::Swizzle(..) | Expr::Index(..) | Expr::Worded(..) => {
             expression.children().all(is_cheap)
         }
         _ => false,

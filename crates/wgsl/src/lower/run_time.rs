@@ -26,8 +26,8 @@ const FROM_BITS: Helper = Helper::new(
 const LARGEST_HALF: f64 = 65504.0;
 
 pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
-    let Function { locals, body, hex_literals, .. } = function;
-    let mut pass = Pass { program, locals, hex_literals, lower, outcome: Ok(()) };
+    let Function { locals, body, .. } = function;
+    let mut pass = Pass { program, locals, lower, outcome: Ok(()) };
     ir::each_block_mut(body, &mut |block| {
         for statement in block {
             statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
@@ -43,8 +43,7 @@ pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Resu
 
 /// The same for a value that stands outside any function.
 pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result<(), Obstacle> {
-    let mut pass =
-        Pass { program, locals: &[], hex_literals: &mut Vec::new(), lower, outcome: Ok(()) };
+    let mut pass = Pass { program, locals: &[], lower, outcome: Ok(()) };
     pass.visit(value);
     pass.outcome
 }
@@ -52,7 +51,6 @@ pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result
 struct Pass<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],
-    hex_literals: &'p mut Vec<u32>,
     lower: Lower<'p>,
     outcome: Result<(), Obstacle>,
 }
@@ -63,10 +61,10 @@ impl Pass<'_, '_> {
         if let Expr::Literal(Literal::Float(value)) = *node
             && !value.is_finite()
         {
-            self.hex_literals.push(value.to_bits());
+            let digits = ir::Wording::Digits(format!("{:#x}", value.to_bits()));
             *node = Expr::Builtin(
                 Builtin::AsFloat,
-                vec![Expr::Literal(Literal::Uint(value.to_bits()))],
+                vec![Expr::Literal(Literal::Uint(value.to_bits())).worded(digits)],
             );
         }
         let mut is_constant = constants::keeps_constant(&self.program.module, node);

@@ -8,7 +8,7 @@ pub fn run(function: &mut Function) {
         for statement in block {
             let Stmt::Switch(_, cases) = statement else { continue };
             for next in (1..cases.len()).rev() {
-                if !cases[next - 1].body.last().is_some_and(ir::always_jumps) {
+                if !ir::last_code(&cases[next - 1].body).is_some_and(ir::always_jumps) {
                     let rest = with_own_locals(cases[next].body.clone(), locals);
                     cases[next - 1].body.extend(rest);
                 }

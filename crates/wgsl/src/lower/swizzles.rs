@@ -24,7 +24,7 @@ pub fn run(module: &Module, function: &mut Function) {
 
 fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Expr) -> Block {
     let Expr::Swizzle(vector, components) = target else { unreachable!("it is a swizzle") };
-    let part = |components: Vec<u8>| Expr::Swizzle(vector.clone(), components);
+    let part = |indices: Vec<u8>| Expr::Swizzle(vector.clone(), components.like(indices));
     let ty = module.typing(locals).of(vector);
 
     // `v.xy = a` is `v = vec3f(a, v.z)`.

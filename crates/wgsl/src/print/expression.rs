@@ -11,7 +11,6 @@ use crate::words::builtin_name;
 #[derive(Clone, Copy)]
 pub struct Expressions<'e> {
     pub typing: Typing<'e>,
-    pub hex_literals: &'e [u32],
     /// The `out` and `inout` parameters.
     pub pointers: &'e [LocalId],
 }
@@ -25,7 +24,8 @@ impl<'e> Expressions<'e> {
     pub fn phrase(&self, expression: &'e Expr) -> Phrase<'e> {
         let module = self.typing.module;
         match expression {
-            Expr::Literal(literal) => Phrase::Number(digits(*literal, self.hex_literals)),
+            Expr::Literal(literal) => Phrase::Number(digits(*literal)),
+            Expr::Worded(inner, wording) => self.phrase(inner).worded(wording),
             Expr::Local(local) if self.pointers.contains(local) => prefix("*", self.local(*local)),
             Expr::Local(local) => self.local(*local),
             Expr::Global(id) if constants::is_function(module, *id) => {
@@ -92,6 +92,11 @@ impl<'e> Expressions<'e> {
 
     /// With a type of its own.
     pub fn typed(&self, expression: &'e Expr) -> Phrase<'e> {
+        if let Expr::Worded(inner, wording) = expression
+            && matches!(inner.plain(), Expr::Literal(_))
+        {
+            return self.typed(inner).worded(wording);
+        }
         let phrase = self.phrase(expression);
         match (expression, phrase) {
             (_, phrase) if !is_abstract(expression) => phrase,
@@ -187,7 +192,8 @@ impl<'e> Expressions<'e> {
             true => self.inferred(left),
             false => self.phrase(left),
         };
-        if matches!(first, Phrase::Binary(inner, ..) if inner.is_shift() && op.is_shift()) {
+        if matches!(first.within_line(), Phrase::Binary(inner, ..) if inner.is_shift() && op.is_shift())
+        {
             first = enclosed(first);
         }
         binary(op, first, self.right_operand(op, right))
@@ -241,7 +247,7 @@ fn is_saturation(node: &Expr) -> bool {
     let Expr::Builtin(Builtin::Clamp, arguments) = node else { return false };
     let is = |bound: &Expr, value: f32| {
         let scalar = if let Expr::Splat(_, scalar) = bound { &**scalar } else { bound };
-        *scalar == Expr::Literal(Literal::Float(value))
+        *scalar.plain() == Expr::Literal(Literal::Float(value))
     };
     is(&arguments[1], 0.0) && is(&arguments[2], 1.0)
 }
@@ -261,7 +267,7 @@ pub fn call<'p>(
 }
 
 fn ends_in_less(phrase: &Phrase) -> bool {
-    matches!(phrase, Phrase::Binary(op, _, right) if *op == BinaryOp::Less || op.is_logical() && ends_in_less(right))
+    matches!(phrase.within_line(), Phrase::Binary(op, _, right) if *op == BinaryOp::Less || op.is_logical() && ends_in_less(right))
 }
 
 fn enclosed(phrase: Phrase) -> Phrase {

@@ -5,13 +5,11 @@
 //! the type, or where 64 bits would give another result.
 
 use ir::evaluate::scalars_of;
-use ir::{BinaryOp, Expr, Literal, Module, UnaryOp, text};
+use ir::{BinaryOp, Expr, Literal, Module, UnaryOp, Wording, text};
 
-pub fn digits(literal: Literal, hex_literals: &[u32]) -> String {
-    let is_hex = literal.value() > 9.0 && hex_literals.contains(&literal.bits());
+pub fn digits(literal: Literal) -> String {
     match literal {
         Literal::Bool(value) => value.to_string(),
-        Literal::Int(_) | Literal::Uint(_) if is_hex => format!("{:#x}", literal.bits()),
         Literal::Int(value) => value.to_string(),
         Literal::Uint(value) => value.to_string(),
         Literal::Float(value) => text::float(value).unwrap_or_else(|| format!("{value:e}")),
@@ -37,8 +35,14 @@ fn readings(expression: &Expr) -> Option<Readings> {
     let Readings { narrow, wide } = match expression {
         Expr::Literal(Literal::Bool(_)) => return None,
         Expr::Literal(literal) => {
-            Readings { narrow: *literal, wide: digits(*literal, &[]).parse().ok()? }
+            Readings { narrow: *literal, wide: digits(*literal).parse().ok()? }
         }
+        Expr::Worded(inner, wording) => match (readings(inner)?, wording) {
+            (Readings { narrow: narrow @ Literal::Float(_), .. }, Wording::Digits(digits)) => {
+                Readings { narrow, wide: digits.parse().ok()? }
+            }
+            (readings, _) => readings,
+        },
         Expr::Unary(UnaryOp::Negate, operand) => {
             let Readings { narrow, wide } = readings(operand)?;
             Readings { narrow: narrow.negated(), wide: -wide }

@@ -52,11 +52,7 @@ pub fn function(module: &Module, function: &Function) -> String {
             assigned.push(*local);
         }
     });
-    let expressions = Expressions {
-        typing: module.typing(&function.locals),
-        hex_literals: &function.hex_literals,
-        pointers: &pointers,
-    };
+    let expressions = Expressions { typing: module.typing(&function.locals), pointers: &pointers };
     let mut printer = Printer { text: String::new(), indent: 0, expressions, assigned: &assigned };
     if needs_neighbours(function) {
         // HLSL allows that under any branch.
@@ -66,7 +62,8 @@ pub fn function(module: &Module, function: &Function) -> String {
     printer.line(&format!("{head}){} {{", result(module, function)));
     printer.indent = INDENT;
     printer.statements(&function.body);
-    if function.result != Type::Void && !function.body.last().is_some_and(ir::always_jumps) {
+    if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
+    {
         printer.line(&format!(
             "return {}(); // Never reached.",
             expressions.type_name(&function.result)
@@ -103,15 +100,13 @@ pub fn global(program: &Program, id: GlobalId) -> String {
     if let Origin::Capacity(index) = program.origin(id) {
         let capacity = &program.source.capacities[*index];
         return format!(
-            "// An array length. To change it, build with -D {}=N.\nconst {name} = {};",
-            capacity.name, capacity.default
+            "{}// An array length. To change it, build with -D {}=N.\nconst {name} = {};",
+            ir::text::comment(&capacity.comment, 0),
+            capacity.name,
+            capacity.default
         );
     }
-    let hex_literals = match program.item_of(id).map(|item| &program.item(item).kind) {
-        Some(model::source::Kind::Global(declared)) => &declared.hex_literals[..],
-        _ => &[],
-    };
-    let expressions = Expressions { typing: module.typing(&[]), hex_literals, pointers: &[] };
+    let expressions = Expressions { typing: module.typing(&[]), pointers: &[] };
     match (global.storage, &global.value) {
         (Storage::Constant, Some(value)) if constants::is_function(module, id) => {
             let body = expressions.phrase(value).between("return ", ";", INDENT);

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use ir::text::{INDENT, Phrase, comment};
-use ir::{BinaryOp, Case, Expr, Literal, LocalId, Loop, Stmt, UnaryOp};
+use ir::text::{INDENT, Phrase, add_note};
+use ir::{BinaryOp, Case, Chained, Expr, Literal, LocalId, Loop, Stmt, UnaryOp};
 
 use super::expression::Expressions;
 use crate::lower::loops::leaves_by;
@@ -37,10 +37,8 @@ impl<'p> Printer<'p> {
     }
 
     fn statement(&mut self, statement: &'p Stmt) {
-        if let Stmt::Declare(local, _) = statement {
-            self.text += &comment(&self.expressions.typing.locals[*local].comment, self.indent);
-        }
         match statement {
+            Stmt::Note(note) => add_note(&mut self.text, note, self.indent),
             Stmt::If(condition, then, otherwise) => self.branch("if ", condition, then, otherwise),
             Stmt::Loop(looped) => self.looped(looped),
             Stmt::DoWhile(body, condition) => {
@@ -105,7 +103,7 @@ impl<'p> Printer<'p> {
             Stmt::Break => ("break".into(), None),
             Stmt::Continue => ("continue".into(), None),
             Stmt::Discard => ("discard".into(), None),
-            Stmt::If(..) | Stmt::Loop(_) | Stmt::DoWhile(..) | Stmt::Switch(..) => {
+            Stmt::If(..) | Stmt::Loop(_) | Stmt::DoWhile(..) | Stmt::Switch(..) | Stmt::Note(_) => {
                 unreachable!("lowering leaves no block in a loop's header")
             }
         }
@@ -120,12 +118,14 @@ impl<'p> Printer<'p> {
     ) {
         self.line_with(opening, &self.expressions.phrase(condition), " {");
         self.indented(then);
-        match otherwise {
-            [Stmt::If(condition, then, otherwise)] => {
-                return self.branch("} else if ", condition, then, otherwise);
+        match ir::chained(otherwise) {
+            Some(Chained { above, condition, then, otherwise, beside }) => {
+                self.statements(above);
+                self.branch("} else if ", condition, then, otherwise);
+                return self.statements(beside);
             }
-            [] => {}
-            _ => {
+            None if otherwise.is_empty() => {}
+            None => {
                 self.line("} else {");
                 self.indented(otherwise);
             }
@@ -178,7 +178,8 @@ impl<'p> Printer<'p> {
     }
 
     fn cases(&mut self, cases: &'p [Case]) {
-        for Case { labels, body } in cases {
+        for Case { notes, labels, body } in cases {
+            notes.iter().for_each(|note| add_note(&mut self.text, note, self.indent));
             let spell = |label: &'p Option<Expr>| match label {
                 Some(label) => self.expressions.phrase(label).flat(),
                 None => "default".to_owned(),
@@ -188,14 +189,19 @@ impl<'p> Printer<'p> {
                 _ => format!("case {}", labels.iter().map(spell).collect::<Vec<_>>().join(", ")),
             };
             // No case of WGSL falls through.
-            match body.strip_suffix(&[Stmt::Break]).unwrap_or(body) {
-                [] => self.line(&format!("{head}: {{}}")),
-                body => {
-                    self.line(&format!("{head}: {{"));
-                    self.indented(body);
-                    self.line("}");
-                }
+            let end = body.iter().rposition(|statement| !matches!(statement, Stmt::Note(_)));
+            let (code, notes) = match end.filter(|&end| body[end] == Stmt::Break) {
+                Some(end) => (&body[..end], &body[end + 1..]),
+                None => (&body[..], &[][..]),
+            };
+            if code.is_empty() && notes.is_empty() {
+                self.line(&format!("{head}: {{}}"));
+                continue;
             }
+            self.line(&format!("{head}: {{"));
+            self.indented(code);
+            self.indented(notes);
+            self.line("}");
         }
         if !cases.iter().any(|case| case.labels.contains(&None)) {
             self.line("default: {}");

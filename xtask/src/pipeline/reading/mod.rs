@@ -6,6 +6,7 @@
 mod built_in;
 mod copies;
 mod directives;
+mod marked;
 mod search;
 mod syntax;
 mod text;
@@ -19,7 +20,7 @@ use anyhow::{Result, anyhow, bail};
 use model::Refusal;
 use model::source::{File, Origin, Position};
 use serde::{Deserialize, Serialize};
-use wrappers::Preprocessed;
+use wrappers::{MacroOptions, Preprocessed};
 
 pub use text::read_text;
 
@@ -47,14 +48,22 @@ pub struct Reading {
     pub files: Vec<File>,
     /// The engine's headers that were not found, and for which its built-in declarations stand in.
     pub stood_in_for: Vec<String>,
+    /// The text once more, with marks around the values of macros, if that was asked for.
+    pub marked: Option<String>,
 }
 
 impl Reading {
     pub fn tokenise(&self) -> Preprocessed<'_> {
+        self.tokenise_text(&self.text)
+    }
+
+    pub fn tokenise_marked(&self) -> Option<Preprocessed<'_>> {
+        self.marked.as_deref().map(|text| self.tokenise_text(text))
+    }
+
+    fn tokenise_text<'t>(&self, text: &'t str) -> Preprocessed<'t> {
         let entry = &self.files[0].name;
-        Preprocessed::new(&self.text, |name| {
-            Some(if name.is_empty() { entry } else { name }.into())
-        })
+        Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
     }
 }
 
@@ -76,18 +85,10 @@ enum Run {
 }
 
 impl Reader<'_> {
-    /// The macros in `standing` are left in the text wherever they are used, if the library defines
-    /// them only where they are not yet defined.
-    pub fn read(&self, standing: &[String]) -> Result<Reading> {
-        let manifest = &self.package.manifest;
-        let is_standing =
-            |define: &&String| standing.iter().any(|name| define.split('=').next() == Some(name));
-        let given = manifest.defines.iter().filter(|define| !is_standing(define)).cloned();
-        let defines: Vec<String> =
-            given.chain(standing.iter().map(|name| format!("{name}={name}"))).collect();
-
+    /// Without `macros` every macro is expanded, and none is marked.
+    pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
         let mut copies = Copies::new(self.package);
-        let reading = self.preprocess(&mut copies, &defines);
+        let reading = self.preprocess(&mut copies, macros);
         for path in copies.all.into_iter().filter_map(|copy| copy.path) {
             self.trace.note_file(path);
         }
@@ -105,8 +106,9 @@ impl Reader<'_> {
         Ok(reading)
     }
 
-    fn preprocess(&self, copies: &mut Copies, defines: &[String]) -> Result<Reading> {
+    fn preprocess(&self, copies: &mut Copies, macros: Option<&MacroOptions>) -> Result<Reading> {
         let manifest = &self.package.manifest;
+        let defines = macros.map_or(&manifest.defines, |macros| &macros.defines);
         let mut roots = Vec::new();
         if manifest.engine == Some(Engine::Unity) {
             roots.push(copies.add_built_in(built_in::unity()));
@@ -121,7 +123,9 @@ impl Reader<'_> {
             let messages = match self.run(&copies.texts(&roots), defines)? {
                 Run::Text(output) => {
                     let (text, files) = copies::restore(copies, roots[roots.len() - 1], &output);
-                    return Ok(Reading { text, files, stood_in_for });
+                    let marked =
+                        macros.and_then(|macros| self.marked(copies, &roots, &files, macros));
+                    return Ok(Reading { text, files, stood_in_for, marked });
                 }
                 Run::Failed(messages) => messages,
             };

@@ -19,7 +19,7 @@ const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, o
 impl Reader<'_> {
     /// The errors in the library's HLSL. Unless they are to be tolerated, it fails with them.
     pub fn check_syntax(&self, tolerate: bool) -> Result<Vec<Refusal>> {
-        let reading = self.read(&[])?;
+        let reading = self.read(None)?;
         let errors = self.syntax_errors(&reading)?;
         if tolerate || errors.is_empty() {
             return Ok(errors);
@@ -35,7 +35,7 @@ impl Reader<'_> {
     /// The library with every macro expanded, and for a build that keeps going, without the
     /// declarations that are not valid HLSL.
     pub fn read_compilable(&self) -> Result<Reading> {
-        let (mut reading, manifest) = (self.read(&[])?, &self.package.manifest);
+        let (mut reading, manifest) = (self.read(None)?, &self.package.manifest);
         if !manifest.keep_going {
             return Ok(reading);
         }

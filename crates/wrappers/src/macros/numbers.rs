@@ -1,59 +1,44 @@
 //! Finds the macros that are constants in all but form, such as `#define NOISE_PERLIN 3`.
 //!
-//! Consumers need their names to call the library. A macro counts only where its value is beyond
-//! doubt: one number, defined once, under no condition but the file's include guard.
+//! Consumers need their names to call the library, so these are kept even where macros are folded.
+//! A macro counts only where its value is beyond doubt: one number, defined once, under no
+//! condition but the file's include guard.
 
 use std::collections::HashMap;
 
-use model::source::{Global, Item, Kind, Number, Position, Storage, words};
+use model::source::{Number, Position, words};
 
-use crate::Scan;
 use crate::comments::Line;
-use crate::syntax::Syntax;
 use crate::tokens::integer;
 
-pub(crate) fn add_constants(scan: &mut Scan, files: &[Vec<Line>]) {
+pub(super) struct Constant<'l> {
+    pub name: &'l str,
+    pub at: Position,
+    pub text: &'l str,
+    pub number: Number,
+}
+
+pub(super) fn certain(files: &[Vec<Line>]) -> Vec<Constant<'_>> {
     let mut mentions: HashMap<&str, usize> = HashMap::new();
     for (directive, rest) in files.iter().flatten().filter_map(Line::directive) {
         if matches!(directive, "define" | "undef" | "ifndef") {
             *mentions.entry(words(rest).next().unwrap_or("")).or_default() += 1;
         }
     }
+    let mut found = Vec::new();
     for (file, lines) in files.iter().enumerate() {
         for (line, definition) in unconditional_defines(lines) {
-            let Some((name, value)) = definition.split_once([' ', '\t']) else { continue };
+            let Some((name, text)) = definition.split_once([' ', '\t']) else { continue };
             let is_shouted = name.starts_with(|c: char| c.is_ascii_uppercase())
                 && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-            let Some(number) =
-                number(value).filter(|_| is_shouted && mentions.get(name) == Some(&1))
-            else {
-                continue;
-            };
-            let hex_literals =
-                integer(value.trim()).filter(|_| value.contains(['x', 'X'])).into_iter().collect();
-            let (ty, dimensions) = Default::default();
-            let global = Global {
-                storage: Storage::Macro(number),
-                ty,
-                dimensions,
-                has_initialiser: true,
-                hex_literals,
-            };
-            scan.source.items.push(Item {
-                name: name.to_owned(),
-                scope: Vec::new(),
-                owner: None,
-                at: Position { file, line },
-                first_line: line,
-                last_line: line,
-                comments: Default::default(),
-                template: Vec::new(),
-                wide_literals: Vec::new(),
-                kind: Kind::Global(global),
-            });
-            scan.syntax.push(Syntax::default());
+            if let Some(number) =
+                number(text).filter(|_| is_shouted && mentions.get(name) == Some(&1))
+            {
+                found.push(Constant { name, at: Position { file, line }, text, number });
+            }
         }
     }
+    found
 }
 
 fn unconditional_defines(lines: &[Line]) -> Vec<(u32, &str)> {
@@ -78,7 +63,7 @@ fn unconditional_defines(lines: &[Line]) -> Vec<(u32, &str)> {
     found
 }
 
-pub(crate) fn number(text: &str) -> Option<Number> {
+pub(super) fn number(text: &str) -> Option<Number> {
     let text = text.trim();
     let text =
         text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(text, str::trim);

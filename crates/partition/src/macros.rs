@@ -1,0 +1,105 @@
+//! The constants that macros became, and which of them are open.
+
+use std::collections::{HashMap, HashSet};
+
+use ir::{Expr, Function, Global, GlobalId, Id, Origin, Program, Stmt, Type};
+use model::macros::{Cause, Frozen};
+use model::source::{self, ItemId, Kind, Position, Source, Storage};
+
+use crate::Options;
+
+/// Declares the macros that stand for plain numbers, which no shard holds.
+pub fn add_numbers(program: &mut Program, options: &Options) {
+    for (item_id, item) in program.source.items.iter().enumerate() {
+        if let Kind::Global(source::Global { storage: Storage::Macro(number), .. }) = item.kind
+            && options.owners[item.at.file].is_some()
+        {
+            let literal = ir::Literal::from(number);
+            let (ty, value) = (Type::Scalar(literal.scalar()), Some(Expr::Literal(literal)));
+            let body = vec![Stmt::Return(value.clone())];
+            let id = program.global_id(Origin::item(item_id));
+            program
+                .initialisers
+                .insert(id, Function { body, ..Function::new(&item.name, ty.clone()) });
+            let storage = ir::Storage::Constant;
+            program
+                .module
+                .globals
+                .insert(id, Global { name: item.name.clone(), ty, storage, value });
+        }
+    }
+}
+
+/// Sets an open macro's value aside as its default, where nothing can rely on it.
+pub fn leave_open(program: &mut Program, id: GlobalId) {
+    if program.item_of(id).is_some_and(|item| program.source.macros.open.contains(&item))
+        && let Some(default) = program.module[id].value.take()
+    {
+        program.open_macros.insert(id, default);
+    }
+}
+
+/// Gives its default to each open macro that `uses` lead to, since the code at `at` must be run
+/// now. Returns whether there was any.
+pub fn freeze(program: &mut Program, uses: &[Id], at: Position) -> bool {
+    let (mut pending, mut seen, count) = (uses.to_vec(), HashSet::new(), program.open_macros.len());
+    while let Some(id) = pending.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
+        pending.extend(program.uses(id));
+        if let Id::Global(id) = id
+            && let Some(default) = program.open_macros.remove(&id)
+        {
+            program.module[id].value = Some(default);
+            program
+                .frozen_macros
+                .insert(program.describe(id), Frozen { at, cause: Cause::Evaluated });
+        }
+    }
+    program.open_macros.len() < count
+}
+
+/// The constants whose name is enough to tell which is meant.
+pub struct Named<'s>(HashMap<&'s str, Option<ItemId>>);
+
+impl<'s> Named<'s> {
+    pub fn of(source: &'s Source) -> Named<'s> {
+        let mut named = HashMap::new();
+        for (id, item) in source.items.iter().enumerate() {
+            if let Kind::Global(source::Global {
+                storage: Storage::Const | Storage::Enumerator,
+                ..
+            }) = item.kind
+            {
+                named
+                    .entry(item.name.as_str())
+                    .and_modify(|found| *found = None)
+                    .or_insert(Some(id));
+            }
+        }
+        Named(named)
+    }
+}
+
+/// The constants that one item's part can see.
+pub struct Visible<'v> {
+    pub program: &'v Program<'v>,
+    pub options: &'v Options,
+    pub named: &'v Named<'v>,
+    pub user: ItemId,
+}
+
+impl tidy::words::Constants for Visible<'_> {
+    fn of_item(&self, item: ItemId) -> Option<GlobalId> {
+        let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
+        let (own, other) = part_of(self.user).zip(part_of(item))?;
+        let sees = own == other || self.options.parts[own].needs.contains(&other);
+        self.program.global_of(item).filter(|_| sees && item != self.user)
+    }
+
+    fn named(&self, name: &str) -> Option<GlobalId> {
+        let Named(items) = self.named;
+        self.of_item((*items.get(name)?)?)
+    }
+}

@@ -1,0 +1,388 @@
+//! Pairs an expression's operands with a term's, and gives them its order and its line breaks.
+
+use ir::{BinaryOp, Builtin, Expr, Literal, Type, Wording};
+use model::written::{Form, Term};
+
+use super::likeness::Outline;
+use super::{Words, components, is_repeatable, swizzle_of};
+
+/// How far down an operand can be in what dxc makes of one operation.
+const EXPANSION_DEPTH: usize = 4;
+
+/// A node near the top of an expression.
+struct Near {
+    /// The positions of the children on the way to it.
+    path: Vec<usize>,
+    outline: Outline,
+    is_place: bool,
+}
+
+impl Near {
+    fn get<'e>(&self, expression: &'e Expr) -> Option<&'e Expr> {
+        self.path.iter().try_fold(expression, |node, &position| node.children().nth(position))
+    }
+
+    fn get_mut<'e>(&self, expression: &'e mut Expr) -> Option<&'e mut Expr> {
+        self.path.iter().try_fold(expression, |node, &position| node.children_mut().nth(position))
+    }
+}
+
+/// Whether the two are the same operation, with their operands in the same order.
+fn is_same_operation(expression: &Expr, term: &Term) -> bool {
+    let is_same = match (expression, &term.form) {
+        (Expr::Binary(op, ..), Form::Binary(symbol)) => op.symbol() == *symbol,
+        (Expr::Builtin(builtin, _), Form::Binary(symbol)) => match builtin {
+            Builtin::Fmod | Builtin::Remainder => *symbol == "%",
+            _ => *builtin == Builtin::MultiplyElements && *symbol == "*",
+        },
+        (Expr::Unary(op, _), Form::Prefix(symbol)) => op.symbol() == *symbol,
+        (Expr::Builtin(builtin, _), Form::Call(name)) => {
+            *builtin != Builtin::Select && builtin.name() == name
+        }
+        (Expr::Ternary(..), Form::Choice) | (Expr::Call(..), Form::Call(_) | Form::Method(_)) => {
+            true
+        }
+        _ => false,
+    };
+    is_same && expression.children().count() == term.operands.len()
+}
+
+impl<'w> Words<'w> {
+    /// `expression` is a value, and most likely what `term` became.
+    pub(super) fn operand(&mut self, expression: &mut Expr, term: &'w Term) {
+        if self.constant(expression, term) {
+            return;
+        }
+        match (&mut *expression, &term.form, &term.operands[..]) {
+            (Expr::Local(local), ..) if self.locals[*local].is_temporary() => {
+                self.deferred.entry(*local).or_insert(term);
+            }
+            (_, Form::Prefix("+") | Form::Cast(_) | Form::Construct(_), [inner]) => {
+                self.operand(expression, inner)
+            }
+            (Expr::Convert(_, inner), ..) => self.operand(inner, term),
+            (_, Form::Construct(_) | Form::List, operands) => {
+                self.parts(expression, &Vec::from_iter(operands))
+            }
+            (Expr::Splat(_, inner), ..) => self.operand(inner, term),
+            (_, Form::Member(_), _) | (Expr::Index(..), Form::Index, _) => {
+                if let Some((base, inner)) = self.selection(expression, term) {
+                    self.operand(base, inner);
+                }
+            }
+            _ => self.operation(expression, term),
+        }
+    }
+
+    /// `expression` is written to or passed by reference, so only its spelling may change.
+    pub(super) fn place(&mut self, expression: &mut Expr, term: &'w Term) {
+        if let Some((base, inner)) = self.selection(expression, term) {
+            self.place(base, inner);
+        }
+    }
+
+    /// Spells a member, a swizzle or an index. Returns what it selects from.
+    fn selection<'e>(
+        &mut self,
+        expression: &'e mut Expr,
+        term: &'w Term,
+    ) -> Option<(&'e mut Expr, &'w Term)> {
+        match (expression, &term.form, &term.operands[..]) {
+            (Expr::Swizzle(base, chosen), Form::Member(letters), [inner]) => {
+                chosen.is_colour = swizzle_of(letters).is_some_and(|(_, is_colour)| is_colour);
+                Some((base, inner))
+            }
+            (Expr::Index(base, index), Form::Index, [inner, subscript]) => {
+                self.on_one_line(|words| words.operand(index, subscript));
+                Some((base, inner))
+            }
+            (whole, Form::Member(name), [inner]) => match whole {
+                Expr::Member(base, _) if self.is_member(base, name) => {
+                    Some((whole.children_mut().next()?, inner))
+                }
+                // A swizzle that selects all is gone from the tree.
+                _ => Some((whole, inner)),
+            },
+            _ => None,
+        }
+    }
+
+    fn is_member(&self, structure: &Expr, name: &str) -> bool {
+        let Type::Struct(id) = self.typing().of(structure) else { return false };
+        self.program.module[id]
+            .members
+            .iter()
+            .any(|member| member.source_name.as_deref() == Some(name))
+    }
+
+    fn operation(&mut self, expression: &mut Expr, term: &'w Term) {
+        self.name_idiom(expression, term);
+        if matches!(&term.form, Form::Call(name) if name == "mad")
+            && self.multiply_add(expression, term)
+        {
+            return;
+        }
+        let defaults = self.defaults(expression, term);
+        if defaults.is_empty() && !is_same_operation(expression, term) {
+            return self.loosely(expression, term);
+        }
+        let ty = self.typing().of(expression);
+        let places = self.places(expression);
+        match expression {
+            Expr::Binary(op, left, right) if !op.is_test() && *op != BinaryOp::Product => {
+                if *op == BinaryOp::Multiply && self.is_turned(left, right, term) {
+                    std::mem::swap(left, right);
+                }
+                self.widen(left, &term.operands[0], &ty);
+                self.widen(right, &term.operands[1], &ty);
+            }
+            Expr::Builtin(builtin, arguments) => {
+                // They are all scalars or all vectors.
+                let range = builtin.scalar_operands();
+                if let Some(vector) =
+                    term.operands[range.clone()].iter().find(|term| self.is_written_as(term, &ty))
+                {
+                    arguments[range]
+                        .iter_mut()
+                        .for_each(|argument| self.widen(argument, vector, &ty));
+                }
+            }
+            _ => {}
+        }
+        let is_list = matches!(expression, Expr::Call(..) | Expr::Builtin(..));
+        for (position, (child, operand)) in
+            expression.children_mut().zip(term.operands.iter().chain(defaults)).enumerate()
+        {
+            if places.contains(&position) {
+                self.place(child, operand);
+            } else {
+                self.operand(child, operand);
+                if is_list || position > 0 {
+                    self.break_line(child, operand);
+                }
+            }
+        }
+    }
+
+    /// `mad(a, b, c)` has become `a * b + c`. Returns whether that is so.
+    fn multiply_add(&mut self, expression: &mut Expr, term: &'w Term) -> bool {
+        let ty = self.typing().of(expression);
+        let Expr::Binary(BinaryOp::Add, product, addend) = expression else { return false };
+        let Expr::Binary(BinaryOp::Multiply, left, right) = &mut **product else { return false };
+        for (operand, term) in [left, right, addend].into_iter().zip(&term.operands) {
+            self.widen(operand, term, &ty);
+            self.operand(operand, term);
+        }
+        true
+    }
+
+    /// The positions of the operands that are written to.
+    fn places(&self, expression: &Expr) -> Vec<usize> {
+        let mut places: Vec<usize> =
+            self.program.module.outputs(expression).map(|(position, _)| position).collect();
+        // A target must also be able to see which variable a texture is.
+        if matches!(expression, Expr::Call(..) | Expr::Texture(_)) {
+            let is_opaque =
+                |(_, child): &(usize, &Expr)| matches!(self.typing().of(child), Type::Opaque(_));
+            places.extend(
+                expression.children().enumerate().filter(is_opaque).map(|(position, _)| position),
+            );
+        }
+        places
+    }
+
+    /// The callee's own terms for the arguments that a call leaves to their defaults.
+    fn defaults(&self, expression: &Expr, term: &Term) -> Vec<&'w Term> {
+        let (Expr::Call(callee, arguments), Form::Call(_)) = (expression, &term.form) else {
+            return Vec::new();
+        };
+        let Some(item) = self.program.item_of(*callee) else { return Vec::new() };
+        let defaults = &self.program.source.written[item].defaults;
+        let left_out =
+            defaults.get(term.operands.len()..).filter(|_| defaults.len() == arguments.len());
+        left_out
+            .and_then(|left_out| left_out.iter().map(Option::as_ref).collect())
+            .unwrap_or_default()
+    }
+
+    /// dxc puts the scalar of a product last. Either order gives the same bits.
+    fn is_turned(&self, left: &Expr, right: &Expr, term: &Term) -> bool {
+        let is_scalar = |operand: &Expr| matches!(self.typing().of(operand), Type::Scalar(_));
+        if is_scalar(left) || !is_scalar(right) {
+            return false;
+        }
+        let [left, right] = [left, right].map(|operand| self.outline(operand));
+        let [first, second] = [0, 1].map(|position| Outline::of(&term.operands[position]));
+        left.likeness(second) + right.likeness(first)
+            > left.likeness(first) + right.likeness(second)
+    }
+
+    /// Whether the term is a constructor, a cast or a macro of that vector's width.
+    fn is_written_as(&self, term: &Term, vector: &Type) -> bool {
+        let width = match (&term.form, self.macro_of(term)) {
+            (_, Some(global)) => self.program.module[global].ty.width(),
+            (Form::Construct(ty) | Form::Cast(Some(ty)), _) => ty.width(),
+            _ => None,
+        };
+        matches!(vector, Type::Vector(_, own) if Some(*own) == width)
+    }
+
+    /// Spreads a scalar that stands for each component of `vector`, if it was written as a vector.
+    pub(super) fn widen(&self, operand: &mut Expr, term: &Term, vector: &Type) {
+        if let (Type::Scalar(scalar), &Type::Vector(_, width)) = (self.typing().of(operand), vector)
+            && self.is_written_as(term, vector)
+        {
+            *operand = Expr::Splat(Type::Vector(scalar, width), Box::new(operand.take()));
+        }
+    }
+
+    /// The operands of a constructor or a list.
+    fn parts(&mut self, expression: &mut Expr, terms: &[&'w Term]) {
+        let ty = self.typing().of(expression);
+        if let Some(parts) = self.regrouped(expression, terms) {
+            *expression = Expr::Construct(ty.clone(), parts);
+        }
+        let Expr::Construct(_, parts) = expression else { return self.among(expression, terms) };
+        match ty.element().and_then(|element| element.width()).map(usize::from) {
+            _ if parts.len() == terms.len() => {
+                for (part, term) in parts.iter_mut().zip(terms) {
+                    self.operand(part, term);
+                    self.break_line(part, term);
+                }
+            }
+            // A matrix or an array of vectors, given as scalars.
+            Some(width) if parts.len() * width == terms.len() => {
+                let rows: Vec<Vec<&Term>> = terms.chunks(width).map(<[_]>::to_vec).collect();
+                let column =
+                    |first: usize| terms.iter().copied().skip(first).step_by(parts.len()).collect();
+                let columns: Vec<Vec<&Term>> = (0..parts.len()).map(column).collect();
+                let is_turned = matches!(ty, Type::Matrix { .. })
+                    && self.fit(parts, &columns) > self.fit(parts, &rows);
+                let is_broken = terms.iter().any(|term| term.new_line.is_some());
+                for (part, vector) in parts.iter_mut().zip(if is_turned { columns } else { rows }) {
+                    self.on_one_line(|words| words.parts(part, &vector));
+                    if !is_turned {
+                        self.break_line(part, vector[0]);
+                    } else if is_broken && self.may_break {
+                        // The comments are on rows, so they go above the statement.
+                        *part = part.take().worded(Wording::NewLine(Vec::new()));
+                    }
+                }
+            }
+            _ => self.among(expression, terms),
+        }
+    }
+
+    /// A vector as one part for each term, where those are scalars and swizzles. `tidy` merges such parts.
+    fn regrouped(&self, vector: &Expr, terms: &[&Term]) -> Option<Vec<Expr>> {
+        let width = |term: &&Term| match &term.form {
+            Form::Member(letters) => swizzle_of(letters).map_or(1, |(chosen, _)| chosen.len()),
+            _ => 1,
+        };
+        let total: usize = terms.iter().map(width).sum();
+        if terms.len() < 2 || self.typing().of(vector).width().map(usize::from) != Some(total) {
+            return None;
+        }
+        let mut singles = components(vector, self.typing())?.into_iter();
+        let mut parts = Vec::new();
+        for term in terms {
+            let mut part = singles.next()?;
+            for single in singles.by_ref().take(width(term) - 1) {
+                match (&mut part, single) {
+                    (Expr::Swizzle(base, chosen), Expr::Swizzle(other, more))
+                        if *base == other && is_repeatable(base) =>
+                    {
+                        chosen.extend(more.iter())
+                    }
+                    _ => return None,
+                }
+            }
+            parts.push(part);
+        }
+        Some(parts)
+    }
+
+    /// How like each vector is to the terms at its index.
+    fn fit(&self, vectors: &[Expr], terms: &[Vec<&Term>]) -> i32 {
+        let together = |terms: &[&Term]| {
+            terms.iter().map(|term| Outline::of(term)).fold(Outline::default(), Outline::with)
+        };
+        vectors
+            .iter()
+            .zip(terms)
+            .map(|(vector, terms)| self.outline(vector).likeness(together(terms)))
+            .sum()
+    }
+
+    fn break_line(&mut self, operand: &mut Expr, term: &Term) {
+        if let Some(notes) = term.new_line.as_ref().filter(|_| self.may_break) {
+            self.placed.insert(term);
+            *operand = operand.take().worded(Wording::NewLine(notes.clone()));
+        }
+    }
+
+    /// dxc expands these where a name reads better.
+    fn name_idiom(&self, expression: &mut Expr, term: &Term) {
+        if matches!(&term.form, Form::Call(name) if name == "log10")
+            && let Expr::Binary(BinaryOp::Multiply, logarithm, factor) = expression
+            && let Expr::Builtin(Builtin::Log2, arguments) = &mut **logarithm
+            && **factor == Expr::Literal(Literal::Float(std::f32::consts::LOG10_2))
+        {
+            *expression = Expr::Builtin(Builtin::Log10, std::mem::take(arguments));
+        }
+    }
+
+    /// Lists the nodes below the one at `path`, the outer before the inner.
+    fn near(&self, expression: &Expr, path: &[usize], found: &mut Vec<Near>) {
+        let places = self.places(expression);
+        for (position, child) in expression.children().enumerate() {
+            let (path, is_place) = ([path, &[position]].concat(), places.contains(&position));
+            found.push(Near { path: path.clone(), outline: self.outline(child), is_place });
+            if !is_place && path.len() < EXPANSION_DEPTH {
+                self.near(child, &path, found);
+            }
+        }
+    }
+
+    /// For an operation that dxc has wrapped in another, or expanded into several.
+    pub(super) fn loosely(&mut self, expression: &mut Expr, term: &'w Term) {
+        let (mut nodes, outline) = (Vec::new(), Outline::of(term));
+        self.near(expression, &[], &mut nodes);
+        let is_whole = |near: &&Near| {
+            near.outline.likeness(outline) > self.outline(expression).likeness(outline)
+                && near.get(expression).is_some_and(|node| is_same_operation(node, term))
+                && near.outline.with(outline) == near.outline
+        };
+        match nodes.iter().find(is_whole).and_then(|near| near.get_mut(expression)) {
+            Some(node) => self.on_one_line(|words| words.operand(node, term)),
+            None => self.among(expression, &Vec::from_iter(&term.operands)),
+        }
+    }
+
+    /// Finds each term among the nodes near the top of the expression.
+    fn among(&mut self, expression: &mut Expr, terms: &[&'w Term]) {
+        let mut free = Vec::new();
+        self.near(expression, &[], &mut free);
+        for term in terms {
+            let outline = Outline::of(term);
+            let (mut best, mut best_likeness) = (None, 0);
+            for (index, near) in free.iter().enumerate() {
+                let is_its_value =
+                    near.get(expression).is_some_and(|node| self.has_value_of(node, term));
+                let likeness = if is_its_value { i32::MAX } else { near.outline.likeness(outline) };
+                if likeness > best_likeness {
+                    (best, best_likeness) = (Some(index), likeness);
+                }
+            }
+            let Some(taken) = best.map(|index| free.remove(index)) else { continue };
+            free.retain(|near| {
+                !near.path.starts_with(&taken.path) && !taken.path.starts_with(&near.path)
+            });
+            match taken.get_mut(expression) {
+                Some(node) if taken.is_place => self.place(node, term),
+                Some(node) => self.on_one_line(|words| words.operand(node, term)),
+                None => {}
+            }
+        }
+    }
+}

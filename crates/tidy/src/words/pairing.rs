@@ -1,0 +1,183 @@
+//! Finds which statement of a block each written statement became.
+
+use ir::{Expr, Origin, Stmt, UnaryOp};
+use model::written::{Form, Statement, Term};
+
+use super::Words;
+use super::likeness::Outline;
+
+/// More pairs than this are not compared.
+const TABLE_LIMIT: usize = 1 << 24;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind<'k> {
+    /// With the variable's name.
+    Store(&'k str),
+    Call,
+    If,
+    Loop,
+    Switch,
+    Return,
+    Break,
+    Continue,
+    Discard,
+    /// The other side has nothing of the kind.
+    Alone,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Key<'k> {
+    kind: Kind<'k>,
+    outline: Outline,
+}
+
+impl Key<'_> {
+    /// How well a statement of the tree fits a written one. Zero where it does not.
+    fn score(self, written: Key) -> u32 {
+        // In a method, a member's bare name is reached through `self`.
+        let is_member = matches!((self.kind, written.kind), (Kind::Store("self"), Kind::Store(_)));
+        let fits = self.kind != Kind::Alone && (self.kind == written.kind || is_member);
+        if fits { (20 + self.outline.likeness(written.outline)).max(1) as u32 } else { 0 }
+    }
+}
+
+/// Whether the term is an assignment, or a step such as `i++`.
+pub(super) fn is_store(term: &Term) -> bool {
+    match term.form {
+        Form::Binary(symbol) => {
+            symbol.ends_with('=') && !matches!(symbol, "==" | "!=" | "<=" | ">=")
+        }
+        Form::Prefix(symbol) | Form::Postfix(symbol) => symbol.len() == 2,
+        _ => false,
+    }
+}
+
+fn root_name(term: &Term) -> &str {
+    match &term.form {
+        Form::Name(name) => name,
+        _ => term.operands.first().map_or("", root_name),
+    }
+}
+
+fn written_key(statement: &Statement) -> Key<'_> {
+    let kind = match statement {
+        Statement::Declare { name, value: Some(_) } => Kind::Store(name),
+        Statement::Evaluate(term) if is_store(term) => Kind::Store(root_name(term)),
+        Statement::Evaluate(_) => Kind::Call,
+        Statement::If { .. } => Kind::If,
+        Statement::Loop { .. } => Kind::Loop,
+        Statement::Switch { .. } => Kind::Switch,
+        Statement::Return(_) => Kind::Return,
+        Statement::Break => Kind::Break,
+        Statement::Continue => Kind::Continue,
+        Statement::Discard => Kind::Discard,
+        Statement::Declare { .. } | Statement::Note(_) => Kind::Alone,
+    };
+    let outline = statement.terms().first().map(|term| Outline::of(term)).unwrap_or_default();
+    Key { kind, outline }
+}
+
+impl<'w> Words<'w> {
+    /// dxc makes `if (!flag) { variable = value; flag = true; }` of a static local's declaration.
+    pub(super) fn initialises_static(&self, statement: &Stmt) -> bool {
+        let Stmt::If(Expr::Unary(UnaryOp::Not, tested), ..) = statement else { return false };
+        let Expr::Global(flag) = **tested else { return false };
+        matches!(self.program.origin(flag), Origin::StaticLocal { is_flag: true, .. })
+    }
+
+    /// Whether it only works out temporaries.
+    pub(super) fn is_preparation(&self, statement: &Stmt) -> bool {
+        match statement {
+            Stmt::Declare(local, _) => self.locals[*local].is_temporary(),
+            Stmt::Assign(target, ..) => {
+                matches!(target.root(), Expr::Local(local) if self.locals[*local].is_temporary())
+            }
+            Stmt::If(_, then, otherwise) => {
+                then.iter().chain(otherwise).all(|inner| self.is_preparation(inner))
+            }
+            _ => false,
+        }
+    }
+
+    fn key(&self, statement: &Stmt) -> Key<'w> {
+        let kind = match statement {
+            _ if self.is_preparation(statement) => Kind::Alone,
+            Stmt::If(_, then, _)
+                if let [.., store, _] = &then[..]
+                    && self.initialises_static(statement) =>
+            {
+                return self.key(store);
+            }
+            Stmt::Declare(local, Some(_)) => Kind::Store(&self.locals[*local].name),
+            Stmt::Assign(target, ..) => match *target.root() {
+                Expr::Local(local) => Kind::Store(&self.locals[local].name),
+                Expr::Global(id) => Kind::Store(self.global_name(id)),
+                _ => Kind::Alone,
+            },
+            Stmt::Evaluate(_) => Kind::Call,
+            Stmt::If(..) => Kind::If,
+            Stmt::Loop(_) | Stmt::DoWhile(..) => Kind::Loop,
+            Stmt::Switch(..) => Kind::Switch,
+            Stmt::Return(_) => Kind::Return,
+            Stmt::Break => Kind::Break,
+            Stmt::Continue => Kind::Continue,
+            Stmt::Discard => Kind::Discard,
+            Stmt::Declare(..) | Stmt::Note(_) => Kind::Alone,
+        };
+        let own = statement.expressions().take(if kind == Kind::Switch { 1 } else { 2 });
+        Key {
+            kind,
+            outline: own
+                .map(|expression| self.outline(expression))
+                .fold(Outline::default(), Outline::with),
+        }
+    }
+
+    pub(super) fn could_be(&self, statement: &Stmt, written: &Statement) -> bool {
+        self.key(statement).score(written_key(written)) > 0
+    }
+
+    /// For each written statement, the index of its partner in the block. Partners keep their order.
+    pub(super) fn pair(&self, block: &[Stmt], written: &[Statement]) -> Vec<Option<usize>> {
+        let has_kind = |(_, key): &(usize, Key)| key.kind != Kind::Alone;
+        let (places, ours): (Vec<usize>, Vec<Key>) =
+            block.iter().map(|statement| self.key(statement)).enumerate().filter(has_kind).unzip();
+        let (written_places, theirs): (Vec<usize>, Vec<Key>) =
+            written.iter().map(written_key).enumerate().filter(has_kind).unzip();
+        let mut partners = vec![None; written.len()];
+        for (our, their) in align(&ours, &theirs) {
+            partners[written_places[their]] = Some(places[our]);
+        }
+        partners
+    }
+}
+
+/// The pairs of indices, rising in both, whose scores have the greatest sum.
+fn align(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
+    let agreeing =
+        ours.iter().zip(theirs).take_while(|(our, their)| our.score(**their) > 0).count();
+    if agreeing == ours.len().max(theirs.len()) || ours.len() * theirs.len() > TABLE_LIMIT {
+        return (0..agreeing).map(|index| (index, index)).collect();
+    }
+    // The best sum for the statements from each two indices on.
+    let mut best = vec![vec![0; theirs.len() + 1]; ours.len() + 1];
+    for our in (0..ours.len()).rev() {
+        for their in (0..theirs.len()).rev() {
+            let paired = ours[our].score(theirs[their]) + best[our + 1][their + 1];
+            best[our][their] = paired.max(best[our + 1][their]).max(best[our][their + 1]);
+        }
+    }
+    let (mut pairs, mut our, mut their) = (Vec::new(), 0, 0);
+    while our < ours.len() && their < theirs.len() {
+        let score = ours[our].score(theirs[their]);
+        if score > 0 && best[our][their] == score + best[our + 1][their + 1] {
+            pairs.push((our, their));
+            (our, their) = (our + 1, their + 1);
+        } else if best[our][their] == best[our + 1][their] {
+            our += 1;
+        } else {
+            their += 1;
+        }
+    }
+    pairs
+}

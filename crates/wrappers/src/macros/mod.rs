@@ -1,0 +1,200 @@
+//! Keeps the names of the macros that stand for values.
+//!
+//! Each becomes a constant. Most uses stay expanded, so that dxc computes with the very literals
+//! that the library has, and the name is put back afterwards where the value is the same. But an
+//! *open* macro has no value until the consumer has had their say. It is declared to dxc as a
+//! variable and *stands* in the code by name, and so does any macro that is made from a variable.
+
+mod declare;
+mod definitions;
+mod marks;
+mod numbers;
+mod places;
+mod typing;
+mod values;
+
+use std::collections::{BTreeMap, HashMap};
+
+use model::Refusal;
+use model::macros::{Cause, Fates, Frozen};
+use model::options::Macros;
+use model::source::{File, Global, Item, Kind, Origin, Position, Storage};
+use model::written::{Statement, Written};
+
+use crate::comments::Line;
+use crate::declarations::{self, Parsed};
+use crate::syntax::Syntax;
+use crate::tokens::{Preprocessed, Tokens};
+use crate::written::{Operands, Reader, Use};
+use definitions::Place;
+use marks::Found;
+pub use marks::Marks;
+use numbers::Constant;
+use values::Value;
+
+#[derive(Clone, Debug)]
+pub struct MacroOptions {
+    pub mode: Macros,
+    /// The target has a preprocessor, so its consumers can define macros.
+    pub may_stay_open: bool,
+    /// Each as `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The macros that something else takes care of, such as capacities.
+    pub reserved: Vec<String>,
+}
+
+impl Default for MacroOptions {
+    fn default() -> MacroOptions {
+        MacroOptions {
+            mode: Macros::Fold,
+            may_stay_open: true,
+            defines: Vec::new(),
+            reserved: Vec::new(),
+        }
+    }
+}
+
+/// A library with its macros among its declarations.
+pub(crate) struct Resolved<'a> {
+    pub tokens: Tokens<'a>,
+    pub parsed: Parsed,
+    /// The uses that are still expanded, each with its constant's item.
+    pub uses: Vec<Use>,
+    pub fates: Fates,
+    /// The values of the last items, which have no tokens.
+    pub numbers: Vec<Written>,
+}
+
+/// `marked` is the result of the run that [`Marks`] describes, if that was made and did not fail.
+pub(crate) fn resolve<'a>(
+    plain: Preprocessed<'a>,
+    marked: Option<&Preprocessed<'a>>,
+    (files, lines): (&[File], &[Vec<Line>]),
+    options: &MacroOptions,
+) -> Result<Resolved<'a>, Refusal> {
+    let found = marked.and_then(|marked| Found::read(&plain, marked));
+    let tokens = plain.into_tokens()?;
+    let parsed = declarations::parse(&tokens);
+    let marks = Marks::of(lines, options);
+    let mut fates = Fates::default();
+    if found.is_none() && options.may_stay_open {
+        fates.frozen = all_settings(&marks, options.mode);
+    }
+    let found = found.unwrap_or_default();
+    let mut values = values::read(&marks, &found, &tokens, &parsed);
+    // What is not the library's own comes out only if it is used, and so does a mere include guard.
+    values.retain(|_, value| {
+        let is_own =
+            matches!(value.place, Place::File(at) if files[at.file].origin == Origin::Library);
+        value.is_used || is_own && value.globals.is_empty() && !value.is_include_guard
+    });
+    let mut free = Vec::new();
+    if options.mode == Macros::Keep {
+        free = places::find_free(&tokens, &parsed, &found.uses, &mut values);
+    }
+    if options.may_stay_open {
+        fates.frozen.extend(open_or_freeze(&mut values, options.mode));
+    }
+    values.retain(|_, value| value.is_one_value);
+    let (constants, numbered) = take_numbers(&mut values, &marks, lines, options.mode);
+    values.retain(|_, value| options.mode == Macros::Keep && value.has_own_name);
+
+    let mut resolved = Resolved { tokens, parsed, uses: found.uses, fates, numbers: Vec::new() };
+    let mut items = resolved.declare(&values, &free)?;
+    items.extend(numbered.into_iter().map(|(id, index)| (id, resolved.parsed.items.len() + index)));
+    resolved.uses.retain(|used| items.contains_key(&used.id));
+    resolved.uses.iter_mut().for_each(|used| used.id = items[&used.id]);
+    constants.iter().for_each(|constant| resolved.add_number(constant));
+    Ok(resolved)
+}
+
+/// What is frozen where nothing is known of the macros' uses.
+fn all_settings(marks: &Marks, mode: Macros) -> BTreeMap<String, Frozen> {
+    let cause = if mode == Macros::Keep { Cause::Unmarked } else { Cause::Folded };
+    let mut frozen = BTreeMap::new();
+    for (_, definition) in marks.definitions() {
+        if let Some(guard) = definition.setting() {
+            frozen.insert(definition.name.clone(), Frozen { at: guard.at, cause: cause.clone() });
+        }
+    }
+    frozen
+}
+
+/// Opens each guarded macro that can be, and returns the others that matter.
+fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen> {
+    let mut frozen = BTreeMap::new();
+    for value in values.values_mut() {
+        let Some(guard) = value.guard else { continue };
+        let obstacle = value.obstacle.take();
+        let is_tested = obstacle.as_ref().is_some_and(|obstacle| obstacle.cause == Cause::Tested);
+        let cause = match mode {
+            Macros::Keep => obstacle,
+            Macros::Fold if value.is_used || is_tested => {
+                Some(Frozen { at: guard.at, cause: Cause::Folded })
+            }
+            Macros::Fold => continue,
+        };
+        value.is_open = cause.is_none();
+        frozen.extend(cause.map(|cause| (value.name.to_owned(), cause)));
+    }
+    frozen
+}
+
+/// The constants that are plain numbers, and the index among them of each definition that is one.
+fn take_numbers<'n, 'a: 'n>(
+    values: &mut Values<'a>,
+    marks: &'n Marks,
+    lines: &'n [Vec<Line>],
+    mode: Macros,
+) -> (Vec<Constant<'n>>, HashMap<usize, usize>) {
+    let mut constants = numbers::certain(lines);
+    let certain: HashMap<Position, usize> =
+        constants.iter().map(|constant| constant.at).zip(0..).collect();
+    let mut numbered = HashMap::new();
+    for (&id, value) in &*values {
+        let text = &marks.directives.definitions[id].body;
+        if let Place::File(at) = value.place
+            && let Some(&index) = certain.get(&at)
+        {
+            numbered.insert(id, index);
+        } else if let Some(number) = numbers::number(text)
+            && mode == Macros::Keep
+            && !value.is_open
+        {
+            numbered.insert(id, constants.len());
+            constants.push(Constant { name: value.name, at: value.at, text, number });
+        }
+    }
+    values.retain(|id, _| !numbered.contains_key(id));
+    (constants, numbered)
+}
+
+impl Resolved<'_> {
+    /// A plain number needs no compiler.
+    fn add_number(&mut self, &Constant { name, at, text, number }: &Constant) {
+        let (ty, dimensions) = Default::default();
+        let global =
+            Global { storage: Storage::Macro(number), ty, dimensions, has_initialiser: true };
+        self.fates.kept.insert(self.parsed.items.len());
+        self.parsed.items.push(Item {
+            name: name.to_owned(),
+            scope: Vec::new(),
+            owner: None,
+            at,
+            first_line: at.line,
+            last_line: at.line,
+            comments: Default::default(),
+            template: Vec::new(),
+            wide_literals: Vec::new(),
+            kind: Kind::Global(global),
+        });
+        let end = self.tokens.all.len();
+        self.parsed.syntax.push(Syntax { range: end..end, ..Syntax::default() });
+        let tokens = Preprocessed::new(text, |_| None).into_tokens().ok();
+        let term = tokens.map(|tokens| Reader::apart(&tokens, &[], &mut Operands::default()));
+        self.numbers.push(Written { body: vec![Statement::Return(term)], defaults: Vec::new() });
+    }
+}
+
+/// By the index of the definition.
+type Values<'a> = BTreeMap<usize, Value<'a>>;

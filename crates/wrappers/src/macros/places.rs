@@ -1,0 +1,229 @@
+//! Finds the uses of macros for which a variable could stand. Every doubt is settled against it.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use model::Type;
+use model::macros::{Cause, Frozen};
+use model::source::{Item, Kind, Position, Storage};
+use model::written::{Form, Statement, Term, Written, each_statement};
+
+use super::Values;
+use crate::constants::const_locals;
+use crate::declarations::Parsed;
+use crate::tokens::Tokens;
+use crate::written::{Operands, Reader, Use};
+
+/// What each token is to the code around it.
+struct Roles {
+    whole: HashSet<Range<usize>>,
+    is_fixed: Vec<bool>,
+    is_inert: Vec<bool>,
+}
+
+struct Constant {
+    initialiser: Range<usize>,
+    /// The tokens that can see it.
+    scope: Range<usize>,
+}
+
+/// Returns the uses that a variable could replace, and obstructs the macros that have any other.
+pub(super) fn find_free(
+    tokens: &Tokens,
+    parsed: &Parsed,
+    uses: &[Use],
+    values: &mut Values,
+) -> Vec<Use> {
+    let mut free = Vec::new();
+    if values.values().all(|value| value.guard.is_none() && value.globals.is_empty()) {
+        return free;
+    }
+    let templates = parsed.items.iter().filter(|item| !item.template.is_empty());
+    let templates = templates.map(|item| item.name.clone()).collect();
+    let reader = Reader { tokens, files: &[], templates: &templates, uses };
+    let mut obstacles =
+        Obstacles { choosy: overloaded_on_precision(&parsed.items), found: Vec::new() };
+    let mut operands = Operands::default();
+    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+        let written = reader.item(item, syntax, &mut operands);
+        operands.inert.push(syntax.name..syntax.name + 1);
+        written.each_term(&mut |term| obstacles.check_literals(term, item.at));
+        let hidden = names_declared(item, &written, &parsed.items);
+        let own = &uses[uses.partition_point(|used| used.range.start < syntax.range.start)..];
+        for used in own.iter().take_while(|used| used.range.start < syntax.range.end) {
+            let mut globals = values.get(&used.id).into_iter().flat_map(|value| &value.globals);
+            if globals.any(|&id| hidden.contains(parsed.items[id].name.as_str())) {
+                operands.fixed.push(used.range.clone());
+            }
+        }
+    }
+    let mut roles = Roles::new(operands, tokens.all.len());
+    roles.fix_constants(tokens, parsed);
+    for used in uses.iter().filter(|used| !roles.is_inert[used.range.start]) {
+        let at = tokens.at(used.range.start);
+        match roles.whole.contains(&used.range) {
+            true if !roles.is_fixed[used.range.start] => free.push(used.clone()),
+            false if is_loose(tokens, used) => obstacles.add(used.id, at, Cause::NotWhole),
+            _ => obstacles.add(used.id, at, Cause::NeedsConstant),
+        }
+    }
+    for (&id, value) in &*values {
+        for used in value.uses.iter().filter(|used| !value.whole.contains(&used.range)) {
+            obstacles.add(used.id, value.at, Cause::NotWhole);
+        }
+        // As a variable it would be unsigned, and make all that it meets so.
+        if value.ty == Type::UINT && value.term.fold().is_some() {
+            obstacles.add(id, value.at, Cause::Wide);
+        }
+        value.term.each(&mut |term| obstacles.check_literals(term, value.at));
+    }
+    obstacles.apply(values);
+    free
+}
+
+struct Obstacles<'o> {
+    /// See [`overloaded_on_precision`].
+    choosy: HashSet<&'o str>,
+    /// Each with its definition's index.
+    found: Vec<(usize, Frozen)>,
+}
+
+impl Obstacles<'_> {
+    fn add(&mut self, id: usize, at: Position, cause: Cause) {
+        self.found.push((id, Frozen { at, cause }));
+    }
+
+    /// A variable has one type of 32 bits, where a literal takes whichever its context wants.
+    fn check_literals(&mut self, term: &Term, at: Position) {
+        let cause = match &term.form {
+            Form::Call(name) | Form::Method(name) if self.choosy.contains(name.as_str()) => {
+                Cause::Overloads
+            }
+            _ if term.needs_wide() => Cause::Wide,
+            _ => return,
+        };
+        for operand in &term.operands {
+            operand.each(&mut |inner| {
+                if let Some(id) = inner.macro_item.filter(|_| inner.fold().is_some()) {
+                    self.add(id, at, cause.clone());
+                }
+            });
+        }
+    }
+
+    /// Where a macro is just another's name, a term has only the outer one's, so the inner follows.
+    fn apply(self, values: &mut Values) {
+        for (id, Frozen { at, cause }) in self.found {
+            let mut next = Some(id);
+            while let Some(value) = next.and_then(|id| values.get_mut(&id)) {
+                value.obstruct(at, cause.clone());
+                let whole =
+                    value.uses.first().filter(|used| used.range.len() == value.tokens.all.len());
+                next = whole.map(|used| used.id);
+            }
+        }
+    }
+}
+
+/// Whether it has an operator between two operands that no brackets hold together.
+fn is_loose(tokens: &Tokens, used: &Use) -> bool {
+    let operators = ["+", "-", "*", "/", "%", "<", ">", "&", "|", "^", "?"];
+    tokens.find(used.range.start + 1..used.range.end, &operators) < used.range.end
+}
+
+/// The functions among whose overloads a `half` or the like could make the choice.
+fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
+    let mut signatures: HashMap<(&str, Vec<String>), usize> = HashMap::new();
+    for item in items {
+        let Some(function) = item.function() else { continue };
+        let widened = |ty: &str| ty.replace("half", "float").replace("min16", "");
+        let types = function.parameters.iter().map(|parameter| widened(&parameter.ty)).collect();
+        *signatures.entry((&item.name, types)).or_default() += 1;
+    }
+    let is_narrow = |item: &&Item| {
+        let mut parameters = item.function().into_iter().flat_map(|function| &function.parameters);
+        parameters
+            .any(|parameter| parameter.ty.starts_with("half") || parameter.ty.starts_with("min16"))
+    };
+    let narrow: HashSet<&str> =
+        items.iter().filter(is_narrow).map(|item| item.name.as_str()).collect();
+    signatures
+        .into_iter()
+        .filter(|((name, _), count)| *count > 1 && narrow.contains(name))
+        .map(|((name, _), _)| name)
+        .collect()
+}
+
+/// The names that may hide a global from an item's code.
+fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -> HashSet<&'n str> {
+    let mut names: HashSet<&str> =
+        item.template.iter().map(|parameter| parameter.name.as_str()).collect();
+    if let Kind::Function(function) | Kind::Prototype(function, _) = &item.kind {
+        names.extend(function.parameters.iter().map(|parameter| parameter.name.as_str()));
+    }
+    // A method sees the members of its struct and of any base.
+    for other in items.iter().take_while(|_| item.owner.is_some()) {
+        if let Kind::Struct(declared) = &other.kind {
+            names.extend(declared.members.iter().map(|member| member.name.as_str()));
+        }
+    }
+    each_statement(&written.body, &mut |statement| {
+        if let Statement::Declare { name, .. } = statement {
+            names.insert(name);
+        }
+    });
+    names
+}
+
+impl Roles {
+    fn new(Operands { whole, fixed, inert }: Operands, length: usize) -> Roles {
+        let flags = |ranges: Vec<Range<usize>>| {
+            let mut flags = vec![false; length];
+            ranges
+                .into_iter()
+                .flatten()
+                .filter(|&index| index < length)
+                .for_each(|index| flags[index] = true);
+            flags
+        };
+        Roles { whole: whole.into_iter().collect(), is_fixed: flags(fixed), is_inert: flags(inert) }
+    }
+
+    /// Fixes the initialiser of each `const` that is needed as a constant, and so on backwards.
+    fn fix_constants(&mut self, tokens: &Tokens, parsed: &Parsed) {
+        let mut constants: HashMap<&str, Vec<Constant>> = HashMap::new();
+        for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+            match &item.kind {
+                Kind::Global(global) if global.storage == Storage::Const => {
+                    constants.entry(&item.name).or_default().push(Constant {
+                        initialiser: syntax.body.clone(),
+                        scope: 0..tokens.all.len(),
+                    });
+                }
+                Kind::Function(_) => {
+                    for local in const_locals(tokens, syntax.body.clone()) {
+                        for name in local.names {
+                            constants.entry(name).or_default().push(Constant {
+                                initialiser: local.range.clone(),
+                                scope: syntax.body.clone(),
+                            });
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        // A constant is declared before it is used, so one pass from the end finds all.
+        for index in (0..tokens.all.len()).rev() {
+            let Some(namesakes) = constants.get(tokens.text(index)) else { continue };
+            let is_other_use =
+                self.is_inert[index] || tokens.before(index) == "." || tokens.follows_a_type(index);
+            if is_other_use || self.whole.contains(&(index..index + 1)) && !self.is_fixed[index] {
+                continue;
+            }
+            for constant in namesakes.iter().filter(|constant| constant.scope.contains(&index)) {
+                self.is_fixed[constant.initialiser.clone()].fill(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Reads code as its author wrote it. See [`model::written`].
+//!
+//! dxc judges the code, so nothing here is an error: what cannot be read is passed over.
+
+mod notes;
+mod statements;
+mod terms;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use model::source::{Item, ItemId, Kind, Storage};
+use model::written::{Note, Statement, Term, Written};
+
+use crate::comments::Line;
+use crate::syntax::Syntax;
+use crate::tokens::Tokens;
+use notes::Notes;
+pub(crate) use terms::builtin_type;
+
+/// The tokens to which one use of a macro was expanded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Use {
+    pub range: Range<usize>,
+    /// What [`Term::macro_item`] is to hold.
+    pub id: ItemId,
+}
+
+impl Use {
+    /// The same, where the token at `from` has the index `to`.
+    pub fn moved(&self, from: usize, to: usize) -> Use {
+        Use { range: self.range.start + to - from..self.range.end + to - from, id: self.id }
+    }
+}
+
+/// What is the same for all the code of a library.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'r, 'a> {
+    pub tokens: &'r Tokens<'a>,
+    pub files: &'r [Vec<Line>],
+    pub templates: &'r HashSet<String>,
+    /// In the order of their starts, and a use before those within it.
+    pub uses: &'r [Use],
+}
+
+/// Where code would be as valid with a variable as with a constant.
+#[derive(Default)]
+pub(crate) struct Operands {
+    /// The tokens of each name and each use of a macro that is a whole term.
+    pub whole: Vec<Range<usize>>,
+    /// Those within these are excepted: `case` labels and the offsets of texture reads.
+    pub fixed: Vec<Range<usize>>,
+    /// Tokens that need no value at all: attributes, and the names in declarations.
+    pub inert: Vec<Range<usize>>,
+}
+
+struct Parser<'p, 'a> {
+    reader: Reader<'p, 'a>,
+    tokens: &'p Tokens<'a>,
+    notes: Notes<'p>,
+    operands: &'p mut Operands,
+    /// The next token, and the one at which to stop.
+    index: usize,
+    end: usize,
+    depth: usize,
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    fn parser<'p>(&self, range: Range<usize>, operands: &'p mut Operands) -> Parser<'p, 'a>
+    where
+        'r: 'p,
+    {
+        let (tokens, notes) = (self.tokens, Notes::new(self.files, self.tokens.at(range.start)));
+        Parser {
+            reader: *self,
+            tokens,
+            notes,
+            operands,
+            index: range.start,
+            end: range.end,
+            depth: 0,
+        }
+    }
+
+    /// The code of each item. A function's comment gains those on its parameters.
+    pub fn library(&self, items: &mut [Item], syntax: &[Syntax]) -> Vec<Written> {
+        let mut written = Vec::new();
+        for (item, syntax) in items.iter_mut().zip(syntax) {
+            written.push(self.item(item, syntax, &mut Operands::default()));
+            if item.function().is_some() {
+                let above = Some(std::mem::take(&mut item.comments.above))
+                    .filter(|above| !above.is_empty());
+                item.comments.above = above
+                    .into_iter()
+                    .chain(self.head_comments(syntax))
+                    .collect::<Vec<_>>()
+                    .join("\n");
+            }
+        }
+        for (id, item) in items.iter().enumerate() {
+            if let Kind::Prototype(_, Some(definition)) = item.kind {
+                let given = written[id].defaults.clone();
+                for (default, term) in written[definition].defaults.iter_mut().zip(given) {
+                    *default = default.take().or(term);
+                }
+            }
+        }
+        written
+    }
+
+    pub fn item(&self, item: &Item, syntax: &Syntax, operands: &mut Operands) -> Written {
+        let mut body = Vec::new();
+        match &item.kind {
+            Kind::Function(_) => self.parser(syntax.body.clone(), operands).statement(&mut body),
+            Kind::Global(global)
+                if global.storage == Storage::Enumerator
+                    && self.tokens.text(syntax.name + 1) == "=" =>
+            {
+                let value = syntax.name + 2
+                    ..self.tokens.find(syntax.name + 2..self.tokens.all.len(), &[",", "}"]);
+                operands.fixed.push(value.clone());
+                body.push(Statement::Return(Some(self.term(value, operands))));
+            }
+            Kind::Global(_) if !syntax.body.is_empty() => {
+                body.push(Statement::Return(Some(self.term(syntax.body.clone(), operands))));
+            }
+            _ => {}
+        }
+        let defaults = syntax.defaults.iter().cloned();
+        let defaults = defaults.map(|range| Some(self.term(range?, operands))).collect();
+        Written { body, defaults }
+    }
+
+    fn term(&self, range: Range<usize>, operands: &mut Operands) -> Term {
+        self.parser(range.clone(), operands).term_until(range.end)
+    }
+
+    /// Reads tokens that stand in no file, such as a macro's value.
+    pub fn apart(tokens: &Tokens, uses: &[Use], operands: &mut Operands) -> Term {
+        Reader { tokens, files: &[], templates: &HashSet::new(), uses }
+            .term(0..tokens.all.len(), operands)
+    }
+
+    /// The comments between a function's name and its body, which are mostly on its parameters.
+    fn head_comments(&self, syntax: &Syntax) -> Vec<String> {
+        let (name, open) = (self.tokens.at(syntax.name), self.tokens.at(syntax.body.start));
+        let mut comments = Vec::new();
+        for note in Notes::new(self.files, name).above(name, open) {
+            if let Note::Comment(text) | Note::Beside(text) = note {
+                comments.push(text);
+            }
+        }
+        comments
+    }
+}
+
+impl<'a> Parser<'_, 'a> {
+    fn peek(&self) -> &'a str {
+        if self.index < self.end { self.tokens.text(self.index) } else { "" }
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let is_next = self.peek() == text;
+        self.index += usize::from(is_next);
+        is_next
+    }
+
+    /// The notes that are left above a token's line.
+    fn notes_above(&mut self, index: usize) -> Vec<Note> {
+        self.notes.above(self.tokens.at(index.saturating_sub(1)), self.tokens.at(index))
+    }
+}
+
+#[cfg(test)]
+mod tests;
