@@ -1,9 +1,16 @@
-//! Include guards.
+//! Include guards, and the guard that keeps a function out of vertex shaders.
 
 use ir::{Guard, NameKind};
 use model::source::words;
 
 use crate::words::legal;
+
+/// The macro that a vertex shader defines before it includes a part.
+pub const VERTEX: &str = "SHADERPORT_VERTEX";
+
+pub fn fragment() -> Guard {
+    Guard { open: format!("#ifndef {VERTEX}\n"), close: "#endif\n".to_owned() }
+}
 
 pub fn shared(identity: &str) -> Guard {
     guard(&macro_name(identity))

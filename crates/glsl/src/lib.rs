@@ -13,6 +13,7 @@ use ir::{
 };
 use model::options::Language;
 
+pub use guards::VERTEX;
 pub use print::dump;
 
 #[derive(Default)]
@@ -103,6 +104,10 @@ impl Target for Glsl {
 
     fn shared_guard(&self, identity: &str) -> Guard {
         guards::shared(identity)
+    }
+
+    fn fragment_guard(&self) -> Guard {
+        guards::fragment()
     }
 
     fn part_guard(&self, identities: &[String]) -> Guard {

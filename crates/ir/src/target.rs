@@ -66,6 +66,11 @@ pub trait Target: Sync {
         Guard::default()
     }
 
+    /// What stands around a function that only a fragment shader may hold.
+    fn fragment_guard(&self) -> Guard {
+        Guard::default()
+    }
+
     /// What stands around the last of the parts that `identities` describe.
     fn part_guard(&self, _identities: &[String]) -> Guard {
         Guard::default()
@@ -134,7 +139,7 @@ pub enum NameKind {
     Member,
 }
 
-/// Whole lines, which keep a text from being compiled twice.
+/// Whole lines, which keep a text from being compiled where it must not be.
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
     pub open: String,

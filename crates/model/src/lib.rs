@@ -12,6 +12,7 @@ mod refusal;
 pub mod shard;
 pub mod source;
 mod types;
+mod unmatched;
 mod wgsl;
 pub mod written;
 
@@ -19,3 +20,4 @@ pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};
 pub use refusal::{Refusal, RefusalKind};
 pub use types::{Direction, Length, Scalar, Type, TypeOf};
+pub use unmatched::Unmatched;

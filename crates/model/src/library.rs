@@ -1,5 +1,6 @@
 //! A translated library, with its final names. [`Library`] is `registry.json`.
 
+mod renamed;
 mod uniform;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::options::Language;
 use crate::{Direction, Type};
+pub use renamed::Renamed;
 pub use uniform::{Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.
@@ -37,6 +39,8 @@ pub struct Library {
     pub uniforms: Vec<Uniform>,
     /// Every function in the source, in source order. A template has one entry for each instance.
     pub functions: Vec<Function>,
+    #[serde(default, skip_serializing_if = "Renamed::is_empty")]
+    pub renamed: Renamed,
 }
 
 impl Library {
@@ -91,7 +95,7 @@ pub struct Part {
     pub file: String,
     pub dependencies: Vec<String>,
     pub sha256: String,
-    /// The part's own code uses derivatives or `discard`.
+    /// The part has functions that only a fragment shader may hold, and hides them from a vertex shader.
     pub fragment_only: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub license: Option<String>,
@@ -229,6 +233,13 @@ pub struct Effects {
     pub textures: bool,
     pub reads_statics: bool,
     pub writes_statics: bool,
+}
+
+impl Effects {
+    /// Whether only a fragment shader may hold the function.
+    pub fn needs_fragment(self) -> bool {
+        self.derivatives || self.discards
+    }
 }
 
 /// All that a build yields.

@@ -22,6 +22,7 @@ use model::source::{ItemId, Source};
 use rayon::prelude::*;
 
 pub use lift::Shard;
+pub use names::Wishes;
 
 /// Writes a function at any stage.
 pub type Printer = fn(&Module, &Function) -> String;
@@ -41,6 +42,9 @@ pub struct Options {
     pub parts: Vec<Part>,
     /// The index of the part that owns each of the source's files.
     pub owners: Vec<Option<usize>>,
+    /// Store matrices by columns.
+    pub has_columns: bool,
+    pub wishes: Wishes,
     /// With this, the code is written to [`Linked::dump`] after each pass.
     pub dump: Option<Printer>,
 }
@@ -72,21 +76,34 @@ pub struct Start {
     pub item: Option<ItemId>,
 }
 
-/// `refused` holds what earlier stages could not translate. An error is a fault in how the library
-/// is divided into parts, or text of unknown origin, which leaving something out would not mend.
+/// What leaving a declaration out would not mend.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Faults in how the library is divided into parts, or text of unknown origin.
+    #[error("{}", .0[0])]
+    Refused(Vec<Refusal>),
+    #[error(transparent)]
+    Wish(#[from] names::BadWish),
+}
+
+/// `refused` holds what earlier stages could not translate.
 pub fn link(
     source: &Source,
     shards: &[Shard],
     refused: &BTreeMap<ItemId, Refusal>,
     options: &Options,
     target: &mut dyn Target,
-) -> Result<Linked, Vec<Refusal>> {
-    let mut program = lift::import(source, shards, refused).map_err(|refusal| vec![refusal])?;
+) -> Result<Linked, Error> {
+    let mut program =
+        lift::import(source, shards, refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
+    if options.has_columns {
+        lift::columns::run(&mut program);
+    }
     let dump = translate::translate(&mut program, target, options);
     let uses = settle(&mut program);
-    let shortened = names::choose(&mut program, target);
-    let finished = Finished { program: &program, target, options, uses, shortened };
-    let placed = layout::place(&finished)?;
+    let names = names::choose(&mut program, target, &options.wishes)?;
+    let finished = Finished { program: &program, target, options, uses, names };
+    let placed = layout::place(&finished).map_err(Error::Refused)?;
     Ok(Linked { dump, ..registry::describe(&finished, &placed) })
 }
 
@@ -110,7 +127,7 @@ struct Finished<'f> {
     target: &'f dyn Target,
     options: &'f Options,
     uses: HashMap<Id, Vec<Id>>,
-    shortened: names::Shortened,
+    names: names::Names,
 }
 
 impl Finished<'_> {
@@ -119,7 +136,7 @@ impl Finished<'_> {
     }
 
     fn shortened(&self, id: FunctionId) -> &[Function] {
-        self.shortened.get(&id).map_or(&[], Vec::as_slice)
+        self.names.shortened.get(&id).map_or(&[], Vec::as_slice)
     }
 }
 

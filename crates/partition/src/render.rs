@@ -6,8 +6,8 @@ use ir::text::{comment, commented};
 use ir::{Guard, Id, Module, Origin};
 use model::source::{Comments, ItemId};
 
-use crate::Finished;
 use crate::layout::Entry;
+use crate::{Finished, Options};
 
 /// A part's header names at most this many files.
 const SOURCES_NAMED: usize = 4;
@@ -77,10 +77,10 @@ impl Finished<'_> {
     }
 
     fn part_guard(&self, index: usize) -> Guard {
-        let library = &self.options.name;
+        let Options { name: library, wishes, .. } = self.options;
         let identity = |part: &crate::Part| match part.name == *library {
-            true => library.clone(),
-            false => format!("{library} {}", part.name),
+            true => format!("{} {library}", wishes.prefix),
+            false => format!("{} {library} {}", wishes.prefix, part.name),
         };
         self.target.part_guard(&Vec::from_iter(self.options.parts[..=index].iter().map(identity)))
     }
@@ -92,7 +92,7 @@ impl Finished<'_> {
     /// `module` has the names that hold in the entry's part.
     pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
         let comments = self.comments(entry.commented());
-        match *entry {
+        let text = match *entry {
             Entry::Comment(ref text) => comment(text, 0),
             Entry::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
@@ -102,7 +102,15 @@ impl Finished<'_> {
                 let Guard { open, close } = self.shared_guard(id);
                 open + &self.declaration(module, id, None) + &close
             }
-        }
+        };
+        let is_hidden = entry.id().is_some_and(|id| self.needs_fragment(id));
+        let Guard { open, close } =
+            if is_hidden { self.target.fragment_guard() } else { Guard::default() };
+        open + &text + &close
+    }
+
+    pub fn needs_fragment(&self, id: Id) -> bool {
+        id.function().is_some_and(|id| self.program.module[id].effects.needs_fragment())
     }
 
     fn shared_guard(&self, id: Id) -> Guard {

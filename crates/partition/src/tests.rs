@@ -2,19 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use model::Refusal;
 use model::shard::{FunctionSymbol, Role, Symbols};
 use model::source::{File, Function, Item, Kind, Parameter, Position, Source};
 use proptest::prelude::*;
 
-use crate::{Linked, Options, Part, Shard, link};
+use crate::{Error, Linked, Options, Part, Shard, link};
 
 /// `first(x)` in `a.hlsl` and `second(x)` in `b.hlsl`, which the shard calls `f0` and `f1`. `s1` is a stub.
-fn link_text(
-    glsl: &str,
-    owners: [Option<usize>; 2],
-    needs: &[usize],
-) -> Result<Linked, Vec<Refusal>> {
+fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<Linked, Error> {
     let item = |name: &str, file| Item {
         name: name.into(),
         scope: Vec::new(),
@@ -51,7 +46,8 @@ fn link_text(
         Part { name: "low".into(), ..Part::default() },
         Part { name: "high".into(), needs: needs.into(), ..Part::default() },
     ];
-    let options = Options { name: "demo".into(), parts, owners: owners.into(), dump: None };
+    let options =
+        Options { name: "demo".into(), parts, owners: owners.into(), ..Options::default() };
     link(
         &source,
         &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }],
@@ -63,8 +59,8 @@ fn link_text(
 
 const BOTH: &str = "float s1(float x) { return x; } float f0(inout float x) { float t = s1(x); return t * 2.0; } float f1(float x) { return x + 7.0; }";
 
-fn problem(result: Result<Linked, Vec<Refusal>>) -> String {
-    result.err().expect("it linked").remove(0).message
+fn problem(result: Result<Linked, Error>) -> String {
+    result.err().expect("it linked").to_string()
 }
 
 #[test]

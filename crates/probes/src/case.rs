@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use model::library::Renamed;
 use model::options::Language;
 use regex_lite::Regex;
 
@@ -146,9 +147,18 @@ precision highp sampler2DShadow; precision highp samplerCubeShadow; precision hi
 ";
 
 impl Consumer {
+    /// The same shader, for a library whose names have a prefix or are renamed.
+    pub fn following(&self, renamed: &Renamed) -> Consumer {
+        // As one text, since the body may use what the declarations declare.
+        let both = renamed.follow(&format!("{}\0{}", self.declarations, self.body));
+        let (declarations, body) = both.split_once('\0').unwrap_or_default();
+        Consumer { declarations: declarations.to_owned(), body: body.to_owned(), ..self.clone() }
+    }
+
     /// A whole GLSL ES 3.00 shader around the text of the included parts.
     pub fn glsl(&self, library: &str) -> String {
-        format!("{GLSL_HEAD}{}", self.around(library, "void main()"))
+        let stage = if self.stage == Stage::Vertex { "#define SHADERPORT_VERTEX\n" } else { "" };
+        format!("{GLSL_HEAD}{stage}{}", self.around(library, "void main()"))
     }
 
     /// A WGSL module with the text of the included parts, which were built with the defines.

@@ -124,4 +124,12 @@ fn summarise(
     context.say(format_args!(
         "Translated {translated} of {all} functions{place}, with dxc {dxc} and spirv-opt {opt}."
     ));
+    let hidden =
+        library.functions.iter().filter(|function| function.effects.needs_fragment()).count();
+    if hidden > 0 && library.language == Language::Glsl {
+        context.say(format_args!(
+            "Only a fragment shader may hold {hidden} of them. A vertex shader defines {} first, which hides those.",
+            glsl::VERTEX
+        ));
+    }
 }

@@ -1,22 +1,20 @@
 //! Joins the shards into parts, and has a compiler check those before anyone else sees them.
 
+mod glslang;
+
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::Refusal;
-use model::options::Language;
+use model::options::{Language, Matrices};
 use model::source::{ItemId, Source};
 use partition::Linked;
-use rayon::prelude::*;
 
 use super::Job;
-use super::outline::Outline;
 use super::shards::Compiled;
 use crate::exit;
 use crate::manifest::Nan;
-use crate::tools::Tool;
 
 /// A compiler's first error in a translation.
 pub(super) struct Rejection {
@@ -45,7 +43,11 @@ impl Job<'_> {
             let linked = self.trace.time("partition", || {
                 partition::link(source, &shards, &refused, &options, &mut *self.target())
             });
-            let linked = linked.map_err(|refusals| self.refuse(&source.files, &refusals))?;
+            let linked = linked.map_err(|error| match error {
+                partition::Error::Refused(refusals) => self.refuse(&source.files, &refusals),
+                wish => exit::usage(wish.to_string()),
+            })?;
+
             if !linked.refusals.is_empty() && !self.package.manifest.keep_going {
                 // The build fails, so no one will see this text.
                 return Ok(linked);
@@ -111,76 +113,13 @@ impl Job<'_> {
             name: manifest.name.clone(),
             parts: parts.collect(),
             owners: source.files.iter().map(owner).collect(),
+            has_columns: manifest.matrices.unwrap_or(self.options.language.default_matrices())
+                == Matrices::Columns,
+            wishes: partition::Wishes {
+                prefix: manifest.prefix.clone(),
+                renames: manifest.rename.clone(),
+            },
             dump: None,
         }
-    }
-
-    fn glslang_rejection(&self, linked: &Linked) -> Result<Option<Rejection>> {
-        let stages = ["frag", "vert"].par_iter().map(|stage| self.first_rejection(linked, stage));
-        Ok(stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next())
-    }
-
-    /// Compiles each part after its dependencies.
-    fn first_rejection(&self, linked: &Linked, stage: &str) -> Result<Option<Rejection>> {
-        let (library, texts) = (&linked.translation.library, &linked.translation.texts);
-        let suits = |name: &String| {
-            stage == "frag"
-                || library.with_dependencies(&[name]).iter().all(|part| !part.fragment_only)
-        };
-        let (mut files, mut records) = (Vec::new(), Vec::new());
-        for (index, part) in library.parts.iter().enumerate().filter(|(_, part)| suits(&part.name))
-        {
-            // A part that comes first in another's shader is checked there.
-            let is_covered = |other: &model::library::Part| {
-                other.dependencies == [part.name.clone()] && suits(&other.name)
-            };
-            if library.parts.iter().any(is_covered) {
-                continue;
-            }
-            let mut shader =
-                String::from("#version 300 es\nprecision highp float;\nprecision highp int;\n");
-            let included = library.with_dependencies(&[&part.name]);
-            for (number, text) in texts
-                .iter()
-                .enumerate()
-                .filter(|(number, _)| included.contains(&&library.parts[*number]))
-            {
-                write!(shader, "#line 1 {number}\n{text}")?;
-            }
-            files.push(format!("part-{index}.{stage}"));
-            let outline = Outline::new(&shader);
-            let key = self.cache.key("bodies", [stage, &outline.declarations()]);
-            let unchecked = outline.without(&self.cache.get(&key).unwrap_or_default());
-            std::fs::write(
-                self.folder.join(&files[files.len() - 1]),
-                unchecked + "void main() {}\n",
-            )?;
-            records.push((key, outline.digests()));
-        }
-        if files.is_empty() {
-            return Ok(None);
-        }
-        let output = self
-            .trace
-            .time("glslang", || self.tools.run(Tool::Glslang, self.folder, &files))
-            .map_err(exit::broken_tool)?;
-        if output.status.success() {
-            records.iter().for_each(|(key, passed)| self.cache.put(key, passed));
-            return Ok(None);
-        }
-        let parse = |text: &str| {
-            let mut pieces = text.strip_prefix("ERROR: ")?.splitn(3, ':');
-            let (part, line): (usize, usize) =
-                (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
-            Some(Rejection {
-                item: linked.item_at(part, line),
-                message: pieces.next()?.trim().to_owned(),
-            })
-        };
-        let said = String::from_utf8_lossy(&output.stdout);
-        said.lines()
-            .find_map(parse)
-            .map(Some)
-            .ok_or_else(|| exit::broken_tool(format!("glslang failed ({}): {said}", output.status)))
     }
 }

@@ -79,6 +79,7 @@ fn start<'a>(package: &Package, case: &'a Case, made: Option<&Made>, stem: &Path
         Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
                 let library: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
+                let consumer = consumer.following(&made().renamed);
                 if case.language == Language::Wgsl {
                     let path = stem.with_extension("wgsl");
                     return Step::Decided(compile::wgsl(&path, &consumer.wgsl(&library), errors));

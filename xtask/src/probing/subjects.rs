@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use model::library::Translation;
+use model::library::{Renamed, Translation};
 use model::options::Language;
 use probes::report::Failure;
 use probes::{Case, Define, Recipe, Subject, Variant, judge};
@@ -43,6 +43,7 @@ pub struct Made {
     refusal: Option<Refusal>,
     /// Which file to open in order to see what was built.
     origin: String,
+    pub renamed: Renamed,
 }
 
 #[derive(Clone)]
@@ -89,7 +90,7 @@ impl Made {
             std::fs::write(&path, text)?;
             parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
         }
-        Ok(Made { parts, refusal: None, origin })
+        Ok(Made { parts, refusal: None, origin, renamed: translation.library.renamed.clone() })
     }
 
     fn committed(package: &Package, language: Language) -> Made {
@@ -129,15 +130,19 @@ pub fn make(
     let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
     recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
     let mut bases = BTreeMap::new();
+    // Only a build can tell what has become of each name.
+    let has_new_names = !package.manifest.prefix.is_empty() || !package.manifest.rename.is_empty();
     for &Recipe { language, subject, .. } in &recipes {
-        if subject != Subject::Committed && !bases.contains_key(&language) {
+        if (subject != Subject::Committed || has_new_names) && !bases.contains_key(&language) {
             bases.insert(language, try_build(context, package, &pipeline::Options::of(language))?);
         }
     }
 
     let make = |recipe: &Recipe, folder: &Path| {
         if recipe.subject == Subject::Committed {
-            return Ok(Made::committed(package, recipe.language));
+            let base = bases.get(&recipe.language).and_then(|base| base.as_ref().ok());
+            let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
+            return Ok(Made { renamed, ..Made::committed(package, recipe.language) });
         }
         let mut origin = format!("source: {}", package.entry().display());
         let base = match &bases[&recipe.language] {

@@ -9,6 +9,7 @@ mod committed;
 mod cultmath;
 mod init;
 mod messages;
+mod names;
 mod outputs;
 mod parts;
 mod probing;

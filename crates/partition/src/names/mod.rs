@@ -7,17 +7,23 @@ mod locals;
 mod overloads;
 pub mod spelling;
 mod suffixes;
+mod wishes;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ir::{Function, FunctionId, Id, Member, NameKind, Origin, Program, Target, Type};
 use model::Length;
+use model::library::Renamed;
 use rayon::prelude::*;
 
 use spelling::first_free;
+pub use wishes::{BadWish, Wishes};
 
-/// For each function, the overloads that leave out one, two and more of its default arguments.
-pub type Shortened = HashMap<FunctionId, Vec<Function>>;
+pub struct Names {
+    /// For each function, the overloads that leave out one, two and more of its default arguments.
+    pub shortened: HashMap<FunctionId, Vec<Function>>,
+    pub renamed: Renamed,
+}
 
 /// The declarations that share one name: a struct, a global, or a set of overloads.
 struct Group {
@@ -37,46 +43,42 @@ enum Priority {
 struct Namer<'n> {
     program: &'n Program<'n>,
     target: &'n dyn Target,
+    wishes: &'n Wishes,
     /// The capacities, which as macros would replace any other use of their names.
     macros: &'n HashSet<String>,
     overloaded: HashSet<String>,
     taken: HashSet<String>,
     chosen: HashMap<Id, String>,
+    /// For each function, the names of its forms that leave out default arguments.
+    omissible: Vec<(FunctionId, Vec<String>)>,
 }
 
-pub fn choose(program: &mut Program, target: &dyn Target) -> Shortened {
-    let offers = target.offers();
+pub fn choose(
+    program: &mut Program,
+    target: &dyn Target,
+    wishes: &Wishes,
+) -> Result<Names, BadWish> {
+    wishes.check(program, target)?;
+    wishes.rename_members(program, target)?;
+    let has_macros = target.offers().guards;
     let capacities = program.source.capacities.iter().map(|capacity| capacity.name.clone());
-    let mut macros: HashSet<String> = capacities.filter(|_| offers.guards).collect();
-    let mut namer = Namer {
-        program,
-        target,
-        macros: &macros,
-        overloaded: suffixes::overloaded(program.source),
-        taken: macros.clone(),
-        chosen: HashMap::new(),
-    };
-    let groups = namer.groups();
-    for group in &groups {
-        let name = namer.claim(&group.wanted);
-        namer.chosen.extend(group.ids.iter().map(|&id| (id, name.clone())));
-    }
-    let name_overloads =
-        if offers.overloads { Namer::separate_overloads } else { Namer::name_shortened };
-    let omissible: Vec<_> =
-        groups.iter().flat_map(|group| name_overloads(&mut namer, group)).collect();
+    let mut macros: HashSet<String> = capacities.filter(|_| has_macros).collect();
+    let namer = Namer::run(program, target, wishes, &macros)?;
+    let renamed = namer.renamed()?;
     let members: Vec<Vec<String>> =
         program.module.structs.iter().map(|(_, found)| namer.members(&found.members)).collect();
 
-    namer.chosen.into_iter().for_each(|(id, name)| program.module.set_name(id, name));
-    if !offers.guards {
+    let Namer { chosen, omissible, .. } = namer;
+    chosen.into_iter().for_each(|(id, name)| program.module.set_name(id, name));
+    if !has_macros {
         macros = name_lengths(program);
     }
+    wishes.rename_locals(program, target)?;
     let module = &mut program.module;
     for (found, names) in module.structs.values_mut().zip(members) {
         found.members.iter_mut().zip(names).for_each(|(member, name)| member.name = name);
     }
-    let mut shortened = Shortened::new();
+    let mut shortened = HashMap::<FunctionId, Vec<Function>>::new();
     for (id, names) in omissible {
         for (omitted, name) in (1..).zip(names) {
             let mut overload = Function { name, ..overloads::shortened(id, &module[id], omitted) };
@@ -94,7 +96,7 @@ pub fn choose(program: &mut Program, target: &dyn Target) -> Shortened {
         .values_mut()
         .zip(named)
         .for_each(|(function, locals)| function.locals = locals);
-    shortened
+    Ok(Names { shortened, renamed })
 }
 
 /// Without macros, an array's length is the capacity's constant. Returns the names of those.
@@ -118,15 +120,77 @@ fn name_lengths(program: &mut Program) -> HashSet<String> {
     constants.into_values().collect()
 }
 
-impl Namer<'_> {
+impl<'n> Namer<'n> {
+    /// Names the functions, structs and globals.
+    fn run(
+        program: &'n Program,
+        target: &'n dyn Target,
+        wishes: &'n Wishes,
+        macros: &'n HashSet<String>,
+    ) -> Result<Self, BadWish> {
+        let mut namer = Namer {
+            program,
+            target,
+            wishes,
+            macros,
+            overloaded: suffixes::overloaded(program.source),
+            taken: macros.clone(),
+            chosen: HashMap::new(),
+            omissible: Vec::new(),
+        };
+        let groups = namer.groups();
+        namer.refuse_clashes(&groups)?;
+        for group in &groups {
+            let name = namer.claim(&group.wanted);
+            namer.chosen.extend(group.ids.iter().map(|&id| (id, name.clone())));
+        }
+        let name_overloads = if target.offers().overloads {
+            Namer::separate_overloads
+        } else {
+            Namer::name_shortened
+        };
+        namer.omissible =
+            groups.iter().flat_map(|group| name_overloads(&mut namer, group)).collect();
+        Ok(namer)
+    }
+
+    /// A name that the user asks for is never numbered, and pushes no other aside.
+    fn refuse_clashes(&self, groups: &[Group]) -> Result<(), BadWish> {
+        for group in groups {
+            let Some(rename) = self.wishes.rename_of(self.program, group.ids[0]) else { continue };
+            let describe = |group: &Group| self.program.describe(group.ids[0]);
+            if let Some(other) = groups
+                .iter()
+                .find(|other| other.wanted == group.wanted && describe(other) != describe(group))
+            {
+                return Err(rename.clash(format!("`{}`", describe(other))));
+            }
+        }
+        Ok(())
+    }
+
+    /// How the names differ from those without the user's wishes.
+    fn renamed(&self) -> Result<Renamed, BadWish> {
+        let (mut renamed, none) = (Renamed::default(), Wishes::default());
+        if *self.wishes != none {
+            let plain = Namer::run(self.program, self.target, &none, self.macros)?;
+            for (id, name) in plain.chosen.into_iter().filter(|(id, name)| *name != self.chosen[id])
+            {
+                renamed.names.insert(name, self.chosen[&id].clone());
+            }
+        }
+        Ok(renamed)
+    }
+
     /// The name that a declaration would like, before its types, the target's rules and any clash.
     fn spelled(&self, id: Id) -> Option<String> {
-        match *self.program.origin(id) {
+        let own = match *self.program.origin(id) {
             Origin::Capacity(index) if !self.target.offers().guards => {
-                Some(self.program.source.capacities[index].name.clone())
+                self.program.source.capacities[index].name.clone()
             }
-            _ => spelling::of(self.program, id),
-        }
+            _ => spelling::of(self.program, id)?,
+        };
+        Some(self.wishes.apply(self.program, id, &own))
     }
 
     fn claim(&mut self, wanted: &str) -> String {
@@ -150,7 +214,7 @@ impl Namer<'_> {
             let wanted = self.target.legal(&spelled, NameKind::Global);
             let priority = match program.origin(id) {
                 Origin::Item(item, _) | Origin::StructInstance(item, _)
-                    if program.item(*item).name == wanted =>
+                    if self.wishes.apply(program, id, &program.item(*item).name) == wanted =>
                 {
                     Priority::AsWritten
                 }
@@ -180,7 +244,8 @@ impl Namer<'_> {
         let mut chosen: Vec<String> = Vec::new();
         for member in members {
             let is_taken = |name: &str| {
-                let is_called_so = |member: &Member| member.source_name.as_deref() == Some(name);
+                let is_called_so =
+                    |member: &Member| member.source_name.is_some() && member.name == name;
                 !is_called_so(member) && members.iter().any(is_called_so)
                     || chosen.iter().any(|earlier| earlier == name)
                     || self.macros.contains(name)

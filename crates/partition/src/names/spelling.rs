@@ -152,7 +152,16 @@ pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>
                 .members
                 .iter()
                 .find(|member| member.source_name.as_ref() == Some(&written.name))?;
-            argument_in(parameter, written, &member.ty)
+            // The origin has a matrix in HLSL's shape, even where the module stores it by columns.
+            let ty = match program.origin(id) {
+                Origin::StructInstance(_, layout)
+                    if matches!(member.ty.innermost(), Type::Matrix { .. }) =>
+                {
+                    layout.iter().find(|(name, _)| *name == member.source_name).map(|(_, ty)| ty)?
+                }
+                _ => &member.ty,
+            };
+            argument_in(parameter, written, ty)
         })
     };
     program.item(item).template.iter().map(deduce).collect()

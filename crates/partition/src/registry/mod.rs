@@ -62,6 +62,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
             .collect(),
         uniforms: Vec::new(),
         functions,
+        renamed: finished.names.renamed.clone(),
     };
     let mut refusals: Vec<(ItemId, Refusal)> = Vec::new();
     for item in 0..program.source.items.len() {
@@ -90,15 +91,17 @@ struct Registry<'r> {
 
 impl Registry<'_> {
     fn part(&self, index: usize, entries: &[Entry], text: &str) -> library::Part {
-        let Finished { program, options, target, .. } = *self.finished;
+        let Finished { options, target, .. } = *self.finished;
         let part = &options.parts[index];
-        let is_fragment_only = |id: Id| matches!(id, Id::Function(id) if program.module[id].effects.derivatives || program.module[id].effects.discards);
         library::Part {
             name: part.name.clone(),
             file: format!("{}.{}", part.name, target.language().extension()),
             dependencies: part.needs.iter().map(|&need| options.parts[need].name.clone()).collect(),
             sha256: hex::encode(Sha256::digest(text)),
-            fragment_only: entries.iter().filter_map(Entry::defined).any(is_fragment_only),
+            fragment_only: entries
+                .iter()
+                .filter_map(Entry::defined)
+                .any(|id| self.finished.needs_fragment(id)),
             license: part.license.clone(),
         }
     }

@@ -39,7 +39,9 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             return Err(usage(format!("{name} already exists, and `init` overwrites nothing")));
         }
     }
-    let asked = args.flags.apply(Package::of_entry(&args.file)?)?;
+    let mut asked = args.flags.apply(Package::of_entry(&args.file)?)?;
+    // What a new package wants, but a released one must not get unasked.
+    asked.manifest.matrices.get_or_insert(model::options::Matrices::Columns);
     let (package, library) = settle(context, &asked, args.flags.hlsl_version)?;
     let suggested = capacities::find(context, &package, &library)?;
 

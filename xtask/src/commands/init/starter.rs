@@ -122,7 +122,6 @@ fn package_name(stem: &str) -> String {
 
 pub fn probes(library: &Library) -> String {
     let part = &library.parts[0];
-    let stages = if part.fragment_only { r#""fragment""# } else { r#"["fragment", "vertex"]"# };
     let name = Value::from(part.name.trim_start_matches('.'));
     let mut text = format!(
         r#"# What the library promises its consumers. `shaderport check` runs these probes.
@@ -131,7 +130,7 @@ format = 1
 [[probe]]
 name = "compiles as GLSL ES 3.00"
 group = "consumers"
-stage = {stages}
+stage = ["fragment", "vertex"]
 
 [[probe]]
 name = "can be included twice"

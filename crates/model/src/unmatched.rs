@@ -1,0 +1,44 @@
+//! The error for an option whose name matches nothing.
+
+use crate::options::NamePattern;
+
+/// Below this, two names have too little in common for one to be a slip for the other.
+const SIMILARITY: f64 = 0.8;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{flag} {name}` matches no {kind} of this library{}", .nearest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
+pub struct Unmatched {
+    flag: &'static str,
+    name: String,
+    /// What the option looks among, such as `function`.
+    kind: &'static str,
+    nearest: Option<String>,
+}
+
+impl Unmatched {
+    /// `names` are qualified.
+    pub fn new(flag: &'static str, kind: &'static str, name: &str, names: &[String]) -> Unmatched {
+        let wanted = name.to_lowercase().replace('*', "");
+        let likeness = |known: &String| {
+            let known = known.to_lowercase();
+            let bare = known.rsplit("::").next().unwrap_or(&known);
+            strsim::jaro_winkler(&wanted, &known).max(strsim::jaro_winkler(&wanted, bare))
+        };
+        let likely = names.iter().rev().filter(|known| likeness(known) >= SIMILARITY);
+        let nearest = likely.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).cloned();
+        Unmatched { flag, name: name.to_owned(), kind, nearest }
+    }
+
+    /// Requires each pattern to match one of the names.
+    pub fn check(
+        flag: &'static str,
+        kind: &'static str,
+        patterns: &[NamePattern],
+        names: &[String],
+    ) -> Result<(), Unmatched> {
+        match patterns.iter().find(|pattern| !names.iter().any(|name| pattern.matches(name))) {
+            Some(pattern) => Err(Unmatched::new(flag, kind, pattern.as_str(), names)),
+            None => Ok(()),
+        }
+    }
+}
