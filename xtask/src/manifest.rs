@@ -39,7 +39,10 @@ pub struct Manifest {
     /// `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Vec<String>,
-    #[serde(default)]
+    #[serde(rename = "hlsl-version")]
+    pub stated_hlsl_version: Option<HlslVersion>,
+    /// The stated one, or else the engine's.
+    #[serde(skip)]
     pub hlsl_version: HlslVersion,
     /// None is the target's default.
     pub macros: Option<Macros>,
@@ -170,6 +173,7 @@ impl Manifest {
             .map_err(|error| usage(format!("cannot read {shown}: {error}")))?;
         let mut manifest: Manifest =
             toml::from_str(&text).map_err(|error| usage(format!("{shown}: {error}")))?;
+        manifest.settle_hlsl_version();
         manifest.normalise().map_err(|problem| usage(format!("{shown}: {problem}")))?;
         Ok(manifest)
     }
@@ -181,6 +185,11 @@ impl Manifest {
                 || self.targets.is_empty() && language == Language::Glsl
         };
         Language::ALL.into_iter().filter(is_declared).collect()
+    }
+
+    pub fn settle_hlsl_version(&mut self) {
+        let engines = self.engine.map(|Engine::Unity| HlslVersion::V2018);
+        self.hlsl_version = self.stated_hlsl_version.or(engines).unwrap_or_default();
     }
 
     /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.

@@ -49,7 +49,7 @@ pub struct LibraryFlags {
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = READING)]
     pub defines: Vec<String>,
-    /// The language version [default: 2021]
+    /// The language version [default: 2021; with an engine, its own]
     #[arg(long, value_name = "YEAR", help_heading = READING)]
     pub hlsl_version: Option<HlslVersion>,
     /// Translate just these functions, and what they need
@@ -160,7 +160,8 @@ impl LibraryFlags {
         manifest.capacities.extend(self.capacities.iter().cloned());
         manifest.capacities.sort();
         manifest.capacities.dedup();
-        manifest.hlsl_version = self.hlsl_version.unwrap_or(manifest.hlsl_version);
+        manifest.stated_hlsl_version = self.hlsl_version.or(manifest.stated_hlsl_version);
+        manifest.settle_hlsl_version();
         manifest.nan = self.nan.unwrap_or(manifest.nan);
         manifest.keep_going |= self.keep_going;
         Ok(package)

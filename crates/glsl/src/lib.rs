@@ -49,7 +49,7 @@ impl Target for Glsl {
         owner: Id,
         code: &mut Function,
     ) -> Result<(), Obstacle> {
-        self.samplers.join(&program.module, owner, code)
+        self.samplers.join(program, owner, code)
     }
 
     fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
@@ -62,7 +62,7 @@ impl Target for Glsl {
     }
 
     fn finish(&mut self, program: &mut Program) {
-        lower::samplers::remove_globals(program);
+        self.samplers.uniforms.finish(program);
         lower::rows::run(program);
         limits::refuse_deep_structs(program);
     }

@@ -134,11 +134,15 @@ impl Module {
             Expr::Global(_) => effects.reads_statics |= is_static(node),
             Expr::Builtin(builtin, _) => effects.derivatives |= builtin.is_derivative(),
             // A vertex shader may sample without a level, and gets the first, but not with a bias.
-            Expr::Texture(call) => effects.derivatives |= call.has(Operand::Bias),
+            Expr::Texture(call) => {
+                effects.textures = true;
+                effects.derivatives |= call.has(Operand::Bias);
+            }
             Expr::Call(id, _) => {
                 let callee = self[*id].effects;
                 effects.derivatives |= callee.derivatives;
                 effects.discards |= callee.discards;
+                effects.textures |= callee.textures;
                 effects.reads_statics |= callee.reads_statics;
                 effects.writes_statics |= callee.writes_statics;
             }

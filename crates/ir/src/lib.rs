@@ -12,6 +12,7 @@
 //! - **Operators work on each component,** comparisons and `!` included. `&&`, `||` and `?:` take a
 //!   scalar condition. The one product of linear algebra is [`BinaryOp::Product`].
 //! - **A builtin means what HLSL's does.** Where a target's own differs, its lowering mends that.
+//! - **A texture or a sampler is a parameter or a uniform,** and never in a struct, a local or a result.
 //! - **An assignment is a statement.** Only a call writes anything from within an expression.
 //! - **`out` and `inout` are copied** in before a call and out after it. No two outputs of one call
 //!   overlap, so the order of those copies cannot be seen.
@@ -29,6 +30,7 @@ mod access;
 mod builtin;
 pub mod evaluate;
 mod flow;
+mod host;
 mod literal;
 mod module;
 mod operators;
@@ -46,12 +48,13 @@ mod words;
 pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
 pub use flow::{always_jumps, negate};
+pub use host::Host;
 pub use literal::Literal;
 pub use module::{
     FunctionId, Global, GlobalId, Id, Member, Module, Storage, Struct, StructId, Table,
 };
 pub use operators::{BinaryOp, UnaryOp};
-pub use origin::{Argument, Origin};
+pub use origin::{Argument, Origin, Piece};
 pub use program::Program;
 pub use target::{Forms, Guard, NameKind, Obstacle, Offers, Target};
 pub use texture::{Operand, TextureCall, TextureOp};

@@ -18,12 +18,24 @@ pub enum Origin {
     StaticLocal { function: Id, number: usize, name: String, is_flag: bool },
     /// The constant that holds a capacity, by its index in the source's.
     Capacity(usize),
-    /// A global `SamplerState`, by name.
-    Sampler(String),
+    /// A further declaration that a global became.
+    Piece(ItemId, Piece),
     /// A function of ours, `hlsl_<name>`.
     Helper { name: &'static str, comment: &'static str, parameters: Vec<Type>, result: Type },
     /// A struct of ours whose one member has this type: the inner array of an array of arrays.
     Row(Type),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    /// The texture or the sampler to which these members lead, such as `layer.image`.
+    Resource(String),
+    /// That texture, for one of the ways in which it is read.
+    Paired { members: String, number: usize },
+    /// The function that computes its first value from the uniforms.
+    Computed,
+    /// Whether it has been given that value.
+    IsSet,
 }
 
 /// A template's argument.
@@ -41,6 +53,14 @@ impl Origin {
 
     pub fn arguments(&self) -> &[Argument] {
         if let Origin::Item(_, arguments) = self { arguments } else { &[] }
+    }
+
+    /// The members that lead to it from its item. Most declarations have none.
+    pub fn members(&self) -> &str {
+        match self {
+            Origin::Piece(_, Piece::Resource(members) | Piece::Paired { members, .. }) => members,
+            _ => "",
+        }
     }
 
     /// Whether it is the same in every library, so that several can share one copy.
@@ -76,7 +96,7 @@ impl Origin {
             Origin::Capacity(index) => {
                 format!("#capacity {}", program.source.capacities[*index].name)
             }
-            Origin::Sampler(name) => format!("#sampler {name}"),
+            Origin::Piece(item, piece) => format!("#{item} {piece:?}"),
             Origin::Helper { name, parameters, result, .. } => {
                 let parameters: Vec<model::Type> = parameters.iter().map(ranked).collect();
                 format!("#helper {name} {parameters:?} {}", ranked(result))

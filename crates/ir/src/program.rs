@@ -1,14 +1,14 @@
 //! The whole library between `lift` and printing: a module, tied to the source's declarations.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use model::macros::Frozen;
 use model::source::{self, Item, ItemId, Kind, Source};
 use model::{Length, Refusal};
 
 use crate::{
-    Expr, Function, FunctionId, Global, GlobalId, Id, Module, Obstacle, Origin, Stmt, Storage,
-    StructId, Type, each_stmt,
+    Expr, Function, FunctionId, Global, GlobalId, Host, Id, Module, Obstacle, Origin, Stmt,
+    Storage, StructId, Type, each_stmt,
 };
 
 pub struct Program<'s> {
@@ -23,7 +23,9 @@ pub struct Program<'s> {
     pub open_macros: BTreeMap<GlobalId, Expr>,
     /// The guarded macros that are not open, by name.
     pub frozen_macros: BTreeMap<String, Frozen>,
+    pub host: Host,
     refusals: HashMap<Id, Refusal>,
+    excused: HashSet<ItemId>,
     identities: HashMap<Id, Identity>,
     ids: HashMap<Origin, Id>,
     /// For each item, its own id or those of its instances, by rank.
@@ -58,7 +60,9 @@ impl<'s> Program<'s> {
             defaults: HashMap::new(),
             open_macros: BTreeMap::new(),
             frozen_macros: source.macros.frozen.clone(),
+            host: Host::default(),
             refusals: HashMap::new(),
+            excused: HashSet::new(),
             identities: HashMap::new(),
             ids: HashMap::new(),
             by_item: vec![Vec::new(); source.items.len()],
@@ -90,7 +94,9 @@ impl<'s> Program<'s> {
 
     fn identify(&mut self, id: Id, origin: Origin) {
         let rank = origin.rank(self);
-        if let Origin::Item(item, _) | Origin::StructInstance(item, _) = origin {
+        if let Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) =
+            origin
+        {
             let place = self.by_item[item].partition_point(|&other| *self.rank(other) < *rank);
             self.by_item[item].insert(place, id);
         }
@@ -130,7 +136,9 @@ impl<'s> Program<'s> {
     /// The item that a declaration comes from. A static local comes from its function.
     pub fn item_of(&self, id: impl Into<Id>) -> Option<ItemId> {
         match *self.origin(id) {
-            Origin::Item(item, _) | Origin::StructInstance(item, _) => Some(item),
+            Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) => {
+                Some(item)
+            }
             Origin::StaticLocal { function, .. } => self.item_of(function),
             _ => None,
         }
@@ -182,15 +190,47 @@ impl<'s> Program<'s> {
         ids.into_iter().for_each(|id| self.refuse(id, refusal.clone()));
     }
 
+    /// Forgets an item's refusals. Where it has no declaration either, no one misses it.
+    pub fn excuse(&mut self, item: ItemId) {
+        self.by_item[item].iter().for_each(|id| drop(self.refusals.remove(id)));
+        self.excused.insert(item);
+    }
+
+    /// Whether neither the output nor the registry has anything to say of an item.
+    pub fn is_left_out(&self, item: ItemId) -> bool {
+        self.excused.contains(&item) && self.declarations(item).next().is_none()
+    }
+
+    /// Whether the consumer supplies it.
+    pub fn is_extern(&self, id: impl Into<Id>) -> bool {
+        self.host.externs.contains(&id.into())
+    }
+
+    /// Every function, initialiser and default argument.
+    pub fn each_code_mut(&mut self, edit: &mut impl FnMut(&mut Function)) {
+        let defaults = self.defaults.values_mut().flat_map(BTreeMap::values_mut);
+        let functions = self.module.functions.values_mut();
+        functions.chain(self.initialisers.values_mut()).chain(defaults).for_each(edit);
+    }
+
+    /// A declaration and all that it uses, however indirectly.
+    pub fn reach(&self, start: Id) -> HashSet<Id> {
+        let (mut pending, mut reached) = (vec![start], HashSet::new());
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) {
+                pending.extend(self.uses(id));
+            }
+        }
+        reached
+    }
+
     /// How a message calls a declaration.
     pub fn describe(&self, id: impl Into<Id>) -> String {
         match self.origin(id) {
-            Origin::Item(item, _) | Origin::StructInstance(item, _) => {
+            Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) => {
                 self.item(*item).qualified_name()
             }
-            Origin::LocalStruct(name, _)
-            | Origin::StaticLocal { name, .. }
-            | Origin::Sampler(name) => name.clone(),
+            Origin::LocalStruct(name, _) | Origin::StaticLocal { name, .. } => name.clone(),
             Origin::Capacity(index) => self.source.capacities[*index].name.clone(),
             Origin::Helper { name, .. } => (*name).to_owned(),
             Origin::Row(_) => "an array of arrays".to_owned(),

@@ -6,6 +6,8 @@ use crate::Expr;
 pub enum TextureOp {
     /// At a level, by gradients, or else at the level that the neighbouring fragments imply.
     Sample,
+    /// One channel of the four texels that a sample at the first level would blend, or their comparisons.
+    Gather,
     /// One texel, at whole coordinates and a level.
     Load,
     /// The size at a level, as signed integers. An array's number of layers comes last.
@@ -28,6 +30,8 @@ pub enum Operand {
     GradientY,
     Offset,
     Bias,
+    /// Which component a gather reads, as an `int` literal.
+    Channel,
 }
 
 #[derive(Clone, Debug, PartialEq)]

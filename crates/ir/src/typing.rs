@@ -107,7 +107,9 @@ impl Typing<'_> {
                 TextureOp::Sample if opaque.compares() || call.has(Operand::Reference) => {
                     Type::FLOAT
                 }
-                TextureOp::Sample | TextureOp::Load => Type::Vector(texture.texel, 4),
+                TextureOp::Sample | TextureOp::Load | TextureOp::Gather => {
+                    Type::Vector(texture.texel, 4)
+                }
             }),
             other => Err(self.refusing("a texture read", &[other])),
         }

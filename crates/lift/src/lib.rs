@@ -6,10 +6,14 @@
 
 pub mod aliasing;
 pub mod columns;
+pub mod computed;
 pub mod helpers;
 mod import;
+pub mod legacy;
 mod literals;
+pub mod offsets;
 mod parse;
+pub mod resources;
 
 use model::shard::Symbols;
 use model::source::ItemId;

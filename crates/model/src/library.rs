@@ -147,6 +147,9 @@ pub struct Member {
 pub struct Constant {
     pub hlsl_name: String,
     pub glsl_name: Option<String>,
+    /// In place of that, the function without parameters that computes it from the uniforms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
     pub part: String,
     pub file: String,
     pub line: u32,

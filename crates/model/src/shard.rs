@@ -39,6 +39,29 @@ pub enum Role {
     Reference(Slot),
     /// Stands for an operation that each target spells in its own way.
     Operation(String),
+    /// Stands for a read of a texture.
+    Texture(TextureRead),
+}
+
+/// The stub takes the texture, a sampler unless it loads or measures, a coordinate unless it
+/// measures, a comparison's reference or a gather's channel, and then what it has of the rest, in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextureRead {
+    pub kind: TextureReadKind,
+    pub compares: bool,
+    pub has_bias: bool,
+    pub has_level: bool,
+    pub has_gradients: bool,
+    pub has_offset: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TextureReadKind {
+    #[default]
+    Sample,
+    Gather,
+    Load,
+    Size,
 }
 
 impl Role {
@@ -51,6 +74,7 @@ impl Role {
             Role::Layout(slot) => format!("spx_layout_{slot}"),
             Role::Reference(slot) => format!("spx_reference_{slot}"),
             Role::Operation(name) => format!("spx_operation_{name}"),
+            Role::Texture(_) => "spx_texture".to_owned(),
         }
     }
 
@@ -79,7 +103,7 @@ impl Role {
             | Role::DefaultArgument(slot, _)
             | Role::Layout(slot)
             | Role::Reference(slot) => Some(slot),
-            Role::Operation(_) => None,
+            Role::Operation(_) | Role::Texture(_) => None,
         }
     }
 }
@@ -101,6 +125,8 @@ pub struct Plan {
 pub struct Symbols {
     pub functions: BTreeMap<String, FunctionSymbol>,
     pub structs: BTreeMap<String, StructSymbol>,
+    /// The structs that stand for the types of textures and samplers.
+    pub opaques: BTreeMap<String, Type>,
     pub globals: BTreeMap<String, GlobalSymbol>,
     /// The source name of each parameter and named local.
     pub locals: BTreeMap<String, String>,
@@ -140,7 +166,6 @@ pub enum GlobalSymbol {
     StaticLocal(String),
     /// Whether a static local has been initialised yet.
     InitialisedFlag(String),
-    Sampler(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

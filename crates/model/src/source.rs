@@ -1,5 +1,7 @@
 //! What an HLSL library declares, in source order. Types are still HLSL text here.
 
+use std::collections::BTreeMap;
+
 use crate::macros::Fates;
 use crate::written::Written;
 use crate::{Direction, Refusal};
@@ -16,6 +18,19 @@ pub struct Source {
     pub written: Vec<Written>,
     pub macros: Fates,
     pub capacities: Vec<Capacity>,
+    /// For each uniform that some code mentions, and whose kind can be translated.
+    pub bindings: BTreeMap<ItemId, Binding>,
+}
+
+/// What a uniform's declaration tells the host.
+#[derive(Clone, Debug, Default)]
+pub struct Binding {
+    /// As it is written. The [`Global`] of a `ConstantBuffer<T>` has the type `T`.
+    pub hlsl_type: String,
+    /// A `ConstantBuffer<T>` is its own.
+    pub cbuffer: Option<String>,
+    /// A sampler's, such as `Filter` = `MIN_MAG_MIP_POINT`.
+    pub state: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -130,6 +145,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     /// A method that is not `static`.
     pub has_self: bool,
+    /// It is a prototype whose body the consumer supplies.
+    pub is_extern: bool,
     /// The `<float>` of an explicit specialisation, or nothing.
     pub specialisation: String,
     /// Locals that are declared `const`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ir::{FunctionId, Id, Origin, Program};
 use model::Refusal;
-use model::source::{ItemId, Kind, Position};
+use model::source::{self, ItemId, Kind, Position};
 
 use crate::{Finished, Options};
 
@@ -218,7 +218,9 @@ impl Layout<'_> {
         self.preamble().into_iter().for_each(|id| self.emit(id, None));
         for &event in order {
             match event {
+                Event::File(file) if self.origin(file) != source::Origin::Library => {}
                 Event::File(file) => self.head(file, &mut headed),
+                Event::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
                 Event::Item(id) if self.owns(self.program.item(id).at.file) => {
                     self.head(self.program.item(id).at.file, &mut headed);
                     self.item(id);
@@ -232,9 +234,17 @@ impl Layout<'_> {
         self.options.owners[file] == Some(self.current())
     }
 
+    fn origin(&self, file: usize) -> source::Origin {
+        self.program.source.files[file].origin
+    }
+
+    fn is_hosts(&self, item: ItemId) -> bool {
+        self.origin(self.program.item(item).at.file) != source::Origin::Library
+    }
+
     /// A file's leading comment, the first time.
     fn head(&mut self, file: usize, headed: &mut HashSet<usize>) {
-        if self.owns(file) && headed.insert(file) {
+        if self.owns(file) && self.origin(file) != source::Origin::BuiltIn && headed.insert(file) {
             self.comments(&self.program.source.files[file].header);
         }
     }
@@ -245,7 +255,10 @@ impl Layout<'_> {
 
     fn item(&mut self, item_id: ItemId) {
         let (program, item) = (self.program, self.program.item(item_id));
-        self.comments(&item.comments.detached);
+        // Among the host's declarations, they are likely to be about those that are left out.
+        if !self.is_hosts(item_id) {
+            self.comments(&item.comments.detached);
+        }
         let mut commented = Some(item_id);
         if let Kind::Prototype(_, Some(definition)) = item.kind
             && let Some(id @ Id::Function(function)) = program.find(&Origin::item(definition))

@@ -4,11 +4,13 @@
 //! function is tidied and lowered, callees first. Only then are names chosen and the parts laid out.
 
 mod copies;
+mod host;
 mod layout;
 mod macros;
 mod names;
 mod registry;
 mod render;
+mod roots;
 mod translate;
 mod values;
 
@@ -21,6 +23,7 @@ use model::macros::Frozen;
 use model::source::{ItemId, Source};
 use rayon::prelude::*;
 
+pub use host::HostOptions;
 pub use lift::Shard;
 pub use names::Wishes;
 
@@ -45,6 +48,7 @@ pub struct Options {
     /// Store matrices by columns.
     pub has_columns: bool,
     pub wishes: Wishes,
+    pub host: HostOptions,
     /// With this, the code is written to [`Linked::dump`] after each pass.
     pub dump: Option<Printer>,
 }
@@ -54,7 +58,7 @@ pub struct Linked {
     pub translation: Translation,
     /// What could not be translated, in source order, the given refusals included.
     pub refusals: Vec<(ItemId, Refusal)>,
-    /// What is left out without being a failure: uniforms, and templates with no instance.
+    /// What is left out without being a failure, such as a template with no instance.
     pub unused: Vec<(ItemId, Refusal)>,
     /// The guarded macros that are not open, by name.
     pub frozen: BTreeMap<String, Frozen>,
@@ -101,6 +105,7 @@ pub fn link(
     }
     let dump = translate::translate(&mut program, target, options);
     let uses = settle(&mut program);
+    roots::keep_reached(&mut program, &uses, |item| host::is_root(source, item));
     let names = names::choose(&mut program, target, &options.wishes)?;
     let finished = Finished { program: &program, target, options, uses, names };
     let placed = layout::place(&finished).map_err(Error::Refused)?;

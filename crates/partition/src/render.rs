@@ -129,6 +129,13 @@ impl Finished<'_> {
     fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
         let (program, target) = (self.program, self.target);
         let id = match id {
+            Id::Global(id) if program.is_extern(id) => {
+                return comment(&format!("Declare `{}` before this text.", module[id].name), 0);
+            }
+            Id::Function(id) if program.is_extern(id) => {
+                let notice = comment("Its body is yours to supply.", 0);
+                return notice + &commented(&target.prototype(module, &module[id]), comments, 0);
+            }
             Id::Struct(id) => return commented(&target.structure(module, id), comments, 0),
             // An open macro's last line is its `#endif`, so all its comments go above.
             Id::Global(id)

@@ -6,17 +6,18 @@ use std::fmt::Write;
 use ir::{
     Expr, Function, FunctionId, GlobalId, Id, Module, Obstacle, Place, Program, Target, Type,
 };
-use model::source::{ItemId, Kind, Position};
+use model::source::{self, ItemId, Kind, Position};
 use model::written::Statement;
 use model::{Direction, Length, Refusal, RefusalKind};
 
 use crate::macros::{self, Named, Visible};
-use crate::{Options, values};
+use crate::{Options, host, values};
 
 /// Returns the dump, if the options ask for one.
 pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
     macros::add_numbers(program, options);
     refuse_bit_fields(program);
+    let emptied = host::prepare(program, &options.host);
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
     let mut walk = Walk {
@@ -30,6 +31,7 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     };
     ids.into_iter().for_each(|id| walk.visit(id));
     let dump = walk.dump.text;
+    host::finish(program, &options.host, emptied);
     target.finish(program);
     dump
 }
@@ -125,12 +127,16 @@ impl Walk<'_, '_> {
     ) -> Result<(), Obstacle> {
         self.dump.add(&self.program.module, code, "lift");
         self.target.prepare(self.program, owner, code)?;
+        host::refuse_writes(self.program, code)?;
         lift::aliasing::run(self.program, code)?;
         self.checkpoint(code, "prepare");
         let (module, dump) = (&self.program.module, &mut self.dump);
-        tidy::run(module, self.target.forms(), code, &mut |pass, code| {
-            dump.add(module, code, pass)
-        });
+        let mut observe = |pass: &str, code: &Function| dump.add(module, code, pass);
+        tidy::run(module, self.target.forms(), code, &mut observe);
+        if lift::offsets::unroll(module, code) {
+            tidy::run(module, self.target.forms(), code, &mut observe);
+        }
+        lift::offsets::settle(module, self.target, code)?;
         self.checkpoint(code, "tidy");
         refuse_listed_capacity(code)?;
         self.restore_words(owner, code, written);
@@ -154,6 +160,10 @@ impl Walk<'_, '_> {
         let Some(mut initialiser) = self.program.initialisers.remove(&id) else { return Ok(()) };
         let Some(item) = self.program.item_of(id) else { return Ok(()) };
         self.convert(id.into(), &mut initialiser, &self.program.source.written[item].body)?;
+        if self.program.module[id].storage == ir::Storage::Uniform {
+            host::note_default(self.program, id, &initialiser);
+            return Ok(());
+        }
         let value = |walk: &Self| values::first_value(walk.program, walk.target, id, &initialiser);
         self.program.module[id].value = self.evaluating(item, uses, value)?;
         macros::leave_open(self.program, id);
@@ -161,15 +171,18 @@ impl Walk<'_, '_> {
     }
 
     fn finish_function(&mut self, id: FunctionId, uses: &[Id]) -> Result<(), Obstacle> {
-        let (Some(item), Some(declared)) = (self.program.item_of(id), self.program.declared(id))
-        else {
-            return Ok(());
-        };
+        let Some(item) = self.program.item_of(id) else { return Ok(()) };
+        // The function that computes a global has nothing declared.
+        let nothing = source::Function::default();
+        let declared = self.program.declared(id).unwrap_or(&nothing);
         let Some(mut function) = self.program.module.functions.remove(id) else { return Ok(()) };
+        if declared.is_extern {
+            function.body.clear();
+        }
         let written = &self.program.source.written[item];
         self.convert(id.into(), &mut function, &written.body)?;
         tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
-        if declared.has_self {
+        if declared.has_self && !declared.is_extern {
             let (object, access) =
                 (&mut function.parameters[0], self.program.module.block_access(&function.body));
             if !access.writes.contains(&Place::Local(object.local)) {
@@ -178,6 +191,9 @@ impl Walk<'_, '_> {
         }
         self.checkpoint(&function, "finish");
         function.effects = self.program.module.effects(&function);
+        // The consumer's code may have state, so calls of it stay as they are written.
+        function.effects.reads_statics |= declared.is_extern;
+        function.effects.writes_statics |= declared.is_extern;
         let mut defaults = self.program.defaults.remove(&id).unwrap_or_default();
         for index in (0..declared.parameters.len()).rev() {
             let Some(mut default) = defaults.remove(&index) else { break };

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use model::{Length, Opaque, Scalar, Shape, Texture, Type};
+use model::{Length, Scalar, Type};
 use rspirv::binary::Assemble;
 use rspirv::dr::{Block, Function, Instruction, Module, Operand};
-use rspirv::spirv::{Dim, FunctionControl, GlslStd450Op, Op, StorageClass, Word};
+use rspirv::spirv::{FunctionControl, GlslStd450Op, Op, StorageClass, Word};
 
 use crate::Error;
 
@@ -158,8 +158,13 @@ impl Ir {
         self.global(id).is_some_and(|global| global.is(opcode))
     }
 
-    pub fn is_opaque(&self, ty: Word) -> bool {
-        self.global_is(ty, Op::TypeImage) || self.global_is(ty, Op::TypeSampler)
+    /// Puts a type or a constant in the place of the one with its id.
+    pub fn replace_global(&mut self, new: Instruction) {
+        let mut globals = self.module.types_global_values.iter_mut();
+        if let Some(old) = globals.find(|old| old.result_id == new.result_id) {
+            old.clone_from(&new);
+        }
+        self.globals.insert(new.id(), new);
     }
 
     pub fn new_id(&mut self) -> Word {
@@ -265,27 +270,9 @@ impl Ir {
                 Type::Array(Box::new(part()), capacity.unwrap_or_else(fixed))
             }
             Op::TypeStruct => Type::Struct(self.name(id).to_owned()),
-            Op::TypeImage => {
-                let texel = part().scalar().unwrap_or(Scalar::Float);
-                Type::Opaque(Opaque::Texture(Texture { shape: image_shape(ty), texel }))
-            }
-            Op::TypeSampler => Type::Opaque(Opaque::Sampler { compares: false }),
             _ => Type::Void,
         }
     }
-}
-
-fn image_shape(image: &Instruction) -> Shape {
-    let (is_array, is_multisampled) = (image.word(3) == 1, image.word(4) == 1);
-    let (single, array) = match image.operands.get(1) {
-        Some(Operand::Dim(Dim::Dim1D)) => (Shape::D1, Shape::D1Array),
-        Some(Operand::Dim(Dim::Dim3D)) => return Shape::D3,
-        Some(Operand::Dim(Dim::DimCube)) => (Shape::Cube, Shape::CubeArray),
-        Some(Operand::Dim(Dim::DimBuffer)) => return Shape::Buffer,
-        _ if is_multisampled => (Shape::D2Multisampled, Shape::D2MultisampledArray),
-        _ => (Shape::D2, Shape::D2Array),
-    };
-    if is_array { array } else { single }
 }
 
 /// rspirv trusts an instruction's word count, and panics on one that reaches past the module's end.

@@ -45,6 +45,8 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     passes::initialisers::run(ir, roles);
     // Operations that SPIRV-Cross would spell badly or not at all become calls.
     passes::operations::run(ir, roles);
+    // So do the reads of textures, whose types SPIRV-Cross then need not know.
+    passes::textures::run(ir, roles);
     // `in` parameters become values, so that nothing is left to guess their direction.
     passes::by_value::run(ir, roles, plan);
     // Calls go to stubs, so that a function's text is the same whatever shares its shard.

@@ -21,6 +21,8 @@ pub(crate) struct Roles {
     pub functions: BTreeMap<Word, (Role, Vec<Argument>)>,
     pub structs: HashMap<Word, Slot>,
     pub globals: HashMap<Word, Slot>,
+    /// The structs that stand for the types of textures and samplers.
+    pub opaques: HashMap<Word, model::Opaque>,
 }
 
 impl Roles {
@@ -67,7 +69,9 @@ impl Roles {
 
     /// Whether the function's own code is to be translated.
     pub fn has_code(&self, function: Word) -> bool {
-        self.of(function).is_some_and(|role| !matches!(role, Role::Stub(_) | Role::Operation(_)))
+        self.of(function).is_some_and(|role| {
+            !matches!(role, Role::Stub(_) | Role::Operation(_) | Role::Texture(_))
+        })
     }
 }
 

@@ -33,6 +33,7 @@ struct Scope {
     owner: Option<ItemId>,
     template: Vec<TemplateParameter>,
     is_specialised_struct: bool,
+    buffer: Option<String>,
 }
 
 /// What is known of a declaration once its attributes and `template<..>` are read.
@@ -58,7 +59,18 @@ impl Parser<'_, '_> {
         while index < range.end {
             let first_item = self.parsed.items.len();
             let stop = || tokens.find(index..range.end, &[";", "{"]);
-            let (kind, end) = match tokens.text(index) {
+            let head = heads::skip_attributes(tokens, index);
+            let (kind, end) = match tokens.text(head) {
+                "cbuffer" | "tbuffer" if tokens.text(stop()) == "{" => {
+                    let (open, name) = (stop(), tokens.text(head + 1).to_owned());
+                    self.end_chunk(ChunkKind::BufferEdge, index..open + 1, scope, first_item);
+                    index = tokens.partner(open);
+                    self.namespace_body(
+                        open + 1..index,
+                        &Scope { buffer: Some(name), ..scope.clone() },
+                    );
+                    (ChunkKind::BufferEdge, index + 1)
+                }
                 "namespace" if tokens.text(stop()) == "{" => {
                     let (open, mut inner) = (stop(), scope.clone());
                     inner
@@ -79,7 +91,7 @@ impl Parser<'_, '_> {
                 ),
                 _ => (ChunkKind::Declaration, self.readable(index..range.end, scope)),
             };
-            let first_item = if kind == ChunkKind::CloseNamespace {
+            let first_item = if matches!(kind, ChunkKind::CloseNamespace | ChunkKind::BufferEdge) {
                 self.parsed.items.len()
             } else {
                 first_item
@@ -145,11 +157,6 @@ impl Parser<'_, '_> {
         let first_item = self.parsed.items.len();
         let after = match tokens.text(index) {
             ";" => index + 1,
-            "cbuffer" | "tbuffer" => {
-                let open = self.expect(tokens.find(index..end, &["{"]), end, "{")?;
-                self.members(open, scope)?;
-                return Ok(tokens.skip(open));
-            }
             "using" | "_Static_assert" | "static_assert" | "template" => {
                 self.declare(scope, index + 1);
                 self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1
@@ -226,6 +233,7 @@ impl Parser<'_, '_> {
             template_head: start.template_head.clone(),
             lexical_scope: scope.path.clone(),
             in_struct: scope.owner.is_some(),
+            buffer: scope.buffer.clone(),
             is_specialised_struct: scope.is_specialised_struct,
             ..Syntax::default()
         });

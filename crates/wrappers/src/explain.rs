@@ -49,8 +49,9 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
         {
             ("writable buffers and textures", PASS_VALUES)
         }
-        "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "ConstantBuffer"
-        | "TextureBuffer" => ("buffers", PASS_VALUES),
+        "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "TextureBuffer" => {
+            ("buffers", PASS_VALUES)
+        }
         "PointStream" | "LineStream" | "TriangleStream" => (
             "geometry shaders",
             "keep the stream in the stage's entry point, and leave that out with a macro",
@@ -58,17 +59,18 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
         "InputPatch" | "OutputPatch" => ("tessellation", PASS_VALUES),
         _ if starts(&["Interlocked"]) => ("atomic operations", PASS_VALUES),
         _ if word.contains("MemoryBarrier") || word == "Barrier" => ("barriers", PASS_VALUES),
-        "Texture1D" | "Texture1DArray" | "Texture2DMS" | "Texture2DMSArray"
-        | "TextureCubeArray" => (
+        "Texture2DMS" | "Texture2DMSArray" | "TextureCubeArray" => (
             "this kind of texture",
             "use `Texture2D`, `Texture2DArray`, `Texture3D` or `TextureCube`",
         ),
-        _ if starts(&["Gather"]) => ("gathering", "read the four texels with `Load`"),
+        "GatherCmpGreen" | "GatherCmpBlue" | "GatherCmpAlpha" => {
+            ("comparisons with other channels", "use `GatherCmp`")
+        }
         _ if starts(&["CalculateLevelOfDetail"]) => {
             ("queries of the level of detail", "compute it from `ddx` and `ddy`")
         }
         _ if starts(&["tex1D", "tex2D", "tex3D", "texCUBE"]) => {
-            ("", "use a texture's `Sample` method")
+            ("", "declare the sampler as a `sampler2D`, `sampler3D` or `samplerCUBE`")
         }
         _ if starts(&[
             "EvaluateAttribute",
@@ -90,6 +92,10 @@ fn lacking(word: &str) -> Option<(&'static str, &'static str)> {
         "printf" | "abort" | "DebugBreak" => ("debugging aids", "leave it out with a macro"),
         _ => return None,
     })
+}
+
+pub(crate) fn has_no_translation(word: &str) -> bool {
+    lacking(word).is_some()
 }
 
 impl Scan<'_> {
@@ -130,7 +136,7 @@ impl Scan<'_> {
                         && word.starts_with(char::is_lowercase);
                 let (lack, help) = lacking(word).filter(|_| is_reserved && !is_variable)?;
                 let message = match lack {
-                    "" => format!("dxc no longer compiles `{word}`"),
+                    "" => format!("`{word}` is given a sampler that has no texture"),
                     _ => format!("`{word}` needs {lack}, which GLSL ES 3.00 lacks"),
                 };
                 Some(tokens.refusal(index, message).with_help(help))
@@ -175,19 +181,10 @@ impl Scan<'_> {
             Storage::GroupShared => {
                 ("is `groupshared`, which GLSL ES 3.00 lacks".to_owned(), PASS_VALUES)
             }
-            Storage::Uniform if global.ty.starts_with("Sampler") => return None,
-            Storage::Uniform => (
-                format!(
-                    "is a uniform of type `{}`, and a library cannot declare uniforms",
-                    global.ty
-                ),
-                match global.has_initialiser {
-                    true => {
-                        "a global without `static` is a uniform, even with `const` and a value: write `static const`"
-                    }
-                    false => PASS_VALUES,
-                },
-            ),
+            Storage::Uniform => {
+                let (lack, help) = lacking(model::source::words(&global.ty).next()?)?;
+                (format!("is a `{}`, and needs {lack}, which GLSL ES 3.00 lacks", global.ty), help)
+            }
             _ => return None,
         };
         let declared = format!("{}:{}", self.source.files[item.at.file].name, item.at.line);

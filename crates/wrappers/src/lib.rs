@@ -10,6 +10,7 @@ mod constants;
 mod declarations;
 mod encoding;
 mod explain;
+mod externs;
 mod heads;
 mod host;
 mod invalid;
@@ -21,6 +22,7 @@ mod statics;
 mod syntax;
 mod tokens;
 mod typed;
+mod uniforms;
 mod writer;
 mod written;
 
@@ -54,6 +56,7 @@ pub struct Scan<'a> {
     /// Constants whose uses can be redirected to a variable. See [`constants`].
     twinned: HashSet<String>,
     templates: HashSet<String>,
+    uniform_edits: uniforms::Edits,
     statics: HashMap<String, statics::Reach>,
 }
 
@@ -88,7 +91,9 @@ impl<'a> Scan<'a> {
                 declaring.entry(tokens.text(name)).or_default().push(index);
             }
         }
-        let mut source = Source { files, items: parsed.items, macros: fates, ..Source::default() };
+        let (bindings, uniform_edits) = uniforms::read(&tokens, &mut parsed);
+        let mut source =
+            Source { files, items: parsed.items, macros: fates, bindings, ..Source::default() };
         for (file, &token) in source.files.iter_mut().zip(&tokens.file_starts) {
             file.included_at = parsed.syntax.partition_point(|syntax| syntax.range.start < token);
         }
@@ -109,6 +114,7 @@ impl<'a> Scan<'a> {
             chunks: parsed.chunks,
             declaring,
             templates,
+            uniform_edits,
             unreadable: parsed.unreadable,
         })
     }
@@ -125,7 +131,7 @@ impl<'a> Scan<'a> {
                         matches!(
                             global.storage,
                             Storage::Const | Storage::Static | Storage::Enumerator
-                        )
+                        ) || self.source.bindings.contains_key(&id)
                     }
                     Kind::Prototype(..) => false,
                 }

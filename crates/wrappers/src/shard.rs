@@ -111,6 +111,7 @@ impl Scan<'_> {
             match chunk.kind {
                 ChunkKind::OpenNamespace if !keeps_namespaces => unopened.push(chunk),
                 ChunkKind::CloseNamespace if unopened.pop().is_some() => {}
+                ChunkKind::BufferEdge => {}
                 ChunkKind::Declaration | ChunkKind::Ambient if !chunks.contains(&index) => {}
                 _ => unopened.drain(..).chain([chunk]).for_each(|chunk| writer.chunk(chunk)),
             }

@@ -31,6 +31,8 @@ pub(crate) struct Syntax {
     pub is_anonymous: bool,
     /// For an enumerator, how code next to the enum names it.
     pub path: String,
+    /// The `cbuffer` between whose braces it is written.
+    pub buffer: Option<String>,
 }
 
 /// A run of tokens that a shard takes whole or not at all: one declaration outside any struct.
@@ -52,4 +54,6 @@ pub(crate) enum ChunkKind {
     Ambient,
     OpenNamespace,
     CloseNamespace,
+    /// The start or the end of a `cbuffer`, which no shard has. See [`crate::uniforms`].
+    BufferEdge,
 }

@@ -132,12 +132,15 @@ struct Skip<'r> {
 }
 
 fn cost(group: &[&Skip]) -> String {
-    let mut names: Vec<String> = group[1..].iter().map(|skip| format!("`{}`", skip.name)).collect();
+    let mut names: Vec<String> = group[1..].iter().map(|skip| skip.name.clone()).collect();
     names.dedup();
-    if names.len() > FEW {
-        names.splice(FEW.., ["others".to_owned()]);
-    }
-    format!("this cause costs {} declarations, with {}; {LIST}", group.len(), names.join(", "))
+    format!("this cause costs {} declarations, with {}; {LIST}", group.len(), some_of(&names))
+}
+
+/// The first few names, quoted.
+pub fn some_of(names: &[String]) -> String {
+    let quoted: Vec<String> = names.iter().take(FEW).map(|name| format!("`{name}`")).collect();
+    quoted.join(", ") + if names.len() > FEW { " and others" } else { "" }
 }
 
 fn render(

@@ -82,7 +82,7 @@ pub fn remarked(remark: &Remark, shard: &Shard, otherwise: Position) -> Refusal 
 fn uncompiled(error: &DxcError, shard: &Shard, otherwise: Position) -> Refusal {
     let help = match (error.kind, shard.plan.sentinels.keys().next()) {
         (DxcErrorKind::UndefinedFunction, _) => {
-            "it calls a function that is declared but never defined".to_owned()
+            "it calls a function that is declared but never defined: if the consumer supplies its body, name it with `--extern NAME`, or under `externs` in the manifest".to_owned()
         }
         (DxcErrorKind::UnregisteredDeclaration, _) => {
             "dxc 1.9 has the static members that older versions lack: use it, or a global constant"

@@ -119,6 +119,10 @@ impl Job<'_> {
                 prefix: manifest.prefix.clone(),
                 renames: manifest.rename.clone(),
             },
+            host: partition::HostOptions {
+                uniforms: self.uniforms(),
+                externs: manifest.externs.clone(),
+            },
             dump: None,
         }
     }

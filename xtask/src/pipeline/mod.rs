@@ -5,6 +5,7 @@ mod diagnostics;
 mod dxc;
 mod failure;
 mod frozen;
+mod host;
 mod link;
 mod naga;
 mod outline;
@@ -167,6 +168,7 @@ impl Job<'_> {
         if let Some(refusal) = scan.unreadable.first().filter(|_| !manifest.keep_going) {
             return Err(self.refuse_unreadable(files, refusal));
         }
+        scan.add_externs(&manifest.externs);
         for name in &manifest.capacities {
             let value = manifest
                 .defines
@@ -208,12 +210,8 @@ impl Job<'_> {
                 diagnostics.trim_start_matches("error: ")
             );
         }
-        let mut warnings = String::new();
-        for header in stood_in_for {
-            warnings += &format!(
-                "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
-            );
-        }
+        let mut warnings =
+            self.host_warnings(&scan.source, &linked.translation.library, stood_in_for);
         let remarks = shards.iter().flat_map(|shard| &shard.warnings).chain(&invalid);
         warnings += &self.warn(files, remarks);
         warnings += &self.report(

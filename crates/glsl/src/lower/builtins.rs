@@ -1,12 +1,11 @@
 //! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
 
-use ir::{
-    Builtin, Expr, Function, Literal, Obstacle, Operand, Program, Target, TextureCall, Type, Typing,
-};
+use ir::{Builtin, Expr, Function, Obstacle, Program, Target, Type, Typing};
 use lift::helpers::{FILL, Helper, nan_safe};
-use model::{Opaque, Scalar, Shape};
+use model::Scalar;
 
 use super::helpers::{POW, SMOOTHSTEP, SQUARE, for_lacking};
+use super::reads;
 use crate::Glsl;
 
 /// A helper, and how many of the node's operands it takes.
@@ -14,11 +13,15 @@ type Choice = Option<(Helper, usize)>;
 
 pub fn run(program: &mut Program, glsl: &Glsl, function: &mut Function) -> Result<(), Obstacle> {
     let typing = program.module.typing(&function.locals);
+    let mut outcome = Ok(());
     ir::each_expr_mut(&mut function.body, &mut |node| {
-        if let Expr::Texture(call) = node {
-            compare_at_first_level(call, typing);
+        if let Expr::Texture(read) = node
+            && outcome.is_ok()
+        {
+            outcome = reads::adapt(read, typing);
         }
     });
+    outcome?;
     replace(program, function, &|typing, node| {
         undefined(glsl, typing, node).or_else(|| lacking(typing, node))
     })
@@ -48,6 +51,7 @@ fn lacking(typing: Typing, node: &Expr) -> Choice {
         Expr::Builtin(builtin, operands) => {
             Some((for_lacking(*builtin, &typing.of(&operands[0]))?, operands.len()))
         }
+        Expr::Texture(read) => Some((reads::helper(read)?, read.operands().count())),
         Expr::Splat(Type::Array(..), _) => Some((FILL, 1)),
         _ => None,
     }
@@ -82,25 +86,5 @@ fn undefined(glsl: &Glsl, typing: Typing, node: &Expr) -> Choice {
             Some((nan_safe(*builtin)?, operands.len()))
         }
         _ => None,
-    }
-}
-
-/// ES 3.00 takes no level for a comparison with a cube or an array. A gradient of zero selects the first too.
-fn compare_at_first_level(call: &mut TextureCall, typing: Typing) {
-    let Type::Opaque(Opaque::Combined { texture, compares: true }) = typing.of(call.texture())
-    else {
-        return;
-    };
-    let width = match texture.shape {
-        Shape::Cube => 3,
-        Shape::D2Array => 2,
-        _ => return,
-    };
-    let zero = Expr::Literal(Literal::Float(0.0));
-    if call.get(Operand::Level).map(Expr::plain) == Some(&zero) {
-        let flat = Expr::Splat(Type::Vector(Scalar::Float, width), Box::new(zero));
-        call.remove(Operand::Level);
-        call.set(Operand::GradientX, flat.clone());
-        call.set(Operand::GradientY, flat);
     }
 }

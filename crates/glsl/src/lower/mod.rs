@@ -2,5 +2,7 @@
 
 pub mod builtins;
 mod helpers;
+mod reads;
 pub mod rows;
+mod sampler_uniforms;
 pub mod samplers;

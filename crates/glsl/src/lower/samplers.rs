@@ -1,142 +1,209 @@
-//! Joins each texture and its sampler into one parameter.
+//! Joins each texture and its sampler into one parameter or uniform.
 //!
-//! GL keeps the sampler's state with the texture, so this works while a texture has one sampler.
+//! GL keeps the sampler's state with the texture. So a parameter may be read through one sampler,
+//! and a global texture becomes one uniform for each: see [`super::sampler_uniforms`].
 
 use std::collections::{BTreeMap, HashMap};
 
 use ir::{
-    Expr, Function, GlobalId, Id, Local, Module, Obstacle, Operand, Origin, Parameter, Program,
-    TextureCall, Type,
+    Expr, Function, FunctionId, GlobalId, Id, LocalId, Obstacle, Operand, Program, TextureCall,
+    TextureOp, Type,
 };
 use model::{Opaque, Scalar};
 
-/// For each function that samples, how it reads each texture parameter, by the parameter's position.
+use super::sampler_uniforms::{SamplerUniforms, Through};
+
 #[derive(Default)]
 pub struct Pairings {
-    functions: HashMap<Id, BTreeMap<usize, Reading>>,
+    functions: HashMap<FunctionId, Signature>,
+    pub uniforms: SamplerUniforms,
 }
 
+/// What a caller must know. A parameter goes by its index from before the samplers were dropped.
+#[derive(Default)]
+struct Signature {
+    textures: Vec<usize>,
+    samplers: Vec<usize>,
+    readings: BTreeMap<Resource, Reading>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Resource {
+    Parameter(usize),
+    Global(GlobalId),
+}
+
+/// How a texture is read. A global one has this only where its sampler is a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Reading {
-    sampler: Sampler,
+    sampler: Resource,
     compares: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sampler {
-    Parameter { position: usize },
-    Global(GlobalId),
 }
 
 impl Pairings {
     pub fn join(
         &mut self,
-        module: &Module,
+        program: &mut Program,
         owner: Id,
         function: &mut Function,
     ) -> Result<(), Obstacle> {
-        let mut pairs = Pairs {
-            parameters: &function.parameters,
+        let parameters: Vec<LocalId> =
+            function.parameters.iter().map(|parameter| parameter.local).collect();
+        let mut joiner = Joiner {
+            program,
+            uniforms: &mut self.uniforms,
+            parameters: &parameters,
             locals: &function.locals,
-            found: BTreeMap::new(),
-            obstacle: None,
+            readings: BTreeMap::new(),
+            uncompared: Vec::new(),
         };
+        let mut outcome = Ok(());
         ir::each_expr_mut(&mut function.body, &mut |node| match node {
-            Expr::Texture(call) => pairs.add_read(module, call),
-            Expr::Call(callee, arguments) => {
-                for (&position, reading) in
-                    self.functions.get(&(*callee).into()).into_iter().flatten()
-                {
-                    let sampler = match reading.sampler {
-                        Sampler::Parameter { position } => pairs.sampler(&arguments[position]),
-                        global => Some(global),
-                    };
-                    pairs.add(&arguments[position], sampler, reading.compares);
-                }
-                let kept = &module[*callee].parameters;
-                if kept.len() < arguments.len() {
-                    *arguments =
-                        kept.iter().map(|parameter| arguments[parameter.position].take()).collect();
-                }
+            _ if outcome.is_err() => {}
+            Expr::Texture(read) => outcome = joiner.read(read),
+            Expr::Call(callee, arguments) if let Some(signature) = self.functions.get(callee) => {
+                outcome = joiner.call(signature, arguments)
             }
             _ => {}
         });
-        let Pairs { found, obstacle, .. } = pairs;
-        obstacle.map_or(Ok(()), Err)?;
-        function.parameters.retain(|parameter| {
-            let Type::Opaque(opaque) = &mut function.locals[parameter.local].ty else {
-                return true;
+        outcome?;
+        let Joiner { readings, uncompared, .. } = joiner;
+
+        let mut signature = Signature { readings, ..Signature::default() };
+        for (index, &local) in parameters.iter().enumerate() {
+            let local = &mut function.locals[local];
+            let Type::Opaque(opaque) = &mut local.ty else { continue };
+            let Some(texture) = opaque.texture() else {
+                signature.samplers.push(index);
+                continue;
             };
-            let Some(texture) = opaque.texture() else { return false };
-            let compares = found.get(&parameter.position).is_some_and(|reading| reading.compares);
+            let reading = signature.readings.get(&Resource::Parameter(index));
+            let compares = reading.is_some_and(|reading| reading.compares);
+            if compares && uncompared.contains(&index) {
+                let message = format!(
+                    "it compares with `{}` and also uses it as a plain texture, which in GLSL is another type",
+                    local.name
+                );
+                return Err(Obstacle::new(message).with_help("pass the texture twice"));
+            }
             *opaque = Opaque::Combined { texture, compares };
-            true
-        });
-        if !found.is_empty() {
-            self.functions.insert(owner, found);
+            signature.textures.push(index);
+        }
+        for &index in signature.samplers.iter().rev() {
+            function.parameters.remove(index);
+        }
+        // The code of a default argument has the same owner, and no parameters.
+        if let Id::Function(id) = owner
+            && !(signature.textures.is_empty() && signature.samplers.is_empty())
+        {
+            self.functions.insert(id, signature);
         }
         Ok(())
     }
 }
 
-/// No code refers to a global sampler any more.
-pub fn remove_globals(program: &mut Program) {
-    for id in program.module.ids() {
-        if matches!(program.origin(id), Origin::Sampler(_)) {
-            program.module.remove(id);
-        }
-    }
+struct Joiner<'j, 's> {
+    program: &'j mut Program<'s>,
+    uniforms: &'j mut SamplerUniforms,
+    parameters: &'j [LocalId],
+    locals: &'j [ir::Local],
+    readings: BTreeMap<Resource, Reading>,
+    /// The parameters that are used where only a plain texture will do.
+    uncompared: Vec<usize>,
 }
 
-struct Pairs<'f> {
-    parameters: &'f [Parameter],
-    locals: &'f [Local],
-    found: BTreeMap<usize, Reading>,
-    obstacle: Option<Obstacle>,
-}
-
-impl Pairs<'_> {
-    fn parameter(&self, expression: &Expr) -> Option<Parameter> {
-        self.parameters
-            .iter()
-            .copied()
-            .find(|parameter| *expression == Expr::Local(parameter.local))
-    }
-
-    fn sampler(&self, expression: &Expr) -> Option<Sampler> {
-        match expression {
-            Expr::Global(id) => Some(Sampler::Global(*id)),
-            other => Some(Sampler::Parameter { position: self.parameter(other)?.position }),
+impl Joiner<'_, '_> {
+    fn resource(&self, expression: &Expr) -> Resource {
+        let index = self.parameters.iter().position(|&local| *expression == Expr::Local(local));
+        match (expression, index) {
+            (Expr::Global(id), _) => Resource::Global(*id),
+            (_, index) => Resource::Parameter(index.expect("`lift` leaves them nowhere else")),
         }
     }
 
-    fn add_read(&mut self, module: &Module, call: &mut TextureCall) {
-        let Some(sampler) = call.remove(Operand::Sampler) else { return };
-        self.add(call.texture(), self.sampler(&sampler), call.has(Operand::Reference));
-        if let Some(reference) = call.remove(Operand::Reference)
-            && let Some(coordinate) = call.remove(Operand::Coordinate)
-            && let Some(width) = module.typing(self.locals).of(&coordinate).width()
+    fn read(&mut self, read: &mut TextureCall) -> Result<(), Obstacle> {
+        let compares = read.has(Operand::Reference);
+        let sampler = read.remove(Operand::Sampler).map(|sampler| self.resource(&sampler));
+        let texture = self.resource(read.texture());
+        // A comparison's texture has a size like any other.
+        if read.op != TextureOp::Size || matches!(texture, Resource::Global(_)) {
+            let reading = sampler.map(|sampler| Reading { sampler, compares });
+            read.set(Operand::Texture, self.pair(texture, reading)?);
+        }
+        if let Some(reference) = read.remove(Operand::Reference)
+            && let Some(coordinate) = read.remove(Operand::Coordinate)
+            && let Some(width) = self.program.module.typing(self.locals).of(&coordinate).width()
         {
-            let both = Expr::Construct(
-                Type::Vector(Scalar::Float, width + 1),
-                vec![coordinate, reference],
-            );
-            call.set(Operand::Coordinate, both);
+            let ty = Type::Vector(Scalar::Float, width + 1);
+            read.set(Operand::Coordinate, Expr::Construct(ty, vec![coordinate, reference]));
         }
+        Ok(())
     }
 
-    fn add(&mut self, texture: &Expr, sampler: Option<Sampler>, compares: bool) {
-        let Some((texture, sampler)) = self.parameter(texture).zip(sampler) else {
-            let message =
-                "it chooses a texture or a `SamplerState` at run time, which GLSL ES cannot";
-            return self.obstacle = Some(Obstacle::new(message));
+    fn call(&mut self, callee: &Signature, arguments: &mut Vec<Expr>) -> Result<(), Obstacle> {
+        let here = |joiner: &Self, arguments: &[Expr], reading: &Reading| match reading.sampler {
+            Resource::Parameter(index) => {
+                Reading { sampler: joiner.resource(&arguments[index]), ..*reading }
+            }
+            Resource::Global(_) => *reading,
         };
-        let reading = Reading { sampler, compares };
-        if *self.found.entry(texture.position).or_insert(reading) != reading {
-            let name = &self.locals[texture.local].name;
-            self.obstacle = Some(Obstacle::new(format!(
-                "it reads `{name}` through two `SamplerState`s, and GLSL ES ties a texture to one; pass the texture twice"
-            )));
+        for (&texture, reading) in &callee.readings {
+            let Resource::Global(global) = texture else { continue };
+            match here(self, arguments, reading) {
+                Reading { sampler: Resource::Global(sampler), compares } => {
+                    if !self.uniforms.lend(global, compares, sampler) {
+                        return Err(self.two_samplers(texture));
+                    }
+                }
+                reading => self.note(texture, reading)?,
+            }
         }
+        for &index in &callee.textures {
+            let reading = callee.readings.get(&Resource::Parameter(index));
+            let reading = reading.map(|reading| here(self, arguments, reading));
+            arguments[index] = self.pair(self.resource(&arguments[index]), reading)?;
+        }
+        for &index in callee.samplers.iter().rev() {
+            arguments.remove(index);
+        }
+        Ok(())
+    }
+
+    /// What stands for the texture when it is read in this way.
+    fn pair(&mut self, texture: Resource, reading: Option<Reading>) -> Result<Expr, Obstacle> {
+        let compares = reading.is_some_and(|reading| reading.compares);
+        let global = match texture {
+            Resource::Global(global) => global,
+            Resource::Parameter(index) => {
+                reading.map_or(Ok(()), |reading| self.note(texture, reading))?;
+                self.uncompared.extend((!compares).then_some(index));
+                return Ok(Expr::Local(self.parameters[index]));
+            }
+        };
+        let through = match reading {
+            None => Through::Nothing,
+            Some(Reading { sampler: Resource::Global(sampler), .. }) => Through::Sampler(sampler),
+            Some(reading) => self.note(texture, reading).map(|()| Through::Parameter)?,
+        };
+        Ok(Expr::Global(self.uniforms.paired(self.program, global, through, compares)))
+    }
+
+    fn note(&mut self, texture: Resource, reading: Reading) -> Result<(), Obstacle> {
+        let is_same = *self.readings.entry(texture).or_insert(reading) == reading;
+        if is_same { Ok(()) } else { Err(self.two_samplers(texture)) }
+    }
+
+    fn two_samplers(&self, texture: Resource) -> Obstacle {
+        let (name, advice) = match texture {
+            Resource::Parameter(index) => {
+                (&self.locals[self.parameters[index]].name, "pass the texture twice")
+            }
+            Resource::Global(id) => {
+                (&self.program.module[id].name, "pass the texture along with its sampler")
+            }
+        };
+        Obstacle::new(format!(
+            "it reads `{name}` through two `SamplerState`s, and GLSL ES ties a texture to one; {advice}"
+        ))
     }
 }

@@ -73,6 +73,7 @@ pub fn global(program: &Program, id: GlobalId) -> String {
     let qualifier = match global.storage {
         Storage::Constant => "const ",
         Storage::Static => "",
+        Storage::Uniform if matches!(global.ty, Type::Opaque(_)) => "uniform highp ",
         Storage::Uniform => "uniform ",
     };
     let start = format!("{qualifier}{}", module.spelled(&global.ty).declare(&global.name));

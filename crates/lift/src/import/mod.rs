@@ -2,6 +2,7 @@
 
 mod references;
 mod structs;
+mod textures;
 
 use std::collections::HashMap;
 
@@ -28,7 +29,7 @@ pub fn import<'s, 'r>(
 ) -> Result<Program<'s>, Refusal> {
     let mut program = Program::new(source);
     let units: Vec<_> =
-        shards.par_iter().map(|shard| parse_unit(shard.glsl, &shard.symbols.capacities)).collect();
+        shards.par_iter().map(|shard| parse_unit(shard.glsl, shard.symbols)).collect();
     let mut obstacles = Vec::new();
     for (shard, unit) in shards.iter().zip(units) {
         let anywhere = shard.slots.first().map(|&item| source.items[item].at).unwrap_or_default();
@@ -62,12 +63,15 @@ fn import_shard(
         ));
     }
     let symbols: HashMap<FunctionId, &FunctionSymbol> = bodies.iter().copied().collect();
+    let results =
+        text.functions.iter().map(|(id, function)| (id, function.result.clone())).collect();
     let mut functions = std::mem::take(&mut text.functions);
     let mut reader = Reader {
         program,
         shard,
         text: &text,
         symbols,
+        results,
         structs: HashMap::new(),
         obstacles: Vec::new(),
     };
@@ -95,6 +99,7 @@ struct Reader<'r, 's> {
     text: &'r Module,
     /// For each function of the text.
     symbols: HashMap<FunctionId, &'r FunctionSymbol>,
+    results: HashMap<FunctionId, ir::Type>,
     /// The program's id for each struct, by the shard's name for it.
     structs: HashMap<&'r str, StructId>,
     obstacles: Vec<(Id, Obstacle)>,
@@ -147,8 +152,11 @@ impl Reader<'_, '_> {
                 self.add_function(id, item_id, code)?;
             }
             (Id::Global(id), _, Kind::Global(declared)) => {
-                let is_static = declared.storage == Storage::Static;
-                let storage = if is_static { ir::Storage::Static } else { ir::Storage::Constant };
+                let storage = match declared.storage {
+                    Storage::Static => ir::Storage::Static,
+                    Storage::Uniform => ir::Storage::Uniform,
+                    _ => ir::Storage::Constant,
+                };
                 let global = Global {
                     name: item.name.clone(),
                     ty: code.result.clone(),
@@ -221,6 +229,7 @@ fn refuse_missing(program: &mut Program) {
             Kind::Function(_) => true,
             Kind::Global(global) => {
                 matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
+                    || program.source.bindings.contains_key(&id)
             }
             _ => false,
         };

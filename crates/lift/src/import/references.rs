@@ -58,6 +58,9 @@ impl Reader<'_, '_> {
             (Role::Operation(name), _) => Builtin::named(name)
                 .map(|builtin| Expr::Builtin(builtin, arguments))
                 .ok_or_else(|| use_of(name)),
+            (Role::Texture(read), _) => {
+                Ok(super::textures::read(read, arguments, &self.results[&callee]))
+            }
             (role, slot) => {
                 let item = self.shard.slots[slot.ok_or_else(|| use_of(&role.marker()))?];
                 let origin = Origin::Item(item, self.arguments(symbol)?);
@@ -83,7 +86,6 @@ impl Reader<'_, '_> {
             GlobalSymbol::Enumerator { name, value } => {
                 return Ok(self.enumerator(name, *value, &ty));
             }
-            GlobalSymbol::Sampler(name) => (Origin::Sampler(name.clone()), name.clone()),
             GlobalSymbol::StaticLocal(name) | GlobalSymbol::InitialisedFlag(name) => {
                 let number = statics.iter().position(|&known| known == id).unwrap_or(statics.len());
                 statics.extend((number == statics.len()).then_some(id));
@@ -93,13 +95,11 @@ impl Reader<'_, '_> {
                 (origin, if is_flag { format!("{name}_is_set") } else { name.clone() })
             }
         };
-        let storage = if matches!(origin, Origin::Sampler(_)) {
-            ir::Storage::Uniform
-        } else {
-            ir::Storage::Static
-        };
         let id = self.program.global_id(origin);
-        self.program.module.globals.insert(id, Global { name, ty, storage, value: None });
+        self.program
+            .module
+            .globals
+            .insert(id, Global { name, ty, storage: ir::Storage::Static, value: None });
         Ok(Expr::Global(id))
     }
 

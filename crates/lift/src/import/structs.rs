@@ -70,6 +70,11 @@ impl Reader<'_, '_> {
     /// The program's type for one in the symbols.
     pub(super) fn described_type(&mut self, ty: &model::Type) -> Result<Type, Unknown> {
         match ty {
+            model::Type::Struct(name)
+                if let Some(opaque) = self.shard.symbols.opaques.get(name) =>
+            {
+                self.described_type(opaque)
+            }
             model::Type::Struct(name) => self.add_struct(name).map(Type::Struct),
             model::Type::Array(element, length) => {
                 let length = match length {

@@ -15,7 +15,7 @@ use ir::{
     Expr, Function, FunctionId, Global, LocalId, Member, Module, Parameter, Storage, Struct, Type,
     Typing,
 };
-use model::shard::CapacitySymbol;
+use model::shard::{CapacitySymbol, Symbols};
 use model::{Direction, Length};
 
 use tokens::{Class, Tokens};
@@ -36,7 +36,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// A text's declarations, valid and with their effects, under the names that it gives them.
 pub fn parse(text: &str) -> Parsed<Module> {
-    let Unit { mut module, broken } = parse_unit(text, &BTreeMap::new())?;
+    let Unit { mut module, broken } = parse_unit(text, &Symbols::default())?;
     if let Some(error) = broken.into_values().next() {
         return Err(error);
     }
@@ -53,12 +53,14 @@ pub(crate) struct Unit {
     pub broken: BTreeMap<FunctionId, SyntaxError>,
 }
 
-/// `capacities` has the constants that are arrays' lengths, by their names in the text.
-pub(crate) fn parse_unit(
-    text: &str,
-    capacities: &BTreeMap<String, CapacitySymbol>,
-) -> Parsed<Unit> {
-    let mut parser = Parser::new(text, Cow::Owned(Module::default()), capacities);
+/// `symbols` says which constants are arrays' lengths, and which structs stand for textures and samplers.
+pub(crate) fn parse_unit(text: &str, symbols: &Symbols) -> Parsed<Unit> {
+    let mut parser = Parser::new(text, Cow::Owned(Module::default()), &symbols.capacities);
+    for (name, opaque) in &symbols.opaques {
+        if let model::Type::Opaque(opaque) = *opaque {
+            parser.types.insert(name, Type::Opaque(opaque));
+        }
+    }
     while !parser.tokens.is_at_end() {
         parser.declaration()?;
     }
@@ -244,6 +246,10 @@ impl<'t> Parser<'t> {
 
     fn structure(&mut self) -> Parsed<()> {
         let name = self.tokens.word()?;
+        if self.types.contains_key(name) {
+            self.tokens.skip_braces()?;
+            return self.tokens.expect(";");
+        }
         self.tokens.expect("{")?;
         let mut members = Vec::new();
         while !self.tokens.eat("}") {

@@ -25,8 +25,8 @@ pub struct Uniform {
     /// The `cbuffer` that it is a member of. A `ConstantBuffer<T>` is its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cbuffer: Option<String>,
-    /// The components of its initialiser, in HLSL's order, with 0 and 1 for booleans. Nothing sets
-    /// them: as in Direct3D, that is left to the host.
+    /// The components of its initialiser, in the order of `type`, with 0 and 1 for booleans. Nothing
+    /// sets them: as in Direct3D, that is left to the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Vec<f64>>,
     /// The sampler through which this texture is read. None where it is only loaded from.
@@ -38,9 +38,20 @@ pub struct Uniform {
     pub comment: String,
 }
 
+impl super::Library {
+    /// What a GLSL shader must declare before the parts, on one line.
+    pub fn glsl_extern_uniforms(&self) -> String {
+        let declare = |uniform: &Uniform| {
+            let precision = if matches!(uniform.ty, Type::Opaque(_)) { "highp " } else { "" };
+            format!("uniform {precision}{}; ", uniform.ty.declare(&uniform.glsl_name))
+        };
+        self.uniforms.iter().filter(|uniform| uniform.is_extern).map(declare).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampler {
-    /// Written as [`Uniform::hlsl_name`] is. A `sampler2D` is its own sampler.
+    /// Written as [`Uniform::hlsl_name`] is. A `sampler2D` is a struct of the texture `t` and the sampler `s`.
     pub hlsl_name: String,
     /// What the source says of it, such as `AddressU` = `Clamp`. The host applies that.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -220,7 +220,8 @@ fn renamed(
 
 /// Whether the consumer sets or supplies it by name.
 fn is_the_consumers(program: &Program, id: Id) -> bool {
-    matches!(id, Id::Global(id) if program.module[id].storage == ir::Storage::Uniform)
+    program.is_extern(id)
+        || program.item_of(id).is_some_and(|item| program.source.bindings.contains_key(&item))
 }
 
 /// All that a rename can match, translated or not.

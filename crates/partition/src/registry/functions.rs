@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ir::{Argument, Function, FunctionId, Id, Program, Type};
+use ir::{Argument, Function, FunctionId, Id, LocalId, Program, Type};
 use model::library::{self, Status};
 use model::source::{self, Item, ItemId, Kind};
 
@@ -24,7 +24,9 @@ impl Registry<'_> {
         }
         let mut found = Vec::new();
         for (item_id, item) in program.source.items.iter().enumerate() {
-            let Some(declared) = item.function() else { continue };
+            let Some(declared) = item.function().filter(|_| !program.is_left_out(item_id)) else {
+                continue;
+            };
             let mut ids: Vec<Option<FunctionId>> = Vec::new();
             for id in program.declarations(item_id).filter(|id| self.part_of.contains_key(id)) {
                 ids.extend(id.function().map(Some));
@@ -55,7 +57,9 @@ impl Registry<'_> {
         let (program, module) = (self.finished.program, &self.finished.program.module);
         let (item, code) = (program.item(item_id), id.map(|id| &module[id]));
         let arguments = id.map_or(&[][..], |id| program.origin(id).arguments());
-        let instance = Instance { program, item, arguments, code };
+        let resources =
+            id.and_then(|id| program.host.resources.get(&id)).map_or(&[][..], Vec::as_slice);
+        let instance = Instance { program, item, arguments, code, resources };
 
         let (inherited, own) =
             arguments.split_at(spelling::inherited(program, item_id).min(arguments.len()));
@@ -93,16 +97,23 @@ impl Registry<'_> {
                 .collect(),
             callees: id.map(|id| self.callees(id)).unwrap_or_default(),
             effects: code.map(|code| code.effects).unwrap_or_default(),
-            uniforms: Vec::new(),
-            is_extern: false,
+            uniforms: id.map(|id| self.uniforms_of(id)).unwrap_or_default(),
+            is_extern: declared.is_extern,
         }
+    }
+
+    fn uniforms_of(&self, id: FunctionId) -> Vec<String> {
+        let indices = self.needs.get(&id.into()).into_iter().flatten();
+        indices
+            .map(|&index| self.finished.program.module[self.uniforms[index]].name.clone())
+            .collect()
     }
 
     fn callees(&self, id: FunctionId) -> Vec<String> {
         let (program, target) = (self.finished.program, self.finished.target);
         let mut callees = Vec::new();
         for callee in self.finished.uses(id).iter().filter_map(|used| used.function()) {
-            if program.item_of(callee).is_some() {
+            if program.declared(callee).is_some() {
                 callees.push(target.signature(&program.module, &program.module[callee]));
             }
         }
@@ -117,6 +128,7 @@ struct Instance<'i> {
     item: &'i Item,
     arguments: &'i [Argument],
     code: Option<&'i Function>,
+    resources: &'i [(LocalId, String)],
 }
 
 impl Instance<'_> {
@@ -154,9 +166,20 @@ impl Instance<'_> {
         declared: &source::Parameter,
         is_optional: bool,
     ) -> library::Parameter {
-        let kept = self
-            .code
-            .and_then(|code| code.parameters.iter().find(|kept| kept.position == position));
+        let (mut kept, mut resources) = (None, Vec::new());
+        for (code, parameter) in
+            self.code.iter().flat_map(|code| code.parameters.iter().map(move |one| (code, one)))
+        {
+            match self.resources.iter().find(|(local, _)| *local == parameter.local) {
+                _ if parameter.position != position => {}
+                Some((local, members)) => resources.push(library::Resource {
+                    hlsl_path: members.clone(),
+                    glsl_name: code.locals[*local].name.clone(),
+                    ty: self.program.module.spelled(&code.locals[*local].ty),
+                }),
+                None => kept = Some(parameter),
+            }
+        }
         let local = self.code.zip(kept).map(|(code, kept)| &code.locals[kept.local]);
         library::Parameter {
             hlsl_name: declared.name.clone(),
@@ -166,7 +189,7 @@ impl Instance<'_> {
             glsl_name: local.map(|local| local.name.clone()),
             ty: local.map(|local| self.program.module.spelled(&local.ty)),
             default: declared.default.clone().filter(|_| is_optional),
-            resources: Vec::new(),
+            resources,
         }
     }
 }

@@ -3,10 +3,11 @@
 mod functions;
 mod hlsl;
 mod snippets;
+mod uniforms;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use ir::{Expr, GlobalId, Id, Origin, StructId, Type};
+use ir::{Expr, GlobalId, Id, Origin, Piece, StructId, Type};
 use model::Refusal;
 use model::library::{self, Library, Status, Translation};
 use model::source::{self, ItemId, Kind, Storage};
@@ -18,7 +19,10 @@ use crate::{Finished, Linked, Start};
 
 pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let Finished { program, options, .. } = *finished;
-    let mut registry = Registry { finished, part_of: HashMap::new(), unused: Vec::new() };
+    let uniforms = uniforms::declared(program);
+    let needs = uniforms::needs(finished, &uniforms);
+    let mut registry =
+        Registry { finished, part_of: HashMap::new(), unused: Vec::new(), uniforms, needs };
     let (mut parts, mut texts, mut origins, mut printed) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let modules = crate::copies::modules(finished, placed);
@@ -60,7 +64,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         constants: (0..program.source.items.len())
             .filter_map(|item| registry.constant(item))
             .collect(),
-        uniforms: Vec::new(),
+        uniforms: registry.uniforms.iter().filter_map(|&id| registry.uniform(id)).collect(),
         functions,
         renamed: finished.names.renamed.clone(),
     };
@@ -87,6 +91,9 @@ struct Registry<'r> {
     /// The first part that has each declaration.
     part_of: HashMap<Id, usize>,
     unused: Vec<(ItemId, Refusal)>,
+    uniforms: Vec<GlobalId>,
+    /// The indices in `uniforms` of those that each declaration needs.
+    needs: HashMap<Id, BTreeSet<usize>>,
 }
 
 impl Registry<'_> {
@@ -183,15 +190,16 @@ impl Registry<'_> {
         let (program, item) = (self.finished.program, self.finished.program.item(id));
         let Kind::Global(declared) = &item.kind else { return None };
         let global = program.global_of(id).map(|id| &program.module[id]);
+        let function =
+            program.find(&Origin::Piece(id, Piece::Computed)).filter(|_| global.is_none());
+        let function = function.and_then(Id::function).map(|id| &program.module[id]);
+        let is_translated = global.is_some() || function.is_some();
         let why = match declared.storage {
-            // A sampler is no value, and comes out with what it samples.
-            Storage::Uniform if declared.ty.starts_with("Sampler") => return None,
+            _ if program.is_left_out(id) => return None,
+            Storage::Uniform if program.refusals(id).next().is_none() => return None,
             Storage::Macro(_) if global.is_none() => return None,
             _ if program.global_of(id).is_some_and(|id| program.open_macros.contains_key(&id)) => {
                 return None;
-            }
-            Storage::Uniform => {
-                "a global without `static` is a uniform, which a library cannot declare"
             }
             Storage::GroupShared => "only a compute shader has `groupshared`",
             _ => "a template's constant is folded into its uses",
@@ -202,8 +210,9 @@ impl Registry<'_> {
             part: self.part_name(None, item.at.file),
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,
-            status: if global.is_some() { Status::Translated } else { Status::Skipped },
-            reason: global.is_none().then(|| self.reason(id, why)),
+            function: function.map(|function| function.name.clone()),
+            status: if is_translated { Status::Translated } else { Status::Skipped },
+            reason: (!is_translated).then(|| self.reason(id, why)),
             ty: global.map(|global| program.module.spelled(&global.ty)),
             mutable: matches!(declared.storage, Storage::Static | Storage::GroupShared),
             comment: item.comments.above.clone(),

@@ -10,12 +10,8 @@ use rspirv::spirv::{Capability, LoopControl, Op, SelectionControl};
 use crate::ir::{self, Ir, Parts};
 
 pub fn run(ir: &mut Ir) {
-    let mut capabilities = vec![Capability::Shader];
     for instruction in ir.module.functions.iter_mut().flat_map(ir::code_mut) {
         match instruction.class.opcode {
-            Op::ImageQuerySizeLod if capabilities.len() == 1 => {
-                capabilities.push(Capability::ImageQuery)
-            }
             Op::LoopMerge => {
                 drop(instruction.operands.splice(2.., [Operand::LoopControl(LoopControl::NONE)]))
             }
@@ -27,10 +23,8 @@ pub fn run(ir: &mut Ir) {
             _ => {}
         }
     }
-    let declare = |capability| {
-        Instruction::new(Op::Capability, None, None, vec![Operand::Capability(capability)])
-    };
-    ir.module.capabilities = capabilities.into_iter().map(declare).collect();
+    let shader = vec![Operand::Capability(Capability::Shader)];
+    ir.module.capabilities = vec![Instruction::new(Op::Capability, None, None, shader)];
     ir.module.extensions.clear();
     ir.module.annotations.clear();
     ir.module.debug_string_source.retain(|source| source.is(Op::Source));

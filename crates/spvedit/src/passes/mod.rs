@@ -11,3 +11,4 @@ pub mod operations;
 pub mod pin;
 pub mod support;
 pub mod sweep;
+pub mod textures;

@@ -28,6 +28,9 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
     for global in ir.module.types_global_values.clone() {
         let (id, name) = (global.id(), format!("spx{}", global.id()));
         match global.class.opcode {
+            Op::TypeStruct if let Some(&opaque) = roles.opaques.get(&id) => {
+                symbols.opaques.insert(name.clone(), model::Type::Opaque(opaque));
+            }
             Op::TypeStruct => {
                 let mut members = Vec::new();
                 for (index, ty) in (0..).zip(global.uses()) {
@@ -112,8 +115,6 @@ fn global_symbol(
 ) -> Option<GlobalSymbol> {
     Some(if let Some(&slot) = roles.globals.get(&variable.id()) {
         GlobalSymbol::Declared(slot)
-    } else if ir.global_is(ir.pointee(variable.ty())?, Op::TypeSampler) {
-        GlobalSymbol::Sampler(name.to_owned())
     } else if let Some(local) = name.strip_prefix(FLAG_PREFIX) {
         GlobalSymbol::InitialisedFlag(local.to_owned())
     } else if let Some(initialiser) = ir.global(variable.word(1)) {

@@ -26,14 +26,7 @@ pub fn pin(ir: &mut Ir) {
             else {
                 continue;
             };
-            // GLSL has no local textures or samplers, so those must go.
-            if !ir.is_opaque(ty) {
-                local.operands.push(Operand::IdRef(ir.intern(
-                    Op::ConstantNull,
-                    Some(ty),
-                    Vec::new(),
-                )));
-            }
+            local.operands.push(Operand::IdRef(ir.intern(Op::ConstantNull, Some(ty), Vec::new())));
         }
     });
 }

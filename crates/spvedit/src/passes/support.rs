@@ -38,8 +38,11 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
                 Some("it calls a method of a struct that is declared inside a function".to_owned())
             }
             Op::ImageQueryLevels => Some("it asks `GetDimensions` for the number of levels, which GLSL ES 3.00 cannot tell".to_owned()),
-            _ if instruction.class.opname.starts_with("ImageSparse") || instruction.operands.iter().any(is_clamp) => {
+            _ if instruction.class.opname.starts_with("ImageSparse") || has_operand(instruction, ImageOperands::MIN_LOD) => {
                 Some("it gives `Sample` or `Load` a clamp or a status argument, which GLSL ES 3.00 lacks".to_owned())
+            }
+            _ if has_operand(instruction, ImageOperands::CONST_OFFSETS) => {
+                Some("it gathers with an offset for each texel; gather four times instead".to_owned())
             }
             opcode if !is_supported(opcode) => Some(format!(
                 "it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form",
@@ -48,12 +51,7 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
             _ => None,
         }
         };
-        let reassignment = || {
-            reassigns_opaque(ir, functions[&id]).then(|| {
-                "it assigns to a texture or a `SamplerState`, which GLSL ES cannot".to_owned()
-            })
-        };
-        lack().or_else(|| functions[&id].all_inst_iter().find_map(fault)).or_else(reassignment)
+        lack().or_else(|| functions[&id].all_inst_iter().find_map(fault))
     };
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
     let called: HashSet<Word> = roles.functions.keys().flat_map(|&id| callees(id)).collect();
@@ -75,59 +73,35 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
 }
 
-/// SPIRV-Cross takes the last store to such a variable for its value everywhere.
-fn reassigns_opaque(ir: &Ir, function: &Function) -> bool {
-    let variables =
-        function.parameters.iter().chain(ir::code(function).filter(|local| local.is(Op::Variable)));
-    variables.filter(|variable| ir.pointee(variable.ty()).is_some_and(|ty| ir.is_opaque(ty))).any(
-        |variable| {
-            let stores = ir::code(function)
-                .filter(|store| store.is(Op::Store) && store.word(0) == variable.id());
-            stores.count() > usize::from(variable.is(Op::Variable))
-        },
-    )
-}
-
-fn is_clamp(operand: &Operand) -> bool {
-    matches!(operand, Operand::ImageOperands(operands) if operands.contains(ImageOperands::MIN_LOD))
+fn has_operand(instruction: &Instruction, wanted: ImageOperands) -> bool {
+    let is_wanted = |operand: &Operand| matches!(operand, Operand::ImageOperands(given) if given.intersects(wanted));
+    instruction.operands.iter().any(is_wanted)
 }
 
 fn own_problem(ir: &Ir, global: &Instruction) -> Option<String> {
-    let is_opaque = |id| ir.is_opaque(id);
     Some(match global.class.opcode {
         Op::TypeFloat if global.word(0) == 64 => "`double`".to_owned(),
         Op::TypeFloat if global.word(0) != 32 => format!("{}-bit floats", global.word(0)),
         Op::TypeInt if global.word(0) != 32 => format!("{}-bit integers", global.word(0)),
         Op::TypeRuntimeArray => "a buffer".to_owned(),
-        Op::TypeStruct | Op::TypeArray if global.uses().any(is_opaque) => {
-            "a texture or sampler inside a struct or array".to_owned()
-        }
         Op::TypeImage => {
             let (is_array, is_multisampled, is_writable) =
                 (global.word(3) == 1, global.word(4) == 1, global.word(5) == 2);
             let has_shape = match global.operands.get(1) {
-                Some(Operand::Dim(Dim::Dim2D)) => true,
+                Some(Operand::Dim(Dim::Dim1D | Dim::Dim2D)) => true,
                 Some(Operand::Dim(Dim::Dim3D | Dim::DimCube)) => !is_array,
                 _ => false,
             };
             (!has_shape || is_multisampled || is_writable)
                 .then(|| "this kind of texture or buffer".to_owned())?
         }
-        Op::Variable => {
-            let pointee = ir.pointee(global.ty())?;
-            match global.storage()? {
-                StorageClass::Private if is_opaque(pointee) => {
-                    "a static texture or sampler".to_owned()
-                }
-                StorageClass::Private => return None,
-                // GL keeps a sampler's state with the texture, so a global one needs no uniform.
-                _ if ir.global_is(pointee, Op::TypeSampler) => return None,
-                StorageClass::Workgroup => {
-                    format!("the `groupshared` variable `{}`", ir.name(global.id()))
-                }
-                _ => "a uniform or a stage's input".to_owned(),
+        Op::Variable => match global.storage()? {
+            StorageClass::Private => return None,
+            StorageClass::Workgroup => {
+                format!("the `groupshared` variable `{}`", ir.name(global.id()))
             }
-        }
+            _ => "a buffer or a stage's input".to_owned(),
+        },
         Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
             "a specialization constant".to_owned()
         }
@@ -154,7 +128,8 @@ fn is_supported(opcode: Op) -> bool {
         Op::Store,
         Op::AccessChain,
         Op::ImageFetch,
-        Op::Image,
+        Op::ImageGather,
+        Op::ImageDrefGather,
         Op::Bitcast,
         Op::CopyLogical,
     ];

@@ -80,7 +80,7 @@ impl<'w> Words<'w> {
     fn global_name(&self, id: GlobalId) -> &'w str {
         match self.program.origin(id) {
             Origin::Item(item, _) => &self.program.item(*item).name,
-            Origin::StaticLocal { name, .. } | Origin::Sampler(name) => name,
+            Origin::StaticLocal { name, .. } => name,
             _ => "",
         }
     }

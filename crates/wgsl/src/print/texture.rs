@@ -7,7 +7,8 @@ use model::{Opaque, Shape};
 use super::expression::{Expressions, call};
 
 /// The order in which every builtin takes those that it has.
-const ORDER: [Operand; 10] = [
+const ORDER: [Operand; 11] = [
+    Operand::Channel,
     Operand::Texture,
     Operand::Sampler,
     Operand::Coordinate,
@@ -33,6 +34,7 @@ impl<'e> Expressions<'e> {
             match role {
                 // HLSL compares either at the implied level or at the first.
                 Operand::Level if compares => {}
+                Operand::Channel if is_depth => {}
                 Operand::Level if is_depth && read.op == TextureOp::Sample => {
                     arguments.push(call("i32", vec![self.phrase(operand)]))
                 }
@@ -50,6 +52,8 @@ impl<'e> Expressions<'e> {
                 return call("vec3u", vec![size, layers]);
             }
             TextureOp::Load => "textureLoad",
+            TextureOp::Gather if compares => "textureGatherCompare",
+            TextureOp::Gather => "textureGather",
             TextureOp::Sample if compares && read.has(Operand::Level) => {
                 "textureSampleCompareLevel"
             }
@@ -60,7 +64,7 @@ impl<'e> Expressions<'e> {
             TextureOp::Sample => "textureSample",
         };
         let texel = call(name, arguments);
-        if !is_depth || compares {
+        if !is_depth || compares || read.op == TextureOp::Gather {
             return texel;
         }
         let rest = ["0.0", "0.0", "1.0"].map(|digits| Phrase::Number(digits.to_owned()));

@@ -18,6 +18,7 @@ mod numbers;
 mod places;
 mod screen;
 mod statements;
+mod textures;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -43,6 +44,7 @@ const RULES: &[Rule] = &[
     calls::arguments,
     intrinsics::operation,
     intrinsics::corrected,
+    textures::load_offset,
     writes::assignment,
     writes::step,
     places::order_of_indices,

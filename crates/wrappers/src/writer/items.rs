@@ -86,7 +86,10 @@ impl<'w> Writer<'w, '_> {
         self.put(format_args!(" {{ bool {};", Role::Definition(slot).marker()));
         self.template_arguments(id);
         self.put(format_args!("{default_calls}"));
-        self.copy_code(id, syntax.body.start + 1..syntax.body.end);
+        match function.is_extern {
+            true => self.put(format_args!(" for (;;) {{}} }}")),
+            false => self.copy_code(id, syntax.body.start + 1..syntax.body.end),
+        }
         if !requests.is_empty() {
             self.plan.wanted.push(Role::Definition(slot));
             self.open_wrapper(id, id, &requests);
@@ -235,7 +238,9 @@ impl<'w> Writer<'w, '_> {
         if !item.template.is_empty() || syntax.is_specialised_struct {
             return;
         }
-        if matches!(global.storage, Storage::Const | Storage::Static) {
+        if matches!(global.storage, Storage::Const | Storage::Static)
+            || scan.source.bindings.contains_key(&id)
+        {
             let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..]
                 .iter()
                 .chain([&item.name])

@@ -157,7 +157,14 @@ impl<'w, 'a> Writer<'w, 'a> {
             } else if token.spaced || rewrites.dropped.contains(&(index - 1)) {
                 self.text.push(' ');
             }
+            if self.scan.uniform_edits.made_static.contains(&index) {
+                self.text.push_str(" static ");
+            }
             match token.text {
+                _ if self.scan.uniform_edits.dropped.contains(&index) => {
+                    self.text.push(' ');
+                    continue;
+                }
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
                 "[" if !self.options.sentinels.is_empty() && !self.needs_control => {

@@ -34,6 +34,7 @@ impl Job<'_> {
             if stage == "vert" {
                 writeln!(shader, "#define {}", glsl::VERTEX)?;
             }
+            writeln!(shader, "{}", library.glsl_extern_uniforms())?;
             let included = library.with_dependencies(&[&part.name]);
             for (number, text) in texts
                 .iter()

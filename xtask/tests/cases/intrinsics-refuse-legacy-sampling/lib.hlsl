@@ -1,4 +1,4 @@
-// dxc has no code for the sampling functions of Direct3D 9.
+// A plain `sampler` has no texture for the sampling functions of Direct3D 9 to read.
 float4 refused_1(sampler s, float p) { return tex1D(s, p); }
 float4 refused_2(sampler s, float4 p) { return tex1Dbias(s, p); }
 float4 refused_3(sampler s, float1 p) { return tex1Dgrad(s, p, p, p); }

@@ -1,11 +1,4 @@
-// ES 3.00 cannot gather, ask for a level of detail, count levels or clamp the level.
-float4 refused_1(Texture2D t, SamplerState s, float2 p) { return t.Gather(s, p); }
-float4 refused_2(Texture2D t, SamplerState s, float2 p) { return t.GatherRed(s, p); }
-float4 refused_3(Texture2D t, SamplerState s, float2 p) { return t.GatherGreen(s, p); }
-float4 refused_4(Texture2D t, SamplerState s, float2 p) { return t.GatherBlue(s, p); }
-float4 refused_5(Texture2D t, SamplerState s, float2 p) { return t.GatherAlpha(s, p); }
-float4 refused_6(Texture2D t, SamplerComparisonState s, float2 p) { return t.GatherCmp(s, p, 0.5); }
-float4 refused_7(Texture2D t, SamplerComparisonState s, float2 p) { return t.GatherCmpRed(s, p, 0.5); }
+// ES 3.00 cannot compare other channels, ask for a level of detail, count levels or clamp the level.
 float4 refused_8(Texture2D t, SamplerComparisonState s, float2 p) { return t.GatherCmpGreen(s, p, 0.5); }
 float4 refused_9(Texture2D t, SamplerComparisonState s, float2 p) { return t.GatherCmpBlue(s, p, 0.5); }
 float4 refused_10(Texture2D t, SamplerComparisonState s, float2 p) { return t.GatherCmpAlpha(s, p, 0.5); }

@@ -1,0 +1,101 @@
+//! Globals whose first values depend on the host, which no target can initialise.
+//!
+//! One that never changes becomes a function of its name, so it follows the uniforms. Any other is
+//! given its first value when a function first needs it.
+
+use std::collections::HashSet;
+
+use ir::{
+    Expr, Function, Global, GlobalId, Id, Literal, Obstacle, Origin, Piece, Program, Stmt, Storage,
+    Type, UnaryOp,
+};
+use model::source::ItemId;
+
+pub fn run(program: &mut Program) {
+    let mut globals: Vec<(ItemId, GlobalId)> = Vec::new();
+    for &id in program.initialisers.keys() {
+        if program.module.globals.get(id).is_some_and(|global| global.storage != Storage::Uniform) {
+            globals.extend(program.item_of(id).map(|item| (item, id)));
+        }
+    }
+    let is_supplied = |id: &Id| {
+        program.is_extern(*id)
+            || matches!(*id, Id::Global(id) if program.module.has(id) && program.module[id].storage == Storage::Uniform)
+    };
+    if !program.module.ids().iter().any(is_supplied) {
+        return;
+    }
+    globals.sort_unstable();
+    let mut computed: Vec<_> =
+        globals.into_iter().map(|(item, id)| (item, id, program.reach(id.into()))).collect();
+    computed.retain(|(.., reach)| reach.iter().any(is_supplied));
+    if computed.is_empty() {
+        return;
+    }
+    let written = written(program);
+    for (item, id, reach) in computed {
+        if reach.iter().any(|&other| other != id.into() && written.contains(&other)) {
+            let message =
+                "its first value depends both on a uniform and on a `static` that changes";
+            program.refuse_for(id, Obstacle::new(message).with_help("make it a function"));
+            continue;
+        }
+        let Some(mut code) = program.initialisers.remove(&id) else { continue };
+        code.name = program.item(item).qualified_name().replace("::", "_");
+        let function = program.function_id(Origin::Piece(item, Piece::Computed));
+        let value = Expr::Call(function, Vec::new());
+        if written.contains(&id.into()) {
+            code.name = format!("{}_first", code.name);
+            set_when_needed(program, item, id, &value);
+        } else {
+            program.module.remove(id);
+            program.each_code_mut(&mut |user| {
+                ir::each_expr_mut(&mut user.body, &mut |node| {
+                    if *node == Expr::Global(id) {
+                        *node = value.clone();
+                    }
+                })
+            });
+        }
+        program.module.functions.insert(function, code);
+    }
+}
+
+/// The statics that some function may write.
+fn written(program: &Program) -> HashSet<Id> {
+    let module = &program.module;
+    let mut written = HashSet::new();
+    for (id, function) in module.functions.iter() {
+        if program.uses(id).into_iter().all(|used| module.has(used)) {
+            module.each_written(&function.body, &mut |path| {
+                if let Expr::Global(id) = *path.root()
+                    && module[id].storage == Storage::Static
+                {
+                    written.insert(id.into());
+                }
+            });
+        }
+    }
+    written
+}
+
+fn set_when_needed(program: &mut Program, item: ItemId, id: GlobalId, value: &Expr) {
+    let flag = program.global_id(Origin::Piece(item, Piece::IsSet));
+    let truth = |truth| Expr::Literal(Literal::Bool(truth));
+    let name = format!("{}_is_set", program.module[id].name);
+    let declared =
+        Global { name, ty: Type::BOOL, storage: Storage::Static, value: Some(truth(false)) };
+    program.module.globals.insert(flag, declared);
+    let set = vec![
+        Stmt::Assign(Expr::Global(id), None, value.clone()),
+        Stmt::Assign(Expr::Global(flag), None, truth(true)),
+    ];
+    let guarded = Stmt::If(Expr::unary(UnaryOp::Not, Expr::Global(flag)), set, Vec::new());
+    program.each_code_mut(&mut |user: &mut Function| {
+        let mut is_user = false;
+        ir::each_expr(&user.body, &mut |node| is_user |= *node == Expr::Global(id));
+        if is_user {
+            user.body.insert(0, guarded.clone());
+        }
+    });
+}

@@ -1,0 +1,33 @@
+//! Puts back the reads of textures, which SPIRV-Cross has seen as calls.
+
+use ir::{Expr, Operand, TextureCall, TextureOp, Type};
+use model::shard::{TextureRead, TextureReadKind};
+
+/// `result` is the call's type.
+pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) -> Expr {
+    let op = match read.kind {
+        TextureReadKind::Sample => TextureOp::Sample,
+        TextureReadKind::Gather => TextureOp::Gather,
+        TextureReadKind::Load => TextureOp::Load,
+        TextureReadKind::Size => TextureOp::Size,
+    };
+    let roles = [
+        (Operand::Sampler, matches!(op, TextureOp::Sample | TextureOp::Gather)),
+        (Operand::Coordinate, op != TextureOp::Size),
+        (Operand::Reference, read.compares),
+        (Operand::Channel, op == TextureOp::Gather && !read.compares),
+        (Operand::Bias, read.has_bias),
+        (Operand::Level, read.has_level),
+        (Operand::GradientX, read.has_gradients),
+        (Operand::GradientY, read.has_gradients),
+        (Operand::Offset, read.has_offset),
+    ];
+    let mut call = TextureCall::new(op, arguments.remove(0));
+    for ((role, _), argument) in roles.into_iter().filter(|&(_, is_given)| is_given).zip(arguments)
+    {
+        call.set(role, argument);
+    }
+    let node = Expr::Texture(Box::new(call));
+    // HLSL's sizes are unsigned.
+    if op == TextureOp::Size { Expr::Convert(result.clone(), Box::new(node)) } else { node }
+}

@@ -1,0 +1,218 @@
+//! Makes a texture read's offset a constant expression, as every target needs it to be.
+//!
+//! HLSL needs only that its compiler can work the offset out: from variables that never change, and
+//! from the counters of loops that it unrolls.
+
+use std::collections::{HashMap, HashSet};
+
+use ir::{
+    Block, Expr, Function, Literal, Local, LocalId, Loop, Module, Obstacle, Operand, Stmt, Target,
+    TextureOp,
+};
+
+/// Of the copies of loops' bodies in one function.
+const UNROLL_LIMIT: usize = 1024;
+
+/// Unrolls the loops on whose counters an offset depends, and says whether there were any.
+pub fn unroll(module: &Module, function: &mut Function) -> bool {
+    if offsets(&function.body).is_empty() {
+        return false;
+    }
+    let values = Values::of(module, &function.body);
+    let mut unroller = Unroller { module, values, locals: &mut function.locals, copies: 0 };
+    unroller.block(&mut function.body);
+    unroller.copies > 0
+}
+
+/// Writes out each offset that the target would not take as a constant.
+pub fn settle(
+    module: &Module,
+    target: &dyn Target,
+    function: &mut Function,
+) -> Result<(), Obstacle> {
+    if offsets(&function.body).is_empty() {
+        return Ok(());
+    }
+    let (values, typing) = (Values::of(module, &function.body), module.typing(&function.locals));
+    let mut outcome = Ok(());
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        let Expr::Texture(read) = node else { return };
+        let Some(offset) = read.get(Operand::Offset) else { return };
+        if target.is_constant(typing, offset) {
+            return;
+        }
+        match values.evaluate(module, offset) {
+            Some(parts) => {
+                let parts = parts.into_iter().map(Expr::Literal).collect();
+                read.set(Operand::Offset, Expr::Construct(typing.of(offset), parts));
+            }
+            // Direct3D gathers at any offset.
+            None if read.op == TextureOp::Gather => {}
+            None => {
+                let help = "add it to the coordinate, divided by the texture's size";
+                let message = "it samples a texture at an offset that is not a constant";
+                outcome = Err(Obstacle::new(message).with_help(help));
+            }
+        }
+    });
+    outcome
+}
+
+fn offsets(block: &[Stmt]) -> Vec<&Expr> {
+    let mut found = Vec::new();
+    ir::each_expr(block, &mut |node| {
+        if let Expr::Texture(read) = node
+            && read.op != TextureOp::Gather
+        {
+            found.extend(read.get(Operand::Offset));
+        }
+    });
+    found
+}
+
+fn written(module: &Module, block: &[Stmt]) -> HashSet<LocalId> {
+    let mut written = HashSet::new();
+    module.each_written(block, &mut |path| {
+        if let Expr::Local(local) = path.root() {
+            written.insert(*local);
+        }
+    });
+    written
+}
+
+/// The locals that keep the value with which they are declared.
+struct Values(HashMap<LocalId, Expr>);
+
+impl Values {
+    fn of(module: &Module, block: &[Stmt]) -> Values {
+        let (written, mut values) = (written(module, block), HashMap::new());
+        ir::each_stmt(block, &mut |statement| {
+            if let Stmt::Declare(local, Some(value)) = statement
+                && !written.contains(local)
+            {
+                values.insert(*local, value.clone());
+            }
+        });
+        Values(values)
+    }
+
+    fn expand(&self, expression: &Expr) -> Expr {
+        let mut expanded = expression.clone();
+        expanded.each_mut(&mut |node| {
+            if let Expr::Local(local) = node
+                && let Some(value) = self.0.get(local)
+            {
+                *node = self.expand(value);
+            }
+        });
+        expanded
+    }
+
+    fn evaluate(&self, module: &Module, expression: &Expr) -> Option<Vec<Literal>> {
+        let expanded = self.expand(expression);
+        let varies = |node: &Expr| match node {
+            Expr::Call(id, _) => module[*id].effects.reads_statics,
+            other => {
+                matches!(other, Expr::Local(_) | Expr::Global(_)) && module.place(other).is_some()
+            }
+        };
+        (!expanded.any(&varies)).then(|| ir::evaluate::scalars_of(module, &expanded).ok())?
+    }
+}
+
+struct Unroller<'u> {
+    module: &'u Module,
+    values: Values,
+    locals: &'u mut Vec<Local>,
+    copies: usize,
+}
+
+impl Unroller<'_> {
+    fn block(&mut self, block: &mut Block) {
+        for mut statement in std::mem::take(block) {
+            if let Stmt::Loop(looped) = &statement
+                && let Some((counter, turns)) = self.turns(looped)
+            {
+                for value in turns {
+                    let mut copy = self.copy(&looped.body, counter, value);
+                    self.block(&mut copy);
+                    block.append(&mut copy);
+                }
+                continue;
+            }
+            statement.blocks_mut().into_iter().for_each(|inner| self.block(inner));
+            block.push(statement);
+        }
+    }
+
+    /// The counter and its values, if an offset depends on it and the loop can be unrolled.
+    fn turns(&mut self, looped: &Loop) -> Option<(LocalId, Vec<Literal>)> {
+        let ([Stmt::Declare(counter, Some(first))], [Stmt::Assign(stepped, op, step)]) =
+            (&looped.start[..], &looped.step[..])
+        else {
+            return None;
+        };
+        let depends = |offset: &&Expr| ir::is_mentioned(&self.values.expand(offset), *counter);
+        if *stepped != Expr::Local(*counter)
+            || !offsets(&looped.body).iter().any(depends)
+            || written(self.module, &looped.body).contains(counter)
+            || jumps(&looped.body, &Stmt::Break)
+        {
+            return None;
+        }
+        let next = op.map_or(step.clone(), |op| Expr::binary(op, stepped.clone(), step.clone()));
+        let at = |expression: &Expr, value: Literal| {
+            let mut expression = expression.clone();
+            expression.each_mut(&mut |node| substitute(node, *counter, value));
+            self.values.evaluate(self.module, &expression)?.pop()
+        };
+        let [mut value] = self.values.evaluate(self.module, first)?[..] else { return None };
+        let mut turns = Vec::new();
+        while at(looped.condition.as_ref()?, value)? == Literal::Bool(true) {
+            if self.copies + turns.len() == UNROLL_LIMIT {
+                return None;
+            }
+            turns.push(value);
+            value = at(&next, value)?;
+        }
+        self.copies += turns.len().max(1);
+        Some((*counter, turns))
+    }
+
+    /// One turn of a loop, with locals of its own.
+    fn copy(&mut self, body: &Block, counter: LocalId, value: Literal) -> Block {
+        let (mut copy, mut fresh) = (body.clone(), HashMap::new());
+        ir::each_block_mut(&mut copy, &mut |block| {
+            for statement in block {
+                if let Stmt::Declare(local, _) = statement {
+                    self.locals.push(self.locals[*local].clone());
+                    fresh.insert(std::mem::replace(local, self.locals.len() - 1), *local);
+                }
+            }
+        });
+        ir::each_expr_mut(&mut copy, &mut |node| match node {
+            Expr::Local(local) if fresh.contains_key(local) => *local = fresh[local],
+            other => substitute(other, counter, value),
+        });
+        self.values.0.extend(Values::of(self.module, &copy).0);
+        match jumps(&copy, &Stmt::Continue) {
+            true => vec![Stmt::DoWhile(copy, Expr::Literal(Literal::Bool(false)))],
+            false => copy,
+        }
+    }
+}
+
+fn substitute(node: &mut Expr, counter: LocalId, value: Literal) {
+    if *node == Expr::Local(counter) {
+        *node = Expr::Literal(value);
+    }
+}
+
+/// Whether a loop's body has a `break` or a `continue` of that loop's.
+fn jumps(block: &[Stmt], jump: &Stmt) -> bool {
+    block.iter().any(|statement| match statement {
+        Stmt::Loop(_) | Stmt::DoWhile(..) => false,
+        Stmt::Switch(..) if *jump == Stmt::Break => false,
+        _ => statement == jump || statement.blocks().into_iter().any(|inner| jumps(inner, jump)),
+    })
+}

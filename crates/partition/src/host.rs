@@ -1,0 +1,114 @@
+//! What the consumer supplies: uniforms, textures, and the bodies of extern functions.
+
+use ir::{Function, GlobalId, Id, Module, Obstacle, Program, Storage, Type, evaluate};
+use model::Opaque;
+use model::options::{NamePattern, Uniforms};
+use model::source::{self, ItemId, Kind, Source};
+
+#[derive(Clone, Debug)]
+pub struct HostOptions {
+    /// With none, whatever uses a uniform is refused.
+    pub uniforms: Option<Uniforms>,
+    pub externs: Vec<NamePattern>,
+}
+
+impl Default for HostOptions {
+    fn default() -> HostOptions {
+        HostOptions { uniforms: Some(Uniforms::Declare), externs: Vec::new() }
+    }
+}
+
+/// Whether an item comes out even if nothing uses it.
+pub fn is_root(source: &Source, item: ItemId) -> bool {
+    let item = &source.items[item];
+    source.files[item.at.file].origin == source::Origin::Library
+        && !matches!(&item.kind, Kind::Global(global) if global.storage == source::Storage::Uniform)
+}
+
+fn uniforms(module: &Module) -> Vec<GlobalId> {
+    let uniforms = module.globals.iter().filter(|(_, global)| global.storage == Storage::Uniform);
+    uniforms.map(|(id, _)| id).collect()
+}
+
+/// Before any function is finished. Returns what must leave the module when all are.
+pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
+    let source = program.source;
+    let is_extern = |item: Option<ItemId>| {
+        let name = item.map(|item| source.items[item].qualified_name()).unwrap_or_default();
+        options.externs.iter().any(|pattern| pattern.matches(&name))
+    };
+    for id in uniforms(&program.module).into_iter().filter(|_| options.uniforms.is_none()) {
+        let is_sampler = matches!(program.module[id].ty, Type::Opaque(Opaque::Sampler { .. }));
+        if !is_sampler && !is_extern(program.item_of(id)) {
+            let message =
+                "it is a uniform, and with --keep-going those are declared only on request";
+            let help = "pass `--uniforms declare`, or set `uniforms = \"declare\"` in the manifest";
+            program.refuse_for(id, Obstacle::new(message).with_help(help));
+        }
+    }
+    lift::legacy::inline(program);
+    let emptied = lift::resources::split(program);
+    for id in uniforms(&program.module) {
+        let (module, ty) = (&program.module, &program.module[id].ty);
+        if !is_extern(program.item_of(id)) || emptied.contains(&id.into()) {
+            continue;
+        }
+        if matches!(ty.innermost(), Type::Struct(_))
+            || ty.lengths().len() > 1
+            || module.has_capacity(ty)
+        {
+            let message = "the consumer cannot declare it first, since its type is declared here";
+            program.refuse_for(id, Obstacle::new(message).with_help("take it out of `--extern`"));
+        }
+    }
+    let mut externs: Vec<Id> = uniforms(&program.module).into_iter().map(Id::from).collect();
+    externs.retain(|&id| is_extern(program.item_of(id)));
+    for (id, _) in program.module.functions.iter() {
+        externs.extend(
+            program.declared(id).filter(|declared| declared.is_extern).map(|_| Id::from(id)),
+        );
+    }
+    program.host.externs.extend(externs);
+    lift::computed::run(program);
+    emptied
+}
+
+/// Shards hold uniforms as variables, so dxc has let this through.
+pub fn refuse_writes(program: &Program, code: &Function) -> Result<(), Obstacle> {
+    let mut outcome = Ok(());
+    program.module.each_written(&code.body, &mut |path| {
+        if let ir::Expr::Global(id) = *path.root()
+            && program.module[id].storage == Storage::Uniform
+        {
+            let message = format!("it writes to the uniform `{}`", program.describe(id));
+            outcome =
+                Err(Obstacle::new(message).with_help("make that a `static`, or change a copy"));
+        }
+    });
+    outcome
+}
+
+/// Direct3D ignores a uniform's initialiser, so one that has no constant value is no fault.
+pub fn note_default(program: &mut Program, id: GlobalId, initialiser: &Function) {
+    let kind = program.item_of(id).map(|item| &program.item(item).kind);
+    if matches!(kind, Some(Kind::Global(declared)) if declared.has_initialiser)
+        && let Ok(value) = evaluate::result_of(&program.module, initialiser)
+    {
+        program.host.defaults.insert(id, value);
+    }
+}
+
+/// When all functions are finished, so that none has relied on a default. The target may still change types.
+pub fn finish(program: &mut Program, options: &HostOptions, emptied: Vec<Id>) {
+    for id in emptied {
+        program.module.remove(id);
+        program.item_of(id).into_iter().for_each(|item| program.excuse(item));
+    }
+    for id in uniforms(&program.module) {
+        let global = &mut program.module[id];
+        if options.uniforms == Some(Uniforms::Variables) && !matches!(global.ty, Type::Opaque(_)) {
+            global.storage = Storage::Static;
+            global.value = program.host.defaults.get(&id).cloned();
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Makes textures and samplers values like any other, and each read of one a call of a stub.
+//!
+//! SPIRV-Cross treats them as names that it may substitute, cannot keep them in a struct, and writes
+//! only the reads that its dialect has. So it is shown empty structs instead, and `lift` puts the
+//! types and the reads back. A 1D texture becomes a 2D one of height 1.
+
+use std::collections::HashMap;
+
+use model::shard::{Role, TextureRead, TextureReadKind};
+use model::{Opaque, Scalar, Shape, Texture};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Dim, ImageOperands, Op, Word};
+
+use crate::ir::{self, Ir, Parts};
+use crate::roles::Roles;
+
+pub fn run(ir: &mut Ir, roles: &mut Roles) {
+    let opaque = |global: &&Instruction| global.is(Op::TypeImage) || global.is(Op::TypeSampler);
+    let opaques: Vec<Instruction> =
+        ir.module.types_global_values.iter().filter(opaque).cloned().collect();
+    if opaques.is_empty() {
+        return;
+    }
+    let mut reads = Reads {
+        types: ir.module.all_inst_iter().map(|value| (value.id(), value.ty())).collect(),
+        sampled: HashMap::new(),
+        stubs: Vec::new(),
+        code: Vec::new(),
+    };
+    ir.edit_functions(|ir, function| {
+        if !roles.has_code(ir::id_of(function)) {
+            return;
+        }
+        for block in &mut function.blocks {
+            for old in std::mem::take(&mut block.instructions) {
+                reads.replace(ir, old);
+            }
+            block.instructions = std::mem::take(&mut reads.code);
+        }
+    });
+    for Stub { id, read, .. } in reads.stubs {
+        roles.functions.insert(id, (Role::Texture(read), Vec::new()));
+    }
+    for ty in opaques {
+        roles.opaques.insert(ty.id(), describe(ir, &ty));
+        ir.replace_global(Instruction::new(Op::TypeStruct, None, ty.result_id, Vec::new()));
+    }
+}
+
+fn describe(ir: &Ir, ty: &Instruction) -> Opaque {
+    let shape = match ty.operands.get(1) {
+        None => return Opaque::Sampler { compares: false },
+        Some(Operand::Dim(Dim::Dim3D)) => Shape::D3,
+        Some(Operand::Dim(Dim::DimCube)) => Shape::Cube,
+        Some(_) if ty.word(3) == 1 => Shape::D2Array,
+        Some(_) => Shape::D2,
+    };
+    let texel = ir.describe(ty.word(0)).scalar().unwrap_or(Scalar::Float);
+    Opaque::Texture(Texture { shape, texel })
+}
+
+struct Stub {
+    id: Word,
+    read: TextureRead,
+    /// The result's type, then the parameters'.
+    signature: Vec<Word>,
+}
+
+struct Reads {
+    /// Of every value.
+    types: HashMap<Word, Word>,
+    /// The texture and the sampler that each `OpSampledImage` joins.
+    sampled: HashMap<Word, [Word; 2]>,
+    stubs: Vec<Stub>,
+    /// The block that is being written.
+    code: Vec<Instruction>,
+}
+
+impl Reads {
+    fn replace(&mut self, ir: &mut Ir, old: Instruction) {
+        let (kind, compares) = match old.class.opcode {
+            Op::SampledImage => {
+                self.sampled.insert(old.id(), [old.word(0), old.word(1)]);
+                return;
+            }
+            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => {
+                (TextureReadKind::Sample, false)
+            }
+            Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod => {
+                (TextureReadKind::Sample, true)
+            }
+            Op::ImageGather => (TextureReadKind::Gather, false),
+            Op::ImageDrefGather => (TextureReadKind::Gather, true),
+            Op::ImageFetch => (TextureReadKind::Load, false),
+            Op::ImageQuerySizeLod => return self.size(ir, &old),
+            _ => return self.code.push(old),
+        };
+        let mut arguments =
+            self.sampled.get(&old.word(0)).map_or(vec![old.word(0)], |pair| pair.to_vec());
+        let is_flat = self.is_flat(ir, arguments[0]);
+        let widen = |reads: &mut Reads, ir: &mut Ir, value: Word, y: f32| match is_flat {
+            true => reads.with_y(ir, value, y),
+            false => value,
+        };
+        let coordinate = self.signed(ir, old.word(1));
+        arguments.push(widen(self, ir, coordinate, 0.5));
+        let fixed = 2 + usize::from(compares || kind == TextureReadKind::Gather);
+        if fixed == 3 {
+            arguments.push(self.signed(ir, old.word(2)));
+        }
+
+        let mask = match old.operands.get(fixed) {
+            Some(Operand::ImageOperands(mask)) => *mask,
+            _ => ImageOperands::NONE,
+        };
+        let read = TextureRead {
+            kind,
+            compares,
+            has_bias: mask.contains(ImageOperands::BIAS),
+            has_level: mask.contains(ImageOperands::LOD),
+            has_gradients: mask.contains(ImageOperands::GRAD),
+            has_offset: mask.intersects(ImageOperands::OFFSET | ImageOperands::CONST_OFFSET),
+        };
+        let scalars = usize::from(read.has_bias || read.has_level);
+        for index in fixed + 1..old.operands.len() {
+            let value = self.signed(ir, old.word(index));
+            let is_scalar = index <= fixed + scalars;
+            arguments.push(if is_scalar { value } else { widen(self, ir, value, 0.0) });
+        }
+        let operands = self.call(ir, read, old.ty(), arguments);
+        self.code.push(Instruction::new(
+            Op::FunctionCall,
+            old.result_type,
+            old.result_id,
+            operands,
+        ));
+    }
+
+    /// The stub's result has a height.
+    fn size(&mut self, ir: &mut Ir, old: &Instruction) {
+        let is_flat = self.is_flat(ir, old.word(0));
+        let width = ir.describe(old.ty()).width().unwrap_or(1);
+        let arguments = vec![old.word(0), self.signed(ir, old.word(1))];
+        let read =
+            TextureRead { kind: TextureReadKind::Size, has_level: true, ..Default::default() };
+        let ty = vector(ir, Scalar::Uint, width + u8::from(is_flat));
+        let operands = self.call(ir, read, ty, arguments);
+        let (opcode, operands) = if is_flat {
+            let size = self.add(ir, Op::FunctionCall, ty, operands);
+            let kept = [0, 2].into_iter().take(width.into());
+            let parts: Vec<Word> = kept.map(|index| self.component(ir, size, index)).collect();
+            (Op::CopyObject, ir::ids([self.construct(ir, &parts)]))
+        } else {
+            (Op::FunctionCall, operands)
+        };
+        self.code.push(Instruction::new(opcode, old.result_type, old.result_id, operands));
+    }
+
+    /// The operands of an `OpFunctionCall`.
+    fn call(
+        &mut self,
+        ir: &mut Ir,
+        read: TextureRead,
+        result: Word,
+        arguments: Vec<Word>,
+    ) -> Vec<Operand> {
+        let parameters = arguments.iter().map(|argument| self.types[argument]);
+        let signature: Vec<Word> = [result].into_iter().chain(parameters).collect();
+        let known = self.stubs.iter().find(|stub| stub.read == read && stub.signature == signature);
+        let id = known.map(|stub| stub.id).unwrap_or_else(|| {
+            let function = ir.function(result, &signature[1..]);
+            let id = ir::id_of(&function);
+            ir.module.functions.push(function);
+            self.stubs.push(Stub { id, read, signature });
+            id
+        });
+        ir::ids([id].into_iter().chain(arguments))
+    }
+
+    fn is_flat(&self, ir: &Ir, texture: Word) -> bool {
+        ir.global(self.types[&texture]).is_some_and(|ty| ty.operands[1] == Operand::Dim(Dim::Dim1D))
+    }
+
+    fn add(&mut self, ir: &mut Ir, opcode: Op, ty: Word, operands: Vec<Operand>) -> Word {
+        let value = ir.value(opcode, ty, operands);
+        let id = value.id();
+        self.types.insert(id, ty);
+        self.code.push(value);
+        id
+    }
+
+    fn shape(&self, ir: &Ir, value: Word) -> (Scalar, u8) {
+        let ty = ir.describe(self.types[&value]);
+        (ty.scalar().unwrap_or(Scalar::Float), ty.width().unwrap_or(1))
+    }
+
+    fn signed(&mut self, ir: &mut Ir, value: Word) -> Word {
+        let (Scalar::Uint, width) = self.shape(ir, value) else { return value };
+        let ty = vector(ir, Scalar::Int, width);
+        self.add(ir, Op::Bitcast, ty, ir::ids([value]))
+    }
+
+    fn component(&mut self, ir: &mut Ir, value: Word, index: u32) -> Word {
+        let (scalar, 2..) = self.shape(ir, value) else { return value };
+        let ty = vector(ir, scalar, 1);
+        self.add(
+            ir,
+            Op::CompositeExtract,
+            ty,
+            vec![Operand::IdRef(value), Operand::LiteralBit32(index)],
+        )
+    }
+
+    fn construct(&mut self, ir: &mut Ir, parts: &[Word]) -> Word {
+        let [first, _, ..] = *parts else { return parts[0] };
+        let (scalar, _) = self.shape(ir, first);
+        let ty = vector(ir, scalar, parts.len() as u8);
+        self.add(ir, Op::CompositeConstruct, ty, ir::ids(parts.iter().copied()))
+    }
+
+    /// The value with a second component put in: `y`, or 0 among integers.
+    fn with_y(&mut self, ir: &mut Ir, value: Word, y: f32) -> Word {
+        let (scalar, width) = self.shape(ir, value);
+        let ty = vector(ir, scalar, 1);
+        let bits = if scalar == Scalar::Float { y.to_bits() } else { 0 };
+        let mut parts: Vec<Word> =
+            (0..width.into()).map(|index| self.component(ir, value, index)).collect();
+        parts.insert(1, ir.intern(Op::Constant, Some(ty), vec![Operand::LiteralBit32(bits)]));
+        self.construct(ir, &parts)
+    }
+}
+
+/// The type of that many numbers.
+fn vector(ir: &mut Ir, scalar: Scalar, width: u8) -> Word {
+    let component = match scalar {
+        Scalar::Float => ir.intern(Op::TypeFloat, None, vec![Operand::LiteralBit32(32)]),
+        _ => ir.intern(
+            Op::TypeInt,
+            None,
+            vec![Operand::LiteralBit32(32), Operand::LiteralBit32((scalar == Scalar::Int).into())],
+        ),
+    };
+    if width == 1 {
+        return component;
+    }
+    ir.intern(
+        Op::TypeVector,
+        None,
+        vec![Operand::IdRef(component), Operand::LiteralBit32(width.into())],
+    )
+}

@@ -1,0 +1,113 @@
+//! Has a shard hold each uniform as a plain `static`.
+//!
+//! dxc would gather uniforms into blocks, and give their types the layout of one: other structs,
+//! transposed matrices, integers for booleans. As statics they keep their types and their names.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use model::source::{Binding, ItemId, Kind, Storage, words};
+
+use crate::declarations::Parsed;
+use crate::explain::has_no_translation;
+use crate::heads::Declarator;
+use crate::syntax::Syntax;
+use crate::tokens::Tokens;
+
+/// How a shard changes the uniforms' tokens.
+#[derive(Default)]
+pub(crate) struct Edits {
+    pub dropped: HashSet<usize>,
+    /// `static` goes before these.
+    pub made_static: HashSet<usize>,
+}
+
+/// The uniforms that some code mentions, and that are of a kind that can be translated.
+pub(crate) fn read(tokens: &Tokens, parsed: &mut Parsed) -> (BTreeMap<ItemId, Binding>, Edits) {
+    let (mut bindings, mut edits) = (BTreeMap::new(), Edits::default());
+    let is_uniform =
+        |kind: &Kind| matches!(kind, Kind::Global(global) if global.storage == Storage::Uniform);
+    if !parsed.items.iter().any(|item| is_uniform(&item.kind)) {
+        return (bindings, edits);
+    }
+    let code = parsed.items.iter().zip(&parsed.syntax).filter(|(item, _)| !is_uniform(&item.kind));
+    let mentioned: HashSet<&str> = code
+        .flat_map(|(_, syntax)| tokens.words(syntax.range.clone()))
+        .map(|(_, word)| word)
+        .collect();
+
+    for (id, (item, syntax)) in parsed.items.iter_mut().zip(&mut parsed.syntax).enumerate() {
+        let Kind::Global(global) = &mut item.kind else { continue };
+        if global.storage != Storage::Uniform {
+            continue;
+        }
+        let binding = binding_tokens(tokens, syntax);
+        edits.dropped.extend(binding.clone());
+        if binding.contains(&syntax.body.start) {
+            (global.has_initialiser, syntax.body) = (false, Range::default());
+        }
+        let contents = global.ty.strip_prefix("ConstantBuffer").map(str::trim_start);
+        let contents = contents.and_then(|rest| rest.strip_prefix('<')?.strip_suffix('>'));
+        let ty = contents.unwrap_or(&global.ty).trim().to_owned();
+        if !mentioned.contains(item.name.as_str())
+            || words(&ty).next().is_some_and(has_no_translation)
+        {
+            continue;
+        }
+        let cbuffer = if contents.is_some() { Some(&item.name) } else { syntax.buffer.as_ref() };
+        let cbuffer = cbuffer.cloned();
+        let hlsl_type = std::mem::replace(&mut global.ty, ty);
+        bindings.insert(id, Binding { hlsl_type, cbuffer, state: state(tokens, binding) });
+        make_static(tokens, syntax, &mut edits);
+    }
+    (bindings, edits)
+}
+
+/// What follows the name and is of no concern to code: a semantic, a register, annotations, a sampler's state.
+fn binding_tokens(tokens: &Tokens, syntax: &Syntax) -> Range<usize> {
+    let declarator = Declarator::read(tokens, syntax.name, syntax.range.end);
+    let mut start = syntax.name + 1;
+    while tokens.text(start) == "[" {
+        start = tokens.skip(start);
+    }
+    match declarator.initialiser {
+        Some(value) if tokens.text(value.start) != "sampler_state" => start..value.start - 1,
+        _ => start..declarator.end,
+    }
+}
+
+/// The `Filter = MIN_MAG_MIP_POINT;` between a sampler's braces.
+fn state(tokens: &Tokens, binding: Range<usize>) -> BTreeMap<String, String> {
+    let mut state = BTreeMap::new();
+    let open = tokens.find(binding.clone(), &["{"]);
+    let (mut index, close) = (open + 1, tokens.partner(open).min(binding.end));
+    while index < close {
+        let end = tokens.find(index..close, &[";"]);
+        let equals = tokens.find(index..end, &["="]);
+        let value = tokens.spell(equals + 1..end);
+        // An effect names its texture as `<name>` or `(name)`.
+        let value =
+            if value.starts_with(['<', '(']) { value[1..value.len() - 1].trim() } else { &value };
+        state.insert(tokens.spell(index..equals), value.to_owned());
+        index = end + 1;
+    }
+    state
+}
+
+fn make_static(tokens: &Tokens, syntax: &Syntax, edits: &mut Edits) {
+    edits.dropped.extend(syntax.range.start..syntax.head);
+    edits.made_static.insert(syntax.head);
+    let mut index = syntax.head;
+    while index < syntax.name {
+        match tokens.text(index) {
+            "const" | "uniform" | "extern" | "shared" => drop(edits.dropped.insert(index)),
+            "ConstantBuffer" => edits.dropped.extend([
+                index,
+                index + 1,
+                tokens.skip_angles(index + 1, syntax.name) - 1,
+            ]),
+            _ => {}
+        }
+        index = tokens.skip(index);
+    }
+}

@@ -1,0 +1,103 @@
+//! What a build asks of the consumer, and what it tells the user about that.
+
+use std::collections::HashSet;
+
+use model::Refusal;
+use model::library::Library;
+use model::options::{Language, Uniforms};
+use model::source::{Global, Item, Kind, Origin, Source, Storage};
+
+use super::Job;
+use super::diagnostics::some_of;
+
+const UNSET_DEFAULT: &str =
+    "this is a uniform, so it is zero until the host sets it, whatever its initialiser says";
+
+impl Job<'_> {
+    /// None where their users are to be skipped. The first release skipped them, so a consumer of
+    /// what it wrote with `--keep-going` may have declared those names itself.
+    pub(super) fn uniforms(&self) -> Option<Uniforms> {
+        let manifest = &self.package.manifest;
+        let may_be_released = manifest.keep_going
+            && manifest.engine.is_none()
+            && self.options.language == Language::Glsl;
+        manifest.uniforms.or((!may_be_released).then_some(Uniforms::Declare))
+    }
+
+    /// `stood_in_for` has the engine's headers that were not found.
+    pub(super) fn host_warnings(
+        &self,
+        source: &Source,
+        library: &Library,
+        stood_in_for: &[String],
+    ) -> String {
+        let mut text = String::new();
+        for header in stood_in_for {
+            text += &format!(
+                "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
+            );
+        }
+        let can_be_extern = |item: &&Item| match &item.kind {
+            Kind::Global(Global { storage, .. }) => *storage == Storage::Uniform,
+            Kind::Function(function) => function.is_extern,
+            _ => false,
+        };
+        let names: Vec<String> =
+            source.items.iter().filter(can_be_extern).map(Item::qualified_name).collect();
+        for pattern in &self.package.manifest.externs {
+            if !names.iter().any(|name| pattern.matches(name)) {
+                text += &format!(
+                    "warning: the extern `{}` matches no uniform, and no function without a body\n",
+                    pattern.as_str()
+                );
+            }
+        }
+        text + &unused_uniforms(source, library)
+            + &self.warn(&source.files, self.unset_defaults(source, library).iter())
+    }
+
+    fn unset_defaults(&self, source: &Source, library: &Library) -> Vec<Refusal> {
+        let mut warnings = Vec::new();
+        for item in source.bindings.keys().map(|&id| &source.items[id]) {
+            let uniform =
+                library.uniforms.iter().find(|uniform| uniform.hlsl_name == item.qualified_name());
+            let default = uniform
+                .filter(|uniform| !uniform.is_extern)
+                .and_then(|uniform| uniform.default.as_ref());
+            if self.uniforms() != Some(Uniforms::Variables)
+                && default.is_some_and(|values| values.iter().any(|&value| value != 0.0))
+            {
+                let help = "registry.json has the default; for a constant, write `static const`";
+                warnings.push(item.refusal(UNSET_DEFAULT).with_help(help));
+            }
+        }
+        warnings
+    }
+}
+
+/// One line, since an engine's header has hundreds.
+fn unused_uniforms(source: &Source, library: &Library) -> String {
+    let declared =
+        library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());
+    let accounted: HashSet<&str> = declared
+        .chain(library.constants.iter().map(|constant| constant.hlsl_name.as_str()))
+        .collect();
+    let mut names = Vec::new();
+    for item in
+        source.items.iter().filter(|item| source.files[item.at.file].origin == Origin::Library)
+    {
+        if let Kind::Global(Global { storage: Storage::Uniform, ty, .. }) = &item.kind
+            && !ty.starts_with("Sampler")
+            && !accounted.contains(item.qualified_name().as_str())
+        {
+            names.push(item.qualified_name());
+        }
+    }
+    match names.len() {
+        0 => String::new(),
+        count => format!(
+            "note: uniforms that no translated function uses are not declared ({count}): {}\n",
+            some_of(&names)
+        ),
+    }
+}
