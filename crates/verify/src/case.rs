@@ -2,12 +2,13 @@
 
 use fastrand::Rng;
 use model::library::{Function, Library, Status};
-use model::{Direction, Scalar, Type};
+use model::{Direction, Scalar};
 
 use crate::Job;
 use crate::inputs::Input;
 use crate::settings::{Range, Tolerance};
-use crate::shape::Shape;
+use crate::slots::{BitFields, Role, Slot, Values};
+use crate::tokens::{declarations, function_name, tokens};
 
 /// The most words that go into or come out of one call.
 const MOST_WORDS: usize = 4096;
@@ -23,72 +24,16 @@ pub struct Case<'a> {
     /// The index of `function` in the library.
     pub index: usize,
     pub function: &'a Function,
-    /// The name that the target's side calls.
+    /// The name that the target's side calls. Empty for a constant.
     pub target_name: String,
     /// What this case needs after the target's library.
     pub extra_text: String,
     /// Names of intrinsics by which the HLSL side is to mean the library's own functions.
     pub own_intrinsics: Vec<&'a str>,
-    /// The arguments that are passed come first.
-    pub slots: Vec<Slot>,
+    pub values: Values,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Scalar>,
     pub tolerance: Option<&'a Tolerance>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Slot {
-    /// In HLSL.
-    pub name: String,
-    /// Of a global.
-    pub target_name: String,
-    pub role: Role,
-    pub shape: Shape,
-    /// With its array dimensions.
-    pub hlsl_type: String,
-    /// The target's.
-    pub ty: Type,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Argument(Direction),
-    Result,
-    /// A global that the function may write.
-    Static,
-    /// Whether the pixel survives, where the function may discard it.
-    Kept,
-    /// How far the arguments' floats may move from one pixel to the next.
-    Step,
-}
-
-impl Slot {
-    /// None for a type that has no words.
-    fn new(name: &str, role: Role, ty: &Type, library: &Library) -> Option<Slot> {
-        let (shape, ty) = (Shape::of(ty, library)?, ty.clone());
-        let (target_name, hlsl_type) = Default::default();
-        Some(Slot { name: name.to_owned(), target_name, role, shape, hlsl_type, ty })
-    }
-
-    /// Makes it that of a port whose `mat3x2` is HLSL's `float2x3`.
-    pub fn transpose(&mut self) {
-        self.shape.transpose();
-        let mut ty = &mut self.ty;
-        while let Type::Array(element, _) = ty {
-            ty = element;
-        }
-        if let Type::Matrix { rows, columns } = ty {
-            std::mem::swap(rows, columns);
-        }
-    }
-
-    pub fn is_input(&self) -> bool {
-        matches!(self.role, Role::Argument(Direction::In | Direction::InOut) | Role::Step)
-    }
-
-    pub fn is_output(&self) -> bool {
-        !matches!(self.role, Role::Argument(Direction::In) | Role::Step)
-    }
 }
 
 impl<'a> Case<'a> {
@@ -97,6 +42,7 @@ impl<'a> Case<'a> {
     pub fn all_of(
         index: usize,
         job: &Job<'a>,
+        bit_fields: &BitFields,
         has_global: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Case<'a>>, String> {
         let library = &job.translation.library;
@@ -105,15 +51,17 @@ impl<'a> Case<'a> {
             let reason = function.reason.as_deref().unwrap_or_default();
             return Err(format!("it is not translated: {reason}"));
         }
-        if function.effects.textures {
-            return Err("it reads a texture".to_owned());
-        }
         let all = function.parameters.len();
         let required = function.parameters.iter().take_while(|p| p.default.is_none()).count();
         let case_of = |passed| {
-            let slots = slots(function, passed, library, has_global)
-                .ok_or("it takes a texture or a sampler")?;
-            Case::new(index, job, slots)
+            let values =
+                Values::of(job, index, passed, has_global).ok_or("it returns a texture")?;
+            let target_name = target_name(job, index, all - passed);
+            Case::new(function, job, bit_fields, values).map(|case| Case {
+                index,
+                target_name,
+                ..case
+            })
         };
         let mut cases = vec![case_of(all)?];
         // Leaving out an argument may leave out the only output.
@@ -121,23 +69,29 @@ impl<'a> Case<'a> {
         Ok(cases)
     }
 
-    fn new(index: usize, job: &Job<'a>, slots: Vec<Slot>) -> Result<Case<'a>, String> {
-        let function = &job.translation.library.functions[index];
-        if slots.iter().any(|slot| slot.shape.words() > MOST_WORDS) {
+    pub fn new(
+        function: &'a Function,
+        job: &Job<'a>,
+        bit_fields: &BitFields,
+        values: Values,
+    ) -> Result<Case<'a>, String> {
+        if values.slots.iter().any(|slot| slot.shape.words() > MOST_WORDS) {
             return Err(format!("it has a value of more than {MOST_WORDS} numbers"));
         }
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for slot in &slots {
+        for slot in &values.slots {
             slot.shape.leaves(&slot.name, &mut |path, scalar, width| {
                 let range = match slot.role {
                     Role::Step => Some(STEPS),
-                    _ => job.settings.range(&function.hlsl_name, path),
+                    _ => job
+                        .settings
+                        .range(&function.hlsl_name, path)
+                        .or_else(|| bit_fields.range(path, scalar)),
                 };
-                let varies = scalar == Scalar::Float && matches!(slot.role, Role::Argument(_));
                 for lane in 0..width {
                     if slot.is_input() {
                         let path = path.to_owned();
-                        inputs.push(Input { path, scalar, lane, width, range, varies });
+                        inputs.push(Input { path, scalar, lane, width, range, role: slot.role });
                     }
                     if slot.is_output() {
                         outputs.push(scalar);
@@ -145,18 +99,18 @@ impl<'a> Case<'a> {
                 }
             });
         }
-        if outputs.is_empty() {
+        if outputs.is_empty() && !function.is_extern {
             return Err("it has no result to compare".to_owned());
         }
         Ok(Case {
             id: 0,
             mutant: 0,
-            index,
+            index: 0,
             function,
-            target_name: function.glsl_name.clone().unwrap_or_default(),
+            target_name: String::new(),
             extra_text: String::new(),
             own_intrinsics: Vec::new(),
-            slots,
+            values,
             inputs,
             outputs,
             tolerance: job.settings.tolerances.get(&function.hlsl_name),
@@ -184,14 +138,18 @@ impl<'a> Case<'a> {
             .then(|| Case { own_intrinsics, ..self.clone() })
     }
 
-    pub fn arguments(&self) -> impl Iterator<Item = &Slot> {
-        self.slots.iter().filter(|slot| matches!(slot.role, Role::Argument(_)))
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.values.slots.iter()
+    }
+
+    pub fn result(&self) -> Option<&Slot> {
+        self.slots().find(|slot| slot.role == Role::Result)
     }
 
     /// Each slot, and where its words start among those of the slots that are `counted`.
     pub fn placed(&self, counted: fn(&Slot) -> bool) -> impl Iterator<Item = (&Slot, usize)> {
         let mut next = 0;
-        self.slots.iter().map(move |slot| {
+        self.slots().map(move |slot| {
             let at = next;
             next += if counted(slot) { slot.shape.words() } else { 0 };
             (slot, at)
@@ -199,16 +157,16 @@ impl<'a> Case<'a> {
     }
 
     pub fn takes_defaults(&self) -> bool {
-        self.arguments().count() < self.function.parameters.len()
+        self.values.arguments.len() < self.function.parameters.len()
     }
 
     pub fn has_out_argument(&self) -> bool {
-        self.slots.iter().any(|slot| slot.role == Role::Argument(Direction::Out))
+        self.slots().any(|slot| slot.role == Role::Argument(Direction::Out))
     }
 
     /// How many sets of inputs one sample has.
     pub fn lanes(&self) -> usize {
-        if self.slots.last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
+        if self.slots().last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
     }
 
     /// Adds each of those sets. The first pixel has the sample itself, and each
@@ -221,7 +179,9 @@ impl<'a> Case<'a> {
             for (input, &word) in self.inputs.iter().zip(sample) {
                 let slope = across * (2.0 * slopes.f64() - 1.0) + down * (2.0 * slopes.f64() - 1.0);
                 let change = slope * f64::from(f32::from_bits(step));
-                words.push(if input.varies { input.moved(word, change) } else { word });
+                let varies =
+                    input.scalar == Scalar::Float && matches!(input.role, Role::Argument(_));
+                words.push(if varies { input.moved(word, change) } else { word });
             }
         }
     }
@@ -229,7 +189,7 @@ impl<'a> Case<'a> {
     /// `name = value` for each slot that is `wanted`.
     pub fn show(&self, wanted: fn(&Slot) -> bool, words: &[u32]) -> Vec<String> {
         let mut words = words.iter().copied();
-        let slots = self.slots.iter().filter(|slot| wanted(slot));
+        let slots = self.slots().filter(|slot| wanted(slot));
         slots.map(|slot| format!("{} = {}", slot.name, slot.shape.show(&mut words))).collect()
     }
 }
@@ -238,41 +198,15 @@ fn is_intrinsic(name: &str) -> bool {
     model::is_intrinsic(name) || ["Wave", "Quad"].iter().any(|family| name.starts_with(family))
 }
 
-fn slots(
-    function: &Function,
-    passed: usize,
-    library: &Library,
-    has_global: &dyn Fn(&str) -> bool,
-) -> Option<Vec<Slot>> {
-    let mut slots = Vec::new();
-    for parameter in &function.parameters[..passed] {
-        let hlsl_type = format!("{}{}", parameter.hlsl_type, parameter.hlsl_dimensions);
-        let role = Role::Argument(parameter.direction);
-        let slot = Slot::new(&parameter.hlsl_name, role, parameter.ty.as_ref()?, library)?;
-        slots.push(Slot { hlsl_type, ..slot });
-    }
-    let result = function.return_type.as_ref()?;
-    if *result != Type::Void {
-        let hlsl_type = function.hlsl_return_type.clone();
-        slots.push(Slot { hlsl_type, ..Slot::new("return", Role::Result, result, library)? });
-    }
-    let effects = function.effects;
-    for variable in library.constants.iter().filter(|it| it.mutable && effects.writes_statics) {
-        let (Some(target_name), Some(ty)) = (&variable.glsl_name, &variable.ty) else { continue };
-        // HLSL cannot name a function's own static from outside.
-        let owner = variable.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
-        if has_global(target_name)
-            && !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)
-            && let Some(slot) = Slot::new(&variable.hlsl_name, Role::Static, ty, library)
-        {
-            slots.push(Slot { target_name: target_name.clone(), ..slot });
-        }
-    }
-    if effects.discards {
-        slots.extend(Slot::new("pixel kept", Role::Kept, &Type::BOOL, library));
-    }
-    if effects.derivatives || effects.textures {
-        slots.extend(Slot::new("step between pixels", Role::Step, &Type::FLOAT, library));
-    }
-    Some(slots)
+/// The forms that leave out default arguments follow the function, and in WGSL have names of their own.
+fn target_name(job: &Job, index: usize, omitted: usize) -> String {
+    let library = &job.translation.library;
+    let shortened = || {
+        let snippet = job.translation.snippets.iter().find(|it| it.function == Some(index))?;
+        let tokens = tokens(&snippet.glsl);
+        let form = *declarations(&tokens, library.language).get(omitted)?;
+        Some(form[function_name(form, library.language)?].text.to_owned())
+    };
+    let own = library.functions[index].glsl_name.clone();
+    (omitted > 0).then(shortened).flatten().or(own).unwrap_or_default()
 }

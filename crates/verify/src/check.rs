@@ -1,13 +1,19 @@
 //! From a batch of cases to a finding for each, with the cause of a difference and an example.
 
+use std::collections::HashMap;
+
+use model::Scalar;
+
 use crate::Error;
-use crate::case::{Case, Role, Slot};
+use crate::case::Case;
 use crate::compare::{Grade, Trial, judge};
 use crate::report::{Example, Finding, Verdict};
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::shrink::shrink;
 use crate::side::{Fault, Gap};
+use crate::slots::{Role, Slot};
+use crate::tokens::{Token, tokens};
 
 /// A batch that fails is halved, and a difference is believed only once it shows alone. Each finding
 /// comes with its function's index.
@@ -51,7 +57,7 @@ pub fn check_batch<'a>(
 }
 
 fn of_fault(case: &Case, fault: &Fault) -> Finding {
-    let is_wrong = matches!(fault, Fault::Rejected(_));
+    let is_wrong = matches!(fault, Fault::Rejected { .. });
     let verdict = if is_wrong { Verdict::Differs } else { Verdict::Unchecked };
     Finding::new(case.function, verdict, fault.to_string())
 }
@@ -59,7 +65,11 @@ fn of_fault(case: &Case, fault: &Fault) -> Finding {
 fn check<'a>(runner: &mut Runner<'a>, case: &Case<'a>, explain: bool) -> Result<Finding, Fault> {
     let job = runner.subject.job;
     let trials = runner.sample(case, job.settings.samples.get() as usize)?;
-    let judgement = judge(&trials);
+    let mut judgement = judge(&trials);
+    if judgement.verdict == Verdict::Close && changes_a_literal(case, &trials, job.hlsl) {
+        judgement.verdict = Verdict::Differs;
+        judgement.detail = "one of its literals comes out with other last digits".to_owned();
+    }
     if explain
         && judgement.verdict == Verdict::Differs
         && let Some(own) = case.with_own_intrinsics(&job.translation.library)
@@ -75,13 +85,11 @@ fn check<'a>(runner: &mut Runner<'a>, case: &Case<'a>, explain: bool) -> Result<
     let mut found = Finding::new(case.function, judgement.verdict, judgement.detail);
     (found.compared, found.tolerance) = (judgement.compared, case.tolerance.cloned());
     if case.takes_defaults() {
-        found.detail += &format!(" (called with {} arguments)", case.arguments().count());
+        found.detail += &format!(" (called with {} arguments)", case.values.arguments.len());
     }
     if explain && found.verdict == Verdict::Differs {
-        let has_matrix = case
-            .slots
-            .iter()
-            .any(|slot| matches!(slot.shape, Shape::Matrix { by_columns: false, .. }));
+        let has_matrix =
+            case.slots().any(|slot| matches!(slot.shape, Shape::Matrix { by_columns: false, .. }));
         if has_matrix && job.against.is_some() {
             found.detail += "; if the port always writes mul(m, v) as m * v, pass `--transposed`";
         }
@@ -96,6 +104,28 @@ fn check<'a>(runner: &mut Runner<'a>, case: &Case<'a>, explain: bool) -> Result<
         found.example = simplest.unwrap_or(first).map(|trial| example(case, &trial));
     }
     Ok(found)
+}
+
+/// Whether the HLSL often gives one of its literals as it stands, and the target something else. No
+/// rounding explains that, unless the number is so round that arithmetic may arrive at it.
+fn changes_a_literal(case: &Case, trials: &[Trial], hlsl: &str) -> bool {
+    let mut counts: HashMap<u32, usize> = HashMap::new();
+    for trial in trials.iter().filter(|trial| !trial.is_edge && case.tolerance.is_none()) {
+        for ((word, target), kind) in trial.hlsl.iter().zip(&trial.target).zip(&case.outputs) {
+            if let Some(word) = word.filter(|word| word != target && *kind == Scalar::Float) {
+                *counts.entry(word).or_default() += 1;
+            }
+        }
+    }
+    counts.retain(|&word, count| {
+        *count * 32 > trials.len() && (f32::from_bits(word) * 256.0).fract() != 0.0
+    });
+    let is_changed = |token: &Token| {
+        let literal = token.text.trim_end_matches(['f', 'F']).parse::<f32>();
+        literal
+            .is_ok_and(|value| [value, -value].iter().any(|it| counts.contains_key(&it.to_bits())))
+    };
+    !counts.is_empty() && tokens(hlsl).iter().any(is_changed)
 }
 
 /// The gaps without whose samples the function would not differ. None, if it would anyway.
@@ -128,7 +158,7 @@ fn example(case: &Case, trial: &Trial) -> Example {
     let of_target = case.show(Slot::is_output, &trial.target);
     let input = case.show(Slot::is_input, &trial.input);
     let mut example = Example { input, hlsl: Vec::new(), glsl: Vec::new() };
-    let slots = case.slots.iter().filter(|slot| slot.is_output());
+    let slots = case.slots().filter(|slot| slot.is_output());
     for ((slot, hlsl), target) in slots.zip(of_hlsl).zip(of_target) {
         if hlsl != target || slot.role != Role::Static {
             example.hlsl.push(hlsl);

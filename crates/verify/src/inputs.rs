@@ -6,6 +6,7 @@ use model::Scalar;
 use crate::case::Case;
 use crate::compare::value_of;
 use crate::settings::Range;
+use crate::slots::Role;
 
 /// Values at which functions have their ties, poles and branches.
 const ROUND: [f32; 20] = [
@@ -27,8 +28,7 @@ pub struct Input {
     pub lane: u8,
     pub width: u8,
     pub range: Option<Range>,
-    /// It is a float of an argument, and so changes from one pixel to the next.
-    pub varies: bool,
+    pub role: Role,
 }
 
 impl Input {
@@ -75,6 +75,7 @@ impl Input {
     pub fn is_edge(&self, word: u32) -> bool {
         let value = self.value(word);
         self.scalar == Scalar::Float
+            && self.role != Role::Step
             && match self.bounds() {
                 Some((low, high)) if low == high => false,
                 Some((low, high)) if value == low || value == high => true,
@@ -136,9 +137,13 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// A function's samples depend on the seed and on its own signature alone.
     pub fn new(case: &'a Case, seed: u64, not_finite: bool) -> Sampler<'a> {
-        let mix = |seed: u64, byte| Rng::with_seed(seed ^ u64::from(byte)).u64(..);
-        let rng = Rng::with_seed(case.function.signature.bytes().fold(mix(seed, 0), mix));
-        let longest = case.arguments().map(|slot| slot.shape.longest_array()).max().unwrap_or(0);
+        let rng = seeded(seed, &case.function.signature);
+        let longest = case
+            .slots()
+            .filter(|slot| slot.role != Role::Result && slot.role != Role::Static)
+            .map(|slot| slot.shape.longest_array())
+            .max()
+            .unwrap_or(0);
         let small = if longest == 0 { 7 } else { longest as u32 };
         Sampler { inputs: &case.inputs, small, not_finite, rng }
     }
@@ -174,6 +179,10 @@ impl<'a> Sampler<'a> {
         for (input, word) in inputs.iter().zip(&mut words) {
             if let Some(bounds) = input.bounds() {
                 *word = self.bounded(input, bounds, *word);
+            }
+            // Pixels with the same inputs never part ways.
+            if input.role == Role::Step && self.rng.u8(..4) == 0 {
+                *word = 0;
             }
         }
         words
@@ -228,7 +237,7 @@ impl<'a> Sampler<'a> {
     pub fn nudged(&mut self, sample: &[u32]) -> Vec<u32> {
         let nudge = |(input, &word): (&Input, &u32)| {
             let value = f32::from_bits(word);
-            if input.scalar != Scalar::Float || !value.is_finite() {
+            if input.scalar != Scalar::Float || input.role == Role::Step || !value.is_finite() {
                 return word;
             }
             let steps = pick(&mut self.rng, &[-4.0, -3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0]);
@@ -236,6 +245,11 @@ impl<'a> Sampler<'a> {
         };
         self.inputs.iter().zip(sample).map(nudge).collect()
     }
+}
+
+pub fn seeded(seed: u64, name: &str) -> Rng {
+    let mix = |seed: u64, byte| Rng::with_seed(seed ^ u64::from(byte)).u64(..);
+    Rng::with_seed(name.bytes().fold(mix(seed, 0), mix))
 }
 
 fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {

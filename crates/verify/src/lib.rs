@@ -1,12 +1,13 @@
-//! Runs a library's HLSL and GLSL on the same inputs and compares them.
+//! Runs a library's HLSL and its translation on the same inputs and compares them.
 //!
 //! The HLSL runs as DXIL, through dxil-spirv, on SwiftShader's Vulkan, so of dxc it shares only the
-//! front end with the translation. The GLSL runs in Chromium's WebGL 2, on SwiftShader too.
+//! front end with the translation. GLSL and WGSL run in Chromium, on SwiftShader too.
 //! `docs/verify.md` gives the acceptance rule.
 
 mod case;
 mod check;
 mod compare;
+mod constants;
 mod inputs;
 mod mutation;
 mod port;
@@ -18,14 +19,17 @@ mod settings;
 mod shape;
 mod shrink;
 mod side;
+mod slots;
 mod subject;
+mod texture;
 mod tokens;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
 use model::library::{Function, Translation};
+use model::options::{Language, Matrices};
 
 pub use mutation::{Fate, Mutant, mutate};
 pub use reference::serve_vulkan;
@@ -40,12 +44,14 @@ pub struct Job<'a> {
     pub hlsl: &'a str,
     /// A hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
-    /// Its matrices are the transposes of the translation's, so that `mul(m, v)` reads `m * v`.
+    /// How the translation keeps its matrices.
+    pub matrices: Matrices,
+    /// The hand-written file keeps them by columns, whatever the translation does.
     pub transposed: bool,
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these. All, when there is none.
     pub filters: &'a [String],
-    /// The GLSL promises HLSL's NaN rules, so NaN and infinity are among the inputs.
+    /// The translation promises HLSL's NaN rules, so NaN and infinity are among the inputs.
     pub exact_nan: bool,
     /// How long one side may take over one function's samples.
     pub limit: Duration,
@@ -56,6 +62,14 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    fn language(&self) -> Language {
+        self.translation.library.language
+    }
+
+    fn folder_of(&self, worker: usize) -> PathBuf {
+        self.scratch.join(format!("worker-{worker}"))
+    }
+
     fn selects(&self, function: &Function) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| is_named(function, filter))
     }
@@ -94,7 +108,7 @@ pub enum Error {
     /// The browser, the driver or a compiler is missing or broken.
     #[error("{0}")]
     Tool(String),
-    /// The HLSL or the GLSL as a whole cannot be run.
+    /// The HLSL or the text under test as a whole cannot be run.
     #[error("{0}")]
     Refused(String),
     #[error("cannot write a temporary file: {0}")]

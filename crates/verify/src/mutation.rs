@@ -1,18 +1,17 @@
-//! Measures the check itself: plants one small fault at a time in the GLSL, and sees if it is caught.
+//! Measures the check itself: plants one small fault at a time in the translation, and sees if it is caught.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 use model::Scalar;
 use serde::Serialize;
-use webgl::Gl;
 
 use crate::case::Case;
 use crate::compare::judge;
 use crate::report::Verdict;
 use crate::run::{in_parallel, plan};
 use crate::runner::Runner;
-use crate::side::Fault;
+use crate::side::{self, Fault};
 use crate::subject::Subject;
 use crate::tokens::{Kind, Token, declarations, function_name, tokens};
 use crate::{Error, Job};
@@ -58,7 +57,7 @@ pub fn mutate(job: &Job, per_function: usize) -> Result<Vec<Mutant>, Error> {
     let subject = Subject::new(job, job.translation.texts.concat());
     let found = in_parallel(
         &subject,
-        Gl::start()?,
+        side::start(job.language(), &job.folder_of(0))?,
         &cases,
         |_| 1,
         |runner, case| try_mutants(runner, case, per_function),
@@ -103,7 +102,7 @@ fn try_mutants<'a>(
     Ok(mutants)
 }
 
-/// Compares the mutant with the unchanged GLSL, with no tolerance, wherever the HLSL has a result.
+/// Compares the mutant with the unchanged function, with no tolerance, wherever the HLSL has a result.
 fn changes_an_output(
     runner: &mut Runner,
     original: &Case,
@@ -133,12 +132,18 @@ fn mutants_of<'a>(
     let translation = subject.job.translation;
     let is_its = |snippet: &model::library::Snippet| snippet.function == Some(original.index);
     let Some(index) = translation.snippets.iter().position(is_its) else { return Ok(Vec::new()) };
-    let needed: Vec<&str> =
-        translation.closure(index).iter().map(|&at| &*translation.snippets[at].glsl).collect();
+    let library = &translation.library;
+    let needs_consumer = library.functions.iter().any(|function| function.is_extern)
+        || library.uniforms.iter().any(|uniform| uniform.is_extern);
+    let mut needed = vec![&*subject.text];
+    if !needs_consumer {
+        needed =
+            translation.closure(index).iter().map(|&at| &*translation.snippets[at].glsl).collect();
+    }
     let text = &translation.snippets[index].glsl;
     let tokens = tokens(text);
-    let definition = declarations(&tokens)[0];
-    let Some(name) = function_name(definition) else { return Ok(Vec::new()) };
+    let definition = declarations(&tokens, library.language)[0];
+    let Some(name) = function_name(definition, library.language) else { return Ok(Vec::new()) };
     let (name, end) = (&definition[name].span, definition[definition.len() - 1].span.end);
 
     let mut changes = changes(definition);
@@ -150,7 +155,8 @@ fn mutants_of<'a>(
         }
         let number = 1 + mutants.len();
         let target_name = format!("{}mutant{number}", subject.prefix);
-        let (head, before) = (&text[..name.start], &text[name.end..span.start]);
+        let (head, before) =
+            (&text[definition[0].span.start..name.start], &text[name.end..span.start]);
         let after = &text[span.end..end];
         let extra_text = format!("{head}{target_name}{before}{replacement}{after}\n");
         if runner.target.compile(&format!("{}\n{extra_text}", needed.join("\n")))?.is_ok() {
@@ -183,7 +189,8 @@ fn changes(definition: &[Token]) -> Vec<(Range<usize>, String)> {
 
 /// An integer that is off by one, or a float that is wrong in its fourth digit.
 fn wrong_number(token: &Token) -> Option<String> {
-    let digits = Some(token.text.trim_end_matches('u')).filter(|_| token.kind == Kind::Number)?;
+    let digits =
+        Some(token.text.trim_end_matches(['u', 'i'])).filter(|_| token.kind == Kind::Number)?;
     let suffix = &token.text[digits.len()..];
     let hexadecimal = digits.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok());
     if let Some(integer) = hexadecimal.or_else(|| digits.parse().ok()) {

@@ -1,6 +1,7 @@
 //! What a run found. [`Report`] is the file that `--json` writes.
 
 use model::library::Function;
+use model::options::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::Tolerance;
@@ -12,13 +13,22 @@ pub const FORMAT: u32 = 1;
 pub struct Report {
     pub format: u32,
     pub library: String,
+    /// The keys called `glsl*` hold what this language has.
+    #[serde(default)]
+    pub target: Language,
     pub seed: u64,
     pub samples: usize,
     /// In source order.
     pub functions: Vec<Finding>,
+    /// Of the constants' values and the statics' first values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<Finding>,
     /// What was left out of the run, such as declarations of a hand-written file that do not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The reports on the package's further targets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Report>,
 }
 
 impl Report {

@@ -1,25 +1,27 @@
 //! A whole run: the cases, their batches, the workers, and one finding for each function.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
 
 use model::library::{Library, Translation};
-use webgl::Gl;
 
-use crate::case::{Case, Slot};
+use crate::case::Case;
 use crate::check::check_batch;
 use crate::port::{Match, Port};
 use crate::report::{FORMAT, Finding, Report, Verdict};
 use crate::runner::Runner;
-use crate::side::Fault;
+use crate::side::{self, Fault, TargetSide, engine};
+use crate::slots::BitFields;
 use crate::subject::Subject;
-use crate::{Error, Job, is_named};
+use crate::{Error, Job, constants, is_named};
 
 /// Each worker has a browser of its own.
 const MOST_WORKERS: usize = 4;
 /// A batch saves starting the compilers for each function, but their time grows faster than its size.
 const BATCH_CASES: usize = 32;
 const BATCH_BYTES: usize = 24_000;
+/// Well within what a browser lets one shader use.
+const BATCH_RESOURCES: usize = 12;
 
 pub fn run(job: &Job) -> Result<Report, Error> {
     let library = &job.translation.library;
@@ -30,17 +32,14 @@ pub fn run(job: &Job) -> Result<Report, Error> {
     if !idle.is_empty() && idle.len() == job.filters.len() {
         return Err(Error::Refused(format!("no function is selected: {}", idle.join("; "))));
     }
-    let mut gl = Gl::start()?;
-    let port = job.against.map(|file| Port::read(job, file, &mut gl)).transpose()?;
+    let mut target = side::start(job.language(), &job.folder_of(0))?;
+    let port = job.against.map(|file| Port::read(job, file, &mut *target)).transpose()?;
     let (mut cases, mut findings) = plan(job, port.as_ref())?;
     let (text, mut warnings) = match port {
         Some(port) => {
-            if job.transposed {
-                cases.iter_mut().flat_map(|case| &mut case.slots).for_each(Slot::transpose);
-            }
             let mut warnings = port.faults();
             for fault in &mut warnings {
-                *fault = format!("left out, since WebGL 2 rejects it: {fault}");
+                *fault = format!("left out, since {} rejects it: {fault}", engine(job.language()));
             }
             let statics = library
                 .constants
@@ -60,11 +59,14 @@ pub fn run(job: &Job) -> Result<Report, Error> {
 
     warnings.extend(idle);
 
+    let constants = constants::entries(job, &text);
+    let next_id = cases.last().map_or(0, |case| case.id + 1);
+    cases.extend(constants::cases(job, &constants, next_id));
     let subject = Subject::new(job, text);
     let batches = batches(job.translation, &cases);
     let found = in_parallel(
         &subject,
-        gl,
+        target,
         &batches,
         |batch| batch.len(),
         |runner, batch| check_batch(runner, batch),
@@ -75,13 +77,17 @@ pub fn run(job: &Job) -> Result<Report, Error> {
             findings.insert(index, finding);
         }
     }
+    let of_constants = findings.split_off(&library.functions.len());
     Ok(Report {
+        constants: of_constants.into_values().collect(),
         format: FORMAT,
         library: library.name.clone(),
         seed: job.settings.seed,
         samples: job.settings.samples.get() as usize,
         functions: findings.into_values().collect(),
         warnings,
+        target: library.language,
+        others: Vec::new(),
     })
 }
 
@@ -92,8 +98,12 @@ pub(crate) fn plan<'a>(
 ) -> Result<(Vec<Case<'a>>, BTreeMap<usize, Finding>), Error> {
     let library = &job.translation.library;
     let (mut cases, mut findings) = (Vec::new(), BTreeMap::new());
-    for (index, function) in library.functions.iter().enumerate() {
-        match Case::all_of(index, job, &|name| port.is_none_or(|port| port.has_global(name))) {
+    let bit_fields = BitFields::of(job.hlsl);
+    // A prototype has only the stand-in that both sides are given.
+    for (index, function) in library.functions.iter().enumerate().filter(|(_, it)| !it.is_extern) {
+        match Case::all_of(index, job, &bit_fields, &|name| {
+            port.is_none_or(|port| port.has_global(name))
+        }) {
             Ok(found) => cases.extend(found),
             Err(reason) if job.selects(function) => {
                 findings.insert(index, Finding::new(function, Verdict::Unchecked, reason));
@@ -135,9 +145,11 @@ fn match_in_port(
         Match::Missing(detail) => {
             Finding { missing: true, ..Finding::new(case.function, Verdict::Unchecked, detail) }
         }
-        Match::Broken(log) => {
-            Finding::new(case.function, Verdict::Differs, Fault::Rejected(log).to_string())
-        }
+        Match::Broken(log) => Finding::new(
+            case.function,
+            Verdict::Differs,
+            Fault::Rejected { language: library.language, log }.to_string(),
+        ),
     };
     findings.insert(case.index, found);
     false
@@ -161,7 +173,12 @@ fn batches<'a, 'b>(translation: &Translation, cases: &'b [Case<'a>]) -> Vec<&'b 
     for (at, case) in cases.iter().enumerate() {
         let signature = case.function.glsl_signature.as_deref().unwrap_or_default();
         let size = *sizes.get(signature).unwrap_or(&0);
-        if at > start && (at - start == BATCH_CASES || bytes.saturating_add(size) > BATCH_BYTES) {
+        let resources = cases[start..=at].iter().flat_map(|case| case.values.resources());
+        let resources: HashSet<_> = resources.map(|resource| &resource.target_name).collect();
+        let is_full = at - start == BATCH_CASES
+            || bytes.saturating_add(size) > BATCH_BYTES
+            || resources.len() > BATCH_RESOURCES;
+        if at > start && is_full {
             batches.push(&cases[start..at]);
             (start, bytes) = (at, 0);
         }
@@ -174,17 +191,19 @@ fn batches<'a, 'b>(translation: &Translation, cases: &'b [Case<'a>]) -> Vec<&'b 
 /// Does the work for each item, and gives the results in order. `size` is an item's share of the progress.
 pub(crate) fn in_parallel<'a, Item: Sync, Output: Send>(
     subject: &'a Subject<'a>,
-    gl: Gl,
+    target: Box<dyn TargetSide>,
     items: &[Item],
     size: fn(&Item) -> usize,
     work: impl Fn(&mut Runner<'a>, &Item) -> Result<Output, Error> + Sync,
 ) -> Result<Vec<Output>, Error> {
     let (job, total) = (subject.job, items.iter().map(size).sum());
-    let mut first = Runner::new(subject, 0, gl)?;
+    let mut first = Runner::new(subject, 0, target)?;
     // A fault that every batch would share is reported once.
     first.load(&[]).map_err(|fault| match fault {
         Fault::Fatal(error) => error,
-        Fault::Rejected(log) => Error::Refused(format!("WebGL 2 rejects the translation:\n{log}")),
+        Fault::Rejected { language, log } => {
+            Error::Refused(format!("{} rejects the translation:\n{log}", engine(language)))
+        }
         other => Error::Refused(format!("the library cannot be run: {other}")),
     })?;
     job.host.progress(0, total);
@@ -209,7 +228,9 @@ pub(crate) fn in_parallel<'a, Item: Sync, Output: Send>(
     };
     std::thread::scope(|scope| {
         let workers = job.workers.min(MOST_WORKERS).min(items.len().div_ceil(2));
-        let start = move |number| Runner::new(subject, number, Gl::start()?);
+        let start = move |number| {
+            Runner::new(subject, number, side::start(job.language(), &job.folder_of(number))?)
+        };
         let others: Vec<_> =
             (1..workers).map(|number| scope.spawn(move || drain(start(number)))).collect();
         let own = drain(Ok(first));

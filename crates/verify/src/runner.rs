@@ -1,13 +1,11 @@
 //! One worker's sides, with the same batch of cases loaded into each.
 
-use webgl::Gl;
-
 use crate::Error;
 use crate::case::Case;
 use crate::compare::{self, Grade, Trial};
 use crate::inputs::Sampler;
 use crate::reference::{Reference, Route};
-use crate::side::{Draw, Fault, Glsl, Outcome, Side, TargetSide};
+use crate::side::{Draw, Fault, Outcome, Side, TargetSide};
 use crate::subject::Subject;
 
 /// The loop iterations that one sample may take: few at first, since huge counts are among the inputs.
@@ -22,33 +20,38 @@ const REQUEST_WORDS: usize = 1 << 20;
 
 pub struct Runner<'a> {
     pub subject: &'a Subject<'a>,
-    pub target: Box<dyn TargetSide + 'a>,
+    pub target: Box<dyn TargetSide>,
     reference: Reference<'a>,
     second: SecondOpinion<'a>,
     fuel: u32,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(subject: &'a Subject<'a>, number: usize, gl: Gl) -> Result<Runner<'a>, Error> {
-        let folder = subject.job.scratch.join(format!("worker-{number}"));
+    pub fn new(
+        subject: &'a Subject<'a>,
+        number: usize,
+        target: Box<dyn TargetSide>,
+    ) -> Result<Runner<'a>, Error> {
+        let folder = subject.job.folder_of(number);
         std::fs::create_dir_all(folder.join("second"))?;
         Ok(Runner {
             subject,
-            target: Box::new(Glsl::new(subject, folder.join("batch.frag"), gl)),
+            target,
             second: SecondOpinion {
-                side: Reference::new(subject, Route::Spirv, folder.join("second")),
+                subject,
+                side: Reference::new(subject.job, Route::Spirv, folder.join("second")),
                 waiting: Vec::new(),
                 loaded: Vec::new(),
             },
-            reference: Reference::new(subject, Route::Dxil, folder),
+            reference: Reference::new(subject.job, Route::Dxil, folder),
             fuel: FUEL[0],
         })
     }
 
     pub fn load(&mut self, cases: &[Case<'a>]) -> Result<(), Fault> {
         (self.second.waiting, self.second.loaded) = (cases.to_vec(), Vec::new());
-        self.reference.load(cases)?;
-        self.target.load(cases)
+        self.reference.load(self.subject, cases)?;
+        self.target.load(self.subject, cases)
     }
 
     /// Runs `count` seeded samples of a loaded case.
@@ -159,6 +162,7 @@ impl<'a> Runner<'a> {
 
 /// dxc's own SPIR-V, which is compiled only once a result of the batch is not the DXIL's.
 struct SecondOpinion<'a> {
+    subject: &'a Subject<'a>,
     side: Reference<'a>,
     /// The batch's cases that have not been compiled.
     waiting: Vec<Case<'a>>,
@@ -189,10 +193,11 @@ impl SecondOpinion<'_> {
         }
         let start = self.waiting.iter().position(|case| case.id == id);
         self.waiting.drain(..start.ok_or_else(|| Fault::Unchecked("it has failed".to_owned()))?);
-        let (mut count, mut result) = (self.waiting.len(), self.side.load(&self.waiting));
+        let (mut count, mut result) =
+            (self.waiting.len(), self.side.load(self.subject, &self.waiting));
         while result.is_err() && count > 1 {
             count = count.div_ceil(4);
-            result = self.side.load(&self.waiting[..count]);
+            result = self.side.load(self.subject, &self.waiting[..count]);
         }
         self.loaded = self.waiting.drain(..count).map(|case| case.id).collect();
         result

@@ -1,6 +1,7 @@
 //! A value as a run of 32-bit words, and the way to each word in both languages.
 
 use model::library::Library;
+use model::options::Matrices;
 use model::{Length, Scalar, Type};
 
 #[derive(Clone, Debug)]
@@ -28,27 +29,33 @@ pub struct Field {
 
 impl Shape {
     /// None for a type that has no words, such as a texture.
-    pub fn of(ty: &Type, library: &Library) -> Option<Shape> {
+    pub fn of(ty: &Type, library: &Library, matrices: Matrices) -> Option<Shape> {
         Some(match ty {
             Type::Void | Type::Opaque(_) => return None,
             Type::Scalar(scalar) => Shape::Leaf(*scalar, 1),
             Type::Vector(scalar, width) => Shape::Leaf(*scalar, *width),
-            &Type::Matrix { rows, columns } => Shape::Matrix { rows, columns, by_columns: false },
+            &Type::Matrix { rows, columns } => match matrices {
+                Matrices::Rows => Shape::Matrix { rows, columns, by_columns: false },
+                Matrices::Columns => {
+                    Shape::Matrix { rows: columns, columns: rows, by_columns: true }
+                }
+            },
             Type::Array(element, length) => {
                 let length = match length {
                     Length::Fixed(length) => *length,
                     Length::Capacity(name) => {
-                        library.capacities.iter().find(|capacity| capacity.name == *name)?.default
+                        let mut capacities = library.capacities.iter();
+                        capacities.find(|it| it.name == *name || it.constant == *name)?.default
                     }
                 };
-                Shape::Array(Box::new(Shape::of(element, library)?), length as usize)
+                Shape::Array(Box::new(Shape::of(element, library, matrices)?), length as usize)
             }
             Type::Struct(name) => {
                 let fields = library.struct_named(name)?.members.iter().map(|member| {
                     Some(Field {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
                         target: format!(".{}", member.glsl_name),
-                        shape: Shape::of(&member.ty, library)?,
+                        shape: Shape::of(&member.ty, library, matrices)?,
                     })
                 });
                 // ES 3.00 has no empty struct, so the GLSL has a filler that HLSL cannot reach.

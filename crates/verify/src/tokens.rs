@@ -1,8 +1,9 @@
-//! As much of GLSL's syntax as it takes to split a file into declarations.
+//! As much of the three languages' syntax as it takes to split a file into declarations.
 
 use std::ops::Range;
 
 use logos::Logos;
+use model::options::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Logos)]
 #[logos(skip r"\s+")]
@@ -11,7 +12,7 @@ use logos::Logos;
 pub enum Kind {
     #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
     Word,
-    #[regex(r"0[xX][0-9a-fA-F]+[uU]?|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[uUfF]?")]
+    #[regex(r"0[xX][0-9a-fA-F]+[uUi]?|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[uUfFi]?")]
     Number,
     #[regex(r"\+\+|--|&&|\|\||(<<|>>|[-+*/%&|^<>=!])=?|[(){}\[\];,.?:~]")]
     Sign,
@@ -34,12 +35,15 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     Kind::lexer(text).spanned().map(token).collect()
 }
 
-/// Each ends with its `;`, or with the `}` of a function's body.
-pub fn declarations<'a, 'b>(tokens: &'b [Token<'a>]) -> Vec<&'b [Token<'a>]> {
+/// Each ends with its `;`, or with the `}` of a function's body or a WGSL struct.
+pub fn declarations<'a, 'b>(tokens: &'b [Token<'a>], language: Language) -> Vec<&'b [Token<'a>]> {
     let (mut found, mut start, mut depth, mut is_body) = (Vec::new(), 0, 0usize, false);
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
-            "{" if depth == 0 => (depth, is_body) = (1, at > start && tokens[at - 1].text == ")"),
+            "{" if depth == 0 => {
+                (depth, is_body) =
+                    (1, language == Language::Wgsl || (at > start && tokens[at - 1].text == ")"))
+            }
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),
             _ => {}
@@ -54,8 +58,23 @@ pub fn declarations<'a, 'b>(tokens: &'b [Token<'a>]) -> Vec<&'b [Token<'a>]> {
 }
 
 /// Where the name stands, if the declaration is a function or a prototype.
-pub fn function_name(declaration: &[Token]) -> Option<usize> {
+pub fn function_name(declaration: &[Token], language: Language) -> Option<usize> {
+    if language == Language::Wgsl {
+        let keyword = declaration.iter().position(|token| token.text == "fn")?;
+        return Some(keyword + 1).filter(|&name| name < declaration.len());
+    }
     let open = declaration.iter().position(|token| ["(", "=", "{"].contains(&token.text))?;
     (declaration[open].text == "(" && open >= 2 && declaration[open - 1].kind == Kind::Word)
         .then(|| open - 1)
+}
+
+/// The text with each span replaced. The spans do not overlap.
+pub fn edited(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut copy, mut end) = (String::new(), 0);
+    for (span, replacement) in &edits {
+        copy.extend([&text[end..span.start], replacement]);
+        end = span.end;
+    }
+    copy + &text[end..]
 }

@@ -1,4 +1,4 @@
-// The page's half of gl.rs, which calls compileOnly, loadFragment, setUniform and drawPixels.
+// The page's half of gl.rs, which calls compileOnly, loadFragment, setUniform, setTexture and drawPixels.
 "use strict";
 
 const gl = (() => {
@@ -38,9 +38,10 @@ const SAMPLERS = new Map(
 
 const inputTexture = gl.createTexture();
 /** @type {WebGLTexture[]} */
-const rampTextures = [];
+const boundTextures = [];
 /** @type {WebGLProgram | null} */
 let loadedProgram = null;
+let lastUnit = 0;
 
 gl.bindRenderbuffer(gl.RENDERBUFFER, gl.createRenderbuffer());
 gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
@@ -95,7 +96,7 @@ function compileOnly(isVertex, source) {
 function loadFragment(source) {
   gl.useProgram(null);
   gl.deleteProgram(loadedProgram);
-  rampTextures.splice(0).forEach((texture) => gl.deleteTexture(texture));
+  boundTextures.splice(0).forEach((texture) => gl.deleteTexture(texture));
   const program = (loadedProgram = gl.createProgram());
   for (const shader of [
     compileShader(gl.VERTEX_SHADER, COVERING_TRIANGLE),
@@ -142,15 +143,15 @@ function setUniform(name, numbers) {
  * @param {WebGLProgram} program
  */
 function bindSamplers(program) {
-  let unit = 0;
+  lastUnit = 0;
   for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
     const uniform = gl.getActiveUniform(program, index);
     const sampler = uniform && SAMPLERS.get(uniform.type);
     if (!sampler) continue;
     const isRamp = uniform.name.startsWith("ramp");
     if (!isRamp && uniform.type === gl.UNSIGNED_INT_SAMPLER_2D) continue;
-    gl.uniform1i(gl.getUniformLocation(program, uniform.name), ++unit);
-    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.uniform1i(gl.getUniformLocation(program, uniform.name), ++lastUnit);
+    gl.activeTexture(gl.TEXTURE0 + lastUnit);
     if (isRamp) bindRamp(...sampler);
   }
   gl.activeTexture(gl.TEXTURE0);
@@ -164,36 +165,79 @@ function bindSamplers(program) {
  * @param {"float" | "int" | "uint" | "depth"} kind
  */
 function bindRamp(target, kind) {
+  const isCube = target === gl.TEXTURE_CUBE_MAP;
+  const slices = isCube ? 6 : target === gl.TEXTURE_3D ? 2 : target === gl.TEXTURE_2D ? 1 : 3;
+  const Texels = kind === "int" ? Int32Array : kind === "uint" ? Uint32Array : Float32Array;
+  bindTexture(target, kind, [8, isCube ? 8 : 4, slices], 3, (level, [width, height, depth]) => {
+    const texels = Array.from({ length: width * height * depth }, (_, at) => {
+      const [x, y, z] = [at % width, Math.floor(at / width) % height, Math.floor(at / width / height)];
+      return kind === "depth" ? [(x + level / 2) / 8] : [x, y, z, 10 + level];
+    });
+    return new Texels(texels.flat()).buffer;
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {Texture} texture
+ */
+function setTexture(name, { size, levels }) {
+  const location = loadedProgram && gl.getUniformLocation(loadedProgram, name);
+  if (!loadedProgram || !location) return;
+  const [index] = gl.getUniformIndices(loadedProgram, [name]) ?? [];
+  const sampler = SAMPLERS.get(gl.getActiveUniform(loadedProgram, index)?.type ?? 0);
+  if (!sampler) throw new Error(`${name} is not a sampler`);
+  const [target, kind] = sampler;
+  const unit = gl.getUniform(loadedProgram, location) || ++lastUnit;
+  gl.uniform1i(location, unit);
+  gl.activeTexture(gl.TEXTURE0 + unit);
+  bindTexture(target, kind, size, levels.length, (level) => decodeWords(levels[level]).buffer);
+  if (kind === "float" || kind === "depth") {
+    if (!gl.getExtension("OES_texture_float_linear")) throw new Error("floats cannot be filtered");
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.LINEAR);
+  }
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
+    gl.texParameteri(target, axis, gl.CLAMP_TO_EDGE);
+  }
+  gl.activeTexture(gl.TEXTURE0);
+  checkContext();
+}
+
+/**
+ * Binds a new texture, with nearest filtering, to the active unit.
+ * @param {number} target
+ * @param {"float" | "int" | "uint" | "depth"} kind
+ * @param {number[]} size The width, the height, and the number of slices, layers or faces.
+ * @param {number} levels
+ * @param {(level: number, size: number[]) => ArrayBuffer} texelsOf
+ */
+function bindTexture(target, kind, size, levels, texelsOf) {
   const texture = gl.createTexture();
-  rampTextures.push(texture);
+  boundTextures.push(texture);
   gl.bindTexture(target, texture);
   const [stored, format, type] = {
-    float: [gl.RGBA16F, gl.RGBA, gl.FLOAT],
+    float: [gl.RGBA32F, gl.RGBA, gl.FLOAT],
     int: [gl.RGBA32I, gl.RGBA_INTEGER, gl.INT],
     uint: [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT],
     depth: [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, gl.FLOAT],
   }[kind];
   const Texels = kind === "int" ? Int32Array : kind === "uint" ? Uint32Array : Float32Array;
   const isCube = target === gl.TEXTURE_CUBE_MAP;
-  for (let level = 0; level < 3; level++) {
-    const [width, height] = [8 >> level, (isCube ? 8 : 4) >> level];
-    const slice = (/** @type {number} */ z) =>
-      Array.from({ length: width * height }, (_, at) => {
-        const [x, y] = [at % width, Math.floor(at / width)];
-        return kind === "depth" ? [(x + level / 2) / 8] : [x, y, z, 10 + level];
-      }).flat();
+  for (let level = 0; level < levels; level++) {
+    const [width, height, slices] = size.map((length) => Math.max(length >> level, 1));
+    const depth = target === gl.TEXTURE_3D ? slices : size[2];
+    const texels = new Texels(texelsOf(level, [width, height, depth]));
     if (isCube || target === gl.TEXTURE_2D) {
-      for (let z = 0; z < (isCube ? 6 : 1); z++) {
+      for (let z = 0; z < depth; z++) {
         const face = isCube ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + z : target;
-        gl.texImage2D(face, level, stored, width, height, 0, format, type, new Texels(slice(z)));
+        gl.texImage2D(face, level, stored, width, height, 0, format, type, texels, (z * texels.length) / depth);
       }
     } else {
-      const depth = target === gl.TEXTURE_3D ? Math.max(2 >> level, 1) : 3;
-      const texels = new Texels(Array.from({ length: depth }, (_, z) => slice(z)).flat());
       gl.texImage3D(target, level, stored, width, height, depth, 0, format, type, texels);
     }
   }
-  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, 2);
+  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, levels - 1);
   gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
   gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   if (kind === "depth") gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::Error;
 use crate::tab::{Tab, encode};
+use crate::texture::Texture;
 
 /// What a consumer writes before it includes a library.
 pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
@@ -95,6 +96,12 @@ impl Gl {
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
     pub fn load(&mut self, fragment: &str) -> Result<Result<(), Log>, Error> {
         self.tab.compile("loadFragment", json!([fragment]))
+    }
+
+    /// Binds the loaded shader's sampler of that name, if it uses one. It blends texels and levels, and
+    /// clamps. A comparison passes where the reference is at most the depth.
+    pub fn set_texture(&mut self, name: &str, texture: &Texture) -> Result<(), Error> {
+        self.tab.call("setTexture", json!([name, texture.describe()])).map(drop)
     }
 
     /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::tab::{Tab, encode};
+pub use crate::texture::{Shape, Texel, Texture};
 use crate::{Error, Log, ROW};
 
 /// What stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
@@ -25,32 +26,6 @@ pub enum Resource {
     Uniforms(Vec<u32>),
     Texture(Texture),
     Sampler(Sampler),
-}
-
-#[derive(Clone, Debug)]
-pub struct Texture {
-    pub shape: Shape,
-    pub texel: Texel,
-    /// The first level's width, height, and number of slices, layers or faces.
-    pub size: [u32; 3],
-    /// Each level's texels, x running fastest: four words each, or one for a depth.
-    pub levels: Vec<Vec<u32>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Flat,
-    Layers,
-    Volume,
-    Cube,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Texel {
-    Float,
-    Int,
-    Uint,
-    Depth,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -134,22 +109,7 @@ impl Gpu {
 fn describe(Binding { group, binding, resource }: &Binding) -> Value {
     let mut described = match resource {
         Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),
-        Resource::Texture(Texture { shape, texel, size, levels }) => {
-            let shape = match shape {
-                Shape::Flat => "2d",
-                Shape::Layers => "2d-array",
-                Shape::Volume => "3d",
-                Shape::Cube => "cube",
-            };
-            let texel = match texel {
-                Texel::Float => "float",
-                Texel::Int => "sint",
-                Texel::Uint => "uint",
-                Texel::Depth => "depth",
-            };
-            let levels: Vec<String> = levels.iter().map(|level| encode(level)).collect();
-            json!({ "texture": { "shape": shape, "texel": texel, "size": size, "levels": levels } })
-        }
+        Resource::Texture(texture) => json!({ "texture": texture.describe() }),
         Resource::Sampler(Sampler { is_linear, clamps, compares }) => {
             json!({ "sampler": { "isLinear": is_linear, "clamps": clamps, "compares": compares } })
         }

@@ -12,6 +12,7 @@ mod installed;
 #[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
 mod tab;
+pub mod texture;
 
 use std::time::Duration;
 

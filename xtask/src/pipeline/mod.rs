@@ -91,7 +91,6 @@ pub fn traced(
 }
 
 /// The library as the build reads it, with every macro expanded: HLSL that dxc can compile alone.
-#[expect(dead_code)]
 pub fn read(context: &Context, package: &Package) -> Result<Reading> {
     with_job(context, package, &Options::default(), &Trace::default(), |job| {
         job.reader().read_compilable()

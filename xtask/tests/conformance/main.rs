@@ -5,15 +5,23 @@ mod glsl;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../it/support.rs"]
 mod support;
+mod verify;
 
 use libtest_mimic::{Arguments, Trial};
 
-use case::Case;
+use case::{Case, Due};
 
 fn main() {
     let mut trials = Vec::new();
     for case in Case::all() {
         trials.push(Trial::test(format!("glsl::{}", case.name), move || glsl::check(case)));
+        if case.outcome == Due::Translates {
+            trials.push(Trial::test(format!("verify::{}", case.name), move || verify::check(case)));
+        }
+        if verify::miscompiled(case).exists() {
+            let name = format!("miscompiled::{}", case.name);
+            trials.push(Trial::test(name, move || verify::check_miscompiled(case)));
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

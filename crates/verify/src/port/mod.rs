@@ -1,22 +1,21 @@
 //! A hand-written port: which of its declarations compile, and which function answers to which case.
 
+mod glsl;
 mod source;
+mod wgsl;
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use model::Type;
 use model::library::Library;
-use webgl::{Gl, PRECISION, Stage};
+use model::options::Language;
 
-use crate::case::{Case, Role, Slot};
-use crate::tokens::{Kind, Token, declarations, function_name, tokens};
+use crate::case::Case;
+use crate::side::{TargetSide, engine};
+use crate::subject::as_consumed;
+use crate::tokens::{Token, tokens};
 use crate::{Error, Job};
-
-const QUALIFIERS: [&str; 8] =
-    ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];
-/// A declaration that starts with one of these belongs to a whole shader, not to its functions.
-const INTERFACE: [&str; 7] = ["in", "out", "flat", "smooth", "varying", "attribute", "layout"];
+use source::Source;
 
 pub struct Port {
     declarations: Vec<Declaration>,
@@ -26,8 +25,8 @@ pub struct Port {
 struct Declaration {
     /// It starts on a new line, and keeps its line breaks.
     text: String,
-    /// Of the preprocessed text, from 1.
-    lines: RangeInclusive<usize>,
+    /// Of the preprocessed text, from 0.
+    first_line: usize,
     signature: Option<Signature>,
     is_definition: bool,
     /// Why it does not compile.
@@ -50,40 +49,20 @@ pub enum Match {
 }
 
 impl Port {
-    pub fn read(job: &Job, file: &Path, gl: &mut Gl) -> Result<Port, Error> {
-        let source::Source { text, origins } = source::preprocess(job, file)?;
-        let starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
-        let line_of = |at: usize| 1 + starts.partition_point(|&start| start < at);
-        let tokens = tokens(&text);
-        let declarations = (declarations(&tokens).into_iter())
-            .filter(|tokens| ![";", "precision"].contains(&tokens[0].text))
-            .filter(|tokens| !INTERFACE.contains(&tokens[0].text))
-            .map(|tokens| {
-                let last = &tokens[tokens.len() - 1];
-                Declaration {
-                    text: at_full_precision(&text, tokens),
-                    lines: line_of(tokens[0].span.start)..=line_of(last.span.start),
-                    signature: Signature::of(tokens),
-                    is_definition: last.text == "}",
-                    fault: None,
-                }
-            })
-            .filter(|found| found.signature.as_ref().is_none_or(|found| found.name != "main"))
-            .collect();
+    pub fn read(job: &Job, file: &Path, target: &mut dyn TargetSide) -> Result<Port, Error> {
+        let (declarations, Source { origins, .. }) = match job.language() {
+            Language::Glsl => glsl::declarations_of(job, file)?,
+            Language::Wgsl => wgsl::declarations_of(file)?,
+        };
         let mut port = Port { declarations, origins };
-        port.leave_out_broken(gl)?;
+        port.leave_out_broken(job, target)?;
         Ok(port)
     }
 
-    /// The declarations that compile. Each is a source string of its own, so that a log names it.
+    /// The declarations that compile, each on lines of its own.
     pub fn text(&self) -> String {
-        (self.declarations.iter().enumerate())
-            .filter(|(_, declaration)| declaration.fault.is_none())
-            .map(|(index, Declaration { text, lines, .. })| {
-                format!("#line {} {}\n{text}\n", lines.start(), index + 1)
-            })
-            .chain(["#line 1 0\n".to_owned()])
-            .collect()
+        let kept = self.declarations.iter().filter(|declaration| declaration.fault.is_none());
+        kept.flat_map(|declaration| [&*declaration.text, "\n"]).collect()
     }
 
     pub fn faults(&self) -> Vec<String> {
@@ -93,13 +72,17 @@ impl Port {
     }
 
     /// Takes out what the compiler complains of, then what needed that, until the rest compiles.
-    fn leave_out_broken(&mut self, gl: &mut Gl) -> Result<(), Error> {
+    fn leave_out_broken(&mut self, job: &Job, target: &mut dyn TargetSide) -> Result<(), Error> {
         loop {
-            let shader = format!("{PRECISION}{}void main() {{}}\n", self.text());
-            let Err(log) = gl.compile(Stage::Fragment, &shader)? else { return Ok(()) };
-            let errors: Vec<_> = log.lines().filter_map(|line| self.locate(line)).collect();
+            let Err(log) = target.compile(&as_consumed(job, &self.text()))? else { return Ok(()) };
+            let complaints = log.lines().filter_map(|line| target.complaint(line));
+            let errors: Vec<_> =
+                complaints.filter_map(|(line, said)| self.locate(line, said)).collect();
             if errors.is_empty() {
-                return Err(Error::Refused(format!("WebGL 2 rejects the file:\n{log}")));
+                return Err(Error::Refused(format!(
+                    "{} rejects the file:\n{log}",
+                    engine(job.language())
+                )));
             }
             for (index, fault) in errors {
                 let broken = &self.declarations[index];
@@ -116,24 +99,25 @@ impl Port {
         }
     }
 
-    /// The declaration that a line such as `ERROR: 3:17: message` is about, and the message in place.
-    fn locate(&self, log_line: &str) -> Option<(usize, String)> {
-        let mut pieces = log_line.strip_prefix("ERROR: ")?.splitn(3, ':');
-        let index = pieces.next()?.parse::<usize>().ok()?;
-        let line = pieces.next()?.parse::<usize>().ok()?;
-        // An error after the last declaration means that the last one is not closed.
-        let is_kept = |declaration: &Declaration| declaration.fault.is_none();
-        let index = index.checked_sub(1).or_else(|| self.declarations.iter().rposition(is_kept))?;
-        let lines = &self.declarations.get(index).filter(|found| is_kept(found))?.lines;
-        let origin = &self.origins[line.clamp(*lines.start(), *lines.end()) - 1];
-        Some((index, format!("{origin}:{}", pieces.next()?)))
+    /// The declaration that holds that line of [`Port::text`], and the message in its place. An error
+    /// after the last declaration means that the last one is not closed.
+    fn locate(&self, line: usize, message: &str) -> Option<(usize, String)> {
+        let (mut start, mut found) = (1, None);
+        for (index, declaration) in self.declarations.iter().enumerate() {
+            if declaration.fault.is_none() && start <= line {
+                let length = declaration.text.lines().count();
+                found = Some((index, declaration.first_line + (line - start).min(length - 1)));
+                start += length;
+            }
+        }
+        found.map(|(index, line)| (index, format!("{}:{message}", self.origins[line])))
     }
 
     pub fn has_global(&self, name: &str) -> bool {
         let declares = |text: &str| {
-            tokens(text)
-                .windows(2)
-                .any(|pair| pair[0].text == name && ["=", ";", ",", "["].contains(&pair[1].text))
+            tokens(text).windows(2).any(|pair| {
+                pair[0].text == name && ["=", ";", ",", "[", ":"].contains(&pair[1].text)
+            })
         };
         let mut variables = self.declarations.iter().filter(|found| {
             found.fault.is_none() && found.signature.is_none() && !found.text.contains('{')
@@ -143,13 +127,19 @@ impl Port {
 
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
     pub fn find(&self, library: &Library, case: &Case) -> Match {
-        let spelled = |slot: &Slot| {
-            let is_array = matches!(slot.ty, Type::Array(..));
-            format!("{}{}", slot.ty.innermost(), if is_array { "[]" } else { "" })
+        let spelled = |ty: &Type| {
+            let name = match library.language {
+                Language::Glsl => ty.innermost().to_string(),
+                Language::Wgsl => ty.innermost().wgsl(),
+            };
+            if matches!(ty, Type::Array(..)) { name + "[]" } else { name }
         };
-        let parameters: Vec<_> = case.arguments().map(spelled).collect();
-        let result = case.slots.iter().find(|slot| slot.role == Role::Result);
-        let result = result.map_or("void".to_owned(), spelled);
+        let mut parameters = Vec::new();
+        for argument in &case.values.arguments {
+            parameters.extend(argument.slot.map(|slot| spelled(&case.values.slots[slot].ty)));
+            parameters.extend(argument.resources.iter().map(|it| spelled(&Type::Opaque(it.ty))));
+        }
+        let result = case.result().map_or("void".to_owned(), |slot| spelled(&slot.ty));
 
         let hlsl_name = &case.function.hlsl_name;
         let bare = hlsl_name.rsplit("::").next().unwrap_or(hlsl_name);
@@ -181,34 +171,15 @@ impl Port {
     }
 }
 
-impl Signature {
-    fn of(declaration: &[Token]) -> Option<Signature> {
-        let name = function_name(declaration)?;
-        let body = declaration.iter().position(|token| token.text == "{");
-        let head = &declaration[..body.unwrap_or(declaration.len())];
-        let close = head.iter().rposition(|token| token.text == ")")?;
-        let parameters = head.get(name + 2..close)?.split(|token| token.text == ",");
-        Some(Signature {
-            name: declaration[name].text.to_owned(),
-            result: type_of(&declaration[..name])?,
-            parameters: parameters.filter_map(type_of).filter(|ty| ty != "void").collect(),
-        })
+impl Declaration {
+    fn new(
+        source: &Source,
+        tokens: &[Token],
+        text: String,
+        signature: Option<Signature>,
+    ) -> Declaration {
+        let first_line = source.text[..tokens[0].span.start].matches('\n').count();
+        let is_definition = tokens[tokens.len() - 1].text == "}";
+        Declaration { text, first_line, signature, is_definition, fault: None }
     }
-}
-
-fn type_of(tokens: &[Token]) -> Option<String> {
-    let name = tokens.iter().find(|t| t.kind == Kind::Word && !QUALIFIERS.contains(&t.text))?.text;
-    let name = Type::builtin(name).map_or(name.to_owned(), |ty| ty.to_string());
-    Some(if tokens.iter().any(|token| token.text == "[") { name + "[]" } else { name })
-}
-
-/// The question is whether the logic has drifted, and how coarse `mediump` is depends on the device.
-fn at_full_precision(text: &str, tokens: &[Token]) -> String {
-    let (mut copy, mut end) = (String::new(), tokens[0].span.start);
-    for token in tokens {
-        let is_low = ["mediump", "lowp"].contains(&token.text);
-        copy.extend([&text[end..token.span.start], if is_low { "highp" } else { token.text }]);
-        end = token.span.end;
-    }
-    copy
 }

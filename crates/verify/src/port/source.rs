@@ -1,4 +1,4 @@
-//! Reads a hand-written GLSL file and its includes, and runs the preprocessor on them.
+//! Reads a hand-written file. GLSL also has includes, and goes through the preprocessor.
 
 use std::path::{Path, PathBuf};
 
@@ -10,20 +10,27 @@ pub struct Source {
     pub origins: Vec<String>,
 }
 
+fn unreadable(path: &Path, error: std::io::Error) -> Error {
+    Error::Usage(format!("cannot read {}: {error}", path.display()))
+}
+
+pub fn read(path: &Path) -> Result<String, Error> {
+    let bytes = std::fs::read(path).map_err(|error| unreadable(path, error))?;
+    let text = String::from_utf8_lossy(&bytes);
+    if text.contains('\0') {
+        return Err(Error::Refused(format!("{} is not UTF-8 text", path.display())));
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
 /// glslang preprocesses copies that have no BOM and no `#version`, and that include each other by number.
 pub fn preprocess(job: &Job, file: &Path) -> Result<Source, Error> {
     let folder = job.scratch.join("port");
     std::fs::create_dir_all(&folder)?;
-    let unreadable =
-        |path: &Path, error| Error::Usage(format!("cannot read {}: {error}", path.display()));
-    let mut files = vec![file.canonicalize().map_err(|error| unreadable(file, error))?];
+    let mut files = vec![process::real_path(file).map_err(|error| unreadable(file, error))?];
     let mut number = 0;
     while let Some(path) = files.get(number).cloned() {
-        let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error))?;
-        let text = String::from_utf8_lossy(&bytes);
-        if text.contains('\0') {
-            return Err(Error::Refused(format!("{} is not UTF-8 text", path.display())));
-        }
+        let text = read(&path)?;
         std::fs::write(folder.join(copy_name(number)), clean(&text, number, &mut files))?;
         number += 1;
     }
@@ -75,11 +82,11 @@ fn copy_name(number: usize) -> String {
 /// The copy of `files[number]`, line for line. The files that it includes are added to `files`.
 fn clean(text: &str, number: usize, files: &mut Vec<PathBuf>) -> String {
     let (mut copy, mut end) = (String::new(), "");
-    for line in text.trim_start_matches('\u{feff}').lines() {
+    for line in text.lines() {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         if let Some(operand) = directive.strip_prefix("include") {
             let name = operand.split(['"', '<', '>']).nth(1).unwrap_or_default();
-            let found = files[number].with_file_name(name.replace('\\', "/")).canonicalize();
+            let found = process::real_path(files[number].with_file_name(name.replace('\\', "/")));
             match found.ok().filter(|path| path.is_file()) {
                 Some(path) => {
                     let known = files.iter().position(|file| *file == path);

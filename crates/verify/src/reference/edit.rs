@@ -65,6 +65,10 @@ impl Editor {
         self.names.iter().find_map(|(&id, known)| (known == name).then_some(id))
     }
 
+    pub fn name_of(&self, id: Word) -> &str {
+        self.names.get(&id).map_or("", String::as_str)
+    }
+
     /// The bits of a scalar constant.
     pub fn value_of(&self, constant: Word) -> Option<u32> {
         match self.globals.get(&constant)?.operands[..] {

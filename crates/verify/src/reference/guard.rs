@@ -74,6 +74,7 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
                     guard.note(editor, Gap::Nan, is_nan);
                 }
             }
+            Op::ImageFetch => guard.fetch(editor, &instruction),
             op if needs_neighbours(op) => guard.whole_block(editor),
             _ => {}
         }
@@ -191,6 +192,31 @@ impl Guard<'_> {
             let (bits, sign) = (editor.emit(Op::Bitcast, self.uint, &[y]), editor.number(1 << 31));
             let is_minus_zero = editor.test(Op::IEqual, &[bits, sign]);
             self.forbid(editor, is_minus_zero);
+        }
+    }
+
+    /// Direct3D loads zeros from outside a texture, and the targets whatever they like.
+    fn fetch(&self, editor: &mut Editor, fetch: &Instruction) {
+        let mut operands = fetch.operands.iter().filter_map(Operand::id_ref_any);
+        let (Some(image), Some(mut place), Some(level)) =
+            (operands.next(), operands.next(), operands.next())
+        else {
+            return;
+        };
+        let ty = editor.type_of(place);
+        // An array's layer has no offset.
+        let width =
+            |editor: &Editor, value| editor.globals[&editor.type_of(value)].operands[1].clone();
+        if let Some(offset) =
+            operands.next().filter(|&it| width(editor, it) == width(editor, place))
+        {
+            place = editor.emit(Op::IAdd, ty, &[place, offset]);
+        }
+        let levels = editor.emit(Op::ImageQueryLevels, self.uint, &[image]);
+        let size = editor.emit(Op::ImageQuerySizeLod, ty, &[image, level]);
+        for pair in [[level, levels], [place, size]] {
+            let is_outside = editor.test(Op::UGreaterThanEqual, &pair);
+            self.forbid(editor, is_outside);
         }
     }
 

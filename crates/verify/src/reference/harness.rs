@@ -1,11 +1,13 @@
 //! The pixel shader around the HLSL.
 
-use model::{Scalar, Type};
+use model::Scalar;
 
-use crate::case::{Case, Slot};
+use super::uniforms::loader;
+use crate::case::Case;
 use crate::shape::Field;
 use crate::side::harness::{self, Dialect};
-use crate::subject::Subject;
+use crate::slots::Slot;
+use crate::subject::{Subject, stand_ins};
 
 /// The pixels in a row of the reference's target.
 pub const ROW: usize = 64;
@@ -53,8 +55,28 @@ pub fn shader(subject: &Subject, cases: &[Case]) -> String {
     for name in cases.iter().flat_map(|case| &case.own_intrinsics) {
         before += &format!("#define {name} $own_{name}\n");
     }
-    let (library, calls) = (&subject.source.text, harness::calls(&Spelling, cases));
-    format!("{}{library}\n{}", subject.named(&before), subject.named(&calls))
+    let mut after = stand_ins(subject.job, &Spelling);
+    for (index, uniform) in subject.job.translation.library.uniforms.iter().enumerate() {
+        let body = harness::load_uniform(&Spelling, &uniform.hlsl_name, cases);
+        before += &format!("bool {}();\n", loader(index));
+        after += &format!("bool {}() {{\n{body}return true;\n}}\n", loader(index));
+    }
+    for case in cases {
+        for (argument, parameter) in case.values.arguments.iter().zip(&case.function.parameters) {
+            let Some(holder) = &argument.holder else { continue };
+            after += &in_namespaces(case, format!("{} {holder};\n", parameter.hlsl_type));
+        }
+    }
+    after += &harness::calls(&Spelling, cases);
+    format!("{}{}\n{}", subject.named(&before), subject.source.text, subject.named(&after))
+}
+
+/// The parameters' types are spelled as seen from the function's namespace.
+fn in_namespaces(case: &Case, mut text: String) -> String {
+    for namespace in case.function.namespace.iter().rev() {
+        text = format!("namespace {namespace} {{\n{text}}}\n");
+    }
+    text
 }
 
 struct Spelling;
@@ -62,10 +84,7 @@ struct Spelling;
 impl Dialect for Spelling {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
         let name = scalar.name();
-        match Type::with_width(scalar, width) {
-            Type::Scalar(_) => name.to_owned(),
-            _ => format!("{name}{width}"),
-        }
+        if width == 1 { name.to_owned() } else { format!("{name}{width}") }
     }
 
     fn read_leaf(&self, ty: &str, place: &str) -> String {
@@ -90,9 +109,23 @@ impl Dialect for Spelling {
         false
     }
 
-    fn call(&self, case: &Case, arguments: &[String]) -> String {
+    fn loads_uniforms(&self) -> bool {
+        false
+    }
+
+    fn first_value(&self, case: &Case, slot: usize) -> String {
+        let argument = case.values.arguments.iter().find(|argument| argument.slot == Some(slot));
+        argument.and_then(|it| it.holder.as_ref()).map_or(String::new(), |it| format!(" = {it}"))
+    }
+
+    fn call(&self, case: &Case, variables: &[String]) -> String {
+        let mut arguments = Vec::new();
+        for argument in &case.values.arguments {
+            arguments
+                .extend(argument.slot.map(|slot| &*variables[slot]).or(argument.holder.as_deref()));
+        }
         let call = &case.function.hlsl_call;
-        match arguments {
+        match &arguments[..] {
             [object, rest @ ..] if case.function.has_self => {
                 format!("{object}.{call}({})", rest.join(", "))
             }
@@ -100,15 +133,21 @@ impl Dialect for Spelling {
         }
     }
 
-    /// The parameters' types are spelled as seen from the function's namespace.
     fn procedure(&self, case: Option<&Case>, name: &str, body: &str) -> (String, String) {
-        let (mut definition, mut name) = (format!("void {name}() {{\n{body}}}\n"), name.to_owned());
-        for namespace in case.iter().flat_map(|case| &case.function.namespace).rev() {
-            definition = format!("namespace {namespace} {{\n{definition}}}\n");
-            if !namespace.is_empty() {
-                name = format!("{namespace}::{name}");
-            }
-        }
-        (definition, name)
+        let definition = format!("void {name}() {{\n{body}}}\n");
+        let Some(case) = case else { return (definition, name.to_owned()) };
+        let mut path: Vec<&str> = case.function.namespace.iter().map(String::as_str).collect();
+        path.retain(|namespace| !namespace.is_empty());
+        path.push(name);
+        (in_namespaces(case, definition), path.join("::"))
+    }
+
+    fn define(&self, case: &Case, parameters: &str, body: &str) -> String {
+        let function = case.function;
+        let (result, name) = (&function.hlsl_return_type, function.hlsl_name.rsplit("::").next());
+        in_namespaces(
+            case,
+            format!("{result} {}({parameters}) {{\n{body}}}\n", name.unwrap_or_default()),
+        )
     }
 }

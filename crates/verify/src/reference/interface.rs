@@ -1,11 +1,17 @@
 //! Ties a module to what the driver gives it: its buffers, and the pixel that it runs for.
 
+use std::collections::{BTreeSet, HashMap};
+
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
 use super::edit::{Editor, id};
 use super::harness::ROW;
+use super::uniforms::MOVED;
+use super::vulkan::{BUFFERS, Resource};
+use crate::case::Case;
 use crate::side::{Fault, Header};
+use crate::subject::Subject;
 
 pub struct Interface {
     source: Word,
@@ -35,7 +41,7 @@ impl Interface {
             return Err(Fault::Unchecked("dxc compiled a call of it to nothing".to_owned()));
         };
         for (binding, buffer) in (0..).zip([source, target]) {
-            editor.decorate(buffer, Decoration::Binding, Operand::LiteralBit32(binding));
+            bind(editor, buffer, binding);
         }
 
         let float = editor.float();
@@ -92,4 +98,72 @@ fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
     let (uint, zero) = (editor.uint(), editor.number(0));
     let pointer = editor.global(Op::TypePointer, None, vec![class, Operand::IdRef(uint)]);
     editor.emit(Op::AccessChain, pointer, &[buffer, zero, at])
+}
+
+fn bind(editor: &mut Editor, variable: Word, binding: usize) {
+    editor.decorate(variable, Decoration::DescriptorSet, Operand::LiteralBit32(0));
+    editor.decorate(variable, Decoration::Binding, Operand::LiteralBit32(binding as u32));
+}
+
+/// Binds each texture and sampler that the code uses, in the order of the result, and every constant
+/// buffer to the driver's zeros.
+pub fn bind_resources(
+    editor: &mut Editor,
+    subject: &Subject,
+    cases: &[Case],
+) -> Result<Vec<Resource>, Fault> {
+    let (mut used, mut definitions, mut comparing) = (BTreeSet::new(), HashMap::new(), Vec::new());
+    for instruction in editor.module.functions.iter().flat_map(|function| function.all_inst_iter())
+    {
+        used.extend(instruction.operands.iter().filter_map(Operand::id_ref_any));
+        definitions.extend(instruction.result_id.map(|result| (result, instruction)));
+        if instruction.class.opname.contains("Dref") {
+            let operand =
+                |value: Word, at: usize| Some(id(definitions.get(&value)?.operands.get(at)?));
+            comparing
+                .extend(operand(id(&instruction.operands[0]), 1).and_then(|load| operand(load, 0)));
+        }
+    }
+
+    let mut resources = Vec::new();
+    for variable in used {
+        let Some(global) =
+            editor.globals.get(&variable).filter(|it| it.class.opcode == Op::Variable)
+        else {
+            continue;
+        };
+        match global.operands[0].unwrap_storage_class() {
+            StorageClass::Uniform => bind(editor, variable, BUFFERS.len() - 1),
+            StorageClass::UniformConstant => {
+                let ty = editor.pointee(editor.type_of(variable)).expect("a variable is a pointer");
+                let resource = match editor.globals[&ty].class.opcode {
+                    Op::TypeSampler => {
+                        Resource::Sampler { compares: comparing.contains(&variable) }
+                    }
+                    _ => texture_named(editor.name_of(variable), subject, cases)?,
+                };
+                bind(editor, variable, BUFFERS.len() + resources.len());
+                resources.push(resource);
+            }
+            _ => {}
+        }
+    }
+    Ok(resources)
+}
+
+fn texture_named(name: &str, subject: &Subject, cases: &[Case]) -> Result<Resource, Fault> {
+    let name = name.rsplit("::").next().unwrap_or(name);
+    let name = name.strip_prefix(&subject.named(MOVED)).unwrap_or(name);
+    for resource in cases.iter().flat_map(|case| case.values.resources()) {
+        // A `sampler2D` is a struct in HLSL, and one texture in GLSL.
+        let members = name.strip_prefix(&subject.named(&resource.hlsl_path));
+        if members.is_some_and(|members| members.is_empty() || members.starts_with('.'))
+            && let Some(contents) = resource.contents
+        {
+            return Ok(Resource::Texture(contents));
+        }
+    }
+    Err(Fault::Unchecked(format!(
+        "its HLSL reads the texture `{name}`, which the registry does not list"
+    )))
 }

@@ -8,6 +8,7 @@ mod interface;
 mod loops;
 mod shake;
 mod source;
+mod uniforms;
 mod vulkan;
 
 use std::path::PathBuf;
@@ -20,7 +21,7 @@ pub use vulkan::serve_vulkan;
 use crate::case::Case;
 use crate::side::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side};
 use crate::subject::Subject;
-use crate::{Error, Tool};
+use crate::{Error, Job, Tool};
 
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +33,7 @@ pub enum Route {
 }
 
 pub struct Reference<'a> {
-    subject: &'a Subject<'a>,
+    job: &'a Job<'a>,
     route: Route,
     folder: PathBuf,
     /// None until it is needed, and after it has failed.
@@ -41,14 +42,13 @@ pub struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     /// The last shader stays in `folder`.
-    pub fn new(subject: &'a Subject<'a>, route: Route, folder: PathBuf) -> Reference<'a> {
-        Reference { subject, route, folder, driver: None }
+    pub fn new(job: &'a Job<'a>, route: Route, folder: PathBuf) -> Reference<'a> {
+        Reference { job, route, folder, driver: None }
     }
 
     /// The SPIR-V of a batch, as the tools write it.
-    fn compile(&self, cases: &[Case]) -> Result<Vec<u8>, Fault> {
+    fn compile(&self, subject: &Subject, cases: &[Case]) -> Result<Vec<u8>, Fault> {
         const FILE: &str = "batch.hlsl";
-        let subject = self.subject;
         let mut source = harness::shader(subject, cases);
         // Nothing is optimised, and the order of operations is kept.
         let options = match self.route {
@@ -73,7 +73,7 @@ impl<'a> Reference<'a> {
 
     /// The inner error is what a tool said when it failed.
     fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<(), String>, Fault> {
-        match self.subject.job.host.run(tool, &self.folder, arguments) {
+        match self.job.host.run(tool, &self.folder, arguments) {
             Ok(output) if output.status.success() => Ok(Ok(())),
             Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned())),
             Err(error @ process::Error::TimedOut { .. }) => {
@@ -87,8 +87,7 @@ impl<'a> Reference<'a> {
         &mut self,
         work: impl FnOnce(&mut Driver) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut driver =
-            self.driver.take().map_or_else(|| Driver::start(self.subject.job.host), Ok)?;
+        let mut driver = self.driver.take().map_or_else(|| Driver::start(self.job.host), Ok)?;
         let result = work(&mut driver)?;
         self.driver = Some(driver);
         Ok(result)
@@ -96,14 +95,15 @@ impl<'a> Reference<'a> {
 }
 
 impl Side for Reference<'_> {
-    fn load(&mut self, cases: &[Case]) -> Result<(), Fault> {
+    fn load(&mut self, subject: &Subject, cases: &[Case]) -> Result<(), Fault> {
         // Only a case that runs alone has its difference explained.
         let notes_gaps = cases.len() == 1;
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
-        let module = rspirv::dr::load_bytes(self.compile(&originals)?)
+        let module = rspirv::dr::load_bytes(self.compile(subject, &originals)?)
             .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
         let mut editor = edit::Editor::new(module);
-        let interface = interface::Interface::connect(&mut editor, &self.subject.prefix)?;
+        let resources = interface::bind_resources(&mut editor, subject, cases)?;
+        let interface = interface::Interface::connect(&mut editor, &subject.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
         correct::apply(&mut editor, &guard);
         match self.route {
@@ -112,7 +112,7 @@ impl Side for Reference<'_> {
         }
         let module = editor.finish().assemble();
         self.with_driver(|driver| {
-            driver.load(&module, PATIENCE)?;
+            driver.load(&module, &resources, PATIENCE)?;
             driver.run([harness::ROW, 2], &Header::warm_up(), 4 * harness::ROW, PATIENCE).map(drop)
         })
     }
@@ -120,7 +120,7 @@ impl Side for Reference<'_> {
     fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
         let grid = Grid { row: harness::ROW };
         let rows = grid.rows(draw.samples.len());
-        let (stride, limit) = (1 + draw.case.outputs.len(), self.subject.job.limit);
+        let (stride, limit) = (1 + draw.case.outputs.len(), self.job.limit);
         let words = self.with_driver(|driver| {
             driver.run([grid.row, rows], &draw.words(), grid.row * rows * stride, limit)
         })?;

@@ -1,6 +1,7 @@
 //! The library's text as the reference compiles it: changed only where the translation departs from
 //! the DXIL on purpose.
 
+use super::uniforms;
 use crate::Job;
 use crate::tokens::tokens;
 
@@ -22,8 +23,9 @@ impl Source {
         if job.hlsl.contains("min1") {
             text += &full_precision(job);
         }
+        let hlsl = uniforms::as_statics(job.hlsl, &job.translation.library.uniforms, prefix);
         // Errors then have the lines of the file that dxc is given.
-        for line in job.hlsl.lines().filter(|line| !line.trim_start().starts_with("#line")) {
+        for line in hlsl.lines().filter(|line| !line.trim_start().starts_with("#line")) {
             text.extend([line, "\n"]);
         }
         Source { text }

@@ -4,11 +4,14 @@
 //! dialect's template fills `$in` from a [`Draw`](super::Draw)'s words, runs `$call`, and yields `$out`.
 //! It declares `$float`, `$from_float` and their like, which turn a word into a scalar and back.
 
-use model::{Direction, Scalar};
+use model::{Direction, Scalar, Type};
 
 use super::Header;
-use crate::case::{Case, Role, Slot};
-use crate::shape::{Field, Shape};
+use super::body::{Body, Transfer};
+use crate::case::Case;
+use crate::shape::Field;
+use crate::slots::{Role, Slot};
+use crate::subject::Subject;
 
 /// How one language spells the few things that a harness needs.
 pub trait Dialect {
@@ -41,13 +44,105 @@ pub trait Dialect {
         format!("for (int {counter} = 0; {counter} < {length}; {counter}++)")
     }
 
-    /// The call, given a variable for each of the case's arguments.
-    fn call(&self, case: &Case, arguments: &[String]) -> String;
+    /// The call, given the variable of each of the case's slots.
+    fn call(&self, case: &Case, variables: &[String]) -> String {
+        target_call(case, variables)
+    }
+
+    /// Whether a case's own function is early enough to give the uniforms their values.
+    fn loads_uniforms(&self) -> bool {
+        true
+    }
+
+    /// What an argument holds before its numbers are loaded.
+    fn first_value(&self, _case: &Case, _slot: usize) -> String {
+        String::new()
+    }
 
     /// The definition of a function without parameters or result, and the name by which to call it.
     fn procedure(&self, _case: Option<&Case>, name: &str, body: &str) -> (String, String) {
         (format!("void {name}() {{\n{body}}}\n"), name.to_owned())
     }
+
+    /// A parameter's declaration, and the place that it stands for.
+    fn parameter(&self, slot: &Slot, direction: Direction, name: &str) -> (String, String) {
+        (format!("{}{}", direction.prefix(), self.declare(slot, name)), name.to_owned())
+    }
+
+    /// A definition of the case's own function.
+    fn define(&self, case: &Case, parameters: &str, body: &str) -> String;
+}
+
+pub trait TargetDialect: Dialect {
+    /// Declares a global that a host would. No two resources have the same `number`.
+    fn supply(&self, name: &str, ty: &Type, number: usize) -> String;
+}
+
+/// A call in a target, which takes each texture and sampler as an argument of its own.
+pub fn target_call(case: &Case, variables: &[String]) -> String {
+    let mut arguments = Vec::new();
+    for argument in &case.values.arguments {
+        arguments.extend(argument.slot.map(|slot| &*variables[slot]));
+        arguments.extend(argument.resources.iter().map(|resource| &*resource.target_name));
+    }
+    format!("{}({})", case.target_name, arguments.join(", "))
+}
+
+/// What follows a target's library: the resources that are passed, the mutants, and the calls.
+pub fn after_target(dialect: &dyn TargetDialect, subject: &Subject, cases: &[Case]) -> String {
+    let mut text = String::new();
+    let originals = cases.iter().filter(|case| case.mutant == 0);
+    let first = subject.job.translation.library.uniforms.len();
+    for (number, it) in (first..).zip(originals.flat_map(|case| case.values.passed())) {
+        text += &subject.named(&dialect.supply(&it.target_name, &Type::Opaque(it.ty), number));
+    }
+    text.extend(cases.iter().map(|case| &*case.extra_text));
+    text + &subject.named(&calls(dialect, cases))
+}
+
+/// Statements that give the uniform of that name its value, in each case that reads it.
+pub fn load_uniform(dialect: &dyn Dialect, name: &str, cases: &[Case]) -> String {
+    let mut body = Body::new(dialect);
+    for case in cases {
+        for (slot, at) in case.placed(Slot::is_input) {
+            if slot.role == Role::Uniform && slot.name == name {
+                body.line(format!("if ($case == {}u) {{", case.id));
+                body.transfer(Transfer::Load, &slot.shape, &dialect.global(slot), &at.to_string());
+                body.line("}");
+            }
+        }
+    }
+    body.text
+}
+
+/// A body for a function that the consumer supplies. Each of its results depends on each of its inputs.
+pub fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
+    let (mut body, mut parameters, mut places) = (Body::new(dialect), Vec::new(), Vec::new());
+    body.line(format!("{} = 0.25;", dialect.declare(sum, "$sum")));
+    for (index, slot) in case.slots().enumerate() {
+        let mut place = format!("$v{index}");
+        if let Role::Argument(direction) = slot.role {
+            let declaration;
+            (declaration, place) = dialect.parameter(slot, direction, &place);
+            parameters.push(declaration);
+        } else {
+            body.line(format!("{};", dialect.declare(slot, &place)));
+        }
+        if slot.is_input() {
+            body.transfer(Transfer::Gather, &slot.shape, &place, "0");
+        }
+        places.push(place);
+    }
+    for ((slot, at), place) in case.placed(Slot::is_output).zip(&places) {
+        if slot.is_output() {
+            body.transfer(Transfer::Scatter, &slot.shape, place, &at.to_string());
+        }
+        if slot.role == Role::Result {
+            body.line(format!("return {place};"));
+        }
+    }
+    // Its names are all local, and need no prefix that is chosen for the library.
+    dialect.define(case, &parameters.join(", "), &body.text).replace('$', "stand_in_")
 }
 
 /// A template with its `{Case}`, `{inputs}` and so on filled in.
@@ -77,125 +172,4 @@ pub fn calls(dialect: &dyn Dialect, cases: &[Case]) -> String {
     }
     let (definition, _) = dialect.procedure(None, "$call", &choice);
     text + &definition
-}
-
-#[derive(Clone, Copy)]
-enum Transfer {
-    /// From `$in`.
-    Load,
-    /// From `$fill`.
-    Fill,
-    /// To `$out`.
-    Store,
-}
-
-/// The statements of one function.
-struct Body<'a> {
-    dialect: &'a dyn Dialect,
-    text: String,
-    /// The loops that are open.
-    depth: usize,
-}
-
-impl<'a> Body<'a> {
-    fn new(dialect: &'a dyn Dialect) -> Body<'a> {
-        Body { dialect, text: String::new(), depth: 0 }
-    }
-
-    fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend([line.as_ref(), "\n"]);
-    }
-
-    fn call(&mut self, case: &Case) {
-        let dialect = self.dialect;
-        let (mut arguments, mut result, mut outputs) = (Vec::new(), String::new(), Vec::new());
-        for (index, (slot, at)) in case.placed(Slot::is_input).enumerate() {
-            let mut variable = format!("$v{index}");
-            match slot.role {
-                Role::Argument(direction) => {
-                    self.line(format!("{};", dialect.declare(slot, &variable)));
-                    let how =
-                        if direction == Direction::Out { Transfer::Fill } else { Transfer::Load };
-                    self.transfer(how, &slot.shape, &variable, &at.to_string());
-                    arguments.push(variable.clone());
-                }
-                Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
-                Role::Static => variable = dialect.global(slot),
-                Role::Kept => variable = "true".to_owned(),
-                Role::Step => {}
-            }
-            outputs.push(variable);
-        }
-        self.line(format!("{result}{};", dialect.call(case, &arguments)));
-        for ((slot, at), variable) in case.placed(Slot::is_output).zip(outputs) {
-            if slot.is_output() {
-                self.transfer(Transfer::Store, &slot.shape, &variable, &at.to_string());
-            }
-        }
-    }
-
-    /// Moves the value at `place` from or to the words from `at` on.
-    fn transfer(&mut self, how: Transfer, shape: &Shape, place: &str, at: &str) {
-        match shape {
-            Shape::Leaf(scalar, width) => self.transfer_leaf(how, *scalar, *width, place, at),
-            &Shape::Matrix { rows, columns, by_columns } => {
-                for row in 0..rows {
-                    let at = format!("{at} + {}", row * columns);
-                    if by_columns && self.dialect.sees_columns() {
-                        for column in 0..columns {
-                            let (place, at) =
-                                (format!("{place}[{column}][{row}]"), format!("{at} + {column}"));
-                            self.transfer_leaf(how, Scalar::Float, 1, &place, &at);
-                        }
-                    } else {
-                        let place = format!("{place}[{row}]");
-                        self.transfer_leaf(how, Scalar::Float, columns, &place, &at);
-                    }
-                }
-            }
-            Shape::Array(element, length @ ..=4) => {
-                for index in 0..*length {
-                    let at = format!("{at} + {}", index * element.words());
-                    self.transfer(how, element, &format!("{place}[{index}]"), &at);
-                }
-            }
-            Shape::Array(element, length) => {
-                let counter = format!("$i{}", self.depth);
-                self.line(format!("{{ {} {{", self.dialect.counting(&counter, *length)));
-                self.depth += 1;
-                let at = format!("{at} + {counter} * {}", element.words());
-                self.transfer(how, element, &format!("{place}[{counter}]"), &at);
-                self.depth -= 1;
-                self.line("} }");
-            }
-            Shape::Struct(fields) => {
-                let mut offset = 0;
-                for field in fields {
-                    let place = format!("{place}{}", self.dialect.member(field));
-                    self.transfer(how, &field.shape, &place, &format!("{at} + {offset}"));
-                    offset += field.shape.words();
-                }
-            }
-        }
-    }
-
-    /// Vectors move whole, since in HLSL one may be a matrix of one row or column.
-    fn transfer_leaf(&mut self, how: Transfer, scalar: Scalar, width: u8, place: &str, at: &str) {
-        let (ty, name) = (self.dialect.leaf_type(scalar, width), scalar.name());
-        let mut lanes = Vec::new();
-        for lane in 0..width {
-            let index = if width == 1 { String::new() } else { format!("[{lane}]") };
-            lanes.push(match how {
-                Transfer::Load => format!("${name}($in[{at} + {lane}])"),
-                Transfer::Fill => format!("{}($fill)", self.dialect.leaf_type(scalar, 1)),
-                Transfer::Store => format!("$out[{at} + {lane}] = $from_{name}($leaf{index});"),
-            });
-        }
-        self.line(match how {
-            Transfer::Load | Transfer::Fill => format!("{place} = {ty}({});", lanes.join(", ")),
-            Transfer::Store => {
-                format!("{{ {} {} }}", self.dialect.read_leaf(&ty, place), lanes.join(" "))
-            }
-        });
-    }
 }

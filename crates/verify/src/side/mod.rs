@@ -5,22 +5,27 @@
 //! otherwise have the same inputs: where pixels leave a loop at different times, SwiftShader loses
 //! values that they loaded in it.
 
+mod body;
 mod glsl;
 pub mod harness;
+mod wgsl;
 
+use std::path::Path;
 use std::time::Duration;
 
-pub use glsl::Glsl;
+use harness::TargetDialect;
+use model::options::Language;
 
 use crate::Error;
 use crate::case::Case;
+use crate::subject::Subject;
 
 /// How long starting a driver, or compiling a batch in one, may take.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
 pub trait Side {
     /// Compiles calls of these cases, in place of those that were loaded.
-    fn load(&mut self, cases: &[Case]) -> Result<(), Fault>;
+    fn load(&mut self, subject: &Subject, cases: &[Case]) -> Result<(), Fault>;
 
     /// One outcome for each sample of a loaded case.
     fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault>;
@@ -30,6 +35,33 @@ pub trait Side {
 pub trait TargetSide: Side + Send {
     /// The compiler's verdict on declarations that stand alone.
     fn compile(&mut self, declarations: &str) -> Result<Result<(), webgl::Log>, Error>;
+
+    /// The line that a line of such a log is about, and its message, if it is an error.
+    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)>;
+}
+
+/// Starts a browser. The last shader that it runs stays in `folder`.
+pub fn start(language: Language, folder: &Path) -> Result<Box<dyn TargetSide>, Error> {
+    let file = folder.join("batch").with_extension(language.extension());
+    Ok(match language {
+        Language::Glsl => Box::new(glsl::Glsl::start(file)?),
+        Language::Wgsl => Box::new(wgsl::Wgsl::start(file)?),
+    })
+}
+
+pub fn dialect(language: Language) -> &'static dyn TargetDialect {
+    match language {
+        Language::Glsl => &glsl::Spelling,
+        Language::Wgsl => &wgsl::Spelling,
+    }
+}
+
+/// What compiles the language.
+pub fn engine(language: Language) -> &'static str {
+    match language {
+        Language::Glsl => "WebGL 2",
+        Language::Wgsl => "WebGPU",
+    }
 }
 
 /// Why a batch or a case has no result.
@@ -38,18 +70,20 @@ pub enum Fault {
     #[error("{0}")]
     Unchecked(String),
     #[error("the {language} timed out after {} s", limit.as_secs())]
-    TimedOut { language: &'static str, limit: Duration },
-    #[error("WebGL 2 rejects the GLSL: {}", .0.lines().next().unwrap_or_default())]
-    Rejected(webgl::Log),
+    TimedOut { language: String, limit: Duration },
+    #[error("{} rejects the {language}: {}", engine(*language), log.lines().next().unwrap_or_default())]
+    Rejected { language: Language, log: webgl::Log },
     /// It ends the run.
     #[error(transparent)]
     Fatal(#[from] Error),
 }
 
-impl From<webgl::Error> for Fault {
-    fn from(error: webgl::Error) -> Fault {
+impl Fault {
+    fn of_browser(language: Language, error: webgl::Error) -> Fault {
         match error {
-            webgl::Error::TimedOut(limit) => Fault::TimedOut { language: "GLSL", limit },
+            webgl::Error::TimedOut(limit) => {
+                Fault::TimedOut { language: language.to_string(), limit }
+            }
             webgl::Error::Unavailable(_) => Fault::Fatal(error.into()),
             _ => Fault::Unchecked(error.to_string()),
         }

@@ -34,15 +34,6 @@ impl<'a> Host<'a> {
         })
     }
 
-    pub fn preprocess(&self, folder: &Path) -> Result<String> {
-        let mut arguments = self.package.dxc_arguments();
-        arguments.extend(["-T", "ps_6_6", "-P", "-Fi", "library.hlsl"].map(str::to_owned));
-        arguments.push(self.package.entry().display().to_string());
-        self.tools.run(Tool::Dxc, folder, arguments).map_err(exit::broken_tool)?;
-        let text = std::fs::read(folder.join("library.hlsl")).map_err(exit::broken_tool)?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
-    }
-
     pub fn finish<T>(&self, result: Result<T, verify::Error>) -> Result<T> {
         self.bar.finish_and_clear();
         result.map_err(|error| match error {

@@ -1,4 +1,4 @@
-//! `verify`: runs the HLSL and the GLSL on the same inputs, and compares.
+//! `verify`: runs the HLSL and its translation on the same inputs, and compares.
 
 mod host;
 mod print;
@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use model::library::Translation;
+use model::options::Language;
 use verify::{Job, Report, Settings};
 
 use crate::context::Context;
 use crate::manifest::Nan;
-use crate::package::{Package, PackageArgs};
+use crate::package::{Package, PackageArgs, choice};
 use crate::{exit, files, output, pipeline, verdicts};
 use host::Host;
 
@@ -24,8 +25,11 @@ pub struct Args {
     /// Check only the functions whose name holds one of these
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
+    /// Check this language [default: a port's own, else each that the package declares]
+    #[arg(long, value_name = "LANGUAGE", value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    target: Option<Language>,
     /// Check a hand-written port in place of the translation
-    #[arg(long, value_name = "FILE.glsl")]
+    #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     /// The port's matrices are transposed: it writes mul(m, v) as m * v
     #[arg(long, requires = "against")]
@@ -42,7 +46,7 @@ pub struct Args {
     /// How long either side may take over one function
     #[arg(long, value_name = "SECONDS", default_value_t = TIME_LIMIT)]
     time_limit: NonZeroU32,
-    /// Measure the check itself: plant up to N faults in each function's GLSL, and count those caught
+    /// Measure the check itself: plant up to N faults in each function, and count those caught
     #[arg(long, value_name = "N", conflicts_with = "against")]
     mutants: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -55,34 +59,53 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         return Err(exit::usage(format!("{} is not a file", file.display())));
     }
     webgl::find_browser().map_err(exit::broken_tool)?;
-    let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
-    output::spare_inputs(&package, &translation.library, &args.json)?;
-
     let mut settings = package.manifest.verify.clone();
     settings.seed = args.seed.unwrap_or(settings.seed);
     settings.samples = args.samples.and_then(NonZeroU32::new).unwrap_or(settings.samples);
-    let request = Request {
-        against: args.against.as_deref(),
-        transposed: args.transposed,
-        filters: &args.filters,
-        time_limit: args.time_limit,
-        ..Request::new(context, &package, &translation, &settings)
-    };
-    if let Some(count) = args.mutants {
-        let mutants = request.with_job(|job| verify::mutate(job, count.get()))?;
-        write_json(args.json.as_deref(), &serde_json::json!({ "mutants": mutants }))?;
-        return print::mutants(context, &mutants);
+
+    let (mut reports, mut mutants, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+    for language in args.languages(&package) {
+        let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
+        output::spare_inputs(&package, &translation.library, &args.json)?;
+        let request = Request {
+            against: args.against.as_deref(),
+            transposed: args.transposed,
+            filters: &args.filters,
+            time_limit: args.time_limit,
+            ..Request::new(context, &package, &translation, &settings)
+        };
+        if let Some(count) = args.mutants {
+            let found = request.with_job(|job| verify::mutate(job, count.get()))?;
+            outcome = outcome.and(print::mutants(context, language, &found));
+            mutants.extend(found);
+            continue;
+        }
+        let report = request.check()?;
+        outcome = outcome.and(print::report(&package, &report));
+        if args.against.is_none()
+            && args.filters.is_empty()
+            && let Err(error) = verdicts::keep(&translation, &report)
+        {
+            eprintln!("warning: `site` will not show these verdicts: {error:#}");
+        }
+        reports.push(report);
     }
-    let report = request.check()?;
-    let outcome = print::report(&package, &report);
-    write_json(args.json.as_deref(), &report)?;
-    if args.against.is_none()
-        && args.filters.is_empty()
-        && let Err(error) = verdicts::keep(&translation, &report)
-    {
-        eprintln!("warning: `site` will not show these verdicts: {error:#}");
+    let mut reports = reports.into_iter();
+    match reports.next() {
+        Some(first) => write_json(&args.json, &Report { others: reports.collect(), ..first })?,
+        None => write_json(&args.json, &serde_json::json!({ "mutants": mutants }))?,
     }
     outcome
+}
+
+impl Args {
+    fn languages(&self, package: &Package) -> Vec<Language> {
+        let of_port = self.against.as_ref().map(|file| match file.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("wgsl") => Language::Wgsl,
+            _ => Language::Glsl,
+        });
+        self.target.or(of_port).map_or_else(|| package.manifest.languages(), |one| vec![one])
+    }
 }
 
 /// One translation to verify.
@@ -129,11 +152,13 @@ impl<'a> Request<'a> {
         if context.keep_temps {
             eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
         }
+        let language = self.translation.library.language;
         let host = Host::new(context, package)?;
         let cores = context.jobs.or(std::thread::available_parallelism().ok());
         host.finish(work(&Job {
             translation: self.translation,
-            hlsl: &host.preprocess(scratch.path())?,
+            hlsl: &pipeline::read(context, package)?.text,
+            matrices: package.manifest.matrices.unwrap_or(language.default_matrices()),
             against: self.against,
             transposed: self.transposed,
             settings: self.settings,
@@ -157,7 +182,7 @@ pub fn serve_vulkan(args: ServerArgs) -> Result<()> {
     Ok(verify::serve_vulkan(&args.driver)?)
 }
 
-fn write_json(file: Option<&Path>, value: &impl serde::Serialize) -> Result<()> {
+fn write_json(file: &Option<PathBuf>, value: &impl serde::Serialize) -> Result<()> {
     let Some(file) = file else { return Ok(()) };
     files::replace_all(&[(file.to_owned(), serde_json::to_string_pretty(value)? + "\n")])
 }

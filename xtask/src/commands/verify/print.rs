@@ -1,7 +1,7 @@
 //! What `verify` prints, and whether that is a failure.
 
 use anyhow::{Result, bail};
-use model::options::NamePattern;
+use model::options::{Language, NamePattern};
 use verify::{Fate, Finding, Mutant, Report, Tolerance, Verdict};
 
 use crate::context::Context;
@@ -9,6 +9,7 @@ use crate::package::Package;
 
 pub fn report(package: &Package, report: &Report) -> Result<()> {
     let here = std::env::current_dir()?;
+    let target = report.target.to_string();
     let heading = |finding: &Finding| {
         let file = package.root.join(&finding.file);
         let file = file.strip_prefix(&here).unwrap_or(&file).display().to_string();
@@ -28,16 +29,17 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
             println!("tolerated: {}", heading(finding));
         }
     }
-    for finding in with(Verdict::Unchecked) {
+    let constants = |verdict| report.constants.iter().filter(move |found| found.verdict == verdict);
+    for finding in with(Verdict::Unchecked).chain(constants(Verdict::Unchecked)) {
         println!("{}: {}", if finding.missing { "missing" } else { "unchecked" }, heading(finding));
     }
-    for finding in with(Verdict::Differs) {
+    for finding in with(Verdict::Differs).chain(constants(Verdict::Differs)) {
         println!("differs: {}", heading(finding));
         if let Some(example) = &finding.example {
             let sides =
-                [("input", &example.input), ("HLSL ", &example.hlsl), ("GLSL ", &example.glsl)];
+                [("input", &example.input), ("HLSL", &example.hlsl), (&target, &example.glsl)];
             for (side, values) in sides.iter().filter(|(_, values)| !values.is_empty()) {
-                println!("    {side}  {}", values.join(", "));
+                println!("    {side:5}  {}", values.join(", "));
             }
         }
     }
@@ -51,17 +53,26 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
         count => format!(", of which {count} missing"),
     };
     println!(
-        "{}: {exact} exact, {close} close, {differs} differ, {unchecked} unchecked{missing} \
+        "{}{}: {exact} exact, {close} close, {differs} differ, {unchecked} unchecked{missing} \
          (seed {}, {} samples each)",
-        report.library, report.seed, report.samples
+        report.library,
+        in_language(report.target),
+        report.seed,
+        report.samples
     );
     match (differs, exact + close) {
         (1, _) => bail!("1 function differs"),
         (2.., _) => bail!("{differs} functions differ"),
+        _ if constants(Verdict::Differs).next().is_some() => bail!("a constant differs"),
         (_, 0) if unchecked == 0 => bail!("nothing was checked: no function is selected"),
         (_, 0) => bail!("nothing was checked"),
         _ => Ok(()),
     }
+}
+
+/// GLSL goes without saying.
+fn in_language(language: Language) -> String {
+    if language == Language::Glsl { String::new() } else { format!(" in {language}") }
 }
 
 /// The whole line, so that it can take the place of the manifest's own.
@@ -81,7 +92,7 @@ fn suggest_exact(package: &Package, report: &Report) {
     }
 }
 
-pub fn mutants(context: &Context, mutants: &[Mutant]) -> Result<()> {
+pub fn mutants(context: &Context, language: Language, mutants: &[Mutant]) -> Result<()> {
     let with = |fate| mutants.iter().filter(move |mutant| mutant.fate == fate);
     for Mutant { glsl_signature, line, change, .. } in with(Fate::Missed) {
         context.say(format!("missed: {glsl_signature}\n    {change}: {line}"));
@@ -93,8 +104,9 @@ pub fn mutants(context: &Context, mutants: &[Mutant]) -> Result<()> {
         bail!("nothing was measured: no mutant changes an output");
     }
     println!(
-        "caught {caught} of {changing} mutants that change an output ({:.1}%): \
+        "caught {caught} of {changing} mutants{} that change an output ({:.1}%): \
          {missed} missed, {unchecked} timed out or crashed; {equivalent} more change none",
+        in_language(language),
         100.0 * caught as f64 / changing as f64
     );
     Ok(())

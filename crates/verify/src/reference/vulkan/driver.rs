@@ -3,19 +3,16 @@
 //! Both ways, a message is its length in words and then the words. The first word says what it is.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::Device;
+use super::{Device, Resource};
 use crate::side::{Fault, PATIENCE};
 use crate::{Error, Host};
 
-const DRIVER_VARIABLE: &str = "SHADERPORT_SWIFTSHADER";
-const DRIVER_FILE: &str = "libvk_swiftshader.so";
-
-/// Then a SPIR-V module.
+/// Then the number of resources, four words for each, and a SPIR-V module.
 const LOAD: u32 = 0;
 /// Then the width and height in pixels, the length of the output, and the input.
 const RUN: u32 = 1;
@@ -31,7 +28,7 @@ pub struct Driver {
 
 impl Driver {
     pub fn start(host: &dyn Host) -> Result<Driver, Error> {
-        let library = find_swiftshader()?;
+        let library = webgl::find_swiftshader()?;
         let mut command = host.vulkan_server();
         command.arg(&library).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child =
@@ -44,12 +41,23 @@ impl Driver {
         let driver = Driver { child, replies };
         match driver.reply(PATIENCE) {
             Ok(_) => Ok(driver),
-            Err(fault) => Err(unavailable(format!("cannot use {}: {fault}", library.display()))),
+            Err(fault) => {
+                Err(webgl::Error::Unavailable(format!("cannot use {}: {fault}", library.display()))
+                    .into())
+            }
         }
     }
 
-    pub fn load(&mut self, module: &[u32], limit: Duration) -> Result<(), Fault> {
-        self.ask(&[&[LOAD], module].concat(), limit).map(drop)
+    pub fn load(
+        &mut self,
+        module: &[u32],
+        resources: &[Resource],
+        limit: Duration,
+    ) -> Result<(), Fault> {
+        let mut request = vec![LOAD, resources.len() as u32];
+        request.extend(resources.iter().flat_map(|resource| resource.to_words()));
+        request.extend(module);
+        self.ask(&request, limit).map(drop)
     }
 
     pub fn run(
@@ -76,7 +84,9 @@ impl Driver {
                     reply.iter().skip(1).filter_map(|&c| char::from_u32(c)).collect();
                 Err(Fault::Unchecked(format!("the Vulkan driver failed: {text}")))
             }
-            Err(RecvTimeoutError::Timeout) => Err(Fault::TimedOut { language: "HLSL", limit }),
+            Err(RecvTimeoutError::Timeout) => {
+                Err(Fault::TimedOut { language: "HLSL".to_owned(), limit })
+            }
             Err(_) => Err(Fault::Unchecked("the Vulkan driver crashed".to_owned())),
         }
     }
@@ -99,7 +109,12 @@ pub fn serve_vulkan(library: &Path) -> io::Result<()> {
     answer(Ok(Vec::new()))?;
     while let Ok(request) = read_message(&mut input) {
         let result = match request[..] {
-            [LOAD, ref module @ ..] => device.load(module).map(|()| Vec::new()),
+            [LOAD, count, ref words @ ..] => {
+                let (resources, module) = words.split_at(4 * count as usize);
+                let (resources, _) = resources.as_chunks();
+                let resources: Vec<_> = resources.iter().map(Resource::from_words).collect();
+                device.load(module, &resources).map(|()| Vec::new())
+            }
             [RUN, width, height, length, ref words @ ..] => {
                 device.run(ash::vk::Extent2D { width, height }, words, length as usize)
             }
@@ -122,25 +137,4 @@ fn write_message(stream: &mut impl Write, words: &[u32]) -> io::Result<()> {
     stream.write_all(&(words.len() as u32).to_ne_bytes())?;
     stream.write_all(bytemuck::cast_slice(words))?;
     stream.flush()
-}
-
-/// Chromium's own copy: beside the program, or, where that is a distribution's launcher, in its folder.
-fn find_swiftshader() -> Result<PathBuf, Error> {
-    if let Some(path) = std::env::var_os(DRIVER_VARIABLE).filter(|path| !path.is_empty()) {
-        return Ok(path.into());
-    }
-    let browser = webgl::find_browser()?;
-    let browser = browser.canonicalize().unwrap_or(browser);
-    let folders = ["", "../lib/chromium", "../lib64/chromium-browser", "/usr/lib/chromium"];
-    let mut paths = folders.iter().map(|folder| browser.with_file_name(folder).join(DRIVER_FILE));
-    paths
-        .find(|path| path.is_file())
-        .ok_or_else(|| unavailable(format!("there is no {DRIVER_FILE} with {}", browser.display())))
-}
-
-fn unavailable(problem: String) -> Error {
-    Error::Tool(format!(
-        "{problem}; install Chromium (on Debian, the package `chromium`), \
-         or set {DRIVER_VARIABLE} to the path of its {DRIVER_FILE}"
-    ))
 }

@@ -3,6 +3,7 @@
 
 mod driver;
 mod pipeline;
+mod resources;
 
 use std::error::Error;
 use std::path::Path;
@@ -10,14 +11,14 @@ use std::path::Path;
 use ash::prelude::VkResult;
 use ash::vk;
 pub use driver::{Driver, serve_vulkan};
+pub use resources::{BUFFERS, Resource};
 
 pub struct Device {
     /// Keeps the driver loaded.
     _entry: ash::Entry,
     device: ash::Device,
     queue: vk::Queue,
-    layout: vk::PipelineLayout,
-    set: vk::DescriptorSet,
+    bound: resources::Bound,
     commands: vk::CommandBuffer,
     pass: vk::RenderPass,
     pipeline: vk::Pipeline,
@@ -32,7 +33,6 @@ struct Buffer {
 impl Device {
     /// SwiftShader has one device, one queue family and one memory type, which the host can see.
     pub fn open(library: &Path) -> Result<Device, Box<dyn Error>> {
-        const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
         // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
         unsafe {
             let entry = ash::Entry::load_from(library)?;
@@ -47,24 +47,6 @@ impl Device {
                 .enabled_features(&features);
             let device = instance.create_device(physical, &info, None)?;
 
-            let bindings = [0, 1].map(|binding| {
-                vk::DescriptorSetLayoutBinding::default()
-                    .binding(binding)
-                    .descriptor_type(STORAGE)
-                    .descriptor_count(1)
-                    .stage_flags(vk::ShaderStageFlags::FRAGMENT)
-            });
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
-            let layout = device.create_pipeline_layout(&info, None)?;
-            let sizes = [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: 2 }];
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-            let info = vk::DescriptorSetAllocateInfo::default()
-                .descriptor_pool(device.create_descriptor_pool(&info, None)?)
-                .set_layouts(&set_layouts);
-            let set = device.allocate_descriptor_sets(&info)?[0];
-
             let info = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
             let info = vk::CommandBufferAllocateInfo::default()
@@ -75,13 +57,22 @@ impl Device {
             let info = vk::RenderPassCreateInfo::default().subpasses(&subpasses);
             let pass = device.create_render_pass(&info, None)?;
             let (queue, pipeline) = (device.get_device_queue(0, 0), vk::Pipeline::null());
-            Ok(Device { _entry: entry, device, queue, layout, set, commands, pass, pipeline })
+            Ok(Device {
+                _entry: entry,
+                device,
+                queue,
+                bound: Default::default(),
+                commands,
+                pass,
+                pipeline,
+            })
         }
     }
 
-    pub fn load(&mut self, module: &[u32]) -> VkResult<()> {
+    pub fn load(&mut self, module: &[u32], resources: &[Resource]) -> VkResult<()> {
         // SAFETY: the queue is idle between calls.
         unsafe { self.device.destroy_pipeline(std::mem::take(&mut self.pipeline), None) };
+        self.bound = resources::bind(self, resources)?;
         self.pipeline = pipeline::create(self, module)?;
         Ok(())
     }
@@ -92,50 +83,74 @@ impl Device {
         input: &[u32],
         output_words: usize,
     ) -> VkResult<Vec<u32>> {
-        let (device, commands) = (&self.device, self.commands);
-        let buffers = [self.bind(0, input)?, self.bind(1, &vec![0; output_words])?];
-        // SAFETY: the output is mapped with that length, and is read once the queue is idle.
+        /// The most that Direct3D allows in a constant buffer.
+        const CONSTANT_WORDS: usize = 1 << 14;
+        let (device, resources::Bound { layout, set }) = (&self.device, &self.bound);
+        let buffers = [
+            self.buffer(input)?,
+            self.buffer(&vec![0; output_words])?,
+            self.buffer(&vec![0; CONSTANT_WORDS])?,
+        ];
+        // SAFETY: no command uses the set between calls. The output is mapped with that length, and is
+        // read once the queue is idle.
         unsafe {
+            for ((binding, buffer), ty) in (0..).zip(&buffers).zip(BUFFERS) {
+                let whole = [vk::DescriptorBufferInfo::default()
+                    .buffer(buffer.handle)
+                    .range(vk::WHOLE_SIZE)];
+                let write = vk::WriteDescriptorSet::default().dst_set(*set).dst_binding(binding);
+                device
+                    .update_descriptor_sets(&[write.descriptor_type(ty).buffer_info(&whole)], &[]);
+            }
             let (graphics, area) = (vk::PipelineBindPoint::GRAPHICS, vk::Rect2D::from(size));
+            let viewport =
+                vk::Viewport::default().width(size.width as f32).height(size.height as f32);
             let info = vk::FramebufferCreateInfo::default().render_pass(self.pass).layers(1);
             let frame =
                 device.create_framebuffer(&info.width(size.width).height(size.height), None)?;
-            device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
-            let info = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(frame);
-            device.cmd_begin_render_pass(
-                commands,
-                &info.render_area(area),
-                vk::SubpassContents::INLINE,
-            );
-            device.cmd_bind_pipeline(commands, graphics, self.pipeline);
-            device.cmd_bind_descriptor_sets(commands, graphics, self.layout, 0, &[self.set], &[]);
-            let viewport =
-                vk::Viewport::default().width(size.width as f32).height(size.height as f32);
-            device.cmd_set_viewport(commands, 0, &[viewport]);
-            device.cmd_set_scissor(commands, 0, &[area]);
-            device.cmd_draw(commands, 3, 1, 0, 0);
-            device.cmd_end_render_pass(commands);
-            device.end_command_buffer(commands)?;
-            let submit = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
-            device.queue_submit(self.queue, &[submit], vk::Fence::null())?;
-            device.queue_wait_idle(self.queue)?;
+            let pass = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(frame);
+            self.submit(|commands| {
+                device.cmd_begin_render_pass(
+                    commands,
+                    &pass.render_area(area),
+                    vk::SubpassContents::INLINE,
+                );
+                device.cmd_bind_pipeline(commands, graphics, self.pipeline);
+                device.cmd_bind_descriptor_sets(commands, graphics, *layout, 0, &[*set], &[]);
+                device.cmd_set_viewport(commands, 0, &[viewport]);
+                device.cmd_set_scissor(commands, 0, &[area]);
+                device.cmd_draw(commands, 3, 1, 0, 0);
+                device.cmd_end_render_pass(commands);
+            })?;
             let output = std::slice::from_raw_parts(buffers[1].words, output_words).to_vec();
             device.destroy_framebuffer(frame, None);
-            for buffer in buffers {
-                device.destroy_buffer(buffer.handle, None);
-                device.free_memory(buffer.memory, None);
-            }
+            buffers.into_iter().for_each(|buffer| self.free(buffer));
             Ok(output)
         }
     }
 
-    fn bind(&self, binding: u32, contents: &[u32]) -> VkResult<Buffer> {
+    /// Runs the commands that `record` adds, and waits for them.
+    fn submit(&self, record: impl FnOnce(vk::CommandBuffer)) -> VkResult<()> {
+        let (device, commands) = (&self.device, [self.commands]);
+        // SAFETY: the queue is idle between calls, so the command buffer is free.
+        unsafe {
+            device.begin_command_buffer(self.commands, &vk::CommandBufferBeginInfo::default())?;
+            record(self.commands);
+            device.end_command_buffer(self.commands)?;
+            let submit = vk::SubmitInfo::default().command_buffers(&commands);
+            device.queue_submit(self.queue, &[submit], vk::Fence::null())?;
+            device.queue_wait_idle(self.queue)
+        }
+    }
+
+    fn buffer(&self, contents: &[u32]) -> VkResult<Buffer> {
+        use vk::BufferUsageFlags as Usage;
         let device = &self.device;
-        // SAFETY: the memory is at least as long as `contents`, and no command uses the set now.
+        // SAFETY: the memory is at least as long as `contents`.
         unsafe {
             let info = vk::BufferCreateInfo::default()
                 .size(size_of_val(contents) as u64)
-                .usage(vk::BufferUsageFlags::STORAGE_BUFFER);
+                .usage(Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC);
             let handle = device.create_buffer(&info, None)?;
             let size = device.get_buffer_memory_requirements(handle).size;
             let info = vk::MemoryAllocateInfo::default().allocation_size(size);
@@ -143,14 +158,15 @@ impl Device {
             device.bind_buffer_memory(handle, memory, 0)?;
             let words: *mut u32 = device.map_memory(memory, 0, size, Default::default())?.cast();
             words.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
-            let whole = [vk::DescriptorBufferInfo::default().buffer(handle).range(vk::WHOLE_SIZE)];
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(self.set)
-                .dst_binding(binding)
-                .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
-                .buffer_info(&whole);
-            device.update_descriptor_sets(&[write], &[]);
             Ok(Buffer { handle, memory, words })
+        }
+    }
+
+    fn free(&self, buffer: Buffer) {
+        // SAFETY: the queue is idle between calls.
+        unsafe {
+            self.device.destroy_buffer(buffer.handle, None);
+            self.device.free_memory(buffer.memory, None);
         }
     }
 }

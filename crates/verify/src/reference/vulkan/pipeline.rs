@@ -42,7 +42,7 @@ pub fn create(owner: &Device, pixel_shader: &[u32]) -> VkResult<vk::Pipeline> {
         .rasterization_state(&rasterisation)
         .multisample_state(&samples)
         .dynamic_state(&dynamic)
-        .layout(owner.layout)
+        .layout(owner.bound.layout)
         .render_pass(owner.pass);
     // SAFETY: what the info borrows outlives the call. A module that the driver cannot take ends this process.
     unsafe {

@@ -1,5 +1,8 @@
 //! `verify` on translations.
 
+mod resources;
+mod wgsl;
+
 use serde_json::Value;
 
 use crate::support::{Outcome, Project};
@@ -37,7 +40,7 @@ impl Results {
     }
 }
 
-const EVERY_TYPE: &str = r#"
+pub const EVERY_TYPE: &str = r#"
 #ifndef MAX_ITEMS
 #define MAX_ITEMS 6
 #endif
@@ -120,7 +123,6 @@ fn what_hlsl_leaves_undefined_or_rounds_differently_raises_no_alarm() {
 fn a_function_that_cannot_be_checked_says_why() {
     let project = Project::with_library(
         "float fine(float x) { return x; }
-         float4 sampled(Texture2D t, SamplerState s, float2 p) { return t.SampleLevel(s, p, 0); }
          float never(float x) { return sqrt(-1.0 - x * x); }
          float endless(float x) { while (x < 1e30) x = sin(x); return x; }
          float lanes(float x) { return WaveActiveSum(x); }
@@ -129,9 +131,8 @@ fn a_function_that_cannot_be_checked_says_why() {
          void nothing(float x) {}",
     );
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl", "--keep-going"]);
-    outcome.exits(0).says("unchecked: lib.hlsl:3: float never(float x)");
+    outcome.exits(0).says("unchecked: lib.hlsl:2: float never(float x)");
     assert_eq!(results.with("exact"), ["fine"]);
-    results.explains("sampled", "unchecked", "texture");
     results.explains("never", "unchecked", "finite");
     results.explains("endless", "unchecked", "end their loops");
     results.explains("lanes", "unchecked", "not translated");
@@ -139,8 +140,10 @@ fn a_function_that_cannot_be_checked_says_why() {
     results.explains("nothing", "unchecked", "no result");
 
     let only = |name| project.run(&["verify", name, "--entry", "lib.hlsl", "--keep-going"]);
-    only("never").exits(1).says("nothing was checked").never_says("sampled(Texture2D");
-    only("absent").exits(1).says("no function is selected");
+    only("never").exits(1).says("nothing was checked").never_says("endless(");
+    only("absent")
+        .exits(1)
+        .says("no function is selected: the filter `absent` matches no function");
 }
 
 #[test]

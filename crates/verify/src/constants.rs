@@ -1,0 +1,77 @@
+//! The values of a library's constants and the first values of its statics, which the translator may
+//! have worked out itself. No function need read them, so each is a case of its own that calls nothing.
+
+use std::collections::HashSet;
+
+use model::library::{Constant, Function, Library};
+
+use crate::Job;
+use crate::case::Case;
+use crate::slots::{BitFields, Role, Slot, Values};
+use crate::tokens::{declarations, function_name, tokens};
+
+/// Whether HLSL can name it from outside, as it cannot a function's own static.
+pub fn is_reachable(constant: &Constant, library: &Library) -> bool {
+    let owner = constant.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
+    !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)
+}
+
+/// Each constant that is a variable in both texts, with an entry like a function's for its finding.
+pub fn entries<'a>(job: &Job<'a>, text: &str) -> Vec<(&'a Constant, Function)> {
+    let library = &job.translation.library;
+    let (Some(like), true) = (library.functions.first(), job.filters.is_empty()) else {
+        return Vec::new();
+    };
+    // A macro's constant is not in the HLSL, and one that follows a uniform is a function in the target.
+    let in_hlsl: HashSet<&str> = tokens(job.hlsl).iter().map(|token| token.text).collect();
+    let (tokens, mut variables) = (tokens(text), HashSet::new());
+    for declaration in declarations(&tokens, library.language) {
+        if function_name(declaration, library.language).is_none() && declaration[0].text != "struct"
+        {
+            variables.extend(declaration.iter().map(|it| it.text).take_while(|&it| it != "="));
+        }
+    }
+
+    let mut entries = Vec::new();
+    for constant in library.constants.iter().filter(|it| is_reachable(it, library)) {
+        let bare = constant.hlsl_name.rsplit("::").next().unwrap_or_default();
+        if in_hlsl.contains(bare)
+            && constant.glsl_name.as_deref().is_some_and(|it| variables.contains(it))
+        {
+            let entry = Function {
+                hlsl_name: constant.hlsl_name.clone(),
+                signature: constant.hlsl_name.clone(),
+                glsl_signature: constant.glsl_name.clone(),
+                file: constant.file.clone(),
+                line: constant.line,
+                namespace: Vec::new(),
+                parameters: Vec::new(),
+                callees: Vec::new(),
+                ..like.clone()
+            };
+            entries.push((constant, entry));
+        }
+    }
+    entries
+}
+
+/// Their indices follow the functions', and their ids start at `first_id`.
+pub fn cases<'a>(
+    job: &Job<'a>,
+    entries: &'a [(&Constant, Function)],
+    first_id: usize,
+) -> Vec<Case<'a>> {
+    let mut cases = Vec::new();
+    for (number, (constant, entry)) in entries.iter().enumerate() {
+        let (Some(ty), Some(target_name)) = (&constant.ty, constant.glsl_name.clone()) else {
+            continue;
+        };
+        let Some(slot) = Slot::new(job, &constant.hlsl_name, Role::Static, ty) else { continue };
+        let values = Values { slots: vec![Slot { target_name, ..slot }], ..Values::default() };
+        if let Ok(case) = Case::new(entry, job, &BitFields::of(""), values) {
+            let index = job.translation.library.functions.len() + number;
+            cases.push(Case { id: first_id + number, index, ..case });
+        }
+    }
+    cases
+}

@@ -1,0 +1,136 @@
+//! Makes the library's uniforms inputs. Each keeps its declaration under another name, and a static
+//! takes its place.
+
+use model::Type;
+use model::library::Uniform;
+
+use crate::tokens::{Kind, Token, edited, tokens};
+
+/// What a uniform's own declaration is called from then on starts with this.
+pub const MOVED: &str = "$moved_";
+
+/// The function that gives the uniform of that index its value.
+pub fn loader(index: usize) -> String {
+    format!("$load{index}")
+}
+
+pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
+    let (tokens, mut edits) = (tokens(hlsl), Vec::new());
+    let globals = globals(&tokens);
+    for (index, uniform) in uniforms.iter().enumerate() {
+        let Some(global) = globals.iter().find(|global| global.name == uniform.hlsl_name) else {
+            continue;
+        };
+        if matches!(uniform.ty, Type::Opaque(_)) {
+            continue;
+        }
+        let Token { text: name, span, .. } = &tokens[global.at];
+        let moved = format!("{MOVED}{name}").replace('$', prefix);
+        let holds_textures =
+            uniforms.iter().any(|it| it.hlsl_name.starts_with(&format!("{}.", uniform.hlsl_name)));
+        let first = if holds_textures { format!(" = {moved}") } else { String::new() };
+        let ty =
+            uniform.hlsl_type.strip_prefix("ConstantBuffer<").and_then(|it| it.strip_suffix('>'));
+        let (ty, dimensions) =
+            (ty.unwrap_or(&uniform.hlsl_type), dimensions(&tokens[global.at + 1..]));
+        // It has its value before any later static is computed from it.
+        let loaded =
+            format!("static bool $loaded{index} = {}();", loader(index)).replace('$', prefix);
+        let end = tokens[global.end].span.end;
+        edits.push((span.clone(), moved));
+        edits.push((end..end, format!(" static {ty} {name}{dimensions}{first}; {loaded}")));
+    }
+    edited(hlsl, edits)
+}
+
+fn dimensions(after_name: &[Token]) -> String {
+    let (mut text, mut depth) = (String::new(), 0);
+    for token in after_name {
+        match token.text {
+            "[" => depth += 1,
+            "]" => depth -= 1,
+            _ if depth == 0 => break,
+            _ => {}
+        }
+        text += token.text;
+    }
+    text
+}
+
+/// A name that may be a global variable's, where it is declared.
+struct Global {
+    /// With its namespaces.
+    name: String,
+    at: usize,
+    /// The token that ends its declaration, or its `cbuffer`.
+    end: usize,
+}
+
+fn globals(tokens: &[Token]) -> Vec<Global> {
+    let (mut found, mut open): (Vec<Global>, Vec<(String, usize)>) = Default::default();
+    let (mut namespaces, mut head, mut depth, mut is_in_buffer) = (Vec::new(), 0, 0usize, false);
+    for (at, token) in tokens.iter().enumerate() {
+        let has = |word: &str| tokens[head..at].iter().any(|token| token.text == word);
+        match token.text {
+            "{" if depth == 0 && has("namespace") => {
+                let name = tokens[at - 1].text;
+                namespaces.push(if name == "namespace" {
+                    String::new()
+                } else {
+                    format!("{name}::")
+                });
+            }
+            "{" if depth == 0 && (has("cbuffer") || has("tbuffer")) => {
+                open.retain(|&(_, declared)| declared < head);
+                is_in_buffer = true;
+            }
+            "{" | "(" | "[" => depth += 1,
+            "}" if depth == 0 && is_in_buffer => is_in_buffer = false,
+            "}" if depth == 0 => _ = namespaces.pop(),
+            "}" | ")" | "]" => {
+                depth = depth.saturating_sub(1);
+                // What follows a body or a list of values starts no namespace and no buffer.
+                head = if depth == 0 && token.text == "}" { at } else { head };
+                continue;
+            }
+            ";" if depth == 0 => {}
+            name => {
+                let follows = tokens.get(at + 1).map_or("", |next| next.text);
+                let is_scope =
+                    follows == ":" && tokens.get(at + 2).is_some_and(|it| it.text == ":");
+                let is_declared = [";", ",", "[", ":", "=", "<"].contains(&follows) && !is_scope;
+                if depth == 0 && token.kind == Kind::Word && is_declared {
+                    open.push((namespaces.concat() + name, at));
+                }
+                continue;
+            }
+        }
+        if depth == 0 {
+            head = at + 1;
+            if !is_in_buffer {
+                found.extend(open.drain(..).map(|(name, declared)| Global {
+                    name,
+                    at: declared,
+                    end: at,
+                }));
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_global_is_found_where_it_is_declared() {
+        let text = "struct S { float a; }; float f(float a) { float b; return a; }
+                    namespace n { cbuffer C : register(b0) { float a[2]; float4 b : packoffset(c2); } }
+                    float b = 1, c;";
+        let tokens = tokens(text);
+        let found = globals(&tokens);
+        let found: Vec<_> = found.iter().map(|it| (&*it.name, tokens[it.end].text)).collect();
+        assert_eq!(found, [("n::a", "}"), ("n::b", "}"), ("b", ";"), ("c", ";")]);
+    }
+}

@@ -1,0 +1,57 @@
+//! A texture's contents, for either API.
+
+use serde_json::{Value, json};
+
+use crate::tab::encode;
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub shape: Shape,
+    pub texel: Texel,
+    /// The first level's width, height, and number of slices, layers or faces.
+    pub size: [u32; 3],
+    /// Each level's texels, x running fastest: four words each, or one for a depth.
+    pub levels: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Flat,
+    Layers,
+    Volume,
+    Cube,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texel {
+    Float,
+    Int,
+    Uint,
+    Depth,
+}
+
+impl Texture {
+    /// Only a volume loses slices from level to level.
+    pub fn size_at(&self, level: u32) -> [u32; 3] {
+        let [width, height, slices] = self.size.map(|length| (length >> level).max(1));
+        [width, height, if self.shape == Shape::Volume { slices } else { self.size[2] }]
+    }
+
+    /// The `Texture` of the scripts.
+    pub(crate) fn describe(&self) -> Value {
+        let shape = match self.shape {
+            Shape::Flat => "2d",
+            Shape::Layers => "2d-array",
+            Shape::Volume => "3d",
+            Shape::Cube => "cube",
+        };
+        let texel = match self.texel {
+            Texel::Float => "float",
+            Texel::Int => "sint",
+            Texel::Uint => "uint",
+            Texel::Depth => "depth",
+        };
+        let levels: Vec<String> = self.levels.iter().map(|level| encode(level)).collect();
+        json!({ "shape": shape, "texel": texel, "size": self.size, "levels": levels })
+    }
+}

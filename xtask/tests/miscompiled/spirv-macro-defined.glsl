@@ -1,0 +1,6 @@
+// Wrong: up
+
+float up(float y)
+{
+    return -y;
+}
