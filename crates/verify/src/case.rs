@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use model::library::{Function, Library, Status};
+use model::source::words;
 use model::{Direction, Scalar};
 
 use crate::Job;
@@ -136,6 +137,24 @@ impl<'a> Case<'a> {
         let own_intrinsics: Vec<_> = names.filter(|name| is_intrinsic(name)).collect();
         (self.own_intrinsics.is_empty() && !own_intrinsics.is_empty())
             .then(|| Case { own_intrinsics, ..self.clone() })
+    }
+
+    /// The same call, without the statics that the translation of it never names. dxc then need not
+    /// compile their first values.
+    pub fn with_fewer_statics(&self, job: &Job<'a>) -> Option<Case<'a>> {
+        let snippets = &job.translation.snippets;
+        let own = snippets.iter().position(|snippet| snippet.function == Some(self.index))?;
+        let closure = job.translation.closure(own);
+        let is_named =
+            |name: &str| closure.iter().any(|&at| words(&snippets[at].glsl).any(|it| it == name));
+        let mut values = self.values.clone();
+        values.slots.retain(|slot| slot.role != Role::Static || is_named(&slot.target_name));
+        if values.slots.len() == self.values.slots.len() {
+            return None;
+        }
+        let Case { values, outputs, .. } =
+            Case::new(self.function, job, &BitFields::of(""), values).ok()?;
+        Some(Case { values, outputs, ..self.clone() })
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {

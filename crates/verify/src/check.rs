@@ -25,7 +25,14 @@ pub fn check_batch<'a>(
     let (mut findings, mut again) = (Vec::new(), Vec::new());
     match runner.load(cases) {
         Err(Fault::Fatal(error)) => return Err(error),
-        Err(fault) if is_alone => findings.push((cases[0].index, of_fault(&cases[0], &fault))),
+        Err(fault) if is_alone => {
+            if let (Fault::Unchecked(_), Some(simpler)) =
+                (&fault, cases[0].with_fewer_statics(runner.subject.job))
+            {
+                return check_batch(runner, &[simpler]);
+            }
+            findings.push((cases[0].index, of_fault(&cases[0], &fault)));
+        }
         Err(_) => again.extend(cases.chunks(cases.len().div_ceil(2))),
         Ok(()) => {
             for (number, case) in cases.iter().enumerate() {

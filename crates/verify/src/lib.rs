@@ -32,7 +32,7 @@ use model::library::{Function, Translation};
 use model::options::{Language, Matrices};
 
 pub use mutation::{Fate, Mutant, mutate};
-pub use reference::serve_vulkan;
+pub use reference::{run_pixel_shader, serve_vulkan};
 pub use report::{Example, FORMAT, Finding, Report, Verdict};
 pub use run::run;
 pub use settings::{Settings, Tolerance};

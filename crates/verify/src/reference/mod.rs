@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use rspirv::binary::Assemble;
 pub use source::Source;
 use vulkan::Driver;
-pub use vulkan::serve_vulkan;
+pub use vulkan::{run_pixel_shader, serve_vulkan};
 
 use crate::case::Case;
 use crate::side::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side};
@@ -87,7 +87,8 @@ impl<'a> Reference<'a> {
         &mut self,
         work: impl FnOnce(&mut Driver) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut driver = self.driver.take().map_or_else(|| Driver::start(self.job.host), Ok)?;
+        let mut driver =
+            self.driver.take().map_or_else(|| Driver::start(self.job.host.vulkan_server()), Ok)?;
         let result = work(&mut driver)?;
         self.driver = Some(driver);
         Ok(result)

@@ -148,13 +148,15 @@ fn a_function_that_cannot_be_checked_says_why() {
 
 #[test]
 fn a_crash_on_the_way_through_dxil_costs_one_function() {
-    // dxc fails on this `dst` for DXIL alone. The converter unpacks through 8-bit integers, on which
+    // dxc fails on this `dst` for DXIL alone, and on `grid` once it is read. The converter unpacks through 8-bit integers, on which
     // SwiftShader aborts.
     let project = Project::with_library(
         "float before(float x) { return x; }
          int4 distance_of(int4 c) { return dst(c, c); }
          uint4 bytes(uint x) { return unpack_u8u32((uint8_t4_packed)x); }
-         float after(float x) { return -x; }",
+         static float grid[2][1] = { (float[1])2, (float[1])1 };
+         static float last;
+         float after(float x) { last = x; return -x; }",
     );
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl"]);
     outcome.exits(0);

@@ -4,13 +4,13 @@
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::{Device, Resource};
+use crate::Error;
 use crate::side::{Fault, PATIENCE};
-use crate::{Error, Host};
 
 /// Then the number of resources, four words for each, and a SPIR-V module.
 const LOAD: u32 = 0;
@@ -27,9 +27,9 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn start(host: &dyn Host) -> Result<Driver, Error> {
+    /// `command` is a [`Host::vulkan_server`](crate::Host::vulkan_server).
+    pub fn start(mut command: Command) -> Result<Driver, Error> {
         let library = webgl::find_swiftshader()?;
-        let mut command = host.vulkan_server();
         command.arg(&library).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child =
             process::Guard::spawn(command).map_err(|error| Error::Tool(error.to_string()))?;
@@ -90,6 +90,23 @@ impl Driver {
             Err(_) => Err(Fault::Unchecked("the Vulkan driver crashed".to_owned())),
         }
     }
+}
+
+/// Runs a SPIR-V pixel shader on 2 by 2 pixels, once for each input. Its entry point is `main`, and its
+/// storage buffers 0 and 1 are the input and the output. `server` is a [`Host::vulkan_server`](crate::Host::vulkan_server).
+pub fn run_pixel_shader(
+    server: Command,
+    spirv: &[u32],
+    inputs: &[Vec<u32>],
+    output_words: usize,
+) -> Result<Vec<Vec<u32>>, Error> {
+    let failed = |fault: Fault| Error::Refused(fault.to_string());
+    let mut driver = Driver::start(server)?;
+    driver.load(spirv, &[], PATIENCE).map_err(failed)?;
+    inputs
+        .iter()
+        .map(|input| driver.run([2, 2], input, output_words, PATIENCE).map_err(failed))
+        .collect()
 }
 
 /// Answers requests on standard input until it closes. `library` is SwiftShader's Vulkan driver.

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use ash::prelude::VkResult;
 use ash::vk;
-pub use driver::{Driver, serve_vulkan};
+pub use driver::{Driver, run_pixel_shader, serve_vulkan};
 pub use resources::{BUFFERS, Resource};
 
 pub struct Device {
