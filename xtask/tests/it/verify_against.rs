@@ -126,6 +126,8 @@ fn a_port_is_read_as_people_write_it() {
     run().exits(1).says("port.glsl:2").says("gone.glsl");
     project.write("port.glsl", "");
     run().exits(1).says("nothing was checked");
+    let onto_port = [&["verify", "--json", "./port.glsl"], &AGAINST[..]].concat();
+    project.run(&onto_port).exits(2).says("would overwrite the port");
     std::fs::remove_file(project.path("port.glsl")).unwrap();
     run().exits(2).says("port.glsl is not a file");
 }

@@ -58,6 +58,11 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     if let Some(file) = args.against.as_ref().filter(|file| !file.is_file()) {
         return Err(exit::usage(format!("{} is not a file", file.display())));
     }
+    if let (Some(port), Some(json)) = (&args.against, &args.json)
+        && process::real_path(port).ok() == process::real_path(json).ok()
+    {
+        return Err(exit::usage(format!("writing {} would overwrite the port", json.display())));
+    }
     webgl::find_browser().map_err(exit::broken_tool)?;
     let mut settings = package.manifest.verify.clone();
     settings.seed = args.seed.unwrap_or(settings.seed);
