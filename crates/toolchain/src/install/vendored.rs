@@ -40,6 +40,7 @@ pub struct Recipe {
     /// Each entry is a file, or several that are compiled as one. `folder/*` is every `.cpp` file
     /// there that no entry names.
     optimised: Vec<String>,
+    #[serde(default)]
     unoptimised: Vec<String>,
 }
 
@@ -57,6 +58,7 @@ impl TryFrom<String> for OwnMain {
     fn try_from(name: String) -> Result<OwnMain, String> {
         let text = match name.as_str() {
             "dxil-to-spirv.cpp" => include_str!("../../mains/dxil-to-spirv.cpp"),
+            "spirv-cross.cpp" => include_str!("../../mains/spirv-cross.cpp"),
             "spirv-tools.cpp" => include_str!("../../mains/spirv-tools.cpp"),
             _ => return Err(format!("shaderport has no `{name}`")),
         };
