@@ -51,7 +51,7 @@ pub fn write_outdir(
         let is_same_target = paths.iter().any(|path| path.extension() == old.extension());
         let is_in_use = paths.iter().any(|path| is_same_file(path, &old))
             || is_committed(package, &old)
-            || is_input(package, library, &old);
+            || is_input(package, &library.sources, &old);
         let is_ours = old.parent() == Some(folder)
             && !old.is_symlink()
             && read_text(&old).is_ok_and(|text| files::sha256(text) == digest);
@@ -99,21 +99,34 @@ pub fn spare_inputs<'a>(
     library: &Library,
     paths: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    match paths.into_iter().find(|path| is_input(package, library, path)) {
-        Some(path) => Err(usage(format!(
-            "writing {} would overwrite one of the package's own files",
-            path.display()
-        ))),
-        None => Ok(()),
-    }
+    paths.into_iter().try_for_each(|path| spare(package, &library.sources, path))
 }
 
-fn is_input(package: &Package, library: &Library, path: &Path) -> bool {
-    let Ok(real) = process::real_path(path) else { return false };
-    let sources = library.sources.iter().map(|source| source.file.as_str());
-    let locks = Language::ALL.map(committed::lock_name);
-    let mut inputs = sources.chain([manifest::FILE_NAME, probes::FILE_NAME]).chain(locks);
-    inputs.any(|file| process::real_path(package.root.join(file)).is_ok_and(|input| input == real))
+/// Writes a report where no build has told which files are included. What is there is kept, unless it
+/// starts as a report does.
+pub fn write_report(package: &Package, path: PathBuf, text: String) -> Result<()> {
+    spare(package, &[], &path)?;
+    if path.is_file() && !fs::read(&path).is_ok_and(|old| old.first() == text.as_bytes().first()) {
+        keep(&path)?;
+    }
+    files::replace_all(&[(path, text)])
+}
+
+fn spare(package: &Package, sources: &[SourceDigest], path: &Path) -> Result<()> {
+    if is_input(package, sources, path) {
+        let shown = path.display();
+        return Err(usage(format!(
+            "writing {shown} would overwrite one of the package's own files"
+        )));
+    }
+    Ok(())
+}
+
+fn is_input(package: &Package, sources: &[SourceDigest], path: &Path) -> bool {
+    let own = [manifest::FILE_NAME, probes::FILE_NAME, committed::LOCK_NAME];
+    let names = sources.iter().map(|source| source.file.as_str()).chain(own);
+    let mut inputs = names.map(|name| package.root.join(name)).chain([package.entry()]);
+    path.exists() && inputs.any(|input| is_same_file(&input, path))
 }
 
 fn is_committed(package: &Package, path: &Path) -> bool {

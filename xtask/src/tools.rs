@@ -77,3 +77,27 @@ impl Tools {
         found.unwrap_or_else(|| panic!("{tool} was not among the tools asked for"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::pipeline::{CROSS_FLAGS, OPT_FLAGS, VAL_FLAGS};
+
+    /// Most machines never compile the first of these, so no other test would notice.
+    #[test]
+    fn our_own_command_lines_know_every_flag_of_the_pipeline() {
+        let mains = [
+            include_str!("../../crates/toolchain/mains/spirv-tools.cpp"),
+            include_str!("../../crates/toolchain/mains/spirv-cross.cpp"),
+        ];
+        for (main, flags) in
+            mains.iter().zip([[&VAL_FLAGS[..], &OPT_FLAGS].concat(), CROSS_FLAGS.into()])
+        {
+            for flag in flags.iter().filter(|word| word.starts_with('-')) {
+                assert!(
+                    main.contains(&format!("\"{}\"", flag.split('=').next().unwrap())),
+                    "{flag}"
+                );
+            }
+        }
+    }
+}

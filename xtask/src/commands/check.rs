@@ -7,7 +7,7 @@ use probes::{Group, PackageFacts};
 use crate::context::Context;
 use crate::exit::{self, usage};
 use crate::package::{Package, PackageArgs};
-use crate::{files, probing};
+use crate::{output, probing};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +50,7 @@ pub fn run(context: &Context, args: Args, group: Option<Group>) -> Result<()> {
     context.say(report.listing());
     println!("{}", report.conclusion());
     if let Some(path) = args.junit {
-        files::replace_all(&[(path, report.junit(&package.manifest.name))])?;
+        output::write_report(&package, path, report.junit(&package.manifest.name))?;
     }
     if report.failed() > 0 { Err(exit::Reported.into()) } else { Ok(()) }
 }

@@ -15,15 +15,15 @@ Environment:
   GLSL_TOOLS_PINS          A file of pins that replace the built-in ones
   SHADERPORT_TOOL_TIMEOUT  The seconds that one run of a tool may take [default: 120]")]
 pub struct Args {
-    /// Only these tools
+    /// Only these tools [default: all but dxil-to-spirv, which only `verify` needs]
     #[arg(value_name = "TOOL", value_parser = tool_parser())]
     only: Vec<Tool>,
 }
 
 fn tool_parser() -> impl TypedValueParser<Value = Tool> {
-    PossibleValuesParser::new(Tool::FOR_SHADERS.map(Tool::name)).map(|name| {
-        Tool::FOR_SHADERS.into_iter().find(|tool| tool.name() == name).expect("clap checked it")
-    })
+    let offered = || Tool::FOR_SHADERS.into_iter().chain([Tool::DxilToSpirv]);
+    PossibleValuesParser::new(offered().map(Tool::name))
+        .map(move |name| offered().find(|tool| tool.name() == name).expect("clap checked it"))
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {

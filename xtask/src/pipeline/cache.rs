@@ -70,7 +70,8 @@ impl Cache {
         let value =
             (seal(key, contents) == digest).then(|| serde_json::from_slice(contents).ok())?;
         // The time of last use decides what is trimmed first.
-        let _ = fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        let file = fs::File::options().write(true).open(path);
+        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
         value
     }
 

@@ -23,7 +23,7 @@ pub enum Level {
 
 /// A file of the package as seen from the current folder. Built-in text has only a name.
 pub fn shown(package: &Package, name: impl AsRef<Path>) -> String {
-    let Ok(path) = package.root.join(&name).canonicalize() else {
+    let Ok(path) = process::real_path(package.root.join(&name)) else {
         return name.as_ref().display().to_string();
     };
     let here = std::env::current_dir().unwrap_or_default();

@@ -20,7 +20,7 @@ pub struct Copy {
 /// The real path of a file or folder that the package names.
 fn real(package: &Package, path: impl AsRef<Path>) -> PathBuf {
     let path = package.root.join(path);
-    path.canonicalize().unwrap_or(path)
+    process::real_path(&path).unwrap_or(path)
 }
 
 /// The source file to which the variant appends.
@@ -51,7 +51,7 @@ pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Copy>
     let from = package.root.ancestors().find(holds_all).context("the sources share no folder")?;
     std::fs::create_dir_all(folder)?;
     let mut copy =
-        Copy { package: package.clone(), from: from.to_owned(), to: folder.canonicalize()? };
+        Copy { package: package.clone(), from: from.to_owned(), to: process::real_path(folder)? };
     for original in &originals {
         duplicate(original, &copy.place_of(original))
             .with_context(|| format!("cannot copy {}", original.display()))?;

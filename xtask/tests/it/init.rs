@@ -136,3 +136,32 @@ fn git_is_told_once_to_ignore_target() {
         assert_eq!(project.read(".gitignore"), after);
     }
 }
+
+#[test]
+fn every_flag_is_recorded_and_the_best_modes_are_chosen() {
+    let project = Project::with_library(
+        "#include \"pkg/a.hlsl\"\nfloat f(float x) { return a(x) * host(); }\nfloat g() { return 1; }\n",
+    );
+    project.write("vendor/a.hlsl", "float a(float x) { return x; }");
+    project.write("host.hlsl", "float host() { return 2; }");
+    let flags = "--include-map pkg=vendor --prelude host.hlsl --only f --prefix my_ --rename f=first \
+                 --exact f --uniforms variables";
+    let arguments = ["init", "lib.hlsl"].into_iter().chain(flags.split_whitespace());
+    project.run(&arguments.collect::<Vec<_>>()).exits(0);
+    let expected = toml::toml! {
+        include-map = { pkg = "vendor" }
+        prelude = "host.hlsl"
+        only = ["f"]
+        prefix = "my_"
+        rename = { f = "first" }
+        exact = ["f"]
+        uniforms = "variables"
+        macros = "keep"
+        matrices = "columns"
+    };
+    let manifest = manifest(&project);
+    for (key, value) in &expected {
+        assert_eq!(manifest.get(key), Some(value), "{key}");
+    }
+    project.run(&["check"]).exits(0);
+}

@@ -62,6 +62,17 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn a_report_replaces_only_a_report() {
+    let project = tiny();
+    project.write("probes.toml", "[[probe]]\nname = 'compiles'\ngroup = 'consumers'\n");
+    project.run(&["check", "--junit", "lib.hlsl"]).exits(2).says("would overwrite");
+    project.write("notes", BY_HAND);
+    project.run(&["check", "--junit", "notes"]).exits(0).says("notes.bak");
+    project.run(&["check", "--junit", "notes"]).exits(0).never_says(".bak");
+    assert_eq!(project.read("notes.bak"), BY_HAND);
+}
+
+#[test]
 fn a_renamed_part_s_file_goes_unless_it_was_edited() {
     let project = tiny();
     project.run(&["glsl", "out"]).exits(0);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use model::library::{Library, Status};
+use model::options::{Macros, Matrices, Uniforms};
 
 use crate::context::Context;
 use crate::exit::{self, usage};
@@ -40,8 +41,10 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         }
     }
     let mut asked = args.flags.apply(Package::of_entry(&args.file)?)?;
-    // What a new package wants, but a released one must not get unasked.
-    asked.manifest.matrices.get_or_insert(model::options::Matrices::Columns);
+    // The best choices for a new package, which are not the defaults only because old ones lack them.
+    asked.manifest.macros.get_or_insert(Macros::Keep);
+    asked.manifest.uniforms.get_or_insert(Uniforms::Declare);
+    asked.manifest.matrices.get_or_insert(Matrices::Columns);
     let (package, library) = settle(context, &asked, args.flags.hlsl_version)?;
     let suggested = capacities::find(context, &package, &library)?;
 

@@ -74,7 +74,7 @@ impl<'p> Copies<'p> {
     /// Adds a file and all that it may include. `folders` are those of the files that led to it, the last first.
     pub fn add(&mut self, path: &Path, folders: &[&Path]) -> Result<usize> {
         let name = || shown(self.package, path);
-        let real = path.canonicalize().with_context(|| format!("cannot read {}", name()))?;
+        let real = process::real_path(path).with_context(|| format!("cannot read {}", name()))?;
         if let Some(&known) = self.by_real_path.get(&real) {
             return Ok(known);
         }
@@ -159,7 +159,7 @@ impl<'p> Copies<'p> {
     /// Whether the name would mean that copy whichever of these folders were searched first.
     fn holds(&self, guess: &Guess, name: &IncludeName, folders: &BTreeSet<&Path>) -> bool {
         let is_rival = |folder: &&Path| {
-            let real = search::join(folder, &name.path).canonicalize();
+            let real = process::real_path(search::join(folder, &name.path));
             real.is_ok_and(|real| self.by_real_path.get(&real) != Some(&guess.copy))
         };
         guess.is_certain || !folders.iter().any(is_rival)
