@@ -123,7 +123,9 @@ fn spare(package: &Package, sources: &[SourceDigest], path: &Path) -> Result<()>
 }
 
 fn is_input(package: &Package, sources: &[SourceDigest], path: &Path) -> bool {
-    let own = [manifest::FILE_NAME, probes::FILE_NAME, committed::LOCK_NAME];
+    let own = [manifest::FILE_NAME, probes::FILE_NAME]
+        .into_iter()
+        .chain(Language::ALL.map(committed::lock_name));
     let names = sources.iter().map(|source| source.file.as_str()).chain(own);
     let mut inputs = names.map(|name| package.root.join(name)).chain([package.entry()]);
     path.exists() && inputs.any(|input| is_same_file(&input, path))

@@ -94,11 +94,11 @@ impl Job<'_> {
             .enumerate()
             .flat_map(|(index, part)| part.files.iter().map(move |path| (path, index)));
         let claims: Vec<(PathBuf, usize)> = claims
-            .filter_map(|(path, index)| Some((root.join(path).canonicalize().ok()?, index)))
+            .filter_map(|(path, index)| Some((process::real_path(root.join(path)).ok()?, index)))
             .collect();
         // A file's own entry outranks that of a folder around it.
         let owner = |file: &model::source::File| {
-            let path = root.join(&file.name).canonicalize().unwrap_or_default();
+            let path = process::real_path(root.join(&file.name)).unwrap_or_default();
             let claim = claims
                 .iter()
                 .filter(|(claimed, _)| path.starts_with(claimed))

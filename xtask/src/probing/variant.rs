@@ -38,6 +38,8 @@ pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Copy>
     let mut manifest = package.manifest.clone();
     let mut named: Vec<&mut PathBuf> = (manifest.parts.iter_mut().flat_map(|part| &mut part.files))
         .chain(&mut manifest.include_dirs)
+        .chain(manifest.include_map.values_mut())
+        .chain(&mut manifest.prelude)
         .chain([&mut manifest.entry])
         .collect();
     named.iter_mut().for_each(|path| **path = real(package, &**path));

@@ -85,7 +85,10 @@ fn what_only_unix_has_fails_the_lint_for_windows() {
 
 #[test]
 fn ci_runs_the_default_package_s_checks() {
-    let outcome = run(&checkout(), &["ci", "probes", "drift", "verify"]).exits(1);
+    let project = checkout();
+    project.write("p/shaderport.toml", "name = 'p'\nentry = 'p.hlsl'");
+    project.write("p/p.hlsl", "not HLSL");
+    let outcome = run(&project, &["ci", "probes", "drift", "verify"]).exits(1);
     for command in ["check", "glsl --check", "verify"] {
         assert!(
             outcome.said.contains(&format!("`cargo xtask {command}` failed")),
@@ -93,7 +96,7 @@ fn ci_runs_the_default_package_s_checks() {
             outcome.said
         );
     }
-    outcome.says("p/shaderport.toml");
+    outcome.says("p/p.hlsl");
 }
 
 #[cfg(target_os = "linux")]

@@ -10,6 +10,7 @@ use clap::ValueEnum;
 use xshell::{Cmd, Shell, cmd};
 
 use crate::context::Context;
+use crate::package::Package;
 use crate::tools::{Tool, Tools};
 use crate::{exit, workspace};
 
@@ -46,9 +47,9 @@ enum Step {
     Test,
     /// The default package's probes
     Probes,
-    /// Its committed GLSL is up to date
+    /// Its committed files are up to date
     Drift,
-    /// Its HLSL and GLSL agree
+    /// Its HLSL and its translations agree
     Verify,
 }
 
@@ -106,7 +107,7 @@ impl Runner<'_> {
             Step::Tools => self.shaderport(&["tools"]),
             Step::Test => cargo(cmd!(shell, "cargo test --workspace --locked --no-fail-fast")),
             Step::Probes => self.shaderport(&["check"]),
-            Step::Drift => self.shaderport(&["glsl", "--check"]),
+            Step::Drift => self.drift(),
             Step::Verify => self.shaderport(&["verify"]),
         }
     }
@@ -131,6 +132,14 @@ impl Runner<'_> {
         let sysroot = tools.program(Tool::WindowsStd).path.ancestors().nth(5);
         let sysroot = sysroot.context("the standard library is not in a sysroot")?;
         cargo(clippy.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display())))
+    }
+
+    fn drift(&self) -> Result<()> {
+        let package = Package::read(&workspace::default_package()?)?;
+        for language in package.manifest.languages() {
+            self.shaderport(&[language.extension(), "--check"])?;
+        }
+        Ok(())
     }
 
     fn types(&self) -> Result<()> {

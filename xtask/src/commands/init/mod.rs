@@ -45,7 +45,9 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     asked.manifest.macros.get_or_insert(Macros::Keep);
     asked.manifest.uniforms.get_or_insert(Uniforms::Declare);
     asked.manifest.matrices.get_or_insert(Matrices::Columns);
-    let (package, library) = settle(context, &asked, args.flags.hlsl_version)?;
+    let is_chosen = args.flags.hlsl_version.is_some() || asked.manifest.engine.is_some();
+    let version = is_chosen.then_some(asked.manifest.hlsl_version);
+    let (package, library) = settle(context, &asked, version)?;
     let suggested = capacities::find(context, &package, &library)?;
 
     let here = process::real_path(".")?;
