@@ -14,7 +14,7 @@ use crate::tokens::{declarations, function_name, tokens};
 /// The most words that go into or come out of one call.
 const MOST_WORDS: usize = 4096;
 /// Enough to reach every level of a texture.
-const STEPS: Range = Range { low: 0.0, high: 0.5 };
+const STEPS: Range = Range { low: 0.001, high: 0.5 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
@@ -31,6 +31,8 @@ pub struct Case<'a> {
     pub extra_text: String,
     /// Names of intrinsics by which the HLSL side is to mean the library's own functions.
     pub own_intrinsics: Vec<&'a str>,
+    /// The reference's driver may not simplify its arithmetic, as `a - b + b` to `a`.
+    pub keeps_order: bool,
     pub values: Values,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Scalar>,
@@ -111,6 +113,7 @@ impl<'a> Case<'a> {
             target_name: String::new(),
             extra_text: String::new(),
             own_intrinsics: Vec::new(),
+            keeps_order: false,
             values,
             inputs,
             outputs,

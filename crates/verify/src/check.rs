@@ -77,6 +77,11 @@ fn check<'a>(runner: &mut Runner<'a>, case: &Case<'a>, explain: bool) -> Result<
         judgement.verdict = Verdict::Differs;
         judgement.detail = "one of its literals comes out with other last digits".to_owned();
     }
+    if explain && judgement.verdict == Verdict::Differs && !case.keeps_order {
+        let strict = Case { keeps_order: true, ..case.clone() };
+        runner.load(std::slice::from_ref(&strict))?;
+        return check(runner, &strict, explain);
+    }
     if explain
         && judgement.verdict == Verdict::Differs
         && let Some(own) = case.with_own_intrinsics(&job.translation.library)

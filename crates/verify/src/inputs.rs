@@ -131,6 +131,8 @@ pub struct Sampler<'a> {
     /// Small integers go up to this: the length of an array among the arguments.
     small: u32,
     not_finite: bool,
+    /// Some samples give all four pixels the same inputs, so that they never part ways in a loop.
+    may_be_flat: bool,
     rng: Rng,
 }
 
@@ -145,7 +147,8 @@ impl<'a> Sampler<'a> {
             .max()
             .unwrap_or(0);
         let small = if longest == 0 { 7 } else { longest as u32 };
-        Sampler { inputs: &case.inputs, small, not_finite, rng }
+        let may_be_flat = !case.function.effects.derivatives;
+        Sampler { inputs: &case.inputs, small, not_finite, may_be_flat, rng }
     }
 
     pub fn take(&mut self, count: usize) -> Vec<Vec<u32>> {
@@ -180,8 +183,7 @@ impl<'a> Sampler<'a> {
             if let Some(bounds) = input.bounds() {
                 *word = self.bounded(input, bounds, *word);
             }
-            // Pixels with the same inputs never part ways.
-            if input.role == Role::Step && self.rng.u8(..4) == 0 {
+            if input.role == Role::Step && self.may_be_flat && self.rng.u8(..4) == 0 {
                 *word = 0;
             }
         }

@@ -5,16 +5,14 @@ use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
-use crate::side::Gap;
+use crate::side::{Fault, Gap};
+
+pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
+    editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
+}
 
 pub fn apply(editor: &mut Editor, guard: &Guard) {
-    // The driver then has the same freedom with both sides, and mostly rounds them alike.
-    let hints = [Decoration::RelaxedPrecision, Decoration::NoContraction].map(Operand::Decoration);
-    editor
-        .module
-        .annotations
-        .retain(|it| !it.operands.iter().any(|operand| hints.contains(operand)));
-
+    drop_decoration(editor, Decoration::RelaxedPrecision);
     // The browser starts a variable at zero. An undefined one would make the reference arbitrary.
     for global in &mut editor.module.types_global_values {
         if global.class.opcode == Op::Undef {
@@ -42,6 +40,51 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
         }
         _ => editor.block.push(instruction),
     });
+}
+
+/// dxc computes in 64 bits where only literals decide a type, as in `(x > 1) * 0.1`. The translation does
+/// not, and SwiftShader cannot.
+pub fn narrow_literals(mut editor: Editor) -> Result<Editor, Fault> {
+    let wide = |op| {
+        let is_wide = |it: &&Instruction| {
+            it.class.opcode == op && it.operands[0] == Operand::LiteralBit32(64)
+        };
+        editor.module.types_global_values.iter().find(is_wide).and_then(|it| it.result_id)
+    };
+    if wide(Op::TypeInt).is_some() {
+        return Err(Fault::Unchecked(
+            "dxc gives some of its literals 64-bit integers, which SwiftShader lacks".to_owned(),
+        ));
+    }
+    let Some(double) = wide(Op::TypeFloat) else { return Ok(editor) };
+    let float = editor.float();
+    let mut module = editor.finish();
+    module.types_global_values.retain(|it| it.result_id != Some(double));
+    // It must now come before all that used the other.
+    module.types_global_values.sort_by_key(|it| it.result_id != Some(float));
+    for instruction in module.all_inst_iter_mut() {
+        instruction.result_type =
+            instruction.result_type.map(|ty| if ty == double { float } else { ty });
+        for operand in &mut instruction.operands {
+            match *operand {
+                Operand::IdRef(ty) if ty == double => *operand = Operand::IdRef(float),
+                Operand::LiteralBit64(bits) => {
+                    *operand = Operand::LiteralBit32((f64::from_bits(bits) as f32).to_bits())
+                }
+                _ => {}
+            }
+        }
+        if instruction.class.opcode == Op::FConvert {
+            let operands = std::mem::take(&mut instruction.operands);
+            *instruction = Instruction::new(
+                Op::CopyObject,
+                instruction.result_type,
+                instruction.result_id,
+                operands,
+            );
+        }
+    }
+    Ok(Editor::new(module))
 }
 
 fn start_at_zero(editor: &mut Editor, variable: &mut Instruction) {

@@ -14,6 +14,7 @@ mod vulkan;
 use std::path::PathBuf;
 
 use rspirv::binary::Assemble;
+use rspirv::spirv::Decoration;
 pub use source::Source;
 use vulkan::Driver;
 pub use vulkan::{run_pixel_shader, serve_vulkan};
@@ -21,6 +22,7 @@ pub use vulkan::{run_pixel_shader, serve_vulkan};
 use crate::case::Case;
 use crate::side::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side};
 use crate::subject::Subject;
+use crate::tokens::{edited, tokens};
 use crate::{Error, Job, Tool};
 
 /// How the HLSL becomes SPIR-V.
@@ -62,6 +64,7 @@ impl<'a> Reference<'a> {
             std::fs::write(self.folder.join(FILE), &source).map_err(Error::from)?;
             let Err(said) = self.tool(Tool::Dxc, &arguments)? else { break };
             source = with_enum_casts(&source, FILE, &said)
+                .or_else(|| without_unrolling(&source))
                 .ok_or_else(|| failure("dxc cannot compile a call of it", &said))?;
         }
         if self.route == Route::Dxil {
@@ -102,11 +105,15 @@ impl Side for Reference<'_> {
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
         let module = rspirv::dr::load_bytes(self.compile(subject, &originals)?)
             .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
-        let mut editor = edit::Editor::new(module);
+        let mut editor = correct::narrow_literals(edit::Editor::new(module))?;
         let resources = interface::bind_resources(&mut editor, subject, cases)?;
         let interface = interface::Interface::connect(&mut editor, &subject.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
         correct::apply(&mut editor, &guard);
+        // The driver then has the same freedom with both sides, and mostly rounds them alike.
+        if !cases.iter().any(|case| case.keeps_order) {
+            correct::drop_decoration(&mut editor, Decoration::NoContraction);
+        }
         match self.route {
             Route::Dxil => shake::remainders(&mut editor, &interface, &guard),
             Route::Spirv => shake::logarithms(&mut editor, &interface),
@@ -148,6 +155,18 @@ fn outcome(block: &[&[u32]]) -> Outcome {
 fn failure(what: &str, said: &str) -> Fault {
     let error = said.lines().find(|line| line.to_lowercase().contains("error"));
     Fault::Unchecked(format!("{what}: {}", error.unwrap_or("it crashed")))
+}
+
+/// DXIL fails on `[unroll]` where a loop's count is not a constant. The hint changes no result, but a
+/// texture's offset may need it.
+fn without_unrolling(source: &str) -> Option<String> {
+    let mut edits = Vec::new();
+    for three in tokens(source).windows(3) {
+        if three.iter().map(|token| token.text).eq(["[", "unroll", "]"]) {
+            edits.push((three[0].span.start..three[2].span.end, String::new()));
+        }
+    }
+    (!edits.is_empty()).then(|| edited(source, edits))
 }
 
 /// The model knows an enum as an `int`, which HLSL does not assign to one. dxc's complaint names the enum.

@@ -1,6 +1,7 @@
 //! `verify`: runs the HLSL and its translation on the same inputs, and compares.
 
 mod host;
+mod macros;
 mod print;
 
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -148,7 +149,12 @@ impl<'a> Request<'a> {
     }
 
     pub fn check(&self) -> Result<Report> {
-        self.with_job(verify::run)
+        let mut report = self.with_job(verify::run)?;
+        // A port has macros of its own, or none.
+        if self.against.is_none() {
+            macros::check_other_values(self, &mut report)?;
+        }
+        Ok(report)
     }
 
     fn with_job<T>(&self, work: impl FnOnce(&Job) -> Result<T, verify::Error>) -> Result<T> {

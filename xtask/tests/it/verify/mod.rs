@@ -113,6 +113,9 @@ fn what_hlsl_leaves_undefined_or_rounds_differently_raises_no_alarm() {
          float lane(float4 v, int i) { return v[i]; }
          float summed(float x, int n) { float s = 0.0; for (int i = 0; i < n; i++) s += x; return s; }
          float total(float a[8], int n) { float s = 0; int i = 0; do s += a[i]; while (++i < n); return s; }
+         float tenth(float x) { return (x > 0.5) * 0.1; }
+         uint digits(uint x) { uint n = 0; [unroll] while (x > 0) { x /= 10; n++; } return n; }
+         float3 around(float3 p, float3 centre) { float3 offset = p - centre; return offset + centre; }
          float halved(float x) { while (x != 0.0 && x < 1.0) x *= 2.0; return x; }
          float noise(float2 p) { return frac(sin(dot(p, float2(12.9898, 78.233))) * 43758.5453); }",
     );
@@ -248,4 +251,18 @@ fn a_mutation_run_tells_caught_from_equivalent() {
         .exits(0)
         .says("caught 2 of 2")
         .says("1 more change none");
+}
+
+#[test]
+fn an_open_macro_gets_another_value() {
+    // Only a `LOW` below 1 sends a NaN into `max`.
+    let project = Project::with_library(
+        "#ifndef LOW\n#define LOW 1.0\n#endif\n#ifndef TINT\n#define TINT float2(1, 0)\n#endif
+         #ifndef OCTAVES\n#define OCTAVES 3\n#endif
+         float root(float x) { return max(0.25, sqrt(saturate(x) + LOW - 1)); }
+         float2 summed(float x) { float2 sum = 0; for (int i = 0; i < OCTAVES; i++) sum += x * TINT; return sum; }",
+    );
+    let (_, results) = verify(&project, &["--entry", "lib.hlsl", "--macros", "keep"]);
+    results.explains("root", "differs", "LOW=(0.75)");
+    assert_eq!(results.with("exact"), ["summed"]);
 }

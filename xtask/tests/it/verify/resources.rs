@@ -56,3 +56,41 @@ fn a_fault_in_a_coordinate_a_level_or_a_derivative_is_caught() {
         assert_eq!(results.with(verdict), names);
     }
 }
+
+pub const HOSTED: &str = "
+struct Light { float3 colour; bool is_on; float weights[2]; };
+struct Picture { Texture2D image; SamplerState state; float4 texel; };
+cbuffer Frame : register(b1) { float gain; float2x3 turn; int counts[6]; bool2 flips; };
+ConstantBuffer<Light> light;
+namespace sky { float4 tint = float4(1, 0, 0, 1); Texture2D clouds; SamplerState state; }
+float clock;
+sampler2D legacy;
+Texture1D ramp;
+static const float DOUBLED = 2 * gain;
+float height(float2 at, out int band);
+float2 turned(float3 v) { return mul(turn, v) * DOUBLED + flips; }
+float3 lit_by(int i) { return light.is_on ? light.colour * light.weights[1] : counts[i]; }
+float4 cloudy(float2 p) { return sky::clouds.Sample(sky::state, p + clock) * sky::tint; }
+float4 old(sampler2D given, float2 p) { return tex2D(legacy, p) - tex2Dlod(given, float4(p, 0, 1)); }
+float4 ramped(float x) { return ramp.SampleLevel(sky::state, x, 1); }
+float4 framed(Picture picture, float2 p) { return picture.image.SampleLevel(picture.state, p, 0) + picture.texel; }
+float rise(float2 p) { int band; float top = height(p + 0.5, band); return top + band; }
+";
+pub const HOST: [&str; 6] = ["--entry", "lib.hlsl", "--extern", "height", "--extern", "clock"];
+
+#[test]
+fn a_hosts_uniforms_textures_and_functions_are_supplied() {
+    let project = Project::with_library(HOSTED);
+    let (outcome, results) =
+        verify(&project, &[&HOST[..], &["--matrices", "columns", "--prefix", "my_"]].concat());
+    outcome.exits(0).says("0 differ, 0 unchecked");
+    assert_eq!(results.all().len(), 7);
+
+    project.run(&[&["glsl", "out"], &HOST[..]].concat()).exits(0);
+    project.write("port.glsl", project.read("out/lib.glsl"));
+    project.edit("port.glsl", "weights[1]", "weights[0]");
+    project.edit("port.glsl", "p + 0.5", "p + 0.25");
+    let (outcome, results) = verify(&project, &[&HOST[..], &["--against", "port.glsl"]].concat());
+    outcome.says("0 unchecked").says("light = {colour: ");
+    assert_eq!(results.with("differs"), ["lit_by", "rise"]);
+}
