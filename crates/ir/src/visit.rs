@@ -17,7 +17,7 @@ macro_rules! walks {
                     Expr::Index(a, b) | Expr::Binary(_, a, b) => ([Some(a), Some(b), None], &$($mutable)? []),
                     Expr::Ternary(a, b, c) => ([Some(a), Some(b), Some(c)], &$($mutable)? []),
                 };
-                boxes.into_iter().flatten().chain(list)
+                Children { boxes, list: list.$iter() }
             }
         }
 
@@ -48,6 +48,21 @@ macro_rules! walks {
             }
         }
     };
+}
+
+/// By hand, since walks are the link step's largest cost, and a chain of adapters has much more state.
+struct Children<E, L> {
+    boxes: [Option<E>; 3],
+    list: L,
+}
+
+impl<E, L: Iterator<Item = E>> Iterator for Children<E, L> {
+    type Item = E;
+
+    fn next(&mut self) -> Option<E> {
+        let [first, second, third] = &mut self.boxes;
+        first.take().or_else(|| second.take()).or_else(|| third.take()).or_else(|| self.list.next())
+    }
 }
 
 walks!(children, expressions, blocks, iter, as_ref,);

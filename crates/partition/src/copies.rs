@@ -7,10 +7,10 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use ir::{Id, Module, NameKind};
+use names::spelling::first_free;
 
 use crate::Finished;
 use crate::layout::Entry;
-use crate::names::spelling::first_free;
 
 /// For each part, the module with the names by which that part knows things.
 pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Entry>]) -> Vec<Cow<'f, Module>> {

@@ -214,11 +214,19 @@ impl Layout<'_> {
 
     fn fill(&mut self, order: &[Event]) {
         let mut headed = HashSet::new();
+        let items = self.program.source.items.iter().enumerate();
+        let written = items.filter(|&(id, _)| self.program.declarations(id).next().is_some());
+        let written: HashSet<usize> = written.map(|(_, item)| item.at.file).collect();
+        // With `--only`, a file that gives no code gives no comments either.
+        let is_all = self.options.only.is_empty();
+        let is_silent = |file: usize| !is_all && !written.contains(&file);
         self.head(0, &mut headed);
         self.preamble().into_iter().for_each(|id| self.emit(id, None));
         for &event in order {
             match event {
-                Event::File(file) if self.origin(file) != source::Origin::Library => {}
+                Event::File(file)
+                    if is_silent(file) || self.origin(file) != source::Origin::Library => {}
+                Event::Item(id) if is_silent(self.program.item(id).at.file) => {}
                 Event::File(file) => self.head(file, &mut headed),
                 Event::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
                 Event::Item(id) if self.owns(self.program.item(id).at.file) => {
@@ -255,8 +263,8 @@ impl Layout<'_> {
 
     fn item(&mut self, item_id: ItemId) {
         let (program, item) = (self.program, self.program.item(item_id));
-        // Among the host's declarations, they are likely to be about those that are left out.
-        if !self.is_hosts(item_id) {
+        // Among the host's declarations and with `--only`, they are likely to be about those that are left out.
+        if !self.is_hosts(item_id) && self.options.only.is_empty() {
             self.comments(&item.comments.detached);
         }
         let mut commented = Some(item_id);

@@ -4,10 +4,10 @@
 //! function is tidied and lowered, callees first. Only then are names chosen and the parts laid out.
 
 mod copies;
+mod dump;
 mod host;
 mod layout;
 mod macros;
-mod names;
 mod registry;
 mod render;
 mod roots;
@@ -16,19 +16,17 @@ mod values;
 
 use std::collections::{BTreeMap, HashMap};
 
-use ir::{Function, FunctionId, Id, Module, Program, Target};
+use ir::{Function, FunctionId, Id, Program, Target};
 use model::Refusal;
 use model::library::Translation;
 use model::macros::Frozen;
+use model::options::NamePattern;
 use model::source::{ItemId, Source};
 use rayon::prelude::*;
 
 pub use host::HostOptions;
 pub use lift::Shard;
 pub use names::Wishes;
-
-/// Writes a function at any stage.
-pub type Printer = fn(&Module, &Function) -> String;
 
 #[derive(Clone, Debug, Default)]
 pub struct Part {
@@ -45,12 +43,14 @@ pub struct Options {
     pub parts: Vec<Part>,
     /// The index of the part that owns each of the source's files.
     pub owners: Vec<Option<usize>>,
+    /// The functions to write, with what they use. Empty means everything.
+    pub only: Vec<NamePattern>,
     /// Store matrices by columns.
     pub has_columns: bool,
     pub wishes: Wishes,
     pub host: HostOptions,
     /// With this, the code is written to [`Linked::dump`] after each pass.
-    pub dump: Option<Printer>,
+    pub dump: Option<dump::Printer>,
 }
 
 pub struct Linked {
@@ -88,6 +88,8 @@ pub enum Error {
     Refused(Vec<Refusal>),
     #[error(transparent)]
     Wish(#[from] names::BadWish),
+    #[error(transparent)]
+    Unmatched(#[from] model::Unmatched),
 }
 
 /// `refused` holds what earlier stages could not translate.
@@ -98,6 +100,8 @@ pub fn link(
     options: &Options,
     target: &mut dyn Target,
 ) -> Result<Linked, Error> {
+    let only =
+        (!options.only.is_empty()).then(|| roots::chosen(source, &options.only)).transpose()?;
     let mut program =
         lift::import(source, shards, refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if options.has_columns {
@@ -105,8 +109,12 @@ pub fn link(
     }
     let dump = translate::translate(&mut program, target, options);
     let uses = settle(&mut program);
-    roots::keep_reached(&mut program, &uses, |item| host::is_root(source, item));
+    roots::keep_own(&mut program, &uses);
     let names = names::choose(&mut program, target, &options.wishes)?;
+    // After naming, so that each name is the one that it has in the whole library.
+    if let Some(chosen) = only {
+        roots::keep_reached(&mut program, &uses, Vec::new(), |item| chosen.contains(&item));
+    }
     let finished = Finished { program: &program, target, options, uses, names };
     let placed = layout::place(&finished).map_err(Error::Refused)?;
     Ok(Linked { dump, ..registry::describe(&finished, &placed) })

@@ -3,28 +3,55 @@
 use std::collections::{HashMap, HashSet};
 
 use ir::{Id, Origin, Program};
-use model::RefusalKind;
-use model::source::ItemId;
+use model::options::NamePattern;
+use model::source::{ItemId, Source};
+use model::{RefusalKind, Unmatched};
 
-/// Keeps the roots and all that they use. Of the other refusals, only those that have cost a root count.
+use crate::host;
+
+/// Keeps what the library declares itself, and what that uses of its host.
+pub fn keep_own(program: &mut Program, uses: &HashMap<Id, Vec<Id>>) {
+    let source = program.source;
+    let capacities =
+        (0..source.capacities.len()).filter_map(|index| program.find(&Origin::Capacity(index)));
+    let capacities = capacities.collect();
+    keep_reached(program, uses, capacities, |item| host::is_root(source, item));
+}
+
+/// The functions that `--only` asks for.
+pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemId>, Unmatched> {
+    let is_function =
+        |&item: &ItemId| source.items[item].function().is_some() && host::is_root(source, item);
+    let items: Vec<ItemId> = (0..source.items.len()).filter(is_function).collect();
+    let names: Vec<String> =
+        items.iter().map(|&item| source.items[item].qualified_name()).collect();
+    Unmatched::check("--only", "function", patterns, &names)?;
+    let is_chosen = |name: &String| patterns.iter().any(|pattern| pattern.matches(name));
+    Ok(items
+        .into_iter()
+        .zip(&names)
+        .filter(|(_, name)| is_chosen(name))
+        .map(|(item, _)| item)
+        .collect())
+}
+
+/// Keeps `pending`, the roots and all that they use. Of the other refusals, only those that have cost a root count.
 pub fn keep_reached(
     program: &mut Program,
     uses: &HashMap<Id, Vec<Id>>,
+    mut pending: Vec<Id>,
     is_root: impl Fn(ItemId) -> bool,
 ) {
     let ids = program.module.ids();
-    let starts = |id: &Id| {
-        matches!(program.origin(*id), Origin::Capacity(_))
-            || program.item_of(*id).is_some_and(&is_root)
-    };
-    let (mut pending, mut reached): (Vec<Id>, _) =
-        (ids.iter().copied().filter(starts).collect(), HashSet::new());
+    pending.extend(ids.iter().filter(|&&id| program.item_of(id).is_some_and(&is_root)));
+    let mut reached = HashSet::new();
     while let Some(id) = pending.pop() {
         if reached.insert(id) {
             pending.extend(&uses[&id]);
         }
     }
     ids.into_iter().filter(|id| !reached.contains(id)).for_each(|id| program.module.remove(id));
+    program.open_macros.retain(|&id, _| reached.contains(&id.into()));
 
     let items = 0..program.source.items.len();
     let (mut pending, mut blamed): (Vec<ItemId>, _) =

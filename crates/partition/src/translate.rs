@@ -1,15 +1,14 @@
 //! Takes each declaration through to the target, after all that it uses. What fails takes its users along.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
-use ir::{
-    Expr, Function, FunctionId, GlobalId, Id, Module, Obstacle, Place, Program, Target, Type,
-};
+use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Target, Type};
 use model::source::{self, ItemId, Kind, Position};
 use model::written::Statement;
 use model::{Direction, Length, Refusal, RefusalKind};
+use rayon::prelude::*;
 
+use crate::dump::Dump;
 use crate::macros::{self, Named, Visible};
 use crate::{Options, host, values};
 
@@ -27,10 +26,13 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
         options,
         open: Vec::new(),
         done: HashSet::new(),
-        dump: Dump::new(options),
+        batch: Vec::new(),
+        batched: HashSet::new(),
+        dump: Dump::new(options.dump),
     };
     ids.into_iter().for_each(|id| walk.visit(id));
-    let dump = walk.dump.text;
+    walk.finish_batch();
+    let dump = walk.dump.into_text();
     host::finish(program, &options.host, emptied);
     target.finish(program);
     dump
@@ -75,6 +77,9 @@ struct Walk<'w, 's> {
     /// The declarations whose uses are being visited.
     open: Vec<Id>,
     done: HashSet<Id>,
+    /// Functions whose turn has come, with their uses. None uses another, so they are tidied side by side.
+    batch: Vec<(FunctionId, Vec<Id>)>,
+    batched: HashSet<Id>,
     dump: Dump,
 }
 
@@ -91,16 +96,59 @@ impl Walk<'_, '_> {
         uses.iter().for_each(|&used| self.visit(used));
         self.open.pop();
         self.done.insert(id);
+        // A dump has one function after another.
+        if id.function().is_none()
+            || self.options.dump.is_some()
+            || uses.iter().any(|used| self.batched.contains(used))
+        {
+            self.finish_batch();
+        }
         if !self.program.module.has(id) || follow_refusal(self.program, id, &uses) {
             return;
         }
-        let finished = match id {
-            Id::Function(id) => self.finish_function(id, &uses),
-            Id::Global(id) => self.finish_global(id, &uses),
-            Id::Struct(_) => Ok(()),
-        };
-        if let Err(obstacle) = finished {
+        match id {
+            Id::Function(function) => {
+                self.batch.push((function, uses));
+                self.batched.insert(id);
+            }
+            Id::Global(global) => {
+                let outcome = self.finish_global(global, &uses);
+                self.conclude(id, outcome);
+            }
+            Id::Struct(_) => {}
+        }
+    }
+
+    fn conclude(&mut self, id: impl Into<Id>, outcome: Result<(), Obstacle>) {
+        if let Err(obstacle) = outcome {
             self.program.refuse_for(id, obstacle);
+        }
+    }
+
+    fn finish_batch(&mut self) {
+        self.batched.clear();
+        let mut prepared = Vec::new();
+        for (id, uses) in std::mem::take(&mut self.batch) {
+            let Some(item) = self.program.item_of(id) else { continue };
+            let Some(mut function) = self.program.module.functions.remove(id) else { continue };
+            if self.program.declared(id).is_some_and(|declared| declared.is_extern) {
+                function.body.clear();
+            }
+            let outcome = self.prepare(id.into(), &mut function);
+            prepared.push((id, item, uses, outcome.map(|()| function)));
+        }
+        let tidied: Vec<_> = (prepared.into_par_iter())
+            .map(|(id, item, uses, function)| {
+                let written = &self.program.source.written[item].body;
+                let tidy =
+                    |mut function| self.tidy(id.into(), &mut function, written).map(|()| function);
+                (id, item, uses, function.and_then(tidy))
+            })
+            .collect();
+        for (id, item, uses, function) in tidied {
+            let outcome =
+                function.and_then(|function| self.finish_function(id, item, function, &uses));
+            self.conclude(id, outcome);
         }
     }
 
@@ -125,12 +173,22 @@ impl Walk<'_, '_> {
         code: &mut Function,
         written: &[Statement],
     ) -> Result<(), Obstacle> {
+        self.prepare(owner, code)?;
+        self.tidy(owner, code, written)?;
+        self.lower(owner, code)
+    }
+
+    fn prepare(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
         self.dump.add(&self.program.module, code, "lift");
         self.target.prepare(self.program, owner, code)?;
         host::refuse_writes(self.program, code)?;
         lift::aliasing::run(self.program, code)?;
         self.checkpoint(code, "prepare");
-        let (module, dump) = (&self.program.module, &mut self.dump);
+        Ok(())
+    }
+
+    fn tidy(&self, owner: Id, code: &mut Function, written: &[Statement]) -> Result<(), Obstacle> {
+        let (module, dump) = (&self.program.module, &self.dump);
         let mut observe = |pass: &str, code: &Function| dump.add(module, code, pass);
         tidy::run(module, self.target.forms(), code, &mut observe);
         if lift::offsets::unroll(module, code) {
@@ -140,13 +198,17 @@ impl Walk<'_, '_> {
         self.checkpoint(code, "tidy");
         refuse_listed_capacity(code)?;
         self.restore_words(owner, code, written);
+        Ok(())
+    }
+
+    fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         Ok(())
     }
 
     /// The tests run a debug build, so each of them validates the tree after every stage.
-    fn checkpoint(&mut self, code: &Function, stage: &str) {
+    fn checkpoint(&self, code: &Function, stage: &str) {
         debug_assert_eq!(
             ir::validate(&self.program.module, code),
             Ok(()),
@@ -170,17 +232,19 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn finish_function(&mut self, id: FunctionId, uses: &[Id]) -> Result<(), Obstacle> {
-        let Some(item) = self.program.item_of(id) else { return Ok(()) };
+    /// From a tidied body on.
+    fn finish_function(
+        &mut self,
+        id: FunctionId,
+        item: ItemId,
+        mut function: Function,
+        uses: &[Id],
+    ) -> Result<(), Obstacle> {
         // The function that computes a global has nothing declared.
         let nothing = source::Function::default();
         let declared = self.program.declared(id).unwrap_or(&nothing);
-        let Some(mut function) = self.program.module.functions.remove(id) else { return Ok(()) };
-        if declared.is_extern {
-            function.body.clear();
-        }
         let written = &self.program.source.written[item];
-        self.convert(id.into(), &mut function, &written.body)?;
+        self.lower(id.into(), &mut function)?;
         tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
         if declared.has_self && !declared.is_extern {
             let (object, access) =
@@ -210,7 +274,7 @@ impl Walk<'_, '_> {
     }
 
     /// Gives tidied code the words of `written`, which is of the item that `owner` comes from.
-    fn restore_words(&mut self, owner: Id, code: &mut Function, written: &[Statement]) {
+    fn restore_words(&self, owner: Id, code: &mut Function, written: &[Statement]) {
         let Some(user) = self.program.item_of(owner) else { return };
         let constants =
             Visible { program: self.program, options: self.options, named: &self.named, user };
@@ -244,25 +308,4 @@ fn refuse_listed_capacity(code: &Function) -> Result<(), Obstacle> {
         }
     });
     outcome
-}
-
-/// The code after each pass that changed it.
-struct Dump {
-    print: Option<crate::Printer>,
-    text: String,
-    last: String,
-}
-
-impl Dump {
-    fn new(options: &Options) -> Dump {
-        Dump { print: options.dump, text: String::new(), last: String::new() }
-    }
-
-    fn add(&mut self, module: &Module, code: &Function, pass: &str) {
-        let Some(printed) = self.print.map(|print| print(module, code)) else { return };
-        if printed != self.last {
-            let _ = writeln!(self.text, "// after {pass}\n{printed}\n");
-            self.last = printed;
-        }
-    }
 }

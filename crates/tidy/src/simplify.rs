@@ -59,6 +59,10 @@ impl Rules<'_> {
                 (op, operand) => Expr::unary(op, operand),
             },
             Expr::Binary(op, left, right) => self.binary(op, *left, *right),
+            Expr::Builtin(Builtin::Transpose, mut operands) => match &mut operands[0] {
+                Expr::Builtin(Builtin::Transpose, inner) => inner.remove(0),
+                _ => Expr::Builtin(Builtin::Transpose, operands),
+            },
             Expr::Builtin(builtin, mut arguments) if self.forms.scalar_arguments => {
                 let splats = &mut arguments[builtin.scalar_operands()];
                 if splats.iter().all(is_splat) {

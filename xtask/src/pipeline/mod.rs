@@ -7,8 +7,6 @@ mod failure;
 mod frozen;
 mod host;
 mod link;
-mod naga;
-mod outline;
 mod reading;
 mod shards;
 mod source;
@@ -118,6 +116,7 @@ fn with_job<T: Send>(
         folder: scratch.path(),
         trace,
         verbose: context.verbose,
+        keeps_files: context.keep_temps,
         invalid: Mutex::default(),
     };
     // On a worker, for its large stack.
@@ -135,6 +134,7 @@ struct Job<'j> {
     folder: &'j std::path::Path,
     trace: &'j Trace,
     verbose: bool,
+    keeps_files: bool,
     /// The errors in the library's HLSL, once something has given cause to look for them.
     invalid: Mutex<Option<Vec<Refusal>>>,
 }
@@ -199,7 +199,7 @@ impl Job<'_> {
         let mut invalid = self.explain_invalid(&mut refused);
         let unexplained = |refusal: &&Refusal| invalid.iter().all(|error| error.at != refusal.at);
         invalid.extend(scan.unreadable.iter().filter(unexplained).cloned().collect::<Vec<_>>());
-        let mut linked = self.link(&scan.source, &shards, refused)?;
+        let mut linked = link::run(self, &scan.source, &shards, refused)?;
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
             let diagnostics = self.report(Level::Error, &scan.source, skipped);

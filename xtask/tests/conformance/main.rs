@@ -1,6 +1,7 @@
 //! Runs the cases in `tests/cases`, whose README gives their format. Each is a test of its own.
 
 mod case;
+mod dialects;
 mod glsl;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../it/support.rs"]
@@ -16,6 +17,9 @@ fn main() {
     for case in Case::all() {
         trials.push(Trial::test(format!("glsl::{}", case.name), move || glsl::check(case)));
         if case.outcome == Due::Translates {
+            trials.push(Trial::test(format!("dialects::{}", case.name), move || {
+                dialects::check(case)
+            }));
             trials.push(Trial::test(format!("verify::{}", case.name), move || verify::check(case)));
         }
         if verify::miscompiled(case).exists() {

@@ -37,15 +37,16 @@ fn a_syntax_error_points_at_the_users_line() {
     let write = |project: &Project| {
         project.write("lib.hlsl", format!("{GOOD}float two()\n{{\n    return missing + 1;\n}}\n"))
     };
-    refusal(write, &[])
-        .says("--> lib.hlsl:4:12")
-        .says("return missing + 1;")
-        .says("undeclared identifier 'missing'");
+    let outcome =
+        refusal(write, &[]).says("--> lib.hlsl:4:12").says("undeclared identifier 'missing'");
+    assert!(outcome.said.contains("4 |     return missing + 1;"), "{}", outcome.said);
     refusal_of("float f() { return 1;\n").says("lib.hlsl:1").says("expected '}'");
-    refusal_of("float f() { return 1; }\nnonsense here;\n").says("lib.hlsl:2").says("nonsense");
+    refusal_of("float f() { return 1; }\nnonsense here;\n")
+        .says("lib.hlsl:2")
+        .says("unknown type name 'nonsense'");
     refusal_of("float f() { return 1; }\ntypedef Unknown Other;\n")
         .says("lib.hlsl:2")
-        .says("Unknown");
+        .says("unknown type name 'Unknown'");
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn limits_are_stated() {
         "int spin() { int n = 1; while (n > 0) n |= 2; return n; }\nstatic const int N = spin();",
     )
     .says("lib.hlsl:2")
-    .says("limit");
+    .says("limit of 2000000 steps");
 }
 
 #[test]

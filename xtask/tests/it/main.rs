@@ -10,6 +10,7 @@ mod cultmath;
 mod init;
 mod messages;
 mod names;
+mod only;
 mod outputs;
 mod parts;
 mod probing;

@@ -44,6 +44,20 @@ fn a_rename_reaches_every_scope_and_wins_over_the_prefix() {
 }
 
 #[test]
+fn what_the_consumer_supplies_takes_no_prefix() {
+    let project = Project::with_library(
+        "#ifndef GAIN\n#define GAIN 2.0\n#endif\nfloat time;\nfloat scene(float x);\nfloat shade(float x) { return scene(x) * GAIN + time; }",
+    );
+    let flags = ["--prefix", "my_", "--macros", "keep", "--extern", "scene"];
+    project.run(&[&["glsl", "out", "--entry", "lib.hlsl"][..], &flags].concat()).exits(0);
+    let text = project.read("out/lib.glsl");
+    assert!(
+        text.contains("float my_shade(float x)\n{\n    return scene(x) * GAIN + time;"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_name_that_cannot_be_given_is_an_error() {
     let project = Project::with_library(LIBRARY);
     for (flag, value, reason) in [

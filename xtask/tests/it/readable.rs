@@ -213,3 +213,16 @@ fn output_is_the_same_in_any_folder_locale_split_and_line_ending() {
             == expected
     );
 }
+
+#[test]
+fn keep_temps_shows_the_code_after_each_pass() {
+    let project = Project::with_library("float wrap(float x) { return x < 0 ? -x : x % 2; }");
+    let mut command = project.command(&["glsl", "out", "--entry", "lib.hlsl", "--keep-temps"]);
+    let said = crate::support::Outcome::of(command.env("TMPDIR", project.path(""))).exits(0).said;
+    let kept = said.lines().find_map(|line| line.strip_prefix("The files of every stage are in "));
+    let dump = project.read(&format!("{}/passes.txt", kept.unwrap()));
+    let after = |pass: &str| dump.split("// after ").find(|code| code.starts_with(pass)).unwrap();
+    assert!(after("lift").contains("if (x < 0.0)"), "{dump}");
+    assert!(after("branches").contains("x < 0.0 ? -x : fmod(x, 2.0)"), "{dump}");
+    assert!(after("lower").contains("hlsl_fmod(x, 2.0)"), "{dump}");
+}

@@ -100,15 +100,25 @@ impl Outcome {
         Outcome { status: output.status.code(), stdout, said }
     }
 
+    /// What it said, without the lines of source that it quotes.
+    pub fn own_words(&self) -> String {
+        let is_quoted = |line: &str| {
+            line.split_once(" |")
+                .is_some_and(|(number, _)| number.trim_start().parse::<u32>().is_ok())
+        };
+        self.said.split_inclusive('\n').filter(|line| !is_quoted(line)).collect()
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Outcome {
         assert_eq!(self.status, Some(status), "it said:\n{}", self.said);
         self
     }
 
+    /// A diagnostic's quotation of the source does not count: any refusal would have that.
     #[track_caller]
     pub fn says(self, text: &str) -> Outcome {
-        assert!(self.said.contains(text), "{text:?} is not in:\n{}", self.said);
+        assert!(self.own_words().contains(text), "{text:?} is not in:\n{}", self.said);
         self
     }
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use ir::{Argument, Function, FunctionId, Id, LocalId, Program, Type};
 use model::library::{self, Status};
 use model::source::{self, Item, ItemId, Kind};
+use names::spelling;
 
 use super::{Registry, hlsl};
-use crate::names::spelling;
 
 const NO_INSTANCE: &str =
     "it is a template with no instance; list one under `instances` or with --instance";

@@ -2,8 +2,7 @@
 
 use ir::{Argument, Origin, Program, Type};
 use model::source::TemplateParameter;
-
-use crate::names::spelling::struct_arguments;
+use names::spelling::struct_arguments;
 
 /// Without array dimensions.
 pub fn element_type(program: &Program, ty: &Type) -> String {

@@ -42,6 +42,7 @@ fn values_get_their_shortest_spelling() {
     changes(simplify::run, "i = i << (33 & 31);", "i = i << 1;");
     changes(simplify::run, "m = mat2(m[0] + n[0], m[1] + n[1]);", "m = m + n;");
     keeps(simplify::run, "m = mat2(m[1] + n[0], m[0] + n[1]);");
+    changes(simplify::run, "m = transpose(transpose(n));", "m = n;");
     keeps(simplify::run, "i = int(1e10);");
 }
 

@@ -112,8 +112,10 @@ impl Wishes {
         }
         let names = all_names(program);
         for (old, new) in &self.renames {
-            let is_macro =
-                |name: &str| program.source.capacities.iter().any(|capacity| capacity.name == name);
+            let is_macro = |name: &str| {
+                program.source.capacities.iter().any(|capacity| capacity.name == name)
+                    || program.open_macros.keys().any(|&id| program.describe(id) == name)
+            };
             if is_macro(old) {
                 return Err(BadWish::Macro(old.clone()));
             } else if is_macro(new) {
@@ -221,6 +223,7 @@ fn renamed(
 /// Whether the consumer sets or supplies it by name.
 fn is_the_consumers(program: &Program, id: Id) -> bool {
     program.is_extern(id)
+        || matches!(id, Id::Global(id) if program.open_macros.contains_key(&id))
         || program.item_of(id).is_some_and(|item| program.source.bindings.contains_key(&item))
 }
 

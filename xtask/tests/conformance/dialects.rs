@@ -1,0 +1,68 @@
+//! A case's GLSL, compiled by glslang as desktop GLSL 330 and for Vulkan.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use libtest_mimic::Failed;
+
+use crate::case::Case;
+use crate::support::{Outcome, Project};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Dialect {
+    Desktop,
+    Vulkan,
+}
+
+/// What `docs/hosts.md` lists: each case that must fail, and the name that glslang objects to.
+const EXCEPTIONS: &[(&str, Dialect, &str)] = &[
+    ("half-bit-packing", Dialect::Desktop, "packHalf2x16"),
+    ("intrinsics-bits", Dialect::Desktop, "packHalf2x16"),
+];
+
+static GLSLANG: LazyLock<String> = LazyLock::new(|| {
+    let listed = Project::new().run(&["tools", "glslang"]).exits(0).stdout;
+    // The path is the last column.
+    listed.trim().rsplit("  ").next().unwrap().to_owned()
+});
+
+pub fn check(case: &Case) -> Result<(), Failed> {
+    let project = case.project();
+    if !case.translates(&project)? {
+        return Ok(());
+    }
+    let host = case.calls.first().map_or("", |call| &call.defines);
+    compile(case, &project, Dialect::Desktop, host)?;
+    // Vulkan has no uniforms outside blocks, but for textures.
+    let mut args = vec!["glsl", "out", "--entry", "lib.hlsl"];
+    args.extend(case.flags.iter().map(String::as_str));
+    if !args.contains(&"--uniforms") {
+        args.extend(["--uniforms", "variables"]);
+    }
+    project.run(&args).exits(0);
+    compile(case, &project, Dialect::Vulkan, &host.replace("uniform ", ""))
+}
+
+fn compile(case: &Case, project: &Project, dialect: Dialect, host: &str) -> Result<(), Failed> {
+    let (version, flags) = match dialect {
+        Dialect::Desktop => ("330 core", &[][..]),
+        Dialect::Vulkan => ("450", &["-V", "--auto-map-bindings"][..]),
+    };
+    let library = project.read("out/lib.glsl");
+    project.write(
+        "host.frag",
+        format!("#version {version}\n{host}\n{library}\n{}\nvoid main() {{}}\n", case.prelude),
+    );
+    let outcome = Outcome::of(
+        Command::new(&*GLSLANG).args(flags).arg("host.frag").current_dir(project.path("")),
+    );
+    let exception = EXCEPTIONS.iter().find(|(name, its, _)| *name == case.name && *its == dialect);
+    match (outcome.status, exception) {
+        (Some(0), None) => Ok(()),
+        (Some(1..), Some((.., cause))) if outcome.said.contains(cause) => Ok(()),
+        _ => {
+            Err(format!("as {dialect:?}, expecting {exception:?}, glslang says:\n{}", outcome.said)
+                .into())
+        }
+    }
+}
