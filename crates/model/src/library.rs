@@ -182,9 +182,17 @@ pub struct Function {
     pub part: String,
     pub file: String,
     pub line: u32,
+    /// These two span its text in `file`.
+    #[serde(default)]
+    pub first_line: u32,
+    #[serde(default)]
+    pub last_line: u32,
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The skipped declaration that it uses, where that is the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<Blocker>,
     pub comment: String,
     /// The namespaces around the function, outermost first. HLSL types are spelled as seen from there.
     pub namespace: Vec<String>,
@@ -206,6 +214,13 @@ pub struct Function {
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
     pub effects: Effects,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blocker {
+    pub hlsl_name: String,
+    pub file: String,
+    pub line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -289,8 +304,8 @@ impl Translation {
 pub struct Snippet {
     /// With its comment, and for a function with the overloads that its default arguments make.
     pub glsl: String,
-    /// For a function, the lines of the user's file that define it.
-    pub hlsl: String,
+    /// The name that it declares.
+    pub name: String,
     /// The index in `library.functions` of the function that this defines.
     pub function: Option<usize>,
     /// Indices of the snippets that this one refers to.

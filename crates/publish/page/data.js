@@ -15,6 +15,8 @@
  * @property {number | null} cause The skipped item that it uses.
  * @property {{word: string, detail: string} | null} verdict
  * @property {number | null} snippet
+ * @property {number[]} uniforms The items that a function needs its host to set.
+ * @property {string[]} facts What else to know of a uniform, as sentences.
  *
  * @typedef {object} EditionData
  * @property {string} language
@@ -33,9 +35,7 @@
  * @typedef {object} Preview
  * @property {string} title
  * @property {string} source
- * @property {string} before The shader is this, the snippets that `roots` need, and `after`.
- * @property {number[]} roots
- * @property {string} after
+ * @property {string} shader
  * @property {number[]} calls Snippets.
  *
  * @typedef {object} Library
@@ -130,11 +130,6 @@ class Edition {
     return [...needed].sort((a, b) => a - b);
   }
 
-  /** @param {number[]} roots */
-  code(roots) {
-    return this.needs(roots).map((index) => this.snippets[index].text).join("\n\n");
-  }
-
   /**
    * One text that compiles, under its origin and licence.
    * @param {Item[]} items
@@ -142,7 +137,8 @@ class Edition {
   extract(items) {
     const parts = this.parts.filter((part) => items.some((item) => item.part === part.name));
     const notices = [...new Set(parts.map((part) => part.notice))];
-    return `${notices.join("\n")}\n\n${this.code(items.flatMap((item) => item.snippet ?? []))}\n`;
+    const texts = this.needs(items.flatMap((item) => item.snippet ?? [])).map((index) => this.snippets[index].text);
+    return `${[notices.join("\n"), ...texts].join("\n\n")}\n`;
   }
 }
 

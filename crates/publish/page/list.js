@@ -68,7 +68,8 @@ class List {
     this.filter();
     if (!row) return;
     if (!this.matches.includes(row)) {
-      changeAddress("replaceState", { ...NO_FILTERS, kind: row.kind === "function" ? "" : row.kind });
+      // Only functions are listed without a search.
+      changeAddress("replaceState", { ...NO_FILTERS, q: row.kind === "function" ? "" : row.item.name });
       this.filter();
     }
     this.place(this.matches.indexOf(row) + ROWS_AT_ONCE);

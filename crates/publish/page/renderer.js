@@ -32,9 +32,8 @@ class Renderer {
   compile(preview) {
     const gl = this.gl;
     const program = /** @type {WebGLProgram} */ (gl.createProgram());
-    const fragment = preview.before + editionIn("glsl").code(preview.roots) + preview.after;
     /** @type {[number, string][]} */
-    const stages = [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragment]];
+    const stages = [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, preview.shader]];
     const shaders = stages.map(([stage, source]) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
       gl.shaderSource(shader, source);

@@ -18,6 +18,7 @@ function bare(source) {
 function itemBody(edition, item) {
   const body = make("div", "body");
   if (item.comment) body.append(make("p", "comment", item.comment));
+  if (item.facts.length) body.append(make("p", "facts", item.facts.join(" ")));
   if (item.reason) body.append(make("p", "reason", make("b", "", `Not in the ${edition.label}: `), item.reason));
   const place = make("span", "faint place", item.place);
   const panes = item.hlsl ? [codePane("HLSL", bare(item.hlsl), place)] : [];
@@ -32,12 +33,11 @@ function itemBody(edition, item) {
     body.append(make("p", "verdict", make("span", "faint", "Verdict"), detail, make("span", "faint", OUTCOMES[word])));
   }
   const used = edition.usedBy(item);
-  const needed = item.snippet === null ? [] : edition.itemsOf(edition.needs([item.snippet]));
   body.append(
     ...itemLinks("Caused by", edition, item.cause === null ? [] : [edition.items[item.cause]]),
     ...itemLinks("Calls", edition, used.filter(({ kind }) => kind === "function")),
     ...itemLinks("Uses", edition, used.filter(({ kind }) => kind === "struct" || kind === "constant")),
-    ...itemLinks("Uniforms", edition, item.kind === "function" ? needed.filter(({ kind }) => kind === "uniform") : []),
+    ...itemLinks("Uniforms", edition, item.uniforms.map((index) => edition.items[index])),
   );
   return body;
 }
@@ -56,7 +56,8 @@ class Row {
     this.part = item.part;
     this.verdict = outcomeOf(item);
     this.names = [item.name, item.translatedName ?? item.name].map((name) => name.toLowerCase());
-    const globals = edition.usedBy(item).filter(({ kind }) => kind !== "function").map(({ name }) => name);
+    const used = [...edition.usedBy(item), ...item.uniforms.map((index) => edition.items[index])];
+    const globals = used.filter(({ kind }) => kind !== "function").map(({ name }) => name);
     const { signature, translatedSignature, comment, reason } = item;
     this.text = [...this.names, signature, translatedSignature, comment, reason, this.verdict, ...globals].join("\n").toLowerCase();
 

@@ -1,19 +1,23 @@
 //! A library in one target language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use model::library::{Function, Library, Part, Translation};
 use model::options::Language;
-use model::source::words;
 
 use crate::{About, one_line};
 
 pub struct Edition {
-    pub language: Language,
     pub translation: Translation,
+    /// The text of each of the library's `sources`, in the same order.
+    pub sources: Vec<String>,
 }
 
 impl Edition {
+    pub fn language(&self) -> Language {
+        self.library().language
+    }
+
     pub(crate) fn library(&self) -> &Library {
         &self.translation.library
     }
@@ -24,7 +28,7 @@ impl Edition {
 
     /// The language with its version, for prose.
     pub(crate) fn dialect(&self) -> &'static str {
-        match self.language {
+        match self.language() {
             Language::Glsl => "GLSL ES 3.00",
             Language::Wgsl => "WGSL",
         }
@@ -32,7 +36,7 @@ impl Edition {
 
     /// The folder of an archive, and the module, that holds this edition. GLSL is at the top.
     pub(crate) fn folder(&self) -> Option<&'static str> {
-        match self.language {
+        match self.language() {
             Language::Glsl => None,
             Language::Wgsl => Some("wgsl"),
         }
@@ -68,12 +72,11 @@ impl Edition {
         })
     }
 
-    /// The snippet that declares a struct, constant or variable, which comes before any use.
-    pub(crate) fn declaration(&self, name: &str) -> Option<usize> {
-        self.translation.snippets.iter().position(|snippet| {
-            let mut code = snippet.glsl.lines().filter(|line| !line.starts_with("//"));
-            snippet.function.is_none() && code.any(|line| words(line).any(|word| word == name))
-        })
+    /// The snippet that declares each struct, constant, variable and macro, by its name.
+    pub(crate) fn declarations(&self) -> HashMap<&str, usize> {
+        let snippets = self.translation.snippets.iter().enumerate();
+        let others = snippets.filter(|(_, snippet)| snippet.function.is_none());
+        others.map(|(index, snippet)| (&*snippet.name, index)).collect()
     }
 
     /// Some snippets and all that they need, in the order in which they compile.

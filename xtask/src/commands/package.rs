@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use model::library::SourceDigest;
-use model::options::Language;
 use publish::archives::{self, Archive, Error};
 use publish::{About, Edition};
 
@@ -36,7 +35,6 @@ pub struct Release {
     pub package: Package,
     pub about: About,
     pub editions: Vec<Edition>,
-    sources: Vec<String>,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
@@ -61,17 +59,19 @@ impl ReleaseArgs {
             license: manifest.license.clone(),
             license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
         };
-        let translation = pipeline::build(context, &package, &pipeline::Options::default())?;
-        let editions = vec![Edition { language: Language::Glsl, translation }];
-        let sources = editions[0].translation.library.sources.iter();
-        let sources = sources.map(|source| read(&package, source)).collect::<Result<_>>()?;
-        Ok(Release { package, about, editions, sources })
+        let mut editions = Vec::new();
+        for language in manifest.languages() {
+            let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
+            let sources = translation.library.sources.iter().map(|source| read(&package, source));
+            editions.push(Edition { sources: sources.collect::<Result<_>>()?, translation });
+        }
+        Ok(Release { package, about, editions })
     }
 }
 
 impl Release {
     pub fn pack(&self) -> Result<[Archive; 3]> {
-        let archives = match archives::pack(&self.about, &self.editions, &self.sources) {
+        let archives = match archives::pack(&self.about, &self.editions) {
             Ok(archives) => archives,
             Err(error @ Error::Name { .. }) => {
                 return Err(usage(format!("{error}; choose another with --name NAME")));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use model::library::Translation;
 use model::options::Language;
+use publish::Edition;
 use publish::site::{Drawing, Site, Verdict};
 
 use super::package::{Release, ReleaseArgs};
@@ -32,14 +33,17 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         Vec::new()
     });
     let verdicts: HashMap<_, _> =
-        editions.iter().map(|found| (found.language, verdicts_of(&found.translation))).collect();
+        editions.iter().map(|found| (found.language(), verdicts_of(&found.translation))).collect();
     let site =
         Site { about, editions, drawings: &drawings, verdicts: &verdicts, archives: &archives };
     let page = ("index.html".to_owned(), publish::site::page(&site).into_bytes());
     let archives = archives.into_iter().map(|archive| (archive.file_name, archive.bytes));
     release.write(context, &args.outdir, [page].into_iter().chain(archives))?;
-    if verdicts.values().any(HashMap::is_empty) {
-        context.say("it shows no verdicts, because `verify` has not run on this build");
+    for language in editions.iter().map(Edition::language) {
+        if verdicts[&language].is_empty() {
+            let why = "`verify` has not run on this build";
+            context.say(format_args!("it shows no verdicts for the {language}, because {why}"));
+        }
     }
     Ok(())
 }
@@ -59,7 +63,8 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
     if previews.is_empty() {
         return Ok(Vec::new());
     }
-    let Some(glsl) = release.editions.iter().find(|found| found.language == Language::Glsl) else {
+    let Some(glsl) = release.editions.iter().find(|found| found.language() == Language::Glsl)
+    else {
         eprintln!("warning: the page has no previews, because `targets` lacks \"glsl\"");
         return Ok(Vec::new());
     };
@@ -72,7 +77,7 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
     for (index, preview) in previews.iter().enumerate() {
         let mut drawing = Drawing::new(preview, glsl);
         let file = format!("preview-{}.frag", index + 1);
-        std::fs::write(scratch.path().join(&file), drawing.shader(glsl))?;
+        std::fs::write(scratch.path().join(&file), &drawing.shader)?;
         let output =
             tools.run(Tool::Glslang, scratch.path(), ["-i", &file]).map_err(broken_tool)?;
         let log = String::from_utf8_lossy(&output.stdout);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ir::{Argument, Function, FunctionId, Id, LocalId, Program, Type};
+use model::RefusalKind;
 use model::library::{self, Status};
 use model::source::{self, Item, ItemId, Kind};
 use names::spelling;
@@ -83,8 +84,11 @@ impl Registry<'_> {
             part: self.part_name(id.map(Id::from), item.at.file),
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,
+            first_line: item.first_line,
+            last_line: item.last_line,
             status: if id.is_some() { Status::Translated } else { Status::Skipped },
             reason: None,
+            blocked_by: self.blocker(item_id).filter(|_| id.is_none()),
             comment: String::new(),
             namespace: item.scope[..item.scope.len().saturating_sub(struct_depth)].to_vec(),
             hlsl_call: if declared.has_self { own_name } else { qualified },
@@ -107,6 +111,14 @@ impl Registry<'_> {
         indices
             .map(|&index| self.finished.program.module[self.uniforms[index]].name.clone())
             .collect()
+    }
+
+    fn blocker(&self, id: ItemId) -> Option<library::Blocker> {
+        let program = self.finished.program;
+        let RefusalKind::Uses(used) = program.refusals(id).next()?.kind else { return None };
+        let item = program.item(used);
+        let file = program.source.files[item.at.file].name.clone();
+        Some(library::Blocker { hlsl_name: item.qualified_name(), file, line: item.at.line })
     }
 
     fn callees(&self, id: FunctionId) -> Vec<String> {

@@ -24,17 +24,10 @@ pub fn describe(
         .enumerate()
         .filter_map(|(index, id)| Some(((*id)?.into(), index)))
         .collect();
-    let lines: Vec<Vec<&str>> =
-        program.source.files.iter().map(|file| file.text.lines().collect()).collect();
     let mut snippets = Vec::new();
     for (entry, glsl) in printed {
         let Some(id) = entry.id() else { continue };
         let function = entry.defined().and_then(|id| function_of.get(&id).copied());
-        let item = function.and(program.item_of(id)).map(|item| program.item(item));
-        let hlsl = item.and_then(|item| {
-            lines[item.at.file]
-                .get(item.first_line.saturating_sub(1) as usize..item.last_line as usize)
-        });
         let mut uses = Vec::new();
         for all in finished.uses(id).iter().filter_map(|used| indices.get(used)) {
             // A prototype that comes later than this snippet is of no use to it.
@@ -42,7 +35,8 @@ pub fn describe(
                 all.iter().filter(|&other| *other < snippets.len() || Some(other) == all.last()),
             );
         }
-        snippets.push(Snippet { glsl, hlsl: hlsl.unwrap_or_default().join("\n"), function, uses });
+        let name = program.module.name(id).to_owned();
+        snippets.push(Snippet { glsl, name, function, uses });
     }
     snippets
 }

@@ -45,18 +45,18 @@ pub fn module(about: &About, edition: &Edition) -> Module {
     }
 
     let mut code = CONCATENATE.to_owned();
-    if edition.language == Language::Glsl {
+    if edition.language() == Language::Glsl {
         code += GUARD;
     }
     for (index, snippet) in edition.translation.snippets.iter().enumerate() {
-        let text = repeatable(&about.name, edition.language, &code_only(&snippet.glsl));
+        let text = repeatable(&about.name, edition.language(), &code_only(&snippet.glsl));
         code += &format!("const ${index} = {text};\n");
     }
     let mut types = "export {};\n".to_owned();
     for (name, family) in &families {
         let mut pieces = Vec::new();
         for part in family.parts.iter().filter(|_| is_licensed(about, edition)) {
-            let notice = format!("\n{}\n{}", edition.notice(about, part), end(edition.language));
+            let notice = format!("\n{}\n{}", edition.notice(about, part), end(edition.language()));
             pieces.push(Value::from(notice).to_string());
         }
         pieces.dedup();

@@ -64,14 +64,9 @@ pub enum Error {
     SameIdentifier { parts: [String; 2], identifier: String, language: &'static str },
 }
 
-/// The npm archive, the crate and the wheel. There is at least one edition, and `sources` holds the
-/// text of each of its library's `sources`, in the same order.
-pub fn pack(
-    about: &About,
-    editions: &[Edition],
-    sources: &[String],
-) -> Result<[Archive; 3], Error> {
-    let release = Release::new(about, editions, sources)?;
+/// The npm archive, the crate and the wheel, of one edition or more.
+pub fn pack(about: &About, editions: &[Edition]) -> Result<[Archive; 3], Error> {
+    let release = Release::new(about, editions)?;
     Ok([npm::pack(&release)?, cargo::pack(&release)?, wheel::pack(&release)])
 }
 
@@ -91,14 +86,14 @@ struct Release<'a> {
 }
 
 impl<'a> Release<'a> {
-    fn new(about: &'a About, editions: &'a [Edition], sources: &[String]) -> Result<Self, Error> {
+    fn new(about: &'a About, editions: &'a [Edition]) -> Result<Self, Error> {
         let library = editions[0].library();
         let of_parts = library.parts.iter().flat_map(|part| &part.license);
         about.license.iter().chain(of_parts).try_for_each(|license| license::check(license))?;
         let source_paths =
             layout::place(&library.sources.iter().map(|source| &*source.file).collect::<Vec<_>>());
         let mut contents: Files =
-            source_paths.iter().cloned().zip(sources.iter().cloned()).collect();
+            source_paths.iter().cloned().zip(editions[0].sources.iter().cloned()).collect();
         if let Some(text) = &about.license_text {
             contents.insert(license::FILE.to_owned(), text.clone());
         }
@@ -152,10 +147,10 @@ fn part_doc(edition: &Edition, part: &Part, identifiers: &[String]) -> String {
         let before: Vec<&str> = before.iter().map(|&index| &*identifiers[index]).collect();
         doc += &format!(" Include it after `{}`.", before.join("`, `"));
     }
-    if edition.language == Language::Glsl
+    if edition.language() == Language::Glsl
         && included.iter().any(|&index| edition.parts()[index].fragment_only)
     {
-        doc += " It needs a fragment shader.";
+        doc += " A vertex shader must define `SHADERPORT_VERTEX` first.";
     }
     doc
 }

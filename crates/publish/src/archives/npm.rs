@@ -25,7 +25,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
         modules.insert(edition.path("index"), parts(edition, &identifiers));
         modules.insert(edition.path("functions"), functions::module(release.about, edition));
     }
-    if let Some(wgsl) = release.editions.iter().find(|found| found.language == Language::Wgsl) {
+    if let Some(wgsl) = release.editions.iter().find(|found| found.language() == Language::Wgsl) {
         let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
         modules.insert(wgsl.path("join"), join);
         add_wesl_bundle(modules.entry("index".to_owned()).or_default(), release, wgsl);
@@ -108,7 +108,7 @@ fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
         functions.find(|&name| names::javascript(name) == *name && !identifiers.contains(name));
     if let Some(function) = example {
         lines.push(format!("// Or single functions:\n{}", import(function, "functions")));
-        if edition.language == Language::Wgsl {
+        if edition.language() == Language::Wgsl {
             lines.push(import("join", "join"));
         }
     }

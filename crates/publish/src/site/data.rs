@@ -84,10 +84,10 @@ impl<'a> Edition<'a> {
         let snippets =
             snippets.map(|snippet| Snippet { text: snippet.glsl.trim_end(), uses: &snippet.uses });
         Edition {
-            language: edition.language,
+            language: edition.language(),
             dialect: edition.dialect(),
             parts: parts.collect(),
-            items: items::of(edition, site.verdicts.get(&edition.language)),
+            items: items::of(edition, site.verdicts.get(&edition.language())),
             snippets: snippets.collect(),
         }
     }

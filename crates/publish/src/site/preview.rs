@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use model::Type;
+use model::library::Uniform;
 use model::source::words;
 
 use crate::Edition;
@@ -41,12 +43,8 @@ pub struct Drawing {
     title: String,
     /// The author's code.
     source: String,
-    /// The shader is this, the snippets that `roots` need, and `after`.
-    before: &'static str,
-    /// The snippets that the code names. A browser compiles only these and what they need, which
-    /// keeps a preview of a large library quick.
-    roots: Vec<usize>,
-    after: String,
+    /// The author's code is source string 0, and each snippet the string after its index.
+    pub shader: String,
     /// The snippets of the very overloads that the code calls.
     calls: BTreeSet<usize>,
 }
@@ -56,32 +54,26 @@ impl Drawing {
     pub const TO_COLOUR: &str = "shaderport_colour";
 
     pub fn new(preview: &Preview, edition: &Edition) -> Drawing {
-        let Preview { title, setup, glsl } = preview;
+        // As one text, because what `setup` declares hides the library's name from `glsl` too.
+        let both =
+            edition.library().renamed.follow(&format!("{}\0{}", preview.setup, preview.glsl));
+        let (setup, glsl) = both.split_once('\0').expect("it was put there");
         let source = format!("{}\n{}", setup.trim(), glsl.trim()).trim_start().to_owned();
-        let setup: String = setup.lines().flat_map(|line| [line, "\n"]).collect();
-        Drawing {
-            title: title.clone(),
-            roots: roots(&source, edition),
-            source,
-            before: PRELUDE,
-            after: format!(
-                "\n{MAIN}{setup}shaderport_pixel = {}(({glsl}\n));\n}}\n",
-                Self::TO_COLOUR
-            ),
-            calls: BTreeSet::new(),
+        let mut shader = PRELUDE.to_owned();
+        for index in edition.needs(&named_in(&source, edition)) {
+            let snippet = &edition.translation.snippets[index];
+            let uniforms = &edition.library().uniforms;
+            let uniform = uniforms.iter().find(|uniform| uniform.glsl_name == snippet.name);
+            let text = uniform.map_or_else(|| snippet.glsl.clone(), stand_in);
+            shader += &format!("#line 1 {}\n{text}", index + 1);
         }
+        shader += MAIN;
+        shader.extend(setup.lines().flat_map(|line| [line, "\n"]));
+        shader += &format!("shaderport_pixel = {}(({glsl}\n));\n}}\n", Self::TO_COLOUR);
+        Drawing { title: preview.title.clone(), source, shader, calls: BTreeSet::new() }
     }
 
-    /// The whole shader. The author's code is source string 0, and each snippet the one after its index.
-    pub fn shader(&self, edition: &Edition) -> String {
-        let mut text = self.before.to_owned();
-        for index in edition.needs(&self.roots) {
-            text += &format!("#line 1 {}\n{}", index + 1, edition.translation.snippets[index].glsl);
-        }
-        text + &self.after
-    }
-
-    /// Learns which overloads are called, from what `glslang -i` prints for [`Drawing::shader`].
+    /// Learns which overloads are called, from what `glslang -i` prints for the shader.
     pub fn read_calls(&mut self, tree: &str) {
         let (mut snippets, mut called) = (HashMap::new(), Vec::new());
         // Such as `7:1  Function Definition: area(f1; ( global highp float)`.
@@ -101,18 +93,31 @@ impl Drawing {
     }
 }
 
-fn roots(source: &str, edition: &Edition) -> Vec<usize> {
-    let library = edition.library();
-    let named: BTreeSet<&str> = words(source).collect();
-    let constants = library.constants.iter().filter_map(|item| item.glsl_name.as_deref());
-    let structs = library.structs.iter().map(|item| &*item.glsl_name);
-    let capacities = library.capacities.iter().flat_map(|item| [&*item.name, &*item.constant]);
-    let globals = constants.chain(structs).chain(capacities).filter(|name| named.contains(name));
-    let mut roots: Vec<usize> = globals.filter_map(|name| edition.declaration(name)).collect();
-    for (snippet, function) in edition.definitions() {
-        if function.glsl_name.as_deref().is_some_and(|name| named.contains(name)) {
-            roots.push(snippet);
+/// The snippets that the code names. A browser compiles only these and what they need, which keeps a
+/// preview of a large library quick.
+fn named_in(source: &str, edition: &Edition) -> Vec<usize> {
+    let mut named: BTreeSet<&str> = words(source).collect();
+    for capacity in &edition.library().capacities {
+        if named.contains(&*capacity.name) {
+            named.insert(&capacity.constant);
         }
     }
-    roots
+    let snippets = &edition.translation.snippets;
+    (0..snippets.len()).filter(|&index| named.contains(&*snippets[index].name)).collect()
+}
+
+/// No host sets a preview's uniforms, so each is a variable that `setup` may assign.
+fn stand_in(uniform: &Uniform) -> String {
+    let declaration = uniform.ty.declare(&uniform.glsl_name);
+    match (&uniform.ty, &uniform.default) {
+        (ty, _) if matches!(ty.innermost(), Type::Opaque(_)) => {
+            format!("uniform highp {declaration};\n")
+        }
+        (ty @ (Type::Scalar(_) | Type::Vector(..)), Some(components)) => {
+            let components: Vec<String> =
+                components.iter().map(|value| format!("{value:?}")).collect();
+            format!("{declaration} = {ty}({});\n", components.join(", "))
+        }
+        _ => format!("{declaration};\n"),
+    }
 }

@@ -39,6 +39,7 @@ fn awkward_project() -> Project {
             description = {description}
             license = "MIT OR Apache-2.0"
             entry = "main.hlsl"
+            targets = ["glsl", "wgsl"]
             part = [
                 {{ name = "class", files = ["../shared"] }},
                 {{ name = "2d-shapes", files = ["a b, c.hlsl"], needs = ["class"], license = "Zlib" }},
@@ -69,6 +70,7 @@ fn cases() -> [Case; 2] {
     let build = |project: Project, folder: &str| {
         project.run(&["package", "out", "--package", folder]).exits(0);
         project.run(&["glsl", "glsl", "--package", folder]).exits(0);
+        project.run(&["wgsl", "wgsl", "--package", folder]).exits(0);
         project
     };
     [
@@ -114,11 +116,17 @@ impl Case {
         self.project.path(&path).display().to_string()
     }
 
-    /// `found` is what the consumer read: the parts, the registry and the source.
+    fn wgsl_files(&self) -> [String; 2] {
+        [format!("wgsl/{}.wgsl", self.parts[0][0]), "wgsl/registry.json".to_owned()]
+    }
+
+    /// `found` is what the consumer read: the parts, the registry, the source, and the WGSL's
+    /// first part and registry.
     fn check_contents(&self, gl: &mut Gl, found: &[String]) {
         let mut files: Vec<String> =
             self.parts.iter().map(|[name, ..]| format!("glsl/{name}.glsl")).collect();
         files.extend(["glsl/registry.json".to_owned(), self.source[1].to_owned()]);
+        files.extend(self.wgsl_files());
         let expected: Vec<String> = files.iter().map(|file| self.project.read(file)).collect();
         assert_eq!(found, expected);
         let (glsl, value) = self.probe;
@@ -165,7 +173,7 @@ fn npm_installs_the_tgz() {
         );
         let Case { package, source: [source, _], .. } = case;
         let names = case.parts.iter().map(|names| names[1]).collect::<Vec<_>>().join(", ");
-        let first = case.parts[0][0];
+        let (first, wgsl) = (case.parts[0][0], case.wgsl_files());
         let import = format!("import {{ {names} }} from '{package}';");
         app.write(
             "main.js",
@@ -174,7 +182,7 @@ fn npm_installs_the_tgz() {
                 import {{ readFileSync }} from 'node:fs';
                 import {{ createRequire }} from 'node:module';
                 const read = (file) => readFileSync(createRequire(import.meta.url).resolve('{package}/' + file), 'utf8');
-                const files = ['registry.json', '{source}', '{first}.glsl', 'package.json'].map(read);
+                const files = ['registry.json', '{source}', ...{wgsl:?}, '{first}.glsl', 'package.json'].map(read);
                 console.log(JSON.stringify([{names}, ...files]));"
             ),
         );
@@ -224,14 +232,14 @@ fn cargo_installs_the_crate() {
         );
         let module = package.replace('-', "_");
         let names = case.parts.iter().map(|names| names[2]).collect::<Vec<_>>().join(", ");
-        let source = case.source[1];
+        let (source, first) = (case.source[1], case.parts[0][2]);
         app.write(
             "src/main.rs",
             format!(
-                r#"use {module}::{{{names}, registry}};
+                r#"use {module}::{{{names}, registry, wgsl}};
                 fn main() {{
                     let source = registry::SOURCES.iter().find(|s| s.0.ends_with("{source}")).unwrap();
-                    print!("{{}}", [{names}, registry::JSON, source.1].join("\0"));
+                    print!("{{}}", [{names}, registry::JSON, source.1, wgsl::{first}, wgsl::registry::JSON].join("\0"));
                 }}"#
             ),
         );
@@ -258,6 +266,7 @@ fn pip_installs_the_wheel() {
         let mut files: Vec<String> =
             case.parts.iter().map(|[name, ..]| format!("{name}.glsl")).collect();
         files.extend(["registry.json".to_owned(), case.source[0].to_owned()]);
+        files.extend(case.wgsl_files());
         let (package, module, files) = (case.package, case.package.replace('-', "_"), json!(files));
         let consumer = format!(
             "import importlib.metadata as m, importlib.resources as r, json; print(json.dumps([\

@@ -1,6 +1,8 @@
 //! Installing and downloading the library from the page.
 
-use super::{Page, SHAPES, project_with, value_of};
+use webgl::gpu::Gpu;
+
+use super::{OVERLOADS, Page, SHAPES, project_with, value_of};
 use crate::archives::web::App;
 
 #[test]
@@ -68,4 +70,32 @@ fn a_name_that_no_archive_can_have_costs_only_the_archives() {
     project.run(&["site", "--name", "my lib"]).exits(0).says("offers no archives").says("--name");
     let mut page = Page::open(&project);
     assert_eq!(page.texts("#install pre, #downloads button"), ["lib.glsl"]);
+}
+
+#[test]
+fn the_wgsl_has_its_own_code_verdicts_and_downloads() {
+    let project = project_with(OVERLOADS, "targets = ['glsl', 'wgsl']");
+    project.run(&["verify", "--target", "wgsl"]).exits(0);
+    let mut page = Page::of(&project);
+    page.search("both");
+    page.press("Enter");
+    assert_eq!(page.texts("summary .badge"), [""; 0]);
+
+    page.click("#targets button", "WGSL");
+    page.arrives_at("float both(float3 v)");
+    assert_eq!(page.texts("summary .badge"), ["exact"]);
+    let panes = page.texts("details[open] pre");
+    assert!(panes[0].starts_with("float both(") && panes[1].starts_with("fn both("), "{panes:?}");
+    page.click("details[open] button", "Copy");
+    let call = "vec4f(both(vec3f(1.0, 3.0, 0.0)))";
+    let value = Gpu::start().unwrap().evaluate(&page.copied(), "", call, &[]).unwrap();
+    assert_eq!(value, Ok([8.0; 4]));
+    assert_eq!(page.texts("#downloads button"), ["lib.wgsl"]);
+    assert!(page.texts("#install pre")[1].contains("from \"lib/wgsl\""));
+
+    // Only the WGSL has this name.
+    page.visit(Some("#maths_twice_f2"));
+    page.arrives_at("float2 maths::twice(float2 v)");
+    assert_eq!(page.texts("[aria-pressed=true]"), ["WGSL"]);
+    page.has_no_console_error();
 }

@@ -59,14 +59,17 @@ fn each_overload_has_its_family_s_comment() {
 }
 
 #[test]
-fn a_skipped_function_shows_its_reason() {
+fn a_skipped_function_shows_its_hlsl_and_leads_to_the_cause() {
     let hlsl = "float summed(float x) { return x; }
 float2 summed(float2 v) { return WaveActiveSum(v); }
 float mean(float2 v) { return summed(v.x) + summed(v).y; }";
     let mut page = Page::of(&project_with(hlsl, "keep-going = true"));
     assert_eq!(page.texts("summary .badge"), ["skipped"; 2]);
     page.search("mean");
-    assert!(page.texts("details[open] .reason")[0].contains("summed"));
+    assert_eq!(page.texts("details[open] pre"), [hlsl.lines().last().unwrap()]);
+    page.click("details[open] .links a", "summed");
+    page.arrives_at("float2 summed(float2 v)");
+    assert!(page.texts("details:focus-within .reason")[0].contains("WaveActiveSum"));
     page.has_no_console_error();
 }
 
@@ -102,4 +105,33 @@ fn a_long_title_is_whole_on_a_narrow_screen() {
         document.documentElement.scrollWidth <= document.documentElement.clientWidth,
     ])(document.querySelector('h1'))";
     assert_eq!(page.ask(fits), serde_json::json!([true, true, true, true]));
+}
+
+#[test]
+fn uniforms_are_listed_and_a_preview_may_set_them() {
+    let hlsl = "cbuffer Weather {
+    // How hard it blows.
+    float wind;
+};
+float2 tint = float2(0.2, 0.4);
+float gust() { return 2 * wind; }
+float3 sky() { return float3(tint, gust()); }";
+    let project =
+        project_with(hlsl, "[[preview]]\ntitle = 'p'\nsetup = 'wind = 0.3;'\nglsl = 'sky()'");
+    let mut page = Page::of(&project);
+    assert_eq!(page.colours(0), ["51,102,153,255"]);
+    assert_eq!(page.texts("#uniforms a"), ["wind", "tint"]);
+    page.click("#uniforms a", "tint");
+    page.arrives_at("uniform float2 tint");
+    assert!(page.texts("details:focus-within .facts")[0].contains("0.2, 0.4"));
+
+    let users = ["uniform float wind", "float gust()", "float3 sky()"];
+    assert_eq!(page.search("wind"), users);
+    assert_eq!(
+        page.texts("details[open] :is(.comment, .facts)"),
+        ["How hard it blows.", "It is in the cbuffer Weather."]
+    );
+    page.search("sky");
+    assert_eq!(page.texts("details[open] .links a"), ["gust", "wind", "tint"]);
+    page.has_no_console_error();
 }

@@ -141,9 +141,9 @@ impl Page {
         panic!("the browser saved no {file}");
     }
 
-    /// Waits for the focused button to have copied, and gives the clipboard's text.
+    /// Waits for the clipboard to hold something, and gives that.
     fn copied(&mut self) -> String {
-        self.wait_until("document.activeElement.textContent === 'Copied'");
+        self.wait_until("await navigator.clipboard.readText()");
         self.ask("navigator.clipboard.readText()").as_str().unwrap().to_owned()
     }
 

@@ -64,3 +64,20 @@ fn a_preview_links_to_the_overload_that_it_calls() {
     page.arrives_at("float2 maths::twice(float2 v)");
     page.has_no_console_error();
 }
+
+#[test]
+fn previews_follow_a_prefix_and_a_rename() {
+    let previews = "preview = [
+        { title = 'Plain', setup = 'Box box = Box(4.0); float area = UNIT;', glsl = 'scaled(box.side) * area * 4.0 / 5.0' },
+        { title = 'Final', glsl = 'my_scaled(QUARTER * 3.2)' },
+    ]";
+    let project = project_with(SHAPES, previews);
+    project.run(&["site", "--prefix", "my_", "--rename", "UNIT=QUARTER"]).exits(0);
+    let mut page = Page::open(&project);
+    assert_eq!([page.colours(0), page.colours(1)], [["51,51,51,255"]; 2]);
+    page.click(".card", "Plain");
+    assert!(
+        page.texts("dialog pre")[0].starts_with("my_Box box = my_Box(4.0); float area = QUARTER;")
+    );
+    page.has_no_console_error();
+}

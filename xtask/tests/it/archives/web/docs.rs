@@ -6,8 +6,19 @@ use crate::support::workspace;
 /// What the program under each heading must do.
 fn check(heading: &str, tab: &mut Tab) {
     match heading {
-        "Plain WebGL 2" | "Single functions" | "vite-plugin-glsl" | "A ShaderMaterial" => {
+        "Plain WebGL 2"
+        | "Single functions"
+        | "vite-plugin-glsl"
+        | "A ShaderMaterial"
+        | "A built-in material" => {
             assert!(tab.picture().colours() > 100, "the picture of {heading:?} is nearly flat");
+        }
+        "WebGPU" => assert_eq!(tab.text(), "4,1.5"),
+        "three.js's wgslFn" => assert_eq!(tab.text(), "0,0,2,4"),
+        "WESL" => {
+            let (linked, mut gpu) = (tab.text(), webgl::gpu::Gpu::start().unwrap());
+            let value = gpu.evaluate(&linked, "", "vec4f(cultmath_snap(4.5, 2.0))", &[]).unwrap();
+            assert_eq!(value, Ok([4.0; 4]));
         }
         _ => panic!("nothing checks the program under {heading:?}"),
     }

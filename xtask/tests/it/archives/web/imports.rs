@@ -1,14 +1,12 @@
 //! Single functions from the npm archive.
 
-use std::process::Command;
-
 use toolchain::{Settings, Tool};
-use webgl::{Expression, Gl};
+use webgl::{Expression, Gl, PRECISION, Stage};
 
 use super::App;
 use crate::support::Outcome;
 
-const SHARING: &str = "\
+pub const SHARING: &str = "\
 // The side of a tile.
 static const float UNIT = 0.25;
 struct Box { float side; /* In tiles. */ };
@@ -19,6 +17,7 @@ float2 scaled(float2 v) { return fmod(v, 3.0) * UNIT; }
 float area(Box box) { return scaled(box.side * box.side) + last(0); }
 float edge(Box box) { return scaled(4 * box.side); }
 float last(float x) { return x; }
+float unused(float x) { return x; }
 float await(float x) { return -x; }
 ";
 
@@ -56,8 +55,7 @@ fn imports_that_share_a_callee_a_struct_and_a_constant_compile_together() {
     app.write("typed.ts", typed);
     let options = "--strict --noEmit --skipDefaultLibCheck --lib es5 --module node16 typed.ts";
     let tsc = toolchain::ensure(&Settings::from_env().unwrap(), Tool::Tsc).unwrap();
-    let mut tsc: Command = tsc.command(options.split(' '));
-    Outcome::of(tsc.current_dir(app.path(""))).exits(0);
+    Outcome::of(tsc.command(options.split(' ')).current_dir(app.path(""))).exits(0);
 }
 
 #[test]
@@ -118,4 +116,30 @@ out vec4 c;void main(){vec2 p=gl_FragCoord.xy;c=vec4(cultmath_hsv_to_rgb(vec3(p.
     // Half way round the hues is cyan.
     picture.has([4, 4], [0, 255, 255]);
     assert!(picture.colours() > 500);
+}
+
+#[test]
+fn an_import_brings_its_macros_and_uniforms_and_hides_from_vertices() {
+    let hlsl = "#ifndef STEPS
+#define STEPS 3
+#endif
+#define TWICE (2 * STEPS)
+float gain;
+float idle;
+float level(float x) { return x + TWICE + gain; }
+float2 level(float2 x) { return fwidth(x) + idle; }
+float half_level(float x) { return level(x) / 2; }";
+    let (app, mut gl) = (App::new(), Gl::start().unwrap());
+    app.install("levels", hlsl, "--macros keep");
+    let alone = imported(&app, "levels", &["half_level"]);
+    assert!(alone.contains("uniform") && !alone.contains("idle"), "{alone}");
+    let both = alone.clone() + &imported(&app, "levels", &["level"]);
+    for library in [&alone, &both] {
+        assert_eq!(value_of(&mut gl, library, "half_level(2.0)")[0], 4.0);
+        let chosen = format!("#define STEPS 1\n{library}");
+        assert_eq!(value_of(&mut gl, &chosen, "half_level(2.0)")[0], 2.0);
+    }
+    let main = "void main() { gl_Position = vec4(level(1.0)); }";
+    let vertex = format!("{PRECISION}#define SHADERPORT_VERTEX\n{both}{main}");
+    assert_eq!(gl.compile(Stage::Vertex, &vertex).unwrap(), Ok(()));
 }

@@ -4,6 +4,8 @@
 
 mod docs;
 mod imports;
+mod three;
+mod wgsl;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -129,6 +131,10 @@ impl App {
 pub struct Tab(Browser);
 
 impl Tab {
+    pub fn text(&mut self) -> String {
+        serde_json::from_value(self.0.evaluate("document.body.textContent").unwrap()).unwrap()
+    }
+
     pub fn picture(&mut self) -> Picture {
         let (width, pixels) = serde_json::from_value(self.0.evaluate("pixels()").unwrap()).unwrap();
         Picture { width, pixels }
