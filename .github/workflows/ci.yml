@@ -56,6 +56,7 @@ jobs:
           path: ${{ env.GLSL_TOOLS }}
           key: registry-${{ hashFiles('crates/toolchain/pins.toml', 'crates/toolchain/mains/*') }}
       - run: cargo xtask glsl --bless
+      - run: cargo xtask wgsl --bless
       - run: git diff --exit-code
 
   windows:

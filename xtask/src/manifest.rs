@@ -54,6 +54,9 @@ pub struct Manifest {
     /// None declares them, except in GLSL with `keep_going` and no engine, where their users are skipped.
     pub uniforms: Option<Uniforms>,
     /// The uniforms and prototypes that the consumer supplies.
+    /// The `@group` of the WGSL's bindings.
+    #[serde(default)]
+    pub group: u32,
     #[serde(default)]
     pub externs: Vec<NamePattern>,
     /// The functions that keep Direct3D's result where the target leaves it undefined.

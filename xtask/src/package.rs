@@ -76,6 +76,9 @@ pub struct LibraryFlags {
     /// A uniform, or the body of a prototype, that the consumer supplies; * matches any text
     #[arg(long = "extern", value_name = "NAME", help_heading = OPEN)]
     pub externs: Vec<NamePattern>,
+    /// The @group of the WGSL's uniforms, textures and samplers [default: 0]
+    #[arg(long, value_name = "N", help_heading = OPEN)]
+    pub group: Option<u32>,
     /// What min, max and clamp do with a NaN [default: relaxed]
     #[arg(long, value_name = "MODE", help_heading = MEANING)]
     pub nan: Option<Nan>,
@@ -150,6 +153,7 @@ impl LibraryFlags {
         if let Some(prefix) = &self.prefix {
             manifest.prefix.clone_from(prefix);
         }
+        manifest.group = self.group.unwrap_or(manifest.group);
         manifest.rename.extend(self.rename.iter().cloned());
         manifest.switches.extend(self.switches.iter().cloned());
         manifest.externs.extend(self.externs.iter().cloned());

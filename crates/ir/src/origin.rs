@@ -36,6 +36,12 @@ pub enum Piece {
     Computed,
     /// Whether it has been given that value.
     IsSet,
+    /// The buffer in which it is the first uniform.
+    Block,
+    /// The struct of that buffer.
+    Layout,
+    /// The form in which a buffer holds the struct with this rank.
+    Padded(String),
 }
 
 /// A template's argument.

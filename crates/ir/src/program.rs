@@ -299,6 +299,12 @@ impl Uses<'_> {
         expression.each(&mut |node| match node {
             Expr::Global(id) => self.found.push((*id).into()),
             Expr::Call(id, _) => self.found.push((*id).into()),
+            Expr::Member(base, index)
+                if let Expr::Global(block) = **base
+                    && let Some(uniforms) = self.program.host.blocks.get(&block) =>
+            {
+                self.found.push(uniforms[*index].into())
+            }
             Expr::Construct(ty, _) | Expr::Splat(ty, _) => self.ty(ty),
             _ => {}
         });

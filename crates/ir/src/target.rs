@@ -1,6 +1,7 @@
 //! What a target language must supply.
 
 use model::RefusalKind;
+use model::library::Binding;
 use model::options::Language;
 
 use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
@@ -39,6 +40,14 @@ pub trait Target: Sync {
 
     /// The last changes and refusals, to the whole program. The users of what it refuses follow.
     fn finish(&mut self, program: &mut Program);
+
+    /// Gives the uniforms their bindings, once it is known which of them are used.
+    fn bind(&mut self, _program: &mut Program) {}
+
+    /// Where [`bind`](Target::bind) put a uniform, with final names.
+    fn binding(&self, _program: &Program, _id: GlobalId) -> Option<Binding> {
+        None
+    }
 
     /// Whether a constant expression may hold this builtin, operator or constructor.
     fn folds(&self, typing: Typing, node: &Expr) -> bool;

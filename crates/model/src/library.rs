@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::options::Language;
 use crate::{Direction, Type};
 pub use renamed::Renamed;
-pub use uniform::{Resource, Sampler, Uniform};
+pub use uniform::{Binding, Placement, Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.
 pub const FORMAT: u32 = 1;

@@ -78,6 +78,12 @@ pub fn choose(
     for (found, names) in module.structs.values_mut().zip(members) {
         found.members.iter_mut().zip(names).for_each(|(member, name)| member.name = name);
     }
+    for (&block, uniforms) in &program.host.blocks {
+        let Type::Struct(layout) = module[block].ty else { continue };
+        for (index, &uniform) in uniforms.iter().enumerate() {
+            module[layout].members[index].name = module[uniform].name.clone();
+        }
+    }
     let mut shortened = HashMap::<FunctionId, Vec<Function>>::new();
     for (id, names) in omissible {
         for (omitted, name) in (1..).zip(names) {

@@ -134,6 +134,7 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
                 );
                 pieces.join("_")
             }
+            Origin::Piece(..) => program.module[id].name.clone(),
             _ => program.describe(id),
         },
         other => program.module.spelled(other).hlsl(),

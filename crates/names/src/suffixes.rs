@@ -96,7 +96,12 @@ fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
     match ty {
         Type::Scalar(scalar) => letter(*scalar),
         Type::Vector(scalar, width) => format!("{}{width}", letter(*scalar)),
-        Type::Matrix { rows, columns } => format!("{}{rows}x{columns}", letter(Scalar::Float)),
+        Type::Matrix { rows, columns } => {
+            // As HLSL has it, whichever way the target stores it.
+            let (turned, own) = (format!("{columns}x{rows}"), format!("{rows}x{columns}"));
+            let is_turned = written.is_some_and(|written| written.ty.ends_with(&turned));
+            letter(Scalar::Float) + if is_turned { &turned } else { &own }
+        }
         Type::Array(element, length) => format!("{}a{length}", code(program, element, written)),
         Type::Opaque(opaque) => match opaque.texture() {
             Some(texture) if texture.texel == Scalar::Float => format!("t{}", texture.shape.name()),

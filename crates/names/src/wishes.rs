@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ir::{Function, FunctionId, Id, NameKind, Origin, Program, Target};
+use ir::{Function, FunctionId, Id, NameKind, Origin, Piece, Program, Target};
 use model::Unmatched;
 use model::source::{Item, Kind};
 
@@ -222,9 +222,12 @@ fn renamed(
 
 /// Whether the consumer sets or supplies it by name.
 fn is_the_consumers(program: &Program, id: Id) -> bool {
+    let is_buffer = matches!(program.origin(id), Origin::Piece(_, Piece::Block | Piece::Layout));
+    let is_uniform =
+        program.item_of(id).is_some_and(|item| program.source.bindings.contains_key(&item));
     program.is_extern(id)
         || matches!(id, Id::Global(id) if program.open_macros.contains_key(&id))
-        || program.item_of(id).is_some_and(|item| program.source.bindings.contains_key(&item))
+        || is_uniform && !is_buffer
 }
 
 /// All that a rename can match, translated or not.

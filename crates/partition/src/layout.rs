@@ -306,7 +306,7 @@ impl Layout<'_> {
     }
 
     fn emit(&mut self, id: Id, commented: Option<ItemId>) {
-        if self.is_emitted(id) {
+        if self.is_emitted(id) || self.program.host.is_in_block(id) {
             return;
         }
         let part = self.current();

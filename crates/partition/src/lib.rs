@@ -108,8 +108,12 @@ pub fn link(
         lift::columns::run(&mut program);
     }
     let dump = translate::translate(&mut program, target, options);
-    let uses = settle(&mut program);
+    let mut uses = settle(&mut program);
     roots::keep_own(&mut program, &uses);
+    target.bind(&mut program);
+    if !program.host.blocks.is_empty() {
+        uses = settle(&mut program);
+    }
     let names = names::choose(&mut program, target, &options.wishes)?;
     // After naming, so that each name is the one that it has in the whole library.
     if let Some(chosen) = only {

@@ -77,6 +77,28 @@ impl Shape {
         }
     }
 
+    /// The same words as a WGSL buffer holds them: a `bool` is a `u32`, and an array's narrow
+    /// elements are the first components of wider ones.
+    pub fn padded(&self, is_element: bool) -> Shape {
+        let number = |scalar| if scalar == Scalar::Bool { Scalar::Uint } else { scalar };
+        match self {
+            &Shape::Leaf(scalar, width) if is_element => {
+                Shape::Array(Box::new(Shape::Leaf(number(scalar), 1)), width.into())
+            }
+            &Shape::Leaf(scalar, width) => Shape::Leaf(number(scalar), width),
+            &Shape::Matrix { rows, columns, by_columns: false } => {
+                Shape::of_rows(rows, columns).padded(false)
+            }
+            Shape::Matrix { .. } => self.clone(),
+            Shape::Array(element, length) => Shape::Array(Box::new(element.padded(true)), *length),
+            Shape::Struct(fields) => {
+                let padded =
+                    |field: &Field| Field { shape: field.shape.padded(false), ..field.clone() };
+                Shape::Struct(fields.iter().map(padded).collect())
+            }
+        }
+    }
+
     /// A matrix as the array of its rows.
     fn of_rows(rows: u8, columns: u8) -> Shape {
         Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into())

@@ -22,6 +22,8 @@ pub struct Slot {
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
+    /// Of a uniform that the target holds in a buffer.
+    pub stored: Option<Shape>,
     /// With its array dimensions.
     pub hlsl_type: String,
     /// The target's.
@@ -66,7 +68,8 @@ impl Slot {
     pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
         let shape = Shape::of(ty, &job.translation.library, job.matrices)?;
         let (name, (target_name, hlsl_type)) = (name.to_owned(), Default::default());
-        let mut slot = Slot { name, target_name, role, shape, hlsl_type, ty: ty.clone() };
+        let mut slot =
+            Slot { name, target_name, role, shape, stored: None, hlsl_type, ty: ty.clone() };
         if job.transposed && job.matrices == Matrices::Rows {
             slot.transpose();
         }
@@ -170,15 +173,20 @@ impl Values {
 
     fn add_uniforms(&mut self, job: &Job, function: &Function, has_global: &dyn Fn(&str) -> bool) {
         for uniform in job.translation.library.uniforms_of(function) {
-            let (name, target_name) = (&uniform.hlsl_name, uniform.glsl_name.clone());
+            let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
+            let target_name =
+                placement.map_or(&uniform.glsl_name, |placement| &placement.path).clone();
+            let (name, variable) =
+                (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {
                 let bare = name.rsplit("::").next().unwrap_or(name);
                 let resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
                 self.globals.push(Resource { target_name, ..resource });
-            } else if (uniform.is_extern || has_global(&target_name))
+            } else if (uniform.is_extern || has_global(variable))
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
             {
-                self.slots.push(Slot { target_name, ..slot });
+                let stored = placement.map(|_| slot.shape.padded(false));
+                self.slots.push(Slot { target_name, stored, ..slot });
             }
         }
     }

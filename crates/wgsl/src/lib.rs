@@ -1,5 +1,6 @@
 //! The WGSL target, in the part of the language that both Tint and naga run.
 
+mod bindings;
 mod check;
 mod constants;
 mod limits;
@@ -11,18 +12,22 @@ use ir::{
     Expr, Forms, Function, FunctionId, GlobalId, Id, Module, NameKind, Obstacle, Offers, Program,
     StructId, Target, Typing,
 };
+use model::library::Binding;
 use model::options::Language;
 
+use bindings::Bindings;
+pub use bindings::Settings;
 pub use check::{Rejection, check};
 
 pub struct Wgsl {
     /// Keep HLSL's rules for a NaN in `min`, `max` and `clamp`.
     exact_nan: bool,
+    bindings: Bindings,
 }
 
 impl Wgsl {
-    pub fn new(exact_nan: bool) -> Wgsl {
-        Wgsl { exact_nan }
+    pub fn new(exact_nan: bool, settings: Settings) -> Wgsl {
+        Wgsl { exact_nan, bindings: Bindings::new(settings) }
     }
 }
 
@@ -31,12 +36,13 @@ impl Target for Wgsl {
         Language::Wgsl
     }
 
-    /// WGSL has none of them, but these three are lowered to better code than dxc's.
+    /// WGSL has none of them, but these are lowered to better code than dxc's.
     fn forms(&self) -> Forms {
         Forms {
             assigned_parameters: true,
             swizzle_stores: true,
             partial_outputs: true,
+            scalar_bit_operands: true,
             ..Forms::default()
         }
     }
@@ -60,6 +66,14 @@ impl Target for Wgsl {
     fn finish(&mut self, program: &mut Program) {
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);
+    }
+
+    fn bind(&mut self, program: &mut Program) {
+        self.bindings.assign(program)
+    }
+
+    fn binding(&self, program: &Program, id: GlobalId) -> Option<Binding> {
+        self.bindings.of(program, id)
     }
 
     fn folds(&self, _: Typing, node: &Expr) -> bool {
@@ -87,10 +101,10 @@ impl Target for Wgsl {
     }
 
     fn structure(&self, module: &Module, id: StructId) -> String {
-        print::structure(module, id)
+        print::structure(module, id, self.bindings.is_aligned(id))
     }
 
     fn global(&self, program: &Program, id: GlobalId) -> String {
-        print::global(program, id)
+        print::global(program, id, self.bindings.of(program, id))
     }
 }

@@ -168,6 +168,10 @@ fn options_digest(package: &Package, language: Language) -> Result<String> {
         ("switches", json!(manifest.switches)),
         ("matrices", json!(matrices)),
         ("uniforms", json!(uniforms)),
+        (
+            "group",
+            json!(Some(manifest.group).filter(|&group| group != 0 && language == Language::Wgsl)),
+        ),
         ("externs", json!(manifest.externs)),
         ("exact", json!(manifest.exact)),
         ("only", json!(manifest.only)),

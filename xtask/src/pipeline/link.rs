@@ -42,7 +42,7 @@ pub(super) fn run(
         .collect();
     loop {
         let linked = job.trace.time("partition", || {
-            partition::link(source, &shards, &refused, &options, &mut *target(job))
+            partition::link(source, &shards, &refused, &options, &mut *target(job, &options))
         });
         let linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => job.refuse(&source.files, &refusals),
@@ -75,11 +75,17 @@ pub(super) fn run(
     }
 }
 
-fn target(job: &Job) -> Box<dyn ir::Target> {
+fn target(job: &Job, options: &partition::Options) -> Box<dyn ir::Target> {
     let exact_nan = job.package.manifest.nan == Nan::Exact;
     match job.options.language {
         Language::Glsl => Box::new(glsl::Glsl::new(exact_nan)),
-        Language::Wgsl => Box::new(wgsl::Wgsl::new(exact_nan)),
+        Language::Wgsl => {
+            let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
+            let parts =
+                owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
+            let settings = wgsl::Settings { group: job.package.manifest.group, parts };
+            Box::new(wgsl::Wgsl::new(exact_nan, settings))
+        }
     }
 }
 

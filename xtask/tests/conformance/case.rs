@@ -10,6 +10,8 @@ use crate::support::{Project, workspace};
 
 const CASES: &str = "xtask/tests/cases";
 const TOLERANCE: f64 = 1e-5;
+/// SwiftShader approximates the sine and its kin, which a compiler folds precisely.
+const RUN_TIME_TOLERANCE: f64 = 5e-4;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,9 +32,21 @@ pub struct Case {
     pub vertex: Option<String>,
     #[serde(default, rename = "call")]
     pub calls: Vec<Call>,
+    #[serde(default)]
+    pub wgsl: Wgsl,
 }
 
-#[derive(Deserialize, PartialEq)]
+/// What holds for the WGSL in place of the keys of the same names.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Wgsl {
+    pub outcome: Option<Due>,
+    pub present: Vec<String>,
+    pub absent: Vec<String>,
+    pub prelude: String,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Due {
     Translates,
@@ -56,7 +70,13 @@ pub struct Call {
     #[serde(default)]
     pub setup: String,
     pub glsl: String,
+    /// The setup and the expression in HLSL, where respelling the GLSL does not give them.
+    pub hlsl: Option<String>,
+    /// Why the call says nothing about the WGSL.
+    pub glsl_only: Option<String>,
     pub value: Vec<f64>,
+    #[serde(skip)]
+    is_at_run_time: bool,
 }
 
 impl Case {
@@ -89,15 +109,24 @@ impl Case {
         Project::copy_of(&format!("{CASES}/{}", self.name))
     }
 
+    /// Whether the dxc at hand may refuse it.
+    pub fn needs_newer_dxc(&self, project: &Project) -> bool {
+        self.needs_dxc.as_ref().is_some_and(|needed| dxc_is_older(project, needed))
+    }
+
     /// Runs `shaderport glsl out` and checks how it ends. False if it was rightly refused.
     pub fn translates(&self, project: &Project) -> Result<bool, Failed> {
-        let mut args = vec!["glsl", "out", "--entry", "lib.hlsl"];
+        self.translates_to(project, "glsl")
+    }
+
+    pub fn translates_to(&self, project: &Project, target: &str) -> Result<bool, Failed> {
+        let mut args = vec![target, "out", "--entry", "lib.hlsl"];
         args.extend(self.flags.iter().map(String::as_str));
         let outcome = project.run(&args);
         let said = Regex::new(r"(?m)^ *\d+ \|.*$").unwrap().replace_all(&outcome.said, "");
 
         let newer_dxc = (self.needs_dxc.as_ref())
-            .filter(|needed| outcome.status == Some(1) && dxc_is_older(project, needed))
+            .filter(|_| outcome.status == Some(1) && self.needs_newer_dxc(project))
             .map(|needed| Mentions::Text(format!("dxc {needed}")));
         let is_refused = newer_dxc.is_some() || self.outcome == Due::Refused;
         if outcome.status != Some(i32::from(is_refused)) {
@@ -111,11 +140,23 @@ impl Case {
         if is_refused && !said.contains("lib.hlsl:") {
             return Err(format!("the refusal names no line of lib.hlsl:\n{said}").into());
         }
-        if is_refused && project.path("out/lib.glsl").exists() {
-            return Err("a refused build wrote lib.glsl".into());
+        if is_refused && project.path(&format!("out/lib.{target}")).exists() {
+            return Err(format!("a refused build wrote lib.{target}").into());
         }
         Ok(!is_refused)
     }
+}
+
+pub fn check_patterns(text: &str, present: &[String], absent: &[String]) -> Result<(), Failed> {
+    for (patterns, is_due) in [(present, true), (absent, false)] {
+        for pattern in patterns {
+            if Regex::new(pattern)?.is_match(text) != is_due {
+                let verb = if is_due { "lacks" } else { "holds" };
+                return Err(format!("the text {verb} {pattern}:\n{text}").into());
+            }
+        }
+    }
+    Ok(())
 }
 
 fn dxc_is_older(project: &Project, needed: &str) -> bool {
@@ -141,7 +182,7 @@ impl Call {
     pub fn at_run_time(&self) -> Call {
         // What stands in square brackets may be an array's length, which must stay constant.
         let literal = Regex::new(
-            r"\[[^\]]*\]|\b(?:(?<float>\d+\.\d*(?:e[+-]?\d+)?|\d+e[+-]?\d+)|(?<uint>(?:0x[0-9a-fA-F]+|\d+)u)|(?<int>0x[0-9a-fA-F]+|\d+)|(?<bool>true|false)\b)",
+            r"\[[^\]]*\]|<[\w, ]+>|\b(?:(?<float>\d+\.\d*(?:e[+-]?\d+)?|\d+e[+-]?\d+)|(?<uint>(?:0x[0-9a-fA-F]+|\d+)u)|(?<int>0x[0-9a-fA-F]+|\d+)|(?<bool>true|false)\b)",
         )
         .unwrap();
         let unfold = |found: &Captures| match found {
@@ -156,14 +197,17 @@ impl Call {
         Call {
             setup: literal.replace_all(&self.setup, unfold).into_owned(),
             glsl: literal.replace_all(&self.glsl, unfold).into_owned(),
+            hlsl: self.hlsl.as_ref().map(|hlsl| literal.replace_all(hlsl, unfold).into_owned()),
+            is_at_run_time: true,
             ..self.clone()
         }
     }
 
     pub fn judge(&self, got: &[f32]) -> Result<(), Failed> {
+        let tolerance = if self.is_at_run_time { RUN_TIME_TOLERANCE } else { TOLERANCE };
         let is_close = |(&got, &due): (&f32, &f64)| {
             let got = f64::from(got);
-            got == due || (due.is_finite() && (got - due).abs() <= TOLERANCE * due.abs())
+            got == due || (due.is_finite() && (got - due).abs() <= tolerance * due.abs())
         };
         let got = &got[..self.value.len()];
         match got.iter().zip(&self.value).all(is_close) {

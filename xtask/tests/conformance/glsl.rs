@@ -3,10 +3,9 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use libtest_mimic::Failed;
-use regex_lite::Regex;
 use webgl::{Expression, Gl, PRECISION, Stage};
 
-use crate::case::{Call, Case};
+use crate::case::{Call, Case, check_patterns};
 
 /// One browser serves every case.
 static GL: LazyLock<Mutex<Gl>> = LazyLock::new(|| Mutex::new(Gl::start().unwrap()));
@@ -17,14 +16,7 @@ pub fn check(case: &Case) -> Result<(), Failed> {
         return Ok(());
     }
     let text = project.read("out/lib.glsl");
-    for (patterns, is_due) in [(&case.present, true), (&case.absent, false)] {
-        for pattern in patterns {
-            if Regex::new(pattern)?.is_match(&text) != is_due {
-                let verb = if is_due { "lacks" } else { "holds" };
-                return Err(format!("the GLSL {verb} {pattern}:\n{text}").into());
-            }
-        }
-    }
+    check_patterns(&text, &case.present, &case.absent)?;
 
     let library = format!("{text}\n{}", case.prelude);
     let gl = &mut GL.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,12 +1,15 @@
 //! Runs the cases in `tests/cases`, whose README gives their format. Each is a test of its own.
 
+mod bindings;
 mod case;
 mod dialects;
 mod glsl;
+mod respell;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../it/support.rs"]
 mod support;
 mod verify;
+mod wgsl;
 
 use libtest_mimic::{Arguments, Trial};
 
@@ -16,6 +19,7 @@ fn main() {
     let mut trials = Vec::new();
     for case in Case::all() {
         trials.push(Trial::test(format!("glsl::{}", case.name), move || glsl::check(case)));
+        trials.push(Trial::test(format!("wgsl::{}", case.name), move || wgsl::check(case)));
         if case.outcome == Due::Translates {
             trials.push(Trial::test(format!("dialects::{}", case.name), move || {
                 dialects::check(case)

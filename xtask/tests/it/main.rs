@@ -26,5 +26,6 @@ mod tools;
 mod verify;
 mod verify_against;
 mod webgl;
+mod wgsl;
 mod words;
 mod workspace;

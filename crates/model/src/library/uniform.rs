@@ -32,6 +32,9 @@ pub struct Uniform {
     /// The sampler through which this texture is read. None where it is only loaded from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampler: Option<Sampler>,
+    /// In WGSL, where the host binds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub binding: Option<Binding>,
     /// The consumer declares it.
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
@@ -47,6 +50,30 @@ impl super::Library {
         };
         self.uniforms.iter().filter(|uniform| uniform.is_extern).map(declare).collect()
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    pub group: u32,
+    pub binding: u32,
+    /// None for a texture or a sampler.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placement: Option<Placement>,
+}
+
+/// Where a value lies in the buffer at its binding. Offsets and sizes are in bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// How code reads it, such as `perFrame.time`.
+    pub path: String,
+    /// A `bool` is stored as a `u32`, and an array's narrow elements are widened.
+    pub stored_type: Type,
+    pub offset: u32,
+    pub size: u32,
+    /// For a struct or an array of them, the offset of each member of the first, by its path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub members: BTreeMap<String, u32>,
+    pub buffer_size: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

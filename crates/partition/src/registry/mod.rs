@@ -161,9 +161,9 @@ impl Registry<'_> {
             glsl_name: member.name.clone(),
             ty: module.spelled(&member.ty),
         };
-        let is_row = matches!(program.origin(id), Origin::Row(_));
+        let is_ours = matches!(program.origin(id), Origin::Row(_) | Origin::Piece(..));
         library::Struct {
-            hlsl_name: (!is_row).then(|| hlsl::element_type(program, &Type::Struct(id))),
+            hlsl_name: (!is_ours).then(|| hlsl::element_type(program, &Type::Struct(id))),
             glsl_name: module[id].name.clone(),
             part: self.part_name(Some(id.into()), 0),
             comment: program

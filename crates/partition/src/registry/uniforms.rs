@@ -12,7 +12,8 @@ use crate::Finished;
 /// The uniforms that are in the module, in source order.
 pub(super) fn declared(program: &Program) -> Vec<GlobalId> {
     let ids = program.source.bindings.keys().flat_map(|&item| program.declarations(item));
-    ids.filter_map(|id| if let Id::Global(id) = id { Some(id) } else { None }).collect()
+    let globals = ids.filter_map(|id| if let Id::Global(id) = id { Some(id) } else { None });
+    globals.filter(|id| !program.host.blocks.contains_key(id)).collect()
 }
 
 /// For each declaration, the indices in `uniforms` of those that it uses, however indirectly.
@@ -58,6 +59,7 @@ impl Registry<'_> {
                 let state = program.source.bindings[&program.item_of(sampler)?].state.clone();
                 Some(Sampler { hlsl_name: hlsl_name(program, sampler), state })
             }),
+            binding: self.finished.target.binding(program, id),
             is_extern: program.is_extern(id),
             comment: [&item.comments.above, &item.comments.trailing]
                 .into_iter()

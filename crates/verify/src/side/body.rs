@@ -57,7 +57,7 @@ impl<'a> Body<'a> {
                 Role::Uniform if dialect.loads_uniforms() => {
                     self.transfer(
                         Transfer::Load,
-                        &slot.shape,
+                        slot.stored.as_ref().unwrap_or(&slot.shape),
                         &dialect.global(slot),
                         &at.to_string(),
                     );

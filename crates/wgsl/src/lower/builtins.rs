@@ -74,9 +74,9 @@ fn own(builtin: Builtin) -> Option<Helper> {
     let helper = |comment, code| Helper::new(builtin.name(), comment, code);
     Some(match builtin {
         Builtin::IsNan => helper("By its bits, since a compiler may assume that x != x is false.",
-            "R f(A x) { return (floatBitsToUint(x) & 0x7fffffffu) > U(0x7f800000u); }"),
+            "R f(A x) { return greaterThan(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }"),
         Builtin::IsInf => helper("By its bits, since a compiler may assume that nothing is infinite.",
-            "R f(A x) { return (floatBitsToUint(x) & 0x7fffffffu) == U(0x7f800000u); }"),
+            "R f(A x) { return equal(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }"),
         Builtin::Modf => helper("Splits x into a fraction and a whole number, both with its sign.",
             "R f(A x, out B whole) { whole = trunc(x); return x - whole; }"),
         _ => return None,

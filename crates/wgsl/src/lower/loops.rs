@@ -79,7 +79,7 @@ pub fn fits_header(statements: &[Stmt]) -> bool {
 }
 
 pub fn break_unless(typing: Typing, condition: Expr) -> Stmt {
-    Stmt::If(ir::negate(condition, typing), vec![Stmt::Break], Vec::new())
+    Stmt::If(super::comparisons::negate(typing, condition), vec![Stmt::Break], Vec::new())
 }
 
 /// Whether a loop's body holds that `break` or `continue` of the loop itself.

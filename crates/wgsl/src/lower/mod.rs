@@ -1,6 +1,7 @@
 //! Expresses in WGSL what it lacks, one pass a file.
 
 mod builtins;
+mod comparisons;
 pub mod loops;
 mod operands;
 mod parameters;
@@ -22,15 +23,8 @@ pub fn run(
     exact_nan: bool,
 ) -> Result<(), Obstacle> {
     let lower_helper = |program: &mut Program, helper: &mut Function| run(program, helper, false);
-    let mut has_uniform = false;
-    ir::each_expr(&function.body, &mut |node| {
-        has_uniform |= matches!(node, Expr::Global(id) if program.module[*id].storage == Storage::Uniform
-            && !matches!(program.module[*id].ty, Type::Opaque(model::Opaque::Sampler { .. })));
-    });
-    if has_uniform {
-        return Err(Obstacle::new("it uses a uniform, for which WGSL has no binding"));
-    }
     textures::mark_comparisons(&mut program.module, function);
+    comparisons::run(&program.module, function, exact_nan);
     builtins::run(program, function, exact_nan, &lower_helper)?;
     operands::run(&program.module, function);
     run_time::run(program, function, &lower_helper)?;

@@ -187,14 +187,27 @@ impl Hoister<'_> {
     /// pointer to a member or an element. Returns the statements that copy the outputs back.
     fn copy_in(&mut self, call: &mut Expr, done: &mut Block) -> Block {
         let outputs: Vec<usize> = self.module.outputs(call).map(|(index, _)| index).collect();
-        let mut copies_out = Vec::new();
+        let (access, mut copies_out) = (self.module.access(call), Vec::new());
         for (index, argument) in call.children_mut().enumerate() {
             if outputs.contains(&index) && !matches!(argument, Expr::Local(_)) {
+                self.fix_indices(argument, &access, done);
                 let (path, ty) = (argument.clone(), self.typing().of(argument));
                 done.push(keep_in_temporary(self.locals, ty, argument));
                 copies_out.push(Stmt::Assign(path, None, argument.clone()));
             }
         }
         copies_out
+    }
+
+    /// An output is the element that its indices mean before the call.
+    fn fix_indices(&mut self, path: &mut Expr, call: &ir::Access, done: &mut Block) {
+        let mut operands = path.children_mut();
+        operands.next().into_iter().for_each(|base| self.fix_indices(base, call, done));
+        if let Some(index) =
+            operands.next().filter(|index| self.module.access(index).conflicts_with(call))
+        {
+            let ty = self.typing().of(index);
+            done.push(keep_in_temporary(self.locals, ty, index));
+        }
     }
 }

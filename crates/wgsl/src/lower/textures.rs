@@ -22,7 +22,7 @@ pub fn must_keep_coordinate(typing: Typing, read: &TextureCall) -> bool {
 }
 
 pub fn coordinate_mut(read: &mut TextureCall) -> &mut Expr {
-    read.get_mut(Operand::Coordinate).expect("it has a layer")
+    read.get_mut(Operand::Coordinate).expect("it does not measure the texture")
 }
 
 fn ends_in_scalar(typing: Typing, vector: &Expr) -> bool {
@@ -41,6 +41,9 @@ pub fn separate_operands(module: &Module, function: &mut Function) {
             }
             read.set(Operand::Layer, layer);
         }
+        if read.op == TextureOp::Gather {
+            gather_at_any_offset(typing, read);
+        }
         if read.op == TextureOp::Load
             && let Some(offset) = read.remove(Operand::Offset)
         {
@@ -48,6 +51,28 @@ pub fn separate_operands(module: &Module, function: &mut Function) {
             *coordinate = Expr::binary(ir::BinaryOp::Add, coordinate.take(), offset);
         }
     });
+}
+
+/// WGSL takes only a constant offset from -8 to 7, so any other moves the coordinate.
+fn gather_at_any_offset(typing: Typing, read: &mut TextureCall) {
+    let Some(offset) = read.remove(Operand::Offset) else { return };
+    let components = crate::constants::components(typing.module, &offset);
+    if !components.is_empty()
+        && components.iter().all(|texels| (-8.0..8.0).contains(&texels.value()))
+    {
+        return read.set(Operand::Offset, offset);
+    }
+    let mut size = TextureCall::new(TextureOp::Size, read.texture().clone());
+    size.set(Operand::Level, Expr::Literal(ir::Literal::Int(0)));
+    let mut size = Expr::Texture(Box::new(size));
+    if read.has(Operand::Layer) {
+        size = super::swizzle(&size, 0..2);
+    }
+    let [offset, size] =
+        [offset, size].map(|whole| Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(whole)));
+    let coordinate = coordinate_mut(read);
+    let shift = Expr::binary(ir::BinaryOp::Divide, offset, size);
+    *coordinate = Expr::binary(ir::BinaryOp::Add, coordinate.take(), shift);
 }
 
 fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {

@@ -9,6 +9,7 @@ use ir::text::{INDENT, commented, wrapped_list};
 use ir::{
     Expr, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId, Type,
 };
+use model::library::Binding;
 
 use crate::constants;
 use expression::Expressions;
@@ -82,21 +83,31 @@ fn needs_neighbours(function: &Function) -> bool {
     found
 }
 
-pub fn structure(module: &Module, id: StructId) -> String {
+pub fn structure(module: &Module, id: StructId, is_aligned: bool) -> String {
     let mut text = format!("struct {} {{\n", module.name(id));
+    let mut attribute = if is_aligned { "@align(16) " } else { "" };
     for member in &module[id].members {
-        let code = format!("{}: {},", member.name, module.spelled(&member.ty).wgsl());
+        let code = format!(
+            "{}{}: {},",
+            std::mem::take(&mut attribute),
+            member.name,
+            module.spelled(&member.ty).wgsl()
+        );
         text += &commented(&code, Some(&member.comments), INDENT);
     }
     if module[id].members.is_empty() {
-        text += "    unused: i32, // WGSL has no empty structs.\n";
+        text += &format!("    {attribute}unused: i32, // WGSL has no empty structs.\n");
     }
     text + "}"
 }
 
-pub fn global(program: &Program, id: GlobalId) -> String {
+pub fn global(program: &Program, id: GlobalId, binding: Option<Binding>) -> String {
     let (module, global) = (&program.module, &program.module[id]);
     let (name, ty) = (&global.name, module.spelled(&global.ty).wgsl());
+    if let Some(Binding { group, binding, placement }) = binding {
+        let space = if placement.is_some() { "<uniform>" } else { "" };
+        return format!("@group({group}) @binding({binding}) var{space} {name}: {ty};");
+    }
     if let Origin::Capacity(index) = program.origin(id) {
         let capacity = &program.source.capacities[*index];
         return format!(

@@ -94,6 +94,7 @@ fn settings(here: &Path, manifest: &Manifest) -> Result<Vec<(&'static str, Value
         ("nan", given(Some(manifest.nan).filter(|nan| *nan != Nan::default()))),
         ("exact", given(&manifest.exact)),
         ("matrices", given(manifest.matrices)),
+        ("group", given(Some(manifest.group).filter(|&group| group != 0))),
         ("prefix", given(&manifest.prefix)),
         ("rename", given(&manifest.rename)),
     ];

@@ -9,7 +9,8 @@ use crate::pipeline::Job;
 /// All parts as one module, which shows too that they are safe to concatenate.
 pub(super) fn rejection(job: &Job, linked: &Linked) -> Result<Option<Rejection>> {
     let texts = &linked.translation.texts;
-    let Err(rejection) = job.trace.time("naga", || wgsl::check(&texts.concat()).map(drop)) else {
+    let module = texts.concat() + &linked.translation.library.wgsl_stand_ins();
+    let Err(rejection) = job.trace.time("naga", || wgsl::check(&module).map(drop)) else {
         return Ok(None);
     };
     let mut line = rejection.line;

@@ -1,0 +1,39 @@
+//! In HLSL a NaN differs from everything, itself included. Both engines say that it differs from nothing.
+
+use ir::{BinaryOp, Builtin, Expr, Function, Module, Typing, UnaryOp};
+use model::Scalar;
+
+/// A value that is compared with itself is being tested for a NaN. Any other `!=` is mended only
+/// where NaNs must be exact.
+pub fn run(module: &Module, function: &mut Function, exact_nan: bool) {
+    let typing = module.typing(&function.locals);
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        let Expr::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right) = node else {
+            return;
+        };
+        if !is_float(typing, left) {
+            return;
+        }
+        if left == right && module.access(left).is_pure() {
+            let is_nan = Expr::Builtin(Builtin::IsNan, vec![left.take()]);
+            *node = if *op == BinaryOp::Equal { Expr::unary(UnaryOp::Not, is_nan) } else { is_nan };
+        } else if exact_nan && *op == BinaryOp::NotEqual {
+            *op = BinaryOp::Equal;
+            *node = Expr::unary(UnaryOp::Not, node.take());
+        }
+    });
+}
+
+/// The opposite of a condition, also for a NaN.
+pub fn negate(typing: Typing, condition: Expr) -> Expr {
+    match &condition {
+        Expr::Binary(BinaryOp::Equal, left, _) if is_float(typing, left) => {
+            Expr::unary(UnaryOp::Not, condition)
+        }
+        _ => ir::negate(condition, typing),
+    }
+}
+
+fn is_float(typing: Typing, operand: &Expr) -> bool {
+    typing.of(operand).scalar() == Some(Scalar::Float)
+}
