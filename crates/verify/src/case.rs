@@ -16,6 +16,9 @@ const MOST_WORDS: usize = 4096;
 /// Enough to reach every level of a texture.
 const STEPS: Range = Range { low: 0.001, high: 0.5 };
 
+/// An enum is an `int` in the targets, and in HLSL may be unable to hold a negative one.
+const ENUMS: Range = Range { low: 0.0, high: 64.0 };
+
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
     /// Tells it from the job's other cases.
@@ -89,7 +92,8 @@ impl<'a> Case<'a> {
                     _ => job
                         .settings
                         .range(&function.hlsl_name, path)
-                        .or_else(|| bit_fields.range(path, scalar)),
+                        .or_else(|| bit_fields.range(path, scalar))
+                        .or_else(|| is_enum(job, slot, path, scalar).then_some(ENUMS)),
                 };
                 for lane in 0..width {
                     if slot.is_input() {
@@ -213,6 +217,20 @@ impl<'a> Case<'a> {
         let mut words = words.iter().copied();
         let slots = self.slots().filter(|slot| wanted(slot));
         slots.map(|slot| format!("{} = {}", slot.name, slot.shape.show(&mut words))).collect()
+    }
+}
+
+/// Whether an argument, or its member at `path`, is declared with an enum's name.
+fn is_enum(job: &Job, slot: &Slot, path: &str, scalar: Scalar) -> bool {
+    if scalar != Scalar::Int || !slot.is_input() || !job.hlsl.contains("enum") {
+        return false;
+    }
+    let all: Vec<&str> =
+        words(job.hlsl).filter(|word| !["class", "struct"].contains(word)).collect();
+    let follows = |first: &str, second: &str| all.windows(2).any(|pair| pair == [first, second]);
+    match path.rsplit_once('.') {
+        Some((_, member)) => all.windows(2).any(|it| it[0] == "enum" && follows(it[1], member)),
+        None => words(&slot.hlsl_type).any(|word| follows("enum", word)),
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Case {
     pub outcome: Due,
     needs_dxc: Option<String>,
     #[serde(default)]
+    pub wrong_in_dxil: Vec<String>,
+    #[serde(default)]
     pub flags: Vec<String>,
     mentions: Option<Mentions>,
     #[serde(default)]

@@ -20,6 +20,8 @@ pub fn check(case: &Case) -> Result<(), Failed> {
     if !exact.is_empty() {
         report = run(case, &project, &exact.iter().map(String::as_str).collect::<Vec<_>>())?;
     }
+    // Whether the DXIL has those faults depends on dxc's version.
+    report.functions.retain(|finding| !case.wrong_in_dxil.contains(&finding.hlsl_name));
     expect_differing(&report, &[])
 }
 
