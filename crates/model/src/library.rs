@@ -147,7 +147,8 @@ pub struct Member {
 pub struct Constant {
     pub hlsl_name: String,
     pub glsl_name: Option<String>,
-    /// In place of that, the function without parameters that computes it from the uniforms.
+    /// The function without parameters that computes its first value from the uniforms. Unless the
+    /// library also writes it, that is all there is of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
     pub part: String,

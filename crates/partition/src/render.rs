@@ -63,7 +63,9 @@ impl Finished<'_> {
     fn sources(&self, part: usize) -> String {
         let files = self.program.source.files.iter().zip(&self.options.owners);
         let names: Vec<&str> = files
-            .filter(|(_, owner)| **owner == Some(part))
+            .filter(|(file, owner)| {
+                **owner == Some(part) && file.origin != model::source::Origin::BuiltIn
+            })
             .map(|(file, _)| file.name.as_str())
             .collect();
         match &names[..] {

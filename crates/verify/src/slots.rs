@@ -162,7 +162,9 @@ impl Values {
         let library = &job.translation.library;
         for variable in library.constants.iter().filter(|constant| constant.mutable) {
             let (Some(name), Some(ty)) = (&variable.glsl_name, &variable.ty) else { continue };
+            // One that is computed from uniforms has no value until a function needs it.
             if has_global(name)
+                && variable.function.is_none()
                 && is_reachable(variable, library)
                 && let Some(slot) = Slot::new(job, &variable.hlsl_name, Role::Static, ty)
             {

@@ -33,7 +33,7 @@ pub fn run(
     let steps: Vec<Step> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));
-            start(package, case, subjects.get(&case.recipe()), &stem)
+            start(context, package, case, subjects.get(&case.recipe()), &stem)
         })
         .collect();
 
@@ -69,12 +69,20 @@ impl<'a> Step<'a> {
 }
 
 /// Decides a case, or writes the shader that will. `made` is None for the subject `hlsl`.
-fn start<'a>(package: &Package, case: &'a Case, made: Option<&Made>, stem: &Path) -> Step<'a> {
+fn start<'a>(
+    context: &Context,
+    package: &Package,
+    case: &'a Case,
+    made: Option<&Made>,
+    stem: &Path,
+) -> Step<'a> {
     let made = || made.expect("only a compilation can have the subject `hlsl`");
     match &case.test {
         Test::Compile { consumer, errors } if case.subject == Subject::Hlsl => {
-            let text = consumer.hlsl(&package.entry());
-            Step::Compile(Shader::hlsl(stem.with_extension("hlsl"), text, errors))
+            let (path, text) = (stem.with_extension("hlsl"), consumer.hlsl(&package.entry()));
+            // Where the reading fails, dxc says why, which may be what the probe expects.
+            let text = as_read(context, package, &path, &text).unwrap_or(text);
+            Step::Compile(Shader::hlsl(path, text, errors))
         }
         Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
@@ -85,7 +93,11 @@ fn start<'a>(package: &Package, case: &'a Case, made: Option<&Made>, stem: &Path
                     return Step::Decided(compile::wgsl(&path, &consumer.wgsl(&library), errors));
                 }
                 let path = stem.with_extension(consumer.stage.extension());
-                Step::Compile(Shader::glsl(path, consumer.glsl(&library), errors))
+                Step::Compile(Shader::glsl(
+                    path,
+                    consumer.glsl(&format!("{}\n{library}", made().externs)),
+                    errors,
+                ))
             }
             Err(failure) => Step::Decided(Err(failure)),
         },
@@ -101,6 +113,14 @@ fn start<'a>(package: &Package, case: &'a Case, made: Option<&Made>, stem: &Path
             }))
         }
     }
+}
+
+/// An HLSL consumer, read as the build reads the library: with its engine, prelude and search for includes.
+fn as_read(context: &Context, package: &Package, path: &Path, consumer: &str) -> Result<String> {
+    std::fs::write(path, consumer)?;
+    let mut package = package.clone();
+    (package.manifest.entry, package.manifest.keep_going) = (path.to_owned(), false);
+    Ok(crate::pipeline::read(context, &package)?.text)
 }
 
 fn searched(parts: &[&Part]) -> String {

@@ -44,6 +44,8 @@ pub struct Made {
     /// Which file to open in order to see what was built.
     origin: String,
     pub renamed: Renamed,
+    /// What a GLSL consumer declares before the parts.
+    pub externs: String,
 }
 
 #[derive(Clone)]
@@ -90,7 +92,9 @@ impl Made {
             std::fs::write(&path, text)?;
             parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
         }
-        Ok(Made { parts, refusal: None, origin, renamed: translation.library.renamed.clone() })
+        let library = &translation.library;
+        let (renamed, externs) = (library.renamed.clone(), library.glsl_extern_uniforms());
+        Ok(Made { parts, refusal: None, origin, renamed, externs })
     }
 
     fn committed(package: &Package, language: Language) -> Made {
@@ -142,7 +146,8 @@ pub fn make(
         if recipe.subject == Subject::Committed {
             let base = bases.get(&recipe.language).and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
-            return Ok(Made { renamed, ..Made::committed(package, recipe.language) });
+            let externs = base.map(|base| base.library.glsl_extern_uniforms()).unwrap_or_default();
+            return Ok(Made { renamed, externs, ..Made::committed(package, recipe.language) });
         }
         let mut origin = format!("source: {}", package.entry().display());
         let base = match &bases[&recipe.language] {

@@ -7,6 +7,7 @@ mod browsers;
 mod cache;
 mod committed;
 mod cultmath;
+mod engines;
 mod init;
 mod messages;
 mod names;

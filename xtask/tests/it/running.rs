@@ -212,7 +212,8 @@ fn timings_and_kept_files_show_every_stage() {
         .lines()
         .find_map(|line| line.strip_prefix("The files of every stage are in "))
         .unwrap();
-    assert!(
-        std::fs::read_to_string(format!("{kept}/preprocessed.hlsl")).unwrap().contains("cursed")
-    );
+    let stages = std::fs::read_dir(kept).unwrap().map(|folder| folder.unwrap().path());
+    let mut texts =
+        stages.flat_map(|folder| std::fs::read_to_string(folder.join("preprocessed.hlsl")));
+    assert!(texts.any(|text| text.contains("cursed")));
 }

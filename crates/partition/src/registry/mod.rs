@@ -190,8 +190,7 @@ impl Registry<'_> {
         let (program, item) = (self.finished.program, self.finished.program.item(id));
         let Kind::Global(declared) = &item.kind else { return None };
         let global = program.global_of(id).map(|id| &program.module[id]);
-        let function =
-            program.find(&Origin::Piece(id, Piece::Computed)).filter(|_| global.is_none());
+        let function = program.find(&Origin::Piece(id, Piece::Computed));
         let function = function.and_then(Id::function).map(|id| &program.module[id]);
         let is_translated = global.is_some() || function.is_some();
         let why = match declared.storage {

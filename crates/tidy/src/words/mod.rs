@@ -79,7 +79,7 @@ impl<'w> Words<'w> {
     /// What the source calls a global.
     fn global_name(&self, id: GlobalId) -> &'w str {
         match self.program.origin(id) {
-            Origin::Item(item, _) => &self.program.item(*item).name,
+            Origin::Item(item, _) | Origin::Piece(item, _) => &self.program.item(*item).name,
             Origin::StaticLocal { name, .. } => name,
             _ => "",
         }

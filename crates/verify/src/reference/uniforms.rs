@@ -66,6 +66,11 @@ struct Global {
     end: usize,
 }
 
+fn opens_annotations(tokens: &[Token]) -> bool {
+    matches!(tokens, [_, ty, name, equals, ..]
+        if ty.kind == Kind::Word && name.kind == Kind::Word && equals.text == "=")
+}
+
 fn globals(tokens: &[Token]) -> Vec<Global> {
     let (mut found, mut open): (Vec<Global>, Vec<(String, usize)>) = Default::default();
     let (mut namespaces, mut head, mut depth, mut is_in_buffer) = (Vec::new(), 0, 0usize, false);
@@ -83,6 +88,12 @@ fn globals(tokens: &[Token]) -> Vec<Global> {
             "{" if depth == 0 && (has("cbuffer") || has("tbuffer")) => {
                 open.retain(|&(_, declared)| declared < head);
                 is_in_buffer = true;
+            }
+            // An effect's annotations, `< string label = "Gain"; >`, have semicolons of their own.
+            "<" if depth == 0 && opens_annotations(&tokens[at..]) && !has("template") => depth += 1,
+            ">" if depth == 1 && tokens[at - 1].text == ";" => {
+                depth = 0;
+                continue;
             }
             "{" | "(" | "[" => depth += 1,
             "}" if depth == 0 && is_in_buffer => is_in_buffer = false,
