@@ -16,7 +16,6 @@ pub(crate) enum Yields {
     /// A scalar or vector of this kind and width.
     Fixed(Scalar, u8),
     Transposed,
-    Nothing,
 }
 
 macro_rules! builtins {
@@ -60,7 +59,6 @@ builtins! {
     Sinh "sinh" 1 Same;
     Cosh "cosh" 1 Same;
     Tanh "tanh" 1 Same;
-    SinCos "sincos" 3 Nothing;
     Pow "pow" 2 Same;
     Exp "exp" 1 Same;
     Exp2 "exp2" 1 Same;
@@ -144,7 +142,6 @@ impl Builtin {
     pub fn outputs(self) -> Range<usize> {
         match self {
             Builtin::Modf | Builtin::Frexp => 1..2,
-            Builtin::SinCos => 1..3,
             _ => 0..0,
         }
     }

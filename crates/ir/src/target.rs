@@ -1,8 +1,8 @@
 //! What a target language must supply.
 
-use model::RefusalKind;
 use model::library::Binding;
 use model::options::Language;
+use model::{Feature, RefusalKind};
 
 use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
 
@@ -16,6 +16,11 @@ pub trait Target: Sync {
     fn forms(&self) -> Forms;
 
     fn offers(&self) -> Offers;
+
+    /// Why code that needs the feature is refused, as a clause. A language that has it says so.
+    fn why_refused(&self, _: Feature) -> String {
+        format!("which {} lacks", self.language().dialect())
+    }
 
     /// Changes what `tidy` must see changed, such as signatures. `owner` is the declaration of which
     /// `code` is the body, the initialiser or a default argument.

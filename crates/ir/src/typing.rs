@@ -96,7 +96,6 @@ impl Typing<'_> {
                 Type::Matrix { rows, columns } => Type::Matrix { rows: columns, columns: rows },
                 other => return Err(refusing(other)),
             },
-            Yields::Nothing => Type::Void,
         })
     }
 

@@ -172,8 +172,6 @@ pub fn nan_safe(builtin: Builtin) -> Option<Helper> {
 pub fn portable(builtin: Builtin) -> Option<Helper> {
     let helper = |comment, code| Helper::new(builtin.name(), comment, code);
     Some(match builtin {
-        Builtin::SinCos => helper("The sine and the cosine of one angle.",
-            "R f(A angle, out B sine, out C cosine) { sine = sin(angle); cosine = cos(angle); }"),
         Builtin::Frexp => helper("Splits x into a fraction from 0.5 to 1 and a power of two. A subnormal counts as zero.",
             "R f(A x, out B exponent) { U bits = floatBitsToUint(x); B biased = B((bits >> 23) & 0xffu); B is_normal = min(biased, 1);
                 exponent = (biased - 126) * is_normal; return uintBitsToFloat(((bits & 0x807fffffu) | 0x3f000000u) * U(is_normal)); }"),

@@ -10,7 +10,6 @@ pub mod computed;
 pub mod helpers;
 mod import;
 pub mod legacy;
-mod literals;
 pub mod offsets;
 mod parse;
 pub mod resources;

@@ -3,6 +3,7 @@
 //! [`source`] is what the HLSL declares, [`shard`] ties one compiled piece of it to those
 //! declarations, and [`library`] is the result under its final names.
 
+mod feature;
 mod intrinsics;
 pub mod library;
 pub mod macros;
@@ -16,6 +17,7 @@ mod unmatched;
 mod wgsl;
 pub mod written;
 
+pub use feature::Feature;
 pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};
 pub use refusal::{Refusal, RefusalKind};

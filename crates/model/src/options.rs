@@ -35,6 +35,14 @@ impl Language {
             Language::Wgsl => "wgsl",
         }
     }
+
+    /// Its name, with the version where what it offers depends on that.
+    pub fn dialect(self) -> &'static str {
+        match self {
+            Language::Glsl => "GLSL ES 3.00",
+            Language::Wgsl => "WGSL",
+        }
+    }
 }
 
 impl std::fmt::Display for Language {

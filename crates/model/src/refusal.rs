@@ -1,5 +1,6 @@
 //! Why something is not translated.
 
+use crate::Feature;
 use crate::source::{ItemId, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +25,8 @@ pub enum RefusalKind {
     /// It is larger or deeper than a documented limit.
     Limit,
     Recursion,
+    /// The message says what needs the feature. The target adds why that is not translated.
+    Needs(Feature),
     /// It is sound itself, but uses that item, which is not translated.
     Uses(ItemId),
 }
@@ -52,6 +55,10 @@ impl Refusal {
     pub fn with_recursion_help(self) -> Refusal {
         self.with_kind(RefusalKind::Recursion)
             .with_help("no shading language allows recursive functions: write a loop")
+    }
+
+    pub fn with_feature(self, feature: Feature) -> Refusal {
+        self.with_kind(RefusalKind::Needs(feature)).with_help(feature.help())
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Refusal {

@@ -101,8 +101,6 @@ pub struct Item {
     pub comments: Comments,
     /// The template parameters in force: those of the structs around it, then its own.
     pub template: Vec<TemplateParameter>,
-    /// The float literals in its code that have no suffix, and so are doubles until dxc narrows them.
-    pub wide_literals: Vec<f64>,
     pub kind: Kind,
 }
 
@@ -175,7 +173,6 @@ pub struct Member {
     pub ty: String,
     pub dimensions: String,
     pub line: u32,
-    pub is_bit_field: bool,
     pub comments: Comments,
 }
 

@@ -102,8 +102,14 @@ pub fn link(
 ) -> Result<Linked, Error> {
     let only =
         (!options.only.is_empty()).then(|| roots::chosen(source, &options.only)).transpose()?;
+    let mut refused = refused.clone();
+    for refusal in refused.values_mut() {
+        if let model::RefusalKind::Needs(feature) = refusal.kind {
+            refusal.message += &format!(", {}", target.why_refused(feature));
+        }
+    }
     let mut program =
-        lift::import(source, shards, refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
+        lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if options.has_columns {
         lift::columns::run(&mut program);
     }

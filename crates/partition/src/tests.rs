@@ -19,7 +19,6 @@ fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<
         last_line: 1,
         comments: Default::default(),
         template: Vec::new(),
-        wide_literals: Vec::new(),
         kind: Kind::Function(Function {
             parameters: vec![Parameter::default()],
             ..Function::default()

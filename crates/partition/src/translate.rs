@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Target, Type};
-use model::source::{self, ItemId, Kind, Position};
+use model::source::{self, ItemId};
 use model::written::Statement;
-use model::{Direction, Length, Refusal, RefusalKind};
+use model::{Direction, Length, RefusalKind};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
@@ -15,7 +15,6 @@ use crate::{Options, host, values};
 /// Returns the dump, if the options ask for one.
 pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
     macros::add_numbers(program, options);
-    refuse_bit_fields(program);
     let emptied = host::prepare(program, &options.host);
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
@@ -36,21 +35,6 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     host::finish(program, &options.host, emptied);
     target.finish(program);
     dump
-}
-
-fn refuse_bit_fields(program: &mut Program) {
-    for (id, item) in program.source.items.iter().enumerate() {
-        if let Kind::Struct(declared) = &item.kind
-            && let Some(member) = declared.members.iter().find(|member| member.is_bit_field)
-            && program.declarations(id).next().is_some()
-        {
-            let message = format!("`{}` is a bit field, which has no translation", member.name);
-            let refusal =
-                Refusal::new(message, Position { line: member.line, ..item.at }, &member.name);
-            program
-                .refuse_item(id, &refusal.with_help("use a whole `uint`, with shifts and masks"));
-        }
-    }
 }
 
 /// Refuses a declaration if one of its `uses` is missing, and says whether it did.

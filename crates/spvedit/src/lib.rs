@@ -11,15 +11,16 @@ use model::Type;
 use model::shard::{Plan, Role, Slot, Symbols};
 
 use ir::Ir;
+pub use passes::support::Cause;
 use roles::Roles;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the SPIR-V is malformed: {0}")]
     Malformed(String),
-    /// Declarations that cannot be translated, each with the reason.
-    #[error("{}", .0.iter().map(|(_, reason)| reason.as_str()).collect::<Vec<_>>().join("; "))]
-    Unsupported(Vec<(Slot, String)>),
+    /// Declarations that cannot be translated, each with the first cause.
+    #[error("the code of {} declarations cannot be translated", .0.len())]
+    Unsupported(Vec<(Slot, Cause)>),
     #[error("dxc emitted no code for it")]
     Missing(Role),
     #[error(

@@ -36,6 +36,24 @@ impl Target for Wgsl {
         Language::Wgsl
     }
 
+    fn why_refused(&self, feature: model::Feature) -> String {
+        use model::Feature::*;
+        let clause = match feature {
+            Types16
+            | Lanes
+            | Buffers
+            | WritableResources
+            | Atomics
+            | Barriers
+            | GroupShared
+            | TextureKind
+            | LevelCount
+            | SpecializationConstants => "for which there is no translation into WGSL",
+            _ => "which WGSL lacks",
+        };
+        clause.to_owned()
+    }
+
     /// WGSL has none of them, but these are lowered to better code than dxc's.
     fn forms(&self) -> Forms {
         Forms {

@@ -68,90 +68,87 @@ pub(crate) struct Rewrites {
     pub dropped: HashSet<usize>,
 }
 
-impl Scan<'_> {
-    pub(crate) fn rewrites(&self, item: &Item, body: Range<usize>) -> Rewrites {
-        let tokens = &self.tokens;
-        let mut fixed = self.constant_contexts(body.clone());
-        let mut rewrites = Rewrites::default();
-        // Backwards, so that a local which must stay constant pins the earlier ones that it is made from.
-        for local in const_locals(tokens, body.clone()).into_iter().rev() {
-            if fixed.iter().any(|&index| local.names.contains(&tokens.text(index))) {
-                fixed.extend(local.range);
-            } else {
-                rewrites.dropped.insert(local.range.start);
+pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites {
+    let tokens = &scan.tokens;
+    let mut fixed = constant_contexts(scan, body.clone());
+    let mut rewrites = Rewrites::default();
+    // Backwards, so that a local which must stay constant pins the earlier ones that it is made from.
+    for local in const_locals(tokens, body.clone()).into_iter().rev() {
+        if fixed.iter().any(|&index| local.names.contains(&tokens.text(index))) {
+            fixed.extend(local.range);
+        } else {
+            rewrites.dropped.insert(local.range.start);
+        }
+    }
+    let uses = || {
+        tokens
+            .words(body.clone())
+            .filter(|&(index, word)| scan.twinned.contains(word) && tokens.before(index) != ".")
+    };
+    let parameters = item.function().into_iter().flat_map(|function| &function.parameters);
+    let mut shadowed: HashSet<&str> = parameters.map(|parameter| parameter.name.as_str()).collect();
+    shadowed.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
+    shadowed.extend(
+        uses().filter(|&(index, _)| may_declare(scan, index, body.start)).map(|(_, word)| word),
+    );
+    let redirected =
+        uses().filter(|(index, word)| !shadowed.contains(word) && !fixed.contains(index));
+    rewrites.twins = redirected.map(|(index, _)| index).collect();
+    rewrites
+}
+
+fn may_declare(scan: &Scan, index: usize, body_start: usize) -> bool {
+    let tokens = &scan.tokens;
+    let is_assigned = tokens.text(index + 1) == "=" && tokens.text(index + 2) != "=";
+    if tokens.follows_a_type(index) || is_assigned {
+        return true;
+    }
+    // What is left is a declarator without a value, as in `float a, K;` or `vector<int, 2> K;`.
+    let mut back = index;
+    while back > body_start && !matches!(tokens.before(back), ";" | "{" | "(" | "[") {
+        back = tokens.partner(back - 1).min(back - 1);
+    }
+    let starts_with_a_template =
+        tokens.text(back + 1) == "<" && is_template(scan, tokens.text(back));
+    let is_in_statement = match (tokens.before(back.wrapping_sub(1)), tokens.before(back)) {
+        (keyword, "(") => keyword == "for",
+        ("=" | ",", "{") => false,
+        _ => true,
+    };
+    match tokens.before(index) {
+        "," => is_in_statement && tokens.before(body_start) != "=",
+        ">" => starts_with_a_template,
+        _ => false,
+    }
+}
+
+fn is_template(scan: &Scan, name: &str) -> bool {
+    matches!(name, "vector" | "matrix") || scan.templates.contains(name)
+}
+
+/// The tokens that may stand where only a constant will do.
+fn constant_contexts(scan: &Scan, body: Range<usize>) -> HashSet<usize> {
+    let tokens = &scan.tokens;
+    let mut fixed = HashSet::new();
+    for index in body.clone() {
+        match tokens.text(index) {
+            "_Static_assert" | "static_assert" => fixed.extend(index..tokens.skip(index + 1)),
+            "case" => fixed.extend(index..tokens.find(index..body.end, &[":"])),
+            "<" if is_template(scan, tokens.before(index)) => {
+                fixed.extend(index..tokens.skip_angles(index, body.end))
             }
-        }
-        let uses = || {
-            tokens
-                .words(body.clone())
-                .filter(|&(index, word)| self.twinned.contains(word) && tokens.before(index) != ".")
-        };
-        let parameters = item.function().into_iter().flat_map(|function| &function.parameters);
-        let mut shadowed: HashSet<&str> =
-            parameters.map(|parameter| parameter.name.as_str()).collect();
-        shadowed.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
-        shadowed.extend(
-            uses().filter(|&(index, _)| self.may_declare(index, body.start)).map(|(_, word)| word),
-        );
-        let redirected =
-            uses().filter(|(index, word)| !shadowed.contains(word) && !fixed.contains(index));
-        rewrites.twins = redirected.map(|(index, _)| index).collect();
-        rewrites
-    }
-
-    fn may_declare(&self, index: usize, body_start: usize) -> bool {
-        let tokens = &self.tokens;
-        let is_assigned = tokens.text(index + 1) == "=" && tokens.text(index + 2) != "=";
-        if tokens.follows_a_type(index) || is_assigned {
-            return true;
-        }
-        // What is left is a declarator without a value, as in `float a, K;` or `vector<int, 2> K;`.
-        let mut back = index;
-        while back > body_start && !matches!(tokens.before(back), ";" | "{" | "(" | "[") {
-            back = tokens.partner(back - 1).min(back - 1);
-        }
-        let starts_with_a_template =
-            tokens.text(back + 1) == "<" && self.is_template(tokens.text(back));
-        let is_in_statement = match (tokens.before(back.wrapping_sub(1)), tokens.before(back)) {
-            (keyword, "(") => keyword == "for",
-            ("=" | ",", "{") => false,
-            _ => true,
-        };
-        match tokens.before(index) {
-            "," => is_in_statement && tokens.before(body_start) != "=",
-            ">" => starts_with_a_template,
-            _ => false,
-        }
-    }
-
-    fn is_template(&self, name: &str) -> bool {
-        matches!(name, "vector" | "matrix") || self.templates.contains(name)
-    }
-
-    /// The tokens that may stand where only a constant will do.
-    fn constant_contexts(&self, body: Range<usize>) -> HashSet<usize> {
-        let tokens = &self.tokens;
-        let mut fixed = HashSet::new();
-        for index in body.clone() {
-            match tokens.text(index) {
-                "_Static_assert" | "static_assert" => fixed.extend(index..tokens.skip(index + 1)),
-                "case" => fixed.extend(index..tokens.find(index..body.end, &[":"])),
-                "<" if self.is_template(tokens.before(index)) => {
-                    fixed.extend(index..tokens.skip_angles(index, body.end))
+            "[" => {
+                let name = tokens.subscripted(index);
+                let is_operand = matches!(
+                    tokens.before(name),
+                    "=" | "+" | "-" | "*" | "/" | "." | "?" | "return"
+                );
+                if !(tokens.is_word(name) && is_operand) {
+                    fixed.extend(index..tokens.partner(index));
                 }
-                "[" => {
-                    let name = tokens.subscripted(index);
-                    let is_operand = matches!(
-                        tokens.before(name),
-                        "=" | "+" | "-" | "*" | "/" | "." | "?" | "return"
-                    );
-                    if !(tokens.is_word(name) && is_operand) {
-                        fixed.extend(index..tokens.partner(index));
-                    }
-                }
-                _ => {}
             }
+            _ => {}
         }
-        fixed
     }
+    fixed
 }

@@ -222,7 +222,6 @@ impl Parser<'_, '_> {
             last_line: self.tokens.at(name_token).line,
             comments: Default::default(),
             template: start.template.clone(),
-            wide_literals: Vec::new(),
             kind,
         });
         self.parsed.syntax.push(Syntax {
@@ -314,7 +313,7 @@ impl Parser<'_, '_> {
         };
         let mut next = first;
         loop {
-            let Declarator { name, dimensions, is_bit_field, initialiser, end: stop } =
+            let Declarator { name, dimensions, initialiser, end: stop } =
                 Declarator::read(tokens, next, end);
             let (text, ty) = (tokens.text(name).to_owned(), ty.clone());
             match scope.owner {
@@ -327,7 +326,6 @@ impl Parser<'_, '_> {
                             ty,
                             dimensions,
                             line,
-                            is_bit_field,
                             comments: Default::default(),
                         });
                     }

@@ -106,7 +106,6 @@ fn type_text(tokens: &Tokens, range: Range<usize>) -> String {
 pub(crate) struct Declarator {
     pub name: usize,
     pub dimensions: String,
-    pub is_bit_field: bool,
     pub initialiser: Option<Range<usize>>,
     /// The `,` or `;` after it.
     pub end: usize,
@@ -119,7 +118,6 @@ impl Declarator {
             index = tokens.skip(index);
         }
         let dimensions = tokens.spell(name + 1..index);
-        let is_bit_field = tokens.text(index) == ":" && !tokens.is_word(index + 1);
         index = tokens.find(index..end, &["=", ",", ";", "<"]);
         if index < end && tokens.text(index) == "<" {
             // An effect's annotations, which hold semicolons of their own.
@@ -129,7 +127,7 @@ impl Declarator {
         let initialiser =
             has_initialiser.then(|| index + 1..expression_end(tokens, index + 1..end));
         let end = initialiser.as_ref().map_or(index, |range| range.end);
-        Declarator { name, dimensions, is_bit_field, initialiser, end }
+        Declarator { name, dimensions, initialiser, end }
     }
 }
 

@@ -32,6 +32,7 @@ use model::Refusal;
 use model::source::{File, ItemId, Kind, Source, Storage};
 
 pub use encoding::{decode, swallowing_comment};
+pub use explain::explain;
 pub use host::without_unused;
 pub use invalid::without_invalid;
 pub use macros::{MacroOptions, Marks};
@@ -76,14 +77,6 @@ impl<'a> Scan<'a> {
         let lines: Vec<_> = files.iter().map(|file| comments::lines(&file.text)).collect();
         let macros::Resolved { tokens, mut parsed, uses, fates, numbers } =
             macros::resolve(preprocessed, marked.as_ref(), (&files, &lines), options)?;
-        for (item, syntax) in parsed
-            .items
-            .iter_mut()
-            .zip(&parsed.syntax)
-            .filter(|(item, _)| !matches!(item.kind, Kind::Struct(_)))
-        {
-            item.wide_literals = tokens.wide_floats(syntax.range.clone()).collect();
-        }
         prototypes::link(&mut parsed.items, &mut parsed.syntax);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, chunk) in parsed.chunks.iter().enumerate() {

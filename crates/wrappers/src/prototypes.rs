@@ -25,8 +25,6 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
                 }
             }
         }
-        let literals = items[id].wide_literals.clone();
-        items[definition].wide_literals.extend(literals);
         syntax[definition].is_static |= syntax[id].is_static;
         items[id].kind = Kind::Prototype(prototype, Some(definition));
     }

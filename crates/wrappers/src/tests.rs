@@ -172,7 +172,7 @@ fn exercise(text: &str) {
     );
     scan.shard(&scan.units(), &ShardOptions::default());
     for unit in scan.units() {
-        scan.explain(unit.item());
+        crate::explain(&scan, unit.item());
     }
 }
 

@@ -248,13 +248,6 @@ impl<'a> Tokens<'a> {
         range.filter_map(|index| Some((self.text(index), integer(self.text(index))?)))
     }
 
-    pub fn wide_floats(&self, range: Range<usize>) -> impl Iterator<Item = f64> + '_ {
-        self.all[range]
-            .iter()
-            .filter(|token| token.class == Class::Number && token.text.contains(['.', 'e', 'E']))
-            .filter_map(|token| token.text.parse().ok())
-    }
-
     /// Whether the word could be the name in a declaration, going by the token before it alone.
     pub fn follows_a_type(&self, index: usize) -> bool {
         let is_keyword = matches!(self.before(index), "return" | "else" | "case" | "do");

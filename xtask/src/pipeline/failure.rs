@@ -4,6 +4,7 @@ use model::shard::Slot;
 use model::source::{ItemId, Position};
 use model::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
+use spvedit::Cause;
 use wrappers::{Remark, Scan, Shard};
 
 use super::dxc::{DxcError, DxcErrorKind};
@@ -14,7 +15,7 @@ pub enum Failure {
     Hlsl(Vec<DxcError>),
     /// dxc would compile it wrongly, and no rewrite can help.
     Doubtful(Vec<Remark>),
-    Unsupported(Vec<(Slot, String)>),
+    Unsupported(Vec<(Slot, Cause)>),
     /// A capacity's sentinel turned up where the macro is not.
     Sentinel(String),
     /// A tool crashed, ran out of time, or gave an error with no position.
@@ -63,12 +64,22 @@ impl Failure {
                 item.refusal("recursion: it calls itself").with_recursion_help()
             }
             Failure::Hlsl(errors) => uncompiled(&errors[0], shard, item.at),
-            Failure::Unsupported(slots) => item.refusal(&slots[0].1),
+            Failure::Unsupported(slots) => match &slots[0] {
+                (_, Cause::Needs(feature)) => {
+                    item.refusal(format!("it needs {feature}")).with_feature(*feature)
+                }
+                (_, Cause::Operation(name)) => item.refusal(format!(
+                    "it needs the SPIR-V operation Op{name}, which has no translation"
+                )),
+                (_, Cause::LocalMethod) => {
+                    item.refusal("it calls a method of a struct that is declared inside a function")
+                }
+            },
             Failure::Tool(message) => item
                 .refusal(message)
                 .with_help("the tool fails on this declaration alone; write it another way"),
         };
-        scan.explain(unit).unwrap_or(refusal)
+        wrappers::explain(scan, unit).unwrap_or(refusal)
     }
 }
 

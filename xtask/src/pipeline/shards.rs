@@ -144,9 +144,9 @@ impl Compiler<'_> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
         let key = self.job.cache.key("leftovers", [&shard.text, &self.version()]);
         if self.job.cache.get::<()>(&key).is_none() {
-            match self.job.dxc(self.job.folder, &shard, "leftovers") {
+            match self.job.rewrite(self.job.folder, &shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
-                // dxc may merely have no SPIR-V for them, which matters only to code that uses them.
+                // They may merely be in doubt, which matters only to code that uses them.
                 Err(Stop::Shard(_)) => self.job.check_syntax()?,
                 Err(Stop::Build(error)) => return Err(error),
             }

@@ -21,7 +21,7 @@ use crate::tools::Tool;
 pub const DXC_FLAGS: [&str; 7] =
     ["-T", "lib_6_3", "-spirv", "-fspv-target-env=universal1.5", "-Od", "-fcgl", "-Vd"];
 /// The tree is the one from which dxc makes DXIL, in a shader model that has every intrinsic.
-const DUMP_FLAGS: [&str; 3] = ["-T", "lib_6_8", "-ast-dump"];
+const DUMP_FLAGS: [&str; 4] = ["-T", "lib_6_8", "-ast-dump", "-Wuninitialized"];
 pub const VAL_FLAGS: [&str; 3] = ["--target-env", "spv1.5", "--before-hlsl-legalization"];
 /// spirv-val has just run, so spirv-opt need not run it again.
 pub const OPT_FLAGS: [&str; 4] = [
@@ -31,7 +31,7 @@ pub const OPT_FLAGS: [&str; 4] = [
     "--eliminate-dead-code-aggressive",
 ];
 /// This dialect has textures apart from samplers, named specialization constants and every builtin
-/// that HLSL needs. `partition` takes it down to ES 3.00, and restores NaN checks where they are wanted.
+/// that HLSL needs. The targets lower it, and restore NaN checks where they are wanted.
 pub const CROSS_FLAGS: [&str; 5] =
     ["--es", "--version", "310", "--vulkan-semantics", "--relax-nan-checks"];
 
@@ -40,6 +40,13 @@ pub struct Crossed {
     pub glsl: String,
     pub symbols: Symbols,
     pub warnings: Vec<Remark>,
+}
+
+pub struct Rewritten {
+    /// The name of the file to compile.
+    source: String,
+    warnings: Vec<Remark>,
+    is_changed: bool,
 }
 
 pub fn failure_text(tool: Tool, output: &Output) -> String {
@@ -94,12 +101,19 @@ impl Job<'_> {
         control: Option<&Shard>,
     ) -> Result<Crossed, Stop> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
-        let (compiled, warnings) = self.dxc(folder, shard, "1-dxc")?;
-        let prepared = self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?;
-        if let Some(control) = control {
-            let (control, _) = self.dxc(folder, control, "1-control")?;
-            spvedit::check_control(&control, &shard.plan)?;
-        }
+        let Rewritten { source, warnings, is_changed } = self.rewrite(folder, shard, "1-dxc")?;
+        let prepare = || -> Result<spvedit::Prepared, Stop> {
+            let compiled = self.dxc(folder, &source)?;
+            Ok(self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?)
+        };
+        let prepared = match control {
+            None => prepare()?,
+            Some(control) => {
+                let (prepared, checked) =
+                    rayon::join(prepare, || self.check_control(folder, shard, control, is_changed));
+                prepared.and_then(|prepared| checked.map(|()| prepared))?
+            }
+        };
         fs::write(folder.join("2-edited.spv"), &prepared.spirv)?;
         self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["2-edited.spv"])?;
         self.tool(Tool::SpirvOpt, folder, &OPT_FLAGS, &["2-edited.spv", "-o", "3-optimised.spv"])?;
@@ -121,47 +135,65 @@ impl Job<'_> {
         Ok(Crossed { glsl, symbols: prepared.symbols, warnings })
     }
 
-    /// Rewrites what dxc would get wrong, and compiles the result. Returns the SPIR-V and the warnings.
-    pub(super) fn dxc(
+    /// Its code is the shard's, so it needs rewriting only if that did.
+    fn check_control(
+        &self,
+        folder: &Path,
+        shard: &Shard,
+        control: &Shard,
+        has_faults: bool,
+    ) -> Result<(), Stop> {
+        let mut source = "1-control.hlsl".to_owned();
+        match has_faults {
+            true => source = self.rewrite(folder, control, "1-control")?.source,
+            false => fs::write(folder.join(&source), &control.text)?,
+        }
+        Ok(spvedit::check_control(&self.dxc(folder, &source)?, &shard.plan)?)
+    }
+
+    /// Takes out what dxc would compile wrongly. Fails if the shard is not valid HLSL.
+    pub(super) fn rewrite(
         &self,
         folder: &Path,
         shard: &Shard,
         name: &str,
-    ) -> Result<(Vec<u8>, Vec<Remark>), Stop> {
-        let version = self.package.manifest.hlsl_version;
-        let year = u32::from(version).to_string();
-        let mut rewriter = Rewriter::new(shard, version == HlslVersion::V2018);
-        let mut source = format!("{name}.hlsl");
-        let mut warnings = Vec::new();
+    ) -> Result<Rewritten, Stop> {
+        let mut rewriter =
+            Rewriter::new(shard, self.package.manifest.hlsl_version == HlslVersion::V2018);
+        let mut done =
+            Rewritten { source: format!("{name}.hlsl"), warnings: Vec::new(), is_changed: false };
         for round in 1.. {
-            fs::write(folder.join(&source), &rewriter.text)?;
-            let dump = self.tool(
-                Tool::Dxc,
-                folder,
-                &DUMP_FLAGS,
-                &["-Wuninitialized", "-HV", &year, &source],
-            )?;
+            fs::write(folder.join(&done.source), &rewriter.text)?;
+            let dump =
+                self.tool(Tool::Dxc, folder, &DUMP_FLAGS, &["-HV", &self.year(), &done.source])?;
             // Later rounds would speak of our own variables.
             if round == 1 {
-                warnings = unset_variables(&String::from_utf8_lossy(&dump.stderr));
+                done.warnings = unset_variables(&String::from_utf8_lossy(&dump.stderr));
             }
-            if !self
-                .trace
-                .time("rewrite", || rewriter.round(&String::from_utf8_lossy(&dump.stdout)))?
-            {
+            let dump = String::from_utf8_lossy(&dump.stdout);
+            if !self.trace.time("rewrite", || rewriter.round(&dump))? {
                 break;
             }
-            source = format!("{name}-rewritten-{round}.hlsl");
+            (done.source, done.is_changed) = (format!("{name}-rewritten-{round}.hlsl"), true);
         }
-        let object = format!("{name}.spv");
+        done.warnings.append(&mut rewriter.warnings);
+        Ok(done)
+    }
+
+    /// Compiles a file of the folder to SPIR-V.
+    fn dxc(&self, folder: &Path, source: &str) -> Result<Vec<u8>, Stop> {
+        let object = source.replace(".hlsl", ".spv");
         self.tool(
             Tool::Dxc,
             folder,
             &DXC_FLAGS,
-            &["-no-warnings", "-HV", &year, &source, "-Fo", &object],
+            &["-no-warnings", "-HV", &self.year(), source, "-Fo", &object],
         )?;
-        warnings.append(&mut rewriter.warnings);
-        Ok((product(Tool::Dxc, &folder.join(object))?, warnings))
+        product(Tool::Dxc, &folder.join(object))
+    }
+
+    fn year(&self) -> String {
+        u32::from(self.package.manifest.hlsl_version).to_string()
     }
 
     fn tool(

@@ -12,7 +12,6 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>
     let of_first = |builtin| result(builtin, &arguments[..1]);
     Ok(match builtin {
         Builtin::Modf => (of_first(builtin)?, vec![of_first(Builtin::Trunc)?]),
-        Builtin::SinCos => (Value::VOID, vec![of_first(Builtin::Sin)?, of_first(Builtin::Cos)?]),
         _ => (result(builtin, arguments)?, Vec::new()),
     })
 }

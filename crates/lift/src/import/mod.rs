@@ -13,7 +13,7 @@ use model::{Direction, Refusal};
 use rayon::prelude::*;
 
 use crate::parse::{Unit, parse_unit};
-use crate::{Shard, SyntaxError, literals};
+use crate::{Shard, SyntaxError};
 
 /// What a shard's text has and its symbols do not explain.
 #[derive(Debug, thiserror::Error)]
@@ -137,7 +137,6 @@ impl Reader<'_, '_> {
             }
         };
         self.localise_constants(&mut code);
-        literals::round(&mut code, &item.wide_literals);
         self.resolve(&mut code, owner)?;
         for local in &mut code.locals {
             local.name = self.shard.symbols.locals.get(&local.name).cloned().unwrap_or_default();

@@ -3,7 +3,7 @@
 use ir::{Member, Origin, Struct, StructId, Type};
 use model::Length;
 use model::shard::StructSymbol;
-use model::source::{ItemId, Kind};
+use model::source::{Item, ItemId, Kind};
 
 use super::{Reader, Unknown};
 
@@ -44,14 +44,27 @@ impl Reader<'_, '_> {
         Ok(id)
     }
 
-    /// The template of which a struct is an instance.
+    /// The template of which a struct is an instance. dxc gives only its own name, so its members
+    /// tell it from a namesake. An instance of a specialisation belongs to the primary template.
     fn template(&self, symbol: &StructSymbol) -> Option<ItemId> {
         let own_name = symbol.name.rsplit("::").next()?;
-        self.program.source.items.iter().position(|item| {
+        let items = &self.program.source.items;
+        let mut namesakes = items.iter();
+        let is_template = |item: &Item| {
             item.name == own_name
                 && !item.template.is_empty()
                 && matches!(item.kind, Kind::Struct(_))
-        })
+        };
+        let has_members = |item: &Item| {
+            let Kind::Struct(declared) = &item.kind else { return false };
+            let compiled = symbol.members.iter().filter_map(|(name, _)| name.as_ref());
+            declared.members.iter().map(|member| &member.name).eq(compiled)
+        };
+        let scope =
+            namesakes.find(|item| is_template(item) && has_members(item)).map(|item| &item.scope);
+        items
+            .iter()
+            .position(|item| is_template(item) && scope.is_none_or(|scope| *scope == item.scope))
     }
 
     fn member(&self, owner: StructId, source_name: Option<String>, ty: Type) -> Member {

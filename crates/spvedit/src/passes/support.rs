@@ -1,7 +1,8 @@
-//! Refuses the declarations whose code needs more than 32-bit arithmetic and texture reads.
+//! Reports the declarations whose code needs more than 32-bit arithmetic and texture reads.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use model::Feature;
 use model::shard::Role;
 use rspirv::dr::{Function, Instruction, Operand};
 use rspirv::spirv::{Dim, ImageOperands, Op, StorageClass, Word};
@@ -10,11 +11,20 @@ use crate::Error;
 use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Cause {
+    Needs(Feature),
+    /// By its name in SPIR-V. It belongs to no feature that is known here.
+    Operation(String),
+    /// A method of a struct that is declared inside a function has no item.
+    LocalMethod,
+}
+
 pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
-    let mut lacking: HashMap<Word, String> = HashMap::new();
+    let mut lacking: HashMap<Word, Feature> = HashMap::new();
     for global in &ir.module.types_global_values {
-        if let Some(problem) = own_problem(ir, global)
-            .or_else(|| global.uses().find_map(|id| lacking.get(&id).cloned()))
+        if let Some(problem) =
+            own_feature(global).or_else(|| global.uses().find_map(|id| lacking.get(&id).copied()))
         {
             lacking.insert(global.id(), problem);
         }
@@ -26,32 +36,11 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         ir::code(functions[&id]).filter(|call| call.is(Op::FunctionCall)).map(|call| call.word(0))
     };
     let problem = |id: Word| {
-        let uses = || functions[&id].all_inst_iter().flat_map(Parts::uses);
-        let lack = || {
-            uses()
-                .find_map(|id| lacking.get(&id))
-                .map(|what| format!("it uses {what}, which a GLSL ES 3.00 library cannot have"))
-        };
-        let fault = |instruction: &Instruction| {
-            match instruction.class.opcode {
-            Op::FunctionCall if roles.of(instruction.word(0)).is_none() => {
-                Some("it calls a method of a struct that is declared inside a function".to_owned())
-            }
-            Op::ImageQueryLevels => Some("it asks `GetDimensions` for the number of levels, which GLSL ES 3.00 cannot tell".to_owned()),
-            _ if instruction.class.opname.starts_with("ImageSparse") || has_operand(instruction, ImageOperands::MIN_LOD) => {
-                Some("it gives `Sample` or `Load` a clamp or a status argument, which GLSL ES 3.00 lacks".to_owned())
-            }
-            _ if has_operand(instruction, ImageOperands::CONST_OFFSETS) => {
-                Some("it gathers with an offset for each texel; gather four times instead".to_owned())
-            }
-            opcode if !is_supported(opcode) => Some(format!(
-                "it needs the SPIR-V operation Op{}, which has no GLSL ES 3.00 form",
-                instruction.class.opname
-            )),
-            _ => None,
-        }
-        };
-        lack().or_else(|| functions[&id].all_inst_iter().find_map(fault))
+        let instructions = || functions[&id].all_inst_iter();
+        let feature = instructions().flat_map(Parts::uses).find_map(|id| lacking.get(&id).copied());
+        feature
+            .map(Cause::Needs)
+            .or_else(|| instructions().find_map(|instruction| cause(roles, instruction)))
     };
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
     let called: HashSet<Word> = roles.functions.keys().flat_map(|&id| callees(id)).collect();
@@ -73,37 +62,53 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
 }
 
+fn cause(roles: &Roles, instruction: &Instruction) -> Option<Cause> {
+    let name = instruction.class.opname;
+    Some(match instruction.class.opcode {
+        Op::FunctionCall if roles.of(instruction.word(0)).is_none() => Cause::LocalMethod,
+        Op::ImageQueryLevels => Cause::Needs(Feature::LevelCount),
+        _ if name.starts_with("ImageSparse")
+            || has_operand(instruction, ImageOperands::MIN_LOD) =>
+        {
+            Cause::Needs(Feature::SampleClamp)
+        }
+        _ if has_operand(instruction, ImageOperands::CONST_OFFSETS) => {
+            Cause::Needs(Feature::GatherOffsets)
+        }
+        opcode if !is_supported(opcode) => Cause::Operation(name.to_owned()),
+        _ => return None,
+    })
+}
+
 fn has_operand(instruction: &Instruction, wanted: ImageOperands) -> bool {
     let is_wanted = |operand: &Operand| matches!(operand, Operand::ImageOperands(given) if given.intersects(wanted));
     instruction.operands.iter().any(is_wanted)
 }
 
-fn own_problem(ir: &Ir, global: &Instruction) -> Option<String> {
+fn own_feature(global: &Instruction) -> Option<Feature> {
     Some(match global.class.opcode {
-        Op::TypeFloat if global.word(0) == 64 => "`double`".to_owned(),
-        Op::TypeFloat if global.word(0) != 32 => format!("{}-bit floats", global.word(0)),
-        Op::TypeInt if global.word(0) != 32 => format!("{}-bit integers", global.word(0)),
-        Op::TypeRuntimeArray => "a buffer".to_owned(),
+        Op::TypeFloat if global.word(0) == 64 => Feature::Floats64,
+        Op::TypeInt if global.word(0) == 64 => Feature::Integers64,
+        Op::TypeFloat | Op::TypeInt if global.word(0) != 32 => Feature::Types16,
+        Op::TypeRuntimeArray => Feature::Buffers,
+        Op::TypeImage if global.word(5) == 2 => Feature::WritableResources,
         Op::TypeImage => {
-            let (is_array, is_multisampled, is_writable) =
-                (global.word(3) == 1, global.word(4) == 1, global.word(5) == 2);
+            let (is_array, is_multisampled) = (global.word(3) == 1, global.word(4) == 1);
             let has_shape = match global.operands.get(1) {
                 Some(Operand::Dim(Dim::Dim1D | Dim::Dim2D)) => true,
                 Some(Operand::Dim(Dim::Dim3D | Dim::DimCube)) => !is_array,
                 _ => false,
             };
-            (!has_shape || is_multisampled || is_writable)
-                .then(|| "this kind of texture or buffer".to_owned())?
+            (!has_shape || is_multisampled).then_some(Feature::TextureKind)?
         }
         Op::Variable => match global.storage()? {
             StorageClass::Private => return None,
-            StorageClass::Workgroup => {
-                format!("the `groupshared` variable `{}`", ir.name(global.id()))
-            }
-            _ => "a buffer or a stage's input".to_owned(),
+            StorageClass::Workgroup => Feature::GroupShared,
+            StorageClass::Input | StorageClass::Output => Feature::PipelineQueries,
+            _ => Feature::Buffers,
         },
         Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
-            "a specialization constant".to_owned()
+            Feature::SpecializationConstants
         }
         _ => return None,
     })
@@ -142,7 +147,7 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
-    fn refusals(body: &str) -> Vec<(usize, String)> {
+    fn refusals(body: &str) -> Vec<(usize, Cause)> {
         let (ir, roles) = load(body);
         match check(&ir, &roles) {
             Err(Error::Unsupported(refused)) => refused,
@@ -159,10 +164,7 @@ mod tests {
             "%spx_definition_1 = OpVariable %to_bool Function\n%x = OpVariable %to_double Function",
         );
         let refused = refusals(&format!("{types}{plain}{wide}"));
-        assert!(
-            matches!(&refused[..], [(1, reason)] if reason.contains("`double`")),
-            "{refused:?}"
-        );
+        assert_eq!(refused, [(1, Cause::Needs(Feature::Floats64))]);
     }
 
     #[test]
@@ -174,9 +176,6 @@ mod tests {
         let markers = "%spx_definition_1 = OpVariable %to_bool Function\n%spx_type_0 = OpVariable %to_float Function";
         let refused =
             refusals(&(caller + &action("instance", &format!("{markers}\nOpEmitVertex"))));
-        assert!(
-            matches!(&refused[..], [(0, reason)] if reason.contains("OpEmitVertex")),
-            "{refused:?}"
-        );
+        assert_eq!(refused, [(0, Cause::Operation("EmitVertex".into()))]);
     }
 }

@@ -185,7 +185,6 @@ impl Resolved<'_> {
             last_line: at.line,
             comments: Default::default(),
             template: Vec::new(),
-            wide_literals: Vec::new(),
             kind: Kind::Global(global),
         });
         let end = self.tokens.all.len();

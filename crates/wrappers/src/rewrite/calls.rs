@@ -39,7 +39,7 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
             others.any(|(_, other)| other.effects.may_conflict(&operand.effects))
                 || object.may_conflict(&operand.effects)
                 || operand.passing != Passing::Value
-                    && places::has_rival_operands(editor, operand.argument.node),
+                    && places::is_misfound(editor, operand.argument.node),
         );
     }
     // The SPIR-V evaluates the angle again after it has written the sine.
@@ -49,8 +49,7 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
             || sine.is_some_and(|sine| angle.effects.reads.contains(&sine));
     }
     let loses_output = operands.iter().any(|operand| is_mishandled(operand.argument, &call));
-    let is_object_misplaced =
-        call.object.is_some_and(|object| places::has_rival_operands(editor, object));
+    let is_object_misplaced = call.object.is_some_and(|object| places::is_misfound(editor, object));
     if !is_timed.contains(&true)
         && !loses_output
         && !returns_out_of_order(&operands)
@@ -80,13 +79,10 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
         call.arguments.iter().filter(|argument| argument.node.kind() != Kind::DefaultArgument)
     {
         let node = argument.node;
-        let root = effects::root(node).filter(|_| node.bare().is_lvalue());
-        let passing = match root {
-            _ if !argument.direction.writes()
-                && (root.is_none() || !argument.ty.is_aggregate()) =>
-            {
-                Passing::Value
-            }
+        let is_place =
+            argument.direction.writes() || node.kind() == Kind::Conversion("LValueToRValue");
+        let passing = match effects::root(node).filter(|_| is_place) {
+            _ if !argument.direction.writes() && !argument.ty.is_aggregate() => Passing::Value,
             Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
                 in_place.push(root);
                 Passing::InPlace

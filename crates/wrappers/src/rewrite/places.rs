@@ -226,17 +226,19 @@ fn element(place: Place, text: &str, index: Node) -> Place {
     }
 }
 
-/// In `a[i++][i++]`, and in `make(seed)[next(seed)]`, the two back ends take other orders.
+/// A place that is only read. Writes and outputs have rules of their own.
 pub(super) fn order_of_indices<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    if node.kind() != Kind::Conversion("LValueToRValue")
-        && (node.is_lvalue() || whole(node).is_none())
-    {
-        return None;
-    }
-    // A loaded array may be the start of a longer path, of which a write may be the end.
-    if node.parent().kind() == Kind::Element && node.parent().child(0) == node
-        || !has_rival_operands(editor, node)
-    {
+    let user = node.parent();
+    let is_read = match node.kind() {
+        // A loaded array may be the start of a longer path, of which a write may be the end.
+        Kind::Conversion("LValueToRValue") => user.kind() != Kind::Element || user.child(0) != node,
+        // These take a place without loading it.
+        _ if node.is_lvalue() => {
+            !user.is_expression() || matches!(user.kind(), Kind::List | Kind::Binary(","))
+        }
+        _ => whole(node).is_some(),
+    };
+    if !is_read || !is_misfound(editor, node) {
         return None;
     }
     let mut sequence = Sequence::new(node);
@@ -244,7 +246,15 @@ pub(super) fn order_of_indices<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) 
     Some(sequence.finish(place.to_string()))
 }
 
-pub(super) fn has_rival_operands<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
+/// In `a[i++][i++]` the two back ends take other orders. And where there is only one component or
+/// row to choose, the SPIR-V does not evaluate the index.
+pub(super) fn is_misfound<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
+    for (base, index) in path(node).filter_map(Node::subscript) {
+        let has_no_choice = matches!(base.ty(), Type::Vector(_, 1) | Type::Matrix { rows: 1, .. });
+        if has_no_choice && Effects::of(editor, index).has_writes() {
+            return true;
+        }
+    }
     let operands = operands(node);
     if operands.len() < 2 {
         return false;

@@ -7,6 +7,7 @@ use crate::typed::{Kind, Node, Type};
 const NUMBER_LIMIT: u64 = 32_768;
 
 pub(super) fn types(module: &mut Module) {
+    let capacities: Vec<u32> = module.shard.plan.sentinels.values().copied().collect();
     for node in module.root.subtree() {
         // The rules would pass over it, and miss its faults.
         if node.is_expression() && node.ty().is_misread() {
@@ -18,7 +19,10 @@ pub(super) fn types(module: &mut Module) {
             node.kind(),
             Kind::Variable { .. } | Kind::Parameter(_) | Kind::Field(_) | Kind::Cast(_)
         );
-        if holds_value && node.ty().is_aggregate() && numbers(node, node.ty()) > NUMBER_LIMIT {
+        if holds_value
+            && node.ty().is_aggregate()
+            && numbers(node, node.ty(), &capacities) > NUMBER_LIMIT
+        {
             let message =
                 format!("`{}` holds more than the limit of {NUMBER_LIMIT} numbers", node.ty());
             module.refuse_at_limit(node, message, "keep so much data in a texture");
@@ -26,18 +30,24 @@ pub(super) fn types(module: &mut Module) {
     }
 }
 
-fn numbers(near: Node, ty: &Type) -> u64 {
+/// An array whose length stands in for a capacity counts as one element.
+fn numbers(near: Node, ty: &Type, capacities: &[u32]) -> u64 {
     match ty {
         Type::Vector(_, width) => u64::from(*width),
         Type::Matrix { rows, columns, .. } => u64::from(rows * columns),
-        Type::Array(element, length) => numbers(near, element).saturating_mul(u64::from(*length)),
+        Type::Array(element, length) if capacities.contains(length) => {
+            numbers(near, element, capacities)
+        }
+        Type::Array(element, length) => {
+            numbers(near, element, capacities).saturating_mul(u64::from(*length))
+        }
         Type::Struct { .. } => {
             let members = near.declaration_of(ty).into_iter().flat_map(Node::children);
             let mut sum: u64 = 0;
             for member in
                 members.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
             {
-                sum = sum.saturating_add(numbers(near, member.ty()));
+                sum = sum.saturating_add(numbers(near, member.ty(), capacities));
                 if sum > NUMBER_LIMIT {
                     break;
                 }

@@ -26,7 +26,7 @@ pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opt
             || !computed.has_shape_of(ty)
             || places::is_bit_field(target)
     });
-    let is_misplaced = places::is_roundabout(target) || places::has_rival_operands(editor, target);
+    let is_misplaced = places::is_roundabout(target) || places::is_misfound(editor, target);
     if !(is_misordered || is_found_twice || is_unsupported || is_misplaced) {
         return None;
     }
@@ -52,7 +52,7 @@ pub(super) fn step<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<St
     let target = node.child(0);
     let is_sound = !places::path(target).any(places::is_value)
         && !places::is_bit_field(target)
-        && !places::has_rival_operands(editor, target);
+        && !places::is_misfound(editor, target);
     if is_sound {
         return None;
     }

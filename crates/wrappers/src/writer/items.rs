@@ -172,7 +172,7 @@ impl<'w> Writer<'w, '_> {
             format!("spx_{}", item.qualified_name().replace("::", "_")),
             self.scan.tokens.before(name),
         );
-        self.put(format_args!(" {unique}; typedef {unique} {}; {keyword} {unique}", item.name));
+        self.put(format_args!(" {unique}; using {} = {unique}; {keyword} {unique}", item.name));
         name + 1
     }
 
@@ -253,16 +253,16 @@ impl<'w> Writer<'w, '_> {
                 self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));
                 names.push(format!("{}{TWIN_SUFFIX}", item.name));
             }
-            // dxc folds an initialiser but not an assignment, which a `const` typedef rules out.
-            let declaration =
-                if self.options.fold_constants { String::new() } else { format!("{RESULT}; ") };
             for name in names {
                 let marker = Role::Reference(self.slot(id)).marker();
                 self.open_wrapper(id, id, &[""]);
-                self.put(format_args!(
-                    "bool {marker}; {} {declaration}{RESULT} = {name}; }}",
-                    global.ty
-                ));
+                // dxc folds a plain initialiser, but not an assignment. Where a `const` typedef
+                // rules that out, a side effect does as well.
+                let read = match self.options.fold_constants {
+                    true => format!("= ({marker} = true, {name})"),
+                    false => format!("; {RESULT} = {name}"),
+                };
+                self.put(format_args!("bool {marker}; {} {RESULT}{read}; }}", global.ty));
             }
         }
         if self.roots.contains(&id) {

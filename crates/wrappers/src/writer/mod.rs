@@ -12,7 +12,7 @@ use model::shard::{ENTRY, Plan, Slot};
 use model::source::{ItemId, Kind, Position};
 
 use crate::Scan;
-use crate::constants::{Rewrites, TWIN_SUFFIX};
+use crate::constants::{self, Rewrites, TWIN_SUFFIX};
 use crate::rewrite::Facts;
 use crate::shard::{Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
@@ -206,7 +206,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
         let rewrites = match self.options.fold_constants {
             true => Rewrites::default(),
-            false => self.scan.rewrites(&self.scan.source.items[id], range.clone()),
+            false => constants::rewrites(self.scan, &self.scan.source.items[id], range.clone()),
         };
         self.copy(range, &rewrites);
     }
