@@ -76,7 +76,7 @@ fn each_step_of_ci_can_fail_and_all_still_run() {
 fn what_only_unix_has_fails_the_lint_for_windows() {
     let project = checkout();
     run(&project, &["ci", "windows"]).exits(0);
-    project.write("xtask/main.rs", "fn main() { std::os::unix::process::parent_id(); }");
+    project.write("xtask/main.rs", "fn main() { _ = std::os::unix::process::parent_id(); }");
     run(&project, &["ci", "lint", "windows"])
         .exits(1)
         .says("`unix`")
