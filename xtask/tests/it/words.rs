@@ -115,6 +115,30 @@ fn expressions_keep_their_form() {
 }
 
 #[test]
+fn tables_and_expanded_calls_keep_their_comments() {
+    let hlsl = "static const float2x2 TURN = {
+    0.10, 2, // X.
+    3, 4.50 // Y.
+};
+void f(float x, out float s, out float c)
+{
+    s = 0;
+    // Both.
+    sincos(x * 2.50, s, c);
+    clip(x - 0.50); // Out.
+}";
+    let (text, ..) = build("glsl", hlsl, &[]);
+    assert_holds(&text, "mat2(\n    vec2(0.10, 2.0), // X.\n    vec2(3.0, 4.50)); // Y.\n");
+    assert_holds(&text, "    s = 0.0;\n    // Both.\n");
+    assert_holds(&text, "    if (x - 0.50 < 0.0)\n        discard; // Out.\n");
+    let (text, ..) = build("glsl", hlsl, &["--matrices", "columns"]);
+    assert_holds(
+        &text,
+        "// X.\nconst mat2 TURN = mat2(\n    vec2(0.10, 3.0),\n    vec2(2.0, 4.50)); // Y.\n",
+    );
+}
+
+#[test]
 fn editing_a_comment_compiles_no_shard() {
     let (_, _, project) = build("glsl", COMMENTED, &[]);
     project.edit("lib.hlsl", "    return", "\n    // New.\n    return");

@@ -77,7 +77,11 @@ impl Phrase<'_> {
 
     /// Indented lines that hold `before`, the phrase and `after`.
     pub fn between(&self, before: &str, after: &str, indent: usize) -> String {
-        let mut text = " ".repeat(indent) + before;
+        let mut text = String::new();
+        if let Phrase::NewLine(notes, _) = self {
+            notes.iter().for_each(|note| add_note(&mut text, &note.on_its_own(), indent));
+        }
+        text += &(" ".repeat(indent) + before);
         Page { text: &mut text, indent: Some(indent) }.operand(self, false, after.len());
         text + after
     }

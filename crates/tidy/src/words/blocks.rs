@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use ir::{Block, Expr, LocalId, Stmt};
+use ir::{Block, Expr, LocalId, Stmt, Wording};
 use model::written::{Note, Statement, each_statement};
 
 use super::Words;
+use super::pairing::is_store;
 
 /// What has been read of the source since the last statement that had a partner.
 #[derive(Default)]
@@ -48,12 +49,20 @@ impl<'w> Words<'w> {
                     let mut gap: Block = rest.drain(..index + rest.len() - count).collect();
                     let Some(mut partner) = rest.pop_front() else { continue };
                     self.take_start(&mut partner, statement, &mut gap, rest.make_contiguous());
-                    let comments = self
-                        .comments_within(statement)
-                        .into_iter()
-                        .chain(lost_notes[index].drain(..));
-                    held.statements.extend(comments.map(Stmt::Note));
+                    let mut comments = self.comments_within(statement);
+                    comments.append(&mut lost_notes[index]);
+                    match &mut partner {
+                        // A global's initialiser is cut down to this value.
+                        Stmt::Return(Some(value)) if !comments.is_empty() => {
+                            *value = value.take().worded(Wording::NewLine(comments));
+                        }
+                        _ => held.statements.extend(comments.into_iter().map(Stmt::Note)),
+                    }
+                    // The gap is the first half of a call that dxc has expanded.
+                    let is_call = matches!(statement, Statement::Evaluate(term) if !is_store(term));
+                    let first_half = gap.pop_if(|_| is_call && matches!(partner, Stmt::Assign(..)));
                     self.fill_gap(block, gap, std::mem::take(&mut held));
+                    block.extend(first_half);
                     block.push(partner);
                 }
                 _ if let Some(&local) = bare.get(&position) => {

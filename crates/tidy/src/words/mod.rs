@@ -7,6 +7,8 @@
 
 mod blocks;
 mod constants;
+mod constructors;
+mod expansions;
 mod likeness;
 mod operands;
 mod pairing;

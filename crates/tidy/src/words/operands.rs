@@ -4,31 +4,10 @@ use ir::{BinaryOp, Builtin, Expr, Literal, Type, Wording};
 use model::written::{Form, Term};
 
 use super::likeness::Outline;
-use super::{Words, components, is_repeatable, swizzle_of};
-
-/// How far down an operand can be in what dxc makes of one operation.
-const EXPANSION_DEPTH: usize = 4;
-
-/// A node near the top of an expression.
-struct Near {
-    /// The positions of the children on the way to it.
-    path: Vec<usize>,
-    outline: Outline,
-    is_place: bool,
-}
-
-impl Near {
-    fn get<'e>(&self, expression: &'e Expr) -> Option<&'e Expr> {
-        self.path.iter().try_fold(expression, |node, &position| node.children().nth(position))
-    }
-
-    fn get_mut<'e>(&self, expression: &'e mut Expr) -> Option<&'e mut Expr> {
-        self.path.iter().try_fold(expression, |node, &position| node.children_mut().nth(position))
-    }
-}
+use super::{Words, swizzle_of};
 
 /// Whether the two are the same operation, with their operands in the same order.
-fn is_same_operation(expression: &Expr, term: &Term) -> bool {
+pub(super) fn is_same_operation(expression: &Expr, term: &Term) -> bool {
     let is_same = match (expression, &term.form) {
         (Expr::Binary(op, ..), Form::Binary(symbol)) => op.symbol() == *symbol,
         (Expr::Builtin(builtin, _), Form::Binary(symbol)) => match builtin {
@@ -177,7 +156,7 @@ impl<'w> Words<'w> {
     }
 
     /// The positions of the operands that are written to.
-    fn places(&self, expression: &Expr) -> Vec<usize> {
+    pub(super) fn places(&self, expression: &Expr) -> Vec<usize> {
         let mut places: Vec<usize> =
             self.program.module.outputs(expression).map(|(position, _)| position).collect();
         // A target must also be able to see which variable a texture is.
@@ -236,85 +215,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// The operands of a constructor or a list.
-    fn parts(&mut self, expression: &mut Expr, terms: &[&'w Term]) {
-        let ty = self.typing().of(expression);
-        if let Some(parts) = self.regrouped(expression, terms) {
-            *expression = Expr::Construct(ty.clone(), parts);
-        }
-        let Expr::Construct(_, parts) = expression else { return self.among(expression, terms) };
-        match ty.element().and_then(|element| element.width()).map(usize::from) {
-            _ if parts.len() == terms.len() => {
-                for (part, term) in parts.iter_mut().zip(terms) {
-                    self.operand(part, term);
-                    self.break_line(part, term);
-                }
-            }
-            // A matrix or an array of vectors, given as scalars.
-            Some(width) if parts.len() * width == terms.len() => {
-                let rows: Vec<Vec<&Term>> = terms.chunks(width).map(<[_]>::to_vec).collect();
-                let column =
-                    |first: usize| terms.iter().copied().skip(first).step_by(parts.len()).collect();
-                let columns: Vec<Vec<&Term>> = (0..parts.len()).map(column).collect();
-                let is_turned = matches!(ty, Type::Matrix { .. })
-                    && self.fit(parts, &columns) > self.fit(parts, &rows);
-                let is_broken = terms.iter().any(|term| term.new_line.is_some());
-                for (part, vector) in parts.iter_mut().zip(if is_turned { columns } else { rows }) {
-                    self.on_one_line(|words| words.parts(part, &vector));
-                    if !is_turned {
-                        self.break_line(part, vector[0]);
-                    } else if is_broken && self.may_break {
-                        // The comments are on rows, so they go above the statement.
-                        *part = part.take().worded(Wording::NewLine(Vec::new()));
-                    }
-                }
-            }
-            _ => self.among(expression, terms),
-        }
-    }
-
-    /// A vector as one part for each term, where those are scalars and swizzles. `tidy` merges such parts.
-    fn regrouped(&self, vector: &Expr, terms: &[&Term]) -> Option<Vec<Expr>> {
-        let width = |term: &&Term| match &term.form {
-            Form::Member(letters) => swizzle_of(letters).map_or(1, |(chosen, _)| chosen.len()),
-            _ => 1,
-        };
-        let total: usize = terms.iter().map(width).sum();
-        if terms.len() < 2 || self.typing().of(vector).width().map(usize::from) != Some(total) {
-            return None;
-        }
-        let mut singles = components(vector, self.typing())?.into_iter();
-        let mut parts = Vec::new();
-        for term in terms {
-            let mut part = singles.next()?;
-            for single in singles.by_ref().take(width(term) - 1) {
-                match (&mut part, single) {
-                    (Expr::Swizzle(base, chosen), Expr::Swizzle(other, more))
-                        if *base == other && is_repeatable(base) =>
-                    {
-                        chosen.extend(more.iter())
-                    }
-                    _ => return None,
-                }
-            }
-            parts.push(part);
-        }
-        Some(parts)
-    }
-
-    /// How like each vector is to the terms at its index.
-    fn fit(&self, vectors: &[Expr], terms: &[Vec<&Term>]) -> i32 {
-        let together = |terms: &[&Term]| {
-            terms.iter().map(|term| Outline::of(term)).fold(Outline::default(), Outline::with)
-        };
-        vectors
-            .iter()
-            .zip(terms)
-            .map(|(vector, terms)| self.outline(vector).likeness(together(terms)))
-            .sum()
-    }
-
-    fn break_line(&mut self, operand: &mut Expr, term: &Term) {
+    pub(super) fn break_line(&mut self, operand: &mut Expr, term: &Term) {
         if let Some(notes) = term.new_line.as_ref().filter(|_| self.may_break) {
             self.placed.insert(term);
             *operand = operand.take().worded(Wording::NewLine(notes.clone()));
@@ -326,63 +227,11 @@ impl<'w> Words<'w> {
         if matches!(&term.form, Form::Call(name) if name == "log10")
             && let Expr::Binary(BinaryOp::Multiply, logarithm, factor) = expression
             && let Expr::Builtin(Builtin::Log2, arguments) = &mut **logarithm
+            // A call is no constant expression, so a constant stays expanded.
+            && arguments[0].any(&|node| matches!(node, Expr::Local(_)))
             && **factor == Expr::Literal(Literal::Float(std::f32::consts::LOG10_2))
         {
             *expression = Expr::Builtin(Builtin::Log10, std::mem::take(arguments));
-        }
-    }
-
-    /// Lists the nodes below the one at `path`, the outer before the inner.
-    fn near(&self, expression: &Expr, path: &[usize], found: &mut Vec<Near>) {
-        let places = self.places(expression);
-        for (position, child) in expression.children().enumerate() {
-            let (path, is_place) = ([path, &[position]].concat(), places.contains(&position));
-            found.push(Near { path: path.clone(), outline: self.outline(child), is_place });
-            if !is_place && path.len() < EXPANSION_DEPTH {
-                self.near(child, &path, found);
-            }
-        }
-    }
-
-    /// For an operation that dxc has wrapped in another, or expanded into several.
-    pub(super) fn loosely(&mut self, expression: &mut Expr, term: &'w Term) {
-        let (mut nodes, outline) = (Vec::new(), Outline::of(term));
-        self.near(expression, &[], &mut nodes);
-        let is_whole = |near: &&Near| {
-            near.outline.likeness(outline) > self.outline(expression).likeness(outline)
-                && near.get(expression).is_some_and(|node| is_same_operation(node, term))
-                && near.outline.with(outline) == near.outline
-        };
-        match nodes.iter().find(is_whole).and_then(|near| near.get_mut(expression)) {
-            Some(node) => self.on_one_line(|words| words.operand(node, term)),
-            None => self.among(expression, &Vec::from_iter(&term.operands)),
-        }
-    }
-
-    /// Finds each term among the nodes near the top of the expression.
-    fn among(&mut self, expression: &mut Expr, terms: &[&'w Term]) {
-        let mut free = Vec::new();
-        self.near(expression, &[], &mut free);
-        for term in terms {
-            let outline = Outline::of(term);
-            let (mut best, mut best_likeness) = (None, 0);
-            for (index, near) in free.iter().enumerate() {
-                let is_its_value =
-                    near.get(expression).is_some_and(|node| self.has_value_of(node, term));
-                let likeness = if is_its_value { i32::MAX } else { near.outline.likeness(outline) };
-                if likeness > best_likeness {
-                    (best, best_likeness) = (Some(index), likeness);
-                }
-            }
-            let Some(taken) = best.map(|index| free.remove(index)) else { continue };
-            free.retain(|near| {
-                !near.path.starts_with(&taken.path) && !taken.path.starts_with(&near.path)
-            });
-            match taken.get_mut(expression) {
-                Some(node) if taken.is_place => self.place(node, term),
-                Some(node) => self.on_one_line(|words| words.operand(node, term)),
-                None => {}
-            }
         }
     }
 }

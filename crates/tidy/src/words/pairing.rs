@@ -63,7 +63,14 @@ fn written_key(statement: &Statement) -> Key<'_> {
     let kind = match statement {
         Statement::Declare { name, value: Some(_) } => Kind::Store(name),
         Statement::Evaluate(term) if is_store(term) => Kind::Store(root_name(term)),
-        Statement::Evaluate(_) => Kind::Call,
+        // dxc expands these two into statements.
+        Statement::Evaluate(term) => match (&term.form, &term.operands[..]) {
+            (Form::Call(name), [_]) if name == "clip" => Kind::If,
+            (Form::Call(name), [_, _, cosine]) if name == "sincos" => {
+                Kind::Store(root_name(cosine))
+            }
+            _ => Kind::Call,
+        },
         Statement::If { .. } => Kind::If,
         Statement::Loop { .. } => Kind::Loop,
         Statement::Switch { .. } => Kind::Switch,

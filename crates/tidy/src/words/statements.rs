@@ -3,6 +3,7 @@
 use ir::{BinaryOp, Block, Case, Expr, Stmt, Type};
 use model::written::{self, Form, Note, Statement, Term};
 
+use super::pairing::is_store;
 use super::{Words, components, is_repeatable, swizzle_of};
 
 fn has_code(written: &[Statement]) -> bool {
@@ -28,6 +29,11 @@ impl<'w> Words<'w> {
                 if let [_, right] = &term.operands[..] =>
             {
                 self.operand(value, right)
+            }
+            (Stmt::If(value, ..) | Stmt::Assign(_, _, value), Statement::Evaluate(term))
+                if !is_store(term) =>
+            {
+                self.loosely(value, term)
             }
             (Stmt::Assign(target, op, value), Statement::Evaluate(term)) => {
                 self.store(target, op, value, term)

@@ -87,14 +87,18 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut written = Vec::new();
         for (item, syntax) in items.iter_mut().zip(syntax) {
             written.push(self.item(item, syntax, &mut Operands::default()));
-            if item.function().is_some() {
-                let above = Some(std::mem::take(&mut item.comments.above))
-                    .filter(|above| !above.is_empty());
-                item.comments.above = above
-                    .into_iter()
-                    .chain(self.head_comments(syntax))
-                    .collect::<Vec<_>>()
-                    .join("\n");
+            let (above, trailing) = (&mut item.comments.above, &mut item.comments.trailing);
+            match item.kind {
+                Kind::Function(_) => {
+                    add_comments(above, self.comments_between(syntax.name, syntax.body.start))
+                }
+                // Beside a table's last row, with the closing brace below it.
+                Kind::Global(_) if trailing.is_empty() && syntax.body.len() > 2 => {
+                    let closing = self
+                        .comments_between(self.last_operand(syntax.body.clone()), syntax.body.end);
+                    *trailing = closing.join(" ").replace('\n', " ");
+                }
+                _ => {}
             }
         }
         for (id, item) in items.iter().enumerate() {
@@ -141,16 +145,32 @@ impl<'r, 'a> Reader<'r, 'a> {
             .term(0..tokens.all.len(), operands)
     }
 
-    /// The comments between a function's name and its body, which are mostly on its parameters.
-    fn head_comments(&self, syntax: &Syntax) -> Vec<String> {
-        let (name, open) = (self.tokens.at(syntax.name), self.tokens.at(syntax.body.start));
+    /// The last token of the range that is not a closing bracket or a comma.
+    fn last_operand(&self, range: Range<usize>) -> usize {
+        let start = range.start;
+        range
+            .rev()
+            .find(|&index| !matches!(self.tokens.text(index), "}" | ")" | ","))
+            .unwrap_or(start)
+    }
+
+    /// The comments from one token's line to the line before another's.
+    fn comments_between(&self, first: usize, last: usize) -> Vec<String> {
+        let (first, last) = (self.tokens.at(first), self.tokens.at(last));
         let mut comments = Vec::new();
-        for note in Notes::new(self.files, name).above(name, open) {
+        for note in Notes::new(self.files, first).above(first, last) {
             if let Note::Comment(text) | Note::Beside(text) = note {
                 comments.push(text);
             }
         }
         comments
+    }
+}
+
+fn add_comments(text: &mut String, comments: Vec<String>) {
+    for comment in comments {
+        text.extend((!text.is_empty()).then_some('\n'));
+        text.push_str(&comment);
     }
 }
 
