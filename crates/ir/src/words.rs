@@ -15,6 +15,8 @@ pub enum Wording {
     Remark(String),
     /// An operand starts a line, after these comments.
     NewLine(Vec<Note>),
+    /// An argument that the call left to its default.
+    LeftOut,
 }
 
 impl Expr {

@@ -46,6 +46,8 @@ pub enum Cause {
     Overloads,
     #[error("this is worked out from it at build time")]
     Evaluated,
+    #[error("it is computed from a uniform, so it becomes a function")]
+    Computed,
     #[error("dxc's preprocessor cannot show where the library's macros are used")]
     Unmarked,
 }

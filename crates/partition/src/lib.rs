@@ -11,6 +11,7 @@ mod macros;
 mod registry;
 mod render;
 mod roots;
+mod short_calls;
 mod translate;
 mod values;
 
@@ -121,6 +122,9 @@ pub fn link(
         uses = settle(&mut program);
     }
     let names = names::choose(&mut program, target, &options.wishes)?;
+    if target.offers().overloads {
+        short_calls::run(&mut program, |id| names.shortened.get(&id).map_or(0, Vec::len));
+    }
     // After naming, so that each name is the one that it has in the whole library.
     if let Some(chosen) = only {
         roots::keep_reached(&mut program, &uses, Vec::new(), |item| chosen.contains(&item));

@@ -1,8 +1,8 @@
 //! The constants that macros became, and which of them are open.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ir::{Expr, Function, Global, GlobalId, Id, Origin, Program, Stmt, Type};
+use ir::{Expr, Function, Global, GlobalId, Id, Origin, Piece, Program, Stmt, Type};
 use model::macros::{Cause, Frozen};
 use model::source::{self, ItemId, Kind, Position, Source, Storage};
 
@@ -58,6 +58,18 @@ pub fn freeze(program: &mut Program, uses: &[Id], at: Position) -> bool {
         }
     }
     program.open_macros.len() < count
+}
+
+/// Every guarded macro that is not open after all, by name.
+pub fn frozen(program: &Program) -> BTreeMap<String, Frozen> {
+    let mut frozen = program.frozen_macros.clone();
+    for &item in &program.source.macros.open {
+        if program.find(&Origin::Piece(item, Piece::Computed)).is_some() {
+            let item = program.item(item);
+            frozen.insert(item.name.clone(), Frozen { at: item.at, cause: Cause::Computed });
+        }
+    }
+    frozen
 }
 
 /// The constants whose name is enough to tell which is meant.

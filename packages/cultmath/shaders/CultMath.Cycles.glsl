@@ -22,8 +22,7 @@ float cultmath_safe_divide(float a, float b)
 
 vec3 cultmath_safe_divide(vec3 a, vec3 b)
 {
-    return vec3(
-        cultmath_safe_divide(a.x, b.x), cultmath_safe_divide(a.y, b.y), cultmath_safe_divide(a.z, b.z));
+    return vec3(cultmath_safe_divide(a.x, b.x), cultmath_safe_divide(a.y, b.y), cultmath_safe_divide(a.z, b.z));
 }
 
 float cultmath_safe_sqrt(float x)
@@ -144,8 +143,7 @@ float cultmath_srgb_to_linear(float x)
 
 vec3 cultmath_srgb_to_linear(vec3 rgb)
 {
-    return vec3(
-        cultmath_srgb_to_linear(rgb.r), cultmath_srgb_to_linear(rgb.g), cultmath_srgb_to_linear(rgb.b));
+    return vec3(cultmath_srgb_to_linear(rgb.r), cultmath_srgb_to_linear(rgb.g), cultmath_srgb_to_linear(rgb.b));
 }
 
 float cultmath_linear_to_srgb(float x)
@@ -155,8 +153,7 @@ float cultmath_linear_to_srgb(float x)
 
 vec3 cultmath_linear_to_srgb(vec3 rgb)
 {
-    return vec3(
-        cultmath_linear_to_srgb(rgb.r), cultmath_linear_to_srgb(rgb.g), cultmath_linear_to_srgb(rgb.b));
+    return vec3(cultmath_linear_to_srgb(rgb.r), cultmath_linear_to_srgb(rgb.g), cultmath_linear_to_srgb(rgb.b));
 }
 
 // Hue, saturation and value. Hue is in turns from red, and 0 for a grey.

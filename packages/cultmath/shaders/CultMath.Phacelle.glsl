@@ -15,8 +15,7 @@ const float CULTMATH_PHACELLE_REACH = 1.5;
 // A source's weight at a squared distance: 1 at the source, fading smoothly to 0 at its reach.
 float cultmath_phacelle_window(float distance_squared)
 {
-    float fade = clamp(
-        1.0 - distance_squared / (CULTMATH_PHACELLE_REACH * CULTMATH_PHACELLE_REACH), 0.0, 1.0);
+    float fade = clamp(1.0 - distance_squared / (CULTMATH_PHACELLE_REACH * CULTMATH_PHACELLE_REACH), 0.0, 1.0);
     return fade * fade * fade;
 }
 
@@ -73,8 +72,7 @@ float cultmath_phacelle_triangle(float phase)
 float cultmath_phacelle_square(float phase, float duty, float softness)
 {
     float edge = 1.0 - duty;
-    return cultmath_smootherstep(
-        edge - abs(softness), edge + abs(softness), cultmath_phacelle_triangle(phase));
+    return cultmath_smootherstep(edge - abs(softness), edge + abs(softness), cultmath_phacelle_triangle(phase));
 }
 
 // Sine stripes in [0, 1] that run along `direction`, `frequency` to a cell, moved by `shift` turns.

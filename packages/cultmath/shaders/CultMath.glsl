@@ -573,8 +573,7 @@ CultMathCell cultmath_cellular_noise(vec2 p, float jitter)
     for (int i = 0; i < 9; i++)
     {
         ivec2 shift = ivec2(hlsl_rem(i, 3), i / 3) - 1;
-        vec2 feature = vec2(shift) + 0.5
-            + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
+        vec2 feature = vec2(shift) + 0.5 + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
         found = cultmath_cell_insert(found, distance(feature, fract(p)), cultmath_random(home + shift));
     }
     return found;
@@ -587,8 +586,7 @@ CultMathCell cultmath_cellular_noise(vec3 p, float jitter)
     for (int i = 0; i < 27; i++)
     {
         ivec3 shift = ivec3(hlsl_rem(i, 3), hlsl_rem(i / 3, 3), i / 9) - 1;
-        vec3 feature = vec3(shift) + 0.5
-            + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
+        vec3 feature = vec3(shift) + 0.5 + clamp(jitter, 0.0, 1.0) * (cultmath_random_point(home + shift) - 0.5);
         found = cultmath_cell_insert(found, distance(feature, fract(p)), cultmath_random(home + shift));
     }
     return found;
@@ -744,8 +742,7 @@ vec4 cultmath_power_border(vec3 p, vec4 sites[CULTMATH_MAX_SITES], int count)
 // A lattice cell's site in the plane z = 0, anywhere in the cell, of a radius up to `spread`.
 vec4 cultmath_power_site(ivec2 cell, float spread)
 {
-    return vec4(
-        vec2(cell) + cultmath_random_point(cell), 0.0, clamp(spread, 0.0, 1.0) * cultmath_random(cell));
+    return vec4(vec2(cell) + cultmath_random_point(cell), 0.0, clamp(spread, 0.0, 1.0) * cultmath_random(cell));
 }
 
 // An endless power diagram of those sites, like cracked mud: cultmath_random of the owner's cell

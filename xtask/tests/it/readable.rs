@@ -65,8 +65,7 @@ float3 walk(float3 p, uint bits)
     const float scale = 0.5;
     for (int i = 0; i < STEPS && cost(p.x) > 0.0; i++)
     {
-        if (i == 2 || cost(p.y) < 0.0)
-            continue;
+        if (i == 2 || cost(p.y) < 0.0) continue;
         p.zx = p.xy * scale;
         turn(p.yz);
     }

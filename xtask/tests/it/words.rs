@@ -139,6 +139,38 @@ void f(float x, out float s, out float c)
 }
 
 #[test]
+fn lines_stay_whole_and_defaults_stay_out() {
+    let long = ["x * 1000000.5"; 8].join(" + ");
+    let body = format!(
+        "    float a, b = 2.0;
+    if (x > b) a = scaled(x);
+    else a = scaled(x, 3.0);
+    a += 1.0;      // One.
+    b *= a + 20.0; // Two.
+    x -= a;        // Three.
+    return b + {long};"
+    );
+    let callee = "float scaled(float x, float by = 3.0) { return x * by; }";
+    let (text, ..) = build(
+        "glsl",
+        &format!("{callee}\nfloat f(float x)\n{{\n    int gone = 1;\n\n{body}\n}}"),
+        &[],
+    );
+    assert_holds(&text, &format!("float f(float x)\n{{\n{body}\n}}"));
+}
+
+#[test]
+fn a_macro_that_reads_a_uniform_keeps_its_name() {
+    let hlsl = format!(
+        "float4 size;\n#define METRICS (1.0 / size)\n{}float f() {{ return METRICS.x * ASPECT; }}",
+        guarded("ASPECT", "(size.x / size.y)")
+    );
+    let (text, outcome, _) = build("glsl", &hlsl, &["--macros", "keep"]);
+    assert_holds(&text, "return METRICS().x * ASPECT();");
+    outcome.says("`ASPECT` cannot stay open: it is computed from a uniform");
+}
+
+#[test]
 fn editing_a_comment_compiles_no_shard() {
     let (_, _, project) = build("glsl", COMMENTED, &[]);
     project.edit("lib.hlsl", "    return", "\n    // New.\n    return");

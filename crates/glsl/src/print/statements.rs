@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ir::text::{INDENT, add_note};
+use ir::text::{INDENT, WHOLE_WIDTH, add_note};
 use ir::{BinaryOp, Case, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt};
 use model::written::Note;
 
@@ -36,12 +36,44 @@ impl Printer<'_> {
 
     fn indented(&mut self, statements: &[Stmt]) {
         self.indent += INDENT;
-        statements.iter().for_each(|statement| self.statement(statement));
+        for (index, statement) in statements.iter().enumerate() {
+            let start = self.text.len();
+            self.statement(statement);
+            if let [earlier @ .., Stmt::Note(Note::Joined)] = &statements[..index] {
+                self.join(start, earlier.last(), statement);
+            }
+        }
         self.indent -= INDENT;
     }
 
+    /// Moves the statement that was written at `start` onto the line before: a declaration onto
+    /// one of its type, or a bare arm onto its header.
+    fn join(&mut self, start: usize, previous: Option<&Stmt>, statement: &Stmt) -> Option<()> {
+        let (before, line) = (self.text[..start].trim_end(), self.text[start..].trim());
+        let last_line = before.lines().next_back()?;
+        let (kept, added) = match (previous, statement) {
+            (Some(Stmt::Declare(first, _)), Stmt::Declare(second, _)) => {
+                let [first, second] = [first, second].map(|&local| &self.locals[local]);
+                let (_, declarator) = line.trim_start_matches("const ").split_once(' ')?;
+                let is_alike = first.ty == second.ty && first.is_const == second.is_const;
+                is_alike.then(|| (before.len() - 1, format!(", {declarator}\n")))?
+            }
+            (None, _) if last_line.ends_with(')') || last_line.ends_with("else") => {
+                (before.len(), format!(" {line}\n"))
+            }
+            _ => return None,
+        };
+        if !line.contains('\n')
+            && !last_line.contains("//")
+            && last_line.len() + added.len() <= WHOLE_WIDTH
+        {
+            self.text.replace_range(kept.., &added);
+        }
+        Some(())
+    }
+
     fn block(&mut self, mut statements: &[Stmt]) {
-        if let [first @ Stmt::Note(Note::Beside(_)), rest @ ..] = statements
+        if let [first @ Stmt::Note(Note::Beside { .. }), rest @ ..] = statements
             && !self.text.is_empty()
         {
             self.statement(first);
@@ -184,8 +216,9 @@ impl Printer<'_> {
 
 /// Whether it needs no braces: it is one simple statement, with at most a comment beside it.
 fn is_short(block: &[Stmt]) -> bool {
-    let mut lines =
-        block.iter().filter(|statement| !matches!(statement, Stmt::Note(Note::Beside(_))));
+    let mut lines = block
+        .iter()
+        .filter(|statement| !matches!(statement, Stmt::Note(Note::Beside { .. } | Note::Joined)));
     let is_simple = |only: &Stmt| {
         only.blocks().is_empty() && !matches!(only, Stmt::Declare(..) | Stmt::Note(_))
     };

@@ -13,6 +13,8 @@ pub use phrase::Phrase;
 
 /// Lines are wrapped to stay within this many columns.
 const WIDTH: usize = 110;
+/// But a statement that its author did not break stays whole within this many.
+pub const WHOLE_WIDTH: usize = 160;
 pub const INDENT: usize = 4;
 
 /// Text as `//` comments, which nothing in the text can end or carry on into code.
@@ -95,15 +97,38 @@ pub fn swizzle(components: &Components) -> String {
     std::iter::once('.').chain(letters).collect()
 }
 
+/// Pads the unfinished last line, or the lines with comments above it, so that the comments line up.
+fn align(text: &mut String) {
+    let comment_at = |line: &str| line.find(" //").filter(|&at| !line[..at].trim().is_empty());
+    let (own, above) = (column(text), text.rsplit('\n').nth(1).and_then(comment_at));
+    let Some(above) = above else { return };
+    if own <= above {
+        return text.extend(std::iter::repeat_n(' ', above - own));
+    }
+    let mut end = text.len() - own;
+    while end > 0 {
+        let start = end - 1 - column(&text[..end - 1]);
+        if comment_at(&text[start..end]) != Some(above) {
+            break;
+        }
+        text.insert_str(start + above, &" ".repeat(own - above));
+        end = start;
+    }
+}
+
 /// Adds a note to whole lines.
 pub fn add_note(lines: &mut String, note: &Note, indent: usize) {
     match note {
         Note::Blank => lines.push('\n'),
-        Note::Beside(text) if !lines.is_empty() && !lines.ends_with("\n\n") => {
+        Note::Joined => {}
+        Note::Beside { text, is_aligned } if !lines.is_empty() && !lines.ends_with("\n\n") => {
             lines.pop();
+            if *is_aligned {
+                align(lines);
+            }
             let _ = write!(lines, " {}", comment(text, 0));
         }
-        Note::Beside(text) | Note::Comment(text) => *lines += &comment(text, indent),
+        Note::Beside { text, .. } | Note::Comment(text) => *lines += &comment(text, indent),
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use model::written::Note;
 
-use super::{INDENT, WIDTH, add_note, column};
+use super::{INDENT, WHOLE_WIDTH, WIDTH, add_note, column};
 use crate::{BinaryOp, Wording};
 
 #[derive(Clone, Debug)]
@@ -82,6 +82,12 @@ impl Phrase<'_> {
             notes.iter().for_each(|note| add_note(&mut text, &note.on_its_own(), indent));
         }
         text += &(" ".repeat(indent) + before);
+        let flat = self.flat();
+        if !self.within_line().is_broken()
+            && column(&text) + flat.len() + after.len() <= WHOLE_WIDTH
+        {
+            return text + &flat + after;
+        }
         Page { text: &mut text, indent: Some(indent) }.operand(self, false, after.len());
         text + after
     }

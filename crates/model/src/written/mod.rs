@@ -24,14 +24,24 @@ pub enum Note {
     /// A comment on lines of its own.
     Comment(String),
     /// A comment at the end of the line before it. First in a block, that is the block's header.
-    Beside(String),
+    /// An aligned one starts in the column of the comment on the line above.
+    Beside {
+        text: String,
+        is_aligned: bool,
+    },
+    /// The next statement shares a line with the declaration or the header before it.
+    Joined,
 }
 
 impl Note {
+    pub fn is_comment(&self) -> bool {
+        matches!(self, Note::Comment(_) | Note::Beside { .. })
+    }
+
     /// The note for a place that has no line to stand beside.
     pub fn on_its_own(&self) -> Note {
         match self {
-            Note::Beside(text) => Note::Comment(text.clone()),
+            Note::Beside { text, .. } => Note::Comment(text.clone()),
             other => other.clone(),
         }
     }

@@ -78,7 +78,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let translation = Translation { library, texts, snippets };
     Linked {
         translation,
-        frozen: program.frozen_macros.clone(),
+        frozen: crate::macros::frozen(program),
         refusals,
         unused: registry.unused,
         origins,

@@ -41,7 +41,7 @@ impl<'w> Words<'w> {
         let mut has_line = true;
         for (position, (statement, partner)) in written.iter().zip(partners).enumerate() {
             match (statement, partner) {
-                (Statement::Note(Note::Beside(text)), _) if !has_line => {
+                (Statement::Note(Note::Beside { text, .. }), _) if !has_line => {
                     held.statements.push(Stmt::Note(Note::Comment(text.clone())));
                 }
                 (Statement::Note(note), _) => held.statements.push(Stmt::Note(note.clone())),
@@ -84,7 +84,17 @@ impl<'w> Words<'w> {
         let mut declared: Vec<LocalId> = bare.into_values().collect();
         declared.sort_unstable();
         declared.into_iter().for_each(|local| declare_in_time(block, local));
-        if block.iter().all(|statement| *statement == Stmt::Note(Note::Blank)) {
+        // It set apart statements that are gone.
+        if !matches!(written.first(), Some(Statement::Note(_))) {
+            block.drain(
+                ..block
+                    .iter()
+                    .take_while(|statement| **statement == Stmt::Note(Note::Blank))
+                    .count(),
+            );
+        }
+        if block.iter().all(|statement| matches!(statement, Stmt::Note(note) if !note.is_comment()))
+        {
             block.clear();
         }
     }
@@ -92,7 +102,7 @@ impl<'w> Words<'w> {
     /// Writes what is held together with the statements that have no partner. Of these, some finish
     /// the statement before, some stand for a stray one, and the last prepare the next.
     fn fill_gap(&self, block: &mut Block, mut gap: Block, Held { mut statements, stray }: Held) {
-        let is_beside = |statement: &&Stmt| matches!(statement, Stmt::Note(Note::Beside(_)));
+        let is_beside = |statement: &&Stmt| matches!(statement, Stmt::Note(Note::Beside { .. }));
         let beside = statements.iter().take_while(is_beside).count();
         let finishes = |statement: &&Stmt| {
             matches!(statement, Stmt::Assign(..)) && !self.is_preparation(statement)
@@ -139,7 +149,7 @@ impl<'w> Words<'w> {
             }
             _ => comments.extend(self.comments_within(statement)),
         });
-        comments.retain(|note| *note != Note::Blank);
+        comments.retain(Note::is_comment);
         comments
     }
 

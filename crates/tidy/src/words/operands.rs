@@ -136,7 +136,9 @@ impl<'w> Words<'w> {
                 self.place(child, operand);
             } else {
                 self.operand(child, operand);
-                if is_list || position > 0 {
+                if position >= term.operands.len() {
+                    *child = child.take().worded(Wording::LeftOut);
+                } else if is_list || position > 0 {
                     self.break_line(child, operand);
                 }
             }

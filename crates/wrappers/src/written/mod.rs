@@ -159,7 +159,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (first, last) = (self.tokens.at(first), self.tokens.at(last));
         let mut comments = Vec::new();
         for note in Notes::new(self.files, first).above(first, last) {
-            if let Note::Comment(text) | Note::Beside(text) = note {
+            if let Note::Comment(text) | Note::Beside { text, .. } = note {
                 comments.push(text);
             }
         }

@@ -45,7 +45,15 @@ impl<'l> Notes<'l> {
             }
             let is_beside = previous.file == self.file && index + 1 == previous.line as usize;
             match line.comment.clone() {
-                Some(text) if is_beside => notes.push(Note::Beside(text)),
+                Some(text) if is_beside => {
+                    let above = index.checked_sub(1).map(|above| &self.lines[above]);
+                    let is_aligned = above.is_some_and(|above| {
+                        above.is_code()
+                            && above.comment.is_some()
+                            && above.code.len() == line.code.len()
+                    });
+                    notes.push(Note::Beside { text, is_aligned })
+                }
                 Some(text) => notes.push(Note::Comment(text)),
                 // It set apart a conditional, which is gone.
                 None if has_left_out
@@ -68,8 +76,8 @@ fn paragraphs(lines: Vec<Note>) -> Vec<Note> {
         }
     }
     notes.retain_mut(|note| match note {
-        Note::Blank => true,
-        Note::Comment(text) | Note::Beside(text) => {
+        Note::Blank | Note::Joined => true,
+        Note::Comment(text) | Note::Beside { text, .. } => {
             *text = text.trim_matches('\n').to_owned();
             !text.is_empty()
         }

@@ -60,20 +60,36 @@ impl Parser<'_, '_> {
         self.enclosed()
     }
 
+    /// Whether the token is on the line of the one before.
+    fn shares_line(&self, index: usize) -> bool {
+        self.tokens.at(index) == self.tokens.at(index - 1)
+    }
+
+    fn arm(&mut self, block: &mut Block, may_join: bool) {
+        if may_join && self.shares_line(self.index) && !matches!(self.peek(), "{" | "if") {
+            add_notes(block, [Note::Joined]);
+        }
+        self.statement(block);
+    }
+
     fn branch(&mut self, block: &mut Block) {
+        // In a function that is all on one line, no line is worth keeping together.
+        let has_own_line =
+            !self.shares_line(self.index - usize::from(self.tokens.before(self.index) == "else"));
         let condition = self.header();
         let (mut then, mut otherwise) = (Vec::new(), Vec::new());
-        self.statement(&mut then);
+        self.arm(&mut then, has_own_line);
         if self.peek() == "else" {
             let is_bare = self.tokens.before(self.index) != "}";
             for note in self.notes_above(self.index) {
                 match note {
-                    Note::Beside(_) if is_bare => then.push(Statement::Note(note)),
+                    Note::Beside { .. } if is_bare => then.push(Statement::Note(note)),
                     _ => otherwise.push(Statement::Note(note.on_its_own())),
                 }
             }
+            let has_own_line = !self.shares_line(self.index);
             self.index += 1;
-            self.statement(&mut otherwise);
+            self.arm(&mut otherwise, has_own_line);
         }
         block.push(Statement::If { condition, then, otherwise });
     }
@@ -133,7 +149,8 @@ impl Parser<'_, '_> {
     fn label(&mut self, cases: &mut Vec<Case>) {
         let mut notes = self.notes_above(self.index);
         if let Some(previous) = cases.last_mut().filter(|case| !case.body.is_empty()) {
-            let beside = notes.iter().take_while(|note| matches!(note, Note::Beside(_))).count();
+            let beside =
+                notes.iter().take_while(|note| matches!(note, Note::Beside { .. })).count();
             add_notes(&mut previous.body, notes.drain(..beside));
             cases.push(Case::default());
         }
@@ -191,6 +208,9 @@ impl Parser<'_, '_> {
     fn declarators(&mut self, mut name: usize, stop: usize, block: &mut Block) {
         while name < stop {
             add_notes(block, self.notes_above(name));
+            if self.tokens.before(name) == "," && self.shares_line(name) {
+                add_notes(block, [Note::Joined]);
+            }
             self.operands.inert.push(name..name + 1);
             let declarator = Declarator::read(self.tokens, name, stop);
             let value = declarator.initialiser.map(|range| {

@@ -67,7 +67,11 @@ fn comments_in_a_branch_that_is_not_taken_are_dropped() {
         .collect();
     assert_eq!(
         notes,
-        [&Note::Comment("Why.\nKept.".into()), &Note::Beside("Beside.".into()), &Note::Blank]
+        [
+            &Note::Comment("Why.\nKept.".into()),
+            &Note::Beside { text: "Beside.".into(), is_aligned: false },
+            &Note::Blank
+        ]
     );
 }
 
