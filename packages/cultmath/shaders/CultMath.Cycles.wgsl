@@ -18,9 +18,7 @@ fn cultmath_safe_divide_ff(a: f32, b: f32) -> f32 {
 }
 
 fn cultmath_safe_divide_f3f3(a: vec3f, b: vec3f) -> vec3f {
-    return vec3f(
-        cultmath_safe_divide_ff(a.x, b.x), cultmath_safe_divide_ff(a.y, b.y),
-        cultmath_safe_divide_ff(a.z, b.z));
+    return vec3f(cultmath_safe_divide_ff(a.x, b.x), cultmath_safe_divide_ff(a.y, b.y), cultmath_safe_divide_ff(a.z, b.z));
 }
 
 fn cultmath_safe_sqrt(x: f32) -> f32 {
@@ -125,8 +123,7 @@ fn cultmath_srgb_to_linear_f(x: f32) -> f32 {
 }
 
 fn cultmath_srgb_to_linear_f3(rgb: vec3f) -> vec3f {
-    return vec3f(
-        cultmath_srgb_to_linear_f(rgb.r), cultmath_srgb_to_linear_f(rgb.g), cultmath_srgb_to_linear_f(rgb.b));
+    return vec3f(cultmath_srgb_to_linear_f(rgb.r), cultmath_srgb_to_linear_f(rgb.g), cultmath_srgb_to_linear_f(rgb.b));
 }
 
 fn cultmath_linear_to_srgb_f(x: f32) -> f32 {
@@ -134,8 +131,7 @@ fn cultmath_linear_to_srgb_f(x: f32) -> f32 {
 }
 
 fn cultmath_linear_to_srgb_f3(rgb: vec3f) -> vec3f {
-    return vec3f(
-        cultmath_linear_to_srgb_f(rgb.r), cultmath_linear_to_srgb_f(rgb.g), cultmath_linear_to_srgb_f(rgb.b));
+    return vec3f(cultmath_linear_to_srgb_f(rgb.r), cultmath_linear_to_srgb_f(rgb.g), cultmath_linear_to_srgb_f(rgb.b));
 }
 
 // Hue, saturation and value. Hue is in turns from red, and 0 for a grey.

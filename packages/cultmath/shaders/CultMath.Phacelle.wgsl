@@ -62,8 +62,7 @@ fn cultmath_phacelle_triangle(phase: f32) -> f32 {
 // Bands that cover the share `duty` of each turn, with edges `softness` turns wide.
 fn cultmath_phacelle_square(phase: f32, duty: f32, softness: f32) -> f32 {
     let edge = 1.0 - duty;
-    return cultmath_smootherstep_fff(
-        edge - abs(softness), edge + abs(softness), cultmath_phacelle_triangle(phase));
+    return cultmath_smootherstep_fff(edge - abs(softness), edge + abs(softness), cultmath_phacelle_triangle(phase));
 }
 
 // Sine stripes in [0, 1] that run along `direction`, `frequency` to a cell, moved by `shift` turns.

@@ -224,8 +224,7 @@ fn cultmath_spring_f3f3f3fff3(position: vec3f, velocity: vec3f, target_: vec3f, 
 fn cultmath_spring_ffffff(position: f32, velocity: f32, target_: f32, rate: f32, dt: f32,
     new_velocity: ptr<function, f32>) -> f32 {
     var speeds: vec3f;
-    let moved = cultmath_spring_f3f3f3fff3(
-        vec3f(position), vec3f(velocity), vec3f(target_), rate, dt, &speeds);
+    let moved = cultmath_spring_f3f3f3fff3(vec3f(position), vec3f(velocity), vec3f(target_), rate, dt, &speeds);
     *new_velocity = speeds.x;
     return moved.x;
 }
@@ -635,8 +634,7 @@ fn cultmath_power_border(p: vec3f, sites: array<vec4f, CULTMATH_MAX_SITES>, coun
 
 // A lattice cell's site in the plane z = 0, anywhere in the cell, of a radius up to `spread`.
 fn cultmath_power_site(cell: vec2i, spread: f32) -> vec4f {
-    return vec4f(
-        vec2f(cell) + cultmath_random_point_i2(cell), 0.0, saturate(spread) * cultmath_random_i2(cell));
+    return vec4f(vec2f(cell) + cultmath_random_point_i2(cell), 0.0, saturate(spread) * cultmath_random_i2(cell));
 }
 
 // An endless power diagram of those sites, like cracked mud: cultmath_random of the owner's cell
@@ -722,9 +720,7 @@ fn cultmath_interval_mul_CultMathInterval_f(a: CultMathInterval, factor: f32) ->
 }
 
 fn cultmath_interval_mul_CultMathInterval_CultMathInterval(a: CultMathInterval, b: CultMathInterval) -> CultMathInterval {
-    return cultmath_interval_hull(
-        cultmath_interval_mul_CultMathInterval_f(a, b.low),
-        cultmath_interval_mul_CultMathInterval_f(a, b.high));
+    return cultmath_interval_hull(cultmath_interval_mul_CultMathInterval_f(a, b.low), cultmath_interval_mul_CultMathInterval_f(a, b.high));
 }
 
 // A divisor that holds zero gives everything within CULTMATH_FAR.
@@ -852,8 +848,7 @@ fn cultmath_affine_mul_CultMathAffine_f(a: CultMathAffine, factor: f32) -> CultM
 fn cultmath_affine_mul_CultMathAffine_CultMathAffine(a: CultMathAffine, b: CultMathAffine) -> CultMathAffine {
     let carried = abs(a.centre) * b.error + abs(b.centre) * a.error;
     let curved = cultmath_affine_radius(a) * cultmath_affine_radius(b);
-    return cultmath_affine_ff3f(
-        a.centre * b.centre, a.centre * b.terms + b.centre * a.terms, carried + curved);
+    return cultmath_affine_ff3f(a.centre * b.centre, a.centre * b.terms + b.centre * a.terms, carried + curved);
 }
 
 // x * x, which lies between its tangent at the centre and its chord.
