@@ -29,6 +29,7 @@ impl Namer<'_> {
                 }
                 program.module[id].parameters.len()
             }
+            Origin::Piece(..) => return name,
             // A helper's other types follow from its first, unless its result is an array.
             Origin::Helper { result: Type::Array(..), .. } => return name,
             _ => 1,

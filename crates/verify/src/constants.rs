@@ -35,7 +35,9 @@ pub fn entries<'a>(job: &Job<'a>, text: &str) -> Vec<(&'a Constant, Function)> {
     let mut entries = Vec::new();
     for constant in library.constants.iter().filter(|it| is_reachable(it, library)) {
         let bare = constant.hlsl_name.rsplit("::").next().unwrap_or_default();
+        // One that is computed from uniforms has no value until a function needs it.
         if in_hlsl.contains(bare)
+            && constant.function.is_none()
             && constant.glsl_name.as_deref().is_some_and(|it| variables.contains(it))
         {
             let entry = Function {
