@@ -38,6 +38,8 @@ impl Generator {
         let kind = self.rng.usize(0..100);
         let numeric = match (kind, ty) {
             (0..=11, _) => return self.call(Some(ty), depth),
+            // Where the value of a matrix's compound assignment is used, the DXIL loses the store.
+            (12..=19, Type::Numeric(numeric)) if numeric.is_matrix() => return None,
             (12..=19, _) => return self.update(ty, depth),
             (20..=27, _) => return Some(self.cast(ty, depth)),
             (_, Type::Numeric(numeric)) => *numeric,
@@ -45,11 +47,7 @@ impl Generator {
         };
         let (binding, text) = match kind {
             28..=37 => return Some(self.constructor(numeric, depth)),
-            38..=43 => {
-                let (condition, yes) = (self.condition(depth), self.expression(ty, depth));
-                let no = self.expression(ty, depth);
-                (Binding::Loose, pieces![condition.operand(), " ? ", yes, " : ", no.operand()])
-            }
+            38..=43 => self.choice(numeric, depth)?,
             44 => {
                 let other = self.writable_type()?;
                 let first = self.update(&other, depth)?;
@@ -72,6 +70,23 @@ impl Generator {
             _ => return Some(self.expression(ty, 0)),
         };
         Some(self.value(ty, binding, text))
+    }
+
+    fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Binding, Vec<Piece>)> {
+        // dxc takes a choice between such matrices for a vector.
+        if let Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. } = result.shape {
+            return None;
+        }
+        let (condition, yes) = (self.condition(depth), self.expression(&result.into(), depth));
+        let no = self.expression(&result.into(), depth);
+        let text = pieces![condition.operand(), " ? ", yes, " : ", no.operand()];
+        Some(match result.shape {
+            // In the DXIL a choice between literals is 64 bits wide until something converts it.
+            Shape::Scalar => {
+                (Binding::Unary, [pieces![format!("({result})(")], text, pieces![")"]].concat())
+            }
+            _ => (Binding::Loose, text),
+        })
     }
 
     fn swizzle_of_value(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Piece>> {
@@ -212,6 +227,9 @@ impl Generator {
 
     /// An assignment or a step, whose value has the type.
     pub(super) fn update(&mut self, ty: &Type, depth: usize) -> Option<Node> {
+        if self.is_pure {
+            return None;
+        }
         let place = self.place(ty, Use::Write, depth + 1)?;
         let step = self.pick(&["++", "--"]);
         let (binding, text) = match (ty, self.rng.usize(0..10)) {
@@ -232,6 +250,9 @@ impl Generator {
 
     /// A call of one of the sample's functions: any, or one with that result.
     pub(super) fn call(&mut self, result: Option<&Type>, depth: usize) -> Option<Node> {
+        if self.is_pure {
+            return None;
+        }
         let fits = |function: &&Function| result.is_none_or(|ty| function.result == *ty);
         let function =
             self.rng.choice(self.functions.iter().filter(fits).collect::<Vec<_>>())?.clone();
@@ -241,9 +262,11 @@ impl Generator {
         };
         let mut arguments = Vec::new();
         for (direction, ty) in &function.parameters {
-            arguments.push(match direction {
-                Direction::In => self.convertible(ty, depth),
-                Direction::Out | Direction::InOut => self.place(ty, Use::Write, depth + 1)?,
+            // The DXIL evaluates twice what it passes by address.
+            arguments.push(match (direction, ty) {
+                (Direction::In, Type::Numeric(_)) => self.convertible(ty, depth),
+                (Direction::In, _) => self.without_side_effects(|this| this.expression(ty, depth)),
+                _ => self.without_side_effects(|this| this.place(ty, Use::Write, depth + 1))?,
             });
         }
         text.extend(

@@ -1,4 +1,6 @@
 //! A sample's declarations, and what the other generators share.
+//!
+//! They leave out the forms for which the DXIL itself is wrong, which `docs/dxc-faults.md` lists.
 
 mod conversions;
 mod expressions;
@@ -38,6 +40,8 @@ struct Generator {
     favourites: Vec<Type>,
     variables: Vec<Variable>,
     functions: Vec<Function>,
+    /// Whether the expression being made must be free of side effects.
+    is_pure: bool,
 }
 
 pub fn sample(seed: u64) -> Sample {
@@ -48,6 +52,7 @@ pub fn sample(seed: u64) -> Sample {
         favourites: Vec::new(),
         variables: Vec::new(),
         functions: Vec::new(),
+        is_pure: false,
     };
     let declarations = generator.declarations();
     Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
@@ -210,6 +215,13 @@ impl Generator {
     fn scalar(&mut self) -> Scalar {
         use Scalar::{Bool, Float, Int, Uint};
         self.pick(&[Float, Float, Float, Float, Int, Int, Uint, Bool])
+    }
+
+    fn without_side_effects<T>(&mut self, make: impl FnOnce(&mut Generator) -> T) -> T {
+        let was_pure = std::mem::replace(&mut self.is_pure, true);
+        let made = make(self);
+        self.is_pure = was_pure;
+        made
     }
 
     fn percent(&mut self, chance: u32) -> bool {

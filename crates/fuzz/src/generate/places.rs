@@ -97,7 +97,13 @@ impl Generator {
         purpose: Use,
         depth: usize,
     ) -> Shape {
+        let follows_swizzle = text.iter().rev().find_map(|piece| match piece {
+            Piece::Text(own) if own != ")" => Some(own.starts_with('.') && !own.starts_with(".m")),
+            _ => None,
+        });
         match outer {
+            // The DXIL drops a store to `v.xy[i]`.
+            Shape::Vector(_) if purpose == Use::Write && follows_swizzle == Some(true) => {}
             Shape::Vector(width) if wanted == Shape::Scalar && self.percent(35) => {
                 text.extend(self.index(width, depth));
                 return Shape::Scalar;
