@@ -5,6 +5,7 @@ mod guards;
 mod limits;
 mod lower;
 mod print;
+mod sizes;
 mod words;
 
 use ir::{
@@ -18,16 +19,8 @@ pub use print::dump;
 
 #[derive(Default)]
 pub struct Glsl {
-    /// Keep HLSL's rules for a NaN in `min`, `max` and `clamp`.
-    exact_nan: bool,
     samplers: lower::samplers::Pairings,
     depths: limits::CallDepths,
-}
-
-impl Glsl {
-    pub fn new(exact_nan: bool) -> Glsl {
-        Glsl { exact_nan, ..Glsl::default() }
-    }
 }
 
 impl Target for Glsl {
@@ -40,7 +33,7 @@ impl Target for Glsl {
     }
 
     fn offers(&self) -> ir::Offers {
-        ir::Offers { overloads: true, prototypes: true, guards: true }
+        ir::Offers { overloads: true, prototypes: true, guards: true, unequal_nan: true }
     }
 
     fn prepare(
@@ -53,11 +46,13 @@ impl Target for Glsl {
     }
 
     fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
+        lower::endless::run(&program.module, code);
         lower::builtins::run(program, self, code)
     }
 
     fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle> {
         limits::check_function(program, id)?;
+        sizes::check_function(program, &program.module[id])?;
         self.depths.add(&program.module, id)
     }
 
@@ -65,6 +60,7 @@ impl Target for Glsl {
         self.samplers.uniforms.finish(program);
         lower::rows::run(program);
         limits::refuse_deep_structs(program);
+        sizes::refuse_large_globals(program);
     }
 
     fn folds(&self, typing: Typing, node: &Expr) -> bool {

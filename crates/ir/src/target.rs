@@ -103,7 +103,7 @@ impl dyn Target + '_ {
     }
 }
 
-/// What a language has for putting a library together.
+/// What a language has that others lack.
 #[derive(Clone, Copy, Debug)]
 pub struct Offers {
     /// Without them, a function's name spells its types.
@@ -112,6 +112,8 @@ pub struct Offers {
     pub prototypes: bool,
     /// A preprocessor. Without one, a capacity is only a constant, and no name may be declared twice.
     pub guards: bool,
+    /// `a != b` holds when either is NaN.
+    pub unequal_nan: bool,
 }
 
 /// The short forms that `tidy` may make. `lift` yields none of them.

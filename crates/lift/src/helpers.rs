@@ -151,22 +151,6 @@ pub const FILL: Helper = Helper::new(
     "R f(A value) { R filled; for (int i = 0; i < LENGTH; i++) { filled[i] = value; } return filled; }",
 );
 
-/// Direct3D's rules for a NaN, for a builtin of floats.
-#[rustfmt::skip]
-pub fn nan_safe(builtin: Builtin) -> Option<Helper> {
-    let helper = match builtin {
-        Builtin::Min => Helper::new("min", "If one operand is NaN, the result is the other.",
-            "R f(A a, B b) { return isnan(a) ? b : (isnan(b) ? a : min(a, b)); }"),
-        Builtin::Max => Helper::new("max", "If one operand is NaN, the result is the other.",
-            "R f(A a, B b) { return isnan(a) ? b : (isnan(b) ? a : max(a, b)); }"),
-        Builtin::Clamp => Helper::new("clamp", "A NaN comes out as the lower bound, and a bound that is NaN is ignored.",
-            "R f(A x, B low, C high) { R a = isnan(x) ? low : (isnan(low) ? x : max(x, low));
-                return isnan(a) ? high : (isnan(high) ? a : min(a, high)); }"),
-        _ => return None,
-    };
-    Some(helper.per_component())
-}
-
 /// For the builtins that no target has in HLSL's form.
 #[rustfmt::skip]
 pub fn portable(builtin: Builtin) -> Option<Helper> {

@@ -7,6 +7,7 @@
 pub mod aliasing;
 pub mod columns;
 pub mod computed;
+pub mod exact;
 pub mod helpers;
 mod import;
 pub mod legacy;

@@ -5,6 +5,7 @@
 
 mod copies;
 mod dump;
+mod exact;
 mod host;
 mod layout;
 mod macros;
@@ -48,6 +49,10 @@ pub struct Options {
     pub only: Vec<NamePattern>,
     /// Store matrices by columns.
     pub has_columns: bool,
+    /// The functions that keep Direct3D's result where the target leaves it undefined.
+    pub exact: Vec<NamePattern>,
+    /// All keep its rule for a NaN in `min`, `max` and `clamp`.
+    pub exact_nan: bool,
     pub wishes: Wishes,
     pub host: HostOptions,
     /// With this, the code is written to [`Linked::dump`] after each pass.
@@ -109,6 +114,7 @@ pub fn link(
             refusal.message += &format!(", {}", target.why_refused(feature));
         }
     }
+    exact::check_patterns(source, options)?;
     let mut program =
         lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if options.has_columns {

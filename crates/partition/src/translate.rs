@@ -9,6 +9,7 @@ use model::{Direction, Length, RefusalKind};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
+use crate::exact::Exact;
 use crate::macros::{self, Named, Visible};
 use crate::{Options, host, values};
 
@@ -19,6 +20,7 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
     let mut walk = Walk {
+        exact: Exact::new(program, options),
         named: Named::of(program.source),
         program,
         target,
@@ -64,6 +66,7 @@ struct Walk<'w, 's> {
     /// Functions whose turn has come, with their uses. None uses another, so they are tidied side by side.
     batch: Vec<(FunctionId, Vec<Id>)>,
     batched: HashSet<Id>,
+    exact: Exact,
     dump: Dump,
 }
 
@@ -186,6 +189,7 @@ impl Walk<'_, '_> {
     }
 
     fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
+        lift::exact::run(self.program, self.target, owner, code, self.exact.of(owner))?;
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         Ok(())

@@ -20,14 +20,12 @@ pub use bindings::Settings;
 pub use check::{Rejection, check};
 
 pub struct Wgsl {
-    /// Keep HLSL's rules for a NaN in `min`, `max` and `clamp`.
-    exact_nan: bool,
     bindings: Bindings,
 }
 
 impl Wgsl {
-    pub fn new(exact_nan: bool, settings: Settings) -> Wgsl {
-        Wgsl { exact_nan, bindings: Bindings::new(settings) }
+    pub fn new(settings: Settings) -> Wgsl {
+        Wgsl { bindings: Bindings::new(settings) }
     }
 }
 
@@ -66,7 +64,7 @@ impl Target for Wgsl {
     }
 
     fn offers(&self) -> Offers {
-        Offers { overloads: false, prototypes: false, guards: false }
+        Offers { overloads: false, prototypes: false, guards: false, unequal_nan: false }
     }
 
     fn prepare(&mut self, _: &mut Program, _: Id, _: &mut Function) -> Result<(), Obstacle> {
@@ -74,7 +72,7 @@ impl Target for Wgsl {
     }
 
     fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
-        lower::run(program, code, self.exact_nan)
+        lower::run(program, code)
     }
 
     fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle> {

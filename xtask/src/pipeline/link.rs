@@ -76,15 +76,14 @@ pub(super) fn run(
 }
 
 fn target(job: &Job, options: &partition::Options) -> Box<dyn ir::Target> {
-    let exact_nan = job.package.manifest.nan == Nan::Exact;
     match job.options.language {
-        Language::Glsl => Box::new(glsl::Glsl::new(exact_nan)),
+        Language::Glsl => Box::new(glsl::Glsl::default()),
         Language::Wgsl => {
             let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
             let parts =
                 owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
             let settings = wgsl::Settings { group: job.package.manifest.group, parts };
-            Box::new(wgsl::Wgsl::new(exact_nan, settings))
+            Box::new(wgsl::Wgsl::new(settings))
         }
     }
 }
@@ -133,6 +132,8 @@ fn link_options(job: &Job, source: &Source) -> partition::Options {
             uniforms: job.uniforms(),
             externs: manifest.externs.clone(),
         },
+        exact: manifest.exact.clone(),
+        exact_nan: manifest.nan == Nan::Exact,
         only: manifest.only.clone(),
         dump: job.keeps_files.then_some(glsl::dump),
     }

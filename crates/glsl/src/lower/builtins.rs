@@ -1,8 +1,7 @@
 //! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
 
 use ir::{Builtin, Expr, Function, Obstacle, Program, Target, Type, Typing};
-use lift::helpers::{FILL, Helper, nan_safe};
-use model::Scalar;
+use lift::helpers::{FILL, Helper};
 
 use super::helpers::{POW, SMOOTHSTEP, SQUARE, for_lacking};
 use super::reads;
@@ -81,9 +80,6 @@ fn undefined(glsl: &Glsl, typing: Typing, node: &Expr) -> Choice {
                 low.iter().zip(&high).all(|(low, high)| low.value() < high.value())
             });
             (!rises).then_some((SMOOTHSTEP, 3))
-        }
-        _ if glsl.exact_nan && typing.of(node).scalar() == Some(Scalar::Float) => {
-            Some((nan_safe(*builtin)?, operands.len()))
         }
         _ => None,
     }

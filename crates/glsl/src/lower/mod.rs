@@ -1,6 +1,7 @@
 //! Expresses in ES 3.00 what it lacks.
 
 pub mod builtins;
+pub mod endless;
 mod helpers;
 mod reads;
 pub mod rows;

@@ -1,7 +1,7 @@
 //! Gives the SPIR-V Direct3D's results, where the converter or SwiftShader would give others.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op};
+use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
@@ -117,9 +117,10 @@ fn negative_to_zero(editor: &mut Editor, guard: &Guard, conversion: &Instruction
 }
 
 /// `f32tof16` packs a pair whose second is zero. Where the nearest half is further from zero than the
-/// value, this takes the one before it.
+/// value, this takes the one before it, so a finite value never becomes infinite.
 fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
-    let (pair, uint, float) = (id(&pack.operands[2]), editor.uint(), editor.float());
+    let (given, uint, float) = (id(&pack.operands[2]), editor.uint(), editor.float());
+    let pair = within_halves(editor, guard, given);
     let nearest = editor.builtin(Glsl::PackHalf2x16, uint, &[pair]);
     let rounded = editor.builtin(Glsl::UnpackHalf2x16, editor.type_of(pair), &[nearest]);
     let sizes = [rounded, pair].map(|pair| {
@@ -130,4 +131,20 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
     guard.note(editor, Gap::HalfRounding, rounds_up);
     let before = editor.emit(Op::ISub, uint, &[nearest, one]);
     editor.replace(pack, Op::Select, &[rounds_up, before, nearest]);
+}
+
+/// The pair, with a finite number that no half can hold replaced by the largest that one can.
+fn within_halves(editor: &mut Editor, guard: &Guard, pair: Word) -> Word {
+    let float = editor.float();
+    let (value, largest, zero) =
+        (editor.extract(float, pair, 0), editor.real(65504.0), editor.zero(float));
+    let size = editor.builtin(Glsl::FAbs, float, &[value]);
+    let is_large = editor.test(Op::FOrdGreaterThan, &[size, largest]);
+    let is_infinite = editor.test(Op::IsInf, &[value]);
+    let overflows = editor.test(Op::LogicalNotEqual, &[is_large, is_infinite]);
+    guard.note(editor, Gap::HalfRounding, overflows);
+    let sign = editor.builtin(Glsl::FSign, float, &[value]);
+    let bound = editor.emit(Op::FMul, float, &[sign, largest]);
+    let held = editor.emit(Op::Select, float, &[overflows, bound, value]);
+    editor.emit(Op::CompositeConstruct, editor.type_of(pair), &[held, zero])
 }

@@ -2,7 +2,6 @@
 
 use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
 use lift::helpers::{self, Helper, Lower};
-use model::Scalar;
 
 use crate::constants;
 use crate::words::builtin_name;
@@ -13,15 +12,10 @@ const SQUARE: Helper = Helper::new(
     "R f(A x) { return x * x; }",
 );
 
-pub fn run(
-    program: &mut Program,
-    function: &mut Function,
-    exact_nan: bool,
-    lower: Lower,
-) -> Result<(), Obstacle> {
+pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
     let (locals, mut outcome) = (&function.locals, Ok(()));
     ir::each_expr_mut(&mut function.body, &mut |node| {
-        let replaced = match helper_for(program.module.typing(locals), node, exact_nan) {
+        let replaced = match helper_for(program.module.typing(locals), node) {
             Ok(Some((helper, arity))) => helper.replace(program, locals, node, arity, lower),
             other => other.map(drop),
         };
@@ -31,11 +25,7 @@ pub fn run(
 }
 
 /// The helper that stands in for this node, and how many of its operands that takes.
-fn helper_for(
-    typing: Typing,
-    node: &mut Expr,
-    exact_nan: bool,
-) -> Result<Option<(Helper, usize)>, Obstacle> {
+fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>, Obstacle> {
     let (builtin, operands) = match &*node {
         Expr::Builtin(builtin, operands) => (*builtin, operands),
         Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some((helpers::FILL, 1))),
@@ -52,11 +42,6 @@ fn helper_for(
             let [left, right] = [0, 1].map(|index| operands[index].clone());
             *node = Expr::binary(BinaryOp::Multiply, left, right);
             None
-        }
-        Builtin::Min | Builtin::Max | Builtin::Clamp
-            if exact_nan && first.scalar() == Some(Scalar::Float) =>
-        {
-            helpers::nan_safe(builtin)
         }
         Builtin::Fmod | Builtin::Remainder => None,
         _ if builtin_name(builtin).is_some() => {

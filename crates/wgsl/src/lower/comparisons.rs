@@ -4,8 +4,8 @@ use ir::{BinaryOp, Builtin, Expr, Function, Module, Typing, UnaryOp};
 use model::Scalar;
 
 /// A value that is compared with itself is being tested for a NaN. Any other `!=` is mended only
-/// where NaNs must be exact.
-pub fn run(module: &Module, function: &mut Function, exact_nan: bool) {
+/// where NaNs must be exact, by `lift::exact`.
+pub fn run(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
     ir::each_expr_mut(&mut function.body, &mut |node| {
         let Expr::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right) = node else {
@@ -17,9 +17,6 @@ pub fn run(module: &Module, function: &mut Function, exact_nan: bool) {
         if left == right && module.access(left).is_pure() {
             let is_nan = Expr::Builtin(Builtin::IsNan, vec![left.take()]);
             *node = if *op == BinaryOp::Equal { Expr::unary(UnaryOp::Not, is_nan) } else { is_nan };
-        } else if exact_nan && *op == BinaryOp::NotEqual {
-            *op = BinaryOp::Equal;
-            *node = Expr::unary(UnaryOp::Not, node.take());
         }
     });
 }

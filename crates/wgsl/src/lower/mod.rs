@@ -17,17 +17,12 @@ use ir::{Expr, Function, Local, Obstacle, Program, Stmt, Storage, Type};
 
 use crate::constants;
 
-pub fn run(
-    program: &mut Program,
-    function: &mut Function,
-    exact_nan: bool,
-) -> Result<(), Obstacle> {
-    let lower_helper = |program: &mut Program, helper: &mut Function| run(program, helper, false);
+pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     textures::mark_comparisons(&mut program.module, function);
-    comparisons::run(&program.module, function, exact_nan);
-    builtins::run(program, function, exact_nan, &lower_helper)?;
+    comparisons::run(&program.module, function);
+    builtins::run(program, function, &run)?;
     operands::run(&program.module, function);
-    run_time::run(program, function, &lower_helper)?;
+    run_time::run(program, function, &run)?;
     let module = &program.module;
     // While a declaration without a value is still the author's.
     loops::mend_bodies(module, function);
@@ -43,16 +38,14 @@ pub fn run(
 
 /// Lowers the values that were worked out at build time, which may be infinite or NaN.
 pub fn finish(program: &mut Program) {
-    let lower_helper = |program: &mut Program, helper: &mut Function| run(program, helper, false);
     for id in program.module.ids() {
         let mut values = match id {
             ir::Id::Function(id) => std::mem::take(&mut program.module[id].defaults),
             ir::Id::Global(id) => Vec::from_iter(program.module[id].value.take()),
             ir::Id::Struct(_) => continue,
         };
-        let mut outcome = values
-            .iter_mut()
-            .try_for_each(|value| run_time::in_value(program, value, &lower_helper));
+        let mut outcome =
+            values.iter_mut().try_for_each(|value| run_time::in_value(program, value, &run));
         let needs_run_time =
             values.iter().any(|value| constants::needs_run_time(&program.module, value));
         match id {
