@@ -9,6 +9,7 @@ use model::options::Language;
 use verify::{Finding, Report, Verdict};
 
 use crate::context::Context;
+use crate::package::choice;
 use crate::workspace;
 
 /// Enough to make up for starting the browser.
@@ -34,6 +35,9 @@ pub struct Args {
     /// How many failures of each kind to shrink to a few lines
     #[arg(long, value_name = "N", default_value_t = 2)]
     shrink: usize,
+    /// Try one target only
+    #[arg(long, value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    target: Option<Language>,
     /// Print the HLSL, and run nothing
     #[arg(long)]
     print: bool,
@@ -76,21 +80,21 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         return Ok(());
     }
     let mut problems = Vec::new();
-    for target in [Language::Glsl] {
+    for target in args.target.map_or(Language::ALL.to_vec(), |only| vec![only]) {
         let mut tally = Tally::default();
         for (samples, style) in libraries.iter().zip(STYLES.iter().cycle()) {
             tally.try_library(samples, &Trial { target, style }, args.shrink)?;
-            context.say(format_args!("{target:?}: {}", tally.summary()));
+            context.say(format_args!("{target}: {}", tally.summary()));
         }
         if tally.count(Outcome::Wrong) > 0 {
-            problems.push(format!("some {target:?} is wrong"));
+            problems.push(format!("some {target} is wrong"));
         }
         let all: usize = tally.counts.values().sum();
         if tally.count(Outcome::Refused) as f64 >= REFUSAL_LIMIT * all as f64 {
-            problems.push(format!("{target:?} refuses {}% or more", 100.0 * REFUSAL_LIMIT));
+            problems.push(format!("{target} refuses {}% or more", 100.0 * REFUSAL_LIMIT));
         }
         if tally.count(Outcome::Agrees) * 2 < all {
-            problems.push(format!("most of the {target:?} was not checked"));
+            problems.push(format!("most of the {target} was not checked"));
         }
     }
     if !problems.is_empty() {
@@ -182,6 +186,7 @@ impl Trial<'_> {
             "128",
         ]);
         command.args(["--keep-going", "--no-cache", "--quiet"]).args(self.style);
+        command.args(["--target", self.target.extension()]);
         let output = command.current_dir(folder).output()?;
         let Ok(report) = std::fs::read(folder.join("report.json")) else {
             bail!(
@@ -197,7 +202,6 @@ impl Trial<'_> {
                 .with_context(|| format!("`{}` belongs to no sample", finding.hlsl_name))?;
             findings[number].push(finding);
         }
-        let _ = self.target;
         Ok(findings)
     }
 
