@@ -195,6 +195,11 @@ impl Manifest {
         self.hlsl_version = self.stated_hlsl_version.or(engines).unwrap_or_default();
     }
 
+    /// The value that the last `-D NAME=VALUE` gives a macro.
+    pub fn defined_value(&self, name: &str) -> Option<&str> {
+        self.defines.iter().rev().find_map(|define| define.strip_prefix(name)?.strip_prefix('='))
+    }
+
     /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.
     fn normalise(&mut self) -> Result<(), String> {
         if let Some(format) = self.format.filter(|&format| format != FORMAT) {

@@ -1,6 +1,7 @@
 //! A translated library, with its final names. [`Library`] is `registry.json`.
 
 mod renamed;
+mod switch;
 mod uniform;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::options::Language;
 use crate::{Direction, Type};
 pub use renamed::Renamed;
+pub use switch::Switch;
 pub use uniform::{Binding, Placement, Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.
@@ -32,6 +34,8 @@ pub struct Library {
     pub capacities: Vec<Capacity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub macros: Vec<OpenMacro>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub switches: Vec<Switch>,
     pub structs: Vec<Struct>,
     pub constants: Vec<Constant>,
     /// Those that a translated function uses, in source order.
@@ -215,6 +219,9 @@ pub struct Function {
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
     pub effects: Effects,
+    /// The `#if` condition on the switches under which it exists. None is always.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -301,7 +308,7 @@ impl Translation {
 }
 
 /// One declaration as it stands in a part: a function, prototype, struct, global, helper or capacity.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snippet {
     /// With its comment, and for a function with the overloads that its default arguments make.
     pub glsl: String,

@@ -71,8 +71,12 @@ impl Job<'_> {
     }
 
     fn selects(&self, function: &Function) -> bool {
-        self.filters.is_empty() || self.filters.iter().any(|filter| is_named(function, filter))
+        is_selected(function, self.filters)
     }
+}
+
+pub fn is_selected(function: &Function, filters: &[String]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| is_named(function, filter))
 }
 
 fn is_named(function: &Function, filter: &str) -> bool {

@@ -64,6 +64,12 @@ impl TryFrom<Vec<f64>> for Range {
 }
 
 impl Settings {
+    /// Keeps the ranges and tolerances whose function's name passes the test.
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        self.ranges.retain(|name, _| keeps(name));
+        self.tolerances.retain(|name, _| keeps(name));
+    }
+
     /// The function's own range comes before that of `*`, and a member's before its struct's.
     pub(crate) fn range(&self, function: &str, path: &str) -> Option<Range> {
         [function, EVERY_FUNCTION].iter().find_map(|name| {

@@ -11,6 +11,7 @@ mod reading;
 mod shards;
 mod source;
 mod stages;
+pub mod switches;
 mod trace;
 
 use std::collections::BTreeMap;
@@ -85,7 +86,21 @@ pub fn traced(
     options: &Options,
     trace: &Trace,
 ) -> Result<Built> {
-    with_job(context, package, options, trace, |job| job.run())
+    let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
+    // WGSL has no preprocessor, so there a switch keeps the value that it is built with.
+    if switches::declared(package)?.is_empty() || options.language == Language::Wgsl {
+        return build(package);
+    }
+    let preprocess = |package: &Package| {
+        with_job(context, package, options, trace, |job| job.reader().read(None))
+    };
+    switches::build(package, preprocess, build)
+}
+
+/// The GLSL for the one setting of its switches that the package's macros give.
+pub fn one_setting(context: &Context, package: &Package) -> Result<Translation> {
+    let (options, trace) = (Options::default(), Trace::default());
+    Ok(with_job(context, package, &options, &trace, |job| job.run())?.translation)
 }
 
 /// The library as the build reads it, with every macro expanded: HLSL that dxc can compile alone.
@@ -169,12 +184,8 @@ impl Job<'_> {
         }
         scan.add_externs(&manifest.externs);
         for name in &manifest.capacities {
-            let value = manifest
-                .defines
-                .iter()
-                .rev()
-                .find_map(|define| define.strip_prefix(name)?.strip_prefix('='));
-            scan.add_capacity(name, value).map_err(|refusal| self.refuse(files, [&refusal]))?;
+            scan.add_capacity(name, manifest.defined_value(name))
+                .map_err(|refusal| self.refuse(files, [&refusal]))?;
         }
         let mut units = scan.units();
         for request in &manifest.instances {

@@ -22,6 +22,7 @@ mod released;
 mod running;
 mod site;
 mod support;
+mod switches;
 #[cfg(unix)]
 mod tools;
 mod verify;

@@ -77,6 +77,7 @@ impl Registry<'_> {
         let struct_depth =
             std::iter::successors(item.owner, |&owner| program.item(owner).owner).count();
         library::Function {
+            condition: None,
             hlsl_name: item.qualified_name(),
             glsl_name: code.map(|code| code.name.clone()),
             signature: instance.signature(&qualified, declared),

@@ -47,6 +47,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         if let Id::Struct(id) = entry.id()? { Some(registry.structure(id)) } else { None }
     };
     let library = Library {
+        switches: Vec::new(),
         format: library::FORMAT,
         language: finished.target.language(),
         name: options.name.clone(),

@@ -3,6 +3,7 @@
 mod host;
 mod macros;
 mod print;
+mod switched;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
@@ -149,6 +150,9 @@ impl<'a> Request<'a> {
     }
 
     pub fn check(&self) -> Result<Report> {
+        if !self.translation.library.switches.is_empty() {
+            return switched::check(self);
+        }
         let mut report = self.with_job(verify::run)?;
         // A port has macros of its own, or none.
         if self.against.is_none() {

@@ -1,0 +1,74 @@
+//! One registry for all settings. Where they describe a thing differently, the default setting's account holds.
+
+use std::collections::BTreeMap;
+
+use model::library::{Effects, Function, Library, Translation};
+
+use crate::space::Space;
+use crate::weave::align;
+
+/// For each setting, where each of its functions is in the merged registry.
+pub type FunctionIndices = Vec<Vec<usize>>;
+
+pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, FunctionIndices) {
+    let mut merged = translations[space.default_setting()].library.clone();
+    merged.switches.clone_from(&space.switches);
+    for Translation { library, .. } in translations {
+        add_new(&mut merged.sources, &library.sources, |source| source.file.clone());
+        add_new(&mut merged.capacities, &library.capacities, |capacity| capacity.name.clone());
+        add_new(&mut merged.macros, &library.macros, |open| open.name.clone());
+        merged.renamed.names.extend(library.renamed.names.clone());
+        add_new(&mut merged.structs, &library.structs, |item| item.glsl_name.clone());
+        add_new(&mut merged.constants, &library.constants, |item| item.hlsl_name.clone());
+        add_new(&mut merged.uniforms, &library.uniforms, |item| item.glsl_name.clone());
+        for (part, own) in merged.parts.iter_mut().zip(&library.parts) {
+            part.fragment_only |= own.fragment_only;
+        }
+    }
+
+    let identities = translations.iter().map(|translation| {
+        let functions = translation.library.functions.iter();
+        functions.map(|own| (&own.hlsl_name, &own.signature, &own.glsl_signature)).collect()
+    });
+    let identities: BTreeMap<usize, Vec<_>> = identities.enumerate().collect();
+    let mut indices: FunctionIndices = identities.values().map(|own| vec![0; own.len()]).collect();
+    merged.functions.clear();
+    let mut settings_of = Vec::new();
+    let mut known = BTreeMap::new();
+    for strand in align(&identities) {
+        for (&setting, &index) in &strand.places {
+            let own = &translations[setting].library.functions[index];
+            let place = *known.entry(strand.key).or_insert_with(|| {
+                merged.functions.push(own.clone());
+                settings_of.push(strand.settings());
+                merged.functions.len() - 1
+            });
+            add_needs(&mut merged.functions[place], own);
+            settings_of[place].insert(setting);
+            indices[setting][index] = place;
+        }
+    }
+    let all = space.all();
+    for (function, settings) in merged.functions.iter_mut().zip(settings_of) {
+        function.condition = (settings != all).then(|| space.condition(&settings, &all));
+    }
+    (merged, indices)
+}
+
+fn add_new<T: Clone, K: Ord>(known: &mut Vec<T>, others: &[T], key: impl Fn(&T) -> K) {
+    let keys: std::collections::BTreeSet<K> = known.iter().map(&key).collect();
+    known.extend(others.iter().filter(|other| !keys.contains(&key(other))).cloned());
+}
+
+/// A function needs and does whatever it does in any setting.
+fn add_needs(function: &mut Function, other: &Function) {
+    add_new(&mut function.callees, &other.callees, String::clone);
+    add_new(&mut function.uniforms, &other.uniforms, String::clone);
+    let Effects { derivatives, discards, textures, reads_statics, writes_statics } = other.effects;
+    let effects = &mut function.effects;
+    effects.derivatives |= derivatives;
+    effects.discards |= discards;
+    effects.textures |= textures;
+    effects.reads_statics |= reads_statics;
+    effects.writes_statics |= writes_statics;
+}

@@ -1,0 +1,186 @@
+//! `--switch`: builds the library once for each setting of some macros, and merges the results.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use model::library::{Switch, Translation};
+use model::source::words;
+use rayon::prelude::*;
+use switches::Space;
+
+use super::{Built, Reading};
+use crate::exit::usage;
+use crate::package::Package;
+
+/// Each setting is a build of its own, and a run of `verify`.
+const SETTING_LIMIT: usize = 64;
+
+/// The switches that a manifest lists. A default is known only where `-D` gives it.
+pub fn declared(package: &Package) -> Result<Vec<Switch>> {
+    let manifest = &package.manifest;
+    let mut switches: Vec<Switch> = Vec::new();
+    for text in &manifest.switches {
+        let wrong = |problem: &str| usage(format!("the switch `{text}` {problem}"));
+        let (name, list) = text.split_once('=').map_or((&text[..], None), |(a, b)| (a, Some(b)));
+        if !is_name(name) || name.starts_with("GL_") || name.contains("__") {
+            return Err(wrong("does not start with a name that GLSL allows for a macro"));
+        }
+        let values = list.iter().flat_map(|list| list.split(',')).map(|value| value.trim().parse());
+        let mut values: Vec<i32> = values
+            .collect::<Result<_, _>>()
+            .map_err(|_| wrong("must list whole numbers, as in QUALITY=1,2,3"))?;
+        values.sort_unstable();
+        values.dedup();
+        if manifest.capacities.iter().any(|capacity| capacity == name) {
+            return Err(wrong("is a capacity too"));
+        }
+        let default = match manifest.defined_value(name).filter(|_| list.is_some()) {
+            Some(given) => {
+                Some((given.parse().ok().filter(|value| values.contains(value))).ok_or_else(
+                    || wrong(&format!("lacks {given}, the value that it is defined with")),
+                )?)
+            }
+            None => None,
+        };
+        // A flag comes after the manifest's own entry, and overrides it.
+        switches.retain(|earlier| earlier.name != name);
+        switches.push(Switch { name: name.to_owned(), values, default, rejects_zero: false });
+    }
+    let count = |switch: &Switch| if switch.values.is_empty() { 2 } else { switch.values.len() };
+    let settings = switches.iter().map(count).fold(1, usize::saturating_mul);
+    if settings > SETTING_LIMIT {
+        return Err(usage(format!(
+            "the switches have {settings} settings, past the limit of {SETTING_LIMIT}; fix some of them with -D"
+        )));
+    }
+    Ok(switches)
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The package with these of its switches defined, and the others undefined.
+pub fn in_setting<'d>(
+    package: &Package,
+    defines: impl IntoIterator<Item = (&'d str, i32)>,
+) -> Package {
+    let mut package = package.clone();
+    let manifest = &package.manifest;
+    let is_other = |define: &&String| {
+        manifest.switches.iter().all(|switch| switch.split('=').next() != define.split('=').next())
+    };
+    let others = manifest.defines.iter().filter(is_other).cloned();
+    let own = defines.into_iter().map(|(name, value)| format!("{name}={value}"));
+    package.manifest.defines = others.chain(own).collect();
+    package
+}
+
+/// `build_one` translates a package in one setting.
+pub fn build(
+    package: &Package,
+    read: impl Fn(&Package) -> Result<Reading> + Sync,
+    build_one: impl Fn(&Package) -> Result<Built> + Sync,
+) -> Result<Built> {
+    let (mut switches, mut warnings) = (declared(package)?, Vec::new());
+    for index in 0..switches.len() {
+        let trial = Trial::new(package, &switches, index, &read);
+        if !trial.chooses_code() {
+            warnings.push(format!(
+                "warning: the switch `{}` chooses no code. If the library defines it, do so under \
+                 `#ifndef`, and list its values: `--switch {0}=0,1`",
+                switches[index].name
+            ));
+        }
+        switches[index] = trial.completed_switch();
+    }
+    let space = Space::new(switches);
+    let build_setting = |setting| {
+        build_one(&in_setting(package, space.defines(setting)))
+            .with_context(|| format!("with {}", space.describe(setting)))
+    };
+    // The first fills the cache with the shards that no switch touches.
+    let first = build_setting(0)?;
+    let rest: Vec<_> = (1..space.settings.len()).into_par_iter().map(build_setting).collect();
+    let builds = [Ok(first)].into_iter().chain(rest).collect::<Result<Vec<Built>>>()?;
+    for warning in builds.iter().flat_map(|built| built.warnings.split("\n\n")) {
+        if !warning.is_empty() && !warnings.iter().any(|known| known == warning.trim_end()) {
+            warnings.push(warning.trim_end().to_owned());
+        }
+    }
+    let translations: Vec<&Translation> = builds.iter().map(|built| &built.translation).collect();
+    Ok(Built {
+        translation: switches::merge(&space, &translations),
+        warnings: warnings.join("\n\n"),
+    })
+}
+
+/// What the preprocessor makes of one switch's states, in every setting of the others.
+struct Trial {
+    switch: Switch,
+    /// The words of the library's code, or None where it cannot be read.
+    code: BTreeMap<Option<i32>, Vec<Option<Vec<String>>>>,
+    /// What the library's own `#define`s give the macro.
+    own_values: Vec<i32>,
+}
+
+impl Trial {
+    fn new(
+        package: &Package,
+        switches: &[Switch],
+        index: usize,
+        read: &(impl Fn(&Package) -> Result<Reading> + Sync),
+    ) -> Trial {
+        let mut others = switches.to_vec();
+        let switch = others.remove(index);
+        let others = Space::new(others);
+        let values = if switch.values.is_empty() { &[0, 1][..] } else { &switch.values };
+        let (mut code, mut own_values) = (BTreeMap::new(), Vec::new());
+        for state in values.iter().copied().map(Some).chain([None]) {
+            let read_setting = |setting| {
+                let own = state.map(|value| (switch.name.as_str(), value));
+                read(&in_setting(package, others.defines(setting).chain(own))).ok()
+            };
+            let readings: Vec<_> =
+                (0..others.settings.len()).into_par_iter().map(read_setting).collect();
+            let files = readings.iter().flatten().take(1).flat_map(|reading| &reading.files);
+            for line in files.flat_map(|file| file.text.lines()) {
+                if let ["define", name, value, ..] = words(line).collect::<Vec<_>>()[..]
+                    && name == switch.name
+                {
+                    own_values.extend(value.parse::<i32>());
+                }
+            }
+            let code_of = |reading: Reading| {
+                let lines = reading.text.lines().filter(|line| !line.starts_with('#'));
+                lines.flat_map(str::split_whitespace).map(str::to_owned).collect()
+            };
+            code.insert(state, readings.into_iter().map(|reading| reading.map(code_of)).collect());
+        }
+        Trial { switch, code, own_values }
+    }
+
+    fn chooses_code(&self) -> bool {
+        let is_offered = |state: &Option<i32>| !self.switch.values.is_empty() || *state != Some(0);
+        self.code.iter().any(|(state, code)| is_offered(state) && *code != self.code[&None])
+    }
+
+    /// A consumer who defines nothing gets what the HLSL gives then, if it gives anything.
+    fn completed_switch(self) -> Switch {
+        let Trial { mut switch, code, own_values } = self;
+        if switch.values.is_empty() {
+            switch.rejects_zero = code[&Some(0)] != code[&Some(1)];
+            return switch;
+        }
+        let is_usable = |code: &Vec<String>| {
+            code.iter().flat_map(|text| words(text)).all(|word| word != switch.name)
+        };
+        let is_required = !code[&None].iter().flatten().any(is_usable);
+        let is_like_undefined = |value: &&i32| code.get(&Some(**value)) == Some(&code[&None]);
+        let alike = own_values.iter().chain(&switch.values).find(is_like_undefined);
+        switch.default =
+            switch.default.or(alike.copied()).or(is_required.then(|| switch.values[0]));
+        switch
+    }
+}
