@@ -29,7 +29,7 @@ jobs:
         steps:
           - format types workflow lint windows
           - tools test
-          - tools probes drift verify
+          - tools probes drift verify fuzz
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5

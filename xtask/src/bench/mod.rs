@@ -19,6 +19,9 @@ const LARGE: usize = 2000;
 const SLOW_RUNS: usize = 3;
 const RUN_LIMIT: Duration = Duration::from_secs(600);
 
+/// The flag that names a library, and its path.
+type Input<'a> = (&'a str, &'a Path);
+
 pub struct Row {
     name: String,
     value: f64,
@@ -26,6 +29,17 @@ pub struct Row {
     /// What the goal is a multiple of, if it is not in `unit` itself.
     reference: Option<(String, f64)>,
     at_most: Option<f64>,
+}
+
+impl Row {
+    fn ratio(name: String, value: f64, reference: (&str, f64), at_most: Option<f64>) -> Row {
+        let reference = Some((reference.0.to_owned(), reference.1));
+        Row { name, value, unit: "s", reference, at_most }
+    }
+
+    fn absolute(name: String, value: f64, unit: &'static str, at_most: f64) -> Row {
+        Row { name, value, unit, reference: None, at_most: Some(at_most) }
+    }
 }
 
 impl fmt::Display for Row {
@@ -63,80 +77,73 @@ impl<'b> Bench<'b> {
         Ok(Bench { context, runs, scratch: process::Scratch::new()? })
     }
 
-    pub fn rows(&self, folder: &Path) -> Result<Vec<Row>> {
+    pub fn rows(&self, package: &Path) -> Result<Vec<Row>> {
+        let mut rows = self.package_rows(package)?;
+        rows.extend(self.generated_rows()?);
+        Ok(rows)
+    }
+
+    fn package_rows(&self, folder: &Path) -> Result<Vec<Row>> {
         let package = Package::read(folder)?;
-        let (small, large) = (self.generate(SMALL, 0)?, self.generate(LARGE, 0)?);
-        let (name, slow_runs) = (&package.manifest.name, self.runs.min(SLOW_RUNS));
-        let ratio = |name: &str, value, (what, seconds): (&str, f64), at_most| Row {
-            name: name.to_owned(),
-            value,
-            unit: "s",
-            reference: Some((what.to_owned(), seconds)),
-            at_most,
-        };
+        let (name, input) = (&package.manifest.name, ("--package", folder));
+        let (baseline, tuned) = self.baseline(&package, self.runs)?;
+        let cold = self.cold(&["glsl"], input, self.runs)?;
+        let check = self.cold(&["check"], input, self.runs)?;
+        let verify = self.cold(&["verify --target glsl"], input, self.slow_runs())?;
 
-        let (package_baseline, package_tuned) = self.baseline(&package, self.runs)?;
-        let package_cold = self.cold("glsl", "--package", folder, self.runs)?;
-        let check = self.cold("check", "--package", folder, self.runs)?;
-        let verify = self.cold("verify", "--package", folder, slow_runs)?;
-        let small_cold = self.cold("glsl", "--entry", &small, self.runs)?;
-        let unchanged = median(self.runs, |_| self.time("glsl", "--entry", &small))?;
-        let large_cold = self.cold("glsl", "--entry", &large, self.runs)?;
-        let edited =
-            median(self.runs, |run| self.time("glsl", "--entry", &self.generate(LARGE, run + 1)?))?;
-        let memory = median(slow_runs, |_| {
-            self.clear()
-                .and_then(|()| memory::peak_megabytes(self.command("glsl", "--entry", &large)?))
+        let mut rows = vec![
+            Row::ratio(format!("{name}, cold"), cold, ("baseline", baseline), Some(1.0)),
+            Row::ratio(format!("{name}, cold"), cold, ("tuned baseline", tuned), None),
+            Row::ratio(format!("`check` on {name}, cold"), check, ("cold build", cold), Some(4.0)),
+            Row::absolute(format!("`verify` on {name}'s GLSL, cold"), verify, "s", 20.0),
+        ];
+        rows.extend(self.wgsl_rows(name, input, cold)?);
+        Ok(rows)
+    }
+
+    fn generated_rows(&self) -> Result<Vec<Row>> {
+        let (small_file, large_file) = (self.generate(SMALL, 0)?, self.generate(LARGE, 0)?);
+        let (small, large) = (("--entry", &*small_file), ("--entry", &*large_file));
+        let small_cold = self.cold(&["glsl"], small, self.runs)?;
+        let unchanged = median(self.runs, |_| self.time("glsl", small))?;
+        let cold = self.cold(&["glsl"], large, self.runs)?;
+        let edited = median(self.runs, |run| {
+            self.generate(LARGE, run + 1)?;
+            self.time("glsl", large)
         })?;
-        let (large_baseline, large_tuned) =
-            self.baseline(&Package::of_entry(&large)?, slow_runs)?;
+        let memory = median(self.slow_runs(), |_| {
+            self.clear()?;
+            memory::peak_megabytes(self.command("glsl", large)?)
+        })?;
+        let (baseline, tuned) =
+            self.baseline(&Package::of_entry(&large_file)?, self.slow_runs())?;
 
-        let (small_name, large_name) =
-            (format!("{SMALL} functions, cold"), format!("{LARGE} functions, cold"));
-        Ok(vec![
-            ratio(
-                &format!("{name}, cold"),
-                package_cold,
-                ("baseline", package_baseline),
-                Some(1.0),
-            ),
-            ratio(&format!("{name}, cold"), package_cold, ("tuned baseline", package_tuned), None),
-            ratio(&large_name, large_cold, (&small_name, small_cold), Some(12.0)),
-            ratio(&large_name, large_cold, ("baseline", large_baseline), Some(1.0 / 8.0)),
-            ratio(&large_name, large_cold, ("tuned baseline", large_tuned), None),
-            Row {
-                name: format!("{large_name}, all processes' memory"),
-                value: memory,
-                unit: "MB",
-                reference: None,
-                at_most: Some(400.0),
-            },
-            ratio(
-                &format!("{SMALL} functions, nothing changed"),
-                unchanged,
-                ("cold", small_cold),
-                Some(0.05),
-            ),
-            ratio(
-                &format!("{LARGE} functions, one edited"),
-                edited,
-                ("cold", large_cold),
-                Some(0.25),
-            ),
-            ratio(
-                &format!("`check` on {name}, cold"),
-                check,
-                ("cold build", package_cold),
-                Some(4.0),
-            ),
-            Row {
-                name: format!("`verify` on {name}, cold"),
-                value: verify,
-                unit: "s",
-                reference: None,
-                at_most: Some(40.0),
-            },
+        let (few, many) = (format!("{SMALL} functions"), format!("{LARGE} functions"));
+        let against = |what, goal| Row::ratio(format!("{many}, cold"), cold, what, goal);
+        let few_cold = format!("{few}, cold");
+        let mut rows = vec![
+            against((&few_cold, small_cold), Some(12.0)),
+            against(("baseline", baseline), Some(1.0 / 8.0)),
+            against(("tuned baseline", tuned), None),
+            Row::absolute(format!("{many}, cold, all processes' memory"), memory, "MB", 400.0),
+            Row::ratio(format!("{few}, unchanged"), unchanged, ("cold", small_cold), Some(0.05)),
+            Row::ratio(format!("{many}, one edited"), edited, ("cold", cold), Some(0.2)),
+        ];
+        rows.extend(self.wgsl_rows(&many, large, cold)?);
+        Ok(rows)
+    }
+
+    fn wgsl_rows(&self, name: &str, input: Input, glsl: f64) -> Result<[Row; 2]> {
+        let alone = self.cold(&["wgsl"], input, self.runs)?;
+        let both = self.cold(&["glsl", "wgsl"], input, self.runs)?;
+        Ok([
+            Row::ratio(format!("{name} as WGSL, cold"), alone, ("as GLSL", glsl), Some(1.2)),
+            Row::ratio(format!("{name} as both, cold"), both, ("as GLSL", glsl), Some(1.4)),
         ])
+    }
+
+    fn slow_runs(&self) -> usize {
+        self.runs.min(SLOW_RUNS)
     }
 
     fn generate(&self, functions: usize, edit: usize) -> Result<PathBuf> {
@@ -170,17 +177,18 @@ impl<'b> Bench<'b> {
         Ok(std::fs::create_dir(self.workplace())?)
     }
 
-    fn command(&self, command: &str, flag: &str, input: &Path) -> Result<Command> {
+    fn command(&self, command: &str, (flag, path): Input) -> Result<Command> {
         let (shell, program) = (xshell::Shell::new()?, std::env::current_exe()?);
         shell.change_dir(self.workplace());
         let jobs = self.context.jobs.map(|jobs| format!("--jobs={jobs}"));
-        Ok(xshell::cmd!(shell, "{program} {command} {flag} {input} {jobs...}")
+        let words = command.split(' ');
+        Ok(xshell::cmd!(shell, "{program} {words...} {flag} {path} {jobs...}")
             .env("SHADERPORT_CACHE", self.workplace().join("cache"))
             .into())
     }
 
-    fn time(&self, command: &str, flag: &str, input: &Path) -> Result<f64> {
-        let (prepared, start) = (self.command(command, flag, input)?, Instant::now());
+    fn time(&self, command: &str, input: Input) -> Result<f64> {
+        let (prepared, start) = (self.command(command, input)?, Instant::now());
         let output = process::run(prepared, RUN_LIMIT)?;
         ensure!(
             output.status.success(),
@@ -191,11 +199,13 @@ impl<'b> Bench<'b> {
         Ok(start.elapsed().as_secs_f64())
     }
 
-    fn cold(&self, command: &str, flag: &str, input: &Path, runs: usize) -> Result<f64> {
-        self.note(format_args!(
-            "`{command}` on {}",
-            input.file_name().unwrap_or_default().display()
-        ));
-        median(runs, |_| self.clear().and_then(|()| self.time(command, flag, input)))
+    /// The commands run one after the other, and share a cache that starts empty.
+    fn cold(&self, commands: &[&str], input: Input, runs: usize) -> Result<f64> {
+        let library = input.1.file_name().unwrap_or_default().display();
+        self.note(format_args!("`{}` on {library}", commands.join("` and `")));
+        median(runs, |_| {
+            self.clear()?;
+            commands.iter().map(|command| self.time(command, input)).sum()
+        })
     }
 }

@@ -51,6 +51,8 @@ enum Step {
     Drift,
     /// Its HLSL and its translations agree
     Verify,
+    /// A fixed few hundred random functions agree
+    Fuzz,
 }
 
 impl std::fmt::Display for Step {
@@ -109,6 +111,7 @@ impl Runner<'_> {
             Step::Probes => self.shaderport(&["check"]),
             Step::Drift => self.drift(),
             Step::Verify => self.shaderport(&["verify"]),
+            Step::Fuzz => self.shaderport(&["fuzz", "--functions", "400"]),
         }
     }
 

@@ -21,7 +21,7 @@ const DOWNLOADING: &[Step] = &[Step::Workflow, Step::Windows, Step::Tools, Step:
 /// The tests install from every kind of source.
 const TESTING: &[Step] = &[Step::Test];
 const JAVASCRIPT: &[Step] = &[Step::Types, Step::Test];
-const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify];
+const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify, Step::Fuzz];
 
 const NEEDS: &[Need] = &[
     Need { package: "chromium", is_met: |_| webgl::find_browser().is_ok(), steps: RUNNING_SHADERS },
