@@ -4,6 +4,7 @@ mod builtins;
 mod guards;
 mod limits;
 mod lower;
+mod outline;
 mod print;
 mod sizes;
 mod words;
@@ -15,6 +16,7 @@ use ir::{
 use model::options::Language;
 
 pub use guards::VERTEX;
+pub use outline::Outline;
 pub use print::dump;
 
 #[derive(Default)]

@@ -25,6 +25,17 @@ pub fn always_jumps(statement: &Stmt) -> bool {
     }
 }
 
+/// Whether a loop's body has that `break` or `continue` of the loop itself.
+pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
+    body.iter().any(|statement| match statement {
+        Stmt::Loop(_) | Stmt::DoWhile(..) => false,
+        Stmt::Switch(..) if *jump == Stmt::Break => false,
+        _ => {
+            statement == jump || statement.blocks().into_iter().any(|inner| leaves_by(inner, jump))
+        }
+    })
+}
+
 /// The opposite of a scalar condition, as briefly as keeps its value.
 pub fn negate(condition: Expr, typing: Typing) -> Expr {
     let opposite = |op, operand: &Expr| match op {

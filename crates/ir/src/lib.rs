@@ -47,7 +47,7 @@ mod words;
 
 pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
-pub use flow::{always_jumps, negate};
+pub use flow::{always_jumps, leaves_by, negate};
 pub use host::Host;
 pub use literal::Literal;
 pub use module::{
@@ -61,7 +61,7 @@ pub use texture::{Operand, TextureCall, TextureOp};
 pub use tree::{Block, Case, Expr, Function, Local, LocalId, Loop, Parameter, Stmt};
 pub use typing::{Invalid, Typing};
 pub use validate::validate;
-pub use visit::{each_block_mut, each_expr, each_expr_mut, each_stmt};
+pub use visit::{copy_with_own_locals, each_block_mut, each_expr, each_expr_mut, each_stmt};
 pub use words::{Chained, Components, Wording, chained, code, last_code};
 
 pub type Type = model::TypeOf<StructId>;

@@ -1,6 +1,8 @@
 //! Walks over the tree.
 
-use crate::{Block, Case, Expr, Function, Module, Stmt, Type};
+use std::collections::HashMap;
+
+use crate::{Block, Case, Expr, Function, Local, Module, Stmt, Type};
 
 /// Shared and exclusive walks differ only in their borrows.
 macro_rules! walks {
@@ -147,4 +149,24 @@ pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
         statement.blocks_mut().into_iter().for_each(|inner| each_block_mut(inner, visit));
     }
     visit(block);
+}
+
+/// A copy for the same function, in which each local is declared in one place only.
+pub fn copy_with_own_locals(block: &[Stmt], locals: &mut Vec<Local>) -> Block {
+    let (mut copy, mut renumbered) = (block.to_vec(), HashMap::new());
+    each_block_mut(&mut copy, &mut |block| {
+        for statement in block {
+            if let Stmt::Declare(local, _) = statement {
+                renumbered.insert(*local, locals.len());
+                locals.push(locals[*local].clone());
+                *local = locals.len() - 1;
+            }
+        }
+    });
+    each_expr_mut(&mut copy, &mut |node| {
+        if let Expr::Local(local) = node {
+            *local = renumbered.get(local).copied().unwrap_or(*local);
+        }
+    });
+    copy
 }

@@ -156,7 +156,7 @@ impl Unroller<'_> {
         if *stepped != Expr::Local(*counter)
             || !offsets(&looped.body).iter().any(depends)
             || written(self.module, &looped.body).contains(counter)
-            || jumps(&looped.body, &Stmt::Break)
+            || ir::leaves_by(&looped.body, &Stmt::Break)
         {
             return None;
         }
@@ -181,21 +181,10 @@ impl Unroller<'_> {
 
     /// One turn of a loop, with locals of its own.
     fn copy(&mut self, body: &Block, counter: LocalId, value: Literal) -> Block {
-        let (mut copy, mut fresh) = (body.clone(), HashMap::new());
-        ir::each_block_mut(&mut copy, &mut |block| {
-            for statement in block {
-                if let Stmt::Declare(local, _) = statement {
-                    self.locals.push(self.locals[*local].clone());
-                    fresh.insert(std::mem::replace(local, self.locals.len() - 1), *local);
-                }
-            }
-        });
-        ir::each_expr_mut(&mut copy, &mut |node| match node {
-            Expr::Local(local) if fresh.contains_key(local) => *local = fresh[local],
-            other => substitute(other, counter, value),
-        });
+        let mut copy = ir::copy_with_own_locals(body, self.locals);
+        ir::each_expr_mut(&mut copy, &mut |node| substitute(node, counter, value));
         self.values.0.extend(Values::of(self.module, &copy).0);
-        match jumps(&copy, &Stmt::Continue) {
+        match ir::leaves_by(&copy, &Stmt::Continue) {
             true => vec![Stmt::DoWhile(copy, Expr::Literal(Literal::Bool(false)))],
             false => copy,
         }
@@ -206,13 +195,4 @@ fn substitute(node: &mut Expr, counter: LocalId, value: Literal) {
     if *node == Expr::Local(counter) {
         *node = Expr::Literal(value);
     }
-}
-
-/// Whether a loop's body has a `break` or a `continue` of that loop's.
-fn jumps(block: &[Stmt], jump: &Stmt) -> bool {
-    block.iter().any(|statement| match statement {
-        Stmt::Loop(_) | Stmt::DoWhile(..) => false,
-        Stmt::Switch(..) if *jump == Stmt::Break => false,
-        _ => statement == jump || statement.blocks().into_iter().any(|inner| jumps(inner, jump)),
-    })
 }

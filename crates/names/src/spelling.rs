@@ -124,6 +124,9 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
             Origin::Row(_) => {
                 format!("hlsl_row_{}", of_type(program, &program.module[id].members[0].ty))
             }
+            &Origin::StructInstance(item, _) if is_lone_namesake(program, item) => {
+                scoped(program, item, &[])
+            }
             &Origin::Item(item, _) | &Origin::StructInstance(item, _) => {
                 let mut pieces = vec![scoped(program, item, &[])];
                 pieces.extend(
@@ -139,6 +142,20 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
         },
         other => program.module.spelled(other).hlsl(),
     }
+}
+
+/// Whether an earlier template in another scope has this one's name, and this one has a single
+/// instance. Its scope then says which is meant, and no release has put arguments in such a name.
+fn is_lone_namesake(program: &Program, id: ItemId) -> bool {
+    let item = program.item(id);
+    let is_namesake = |earlier: ItemId| {
+        let earlier = program.item(earlier);
+        earlier.name == item.name
+            && !earlier.template.is_empty()
+            && earlier.qualified_name() != item.qualified_name()
+    };
+    let instances = program.module.structs.iter().map(|(found, _)| program.item_of(found));
+    (0..id).any(is_namesake) && instances.filter(|&of| of == Some(id)).count() == 1
 }
 
 /// A struct instance's template arguments, as far as its members show them. SPIR-V has no more.

@@ -21,13 +21,6 @@ pub fn glslang_errors(output: &str) -> Vec<String> {
     errors.filter(|error| !SUMMARY.is_match(error)).map(str::to_owned).collect()
 }
 
-/// The errors in dxc's output, without their paths, source lines and notes.
-pub fn dxc_errors(output: &str) -> Vec<String> {
-    static ERROR: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"^(?:.*:\d+:\d+: )?(?:fatal )?error: (.*)"));
-    output.lines().filter_map(|line| Some(ERROR.captures(line)?[1].to_owned())).collect()
-}
-
 /// The diagnostics of a refused build, without their count, or the paths and lines that they quote.
 pub fn refusal_errors(refusal: &str) -> Vec<String> {
     static ASIDE: LazyLock<Regex> =
@@ -107,9 +100,6 @@ mod tests {
 
     #[test]
     fn quoted_source_and_paths_are_no_part_of_a_message() {
-        let dxc = "/guard/a.hlsl:3:5: error: no matching function\n  f(); // guard\n  ^\n\
-                   /guard/a.hlsl:1:1: note: guard\n";
-        assert_eq!(dxc_errors(dxc), ["no matching function"]);
         let refusal =
             "error: first\n --> guard.hlsl:9:1\n  |\n9 | guard();\n  | ^^^ here\nerror: second";
         assert_eq!(refusal_errors(refusal), ["first\n  |\n  | ^^^ here", "second"]);

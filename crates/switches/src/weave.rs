@@ -1,5 +1,6 @@
 //! Lines up what several settings have in common, and writes `#if`s around the rest.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
@@ -23,6 +24,9 @@ impl<K> Strand<K> {
 /// One list from which each setting's own can be had by leaving things out.
 pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Strand<K>> {
     let mut strands: Vec<Strand<K>> = Vec::new();
+    // The longest first: it shows the order of things that shorter lists have only one of.
+    let mut lists: Vec<_> = lists.iter().collect();
+    lists.sort_by_key(|(_, list)| Reverse(list.len()));
     for (&setting, list) in lists {
         let keys: Vec<K> = strands.iter().map(|strand| strand.key.clone()).collect();
         let mut earlier = std::mem::take(&mut strands).into_iter();
@@ -42,7 +46,22 @@ pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Stra
             }
         }
     }
+    order_alternatives(&mut strands);
     strands
+}
+
+/// Neighbours that no setting has both of may stand in any order, so the first setting's go first.
+fn order_alternatives<K>(strands: &mut [Strand<K>]) {
+    let belongs_after = |one: &Strand<K>, other: &Strand<K>| {
+        one.places.keys().next() > other.places.keys().next()
+            && one.settings().is_disjoint(&other.settings())
+    };
+    for mut index in 1..strands.len() {
+        while index > 0 && belongs_after(&strands[index - 1], &strands[index]) {
+            strands.swap(index - 1, index);
+            index -= 1;
+        }
+    }
 }
 
 /// Whole lines, and the settings that have them.
@@ -113,6 +132,18 @@ mod tests {
         let text = woven(|n| format!("a\nq{}\nb\n{}c\n", n / 2, ["", "fog\n"][n % 2]));
         let due = "a\n#if Q == 1\nq0\n#elif Q == 2\nq1\n#else\nq2\n#endif\nb\n#if defined(FOG)\nfog\n#endif\nc\n";
         assert_eq!(text, due);
+    }
+
+    #[test]
+    fn neighbouring_lines_of_two_switches_each_appear_once() {
+        let text = woven(|n| format!("a\n{}{}", ["", "q\n", "q\n"][n / 2], ["", "fog\n"][n % 2]));
+        assert_eq!(text, "a\n#if Q >= 2\nq\n#endif\n#if defined(FOG)\nfog\n#endif\n");
+    }
+
+    #[test]
+    fn alternatives_are_in_the_order_of_their_settings_whatever_their_lengths() {
+        let text = woven(|n| ["clear\n", "fog\nmist\n"][n % 2].to_owned());
+        assert_eq!(text, "#if !defined(FOG)\nclear\n#else\nfog\nmist\n#endif\n");
     }
 
     #[test]

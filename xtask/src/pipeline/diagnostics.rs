@@ -8,7 +8,6 @@ use annotate_snippets::{AnnotationKind, Renderer, Snippet};
 use model::source::{File, ItemId, Source};
 use model::{Refusal, RefusalKind};
 
-use super::Job;
 use crate::package::Package;
 
 /// So many diagnostics are shown one by one, and so many names in a group's.
@@ -43,21 +42,16 @@ pub fn refuse<'r>(
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
 
-impl Job<'_> {
-    pub(super) fn refuse<'r>(
-        &self,
-        files: &[File],
-        refusals: impl IntoIterator<Item = &'r Refusal>,
-    ) -> anyhow::Error {
-        refuse(self.package, files, refusals)
-    }
+/// Words what a build has to say about many places at once.
+pub struct Reporter<'p> {
+    pub package: &'p Package,
+    /// Show each, and group none.
+    pub verbose: bool,
+}
 
+impl Reporter<'_> {
     /// Warnings that cost no declaration, each once, in the order of the files.
-    pub(super) fn warn<'r>(
-        &self,
-        files: &[File],
-        warnings: impl Iterator<Item = &'r Refusal>,
-    ) -> String {
+    pub fn warn<'r>(&self, files: &[File], warnings: impl Iterator<Item = &'r Refusal>) -> String {
         let mut warnings: Vec<&Refusal> = warnings.collect();
         warnings.sort_by_key(|warning| (warning.at, &warning.message));
         warnings.dedup();
@@ -72,7 +66,7 @@ impl Job<'_> {
     }
 
     /// The declarations that are not translated. Many are told by their root causes.
-    pub(super) fn report<'r>(
+    pub fn report<'r>(
         &self,
         level: Level,
         source: &Source,

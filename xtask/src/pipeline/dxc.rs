@@ -37,6 +37,15 @@ pub fn dxc_errors(messages: &str) -> Vec<DxcError> {
     messages.lines().filter_map(error).collect()
 }
 
+/// What each error says, whether it has a position or not.
+pub fn error_texts(messages: &str) -> Vec<String> {
+    let text = |line: &str| {
+        let unplaced = line.trim_start_matches("fatal ").strip_prefix("error: ");
+        unplaced.map(str::to_owned).or_else(|| Some(error(line)?.message))
+    };
+    messages.lines().filter_map(text).collect()
+}
+
 /// The warnings about a variable or an output that is read or left without a value.
 pub fn unset_warnings(messages: &str) -> Vec<DxcError> {
     let warning = |line: &str| {
@@ -66,4 +75,16 @@ fn at(position: &str, message: &str) -> Option<DxcError> {
         kind,
         message: message.to_owned(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_source_paths_and_notes_are_no_part_of_an_error() {
+        let said = "/guard/a.hlsl:3:5: error: no matching function\n  f(); // guard\n  ^\n\
+                    /guard/a.hlsl:1:1: note: guard\nerror: validation errors\n";
+        assert_eq!(error_texts(said), ["no matching function", "validation errors"]);
+    }
 }

@@ -7,72 +7,69 @@ use model::library::Library;
 use model::options::{Language, Uniforms};
 use model::source::{Global, Item, Kind, Origin, Source, Storage};
 
-use super::Job;
-use super::diagnostics::some_of;
+use super::diagnostics::{Reporter, some_of};
+use crate::manifest::Manifest;
 
 const UNSET_DEFAULT: &str =
     "this is a uniform, so it is zero until the host sets it, whatever its initialiser says";
 
-impl Job<'_> {
-    /// None where their users are to be skipped. The first release skipped them, so a consumer of
-    /// what it wrote with `--keep-going` may have declared those names itself.
-    pub(super) fn uniforms(&self) -> Option<Uniforms> {
-        let manifest = &self.package.manifest;
-        let may_be_released = manifest.keep_going
-            && manifest.engine.is_none()
-            && self.options.language == Language::Glsl;
-        manifest.uniforms.or((!may_be_released).then_some(Uniforms::Declare))
-    }
+/// None where their users are to be skipped. The first release skipped them, so a consumer of
+/// what it wrote with `--keep-going` may have declared those names itself.
+pub fn uniforms(manifest: &Manifest, language: Language) -> Option<Uniforms> {
+    let may_be_released =
+        manifest.keep_going && manifest.engine.is_none() && language == Language::Glsl;
+    manifest.uniforms.or((!may_be_released).then_some(Uniforms::Declare))
+}
 
-    /// `stood_in_for` has the engine's headers that were not found.
-    pub(super) fn host_warnings(
-        &self,
-        source: &Source,
-        library: &Library,
-        stood_in_for: &[String],
-    ) -> String {
-        let mut text = String::new();
-        for header in stood_in_for {
+/// `stood_in_for` has the engine's headers that were not found.
+pub fn warnings(
+    reporter: &Reporter,
+    source: &Source,
+    library: &Library,
+    stood_in_for: &[String],
+) -> String {
+    let (manifest, mut text) = (&reporter.package.manifest, String::new());
+    for header in stood_in_for {
+        text += &format!(
+            "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
+        );
+    }
+    let can_be_extern = |item: &&Item| match &item.kind {
+        Kind::Global(Global { storage, .. }) => *storage == Storage::Uniform,
+        Kind::Function(function) => function.is_extern,
+        _ => false,
+    };
+    let names: Vec<String> =
+        source.items.iter().filter(can_be_extern).map(Item::qualified_name).collect();
+    for pattern in &manifest.externs {
+        if !names.iter().any(|name| pattern.matches(name)) {
             text += &format!(
-                "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
+                "warning: the extern `{}` matches no uniform, and no function without a body\n",
+                pattern.as_str()
             );
         }
-        let can_be_extern = |item: &&Item| match &item.kind {
-            Kind::Global(Global { storage, .. }) => *storage == Storage::Uniform,
-            Kind::Function(function) => function.is_extern,
-            _ => false,
-        };
-        let names: Vec<String> =
-            source.items.iter().filter(can_be_extern).map(Item::qualified_name).collect();
-        for pattern in &self.package.manifest.externs {
-            if !names.iter().any(|name| pattern.matches(name)) {
-                text += &format!(
-                    "warning: the extern `{}` matches no uniform, and no function without a body\n",
-                    pattern.as_str()
-                );
-            }
-        }
-        text + &unused_uniforms(source, library)
-            + &self.warn(&source.files, self.unset_defaults(source, library).iter())
     }
+    text += &unused_uniforms(source, library);
+    if manifest.uniforms != Some(Uniforms::Variables) {
+        text += &reporter.warn(&source.files, unset_defaults(source, library).iter());
+    }
+    text
+}
 
-    fn unset_defaults(&self, source: &Source, library: &Library) -> Vec<Refusal> {
-        let mut warnings = Vec::new();
-        for item in source.bindings.keys().map(|&id| &source.items[id]) {
-            let uniform =
-                library.uniforms.iter().find(|uniform| uniform.hlsl_name == item.qualified_name());
-            let default = uniform
-                .filter(|uniform| !uniform.is_extern)
-                .and_then(|uniform| uniform.default.as_ref());
-            if self.uniforms() != Some(Uniforms::Variables)
-                && default.is_some_and(|values| values.iter().any(|&value| value != 0.0))
-            {
-                let help = "registry.json has the default; for a constant, write `static const`";
-                warnings.push(item.refusal(UNSET_DEFAULT).with_help(help));
-            }
+fn unset_defaults(source: &Source, library: &Library) -> Vec<Refusal> {
+    let mut warnings = Vec::new();
+    for item in source.bindings.keys().map(|&id| &source.items[id]) {
+        let uniform =
+            library.uniforms.iter().find(|uniform| uniform.hlsl_name == item.qualified_name());
+        let default = uniform
+            .filter(|uniform| !uniform.is_extern)
+            .and_then(|uniform| uniform.default.as_ref());
+        if default.is_some_and(|values| values.iter().any(|&value| value != 0.0)) {
+            let help = "registry.json has the default; for a constant, write `static const`";
+            warnings.push(item.refusal(UNSET_DEFAULT).with_help(help));
         }
-        warnings
     }
+    warnings
 }
 
 /// One line, since an engine's header has hundreds.

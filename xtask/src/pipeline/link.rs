@@ -2,7 +2,6 @@
 
 mod glslang;
 mod naga;
-mod outline;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,8 +12,9 @@ use model::options::{Language, Matrices};
 use model::source::{ItemId, Source};
 use partition::Linked;
 
-use super::Job;
+use super::diagnostics::refuse;
 use super::shards::Compiled;
+use super::{Job, host};
 use crate::exit;
 use crate::manifest::Nan;
 
@@ -45,7 +45,7 @@ pub(super) fn run(
             partition::link(source, &shards, &refused, &options, &mut *target(job, &options))
         });
         let linked = linked.map_err(|error| match error {
-            partition::Error::Refused(refusals) => job.refuse(&source.files, &refusals),
+            partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
             option => exit::usage(option.to_string()),
         })?;
         if job.keeps_files {
@@ -129,7 +129,7 @@ fn link_options(job: &Job, source: &Source) -> partition::Options {
             renames: manifest.rename.clone(),
         },
         host: partition::HostOptions {
-            uniforms: job.uniforms(),
+            uniforms: host::uniforms(manifest, job.options.language),
             externs: manifest.externs.clone(),
         },
         exact: manifest.exact.clone(),

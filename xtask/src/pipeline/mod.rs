@@ -2,7 +2,7 @@
 
 mod cache;
 mod diagnostics;
-mod dxc;
+pub mod dxc;
 mod failure;
 mod frozen;
 mod host;
@@ -35,7 +35,7 @@ use crate::files::sha256;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
 use cache::Cache;
-use diagnostics::Level;
+use diagnostics::{Level, Reporter, refuse};
 
 pub const TOOLS: [Tool; 5] =
     [Tool::Dxc, Tool::SpirvVal, Tool::SpirvOpt, Tool::SpirvCross, Tool::Glslang];
@@ -175,7 +175,7 @@ impl Job<'_> {
             Ok(scan) => scan,
             // Past a limit, dxc should not be run at all.
             Err(refusal) if refusal.kind == RefusalKind::Limit => {
-                return Err(self.refuse(files, [&refusal]));
+                return Err(refuse(self.package, files, [&refusal]));
             }
             Err(refusal) => return Err(self.refuse_unreadable(files, &refusal)),
         };
@@ -185,7 +185,7 @@ impl Job<'_> {
         scan.add_externs(&manifest.externs);
         for name in &manifest.capacities {
             scan.add_capacity(name, manifest.defined_value(name))
-                .map_err(|refusal| self.refuse(files, [&refusal]))?;
+                .map_err(|refusal| refuse(self.package, files, [&refusal]))?;
         }
         let mut units = scan.units();
         for request in &manifest.instances {
@@ -206,14 +206,15 @@ impl Job<'_> {
             );
         }
 
-        let (shards, mut refused) = self.compile(&scan, &units)?;
+        let (shards, mut refused) = shards::compile(self, &scan, &units)?;
         let mut invalid = self.explain_invalid(&mut refused);
         let unexplained = |refusal: &&Refusal| invalid.iter().all(|error| error.at != refusal.at);
         invalid.extend(scan.unreadable.iter().filter(unexplained).cloned().collect::<Vec<_>>());
         let mut linked = link::run(self, &scan.source, &shards, refused)?;
+        let reporter = Reporter { package: self.package, verbose: self.verbose };
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
-            let diagnostics = self.report(Level::Error, &scan.source, skipped);
+            let diagnostics = reporter.report(Level::Error, &scan.source, skipped);
             let count = linked.refusals.len();
             bail!(
                 "{}\nerror: {count} of the library's declarations cannot be translated; --keep-going leaves them out",
@@ -221,10 +222,10 @@ impl Job<'_> {
             );
         }
         let mut warnings =
-            self.host_warnings(&scan.source, &linked.translation.library, stood_in_for);
+            host::warnings(&reporter, &scan.source, &linked.translation.library, stood_in_for);
         let remarks = shards.iter().flat_map(|shard| &shard.warnings).chain(&invalid);
-        warnings += &self.warn(files, remarks);
-        warnings += &self.report(
+        warnings += &reporter.warn(files, remarks);
+        warnings += &reporter.report(
             Level::Warning,
             &scan.source,
             skipped.chain(linked.unused.iter().map(|(item, note)| (*item, note))),

@@ -12,7 +12,7 @@ use wrappers::{Scan, Shard, ShardOptions, Unit};
 
 use super::Job;
 use super::failure::{Failure, remarked};
-use super::stages::{Crossed, Stop};
+use super::stages::{Crossed, Stages, Stop};
 use crate::exit;
 
 /// The usual size of a shard, in tokens. Smaller ones pay more for starting the tools, and larger
@@ -77,35 +77,36 @@ fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
     shards.into_iter().map(|(_, shard)| shard).filter(|shard| !shard.is_empty()).collect()
 }
 
-impl Job<'_> {
-    pub(super) fn compile(&self, scan: &Scan, units: &[Unit]) -> Result<Done> {
-        let target =
-            std::env::var("SHADERPORT_SHARD_TOKENS").map_or(Ok(SHARD_TOKENS), |text| text.parse());
-        let target =
-            target.map_err(|_| exit::usage("SHADERPORT_SHARD_TOKENS must be a whole number"))?;
-        let mut sentinels = scan.sentinels(self.options.sentinels.values().copied());
-        sentinels.extend(self.options.sentinels.clone());
-        let compiler = Compiler {
-            job: self,
-            scan,
-            options: ShardOptions { sentinels, fold_constants: false },
-            tools_are_sound: Mutex::default(),
-        };
-        let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
-        let compile_all = || {
-            shards
-                .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
-                .collect::<Result<Vec<(usize, Done)>>>()
-        };
-        let (results, leftovers) = rayon::join(compile_all, || compiler.check_leftovers());
-        let mut results = leftovers.and(results)?;
-        results.sort_by_key(|result| result.0);
-        Ok(merge(results.into_iter().map(|result| result.1)))
-    }
+pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<Done> {
+    let target =
+        std::env::var("SHADERPORT_SHARD_TOKENS").map_or(Ok(SHARD_TOKENS), |text| text.parse());
+    let target =
+        target.map_err(|_| exit::usage("SHADERPORT_SHARD_TOKENS must be a whole number"))?;
+    let mut sentinels = scan.sentinels(job.options.sentinels.values().copied());
+    sentinels.extend(job.options.sentinels.clone());
+    let Job { package, tools, trace, folder, .. } = *job;
+    let compiler = Compiler {
+        job,
+        stages: Stages { tools, trace, folder, version: package.manifest.hlsl_version },
+        scan,
+        options: ShardOptions { sentinels, fold_constants: false },
+        tools_are_sound: Mutex::default(),
+    };
+    let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
+    let compile_all = || {
+        shards
+            .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
+            .collect::<Result<Vec<(usize, Done)>>>()
+    };
+    let (results, leftovers) = rayon::join(compile_all, || compiler.check_leftovers());
+    let mut results = leftovers.and(results)?;
+    results.sort_by_key(|result| result.0);
+    Ok(merge(results.into_iter().map(|result| result.1)))
 }
 
 struct Compiler<'c> {
     job: &'c Job<'c>,
+    stages: Stages<'c>,
     scan: &'c Scan<'c>,
     options: ShardOptions,
     tools_are_sound: Mutex<bool>,
@@ -144,7 +145,7 @@ impl Compiler<'_> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
         let key = self.job.cache.key("leftovers", [&shard.text, &self.version()]);
         if self.job.cache.get::<()>(&key).is_none() {
-            match self.job.rewrite(self.job.folder, &shard, "leftovers") {
+            match self.stages.rewrite(self.job.folder, &shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
                 // They may merely be in doubt, which matters only to code that uses them.
                 Err(Stop::Shard(_)) => self.job.check_syntax()?,
@@ -155,7 +156,7 @@ impl Compiler<'_> {
     }
 
     fn version(&self) -> String {
-        format!("{:?}", self.job.package.manifest.hlsl_version)
+        format!("{:?}", self.stages.version)
     }
 
     fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
@@ -164,7 +165,7 @@ impl Compiler<'_> {
             Failure::Tool(_) => {
                 let mut are_sound =
                     self.tools_are_sound.lock().unwrap_or_else(PoisonError::into_inner);
-                *are_sound = *are_sound || self.job.check_tools().map(|()| true)?;
+                *are_sound = *are_sound || self.stages.check_tools().map(|()| true)?;
             }
             _ => {}
         }
@@ -210,7 +211,7 @@ impl Compiler<'_> {
                 Some(result) => result,
                 None => {
                     let control = shard.needs_control.then(|| self.scan.shard(units, &others()));
-                    let result = match job.run_stages(&shard, control.as_ref()) {
+                    let result = match self.stages.run(&shard, control.as_ref()) {
                         Ok(crossed) => Ok(crossed),
                         Err(Stop::Shard(failure)) => Err(failure),
                         Err(Stop::Build(error)) => return Err(error),

@@ -10,6 +10,7 @@ use model::source::{File, ItemId};
 use wrappers::MacroOptions;
 
 use super::Job;
+use super::diagnostics::refuse;
 use super::reading::Reader;
 
 impl Job<'_> {
@@ -47,7 +48,10 @@ impl Job<'_> {
 
     /// Fails with dxc's errors if there are any, and else with ours.
     pub(super) fn refuse_unreadable(&self, files: &[File], refusal: &Refusal) -> anyhow::Error {
-        self.reader().check_syntax(false).err().unwrap_or_else(|| self.refuse(files, [refusal]))
+        self.reader()
+            .check_syntax(false)
+            .err()
+            .unwrap_or_else(|| refuse(self.package, files, [refusal]))
     }
 
     /// Gives each declaration that failed at a line of invalid HLSL the error there, which is worded

@@ -9,12 +9,12 @@ use model::shard::Symbols;
 use serde::{Deserialize, Serialize};
 use wrappers::{Remark, RewriteError, Rewriter, Shard};
 
-use super::Job;
+use super::Trace;
 use super::dxc::{dxc_errors, unset_warnings};
 use super::failure::Failure;
 use crate::exit;
 use crate::manifest::HlslVersion;
-use crate::tools::Tool;
+use crate::tools::{Tool, Tools};
 
 /// Without `-fcgl`, one derivative can make dxc inline the whole module. `-Vd` leaves validation
 /// to spirv-val, after `spvedit` has mended what it can.
@@ -93,13 +93,17 @@ impl From<std::io::Error> for Stop {
     }
 }
 
-impl Job<'_> {
+pub struct Stages<'s> {
+    pub tools: &'s Tools,
+    pub trace: &'s Trace,
+    /// Each shard gets a folder in this one.
+    pub folder: &'s Path,
+    pub version: HlslVersion,
+}
+
+impl Stages<'_> {
     /// `control` is the same shard with other sentinels.
-    pub(super) fn run_stages(
-        &self,
-        shard: &Shard,
-        control: Option<&Shard>,
-    ) -> Result<Crossed, Stop> {
+    pub fn run(&self, shard: &Shard, control: Option<&Shard>) -> Result<Crossed, Stop> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
         let Rewritten { source, warnings, is_changed } = self.rewrite(folder, shard, "1-dxc")?;
         let prepare = || -> Result<spvedit::Prepared, Stop> {
@@ -152,14 +156,8 @@ impl Job<'_> {
     }
 
     /// Takes out what dxc would compile wrongly. Fails if the shard is not valid HLSL.
-    pub(super) fn rewrite(
-        &self,
-        folder: &Path,
-        shard: &Shard,
-        name: &str,
-    ) -> Result<Rewritten, Stop> {
-        let mut rewriter =
-            Rewriter::new(shard, self.package.manifest.hlsl_version == HlslVersion::V2018);
+    pub fn rewrite(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Rewritten, Stop> {
+        let mut rewriter = Rewriter::new(shard, self.version == HlslVersion::V2018);
         let mut done =
             Rewritten { source: format!("{name}.hlsl"), warnings: Vec::new(), is_changed: false };
         for round in 1.. {
@@ -193,7 +191,7 @@ impl Job<'_> {
     }
 
     fn year(&self) -> String {
-        u32::from(self.package.manifest.hlsl_version).to_string()
+        u32::from(self.version).to_string()
     }
 
     fn tool(
@@ -222,11 +220,11 @@ impl Job<'_> {
     }
 
     /// Fails if the tools cannot translate even a trivial function, so that no user's code gets the blame.
-    pub(super) fn check_tools(&self) -> Result<()> {
+    pub fn check_tools(&self) -> Result<()> {
         let text = "float one() { return 1.0; }";
         let preprocessed = wrappers::Preprocessed::new(text, |_| Some(String::new()));
         let scan = wrappers::Scan::new(preprocessed, vec![Default::default()])?;
-        match self.run_stages(&scan.shard(&scan.units(), &Default::default()), None) {
+        match self.run(&scan.shard(&scan.units(), &Default::default()), None) {
             Ok(_) => Ok(()),
             Err(Stop::Build(error)) => Err(error),
             Err(Stop::Shard(Failure::Tool(problem))) => {

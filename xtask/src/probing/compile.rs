@@ -100,7 +100,7 @@ impl Compilers<'_> {
 
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let errors = match compiler {
-            Tool::Dxc => judge::dxc_errors(&said),
+            Tool::Dxc => crate::pipeline::dxc::error_texts(&said),
             _ => judge::glslang_errors(&said),
         };
         let verdict = match output.status.code() {

@@ -24,10 +24,7 @@ pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Binding>, Failed> {
             "sampler_comparison" => {
                 Resource::Sampler(Sampler { compares: true, ..Sampler::default() })
             }
-            _ => Resource::Texture(texture(
-                ty,
-                name.starts_with("ramp") && name.contains("case_call"),
-            )),
+            _ => Resource::Texture(texture(ty, name.starts_with("ramp"))),
         });
         if let (Resource::Uniforms(buffer), Some(numbers)) = (resource, unset.remove(name)) {
             let stored = placement["stored_type"].as_str().unwrap();

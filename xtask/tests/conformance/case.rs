@@ -43,6 +43,7 @@ pub struct Case {
 #[serde(deny_unknown_fields, default)]
 pub struct Wgsl {
     pub outcome: Option<Due>,
+    mentions: Option<Mentions>,
     pub present: Vec<String>,
     pub absent: Vec<String>,
     pub prelude: String,
@@ -134,7 +135,8 @@ impl Case {
         if outcome.status != Some(i32::from(is_refused)) {
             return Err(format!("wrong exit status {:?}:\n{}", outcome.status, outcome.said).into());
         }
-        if let Some(mentions) = newer_dxc.as_ref().or(self.mentions.as_ref())
+        let own = self.wgsl.mentions.as_ref().filter(|_| target == "wgsl");
+        if let Some(mentions) = newer_dxc.as_ref().or(own).or(self.mentions.as_ref())
             && let Some(absent) = mentions.absent_from(&said)
         {
             return Err(format!("the output does not mention {absent}:\n{said}").into());

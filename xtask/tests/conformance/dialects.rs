@@ -16,6 +16,8 @@ enum Dialect {
 
 /// What `docs/hosts.md` lists: each case that must fail, and the name that glslang objects to.
 const EXCEPTIONS: &[(&str, Dialect, &str)] = &[
+    ("exact-edges", Dialect::Desktop, "packHalf2x16"),
+    ("exact-follows-calls", Dialect::Desktop, "packHalf2x16"),
     ("half-bit-packing", Dialect::Desktop, "packHalf2x16"),
     ("intrinsics-bits", Dialect::Desktop, "packHalf2x16"),
 ];

@@ -81,11 +81,13 @@ fn a_passing_run_keeps_no_files() {
 }
 
 #[test]
-fn a_vertex_consumer_fails_on_a_derivative() {
-    let project = with_probe("stage = ['fragment', 'vertex']");
+fn a_vertex_consumer_fails_only_where_it_calls_a_derivative() {
+    let project = with_probe("stage = ['fragment', 'vertex']\nbody = 'four_times(1.0);'");
     check(&project, 2, 0);
     project.edit("extra.hlsl", "twice(x)", "ddx(x)");
-    check(&project, 1, 1).says("FAIL promise [vertex]").says("dFdx");
+    check(&project, 1, 1).says("FAIL promise [vertex]").says("four_times");
+    project.edit("probes.toml", "four_times", "twice");
+    check(&project, 2, 0);
 }
 
 #[test]

@@ -15,7 +15,8 @@ pub fn run(module: &Module, function: &mut Function) {
             };
             if let Stmt::Loop(looped) = statement
                 && never_ends
-                && !leaves(&looped.body, true)
+                && !ir::leaves_by(&looped.body, &Stmt::Break)
+                && !returns(&looped.body)
             {
                 let never = Expr::Literal(Literal::Bool(false));
                 looped.body.insert(0, Stmt::If(never, vec![Stmt::Break], Vec::new()));
@@ -24,14 +25,8 @@ pub fn run(module: &Module, function: &mut Function) {
     });
 }
 
-/// Whether a loop's body has a `return`, or a `break` that is the loop's own.
-fn leaves(block: &[Stmt], owns_break: bool) -> bool {
-    block.iter().any(|statement| match statement {
-        Stmt::Return(_) => true,
-        Stmt::Break => owns_break,
-        other => {
-            let owns_break = owns_break && matches!(other, Stmt::If(..));
-            other.blocks().into_iter().any(|inner| leaves(inner, owns_break))
-        }
-    })
+fn returns(block: &[Stmt]) -> bool {
+    let mut found = false;
+    ir::each_stmt(block, &mut |statement| found |= matches!(statement, Stmt::Return(_)));
+    found
 }

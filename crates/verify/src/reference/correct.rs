@@ -1,5 +1,7 @@
 //! Gives the SPIR-V Direct3D's results, where the converter or SwiftShader would give others.
 
+use std::collections::HashSet;
+
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
 
@@ -40,6 +42,22 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
         }
         _ => editor.block.push(instruction),
     });
+}
+
+/// The converter swaps the sum and the carry of `AddUint64`, as it rightly does a product's halves.
+pub fn unswap_carries(editor: &mut Editor) {
+    let mut sums = HashSet::new();
+    for instruction in editor.module.all_inst_iter_mut() {
+        match (instruction.class.opcode, &mut instruction.operands[..]) {
+            (Op::IAddCarry, _) => sums.extend(instruction.result_id),
+            (Op::CompositeExtract, [Operand::IdRef(pair), Operand::LiteralBit32(half)])
+                if sums.contains(pair) =>
+            {
+                *half = 1 - *half;
+            }
+            _ => {}
+        }
+    }
 }
 
 /// dxc computes in 64 bits where only literals decide a type, as in `(x > 1) * 0.1`. The translation does

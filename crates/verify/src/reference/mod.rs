@@ -115,7 +115,10 @@ impl Side for Reference<'_> {
             correct::drop_decoration(&mut editor, Decoration::NoContraction);
         }
         match self.route {
-            Route::Dxil => shake::remainders(&mut editor, &interface, &guard),
+            Route::Dxil => {
+                correct::unswap_carries(&mut editor);
+                shake::remainders(&mut editor, &interface, &guard);
+            }
             Route::Spirv => shake::logarithms(&mut editor, &interface),
         }
         let module = editor.finish().assemble();

@@ -30,7 +30,8 @@ pub fn logarithms(editor: &mut Editor, interface: &Interface) {
     });
 }
 
-/// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction.
+/// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction,
+/// or is a NaN, whose fraction in SwiftShader is a number.
 pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
     let (mut quotients, mut sizes) = (HashSet::new(), HashSet::new());
     editor.rewrite(|editor, mut instruction| {
@@ -42,7 +43,7 @@ pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
             }
             (Some(Glsl::Fract), Some(size)) if sizes.contains(&size) => {
                 let (float, whole) = (editor.float(), editor.real(WHOLE));
-                let is_whole = editor.test(Op::FOrdGreaterThanEqual, &[size, whole]);
+                let is_whole = editor.test(Op::FUnordGreaterThanEqual, &[size, whole]);
                 guard.forbid(editor, is_whole);
                 let factor = factor(editor, interface, size);
                 instruction.operands[2] =

@@ -50,7 +50,7 @@ fn mend_body(typing: Typing, result: &Type, body: &mut Block) {
 
 /// Returns the statements that must now stand before the loop.
 fn reshape(typing: Typing, looped: &mut Loop) -> Block {
-    if !fits_header(&looped.step) && !leaves_by(&looped.body, &Stmt::Continue) {
+    if !fits_header(&looped.step) && !ir::leaves_by(&looped.body, &Stmt::Continue) {
         let kept = last_for_header(&mut looped.step);
         looped.body.extend(std::mem::replace(&mut looped.step, kept));
     }
@@ -80,15 +80,4 @@ pub fn fits_header(statements: &[Stmt]) -> bool {
 
 pub fn break_unless(typing: Typing, condition: Expr) -> Stmt {
     Stmt::If(super::comparisons::negate(typing, condition), vec![Stmt::Break], Vec::new())
-}
-
-/// Whether a loop's body holds that `break` or `continue` of the loop itself.
-pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
-    body.iter().any(|statement| match statement {
-        Stmt::Loop(_) | Stmt::DoWhile(..) => false,
-        Stmt::Switch(..) if *jump == Stmt::Break => false,
-        _ => {
-            statement == jump || statement.blocks().into_iter().any(|inner| leaves_by(inner, jump))
-        }
-    })
 }

@@ -6,7 +6,6 @@ use ir::text::{INDENT, Phrase, add_note};
 use ir::{BinaryOp, Case, Chained, Expr, Literal, LocalId, Loop, Stmt, UnaryOp};
 
 use super::expression::Expressions;
-use crate::lower::loops::leaves_by;
 
 pub struct Printer<'p> {
     pub text: String,
@@ -154,7 +153,7 @@ impl<'p> Printer<'p> {
             (Some(condition), false) => {
                 self.line_with(&before, &self.expressions.phrase(condition), &after)
             }
-            (None, true) if leaves_by(body, &Stmt::Break) => self.line("loop {"),
+            (None, true) if ir::leaves_by(body, &Stmt::Break) => self.line("loop {"),
             // WGSL rejects a `loop` that nothing leaves, and warns of the `return` after one that only returns.
             (None, true) => self.line("while true {"),
             (None, false) => self.line(&format!("{before}true{after}")),

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use glsl::Outline;
 use partition::Linked;
 use rayon::prelude::*;
 
 use super::Rejection;
-use super::outline::Outline;
 use crate::exit;
 use crate::pipeline::Job;
 use crate::tools::Tool;
@@ -44,7 +44,8 @@ fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rej
         files.push(format!("part-{index}.{stage}"));
         let outline = Outline::new(&shader);
         let key = job.cache.key("bodies", [stage, &outline.declarations()]);
-        let unchecked = outline.without(&job.cache.get(&key).unwrap_or_default());
+        let passed: Vec<u64> = job.cache.get(&key).unwrap_or_default();
+        let unchecked = outline.without(&passed);
         std::fs::write(job.folder.join(&files[files.len() - 1]), unchecked + "void main() {}\n")?;
         records.push((key, outline.digests()));
     }

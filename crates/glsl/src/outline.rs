@@ -1,12 +1,10 @@
-//! A shader split into its function bodies and the rest, so that glslang need not see a body twice.
+//! A shader split into its function bodies and the rest, so that a compiler need not see a body twice.
 //!
 //! Whether a body is valid depends on its own text and on the declarations around it. While all of
 //! those stay the same, a body that has passed can be left out, and its function be a prototype.
 
-use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
-
-use crate::files::sha256;
 
 pub struct Outline<'s> {
     shader: &'s str,
@@ -37,25 +35,22 @@ impl<'s> Outline<'s> {
         self.rewritten(|_, _| ";".to_owned())
     }
 
-    pub fn digests(&self) -> HashSet<String> {
-        self.bodies
-            .iter()
-            .enumerate()
-            .map(|(number, body)| digest(number, &self.shader[body.clone()]))
-            .collect()
+    /// One for each body, in order.
+    pub fn digests(&self) -> Vec<u64> {
+        self.bodies.iter().map(|body| digest(&self.shader[body.clone()])).collect()
     }
 
     /// The shader without the bodies that have passed. Every line keeps its number.
-    pub fn without(&self, passed: &HashSet<String>) -> String {
-        self.rewritten(|number, body| match passed.contains(&digest(number, body)) {
+    pub fn without(&self, passed: &[u64]) -> String {
+        self.rewritten(|number, body| match passed.get(number) == Some(&digest(body)) {
             true => ";".to_owned() + &"\n".repeat(body.matches('\n').count()),
             false => body.to_owned(),
         })
     }
 }
 
-fn digest(number: usize, body: &str) -> String {
-    sha256(format!("{number}{body}"))
+fn digest(body: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(body)
 }
 
 #[cfg(test)]
@@ -73,6 +68,6 @@ mod tests {
             new.without(&old.digests()),
             "struct S\n{\n    int i;\n};\nint a();\n\n\n\n\n\n\nint b()\n{\n    return 3;\n}\n"
         );
-        assert_eq!(new.without(&HashSet::new()), edited);
+        assert_eq!(new.without(&[]), edited);
     }
 }
