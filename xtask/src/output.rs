@@ -5,9 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use model::library::{Library, SourceDigest, Translation};
+use model::library::{EarlierBuild, Library, SourceDigest, Translation};
 use model::options::Language;
-use serde::Deserialize;
 
 use crate::context::Context;
 use crate::exit::usage;
@@ -32,12 +31,12 @@ pub fn write_outdir(
         eprintln!("warning: OUTDIR is a folder, so this writes {}", part.display());
     }
 
-    let earlier = EarlierBuild::read(&registry_path);
+    let earlier = read_text(&registry_path).ok().and_then(|text| EarlierBuild::from_json(&text));
     if earlier.is_none() {
         keep(&registry_path)?;
     }
     let earlier = earlier.unwrap_or_default();
-    let digests = earlier.digests_for(library);
+    let digests = digests_for(library, &earlier);
     for (part, (path, text)) in library.parts.iter().zip(paths.iter().zip(texts)) {
         let recorded = digests.get(part.file.as_str()).copied();
         // `--bless` may have written here since, so a difference from the registry proves no edit.
@@ -63,34 +62,14 @@ pub fn write_outdir(
     Ok(())
 }
 
-/// As much of a `registry.json` as says what its build wrote.
-#[derive(Default, Deserialize)]
-struct EarlierBuild {
-    name: String,
-    sources: Vec<SourceDigest>,
-    parts: Vec<EarlierPart>,
-}
-
-#[derive(Deserialize)]
-struct EarlierPart {
-    file: String,
-    sha256: String,
-}
-
-impl EarlierBuild {
-    fn read(path: &Path) -> Option<EarlierBuild> {
-        serde_json::from_str(&read_text(path).ok()?).ok()
+/// Each part's digest, by file. Several libraries may share a folder, and another's build says
+/// nothing about this one's files. A renamed library is known by its entry.
+fn digests_for<'e>(library: &Library, earlier: &'e EarlierBuild) -> BTreeMap<&'e str, &'e str> {
+    let entry = |sources: &[SourceDigest]| sources.first().map(|entry| entry.sha256.clone());
+    if earlier.name != library.name && entry(&earlier.sources) != entry(&library.sources) {
+        return BTreeMap::new();
     }
-
-    /// Each part's digest, by file. Several libraries may share a folder, and another's build says
-    /// nothing about this one's files. A renamed library is known by its entry.
-    fn digests_for(&self, library: &Library) -> BTreeMap<&str, &str> {
-        let entry = |sources: &[SourceDigest]| sources.first().map(|entry| entry.sha256.clone());
-        if self.name != library.name && entry(&self.sources) != entry(&library.sources) {
-            return BTreeMap::new();
-        }
-        self.parts.iter().map(|part| (part.file.as_str(), part.sha256.as_str())).collect()
-    }
+    earlier.parts.iter().map(|part| (part.file.as_str(), part.sha256.as_str())).collect()
 }
 
 /// Fails if one of the paths leads to a file that the build reads.

@@ -1,6 +1,7 @@
 //! A translated library, with its final names. [`Library`] is `registry.json`.
 
 mod renamed;
+mod stored;
 mod switch;
 mod uniform;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::options::Language;
 use crate::{Direction, Type};
 pub use renamed::Renamed;
+pub use stored::{Built, EarlierBuild};
 pub use switch::Switch;
 pub use uniform::{Binding, Placement, Resource, Sampler, Uniform};
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use model::library::Translation;
+use model::library::{Built, Translation};
 use model::options::Language;
 
 use crate::context::Context;
 use crate::package::PackageArgs;
-use crate::pipeline::{self, Built, Trace};
+use crate::pipeline::{self, Trace};
 use crate::{committed, exit, output, watch};
 
 #[derive(clap::Args)]

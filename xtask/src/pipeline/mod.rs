@@ -18,11 +18,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use model::library::{SourceDigest, Translation};
+use model::library::{Built, SourceDigest, Translation};
 use model::options::Language;
 use model::source::Origin;
 use model::{Refusal, RefusalKind};
-use serde::{Deserialize, Serialize};
 use wrappers::Scan;
 
 pub use reading::{Reading, read_text};
@@ -51,13 +50,6 @@ impl Options {
     pub fn of(language: Language) -> Options {
         Options { language, ..Options::default() }
     }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Built {
-    pub translation: Translation,
-    /// A diagnostic for everything that was left out.
-    pub warnings: String,
 }
 
 /// Translates the package and writes nothing. A refusal's text holds every diagnostic.
@@ -165,7 +157,8 @@ impl Job<'_> {
             format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
         let inputs = [&settings, text].into_iter().chain(files.iter().map(|file| &file.text));
         let key = self.cache.key("library", inputs);
-        if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
+        let cached = || Built::from_bytes(&self.cache.get_bytes(&key)?);
+        if let Some(built) = self.trace.time("cache", cached) {
             return Ok(built);
         }
 
@@ -244,7 +237,7 @@ impl Job<'_> {
             .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
             .collect();
         let built = Built { translation: linked.translation, warnings };
-        self.trace.time("cache", || self.cache.put(&key, &built));
+        self.trace.time("cache", || self.cache.put_bytes(&key, &built.to_bytes()));
         Ok(built)
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use model::library::{Switch, Translation};
+use model::library::{Built, Switch, Translation};
 use model::source::words;
 use rayon::prelude::*;
 use switches::Space;
 
-use super::{Built, Reading};
+use super::Reading;
 use crate::exit::usage;
 use crate::package::Package;
 

@@ -32,7 +32,8 @@ impl Compiler {
             command.args(["-EHsc", "-bigobj", "-utf-8", "-permissive-", "-DNOMINMAX"]);
             command.arg(format!("-std:c++{standard}")).args(is_optimised.then_some("-O2"));
         } else {
-            command.arg(format!("-std=c++{standard}")).args(is_optimised.then_some("-O2"));
+            // The first command waits for this, and -O2 would gain a build little.
+            command.arg(format!("-std=c++{standard}")).args(is_optimised.then_some("-O1"));
             command.args(["-o", &format!("{unit}.obj")]);
         }
         command.args(["-DNDEBUG", "-c", &format!("{unit}.cpp")]);
