@@ -172,7 +172,7 @@ fn plain(path: &Path) -> PathBuf {
 impl Manifest {
     pub fn read(path: &Path) -> Result<Manifest> {
         let shown = path.display();
-        let text = std::fs::read_to_string(path)
+        let text = crate::pipeline::read_text(path)
             .map_err(|error| usage(format!("cannot read {shown}: {error}")))?;
         let mut manifest: Manifest =
             toml::from_str(&text).map_err(|error| usage(format!("{shown}: {error}")))?;

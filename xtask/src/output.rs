@@ -11,7 +11,7 @@ use model::options::Language;
 use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
-use crate::pipeline::read_text;
+use crate::pipeline::{Cache, read_text};
 use crate::{committed, files, manifest};
 
 const REGISTRY: &str = "registry.json";
@@ -38,9 +38,7 @@ pub fn write_outdir(
     let earlier = earlier.unwrap_or_default();
     let digests = digests_for(library, &earlier);
     for (part, (path, text)) in library.parts.iter().zip(paths.iter().zip(texts)) {
-        let recorded = digests.get(part.file.as_str()).copied();
-        // `--bless` may have written here since, so a difference from the registry proves no edit.
-        keep_if_foreign(path, text, recorded.filter(|_| !is_committed(package, path)))?;
+        keep_if_foreign(context, path, text, digests.get(part.file.as_str()).copied())?;
     }
     let parts = paths.iter().cloned().zip(texts);
     files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
@@ -121,16 +119,37 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     process::real_path(one).is_ok_and(|one| process::real_path(other).is_ok_and(|real| real == one))
 }
 
-/// Before `new` replaces a part's file, backs up what is there unless we wrote it. `recorded` is the
-/// digest of what we last wrote there. Without one, the line that every part has near its top tells.
-pub fn keep_if_foreign(path: &Path, new: &str, recorded: Option<&str>) -> Result<()> {
-    let is_ours = |old: String| match recorded {
-        Some(digest) => old == new || files::sha256(old) == digest,
-        None => {
-            old.lines().any(|line| line.contains("Generated from") && line.contains("`shaderport "))
-        }
-    };
-    if path.is_file() && read_text(path).is_ok_and(is_ours) { Ok(()) } else { keep(path) }
+/// Before `new` replaces a part's file, backs up what is there unless it is just as we wrote it.
+/// `recorded` is its digest in the registry or the lock. That record may be gone, or another build's
+/// may have replaced it, so the cache remembers the digest too.
+pub fn keep_if_foreign(
+    context: &Context,
+    path: &Path,
+    new: &str,
+    recorded: Option<&str>,
+) -> Result<()> {
+    let cache = Cache::lasting(context)?;
+    let key = cache.key("written", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
+    let (remembered, digest) = (cache.get::<String>(&key), files::sha256(new));
+    let ours = [Some(&*digest), recorded, remembered.as_deref()];
+    if !(path.is_file()
+        && read_text(path).is_ok_and(|old| ours.contains(&Some(&files::sha256(old)))))
+    {
+        keep(path)?;
+    }
+    if remembered.as_ref() != Some(&digest) {
+        cache.put(&key, &digest);
+    }
+    Ok(())
+}
+
+/// Backs up what is at `path`, unless it has the `mark` of a file of ours.
+pub fn keep_unless_marked(path: &Path, mark: &str) -> Result<()> {
+    if path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark)) {
+        Ok(())
+    } else {
+        keep(path)
+    }
 }
 
 fn keep(path: &Path) -> Result<()> {
@@ -140,7 +159,7 @@ fn keep(path: &Path) -> Result<()> {
     let shown = path.display();
     let backup = files::back_up(path).with_context(|| format!("cannot back up {shown}"))?;
     eprintln!(
-        "warning: {shown} holds text that shaderport did not write, which is kept as {}",
+        "warning: {shown} is not as shaderport last wrote it, so it is kept as {}",
         backup.display()
     );
     Ok(())

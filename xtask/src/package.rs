@@ -174,6 +174,12 @@ impl LibraryFlags {
 
 impl Package {
     pub fn read(folder: &Path) -> Result<Package> {
+        if folder.is_file() {
+            return Err(usage(format!(
+                "{} is a file, and a package is a folder",
+                folder.display()
+            )));
+        }
         let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
         let package = Package { root: existing(folder)?, manifest };
         let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;

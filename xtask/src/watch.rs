@@ -13,7 +13,7 @@ use crate::pipeline::Trace;
 
 /// An editor saves in several steps, and the build should see the last.
 const SETTLE: Duration = Duration::from_millis(40);
-/// After an error the cure may be a file that does not exist yet, so no event can be counted on.
+/// No event tells of a folder that is swapped for another, nor of the new file that cures an error.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) -> Result<()> {
@@ -46,12 +46,9 @@ pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) ->
         }
         last_error = error;
         // A file that was saved during the build may not have been watched yet.
-        let saved_since = |file: &PathBuf| {
-            file.metadata()
-                .and_then(|file| file.modified())
-                .is_ok_and(|time| (started..SystemTime::now()).contains(&time))
-        };
-        let mut is_stale = files.iter().any(saved_since);
+        let saved = times_saved(&files);
+        let mut is_stale =
+            saved.iter().flatten().any(|time| (started..SystemTime::now()).contains(time));
         while !is_stale {
             is_stale = match events.recv_timeout(RETRY) {
                 Ok(Ok(event)) => {
@@ -60,11 +57,17 @@ pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) ->
                             && event.paths.iter().any(|path| files.contains(path))
                 }
                 Ok(Err(_)) => true,
-                Err(RecvTimeoutError::Timeout) => last_error.is_some(),
+                Err(RecvTimeoutError::Timeout) => {
+                    last_error.is_some() || times_saved(&files) != saved
+                }
                 Err(closed) => return Err(closed.into()),
             };
         }
         std::thread::sleep(SETTLE);
         events.try_iter().for_each(drop);
     }
+}
+
+fn times_saved(files: &BTreeSet<PathBuf>) -> Vec<Option<SystemTime>> {
+    files.iter().map(|file| file.metadata().and_then(|file| file.modified()).ok()).collect()
 }

@@ -166,6 +166,8 @@ pub struct Constant {
     #[serde(rename = "type")]
     pub ty: Option<Type>,
     pub mutable: bool,
+    #[serde(default, rename = "macro", skip_serializing_if = "std::ops::Not::not")]
+    pub is_macro: bool,
     pub comment: String,
 }
 

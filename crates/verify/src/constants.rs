@@ -22,8 +22,6 @@ pub fn entries<'a>(job: &Job<'a>, text: &str) -> Vec<(&'a Constant, Function)> {
     let (Some(like), true) = (library.functions.first(), job.filters.is_empty()) else {
         return Vec::new();
     };
-    // A macro's constant is not in the HLSL, and one that follows a uniform is a function in the target.
-    let in_hlsl: HashSet<&str> = tokens(job.hlsl).iter().map(|token| token.text).collect();
     let (tokens, mut variables) = (tokens(text), HashSet::new());
     for declaration in declarations(&tokens, library.language) {
         if function_name(declaration, library.language).is_none() && declaration[0].text != "struct"
@@ -34,9 +32,8 @@ pub fn entries<'a>(job: &Job<'a>, text: &str) -> Vec<(&'a Constant, Function)> {
 
     let mut entries = Vec::new();
     for constant in library.constants.iter().filter(|it| is_reachable(it, library)) {
-        let bare = constant.hlsl_name.rsplit("::").next().unwrap_or_default();
-        // One that is computed from uniforms has no value until a function needs it.
-        if in_hlsl.contains(bare)
+        // A macro is gone from the HLSL. What is computed from uniforms has no value until it is needed.
+        if !constant.is_macro
             && constant.function.is_none()
             && constant.glsl_name.as_deref().is_some_and(|it| variables.contains(it))
         {

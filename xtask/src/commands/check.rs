@@ -29,7 +29,7 @@ pub fn run(context: &Context, args: Args, group: Option<Group>) -> Result<()> {
     let path = package.root.join(probes::FILE_NAME);
     let here = std::env::current_dir()?;
     let file = path.strip_prefix(here).unwrap_or(&path).display().to_string();
-    let text = std::fs::read_to_string(&path)
+    let text = crate::pipeline::read_text(&path)
         .map_err(|error| usage(format!("cannot read {file}: {error}")))?;
     let matrix =
         probes::parse(&text, &facts(&package)).map_err(|error| usage(format!("{file}:{error}")))?;

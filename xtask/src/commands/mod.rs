@@ -27,7 +27,7 @@ Examples:
   shaderport wgsl out --entry noise.hlsl      The same, into out/noise.wgsl
   shaderport init noise.hlsl                  Start a package around it
   shaderport glsl --bless                     Rewrite the package's committed GLSL
-  shaderport verify                           Run the HLSL and the GLSL, and compare
+  shaderport verify                           Run the HLSL and its translation, and compare
   shaderport verify --against port.glsl       Look for drift in a hand-written port
 
 Exit status: 0 done; 1 the input was refused or a check failed; 2 wrong usage, manifest or
@@ -60,7 +60,7 @@ enum Command {
     CheckRefusals(check::Args),
     /// Run the probes of the group `shape`
     CheckShape(check::Args),
-    /// Run the HLSL and the GLSL on the same inputs, and compare
+    /// Run the HLSL and its translation on the same inputs, and compare
     Verify(verify::Args),
     #[command(hide = true)]
     VulkanServer(verify::ServerArgs),

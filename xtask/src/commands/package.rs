@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use model::library::SourceDigest;
+use model::options::Language;
 use publish::archives::{self, Archive, Error};
 use publish::{About, Edition};
 
 use crate::context::Context;
 use crate::exit::usage;
-use crate::package::{Package, PackageArgs};
+use crate::package::{Package, PackageArgs, choice};
 use crate::{files, output, pipeline};
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub struct ReleaseArgs {
     /// The name that consumers install [default: the manifest's, or the entry's stem]
     #[arg(long)]
     name: Option<String>,
+    /// A language to ship; repeatable [default: the manifest's `targets`, or else glsl]
+    #[arg(long = "target", value_name = "LANGUAGE", value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    targets: Vec<Language>,
     #[command(flatten)]
     package: PackageArgs,
 }
@@ -45,7 +49,10 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
 impl ReleaseArgs {
     pub fn build(self, context: &Context) -> Result<Release> {
-        let package = self.package.load()?;
+        let mut package = self.package.load()?;
+        if !self.targets.is_empty() {
+            package.manifest.targets = self.targets;
+        }
         let manifest = &package.manifest;
         let read_license = |file: &PathBuf| {
             pipeline::read_text(&package.root.join(file)).map_err(|error| {

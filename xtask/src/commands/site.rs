@@ -13,7 +13,9 @@ use super::package::{Release, ReleaseArgs};
 use crate::context::Context;
 use crate::exit::broken_tool;
 use crate::tools::{Tool, Tools};
-use crate::verdicts;
+use crate::{output, verdicts};
+
+const PAGE: &str = "index.html";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +38,8 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         editions.iter().map(|found| (found.language(), verdicts_of(&found.translation))).collect();
     let site =
         Site { about, editions, drawings: &drawings, verdicts: &verdicts, archives: &archives };
-    let page = ("index.html".to_owned(), publish::site::page(&site).into_bytes());
+    output::keep_unless_marked(&args.outdir.join(PAGE), publish::site::MARK)?;
+    let page = (PAGE.to_owned(), publish::site::page(&site).into_bytes());
     let archives = archives.into_iter().map(|archive| (archive.file_name, archive.bytes));
     release.write(context, &args.outdir, [page].into_iter().chain(archives))?;
     for language in editions.iter().map(Edition::language) {

@@ -37,13 +37,19 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     let recorded = Lock::read(&package.root, language).ok().flatten();
     for File { name, path, built } in &parts {
         let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
-        output::keep_if_foreign(path, built, digest.map(String::as_str))?;
+        output::keep_if_foreign(context, path, built, digest.map(String::as_str))?;
     }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
     files.push((package.root.join(lock_name(language)), &lock));
     files::replace_all(&files)?;
     let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
     context.say(format!("blessed {} and {}", names.join(", "), lock_name(language)));
+    if !package.manifest.languages().contains(&language) {
+        let target = language.extension();
+        eprintln!(
+            "note: `verify`, `package` and `site` leave the {language} out until `targets` has \"{target}\""
+        );
+    }
     Ok(())
 }
 

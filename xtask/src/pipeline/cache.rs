@@ -35,21 +35,28 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// For the results of this program and these tools.
     pub fn open(context: &Context, tools: &Tools) -> Result<Cache> {
+        // The version alone would not tell two builds from one checkout apart.
+        let program = fs::metadata(std::env::current_exe()?)
+            .and_then(|file| Ok((file.len(), file.modified()?)));
+        let tools = TOOLS.map(|tool| (tools.version(tool), tools.fingerprint(tool)));
+        let salt = format!("{:?}", (env!("CARGO_PKG_VERSION"), program.ok(), tools));
+        Ok(Cache { salt, ..Cache::lasting(context)? })
+    }
+
+    /// For what holds under any version.
+    pub fn lasting(context: &Context) -> Result<Cache> {
         let folder = std::env::var_os("SHADERPORT_CACHE")
             .map_or_else(|| toolchain::cache_root().join("builds"), PathBuf::from);
         let limit = std::env::var("SHADERPORT_CACHE_MIB")
             .map_or(Ok(DEFAULT_LIMIT_MIB), |text| text.parse());
         let limit = limit.map_err(|_| exit::usage("SHADERPORT_CACHE_MIB must be a number"))?;
-        // The version alone would not tell two builds from one checkout apart.
-        let program = fs::metadata(std::env::current_exe()?)
-            .and_then(|file| Ok((file.len(), file.modified()?)));
-        let tools = TOOLS.map(|tool| (tools.version(tool), tools.fingerprint(tool)));
         Ok(Cache {
             // A stage that does not run leaves no files to keep.
             folder: (!context.no_cache && !context.keep_temps).then_some(folder),
             limit: (limit * f64::from(1 << 20)) as u64,
-            salt: format!("{:?}", (env!("CARGO_PKG_VERSION"), program.ok(), tools)),
+            salt: String::new(),
             has_grown: AtomicBool::new(false),
         })
     }

@@ -24,6 +24,7 @@ use model::source::Origin;
 use model::{Refusal, RefusalKind};
 use wrappers::Scan;
 
+pub use cache::Cache;
 pub use reading::{Reading, read_text};
 pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 pub use trace::Trace;
@@ -33,7 +34,6 @@ use crate::exit;
 use crate::files::sha256;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
-use cache::Cache;
 use diagnostics::{Level, Reporter, refuse};
 
 pub const TOOLS: [Tool; 5] =
@@ -79,9 +79,14 @@ pub fn traced(
     trace: &Trace,
 ) -> Result<Built> {
     let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
-    // WGSL has no preprocessor, so there a switch keeps the value that it is built with.
-    if switches::declared(package)?.is_empty() || options.language == Language::Wgsl {
+    let declared = switches::declared(package)?;
+    if declared.is_empty() {
         return build(package);
+    }
+    if options.language == Language::Wgsl {
+        let mut built = build(package)?;
+        built.warnings += &switches::note_on_wgsl(&declared);
+        return Ok(built);
     }
     let preprocess = |package: &Package| {
         with_job(context, package, options, trace, |job| job.reader().read(None))

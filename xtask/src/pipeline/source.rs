@@ -27,11 +27,12 @@ impl Job<'_> {
         defines.retain(|define| !manifest.capacities.contains(&name(define)));
         defines.extend(manifest.capacities.iter().map(|name| format!("{name}={name}")));
         let language = self.options.language;
+        let switches = manifest.switches.iter().filter(|_| language == Language::Glsl);
         MacroOptions {
             mode: manifest.macros.unwrap_or(language.default_macros()),
             may_stay_open: language == Language::Glsl,
             defines,
-            reserved: manifest.capacities.iter().chain(&manifest.switches).map(name).collect(),
+            reserved: manifest.capacities.iter().chain(switches).map(name).collect(),
         }
     }
 

@@ -56,6 +56,14 @@ pub fn declared(package: &Package) -> Result<Vec<Switch>> {
     Ok(switches)
 }
 
+pub fn note_on_wgsl(switches: &[Switch]) -> String {
+    let names: Vec<&str> = switches.iter().map(|switch| switch.name.as_str()).collect();
+    format!(
+        "note: WGSL has no preprocessor, so it holds one setting of these switches, which -D chooses: {}\n",
+        names.join(", ")
+    )
+}
+
 fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

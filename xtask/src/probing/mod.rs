@@ -86,18 +86,15 @@ fn start<'a>(
         }
         Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
-                let library: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
+                let texts: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
+                let library = format!("{}\n{texts}", made().externs);
                 let consumer = consumer.following(&made().renamed);
                 if case.language == Language::Wgsl {
                     let path = stem.with_extension("wgsl");
                     return Step::Decided(compile::wgsl(&path, &consumer.wgsl(&library), errors));
                 }
                 let path = stem.with_extension(consumer.stage.extension());
-                Step::Compile(Shader::glsl(
-                    path,
-                    consumer.glsl(&format!("{}\n{library}", made().externs)),
-                    errors,
-                ))
+                Step::Compile(Shader::glsl(path, consumer.glsl(&library), errors))
             }
             Err(failure) => Step::Decided(Err(failure)),
         },

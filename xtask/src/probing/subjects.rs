@@ -44,7 +44,7 @@ pub struct Made {
     /// Which file to open in order to see what was built.
     origin: String,
     pub renamed: Renamed,
-    /// What a GLSL consumer declares before the parts.
+    /// What a consumer declares before the parts.
     pub externs: String,
 }
 
@@ -93,7 +93,7 @@ impl Made {
             parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
         }
         let library = &translation.library;
-        let (renamed, externs) = (library.renamed.clone(), library.glsl_extern_uniforms());
+        let (renamed, externs) = (library.renamed.clone(), library.extern_uniforms());
         Ok(Made { parts, refusal: None, origin, renamed, externs })
     }
 
@@ -146,7 +146,7 @@ pub fn make(
         if recipe.subject == Subject::Committed {
             let base = bases.get(&recipe.language).and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
-            let externs = base.map(|base| base.library.glsl_extern_uniforms()).unwrap_or_default();
+            let externs = base.map(|base| base.library.extern_uniforms()).unwrap_or_default();
             return Ok(Made { renamed, externs, ..Made::committed(package, recipe.language) });
         }
         let mut origin = format!("source: {}", package.entry().display());
@@ -169,7 +169,12 @@ pub fn make(
         for Define { name, value } in &recipe.defines {
             package.manifest.defines.push(format!("{name}={value}"));
         }
-        match try_build(context, &package, &options)? {
+        // A probe's value for a switch is no fault of the manifest's.
+        let built = match pipeline::switches::declared(&package) {
+            Ok(_) => try_build(context, &package, &options)?,
+            Err(error) => Err(error.to_string()),
+        };
+        match built {
             Ok(translation) => Made::built(&translation, folder, origin),
             Err(said) => Ok(Made::refused(Refusal::Variant(said), origin)),
         }

@@ -126,8 +126,8 @@ fn a_library_that_cannot_be_read_leaves_no_package() {
 #[test]
 fn git_is_told_once_to_ignore_target() {
     for (before, after) in [
-        (None, "/target/\n"),
-        (Some("*.tmp\r\nbuild"), "*.tmp\r\nbuild\r\n/target/\r\n"),
+        (None, "target/\n"),
+        (Some("*.tmp\r\nbuild"), "*.tmp\r\nbuild\r\ntarget/\r\n"),
         (Some("target\n"), "target\n"),
     ] {
         let project = Project::with_library("float f() { return 1; }");

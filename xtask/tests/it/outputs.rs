@@ -99,6 +99,36 @@ fn libraries_can_share_a_folder() {
 }
 
 #[test]
+fn an_edit_is_kept_when_the_record_of_its_file_is_gone() {
+    let project = tiny();
+    let builds = [["glsl", "out"], ["wgsl", "out"], ["glsl", "--bless"]];
+    for factor in ["3.0", "4.0"] {
+        project.write("extra.hlsl", format!("float scaled(float x) {{ return {factor} * x; }}"));
+        for build in builds {
+            project.run(&build).exits(0).never_says(".bak");
+        }
+        project.write("shaderport.lock", "<<<<<<< HEAD");
+    }
+    for (build, file) in builds.iter().zip(["out/core.glsl", "out/core.wgsl", "core.glsl"]) {
+        let edited = project.read(file) + BY_HAND;
+        project.write(file, &edited);
+        project.run(build).exits(0).says(".bak");
+        assert_eq!(project.read(&format!("{file}.bak")), edited);
+    }
+}
+
+#[test]
+fn site_keeps_a_page_by_hand_and_replaces_its_own() {
+    let project = Project::with_library(LIBRARY);
+    project.write("index.html", "<h1>Mine</h1>");
+    let site = ["site", ".", "--entry", "lib.hlsl", "--name", "mine"];
+    project.run(&site).exits(0).says("index.html.bak");
+    project.run(&[&site[..], &["--target", "wgsl"]].concat()).exits(0).never_says(".bak");
+    assert_eq!(project.read("index.html.bak"), "<h1>Mine</h1>");
+    assert!(project.read("index.html").contains("fn f() -"));
+}
+
+#[test]
 fn an_outdir_that_looks_like_a_file_is_warned_of() {
     let project = Project::with_library(LIBRARY);
     let build = |outdir| project.run(&["glsl", outdir, "--entry", "lib.hlsl"]).exits(0);

@@ -91,6 +91,35 @@ fn a_vertex_consumer_fails_only_where_it_calls_a_derivative() {
 }
 
 #[test]
+fn one_probe_serves_both_targets_of_a_library_with_externs() {
+    let project = with_probe("target = ['glsl', 'wgsl']");
+    project.write(
+        "extra.hlsl",
+        "float gain; Texture2D map;\nfloat4 f() { return gain * map.Load(0); }",
+    );
+    project.edit("shaderport.toml", "entry =", "externs = ['gain', 'map']\nentry =");
+    check(&project, 2, 0);
+}
+
+#[test]
+fn a_value_that_a_switch_lacks_fails_only_its_probe() {
+    let project = with_probe("target = ['glsl', 'wgsl']\ndefines = [['Q=2'], ['Q=7']]");
+    project.write("extra.hlsl", "#ifndef Q\n#define Q 1\n#endif\nfloat f() { return Q; }");
+    project.edit("shaderport.toml", "entry =", "switches = ['Q=1,2']\nentry =");
+    check(&project, 2, 2).says("lacks 7").says("Q must be one of");
+}
+
+#[test]
+fn toml_may_be_utf_16() {
+    let project = with_probe("");
+    for file in ["shaderport.toml", "probes.toml"] {
+        let text = format!("\u{feff}{}", project.read(file));
+        project.write(file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    }
+    check(&project, 1, 0);
+}
+
+#[test]
 fn parts_are_included_exactly_as_listed() {
     let project = with_probe("subject = 'committed'\nparts = [['core', 'core'], ['extra']]");
     project.write("core.glsl", "\u{feff}#ifndef G\r\n#define G\r\nvoid f() {}\r\n#endif");

@@ -179,6 +179,10 @@ fn watch_follows_includes_and_survives_errors() {
     project.write("sub/saved.tmp", "float g() { return 3.5; }\n");
     std::fs::rename(project.path("sub/saved.tmp"), project.path("sub/new.hlsli")).unwrap();
     built("3.5");
+    project.write("other/new.hlsli", "float g() { return 4.5; }\n");
+    std::fs::rename(project.path("sub"), project.path("old")).unwrap();
+    std::fs::rename(project.path("other"), project.path("sub")).unwrap();
+    built("4.5");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Type;
+use crate::options::Language;
 
 /// A global without `static`, a member of a `cbuffer`, a `ConstantBuffer<T>` or a global texture.
 ///
@@ -42,13 +43,22 @@ pub struct Uniform {
 }
 
 impl super::Library {
-    /// What a GLSL shader must declare before the parts, on one line.
-    pub fn glsl_extern_uniforms(&self) -> String {
-        let declare = |uniform: &Uniform| {
-            let precision = if matches!(uniform.ty, Type::Opaque(_)) { "highp " } else { "" };
-            format!("uniform {precision}{}; ", uniform.ty.declare(&uniform.glsl_name))
+    /// What a shader must declare before the parts, on one line.
+    pub fn extern_uniforms(&self) -> String {
+        let declare = |(number, uniform): (usize, &Uniform)| {
+            let Uniform { glsl_name: name, ty, .. } = uniform;
+            match (self.language, matches!(ty, Type::Opaque(_))) {
+                (Language::Glsl, false) => format!("uniform {}; ", ty.declare(name)),
+                (Language::Glsl, true) => format!("uniform highp {}; ", ty.declare(name)),
+                (Language::Wgsl, false) => format!("var<private> {name}: {}; ", ty.wgsl()),
+                // Past the library's own bindings, in whichever group those are.
+                (Language::Wgsl, true) => {
+                    let binding = self.uniforms.len() + number;
+                    format!("@group(0) @binding({binding}) var {name}: {}; ", ty.wgsl())
+                }
+            }
         };
-        self.uniforms.iter().filter(|uniform| uniform.is_extern).map(declare).collect()
+        self.uniforms.iter().filter(|uniform| uniform.is_extern).enumerate().map(declare).collect()
     }
 }
 

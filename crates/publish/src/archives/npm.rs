@@ -103,7 +103,8 @@ fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
         format!("import {{ {names} }} from \"{}\";", module.trim_end_matches('/'))
     };
     let mut lines = vec![import(&identifiers.join(", "), "")];
-    let mut functions = edition.definitions().filter_map(|(_, found)| found.glsl_name.as_ref());
+    let mut functions = (edition.definitions().filter(|(_, found)| !found.is_extern))
+        .filter_map(|(_, found)| found.glsl_name.as_ref());
     let example =
         functions.find(|&name| names::javascript(name) == *name && !identifiers.contains(name));
     if let Some(function) = example {

@@ -18,6 +18,9 @@ use sha2::{Digest, Sha256};
 use crate::archives::Archive;
 use crate::{About, Edition};
 
+/// Every page has this, in every release.
+pub const MARK: &str = r#"<meta name="generator" content="shaderport site">"#;
+
 const STYLE: &str = include_str!("../../page/style.css");
 const BODY: &str = include_str!("../../page/body.html");
 /// These are scripts with one scope, not modules, so that joining them is all the bundling there is.
@@ -71,7 +74,7 @@ pub fn page(site: &Site) -> String {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; script-src 'sha256-{script_hash}'; style-src 'sha256-{style_hash}'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="shaderport site">
+{MARK}
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>{STYLE}</style>

@@ -231,6 +231,7 @@ fn number(text: &str, sign: &str, own: Scalar, wanted: Scalar) -> Option<Expr> {
             let (wide, narrow) = (digits.parse::<f64>().ok()?, digits.parse::<f32>().ok()?);
             // Some compilers read a literal as a double first.
             let is_safe = wide as f32 == narrow
+                && first_digits(&digits).parse() == Ok(narrow)
                 && wide.abs() <= f64::from(f32::MAX)
                 && (narrow.is_normal() || wide == 0.0);
             let is_own = digits.contains(['.', 'e', 'E'])
@@ -243,4 +244,17 @@ fn number(text: &str, sign: &str, own: Scalar, wanted: Scalar) -> Option<Expr> {
         Some(digits) => literal.worded(Wording::Digits(digits)),
         None => literal,
     })
+}
+
+/// The literal as Chromium's WebGL may read it, which ignores what follows nine significant digits.
+fn first_digits(literal: &str) -> String {
+    let (mantissa, exponent) = literal.split_at(literal.find(['e', 'E']).unwrap_or(literal.len()));
+    let (mut kept, mut significant) = (String::new(), 0);
+    for character in mantissa.chars() {
+        if character.is_ascii_digit() && (significant > 0 || character != '0') {
+            significant += 1;
+        }
+        kept.push(if significant > 9 && character != '.' { '0' } else { character });
+    }
+    kept + exponent
 }

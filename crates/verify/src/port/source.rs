@@ -16,11 +16,11 @@ fn unreadable(path: &Path, error: std::io::Error) -> Error {
 
 pub fn read(path: &Path) -> Result<String, Error> {
     let bytes = std::fs::read(path).map_err(|error| unreadable(path, error))?;
-    let text = String::from_utf8_lossy(&bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return Err(Error::Refused(format!("{} is not UTF-8 text", path.display())));
     }
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    Ok(text.into_owned())
 }
 
 /// glslang preprocesses copies that have no BOM and no `#version`, and that include each other by number.

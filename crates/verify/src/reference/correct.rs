@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use model::options::Language;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
 
@@ -13,7 +14,7 @@ pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
     editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
 }
 
-pub fn apply(editor: &mut Editor, guard: &Guard) {
+pub fn apply(editor: &mut Editor, guard: &Guard, language: Language) {
     drop_decoration(editor, Decoration::RelaxedPrecision);
     // The browser starts a variable at zero. An undefined one would make the reference arbitrary.
     for global in &mut editor.module.types_global_values {
@@ -31,7 +32,8 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
             start_at_zero(editor, &mut instruction);
             editor.block.push(instruction);
         }
-        Op::FRem => remainder_by_quotient(editor, &instruction),
+        // WGSL has `%` for floats, and so gets SwiftShader's too.
+        Op::FRem if language == Language::Glsl => remainder_by_quotient(editor, &instruction),
         Op::ConvertFToU => negative_to_zero(editor, guard, &instruction),
         // The converter rounds to the nearest half before it packs one.
         Op::QuantizeToF16 => {

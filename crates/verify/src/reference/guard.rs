@@ -57,6 +57,8 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
             }
             Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
             Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
+            Op::ConvertFToS => guard.conversion(editor, &instruction, true),
+            Op::ConvertFToU => guard.conversion(editor, &instruction, false),
             Op::AccessChain | Op::InBoundsAccessChain => {
                 _ = guard.indices(editor, &mut instruction)
             }
@@ -176,6 +178,19 @@ impl Guard<'_> {
             let overflows = editor.test(Op::LogicalAnd, &[is_least, by_minus_one]);
             self.forbid(editor, overflows);
         }
+    }
+
+    /// Of a float that the integer cannot hold. Direct3D, SwiftShader and WGSL each give another number.
+    fn conversion(&self, editor: &mut Editor, conversion: &Instruction, is_signed: bool) {
+        let value = id(&conversion.operands[0]);
+        let ty = editor.type_of(value);
+        let mut bound = editor.real(if is_signed { 2f32.powi(31) } else { 2f32.powi(32) });
+        if let [_, Operand::LiteralBit32(width)] = editor.globals[&ty].operands[..] {
+            bound = editor.emit(Op::CompositeConstruct, ty, &vec![bound; width as usize]);
+        }
+        let size = if is_signed { editor.builtin(Glsl::FAbs, ty, &[value]) } else { value };
+        let is_beyond = editor.test(Op::FOrdGreaterThanEqual, &[size, bound]);
+        self.forbid(editor, is_beyond);
     }
 
     /// DXIL's atan2 is the atan of y / x. The targets leave atan2(0, 0) undefined, and SwiftShader's

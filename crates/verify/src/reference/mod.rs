@@ -109,7 +109,7 @@ impl Side for Reference<'_> {
         let resources = interface::bind_resources(&mut editor, subject, cases)?;
         let interface = interface::Interface::connect(&mut editor, &subject.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
-        correct::apply(&mut editor, &guard);
+        correct::apply(&mut editor, &guard, self.job.translation.library.language);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
         if !cases.iter().any(|case| case.keeps_order) {
             correct::drop_decoration(&mut editor, Decoration::NoContraction);

@@ -99,7 +99,7 @@ fn ignoring_target() -> Result<Option<Vec<u8>>> {
     if !text.is_empty() && !text.ends_with('\n') {
         bytes.extend(line_end.bytes());
     }
-    bytes.extend(format!("/target/{line_end}").bytes());
+    bytes.extend(format!("target/{line_end}").bytes());
     Ok(Some(bytes))
 }
 

@@ -22,6 +22,8 @@ pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<
         "format = 1".to_owned(),
         format!("name = {}", Value::from(package_name(&manifest.name))),
         "version = \"0.1.0\"".to_owned(),
+        "# What `verify`, `package` and `site` cover. For WebGPU, add \"wgsl\".".to_owned(),
+        "targets = [\"glsl\"]".to_owned(),
         format!("entry = {}", relative(&package.entry())?),
     ];
     for (key, value) in settings(here, manifest)? {

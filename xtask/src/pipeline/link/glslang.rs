@@ -32,7 +32,7 @@ fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rej
         if stage == "vert" {
             writeln!(shader, "#define {}", glsl::VERTEX)?;
         }
-        writeln!(shader, "{}", library.glsl_extern_uniforms())?;
+        writeln!(shader, "{}", library.extern_uniforms())?;
         let included = library.with_dependencies(&[&part.name]);
         for (number, text) in texts
             .iter()
