@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use ir::{FunctionId, NameKind, Origin, Program, Type};
-use model::source::{Parameter, Source, words};
+use model::source::{Item, Kind, Parameter, Source, words};
 use model::{Opaque, Scalar};
 
 use super::{Group, Namer, spelling};
@@ -68,9 +68,9 @@ fn with_types(program: &Program, id: FunctionId, name: &str, count: usize) -> St
     // A template's own words are those of its parameters.
     let declared = declared.filter(|_| program.origin(id).arguments().is_empty());
     let mut suffix = String::new();
-    for parameter in
-        function.parameters[..count].iter().filter(|parameter| parameter.position >= first)
-    {
+    // The textures in a struct are parameters of their own, at the struct's position.
+    let own = function.parameters[..count].chunk_by(|a, b| a.position == b.position);
+    for parameter in own.map(|same| &same[0]).filter(|parameter| parameter.position >= first) {
         let written =
             declared.and_then(|declared| declared.parameters.get(parameter.position - first));
         suffix += &code(program, &function.locals[parameter.local].ty, written);
@@ -78,6 +78,12 @@ fn with_types(program: &Program, id: FunctionId, name: &str, count: usize) -> St
     let pieces: Vec<&str> = suffix.split('_').filter(|word| !word.is_empty()).collect();
     let suffix = if pieces.is_empty() { "void".to_owned() } else { pieces.join("_") };
     format!("{}_{suffix}", name.trim_end_matches('_'))
+}
+
+fn struct_name<'p>(program: &Program, parameter: &'p Parameter) -> Option<&'p str> {
+    let name = words(&parameter.ty).last()?;
+    let is_it = |item: &Item| item.name == name && matches!(item.kind, Kind::Struct(_));
+    program.source.items.iter().any(is_it).then_some(name)
 }
 
 /// A letter and any sizes, or else a word between underscores.
@@ -104,6 +110,10 @@ fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
             letter(Scalar::Float) + if is_turned { &turned } else { &own }
         }
         Type::Array(element, length) => format!("{}a{length}", code(program, element, written)),
+        // It is all that is left of a struct.
+        Type::Opaque(_) if let Some(name) = written.and_then(|it| struct_name(program, it)) => {
+            format!("_{name}_")
+        }
         Type::Opaque(opaque) => match opaque.texture() {
             Some(texture) if texture.texel == Scalar::Float => format!("t{}", texture.shape.name()),
             Some(texture) => format!("t{}{}", texture.shape.name(), texture.texel.letter()),

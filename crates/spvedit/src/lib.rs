@@ -1,7 +1,7 @@
 //! SPIR-V to SPIR-V, one pass a file.
 //!
 //! [`prepare`] takes dxc's module for a shard and yields one in which every function stands alone
-//! and has its source's signature. [`finish`] undoes what only spirv-opt needed to see.
+//! and has its source's signature. [`finish`] readies spirv-opt's output for SPIRV-Cross.
 
 mod ir;
 mod passes;
@@ -69,6 +69,8 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
 pub fn finish(spirv: &[u8]) -> Result<Vec<u8>, Error> {
     let ir = &mut Ir::load(spirv)?;
     passes::pin::unpin(ir);
+    // After spirv-opt, which forwards constants into stores.
+    passes::constant_outputs::run(ir);
     passes::sweep::run(ir);
     Ok(ir.assemble())
 }

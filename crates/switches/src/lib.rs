@@ -10,7 +10,7 @@ mod weave;
 
 use model::library::Translation;
 
-pub use space::Space;
+pub use space::{Settings, Space};
 
 /// `translations` has one for each of the space's settings.
 pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {

@@ -1,10 +1,11 @@
-//! One registry for all settings. Where they describe a thing differently, the default setting's account holds.
+//! One registry for all settings. Functions and uniforms say in which they exist. Of anything else
+//! that settings describe differently, the default setting's account holds.
 
 use std::collections::BTreeMap;
 
-use model::library::{Effects, Function, Library, Translation};
+use model::library::{Effects, Function, Library, Translation, Uniform};
 
-use crate::space::Space;
+use crate::space::{Settings, Space};
 use crate::weave::align;
 
 /// For each setting, where each of its functions is in the merged registry.
@@ -20,11 +21,12 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
         merged.renamed.names.extend(library.renamed.names.clone());
         add_new(&mut merged.structs, &library.structs, |item| item.glsl_name.clone());
         add_new(&mut merged.constants, &library.constants, |item| item.hlsl_name.clone());
-        add_new(&mut merged.uniforms, &library.uniforms, |item| item.glsl_name.clone());
         for (part, own) in merged.parts.iter_mut().zip(&library.parts) {
             part.fragment_only |= own.fragment_only;
         }
     }
+
+    merged.uniforms = uniforms(space, translations);
 
     let identities = translations.iter().map(|translation| {
         let functions = translation.library.functions.iter();
@@ -53,6 +55,24 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
         function.condition = (settings != all).then(|| space.condition(&settings, &all));
     }
     (merged, indices)
+}
+
+/// A host must know each form that a uniform takes. The default setting's come first.
+fn uniforms(space: &Space, translations: &[&Translation]) -> Vec<Uniform> {
+    let (mut forms, all): (Vec<(&Uniform, Settings)>, _) = (Vec::new(), space.all());
+    for setting in [space.default_setting()].into_iter().chain(all.iter().copied()) {
+        for uniform in &translations[setting].library.uniforms {
+            match forms.iter_mut().find(|(known, _)| *known == uniform) {
+                Some((_, settings)) => _ = settings.insert(setting),
+                None => forms.push((uniform, [setting].into())),
+            }
+        }
+    }
+    let conditional = |(uniform, settings): (&Uniform, Settings)| Uniform {
+        condition: (settings != all).then(|| space.condition(&settings, &all)),
+        ..uniform.clone()
+    };
+    forms.into_iter().map(conditional).collect()
 }
 
 fn add_new<T: Clone, K: Ord>(known: &mut Vec<T>, others: &[T], key: impl Fn(&T) -> K) {

@@ -182,7 +182,15 @@ impl Values {
                 (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {
                 let bare = name.rsplit("::").next().unwrap_or(name);
-                let resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
+                let mut resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
+                // GLSL has two uniforms for a texture that is both compared with and read.
+                let is_compared = job.translation.library.uniforms.iter().any(|other| {
+                    other.hlsl_name == *name
+                        && matches!(other.ty, Type::Opaque(it) if it.compares())
+                });
+                if let Some(contents) = &mut resource.contents {
+                    contents.mirrors_depth = is_compared && !ty.compares();
+                }
                 self.globals.push(Resource { target_name, ..resource });
             } else if (uniform.is_extern || has_global(variable))
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)

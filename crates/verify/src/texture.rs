@@ -23,6 +23,8 @@ pub struct Contents {
     pub texel: Texel,
     /// In HLSL it has one dimension.
     pub is_line: bool,
+    /// It holds what sampling a depth texture of that seed gives.
+    pub mirrors_depth: bool,
     pub seed: u32,
 }
 
@@ -43,6 +45,7 @@ impl Resource {
                 Scalar::Float | Scalar::Bool => Texel::Float,
             },
             is_line: hlsl_type.contains("1D"),
+            mirrors_depth: false,
             seed: crate::inputs::seeded(seed, name).u32(..),
         });
         Resource { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
@@ -52,7 +55,7 @@ impl Resource {
 impl Contents {
     /// No two levels are related, so a wrong level shows.
     pub fn texture(self) -> Texture {
-        let Contents { shape, texel, is_line, seed } = self;
+        let Contents { shape, texel, is_line, mirrors_depth, seed } = self;
         let height = if is_line { 1 } else { 8 };
         let size = match shape {
             Shape::Flat => [16, height, 1],
@@ -63,7 +66,7 @@ impl Contents {
         let mut texture = Texture { shape, texel, size, levels: Vec::new() };
         let mut rng = Rng::with_seed(seed.into());
         for level in 0..LEVELS {
-            let channels = if texel == Texel::Depth { 1 } else { 4 };
+            let channels = if texel == Texel::Depth || mirrors_depth { 1 } else { 4 };
             let count = texture.size_at(level).iter().product::<u32>() * channels;
             let word = |_| match texel {
                 Texel::Int => rng.i32(-99..100).cast_unsigned(),
@@ -71,7 +74,11 @@ impl Contents {
                 // Masks are tested for 0 and for 1.
                 Texel::Float | Texel::Depth => (1.5 * rng.f32() - 0.25).clamp(0.0, 1.0).to_bits(),
             };
-            texture.levels.push((0..count).map(word).collect());
+            let words = (0..count).map(word);
+            texture.levels.push(match mirrors_depth {
+                true => words.flat_map(|depth| [depth, 0, 0, 1f32.to_bits()]).collect(),
+                false => words.collect(),
+            });
         }
         texture
     }

@@ -117,7 +117,7 @@ impl Target for Wgsl {
     }
 
     fn structure(&self, module: &Module, id: StructId) -> String {
-        print::structure(module, id, self.bindings.is_aligned(id))
+        print::structure(module, id, |member| self.bindings.is_aligned(module, id, member))
     }
 
     fn global(&self, program: &Program, id: GlobalId) -> String {

@@ -128,7 +128,8 @@ fn explain_global(scan: &Scan, chunk: usize, index: usize) -> Option<Refusal> {
     let (what, feature) = match global.storage {
         Storage::GroupShared => ("is `groupshared`".to_owned(), Feature::GroupShared),
         Storage::Uniform => {
-            let feature = feature(model::source::words(&global.ty).next()?)?;
+            let ty = model::source::words(&global.ty).next()?;
+            let feature = feature(ty).filter(|_| !scan.declaring.contains_key(ty))?;
             (format!("is a `{}`, and needs {feature}", global.ty), feature)
         }
         _ => return None,

@@ -93,14 +93,16 @@ impl<'a> Chunks<'_, 'a> {
         superseded
     }
 
+    /// A function of the same name that takes other values is one more overload, as in the engine.
     fn clashes(&self, built_in: usize, namesake: usize) -> bool {
-        match (self.subject(built_in), self.function(built_in), self.function(namesake)) {
-            (Some(subject), Some(ours), Some(theirs)) => {
-                ours.parameters.len() == theirs.parameters.len()
-                    && theirs.parameters[0].ty == subject
-            }
-            _ => true,
-        }
+        let (Some(ours), Some(theirs)) = (self.function(built_in), self.function(namesake)) else {
+            return true;
+        };
+        let (ours, theirs) = (&ours.parameters, &theirs.parameters);
+        let shared = ours.len().min(theirs.len());
+        let extra = || ours[shared..].iter().chain(&theirs[shared..]);
+        ours.iter().zip(theirs).all(|(our, their)| shape(&our.ty) == shape(&their.ty))
+            && extra().all(|parameter| parameter.default.is_some())
     }
 
     /// Going by names alone keeps every overload, so calls resolve as they would with all there.
@@ -133,4 +135,10 @@ impl<'a> Chunks<'_, 'a> {
             }
         }
     }
+}
+
+/// A type without its precision, in which Unity's own headers differ from ours.
+fn shape(ty: &str) -> &str {
+    let reals = ["float", "half", "fixed", "real", "min16float"];
+    reals.iter().find_map(|real| ty.strip_prefix(real)).unwrap_or(ty)
 }

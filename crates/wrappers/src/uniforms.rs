@@ -36,6 +36,9 @@ pub(crate) fn read(tokens: &Tokens, parsed: &mut Parsed) -> (BTreeMap<ItemId, Bi
         .map(|(_, word)| word)
         .collect();
 
+    let own: HashSet<String> = parsed.items.iter().map(|item| item.name.clone()).collect();
+    let is_untranslatable = |ty: &str| !own.contains(ty) && has_no_translation(ty);
+
     for (id, (item, syntax)) in parsed.items.iter_mut().zip(&mut parsed.syntax).enumerate() {
         let Kind::Global(global) = &mut item.kind else { continue };
         if global.storage != Storage::Uniform {
@@ -50,7 +53,7 @@ pub(crate) fn read(tokens: &Tokens, parsed: &mut Parsed) -> (BTreeMap<ItemId, Bi
         let contents = contents.and_then(|rest| rest.strip_prefix('<')?.strip_suffix('>'));
         let ty = contents.unwrap_or(&global.ty).trim().to_owned();
         if !mentioned.contains(item.name.as_str())
-            || words(&ty).next().is_some_and(has_no_translation)
+            || words(&ty).next().is_some_and(is_untranslatable)
         {
             continue;
         }

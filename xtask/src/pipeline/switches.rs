@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use model::library::{Built, Switch, Translation};
 use model::source::words;
 use rayon::prelude::*;
-use switches::Space;
+use switches::{Settings, Space};
 
 use super::Reading;
 use crate::exit::usage;
@@ -112,16 +112,32 @@ pub fn build(
     let first = build_setting(0)?;
     let rest: Vec<_> = (1..space.settings.len()).into_par_iter().map(build_setting).collect();
     let builds = [Ok(first)].into_iter().chain(rest).collect::<Result<Vec<Built>>>()?;
-    for warning in builds.iter().flat_map(|built| built.warnings.split("\n\n")) {
-        if !warning.is_empty() && !warnings.iter().any(|known| known == warning.trim_end()) {
-            warnings.push(warning.trim_end().to_owned());
-        }
-    }
+    warnings.extend(merged_warnings(&space, &builds));
     let translations: Vec<&Translation> = builds.iter().map(|built| &built.translation).collect();
     Ok(Built {
         translation: switches::merge(&space, &translations),
         warnings: warnings.join("\n\n"),
     })
+}
+
+/// Each once. One that does not hold in every setting says where it does.
+fn merged_warnings(space: &Space, builds: &[Built]) -> Vec<String> {
+    let mut found: Vec<(&str, Settings)> = Vec::new();
+    for (setting, built) in builds.iter().enumerate() {
+        for text in built.warnings.split("\n\n").map(str::trim_end).filter(|text| !text.is_empty())
+        {
+            match found.iter_mut().find(|(known, _)| *known == text) {
+                Some((_, settings)) => _ = settings.insert(setting),
+                None => found.push((text, [setting].into())),
+            }
+        }
+    }
+    let all = space.all();
+    let worded = |(text, settings): (&str, Settings)| match settings == all {
+        true => text.to_owned(),
+        false => format!("Where {}:\n{text}", space.condition(&settings, &all)),
+    };
+    found.into_iter().map(worded).collect()
 }
 
 /// What the preprocessor makes of one switch's states, in every setting of the others.

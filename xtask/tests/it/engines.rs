@@ -128,3 +128,14 @@ fn probes_see_the_engine_and_the_externs() {
     );
     project.run(&["check"]).exits(0);
 }
+
+#[test]
+fn a_skipped_function_costs_verify_no_global_that_holds_a_texture() {
+    let project = Project::with_library(
+        "struct View { Texture2D noise; SamplerState state; float time; };\nView view;\n\
+         float4 f(float2 uv) { return view.noise.SampleLevel(view.state, uv, 0) * view.time; }\n\
+         float lanes(float x) { return WaveActiveSum(x); }\n",
+    );
+    let flags = ["--entry", "lib.hlsl", "--keep-going", "--uniforms", "declare", "--samples", "64"];
+    project.run(&[&["verify"], &flags[..]].concat()).exits(0).says("0 differ, 1 unchecked");
+}

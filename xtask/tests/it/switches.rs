@@ -80,3 +80,19 @@ fn verify_runs_every_setting() {
     verify(&[]).exits(1).says("(with FOG defined)").says("1 exact, 0 close, 1 differ");
     verify(&["fog", "--exact", "*"]).exits(0).says("1 exact");
 }
+
+#[test]
+fn the_registry_has_each_form_of_a_uniform_and_a_note_says_where_it_holds() {
+    let project = Project::with_library(
+        "float mist;\n#ifdef FOG\nfloat taps[16];\nfloat f() { return taps[1] * mist; }\n\
+         #else\nfloat taps[4];\nfloat f() { return taps[1]; }\n#endif\n",
+    );
+    build(&project, &["--switch", "FOG"]).exits(0).says("Where !defined(FOG):\nnote: uniforms");
+    let registry: serde_json::Value =
+        serde_json::from_str(&project.read("out/registry.json")).unwrap();
+    let forms = registry["uniforms"].as_array().unwrap().iter();
+    let forms: Vec<_> = forms.map(|form| [&form["type"], &form["condition"]]).collect();
+    let due =
+        [["float[4]", "!defined(FOG)"], ["float", "defined(FOG)"], ["float[16]", "defined(FOG)"]];
+    assert_eq!(forms, due);
+}

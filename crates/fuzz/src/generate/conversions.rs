@@ -59,7 +59,8 @@ impl Generator {
             (Shape::Scalar | Shape::Vector(_), 1) => {
                 Shape::Vector(self.rng.usize(shape.count()..5))
             }
-            (Shape::Matrix { rows, columns }, 1) => {
+            // Where it folds a global, the DXIL cuts a matrix down wrongly.
+            (Shape::Matrix { rows, columns }, 1) if !self.is_global => {
                 Shape::Matrix { rows: self.rng.usize(rows..5), columns: self.rng.usize(columns..5) }
             }
             _ => shape,

@@ -42,6 +42,8 @@ struct Generator {
     functions: Vec<Function>,
     /// Whether the expression being made must be free of side effects.
     is_pure: bool,
+    /// Whether it is a global's initialiser.
+    is_global: bool,
 }
 
 pub fn sample(seed: u64) -> Sample {
@@ -53,6 +55,7 @@ pub fn sample(seed: u64) -> Sample {
         variables: Vec::new(),
         functions: Vec::new(),
         is_pure: false,
+        is_global: false,
     };
     let declarations = generator.declarations();
     Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
@@ -120,7 +123,9 @@ impl Generator {
         let (name, ty, is_writable) = (self.global_name("g"), self.any_type(), self.percent(60));
         // With the others in scope, an initialiser could have side effects.
         let hidden = (std::mem::take(&mut self.variables), std::mem::take(&mut self.functions));
+        self.is_global = true;
         let value = self.initialiser(&ty, 1);
+        self.is_global = false;
         (self.variables, self.functions) = hidden;
         let qualifier = if is_writable { "static" } else { "static const" };
         let text = pieces![format!("{qualifier} {} = ", ty.declare(&name)), value, ";\n"];

@@ -1,6 +1,6 @@
 //! What the host supplies to a library, as `registry.json` lists it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +40,9 @@ pub struct Uniform {
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
     pub comment: String,
+    /// The `#if` condition on the switches under which it is so. None is always.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
 }
 
 impl super::Library {
@@ -58,7 +61,10 @@ impl super::Library {
                 }
             }
         };
-        self.uniforms.iter().filter(|uniform| uniform.is_extern).enumerate().map(declare).collect()
+        // Of one that switches change, the first entry is the default setting's.
+        let mut seen = HashSet::new();
+        let externs = self.uniforms.iter().filter(|it| it.is_extern && seen.insert(&it.glsl_name));
+        externs.enumerate().map(declare).collect()
     }
 }
 

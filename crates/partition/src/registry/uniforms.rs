@@ -46,6 +46,7 @@ impl Registry<'_> {
         let is_sampler = matches!(module[id].ty, Type::Opaque(Opaque::Sampler { .. }));
         let sampler = program.host.samplers.get(&id).copied().or(is_sampler.then_some(id));
         Some(Uniform {
+            condition: None,
             hlsl_name: hlsl_name(program, id),
             glsl_name: module[id].name.clone(),
             part: self.part_name(Some(id.into()), item.at.file),

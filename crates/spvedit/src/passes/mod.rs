@@ -3,6 +3,7 @@
 pub mod by_value;
 pub mod capabilities;
 pub mod capacity;
+pub mod constant_outputs;
 pub mod entry;
 pub mod initialisers;
 pub mod isolate;

@@ -30,9 +30,20 @@ impl Words<'_> {
         evaluate::scalars_of(&self.program.module, expression).ok()
     }
 
+    fn has_fraction(&self, real: &Expr) -> bool {
+        self.value_of(real)
+            .is_some_and(|parts| parts.iter().any(|part| part.value().fract() != 0.0))
+    }
+
     /// What the term would be in the expression's place, whether or not it has the same value.
     fn candidate(&self, expression: &Expr, term: &Term) -> Option<Expr> {
         match (expression, self.global_of(term)) {
+            // An index that a target has made is no fraction of the author's, cut short.
+            (Expr::Literal(Literal::Int(_) | Literal::Uint(_)), _)
+                if self.build(term, Scalar::Float).is_some_and(|real| self.has_fraction(&real)) =>
+            {
+                None
+            }
             (Expr::Literal(literal), _) => self.build(term, literal.scalar()),
             (_, Some(global)) if is_nameless(expression) => {
                 let (own, wanted) = (&self.program.module[global].ty, self.typing().of(expression));

@@ -34,6 +34,10 @@ pub fn apply(editor: &mut Editor, guard: &Guard, language: Language) {
         }
         // WGSL has `%` for floats, and so gets SwiftShader's too.
         Op::FRem if language == Language::Glsl => remainder_by_quotient(editor, &instruction),
+        Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
+            mask_count(editor, &mut instruction);
+            editor.block.push(instruction);
+        }
         Op::ConvertFToU => negative_to_zero(editor, guard, &instruction),
         // The converter rounds to the nearest half before it packs one.
         Op::QuantizeToF16 => {
@@ -124,6 +128,15 @@ fn remainder_by_quotient(editor: &mut Editor, remainder: &Instruction) {
     let whole = editor.builtin(Glsl::Trunc, ty, &[quotient]);
     let product = editor.emit(Op::FMul, ty, &[y, whole]);
     editor.replace(remainder, Op::FSub, &[x, product]);
+}
+
+/// Direct3D takes a count's low five bits. dxc spells that out, except for a matrix.
+fn mask_count(editor: &mut Editor, shift: &mut Instruction) {
+    let count = id(&shift.operands[1]);
+    if editor.type_of(count) == editor.uint() {
+        let (uint, mask) = (editor.uint(), editor.number(31));
+        shift.operands[1] = Operand::IdRef(editor.emit(Op::BitwiseAnd, uint, &[count, mask]));
+    }
 }
 
 fn negative_to_zero(editor: &mut Editor, guard: &Guard, conversion: &Instruction) {

@@ -43,6 +43,13 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
         if editor.function == main && !std::mem::replace(&mut has_begun, true) {
             guard.begin(editor);
         }
+        // An array's layer is a float among the coordinates, of which the driver makes an integer.
+        if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
+            .contains(&(instruction.class.opcode as u32))
+            || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
+        {
+            guard.conversion(editor, id(&instruction.operands[1]), true);
+        }
         match instruction.class.opcode {
             Op::Return if editor.function == main => guard.end(editor, DEFINED),
             Op::Kill => guard.end(editor, DEFINED | DISCARDED),
@@ -57,8 +64,8 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
             }
             Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
             Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
-            Op::ConvertFToS => guard.conversion(editor, &instruction, true),
-            Op::ConvertFToU => guard.conversion(editor, &instruction, false),
+            Op::ConvertFToS => guard.conversion(editor, id(&instruction.operands[0]), true),
+            Op::ConvertFToU => guard.conversion(editor, id(&instruction.operands[0]), false),
             Op::AccessChain | Op::InBoundsAccessChain => {
                 _ = guard.indices(editor, &mut instruction)
             }
@@ -181,8 +188,7 @@ impl Guard<'_> {
     }
 
     /// Of a float that the integer cannot hold. Direct3D, SwiftShader and WGSL each give another number.
-    fn conversion(&self, editor: &mut Editor, conversion: &Instruction, is_signed: bool) {
-        let value = id(&conversion.operands[0]);
+    fn conversion(&self, editor: &mut Editor, value: Word, is_signed: bool) {
         let ty = editor.type_of(value);
         let mut bound = editor.real(if is_signed { 2f32.powi(31) } else { 2f32.powi(32) });
         if let [_, Operand::LiteralBit32(width)] = editor.globals[&ty].operands[..] {

@@ -154,7 +154,10 @@ pub fn bind_resources(
 fn texture_named(name: &str, subject: &Subject, cases: &[Case]) -> Result<Resource, Fault> {
     let name = name.rsplit("::").next().unwrap_or(name);
     let name = name.strip_prefix(&subject.named(MOVED)).unwrap_or(name);
-    for resource in cases.iter().flat_map(|case| case.values.resources()) {
+    let mut resources: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
+    // A depth texture serves for its mirror too.
+    resources.sort_by_key(|resource| resource.contents.is_some_and(|it| it.mirrors_depth));
+    for resource in resources {
         // A `sampler2D` is a struct in HLSL, and one texture in GLSL.
         let members = name.strip_prefix(&subject.named(&resource.hlsl_path));
         if members.is_some_and(|members| members.is_empty() || members.starts_with('.'))

@@ -37,10 +37,24 @@ pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
         let loaded =
             format!("static bool $loaded{index} = {}();", loader(index)).replace('$', prefix);
         let end = tokens[global.end].span.end;
+        // The registry has a name of ours for a struct that has none.
+        if let Some(open) = nameless_struct(&tokens[..global.at]) {
+            edits.push((open.span.start..open.span.start, format!(" {ty} ")));
+        }
         edits.push((span.clone(), moved));
         edits.push((end..end, format!(" static {ty} {name}{dimensions}{first}; {loaded}")));
     }
     edited(hlsl, edits)
+}
+
+/// The `{` of the `struct { ... }` that the tokens end with.
+fn nameless_struct<'t, 's>(tokens: &'t [Token<'s>]) -> Option<&'t Token<'s>> {
+    let mut depth = 0;
+    let open = tokens.iter().rposition(|token| {
+        depth += i32::from(token.text == "}") - i32::from(token.text == "{");
+        depth <= 0
+    })?;
+    (tokens[open].text == "{" && tokens[..open].last()?.text == "struct").then(|| &tokens[open])
 }
 
 fn dimensions(after_name: &[Token]) -> String {
@@ -67,8 +81,9 @@ struct Global {
 }
 
 fn opens_annotations(tokens: &[Token]) -> bool {
-    matches!(tokens, [_, ty, name, equals, ..]
-        if ty.kind == Kind::Word && name.kind == Kind::Word && equals.text == "=")
+    // The first one's name, after its type if it has one.
+    let words = tokens[1..].iter().take_while(|token| token.kind == Kind::Word).count();
+    words > 0 && tokens.get(1 + words).is_some_and(|token| token.text == "=")
 }
 
 fn globals(tokens: &[Token]) -> Vec<Global> {

@@ -18,6 +18,8 @@ use crate::tokens::{Token, declarations, edited, tokens};
 const LANGUAGE: Language = Language::Wgsl;
 /// Far above a library's own bindings.
 const FIRST_BINDING: usize = 900;
+/// The browser objects to the harness's sampler here, and not to the WGSL.
+const FILTERED_DEPTH: &str = "TextureSampleType::Depth but used statically with a sampler";
 
 const TEMPLATE: &str = "\
 var<private> $case: u32;
@@ -135,7 +137,12 @@ impl Side for Wgsl {
         let failed = |error| Fault::of_browser(LANGUAGE, error);
         self.gpu.set_limit(PATIENCE);
         let loaded = self.gpu.load(&shader, &bindings(subject, &shader, cases)).map_err(failed)?;
-        loaded.map_err(|log| Fault::Rejected { language: LANGUAGE, log })?;
+        loaded.map_err(|log| match log.contains(FILTERED_DEPTH) {
+            true => Fault::Unchecked(
+                "it samples a texture that it also compares with, which in WebGPU takes a sampler that does not blend".to_owned(),
+            ),
+            false => Fault::Rejected { language: LANGUAGE, log },
+        })?;
         self.gpu.run(&Header::warm_up(), 1).map_err(failed)?;
         self.gpu.set_limit(subject.job.limit);
         Ok(())

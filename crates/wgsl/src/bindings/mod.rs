@@ -8,8 +8,8 @@ mod padding;
 use std::collections::{HashMap, HashSet};
 
 use ir::{
-    Expr, Global, GlobalId, Id, Local, Member, Origin, Piece, Program, Storage, Struct, StructId,
-    Type,
+    Expr, Global, GlobalId, Id, Local, Member, Module, Origin, Piece, Program, Storage, Struct,
+    StructId, Type,
 };
 use model::library::{Binding, Placement};
 use model::source::ItemId;
@@ -182,8 +182,16 @@ impl Bindings {
         }
     }
 
-    pub fn is_aligned(&self, id: StructId) -> bool {
-        self.aligned.contains(&id)
+    /// Whether that member needs `@align(16)`. naga does not take a struct's alignment from that of its
+    /// members' attributes, so whatever holds such a struct repeats it.
+    pub fn is_aligned(&self, module: &Module, id: StructId, member: usize) -> bool {
+        let holds_aligned = match module[id].members.get(member).map(|it| it.ty.innermost()) {
+            // An empty struct is printed with one member.
+            Some(&Type::Struct(inner)) => (0..module[inner].members.len().max(1))
+                .any(|own| self.is_aligned(module, inner, own)),
+            _ => false,
+        };
+        member == 0 && self.aligned.contains(&id) || holds_aligned
     }
 
     /// Where the host binds a uniform, or a block. None for any other global.

@@ -83,20 +83,16 @@ fn needs_neighbours(function: &Function) -> bool {
     found
 }
 
-pub fn structure(module: &Module, id: StructId, is_aligned: bool) -> String {
+pub fn structure(module: &Module, id: StructId, is_aligned: impl Fn(usize) -> bool) -> String {
     let mut text = format!("struct {} {{\n", module.name(id));
-    let mut attribute = if is_aligned { "@align(16) " } else { "" };
-    for member in &module[id].members {
-        let code = format!(
-            "{}{}: {},",
-            std::mem::take(&mut attribute),
-            member.name,
-            module.spelled(&member.ty).wgsl()
-        );
+    let attribute_of = |member| if is_aligned(member) { "@align(16) " } else { "" };
+    for (index, member) in module[id].members.iter().enumerate() {
+        let attribute = attribute_of(index);
+        let code = format!("{attribute}{}: {},", member.name, module.spelled(&member.ty).wgsl());
         text += &commented(&code, Some(&member.comments), INDENT);
     }
     if module[id].members.is_empty() {
-        text += &format!("    {attribute}unused: i32, // WGSL has no empty structs.\n");
+        text += &format!("    {}unused: i32, // WGSL has no empty structs.\n", attribute_of(0));
     }
     text + "}"
 }

@@ -61,6 +61,7 @@ const RULES: &[Rule] = &[
     aggregates::nested_constructor,
     aggregates::list,
     aggregates::cast,
+    places::indexed_cast,
 ];
 
 /// Far more than any chain of rules needs.

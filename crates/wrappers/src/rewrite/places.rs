@@ -279,3 +279,21 @@ pub(super) fn swizzle_of_swizzle<'t>(
     let vector = format!("({})", editor.text(inner.child(0)));
     Some(select(Place::Lanes { vector, lanes: lanes(letters) }, &lanes(outer)).to_string())
 }
+
+/// In `((float3)v)[i]`, dxc 1.9's SPIR-V passes over the conversion and indexes `v` itself.
+pub(super) fn indexed_cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let is_conversion = matches!(node.bare().kind(), Kind::Conversion(_));
+    if node.kind() != Kind::Cast("NoOp") || !is_conversion || node.ty().scalar().is_none() {
+        return None;
+    }
+    // The steps of the path that starts here, and then what uses it.
+    let mut users = node.ancestors().filter(|user| user.kind() != Kind::Paren);
+    users.next()?.subscript().filter(|(base, _)| base.bare() == node.bare())?;
+    let user = users.find(|&user| whole(user).is_none())?;
+    if node.is_lvalue() && user.kind() != Kind::Conversion("LValueToRValue") {
+        return None;
+    }
+    let mut sequence = Sequence::new(node);
+    let value = sequence.store(editor, node.ty(), &editor.text(node));
+    Some(sequence.finish(value))
+}

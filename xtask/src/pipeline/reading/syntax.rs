@@ -11,7 +11,6 @@ use super::{Reader, Reading, built_in};
 use crate::manifest::HlslVersion;
 use crate::pipeline::diagnostics::refuse;
 use crate::pipeline::dxc::{DxcError, DxcErrorKind, dxc_errors};
-use crate::pipeline::stages::DXC_FLAGS;
 
 const SHOWN_ERRORS: usize = 20;
 const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
@@ -113,18 +112,11 @@ impl Reader<'_> {
         }
         let folder = tempfile::Builder::new().prefix("syntax-").tempdir_in(self.folder)?.keep();
         fs::write(folder.join("library.hlsl"), text.trim_end().replace("#line ", "// "))?;
-        // Without exports dxc generates no code, so only its front end speaks.
-        let own = [
-            "-HV",
-            &year,
-            "-D",
-            "export=",
-            "-ferror-limit=0",
-            "library.hlsl",
-            "-Fo",
-            "library.spv",
-        ];
-        let output = self.dxc("dxc", Duration::MAX, &folder, &[&DXC_FLAGS[..], &own].concat())?;
+        // Without exports dxc generates no code, so only its front end speaks. With `-spirv` it
+        // would also object to globals that no shard has as they are.
+        let mut arguments = vec!["-T", "lib_6_8", "-fcgl", "-Vd", "-HV", &year, "-D", "export="];
+        arguments.extend(["-ferror-limit=0", "library.hlsl", "-Fo", "library.dxil"]);
+        let output = self.dxc("dxc", Duration::MAX, &folder, &arguments)?;
         let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
         // A crash may be the machine's doing.
         if output.status.success() || !errors.is_empty() {

@@ -1,7 +1,8 @@
 // What Unity declares before a user's include, written from its documented interface.
 //
-// A declaration here gives way to the library's own of that name, and a macro to a later #define. So
-// nothing is a macro that a library might declare in another way, and no function calls another.
+// A declaration here gives way to the library's own of that name, a function only to one with like
+// parameters, and a macro to a later #define. So nothing is a macro that a library might declare in
+// another way, and no function calls another.
 // Each declaration starts a line.
 
 // OpenGL's conventions are WebGL's: depth runs from near to far, and textures start at the bottom.
@@ -212,6 +213,16 @@ struct UnityTexture2D
     float4 SampleLevel(UnitySamplerState s, float2 uv, float level) { return tex.SampleLevel(s.samplerstate, uv, level); }
     float4 SampleBias(UnitySamplerState s, float2 uv, float bias) { return tex.SampleBias(s.samplerstate, uv, bias); }
     float4 SampleGrad(UnitySamplerState s, float2 uv, float2 dx, float2 dy) { return tex.SampleGrad(s.samplerstate, uv, dx, dy); }
+    float4 Gather(SamplerState s, float2 uv) { return tex.Gather(s, uv); }
+    float4 GatherRed(SamplerState s, float2 uv) { return tex.GatherRed(s, uv); }
+    float4 GatherGreen(SamplerState s, float2 uv) { return tex.GatherGreen(s, uv); }
+    float4 GatherBlue(SamplerState s, float2 uv) { return tex.GatherBlue(s, uv); }
+    float4 GatherAlpha(SamplerState s, float2 uv) { return tex.GatherAlpha(s, uv); }
+    float4 Gather(UnitySamplerState s, float2 uv) { return tex.Gather(s.samplerstate, uv); }
+    float4 GatherRed(UnitySamplerState s, float2 uv) { return tex.GatherRed(s.samplerstate, uv); }
+    float4 GatherGreen(UnitySamplerState s, float2 uv) { return tex.GatherGreen(s.samplerstate, uv); }
+    float4 GatherBlue(UnitySamplerState s, float2 uv) { return tex.GatherBlue(s.samplerstate, uv); }
+    float4 GatherAlpha(UnitySamplerState s, float2 uv) { return tex.GatherAlpha(s.samplerstate, uv); }
     float4 Load(int3 texel) { return tex.Load(texel); }
 };
 
@@ -259,6 +270,11 @@ struct UnityTextureCube
 float4 tex2D(UnityTexture2D image, float2 uv) { return image.tex.Sample(image.samplerstate, uv); }
 float4 tex2Dlod(UnityTexture2D image, float4 uv) { return image.tex.SampleLevel(image.samplerstate, uv.xy, uv.w); }
 float4 tex2Dbias(UnityTexture2D image, float4 uv) { return image.tex.SampleBias(image.samplerstate, uv.xy, uv.w); }
+float4 tex3D(UnityTexture3D image, float3 uv) { return image.tex.Sample(image.samplerstate, uv); }
+float4 tex3Dlod(UnityTexture3D image, float4 uv) { return image.tex.SampleLevel(image.samplerstate, uv.xyz, uv.w); }
+float4 texCUBE(UnityTextureCube image, float3 uv) { return image.tex.Sample(image.samplerstate, uv); }
+float4 texCUBElod(UnityTextureCube image, float4 uv) { return image.tex.SampleLevel(image.samplerstate, uv.xyz, uv.w); }
+float4 texCUBEbias(UnityTextureCube image, float4 uv) { return image.tex.SampleBias(image.samplerstate, uv.xyz, uv.w); }
 
 float4 _Time; // (t / 20, t, 2 t, 3 t), in seconds
 float4 _SinTime; // The sines of t / 8, t / 4, t / 2 and t
@@ -332,6 +348,12 @@ float3 UnpackNormalScale(float4 texel, float scale)
 }
 
 float3 GetCameraPositionWS() { return _WorldSpaceCameraPos; }
+float4x4 GetObjectToWorldMatrix() { return unity_ObjectToWorld; }
+float4x4 GetWorldToObjectMatrix() { return unity_WorldToObject; }
+float4x4 GetWorldToViewMatrix() { return unity_MatrixV; }
+float4x4 GetWorldToHClipMatrix() { return unity_MatrixVP; }
+float3 GetWorldSpaceViewDir(float3 position) { return unity_OrthoParams.w == 0.0 ? _WorldSpaceCameraPos - position : unity_MatrixV[2].xyz; }
+float3 GetWorldSpaceNormalizeViewDir(float3 position) { return unity_OrthoParams.w == 0.0 ? normalize(_WorldSpaceCameraPos - position) : unity_MatrixV[2].xyz; }
 float3 TransformObjectToWorld(float3 position) { return mul(unity_ObjectToWorld, float4(position, 1.0)).xyz; }
 float3 TransformWorldToObject(float3 position) { return mul(unity_WorldToObject, float4(position, 1.0)).xyz; }
 float3 TransformWorldToView(float3 position) { return mul(unity_MatrixV, float4(position, 1.0)).xyz; }
@@ -340,6 +362,10 @@ float4 TransformObjectToHClip(float3 position) { return mul(unity_MatrixVP, mul(
 float3 TransformObjectToWorldDir(float3 direction) { return normalize(mul((float3x3)unity_ObjectToWorld, direction)); }
 float3 TransformWorldToObjectDir(float3 direction) { return normalize(mul((float3x3)unity_WorldToObject, direction)); }
 float3 TransformObjectToWorldNormal(float3 normal) { return normalize(mul(normal, (float3x3)unity_WorldToObject)); }
+float3 TransformObjectToWorldDir(float3 direction, bool toUnit) { float3 v = mul((float3x3)unity_ObjectToWorld, direction); return toUnit ? normalize(v) : v; }
+float3 TransformWorldToObjectDir(float3 direction, bool toUnit) { float3 v = mul((float3x3)unity_WorldToObject, direction); return toUnit ? normalize(v) : v; }
+float3 TransformObjectToWorldNormal(float3 normal, bool toUnit) { float3 v = mul(normal, (float3x3)unity_WorldToObject); return toUnit ? normalize(v) : v; }
+float3 TransformWorldToViewDir(float3 direction, bool toUnit = false) { float3 v = mul((float3x3)unity_MatrixV, direction); return toUnit ? normalize(v) : v; }
 float4 UnityObjectToClipPos(float3 position) { return mul(unity_MatrixVP, mul(unity_ObjectToWorld, float4(position, 1.0))); }
 float3 UnityObjectToViewPos(float3 position) { return mul(unity_MatrixV, mul(unity_ObjectToWorld, float4(position, 1.0))).xyz; }
 float4 UnityWorldToClipPos(float3 position) { return mul(unity_MatrixVP, float4(position, 1.0)); }

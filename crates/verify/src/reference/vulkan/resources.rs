@@ -30,18 +30,22 @@ impl Resource {
     pub fn to_words(self) -> [u32; 4] {
         match self {
             Resource::Sampler { compares } => [u32::MAX, compares.into(), 0, 0],
-            Resource::Texture(it) => [it.shape as u32, it.texel as u32, it.is_line.into(), it.seed],
+            Resource::Texture(it) => {
+                let flags = u32::from(it.is_line) | u32::from(it.mirrors_depth) << 1;
+                [it.shape as u32, it.texel as u32, flags, it.seed]
+            }
         }
     }
 
-    pub fn from_words(&[shape, texel, is_line, seed]: &[u32; 4]) -> Resource {
+    pub fn from_words(&[shape, texel, flags, seed]: &[u32; 4]) -> Resource {
         let Some(&shape) = SHAPES.get(shape as usize) else {
             return Resource::Sampler { compares: texel != 0 };
         };
         Resource::Texture(Contents {
             shape,
             texel: TEXELS[texel as usize],
-            is_line: is_line != 0,
+            is_line: flags & 1 != 0,
+            mirrors_depth: flags & 2 != 0,
             seed,
         })
     }
