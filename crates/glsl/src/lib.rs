@@ -48,6 +48,7 @@ impl Target for Glsl {
     }
 
     fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
+        lower::steps::run(&program.module, code);
         lower::endless::run(&program.module, code);
         lower::builtins::run(program, self, code)
     }

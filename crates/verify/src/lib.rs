@@ -37,6 +37,9 @@ pub use report::{Example, FORMAT, Finding, Report, Verdict};
 pub use run::run;
 pub use settings::{Settings, Tolerance};
 
+/// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
+pub const CANNOT_BE_RUN: &str = "the library cannot be run";
+
 /// What to verify, and how.
 pub struct Job<'a> {
     pub translation: &'a Translation,

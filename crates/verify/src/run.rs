@@ -204,7 +204,7 @@ pub(crate) fn in_parallel<'a, Item: Sync, Output: Send>(
         Fault::Rejected { language, log } => {
             Error::Refused(format!("{} rejects the translation:\n{log}", engine(language)))
         }
-        other => Error::Refused(format!("the library cannot be run: {other}")),
+        other => Error::Refused(format!("{}: {other}", crate::CANNOT_BE_RUN)),
     })?;
     job.host.progress(0, total);
 

@@ -71,6 +71,13 @@ impl Outcome {
     }
 }
 
+/// What became of one function, or of a sample that could not be run at all.
+#[derive(Clone)]
+struct Judged {
+    outcome: Outcome,
+    detail: String,
+}
+
 pub fn run(context: &Context, args: Args) -> Result<()> {
     workspace::checkout("fuzz")?;
     let libraries = libraries(&args);
@@ -132,10 +139,10 @@ impl Tally {
         let texts: Vec<String> = samples.iter().map(|(_, sample)| sample.hlsl()).collect();
         for ((seed, sample), findings) in samples.iter().zip(trial.run(&texts)?) {
             for finding in &findings {
-                *self.counts.entry(Outcome::of(finding)).or_default() += 1;
+                *self.counts.entry(finding.outcome).or_default() += 1;
             }
             let Some(worst) = worst(&findings) else { continue };
-            let (outcome, style) = (Outcome::of(worst), trial.style.join(" "));
+            let (outcome, style) = (worst.outcome, trial.style.join(" "));
             println!("{}: seed {seed}, {style}: {}", outcome.word(), worst.detail);
             let shrunk = self.shrunk.entry(outcome).or_default();
             if outcome != Outcome::Unchecked && *shrunk < limit {
@@ -159,9 +166,9 @@ impl Tally {
 }
 
 /// The first of the worst, since later functions fail for calling it. None if all agree.
-fn worst(findings: &[Finding]) -> Option<&Finding> {
-    let failed = findings.iter().rev().filter(|finding| Outcome::of(finding) != Outcome::Agrees);
-    failed.max_by_key(|finding| Outcome::of(finding))
+fn worst(findings: &[Judged]) -> Option<&Judged> {
+    let failed = findings.iter().rev().filter(|finding| finding.outcome != Outcome::Agrees);
+    failed.max_by_key(|finding| finding.outcome)
 }
 
 struct Trial<'a> {
@@ -171,7 +178,7 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     /// Each sample's findings. `verify` runs as a user runs it, in a process that may crash.
-    fn run(&self, samples: &[String]) -> Result<Vec<Vec<Finding>>> {
+    fn run(&self, samples: &[String]) -> Result<Vec<Vec<Judged>>> {
         let scratch = process::Scratch::new()?;
         let folder = scratch.path();
         std::fs::write(folder.join("fuzz.hlsl"), fuzz::library(samples))?;
@@ -189,24 +196,31 @@ impl Trial<'_> {
         command.args(["--target", self.target.extension()]);
         let output = command.current_dir(folder).output()?;
         let Ok(report) = std::fs::read(folder.join("report.json")) else {
-            bail!(
-                "verify gave no report on {} ({}):\n{}",
-                scratch.keep().join("fuzz.hlsl").display(),
-                output.status,
-                String::from_utf8_lossy(&output.stderr)
-            );
+            let said = String::from_utf8_lossy(&output.stderr);
+            if !matches!(output.status.code(), None | Some(1 | 101)) {
+                bail!("verify failed ({}):\n{said}", output.status);
+            }
+            // Something stopped the whole library. Halving finds the sample to blame.
+            if let [_] = samples {
+                let is_dxils = said.contains(verify::CANNOT_BE_RUN);
+                let outcome = if is_dxils { Outcome::Unchecked } else { Outcome::Wrong };
+                return Ok(vec![vec![Judged { outcome, detail: said.trim().to_owned() }]]);
+            }
+            let (first, second) = samples.split_at(samples.len() / 2);
+            return Ok([self.run(first)?, self.run(second)?].concat());
         };
         let mut findings = vec![Vec::new(); samples.len()];
         for finding in serde_json::from_slice::<Report>(&report)?.functions {
             let number = fuzz::sample_of(&finding.hlsl_name)
                 .with_context(|| format!("`{}` belongs to no sample", finding.hlsl_name))?;
-            findings[number].push(finding);
+            findings[number]
+                .push(Judged { outcome: Outcome::of(&finding), detail: finding.detail });
         }
         Ok(findings)
     }
 
     fn ends_so(&self, samples: &[String], outcome: Outcome) -> Result<Vec<bool>> {
-        let ends_so = |findings: &Vec<Finding>| worst(findings).map(Outcome::of) == Some(outcome);
+        let ends_so = |all: &Vec<Judged>| worst(all).is_some_and(|worst| worst.outcome == outcome);
         Ok(self.run(samples)?.iter().map(ends_so).collect())
     }
 }

@@ -137,6 +137,11 @@ impl Generator {
                 let ty = self.narrower(left);
                 pieces!["((", self.expression(&ty, depth).operand(), " & 7) + 1)"]
             }
+            // The DXIL does not mask the count of a matrix's shift.
+            ("<<" | ">>", _) if left.is_matrix() => {
+                let ty = self.narrower(left);
+                pieces!["(", self.expression(&ty, depth).operand(), " & 31)"]
+            }
             _ => {
                 let ty = self.narrower(left);
                 vec![self.expression(&ty, depth).operand()]

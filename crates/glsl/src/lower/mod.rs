@@ -7,3 +7,4 @@ mod reads;
 pub mod rows;
 mod sampler_uniforms;
 pub mod samplers;
+pub mod steps;
