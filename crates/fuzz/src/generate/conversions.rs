@@ -36,6 +36,7 @@ impl Generator {
                 let parts = (0..numeric.shape.count()).map(|_| self.literal(numeric.scalar));
                 format!("{numeric}({})", parts.collect::<Vec<_>>().join(", "))
             }
+            _ if self.is_global => format!("({}){}", ty.declare(""), self.pick(&["0", "1"])),
             _ => format!("({}){}", ty.declare(""), self.pick(&["0", "1", "2", "-1"])),
         };
         self.value(ty, Binding::Unary, pieces![text])
@@ -94,6 +95,7 @@ impl Generator {
             (Some(place), _) => place,
             (None, Type::Numeric(numeric)) => {
                 let shape = match numeric.shape {
+                    shape if self.is_global => self.source_shape(shape),
                     Shape::Vector(4) if self.percent(10) => Shape::Matrix { rows: 2, columns: 2 },
                     Shape::Matrix { rows: 2, columns: 2 } if self.percent(20) => Shape::Vector(4),
                     shape => self.source_shape(shape),
@@ -118,7 +120,7 @@ impl Generator {
         while let Some(&scalar) = scalars.first() {
             let alike = scalars.iter().take_while(|&&other| other == scalar).count();
             let width = self.rng.usize(1..=alike.min(4));
-            let from = if self.percent(35) { self.scalar() } else { scalar };
+            let from = if !self.is_global && self.percent(35) { self.scalar() } else { scalar };
             let depth = if parts.len() < 3 { depth } else { 0 };
             let from = Numeric { scalar: from, shape: Shape::of_width(width) };
             parts.push(self.in_range(from, scalar, depth));

@@ -49,8 +49,7 @@ impl Generator {
             28..=37 => return Some(self.constructor(numeric, depth)),
             38..=43 => self.choice(numeric, depth)?,
             44 => {
-                let other = self.writable_type()?;
-                let first = self.update(&other, depth)?;
+                let first = self.update_beside_comma(depth)?;
                 (Binding::Postfix, pieces!["(", first, ", ", self.expression(ty, depth), ")"])
             }
             45..=50 => (Binding::Postfix, self.swizzle_of_value(numeric, depth)?),
@@ -94,7 +93,12 @@ impl Generator {
         if wanted.is_matrix() || wanted.shape == Shape::Vector(1) || reached == wanted.into() {
             return None;
         }
-        let mut text = vec![self.expression(&reached, depth).tight()];
+        let value = self.expression(&reached, depth).tight();
+        // The DXIL swizzles the wrong component of a swizzle that is cast to a scalar.
+        let mut text = match reached == Numeric::single(wanted.scalar).into() {
+            true => pieces![format!("{}1(", reached.declare("").trim()), value, ").x"],
+            false => vec![value],
+        };
         while reached != wanted.into() {
             reached = self.select(&mut text, &reached, &wanted.into(), Use::Read, depth);
         }
@@ -228,6 +232,14 @@ impl Generator {
             }
         });
         Some([pieces![format!("{name}(")], list(factors), pieces![")"]].concat())
+    }
+
+    /// The DXIL loses a matrix's compound assignment there too.
+    pub(super) fn update_beside_comma(&mut self, depth: usize) -> Option<Node> {
+        match self.writable_type()? {
+            Type::Numeric(numeric) if numeric.is_matrix() => None,
+            other => self.update(&other, depth),
+        }
     }
 
     /// An assignment or a step, whose value has the type.

@@ -42,7 +42,7 @@ struct Generator {
     functions: Vec<Function>,
     /// Whether the expression being made must be free of side effects.
     is_pure: bool,
-    /// Whether it is a global's initialiser.
+    /// Whether it is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
     is_global: bool,
 }
 

@@ -131,7 +131,7 @@ impl Generator {
         }
         let mut step = Vec::new();
         if self.percent(20)
-            && let Some(update) = self.writable_type().and_then(|ty| self.update(&ty, 0))
+            && let Some(update) = self.update_beside_comma(0)
         {
             step = pieces![", ", update];
         }

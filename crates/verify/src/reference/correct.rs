@@ -39,6 +39,20 @@ pub fn apply(editor: &mut Editor, guard: &Guard, language: Language) {
             editor.block.push(instruction);
         }
         Op::ConvertFToU => negative_to_zero(editor, guard, &instruction),
+        Op::ConvertSToF => {
+            let value = as_signed(editor, id(&instruction.operands[0]));
+            editor.replace(&instruction, Op::ConvertSToF, &[value]);
+        }
+        _ if let Some(builtin @ (Glsl::SMin | Glsl::SMax)) = builtin_of(&instruction) => {
+            let [a, b] = [2, 3].map(|at| as_signed(editor, id(&instruction.operands[at])));
+            let result = editor.builtin(builtin, editor.type_of(a), &[a, b]);
+            let is_same = instruction.result_type == Some(editor.type_of(a));
+            editor.replace(
+                &instruction,
+                if is_same { Op::CopyObject } else { Op::Bitcast },
+                &[result],
+            );
+        }
         // The converter rounds to the nearest half before it packs one.
         Op::QuantizeToF16 => {
             editor.replace(&instruction, Op::CopyObject, &[id(&instruction.operands[0])]);
@@ -128,6 +142,15 @@ fn remainder_by_quotient(editor: &mut Editor, remainder: &Instruction) {
     let whole = editor.builtin(Glsl::Trunc, ty, &[quotient]);
     let product = editor.emit(Op::FMul, ty, &[y, whole]);
     editor.replace(remainder, Op::FSub, &[x, product]);
+}
+
+/// The converter's integers are all unsigned, and SwiftShader folds a constant by its type alone.
+fn as_signed(editor: &mut Editor, value: Word) -> Word {
+    if editor.type_of(value) != editor.uint() {
+        return value;
+    }
+    let int = editor.global(Op::TypeInt, None, [32, 1].map(Operand::LiteralBit32).into());
+    editor.emit(Op::Bitcast, int, &[value])
 }
 
 /// Direct3D takes a count's low five bits. dxc spells that out, except for a matrix.

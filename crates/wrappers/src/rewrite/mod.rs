@@ -53,6 +53,7 @@ const RULES: &[Rule] = &[
     numbers::comparison_of_booleans,
     numbers::enum_as_number,
     numbers::aliased_enum,
+    numbers::negative_shift,
     numbers::literal,
     matrices::operator,
     matrices::intrinsic,

@@ -182,3 +182,13 @@ fn is_folded(node: Node) -> bool {
         && is_constant(node)
         && node.subtree().all(|part| part.kind() != Kind::Binary(","))
 }
+
+/// The SPIR-V folds a shift of literals by a negative count as a shift the other way.
+pub(super) fn negative_shift<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let Kind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
+    let (value, count) = (node.child(0), node.child(1));
+    let may_be_negative = count.bare().kind() != Kind::Binary("&")
+        && count.subtree().any(|part| matches!(part.kind(), Kind::Prefix(_) | Kind::Binary("-")));
+    (node.ty().is_literal() && is_folded(node) && may_be_negative)
+        .then(|| format!("({} {operator} (({}) & 63))", editor.text(value), editor.text(count)))
+}
