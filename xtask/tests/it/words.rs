@@ -278,3 +278,14 @@ fn folding_adds_no_name_and_gives_one_note() {
     assert_holds(&text, "GLSL\n\nfloat f()\n{\n    return 3.0 / 2.0 + 1.0;");
     assert_eq!(outcome.said.matches("`--macros keep`: A, B\n").count(), 1, "{}", outcome.said);
 }
+
+#[test]
+fn verify_takes_no_macro_for_a_constant_of_the_hlsl() {
+    let project = Project::with_library(
+        "#define GAIN 2.0\n#define HALF (GAIN / 4)\nfloat f(float x) { return x * GAIN + HALF; }\n",
+    );
+    for mode in ["fold", "keep"] {
+        let outcome = project.run(&["verify", "--entry", "lib.hlsl", "--macros", mode]);
+        outcome.exits(0).says("1 exact").never_says("unchecked:");
+    }
+}

@@ -36,7 +36,6 @@ impl Generator {
                 let parts = (0..numeric.shape.count()).map(|_| self.literal(numeric.scalar));
                 format!("{numeric}({})", parts.collect::<Vec<_>>().join(", "))
             }
-            _ if self.is_global => format!("({}){}", ty.declare(""), self.pick(&["0", "1"])),
             _ => format!("({}){}", ty.declare(""), self.pick(&["0", "1", "2", "-1"])),
         };
         self.value(ty, Binding::Unary, pieces![text])
@@ -119,8 +118,8 @@ impl Generator {
         let mut parts = Vec::new();
         while let Some(&scalar) = scalars.first() {
             let alike = scalars.iter().take_while(|&&other| other == scalar).count();
-            let width = self.rng.usize(1..=alike.min(4));
-            let from = if !self.is_global && self.percent(35) { self.scalar() } else { scalar };
+            let width = if self.is_global { 1 } else { self.rng.usize(1..=alike.min(4)) };
+            let from = if self.percent(35) { self.scalar() } else { scalar };
             let depth = if parts.len() < 3 { depth } else { 0 };
             let from = Numeric { scalar: from, shape: Shape::of_width(width) };
             parts.push(self.in_range(from, scalar, depth));
@@ -132,6 +131,7 @@ impl Generator {
     pub(super) fn initialiser(&mut self, ty: &Type, depth: usize) -> Node {
         let items = match ty {
             Type::Numeric(_) if self.percent(85) => return self.convertible(ty, depth),
+            _ if self.is_global => return self.initialiser_in_braces(ty, 0),
             Type::Array(..) | Type::Struct(_) if self.percent(25) => {
                 return self.expression(ty, depth);
             }

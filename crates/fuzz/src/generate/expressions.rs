@@ -4,10 +4,11 @@
 //! alike everywhere are used, since a later comparison would magnify a difference in the last bit.
 
 use model::Direction;
+use model::source::words;
 
 use super::places::Use;
 use super::{Function, Generator, list};
-use crate::text::{Binding, Node, Piece, Role, pieces};
+use crate::text::{Binding, Edits, Node, Piece, Role, pieces};
 use crate::types::{Numeric, Scalar, Shape, Type};
 
 impl Generator {
@@ -273,11 +274,11 @@ impl Generator {
         let fits = |function: &&Function| result.is_none_or(|ty| function.result == *ty);
         let function =
             self.rng.choice(self.functions.iter().filter(fits).collect::<Vec<_>>())?.clone();
-        let mut text = match &function.owner {
-            Some(owner) => pieces![self.place(owner, Use::Write, depth)?, "."],
-            None => Vec::new(),
+        let object = match &function.owner {
+            Some(owner) => Some(self.place(owner, Use::Write, depth)?),
+            None => None,
         };
-        let mut arguments = Vec::new();
+        let mut arguments: Vec<Node> = Vec::new();
         for (direction, ty) in &function.parameters {
             // The DXIL evaluates twice what it passes by address.
             arguments.push(match (direction, ty) {
@@ -286,6 +287,12 @@ impl Generator {
                 _ => self.without_side_effects(|this| this.place(ty, Use::Write, depth + 1))?,
             });
         }
+        // The DXIL does not copy what a method is passed of its own object.
+        let root = |node: &Node| words(&node.render(&Edits::new())).next().map(str::to_owned);
+        if object.iter().any(|object| arguments.iter().any(|it| root(it) == root(object))) {
+            return None;
+        }
+        let mut text = object.map_or(Vec::new(), |object| pieces![object, "."]);
         text.extend(
             [pieces![format!("{}(", function.name)], list(arguments), pieces![")"]].concat(),
         );

@@ -215,7 +215,8 @@ impl Registry<'_> {
             reason: (!is_translated).then(|| self.reason(id, why)),
             ty: global.map(|global| program.module.spelled(&global.ty)),
             mutable: matches!(declared.storage, Storage::Static | Storage::GroupShared),
-            is_macro: matches!(declared.storage, Storage::Macro(_)),
+            is_macro: matches!(declared.storage, Storage::Macro(_))
+                || program.source.macros.kept.contains(&id),
             comment: item.comments.above.clone(),
         })
     }

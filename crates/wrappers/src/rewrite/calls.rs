@@ -6,6 +6,7 @@
 //! back from left to right. The SPIR-V simply goes from left to right.
 
 use model::Direction;
+use model::Scalar::Bool;
 
 use super::editor::{Editor, Sequence};
 use super::effects::{self, Effects, Variable};
@@ -115,7 +116,10 @@ fn is_plain_local(argument: &Argument) -> bool {
         }),
         _ => !places::is_value(step),
     };
-    *argument.node.ty() == argument.ty && places::path(argument.node).all(is_plain)
+    // In memory a boolean is an integer, so it is converted on its way.
+    let is_boolean =
+        argument.ty.class() == Some(Bool) && !matches!(argument.ty, Type::Matrix { .. });
+    *argument.node.ty() == argument.ty && !is_boolean && places::path(argument.node).all(is_plain)
 }
 
 /// Whether the SPIR-V fails to carry an output back to its place.
