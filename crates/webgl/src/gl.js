@@ -109,7 +109,12 @@ function loadFragment(source) {
   gl.linkProgram(program);
   const linked = gl.getProgramParameter(program, gl.LINK_STATUS);
   checkContext();
-  if (!linked) return gl.getProgramInfoLog(program) || "the shader does not link";
+  if (!linked) {
+    const log = gl.getProgramInfoLog(program);
+    // The context of a driver that has crashed may not be known to be lost yet.
+    if (!log) throw new Error("the driver gave up on the shader without a reason");
+    return log;
+  }
   gl.useProgram(program);
   bindSamplers(program);
   return null;
