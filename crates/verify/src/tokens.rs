@@ -78,3 +78,12 @@ pub fn edited(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     }
     copy + &text[end..]
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_number_of_comments_in_a_row_fits_the_stack() {
+        let text = "// A line.\n".repeat(200_000) + "x";
+        assert_eq!(super::tokens(&text).len(), 1);
+    }
+}
