@@ -204,10 +204,10 @@ impl Printer<'_> {
                 true => self.block(body),
                 false => self.indented(body),
             }
-            // Only the last case can be empty, and ES wants a statement there.
-            if ir::code(body).next().is_none() {
-                self.indented(&[Stmt::Break]);
-            }
+        }
+        // ES wants a statement after the last label. Any other empty case falls through.
+        if cases.last().is_some_and(|case| ir::last_code(&case.body).is_none()) {
+            self.indented(&[Stmt::Break]);
         }
         self.indent -= INDENT;
         self.line("}");
