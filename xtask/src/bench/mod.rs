@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 
 use crate::context::Context;
 use crate::package::Package;
+use baseline::Baseline;
 
 const SMALL: usize = 200;
 const LARGE: usize = 2000;
@@ -66,10 +67,23 @@ pub struct Bench<'b> {
     scratch: process::Scratch,
 }
 
-fn median(runs: usize, mut measure: impl FnMut(usize) -> Result<f64>) -> Result<f64> {
-    let mut values = (0..runs).map(&mut measure).collect::<Result<Vec<_>>>()?;
-    values.sort_by(f64::total_cmp);
-    Ok(values[runs / 2])
+/// A round takes every measurement once, so that a slow spell of the machine touches both sides of a ratio.
+fn medians<const N: usize>(
+    rounds: usize,
+    round: impl FnMut(usize) -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    let mut rounds = (0..rounds).map(round).collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|column| {
+        rounds.sort_by(|a, b| a[column].total_cmp(&b[column]));
+        rounds[rounds.len() / 2][column]
+    }))
+}
+
+fn wgsl_rows(name: &str, [glsl, wgsl, both]: [f64; 3]) -> [Row; 2] {
+    [
+        Row::ratio(format!("{name} as WGSL, cold"), wgsl, ("as GLSL", glsl), Some(1.2)),
+        Row::ratio(format!("{name} as both, cold"), both, ("as GLSL", glsl), Some(1.4)),
+    ]
 }
 
 impl<'b> Bench<'b> {
@@ -86,10 +100,15 @@ impl<'b> Bench<'b> {
     fn package_rows(&self, folder: &Path) -> Result<Vec<Row>> {
         let package = Package::read(folder)?;
         let (name, input) = (&package.manifest.name, ("--package", folder));
-        let (baseline, tuned) = self.baseline(&package, self.runs)?;
-        let cold = self.cold(&["glsl"], input, self.runs)?;
-        let check = self.cold(&["check"], input, self.runs)?;
-        let verify = self.cold(&["verify --target glsl"], input, self.slow_runs())?;
+        self.note(name);
+        let whole = self.baseline(&package)?;
+        let [baseline, tuned, check, cold, wgsl, both] = medians(self.runs, |_| {
+            let (baseline, tuned) = (whole.seconds(false)?, whole.seconds(true)?);
+            let [glsl, wgsl, both] = self.each_target(input)?;
+            Ok([baseline, tuned, self.cold("check", input)?, glsl, wgsl, both])
+        })?;
+        let [verify] =
+            medians(self.slow_runs(), |_| Ok([self.cold("verify --target glsl", input)?]))?;
 
         let mut rows = vec![
             Row::ratio(format!("{name}, cold"), cold, ("baseline", baseline), Some(1.0)),
@@ -97,28 +116,32 @@ impl<'b> Bench<'b> {
             Row::ratio(format!("`check` on {name}, cold"), check, ("cold build", cold), Some(4.0)),
             Row::absolute(format!("`verify` on {name}'s GLSL, cold"), verify, "s", 20.0),
         ];
-        rows.extend(self.wgsl_rows(name, input, cold)?);
+        rows.extend(wgsl_rows(name, [cold, wgsl, both]));
         Ok(rows)
     }
 
     fn generated_rows(&self) -> Result<Vec<Row>> {
         let (small_file, large_file) = (self.generate(SMALL, 0)?, self.generate(LARGE, 0)?);
         let (small, large) = (("--entry", &*small_file), ("--entry", &*large_file));
-        let small_cold = self.cold(&["glsl"], small, self.runs)?;
-        let unchanged = median(self.runs, |_| self.time("glsl", small))?;
-        let cold = self.cold(&["glsl"], large, self.runs)?;
-        let edited = median(self.runs, |run| {
-            self.generate(LARGE, run + 1)?;
-            self.time("glsl", large)
-        })?;
-        let memory = median(self.slow_runs(), |_| {
-            self.clear()?;
-            memory::peak_megabytes(self.command("glsl", large)?)
-        })?;
-        let (baseline, tuned) =
-            self.baseline(&Package::of_entry(&large_file)?, self.slow_runs())?;
-
         let (few, many) = (format!("{SMALL} functions"), format!("{LARGE} functions"));
+        self.note(&format!("{few} and {many}"));
+        let [small_cold, unchanged, cold, wgsl, both, edited] = medians(self.runs, |round| {
+            let (small_cold, unchanged) = (self.cold("glsl", small)?, self.time("glsl", small)?);
+            let [glsl, wgsl, both] = self.each_target(large)?;
+            self.generate(LARGE, round + 1)?;
+            let edited = self.time("glsl", large)?;
+            self.generate(LARGE, 0)?;
+            Ok([small_cold, unchanged, glsl, wgsl, both, edited])
+        })?;
+        self.note(&format!("memory and the baseline on {many}"));
+        let package = Package::of_entry(&large_file)?;
+        let whole = self.baseline(&package)?;
+        let [memory, baseline, tuned] = medians(self.slow_runs(), |_| {
+            self.clear()?;
+            let memory = memory::peak_megabytes(self.command("glsl", large)?)?;
+            Ok([memory, whole.seconds(false)?, whole.seconds(true)?])
+        })?;
+
         let against = |what, goal| Row::ratio(format!("{many}, cold"), cold, what, goal);
         let few_cold = format!("{few}, cold");
         let mut rows = vec![
@@ -129,17 +152,14 @@ impl<'b> Bench<'b> {
             Row::ratio(format!("{few}, unchanged"), unchanged, ("cold", small_cold), Some(0.05)),
             Row::ratio(format!("{many}, one edited"), edited, ("cold", cold), Some(0.2)),
         ];
-        rows.extend(self.wgsl_rows(&many, large, cold)?);
+        rows.extend(wgsl_rows(&many, [cold, wgsl, both]));
         Ok(rows)
     }
 
-    fn wgsl_rows(&self, name: &str, input: Input, glsl: f64) -> Result<[Row; 2]> {
-        let alone = self.cold(&["wgsl"], input, self.runs)?;
-        let both = self.cold(&["glsl", "wgsl"], input, self.runs)?;
-        Ok([
-            Row::ratio(format!("{name} as WGSL, cold"), alone, ("as GLSL", glsl), Some(1.2)),
-            Row::ratio(format!("{name} as both, cold"), both, ("as GLSL", glsl), Some(1.4)),
-        ])
+    /// Cold builds of the GLSL, of the WGSL, and of one after the other. The cache is left warm.
+    fn each_target(&self, input: Input) -> Result<[f64; 3]> {
+        let (wgsl, glsl) = (self.cold("wgsl", input)?, self.cold("glsl", input)?);
+        Ok([glsl, wgsl, glsl + self.time("wgsl", input)?])
     }
 
     fn slow_runs(&self) -> usize {
@@ -152,14 +172,11 @@ impl<'b> Bench<'b> {
         Ok(path)
     }
 
-    /// Plain, and tuned.
-    fn baseline(&self, package: &Package, runs: usize) -> Result<(f64, f64)> {
-        self.note(format_args!("the baseline on {}", package.manifest.name));
-        let baseline = baseline::Baseline::new(self.context, package, self.scratch.path())?;
-        Ok((median(runs, |_| baseline.seconds(false))?, median(runs, |_| baseline.seconds(true))?))
+    fn baseline<'s>(&'s self, package: &'s Package) -> Result<Baseline<'s>> {
+        Baseline::new(self.context, package, self.scratch.path())
     }
 
-    fn note(&self, what: fmt::Arguments) {
+    fn note(&self, what: &str) {
         if !self.context.quiet {
             eprintln!("Measuring {what}");
         }
@@ -199,13 +216,8 @@ impl<'b> Bench<'b> {
         Ok(start.elapsed().as_secs_f64())
     }
 
-    /// The commands run one after the other, and share a cache that starts empty.
-    fn cold(&self, commands: &[&str], input: Input, runs: usize) -> Result<f64> {
-        let library = input.1.file_name().unwrap_or_default().display();
-        self.note(format_args!("`{}` on {library}", commands.join("` and `")));
-        median(runs, |_| {
-            self.clear()?;
-            commands.iter().map(|command| self.time(command, input)).sum()
-        })
+    fn cold(&self, command: &str, input: Input) -> Result<f64> {
+        self.clear()?;
+        self.time(command, input)
     }
 }
