@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::context::Context;
 use crate::package::Package;
 use compile::Shader;
-use subjects::{Made, Part};
+use subjects::{Made, Maker, Part};
 
 pub type Verdict = Result<(), Failure>;
 
@@ -29,7 +29,7 @@ pub fn run(
 ) -> Result<Vec<Verdict>> {
     let scratch = process::Scratch::new()?;
     let folder = scratch.path();
-    let subjects = subjects::make(context, package, matrix_file, variants, cases, folder)?;
+    let subjects = Maker { context, package, matrix_file, variants }.all(cases, folder)?;
     let steps: Vec<Step> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));

@@ -1,7 +1,7 @@
 //! The text that probes run against: built, committed, or built from a variant.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -121,44 +121,65 @@ impl Made {
     }
 }
 
-/// Follows each recipe of the cases. For each language the package is built first, so that the
-/// other builds find most of their work in the build cache.
-pub fn make(
-    context: &Context,
-    package: &Package,
-    matrix_file: &str,
-    variants: &[Variant],
-    cases: &[&Case],
-    folder: &Path,
-) -> Result<BTreeMap<Recipe, Made>> {
-    let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
-    recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
-    let mut bases = BTreeMap::new();
-    // Only a build can tell what has become of each name.
-    let has_new_names = !package.manifest.prefix.is_empty() || !package.manifest.rename.is_empty();
-    for &Recipe { language, subject, .. } in &recipes {
-        if (subject != Subject::Committed || has_new_names) && !bases.contains_key(&language) {
-            bases.insert(language, try_build(context, package, &pipeline::Options::of(language))?);
-        }
+/// The error is a refusal's text.
+type Attempt = Result<Translation, String>;
+
+/// What the subjects are made from.
+pub struct Maker<'m> {
+    pub context: &'m Context,
+    pub package: &'m Package,
+    pub matrix_file: &'m str,
+    pub variants: &'m [Variant],
+}
+
+impl Maker<'_> {
+    /// Follows each recipe of the cases, in a folder of its own within `folder`.
+    pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<Recipe, Made>> {
+        let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
+        recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
+        let (wgsl, glsl): (Vec<_>, Vec<_>) = (recipes.into_iter().zip(1..))
+            .map(|(recipe, number)| (recipe, folder.join(format!("subject-{number}"))))
+            .partition(|(recipe, _)| recipe.language == Language::Wgsl);
+        let follow = |recipes: &[(Recipe, PathBuf)], base: Option<Attempt>| {
+            (recipes.par_iter())
+                .map(|(recipe, folder)| Ok((recipe.clone(), self.one(recipe, &base, folder)?)))
+                .collect::<Result<Vec<_>>>()
+        };
+        // This build goes ahead, so that the others find most of their work in the build cache.
+        let base = self.base(&glsl)?;
+        let made = rayon::join(|| follow(&glsl, base), || follow(&wgsl, self.base(&wgsl)?));
+        Ok(made.0?.into_iter().chain(made.1?).collect())
     }
 
-    let make = |recipe: &Recipe, folder: &Path| {
+    /// The package itself, if one of these recipes, which share a language, needs it built.
+    fn base(&self, recipes: &[(Recipe, PathBuf)]) -> Result<Option<Attempt>> {
+        let manifest = &self.package.manifest;
+        // Only a build can tell what has become of each name.
+        let has_new_names = !manifest.prefix.is_empty() || !manifest.rename.is_empty();
+        (recipes.iter())
+            .find(|(recipe, _)| recipe.subject != Subject::Committed || has_new_names)
+            .map(|(recipe, _)| self.build(self.package, &pipeline::Options::of(recipe.language)))
+            .transpose()
+    }
+
+    fn one(&self, recipe: &Recipe, base: &Option<Attempt>, folder: &Path) -> Result<Made> {
         if recipe.subject == Subject::Committed {
-            let base = bases.get(&recipe.language).and_then(|base| base.as_ref().ok());
+            let base = base.as_ref().and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
             let externs = base.map(|base| base.library.extern_uniforms()).unwrap_or_default();
-            return Ok(Made { renamed, externs, ..Made::committed(package, recipe.language) });
+            return Ok(Made { renamed, externs, ..Made::committed(self.package, recipe.language) });
         }
+        let mut package = self.package.clone();
         let mut origin = format!("source: {}", package.entry().display());
-        let base = match &bases[&recipe.language] {
+        let base = match base.as_ref().expect("only a committed subject needs no build") {
             Ok(translation) => translation,
             Err(said) => return Ok(Made::refused(Refusal::Package(said.clone()), origin)),
         };
-        let (mut package, mut options) = (package.clone(), pipeline::Options::of(recipe.language));
+        let mut options = pipeline::Options::of(recipe.language);
         if let Subject::Variant(index) = recipe.subject {
-            let variant = &variants[index];
+            let (variant, file) = (&self.variants[index], self.matrix_file);
             let target = variant::target(&package, &base.library, variant)
-                .map_err(|problem| usage(format!("{matrix_file}:{}: {problem}", variant.line)))?;
+                .map_err(|problem| usage(format!("{file}:{}: {problem}", variant.line)))?;
             let copy = variant::copy(&package, &base.library, &folder.join("source"))?;
             origin = format!("source: {}", copy.append(&target, &variant.append)?.display());
             package = copy.package;
@@ -171,31 +192,20 @@ pub fn make(
         }
         // A probe's value for a switch is no fault of the manifest's.
         let built = match pipeline::switches::declared(&package) {
-            Ok(_) => try_build(context, &package, &options)?,
+            Ok(_) => self.build(&package, &options)?,
             Err(error) => Err(error.to_string()),
         };
         match built {
             Ok(translation) => Made::built(&translation, folder, origin),
             Err(said) => Ok(Made::refused(Refusal::Variant(said), origin)),
         }
-    };
-    let numbered = Vec::from_iter(recipes).into_par_iter().enumerate();
-    numbered
-        .map(|(index, recipe)| {
-            let made = make(&recipe, &folder.join(format!("subject-{}", index + 1)))?;
-            Ok((recipe, made))
-        })
-        .collect()
-}
+    }
 
-/// The inner error is a refusal's text. The outer one, such as a missing tool, ends the run.
-fn try_build(
-    context: &Context,
-    package: &Package,
-    options: &pipeline::Options,
-) -> Result<Result<Translation, String>> {
-    match pipeline::build(context, package, options) {
-        Err(error) if is_refusal(&error) => Ok(Err(format!("{error:#}"))),
-        result => result.map(Ok),
+    /// An error other than a refusal, such as a missing tool, ends the run.
+    fn build(&self, package: &Package, options: &pipeline::Options) -> Result<Attempt> {
+        match pipeline::build(self.context, package, options) {
+            Err(error) if is_refusal(&error) => Ok(Err(format!("{error:#}"))),
+            result => result.map(Ok),
+        }
     }
 }
