@@ -236,7 +236,7 @@ impl<'t> Sequence<'t> {
     pub fn keep(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
         // No variable can hold a texture, and nothing can change one.
         let is_resource = matches!(node.ty(), Type::Other(_)) && node.bare().is_lvalue();
-        match super::numbers::is_constant(node) || is_resource {
+        match super::folding::is_constant(node) || is_resource {
             true => editor.operand(node),
             false => self.store(editor, node.ty(), &editor.text(node)),
         }

@@ -10,6 +10,7 @@ mod bit_fields;
 mod calls;
 mod editor;
 mod effects;
+mod folding;
 mod instances;
 mod intrinsics;
 mod matrices;
@@ -53,7 +54,7 @@ const RULES: &[Rule] = &[
     numbers::comparison_of_booleans,
     numbers::enum_as_number,
     numbers::aliased_enum,
-    numbers::negative_shift,
+    folding::shift_out_of_range,
     numbers::literal,
     matrices::operator,
     matrices::intrinsic,

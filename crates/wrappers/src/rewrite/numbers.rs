@@ -4,18 +4,8 @@ use model::Scalar::{Bool, Float};
 
 use super::editor::{Editor, Sequence};
 use super::effects::Effects;
+use super::folding::{self, is_folded};
 use crate::typed::{Kind, Node, Scalar, Type};
-
-/// Whether the expression is made of literals and enumerators by operators alone.
-pub(super) fn is_constant(node: Node) -> bool {
-    node.subtree().all(|part| match part.kind() {
-        Kind::Name { .. } => part
-            .declaration()
-            .is_some_and(|declared| matches!(declared.kind(), Kind::Enumerator(_))),
-        Kind::This | Kind::DefaultArgument => false,
-        _ => true,
-    })
-}
 
 /// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
 pub(super) fn scalar_before_vector<'t>(
@@ -116,7 +106,9 @@ fn integer_type<'t>(
     node: Node<'t>,
     target: Option<Scalar>,
 ) -> Option<Scalar> {
-    let is_large = node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
+    let value = folding::integer(node);
+    let is_large = value.is_some_and(|value| i32::try_from(value).is_err())
+        || node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
     let above: Vec<Kind> =
         node.ancestors().take_while(|above| above.ty().is_literal()).map(Node::kind).collect();
     let only_chooses = above.iter().all(|kind| {
@@ -130,12 +122,12 @@ fn integer_type<'t>(
     });
     let is_plain = matches!(unsigned(node).kind(), Kind::Integer(_));
     if above.is_empty() {
-        let is_fine = matches!(node.kind(), Kind::Integer(_)) && !is_large;
-        return (!is_fine).then_some(if is_large && unsigned(node) == node.bare() {
-            Scalar::UINT
-        } else {
-            Scalar::INT
-        });
+        return match value.map(|value| (i32::try_from(value), u32::try_from(value))) {
+            Some((Ok(_), _)) if matches!(node.kind(), Kind::Integer(_)) => None,
+            Some((Ok(_), _)) | None => Some(Scalar::INT),
+            Some((_, Ok(_))) => Some(Scalar::UINT),
+            Some(_) => refuse_as_wide(editor, node),
+        };
     }
     match target {
         Some(_) if only_chooses && is_plain && !is_large => None,
@@ -149,13 +141,14 @@ fn integer_type<'t>(
         {
             Some(target)
         }
-        _ => {
-            let message =
-                "dxc computes with this number in 64 bits, because nothing beside it has a type";
-            editor.module.refuse(node, message, "give it the suffix `u`");
-            None
-        }
+        _ => refuse_as_wide(editor, node),
     }
+}
+
+fn refuse_as_wide<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<Scalar> {
+    let message = "dxc computes with this number in 64 bits, because nothing beside it has a type";
+    editor.module.refuse(node, message, "give it the suffix `u`");
+    None
 }
 
 fn keeps_low_bits(kind: &Kind) -> bool {
@@ -174,21 +167,4 @@ fn unsigned(mut node: Node<'_>) -> Node<'_> {
         node = node.child(0);
     }
     node
-}
-
-/// Whether dxc works the expression out while it compiles.
-fn is_folded(node: Node) -> bool {
-    matches!(node.ty(), Type::Scalar(_))
-        && is_constant(node)
-        && node.subtree().all(|part| part.kind() != Kind::Binary(","))
-}
-
-/// The SPIR-V folds a shift of literals by a negative count as a shift the other way.
-pub(super) fn negative_shift<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let Kind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
-    let (value, count) = (node.child(0), node.child(1));
-    let may_be_negative = count.bare().kind() != Kind::Binary("&")
-        && count.subtree().any(|part| matches!(part.kind(), Kind::Prefix(_) | Kind::Binary("-")));
-    (node.ty().is_literal() && is_folded(node) && may_be_negative)
-        .then(|| format!("({} {operator} (({}) & 63))", editor.text(value), editor.text(count)))
 }

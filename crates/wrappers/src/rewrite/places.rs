@@ -6,7 +6,7 @@
 
 use super::editor::{Editor, Sequence};
 use super::effects::Effects;
-use super::numbers::is_constant;
+use super::folding::is_constant;
 use crate::typed::{Kind, Node, Type};
 
 const LETTERS: [char; 4] = ['x', 'y', 'z', 'w'];
