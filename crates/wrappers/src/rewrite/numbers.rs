@@ -124,6 +124,7 @@ fn integer_type<'t>(
     if above.is_empty() {
         return match value.map(|value| (i32::try_from(value), u32::try_from(value))) {
             Some((Ok(_), _)) if matches!(node.kind(), Kind::Integer(_)) => None,
+            None if is_large && unsigned(node) == node.bare() => Some(Scalar::UINT),
             Some((Ok(_), _)) | None => Some(Scalar::INT),
             Some((_, Ok(_))) => Some(Scalar::UINT),
             Some(_) => refuse_as_wide(editor, node),
