@@ -1,26 +1,18 @@
 //! The `shaderport` command line, which `cargo xtask` runs too.
 
-// First, because the modules below use its macros.
+// Its `println!` and `eprintln!` take the place of those that panic.
 #[macro_use]
-mod print;
+extern crate driver;
 
+mod arguments;
 mod bench;
 mod commands;
-mod committed;
-mod context;
-mod exit;
-mod files;
-mod manifest;
-mod output;
-mod package;
-mod pipeline;
-mod probing;
-mod tools;
-mod verdicts;
 mod watch;
 mod workspace;
 
 use std::process::ExitCode;
+
+use driver::{exit, print};
 
 /// Tidying the GLSL is mostly small allocations, which this makes markedly cheaper. It is C, so with
 /// it the Windows build could be linted only where Microsoft's compiler is.

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use notify::{Event, RecursiveMode, Watcher};
 
-use crate::context::Context;
-use crate::pipeline::Trace;
+use driver::context::Context;
+use driver::pipeline::Trace;
 
 /// An editor saves in several steps, and the build should see the last.
 const SETTLE: Duration = Duration::from_millis(40);

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::exit::usage;
-use crate::manifest;
+use driver::exit::usage;
+use driver::manifest;
 
 /// The root of shaderport's own checkout, which `command` cannot do without.
 pub fn checkout(command: &str) -> Result<PathBuf> {

@@ -1,25 +1,16 @@
 //! SPIRV-Cross's text to the typed tree, with HLSL's meaning restored.
 //!
 //! [`parse`] reads one text into a module of its own, and [`import`] joins the shards' modules into
-//! one program, under the ids of the source's declarations. [`helpers`] has the builtins that no
-//! target knows, as code in the same dialect.
+//! one program, under the ids of the source's declarations.
 
-pub mod aliasing;
-pub mod columns;
-pub mod computed;
-pub mod exact;
-pub mod helpers;
 mod import;
-pub mod legacy;
-pub mod offsets;
 mod parse;
-pub mod resources;
 
 use model::shard::Symbols;
 use model::source::ItemId;
 
 pub use import::import;
-pub use parse::{SyntaxError, parse};
+pub use parse::{SyntaxError, parse, parse_function};
 
 /// SPIRV-Cross's text for one shard.
 #[derive(Clone, Copy)]

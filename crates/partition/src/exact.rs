@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use ir::{Id, Program};
-use lift::exact::Exactness;
 use model::Unmatched;
 use model::source::Source;
+use passes::exact::Exactness;
 
 use crate::Options;
 

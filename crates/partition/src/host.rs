@@ -46,8 +46,8 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
             program.refuse_for(id, Obstacle::new(message).with_help(help));
         }
     }
-    lift::legacy::inline(program);
-    let emptied = lift::resources::split(program);
+    passes::legacy::inline(program);
+    let emptied = passes::resources::split(program);
     for id in uniforms(&program.module) {
         let (module, ty) = (&program.module, &program.module[id].ty);
         if !is_extern(program.item_of(id)) || emptied.contains(&id.into()) {
@@ -69,7 +69,7 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
         );
     }
     program.host.externs.extend(externs);
-    lift::computed::run(program);
+    passes::computed::run(program);
     emptied
 }
 

@@ -118,7 +118,7 @@ pub fn link(
     let mut program =
         lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if options.has_columns {
-        lift::columns::run(&mut program);
+        passes::columns::run(&mut program);
     }
     let dump = translate::translate(&mut program, target, options);
     let mut uses = settle(&mut program);

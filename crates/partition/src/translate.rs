@@ -169,7 +169,7 @@ impl Walk<'_, '_> {
         self.dump.add(&self.program.module, code, "lift");
         self.target.prepare(self.program, owner, code)?;
         host::refuse_writes(self.program, code)?;
-        lift::aliasing::run(self.program, code)?;
+        passes::aliasing::run(self.program, code)?;
         self.checkpoint(code, "prepare");
         Ok(())
     }
@@ -178,10 +178,10 @@ impl Walk<'_, '_> {
         let (module, dump) = (&self.program.module, &self.dump);
         let mut observe = |pass: &str, code: &Function| dump.add(module, code, pass);
         tidy::run(module, self.target.forms(), code, &mut observe);
-        if lift::offsets::unroll(module, code) {
+        if passes::offsets::unroll(module, code) {
             tidy::run(module, self.target.forms(), code, &mut observe);
         }
-        lift::offsets::settle(module, self.target, code)?;
+        passes::offsets::settle(module, self.target, code)?;
         self.checkpoint(code, "tidy");
         refuse_listed_capacity(code)?;
         self.restore_words(owner, code, written);
@@ -189,7 +189,7 @@ impl Walk<'_, '_> {
     }
 
     fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
-        lift::exact::run(self.program, self.target, owner, code, self.exact.of(owner))?;
+        passes::exact::run(self.program, self.target, owner, code, self.exact.of(owner))?;
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         Ok(())

@@ -122,8 +122,8 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-impl From<webgl::Error> for Error {
-    fn from(error: webgl::Error) -> Error {
+impl From<runners::Error> for Error {
+    fn from(error: runners::Error) -> Error {
         Error::Tool(error.to_string())
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use model::{Opaque, Scalar};
-use webgl::texture::{Shape, Texel, Texture};
+use runners::texture::{Shape, Texel, Texture};
 
 const LEVELS: u32 = 4;
 

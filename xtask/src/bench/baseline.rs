@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use crate::context::Context;
-use crate::package::Package;
-use crate::pipeline::{self, CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
-use crate::tools::{Tool, Tools};
+use driver::context::Context;
+use driver::package::Package;
+use driver::pipeline::{self, CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
+use driver::tools::{Tool, Tools};
 
 pub struct Baseline<'b> {
     tools: Tools,

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::context::Context;
-use crate::package::Package;
 use baseline::Baseline;
+use driver::context::Context;
+use driver::package::Package;
 
 const SMALL: usize = 200;
 const LARGE: usize = 2000;

@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use crate::bench::Bench;
-use crate::context::Context;
-use crate::{exit, workspace};
+use crate::workspace;
+use driver::context::Context;
+use driver::exit;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,10 +4,11 @@ use anyhow::Result;
 use probes::report::Report;
 use probes::{Group, PackageFacts};
 
-use crate::context::Context;
-use crate::exit::{self, usage};
-use crate::package::{Package, PackageArgs};
-use crate::{output, probing};
+use crate::arguments::PackageArgs;
+use driver::context::Context;
+use driver::exit::{self, usage};
+use driver::package::Package;
+use driver::{output, probing};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +30,7 @@ pub fn run(context: &Context, args: Args, group: Option<Group>) -> Result<()> {
     let path = package.root.join(probes::FILE_NAME);
     let here = std::env::current_dir()?;
     let file = path.strip_prefix(here).unwrap_or(&path).display().to_string();
-    let text = crate::pipeline::read_text(&path)
+    let text = driver::pipeline::read_text(&path)
         .map_err(|error| usage(format!("cannot read {file}: {error}")))?;
     let matrix =
         probes::parse(&text, &facts(&package)).map_err(|error| usage(format!("{file}:{error}")))?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::context::Context;
+use driver::context::Context;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -8,8 +8,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use xshell::{Shell, cmd};
 
-use crate::context::Context;
-use crate::{exit, files, workspace};
+use crate::workspace;
+use driver::context::Context;
+use driver::{exit, files};
 
 /// The time of every file in the archive: 1980-01-01, because some tools take 0 for "missing".
 const MODIFIED: u64 = 315_532_800;

@@ -8,9 +8,9 @@ use fuzz::Sample;
 use model::options::Language;
 use verify::{Finding, Report, Verdict};
 
-use crate::context::Context;
-use crate::package::choice;
+use crate::arguments::choice;
 use crate::workspace;
+use driver::context::Context;
 
 /// Enough to make up for starting the browser.
 const FUNCTIONS_IN_A_LIBRARY: usize = 100;

@@ -18,8 +18,9 @@ use clap::{CommandFactory, FromArgMatches};
 use model::options::Language;
 use probes::Group;
 
-use crate::context::Context;
-use crate::{print, workspace};
+use crate::workspace;
+use driver::context::Context;
+use driver::print;
 
 const EXAMPLES: &str = "\
 Examples:

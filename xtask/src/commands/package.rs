@@ -8,10 +8,11 @@ use model::options::Language;
 use publish::archives::{self, Archive, Error};
 use publish::{About, Edition};
 
-use crate::context::Context;
-use crate::exit::usage;
-use crate::package::{Package, PackageArgs, choice};
-use crate::{files, output, pipeline};
+use crate::arguments::{PackageArgs, choice};
+use driver::context::Context;
+use driver::exit::usage;
+use driver::package::Package;
+use driver::{files, output, pipeline};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,10 +10,10 @@ use publish::Edition;
 use publish::site::{Drawing, Site, Verdict};
 
 use super::package::{Release, ReleaseArgs};
-use crate::context::Context;
-use crate::exit::broken_tool;
-use crate::tools::{Tool, Tools};
-use crate::{output, verdicts};
+use driver::context::Context;
+use driver::exit::broken_tool;
+use driver::tools::{Tool, Tools};
+use driver::{output, verdicts};
 
 const PAGE: &str = "index.html";
 

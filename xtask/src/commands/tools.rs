@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::context::Context;
-use crate::tools::{Tool, Tools};
+use driver::context::Context;
+use driver::tools::{Tool, Tools};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

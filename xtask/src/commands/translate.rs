@@ -7,10 +7,11 @@ use anyhow::Result;
 use model::library::{Built, Translation};
 use model::options::Language;
 
-use crate::context::Context;
-use crate::package::PackageArgs;
-use crate::pipeline::{self, Trace};
-use crate::{committed, exit, output, watch};
+use crate::arguments::PackageArgs;
+use crate::watch;
+use driver::context::Context;
+use driver::pipeline::{self, Trace};
+use driver::{committed, exit, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +76,7 @@ fn run_once(
 ) -> Result<()> {
     let start = Instant::now();
     let package = args.package.load()?;
-    trace.note_file(package.root.join(crate::manifest::FILE_NAME));
+    trace.note_file(package.root.join(driver::manifest::FILE_NAME));
     let Built { translation, warnings } =
         pipeline::traced(context, &package, &pipeline::Options::of(language), trace)?;
     if !warnings.is_empty() {

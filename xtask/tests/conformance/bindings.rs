@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use libtest_mimic::Failed;
+use runners::gpu::{Binding, Resource, Sampler};
+use runners::texture::{Shape, Texel, Texture};
 use serde_json::Value;
-use webgl::gpu::{Binding, Resource, Sampler};
-use webgl::texture::{Shape, Texel, Texture};
 
 use crate::case::Call;
 
@@ -53,7 +53,7 @@ fn write(words: &mut [u32], ty: &str, stored: &str, numbers: &[f32]) {
     }
 }
 
-/// The ramp that `crates/webgl/src/gl.js` describes, or else what WebGL reads where nothing is bound.
+/// The ramp that `crates/runners/src/gl.js` describes, or else what WebGL reads where nothing is bound.
 fn texture(ty: &str, is_ramp: bool) -> Texture {
     let (shape, size) = match ty {
         _ if ty.contains("array") => (Shape::Layers, [8, 4, 3]),

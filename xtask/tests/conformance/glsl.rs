@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use libtest_mimic::Failed;
-use webgl::{Expression, Gl, PRECISION, Stage};
+use runners::{Expression, Gl, PRECISION, Stage};
 
 use crate::case::{Call, Case, check_patterns};
 

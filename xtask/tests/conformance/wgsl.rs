@@ -9,8 +9,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use libtest_mimic::Failed;
 use regex_lite::Regex;
+use runners::gpu::{self, Gpu};
 use serde_json::Value;
-use webgl::gpu::{self, Gpu};
 
 use crate::case::{Call, Case, Due, check_patterns};
 use crate::support::{Outcome, Project};

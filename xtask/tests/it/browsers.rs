@@ -16,7 +16,7 @@ fn verify(project: &Project) -> std::process::Command {
 
 /// A script that runs the real browser with further flags.
 fn real_with(flags: &str) -> String {
-    format!("exec '{}' \"$@\" {flags}", webgl::find_browser().unwrap().display())
+    format!("exec '{}' \"$@\" {flags}", runners::find_browser().unwrap().display())
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn the_next_browser_is_tried_and_vulkan_s_variables_are_ignored() {
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let mut command = verify(&project);
     command.env("PATH", path).env_remove("SHADERPORT_BROWSER");
-    command.env("SHADERPORT_SWIFTSHADER", webgl::find_swiftshader().unwrap());
+    command.env("SHADERPORT_SWIFTSHADER", runners::find_swiftshader().unwrap());
     command.env("VK_DRIVER_FILES", "/nowhere.json").env("VK_INSTANCE_LAYERS", "VK_LAYER_absent");
     Outcome::of(&mut command).exits(0).says("1 exact");
     assert!(!project.read("env").contains("VK_"));

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use model::library::Library;
+use runners::{Gl, PRECISION};
 use serde::Deserialize;
-use webgl::{Gl, PRECISION};
 
 use crate::support::Project;
 

@@ -21,8 +21,8 @@ fn two_prefixed_copies_share_a_shader_with_the_hosts_names() {
     let host = "#define PI 4.0\n#define Ray 1\n#define height 2\n";
     let both = [host, &translated(&["--prefix", "a_"]), &translated(&["--prefix", "b_"])].concat();
     let glsl = "vec3(a_height(a_Ray(vec3(1.0), 0.0), 0.0), a_mix(0.5) + a_mix(3.5), b_mix(3.5))";
-    let expression = webgl::Expression { defines: "", setup: "", glsl };
-    let values = webgl::Gl::start().unwrap().evaluate(&both, expression).unwrap().unwrap();
+    let expression = runners::Expression { defines: "", setup: "", glsl };
+    let values = runners::Gl::start().unwrap().evaluate(&both, expression).unwrap().unwrap();
     assert_eq!(values[..3], [2.0, 2.0, 0.5]);
 }
 

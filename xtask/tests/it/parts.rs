@@ -40,11 +40,11 @@ files = ["base.hlsli"]
 fn siblings_compile_alone_and_together() {
     let project = two_siblings();
     project.run(&["glsl", "out"]).exits(0).says("spirv-opt 20");
-    let mut gl = webgl::Gl::start().unwrap();
+    let mut gl = runners::Gl::start().unwrap();
     for (stage, parts) in [
-        (webgl::Stage::Vertex, "base left left"),
-        (webgl::Stage::Fragment, "base right"),
-        (webgl::Stage::Fragment, "base right left"),
+        (runners::Stage::Vertex, "base left left"),
+        (runners::Stage::Fragment, "base right"),
+        (runners::Stage::Fragment, "base right left"),
     ] {
         let texts: String =
             parts.split(' ').map(|part| project.read(&format!("out/{part}.glsl"))).collect();
@@ -99,10 +99,10 @@ fn two_libraries_can_share_a_shader_and_a_helper() {
         project.run(&["glsl", "out", "--entry", &format!("{name}.hlsl")]).exits(0);
         shader += &project.read(&format!("out/{name}.glsl"));
     }
-    webgl::Gl::start()
+    runners::Gl::start()
         .unwrap()
         .compile(
-            webgl::Stage::Vertex,
+            runners::Stage::Vertex,
             &(shader + "void main() { gl_PointSize = first(1.0) + second(1.0); }"),
         )
         .unwrap()

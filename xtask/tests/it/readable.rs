@@ -133,7 +133,7 @@ fn long_expressions_wrap_and_stay_shallow_enough_for_webgl() {
     assert!(text.lines().all(|line| line.len() <= 110), "{text}");
     assert_eq!(text.matches("sin(").count(), 400);
     let shader = format!("#version 300 es\nprecision highp float;\n{text}void main() {{}}");
-    webgl::Gl::start().unwrap().compile(webgl::Stage::Fragment, &shader).unwrap().unwrap();
+    runners::Gl::start().unwrap().compile(runners::Stage::Fragment, &shader).unwrap().unwrap();
 }
 
 /// The lines that only the first text has, and those that only the second has.

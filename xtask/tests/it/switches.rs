@@ -43,14 +43,14 @@ fn the_registry_lists_switches_and_conditions() {
 fn a_value_that_was_not_translated_is_an_error() {
     let project = Project::with_library(&LIBRARY.replace("#ifdef FOG", "#if FOG"));
     build(&project, &["--switch", "QUALITY=1,3", "--switch", "FOG"]).exits(0);
-    let mut gl = webgl::Gl::start().unwrap();
+    let mut gl = runners::Gl::start().unwrap();
     let mut compile = |defines: &str| {
         let text = format!(
             "{}{defines}\n{}void main() {{}}",
-            webgl::PRECISION,
+            runners::PRECISION,
             project.read("out/lib.glsl")
         );
-        gl.compile(webgl::Stage::Fragment, &text).unwrap()
+        gl.compile(runners::Stage::Fragment, &text).unwrap()
     };
     assert!(compile("#define QUALITY 2").unwrap_err().contains("QUALITY must be one of 1, 3"));
     assert!(compile("#define FOG 0").unwrap_err().contains("do not define it as 0"));

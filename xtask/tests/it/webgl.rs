@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use webgl::gpu::{self, Binding, Gpu, Resource, Sampler, Shape, Texel, Texture};
-use webgl::{Browser, Error, Expression, Gl, PRECISION, ROW, Stage};
+use runners::gpu::{self, Binding, Gpu, Resource, Sampler, Shape, Texel, Texture};
+use runners::{Browser, Error, Expression, Gl, PRECISION, ROW, Stage};
 
 use crate::support::Project;
 

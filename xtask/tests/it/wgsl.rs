@@ -1,7 +1,7 @@
 //! `wgsl`: what it has beyond the conformance cases, which give the values.
 
+use runners::gpu::{Binding, Gpu, Resource};
 use serde_json::{Value, json};
-use webgl::gpu::{Binding, Gpu, Resource};
 
 use crate::support::{Outcome, Project};
 

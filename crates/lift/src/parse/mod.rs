@@ -68,7 +68,7 @@ pub(crate) fn parse_unit(text: &str, symbols: &Symbols) -> Parsed<Unit> {
 }
 
 /// One function, in which further names stand for these types and values of `module`.
-pub(crate) fn parse_function(
+pub fn parse_function(
     text: &str,
     module: &Module,
     types: Vec<(&'static str, Type)>,

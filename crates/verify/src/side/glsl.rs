@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use model::options::Language;
 use model::{Scalar, Type};
-use webgl::{Gl, PRECISION, ROW, Stage};
+use runners::{Gl, PRECISION, ROW, Stage};
 
 use super::harness::{self, Dialect, TargetDialect};
 use super::{Draw, Fault, Header, Outcome, PATIENCE, Side, TargetSide, run_in_browser};
@@ -119,7 +119,7 @@ impl Side for Glsl {
 }
 
 impl TargetSide for Glsl {
-    fn compile(&mut self, declarations: &str) -> Result<Result<(), webgl::Log>, Error> {
+    fn compile(&mut self, declarations: &str) -> Result<Result<(), runners::Log>, Error> {
         let shader = format!("{PRECISION}#line 1\n{declarations}\nvoid main() {{}}\n");
         Ok(self.gl.compile(Stage::Fragment, &shader)?)
     }

@@ -34,7 +34,7 @@ pub trait Side {
 /// A side whose text is under test.
 pub trait TargetSide: Side + Send {
     /// The compiler's verdict on declarations that stand alone.
-    fn compile(&mut self, declarations: &str) -> Result<Result<(), webgl::Log>, Error>;
+    fn compile(&mut self, declarations: &str) -> Result<Result<(), runners::Log>, Error>;
 
     /// The line that a line of such a log is about, and its message, if it is an error.
     fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)>;
@@ -72,19 +72,19 @@ pub enum Fault {
     #[error("the {language} timed out after {} s", limit.as_secs())]
     TimedOut { language: String, limit: Duration },
     #[error("{} rejects the {language}: {}", engine(*language), log.lines().next().unwrap_or_default())]
-    Rejected { language: Language, log: webgl::Log },
+    Rejected { language: Language, log: runners::Log },
     /// It ends the run.
     #[error(transparent)]
     Fatal(#[from] Error),
 }
 
 impl Fault {
-    fn of_browser(language: Language, error: webgl::Error) -> Fault {
+    fn of_browser(language: Language, error: runners::Error) -> Fault {
         match error {
-            webgl::Error::TimedOut(limit) => {
+            runners::Error::TimedOut(limit) => {
                 Fault::TimedOut { language: language.to_string(), limit }
             }
-            webgl::Error::Unavailable(_) => Fault::Fatal(error.into()),
+            runners::Error::Unavailable(_) => Fault::Fatal(error.into()),
             _ => Fault::Unchecked(error.to_string()),
         }
     }
@@ -205,10 +205,10 @@ impl Grid {
 /// `shade` is given the input and a number of pixels.
 fn run_in_browser(
     draw: &Draw,
-    shade: impl FnOnce(&[u32], usize) -> Result<Vec<u32>, webgl::Error>,
-) -> Result<Vec<Outcome>, webgl::Error> {
+    shade: impl FnOnce(&[u32], usize) -> Result<Vec<u32>, runners::Error>,
+) -> Result<Vec<Outcome>, runners::Error> {
     let outputs = draw.case.outputs.len();
-    let (grid, blocks) = (Grid { row: webgl::ROW }, outputs.div_ceil(4));
+    let (grid, blocks) = (Grid { row: runners::ROW }, outputs.div_ceil(4));
     let [last, ..] = grid.pixels(draw.samples.len() * blocks - 1);
     let pixels = shade(&draw.words(), last + 1)?;
     let mut outcomes = Vec::new();

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use model::options::Language;
 use model::{Direction, Scalar, Type};
-use webgl::gpu::{self, Binding, Gpu, Sampler};
-use webgl::{Log, ROW};
+use runners::gpu::{self, Binding, Gpu, Sampler};
+use runners::{Log, ROW};
 
 use super::harness::{self, Dialect, TargetDialect};
 use super::{Draw, Fault, Header, Outcome, PATIENCE, Side, TargetSide, run_in_browser};

@@ -9,10 +9,11 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::ValueEnum;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::context::Context;
-use crate::package::Package;
-use crate::tools::{Tool, Tools};
-use crate::{exit, workspace};
+use crate::workspace;
+use driver::context::Context;
+use driver::exit;
+use driver::package::Package;
+use driver::tools::{Tool, Tools};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

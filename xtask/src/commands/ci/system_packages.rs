@@ -6,8 +6,8 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use super::Step;
-use crate::context::Context;
-use crate::exit::broken_tool;
+use driver::context::Context;
+use driver::exit::broken_tool;
 
 struct Need {
     /// As Debian names it.
@@ -24,7 +24,11 @@ const JAVASCRIPT: &[Step] = &[Step::Types, Step::Test];
 const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify, Step::Fuzz];
 
 const NEEDS: &[Need] = &[
-    Need { package: "chromium", is_met: |_| webgl::find_browser().is_ok(), steps: RUNNING_SHADERS },
+    Need {
+        package: "chromium",
+        is_met: |_| runners::find_browser().is_ok(),
+        steps: RUNNING_SHADERS,
+    },
     Need { package: "cmake", is_met: |_| has("cmake"), steps: TESTING },
     Need { package: "curl", is_met: |_| has("curl"), steps: DOWNLOADING },
     Need { package: "g++", is_met: |_| has("c++"), steps: INSTALLING },

@@ -8,8 +8,8 @@ use model::library::Library;
 use regex_lite::Regex;
 
 use super::{omissions, try_build};
-use crate::context::Context;
-use crate::package::Package;
+use driver::context::Context;
+use driver::package::Package;
 
 /// The search of the text is loose, because a build then tries each macro that it finds.
 pub fn find(context: &Context, package: &Package, library: &Library) -> Result<Vec<String>> {

@@ -9,12 +9,13 @@ use anyhow::{Context as _, Result, bail};
 use model::library::{Library, Status};
 use model::options::{Macros, Matrices, Uniforms};
 
-use crate::context::Context;
-use crate::exit::{self, usage};
-use crate::files;
-use crate::manifest::{self, HlslVersion};
-use crate::package::{LibraryFlags, Package};
-use crate::pipeline::{self, Options, Trace};
+use crate::arguments::LibraryFlags;
+use driver::context::Context;
+use driver::exit::{self, usage};
+use driver::files;
+use driver::manifest::{self, HlslVersion};
+use driver::package::Package;
+use driver::pipeline::{self, Options, Trace};
 
 const PROBES: &str = "probes.toml";
 const GITIGNORE: &str = ".gitignore";

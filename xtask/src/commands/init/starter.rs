@@ -8,9 +8,9 @@ use model::library::{Function, Library};
 use serde::Serialize;
 use toml::{Table, Value};
 
-use crate::exit::usage;
-use crate::manifest::{HlslVersion, Manifest, Nan};
-use crate::package::Package;
+use driver::exit::usage;
+use driver::manifest::{HlslVersion, Manifest, Nan};
+use driver::package::Package;
 
 /// The manifest for the folder `here`, of a package that was loaded from its entry file alone.
 pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<String> {

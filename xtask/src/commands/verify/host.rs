@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use crate::context::Context;
-use crate::exit;
-use crate::package::Package;
-use crate::tools::{Tool, Tools};
+use driver::context::Context;
+use driver::exit;
+use driver::package::Package;
+use driver::tools::{Tool, Tools};
 
 pub struct Host<'a> {
     package: &'a Package,

@@ -14,10 +14,11 @@ use model::library::Translation;
 use model::options::Language;
 use verify::{Job, Report, Settings};
 
-use crate::context::Context;
-use crate::manifest::Nan;
-use crate::package::{Package, PackageArgs, choice};
-use crate::{exit, files, output, pipeline, verdicts};
+use crate::arguments::{PackageArgs, choice};
+use driver::context::Context;
+use driver::manifest::Nan;
+use driver::package::Package;
+use driver::{exit, files, output, pipeline, verdicts};
 use host::Host;
 
 const TIME_LIMIT: NonZeroU32 = NonZeroU32::new(30).unwrap();
@@ -65,7 +66,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     {
         return Err(exit::usage(format!("writing {} would overwrite the port", json.display())));
     }
-    webgl::find_browser().map_err(exit::broken_tool)?;
+    runners::find_browser().map_err(exit::broken_tool)?;
     let mut settings = package.manifest.verify.clone();
     settings.seed = args.seed.unwrap_or(settings.seed);
     settings.samples = args.samples.and_then(NonZeroU32::new).unwrap_or(settings.samples);

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use model::options::{Language, NamePattern};
 use verify::{Fate, Finding, Mutant, Report, Tolerance, Verdict};
 
-use crate::context::Context;
-use crate::package::Package;
+use driver::context::Context;
+use driver::package::Package;
 
 pub fn report(package: &Package, report: &Report) -> Result<()> {
     let here = std::env::current_dir()?;

@@ -6,7 +6,7 @@ use switches::Space;
 use verify::{Finding, Report};
 
 use super::Request;
-use crate::pipeline;
+use driver::pipeline;
 
 /// One report, in which each function has its worst verdict in any setting.
 pub fn check(request: &Request) -> Result<Report> {

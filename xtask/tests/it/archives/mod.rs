@@ -7,10 +7,10 @@ pub mod web;
 use std::collections::BTreeMap;
 use std::process::Command;
 
+use runners::{Expression, Gl};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use toolchain::{Settings, Tool};
-use webgl::{Expression, Gl};
 
 use crate::support::{Outcome, Project};
 

@@ -1,6 +1,6 @@
 //! Installing and downloading the library from the page.
 
-use webgl::gpu::Gpu;
+use runners::gpu::Gpu;
 
 use super::{OVERLOADS, Page, SHAPES, project_with, value_of};
 use crate::archives::web::App;

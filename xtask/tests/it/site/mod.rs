@@ -5,8 +5,8 @@ mod getting;
 mod list;
 mod previews;
 
+use runners::{Browser, Expression, Gl};
 use serde_json::{Value, json};
-use webgl::{Browser, Expression, Gl};
 
 use crate::support::Project;
 

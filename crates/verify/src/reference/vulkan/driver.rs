@@ -29,7 +29,7 @@ pub struct Driver {
 impl Driver {
     /// `command` is a [`Host::vulkan_server`](crate::Host::vulkan_server).
     pub fn start(mut command: Command) -> Result<Driver, Error> {
-        let library = webgl::find_swiftshader()?;
+        let library = runners::find_swiftshader()?;
         command.arg(&library).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child =
             process::Guard::spawn(command).map_err(|error| Error::Tool(error.to_string()))?;
@@ -41,10 +41,11 @@ impl Driver {
         let driver = Driver { child, replies };
         match driver.reply(PATIENCE) {
             Ok(_) => Ok(driver),
-            Err(fault) => {
-                Err(webgl::Error::Unavailable(format!("cannot use {}: {fault}", library.display()))
-                    .into())
-            }
+            Err(fault) => Err(runners::Error::Unavailable(format!(
+                "cannot use {}: {fault}",
+                library.display()
+            ))
+            .into()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use ash::prelude::VkResult;
 use ash::vk;
-use webgl::texture::{Shape, Texel};
+use runners::texture::{Shape, Texel};
 
 use super::Device;
 use crate::texture::Contents;

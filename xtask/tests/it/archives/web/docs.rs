@@ -16,7 +16,7 @@ fn check(heading: &str, tab: &mut Tab) {
         "WebGPU" => assert_eq!(tab.text(), "4,1.5"),
         "three.js's wgslFn" => assert_eq!(tab.text(), "0,0,2,4"),
         "WESL" => {
-            let (linked, mut gpu) = (tab.text(), webgl::gpu::Gpu::start().unwrap());
+            let (linked, mut gpu) = (tab.text(), runners::gpu::Gpu::start().unwrap());
             let value = gpu.evaluate(&linked, "", "vec4f(cultmath_snap(4.5, 2.0))", &[]).unwrap();
             assert_eq!(value, Ok([4.0; 4]));
         }

@@ -1,7 +1,7 @@
 //! Single functions from the npm archive.
 
+use runners::{Expression, Gl, PRECISION, Stage};
 use toolchain::{Settings, Tool};
-use webgl::{Expression, Gl, PRECISION, Stage};
 
 use super::App;
 use crate::support::Outcome;

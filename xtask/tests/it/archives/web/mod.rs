@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use runners::Browser;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use webgl::Browser;
 
 use crate::support::{Outcome, Project, workspace};
 

@@ -1,6 +1,6 @@
 //! The WGSL of the npm archive.
 
-use webgl::gpu::Gpu;
+use runners::gpu::Gpu;
 
 use super::App;
 use super::imports::SHARING;

@@ -1,8 +1,8 @@
 //! The helpers for what ES 3.00 in particular lacks, or leaves undefined.
 
 use ir::{Builtin, Type};
-use lift::helpers::{self, Helper};
 use model::Scalar;
+use passes::helpers::{self, Helper};
 
 pub const SMOOTHSTEP: Helper = Helper::new(
     "smoothstep",

@@ -7,7 +7,7 @@ use ir::{
 };
 use model::{Length, Scalar};
 
-use crate::parse::parse_function;
+use lift::parse_function;
 
 #[derive(Clone, Copy)]
 pub struct Helper {

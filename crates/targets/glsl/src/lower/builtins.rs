@@ -1,7 +1,7 @@
 //! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
 
 use ir::{Builtin, Expr, Function, Obstacle, Program, Target, Type, Typing};
-use lift::helpers::{FILL, Helper};
+use passes::helpers::{FILL, Helper};
 
 use super::helpers::{POW, SMOOTHSTEP, SQUARE, for_lacking};
 use super::reads;

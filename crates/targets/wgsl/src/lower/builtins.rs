@@ -1,7 +1,7 @@
 //! Replaces the builtins that WGSL lacks, or means otherwise, with helpers.
 
 use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
-use lift::helpers::{self, Helper, Lower};
+use passes::helpers::{self, Helper, Lower};
 
 use crate::constants;
 use crate::words::builtin_name;

@@ -1,14 +1,14 @@
-//! Which library a command works on: a manifest or a bare entry file, with the flags applied.
+//! The flags that choose a library, and those that change its manifest.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use driver::manifest::{Engine, HlslVersion, Nan};
+use driver::package::{Package, existing};
 use model::options::{Macros, Matrices, NamePattern, Uniforms};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use crate::exit::usage;
-use crate::manifest::{self, Engine, HlslVersion, Manifest, Nan, Part};
 use crate::workspace;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -115,14 +115,6 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Package {
-    /// The absolute folder that the manifest's paths start from. With `--entry` it is the file's folder.
-    pub root: PathBuf,
-    /// It has at least one part, and each part comes after those that it needs.
-    pub manifest: Manifest,
-}
-
 impl PackageArgs {
     pub fn load(&self) -> Result<Package> {
         let package = match (&self.entry, &self.package) {
@@ -170,61 +162,4 @@ impl LibraryFlags {
         manifest.keep_going |= self.keep_going;
         Ok(package)
     }
-}
-
-impl Package {
-    pub fn read(folder: &Path) -> Result<Package> {
-        if folder.is_file() {
-            return Err(usage(format!(
-                "{} is a file, and a package is a folder",
-                folder.display()
-            )));
-        }
-        let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
-        let package = Package { root: existing(folder)?, manifest };
-        let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;
-        let owned = parts.iter().flat_map(|part| &part.files);
-        let others = prelude.iter().chain(license_file).chain(include_map.values());
-        for path in owned.chain([entry]).chain(others) {
-            existing(&package.root.join(path))?;
-        }
-        Ok(package)
-    }
-
-    pub fn of_entry(file: &Path) -> Result<Package> {
-        let path = existing(file)?;
-        let (true, Some(root), Some(entry), Some(stem)) =
-            (path.is_file(), path.parent(), path.file_name(), file.file_stem())
-        else {
-            return Err(usage(format!("{} is not a file", file.display())));
-        };
-        let name = stem.to_string_lossy().into_owned();
-        let parts = vec![Part { name: name.clone(), ..Part::default() }];
-        Ok(Package {
-            root: root.to_owned(),
-            manifest: Manifest { name, entry: entry.into(), parts, ..Manifest::default() },
-        })
-    }
-
-    pub fn entry(&self) -> PathBuf {
-        self.root.join(&self.manifest.entry)
-    }
-
-    /// The `-HV`, `-I` and `-D` arguments with which dxc reads this package's source.
-    pub fn dxc_arguments(&self) -> Vec<String> {
-        let manifest = &self.manifest;
-        let mut arguments = vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()];
-        for folder in &manifest.include_dirs {
-            arguments.extend(["-I".to_owned(), self.root.join(folder).display().to_string()]);
-        }
-        for define in &manifest.defines {
-            arguments.extend(["-D".to_owned(), define.clone()]);
-        }
-        arguments
-    }
-}
-
-fn existing(path: &Path) -> Result<PathBuf> {
-    process::real_path(path)
-        .map_err(|error| usage(format!("cannot open {}: {error}", path.display())))
 }

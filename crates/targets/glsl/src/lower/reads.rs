@@ -1,8 +1,8 @@
 //! The reads of textures that ES 3.00 lacks.
 
 use ir::{Expr, Literal, Obstacle, Operand, TextureCall, TextureOp, Type, Typing};
-use lift::helpers::Helper;
 use model::{Opaque, Scalar, Shape};
+use passes::helpers::Helper;
 
 const GATHER: Helper = Helper::new(
     "gather",

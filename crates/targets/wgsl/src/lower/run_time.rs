@@ -6,8 +6,8 @@ use ir::evaluate::scalars_of;
 use ir::{
     BinaryOp, Builtin, Expr, Function, Literal, Local, Module, Obstacle, Program, Stmt, Type,
 };
-use lift::helpers::{Helper, Lower};
 use model::Length;
+use passes::helpers::{Helper, Lower};
 
 use crate::constants::{self, components};
 

@@ -1,4 +1,4 @@
-//! `print!`, `println!` and `eprintln!` for this crate, in place of those that panic.
+//! `print!`, `println!` and `eprintln!` in place of those that panic.
 //!
 //! When the reader has gone, as `head` does, the command goes on in silence, so that its files and
 //! its exit status are still right. Any other failure of standard output is an error at the end.
@@ -11,14 +11,17 @@ use anyhow::{Result, bail};
 
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
+#[macro_export]
 macro_rules! print {
     ($($words:tt)*) => { $crate::print::to_stdout(format_args!($($words)*)) };
 }
 
+#[macro_export]
 macro_rules! println {
-    ($($words:tt)*) => { print!("{}\n", format_args!($($words)*)) };
+    ($($words:tt)*) => { $crate::print!("{}\n", format_args!($($words)*)) };
 }
 
+#[macro_export]
 macro_rules! eprintln {
     ($($words:tt)*) => { $crate::print::to_stderr(format_args!("{}\n", format_args!($($words)*))) };
 }

@@ -86,8 +86,8 @@ mod tests {
     #[test]
     fn our_own_command_lines_know_every_flag_of_the_pipeline() {
         let mains = [
-            include_str!("../../crates/toolchain/mains/spirv-tools.cpp"),
-            include_str!("../../crates/toolchain/mains/spirv-cross.cpp"),
+            include_str!("../../toolchain/mains/spirv-tools.cpp"),
+            include_str!("../../toolchain/mains/spirv-cross.cpp"),
         ];
         for (main, flags) in
             mains.iter().zip([[&VAL_FLAGS[..], &OPT_FLAGS].concat(), CROSS_FLAGS.into()])

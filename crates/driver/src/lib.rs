@@ -1,0 +1,17 @@
+//! A build, as a library: it reads a package, runs the tools and the stages, and writes the result.
+
+// First, because the modules below use its macros.
+#[macro_use]
+pub mod print;
+
+pub mod committed;
+pub mod context;
+pub mod exit;
+pub mod files;
+pub mod manifest;
+pub mod output;
+pub mod package;
+pub mod pipeline;
+pub mod probing;
+pub mod tools;
+pub mod verdicts;

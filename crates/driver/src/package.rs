@@ -1,0 +1,74 @@
+//! The library that a command works on: a manifest, or a bare entry file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::exit::usage;
+use crate::manifest::{self, Manifest, Part};
+
+#[derive(Clone, Debug)]
+pub struct Package {
+    /// The absolute folder that the manifest's paths start from. With `--entry` it is the file's folder.
+    pub root: PathBuf,
+    /// It has at least one part, and each part comes after those that it needs.
+    pub manifest: Manifest,
+}
+
+impl Package {
+    pub fn read(folder: &Path) -> Result<Package> {
+        if folder.is_file() {
+            return Err(usage(format!(
+                "{} is a file, and a package is a folder",
+                folder.display()
+            )));
+        }
+        let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
+        let package = Package { root: existing(folder)?, manifest };
+        let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;
+        let owned = parts.iter().flat_map(|part| &part.files);
+        let others = prelude.iter().chain(license_file).chain(include_map.values());
+        for path in owned.chain([entry]).chain(others) {
+            existing(&package.root.join(path))?;
+        }
+        Ok(package)
+    }
+
+    pub fn of_entry(file: &Path) -> Result<Package> {
+        let path = existing(file)?;
+        let (true, Some(root), Some(entry), Some(stem)) =
+            (path.is_file(), path.parent(), path.file_name(), file.file_stem())
+        else {
+            return Err(usage(format!("{} is not a file", file.display())));
+        };
+        let name = stem.to_string_lossy().into_owned();
+        let parts = vec![Part { name: name.clone(), ..Part::default() }];
+        Ok(Package {
+            root: root.to_owned(),
+            manifest: Manifest { name, entry: entry.into(), parts, ..Manifest::default() },
+        })
+    }
+
+    pub fn entry(&self) -> PathBuf {
+        self.root.join(&self.manifest.entry)
+    }
+
+    /// The `-HV`, `-I` and `-D` arguments with which dxc reads this package's source.
+    pub fn dxc_arguments(&self) -> Vec<String> {
+        let manifest = &self.manifest;
+        let mut arguments = vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()];
+        for folder in &manifest.include_dirs {
+            arguments.extend(["-I".to_owned(), self.root.join(folder).display().to_string()]);
+        }
+        for define in &manifest.defines {
+            arguments.extend(["-D".to_owned(), define.clone()]);
+        }
+        arguments
+    }
+}
+
+/// The absolute form of a path that the user gave, which must exist.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    process::real_path(path)
+        .map_err(|error| usage(format!("cannot open {}: {error}", path.display())))
+}
