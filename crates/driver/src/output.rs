@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use model::library::{EarlierBuild, Library, SourceDigest, Translation};
 use model::options::Language;
+use registry::{EarlierBuild, Library, SourceDigest, Translation};
 
 use crate::context::Context;
 use crate::exit::usage;

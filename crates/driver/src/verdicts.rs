@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use model::library::Translation;
+use registry::Translation;
 use verify::Report;
 
 use crate::files;

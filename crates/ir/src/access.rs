@@ -1,6 +1,6 @@
 //! What code reads and writes, which decides whether it may be moved.
 
-use model::library::Effects;
+use registry::Effects;
 
 use crate::{Expr, Function, LocalId, Module, Operand, Stmt, Storage, Type, each_expr, each_stmt};
 

@@ -1,8 +1,8 @@
 //! What a target language must supply.
 
-use model::library::Binding;
 use model::options::Language;
 use model::{Feature, RefusalKind};
+use registry::Binding;
 
 use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
 

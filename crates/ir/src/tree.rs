@@ -1,8 +1,8 @@
 //! Functions, statements and expressions.
 
 use model::Direction;
-use model::library::Effects;
 use model::written::Note;
+use registry::Effects;
 
 use crate::{
     BinaryOp, Builtin, Components, FunctionId, GlobalId, Literal, TextureCall, Type, UnaryOp,

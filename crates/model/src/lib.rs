@@ -1,11 +1,10 @@
 //! The description of a shader library that every stage shares.
 //!
-//! [`source`] is what the HLSL declares, [`shard`] ties one compiled piece of it to those
-//! declarations, and [`library`] is the result under its final names.
+//! [`source`] is what the HLSL declares, and [`shard`] ties one compiled piece of it to those
+//! declarations.
 
 mod feature;
 mod intrinsics;
-pub mod library;
 pub mod macros;
 mod opaque;
 pub mod options;

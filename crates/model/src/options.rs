@@ -24,7 +24,7 @@ impl Language {
         if self == Language::Glsl { Matrices::Rows } else { Matrices::Columns }
     }
 
-    pub(crate) fn is_default(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         *self == Language::default()
     }
 

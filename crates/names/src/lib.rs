@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ir::{Function, FunctionId, Id, Member, NameKind, Origin, Program, Target, Type};
 use model::Length;
-use model::library::Renamed;
 use rayon::prelude::*;
+use registry::Renamed;
 
 use spelling::first_free;
 pub use wishes::{BadWish, Wishes};

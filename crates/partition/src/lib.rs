@@ -8,8 +8,8 @@ mod dump;
 mod exact;
 mod host;
 mod layout;
+mod listing;
 mod macros;
-mod registry;
 mod render;
 mod roots;
 mod short_calls;
@@ -20,11 +20,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use ir::{Function, FunctionId, Id, Program, Target};
 use model::Refusal;
-use model::library::Translation;
 use model::macros::Frozen;
 use model::options::NamePattern;
 use model::source::{ItemId, Source};
 use rayon::prelude::*;
+use registry::Translation;
 
 pub use host::HostOptions;
 pub use lift::Shard;
@@ -137,7 +137,7 @@ pub fn link(
     }
     let finished = Finished { program: &program, target, options, uses, names };
     let placed = layout::place(&finished).map_err(Error::Refused)?;
-    Ok(Linked { dump, ..registry::describe(&finished, &placed) })
+    Ok(Linked { dump, ..listing::describe(&finished, &placed) })
 }
 
 /// Refuses the users of what the target refused last. Returns what each declaration uses.

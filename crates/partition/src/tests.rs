@@ -122,7 +122,7 @@ proptest! {
         let text = format!("{}{}{}", &BOTH[..at], String::from_utf8_lossy(&bytes), &BOTH[(at + cut).min(BOTH.len())..]);
         if let Ok(linked) = link_text(&text, [Some(0); 2], &[]) {
             for (id, function) in linked.translation.library.functions.iter().enumerate() {
-                let is_printed = function.glsl_signature.as_ref().is_some_and(|signature| linked.translation.texts[0].contains(signature));
+                let is_printed = function.target_signature.as_ref().is_some_and(|signature| linked.translation.texts[0].contains(signature));
                 prop_assert!(is_printed != linked.refusals.iter().any(|refusal| refusal.0 == id), "{text}");
             }
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use model::library::Renamed;
 use model::options::Language;
 use regex_lite::Regex;
+use registry::Renamed;
 
 #[derive(Debug)]
 pub struct Matrix {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use model::library::{Function, Library, Part, Translation};
 use model::options::Language;
+use registry::{Function, Library, Part, Translation};
 
 use crate::{About, one_line};
 

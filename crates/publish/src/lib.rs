@@ -8,7 +8,7 @@ mod edition;
 pub mod site;
 
 pub use edition::Edition;
-use model::library::Part;
+use registry::Part;
 pub use site::Preview;
 
 /// What the manifest says about a library.

@@ -3,18 +3,18 @@
 //! Each setting is translated on its own, so nothing before this crate knows of switches. Under any
 //! setting the merged text preprocesses to that setting's own declarations.
 
+mod listing;
 mod parts;
-mod registry;
 mod space;
 mod weave;
 
-use model::library::Translation;
+use registry::Translation;
 
 pub use space::{Settings, Space};
 
 /// `translations` has one for each of the space's settings.
 pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {
-    let (mut library, function_indices) = registry::merge(space, translations);
+    let (mut library, function_indices) = listing::merge(space, translations);
     let (texts, snippets) = parts::merge(space, translations, &function_indices);
     for (part, text) in library.parts.iter_mut().zip(&texts) {
         part.sha256 = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text));

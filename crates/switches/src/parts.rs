@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use model::library::{Snippet, Switch, Translation};
+use registry::{Snippet, Switch, Translation};
 
-use crate::registry::FunctionIndices;
+use crate::listing::FunctionIndices;
 use crate::space::{Settings, Space};
 use crate::weave::{self, Run, align};
 
@@ -34,7 +34,7 @@ pub fn merge(
     let preamble = space.switches.iter().map(preamble).collect::<Vec<_>>().join("\n");
     let cuts: Vec<Vec<Cut>> = translations.iter().map(|translation| cut(translation)).collect();
     let all = space.all();
-    let mut snippets = vec![Snippet { glsl: preamble.clone(), ..Snippet::default() }];
+    let mut snippets = vec![Snippet { text: preamble.clone(), ..Snippet::default() }];
     let mut merged_index: HashMap<(usize, usize), usize> = HashMap::new();
     let mut texts = Vec::new();
     for (part, default) in cuts[space.default_setting()].iter().enumerate() {
@@ -57,9 +57,9 @@ pub fn merge(
                 for (&setting, block) in &blocks {
                     merged_index.extend(block.snippet.map(|own| ((setting, own), snippets.len())));
                 }
-                let glsl = weave::write(space, [run.clone()], &all);
+                let text = weave::write(space, [run.clone()], &all);
                 let uses = varies.then_some(PREAMBLE).into_iter().collect();
-                snippets.push(Snippet { glsl, uses, ..Snippet::default() });
+                snippets.push(Snippet { text, uses, ..Snippet::default() });
             }
             runs.push(run);
         }
@@ -101,7 +101,7 @@ fn link(
             }
             uses => {
                 let (name, function) = (snippets[uses[0]].name.clone(), Some(function));
-                snippets.push(Snippet { glsl: String::new(), name, function, uses });
+                snippets.push(Snippet { text: String::new(), name, function, uses });
             }
         }
     }
@@ -121,7 +121,7 @@ fn gap(before: Option<&Run>, after: &Settings, all: &Settings) -> Option<Run> {
 fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
     let name = |block: &Block| {
         let function = translation.snippets[block.snippet?].function?;
-        translation.library.functions[function].glsl_name.as_deref()
+        translation.library.functions[function].target_name.as_deref()
     };
     let mut overloads: HashMap<&str, usize> = HashMap::new();
     for name in part.blocks.iter().filter_map(name) {
@@ -146,9 +146,9 @@ fn cut(translation: &Translation) -> Vec<Cut<'_>> {
         while !rest.is_empty() {
             let follows_gap = rest.starts_with('\n');
             rest = rest.trim_start_matches('\n');
-            let snippet = snippets.next_if(|(_, snippet)| rest.starts_with(&snippet.glsl));
+            let snippet = snippets.next_if(|(_, snippet)| rest.starts_with(&snippet.text));
             let length =
-                snippet.map_or_else(|| line_length(rest), |(_, snippet)| snippet.glsl.len());
+                snippet.map_or_else(|| line_length(rest), |(_, snippet)| snippet.text.len());
             let (text, after) = rest.split_at(length);
             blocks.push(Block { follows_gap, text, snippet: snippet.map(|(index, _)| index) });
             rest = after;

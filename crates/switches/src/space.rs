@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::library::Switch;
+use registry::Switch;
 
 /// What one macro is in one setting: a value, or undefined. A switch without values is defined as 1.
 pub type State = Option<i32>;

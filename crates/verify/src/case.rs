@@ -1,9 +1,9 @@
 //! One call of one function: what goes in, and what is compared afterwards.
 
 use fastrand::Rng;
-use model::library::{Function, Library, Status};
 use model::source::words;
 use model::{Direction, Scalar};
+use registry::{Function, Library, Status};
 
 use crate::Job;
 use crate::inputs::Input;
@@ -132,7 +132,7 @@ impl<'a> Case<'a> {
         let mut next = 0;
         while let Some(caller) = reached.get(next).copied() {
             for function in &library.functions {
-                if function.glsl_signature.as_ref().is_some_and(|it| caller.callees.contains(it))
+                if function.target_signature.as_ref().is_some_and(|it| caller.callees.contains(it))
                     && !reached.iter().any(|known| std::ptr::eq(*known, function))
                 {
                     reached.push(function);
@@ -153,7 +153,7 @@ impl<'a> Case<'a> {
         let own = snippets.iter().position(|snippet| snippet.function == Some(self.index))?;
         let closure = job.translation.closure(own);
         let is_named =
-            |name: &str| closure.iter().any(|&at| words(&snippets[at].glsl).any(|it| it == name));
+            |name: &str| closure.iter().any(|&at| words(&snippets[at].text).any(|it| it == name));
         let mut values = self.values.clone();
         values.slots.retain(|slot| slot.role != Role::Static || is_named(&slot.target_name));
         if values.slots.len() == self.values.slots.len() {
@@ -243,10 +243,10 @@ fn target_name(job: &Job, index: usize, omitted: usize) -> String {
     let library = &job.translation.library;
     let shortened = || {
         let snippet = job.translation.snippets.iter().find(|it| it.function == Some(index))?;
-        let tokens = tokens(&snippet.glsl);
+        let tokens = tokens(&snippet.text);
         let form = *declarations(&tokens, library.language).get(omitted)?;
         Some(form[function_name(form, library.language)?].text.to_owned())
     };
-    let own = library.functions[index].glsl_name.clone();
+    let own = library.functions[index].target_name.clone();
     (omitted > 0).then(shortened).flatten().or(own).unwrap_or_default()
 }

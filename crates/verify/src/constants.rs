@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use model::library::{Constant, Function, Library};
+use registry::{Constant, Function, Library};
 
 use crate::Job;
 use crate::case::Case;
@@ -35,12 +35,12 @@ pub fn entries<'a>(job: &Job<'a>, text: &str) -> Vec<(&'a Constant, Function)> {
         // A macro is gone from the HLSL. What is computed from uniforms has no value until it is needed.
         if !constant.is_macro
             && constant.function.is_none()
-            && constant.glsl_name.as_deref().is_some_and(|it| variables.contains(it))
+            && constant.target_name.as_deref().is_some_and(|it| variables.contains(it))
         {
             let entry = Function {
                 hlsl_name: constant.hlsl_name.clone(),
                 signature: constant.hlsl_name.clone(),
-                glsl_signature: constant.glsl_name.clone(),
+                target_signature: constant.target_name.clone(),
                 file: constant.file.clone(),
                 line: constant.line,
                 namespace: Vec::new(),
@@ -62,7 +62,7 @@ pub fn cases<'a>(
 ) -> Vec<Case<'a>> {
     let mut cases = Vec::new();
     for (number, (constant, entry)) in entries.iter().enumerate() {
-        let (Some(ty), Some(target_name)) = (&constant.ty, constant.glsl_name.clone()) else {
+        let (Some(ty), Some(target_name)) = (&constant.ty, constant.target_name.clone()) else {
             continue;
         };
         let Some(slot) = Slot::new(job, &constant.hlsl_name, Role::Static, ty) else { continue };

@@ -28,8 +28,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use model::library::{Function, Translation};
 use model::options::{Language, Matrices};
+use registry::{Function, Translation};
 
 pub use mutation::{Fate, Mutant, mutate};
 pub use reference::{run_pixel_shader, serve_vulkan};
@@ -83,7 +83,7 @@ pub fn is_selected(function: &Function, filters: &[String]) -> bool {
 }
 
 fn is_named(function: &Function, filter: &str) -> bool {
-    [Some(&function.hlsl_name), function.glsl_name.as_ref()]
+    [Some(&function.hlsl_name), function.target_name.as_ref()]
         .iter()
         .flatten()
         .any(|name| name.contains(filter))

@@ -31,7 +31,7 @@ const SWAPS: [(&str, &str); 36] = [
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Mutant {
-    pub glsl_signature: String,
+    pub target_signature: String,
     /// The changed line, as it now reads.
     pub line: String,
     pub change: String,
@@ -130,7 +130,7 @@ fn mutants_of<'a>(
 ) -> Result<Vec<(Mutant, Case<'a>)>, Error> {
     let subject = runner.subject;
     let translation = subject.job.translation;
-    let is_its = |snippet: &model::library::Snippet| snippet.function == Some(original.index);
+    let is_its = |snippet: &registry::Snippet| snippet.function == Some(original.index);
     let Some(index) = translation.snippets.iter().position(is_its) else { return Ok(Vec::new()) };
     let library = &translation.library;
     let needs_consumer = library.functions.iter().any(|function| function.is_extern)
@@ -138,9 +138,9 @@ fn mutants_of<'a>(
     let mut needed = vec![&*subject.text];
     if !needs_consumer {
         needed =
-            translation.closure(index).iter().map(|&at| &*translation.snippets[at].glsl).collect();
+            translation.closure(index).iter().map(|&at| &*translation.snippets[at].text).collect();
     }
-    let text = &translation.snippets[index].glsl;
+    let text = &translation.snippets[index].text;
     let tokens = tokens(text);
     let definition = declarations(&tokens, library.language)[0];
     let Some(name) = function_name(definition, library.language) else { return Ok(Vec::new()) };
@@ -162,7 +162,7 @@ fn mutants_of<'a>(
         if runner.target.compile(&format!("{}\n{extra_text}", needed.join("\n")))?.is_ok() {
             let ends = [before.rsplit('\n').next(), after.lines().next()];
             let mutant = Mutant {
-                glsl_signature: original.function.glsl_signature.clone().unwrap_or_default(),
+                target_signature: original.function.target_signature.clone().unwrap_or_default(),
                 line: ends.map(Option::unwrap_or_default).join(&replacement).trim().to_owned(),
                 change: format!("`{}` became `{replacement}`", &text[span]),
                 fate: Fate::Unchecked,

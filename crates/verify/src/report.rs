@@ -1,7 +1,7 @@
 //! What a run found. [`Report`] is the file that `--json` writes.
 
-use model::library::Function;
 use model::options::Language;
+use registry::Function;
 use serde::{Deserialize, Serialize};
 
 use crate::Tolerance;
@@ -36,8 +36,10 @@ impl Report {
         self.functions.iter().filter(|finding| finding.verdict == verdict).count()
     }
 
-    pub fn finding(&self, glsl_signature: &str) -> Option<&Finding> {
-        self.functions.iter().find(|found| found.glsl_signature.as_deref() == Some(glsl_signature))
+    pub fn finding(&self, target_signature: &str) -> Option<&Finding> {
+        self.functions
+            .iter()
+            .find(|found| found.target_signature.as_deref() == Some(target_signature))
     }
 }
 
@@ -56,7 +58,8 @@ pub struct Finding {
     pub hlsl_name: String,
     pub signature: String,
     /// None for a function that is not translated.
-    pub glsl_signature: Option<String>,
+    #[serde(rename = "glsl_signature")]
+    pub target_signature: Option<String>,
     pub file: String,
     pub line: u32,
     pub verdict: Verdict,
@@ -82,7 +85,7 @@ impl Finding {
         Finding {
             hlsl_name: function.hlsl_name.clone(),
             signature: function.signature.clone(),
-            glsl_signature: function.glsl_signature.clone(),
+            target_signature: function.target_signature.clone(),
             file: function.file.clone(),
             line: function.line,
             verdict,

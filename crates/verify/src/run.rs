@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
 
-use model::library::{Library, Translation};
+use registry::{Library, Translation};
 
 use crate::case::Case;
 use crate::check::check_batch;
@@ -45,7 +45,7 @@ pub fn run(job: &Job) -> Result<Report, Error> {
                 .constants
                 .iter()
                 .filter(|constant| constant.mutable)
-                .filter_map(|constant| constant.glsl_name.as_ref());
+                .filter_map(|constant| constant.target_name.as_ref());
             warnings.extend(statics.filter(|name| !port.has_global(name)).map(|name| {
                 format!("the port has no global `{name}`, so changes to it are not compared")
             }));
@@ -163,15 +163,15 @@ fn batches<'a, 'b>(translation: &Translation, cases: &'b [Case<'a>]) -> Vec<&'b 
         let Some(function) = snippet.function.map(|index| &functions[index]) else { continue };
         let callees = function.callees.iter().map(|callee| {
             let name = callee.split('(').next().and_then(|head| head.rsplit(' ').next());
-            let calls = snippet.glsl.matches(&format!("{}(", name.unwrap_or_default())).count();
+            let calls = snippet.text.matches(&format!("{}(", name.unwrap_or_default())).count();
             sizes.get(callee.as_str()).unwrap_or(&0).saturating_mul(calls)
         });
-        let size = callees.fold(snippet.glsl.len(), usize::saturating_add);
-        sizes.extend(function.glsl_signature.as_deref().map(|signature| (signature, size)));
+        let size = callees.fold(snippet.text.len(), usize::saturating_add);
+        sizes.extend(function.target_signature.as_deref().map(|signature| (signature, size)));
     }
     let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0usize);
     for (at, case) in cases.iter().enumerate() {
-        let signature = case.function.glsl_signature.as_deref().unwrap_or_default();
+        let signature = case.function.target_signature.as_deref().unwrap_or_default();
         let size = *sizes.get(signature).unwrap_or(&0);
         let resources = cases[start..=at].iter().flat_map(|case| case.values.resources());
         let resources: HashSet<_> = resources.map(|resource| &resource.target_name).collect();

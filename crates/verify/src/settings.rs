@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use model::library::Library;
+use registry::Library;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;

@@ -1,8 +1,8 @@
 //! A value as a run of 32-bit words, and the way to each word in both languages.
 
-use model::library::Library;
 use model::options::Matrices;
 use model::{Length, Scalar, Type};
+use registry::Library;
 
 #[derive(Clone, Debug)]
 pub enum Shape {
@@ -54,7 +54,7 @@ impl Shape {
                 let fields = library.struct_named(name)?.members.iter().map(|member| {
                     Some(Field {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
-                        target: format!(".{}", member.glsl_name),
+                        target: format!(".{}", member.target_name),
                         shape: Shape::of(&member.ty, library, matrices)?,
                     })
                 });

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use model::library::{Function, Parameter};
 use model::options::Matrices;
 use model::{Direction, Scalar, Type};
+use registry::{Function, Parameter};
 
 use crate::Job;
 use crate::constants::is_reachable;
@@ -161,7 +161,7 @@ impl Values {
     fn add_statics(&mut self, job: &Job, has_global: &dyn Fn(&str) -> bool) {
         let library = &job.translation.library;
         for variable in library.constants.iter().filter(|constant| constant.mutable) {
-            let (Some(name), Some(ty)) = (&variable.glsl_name, &variable.ty) else { continue };
+            let (Some(name), Some(ty)) = (&variable.target_name, &variable.ty) else { continue };
             // One that is computed from uniforms has no value until a function needs it.
             if has_global(name)
                 && variable.function.is_none()
@@ -177,7 +177,7 @@ impl Values {
         for uniform in job.translation.library.uniforms_of(function) {
             let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
             let target_name =
-                placement.map_or(&uniform.glsl_name, |placement| &placement.path).clone();
+                placement.map_or(&uniform.target_name, |placement| &placement.path).clone();
             let (name, variable) =
                 (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {

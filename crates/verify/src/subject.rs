@@ -39,7 +39,7 @@ pub fn as_consumed(job: &Job, text: &str) -> String {
     let library = &job.translation.library;
     let (dialect, mut whole) = (dialect(library.language), String::new());
     for (number, uniform) in library.uniforms.iter().enumerate().filter(|(_, it)| it.is_extern) {
-        whole += &dialect.supply(&uniform.glsl_name, &uniform.ty, number);
+        whole += &dialect.supply(&uniform.target_name, &uniform.ty, number);
     }
     // A directive must start its line.
     if text.starts_with('#') && !whole.is_empty() {

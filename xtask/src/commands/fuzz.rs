@@ -56,7 +56,7 @@ impl Outcome {
         match finding.verdict {
             Verdict::Exact | Verdict::Close => Outcome::Agrees,
             Verdict::Differs => Outcome::Wrong,
-            Verdict::Unchecked if finding.glsl_signature.is_none() => Outcome::Refused,
+            Verdict::Unchecked if finding.target_signature.is_none() => Outcome::Refused,
             Verdict::Unchecked => Outcome::Unchecked,
         }
     }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use model::library::SourceDigest;
 use model::options::Language;
 use publish::archives::{self, Archive, Error};
 use publish::{About, Edition};
+use registry::SourceDigest;
 
 use crate::arguments::{PackageArgs, choice};
 use driver::context::Context;

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use model::library::Translation;
 use model::options::Language;
 use publish::Edition;
 use publish::site::{Drawing, Site, Verdict};
+use registry::Translation;
 
 use super::package::{Release, ReleaseArgs};
 use driver::context::Context;
@@ -55,7 +55,7 @@ fn verdicts_of(translation: &Translation) -> HashMap<String, Verdict> {
     let findings = verdicts::current(translation).into_iter().flat_map(|report| report.functions);
     let shown = |finding: verify::Finding| {
         let word = format!("{:?}", finding.verdict).to_lowercase();
-        Some((finding.glsl_signature?, Verdict { word, detail: finding.detail }))
+        Some((finding.target_signature?, Verdict { word, detail: finding.detail }))
     };
     findings.filter_map(shown).collect()
 }

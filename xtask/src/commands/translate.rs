@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use model::library::{Built, Translation};
 use model::options::Language;
+use registry::{Built, Translation};
 
 use crate::arguments::PackageArgs;
 use crate::watch;
@@ -106,7 +106,7 @@ fn summarise(
     for (part, text) in library.parts.iter().zip(texts) {
         let own = library.functions.iter().filter(|function| function.part == part.name);
         let mut names: Vec<&String> =
-            own.filter_map(|function| function.glsl_name.as_ref()).collect();
+            own.filter_map(|function| function.target_name.as_ref()).collect();
         let functions = names.len();
         names.sort_unstable();
         names.dedup();
@@ -118,7 +118,7 @@ fn summarise(
         ));
     }
     let translated =
-        library.functions.iter().filter(|function| function.glsl_name.is_some()).count();
+        library.functions.iter().filter(|function| function.target_name.is_some()).count();
     let place = folder.map(|folder| format!(" into {}", folder.display())).unwrap_or_default();
     let version = |tool: &str| library.toolchain.get(tool).map_or("", String::as_str);
     let (all, dxc, opt) = (library.functions.len(), version("dxc"), version("spirv-opt"));

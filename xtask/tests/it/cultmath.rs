@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use model::library::Library;
+use registry::Library;
 use runners::{Gl, PRECISION};
 use serde::Deserialize;
 

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use model::library::Library;
 use model::options::{Language, Uniforms};
+use registry::Library;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -198,17 +198,20 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
     }
     for item in &library.structs {
         let members =
-            item.members.iter().map(|member| declare(&member.ty, &member.glsl_name) + "; ");
-        add(&item.part, format!("struct {} {{ {}}}", item.glsl_name, members.collect::<String>()));
+            item.members.iter().map(|member| declare(&member.ty, &member.target_name) + "; ");
+        add(
+            &item.part,
+            format!("struct {} {{ {}}}", item.target_name, members.collect::<String>()),
+        );
     }
     for constant in &library.constants {
-        if let (Some(name), Some(ty)) = (&constant.glsl_name, &constant.ty) {
+        if let (Some(name), Some(ty)) = (&constant.target_name, &constant.ty) {
             let qualifier = if constant.mutable { "" } else { "const " };
             add(&constant.part, format!("{qualifier}{}", declare(ty, name)));
         }
     }
     for function in &library.functions {
-        if let Some(signature) = &function.glsl_signature {
+        if let Some(signature) = &function.target_signature {
             add(&function.part, signature.clone());
         }
     }

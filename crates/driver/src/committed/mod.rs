@@ -5,8 +5,8 @@ mod lock;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use model::library::Translation;
 use model::options::Language;
+use registry::Translation;
 
 use crate::context::Context;
 use crate::exit::usage;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use model::Refusal;
-use model::library::Library;
 use model::options::{Language, Uniforms};
 use model::source::{Global, Item, Kind, Origin, Source, Storage};
+use registry::Library;
 
 use super::diagnostics::{Reporter, some_of};
 use crate::manifest::Manifest;

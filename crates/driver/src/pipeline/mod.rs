@@ -18,10 +18,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use model::library::{Built, SourceDigest, Translation};
 use model::options::Language;
 use model::source::Origin;
 use model::{Refusal, RefusalKind};
+use registry::{Built, SourceDigest, Translation};
 use wrappers::Scan;
 
 pub use cache::Cache;
@@ -59,7 +59,7 @@ pub fn build(context: &Context, package: &Package, options: &Options) -> Result<
         .library
         .functions
         .iter()
-        .filter(|function| function.glsl_name.is_none())
+        .filter(|function| function.target_name.is_none())
         .count();
     if skipped > 0 {
         eprintln!(

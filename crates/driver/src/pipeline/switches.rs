@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use model::library::{Built, Switch, Translation};
 use model::source::words;
 use rayon::prelude::*;
+use registry::{Built, Switch, Translation};
 use switches::{Settings, Space};
 
 use super::Reading;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use model::library::{Renamed, Translation};
 use model::options::Language;
 use probes::report::Failure;
 use probes::{Case, Define, Recipe, Subject, Variant, judge};
 use rayon::prelude::*;
+use registry::{Renamed, Translation};
 
 use super::{Verdict, variant};
 use crate::context::Context;

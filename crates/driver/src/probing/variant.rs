@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use model::library::Library;
 use probes::Variant;
+use registry::Library;
 
 use crate::manifest;
 use crate::package::Package;

@@ -37,10 +37,10 @@ struct Family<'a> {
 pub fn module(about: &About, edition: &Edition) -> Module {
     let mut families: BTreeMap<&str, Family> = BTreeMap::new();
     for (snippet, function) in edition.definitions() {
-        let Some(name) = &function.glsl_name else { continue };
+        let Some(name) = &function.target_name else { continue };
         let family = families.entry(name).or_default();
         family.snippets.push(snippet);
-        family.signatures.extend(function.glsl_signature.as_deref());
+        family.signatures.extend(function.target_signature.as_deref());
         family.parts.insert(&function.part);
     }
 
@@ -49,7 +49,7 @@ pub fn module(about: &About, edition: &Edition) -> Module {
         code += GUARD;
     }
     for (index, snippet) in edition.translation.snippets.iter().enumerate() {
-        let text = repeatable(&about.name, edition.language(), &code_only(&snippet.glsl));
+        let text = repeatable(&about.name, edition.language(), &code_only(&snippet.text));
         code += &format!("const ${index} = {text};\n");
     }
     let mut types = "export {};\n".to_owned();

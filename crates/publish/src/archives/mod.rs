@@ -13,9 +13,9 @@ mod wheel;
 
 use std::collections::BTreeMap;
 
-use model::library::Part;
 use model::options::Language;
 pub use names::PackageName;
+use registry::Part;
 
 use crate::{About, Edition, one_line};
 

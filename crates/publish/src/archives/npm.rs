@@ -104,7 +104,7 @@ fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
     };
     let mut lines = vec![import(&identifiers.join(", "), "")];
     let mut functions = (edition.definitions().filter(|(_, found)| !found.is_extern))
-        .filter_map(|(_, found)| found.glsl_name.as_ref());
+        .filter_map(|(_, found)| found.target_name.as_ref());
     let example =
         functions.find(|&name| names::javascript(name) == *name && !identifiers.contains(name));
     if let Some(function) = example {

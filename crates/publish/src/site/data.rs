@@ -82,7 +82,7 @@ impl<'a> Edition<'a> {
         });
         let snippets = edition.translation.snippets.iter();
         let snippets =
-            snippets.map(|snippet| Snippet { text: snippet.glsl.trim_end(), uses: &snippet.uses });
+            snippets.map(|snippet| Snippet { text: snippet.text.trim_end(), uses: &snippet.uses });
         Edition {
             language: edition.language(),
             dialect: edition.dialect(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use model::library::{Function, Uniform};
+use registry::{Function, Uniform};
 use serde::Serialize;
 
 use super::Verdict;
@@ -50,10 +50,11 @@ pub fn of<'a>(
     let first_uniform = items.len();
     items.extend(globals(edition));
     for (index, function) in library.functions.iter().enumerate() {
-        let is_needed = |&at: &usize| function.uniforms.contains(&library.uniforms[at].glsl_name);
+        let is_needed = |&at: &usize| function.uniforms.contains(&library.uniforms[at].target_name);
         let needed = (0..library.uniforms.len()).filter(is_needed);
         items[index].uniforms = needed.map(|at| first_uniform + at).collect();
-        items[index].verdict = function.glsl_signature.as_ref().and_then(|key| verdicts?.get(key));
+        items[index].verdict =
+            function.target_signature.as_ref().and_then(|key| verdicts?.get(key));
         items[index].cause = function.blocked_by.as_ref().and_then(|cause| {
             let place = place(&cause.file, cause.line);
             let is_cause = |item: &Item| item.name == cause.hlsl_name && item.place == place;
@@ -86,9 +87,9 @@ fn functions(edition: &Edition) -> Vec<Item<'_>> {
         }
         items.push(Item {
             name: &function.hlsl_name,
-            translated_name: function.glsl_name.as_deref(),
+            translated_name: function.target_name.as_deref(),
             signature: function.signature.clone(),
-            translated_signature: function.glsl_signature.as_deref(),
+            translated_signature: function.target_signature.as_deref(),
             part: &function.part,
             place: place(&function.file, function.line),
             comment,
@@ -115,7 +116,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
         items.push(Item {
             kind: Kind::Uniform,
             name: &uniform.hlsl_name,
-            translated_name: Some(&uniform.glsl_name),
+            translated_name: Some(&uniform.target_name),
             signature: format!("uniform {} {}{dimensions}", uniform.hlsl_type, uniform.hlsl_name),
             part: &uniform.part,
             place: place(&uniform.file, uniform.line),
@@ -129,7 +130,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
         items.push(Item {
             kind: Kind::Struct,
             name,
-            translated_name: Some(&declared.glsl_name),
+            translated_name: Some(&declared.target_name),
             signature: format!("struct {name}"),
             part: &declared.part,
             comment: &declared.comment,
@@ -141,7 +142,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
         items.push(Item {
             kind: Kind::Constant,
             name: &constant.hlsl_name,
-            translated_name: constant.glsl_name.as_deref(),
+            translated_name: constant.target_name.as_deref(),
             signature: format!("{keyword} {}", constant.hlsl_name),
             part: &constant.part,
             place: place(&constant.file, constant.line),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use model::Type;
-use model::library::Uniform;
 use model::source::words;
+use registry::Uniform;
 
 use crate::Edition;
 
@@ -63,8 +63,8 @@ impl Drawing {
         for index in edition.needs(&named_in(&source, edition)) {
             let snippet = &edition.translation.snippets[index];
             let uniforms = &edition.library().uniforms;
-            let uniform = uniforms.iter().find(|uniform| uniform.glsl_name == snippet.name);
-            let text = uniform.map_or_else(|| snippet.glsl.clone(), stand_in);
+            let uniform = uniforms.iter().find(|uniform| uniform.target_name == snippet.name);
+            let text = uniform.map_or_else(|| snippet.text.clone(), stand_in);
             shader += &format!("#line 1 {}\n{text}", index + 1);
         }
         shader += MAIN;
@@ -108,7 +108,7 @@ fn named_in(source: &str, edition: &Edition) -> Vec<usize> {
 
 /// No host sets a preview's uniforms, so each is a variable that `setup` may assign.
 fn stand_in(uniform: &Uniform) -> String {
-    let declaration = uniform.ty.declare(&uniform.glsl_name);
+    let declaration = uniform.ty.declare(&uniform.target_name);
     match (&uniform.ty, &uniform.default) {
         (ty, _) if matches!(ty.innermost(), Type::Opaque(_)) => {
             format!("uniform highp {declaration};\n")

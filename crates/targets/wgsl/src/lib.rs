@@ -12,8 +12,8 @@ use ir::{
     Expr, Forms, Function, FunctionId, GlobalId, Id, Module, NameKind, Obstacle, Offers, Program,
     StructId, Target, Typing,
 };
-use model::library::Binding;
 use model::options::Language;
+use registry::Binding;
 
 use bindings::Bindings;
 pub use bindings::Settings;

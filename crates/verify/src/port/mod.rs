@@ -7,8 +7,8 @@ mod wgsl;
 use std::path::Path;
 
 use model::Type;
-use model::library::Library;
 use model::options::Language;
+use registry::Library;
 
 use crate::case::Case;
 use crate::side::{TargetSide, engine};

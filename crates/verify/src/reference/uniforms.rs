@@ -2,7 +2,7 @@
 //! takes its place.
 
 use model::Type;
-use model::library::Uniform;
+use registry::Uniform;
 
 use crate::tokens::{Kind, Token, edited, tokens};
 

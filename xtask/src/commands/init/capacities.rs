@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use model::Length;
-use model::library::Library;
 use regex_lite::Regex;
+use registry::Library;
 
 use super::{omissions, try_build};
 use driver::context::Context;

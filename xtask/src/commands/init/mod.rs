@@ -6,8 +6,8 @@ mod starter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use model::library::{Library, Status};
 use model::options::{Macros, Matrices, Uniforms};
+use registry::{Library, Status};
 
 use crate::arguments::LibraryFlags;
 use driver::context::Context;

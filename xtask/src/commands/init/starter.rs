@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::Result;
 use model::Type;
-use model::library::{Function, Library};
+use registry::{Function, Library};
 use serde::Serialize;
 use toml::{Table, Value};
 
@@ -156,7 +156,7 @@ expect.absent = ['\bparam_var_', 'SPIRV_CROSS_']
 
 /// The function's GLSL name and a call of it, if literals will do for all its arguments.
 fn sample_call(function: &Function) -> Option<(&str, String)> {
-    let name = function.glsl_name.as_deref()?;
+    let name = function.target_name.as_deref()?;
     let mut arguments = Vec::new();
     for parameter in &function.parameters {
         let is_plain = |ty: &&Type| ty.scalar().is_some() && !parameter.direction.writes();

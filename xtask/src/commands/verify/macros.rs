@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use model::Scalar;
-use model::library::OpenMacro;
+use registry::OpenMacro;
 use verify::{Finding, Report, Verdict};
 
 use super::Request;

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use model::library::Translation;
 use model::options::Language;
+use registry::Translation;
 use verify::{Job, Report, Settings};
 
 use crate::arguments::{PackageArgs, choice};

@@ -94,8 +94,8 @@ fn suggest_exact(package: &Package, report: &Report) {
 
 pub fn mutants(context: &Context, language: Language, mutants: &[Mutant]) -> Result<()> {
     let with = |fate| mutants.iter().filter(move |mutant| mutant.fate == fate);
-    for Mutant { glsl_signature, line, change, .. } in with(Fate::Missed) {
-        context.say(format!("missed: {glsl_signature}\n    {change}: {line}"));
+    for Mutant { target_signature, line, change, .. } in with(Fate::Missed) {
+        context.say(format!("missed: {target_signature}\n    {change}: {line}"));
     }
     let [caught, missed, equivalent, unchecked] =
         [Fate::Caught, Fate::Missed, Fate::Equivalent, Fate::Unchecked].map(|f| with(f).count());

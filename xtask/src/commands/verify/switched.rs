@@ -1,7 +1,7 @@
 //! Verifies a library with switches once in each setting.
 
 use anyhow::{Context, Result};
-use model::library::{Function, Translation};
+use registry::{Function, Translation};
 use switches::Space;
 use verify::{Finding, Report};
 
@@ -56,8 +56,8 @@ pub fn check(request: &Request) -> Result<Report> {
 fn keep_worst(known: &mut Vec<Finding>, others: Vec<Finding>) {
     for other in others {
         let is_same = |own: &&mut Finding| {
-            (&own.hlsl_name, &own.signature, &own.glsl_signature)
-                == (&other.hlsl_name, &other.signature, &other.glsl_signature)
+            (&own.hlsl_name, &own.signature, &own.target_signature)
+                == (&other.hlsl_name, &other.signature, &other.target_signature)
         };
         match known.iter_mut().find(is_same) {
             Some(own) if own.verdict < other.verdict => *own = other,

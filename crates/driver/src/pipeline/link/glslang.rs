@@ -23,7 +23,7 @@ fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rej
     let (mut files, mut records) = (Vec::new(), Vec::new());
     for (index, part) in library.parts.iter().enumerate() {
         // A part that comes first in another's shader is checked there.
-        let is_covered = |other: &model::library::Part| other.dependencies == [part.name.clone()];
+        let is_covered = |other: &registry::Part| other.dependencies == [part.name.clone()];
         if library.parts.iter().any(is_covered) {
             continue;
         }

@@ -11,8 +11,8 @@ use ir::{
     Expr, Global, GlobalId, Id, Local, Member, Module, Origin, Piece, Program, Storage, Struct,
     StructId, Type,
 };
-use model::library::{Binding, Placement};
 use model::source::ItemId;
+use registry::{Binding, Placement};
 
 use layout::{LINE, Layout};
 

@@ -9,7 +9,7 @@ use ir::text::{INDENT, commented, wrapped_list};
 use ir::{
     Expr, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId, Type,
 };
-use model::library::Binding;
+use registry::Binding;
 
 use crate::constants;
 use expression::Expressions;

@@ -9,9 +9,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use ir::{Expr, GlobalId, Id, Origin, Piece, StructId, Type};
 use model::Refusal;
-use model::library::{self, Library, Status, Translation};
 use model::source::{self, ItemId, Kind, Storage};
 use rayon::prelude::*;
+use registry::{Library, Status, Translation};
 use sha2::{Digest, Sha256};
 
 use crate::layout::Entry;
@@ -48,7 +48,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     };
     let library = Library {
         switches: Vec::new(),
-        format: library::FORMAT,
+        format: registry::FORMAT,
         language: finished.target.language(),
         name: options.name.clone(),
         toolchain: Default::default(),
@@ -98,10 +98,10 @@ struct Registry<'r> {
 }
 
 impl Registry<'_> {
-    fn part(&self, index: usize, entries: &[Entry], text: &str) -> library::Part {
+    fn part(&self, index: usize, entries: &[Entry], text: &str) -> registry::Part {
         let Finished { options, target, .. } = *self.finished;
         let part = &options.parts[index];
-        library::Part {
+        registry::Part {
             name: part.name.clone(),
             file: format!("{}.{}", part.name, target.language().extension()),
             dependencies: part.needs.iter().map(|&need| options.parts[need].name.clone()).collect(),
@@ -121,9 +121,9 @@ impl Registry<'_> {
         part.map(|part| options.parts[part].name.clone()).unwrap_or_default()
     }
 
-    fn capacity(&self, capacity: &source::Capacity) -> Option<library::Capacity> {
+    fn capacity(&self, capacity: &source::Capacity) -> Option<registry::Capacity> {
         let program = self.finished.program;
-        Some(library::Capacity {
+        Some(registry::Capacity {
             name: capacity.name.clone(),
             default: capacity.default,
             constant: program.module[program.capacity(&capacity.name)?].name.clone(),
@@ -132,21 +132,21 @@ impl Registry<'_> {
     }
 
     /// In the order of their files and lines.
-    fn open_macros(&self) -> Vec<library::OpenMacro> {
+    fn open_macros(&self) -> Vec<registry::OpenMacro> {
         let program = self.finished.program;
         let mut open = Vec::from_iter(&program.open_macros);
         open.sort_by_key(|&(&id, _)| program.item_of(id).map(|item| program.item(item).at));
         open.into_iter().filter_map(|(&id, default)| self.open_macro(id, default)).collect()
     }
 
-    fn open_macro(&self, id: GlobalId, default: &Expr) -> Option<library::OpenMacro> {
+    fn open_macro(&self, id: GlobalId, default: &Expr) -> Option<registry::OpenMacro> {
         let program = self.finished.program;
         let (global, item) = (program.module.globals.get(id)?, program.item(program.item_of(id)?));
         let components = ir::evaluate::scalars_of(&program.module, default).ok();
         let components = components
             .filter(|all| all.iter().all(|one| one.value().is_finite()))
             .unwrap_or_default();
-        Some(library::OpenMacro {
+        Some(registry::OpenMacro {
             name: global.name.clone(),
             ty: program.module.spelled(&global.ty),
             default: components.into_iter().map(ir::Literal::value).collect(),
@@ -155,17 +155,17 @@ impl Registry<'_> {
         })
     }
 
-    fn structure(&self, id: StructId) -> library::Struct {
+    fn structure(&self, id: StructId) -> registry::Struct {
         let (program, module) = (self.finished.program, &self.finished.program.module);
-        let member = |member: &ir::Member| library::Member {
+        let member = |member: &ir::Member| registry::Member {
             hlsl_name: member.source_name.clone(),
-            glsl_name: member.name.clone(),
+            target_name: member.name.clone(),
             ty: module.spelled(&member.ty),
         };
         let is_ours = matches!(program.origin(id), Origin::Row(_) | Origin::Piece(..));
-        library::Struct {
+        registry::Struct {
             hlsl_name: (!is_ours).then(|| hlsl::element_type(program, &Type::Struct(id))),
-            glsl_name: module[id].name.clone(),
+            target_name: module[id].name.clone(),
             part: self.part_name(Some(id.into()), 0),
             comment: program
                 .item_of(id)
@@ -187,7 +187,7 @@ impl Registry<'_> {
         }
     }
 
-    fn constant(&mut self, id: ItemId) -> Option<library::Constant> {
+    fn constant(&mut self, id: ItemId) -> Option<registry::Constant> {
         let (program, item) = (self.finished.program, self.finished.program.item(id));
         let Kind::Global(declared) = &item.kind else { return None };
         let global = program.global_of(id).map(|id| &program.module[id]);
@@ -204,9 +204,9 @@ impl Registry<'_> {
             Storage::GroupShared => "only a compute shader has `groupshared`",
             _ => "a template's constant is folded into its uses",
         };
-        Some(library::Constant {
+        Some(registry::Constant {
             hlsl_name: item.qualified_name(),
-            glsl_name: global.map(|global| global.name.clone()),
+            target_name: global.map(|global| global.name.clone()),
             part: self.part_name(None, item.at.file),
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,

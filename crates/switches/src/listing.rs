@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use model::library::{Effects, Function, Library, Translation, Uniform};
+use registry::{Effects, Function, Library, Translation, Uniform};
 
 use crate::space::{Settings, Space};
 use crate::weave::align;
@@ -19,7 +19,7 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
         add_new(&mut merged.capacities, &library.capacities, |capacity| capacity.name.clone());
         add_new(&mut merged.macros, &library.macros, |open| open.name.clone());
         merged.renamed.names.extend(library.renamed.names.clone());
-        add_new(&mut merged.structs, &library.structs, |item| item.glsl_name.clone());
+        add_new(&mut merged.structs, &library.structs, |item| item.target_name.clone());
         add_new(&mut merged.constants, &library.constants, |item| item.hlsl_name.clone());
         for (part, own) in merged.parts.iter_mut().zip(&library.parts) {
             part.fragment_only |= own.fragment_only;
@@ -30,7 +30,7 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
 
     let identities = translations.iter().map(|translation| {
         let functions = translation.library.functions.iter();
-        functions.map(|own| (&own.hlsl_name, &own.signature, &own.glsl_signature)).collect()
+        functions.map(|own| (&own.hlsl_name, &own.signature, &own.target_signature)).collect()
     });
     let identities: BTreeMap<usize, Vec<_>> = identities.enumerate().collect();
     let mut indices: FunctionIndices = identities.values().map(|own| vec![0; own.len()]).collect();

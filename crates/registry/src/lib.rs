@@ -4,13 +4,14 @@ mod renamed;
 mod stored;
 mod switch;
 mod uniform;
+mod wgsl;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::options::Language;
-use crate::{Direction, Type};
+use model::options::Language;
+use model::{Direction, Type};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
 pub use switch::Switch;
@@ -66,13 +67,13 @@ impl Library {
         self.parts.iter().find(|part| part.name == name)
     }
 
-    pub fn struct_named(&self, glsl_name: &str) -> Option<&Struct> {
-        self.structs.iter().find(|item| item.glsl_name == glsl_name)
+    pub fn struct_named(&self, target_name: &str) -> Option<&Struct> {
+        self.structs.iter().find(|item| item.target_name == target_name)
     }
 
     /// The uniforms that a function reads, itself or through its callees.
     pub fn uniforms_of<'l>(&'l self, function: &'l Function) -> impl Iterator<Item = &'l Uniform> {
-        self.uniforms.iter().filter(|uniform| function.uniforms.contains(&uniform.glsl_name))
+        self.uniforms.iter().filter(|uniform| function.uniforms.contains(&uniform.target_name))
     }
 
     /// The named parts and all that they depend on, in the order in which to include them.
@@ -133,7 +134,8 @@ pub struct OpenMacro {
 pub struct Struct {
     /// Qualified. None for a struct that only the GLSL has: a row of an array of arrays.
     pub hlsl_name: Option<String>,
-    pub glsl_name: String,
+    #[serde(rename = "glsl_name")]
+    pub target_name: String,
     pub part: String,
     pub comment: String,
     pub members: Vec<Member>,
@@ -143,7 +145,8 @@ pub struct Struct {
 pub struct Member {
     /// None where HLSL reaches the contents with no `.name`: a base class, or a row's elements.
     pub hlsl_name: Option<String>,
-    pub glsl_name: String,
+    #[serde(rename = "glsl_name")]
+    pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,
 }
@@ -152,7 +155,8 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Constant {
     pub hlsl_name: String,
-    pub glsl_name: Option<String>,
+    #[serde(rename = "glsl_name")]
+    pub target_name: Option<String>,
     /// The function without parameters that computes its first value from the uniforms. Unless the
     /// library also writes it, that is all there is of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -183,11 +187,13 @@ pub struct Function {
     /// Qualified by namespaces and struct, such as `shapes::Box::area`, without template arguments.
     pub hlsl_name: String,
     /// None when skipped.
-    pub glsl_name: Option<String>,
+    #[serde(rename = "glsl_name")]
+    pub target_name: Option<String>,
     /// The HLSL declaration, such as `float3 tint(float3 c, out float k)`.
     pub signature: String,
     /// The GLSL declaration. It is unique in the library. None when skipped.
-    pub glsl_signature: Option<String>,
+    #[serde(rename = "glsl_signature")]
+    pub target_signature: Option<String>,
     pub part: String,
     pub file: String,
     pub line: u32,
@@ -214,9 +220,9 @@ pub struct Function {
     /// None when skipped.
     pub return_type: Option<Type>,
     pub parameters: Vec<Parameter>,
-    /// The `glsl_signature` of each library function that this one calls.
+    /// The `target_signature` of each library function that this one calls.
     pub callees: Vec<String>,
-    /// The `glsl_name` of each uniform that it reads, itself or through its callees.
+    /// The `target_name` of each uniform that it reads, itself or through its callees.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uniforms: Vec<String>,
     /// It is only a prototype, and the consumer supplies its body.
@@ -244,7 +250,8 @@ pub struct Parameter {
     pub hlsl_dimensions: String,
     pub direction: Direction,
     /// None when the GLSL lacks the parameter: a `SamplerState`, or any of a skipped function.
-    pub glsl_name: Option<String>,
+    #[serde(rename = "glsl_name")]
+    pub target_name: Option<String>,
     #[serde(rename = "type")]
     pub ty: Option<Type>,
     /// The HLSL default argument. The GLSL has a further overload that ends before this parameter.
@@ -315,7 +322,7 @@ impl Translation {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snippet {
     /// With its comment, and for a function with the overloads that its default arguments make.
-    pub glsl: String,
+    pub text: String,
     /// The name that it declares.
     pub name: String,
     /// The index in `library.functions` of the function that this defines.

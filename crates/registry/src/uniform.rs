@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Type;
-use crate::options::Language;
+use model::Type;
+use model::options::Language;
 
 /// A global without `static`, a member of a `cbuffer`, a `ConstantBuffer<T>` or a global texture.
 ///
@@ -15,7 +15,8 @@ use crate::options::Language;
 pub struct Uniform {
     /// Qualified, and for a texture inside a struct followed by its members: `sky::clouds.image`.
     pub hlsl_name: String,
-    pub glsl_name: String,
+    #[serde(rename = "glsl_name")]
+    pub target_name: String,
     pub part: String,
     pub file: String,
     pub line: u32,
@@ -49,7 +50,7 @@ impl super::Library {
     /// What a shader must declare before the parts, on one line.
     pub fn extern_uniforms(&self) -> String {
         let declare = |(number, uniform): (usize, &Uniform)| {
-            let Uniform { glsl_name: name, ty, .. } = uniform;
+            let Uniform { target_name: name, ty, .. } = uniform;
             match (self.language, matches!(ty, Type::Opaque(_))) {
                 (Language::Glsl, false) => format!("uniform {}; ", ty.declare(name)),
                 (Language::Glsl, true) => format!("uniform highp {}; ", ty.declare(name)),
@@ -63,7 +64,8 @@ impl super::Library {
         };
         // Of one that switches change, the first entry is the default setting's.
         let mut seen = HashSet::new();
-        let externs = self.uniforms.iter().filter(|it| it.is_extern && seen.insert(&it.glsl_name));
+        let externs =
+            self.uniforms.iter().filter(|it| it.is_extern && seen.insert(&it.target_name));
         externs.enumerate().map(declare).collect()
     }
 }
@@ -106,7 +108,8 @@ pub struct Sampler {
 pub struct Resource {
     /// The members that lead to it, such as `layer.image`.
     pub hlsl_path: String,
-    pub glsl_name: String,
+    #[serde(rename = "glsl_name")]
+    pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use ir::{Argument, Function, FunctionId, Id, LocalId, Program, Type};
 use model::RefusalKind;
-use model::library::{self, Status};
 use model::source::{self, Item, ItemId, Kind};
 use names::spelling;
+use registry::Status;
 
 use super::{Registry, hlsl};
 
@@ -15,7 +15,7 @@ const NO_INSTANCE: &str =
 
 impl Registry<'_> {
     /// In source order, each with its id if it is translated.
-    pub(super) fn functions(&mut self) -> Vec<(Option<FunctionId>, library::Function)> {
+    pub(super) fn functions(&mut self) -> Vec<(Option<FunctionId>, registry::Function)> {
         let program = self.finished.program;
         let mut announcements: HashMap<ItemId, &Item> = HashMap::new();
         for item in &program.source.items {
@@ -54,7 +54,7 @@ impl Registry<'_> {
         item_id: ItemId,
         declared: &source::Function,
         id: Option<FunctionId>,
-    ) -> library::Function {
+    ) -> registry::Function {
         let (program, module) = (self.finished.program, &self.finished.program.module);
         let (item, code) = (program.item(item_id), id.map(|id| &module[id]));
         let arguments = id.map_or(&[][..], |id| program.origin(id).arguments());
@@ -76,12 +76,12 @@ impl Registry<'_> {
             id.map_or(0, |id| all.len().saturating_sub(self.finished.shortened(id).len()));
         let struct_depth =
             std::iter::successors(item.owner, |&owner| program.item(owner).owner).count();
-        library::Function {
+        registry::Function {
             condition: None,
             hlsl_name: item.qualified_name(),
-            glsl_name: code.map(|code| code.name.clone()),
+            target_name: code.map(|code| code.name.clone()),
             signature: instance.signature(&qualified, declared),
-            glsl_signature: code.map(|code| self.finished.target.signature(module, code)),
+            target_signature: code.map(|code| self.finished.target.signature(module, code)),
             part: self.part_name(id.map(Id::from), item.at.file),
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,
@@ -114,12 +114,12 @@ impl Registry<'_> {
             .collect()
     }
 
-    fn blocker(&self, id: ItemId) -> Option<library::Blocker> {
+    fn blocker(&self, id: ItemId) -> Option<registry::Blocker> {
         let program = self.finished.program;
         let RefusalKind::Uses(used) = program.refusals(id).next()?.kind else { return None };
         let item = program.item(used);
         let file = program.source.files[item.at.file].name.clone();
-        Some(library::Blocker { hlsl_name: item.qualified_name(), file, line: item.at.line })
+        Some(registry::Blocker { hlsl_name: item.qualified_name(), file, line: item.at.line })
     }
 
     fn callees(&self, id: FunctionId) -> Vec<String> {
@@ -178,28 +178,28 @@ impl Instance<'_> {
         position: usize,
         declared: &source::Parameter,
         is_optional: bool,
-    ) -> library::Parameter {
+    ) -> registry::Parameter {
         let (mut kept, mut resources) = (None, Vec::new());
         for (code, parameter) in
             self.code.iter().flat_map(|code| code.parameters.iter().map(move |one| (code, one)))
         {
             match self.resources.iter().find(|(local, _)| *local == parameter.local) {
                 _ if parameter.position != position => {}
-                Some((local, members)) => resources.push(library::Resource {
+                Some((local, members)) => resources.push(registry::Resource {
                     hlsl_path: members.clone(),
-                    glsl_name: code.locals[*local].name.clone(),
+                    target_name: code.locals[*local].name.clone(),
                     ty: self.program.module.spelled(&code.locals[*local].ty),
                 }),
                 None => kept = Some(parameter),
             }
         }
         let local = self.code.zip(kept).map(|(code, kept)| &code.locals[kept.local]);
-        library::Parameter {
+        registry::Parameter {
             hlsl_name: declared.name.clone(),
             hlsl_type: self.hlsl_type(&declared.ty, local.map(|local| &local.ty)),
             hlsl_dimensions: self.filled_in(&declared.dimensions),
             direction: kept.map_or(declared.direction, |kept| kept.direction),
-            glsl_name: local.map(|local| local.name.clone()),
+            target_name: local.map(|local| local.name.clone()),
             ty: local.map(|local| self.program.module.spelled(&local.ty)),
             default: declared.default.clone().filter(|_| is_optional),
             resources,

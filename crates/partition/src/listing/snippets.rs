@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ir::{FunctionId, Id};
-use model::library::Snippet;
+use registry::Snippet;
 
 use crate::Finished;
 use crate::layout::Entry;
@@ -25,7 +25,7 @@ pub fn describe(
         .filter_map(|(index, id)| Some(((*id)?.into(), index)))
         .collect();
     let mut snippets = Vec::new();
-    for (entry, glsl) in printed {
+    for (entry, text) in printed {
         let Some(id) = entry.id() else { continue };
         let function = entry.defined().and_then(|id| function_of.get(&id).copied());
         let mut uses = Vec::new();
@@ -36,7 +36,7 @@ pub fn describe(
             );
         }
         let name = program.module.name(id).to_owned();
-        snippets.push(Snippet { glsl, name, function, uses });
+        snippets.push(Snippet { text, name, function, uses });
     }
     snippets
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ir::{GlobalId, Id, Program, Type, evaluate};
 use model::Opaque;
-use model::library::{Sampler, Uniform};
+use registry::{Sampler, Uniform};
 
 use super::Registry;
 use crate::Finished;
@@ -48,7 +48,7 @@ impl Registry<'_> {
         Some(Uniform {
             condition: None,
             hlsl_name: hlsl_name(program, id),
-            glsl_name: module[id].name.clone(),
+            target_name: module[id].name.clone(),
             part: self.part_name(Some(id.into()), item.at.file),
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,
