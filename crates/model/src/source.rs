@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::macros::Fates;
+use crate::semantic::Linkage;
 use crate::written::Written;
 use crate::{Direction, Refusal};
 
@@ -140,6 +141,8 @@ pub enum Kind {
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub return_type: String,
+    /// The result's.
+    pub linkage: Linkage,
     pub parameters: Vec<Parameter>,
     /// A method that is not `static`.
     pub has_self: bool,
@@ -160,6 +163,9 @@ pub struct Parameter {
     pub ty: String,
     pub dimensions: String,
     pub default: Option<String>,
+    pub linkage: Linkage,
+    /// It is declared `uniform`, so no stage gives it a value.
+    pub is_uniform: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -174,6 +180,7 @@ pub struct Member {
     pub dimensions: String,
     pub line: u32,
     pub comments: Comments,
+    pub linkage: Linkage,
 }
 
 #[derive(Clone, Debug)]

@@ -272,8 +272,8 @@ impl Parser<'_, '_> {
         let (parameters, defaults) = heads::parameters(tokens, head.end).into_iter().unzip();
         let function = Function {
             return_type: head.ty(tokens),
+            linkage: head.linkage(tokens, tokens.skip(head.end)..open),
             parameters,
-
             specialisation,
             const_locals: constants::const_locals(tokens, body.clone())
                 .into_iter()
@@ -327,6 +327,7 @@ impl Parser<'_, '_> {
                             dimensions,
                             line,
                             comments: Default::default(),
+                            linkage: head.linkage(tokens, name..stop),
                         });
                     }
                 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use model::Direction;
+use model::semantic::{Interpolation, Linkage, Semantic};
 use model::source::{Parameter, TemplateParameter};
 
 use crate::tokens::Tokens;
@@ -78,6 +79,20 @@ impl Head {
 
     pub fn ty(&self, tokens: &Tokens) -> String {
         type_text(tokens, self.start..self.path)
+    }
+
+    /// `tail` runs from the declared name, or a function's `)`, to the end of the declarator.
+    pub fn linkage(&self, tokens: &Tokens, tail: Range<usize>) -> Linkage {
+        let end = tokens.find(tail.clone(), &["=", "<"]);
+        let mut colon = tokens.find(tail.start..end, &[":"]);
+        // A colon may also bring `register(c0)`, or the width of a bit field.
+        while colon < end && (!tokens.is_word(colon + 1) || tokens.text(colon + 2) == "(") {
+            colon = tokens.find(colon + 1..end, &[":"]);
+        }
+        Linkage {
+            semantic: (colon < end).then(|| Semantic::new(tokens.text(colon + 1))),
+            interpolation: Interpolation::read(|modifier| self.has(tokens, modifier)),
+        }
     }
 
     /// The scopes in front of the name, without their template arguments.
@@ -174,8 +189,15 @@ pub(crate) fn parameters(tokens: &Tokens, open: usize) -> Vec<(Parameter, Option
         };
         if ty != "void" {
             let default = declarator.initialiser.clone().map(|range| tokens.spell(range));
-            let parameter =
-                Parameter { name, direction, ty, dimensions: declarator.dimensions, default };
+            let parameter = Parameter {
+                name,
+                direction,
+                ty,
+                dimensions: declarator.dimensions,
+                default,
+                linkage: head.linkage(tokens, head.end..declarator.end),
+                is_uniform: has("uniform"),
+            };
             found.push((parameter, declarator.initialiser));
         }
     }
