@@ -4,6 +4,7 @@
 #[macro_use]
 pub mod print;
 
+pub mod backends;
 pub mod committed;
 pub mod context;
 pub mod exit;

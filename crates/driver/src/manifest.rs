@@ -105,11 +105,13 @@ pub struct Part {
 }
 
 impl Part {
-    /// One path serves both languages: the WGSL ends in `.wgsl`, and the GLSL does not.
+    /// One path serves every language. It is that of the language whose extension it has, or else the default's.
     pub fn committed_path(&self, language: Language) -> Option<PathBuf> {
         let path = self.committed.as_ref()?;
-        let names_wgsl = path.extension().is_some_and(|ending| ending == "wgsl");
-        let is_meant = names_wgsl == (language == Language::Wgsl);
+        let has_extension =
+            |known: &Language| path.extension().is_some_and(|it| it == known.extension());
+        let is_meant =
+            Language::ALL.into_iter().find(has_extension).unwrap_or_default() == language;
         Some(if is_meant { path.clone() } else { path.with_extension(language.extension()) })
     }
 }
@@ -184,8 +186,7 @@ impl Manifest {
     /// The targets that the package declares.
     pub fn languages(&self) -> Vec<Language> {
         let is_declared = |&language: &Language| {
-            self.targets.contains(&language)
-                || self.targets.is_empty() && language == Language::Glsl
+            self.targets.contains(&language) || self.targets.is_empty() && language.is_default()
         };
         Language::ALL.into_iter().filter(is_declared).collect()
     }

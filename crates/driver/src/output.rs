@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::exit::usage;
 use crate::package::Package;
 use crate::pipeline::{Cache, read_text};
-use crate::{committed, files, manifest};
+use crate::{backends, committed, files, manifest};
 
 const REGISTRY: &str = "registry.json";
 
@@ -24,7 +24,7 @@ pub fn write_outdir(
     Translation { library, texts, .. }: &Translation,
 ) -> Result<()> {
     let registry_path = folder.join(REGISTRY);
-    let registry = library.to_json();
+    let registry = library.to_json(backends::of(library.language).dialect);
     let paths: Vec<PathBuf> = library.parts.iter().map(|part| folder.join(&part.file)).collect();
     spare_inputs(package, library, paths.iter().chain([&registry_path]))?;
     if let Some(part) = paths.first().filter(|part| part.extension() == folder.extension()) {
@@ -100,9 +100,10 @@ fn spare(package: &Package, sources: &[SourceDigest], path: &Path) -> Result<()>
 }
 
 fn is_input(package: &Package, sources: &[SourceDigest], path: &Path) -> bool {
+    let locks = Language::ALL.map(committed::lock_name);
     let own = [manifest::FILE_NAME, probes::FILE_NAME]
         .into_iter()
-        .chain(Language::ALL.map(committed::lock_name));
+        .chain(locks.iter().map(String::as_str));
     let names = sources.iter().map(|source| source.file.as_str()).chain(own);
     let mut inputs = names.map(|name| package.root.join(name)).chain([package.entry()]);
     path.exists() && inputs.any(|input| is_same_file(&input, path))

@@ -1,8 +1,7 @@
 //! What a target language must supply.
 
-use model::options::Language;
 use model::{Feature, RefusalKind};
-use registry::Binding;
+use registry::{Binding, Dialect};
 
 use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
 
@@ -11,7 +10,7 @@ use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, 
 /// Each function's code goes through [`prepare`](Target::prepare), `tidy` and [`lower`](Target::lower),
 /// after all that it uses. So does the code of a global's initialiser and of a default argument.
 pub trait Target: Sync {
-    fn language(&self) -> Language;
+    fn dialect(&self) -> &'static dyn Dialect;
 
     fn forms(&self) -> Forms;
 
@@ -19,7 +18,7 @@ pub trait Target: Sync {
 
     /// Why code that needs the feature is refused, as a clause. A language that has it says so.
     fn why_refused(&self, _: Feature) -> String {
-        format!("which {} lacks", self.language().dialect())
+        format!("which {} lacks", self.dialect().title())
     }
 
     /// Changes what `tidy` must see changed, such as signatures. `owner` is the declaration of which

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Scalar;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Opaque {
     Texture(Texture),
     /// A texture that comparisons read, for a target that gives it a type of its own.
@@ -20,13 +22,13 @@ pub enum Opaque {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Texture {
     pub shape: Shape,
     pub texel: Scalar,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Shape {
     D1,
     D1Array,
@@ -82,6 +84,17 @@ impl Shape {
 }
 
 impl Opaque {
+    /// Every texture and sampler that is not [`Opaque::Combined`].
+    pub fn separate() -> impl Iterator<Item = Opaque> {
+        let of_shape = |&(shape, ..): &(Shape, &str, u8, u8)| {
+            let texels = [Scalar::Float, Scalar::Int, Scalar::Uint].into_iter();
+            let textures = texels.map(move |texel| Opaque::Texture(Texture { shape, texel }));
+            textures.chain([Opaque::Depth(shape)])
+        };
+        let samplers = [false, true].map(|compares| Opaque::Sampler { compares });
+        SHAPES.iter().flat_map(of_shape).chain(samplers)
+    }
+
     pub(crate) fn named(name: &str) -> Option<Opaque> {
         let (name, compares) =
             name.strip_suffix("Shadow").map_or((name, false), |bare| (bare, true));

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A language that a library is translated into.
+/// The name of a language that a library is translated into. What sets one apart is in its target.
+///
+/// The default is the one that a stored file means where it names none: the first release had no other.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -15,6 +17,7 @@ pub enum Language {
 
 impl Language {
     pub const ALL: [Language; 2] = [Language::Glsl, Language::Wgsl];
+    pub const NAMES: [&str; 2] = ["glsl", "wgsl"];
 
     pub fn default_macros(self) -> Macros {
         if self == Language::Glsl { Macros::Fold } else { Macros::Keep }
@@ -30,18 +33,17 @@ impl Language {
 
     /// The ending of its files, which is also the command that writes them.
     pub fn extension(self) -> &'static str {
-        match self {
-            Language::Glsl => "glsl",
-            Language::Wgsl => "wgsl",
-        }
+        Language::NAMES[self as usize]
     }
 
-    /// Its name, with the version where what it offers depends on that.
-    pub fn dialect(self) -> &'static str {
-        match self {
-            Language::Glsl => "GLSL ES 3.00",
-            Language::Wgsl => "WGSL",
-        }
+    /// The language with that [`extension`](Language::extension), in any letter case.
+    pub fn named(name: &str) -> Option<Language> {
+        Language::ALL.into_iter().find(|known| known.extension().eq_ignore_ascii_case(name))
+    }
+
+    /// What sets this language's files apart from another's, as in `shaderport.wgsl.lock`.
+    pub fn qualifier(self) -> Option<&'static str> {
+        (!self.is_default()).then(|| self.extension())
     }
 }
 

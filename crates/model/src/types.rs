@@ -1,13 +1,13 @@
-//! Value types. Their text, which `registry.json` holds for every target, follows GLSL.
+//! Value types. They are shown and parsed as SPIRV-Cross prints them, and each target has a spelling.
 
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::Opaque;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Scalar {
     Bool,
     Int,
@@ -16,7 +16,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    const ALL: [Scalar; 4] = [Scalar::Bool, Scalar::Int, Scalar::Uint, Scalar::Float];
+    pub const ALL: [Scalar; 4] = [Scalar::Bool, Scalar::Int, Scalar::Uint, Scalar::Float];
 
     /// The name, which HLSL and GLSL share.
     pub fn name(self) -> &'static str {
@@ -43,7 +43,7 @@ impl Scalar {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Length {
     Fixed(u32),
     /// A macro that the consumer may define first.
@@ -63,7 +63,10 @@ impl fmt::Display for Length {
 pub type Type = TypeOf<String>;
 
 /// A type whose structs are known by an `S`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+///
+/// The registry's writer finds a serialised type by its tag, which no name can equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(tag = "{type}", content = "of")]
 pub enum TypeOf<S> {
     Void,
     Scalar(Scalar),
@@ -236,18 +239,6 @@ impl FromStr for Type {
             ty = Type::Array(Box::new(ty), length);
         }
         Ok(ty)
-    }
-}
-
-impl Serialize for Type {
-    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
-        writer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Type {
-    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Type, R::Error> {
-        String::deserialize(reader)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -48,7 +48,7 @@ impl Finished<'_> {
         let mut notice = format!(
             "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
             self.sources(index),
-            self.target.language().extension()
+            self.target.dialect().language().extension()
         );
         if !part.needs.is_empty() {
             let needs: Vec<&str> =

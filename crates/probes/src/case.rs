@@ -5,7 +5,7 @@ use std::fmt;
 
 use model::options::Language;
 use regex_lite::Regex;
-use registry::Renamed;
+use registry::{Dialect, Renamed};
 
 #[derive(Debug)]
 pub struct Matrix {
@@ -41,7 +41,7 @@ pub struct Case {
     pub name: String,
     pub group: Group,
     pub line: usize,
-    pub language: Language,
+    pub dialect: &'static dyn Dialect,
     pub subject: Subject,
     /// In the order in which they are included.
     pub parts: Vec<String>,
@@ -53,17 +53,19 @@ pub struct Case {
 pub struct Recipe {
     pub language: Language,
     pub subject: Subject,
-    /// WGSL has no preprocessor, so a consumer's macros go to the build.
+    /// Where the language has no preprocessor, a consumer's macros go to the build.
     pub defines: Vec<Define>,
 }
 
 impl Case {
     pub fn recipe(&self) -> Recipe {
-        let defines = match (&self.test, self.language) {
-            (Test::Compile { consumer, .. }, Language::Wgsl) => consumer.defines.clone(),
+        let defines = match &self.test {
+            Test::Compile { consumer, .. } if !self.dialect.has_preprocessor() => {
+                consumer.defines.clone()
+            }
             _ => Vec::new(),
         };
-        Recipe { language: self.language, subject: self.subject, defines }
+        Recipe { language: self.dialect.language(), subject: self.subject, defines }
     }
 }
 
@@ -137,15 +139,6 @@ pub struct Consumer {
     pub body: String,
 }
 
-const GLSL_HEAD: &str = "\
-#version 300 es
-precision highp float; precision highp int;
-precision highp sampler2D; precision highp sampler3D; precision highp samplerCube; precision highp sampler2DArray;
-precision highp isampler2D; precision highp isampler3D; precision highp isamplerCube; precision highp isampler2DArray;
-precision highp usampler2D; precision highp usampler3D; precision highp usamplerCube; precision highp usampler2DArray;
-precision highp sampler2DShadow; precision highp samplerCubeShadow; precision highp sampler2DArrayShadow;
-";
-
 impl Consumer {
     /// The same shader, for a library whose names have a prefix or are renamed.
     pub fn following(&self, renamed: &Renamed) -> Consumer {
@@ -155,33 +148,27 @@ impl Consumer {
         Consumer { declarations: declarations.to_owned(), body: body.to_owned(), ..self.clone() }
     }
 
-    /// A whole GLSL ES 3.00 shader around the text of the included parts.
-    pub fn glsl(&self, library: &str) -> String {
-        let stage = if self.stage == Stage::Vertex { "#define SHADERPORT_VERTEX\n" } else { "" };
-        format!("{GLSL_HEAD}{stage}{}", self.around(library, "void main()"))
-    }
-
-    /// A WGSL module with the text of the included parts, which were built with the defines.
-    pub fn wgsl(&self, library: &str) -> String {
-        let Consumer { stage, declarations, body, .. } = self;
-        let (head, end) = match stage {
-            Stage::Fragment => ("@fragment fn main()", ""),
-            Stage::Vertex => ("@vertex fn main() -> @builtin(position) vec4f", "return vec4f();\n"),
-        };
-        format!("{library}\n{declarations}\n{head} {{\n{body}\n{end}}}\n")
+    /// A whole shader around the text of the included parts.
+    pub fn shader(&self, dialect: &dyn Dialect, library: &str) -> String {
+        // Without a preprocessor, the parts were built with the defines.
+        let defines = if dialect.has_preprocessor() { self.define_lines() } else { String::new() };
+        let declarations = format!("{defines}{library}\n{}", self.declarations);
+        dialect.shader(self.stage == Stage::Vertex, &declarations, &self.body)
     }
 
     /// An HLSL library that includes the package's entry.
     pub fn hlsl(&self, entry: &std::path::Path) -> String {
-        self.around(&format!("#include \"{}\"", entry.display()), "export void shaderport_probe()")
+        let Consumer { declarations, body, .. } = self;
+        let (defines, entry) = (self.define_lines(), entry.display());
+        format!(
+            "{defines}#include \"{entry}\"\n{declarations}\nexport void shaderport_probe()\n{{\n{body}\n}}\n"
+        )
     }
 
-    fn around(&self, library: &str, signature: &str) -> String {
-        let Consumer { defines, declarations, body, .. } = self;
-        let defines: String = defines
+    fn define_lines(&self) -> String {
+        self.defines
             .iter()
             .map(|Define { name, value }| format!("#define {name} {value}\n"))
-            .collect();
-        format!("{defines}{library}\n{declarations}\n{signature}\n{{\n{body}\n}}\n")
+            .collect()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use model::options::Language;
 use regex_lite::{Regex, RegexBuilder};
+use registry::Dialect;
 use toml::Spanned;
 
 use crate::format::{self, FORMAT, Texts, Values};
@@ -20,6 +21,8 @@ pub struct PackageFacts {
     /// The parts that have a committed file.
     pub committed: Vec<String>,
     pub capacities: Vec<String>,
+    /// Every target that a probe may name.
+    pub dialects: Vec<&'static dyn Dialect>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -121,30 +124,38 @@ impl Reader<'_> {
         })
     }
 
+    fn dialect(&self, target: &str) -> Result<&'static dyn Dialect, String> {
+        let dialects = &self.package.dialects;
+        let names: Vec<&str> = dialects.iter().map(|known| known.language().extension()).collect();
+        let index = names.iter().position(|name| *name == target);
+        let unknown = || format!("unknown target `{target}`, expected `{}`", names.join("` or `"));
+        Ok(dialects[index.ok_or_else(unknown)?])
+    }
+
     fn cases(&self, probe: &format::Probe) -> Result<Vec<Case>, Error> {
         let name = probe.name.get_ref();
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err(self.error(&probe.name, "a probe's name must be one line of text"));
         }
-        let languages =
-            self.axis(&probe.target, Language::Glsl, |_, text| match text.as_str() {
-                "glsl" => Ok((Language::Glsl, text.clone())),
-                "wgsl" => Ok((Language::Wgsl, text.clone())),
-                _ => Err(format!("unknown target `{text}`, expected `glsl` or `wgsl`")),
-            })?;
+        let dialects = self.axis(
+            &probe.target,
+            self.dialect(Language::default().extension())
+                .expect("every build of shaderport has it"),
+            |_, text| Ok((self.dialect(text)?, text.clone())),
+        )?;
         let subjects = self.axis(&probe.subject, Subject::Built, |_, text| {
             Ok((self.subject(text)?, text.clone()))
         })?;
         let part_lists = self.axis(&probe.parts, self.package.parts.clone(), |_, parts| {
             Ok((self.parts(parts)?, parts.join("+")))
         })?;
-        let tests = self.tests(probe, languages.len() * subjects.len() * part_lists.len())?;
+        let tests = self.tests(probe, dialects.len() * subjects.len() * part_lists.len())?;
 
         let mut cases = Vec::new();
-        for (language, language_label) in &languages {
+        for (dialect, language_label) in &dialects {
             for (subject, subject_label) in &subjects {
                 for (parts, parts_label) in &part_lists {
-                    self.check_subject(probe, *language, *subject, parts)?;
+                    self.check_subject(probe, *dialect, *subject, parts)?;
                     for (test, test_labels) in &tests {
                         let labels = [language_label, subject_label, parts_label];
                         let labels = labels.into_iter().flatten().chain(test_labels);
@@ -152,7 +163,7 @@ impl Reader<'_> {
                             name: labelled(name, labels.map(String::as_str).collect()),
                             group: probe.group,
                             line: self.line(&probe.name),
-                            language: *language,
+                            dialect: *dialect,
                             subject: *subject,
                             parts: parts.clone(),
                             test: test.clone(),
@@ -242,7 +253,7 @@ impl Reader<'_> {
     fn check_subject(
         &self,
         probe: &format::Probe,
-        language: Language,
+        dialect: &dyn Dialect,
         subject: Subject,
         parts: &[String],
     ) -> Result<(), Error> {
@@ -258,8 +269,9 @@ impl Reader<'_> {
             self.forbid(&expect.present, "expect.present", reason)?;
             self.forbid(&expect.absent, "expect.absent", reason)?;
         }
-        if (language, subject) == (Language::Wgsl, Subject::Committed) {
-            self.forbid(&probe.defines, "defines", "on committed WGSL, which has no macros")?;
+        if subject == Subject::Committed && !dialect.has_preprocessor() {
+            let reason = format!("on committed {}, which has no macros", dialect.language());
+            self.forbid(&probe.defines, "defines", &reason)?;
         }
         if subject == Subject::Committed
             && let Some(part) = parts.iter().find(|part| !self.package.committed.contains(part))

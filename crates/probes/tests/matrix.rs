@@ -8,6 +8,7 @@ fn parse(text: &str) -> Result<Matrix, probes::Error> {
         parts: vec!["core".into(), "extra".into()],
         committed: vec!["core".into()],
         capacities: vec!["MAX".into()],
+        dialects: vec![glsl::DIALECT, wgsl::DIALECT],
     };
     probes::parse(text, &package)
 }

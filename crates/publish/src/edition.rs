@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use model::options::Language;
-use registry::{Function, Library, Part, Translation};
+use registry::{Dialect, Function, Library, Part, Translation};
 
 use crate::{About, one_line};
 
 pub struct Edition {
+    pub dialect: &'static dyn Dialect,
     pub translation: Translation,
     /// The text of each of the library's `sources`, in the same order.
     pub sources: Vec<String>,
@@ -26,20 +27,9 @@ impl Edition {
         &self.library().parts
     }
 
-    /// The language with its version, for prose.
-    pub(crate) fn dialect(&self) -> &'static str {
-        match self.language() {
-            Language::Glsl => "GLSL ES 3.00",
-            Language::Wgsl => "WGSL",
-        }
-    }
-
-    /// The folder of an archive, and the module, that holds this edition. GLSL is at the top.
+    /// The folder of an archive, and the module, that holds this edition. None is the top.
     pub(crate) fn folder(&self) -> Option<&'static str> {
-        match self.language() {
-            Language::Glsl => None,
-            Language::Wgsl => Some("wgsl"),
-        }
+        self.language().qualifier()
     }
 
     /// Where a file of this edition lies in an archive.

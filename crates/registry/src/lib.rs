@@ -1,15 +1,19 @@
-//! A translated library, with its final names. [`Library`] is `registry.json`.
+//! What a build offers, with its final names and in no target's spelling.
+//!
+//! [`Library::to_json`] writes it as `registry.json`, in the spelling of one [`Dialect`].
 
+mod dialect;
+mod file;
 mod renamed;
 mod stored;
 mod switch;
 mod uniform;
-mod wgsl;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use dialect::Dialect;
 use model::options::Language;
 use model::{Direction, Type};
 pub use renamed::Renamed;
@@ -24,7 +28,7 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Library {
     pub format: u32,
-    /// The fields called `glsl_*` hold this language's names and text.
+    /// The fields called `target_*` hold this language's names and text.
     #[serde(default, skip_serializing_if = "Language::is_default")]
     pub language: Language,
     pub name: String,
@@ -51,18 +55,6 @@ pub struct Library {
 }
 
 impl Library {
-    /// The text of `registry.json`.
-    pub fn to_json(&self) -> String {
-        let text = match self.language {
-            Language::Glsl => serde_json::to_string_pretty(self),
-            Language::Wgsl => serde_json::to_value(self).and_then(|mut value| {
-                crate::wgsl::respell(&mut value);
-                serde_json::to_string_pretty(&value)
-            }),
-        };
-        text.expect("its keys are strings") + "\n"
-    }
-
     pub fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }
@@ -98,7 +90,7 @@ pub struct SourceDigest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub name: String,
-    /// `<name>.glsl`.
+    /// The name with the language's extension.
     pub file: String,
     pub dependencies: Vec<String>,
     pub sha256: String,
@@ -113,7 +105,7 @@ pub struct Capacity {
     /// The macro.
     pub name: String,
     pub default: u32,
-    /// The GLSL constant that holds the macro's value.
+    /// The constant that holds the macro's value.
     pub constant: String,
     pub part: String,
 }
@@ -132,9 +124,9 @@ pub struct OpenMacro {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Struct {
-    /// Qualified. None for a struct that only the GLSL has: a row of an array of arrays.
+    /// Qualified. None for a struct that only the translation has, such as a row of an array of arrays.
     pub hlsl_name: Option<String>,
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: String,
     pub part: String,
     pub comment: String,
@@ -145,7 +137,7 @@ pub struct Struct {
 pub struct Member {
     /// None where HLSL reaches the contents with no `.name`: a base class, or a row's elements.
     pub hlsl_name: Option<String>,
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,
@@ -155,7 +147,7 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Constant {
     pub hlsl_name: String,
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: Option<String>,
     /// The function without parameters that computes its first value from the uniforms. Unless the
     /// library also writes it, that is all there is of it.
@@ -187,12 +179,12 @@ pub struct Function {
     /// Qualified by namespaces and struct, such as `shapes::Box::area`, without template arguments.
     pub hlsl_name: String,
     /// None when skipped.
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: Option<String>,
     /// The HLSL declaration, such as `float3 tint(float3 c, out float k)`.
     pub signature: String,
-    /// The GLSL declaration. It is unique in the library. None when skipped.
-    #[serde(rename = "glsl_signature")]
+    /// The translated declaration. It is unique in the library. None when skipped.
+    #[serde(rename = "{language}_signature")]
     pub target_signature: Option<String>,
     pub part: String,
     pub file: String,
@@ -249,12 +241,12 @@ pub struct Parameter {
     /// The array dimensions that follow the name in HLSL, such as `[MAX_SITES]`, or nothing.
     pub hlsl_dimensions: String,
     pub direction: Direction,
-    /// None when the GLSL lacks the parameter: a `SamplerState`, or any of a skipped function.
-    #[serde(rename = "glsl_name")]
+    /// None when the translation lacks the parameter: a `SamplerState`, or any of a skipped function.
+    #[serde(rename = "{language}_name")]
     pub target_name: Option<String>,
     #[serde(rename = "type")]
     pub ty: Option<Type>,
-    /// The HLSL default argument. The GLSL has a further overload that ends before this parameter.
+    /// The HLSL default argument. The translation has a further form that ends before this parameter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
     /// The textures and samplers inside a struct. Each is a further parameter, right after this one.
@@ -285,7 +277,7 @@ pub struct Translation {
     pub library: Library,
     /// The text of each of `library.parts`, in the same order.
     pub texts: Vec<String>,
-    /// Every top-level GLSL declaration. Any subset that is closed under `uses` compiles in this order.
+    /// Every top-level declaration. Any subset that is closed under `uses` compiles in this order.
     pub snippets: Vec<Snippet>,
 }
 

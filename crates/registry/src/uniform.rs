@@ -1,11 +1,10 @@
 //! What the host supplies to a library, as `registry.json` lists it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use model::Type;
-use model::options::Language;
 
 /// A global without `static`, a member of a `cbuffer`, a `ConstantBuffer<T>` or a global texture.
 ///
@@ -15,7 +14,7 @@ use model::options::Language;
 pub struct Uniform {
     /// Qualified, and for a texture inside a struct followed by its members: `sky::clouds.image`.
     pub hlsl_name: String,
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: String,
     pub part: String,
     pub file: String,
@@ -44,30 +43,6 @@ pub struct Uniform {
     /// The `#if` condition on the switches under which it is so. None is always.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
-}
-
-impl super::Library {
-    /// What a shader must declare before the parts, on one line.
-    pub fn extern_uniforms(&self) -> String {
-        let declare = |(number, uniform): (usize, &Uniform)| {
-            let Uniform { target_name: name, ty, .. } = uniform;
-            match (self.language, matches!(ty, Type::Opaque(_))) {
-                (Language::Glsl, false) => format!("uniform {}; ", ty.declare(name)),
-                (Language::Glsl, true) => format!("uniform highp {}; ", ty.declare(name)),
-                (Language::Wgsl, false) => format!("var<private> {name}: {}; ", ty.wgsl()),
-                // Past the library's own bindings, in whichever group those are.
-                (Language::Wgsl, true) => {
-                    let binding = self.uniforms.len() + number;
-                    format!("@group(0) @binding({binding}) var {name}: {}; ", ty.wgsl())
-                }
-            }
-        };
-        // Of one that switches change, the first entry is the default setting's.
-        let mut seen = HashSet::new();
-        let externs =
-            self.uniforms.iter().filter(|it| it.is_extern && seen.insert(&it.target_name));
-        externs.enumerate().map(declare).collect()
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,7 +83,7 @@ pub struct Sampler {
 pub struct Resource {
     /// The members that lead to it, such as `layer.image`.
     pub hlsl_path: String,
-    #[serde(rename = "glsl_name")]
+    #[serde(rename = "{language}_name")]
     pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,

@@ -8,7 +8,7 @@ use crate::arguments::PackageArgs;
 use driver::context::Context;
 use driver::exit::{self, usage};
 use driver::package::Package;
-use driver::{output, probing};
+use driver::{backends, output, probing};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,5 +63,6 @@ fn facts(package: &Package) -> PackageFacts {
         parts: parts.iter().map(|part| part.name.clone()).collect(),
         committed: committed.map(|part| part.name.clone()).collect(),
         capacities: package.manifest.capacities.clone(),
+        dialects: backends::ALL.iter().map(|backend| backend.dialect).collect(),
     }
 }

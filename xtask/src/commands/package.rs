@@ -12,7 +12,7 @@ use crate::arguments::{PackageArgs, choice};
 use driver::context::Context;
 use driver::exit::usage;
 use driver::package::Package;
-use driver::{files, output, pipeline};
+use driver::{backends, files, output, pipeline};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub struct ReleaseArgs {
     #[arg(long)]
     name: Option<String>,
     /// A language to ship; repeatable [default: the manifest's `targets`, or else glsl]
-    #[arg(long = "target", value_name = "LANGUAGE", value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    #[arg(long = "target", value_name = "LANGUAGE", value_parser = choice::<Language>(Language::NAMES))]
     targets: Vec<Language>,
     #[command(flatten)]
     package: PackageArgs,
@@ -71,7 +71,9 @@ impl ReleaseArgs {
         for language in manifest.languages() {
             let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
             let sources = translation.library.sources.iter().map(|source| read(&package, source));
-            editions.push(Edition { sources: sources.collect::<Result<_>>()?, translation });
+            let (dialect, sources) =
+                (backends::of(language).dialect, sources.collect::<Result<_>>()?);
+            editions.push(Edition { dialect, sources, translation });
         }
         Ok(Release { package, about, editions })
     }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use model::options::Language;
 use publish::Edition;
 use publish::site::{Drawing, Site, Verdict};
 use registry::Translation;
@@ -66,8 +65,7 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
     if previews.is_empty() {
         return Ok(Vec::new());
     }
-    let Some(glsl) = release.editions.iter().find(|found| found.language() == Language::Glsl)
-    else {
+    let Some(glsl) = release.editions.iter().find(|found| found.dialect.runs_in_webgl()) else {
         eprintln!("warning: the page has no previews, because `targets` lacks \"glsl\"");
         return Ok(Vec::new());
     };

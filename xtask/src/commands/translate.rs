@@ -11,7 +11,7 @@ use crate::arguments::PackageArgs;
 use crate::watch;
 use driver::context::Context;
 use driver::pipeline::{self, Trace};
-use driver::{committed, exit, output};
+use driver::{backends, committed, exit, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -127,10 +127,10 @@ fn summarise(
     ));
     let hidden =
         library.functions.iter().filter(|function| function.effects.needs_fragment()).count();
-    if hidden > 0 && library.language == Language::Glsl {
+    if let Some(name) = backends::of(library.language).dialect.vertex_macro().filter(|_| hidden > 0)
+    {
         context.say(format_args!(
-            "Only a fragment shader may hold {hidden} of them. A vertex shader defines {} first, which hides those.",
-            glsl::VERTEX
+            "Only a fragment shader may hold {hidden} of them. A vertex shader defines {name} first, which hides those."
         ));
     }
 }

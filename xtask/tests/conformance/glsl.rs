@@ -23,7 +23,7 @@ pub fn check(case: &Case) -> Result<(), Failed> {
     // The first call's `defines` may declare what the library leaves to its consumer.
     let defines = case.calls.first().map_or("", |call| &call.defines);
     let main = format!("gl_Position = vec4({});", case.vertex.as_deref().unwrap_or("0.0"));
-    let registry: registry::Library = serde_json::from_str(&project.read("out/registry.json"))?;
+    let registry = registry::Library::from_json(&project.read("out/registry.json"), glsl::DIALECT)?;
     let mut stages = vec![(Stage::Fragment, "", "")];
     if case.vertex.is_some() || !registry.parts.iter().any(|part| part.fragment_only) {
         stages.push((Stage::Vertex, "#define SHADERPORT_VERTEX", &main));

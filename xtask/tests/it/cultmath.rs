@@ -75,7 +75,7 @@ fn every_function_gives_its_known_values() {
         toml::from_str(&include_str!("cultmath.toml").replace('$', "cultmath_")).unwrap();
     let project = Project::copy_of("packages/cultmath");
     project.run(&["glsl", "out"]).exits(0);
-    let library: Library = serde_json::from_str(&project.read("out/registry.json")).unwrap();
+    let library = Library::from_json(&project.read("out/registry.json"), glsl::DIALECT).unwrap();
 
     let cases = || table.family.iter().flat_map(|family| &family.cases);
     let untested: BTreeSet<&String> =

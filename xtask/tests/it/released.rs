@@ -72,7 +72,7 @@ fn the_locked_interface_must_still_be_offered() {
 #[test]
 fn the_registry_keeps_every_key_and_name() {
     let project = first_release();
-    serde_json::from_str::<registry::Library>(&project.read("registry.json")).unwrap();
+    registry::Library::from_json(&project.read("registry.json"), glsl::DIALECT).unwrap();
     project.run(&["glsl", "out", "--package", "package"]).exits(0);
     let (before, now) = (json(&project, "registry.json"), json(&project, "out/registry.json"));
     assert_keeps(keys(&before, ""), keys(&now, ""));

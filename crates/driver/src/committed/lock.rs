@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{File, remedy};
+use crate::backends;
 use crate::files::sha256;
 use crate::package::Package;
 use crate::pipeline::read_text;
@@ -21,11 +22,8 @@ const FORMAT: u32 = 1;
 const FIRST_RELEASE: &str = "0.1.0";
 
 /// Each language has its own, since each is blessed by its own command.
-pub fn file_name(language: Language) -> &'static str {
-    match language {
-        Language::Glsl => "shaderport.lock",
-        Language::Wgsl => "shaderport.wgsl.lock",
-    }
+pub fn file_name(language: Language) -> String {
+    language.qualifier().map_or("shaderport.lock".to_owned(), |it| format!("shaderport.{it}.lock"))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +58,7 @@ impl Lock {
     /// None if the package has no lock.
     pub fn read(folder: &Path, language: Language) -> Result<Option<Lock>> {
         let name = file_name(language);
-        let text = match read_text(&folder.join(name)) {
+        let text = match read_text(&folder.join(&name)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             text => text.with_context(|| format!("cannot read {name}"))?,
         };
@@ -170,7 +168,10 @@ fn options_digest(package: &Package, language: Language) -> Result<String> {
         ("uniforms", json!(uniforms)),
         (
             "group",
-            json!(Some(manifest.group).filter(|&group| group != 0 && language == Language::Wgsl)),
+            json!(
+                Some(manifest.group)
+                    .filter(|&group| group != 0 && backends::of(language).has_groups)
+            ),
         ),
         ("externs", json!(manifest.externs)),
         ("exact", json!(manifest.exact)),
@@ -189,16 +190,15 @@ fn options_digest(package: &Package, language: Language) -> Result<String> {
 fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
     let mut parts: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut add = |part: &String, item| parts.entry(part.clone()).or_default().insert(item);
-    let declare = |ty: &model::Type, name: &str| match library.language {
-        Language::Glsl => ty.declare(name),
-        Language::Wgsl => format!("{name}: {}", ty.wgsl()),
-    };
+    let dialect = backends::of(library.language).dialect;
     for capacity in &library.capacities {
         add(&capacity.part, format!("#define {} {}", capacity.name, capacity.default));
     }
     for item in &library.structs {
-        let members =
-            item.members.iter().map(|member| declare(&member.ty, &member.target_name) + "; ");
+        let members = item
+            .members
+            .iter()
+            .map(|member| dialect.declare(&member.ty, &member.target_name) + "; ");
         add(
             &item.part,
             format!("struct {} {{ {}}}", item.target_name, members.collect::<String>()),
@@ -207,7 +207,7 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
     for constant in &library.constants {
         if let (Some(name), Some(ty)) = (&constant.target_name, &constant.ty) {
             let qualifier = if constant.mutable { "" } else { "const " };
-            add(&constant.part, format!("{qualifier}{}", declare(ty, name)));
+            add(&constant.part, format!("{qualifier}{}", dialect.declare(ty, name)));
         }
     }
     for function in &library.functions {

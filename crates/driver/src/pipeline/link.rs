@@ -1,29 +1,20 @@
 //! Joins the shards into parts, and has a compiler check those before anyone else sees them.
 
-mod glslang;
-mod naga;
-
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use model::Refusal;
-use model::options::{Language, Matrices};
+use model::options::Matrices;
 use model::source::{ItemId, Source};
 use partition::Linked;
 
 use super::diagnostics::refuse;
 use super::shards::Compiled;
 use super::{Job, host};
+use crate::backends::{self, Rejection, Workbench};
 use crate::exit;
 use crate::manifest::Nan;
-
-/// A compiler's first error in a translation.
-struct Rejection {
-    /// The item at its line.
-    pub item: Option<ItemId>,
-    pub message: String,
-}
 
 pub(super) fn run(
     job: &Job,
@@ -31,7 +22,7 @@ pub(super) fn run(
     shards: &[Compiled],
     mut refused: BTreeMap<ItemId, Refusal>,
 ) -> Result<Linked> {
-    let options = link_options(job, source);
+    let (backend, options) = (backends::of(job.options.language), link_options(job, source));
     let shards: Vec<partition::Shard> = shards
         .iter()
         .map(|shard| partition::Shard {
@@ -42,7 +33,8 @@ pub(super) fn run(
         .collect();
     loop {
         let linked = job.trace.time("partition", || {
-            partition::link(source, &shards, &refused, &options, &mut *target(job, &options))
+            let mut target = (backend.target)(&job.package.manifest, &options);
+            partition::link(source, &shards, &refused, &options, &mut *target)
         });
         let linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
@@ -56,11 +48,12 @@ pub(super) fn run(
             // The build fails, so no one will see this text.
             return Ok(linked);
         }
-        let (compiler, dialect, rejection) = match job.options.language {
-            Language::Glsl => ("glslang", "GLSL ES 3.00", glslang::rejection(job, &linked)?),
-            Language::Wgsl => ("naga", "WGSL", naga::rejection(job, &linked)?),
-        };
-        let Some(Rejection { item, message }) = rejection else { return Ok(linked) };
+        let Job { tools, cache, folder, trace, .. } = *job;
+        let rejection =
+            (backend.check)(&Workbench { tools, cache, folder, trace }, &linked.translation)?;
+        let Some(Rejection { place, message }) = rejection else { return Ok(linked) };
+        let (compiler, dialect) = (backend.compiler.name(), backend.dialect.title());
+        let item = place.and_then(|(part, line)| linked.item_at(part, line));
         match item.filter(|item| !refused.contains_key(item)) {
             Some(item) => {
                 let refusal = source.items[item]
@@ -72,19 +65,6 @@ pub(super) fn run(
             }
             None => bail!("{compiler} rejects the translation: {message}"),
         };
-    }
-}
-
-fn target(job: &Job, options: &partition::Options) -> Box<dyn ir::Target> {
-    match job.options.language {
-        Language::Glsl => Box::new(glsl::Glsl::default()),
-        Language::Wgsl => {
-            let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
-            let parts =
-                owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
-            let settings = wgsl::Settings { group: job.package.manifest.group, parts };
-            Box::new(wgsl::Wgsl::new(settings))
-        }
     }
 }
 
@@ -135,6 +115,6 @@ fn link_options(job: &Job, source: &Source) -> partition::Options {
         exact: manifest.exact.clone(),
         exact_nan: manifest.nan == Nan::Exact,
         only: manifest.only.clone(),
-        dump: job.keeps_files.then_some(glsl::dump),
+        dump: job.keeps_files.then_some(backends::DUMP),
     }
 }

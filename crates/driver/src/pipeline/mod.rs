@@ -30,10 +30,10 @@ pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 pub use trace::Trace;
 
 use crate::context::Context;
-use crate::exit;
 use crate::files::sha256;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
+use crate::{backends, exit};
 use diagnostics::{Level, Reporter, refuse};
 
 pub const TOOLS: [Tool; 5] =
@@ -83,9 +83,9 @@ pub fn traced(
     if declared.is_empty() {
         return build(package);
     }
-    if options.language == Language::Wgsl {
+    if !backends::of(options.language).dialect.has_preprocessor() {
         let mut built = build(package)?;
-        built.warnings += &switches::note_on_wgsl(&declared);
+        built.warnings += &switches::note_on_one_setting(options.language, &declared);
         return Ok(built);
     }
     let preprocess = |package: &Package| {

@@ -5,13 +5,13 @@ use std::sync::PoisonError;
 
 use anyhow::Result;
 use model::Refusal;
-use model::options::Language;
 use model::source::{File, ItemId};
 use wrappers::MacroOptions;
 
 use super::Job;
 use super::diagnostics::refuse;
 use super::reading::Reader;
+use crate::backends;
 
 impl Job<'_> {
     pub(super) fn reader(&self) -> Reader<'_> {
@@ -27,10 +27,11 @@ impl Job<'_> {
         defines.retain(|define| !manifest.capacities.contains(&name(define)));
         defines.extend(manifest.capacities.iter().map(|name| format!("{name}={name}")));
         let language = self.options.language;
-        let switches = manifest.switches.iter().filter(|_| language == Language::Glsl);
+        let has_preprocessor = backends::of(language).dialect.has_preprocessor();
+        let switches = manifest.switches.iter().filter(|_| has_preprocessor);
         MacroOptions {
             mode: manifest.macros.unwrap_or(language.default_macros()),
-            may_stay_open: language == Language::Glsl,
+            may_stay_open: has_preprocessor,
             defines,
             reserved: manifest.capacities.iter().chain(switches).map(name).collect(),
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use model::options::Language;
 use model::source::words;
 use rayon::prelude::*;
 use registry::{Built, Switch, Translation};
@@ -56,10 +57,10 @@ pub fn declared(package: &Package) -> Result<Vec<Switch>> {
     Ok(switches)
 }
 
-pub fn note_on_wgsl(switches: &[Switch]) -> String {
+pub fn note_on_one_setting(language: Language, switches: &[Switch]) -> String {
     let names: Vec<&str> = switches.iter().map(|switch| switch.name.as_str()).collect();
     format!(
-        "note: WGSL has no preprocessor, so it holds one setting of these switches, which -D chooses: {}\n",
+        "note: {language} has no preprocessor, so it holds one setting of these switches, which -D chooses: {}\n",
         names.join(", ")
     )
 }

@@ -17,21 +17,11 @@ use crate::tools::{Tool, Tools};
 const BATCH: usize = 32;
 
 pub struct Shader<'a> {
-    compiler: Tool,
-    path: PathBuf,
-    text: String,
+    pub compiler: Tool,
+    pub path: PathBuf,
+    pub text: String,
     /// Empty if it must compile.
-    errors: &'a [String],
-}
-
-impl<'a> Shader<'a> {
-    pub fn glsl(path: PathBuf, text: String, errors: &'a [String]) -> Shader<'a> {
-        Shader { compiler: Tool::Glslang, path, text, errors }
-    }
-
-    pub fn hlsl(path: PathBuf, text: String, errors: &'a [String]) -> Shader<'a> {
-        Shader { compiler: Tool::Dxc, path, text, errors }
-    }
+    pub errors: &'a [String],
 }
 
 /// A verdict for each shader, in order.
@@ -111,13 +101,18 @@ impl Compilers<'_> {
     }
 }
 
-/// naga runs in this process. The module is written to `path` only to show a failure.
-pub fn wgsl(path: &Path, module: &str, expected: &[String]) -> Verdict {
-    let rejection = wgsl::check(module).err();
-    let errors = rejection.as_ref().map(|rejection| vec![rejection.message.clone()]);
-    decide("naga", errors.as_ref(), expected).map_err(|reason| Failure {
+/// Judges what a compiler in this process said. The module is written to `path` only to show a failure.
+pub fn linked(
+    compiler: &str,
+    error: Option<(usize, String)>,
+    path: &Path,
+    module: &str,
+    expected: &[String],
+) -> Verdict {
+    let errors = error.as_ref().map(|(_, message)| vec![message.clone()]);
+    decide(compiler, errors.as_ref(), expected).map_err(|reason| Failure {
         reason,
-        output: rejection.map(|rejection| rejection.to_string()).unwrap_or_default(),
+        output: error.map(|(line, message)| format!("{line}: {message}")).unwrap_or_default(),
         reproduce: match std::fs::write(path, module) {
             Ok(()) => format!("shader: {}", path.display()),
             Err(error) => format!("cannot write {}: {error}", path.display()),

@@ -7,13 +7,14 @@ mod variant;
 use std::path::Path;
 
 use anyhow::Result;
-use model::options::Language;
 use probes::report::Failure;
 use probes::{Case, Subject, Test, Variant, judge};
 use rayon::prelude::*;
 
+use crate::backends::{self, Compiler};
 use crate::context::Context;
 use crate::package::Package;
+use crate::tools::Tool;
 use compile::Shader;
 use subjects::{Made, Maker, Part};
 
@@ -82,19 +83,24 @@ fn start<'a>(
             let (path, text) = (stem.with_extension("hlsl"), consumer.hlsl(&package.entry()));
             // Where the reading fails, dxc says why, which may be what the probe expects.
             let text = as_read(context, package, &path, &text).unwrap_or(text);
-            Step::Compile(Shader::hlsl(path, text, errors))
+            Step::Compile(Shader { compiler: Tool::Dxc, path, text, errors })
         }
         Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
                 let texts: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
                 let library = format!("{}\n{texts}", made().externs);
-                let consumer = consumer.following(&made().renamed);
-                if case.language == Language::Wgsl {
-                    let path = stem.with_extension("wgsl");
-                    return Step::Decided(compile::wgsl(&path, &consumer.wgsl(&library), errors));
+                let text = consumer.following(&made().renamed).shader(case.dialect, &library);
+                let language = case.dialect.language();
+                match backends::of(language).compiler {
+                    Compiler::Program(compiler) => {
+                        let path = stem.with_extension(consumer.stage.extension());
+                        Step::Compile(Shader { compiler, path, text, errors })
+                    }
+                    Compiler::Linked { name, error } => {
+                        let path = stem.with_extension(language.extension());
+                        Step::Decided(compile::linked(name, error(&text), &path, &text, errors))
+                    }
                 }
-                let path = stem.with_extension(consumer.stage.extension());
-                Step::Compile(Shader::glsl(path, consumer.glsl(&library), errors))
             }
             Err(failure) => Step::Decided(Err(failure)),
         },

@@ -9,13 +9,13 @@ use model::options::Language;
 use probes::report::Failure;
 use probes::{Case, Define, Recipe, Subject, Variant, judge};
 use rayon::prelude::*;
-use registry::{Renamed, Translation};
+use registry::{Library, Renamed, Translation};
 
 use super::{Verdict, variant};
 use crate::context::Context;
 use crate::exit::{is_refusal, usage};
 use crate::package::Package;
-use crate::pipeline;
+use crate::{backends, pipeline};
 
 pub struct Part {
     /// The path of a file with this text.
@@ -93,7 +93,7 @@ impl Made {
             parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
         }
         let library = &translation.library;
-        let (renamed, externs) = (library.renamed.clone(), library.extern_uniforms());
+        let (renamed, externs) = (library.renamed.clone(), externs(library));
         Ok(Made { parts, refusal: None, origin, renamed, externs })
     }
 
@@ -121,6 +121,10 @@ impl Made {
     }
 }
 
+fn externs(library: &Library) -> String {
+    library.extern_uniforms(backends::of(library.language).dialect)
+}
+
 /// The error is a refusal's text.
 type Attempt = Result<Translation, String>;
 
@@ -137,18 +141,22 @@ impl Maker<'_> {
     pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<Recipe, Made>> {
         let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
         recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
-        let (wgsl, glsl): (Vec<_>, Vec<_>) = (recipes.into_iter().zip(1..))
-            .map(|(recipe, number)| (recipe, folder.join(format!("subject-{number}"))))
-            .partition(|(recipe, _)| recipe.language == Language::Wgsl);
-        let follow = |recipes: &[(Recipe, PathBuf)], base: Option<Attempt>| {
+        let mut by_language: BTreeMap<Language, Vec<(Recipe, PathBuf)>> = BTreeMap::new();
+        for (recipe, number) in recipes.into_iter().zip(1..) {
+            let folder = folder.join(format!("subject-{number}"));
+            by_language.entry(recipe.language).or_default().push((recipe, folder));
+        }
+        let groups: Vec<_> = by_language.into_values().collect();
+        // One build goes ahead, so that the others find most of their work in the build cache.
+        let first = groups.first().map(|recipes| self.base(recipes)).transpose()?;
+        let follow = |(index, recipes): (usize, &Vec<(Recipe, PathBuf)>)| {
+            let base = if index == 0 { first.clone().flatten() } else { self.base(recipes)? };
             (recipes.par_iter())
                 .map(|(recipe, folder)| Ok((recipe.clone(), self.one(recipe, &base, folder)?)))
                 .collect::<Result<Vec<_>>>()
         };
-        // This build goes ahead, so that the others find most of their work in the build cache.
-        let base = self.base(&glsl)?;
-        let made = rayon::join(|| follow(&glsl, base), || follow(&wgsl, self.base(&wgsl)?));
-        Ok(made.0?.into_iter().chain(made.1?).collect())
+        let made: Vec<_> = groups.par_iter().enumerate().map(follow).collect::<Result<_>>()?;
+        Ok(made.into_iter().flatten().collect())
     }
 
     /// The package itself, if one of these recipes, which share a language, needs it built.
@@ -166,7 +174,7 @@ impl Maker<'_> {
         if recipe.subject == Subject::Committed {
             let base = base.as_ref().and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
-            let externs = base.map(|base| base.library.extern_uniforms()).unwrap_or_default();
+            let externs = base.map(|base| externs(&base.library)).unwrap_or_default();
             return Ok(Made { renamed, externs, ..Made::committed(self.package, recipe.language) });
         }
         let mut package = self.package.clone();

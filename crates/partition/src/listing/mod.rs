@@ -49,7 +49,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let library = Library {
         switches: Vec::new(),
         format: registry::FORMAT,
-        language: finished.target.language(),
+        language: finished.target.dialect().language(),
         name: options.name.clone(),
         toolchain: Default::default(),
         sources: Vec::new(),
@@ -103,7 +103,7 @@ impl Registry<'_> {
         let part = &options.parts[index];
         registry::Part {
             name: part.name.clone(),
-            file: format!("{}.{}", part.name, target.language().extension()),
+            file: format!("{}.{}", part.name, target.dialect().language().extension()),
             dependencies: part.needs.iter().map(|&need| options.parts[need].name.clone()).collect(),
             sha256: hex::encode(Sha256::digest(text)),
             fragment_only: entries

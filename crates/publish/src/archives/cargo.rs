@@ -46,7 +46,8 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
         let mut path = release.name.module.clone();
         let source = constants(release, edition, &identifiers);
         if let Some(module) = edition.folder() {
-            root += &format!("\n/// The library in {}.\npub mod {module};\n", edition.dialect());
+            root +=
+                &format!("\n/// The library in {}.\npub mod {module};\n", edition.dialect.title());
             files.insert(format!("src/{module}.rs"), source.trim_start().to_owned());
             path += &format!("::{module}");
         } else {

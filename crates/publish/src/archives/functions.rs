@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::options::Language;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -17,8 +16,8 @@ const CONCATENATE: &str = "const $$ = (texts) => texts.reduce((all, text) => all
 const GUARD: &str = r"const $ = (id, text) => `\n#ifndef SHADERPORT_${id}\n#define SHADERPORT_${id}\n${text}#endif\n`;
 ";
 
-/// WGSL has no include guards, so this leaves out what two exports repeat. A form feed, which is
-/// white space to WGSL, ends each declaration: a consumer's own code has none, and stays whole.
+/// For a language without include guards, this leaves out what two exports repeat. A form feed, which
+/// is white space, ends each declaration: a consumer's own code has none, and stays whole.
 pub const JOIN: &str = r#"export const join = (...texts) => [...new Set(texts.flatMap((text) => text.split("\f")))].join("\f");
 "#;
 pub const JOIN_TYPES: &str = "\
@@ -45,18 +44,19 @@ pub fn module(about: &About, edition: &Edition) -> Module {
     }
 
     let mut code = CONCATENATE.to_owned();
-    if edition.language() == Language::Glsl {
+    let has_guards = edition.dialect.has_preprocessor();
+    if has_guards {
         code += GUARD;
     }
     for (index, snippet) in edition.translation.snippets.iter().enumerate() {
-        let text = repeatable(&about.name, edition.language(), &code_only(&snippet.text));
+        let text = repeatable(&about.name, has_guards, &code_only(&snippet.text));
         code += &format!("const ${index} = {text};\n");
     }
     let mut types = "export {};\n".to_owned();
     for (name, family) in &families {
         let mut pieces = Vec::new();
         for part in family.parts.iter().filter(|_| is_licensed(about, edition)) {
-            let notice = format!("\n{}\n{}", edition.notice(about, part), end(edition.language()));
+            let notice = format!("\n{}\n{}", edition.notice(about, part), end(has_guards));
             pieces.push(Value::from(notice).to_string());
         }
         pieces.dedup();
@@ -75,17 +75,14 @@ fn is_licensed(about: &About, edition: &Edition) -> bool {
 }
 
 /// What ends a piece of an export, after its last line.
-fn end(language: Language) -> &'static str {
-    match language {
-        Language::Glsl => "",
-        Language::Wgsl => "\x0c",
-    }
+fn end(has_guards: bool) -> &'static str {
+    if has_guards { "" } else { "\x0c" }
 }
 
 /// The JavaScript for a declaration, in a form that several exports may bring into one shader.
-fn repeatable(library: &str, language: Language, text: &str) -> String {
-    if language == Language::Wgsl {
-        return Value::from(format!("\n{text}{}", end(language))).to_string();
+fn repeatable(library: &str, has_guards: bool, text: &str) -> String {
+    if !has_guards {
+        return Value::from(format!("\n{text}{}", end(has_guards))).to_string();
     }
     // With the library's name in it, two libraries never share a variable that they spell alike.
     let digest =

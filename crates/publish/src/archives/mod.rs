@@ -13,7 +13,6 @@ mod wheel;
 
 use std::collections::BTreeMap;
 
-use model::options::Language;
 pub use names::PackageName;
 use registry::Part;
 
@@ -98,7 +97,8 @@ impl<'a> Release<'a> {
             contents.insert(license::FILE.to_owned(), text.clone());
         }
         for edition in editions {
-            contents.insert(edition.path("registry.json"), edition.library().to_json());
+            contents
+                .insert(edition.path("registry.json"), edition.library().to_json(edition.dialect));
             for (part, text) in edition.parts().iter().zip(&edition.translation.texts) {
                 contents.insert(edition.path(&part.file), text.clone());
             }
@@ -140,17 +140,17 @@ impl<'a> Release<'a> {
 /// The documentation of a part's constant. It holds no text of the user's but identifiers.
 fn part_doc(edition: &Edition, part: &Part, identifiers: &[String]) -> String {
     let included = edition.included_with(&part.name);
-    let mut doc = format!("{} source.", edition.dialect());
+    let mut doc = format!("{} source.", edition.dialect.title());
     if let [before @ .., _] = &included[..]
         && !before.is_empty()
     {
         let before: Vec<&str> = before.iter().map(|&index| &*identifiers[index]).collect();
         doc += &format!(" Include it after `{}`.", before.join("`, `"));
     }
-    if edition.language() == Language::Glsl
+    if let Some(name) = edition.dialect.vertex_macro()
         && included.iter().any(|&index| edition.parts()[index].fragment_only)
     {
-        doc += " A vertex shader must define `SHADERPORT_VERTEX` first.";
+        doc += &format!(" A vertex shader must define `{name}` first.");
     }
     doc
 }

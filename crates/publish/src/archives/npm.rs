@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use model::options::Language;
 use serde_json::{Value, json};
 
 use super::{Archive, Error, Release, Usage};
@@ -24,11 +23,13 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
     for edition in release.editions {
         modules.insert(edition.path("index"), parts(edition, &identifiers));
         modules.insert(edition.path("functions"), functions::module(release.about, edition));
+        if !edition.dialect.has_preprocessor() {
+            let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
+            modules.insert(edition.path("join"), join);
+        }
     }
-    if let Some(wgsl) = release.editions.iter().find(|found| found.language() == Language::Wgsl) {
-        let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
-        modules.insert(wgsl.path("join"), join);
-        add_wesl_bundle(modules.entry("index".to_owned()).or_default(), release, wgsl);
+    if let Some(edition) = release.editions.iter().find(|found| found.dialect.is_wesl()) {
+        add_wesl_bundle(modules.entry("index".to_owned()).or_default(), release, edition);
     }
 
     let mut files = release.contents.clone();
@@ -109,7 +110,7 @@ fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
         functions.find(|&name| names::javascript(name) == *name && !identifiers.contains(name));
     if let Some(function) = example {
         lines.push(format!("// Or single functions:\n{}", import(function, "functions")));
-        if edition.language() == Language::Wgsl {
+        if !edition.dialect.has_preprocessor() {
             lines.push(import("join", "join"));
         }
     }

@@ -1,7 +1,5 @@
 //! The README that a package registry shows.
 
-use model::options::Language;
-
 use super::{Release, Usage};
 
 pub fn write(release: &Release, usage: &Usage) -> String {
@@ -11,12 +9,8 @@ pub fn write(release: &Release, usage: &Usage) -> String {
     }
     text += "A shader library, translated from HLSL by shaderport.\n\n";
     for (edition, imports) in release.editions.iter().zip(&usage.imports) {
-        text += &format!("## {}\n\n", edition.dialect());
-        if edition.language() == Language::Glsl {
-            text += "Put it into a shader after `#version 300 es` and \
-                     `precision highp float; precision highp int;`, and in a vertex shader after \
-                     `#define SHADERPORT_VERTEX`. ";
-        }
+        text += &format!("## {}\n\n", edition.dialect.title());
+        text += edition.dialect.advice();
         text += &format!("`{}` describes every function.\n\n", edition.path("registry.json"));
         text += &format!("```{}\n{imports}\n```\n\n", usage.syntax);
     }

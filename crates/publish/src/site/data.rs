@@ -85,7 +85,7 @@ impl<'a> Edition<'a> {
             snippets.map(|snippet| Snippet { text: snippet.text.trim_end(), uses: &snippet.uses });
         Edition {
             language: edition.language(),
-            dialect: edition.dialect(),
+            dialect: edition.dialect.title(),
             parts: parts.collect(),
             items: items::of(edition, site.verdicts.get(&edition.language())),
             snippets: snippets.collect(),

@@ -20,8 +20,6 @@ pub struct Preview {
     pub glsl: String,
 }
 
-const PRELUDE: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
-
 /// The page sets the uniform to the canvas's side in pixels and the time in seconds.
 const MAIN: &str = "
 #line 1 0
@@ -59,7 +57,7 @@ impl Drawing {
             edition.library().renamed.follow(&format!("{}\0{}", preview.setup, preview.glsl));
         let (setup, glsl) = both.split_once('\0').expect("it was put there");
         let source = format!("{}\n{}", setup.trim(), glsl.trim()).trim_start().to_owned();
-        let mut shader = PRELUDE.to_owned();
+        let mut shader = edition.dialect.preamble(false);
         for index in edition.needs(&named_in(&source, edition)) {
             let snippet = &edition.translation.snippets[index];
             let uniforms = &edition.library().uniforms;

@@ -1,6 +1,7 @@
 //! The GLSL ES 3.00 target, as WebGL 2 has it.
 
 mod builtins;
+mod dialect;
 mod guards;
 mod limits;
 mod lower;
@@ -13,9 +14,8 @@ use ir::{
     Expr, Forms, Function, FunctionId, GlobalId, Guard, Id, Module, NameKind, Obstacle, Program,
     StructId, Target, Typing,
 };
-use model::options::Language;
 
-pub use guards::VERTEX;
+pub use dialect::DIALECT;
 pub use outline::Outline;
 pub use print::dump;
 
@@ -26,8 +26,8 @@ pub struct Glsl {
 }
 
 impl Target for Glsl {
-    fn language(&self) -> Language {
-        Language::Glsl
+    fn dialect(&self) -> &'static dyn registry::Dialect {
+        DIALECT
     }
 
     fn forms(&self) -> Forms {

@@ -3,6 +3,7 @@
 mod bindings;
 mod check;
 mod constants;
+mod dialect;
 mod limits;
 mod lower;
 mod print;
@@ -12,12 +13,12 @@ use ir::{
     Expr, Forms, Function, FunctionId, GlobalId, Id, Module, NameKind, Obstacle, Offers, Program,
     StructId, Target, Typing,
 };
-use model::options::Language;
 use registry::Binding;
 
 use bindings::Bindings;
 pub use bindings::Settings;
 pub use check::{Rejection, check};
+pub use dialect::{DIALECT, stand_ins};
 
 pub struct Wgsl {
     bindings: Bindings,
@@ -30,8 +31,8 @@ impl Wgsl {
 }
 
 impl Target for Wgsl {
-    fn language(&self) -> Language {
-        Language::Wgsl
+    fn dialect(&self) -> &'static dyn registry::Dialect {
+        DIALECT
     }
 
     fn why_refused(&self, feature: model::Feature) -> String {

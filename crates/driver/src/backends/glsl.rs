@@ -1,25 +1,36 @@
-//! Has glslang compile the parts, in both stages.
+//! GLSL, which glslang checks in both stages.
 
 use std::fmt::Write;
 
 use anyhow::Result;
-use glsl::Outline;
-use partition::Linked;
+use glsl::{DIALECT, Outline};
 use rayon::prelude::*;
+use registry::Translation;
 
-use super::Rejection;
+use super::{Backend, Compiler, Rejection, Workbench};
 use crate::exit;
-use crate::pipeline::Job;
 use crate::tools::Tool;
 
-pub(super) fn rejection(job: &Job, linked: &Linked) -> Result<Option<Rejection>> {
-    let stages = ["frag", "vert"].par_iter().map(|stage| first_rejection(job, linked, stage));
+pub const BACKEND: Backend = Backend {
+    dialect: DIALECT,
+    has_groups: false,
+    target: |_, _| Box::new(glsl::Glsl::default()),
+    compiler: Compiler::Program(Tool::Glslang),
+    check,
+};
+
+fn check(bench: &Workbench, translation: &Translation) -> Result<Option<Rejection>> {
+    let stages = ["frag", "vert"].par_iter().map(|stage| check_stage(bench, translation, stage));
     Ok(stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next())
 }
 
 /// Compiles each part after its dependencies.
-fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rejection>> {
-    let (library, texts) = (&linked.translation.library, &linked.translation.texts);
+fn check_stage(
+    bench: &Workbench,
+    translation: &Translation,
+    stage: &str,
+) -> Result<Option<Rejection>> {
+    let Translation { library, texts, .. } = translation;
     let (mut files, mut records) = (Vec::new(), Vec::new());
     for (index, part) in library.parts.iter().enumerate() {
         // A part that comes first in another's shader is checked there.
@@ -28,11 +39,7 @@ fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rej
             continue;
         }
         let mut shader =
-            String::from("#version 300 es\nprecision highp float;\nprecision highp int;\n");
-        if stage == "vert" {
-            writeln!(shader, "#define {}", glsl::VERTEX)?;
-        }
-        writeln!(shader, "{}", library.extern_uniforms())?;
+            DIALECT.preamble(stage == "vert") + &library.extern_uniforms(DIALECT) + "\n";
         let included = library.with_dependencies(&[&part.name]);
         for (number, text) in texts
             .iter()
@@ -43,28 +50,25 @@ fn first_rejection(job: &Job, linked: &Linked, stage: &str) -> Result<Option<Rej
         }
         files.push(format!("part-{index}.{stage}"));
         let outline = Outline::new(&shader);
-        let key = job.cache.key("bodies", [stage, &outline.declarations()]);
-        let passed: Vec<u64> = job.cache.get(&key).unwrap_or_default();
+        let key = bench.cache.key("bodies", [stage, &outline.declarations()]);
+        let passed: Vec<u64> = bench.cache.get(&key).unwrap_or_default();
         let unchecked = outline.without(&passed);
-        std::fs::write(job.folder.join(&files[files.len() - 1]), unchecked + "void main() {}\n")?;
+        std::fs::write(bench.folder.join(&files[files.len() - 1]), unchecked + "void main() {}\n")?;
         records.push((key, outline.digests()));
     }
-    let output = job
+    let output = bench
         .trace
-        .time("glslang", || job.tools.run(Tool::Glslang, job.folder, &files))
+        .time("glslang", || bench.tools.run(Tool::Glslang, bench.folder, &files))
         .map_err(exit::broken_tool)?;
     if output.status.success() {
-        records.iter().for_each(|(key, passed)| job.cache.put(key, passed));
+        records.iter().for_each(|(key, passed)| bench.cache.put(key, passed));
         return Ok(None);
     }
     let parse = |text: &str| {
         let mut pieces = text.strip_prefix("ERROR: ")?.splitn(3, ':');
         let (part, line): (usize, usize) =
             (pieces.next()?.parse().ok()?, pieces.next()?.parse().ok()?);
-        Some(Rejection {
-            item: linked.item_at(part, line),
-            message: pieces.next()?.trim().to_owned(),
-        })
+        Some(Rejection { place: Some((part, line)), message: pieces.next()?.trim().to_owned() })
     };
     let said = String::from_utf8_lossy(&output.stdout);
     said.lines()
