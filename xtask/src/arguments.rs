@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use driver::manifest::{Engine, HlslVersion, Nan};
+use driver::manifest::{Engine, HlslVersion, PerTarget};
 use driver::package::{Package, existing};
 use model::options::{Macros, Matrices, NamePattern, Uniforms};
 use serde::de::{DeserializeOwned, IntoDeserializer};
@@ -64,7 +64,7 @@ pub struct LibraryFlags {
     /// An array length that consumers may define before including
     #[arg(long = "capacity", value_name = "MACRO", help_heading = OPEN)]
     pub capacities: Vec<String>,
-    /// Whether macros that stand for values keep their names [default: fold; for WGSL, keep]
+    /// Whether macros that stand for values keep their names [default: keep]
     #[arg(long, value_name = "MODE", value_parser = choice::<Macros>(["fold", "keep"]), help_heading = OPEN)]
     pub macros: Option<Macros>,
     /// Let a macro go on choosing code: defined or not, or with one of these values
@@ -79,13 +79,13 @@ pub struct LibraryFlags {
     /// The @group of the WGSL's uniforms, textures and samplers [default: 0]
     #[arg(long, value_name = "N", help_heading = OPEN)]
     pub group: Option<u32>,
-    /// What min, max and clamp do with a NaN [default: relaxed]
-    #[arg(long, value_name = "MODE", help_heading = MEANING)]
-    pub nan: Option<Nan>,
-    /// Keep Direct3D's result in these functions where the target leaves it undefined
+    /// Keep Direct3D's result in these functions for NaN and infinite arguments too
     #[arg(long, value_name = "NAME", help_heading = MEANING)]
     pub exact: Vec<NamePattern>,
-    /// With columns, mul(m, v) reads m * v [default: rows; for WGSL, columns]
+    /// Use the bare builtins in these functions and what only they call, for speed
+    #[arg(long, value_name = "NAME", help_heading = MEANING)]
+    pub relaxed: Vec<NamePattern>,
+    /// With columns, mul(m, v) reads m * v; with rows, v * m [default: columns]
     #[arg(long, value_name = "MODE", value_parser = choice::<Matrices>(["rows", "columns"]), help_heading = MEANING)]
     pub matrices: Option<Matrices>,
     /// Put TEXT before the name of every function, struct, constant and static
@@ -139,9 +139,13 @@ impl LibraryFlags {
             manifest.prelude = Some(existing(prelude)?);
         }
         manifest.engine = self.engine.or(manifest.engine);
-        manifest.macros = self.macros.or(manifest.macros);
-        manifest.matrices = self.matrices.or(manifest.matrices);
-        manifest.uniforms = self.uniforms.or(manifest.uniforms);
+        if let Some(macros) = self.macros {
+            manifest.macros = PerTarget::All(macros);
+        }
+        if let Some(matrices) = self.matrices {
+            manifest.matrices = PerTarget::All(matrices);
+        }
+        manifest.uniforms = self.uniforms.unwrap_or(manifest.uniforms);
         if let Some(prefix) = &self.prefix {
             manifest.prefix.clone_from(prefix);
         }
@@ -150,6 +154,7 @@ impl LibraryFlags {
         manifest.switches.extend(self.switches.iter().cloned());
         manifest.externs.extend(self.externs.iter().cloned());
         manifest.exact.extend(self.exact.iter().cloned());
+        manifest.relaxed.extend(self.relaxed.iter().cloned());
         manifest.only.extend(self.only.iter().cloned());
         manifest.defines.extend(self.defines.iter().cloned());
         manifest.instances.extend(self.instances.iter().cloned());
@@ -158,7 +163,6 @@ impl LibraryFlags {
         manifest.capacities.dedup();
         manifest.stated_hlsl_version = self.hlsl_version.or(manifest.stated_hlsl_version);
         manifest.settle_hlsl_version();
-        manifest.nan = self.nan.unwrap_or(manifest.nan);
         manifest.keep_going |= self.keep_going;
         Ok(package)
     }

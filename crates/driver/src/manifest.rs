@@ -1,5 +1,9 @@
 //! The format of `shaderport.toml`.
 
+pub(crate) mod format1;
+mod per_target;
+mod reading;
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,15 +12,16 @@ use model::options::{Language, Macros, Matrices, NamePattern, Uniforms};
 use serde::{Deserialize, Serialize};
 
 use crate::exit::usage;
+pub use per_target::PerTarget;
 
 pub const FILE_NAME: &str = "shaderport.toml";
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
-/// Paths are relative to the manifest's folder.
-#[derive(Clone, Debug, Default, Deserialize)]
+/// Paths are relative to the manifest's folder. A key that is serialised reaches the lock and the
+/// manifest that `init` writes, through [`Package::settings`](crate::package::Package::settings).
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Manifest {
-    pub format: Option<u32>,
     pub name: String,
     pub version: Option<String>,
     pub description: Option<String>,
@@ -44,24 +49,27 @@ pub struct Manifest {
     /// The stated one, or else the engine's.
     #[serde(skip)]
     pub hlsl_version: HlslVersion,
-    /// None is the target's default.
-    pub macros: Option<Macros>,
+    #[serde(default)]
+    pub macros: PerTarget<Macros>,
     /// `MACRO` or `MACRO=A,B,...`.
     #[serde(default)]
     pub switches: Vec<String>,
-    /// None is the target's default.
-    pub matrices: Option<Matrices>,
-    /// None declares them, except in GLSL with `keep_going` and no engine, where their users are skipped.
-    pub uniforms: Option<Uniforms>,
-    /// The uniforms and prototypes that the consumer supplies.
+    #[serde(default)]
+    pub matrices: PerTarget<Matrices>,
+    #[serde(default)]
+    pub uniforms: Uniforms,
     /// The `@group` of the WGSL's bindings.
     #[serde(default)]
     pub group: u32,
+    /// The uniforms and prototypes that the consumer supplies.
     #[serde(default)]
     pub externs: Vec<NamePattern>,
-    /// The functions that keep Direct3D's result where the target leaves it undefined.
+    /// The functions that keep Direct3D's result for NaN and infinite arguments too.
     #[serde(default)]
     pub exact: Vec<NamePattern>,
+    /// The functions that use the bare builtins.
+    #[serde(default)]
+    pub relaxed: Vec<NamePattern>,
     /// The functions to translate. Empty means all.
     #[serde(default)]
     pub only: Vec<NamePattern>,
@@ -73,17 +81,15 @@ pub struct Manifest {
     #[serde(default)]
     pub capacities: Vec<String>,
     #[serde(default)]
-    pub nan: Nan,
-    #[serde(default)]
     pub keep_going: bool,
     /// Template instances to translate although the library does not use them, such as `square<float3>`.
     #[serde(default)]
     pub instances: Vec<String>,
     #[serde(default, rename = "part")]
     pub parts: Vec<Part>,
-    #[serde(default, rename = "preview")]
+    #[serde(default, rename = "preview", skip_serializing)]
     pub previews: Vec<publish::Preview>,
-    #[serde(default)]
+    #[serde(default, skip_serializing)]
     pub verify: verify::Settings,
 }
 
@@ -144,16 +150,6 @@ impl TryFrom<u32> for HlslVersion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Nan {
-    /// Bare `min`, `max` and `clamp`
-    #[default]
-    Relaxed,
-    /// HLSL's rule: where one operand is NaN, the result is the other
-    Exact,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
@@ -176,8 +172,8 @@ impl Manifest {
         let shown = path.display();
         let text = crate::pipeline::read_text(path)
             .map_err(|error| usage(format!("cannot read {shown}: {error}")))?;
-        let mut manifest: Manifest =
-            toml::from_str(&text).map_err(|error| usage(format!("{shown}: {error}")))?;
+        let mut manifest =
+            reading::parse(&text).map_err(|error| usage(format!("{shown}: {error}")))?;
         manifest.settle_hlsl_version();
         manifest.normalise().map_err(|problem| usage(format!("{shown}: {problem}")))?;
         Ok(manifest)
@@ -203,9 +199,6 @@ impl Manifest {
 
     /// Checks what serde cannot, supplies the default part, and puts each part after those it needs.
     fn normalise(&mut self) -> Result<(), String> {
-        if let Some(format) = self.format.filter(|&format| format != FORMAT) {
-            return Err(format!("this shaderport reads format {FORMAT}, not format {format}"));
-        }
         if self.parts.is_empty() {
             self.parts.push(Part { name: self.name.clone(), ..Part::default() });
         }

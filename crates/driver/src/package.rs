@@ -1,11 +1,11 @@
 //! The library that a command works on: a manifest, or a bare entry file.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::exit::usage;
-use crate::manifest::{self, Manifest, Part};
+use crate::manifest::{self, HlslVersion, Manifest, Part};
 
 #[derive(Clone, Debug)]
 pub struct Package {
@@ -53,6 +53,21 @@ impl Package {
         self.root.join(&self.manifest.entry)
     }
 
+    /// The manifest's keys that are not at their defaults, as a manifest in `folder` would state them.
+    pub fn settings(&self, folder: &Path) -> Result<toml::Table> {
+        let mut manifest = self.manifest.clone();
+        let Manifest { entry, prelude, include_dirs, include_map, .. } = &mut manifest;
+        for path in include_dirs.iter_mut().chain(include_map.values_mut()).chain(prelude).chain([entry]) {
+            *path = path_from(folder, &self.root.join(&path))?.into();
+        }
+        let is_implied = manifest.hlsl_version == HlslVersion::default() && manifest.engine.is_none();
+        manifest.stated_hlsl_version = (!is_implied).then_some(manifest.hlsl_version);
+        let defaults = toml::Table::try_from(Manifest::default())?;
+        let mut keys = toml::Table::try_from(manifest)?;
+        keys.retain(|key, value| defaults.get(key) != Some(value));
+        Ok(keys)
+    }
+
     /// The `-HV`, `-I` and `-D` arguments with which dxc reads this package's source.
     pub fn dxc_arguments(&self) -> Vec<String> {
         let manifest = &self.manifest;
@@ -64,6 +79,16 @@ impl Package {
             arguments.extend(["-D".to_owned(), define.clone()]);
         }
         arguments
+    }
+}
+
+/// The way from one absolute path to another, as a manifest spells it on every system.
+pub fn path_from(folder: &Path, path: &Path) -> Result<String> {
+    let relative = pathdiff::diff_paths(path, folder).expect("both paths are absolute");
+    match relative.to_str() {
+        Some("") => Ok(".".to_owned()),
+        Some(text) => Ok(text.replace(MAIN_SEPARATOR, "/")),
+        None => Err(usage(format!("{} is not a UTF-8 path", path.display()))),
     }
 }
 

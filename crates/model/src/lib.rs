@@ -23,4 +23,4 @@ pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};
 pub use refusal::{Refusal, RefusalKind};
 pub use types::{Direction, Length, Scalar, Type, TypeOf};
-pub use unmatched::Unmatched;
+pub use unmatched::{Unmatched, nearest};

@@ -19,14 +19,6 @@ impl Language {
     pub const ALL: [Language; 2] = [Language::Glsl, Language::Wgsl];
     pub const NAMES: [&str; 2] = ["glsl", "wgsl"];
 
-    pub fn default_macros(self) -> Macros {
-        if self == Language::Glsl { Macros::Fold } else { Macros::Keep }
-    }
-
-    pub fn default_matrices(self) -> Matrices {
-        if self == Language::Glsl { Matrices::Rows } else { Matrices::Columns }
-    }
-
     pub fn is_default(&self) -> bool {
         *self == Language::default()
     }
@@ -54,32 +46,35 @@ impl std::fmt::Display for Language {
 }
 
 /// What becomes of a macro that stands for a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Macros {
     /// Its value is built in.
     Fold,
     /// It keeps its name, and a guarded one stays the consumer's to define.
+    #[default]
     Keep,
 }
 
 /// What becomes of a global without `static`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Uniforms {
     /// A uniform.
+    #[default]
     Declare,
     /// A global that the consumer assigns.
     Variables,
 }
 
 /// Which vectors of an HLSL matrix the target's `m[i]` selects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Matrices {
     /// `floatRxC` is `matRxC`, and `mul(m, v)` reads `v * m`.
     Rows,
     /// `floatRxC` is `matCxR`, and `mul(m, v)` reads `m * v`.
+    #[default]
     Columns,
 }
 

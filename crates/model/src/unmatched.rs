@@ -15,17 +15,22 @@ pub struct Unmatched {
     nearest: Option<String>,
 }
 
+/// The known name for which `name` is most likely a slip. A namespace or a folder may be left out.
+pub fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    let wanted = name.to_lowercase().replace('*', "");
+    let likeness = |known: &str| {
+        let known = known.to_lowercase();
+        let bare = known.rsplit([':', '/']).next().unwrap_or(&known);
+        strsim::jaro_winkler(&wanted, &known).max(strsim::jaro_winkler(&wanted, bare))
+    };
+    let likely = known.into_iter().filter(|known| likeness(known) >= SIMILARITY);
+    likely.min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
+}
+
 impl Unmatched {
     /// `names` are qualified.
     pub fn new(flag: &'static str, kind: &'static str, name: &str, names: &[String]) -> Unmatched {
-        let wanted = name.to_lowercase().replace('*', "");
-        let likeness = |known: &String| {
-            let known = known.to_lowercase();
-            let bare = known.rsplit("::").next().unwrap_or(&known);
-            strsim::jaro_winkler(&wanted, &known).max(strsim::jaro_winkler(&wanted, bare))
-        };
-        let likely = names.iter().rev().filter(|known| likeness(known) >= SIMILARITY);
-        let nearest = likely.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).cloned();
+        let nearest = nearest(name, names.iter().map(String::as_str)).map(str::to_owned);
         Unmatched { flag, name: name.to_owned(), kind, nearest }
     }
 

@@ -20,7 +20,6 @@ pub fn check_patterns(source: &Source, options: &Options) -> Result<(), Unmatche
 pub struct Exact {
     /// The declarations that are named, and all that they use: a result is only as exact as its callees.
     chosen: HashSet<Id>,
-    others: Exactness,
 }
 
 impl Exact {
@@ -36,11 +35,10 @@ impl Exact {
                 pending.extend(program.uses(id));
             }
         }
-        let others = if options.exact_nan { Exactness::Nan } else { Exactness::Relaxed };
-        Exact { chosen, others }
+        Exact { chosen }
     }
 
     pub fn of(&self, id: Id) -> Exactness {
-        if self.chosen.contains(&id) { Exactness::Full } else { self.others }
+        if self.chosen.contains(&id) { Exactness::Full } else { Exactness::Relaxed }
     }
 }

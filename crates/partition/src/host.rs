@@ -1,21 +1,13 @@
 //! What the consumer supplies: uniforms, textures, and the bodies of extern functions.
 
 use ir::{Function, GlobalId, Id, Module, Obstacle, Program, Storage, Type, evaluate};
-use model::Opaque;
 use model::options::{NamePattern, Uniforms};
 use model::source::{self, ItemId, Kind, Source};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct HostOptions {
-    /// With none, whatever uses a uniform is refused.
-    pub uniforms: Option<Uniforms>,
+    pub uniforms: Uniforms,
     pub externs: Vec<NamePattern>,
-}
-
-impl Default for HostOptions {
-    fn default() -> HostOptions {
-        HostOptions { uniforms: Some(Uniforms::Declare), externs: Vec::new() }
-    }
 }
 
 /// Whether an item comes out even if nothing uses it.
@@ -37,15 +29,6 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
         let name = item.map(|item| source.items[item].qualified_name()).unwrap_or_default();
         options.externs.iter().any(|pattern| pattern.matches(&name))
     };
-    for id in uniforms(&program.module).into_iter().filter(|_| options.uniforms.is_none()) {
-        let is_sampler = matches!(program.module[id].ty, Type::Opaque(Opaque::Sampler { .. }));
-        if !is_sampler && !is_extern(program.item_of(id)) {
-            let message =
-                "it is a uniform, and with --keep-going those are declared only on request";
-            let help = "pass `--uniforms declare`, or set `uniforms = \"declare\"` in the manifest";
-            program.refuse_for(id, Obstacle::new(message).with_help(help));
-        }
-    }
     passes::legacy::inline(program);
     let emptied = passes::resources::split(program);
     for id in uniforms(&program.module) {
@@ -106,7 +89,7 @@ pub fn finish(program: &mut Program, options: &HostOptions, emptied: Vec<Id>) {
     }
     for id in uniforms(&program.module) {
         let global = &mut program.module[id];
-        if options.uniforms == Some(Uniforms::Variables) && !matches!(global.ty, Type::Opaque(_)) {
+        if options.uniforms == Uniforms::Variables && !matches!(global.ty, Type::Opaque(_)) {
             global.storage = Storage::Static;
             global.value = program.host.defaults.get(&id).cloned();
         }

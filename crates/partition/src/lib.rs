@@ -51,8 +51,8 @@ pub struct Options {
     pub has_columns: bool,
     /// The functions that keep Direct3D's result where the target leaves it undefined.
     pub exact: Vec<NamePattern>,
-    /// All keep its rule for a NaN in `min`, `max` and `clamp`.
-    pub exact_nan: bool,
+    /// The functions that use the bare builtins.
+    pub relaxed: Vec<NamePattern>,
     pub wishes: Wishes,
     pub host: HostOptions,
     /// With this, the code is written to [`Linked::dump`] after each pass.

@@ -196,7 +196,12 @@ fn a_wrong_manifest_or_flag_is_exit_2() {
     let start = "name = \"demo\"\nentry = \"lib.hlsl\"\n";
     for (rest, complaint) in [
         ("colour = 1", "line 3"),
-        ("format = 2", "not format 2"),
+        ("format = 3", "not format 3"),
+        ("format = 2\nnan = \"exact\"", "unknown field `nan`"),
+        ("include_dirs = []", "did you mean `include-dirs`?"),
+        ("matrices = \"colums\"", "did you mean `columns`?"),
+        ("[[part]]\nname = \"a\"\ncomitted = \"a.glsl\"", "did you mean `committed`?"),
+        ("[[part]]\nname = \"a\"\nprefix = \"my_\"", "`prefix` is a key of the whole package"),
         (
             "[[part]]\nname = \"a\"\ncommitted = \"g/a.glsl\"\n[[part]]\nname = \"b\"\nfiles = [\"lib.hlsl\"]\ncommitted = \"./g/../g/a.glsl\"",
             "the same file",

@@ -53,7 +53,7 @@ fn each_input_invalidates_what_it_affects() {
         assert_eq!(compiled, shards, "for {text}");
     };
     expect(&["-D", "OFFSET=2.5"], "max(a[0], 2.5)", 1);
-    expect(&["--nan", "exact"], "hlsl_max(a[0], 1.5)", 0);
+    expect(&["--exact", "*"], "hlsl_max(a[0], 1.5)", 0);
     expect(&["--hlsl-version", "2018"], "max(a[0], 1.5)", 4);
     project.edit("late/tools.hlsli", "x * 2", "x * 5");
     expect(&[], "const int NEXT = 15;", 1);

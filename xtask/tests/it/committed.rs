@@ -89,7 +89,7 @@ fn other_text_from_the_same_toolchain_fails() {
 #[test]
 fn another_toolchain_still_checks_options_and_interface() {
     let project = blessed_elsewhere();
-    project.run(&["glsl", "--check", "--nan", "exact"]).exits(1).says("the options changed");
+    project.run(&["glsl", "--check", "--exact", "*"]).exits(1).says("the options changed");
     project.edit("shaderport.lock", "float twice(float x)", "float twice(inout float x)");
     check(&project).exits(1).says("the interface changed").says("+core: float twice(float x)");
 }

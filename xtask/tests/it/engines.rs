@@ -54,18 +54,10 @@ fn the_registry_says_what_to_bind() {
 }
 
 #[test]
-fn keep_going_declares_uniforms_only_on_request() {
-    let project = Project::with_library(
-        "float gain;\nfloat clock;\nfloat louder(float x) { return x * gain; }\nfloat now() { return clock; }\n",
-    );
-    let statuses = || listed(&project, "functions", &["status"]);
-    build(&project, &["--keep-going", "--extern", "clock"]).exits(0).says("--uniforms declare");
-    assert_eq!(statuses(), json!([["skipped"], ["translated"]]));
-    assert!(!project.read("out/lib.glsl").contains("gain"));
-    for flags in [["--uniforms", "declare"], ["--engine", "unity"]] {
-        build(&project, &[&flags[..], &["--keep-going"]].concat()).exits(0).never_says("skipped");
-        assert!(project.read("out/lib.glsl").contains("uniform float gain;"));
-    }
+fn keep_going_declares_uniforms_too() {
+    let project = Project::with_library("float gain;\nfloat louder(float x) { return x * gain; }\n");
+    build(&project, &["--keep-going"]).exits(0).never_says("skipped");
+    assert!(project.read("out/lib.glsl").contains("uniform float gain;"));
 }
 
 #[test]

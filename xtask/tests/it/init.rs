@@ -57,14 +57,13 @@ fn flags_and_awkward_paths_reach_the_manifest() {
     let entry = "\u{feff}#include \"scale.hlsl\"\r\nfloat f(float x) { return scale(x); }\r\n";
     project.write("my shaders/Été's.hlsl", entry);
     project.write("déjà vu/scale.hlsl", "float scale(float x) { return x * FACTOR; }");
-    let flags = ["-I", "déjà vu", "-DFACTOR=(1 + 2)", "--hlsl-version=2018", "--nan=exact"];
+    let flags = ["-I", "déjà vu", "-DFACTOR=(1 + 2)", "--hlsl-version=2018"];
     project.run(&[&["init", "my shaders/Été's.hlsl"][..], &flags].concat()).exits(0);
     let manifest = manifest(&project);
     assert_eq!(manifest["entry"].as_str(), Some("my shaders/Été's.hlsl"));
     assert_eq!(manifest["include-dirs"][0].as_str(), Some("déjà vu"));
     assert_eq!(manifest["defines"][0].as_str(), Some("FACTOR=(1 + 2)"));
     assert_eq!(manifest["hlsl-version"].as_integer(), Some(2018));
-    assert_eq!(manifest["nan"].as_str(), Some("exact"));
     project.run(&["check"]).exits(0);
 }
 
@@ -138,14 +137,14 @@ fn git_is_told_once_to_ignore_target() {
 }
 
 #[test]
-fn every_flag_is_recorded_and_the_best_modes_are_chosen() {
+fn every_flag_is_recorded() {
     let project = Project::with_library(
         "#include \"pkg/a.hlsl\"\nfloat f(float x) { return a(x) * host(); }\nfloat g() { return 1; }\n",
     );
     project.write("vendor/a.hlsl", "float a(float x) { return x; }");
     project.write("host.hlsl", "float host() { return 2; }");
     let flags = "--include-map pkg=vendor --prelude host.hlsl --only f --prefix my_ --rename f=first \
-                 --exact f --uniforms variables";
+                 --exact f --uniforms variables --matrices rows";
     let arguments = ["init", "lib.hlsl"].into_iter().chain(flags.split_whitespace());
     project.run(&arguments.collect::<Vec<_>>()).exits(0);
     let expected = toml::toml! {
@@ -156,8 +155,8 @@ fn every_flag_is_recorded_and_the_best_modes_are_chosen() {
         rename = { f = "first" }
         exact = ["f"]
         uniforms = "variables"
-        macros = "keep"
-        matrices = "columns"
+        matrices = "rows"
+        format = 2
     };
     let manifest = manifest(&project);
     for (key, value) in &expected {

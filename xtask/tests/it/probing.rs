@@ -298,7 +298,7 @@ fn each_of_cultmath_s_shape_patterns_catches_its_fault() {
 #[test]
 fn cultmath_s_nan_probe_catches_an_exact_build() {
     let project = Project::copy_of("packages/cultmath");
-    run(&project, &["check", "--filter", "no NaN expansion [built]", "--nan", "exact"])
+    run(&project, &["check", "--filter", "no NaN expansion [built]", "--exact", "*"])
         .exits(1)
         .says("isnan")
         .says("0 passed, 1 failed");

@@ -23,7 +23,7 @@ float innocent(float x) { return x * x; }
 const PORT: &str = "\
 struct Span { float low; float high; };
 float WEIGHTS[2] = float[](0.25, 0.75);
-vec3 transformed(mat3 m, vec3 v) { return v * m; }
+vec3 transformed(mat3 m, vec3 v) { return m * v; }
 float whole(float x) { return trunc(x); }
 float split(float x, out float rest) { rest = fract(x); return floor(x); }
 float weighted(vec2 v) { return v.x * WEIGHTS[0] + v.y * WEIGHTS[1]; }
@@ -36,7 +36,7 @@ float innocent(float x) { return x * x; }
 ";
 
 const BUGS: [(&str, &str, &str); 9] = [
-    ("transformed", "v * m", "m * v"),
+    ("transformed", "m * v", "v * m"),
     ("whole", "trunc(x)", "floor(x)"),
     ("split", "rest = fract(x); ", ""),
     ("weighted", " = float[](0.25, 0.75)", ""),

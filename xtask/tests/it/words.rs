@@ -127,11 +127,11 @@ void f(float x, out float s, out float c)
     sincos(x * 2.50, s, c);
     clip(x - 0.50); // Out.
 }";
-    let (text, ..) = build("glsl", hlsl, &[]);
+    let (text, ..) = build("glsl", hlsl, &["--matrices", "rows"]);
     assert_holds(&text, "mat2(\n    vec2(0.10, 2.0), // X.\n    vec2(3.0, 4.50)); // Y.\n");
     assert_holds(&text, "    s = 0.0;\n    // Both.\n");
     assert_holds(&text, "    if (x - 0.50 < 0.0)\n        discard; // Out.\n");
-    let (text, ..) = build("glsl", hlsl, &["--matrices", "columns"]);
+    let (text, ..) = build("glsl", hlsl, &[]);
     assert_holds(
         &text,
         "// X.\nconst mat2 TURN = mat2(\n    vec2(0.10, 3.0),\n    vec2(2.0, 4.50)); // Y.\n",
@@ -274,7 +274,7 @@ fn folding_adds_no_name_and_gives_one_note() {
         guarded("B", "1"),
         guarded("IDLE", "1")
     );
-    let (text, outcome, _) = build("glsl", &hlsl, &[]);
+    let (text, outcome, _) = build("glsl", &hlsl, &["--macros", "fold"]);
     assert_holds(&text, "GLSL\n\nfloat f()\n{\n    return 3.0 / 2.0 + 1.0;");
     assert_eq!(outcome.said.matches("`--macros keep`: A, B\n").count(), 1, "{}", outcome.said);
 }

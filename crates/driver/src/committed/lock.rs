@@ -4,22 +4,20 @@
 //! version can still tell that the committed files belong to the sources.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use model::options::{Language, Uniforms};
-use registry::Library;
+use model::options::Language;
+use registry::{Binding, Library};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::{File, remedy};
 use crate::backends;
 use crate::files::sha256;
+use crate::manifest::{PerTarget, format1};
 use crate::package::Package;
 use crate::pipeline::read_text;
 
-const FORMAT: u32 = 1;
-const FIRST_RELEASE: &str = "0.1.0";
+const FORMAT: u32 = 2;
 
 /// Each language has its own, since each is blessed by its own command.
 pub fn file_name(language: Language) -> String {
@@ -29,10 +27,9 @@ pub fn file_name(language: Language) -> String {
 #[derive(Serialize, Deserialize)]
 pub struct Lock {
     format: u32,
-    /// The version that wrote it. The first release recorded none.
-    shaderport: Option<String>,
-    /// The digest of every setting that shapes the output.
-    options: String,
+    /// The version that wrote it.
+    shaderport: String,
+    options: toml::Table,
     toolchain: BTreeMap<String, String>,
     /// Digests, by path.
     sources: BTreeMap<String, String>,
@@ -46,8 +43,8 @@ impl Lock {
         let sources = library.sources.iter();
         Ok(Lock {
             format: FORMAT,
-            shaderport: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            options: options_digest(package, library.language)?,
+            shaderport: env!("CARGO_PKG_VERSION").to_owned(),
+            options: options(package, library.language)?,
             toolchain: library.toolchain.clone(),
             sources: sources.map(|source| (source.file.clone(), source.sha256.clone())).collect(),
             committed: parts.iter().map(|part| (part.name.clone(), sha256(part.built))).collect(),
@@ -56,16 +53,21 @@ impl Lock {
     }
 
     /// None if the package has no lock.
-    pub fn read(folder: &Path, language: Language) -> Result<Option<Lock>> {
+    pub fn read(package: &Package, library: &Library) -> Result<Option<Lock>> {
+        let language = library.language;
         let name = file_name(language);
-        let text = match read_text(&folder.join(&name)) {
+        let text = match read_text(&package.root.join(&name)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             text => text.with_context(|| format!("cannot read {name}"))?,
         };
         let damaged = || format!("{name} is damaged; {}", remedy(language));
-        let table: toml::Table = text.parse().with_context(damaged)?;
-        if let Some(format) = table.get("format").filter(|&format| *format != FORMAT.into()) {
-            bail!("{name} has format {format}, and this shaderport reads format {FORMAT}");
+        let mut table: toml::Table = text.parse().with_context(damaged)?;
+        match table.get("format").and_then(toml::Value::as_integer) {
+            Some(1) => format1::lock(&mut table, &options(package, language)?, library),
+            Some(format) if format != FORMAT.into() => {
+                bail!("{name} has format {format}, and this shaderport reads formats 1 to {FORMAT}")
+            }
+            _ => {}
         }
         table.try_into().map(Some).with_context(damaged)
     }
@@ -96,8 +98,8 @@ impl Lock {
     pub fn version_differences(&self, current: &Lock) -> Vec<String> {
         let versions = |lock: &Lock| {
             let mut versions = lock.toolchain.clone();
-            let own = lock.shaderport.as_deref().unwrap_or(FIRST_RELEASE);
-            versions.insert("shaderport".to_owned(), own.to_owned());
+            versions.insert("shaderport".to_owned(), lock.shaderport.clone());
+            versions.insert("lock format".to_owned(), lock.format.to_string());
             versions
         };
         let (before, now) = (versions(self), versions(current));
@@ -109,7 +111,7 @@ impl Lock {
 
     /// Whether the build offers what was locked. Another shaderport may offer more.
     pub fn interface_is_kept(&self, current: &Lock) -> bool {
-        if self.shaderport == current.shaderport {
+        if (&self.shaderport, self.format) == (&current.shaderport, current.format) {
             return self.interface == current.interface;
         }
         self.interface.iter().all(|(part, locked)| {
@@ -136,55 +138,18 @@ fn differences<'a>(
         .filter(|(_, before, now)| before != now)
 }
 
-/// Paths are taken relative to the package, so that the digest is the same in any checkout.
-fn options_digest(package: &Package, language: Language) -> Result<String> {
-    let manifest = &package.manifest;
-    let relative = |path: &PathBuf| {
-        let path = pathdiff::diff_paths(package.root.join(path), &package.root)?;
-        Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-    };
-    let include_dirs: Vec<_> = manifest.include_dirs.iter().map(relative).collect();
-    let options = (
-        (&manifest.name, &manifest.license, relative(&manifest.entry), include_dirs),
-        (&manifest.defines, manifest.hlsl_version, &manifest.capacities, manifest.nan),
-        (manifest.keep_going, &manifest.instances, &manifest.parts),
-    );
-    let mut text = serde_json::to_string(&options)?;
-
-    // Options that came after the first release count only where they change the output.
-    let may_skip_uniforms = manifest.keep_going && manifest.engine.is_none();
-    let include_map: BTreeMap<_, _> =
-        manifest.include_map.iter().map(|(prefix, folder)| (prefix, relative(folder))).collect();
-    let macros = manifest.macros.filter(|&mode| mode != language.default_macros());
-    let matrices = manifest.matrices.filter(|&mode| mode != language.default_matrices());
-    let uniforms = manifest.uniforms.filter(|&mode| may_skip_uniforms || mode != Uniforms::Declare);
-    let later = [
-        ("prelude", json!(manifest.prelude.as_ref().map(relative))),
-        ("engine", json!(manifest.engine)),
-        ("include-map", json!(include_map)),
-        ("macros", json!(macros)),
-        ("switches", json!(manifest.switches)),
-        ("matrices", json!(matrices)),
-        ("uniforms", json!(uniforms)),
-        (
-            "group",
-            json!(
-                Some(manifest.group)
-                    .filter(|&group| group != 0 && backends::of(language).has_groups)
-            ),
-        ),
-        ("externs", json!(manifest.externs)),
-        ("exact", json!(manifest.exact)),
-        ("only", json!(manifest.only)),
-        ("prefix", json!(manifest.prefix)),
-        ("rename", json!(manifest.rename)),
-    ];
-    for (key, value) in later {
-        if ![Value::Null, json!(""), json!([]), json!({})].contains(&value) {
-            text += &format!("\n{key} = {value}");
-        }
+/// The settings that shape one language's output, as they are in any checkout.
+fn options(package: &Package, language: Language) -> Result<toml::Table> {
+    let mut package = package.clone();
+    let manifest = &mut package.manifest;
+    manifest.macros = PerTarget::All(manifest.macros.of(language));
+    manifest.matrices = PerTarget::All(manifest.matrices.of(language));
+    if !backends::of(language).has_groups {
+        manifest.group = 0;
     }
-    Ok(sha256(text.replace("\\r\\n", "\\n")))
+    let mut options = package.settings(&package.root)?;
+    options.retain(|key, _| !["version", "description", "license-file", "targets"].contains(&key));
+    Ok(options)
 }
 
 fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
@@ -210,10 +175,26 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
             add(&constant.part, format!("{qualifier}{}", dialect.declare(ty, name)));
         }
     }
+    for uniform in &library.uniforms {
+        let place = uniform.binding.as_ref().map(place).unwrap_or_default();
+        add(&uniform.part, format!("uniform {}{place}", dialect.declare(&uniform.ty, &uniform.target_name)));
+    }
     for function in &library.functions {
         if let Some(signature) = &function.target_signature {
             add(&function.part, signature.clone());
         }
     }
     parts
+}
+
+/// Where the host puts a uniform.
+fn place(Binding { group, binding, placement }: &Binding) -> String {
+    let mut text = format!(" at group {group}, binding {binding}");
+    if let Some(placement) = placement {
+        text += &format!(", offset {} of {}", placement.offset, placement.buffer_size);
+        for (path, offset) in &placement.members {
+            text += &format!(", {path} at {offset}");
+        }
+    }
+    text
 }

@@ -34,7 +34,7 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     let language = translation.library.language;
     let lock = Lock::of(package, &translation.library, &parts)?.text(language)?;
     // Blessing is the cure for a damaged lock.
-    let recorded = Lock::read(&package.root, language).ok().flatten();
+    let recorded = Lock::read(package, &translation.library).ok().flatten();
     for File { name, path, built } in &parts {
         let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
         output::keep_if_foreign(context, path, built, digest.map(String::as_str))?;
@@ -59,7 +59,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     let language = translation.library.language;
     let remedy = remedy(language);
     let current = Lock::of(package, &translation.library, &parts)?;
-    let Some(recorded) = Lock::read(&package.root, language)? else {
+    let Some(recorded) = Lock::read(package, &translation.library)? else {
         bail!("there is no {} beside the manifest: {remedy}", lock_name(language));
     };
     let other_versions = recorded.version_differences(&current);

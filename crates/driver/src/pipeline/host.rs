@@ -3,23 +3,14 @@
 use std::collections::HashSet;
 
 use model::Refusal;
-use model::options::{Language, Uniforms};
+use model::options::Uniforms;
 use model::source::{Global, Item, Kind, Origin, Source, Storage};
 use registry::Library;
 
 use super::diagnostics::{Reporter, some_of};
-use crate::manifest::Manifest;
 
 const UNSET_DEFAULT: &str =
     "this is a uniform, so it is zero until the host sets it, whatever its initialiser says";
-
-/// None where their users are to be skipped. The first release skipped them, so a consumer of
-/// what it wrote with `--keep-going` may have declared those names itself.
-pub fn uniforms(manifest: &Manifest, language: Language) -> Option<Uniforms> {
-    let may_be_released =
-        manifest.keep_going && manifest.engine.is_none() && language == Language::Glsl;
-    manifest.uniforms.or((!may_be_released).then_some(Uniforms::Declare))
-}
 
 /// `stood_in_for` has the engine's headers that were not found.
 pub fn warnings(
@@ -50,7 +41,7 @@ pub fn warnings(
         }
     }
     text += &unused_uniforms(source, library);
-    if manifest.uniforms != Some(Uniforms::Variables) {
+    if manifest.uniforms != Uniforms::Variables {
         text += &reporter.warn(&source.files, unset_defaults(source, library).iter());
     }
     text

@@ -11,10 +11,9 @@ use partition::Linked;
 
 use super::diagnostics::refuse;
 use super::shards::Compiled;
-use super::{Job, host};
+use super::Job;
 use crate::backends::{self, Rejection, Workbench};
 use crate::exit;
-use crate::manifest::Nan;
 
 pub(super) fn run(
     job: &Job,
@@ -102,18 +101,17 @@ fn link_options(job: &Job, source: &Source) -> partition::Options {
         name: manifest.name.clone(),
         parts: parts.collect(),
         owners: source.files.iter().map(owner).collect(),
-        has_columns: manifest.matrices.unwrap_or(job.options.language.default_matrices())
-            == Matrices::Columns,
+        has_columns: manifest.matrices.of(job.options.language) == Matrices::Columns,
         wishes: partition::Wishes {
             prefix: manifest.prefix.clone(),
             renames: manifest.rename.clone(),
         },
         host: partition::HostOptions {
-            uniforms: host::uniforms(manifest, job.options.language),
+            uniforms: manifest.uniforms,
             externs: manifest.externs.clone(),
         },
         exact: manifest.exact.clone(),
-        exact_nan: manifest.nan == Nan::Exact,
+        relaxed: manifest.relaxed.clone(),
         only: manifest.only.clone(),
         dump: job.keeps_files.then_some(backends::DUMP),
     }

@@ -30,7 +30,7 @@ impl Job<'_> {
         let has_preprocessor = backends::of(language).dialect.has_preprocessor();
         let switches = manifest.switches.iter().filter(|_| has_preprocessor);
         MacroOptions {
-            mode: manifest.macros.unwrap_or(language.default_macros()),
+            mode: manifest.macros.of(language),
             may_stay_open: has_preprocessor,
             defines,
             reserved: manifest.capacities.iter().chain(switches).map(name).collect(),

@@ -6,7 +6,6 @@ mod starter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use model::options::{Macros, Matrices, Uniforms};
 use registry::{Library, Status};
 
 use crate::arguments::LibraryFlags;
@@ -41,11 +40,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             return Err(usage(format!("{name} already exists, and `init` overwrites nothing")));
         }
     }
-    let mut asked = args.flags.apply(Package::of_entry(&args.file)?)?;
-    // The best choices for a new package, which are not the defaults only because old ones lack them.
-    asked.manifest.macros.get_or_insert(Macros::Keep);
-    asked.manifest.uniforms.get_or_insert(Uniforms::Declare);
-    asked.manifest.matrices.get_or_insert(Matrices::Columns);
+    let asked = args.flags.apply(Package::of_entry(&args.file)?)?;
     let is_chosen = args.flags.hlsl_version.is_some() || asked.manifest.engine.is_some();
     let version = is_chosen.then_some(asked.manifest.hlsl_version);
     let (package, library) = settle(context, &asked, version)?;

@@ -1,34 +1,32 @@
 //! The text of a new manifest and of its probes.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use anyhow::Result;
 use model::Type;
 use registry::{Function, Library};
-use serde::Serialize;
-use toml::{Table, Value};
+use toml::Value;
 
-use driver::exit::usage;
-use driver::manifest::{HlslVersion, Manifest, Nan};
-use driver::package::Package;
+use driver::manifest::FORMAT;
+use driver::package::{Package, path_from};
 
 /// The manifest for the folder `here`, of a package that was loaded from its entry file alone.
 pub fn manifest(here: &Path, package: &Package, suggested: &[String]) -> Result<String> {
     let manifest = &package.manifest;
-    let relative = |path: &Path| path_from(here, path);
+    let relative = |path: &Path| path_from(here, path).map(Value::from);
     let list = |items: &[String]| Value::from(items.to_vec());
 
     let mut lines = vec![
-        "format = 1".to_owned(),
+        format!("format = {FORMAT}"),
         format!("name = {}", Value::from(package_name(&manifest.name))),
         "version = \"0.1.0\"".to_owned(),
         "# What `verify`, `package` and `site` cover. For WebGPU, add \"wgsl\".".to_owned(),
         "targets = [\"glsl\"]".to_owned(),
         format!("entry = {}", relative(&package.entry())?),
     ];
-    for (key, value) in settings(here, manifest)? {
-        lines.push(format!("{key} = {value}"));
-    }
+    let mut settings = package.settings(here)?;
+    settings.retain(|key, _| !["name", "entry", "keep-going", "part"].contains(&key));
+    lines.extend(settings.iter().map(|(key, value)| format!("{key} = {value}")));
     if manifest.keep_going {
         lines.push("# What cannot be translated is left out, and each build lists it.".to_owned());
         lines.push("keep-going = true".to_owned());
@@ -63,54 +61,6 @@ committed = {}
         Value::from(manifest.name.trim_start_matches('.')),
         relative(&committed)?
     ))
-}
-
-/// The keys that flags have set.
-fn settings(here: &Path, manifest: &Manifest) -> Result<Vec<(&'static str, Value)>> {
-    /// None for a value that is unset or empty.
-    fn given(value: impl Serialize) -> Option<Value> {
-        let empty = [Value::from(""), Value::Array(Vec::new()), Value::Table(Table::new())];
-        Value::try_from(value).ok().filter(|value| !empty.contains(value))
-    }
-    let prelude = manifest.prelude.as_ref().map(|file| path_from(here, file)).transpose()?;
-    let include_dirs = manifest.include_dirs.iter().map(|folder| path_from(here, folder));
-    let mut include_map = Table::new();
-    for (prefix, folder) in &manifest.include_map {
-        include_map.insert(prefix.clone(), path_from(here, folder)?);
-    }
-    let has_version = manifest.hlsl_version != HlslVersion::default() || manifest.engine.is_some();
-    let keys = [
-        ("prelude", prelude),
-        ("engine", given(manifest.engine)),
-        ("include-dirs", given(include_dirs.collect::<Result<Vec<_>>>()?)),
-        ("include-map", given(include_map)),
-        ("defines", given(&manifest.defines)),
-        ("hlsl-version", given(has_version.then_some(manifest.hlsl_version))),
-        ("only", given(&manifest.only)),
-        ("instances", given(&manifest.instances)),
-        ("capacities", given(&manifest.capacities)),
-        ("macros", given(manifest.macros)),
-        ("switches", given(&manifest.switches)),
-        ("uniforms", given(manifest.uniforms)),
-        ("externs", given(&manifest.externs)),
-        ("nan", given(Some(manifest.nan).filter(|nan| *nan != Nan::default()))),
-        ("exact", given(&manifest.exact)),
-        ("matrices", given(manifest.matrices)),
-        ("group", given(Some(manifest.group).filter(|&group| group != 0))),
-        ("prefix", given(&manifest.prefix)),
-        ("rename", given(&manifest.rename)),
-    ];
-    Ok(keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
-}
-
-fn path_from(here: &Path, path: &Path) -> Result<Value> {
-    let relative = pathdiff::diff_paths(path, here).expect("both paths are absolute");
-    match relative.to_str() {
-        Some("") => Ok(Value::from(".")),
-        // A manifest is read on other systems too.
-        Some(text) => Ok(Value::from(text.replace(MAIN_SEPARATOR, "/"))),
-        None => Err(usage(format!("{} is not a UTF-8 path", path.display()))),
-    }
 }
 
 /// A name, from the file's stem, that npm, Cargo and pip all accept.

@@ -16,7 +16,6 @@ use verify::{Job, Report, Settings};
 
 use crate::arguments::{PackageArgs, choice};
 use driver::context::Context;
-use driver::manifest::Nan;
 use driver::package::Package;
 use driver::{exit, files, output, pipeline, verdicts};
 use host::Host;
@@ -174,12 +173,12 @@ impl<'a> Request<'a> {
         host.finish(work(&Job {
             translation: self.translation,
             hlsl: &pipeline::read(context, package)?.text,
-            matrices: package.manifest.matrices.unwrap_or(language.default_matrices()),
+            matrices: package.manifest.matrices.of(language),
             against: self.against,
             transposed: self.transposed,
             settings: self.settings,
             filters: self.filters,
-            exact_nan: package.manifest.nan == Nan::Exact,
+            exact_nan: package.manifest.exact.contains(&"*".into()),
             limit: Duration::from_secs(self.time_limit.get().into()),
             workers: cores.map_or(1, NonZeroUsize::get),
             scratch: scratch.path(),

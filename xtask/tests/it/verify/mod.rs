@@ -184,7 +184,7 @@ fn a_difference_where_glsl_is_undefined_comes_with_its_manifest_line() {
         .says("\nexact = [\"innocent\", \"root\", \"bits::half_of\"]\n");
     results.explains("root", "differs", "the cause is relaxed NaN handling");
     results.explains("bits::half_of", "differs", "the cause is f32tof16");
-    project.run(&["verify", "root", "--nan", "exact"]).exits(0);
+    project.run(&["verify", "root", "--exact", "*"]).exits(0);
 }
 
 #[test]
