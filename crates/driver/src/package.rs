@@ -57,10 +57,13 @@ impl Package {
     pub fn settings(&self, folder: &Path) -> Result<toml::Table> {
         let mut manifest = self.manifest.clone();
         let Manifest { entry, prelude, include_dirs, include_map, .. } = &mut manifest;
-        for path in include_dirs.iter_mut().chain(include_map.values_mut()).chain(prelude).chain([entry]) {
+        for path in
+            include_dirs.iter_mut().chain(include_map.values_mut()).chain(prelude).chain([entry])
+        {
             *path = path_from(folder, &self.root.join(&path))?.into();
         }
-        let is_implied = manifest.hlsl_version == HlslVersion::default() && manifest.engine.is_none();
+        let is_implied =
+            manifest.hlsl_version == HlslVersion::default() && manifest.engine.is_none();
         manifest.stated_hlsl_version = (!is_implied).then_some(manifest.hlsl_version);
         let defaults = toml::Table::try_from(Manifest::default())?;
         let mut keys = toml::Table::try_from(manifest)?;

@@ -55,7 +55,8 @@ fn the_registry_says_what_to_bind() {
 
 #[test]
 fn keep_going_declares_uniforms_too() {
-    let project = Project::with_library("float gain;\nfloat louder(float x) { return x * gain; }\n");
+    let project =
+        Project::with_library("float gain;\nfloat louder(float x) { return x * gain; }\n");
     build(&project, &["--keep-going"]).exits(0).never_says("skipped");
     assert!(project.read("out/lib.glsl").contains("uniform float gain;"));
 }

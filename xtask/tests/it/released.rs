@@ -15,7 +15,10 @@ fn first_release() -> Project {
 
 /// Each release's samples, with the targets that it had.
 fn releases() -> [(Project, &'static [&'static str]); 2] {
-    [(first_release(), &["glsl"]), (Project::copy_of("xtask/tests/released/3312e84"), &["glsl", "wgsl"])]
+    [
+        (first_release(), &["glsl"]),
+        (Project::copy_of("xtask/tests/released/3312e84"), &["glsl", "wgsl"]),
+    ]
 }
 
 fn json(project: &Project, file: &str) -> Value {
@@ -123,7 +126,8 @@ fn each_registry_keeps_every_key_and_name() {
                 let lists = ["functions", "structs", "constants", "uniforms"].into_iter();
                 let items = lists.filter_map(|list| registry[list].as_array()).flatten();
                 let keys = ["signature", "name"].map(|key| format!("{target}_{key}"));
-                let name = |item: &Value| keys.iter().find_map(|key| Some(item[key].as_str()?.to_owned()));
+                let name =
+                    |item: &Value| keys.iter().find_map(|key| Some(item[key].as_str()?.to_owned()));
                 items.filter_map(name).collect()
             };
             assert_keeps(names(&before), names(&now));

@@ -64,7 +64,7 @@ impl Lock {
         let mut table: toml::Table = text.parse().with_context(damaged)?;
         match table.get("format").and_then(toml::Value::as_integer) {
             Some(1) => format1::lock(&mut table, &options(package, language)?, library),
-            Some(format) if format != FORMAT.into() => {
+            Some(format) if format != i64::from(FORMAT) => {
                 bail!("{name} has format {format}, and this shaderport reads formats 1 to {FORMAT}")
             }
             _ => {}
@@ -177,7 +177,10 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
     }
     for uniform in &library.uniforms {
         let place = uniform.binding.as_ref().map(place).unwrap_or_default();
-        add(&uniform.part, format!("uniform {}{place}", dialect.declare(&uniform.ty, &uniform.target_name)));
+        add(
+            &uniform.part,
+            format!("uniform {}{place}", dialect.declare(&uniform.ty, &uniform.target_name)),
+        );
     }
     for function in &library.functions {
         if let Some(signature) = &function.target_signature {

@@ -18,7 +18,8 @@ pub(super) fn manifest(keys: &mut DeTable) -> Result<(), String> {
     match keys.remove("nan").as_ref().map(|mode| mode.get_ref().as_str()) {
         None | Some(Some("relaxed")) => {}
         Some(Some("exact")) => {
-            if let DeValue::Array(exact) = keys.entry(name("exact")).or_insert(value("[]")).get_mut()
+            if let DeValue::Array(exact) =
+                keys.entry(name("exact")).or_insert(value("[]")).get_mut()
             {
                 exact.push(value("'*'"));
             }
@@ -89,8 +90,18 @@ fn digest(mut options: Table, language: Language) -> Option<String> {
     let mut take = |key: &str, default: Json| options.remove(key).map_or(default, |it| json!(it));
     let (none, empty) = (|| Json::Null, || json!([]));
     let first = json!([
-        [take("name", none()), take("license", none()), take("entry", none()), take("include-dirs", empty())],
-        [take("defines", empty()), take("hlsl-version", json!(2021)), take("capacities", empty()), take("nan", json!("relaxed"))],
+        [
+            take("name", none()),
+            take("license", none()),
+            take("entry", none()),
+            take("include-dirs", empty())
+        ],
+        [
+            take("defines", empty()),
+            take("hlsl-version", json!(2021)),
+            take("capacities", empty()),
+            take("nan", json!("relaxed"))
+        ],
     ]);
     let part = |part: &Json| {
         let keys = ["name", "files", "needs", "committed", "banner", "license"];

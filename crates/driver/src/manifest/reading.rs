@@ -11,7 +11,9 @@ pub(super) fn parse(text: &str) -> Result<Manifest, String> {
         None | Some("1") => format1::manifest(keys.get_mut())?,
         Some(format) if format.parse() == Ok(FORMAT) => {}
         Some(format) => {
-            return Err(format!("this shaderport reads formats 1 to {FORMAT}, not format {format}"));
+            return Err(format!(
+                "this shaderport reads formats 1 to {FORMAT}, not format {format}"
+            ));
         }
     }
     Manifest::deserialize(Deserializer::from(keys)).map_err(|mut error| {

@@ -9,9 +9,9 @@ use model::options::Matrices;
 use model::source::{ItemId, Source};
 use partition::Linked;
 
+use super::Job;
 use super::diagnostics::refuse;
 use super::shards::Compiled;
-use super::Job;
 use crate::backends::{self, Rejection, Workbench};
 use crate::exit;
 
