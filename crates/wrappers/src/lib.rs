@@ -12,7 +12,6 @@ mod encoding;
 mod explain;
 mod externs;
 mod heads;
-mod host;
 mod invalid;
 mod macros;
 mod prototypes;
@@ -23,6 +22,7 @@ mod syntax;
 mod tokens;
 mod typed;
 mod uniforms;
+mod unused;
 mod writer;
 mod written;
 
@@ -33,12 +33,12 @@ use model::source::{File, ItemId, Kind, Source, Storage};
 
 pub use encoding::{decode, swallowing_comment};
 pub use explain::explain;
-pub use host::without_unused;
 pub use invalid::without_invalid;
 pub use macros::{MacroOptions, Marks};
 pub use rewrite::{Remark, RewriteError, Rewriter};
 pub use shard::{Shard, ShardOptions, Unit};
 pub use tokens::{Preprocessed, line_marker, marker_for};
+pub use unused::without_unused;
 
 use syntax::{Chunk, Syntax};
 use tokens::Tokens;
@@ -57,7 +57,7 @@ pub struct Scan<'a> {
     /// Constants whose uses can be redirected to a variable. See [`constants`].
     twinned: HashSet<String>,
     templates: HashSet<String>,
-    uniform_edits: uniforms::Edits,
+    uniform_edits: uniforms::UniformEdits,
     statics: HashMap<String, statics::Reach>,
 }
 
@@ -93,8 +93,12 @@ impl<'a> Scan<'a> {
         let templates = source.items.iter().filter(|item| !item.template.is_empty());
         let templates = templates.map(|item| item.name.clone()).collect();
         comments::attach(&mut source, &lines);
-        let reader =
-            written::Reader { tokens: &tokens, files: &lines, templates: &templates, uses: &uses };
+        let reader = written::WrittenReader {
+            tokens: &tokens,
+            files: &lines,
+            templates: &templates,
+            uses: &uses,
+        };
         let with_tokens = source.items.len() - numbers.len();
         source.written = reader.library(&mut source.items[..with_tokens], &parsed.syntax);
         source.written.extend(numbers);

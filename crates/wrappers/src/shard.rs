@@ -8,9 +8,12 @@ use model::source::{Item, ItemId, Kind, Position, words};
 
 use crate::Scan;
 use crate::constants::TWIN_SUFFIX;
-use crate::rewrite::{Facts, OWN_PREFIX};
+use crate::statics::Reach;
 use crate::syntax::ChunkKind;
 use crate::writer::Writer;
+
+/// The prefix under which a call reaches a function of the library that has an intrinsic's signature.
+pub(crate) const OWN_PREFIX: &str = "spx_own_";
 
 /// Something that is compiled in its own right.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +37,13 @@ pub struct ShardOptions {
     pub sentinels: BTreeMap<String, u32>,
     /// Let dxc fold constants, for code that needs one where we did not expect it.
     pub fold_constants: bool,
+}
+
+/// What the rules of [`crate::Rewriter`] need to know beyond the shard's text. It is part of the shard's key in the cache.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    /// The statics that functions reach, by the functions' names. Their bodies may be elsewhere.
+    pub(crate) statics: BTreeMap<String, Reach>,
 }
 
 pub struct Shard {

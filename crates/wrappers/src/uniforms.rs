@@ -16,15 +16,18 @@ use crate::tokens::Tokens;
 
 /// How a shard changes the uniforms' tokens.
 #[derive(Default)]
-pub(crate) struct Edits {
+pub(crate) struct UniformEdits {
     pub dropped: HashSet<usize>,
     /// `static` goes before these.
     pub made_static: HashSet<usize>,
 }
 
 /// The uniforms that some code mentions, and that are of a kind that can be translated.
-pub(crate) fn read(tokens: &Tokens, parsed: &mut Parsed) -> (BTreeMap<ItemId, Binding>, Edits) {
-    let (mut bindings, mut edits) = (BTreeMap::new(), Edits::default());
+pub(crate) fn read(
+    tokens: &Tokens,
+    parsed: &mut Parsed,
+) -> (BTreeMap<ItemId, Binding>, UniformEdits) {
+    let (mut bindings, mut edits) = (BTreeMap::new(), UniformEdits::default());
     let is_uniform =
         |kind: &Kind| matches!(kind, Kind::Global(global) if global.storage == Storage::Uniform);
     if !parsed.items.iter().any(|item| is_uniform(&item.kind)) {
@@ -97,7 +100,7 @@ fn state(tokens: &Tokens, binding: Range<usize>) -> BTreeMap<String, String> {
     state
 }
 
-fn make_static(tokens: &Tokens, syntax: &Syntax, edits: &mut Edits) {
+fn make_static(tokens: &Tokens, syntax: &Syntax, edits: &mut UniformEdits) {
     edits.dropped.extend(syntax.range.start..syntax.head);
     edits.made_static.insert(syntax.head);
     let mut index = syntax.head;

@@ -11,7 +11,7 @@ use crate::comments::Line;
 pub(super) struct Definition {
     pub name: String,
     pub body: String,
-    pub place: Place,
+    pub place: DefinedAt,
     pub guard: Option<Guard>,
 }
 
@@ -23,7 +23,7 @@ impl Definition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Place {
+pub(super) enum DefinedAt {
     File(Position),
     /// The `-D` with that index.
     Argument(usize),
@@ -75,7 +75,7 @@ impl Directives {
             let (head, body) = define.split_once('=').unwrap_or((define, "1"));
             let name = words(head).next().unwrap_or("");
             bodies.entry(name).or_default().push(body);
-            this.define(name, &head[name.len()..], body, Place::Argument(index));
+            this.define(name, &head[name.len()..], body, DefinedAt::Argument(index));
         }
         for (file, lines) in files.iter().enumerate() {
             this.read_file(file, lines, &mut bodies);
@@ -92,7 +92,7 @@ impl Directives {
         this
     }
 
-    fn define(&mut self, name: &str, after_name: &str, body: &str, place: Place) {
+    fn define(&mut self, name: &str, after_name: &str, body: &str, place: DefinedAt) {
         if after_name.starts_with('(') {
             self.with_parameters.insert(name.to_owned());
         } else {
@@ -143,7 +143,7 @@ impl Directives {
                     let body = rest.strip_prefix(name).unwrap_or("");
                     bodies.entry(name).or_default().push(body);
                     effects.push(name);
-                    self.define(name, body, body, Place::File(at));
+                    self.define(name, body, body, DefinedAt::File(at));
                 }
                 "undef" => {
                     self.undefined.entry(name.to_owned()).or_insert(at);

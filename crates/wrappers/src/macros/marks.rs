@@ -11,11 +11,11 @@ use model::options::Macros;
 use model::source::{File, Position, words};
 use model::written::Form;
 
-use super::definitions::{Definition, Directives, Place};
+use super::definitions::{DefinedAt, Definition, Directives};
 use super::{MacroOptions, numbers};
 use crate::comments::{self, Line};
 use crate::tokens::{Preprocessed, Token};
-use crate::written::{Operands, Reader, Use, builtin_type};
+use crate::written::{Operands, Use, WrittenReader, builtin_type};
 
 /// With a definition's index and name after it.
 const OPEN: &str = "spx_open_";
@@ -76,7 +76,7 @@ impl Marks {
         for (index, definition) in directives.definitions.iter().enumerate() {
             let is_wanted = options.mode == Macros::Keep
                 || settings.contains(definition.name.as_str())
-                || matches!(definition.place, Place::File(at) if numbers.contains(&at));
+                || matches!(definition.place, DefinedAt::File(at) if numbers.contains(&at));
             if is_wanted
                 && !options.reserved.contains(&definition.name)
                 && can_mark(definition, &directives)
@@ -108,7 +108,7 @@ impl Marks {
     pub fn file(&self, file: usize, text: &str) -> String {
         let mut edits = HashMap::new();
         for (index, Definition { name, place, .. }) in self.definitions() {
-            if let Place::File(at) = place
+            if let DefinedAt::File(at) = place
                 && at.file == file
             {
                 edits.insert(at.line, format!("#define {name} {}", self.body(index)));
@@ -131,7 +131,7 @@ impl Marks {
     pub fn defines(&self, options: &MacroOptions) -> Vec<String> {
         let mut defines = options.defines.clone();
         for (index, Definition { name, place, .. }) in self.definitions() {
-            if let Place::Argument(argument) = *place {
+            if let DefinedAt::Argument(argument) = *place {
                 defines[argument] = format!("{name}={}", self.body(index));
             }
         }
@@ -155,7 +155,7 @@ fn can_mark(definition: &Definition, directives: &Directives) -> bool {
     let Ok(tokens) = Preprocessed::new(&definition.body, |_| None).into_tokens() else {
         return false;
     };
-    let term = Reader::apart(&tokens, &[], &mut Operands::default());
+    let term = WrittenReader::apart(&tokens, &[], &mut Operands::default());
     let is_bracketed = tokens.text(0) == "(" && tokens.skip(0) == tokens.all.len();
     match term.form {
         Form::Unread | Form::List | Form::Binary(",") => false,

@@ -25,11 +25,11 @@ use crate::comments::Line;
 use crate::declarations::{self, Parsed};
 use crate::syntax::Syntax;
 use crate::tokens::{Preprocessed, Tokens};
-use crate::written::{Operands, Reader, Use};
-use definitions::Place;
+use crate::written::{Operands, Use, WrittenReader};
+use definitions::DefinedAt;
 use marks::Found;
 pub use marks::Marks;
-use numbers::Constant;
+use numbers::NumberMacro;
 use values::Value;
 
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ pub(crate) fn resolve<'a>(
     // What is not the library's own comes out only if it is used, and so does a mere include guard.
     values.retain(|_, value| {
         let is_own =
-            matches!(value.place, Place::File(at) if files[at.file].origin == Origin::Library);
+            matches!(value.place, DefinedAt::File(at) if files[at.file].origin == Origin::Library);
         value.is_used || is_own && value.globals.is_empty() && !value.is_include_guard
     });
     let mut free = Vec::new();
@@ -146,14 +146,14 @@ fn take_numbers<'n, 'a: 'n>(
     marks: &'n Marks,
     lines: &'n [Vec<Line>],
     mode: Macros,
-) -> (Vec<Constant<'n>>, HashMap<usize, usize>) {
+) -> (Vec<NumberMacro<'n>>, HashMap<usize, usize>) {
     let mut constants = numbers::certain(lines);
     let certain: HashMap<Position, usize> =
         constants.iter().map(|constant| constant.at).zip(0..).collect();
     let mut numbered = HashMap::new();
     for (&id, value) in &*values {
         let text = &marks.directives.definitions[id].body;
-        if let Place::File(at) = value.place
+        if let DefinedAt::File(at) = value.place
             && let Some(&index) = certain.get(&at)
         {
             numbered.insert(id, index);
@@ -162,7 +162,7 @@ fn take_numbers<'n, 'a: 'n>(
             && !value.is_open
         {
             numbered.insert(id, constants.len());
-            constants.push(Constant { name: value.name, at: value.at, text, number });
+            constants.push(NumberMacro { name: value.name, at: value.at, text, number });
         }
     }
     values.retain(|id, _| !numbered.contains_key(id));
@@ -171,7 +171,7 @@ fn take_numbers<'n, 'a: 'n>(
 
 impl Resolved<'_> {
     /// A plain number needs no compiler.
-    fn add_number(&mut self, &Constant { name, at, text, number }: &Constant) {
+    fn add_number(&mut self, &NumberMacro { name, at, text, number }: &NumberMacro) {
         let (ty, dimensions) = Default::default();
         let global =
             Global { storage: Storage::Macro(number), ty, dimensions, has_initialiser: true };
@@ -190,7 +190,8 @@ impl Resolved<'_> {
         let end = self.tokens.all.len();
         self.parsed.syntax.push(Syntax { range: end..end, ..Syntax::default() });
         let tokens = Preprocessed::new(text, |_| None).into_tokens().ok();
-        let term = tokens.map(|tokens| Reader::apart(&tokens, &[], &mut Operands::default()));
+        let term =
+            tokens.map(|tokens| WrittenReader::apart(&tokens, &[], &mut Operands::default()));
         self.numbers.push(Written { body: vec![Statement::Return(term)], defaults: Vec::new() });
     }
 }

@@ -11,14 +11,14 @@ use model::source::{Number, Position, words};
 use crate::comments::Line;
 use crate::tokens::integer;
 
-pub(super) struct Constant<'l> {
+pub(super) struct NumberMacro<'l> {
     pub name: &'l str,
     pub at: Position,
     pub text: &'l str,
     pub number: Number,
 }
 
-pub(super) fn certain(files: &[Vec<Line>]) -> Vec<Constant<'_>> {
+pub(super) fn certain(files: &[Vec<Line>]) -> Vec<NumberMacro<'_>> {
     let mut mentions: HashMap<&str, usize> = HashMap::new();
     for (directive, rest) in files.iter().flatten().filter_map(Line::directive) {
         if matches!(directive, "define" | "undef" | "ifndef") {
@@ -34,7 +34,7 @@ pub(super) fn certain(files: &[Vec<Line>]) -> Vec<Constant<'_>> {
             if let Some(number) =
                 number(text).filter(|_| is_shouted && mentions.get(name) == Some(&1))
             {
-                found.push(Constant { name, at: Position { file, line }, text, number });
+                found.push(NumberMacro { name, at: Position { file, line }, text, number });
             }
         }
     }

@@ -12,7 +12,7 @@ use super::Values;
 use crate::constants::const_locals;
 use crate::declarations::Parsed;
 use crate::tokens::Tokens;
-use crate::written::{Operands, Reader, Use};
+use crate::written::{Operands, Use, WrittenReader};
 
 /// What each token is to the code around it.
 struct Roles {
@@ -21,7 +21,7 @@ struct Roles {
     is_inert: Vec<bool>,
 }
 
-struct Constant {
+struct ConstantInitialiser {
     initialiser: Range<usize>,
     /// The tokens that can see it.
     scope: Range<usize>,
@@ -40,7 +40,7 @@ pub(super) fn find_free(
     }
     let templates = parsed.items.iter().filter(|item| !item.template.is_empty());
     let templates = templates.map(|item| item.name.clone()).collect();
-    let reader = Reader { tokens, files: &[], templates: &templates, uses };
+    let reader = WrittenReader { tokens, files: &[], templates: &templates, uses };
     let mut obstacles =
         Obstacles { choosy: overloaded_on_precision(&parsed.items), found: Vec::new() };
     let mut operands = Operands::default();
@@ -191,11 +191,11 @@ impl Roles {
 
     /// Fixes the initialiser of each `const` that is needed as a constant, and so on backwards.
     fn fix_constants(&mut self, tokens: &Tokens, parsed: &Parsed) {
-        let mut constants: HashMap<&str, Vec<Constant>> = HashMap::new();
+        let mut constants: HashMap<&str, Vec<ConstantInitialiser>> = HashMap::new();
         for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
             match &item.kind {
                 Kind::Global(global) if global.storage == Storage::Const => {
-                    constants.entry(&item.name).or_default().push(Constant {
+                    constants.entry(&item.name).or_default().push(ConstantInitialiser {
                         initialiser: syntax.body.clone(),
                         scope: 0..tokens.all.len(),
                     });
@@ -203,7 +203,7 @@ impl Roles {
                 Kind::Function(_) => {
                     for local in const_locals(tokens, syntax.body.clone()) {
                         for name in local.names {
-                            constants.entry(name).or_default().push(Constant {
+                            constants.entry(name).or_default().push(ConstantInitialiser {
                                 initialiser: local.range.clone(),
                                 scope: syntax.body.clone(),
                             });

@@ -9,16 +9,16 @@ use model::source::{Item, ItemId, Kind, Position, Storage};
 use model::written::{Form, Term};
 
 use super::Values;
-use super::definitions::{Definition, Directives, Guard, Holds, Place};
+use super::definitions::{DefinedAt, Definition, Directives, Guard, Holds};
 use super::marks::{Found, Marks};
 use super::typing::type_of;
 use crate::declarations::Parsed;
 use crate::tokens::Tokens;
-use crate::written::{Operands, Reader, Use, builtin_type};
+use crate::written::{Operands, Use, WrittenReader, builtin_type};
 
 pub(super) struct Value<'a> {
     pub name: &'a str,
-    pub place: Place,
+    pub place: DefinedAt,
     /// Where its constant belongs.
     pub at: Position,
     /// What it is expanded to, and the uses of other macros in that.
@@ -89,7 +89,7 @@ pub(super) fn read<'a>(
         let Some(expansion) = found.expansions.get(&id) else { continue };
         let Ok(own_tokens) = Tokens::new(expansion.tokens.clone(), Vec::new()) else { continue };
         let mut operands = Operands::default();
-        let term = Reader::apart(&own_tokens, &expansion.uses, &mut operands);
+        let term = WrittenReader::apart(&own_tokens, &expansion.uses, &mut operands);
         let item_named = |name: &str| items.get(name).copied().flatten();
         let Some(ty) = type_of(&term, &|name| global_type(&parsed.items[item_named(name)?])) else {
             continue;
@@ -105,13 +105,13 @@ pub(super) fn read<'a>(
         }
         // A `-D` gives a guarded macro another default.
         let in_file = match definition.place {
-            Place::Argument(_) => guards.get(expansion.name).copied().unwrap_or(definition),
-            Place::File(_) => definition,
+            DefinedAt::Argument(_) => guards.get(expansion.name).copied().unwrap_or(definition),
+            DefinedAt::File(_) => definition,
         };
         let mut value = Value {
             name: expansion.name,
             place: in_file.place,
-            at: if let Place::File(at) = in_file.place { at } else { Position::default() },
+            at: if let DefinedAt::File(at) = in_file.place { at } else { Position::default() },
             tokens: own_tokens,
             uses: expansion.uses.clone(),
             whole: operands.whole,

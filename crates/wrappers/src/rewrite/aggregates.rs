@@ -1,6 +1,7 @@
 //! Constructors, braces and casts, which all take values apart into scalars and put them together again.
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
+use super::sequence::Sequence;
 use crate::typed::{Kind, Node, Type};
 
 /// A number, vector, matrix or enum within a value.
@@ -184,7 +185,7 @@ fn can_spell_out<'t>(editor: &mut Editor<'_, 't>, at: Node<'t>, ty: &Type<'t>) -
         parts.iter().map(|part| part.path.as_str()).collect();
     let is_capacity =
         |length: &u32| paths.iter().any(|path| path.contains(&format!("[{}]", length - 1)));
-    let problem = if editor.module.shard.plan.sentinels.values().any(is_capacity) {
+    let problem = if editor.round.shard.plan.sentinels.values().any(is_capacity) {
         "its length is a capacity"
     } else if paths.len() < parts.len() {
         "a member hides one of its base class"
@@ -195,6 +196,6 @@ fn can_spell_out<'t>(editor: &mut Editor<'_, 't>, at: Node<'t>, ty: &Type<'t>) -
     };
     let message =
         format!("dxc's SPIR-V is not reliable for this conversion of `{ty}`, and {problem}");
-    editor.module.refuse(at, message, "assign the members or elements one by one");
+    editor.round.refuse(at, message, "assign the members or elements one by one");
     false
 }

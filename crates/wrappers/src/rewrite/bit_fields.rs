@@ -5,22 +5,21 @@
 
 use model::Scalar::{Int, Uint};
 
-use super::Rule;
 use super::aggregates::{elements, is_outermost_list, parts};
-use super::editor::{Editor, Module};
+use super::editor::{Editor, Round, Rule};
 use super::places::is_bit_field;
 use crate::typed::{Kind, Node, Type};
 
 pub(super) const RULES: &[Rule] = &[assignment, list, size];
 
-/// Returns whether there were any.
-pub(super) fn remove_widths(module: &mut Module) -> bool {
-    for field in module.root.subtree().filter(|node| matches!(node.kind(), Kind::Field(_))) {
+/// Takes the `: WIDTH` off every bit field, and returns whether there were any.
+pub(super) fn remove_widths(round: &mut Round) -> bool {
+    for field in round.root.subtree().filter(|node| matches!(node.kind(), Kind::Field(_))) {
         if let Some(width) = field.value() {
-            module.edits.replace(field.name_span().end..width.span().end, String::new());
+            round.edits.replace(field.name_span().end..width.span().end, String::new());
         }
     }
-    !module.is_unchanged()
+    !round.is_unchanged()
 }
 
 fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
@@ -44,7 +43,7 @@ fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
 fn size<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     if node.kind() == Kind::Sizeof {
         let message = "this `sizeof` may depend on a bit field, which becomes a whole member";
-        editor.module.refuse(node, message, "write the size as a number");
+        editor.round.refuse(node, message, "write the size as a number");
     }
     None
 }
@@ -52,7 +51,7 @@ fn size<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
 fn cut<'t>(editor: &mut Editor<'_, 't>, value: Node<'t>, field: Node<'t>) {
     let Some(Kind::Integer(width)) = field.value().map(|width| width.written().bare().kind())
     else {
-        return editor.module.refuse(
+        return editor.round.refuse(
             value,
             "the width of this bit field is not a plain number",
             "write it as one",

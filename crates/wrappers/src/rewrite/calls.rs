@@ -1,4 +1,4 @@
-//! The order of a call's arguments, and the way back for its outputs.
+//! Evaluates a call's arguments, and copies its outputs back, in the DXIL's order.
 //!
 //! The DXIL first finds the object. Then, from left to right, it copies in each output and each
 //! struct or array, except that it passes a local variable's own memory, once for each variable.
@@ -8,24 +8,25 @@
 use model::Direction;
 use model::Scalar::Bool;
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
 use super::effects::{self, Effects, Variable};
 use super::places;
+use super::sequence::Sequence;
 use crate::typed::{Argument, Call, Kind, Node, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Passing {
     Value,
-    /// Copied in before any value is evaluated.
+    /// The argument is copied in before any value is evaluated.
     Copy,
-    /// Found in its turn among the values, and read when the call begins.
+    /// The argument's indices are evaluated among the values, but it is read only when the call begins.
     InPlace,
 }
 
 struct Operand<'c, 't> {
     argument: &'c Argument<'t>,
     passing: Passing,
-    /// Of what is done for it before the call.
+    /// The effects of evaluating the argument, or only its indices if it is not read before the call.
     effects: Effects<'t>,
 }
 
@@ -64,7 +65,7 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
             .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
     };
     if (0..operands.len()).any(is_evident) {
-        editor.module.warn(
+        editor.round.warn(
             call.callee,
             format!("the order of the arguments of `{}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left", call.name),
             "give each argument with a side effect a statement of its own",
@@ -90,7 +91,7 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
             }
             _ => Passing::Copy,
         };
-        // Only of an output does the SPIR-V too pass the memory.
+        // The SPIR-V passes a variable's own memory only for an output. It reads an input in its turn.
         let is_read_early = match argument.direction {
             Direction::In => true,
             Direction::InOut => passing == Passing::Copy,
@@ -128,7 +129,7 @@ fn is_mishandled(argument: &Argument, call: &Call) -> bool {
     let is_converted = *ty != argument.ty;
     let is_converted_well =
         !call.is_intrinsic() && ty.scalar().is_some() && ty.has_shape_of(&argument.ty);
-    // It finds several components anew after the call, when an index may have changed.
+    // In `f(a[i].xy)`, the SPIR-V evaluates `a[i]` again after the call, when `i` may have changed.
     let is_found_well = call.function.is_some() && places::operands(node).is_empty();
     argument.direction.writes()
         && (is_converted && !is_converted_well

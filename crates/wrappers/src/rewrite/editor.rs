@@ -5,9 +5,22 @@ use std::ops::Range;
 
 use model::shard::TEMPORARY;
 
-use super::Remark;
 use crate::shard::Shard;
 use crate::typed::{Kind, Node, Type};
+
+/// Returns the node's new text, which must have its type and meaning, or None to leave it.
+pub(super) type Rule = for<'t> fn(&mut Editor<'_, 't>, Node<'t>) -> Option<String>;
+
+/// A refusal or a warning.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Remark {
+    /// Of the shard, counted from 1.
+    pub line: u32,
+    pub word: String,
+    pub message: String,
+    pub help: String,
+    pub is_limit: bool,
+}
 
 pub(super) struct Edits<'t> {
     text: &'t str,
@@ -25,7 +38,7 @@ impl Edits<'_> {
         self.edits.push((span, new));
     }
 
-    /// Does nothing if the same has been inserted there before.
+    /// Inserts the text, unless the same text has been inserted there before.
     pub fn insert(&mut self, at: usize, new: &str) {
         let edit = (at..at, new.replace('\n', " "));
         if !self.edits.contains(&edit) {
@@ -41,7 +54,8 @@ impl Edits<'_> {
         };
         let mut inside: Vec<_> =
             self.edits.iter().filter(|(edited, _)| is_inside(edited)).collect();
-        // Insertions first and in their order, then the widest and latest replacement.
+        // At one position, insertions come first and keep their order. Then the widest and latest
+        // replacement wins.
         inside
             .sort_by_key(|(edited, _)| (edited.start, !edited.is_empty(), usize::MAX - edited.end));
         let (mut text, mut cursor) = (String::new(), span.start);
@@ -59,11 +73,11 @@ impl Edits<'_> {
 }
 
 /// One round's view of a whole shard.
-pub(super) struct Module<'t> {
+pub(super) struct Round<'t> {
     pub root: Node<'t>,
     pub shard: &'t Shard,
     pub is_2018: bool,
-    round: usize,
+    number: usize,
     /// The functions outside structs and templates, by name.
     pub functions: HashMap<&'t str, Vec<Node<'t>>>,
     pub edits: Edits<'t>,
@@ -71,13 +85,13 @@ pub(super) struct Module<'t> {
     pub warnings: Vec<Remark>,
 }
 
-impl<'t> Module<'t> {
+impl<'t> Round<'t> {
     pub fn new(
         text: &'t str,
         root: Node<'t>,
         shard: &'t Shard,
         is_2018: bool,
-        round: usize,
+        number: usize,
     ) -> Self {
         let mut functions: HashMap<&str, Vec<Node>> = HashMap::new();
         for node in root.subtree() {
@@ -89,7 +103,7 @@ impl<'t> Module<'t> {
         }
         let edits = Edits { text, edits: Vec::new() };
         let (refusals, warnings) = Default::default();
-        Module { root, shard, is_2018, round, functions, edits, refusals, warnings }
+        Round { root, shard, is_2018, number, functions, edits, refusals, warnings }
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -133,16 +147,16 @@ impl<'t> Module<'t> {
 
 /// The edits to one body, initialiser or default argument.
 pub(super) struct Editor<'m, 't> {
-    pub module: &'m mut Module<'t>,
+    pub round: &'m mut Round<'t>,
     code: Node<'t>,
     edits: Edits<'t>,
     temporaries: usize,
 }
 
 impl<'m, 't> Editor<'m, 't> {
-    pub fn new(module: &'m mut Module<'t>, code: Node<'t>) -> Self {
-        let edits = Edits { text: module.edits.text, edits: Vec::new() };
-        Editor { module, code, edits, temporaries: 0 }
+    pub fn new(round: &'m mut Round<'t>, code: Node<'t>) -> Self {
+        let edits = Edits { text: round.edits.text, edits: Vec::new() };
+        Editor { round, code, edits, temporaries: 0 }
     }
 
     pub fn replace(&mut self, span: Range<usize>, new: String) {
@@ -175,15 +189,16 @@ impl<'m, 't> Editor<'m, 't> {
         self.declare(user, ty, "")
     }
 
-    /// The same with a first value, which may be in braces, and must be the same at any time.
+    /// Declares a temporary with a first value. That may be in braces, and must not depend on when
+    /// it is evaluated, since the declaration stands before the whole statement.
     pub fn initialised_temporary(&mut self, user: Node<'t>, ty: &Type, value: &str) -> String {
         self.declare(user, ty, &format!(" = {value}"))
     }
 
     fn declare(&mut self, user: Node<'t>, ty: &Type, initialiser: &str) -> String {
         self.temporaries += 1;
-        let (round, code) = (self.module.round, self.code.span().start);
-        let name = format!("{TEMPORARY}{round}_{code}_{}", self.temporaries);
+        let (number, code) = (self.round.number, self.code.span().start);
+        let name = format!("{TEMPORARY}{number}_{code}_{}", self.temporaries);
         let declaration = ty.declare(&name) + initialiser;
         let mut outwards = [user].into_iter().chain(user.ancestors());
         if self.code.kind() == Kind::Block {
@@ -197,67 +212,15 @@ impl<'m, 't> Editor<'m, 't> {
             let is_global =
                 |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
             let global = outwards.find(is_global).unwrap_or(user);
-            self.module.edits.insert(global.span().start, &format!("static {declaration}; "));
+            self.round.edits.insert(global.span().start, &format!("static {declaration}; "));
         } else {
-            self.module.refuse(
+            self.round.refuse(
                 user,
                 "dxc's SPIR-V is wrong for this default argument",
                 "work the value out in a function, and call that",
             );
         }
         name
-    }
-}
-
-/// An expression that is built from steps, each done before the next.
-pub(super) struct Sequence<'t> {
-    at: Node<'t>,
-    steps: Vec<String>,
-}
-
-impl<'t> Sequence<'t> {
-    /// `at` is the expression that it will replace.
-    pub fn new(at: Node<'t>) -> Sequence<'t> {
-        Sequence { at, steps: Vec::new() }
-    }
-
-    pub fn push(&mut self, step: String) {
-        self.steps.push(step);
-    }
-
-    /// Puts a value into a temporary, and returns that.
-    pub fn store(&mut self, editor: &mut Editor<'_, 't>, ty: &Type, value: &str) -> String {
-        let name = editor.temporary(self.at, ty);
-        self.push(format!("{name} = ({value})"));
-        name
-    }
-
-    /// Evaluates an expression now, and returns text that yields the same value at any later time.
-    pub fn keep(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
-        // No variable can hold a texture, and nothing can change one.
-        let is_resource = matches!(node.ty(), Type::Other(_)) && node.bare().is_lvalue();
-        match super::folding::is_constant(node) || is_resource {
-            true => editor.operand(node),
-            false => self.store(editor, node.ty(), &editor.text(node)),
-        }
-    }
-
-    /// The same, for use within this expression when nothing in it has a side effect.
-    pub fn share(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
-        let mut named = node.bare();
-        while let Kind::Member(_) = named.kind() {
-            named = named.child(0).bare();
-        }
-        let is_named = matches!(named.kind(), Kind::Name { .. } | Kind::This);
-        match is_named && !super::effects::has_any(editor, self.at) {
-            true => editor.operand(node),
-            false => self.keep(editor, node),
-        }
-    }
-
-    pub fn finish(mut self, value: String) -> String {
-        self.push(value);
-        format!("({})", self.steps.join(", "))
     }
 }
 

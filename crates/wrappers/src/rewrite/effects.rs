@@ -1,17 +1,17 @@
-//! What evaluating an expression reads and writes.
+//! Finds what evaluating an expression reads and writes.
 
 use std::collections::BTreeSet;
 
 use super::editor::Editor;
-use super::intrinsics::OWN_PREFIX;
+use crate::shard::OWN_PREFIX;
 use crate::statics::OBJECT;
 use crate::typed::{Kind, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Variable<'t> {
-    /// By its declaration.
+    /// A local or a parameter is identified by its declaration's node.
     Local(usize),
-    /// By its name.
+    /// A static is identified by its name, because callees in other shards name it too.
     Static(&'t str),
     This,
 }
@@ -19,7 +19,7 @@ pub(super) enum Variable<'t> {
 #[derive(Default)]
 pub(super) struct Effects<'t> {
     pub reads: BTreeSet<Variable<'t>>,
-    /// All that it may write. Of a callee that is known only from above.
+    /// All that it may write. A callee is taken to write every static that its body mentions.
     writes: BTreeSet<Variable<'t>>,
     /// What it is seen to write, which is enough to warn the author.
     evident_writes: BTreeSet<Variable<'t>>,
@@ -53,7 +53,7 @@ impl<'t> Effects<'t> {
         if call.function.is_none() {
             return;
         }
-        let shard = editor.module.shard;
+        let shard = editor.round.shard;
         let reach = shard.facts.statics.get(call.name.trim_start_matches(OWN_PREFIX));
         if let Some(object) = call.object {
             self.write(root(object), reach.is_some_and(|reach| reach.assigned.contains(OBJECT)));

@@ -3,7 +3,7 @@
 
 use model::Direction;
 
-use super::editor::Module;
+use super::editor::Round;
 use crate::typed::{Kind, Node, Type};
 
 /// A body, initialiser or default argument, as rewritten for one instance.
@@ -12,18 +12,18 @@ pub(super) struct Version<'t> {
     pub text: String,
 }
 
-/// Takes all the versions of one piece of text.
-pub(super) fn settle<'t>(module: &mut Module<'t>, versions: Vec<Version<'t>>) {
-    // One that cannot be specialised must have the template's own text.
+/// Gives a template the text of one of its versions, and writes a specialisation for each that differs.
+pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<Version<'t>>) {
+    // A version that cannot be specialised must have the template's own text.
     let kept = versions.iter().find(|version| specialisation(version).is_none());
     let Some(kept) = kept.or(versions.first()) else { return };
     if kept.text != kept.code.source() {
-        module.edits.replace(kept.code.span(), kept.text.clone());
+        round.edits.replace(kept.code.span(), kept.text.clone());
     }
     for version in versions.iter().filter(|version| version.text != kept.text) {
         match specialisation(version) {
-            Some(text) => module.edits.insert(end_of_template(module, version.code), &text),
-            None => module.refuse(
+            Some(text) => round.edits.insert(end_of_template(round, version.code), &text),
+            None => round.refuse(
                 version.code,
                 "dxc's SPIR-V is wrong for this template's code, in different ways for different instances",
                 "write an overload for each of the types",
@@ -32,19 +32,20 @@ pub(super) fn settle<'t>(module: &mut Module<'t>, versions: Vec<Version<'t>>) {
     }
 }
 
-/// After the function, or after the struct that it is written in.
-fn end_of_template(module: &Module, body: Node) -> usize {
+/// Where a specialisation can stand: after the function, or after the struct that it is written in.
+fn end_of_template(round: &Round, body: Node) -> usize {
     let mut end = body.span().end;
     for around in body.ancestors().filter(|around| matches!(around.kind(), Kind::Struct(_))) {
         if around.span().contains(&body.span().start) {
-            let rest = &module.text()[around.span().end..];
+            let rest = &round.text()[around.span().end..];
             end = around.span().end + rest.find(';').map_or(0, |semicolon| semicolon + 1);
         }
     }
     end
 }
 
-/// None unless the arguments are numbers and built-in types, which can be named anywhere.
+/// The version as an explicit specialisation. There is none unless the template's arguments are
+/// numbers and built-in types, which can be named anywhere.
 fn specialisation(version: &Version) -> Option<String> {
     let function = version.code.parent();
     let Kind::Function(_) = function.kind() else { return None };

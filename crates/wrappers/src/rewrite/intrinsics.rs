@@ -4,14 +4,15 @@
 use model::Scalar::Uint;
 use model::shard::Role;
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
+use super::sequence::Sequence;
+use crate::shard::OWN_PREFIX;
 use crate::typed::{Call, Kind, Node};
 
-pub(crate) const OWN_PREFIX: &str = "spx_own_";
 /// HLSL 2018 does not have these, although dxc accepts them there.
 const NEW_IN_2021: [&str; 3] = ["select", "and", "or"];
 
-/// A shard calls a stub in their place, and the target supplies the code.
+/// A shard calls a stub in place of each of these intrinsics, and the target supplies the code.
 const OPERATIONS: [&str; 12] = [
     "dot4add_u8packed",
     "dot4add_i8packed",
@@ -35,8 +36,8 @@ fn intrinsic(node: Node<'_>) -> Option<Call<'_>> {
 /// the SPIR-V the intrinsic. So the call goes to a copy of its stub under another name.
 pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let call = intrinsic(node)?;
-    let module = &mut *editor.module;
-    let namesakes = module.functions.get(call.name)?.clone();
+    let round = &mut *editor.round;
+    let namesakes = round.functions.get(call.name)?.clone();
     let has_signature = |function: &Node| {
         let parameters =
             function.children().filter(|child| matches!(child.kind(), Kind::Parameter(_)));
@@ -44,17 +45,16 @@ pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
             && function.span().start < node.span().start
             && parameters.map(Node::ty).eq(call.arguments.iter().map(|argument| &argument.ty))
     };
-    if !(namesakes.iter().any(has_signature) || module.is_2018 && NEW_IN_2021.contains(&call.name))
-    {
+    if !(namesakes.iter().any(has_signature) || round.is_2018 && NEW_IN_2021.contains(&call.name)) {
         return None;
     }
     let name = format!("{OWN_PREFIX}{}", call.name);
-    if !module.functions.contains_key(name.as_str()) {
+    if !round.functions.contains_key(name.as_str()) {
         for function in namesakes {
             let (span, own) = (function.span(), function.name_span());
             let (head, rest) =
-                (&module.text()[span.start..own.start], &module.text()[own.end..span.end]);
-            module.edits.insert(span.start, &format!("{head}{name}{rest}; "));
+                (&round.text()[span.start..own.start], &round.text()[own.end..span.end]);
+            round.edits.insert(span.start, &format!("{head}{name}{rest}; "));
         }
     }
     Some(renamed(editor, node, &call, &name))
@@ -68,10 +68,10 @@ pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
     }
     // The name shows the first parameter's type, so that no two stubs compete for a call.
     let name = format!("spx_{}_{}", call.name, call.arguments.first()?.ty);
-    if !editor.module.functions.contains_key(name.as_str()) {
+    if !editor.round.functions.contains_key(name.as_str()) {
         let (head, marker) =
             (node.ty().declare(&name), Role::Operation(call.name.to_owned()).marker());
-        editor.module.declare(&format!(
+        editor.round.declare(&format!(
             "{head}({}) {{ bool {marker}; for (;;) {{}} }} ",
             parameters.join(", ")
         ));
@@ -96,7 +96,7 @@ pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         // The SPIR-V takes the number for a signed one.
         "abs" if is_unsigned => Some(editor.operand(first)),
         "sign" if is_unsigned => Some(format!("(({})({} != 0))", node.ty(), editor.operand(first))),
-        // It multiplies by the exponent.
+        // The SPIR-V multiplies by the exponent, in place of raising to it.
         "lit" => {
             let mut sequence = Sequence::new(node);
             let [light, half, exponent] =

@@ -2,7 +2,8 @@
 
 use model::Scalar::Float;
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
+use super::sequence::Sequence;
 use crate::typed::{Kind, Node, Type};
 
 /// Intrinsics that work on each element, and that the SPIR-V has for no matrix.
@@ -81,7 +82,7 @@ fn by_rows<'t>(
     Some(sequence.finish(format!("{}({})", node.ty(), rows.join(", "))))
 }
 
-/// A matrix of one element is a scalar in SPIR-V, of which these would still take a part.
+/// A `float1x1` is a scalar in SPIR-V, but `._11` and `determinant` would still treat it as a matrix.
 pub(super) fn single_element<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let matrix = match node.kind() {
         Kind::Cells(_) if !node.child(0).is_lvalue() => node.child(0),

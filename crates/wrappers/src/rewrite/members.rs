@@ -5,7 +5,7 @@
 
 use model::Scalar::Float;
 
-use super::editor::{Editor, Module};
+use super::editor::{Editor, Round};
 use crate::typed::{Kind, Node, Type};
 
 pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
@@ -19,7 +19,7 @@ pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> 
     }
     if super::effects::has_any(editor, node) {
         let message = "a static member is named through an object with a side effect";
-        editor.module.refuse(node, message, "name it through its struct");
+        editor.round.refuse(node, message, "name it through its struct");
     }
     let is_number = member.is_const() && matches!(member.ty(), Type::Scalar(_));
     if is_number && member.value().is_some() && (is_in_template || needs_constant(node)) {
@@ -32,12 +32,12 @@ pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> 
         return folded(editor, node);
     }
     // The wrapper that reads the member is rewritten too, and so shows what this variable stands for.
-    let stand_in = format!("spx_member_{}_{name}", ordinal(editor.module, member));
+    let stand_in = format!("spx_member_{}_{name}", ordinal(editor.round, member));
     let outermost =
         member.ancestors().take_while(|scope| matches!(scope.kind(), Kind::Struct(_))).last()?;
     let declaration = format!("static {}; ", member.ty().declare(&stand_in));
-    if !editor.module.text().contains(&declaration) {
-        editor.module.edits.insert(outermost.span().start, &declaration);
+    if !editor.round.text().contains(&declaration) {
+        editor.round.edits.insert(outermost.span().start, &declaration);
     }
     Some(stand_in)
 }
@@ -51,9 +51,9 @@ fn first_declaration(node: Node<'_>) -> Option<Node<'_>> {
     is_member.then_some(member)
 }
 
-/// Tells it from its namesakes, in every round alike.
-fn ordinal(module: &Module, member: Node) -> usize {
-    let namesakes = module.root.subtree().filter(|other| other.kind() == member.kind());
+/// A number that tells the member from others of its name, and is the same in every round.
+fn ordinal(round: &Round, member: Node) -> usize {
+    let namesakes = round.root.subtree().filter(|other| other.kind() == member.kind());
     namesakes.take_while(|&other| other != member).count()
 }
 
@@ -74,7 +74,7 @@ fn needs_constant(node: Node) -> bool {
     false
 }
 
-/// dxc folds a conversion of a constant, and these two change no value.
+/// Makes dxc fold a constant member into its use, by converting it to a wider type and back.
 fn folded<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let wide = if node.ty().class() == Some(Float) { "double" } else { "int64_t" };
     let cast = node.ancestors().find(|above| matches!(above.kind(), Kind::Cast(_)));
@@ -88,13 +88,13 @@ fn copy_of_value<'t>(
     node: Node<'t>,
     member: Node<'t>,
 ) -> Option<String> {
-    let mut globals = editor.module.root.subtree();
+    let mut globals = editor.round.root.subtree();
     let definition =
         globals.find(|other| !other.is_expression() && other.declaration() == Some(member));
     let value = definition.unwrap_or(member).value().filter(|_| member.is_const());
     let Some(value) = value else {
         let message = "a static member of a template must be a constant with a value";
-        editor.module.refuse(node, message, "make it a global variable");
+        editor.round.refuse(node, message, "make it a global variable");
         return None;
     };
     let mut text = value.source().to_owned();
@@ -123,8 +123,8 @@ fn replace_word(text: &str, word: &str, new: &str) -> String {
 
 /// dxc 1.8 compiles the definition of a template's static member as if it were no template. Once
 /// nothing else is left to do, every user has its own copy of the value.
-pub(super) fn remove_template_definitions(module: &mut Module) {
-    for pattern in module.root.subtree().filter(|node| node.kind() == Kind::Pattern("VarDecl")) {
-        module.edits.replace(pattern.span(), String::new());
+pub(super) fn remove_template_definitions(round: &mut Round) {
+    for pattern in round.root.subtree().filter(|node| node.kind() == Kind::Pattern("VarDecl")) {
+        round.edits.replace(pattern.span(), String::new());
     }
 }

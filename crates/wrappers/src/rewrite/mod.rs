@@ -18,20 +18,18 @@ mod members;
 mod numbers;
 mod places;
 mod screen;
+mod sequence;
 mod statements;
 mod textures;
+mod values;
 mod writes;
 
 use std::collections::BTreeMap;
 
 use crate::shard::Shard;
-use crate::statics::Reach;
 use crate::typed::{Kind, Node, Tree, Unreadable};
-use editor::{Editor, Module};
-pub(crate) use intrinsics::OWN_PREFIX;
-
-/// Returns the node's new text, which must have its type and meaning, or None to leave it.
-type Rule = for<'t> fn(&mut Editor<'_, 't>, Node<'t>) -> Option<String>;
+pub use editor::Remark;
+use editor::{Editor, Round, Rule};
 
 /// Children come before their parent, and the first rule that answers has the node for this round.
 const RULES: &[Rule] = &[
@@ -66,26 +64,8 @@ const RULES: &[Rule] = &[
     places::indexed_cast,
 ];
 
-/// Far more than any chain of rules needs.
+/// No chain of rules needs nearly this many rounds.
 const ROUND_LIMIT: usize = 16;
-
-/// What rules need to know beyond the shard's text. It is part of the shard's key in the cache.
-#[derive(Clone, Debug, Default)]
-pub struct Facts {
-    /// The statics that functions reach, by the functions' names. Their bodies may be elsewhere.
-    pub(crate) statics: BTreeMap<String, Reach>,
-}
-
-/// A refusal or a warning.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Remark {
-    /// Of the shard, counted from 1.
-    pub line: u32,
-    pub word: String,
-    pub message: String,
-    pub help: String,
-    pub is_limit: bool,
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum RewriteError {
@@ -118,39 +98,38 @@ impl<'s> Rewriter<'s> {
             return Err(RewriteError::Endless);
         }
         let tree = Tree::read(&self.text, dump)?;
-        let mut module =
-            Module::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
-        screen::types(&mut module);
-        if module.refusals.is_empty() {
-            apply(&mut module, RULES);
+        let mut round = Round::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
+        screen::types(&mut round);
+        if round.refusals.is_empty() {
+            apply(&mut round, RULES);
         }
-        if module.is_unchanged() && bit_fields::remove_widths(&mut module) {
-            apply(&mut module, bit_fields::RULES);
+        if round.is_unchanged() && bit_fields::remove_widths(&mut round) {
+            apply(&mut round, bit_fields::RULES);
         }
-        if module.is_unchanged() {
-            members::remove_template_definitions(&mut module);
+        if round.is_unchanged() {
+            members::remove_template_definitions(&mut round);
         }
-        if !module.refusals.is_empty() {
-            return Err(RewriteError::Refused(module.refusals));
+        if !round.refusals.is_empty() {
+            return Err(RewriteError::Refused(round.refusals));
         }
-        for warning in std::mem::take(&mut module.warnings) {
+        for warning in std::mem::take(&mut round.warnings) {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
         }
-        if module.is_unchanged() {
+        if round.is_unchanged() {
             return Ok(false);
         }
-        self.text = module.finish();
+        self.text = round.finish();
         Ok(true)
     }
 }
 
 /// Runs the rules on each body, initialiser and default argument.
-fn apply(module: &mut Module, rules: &[Rule]) {
+fn apply(round: &mut Round, rules: &[Rule]) {
     // A template's text is the code of each of its instances.
     let mut versions: BTreeMap<usize, Vec<instances::Version>> = BTreeMap::new();
-    let mut pending = vec![module.root];
+    let mut pending = vec![round.root];
     while let Some(node) = pending.pop() {
         let is_code = match node.parent().kind() {
             Kind::Function(_) => node.kind() == Kind::Block,
@@ -158,18 +137,18 @@ fn apply(module: &mut Module, rules: &[Rule]) {
             _ => false,
         };
         if is_code && !node.span().is_empty() {
-            let mut editor = Editor::new(module, node);
+            let mut editor = Editor::new(round, node);
             visit(&mut editor, node, rules);
             let version = instances::Version { code: node, text: editor.text(node) };
             versions.entry(node.span().start).or_default().push(version);
         } else if node.kind() == Kind::StaticAssert {
-            module.edits.replace(node.span(), String::new());
+            round.edits.replace(node.span(), String::new());
         } else {
             pending.extend(node.children());
         }
     }
     for versions in versions.into_values() {
-        instances::settle(module, versions);
+        instances::settle(round, versions);
     }
 }
 

@@ -1,10 +1,11 @@
-//! Scalars whose type or turn the SPIR-V mistakes.
+//! Mends scalars to which the SPIR-V gives the wrong type, or which it evaluates in the wrong order.
 
 use model::Scalar::{Bool, Float};
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
 use super::effects::Effects;
-use super::folding::{self, is_folded};
+use super::sequence::Sequence;
+use super::values::{self, is_folded};
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
@@ -25,7 +26,7 @@ pub(super) fn scalar_before_vector<'t>(
     Some(sequence.finish(format!("{scalar} * {vector}")))
 }
 
-/// SPIR-V does not order booleans.
+/// SPIR-V has no `<` or `>` for booleans, so they are compared as integers.
 pub(super) fn comparison_of_booleans<'t>(
     editor: &mut Editor<'_, 't>,
     node: Node<'t>,
@@ -106,7 +107,7 @@ fn integer_type<'t>(
     node: Node<'t>,
     target: Option<Scalar>,
 ) -> Option<Scalar> {
-    let value = folding::integer(node);
+    let value = values::integer(node);
     let is_large = value.is_some_and(|value| i32::try_from(value).is_err())
         || node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
     let above: Vec<Kind> =
@@ -134,7 +135,7 @@ fn integer_type<'t>(
         Some(_) if only_chooses && is_plain && !is_large => None,
         Some(target) if only_chooses => Some(target),
         _ if !is_large => Some(Scalar::INT),
-        // These give the same low bits at any width.
+        // With only `+`, `*`, `&` and the like above it, 32 bits give the low half of what 64 would.
         Some(target)
             if target.class != Float
                 && target.class != Bool
@@ -148,7 +149,7 @@ fn integer_type<'t>(
 
 fn refuse_as_wide<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<Scalar> {
     let message = "dxc computes with this number in 64 bits, because nothing beside it has a type";
-    editor.module.refuse(node, message, "give it the suffix `u`");
+    editor.round.refuse(node, message, "give it the suffix `u`");
     None
 }
 

@@ -4,9 +4,10 @@
 //! components, or a matrix's named elements, are only a value there, which an assignment treats
 //! specially. Whatever else writes to one, or selects from one and then writes, is lost or invalid.
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
 use super::effects::Effects;
-use super::folding::is_constant;
+use super::sequence::Sequence;
+use super::values::is_constant;
 use crate::typed::{Kind, Node, Type};
 
 const LETTERS: [char; 4] = ['x', 'y', 'z', 'w'];
@@ -74,7 +75,7 @@ fn whole(node: Node<'_>) -> Option<Node<'_>> {
             | "DerivedToBase"
             | "HLSLDerivedToBase",
         ) => Some(node.child(0).bare()),
-        // The `x` of `x.x`.
+        // To swizzle a scalar, as in `x.x`, dxc first makes a vector of it.
         Kind::Conversion("HLSLVectorSplat") if node.is_lvalue() => Some(node.child(0).bare()),
         _ => Some(node.subscript()?.0.bare()),
     }
@@ -95,7 +96,7 @@ pub(super) fn is_value(node: Node) -> bool {
     }
 }
 
-/// Whether not even a plain assignment to the place works.
+/// Whether the SPIR-V loses even a plain assignment to the place, as it does to `v.rgb[i]`.
 pub(super) fn is_roundabout(node: Node) -> bool {
     let is_cast = matches!(node.bare().kind(), Kind::Conversion(_)) && is_value(node.bare());
     is_cast || path(node).skip(1).any(is_value)
@@ -137,7 +138,7 @@ pub(super) fn resolve<'t>(
     let Some(base) = whole(node) else {
         return Place::Whole(match node.kind() {
             Kind::Name { .. } | Kind::This | Kind::Member(_) => editor.text(node),
-            // These leave their value in their own target.
+            // `++v` and `v += a` leave their value in `v`, so that is the place.
             Kind::Prefix("++" | "--") | Kind::Compound(_) if operands(node.child(0)).is_empty() => {
                 sequence.push(editor.text(node));
                 return resolve(editor, sequence, node.child(0));
@@ -152,7 +153,7 @@ pub(super) fn resolve<'t>(
         let text = early.unwrap_or_else(|| sequence.keep(editor, index));
         return element(place, &text, index);
     }
-    // A member that a method names without `this`.
+    // A method may name a member without `this`, which then has no text of its own.
     if base.kind() == Kind::This && base.span().start == node.span().start {
         return Place::Whole(editor.text(node));
     }
@@ -170,7 +171,7 @@ pub(super) fn resolve<'t>(
         }
         (Kind::Conversion("HLSLMatrixTruncationCast"), _) => {
             let help = "assign to the rows or the elements";
-            editor.module.refuse(
+            editor.round.refuse(
                 node,
                 "dxc's SPIR-V loses a write to a matrix that is cast to a smaller one",
                 help,
@@ -226,13 +227,13 @@ fn element(place: Place, text: &str, index: Node) -> Place {
     }
 }
 
-/// A place that is only read. Writes and outputs have rules of their own.
+/// Orders the indices of a place that is only read. Writes and outputs have rules of their own.
 pub(super) fn order_of_indices<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let user = node.parent();
     let is_read = match node.kind() {
         // A loaded array may be the start of a longer path, of which a write may be the end.
         Kind::Conversion("LValueToRValue") => user.kind() != Kind::Element || user.child(0) != node,
-        // These take a place without loading it.
+        // A statement, a list and a comma take a place without loading it.
         _ if node.is_lvalue() => {
             !user.is_expression() || matches!(user.kind(), Kind::List | Kind::Binary(","))
         }
@@ -286,7 +287,7 @@ pub(super) fn indexed_cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
     if node.kind() != Kind::Cast("NoOp") || !is_conversion || node.ty().scalar().is_none() {
         return None;
     }
-    // The steps of the path that starts here, and then what uses it.
+    // The ancestors are the steps of the path that starts here, and then whatever uses the path.
     let mut users = node.ancestors().filter(|user| user.kind() != Kind::Paren);
     users.next()?.subscript().filter(|(base, _)| base.bare() == node.bare())?;
     let user = users.find(|&user| whole(user).is_none())?;

@@ -1,19 +1,19 @@
 //! Refuses the types that no rule may be run on.
 
-use super::editor::Module;
+use super::editor::Round;
 use crate::typed::{Kind, Node, Type};
 
 /// Beyond some size dxc runs out of memory, or writes an instruction too long for SPIR-V.
 const NUMBER_LIMIT: u64 = 32_768;
 
-pub(super) fn types(module: &mut Module) {
-    let capacities: Vec<u32> = module.shard.plan.sentinels.values().copied().collect();
-    for node in module.root.subtree() {
+pub(super) fn types(round: &mut Round) {
+    let capacities: Vec<u32> = round.shard.plan.sentinels.values().copied().collect();
+    for node in round.root.subtree() {
         // The rules would pass over it, and miss its faults.
         if node.is_expression() && node.ty().is_misread() {
             let message =
                 format!("the type `{}` in dxc's syntax tree is not understood", node.ty());
-            module.refuse(node, message, "use a plainer type");
+            round.refuse(node, message, "use a plainer type");
         }
         let holds_value = matches!(
             node.kind(),
@@ -25,7 +25,7 @@ pub(super) fn types(module: &mut Module) {
         {
             let message =
                 format!("`{}` holds more than the limit of {NUMBER_LIMIT} numbers", node.ty());
-            module.refuse_at_limit(node, message, "keep so much data in a texture");
+            round.refuse_at_limit(node, message, "keep so much data in a texture");
         }
     }
 }

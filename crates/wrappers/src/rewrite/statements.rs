@@ -14,7 +14,7 @@ pub(super) fn switch_hint<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
 }
 
 /// Where dxc can tell an `if`'s outcome, as in `if (step(x) || true)`, it drops the whole condition.
-/// It cannot tell the value of an assignment.
+/// It cannot tell the value of an assignment, so the condition is made one.
 pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
     if !is_condition
@@ -34,7 +34,7 @@ pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -
     is_in_doubt.then(|| format!("{} = ({})", editor.temporary(node, node.ty()), editor.text(node)))
 }
 
-/// The dump has checked it, and the SPIR-V back end knows no such declaration.
+/// Removes a static assertion, which the parser has checked and the SPIR-V back end does not know.
 pub(super) fn static_assertion<'t>(_: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let mut declared = node.children().filter(|_| node.kind() == Kind::Declarations);
     (declared.next()?.kind() == Kind::StaticAssert).then(|| ";".to_owned())

@@ -3,7 +3,7 @@
 use super::editor::Editor;
 use crate::typed::{Kind, Node, Type};
 
-/// `Load` takes only a literal offset there. Adding it to the texel's place means the same.
+/// In the SPIR-V, `Load` takes only a literal offset. Adding it to the texel's place means the same.
 pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let call = node.call().filter(|call| call.name == "Load" && call.function.is_none())?;
     let ([place, offset], Type::Other(texture)) = (&call.arguments[..], call.object?.ty()) else {
@@ -14,7 +14,7 @@ pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
     if !is_named || !texture.contains("Texture") || texture.contains("MS") {
         return None;
     }
-    // After the coordinates come the level, and before it an array's layer.
+    // An offset moves neither an array's layer nor the level, which follow the coordinates.
     let zeros = ", 0".repeat(1 + usize::from(texture.contains("Array")));
     Some(format!(
         "{}({} + int{width}({}{zeros}))",

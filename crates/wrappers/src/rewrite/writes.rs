@@ -1,8 +1,9 @@
 //! Assignments and steps whose target the SPIR-V finds twice, at another time, or not at all.
 
-use super::editor::{Editor, Sequence};
+use super::editor::Editor;
 use super::effects::Effects;
 use super::places;
+use super::sequence::Sequence;
 use crate::typed::{Kind, Node, Type};
 
 pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {

@@ -20,16 +20,19 @@ pub struct Unreadable {
 
 pub(super) fn read<'t>(text: &'t str, dump: &'t str) -> Result<Vec<Data<'t>>, Unreadable> {
     let starts = text.match_indices('\n').map(|(end, _)| end + 1);
-    let mut reader =
-        Reader { text, line_starts: [0].into_iter().chain(starts).collect(), ..Reader::default() };
+    let mut parser = DumpParser {
+        text,
+        line_starts: [0].into_iter().chain(starts).collect(),
+        ..DumpParser::default()
+    };
     let lines = dump.lines().skip_while(|line| !line.starts_with("TranslationUnitDecl"));
     for line in lines.filter(|line| !line.trim_matches('\0').is_empty()) {
-        reader.node(line).map_err(|problem| Unreadable { problem, line: line.to_owned() })?;
+        parser.node(line).map_err(|problem| Unreadable { problem, line: line.to_owned() })?;
     }
     let at_the_end =
         |problem| Unreadable { problem, line: dump.lines().last().unwrap_or("").into() };
-    reader.close(0).map_err(at_the_end)?;
-    let Reader { mut nodes, spelled, declared, references, .. } = reader;
+    parser.close(0).map_err(at_the_end)?;
+    let DumpParser { mut nodes, spelled, declared, references, .. } = parser;
     if nodes.iter().all(|node| node.span.end < text.trim_end().len()) {
         return Err(at_the_end("it stops before the end of the text"));
     }
@@ -53,7 +56,7 @@ pub(super) fn token_end(text: &str, start: usize) -> usize {
 }
 
 #[derive(Default)]
-struct Reader<'t> {
+struct DumpParser<'t> {
     text: &'t str,
     line_starts: Vec<usize>,
     /// A location leaves out the file and the line that it shares with the one printed before it.
@@ -72,7 +75,7 @@ struct Reader<'t> {
 
 /// A line, with its locations read.
 #[derive(Default)]
-struct Line<'t> {
+struct DumpLine<'t> {
     class: &'t str,
     address: &'t str,
     /// The scope of a declaration that is written outside it.
@@ -91,7 +94,7 @@ struct Line<'t> {
 
 type Problem = &'static str;
 
-impl<'t> Reader<'t> {
+impl<'t> DumpParser<'t> {
     fn node(&mut self, line: &'t str) -> Result<(), Problem> {
         let content = line.trim_start_matches(['|', '`', '-', ' ']);
         let depth = (line.len() - content.len()) / 2;
@@ -162,7 +165,7 @@ impl<'t> Reader<'t> {
     }
 
     /// A template's pattern is its first function or struct.
-    fn is_pattern(&self, line: &Line, parent: usize) -> bool {
+    fn is_pattern(&self, line: &DumpLine, parent: usize) -> bool {
         let is_first =
             || !self.nodes[parent..].iter().any(|node| matches!(node.kind, Kind::Pattern(_)));
         let is_code = matches!(line.class, "FunctionDecl" | "CXXMethodDecl" | "CXXRecordDecl");
@@ -186,8 +189,8 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    fn split(&mut self, content: &'t str) -> Result<Line<'t>, Problem> {
-        let mut line = Line::default();
+    fn split(&mut self, content: &'t str) -> Result<DumpLine<'t>, Problem> {
+        let mut line = DumpLine::default();
         let mut rest = content;
         line.class = take_word(&mut rest);
         while rest.starts_with("0x") || rest.starts_with("parent ") || rest.starts_with("prev ") {
@@ -275,7 +278,7 @@ fn quoted_type(text: &str) -> (&str, &str, &str) {
     }
 }
 
-fn kind<'t>(line: &Line<'t>) -> Option<Kind<'t>> {
+fn kind<'t>(line: &DumpLine<'t>) -> Option<Kind<'t>> {
     let name = line.before.trim_end_matches(" definition").rsplit(' ').next()?;
     let last_word = line.after.rsplit(' ').next()?;
     let quoted = || line.after.split('\'').nth(1);

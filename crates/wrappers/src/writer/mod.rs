@@ -13,8 +13,7 @@ use model::source::{ItemId, Kind, Position};
 
 use crate::Scan;
 use crate::constants::{self, Rewrites, TWIN_SUFFIX};
-use crate::rewrite::Facts;
-use crate::shard::{Shard, ShardOptions, Unit};
+use crate::shard::{Facts, Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
 use crate::tokens::integer;
 

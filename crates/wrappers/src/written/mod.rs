@@ -35,7 +35,7 @@ impl Use {
 
 /// What is the same for all the code of a library.
 #[derive(Clone, Copy)]
-pub(crate) struct Reader<'r, 'a> {
+pub(crate) struct WrittenReader<'r, 'a> {
     pub tokens: &'r Tokens<'a>,
     pub files: &'r [Vec<Line>],
     pub templates: &'r HashSet<String>,
@@ -54,8 +54,8 @@ pub(crate) struct Operands {
     pub inert: Vec<Range<usize>>,
 }
 
-struct Parser<'p, 'a> {
-    reader: Reader<'p, 'a>,
+struct CodeParser<'p, 'a> {
+    reader: WrittenReader<'p, 'a>,
     tokens: &'p Tokens<'a>,
     notes: Notes<'p>,
     operands: &'p mut Operands,
@@ -65,13 +65,13 @@ struct Parser<'p, 'a> {
     depth: usize,
 }
 
-impl<'r, 'a> Reader<'r, 'a> {
-    fn parser<'p>(&self, range: Range<usize>, operands: &'p mut Operands) -> Parser<'p, 'a>
+impl<'r, 'a> WrittenReader<'r, 'a> {
+    fn parser<'p>(&self, range: Range<usize>, operands: &'p mut Operands) -> CodeParser<'p, 'a>
     where
         'r: 'p,
     {
         let (tokens, notes) = (self.tokens, Notes::new(self.files, self.tokens.at(range.start)));
-        Parser {
+        CodeParser {
             reader: *self,
             tokens,
             notes,
@@ -141,7 +141,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Reads tokens that stand in no file, such as a macro's value.
     pub fn apart(tokens: &Tokens, uses: &[Use], operands: &mut Operands) -> Term {
-        Reader { tokens, files: &[], templates: &HashSet::new(), uses }
+        WrittenReader { tokens, files: &[], templates: &HashSet::new(), uses }
             .term(0..tokens.all.len(), operands)
     }
 
@@ -174,7 +174,7 @@ fn add_comments(text: &mut String, comments: Vec<String>) {
     }
 }
 
-impl<'a> Parser<'_, 'a> {
+impl<'a> CodeParser<'_, 'a> {
     fn peek(&self) -> &'a str {
         if self.index < self.end { self.tokens.text(self.index) } else { "" }
     }

@@ -2,7 +2,7 @@
 
 use model::written::{Case, Form, Note, Statement, Term};
 
-use super::Parser;
+use super::CodeParser;
 use crate::heads::{Declarator, Head, skip_attributes};
 
 /// Keeps the recursion over a chain of `else if`s within the stack.
@@ -22,7 +22,7 @@ fn evaluate(term: Term, block: &mut Block) {
     }
 }
 
-impl Parser<'_, '_> {
+impl CodeParser<'_, '_> {
     pub(super) fn statement(&mut self, block: &mut Block) {
         add_notes(block, self.notes_above(self.index));
         let (tokens, start) = (self.tokens, self.index);

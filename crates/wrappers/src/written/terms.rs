@@ -3,7 +3,7 @@
 use model::written::{Form, Note, Term};
 use model::{Scalar, Type};
 
-use super::Parser;
+use super::CodeParser;
 use crate::tokens::Class;
 
 /// Keeps the recursion over a term within the stack.
@@ -52,7 +52,7 @@ fn arguments_before_offset(method: &str) -> Option<usize> {
     }
 }
 
-impl Parser<'_, '_> {
+impl CodeParser<'_, '_> {
     /// Reads all the tokens up to `end` as one term.
     pub(super) fn term_until(&mut self, end: usize) -> Term {
         let (outer_end, depth, found) = (self.end, self.depth, self.operands.whole.len());

@@ -137,7 +137,7 @@ impl<'a> Chunks<'_, 'a> {
     }
 }
 
-/// A type without its precision, in which Unity's own headers differ from ours.
+/// A type's name without its precision. Unity's headers may have `half3` where ours have `float3`.
 fn shape(ty: &str) -> &str {
     let reals = ["float", "half", "fixed", "real", "min16float"];
     reals.iter().find_map(|real| ty.strip_prefix(real)).unwrap_or(ty)
