@@ -21,6 +21,23 @@ pub struct Source {
     pub capacities: Vec<Capacity>,
     /// For each uniform that some code mentions, and whose kind can be translated.
     pub bindings: BTreeMap<ItemId, Binding>,
+    pub enums: Enums,
+}
+
+/// The qualified name of each enum, under that name and under those that typedefs give it. Every
+/// later stage knows an enum only as an integer.
+#[derive(Clone, Debug, Default)]
+pub struct Enums(pub BTreeMap<String, String>);
+
+impl Enums {
+    /// The enum that the text of a type names, where it is written inside `scope`.
+    pub fn named(&self, scope: &[String], ty: &str) -> Option<&String> {
+        let ty = ty.trim_start_matches("enum ").replace(' ', "");
+        let depths = (0..=scope.len()).rev().filter(|&depth| depth == 0 || !ty.starts_with("::"));
+        let path = |depth: usize| scope[..depth].iter().map(|name| format!("{name}::"));
+        let qualified = |depth| path(depth).collect::<String>() + ty.trim_start_matches("::");
+        depths.map(qualified).find_map(|name| self.0.get(&name))
+    }
 }
 
 /// What a uniform's declaration tells the host.
@@ -178,6 +195,8 @@ pub struct Member {
     pub name: String,
     pub ty: String,
     pub dimensions: String,
+    /// The width of a bit field.
+    pub bits: Option<u32>,
     pub line: u32,
     pub comments: Comments,
     pub linkage: Linkage,
@@ -213,4 +232,16 @@ pub enum Storage {
 /// The identifiers in a piece of HLSL text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// HLSL text in which each identifier for which `replacement` has an answer is replaced by that.
+pub fn with_words_replaced(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+    let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut replaced = String::new();
+    for piece in text.split_inclusive(ends_word) {
+        let word = piece.trim_end_matches(ends_word);
+        replaced += replacement(word).as_deref().unwrap_or(word);
+        replaced += &piece[word.len()..];
+    }
+    replaced
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::Refusal;
 use model::source::{
-    Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter,
+    Enums, Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter,
 };
 
 use crate::constants;
@@ -17,6 +17,7 @@ pub(crate) struct Parsed {
     pub items: Vec<Item>,
     pub syntax: Vec<Syntax>,
     pub chunks: Vec<Chunk>,
+    pub enums: Enums,
     /// Why some chunks have no items.
     pub unreadable: Vec<Refusal>,
 }
@@ -34,6 +35,12 @@ struct Scope {
     template: Vec<TemplateParameter>,
     is_specialised_struct: bool,
     buffer: Option<String>,
+}
+
+impl Scope {
+    fn qualified(&self, name: &str) -> String {
+        self.path.iter().map(|scope| format!("{scope}::")).chain([name.to_owned()]).collect()
+    }
 }
 
 /// What is known of a declaration once its attributes and `template<..>` are read.
@@ -158,8 +165,12 @@ impl Parser<'_, '_> {
         let after = match tokens.text(index) {
             ";" => index + 1,
             "using" | "_Static_assert" | "static_assert" | "template" => {
+                let last = self.expect(tokens.find(index..end, &[";"]), end, ";")?;
                 self.declare(scope, index + 1);
-                self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1
+                if tokens.text(index + 2) == "=" {
+                    self.add_alias(scope, index + 1, &tokens.spell(index + 3..last));
+                }
+                last + 1
             }
             _ if keyword < stop && stop < end && tokens.text(stop) == "{" => {
                 self.type_definition(&start, index, keyword, stop, end)?
@@ -207,6 +218,13 @@ impl Parser<'_, '_> {
     fn declare(&mut self, scope: &Scope, name: usize) {
         if scope.owner.is_none() {
             self.declares.push(name);
+        }
+    }
+
+    /// Records a typedef, if it is one of an enum.
+    fn add_alias(&mut self, scope: &Scope, name: usize, ty: &str) {
+        if let Some(meant) = self.parsed.enums.named(&scope.path, ty).cloned() {
+            self.parsed.enums.0.insert(scope.qualified(self.tokens.text(name)), meant);
         }
     }
 
@@ -317,14 +335,21 @@ impl Parser<'_, '_> {
                 Declarator::read(tokens, next, end);
             let (text, ty) = (tokens.text(name).to_owned(), ty.clone());
             match scope.owner {
-                _ if has("typedef") => self.declare(scope, name),
+                _ if has("typedef") => {
+                    self.declare(scope, name);
+                    self.add_alias(scope, name, &ty);
+                }
                 Some(owner) if !is_static => {
                     let line = tokens.at(name).line;
+                    let width =
+                        tokens.integers(name..stop).filter(|_| tokens.text(name + 1) == ":");
+                    let bits = width.map(|(_, bits)| bits).next();
                     if let Kind::Struct(owner) = &mut self.parsed.items[owner].kind {
                         owner.members.push(Member {
                             name: text,
                             ty,
                             dimensions,
+                            bits,
                             line,
                             comments: Default::default(),
                             linkage: head.linkage(tokens, name..stop),
@@ -377,6 +402,10 @@ impl Parser<'_, '_> {
             self.declare(start.scope, own_name);
         }
         if is_enum {
+            if let Some(name) = own_name.or(declarator.filter(|_| is_typedef)) {
+                let name = start.scope.qualified(tokens.text(name));
+                self.parsed.enums.0.insert(name.clone(), name);
+            }
             inner.path.extend(is_scoped.then(|| ty.clone()));
             self.enumerators(
                 &Start {

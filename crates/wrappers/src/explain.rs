@@ -142,7 +142,7 @@ fn explain_word(scan: &Scan, index: usize) -> Option<Refusal> {
     let word = scan.tokens.text(index);
     if is_legacy_sampling(word) {
         let refusal =
-            scan.tokens.refusal(index, format!("`{word}` is given a sampler that has no texture"));
+            scan.tokens.refusal(index, format!("`{word}` is given no sampler of its kind"));
         return Some(
             refusal.with_help("declare the sampler as a `sampler2D`, `sampler3D` or `samplerCUBE`"),
         );

@@ -34,6 +34,6 @@ pub fn without_invalid(
             None => dropped.extend(chunk.range.clone()),
         }
     }
-    let filler = |index| if made_semicolons.contains(&index) { ';' } else { ' ' };
+    let filler = |index| if made_semicolons.contains(&index) { ";" } else { " " };
     Ok(tokens.replace_in(text, dropped.iter().map(|&index| (index, filler(index)))))
 }

@@ -8,6 +8,7 @@ mod capacity;
 mod comments;
 mod constants;
 mod declarations;
+mod dialect;
 mod encoding;
 mod explain;
 mod externs;
@@ -31,6 +32,7 @@ use std::collections::{HashMap, HashSet};
 use model::Refusal;
 use model::source::{File, ItemId, Kind, Source, Storage};
 
+pub use dialect::respelled;
 pub use encoding::{decode, swallowing_comment};
 pub use explain::explain;
 pub use invalid::without_invalid;
@@ -85,8 +87,9 @@ impl<'a> Scan<'a> {
             }
         }
         let (bindings, uniform_edits) = uniforms::read(&tokens, &mut parsed);
+        let (items, enums) = (parsed.items, parsed.enums);
         let mut source =
-            Source { files, items: parsed.items, macros: fates, bindings, ..Source::default() };
+            Source { files, items, macros: fates, bindings, enums, ..Source::default() };
         for (file, &token) in source.files.iter_mut().zip(&tokens.file_starts) {
             file.included_at = parsed.syntax.partition_point(|syntax| syntax.range.start < token);
         }

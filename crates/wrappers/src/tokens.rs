@@ -267,13 +267,17 @@ impl<'a> Tokens<'a> {
         open.wrapping_sub(1)
     }
 
-    /// The text that the tokens were read from, with some of them, in order, replaced by a character.
-    pub fn replace_in(&self, text: &str, changes: impl Iterator<Item = (usize, char)>) -> String {
+    /// The text that the tokens were read from, with some of them, in order, replaced by other text.
+    pub fn replace_in(
+        &self,
+        text: &str,
+        changes: impl Iterator<Item = (usize, impl AsRef<str>)>,
+    ) -> String {
         let (mut changed, mut cursor) = (String::new(), 0);
         for (index, filler) in changes {
             let token = self.all[index];
             changed += &text[cursor..token.offset_in(text)];
-            changed.push(filler);
+            changed += filler.as_ref();
             cursor = token.offset_in(text) + token.text.len();
         }
         changed + &text[cursor..]

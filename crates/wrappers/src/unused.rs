@@ -22,7 +22,7 @@ pub fn without_unused(
     let used = chunks.used(&chunks.superseded());
     let unused = parsed.chunks.iter().enumerate().filter(|(index, _)| !used.contains(index));
     let dropped = unused.flat_map(|(_, chunk)| chunk.range.clone());
-    Ok(tokens.replace_in(text, dropped.map(|index| (index, ' '))))
+    Ok(tokens.replace_in(text, dropped.map(|index| (index, " "))))
 }
 
 struct Chunks<'c, 'a> {

@@ -1,7 +1,7 @@
 //! Types and template arguments as HLSL spells them.
 
 use ir::{Argument, Origin, Program, Type};
-use model::source::TemplateParameter;
+use model::source::{TemplateParameter, with_words_replaced};
 use names::spelling::struct_arguments;
 
 /// Without array dimensions.
@@ -40,14 +40,8 @@ pub fn filled_in(
     parameters: &[TemplateParameter],
     arguments: &[Argument],
 ) -> String {
-    let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
-    let mut filled = String::new();
-    for piece in text.split_inclusive(ends_word) {
-        let word = piece.trim_end_matches(ends_word);
-        match parameters.iter().zip(arguments).find(|(parameter, _)| parameter.name == word) {
-            Some((_, value)) => filled += &(argument(program, value) + &piece[word.len()..]),
-            None => filled += piece,
-        }
-    }
-    filled
+    with_words_replaced(text, |word| {
+        let (_, value) = parameters.iter().zip(arguments).find(|(it, _)| it.name == word)?;
+        Some(argument(program, value))
+    })
 }

@@ -4,6 +4,7 @@
 //! struct. And one of a template has no item of its own, so its value must go to its users.
 
 use model::Scalar::Float;
+use model::source::with_words_replaced;
 
 use super::editor::{Editor, Round};
 use crate::typed::{Kind, Node, Type};
@@ -103,22 +104,12 @@ fn copy_of_value<'t>(
             if let (Kind::TemplateParameter(name), Kind::TemplateArgument(argument)) =
                 (parameter.kind(), argument.kind())
             {
-                text = replace_word(&text, name, argument);
+                text =
+                    with_words_replaced(&text, |word| (word == name).then(|| argument.to_owned()));
             }
         }
     }
     Some(editor.initialised_temporary(node, member.ty(), &text))
-}
-
-fn replace_word(text: &str, word: &str, new: &str) -> String {
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    let mut replaced = String::new();
-    for piece in text.split_inclusive(is_separator) {
-        let own = piece.trim_end_matches(is_separator);
-        replaced += if own == word { new } else { own };
-        replaced += &piece[own.len()..];
-    }
-    replaced
 }
 
 /// dxc 1.8 compiles the definition of a template's static member as if it were no template. Once

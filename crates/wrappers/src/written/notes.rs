@@ -30,6 +30,8 @@ impl<'l> Notes<'l> {
         // also ends here holds no token, so its comments speak of code that is not there.
         let mut branches: Vec<usize> = Vec::new();
         let mut has_left_out = false;
+        // How many notes precede a struct that has been moved out of the body, with its comments.
+        let mut before_struct = None;
         let opens_block = self.lines[self.next].code.trim_end().ends_with('{');
         for index in std::mem::replace(&mut self.next, end)..end {
             let line = &self.lines[index];
@@ -42,6 +44,16 @@ impl<'l> Notes<'l> {
                 Some("if" | "ifdef" | "ifndef" | "else" | "elif") => branches.push(notes.len()),
                 Some(_) => continue,
                 None => {}
+            }
+            if line.is_code() && branches.is_empty() && index >= previous.line as usize {
+                if line.code.trim_start().starts_with("struct") {
+                    let gap = notes.iter().rposition(|note| !matches!(note, Note::Comment(_)));
+                    before_struct = before_struct.or(Some(gap.map_or(0, |gap| gap + 1)));
+                }
+                if let Some(count) = before_struct {
+                    notes.truncate(count);
+                    continue;
+                }
             }
             let is_beside = previous.file == self.file && index + 1 == previous.line as usize;
             match line.comment.clone() {

@@ -54,17 +54,16 @@ pub struct Reading {
 
 impl Reading {
     pub fn tokenise(&self) -> Preprocessed<'_> {
-        self.tokenise_text(&self.text)
+        tokenised(&self.text, &self.files[0].name)
     }
 
     pub fn tokenise_marked(&self) -> Option<Preprocessed<'_>> {
-        self.marked.as_deref().map(|text| self.tokenise_text(text))
+        self.marked.as_deref().map(|text| tokenised(text, &self.files[0].name))
     }
+}
 
-    fn tokenise_text<'t>(&self, text: &'t str) -> Preprocessed<'t> {
-        let entry = &self.files[0].name;
-        Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
-    }
+fn tokenised<'t>(text: &'t str, entry: &str) -> Preprocessed<'t> {
+    Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +93,10 @@ impl Reader<'_> {
         }
         let mut reading = reading?;
         self.check_files(&reading.files)?;
+        let entry = reading.files[0].name.clone();
+        let respelled = |text| wrappers::respelled(text, |text| tokenised(text, &entry));
+        reading.text = respelled(reading.text);
+        reading.marked = reading.marked.map(respelled);
         if let Some(samplers) = built_in::samplers(&reading.text) {
             let marker = wrappers::marker_for(&samplers.name, 1);
             reading.text = marker + &samplers.text + &reading.text;

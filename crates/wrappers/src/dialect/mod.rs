@@ -1,0 +1,37 @@
+//! Respells preprocessed text where it has a form that FXC takes and that the later stages do not.
+//! Every token keeps its file and its line.
+
+mod local_structs;
+mod plain_samplers;
+
+use crate::declarations::{self, Parsed};
+use crate::tokens::{Preprocessed, Tokens};
+
+/// The new text of some tokens, by their indices.
+type Respellings = std::collections::BTreeMap<usize, String>;
+
+/// The text with each plain `sampler` given its kind, and each local struct that has methods moved
+/// out of its function. Text that cannot be read is left for dxc to explain.
+pub fn respelled(mut text: String, tokenise: impl Fn(&str) -> Preprocessed) -> String {
+    if plain_samplers::may_occur(&text) {
+        respell(&mut text, &tokenise, |tokens, parsed, _| plain_samplers::typed(tokens, parsed));
+    }
+    // A struct that is moved out may have another inside one of its methods.
+    while local_structs::may_occur(&text) && respell(&mut text, &tokenise, local_structs::moved) {}
+    text
+}
+
+/// Returns whether the text has changed. `find` is also given the names of the files.
+fn respell(
+    text: &mut String,
+    tokenise: impl Fn(&str) -> Preprocessed,
+    find: impl Fn(&Tokens, &Parsed, &[String]) -> Respellings,
+) -> bool {
+    let preprocessed = tokenise(text);
+    let files = preprocessed.files().to_vec();
+    let Ok(tokens) = preprocessed.into_tokens() else { return false };
+    let changes = find(&tokens, &declarations::parse(&tokens), &files);
+    let is_changed = !changes.is_empty();
+    *text = tokens.replace_in(text, changes.into_iter());
+    is_changed
+}

@@ -1,0 +1,200 @@
+//! Gives a plain `sampler` the kind that its reads ask for, as FXC does:
+//!
+//! ```hlsl
+//! sampler Sprite; float4 f(float2 uv) { return tex2D(Sprite, uv); } // Sprite is a sampler2D.
+//! ```
+//!
+//! The kind also passes along arguments and assignments, in both directions.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use model::source::Kind;
+
+use super::Respellings;
+use crate::declarations::Parsed;
+use crate::heads::Declarator;
+use crate::tokens::Tokens;
+
+const SHAPES: [&str; 4] = ["1D", "2D", "3D", "CUBE"];
+const PLAIN_TYPES: [&str; 2] = ["sampler", "SamplerState"];
+
+/// The shape that a function such as `tex2Dlod` reads.
+fn shape_read_by(function: &str) -> Option<&'static str> {
+    let rest = function.strip_prefix("tex")?;
+    let is_form = |form: &str| matches!(form, "" | "lod" | "bias" | "grad" | "proj");
+    SHAPES.into_iter().find(|shape| rest.strip_prefix(shape).is_some_and(is_form))
+}
+
+pub(super) fn may_occur(text: &str) -> bool {
+    SHAPES.iter().any(|shape| text.contains(&format!("tex{shape}")))
+}
+
+/// A global, a member, a parameter or a local.
+struct Sampler {
+    /// The token of its type, which the names of one declaration share.
+    ty: usize,
+    name: usize,
+    /// The tokens of its function, or all tokens.
+    scope: Range<usize>,
+    shape: Option<&'static str>,
+}
+
+pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
+    let mut samplers = declared(tokens, parsed);
+    let uses = uses(tokens, &samplers);
+    let mut functions: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+        if let Kind::Function(_) | Kind::Prototype(..) = item.kind {
+            functions.entry(&item.name).or_default().push(syntax.name + 1);
+        }
+    }
+
+    // The pairs of samplers of which one is given to the other, and the uses by a texture's method.
+    let (mut joined, mut states) = (Vec::new(), Vec::new());
+    for (&token, &sampler) in &uses {
+        if tokens.text(token + 1) == "." {
+            continue;
+        }
+        let start = path_start(tokens, token);
+        if tokens.before(start) == "=" {
+            joined.extend(uses.get(&start.wrapping_sub(2)).map(|&target| (target, sampler)));
+        }
+        let Some((open, position)) =
+            argument_of(tokens, start).filter(|_| token != samplers[sampler].name)
+        else {
+            continue;
+        };
+        let callee = tokens.before(open);
+        match functions.get(callee) {
+            Some(overloads) => {
+                // A function that also takes a texture wants only a sampler's state.
+                let fits = |list: usize| {
+                    overloads.contains(&list)
+                        && arity(tokens, list) >= arity(tokens, open)
+                        && !takes_texture(tokens, list)
+                };
+                for (index, parameter) in samplers.iter().enumerate() {
+                    if argument_of(tokens, parameter.ty)
+                        .is_some_and(|(list, at)| at == position && fits(list))
+                    {
+                        joined.push((index, sampler));
+                    }
+                }
+            }
+            None if position == 0 && tokens.before(open - 1) == "." => {
+                states.push((token, sampler));
+            }
+            None => {}
+        }
+        // A library may have a `tex2D` of its own, which takes a texture beside the sampler's state.
+        if position == 0 && !functions.contains_key(callee) {
+            samplers[sampler].shape = samplers[sampler].shape.or(shape_read_by(callee));
+        }
+    }
+    spread(&mut samplers, &joined);
+
+    let mut changes = Respellings::new();
+    let is_respelled = |sampler: &Sampler| {
+        sampler.shape.is_some() && PLAIN_TYPES.contains(&tokens.text(sampler.ty))
+    };
+    for group in samplers.chunk_by(|a, b| a.ty == b.ty).filter(|it| it.iter().any(is_respelled)) {
+        // Each name gets a declaration of its own, since they may differ in kind.
+        for (position, sampler) in group.iter().enumerate() {
+            let ty = format!("sampler{}", sampler.shape.unwrap_or(""));
+            match position {
+                0 => changes.insert(sampler.ty, ty),
+                _ => changes.insert(sampler.name - 1, format!("; {ty} ")),
+            };
+        }
+    }
+    // In `image.Sample(Sprite, uv)`, only the sampler's state is wanted.
+    for (token, _) in states.into_iter().filter(|&(_, sampler)| is_respelled(&samplers[sampler])) {
+        changes.insert(token, format!("{}.s", tokens.text(token)));
+    }
+    changes
+}
+
+fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
+    let (mut samplers, all) = (Vec::new(), 0..tokens.all.len());
+    for (ty, word) in tokens.words(all.clone()).filter(|&(ty, _)| tokens.is_word(ty + 1)) {
+        let shape = SHAPES.into_iter().find(|&shape| word.strip_prefix("sampler") == Some(shape));
+        if shape.is_none() && !PLAIN_TYPES.contains(&word) {
+            continue;
+        }
+        let mut items = parsed.items.iter().zip(&parsed.syntax);
+        let function = items.find(|(item, syntax)| {
+            matches!(item.kind, Kind::Function(_) | Kind::Prototype(..))
+                && syntax.range.contains(&ty)
+        });
+        let scope = function.map_or(all.clone(), |(_, syntax)| syntax.range.clone());
+        let mut name = ty + 1;
+        loop {
+            samplers.push(Sampler { ty, name, scope: scope.clone(), shape });
+            let end = Declarator::read(tokens, name, scope.end).end;
+            if argument_of(tokens, ty).is_some() || tokens.text(end) != "," {
+                break;
+            }
+            name = end + 1;
+        }
+    }
+    samplers
+}
+
+/// The sampler that each token names: the last one declared in the narrowest scope around it.
+fn uses(tokens: &Tokens, samplers: &[Sampler]) -> std::collections::BTreeMap<usize, usize> {
+    let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, sampler) in samplers.iter().enumerate() {
+        named.entry(tokens.text(sampler.name)).or_default().push(index);
+    }
+    let resolve = |(token, word): (usize, &str)| {
+        let visible = named.get(word)?.iter().filter(|&&index| {
+            samplers[index].name <= token && samplers[index].scope.contains(&token)
+        });
+        Some((token, *visible.max_by_key(|&&index| (samplers[index].scope.start, index))?))
+    };
+    tokens.words(0..tokens.all.len()).filter_map(resolve).collect()
+}
+
+/// The first token of a path such as `material.albedo` that ends at this one.
+fn path_start(tokens: &Tokens, mut token: usize) -> usize {
+    while matches!(tokens.before(token), "." | "::") && tokens.is_word(token.wrapping_sub(2)) {
+        token -= 2;
+    }
+    token
+}
+
+/// The `(` of the call or the parameter list that the token stands in, and how many commas precede it.
+fn argument_of(tokens: &Tokens, mut token: usize) -> Option<(usize, usize)> {
+    let mut position = 0;
+    loop {
+        token = token.checked_sub(1)?;
+        match tokens.text(token) {
+            "(" if tokens.is_word(token.wrapping_sub(1)) => return Some((token, position)),
+            ";" | "{" | "}" | "[" => return None,
+            "," => position += 1,
+            _ => token = tokens.partner(token).min(token),
+        }
+    }
+}
+
+fn arity(tokens: &Tokens, open: usize) -> usize {
+    argument_of(tokens, tokens.partner(open)).map_or(0, |(_, commas)| commas + 1)
+}
+
+fn takes_texture(tokens: &Tokens, open: usize) -> bool {
+    let is_texture = |(index, word): (usize, &str)| {
+        word.starts_with("Texture") && (tokens.is_word(index + 1) || tokens.text(index + 1) == "<")
+    };
+    tokens.words(open..tokens.partner(open)).any(is_texture)
+}
+
+fn spread(samplers: &mut [Sampler], joined: &[(usize, usize)]) {
+    let is_uneven = |samplers: &[Sampler], &(a, b): &(usize, usize)| {
+        samplers[a].shape.is_some() != samplers[b].shape.is_some()
+    };
+    while let Some(&(a, b)) = joined.iter().find(|pair| is_uneven(samplers, pair)) {
+        let shape = samplers[a].shape.or(samplers[b].shape);
+        (samplers[a].shape, samplers[b].shape) = (shape, shape);
+    }
+}
