@@ -213,15 +213,9 @@ impl<'s> Program<'s> {
         functions.chain(self.initialisers.values_mut()).chain(defaults).for_each(edit);
     }
 
-    /// A declaration and all that it uses, however indirectly.
-    pub fn reach(&self, start: Id) -> HashSet<Id> {
-        let (mut pending, mut reached) = (vec![start], HashSet::new());
-        while let Some(id) = pending.pop() {
-            if reached.insert(id) {
-                pending.extend(self.uses(id));
-            }
-        }
-        reached
+    /// The declarations and all that they use, however indirectly.
+    pub fn reach(&self, starts: impl IntoIterator<Item = Id>) -> HashSet<Id> {
+        model::graph::reach(starts, |&id| self.uses(id)).collect()
     }
 
     /// How a message calls a declaration.

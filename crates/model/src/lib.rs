@@ -4,6 +4,7 @@
 //! declarations.
 
 mod feature;
+pub mod graph;
 mod intrinsics;
 pub mod macros;
 mod opaque;

@@ -1,6 +1,6 @@
 //! The constants that macros became, and which of them are open.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use ir::{Expr, Function, Global, GlobalId, Id, Origin, Piece, Program, Stmt, Type};
 use model::macros::{Cause, Frozen};
@@ -42,12 +42,8 @@ pub fn leave_open(program: &mut Program, id: GlobalId) {
 /// Gives its default to each open macro that `uses` lead to, since the code at `at` must be run
 /// now. Returns whether there was any.
 pub fn freeze(program: &mut Program, uses: &[Id], at: Position) -> bool {
-    let (mut pending, mut seen, count) = (uses.to_vec(), HashSet::new(), program.open_macros.len());
-    while let Some(id) = pending.pop() {
-        if !seen.insert(id) {
-            continue;
-        }
-        pending.extend(program.uses(id));
+    let count = program.open_macros.len();
+    for id in program.reach(uses.iter().copied()) {
         if let Id::Global(id) = id
             && let Some(default) = program.open_macros.remove(&id)
         {

@@ -3,9 +3,7 @@
 //! HLSL copies `inout` arguments back from left to right, while the tree leaves that order open, so
 //! overlapping arguments get copies that are written back in turn.
 
-use std::collections::HashSet;
-
-use ir::{Expr, Function, Id, Obstacle, Place, Program, Stmt, may_overlap};
+use ir::{Expr, Function, Obstacle, Place, Program, Stmt, may_overlap};
 
 /// Runs before tidying, when every call is still a statement of its own, and after the callees are finished.
 pub fn run(program: &Program, function: &mut Function) -> Result<(), Obstacle> {
@@ -63,11 +61,7 @@ fn object_seen_twice(program: &Program, call: &Expr) -> Option<Obstacle> {
     if !mutates || !program.declared(method)?.has_self {
         return None;
     }
-    let (mut pending, mut seen) = (vec![Id::from(method)], HashSet::new());
-    while let Some(next) = pending.pop() {
-        pending.extend(program.uses(next).into_iter().filter(|&used| seen.insert(used)));
-    }
-    seen.contains(&global.into()).then(|| {
+    program.reach([method.into()]).contains(&global.into()).then(|| {
         let (method, name) = (program.describe(method), program.describe(global));
         Obstacle::new(format!("it calls the method `{method}` on the global `{name}`, which that method also uses by name"))
     })

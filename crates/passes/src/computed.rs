@@ -27,7 +27,7 @@ pub fn run(program: &mut Program) {
     }
     globals.sort_unstable();
     let mut computed: Vec<_> =
-        globals.into_iter().map(|(item, id)| (item, id, program.reach(id.into()))).collect();
+        globals.into_iter().map(|(item, id)| (item, id, program.reach([id.into()]))).collect();
     computed.retain(|(.., reach)| reach.iter().any(is_supplied));
     if computed.is_empty() {
         return;

@@ -39,10 +39,9 @@ fn resident_kibibytes(process: &str) -> u64 {
     };
     let all: Vec<_> =
         fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(describe).collect();
-    let (mut pending, mut total) = (vec![process], 0);
-    while let Some(id) = pending.pop() {
-        total += all.iter().filter(|entry| entry.0 == id).map(|entry| entry.2).sum::<u64>();
-        pending.extend(all.iter().filter(|entry| entry.1 == id).map(|entry| entry.0.as_str()));
-    }
-    total
+    let children = |id: &&str| {
+        Vec::from_iter(all.iter().filter(|entry| entry.1 == *id).map(|entry| entry.0.as_str()))
+    };
+    let family: Vec<&str> = model::graph::reach([process], children).collect();
+    all.iter().filter(|entry| family.contains(&entry.0.as_str())).map(|entry| entry.2).sum()
 }

@@ -3,7 +3,7 @@
 //! The order of the code is ignored: a variable may mean all that is ever assigned to it, and that
 //! must be one thing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use ir::{Expr, Function, FunctionId, GlobalId, LocalId, Module, Obstacle, Stmt, Type};
 use model::Direction;
@@ -126,15 +126,9 @@ impl<'t> Trace<'t> {
         self.function.parameters.iter().all(|parameter| parameter.local != local)
     }
 
-    fn origins(&self, mut pending: Vec<Slot>) -> Vec<Slot> {
-        let (mut seen, mut origins) = (HashSet::new(), Vec::new());
-        while let Some(slot) = pending.pop() {
-            if seen.insert(slot.clone()) {
-                pending.extend(self.assigned.get(&slot).into_iter().flatten().cloned());
-                origins.extend((!self.is_variable(&slot)).then_some(slot));
-            }
-        }
-        origins
+    fn origins(&self, slots: Vec<Slot>) -> Vec<Slot> {
+        let sources = |slot: &Slot| self.assigned.get(slot).into_iter().flatten().cloned();
+        model::graph::reach(slots, sources).filter(|slot| !self.is_variable(slot)).collect()
     }
 
     /// The variables that a part of the expression's value may be copied from.

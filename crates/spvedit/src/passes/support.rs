@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use model::Feature;
+use model::graph::reach;
 use model::shard::Role;
 use rspirv::dr::{Function, Instruction, Operand};
 use rspirv::spirv::{Dim, ImageOperands, Op, StorageClass, Word};
@@ -50,13 +51,9 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         .iter()
         .filter(|(id, _)| roles.has_code(**id) && !(is_instance(id) && called.contains(id)))
     {
-        let (mut pending, mut seen) = (vec![id], HashSet::from([id]));
-        while let Some(next) = pending.pop() {
-            if let Some((slot, problem)) = role.slot().zip(problem(next)) {
-                refused.entry(slot).or_insert(problem);
-            }
-            pending
-                .extend(callees(next).filter(|callee| is_instance(callee) && seen.insert(*callee)));
+        let problem = reach([id], |&caller| callees(caller).filter(is_instance)).find_map(problem);
+        if let Some((slot, problem)) = role.slot().zip(problem) {
+            refused.entry(slot).or_insert(problem);
         }
     }
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
