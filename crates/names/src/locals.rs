@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use ir::{Expr, Function, Local, LocalId, Module, NameKind, Stmt, Target, Type};
 
-use super::spelling::first_free;
+use super::spelling::numbered;
+
+const TEMPORARY: &str = "tmp";
 
 /// The function's locals with their final names. The module's names must be final.
 pub fn named(
@@ -34,8 +36,13 @@ pub fn named(
         })
     });
     let authors = declared.iter().map(|&local| function.locals[local].name.as_str()).collect();
-    let mut scopes =
-        Scopes { target, locals: function.locals.clone(), used, authors, visible: Vec::new() };
+    let mut scopes = Scopes {
+        target,
+        locals: function.locals.clone(),
+        used,
+        authors,
+        visible: Visible::default(),
+    };
     function.parameters.iter().for_each(|parameter| scopes.declare(parameter.local, "unused"));
     scopes.block(&function.body);
     scopes.locals
@@ -48,7 +55,28 @@ struct Scopes<'f> {
     used: HashSet<&'f str>,
     /// The names that the author gave, which no changed or made-up name may take.
     authors: HashSet<&'f str>,
-    visible: Vec<String>,
+    visible: Visible,
+}
+
+/// The names that are in scope.
+#[derive(Default)]
+struct Visible {
+    names: HashSet<String>,
+    /// The same in the order of their declarations, each with the `temporaries` from before it.
+    stack: Vec<(String, usize)>,
+    /// So many of the first names for a temporary are known to be taken. A long function has
+    /// thousands, and would otherwise try them all for each new one.
+    temporaries: usize,
+}
+
+impl Visible {
+    /// Ends the scope of all but the first `count` names.
+    fn keep(&mut self, count: usize) {
+        for (name, temporaries) in self.stack.drain(count..).rev() {
+            self.names.remove(&name);
+            self.temporaries = temporaries;
+        }
+    }
 }
 
 impl Scopes<'_> {
@@ -62,27 +90,36 @@ impl Scopes<'_> {
         let is_taken = |name: &str| {
             self.used.contains(name)
                 || name != own && self.authors.contains(name)
-                || self.visible.iter().any(|visible| visible == name)
+                || self.visible.names.contains(name)
         };
-        let name = first_free(&wanted, is_taken);
-        self.visible.push(name.clone());
+        let (is_temporary, before) =
+            (own.is_empty() && fallback == TEMPORARY, self.visible.temporaries);
+        let (turn, name) = (if is_temporary { before } else { 0 }..)
+            .map(|turn| (turn, numbered(&wanted, turn)))
+            .find(|(_, name)| !is_taken(name))
+            .expect("only so many names are taken");
+        if is_temporary {
+            self.visible.temporaries = turn + 1;
+        }
+        self.visible.names.insert(name.clone());
+        self.visible.stack.push((name.clone(), before));
         self.locals[local].name = name;
     }
 
     fn block(&mut self, block: &[Stmt]) {
         for statement in block {
             if let Stmt::Declare(local, _) = statement {
-                self.declare(*local, "tmp");
+                self.declare(*local, TEMPORARY);
             }
-            let outer = self.visible.len();
+            let outer = self.visible.stack.len();
             for inner in statement.blocks() {
                 self.block(inner);
                 // A loop's counter is in scope in its body.
                 if !matches!(statement, Stmt::Loop(_)) {
-                    self.visible.truncate(outer);
+                    self.visible.keep(outer);
                 }
             }
-            self.visible.truncate(outer);
+            self.visible.keep(outer);
         }
     }
 }

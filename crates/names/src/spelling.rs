@@ -31,11 +31,15 @@ pub fn of(program: &Program, id: Id) -> Option<String> {
 
 /// `wanted`, or else `wanted_2`, `wanted_3` and so on.
 pub fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{}_{number}", wanted.trim_end_matches('_')));
-    std::iter::once(wanted.to_owned())
-        .chain(numbered)
-        .find(|name| !is_taken(name))
-        .unwrap_or_default()
+    (0..).map(|turn| numbered(wanted, turn)).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// The name that [`first_free`] tries at that turn, counting from 0.
+pub(crate) fn numbered(wanted: &str, turn: usize) -> String {
+    match turn {
+        0 => wanted.to_owned(),
+        _ => format!("{}_{}", wanted.trim_end_matches('_'), turn + 1),
+    }
 }
 
 /// The item's scopes and name, with the arguments of any struct template among the scopes.
