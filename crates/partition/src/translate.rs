@@ -192,10 +192,14 @@ impl Walk<'_, '_> {
         passes::exact::run(self.program, self.target, owner, code, self.exact.of(owner))?;
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
-        Ok(())
+        // Every build checks the tree that is to be printed, since a compiler may accept its text.
+        ir::validate(&self.program.module, code).map_err(|invalid| {
+            Obstacle::new(format!("shaderport made invalid code of it: {invalid}"))
+                .with_help("this is a fault in shaderport; writing it another way may avoid it")
+        })
     }
 
-    /// The tests run a debug build, so each of them validates the tree after every stage.
+    /// The tests have debug assertions, so they also learn which stage made a tree invalid.
     fn checkpoint(&self, code: &Function, stage: &str) {
         debug_assert_eq!(
             ir::validate(&self.program.module, code),
