@@ -90,7 +90,7 @@ fn repeatable(library: &str, has_guards: bool, text: &str) -> String {
     format!("/* @__PURE__ */ $(\"{digest:.12X}\", {})", Value::from(text))
 }
 
-/// The lines of code, without comments, indentation or blank lines. Neither language has string literals.
+/// The lines of code, without comments or blank lines. Neither language has string literals.
 fn code_only(source: &str) -> String {
     let (mut code, mut rest) = (String::new(), source);
     while let Some((before, after)) = rest.split_once('/') {
@@ -106,7 +106,7 @@ fn code_only(source: &str) -> String {
         };
     }
     code += rest;
-    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines = code.lines().map(str::trim_end).filter(|line| !line.is_empty());
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
@@ -115,8 +115,8 @@ mod tests {
     use super::code_only;
 
     #[test]
-    fn comments_go_and_divisions_stay() {
+    fn comments_go_and_divisions_and_indentation_stay() {
         let source = "// a /* b\nx = a / b; // c\n\n  y = a/* // */-/*\n*/-b /c;//";
-        assert_eq!(code_only(source), "x = a / b;\ny = a - -b /c;\n");
+        assert_eq!(code_only(source), "x = a / b;\n  y = a - -b /c;\n");
     }
 }

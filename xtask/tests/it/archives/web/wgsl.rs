@@ -43,6 +43,7 @@ fn parts_single_functions_and_the_wesl_linker_give_the_same_values() {
     let comments: Vec<&str> = functions.lines().filter(|line| line.contains("//")).collect();
     assert_eq!(comments, ["// From floor-tiles, licensed Zlib."]);
     assert!(!functions.contains("unused"), "{functions}");
+    assert!(functions.contains("\n    return area(box) * box.side;\n"), "{functions}");
 
     let linked = run("import { link } from 'wesl';
         import tiles from 'floor-tiles';
