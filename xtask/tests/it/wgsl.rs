@@ -246,3 +246,24 @@ fn what_wgsl_cannot_declare_is_refused() {
     outcome.says("its first value is infinite or NaN").says("also used in a comparison");
     assert!(!project.path("target/wgsl").exists());
 }
+
+#[test]
+fn the_registry_keeps_the_users_own_words_and_reads_back() {
+    let project = Project::with_library(
+        "struct ivec2 { float glsl_x; float type; float3x2 turn; };
+         cbuffer Frame { ivec2 glsl_name; };
+         Texture2D<uint> ids;
+         // \"{language}_name\": \"{type}\": 1
+         float pick(ivec2 pair[2]) { return glsl_name.glsl_x + pair[1].type + ids[uint2(0, 0)]; }",
+    );
+    let (_, registry) = build(&project, &[]);
+    let members = &registry["uniforms"][0]["binding"]["placement"]["members"];
+    assert_eq!([&members["glsl_x"], &members["type"]], [0, 4], "{members}");
+    let function = &registry["functions"][0];
+    assert_eq!(function["parameters"][0]["type"], "array<ivec2, 2>");
+    assert_eq!(function["comment"], r#""{language}_name": "{type}": 1"#);
+
+    let text = project.read("out/registry.json");
+    let read = registry::Library::from_json(&text, wgsl::DIALECT).unwrap();
+    assert_eq!(read.to_json(wgsl::DIALECT), text);
+}
