@@ -52,6 +52,9 @@ pub struct LibraryFlags {
     /// The language version [default: 2021; with an engine, its own]
     #[arg(long, value_name = "YEAR", help_heading = READING)]
     pub hlsl_version: Option<HlslVersion>,
+    /// Make a program of a vertex function and a pixel function
+    #[arg(long = "program", value_name = "NAME=VERTEX,PIXEL", help_heading = CHOOSING)]
+    pub programs: Vec<model::program::Program>,
     /// Translate just these functions, and what they need
     #[arg(long, value_name = "NAME", help_heading = CHOOSING)]
     pub only: Vec<NamePattern>,
@@ -155,6 +158,7 @@ impl LibraryFlags {
         manifest.externs.extend(self.externs.iter().cloned());
         manifest.exact.extend(self.exact.iter().cloned());
         manifest.relaxed.extend(self.relaxed.iter().cloned());
+        manifest.programs.extend(self.programs.iter().cloned());
         manifest.only.extend(self.only.iter().cloned());
         manifest.defines.extend(self.defines.iter().cloned());
         manifest.instances.extend(self.instances.iter().cloned());

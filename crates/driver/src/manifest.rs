@@ -70,6 +70,9 @@ pub struct Manifest {
     /// The functions that use the bare builtins.
     #[serde(default)]
     pub relaxed: Vec<NamePattern>,
+    /// Each is written `NAME=VERTEX,PIXEL`.
+    #[serde(default)]
+    pub programs: Vec<model::program::Program>,
     /// The functions to translate. Empty means all.
     #[serde(default)]
     pub only: Vec<NamePattern>,
@@ -156,6 +159,16 @@ pub enum Engine {
     Unity,
 }
 
+pub fn check_file_name(name: &str) -> Result<(), String> {
+    if name.is_empty()
+        || name.starts_with('.')
+        || name.contains(|c: char| "/\\".contains(c) || c.is_control())
+    {
+        return Err(format!("{name:?} cannot be a name, because names become file names"));
+    }
+    Ok(())
+}
+
 /// The path without its `.` and `..` steps.
 fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -203,12 +216,7 @@ impl Manifest {
             self.parts.push(Part { name: self.name.clone(), ..Part::default() });
         }
         for name in std::iter::once(&self.name).chain(self.parts.iter().map(|part| &part.name)) {
-            if name.is_empty()
-                || name.starts_with('.')
-                || name.contains(|c: char| "/\\".contains(c) || c.is_control())
-            {
-                return Err(format!("{name:?} cannot be a name, because names become file names"));
-            }
+            check_file_name(name)?;
         }
         for (index, part) in self.parts.iter().enumerate() {
             for earlier in &self.parts[..index] {

@@ -16,16 +16,17 @@ use crate::{backends, committed, files, manifest};
 
 const REGISTRY: &str = "registry.json";
 
-/// Writes the parts and the registry into OUTDIR, and clears away the parts that are no more.
+/// Writes the parts, the programs and the registry into OUTDIR, and clears away those that are no more.
 pub fn write_outdir(
     context: &Context,
     package: &Package,
     folder: &Path,
-    Translation { library, texts, .. }: &Translation,
+    translation: &Translation,
 ) -> Result<()> {
+    let (library, written) = (&translation.library, translation.files());
     let registry_path = folder.join(REGISTRY);
     let registry = library.to_json(backends::of(library.language).dialect);
-    let paths: Vec<PathBuf> = library.parts.iter().map(|part| folder.join(&part.file)).collect();
+    let paths: Vec<PathBuf> = written.iter().map(|(file, _)| folder.join(file)).collect();
     spare_inputs(package, library, paths.iter().chain([&registry_path]))?;
     if let Some(part) = paths.first().filter(|part| part.extension() == folder.extension()) {
         eprintln!("warning: OUTDIR is a folder, so this writes {}", part.display());
@@ -37,15 +38,15 @@ pub fn write_outdir(
     }
     let earlier = earlier.unwrap_or_default();
     let digests = digests_for(library, &earlier);
-    for (part, (path, text)) in library.parts.iter().zip(paths.iter().zip(texts)) {
-        keep_if_foreign(context, path, text, digests.get(part.file.as_str()).copied())?;
+    for (path, (file, text)) in paths.iter().zip(&written) {
+        keep_if_foreign(context, path, text, digests.get(file).copied())?;
     }
-    let parts = paths.iter().cloned().zip(texts);
+    let parts = paths.iter().cloned().zip(written.iter().map(|(_, text)| *text));
     files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
 
+    let is_same_target = earlier.language == library.language;
     for (file, digest) in digests {
         let old = folder.join(file);
-        let is_same_target = paths.iter().any(|path| path.extension() == old.extension());
         let is_in_use = paths.iter().any(|path| is_same_file(path, &old))
             || is_committed(package, &old)
             || is_input(package, &library.sources, &old);
@@ -67,7 +68,7 @@ fn digests_for<'e>(library: &Library, earlier: &'e EarlierBuild) -> BTreeMap<&'e
     if earlier.name != library.name && entry(&earlier.sources) != entry(&library.sources) {
         return BTreeMap::new();
     }
-    earlier.parts.iter().map(|part| (part.file.as_str(), part.sha256.as_str())).collect()
+    earlier.digests().collect()
 }
 
 /// Fails if one of the paths leads to a file that the build reads.

@@ -28,6 +28,7 @@
 
 mod access;
 mod builtin;
+mod entry;
 pub mod evaluate;
 mod flow;
 mod host;
@@ -47,6 +48,7 @@ mod words;
 
 pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
+pub use entry::{EntryPoint, Port, Role, StageFiles};
 pub use flow::{always_jumps, leaves_by, negate};
 pub use host::Host;
 pub use literal::Literal;

@@ -3,7 +3,10 @@
 use model::{Feature, RefusalKind};
 use registry::{Binding, Dialect};
 
-use crate::{Expr, Function, FunctionId, GlobalId, Id, Module, Program, Storage, StructId, Typing};
+use crate::{
+    EntryPoint, Expr, Function, FunctionId, GlobalId, Id, Module, Program, Role, StageFiles,
+    Storage, StructId, Typing,
+};
 
 /// One value serves one build, so it may remember what it learnt about a callee.
 ///
@@ -73,6 +76,17 @@ pub trait Target: Sync {
     fn structure(&self, module: &Module, id: StructId) -> String;
 
     fn global(&self, program: &Program, id: GlobalId) -> String;
+
+    /// What a value in that role would need, if the language does not have it.
+    fn lacks(&self, role: Role) -> Option<&'static str>;
+
+    /// An entry point's own declarations and its function, each in whole lines.
+    fn entry_point(&self, module: &Module, entry: &EntryPoint) -> Vec<String>;
+
+    /// Without these, entry points stand in the parts, each after the function that it calls.
+    fn stage_files(&self) -> Option<&'static dyn StageFiles> {
+        None
+    }
 
     /// What stands around the declaration that `identity` describes, of which several parts have a copy.
     fn shared_guard(&self, _identity: &str) -> Guard {

@@ -22,6 +22,24 @@ pub struct Program {
     pub properties: Vec<Property>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Vertex,
+    Pixel,
+}
+
+impl Stage {
+    pub const ALL: [Stage; 2] = [Stage::Vertex, Stage::Pixel];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vertex",
+            Stage::Pixel => "pixel",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OtherStage {
     Geometry,
@@ -120,6 +138,12 @@ impl FromStr for Program {
             }
             _ => Err(format!("expected NAME=VERTEX,PIXEL, such as main=VS,PS, but found `{text}`")),
         }
+    }
+}
+
+impl Serialize for Program {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}={},{}", self.name, self.vertex, self.pixel))
     }
 }
 

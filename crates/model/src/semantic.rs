@@ -7,6 +7,8 @@ use std::fmt;
 pub struct Linkage {
     pub semantic: Option<Semantic>,
     pub interpolation: Interpolation,
+    /// Each register of a matrix holds a row, where otherwise it holds a column.
+    pub is_row_major: bool,
 }
 
 /// Two spellings of one semantic are equal: `texcoord` is `TEXCOORD0`.

@@ -10,6 +10,7 @@ mod host;
 mod layout;
 mod listing;
 mod macros;
+mod programs;
 mod render;
 mod roots;
 mod short_calls;
@@ -47,6 +48,7 @@ pub struct Options {
     pub owners: Vec<Option<usize>>,
     /// The functions to write, with what they use. Empty means everything.
     pub only: Vec<NamePattern>,
+    pub programs: Vec<model::program::Program>,
     /// Store matrices by columns.
     pub has_columns: bool,
     /// The functions that keep Direct3D's result where the target leaves it undefined.
@@ -70,6 +72,8 @@ pub struct Linked {
     pub frozen: BTreeMap<String, Frozen>,
     /// For each part, where its declarations start.
     pub origins: Vec<Vec<Start>>,
+    /// The HLSL names of a vertex and a pixel function that look like a program no one asked for.
+    pub obvious_pair: Option<[String; 2]>,
     pub dump: String,
 }
 
@@ -108,6 +112,8 @@ pub fn link(
 ) -> Result<Linked, Error> {
     let only =
         (!options.only.is_empty()).then(|| roots::chosen(source, &options.only)).transpose()?;
+    let pairs = programs::items(source, &options.programs)?;
+    let entry_points = pairs.as_flattened();
     let mut refused = refused.clone();
     for refusal in refused.values_mut() {
         if let model::RefusalKind::Needs(feature) = refusal.kind {
@@ -122,7 +128,7 @@ pub fn link(
     }
     let dump = translate::translate(&mut program, target, options);
     let mut uses = settle(&mut program);
-    roots::keep_own(&mut program, &uses);
+    roots::keep_own(&mut program, &uses, entry_points);
     target.bind(&mut program);
     if !program.host.blocks.is_empty() {
         uses = settle(&mut program);
@@ -133,9 +139,11 @@ pub fn link(
     }
     // After naming, so that each name is the one that it has in the whole library.
     if let Some(chosen) = only {
-        roots::keep_reached(&mut program, &uses, Vec::new(), |item| chosen.contains(&item));
+        let is_root = |item| chosen.contains(&item) || entry_points.contains(&item);
+        roots::keep_reached(&mut program, &uses, Vec::new(), is_root);
     }
-    let finished = Finished { program: &program, target, options, uses, names };
+    let programs = programs::link(&mut program, target, options, &pairs);
+    let finished = Finished { program: &program, target, options, uses, names, programs };
     let placed = layout::place(&finished).map_err(Error::Refused)?;
     Ok(Linked { dump, ..listing::describe(&finished, &placed) })
 }
@@ -161,6 +169,7 @@ struct Finished<'f> {
     options: &'f Options,
     uses: HashMap<Id, Vec<Id>>,
     names: names::Names,
+    programs: programs::Programs,
 }
 
 impl Finished<'_> {

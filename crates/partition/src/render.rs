@@ -99,7 +99,9 @@ impl Finished<'_> {
             Entry::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
-            Entry::Declaration(id, _) => self.declaration(module, id, comments),
+            Entry::Declaration(id, _) => {
+                self.declaration(module, id, comments) + &self.entry_points(module, id)
+            }
             Entry::Shared(id) => {
                 let Guard { open, close } = self.shared_guard(id);
                 open + &self.declaration(module, id, None) + &close
@@ -109,6 +111,14 @@ impl Finished<'_> {
         let Guard { open, close } =
             if is_hidden { self.target.fragment_guard() } else { Guard::default() };
         open + &text + &close
+    }
+
+    /// Those that call the declaration, unless the target gives them files of their own.
+    fn entry_points(&self, module: &Module, id: Id) -> String {
+        let entries = self.programs.entries.iter().filter(|_| self.target.stage_files().is_none());
+        let own = entries.filter(|entry| id == entry.callee.into());
+        let blocks = own.flat_map(|entry| self.target.entry_point(module, entry));
+        blocks.map(|block| format!("\n{block}")).collect()
     }
 
     pub fn needs_fragment(&self, id: Id) -> bool {
@@ -128,7 +138,7 @@ impl Finished<'_> {
         self.target.shared_guard(&identity)
     }
 
-    fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
+    pub fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
         let (program, target) = (self.program, self.target);
         let id = match id {
             Id::Global(id) if program.is_extern(id) => {

@@ -9,13 +9,16 @@ use model::{RefusalKind, Unmatched};
 
 use crate::host;
 
-/// Keeps what the library declares itself, and what that uses of its host.
-pub fn keep_own(program: &mut Program, uses: &HashMap<Id, Vec<Id>>) {
+/// Keeps what the library declares itself, and what that uses of its host. An entry point may be
+/// the host's too.
+pub fn keep_own(program: &mut Program, uses: &HashMap<Id, Vec<Id>>, entry_points: &[ItemId]) {
     let source = program.source;
     let capacities =
         (0..source.capacities.len()).filter_map(|index| program.find(&Origin::Capacity(index)));
     let capacities = capacities.collect();
-    keep_reached(program, uses, capacities, |item| host::is_root(source, item));
+    keep_reached(program, uses, capacities, |item| {
+        host::is_root(source, item) || entry_points.contains(&item)
+    });
 }
 
 /// The functions that `--only` asks for.

@@ -4,6 +4,7 @@
 
 mod dialect;
 mod file;
+mod program;
 mod renamed;
 mod stored;
 mod switch;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use dialect::Dialect;
 use model::options::Language;
 use model::{Direction, Type};
+pub use program::{Port, Program, Read, Shader, ShaderFile};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
 pub use switch::Switch;
@@ -50,6 +52,8 @@ pub struct Library {
     pub uniforms: Vec<Uniform>,
     /// Every function in the source, in source order. A template has one entry for each instance.
     pub functions: Vec<Function>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<Program>,
     #[serde(default, skip_serializing_if = "Renamed::is_empty")]
     pub renamed: Renamed,
 }
@@ -279,6 +283,8 @@ pub struct Translation {
     pub texts: Vec<String>,
     /// Every top-level declaration. Any subset that is closed under `uses` compiles in this order.
     pub snippets: Vec<Snippet>,
+    /// The programs' complete shaders, in a language that has one stage a file.
+    pub shaders: Vec<ShaderFile>,
 }
 
 impl Translation {

@@ -28,18 +28,37 @@ impl Built {
 /// As much of any release's `registry.json` as says what its build wrote.
 #[derive(Default, Deserialize)]
 pub struct EarlierBuild {
+    #[serde(default)]
+    pub language: model::options::Language,
     pub name: String,
     pub sources: Vec<SourceDigest>,
-    pub parts: Vec<EarlierPart>,
+    parts: Vec<EarlierFile>,
+    #[serde(default)]
+    programs: Vec<EarlierProgram>,
 }
 
 #[derive(Deserialize)]
-pub struct EarlierPart {
-    pub file: String,
-    pub sha256: String,
+struct EarlierProgram {
+    vertex: EarlierFile,
+    pixel: EarlierFile,
+}
+
+#[derive(Deserialize)]
+struct EarlierFile {
+    file: Option<String>,
+    sha256: Option<String>,
 }
 
 impl EarlierBuild {
+    /// The name and the digest of each file but the registry.
+    pub fn digests(&self) -> impl Iterator<Item = (&str, &str)> {
+        let shaders = self.programs.iter().flat_map(|program| [&program.vertex, &program.pixel]);
+        self.parts
+            .iter()
+            .chain(shaders)
+            .filter_map(|it| it.file.as_deref().zip(it.sha256.as_deref()))
+    }
+
     pub fn from_json(registry: &str) -> Option<EarlierBuild> {
         serde_json::from_slice(registry.as_bytes()).ok()
     }

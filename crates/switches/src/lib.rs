@@ -19,5 +19,6 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {
     for (part, text) in library.parts.iter_mut().zip(&texts) {
         part.sha256 = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text));
     }
-    Translation { library, texts, snippets }
+    let shaders = translations[space.default_setting()].shaders.clone();
+    Translation { library, texts, snippets, shaders }
 }

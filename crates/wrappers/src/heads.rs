@@ -89,9 +89,16 @@ impl Head {
         while colon < end && (!tokens.is_word(colon + 1) || tokens.text(colon + 2) == "(") {
             colon = tokens.find(colon + 1..end, &[":"]);
         }
+        let written = (colon < end).then(|| tokens.text(colon + 1).to_ascii_uppercase());
+        // Direct3D 9 writes `centroid` as part of the semantic: `TEXCOORD0_centroid`.
+        let at_centroid = written.as_deref().and_then(|word| word.strip_suffix("_CENTROID"));
+        let has = |modifier: &str| {
+            self.has(tokens, modifier) || modifier == "centroid" && at_centroid.is_some()
+        };
         Linkage {
-            semantic: (colon < end).then(|| Semantic::new(tokens.text(colon + 1))),
-            interpolation: Interpolation::read(|modifier| self.has(tokens, modifier)),
+            semantic: at_centroid.or(written.as_deref()).map(Semantic::new),
+            interpolation: Interpolation::read(has),
+            is_row_major: has("row_major"),
         }
     }
 

@@ -125,9 +125,20 @@ fn summarise(
     context.say(format_args!(
         "Translated {translated} of {all} functions{place}, with dxc {dxc} and spirv-opt {opt}."
     ));
+    for program in library.programs.iter().filter(|it| it.status == registry::Status::Translated) {
+        let [vertex, pixel] = [&program.vertex, &program.pixel].map(|shader| {
+            let [entry, file] =
+                [&shader.entry_point, &shader.file].map(|it| it.as_deref().unwrap_or_default());
+            if shader.sha256.is_some() { file.to_owned() } else { format!("`{entry}` in {file}") }
+        });
+        context.say(format_args!("The program `{}` is {vertex} and {pixel}.", program.name));
+    }
     let hidden =
         library.functions.iter().filter(|function| function.effects.needs_fragment()).count();
-    if let Some(name) = backends::of(library.language).dialect.vertex_macro().filter(|_| hidden > 0)
+    if let Some(name) = backends::of(library.language)
+        .dialect
+        .vertex_macro()
+        .filter(|_| hidden > 0 && library.programs.is_empty())
     {
         context.say(format_args!(
             "Only a fragment shader may hold {hidden} of them. A vertex shader defines {name} first, which hides those."

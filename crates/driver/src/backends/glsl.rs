@@ -21,7 +21,29 @@ pub const BACKEND: Backend = Backend {
 
 fn check(bench: &Workbench, translation: &Translation) -> Result<Option<Rejection>> {
     let stages = ["frag", "vert"].par_iter().map(|stage| check_stage(bench, translation, stage));
-    Ok(stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next())
+    match stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() {
+        None if !translation.shaders.is_empty() => check_programs(bench, translation),
+        rejection => Ok(rejection),
+    }
+}
+
+/// The parts have passed, so an error here is in no declaration of the library.
+fn check_programs(bench: &Workbench, translation: &Translation) -> Result<Option<Rejection>> {
+    let mut files = Vec::new();
+    for (index, shader) in translation.shaders.iter().enumerate() {
+        // glslang takes the stage from the extension, and the user's name may look like a flag.
+        let extension = shader.file.rsplit('.').next().unwrap_or_default();
+        files.push(format!("program-{index}.{extension}"));
+        std::fs::write(bench.folder.join(&files[index]), &shader.text)?;
+    }
+    let output = run(bench, &files)?;
+    let message = String::from_utf8_lossy(&output.stdout).into_owned();
+    Ok((!output.status.success()).then_some(Rejection { place: None, message }))
+}
+
+fn run(bench: &Workbench, files: &[String]) -> Result<std::process::Output> {
+    let run = || bench.tools.run(Tool::Glslang, bench.folder, files);
+    bench.trace.time("glslang", run).map_err(exit::broken_tool)
 }
 
 /// Compiles each part after its dependencies.
@@ -56,10 +78,7 @@ fn check_stage(
         std::fs::write(bench.folder.join(&files[files.len() - 1]), unchecked + "void main() {}\n")?;
         records.push((key, outline.digests()));
     }
-    let output = bench
-        .trace
-        .time("glslang", || bench.tools.run(Tool::Glslang, bench.folder, &files))
-        .map_err(exit::broken_tool)?;
+    let output = run(bench, &files)?;
     if output.status.success() {
         records.iter().for_each(|(key, passed)| bench.cache.put(key, passed));
         return Ok(None);

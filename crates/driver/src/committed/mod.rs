@@ -20,7 +20,7 @@ fn remedy(language: Language) -> String {
     format!("run `shaderport {} --bless`, and commit the result", language.extension())
 }
 
-/// A committed part, with the text that this build gives it.
+/// A committed part or shader, with the text that this build gives it.
 struct File<'a> {
     /// As the manifest spells it.
     name: String,
@@ -128,7 +128,16 @@ fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Resul
         let Some(path) = part.committed_path(translation.library.language) else { continue };
         let name = path.display().to_string();
         let built = translation.text(&part.name).expect("a build yields every part");
-        files.push(File { name, path: package.root.join(path), built });
+        files.push(File { name, path: package.root.join(&path), built });
+        // A program's shaders stand beside the part that has its pixel function.
+        let programs = translation.library.programs.iter().filter(|it| it.part == part.name);
+        let names: Vec<_> =
+            programs.flat_map(|it| [&it.vertex.file, &it.pixel.file]).flatten().collect();
+        for shader in translation.shaders.iter().filter(|it| names.contains(&&it.file)) {
+            let path = path.with_file_name(&shader.file);
+            let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+            files.push(File { name, path: package.root.join(path), built: &shader.text });
+        }
     }
     if files.is_empty() {
         return Err(usage(format!("no part has a `committed` path in a {}", manifest::FILE_NAME)));

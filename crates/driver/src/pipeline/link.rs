@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use model::Refusal;
 use model::options::Matrices;
+use model::program::Program;
 use model::source::{ItemId, Source};
 use partition::Linked;
 
@@ -19,9 +20,11 @@ pub(super) fn run(
     job: &Job,
     source: &Source,
     shards: &[Compiled],
+    programs: Vec<Program>,
     mut refused: BTreeMap<ItemId, Refusal>,
 ) -> Result<Linked> {
-    let (backend, options) = (backends::of(job.options.language), link_options(job, source));
+    let (backend, options) =
+        (backends::of(job.options.language), link_options(job, source, programs));
     let shards: Vec<partition::Shard> = shards
         .iter()
         .map(|shard| partition::Shard {
@@ -67,7 +70,7 @@ pub(super) fn run(
     }
 }
 
-fn link_options(job: &Job, source: &Source) -> partition::Options {
+fn link_options(job: &Job, source: &Source, programs: Vec<Program>) -> partition::Options {
     let (root, manifest) = (&job.package.root, &job.package.manifest);
     let index = |name: &String| manifest.parts.iter().position(|part| part.name == *name);
     let parts = manifest.parts.iter().map(|part| partition::Part {
@@ -112,6 +115,7 @@ fn link_options(job: &Job, source: &Source) -> partition::Options {
         },
         exact: manifest.exact.clone(),
         relaxed: manifest.relaxed.clone(),
+        programs,
         only: manifest.only.clone(),
         dump: job.keeps_files.then_some(backends::DUMP),
     }

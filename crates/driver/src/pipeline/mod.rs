@@ -7,6 +7,7 @@ mod failure;
 mod frozen;
 mod host;
 mod link;
+mod programs;
 mod reading;
 mod shards;
 mod source;
@@ -157,6 +158,7 @@ impl Job<'_> {
         let macros = self.macro_options();
         let reading = self.reader().read(Some(&macros))?;
         let Reading { text, files, stood_in_for, .. } = &reading;
+        let programs = programs::wanted(manifest, &[])?;
         // Warnings hold paths as seen from the current folder.
         let settings =
             format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
@@ -208,7 +210,7 @@ impl Job<'_> {
         let mut invalid = self.explain_invalid(&mut refused);
         let unexplained = |refusal: &&Refusal| invalid.iter().all(|error| error.at != refusal.at);
         invalid.extend(scan.unreadable.iter().filter(unexplained).cloned().collect::<Vec<_>>());
-        let mut linked = link::run(self, &scan.source, &shards, refused)?;
+        let mut linked = link::run(self, &scan.source, &shards, programs, refused)?;
         let reporter = Reporter { package: self.package, verbose: self.verbose };
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
@@ -230,6 +232,7 @@ impl Job<'_> {
         );
 
         warnings += &frozen::notes(self.package, files, &linked.frozen);
+        warnings += &programs::notes(manifest, &linked);
 
         let library = &mut linked.translation.library;
         library.toolchain = TOOLS

@@ -2,6 +2,7 @@
 
 mod functions;
 mod hlsl;
+mod programs;
 mod snippets;
 mod uniforms;
 
@@ -46,7 +47,9 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let structure = |entry: &Entry| {
         if let Id::Struct(id) = entry.id()? { Some(registry.structure(id)) } else { None }
     };
+    let shaders = crate::programs::stage_files(finished, placed);
     let library = Library {
+        programs: registry.programs(&parts, &shaders),
         switches: Vec::new(),
         format: registry::FORMAT,
         language: finished.target.dialect().language(),
@@ -73,16 +76,18 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     for item in 0..program.source.items.len() {
         refusals.extend(program.refusals(item).map(|refusal| (item, refusal.clone())));
     }
+    refusals.extend(finished.programs.refusals());
     refusals.dedup();
     registry.unused.sort_by_key(|&(item, _)| item);
     let snippets = snippets::describe(finished, printed, &ids);
-    let translation = Translation { library, texts, snippets };
+    let translation = Translation { library, texts, snippets, shaders };
     Linked {
         translation,
         frozen: crate::macros::frozen(program),
         refusals,
         unused: registry.unused,
         origins,
+        obvious_pair: crate::programs::obvious_pair(finished),
         dump: String::new(),
     }
 }

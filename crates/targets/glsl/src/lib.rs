@@ -8,6 +8,7 @@ mod lower;
 mod outline;
 mod print;
 mod sizes;
+mod stages;
 mod words;
 
 use ir::{
@@ -99,6 +100,18 @@ impl Target for Glsl {
 
     fn global(&self, program: &Program, id: GlobalId) -> String {
         print::global(program, id)
+    }
+
+    fn lacks(&self, role: ir::Role) -> Option<&'static str> {
+        stages::lacks(role)
+    }
+
+    fn entry_point(&self, module: &Module, entry: &ir::EntryPoint) -> Vec<String> {
+        stages::entry_point(module, entry)
+    }
+
+    fn stage_files(&self) -> Option<&'static dyn ir::StageFiles> {
+        Some(&stages::Files)
     }
 
     fn shared_guard(&self, identity: &str) -> Guard {

@@ -121,6 +121,14 @@ impl Target for Wgsl {
         print::structure(module, id, |member| self.bindings.is_aligned(module, id, member))
     }
 
+    fn lacks(&self, role: ir::Role) -> Option<&'static str> {
+        (role == ir::Role::PointSize).then_some("a point size")
+    }
+
+    fn entry_point(&self, module: &Module, entry: &ir::EntryPoint) -> Vec<String> {
+        print::entry_point(module, entry)
+    }
+
     fn global(&self, program: &Program, id: GlobalId) -> String {
         print::global(program, id, self.bindings.of(program, id))
     }

@@ -1,5 +1,6 @@
 //! A lowered tree to text.
 
+mod entry;
 mod expression;
 mod literal;
 mod statement;
@@ -12,6 +13,7 @@ use ir::{
 use registry::Binding;
 
 use crate::constants;
+pub use entry::entry_point;
 use expression::Expressions;
 pub use expression::spelling;
 use statement::Printer;
@@ -45,6 +47,15 @@ fn result(module: &Module, function: &Function) -> String {
 }
 
 pub fn function(module: &Module, function: &Function) -> String {
+    // HLSL allows derivatives under any branch.
+    let lenience =
+        if needs_neighbours(function) { "@diagnostic(off, derivative_uniformity)\n" } else { "" };
+    let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
+    format!("{lenience}{head}){} {{\n{}}}", result(module, function), body(module, function))
+}
+
+/// The lines between a function's braces.
+fn body(module: &Module, function: &Function) -> String {
     let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
     let pointers: Vec<LocalId> = outputs.map(|parameter| parameter.local).collect();
     let mut assigned = Vec::new();
@@ -54,14 +65,8 @@ pub fn function(module: &Module, function: &Function) -> String {
         }
     });
     let expressions = Expressions { typing: module.typing(&function.locals), pointers: &pointers };
-    let mut printer = Printer { text: String::new(), indent: 0, expressions, assigned: &assigned };
-    if needs_neighbours(function) {
-        // HLSL allows that under any branch.
-        printer.line("@diagnostic(off, derivative_uniformity)");
-    }
-    let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
-    printer.line(&format!("{head}){} {{", result(module, function)));
-    printer.indent = INDENT;
+    let mut printer =
+        Printer { text: String::new(), indent: INDENT, expressions, assigned: &assigned };
     printer.statements(&function.body);
     if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
     {
@@ -70,7 +75,7 @@ pub fn function(module: &Module, function: &Function) -> String {
             expressions.type_name(&function.result)
         ));
     }
-    printer.text + "}"
+    printer.text
 }
 
 fn needs_neighbours(function: &Function) -> bool {

@@ -1,0 +1,273 @@
+//! Writes the code that passes a stage's inputs to the author's function, and its results on.
+
+use std::collections::{HashMap, HashSet};
+
+use ir::{
+    BinaryOp, Builtin, EntryPoint, Expr, Function, Literal, LocalId, NameKind, Port, Program, Role,
+    Stmt, Target, Type,
+};
+use model::Scalar;
+use model::program::{Conventions, Stage};
+use model::semantic::Semantic;
+use names::spelling::first_free;
+
+use super::linking::{Register, Varying, Wire, Wired};
+use super::reads;
+use super::signature::{Value, result_local};
+
+/// The names of a build, and those that its entry points add.
+#[derive(Clone)]
+pub struct Names<'n> {
+    pub target: &'n dyn Target,
+    pub taken: HashSet<String>,
+}
+
+impl Names<'_> {
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let wanted = self.target.legal(wanted, NameKind::Global);
+        let name = first_free(&wanted, |name| self.taken.contains(name));
+        self.taken.insert(name.clone());
+        name
+    }
+}
+
+/// A varying as both stages know it.
+pub struct Slot {
+    pub varying: Varying,
+    pub location: u32,
+    pub name: String,
+}
+
+pub struct Request<'r> {
+    pub name: String,
+    pub stage: Stage,
+    pub conventions: Conventions,
+    pub wired: &'r Wired,
+    pub slots: &'r [Slot],
+}
+
+pub fn write(program: &Program, names: &mut Names, request: Request) -> EntryPoint {
+    let Request { name, stage, conventions, wired, slots } = request;
+    let output_struct = names.claim(&format!("{name}_Output"));
+    let mut names = names.clone();
+    let reads_y = |(register, wire): &(Register, Wire)| {
+        matches!(wire, Wire::Fixed(Role::Position, _))
+            && reads::components(&program.module, wired.function, &register.value.place) & 0b10 != 0
+    };
+    let entry = EntryPoint {
+        stage,
+        conventions,
+        callee: wired.function,
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+        reads_position_y: wired.inputs.iter().any(reads_y),
+        code: Function::new(&name, Type::Void),
+        output_struct,
+        output_variable: names.claim("output"),
+    };
+    let mut writer = Writer { program, names, slots, wired, entry, variables: HashMap::new() };
+    let arguments = writer.arguments();
+    writer.call(arguments);
+    // After the call, so that its derivatives still have their neighbours.
+    wired.clips.iter().for_each(|clip| writer.clip(clip));
+    writer.entry
+}
+
+struct Writer<'w> {
+    program: &'w Program<'w>,
+    names: Names<'w>,
+    slots: &'w [Slot],
+    wired: &'w Wired,
+    entry: EntryPoint,
+    /// The entry point's variable for each of the callee's parameters, and for its result.
+    variables: HashMap<LocalId, LocalId>,
+}
+
+impl Writer<'_> {
+    fn arguments(&mut self) -> Vec<Expr> {
+        let (callee, wired) = (&self.program.module[self.wired.function], self.wired);
+        let mut arguments = Vec::new();
+        for parameter in &callee.parameters {
+            let whole = Expr::Local(parameter.local);
+            let mut values = Vec::new();
+            for rows in wired.inputs.chunk_by(|a, b| a.0.value.place == b.0.value.place) {
+                let value = &rows[0].0.value;
+                if *value.place.root() == whole {
+                    values.push((&value.place, self.read(value, rows)));
+                }
+            }
+            let given = values.pop_if(|(place, _)| **place == whole).map(|(_, value)| value);
+            let own = &callee.locals[parameter.local];
+            arguments.push(match given {
+                Some(value) if !parameter.direction.writes() => value,
+                first => self.declare(parameter.local, &own.name, &own.ty, first),
+            });
+            for (place, value) in values {
+                self.entry.code.body.push(Stmt::Assign(self.rooted(place), None, value));
+            }
+        }
+        arguments
+    }
+
+    fn call(&mut self, arguments: Vec<Expr>) {
+        let (id, wired) = (self.wired.function, self.wired);
+        let (call, result) = (Expr::Call(id, arguments), result_local(self.program, id));
+        match (&self.program.module[id].result, &wired.outputs[..]) {
+            (Type::Void, _) => self.entry.code.body.push(Stmt::Evaluate(call)),
+            (_, [(register, wire)]) if register.value.place == Expr::Local(result) => {
+                return self.output(register, wire, call);
+            }
+            (ty, _) => drop(self.declare(result, "result", ty, Some(call))),
+        }
+        for (register, wire) in &wired.outputs {
+            self.output(register, wire, self.rooted(&register.value.place));
+        }
+    }
+
+    fn declare(&mut self, callees: LocalId, name: &str, ty: &Type, first: Option<Expr>) -> Expr {
+        let local = self.entry.code.add_local(&self.names.claim(name), ty.clone());
+        self.variables.insert(callees, local);
+        self.entry.code.body.push(Stmt::Declare(local, first));
+        Expr::Local(local)
+    }
+
+    /// A place of the signature, in the entry point's own variable.
+    fn rooted(&self, place: &Expr) -> Expr {
+        let mut place = place.clone();
+        place.each_mut(&mut |node| {
+            if let Expr::Local(local) = node {
+                *local = self.variables[local];
+            }
+        });
+        place
+    }
+
+    fn read(&mut self, value: &Value, rows: &[(Register, Wire)]) -> Expr {
+        let wanted = value.register_type();
+        let mut vectors = Vec::new();
+        for (register, wire) in rows {
+            let (given, ty) = self.input(register.semantic(), wire);
+            vectors.push(match wanted.scalar() {
+                Some(scalar) if ty == Type::BOOL && scalar != Scalar::Bool => {
+                    let [back, front] = facing(register.semantic(), scalar).map(Expr::Literal);
+                    let chosen = Expr::Builtin(Builtin::Select, vec![back, front, given]);
+                    fitted(chosen, &Type::Scalar(scalar), &wanted)
+                }
+                _ => fitted(given, &ty, &wanted),
+            });
+        }
+        match value.ty {
+            Type::Matrix { rows, columns } if value.is_transposed => {
+                transposed(Expr::Construct(Type::Matrix { rows: columns, columns: rows }, vectors))
+            }
+            Type::Matrix { .. } => Expr::Construct(value.ty.clone(), vectors),
+            _ => vectors.remove(0),
+        }
+    }
+
+    fn input(&mut self, semantic: &Semantic, wire: &Wire) -> (Expr, Type) {
+        let (role, ty) = self.role(wire);
+        let known = self.entry.inputs.iter().find(|port| port.role == role).map(|port| port.local);
+        let local = known.unwrap_or_else(|| {
+            let port = self.port(semantic, wire);
+            self.entry.inputs.push(port.clone());
+            port.local
+        });
+        (Expr::Local(local), ty)
+    }
+
+    /// `whole` is the value of which the register is a part.
+    fn output(&mut self, register: &Register, wire: &Wire, whole: Expr) {
+        let row = Box::new(Expr::Literal(Literal::Int(register.row as i32)));
+        let vector = match register.value.ty {
+            Type::Matrix { .. } if register.value.is_transposed => {
+                Expr::Index(Box::new(transposed(whole)), row)
+            }
+            Type::Matrix { .. } => Expr::Index(Box::new(whole), row),
+            _ => whole,
+        };
+        let port = self.port(register.semantic(), wire);
+        let value = fitted(vector, &register.value.register_type(), &port.ty);
+        self.entry.code.body.push(Stmt::Assign(Expr::Local(port.local), None, value));
+        self.entry.outputs.push(port);
+    }
+
+    /// Clip distances are optional in both targets, but every device can discard.
+    fn clip(&mut self, clip: &Varying) {
+        let (distances, ty) = self.input(&clip.semantic, &Wire::Varying(clip.clone()));
+        let zero = self.program.module.zero(&ty).expect("it is a scalar or a vector");
+        let mut is_outside = Expr::binary(BinaryOp::Less, distances, zero);
+        if matches!(ty, Type::Vector(..)) {
+            is_outside = Expr::Builtin(Builtin::Any, vec![is_outside]);
+        }
+        self.entry.code.body.push(Stmt::If(is_outside, vec![Stmt::Discard], Vec::new()));
+    }
+
+    fn slot(&self, varying: &Varying) -> &Slot {
+        self.slots.iter().find(|slot| slot.varying == *varying).expect("each varying has a slot")
+    }
+
+    fn role(&self, wire: &Wire) -> (Role, Type) {
+        match wire {
+            Wire::Fixed(role, ty) => (*role, ty.clone()),
+            Wire::Varying(varying) => (
+                Role::Varying(self.slot(varying).location, varying.interpolation),
+                varying.ty.clone(),
+            ),
+        }
+    }
+
+    fn port(&mut self, semantic: &Semantic, wire: &Wire) -> Port {
+        let (role, ty) = self.role(wire);
+        let name = match wire {
+            Wire::Varying(varying) => self.slot(varying).name.clone(),
+            Wire::Fixed(role, _) => self.names.claim(&match role {
+                Role::Attribute(_) | Role::Varying(..) => format!("in_{semantic}"),
+                Role::Target(index) => format!("out_TARGET{index}"),
+                Role::Position => "sv_position".to_owned(),
+                Role::PointSize => "point_size".to_owned(),
+                Role::VertexId => "sv_vertex_id".to_owned(),
+                Role::InstanceId => "sv_instance_id".to_owned(),
+                Role::IsFrontFace => "sv_is_front_face".to_owned(),
+                Role::Depth => "sv_depth".to_owned(),
+                Role::SampleIndex => "sv_sample_index".to_owned(),
+                Role::Coverage => "sv_coverage".to_owned(),
+            }),
+        };
+        let local = self.entry.code.add_local(&name, ty.clone());
+        Port { role, semantic: semantic.clone(), name, ty, local }
+    }
+}
+
+/// The numbers that stand for a back face and for a front face.
+fn facing(semantic: &Semantic, scalar: Scalar) -> [Literal; 2] {
+    match (semantic.name == "VFACE", scalar) {
+        (true, Scalar::Float) => [-1.0, 1.0].map(Literal::Float),
+        (true, Scalar::Int) => [-1, 1].map(Literal::Int),
+        (false, Scalar::Float) => [0.0, 1.0].map(Literal::Float),
+        _ => [0, u32::MAX].map(|bits| Literal::from_bits(scalar, bits)),
+    }
+}
+
+fn transposed(matrix: Expr) -> Expr {
+    Expr::Builtin(Builtin::Transpose, vec![matrix])
+}
+
+/// A scalar or vector as one of another type. The components that it lacks are those of (0, 0, 0, 1).
+fn fitted(mut value: Expr, from: &Type, to: &Type) -> Expr {
+    let (given, wanted) = (from.width().unwrap_or(1), to.width().unwrap_or(1));
+    let scalar = to.scalar().unwrap_or(Scalar::Float);
+    if wanted < given {
+        value = Expr::Swizzle(Box::new(value), (0..wanted).collect());
+    }
+    if from.scalar() != Some(scalar) {
+        value = Expr::Convert(Type::with_width(scalar, given.min(wanted)), Box::new(value));
+    }
+    if wanted <= given {
+        return value;
+    }
+    let one = if scalar == Scalar::Float { 1f32.to_bits() } else { 1 };
+    let filler =
+        |index| Expr::Literal(Literal::from_bits(scalar, if index == 3 { one } else { 0 }));
+    Expr::Construct(to.clone(), [value].into_iter().chain((given..wanted).map(filler)).collect())
+}

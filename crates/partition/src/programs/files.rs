@@ -1,0 +1,138 @@
+//! A program's complete shaders, for a language that has one stage a file.
+
+use std::collections::HashSet;
+
+use ir::text::{comment, commented};
+use ir::{EntryPoint, Id, Module, StageFiles};
+use model::program::{Conventions, Program};
+use model::source::Origin;
+use registry::ShaderFile;
+
+use crate::Finished;
+use crate::layout::Entry;
+
+/// The shaders of each program that is translated, in order.
+pub fn stage_files(finished: &Finished, placed: &[Vec<Entry>]) -> Vec<ShaderFile> {
+    let Some(files) = finished.target.stage_files() else { return Vec::new() };
+    let (mut shaders, mut adapted): (_, Option<(Conventions, Module)>) = (Vec::new(), None);
+    for (wanted, outcome) in finished.options.programs.iter().zip(&finished.programs.outcomes) {
+        let Ok(stages) = &outcome.stages else { continue };
+        adapted.take_if(|(conventions, _)| *conventions != wanted.conventions);
+        let (_, module) = adapted.get_or_insert_with(|| {
+            let mut module = finished.program.module.clone();
+            module.functions.values_mut().for_each(|it| files.adapt(it, wanted.conventions));
+            (wanted.conventions, module)
+        });
+        let writer = Writer { finished, placed, files, module };
+        shaders.extend(
+            stages.entries.map(|entry| writer.file(wanted, &finished.programs.entries[entry])),
+        );
+    }
+    shaders
+}
+
+struct Writer<'w> {
+    finished: &'w Finished<'w>,
+    placed: &'w [Vec<Entry>],
+    files: &'w dyn StageFiles,
+    module: &'w Module,
+}
+
+impl Writer<'_> {
+    /// The declarations that the entry point reaches keep the order that they have in the parts.
+    fn file(&self, wanted: &Program, entry: &EntryPoint) -> ShaderFile {
+        let Finished { program, options, target, .. } = *self.finished;
+        let reached = program.reach([entry.callee.into()]);
+        let (mut blocks, mut banners) = (Blocks::default(), String::new());
+        let (mut defined, mut headed) = (HashSet::new(), HashSet::new());
+        for (part, entries) in options.parts.iter().zip(self.placed) {
+            let is_wanted = |it: &&Entry| it.id().is_some_and(|id| reached.contains(&id));
+            let mut own = entries.iter().filter(is_wanted).peekable();
+            if let Some(banner) = part.banner.as_ref().filter(|_| own.peek().is_some()) {
+                banners += &(comment(banner, 0) + "\n");
+            }
+            for it in own.filter(|it| it.defined().is_none_or(|id| defined.insert(id))) {
+                let item = it.id().and_then(|id| program.item_of(id));
+                if let Some(file) =
+                    item.map(|item| program.item(item).at.file).filter(|&it| headed.insert(it))
+                {
+                    self.header(file, &reached)
+                        .iter()
+                        .for_each(|text| blocks.add(comment(text, 0), true));
+                }
+                let comments = it.commented().map(|item| &program.item(item).comments);
+                blocks.add(self.text(it), comments.is_some_and(|it| it.follows_gap));
+            }
+        }
+        for text in target.entry_point(self.module, entry) {
+            blocks.add(text, true);
+        }
+        let notice = format!(
+            "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
+            program.source.files[0].name,
+            target.dialect().language().extension()
+        );
+        let file = format!("{}.{}", wanted.name, self.files.extension(entry.stage));
+        let text =
+            [self.files.version(), &banners, &comment(&notice, 0), self.files.preamble()].concat();
+        let mut shader = ShaderFile { file, text, starts: Vec::new() };
+        for block in blocks.texts {
+            shader.starts.push(shader.text.len());
+            shader.text += &block;
+        }
+        shader
+    }
+
+    /// A file's leading comments, which may be its licence.
+    fn header(&self, file: usize, reached: &HashSet<Id>) -> Vec<String> {
+        let program = self.finished.program;
+        let own = &program.source.files[file];
+        if own.origin == Origin::BuiltIn {
+            return Vec::new();
+        }
+        let first = program.source.items.iter().enumerate().find(|(_, item)| item.at.file == file);
+        let left_behind = first.filter(|&(id, item)| {
+            item.comments.opens_file && !program.declarations(id).any(|id| reached.contains(&id))
+        });
+        own.header
+            .iter()
+            .cloned()
+            .chain(left_behind.map(|(_, it)| it.comments.above.clone()))
+            .collect()
+    }
+
+    /// Without guards, since nothing is included here.
+    fn text(&self, entry: &Entry) -> String {
+        let Finished { program, target, .. } = *self.finished;
+        let comments = entry.commented().map(|item| &program.item(item).comments);
+        match *entry {
+            Entry::Prototype(id, _) => {
+                commented(&target.prototype(self.module, &self.module[id]), comments, 0)
+            }
+            // No consumer's text comes before a complete shader, so it declares every uniform itself.
+            Entry::Declaration(Id::Global(id), _) if program.is_extern(id) => {
+                commented(&target.global(program, id), comments, 0)
+            }
+            Entry::Declaration(id, _) | Entry::Shared(id) => {
+                self.finished.declaration(self.module, id, comments)
+            }
+            Entry::Comment(ref text) => comment(text, 0),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Blocks {
+    texts: Vec<String>,
+    ends_in_one_line: bool,
+}
+
+impl Blocks {
+    /// Declarations of one line each stand together, unless their author parted them.
+    fn add(&mut self, text: String, follows_gap: bool) {
+        let is_one_line = text.lines().count() == 1 && !text.starts_with("//");
+        let gap = if follows_gap || !is_one_line || !self.ends_in_one_line { "\n" } else { "" };
+        self.ends_in_one_line = text.lines().filter(|line| !line.starts_with("//")).count() == 1;
+        self.texts.push(format!("{gap}{text}"));
+    }
+}

@@ -1,0 +1,131 @@
+//! What a host must know to draw with a program.
+
+use model::Type;
+use model::program::{Conventions, Property, RenderState, Stage};
+use serde::{Deserialize, Serialize};
+
+use crate::{Library, Status, Translation, Uniform};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub name: String,
+    /// The part that has its pixel function, and whose uniforms it reads.
+    pub part: String,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub vertex: Shader,
+    pub pixel: Shader,
+    pub conventions: Conventions,
+    /// In the order of their locations.
+    pub attributes: Vec<Port>,
+    /// The values that the rasteriser passes to the pixel stage.
+    pub varyings: Vec<Port>,
+    pub outputs: Vec<Port>,
+    /// The uniforms, textures and samplers that it reads.
+    pub resources: Vec<Read>,
+    /// The `float` uniform that the host must set to the render target's height in pixels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_height: Option<String>,
+    pub properties: Vec<Property>,
+    pub state: RenderState,
+}
+
+/// One stage of a program. A skipped program's has only its `hlsl_name`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shader {
+    pub hlsl_name: String,
+    pub entry_point: Option<String>,
+    /// A complete shader, or else the part that holds the entry point.
+    pub file: Option<String>,
+    /// A complete shader's. A part has its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+}
+
+/// One scalar or vector that enters or leaves a stage. A matrix or an array has several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Port {
+    /// As the function reaches it, such as `v.uv`. It is empty for a whole result.
+    pub hlsl_name: String,
+    #[serde(rename = "{language}_name")]
+    pub target_name: String,
+    /// In upper case and with its index, such as `TEXCOORD0`.
+    pub semantic: String,
+    /// None for a depth or a coverage mask.
+    pub location: Option<u32>,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// A varying that takes its value from the first vertex of each triangle.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flat: bool,
+    /// The `#if` condition on the switches under which it exists. None is always.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Read {
+    /// That of one of the library's uniforms.
+    #[serde(rename = "{language}_name")]
+    pub target_name: String,
+    pub stages: Vec<Stage>,
+}
+
+/// A complete shader for one stage of a program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShaderFile {
+    pub file: String,
+    pub text: String,
+    /// The byte at which each comment or declaration starts, with any empty line above it. The
+    /// lines before the first must precede any macro's definition.
+    pub starts: Vec<usize>,
+}
+
+impl Program {
+    pub fn shader(&self, stage: Stage) -> &Shader {
+        match stage {
+            Stage::Vertex => &self.vertex,
+            Stage::Pixel => &self.pixel,
+        }
+    }
+}
+
+impl Library {
+    /// The uniforms that either stage of a program reads.
+    pub fn resources_of<'l>(&'l self, program: &'l Program) -> impl Iterator<Item = &'l Uniform> {
+        let files = [&program.vertex.file, &program.pixel.file];
+        let holders = self.parts.iter().filter(|part| files.contains(&&Some(part.file.clone())));
+        let names: Vec<&str> = holders.map(|part| &*part.name).chain([&*program.part]).collect();
+        let parts = self.with_dependencies(&names);
+        let is_read = move |read: &Read| {
+            let namesakes = self.uniforms.iter().filter(|it| it.target_name == read.target_name);
+            let mut visible =
+                namesakes.clone().filter(|it| parts.iter().any(|part| part.name == it.part));
+            visible.next().or(namesakes.into_iter().next())
+        };
+        program.resources.iter().filter_map(is_read)
+    }
+}
+
+impl Translation {
+    /// Each file but the registry, by name: the parts, then the complete shaders.
+    pub fn files(&self) -> Vec<(&str, &String)> {
+        let parts = self.library.parts.iter().zip(&self.texts);
+        let parts = parts.map(|(part, text)| (part.file.as_str(), text));
+        parts
+            .chain(self.shaders.iter().map(|shader| (shader.file.as_str(), &shader.text)))
+            .collect()
+    }
+
+    /// All the text that a compiler needs for one stage of a program. None if that is skipped.
+    pub fn source_of(&self, program: &Program, stage: Stage) -> Option<String> {
+        let file = program.shader(stage).file.as_ref()?;
+        match self.shaders.iter().find(|shader| shader.file == *file) {
+            Some(shader) => Some(shader.text.clone()),
+            None => {
+                Some(self.include(&[&self.library.parts.iter().find(|it| it.file == *file)?.name]))
+            }
+        }
+    }
+}
