@@ -16,3 +16,4 @@ pub mod pipeline;
 pub mod probing;
 pub mod tools;
 pub mod verdicts;
+pub mod verifying;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::tab::{Tab, encode};
@@ -20,7 +21,7 @@ pub struct Binding {
     pub resource: Resource,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Resource {
     /// The contents of a uniform buffer.
     Uniforms(Vec<u32>),
@@ -28,7 +29,7 @@ pub enum Resource {
     Sampler(Sampler),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Sampler {
     /// It blends texels and levels, where otherwise it takes the nearest.
     pub is_linear: bool,

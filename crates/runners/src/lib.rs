@@ -1,7 +1,8 @@
-//! Compiles and runs shaders in headless Chromium, on SwiftShader.
+//! Compiles and runs shaders on SwiftShader, in headless Chromium and through Vulkan.
 //!
-//! [`Gl`] takes GLSL, and [`gpu::Gpu`] takes WGSL. [`Browser`] is the tab underneath them, and can
-//! show any local page.
+//! [`Gl`] takes GLSL, [`gpu::Gpu`] takes WGSL, and [`vulkan::Vulkan`] takes SPIR-V. [`Browser`] is
+//! the tab underneath the first two, and can show any local page. [`Runners`] keeps all three
+//! running between uses.
 
 mod browser;
 mod devtools;
@@ -11,14 +12,17 @@ mod installed;
 #[cfg_attr(unix, path = "platform/unix.rs")]
 #[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
+mod pool;
 mod tab;
 pub mod texture;
+pub mod vulkan;
 
 use std::time::Duration;
 
 pub use browser::Browser;
 pub use gl::{Expression, Gl, Log, PRECISION, ROW, Stage};
 pub use installed::{find_browser, find_swiftshader};
+pub use pool::{Lease, Runners};
 
 /// The environment variable that names the browser.
 pub const BROWSER_VARIABLE: &str = "SHADERPORT_BROWSER";

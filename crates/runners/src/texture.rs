@@ -1,20 +1,23 @@
-//! A texture's contents, for either API.
+//! A texture's contents, for any of the APIs.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::tab::encode;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Texture {
     pub shape: Shape,
     pub texel: Texel,
+    /// It has one dimension. Only Vulkan knows that: a browser takes it as one texel high.
+    pub is_line: bool,
     /// The first level's width, height, and number of slices, layers or faces.
     pub size: [u32; 3],
     /// Each level's texels, x running fastest: four words each, or one for a depth.
     pub levels: Vec<Vec<u32>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     Flat,
     Layers,
@@ -22,7 +25,7 @@ pub enum Shape {
     Cube,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Texel {
     Float,
     Int,

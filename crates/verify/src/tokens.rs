@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use logos::Logos;
-use model::options::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Logos)]
 #[logos(skip r"\s+")]
@@ -25,7 +24,7 @@ pub struct Token<'a> {
     pub span: Range<usize>,
 }
 
-/// Comments and preprocessor lines are left out.
+/// Splits a text into tokens, leaving out comments and preprocessor lines.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let token = |(kind, span): (Result<Kind, ()>, Range<usize>)| Token {
         kind: kind.unwrap_or(Kind::Sign),
@@ -35,40 +34,35 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     Kind::lexer(text).spanned().map(token).collect()
 }
 
-/// Each ends with its `;`, or with the `}` of a function's body or a WGSL struct.
-pub fn declarations<'a, 'b>(tokens: &'b [Token<'a>], language: Language) -> Vec<&'b [Token<'a>]> {
-    let (mut found, mut start, mut depth, mut is_body) = (Vec::new(), 0, 0usize, false);
-    for (at, token) in tokens.iter().enumerate() {
-        match token.text {
-            "{" if depth == 0 => {
-                (depth, is_body) =
-                    (1, language == Language::Wgsl || (at > start && tokens[at - 1].text == ")"))
+/// The two points on which the targets' declarations differ.
+pub trait Syntax {
+    /// Whether the `}` that matches a `{` after these tokens ends the declaration, with no `;`.
+    fn ends_at_brace(&self, head: &[Token]) -> bool;
+
+    /// Where the name stands, if the declaration is a function or a prototype.
+    fn function_name(&self, declaration: &[Token]) -> Option<usize>;
+
+    /// Splits a file's tokens into its top-level declarations.
+    fn declarations<'a, 'b>(&self, tokens: &'b [Token<'a>]) -> Vec<&'b [Token<'a>]> {
+        let (mut found, mut start, mut depth, mut is_body) = (Vec::new(), 0, 0usize, false);
+        for (at, token) in tokens.iter().enumerate() {
+            match token.text {
+                "{" if depth == 0 => (depth, is_body) = (1, self.ends_at_brace(&tokens[start..at])),
+                "{" => depth += 1,
+                "}" => depth = depth.saturating_sub(1),
+                _ => {}
             }
-            "{" => depth += 1,
-            "}" => depth = depth.saturating_sub(1),
-            _ => {}
+            if depth == 0 && (token.text == ";" || (token.text == "}" && is_body)) {
+                found.push(&tokens[start..=at]);
+                (start, is_body) = (at + 1, false);
+            }
         }
-        if depth == 0 && (token.text == ";" || (token.text == "}" && is_body)) {
-            found.push(&tokens[start..=at]);
-            (start, is_body) = (at + 1, false);
-        }
+        found.extend(tokens.get(start..).filter(|rest| !rest.is_empty()));
+        found
     }
-    found.extend(tokens.get(start..).filter(|rest| !rest.is_empty()));
-    found
 }
 
-/// Where the name stands, if the declaration is a function or a prototype.
-pub fn function_name(declaration: &[Token], language: Language) -> Option<usize> {
-    if language == Language::Wgsl {
-        let keyword = declaration.iter().position(|token| token.text == "fn")?;
-        return Some(keyword + 1).filter(|&name| name < declaration.len());
-    }
-    let open = declaration.iter().position(|token| ["(", "=", "{"].contains(&token.text))?;
-    (declaration[open].text == "(" && open >= 2 && declaration[open - 1].kind == Kind::Word)
-        .then(|| open - 1)
-}
-
-/// The text with each span replaced. The spans do not overlap.
+/// Returns the text with each span replaced. The spans must not overlap.
 pub fn edited(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(span, _)| span.start);
     let (mut copy, mut end) = (String::new(), 0);

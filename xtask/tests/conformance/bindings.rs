@@ -67,7 +67,7 @@ fn texture(ty: &str, is_ramp: bool) -> Texture {
         Some(_) => Texel::Uint,
         None => Texel::Depth,
     };
-    let mut texture = Texture { shape, texel, size, levels: Vec::new() };
+    let mut texture = Texture { shape, texel, is_line: false, size, levels: Vec::new() };
     for level in 0..3 {
         let ([width, height, slices], mut words) = (texture.size_at(level), Vec::new());
         for at in 0..width * height * slices {

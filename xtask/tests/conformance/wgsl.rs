@@ -10,6 +10,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use libtest_mimic::Failed;
 use regex_lite::Regex;
 use runners::gpu::{self, Gpu};
+use runners::vulkan::Vulkan;
 use serde_json::Value;
 
 use crate::case::{Call, Case, Due, check_patterns};
@@ -34,7 +35,7 @@ pub fn check(case: &Case) -> Result<(), Failed> {
         if defines.is_empty() {
             check_patterns(&built.text, &case.wgsl.present, &case.wgsl.absent)?;
         }
-        let ran = built.on_tint().and_then(|()| built.on_naga(&project));
+        let ran = built.on_tint().and_then(|()| built.on_naga());
         ran.map_err(|failed| format!("{}\n{}", failed.message().unwrap_or_default(), built.text))?;
     }
     Ok(())
@@ -157,7 +158,7 @@ impl<'b> Built<'b> {
         Ok(())
     }
 
-    fn on_naga(&self, project: &Project) -> Result<(), Failed> {
+    fn on_naga(&self) -> Result<(), Failed> {
         let needs_binding =
             |number: usize| self.list("uniforms").iter().any(|uniform| self.binds(number, uniform));
         let numbers: Vec<usize> =
@@ -177,13 +178,12 @@ impl<'b> Built<'b> {
         if numbers.is_empty() {
             return Ok(());
         }
-        let inputs: Vec<Vec<u32>> = numbers.iter().map(|&number| vec![number as u32, 0]).collect();
-        let results =
-            verify::run_pixel_shader(project.command(&["vulkan-server"]), &spirv, &inputs, 4)?;
-        numbers
-            .iter()
-            .zip(results)
-            .try_for_each(|(&number, words)| judge("naga", &self.calls[number], &words))
+        let mut vulkan = Vulkan::new(env!("CARGO_BIN_EXE_shaderport").into());
+        vulkan.load(&spirv, Vec::new())?;
+        for number in numbers {
+            judge("naga", &self.calls[number], &vulkan.run([2, 2], &[number as u32, 0], 4)?)?;
+        }
+        Ok(())
     }
 }
 

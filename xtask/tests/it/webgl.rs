@@ -69,6 +69,7 @@ fn wgsl_reads_what_is_bound() {
     let resources = [
         Resource::Uniforms(counting(5, 4).collect()),
         Resource::Texture(Texture {
+            is_line: false,
             shape: Shape::Flat,
             texel: Texel::Float,
             size: [2, 2, 1],
@@ -76,6 +77,7 @@ fn wgsl_reads_what_is_bound() {
         }),
         Resource::Sampler(Sampler { is_linear: true, ..Sampler::default() }),
         Resource::Texture(Texture {
+            is_line: false,
             shape: Shape::Layers,
             texel: Texel::Depth,
             size: [2, 2, 2],

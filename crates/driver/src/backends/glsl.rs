@@ -15,6 +15,7 @@ pub const BACKEND: Backend = Backend {
     dialect: DIALECT,
     has_groups: false,
     target: |_, _| Box::new(glsl::Glsl::default()),
+    engine: &verify::WebGl(::glsl::DIALECT),
     compiler: Compiler::Program(Tool::Glslang),
     check,
 };

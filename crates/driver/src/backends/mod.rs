@@ -31,6 +31,8 @@ pub struct Backend {
     /// Makes the value that lowers and prints one build.
     pub(crate) target: fn(&Manifest, &partition::Options) -> Box<dyn ir::Target>,
     pub(crate) compiler: Compiler,
+    /// Runs its text in a browser, for `verify`.
+    pub(crate) engine: &'static dyn verify::Engine,
     /// Has the compiler check a whole translation.
     pub(crate) check: fn(&Workbench, &Translation) -> Result<Option<Rejection>>,
 }

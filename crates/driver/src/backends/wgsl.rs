@@ -10,6 +10,7 @@ pub const BACKEND: Backend = Backend {
     dialect: wgsl::DIALECT,
     has_groups: true,
     target,
+    engine: &verify::WebGpu(::wgsl::DIALECT),
     compiler: Compiler::Linked { name: "naga", error },
     check,
 };

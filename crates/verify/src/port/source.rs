@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Job, Tool};
+use crate::job::{Error, Job, Tool};
 
 pub struct Source {
     pub text: String,

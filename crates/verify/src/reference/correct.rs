@@ -2,19 +2,18 @@
 
 use std::collections::HashSet;
 
-use model::options::Language;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
-use crate::side::{Fault, Gap};
+use crate::harness::{Fault, Gap};
 
 pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
     editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
 }
 
-pub fn apply(editor: &mut Editor, guard: &Guard, language: Language) {
+pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
     drop_decoration(editor, Decoration::RelaxedPrecision);
     // The browser starts a variable at zero. An undefined one would make the reference arbitrary.
     for global in &mut editor.module.types_global_values {
@@ -32,8 +31,7 @@ pub fn apply(editor: &mut Editor, guard: &Guard, language: Language) {
             start_at_zero(editor, &mut instruction);
             editor.block.push(instruction);
         }
-        // WGSL has `%` for floats, and so gets SwiftShader's too.
-        Op::FRem if language == Language::Glsl => remainder_by_quotient(editor, &instruction),
+        Op::FRem if !has_float_remainder => remainder_by_quotient(editor, &instruction),
         Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
             mask_count(editor, &mut instruction);
             editor.block.push(instruction);
@@ -98,7 +96,7 @@ pub fn narrow_literals(mut editor: Editor) -> Result<Editor, Fault> {
     let float = editor.float();
     let mut module = editor.finish();
     module.types_global_values.retain(|it| it.result_id != Some(double));
-    // It must now come before all that used the other.
+    // The 32-bit type must now come before everything that used the 64-bit one.
     module.types_global_values.sort_by_key(|it| it.result_id != Some(float));
     for instruction in module.all_inst_iter_mut() {
         instruction.result_type =
@@ -189,7 +187,7 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
     editor.replace(pack, Op::Select, &[rounds_up, before, nearest]);
 }
 
-/// The pair, with a finite number that no half can hold replaced by the largest that one can.
+/// Returns the pair, with a finite number that no half can hold replaced by the largest that one can.
 fn within_halves(editor: &mut Editor, guard: &Guard, pair: Word) -> Word {
     let float = editor.float();
     let (value, largest, zero) =

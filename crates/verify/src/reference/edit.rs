@@ -115,7 +115,7 @@ impl Editor {
         self.add_global(Op::Variable, Some(pointer), vec![class.into()])
     }
 
-    /// Takes the place of any decoration of that kind.
+    /// Decorates the target, in place of any earlier decoration of that kind.
     pub fn decorate(&mut self, target: Word, decoration: Decoration, value: Operand) {
         let head = [Operand::IdRef(target), decoration.into()];
         self.module.annotations.retain(|it| !it.operands.starts_with(&head));

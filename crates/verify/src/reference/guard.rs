@@ -11,7 +11,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op, Scope, StorageClass, Word};
 use super::edit::{Editor, builtin_of, id};
 use super::interface::Interface;
 use super::loops;
-use crate::side::{Gap, Header};
+use crate::harness::{Gap, Header};
 
 pub const DEFINED: u32 = 1;
 pub const DISCARDED: u32 = 2;
@@ -22,7 +22,7 @@ pub fn flag_of(gap: Gap) -> u32 {
 
 pub struct Guard<'a> {
     interface: &'a Interface,
-    /// Noting them takes the driver time.
+    /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
     flags: Word,
@@ -168,7 +168,7 @@ impl Guard<'_> {
         editor.store(self.fuel, left);
     }
 
-    /// By zero, or of the least integer by −1.
+    /// Forbids a division by zero, or of the least integer by −1.
     fn division(&self, editor: &mut Editor, division: &Instruction, is_signed: bool) {
         let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
         let ty = editor.type_of(divisor);
@@ -187,7 +187,7 @@ impl Guard<'_> {
         }
     }
 
-    /// Of a float that the integer cannot hold. Direct3D, SwiftShader and WGSL each give another number.
+    /// Forbids converting a float that the integer cannot hold. Direct3D, SwiftShader and WGSL each give another number.
     fn conversion(&self, editor: &mut Editor, value: Word, is_signed: bool) {
         let ty = editor.type_of(value);
         let mut bound = editor.real(if is_signed { 2f32.powi(31) } else { 2f32.powi(32) });
@@ -252,7 +252,7 @@ impl Guard<'_> {
         self.forbid(editor, has_diverged);
     }
 
-    /// An index that is out of range also becomes zero, so that the driver survives it.
+    /// Forbids an index that is out of range, and makes it zero so that the driver survives it.
     fn indices(&self, editor: &mut Editor, chain: &mut Instruction) -> Option<()> {
         let mut ty = editor.pointee(editor.type_of(id(&chain.operands[0])))?;
         for operand in &mut chain.operands[1..] {

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
+use runners::gpu::Resource;
+use runners::vulkan::FIRST_RESOURCE;
 
 use super::edit::{Editor, id};
-use super::harness::ROW;
+use super::shader::ROW;
 use super::uniforms::MOVED;
-use super::vulkan::{BUFFERS, Resource};
-use crate::case::Case;
-use crate::side::{Fault, Header};
-use crate::subject::Subject;
+use crate::harness::{Fault, Header, Texts};
+use crate::plan::{Case, sampler};
 
 pub struct Interface {
     source: Word,
@@ -22,7 +22,7 @@ pub struct Interface {
 }
 
 impl Interface {
-    /// The input gets binding 0 and the output binding 1.
+    /// Gives the input binding 0 and the output binding 1, and makes the lane's index mean the pixel's.
     pub fn connect(editor: &mut Editor, prefix: &str) -> Result<Interface, Fault> {
         // The tools declare much that is not used, and the driver's optimiser stops at what it does not know.
         let module = &mut editor.module;
@@ -92,7 +92,7 @@ impl Interface {
     }
 }
 
-/// A buffer is a struct with one array of words.
+/// Points to a word of a buffer, which is a struct with one array.
 fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
     let class = editor.globals[&buffer].operands[0].clone();
     let (uint, zero) = (editor.uint(), editor.number(0));
@@ -106,10 +106,10 @@ fn bind(editor: &mut Editor, variable: Word, binding: usize) {
 }
 
 /// Binds each texture and sampler that the code uses, in the order of the result, and every constant
-/// buffer to the driver's zeros.
+/// buffer to the same zeros.
 pub fn bind_resources(
     editor: &mut Editor,
-    subject: &Subject,
+    texts: &Texts,
     cases: &[Case],
 ) -> Result<Vec<Resource>, Fault> {
     let (mut used, mut definitions, mut comparing) = (BTreeSet::new(), HashMap::new(), Vec::new());
@@ -125,7 +125,9 @@ pub fn bind_resources(
         }
     }
 
-    let mut resources = Vec::new();
+    /// The most that Direct3D allows in a constant buffer.
+    const CONSTANT_WORDS: usize = 1 << 14;
+    let (mut resources, mut zeros) = (Vec::new(), None);
     for variable in used {
         let Some(global) =
             editor.globals.get(&variable).filter(|it| it.class.opcode == Op::Variable)
@@ -133,16 +135,20 @@ pub fn bind_resources(
             continue;
         };
         match global.operands[0].unwrap_storage_class() {
-            StorageClass::Uniform => bind(editor, variable, BUFFERS.len() - 1),
+            StorageClass::Uniform => {
+                let at = *zeros.get_or_insert_with(|| {
+                    resources.push(Resource::Uniforms(vec![0; CONSTANT_WORDS]));
+                    resources.len() - 1
+                });
+                bind(editor, variable, FIRST_RESOURCE + at);
+            }
             StorageClass::UniformConstant => {
                 let ty = editor.pointee(editor.type_of(variable)).expect("a variable is a pointer");
                 let resource = match editor.globals[&ty].class.opcode {
-                    Op::TypeSampler => {
-                        Resource::Sampler { compares: comparing.contains(&variable) }
-                    }
-                    _ => texture_named(editor.name_of(variable), subject, cases)?,
+                    Op::TypeSampler => sampler(comparing.contains(&variable)),
+                    _ => texture_named(editor.name_of(variable), texts, cases)?,
                 };
-                bind(editor, variable, BUFFERS.len() + resources.len());
+                bind(editor, variable, FIRST_RESOURCE + resources.len());
                 resources.push(resource);
             }
             _ => {}
@@ -151,19 +157,19 @@ pub fn bind_resources(
     Ok(resources)
 }
 
-fn texture_named(name: &str, subject: &Subject, cases: &[Case]) -> Result<Resource, Fault> {
+fn texture_named(name: &str, texts: &Texts, cases: &[Case]) -> Result<Resource, Fault> {
     let name = name.rsplit("::").next().unwrap_or(name);
-    let name = name.strip_prefix(&subject.named(MOVED)).unwrap_or(name);
+    let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name);
     let mut resources: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
     // A depth texture serves for its mirror too.
     resources.sort_by_key(|resource| resource.contents.is_some_and(|it| it.mirrors_depth));
     for resource in resources {
         // A `sampler2D` is a struct in HLSL, and one texture in GLSL.
-        let members = name.strip_prefix(&subject.named(&resource.hlsl_path));
+        let members = name.strip_prefix(&texts.named(&resource.hlsl_path));
         if members.is_some_and(|members| members.is_empty() || members.starts_with('.'))
             && let Some(contents) = resource.contents
         {
-            return Ok(Resource::Texture(contents));
+            return Ok(Resource::Texture(contents.texture()));
         }
     }
     Err(Fault::Unchecked(format!(

@@ -3,27 +3,25 @@
 mod correct;
 mod edit;
 mod guard;
-mod harness;
 mod interface;
 mod loops;
+mod shader;
 mod shake;
 mod source;
 mod uniforms;
-mod vulkan;
 
 use std::path::PathBuf;
 
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
-pub use source::Source;
-use vulkan::Driver;
-pub use vulkan::{run_pixel_shader, serve_vulkan};
+use runners::Lease;
+use runners::vulkan::{self, Vulkan};
+pub use source::adapted;
 
-use crate::case::Case;
-use crate::side::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side};
-use crate::subject::Subject;
+use crate::harness::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side, Texts};
+use crate::job::{Error, Tool};
+use crate::plan::Case;
 use crate::tokens::{edited, tokens};
-use crate::{Error, Job, Tool};
 
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,29 +33,37 @@ pub enum Route {
 }
 
 pub struct Reference<'a> {
-    job: &'a Job<'a>,
+    texts: &'a Texts<'a>,
     route: Route,
+    /// The side under test has SwiftShader's own `%` for floats.
+    has_float_remainder: bool,
     folder: PathBuf,
-    /// None until it is needed, and after it has failed.
-    driver: Option<Driver>,
+    vulkan: Lease<'a, Vulkan>,
 }
 
 impl<'a> Reference<'a> {
     /// The last shader stays in `folder`.
-    pub fn new(job: &'a Job<'a>, route: Route, folder: PathBuf) -> Reference<'a> {
-        Reference { job, route, folder, driver: None }
+    pub fn new(
+        texts: &'a Texts<'a>,
+        route: Route,
+        has_float_remainder: bool,
+        folder: PathBuf,
+    ) -> Result<Reference<'a>, Error> {
+        std::fs::create_dir_all(&folder)?;
+        let vulkan = texts.job.runners.vulkan()?;
+        Ok(Reference { texts, route, has_float_remainder, folder, vulkan })
     }
 
     /// The SPIR-V of a batch, as the tools write it.
-    fn compile(&self, subject: &Subject, cases: &[Case]) -> Result<Vec<u8>, Fault> {
+    fn compile(&self, cases: &[Case]) -> Result<Vec<u8>, Fault> {
         const FILE: &str = "batch.hlsl";
-        let mut source = harness::shader(subject, cases);
+        let mut source = shader::calling(self.texts, cases);
         // Nothing is optimised, and the order of operations is kept.
         let options = match self.route {
             Route::Dxil => "-T ps_6_6 -Od -Gis -Fo batch.dxil",
             Route::Spirv => "-T ps_6_6 -fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
         };
-        let entry = subject.named("$main");
+        let entry = self.texts.named("$main");
         let common = ["-Vd", "-no-warnings", "-E", &entry, FILE];
         let arguments: Vec<&str> = options.split(' ').chain(common).collect();
         loop {
@@ -74,9 +80,9 @@ impl<'a> Reference<'a> {
         Ok(std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?)
     }
 
-    /// The inner error is what a tool said when it failed.
+    /// Runs a tool. The inner error is what it said when it failed.
     fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<(), String>, Fault> {
-        match self.job.host.run(tool, &self.folder, arguments) {
+        match self.texts.job.host.run(tool, &self.folder, arguments) {
             Ok(output) if output.status.success() => Ok(Ok(())),
             Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned())),
             Err(error @ process::Error::TimedOut { .. }) => {
@@ -85,31 +91,32 @@ impl<'a> Reference<'a> {
             Err(error) => Err(Fault::Fatal(Error::Tool(error.to_string()))),
         }
     }
+}
 
-    fn with_driver<T>(
-        &mut self,
-        work: impl FnOnce(&mut Driver) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let mut driver =
-            self.driver.take().map_or_else(|| Driver::start(self.job.host.vulkan_server()), Ok)?;
-        let result = work(&mut driver)?;
-        self.driver = Some(driver);
-        Ok(result)
+impl From<vulkan::Error> for Fault {
+    fn from(error: vulkan::Error) -> Fault {
+        match error {
+            vulkan::Error::Unavailable(error) => Fault::Fatal(error.into()),
+            vulkan::Error::TimedOut(limit) => {
+                Fault::TimedOut { language: "HLSL".to_owned(), limit }
+            }
+            other => Fault::Unchecked(other.to_string()),
+        }
     }
 }
 
 impl Side for Reference<'_> {
-    fn load(&mut self, subject: &Subject, cases: &[Case]) -> Result<(), Fault> {
+    fn load(&mut self, cases: &[Case]) -> Result<(), Fault> {
         // Only a case that runs alone has its difference explained.
         let notes_gaps = cases.len() == 1;
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
-        let module = rspirv::dr::load_bytes(self.compile(subject, &originals)?)
+        let module = rspirv::dr::load_bytes(self.compile(&originals)?)
             .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
         let mut editor = correct::narrow_literals(edit::Editor::new(module))?;
-        let resources = interface::bind_resources(&mut editor, subject, cases)?;
-        let interface = interface::Interface::connect(&mut editor, &subject.prefix)?;
+        let resources = interface::bind_resources(&mut editor, self.texts, cases)?;
+        let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
-        correct::apply(&mut editor, &guard, self.job.translation.library.language);
+        correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
         if !cases.iter().any(|case| case.keeps_order) {
             correct::drop_decoration(&mut editor, Decoration::NoContraction);
@@ -122,26 +129,25 @@ impl Side for Reference<'_> {
             Route::Spirv => shake::logarithms(&mut editor, &interface),
         }
         let module = editor.finish().assemble();
-        self.with_driver(|driver| {
-            driver.load(&module, &resources, PATIENCE)?;
-            driver.run([harness::ROW, 2], &Header::warm_up(), 4 * harness::ROW, PATIENCE).map(drop)
-        })
+        self.vulkan.set_limit(PATIENCE);
+        self.vulkan.load(&module, resources)?;
+        self.vulkan.run([shader::ROW, 2], &Header::warm_up(), 4 * shader::ROW)?;
+        self.vulkan.set_limit(self.texts.job.limit);
+        Ok(())
     }
 
     fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
-        let grid = Grid { row: harness::ROW };
+        let grid = Grid { row: shader::ROW };
         let rows = grid.rows(draw.samples.len());
-        let (stride, limit) = (1 + draw.case.outputs.len(), self.job.limit);
-        let words = self.with_driver(|driver| {
-            driver.run([grid.row, rows], &draw.words(), grid.row * rows * stride, limit)
-        })?;
+        let stride = 1 + draw.case.outputs.len();
+        let words = self.vulkan.run([grid.row, rows], &draw.words(), grid.row * rows * stride)?;
         let outcome_of =
             |sample| outcome(&grid.pixels(sample).map(|at| &words[at * stride..][..stride]));
         Ok((0..draw.samples.len()).map(outcome_of).collect())
     }
 }
 
-/// Each pixel of a sample's block has a status and its outputs.
+/// Reads a sample's outcome from its block, in which each pixel has a status word and then its outputs.
 fn outcome(block: &[&[u32]]) -> Outcome {
     let count = |flag: u32| block.iter().filter(|pixel| pixel[0] & flag != 0).count();
     let (outputs, discarded) = (&block[0][1..], count(guard::DISCARDED));

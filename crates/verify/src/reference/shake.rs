@@ -9,7 +9,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op, Word};
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
 use super::interface::Interface;
-use crate::side::Header;
+use crate::harness::Header;
 
 /// From here on a float has at most one bit of fraction.
 const WHOLE: f32 = (1 << 22) as f32;
@@ -55,7 +55,7 @@ pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
     });
 }
 
-/// 1 + k·2⁻²³, where k is from −4 to 3, and is 0 for a `shake` of 0.
+/// Computes 1 + k·2⁻²³, where k is from −4 to 3, and is 0 for a `shake` of 0.
 fn factor(editor: &mut Editor, interface: &Interface, value: Word) -> Word {
     let (uint, float) = (editor.uint(), editor.float());
     let shake = interface.read(editor, Header::Shake);

@@ -2,34 +2,27 @@
 //! the DXIL on purpose.
 
 use super::uniforms;
-use crate::Job;
+use crate::job::Job;
 use crate::tokens::tokens;
 
-pub struct Source {
-    pub text: String,
-}
+pub fn adapted(job: &Job, prefix: &str) -> String {
+    let functions = &job.library().functions;
+    let is_own = |name| functions.iter().any(|it| it.hlsl_name.rsplit("::").next() == Some(name));
+    let uses = |name| tokens(job.hlsl).iter().any(|token| token.text == name);
 
-impl Source {
-    pub fn new(job: &Job, prefix: &str) -> Source {
-        let functions = &job.translation.library.functions;
-        let is_own =
-            |name| functions.iter().any(|it| it.hlsl_name.rsplit("::").next() == Some(name));
-        let uses = |name| tokens(job.hlsl).iter().any(|token| token.text == name);
-
-        let mut text = "#define export\n".to_owned();
-        if uses("frexp") && !is_own("frexp") {
-            text += &signed_frexp().replace('$', prefix);
-        }
-        if job.hlsl.contains("min1") {
-            text += &full_precision(job);
-        }
-        let hlsl = uniforms::as_statics(job.hlsl, &job.translation.library.uniforms, prefix);
-        // Errors then have the lines of the file that dxc is given.
-        for line in hlsl.lines().filter(|line| !line.trim_start().starts_with("#line")) {
-            text.extend([line, "\n"]);
-        }
-        Source { text }
+    let mut text = "#define export\n".to_owned();
+    if uses("frexp") && !is_own("frexp") {
+        text += &signed_frexp().replace('$', prefix);
     }
+    if job.hlsl.contains("min1") {
+        text += &full_precision(job);
+    }
+    let hlsl = uniforms::as_statics(job.hlsl, &job.library().uniforms, prefix);
+    // Without `#line`, errors have the lines of the file that dxc is given.
+    for line in hlsl.lines().filter(|line| !line.trim_start().starts_with("#line")) {
+        text.extend([line, "\n"]);
+    }
+    text
 }
 
 /// What follows a scalar's name in the names of its vectors and matrices.
@@ -53,7 +46,7 @@ fn signed_frexp() -> String {
 /// HLSL lets a `min16` type have 32 bits, as it has in the targets, but DXIL rounds its constants to 16.
 /// A type whose overloads would then meet another's stays as it is.
 fn full_precision(job: &Job) -> String {
-    let functions = &job.translation.library.functions;
+    let functions = &job.library().functions;
     let mut text = String::new();
     for (narrow, wide) in [
         ("min16float", "half"),

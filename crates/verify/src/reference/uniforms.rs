@@ -6,7 +6,7 @@ use registry::Uniform;
 
 use crate::tokens::{Kind, Token, edited, tokens};
 
-/// What a uniform's own declaration is called from then on starts with this.
+/// A uniform's own declaration is renamed to this, followed by its name.
 pub const MOVED: &str = "$moved_";
 
 /// The function that gives the uniform of that index its value.
@@ -73,7 +73,7 @@ fn dimensions(after_name: &[Token]) -> String {
 
 /// A name that may be a global variable's, where it is declared.
 struct Global {
-    /// With its namespaces.
+    /// The name with its namespaces.
     name: String,
     at: usize,
     /// The token that ends its declaration, or its `cbuffer`.
@@ -81,7 +81,7 @@ struct Global {
 }
 
 fn opens_annotations(tokens: &[Token]) -> bool {
-    // The first one's name, after its type if it has one.
+    // An annotation is a name, after its type if it has one, and then `=`.
     let words = tokens[1..].iter().take_while(|token| token.kind == Kind::Word).count();
     words > 0 && tokens.get(1 + words).is_some_and(|token| token.text == "=")
 }

@@ -1,26 +1,20 @@
 //! `verify`: runs the HLSL and its translation on the same inputs, and compares.
 
-mod host;
-mod macros;
 mod print;
-mod switched;
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use model::options::Language;
-use registry::Translation;
-use verify::{Job, Report, Settings};
+use runners::Runners;
+use verify::Report;
 
 use crate::arguments::{PackageArgs, choice};
 use driver::context::Context;
 use driver::package::Package;
+use driver::verifying::{Request, TIME_LIMIT};
 use driver::{exit, files, output, pipeline, verdicts};
-use host::Host;
-
-const TIME_LIMIT: NonZeroU32 = NonZeroU32::new(30).unwrap();
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,6 +64,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     settings.seed = args.seed.unwrap_or(settings.seed);
     settings.samples = args.samples.and_then(NonZeroU32::new).unwrap_or(settings.samples);
 
+    let runners = Runners::new(std::env::current_exe()?);
     let (mut reports, mut mutants, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
     for language in args.languages(&package) {
         let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
@@ -79,10 +74,10 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             transposed: args.transposed,
             filters: &args.filters,
             time_limit: args.time_limit,
-            ..Request::new(context, &package, &translation, &settings)
+            ..Request::new(context, &runners, &package, &translation, &settings)
         };
         if let Some(count) = args.mutants {
-            let found = request.with_job(|job| verify::mutate(job, count.get()))?;
+            let found = request.mutate(count.get())?;
             outcome = outcome.and(print::mutants(context, language, &found));
             mutants.extend(found);
             continue;
@@ -107,83 +102,11 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
 impl Args {
     fn languages(&self, package: &Package) -> Vec<Language> {
-        let of_port = self.against.as_ref().map(|file| match file.extension() {
-            Some(ending) if ending.eq_ignore_ascii_case("wgsl") => Language::Wgsl,
-            _ => Language::Glsl,
+        let of_port = self.against.as_ref().map(|file| {
+            let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            Language::named(&ending).unwrap_or(Language::ALL[0])
         });
         self.target.or(of_port).map_or_else(|| package.manifest.languages(), |one| vec![one])
-    }
-}
-
-/// One translation to verify.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    context: &'a Context,
-    package: &'a Package,
-    translation: &'a Translation,
-    settings: &'a Settings,
-    against: Option<&'a Path>,
-    transposed: bool,
-    pub filters: &'a [String],
-    /// In seconds.
-    pub time_limit: NonZeroU32,
-}
-
-impl<'a> Request<'a> {
-    /// For every function of the translation, which was built from this package.
-    pub fn new(
-        context: &'a Context,
-        package: &'a Package,
-        translation: &'a Translation,
-        settings: &'a Settings,
-    ) -> Request<'a> {
-        Request {
-            context,
-            package,
-            translation,
-            settings,
-            against: None,
-            transposed: false,
-            filters: &[],
-            time_limit: TIME_LIMIT,
-        }
-    }
-
-    pub fn check(&self) -> Result<Report> {
-        if !self.translation.library.switches.is_empty() {
-            return switched::check(self);
-        }
-        let mut report = self.with_job(verify::run)?;
-        // A port has macros of its own, or none.
-        if self.against.is_none() {
-            macros::check_other_values(self, &mut report)?;
-        }
-        Ok(report)
-    }
-
-    fn with_job<T>(&self, work: impl FnOnce(&Job) -> Result<T, verify::Error>) -> Result<T> {
-        let Request { context, package, .. } = *self;
-        let scratch = process::Scratch::new()?;
-        if context.keep_temps {
-            eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
-        }
-        let language = self.translation.library.language;
-        let host = Host::new(context, package)?;
-        let cores = context.jobs.or(std::thread::available_parallelism().ok());
-        host.finish(work(&Job {
-            translation: self.translation,
-            hlsl: &pipeline::read(context, package)?.text,
-            matrices: package.manifest.matrices.of(language),
-            against: self.against,
-            transposed: self.transposed,
-            settings: self.settings,
-            filters: self.filters,
-            exact_nan: package.manifest.exact.contains(&"*".into()),
-            limit: Duration::from_secs(self.time_limit.get().into()),
-            workers: cores.map_or(1, NonZeroUsize::get),
-            scratch: scratch.path(),
-            host: &host,
-        }))
     }
 }
 
@@ -194,7 +117,7 @@ pub struct ServerArgs {
 }
 
 pub fn serve_vulkan(args: ServerArgs) -> Result<()> {
-    Ok(verify::serve_vulkan(&args.driver)?)
+    Ok(runners::vulkan::serve(&args.driver)?)
 }
 
 fn write_json(file: &Option<PathBuf>, value: &impl serde::Serialize) -> Result<()> {

@@ -70,12 +70,11 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
     }
 }
 
-/// GLSL goes without saying.
 fn in_language(language: Language) -> String {
-    if language == Language::Glsl { String::new() } else { format!(" in {language}") }
+    language.qualifier().map_or(String::new(), |_| format!(" in {language}"))
 }
 
-/// The whole line, so that it can take the place of the manifest's own.
+/// Prints the whole `exact` line, so that it can take the place of the manifest's own.
 fn suggest_exact(package: &Package, report: &Report) {
     let mut names: Vec<&str> = package.manifest.exact.iter().map(NamePattern::as_str).collect();
     let known = names.len();

@@ -1,0 +1,80 @@
+//! The tools and the progress bar that the `verify` crate is given.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::Output;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+
+use crate::context::Context;
+use crate::exit;
+use crate::package::Package;
+use crate::tools::{Tool, Tools};
+
+pub struct Host<'a> {
+    package: &'a Package,
+    tools: Tools,
+    bar: ProgressBar,
+    /// Without a terminal, progress is a line for each quarter. This counts those printed.
+    quarters: Option<AtomicUsize>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(context: &Context, package: &'a Package) -> Result<Host<'a>> {
+        let (shown, is_terminal) = (!context.quiet, std::io::stderr().is_terminal());
+        Ok(Host {
+            package,
+            tools: Tools::ensure(context, &[Tool::Dxc, Tool::Glslang, Tool::DxilToSpirv])?,
+            bar: if shown { ProgressBar::no_length() } else { ProgressBar::hidden() },
+            quarters: (shown && !is_terminal).then(AtomicUsize::default),
+        })
+    }
+
+    /// Clears the progress bar, and gives an error its exit status.
+    pub fn finish<T>(&self, result: Result<T, verify::Error>) -> Result<T> {
+        self.bar.finish_and_clear();
+        result.map_err(|error| match error {
+            verify::Error::Usage(_) => exit::usage(error),
+            verify::Error::Tool(_) => exit::broken_tool(error),
+            verify::Error::Refused(_) | verify::Error::Io(_) => anyhow::anyhow!("{error}"),
+        })
+    }
+}
+
+impl verify::Host for Host<'_> {
+    fn run(
+        &self,
+        tool: verify::Tool,
+        folder: &Path,
+        arguments: &[&str],
+    ) -> Result<Output, process::Error> {
+        let manifest = &self.package.manifest;
+        let (tool, own) = match tool {
+            verify::Tool::Dxc => {
+                (Tool::Dxc, vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()])
+            }
+            verify::Tool::DxilToSpirv => (Tool::DxilToSpirv, Vec::new()),
+            verify::Tool::Glslang => {
+                let macros = manifest.defines.iter().map(|define| {
+                    format!("-D{define}{}", if define.contains('=') { "" } else { "=1" })
+                });
+                (Tool::Glslang, macros.collect())
+            }
+        };
+        self.tools.run(tool, folder, own.iter().map(String::as_str).chain(arguments.to_vec()))
+    }
+
+    fn progress(&self, done: usize, total: usize) {
+        self.bar.set_length(total as u64);
+        self.bar.set_position(done as u64);
+        let quarter = 4 * done / total.max(1);
+        if let Some(printed) = &self.quarters
+            && printed.fetch_max(quarter, Ordering::Relaxed) < quarter
+            && done < total
+        {
+            eprintln!("verified {done} of {total}");
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Verifies a translation: in each setting of its switches, and with other values of its open macros.
+
+mod host;
+mod macros;
+mod switched;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use registry::Translation;
+use runners::Runners;
+use verify::{Engine, Job, Mutant, Report, Settings};
+
+use crate::context::Context;
+use crate::package::Package;
+use crate::{backends, pipeline};
+use host::Host;
+
+/// By default, one side may take this many seconds over one function.
+pub const TIME_LIMIT: NonZeroU32 = NonZeroU32::new(30).unwrap();
+
+/// One translation to verify.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub context: &'a Context,
+    /// The browsers and Vulkan drivers, which several requests may share.
+    pub runners: &'a Runners,
+    pub package: &'a Package,
+    pub translation: &'a Translation,
+    pub settings: &'a Settings,
+    /// A hand-written port to check in place of the translation.
+    pub against: Option<&'a Path>,
+    pub transposed: bool,
+    pub filters: &'a [String],
+    /// How many seconds one side may take over one function.
+    pub time_limit: NonZeroU32,
+}
+
+impl<'a> Request<'a> {
+    /// Asks for every function of the translation, which was built from this package.
+    pub fn new(
+        context: &'a Context,
+        runners: &'a Runners,
+        package: &'a Package,
+        translation: &'a Translation,
+        settings: &'a Settings,
+    ) -> Request<'a> {
+        Request {
+            context,
+            runners,
+            package,
+            translation,
+            settings,
+            against: None,
+            transposed: false,
+            filters: &[],
+            time_limit: TIME_LIMIT,
+        }
+    }
+
+    pub fn check(&self) -> Result<Report> {
+        if !self.translation.library.switches.is_empty() {
+            return switched::check(self);
+        }
+        let mut report = self.with_job(verify::run)?;
+        // A port has macros of its own, or none.
+        if self.against.is_none() {
+            macros::check_other_values(self, &mut report)?;
+        }
+        Ok(report)
+    }
+
+    /// Plants up to that many faults in each function, to measure the check itself.
+    pub fn mutate(&self, per_function: usize) -> Result<Vec<Mutant>> {
+        self.with_job(|job, engine| verify::mutate(job, engine, per_function))
+    }
+
+    fn with_job<T>(
+        &self,
+        work: impl FnOnce(&Job, &dyn Engine) -> Result<T, verify::Error>,
+    ) -> Result<T> {
+        let Request { context, package, .. } = *self;
+        let scratch = process::Scratch::new()?;
+        if context.keep_temps {
+            eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
+        }
+        let language = self.translation.library.language;
+        let host = Host::new(context, package)?;
+        let cores = context.jobs.or(std::thread::available_parallelism().ok());
+        let job = Job {
+            translation: self.translation,
+            hlsl: &pipeline::read(context, package)?.text,
+            matrices: package.manifest.matrices.of(language),
+            against: self.against,
+            transposed: self.transposed,
+            settings: self.settings,
+            filters: self.filters,
+            exact_nan: package.manifest.exact.contains(&"*".into()),
+            limit: Duration::from_secs(self.time_limit.get().into()),
+            workers: cores.map_or(1, NonZeroUsize::get),
+            scratch: scratch.path(),
+            host: &host,
+            runners: self.runners,
+        };
+        host.finish(work(&job, backends::of(language).engine))
+    }
+}

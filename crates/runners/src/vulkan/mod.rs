@@ -1,0 +1,114 @@
+//! Runs SPIR-V on SwiftShader's Vulkan driver. A child process holds the driver, so that its crash or
+//! hang ends only that child.
+
+mod device;
+mod pipeline;
+mod resources;
+mod server;
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+pub use resources::FIRST_RESOURCE;
+pub use server::serve;
+use server::{Reply, Request, read_message, write_message};
+
+use crate::gpu::Resource;
+
+/// The command with which a program is asked to call [`serve`].
+pub const SERVER_COMMAND: &str = "vulkan-server";
+const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The driver is missing, or does not start.
+    #[error(transparent)]
+    Unavailable(#[from] crate::Error),
+    #[error("the Vulkan driver gave no answer within the limit of {} s", .0.as_secs())]
+    TimedOut(Duration),
+    #[error("the Vulkan driver crashed")]
+    Crashed,
+    #[error("the Vulkan driver failed: {0}")]
+    Failed(String),
+}
+
+/// The first call starts the child, and so does the next call after any failure.
+pub struct Vulkan {
+    program: PathBuf,
+    child: Option<Child>,
+    limit: Duration,
+}
+
+impl Vulkan {
+    /// `program`, given [`SERVER_COMMAND`] and a driver's path, must call [`serve`].
+    pub fn new(program: PathBuf) -> Vulkan {
+        Vulkan { program, child: None, limit: DEFAULT_LIMIT }
+    }
+
+    /// Sets how long each later call may take.
+    pub fn set_limit(&mut self, limit: Duration) {
+        self.limit = limit;
+    }
+
+    /// Makes a pixel shader the one that [`Vulkan::run`] runs. Its entry point is `main`. In set 0, its
+    /// storage buffers 0 and 1 are the input and the output, and the resources follow in order from
+    /// [`FIRST_RESOURCE`].
+    pub fn load(&mut self, module: &[u32], resources: Vec<Resource>) -> Result<(), Error> {
+        self.ask(&Request::Load { resources }, module).map(drop)
+    }
+
+    /// Draws a rectangle of pixels, and gives the output buffer, which starts as zeros.
+    pub fn run(
+        &mut self,
+        size: [usize; 2],
+        input: &[u32],
+        output_words: usize,
+    ) -> Result<Vec<u32>, Error> {
+        self.ask(&Request::Run { size: size.map(|length| length as u32), output_words }, input)
+    }
+
+    fn ask(&mut self, request: &Request, words: &[u32]) -> Result<Vec<u32>, Error> {
+        let mut child = self.child.take().map_or_else(|| self.start(), Ok)?;
+        // Where the child has ended, the missing reply says so.
+        _ = write_message(child.process.stdin.as_mut().expect("it is piped"), request, words);
+        let output = child.reply(self.limit)?;
+        self.child = Some(child);
+        Ok(output)
+    }
+
+    fn start(&self) -> Result<Child, crate::Error> {
+        let library = crate::find_swiftshader()?;
+        let unusable = |why: &dyn std::fmt::Display| {
+            crate::Error::Unavailable(format!("cannot use {}: {why}", library.display()))
+        };
+        let mut command = Command::new(&self.program);
+        command.arg(SERVER_COMMAND).arg(&library);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = process::Guard::spawn(command).map_err(|error| unusable(&error))?;
+        let mut output = process.stdout.take().expect("it is piped");
+        let (sender, replies) = mpsc::channel();
+        std::thread::spawn(move || {
+            while read_message(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {}
+        });
+        let child = Child { process, replies };
+        child.reply(DEFAULT_LIMIT).map_err(|error| unusable(&error))?;
+        Ok(child)
+    }
+}
+
+struct Child {
+    process: process::Guard,
+    replies: Receiver<(Reply, Vec<u32>)>,
+}
+
+impl Child {
+    fn reply(&self, limit: Duration) -> Result<Vec<u32>, Error> {
+        match self.replies.recv_timeout(limit) {
+            Ok((reply, words)) => reply.map(|()| words).map_err(Error::Failed),
+            Err(RecvTimeoutError::Timeout) => Err(Error::TimedOut(limit)),
+            Err(RecvTimeoutError::Disconnected) => Err(Error::Crashed),
+        }
+    }
+}

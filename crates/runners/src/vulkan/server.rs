@@ -1,0 +1,68 @@
+//! The child's half of [`Vulkan`](super::Vulkan), and the messages between the two.
+//!
+//! A message is a head in JSON, then a run of words. Each of the two follows its length in bytes.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::device::Device;
+use crate::gpu::Resource;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The words are a SPIR-V module.
+    Load { resources: Vec<Resource> },
+    /// The words are the input, and those of the reply are the output.
+    Run { size: [u32; 2], output_words: usize },
+}
+
+pub type Reply = Result<(), String>;
+
+/// Answers requests on standard input until it closes. `library` is SwiftShader's Vulkan driver.
+pub fn serve(library: &Path) -> io::Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut answer = |result: Result<Vec<u32>, String>| match result {
+        Ok(words) => write_message(&mut output, &Reply::Ok(()), &words),
+        Err(text) => write_message(&mut output, &Reply::Err(text), &[]),
+    };
+    let mut device = match Device::open(library) {
+        Ok(device) => device,
+        Err(error) => return answer(Err(error.to_string())),
+    };
+    answer(Ok(Vec::new()))?;
+    while let Ok((request, words)) = read_message(&mut input) {
+        let result = match request {
+            Request::Load { resources } => device.load(&words, &resources).map(|()| Vec::new()),
+            Request::Run { size: [width, height], output_words } => {
+                device.run(ash::vk::Extent2D { width, height }, &words, output_words)
+            }
+        };
+        answer(result.map_err(|error| error.to_string()))?;
+    }
+    Ok(())
+}
+
+pub fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<(T, Vec<u32>)> {
+    let mut part = || {
+        let mut length = [0; size_of::<usize>()];
+        stream.read_exact(&mut length)?;
+        let mut bytes = vec![0; usize::from_ne_bytes(length)];
+        stream.read_exact(&mut bytes).map(|()| bytes)
+    };
+    Ok((serde_json::from_slice(&part()?)?, bytemuck::pod_collect_to_vec(&part()?)))
+}
+
+pub fn write_message(
+    stream: &mut impl Write,
+    head: &impl Serialize,
+    words: &[u32],
+) -> io::Result<()> {
+    for part in [&serde_json::to_vec(head)?, bytemuck::cast_slice(words)] {
+        stream.write_all(&part.len().to_ne_bytes())?;
+        stream.write_all(part)?;
+    }
+    stream.flush()
+}

@@ -1,0 +1,155 @@
+//! The statements that move values between a harness's words and a language's variables.
+
+use model::{Direction, Scalar};
+
+use super::dialect::Dialect;
+use crate::plan::{Case, Role, Shape, Slot};
+
+/// Where a value's words come from, or go to.
+#[derive(Clone, Copy)]
+pub enum Transfer {
+    /// They are read from `$in`.
+    Load,
+    /// Each is `$fill`.
+    Fill,
+    /// They are written to `$out`.
+    Store,
+    /// They are added into `$sum`.
+    Gather,
+    /// Each is computed from `$sum`.
+    Scatter,
+}
+
+/// The statements of one function.
+pub struct Body<'a> {
+    dialect: &'a dyn Dialect,
+    pub text: String,
+    /// How many loops are open.
+    depth: usize,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(dialect: &'a dyn Dialect) -> Body<'a> {
+        Body { dialect, text: String::new(), depth: 0 }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.text.extend([line.as_ref(), "\n"]);
+    }
+
+    pub fn call(&mut self, case: &Case) {
+        let dialect = self.dialect;
+        let (mut result, mut variables) = (String::new(), Vec::new());
+        for (index, (slot, at)) in case.placed(Slot::is_input).enumerate() {
+            let mut variable = format!("$v{index}");
+            match slot.role {
+                Role::Argument(direction) => {
+                    let first = dialect.first_value(case, index);
+                    self.line(format!("{}{first};", dialect.declare(slot, &variable)));
+                    let how =
+                        if direction == Direction::Out { Transfer::Fill } else { Transfer::Load };
+                    self.transfer(how, &slot.shape, &variable, &at.to_string());
+                }
+                Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
+                Role::Static => variable = dialect.global(slot),
+                Role::Kept => variable = "true".to_owned(),
+                Role::Uniform if dialect.loads_uniforms() => {
+                    self.transfer(
+                        Transfer::Load,
+                        slot.stored.as_ref().unwrap_or(&slot.shape),
+                        &dialect.global(slot),
+                        &at.to_string(),
+                    );
+                }
+                Role::Uniform | Role::Step => {}
+            }
+            variables.push(variable);
+        }
+        if !case.target_name.is_empty() {
+            self.line(format!("{result}{};", dialect.call(case, &variables)));
+        }
+        for ((slot, at), variable) in case.placed(Slot::is_output).zip(variables) {
+            if slot.is_output() {
+                self.transfer(Transfer::Store, &slot.shape, &variable, &at.to_string());
+            }
+        }
+    }
+
+    /// Moves the value at `place` from or to the words from `at` on.
+    pub fn transfer(&mut self, how: Transfer, shape: &Shape, place: &str, at: &str) {
+        match shape {
+            Shape::Leaf(scalar, width) => self.transfer_leaf(how, *scalar, *width, place, at),
+            &Shape::Matrix { rows, columns, by_columns } => {
+                for row in 0..rows {
+                    let at = format!("{at} + {}", row * columns);
+                    if by_columns && self.dialect.sees_columns() {
+                        for column in 0..columns {
+                            let (place, at) =
+                                (format!("{place}[{column}][{row}]"), format!("{at} + {column}"));
+                            self.transfer_leaf(how, Scalar::Float, 1, &place, &at);
+                        }
+                    } else {
+                        let place = format!("{place}[{row}]");
+                        self.transfer_leaf(how, Scalar::Float, columns, &place, &at);
+                    }
+                }
+            }
+            Shape::Array(element, length @ ..=4) => {
+                for index in 0..*length {
+                    let at = format!("{at} + {}", index * element.words());
+                    self.transfer(how, element, &format!("{place}[{index}]"), &at);
+                }
+            }
+            Shape::Array(element, length) => {
+                let counter = format!("$i{}", self.depth);
+                self.line(format!("{{ {} {{", self.dialect.counting(&counter, *length)));
+                self.depth += 1;
+                let at = format!("{at} + {counter} * {}", element.words());
+                self.transfer(how, element, &format!("{place}[{counter}]"), &at);
+                self.depth -= 1;
+                self.line("} }");
+            }
+            Shape::Struct(fields) => {
+                let mut offset = 0;
+                for field in fields {
+                    let place = format!("{place}{}", self.dialect.member(field));
+                    self.transfer(how, &field.shape, &place, &format!("{at} + {offset}"));
+                    offset += field.shape.words();
+                }
+            }
+        }
+    }
+
+    /// Vectors move whole, since in HLSL one may be a matrix of one row or column.
+    fn transfer_leaf(&mut self, how: Transfer, scalar: Scalar, width: u8, place: &str, at: &str) {
+        let (ty, name) = (self.dialect.leaf_type(scalar, width), scalar.name());
+        let (float, one) =
+            (self.dialect.leaf_type(Scalar::Float, 1), self.dialect.leaf_type(scalar, 1));
+        let mut lanes = Vec::new();
+        for lane in 0..width {
+            let index = if width == 1 { String::new() } else { format!("[{lane}]") };
+            lanes.push(match how {
+                Transfer::Load => format!("${name}($in[{at} + {lane}])"),
+                Transfer::Fill => format!("{one}($fill)"),
+                Transfer::Gather => format!("$sum = 0.5 * $sum + {float}($leaf{index});"),
+                Transfer::Scatter => {
+                    let value = format!("($sum + 0.125 * {float}({at} + {lane}))");
+                    match scalar {
+                        Scalar::Float | Scalar::Int => format!("{one}{value}"),
+                        Scalar::Uint => format!("{one}({value} * {value})"),
+                        Scalar::Bool => format!("({value} > 0.75)"),
+                    }
+                }
+                Transfer::Store => format!("$out[{at} + {lane}] = $from_{name}($leaf{index});"),
+            });
+        }
+        self.line(match how {
+            Transfer::Load | Transfer::Fill | Transfer::Scatter => {
+                format!("{place} = {ty}({});", lanes.join(", "))
+            }
+            Transfer::Store | Transfer::Gather => {
+                format!("{{ {} {} }}", self.dialect.read_leaf(&ty, place), lanes.join(" "))
+            }
+        });
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes the parts of a harness that are the same in every language.
+
+use model::Type;
+
+use super::body::{Body, Transfer};
+use super::dialect::Dialect;
+use super::side::Header;
+use crate::job::Job;
+use crate::plan::{BitFields, Case, Role, Slot};
+
+/// Writes statements that give the uniform of that name its value, in each case that reads it.
+pub fn load_uniform(dialect: &dyn Dialect, name: &str, cases: &[Case]) -> String {
+    let mut body = Body::new(dialect);
+    for case in cases {
+        for (slot, at) in case.placed(Slot::is_input) {
+            if slot.role == Role::Uniform && slot.name == name {
+                body.line(format!("if ($case == {}u) {{", case.id));
+                body.transfer(Transfer::Load, &slot.shape, &dialect.global(slot), &at.to_string());
+                body.line("}");
+            }
+        }
+    }
+    body.text
+}
+
+/// Defines each function that the consumer supplies, with a body that means the same in every language.
+pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
+    let mut text = String::new();
+    let sum = Slot::new(job, "", Role::Result, &Type::FLOAT).expect("a float is a word");
+    let sum = Slot { hlsl_type: "float".to_owned(), ..sum };
+    for (index, function) in job.library().functions.iter().enumerate() {
+        if function.is_extern
+            && let Ok(case) =
+                Case::calling(job, index, function.parameters.len(), &BitFields::of(""), &|_| false)
+        {
+            text += &stand_in(dialect, &case, &sum);
+        }
+    }
+    text
+}
+
+/// Each of the stand-in's results depends on each of its inputs, through `sum`.
+fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
+    let (mut body, mut parameters, mut places) = (Body::new(dialect), Vec::new(), Vec::new());
+    body.line(format!("{} = 0.25;", dialect.declare(sum, "$sum")));
+    for (index, slot) in case.slots().enumerate() {
+        let mut place = format!("$v{index}");
+        if let Role::Argument(direction) = slot.role {
+            let declaration;
+            (declaration, place) = dialect.parameter(slot, direction, &place);
+            parameters.push(declaration);
+        } else {
+            body.line(format!("{};", dialect.declare(slot, &place)));
+        }
+        if slot.is_input() {
+            body.transfer(Transfer::Gather, &slot.shape, &place, "0");
+        }
+        places.push(place);
+    }
+    for ((slot, at), place) in case.placed(Slot::is_output).zip(&places) {
+        if slot.is_output() {
+            body.transfer(Transfer::Scatter, &slot.shape, place, &at.to_string());
+        }
+        if slot.role == Role::Result {
+            body.line(format!("return {place};"));
+        }
+    }
+    // Its names are all local, and need no prefix that is chosen for the library.
+    dialect.define(case, &parameters.join(", "), &body.text).replace('$', "stand_in_")
+}
+
+/// Fills in a template's `{Case}`, `{inputs}` and so on.
+pub fn fill_in(template: &str, row: usize, cases: &[Case]) -> String {
+    let most = |size: fn(&Case) -> usize| cases.iter().map(size).fold(1, usize::max).to_string();
+    let mut text = template
+        .replace("{inputs}", &most(|case| case.inputs.len()))
+        .replace("{outputs}", &most(|case| case.outputs.len()))
+        .replace("{row}", &format!("{row}u"));
+    for word in Header::ALL {
+        text = text.replace(&format!("{{{word:?}}}"), &format!("{}u", word as u32));
+    }
+    text
+}
+
+/// Defines a function for each case, and `$call`, which runs the one that `$case` and `$mutant` choose.
+pub fn calls(dialect: &dyn Dialect, cases: &[Case]) -> String {
+    let (mut text, mut choice) = (String::new(), String::new());
+    for case in cases {
+        let (id, mutant) = (case.id, case.mutant);
+        let mut body = Body::new(dialect);
+        body.call(case);
+        let (definition, name) =
+            dialect.procedure(Some(case), &format!("$case{id}_{mutant}"), &body.text);
+        text += &definition;
+        choice += &format!("if ($case == {id}u && $mutant == {mutant}u) {{ {name}(); }}\n");
+    }
+    let (definition, _) = dialect.procedure(None, "$call", &choice);
+    text + &definition
+}

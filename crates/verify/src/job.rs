@@ -1,0 +1,97 @@
+//! What a run is asked to do, what it is given to do it with, and how it can fail.
+
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::time::Duration;
+
+use model::options::Matrices;
+use registry::{Function, Library, Translation};
+use runners::Runners;
+
+use crate::settings::Settings;
+
+/// What to verify, and how.
+pub struct Job<'a> {
+    pub translation: &'a Translation,
+    /// The library's text, as dxc's preprocessor leaves it.
+    pub hlsl: &'a str,
+    /// A hand-written file to check in place of the translation.
+    pub against: Option<&'a Path>,
+    /// How the translation keeps its matrices.
+    pub matrices: Matrices,
+    /// The hand-written file keeps its matrices by columns, whatever the translation does.
+    pub transposed: bool,
+    pub settings: &'a Settings,
+    /// Only functions whose name holds one of these are checked. With no filter, all are.
+    pub filters: &'a [String],
+    /// The translation promises HLSL's NaN rules, so NaN and infinity are among the inputs.
+    pub exact_nan: bool,
+    /// How long one side may take over one function's samples.
+    pub limit: Duration,
+    pub workers: usize,
+    /// A folder for the shaders that are written.
+    pub scratch: &'a Path,
+    pub host: &'a dyn Host,
+    pub runners: &'a Runners,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn library(&self) -> &'a Library {
+        &self.translation.library
+    }
+
+    pub(crate) fn folder_of(&self, worker: usize) -> PathBuf {
+        self.scratch.join(format!("worker-{worker}"))
+    }
+
+    pub(crate) fn selects(&self, function: &Function) -> bool {
+        is_selected(function, self.filters)
+    }
+}
+
+pub fn is_selected(function: &Function, filters: &[String]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| is_named(function, filter))
+}
+
+pub(crate) fn is_named(function: &Function, filter: &str) -> bool {
+    [Some(&function.hlsl_name), function.target_name.as_ref()]
+        .iter()
+        .flatten()
+        .any(|name| name.contains(filter))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Dxc,
+    DxilToSpirv,
+    Glslang,
+}
+
+/// What the program around this crate provides.
+pub trait Host: Sync {
+    /// Runs a tool in `folder`. dxc also gets the package's language version, and glslang its macros.
+    fn run(&self, tool: Tool, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
+
+    fn progress(&self, done: usize, total: usize);
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A wrong setting or argument.
+    #[error("{0}")]
+    Usage(String),
+    /// The browser, the driver or a compiler is missing or broken.
+    #[error("{0}")]
+    Tool(String),
+    /// The HLSL or the text under test as a whole cannot be run.
+    #[error("{0}")]
+    Refused(String),
+    #[error("cannot write a temporary file: {0}")]
+    Io(#[from] std::io::Error),
+}
+
+impl From<runners::Error> for Error {
+    fn from(error: runners::Error) -> Error {
+        Error::Tool(error.to_string())
+    }
+}

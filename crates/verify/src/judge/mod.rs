@@ -1,0 +1,12 @@
+//! Runs both sides on the same samples, and says whether they agree and why not.
+
+mod check;
+mod mutation;
+mod rule;
+mod shrink;
+mod worker;
+mod workers;
+
+pub use check::check_batch;
+pub use mutation::try_mutants;
+pub use workers::{CANNOT_BE_RUN, in_parallel};

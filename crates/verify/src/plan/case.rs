@@ -1,0 +1,225 @@
+//! One call of one function: what goes in, and what is compared afterwards.
+
+use fastrand::Rng;
+use model::source::words;
+use model::{Direction, Scalar};
+use registry::{Function, Library, Status};
+
+use super::input::Input;
+use super::slots::{BitFields, Role, Slot, Values};
+use crate::job::Job;
+use crate::settings::{Range, Tolerance};
+
+/// The most words that go into or come out of one call.
+const MOST_WORDS: usize = 4096;
+/// The steps between pixels span enough sizes to reach every level of a texture.
+const STEPS: Range = Range { low: 0.001, high: 0.5 };
+
+/// An enum is an `int` in the targets, and in HLSL may be unable to hold a negative one.
+const ENUMS: Range = Range { low: 0.0, high: 64.0 };
+
+#[derive(Clone, Debug)]
+pub struct Case<'a> {
+    /// A number that no other case of the job has.
+    pub id: usize,
+    /// Where this is above zero, the target calls a copy of the function that has a planted fault.
+    pub mutant: usize,
+    /// The index of `function` in the library.
+    pub index: usize,
+    pub function: &'a Function,
+    /// The name that the target's side calls. It is empty for a constant, which calls nothing.
+    pub target_name: String,
+    /// Text that this case adds after the target's library: a mutant's definition.
+    pub extra_text: String,
+    /// The HLSL side calls the library's own functions of these names, and not the intrinsics.
+    pub own_intrinsics: Vec<&'a str>,
+    /// The reference's driver may not simplify its arithmetic, as `a - b + b` to `a`.
+    pub keeps_order: bool,
+    pub values: Values,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Scalar>,
+    pub tolerance: Option<&'a Tolerance>,
+}
+
+impl<'a> Case<'a> {
+    /// The call of the function of that index with its first `passed` arguments, or why there is none.
+    /// `has_global` says whether the target has the global of that name, so that it can be compared.
+    pub fn calling(
+        job: &Job<'a>,
+        index: usize,
+        passed: usize,
+        bit_fields: &BitFields,
+        has_global: &dyn Fn(&str) -> bool,
+    ) -> Result<Case<'a>, String> {
+        let function = &job.library().functions[index];
+        if function.status == Status::Skipped {
+            let reason = function.reason.as_deref().unwrap_or_default();
+            return Err(format!("it is not translated: {reason}"));
+        }
+        let values = Values::of(job, index, passed, has_global).ok_or("it returns a texture")?;
+        let target_name = function.target_name.clone().unwrap_or_default();
+        Ok(Case { index, target_name, ..Case::new(function, job, bit_fields, values)? })
+    }
+
+    pub fn new(
+        function: &'a Function,
+        job: &Job<'a>,
+        bit_fields: &BitFields,
+        values: Values,
+    ) -> Result<Case<'a>, String> {
+        if values.slots.iter().any(|slot| slot.shape.words() > MOST_WORDS) {
+            return Err(format!("it has a value of more than {MOST_WORDS} numbers"));
+        }
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for slot in &values.slots {
+            slot.shape.leaves(&slot.name, &mut |path, scalar, width| {
+                let range = match slot.role {
+                    Role::Step => Some(STEPS),
+                    _ => job
+                        .settings
+                        .range(&function.hlsl_name, path)
+                        .or_else(|| bit_fields.range(path, scalar))
+                        .or_else(|| is_enum(job, slot, path, scalar).then_some(ENUMS)),
+                };
+                for lane in 0..width {
+                    if slot.is_input() {
+                        let path = path.to_owned();
+                        inputs.push(Input { path, scalar, lane, width, range, role: slot.role });
+                    }
+                    if slot.is_output() {
+                        outputs.push(scalar);
+                    }
+                }
+            });
+        }
+        if outputs.is_empty() && !function.is_extern {
+            return Err("it has no result to compare".to_owned());
+        }
+        Ok(Case {
+            id: 0,
+            mutant: 0,
+            index: 0,
+            function,
+            target_name: String::new(),
+            extra_text: String::new(),
+            own_intrinsics: Vec::new(),
+            keeps_order: false,
+            values,
+            inputs,
+            outputs,
+            tolerance: job.settings.tolerances.get(&function.hlsl_name),
+        })
+    }
+
+    /// The same call, for a function that is or reaches one with an intrinsic's name. dxc runs the
+    /// intrinsic for some of those names, and the translation always runs the library's function.
+    pub fn with_own_intrinsics(&self, library: &'a Library) -> Option<Case<'a>> {
+        let mut reached = vec![self.function];
+        let mut next = 0;
+        while let Some(caller) = reached.get(next).copied() {
+            for function in &library.functions {
+                if function.target_signature.as_ref().is_some_and(|it| caller.callees.contains(it))
+                    && !reached.iter().any(|known| std::ptr::eq(*known, function))
+                {
+                    reached.push(function);
+                }
+            }
+            next += 1;
+        }
+        let names = reached.iter().map(|function| function.hlsl_name.as_str());
+        let own_intrinsics: Vec<_> = names.filter(|name| is_intrinsic(name)).collect();
+        (self.own_intrinsics.is_empty() && !own_intrinsics.is_empty())
+            .then(|| Case { own_intrinsics, ..self.clone() })
+    }
+
+    /// The same call, without the statics that the translation of it never names. dxc then need not
+    /// compile their first values.
+    pub fn with_fewer_statics(&self, job: &Job<'a>) -> Option<Case<'a>> {
+        let snippets = &job.translation.snippets;
+        let own = snippets.iter().position(|snippet| snippet.function == Some(self.index))?;
+        let closure = job.translation.closure(own);
+        let is_named =
+            |name: &str| closure.iter().any(|&at| words(&snippets[at].text).any(|it| it == name));
+        let mut values = self.values.clone();
+        values.slots.retain(|slot| slot.role != Role::Static || is_named(&slot.target_name));
+        if values.slots.len() == self.values.slots.len() {
+            return None;
+        }
+        let Case { values, outputs, .. } =
+            Case::new(self.function, job, &BitFields::of(""), values).ok()?;
+        Some(Case { values, outputs, ..self.clone() })
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.values.slots.iter()
+    }
+
+    pub fn result(&self) -> Option<&Slot> {
+        self.slots().find(|slot| slot.role == Role::Result)
+    }
+
+    /// Each slot, and where its words start among those of the slots that are `counted`.
+    pub fn placed(&self, counted: fn(&Slot) -> bool) -> impl Iterator<Item = (&Slot, usize)> {
+        let mut next = 0;
+        self.slots().map(move |slot| {
+            let at = next;
+            next += if counted(slot) { slot.shape.words() } else { 0 };
+            (slot, at)
+        })
+    }
+
+    pub fn takes_defaults(&self) -> bool {
+        self.values.arguments.len() < self.function.parameters.len()
+    }
+
+    pub fn has_out_argument(&self) -> bool {
+        self.slots().any(|slot| slot.role == Role::Argument(Direction::Out))
+    }
+
+    /// How many sets of inputs one sample has: one for each pixel where neighbours matter, else one.
+    pub fn lanes(&self) -> usize {
+        if self.slots().last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
+    }
+
+    /// Appends the sample's inputs for each lane. The first pixel has the sample itself, and each
+    /// float has a slope of its own toward the others.
+    pub fn spread(&self, sample: &[u32], words: &mut Vec<u32>) {
+        words.extend(sample);
+        let Some(&step) = sample.last().filter(|_| self.lanes() > 1) else { return };
+        for [across, down] in [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]] {
+            let mut slopes = Rng::with_seed(0);
+            for (input, &word) in self.inputs.iter().zip(sample) {
+                let slope = across * (2.0 * slopes.f64() - 1.0) + down * (2.0 * slopes.f64() - 1.0);
+                let change = slope * f64::from(f32::from_bits(step));
+                let varies =
+                    input.scalar == Scalar::Float && matches!(input.role, Role::Argument(_));
+                words.push(if varies { input.moved(word, change) } else { word });
+            }
+        }
+    }
+
+    /// Writes `name = value` for each slot that is `wanted`.
+    pub fn show(&self, wanted: fn(&Slot) -> bool, words: &[u32]) -> Vec<String> {
+        let mut words = words.iter().copied();
+        let slots = self.slots().filter(|slot| wanted(slot));
+        slots.map(|slot| format!("{} = {}", slot.name, slot.shape.show(&mut words))).collect()
+    }
+}
+
+/// Whether an argument, or its member at `path`, is declared with an enum's name.
+fn is_enum(job: &Job, slot: &Slot, path: &str, scalar: Scalar) -> bool {
+    if scalar != Scalar::Int || !slot.is_input() || !job.hlsl.contains("enum") {
+        return false;
+    }
+    let all: Vec<&str> =
+        words(job.hlsl).filter(|word| !["class", "struct"].contains(word)).collect();
+    let follows = |first: &str, second: &str| all.windows(2).any(|pair| pair == [first, second]);
+    match path.rsplit_once('.') {
+        Some((_, member)) => all.windows(2).any(|it| it[0] == "enum" && follows(it[1], member)),
+        None => words(&slot.hlsl_type).any(|word| follows("enum", word)),
+    }
+}
+
+fn is_intrinsic(name: &str) -> bool {
+    model::is_intrinsic(name) || ["Wave", "Quad"].iter().any(|family| name.starts_with(family))
+}

@@ -1,0 +1,21 @@
+//! What to run: a case for each call, the values that it reads and writes, and its samples.
+
+mod batches;
+mod case;
+pub mod constants;
+pub mod functions;
+mod input;
+mod misspellings;
+mod samples;
+mod seed;
+mod shape;
+mod slots;
+mod texture;
+
+pub use batches::batches;
+pub use case::Case;
+pub use input::{Input, value_of};
+pub use samples::Sampler;
+pub use shape::{Field, Shape};
+pub use slots::{BitFields, Role, Slot};
+pub use texture::sampler;

@@ -1,0 +1,192 @@
+//! A value as a run of 32-bit words, and the way to each word in both languages.
+
+use model::options::Matrices;
+use model::{Length, Scalar, Type};
+use registry::Library;
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A scalar or a vector.
+    Leaf(Scalar, u8),
+    /// HLSL's `floatRxC`, whose words go row by row.
+    Matrix {
+        rows: u8,
+        columns: u8,
+        /// In the target, `m[i]` is a column.
+        by_columns: bool,
+    },
+    Array(Box<Shape>, usize),
+    Struct(Vec<Field>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// `.name`, or nothing where HLSL reaches the contents directly.
+    pub hlsl: String,
+    pub target: String,
+    pub shape: Shape,
+}
+
+impl Shape {
+    /// Returns None for a type that has no words, such as a texture.
+    pub fn of(ty: &Type, library: &Library, matrices: Matrices) -> Option<Shape> {
+        Some(match ty {
+            Type::Void | Type::Opaque(_) => return None,
+            Type::Scalar(scalar) => Shape::Leaf(*scalar, 1),
+            Type::Vector(scalar, width) => Shape::Leaf(*scalar, *width),
+            &Type::Matrix { rows, columns } => match matrices {
+                Matrices::Rows => Shape::Matrix { rows, columns, by_columns: false },
+                Matrices::Columns => {
+                    Shape::Matrix { rows: columns, columns: rows, by_columns: true }
+                }
+            },
+            Type::Array(element, length) => {
+                let length = match length {
+                    Length::Fixed(length) => *length,
+                    Length::Capacity(name) => {
+                        let mut capacities = library.capacities.iter();
+                        capacities.find(|it| it.name == *name || it.constant == *name)?.default
+                    }
+                };
+                Shape::Array(Box::new(Shape::of(element, library, matrices)?), length as usize)
+            }
+            Type::Struct(name) => {
+                let fields = library.struct_named(name)?.members.iter().map(|member| {
+                    Some(Field {
+                        hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
+                        target: format!(".{}", member.target_name),
+                        shape: Shape::of(&member.ty, library, matrices)?,
+                    })
+                });
+                // ES 3.00 has no empty struct, so the GLSL has a filler that HLSL cannot reach.
+                let is_filler = |f: &Field| f.hlsl.is_empty() && matches!(f.shape, Shape::Leaf(..));
+                let mut fields = fields.collect::<Option<Vec<_>>>()?;
+                fields.retain(|field| !is_filler(field));
+                Shape::Struct(fields)
+            }
+        })
+    }
+
+    /// Makes the target keep each matrix by columns.
+    pub fn transpose(&mut self) {
+        match self {
+            Shape::Leaf(..) => {}
+            Shape::Matrix { by_columns, .. } => *by_columns = true,
+            Shape::Array(element, _) => element.transpose(),
+            Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.shape.transpose()),
+        }
+    }
+
+    /// The same words as a WGSL buffer holds them: a `bool` is a `u32`, and an array's narrow
+    /// elements are the first components of wider ones.
+    pub fn padded(&self, is_element: bool) -> Shape {
+        let number = |scalar| if scalar == Scalar::Bool { Scalar::Uint } else { scalar };
+        match self {
+            &Shape::Leaf(scalar, width) if is_element => {
+                Shape::Array(Box::new(Shape::Leaf(number(scalar), 1)), width.into())
+            }
+            &Shape::Leaf(scalar, width) => Shape::Leaf(number(scalar), width),
+            &Shape::Matrix { rows, columns, by_columns: false } => {
+                Shape::of_rows(rows, columns).padded(false)
+            }
+            Shape::Matrix { .. } => self.clone(),
+            Shape::Array(element, length) => Shape::Array(Box::new(element.padded(true)), *length),
+            Shape::Struct(fields) => {
+                let padded =
+                    |field: &Field| Field { shape: field.shape.padded(false), ..field.clone() };
+                Shape::Struct(fields.iter().map(padded).collect())
+            }
+        }
+    }
+
+    /// A matrix as the array of its rows.
+    fn of_rows(rows: u8, columns: u8) -> Shape {
+        Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into())
+    }
+
+    pub fn words(&self) -> usize {
+        match self {
+            Shape::Leaf(_, width) => usize::from(*width),
+            Shape::Matrix { rows, columns, .. } => usize::from(rows * columns),
+            Shape::Array(element, length) => element.words() * length,
+            Shape::Struct(fields) => fields.iter().map(|field| field.shape.words()).sum(),
+        }
+    }
+
+    /// The first `count` array lengths as HLSL declares them: `[2][3]`.
+    pub fn dimensions(&self, count: usize) -> String {
+        match self {
+            _ if count == 0 => String::new(),
+            Shape::Array(element, length) => format!("[{length}]{}", element.dimensions(count - 1)),
+            Shape::Struct(row) if row.len() == 1 => row[0].shape.dimensions(count),
+            _ => String::new(),
+        }
+    }
+
+    /// Calls `visit` for each scalar or vector in order, with its path, which has no indices.
+    pub fn leaves(&self, path: &str, visit: &mut impl FnMut(&str, Scalar, u8)) {
+        match self {
+            Shape::Leaf(scalar, width) => visit(path, *scalar, *width),
+            &Shape::Matrix { rows, columns, .. } => {
+                Shape::of_rows(rows, columns).leaves(path, visit)
+            }
+            Shape::Array(element, length) => (0..*length).for_each(|_| element.leaves(path, visit)),
+            Shape::Struct(fields) => {
+                for field in fields {
+                    field.shape.leaves(&format!("{path}{}", field.hlsl), visit);
+                }
+            }
+        }
+    }
+
+    /// The length of the longest array, or zero.
+    pub fn longest_array(&self) -> usize {
+        match self {
+            Shape::Leaf(..) => 0,
+            Shape::Matrix { rows, .. } => usize::from(*rows),
+            Shape::Array(element, length) => element.longest_array().max(*length),
+            Shape::Struct(fields) => {
+                fields.iter().map(|field| field.shape.longest_array()).max().unwrap_or(0)
+            }
+        }
+    }
+
+    /// The value as a reader would write it. It takes its words from `words`.
+    pub fn show(&self, words: &mut impl Iterator<Item = u32>) -> String {
+        match self {
+            Shape::Leaf(scalar, width) => {
+                let shown: Vec<_> =
+                    words.take(usize::from(*width)).map(|word| show_word(*scalar, word)).collect();
+                if *width == 1 { shown.concat() } else { format!("({})", shown.join(", ")) }
+            }
+            &Shape::Matrix { rows, columns, .. } => Shape::of_rows(rows, columns).show(words),
+            Shape::Array(element, length) => {
+                let shown: Vec<_> = (0..*length).map(|_| element.show(words)).collect();
+                let runs = shown.chunk_by(|a, b| a == b).map(|run| match run.len() {
+                    ..=3 => run.join(", "),
+                    times => format!("{} {times} times", run[0]),
+                });
+                format!("[{}]", runs.collect::<Vec<_>>().join(", "))
+            }
+            Shape::Struct(fields) => match &fields[..] {
+                [only] if only.hlsl.is_empty() => only.shape.show(words),
+                _ => {
+                    let shown = fields.iter().map(|field| match field.hlsl.strip_prefix('.') {
+                        Some(name) => format!("{name}: {}", field.shape.show(words)),
+                        None => field.shape.show(words),
+                    });
+                    format!("{{{}}}", shown.collect::<Vec<_>>().join(", "))
+                }
+            },
+        }
+    }
+}
+
+fn show_word(scalar: Scalar, word: u32) -> String {
+    match scalar {
+        Scalar::Bool => (word != 0).to_string(),
+        Scalar::Int => word.cast_signed().to_string(),
+        Scalar::Uint => word.to_string(),
+        Scalar::Float => format!("{:?}", f32::from_bits(word)),
+    }
+}

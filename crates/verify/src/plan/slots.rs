@@ -1,0 +1,248 @@
+//! The values that a call reads and writes, as the registry describes them.
+
+use std::collections::HashMap;
+
+use model::options::Matrices;
+use model::{Direction, Scalar, Type};
+use registry::{Constant, Function, Library, Parameter};
+
+use super::shape::Shape;
+use super::texture::Resource;
+use crate::job::Job;
+use crate::settings::Range;
+use crate::tokens::{Kind, tokens};
+
+/// A value that is made of numbers.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    /// Its name in HLSL.
+    pub name: String,
+    /// A global's name in the target. It is empty for any other value.
+    pub target_name: String,
+    pub role: Role,
+    pub shape: Shape,
+    /// The padded shape in which the target's buffer holds it, if it is a uniform in a buffer.
+    pub stored: Option<Shape>,
+    /// Its type in HLSL, with any array dimensions.
+    pub hlsl_type: String,
+    /// Its type in the target.
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Argument(Direction),
+    Result,
+    /// A global that the function may write.
+    Static,
+    Uniform,
+    /// Whether the pixel survives, where the function may discard it.
+    Kept,
+    /// How far the arguments' floats may move from one pixel to the next.
+    Step,
+}
+
+/// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    /// The index of the slot that holds its numbers, if it has any.
+    pub slot: Option<usize>,
+    /// The name of a global of the parameter's type, from which the HLSL gets the resources.
+    pub holder: Option<String>,
+    /// The target takes each as an argument of its own.
+    pub resources: Vec<Resource>,
+}
+
+/// All that one call reads and writes.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    pub arguments: Vec<Argument>,
+    pub slots: Vec<Slot>,
+    /// The textures and samplers that are globals of the library.
+    pub globals: Vec<Resource>,
+}
+
+impl Slot {
+    /// Returns None for a type that is not made of numbers, such as a texture.
+    pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
+        let shape = Shape::of(ty, job.library(), job.matrices)?;
+        let (name, (target_name, hlsl_type)) = (name.to_owned(), Default::default());
+        let mut slot =
+            Slot { name, target_name, role, shape, stored: None, hlsl_type, ty: ty.clone() };
+        if job.transposed && job.matrices == Matrices::Rows {
+            slot.transpose();
+        }
+        Some(slot)
+    }
+
+    /// Adapts the slot to a port whose `mat3x2` is HLSL's `float2x3`.
+    fn transpose(&mut self) {
+        self.shape.transpose();
+        let mut ty = &mut self.ty;
+        while let Type::Array(element, _) = ty {
+            ty = element;
+        }
+        if let Type::Matrix { rows, columns } = ty {
+            std::mem::swap(rows, columns);
+        }
+    }
+
+    pub fn is_input(&self) -> bool {
+        use Direction::{In, InOut};
+        matches!(self.role, Role::Argument(In | InOut) | Role::Uniform | Role::Step)
+    }
+
+    pub fn is_output(&self) -> bool {
+        !matches!(self.role, Role::Argument(Direction::In) | Role::Uniform | Role::Step)
+    }
+}
+
+impl Values {
+    /// The values of a call with the first `passed` arguments, or None if the result is not made of
+    /// numbers. `has_global` says whether the target has the global of that name.
+    pub fn of(
+        job: &Job,
+        index: usize,
+        passed: usize,
+        has_global: &dyn Fn(&str) -> bool,
+    ) -> Option<Values> {
+        let library = job.library();
+        let (function, mut values) = (&library.functions[index], Values::default());
+        for (position, parameter) in function.parameters[..passed].iter().enumerate() {
+            values.add_argument(job, parameter, format!("$r{index}_{passed}_{position}"));
+        }
+        let result = function.return_type.as_ref()?;
+        if *result != Type::Void {
+            let hlsl_type = function.hlsl_return_type.clone();
+            values
+                .slots
+                .push(Slot { hlsl_type, ..Slot::new(job, "return", Role::Result, result)? });
+        }
+        let effects = function.effects;
+        if effects.writes_statics {
+            values.add_statics(job, has_global);
+        }
+        values.add_uniforms(job, function, has_global);
+        if effects.discards {
+            values.slots.extend(Slot::new(job, "pixel kept", Role::Kept, &Type::BOOL));
+        }
+        if effects.derivatives || effects.textures {
+            values.slots.extend(Slot::new(job, "step between pixels", Role::Step, &Type::FLOAT));
+        }
+        Some(values)
+    }
+
+    fn add_argument(&mut self, job: &Job, parameter: &Parameter, holder: String) {
+        let Parameter { hlsl_name, hlsl_type, ty, .. } = parameter;
+        let role = Role::Argument(parameter.direction);
+        let slot = ty.as_ref().and_then(|ty| Slot::new(job, hlsl_name, role, ty)).map(|slot| {
+            let hlsl_type = format!("{hlsl_type}{}", parameter.hlsl_dimensions);
+            self.slots.push(Slot { hlsl_type, ..slot });
+            self.slots.len() - 1
+        });
+
+        let own = ty.iter().map(|ty| (String::new(), ty));
+        let inner = parameter.resources.iter().map(|it| (format!(".{}", it.hlsl_path), &it.ty));
+        let mut resources = Vec::new();
+        for (members, ty) in own.chain(inner) {
+            let Type::Opaque(ty) = *ty else { continue };
+            let name = format!("{hlsl_name}{members}");
+            resources.push(Resource {
+                hlsl_path: format!("{holder}{members}"),
+                target_name: format!("{holder}_{}", resources.len()),
+                ..Resource::new(ty, hlsl_type, &name, job.settings.seed)
+            });
+        }
+        let holder = (slot.is_none() || !resources.is_empty()).then_some(holder);
+        self.arguments.push(Argument { slot, holder, resources });
+    }
+
+    fn add_statics(&mut self, job: &Job, has_global: &dyn Fn(&str) -> bool) {
+        let library = job.library();
+        for variable in library.constants.iter().filter(|constant| constant.mutable) {
+            let (Some(name), Some(ty)) = (&variable.target_name, &variable.ty) else { continue };
+            // One that is computed from uniforms has no value until a function needs it.
+            if has_global(name)
+                && variable.function.is_none()
+                && is_reachable(variable, library)
+                && let Some(slot) = Slot::new(job, &variable.hlsl_name, Role::Static, ty)
+            {
+                self.slots.push(Slot { target_name: name.clone(), ..slot });
+            }
+        }
+    }
+
+    fn add_uniforms(&mut self, job: &Job, function: &Function, has_global: &dyn Fn(&str) -> bool) {
+        for uniform in job.library().uniforms_of(function) {
+            let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
+            let target_name =
+                placement.map_or(&uniform.target_name, |placement| &placement.path).clone();
+            let (name, variable) =
+                (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
+            if let Type::Opaque(ty) = uniform.ty {
+                let bare = name.rsplit("::").next().unwrap_or(name);
+                let mut resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
+                // GLSL has two uniforms for a texture that is both compared with and read.
+                let is_compared = job.library().uniforms.iter().any(|other| {
+                    other.hlsl_name == *name
+                        && matches!(other.ty, Type::Opaque(it) if it.compares())
+                });
+                if let Some(contents) = &mut resource.contents {
+                    contents.mirrors_depth = is_compared && !ty.compares();
+                }
+                self.globals.push(Resource { target_name, ..resource });
+            } else if (uniform.is_extern || has_global(variable))
+                && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
+            {
+                let stored = placement.map(|_| slot.shape.padded(false));
+                self.slots.push(Slot { target_name, stored, ..slot });
+            }
+        }
+    }
+
+    /// The resources that the harness declares, in order to pass them.
+    pub fn passed(&self) -> impl Iterator<Item = &Resource> {
+        self.arguments.iter().flat_map(|argument| &argument.resources)
+    }
+
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.passed().chain(&self.globals)
+    }
+}
+
+/// Whether HLSL can name the global from outside. It cannot name a static inside a function.
+pub fn is_reachable(constant: &Constant, library: &Library) -> bool {
+    let owner = constant.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
+    !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)
+}
+
+/// The widths of a library's bit fields, by name. The target's member is a whole integer, which must
+/// not be given a value that the field cannot hold.
+pub struct BitFields<'a>(HashMap<&'a str, u32>);
+
+impl<'a> BitFields<'a> {
+    pub fn of(hlsl: &'a str) -> BitFields<'a> {
+        let mut widths = HashMap::new();
+        for five in tokens(hlsl).windows(5) {
+            if let [before, name, colon, width, after] = five
+                && (before.kind == Kind::Word || before.text == ",")
+                && colon.text == ":"
+                && [";", ","].contains(&after.text)
+                && let Ok(width @ 1..32) = width.text.trim_end_matches(['u', 'U']).parse::<u32>()
+            {
+                let known = widths.entry(name.text).or_insert(width);
+                *known = width.min(*known);
+            }
+        }
+        BitFields(widths)
+    }
+
+    pub fn range(&self, path: &str, scalar: Scalar) -> Option<Range> {
+        let count = f64::from(1u32 << self.0.get(path.rsplit_once('.')?.1)?);
+        match scalar {
+            Scalar::Uint => Some(Range { low: 0.0, high: count - 1.0 }),
+            Scalar::Int => Some(Range { low: -count / 2.0, high: count / 2.0 - 1.0 }),
+            Scalar::Bool | Scalar::Float => None,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Runs the text under test as a fragment shader in a browser.
+
+use std::path::{Path, PathBuf};
+
+use model::Type;
+
+use super::engine::{Engine, Tab};
+use crate::harness::{Draw, Fault, Grid, Header, Outcome, PATIENCE, Side, Texts, calls, stand_ins};
+use crate::job::{Error, Job};
+use crate::plan::Case;
+
+/// The harness binds its textures and samplers from here on, far above a library's own.
+const FIRST_BINDING: usize = 900;
+/// With this message the browser objects to the harness's sampler, and not to the text.
+const FILTERED_DEPTH: &str = "TextureSampleType::Depth but used statically with a sampler";
+
+pub struct BrowserSide<'a> {
+    pub engine: &'a dyn Engine,
+    pub tab: Box<dyn Tab + 'a>,
+    texts: &'a Texts<'a>,
+    file: PathBuf,
+}
+
+impl<'a> BrowserSide<'a> {
+    /// The last shader that it runs stays in `folder`.
+    pub fn start(
+        engine: &'a dyn Engine,
+        texts: &'a Texts<'a>,
+        folder: &Path,
+    ) -> Result<BrowserSide<'a>, Error> {
+        let file = folder.join("batch").with_extension(texts.job.library().language.extension());
+        Ok(BrowserSide { engine, tab: engine.open(texts.job.runners)?, texts, file })
+    }
+
+    /// The whole shader: the library, the resources that are passed to it, the mutants, and the calls.
+    fn shader(&self, cases: &[Case]) -> String {
+        let BrowserSide { engine, texts, .. } = *self;
+        let mut shader = engine.shader(texts, cases);
+        let originals = cases.iter().filter(|case| case.mutant == 0);
+        let first = FIRST_BINDING + texts.job.library().uniforms.len();
+        for (number, it) in (first..).zip(originals.flat_map(|case| case.values.passed())) {
+            shader += &texts.named(&engine.language().stand_in(
+                &it.target_name,
+                &Type::Opaque(it.ty),
+                number,
+            ));
+        }
+        shader.extend(cases.iter().map(|case| &*case.extra_text));
+        shader + &texts.named(&calls(engine, cases))
+    }
+
+    fn fault(&self, error: runners::Error) -> Fault {
+        match error {
+            runners::Error::TimedOut(limit) => {
+                Fault::TimedOut { language: self.texts.job.library().language.to_string(), limit }
+            }
+            runners::Error::Unavailable(_) => Fault::Fatal(error.into()),
+            _ => Fault::Unchecked(error.to_string()),
+        }
+    }
+}
+
+impl Side for BrowserSide<'_> {
+    fn load(&mut self, cases: &[Case]) -> Result<(), Fault> {
+        let (job, shader) = (self.texts.job, self.shader(cases));
+        std::fs::write(&self.file, &shader).map_err(Error::from)?;
+        self.tab.set_limit(PATIENCE);
+        let loaded =
+            self.tab.load(&shader, self.texts, cases).map_err(|error| self.fault(error))?;
+        loaded.map_err(|log| match log.contains(FILTERED_DEPTH) {
+            true => Fault::Unchecked(
+                "it samples a texture that it also compares with, which in WebGPU takes a sampler that does not blend".to_owned(),
+            ),
+            false => Fault::Rejected { engine: self.engine.name(), language: job.library().language, log },
+        })?;
+        self.tab.run(&Header::warm_up(), 1).map_err(|error| self.fault(error))?;
+        self.tab.set_limit(job.limit);
+        Ok(())
+    }
+
+    /// A pixel yields four words, so a sample takes a block of pixels for each four outputs.
+    fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
+        let outputs = draw.case.outputs.len();
+        let (grid, blocks) = (Grid { row: runners::ROW }, outputs.div_ceil(4));
+        let [last, ..] = grid.pixels(draw.samples.len() * blocks - 1);
+        let pixels = self.tab.run(&draw.words(), last + 1).map_err(|error| self.fault(error))?;
+        let mut outcomes = Vec::new();
+        for sample in 0..draw.samples.len() {
+            let mut words = Vec::new();
+            for block in sample * blocks..(sample + 1) * blocks {
+                let [corner, ..] = grid.pixels(block);
+                words.extend(&pixels[4 * corner..][..4]);
+            }
+            words.truncate(outputs);
+            outcomes.push(Outcome { words, gaps: Vec::new() });
+        }
+        Ok(outcomes)
+    }
+}
+
+/// Puts a target's text between the uniforms and the functions that it leaves to its consumer. Its
+/// lines keep their numbers.
+pub fn as_consumed(job: &Job, engine: &dyn Engine, text: &str) -> String {
+    let mut whole = String::new();
+    for (number, uniform) in
+        job.library().uniforms.iter().enumerate().filter(|(_, it)| it.is_extern)
+    {
+        whole +=
+            &engine.language().stand_in(&uniform.target_name, &uniform.ty, FIRST_BINDING + number);
+    }
+    // A directive must start its line.
+    if text.starts_with('#') && !whole.is_empty() {
+        whole.push('\n');
+    }
+    format!("{whole}{text}\n{}", stand_ins(job, engine))
+}

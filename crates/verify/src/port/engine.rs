@@ -1,0 +1,57 @@
+//! All that `verify` must know of one target.
+
+use std::path::Path;
+use std::time::Duration;
+
+use runners::{Log, Runners};
+
+use super::declaration::Declaration;
+use super::source::Source;
+use crate::harness::{Dialect, Texts};
+use crate::job::{Error, Job};
+use crate::plan::Case;
+use crate::tokens::Syntax;
+
+/// A browser's API, and the language that it compiles.
+pub trait Engine: Dialect + Syntax + Sync {
+    /// How a message calls the API.
+    fn name(&self) -> &'static str;
+
+    /// Whether the language has `%` for floats. It then gets SwiftShader's exact remainder, and so
+    /// must the reference.
+    fn has_float_remainder(&self) -> bool;
+
+    /// How the language writes its types, and the globals that a host declares.
+    fn language(&self) -> &dyn registry::Dialect;
+
+    /// The text of a shader for these cases, up to the calls themselves.
+    fn shader(&self, texts: &Texts, cases: &[Case]) -> String;
+
+    /// Takes a browser for the time that the result lives.
+    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error>;
+
+    /// If this line of a compiler's log is an error, gives the line that it is about and its message.
+    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)>;
+
+    /// Reads a hand-written file, leaving out what belongs to a whole shader.
+    fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error>;
+}
+
+/// A running browser. An inner error is the log of a compiler that rejects the text.
+pub trait Tab: Send {
+    /// Compiles declarations that stand alone.
+    fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error>;
+
+    /// Makes the shader the one that runs, with the cases' textures and samplers bound.
+    fn load(
+        &mut self,
+        shader: &str,
+        texts: &Texts,
+        cases: &[Case],
+    ) -> Result<Result<(), Log>, runners::Error>;
+
+    /// Draws that many pixels, and gives the four words of each.
+    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error>;
+
+    fn set_limit(&mut self, limit: Duration);
+}

@@ -1,0 +1,160 @@
+//! The GLSL side: a fragment shader in Chromium's WebGL 2.
+
+mod declarations;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
+use model::{Scalar, Type};
+use runners::{Gl, Lease, Log, PRECISION, ROW, Runners, Stage};
+
+use crate::harness::{Dialect, Texts, fill_in};
+use crate::job::{Error, Job};
+use crate::plan::{Case, Slot};
+use crate::port::declaration::Declaration;
+use crate::port::engine::{Engine, Tab};
+use crate::port::source::Source;
+use crate::tokens::{Kind, Syntax, Token, edited, tokens};
+
+/// It stands before the library, whose names and macros cannot then reach the builtins that it calls.
+const TEMPLATE: &str = "\
+uniform highp usampler2D $source;
+out uvec4 $target;
+uint $case, $mutant, $fill;
+uint $in[{inputs}];
+uint $out[{outputs} + 3];
+float $float(uint $word) { return uintBitsToFloat($word); }
+int $int(uint $word) { return int($word); }
+uint $uint(uint $word) { return $word; }
+bool $bool(uint $word) { return $word != 0u; }
+uint $from_float(float $value) { return floatBitsToUint($value); }
+uint $from_int(int $value) { return uint($value); }
+uint $from_uint(uint $value) { return $value; }
+uint $from_bool(bool $value) { return uint($value); }
+uint $read(uint $at) { return texelFetch($source, ivec2($at % {row}, $at / {row}), 0).x; }
+void $call();
+void main() {
+    uint $x = uint(gl_FragCoord.x), $y = uint(gl_FragCoord.y), $lanes = $read({Lanes});
+    uint $block = $y / 2u * ({row} / 2u) + $x / 2u;
+    uint $inputs = $read({Inputs}), $blocks = ($read({Outputs}) + 3u) / 4u;
+    uint $sample = min($block / $blocks, $read({Samples}) - 1u), $first = $block % $blocks * 4u;
+    uint $start = {End} + ($sample * $lanes + ($y % 2u * 2u + $x % 2u) % $lanes) * $inputs;
+    for (uint $i = 0u; $i < $inputs; $i++) $in[$i] = $read($start + $i);
+    $case = $read({Case});
+    $mutant = $read({Mutant});
+    $fill = $read({Fill});
+    $call();
+    $target = uvec4($out[$first], $out[$first + 1u], $out[$first + 2u], $out[$first + 3u]);
+}
+";
+
+pub struct WebGl(pub &'static dyn registry::Dialect);
+
+impl Dialect for WebGl {
+    fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
+        Type::with_width(scalar, width).to_string()
+    }
+
+    fn declare(&self, slot: &Slot, name: &str) -> String {
+        let dimensions = slot.shape.dimensions(slot.ty.lengths().len());
+        format!("{} {name}{dimensions}", slot.ty.innermost())
+    }
+
+    fn define(&self, case: &Case, parameters: &str, body: &str) -> String {
+        let result = case.result().map_or("void".to_owned(), |slot| self.declare(slot, ""));
+        format!("{result} {}({parameters}) {{\n{body}}}\n", case.target_name)
+    }
+}
+
+impl Syntax for WebGl {
+    fn ends_at_brace(&self, head: &[Token]) -> bool {
+        head.last().is_some_and(|token| token.text == ")")
+    }
+
+    fn function_name(&self, declaration: &[Token]) -> Option<usize> {
+        let open = declaration.iter().position(|token| ["(", "=", "{"].contains(&token.text))?;
+        (declaration[open].text == "(" && open >= 2 && declaration[open - 1].kind == Kind::Word)
+            .then(|| open - 1)
+    }
+}
+
+impl Engine for WebGl {
+    fn name(&self) -> &'static str {
+        "WebGL 2"
+    }
+
+    fn has_float_remainder(&self) -> bool {
+        false
+    }
+
+    fn language(&self) -> &dyn registry::Dialect {
+        self.0
+    }
+
+    fn shader(&self, texts: &Texts, cases: &[Case]) -> String {
+        let harness = texts.named(&fill_in(TEMPLATE, ROW, cases));
+        format!(
+            "{PRECISION}{harness}#line 1\n{}\n",
+            with_uniforms_as_variables(self, &texts.tested)
+        )
+    }
+
+    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error> {
+        Ok(Box::new(runners.gl()?))
+    }
+
+    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
+        let (line, message) = log_line.strip_prefix("ERROR: 0:")?.split_once(':')?;
+        Some((line.parse().ok()?, message))
+    }
+
+    fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
+        declarations::read(self, job, file)
+    }
+}
+
+impl Tab for Lease<'_, Gl> {
+    fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error> {
+        let shader = format!("{PRECISION}#line 1\n{declarations}\nvoid main() {{}}\n");
+        Gl::compile(self, Stage::Fragment, &shader)
+    }
+
+    fn load(
+        &mut self,
+        shader: &str,
+        texts: &Texts,
+        cases: &[Case],
+    ) -> Result<Result<(), Log>, runners::Error> {
+        let (loaded, mut bound) = (Gl::load(self, shader)?, HashSet::new());
+        for resource in cases.iter().flat_map(|case| case.values.resources()) {
+            if let Some(contents) = resource.contents
+                && loaded.is_ok()
+                && bound.insert(&resource.target_name)
+            {
+                self.set_texture(&texts.named(&resource.target_name), &contents.texture())?;
+            }
+        }
+        Ok(loaded)
+    }
+
+    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error> {
+        Gl::run(self, input, pixels)
+    }
+
+    fn set_limit(&mut self, limit: Duration) {
+        Gl::set_limit(self, limit);
+    }
+}
+
+/// Makes each uniform a variable, so that the harness can give it another value for each sample.
+fn with_uniforms_as_variables(syntax: &dyn Syntax, text: &str) -> String {
+    let (tokens, mut edits) = (tokens(text), Vec::new());
+    for declaration in syntax.declarations(&tokens) {
+        let must_stay = |text| text == "{" || matches!(Type::builtin(text), Some(Type::Opaque(_)));
+        if declaration[0].text == "uniform" && !declaration.iter().any(|it| must_stay(it.text)) {
+            edits.push((declaration[0].span.clone(), String::new()));
+        }
+    }
+    edited(text, edits)
+}
