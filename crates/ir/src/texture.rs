@@ -12,6 +12,8 @@ pub enum TextureOp {
     Load,
     /// The size at a level, as signed integers. An array's number of layers comes last.
     Size,
+    /// The number of levels, as a signed integer. See [`crate::Offers::level_count`].
+    Levels,
 }
 
 /// In the order in which [`TextureCall::operands`] has them.

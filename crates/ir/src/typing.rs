@@ -103,6 +103,7 @@ impl Typing<'_> {
         match self.try_of(call.texture())? {
             Type::Opaque(opaque) if let Some(texture) = opaque.texture() => Ok(match call.op {
                 TextureOp::Size => Type::with_width(Scalar::Int, texture.shape.size_width()),
+                TextureOp::Levels => Type::INT,
                 TextureOp::Sample if opaque.compares() || call.has(Operand::Reference) => {
                     Type::FLOAT
                 }

@@ -10,3 +10,4 @@ pub mod helpers;
 pub mod legacy;
 pub mod offsets;
 pub mod resources;
+pub mod values;

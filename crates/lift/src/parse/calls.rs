@@ -84,6 +84,7 @@ fn texture_operands(name: &str) -> Option<(TextureOp, &'static [Operand])> {
         "textureGradOffset" => (TextureOp::Sample, &[Coordinate, GradientX, GradientY, Offset]),
         "texelFetch" => (TextureOp::Load, &[Coordinate, Level]),
         "texelFetchOffset" => (TextureOp::Load, &[Coordinate, Level, Offset]),
+        "textureQueryLevels" => (TextureOp::Levels, &[]),
         "textureSize" => (TextureOp::Size, &[Level]),
         _ => return None,
     })

@@ -43,6 +43,7 @@ pub fn name(typing: Typing, node: &Expr) -> Option<&'static str> {
 fn texture_name(call: &TextureCall) -> &'static str {
     let (plain, with_offset) = match call.op {
         TextureOp::Size => return "textureSize",
+        TextureOp::Levels => return "textureQueryLevels",
         TextureOp::Gather => ("textureGather", "textureGatherOffset"),
         TextureOp::Load => ("texelFetch", "texelFetchOffset"),
         TextureOp::Sample if call.has(Operand::Level) => ("textureLod", "textureLodOffset"),

@@ -138,7 +138,7 @@ impl<'e> Expressions<'e> {
                 Builtin::CountBits | Builtin::FirstBitHigh | Builtin::FirstBitLow,
                 operands,
             ) => self.typing.of(&operands[0]).scalar() == Some(Scalar::Uint),
-            Expr::Texture(texture) => texture.op == TextureOp::Size,
+            Expr::Texture(texture) => matches!(texture.op, TextureOp::Size | TextureOp::Levels),
             _ => false,
         }
     }

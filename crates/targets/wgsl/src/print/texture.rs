@@ -51,6 +51,7 @@ impl<'e> Expressions<'e> {
                 let layers = call("textureNumLayers", vec![self.phrase(read.texture())]);
                 return call("vec3u", vec![size, layers]);
             }
+            TextureOp::Levels => return call("textureNumLevels", arguments),
             TextureOp::Load => "textureLoad",
             TextureOp::Gather if compares => "textureGatherCompare",
             TextureOp::Gather => "textureGather",

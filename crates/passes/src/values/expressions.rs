@@ -1,0 +1,245 @@
+//! What an expression can be, at the point that a [`Run`] has reached.
+
+use std::sync::Arc;
+
+use ir::{BinaryOp, Builtin, Expr, FunctionId, GlobalId, TextureOp, Type};
+use model::Scalar;
+
+use super::arithmetic::{convert, result, unary};
+use super::range::{IN_CALLEE, Range, Sources};
+use super::statements::Run;
+use super::survey::Callee;
+use super::value::Value;
+use super::{Call, address, builtins};
+
+/// No device has a longer side of a texture.
+const LONGEST_SIDE: f64 = (1 << 30) as f64;
+
+impl Run<'_> {
+    pub fn value(&mut self, node: &Expr) -> Value {
+        let value = match self.compute(node) {
+            Value::Unknown => self.shaped(node, &Range::any),
+            known => known,
+        };
+        if let Some(facts) = &mut self.facts {
+            facts.values.insert(address(node), value.clone());
+        }
+        value
+    }
+
+    /// Notes that it matters whether the value is a NaN.
+    pub fn watch(&mut self, value: &Value) {
+        self.outcome.watched |= value.hull().nans;
+    }
+
+    fn operands(&mut self, node: &Expr) -> Vec<Value> {
+        node.children().map(|operand| self.value(operand)).collect()
+    }
+
+    /// A value of the node's type.
+    fn shaped(&self, node: &Expr, each: &dyn Fn(Scalar) -> Range) -> Value {
+        let ty = self.module.typing(&self.function.locals).try_of(node);
+        ty.map_or(Value::Unknown, |ty| Value::filled(self.module, &ty, each))
+    }
+
+    /// The same for sums and products of the operands, or for a number that the consumer supplies.
+    fn made_of(&self, node: &Expr, operands: &[Value]) -> Value {
+        let all = operands.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
+        self.shaped(node, &|scalar| {
+            let is_bounded = !self.rules.overflows && !all.may_be_infinite();
+            let range = if is_bounded { Range::finite(scalar) } else { Range::any(scalar) };
+            Range { nans: range.nans | if scalar == Scalar::Float { all.nans } else { 0 }, ..range }
+        })
+    }
+
+    /// The bit that stands for the NaNs that this node gives.
+    fn source(&mut self, node: &Expr) -> Sources {
+        let Some(facts) = &mut self.facts else { return IN_CALLEE };
+        let next = 4 << (facts.sources.len() % 62);
+        *facts.sources.entry(address(node)).or_insert(next)
+    }
+
+    fn compute(&mut self, node: &Expr) -> Value {
+        match node {
+            Expr::Literal(literal) => Range::of(*literal).into(),
+            Expr::Local(local) => self.locals[*local].clone(),
+            Expr::Global(id) => self.global(*id, node),
+            Expr::Worded(inner, _) => self.value(inner),
+            Expr::Member(base, index) => self.value(base).member(*index),
+            Expr::Swizzle(base, components) => self.value(base).swizzled(components),
+            Expr::Index(base, index) => {
+                let (element, index) = (self.value(base).element(), self.value(index).hull());
+                element.map(&|x| Range { is_constant: x.is_constant && index.is_constant, ..x })
+            }
+            Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => {
+                let parts = self.operands(node);
+                self.construct(ty, parts)
+            }
+            Expr::Unary(op, operand) => self.value(operand).map(&|x| unary(*op, x)),
+            Expr::Binary(op, ..) if op.is_logical() => {
+                self.condition(node);
+                Range::finite(Scalar::Bool).into()
+            }
+            Expr::Binary(op, left, right) => {
+                let operands = [self.value(left), self.value(right)];
+                self.binary(*op, [left, right], operands, node)
+            }
+            Expr::Ternary(condition, chosen, otherwise) => {
+                let implied = self.condition(condition);
+                let (a, first) = self.arm(&implied.if_true, |run| run.value(chosen));
+                let (b, second) = self.arm(&implied.if_false, |run| run.value(otherwise));
+                self.merge(&[first, second]);
+                a.join(&b)
+            }
+            Expr::Builtin(builtin, _) => self.builtin(*builtin, node),
+            Expr::Call(id, arguments) => self.call(*id, arguments, node),
+            Expr::Texture(read) => {
+                self.operands(node);
+                match read.op {
+                    TextureOp::Size | TextureOp::Levels => self
+                        .shaped(node, &|scalar| Range::finite(scalar).between(0.0, LONGEST_SIDE)),
+                    _ => self.made_of(node, &[]),
+                }
+            }
+        }
+    }
+
+    fn global(&self, id: GlobalId, node: &Expr) -> Value {
+        let constants =
+            if self.takes_defaults { &self.values.defaults } else { &self.values.constants };
+        match (constants.get(&id), self.values.variables.get(&id)) {
+            (Some(constant), _) => constant.clone(),
+            (None, Some(variable)) if !self.rules.overflows => variable.clone(),
+            _ => self.made_of(node, &[]),
+        }
+    }
+
+    fn construct(&mut self, ty: &Type, parts: Vec<Value>) -> Value {
+        let (Some(scalar), Some(width)) = (ty.scalar(), ty.width()) else {
+            if let Type::Struct(_) = ty {
+                return Value::Members(parts.into());
+            }
+            let zero = |scalar| Range::empty(scalar).between(0.0, 0.0);
+            return match parts.into_iter().reduce(|a, b| a.zip(&b, &Range::union)) {
+                Some(element) => Value::Elements(Arc::new(element)),
+                None => Value::filled(self.module, ty, &zero),
+            };
+        };
+        if scalar != Scalar::Float {
+            parts.iter().for_each(|part| self.watch(part));
+        }
+        let Some(lists) = parts.iter().map(Value::numbers).collect::<Option<Vec<_>>>() else {
+            return Value::Unknown;
+        };
+        let numbers = lists.into_iter().flatten().cycle().take(width.into());
+        Value::Numbers(numbers.map(|&number| convert(number, scalar)).collect())
+    }
+
+    /// `typed` is an expression that has the result's type.
+    pub fn binary(
+        &mut self,
+        op: BinaryOp,
+        sides: [&Expr; 2],
+        operands: [Value; 2],
+        typed: &Expr,
+    ) -> Value {
+        let (rules, [left, right]) = (self.rules, sides);
+        if op.is_comparison() {
+            operands.iter().for_each(|operand| self.watch(operand));
+        }
+        match (op, right.plain()) {
+            (BinaryOp::Product, _) => self.made_of(typed, &operands),
+            (BinaryOp::Multiply, _) if is_same(left, right) => {
+                operands[0].map(&|x| rules.square(x))
+            }
+            (BinaryOp::Subtract, Expr::Builtin(Builtin::Floor, of)) if is_same(left, &of[0]) => {
+                operands[0].map(&|x| result(x.scalar, &[x], 0.0, 1.0).or_nan(x.may_be_infinite()))
+            }
+            _ => Value::each(&operands, &|x| rules.binary(op, x[0], x[1])),
+        }
+    }
+
+    fn builtin(&mut self, builtin: Builtin, node: &Expr) -> Value {
+        let (operands, sides) = (self.operands(node), node.children().collect::<Vec<_>>());
+        if builtins::tells_nan(builtin) {
+            operands.iter().for_each(|operand| self.watch(operand));
+        }
+        for (_, output) in self.module.outputs(node) {
+            self.store(output, self.made_of(output, &operands), Run::assign);
+        }
+        let known = match builtin {
+            Builtin::Dot if is_same(sides[0], sides[1]) => {
+                builtins::squared_length(self.rules, &operands[0]).map(Value::from)
+            }
+            _ => builtins::call(self.rules, builtin, &operands),
+        };
+        let value = known.unwrap_or_else(|| self.made_of(node, &operands));
+        if !value.hull().may_be_nan() || !builtins::may_lose_nan(builtin, &operands) {
+            return value;
+        }
+        let source = self.source(node);
+        value.map(&|x| if x.may_be_nan() { Range { nans: x.nans | source, ..x } } else { x })
+    }
+
+    fn call(&mut self, id: FunctionId, arguments: &[Expr], node: &Expr) -> Value {
+        let given = arguments.iter().zip(self.operands(node));
+        let (places, values): (Vec<&Expr>, Vec<Value>) =
+            given.filter(|(_, value)| *value != Value::Opaque).unzip();
+        let all = values.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
+        let outcome: Vec<Value> = match self.values.callees.get(&id) {
+            Some(Callee::Small(function)) => {
+                let mut run = Run::new(self.values, self.module, function, self.rules.overflows);
+                let outcome = run.complete(&values);
+                self.outcome.watched |= outcome.watched;
+                outcome.values
+            }
+            Some(Callee::Large { finite, any }) => {
+                let outcome = if all.is_finite() && !self.rules.overflows { finite } else { any };
+                self.outcome.watched |= if outcome.watched == 0 { 0 } else { all.nans };
+                let passed_on = |x: Range| match x.may_be_nan() {
+                    true => Range { nans: IN_CALLEE | all.nans, ..x },
+                    false => x,
+                };
+                outcome.values.iter().map(|value| value.map(&passed_on)).collect()
+            }
+            Some(Callee::Extern) => {
+                return self.unseen_call(node, |run, it| run.made_of(it, &values));
+            }
+            None => return self.unseen_call(node, |run, it| run.shaped(it, &Range::any)),
+        };
+        let makes_nan = outcome.iter().any(|value| value.hull().nans & IN_CALLEE != 0);
+        let source = if makes_nan { self.source(node) } else { 0 };
+        let from_call = |x: Range| match x.nans & IN_CALLEE {
+            0 => x,
+            _ => Range { nans: x.nans & !IN_CALLEE | source, ..x },
+        };
+        let mut results = outcome.iter().map(|value| value.map(&from_call));
+        let result = results.next().unwrap_or(Value::Unknown);
+        for (place, output) in places.into_iter().zip(results) {
+            if output != Value::Opaque {
+                self.store(place, output, Run::assign);
+            }
+        }
+        if let Some(facts) = &mut self.facts {
+            facts.calls.push(Call { callee: id, arguments: values, source });
+        }
+        result
+    }
+
+    /// A call of a function whose code is not known. `value` gives its result and its outputs.
+    fn unseen_call(&mut self, call: &Expr, value: impl Fn(&Self, &Expr) -> Value) -> Value {
+        if matches!(call, Expr::Call(id, arguments) if self.module.functions.get(*id)
+            .is_some_and(|callee| callee.parameters.len() == arguments.len()))
+        {
+            for (_, output) in self.module.outputs(call) {
+                self.store(output, value(self, output), Run::assign);
+            }
+        }
+        value(self, call)
+    }
+}
+
+/// Whether both have one value. A call might give another each time.
+fn is_same(a: &Expr, b: &Expr) -> bool {
+    a.plain() == b.plain() && !a.any(&|node| matches!(node, Expr::Call(..)))
+}

@@ -1,0 +1,136 @@
+//! Works out what each value of a library can be: its interval, and whether it can be a NaN.
+//!
+//! [`Values::survey`] looks at the whole program once, and [`Values::facts`] then answers for the
+//! expressions of one function. The time for either is nearly linear in the size of the code.
+//!
+//! # What is assumed
+//!
+//! - Every operation gives Direct3D's result, as `results` makes it do.
+//! - The consumer may call any function with any finite arguments. Uniforms, texels, open macros
+//!   and what it assigns to a `static` are finite too. The library's own calls and assignments add
+//!   the NaNs and infinities that they may pass.
+//! - A sum or a product of floats does not overflow. A quotient counts as a product if its divisor
+//!   cannot be zero, since a GPU multiplies by the reciprocal.
+//!
+//! For a function that is [`Strictness::Exact`], only the first holds.
+
+mod arithmetic;
+mod builtins;
+mod conditions;
+mod expressions;
+mod range;
+mod statements;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::collections::{HashMap, HashSet};
+
+use ir::{Expr, Function, FunctionId, GlobalId, Id, Module};
+use model::Scalar;
+
+pub use range::Range;
+use range::Sources;
+use statements::Run;
+use survey::Callee;
+use value::Value;
+
+/// For which inputs a function must give Direct3D's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// Only where the target's bare builtins do.
+    Relaxed,
+    Finite,
+    /// For NaNs and infinities too, and after an overflow.
+    Exact,
+}
+
+/// What the functions of a program know of each other.
+#[derive(Default)]
+pub struct Values {
+    callees: HashMap<FunctionId, Callee>,
+    /// What the library's own calls pass to a function, apart from textures and samplers.
+    arguments: HashMap<FunctionId, Vec<Value>>,
+    /// The functions in whose results some caller may tell a NaN from a number.
+    watched: HashSet<FunctionId>,
+    constants: HashMap<GlobalId, Value>,
+    /// The value of each constant if the consumer defines no macro.
+    defaults: HashMap<GlobalId, Value>,
+    variables: HashMap<GlobalId, Value>,
+}
+
+impl Values {
+    /// `code` is the body of `owner`, or its initialiser or a default argument. Passes may have
+    /// changed it since the survey.
+    pub fn facts(
+        &self,
+        module: &Module,
+        owner: Id,
+        code: &Function,
+        strictness: Strictness,
+    ) -> Facts {
+        let mut run = Run::new(self, module, code, strictness == Strictness::Exact);
+        // A constant must stay a constant expression, or the macros in it could not stay open.
+        run.takes_defaults = owner.function().is_none();
+        run.facts = Some(Facts::default());
+        let outcome = run.complete(&self.inputs(module, owner, code, strictness));
+        let mut facts = run.facts.unwrap_or_default();
+        facts.watched = outcome.watched;
+        if owner.function().is_some_and(|id| self.watched.contains(&id)) {
+            facts.watched |= outcome.sources();
+        }
+        facts
+    }
+}
+
+/// What the expressions of one function can be, wherever they are evaluated.
+///
+/// An expression is known by its address. So ask about the very nodes that were analysed, and
+/// while editing the tree, ask about operands before moving them.
+#[derive(Default)]
+pub struct Facts {
+    values: HashMap<Address, Value>,
+    sources: HashMap<Address, Sources>,
+    watched: Sources,
+    calls: Vec<Call>,
+    stores: Vec<(GlobalId, Range)>,
+}
+
+struct Call {
+    callee: FunctionId,
+    arguments: Vec<Value>,
+    source: Sources,
+}
+
+type Address = usize;
+
+fn address<T>(node: &T) -> Address {
+    std::ptr::from_ref(node).addr()
+}
+
+impl Facts {
+    /// One range that holds every component of a scalar, a vector or a matrix.
+    pub fn range(&self, node: &Expr) -> Range {
+        self.values.get(&address(node)).map_or(Range::any(Scalar::Float), Value::hull)
+    }
+
+    /// A range for each component of a scalar or a vector.
+    pub fn components(&self, node: &Expr) -> Vec<Range> {
+        match self.values.get(&address(node)) {
+            Some(Value::Numbers(ranges)) => ranges.to_vec(),
+            _ => vec![self.range(node)],
+        }
+    }
+
+    /// Whether the code can reach this expression. The labels of a `switch` do not count.
+    pub fn is_reached(&self, node: &Expr) -> bool {
+        self.values.contains_key(&address(node))
+    }
+
+    /// Whether this builtin gives a NaN on Direct3D that some targets lose, and that could turn
+    /// into a number later, as in `max(pow(-1, x), 0)`.
+    pub fn must_keep_nan(&self, node: &Expr) -> bool {
+        self.sources.get(&address(node)).is_some_and(|source| source & self.watched != 0)
+    }
+}
