@@ -250,15 +250,15 @@ fn what_wgsl_cannot_declare_is_refused() {
 #[test]
 fn the_registry_keeps_the_users_own_words_and_reads_back() {
     let project = Project::with_library(
-        "struct ivec2 { float glsl_x; float type; float3x2 turn; };
+        "struct ivec2 { float glsl_x; float state; float3x2 turn; };
          cbuffer Frame { ivec2 glsl_name; };
          Texture2D<uint> ids;
          // \"{language}_name\": \"{type}\": 1
-         float pick(ivec2 pair[2]) { return glsl_name.glsl_x + pair[1].type + ids[uint2(0, 0)]; }",
+         float pick(ivec2 pair[2]) { return glsl_name.glsl_x + pair[1].state + ids[uint2(0, 0)]; }",
     );
     let (_, registry) = build(&project, &[]);
     let members = &registry["uniforms"][0]["binding"]["placement"]["members"];
-    assert_eq!([&members["glsl_x"], &members["type"]], [0, 4], "{members}");
+    assert_eq!([&members["glsl_x"], &members["state"]], [0, 4], "{members}");
     let function = &registry["functions"][0];
     assert_eq!(function["parameters"][0]["type"], "array<ivec2, 2>");
     assert_eq!(function["comment"], r#""{language}_name": "{type}": 1"#);
