@@ -1,6 +1,6 @@
 //! Takes each declaration through to the target, after all that it uses. What fails takes its users along.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Target, Type};
 use model::source::{self, ItemId};
@@ -27,12 +27,13 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
         options,
         open: Vec::new(),
         done: HashSet::new(),
-        batch: Vec::new(),
-        batched: HashSet::new(),
+        batches: Vec::new(),
+        batch_of: HashMap::new(),
+        ordered_batch: 0,
         dump: Dump::new(options.dump),
     };
     ids.into_iter().for_each(|id| walk.visit(id));
-    walk.finish_batch();
+    walk.finish_batches();
     let dump = walk.dump.into_text();
     host::finish(program, &options.host, emptied);
     target.finish(program);
@@ -63,9 +64,12 @@ struct Walk<'w, 's> {
     /// The declarations whose uses are being visited.
     open: Vec<Id>,
     done: HashSet<Id>,
-    /// Functions whose turn has come, with their uses. None uses another, so they are tidied side by side.
-    batch: Vec<(FunctionId, Vec<Id>)>,
-    batched: HashSet<Id>,
+    /// Functions whose turn has come, with their uses. Each calls only those of earlier batches, so
+    /// the functions of one batch are tidied side by side.
+    batches: Vec<Vec<(FunctionId, Vec<Id>)>>,
+    batch_of: HashMap<Id, usize>,
+    /// The last batch that has a function which uses a global.
+    ordered_batch: usize,
     exact: Exact,
     dump: Dump,
 }
@@ -84,20 +88,12 @@ impl Walk<'_, '_> {
         self.open.pop();
         self.done.insert(id);
         // A dump has one function after another.
-        if id.function().is_none()
-            || self.options.dump.is_some()
-            || uses.iter().any(|used| self.batched.contains(used))
-        {
-            self.finish_batch();
-        }
-        if !self.program.module.has(id) || follow_refusal(self.program, id, &uses) {
-            return;
+        if id.function().is_none() || self.options.dump.is_some() {
+            self.finish_batches();
         }
         match id {
-            Id::Function(function) => {
-                self.batch.push((function, uses));
-                self.batched.insert(id);
-            }
+            Id::Function(function) => self.queue(function, uses),
+            _ if !self.program.module.has(id) || follow_refusal(self.program, id, &uses) => {}
             Id::Global(global) => {
                 let outcome = self.finish_global(global, &uses);
                 self.conclude(id, outcome);
@@ -106,16 +102,37 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// Puts a function in the first batch that comes after its callees'.
+    fn queue(&mut self, id: FunctionId, uses: Vec<Id>) {
+        let after_callees = uses.iter().filter_map(|used| Some(self.batch_of.get(used)? + 1));
+        let mut batch = after_callees.max().unwrap_or(0);
+        // Users of globals keep their order, which decides such things as a texture's first sampler.
+        if uses.iter().any(|used| matches!(used, Id::Global(_))) {
+            batch = batch.max(self.ordered_batch);
+            self.ordered_batch = batch;
+        }
+        self.batches.resize_with(self.batches.len().max(batch + 1), Vec::new);
+        self.batches[batch].push((id, uses));
+        self.batch_of.insert(id.into(), batch);
+    }
+
     fn conclude(&mut self, id: impl Into<Id>, outcome: Result<(), Obstacle>) {
         if let Err(obstacle) = outcome {
             self.program.refuse_for(id, obstacle);
         }
     }
 
-    fn finish_batch(&mut self) {
-        self.batched.clear();
+    fn finish_batches(&mut self) {
+        (self.batch_of, self.ordered_batch) = Default::default();
+        std::mem::take(&mut self.batches).into_iter().for_each(|batch| self.finish_batch(batch));
+    }
+
+    fn finish_batch(&mut self, batch: Vec<(FunctionId, Vec<Id>)>) {
         let mut prepared = Vec::new();
-        for (id, uses) in std::mem::take(&mut self.batch) {
+        for (id, uses) in batch {
+            if !self.program.module.has(id) || follow_refusal(self.program, id.into(), &uses) {
+                continue;
+            }
             let Some(item) = self.program.item_of(id) else { continue };
             let Some(mut function) = self.program.module.functions.remove(id) else { continue };
             if self.program.declared(id).is_some_and(|declared| declared.is_extern) {
