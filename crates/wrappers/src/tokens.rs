@@ -256,7 +256,17 @@ impl<'a> Tokens<'a> {
 
     /// Whether the word in front of some `[..]` could be the name in an array's declaration.
     pub fn may_declare_array(&self, name: usize) -> bool {
-        self.follows_a_type(name) || matches!(self.before(name), ">" | "," | "}")
+        let follows_mark = matches!(self.before(name), ">" | "," | "}");
+        self.follows_a_type(name) || follows_mark && !self.is_later_argument(name)
+    }
+
+    /// Whether the word starts an argument after a call's first, as `sites[i]` does in `f(p, sites[i])`.
+    fn is_later_argument(&self, word: usize) -> bool {
+        let close = self.find(word..self.all.len(), &[")", ">", ";", "}"]);
+        let callee = self.partner(close).wrapping_sub(1);
+        let is_call =
+            self.text(close) == ")" && self.is_word(callee) && !self.follows_a_type(callee);
+        is_call && self.before(word) == "," && !matches!(self.before(callee), ">" | "::")
     }
 
     /// The index of the word in front of the run of `[..]` groups to which the `[` at `open` belongs.
