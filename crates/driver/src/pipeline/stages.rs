@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 use std::process::Output;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use model::shard::Symbols;
@@ -23,7 +25,7 @@ pub const DXC_FLAGS: [&str; 7] =
 /// The tree is the one from which dxc makes DXIL, in a shader model that has every intrinsic.
 const DUMP_FLAGS: [&str; 4] = ["-T", "lib_6_8", "-ast-dump", "-Wuninitialized"];
 pub const VAL_FLAGS: [&str; 3] = ["--target-env", "spv1.5", "--before-hlsl-legalization"];
-/// spirv-val has just run, so spirv-opt need not run it again.
+/// spirv-val sees the same file, so spirv-opt need not validate it again.
 pub const OPT_FLAGS: [&str; 4] = [
     "--target-env=spv1.5",
     "--skip-validation",
@@ -34,6 +36,11 @@ pub const OPT_FLAGS: [&str; 4] = [
 /// that HLSL needs. The targets lower it, and restore NaN checks where they are wanted.
 pub const CROSS_FLAGS: [&str; 5] =
     ["--es", "--version", "310", "--vulkan-semantics", "--relax-nan-checks"];
+
+/// The copy of a shard that is compiled before it is known to need no rewriting.
+const GUESS: &str = "1-guess.hlsl";
+/// dxc may hang on what the rewriting would have taken out.
+const GUESS_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
 pub struct Crossed {
@@ -105,9 +112,10 @@ impl Stages<'_> {
     /// `control` is the same shard with other sentinels.
     pub fn run(&self, shard: &Shard, control: Option<&Shard>) -> Result<Crossed, Stop> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
-        let Rewritten { source, warnings, is_changed } = self.rewrite(folder, shard, "1-dxc")?;
+        let (Rewritten { source, warnings, is_changed }, early) =
+            self.rewrite_and_guess(folder, shard)?;
         let prepare = || -> Result<spvedit::Prepared, Stop> {
-            let compiled = self.dxc(folder, &source)?;
+            let compiled = early.map_or_else(|| self.dxc(folder, &source, Duration::MAX), Ok)?;
             Ok(self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?)
         };
         let prepared = match control {
@@ -119,27 +127,65 @@ impl Stages<'_> {
             }
         };
         fs::write(folder.join("2-edited.spv"), &prepared.spirv)?;
-        self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["2-edited.spv"])?;
-        self.tool(Tool::SpirvOpt, folder, &OPT_FLAGS, &["2-edited.spv", "-o", "3-optimised.spv"])?;
+        let optimise = ["2-edited.spv", "-o", "3-optimised.spv"];
+        self.on_valid(Tool::SpirvOpt, folder, &OPT_FLAGS, &optimise)?;
         let optimised = product(Tool::SpirvOpt, &folder.join("3-optimised.spv"))?;
         fs::write(
             folder.join("4-finished.spv"),
             self.trace.time("spvedit", || spvedit::finish(&optimised))?,
         )?;
-        self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &["4-finished.spv"])?;
-        self.tool(
-            Tool::SpirvCross,
-            folder,
-            &CROSS_FLAGS,
-            &["4-finished.spv", "--output", "5-crossed.glsl"],
-        )?;
+        let cross = ["4-finished.spv", "--output", "5-crossed.glsl"];
+        self.on_valid(Tool::SpirvCross, folder, &CROSS_FLAGS, &cross)?;
         let glsl =
             String::from_utf8_lossy(&product(Tool::SpirvCross, &folder.join("5-crossed.glsl"))?)
                 .into_owned();
         Ok(Crossed { glsl, symbols: prepared.symbols, warnings })
     }
 
-    /// Its code is the shard's, so it needs rewriting only if that did.
+    /// Rewrites the shard. Most need no change, so a core that is idle compiles the text as it is
+    /// meanwhile. That SPIR-V is returned too, if the guess was right.
+    fn rewrite_and_guess(
+        &self,
+        folder: &Path,
+        shard: &Shard,
+    ) -> Result<(Rewritten, Option<Vec<u8>>), Stop> {
+        let is_late = AtomicBool::new(false);
+        let (rewritten, guess) = rayon::join(
+            || {
+                let rewritten = self.rewrite(folder, shard, "1-dxc");
+                is_late.store(true, Ordering::Relaxed);
+                rewritten
+            },
+            || {
+                let is_early = !is_late.load(Ordering::Relaxed);
+                (is_early && fs::write(folder.join(GUESS), &shard.text).is_ok())
+                    .then(|| self.dxc(folder, GUESS, GUESS_LIMIT).ok())?
+            },
+        );
+        let rewritten = rewritten?;
+        let guess = guess.filter(|_| !rewritten.is_changed);
+        Ok((rewritten, guess))
+    }
+
+    /// Runs a tool on the first of `files`, and fails as spirv-val does if that is not valid. Where
+    /// a core is idle, the two run side by side.
+    fn on_valid(
+        &self,
+        tool: Tool,
+        folder: &Path,
+        flags: &[&str],
+        files: &[&str],
+    ) -> Result<(), Stop> {
+        let is_invalid = AtomicBool::new(false);
+        let validate = || self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &files[..1]);
+        let (valid, ran) = rayon::join(
+            || validate().inspect_err(|_| is_invalid.store(true, Ordering::Relaxed)),
+            || (!is_invalid.load(Ordering::Relaxed)).then(|| self.tool(tool, folder, flags, files)),
+        );
+        valid.and(ran.transpose()).map(drop)
+    }
+
+    /// The control's code is the shard's, so it needs rewriting only if the shard did.
     fn check_control(
         &self,
         folder: &Path,
@@ -152,7 +198,7 @@ impl Stages<'_> {
             true => source = self.rewrite(folder, control, "1-control")?.source,
             false => fs::write(folder.join(&source), &control.text)?,
         }
-        Ok(spvedit::check_control(&self.dxc(folder, &source)?, &shard.plan)?)
+        Ok(spvedit::check_control(&self.dxc(folder, &source, Duration::MAX)?, &shard.plan)?)
     }
 
     /// Takes out what dxc would compile wrongly. Fails if the shard is not valid HLSL.
@@ -179,9 +225,10 @@ impl Stages<'_> {
     }
 
     /// Compiles a file of the folder to SPIR-V.
-    fn dxc(&self, folder: &Path, source: &str) -> Result<Vec<u8>, Stop> {
+    fn dxc(&self, folder: &Path, source: &str, limit: Duration) -> Result<Vec<u8>, Stop> {
         let object = source.replace(".hlsl", ".spv");
-        self.tool(
+        self.tool_within(
+            limit,
             Tool::Dxc,
             folder,
             &DXC_FLAGS,
@@ -201,9 +248,22 @@ impl Stages<'_> {
         flags: &[&str],
         files: &[&str],
     ) -> Result<Output, Stop> {
+        self.tool_within(Duration::MAX, tool, folder, flags, files)
+    }
+
+    fn tool_within(
+        &self,
+        limit: Duration,
+        tool: Tool,
+        folder: &Path,
+        flags: &[&str],
+        files: &[&str],
+    ) -> Result<Output, Stop> {
         let output = self
             .trace
-            .time(&tool.to_string(), || self.tools.run(tool, folder, flags.iter().chain(files)))
+            .time(&tool.to_string(), || {
+                self.tools.run_within(limit, tool, folder, flags.iter().chain(files))
+            })
             .map_err(|error| match error {
                 process::Error::TimedOut { .. } => Stop::Shard(Failure::Tool(error.to_string())),
                 other => Stop::Build(exit::broken_tool(other)),
