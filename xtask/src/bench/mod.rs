@@ -1,223 +1,173 @@
-//! The measurements behind `bench`. Each runs this program as a user would, in a process of its own.
+//! The measurements behind `bench`, in groups that can be run apart.
 
 mod baseline;
 mod generated;
 mod memory;
+mod row;
+mod runner;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
-
-use anyhow::{Result, ensure};
-
-use baseline::Baseline;
+use anyhow::Result;
 use driver::context::Context;
 use driver::package::Package;
+
+use baseline::Baseline;
+pub use row::{HEAD, Row};
+pub use runner::Runner;
 
 const SMALL: usize = 200;
 const LARGE: usize = 2000;
 const SLOW_RUNS: usize = 3;
-const RUN_LIMIT: Duration = Duration::from_secs(600);
+/// The goal for a cold build of the package, as a share of the other program's time.
+const COLD_BESIDE: f64 = 0.8;
 
-/// The flag that names a library, and its path.
-type Input<'a> = (&'a str, &'a Path);
-
-pub struct Row {
-    name: String,
-    value: f64,
-    unit: &'static str,
-    /// What the goal is a multiple of, if it is not in `unit` itself.
-    reference: Option<(String, f64)>,
-    at_most: Option<f64>,
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Group {
+    /// The default package, cold, for each target
+    Package,
+    /// `check` and `verify` on the default package
+    Checks,
+    /// Libraries of 200 and of 2000 functions
+    Scale,
+    /// The tools alone on 2000 functions, and a build's memory
+    Baseline,
+    /// One edit among 2000 functions, in two shapes of library
+    Edit,
+    /// One function of 200 and of 2000 statements, in two shapes
+    Long,
+    /// One edit under 64 settings of switches
+    Switches,
 }
 
-impl Row {
-    fn ratio(name: String, value: f64, reference: (&str, f64), at_most: Option<f64>) -> Row {
-        let reference = Some((reference.0.to_owned(), reference.1));
-        Row { name, value, unit: "s", reference, at_most }
-    }
-
-    fn absolute(name: String, value: f64, unit: &'static str, at_most: f64) -> Row {
-        Row { name, value, unit, reference: None, at_most: Some(at_most) }
-    }
-}
-
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Row { name, value, unit, reference, at_most } = self;
-        let ratio = value / reference.as_ref().map_or(1.0, |reference| reference.1);
-        let goal = |at_most: f64| {
-            format!("at most {at_most} | {}", if ratio <= at_most { "yes" } else { "**no**" })
+impl Group {
+    /// The rows with their medians. With `other`, each measurement is also compared with that program's.
+    pub fn rows(
+        self,
+        context: &Context,
+        runs: usize,
+        own: &Runner,
+        other: Option<&Runner>,
+    ) -> Result<Vec<Row>> {
+        let is_slow =
+            matches!(self, Group::Checks | Group::Baseline | Group::Long | Group::Switches);
+        // A round takes every measurement once, so that a slow spell touches both sides of a ratio.
+        let round = |number: usize| -> Result<Vec<Row>> {
+            let mut rows = self.round(context, own, number)?;
+            let theirs = other.map(|other| self.round(context, other, number)).transpose()?;
+            let mut beside: Vec<Row> = (rows.iter().zip(theirs.iter().flatten()))
+                .map(|(row, theirs)| {
+                    let reference = Some(("the other program".to_owned(), theirs.value));
+                    Row { reference, at_most: None, ..row.clone() }
+                })
+                .collect();
+            beside.dedup_by(|row, earlier| row.name == earlier.name);
+            if let (Group::Package, Some(cold)) = (self, beside.first_mut()) {
+                cold.at_most = Some(COLD_BESIDE);
+            }
+            rows.append(&mut beside);
+            Ok(rows)
         };
-        let goal = at_most.map_or("none |".to_owned(), goal);
-        match reference {
-            Some((what, seconds)) => write!(
-                f,
-                "| {name} | {value:.3} s | {what}: {seconds:.3} s | {ratio:.3} | {goal} |"
-            ),
-            None => write!(f, "| {name} | {value:.1} {unit} | | | {goal} |"),
+        let runs = if is_slow { runs.min(SLOW_RUNS) } else { runs };
+        let rounds = (1..=runs).map(round).collect::<Result<Vec<_>>>()?;
+        let median = |index| Row::median(rounds.iter().map(|rows| &rows[index]).collect());
+        Ok((0..rounds[0].len()).map(median).collect())
+    }
+
+    fn round(self, context: &Context, runner: &Runner, number: usize) -> Result<Vec<Row>> {
+        match self {
+            Group::Package => package(context, runner),
+            Group::Checks => checks(runner),
+            Group::Scale => scale(runner),
+            Group::Baseline => baseline(context, runner),
+            Group::Edit => edit(runner, number),
+            Group::Long => long(runner),
+            Group::Switches => switches(runner, number),
         }
     }
 }
 
-pub struct Bench<'b> {
-    context: &'b Context,
-    runs: usize,
-    scratch: process::Scratch,
-}
-
-/// A round takes every measurement once, so that a slow spell of the machine touches both sides of a ratio.
-fn medians<const N: usize>(
-    rounds: usize,
-    round: impl FnMut(usize) -> Result<[f64; N]>,
-) -> Result<[f64; N]> {
-    let mut rounds = (0..rounds).map(round).collect::<Result<Vec<_>>>()?;
-    Ok(std::array::from_fn(|column| {
-        rounds.sort_by(|a, b| a[column].total_cmp(&b[column]));
-        rounds[rounds.len() / 2][column]
-    }))
-}
-
-fn wgsl_rows(name: &str, [glsl, wgsl, both]: [f64; 3]) -> [Row; 2] {
-    [
+fn target_rows(name: &str, [glsl, wgsl, both]: [f64; 3]) -> Vec<Row> {
+    vec![
         Row::ratio(format!("{name} as WGSL, cold"), wgsl, ("as GLSL", glsl), Some(1.2)),
         Row::ratio(format!("{name} as both, cold"), both, ("as GLSL", glsl), Some(1.4)),
     ]
 }
 
-impl<'b> Bench<'b> {
-    pub fn new(context: &'b Context, runs: usize) -> Result<Bench<'b>> {
-        Ok(Bench { context, runs, scratch: process::Scratch::new()? })
-    }
+fn baseline_rows(name: &str, cold: f64, whole: Baseline, at_most: f64) -> Result<Vec<Row>> {
+    let against = |reference, goal| Row::ratio(format!("{name}, cold"), cold, reference, goal);
+    let (plain, tuned) = (whole.seconds(false)?, whole.seconds(true)?);
+    Ok(vec![against(("baseline", plain), Some(at_most)), against(("tuned baseline", tuned), None)])
+}
 
-    pub fn rows(&self, package: &Path) -> Result<Vec<Row>> {
-        let mut rows = self.package_rows(package)?;
-        rows.extend(self.generated_rows()?);
-        Ok(rows)
-    }
+fn package(context: &Context, runner: &Runner) -> Result<Vec<Row>> {
+    let package = Package::read(&runner.package)?;
+    let (name, times) =
+        (&package.manifest.name, runner.each_target(("--package", &runner.package))?);
+    let whole = Baseline::new(context, &package, runner.scratch.path())?;
+    Ok([baseline_rows(name, times[0], whole, 1.0)?, target_rows(name, times)].concat())
+}
 
-    fn package_rows(&self, folder: &Path) -> Result<Vec<Row>> {
-        let package = Package::read(folder)?;
-        let (name, input) = (&package.manifest.name, ("--package", folder));
-        self.note(name);
-        let whole = self.baseline(&package)?;
-        let [baseline, tuned, check, cold, wgsl, both] = medians(self.runs, |_| {
-            let (baseline, tuned) = (whole.seconds(false)?, whole.seconds(true)?);
-            let [glsl, wgsl, both] = self.each_target(input)?;
-            Ok([baseline, tuned, self.cold("check", input)?, glsl, wgsl, both])
-        })?;
-        let [verify] =
-            medians(self.slow_runs(), |_| Ok([self.cold("verify --target glsl", input)?]))?;
+fn checks(runner: &Runner) -> Result<Vec<Row>> {
+    let name = Package::read(&runner.package)?.manifest.name;
+    let cold = |command| runner.cold(command, ("--package", &runner.package));
+    let (build, check, verify) = (cold("glsl")?, cold("check")?, cold("verify --target glsl")?);
+    Ok(vec![
+        Row::ratio(format!("`check` on {name}, cold"), check, ("cold build", build), Some(4.0)),
+        Row::absolute(format!("`verify` on {name}'s GLSL, cold"), verify, "s", 20.0),
+    ])
+}
 
-        let mut rows = vec![
-            Row::ratio(format!("{name}, cold"), cold, ("baseline", baseline), Some(1.0)),
-            Row::ratio(format!("{name}, cold"), cold, ("tuned baseline", tuned), None),
-            Row::ratio(format!("`check` on {name}, cold"), check, ("cold build", cold), Some(4.0)),
-            Row::absolute(format!("`verify` on {name}'s GLSL, cold"), verify, "s", 20.0),
-        ];
-        rows.extend(wgsl_rows(name, [cold, wgsl, both]));
-        Ok(rows)
-    }
+fn scale(runner: &Runner) -> Result<Vec<Row>> {
+    let (few, many) = (format!("{SMALL} functions"), format!("{LARGE} functions"));
+    let [small, unchanged] = runner.cold_and_edited("glsl", 0, |_| generated::library(SMALL, 0))?;
+    let large =
+        runner.each_target(("--entry", &runner.save("large", generated::library(LARGE, 0))?))?;
+    let rows = vec![
+        Row::ratio(format!("{few}, unchanged"), unchanged, ("cold", small), Some(0.05)),
+        Row::ratio(format!("{many}, cold"), large[0], (&format!("{few}, cold"), small), Some(12.0)),
+    ];
+    Ok([rows, target_rows(&many, large)].concat())
+}
 
-    fn generated_rows(&self) -> Result<Vec<Row>> {
-        let (small_file, large_file) = (self.generate(SMALL, 0)?, self.generate(LARGE, 0)?);
-        let (small, large) = (("--entry", &*small_file), ("--entry", &*large_file));
-        let (few, many) = (format!("{SMALL} functions"), format!("{LARGE} functions"));
-        self.note(&format!("{few} and {many}"));
-        let [small_cold, unchanged, cold, wgsl, both, edited] = medians(self.runs, |round| {
-            let (small_cold, unchanged) = (self.cold("glsl", small)?, self.time("glsl", small)?);
-            let [glsl, wgsl, both] = self.each_target(large)?;
-            self.generate(LARGE, round + 1)?;
-            let edited = self.time("glsl", large)?;
-            self.generate(LARGE, 0)?;
-            Ok([small_cold, unchanged, glsl, wgsl, both, edited])
-        })?;
-        self.note(&format!("memory and the baseline on {many}"));
-        let package = Package::of_entry(&large_file)?;
-        let whole = self.baseline(&package)?;
-        let [memory, baseline, tuned] = medians(self.slow_runs(), |_| {
-            self.clear()?;
-            let memory = memory::peak_megabytes(self.command("glsl", large)?)?;
-            Ok([memory, whole.seconds(false)?, whole.seconds(true)?])
-        })?;
+fn baseline(context: &Context, runner: &Runner) -> Result<Vec<Row>> {
+    let (many, file) =
+        (format!("{LARGE} functions"), runner.save("large", generated::library(LARGE, 0))?);
+    let (package, cold) = (Package::of_entry(&file)?, runner.cold("glsl", ("--entry", &file))?);
+    runner.clear()?;
+    let memory = memory::peak_megabytes(runner.command("glsl", ("--entry", &file))?)?;
+    let whole = Baseline::new(context, &package, runner.scratch.path())?;
+    let mut rows = baseline_rows(&many, cold, whole, 1.0 / 8.0)?;
+    rows.push(Row::absolute(format!("{many}, cold, all processes' memory"), memory, "MB", 400.0));
+    Ok(rows)
+}
 
-        let against = |what, goal| Row::ratio(format!("{many}, cold"), cold, what, goal);
-        let few_cold = format!("{few}, cold");
-        let mut rows = vec![
-            against((&few_cold, small_cold), Some(12.0)),
-            against(("baseline", baseline), Some(1.0 / 8.0)),
-            against(("tuned baseline", tuned), None),
-            Row::absolute(format!("{many}, cold, all processes' memory"), memory, "MB", 400.0),
-            Row::ratio(format!("{few}, unchanged"), unchanged, ("cold", small_cold), Some(0.05)),
-            Row::ratio(format!("{many}, one edited"), edited, ("cold", cold), Some(0.2)),
-        ];
-        rows.extend(wgsl_rows(&many, [cold, wgsl, both]));
-        Ok(rows)
-    }
+fn edit(runner: &Runner, number: usize) -> Result<Vec<Row>> {
+    let row = |shape: &str, library: fn(usize, usize) -> String| -> Result<Row> {
+        let [cold, edited] = runner.cold_and_edited("glsl", number, |edit| library(LARGE, edit))?;
+        Ok(Row::ratio(format!("{LARGE} {shape}, one edited"), edited, ("cold", cold), Some(0.12)))
+    };
+    Ok(vec![row("functions", generated::library)?, row("functions in chains", generated::chains)?])
+}
 
-    /// Cold builds of the GLSL, of the WGSL, and of one after the other. The cache is left warm.
-    fn each_target(&self, input: Input) -> Result<[f64; 3]> {
-        let (wgsl, glsl) = (self.cold("wgsl", input)?, self.cold("glsl", input)?);
-        Ok([glsl, wgsl, glsl + self.time("wgsl", input)?])
-    }
+fn long(runner: &Runner) -> Result<Vec<Row>> {
+    let row = |shape: &str, function: fn(usize) -> String| -> Result<Row> {
+        let cold =
+            |length| runner.cold("glsl", ("--entry", &runner.save("long", function(length))?));
+        let (name, reference) =
+            (format!("one function of {LARGE} {shape}, cold"), format!("of {SMALL}"));
+        Ok(Row::ratio(name, cold(LARGE)?, (&reference, cold(SMALL)?), Some(12.0)))
+    };
+    Ok(vec![
+        row("stores to a row", generated::row_stores)?,
+        row("lines of seeded calls", generated::seeded_calls)?,
+    ])
+}
 
-    fn slow_runs(&self) -> usize {
-        self.runs.min(SLOW_RUNS)
-    }
-
-    fn generate(&self, functions: usize, edit: usize) -> Result<PathBuf> {
-        let path = self.scratch.path().join(format!("generated{functions}.hlsl"));
-        std::fs::write(&path, generated::library(functions, edit))?;
-        Ok(path)
-    }
-
-    fn baseline<'s>(&'s self, package: &'s Package) -> Result<Baseline<'s>> {
-        Baseline::new(self.context, package, self.scratch.path())
-    }
-
-    fn note(&self, what: &str) {
-        if !self.context.quiet {
-            eprintln!("Measuring {what}");
-        }
-    }
-
-    /// Where the measured program runs, and keeps its cache and its output.
-    fn workplace(&self) -> PathBuf {
-        self.scratch.path().join("work")
-    }
-
-    fn clear(&self) -> Result<()> {
-        if self.workplace().exists() {
-            std::fs::remove_dir_all(self.workplace())?;
-        }
-        Ok(std::fs::create_dir(self.workplace())?)
-    }
-
-    fn command(&self, command: &str, (flag, path): Input) -> Result<Command> {
-        let (shell, program) = (xshell::Shell::new()?, std::env::current_exe()?);
-        shell.change_dir(self.workplace());
-        let jobs = self.context.jobs.map(|jobs| format!("--jobs={jobs}"));
-        let words = command.split(' ');
-        Ok(xshell::cmd!(shell, "{program} {words...} {flag} {path} {jobs...}")
-            .env("SHADERPORT_CACHE", self.workplace().join("cache"))
-            .into())
-    }
-
-    fn time(&self, command: &str, input: Input) -> Result<f64> {
-        let (prepared, start) = (self.command(command, input)?, Instant::now());
-        let output = process::run(prepared, RUN_LIMIT)?;
-        ensure!(
-            output.status.success(),
-            "`{command}` failed:\n{}{}",
-            String::from_utf8_lossy(&output.stdout),
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(start.elapsed().as_secs_f64())
-    }
-
-    fn cold(&self, command: &str, input: Input) -> Result<f64> {
-        self.clear()?;
-        self.time(command, input)
-    }
+fn switches(runner: &Runner, number: usize) -> Result<Vec<Row>> {
+    let library = |edit| generated::switched(SMALL, edit);
+    let flags: String =
+        (0..generated::SWITCHES).map(|index| format!(" --switch FEATURE_{index}")).collect();
+    let plain = runner.cold("glsl", ("--entry", &runner.save("plain", library(0))?))?;
+    let [_, edited] = runner.cold_and_edited(&format!("glsl{flags}"), number, library)?;
+    let name = format!("{SMALL} functions under {} settings, one edited", 1 << generated::SWITCHES);
+    Ok(vec![Row::ratio(name, edited, ("cold, with no switch", plain), Some(3.0))])
 }

@@ -1,19 +1,31 @@
 //! `bench`: measures the release binary against the project's goals.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use anyhow::Result;
-
-use crate::bench::Bench;
-use crate::workspace;
+use clap::ValueEnum;
 use driver::context::Context;
 use driver::exit;
+use driver::package::existing;
+
+use crate::bench::{Group, HEAD, Runner};
+use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Runs of each measurement, of which the median counts. The two slowest take at most three
+    /// Runs of each measurement, of which the median counts. The slow ones take at most three
     #[arg(long, default_value = "9", value_name = "N")]
     runs: NonZeroUsize,
+    /// Measure only this group of rows; repeatable
+    #[arg(long, value_name = "GROUP")]
+    only: Vec<Group>,
+    /// Another build of shaderport, to run side by side with this one
+    #[arg(long, value_name = "PROGRAM")]
+    beside: Option<PathBuf>,
+    /// That program's own copy of the default package, if it cannot read this one's
+    #[arg(long, value_name = "DIR", requires = "beside")]
+    beside_package: Option<PathBuf>,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
@@ -21,10 +33,18 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     if cfg!(debug_assertions) {
         return Err(exit::usage("`bench` measures the release binary: run `cargo xtask bench`"));
     }
-    let rows = Bench::new(context, args.runs.get())?.rows(&workspace::default_package()?)?;
-    println!(
-        "| Measurement | Median | Compared with | Ratio | Goal | Met |\n|---|---|---|---|---|---|"
-    );
-    rows.iter().for_each(|row| println!("{row}"));
+    let runner = |program: PathBuf, package: Option<PathBuf>| -> Result<Runner> {
+        let package = existing(&package.map_or_else(workspace::default_package, Ok)?)?;
+        let (program, scratch) = (existing(&program)?, process::Scratch::new()?);
+        Ok(Runner { program, package, jobs: context.jobs, scratch })
+    };
+    let own = runner(std::env::current_exe()?, None)?;
+    let other = args.beside.map(|program| runner(program, args.beside_package)).transpose()?;
+    println!("{HEAD}");
+    for group in if args.only.is_empty() { Group::value_variants() } else { &args.only } {
+        for row in group.rows(context, args.runs.get(), &own, other.as_ref())? {
+            println!("{row}");
+        }
+    }
     Ok(())
 }
