@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use model::Refusal;
@@ -90,7 +90,7 @@ pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<Done> {
         stages: Stages { tools, trace, folder, version: package.manifest.hlsl_version },
         scan,
         options: ShardOptions { sentinels, fold_constants: false },
-        tools_are_sound: Mutex::default(),
+        tools_are_sound: AtomicBool::new(false),
     };
     let shards = split(scan, units, target).into_iter().enumerate().par_bridge();
     let compile_all = || {
@@ -109,7 +109,7 @@ struct Compiler<'c> {
     stages: Stages<'c>,
     scan: &'c Scan<'c>,
     options: ShardOptions,
-    tools_are_sound: Mutex<bool>,
+    tools_are_sound: AtomicBool,
 }
 
 impl Compiler<'_> {
@@ -162,10 +162,10 @@ impl Compiler<'_> {
     fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
         match failure {
             Failure::Hlsl(_) => self.job.check_syntax()?,
-            Failure::Tool(_) => {
-                let mut are_sound =
-                    self.tools_are_sound.lock().unwrap_or_else(PoisonError::into_inner);
-                *are_sound = *are_sound || self.stages.check_tools().map(|()| true)?;
+            // No lock is held, since a thread that waits for a tool may take on another shard.
+            Failure::Tool(_) if !self.tools_are_sound.load(Ordering::Relaxed) => {
+                self.stages.check_tools()?;
+                self.tools_are_sound.store(true, Ordering::Relaxed);
             }
             _ => {}
         }
