@@ -17,6 +17,8 @@ pub const ENTRY: &str = "shaderport_main";
 pub const RESULT: &str = "spx_result";
 /// How the name of a local that a rewrite needs begins.
 pub const TEMPORARY: &str = "spx_temporary_";
+/// The [`Role::Operation`] that yields its argument. It only keeps dxc from folding a constant.
+pub const UNCHANGED: &str = "unchanged";
 /// With an index after it, the local that holds a template's argument.
 pub const TYPE_ARGUMENT: &str = "spx_type_";
 pub const VALUE_ARGUMENT: &str = "spx_number_";

@@ -10,8 +10,9 @@ use ir::{
     TextureOp,
 };
 
-/// Of the copies of loops' bodies in one function.
+/// One function gets at most this many copies of its loops' bodies.
 const UNROLL_LIMIT: usize = 1024;
+const HELP: &str = "add it to the coordinate, divided by the texture's size";
 
 /// Unrolls the loops on whose counters an offset depends, and says whether there were any.
 pub fn unroll(module: &Module, function: &mut Function) -> bool {
@@ -24,7 +25,8 @@ pub fn unroll(module: &Module, function: &mut Function) -> bool {
     unroller.copies > 0
 }
 
-/// Writes out each offset that the target would not take as a constant.
+/// Writes out each offset that the target would not take as a constant, and refuses one that is out
+/// of the range that HLSL allows.
 pub fn settle(
     module: &Module,
     target: &dyn Target,
@@ -38,10 +40,13 @@ pub fn settle(
     ir::each_expr_mut(&mut function.body, &mut |node| {
         let Expr::Texture(read) = node else { return };
         let Some(offset) = read.get(Operand::Offset) else { return };
-        if target.is_constant(typing, offset) {
-            return;
-        }
+        let is_within_reach = |texels: &Literal| (-8.0..8.0).contains(&texels.value());
         match values.evaluate(module, offset) {
+            Some(parts) if read.op != TextureOp::Gather && !parts.iter().all(is_within_reach) => {
+                let message = "it reads a texture at an offset that is not from -8 to 7";
+                outcome = Err(Obstacle::new(message).with_help(HELP));
+            }
+            _ if target.is_constant(typing, offset) => {}
             Some(parts) => {
                 let parts = parts.into_iter().map(Expr::Literal).collect();
                 read.set(Operand::Offset, Expr::Construct(typing.of(offset), parts));
@@ -49,9 +54,8 @@ pub fn settle(
             // Direct3D gathers at any offset.
             None if read.op == TextureOp::Gather => {}
             None => {
-                let help = "add it to the coordinate, divided by the texture's size";
                 let message = "it samples a texture at an offset that is not a constant";
-                outcome = Err(Obstacle::new(message).with_help(help));
+                outcome = Err(Obstacle::new(message).with_help(HELP));
             }
         }
     });

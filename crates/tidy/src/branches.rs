@@ -8,8 +8,10 @@ use crate::Context;
 
 use ir::is_mentioned;
 
-/// Keeps a long chain of choices from growing into an expression that WebGL finds too deep.
+/// These keep an expression from growing deeper than WebGL allows. A chain such as
+/// `a ? x : b ? y : z` gains only one level for each arm, so it may go on for longer.
 const DEPTH_LIMIT: usize = 60;
+const CHAIN_LIMIT: usize = 200;
 
 pub fn run(Context { module, .. }: Context, function: &mut Function) {
     let locals = &function.locals;
@@ -24,17 +26,38 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
                 form_logical(block, index, locals);
             }
         }
+        join_stores(block, locals);
         if let Some(last) = block.iter().position(always_jumps) {
             block.truncate(last + 1);
         }
     });
 }
 
-/// The temporary that a block only assigns, and its value.
-fn sole_assignment<'b>(block: &'b mut Block, locals: &[Local]) -> Option<(LocalId, &'b mut Expr)> {
+/// A whole block of `T inner; inner = value; outer = inner;` is `outer = value;`. Other passes would
+/// do that too, but would take a round for each arm of a chain.
+fn join_stores(block: &mut Block, locals: &[Local]) {
+    if let [
+        Stmt::Declare(inner, None),
+        Stmt::Assign(Expr::Local(stored), None, value),
+        Stmt::Assign(outer @ Expr::Local(_), None, Expr::Local(copied)),
+    ] = &mut block[..]
+        && locals[*inner].is_temporary()
+        && [*stored, *copied] == [*inner; 2]
+        && !is_mentioned(value, *inner)
+    {
+        *block = vec![Stmt::Assign(outer.take(), None, value.take())];
+    }
+}
+
+/// The temporary that a block only assigns, and its value, if that is less deep than `limit`.
+fn sole_assignment<'b>(
+    block: &'b mut Block,
+    locals: &[Local],
+    limit: usize,
+) -> Option<(LocalId, &'b mut Expr)> {
     match &mut block[..] {
         [Stmt::Assign(Expr::Local(local), None, value)]
-            if locals[*local].is_temporary() && value.depth() < DEPTH_LIMIT =>
+            if locals[*local].is_temporary() && value.depth() < limit =>
         {
             Some((*local, value))
         }
@@ -44,8 +67,8 @@ fn sole_assignment<'b>(block: &'b mut Block, locals: &[Local]) -> Option<(LocalI
 
 fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
     let Stmt::If(condition, then, otherwise) = statement else { return };
-    let Some(((local, chosen), (other, fallback))) =
-        sole_assignment(then, locals).zip(sole_assignment(otherwise, locals))
+    let Some(((local, chosen), (other, fallback))) = sole_assignment(then, locals, DEPTH_LIMIT)
+        .zip(sole_assignment(otherwise, locals, CHAIN_LIMIT))
     else {
         return;
     };
@@ -68,7 +91,7 @@ fn form_logical(block: &mut Block, index: usize, locals: &[Local]) {
         return;
     };
     let (Expr::Literal(Literal::Bool(is_or)), Some((local, second))) =
-        (&*first, sole_assignment(then, locals))
+        (&*first, sole_assignment(then, locals, DEPTH_LIMIT))
     else {
         return;
     };

@@ -66,6 +66,8 @@ pub(crate) fn const_locals<'a>(tokens: &Tokens<'a>, body: Range<usize>) -> Vec<C
 pub(crate) struct Rewrites {
     pub twins: HashSet<usize>,
     pub dropped: HashSet<usize>,
+    /// The names in the declarations that lose their `const`.
+    pub demoted: HashSet<usize>,
 }
 
 pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites {
@@ -78,6 +80,8 @@ pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites
             fixed.extend(local.range);
         } else {
             rewrites.dropped.insert(local.range.start);
+            let names = tokens.words(local.range).filter(|(_, word)| local.names.contains(word));
+            rewrites.demoted.extend(names.map(|(index, _)| index));
         }
     }
     let uses = || {

@@ -44,6 +44,9 @@ pub struct ShardOptions {
 pub struct Facts {
     /// The statics that functions reach, by the functions' names. Their bodies may be elsewhere.
     pub(crate) statics: BTreeMap<String, Reach>,
+    /// The line and the name of each local that stands for a constant or a static, but is declared as
+    /// neither: one that has lost its `const`, or a wrapper's copy of a global's initialiser.
+    pub(crate) constants: BTreeSet<(u32, String)>,
 }
 
 pub struct Shard {

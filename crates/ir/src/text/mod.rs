@@ -21,8 +21,10 @@ pub const INDENT: usize = 4;
 pub fn comment(text: &str, indent: usize) -> String {
     let mut lines = String::new();
     for line in text.lines() {
-        let line: String =
-            line.chars().map(|c| if c.is_control() && c != '\t' { ' ' } else { c }).collect();
+        // WGSL also ends a line at Unicode's line and paragraph separators.
+        let may_break =
+            |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
+        let line = line.replace(may_break, " ");
         let line = line.trim_end();
         let gap = if line.is_empty() || line.starts_with("//") { "" } else { " " };
         let stop = if line.ends_with('\\') { " //" } else { "" };
@@ -143,7 +145,7 @@ mod tests {
     #[test]
     fn no_text_can_leave_a_comment() {
         assert_eq!(
-            comment("a */ b\\\n\n#define X\0\rint y;", 0),
+            comment("a */ b\\\n\n#define X\0\rint\u{2028}y;", 0),
             "// a */ b\\ //\n//\n// #define X  int y;\n"
         );
     }

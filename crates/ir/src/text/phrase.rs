@@ -92,6 +92,15 @@ impl Phrase<'_> {
         text + after
     }
 
+    /// The operands of each `?:` in a chain such as `a ? x : b ? y : z`.
+    fn choices(&self) -> impl Iterator<Item = &[Self; 3]> {
+        std::iter::successors(self.choice(), |[_, _, otherwise]| otherwise.choice())
+    }
+
+    fn choice(&self) -> Option<&[Self; 3]> {
+        if let Phrase::Ternary(operands) = self.within_line() { Some(operands) } else { None }
+    }
+
     fn is_atom(&self) -> bool {
         match self.within_line() {
             Phrase::Number(digits) => !digits.starts_with('-'),
@@ -204,6 +213,9 @@ impl Page<'_> {
                 }
                 self.piece(Some(*op), right, reserve);
             }
+            Phrase::Ternary(_) if self.indent.is_some() && phrase.choices().count() > 2 => {
+                self.chain(phrase, reserve)
+            }
             Phrase::Ternary(operands) => {
                 let [condition, chosen, otherwise] = &**operands;
                 self.operand(condition, matches!(condition.within_line(), Phrase::Ternary(_)), 0);
@@ -215,6 +227,25 @@ impl Page<'_> {
                     self.text.push_str(mark);
                     self.operand(arm, matches!(arm.within_line(), Phrase::Ternary(_)), reserve);
                 }
+            }
+        }
+    }
+
+    /// Writes a long chain of choices with one on each line, since nesting them would run off the page.
+    fn chain(&mut self, phrase: &Phrase, reserve: usize) {
+        let indent = self.indent.unwrap_or(0);
+        for [condition, chosen, otherwise] in phrase.choices() {
+            self.operand(condition, condition.choice().is_some(), 0);
+            match chosen {
+                Phrase::NewLine(..) => self.new_line(indent + INDENT, chosen),
+                _ => self.text.push(' '),
+            }
+            self.text.push_str("? ");
+            self.operand(chosen, chosen.choice().is_some(), 0);
+            self.new_line(indent, otherwise);
+            self.text.push_str(": ");
+            if otherwise.choice().is_none() {
+                self.operand(otherwise, false, reserve);
             }
         }
     }

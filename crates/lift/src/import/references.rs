@@ -6,7 +6,7 @@ use ir::{
     Builtin, Expr, Function, FunctionId, Global, GlobalId, Id, Literal, LocalId, Origin, Stmt, Type,
 };
 use model::Scalar;
-use model::shard::{GlobalSymbol, Role};
+use model::shard::{GlobalSymbol, Role, UNCHANGED};
 use model::source::{ItemId, Kind, Storage};
 
 use super::{Reader, Unknown};
@@ -52,9 +52,10 @@ impl Reader<'_, '_> {
         unknown.map_or(Ok(()), Err)
     }
 
-    fn call(&mut self, callee: FunctionId, arguments: Vec<Expr>) -> Result<Expr, Unknown> {
+    fn call(&mut self, callee: FunctionId, mut arguments: Vec<Expr>) -> Result<Expr, Unknown> {
         let symbol = *self.symbols.get(&callee).ok_or_else(|| use_of("main"))?;
         match (&symbol.role, symbol.role.slot()) {
+            (Role::Operation(name), _) if name == UNCHANGED => Ok(arguments.remove(0)),
             (Role::Operation(name), _) => Builtin::named(name)
                 .map(|builtin| Expr::Builtin(builtin, arguments))
                 .ok_or_else(|| use_of(name)),

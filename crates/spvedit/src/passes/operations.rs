@@ -1,5 +1,5 @@
 //! Turns operations into calls of named stubs where SPIRV-Cross would repeat their operands, need
-//! a struct for their result, or throw. The back end then spells each as its target needs.
+//! a struct for their result, throw, or move them behind a condition. The back end then spells each as its target needs.
 
 use std::collections::HashMap;
 
@@ -12,9 +12,9 @@ use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
     let mut stubs: HashMap<(&str, Word), Word> = HashMap::new();
-    let mut stub = |ir: &mut Ir, name: &'static str, result: Word, parameters: [Word; 2]| {
+    let mut stub = |ir: &mut Ir, name: &'static str, result: Word, parameters: &[Word]| {
         *stubs.entry((name, result)).or_insert_with(|| {
-            let function = ir.function(result, &parameters);
+            let function = ir.function(result, parameters);
             let id = ir::id_of(&function);
             roles.functions.insert(id, (Role::Operation(name.to_owned()), Vec::new()));
             ir.module.functions.push(function);
@@ -36,13 +36,16 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
                             ir,
                             if old.is(Op::FRem) { "fmod" } else { "remainder" },
                             old.ty(),
-                            [old.ty(); 2],
+                            &[old.ty(); 2],
                         );
                         like_old(Op::FunctionCall, ir::ids([callee, old.word(0), old.word(1)]))
                     }
-                    // ES has one kind of derivative, and leaves its fineness to the driver.
-                    Op::DPdxFine | Op::DPdxCoarse => like_old(Op::DPdx, old.operands.clone()),
-                    Op::DPdyFine | Op::DPdyCoarse => like_old(Op::DPdy, old.operands.clone()),
+                    // HLSL 2018 evaluates both sides of `a || ddx(x) > 0`, but in SPIRV-Cross's text
+                    // only some pixels would take the derivative.
+                    opcode if let Some(name) = derivative(opcode) => {
+                        let callee = stub(ir, name, old.ty(), &[old.ty()]);
+                        like_old(Op::FunctionCall, ir::ids([callee, old.word(0)]))
+                    }
                     // SPIRV-Cross writes `a * b + c` bare, and would shorten `a = a * b + c` to `a *= b + c`.
                     _ if old.is_extended(GlslStd450Op::Fma) => {
                         let product =
@@ -66,7 +69,7 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
                         } else {
                             "frexp"
                         };
-                        let callee = stub(ir, name, first, [first, variable.ty()]);
+                        let callee = stub(ir, name, first, &[first, variable.ty()]);
                         let call = ir.value(
                             Op::FunctionCall,
                             first,
@@ -85,6 +88,16 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         }
         ir::add_locals(function, variables, Vec::new());
     });
+}
+
+/// ES has one kind of derivative, and leaves its fineness to the driver.
+fn derivative(opcode: Op) -> Option<&'static str> {
+    match opcode {
+        Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => Some("ddx"),
+        Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => Some("ddy"),
+        Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => Some("fwidth"),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -106,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn fused_and_fine_operations_become_plain_ones() {
+    fn a_derivative_becomes_a_call_and_a_fused_operation_two() {
         let (mut ir, mut roles) = load(&action(
             "f",
             "%a = OpDPdxFine %float %one\n%b = OpExtInst %float %std Fma %a %one %a",
@@ -114,7 +127,7 @@ mod tests {
         run(&mut ir, &mut roles);
         assert_has(
             &ir,
-            "%a = OpDPdx %float %one\n%_ = OpFMul %float %a %one\n%b = OpFAdd %float %_ %a",
+            "%a = OpFunctionCall %float %_ %one\n%_ = OpFMul %float %a %one\n%b = OpFAdd %float %_ %a",
         );
     }
 

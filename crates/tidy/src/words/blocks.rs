@@ -60,7 +60,11 @@ impl<'w> Words<'w> {
                     }
                     // The gap is the first half of a call that dxc has expanded.
                     let is_call = matches!(statement, Statement::Evaluate(term) if !is_store(term));
-                    let first_half = gap.pop_if(|_| is_call && matches!(partner, Stmt::Assign(..)));
+                    let mut first_half =
+                        gap.pop_if(|_| is_call && matches!(partner, Stmt::Assign(..)));
+                    if let Some(half @ Stmt::Assign(..)) = &mut first_half {
+                        self.statement(half, statement);
+                    }
                     self.fill_gap(block, gap, std::mem::take(&mut held));
                     block.extend(first_half);
                     block.push(partner);

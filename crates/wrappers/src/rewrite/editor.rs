@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use model::shard::TEMPORARY;
+use model::shard::{Role, TEMPORARY};
 
 use crate::shard::Shard;
 use crate::typed::{Kind, Node, Type};
@@ -77,6 +77,8 @@ pub(super) struct Round<'t> {
     pub root: Node<'t>,
     pub shard: &'t Shard,
     pub is_2018: bool,
+    /// The text names a type such as `min16float`.
+    pub has_narrow_types: bool,
     number: usize,
     /// The functions outside structs and templates, by name.
     pub functions: HashMap<&'t str, Vec<Node<'t>>>,
@@ -103,7 +105,18 @@ impl<'t> Round<'t> {
         }
         let edits = Edits { text, edits: Vec::new() };
         let (refusals, warnings) = Default::default();
-        Round { root, shard, is_2018, number, functions, edits, refusals, warnings }
+        let has_narrow_types = text.contains("min1");
+        Round {
+            root,
+            shard,
+            is_2018,
+            has_narrow_types,
+            number,
+            functions,
+            edits,
+            refusals,
+            warnings,
+        }
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -119,11 +132,26 @@ impl<'t> Round<'t> {
         self.edits.text
     }
 
-    /// Puts a declaration in front of the library's own.
-    pub fn declare(&mut self, declaration: &str) {
-        // The writer leaves a line for these, after its directives.
-        let directives = self.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
-        self.edits.insert(directives.map(str::len).sum::<usize>() + 1, declaration);
+    /// The line, counted from 1, that holds this byte of the text.
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.text()[..offset].matches('\n').count() as u32 + 1
+    }
+
+    /// Declares a stub that stands for an operation, in front of the library's own declarations.
+    /// Its name, which is returned, shows the first parameter's type, so that no two compete for a call.
+    pub fn stub(&mut self, operation: &str, result: &Type, parameters: &[&Type]) -> String {
+        let first: String = model::source::words(&parameters[0].to_string()).collect();
+        let name = format!("spx_{operation}_{first}");
+        if !self.functions.contains_key(name.as_str()) {
+            let declared = parameters.iter().zip(0..).map(|(ty, at)| ty.declare(&format!("a{at}")));
+            let (head, list) = (result.declare(&name), declared.collect::<Vec<_>>().join(", "));
+            let marker = Role::Operation(operation.to_owned()).marker();
+            // The writer leaves a line for these, after its directives.
+            let lines = self.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
+            let stub = format!("{head}({list}) {{ bool {marker}; for (;;) {{}} }} ");
+            self.edits.insert(lines.map(str::len).sum::<usize>() + 1, &stub);
+        }
+        name
     }
 
     pub fn refuse(&mut self, at: Node, message: impl Into<String>, help: &str) {
@@ -139,7 +167,7 @@ impl<'t> Round<'t> {
     }
 
     fn remark(&self, at: Node, message: String, help: &str) -> Remark {
-        let line = self.text()[..at.span().start].matches('\n').count() as u32 + 1;
+        let line = self.line_at(at.span().start);
         let word = model::source::words(at.source()).next().unwrap_or("").to_owned();
         Remark { line, word, message, help: help.to_owned(), is_limit: false }
     }

@@ -1,65 +1,93 @@
-//! What dxc works out while it compiles, and where its two back ends do that differently.
+//! Mends the constants that dxc's SPIR-V folds to another value than the translation must have.
 
-use model::shard::RESULT;
+use model::Scalar::{Float, Int};
+use model::shard::UNCHANGED;
 
+use super::aggregates::{is_outermost_list, parts};
 use super::editor::Editor;
-use super::values::{integer, is_constant, is_folded};
-use crate::typed::{Kind, Node};
+use super::values::largest_count;
+use crate::typed::{Kind, Node, Scalar, Type};
 
-/// dxc's evaluator caps a shift's count, and takes a negative one as a shift the other way. The
-/// DXIL uses it only to initialise a constant or a static, and elsewhere masks the count. The SPIR-V
-/// uses it in any initialiser or constructor.
+/// dxc's evaluator caps a shift's count, and code masks it. The SPIR-V uses the evaluator in more
+/// places than the DXIL, and not for a constant's twin. So the count is brought into range as the
+/// DXIL would: `1u << 33u` becomes `1u << 31u` in a constant's initialiser, and `1u << 1u` elsewhere.
 pub(super) fn shift_out_of_range<'t>(
     editor: &mut Editor<'_, 't>,
     node: Node<'t>,
 ) -> Option<String> {
     let Kind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
-    let (value, count) = (node.child(0), node.child(1));
-    let is_folded = is_folded(node);
-    if !(is_folded || node.ty().is_literal() && is_constant(count)) {
+    let (value, count, round) = (node.child(0), node.child(1), &*editor.round);
+    if !matches!(node.ty(), Type::Scalar(_)) || !round.is_evaluable(count) {
         return None;
     }
-    // With no type beside them, literals are shifted in 64 bits.
-    let mask = if node.ty().is_literal() && is_folded { 63 } else { 31 };
-    let may_stray = |part: Node| {
-        matches!(part.kind(), Kind::Prefix(_) | Kind::Binary("-") | Kind::Integer(32..))
-    };
-    let is_doubtful = match integer(count) {
-        // Capping and masking agree.
-        Some(count) if count >= 0 && count.min(mask) == count & mask => return None,
-        Some(_) if is_folded => match node.ancestors().find(|&above| may_be_evaluated(above)) {
-            Some(declared) if is_global_of_literals(declared) => return None,
-            declared => declared.is_some(),
-        },
-        Some(_) => true,
-        None if count.written().bare().kind() == Kind::Binary("&") => return None,
-        None if is_folded && count.subtree().any(may_stray) => false,
-        None => return None,
-    };
-    if is_doubtful {
-        let message = "the count of this shift is out of range, and dxc has no one rule for that";
-        editor.round.refuse(count, message, "write a count from 0 to 31");
+    let known = round.integer(count);
+    if !round.is_evaluable(value) {
+        // The DXIL shifts `c ? 1 : 2` in 64 bits, which no target has.
+        if node.ty().is_literal() && known.is_some_and(|count| (32..64).contains(&(count & 63))) {
+            let message = "dxc shifts this in 64 bits, because nothing beside it has a type";
+            editor.round.refuse(count, message, "cast the shifted value to `int` or `uint`");
+        }
         return None;
     }
-    Some(format!("({} {operator} (({}) & {mask}))", editor.text(value), editor.text(count)))
+    let (most, shifted) = (largest_count(node), editor.text(value));
+    if let Some(known) = known {
+        let (operator, in_range) = round.shift(node, known);
+        let cast =
+            if count.ty().is_literal() { String::new() } else { format!("({})", count.ty()) };
+        return (in_range != known).then(|| format!("({shifted} {operator} {cast}{in_range})"));
+    }
+    let masked = count.written().bare();
+    let is_mask = |mask: i64| (0..=most).contains(&mask);
+    if masked.kind() == Kind::Binary("&") && round.integer(masked.child(1)).is_some_and(is_mask) {
+        return None;
+    }
+    let count = format!("({})", editor.text(count));
+    if !round.is_evaluated(node) {
+        return Some(format!("({shifted} {operator} ({count} & {most}))"));
+    }
+    let capped = |count: &str| format!("(({count} > {most} ? {most} : {count}) & {most})");
+    let other = if operator == "<<" { ">>" } else { "<<" };
+    let (forwards, backwards) = (capped(&count), capped(&format!("-{count}")));
+    Some(format!("({count} < 0 ? {shifted} {other} {backwards} : {shifted} {operator} {forwards})"))
 }
 
-/// Whether this declaration's value reads nothing of a call's own. Any such variable may be a
-/// constant, since a shard has lost the word `const`.
-fn may_be_evaluated(declared: Node) -> bool {
-    let varies = |part: Node| match part.kind() {
-        Kind::Name { .. } => part.declaration().is_some_and(|read| {
-            matches!(read.kind(), Kind::Parameter(_) | Kind::Variable { is_static: false, .. })
-        }),
-        kind => kind == Kind::This,
+/// A `min16float` has 32 bits in every target, but dxc rounds a constant to 16 as it converts it:
+/// `max(x, 1e-8)` would become `max(x, 0.0)`. So the constant first goes through a stub that dxc
+/// cannot fold, and that `lift` takes out again. The same holds for the narrow integers.
+pub(super) fn narrowed_constant<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let (own, user) = (node.ty().scalar().filter(|_| node.is_expression())?, node.parent());
+    let narrow = match user.kind() {
+        Kind::Conversion(_) | Kind::Cast(_) => user.ty().scalar().filter(|it| it.is_narrow())?,
+        Kind::List if node.kind() != Kind::List => {
+            let list = node.ancestors().find(|&list| is_outermost_list(list))?;
+            editor.round.has_narrow_types.then_some(())?;
+            let scalars = parts(node, list.ty()).into_iter().filter_map(|part| part.ty.scalar());
+            scalars.filter(|it| it.is_narrow()).max_by_key(|it| it.class == Float)?
+        }
+        _ => return None,
     };
-    matches!(declared.kind(), Kind::Variable { .. } | Kind::Enumerator(_))
-        && !declared.subtree().any(varies)
-}
-
-/// Both back ends evaluate such a value, also where a wrapper repeats it.
-fn is_global_of_literals(declared: Node) -> bool {
-    let is_copy = matches!(declared.kind(), Kind::Variable { name: RESULT, .. });
-    (is_copy || declared.parent().kind() != Kind::Declarations)
-        && declared.value().is_some_and(is_constant)
+    // A static member's value must stay a constant. The wrapper that repeats it has all its digits.
+    let is_member = |above: Node| {
+        matches!((above.kind(), above.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)))
+    };
+    if own.is_narrow() || !editor.round.is_evaluable(node) || node.ancestors().any(is_member) {
+        return None;
+    }
+    // Most such constants are small integers, which stay exact unless dxc goes on to compute with them.
+    let is_small = editor.round.integer(node).is_some_and(|value| (-2048..2048).contains(&value));
+    let is_operand =
+        |above: Node| matches!(above.kind(), Kind::Binary(_)) && editor.round.is_evaluable(above);
+    if is_small && (narrow.class != Float || !node.ancestors().any(is_operand)) {
+        return None;
+    }
+    let wide = node.ty().with_scalar(match own.is_literal() {
+        true if own.class == Int && narrow.class != Float => Scalar::INT,
+        true => Scalar::FLOAT,
+        false => own,
+    });
+    let stub = editor.round.stub(UNCHANGED, &wide, &[&wide]);
+    let call = format!("{stub}({})", editor.cast(node, &wide));
+    // An implicit conversion must still happen, where a wider operand would now promote the others.
+    let is_implicit = matches!(user.kind(), Kind::Conversion(_));
+    Some(if is_implicit { format!("(({}){call})", user.ty()) } else { call })
 }

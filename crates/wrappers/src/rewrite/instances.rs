@@ -2,6 +2,7 @@
 //! become explicit specialisations.
 
 use model::Direction;
+use model::source::with_words_replaced;
 
 use super::editor::Round;
 use crate::typed::{Kind, Node, Type};
@@ -34,46 +35,136 @@ pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<Version<'t>>) {
 
 /// Where a specialisation can stand: after the function, or after the struct that it is written in.
 fn end_of_template(round: &Round, body: Node) -> usize {
-    let mut end = body.span().end;
-    for around in body.ancestors().filter(|around| matches!(around.kind(), Kind::Struct(_))) {
-        if around.span().contains(&body.span().start) {
-            let rest = &round.text()[around.span().end..];
-            end = around.span().end + rest.find(';').map_or(0, |semicolon| semicolon + 1);
+    let is_around = |around: &Node| {
+        matches!(around.kind(), Kind::Struct(_)) && around.span().contains(&body.span().start)
+    };
+    end_of_declaration(round, body.ancestors().filter(is_around).last().unwrap_or(body))
+}
+
+/// dxc 1.8 crashes on a type parameter that stands for an enum. So each such instance becomes
+/// an explicit specialisation, which names the enum itself.
+pub(super) fn specialise_for_enums(round: &mut Round) {
+    for instance in round.root.subtree().filter(|node| node.parent().kind() == Kind::Template) {
+        let is_argument = |child: &Node| matches!(child.kind(), Kind::TemplateArgument(_));
+        let types = instance.children().filter(is_argument).map(Node::ty);
+        let enums = types.filter(|ty| matches!(ty, Type::Enum { .. }));
+        // It must follow both the template and the enums.
+        let needed = enums.filter_map(|ty| instance.declaration_of(ty));
+        let Some(last_enum) = needed.max_by_key(|declared| declared.span().end) else { continue };
+        let template = instance.parent();
+        let last = if last_enum.span().end > template.span().end { last_enum } else { template };
+        let is_outermost =
+            |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
+        let Some(anchor) = [last].into_iter().chain(last.ancestors()).find(is_outermost) else {
+            continue;
+        };
+        let (home, here) = (namespaces(template), namespaces(anchor));
+        let path = home.strip_prefix(&here).filter(|_| is_outermost(&template));
+        if let Some(text) = path.and_then(|path| whole_specialisation(instance, path)) {
+            round.edits.insert(end_of_declaration(round, anchor), &text);
         }
     }
-    end
+}
+
+/// The path to a declaration, such as `a::b::`.
+fn namespaces(declared: Node) -> String {
+    declared.ancestors().fold(String::new(), |path, around| match around.kind() {
+        Kind::Namespace(name) => format!("{name}::{path}"),
+        _ => path,
+    })
+}
+
+/// The offset after a declaration, with the `;` that follows a type.
+fn end_of_declaration(round: &Round, declared: Node) -> usize {
+    let end = declared.span().end;
+    let is_type = declared.children().any(|child| child.kind() == Kind::Pattern("CXXRecordDecl"))
+        || matches!(declared.kind(), Kind::Struct(_) | Kind::Enum(_));
+    end + round.text()[end..].find(';').filter(|_| is_type).map_or(0, |semicolon| semicolon + 1)
+}
+
+/// The instance with its arguments written in place of the template's parameters.
+fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
+    let arguments = template_arguments(instance)?;
+    let (head, rest) = match instance.kind() {
+        Kind::Struct(name) => {
+            let mut patterns = instance.parent().children();
+            let pattern = patterns.find(|child| matches!(child.kind(), Kind::Pattern(_)))?;
+            let rest = &pattern.source()[pattern.name_span().end - pattern.span().start..];
+            (format!(" template<> struct {path}{name}{}", listed(&arguments)), format!("{rest};"))
+        }
+        _ => {
+            let body = instance.children().find(|child| child.kind() == Kind::Block)?;
+            (function_head(instance, path)?, body.source().to_owned())
+        }
+    };
+    let filled_in = with_words_replaced(&rest, |word| {
+        let Argument { parameter, text, .. } = arguments.iter().find(|it| it.name == word)?;
+        Some(match parameter.ty() {
+            Type::Void => (*text).to_owned(),
+            ty => format!("(({ty}){text})"),
+        })
+    });
+    Some(format!("{head}{filled_in} "))
 }
 
 /// The version as an explicit specialisation. There is none unless the template's arguments are
 /// numbers and built-in types, which can be named anywhere.
 fn specialisation(version: &Version) -> Option<String> {
     let function = version.code.parent();
-    let Kind::Function(_) = function.kind() else { return None };
-    let (mut path, mut heads, mut aliases) = (Vec::new(), String::new(), String::new());
+    let (head, mut aliases) = (function_head(function, "")?, String::new());
     for scope in [function].into_iter().chain(function.ancestors()) {
-        let (Kind::Function(name) | Kind::Struct(name)) = scope.kind() else { continue };
-        let mut arguments = Vec::new();
-        let parameters = scope
-            .parent()
-            .children()
-            .filter(|child| matches!(child.kind(), Kind::TemplateParameter(_)));
-        for (parameter, argument) in parameters.zip(scope.children()) {
-            let (Kind::TemplateParameter(name), Kind::TemplateArgument(text)) =
-                (parameter.kind(), argument.kind())
-            else {
-                return None;
-            };
+        for Argument { name, parameter, text, ty } in template_arguments(scope)? {
             aliases += &match parameter.ty() {
-                Type::Void => argument.ty().scalar().map(|_| format!("typedef {text} {name}; "))?,
+                Type::Void => ty.scalar().map(|_| format!("typedef {text} {name}; "))?,
                 ty => format!("const {} = {text}; ", ty.declare(name)),
             };
-            arguments.push(text);
         }
+    }
+    Some(format!("{head} {{ {aliases}{} ", &version.text[1..]))
+}
+
+/// What an instance has for one of its template's parameters.
+pub(super) struct Argument<'t> {
+    pub name: &'t str,
+    /// Its type is void for a type parameter.
+    parameter: Node<'t>,
+    pub text: &'t str,
+    ty: &'t Type<'t>,
+}
+
+/// The list is empty for what is no instance of a template.
+pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<Argument<'_>>> {
+    let is_parameter = |child: &Node| {
+        matches!(scope.kind(), Kind::Function(_) | Kind::Struct(_))
+            && matches!(child.kind(), Kind::TemplateParameter(_))
+    };
+    let pairs = scope.parent().children().filter(is_parameter).zip(scope.children());
+    pairs
+        .map(|(parameter, argument)| match (parameter.kind(), argument.kind()) {
+            (Kind::TemplateParameter(name), Kind::TemplateArgument(text)) => {
+                Some(Argument { name, parameter, text, ty: argument.ty() })
+            }
+            _ => None,
+        })
+        .collect()
+}
+
+fn listed(arguments: &[Argument]) -> String {
+    format!("<{} >", arguments.iter().map(|it| it.text).collect::<Vec<_>>().join(", "))
+}
+
+/// What precedes the body in an explicit specialisation of this instance of a function or a method.
+fn function_head(function: Node, namespaces: &str) -> Option<String> {
+    let Kind::Function(_) = function.kind() else { return None };
+    let (mut path, mut heads) = (Vec::new(), String::new());
+    for scope in [function].into_iter().chain(function.ancestors()) {
+        let (Kind::Function(name) | Kind::Struct(name)) = scope.kind() else { continue };
+        let arguments = template_arguments(scope)?;
         if arguments.is_empty() {
             path.insert(0, name.to_owned());
         } else {
             heads += "template<> ";
-            path.insert(0, format!("{name}<{} >", arguments.join(", ")));
+            path.insert(0, format!("{name}{}", listed(&arguments)));
         }
     }
     let mut parameters = Vec::new();
@@ -88,6 +179,6 @@ fn specialisation(version: &Version) -> Option<String> {
     }
     let Type::Other(signature) = function.ty() else { return None };
     let (result, _) = signature.split_once(" (").filter(|_| !heads.is_empty())?;
-    let (path, parameters, body) = (path.join("::"), parameters.join(", "), &version.text[1..]);
-    Some(format!(" {heads}{result} {path}({parameters}) {{ {aliases}{body} "))
+    let (path, parameters) = (path.join("::"), parameters.join(", "));
+    Some(format!(" {heads}{result} {namespaces}{path}({parameters})"))
 }

@@ -2,7 +2,6 @@
 //! library's own function.
 
 use model::Scalar::Uint;
-use model::shard::Role;
 
 use super::editor::Editor;
 use super::sequence::Sequence;
@@ -62,20 +61,8 @@ pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
 
 pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let call = intrinsic(node).filter(|call| OPERATIONS.contains(&call.name))?;
-    let mut parameters = Vec::new();
-    for (position, argument) in call.arguments.iter().enumerate() {
-        parameters.push(argument.ty.declare(&format!("a{position}")));
-    }
-    // The name shows the first parameter's type, so that no two stubs compete for a call.
-    let name = format!("spx_{}_{}", call.name, call.arguments.first()?.ty);
-    if !editor.round.functions.contains_key(name.as_str()) {
-        let (head, marker) =
-            (node.ty().declare(&name), Role::Operation(call.name.to_owned()).marker());
-        editor.round.declare(&format!(
-            "{head}({}) {{ bool {marker}; for (;;) {{}} }} ",
-            parameters.join(", ")
-        ));
-    }
+    let parameters: Vec<_> = call.arguments.iter().map(|argument| &argument.ty).collect();
+    let name = editor.round.stub(call.name, node.ty(), &parameters);
     Some(renamed(editor, node, &call, &name))
 }
 
@@ -96,6 +83,10 @@ pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         // The SPIR-V takes the number for a signed one.
         "abs" if is_unsigned => Some(editor.operand(first)),
         "sign" if is_unsigned => Some(format!("(({})({} != 0))", node.ty(), editor.operand(first))),
+        // The SPIR-V multiplies by 255.002, and so turns 0.996071 into 254.
+        "D3DCOLORtoUBYTE4" => {
+            Some(format!("((int4)({}.zyxw * 255.001953))", editor.operand(first)))
+        }
         // The SPIR-V multiplies by the exponent, in place of raising to it.
         "lit" => {
             let mut sequence = Sequence::new(node);

@@ -29,14 +29,40 @@ pub(super) fn operator<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Optio
 }
 
 pub(super) fn intrinsic<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    node.ty().rows()?;
     let call = node.call().filter(|call| call.is_intrinsic())?;
     let operands: Vec<Node> = call.arguments.iter().map(|argument| argument.node).collect();
     if call.name == "mul" {
-        return outer_product(editor, node, &operands);
+        return scaling(editor, node, &operands).or_else(|| outer_product(editor, node, &operands));
     }
+    node.ty().rows()?;
     FOR_NO_MATRIX.split(' ').find(|&name| name == call.name)?;
     by_rows(editor, node, &operands, &|row| format!("{}({})", call.name, row.join(", ")))
+}
+
+fn is_single(ty: &Type) -> bool {
+    matches!(ty, Type::Vector(_, 1) | Type::Matrix { rows: 1, columns: 1, .. })
+}
+
+/// `mul` of a matrix with a `float1` or a `float1x1` only scales it, but the SPIR-V is invalid.
+fn scaling<'t>(editor: &Editor<'_, 't>, node: Node<'t>, operands: &[Node<'t>]) -> Option<String> {
+    let has = |test: fn(&Type) -> bool| operands.iter().any(|operand| test(operand.ty()));
+    if !has(is_single) || !has(|ty| matches!(ty, Type::Matrix { .. })) {
+        return None;
+    }
+    let factor = |&operand: &Node| match operand.ty().scalar().filter(|_| is_single(operand.ty())) {
+        Some(scalar) => editor.cast(operand, &Type::Scalar(scalar)),
+        None => editor.operand(operand),
+    };
+    let factors: Vec<String> = operands.iter().map(factor).collect();
+    Some(format!("(({})({}))", node.ty(), factors.join(" * ")))
+}
+
+/// dxc crashes on a conversion between a `float1` and a `float1x1`, so it goes by way of a `float`.
+pub(super) fn single_conversion<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let (Kind::Conversion(kind) | Kind::Cast(kind)) = node.kind() else { return None };
+    let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast");
+    let scalar = Type::Scalar(node.ty().scalar().filter(|_| is_crossing && is_single(node.ty()))?);
+    Some(format!("(({}){})", node.ty(), editor.cast(node.child(0), &scalar)))
 }
 
 /// The SPIR-V multiplies a column by a row as if both held floats.
@@ -45,7 +71,7 @@ fn outer_product<'t>(
     node: Node<'t>,
     operands: &[Node<'t>],
 ) -> Option<String> {
-    let &[column, row] = operands else { return None };
+    let (&[column, row], Some(_)) = (operands, node.ty().rows()) else { return None };
     if node.ty().class() == Some(Float) || !matches!(column.ty(), Type::Matrix { columns: 1, .. }) {
         return None;
     }

@@ -7,6 +7,7 @@ use model::Scalar::Float;
 use model::source::with_words_replaced;
 
 use super::editor::{Editor, Round};
+use super::instances::template_arguments;
 use crate::typed::{Kind, Node, Type};
 
 pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
@@ -15,7 +16,9 @@ pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> 
     let owner = member.parent();
     let is_in_template = member.ancestors().any(is_instance);
     let is_nested = matches!(owner.parent().kind(), Kind::Struct(_));
-    if !is_in_template && !is_nested && member.value().is_some() {
+    // Its value in the struct must stay a constant, which dxc rounds to 16 bits.
+    let is_narrow = member.ty().scalar().is_some_and(|it| it.is_narrow() && it.class == Float);
+    if !is_in_template && !is_nested && !is_narrow && member.value().is_some() {
         return None;
     }
     if super::effects::has_any(editor, node) {
@@ -100,14 +103,10 @@ fn copy_of_value<'t>(
     };
     let mut text = value.source().to_owned();
     for instance in member.ancestors().filter(|&scope| is_instance(scope)) {
-        for (parameter, argument) in instance.parent().children().zip(instance.children()) {
-            if let (Kind::TemplateParameter(name), Kind::TemplateArgument(argument)) =
-                (parameter.kind(), argument.kind())
-            {
-                text =
-                    with_words_replaced(&text, |word| (word == name).then(|| argument.to_owned()));
-            }
-        }
+        let arguments = template_arguments(instance).unwrap_or_default();
+        let argument =
+            |word: &str| Some(arguments.iter().find(|it| it.name == word)?.text.to_owned());
+        text = with_words_replaced(&text, argument);
     }
     Some(editor.initialised_temporary(node, member.ty(), &text))
 }

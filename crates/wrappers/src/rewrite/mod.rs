@@ -11,6 +11,7 @@ mod calls;
 mod editor;
 mod effects;
 mod folding;
+mod indices;
 mod instances;
 mod intrinsics;
 mod matrices;
@@ -38,6 +39,8 @@ const RULES: &[Rule] = &[
     statements::static_assertion,
     statements::cast_to_void,
     statements::variable_after_comma,
+    statements::variable_in_for_condition,
+    indices::out_of_bounds,
     members::static_member,
     intrinsics::own_function,
     calls::arguments,
@@ -54,9 +57,11 @@ const RULES: &[Rule] = &[
     numbers::aliased_enum,
     folding::shift_out_of_range,
     numbers::literal,
+    folding::narrowed_constant,
     matrices::operator,
     matrices::intrinsic,
     matrices::single_element,
+    matrices::single_conversion,
     matrices::before_comma,
     aggregates::nested_constructor,
     aggregates::list,
@@ -100,7 +105,8 @@ impl<'s> Rewriter<'s> {
         let tree = Tree::read(&self.text, dump)?;
         let mut round = Round::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
         screen::types(&mut round);
-        if round.refusals.is_empty() {
+        instances::specialise_for_enums(&mut round);
+        if round.refusals.is_empty() && round.is_unchanged() {
             apply(&mut round, RULES);
         }
         if round.is_unchanged() && bit_fields::remove_widths(&mut round) {

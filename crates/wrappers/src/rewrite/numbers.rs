@@ -5,7 +5,7 @@ use model::Scalar::{Bool, Float};
 use super::editor::Editor;
 use super::effects::Effects;
 use super::sequence::Sequence;
-use super::values::{self, is_folded};
+use super::values::is_folded;
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
@@ -57,7 +57,7 @@ pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
 
 /// dxc 1.8 has no operations for an enum that goes by another name.
 pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let Type::Enum { .. } = node.ty() else { return None };
+    let Type::Enum { name, .. } = node.ty() else { return None };
     let is_value = node.is_expression()
         && !node.is_lvalue()
         && !matches!(node.kind(), Kind::Paren | Kind::List);
@@ -65,7 +65,9 @@ pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
         .ancestors()
         .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
     let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
-    (is_value && node.is_aliased() && !is_cast).then(|| editor.cast(node, node.ty()))
+    // The dump does not show that a result such as `a::Mode` comes from a template's parameter.
+    let may_be_aliased = node.is_aliased() || node.call().is_some() && name.contains("::");
+    (is_value && may_be_aliased && !is_cast).then(|| editor.cast(node, node.ty()))
 }
 
 /// A number without a suffix is 64 bits wide until it is converted. Where dxc cannot fold that
@@ -107,7 +109,7 @@ fn integer_type<'t>(
     node: Node<'t>,
     target: Option<Scalar>,
 ) -> Option<Scalar> {
-    let value = values::integer(node);
+    let value = editor.round.integer(node);
     let is_large = value.is_some_and(|value| i32::try_from(value).is_err())
         || node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
     let above: Vec<Kind> =

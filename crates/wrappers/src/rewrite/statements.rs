@@ -72,3 +72,26 @@ fn is_discarded(node: Node) -> bool {
         _ => false,
     }
 }
+
+/// The SPIR-V has no variable for the `k` of `for (; int k = n - i; i++)`, so it is declared before the loop.
+pub(super) fn variable_in_for_condition<'t>(
+    editor: &mut Editor<'_, 't>,
+    node: Node<'t>,
+) -> Option<String> {
+    let declared = (node.kind() == Kind::For).then(|| node.child(1).children().next())??;
+    let Kind::Variable { name, .. } = declared.kind() else { return None };
+    // A variable of the same name from further out would be hidden from the loop's start.
+    if model::source::words(node.child(0).source()).any(|word| word == name) {
+        return None;
+    }
+    let (value, rest) = (declared.value()?, &editor.round.text()[node.span().end..]);
+    // The span of a body without braces lacks its `;`.
+    let semicolon = rest.trim_start().starts_with(';').then(|| rest.find(';')).flatten();
+    let span = node.span().start..node.span().end + semicolon.map_or(0, |at| at + 1);
+    let before = editor.text_of(span.start..declared.span().start);
+    let (variable, after) =
+        (declared.ty().declare(name), editor.text_of(value.span().end..span.end));
+    let text = format!("{{ {variable}; {before}({name} = {}){after} }}", editor.text(value));
+    editor.replace(span, text);
+    None
+}

@@ -55,6 +55,11 @@ impl Scalar {
     pub fn is_literal(self) -> bool {
         self.name.starts_with("literal")
     }
+
+    /// Whether it is a type of minimum precision, such as `min16float`.
+    pub fn is_narrow(self) -> bool {
+        self.name.starts_with("min")
+    }
 }
 
 /// A literal type has no name in HLSL, and is spelled as its class.
@@ -167,6 +172,11 @@ impl<'t> Type<'t> {
 
     pub fn is_literal(&self) -> bool {
         self.scalar().is_some_and(Scalar::is_literal)
+    }
+
+    /// Whether its integers have 64 bits.
+    pub fn is_wide(&self) -> bool {
+        self.scalar().is_some_and(|it| it.is_literal() || it.name.ends_with("int64_t"))
     }
 
     /// Whether it is a number, vector or matrix that is spelled in a way that is not known.

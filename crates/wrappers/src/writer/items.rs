@@ -268,6 +268,7 @@ impl<'w> Writer<'w, '_> {
         if self.roots.contains(&id) {
             let role = Role::Initialiser(self.slot(id));
             self.value(id, id, role, &global.ty, &global.dimensions);
+            self.note_constant(RESULT);
             if global.storage == Storage::Enumerator {
                 self.put(format_args!(" = (int){}", syntax.path));
             } else if global.has_initialiser {

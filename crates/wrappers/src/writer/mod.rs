@@ -34,6 +34,8 @@ pub(crate) struct Writer<'w, 'a> {
     wrappers: usize,
     needs_control: bool,
     spells_sentinel: Vec<ItemId>,
+    /// See [`Facts::constants`]. The lines do not count the prelude yet.
+    constants: Vec<(usize, String)>,
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
@@ -58,6 +60,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             wrappers: 0,
             needs_control: false,
             spells_sentinel: Vec::new(),
+            constants: Vec::new(),
         }
     }
 
@@ -113,6 +116,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         }
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
         let mut facts = Facts::default();
+        let moved = |(line, name)| ((line + prelude.lines().count()) as u32, name);
+        facts.constants.extend(self.constants.drain(..).map(moved));
         for &id in &self.slots {
             let name = &self.scan.source.items[id].name;
             facts
@@ -184,10 +189,18 @@ impl<'w, 'a> Writer<'w, 'a> {
                 }
             }
             self.text.push_str(token.text);
+            if rewrites.demoted.contains(&index) {
+                self.note_constant(token.text);
+            }
             if rewrites.twins.contains(&index) {
                 self.text.push_str(TWIN_SUFFIX);
             }
         }
+    }
+
+    /// Notes that the local of this name, on the line that is being written, stands for a constant.
+    fn note_constant(&mut self, name: &str) {
+        self.constants.push((self.lines.len(), name.to_owned()));
     }
 
     fn note_length(&mut self, open: usize) {

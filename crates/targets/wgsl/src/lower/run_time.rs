@@ -152,7 +152,7 @@ fn is_out_of_bounds(module: &Module, base: &Type, index: &Expr) -> bool {
     components(module, index).iter().any(|index| index.bits() >= length)
 }
 
-/// For an operation on constants.
+/// Whether WGSL finds no value for an operation on constants.
 fn has_no_value(module: &Module, node: &Expr) -> bool {
     let Ok(results) = scalars_of(module, node) else { return true };
     let operands: Vec<Expr> = node.children().cloned().collect();
@@ -174,7 +174,29 @@ fn has_no_value(module: &Module, node: &Expr) -> bool {
         Expr::Builtin(Builtin::PackHalves, _) => {
             components(module, &operands[0]).iter().any(|half| half.value().abs() > LARGEST_HALF)
         }
-        _ => false,
+        _ => may_overflow_inside(module, node),
     };
     is_special || results.iter().any(|result| !result.value().is_finite())
+}
+
+/// WGSL works some builtins out step by step, and rejects an overflow in any step, even where the
+/// result would be finite: `normalize(vec3f(1e20, 0, 0))` squares its operand first.
+fn may_overflow_inside(module: &Module, node: &Expr) -> bool {
+    use Builtin::*;
+    // How many of the operands' components one step may multiply, and whether one may divide.
+    let (factors, divides) = match node {
+        Expr::Builtin(Lerp | Normalize | Length | Distance | Dot | Cross | FaceForward, _)
+        | Expr::Binary(BinaryOp::Product, ..) => (2, false),
+        Expr::Builtin(Reflect | Determinant, _) => (4, false),
+        Expr::Builtin(Refract, _) => (6, false),
+        Expr::Builtin(Smoothstep | Fmod, _) => (1, true),
+        _ => return false,
+    };
+    let numbers = node.children().flat_map(|operand| components(module, operand));
+    let sizes: Vec<f64> = numbers.map(|it| it.value().abs()).filter(|&it| it > 0.0).collect();
+    let largest = sizes.iter().copied().fold(0.0, f64::max);
+    let divisor = sizes.iter().copied().filter(|_| divides).fold(1.0, f64::min);
+    // A step may also add up several products, or divide by a small difference.
+    let margin = if divides { 1e8 } else { 32.0 };
+    largest.powi(factors) / divisor * margin > f64::from(f32::MAX)
 }

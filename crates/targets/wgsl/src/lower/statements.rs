@@ -10,6 +10,9 @@ use ir::{
 
 use super::{keep_in_temporary, loops, textures};
 
+/// A chain of more choices than this reads better as `else if`s than as nested calls of `select`.
+const SELECT_LIMIT: usize = 12;
+
 pub fn run(program: &Program, function: &mut Function) {
     let mut hoister = Hoister { program, module: &program.module, locals: &mut function.locals };
     function.body = hoister.block(std::mem::take(&mut function.body));
@@ -34,7 +37,10 @@ impl Hoister<'_> {
                     arm.any(&|inner| !self.is_harmless(inner))
                         || self.module.access(condition).conflicts_with(&self.module.access(arm))
                 };
-                !self.is_harmless(node) || is_in_the_way(chosen) || is_in_the_way(otherwise)
+                is_long_chain(node)
+                    || !self.is_harmless(node)
+                    || is_in_the_way(chosen)
+                    || is_in_the_way(otherwise)
             }
             Expr::Builtin(Builtin::Select, _) => !self.is_harmless(node),
             Expr::Call(..) => {
@@ -81,23 +87,22 @@ impl Hoister<'_> {
         }
         let rewritten = match statement {
             Stmt::Return(Some(value)) if self.is_branch(&value) => {
-                let Stmt::If(condition, then, otherwise) =
-                    self.branch(value, |arm| Stmt::Return(Some(arm)))
-                else {
-                    unreachable!("a branch is an `if`")
-                };
-                [vec![Stmt::If(condition, then, Vec::new())], otherwise].concat()
+                let (arms, last) = take_apart(value);
+                let returning = |arm| Stmt::Return(Some(arm));
+                let early =
+                    |(condition, arm)| Stmt::If(condition, vec![returning(arm)], Vec::new());
+                arms.into_iter().map(early).chain([returning(last)]).collect()
             }
             Stmt::Declare(local, Some(value)) if self.is_branch(&value) => {
                 vec![
                     Stmt::Declare(local, None),
-                    self.branch(value, |arm| Stmt::Assign(Expr::Local(local), None, arm)),
+                    branch(value, |arm| Stmt::Assign(Expr::Local(local), None, arm)),
                 ]
             }
             Stmt::Assign(target, op, value)
                 if self.is_branch(&value) && super::is_cheap(&target) =>
             {
-                vec![self.branch(value, |arm| Stmt::Assign(target.clone(), op, arm))]
+                vec![branch(value, |arm| Stmt::Assign(target.clone(), op, arm))]
             }
             Stmt::Declare(local, Some(Expr::Binary(op, left, right)))
                 if op.is_logical() && self.holds_statement(&right) =>
@@ -137,14 +142,6 @@ impl Hoister<'_> {
 
     fn is_branch(&self, value: &Expr) -> bool {
         matches!(value, Expr::Ternary(..)) && self.needs_statement(value)
-    }
-
-    /// An `if` that gives one or the other arm of a `?:` to `deliver`.
-    fn branch(&self, choice: Expr, deliver: impl Fn(Expr) -> Stmt) -> Stmt {
-        let Expr::Ternary(condition, chosen, otherwise) = choice else {
-            unreachable!("it is a branch")
-        };
-        Stmt::If(*condition, vec![deliver(*chosen)], vec![deliver(*otherwise)])
     }
 
     /// Adds to `done` what must come before the expression, and leaves it needing nothing more.
@@ -210,4 +207,38 @@ impl Hoister<'_> {
             done.push(keep_in_temporary(self.locals, ty, index));
         }
     }
+}
+
+fn is_long_chain(choice: &Expr) -> bool {
+    let mut chain = std::iter::successors(Some(choice), |link| match link.plain() {
+        Expr::Ternary(_, _, otherwise) => Some(otherwise),
+        _ => None,
+    });
+    chain.nth(SELECT_LIMIT + 1).is_some()
+}
+
+/// The conditions of a `?:` with their arms, and what is left if none holds. Only a long chain is
+/// taken apart beyond its first choice.
+fn take_apart(mut choice: Expr) -> (Vec<(Expr, Expr)>, Expr) {
+    let (is_long, mut arms) = (is_long_chain(&choice), Vec::new());
+    loop {
+        choice = match choice {
+            Expr::Ternary(condition, chosen, otherwise) if is_long || arms.is_empty() => {
+                arms.push((*condition, *chosen));
+                *otherwise
+            }
+            Expr::Worded(inner, _) if is_long && matches!(inner.plain(), Expr::Ternary(..)) => {
+                *inner
+            }
+            last => return (arms, last),
+        };
+    }
+}
+
+/// An `if` that gives the chosen arm of a `?:` to `deliver`.
+fn branch(choice: Expr, deliver: impl Fn(Expr) -> Stmt) -> Stmt {
+    let (arms, last) = take_apart(choice);
+    arms.into_iter().rfold(deliver(last), |otherwise, (condition, arm)| {
+        Stmt::If(condition, vec![deliver(arm)], vec![otherwise])
+    })
 }

@@ -1,0 +1,70 @@
+//! Constant indices past the end of an array, which no target accepts anywhere.
+//!
+//! dxc accepts one in code that is never run, such as `TAPS > 2 ? taps[2] : taps[1]`. It also
+//! overlooks one that a member follows, such as `slots[4].v`.
+
+use super::editor::{Editor, Round};
+use super::effects;
+use crate::typed::{Kind, Node, Type};
+
+pub(super) fn out_of_bounds<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let round = &*editor.round;
+    if node.kind() == Kind::Conditional && matches!(node.child(0).ty(), Type::Scalar(_)) {
+        let taken = if round.integer(node.child(0))? == 0 { 2 } else { 1 };
+        let untaken = node.child(3 - taken);
+        let is_needless = untaken.subtree().any(|part| stray_index(round, part).is_some())
+            && !effects::has_any(editor, node.child(0))
+            && !effects::has_any(editor, untaken);
+        return is_needless.then(|| editor.operand(node.child(taken)));
+    }
+    let index = stray_index(round, node)?;
+    if may_be_unreachable(round, node) {
+        editor.replace(node.child(1).span(), "0".to_owned());
+    } else {
+        let help = format!("it indexes a `{}`", node.child(0).ty());
+        editor.round.refuse(node, format!("array index {index} is out of bounds"), &help);
+    }
+    None
+}
+
+fn stray_index(round: &Round, node: Node) -> Option<i64> {
+    let &Type::Array(_, length) = node.subscript()?.0.ty() else { return None };
+    let index = round.integer(node.child(1))?;
+    // A capacity's length is not known yet.
+    let is_capacity =
+        |number: u64| round.shard.plan.sentinels.values().any(|&it| u64::from(it) == number);
+    let has_capacity = is_capacity(length.into())
+        || node
+            .child(1)
+            .subtree()
+            .any(|part| matches!(part.kind(), Kind::Integer(number) if is_capacity(number)));
+    (!has_capacity && !(0..i64::from(length)).contains(&index)).then_some(index)
+}
+
+/// Whether a constant condition keeps, or may keep, the node from being run.
+fn may_be_unreachable(round: &Round, node: Node) -> bool {
+    // A condition that is constant but has no value here, such as one on floats, may go either way.
+    let may_be = |condition: Node, outcome: bool| match round.integer(condition) {
+        Some(value) => (value != 0) == outcome,
+        None => condition.is_expression() && round.is_evaluable(condition),
+    };
+    [node].into_iter().chain(node.ancestors()).any(|inner| {
+        let outer = inner.parent();
+        let position = outer.children().position(|child| child == inner).unwrap_or(0);
+        match (outer.kind(), position) {
+            (Kind::Conditional, 1 | 2) => may_be(outer.child(0), position == 2),
+            (Kind::If, 2 | 3) => may_be(outer.child(1), position == 3),
+            (Kind::While, 2) => may_be(outer.child(1), false),
+            (Kind::For, 3 | 4) => may_be(outer.child(2), false),
+            (Kind::Binary("&&"), 1) => may_be(outer.child(0), false),
+            (Kind::Binary("||"), 1) => may_be(outer.child(0), true),
+            (Kind::Switch, 2) => round.is_evaluable(outer.child(1)),
+            // An earlier `if (TAPS <= 2) return x;` may have left.
+            (Kind::Block, _) => outer
+                .children()
+                .take(position)
+                .any(|earlier| earlier.kind() == Kind::If && round.is_evaluable(earlier.child(1))),
+            _ => false,
+        }
+    })
+}
