@@ -9,13 +9,15 @@ pub enum Place {
     Local(LocalId),
     /// All mutable globals as one, and with them the fragment's being discarded.
     Statics,
+    /// All that threads share and can write: `groupshared`, and writable buffers and textures.
+    Memory,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub reads: Vec<Place>,
     pub writes: Vec<Place>,
-    /// It takes derivatives, so it cannot move into or past a branch.
+    /// It takes derivatives or works across lanes, so it cannot move into or past a branch.
     pub needs_neighbours: bool,
     /// It may leave its block.
     pub jumps: bool,
@@ -45,7 +47,12 @@ impl Module {
     pub fn place(&self, path: &Expr) -> Option<Place> {
         match path.root() {
             Expr::Local(local) => Some(Place::Local(*local)),
-            Expr::Global(id) if self[*id].storage == Storage::Static => Some(Place::Statics),
+            Expr::Global(id) => match self[*id].storage {
+                Storage::Static => Some(Place::Statics),
+                Storage::Workgroup => Some(Place::Memory),
+                Storage::Resource(memory) => memory.is_writable().then_some(Place::Memory),
+                Storage::Constant | Storage::Uniform => None,
+            },
             _ => None,
         }
     }
@@ -64,25 +71,50 @@ impl Module {
         })
     }
 
+    /// What this one node does beyond the function's locals, without its operands and outputs.
+    /// Every summary of effects is made from this.
+    fn node_effects(&self, node: &Expr) -> Effects {
+        let none = Effects::default();
+        match node {
+            Expr::Global(id) => Effects {
+                reads_statics: self.place(node) == Some(Place::Statics),
+                reads_memory: self.place(node) == Some(Place::Memory),
+                buffers: matches!(self[*id].storage, Storage::Resource(_)),
+                ..none
+            },
+            Expr::Call(id, _) => self[*id].effects,
+            Expr::Builtin(builtin, _) => Effects {
+                derivatives: builtin.is_derivative(),
+                barriers: builtin.is_barrier(),
+                waves: builtin.is_wave(),
+                ..none
+            },
+            // A vertex shader may sample without a level, and gets the first, but not with a bias.
+            Expr::Texture(call) => {
+                Effects { textures: true, derivatives: call.has(Operand::Bias), ..none }
+            }
+            _ => none,
+        }
+    }
+
     /// Adds what this one node does, without its operands.
     pub fn add_node(&self, node: &Expr, access: &mut Access) {
-        match node {
-            Expr::Local(_) | Expr::Global(_) => {
-                return Access::add(&mut access.reads, self.place(node));
+        let effects = match node {
+            Expr::Local(local) => {
+                return Access::add(&mut access.reads, Some(Place::Local(*local)));
             }
-            Expr::Call(id, _) => {
-                let effects = self[*id].effects;
-                let writes = effects.writes_statics || effects.discards;
-                Access::add(&mut access.reads, effects.reads_statics.then_some(Place::Statics));
-                Access::add(&mut access.writes, writes.then_some(Place::Statics));
-                access.needs_neighbours |= effects.derivatives || effects.textures;
-            }
-            Expr::Builtin(builtin, _) => access.needs_neighbours |= builtin.is_derivative(),
             Expr::Texture(call) => return access.needs_neighbours |= call.needs_neighbours(),
+            Expr::Global(_) | Expr::Call(..) | Expr::Builtin(..) => self.node_effects(node),
             _ => return,
-        }
-        self.outputs(node)
-            .for_each(|(_, output)| Access::add(&mut access.writes, self.place(output)));
+        };
+        let Access { reads, writes, .. } = access;
+        Access::add(reads, effects.reads_statics.then_some(Place::Statics));
+        Access::add(reads, effects.reads_memory.then_some(Place::Memory));
+        Access::add(writes, (effects.writes_statics || effects.discards).then_some(Place::Statics));
+        // Other threads' writes show at a barrier.
+        Access::add(writes, (effects.writes_memory || effects.barriers).then_some(Place::Memory));
+        self.outputs(node).for_each(|(_, output)| Access::add(writes, self.place(output)));
+        access.needs_neighbours |= effects.derivatives || effects.textures || effects.waves;
     }
 
     pub fn access(&self, expression: &Expr) -> Access {
@@ -123,30 +155,15 @@ impl Module {
 
     /// What a caller of this code needs to know, and whether the code works only in a fragment shader.
     pub fn effects(&self, function: &Function) -> Effects {
-        let mut effects = Effects::default();
-        let is_static = |path: &Expr| self.place(path) == Some(Place::Statics);
-        effects.textures = function.parameter_types().any(|ty| matches!(ty, Type::Opaque(_)));
-        self.each_written(&function.body, &mut |path| effects.writes_statics |= is_static(path));
+        let textures = function.parameter_types().any(|ty| matches!(ty, Type::Opaque(_)));
+        let mut effects = Effects { textures, ..Effects::default() };
+        each_expr(&function.body, &mut |node| effects |= self.node_effects(node));
+        self.each_written(&function.body, &mut |path| {
+            effects.writes_statics |= self.place(path) == Some(Place::Statics);
+            effects.writes_memory |= self.place(path) == Some(Place::Memory);
+        });
         each_stmt(&function.body, &mut |statement| {
             effects.discards |= matches!(statement, Stmt::Discard)
-        });
-        each_expr(&function.body, &mut |node| match node {
-            Expr::Global(_) => effects.reads_statics |= is_static(node),
-            Expr::Builtin(builtin, _) => effects.derivatives |= builtin.is_derivative(),
-            // A vertex shader may sample without a level, and gets the first, but not with a bias.
-            Expr::Texture(call) => {
-                effects.textures = true;
-                effects.derivatives |= call.has(Operand::Bias);
-            }
-            Expr::Call(id, _) => {
-                let callee = self[*id].effects;
-                effects.derivatives |= callee.derivatives;
-                effects.discards |= callee.discards;
-                effects.textures |= callee.textures;
-                effects.reads_statics |= callee.reads_statics;
-                effects.writes_statics |= callee.writes_statics;
-            }
-            _ => {}
         });
         effects
     }

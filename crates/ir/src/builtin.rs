@@ -16,11 +16,14 @@ pub(crate) enum Yields {
     /// A scalar or vector of this kind and width.
     Fixed(Scalar, u8),
     Transposed,
+    /// That of an element of the first operand.
+    Element,
+    Nothing,
 }
 
 macro_rules! builtins {
     ($($(#[$doc:meta])* $variant:ident $name:literal $arity:literal $yields:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
         pub enum Builtin { $($(#[$doc])* $variant),* }
 
         impl Builtin {
@@ -135,6 +138,75 @@ builtins! {
     Ddx "ddx" 1 Same;
     Ddy "ddy" 1 Same;
     Fwidth "fwidth" 1 Same;
+
+    /// This and the next four stand for uses of memory only until `passes::memory` has run.
+    Locate "locate" 2 Fixed(Uint, 1);
+    Store "store" 2 Nothing;
+    Stride "stride" 1 Fixed(Uint, 1);
+    IncrementCounter "IncrementCounter" 1 Fixed(Uint, 1);
+    DecrementCounter "DecrementCounter" 1 Fixed(Uint, 1);
+    /// The number of a buffer's elements or words. The next two are the size of a writable texture.
+    ElementCount "element_count" 1 Fixed(Uint, 1);
+    Extent2 "extent2" 1 Fixed(Uint, 2);
+    Extent3 "extent3" 1 Fixed(Uint, 3);
+    /// `load_texel(texture, coordinate)`, for a target that cannot index a writable texture.
+    LoadTexel "load_texel" 2 Element;
+    StoreTexel "store_texel" 3 Nothing;
+
+    /// An atomic updates its first operand, a path into memory, and yields what was there before.
+    AtomicAdd "InterlockedAdd" 2 Operand(1);
+    AtomicSubtract "atomic_subtract" 2 Operand(1);
+    AtomicAnd "InterlockedAnd" 2 Operand(1);
+    AtomicOr "InterlockedOr" 2 Operand(1);
+    AtomicXor "InterlockedXor" 2 Operand(1);
+    /// This and the next compare with the sign of the second operand.
+    AtomicMin "InterlockedMin" 2 Operand(1);
+    AtomicMax "InterlockedMax" 2 Operand(1);
+    AtomicExchange "InterlockedExchange" 2 Operand(1);
+    /// It takes the place, the expected value and the new one, and compares their bits.
+    AtomicCompareExchange "InterlockedCompareExchange" 3 Operand(1);
+    /// The same, but it may fail for no reason, and yields whether it stored.
+    AtomicTryExchange "atomic_try_exchange" 3 Fixed(Bool, 1);
+    AtomicStore "atomic_store" 2 Nothing;
+    AtomicLoad "atomic_load" 1 Operand(0);
+
+    /// Each barrier waits for the whole workgroup, and orders the accesses to one kind of memory.
+    GroupBarrier "GroupMemoryBarrier" 0 Nothing;
+    DeviceBarrier "DeviceMemoryBarrier" 0 Nothing;
+    AllBarrier "AllMemoryBarrier" 0 Nothing;
+    TextureBarrier "texture_barrier" 0 Nothing;
+    /// Reads `groupshared` memory between two barriers, so that every thread gets one value.
+    UniformLoad "uniform_load" 1 Operand(0);
+
+    /// A function is a kernel if its body has this statement, which gives the workgroup's size.
+    WorkgroupSize "numthreads" 3 Nothing;
+    DispatchThreadId "SV_DISPATCHTHREADID" 0 Fixed(Uint, 3);
+    GroupId "SV_GROUPID" 0 Fixed(Uint, 3);
+    GroupThreadId "SV_GROUPTHREADID" 0 Fixed(Uint, 3);
+    GroupIndex "SV_GROUPINDEX" 0 Fixed(Uint, 1);
+    LaneIndex "WaveGetLaneIndex" 0 Fixed(Uint, 1);
+    LaneCount "WaveGetLaneCount" 0 Fixed(Uint, 1);
+
+    WaveIsFirstLane "WaveIsFirstLane" 0 Fixed(Bool, 1);
+    WaveAny "WaveActiveAnyTrue" 1 Fixed(Bool, 1);
+    WaveAll "WaveActiveAllTrue" 1 Fixed(Bool, 1);
+    WaveBallot "WaveActiveBallot" 1 Fixed(Uint, 4);
+    WaveReadLane "WaveReadLaneAt" 2 Operand(0);
+    WaveReadFirst "WaveReadLaneFirst" 1 Operand(0);
+    WaveSum "WaveActiveSum" 1 Operand(0);
+    WaveProduct "WaveActiveProduct" 1 Operand(0);
+    WaveAnd "WaveActiveBitAnd" 1 Operand(0);
+    WaveOr "WaveActiveBitOr" 1 Operand(0);
+    WaveXor "WaveActiveBitXor" 1 Operand(0);
+    WaveMin "WaveActiveMin" 1 Operand(0);
+    WaveMax "WaveActiveMax" 1 Operand(0);
+    WavePrefixSum "WavePrefixSum" 1 Operand(0);
+    WavePrefixProduct "WavePrefixProduct" 1 Operand(0);
+    QuadAcrossX "QuadReadAcrossX" 1 Operand(0);
+    QuadAcrossY "QuadReadAcrossY" 1 Operand(0);
+    QuadAcrossDiagonal "QuadReadAcrossDiagonal" 1 Operand(0);
+    /// The lane is a literal.
+    QuadReadLane "QuadReadLaneAt" 2 Operand(0);
 }
 
 impl Builtin {
@@ -142,6 +214,7 @@ impl Builtin {
     pub fn outputs(self) -> Range<usize> {
         match self {
             Builtin::Modf | Builtin::Frexp => 1..2,
+            _ if self.is_atomic() || self == Builtin::StoreTexel => 0..1,
             _ => 0..0,
         }
     }
@@ -164,6 +237,31 @@ impl Builtin {
         matches!(self.yields(), Yields::Same)
             && self.outputs().is_empty()
             && !matches!(self, Cross | Normalize | FaceForward | Reflect | Dst | AddUint64)
+    }
+
+    /// Whether it has to do with memory or with other threads, so that its operands do not decide
+    /// what it does. This and the tests below rely on the order of the table.
+    pub fn is_collective(self) -> bool {
+        self >= Builtin::Locate
+    }
+
+    /// Whether it updates its first operand atomically.
+    pub fn is_atomic(self) -> bool {
+        (Builtin::AtomicAdd..=Builtin::AtomicStore).contains(&self)
+    }
+
+    pub fn is_barrier(self) -> bool {
+        (Builtin::GroupBarrier..=Builtin::UniformLoad).contains(&self)
+    }
+
+    /// Whether it is a value that the pipeline gives a thread.
+    pub fn is_input(self) -> bool {
+        (Builtin::DispatchThreadId..=Builtin::LaneCount).contains(&self)
+    }
+
+    /// Whether it involves the lanes of a wave or a quad.
+    pub fn is_wave(self) -> bool {
+        (Builtin::LaneIndex..=Builtin::QuadReadLane).contains(&self)
     }
 
     pub fn is_derivative(self) -> bool {

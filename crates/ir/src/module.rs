@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use model::source::Comments;
-use model::{Length, Scalar};
+use model::{Length, Memory, Scalar};
 
 use crate::{Expr, Function, Literal, Local, Type, Typing};
 
@@ -122,11 +122,31 @@ pub enum Storage {
     Static,
     /// The consumer supplies it, and no code writes it.
     Uniform,
+    /// `groupshared`: the threads of a workgroup share it, and it starts without a value.
+    Workgroup,
+    /// A buffer or a writable texture. Unless it is a counter, its type is an array of [`Length::Bound`].
+    Resource(Memory),
+}
+
+impl Storage {
+    /// Whether it is a buffer, a writable texture or `groupshared`.
+    pub fn is_memory(self) -> bool {
+        match self {
+            Storage::Workgroup | Storage::Resource(_) => true,
+            Storage::Constant | Storage::Static | Storage::Uniform => false,
+        }
+    }
 }
 
 impl Module {
     pub fn typing<'t>(&'t self, locals: &'t [Local]) -> Typing<'t> {
         Typing { module: self, locals }
+    }
+
+    /// The buffer, writable texture or `groupshared` variable that a path leads into.
+    pub fn memory(&self, path: &Expr) -> Option<GlobalId> {
+        let &Expr::Global(id) = path.root() else { return None };
+        self[id].storage.is_memory().then_some(id)
     }
 
     /// The type with its struct's name in place of the id.

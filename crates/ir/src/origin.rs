@@ -36,6 +36,14 @@ pub enum Piece {
     Computed,
     /// Whether it has been given that value.
     IsSet,
+    /// The counter of the buffer with this rank.
+    Counter(String),
+    /// A function that reads or writes the memory in the way that this text tells from all others.
+    Accessor(String),
+    /// The form in which memory holds the struct, which this text tells from its other forms.
+    Held(String),
+    /// The copy of the function that works on the memory which this text names.
+    Given(String),
     /// The buffer in which it is the first uniform.
     Block,
     /// The struct of that buffer.

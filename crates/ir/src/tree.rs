@@ -45,6 +45,14 @@ impl Function {
         self.locals.len() - 1
     }
 
+    /// The three sizes of a kernel's workgroup. None for any other function.
+    pub fn workgroup_size(&self) -> Option<&[Expr]> {
+        self.body.iter().find_map(|statement| match statement {
+            Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, sizes)) => Some(&sizes[..]),
+            _ => None,
+        })
+    }
+
     pub fn parameter_types(&self) -> impl Iterator<Item = &Type> {
         self.parameters.iter().map(|parameter| &self.locals[parameter.local].ty)
     }
@@ -164,6 +172,15 @@ impl Expr {
     pub fn root(&self) -> &Expr {
         match self {
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => base.root(),
+            other => other,
+        }
+    }
+
+    pub fn root_mut(&mut self) -> &mut Expr {
+        match self {
+            Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
+                base.root_mut()
+            }
             other => other,
         }
     }

@@ -92,6 +92,11 @@ impl Typing<'_> {
                 Type::with_width(scalar, first.width().ok_or_else(|| refusing(first))?)
             }
             Yields::Fixed(scalar, width) => Type::with_width(scalar, width),
+            Yields::Nothing => Type::Void,
+            Yields::Element => {
+                let whole = self.try_of(&arguments[0])?;
+                whole.element().ok_or_else(|| refusing(whole))?
+            }
             Yields::Transposed => match self.try_of(&arguments[0])? {
                 Type::Matrix { rows, columns } => Type::Matrix { rows: columns, columns: rows },
                 other => return Err(refusing(other)),

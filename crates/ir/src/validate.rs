@@ -5,8 +5,7 @@ use model::{Length, Opaque, Scalar};
 use crate::builtin::Yields;
 use crate::typing::product;
 use crate::{
-    BinaryOp, Builtin, Expr, Function, Invalid, Module, Operand, Stmt, Storage, Type, Typing,
-    UnaryOp,
+    BinaryOp, Builtin, Expr, Function, Invalid, Module, Operand, Stmt, Type, Typing, UnaryOp,
 };
 
 /// Any of the [`crate::Forms`] is valid.
@@ -88,11 +87,7 @@ impl Validator<'_> {
     }
 
     fn require_variable(&self, path: &Expr) -> Result<(), Invalid> {
-        match path.root() {
-            Expr::Local(_) => Ok(()),
-            Expr::Global(id) if self.typing.module[*id].storage == Storage::Static => Ok(()),
-            _ => Err(Invalid::NotAVariable),
-        }
+        self.typing.module.place(path).map(drop).ok_or(Invalid::NotAVariable)
     }
 
     fn all<'e>(&self, expressions: impl Iterator<Item = &'e Expr>) -> Result<Vec<Type>, Invalid> {
@@ -130,6 +125,10 @@ impl Validator<'_> {
                 Type::Array(element, Length::Capacity(_)) => ("a splat", **element == *part),
                 _ => ("a splat", matches!((&ty, part), (Type::Vector(..), Type::Scalar(_)))),
             },
+            // A writable texture's index is a coordinate.
+            (Expr::Index(..), [Type::Array(_, Length::Bound), index]) => {
+                ("an index", is_integer(index))
+            }
             (Expr::Index(..), [_, index]) => ("an index", is_index(index)),
             (Expr::Unary(op, _), [operand]) => {
                 let fits = match (op, operand.scalar()) {
@@ -227,6 +226,6 @@ fn builtin_takes(builtin: Builtin, operands: &[Type], result: &Type) -> bool {
         }
         _ => true,
     };
-    operands.iter().all(|operand| operand.scalar().is_some())
+    operands.iter().all(|operand| operand.scalar().is_some() || builtin.is_collective())
         && operands.iter().enumerate().all(fits)
 }

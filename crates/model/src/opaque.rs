@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Scalar;
+use crate::{Memory, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Opaque {
@@ -20,6 +20,8 @@ pub enum Opaque {
         texture: Texture,
         compares: bool,
     },
+    /// A buffer or a writable texture as a value, until each use is traced to the global that it means.
+    Memory(Memory),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -89,7 +91,7 @@ impl Opaque {
         let of_shape = |&(shape, ..): &(Shape, &str, u8, u8)| {
             let texels = [Scalar::Float, Scalar::Int, Scalar::Uint].into_iter();
             let textures = texels.map(move |texel| Opaque::Texture(Texture { shape, texel }));
-            textures.chain([Opaque::Depth(shape)])
+            textures.chain([Opaque::Depth(shape), Opaque::Memory(Memory::Texture(shape))])
         };
         let samplers = [false, true].map(|compares| Opaque::Sampler { compares });
         SHAPES.iter().flat_map(of_shape).chain(samplers)
@@ -118,7 +120,7 @@ impl Opaque {
         match self {
             Opaque::Texture(texture) | Opaque::Combined { texture, .. } => Some(texture),
             Opaque::Depth(shape) => Some(Texture { shape, texel: Scalar::Float }),
-            Opaque::Sampler { .. } => None,
+            Opaque::Sampler { .. } | Opaque::Memory(_) => None,
         }
     }
 
@@ -129,6 +131,11 @@ impl Opaque {
 
 impl fmt::Display for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Opaque::Memory(Memory::Texture(shape)) => return write!(f, "image{}", shape.name()),
+            Opaque::Memory(_) => return f.write_str("buffer"),
+            _ => {}
+        }
         let prefix = match self.texture().map(|texture| texture.texel) {
             Some(Scalar::Int) => "i",
             Some(Scalar::Uint) => "u",

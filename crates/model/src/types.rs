@@ -48,6 +48,8 @@ pub enum Length {
     Fixed(u32),
     /// A macro that the consumer may define first.
     Capacity(String),
+    /// That of a buffer, which the host chooses when it binds one.
+    Bound,
 }
 
 impl fmt::Display for Length {
@@ -55,6 +57,7 @@ impl fmt::Display for Length {
         match self {
             Length::Fixed(length) => write!(f, "{length}"),
             Length::Capacity(name) => f.write_str(name),
+            Length::Bound => Ok(()),
         }
     }
 }

@@ -266,6 +266,38 @@ pub struct Effects {
     pub textures: bool,
     pub reads_statics: bool,
     pub writes_statics: bool,
+    /// It uses a buffer or a writable texture.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub buffers: bool,
+    /// This and the next are about what threads share and can write: `groupshared` variables, and
+    /// writable buffers and textures. As with statics, any use counts as a read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_memory: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub writes_memory: bool,
+    /// It waits for the other threads of its workgroup, so all of them must call it together.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub barriers: bool,
+    /// It works across the lanes of a wave or a quad.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waves: bool,
+}
+
+impl std::ops::BitOrAssign for Effects {
+    fn bitor_assign(&mut self, other: Effects) {
+        *self = Effects {
+            derivatives: self.derivatives | other.derivatives,
+            discards: self.discards | other.discards,
+            textures: self.textures | other.textures,
+            reads_statics: self.reads_statics | other.reads_statics,
+            writes_statics: self.writes_statics | other.writes_statics,
+            buffers: self.buffers | other.buffers,
+            reads_memory: self.reads_memory | other.reads_memory,
+            writes_memory: self.writes_memory | other.writes_memory,
+            barriers: self.barriers | other.barriers,
+            waves: self.waves | other.waves,
+        };
+    }
 }
 
 impl Effects {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use registry::{Effects, Function, Library, Translation, Uniform};
+use registry::{Function, Library, Translation, Uniform};
 
 use crate::space::{Settings, Space};
 use crate::weave::align;
@@ -84,11 +84,5 @@ fn add_new<T: Clone, K: Ord>(known: &mut Vec<T>, others: &[T], key: impl Fn(&T) 
 fn add_needs(function: &mut Function, other: &Function) {
     add_new(&mut function.callees, &other.callees, String::clone);
     add_new(&mut function.uniforms, &other.uniforms, String::clone);
-    let Effects { derivatives, discards, textures, reads_statics, writes_statics } = other.effects;
-    let effects = &mut function.effects;
-    effects.derivatives |= derivatives;
-    effects.discards |= discards;
-    effects.textures |= textures;
-    effects.reads_statics |= reads_statics;
-    effects.writes_statics |= writes_statics;
+    function.effects |= other.effects;
 }

@@ -9,6 +9,9 @@ use crate::{BinaryOp, Builtin, Literal};
 
 /// The result, and the outputs.
 pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>)> {
+    if builtin.is_collective() {
+        return Err(Stop::RunTime(format!("`{}`", builtin.name())));
+    }
     let of_first = |builtin| result(builtin, &arguments[..1]);
     Ok(match builtin {
         Builtin::Modf => (of_first(builtin)?, vec![of_first(Builtin::Trunc)?]),

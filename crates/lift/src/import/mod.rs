@@ -154,7 +154,10 @@ impl Reader<'_, '_> {
                 let storage = match declared.storage {
                     Storage::Static => ir::Storage::Static,
                     Storage::Uniform => ir::Storage::Uniform,
-                    _ => ir::Storage::Constant,
+                    Storage::GroupShared => ir::Storage::Workgroup,
+                    Storage::Const | Storage::Enumerator | Storage::Macro(_) => {
+                        ir::Storage::Constant
+                    }
                 };
                 let global = Global {
                     name: item.name.clone(),

@@ -142,7 +142,7 @@ impl<'s> Walk<'_, 's> {
                 let path = format!("{}[{index}]", node.path);
                 self.visit(Node { place, path, ..node.clone() }, element)
             }),
-            Type::Array(_, Length::Capacity(name)) => {
+            Type::Array(_, name @ (Length::Capacity(_) | Length::Bound)) => {
                 Err(refusal(&format!("passes between stages, so `{name}` cannot be its length")))
             }
             Type::Opaque(_) | Type::Void => {

@@ -197,7 +197,8 @@ impl Survey<'_> {
                 let known = self.values.variables.entry(id).or_insert(finite);
                 *known = known.zip(&value, &admitted);
             }
-            (Storage::Constant | Storage::Static | Storage::Uniform, _) => {
+            (Storage::Constant | Storage::Static | Storage::Uniform, _)
+            | (Storage::Workgroup | Storage::Resource(_), _) => {
                 self.values.variables.entry(id).or_insert(finite);
             }
         }

@@ -60,6 +60,7 @@ fn numbers(program: &Program, ty: &Type) -> u64 {
         Type::Array(element, length) => {
             let length = match length {
                 Length::Fixed(length) => *length,
+                Length::Bound => 0,
                 Length::Capacity(name) => {
                     let mut capacities = program.source.capacities.iter();
                     capacities.find(|own| own.name == *name).map_or(1, |own| own.default)

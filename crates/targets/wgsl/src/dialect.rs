@@ -32,7 +32,12 @@ impl Dialect for Spelling {
 
     fn read_type(&self, text: &str) -> Option<Type> {
         if let Some(inside) = text.strip_prefix("array<") {
-            let (element, length) = inside.strip_suffix('>')?.rsplit_once(", ")?;
+            let inside = inside.strip_suffix('>')?;
+            let Some((element, length)) =
+                inside.rsplit_once(", ").filter(|_| !inside.ends_with('>'))
+            else {
+                return Some(Type::Array(Box::new(self.read_type(inside)?), Length::Bound));
+            };
             let length = length.parse().map_or(Length::Capacity(length.to_owned()), Length::Fixed);
             return Some(Type::Array(Box::new(self.read_type(element)?), length));
         }

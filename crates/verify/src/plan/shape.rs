@@ -43,6 +43,7 @@ impl Shape {
             Type::Array(element, length) => {
                 let length = match length {
                     Length::Fixed(length) => *length,
+                    Length::Bound => return None,
                     Length::Capacity(name) => {
                         let mut capacities = library.capacities.iter();
                         capacities.find(|it| it.name == *name || it.constant == *name)?.default

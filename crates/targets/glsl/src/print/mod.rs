@@ -75,6 +75,7 @@ pub fn global(program: &Program, id: GlobalId) -> String {
         Storage::Static => "",
         Storage::Uniform if matches!(global.ty, Type::Opaque(_)) => "uniform highp ",
         Storage::Uniform => "uniform ",
+        Storage::Workgroup | Storage::Resource(_) => unreachable!("GLSL ES 3.00 has no kernels"),
     };
     let start = format!("{qualifier}{}", module.spelled(&global.ty).declare(&global.name));
     if let Origin::Capacity(index) = *program.origin(id) {

@@ -78,6 +78,7 @@ impl Layout<'_> {
     fn count(self, length: &Length) -> u32 {
         let name = match length {
             Length::Fixed(length) => return *length,
+            Length::Bound => return 1,
             Length::Capacity(name) => name,
         };
         // Once names are final, a length is called as its constant is.

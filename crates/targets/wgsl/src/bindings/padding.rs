@@ -96,6 +96,7 @@ fn reader(program: &mut Program, stored: &Type, declared: &Type) -> ir::Function
             let value = part(element(padded, Expr::Local(i)), inner, &function);
             let end = match length {
                 Length::Fixed(length) => whole(*length),
+                Length::Bound => unreachable!("a uniform has no such array"),
                 Length::Capacity(name) => {
                     Expr::Global(program.capacity(name).expect("it is a capacity"))
                 }
