@@ -127,6 +127,10 @@ pub struct Offers {
     pub guards: bool,
     /// `a != b` holds when either is NaN.
     pub unequal_nan: bool,
+    /// `clamp` of integers is defined where the lower bound is the greater.
+    pub reversed_integer_clamp: bool,
+    /// It has [`crate::TextureOp::Levels`].
+    pub level_count: bool,
 }
 
 /// The short forms that `tidy` may make. `lift` yields none of them.

@@ -5,7 +5,6 @@
 
 mod copies;
 mod dump;
-mod exact;
 mod host;
 mod layout;
 mod listing;
@@ -14,6 +13,7 @@ mod programs;
 mod render;
 mod roots;
 mod short_calls;
+mod strictness;
 mod translate;
 mod values;
 
@@ -30,6 +30,7 @@ use registry::Translation;
 pub use host::HostOptions;
 pub use lift::Shard;
 pub use names::Wishes;
+use strictness as exact;
 
 #[derive(Clone, Debug, Default)]
 pub struct Part {
@@ -120,7 +121,7 @@ pub fn link(
             refusal.message += &format!(", {}", target.why_refused(feature));
         }
     }
-    exact::check_patterns(source, options)?;
+    strictness::check_patterns(source, options)?;
     let mut program =
         lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if options.has_columns {

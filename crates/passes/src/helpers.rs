@@ -22,8 +22,8 @@ pub struct Helper {
 pub type Lower<'l> = &'l dyn Fn(&mut Program, &mut Function) -> Result<(), Obstacle>;
 
 impl Helper {
-    /// In `code`, `R` is the result's type, `A`, `B` and `C` are the arguments', `U` is `A` as
-    /// unsigned, and `LENGTH` is the number of elements in the result.
+    /// In `code`, `R` is the result's type, `A`, `B` and `C` are the arguments', `U` is the first
+    /// scalar or vector among them as unsigned, and `LENGTH` is the number of elements in the result.
     pub const fn new(name: &'static str, comment: &'static str, code: &'static str) -> Helper {
         Helper { name, comment, code, is_scalar: false }
     }
@@ -75,6 +75,7 @@ impl Helper {
         };
         function.name = format!("hlsl_{name}");
         lower(program, &mut function)?;
+        function.effects = program.module.effects(&function);
         program.module.functions.insert(id, function);
         Ok(id)
     }
@@ -90,7 +91,7 @@ impl Helper {
             other => other.width().map(|width| Expr::Literal(Literal::Int(width.into()))),
         };
         let unsigned =
-            Type::with_width(Scalar::Uint, parameters.first().and_then(Type::width).unwrap_or(1));
+            Type::with_width(Scalar::Uint, parameters.iter().find_map(Type::width).unwrap_or(1));
         let mut types = vec![("R", result), ("U", unsigned)];
         types.extend(["A", "B", "C"].into_iter().zip(parameters));
         let values = length.into_iter().map(|length| ("LENGTH", length)).collect();
@@ -149,6 +150,12 @@ pub const FILL: Helper = Helper::new(
     "fill",
     "An array with one value in every element.",
     "R f(A value) { R filled; for (int i = 0; i < LENGTH; i++) { filled[i] = value; } return filled; }",
+);
+
+pub const IS_NAN: Helper = Helper::new(
+    "isnan",
+    "By its bits, since a compiler may assume that no float is NaN.",
+    "R f(A x) { return greaterThan(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }",
 );
 
 /// For the builtins that no target has in HLSL's form.

@@ -5,9 +5,11 @@
 pub mod aliasing;
 pub mod columns;
 pub mod computed;
-pub mod exact;
 pub mod helpers;
 pub mod legacy;
 pub mod offsets;
 pub mod resources;
+pub mod results;
 pub mod values;
+
+pub use results as exact;

@@ -36,7 +36,14 @@ impl Target for Glsl {
     }
 
     fn offers(&self) -> ir::Offers {
-        ir::Offers { overloads: true, prototypes: true, guards: true, unequal_nan: true }
+        ir::Offers {
+            overloads: true,
+            prototypes: true,
+            guards: true,
+            unequal_nan: true,
+            reversed_integer_clamp: false,
+            level_count: false,
+        }
     }
 
     fn prepare(
@@ -51,7 +58,7 @@ impl Target for Glsl {
     fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
         lower::steps::run(&program.module, code);
         lower::endless::run(&program.module, code);
-        lower::builtins::run(program, self, code)
+        lower::builtins::run(program, code)
     }
 
     fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle> {

@@ -65,7 +65,14 @@ impl Target for Wgsl {
     }
 
     fn offers(&self) -> Offers {
-        Offers { overloads: false, prototypes: false, guards: false, unequal_nan: false }
+        Offers {
+            overloads: false,
+            prototypes: false,
+            guards: false,
+            unequal_nan: false,
+            reversed_integer_clamp: true,
+            level_count: true,
+        }
     }
 
     fn prepare(&mut self, _: &mut Program, _: Id, _: &mut Function) -> Result<(), Obstacle> {
@@ -81,6 +88,7 @@ impl Target for Wgsl {
     }
 
     fn finish(&mut self, program: &mut Program) {
+        lower::textures::retype_loads(program);
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);
     }

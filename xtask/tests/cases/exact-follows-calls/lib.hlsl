@@ -1,8 +1,8 @@
-// Only the named function, and what it calls, pays for exactness.
+// Only the named function, and what it calls, pays for NaN arguments and overflows.
 namespace grid
 {
-    uint2 cell(float x, float y) { return uint2(x, y); }
-    uint index(float2 p) { return dot(cell(p.x, p.y), uint2(1, 16)); }
-    uint2 halves(float2 v) { return f32tof16(v); }
+    float spread(float x) { return min(x * 1e30 - x * 2e30, 4); }
+    float index(float x) { return spread(x) + 1; }
+    float2 capped(float2 v) { return min(v, 2); }
 }
 float plain(float x) { return max(x, 0); }

@@ -1,16 +1,15 @@
-//! Replaces the builtins that ES 3.00 lacks, or leaves undefined where HLSL does not, with helpers.
+//! Replaces the builtins that ES 3.00 lacks, or has only at a lower precision, with helpers.
 
-use ir::{Builtin, Expr, Function, Obstacle, Program, Target, Type, Typing};
+use ir::{Builtin, Expr, Function, Obstacle, Program, Type, Typing};
 use passes::helpers::{FILL, Helper};
 
-use super::helpers::{POW, SMOOTHSTEP, SQUARE, for_lacking};
+use super::helpers::{FROM_HALF, FROM_HALVES, for_lacking};
 use super::reads;
-use crate::Glsl;
 
 /// A helper, and how many of the node's operands it takes.
 type Choice = Option<(Helper, usize)>;
 
-pub fn run(program: &mut Program, glsl: &Glsl, function: &mut Function) -> Result<(), Obstacle> {
+pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     let typing = program.module.typing(&function.locals);
     let mut outcome = Ok(());
     ir::each_expr_mut(&mut function.body, &mut |node| {
@@ -21,22 +20,20 @@ pub fn run(program: &mut Program, glsl: &Glsl, function: &mut Function) -> Resul
         }
     });
     outcome?;
-    replace(program, function, &|typing, node| {
-        undefined(glsl, typing, node).or_else(|| lacking(typing, node))
-    })
+    let choices = [from_half, from_halves, lacking];
+    choices.iter().try_for_each(|choose| replace(program, function, choose))
 }
 
 fn replace(
     program: &mut Program,
     function: &mut Function,
-    choose: &dyn Fn(Typing, &Expr) -> Choice,
+    choose: &dyn Fn(Typing, &mut Expr) -> Choice,
 ) -> Result<(), Obstacle> {
     let (locals, mut outcome) = (&function.locals, Ok(()));
     ir::each_expr_mut(&mut function.body, &mut |node| {
         if let Some((helper, arity)) = choose(program.module.typing(locals), node)
             && outcome.is_ok()
         {
-            // A helper's own code stays within what GLSL defines.
             outcome = helper.replace(program, locals, node, arity, &|program, code| {
                 replace(program, code, &lacking)
             });
@@ -45,8 +42,8 @@ fn replace(
     outcome
 }
 
-fn lacking(typing: Typing, node: &Expr) -> Choice {
-    match node {
+fn lacking(typing: Typing, node: &mut Expr) -> Choice {
+    match &*node {
         Expr::Builtin(builtin, operands) => {
             Some((for_lacking(*builtin, &typing.of(&operands[0]))?, operands.len()))
         }
@@ -56,31 +53,18 @@ fn lacking(typing: Typing, node: &Expr) -> Choice {
     }
 }
 
-fn undefined(glsl: &Glsl, typing: Typing, node: &Expr) -> Choice {
-    let Expr::Builtin(builtin, operands) = node else { return None };
-    let constant = |index: usize| {
-        let is_constant = (glsl as &dyn Target).is_constant(typing, &operands[index]);
-        is_constant.then(|| ir::evaluate::scalars_of(typing.module, &operands[index]).ok())?
-    };
-    match builtin {
-        // dxc multiplies where the exponent is a constant 2, and libraries rely on that for negative numbers.
-        Builtin::Pow => {
-            let Some(exponents) = constant(1) else {
-                // An exponent that is constant and has no value is the consumer's to choose.
-                let is_open = (glsl as &dyn Target).is_constant(typing, &operands[1])
-                    && operands[1].any(&|node| matches!(node, Expr::Global(_)));
-                let is_positive =
-                    constant(0).is_some_and(|bases| bases.iter().all(|base| base.value() > 0.0));
-                return (is_open && !is_positive).then_some((POW, 2));
-            };
-            exponents.iter().all(|exponent| exponent.value() == 2.0).then_some((SQUARE, 1))
-        }
-        Builtin::Smoothstep => {
-            let rises = constant(0).zip(constant(1)).is_some_and(|(low, high)| {
-                low.iter().zip(&high).all(|(low, high)| low.value() < high.value())
-            });
-            (!rises).then_some((SMOOTHSTEP, 3))
-        }
-        _ => None,
+/// dxc makes `f16tof32(bits)` the first of two unpacked halves, which reads better as one call.
+fn from_half(_: Typing, node: &mut Expr) -> Choice {
+    if let Expr::Swizzle(pair, components) = node
+        && **components == [0]
+        && let Expr::Builtin(Builtin::UnpackHalves, bits) = &mut **pair
+    {
+        *node = Expr::Convert(Type::FLOAT, Box::new(bits[0].take()));
+        return Some((FROM_HALF, 1));
     }
+    None
+}
+
+fn from_halves(_: Typing, node: &mut Expr) -> Choice {
+    matches!(node, Expr::Builtin(Builtin::UnpackHalves, _)).then_some((FROM_HALVES, 1))
 }

@@ -1,27 +1,20 @@
-//! The helpers for what ES 3.00 in particular lacks, or leaves undefined.
+//! The helpers for what ES 3.00 in particular lacks.
 
 use ir::{Builtin, Type};
 use model::Scalar;
 use passes::helpers::{self, Helper};
 
-pub const SMOOTHSTEP: Helper = Helper::new(
-    "smoothstep",
-    "GLSL leaves smoothstep undefined unless the edges rise.",
-    "R f(A from, B to, C x) { R t = clamp((x - from) / (to - from), 0.0, 1.0); return t * t * (3.0 - 2.0 * t); }",
+pub const FROM_HALF: Helper = Helper::new(
+    "f16tof32",
+    "The result of unpackHalf2x16 is mediump, and arithmetic on it would be too.",
+    "R f(A bits) { return unpackHalf2x16(bits).x; }",
 );
 
-pub const SQUARE: Helper = Helper::new(
-    "square",
-    "HLSL's pow(x, 2), which unlike GLSL's is defined for a negative x.",
-    "R f(A x) { return x * x; }",
+pub const FROM_HALVES: Helper = Helper::new(
+    "unpack_halves",
+    "The result of unpackHalf2x16 is mediump, and arithmetic on it would be too.",
+    "R f(A bits) { return unpackHalf2x16(bits); }",
 );
-
-pub const POW: Helper = Helper::new(
-    "pow",
-    "HLSL's pow with a constant exponent: a square is defined for a negative x.",
-    "R f(A x, B y) { return y == 2.0 ? x * x : pow(x, y); }",
-)
-.per_component();
 
 /// The helper for a builtin that ES 3.00 does not have for a first operand of that type.
 #[rustfmt::skip]

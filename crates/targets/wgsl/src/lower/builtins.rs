@@ -3,14 +3,7 @@
 use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
 use passes::helpers::{self, Helper, Lower};
 
-use crate::constants;
 use crate::words::builtin_name;
-
-const SQUARE: Helper = Helper::new(
-    "square",
-    "HLSL's pow(x, 2), which is defined for a negative x.",
-    "R f(A x) { return x * x; }",
-);
 
 pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
     let (locals, mut outcome) = (&function.locals, Ok(()));
@@ -32,12 +25,7 @@ fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>
         _ => return Ok(None),
     };
     let first = typing.of(&operands[0]);
-    let is_two = |exponent: &Expr| {
-        let components = constants::components(typing.module, exponent);
-        !components.is_empty() && components.iter().all(|component| component.value() == 2.0)
-    };
     let helper = match builtin {
-        Builtin::Pow if is_two(&operands[1]) => return Ok(Some((SQUARE, 1))),
         Builtin::Dot if first == Type::FLOAT => {
             let [left, right] = [0, 1].map(|index| operands[index].clone());
             *node = Expr::binary(BinaryOp::Multiply, left, right);
@@ -58,8 +46,7 @@ fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>
 fn own(builtin: Builtin) -> Option<Helper> {
     let helper = |comment, code| Helper::new(builtin.name(), comment, code);
     Some(match builtin {
-        Builtin::IsNan => helper("By its bits, since a compiler may assume that x != x is false.",
-            "R f(A x) { return greaterThan(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }"),
+        Builtin::IsNan => helpers::IS_NAN,
         Builtin::IsInf => helper("By its bits, since a compiler may assume that nothing is infinite.",
             "R f(A x) { return equal(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }"),
         Builtin::Modf => helper("Splits x into a fraction and a whole number, both with its sign.",

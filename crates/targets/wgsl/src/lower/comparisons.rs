@@ -3,8 +3,8 @@
 use ir::{BinaryOp, Builtin, Expr, Function, Module, Typing, UnaryOp};
 use model::Scalar;
 
-/// A value that is compared with itself is being tested for a NaN. Any other `!=` is mended only
-/// where NaNs must be exact, by `passes::exact`.
+/// A value that is compared with itself is being tested for a NaN. `passes::results` has
+/// mended any other `!=` whose operand may be one.
 pub fn run(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
     ir::each_expr_mut(&mut function.body, &mut |node| {

@@ -6,6 +6,7 @@ use ir::{
     Typing,
 };
 use model::{Opaque, Scalar};
+use passes::results::loads;
 
 fn has_layer(typing: Typing, read: &TextureCall) -> bool {
     let Type::Opaque(opaque) = typing.of(read.texture()) else { return false };
@@ -135,6 +136,29 @@ pub fn mark_comparisons(module: &mut Module, function: &mut Function) {
 
 fn compares(ty: &Type) -> bool {
     matches!(ty, Type::Opaque(Opaque::Depth(_) | Opaque::Sampler { compares: true }))
+}
+
+/// A texture may have become a depth texture since the helper that loads from it was made.
+pub fn retype_loads(program: &mut Program) {
+    let is_load = |program: &Program, id| loads::helper_of(program.origin(id));
+    if !program.module.functions.iter().any(|(id, _)| is_load(program, id).is_some()) {
+        return;
+    }
+    for id in program.module.ids().into_iter().filter_map(ir::Id::function) {
+        let Some(mut function) = program.module.functions.remove(id) else { continue };
+        let mut outcome = Ok(());
+        ir::each_expr_mut(&mut function.body, &mut |node| {
+            if let Expr::Call(callee, arguments) = node
+                && let Some(helper) = is_load(program, *callee)
+                && outcome.is_ok()
+            {
+                let arity = arguments.len();
+                outcome = helper.replace(program, &function.locals, node, arity, &super::run);
+            }
+        });
+        program.module.functions.insert(id, function);
+        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
+    }
 }
 
 /// A callee that does not compare cannot take what something else compares with.

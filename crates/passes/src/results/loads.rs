@@ -1,0 +1,71 @@
+//! A `Load` outside a texture, or from a level that it lacks, gives zeros.
+
+use ir::{BinaryOp, Expr, Literal, Offers, Operand, TextureCall, TextureOp, Type, Typing};
+use model::{Scalar, Shape};
+
+use crate::helpers::Helper;
+
+const FIRST_LEVEL: Helper = Helper::new(
+    "load",
+    "Outside the texture, a texel is all zeros.",
+    "R f(A image, B place) { R texel = texelFetch(image, place, 0);
+        return all(lessThan(U(place), U(textureSize(image, 0)))) ? texel : R(0); }",
+);
+
+macro_rules! at_any_level {
+    ($has_level:literal) => {
+        Helper::new(
+            "load",
+            "Outside the texture or its levels, a texel is all zeros.",
+            concat!(
+                "R f(A image, B place, C level) { R texel = texelFetch(image, place, level);
+                    bool has_level = ",
+                $has_level,
+                "; return has_level && all(lessThan(U(place), U(textureSize(image, level)))) ? texel : R(0); }"
+            ),
+        )
+    };
+}
+
+const COUNTING_LEVELS: Helper = at_any_level!("uint(level) < uint(textureQueryLevels(image))");
+
+// Where levels cannot be counted, the last is the one in which every side has shrunk to one texel.
+const OF_A_PLANE: Helper = at_any_level!(
+    "uint(level) < 32u && any(greaterThan(textureSize(image, 0).xy >> level, ivec2(0)))"
+);
+const OF_A_VOLUME: Helper = at_any_level!(
+    "uint(level) < 32u && any(greaterThan(textureSize(image, 0) >> level, ivec3(0)))"
+);
+
+/// If `read` is a load from a level, the helper for it. Its operands become those of the helper.
+pub fn prepare(read: &mut TextureCall, typing: Typing, offers: Offers) -> Option<Helper> {
+    let Type::Opaque(opaque) = typing.of(read.texture()) else { return None };
+    let (shape, level) = (opaque.texture()?.shape, read.get(Operand::Level)?);
+    if read.op != TextureOp::Load {
+        return None;
+    }
+    let is_first = level.is_zero();
+    if is_first {
+        read.remove(Operand::Level);
+    }
+    if let Some(mut offset) = read.remove(Operand::Offset) {
+        if shape.has_layers() {
+            let parts = vec![offset, Expr::Literal(Literal::Int(0))];
+            offset = Expr::Construct(Type::Vector(Scalar::Int, shape.coordinate_width()), parts);
+        }
+        let place = read.get_mut(Operand::Coordinate)?;
+        *place = Expr::binary(BinaryOp::Add, place.take(), offset);
+    }
+    Some(match shape {
+        _ if is_first => FIRST_LEVEL,
+        _ if offers.level_count => COUNTING_LEVELS,
+        Shape::D3 => OF_A_VOLUME,
+        _ => OF_A_PLANE,
+    })
+}
+
+/// The helper of which a function is an instance, in a target that counts levels.
+pub fn helper_of(origin: &ir::Origin) -> Option<Helper> {
+    let ir::Origin::Helper { name: "load", parameters, .. } = origin else { return None };
+    Some(if parameters.len() == 2 { FIRST_LEVEL } else { COUNTING_LEVELS })
+}

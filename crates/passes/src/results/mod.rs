@@ -1,0 +1,143 @@
+//! Keeps Direct3D's result where a target's own is undefined or differs.
+//!
+//! The bare builtin stays wherever [`crate::values`] shows that it agrees, so `max(x, 0)` of a
+//! parameter is `max`, and `saturate(a / b)` is a helper.
+
+mod builtins;
+mod code;
+mod constants;
+pub mod loads;
+mod operators;
+
+use std::cell::RefCell;
+
+use ir::{BinaryOp, Builtin, Expr, Function, Id, Local, Obstacle, Program, Stmt, Target, Typing};
+use model::Scalar;
+
+use crate::helpers::{Helper, IS_NAN, Lower};
+use crate::values::{Facts, Strictness, Values};
+
+/// Comes between `tidy` and the target's lowering. `function` is the body of `owner`, or its
+/// initialiser or a default argument.
+pub fn run(
+    program: &mut Program,
+    target: &mut dyn Target,
+    owner: Id,
+    function: &mut Function,
+    (values, strictness): (&Values, Strictness),
+) -> Result<(), Obstacle> {
+    if !may_differ(program.module.typing(&function.locals), &function.body) {
+        return Ok(());
+    }
+    let mut facts = values.facts(&program.module, owner, function, strictness);
+    let is_relaxed = strictness == Strictness::Relaxed;
+    if !is_relaxed && operators::spell_divisions(&program.module, &facts, function) {
+        facts = values.facts(&program.module, owner, function, strictness);
+    }
+    let (offers, target) = (target.offers(), RefCell::new(target));
+    let in_target: Lower = &|program, helper| target.borrow_mut().lower(program, owner, helper);
+    let declared = owner.function().and_then(|id| program.declared(id));
+    let mut pass = Pass {
+        program,
+        locals: &function.locals,
+        const_locals: declared.map_or(&[], |declared| &declared.const_locals),
+        facts,
+        offers,
+        is_relaxed,
+        lower: &|program, helper| lower_helper(program, helper, in_target),
+        outcome: Ok(()),
+    };
+    ir::each_expr_mut(&mut function.body, &mut |node| pass.visit(node));
+    pass.outcome
+}
+
+/// Whether the code has anything that is worth the analysis.
+fn may_differ(typing: Typing, body: &[Stmt]) -> bool {
+    let divides = |op| matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
+    let is_unsigned = |operand: &Expr| typing.of(operand).scalar() == Some(Scalar::Uint);
+    let mut found = false;
+    ir::each_stmt(body, &mut |statement| {
+        found |=
+            matches!(statement, Stmt::Assign(_, Some(op), by) if divides(*op) && is_unsigned(by));
+    });
+    ir::each_expr(body, &mut |node| {
+        found |= match node {
+            Expr::Builtin(..) | Expr::Texture(_) | Expr::Binary(BinaryOp::NotEqual, ..) => true,
+            Expr::Binary(op, _, divisor) => divides(*op) && is_unsigned(divisor),
+            _ => node.constructor().is_some_and(|(ty, _)| ty.scalar() != Some(Scalar::Float)),
+        }
+    });
+    found
+}
+
+fn lower_helper(
+    program: &mut Program,
+    helper: &mut Function,
+    lower: Lower,
+) -> Result<(), Obstacle> {
+    let (locals, mut outcome) = (&helper.locals, Ok(()));
+    ir::each_expr_mut(&mut helper.body, &mut |node| {
+        if matches!(node, Expr::Builtin(Builtin::IsNan, _)) && outcome.is_ok() {
+            outcome = IS_NAN.replace(program, locals, node, 1, lower);
+        }
+    });
+    outcome.and_then(|()| lower(program, helper))
+}
+
+/// It visits operands first, and leaves each in its place, where [`Facts`] still knows it.
+struct Pass<'p, 's> {
+    program: &'p mut Program<'s>,
+    locals: &'p [Local],
+    /// The names that the source declares `const`.
+    const_locals: &'p [String],
+    facts: Facts,
+    offers: ir::Offers,
+    is_relaxed: bool,
+    lower: Lower<'p>,
+    outcome: Result<(), Obstacle>,
+}
+
+impl Pass<'_, '_> {
+    fn typing(&self) -> Typing<'_> {
+        self.program.module.typing(self.locals)
+    }
+
+    fn visit(&mut self, node: &mut Expr) {
+        if !node.children().next().is_some_and(|first| self.facts.is_reached(first)) {
+            return;
+        }
+        match node {
+            &mut Expr::Builtin(builtin, _) => match self.folded(builtin, node) {
+                Some(value) => *node = value,
+                None => self.builtin(builtin, node),
+            },
+            _ if self.is_relaxed => {}
+            &mut Expr::Binary(op, ..) => self.operator(op, node),
+            Expr::Construct(..) | Expr::Convert(..) | Expr::Splat(..) => self.conversion(node),
+            Expr::Texture(read) => {
+                if let Some(helper) = loads::prepare(read, self.typing(), self.offers) {
+                    self.call(helper, node);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Replaces a node with a helper that takes all of its operands.
+    fn call(&mut self, helper: Helper, node: &mut Expr) {
+        self.call_with(helper, node, node.children().count());
+    }
+
+    fn call_with(&mut self, helper: Helper, node: &mut Expr, arity: usize) {
+        if let Err(obstacle) = helper.replace(self.program, self.locals, node, arity, self.lower) {
+            self.outcome = Err(obstacle);
+        }
+    }
+
+    /// Passes a value through a helper whose result has as many components, of that kind.
+    fn wrap(&mut self, helper: Helper, value: &mut Expr, scalar: Scalar) {
+        let width = self.typing().of(value).width().unwrap_or(1);
+        *value = Expr::Convert(ir::Type::with_width(scalar, width), Box::new(value.take()));
+        self.call(helper, value);
+    }
+}
