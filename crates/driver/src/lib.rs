@@ -14,6 +14,7 @@ pub mod output;
 pub mod package;
 pub mod pipeline;
 pub mod probing;
+pub mod release;
 pub mod tools;
 pub mod verdicts;
 pub mod verifying;

@@ -1,18 +1,13 @@
 //! `package`: the npm, Cargo and Python archives of a library.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
+use driver::context::Context;
+use driver::release::Release;
 use model::options::Language;
-use publish::archives::{self, Archive, Error};
-use publish::{About, Edition};
-use registry::SourceDigest;
 
 use crate::arguments::{PackageArgs, choice};
-use driver::context::Context;
-use driver::exit::usage;
-use driver::package::Package;
-use driver::{backends, files, output, pipeline};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,17 +30,8 @@ pub struct ReleaseArgs {
     package: PackageArgs,
 }
 
-/// A library, built for each of its targets.
-pub struct Release {
-    pub package: Package,
-    pub about: About,
-    pub editions: Vec<Edition>,
-}
-
 pub fn run(context: &Context, args: Args) -> Result<()> {
-    let release = args.release.build(context)?;
-    let archives = release.pack()?.map(|archive| (archive.file_name, archive.bytes));
-    release.write(context, &args.outdir, archives)
+    args.release.build(context)?.write_archives(context, &args.outdir)
 }
 
 impl ReleaseArgs {
@@ -54,69 +40,6 @@ impl ReleaseArgs {
         if !self.targets.is_empty() {
             package.manifest.targets = self.targets;
         }
-        let manifest = &package.manifest;
-        let read_license = |file: &PathBuf| {
-            pipeline::read_text(&package.root.join(file)).map_err(|error| {
-                usage(format!("cannot read the `license-file` {}: {error}", file.display()))
-            })
-        };
-        let about = About {
-            name: self.name.unwrap_or_else(|| manifest.name.clone()),
-            version: manifest.version.clone(),
-            description: manifest.description.clone(),
-            license: manifest.license.clone(),
-            license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
-        };
-        let mut editions = Vec::new();
-        for language in manifest.languages() {
-            let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
-            let sources = translation.library.sources.iter().map(|source| read(&package, source));
-            let (dialect, sources) =
-                (backends::of(language).dialect, sources.collect::<Result<_>>()?);
-            editions.push(Edition { dialect, sources, translation });
-        }
-        Ok(Release { package, about, editions })
+        Release::build(context, package, self.name)
     }
-}
-
-impl Release {
-    pub fn pack(&self) -> Result<[Archive; 3]> {
-        let archives = match archives::pack(&self.about, &self.editions) {
-            Ok(archives) => archives,
-            Err(error @ Error::Name { .. }) => {
-                return Err(usage(format!("{error}; choose another with --name NAME")));
-            }
-            Err(error) => return Err(usage(error)),
-        };
-        for warning in archives.iter().filter_map(|archive| archive.warning.as_ref()) {
-            eprintln!("warning: {warning}");
-        }
-        Ok(archives)
-    }
-
-    /// Writes files into a folder, and names each.
-    pub fn write(
-        &self,
-        context: &Context,
-        folder: &Path,
-        named: impl IntoIterator<Item = (String, Vec<u8>)>,
-    ) -> Result<()> {
-        let written: Vec<_> =
-            named.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect();
-        let library = &self.editions[0].translation.library;
-        output::spare_inputs(&self.package, library, written.iter().map(|(path, _)| path))?;
-        files::replace_all(&written)?;
-        for (path, _) in &written {
-            context.say(format_args!("wrote {}", path.display()));
-        }
-        Ok(())
-    }
-}
-
-/// The text that the registry's digest is of.
-fn read(package: &Package, source: &SourceDigest) -> Result<String> {
-    let text = pipeline::read_text(&package.root.join(&source.file))
-        .with_context(|| format!("cannot read {}", source.file))?;
-    ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
-    Ok(text)
 }

@@ -1,0 +1,94 @@
+//! A library built for each of its targets, and the archives and the page that are made of it.
+
+mod site;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use publish::archives::{self, Archive, Error};
+use publish::{About, Edition};
+use registry::SourceDigest;
+
+use crate::context::Context;
+use crate::exit::usage;
+use crate::package::Package;
+use crate::{backends, files, output, pipeline};
+
+pub struct Release {
+    package: Package,
+    about: About,
+    editions: Vec<Edition>,
+}
+
+impl Release {
+    /// `name` is what consumers install, if that is not the manifest's name.
+    pub fn build(context: &Context, package: Package, name: Option<String>) -> Result<Release> {
+        let manifest = &package.manifest;
+        let read_license = |file: &PathBuf| {
+            pipeline::read_text(&package.root.join(file)).map_err(|error| {
+                usage(format!("cannot read the `license-file` {}: {error}", file.display()))
+            })
+        };
+        let about = About {
+            name: name.unwrap_or_else(|| manifest.name.clone()),
+            version: manifest.version.clone(),
+            description: manifest.description.clone(),
+            license: manifest.license.clone(),
+            license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
+        };
+        let mut editions = Vec::new();
+        for language in manifest.languages() {
+            let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
+            let sources = translation.library.sources.iter().map(|source| read(&package, source));
+            let (dialect, sources) =
+                (backends::of(language).dialect, sources.collect::<Result<_>>()?);
+            editions.push(Edition { dialect, sources, translation });
+        }
+        Ok(Release { package, about, editions })
+    }
+
+    /// Writes the npm, Cargo and Python archives into a folder.
+    pub fn write_archives(&self, context: &Context, folder: &Path) -> Result<()> {
+        self.write(context, folder, self.pack()?.map(|archive| (archive.file_name, archive.bytes)))
+    }
+
+    fn pack(&self) -> Result<[Archive; 3]> {
+        let archives = match archives::pack(&self.about, &self.editions) {
+            Ok(archives) => archives,
+            Err(error @ Error::Name { .. }) => {
+                return Err(usage(format!("{error}; choose another with --name NAME")));
+            }
+            Err(error) => return Err(usage(error)),
+        };
+        for warning in archives.iter().filter_map(|archive| archive.warning.as_ref()) {
+            eprintln!("warning: {warning}");
+        }
+        Ok(archives)
+    }
+
+    /// Writes files into a folder, and names each.
+    fn write(
+        &self,
+        context: &Context,
+        folder: &Path,
+        named: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) -> Result<()> {
+        let written: Vec<_> =
+            named.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect();
+        let library = &self.editions[0].translation.library;
+        output::spare_inputs(&self.package, library, written.iter().map(|(path, _)| path))?;
+        files::replace_all(&written)?;
+        for (path, _) in &written {
+            context.say(format_args!("wrote {}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+/// The text that the registry's digest is of.
+fn read(package: &Package, source: &SourceDigest) -> Result<String> {
+    let text = pipeline::read_text(&package.root.join(&source.file))
+        .with_context(|| format!("cannot read {}", source.file))?;
+    ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
+    Ok(text)
+}
