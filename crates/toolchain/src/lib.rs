@@ -74,3 +74,8 @@ fn look_for(settings: &Settings, tool: Tool) -> Result<Found<'_>, Error> {
     let in_sdk = || source.is_none().then(|| system::in_vulkan_sdk(settings, tool))?;
     Ok(candidates.find().or_else(in_sdk).map_or(Found::Missing(candidates), Found::Ready))
 }
+
+/// An environment variable. An empty one counts as unset.
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}

@@ -62,7 +62,7 @@ impl Program {
             command.env("LC_ALL", "C.UTF-8");
         }
         if let Some(folder) = &self.library_folder {
-            let others = crate::settings::variable(platform::LIBRARY_PATH);
+            let others = crate::variable(platform::LIBRARY_PATH);
             let folders =
                 std::iter::once(folder.clone()).chain(others.iter().flat_map(split_paths));
             command.envs(join_paths(folders).map(|folders| (platform::LIBRARY_PATH, folders)));

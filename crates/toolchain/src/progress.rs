@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::Settings;
-use crate::settings::variable;
+use crate::{Settings, variable};
 
 /// The names under which curl saves a body and its headers.
 pub const DOWNLOAD: &str = "download.part";

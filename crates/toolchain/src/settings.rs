@@ -1,11 +1,10 @@
 //! What the environment says about the tools.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::pins::Pins;
-use crate::{Error, Tool, platform};
+use crate::{Error, Tool, platform, variable};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
 
@@ -85,11 +84,6 @@ pub fn cache_root() -> PathBuf {
     let default = || platform::cache_home().join("shaderport").join("tools");
     let root = variable("GLSL_TOOLS").map_or_else(default, PathBuf::from);
     std::path::absolute(&root).unwrap_or(root)
-}
-
-/// An empty variable counts as unset.
-pub(crate) fn variable(name: &str) -> Option<OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 fn choice(name: &str) -> Result<Option<Choice>, Error> {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::settings::variable;
 use crate::tool::dxc_library;
-use crate::{Program, Settings, Source, Tool};
+use crate::{Program, Settings, Source, Tool, variable};
 
 const UNKNOWN: &str = "unknown";
 

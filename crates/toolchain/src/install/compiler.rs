@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Failure, need};
-use crate::platform;
-use crate::settings::variable;
+use crate::{platform, variable};
 
 pub struct Compiler {
     pub program: PathBuf,

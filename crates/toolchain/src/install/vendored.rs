@@ -11,7 +11,7 @@ use xshell::cmd;
 
 use super::compiler::Compiler;
 use super::{Failure, Job, check_hash, cores, need, open_tar_gz};
-use crate::settings::variable;
+use crate::variable;
 
 /// The rest of a crate, such as thousands of test shaders, is not unpacked.
 const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];

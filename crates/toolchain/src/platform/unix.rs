@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::install::compiler::Compiler;
-use crate::settings::variable;
+use crate::variable;
 
 /// Where dxc's library is, from the folder of the program.
 pub const DXC_LIBRARY_FOLDER: &str = "../lib";

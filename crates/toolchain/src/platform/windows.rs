@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::install::compiler::Compiler;
-use crate::settings::variable;
+use crate::variable;
 
 /// Where dxc's library is, from the folder of the program.
 pub const DXC_LIBRARY_FOLDER: &str = "";
