@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ir::{Id, Origin, Program};
+use model::graph::reach;
 use model::options::NamePattern;
 use model::source::{ItemId, Source};
 use model::{RefusalKind, Unmatched};
@@ -38,35 +39,26 @@ pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemI
         .collect())
 }
 
-/// Keeps `pending`, the roots and all that they use. Of the other refusals, only those that have cost a root count.
+/// Keeps `kept`, the roots and all that they use. Of the other refusals, only those that have cost a root count.
 pub fn keep_reached(
     program: &mut Program,
     uses: &HashMap<Id, Vec<Id>>,
-    mut pending: Vec<Id>,
+    mut kept: Vec<Id>,
     is_root: impl Fn(ItemId) -> bool,
 ) {
     let ids = program.module.ids();
-    pending.extend(ids.iter().filter(|&&id| program.item_of(id).is_some_and(&is_root)));
-    let mut reached = HashSet::new();
-    while let Some(id) = pending.pop() {
-        if reached.insert(id) {
-            pending.extend(&uses[&id]);
-        }
-    }
+    kept.extend(ids.iter().filter(|&&id| program.item_of(id).is_some_and(&is_root)));
+    let reached: HashSet<Id> = reach(kept, |id| uses[id].iter().copied()).collect();
     ids.into_iter().filter(|id| !reached.contains(id)).for_each(|id| program.module.remove(id));
     program.open_macros.retain(|&id, _| reached.contains(&id.into()));
 
     let items = 0..program.source.items.len();
-    let (mut pending, mut blamed): (Vec<ItemId>, _) =
-        (items.clone().filter(|&item| is_root(item)).collect(), HashSet::new());
-    while let Some(item) = pending.pop() {
-        if blamed.insert(item) {
-            for refusal in program.refusals(item) {
-                if let RefusalKind::Uses(cause) = refusal.kind {
-                    pending.push(cause);
-                }
-            }
-        }
-    }
+    let causes = |&item: &ItemId| {
+        let kinds = program.refusals(item).map(|refusal| refusal.kind);
+        kinds
+            .filter_map(|kind| if let RefusalKind::Uses(cause) = kind { Some(cause) } else { None })
+    };
+    let blamed: HashSet<ItemId> =
+        reach(items.clone().filter(|&item| is_root(item)), causes).collect();
     items.filter(|item| !blamed.contains(item)).for_each(|item| program.excuse(item));
 }
