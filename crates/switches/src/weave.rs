@@ -104,6 +104,12 @@ pub fn write(space: &Space, runs: impl IntoIterator<Item = Run>, possible: &Sett
 
 /// One declaration from its text in each setting, with an `#if` around each line that differs.
 pub fn declaration(space: &Space, texts: &BTreeMap<usize, &str>) -> String {
+    // Most declarations are the same in every setting.
+    if let Some(first) =
+        texts.values().next().filter(|first| texts.values().all(|text| text == *first))
+    {
+        return (*first).to_owned();
+    }
     let possible: Settings = texts.keys().copied().collect();
     let by_line =
         texts.iter().map(|(&setting, text)| (setting, text.split_inclusive('\n').collect()));
