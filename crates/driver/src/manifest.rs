@@ -200,9 +200,20 @@ impl Manifest {
         Language::ALL.into_iter().filter(is_declared).collect()
     }
 
+    /// Also sets the engine that the entry's ending implies, since the version follows from that.
     pub fn settle_hlsl_version(&mut self) {
-        let engines = self.engine.map(|Engine::Unity| HlslVersion::V2018);
-        self.hlsl_version = self.stated_hlsl_version.or(engines).unwrap_or_default();
+        self.engine = self.engine.or(self.entry_is("shader").then_some(Engine::Unity));
+        let implied = self.is_for_fxc().then_some(HlslVersion::V2018);
+        self.hlsl_version = self.stated_hlsl_version.or(implied).unwrap_or_default();
+    }
+
+    pub fn entry_is(&self, ending: &str) -> bool {
+        self.entry.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+    }
+
+    /// Whether the HLSL's own host compiles it with FXC, the compiler before dxc.
+    pub fn is_for_fxc(&self) -> bool {
+        self.engine == Some(Engine::Unity) || self.entry_is("fx")
     }
 
     /// The value that the last `-D NAME=VALUE` gives a macro.

@@ -1,5 +1,6 @@
 //! The library that a command works on: a manifest, or a bare entry file.
 
+use std::ops::RangeInclusive;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Result;
@@ -13,6 +14,33 @@ pub struct Package {
     pub root: PathBuf,
     /// It has at least one part, and each part comes after those that it needs.
     pub manifest: Manifest,
+    /// Set where the package stands for one pass of a `.shader` file.
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The HLSL of one pass, which is read in place of the entry's text.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    /// Each line has the number that it has in the file.
+    pub text: String,
+    /// The pass's own lines, where an include block that comes before them stands further down.
+    pub last_lines: Option<RangeInclusive<u32>>,
+    /// Only what these functions use is translated.
+    pub entry_points: Vec<String>,
+}
+
+impl Excerpt {
+    /// `text` has the excerpt's lines. The result has them in the order in which they count.
+    pub fn in_reading_order(&self, text: &str) -> String {
+        let Some(last) = &self.last_lines else { return text.to_owned() };
+        let (mut early, mut late) = (String::new(), format!("#line {}\n", last.start()));
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+            let is_late = last.contains(&number);
+            early += if is_late { "\n" } else { line };
+            late += if is_late { line } else { "" };
+        }
+        early + &late
+    }
 }
 
 impl Package {
@@ -24,7 +52,7 @@ impl Package {
             )));
         }
         let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
-        let package = Package { root: existing(folder)?, manifest };
+        let package = Package { root: existing(folder)?, manifest, excerpt: None };
         let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;
         let owned = parts.iter().flat_map(|part| &part.files);
         let others = prelude.iter().chain(license_file).chain(include_map.values());
@@ -46,11 +74,18 @@ impl Package {
         Ok(Package {
             root: root.to_owned(),
             manifest: Manifest { name, entry: entry.into(), parts, ..Manifest::default() },
+            excerpt: None,
         })
     }
 
     pub fn entry(&self) -> PathBuf {
         self.root.join(&self.manifest.entry)
+    }
+
+    /// The name by which messages and the registry know a file: its path from the package's folder.
+    pub fn name_of(&self, real: &Path) -> String {
+        let path = pathdiff::diff_paths(real, &self.root).unwrap_or(real.to_owned());
+        path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 
     /// The manifest's keys that are not at their defaults, as a manifest in `folder` would state them.

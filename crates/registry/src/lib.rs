@@ -20,7 +20,7 @@ use model::{Direction, Type};
 pub use program::{Port, Program, Read, Shader, ShaderFile};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
-pub use switch::Switch;
+pub use switch::{Switch, Variant};
 pub use uniform::{Binding, Placement, Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.

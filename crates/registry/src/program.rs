@@ -4,7 +4,7 @@ use model::Type;
 use model::program::{Conventions, Property, RenderState, Stage};
 use serde::{Deserialize, Serialize};
 
-use crate::{Library, Status, Translation, Uniform};
+use crate::{Library, Status, Translation, Uniform, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
@@ -29,6 +29,8 @@ pub struct Program {
     pub target_height: Option<String>,
     pub properties: Vec<Property>,
     pub state: RenderState,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
 }
 
 /// One stage of a program. A skipped program's has only its `hlsl_name`.

@@ -12,4 +12,27 @@ pub struct Switch {
     /// It has no values, but the HLSL would take 0 otherwise than 1, so defining it as 0 is an error.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rejects_zero: bool,
+    /// A set of macros of which at most one is defined. `name` is the first of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keywords: Vec<String>,
+    /// The keyword that holds where the consumer defines none. It is the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_keyword: Option<String>,
+}
+
+impl Switch {
+    /// The macros that a consumer may define for it.
+    pub fn macros(&self) -> impl Iterator<Item = &str> {
+        let own = self.keywords.is_empty().then_some(&self.name);
+        own.into_iter().chain(&self.keywords).map(String::as_str)
+    }
+}
+
+/// What a program is one variant of, in a language that has no preprocessor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    /// The name of the default variant's program.
+    pub of: String,
+    /// All that are on.
+    pub keywords: Vec<String>,
 }

@@ -5,6 +5,7 @@
 
 mod listing;
 mod parts;
+mod shaders;
 mod space;
 mod weave;
 
@@ -17,8 +18,19 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {
     let (mut library, function_indices) = listing::merge(space, translations);
     let (texts, snippets) = parts::merge(space, translations, &function_indices);
     for (part, text) in library.parts.iter_mut().zip(&texts) {
-        part.sha256 = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text));
+        part.sha256 = sha256(text);
     }
-    let shaders = translations[space.default_setting()].shaders.clone();
+    let shaders = shaders::merge(space, translations);
+    for stage in library.programs.iter_mut().flat_map(|it| [&mut it.vertex, &mut it.pixel]) {
+        if let Some(shader) =
+            shaders.iter().find(|shader| stage.file.as_ref() == Some(&shader.file))
+        {
+            stage.sha256 = Some(sha256(&shader.text));
+        }
+    }
     Translation { library, texts, snippets, shaders }
+}
+
+fn sha256(text: &str) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text))
 }

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use registry::{Function, Library, Translation, Uniform};
+use model::program::Stage;
+use registry::{Function, Library, Port, Program, Translation};
 
 use crate::space::{Settings, Space};
 use crate::weave::align;
@@ -26,7 +27,12 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
         }
     }
 
-    merged.uniforms = uniforms(space, translations);
+    merged.uniforms = forms(space, |it| &translations[it].library.uniforms, |it| &mut it.condition);
+    for (index, program) in merged.programs.iter_mut().enumerate() {
+        let of_setting: Vec<&Program> =
+            translations.iter().map(|it| &it.library.programs[index]).collect();
+        merge_program(space, program, &of_setting);
+    }
 
     let identities = translations.iter().map(|translation| {
         let functions = translation.library.functions.iter();
@@ -57,22 +63,48 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
     (merged, indices)
 }
 
-/// A host must know each form that a uniform takes. The default setting's come first.
-fn uniforms(space: &Space, translations: &[&Translation]) -> Vec<Uniform> {
-    let (mut forms, all): (Vec<(&Uniform, Settings)>, _) = (Vec::new(), space.all());
+/// A host must know each form that a uniform or an attribute takes, and under which condition. The
+/// default setting's come first.
+fn forms<'t, T: Clone + PartialEq + 't>(
+    space: &Space,
+    of_setting: impl Fn(usize) -> &'t [T],
+    condition: impl Fn(&mut T) -> &mut Option<String>,
+) -> Vec<T> {
+    let (mut forms, all): (Vec<(&T, Settings)>, _) = (Vec::new(), space.all());
     for setting in [space.default_setting()].into_iter().chain(all.iter().copied()) {
-        for uniform in &translations[setting].library.uniforms {
-            match forms.iter_mut().find(|(known, _)| *known == uniform) {
+        for form in of_setting(setting) {
+            match forms.iter_mut().find(|(known, _)| *known == form) {
                 Some((_, settings)) => _ = settings.insert(setting),
-                None => forms.push((uniform, [setting].into())),
+                None => forms.push((form, [setting].into())),
             }
         }
     }
-    let conditional = |(uniform, settings): (&Uniform, Settings)| Uniform {
-        condition: (settings != all).then(|| space.condition(&settings, &all)),
-        ..uniform.clone()
+    let conditional = |(form, settings): (&T, Settings)| {
+        let mut form = form.clone();
+        *condition(&mut form) = (settings != all).then(|| space.condition(&settings, &all));
+        form
     };
     forms.into_iter().map(conditional).collect()
+}
+
+/// A program has each port and reads each resource that it does in any setting.
+fn merge_program(space: &Space, program: &mut Program, of_setting: &[&Program]) {
+    let ports = |list: fn(&Program) -> &[Port]| {
+        forms(space, |it| list(of_setting[it]), |port| &mut port.condition)
+    };
+    program.attributes = ports(|it| &it.attributes);
+    program.varyings = ports(|it| &it.varyings);
+    program.outputs = ports(|it| &it.outputs);
+    for own in of_setting {
+        program.target_height = program.target_height.take().or(own.target_height.clone());
+        for read in &own.resources {
+            match program.resources.iter_mut().find(|known| known.target_name == read.target_name) {
+                Some(known) if read.stages.iter().all(|stage| known.stages.contains(stage)) => {}
+                Some(known) => known.stages = vec![Stage::Vertex, Stage::Pixel],
+                None => program.resources.push(read.clone()),
+            }
+        }
+    }
 }
 
 fn add_new<T: Clone, K: Ord>(known: &mut Vec<T>, others: &[T], key: impl Fn(&T) -> K) {

@@ -31,7 +31,7 @@ pub fn merge(
     translations: &[&Translation],
     function_indices: &FunctionIndices,
 ) -> (Vec<String>, Vec<Snippet>) {
-    let preamble = space.switches.iter().map(preamble).collect::<Vec<_>>().join("\n");
+    let preamble = preamble(space);
     let cuts: Vec<Vec<Cut>> = translations.iter().map(|translation| cut(translation)).collect();
     let all = space.all();
     let mut snippets = vec![Snippet { text: preamble.clone(), ..Snippet::default() }];
@@ -108,7 +108,7 @@ fn link(
 }
 
 /// An empty line, placed so that it does not split an `#if`. Two alternatives have none between them.
-fn gap(before: Option<&Run>, after: &Settings, all: &Settings) -> Option<Run> {
+pub fn gap(before: Option<&Run>, after: &Settings, all: &Settings) -> Option<Run> {
     let settings = match before {
         Some(before) if before.settings.is_disjoint(after) => return None,
         Some(before) if before.settings == *after => after,
@@ -162,9 +162,35 @@ fn line_length(text: &str) -> usize {
     text.split_inclusive('\n').next().map_or(0, str::len)
 }
 
-/// A switch's default, and an error for any value that was not translated.
-fn preamble(switch: &Switch) -> String {
-    let Switch { name, values, default, rejects_zero } = switch;
+/// Each switch's default, and an error for any setting that was not translated.
+pub fn preamble(space: &Space) -> String {
+    let (sets, others): (Vec<&Switch>, Vec<&Switch>) =
+        space.switches.iter().partition(|it| !it.keywords.is_empty());
+    let keywords = (!sets.is_empty()).then(|| keywords_preamble(&sets));
+    others.into_iter().map(macro_preamble).chain(keywords).collect::<Vec<_>>().join("\n")
+}
+
+fn keywords_preamble(sets: &[&Switch]) -> String {
+    let mut text = "// Keywords: you may define one of each line before this point.\n".to_owned();
+    text.extend(sets.iter().map(|set| format!("//   {}\n", set.keywords.join(" | "))));
+    for set in sets.iter().filter(|set| set.keywords.len() > 1 || set.default_keyword.is_some()) {
+        let tests: Vec<String> =
+            set.keywords.iter().map(|name| format!("defined({name})")).collect();
+        text += &format!(
+            "#if {} > 1\n#error Define only one of {}\n",
+            tests.join(" + "),
+            set.keywords.join(", ")
+        );
+        if let Some(default) = &set.default_keyword {
+            text += &format!("#elif !{}\n#define {default}\n", tests.join(" && !"));
+        }
+        text += "#endif\n";
+    }
+    text
+}
+
+fn macro_preamble(switch: &Switch) -> String {
+    let Switch { name, values, default, rejects_zero, .. } = switch;
     if values.is_empty() {
         let mut text = format!(
             "// A switch: define {name} before including this file, or leave it undefined.\n"

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use registry::Switch;
 
 /// What one macro is in one setting: a value, or undefined. A switch without values is defined as 1.
+/// The state of a set of keywords is the index of the one that is defined.
 pub type State = Option<i32>;
 
 /// Indices into [`Space::settings`].
@@ -19,9 +20,23 @@ pub struct Space {
 
 /// One that has a default is never undefined.
 fn states(switch: &Switch) -> Vec<State> {
-    let values = if switch.values.is_empty() { &[1][..] } else { &switch.values };
-    let undefined = switch.default.is_none().then_some(None);
-    undefined.into_iter().chain(values.iter().copied().map(Some)).collect()
+    let values = match (switch.keywords.len(), &switch.values[..]) {
+        (0, []) => vec![1],
+        (0, values) => values.to_vec(),
+        (count, _) => (0..count as i32).collect(),
+    };
+    let undefined = default_state(switch).is_none().then_some(None);
+    undefined.into_iter().chain(values.into_iter().map(Some)).collect()
+}
+
+fn default_state(switch: &Switch) -> State {
+    switch.default.or(switch.default_keyword.as_ref().map(|_| 0))
+}
+
+/// The macro that a state defines, with its value.
+fn definition(switch: &Switch, state: State) -> Option<(&str, i32)> {
+    let value = state?;
+    Some(switch.keywords.get(value as usize).map_or((&switch.name, value), |keyword| (keyword, 1)))
 }
 
 /// For each switch, the states that a setting may have.
@@ -47,23 +62,43 @@ impl Space {
 
     /// The setting that a consumer gets by defining nothing.
     pub fn default_setting(&self) -> usize {
-        let defaults: Vec<State> = self.switches.iter().map(|switch| switch.default).collect();
+        let defaults: Vec<State> = self.switches.iter().map(default_state).collect();
         self.settings.iter().position(|setting| *setting == defaults).expect("a default is a state")
     }
 
     /// The macros that a setting defines, with their values.
     pub fn defines(&self, setting: usize) -> impl Iterator<Item = (&str, i32)> {
         let states = self.switches.iter().zip(&self.settings[setting]);
-        states.filter_map(|(switch, state)| Some((switch.name.as_str(), (*state)?)))
+        states.filter_map(|(switch, state)| definition(switch, *state))
+    }
+
+    /// The keywords of a setting that are not their sets' defaults.
+    pub fn keywords(&self, setting: usize) -> Vec<String> {
+        let states = self.switches.iter().zip(&self.settings[setting]);
+        let chosen = states.filter(|(switch, state)| **state != default_state(switch));
+        chosen
+            .filter_map(|(switch, state)| switch.keywords.get((*state)? as usize).cloned())
+            .collect()
+    }
+
+    /// The space without a keyword that is no default. The settings that are left keep their order.
+    pub fn without(mut self, keyword: &str) -> Space {
+        self.switches.retain_mut(|switch| {
+            let was_set = !switch.keywords.is_empty();
+            switch.keywords.retain(|own| own != keyword);
+            switch.name = switch.keywords.first().unwrap_or(&switch.name).clone();
+            !was_set || !switch.keywords.is_empty()
+        });
+        Space::new(self.switches)
     }
 
     /// Such as `QUALITY=2, FOG undefined`.
     pub fn describe(&self, setting: usize) -> String {
         let states = self.switches.iter().zip(&self.settings[setting]);
-        let words = states.map(|(Switch { name, values, .. }, state)| match state {
-            None => format!("{name} undefined"),
-            Some(_) if values.is_empty() => format!("{name} defined"),
-            Some(value) => format!("{name}={value}"),
+        let words = states.map(|(switch, state)| match definition(switch, *state) {
+            None => format!("{} undefined", switch.macros().collect::<Vec<_>>().join(" and ")),
+            Some((name, _)) if switch.values.is_empty() => format!("{name} defined"),
+            Some((name, value)) => format!("{name}={value}"),
         });
         words.collect::<Vec<_>>().join(", ")
     }
@@ -127,6 +162,9 @@ fn bracketed_if(is_needed: bool, text: String) -> String {
 
 /// None where the switch may be anything. GLSL ES lets no undefined macro be compared.
 fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
+    if !switch.keywords.is_empty() {
+        return keyword_test(switch, chosen);
+    }
     let name = &switch.name;
     let is_chosen = |value: &&i32| chosen.contains(&Some(**value));
     let (inside, outside): (Vec<i32>, Vec<i32>) = switch.values.iter().partition(is_chosen);
@@ -155,6 +193,23 @@ fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
             bracketed_if(comparison.contains("||"), comparison)
         )),
         (false, None) => Some(format!("defined({name})")),
+    }
+}
+
+/// At most one keyword of a set is defined, so the test names those chosen or else the others.
+fn keyword_test(set: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
+    let tests = |is_chosen: bool| {
+        let own = (0..)
+            .zip(&set.keywords)
+            .filter(|(index, _)| chosen.contains(&Some(*index)) == is_chosen);
+        own.map(|(_, keyword)| format!("defined({keyword})")).collect::<Vec<_>>()
+    };
+    let (inside, outside) = (tests(true), tests(false));
+    let names_others =
+        chosen.contains(&None) || set.default_keyword.is_some() && outside.len() < inside.len();
+    match names_others {
+        true => (!outside.is_empty()).then(|| format!("!{}", outside.join(" && !"))),
+        false => Some(inside.join(" || ")),
     }
 }
 

@@ -32,7 +32,7 @@ use std::collections::{HashMap, HashSet};
 use model::Refusal;
 use model::source::{File, ItemId, Kind, Source, Storage};
 
-pub use dialect::respelled;
+pub use dialect::{respelled, with_fxc_meaning};
 pub use encoding::{decode, swallowing_comment};
 pub use explain::explain;
 pub use invalid::without_invalid;

@@ -94,7 +94,7 @@ fn spread(reach: &mut HashMap<String, Reach>, tokens: &Tokens, functions: &[(&It
     }
 }
 
-fn is_assigned(tokens: &Tokens, name: usize) -> bool {
+pub(crate) fn is_assigned(tokens: &Tokens, name: usize) -> bool {
     let mut after = name + 1;
     while matches!(tokens.text(after), "." | "[") {
         after = if tokens.text(after) == "." { after + 2 } else { tokens.skip(after) };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, Function, Kind, Origin};
+use model::source::{File, Function, Global, Kind, Origin, Storage, words};
 
 use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
@@ -11,15 +11,18 @@ use crate::tokens::{Preprocessed, Tokens};
 
 /// `text` without the host's declarations that the library never mentions, and without those built
 /// in that it makes itself. Every line keeps its number. `preprocessed` is of `text`.
+///
+/// With `roots`, the library's own declarations go too, except its uniforms and what those functions use.
 pub fn without_unused(
     text: &str,
     preprocessed: Preprocessed,
     files: &[File],
+    roots: Option<&[String]>,
 ) -> Result<String, Refusal> {
     let tokens = preprocessed.into_tokens()?;
     let parsed = declarations::parse(&tokens);
     let chunks = Chunks { tokens: &tokens, parsed: &parsed, files };
-    let used = chunks.used(&chunks.superseded());
+    let used = chunks.used(&chunks.superseded(), roots);
     let unused = parsed.chunks.iter().enumerate().filter(|(index, _)| !used.contains(index));
     let dropped = unused.flat_map(|(_, chunk)| chunk.range.clone());
     Ok(tokens.replace_in(text, dropped.map(|index| (index, " "))))
@@ -63,7 +66,7 @@ impl<'a> Chunks<'_, 'a> {
         is_subject.then_some(ty)
     }
 
-    /// The built-in declarations that the user's files make too, and those that depend on them.
+    /// The built-in declarations that the user's files or a later header make too, and those that depend on them.
     fn superseded(&self) -> HashSet<usize> {
         let mut own: HashMap<&str, Vec<usize>> = HashMap::new();
         let mut depth = 0;
@@ -71,7 +74,7 @@ impl<'a> Chunks<'_, 'a> {
             match chunk.kind {
                 ChunkKind::OpenNamespace => depth += 1,
                 ChunkKind::CloseNamespace => depth -= 1,
-                _ if depth > 0 || self.origin(index) == Origin::BuiltIn => {}
+                _ if depth > 0 => {}
                 _ => self.names(index).for_each(|name| own.entry(name).or_default().push(index)),
             }
         }
@@ -81,8 +84,13 @@ impl<'a> Chunks<'_, 'a> {
                 continue;
             }
             let mut rivals = self.names(index).filter_map(|name| own.get(name)).flatten();
-            if rivals.any(|&rival| self.clashes(index, rival))
-                || self.mentions(index).any(|word| gone.contains(word))
+            let is_rival = |rival: usize| rival > index || self.origin(rival) != Origin::BuiltIn;
+            let is_lost = |word: &str| {
+                let is_here = |other: &usize| *other < index && !superseded.contains(other);
+                gone.contains(word) && !own.get(word).into_iter().flatten().any(is_here)
+            };
+            if rivals.any(|&rival| is_rival(rival) && self.clashes(index, rival))
+                || self.mentions(index).any(is_lost)
             {
                 superseded.insert(index);
                 if self.function(index).is_none() {
@@ -106,11 +114,23 @@ impl<'a> Chunks<'_, 'a> {
     }
 
     /// Going by names alone keeps every overload, so calls resolve as they would with all there.
-    fn used(&self, superseded: &HashSet<usize>) -> HashSet<usize> {
+    fn used(&self, superseded: &HashSet<usize>, roots: Option<&[String]>) -> HashSet<usize> {
         let (mut used, mut waiting) = (HashSet::new(), Vec::new());
-        let mut mentioned: HashSet<&str> = HashSet::new();
+        let mut mentioned: HashSet<&str> =
+            roots.into_iter().flatten().flat_map(|root| words(root)).collect();
         for (index, chunk) in self.parsed.chunks.iter().enumerate() {
-            if chunk.kind != ChunkKind::Declaration || self.origin(index) == Origin::Library {
+            let is_uniform = |&item: &usize| {
+                matches!(
+                    self.parsed.items[item].kind,
+                    Kind::Global(Global { storage: Storage::Uniform, .. })
+                )
+            };
+            // What could not be read declares nothing, and stays for dxc to explain.
+            let stays =
+                roots.is_none() || chunk.declares.is_empty() || chunk.items.iter().any(is_uniform);
+            if chunk.kind != ChunkKind::Declaration
+                || self.origin(index) == Origin::Library && stays
+            {
                 used.insert(index);
                 mentioned.extend(self.mentions(index));
             } else if !superseded.contains(&index) {

@@ -14,6 +14,7 @@ use crate::tools::Tool;
 pub const BACKEND: Backend = Backend {
     dialect: DIALECT,
     has_groups: false,
+    counts_from_top: false,
     target: |_, _| Box::new(glsl::Glsl::default()),
     engine: &verify::WebGl(::glsl::DIALECT),
     compiler: Compiler::Program(Tool::Glslang),

@@ -8,19 +8,37 @@ use model::source::{Global, Item, Kind, Origin, Source, Storage};
 use registry::Library;
 
 use super::diagnostics::{Reporter, some_of};
+use super::reading::{Reading, unity};
+use crate::manifest::{Engine, Manifest};
 
 const UNSET_DEFAULT: &str =
     "this is a uniform, so it is zero until the host sets it, whatever its initialiser says";
 
-/// `stood_in_for` has the engine's headers that were not found.
+/// Unity takes the state of a sampler such as `my_point_clamp_sampler` from its name.
+pub fn read_sampler_names(manifest: &Manifest, source: &mut Source) {
+    for (&id, binding) in
+        source.bindings.iter_mut().filter(|_| manifest.engine == Some(Engine::Unity))
+    {
+        if binding.hlsl_type.starts_with("Sampler") && binding.state.is_empty() {
+            let state = unity::inline_sampler(&source.items[id].name);
+            binding.state.extend(state.into_iter().map(|(key, value)| (key.to_owned(), value)));
+        }
+    }
+}
+
 pub fn warnings(
     reporter: &Reporter,
     source: &Source,
     library: &Library,
-    stood_in_for: &[String],
+    reading: &Reading,
 ) -> String {
     let (manifest, mut text) = (&reporter.package.manifest, String::new());
-    for header in stood_in_for {
+    for include in &reading.moved {
+        text += &format!(
+            "warning: '{include}' was not found, so the file of that name beside its includer is read\n"
+        );
+    }
+    for header in &reading.stood_in_for {
         text += &format!(
             "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
         );
@@ -40,7 +58,10 @@ pub fn warnings(
             );
         }
     }
-    text += &unused_uniforms(source, library);
+    // One pass of a shader seldom reads all that the shader declares.
+    if reporter.package.excerpt.is_none() {
+        text += &unused_uniforms(source, library);
+    }
     if manifest.uniforms != Uniforms::Variables {
         text += &reporter.warn(&source.files, unset_defaults(source, library).iter());
     }

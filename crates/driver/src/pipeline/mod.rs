@@ -6,9 +6,11 @@ pub mod dxc;
 mod failure;
 mod frozen;
 mod host;
+mod keywords;
 mod link;
 mod programs;
 mod reading;
+mod shaderlab;
 mod shards;
 mod source;
 mod stages;
@@ -79,6 +81,12 @@ pub fn traced(
     options: &Options,
     trace: &Trace,
 ) -> Result<Built> {
+    if shaderlab::is_whole(package) {
+        trace.note_file(package.entry());
+        return shaderlab::build(package, options.language, |pass| {
+            traced(context, pass, options, trace)
+        });
+    }
     let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
     let declared = switches::declared(package)?;
     if declared.is_empty() {
@@ -93,6 +101,21 @@ pub fn traced(
         with_job(context, package, options, trace, |job| job.reader().read(None))
     };
     switches::build(package, preprocess, build)
+}
+
+/// The packages that a build of this one is made of, each with one HLSL text and its own translation.
+/// A `.shader` file has one for each pass, and in a language without a preprocessor for each variant.
+pub fn texts(
+    context: &Context,
+    package: &Package,
+    options: &Options,
+) -> Result<Vec<(Package, Translation)>> {
+    let build = |package: &Package| traced(context, package, options, &Trace::default());
+    let builds = match shaderlab::is_whole(package) {
+        true => shaderlab::passes(package, options.language, build)?.1.builds,
+        false => vec![(package.clone(), build(package)?)],
+    };
+    Ok(builds.into_iter().map(|(package, built)| (package, built.translation)).collect())
 }
 
 /// The GLSL for the one setting of its switches that the package's macros give.
@@ -157,8 +180,8 @@ impl Job<'_> {
         let manifest = &self.package.manifest;
         let macros = self.macro_options();
         let reading = self.reader().read(Some(&macros))?;
-        let Reading { text, files, stood_in_for, .. } = &reading;
-        let programs = programs::wanted(manifest, &[])?;
+        let Reading { text, files, techniques, .. } = &reading;
+        let programs = programs::wanted(manifest, &techniques.programs)?;
         // Warnings hold paths as seen from the current folder.
         let settings =
             format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
@@ -183,6 +206,7 @@ impl Job<'_> {
             return Err(self.refuse_unreadable(files, refusal));
         }
         scan.add_externs(&manifest.externs);
+        host::read_sampler_names(manifest, &mut scan.source);
         for name in &manifest.capacities {
             scan.add_capacity(name, manifest.defined_value(name))
                 .map_err(|refusal| refuse(self.package, files, [&refusal]))?;
@@ -222,8 +246,12 @@ impl Job<'_> {
             );
         }
         let mut warnings =
-            host::warnings(&reporter, &scan.source, &linked.translation.library, stood_in_for);
-        let remarks = shards.iter().flat_map(|shard| &shard.warnings).chain(&invalid);
+            host::warnings(&reporter, &scan.source, &linked.translation.library, &reading);
+        let remarks = shards
+            .iter()
+            .flat_map(|shard| &shard.warnings)
+            .chain(&invalid)
+            .chain(&techniques.warnings);
         warnings += &reporter.warn(files, remarks);
         warnings += &reporter.report(
             Level::Warning,

@@ -2,22 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use model::options::Language;
 use model::source::words;
 use rayon::prelude::*;
 use registry::{Built, Switch, Translation};
 use switches::{Settings, Space};
 
-use super::Reading;
+use super::{Reading, keywords};
 use crate::exit::usage;
 use crate::package::Package;
 
 /// Each setting is a build of its own, and a run of `verify`.
-const SETTING_LIMIT: usize = 64;
+pub(super) const SETTING_LIMIT: usize = 64;
 
-/// The switches that a manifest lists. A default is known only where `-D` gives it.
+/// The switches that a manifest lists, and then Unity's keyword sets. A default is known only where
+/// `-D` or a set gives it.
 pub fn declared(package: &Package) -> Result<Vec<Switch>> {
+    Ok(with_keywords(package)?.0)
+}
+
+/// The same, with the warnings about the keyword sets.
+fn with_keywords(package: &Package) -> Result<(Vec<Switch>, Vec<String>)> {
+    let mut switches = listed(package)?;
+    let macros = keywords::macros(package);
+    switches.retain(|switch| !macros.contains(&switch.name));
+    let count = |switch: &Switch| if switch.values.is_empty() { 2 } else { switch.values.len() };
+    let settings = switches.iter().map(count).fold(1, usize::saturating_mul);
+    if settings > SETTING_LIMIT {
+        return Err(usage(format!(
+            "the switches have {settings} settings, past the limit of {SETTING_LIMIT}; fix some of them with -D"
+        )));
+    }
+    let (sets, warnings) = keywords::switches(package, SETTING_LIMIT / settings)?;
+    switches.extend(sets);
+    Ok((switches, warnings))
+}
+
+fn listed(package: &Package) -> Result<Vec<Switch>> {
     let manifest = &package.manifest;
     let mut switches: Vec<Switch> = Vec::new();
     for text in &manifest.switches {
@@ -45,20 +67,13 @@ pub fn declared(package: &Package) -> Result<Vec<Switch>> {
         };
         // A flag comes after the manifest's own entry, and overrides it.
         switches.retain(|earlier| earlier.name != name);
-        switches.push(Switch { name: name.to_owned(), values, default, rejects_zero: false });
-    }
-    let count = |switch: &Switch| if switch.values.is_empty() { 2 } else { switch.values.len() };
-    let settings = switches.iter().map(count).fold(1, usize::saturating_mul);
-    if settings > SETTING_LIMIT {
-        return Err(usage(format!(
-            "the switches have {settings} settings, past the limit of {SETTING_LIMIT}; fix some of them with -D"
-        )));
+        switches.push(Switch { name: name.to_owned(), values, default, ..Switch::default() });
     }
     Ok(switches)
 }
 
 pub fn note_on_one_setting(language: Language, switches: &[Switch]) -> String {
-    let names: Vec<&str> = switches.iter().map(|switch| switch.name.as_str()).collect();
+    let names: Vec<&str> = switches.iter().flat_map(Switch::macros).collect();
     format!(
         "note: {language} has no preprocessor, so it holds one setting of these switches, which -D chooses: {}\n",
         names.join(", ")
@@ -92,8 +107,8 @@ pub fn build(
     read: impl Fn(&Package) -> Result<Reading> + Sync,
     build_one: impl Fn(&Package) -> Result<Built> + Sync,
 ) -> Result<Built> {
-    let (mut switches, mut warnings) = (declared(package)?, Vec::new());
-    for index in 0..switches.len() {
+    let (mut switches, mut warnings) = with_keywords(package)?;
+    for index in 0..switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
         let trial = Trial::new(package, &switches, index, &read);
         if !trial.chooses_code() {
             warnings.push(format!(
@@ -105,14 +120,13 @@ pub fn build(
         switches[index] = trial.completed_switch();
     }
     let space = Space::new(switches);
-    let build_setting = |setting| {
-        build_one(&in_setting(package, space.defines(setting)))
-            .with_context(|| format!("with {}", space.describe(setting)))
-    };
+    let build_setting = |setting| build_one(&in_setting(package, space.defines(setting)));
     // The first fills the cache with the shards that no switch touches.
-    let first = build_setting(0)?;
-    let rest: Vec<_> = (1..space.settings.len()).into_par_iter().map(build_setting).collect();
-    let builds = [Ok(first)].into_iter().chain(rest).collect::<Result<Vec<Built>>>()?;
+    let mut results = vec![build_setting(0)];
+    if results[0].is_ok() {
+        results.par_extend((1..space.settings.len()).into_par_iter().map(build_setting));
+    }
+    let (space, builds) = keywords::sound(space, results, &mut warnings)?;
     warnings.extend(merged_warnings(&space, &builds));
     let translations: Vec<&Translation> = builds.iter().map(|built| &built.translation).collect();
     Ok(Built {

@@ -61,7 +61,7 @@ pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Copy>
     for path in named {
         *path = pathdiff::diff_paths(&path, &package.root).unwrap_or_else(|| path.clone());
     }
-    copy.package = Package { root: copy.place_of(&package.root), manifest };
+    copy.package = Package { root: copy.place_of(&package.root), manifest, ..package.clone() };
     Ok(copy)
 }
 

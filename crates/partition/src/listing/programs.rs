@@ -58,6 +58,7 @@ impl Registry<'_> {
             target_height: None,
             properties: wanted.properties.clone(),
             state: wanted.state.clone(),
+            variant: None,
         }
     }
 

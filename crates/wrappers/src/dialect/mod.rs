@@ -3,6 +3,8 @@
 
 mod local_structs;
 mod plain_samplers;
+mod whole_powers;
+mod written_uniforms;
 
 use crate::declarations::{self, Parsed};
 use crate::tokens::{Preprocessed, Tokens};
@@ -21,11 +23,26 @@ pub fn respelled(mut text: String, tokenise: impl Fn(&str) -> Preprocessed) -> S
     text
 }
 
+/// The text with what FXC means by a whole power and by a write to a uniform spelled out, and the
+/// HLSL of the functions that must then come before it.
+pub fn with_fxc_meaning(
+    mut text: String,
+    tokenise: impl Fn(&str) -> Preprocessed,
+) -> (String, String) {
+    let mut powers = whole_powers::Powers::new();
+    respell(&mut text, &tokenise, |tokens, parsed, _| {
+        let mut changes = written_uniforms::copied(tokens, parsed);
+        changes.extend(whole_powers::respelled(tokens, parsed, &mut powers));
+        changes
+    });
+    (text, whole_powers::definitions(&powers))
+}
+
 /// Returns whether the text has changed. `find` is also given the names of the files.
 fn respell(
     text: &mut String,
     tokenise: impl Fn(&str) -> Preprocessed,
-    find: impl Fn(&Tokens, &Parsed, &[String]) -> Respellings,
+    find: impl FnOnce(&Tokens, &Parsed, &[String]) -> Respellings,
 ) -> bool {
     let preprocessed = tokenise(text);
     let files = preprocessed.files().to_vec();

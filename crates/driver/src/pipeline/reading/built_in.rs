@@ -2,49 +2,10 @@
 
 use std::fmt::Write;
 
-use model::source::{File, Origin, words};
+use model::source::{File, Origin};
 
-const UNITY: &str = include_str!("unity.hlsl");
-
-/// The headers of Unity's for which [`UNITY`] stands in, where the real ones are not found.
-const UNITY_HEADERS: [&str; 13] = [
-    "HLSLSupport.cginc",
-    "Lighting.cginc",
-    "UnityCG.cginc",
-    "UnityLightingCommon.cginc",
-    "UnityShaderVariables.cginc",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Color.hlsl",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Macros.hlsl",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Packing.hlsl",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/SpaceTransforms.hlsl",
-    "Packages/com.unity.render-pipelines.core/ShaderLibrary/Texture.hlsl",
-    "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl",
-    "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Input.hlsl",
-];
-
-fn file(name: &str, text: String) -> File {
+pub fn file(name: &str, text: String) -> File {
     File { name: name.to_owned(), text, origin: Origin::BuiltIn, ..File::default() }
-}
-
-pub fn unity() -> File {
-    file("<unity>", UNITY.replace("\r\n", "\n"))
-}
-
-pub fn is_unity_header(include: &str) -> bool {
-    UNITY_HEADERS.iter().any(|header| header.eq_ignore_ascii_case(include))
-}
-
-/// Goes by the file's layout: each macro and each declaration starts a line.
-pub fn unity_declares(name: &str) -> bool {
-    UNITY.lines().any(|line| match line.strip_prefix("#define ") {
-        Some(definition) => words(definition).next() == Some(name),
-        None if line.starts_with(char::is_alphabetic) => {
-            let head = line.split(['(', '=', ';', '[']).next().unwrap_or(line);
-            words(head).last() == Some(name)
-        }
-        None => false,
-    })
 }
 
 /// Direct3D 9's samplers and the functions that read them, which FXC has and dxc lacks. None if the
@@ -77,19 +38,4 @@ pub fn samplers(preprocessed: &str) -> Option<File> {
         }
     }
     (!text.is_empty()).then(|| file("<samplers>", text))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn unity_declares_its_names_and_not_their_parameters() {
-        for name in ["fixed3", "PI", "_Time", "TEXTURE2D", "UnityTexture2D", "SafeNormalize"] {
-            assert!(unity_declares(name), "{name}");
-        }
-        for name in ["uv", "float4", "tex", "static"] {
-            assert!(!unity_declares(name), "{name}");
-        }
-    }
 }

@@ -11,15 +11,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use model::source::{File, Origin, Position};
 
 use super::directives::{self, Directive, IncludeName, Kind};
-use super::search;
-use super::text::{check_size, read_text};
+use super::search::{self, Found, Missing};
+use super::text::read_source;
+use super::unity;
+use crate::manifest::Engine;
 use crate::package::Package;
 use crate::pipeline::diagnostics::shown;
 
@@ -40,11 +41,11 @@ struct Include {
     /// The copy that it names, where that can be told beforehand.
     guess: Option<Guess>,
     /// The copy that it was found to name, each time that dxc stopped at it.
-    passed: Vec<Option<usize>>,
+    passed: Vec<usize>,
 }
 
-struct Guess {
-    copy: usize,
+pub struct Guess {
+    pub copy: usize,
     is_certain: bool,
 }
 
@@ -58,62 +59,109 @@ pub struct Stop {
 pub struct Copies<'p> {
     package: &'p Package,
     pub all: Vec<Copy>,
+    /// The includes whose paths led nowhere, and for which a namesake beside their file was taken.
+    pub moved: BTreeSet<String>,
     by_real_path: HashMap<PathBuf, usize>,
 }
 
 impl<'p> Copies<'p> {
     pub fn new(package: &'p Package) -> Copies<'p> {
-        Copies { package, all: Vec::new(), by_real_path: HashMap::new() }
+        Copies { package, all: Vec::new(), moved: BTreeSet::new(), by_real_path: HashMap::new() }
     }
 
-    pub fn add_built_in(&mut self, file: File) -> usize {
-        self.all.push(Copy { file, path: None, includes: Vec::new() });
-        self.all.len() - 1
+    /// Adds text of ours and all that it may include.
+    pub fn add_built_in(&mut self, file: File, folders: &[&Path]) -> usize {
+        let known =
+            self.all.iter().position(|copy| copy.path.is_none() && copy.file.name == file.name);
+        known.unwrap_or_else(|| self.push(file, None, folders))
     }
 
     /// Adds a file and all that it may include. `folders` are those of the files that led to it, the last first.
-    pub fn add(&mut self, path: &Path, folders: &[&Path]) -> Result<usize> {
+    pub fn add(&mut self, path: &Path, folders: &[&Path], origin: Origin) -> Result<usize> {
         let name = || shown(self.package, path);
         let real = process::real_path(path).with_context(|| format!("cannot read {}", name()))?;
         if let Some(&known) = self.by_real_path.get(&real) {
             return Ok(known);
         }
-        check_size(&name(), fs::metadata(path)?.len())?;
-        let text = read_text(path).with_context(|| format!("cannot read {}", name()))?;
-        if text.contains('\0') {
-            bail!("{} holds NUL bytes; if it is UTF-16 without a BOM, save it as UTF-8", name());
-        }
-        let directives = directives::find(&text);
-        let index = self.all.len();
-        let file = File { name: self.name_of(&real), text, ..File::default() };
-        self.all.push(Copy { file, path: Some(path.to_owned()), includes: Vec::new() });
-        self.by_real_path.insert(real, index);
+        let text = match &self.package.excerpt {
+            Some(excerpt) if path == self.package.entry() => excerpt.text.clone(),
+            _ => read_source(path, &name())?,
+        };
+        let file = File { name: self.package.name_of(&real), text, origin, ..File::default() };
+        self.by_real_path.insert(real, self.all.len());
+        Ok(self.push(file, Some(path), folders))
+    }
 
-        let folders: Vec<&Path> = path.parent().into_iter().chain(folders.to_vec()).collect();
+    fn push(&mut self, file: File, path: Option<&Path>, folders: &[&Path]) -> usize {
+        let (index, directives) = (self.all.len(), directives::find(&file.text));
+        self.all.push(Copy { file, path: path.map(Path::to_owned), includes: Vec::new() });
+        let folders: Vec<&Path> =
+            path.and_then(Path::parent).into_iter().chain(folders.to_vec()).collect();
         for directive in directives {
+            // An error is left for the stop to report, since the include may never be reached.
             let guess = match &directive.kind {
-                Kind::Include(name) | Kind::HasInclude(name) => self.guess(name, &folders),
-                Kind::ComputedInclude(_) | Kind::Line(_) => None,
+                Kind::Include(name) | Kind::HasInclude(name) => {
+                    self.resolve(index, name, &folders).ok().and_then(Result::ok)
+                }
+                Kind::ComputedInclude(_) | Kind::Line(_) | Kind::ErrorInMacro => None,
             };
             self.all[index].includes.push(Include { directive, guess, passed: Vec::new() });
         }
-        Ok(index)
+        index
     }
 
-    /// An error is left for the stop to report, since the include may never be reached.
-    fn guess(&mut self, name: &IncludeName, folders: &[&Path]) -> Option<Guess> {
-        let found = search::find(self.package, name, folders).ok()?;
-        Some(Guess { copy: self.add(&found.path, folders).ok()?, is_certain: found.is_certain })
+    /// Adds the file that an include in the copy `includer` names, or else what stands in for that.
+    pub fn resolve(
+        &mut self,
+        includer: usize,
+        name: &IncludeName,
+        folders: &[&Path],
+    ) -> Result<Result<Guess, Missing>> {
+        let is_unity = self.package.manifest.engine == Some(Engine::Unity);
+        let from = self.all[includer].file.origin;
+        if let Some(subject) = unity::subject(&name.path).filter(|_| from == Origin::BuiltIn) {
+            return Ok(Ok(Guess { copy: self.add_built_in(subject, folders), is_certain: true }));
+        }
+        let is_engines = from != Origin::Library || is_unity && unity::is_of_a_pipeline(&name.path);
+        let origin = if is_engines { Origin::Prelude } else { Origin::Library };
+        let mut found = search::find(self.package, name, folders);
+        if matches!(found, Err(Missing::Nowhere)) && is_unity {
+            if let Some(header) = unity::header(&name.path) {
+                return Ok(Ok(Guess {
+                    copy: self.add_built_in(header, folders),
+                    is_certain: false,
+                }));
+            }
+            // A shader that was copied out of its project often has its includes beside it.
+            if let Some((_, file)) =
+                name.path.strip_prefix("Assets").and_then(|it| it.rsplit_once('/'))
+            {
+                let beside = IncludeName { path: file.to_owned(), is_angled: false };
+                found = search::find(self.package, &beside, &folders[..folders.len().min(1)]);
+                self.moved.extend(found.is_ok().then(|| name.path.clone()));
+            }
+        }
+        Ok(match found {
+            Ok(Found { path, is_certain }) => {
+                Ok(Guess { copy: self.add(&path, folders, origin)?, is_certain })
+            }
+            Err(missing) => Err(missing),
+        })
+    }
+
+    /// The headers that the user's files include, and for which a stand-in among `read` was used.
+    pub fn stood_in_for(&self, read: &[File]) -> Vec<String> {
+        let includes =
+            self.all.iter().filter(|copy| copy.path.is_some()).flat_map(|copy| &copy.includes);
+        let named =
+            includes.flat_map(|it| it.guess.iter().map(|guess| &guess.copy).chain(&it.passed));
+        let named: BTreeSet<&str> = named.map(|&copy| self.all[copy].file.name.as_str()).collect();
+        let own = read.iter().filter(|file| named.contains(file.name.as_str()));
+        own.filter_map(unity::stood_in_for).map(str::to_owned).collect()
     }
 
     pub fn files(&self) -> Vec<File> {
         self.all.iter().map(|copy| copy.file.clone()).collect()
-    }
-
-    /// A path from the package's folder.
-    fn name_of(&self, real: &Path) -> String {
-        let path = pathdiff::diff_paths(real, &self.package.root).unwrap_or(real.to_owned());
-        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// The name and text of each file that dxc needs, in order to read `roots` one after another.
@@ -135,6 +183,7 @@ impl<'p> Copies<'p> {
                     (Kind::Line(claimed), _) => {
                         write!(text, "{claimed} \"copy-{index}@{}@{claimed}\"", line + 1)
                     }
+                    (Kind::ErrorInMacro, _) => write!(text, "error_raised_by_this_macro"),
                     (Kind::HasInclude(_), Some(Guess { copy, .. })) => {
                         write!(text, "\"copy-{copy}\"")
                     }
@@ -196,8 +245,8 @@ impl<'p> Copies<'p> {
         (Position { file: stop.copy, line: directive.line }, name)
     }
 
-    /// Lets the next run get past the stop once more, by including that copy or nothing.
-    pub fn pass(&mut self, stop: Stop, copy: Option<usize>) {
+    /// Lets the next run get past the stop once more, by including that copy.
+    pub fn pass(&mut self, stop: Stop, copy: usize) {
         self.all[stop.copy].includes[stop.include].passed.push(copy);
     }
 }
@@ -208,7 +257,7 @@ impl Include {
         for (turn, copy) in self.passed.iter().enumerate() {
             let flag = format!("spx_passed_{index}_{number}_{turn}");
             text += &format!("#elif !defined({flag})\n#define {flag}\n");
-            text.extend(copy.map(|copy| format!("#include \"copy-{copy}\"\n")));
+            text += &format!("#include \"copy-{copy}\"\n");
         }
         let tokens = match &self.directive.kind {
             Kind::ComputedInclude(tokens) => tokens,
@@ -236,13 +285,13 @@ pub fn restore(copies: &Copies, entry: usize, output: &str) -> (String, Vec<File
             continue;
         };
         let Some(at) = Copies::place(&spelling, number) else { continue };
-        let Copy { file, path, .. } = &copies.all[at.file];
+        let file = &copies.all[at.file].file;
         text += &wrappers::marker_for(&file.name, at.line);
         if at.file == entry {
             origin = Origin::Library;
         } else if !read.contains(&at.file) {
             read.push(at.file);
-            let origin = if path.is_some() { origin } else { file.origin };
+            let origin = if file.origin == Origin::Library { origin } else { file.origin };
             files.push(File { origin, ..file.clone() });
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use model::source::words;
+
 /// The `"name"` or `<name>` of an include.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct IncludeName {
@@ -28,6 +30,8 @@ pub enum Kind {
     HasInclude(IncludeName),
     /// `#line`, with its number.
     Line(u32),
+    /// The `#error` in `#define MISSING(what) #error #what`, which FXC accepts until the macro is used.
+    ErrorInMacro,
 }
 
 #[derive(Debug, PartialEq)]
@@ -65,6 +69,21 @@ pub fn find(text: &str) -> Vec<Directive> {
                 None if operand.is_empty() => {}
                 None => add(Kind::ComputedInclude(operand.to_owned()), operand, operand.len()),
             },
+            // Unity's. The operand starts within the word, so that a plain `#include` is left.
+            "include_with_pragmas" => {
+                if let Some((name, length)) = IncludeName::parse(operand) {
+                    let tail = &rest["include".len()..];
+                    add(Kind::Include(name), tail, tail.len() - operand.len() + length);
+                }
+            }
+            "define" if operand.contains("#error") => {
+                let (head, body) = operand.split_at(operand.find(')').unwrap_or(operand.len()));
+                if let Some(at) =
+                    body.find("#error ").filter(|_| words(head).all(|it| it != "error"))
+                {
+                    add(Kind::ErrorInMacro, &body[at..], "#error".len());
+                }
+            }
             // `# 12 "file"` is what other preprocessors write for `#line`.
             "line" | "" => {
                 if let Ok(number) = operand.split_whitespace().next().unwrap_or("").parse() {

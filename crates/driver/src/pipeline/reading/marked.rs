@@ -29,7 +29,8 @@ impl Reader<'_> {
                 *text += &marks.probes();
             }
         }
-        let Ok(Run::Text(output)) = self.run(&texts, &marks.defines(options)) else { return None };
+        let run = self.run(texts, *roots.last()?, &marks.defines(options));
+        let Ok(Run::Text(output)) = run else { return None };
         let (text, _) = copies::restore(copies, *roots.last()?, &output);
         Some(text)
     }

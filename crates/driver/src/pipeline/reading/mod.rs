@@ -6,11 +6,14 @@
 mod built_in;
 mod copies;
 mod directives;
+mod effect;
 mod marked;
 mod search;
 mod syntax;
 mod text;
+pub mod unity;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::Output;
@@ -18,11 +21,11 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use model::Refusal;
-use model::source::{File, Origin, Position};
+use model::source::{File, Origin, Position, words};
 use serde::{Deserialize, Serialize};
 use wrappers::{MacroOptions, Preprocessed};
 
-pub use text::read_text;
+pub use text::{read_source, read_text};
 
 use super::cache::Cache;
 use super::diagnostics::{refuse, shown};
@@ -48,6 +51,9 @@ pub struct Reading {
     pub files: Vec<File>,
     /// The engine's headers that were not found, and for which its built-in declarations stand in.
     pub stood_in_for: Vec<String>,
+    /// The includes whose paths led nowhere, and for which a namesake beside their file was taken.
+    pub moved: Vec<String>,
+    pub techniques: effect::Techniques,
     /// The text once more, with marks around the values of macros, if that was asked for.
     pub marked: Option<String>,
 }
@@ -55,6 +61,11 @@ pub struct Reading {
 impl Reading {
     pub fn tokenise(&self) -> Preprocessed<'_> {
         tokenised(&self.text, &self.files[0].name)
+    }
+
+    fn prepend(&mut self, built_in: File) {
+        self.text = wrappers::marker_for(&built_in.name, 1) + &built_in.text + &self.text;
+        self.files.insert(1, built_in);
     }
 
     pub fn tokenise_marked(&self) -> Option<Preprocessed<'_>> {
@@ -93,58 +104,92 @@ impl Reader<'_> {
         }
         let mut reading = reading?;
         self.check_files(&reading.files)?;
+        let manifest = &self.package.manifest;
+        if manifest.entry_is("fx") {
+            self.take_techniques(&mut reading)?;
+        }
         let entry = reading.files[0].name.clone();
         let respelled = |text| wrappers::respelled(text, |text| tokenised(text, &entry));
         reading.text = respelled(reading.text);
         reading.marked = reading.marked.map(respelled);
         if let Some(samplers) = built_in::samplers(&reading.text) {
-            let marker = wrappers::marker_for(&samplers.name, 1);
-            reading.text = marker + &samplers.text + &reading.text;
-            reading.files.insert(1, samplers);
+            reading.prepend(samplers);
         }
         if reading.files.iter().any(|file| file.origin != Origin::Library) {
-            let used = wrappers::without_unused(&reading.text, reading.tokenise(), &reading.files);
+            let roots = self.package.excerpt.as_ref().map(|excerpt| &excerpt.entry_points[..]);
+            let used =
+                wrappers::without_unused(&reading.text, reading.tokenise(), &reading.files, roots);
             reading.text = used.map_err(|refusal| self.refuse(&reading.files, &refusal))?;
         }
+        if manifest.is_for_fxc() {
+            let with_meaning =
+                |text| wrappers::with_fxc_meaning(text, |text| tokenised(text, &entry));
+            let powers;
+            (reading.text, powers) = with_meaning(reading.text);
+            reading.marked = reading.marked.map(|text| with_meaning(text).0);
+            if !powers.is_empty() {
+                reading.prepend(built_in::file("<powers>", powers));
+            }
+        }
         Ok(reading)
+    }
+
+    /// Each word in the files that the library may read under any macros, but for those in pragmas.
+    pub fn vocabulary(package: &Package) -> Result<HashSet<String>> {
+        let mut copies = Copies::new(package);
+        roots(package, &mut copies)?;
+        let lines = copies.all.iter().flat_map(|copy| copy.file.text.lines());
+        let code = lines.filter(|line| words(line).next() != Some("pragma"));
+        Ok(code.flat_map(words).map(str::to_owned).collect())
     }
 
     fn preprocess(&self, copies: &mut Copies, macros: Option<&MacroOptions>) -> Result<Reading> {
         let manifest = &self.package.manifest;
         let defines = macros.map_or(&manifest.defines, |macros| &macros.defines);
-        let mut roots = Vec::new();
-        if manifest.engine == Some(Engine::Unity) {
-            roots.push(copies.add_built_in(built_in::unity()));
-        }
         for file in manifest.prelude.iter().chain([&manifest.entry]) {
-            let path = self.package.root.join(file);
-            self.trace.note_file(path.clone());
-            roots.push(self.trace.time("read", || copies.add(&path, &[]))?);
+            self.trace.note_file(self.package.root.join(file));
         }
-        let mut stood_in_for = Vec::new();
+        let mut roots = self.trace.time("read", || roots(self.package, copies))?;
+        let entry = roots[roots.len() - 1];
+        if manifest.engine == Some(Engine::Unity) {
+            let keywords = unity::keywords::declarations(self.package, defines);
+            roots.insert(0, copies.add_built_in(keywords, &[]));
+        }
         for _ in 0..STOP_LIMIT {
-            let messages = match self.run(&copies.texts(&roots), defines)? {
+            let messages = match self.run(copies.texts(&roots), entry, defines)? {
                 Run::Text(output) => {
-                    let (text, files) = copies::restore(copies, roots[roots.len() - 1], &output);
+                    let (text, files) = copies::restore(copies, entry, &output);
                     let marked =
                         macros.and_then(|macros| self.marked(copies, &roots, &files, macros));
-                    return Ok(Reading { text, files, stood_in_for, marked });
+                    let stood_in_for = copies.stood_in_for(&files);
+                    let (moved, techniques) =
+                        (copies.moved.iter().cloned().collect(), Default::default());
+                    return Ok(Reading { text, files, stood_in_for, moved, techniques, marked });
                 }
                 Run::Failed(messages) => messages,
             };
             let errors = dxc_errors(&messages);
             match Copies::stop(&errors[0].file) {
-                Some(stop) => {
-                    let header = self.follow(copies, stop, &errors[0], &messages)?;
-                    stood_in_for.extend(header.filter(|header| !stood_in_for.contains(header)));
-                }
+                Some(stop) => self.follow(copies, stop, &errors[0], &messages)?,
                 None => return Err(self.invalid_directives(copies, &errors)),
             }
         }
         bail!("more includes than the limit of {STOP_LIMIT} are made by macros or have namesakes")
     }
 
-    fn run(&self, texts: &[(String, String)], defines: &[String]) -> Result<Run> {
+    /// `entry` is the index of the entry's copy.
+    fn run(
+        &self,
+        mut texts: Vec<(String, String)>,
+        entry: usize,
+        defines: &[String],
+    ) -> Result<Run> {
+        if let Some(excerpt) = &self.package.excerpt {
+            let is_entry = |name: &str| Copies::place(name, 1).is_some_and(|at| at.file == entry);
+            for (_, text) in texts.iter_mut().filter(|(name, _)| is_entry(name)) {
+                *text = excerpt.in_reading_order(text);
+            }
+        }
         let year = self.year();
         let inputs = texts.iter().flat_map(|(name, text)| [name, text]);
         let key = self.cache.key("source", inputs.chain(defines).chain([&year]));
@@ -152,7 +197,7 @@ impl Reader<'_> {
             return Ok(run);
         }
         let folder = tempfile::Builder::new().prefix("source-").tempdir_in(self.folder)?.keep();
-        for (name, text) in texts {
+        for (name, text) in &texts {
             fs::write(folder.join(name), text)?;
         }
         // Without `-spirv`, which would define `__spirv__`.
@@ -207,14 +252,14 @@ impl Reader<'_> {
         u32::from(self.package.manifest.hlsl_version).to_string()
     }
 
-    /// Finds the file at whose include dxc has stopped. Returns its name if it is stood in for.
+    /// Finds the file at whose include dxc has stopped.
     fn follow(
         &self,
         copies: &mut Copies,
         stop: Stop,
         error: &DxcError,
         messages: &str,
-    ) -> Result<Option<String>> {
+    ) -> Result<()> {
         let (at, name) = copies.wanted(stop, &error.message);
         let Some(name) = name else {
             let refusal = Refusal::new("this include does not give a file's name", at, "");
@@ -226,17 +271,10 @@ impl Reader<'_> {
         });
         let folders: Vec<_> = includers.collect();
         let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
-        let is_unity = self.package.manifest.engine == Some(Engine::Unity);
-        let refusal = match search::find(self.package, &name, &folders) {
+        let refusal = match copies.resolve(stop.copy, &name, &folders)? {
             Ok(found) => {
-                self.trace.note_file(found.path.clone());
-                let copy = copies.add(&found.path, &folders)?;
-                copies.pass(stop, Some(copy));
-                return Ok(None);
-            }
-            Err(Missing::Nowhere) if is_unity && built_in::is_unity_header(&name.path) => {
-                copies.pass(stop, None);
-                return Ok(Some(name.path));
+                copies.pass(stop, found.copy);
+                return Ok(());
             }
             Err(Missing::Nowhere) => {
                 Refusal::new(format!("'{}' file not found", name.path), at, "")
@@ -289,6 +327,18 @@ impl Reader<'_> {
     }
 }
 
+/// Adds the files that are read one after another, and returns their copies. The entry's is the last.
+fn roots(package: &Package, copies: &mut Copies) -> Result<Vec<usize>> {
+    let (manifest, mut roots) = (&package.manifest, Vec::new());
+    if manifest.engine == Some(Engine::Unity) {
+        roots.push(copies.add_built_in(unity::prelude(package.excerpt.is_none()), &[]));
+    }
+    for file in manifest.prelude.iter().chain([&manifest.entry]) {
+        roots.push(copies.add(&package.root.join(file), &[], Origin::Library)?);
+    }
+    Ok(roots)
+}
+
 const CYCLE_HELP: &str =
     "these files form an include cycle; give each an include guard or `#pragma once`";
 
@@ -306,7 +356,7 @@ fn help_for_missing(include: &str) -> String {
         ),
         None => "add its folder with `-I DIR`, or to `include-dirs` in the manifest; `--include-map PREFIX=DIR` resolves an engine's paths".to_owned(),
     };
-    match built_in::is_unity_header(include) {
+    match unity::header(include).is_some() {
         true => help + "; or let `--engine unity` stand in for it",
         false => help,
     }

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::directives::IncludeName;
+use super::unity;
+use crate::manifest::Engine;
 use crate::package::Package;
 
 #[derive(Debug)]
@@ -35,6 +37,10 @@ pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<
     }
     for folder in &manifest.include_dirs {
         places.push((package.root.join(folder), &name.path));
+    }
+    if manifest.engine == Some(Engine::Unity) {
+        let entry = package.entry();
+        places.extend(unity::project::places(entry.parent().unwrap_or(&entry), &name.path));
     }
     if Path::new(&name.path).is_absolute() {
         places.push((PathBuf::new(), &name.path));

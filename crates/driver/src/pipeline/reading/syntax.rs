@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use model::Refusal;
 use model::source::{Position, words};
 
-use super::{Reader, Reading, built_in};
+use super::{Reader, Reading, unity};
 use crate::manifest::HlslVersion;
 use crate::pipeline::diagnostics::refuse;
 use crate::pipeline::dxc::{DxcError, DxcErrorKind, dxc_errors};
@@ -95,6 +95,8 @@ impl Reader<'_> {
                         "Unity declares `{name}`: pass `--engine unity`, or set `engine = \"unity\"` in the manifest"
                     )
                 });
+            } else if error.kind == DxcErrorKind::UnknownName {
+                refusal.help = Some(stand_in_help(&reading.stood_in_for));
             }
             if !refusals.contains(&refusal) {
                 refusals.push(refusal);
@@ -128,7 +130,7 @@ impl Reader<'_> {
 
 impl Reading {
     /// Each line of the text, with its place in the files.
-    fn lines(&self) -> Vec<(Position, &str)> {
+    pub(super) fn lines(&self) -> Vec<(Position, &str)> {
         let mut lines = Vec::new();
         let mut at = Position::default();
         for line in self.text.lines() {
@@ -143,11 +145,26 @@ impl Reading {
     }
 }
 
+fn stand_in_help(headers: &[String]) -> String {
+    let how =
+        "`-I DIR` gives Unity's `CGIncludes`, and `--include-map Packages/NAME=DIR` a package";
+    let names: Vec<&str> = headers.iter().filter_map(|path| path.rsplit('/').next()).collect();
+    match names[..] {
+        [] => format!(
+            "if this name is Unity's, its stand-ins lack it: include the real header. {how}"
+        ),
+        _ => format!(
+            "a stand-in was used for {}, and may lack this name. For the real header, {how}",
+            names.join(", ")
+        ),
+    }
+}
+
 /// The name of Unity's that an error is about. A macro that was not expanded confuses dxc, which
 /// then names something else or nothing.
 fn unity_name<'t>(error: &'t DxcError, line: &'t str) -> Option<&'t str> {
     let is_unknown = error.kind == DxcErrorKind::UnknownName;
     let quoted = error.message.split('\'').nth(1).filter(|_| is_unknown);
     let macros = words(line).filter(|word| word.len() > 6 && *word == word.to_uppercase());
-    quoted.into_iter().chain(macros).find(|name| built_in::unity_declares(name))
+    quoted.into_iter().chain(macros).find(|name| unity::declares(name))
 }

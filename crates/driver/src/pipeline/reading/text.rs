@@ -3,13 +3,24 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 const SOURCE_LIMIT: u64 = 32 << 20;
 
 /// A file's text, without a BOM and with LF line ends.
 pub fn read_text(path: &Path) -> std::io::Result<String> {
     Ok(wrappers::decode(&fs::read(path)?))
+}
+
+/// The same for a file of source, which `name` stands for in an error.
+pub fn read_source(path: &Path, name: &str) -> Result<String> {
+    let unreadable = || format!("cannot read {name}");
+    check_size(name, fs::metadata(path).with_context(unreadable)?.len())?;
+    let text = read_text(path).with_context(unreadable)?;
+    if text.contains('\0') {
+        bail!("{name} holds NUL bytes; if it is UTF-16 without a BOM, save it as UTF-8");
+    }
+    Ok(text)
 }
 
 pub fn check_size(what: &str, bytes: u64) -> Result<()> {

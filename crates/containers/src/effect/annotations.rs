@@ -1,0 +1,65 @@
+//! A global's annotations, such as `< string UIName = "Gain"; float UIMax = 4; >`, as a property.
+
+use model::program::{Property, PropertyKind};
+
+use crate::tokens::{Class, Cursor, Result, Token};
+
+/// Tells annotations from the `<` of a type such as `Texture2D<unorm float4>`.
+pub fn come_next(cursor: &Cursor) -> bool {
+    cursor.peek_at(1).is(">") && cursor.last.class == Class::Word
+        || cursor.peek_at(2).class == Class::Word && cursor.peek_at(3).is("=")
+}
+
+/// None where an editor has no control for the type, or the annotations ask for none.
+pub fn property(ty: &str, name: &str, mut annotations: Cursor) -> Result<Option<Property>> {
+    let annotations = annotations.split(";")?;
+    let value = |names: &[&str]| {
+        annotations.iter().find_map(|annotation| match annotation {
+            [_, name, _, value @ ..] if names.iter().any(|known| name.is(known)) => {
+                Some(Cursor::new(value))
+            }
+            _ => None,
+        })
+    };
+    let text = |names: &[&str]| value(names)?.quoted("").ok();
+    let number = |names: &[&str]| value(names)?.number().ok();
+    let widget = text(&["UIWidget", "SasUiControl"]).unwrap_or("").to_ascii_lowercase();
+    let kind = match ty.to_ascii_lowercase().replace("half", "float").as_str() {
+        _ if widget == "none" => return Ok(None),
+        "float" => PropertyKind::Float,
+        "int" | "uint" | "bool" => PropertyKind::Integer,
+        "float3" | "float4" if widget.starts_with("color") => PropertyKind::Color,
+        "float2" | "float3" | "float4" => PropertyKind::Vector,
+        "texture" | "texture2d" => PropertyKind::Texture2D,
+        "texture2darray" => PropertyKind::Texture2DArray,
+        "texture3d" => PropertyKind::Texture3D,
+        "texturecube" => PropertyKind::TextureCube,
+        _ => return Ok(None),
+    };
+    let ends = number(&["UIMin", "SasUiMin"]).zip(number(&["UIMax", "SasUiMax"]));
+    Ok(Some(Property {
+        name: name.to_owned(),
+        label: text(&["UIName", "SasUiLabel"]).unwrap_or(name).to_owned(),
+        kind,
+        range: ends.map(Into::into),
+        ..Property::default()
+    }))
+}
+
+/// Only a plain list of numbers is read. The uniform's own entry in the registry has any other.
+pub fn set_default(property: &mut Property, initialiser: &[Token]) {
+    let list = match initialiser {
+        [ty, open, list @ .., _] if ty.class == Class::Word && open.is("(") => list,
+        [open, list @ .., _] if open.is("{") => list,
+        list => list,
+    };
+    let number = |tokens: &[Token]| match tokens {
+        [word] if word.is("true") || word.is("false") => Some(f64::from(word.is("true"))),
+        _ => {
+            let mut cursor = Cursor::new(tokens);
+            cursor.number().ok().filter(|_| cursor.rest.is_empty())
+        }
+    };
+    let numbers: Option<Vec<f64>> = list.split(|token| token.is(",")).map(number).collect();
+    property.default = numbers.unwrap_or_default();
+}

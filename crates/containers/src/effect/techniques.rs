@@ -1,0 +1,158 @@
+//! Makes a program of each pass of each technique.
+
+use model::program::{OtherStage, Program, RenderState, Setting};
+
+use super::entries::{Call, Entries};
+use super::{Edit, Effect, Globals, name_and_annotations, states};
+use crate::naming::Names;
+use crate::tokens::{self, Class, Cursor, Result, Token, spell};
+
+/// Fills in the effect's programs, and returns the edits that add the functions which they imply.
+pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Edit>> {
+    let (mut names, mut entries, mut count) = (Names::default(), Entries::new(globals), 0);
+    for technique in &globals.techniques {
+        let (mut body, mut index) = (technique.body, 0);
+        if body.rest.is_empty() {
+            effect.omitted.push(technique.keyword.refusal("this technique has no pass"));
+        }
+        while !body.rest.is_empty() {
+            let keyword = body.expect("pass")?;
+            count += 1;
+            tokens::check_pass_count(count, keyword)?;
+            let own_name = name_and_annotations(&mut body)?;
+            let name = names.of_pass(technique.name.unwrap_or(stem), index, own_name);
+            let pass = Pass::read(globals, body.group("{")?)?;
+            match pass.program(name, keyword, &mut entries) {
+                Ok(program) => {
+                    let properties = globals.properties.clone();
+                    effect.programs.push(Program { properties, ..program });
+                }
+                Err(refusal) => effect.omitted.push(refusal),
+            }
+            body.eat(";");
+            index += 1;
+        }
+    }
+    effect.notes = entries.notes;
+    Ok(entries.edits)
+}
+
+#[derive(Default)]
+struct Pass<'t, 'a> {
+    /// Each stage's name in lower case, such as `vertex`, and what is assigned to it.
+    shaders: Vec<(String, &'t [Token<'a>])>,
+    state: RenderState,
+}
+
+impl<'t, 'a> Pass<'t, 'a> {
+    fn read(globals: &Globals<'t, 'a>, mut body: Cursor<'t, 'a>) -> Result<Pass<'t, 'a>> {
+        let (mut pass, mut assigned) = (Pass::default(), RenderState::new());
+        for statement in body.split(";")? {
+            let mut cursor = Cursor::new(statement);
+            let word = cursor.word("a render state")?.text.to_ascii_lowercase();
+            let is_call = cursor.peek().is("(");
+            let arguments = if is_call { cursor.group("(")?.split(",")? } else { Vec::new() };
+            let stage = word.trim_start_matches("set").strip_suffix("shader").map(str::to_owned);
+            match (stage, &arguments[..]) {
+                (Some(stage), [shader, ..]) => pass.shaders.push((stage, shader)),
+                (Some(stage), []) => {
+                    cursor.expect("=")?;
+                    pass.shaders.push((stage, cursor.rest));
+                }
+                (None, [[block], rest @ ..]) if word.ends_with("state") => {
+                    pass.set_block(globals, *block)?;
+                    if let ("setdepthstencilstate", [reference]) = (word.as_str(), rest) {
+                        let number = Cursor::new(reference).number().map(Setting::Number);
+                        let property = Setting::Property { property: spell(reference) };
+                        pass.state.insert("stencilRef".to_owned(), number.unwrap_or(property));
+                    }
+                }
+                (None, _) => states::assign(statement, &globals.variables, &mut assigned)?,
+            }
+        }
+        states::share_blending(&mut assigned);
+        pass.state.extend(assigned);
+        Ok(pass)
+    }
+
+    /// Applies a `BlendState` or its like. `NULL` stands for the defaults.
+    fn set_block(&mut self, globals: &Globals, name: Token) -> Result<()> {
+        if is_null(&[name]) {
+            return Ok(());
+        }
+        let unknown = || name.refusal(format!("no block of state is called `{}`", name.text));
+        let mut block = *globals.state_blocks.get(name.text).ok_or_else(unknown)?;
+        let assign = |statement| states::assign(statement, &globals.variables, &mut self.state);
+        block.split(";")?.into_iter().try_for_each(assign)
+    }
+
+    fn program(
+        self,
+        name: String,
+        keyword: Token,
+        entries: &mut Entries<'_, 't, 'a>,
+    ) -> Result<Program> {
+        let globals = entries.globals;
+        let call = |stage: &str| {
+            let shader = self.shaders.iter().rfind(|(own, _)| own == stage);
+            let shader = shader.map(|(_, shader)| *shader).filter(|shader| !is_null(shader));
+            shader.map(|shader| call_of(globals, shader)).transpose()
+        };
+        let mut other_stages = Vec::new();
+        for stage in [OtherStage::Geometry, OtherStage::Hull, OtherStage::Domain] {
+            other_stages.extend(call(stage.name())?.map(|call| (stage, call.name.text.to_owned())));
+        }
+        let Some(pixel) = call("pixel")? else {
+            return Err(keyword.refusal("this pass has no pixel shader"));
+        };
+        let vertex = match call("vertex")? {
+            Some(vertex) => entries.function(&vertex, &name, keyword)?,
+            None => entries.sprite_vertex(keyword),
+        };
+        Ok(Program {
+            vertex,
+            pixel: entries.function(&pixel, &name, keyword)?,
+            name,
+            other_stages,
+            line: Some(keyword.line),
+            state: self.state,
+            ..Program::default()
+        })
+    }
+}
+
+fn is_null(value: &[Token]) -> bool {
+    matches!(value, [] | [Token { text: "NULL" | "null" | "0", .. }])
+}
+
+/// Reads `compile vs_3_0 F(..)`, `CompileShader(vs_5_0, F(..))`, or a global that holds one of those.
+fn call_of<'t, 'a>(globals: &Globals<'t, 'a>, shader: &'t [Token<'a>]) -> Result<Call<'t, 'a>> {
+    let global = |name: &Token| globals.shaders.get(name.text).copied();
+    let bare = match shader {
+        [open, inside @ .., _] if open.is("(") || open.is("<") => inside,
+        _ => shader,
+    };
+    let value = match bare {
+        [name] => global(name),
+        [name, open, index, _] if open.is("[") && index.class == Class::Number => {
+            let list = global(name).and_then(|list| Cursor::new(list).group("{").ok());
+            let list = list.and_then(|mut list| list.split(",").ok()).unwrap_or_default();
+            index.number().and_then(|index| list.get(index as usize).copied())
+        }
+        _ => None,
+    };
+    let mut cursor = Cursor::new(value.unwrap_or(bare));
+    if cursor.eat("CompileShader") {
+        cursor = cursor.group("(")?;
+        cursor.until(&[","])?;
+        cursor.take();
+    } else if cursor.eat("compile") {
+        cursor.take();
+    } else {
+        let message = format!("`{}` does not name one function of HLSL", spell(shader));
+        let help = "write a technique for each function, as in `compile vs_3_0 Main()`";
+        return Err(shader[0].refusal(message).with_help(help));
+    }
+    let name = cursor.word("a function's name")?;
+    Ok(Call { name, arguments: cursor.group("(")?.split(",")? })
+}

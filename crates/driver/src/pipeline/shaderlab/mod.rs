@@ -1,0 +1,212 @@
+//! Builds a Unity `.shader` file. Each pass is a text of its own, so each becomes a package of one
+//! part and one program, which is built as any other. So does each variant, for a language that has
+//! no preprocessor.
+
+mod join;
+mod variants;
+
+use anyhow::{Result, anyhow};
+use containers::shaderlab::{self, GENERATED_CODE_HELP, Pass, Shader, SubShader};
+use model::Refusal;
+use model::options::Language;
+use model::source::File;
+use rayon::prelude::*;
+use registry::Built;
+
+use super::diagnostics::{Reporter, refuse, shown};
+use super::reading::{read_source, unity};
+use crate::manifest::Part;
+use crate::package::{Excerpt, Package};
+use crate::{backends, exit};
+
+/// Whether the package's entry is a file of Unity's that has not been cut into its passes.
+pub fn is_whole(package: &Package) -> bool {
+    let manifest = &package.manifest;
+    let is_unitys =
+        ["shader", "shadergraph", "shadersubgraph"].iter().any(|it| manifest.entry_is(it));
+    is_unitys && package.excerpt.is_none()
+}
+
+/// The passes of one `SubShader`, each with its variants.
+#[derive(Default)]
+pub struct Passes {
+    pub builds: Vec<(Package, Built)>,
+    warnings: Vec<String>,
+}
+
+struct Builder<'b, F> {
+    package: &'b Package,
+    language: Language,
+    /// The whole file, in the form that diagnostics take.
+    files: [File; 1],
+    build: F,
+}
+
+/// Builds the first `SubShader` that can be translated. `build` translates one pass.
+pub fn build(
+    package: &Package,
+    language: Language,
+    build: impl Fn(&Package) -> Result<Built> + Sync,
+) -> Result<Built> {
+    let (file, passes) = passes(package, language, build)?;
+    Ok(join::join(package, &file, passes))
+}
+
+pub fn passes(
+    package: &Package,
+    language: Language,
+    build: impl Fn(&Package) -> Result<Built> + Sync,
+) -> Result<(File, Passes)> {
+    let (manifest, path) = (&package.manifest, package.entry());
+    let name = shown(package, &manifest.entry);
+    if !manifest.entry_is("shader") {
+        return Err(anyhow!(
+            "{name}:1: Unity writes the code of a Shader Graph: {GENERATED_CODE_HELP}"
+        ));
+    }
+    if manifest.parts.len() > 1 || !manifest.programs.is_empty() {
+        return Err(exit::usage(format!(
+            "{name} has its own parts and programs, one for each pass, so state none"
+        )));
+    }
+    let text = read_source(&path, &name)?;
+    let file = File { name: package.name_of(&process::real_path(&path)?), text, ..File::default() };
+    let builder = Builder { package, language, files: [file], build };
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let shader = shaderlab::parse(&builder.files[0].text, &stem)
+        .map_err(|refusal| builder.refuse(&refusal))?;
+
+    let mut failures = Vec::new();
+    for (index, subshader) in shader.subshaders.iter().enumerate() {
+        match builder.subshader(&shader, subshader) {
+            Ok(mut passes) => {
+                let skipped = (1..).zip(failures).map(|(number, error): (usize, anyhow::Error)| {
+                    format!(
+                        "warning: SubShader {number} is passed over: {}",
+                        first_diagnostic(&error)
+                    )
+                });
+                let count = shader.subshaders.len();
+                let chosen = (count > 1).then(|| {
+                    format!(
+                        "note: SubShader {} of {count} is translated, at {name}:{}",
+                        index + 1,
+                        subshader.line
+                    )
+                });
+                passes.warnings.splice(0..0, skipped.chain(chosen));
+                let [file] = builder.files;
+                return Ok((file, passes));
+            }
+            Err(error) if exit::is_refusal(&error) => failures.push(error),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(failures.swap_remove(0))
+}
+
+fn first_diagnostic(error: &anyhow::Error) -> String {
+    format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
+}
+
+impl<F: Fn(&Package) -> Result<Built> + Sync> Builder<'_, F> {
+    fn refuse(&self, refusal: &Refusal) -> anyhow::Error {
+        refuse(self.package, &self.files, [refusal])
+    }
+
+    /// A pass that has no vertex and fragment code of its own, or that has another stage, costs only
+    /// itself. So does one that the picture does not need. Any other costs the whole `SubShader`.
+    fn subshader(&self, shader: &Shader, subshader: &SubShader) -> Result<Passes> {
+        let (mut omitted, mut wanted) = (subshader.omitted.clone(), Vec::new());
+        for pass in &subshader.passes {
+            let package = self.package_of(shader, pass)?;
+            match containers::unsupported_stage(&package.manifest.programs[0]) {
+                Some(refusal) => omitted.push(refusal),
+                None => wanted.push((pass, package)),
+            }
+        }
+        // The first pass fills the cache with what the others share with it.
+        let (first, rest) = wanted.split_at(wanted.len().min(1));
+        let build = |(_, package): &(&Pass, Package)| self.pass(package);
+        let mut results: Vec<_> = first.iter().map(build).collect();
+        results.par_extend(rest.par_iter().map(build));
+
+        let (mut all, mut errors) = (Passes::default(), Vec::new());
+        let mut has_picture = false;
+        for ((pass, _), result) in wanted.iter().zip(results) {
+            match result {
+                Ok(own) => {
+                    has_picture |= !pass.is_auxiliary();
+                    all.builds.extend(own.builds);
+                    all.warnings.extend(own.warnings);
+                }
+                Err(error)
+                    if exit::is_refusal(&error)
+                        && (pass.is_auxiliary() || self.package.manifest.keep_going) =>
+                {
+                    all.warnings.push(format!(
+                        "warning: the pass `{}` is left out: {}",
+                        pass.name,
+                        first_diagnostic(&error)
+                    ));
+                    errors.push(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        // A shadow caster beside a surface shader is no translation of that shader.
+        if all.builds.is_empty() || !has_picture && !omitted.is_empty() {
+            return Err(errors.into_iter().next().unwrap_or_else(|| self.refuse(&omitted[0])));
+        }
+        let omitted: Vec<Refusal> = omitted.into_iter().map(containers::left_out).collect();
+        let reporter = Reporter { package: self.package, verbose: true };
+        all.warnings.push(reporter.warn(&self.files, omitted.iter()));
+        Ok(all)
+    }
+
+    fn pass(&self, package: &Package) -> Result<Passes> {
+        if backends::of(self.language).dialect.has_preprocessor() {
+            return Ok(Passes {
+                builds: vec![(package.clone(), (self.build)(package)?)],
+                warnings: Vec::new(),
+            });
+        }
+        variants::build(package, &self.build)
+    }
+
+    fn package_of(&self, shader: &Shader, pass: &Pass) -> Result<Package> {
+        let mut package = self.package.clone();
+        package.excerpt = Some(Excerpt {
+            text: pass.excerpt(&self.files[0].text),
+            last_lines: (!pass
+                .includes
+                .iter()
+                .all(|block| block.first_line <= pass.code.first_line))
+            .then_some(pass.code.first_line..=pass.code.last_line),
+            entry_points: Vec::new(),
+        });
+        let program = pass
+            .program(shader, &unity::keywords::pragmas(&package))
+            .map_err(|it| self.refuse(&it))?;
+        if let Some(excerpt) = &mut package.excerpt {
+            excerpt.entry_points = vec![program.vertex.clone(), program.pixel.clone()];
+        }
+        let manifest = &mut package.manifest;
+        manifest.defines.extend(pass.purpose_macro());
+        // Unity's code adapts itself to the target's conventions through this macro.
+        if backends::of(self.language).counts_from_top {
+            manifest.defines.push("UNITY_UV_STARTS_AT_TOP".to_owned());
+        }
+        manifest.programs = vec![program];
+        Ok(renamed(package, pass.name.clone()))
+    }
+}
+
+/// Gives the package's one part and its one program the name.
+fn renamed(mut package: Package, name: String) -> Package {
+    let manifest = &mut package.manifest;
+    let part = manifest.parts.pop().unwrap_or_default();
+    manifest.parts = vec![Part { name: name.clone(), ..part }];
+    manifest.programs[0].name = name;
+    package
+}
