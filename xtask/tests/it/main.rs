@@ -15,6 +15,7 @@ mod only;
 mod outputs;
 mod parts;
 mod probing;
+mod programs;
 mod readable;
 mod reading;
 mod released;
