@@ -1,18 +1,8 @@
 //! The `shaderport` command line, which `cargo xtask` runs too.
 
-// Its `println!` and `eprintln!` take the place of those that panic.
-#[macro_use]
-extern crate driver;
-
-mod arguments;
-mod bench;
-mod commands;
-mod watch;
-mod workspace;
-
 use std::process::ExitCode;
 
-use driver::{exit, print};
+use driver::{eprintln, exit, print};
 
 /// Tidying the GLSL is mostly small allocations, which this makes markedly cheaper. It is C, so with
 /// it the Windows build could be linted only where Microsoft's compiler is.
@@ -22,7 +12,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     toolchain::driver::run_if_asked();
-    match commands::run().and(print::finish()) {
+    match xtask::run().and(print::finish()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             if !error.is::<exit::Reported>() {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::devtools::Connection;
 use crate::installed::find_browsers;
-use crate::{Error, platform};
+use crate::{DEFAULT_LIMIT, Error, platform};
 
 const FLAGS: &[&str] = &[
     "--headless",
@@ -39,7 +39,6 @@ const FLAGS: &[&str] = &[
 
 /// Its standard error, in its profile.
 const LOG: &str = "log";
-const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
 const ESCAPED_IN_URLS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-');
 

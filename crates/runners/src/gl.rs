@@ -62,35 +62,47 @@ impl Gl {
         library: &str,
         expression: Expression<'_>,
     ) -> Result<Result<[f32; 4], Log>, Error> {
-        self.evaluate_with(library, expression, &BTreeMap::new())
+        Ok(self.evaluate_each(library, &[expression], &BTreeMap::new())?.map(|values| values[0]))
     }
 
-    /// The same, after setting uniforms by name, as a consumer does. A matrix is given by columns.
-    pub fn evaluate_with(
+    /// Evaluates several expressions in one shader, which has the first one's `defines`. It first sets
+    /// uniforms by name, as a consumer does. A matrix is given by columns.
+    pub fn evaluate_each(
         &mut self,
         library: &str,
-        expression: Expression<'_>,
+        expressions: &[Expression<'_>],
         uniforms: &BTreeMap<String, Vec<f32>>,
-    ) -> Result<Result<[f32; 4], Log>, Error> {
-        let Expression { defines, setup, glsl } = expression;
-        let source = format!(
+    ) -> Result<Result<Vec<[f32; 4]>, Log>, Error> {
+        let defines = expressions.first().map_or("", |first| first.defines);
+        let mut source = format!(
             "{PRECISION}\
              uniform float shaderport_zero;
+             uniform int shaderport_chosen;
              out uvec4 shaderport_result;
              void shaderport_put(vec4 v) {{ shaderport_result = floatBitsToUint(v); }}
              void shaderport_put(vec3 v) {{ shaderport_put(vec4(v, 0.0)); }}
              void shaderport_put(vec2 v) {{ shaderport_put(vec4(v, 0.0, 0.0)); }}
              void shaderport_put(float v) {{ shaderport_put(vec4(v, 0.0, 0.0, 0.0)); }}
-             {defines}\n#line 1\n{library}\n#line 1\nvoid main() {{ {setup}\nshaderport_put({glsl}\n); }}\n"
+             {defines}\n#line 1\n{library}\n#line 1\nvoid main() {{ "
         );
-        if let Err(log) = self.load(&source)? {
+        for (number, Expression { setup, glsl, .. }) in expressions.iter().enumerate() {
+            source += &format!(
+                "if (shaderport_chosen == {number}) {{ {setup}\nshaderport_put({glsl}\n); }}\n"
+            );
+        }
+        if let Err(log) = self.load(&(source + "}\n"))? {
             return Ok(Err(log));
         }
         for (name, numbers) in uniforms {
             self.tab.call("setUniform", json!([name, numbers]))?;
         }
-        let words = self.run(&[0], 1)?;
-        Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
+        let mut values = Vec::new();
+        for number in 0..expressions.len() {
+            self.tab.call("setUniform", json!(["shaderport_chosen", [number]]))?;
+            let words = self.run(&[0], 1)?;
+            values.push(std::array::from_fn(|index| f32::from_bits(words[index])));
+        }
+        Ok(Ok(values))
     }
 
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.

@@ -4,6 +4,7 @@
 //! the tab underneath the first two, and can show any local page. [`Runners`] keeps all three
 //! running between uses.
 
+pub mod both;
 mod browser;
 mod devtools;
 mod gl;
@@ -26,6 +27,9 @@ pub use pool::{Lease, Runners};
 
 /// The environment variable that names the browser.
 pub const BROWSER_VARIABLE: &str = "SHADERPORT_BROWSER";
+
+/// How long one call of a runner may take, until its user sets another limit.
+const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

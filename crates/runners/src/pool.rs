@@ -7,9 +7,10 @@ use std::sync::Mutex;
 
 use crate::gpu::Gpu;
 use crate::vulkan::Vulkan;
-use crate::{Error, Gl};
+use crate::{DEFAULT_LIMIT, Error, Gl};
 
-/// Lends an idle runner, or starts one if all are in use. They end when this is dropped.
+/// Lends an idle runner, or starts one if all are in use. Each comes with the default time limit,
+/// whatever its last user set. They end when this is dropped.
 pub struct Runners {
     program: PathBuf,
     gl: Mutex<Vec<Gl>>,
@@ -25,15 +26,21 @@ impl Runners {
     }
 
     pub fn gl(&self) -> Result<Lease<'_, Gl>, Error> {
-        Lease::new(&self.gl, Gl::start)
+        let mut gl = Lease::new(&self.gl, Gl::start)?;
+        gl.set_limit(DEFAULT_LIMIT);
+        Ok(gl)
     }
 
     pub fn gpu(&self) -> Result<Lease<'_, Gpu>, Error> {
-        Lease::new(&self.gpu, Gpu::start)
+        let mut gpu = Lease::new(&self.gpu, Gpu::start)?;
+        gpu.set_limit(DEFAULT_LIMIT);
+        Ok(gpu)
     }
 
     pub fn vulkan(&self) -> Result<Lease<'_, Vulkan>, Error> {
-        Lease::new(&self.vulkan, || Ok(Vulkan::new(self.program.clone())))
+        let mut vulkan = Lease::new(&self.vulkan, || Ok(Vulkan::new(self.program.clone())))?;
+        vulkan.set_limit(DEFAULT_LIMIT);
+        Ok(vulkan)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -31,7 +32,11 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Result<()> {
     workspace::checkout("bench")?;
     if cfg!(debug_assertions) {
-        return Err(exit::usage("`bench` measures the release binary: run `cargo xtask bench`"));
+        // `cargo xtask` builds with assertions, and users get the release binary.
+        let mut cargo = Command::new("cargo");
+        cargo.args(["run", "--release", "-p", "xtask", "--"]).args(std::env::args_os().skip(1));
+        let status = process::run_visibly(cargo).map_err(exit::broken_tool)?;
+        return if status.success() { Ok(()) } else { Err(exit::Reported.into()) };
     }
     let runner = |program: PathBuf, package: Option<PathBuf>| -> Result<Runner> {
         let package = existing(&package.map_or_else(workspace::default_package, Ok)?)?;

@@ -1,28 +1,37 @@
 //! `fuzz`: translates seeded random libraries, verifies them, and shrinks what fails.
 
 use std::collections::BTreeMap;
-use std::process::Command;
+use std::num::NonZeroU32;
+use std::panic::AssertUnwindSafe;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 use fuzz::Sample;
-use model::options::Language;
-use verify::{Finding, Report, Verdict};
+use model::options::{Language, Macros, Matrices};
+use runners::Runners;
+use verify::{Finding, Report, Settings, Verdict};
 
-use crate::arguments::choice;
+use crate::arguments::{LibraryFlags, choice};
 use crate::workspace;
 use driver::context::Context;
+use driver::exit;
+use driver::package::Package;
+use driver::pipeline::{self, Trace};
+use driver::verifying::Request;
 
-/// Enough to make up for starting the browser.
+/// A library this large makes up for starting the tools.
 const FUNCTIONS_IN_A_LIBRARY: usize = 100;
 /// The share of functions that may be refused.
 const REFUSAL_LIMIT: f64 = 0.005;
+/// The share of functions that may go unchecked, as when dxc or a driver crashes on one.
+const UNCHECKED_LIMIT: f64 = 0.03;
 /// Successive libraries take turns at these.
-const STYLES: [[&str; 4]; 4] = [
-    ["--macros", "fold", "--matrices", "rows"],
-    ["--macros", "keep", "--matrices", "columns"],
-    ["--macros", "keep", "--matrices", "rows"],
-    ["--macros", "fold", "--matrices", "columns"],
+const STYLES: [(Macros, Matrices); 4] = [
+    (Macros::Fold, Matrices::Rows),
+    (Macros::Keep, Matrices::Columns),
+    (Macros::Keep, Matrices::Rows),
+    (Macros::Fold, Matrices::Columns),
 ];
+const SAMPLES: NonZeroU32 = NonZeroU32::new(128).unwrap();
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -86,23 +95,20 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         print!("{}", fuzz::library(&samples.collect::<Vec<_>>()));
         return Ok(());
     }
-    let mut problems = Vec::new();
+    let (runners, mut problems) = (&Runners::new(std::env::current_exe()?), Vec::new());
+    // No library comes twice, so nothing is worth caching.
+    let quiet = &Context { quiet: true, no_cache: true, ..context.clone() };
     for target in args.target.map_or(Language::ALL.to_vec(), |only| vec![only]) {
         let mut tally = Tally::default();
-        for (samples, style) in libraries.iter().zip(STYLES.iter().cycle()) {
-            tally.try_library(samples, &Trial { target, style }, args.shrink)?;
+        for (samples, &style) in libraries.iter().zip(STYLES.iter().cycle()) {
+            tally.try_library(
+                samples,
+                &Trial { context: quiet, runners, target, style },
+                args.shrink,
+            )?;
             context.say(format_args!("{target}: {}", tally.summary()));
         }
-        if tally.count(Outcome::Wrong) > 0 {
-            problems.push(format!("some {target} is wrong"));
-        }
-        let all: usize = tally.counts.values().sum();
-        if tally.count(Outcome::Refused) as f64 >= REFUSAL_LIMIT * all as f64 {
-            problems.push(format!("{target} refuses {}% or more", 100.0 * REFUSAL_LIMIT));
-        }
-        if tally.count(Outcome::Agrees) * 2 < all {
-            problems.push(format!("most of the {target} was not checked"));
-        }
+        problems.extend(tally.problems().map(|problem| format!("{target}: {problem}")));
     }
     if !problems.is_empty() {
         bail!("{}", problems.join("; "));
@@ -142,7 +148,8 @@ impl Tally {
                 *self.counts.entry(finding.outcome).or_default() += 1;
             }
             let Some(worst) = worst(&findings) else { continue };
-            let (outcome, style) = (worst.outcome, trial.style.join(" "));
+            let (outcome, (macros, matrices)) = (worst.outcome, trial.style);
+            let style = format!("--macros {macros:?} --matrices {matrices:?}").to_lowercase();
             println!("{}: seed {seed}, {style}: {}", outcome.word(), worst.detail);
             let shrunk = self.shrunk.entry(outcome).or_default();
             if outcome != Outcome::Unchecked && *shrunk < limit {
@@ -158,6 +165,21 @@ impl Tally {
         self.counts.get(&outcome).copied().unwrap_or(0)
     }
 
+    /// The reasons why the run fails.
+    fn problems(&self) -> impl Iterator<Item = String> {
+        let all = self.counts.values().sum::<usize>() as f64;
+        [
+            (Outcome::Wrong, 0.0),
+            (Outcome::Refused, REFUSAL_LIMIT),
+            (Outcome::Unchecked, UNCHECKED_LIMIT),
+        ]
+        .into_iter()
+        .filter(move |&(outcome, limit)| self.count(outcome) as f64 > limit * all)
+        .map(|(outcome, limit)| {
+            format!("{} {}, where {}% may be", self.count(outcome), outcome.word(), 100.0 * limit)
+        })
+    }
+
     fn summary(&self) -> String {
         [Outcome::Agrees, Outcome::Wrong, Outcome::Refused, Outcome::Unchecked]
             .map(|outcome| format!("{} {}", self.count(outcome), outcome.word()))
@@ -165,52 +187,58 @@ impl Tally {
     }
 }
 
-/// The first of the worst, since later functions fail for calling it. None if all agree.
+/// The first of the worst findings, since later functions fail for calling it. None if all agree.
 fn worst(findings: &[Judged]) -> Option<&Judged> {
     let failed = findings.iter().rev().filter(|finding| finding.outcome != Outcome::Agrees);
     failed.max_by_key(|finding| finding.outcome)
 }
 
 struct Trial<'a> {
+    context: &'a Context,
+    runners: &'a Runners,
     target: Language,
-    style: &'a [&'a str],
+    style: (Macros, Matrices),
 }
 
 impl Trial<'_> {
-    /// Each sample's findings. `verify` runs as a user runs it, in a process that may crash.
-    fn run(&self, samples: &[String]) -> Result<Vec<Vec<Judged>>> {
+    /// Translates the samples as one library, runs that whole, and verifies each function.
+    fn report(&self, samples: &[String]) -> Result<Report> {
         let scratch = process::Scratch::new()?;
-        let folder = scratch.path();
-        std::fs::write(folder.join("fuzz.hlsl"), fuzz::library(samples))?;
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args([
-            "verify",
-            "--entry",
-            "fuzz.hlsl",
-            "--json",
-            "report.json",
-            "--samples",
-            "128",
-        ]);
-        command.args(["--keep-going", "--no-cache", "--quiet"]).args(self.style);
-        command.args(["--target", self.target.extension()]);
-        let output = command.current_dir(folder).output()?;
-        let Ok(report) = std::fs::read(folder.join("report.json")) else {
-            let said = String::from_utf8_lossy(&output.stderr);
-            if !matches!(output.status.code(), None | Some(1 | 101)) {
-                bail!("verify failed ({}):\n{said}", output.status);
+        let file = scratch.path().join("fuzz.hlsl");
+        std::fs::write(&file, fuzz::library(samples))?;
+        let (macros, matrices) = (Some(self.style.0), Some(self.style.1));
+        let flags = LibraryFlags { macros, matrices, keep_going: true, ..LibraryFlags::default() };
+        let package = flags.apply(Package::of_entry(&file)?)?;
+        let options = pipeline::Options::of(self.target);
+        let built = pipeline::traced(self.context, &package, &options, &Trace::default())?;
+        let mut settings = Settings::default();
+        settings.samples = SAMPLES;
+        let request =
+            Request::new(self.context, self.runners, &package, &built.translation, &settings);
+        request.run_whole()?;
+        request.check()
+    }
+
+    /// Each sample's findings.
+    fn run(&self, samples: &[String]) -> Result<Vec<Vec<Judged>>> {
+        let report = std::panic::catch_unwind(AssertUnwindSafe(|| self.report(samples)));
+        let report = match report.unwrap_or_else(|_| Err(anyhow!("the translator panicked"))) {
+            Ok(report) => report,
+            Err(error) if !exit::is_refusal(&error) => return Err(error),
+            Err(error) if samples.len() == 1 => {
+                let detail = format!("{error:#}");
+                let is_dxils = detail.contains(verify::CANNOT_BE_RUN);
+                let outcome = if is_dxils { Outcome::Unchecked } else { Outcome::Wrong };
+                return Ok(vec![vec![Judged { outcome, detail }]]);
             }
             // Something stopped the whole library. Halving finds the sample to blame.
-            if let [_] = samples {
-                let is_dxils = said.contains(verify::CANNOT_BE_RUN);
-                let outcome = if is_dxils { Outcome::Unchecked } else { Outcome::Wrong };
-                return Ok(vec![vec![Judged { outcome, detail: said.trim().to_owned() }]]);
+            Err(_) => {
+                let (first, second) = samples.split_at(samples.len() / 2);
+                return Ok([self.run(first)?, self.run(second)?].concat());
             }
-            let (first, second) = samples.split_at(samples.len() / 2);
-            return Ok([self.run(first)?, self.run(second)?].concat());
         };
         let mut findings = vec![Vec::new(); samples.len()];
-        for finding in serde_json::from_slice::<Report>(&report)?.functions {
+        for finding in report.functions {
             let number = fuzz::sample_of(&finding.hlsl_name)
                 .with_context(|| format!("`{}` belongs to no sample", finding.hlsl_name))?;
             findings[number]
@@ -222,5 +250,22 @@ impl Trial<'_> {
     fn ends_so(&self, samples: &[String], outcome: Outcome) -> Result<Vec<bool>> {
         let ends_so = |all: &Vec<Judged>| worst(all).is_some_and(|worst| worst.outcome == outcome);
         Ok(self.run(samples)?.iter().map(ends_so).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_fails_unless_nearly_every_function_was_checked() {
+        let problems = |outcome, count| {
+            let counts = [(Outcome::Agrees, 400 - count), (outcome, count)].into();
+            Tally { counts, ..Tally::default() }.problems().collect::<Vec<_>>()
+        };
+        assert_eq!(problems(Outcome::Unchecked, 4), [""; 0]);
+        assert_eq!(problems(Outcome::Unchecked, 20), ["20 unchecked, where 3% may be"]);
+        assert_eq!(problems(Outcome::Refused, 3), ["3 refused, where 0.5% may be"]);
+        assert_eq!(problems(Outcome::Wrong, 1), ["1 wrong, where 0% may be"]);
     }
 }

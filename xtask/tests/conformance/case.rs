@@ -1,8 +1,10 @@
 //! A case's `expect.toml`, and what it says about the command's exit status and messages.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use libtest_mimic::Failed;
+use model::options::Language;
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
 
@@ -18,12 +20,15 @@ const RUN_TIME_TOLERANCE: f64 = 5e-4;
 pub struct Case {
     #[serde(skip)]
     pub name: String,
-    pub outcome: Due,
+    outcome: Due,
     needs_dxc: Option<String>,
     #[serde(default)]
     pub wrong_in_dxil: Vec<String>,
+    /// The functions and constants that `verify` cannot check, each with the reason that it gives.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub unchecked: BTreeMap<String, String>,
+    #[serde(default)]
+    flags: Vec<String>,
     mentions: Option<Mentions>,
     #[serde(default)]
     pub present: Vec<String>,
@@ -42,7 +47,7 @@ pub struct Case {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Wgsl {
-    pub outcome: Option<Due>,
+    outcome: Option<Due>,
     mentions: Option<Mentions>,
     pub present: Vec<String>,
     pub absent: Vec<String>,
@@ -112,31 +117,48 @@ impl Case {
         Project::copy_of(&format!("{CASES}/{}", self.name))
     }
 
-    /// Whether the dxc at hand may refuse it.
-    pub fn needs_newer_dxc(&self, project: &Project) -> bool {
-        self.needs_dxc.as_ref().is_some_and(|needed| dxc_is_older(project, needed))
+    pub fn due(&self, language: Language) -> Due {
+        self.wgsl.outcome.filter(|_| language == Language::Wgsl).unwrap_or(self.outcome)
     }
 
-    /// Runs `shaderport glsl out` and checks how it ends. False if it was rightly refused.
-    pub fn translates(&self, project: &Project) -> Result<bool, Failed> {
-        self.translates_to(project, "glsl")
+    /// Calls are written for the GLSL, and some need its matrices by rows. The WGSL, whose calls are
+    /// HLSL, goes without that flag, and so covers the default.
+    pub fn flags(&self, language: Language) -> impl Iterator<Item = &String> {
+        let rows = self.flags.windows(2).position(|pair| pair == ["--matrices", "rows"]);
+        let dropped = rows.filter(|_| language == Language::Wgsl).map_or(0..0, |at| at..at + 2);
+        self.flags.iter().enumerate().filter(move |(at, _)| !dropped.contains(at)).map(|(_, it)| it)
     }
 
-    pub fn translates_to(&self, project: &Project, target: &str) -> Result<bool, Failed> {
-        let mut args = vec![target, "out", "--entry", "lib.hlsl"];
-        args.extend(self.flags.iter().map(String::as_str));
+    /// Whether the case says anything about a refusal or a message.
+    pub fn has_messages(&self, language: Language) -> bool {
+        self.due(language) == Due::Refused
+            || self.needs_dxc.is_some()
+            || self.mentions(language).is_some()
+    }
+
+    /// A refusal's reason holds for both targets. So does a warning, unless the WGSL has its own.
+    fn mentions(&self, language: Language) -> Option<&Mentions> {
+        let own = self.wgsl.mentions.as_ref().filter(|_| language == Language::Wgsl);
+        let is_shared = self.outcome == Due::Translates || self.due(language) == Due::Refused;
+        own.or(self.mentions.as_ref().filter(|_| is_shared))
+    }
+
+    /// Runs the command line, and checks how it ends. Returns false if it was rightly refused.
+    pub fn translates(&self, project: &Project, language: Language) -> Result<bool, Failed> {
+        let target = language.extension();
+        let mut args = vec![target, target, "--entry", "lib.hlsl"];
+        args.extend(self.flags(language).map(String::as_str));
         let outcome = project.run(&args);
         let said = Regex::new(r"(?m)^ *\d+ \|.*$").unwrap().replace_all(&outcome.said, "");
 
         let newer_dxc = (self.needs_dxc.as_ref())
-            .filter(|_| outcome.status == Some(1) && self.needs_newer_dxc(project))
+            .filter(|needed| outcome.status == Some(1) && dxc_is_older(project, needed))
             .map(|needed| Mentions::Text(format!("dxc {needed}")));
-        let is_refused = newer_dxc.is_some() || self.outcome == Due::Refused;
+        let is_refused = newer_dxc.is_some() || self.due(language) == Due::Refused;
         if outcome.status != Some(i32::from(is_refused)) {
             return Err(format!("wrong exit status {:?}:\n{}", outcome.status, outcome.said).into());
         }
-        let own = self.wgsl.mentions.as_ref().filter(|_| target == "wgsl");
-        if let Some(mentions) = newer_dxc.as_ref().or(own).or(self.mentions.as_ref())
+        if let Some(mentions) = newer_dxc.as_ref().or(self.mentions(language))
             && let Some(absent) = mentions.absent_from(&said)
         {
             return Err(format!("the output does not mention {absent}:\n{said}").into());
@@ -144,7 +166,7 @@ impl Case {
         if is_refused && !said.contains("lib.hlsl:") {
             return Err(format!("the refusal names no line of lib.hlsl:\n{said}").into());
         }
-        if is_refused && project.path(&format!("out/lib.{target}")).exists() {
+        if is_refused && project.path(&format!("{target}/lib.{target}")).exists() {
             return Err(format!("a refused build wrote lib.{target}").into());
         }
         Ok(!is_refused)
@@ -185,10 +207,11 @@ impl Call {
     /// The same call with a uniform added to each literal, so that no compiler can fold it.
     pub fn at_run_time(&self) -> Call {
         // What stands in square brackets may be an array's length, which must stay constant.
-        let literal = Regex::new(
+        static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(
             r"\[[^\]]*\]|<[\w, ]+>|\b(?:(?<float>\d+\.\d*(?:e[+-]?\d+)?|\d+e[+-]?\d+)|(?<uint>(?:0x[0-9a-fA-F]+|\d+)u)|(?<int>0x[0-9a-fA-F]+|\d+)|(?<bool>true|false)\b)",
-        )
-        .unwrap();
+        ).unwrap()
+        });
         let unfold = |found: &Captures| match found {
             _ if found.name("float").is_some() => format!("({} + shaderport_zero)", &found[0]),
             _ if found.name("uint").is_some() => format!("({} + uint(shaderport_zero))", &found[0]),
@@ -199,9 +222,9 @@ impl Call {
             _ => found[0].to_owned(),
         };
         Call {
-            setup: literal.replace_all(&self.setup, unfold).into_owned(),
-            glsl: literal.replace_all(&self.glsl, unfold).into_owned(),
-            hlsl: self.hlsl.as_ref().map(|hlsl| literal.replace_all(hlsl, unfold).into_owned()),
+            setup: LITERAL.replace_all(&self.setup, unfold).into_owned(),
+            glsl: LITERAL.replace_all(&self.glsl, unfold).into_owned(),
+            hlsl: self.hlsl.as_ref().map(|hlsl| LITERAL.replace_all(hlsl, unfold).into_owned()),
             is_at_run_time: true,
             ..self.clone()
         }

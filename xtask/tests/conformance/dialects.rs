@@ -4,8 +4,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use libtest_mimic::Failed;
+use model::options::Language;
+use runners::Runners;
 
-use crate::case::Case;
+use crate::build::Builds;
 use crate::support::{Outcome, Project};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,29 +30,29 @@ static GLSLANG: LazyLock<String> = LazyLock::new(|| {
     listed.trim().rsplit("  ").next().unwrap().to_owned()
 });
 
-pub fn check(case: &Case) -> Result<(), Failed> {
-    let project = case.project();
-    if !case.translates(&project)? {
-        return Ok(());
-    }
+pub fn check(builds: &Builds, _: &Runners) -> Result<(), Failed> {
+    let Some(plain) = builds.plain(Language::Glsl)? else { return Ok(()) };
+    let case = builds.case;
     let host = case.calls.first().map_or("", |call| &call.defines);
-    compile(case, &project, Dialect::Desktop, host)?;
+    compile(builds, &plain.text(), Dialect::Desktop, host)?;
     // Vulkan has no uniforms outside blocks, but for textures.
-    let mut args = vec!["glsl", "out", "--entry", "lib.hlsl"];
-    args.extend(case.flags.iter().map(String::as_str));
-    if !args.contains(&"--uniforms") {
-        args.extend(["--uniforms", "variables"]);
-    }
-    project.run(&args).exits(0);
-    compile(case, &project, Dialect::Vulkan, &host.replace("uniform ", ""))
+    let needs_variables = !plain.translation.library.uniforms.is_empty()
+        && case.flags(Language::Glsl).all(|flag| flag != "--uniforms");
+    let text = match needs_variables {
+        true => {
+            builds.with(Language::Glsl, "lib.hlsl", &["--uniforms=variables".to_owned()])?.text()
+        }
+        false => plain.text(),
+    };
+    compile(builds, &text, Dialect::Vulkan, &host.replace("uniform ", ""))
 }
 
-fn compile(case: &Case, project: &Project, dialect: Dialect, host: &str) -> Result<(), Failed> {
+fn compile(builds: &Builds, library: &str, dialect: Dialect, host: &str) -> Result<(), Failed> {
+    let (case, project) = (builds.case, builds.project());
     let (version, flags) = match dialect {
         Dialect::Desktop => ("330 core", &[][..]),
         Dialect::Vulkan => ("450", &["-V", "--auto-map-bindings"][..]),
     };
-    let library = project.read("out/lib.glsl");
     project.write(
         "host.frag",
         format!("#version {version}\n{host}\n{library}\n{}\nvoid main() {{}}\n", case.prelude),

@@ -1,31 +1,25 @@
 //! A case's GLSL, in Chromium's WebGL 2.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
-
 use libtest_mimic::Failed;
-use runners::{Expression, Gl, PRECISION, Stage};
+use model::options::Language;
+use runners::{Expression, PRECISION, Runners, Stage};
 
-use crate::case::{Call, Case, check_patterns};
+use crate::build::Builds;
+use crate::case::{Call, check_patterns};
 
-/// One browser serves every case.
-static GL: LazyLock<Mutex<Gl>> = LazyLock::new(|| Mutex::new(Gl::start().unwrap()));
-
-pub fn check(case: &Case) -> Result<(), Failed> {
-    let project = case.project();
-    if !case.translates(&project)? {
-        return Ok(());
-    }
-    let text = project.read("out/lib.glsl");
+pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
+    let Some(build) = builds.plain(Language::Glsl)? else { return Ok(()) };
+    let (case, text) = (builds.case, build.text());
     check_patterns(&text, &case.present, &case.absent)?;
 
-    let library = format!("{text}\n{}", case.prelude);
-    let gl = &mut GL.lock().unwrap_or_else(PoisonError::into_inner);
+    let (library, mut gl) = (format!("{text}\n{}", case.prelude), runners.gl()?);
     // The first call's `defines` may declare what the library leaves to its consumer.
     let defines = case.calls.first().map_or("", |call| &call.defines);
     let main = format!("gl_Position = vec4({});", case.vertex.as_deref().unwrap_or("0.0"));
-    let registry = registry::Library::from_json(&project.read("out/registry.json"), glsl::DIALECT)?;
     let mut stages = vec![(Stage::Fragment, "", "")];
-    if case.vertex.is_some() || !registry.parts.iter().any(|part| part.fragment_only) {
+    if case.vertex.is_some()
+        || !build.translation.library.parts.iter().any(|part| part.fragment_only)
+    {
         stages.push((Stage::Vertex, "#define SHADERPORT_VERTEX", &main));
     }
     for (stage, marker, main) in stages {
@@ -35,15 +29,15 @@ pub fn check(case: &Case) -> Result<(), Failed> {
         gl.compile(stage, &source)?
             .map_err(|log| format!("WebGL 2 rejects it in a {stage:?} shader:\n{log}\n{text}"))?;
     }
-    for call in &case.calls {
-        run(gl, &library, call)?;
-        run(gl, &library, &call.at_run_time())?;
+    let calls: Vec<Call> =
+        case.calls.iter().flat_map(|call| [call.clone(), call.at_run_time()]).collect();
+    for calls in calls.chunk_by(|a, b| a.defines == b.defines && a.uniforms == b.uniforms) {
+        let expressions: Vec<_> = (calls.iter())
+            .map(|Call { defines, setup, glsl, .. }| Expression { defines, setup, glsl })
+            .collect();
+        let values = gl.evaluate_each(&library, &expressions, &calls[0].uniforms)?;
+        let values = values.map_err(|log| format!("a call does not compile: {log}\n{text}"))?;
+        calls.iter().zip(values).try_for_each(|(call, value)| call.judge(&value))?;
     }
     Ok(())
-}
-
-fn run(gl: &mut Gl, library: &str, call: &Call) -> Result<(), Failed> {
-    let Call { defines, setup, glsl, uniforms, .. } = call;
-    let got = gl.evaluate_with(library, Expression { defines, setup, glsl }, uniforms)?;
-    call.judge(&got.map_err(|log| format!("{glsl} does not compile: {log}"))?)
 }

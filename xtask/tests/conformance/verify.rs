@@ -1,63 +1,89 @@
 //! `verify` on a case, and on the wrong GLSL that it once yielded.
 
-use std::path::PathBuf;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
 
+use driver::context::Context;
+use driver::verifying::Request;
 use libtest_mimic::Failed;
-use verify::{Report, Verdict};
+use model::options::Language;
+use runners::Runners;
+use verify::{Finding, Report, Settings, Verdict};
 
+use crate::build::{Build, Builds, context};
 use crate::case::Case;
-use crate::support::{Project, workspace};
+use crate::support::workspace;
 
-/// Nothing differs, once the functions that `verify` names are made exact.
-pub fn check(case: &Case) -> Result<(), Failed> {
-    let project = case.project();
-    if !case.translates(&project)? {
-        return Ok(());
-    }
-    let mut report = run(case, &project, &[])?;
+const SAMPLES: NonZeroU32 = NonZeroU32::new(256).unwrap();
+
+/// Every function is checked and none differs, once those that `verify` names are made exact.
+pub fn check(builds: &Builds, runners: &Runners, language: Language) -> Result<(), Failed> {
+    let Some(plain) = builds.plain(language)? else { return Ok(()) };
+    let mut report = run(runners, plain, None)?;
     let suggested = report.functions.iter().filter(|finding| finding.needs_exact);
     let exact: Vec<String> = suggested.map(|it| format!("--exact={}", it.hlsl_name)).collect();
     if !exact.is_empty() {
-        report = run(case, &project, &exact.iter().map(String::as_str).collect::<Vec<_>>())?;
+        report = run(runners, &builds.with(language, "lib.hlsl", &exact)?, None)?;
     }
+    report.functions.retain(|finding| !is_excused(builds.case, finding));
+    report.constants.retain(|finding| !is_excused(builds.case, finding));
+    expect(&report, Verdict::Differs, &[])?;
+    expect(&report, Verdict::Unchecked, &[])?;
+    // A case may consist of constants, or of functions that are all excused.
+    match report.failure().filter(|_| !report.functions.is_empty()) {
+        Some(failure) => Err(failure.into()),
+        None => Ok(()),
+    }
+}
+
+fn is_excused(case: &Case, finding: &Finding) -> bool {
+    let has_reason = |reason: &str| finding.detail.contains(reason);
     // Whether the DXIL has those faults depends on dxc's version.
-    report.functions.retain(|finding| !case.wrong_in_dxil.contains(&finding.hlsl_name));
-    expect_differing(&report, &[])
+    case.wrong_in_dxil.contains(&finding.hlsl_name)
+        || finding.verdict == Verdict::Unchecked
+            && (finding.target_signature.is_none()
+                || has_reason("it has no result to compare")
+                || case.unchecked.get(&finding.hlsl_name).is_some_and(|reason| has_reason(reason)))
 }
 
 pub fn miscompiled(case: &Case) -> PathBuf {
     workspace().join(format!("xtask/tests/miscompiled/{}.glsl", case.name))
 }
 
-pub fn check_miscompiled(case: &Case) -> Result<(), Failed> {
-    let (project, wrong) = (case.project(), std::fs::read_to_string(miscompiled(case))?);
+pub fn check_miscompiled(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
+    let plain = builds.plain(Language::Glsl)?.ok_or("it is refused")?;
+    let (file, project) = (miscompiled(builds.case), builds.project());
+    let wrong = std::fs::read_to_string(&file)?;
     let listed = wrong.lines().next().and_then(|line| line.strip_prefix("// Wrong: "));
     let names: Vec<&str> = listed.ok_or("its first line lists nothing")?.split(' ').collect();
-    project.write("wrong.glsl", &wrong);
-    expect_differing(&run(case, &project, &["--against", "wrong.glsl"])?, &names)?;
+    expect(&run(runners, plain, Some(&file))?, Verdict::Differs, &names)?;
 
-    case.translates(&project)?;
-    let right = run(case, &project, &["--against", "out/lib.glsl"])?;
-    if right.count(Verdict::Unchecked) > 0 {
-        return Err(format!("something is unchecked: {right:#?}").into());
-    }
-    expect_differing(&right, &[])
+    project.write("right.glsl", plain.text());
+    let right = run(runners, plain, Some(&project.path("right.glsl")))?;
+    expect(&right, Verdict::Unchecked, &[])?;
+    expect(&right, Verdict::Differs, &[])
 }
 
-fn run(case: &Case, project: &Project, more: &[&str]) -> Result<Report, Failed> {
-    let mut args =
-        vec!["verify", "--entry", "lib.hlsl", "--samples", "256", "--json", "report.json"];
-    args.extend(case.flags.iter().map(String::as_str).chain(more.iter().copied()));
-    project.write("report.json", "");
-    let outcome = project.run(&args);
-    serde_json::from_str(&project.read("report.json")).map_err(|_| outcome.said.into())
+fn run(runners: &Runners, build: &Build, against: Option<&Path>) -> Result<Report, Failed> {
+    // The other cores run other cases.
+    let context = Context { jobs: Some(NonZeroUsize::MIN), ..context() };
+    let mut settings = Settings::default();
+    settings.samples = SAMPLES;
+    let request = Request::new(&context, runners, &build.package, &build.translation, &settings);
+    Ok(Request { against, ..request }.check().map_err(|error| format!("{error:#}"))?)
 }
 
-fn expect_differing(report: &Report, names: &[&str]) -> Result<(), Failed> {
+/// Exactly the functions and constants of these names have the verdict.
+fn expect(report: &Report, verdict: Verdict, names: &[&str]) -> Result<(), Failed> {
     let findings = report.functions.iter().chain(&report.constants);
-    let differing: Vec<_> = findings.filter(|it| it.verdict == Verdict::Differs).collect();
-    if !differing.iter().map(|it| &it.hlsl_name).eq(names) {
-        return Err(format!("{names:?} should differ, but these do: {differing:#?}").into());
+    let found: Vec<_> = findings.filter(|it| it.verdict == verdict).collect();
+    if found.iter().map(|it| &it.hlsl_name).eq(names) {
+        return Ok(());
     }
-    Ok(())
+    let lines = found.iter().map(|it| {
+        let example = it.example.as_ref().map_or(String::new(), |it| format!("\n    {it:?}"));
+        format!("\n  {}: {}{example}", it.hlsl_name, it.detail)
+    });
+    Err(format!("{names:?} should be {verdict:?}, but these are:{}", String::from_iter(lines))
+        .into())
 }

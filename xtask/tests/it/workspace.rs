@@ -1,5 +1,7 @@
 //! `ci` and `dist`, in a small workspace that is shaped like this one, and `completions`.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::support::{Outcome, Project, workspace};
@@ -20,6 +22,7 @@ fn checkout() -> Project {
         "xtask/Cargo.toml",
         "[package]\nname = 'xtask'\nedition = '2024'\n[[bin]]\nname = 'shaderport'\npath = 'main.rs'",
     );
+    project.copy_in(".cargo", ".cargo");
     project.write("xtask/main.rs", MAIN);
     project.write("README.md", "Read me.");
     project.write("docs/guide.md", "A guide.");
@@ -32,6 +35,35 @@ fn checkout() -> Project {
 /// With a target folder of its own, whatever the one around this test is.
 fn run(project: &Project, arguments: &[&str]) -> Outcome {
     Outcome::of(project.command(arguments).env("CARGO_TARGET_DIR", project.path("built")))
+}
+
+#[test]
+fn a_crate_whose_tests_are_not_compiled_has_none() {
+    let files =
+        |folder| walkdir::WalkDir::new(folder).into_iter().map(|it| it.unwrap().into_path());
+    let holds =
+        |file: &PathBuf, text| std::fs::read_to_string(file).is_ok_and(|it| it.contains(text));
+    for manifest in files(workspace().join("crates")).filter(|it| it.ends_with("Cargo.toml")) {
+        let tested = files(manifest.with_file_name("src")).find(|file| holds(file, "#[test]"));
+        assert!(
+            tested.is_none() || !holds(&manifest, "\ntest = false"),
+            "{tested:?} has tests, which {manifest:?} turns off"
+        );
+    }
+}
+
+/// A feature that only the tests turn on makes CI compile that crate, and all that use it, twice.
+#[test]
+fn the_tests_use_the_dependencies_that_the_program_was_built_with() {
+    let crates = |selection: &str| {
+        let line =
+            format!("tree --offline --prefix=none --no-dedupe --format={{p}}{{f}} {selection}");
+        let mut cargo = Command::new(env!("CARGO"));
+        Outcome::of(cargo.args(line.split(' ')).current_dir(workspace())).exits(0).stdout
+    };
+    let (built, tested) = (crates("-p xtask --edges=no-dev"), crates("--workspace"));
+    let (built, tested) = (BTreeSet::from_iter(built.lines()), BTreeSet::from_iter(tested.lines()));
+    assert_eq!(Vec::from_iter(built.difference(&tested)), [&""; 0], "see xtask/Cargo.toml");
 }
 
 #[test]

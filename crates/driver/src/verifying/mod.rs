@@ -72,6 +72,13 @@ impl<'a> Request<'a> {
         Ok(report)
     }
 
+    /// Makes a pipeline of the translation as it stands, with real uniforms, and runs it.
+    pub fn run_whole(&self) -> Result<()> {
+        let engine = backends::of(self.translation.library.language).engine;
+        let ran = engine.run_whole(self.runners, &self.translation.texts.concat());
+        ran.map_err(|error| anyhow::anyhow!("{error}"))
+    }
+
     /// Plants up to that many faults in each function, to measure the check itself.
     pub fn mutate(&self, per_function: usize) -> Result<Vec<Mutant>> {
         self.with_job(|job, engine| verify::mutate(job, engine, per_function))

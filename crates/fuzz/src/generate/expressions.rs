@@ -67,6 +67,7 @@ impl Generator {
                 (Binding::Loose, self.test(numeric, depth))
             }
             72..=92 => (Binding::Loose, self.arithmetic(numeric, depth)),
+            93 if self.percent(30) => (Binding::Postfix, self.texel(numeric, depth)?),
             _ => return Some(self.expression(ty, 0)),
         };
         Some(self.value(ty, binding, text))

@@ -5,6 +5,7 @@
 mod conversions;
 mod expressions;
 mod places;
+mod resources;
 mod statements;
 
 use std::rc::Rc;
@@ -78,6 +79,9 @@ impl Generator {
         for _ in 0..self.rng.usize(0..3) {
             let global = if self.percent(35) { self.value_macro() } else { self.static_variable() };
             declarations.push(global.into());
+        }
+        if self.percent(25) {
+            declarations.push(self.uniform().into());
         }
         for size in [2, 3, 6].into_iter().skip(self.rng.usize(0..3)) {
             declarations.push(self.function(None, size).into());

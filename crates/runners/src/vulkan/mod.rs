@@ -15,11 +15,11 @@ pub use resources::FIRST_RESOURCE;
 pub use server::serve;
 use server::{Reply, Request, read_message, write_message};
 
+use crate::DEFAULT_LIMIT;
 use crate::gpu::Resource;
 
 /// The command with which a program is asked to call [`serve`].
 pub const SERVER_COMMAND: &str = "vulkan-server";
-const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

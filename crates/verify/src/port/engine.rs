@@ -30,6 +30,12 @@ pub trait Engine: Dialect + Syntax + Sync {
     /// Takes a browser for the time that the result lives.
     fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error>;
 
+    /// Has each of the language's compilers take the text as it stands, with its uniforms as uniforms,
+    /// and run every function that it can. The functions' loops must end for arguments of zero.
+    fn run_whole(&self, runners: &Runners, text: &str) -> Result<(), Box<dyn std::error::Error>> {
+        Ok(self.open(runners)?.compile(text)??)
+    }
+
     /// If this line of a compiler's log is an error, gives the line that it is about and its message.
     fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)>;
 

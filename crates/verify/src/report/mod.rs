@@ -39,6 +39,22 @@ impl Report {
         self.functions.iter().filter(|finding| finding.verdict == verdict).count()
     }
 
+    /// Why the run counts as failed, if it does: something differs, or nothing was checked.
+    pub fn failure(&self) -> Option<String> {
+        let constant_differs = self.constants.iter().any(|it| it.verdict == Verdict::Differs);
+        let checked = self.count(Verdict::Exact) + self.count(Verdict::Close);
+        Some(match self.count(Verdict::Differs) {
+            1 => "1 function differs".to_owned(),
+            count @ 2.. => format!("{count} functions differ"),
+            _ if constant_differs => "a constant differs".to_owned(),
+            _ if self.functions.is_empty() => {
+                "nothing was checked: no function is selected".to_owned()
+            }
+            _ if checked == 0 => "nothing was checked".to_owned(),
+            _ => return None,
+        })
+    }
+
     pub fn finding(&self, target_signature: &str) -> Option<&Finding> {
         self.functions
             .iter()

@@ -15,6 +15,9 @@ use driver::exit;
 use driver::package::Package;
 use driver::tools::{Tool, Tools};
 
+/// The profile is that of `cargo xtask`, so what was compiled for this program is not compiled again.
+const WORKSPACE: [&str; 3] = ["--workspace", "--locked", "--profile=checked"];
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -108,7 +111,7 @@ impl Runner<'_> {
             Step::Lint => cargo(self.clippy(&[])),
             Step::Windows => self.windows(),
             Step::Tools => self.shaderport(&["tools"]),
-            Step::Test => cargo(cmd!(shell, "cargo test --workspace --locked --no-fail-fast")),
+            Step::Test => cargo(cmd!(shell, "cargo test {WORKSPACE...} --no-fail-fast")),
             Step::Probes => self.shaderport(&["check"]),
             Step::Drift => self.drift(),
             Step::Verify => self.shaderport(&["verify"]),
@@ -117,10 +120,7 @@ impl Runner<'_> {
     }
 
     fn clippy(&self, flags: &[&str]) -> Cmd<'_> {
-        cmd!(
-            self.shell,
-            "cargo clippy --workspace --all-targets --locked {flags...} -- -D warnings"
-        )
+        cmd!(self.shell, "cargo clippy {WORKSPACE...} --all-targets {flags...} -- -D warnings")
     }
 
     /// Linting links nothing, so the target's standard library is all that it takes.

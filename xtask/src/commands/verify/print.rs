@@ -60,14 +60,7 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
         report.seed,
         report.samples
     );
-    match (differs, exact + close) {
-        (1, _) => bail!("1 function differs"),
-        (2.., _) => bail!("{differs} functions differ"),
-        _ if constants(Verdict::Differs).next().is_some() => bail!("a constant differs"),
-        (_, 0) if unchecked == 0 => bail!("nothing was checked: no function is selected"),
-        (_, 0) => bail!("nothing was checked"),
-        _ => Ok(()),
-    }
+    report.failure().map_or(Ok(()), |why| bail!(why))
 }
 
 fn in_language(language: Language) -> String {

@@ -135,6 +135,12 @@ impl Engine for WebGpu {
         Ok(Box::new(runners.gpu()?))
     }
 
+    fn run_whole(&self, runners: &Runners, text: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let mut shader = runners::both::Shader::new(text);
+        let all = shader.call_everything(|_| false)?;
+        shader.run(runners, &[], &[all.straight, all.looping], |_, _, _| Ok(()))
+    }
+
     fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
         let (place, message) = log_line.split_once(": error:")?;
         Some((place.split(':').next()?.parse().ok()?, message))

@@ -1,0 +1,270 @@
+//! Runs WGSL on both of its compilers, since each rejects or breaks things that the other takes:
+//! on Tint in Chromium, and on naga, whose SPIR-V goes to the Vulkan driver.
+
+use std::collections::{BTreeSet, HashSet};
+use std::panic::AssertUnwindSafe;
+
+use naga::back::spv;
+use naga::common::wgsl::TypeContext;
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, ImageClass, ImageDimension, ResourceBinding, Statement, TypeInner};
+
+use crate::gpu::{Binding, INPUT, Resource, Sampler, Shape, Texel, Texture};
+use crate::vulkan::FIRST_RESOURCE;
+use crate::{Log, Runners};
+
+/// The textures and samplers that are passed as arguments are bound from here on, in group 0.
+const FIRST_ARGUMENT: usize = 900;
+/// The bindings in group 0 of the input, as [`INPUT`] declares it, and of naga's output.
+const BUFFERS: [u32; 2] = [999, 998];
+
+/// A fragment shader that runs one of several pieces of code, as its input chooses.
+pub struct Shader {
+    declarations: String,
+    pieces: Vec<String>,
+}
+
+/// The pieces that together call every function of a library.
+pub struct Everything {
+    /// This piece calls the functions that have no loop.
+    pub straight: usize,
+    /// This one calls the others, which may never end, since their arguments are zeros.
+    pub looping: usize,
+}
+
+impl Shader {
+    pub fn new(library: &str) -> Shader {
+        Shader { declarations: library.to_owned(), pieces: Vec::new() }
+    }
+
+    /// Adds statements, and gives the number that chooses them. They may `return` a `vec4u`, and read
+    /// `shaderport_position` and `shaderport_zero`, which is a 0.0 that no compiler can fold.
+    pub fn add(&mut self, statements: String) -> usize {
+        self.pieces.push(statements);
+        self.pieces.len() - 1
+    }
+
+    /// Adds a call of each function that no other calls, unless `is_called` says that a piece does.
+    /// Functions that need a kernel's memory are left out, since a fragment shader has none.
+    pub fn call_everything(&mut self, is_called: impl Fn(&str) -> bool) -> Result<Everything, Log> {
+        let (module, info) = parse(&self.declarations)?;
+        let (mut called, mut looping) = (HashSet::new(), HashSet::new());
+        // A callee comes before its callers.
+        for (handle, function) in module.functions.iter() {
+            visit(&function.body, &mut |statement| match statement {
+                Statement::Loop { .. } => _ = looping.insert(handle),
+                Statement::Call { function: callee, .. } => {
+                    called.insert(*callee);
+                    looping.extend(looping.contains(callee).then_some(handle));
+                }
+                _ => {}
+            });
+        }
+        let (mut pieces, mut passed) = ([String::new(), String::new()], Vec::new());
+        for (handle, function) in module.functions.iter().filter(|(it, _)| !called.contains(it)) {
+            let name = function.name.as_deref().unwrap_or_default();
+            let mut used =
+                module.global_variables.iter().filter(|(it, _)| !info[handle][*it].is_empty());
+            let needs_kernel = used.any(|(_, global)| {
+                global.space != AddressSpace::Private && blank(&module, global).is_none()
+            });
+            if is_called(name) || needs_kernel {
+                continue;
+            }
+            let (mut locals, mut arguments) = (String::new(), Vec::new());
+            for (number, argument) in function.arguments.iter().enumerate() {
+                let spell = |ty| module.to_ctx().type_to_string(ty);
+                let (ty, reference) = match module.types[argument.ty].inner {
+                    TypeInner::Image { .. } | TypeInner::Sampler { .. } => {
+                        let known = passed.iter().position(|ty| *ty == spell(argument.ty));
+                        arguments.push(format!("shaderport_{}", known.unwrap_or(passed.len())));
+                        passed.extend(known.is_none().then(|| spell(argument.ty)));
+                        continue;
+                    }
+                    TypeInner::Pointer { base, .. } => (base, "&"),
+                    _ => (argument.ty, ""),
+                };
+                locals += &format!("var shaderport_local_{number}: {}; ", spell(ty));
+                arguments.push(format!("{reference}shaderport_local_{number}"));
+            }
+            let result = if function.result.is_some() { "_ = " } else { "" };
+            pieces[usize::from(looping.contains(&handle))] +=
+                &format!("{{ {locals}{result}{name}({}); }}\n", arguments.join(", "));
+        }
+        for (number, ty) in passed.iter().enumerate() {
+            let binding = FIRST_ARGUMENT + number;
+            self.declarations +=
+                &format!("\n@group(0) @binding({binding}) var shaderport_{number}: {ty};");
+        }
+        let [straight, looping] = pieces.map(|piece| self.add(piece));
+        Ok(Everything { straight, looping })
+    }
+
+    /// Makes a pipeline of all the pieces on each compiler, and runs the chosen ones. `judge` gets the
+    /// compiler's name, the piece and its result, which is zeros where it discards. What the shader
+    /// uses and is not `given` is bound to zeros.
+    pub fn run(
+        &self,
+        runners: &Runners,
+        given: &[Binding],
+        chosen: &[usize],
+        mut judge: impl FnMut(&str, usize, &[u32]) -> Result<(), Log>,
+    ) -> Result<(), Box<dyn std::error::Error>> {
+        let (mut module, info) = parse(&self.text(&format!(
+            "@group(0) @binding({}) var<storage, read_write> shaderport_output: vec4u;
+             @fragment fn shaderport_main(@builtin(position) place: vec4f) {{
+                 let result = shaderport_choose(place);
+                 if place.x + place.y < 1.5 {{ shaderport_output = result; }}
+             }}",
+            BUFFERS[1]
+        )))?;
+        let bindings = used_bindings(&module, &info, given);
+
+        let mut gpu = runners.gpu()?;
+        let text = self.text(
+            "@fragment fn shaderport_main(@builtin(position) place: vec4f) -> @location(0) vec4u {
+                 return shaderport_choose(place);
+             }",
+        );
+        gpu.load(&text, &bindings)?.map_err(|log| format!("Tint rejects it:\n{log}"))?;
+        for &piece in chosen {
+            judge("Tint", piece, &gpu.run(&[piece as u32, 0], 1)?)?;
+        }
+        drop(gpu);
+
+        module.entry_points.last_mut().expect("it was just added").name = "main".to_owned();
+        let spirv = to_spirv(&module, &info, &bindings)?;
+        let mut vulkan = runners.vulkan()?;
+        vulkan.load(&spirv, bindings.into_iter().map(|binding| binding.resource).collect())?;
+        for &piece in chosen {
+            judge("naga", piece, &vulkan.run([2, 2], &[piece as u32, 0], 4)?)?;
+        }
+        Ok(())
+    }
+
+    fn text(&self, entry: &str) -> String {
+        let mut text = format!(
+            "{}\n{INPUT} shaderport_input: array<u32>;
+             fn shaderport_choose(shaderport_position: vec4f) -> vec4u {{
+                 let shaderport_zero = f32(shaderport_input[1]);\n",
+            self.declarations
+        );
+        for (number, piece) in self.pieces.iter().enumerate() {
+            text += &format!("if shaderport_input[0] == {number} {{\n{piece}\n}}\n");
+        }
+        text + "return vec4u();\n}\n" + entry
+    }
+}
+
+fn parse(text: &str) -> Result<(naga::Module, ModuleInfo), Log> {
+    let rejected = |log| format!("naga rejects it:\n{log}");
+    let module =
+        naga::front::wgsl::parse_str(text).map_err(|it| rejected(it.emit_to_string(text)))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+    Ok((module, info.map_err(|error| rejected(error.emit_to_string(text)))?))
+}
+
+fn visit(block: &naga::Block, visitor: &mut dyn FnMut(&Statement)) {
+    for statement in block {
+        visitor(statement);
+        match statement {
+            Statement::Block(inner) => visit(inner, visitor),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                visit(first, visitor);
+                visit(second, visitor);
+            }
+            Statement::Switch { cases, .. } => cases.iter().for_each(|it| visit(&it.body, visitor)),
+            _ => {}
+        }
+    }
+}
+
+/// The uniforms, textures and samplers that the last entry point reaches.
+fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Binding]) -> Vec<Binding> {
+    let (uses, mut seen) = (info.get_entry_point(module.entry_points.len() - 1), BTreeSet::new());
+    let mut bindings = Vec::new();
+    for (_, global) in module.global_variables.iter().filter(|(it, _)| !uses[*it].is_empty()) {
+        if let Some(ResourceBinding { group, binding }) = global.binding
+            && let Some(resource) = blank(module, global)
+            && seen.insert((group, binding))
+        {
+            let own = given.iter().find(|it| (it.group, it.binding) == (group, binding));
+            bindings.push(own.cloned().unwrap_or(Binding { group, binding, resource }));
+        }
+    }
+    bindings
+}
+
+/// Zeros for a global, or None if it is not a uniform, a sampler or a texture that is only read.
+fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resource> {
+    Some(match module.types[global.ty].inner {
+        ref ty if global.space == AddressSpace::Uniform => {
+            Resource::Uniforms(vec![0; ty.size(module.to_ctx()).next_multiple_of(16) as usize / 4])
+        }
+        TypeInner::Sampler { comparison } => {
+            Resource::Sampler(Sampler { compares: comparison, ..Sampler::default() })
+        }
+        TypeInner::Image { dim, arrayed, class } => {
+            let (shape, slices) = match (dim, arrayed) {
+                (ImageDimension::D3, _) => (Shape::Volume, 1),
+                (ImageDimension::Cube, _) => (Shape::Cube, 6),
+                (_, true) => (Shape::Layers, 1),
+                (_, false) => (Shape::Flat, 1),
+            };
+            let (texel, channels) = match class {
+                ImageClass::Sampled { kind: naga::ScalarKind::Sint, .. } => (Texel::Int, 4),
+                ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => (Texel::Uint, 4),
+                ImageClass::Sampled { .. } => (Texel::Float, 4),
+                ImageClass::Depth { .. } => (Texel::Depth, 1),
+                ImageClass::Storage { .. } | ImageClass::External => return None,
+            };
+            let levels = vec![vec![0; channels * slices as usize]];
+            Resource::Texture(Texture {
+                shape,
+                texel,
+                is_line: false,
+                size: [1, 1, slices],
+                levels,
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// Compiles the entry point `main`, with its bindings where the Vulkan driver has them.
+fn to_spirv(
+    module: &naga::Module,
+    info: &ModuleInfo,
+    bindings: &[Binding],
+) -> Result<Vec<u32>, Log> {
+    let buffers = BUFFERS.map(|binding| (0, binding));
+    let resources = bindings.iter().map(|it| (it.group, it.binding)).zip(FIRST_RESOURCE as u32..);
+    let binding_map = (buffers.into_iter().zip(0..).chain(resources))
+        .map(|((group, binding), place)| {
+            let place =
+                spv::BindingInfo { descriptor_set: 0, binding: place, binding_array_size: None };
+            (ResourceBinding { group, binding }, place)
+        })
+        .collect();
+    // WebGPU keeps every access within bounds.
+    let clamp = BoundsCheckPolicy::Restrict;
+    let bounds_check_policies = BoundsCheckPolicies {
+        index: clamp,
+        buffer: clamp,
+        image_load: clamp,
+        binding_array: clamp,
+    };
+    let options = spv::Options { binding_map, bounds_check_policies, ..Default::default() };
+    let entry = spv::PipelineOptions {
+        shader_stage: naga::ShaderStage::Fragment,
+        entry_point: "main".to_owned(),
+    };
+    // It panics on some modules that it has validated.
+    std::panic::catch_unwind(AssertUnwindSafe(|| {
+        spv::write_vec(module, info, &options, Some(&entry))
+    }))
+    .map_err(|_| "naga aborts as it makes the pipeline".to_owned())?
+    .map_err(|error| format!("naga cannot make the pipeline: {error}"))
+}
