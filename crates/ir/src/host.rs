@@ -8,9 +8,12 @@ use crate::{Expr, FunctionId, GlobalId, Id, LocalId};
 pub struct Host {
     /// The uniforms that the consumer declares, and the functions whose bodies it writes.
     pub externs: HashSet<Id>,
-    /// The uniform that each member of a target's buffer stands for. Code reads the member, and the
-    /// uniform has no text of its own.
+    /// The uniforms that each of a target's buffers holds. They have no text of their own.
     pub blocks: HashMap<GlobalId, Vec<GlobalId>>,
+    /// The members of those buffers' structs that are named after a uniform, by struct and index.
+    pub holders: HashMap<(crate::StructId, usize), Holder>,
+    /// The uniforms that a function reads through a buffer.
+    pub reads: HashMap<FunctionId, Vec<GlobalId>>,
     /// The value of a uniform's initialiser. It is not the uniform's own value, since no code may rely on it.
     pub defaults: HashMap<GlobalId, Expr>,
     /// The sampler that a target has joined a texture with. It may have left the module.
@@ -19,6 +22,12 @@ pub struct Host {
     pub resources: HashMap<FunctionId, Vec<(LocalId, String)>>,
     /// For each buffer or `groupshared` variable, the members that lead to what is updated atomically.
     pub atomics: HashMap<GlobalId, HashSet<Vec<usize>>>,
+}
+
+pub struct Holder {
+    pub uniform: GlobalId,
+    /// What follows the uniform's name, where the member holds one lane of it.
+    pub suffix: &'static str,
 }
 
 impl Host {

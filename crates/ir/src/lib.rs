@@ -50,7 +50,7 @@ pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
 pub use entry::{EntryPoint, Port, Role, StageFiles};
 pub use flow::{always_jumps, leaves_by, negate};
-pub use host::Host;
+pub use host::{Holder, Host};
 pub use literal::Literal;
 pub use module::{
     FunctionId, Global, GlobalId, Id, Member, Module, Storage, Struct, StructId, Table,

@@ -99,11 +99,13 @@ pub struct Member {
     pub source_name: Option<String>,
     pub ty: Type,
     pub comments: Comments,
+    /// The bytes that it takes in a buffer, where that is more than its type needs.
+    pub size: Option<u32>,
 }
 
 impl Member {
     pub fn new(name: &str, source_name: Option<String>, ty: Type) -> Member {
-        Member { name: name.to_owned(), source_name, ty, comments: Comments::default() }
+        Member { name: name.to_owned(), source_name, ty, comments: Comments::default(), size: None }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use model::macros::Frozen;
+use model::options::Matrices;
 use model::source::{self, Item, ItemId, Kind, Source};
 use model::{Length, Refusal};
 
@@ -24,6 +25,8 @@ pub struct Program<'s> {
     /// The guarded macros that are not open, by name.
     pub frozen_macros: BTreeMap<String, Frozen>,
     pub host: Host,
+    /// Which vectors of an HLSL matrix the tree's `m[i]` selects.
+    pub matrices: Matrices,
     refusals: HashMap<Id, Refusal>,
     excused: HashSet<ItemId>,
     identities: HashMap<Id, Identity>,
@@ -61,6 +64,7 @@ impl<'s> Program<'s> {
             open_macros: BTreeMap::new(),
             frozen_macros: source.macros.frozen.clone(),
             host: Host::default(),
+            matrices: Matrices::Rows,
             refusals: HashMap::new(),
             excused: HashSet::new(),
             identities: HashMap::new(),
@@ -238,6 +242,8 @@ impl<'s> Program<'s> {
             id if !self.module.has(id) => {}
             Id::Function(id) => {
                 uses.function(&self.module[id]);
+                uses.found
+                    .extend(self.host.reads.get(&id).into_iter().flatten().map(|&it| Id::from(it)));
                 let defaults = self.defaults.get(&id).into_iter().flat_map(BTreeMap::values);
                 defaults.for_each(|default| uses.function(default));
             }
@@ -293,12 +299,6 @@ impl Uses<'_> {
         expression.each(&mut |node| match node {
             Expr::Global(id) => self.found.push((*id).into()),
             Expr::Call(id, _) => self.found.push((*id).into()),
-            Expr::Member(base, index)
-                if let Expr::Global(block) = **base
-                    && let Some(uniforms) = self.program.host.blocks.get(&block) =>
-            {
-                self.found.push(uniforms[*index].into())
-            }
             Expr::Construct(ty, _) | Expr::Splat(ty, _) => self.ty(ty),
             _ => {}
         });

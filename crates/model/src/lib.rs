@@ -7,6 +7,7 @@ mod feature;
 pub mod graph;
 mod intrinsics;
 pub mod macros;
+pub mod memory;
 mod opaque;
 pub mod options;
 pub mod program;

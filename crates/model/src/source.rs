@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::macros::Fates;
 use crate::semantic::Linkage;
 use crate::written::Written;
-use crate::{Direction, Refusal};
+use crate::{Direction, Refusal, memory};
 
 /// An index into [`Source::items`].
 pub type ItemId = usize;
@@ -21,6 +21,10 @@ pub struct Source {
     pub capacities: Vec<Capacity>,
     /// For each uniform that some code mentions, and whose kind can be translated.
     pub bindings: BTreeMap<ItemId, Binding>,
+    /// Every uniform that is declared, in the order in which buffers and bindings have them.
+    pub uniforms: Vec<memory::Uniform>,
+    /// The shape of each struct that is no template, if there are any uniforms.
+    pub structs: BTreeMap<ItemId, memory::Shape>,
     pub enums: Enums,
 }
 

@@ -66,7 +66,7 @@ pub fn choose(
     let namer = Namer::run(program, target, wishes, &macros)?;
     let renamed = namer.renamed()?;
     let members: Vec<Vec<String>> =
-        program.module.structs.iter().map(|(_, found)| namer.members(&found.members)).collect();
+        program.module.structs.iter().map(|(id, _)| namer.members(id)).collect();
 
     let Namer { chosen, omissible, .. } = namer;
     chosen.into_iter().for_each(|(id, name)| program.module.set_name(id, name));
@@ -77,12 +77,6 @@ pub fn choose(
     let module = &mut program.module;
     for (found, names) in module.structs.values_mut().zip(members) {
         found.members.iter_mut().zip(names).for_each(|(member, name)| member.name = name);
-    }
-    for (&block, uniforms) in &program.host.blocks {
-        let Type::Struct(layout) = module[block].ty else { continue };
-        for (index, &uniform) in uniforms.iter().enumerate() {
-            module[layout].members[index].name = module[uniform].name.clone();
-        }
     }
     let mut shortened = HashMap::<FunctionId, Vec<Function>>::new();
     for (id, names) in omissible {
@@ -246,9 +240,15 @@ impl<'n> Namer<'n> {
         groups
     }
 
-    fn members(&self, members: &[Member]) -> Vec<String> {
+    fn members(&self, id: ir::StructId) -> Vec<String> {
+        let mut members = self.program.module[id].members.clone();
+        for (index, member) in members.iter_mut().enumerate() {
+            if let Some(holder) = self.program.host.holders.get(&(id, index)) {
+                member.name = self.chosen[&holder.uniform.into()].clone() + holder.suffix;
+            }
+        }
         let mut chosen: Vec<String> = Vec::new();
-        for member in members {
+        for member in &members {
             let is_taken = |name: &str| {
                 let is_called_so =
                     |member: &Member| member.source_name.is_some() && member.name == name;

@@ -6,6 +6,7 @@ pub mod aliasing;
 pub mod columns;
 pub mod computed;
 pub mod helpers;
+pub mod layout;
 pub mod legacy;
 pub mod offsets;
 pub mod resources;

@@ -66,7 +66,8 @@ impl Library {
         let externs =
             self.uniforms.iter().filter(|it| it.is_extern && seen.insert(&it.target_name));
         // These numbers lie past the library's own bindings, in whichever group those are.
-        (externs.zip(self.uniforms.len()..))
+        let bindings = self.uniforms.iter().filter_map(|uniform| uniform.binding.as_ref());
+        (externs.zip(bindings.map(|it| it.binding as usize + 1).max().unwrap_or(0)..))
             .map(|(uniform, free)| dialect.stand_in(&uniform.target_name, &uniform.ty, free) + " ")
             .collect()
     }

@@ -13,7 +13,7 @@ use crate::{Dialect, Library};
 /// The keys that start with the language's name.
 const TARGET_KEYS: [&str; 2] = ["name", "signature"];
 /// The keys that hold a type.
-const TYPE_KEYS: [&str; 3] = ["type", "return_type", "stored_type"];
+const TYPE_KEYS: [&str; 4] = ["type", "return_type", "stored_type", "buffer_type"];
 /// The keys that hold a map whose own keys are the user's words.
 const MAP_KEYS: [&str; 3] = ["renamed", "members", "state"];
 /// The end of the first key of a serialised [`Type`].

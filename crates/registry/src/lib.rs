@@ -21,7 +21,7 @@ pub use program::{Port, Program, Read, Shader, ShaderFile};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
 pub use switch::{Switch, Variant};
-pub use uniform::{Binding, Placement, Resource, Sampler, Uniform};
+pub use uniform::{Binding, Numbers, Placement, Resource, Sampler, Uniform};
 
 /// The version of `registry.json`.
 pub const FORMAT: u32 = 1;
@@ -145,6 +145,9 @@ pub struct Member {
     pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,
+    /// The bytes that it takes in a buffer, where that is more than its type needs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u32>,
 }
 
 /// A `static const`, an enumerator or a `static` variable.

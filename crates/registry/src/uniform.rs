@@ -57,16 +57,40 @@ pub struct Binding {
 /// Where a value lies in the buffer at its binding. Offsets and sizes are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
-    /// How code reads it, such as `perFrame.time`.
+    /// The place in the buffer's variable that holds its first byte, such as `perFrame.time`.
     pub path: String,
-    /// A `bool` is stored as a `u32`, and an array's narrow elements are widened.
+    /// The type of that place. A `bool` is stored as a `u32`, and an array's narrow elements are widened.
     pub stored_type: Type,
     pub offset: u32,
     pub size: u32,
     /// For a struct or an array of them, the offset of each member of the first, by its path.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub members: BTreeMap<String, u32>,
+    /// Where each of its numbers lies. That is all that a host needs in order to write it.
+    #[serde(default)]
+    pub numbers: Vec<Numbers>,
     pub buffer_size: u32,
+    /// The struct of the buffer's variable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub buffer_type: Option<Type>,
+}
+
+/// The numbers of a uniform that is no struct, or those of one member that is none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Numbers {
+    /// The members that lead to them, without any index: `lamp.power`. Empty for the uniform itself.
+    pub path: String,
+    /// A scalar, which takes four bytes.
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// Of the first, in the buffer.
+    pub offset: u32,
+    /// A count and a stride for each index on the way to one number: those of arrays, a matrix's
+    /// two in the order of its type, and a vector's.
+    pub axes: Vec<[u32; 2]>,
+    /// For a bit field, its lowest bit and its width.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bits: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use model::source::{Parameter, TemplateParameter};
 
 use crate::tokens::Tokens;
 
-const QUALIFIERS: [&str; 27] = [
+pub(crate) const QUALIFIERS: [&str; 27] = [
     "static",
     "const",
     "inline",

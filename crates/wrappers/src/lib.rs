@@ -15,6 +15,7 @@ mod externs;
 mod heads;
 mod invalid;
 mod macros;
+mod memory;
 mod prototypes;
 mod rewrite;
 mod shard;

@@ -42,10 +42,13 @@ impl Token<'_> {
 }
 
 /// The output of `dxc -P`.
+#[derive(Default)]
 pub struct Preprocessed<'a> {
     pub(crate) tokens: Vec<Token<'a>>,
     files: Vec<String>,
     file_starts: Vec<usize>,
+    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
+    pub(crate) packing: Vec<(usize, bool)>,
 }
 
 impl<'a> Preprocessed<'a> {
@@ -55,8 +58,7 @@ impl<'a> Preprocessed<'a> {
         text: &'a str,
         mut identify: impl FnMut(&str) -> Option<String>,
     ) -> Preprocessed<'a> {
-        let mut this =
-            Preprocessed { tokens: Vec::new(), files: Vec::new(), file_starts: Vec::new() };
+        let mut this = Preprocessed::default();
         this.file_index(identify("").unwrap_or_default());
         let mut spellings = std::collections::HashMap::new();
         let mut at = Position { file: 0, line: 1 };
@@ -69,7 +71,7 @@ impl<'a> Preprocessed<'a> {
                 at.line = number;
                 continue;
             }
-            // The directives that remain are pragmas, and none changes what a function computes.
+            // The directives that remain are pragmas.
             if !line.trim_start().starts_with('#') {
                 let mut end = usize::MAX;
                 for (class, span) in Class::lexer(line).spanned() {
@@ -77,6 +79,10 @@ impl<'a> Preprocessed<'a> {
                     this.tokens.push(Token { text, class, at, spaced: span.start != end });
                     end = span.end;
                 }
+            } else if let ["pragma", "pack_matrix", order @ ("row_major" | "column_major")] =
+                Vec::from_iter(model::source::words(line))[..]
+            {
+                this.packing.push((this.tokens.len(), order == "row_major"));
             }
             at.line = at.line.saturating_add(1);
         }

@@ -27,8 +27,7 @@ pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Binding>, Failed> {
             _ => Resource::Texture(texture(ty, name.starts_with("ramp"))),
         });
         if let (Resource::Uniforms(buffer), Some(numbers)) = (resource, unset.remove(name)) {
-            let stored = placement["stored_type"].as_str().unwrap();
-            write(&mut buffer[words("offset")..][..words("size")], ty, stored, &numbers);
+            write(buffer, &placement["numbers"][0], &numbers);
         }
     }
     if let Some(name) = unset.keys().next() {
@@ -40,16 +39,16 @@ pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Binding>, Failed> {
         .collect())
 }
 
-/// A scalar, a vector, a matrix by columns, or an array of those.
-fn write(words: &mut [u32], ty: &str, stored: &str, numbers: &[f32]) {
-    let size = |after: &str| ty.split_once(after).and_then(|(_, rest)| rest[..1].parse().ok());
-    let width: usize = size("vec").or(size("x")).unwrap_or(1);
-    let stride = words.len() / (numbers.len() / width);
-    for (index, &number) in numbers.iter().enumerate() {
-        let is_float =
-            stored.split([',', '>']).next().unwrap().trim_end_matches("32").ends_with('f');
-        words[index / width * stride + index % width] =
-            if is_float { number.to_bits() } else { number as i32 as u32 };
+/// Writes a value that is no struct, by the registry's account of where its numbers lie.
+fn write(buffer: &mut [u32], places: &Value, numbers: &[f32]) {
+    let axes: Vec<[usize; 2]> = serde_json::from_value(places["axes"].clone()).unwrap();
+    for (mut index, &number) in numbers.iter().enumerate() {
+        let mut byte = places["offset"].as_u64().unwrap() as usize;
+        for [count, stride] in axes.iter().rev() {
+            (byte, index) = (byte + index % count * stride, index / count);
+        }
+        buffer[byte / 4] =
+            if places["type"] == "f32" { number.to_bits() } else { number as i32 as u32 };
     }
 }
 

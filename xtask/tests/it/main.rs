@@ -9,6 +9,7 @@ mod committed;
 mod cultmath;
 mod engines;
 mod init;
+mod layout;
 mod messages;
 mod names;
 mod only;

@@ -139,23 +139,23 @@ fn the_registry_gives_each_uniform_s_place() {
     };
     let uniforms = registry["uniforms"].as_array().unwrap();
     let places = json!([
-        [2, 0, "perFrame.time", 0, 208],
-        [2, 0, "perFrame.wind", 16, 208],
-        [2, 0, "perFrame.last", 28, 208],
-        [2, 0, "perFrame.pair", 32, 208],
-        [2, 0, "perFrame.weights", 48, 208],
-        [2, 0, "perFrame.lamps", 96, 208],
-        [2, 0, "perFrame.flip", 192, 208],
+        [2, 0, "perFrame.time", 0, 192],
+        [2, 0, "perFrame.wind_x", 4, 192],
+        [2, 0, "perFrame.last", 16, 192],
+        [2, 0, "perFrame.pair", 32, 192],
+        [2, 0, "perFrame.weights", 48, 192],
+        [2, 0, "perFrame.lamps", 96, 192],
+        [2, 0, "perFrame.lamps[1].power[1]", 180, 192],
         [2, 1, "uniforms.gain", 0, 16],
     ]);
     assert_eq!(Value::from_iter(uniforms.iter().map(place)), places);
     assert_eq!(uniforms[5]["binding"]["placement"]["members"], json!({ "lit": 96, "power": 112 }));
 
-    let mut words = vec![0; 208 / 4];
+    let mut words = vec![0; 192 / 4];
     let floats = [
         (0, 1.0),
-        (24, 2.0),
-        (28, 4.0),
+        (12, 2.0),
+        (16, 4.0),
         (36, 8.0),
         (48, 1.0),
         (64, 10.0),
@@ -163,7 +163,7 @@ fn the_registry_gives_each_uniform_s_place() {
         (176, 7.0f32),
     ];
     floats.into_iter().for_each(|(offset, number)| words[offset / 4] = number.to_bits());
-    [144, 192].into_iter().for_each(|offset| words[offset / 4] = 1);
+    [144, 180].into_iter().for_each(|offset| words[offset / 4] = 1);
     let bind = |binding, words| Binding { group: 2, binding, resource: Resource::Uniforms(words) };
     let bindings = [bind(0, words), bind(1, vec![5f32.to_bits()])];
     assert_eq!(value(&text, "seen(1)", &bindings), [15.0, 121.0, 7.0, 5.0]);

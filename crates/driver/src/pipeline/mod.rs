@@ -211,6 +211,7 @@ impl Job<'_> {
             scan.add_capacity(name, manifest.defined_value(name))
                 .map_err(|refusal| refuse(self.package, files, [&refusal]))?;
         }
+        self.trace.time("scan", || scan.add_uniforms(reading.tokenise_whole()));
         let mut units = scan.units();
         for request in &manifest.instances {
             match scan.instances(request) {

@@ -166,6 +166,7 @@ impl Registry<'_> {
             hlsl_name: member.source_name.clone(),
             target_name: member.name.clone(),
             ty: module.spelled(&member.ty),
+            size: member.size,
         };
         let is_ours = matches!(program.origin(id), Origin::Row(_) | Origin::Piece(..));
         registry::Struct {

@@ -10,6 +10,7 @@ mod stores;
 use ir::{BinaryOp, Builtin, Expr, Function, Id, Literal, Module, Program, Stmt, Type, Typing};
 
 pub fn run(program: &mut Program) {
+    program.matrices = model::options::Matrices::Columns;
     program.module.each_type_mut(&mut transpose_type);
     for id in program.module.ids() {
         // Its turn to be refused will come.

@@ -91,6 +91,7 @@ impl Target for Wgsl {
         lower::textures::retype_loads(program);
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);
+        self.bindings.plan(program);
     }
 
     fn bind(&mut self, program: &mut Program) {
@@ -126,7 +127,7 @@ impl Target for Wgsl {
     }
 
     fn structure(&self, module: &Module, id: StructId) -> String {
-        print::structure(module, id, |member| self.bindings.is_aligned(module, id, member))
+        print::structure(module, id)
     }
 
     fn lacks(&self, role: ir::Role) -> Option<&'static str> {

@@ -3,6 +3,7 @@
 use model::{Direction, Scalar};
 
 use super::dialect::Dialect;
+use crate::plan::buffer::Stores;
 use crate::plan::{Case, Role, Shape, Slot};
 
 /// Where a value's words come from, or go to.
@@ -53,14 +54,15 @@ impl<'a> Body<'a> {
                 Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
                 Role::Static => variable = dialect.global(slot),
                 Role::Kept => variable = "true".to_owned(),
-                Role::Uniform if dialect.loads_uniforms() => {
-                    self.transfer(
-                        Transfer::Load,
-                        slot.stored.as_ref().unwrap_or(&slot.shape),
-                        &dialect.global(slot),
-                        &at.to_string(),
-                    );
+                Role::Uniform if let Some(stores) = &slot.stored => {
+                    self.fill_buffer(&dialect.global(slot), stores, at)
                 }
+                Role::Uniform if dialect.loads_uniforms() => self.transfer(
+                    Transfer::Load,
+                    &slot.shape,
+                    &dialect.global(slot),
+                    &at.to_string(),
+                ),
                 Role::Uniform | Role::Step => {}
             }
             variables.push(variable);
@@ -72,6 +74,26 @@ impl<'a> Body<'a> {
             if slot.is_output() {
                 self.transfer(Transfer::Store, &slot.shape, &variable, &at.to_string());
             }
+        }
+    }
+
+    /// Moves the words from `first` on into the variable that stands for a buffer.
+    fn fill_buffer(&mut self, variable: &str, stores: &Stores, first: usize) {
+        for (store, steps, scalar) in stores {
+            let (place, mut at) = (format!("{variable}{steps}"), (first + store.word).to_string());
+            for (depth, around) in store.loops.iter().enumerate() {
+                let head = self.dialect.counting(&format!("$i{depth}"), around.count as usize);
+                self.line(format!("{head} {{"));
+                at += &format!(" + $i{depth} * {}", around.words);
+            }
+            let value = format!("${}($in[{at}])", scalar.name());
+            self.line(match store.bits {
+                Some([low, width]) => {
+                    format!("{place} = insertBits({place}, {value}, {low}, {width});")
+                }
+                None => format!("{place} = {value};"),
+            });
+            self.text += &"}\n".repeat(store.loops.len());
         }
     }
 

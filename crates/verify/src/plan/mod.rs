@@ -1,6 +1,7 @@
 //! What to run: a case for each call, the values that it reads and writes, and its samples.
 
 mod batches;
+pub mod buffer;
 mod case;
 pub mod constants;
 pub mod functions;

@@ -41,14 +41,7 @@ impl Shape {
                 }
             },
             Type::Array(element, length) => {
-                let length = match length {
-                    Length::Fixed(length) => *length,
-                    Length::Bound => return None,
-                    Length::Capacity(name) => {
-                        let mut capacities = library.capacities.iter();
-                        capacities.find(|it| it.name == *name || it.constant == *name)?.default
-                    }
-                };
+                let length = count(library, length)?;
                 Shape::Array(Box::new(Shape::of(element, library, matrices)?), length as usize)
             }
             Type::Struct(name) => {
@@ -75,28 +68,6 @@ impl Shape {
             Shape::Matrix { by_columns, .. } => *by_columns = true,
             Shape::Array(element, _) => element.transpose(),
             Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.shape.transpose()),
-        }
-    }
-
-    /// The same words as a WGSL buffer holds them: a `bool` is a `u32`, and an array's narrow
-    /// elements are the first components of wider ones.
-    pub fn padded(&self, is_element: bool) -> Shape {
-        let number = |scalar| if scalar == Scalar::Bool { Scalar::Uint } else { scalar };
-        match self {
-            &Shape::Leaf(scalar, width) if is_element => {
-                Shape::Array(Box::new(Shape::Leaf(number(scalar), 1)), width.into())
-            }
-            &Shape::Leaf(scalar, width) => Shape::Leaf(number(scalar), width),
-            &Shape::Matrix { rows, columns, by_columns: false } => {
-                Shape::of_rows(rows, columns).padded(false)
-            }
-            Shape::Matrix { .. } => self.clone(),
-            Shape::Array(element, length) => Shape::Array(Box::new(element.padded(true)), *length),
-            Shape::Struct(fields) => {
-                let padded =
-                    |field: &Field| Field { shape: field.shape.padded(false), ..field.clone() };
-                Shape::Struct(fields.iter().map(padded).collect())
-            }
         }
     }
 
@@ -179,6 +150,18 @@ impl Shape {
                     format!("{{{}}}", shown.collect::<Vec<_>>().join(", "))
                 }
             },
+        }
+    }
+}
+
+/// An array's length, where a capacity has its default.
+pub(super) fn count(library: &Library, length: &Length) -> Option<u32> {
+    match length {
+        Length::Fixed(length) => Some(*length),
+        Length::Bound => None,
+        Length::Capacity(name) => {
+            let mut capacities = library.capacities.iter();
+            Some(capacities.find(|it| it.name == *name || it.constant == *name)?.default)
         }
     }
 }

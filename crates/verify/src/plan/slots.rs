@@ -21,8 +21,8 @@ pub struct Slot {
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
-    /// The padded shape in which the target's buffer holds it, if it is a uniform in a buffer.
-    pub stored: Option<Shape>,
+    /// If it is a uniform in a buffer, how it gets there. Then `target_name` is the buffer's.
+    pub stored: Option<super::buffer::Stores>,
     /// Its type in HLSL, with any array dimensions.
     pub hlsl_type: String,
     /// Its type in the target.
@@ -194,7 +194,14 @@ impl Values {
             } else if (uniform.is_extern || has_global(variable))
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
             {
-                let stored = placement.map(|_| slot.shape.padded(false));
+                let stored = placement.map(|placement| {
+                    let stores =
+                        super::buffer::stores(&job.translation.library, &slot.shape, placement);
+                    stores.expect(
+                        "the buffer's struct has a scalar wherever the registry has a number",
+                    )
+                });
+                let target_name = variable.to_owned();
                 self.slots.push(Slot { target_name, stored, ..slot });
             }
         }

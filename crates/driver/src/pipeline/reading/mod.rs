@@ -56,6 +56,8 @@ pub struct Reading {
     pub techniques: effect::Techniques,
     /// The text once more, with marks around the values of macros, if that was asked for.
     pub marked: Option<String>,
+    /// The text before the host's unused declarations were cut from it, if any were.
+    whole: Option<String>,
 }
 
 impl Reading {
@@ -63,8 +65,14 @@ impl Reading {
         tokenised(&self.text, &self.files[0].name)
     }
 
+    pub fn tokenise_whole(&self) -> Preprocessed<'_> {
+        tokenised(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
+    }
+
     fn prepend(&mut self, built_in: File) {
-        self.text = wrappers::marker_for(&built_in.name, 1) + &built_in.text + &self.text;
+        for text in self.whole.iter_mut().chain([&mut self.text]) {
+            *text = wrappers::marker_for(&built_in.name, 1) + &built_in.text + text;
+        }
         self.files.insert(1, built_in);
     }
 
@@ -119,7 +127,8 @@ impl Reader<'_> {
             let roots = self.package.excerpt.as_ref().map(|excerpt| &excerpt.entry_points[..]);
             let used =
                 wrappers::without_unused(&reading.text, reading.tokenise(), &reading.files, roots);
-            reading.text = used.map_err(|refusal| self.refuse(&reading.files, &refusal))?;
+            let used = used.map_err(|refusal| self.refuse(&reading.files, &refusal))?;
+            reading.whole = Some(std::mem::replace(&mut reading.text, used));
         }
         if manifest.is_for_fxc() {
             let with_meaning =
@@ -164,7 +173,15 @@ impl Reader<'_> {
                     let stood_in_for = copies.stood_in_for(&files);
                     let (moved, techniques) =
                         (copies.moved.iter().cloned().collect(), Default::default());
-                    return Ok(Reading { text, files, stood_in_for, moved, techniques, marked });
+                    return Ok(Reading {
+                        text,
+                        files,
+                        stood_in_for,
+                        moved,
+                        techniques,
+                        marked,
+                        whole: None,
+                    });
                 }
                 Run::Failed(messages) => messages,
             };

@@ -1,20 +1,22 @@
-//! Gives uniforms, textures and samplers their bindings, in source order.
+//! Gives uniforms and resources their bindings, in the order of their declarations.
 //!
-//! Values are gathered into blocks: one for each `cbuffer`, and one for a part's other uniforms.
+//! Values are gathered into buffers that hold Direct3D's bytes: one for each `cbuffer`, and one for
+//! a part's other uniforms.
 
-mod layout;
-mod padding;
+mod buffers;
+mod read;
+mod stored;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use ir::{
-    Expr, Global, GlobalId, Id, Local, Member, Module, Origin, Piece, Program, Storage, Struct,
-    StructId, Type,
-};
-use model::source::ItemId;
+use ir::{Expr, Global, GlobalId, Id, Member, Module, Origin, Piece, Program, Storage, Type};
+use model::memory::{Shape, Uniform};
+use passes::layout::{self, Rules, Spot};
 use registry::{Binding, Placement};
 
-use layout::{LINE, Layout};
+use buffers::{Buffer, Plan, value_of};
+use read::Reader;
+use stored::{Access, Entry, Holding};
 
 /// Where a library's bindings go.
 #[derive(Clone, Debug, Default)]
@@ -27,18 +29,11 @@ pub struct Settings {
 #[derive(Default)]
 pub struct Bindings {
     settings: Settings,
-    /// The global at each binding.
-    bound: Vec<GlobalId>,
-    /// The block and the index there of each uniform that is a member of one.
-    places: HashMap<GlobalId, (GlobalId, usize)>,
-    aligned: HashSet<StructId>,
-}
-
-/// The uniforms at one binding.
-struct Gathered {
-    /// None for a texture, a sampler, or a `ConstantBuffer<T>` that can be declared as it is.
-    block: Option<String>,
-    uniforms: Vec<(ItemId, GlobalId)>,
+    plan: Plan,
+    /// The index among the plan's buffers of each buffer's variable.
+    variables: HashMap<GlobalId, usize>,
+    /// Each uniform's variable, and how that yields it.
+    places: HashMap<GlobalId, (GlobalId, Access)>,
 }
 
 impl Bindings {
@@ -46,181 +41,192 @@ impl Bindings {
         Bindings { settings, ..Bindings::default() }
     }
 
+    /// Before what no code uses leaves the module.
+    pub fn plan(&mut self, program: &mut Program) {
+        self.plan = Plan::of(program, &self.settings.parts);
+        self.plan.refuse_unplaced(program);
+    }
+
+    /// Declares the buffers that code reads from, and makes it do so.
     pub fn assign(&mut self, program: &mut Program) {
-        for Gathered { block, uniforms } in self.gather(program) {
-            let bound = match block {
-                Some(name) => self.add_block(program, &name, &uniforms),
-                None => uniforms.iter().map(|&(_, id)| id).next().expect("it is one uniform"),
+        for (index, buffer) in self.plan.buffers.iter().enumerate() {
+            let entries = self.entries(program, buffer);
+            let Some(first) = entries.iter().find_map(|entry| entry.uniform) else { continue };
+            let holding = Holding::of(program, &entries);
+            let is_its_own = buffer.members[0].name == buffer.name;
+            let (variable, accesses) = match &holding.accesses[..] {
+                // A `ConstantBuffer<T>` that can be declared as it is.
+                [Access::Member(_, access)] if is_its_own && **access == Access::Plain => {
+                    (first, vec![Access::Plain])
+                }
+                _ if is_its_own => {
+                    declare(program, &format!("{}_block", buffer.name), first, holding)
+                }
+                _ => declare(program, &buffer.name, first, holding),
             };
-            self.bound.push(bound);
+            self.variables.insert(variable, index);
+            for (entry, access) in entries.iter().zip(accesses) {
+                self.places.extend(entry.uniform.map(|id| (id, (variable, access))));
+            }
+            if variable != first {
+                let uniforms = entries.iter().filter_map(|entry| entry.uniform).collect();
+                program.host.blocks.insert(variable, uniforms);
+            }
         }
-        if self.places.is_empty() {
-            return;
-        }
-        for id in program.module.ids().into_iter().filter_map(Id::function) {
-            let function = &mut program.module[id];
-            let (mut body, mut defaults) =
-                (std::mem::take(&mut function.body), std::mem::take(&mut function.defaults));
-            let locals = function.locals.clone();
-            let mut redirect = |expression: &mut Expr| self.redirect(program, &locals, expression);
-            defaults.iter_mut().for_each(&mut redirect);
-            ir::each_block_mut(&mut body, &mut |block| {
-                block
-                    .iter_mut()
-                    .flat_map(|statement| statement.expressions_mut())
-                    .for_each(&mut redirect)
-            });
-            (program.module[id].body, program.module[id].defaults) = (body, defaults);
+        if !program.host.blocks.is_empty() {
+            let functions = program.module.ids().into_iter().filter_map(Id::function);
+            functions.for_each(|id| self.redirect(program, id));
         }
     }
 
-    fn gather(&mut self, program: &mut Program) -> Vec<Gathered> {
-        let (source, mut gathered): (_, Vec<Gathered>) = (program.source, Vec::new());
-        for (&item, binding) in &source.bindings {
-            for id in Vec::from_iter(program.declarations(item)) {
-                let Id::Global(id) = id else { continue };
-                let Global { ty, storage, .. } = program.module[id].clone();
-                if storage != Storage::Uniform || program.is_extern(id) {
-                    continue;
+    /// The members that are in use, and those others that the library declares itself. The rest, of
+    /// which an engine has hundreds, are only gaps.
+    fn entries<'b>(&self, program: &Program, buffer: &'b Buffer) -> Vec<Entry<'b>> {
+        let source = program.source;
+        let part_of = |file: usize| self.settings.parts.get(file);
+        let unused_type = |member: &Uniform| {
+            let is_own = source.files[member.file].origin == model::source::Origin::Library;
+            let ty = layout::type_of(program, &member.shape).filter(|_| is_own)?;
+            let mut shape = member.shape.clone();
+            buffers::complete(program, &mut shape, &ty);
+            let is_in_reach = match ty.innermost() {
+                Type::Struct(id) => {
+                    part_of(program.item(program.item_of(*id)?).at.file) == part_of(member.file)
                 }
-                let block =
-                    match (&binding.cbuffer, self.settings.parts.get(source.items[item].at.file)) {
-                        _ if matches!(ty, Type::Opaque(_)) => None,
-                        (Some(own), _) if *own == source.items[item].name => {
-                            let is_padded = padding::stored(program, &mut self.aligned, &ty) != ty;
-                            is_padded.then(|| format!("{own}_block"))
-                        }
-                        (Some(cbuffer), _) => Some(cbuffer.clone()),
-                        (None, Some(part)) => Some(format!("{part}_uniforms")),
-                        (None, None) => Some("uniforms".to_owned()),
-                    };
-                match gathered.iter_mut().find(|other| block.is_some() && other.block == block) {
-                    Some(other) => other.uniforms.push((item, id)),
-                    None => gathered.push(Gathered { block, uniforms: vec![(item, id)] }),
-                }
-            }
-        }
-        gathered
-    }
-
-    /// `struct PerFrame`, and `var<uniform> perFrame`.
-    fn add_block(
-        &mut self,
-        program: &mut Program,
-        name: &str,
-        uniforms: &[(ItemId, GlobalId)],
-    ) -> GlobalId {
-        let mut members = Vec::new();
-        for &(item, id) in uniforms {
-            let Global { name, ty, .. } = program.module[id].clone();
-            let stored = padding::stored(program, &mut self.aligned, &ty);
-            let comments = program.item(item).comments.clone();
-            members.push(Member { comments, ..Member::new(&name, Some(name.clone()), stored) });
-        }
-        let name = Vec::from_iter(model::source::words(name)).join("_");
-        let (start, rest) = name.split_at(
-            name.find(char::is_alphabetic).map_or(0, |at| name.ceil_char_boundary(at + 1)),
-        );
-        let (first, _) = uniforms[0];
-        let structure = program.struct_id(Origin::Piece(first, Piece::Layout));
-        program
-            .module
-            .structs
-            .insert(structure, Struct { name: start.to_uppercase() + rest, members });
-        let block = program.global_id(Origin::Piece(first, Piece::Block));
-        let name = if rest.contains(char::is_lowercase) {
-            start.to_lowercase() + rest
-        } else {
-            name.to_lowercase()
+                _ => true,
+            };
+            (is_in_reach && shape.is_known()).then_some(ty)
         };
-        let variable =
-            Global { name, ty: Type::Struct(structure), storage: Storage::Uniform, value: None };
-        program.module.globals.insert(block, variable);
-
-        let uniforms: Vec<GlobalId> = uniforms.iter().map(|&(_, id)| id).collect();
-        self.places.extend(uniforms.iter().enumerate().map(|(index, &id)| (id, (block, index))));
-        program.host.blocks.insert(block, uniforms);
-        block
-    }
-
-    /// Makes each read of a block's member go to the block.
-    fn redirect(&self, program: &mut Program, locals: &[Local], expression: &mut Expr) {
-        if !self.is_place(program, locals, expression) {
-            return expression
-                .children_mut()
-                .for_each(|operand| self.redirect(program, locals, operand));
-        }
-        let declared = program.module.typing(locals).of(expression);
-        self.move_place(program, locals, expression);
-        let stored = program.module.typing(locals).of(expression);
-        *expression = padding::read(program, expression.take(), &stored, &declared);
-    }
-
-    /// Whether it is a block's member, or leads into one through structs and arrays alone.
-    fn is_place(&self, program: &Program, locals: &[Local], path: &Expr) -> bool {
-        match path {
-            Expr::Global(id) => self.places.contains_key(id),
-            Expr::Member(base, _) | Expr::Index(base, _) => {
-                self.is_place(program, locals, base)
-                    && program.module.typing(locals).of(base).is_aggregate()
-            }
-            _ => false,
-        }
-    }
-
-    fn move_place(&self, program: &mut Program, locals: &[Local], path: &mut Expr) {
-        match path {
-            Expr::Global(id) => {
-                let (block, index) = self.places[id];
-                *path = Expr::Member(Box::new(Expr::Global(block)), index);
-            }
-            Expr::Index(base, index) => {
-                self.move_place(program, locals, base);
-                self.redirect(program, locals, index);
-            }
-            other => other.children_mut().for_each(|base| self.move_place(program, locals, base)),
-        }
-    }
-
-    /// Whether that member needs `@align(16)`. naga does not take a struct's alignment from that of its
-    /// members' attributes, so whatever holds such a struct repeats it.
-    pub fn is_aligned(&self, module: &Module, id: StructId, member: usize) -> bool {
-        let holds_aligned = match module[id].members.get(member).map(|it| it.ty.innermost()) {
-            // An empty struct is printed with one member.
-            Some(&Type::Struct(inner)) => (0..module[inner].members.len().max(1))
-                .any(|own| self.is_aligned(module, inner, own)),
-            _ => false,
+        let entry = |(member, (offset, _)): (&'b Uniform, (u32, u32))| {
+            let uniform = value_of(program, member);
+            let ty =
+                uniform.map(|id| program.module[id].ty.clone()).or_else(|| unused_type(member))?;
+            let name = member.name.replace("::", "_");
+            let comments = member.item.map(|item| program.item(item).comments.clone());
+            let declared = Member::new(&name, Some(name.clone()), ty);
+            let declared = Member { comments: comments.unwrap_or_default(), ..declared };
+            Some(Entry {
+                member: declared,
+                shape: &member.shape,
+                spot: Spot { offset, bits: None },
+                uniform,
+            })
         };
-        member == 0 && self.aligned.contains(&id) || holds_aligned
+        let placed = buffer.members.iter().zip(buffer.spans());
+        placed.take_while(|(member, _)| member.shape.is_known()).filter_map(entry).collect()
     }
 
-    /// Where the host binds a uniform, or a block. None for any other global.
+    fn redirect(&self, program: &mut Program, id: ir::FunctionId) {
+        let function = &mut program.module[id];
+        let (mut body, mut defaults) =
+            (std::mem::take(&mut function.body), std::mem::take(&mut function.defaults));
+        let locals = function.locals.clone();
+        let mut reader =
+            Reader { program, locals: &locals, places: &self.places, read: Vec::new() };
+        defaults.iter_mut().for_each(|value| reader.redirect(value));
+        ir::each_block_mut(&mut body, &mut |block| {
+            let expressions = block.iter_mut().flat_map(|statement| statement.expressions_mut());
+            expressions.for_each(|expression| reader.redirect(expression))
+        });
+        let read = reader.read;
+        program.host.reads.insert(id, read);
+        (program.module[id].body, program.module[id].defaults) = (body, defaults);
+    }
+
+    /// Where the host binds a uniform, a buffer or a resource. None for any other global.
     pub fn of(&self, program: &Program, id: GlobalId) -> Option<Binding> {
-        let (module, layout) = (&program.module, Layout { program, aligned: &self.aligned });
-        let place = self.places.get(&id);
-        let variable = place.map_or(id, |&(block, _)| block);
-        let binding = self.bound.iter().position(|&bound| bound == variable)? as u32;
-        let placement = |path: String, stored: &Type, offset: u32| Placement {
-            path,
-            stored_type: module.spelled(stored),
+        let (item, group) = (program.item_of(id)?, self.settings.group);
+        let whole = (id, Access::Plain);
+        let (variable, access) = self.places.get(&id).unwrap_or(&whole);
+        let Some(buffer) = self.variables.get(variable).map(|&index| &self.plan.buffers[index])
+        else {
+            let path = program.origin(id).members().to_owned();
+            let binding =
+                *self.plan.resources.get(&(item, path)).filter(|_| !program.is_extern(id))?;
+            return Some(Binding { group, binding, placement: None });
+        };
+        let module = &program.module;
+        let mut members = buffer.members.iter().zip(buffer.spans());
+        let (Uniform { shape, .. }, (offset, end)) =
+            members.find(|(it, _)| it.item == Some(item))?;
+        let place = match read::enter(Expr::Global(*variable), access) {
+            (place, &Access::Split(first)) => Expr::Member(Box::new(place), first),
+            (place, _) => place,
+        };
+        let (ty, spot) = (&module[id].ty, Spot { offset, bits: None });
+        let placement = Placement {
+            path: path(module, &place),
+            stored_type: module.spelled(&module.typing(&[]).of(&place)),
             offset,
-            size: layout.size(stored),
-            members: layout.inner_offsets(stored, offset),
-            buffer_size: layout.size(&module[variable].ty).next_multiple_of(LINE),
+            size: end - offset,
+            members: member_offsets(module, shape, ty, offset),
+            numbers: layout::numbers_in(program, Rules::Constant, (shape, ty), spot),
+            buffer_size: buffer.size(),
+            buffer_type: Some(module.spelled(&module[*variable].ty)),
         };
-        let name = module.name(variable);
-        let placement = match (&module[variable].ty, place) {
-            (Type::Struct(block), Some(&(_, index))) => {
-                let member = &module[*block].members[index];
-                Some(placement(
-                    format!("{name}.{}", member.name),
-                    &member.ty,
-                    layout.offsets(*block)[index],
-                ))
-            }
-            (Type::Opaque(_), _) => None,
-            (whole, _) => Some(placement(name.to_owned(), whole, 0)),
-        };
-        Some(Binding { group: self.settings.group, binding, placement })
+        Some(Binding { group, binding: buffer.binding, placement: Some(placement) })
     }
+}
+
+/// Declares `struct PerFrame` and `var<uniform> perFrame`, which stand where the uniform `first` does.
+fn declare(
+    program: &mut Program,
+    name: &str,
+    first: GlobalId,
+    holding: Holding,
+) -> (GlobalId, Vec<Access>) {
+    let first = program.item_of(first).expect("a uniform is declared");
+    let name = Vec::from_iter(model::source::words(name)).join("_");
+    let (start, rest) = name
+        .split_at(name.find(char::is_alphabetic).map_or(0, |at| name.ceil_char_boundary(at + 1)));
+    let structure = program.struct_id(Origin::Piece(first, Piece::Layout));
+    let accesses = holding.declare(program, structure, start.to_uppercase() + rest);
+    let name = match rest.contains(char::is_lowercase) {
+        true => start.to_lowercase() + rest,
+        false => name.to_lowercase(),
+    };
+    let variable = program.global_id(Origin::Piece(first, Piece::Block));
+    let global =
+        Global { name, ty: Type::Struct(structure), storage: Storage::Uniform, value: None };
+    program.module.globals.insert(variable, global);
+    (variable, accesses)
+}
+
+/// The text of a place in a buffer, such as `perFrame.taps[1]`.
+fn path(module: &Module, place: &Expr) -> String {
+    match place {
+        Expr::Global(id) => module.name(*id).to_owned(),
+        Expr::Member(base, index) if let Type::Struct(id) = module.typing(&[]).of(base) => {
+            format!("{}.{}", path(module, base), module[id].members[*index].name)
+        }
+        Expr::Index(base, index) if let Expr::Literal(index) = **index => {
+            format!("{}[{}]", path(module, base), index.bits())
+        }
+        _ => unreachable!("an access takes no other step"),
+    }
+}
+
+/// The offset of each member inside a value that lies at `start`, by its path. In an array, that
+/// is the first element's.
+fn member_offsets(module: &Module, shape: &Shape, ty: &Type, start: u32) -> BTreeMap<String, u32> {
+    let mut found = BTreeMap::new();
+    match (shape, ty) {
+        (Shape::Array(shape, _), Type::Array(ty, _)) => {
+            return member_offsets(module, shape, ty, start);
+        }
+        (Shape::Struct(_, fields), Type::Struct(id)) => {
+            let spots = Rules::Constant.spots(fields);
+            for member in &module[*id].members {
+                let Some(index) = layout::field_of(fields, member) else { continue };
+                let offset = start + spots[index].offset;
+                found.insert(member.name.clone(), offset);
+                let inner = member_offsets(module, &fields[index].shape, &member.ty, offset);
+                found.extend(
+                    inner.into_iter().map(|(path, at)| (format!("{}.{path}", member.name), at)),
+                );
+            }
+        }
+        _ => {}
+    }
+    found
 }

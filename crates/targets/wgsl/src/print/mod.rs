@@ -88,16 +88,15 @@ fn needs_neighbours(function: &Function) -> bool {
     found
 }
 
-pub fn structure(module: &Module, id: StructId, is_aligned: impl Fn(usize) -> bool) -> String {
+pub fn structure(module: &Module, id: StructId) -> String {
     let mut text = format!("struct {} {{\n", module.name(id));
-    let attribute_of = |member| if is_aligned(member) { "@align(16) " } else { "" };
-    for (index, member) in module[id].members.iter().enumerate() {
-        let attribute = attribute_of(index);
+    for member in &module[id].members {
+        let attribute = member.size.map(|size| format!("@size({size}) ")).unwrap_or_default();
         let code = format!("{attribute}{}: {},", member.name, module.spelled(&member.ty).wgsl());
         text += &commented(&code, Some(&member.comments), INDENT);
     }
     if module[id].members.is_empty() {
-        text += &format!("    {}unused: i32, // WGSL has no empty structs.\n", attribute_of(0));
+        text += "    unused: i32, // WGSL has no empty structs.\n";
     }
     text + "}"
 }

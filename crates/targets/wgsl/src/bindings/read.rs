@@ -1,0 +1,260 @@
+//! The code that reads declared values out of the types that store them.
+
+use std::collections::HashMap;
+
+use ir::{
+    BinaryOp, Builtin, Expr, Function, GlobalId, Literal, Local, Loop, Origin, Parameter, Program,
+    Stmt, Type,
+};
+use model::{Direction, Length, Scalar};
+
+use super::stored::Access;
+
+/// Redirects one function's reads of uniforms to their buffers.
+pub struct Reader<'r, 's> {
+    pub program: &'r mut Program<'s>,
+    pub locals: &'r [Local],
+    /// Each uniform's buffer, and how that yields it.
+    pub places: &'r HashMap<GlobalId, (GlobalId, Access)>,
+    /// The uniforms that were read.
+    pub read: Vec<GlobalId>,
+}
+
+impl<'r> Reader<'r, '_> {
+    pub fn redirect(&mut self, expression: &mut Expr) {
+        if let Expr::Swizzle(base, _) = expression
+            && matches!(base.root(), Expr::Global(id) if self.places.contains_key(id))
+        {
+            self.redirect(base);
+            return shorten(expression);
+        }
+        // Steps are followed into the stored value, so that no more is converted than is read.
+        match self.follow(expression) {
+            Some((place, access)) => {
+                let declared = self.type_of(expression);
+                *expression = self.value(place, access, &declared);
+            }
+            None => expression.children_mut().for_each(|operand| self.redirect(operand)),
+        }
+    }
+
+    /// The stored value that holds a uniform, or a member or an element of one. None for anything
+    /// else, and for a step that must be taken from the converted value.
+    fn follow(&mut self, path: &Expr) -> Option<(Expr, &'r Access)> {
+        let (place, access) = match path {
+            Expr::Global(id) => {
+                let (buffer, access) = self.places.get(id)?;
+                self.read.push(*id);
+                (Expr::Global(*buffer), access)
+            }
+            Expr::Member(base, index) => match self.follow(base)? {
+                (place, Access::Members(members)) => {
+                    // A split vector names its struct once for each lane.
+                    let has_call = place.any(&|node| matches!(node, Expr::Call(..)));
+                    let access = Some(&members[*index]);
+                    (place, access.filter(|it| !(has_call && matches!(it, Access::Split(_))))?)
+                }
+                _ => return None,
+            },
+            Expr::Index(base, index) if self.type_of(base).width().is_none() => {
+                let (place, access) = self.follow(base)?;
+                let (access, mut index) = (access.of_element()?, index.clone());
+                self.redirect(&mut index);
+                (Expr::Index(Box::new(place), index), access)
+            }
+            _ => return None,
+        };
+        Some(enter(place, access))
+    }
+
+    fn type_of(&self, expression: &Expr) -> Type {
+        self.program.module.typing(self.locals).of(expression)
+    }
+
+    /// What `place` holds, as a value of the type `declared`.
+    fn value(&mut self, place: Expr, access: &Access, declared: &Type) -> Expr {
+        let (place, access) = enter(place, access);
+        let stored = self.type_of(&place);
+        match (access, &stored, declared) {
+            (Access::Plain, ..) => place,
+            (Access::Nothing, ..) => self.program.module.zero(declared).expect("it is empty"),
+            (&Access::Lanes { first, bits }, ..) => {
+                let width = declared.width().expect("it is a scalar or a vector");
+                let lanes = match stored.width() == Some(width) {
+                    true => place,
+                    false => Expr::Swizzle(Box::new(place), (first..first + width).collect()),
+                };
+                self.reinterpreted(lanes, declared, bits)
+            }
+            (&Access::Split(first), ..) => {
+                let width = declared.width().expect("it is a vector");
+                let lane = |lane| Expr::Member(Box::new(place.clone()), first + usize::from(lane));
+                let scalar = self.type_of(&lane(0)).scalar().expect("it is a scalar");
+                let lanes =
+                    Expr::Construct(Type::Vector(scalar, width), (0..width).map(lane).collect());
+                self.reinterpreted(lanes, declared, None)
+            }
+            (
+                Access::Registers { is_swapped },
+                Type::Matrix { .. },
+                &Type::Matrix { rows, columns },
+            ) => {
+                let straight = Access::Registers { is_swapped: false };
+                let ty = if *is_swapped {
+                    Type::Matrix { rows: columns, columns: rows }
+                } else {
+                    declared.clone()
+                };
+                let value =
+                    if stored == ty { place } else { self.converted(place, &straight, &ty) };
+                if *is_swapped { Expr::Builtin(Builtin::Transpose, vec![value]) } else { value }
+            }
+            _ => self.converted(place, access, declared),
+        }
+    }
+
+    /// Lanes of the right width, as the kind of number that was declared.
+    fn reinterpreted(&self, lanes: Expr, declared: &Type, bits: Option<[u32; 2]>) -> Expr {
+        let cast = match declared.scalar() {
+            Some(Scalar::Float) => Some(Builtin::AsFloat),
+            Some(Scalar::Int) => Some(Builtin::AsInt),
+            _ => None,
+        };
+        let mut value = match cast.filter(|_| self.type_of(&lanes) != *declared) {
+            Some(cast) => Expr::Builtin(cast, vec![lanes]),
+            None => lanes,
+        };
+        if let Some([low, width]) = bits {
+            // Shifting down from the top extends a sign.
+            for (op, count) in
+                [(BinaryOp::ShiftLeft, 32 - low - width), (BinaryOp::ShiftRight, 32 - width)]
+            {
+                value = Expr::binary(op, value, Expr::Literal(Literal::Uint(count)));
+            }
+        }
+        match declared.scalar() {
+            Some(Scalar::Bool) => Expr::Convert(declared.clone(), Box::new(value)),
+            _ => value,
+        }
+    }
+
+    /// A call of the helper that converts a whole matrix, array or struct.
+    fn converted(&mut self, place: Expr, access: &Access, declared: &Type) -> Expr {
+        let stored = self.type_of(&place);
+        let (name, comment) = match access.is_swapped() {
+            true => ("transposed", "A uniform's value, whose buffer swaps rows and columns."),
+            false => ("unpadded", "A uniform's value, without what its buffer needs."),
+        };
+        let (parameters, result) = (vec![stored.clone()], declared.clone());
+        let id = self.program.function_id(Origin::Helper { name, comment, parameters, result });
+        if !self.program.module.has(id) {
+            let mut function = Function::new(&format!("hlsl_{name}"), declared.clone());
+            let local = function.add_local("padded", stored);
+            function.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
+            let body = conversion(self.program, &mut function, access);
+            self.program.module.functions.insert(id, Function { body, ..function });
+        }
+        Expr::Call(id, vec![place])
+    }
+}
+
+/// Makes `taps[i].y` of `taps[i].xy.y`, and `wind_z` of `vec3f(wind_x, wind_y, wind_z).z`.
+fn shorten(swizzle: &mut Expr) {
+    let Expr::Swizzle(base, lanes) = swizzle else { return };
+    *swizzle = match &mut **base {
+        Expr::Swizzle(place, first) => Expr::Swizzle(
+            place.clone(),
+            lanes.iter().map(|&lane| first[usize::from(lane)]).collect(),
+        ),
+        Expr::Construct(Type::Vector(scalar, _), parts) => {
+            let mut parts =
+                Vec::from_iter(lanes.iter().map(|&lane| parts[usize::from(lane)].clone()));
+            match parts.len() {
+                1 => parts.remove(0),
+                width => Expr::Construct(Type::Vector(*scalar, width as u8), parts),
+            }
+        }
+        _ => return,
+    };
+}
+
+/// Takes the steps with which an access starts.
+pub fn enter(place: Expr, access: &Access) -> (Expr, &Access) {
+    match access {
+        Access::Member(index, inner) => enter(Expr::Member(Box::new(place), *index), inner),
+        Access::Element(index, inner) => enter(element(place, whole(*index)), inner),
+        _ => (place, access),
+    }
+}
+
+fn whole(number: u32) -> Expr {
+    Expr::Literal(Literal::Int(number as i32))
+}
+
+fn element(array: Expr, index: Expr) -> Expr {
+    Expr::Index(Box::new(array), Box::new(index))
+}
+
+/// The body of a function whose one parameter is the stored value.
+fn conversion(program: &mut Program, function: &mut Function, access: &Access) -> Vec<Stmt> {
+    let (padded, declared) = (Expr::Local(0), function.result.clone());
+    let (values, i) =
+        (function.add_local("values", declared.clone()), function.add_local("i", Type::INT));
+    let (locals, places) = (&function.locals, &HashMap::new());
+    let mut reader = Reader { program, locals, places, read: Vec::new() };
+    let register = |index: u32| element(padded.clone(), whole(index));
+    let lane = |first: u32| Access::Lanes { first: first as u8, bits: None };
+    // The vector that has one lane of each register.
+    let across = |reader: &mut Reader, first: u32, ty: &Type| {
+        let scalar = ty.element().expect("it is a vector");
+        let lanes = (0..ty.width().map_or(0, u32::from))
+            .map(|at| reader.value(register(at), &lane(first), &scalar));
+        Expr::Construct(ty.clone(), lanes.collect())
+    };
+    let parts = match (access, &declared) {
+        (Access::Each(access), Type::Array(inner, length)) => {
+            let value = reader.value(element(padded.clone(), Expr::Local(i)), access, inner);
+            let end = match length {
+                Length::Fixed(length) => whole(*length),
+                Length::Bound => unreachable!("a uniform has no such array"),
+                Length::Capacity(name) => {
+                    Expr::Global(reader.program.capacity(name).expect("it is a capacity"))
+                }
+            };
+            let target = element(Expr::Local(values), Expr::Local(i));
+            let copy = Loop {
+                start: vec![Stmt::Declare(i, Some(whole(0)))],
+                condition: Some(Expr::binary(BinaryOp::Less, Expr::Local(i), end)),
+                step: vec![Stmt::Assign(Expr::Local(i), Some(BinaryOp::Add), whole(1))],
+                body: vec![Stmt::Assign(target, None, value)],
+            };
+            let result = Stmt::Return(Some(Expr::Local(values)));
+            return vec![Stmt::Declare(values, None), Stmt::Loop(copy), result];
+        }
+        (Access::Members(accesses), &Type::Struct(id)) => {
+            let members = reader.program.module[id].members.clone();
+            let read = |(member, access): (&ir::Member, _)| {
+                reader.value(padded.clone(), access, &member.ty)
+            };
+            members.iter().zip(accesses).map(read).collect()
+        }
+        // A matrix of one row or one column.
+        (_, Type::Vector(..)) => {
+            return vec![Stmt::Return(Some(across(&mut reader, 0, &declared)))];
+        }
+        _ => {
+            let count = match declared {
+                Type::Matrix { rows, .. } => rows.into(),
+                Type::Array(_, Length::Fixed(rows)) => rows,
+                _ => unreachable!("it is a matrix, of floats or of whole numbers"),
+            };
+            let vector = declared.element().expect("it is a matrix");
+            let read = |index| match access.is_swapped() {
+                true => across(&mut reader, index, &vector),
+                false => reader.value(register(index), &lane(0), &vector),
+            };
+            (0..count).map(read).collect()
+        }
+    };
+    vec![Stmt::Return(Some(Expr::Construct(declared, parts)))]
+}

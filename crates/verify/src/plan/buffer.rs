@@ -1,0 +1,135 @@
+//! Where a uniform's words go in the variable that stands for its buffer.
+//!
+//! The registry says at which byte each number lies, as it would tell a host. What the shader's
+//! struct has at that byte is worked out here, by WGSL's rules. So a wrong offset shows.
+
+use model::{Scalar, Type};
+use registry::{Library, Numbers, Placement, Struct};
+
+use super::shape::Shape;
+
+/// An array longer than this is filled by a loop. No vector or matrix is.
+const UNROLLED: u32 = 4;
+const REGISTER: u32 = 16;
+
+/// One assignment of a scalar.
+#[derive(Clone, Debug, Default)]
+pub struct Store {
+    /// The loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
+    pub loops: Vec<Loop>,
+    /// Of the value's words, when all counters are zero.
+    pub word: usize,
+    pub bits: Option<[u32; 2]>,
+    byte: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    pub count: u32,
+    pub words: usize,
+    bytes: u32,
+}
+
+/// Each store, with what follows the variable's name in its target, and the type of that.
+pub type Stores = Vec<(Store, String, Scalar)>;
+
+/// None if the struct has no scalar at some byte that the registry names.
+pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option<Stores> {
+    let mut found = Vec::new();
+    for ((word, steps), numbers) in runs(shape, 0, &[]).into_iter().zip(&placement.numbers) {
+        let Numbers { offset: byte, axes, bits, .. } = numbers;
+        let mut stores = vec![Store { word, byte: *byte, bits: *bits, loops: Vec::new() }];
+        for (&[count, bytes], words) in axes.iter().zip(steps) {
+            if count > UNROLLED {
+                stores.iter_mut().for_each(|store| store.loops.push(Loop { count, words, bytes }));
+                continue;
+            }
+            let stepped = |store: Store| {
+                (0..count).map(move |index| Store {
+                    word: store.word + index as usize * words,
+                    byte: store.byte + index * bytes,
+                    ..store.clone()
+                })
+            };
+            stores = stores.into_iter().flat_map(stepped).collect();
+        }
+        for store in stores {
+            let (place, scalar) = find(library, placement.buffer_type.as_ref()?, &store)?;
+            found.push((store, place, scalar));
+        }
+    }
+    Some(found)
+}
+
+/// For each of the registry's [`Numbers`], its first word and how many words each axis steps.
+fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)> {
+    let run = |own: &[usize]| vec![(first, [outer, own].concat())];
+    match shape {
+        Shape::Leaf(..) => run(&[1]),
+        Shape::Matrix { columns, by_columns: true, .. } => run(&[1, usize::from(*columns)]),
+        Shape::Matrix { columns, by_columns: false, .. } => run(&[usize::from(*columns), 1]),
+        Shape::Array(element, _) => runs(element, first, &[outer, &[element.words()]].concat()),
+        Shape::Struct(fields) => {
+            let (mut all, mut next) = (Vec::new(), first);
+            for field in fields {
+                all.extend(runs(&field.shape, next, outer));
+                next += field.shape.words();
+            }
+            all
+        }
+    }
+}
+
+/// The steps to the scalar at a store's byte.
+fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scalar)> {
+    let (mut ty, mut byte, mut place, mut depth) = (buffer.clone(), store.byte, String::new(), 0);
+    loop {
+        match &ty {
+            Type::Scalar(scalar) => return (byte == 0).then_some((place, *scalar)),
+            Type::Struct(name) => {
+                let declared = library.struct_named(name)?;
+                let members = declared.members.iter().zip(offsets(library, declared)?.0);
+                let (member, offset) = members.take_while(|(_, offset)| *offset <= byte).last()?;
+                place += &format!(".{}", member.target_name);
+                (ty, byte) = (member.ty.clone(), byte - offset);
+            }
+            _ => {
+                let element = ty.element()?;
+                let (size, alignment) = measure(library, &element)?;
+                let stride = size.next_multiple_of(alignment);
+                let is_looped = stride >= REGISTER
+                    && measure(library, &ty)?.0 > stride
+                    && store.loops.get(depth).is_some_and(|it| it.bytes == stride);
+                place += &match is_looped {
+                    true => format!("[$i{depth}]"),
+                    false => format!("[{}]", byte / stride),
+                };
+                (ty, byte, depth) = (element, byte % stride, depth + usize::from(is_looped));
+            }
+        }
+    }
+}
+
+/// The offset of each member, and the struct's size and alignment.
+fn offsets(library: &Library, declared: &Struct) -> Option<(Vec<u32>, (u32, u32))> {
+    let (mut offsets, mut end, mut widest) = (Vec::new(), 0u32, 4);
+    for member in &declared.members {
+        let (size, alignment) = measure(library, &member.ty)?;
+        offsets.push(end.next_multiple_of(alignment));
+        end = end.next_multiple_of(alignment) + member.size.unwrap_or(size);
+        widest = widest.max(alignment);
+    }
+    Some((offsets, (end.next_multiple_of(widest), widest)))
+}
+
+/// A type's size and alignment.
+fn measure(library: &Library, ty: &Type) -> Option<(u32, u32)> {
+    let count = match ty {
+        Type::Struct(name) => return Some(offsets(library, library.struct_named(name)?)?.1),
+        Type::Matrix { rows, .. } => u32::from(*rows),
+        Type::Array(_, length) => super::shape::count(library, length)?,
+        _ => return ty.width().map(u32::from).map(|it| (4 * it, 4 * it.next_power_of_two())),
+    };
+    let (size, alignment) = measure(library, &ty.element()?)?;
+    Some((count * size.next_multiple_of(alignment), alignment))
+}

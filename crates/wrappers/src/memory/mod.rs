@@ -1,0 +1,224 @@
+//! Reads what decides where each uniform's bytes lie. See [`model::memory`].
+//!
+//! dxc is never shown a buffer, and what no code mentions is not compiled at all. Yet that takes up
+//! room too, so types are worked out from the tokens here.
+
+mod lengths;
+mod shapes;
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use model::memory::{Shape, Uniform};
+use model::source::{Global, Item, ItemId, Kind, Origin, Storage};
+
+use crate::Scan;
+use crate::declarations::{self, Parsed};
+use crate::tokens::{Preprocessed, Tokens};
+
+/// A declarator, with the tokens that spell its type.
+pub(crate) struct Typed {
+    pub role: Role,
+    pub specifiers: Range<usize>,
+    /// From its name to the `,` or `;` after it.
+    pub declarator: Range<usize>,
+    pub scope: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Typedef,
+    Enum,
+    /// Of that struct.
+    Member(ItemId),
+    Global(ItemId),
+}
+
+/// What a name can stand for in a type.
+#[derive(Clone, Copy)]
+enum Meaning<'r> {
+    Typed(&'r Typed),
+    /// A struct or a constant.
+    Item(ItemId),
+}
+
+struct Resolver<'r, 'a> {
+    tokens: &'r Tokens<'a>,
+    parsed: &'r Parsed,
+    /// By bare name, with the token and the scope of each declaration.
+    names: HashMap<&'r str, Vec<(usize, &'r [String], Meaning<'r>)>>,
+    members: HashMap<ItemId, Vec<&'r Typed>>,
+    capacities: HashMap<&'r str, u32>,
+    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
+    packing: Vec<(usize, bool)>,
+    /// Structs that each hold two of the next would otherwise take exponential time.
+    lookups_left: Cell<u32>,
+}
+
+/// Where a type or a length is written.
+#[derive(Clone, Copy)]
+struct Site<'s> {
+    scope: &'s [String],
+    /// What the parameters of the template around it stand for.
+    arguments: &'s [(String, Argument)],
+    /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
+    depth: usize,
+}
+
+#[derive(Clone)]
+enum Argument {
+    Type(Shape),
+    Number(Option<i64>),
+}
+
+const DEPTH_LIMIT: usize = 64;
+const LOOKUP_LIMIT: u32 = 10_000;
+
+impl Scan<'_> {
+    /// Lists the uniforms of `whole`, which still has the host's unused declarations. It needs the capacities.
+    pub fn add_uniforms(&mut self, whole: Preprocessed) {
+        if !self.source.items.iter().any(|item| is_uniform(&item.kind)) {
+            return;
+        }
+        let packing = whole.packing.clone();
+        let Ok(tokens) = whole.into_tokens() else { return };
+        let parsed = declarations::parse(&tokens);
+        let source = &self.source;
+        let capacities = source.capacities.iter().map(|it| (it.name.as_str(), it.default));
+        let resolver = Resolver::new(&tokens, &parsed, capacities.collect(), packing);
+        let items = source.items.iter().enumerate();
+        let items = items.filter(|(_, item)| is_uniform(&item.kind) || is_plain_struct(item));
+        let items: HashMap<String, ItemId> =
+            items.map(|(id, item)| (item.qualified_name(), id)).collect();
+        let structs = parsed.items.iter().enumerate().filter(|(_, item)| is_plain_struct(item));
+        let structs = structs.filter_map(|(id, item)| {
+            let shape = resolver.structure(id, &[], resolver.site(&item.scope));
+            Some((*items.get(&item.qualified_name())?, shape))
+        });
+        let structs = structs.collect();
+
+        let mut uniforms: Vec<Uniform> =
+            parsed.typed.iter().filter_map(|typed| resolver.uniform(typed, &items)).collect();
+        // What is built in comes last and yields to a namesake, so it moves nothing of the user's.
+        uniforms.sort_by_key(|uniform| source.files[uniform.file].origin == Origin::BuiltIn);
+        let mut seen = HashSet::new();
+        uniforms.retain(|uniform| seen.insert(uniform.name.clone()));
+        (self.source.uniforms, self.source.structs) = (uniforms, structs);
+    }
+}
+
+fn is_plain_struct(item: &Item) -> bool {
+    matches!(item.kind, Kind::Struct(_)) && item.template.is_empty()
+}
+
+fn is_uniform(kind: &Kind) -> bool {
+    matches!(kind, Kind::Global(Global { storage: Storage::Uniform, .. }))
+}
+
+impl<'r, 'a> Resolver<'r, 'a> {
+    fn new(
+        tokens: &'r Tokens<'a>,
+        parsed: &'r Parsed,
+        capacities: HashMap<&'r str, u32>,
+        packing: Vec<(usize, bool)>,
+    ) -> Self {
+        let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for typed in &parsed.typed {
+            let name = typed.declarator.start;
+            match typed.role {
+                Role::Typedef | Role::Enum => {
+                    let declaration = (name, &typed.scope[..], Meaning::Typed(typed));
+                    names.entry(tokens.text(name)).or_default().push(declaration)
+                }
+                Role::Member(owner) => members.entry(owner).or_default().push(typed),
+                Role::Global(_) => {}
+            }
+        }
+        for (id, (item, syntax)) in parsed.items.iter().zip(&parsed.syntax).enumerate() {
+            let names_of_item = match &item.kind {
+                Kind::Struct(_) if !syntax.is_anonymous => vec![&item.name, &syntax.path],
+                Kind::Global(Global { storage: Storage::Const | Storage::Enumerator, .. }) => {
+                    vec![&item.name]
+                }
+                _ => continue,
+            };
+            for name in names_of_item {
+                let declaration =
+                    (syntax.body.start.max(syntax.name), &item.scope[..], Meaning::Item(id));
+                names.entry(name.as_str()).or_default().push(declaration);
+            }
+        }
+        Resolver { tokens, parsed, names, members, capacities, packing, lookups_left: Cell::new(0) }
+    }
+
+    /// Starts on a type.
+    fn site<'s>(&self, scope: &'s [String]) -> Site<'s> {
+        self.lookups_left.set(LOOKUP_LIMIT);
+        Site { scope, arguments: &[], depth: 0 }
+    }
+
+    fn uniform(&self, typed: &Typed, items: &HashMap<String, ItemId>) -> Option<Uniform> {
+        let Role::Global(id) = typed.role else { return None };
+        let item = Some(&self.parsed.items[id]).filter(|item| is_uniform(&item.kind))?;
+        let name = item.qualified_name();
+        let buffer = self.parsed.syntax[id].buffer.as_ref();
+        let mut cbuffer = buffer
+            .map(|buffer| [&item.scope[..], std::slice::from_ref(buffer)].concat().join("::"));
+        if self.tokens.find(typed.specifiers.clone(), &["ConstantBuffer"]) < typed.specifiers.end {
+            cbuffer = Some(name.clone());
+        }
+        let word = if cbuffer.is_some() { "packoffset" } else { "register" };
+        Some(Uniform {
+            item: items.get(&name).copied(),
+            name,
+            file: item.at.file,
+            cbuffer,
+            offset: self.asked_offset(typed.declarator.clone(), word),
+            shape: self.declared(typed, self.site(&typed.scope)),
+        })
+    }
+
+    /// The byte that `: WORD(c2.y)` names.
+    fn asked_offset(&self, declarator: Range<usize>, word: &str) -> Option<u32> {
+        let open = self.tokens.find(declarator.clone(), &[word]) + 1;
+        if open >= declarator.end || self.tokens.text(open) != "(" {
+            return None;
+        }
+        let place = self.tokens.spell(open + 1..self.tokens.partner(open)).replace(' ', "");
+        let (register, component) = place.split_once('.').unwrap_or((&place, "x"));
+        let register: u16 = register.strip_prefix(['c', 'C'])?.parse().ok()?;
+        let component = "xyzw".find(component).or("rgba".find(component))?;
+        Some(16 * u32::from(register) + 4 * component as u32)
+    }
+
+    /// What the name at `index`, such as `sky::Cloud`, stands for, and the index after it.
+    fn look_up(&self, mut index: usize, site: Site) -> Option<(Meaning<'r>, usize)> {
+        let mut path = Vec::new();
+        index += usize::from(self.tokens.text(index) == "::");
+        while self.tokens.text(index + 1) == "::" {
+            path.push(self.tokens.text(index).to_owned());
+            index += 2;
+        }
+        // The innermost scope wins. One that is not around the site is there by `using namespace`.
+        let nearness = |&&(token, scope, _): &&(usize, &[String], Meaning)| {
+            let around = scope.strip_suffix(&path[..]).filter(|it| site.scope.starts_with(it));
+            (around.map(<[String]>::len), scope.ends_with(&path), token)
+        };
+        let declared = self.names.get(self.tokens.text(index))?.iter();
+        let nearest = declared.filter(|(token, ..)| *token < index).max_by_key(nearness)?;
+        self.lookups_left.set(self.lookups_left.get().checked_sub(1)?);
+        (site.depth < DEPTH_LIMIT).then_some((nearest.2, index + 1))
+    }
+}
+
+impl<'s> Site<'s> {
+    /// The site of a declaration that is referred to from here.
+    fn entering(self, scope: &'s [String]) -> Site<'s> {
+        Site { scope, depth: self.depth + 1, ..self }
+    }
+
+    fn argument(&self, name: &str) -> Option<&'s Argument> {
+        self.arguments.iter().find(|(parameter, _)| parameter == name).map(|(_, argument)| argument)
+    }
+}

@@ -1,0 +1,208 @@
+//! From the tokens of a type to its [`Shape`].
+
+use std::ops::Range;
+
+use model::Scalar;
+use model::memory::{Field, Matrix, Number, Precision, Shape};
+use model::source::{ItemId, Kind};
+
+use super::{Argument, Meaning, Resolver, Role, Site, Typed};
+use crate::heads::QUALIFIERS;
+
+const FLOAT: Number = Number { scalar: Scalar::Float, precision: Precision::Single };
+
+impl Resolver<'_, '_> {
+    /// The type of a declarator, with its array lengths.
+    pub(super) fn declared(&self, typed: &Typed, site: Site) -> Shape {
+        if typed.role == Role::Enum {
+            return Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
+        }
+        let (tokens, mut lengths) = (self.tokens, Vec::new());
+        let mut open = typed.declarator.start + 1;
+        while tokens.text(open) == "[" {
+            lengths.push(self.length(open + 1..tokens.partner(open), site));
+            open = tokens.skip(open);
+        }
+        let element = self.specified(typed.specifiers.clone(), site);
+        lengths.into_iter().rfold(element, |inner, length| Shape::Array(Box::new(inner), length))
+    }
+
+    fn specified(&self, range: Range<usize>, site: Site) -> Shape {
+        let tokens = self.tokens;
+        let is_noise = |&index: &usize| match tokens.text(index) {
+            "struct" | "class" | "enum" | "unorm" | "snorm" | "typename" => true,
+            word => QUALIFIERS.contains(&word),
+        };
+        let Some(start) = range.clone().find(|index| !is_noise(index)) else {
+            return Shape::Unknown;
+        };
+        let open = tokens.find(range.clone(), &["{"]);
+        let mut shape = match open < range.end {
+            true => self.defined_at(open, site),
+            false => self.named(start..range.end, site),
+        };
+        if let Shape::Matrix(matrix) = &mut shape {
+            let stated = tokens.find(range.start..start, &["row_major", "column_major"]);
+            let stated = (stated < start).then(|| tokens.text(stated) == "row_major");
+            // dxc applies the pragma as it reads a declaration, when a template's `T` is no matrix yet.
+            let packing = self.packing.iter().rfind(|(from, _)| *from <= start);
+            let packing = packing.filter(|_| site.argument(tokens.text(start)).is_none());
+            matrix.is_row_major = stated.or(matrix.is_row_major).or(packing.map(|(_, it)| *it));
+        }
+        shape
+    }
+
+    /// The struct or enum whose body opens at that token, as in `struct { float a; } pair;`.
+    fn defined_at(&self, open: usize, site: Site) -> Shape {
+        match self.parsed.syntax.iter().position(|syntax| syntax.body.start == open) {
+            Some(id) => self.structure(id, &[], site),
+            None => Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1),
+        }
+    }
+
+    /// The range starts with the type's name.
+    fn named(&self, range: Range<usize>, site: Site) -> Shape {
+        let (tokens, word) = (self.tokens, self.tokens.text(range.start));
+        if let Some(Argument::Type(shape)) = site.argument(word) {
+            return shape.clone();
+        }
+        let found = self.look_up(range.start, site);
+        let after = found.map_or(range.start + 1, |(_, after)| after);
+        let arguments = self.template_arguments(after..range.end);
+        let first = || arguments.first().map(|range| self.specified(range.clone(), site));
+        let size = |index: usize| match arguments.get(index) {
+            Some(range) => self.length(range.clone(), site)?.try_into().ok(),
+            None => Some(4),
+        };
+        let shape = match (found, word) {
+            _ if tokens.find(range.clone(), &["["]) < range.end && arguments.is_empty() => None,
+            (Some((Meaning::Typed(typed), _)), _) => {
+                Some(self.declared(typed, site.entering(&typed.scope)))
+            }
+            (Some((Meaning::Item(id), _)), _) => Some(self.structure(id, &arguments, site)),
+            (None, "ConstantBuffer") => first(),
+            (None, "vector" | "matrix") => match (first().unwrap_or(Shape::Vector(FLOAT, 1)), word)
+            {
+                (Shape::Vector(number, 1), "vector") => size(1).map(|it| Shape::Vector(number, it)),
+                (Shape::Vector(number, 1), _) => size(1).zip(size(2)).map(|(rows, columns)| {
+                    Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })
+                }),
+                _ => None,
+            },
+            (None, "unsigned") if after < range.end => {
+                built_in(&format!("u{}", tokens.text(after)))
+            }
+            (None, _) if is_resource(word) => Some(Shape::Resource(first().map(Box::new))),
+            (None, _) => built_in(word),
+        };
+        shape.unwrap_or(Shape::Unknown)
+    }
+
+    /// The tokens of each argument, if the range starts with a `<`.
+    fn template_arguments(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        match self.tokens.text(range.start) {
+            "<" => {
+                self.listed(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The range, split at the commas that are outside all brackets.
+    fn listed(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let (mut pieces, mut start) = (Vec::new(), range.start);
+        while start < range.end {
+            let mut end = self.tokens.find(start..range.end, &[",", "<"]);
+            while end < range.end && self.tokens.text(end) == "<" {
+                let after = self.tokens.skip_angles(end, range.end);
+                end = self.tokens.find(after..range.end, &[",", "<"]);
+            }
+            pieces.push(start..end);
+            start = end + 1;
+        }
+        pieces
+    }
+
+    pub(super) fn structure(&self, id: ItemId, given: &[Range<usize>], site: Site) -> Shape {
+        let (item, syntax) = (&self.parsed.items[id], &self.parsed.syntax[id]);
+        let is_specialised = syntax.is_specialised_struct && !syntax.template_head.is_empty();
+        if !matches!(item.kind, Kind::Struct(_)) || is_specialised {
+            return Shape::Unknown;
+        }
+        let own = &item.template[item.owner.map_or(0, |it| self.parsed.items[it].template.len())..];
+        let head =
+            self.template_arguments(syntax.template_head.start + 1..syntax.template_head.end);
+        let mut arguments = site.arguments.to_vec();
+        for (index, parameter) in own.iter().enumerate() {
+            let default =
+                head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
+            let range = given.get(index).cloned().or(default).unwrap_or_default();
+            let argument = match parameter.is_type.then(|| self.specified(range.clone(), site)) {
+                // A template's instance does not remember how its argument was qualified.
+                Some(Shape::Matrix(matrix)) => {
+                    Argument::Type(Shape::Matrix(Matrix { is_row_major: None, ..matrix }))
+                }
+                Some(shape) => Argument::Type(shape),
+                None => Argument::Number(self.value(range, site)),
+            };
+            arguments.insert(0, (parameter.name.clone(), argument));
+        }
+        let site = Site { arguments: &arguments, ..site.entering(&item.scope) };
+
+        let colon = self.tokens.find(syntax.head..syntax.body.start, &[":"]);
+        let base = |range| Field { name: None, shape: self.specified(range, site), bits: None };
+        let bases = self.listed(colon + 1..syntax.body.start).into_iter().map(base);
+        let members = self.members.get(&id).into_iter().flatten().map(|typed| {
+            let Range { start: name, end } = typed.declarator;
+            let site = Site { scope: &typed.scope, ..site };
+            let has_colon = self.tokens.text(name + 1) == ":";
+            Field {
+                name: Some(self.tokens.text(name).to_owned()),
+                shape: self.declared(typed, site),
+                bits: has_colon.then(|| self.length(name + 2..end, site)).flatten(),
+            }
+        });
+        Shape::Struct(item.qualified_name(), bases.chain(members).collect())
+    }
+}
+
+fn is_resource(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    word.contains("texture")
+        || word.starts_with("sampler")
+        || word.ends_with("buffer")
+        || word == "raytracingaccelerationstructure"
+}
+
+/// The scalar, vector or matrix that a word such as `half3x2` names.
+fn built_in(word: &str) -> Option<Shape> {
+    let size = |digit: u8| (b'1'..=b'4').contains(&digit).then(|| digit - b'0');
+    let stem = |suffix: usize| number(word.get(..word.len() - suffix)?);
+    Some(match *word.as_bytes() {
+        _ if let Some(number) = number(word) => Shape::Vector(number, 1),
+        [.., rows, b'x', columns] => {
+            let (number, rows, columns) = (stem(3)?, size(rows)?, size(columns)?);
+            Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })
+        }
+        [.., width] => Shape::Vector(stem(1)?, size(width)?),
+        [] => return None,
+    })
+}
+
+fn number(word: &str) -> Option<Number> {
+    let (scalar, precision) = match word {
+        "bool" => (Scalar::Bool, Precision::Single),
+        "int" | "int32_t" => (Scalar::Int, Precision::Single),
+        "uint" | "unsigned" | "dword" | "uint32_t" => (Scalar::Uint, Precision::Single),
+        "uint8_t4_packed" | "int8_t4_packed" => (Scalar::Uint, Precision::Single),
+        "float" | "half" | "float32_t" => (Scalar::Float, Precision::Single),
+        "min16int" | "min12int" => (Scalar::Int, Precision::Minimal),
+        "min16uint" => (Scalar::Uint, Precision::Minimal),
+        "min16float" | "min10float" => (Scalar::Float, Precision::Minimal),
+        "int64_t" => (Scalar::Int, Precision::Double),
+        "uint64_t" => (Scalar::Uint, Precision::Double),
+        "double" | "float64_t" => (Scalar::Float, Precision::Double),
+        _ => return None,
+    };
+    Some(Number { scalar, precision })
+}
