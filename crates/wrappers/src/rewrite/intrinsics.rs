@@ -83,7 +83,7 @@ pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         // The SPIR-V takes the number for a signed one.
         "abs" if is_unsigned => Some(editor.operand(first)),
         "sign" if is_unsigned => Some(format!("(({})({} != 0))", node.ty(), editor.operand(first))),
-        // The SPIR-V multiplies by 255.002, and so turns 0.996071 into 254.
+        // The SPIR-V multiplies by 255.002, and so turns 0.9960707 into 254 and not 253.
         "D3DCOLORtoUBYTE4" => {
             Some(format!("((int4)({}.zyxw * 255.001953))", editor.operand(first)))
         }

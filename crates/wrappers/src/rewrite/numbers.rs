@@ -57,7 +57,7 @@ pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
 
 /// dxc 1.8 has no operations for an enum that goes by another name.
 pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let Type::Enum { name, .. } = node.ty() else { return None };
+    let Type::Enum { .. } = node.ty() else { return None };
     let is_value = node.is_expression()
         && !node.is_lvalue()
         && !matches!(node.kind(), Kind::Paren | Kind::List);
@@ -65,9 +65,13 @@ pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
         .ancestors()
         .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
     let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
-    // The dump does not show that a result such as `a::Mode` comes from a template's parameter.
-    let may_be_aliased = node.is_aliased() || node.call().is_some() && name.contains("::");
-    (is_value && may_be_aliased && !is_cast).then(|| editor.cast(node, node.ty()))
+    // A template's result may be an `enum class`, for which dxc has no such cast. A variable will do.
+    let is_instance = |function: Node| matches!(function.child(0).kind(), Kind::TemplateArgument(_));
+    let callee = node.call().and_then(|call| call.function).filter(|it| it.children().next().is_some());
+    if callee.is_some_and(is_instance) && user.is_expression() && user.kind() != Kind::Binary("=") {
+        return Some(format!("({} = {})", editor.temporary(node, node.ty()), editor.text(node)));
+    }
+    (is_value && node.is_aliased() && !is_cast).then(|| editor.cast(node, node.ty()))
 }
 
 /// A number without a suffix is 64 bits wide until it is converted. Where dxc cannot fold that
