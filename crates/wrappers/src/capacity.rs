@@ -13,7 +13,7 @@ use crate::comments::{self, Line};
 use crate::tokens::integer;
 use crate::typed::Type;
 
-/// Above the lengths that code arrives at by folding small numbers, yet cheap to fill element by element.
+/// A sentinel is longer than what code arrives at by folding small numbers, yet cheap to fill.
 const SMALLEST_SENTINEL: u32 = 251;
 
 impl Scan<'_> {
@@ -107,7 +107,7 @@ impl Scan<'_> {
             .map(|(_, value)| value)
             .chain(avoid)
             .collect();
-        // No product of two lengths is a prime.
+        // A sentinel is a prime, so that no product of two other lengths can equal it.
         let is_prime = |n: u32| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
         let mut choose = |default: u32| {
             (SMALLEST_SENTINEL.max(default + 1)..u32::MAX).find(|&n| is_prime(n) && taken.insert(n))

@@ -15,7 +15,7 @@ use crate::tokens::Tokens;
 
 pub(crate) const TWIN_SUFFIX: &str = "_spx";
 
-/// Names that mean a constant wherever they are declared, so that lookup of the twin's name ends
+/// The names that get a twin. Each means a constant wherever they are declared, so that lookup of the twin's name ends
 /// in the same scope as lookup of the name.
 pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
     let is_twinned = |item: &&Item| {

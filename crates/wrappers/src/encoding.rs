@@ -1,6 +1,6 @@
 //! A source file's bytes as text.
 
-/// Without a BOM, and with LF line ends. The bytes are UTF-8, unless a BOM says UTF-16.
+/// The text has no BOM, and has LF line ends. The bytes are UTF-8, unless a BOM says UTF-16.
 pub fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")

@@ -29,7 +29,7 @@ pub(crate) struct Syntax {
     pub is_specialised_struct: bool,
     /// A struct without a name of its own, which gets one in front of its `{`.
     pub is_anonymous: bool,
-    /// For an enumerator, how code next to the enum names it.
+    /// How code beside the declaration names a struct, or an enumerator such as `Mode::Add`.
     pub path: String,
     /// The `cbuffer` between whose braces it is written.
     pub buffer: Option<String>,

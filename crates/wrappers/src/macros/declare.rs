@@ -11,14 +11,14 @@ use crate::declarations;
 use crate::tokens::{Class, Token, Tokens};
 use crate::written::Use;
 
-/// The new tokens.
-struct Copy<'c, 'a> {
+/// Builds the library's new list of tokens.
+struct TokenWriter<'c, 'a> {
     values: &'c Values<'a>,
     tokens: Vec<Token<'a>>,
     uses: Vec<Use>,
 }
 
-impl<'a> Copy<'_, 'a> {
+impl<'a> TokenWriter<'_, 'a> {
     fn push(&mut self, text: &'a str, class: Class, at: Position) {
         self.tokens.push(Token { text, class, at, spaced: true });
     }
@@ -120,7 +120,7 @@ impl<'a> Resolved<'a> {
             .iter()
             .map(|(&id, value)| (id, value.globals.iter().map(end_of).max().unwrap_or(0)))
             .collect();
-        // A macro has more uses within it than any that it is made from.
+        // A macro has more uses within it than any that it is made from, so this order declares those first.
         let mut order: Vec<usize> = values.keys().copied().collect();
         order.sort_by_key(|id| (places[id], values[id].uses.len()));
         let is_free = |used: &Use| {
@@ -141,7 +141,7 @@ impl<'a> Resolved<'a> {
                 .map(|(file, &start)| (start, Stop::File(file))),
         );
         stops.sort_by_key(|&(place, stop)| (place, matches!(stop, Stop::Macro(_))));
-        let mut copy = Copy { values, tokens: Vec::new(), uses: Vec::new() };
+        let mut copy = TokenWriter { values, tokens: Vec::new(), uses: Vec::new() };
         let (mut file_starts, mut cursor) = (self.tokens.file_starts.clone(), 0);
         for (place, stop) in stops {
             copy.copy(&self.tokens.all, cursor..place, &self.uses, is_free);
@@ -164,7 +164,7 @@ impl<'a> Resolved<'a> {
                 (named.get(declared.name.as_str()), &mut declared.kind)
             {
                 global.storage = Storage::Const;
-                // Its comment stands above its guard.
+                // The macro's comment stands above its `#ifndef`, so the item starts there.
                 declared.first_line =
                     values[&id].guard.map_or(declared.first_line, |guard| guard.at.line);
                 items.insert(id, item);

@@ -29,7 +29,7 @@ pub(super) enum DefinedAt {
     Argument(usize),
 }
 
-/// A condition that the macro is not defined yet, around its definition.
+/// An `#ifndef NAME`, or the like, around the definition of `NAME`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Guard {
     pub at: Position,
@@ -40,7 +40,7 @@ pub(super) struct Guard {
 pub(super) enum Holds {
     Itself,
     OtherDirectives,
-    /// It is an include guard, and no setting.
+    /// The conditional also holds code, so it is an include guard and the macro is no setting.
     Code,
 }
 

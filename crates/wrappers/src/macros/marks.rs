@@ -17,14 +17,14 @@ use crate::comments::{self, Line};
 use crate::tokens::{Preprocessed, Token};
 use crate::written::{Operands, Use, WrittenReader, builtin_type};
 
-/// With a definition's index and name after it.
+/// The word before a macro's value starts with this, and goes on with the definition's index and name.
 const OPEN: &str = "spx_open_";
 const CLOSE: &str = "spx_close";
-/// The same for a macro that a condition may read. There these words count as 0, so they are added
+/// A macro that an `#if` may read gets these words instead. There they count as 0, so they are added
 /// to the value, in brackets.
 const OPEN_SUM: &str = "spx_opensum_";
 const CLOSE_SUM: &str = "spx_closesum";
-/// Stands before each macro's name after the library, which shows the macros that nothing uses.
+/// After the library, this word stands before each macro's name, so that an unused one is expanded too.
 const PROBE: &str = "spx_probe";
 
 /// The edits for the second run.
@@ -39,7 +39,7 @@ pub struct Marks {
 pub(super) struct Found<'a> {
     /// The uses in the library. A use's `id` is its definition's index.
     pub uses: Vec<Use>,
-    /// By the definition's index.
+    /// What each macro was expanded to, by the index of its definition.
     pub expansions: HashMap<usize, Expansion<'a>>,
     /// The definitions that were used on a line where the two runs differ.
     pub pasted: HashMap<usize, Position>,
@@ -48,7 +48,7 @@ pub(super) struct Found<'a> {
 pub(super) struct Expansion<'a> {
     pub name: &'a str,
     pub tokens: Vec<Token<'a>>,
-    /// The uses within it.
+    /// The uses of other macros among the tokens.
     pub uses: Vec<Use>,
     /// It is expanded to other tokens elsewhere.
     pub varies: bool,
@@ -150,7 +150,7 @@ impl Marks {
     }
 }
 
-/// Whether the body could be a value, and words around it can change nothing but a paste.
+/// Whether the body could be a value, so that words around it change nothing unless `##` pastes them.
 fn can_mark(definition: &Definition, directives: &Directives) -> bool {
     let Ok(tokens) = Preprocessed::new(&definition.body, |_| None).into_tokens() else {
         return false;
@@ -205,8 +205,8 @@ fn same_text(a: &[Token], b: &[Token]) -> bool {
 }
 
 impl<'a> Found<'a> {
-    /// `plain` may lack declarations, and have a file, that the second run does not. None if it has
-    /// a line that the second run should have too.
+    /// Compares the two runs line by line. `plain` may have lost unused declarations and gained a
+    /// built-in file. There is no result if any other of its lines is missing from `marked`.
     pub fn read(plain: &Preprocessed, marked: &Preprocessed<'a>) -> Option<Found<'a>> {
         let in_marked = |name: &String| marked.files().iter().position(|other| other == name);
         let files: Vec<Option<usize>> = plain.files().iter().map(in_marked).collect();

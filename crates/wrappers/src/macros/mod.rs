@@ -82,7 +82,7 @@ pub(crate) fn resolve<'a>(
     }
     let found = found.unwrap_or_default();
     let mut values = values::read(&marks, &found, &tokens, &parsed);
-    // What is not the library's own comes out only if it is used, and so does a mere include guard.
+    // A macro of the prelude or the engine is kept only if it is used. So is a mere include guard.
     values.retain(|_, value| {
         let is_own =
             matches!(value.place, DefinedAt::File(at) if files[at.file].origin == Origin::Library);
@@ -108,7 +108,7 @@ pub(crate) fn resolve<'a>(
     Ok(resolved)
 }
 
-/// What is frozen where nothing is known of the macros' uses.
+/// Freezes every guarded macro, for when nothing is known of the macros' uses.
 fn all_settings(marks: &Marks, mode: Macros) -> BTreeMap<String, Frozen> {
     let cause = if mode == Macros::Keep { Cause::Unmarked } else { Cause::Folded };
     let mut frozen = BTreeMap::new();
@@ -170,7 +170,7 @@ fn take_numbers<'n, 'a: 'n>(
 }
 
 impl Resolved<'_> {
-    /// A plain number needs no compiler.
+    /// Adds a macro that is a plain number as an item with its value, which no shard needs to compile.
     fn add_number(&mut self, &NumberMacro { name, at, text, number }: &NumberMacro) {
         let (ty, dimensions) = Default::default();
         let global =
@@ -196,5 +196,5 @@ impl Resolved<'_> {
     }
 }
 
-/// By the index of the definition.
+/// The macros that stand for values, by the indices of their definitions.
 type Values<'a> = BTreeMap<usize, Value<'a>>;

@@ -15,7 +15,7 @@ use crate::tokens::Tokens;
 use crate::written::{Operands, Use, WrittenReader};
 
 /// What each token is to the code around it.
-struct Roles {
+struct TokenContexts {
     whole: HashSet<Range<usize>>,
     is_fixed: Vec<bool>,
     is_inert: Vec<bool>,
@@ -23,7 +23,7 @@ struct Roles {
 
 struct ConstantInitialiser {
     initialiser: Range<usize>,
-    /// The tokens that can see it.
+    /// The tokens in which the constant's name is visible.
     scope: Range<usize>,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn find_free(
             }
         }
     }
-    let mut roles = Roles::new(operands, tokens.all.len());
+    let mut roles = TokenContexts::new(operands, tokens.all.len());
     roles.fix_constants(tokens, parsed);
     for used in uses.iter().filter(|used| !roles.is_inert[used.range.start]) {
         let at = tokens.at(used.range.start);
@@ -71,7 +71,7 @@ pub(super) fn find_free(
         for used in value.uses.iter().filter(|used| !value.whole.contains(&used.range)) {
             obstacles.add(used.id, value.at, Cause::NotWhole);
         }
-        // As a variable it would be unsigned, and make all that it meets so.
+        // A literal such as `0x80000000` adapts to its neighbours. A `uint` variable would make them unsigned.
         if value.ty == Type::UINT && value.term.fold().is_some() {
             obstacles.add(id, value.at, Cause::Wide);
         }
@@ -84,7 +84,7 @@ pub(super) fn find_free(
 struct Obstacles<'o> {
     /// See [`overloaded_on_precision`].
     choosy: HashSet<&'o str>,
-    /// Each with its definition's index.
+    /// Why macros cannot be open, each reason with the index of the macro's definition.
     found: Vec<(usize, Frozen)>,
 }
 
@@ -111,7 +111,7 @@ impl Obstacles<'_> {
         }
     }
 
-    /// Where a macro is just another's name, a term has only the outer one's, so the inner follows.
+    /// After `#define OUTER INNER`, a term names only `OUTER`, so its obstacles are passed on to `INNER`.
     fn apply(self, values: &mut Values) {
         for (id, Frozen { at, cause }) in self.found {
             let mut next = Some(id);
@@ -125,7 +125,7 @@ impl Obstacles<'_> {
     }
 }
 
-/// Whether it has an operator between two operands that no brackets hold together.
+/// Whether a macro's expansion has a binary operator outside any brackets, as `#define A 1 + 2` has.
 fn is_loose(tokens: &Tokens, used: &Use) -> bool {
     let operators = ["+", "-", "*", "/", "%", "<", ">", "&", "|", "^", "?"];
     tokens.find(used.range.start + 1..used.range.end, &operators) < used.range.end
@@ -175,8 +175,8 @@ fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -
     names
 }
 
-impl Roles {
-    fn new(Operands { whole, fixed, inert }: Operands, length: usize) -> Roles {
+impl TokenContexts {
+    fn new(Operands { whole, fixed, inert }: Operands, length: usize) -> TokenContexts {
         let flags = |ranges: Vec<Range<usize>>| {
             let mut flags = vec![false; length];
             ranges
@@ -186,10 +186,11 @@ impl Roles {
                 .for_each(|index| flags[index] = true);
             flags
         };
-        Roles { whole: whole.into_iter().collect(), is_fixed: flags(fixed), is_inert: flags(inert) }
+        TokenContexts { whole: whole.into_iter().collect(), is_fixed: flags(fixed), is_inert: flags(inert) }
     }
 
-    /// Fixes the initialiser of each `const` that is needed as a constant, and so on backwards.
+    /// Marks as fixed the initialiser of each `const` that is needed as a constant, and then those of
+    /// the constants that it is made from.
     fn fix_constants(&mut self, tokens: &Tokens, parsed: &Parsed) {
         let mut constants: HashMap<&str, Vec<ConstantInitialiser>> = HashMap::new();
         for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {

@@ -24,7 +24,7 @@ pub(super) struct Value<'a> {
     /// What it is expanded to, and the uses of other macros in that.
     pub tokens: Tokens<'a>,
     pub uses: Vec<Use>,
-    /// Those of the uses that are whole terms.
+    /// The tokens of those uses that are whole terms.
     pub whole: Vec<Range<usize>>,
     pub term: Term,
     pub ty: Type,
@@ -38,7 +38,7 @@ pub(super) struct Value<'a> {
     pub is_include_guard: bool,
     /// Its name means the same wherever it is used.
     pub is_one_value: bool,
-    /// The code has no word like its name.
+    /// No identifier in the code has the macro's name.
     pub has_own_name: bool,
 }
 
@@ -67,7 +67,7 @@ pub(super) fn read<'a>(
     if found.expansions.is_empty() {
         return values;
     }
-    // None for a name that several items have.
+    // A name that several items have maps to None.
     let mut items: HashMap<&str, Option<ItemId>> = HashMap::new();
     for (id, item) in parsed.items.iter().enumerate() {
         items.entry(&item.name).and_modify(|found| *found = None).or_insert(Some(id));

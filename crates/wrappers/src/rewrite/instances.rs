@@ -98,7 +98,7 @@ fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
         }
     };
     let filled_in = with_words_replaced(&rest, |word| {
-        let Argument { parameter, text, .. } = arguments.iter().find(|it| it.name == word)?;
+        let InstanceArgument { parameter, text, .. } = arguments.iter().find(|it| it.name == word)?;
         Some(match parameter.ty() {
             Type::Void => (*text).to_owned(),
             ty => format!("(({ty}){text})"),
@@ -113,7 +113,7 @@ fn specialisation(version: &Version) -> Option<String> {
     let function = version.code.parent();
     let (head, mut aliases) = (function_head(function, "")?, String::new());
     for scope in [function].into_iter().chain(function.ancestors()) {
-        for Argument { name, parameter, text, ty } in template_arguments(scope)? {
+        for InstanceArgument { name, parameter, text, ty } in template_arguments(scope)? {
             aliases += &match parameter.ty() {
                 Type::Void => ty.scalar().map(|_| format!("typedef {text} {name}; "))?,
                 ty => format!("const {} = {text}; ", ty.declare(name)),
@@ -124,7 +124,7 @@ fn specialisation(version: &Version) -> Option<String> {
 }
 
 /// What an instance has for one of its template's parameters.
-pub(super) struct Argument<'t> {
+pub(super) struct InstanceArgument<'t> {
     pub name: &'t str,
     /// Its type is void for a type parameter.
     parameter: Node<'t>,
@@ -133,7 +133,7 @@ pub(super) struct Argument<'t> {
 }
 
 /// The list is empty for what is no instance of a template.
-pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<Argument<'_>>> {
+pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<InstanceArgument<'_>>> {
     let is_parameter = |child: &Node| {
         matches!(scope.kind(), Kind::Function(_) | Kind::Struct(_))
             && matches!(child.kind(), Kind::TemplateParameter(_))
@@ -142,14 +142,14 @@ pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<Argument<'_>>> {
     pairs
         .map(|(parameter, argument)| match (parameter.kind(), argument.kind()) {
             (Kind::TemplateParameter(name), Kind::TemplateArgument(text)) => {
-                Some(Argument { name, parameter, text, ty: argument.ty() })
+                Some(InstanceArgument { name, parameter, text, ty: argument.ty() })
             }
             _ => None,
         })
         .collect()
 }
 
-fn listed(arguments: &[Argument]) -> String {
+fn listed(arguments: &[InstanceArgument]) -> String {
     format!("<{} >", arguments.iter().map(|it| it.text).collect::<Vec<_>>().join(", "))
 }
 

@@ -66,7 +66,7 @@ struct DumpParser<'t> {
     spelled: Vec<Spelled<'t>>,
     /// The nodes whose children are being read, outermost first.
     open: Vec<usize>,
-    /// Declarations by their addresses.
+    /// Each declaration's index, by its address in the dump.
     declared: HashMap<&'t str, usize>,
     /// The addresses of patterns, and of the structs in them.
     patterns: HashSet<&'t str>,
@@ -218,7 +218,7 @@ impl<'t> DumpParser<'t> {
         let (before, typed) = rest.split_at(rest.find('\'').unwrap_or(rest.len()));
         line.before = before.trim();
         (line.written_type, line.desugared_type, line.after) = quoted_type(typed);
-        // A qualified name too is printed twice.
+        // An alias is printed twice, as written and as meant. But so is a qualified name, which is none.
         let is_twice = typed.len() > line.written_type.len() + line.after.len() + 2;
         line.is_aliased = line.written_type != line.desugared_type
             || is_twice && !line.written_type.contains("::");

@@ -43,7 +43,7 @@ pub(crate) enum Kind<'t> {
         is_static: bool,
     },
     StaticAssert,
-    /// Such as `HLSLBranch`.
+    /// It has clang's name for the attribute, such as `HLSLBranch`.
     Attribute(&'t str),
 
     Block,
@@ -93,12 +93,12 @@ pub(crate) enum Kind<'t> {
     DefaultArgument,
     Prefix(&'t str),
     Postfix(&'t str),
-    /// Also `=` and `,`.
+    /// The binary operators include `=` and `,`.
     Binary(&'t str),
     /// The operator without its `=`.
     Compound(&'t str),
     Conditional,
-    /// One that the text does not spell, with clang's name for it, such as `LValueToRValue`.
+    /// A conversion that the text does not spell has clang's name for it, such as `LValueToRValue`.
     Conversion(&'t str),
     /// `(T)x` or `T(x)`. Its operand is usually a conversion that does the work.
     Cast(&'t str),
@@ -107,7 +107,7 @@ pub(crate) enum Kind<'t> {
     Paren,
     /// Its operand is not evaluated.
     Sizeof,
-    /// By clang's name for it.
+    /// Any other node goes by clang's name for it.
     Other(&'t str),
 }
 
@@ -168,7 +168,7 @@ impl<'t> Node<'t> {
         Node { index, ..self }
     }
 
-    /// Tells it from every other node of its tree.
+    /// A number that tells it from every other node of its tree.
     pub fn id(self) -> usize {
         self.index
     }
@@ -177,7 +177,7 @@ impl<'t> Node<'t> {
         self.data().kind
     }
 
-    /// Without qualifiers and typedefs.
+    /// Its type, without qualifiers and typedefs.
     pub fn ty(self) -> &'t Type<'t> {
         &self.data().ty
     }
@@ -225,7 +225,7 @@ impl<'t> Node<'t> {
         self.at(self.data().parent)
     }
 
-    /// From its parent outwards.
+    /// The nodes around it, from its parent outwards.
     pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
         let up = |node: &Node<'t>| (node.index != 0).then(|| node.parent());
         std::iter::successors(up(&self), up)
@@ -345,7 +345,7 @@ pub(crate) struct Call<'t> {
     pub name: &'t str,
     /// The function's name, or the object with the method's.
     pub callee: Node<'t>,
-    /// None for an intrinsic, or a texture's method.
+    /// The callee's declaration, which an intrinsic or a texture's method lacks.
     pub function: Option<Node<'t>>,
     pub object: Option<Node<'t>>,
     pub arguments: Vec<Argument<'t>>,
@@ -359,7 +359,7 @@ impl Call<'_> {
 
 pub(crate) struct Argument<'t> {
     pub node: Node<'t>,
-    /// The parameter's. No conversion is recorded where an output's differs.
+    /// This is the parameter's type. No conversion is recorded where an output's differs.
     pub ty: Type<'t>,
     pub direction: Direction,
 }

@@ -36,7 +36,7 @@ pub(super) fn resolve_types<'t>(nodes: &mut [Data<'t>], spelled: &[Spelled<'t>])
 struct Names<'n, 't> {
     nodes: &'n [Data<'t>],
     spelled: &'n [Spelled<'t>],
-    /// By their qualified names without spaces. One in a function has only its own name.
+    /// The declarations, by their qualified names without spaces. A local one has only its own name.
     declared: HashMap<String, Vec<usize>>,
 }
 

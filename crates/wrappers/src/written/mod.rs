@@ -27,19 +27,19 @@ pub(crate) struct Use {
 }
 
 impl Use {
-    /// The same, where the token at `from` has the index `to`.
+    /// This use in another list of tokens, in which the token at `from` has the index `to`.
     pub fn moved(&self, from: usize, to: usize) -> Use {
         Use { range: self.range.start + to - from..self.range.end + to - from, id: self.id }
     }
 }
 
-/// What is the same for all the code of a library.
+/// Reads items as they were written. It holds what is the same for all of a library's code.
 #[derive(Clone, Copy)]
 pub(crate) struct WrittenReader<'r, 'a> {
     pub tokens: &'r Tokens<'a>,
     pub files: &'r [Vec<Line>],
     pub templates: &'r HashSet<String>,
-    /// In the order of their starts, and a use before those within it.
+    /// The uses of macros are sorted by their starts, and a use comes before those within it.
     pub uses: &'r [Use],
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct WrittenReader<'r, 'a> {
 pub(crate) struct Operands {
     /// The tokens of each name and each use of a macro that is a whole term.
     pub whole: Vec<Range<usize>>,
-    /// Those within these are excepted: `case` labels and the offsets of texture reads.
+    /// Within these, only a constant will do: `case` labels and the offsets of texture reads.
     pub fixed: Vec<Range<usize>>,
     /// Tokens that need no value at all: attributes, and the names in declarations.
     pub inert: Vec<Range<usize>>,
@@ -92,7 +92,7 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
                 Kind::Function(_) => {
                     add_comments(above, self.comments_between(syntax.name, syntax.body.start))
                 }
-                // Beside a table's last row, with the closing brace below it.
+                // A comment may stand beside a table's last row, with the closing brace on the next line.
                 Kind::Global(_) if trailing.is_empty() && syntax.body.len() > 2 => {
                     let closing = self
                         .comments_between(self.last_operand(syntax.body.clone()), syntax.body.end);

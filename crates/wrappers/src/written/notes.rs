@@ -19,7 +19,7 @@ impl<'l> Notes<'l> {
         Notes { lines, file: start.file, next: start.line.saturating_sub(1) as usize }
     }
 
-    /// What is left above the token at `at`. `previous` is where the token before it stands.
+    /// The notes above the token at `at` that have not been read yet. `previous` is where the token before it stands.
     pub fn above(&mut self, previous: Position, at: Position) -> Vec<Note> {
         let end = (at.line.saturating_sub(1) as usize).min(self.lines.len());
         if at.file != self.file || end <= self.next {
@@ -67,7 +67,7 @@ impl<'l> Notes<'l> {
                     notes.push(Note::Beside { text, is_aligned })
                 }
                 Some(text) => notes.push(Note::Comment(text)),
-                // It set apart a conditional, which is gone.
+                // This blank line set apart a conditional that is gone.
                 None if has_left_out
                     && notes.last().map_or(opens_block, |last| *last == Note::Blank) => {}
                 None if line.code.trim().is_empty() => notes.push(Note::Blank),

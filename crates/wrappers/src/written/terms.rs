@@ -20,7 +20,7 @@ const OPERATORS: [(&str, u8); 31] = [
     ("+", 11), ("-", 11), ("*", 12), ("/", 12), ("%", 12),
 ];
 
-/// The scalar, vector or float matrix that HLSL calls so, where its numbers take 32 bits.
+/// The scalar, vector or float matrix that has this name in HLSL, where its numbers take 32 bits.
 pub(crate) fn builtin_type(name: &str) -> Option<Type> {
     let stem = name.trim_end_matches(['1', '2', '3', '4', 'x']);
     let scalar = match stem {
