@@ -48,6 +48,11 @@ pub trait Target: Sync {
     /// The last changes and refusals, to the whole program. The users of what it refuses follow.
     fn finish(&mut self, program: &mut Program);
 
+    /// What is valid in the finished program, but may still fail on some devices.
+    fn warnings(&self, _program: &Program) -> Vec<(Id, Obstacle)> {
+        Vec::new()
+    }
+
     /// Gives the uniforms their bindings, once it is known which of them are used.
     fn bind(&mut self, _program: &mut Program) {}
 

@@ -34,6 +34,8 @@ pub enum Operand {
     Bias,
     /// Which component a gather reads, as an `int` literal.
     Channel,
+    /// What a target that cannot count levels may take their number to be.
+    Estimate,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -19,6 +19,8 @@ pub const RESULT: &str = "spx_result";
 pub const TEMPORARY: &str = "spx_temporary_";
 /// The [`Role::Operation`] that yields its argument. It only keeps dxc from folding a constant.
 pub const UNCHANGED: &str = "unchanged";
+/// The [`Role::Operation`] that takes a texture and an estimate, and counts the texture's levels.
+pub const LEVEL_COUNT: &str = "level_count";
 /// With an index after it, the local that holds a template's argument.
 pub const TYPE_ARGUMENT: &str = "spx_type_";
 pub const VALUE_ARGUMENT: &str = "spx_number_";
@@ -64,6 +66,7 @@ pub enum TextureReadKind {
     Gather,
     Load,
     Size,
+    Levels,
 }
 
 impl Role {

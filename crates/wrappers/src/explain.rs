@@ -40,7 +40,6 @@ fn feature(word: &str) -> Option<Feature> {
             Feature::WritableResources
         }
         _ if starts("Interlocked") => Feature::Atomics,
-        _ if starts("CalculateLevelOfDetail") => Feature::LevelOfDetail,
         _ if starts(PIPELINE_QUERIES) => Feature::PipelineQueries,
         _ if starts(RAY_TRACING) => Feature::RayTracing,
         _ => return None,

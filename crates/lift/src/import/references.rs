@@ -6,7 +6,7 @@ use ir::{
     Builtin, Expr, Function, FunctionId, Global, GlobalId, Id, Literal, LocalId, Origin, Stmt, Type,
 };
 use model::Scalar;
-use model::shard::{GlobalSymbol, Role, UNCHANGED};
+use model::shard::{GlobalSymbol, LEVEL_COUNT, Role, UNCHANGED};
 use model::source::{ItemId, Kind, Storage};
 
 use super::{Reader, Unknown};
@@ -56,6 +56,9 @@ impl Reader<'_, '_> {
         let symbol = *self.symbols.get(&callee).ok_or_else(|| use_of("main"))?;
         match (&symbol.role, symbol.role.slot()) {
             (Role::Operation(name), _) if name == UNCHANGED => Ok(arguments.remove(0)),
+            (Role::Operation(name), _) if name == LEVEL_COUNT => {
+                Ok(super::textures::level_count(arguments))
+            }
             (Role::Operation(name), _) => Builtin::named(name)
                 .map(|builtin| Expr::Builtin(builtin, arguments))
                 .ok_or_else(|| use_of(name)),

@@ -10,10 +10,12 @@ pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) 
         TextureReadKind::Gather => TextureOp::Gather,
         TextureReadKind::Load => TextureOp::Load,
         TextureReadKind::Size => TextureOp::Size,
+        TextureReadKind::Levels => TextureOp::Levels,
     };
+    let measures = matches!(op, TextureOp::Size | TextureOp::Levels);
     let roles = [
         (Operand::Sampler, matches!(op, TextureOp::Sample | TextureOp::Gather)),
-        (Operand::Coordinate, op != TextureOp::Size),
+        (Operand::Coordinate, !measures),
         (Operand::Reference, read.compares),
         (Operand::Channel, op == TextureOp::Gather && !read.compares),
         (Operand::Bias, read.has_bias),
@@ -29,5 +31,12 @@ pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) 
     }
     let node = Expr::Texture(Box::new(call));
     // HLSL's sizes are unsigned.
-    if op == TextureOp::Size { Expr::Convert(result.clone(), Box::new(node)) } else { node }
+    if measures { Expr::Convert(result.clone(), Box::new(node)) } else { node }
+}
+
+/// The read that [`model::shard::LEVEL_COUNT`] stands for.
+pub(super) fn level_count(mut arguments: Vec<Expr>) -> Expr {
+    let mut call = TextureCall::new(TextureOp::Levels, arguments.remove(0));
+    call.set(Operand::Estimate, arguments.remove(0));
+    Expr::Texture(Box::new(call))
 }

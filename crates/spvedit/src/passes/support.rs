@@ -63,7 +63,6 @@ fn cause(roles: &Roles, instruction: &Instruction) -> Option<Cause> {
     let name = instruction.class.opname;
     Some(match instruction.class.opcode {
         Op::FunctionCall if roles.of(instruction.word(0)).is_none() => Cause::LocalMethod,
-        Op::ImageQueryLevels => Cause::Needs(Feature::LevelCount),
         _ if name.starts_with("ImageSparse")
             || has_operand(instruction, ImageOperands::MIN_LOD) =>
         {
@@ -130,6 +129,7 @@ fn is_supported(opcode: Op) -> bool {
         Op::Store,
         Op::AccessChain,
         Op::ImageFetch,
+        Op::ImageQueryLevels,
         Op::ImageGather,
         Op::ImageDrefGather,
         Op::Bitcast,

@@ -93,6 +93,13 @@ impl Reads {
             Op::ImageDrefGather => (TextureReadKind::Gather, true),
             Op::ImageFetch => (TextureReadKind::Load, false),
             Op::ImageQuerySizeLod => return self.size(ir, &old),
+            Op::ImageQueryLevels => {
+                let read = TextureRead { kind: TextureReadKind::Levels, ..Default::default() };
+                let operands = self.call(ir, read, old.ty(), vec![old.word(0)]);
+                let call =
+                    Instruction::new(Op::FunctionCall, old.result_type, old.result_id, operands);
+                return self.code.push(call);
+            }
             _ => return self.code.push(old),
         };
         let mut arguments =

@@ -52,6 +52,7 @@ impl Target for Glsl {
         owner: Id,
         code: &mut Function,
     ) -> Result<(), Obstacle> {
+        lower::levels::run(&program.module, code)?;
         self.samplers.join(program, owner, code)
     }
 

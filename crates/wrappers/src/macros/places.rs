@@ -186,7 +186,11 @@ impl TokenContexts {
                 .for_each(|index| flags[index] = true);
             flags
         };
-        TokenContexts { whole: whole.into_iter().collect(), is_fixed: flags(fixed), is_inert: flags(inert) }
+        TokenContexts {
+            whole: whole.into_iter().collect(),
+            is_fixed: flags(fixed),
+            is_inert: flags(inert),
+        }
     }
 
     /// Marks as fixed the initialiser of each `const` that is needed as a constant, and then those of

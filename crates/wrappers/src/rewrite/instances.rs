@@ -98,7 +98,8 @@ fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
         }
     };
     let filled_in = with_words_replaced(&rest, |word| {
-        let InstanceArgument { parameter, text, .. } = arguments.iter().find(|it| it.name == word)?;
+        let InstanceArgument { parameter, text, .. } =
+            arguments.iter().find(|it| it.name == word)?;
         Some(match parameter.ty() {
             Type::Void => (*text).to_owned(),
             ty => format!("(({ty}){text})"),

@@ -47,6 +47,7 @@ const RULES: &[Rule] = &[
     intrinsics::operation,
     intrinsics::corrected,
     textures::load_offset,
+    textures::level_of_detail,
     writes::assignment,
     writes::step,
     places::order_of_indices,

@@ -66,8 +66,10 @@ pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
         .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
     let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
     // A template's result may be an `enum class`, for which dxc has no such cast. A variable will do.
-    let is_instance = |function: Node| matches!(function.child(0).kind(), Kind::TemplateArgument(_));
-    let callee = node.call().and_then(|call| call.function).filter(|it| it.children().next().is_some());
+    let is_instance =
+        |function: Node| matches!(function.child(0).kind(), Kind::TemplateArgument(_));
+    let callee =
+        node.call().and_then(|call| call.function).filter(|it| it.children().next().is_some());
     if callee.is_some_and(is_instance) && user.is_expression() && user.kind() != Kind::Binary("=") {
         return Some(format!("({} = {})", editor.temporary(node, node.ty()), editor.text(node)));
     }

@@ -1,7 +1,10 @@
-//! What dxc's SPIR-V lacks of the textures' methods.
+//! Writes the textures' methods that dxc's SPIR-V, or every target, lacks in terms of others.
+
+use model::shard::LEVEL_COUNT;
 
 use super::editor::Editor;
-use crate::typed::{Kind, Node, Type};
+use super::sequence::Sequence;
+use crate::typed::{Kind, Node, Scalar, Type};
 
 /// In the SPIR-V, `Load` takes only a literal offset. Adding it to the texel's place means the same.
 pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
@@ -22,4 +25,45 @@ pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
         editor.cast(place.node, &place.ty),
         editor.cast(offset.node, &offset.ty)
     ))
+}
+
+/// No target can ask for a level of detail, so it is computed as an isotropic sampler without a bias
+/// would: the logarithm of the longer of the coordinate's two gradients, in texels.
+pub(super) fn level_of_detail<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let call = node.call().filter(|call| call.function.is_none())?;
+    let is_clamped = call.name.strip_prefix("CalculateLevelOfDetail")?.is_empty();
+    let (object, [_, place]) = (call.object?, &call.arguments[..]) else { return None };
+    let shape = object.ty().to_string().strip_prefix("Texture")?.split('<').next()?.to_owned();
+    let sides = match shape.trim_end_matches("Array") {
+        "1D" => 1,
+        "3D" => 3,
+        _ => 2,
+    };
+    let mut sequence = Sequence::new(node);
+    let texture = sequence.keep(editor, object);
+    let count = sides + usize::from(shape.ends_with("Array"));
+    let lengths: Vec<String> =
+        (0..count).map(|_| editor.temporary(node, &Type::Scalar(Scalar::FLOAT))).collect();
+    sequence.push(format!("{texture}.GetDimensions({})", lengths.join(", ")));
+    let size = &lengths[..sides];
+    let mut texels = editor.cast(place.node, &place.ty);
+    if shape.starts_with("Cube") {
+        // A direction is projected onto a face, which runs from -1 to 1.
+        let ray = sequence.store(editor, &place.ty, &texels);
+        let major = format!("max(max(abs({ray}.x), abs({ray}.y)), abs({ray}.z))");
+        texels = format!("{ray} * (0.5 * {} / {major})", size[0]);
+    } else {
+        texels += &format!(" * float{sides}({})", size.join(", "));
+    }
+    let texels = sequence.store(editor, &place.ty, &texels);
+    let level = format!("log2(max(length(ddx({texels})), length(ddy({texels}))))");
+    if !is_clamped {
+        return Some(sequence.finish(level));
+    }
+    // Where a target cannot count the levels, they are taken to go down to one texel.
+    let longest = size[1..].iter().fold(size[0].clone(), |a, b| format!("max({a}, {b})"));
+    let whole = Type::Scalar(Scalar::INT);
+    let counter = editor.round.stub(LEVEL_COUNT, &whole, &[object.ty(), &whole]);
+    let levels = format!("{counter}({texture}, (int)log2(2 * {longest} + 1))");
+    Some(sequence.finish(format!("clamp({level}, 0, {levels} - 1)")))
 }

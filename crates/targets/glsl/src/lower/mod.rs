@@ -3,6 +3,7 @@
 pub mod builtins;
 pub mod endless;
 mod helpers;
+pub mod levels;
 mod reads;
 pub mod rows;
 mod sampler_uniforms;

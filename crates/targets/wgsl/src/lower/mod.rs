@@ -2,6 +2,7 @@
 
 mod builtins;
 mod comparisons;
+mod depths;
 pub mod loops;
 mod operands;
 mod parameters;
@@ -9,6 +10,7 @@ mod run_time;
 mod statements;
 mod switches;
 mod swizzles;
+pub mod tables;
 pub mod textures;
 
 use std::ops::Range;
@@ -36,7 +38,8 @@ pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacl
     Ok(())
 }
 
-/// Lowers the values that were worked out at build time, which may be infinite or NaN.
+/// Lowers the values that were worked out at build time, which may be infinite or NaN, and then
+/// what depends on the whole program.
 pub fn finish(program: &mut Program) {
     for id in program.module.ids() {
         let mut values = match id {
@@ -67,6 +70,8 @@ pub fn finish(program: &mut Program) {
             program.refuse_for(id, obstacle);
         }
     }
+    depths::run(program);
+    tables::run(program);
 }
 
 /// Whether it costs nothing to repeat.

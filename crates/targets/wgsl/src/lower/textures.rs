@@ -35,6 +35,7 @@ pub fn separate_operands(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
     ir::each_expr_mut(&mut function.body, &mut |node| {
         let Expr::Texture(read) = node else { return };
+        read.remove(Operand::Estimate);
         if has_layer(typing, read) {
             let mut layer = take_layer(typing, coordinate_mut(read));
             if read.op != TextureOp::Load {
@@ -63,17 +64,20 @@ fn gather_at_any_offset(typing: Typing, read: &mut TextureCall) {
     {
         return read.set(Operand::Offset, offset);
     }
-    let mut size = TextureCall::new(TextureOp::Size, read.texture().clone());
-    size.set(Operand::Level, Expr::Literal(ir::Literal::Int(0)));
-    let mut size = Expr::Texture(Box::new(size));
-    if read.has(Operand::Layer) {
-        size = super::swizzle(&size, 0..2);
-    }
-    let [offset, size] =
-        [offset, size].map(|whole| Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(whole)));
+    let size = plane_size(read.texture(), read.has(Operand::Layer));
+    let offset = Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(offset));
     let coordinate = coordinate_mut(read);
     let shift = Expr::binary(ir::BinaryOp::Divide, offset, size);
     *coordinate = Expr::binary(ir::BinaryOp::Add, coordinate.take(), shift);
+}
+
+/// The width and the height of a texture's first level, as floats.
+pub fn plane_size(texture: &Expr, has_layers: bool) -> Expr {
+    let mut size = TextureCall::new(TextureOp::Size, texture.clone());
+    size.set(Operand::Level, Expr::Literal(ir::Literal::Int(0)));
+    let size = Expr::Texture(Box::new(size));
+    let plane = if has_layers { super::swizzle(&size, 0..2) } else { size };
+    Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(plane))
 }
 
 fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {

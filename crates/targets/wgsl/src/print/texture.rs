@@ -35,9 +35,6 @@ impl<'e> Expressions<'e> {
                 // HLSL compares either at the implied level or at the first.
                 Operand::Level if compares => {}
                 Operand::Channel if is_depth => {}
-                Operand::Level if is_depth && read.op == TextureOp::Sample => {
-                    arguments.push(call("i32", vec![self.phrase(operand)]))
-                }
                 _ => arguments.push(self.phrase(operand)),
             }
         }

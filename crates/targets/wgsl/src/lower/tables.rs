@@ -1,0 +1,189 @@
+//! WGSL guarantees a shader only 8,192 bytes of private variables, and a function as many of its
+//! own. Safari rejects more. A `const` counts toward neither, so where a budget would be passed, each
+//! array that nothing writes becomes one.
+
+use std::collections::HashSet;
+
+use ir::{
+    Expr, Function, FunctionId, Global, GlobalId, Id, Obstacle, Origin, Program, Stmt, Storage,
+    Type,
+};
+
+use crate::constants;
+use model::Length;
+
+const BUDGET: u32 = 8192;
+
+pub fn run(program: &mut Program) {
+    let mut tables = HashSet::new();
+    if private_bytes(program) > BUDGET {
+        tables.extend(unwritten_statics(program));
+        tables.iter().for_each(|&id| program.module[id].storage = Storage::Constant);
+    }
+    for id in program.module.ids().into_iter().filter_map(Id::function) {
+        let Some(mut function) = program.module.functions.remove(id) else { continue };
+        if local_bytes(program, &function, |_| true) > BUDGET {
+            tables.extend(move_tables_out(program, id, &mut function));
+        }
+        let mut uses_table = false;
+        if !tables.is_empty() {
+            ir::each_expr(&function.body, &mut |node| {
+                uses_table |= matches!(node, Expr::Global(id) if tables.contains(id))
+            });
+        }
+        // What is computed from a table's element may now be a constant that WGSL rejects.
+        let outcome = uses_table.then(|| super::run_time::run(program, &mut function, &super::run));
+        program.module.functions.insert(id, function);
+        if let Some(Err(obstacle)) = outcome {
+            program.refuse_for(id, obstacle);
+        }
+    }
+}
+
+/// The declarations that are still over a budget.
+#[expect(dead_code)]
+pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
+    let over = |what: &str, bytes: u32| {
+        let message = format!(
+            "{what} take {bytes} bytes, but WGSL guarantees only {BUDGET}, and Safari rejects more"
+        );
+        (bytes > BUDGET).then(|| {
+            Obstacle::limit(message)
+                .with_help("shorten the arrays, or keep the data in a buffer or a texture")
+        })
+    };
+    let largest = statics(program).max_by_key(|(_, global)| size_in_memory(program, &global.ty));
+    let private = over("this and the library's other `static` variables", private_bytes(program));
+    let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
+    for (id, function) in program.module.functions.iter() {
+        let mut assigned = HashSet::new();
+        program.module.each_written(&function.body, &mut |path| {
+            if let Expr::Local(local) = path.root() {
+                assigned.insert(*local);
+            }
+        });
+        // A `let` is a value, and no variable.
+        let bytes = local_bytes(program, function, |local| assigned.contains(&local));
+        found.extend(over("this function's variables", bytes).map(|it| (id.into(), it)));
+    }
+    found
+}
+
+fn statics<'p>(program: &'p Program) -> impl Iterator<Item = (GlobalId, &'p Global)> {
+    program.module.globals.iter().filter(|(_, global)| global.storage == Storage::Static)
+}
+
+fn private_bytes(program: &Program) -> u32 {
+    statics(program)
+        .map(|(_, global)| size_in_memory(program, &global.ty))
+        .fold(0, u32::saturating_add)
+}
+
+/// The size of the locals that have no first value, and of those that `counts` accepts.
+fn local_bytes(
+    program: &Program,
+    function: &Function,
+    counts: impl Fn(ir::LocalId) -> bool,
+) -> u32 {
+    let mut bytes = 0u32;
+    ir::each_stmt(&function.body, &mut |statement| {
+        if let Stmt::Declare(local, value) = statement
+            && (value.is_none() || counts(*local))
+        {
+            bytes = bytes.saturating_add(size_in_memory(program, &function.locals[*local].ty));
+        }
+    });
+    bytes
+}
+
+fn is_table(program: &Program, ty: &Type, value: &Expr) -> bool {
+    matches!(ty, Type::Array(..))
+        && !value.is_zero()
+        && !constants::needs_run_time(&program.module, value)
+}
+
+fn unwritten_statics(program: &Program) -> Vec<GlobalId> {
+    let mut written = HashSet::new();
+    for (_, function) in program.module.functions.iter() {
+        program.module.each_written(&function.body, &mut |path| {
+            if let Expr::Global(id) = path.root() {
+                written.insert(*id);
+            }
+        });
+    }
+    let is_unwritten = |(id, global): &(GlobalId, &Global)| {
+        !written.contains(id)
+            && global.value.as_ref().is_some_and(|it| is_table(program, &global.ty, it))
+    };
+    statics(program).filter(is_unwritten).map(|(id, _)| id).collect()
+}
+
+fn move_tables_out(
+    program: &mut Program,
+    owner: FunctionId,
+    function: &mut Function,
+) -> Vec<GlobalId> {
+    let (written, mut moved) = (program.module.block_access(&function.body).writes, Vec::new());
+    ir::each_block_mut(&mut function.body, &mut |block| {
+        block.retain_mut(|statement| {
+            let Stmt::Declare(local, Some(value)) = statement else { return true };
+            let ir::Local { name, ty, .. } = function.locals[*local].clone();
+            if written.contains(&ir::Place::Local(*local)) || !is_table(program, &ty, value) {
+                return true;
+            }
+            let name = if name.is_empty() { "table".to_owned() } else { name };
+            // The function's own static locals are numbered from 0, so these count down from the top.
+            let number = usize::MAX - *local;
+            let origin = Origin::StaticLocal {
+                function: owner.into(),
+                number,
+                name: name.clone(),
+                is_flag: false,
+            };
+            let id = program.global_id(origin);
+            let table = Global { name, ty, storage: Storage::Constant, value: Some(value.take()) };
+            program.module.globals.insert(id, table);
+            moved.push((*local, id));
+            false
+        })
+    });
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        if let Some(&(_, id)) = moved.iter().find(|(local, _)| *node == Expr::Local(*local)) {
+            *node = Expr::Global(id);
+        }
+    });
+    moved.into_iter().map(|(_, id)| id).collect()
+}
+
+fn size_in_memory(program: &Program, ty: &Type) -> u32 {
+    let (size, _) = size_and_alignment(program, ty);
+    size
+}
+
+fn size_and_alignment(program: &Program, ty: &Type) -> (u32, u32) {
+    let repeated = |element: &Type, count: u32| {
+        let (size, alignment) = size_and_alignment(program, element);
+        (size.next_multiple_of(alignment).saturating_mul(count), alignment)
+    };
+    match *ty {
+        Type::Vector(_, width) => (4 * u32::from(width), 4 * u32::from(width.next_power_of_two())),
+        Type::Matrix { rows, columns } => {
+            repeated(&Type::Vector(model::Scalar::Float, columns), rows.into())
+        }
+        Type::Array(ref element, Length::Fixed(length)) => repeated(element, length),
+        Type::Array(ref element, ref length) => {
+            let mut capacities = program.source.capacities.iter();
+            let capacity = capacities.find(|it| *length == Length::Capacity(it.name.clone()));
+            repeated(element, capacity.map_or(1, |it| it.default))
+        }
+        Type::Struct(id) => {
+            let members =
+                program.module[id].members.iter().map(|it| size_and_alignment(program, &it.ty));
+            let (end, widest) = members.fold((0u32, 4), |(end, widest), (size, alignment)| {
+                (end.next_multiple_of(alignment) + size, alignment.max(widest))
+            });
+            (end.next_multiple_of(widest), widest)
+        }
+        _ => (4, 4),
+    }
+}
