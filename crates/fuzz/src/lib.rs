@@ -36,8 +36,7 @@ impl Sample {
 const NUMBER: char = '$';
 
 /// The samples of a library share these, since a shader may bind only a few.
-const RESOURCES: &str =
-    "Texture2D picture; Texture2D<int4> counts; Texture2D<uint4> masks; SamplerState blending;\n";
+const RESOURCES: &str = "Texture2D picture; Texture2D<int4> counts; Texture2D<uint4> masks; SamplerState blending;\nfloat shift;\n";
 
 /// One library of the samples' texts, numbered from 0.
 pub fn library(samples: &[String]) -> String {
@@ -68,7 +67,7 @@ mod tests {
         let samples: Vec<String> = (0..300).map(|seed| Sample::new(seed).hlsl()).collect();
         let text = library(&samples);
         let wanted = "bool2x3 int4x1 uint3 half2 float1 struct static inout out [branch] [flatten] [unroll] \
-            [loop] switch do while continue ++ <<= ._m ._1 mul( select( #ifndef uniform .Load( .SampleLevel( // /* ][";
+            [loop] switch do while continue ++ <<= ._m ._1 mul( select( #ifndef sqrt( f32tof16( uniform .Load( .SampleLevel( // /* ][";
         for piece in wanted.split_whitespace() {
             assert!(text.contains(piece), "no sample has {piece}");
         }

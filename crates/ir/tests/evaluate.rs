@@ -21,6 +21,14 @@ fn expressions_have_hlsls_values() {
         ("vec2", "mat2(vec2(1.0, 2.0), vec2(3.0, 4.0)) * vec2(1.0, 10.0)", "31 42"),
         ("vec2", "vec2(1.0, 10.0) * mat2(vec2(1.0, 2.0), vec2(3.0, 4.0))", "21 43"),
         ("vec2", "mix(vec2(1.0), vec2(2.0), lessThan(vec2(0.0, 5.0), vec2(3.0)))", "2 1"),
+        ("uvec2", "uvec2(7u / 0u, 7u % 0u)", "4294967295 4294967295"),
+        ("vec2", "vec2(step(0.5, 0.0 / 0.0), smoothstep(1.0, 1.0, 1.0))", "1 0"),
+        ("vec2", "roundEven(vec2(atan(0.0, 0.0), atan(-0.0, -1.0)) * 100.0)", "157 314"),
+        (
+            "uvec2",
+            "uvec2(packHalf2x16(vec2(7e4, 0.0)), packHalf2x16(vec2(1.0009, 0.0)))",
+            "31743 15360",
+        ),
         ("bool", "false && 1 / 0 == 0", "0"),
     ] {
         assert_eq!(

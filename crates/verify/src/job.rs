@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::Duration;
 
-use model::options::Matrices;
+use model::options::{Matrices, NamePattern};
 use registry::{Function, Library, Translation};
 use runners::Runners;
 
@@ -24,8 +24,9 @@ pub struct Job<'a> {
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these are checked. With no filter, all are.
     pub filters: &'a [String],
-    /// The translation promises HLSL's NaN rules, so NaN and infinity are among the inputs.
-    pub exact_nan: bool,
+    /// The patterns of `--exact` and of `--relaxed`.
+    pub exact: &'a [NamePattern],
+    pub relaxed: &'a [NamePattern],
     /// How long one side may take over one function's samples.
     pub limit: Duration,
     pub workers: usize,
@@ -44,9 +45,31 @@ impl<'a> Job<'a> {
         self.scratch.join(format!("worker-{worker}"))
     }
 
+    /// Whether the function promises Direct3D's result for NaN and infinite inputs too.
+    pub(crate) fn is_exact(&self, function: &Function) -> bool {
+        matches_any(self.exact, function) && !self.is_relaxed(function)
+    }
+
+    /// Whether the function, or one that it calls, may have the bare builtins.
+    pub(crate) fn is_relaxed(&self, function: &Function) -> bool {
+        let functions = &self.library().functions;
+        let find = |signature: &String| {
+            functions.iter().position(|it| it.target_signature.as_ref() == Some(signature))
+        };
+        let callees = |caller: &Function| Vec::from_iter(caller.callees.iter().filter_map(find));
+        !self.relaxed.is_empty()
+            && (matches_any(self.relaxed, function)
+                || model::graph::reach(callees(function), |&at| callees(&functions[at]))
+                    .any(|at| matches_any(self.relaxed, &functions[at])))
+    }
+
     pub(crate) fn selects(&self, function: &Function) -> bool {
         is_selected(function, self.filters)
     }
+}
+
+fn matches_any(patterns: &[NamePattern], function: &Function) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(&function.hlsl_name))
 }
 
 pub fn is_selected(function: &Function, filters: &[String]) -> bool {

@@ -305,7 +305,7 @@ float cultmath_ramp_span(vec4 stops[8], int count, float x, out vec3 before, out
     vec4 right = stops[min(index + 1, last)];
     before = left.rgb;
     after = right.rgb;
-    return clamp(cultmath_unlerp(left.w, right.w, x), 0.0, 1.0);
+    return hlsl_saturate(cultmath_unlerp(left.w, right.w, x));
 }
 
 // A ramp's colour at x: blended in a straight line, eased, or held until the next stop.

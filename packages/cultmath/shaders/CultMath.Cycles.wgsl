@@ -262,7 +262,7 @@ fn cultmath_ramp_span(stops: array<vec4f, 8>, count: i32, x: f32, before: ptr<fu
     let right = stops[min(index + 1, last)];
     *before = left.rgb;
     *after = right.rgb;
-    return saturate(cultmath_unlerp(left.w, right.w, x));
+    return hlsl_saturate_f(cultmath_unlerp(left.w, right.w, x));
 }
 
 // A ramp's colour at x: blended in a straight line, eased, or held until the next stop.

@@ -5,6 +5,19 @@
 #ifndef SHADERPORT_CULTMATH_PHACELLE_GLSL
 #define SHADERPORT_CULTMATH_PHACELLE_GLSL
 
+#ifndef SHADERPORT_hlsl_atan2_float_float
+#define SHADERPORT_hlsl_atan2_float_float
+// At the origin the angle is a quarter turn, and a y of -0 counts as positive.
+float hlsl_atan2(float y, float x)
+{
+    float half_turn = y < 0.0 ? -3.1415927 : 3.1415927;
+    if (x == 0.0 && !hlsl_isnan(y))
+        return 0.5 * half_turn;
+    float angle = atan(y / x);
+    return x < 0.0 ? angle + half_turn : angle;
+}
+#endif
+
 // Phasor noise: stripes along a direction, blended over jittered cells. Each cell sends out a
 // plane wave as a complex number, and the angle of their sum is a phase that keeps its contrast
 // where the waves cancel. Any profile turns that phase into stripes.
@@ -23,7 +36,7 @@ float cultmath_phacelle_window(float distance_squared)
 // across the stripes, and its length is their number in one cell.
 vec2 cultmath_phacelle(vec2 p, vec2 wave, float jitter)
 {
-    ivec2 first = ivec2(floor(p - 0.5)) - 1;
+    ivec2 first = hlsl_int(floor(p - 0.5)) - 1;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 16; i++)
     {
@@ -37,7 +50,7 @@ vec2 cultmath_phacelle(vec2 p, vec2 wave, float jitter)
 
 vec2 cultmath_phacelle(vec3 p, vec3 wave, float jitter)
 {
-    ivec3 first = ivec3(floor(p - 0.5)) - 1;
+    ivec3 first = hlsl_int(floor(p - 0.5)) - 1;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 64; i++)
     {
@@ -54,7 +67,7 @@ float cultmath_phacelle_phase(vec2 phasor)
 {
     if (length(phasor) < CULTMATH_EPSILON)
         return 0.0;
-    return fract(atan(phasor.y, phasor.x) / CULTMATH_TAU);
+    return fract(hlsl_atan2(phasor.y, phasor.x) / CULTMATH_TAU);
 }
 
 // Profiles in [0, 1] of a phase in turns. Each peaks at the whole turns.

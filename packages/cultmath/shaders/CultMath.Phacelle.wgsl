@@ -3,6 +3,16 @@
 // Generated from shaders/CultMath.Phacelle.hlsl by `shaderport wgsl`. Edit the HLSL, not this file.
 // Include first: core.
 
+// At the origin the angle is a quarter turn, and a y of -0 counts as positive.
+fn hlsl_atan2_f(y: f32, x: f32) -> f32 {
+    let half_turn = select(3.1415927, -3.1415927, y < 0.0);
+    if x == 0.0 && !hlsl_isnan_f(y) {
+        return 0.5 * half_turn;
+    }
+    let angle = atan(y / x);
+    return select(angle, angle + half_turn, x < 0.0);
+}
+
 // Phasor noise: stripes along a direction, blended over jittered cells. Each cell sends out a
 // plane wave as a complex number, and the angle of their sum is a phase that keeps its contrast
 // where the waves cancel. Any profile turns that phase into stripes.
@@ -19,7 +29,7 @@ fn cultmath_phacelle_window(distance_squared: f32) -> f32 {
 // The weighted mean of the waves at p, as (real, imaginary), of length at most 1. `wave` points
 // across the stripes, and its length is their number in one cell.
 fn cultmath_phacelle_f2f2f(p: vec2f, wave: vec2f, jitter: f32) -> vec2f {
-    let first = vec2i(floor(p - 0.5)) - 1;
+    let first = hlsl_int_f2(floor(p - 0.5)) - 1;
     var sum = vec3f(0.0);
     for (var i = 0; i < 16; i++) {
         let cell = first + vec2i(i % 4, i / 4);
@@ -31,7 +41,7 @@ fn cultmath_phacelle_f2f2f(p: vec2f, wave: vec2f, jitter: f32) -> vec2f {
 }
 
 fn cultmath_phacelle_f3f3f(p: vec3f, wave: vec3f, jitter: f32) -> vec2f {
-    let first = vec3i(floor(p - 0.5)) - 1;
+    let first = hlsl_int_f3(floor(p - 0.5)) - 1;
     var sum = vec3f(0.0);
     for (var i = 0; i < 64; i++) {
         let cell = first + vec3i(i % 4, i / 4 % 4, i / 16);
@@ -47,7 +57,7 @@ fn cultmath_phacelle_phase(phasor: vec2f) -> f32 {
     if length(phasor) < CULTMATH_EPSILON {
         return 0.0;
     }
-    return fract(atan2(phasor.y, phasor.x) / CULTMATH_TAU);
+    return fract(hlsl_atan2_f(phasor.y, phasor.x) / CULTMATH_TAU);
 }
 
 // Profiles in [0, 1] of a phase in turns. Each peaks at the whole turns.

@@ -14,12 +14,75 @@
 #endif
 const int cultmath_max_sites = int(CULTMATH_MAX_SITES);
 
+#ifndef SHADERPORT_hlsl_int_float
+#define SHADERPORT_hlsl_int_float
+// A number that is out of range becomes the nearest integer.
+int hlsl_int(float x)
+{
+    return x < 2147483648.0 ? int(max(x, -2147483648.0)) : 0x7fffffff;
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_int_vec2
+#define SHADERPORT_hlsl_int_vec2
+// A number that is out of range becomes the nearest integer.
+ivec2 hlsl_int(vec2 x)
+{
+    return ivec2(hlsl_int(x.x), hlsl_int(x.y));
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_int_vec3
+#define SHADERPORT_hlsl_int_vec3
+// A number that is out of range becomes the nearest integer.
+ivec3 hlsl_int(vec3 x)
+{
+    return ivec3(hlsl_int(x.x), hlsl_int(x.y), hlsl_int(x.z));
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_isnan_float
+#define SHADERPORT_hlsl_isnan_float
+// By its bits, since a compiler may assume that no float is NaN.
+bool hlsl_isnan(float x)
+{
+    return (floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u;
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_max_float_float
+#define SHADERPORT_hlsl_max_float_float
+// If one operand is NaN, the result is the other.
+float hlsl_max(float a, float b)
+{
+    return max(mix(a, b, hlsl_isnan(a)), mix(b, a, hlsl_isnan(b)));
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_min_float_float
+#define SHADERPORT_hlsl_min_float_float
+// If one operand is NaN, the result is the other.
+float hlsl_min(float a, float b)
+{
+    return min(mix(a, b, hlsl_isnan(a)), mix(b, a, hlsl_isnan(b)));
+}
+#endif
+
 #ifndef SHADERPORT_hlsl_rem_int_int
 #define SHADERPORT_hlsl_rem_int_int
 // GLSL leaves % undefined for a negative operand.
 int hlsl_rem(int a, int b)
 {
     return a - b * (a / b);
+}
+#endif
+
+#ifndef SHADERPORT_hlsl_saturate_float
+#define SHADERPORT_hlsl_saturate_float
+// A NaN comes out as 0.
+float hlsl_saturate(float x)
+{
+    return clamp(mix(x, 0.0, hlsl_isnan(x)), 0.0, 1.0);
 }
 #endif
 
@@ -114,7 +177,7 @@ float cultmath_unlerp(float a, float b, float x)
 // A straight ramp from 0 at edge0 to 1 at edge1, and a hard step where the two are equal.
 float cultmath_linearstep(float edge0, float edge1, float x)
 {
-    return edge0 == edge1 ? step(edge0, x) : clamp(cultmath_unlerp(edge0, edge1, x), 0.0, 1.0);
+    return edge0 == edge1 ? step(edge0, x) : hlsl_saturate(cultmath_unlerp(edge0, edge1, x));
 }
 
 // The quintic ramp from 0 to 1 whose first and second derivatives vanish at both ends.
@@ -448,18 +511,18 @@ vec4 cultmath_random_corners(ivec3 cell)
 // Value noise in [0, 1): cultmath_random at the lattice points, and a smooth blend between them.
 float cultmath_value_noise(float x)
 {
-    int cell = int(floor(x));
+    int cell = hlsl_int(floor(x));
     return mix(cultmath_random(cell), cultmath_random(cell + 1), cultmath_smootherstep(fract(x)));
 }
 
 float cultmath_value_noise(vec2 p)
 {
-    return cultmath_bilerp(cultmath_random_corners(ivec2(floor(p))), cultmath_smootherstep(fract(p)));
+    return cultmath_bilerp(cultmath_random_corners(hlsl_int(floor(p))), cultmath_smootherstep(fract(p)));
 }
 
 float cultmath_value_noise(vec3 p)
 {
-    ivec3 cell = ivec3(floor(p));
+    ivec3 cell = hlsl_int(floor(p));
     vec3 fade = cultmath_smootherstep(fract(p));
     vec4 lower = cultmath_random_corners(cell);
     vec4 upper = cultmath_random_corners(cell + ivec3(0, 0, 1));
@@ -469,7 +532,7 @@ float cultmath_value_noise(vec3 p)
 // Value noise in z, with its exact gradient in xy.
 vec3 cultmath_value_noise_gradient(vec2 p)
 {
-    vec4 corners = cultmath_random_corners(ivec2(floor(p)));
+    vec4 corners = cultmath_random_corners(hlsl_int(floor(p)));
     vec2 local = fract(p);
     vec2 fade = cultmath_smootherstep(local);
     vec2 slope = vec2(cultmath_smootherstep_slope(local.x), cultmath_smootherstep_slope(local.y));
@@ -499,7 +562,7 @@ vec3 cultmath_simplex_noise_gradient(vec2 p)
 {
     vec2 base = floor(p + (p.x + p.y) * CULTMATH_SKEW);
     vec2 offset = p - base + (base.x + base.y) * CULTMATH_UNSKEW;
-    ivec2 cell = ivec2(base);
+    ivec2 cell = hlsl_int(base);
     ivec2 turn = offset.x >= offset.y ? ivec2(1, 0) : ivec2(0, 1);
     vec3 sum = cultmath_simplex_corner(cell, offset);
     sum += cultmath_simplex_corner(cell + turn, offset - vec2(turn) + CULTMATH_UNSKEW);
@@ -511,7 +574,7 @@ vec4 cultmath_simplex_noise_gradient(vec3 p)
 {
     vec3 base = floor(p + (p.x + p.y + p.z) / 3.0);
     vec3 offset = p - base + (base.x + base.y + base.z) / 6.0;
-    ivec3 cell = ivec3(base);
+    ivec3 cell = hlsl_int(base);
     // The corners are reached by stepping along the axes from the largest offset to the least.
     int x_over_y = int(offset.x >= offset.y);
     int x_over_z = int(offset.x >= offset.z);
@@ -568,7 +631,7 @@ CultMathCell cultmath_cell_insert(CultMathCell found, float gap, float id)
 // for 1. Only adjacent cells are searched, so a jitter near 1 rarely overlooks a closer point.
 CultMathCell cultmath_cellular_noise(vec2 p, float jitter)
 {
-    ivec2 home = ivec2(floor(p));
+    ivec2 home = hlsl_int(floor(p));
     CultMathCell found = CultMathCell(CULTMATH_FAR, CULTMATH_FAR, 0.0);
     for (int i = 0; i < 9; i++)
     {
@@ -581,7 +644,7 @@ CultMathCell cultmath_cellular_noise(vec2 p, float jitter)
 
 CultMathCell cultmath_cellular_noise(vec3 p, float jitter)
 {
-    ivec3 home = ivec3(floor(p));
+    ivec3 home = hlsl_int(floor(p));
     CultMathCell found = CultMathCell(CULTMATH_FAR, CULTMATH_FAR, 0.0);
     for (int i = 0; i < 27; i++)
     {
@@ -749,7 +812,7 @@ vec4 cultmath_power_site(ivec2 cell, float spread)
 // in x, and the distance to its nearest border in y. `spread`, from 0 to 1, varies the cells' sizes.
 vec2 cultmath_power_cells(vec2 p, float spread)
 {
-    ivec2 home = ivec2(floor(p));
+    ivec2 home = hlsl_int(floor(p));
     ivec2 owner = home;
     float least = CULTMATH_FAR;
     for (int i = 0; i < 25; i++)
@@ -785,7 +848,7 @@ struct CultMathInterval
 // The interval between two numbers in either order, or of one number alone.
 CultMathInterval cultmath_interval(float a, float b)
 {
-    CultMathInterval result = CultMathInterval(min(a, b), max(a, b));
+    CultMathInterval result = CultMathInterval(hlsl_min(a, b), hlsl_max(a, b));
     return result;
 }
 
@@ -813,7 +876,7 @@ bool cultmath_interval_contains(CultMathInterval a, float x)
 // The least interval that holds both.
 CultMathInterval cultmath_interval_hull(CultMathInterval a, CultMathInterval b)
 {
-    return cultmath_interval(min(a.low, b.low), max(a.high, b.high));
+    return cultmath_interval(hlsl_min(a.low, b.low), hlsl_max(a.high, b.high));
 }
 
 // Whether the two meet. `between` is what they share if they do, and else the gap that parts them.

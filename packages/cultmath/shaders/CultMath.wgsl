@@ -10,6 +10,41 @@
 // An array length. To change it, build with -D CULTMATH_MAX_SITES=N.
 const CULTMATH_MAX_SITES = 128;
 
+// A number that is out of range becomes the nearest integer.
+fn hlsl_int_f(x: f32) -> i32 {
+    return select(0x7fffffff, i32(max(x, -2147483648.0)), x < 2147483648.0);
+}
+
+// A number that is out of range becomes the nearest integer.
+fn hlsl_int_f2(x: vec2f) -> vec2i {
+    return vec2i(hlsl_int_f(x.x), hlsl_int_f(x.y));
+}
+
+// A number that is out of range becomes the nearest integer.
+fn hlsl_int_f3(x: vec3f) -> vec3i {
+    return vec3i(hlsl_int_f(x.x), hlsl_int_f(x.y), hlsl_int_f(x.z));
+}
+
+// By its bits, since a compiler may assume that no float is NaN.
+fn hlsl_isnan_f(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffff) > 0x7f800000;
+}
+
+// If one operand is NaN, the result is the other.
+fn hlsl_max_f(a: f32, b: f32) -> f32 {
+    return max(select(a, b, hlsl_isnan_f(a)), select(b, a, hlsl_isnan_f(b)));
+}
+
+// If one operand is NaN, the result is the other.
+fn hlsl_min_f(a: f32, b: f32) -> f32 {
+    return min(select(a, b, hlsl_isnan_f(a)), select(b, a, hlsl_isnan_f(b)));
+}
+
+// A NaN comes out as 0.
+fn hlsl_saturate_f(x: f32) -> f32 {
+    return saturate(select(x, 0.0, hlsl_isnan_f(x)));
+}
+
 const CULTMATH_PI: f32 = 3.1415927;
 const CULTMATH_TAU: f32 = 6.2831855;
 
@@ -90,7 +125,7 @@ fn cultmath_linearstep(edge0: f32, edge1: f32, x: f32) -> f32 {
     if edge0 == edge1 {
         return step(edge0, x);
     }
-    return saturate(cultmath_unlerp(edge0, edge1, x));
+    return hlsl_saturate_f(cultmath_unlerp(edge0, edge1, x));
 }
 
 // The quintic ramp from 0 to 1 whose first and second derivatives vanish at both ends.
@@ -373,16 +408,16 @@ fn cultmath_random_corners_i3(cell: vec3i) -> vec4f {
 
 // Value noise in [0, 1): cultmath_random at the lattice points, and a smooth blend between them.
 fn cultmath_value_noise_f(x: f32) -> f32 {
-    let cell = i32(floor(x));
+    let cell = hlsl_int_f(floor(x));
     return mix(cultmath_random_i(cell), cultmath_random_i(cell + 1), cultmath_smootherstep_f(fract(x)));
 }
 
 fn cultmath_value_noise_f2(p: vec2f) -> f32 {
-    return cultmath_bilerp(cultmath_random_corners_i2(vec2i(floor(p))), cultmath_smootherstep_f2(fract(p)));
+    return cultmath_bilerp(cultmath_random_corners_i2(hlsl_int_f2(floor(p))), cultmath_smootherstep_f2(fract(p)));
 }
 
 fn cultmath_value_noise_f3(p: vec3f) -> f32 {
-    let cell = vec3i(floor(p));
+    let cell = hlsl_int_f3(floor(p));
     let fade = cultmath_smootherstep_f3(fract(p));
     let lower = cultmath_random_corners_i3(cell);
     let upper = cultmath_random_corners_i3(cell + vec3i(0, 0, 1));
@@ -391,7 +426,7 @@ fn cultmath_value_noise_f3(p: vec3f) -> f32 {
 
 // Value noise in z, with its exact gradient in xy.
 fn cultmath_value_noise_gradient(p: vec2f) -> vec3f {
-    let corners = cultmath_random_corners_i2(vec2i(floor(p)));
+    let corners = cultmath_random_corners_i2(hlsl_int_f2(floor(p)));
     let local = fract(p);
     let fade = cultmath_smootherstep_f2(local);
     let slope = vec2f(cultmath_smootherstep_slope(local.x), cultmath_smootherstep_slope(local.y));
@@ -418,7 +453,7 @@ fn cultmath_simplex_corner_i3f3(corner: vec3i, offset: vec3f) -> vec4f {
 fn cultmath_simplex_noise_gradient_f2(p: vec2f) -> vec3f {
     let base = floor(p + (p.x + p.y) * CULTMATH_SKEW);
     let offset = p - base + (base.x + base.y) * CULTMATH_UNSKEW;
-    let cell = vec2i(base);
+    let cell = hlsl_int_f2(base);
     let turn = select(vec2i(0, 1), vec2i(1, 0), offset.x >= offset.y);
     var sum = cultmath_simplex_corner_i2f2(cell, offset);
     sum += cultmath_simplex_corner_i2f2(cell + turn, offset - vec2f(turn) + CULTMATH_UNSKEW);
@@ -429,7 +464,7 @@ fn cultmath_simplex_noise_gradient_f2(p: vec2f) -> vec3f {
 fn cultmath_simplex_noise_gradient_f3(p: vec3f) -> vec4f {
     let base = floor(p + (p.x + p.y + p.z) / 3.0);
     let offset = p - base + (base.x + base.y + base.z) / 6.0;
-    let cell = vec3i(base);
+    let cell = hlsl_int_f3(base);
     // The corners are reached by stepping along the axes from the largest offset to the least.
     let x_over_y = i32(offset.x >= offset.y);
     let x_over_z = i32(offset.x >= offset.z);
@@ -479,7 +514,7 @@ fn cultmath_cell_insert(found_in: CultMathCell, gap: f32, id: f32) -> CultMathCe
 // Cellular noise. Each cell has one feature point: at its centre for a jitter of 0, anywhere in it
 // for 1. Only adjacent cells are searched, so a jitter near 1 rarely overlooks a closer point.
 fn cultmath_cellular_noise_f2f(p: vec2f, jitter: f32) -> CultMathCell {
-    let home = vec2i(floor(p));
+    let home = hlsl_int_f2(floor(p));
     var found = CultMathCell(CULTMATH_FAR, CULTMATH_FAR, 0.0);
     for (var i = 0; i < 9; i++) {
         let shift = vec2i(i % 3, i / 3) - 1;
@@ -490,7 +525,7 @@ fn cultmath_cellular_noise_f2f(p: vec2f, jitter: f32) -> CultMathCell {
 }
 
 fn cultmath_cellular_noise_f3f(p: vec3f, jitter: f32) -> CultMathCell {
-    let home = vec3i(floor(p));
+    let home = hlsl_int_f3(floor(p));
     var found = CultMathCell(CULTMATH_FAR, CULTMATH_FAR, 0.0);
     for (var i = 0; i < 27; i++) {
         let shift = vec3i(i % 3, i / 3 % 3, i / 9) - 1;
@@ -640,7 +675,7 @@ fn cultmath_power_site(cell: vec2i, spread: f32) -> vec4f {
 // An endless power diagram of those sites, like cracked mud: cultmath_random of the owner's cell
 // in x, and the distance to its nearest border in y. `spread`, from 0 to 1, varies the cells' sizes.
 fn cultmath_power_cells(p: vec2f, spread: f32) -> vec2f {
-    let home = vec2i(floor(p));
+    let home = hlsl_int_f2(floor(p));
     var owner = home;
     var least = CULTMATH_FAR;
     for (var i = 0; i < 25; i++) {
@@ -671,7 +706,7 @@ struct CultMathInterval {
 
 // The interval between two numbers in either order, or of one number alone.
 fn cultmath_interval_ff(a: f32, b: f32) -> CultMathInterval {
-    let result = CultMathInterval(min(a, b), max(a, b));
+    let result = CultMathInterval(hlsl_min_f(a, b), hlsl_max_f(a, b));
     return result;
 }
 
@@ -694,7 +729,7 @@ fn cultmath_interval_contains(a: CultMathInterval, x: f32) -> bool {
 
 // The least interval that holds both.
 fn cultmath_interval_hull(a: CultMathInterval, b: CultMathInterval) -> CultMathInterval {
-    return cultmath_interval_ff(min(a.low, b.low), max(a.high, b.high));
+    return cultmath_interval_ff(hlsl_min_f(a.low, b.low), hlsl_max_f(a.high, b.high));
 }
 
 // Whether the two meet. `between` is what they share if they do, and else the gap that parts them.

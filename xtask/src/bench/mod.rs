@@ -3,6 +3,7 @@
 mod baseline;
 mod generated;
 mod memory;
+mod output;
 mod row;
 mod runner;
 
@@ -36,6 +37,8 @@ pub enum Group {
     Long,
     /// One edit under 64 settings of switches
     Switches,
+    /// A translated shader's own speed, beside that of the bare builtins
+    Output,
 }
 
 impl Group {
@@ -49,6 +52,8 @@ impl Group {
     ) -> Result<Vec<Row>> {
         let is_slow =
             matches!(self, Group::Checks | Group::Baseline | Group::Long | Group::Switches);
+        // That group compares two builds of this program.
+        let other = other.filter(|_| self != Group::Output);
         // A round takes every measurement once, so that a slow spell touches both sides of a ratio.
         let round = |number: usize| -> Result<Vec<Row>> {
             let mut rows = self.round(context, own, number)?;
@@ -81,6 +86,7 @@ impl Group {
             Group::Edit => edit(runner, number),
             Group::Long => long(runner),
             Group::Switches => switches(runner, number),
+            Group::Output => output::rows(runner),
         }
     }
 }

@@ -29,7 +29,7 @@ impl Runner {
     }
 
     /// Where the program runs, and keeps its cache and its output.
-    fn workplace(&self) -> PathBuf {
+    pub fn workplace(&self) -> PathBuf {
         self.scratch.path().join("work")
     }
 

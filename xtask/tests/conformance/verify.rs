@@ -16,15 +16,10 @@ use crate::support::workspace;
 
 const SAMPLES: NonZeroU32 = NonZeroU32::new(256).unwrap();
 
-/// Every function is checked and none differs, once those that `verify` names are made exact.
+/// Every function is checked and none differs.
 pub fn check(builds: &Builds, runners: &Runners, language: Language) -> Result<(), Failed> {
     let Some(plain) = builds.plain(language)? else { return Ok(()) };
     let mut report = run(runners, plain, None)?;
-    let suggested = report.functions.iter().filter(|finding| finding.needs_exact);
-    let exact: Vec<String> = suggested.map(|it| format!("--exact={}", it.hlsl_name)).collect();
-    if !exact.is_empty() {
-        report = run(runners, &builds.with(language, "lib.hlsl", &exact)?, None)?;
-    }
     report.functions.retain(|finding| !is_excused(builds.case, finding));
     report.constants.retain(|finding| !is_excused(builds.case, finding));
     expect(&report, Verdict::Differs, &[])?;

@@ -68,6 +68,7 @@ impl Generator {
             }
             72..=92 => (Binding::Loose, self.arithmetic(numeric, depth)),
             93 if self.percent(30) => (Binding::Postfix, self.texel(numeric, depth)?),
+            94..=96 => (Binding::Postfix, self.edge(numeric, depth)?),
             _ => return Some(self.expression(ty, 0)),
         };
         Some(self.value(ty, binding, text))

@@ -3,6 +3,7 @@
 //! They leave out the forms for which the DXIL itself is wrong, which `docs/dxc-faults.md` lists.
 
 mod conversions;
+mod edges;
 mod expressions;
 mod places;
 mod resources;

@@ -46,7 +46,7 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         (Builtin::Refract, [ray, normal, ratio]) => {
             let (cosine, ratio) = (dot(normal, ray), floats(ratio)[0]);
             let square = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
-            if square < 0.0 {
+            if square < 0.0 || square.is_nan() {
                 each(&arguments[..1], &|_| Ok(Literal::Float(0.0)))?
             } else {
                 less_scaled(&scaled(ray, ratio)?, normal, ratio * cosine + square.sqrt())?
@@ -62,10 +62,7 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         (Builtin::Any, [a]) => Value::Scalar(Literal::Bool(floats(a).contains(&1.0))),
         (Builtin::All, [a]) => Value::Scalar(Literal::Bool(!floats(a).contains(&0.0))),
         (Builtin::PackHalves, [a]) => Value::Scalar(Literal::Uint(
-            floats(a)
-                .iter()
-                .rev()
-                .fold(0, |bits, &x| bits << 16 | u32::from(f16::from_f32(x).to_bits())),
+            floats(a).iter().rev().fold(0, |bits, &x| bits << 16 | u32::from(half_toward_zero(x))),
         )),
         (Builtin::UnpackHalves, [a]) => {
             let bits = a.scalar()?.bits();
@@ -77,6 +74,16 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         }
         _ => each(arguments, &|operands| componentwise(builtin, operands))?,
     })
+}
+
+/// Direct3D's `f32tof16`, of which a finite number stays finite.
+fn half_toward_zero(x: f32) -> u16 {
+    let nearest = f16::from_f32(x);
+    if x.is_nan() {
+        0x7fff
+    } else {
+        nearest.to_bits() - u16::from(nearest.to_f32().abs() > x.abs())
+    }
 }
 
 fn determinant(rows: &[Vec<f32>]) -> f64 {
@@ -125,7 +132,9 @@ fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {
         Builtin::Tan => x.tan(),
         Builtin::Asin => x.asin(),
         Builtin::Acos => x.acos(),
-        Builtin::Atan2 => x.atan2(y),
+        // The DXIL gives a quarter turn at the origin, and takes -0 for 0.
+        Builtin::Atan2 if x == 0.0 && y == 0.0 => std::f64::consts::FRAC_PI_2,
+        Builtin::Atan2 => (x + 0.0).atan2(y),
         Builtin::Atan => x.atan(),
         Builtin::Sinh => x.sinh(),
         Builtin::Cosh => x.cosh(),
@@ -149,9 +158,10 @@ fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {
         Builtin::Min => x.min(y),
         Builtin::Max => x.max(y),
         Builtin::Clamp => x.max(y).min(z),
-        Builtin::Step => f64::from(u8::from(y >= x)),
+        Builtin::Step => 1.0 - f64::from(u8::from(y < x)),
         Builtin::Smoothstep => {
-            let t = ((z - x) / (y - x)).clamp(0.0, 1.0);
+            let ratio = (z - x) / (y - x);
+            let t = if ratio.is_nan() { 0.0 } else { ratio.clamp(0.0, 1.0) };
             t * t * (3.0 - 2.0 * t)
         }
         _ => return Err(Stop::RunTime(format!("`{}`", builtin.name()))),

@@ -206,6 +206,7 @@ fn scalar_binary(op: BinaryOp, left: Literal, right: Literal) -> Outcome<Literal
         BinaryOp::Add => x + y,
         BinaryOp::Subtract => x - y,
         BinaryOp::Multiply => x.wrapping_mul(y),
+        BinaryOp::Divide | BinaryOp::Remainder if right == Literal::Uint(0) => u32::MAX.into(),
         BinaryOp::Divide => x.checked_div(y).ok_or(Stop::DividesByZero)?,
         BinaryOp::Remainder => x.checked_rem(y).ok_or(Stop::DividesByZero)?,
         BinaryOp::ShiftLeft => x << (y & 31),

@@ -15,7 +15,7 @@ const FIRST_LEVEL: Helper = Helper::new(
 macro_rules! at_any_level {
     ($has_level:literal) => {
         Helper::new(
-            "load",
+            "load_level",
             "Outside the texture or its levels, a texel is all zeros.",
             concat!(
                 "R f(A image, B place, C level) { R texel = texelFetch(image, place, level);
@@ -66,6 +66,9 @@ pub fn prepare(read: &mut TextureCall, typing: Typing, offers: Offers) -> Option
 
 /// The helper of which a function is an instance, in a target that counts levels.
 pub fn helper_of(origin: &ir::Origin) -> Option<Helper> {
-    let ir::Origin::Helper { name: "load", parameters, .. } = origin else { return None };
-    Some(if parameters.len() == 2 { FIRST_LEVEL } else { COUNTING_LEVELS })
+    match origin {
+        ir::Origin::Helper { name: "load", .. } => Some(FIRST_LEVEL),
+        ir::Origin::Helper { name: "load_level", .. } => Some(COUNTING_LEVELS),
+        _ => None,
+    }
 }

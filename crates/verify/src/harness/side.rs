@@ -65,25 +65,28 @@ impl Fault {
     }
 }
 
-/// Something that Direct3D defines and the targets do not, unless the function is `exact`.
+/// Something that Direct3D defines and a target's bare builtins do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
     Nan,
     NegativeToUnsigned,
     HalfRounding,
+    /// Any other, such as a conversion out of range or a load outside a texture.
+    Edge,
 }
 
 impl Gap {
-    pub const ALL: [Gap; 3] = [Gap::Nan, Gap::NegativeToUnsigned, Gap::HalfRounding];
+    pub const ALL: [Gap; 4] = [Gap::Nan, Gap::NegativeToUnsigned, Gap::HalfRounding, Gap::Edge];
 
     pub fn cause(self) -> &'static str {
         match self {
             Gap::Nan => {
-                "relaxed NaN handling: a NaN reaches min, max, clamp or saturate, as in a smoothstep \
+                "a NaN that reaches min, max, clamp or saturate, as in a smoothstep \
                  with equal edges, where HLSL gives the other operand"
             }
             Gap::NegativeToUnsigned => "a negative float made unsigned, which HLSL makes 0",
             Gap::HalfRounding => "f32tof16, which HLSL rounds toward zero",
+            Gap::Edge => "an operand for which only Direct3D defines the result",
         }
     }
 }

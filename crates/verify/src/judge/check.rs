@@ -8,7 +8,7 @@ use super::rule::{Grade, Trial, judge};
 use super::shrink::shrink;
 use super::worker::Worker;
 use crate::harness::{Fault, Gap};
-use crate::job::Error;
+use crate::job::{Error, Job};
 use crate::plan::{Case, Role, Shape, Slot};
 use crate::report::{Example, Finding, Verdict};
 use crate::tokens::{Token, tokens};
@@ -63,7 +63,8 @@ pub fn check_batch<'a>(
 
 fn check<'a>(worker: &mut Worker<'a>, case: &Case<'a>, explain: bool) -> Result<Finding, Fault> {
     let job = worker.texts.job;
-    let trials = worker.sample(case, job.settings.samples.get() as usize)?;
+    let mut trials = worker.sample(case, job.settings.samples.get() as usize)?;
+    excuse(job, case, &mut trials);
     let mut judgement = judge(&trials);
     if judgement.verdict == Verdict::Close && changes_a_literal(case, &trials, job.hlsl) {
         judgement.verdict = Verdict::Differs;
@@ -100,14 +101,30 @@ fn check<'a>(worker: &mut Worker<'a>, case: &Case<'a>, explain: bool) -> Result<
         let causes: Vec<_> = causes(&trials).into_iter().map(Gap::cause).collect();
         if !causes.is_empty() {
             found.detail += &format!("; the cause is {}", causes.join("; and "));
-            found.needs_exact = job.against.is_none();
+            found.needs_exact = job.against.is_none() && !job.is_exact(case.function);
         }
         // The difference stands even if explaining it fails.
         let first = trials.iter().max_by_key(|trial| trial.grade).cloned();
-        let simplest = shrink(case, trials, |samples| worker.try_all(case, samples));
+        let simplest = shrink(case, trials, |samples| {
+            let mut trials = worker.try_all(case, samples)?;
+            excuse(job, case, &mut trials);
+            Ok::<_, Fault>(trials)
+        });
         found.example = simplest.unwrap_or(first).map(|trial| example(case, &trial));
     }
     Ok(found)
+}
+
+/// Leaves out the samples for which the code under test does not promise Direct3D's result.
+fn excuse(job: &Job, case: &Case, trials: &mut [Trial]) {
+    let excused: &[Gap] = match job.against {
+        Some(_) => &[Gap::Edge],
+        None if job.is_relaxed(case.function) => &Gap::ALL,
+        None => &[],
+    };
+    for trial in trials.iter_mut().filter(|it| it.gaps.iter().any(|gap| excused.contains(gap))) {
+        trial.grade = Grade::Skipped;
+    }
 }
 
 /// Whether the HLSL often gives one of its literals as it stands, and the target something else. No

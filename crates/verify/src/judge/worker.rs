@@ -53,7 +53,8 @@ impl<'a> Worker<'a> {
     /// Runs `count` seeded samples of a loaded case.
     pub fn sample(&mut self, case: &Case, count: usize) -> Result<Vec<Trial>, Fault> {
         let job = self.texts.job;
-        let samples = Sampler::new(case, job.settings.seed, job.exact_nan).take(count);
+        let samples =
+            Sampler::new(case, job.settings.seed, job.is_exact(case.function)).take(count);
         let defined = |trials: &[Trial]| trials.iter().filter(|it| !it.hlsl.is_empty()).count();
         self.fuel = FUEL[0];
         let trials = self.try_all(case, samples.clone())?;

@@ -36,7 +36,6 @@ pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
             mask_count(editor, &mut instruction);
             editor.block.push(instruction);
         }
-        Op::ConvertFToU => negative_to_zero(editor, guard, &instruction),
         Op::ConvertSToF => {
             let value = as_signed(editor, id(&instruction.operands[0]));
             editor.replace(&instruction, Op::ConvertSToF, &[value]);
@@ -160,16 +159,6 @@ fn mask_count(editor: &mut Editor, shift: &mut Instruction) {
     }
 }
 
-fn negative_to_zero(editor: &mut Editor, guard: &Guard, conversion: &Instruction) {
-    let value = id(&conversion.operands[0]);
-    let ty = editor.type_of(value);
-    let zero = editor.zero(ty);
-    let is_negative = editor.test(Op::FUnordLessThan, &[value, zero]);
-    guard.note(editor, Gap::NegativeToUnsigned, is_negative);
-    let kept = editor.emit(Op::Select, ty, &[is_negative, zero, value]);
-    editor.replace(conversion, Op::ConvertFToU, &[kept]);
-}
-
 /// `f32tof16` packs a pair whose second is zero. Where the nearest half is further from zero than the
 /// value, this takes the one before it, so a finite value never becomes infinite.
 fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
@@ -184,7 +173,15 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
     let (rounds_up, one) = (editor.test(Op::FOrdGreaterThan, &sizes), editor.number(1));
     guard.note(editor, Gap::HalfRounding, rounds_up);
     let before = editor.emit(Op::ISub, uint, &[nearest, one]);
-    editor.replace(pack, Op::Select, &[rounds_up, before, nearest]);
+    let bits = editor.emit(Op::Select, uint, &[rounds_up, before, nearest]);
+    // Any NaN would do, and the translation gives this one.
+    let (value, nan) = (editor.extract(float, given, 0), editor.number(0x7fff));
+    let (is_nan, is_infinite) =
+        (editor.test(Op::IsNan, &[value]), editor.test(Op::IsInf, &[value]));
+    [is_nan, is_infinite]
+        .into_iter()
+        .for_each(|condition| guard.note(editor, Gap::Edge, condition));
+    editor.replace(pack, Op::Select, &[is_nan, nan, bits]);
 }
 
 /// Returns the pair, with a finite number that no half can hold replaced by the largest that one can.

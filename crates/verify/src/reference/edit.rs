@@ -168,7 +168,7 @@ impl Editor {
         self.global(Op::Constant, Some(float), vec![Operand::LiteralBit32(value.to_bits())])
     }
 
-    fn push(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+    pub fn push(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
         let (result, instruction) = self.make(op, Some(ty), operands);
         self.block.push(instruction);
         result

@@ -48,7 +48,7 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
             .contains(&(instruction.class.opcode as u32))
             || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
         {
-            guard.conversion(editor, id(&instruction.operands[1]), true);
+            guard.coordinate(editor, id(&instruction.operands[1]));
         }
         match instruction.class.opcode {
             Op::Return if editor.function == main => guard.end(editor, DEFINED),
@@ -62,14 +62,11 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
                     guard.steer(editor, &mut instruction, way_out);
                 }
             }
-            Op::UDiv | Op::UMod => guard.division(editor, &instruction, false),
-            Op::SDiv | Op::SRem | Op::SMod => guard.division(editor, &instruction, true),
-            Op::ConvertFToS => guard.conversion(editor, id(&instruction.operands[0]), true),
-            Op::ConvertFToU => guard.conversion(editor, id(&instruction.operands[0]), false),
+            Op::SDiv | Op::SRem | Op::SMod => guard.signed_division(editor, &instruction),
             Op::AccessChain | Op::InBoundsAccessChain => {
                 _ = guard.indices(editor, &mut instruction)
             }
-            Op::ExtInst if builtin_of(&instruction) == Some(Glsl::Atan) => {
+            Op::ExtInst if notes_gaps && builtin_of(&instruction) == Some(Glsl::Atan) => {
                 guard.angle(editor, id(&instruction.operands[2]));
             }
             _ if notes_gaps
@@ -83,7 +80,13 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
                     guard.note(editor, Gap::Nan, is_nan);
                 }
             }
-            Op::ImageFetch => guard.fetch(editor, &instruction),
+            // The DXIL makes `step` and `sign` of this comparison.
+            Op::FOrdLessThan | Op::FUnordNotEqual if notes_gaps => {
+                for operand in &instruction.operands {
+                    let is_nan = editor.test(Op::IsNan, &[id(operand)]);
+                    guard.note(editor, Gap::Edge, is_nan);
+                }
+            }
             op if needs_neighbours(op) => guard.whole_block(editor),
             _ => {}
         }
@@ -154,7 +157,7 @@ impl Guard<'_> {
     }
 
     /// Whether a boolean, or any of a vector of them, is true.
-    fn any(&self, editor: &mut Editor, condition: Word) -> Word {
+    pub fn any(&self, editor: &mut Editor, condition: Word) -> Word {
         if editor.type_of(condition) == self.bool {
             return condition;
         }
@@ -168,33 +171,31 @@ impl Guard<'_> {
         editor.store(self.fuel, left);
     }
 
-    /// Forbids a division by zero, or of the least integer by −1.
-    fn division(&self, editor: &mut Editor, division: &Instruction, is_signed: bool) {
+    /// Forbids a division by zero, or of the least integer by −1. Direct3D defines neither.
+    fn signed_division(&self, editor: &mut Editor, division: &Instruction) {
         let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
         let ty = editor.type_of(divisor);
         let zero = editor.zero(ty);
         let by_zero = editor.test(Op::IEqual, &[divisor, zero]);
         self.forbid(editor, by_zero);
-        if is_signed {
-            // Of the negative numbers, only the least stays negative when it is negated.
-            let negated = editor.emit(Op::SNegate, ty, &[dividend]);
-            let both = editor.emit(Op::BitwiseAnd, ty, &[dividend, negated]);
-            let is_least = editor.test(Op::SLessThan, &[both, zero]);
-            let minus_one = editor.emit(Op::Not, ty, &[zero]);
-            let by_minus_one = editor.test(Op::IEqual, &[divisor, minus_one]);
-            let overflows = editor.test(Op::LogicalAnd, &[is_least, by_minus_one]);
-            self.forbid(editor, overflows);
-        }
+        // Of the negative numbers, only the least stays negative when it is negated.
+        let negated = editor.emit(Op::SNegate, ty, &[dividend]);
+        let both = editor.emit(Op::BitwiseAnd, ty, &[dividend, negated]);
+        let is_least = editor.test(Op::SLessThan, &[both, zero]);
+        let minus_one = editor.emit(Op::Not, ty, &[zero]);
+        let by_minus_one = editor.test(Op::IEqual, &[divisor, minus_one]);
+        let overflows = editor.test(Op::LogicalAnd, &[is_least, by_minus_one]);
+        self.forbid(editor, overflows);
     }
 
-    /// Forbids converting a float that the integer cannot hold. Direct3D, SwiftShader and WGSL each give another number.
-    fn conversion(&self, editor: &mut Editor, value: Word, is_signed: bool) {
+    /// Forbids sampling at a coordinate that no integer can hold.
+    fn coordinate(&self, editor: &mut Editor, value: Word) {
         let ty = editor.type_of(value);
-        let mut bound = editor.real(if is_signed { 2f32.powi(31) } else { 2f32.powi(32) });
+        let mut bound = editor.real(2f32.powi(31));
         if let [_, Operand::LiteralBit32(width)] = editor.globals[&ty].operands[..] {
             bound = editor.emit(Op::CompositeConstruct, ty, &vec![bound; width as usize]);
         }
-        let size = if is_signed { editor.builtin(Glsl::FAbs, ty, &[value]) } else { value };
+        let size = editor.builtin(Glsl::FAbs, ty, &[value]);
         let is_beyond = editor.test(Op::FOrdGreaterThanEqual, &[size, bound]);
         self.forbid(editor, is_beyond);
     }
@@ -208,36 +209,11 @@ impl Guard<'_> {
             return;
         };
         let is_nan = editor.test(Op::IsNan, &[quotient]);
-        self.forbid(editor, is_nan);
+        self.note(editor, Gap::Edge, is_nan);
         if editor.type_of(y) == editor.float() {
             let (bits, sign) = (editor.emit(Op::Bitcast, self.uint, &[y]), editor.number(1 << 31));
             let is_minus_zero = editor.test(Op::IEqual, &[bits, sign]);
-            self.forbid(editor, is_minus_zero);
-        }
-    }
-
-    /// Direct3D loads zeros from outside a texture, and the targets whatever they like.
-    fn fetch(&self, editor: &mut Editor, fetch: &Instruction) {
-        let mut operands = fetch.operands.iter().filter_map(Operand::id_ref_any);
-        let (Some(image), Some(mut place), Some(level)) =
-            (operands.next(), operands.next(), operands.next())
-        else {
-            return;
-        };
-        let ty = editor.type_of(place);
-        // An array's layer has no offset.
-        let width =
-            |editor: &Editor, value| editor.globals[&editor.type_of(value)].operands[1].clone();
-        if let Some(offset) =
-            operands.next().filter(|&it| width(editor, it) == width(editor, place))
-        {
-            place = editor.emit(Op::IAdd, ty, &[place, offset]);
-        }
-        let levels = editor.emit(Op::ImageQueryLevels, self.uint, &[image]);
-        let size = editor.emit(Op::ImageQuerySizeLod, ty, &[image, level]);
-        for pair in [[level, levels], [place, size]] {
-            let is_outside = editor.test(Op::UGreaterThanEqual, &pair);
-            self.forbid(editor, is_outside);
+            self.note(editor, Gap::Edge, is_minus_zero);
         }
     }
 

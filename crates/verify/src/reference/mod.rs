@@ -1,6 +1,7 @@
 //! The HLSL side: a pixel shader on SwiftShader's Vulkan, in a child process.
 
 mod correct;
+mod edges;
 mod edit;
 mod guard;
 mod interface;
@@ -116,6 +117,7 @@ impl Side for Reference<'_> {
         let resources = interface::bind_resources(&mut editor, self.texts, cases)?;
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
+        edges::apply(&mut editor, &guard);
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
         if !cases.iter().any(|case| case.keeps_order) {

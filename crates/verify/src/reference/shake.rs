@@ -31,7 +31,7 @@ pub fn logarithms(editor: &mut Editor, interface: &Interface) {
 }
 
 /// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction,
-/// or is a NaN, whose fraction in SwiftShader is a number.
+/// unless that is infinite, which gives a NaN.
 pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
     let (mut quotients, mut sizes) = (HashSet::new(), HashSet::new());
     editor.rewrite(|editor, mut instruction| {
@@ -43,7 +43,9 @@ pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
             }
             (Some(Glsl::Fract), Some(size)) if sizes.contains(&size) => {
                 let (float, whole) = (editor.float(), editor.real(WHOLE));
-                let is_whole = editor.test(Op::FUnordGreaterThanEqual, &[size, whole]);
+                let is_large = editor.test(Op::FOrdGreaterThanEqual, &[size, whole]);
+                let is_infinite = editor.test(Op::IsInf, &[size]);
+                let is_whole = editor.test(Op::LogicalNotEqual, &[is_large, is_infinite]);
                 guard.forbid(editor, is_whole);
                 let factor = factor(editor, interface, size);
                 instruction.operands[2] =

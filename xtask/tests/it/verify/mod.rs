@@ -169,22 +169,21 @@ fn a_crash_on_the_way_through_dxil_costs_one_function() {
 }
 
 #[test]
-fn a_difference_where_glsl_is_undefined_comes_with_its_manifest_line() {
+fn an_overflow_comes_with_its_manifest_line_and_relaxed_code_is_excused() {
     let project = Project::with_library(
         "float root(float x) { return max(0.25, sqrt(x)); }
-         namespace bits { uint half_of(float x) { return f32tof16(x); } }
+         uint hot(float x, uint n) { return (uint)max(0.25, sqrt(x)) / n + f32tof16(x); }
+         uint calls_hot(float x) { return hot(x, 3); }
+         float huge(float x) { float big = x * 1e30 * 1e30; return max(0.25, big - big * x); }
          float innocent(float x) { return max(x, 0.5); }",
     );
-    project.write("shaderport.toml", "name = 'lib'\nentry = 'lib.hlsl'\nexact = ['innocent']");
+    let manifest = "name = 'lib'\nentry = 'lib.hlsl'\nexact = ['innocent']\nrelaxed = ['hot']";
+    project.write("shaderport.toml", manifest);
     let (outcome, results) = verify(&project, &[]);
-    outcome
-        .exits(1)
-        .says("HLSL   return = 0.25")
-        .says("GLSL   return = NaN")
-        .says("\nexact = [\"innocent\", \"root\", \"bits::half_of\"]\n");
-    results.explains("root", "differs", "the cause is relaxed NaN handling");
-    results.explains("bits::half_of", "differs", "the cause is f32tof16");
-    project.run(&["verify", "root", "--exact", "*"]).exits(0);
+    outcome.exits(1).says("\nexact = [\"innocent\", \"huge\"]\n");
+    assert_eq!(results.with("differs"), ["huge"]);
+    results.explains("huge", "differs", "the cause is a NaN that reaches min, max");
+    project.run(&["verify", "huge", "--exact", "huge"]).exits(0);
 }
 
 #[test]
