@@ -1,4 +1,4 @@
-// The page's half of gl.rs, which calls compileOnly, loadFragment, setUniform, setTexture and drawPixels.
+// The page's half of gl.rs, which calls compileOnly, loadFragment, loadShaders, setUniforms, setTexture and drawPixels.
 "use strict";
 
 const gl = (() => {
@@ -94,14 +94,34 @@ function compileOnly(isVertex, source) {
  * @returns {string | null} The log, if it does not compile or link.
  */
 function loadFragment(source) {
+  return loadShaders(COVERING_TRIANGLE, source);
+}
+
+/**
+ * @param {string} vertexSource
+ * @param {string} fragmentSource
+ * @returns {string | null} The log, if they do not compile or link.
+ */
+function loadShaders(vertexSource, fragmentSource) {
   gl.useProgram(null);
   gl.deleteProgram(loadedProgram);
   boundTextures.splice(0).forEach((texture) => gl.deleteTexture(texture));
-  const program = (loadedProgram = gl.createProgram());
-  for (const shader of [
-    compileShader(gl.VERTEX_SHADER, COVERING_TRIANGLE),
-    compileShader(gl.FRAGMENT_SHADER, source),
-  ]) {
+  const program = linkShaders(vertexSource, fragmentSource);
+  loadedProgram = typeof program === "string" ? null : program;
+  if (typeof program === "string") return program;
+  gl.useProgram(program);
+  bindSamplers(program);
+  return null;
+}
+
+/**
+ * @param {string} vertexSource
+ * @param {string} fragmentSource
+ * @returns {WebGLProgram | string} The program, or the log if they do not compile or link.
+ */
+function linkShaders(vertexSource, fragmentSource) {
+  const program = gl.createProgram();
+  for (const shader of [compileShader(gl.VERTEX_SHADER, vertexSource), compileShader(gl.FRAGMENT_SHADER, fragmentSource)]) {
     if (typeof shader === "string") return shader;
     gl.attachShader(program, shader);
     gl.deleteShader(shader);
@@ -109,15 +129,16 @@ function loadFragment(source) {
   gl.linkProgram(program);
   const linked = gl.getProgramParameter(program, gl.LINK_STATUS);
   checkContext();
-  if (!linked) {
-    const log = gl.getProgramInfoLog(program);
-    // The context of a driver that has crashed may not be known to be lost yet.
-    if (!log) throw new Error("the driver gave up on the shader without a reason");
-    return log;
-  }
-  gl.useProgram(program);
-  bindSamplers(program);
-  return null;
+  if (linked) return program;
+  const log = gl.getProgramInfoLog(program);
+  // The context of a driver that has crashed may not be known to be lost yet.
+  if (!log) throw new Error("the driver gave up on the shader without a reason");
+  return log;
+}
+
+/** @param {[string, number[]][]} uniforms */
+function setUniforms(uniforms) {
+  uniforms.forEach(([name, numbers]) => setUniform(name, numbers));
 }
 
 /**
@@ -128,7 +149,8 @@ function loadFragment(source) {
 function setUniform(name, numbers) {
   const location = loadedProgram && gl.getUniformLocation(loadedProgram, name);
   if (!loadedProgram || !location) return;
-  const [index] = gl.getUniformIndices(loadedProgram, [name]) ?? [];
+  // An array is listed once, under its first element.
+  const [index] = gl.getUniformIndices(loadedProgram, [name.replace(/\[\d+\]$/, "[0]")]) ?? [];
   const type = gl.getActiveUniform(loadedProgram, index)?.type;
   for (const [scalar, letters] of [["FLOAT", "f"], ["INT", "i"], ["UNSIGNED_INT", "ui"], ["BOOL", "i"]]) {
     for (const width of [1, 2, 3, 4]) {
@@ -221,13 +243,8 @@ function bindTexture(target, kind, size, levels, texelsOf) {
   const texture = gl.createTexture();
   boundTextures.push(texture);
   gl.bindTexture(target, texture);
-  const [stored, format, type] = {
-    float: [gl.RGBA32F, gl.RGBA, gl.FLOAT],
-    int: [gl.RGBA32I, gl.RGBA_INTEGER, gl.INT],
-    uint: [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT],
-    depth: [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, gl.FLOAT],
-  }[kind];
-  const Texels = kind === "int" ? Int32Array : kind === "uint" ? Uint32Array : Float32Array;
+  const depths = { stored: gl.DEPTH_COMPONENT32F, format: gl.DEPTH_COMPONENT, type: gl.FLOAT, Texels: Float32Array };
+  const { stored, format, type, Texels } = kind === "depth" ? depths : glTexels(kind === "int" ? "sint" : kind);
   const isCube = target === gl.TEXTURE_CUBE_MAP;
   for (let level = 0; level < levels; level++) {
     const [width, height, slices] = size.map((length) => Math.max(length >> level, 1));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::Error;
+use crate::drawing::{Drawing, Interface, Pictures};
 use crate::tab::{Tab, encode};
 use crate::texture::Texture;
 
@@ -43,7 +44,7 @@ pub struct Gl {
 
 impl Gl {
     pub fn start() -> Result<Gl, Error> {
-        Ok(Gl { tab: Tab::start("WebGL 2", include_str!("gl.js"))? })
+        Ok(Gl { tab: Tab::start("WebGL 2", concat!(include_str!("gl_drawing.js"), include_str!("gl.js")))? })
     }
 
     /// How long each later call may take.
@@ -93,9 +94,7 @@ impl Gl {
         if let Err(log) = self.load(&(source + "}\n"))? {
             return Ok(Err(log));
         }
-        for (name, numbers) in uniforms {
-            self.tab.call("setUniform", json!([name, numbers]))?;
-        }
+        self.tab.call("setUniforms", json!([Vec::from_iter(uniforms)]))?;
         let mut values = Vec::new();
         for number in 0..expressions.len() {
             self.tab.call("setUniform", json!(["shaderport_chosen", [number]]))?;
@@ -108,6 +107,22 @@ impl Gl {
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
     pub fn load(&mut self, fragment: &str) -> Result<Result<(), Log>, Error> {
         self.tab.compile("loadFragment", json!([fragment]))
+    }
+
+    /// Makes two whole shaders the program that [`Gl::draw`] draws with.
+    pub fn link(&mut self, vertex: &str, fragment: &str) -> Result<Result<(), Log>, Error> {
+        self.tab.compile("loadShaders", json!([vertex, fragment]))
+    }
+
+    /// Sets uniforms of the loaded program by name, such as `lights[1].colour`, and ignores those that
+    /// it does not use.
+    pub fn set_uniforms(&mut self, uniforms: &[(String, Vec<f64>)]) -> Result<(), Error> {
+        self.tab.call("setUniforms", json!([uniforms])).map(drop)
+    }
+
+    pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
+        let words = self.tab.words("drawWithGl", json!([interface.describe(), drawing.describe()]))?;
+        Ok(drawing.pictures(&words, true))
     }
 
     /// Binds the loaded shader's sampler of that name, if it uses one. It blends texels and levels, and

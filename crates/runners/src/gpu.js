@@ -33,6 +33,7 @@ async function openDevice() {
   const adapter = await /** @type {Handle} */ (navigator).gpu?.requestAdapter();
   if (!adapter) throw new Error("there is no WebGPU adapter");
   const limits = ["maxSampledTexturesPerShaderStage", "maxSamplersPerShaderStage", "maxUniformBuffersPerShaderStage"];
+  limits.push("maxColorAttachmentBytesPerSample");
   device = await adapter.requestDevice({
     requiredFeatures: ["float32-filterable"],
     requiredLimits: Object.fromEntries(limits.map((name) => [name, adapter.limits[name]])),
@@ -86,26 +87,46 @@ async function compileModule(code) {
  * @returns {Promise<string | null>} The log, if it does not compile or does not fit the bindings.
  */
 async function loadModule(code, bindings) {
-  owned.splice(0).forEach((handle) => handle.destroy());
   const module = await moduleOf(code);
   if (typeof module === "string") return module;
   const input = { group: 0, binding: INPUT_BINDING, layout: { buffer: { type: "read-only-storage" } }, resource: null };
-  const bound = [input, ...(await checked(() => bindings.map(bind)))];
+  const entryPoint = [...code.matchAll(/@fragment\s+fn\s+(\w+)/g)].at(-1)?.[1];
+  const fragment = { module, entryPoint, targets: [{ format: "rgba32uint" }] };
+  return loadPipeline([input], bindings, GPUShaderStage.FRAGMENT, { vertex, fragment });
+}
+
+/**
+ * @param {Bound[]} ours
+ * @param {Binding[]} bindings
+ * @param {number} visibility
+ * @param {object} stages The pipeline's description, but for its layout.
+ * @returns {Promise<string | null>} The log, if the stages do not fit the bindings.
+ */
+async function loadPipeline(ours, bindings, visibility, stages) {
+  owned.splice(0).forEach((handle) => handle.destroy());
+  const bound = [...ours, ...(await checked(() => bindings.map(bind)))];
   const layouts = await checked(() =>
-    Array.from({ length: 1 + Math.max(...bound.map((it) => it.group)) }, (_, group) => {
+    Array.from({ length: 1 + Math.max(0, ...bound.map((it) => it.group)) }, (_, group) => {
       const own = bound.filter((it) => it.group === group);
-      const entries = own.map((it) => ({ binding: it.binding, visibility: GPUShaderStage.FRAGMENT, ...it.layout }));
-      return device.createBindGroupLayout({ entries });
+      return device.createBindGroupLayout({ entries: own.map((it) => ({ binding: it.binding, visibility, ...it.layout })) });
     }),
   );
   try {
     const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
-    const fragment = { module, targets: [{ format: "rgba32uint" }] };
-    loaded = { pipeline: await device.createRenderPipelineAsync({ layout, vertex, fragment }), layouts, bound };
+    loaded = { pipeline: await device.createRenderPipelineAsync({ layout, ...stages }), layouts, bound };
     return null;
   } catch (error) {
     return String(error);
   }
+}
+
+/** @param {Handle} input The buffer of the binding that has no resource of its own. */
+function bindGroups(input) {
+  return loaded.layouts.map((layout, group) => {
+    const own = loaded.bound.filter((it) => it.group === group);
+    const entries = own.map(({ binding, resource }) => ({ binding, resource: resource ?? { buffer: input } }));
+    return device.createBindGroup({ layout, entries });
+  });
 }
 
 /**
@@ -235,12 +256,7 @@ async function shadePixels(input, pixels, row) {
     const buffer = bufferOf(decodeWords(input), BUFFER.STORAGE);
     const texture = device.createTexture({ size, format: "rgba32uint", usage: TEXTURE.RENDER_ATTACHMENT | TEXTURE.COPY_SRC });
     const output = device.createBuffer({ size: 16 * size[0] * size[1], usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
-    const groups = loaded.layouts.map((layout, group) => {
-      const own = loaded.bound.filter((it) => it.group === group);
-      const entries = own.map(({ binding, resource }) => ({ binding, resource: resource ?? { buffer } }));
-      return device.createBindGroup({ layout, entries });
-    });
-    draw(loaded.pipeline, groups, { colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }] });
+    draw(loaded.pipeline, bindGroups(buffer), { colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }] });
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer: output, bytesPerRow: 16 * size[0] }, size);
     device.queue.submit([encoder.finish()]);

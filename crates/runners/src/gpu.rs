@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::drawing::{Drawing, Interface, Pictures};
 use crate::tab::{Tab, encode};
 pub use crate::texture::{Shape, Texel, Texture};
 use crate::{Error, Log, ROW};
@@ -45,7 +46,7 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn start() -> Result<Gpu, Error> {
-        Ok(Gpu { tab: Tab::start("WebGPU", include_str!("gpu.js"))? })
+        Ok(Gpu { tab: Tab::start("WebGPU", concat!(include_str!("gpu_drawing.js"), include_str!("gpu.js")))? })
     }
 
     /// How long each later call may take.
@@ -86,11 +87,29 @@ impl Gpu {
         Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
     }
 
-    /// Makes a module with one `@fragment` function, which returns a `vec4u`, the one that
+    /// Makes the last `@fragment` function of a module, which returns a `vec4u`, the one that
     /// [`Gpu::run`] runs.
     pub fn load(&mut self, source: &str, bindings: &[Binding]) -> Result<Result<(), Log>, Error> {
         let bindings: Vec<Value> = bindings.iter().map(describe).collect();
         self.tab.compile("loadModule", json!([source, bindings]))
+    }
+
+    /// Makes a vertex stage and a fragment stage the program that [`Gpu::draw`] draws with. Each is a
+    /// module's text and the name of an entry point.
+    pub fn link(
+        &mut self,
+        stages: [(&str, &str); 2],
+        bindings: &[Binding],
+        interface: &Interface,
+    ) -> Result<Result<(), Log>, Error> {
+        let stages = stages.map(|(code, name)| json!({ "code": code, "entryPoint": name }));
+        let bindings: Vec<Value> = bindings.iter().map(describe).collect();
+        self.tab.compile("linkModules", json!([stages, bindings, interface.describe()]))
+    }
+
+    pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
+        let words = self.tab.words("drawWithGpu", json!([interface.describe(), drawing.describe()]))?;
+        Ok(drawing.pictures(&words, false))
     }
 
     /// Replaces the contents of one of the loaded module's uniform buffers with as many words.

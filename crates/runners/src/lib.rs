@@ -7,6 +7,7 @@
 pub mod both;
 mod browser;
 mod devtools;
+pub mod drawing;
 mod gl;
 pub mod gpu;
 mod installed;

@@ -33,6 +33,18 @@ pub enum Texel {
     Depth,
 }
 
+impl Texel {
+    /// As the scripts and WebGPU spell it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Texel::Float => "float",
+            Texel::Int => "sint",
+            Texel::Uint => "uint",
+            Texel::Depth => "depth",
+        }
+    }
+}
+
 impl Texture {
     /// Only a volume loses slices from level to level.
     pub fn size_at(&self, level: u32) -> [u32; 3] {
@@ -48,13 +60,7 @@ impl Texture {
             Shape::Volume => "3d",
             Shape::Cube => "cube",
         };
-        let texel = match self.texel {
-            Texel::Float => "float",
-            Texel::Int => "sint",
-            Texel::Uint => "uint",
-            Texel::Depth => "depth",
-        };
         let levels: Vec<String> = self.levels.iter().map(|level| encode(level)).collect();
-        json!({ "shape": shape, "texel": texel, "size": self.size, "levels": levels })
+        json!({ "shape": shape, "texel": self.texel.name(), "size": self.size, "levels": levels })
     }
 }

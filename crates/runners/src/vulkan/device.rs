@@ -25,6 +25,14 @@ pub struct Buffer {
     pub handle: vk::Buffer,
     memory: vk::DeviceMemory,
     words: *mut u32,
+    length: usize,
+}
+
+impl Buffer {
+    pub fn contents(&self) -> Vec<u32> {
+        // SAFETY: it is mapped with that length, and the queue is idle between calls.
+        unsafe { std::slice::from_raw_parts(self.words, self.length).to_vec() }
+    }
 }
 
 impl Device {
@@ -38,7 +46,7 @@ impl Device {
             let instance = entry.create_instance(&info, None)?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let features = vk::PhysicalDeviceFeatures::default().fragment_stores_and_atomics(true);
+            let features = vk::PhysicalDeviceFeatures::default().fragment_stores_and_atomics(true).shader_clip_distance(true);
             let info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
                 .enabled_features(&features);
@@ -82,17 +90,11 @@ impl Device {
     ) -> VkResult<Vec<u32>> {
         let (device, resources::Bound { layout, set }) = (&self.device, &self.bound);
         let buffers = [self.buffer(input)?, self.buffer(&vec![0; output_words])?];
-        // SAFETY: no command uses the set between calls. The output is mapped with that length, and is
-        // read once the queue is idle.
+        for (binding, buffer) in buffers.iter().enumerate() {
+            resources::bind_buffer(self, *set, binding, buffer);
+        }
+        // SAFETY: what the infos borrow outlives each call, and nothing is destroyed until the queue is idle.
         unsafe {
-            for ((binding, buffer), ty) in (0..).zip(&buffers).zip(resources::BUFFERS) {
-                let whole = [vk::DescriptorBufferInfo::default()
-                    .buffer(buffer.handle)
-                    .range(vk::WHOLE_SIZE)];
-                let write = vk::WriteDescriptorSet::default().dst_set(*set).dst_binding(binding);
-                device
-                    .update_descriptor_sets(&[write.descriptor_type(ty).buffer_info(&whole)], &[]);
-            }
             let (graphics, area) = (vk::PipelineBindPoint::GRAPHICS, vk::Rect2D::from(size));
             let viewport =
                 vk::Viewport::default().width(size.width as f32).height(size.height as f32);
@@ -113,7 +115,7 @@ impl Device {
                 device.cmd_draw(commands, 3, 1, 0, 0);
                 device.cmd_end_render_pass(commands);
             })?;
-            let output = std::slice::from_raw_parts(buffers[1].words, output_words).to_vec();
+            let output = buffers[1].contents();
             device.destroy_framebuffer(frame, None);
             buffers.into_iter().for_each(|buffer| self.free(buffer));
             Ok(output)
@@ -141,7 +143,7 @@ impl Device {
         unsafe {
             let info = vk::BufferCreateInfo::default()
                 .size(size_of_val(contents) as u64)
-                .usage(Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC);
+                .usage(Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
             let handle = device.create_buffer(&info, None)?;
             let size = device.get_buffer_memory_requirements(handle).size;
             let info = vk::MemoryAllocateInfo::default().allocation_size(size);
@@ -149,7 +151,19 @@ impl Device {
             device.bind_buffer_memory(handle, memory, 0)?;
             let words: *mut u32 = device.map_memory(memory, 0, size, Default::default())?.cast();
             words.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
-            Ok(Buffer { handle, memory, words })
+            Ok(Buffer { handle, memory, words, length: contents.len() })
+        }
+    }
+
+    pub fn image(&self, info: &vk::ImageCreateInfo) -> VkResult<(vk::Image, vk::DeviceMemory)> {
+        let device = &self.device;
+        // SAFETY: the memory has the size that the image asks for.
+        unsafe {
+            let image = device.create_image(info, None)?;
+            let size = device.get_image_memory_requirements(image).size;
+            let memory = device.allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
+            device.bind_image_memory(image, memory, 0)?;
+            Ok((image, memory))
         }
     }
 

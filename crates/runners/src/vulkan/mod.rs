@@ -2,6 +2,7 @@
 //! hang ends only that child.
 
 mod device;
+mod drawing;
 mod pipeline;
 mod resources;
 mod server;
@@ -16,6 +17,7 @@ pub use server::serve;
 use server::{Reply, Request, read_message, write_message};
 
 use crate::DEFAULT_LIMIT;
+use crate::drawing::{Drawing, Interface, Pictures};
 use crate::gpu::Resource;
 
 /// The command with which a program is asked to call [`serve`].
@@ -39,12 +41,14 @@ pub struct Vulkan {
     program: PathBuf,
     child: Option<Child>,
     limit: Duration,
+    /// Of the program that is linked.
+    is_upside_down: bool,
 }
 
 impl Vulkan {
     /// `program`, given [`SERVER_COMMAND`] and a driver's path, must call [`serve`].
     pub fn new(program: PathBuf) -> Vulkan {
-        Vulkan { program, child: None, limit: DEFAULT_LIMIT }
+        Vulkan { program, child: None, limit: DEFAULT_LIMIT, is_upside_down: false }
     }
 
     /// Sets how long each later call may take.
@@ -67,6 +71,26 @@ impl Vulkan {
         output_words: usize,
     ) -> Result<Vec<u32>, Error> {
         self.ask(&Request::Run { size: size.map(|length| length as u32), output_words }, input)
+    }
+
+    /// Makes a vertex shader and a pixel shader the program that [`Vulkan::draw`] draws with. They
+    /// have the input and the resources as [`Vulkan::load`] says. Upside down, the rows are drawn as GL
+    /// draws them, so a pixel's y counts from the bottom of the picture.
+    pub fn link(
+        &mut self,
+        shaders: [&[u32]; 2],
+        resources: Vec<Resource>,
+        interface: Interface,
+        is_upside_down: bool,
+    ) -> Result<(), Error> {
+        self.is_upside_down = is_upside_down;
+        let request = Request::Link { vertex_words: shaders[0].len(), resources, interface, is_upside_down };
+        self.ask(&request, &shaders.concat()).map(drop)
+    }
+
+    pub fn draw(&mut self, drawing: &Drawing, input: &[u32]) -> Result<Pictures, Error> {
+        let words = self.ask(&Request::Draw(drawing.clone()), input)?;
+        Ok(drawing.pictures(&words, self.is_upside_down))
     }
 
     fn ask(&mut self, request: &Request, words: &[u32]) -> Result<Vec<u32>, Error> {

@@ -1,4 +1,4 @@
-//! The pipeline that draws one triangle over the whole target.
+//! Graphics pipelines, and the one that draws one triangle over the whole target.
 
 use ash::prelude::VkResult;
 use ash::vk;
@@ -8,15 +8,26 @@ use rspirv::spirv;
 
 use super::device::Device;
 
-/// The pixel shader's entry point is `main`.
+/// Every shader's entry point is `main`.
 pub fn create(owner: &Device, pixel_shader: &[u32]) -> VkResult<vk::Pipeline> {
-    let device = &owner.device;
     let vertex_shader = covering_triangle().expect("its instructions are in order");
-    let mut stages = Vec::new();
-    for (stage, code) in [
-        (vk::ShaderStageFlags::VERTEX, &vertex_shader[..]),
-        (vk::ShaderStageFlags::FRAGMENT, pixel_shader),
-    ] {
+    let vertices = vk::PipelineVertexInputStateCreateInfo::default();
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .vertex_input_state(&vertices)
+        .layout(owner.bound.layout)
+        .render_pass(owner.pass);
+    complete(owner, [&vertex_shader, pixel_shader], vk::FrontFace::default(), info)
+}
+
+/// Adds the vertex shader, the pixel shader, and the state that all our pipelines share.
+pub fn complete(
+    owner: &Device,
+    shaders: [&[u32]; 2],
+    front: vk::FrontFace,
+    info: vk::GraphicsPipelineCreateInfo,
+) -> VkResult<vk::Pipeline> {
+    let (device, mut stages) = (&owner.device, Vec::new());
+    for (stage, code) in [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(shaders) {
         let info = vk::ShaderModuleCreateInfo::default().code(code);
         // SAFETY: the code outlives the call.
         let module = unsafe { device.create_shader_module(&info, None)? };
@@ -24,26 +35,22 @@ pub fn create(owner: &Device, pixel_shader: &[u32]) -> VkResult<vk::Pipeline> {
         stages.push(info.stage(stage).module(module).name(c"main"));
     }
 
-    let vertices = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
         .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let viewport =
         vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-    let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+    let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0).front_face(front);
     let samples = vk::PipelineMultisampleStateCreateInfo::default()
         .rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default()
         .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-    let info = vk::GraphicsPipelineCreateInfo::default()
+    let info = info
         .stages(&stages)
-        .vertex_input_state(&vertices)
         .input_assembly_state(&assembly)
         .viewport_state(&viewport)
         .rasterization_state(&rasterisation)
         .multisample_state(&samples)
-        .dynamic_state(&dynamic)
-        .layout(owner.bound.layout)
-        .render_pass(owner.pass);
+        .dynamic_state(&dynamic);
     // SAFETY: what the info borrows outlives the call. A module that the driver cannot take ends this process.
     unsafe {
         let created = device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);

@@ -3,7 +3,8 @@
 use ash::prelude::VkResult;
 use ash::vk;
 
-use super::device::Device;
+use super::device::{Buffer, Device};
+use super::drawing::format_of;
 use crate::gpu::{Resource, Sampler};
 use crate::texture::{Shape, Texel, Texture};
 
@@ -30,7 +31,7 @@ pub fn bind(owner: &Device, resources: &[Resource]) -> VkResult<Bound> {
     let (mut bindings, mut sizes) = (Vec::new(), Vec::new());
     for (number, &ty) in (0..).zip(&types) {
         let binding = vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(ty);
-        bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::FRAGMENT));
+        bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL));
         sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 1 });
     }
     // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
@@ -61,6 +62,15 @@ pub fn bind(owner: &Device, resources: &[Resource]) -> VkResult<Bound> {
         }
         Ok(Bound { layout, set })
     }
+}
+
+/// Points one of the [`BUFFERS`] at a buffer.
+pub fn bind_buffer(owner: &Device, set: vk::DescriptorSet, binding: usize, buffer: &Buffer) {
+    let whole = [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE)];
+    let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding as u32);
+    let write = write.descriptor_type(BUFFERS[binding]).buffer_info(&whole);
+    // SAFETY: no command uses the set between calls.
+    unsafe { owner.device.update_descriptor_sets(&[write], &[]) }
 }
 
 fn sampler(device: &ash::Device, state: Sampler) -> VkResult<vk::Sampler> {
@@ -97,11 +107,10 @@ fn image(owner: &Device, texture: &Texture) -> VkResult<vk::ImageView> {
         (Shape::Volume, _) => (Image::TYPE_3D, View::TYPE_3D),
         (Shape::Cube, _) => (Image::TYPE_2D, View::CUBE),
     };
-    let (format, aspect_mask) = match texture.texel {
-        Texel::Float => (vk::Format::R32G32B32A32_SFLOAT, vk::ImageAspectFlags::COLOR),
-        Texel::Int => (vk::Format::R32G32B32A32_SINT, vk::ImageAspectFlags::COLOR),
-        Texel::Uint => (vk::Format::R32G32B32A32_UINT, vk::ImageAspectFlags::COLOR),
-        Texel::Depth => (vk::Format::D32_SFLOAT, vk::ImageAspectFlags::DEPTH),
+    let format = format_of(texture.texel, 4);
+    let aspect_mask = match texture.texel {
+        Texel::Float | Texel::Int | Texel::Uint => vk::ImageAspectFlags::COLOR,
+        Texel::Depth => vk::ImageAspectFlags::DEPTH,
     };
     let is_volume = texture.shape == Shape::Volume;
     let layer_count = if is_volume { 1 } else { texture.size[2] };
@@ -131,13 +140,9 @@ fn image(owner: &Device, texture: &Texture) -> VkResult<vk::ImageView> {
     }
 
     let texels = owner.buffer(&texture.levels.concat())?;
-    // SAFETY: the memory has the size that the image asks for, and the copies stay inside the buffer.
+    let (image, _) = owner.image(&info)?;
+    // SAFETY: the copies stay inside the buffer.
     unsafe {
-        let image = device.create_image(&info, None)?;
-        let size = device.get_image_memory_requirements(image).size;
-        let memory = device
-            .allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
-        device.bind_image_memory(image, memory, 0)?;
         // SwiftShader keeps an image in one layout, and needs no barrier to change it.
         owner.submit(|commands| {
             let layout = vk::ImageLayout::GENERAL;

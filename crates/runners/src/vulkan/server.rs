@@ -9,6 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::device::Device;
+use super::drawing::Linked;
+use crate::drawing::{Drawing, Interface};
 use crate::gpu::Resource;
 
 #[derive(Serialize, Deserialize)]
@@ -17,6 +19,10 @@ pub enum Request {
     Load { resources: Vec<Resource> },
     /// The words are the input, and those of the reply are the output.
     Run { size: [u32; 2], output_words: usize },
+    /// The words are the vertex shader's SPIR-V, of that length, and then the pixel shader's.
+    Link { vertex_words: usize, resources: Vec<Resource>, interface: Interface, is_upside_down: bool },
+    /// The words are the input, and those of the reply are the pictures.
+    Draw(Drawing),
 }
 
 pub type Reply = Result<(), String>;
@@ -33,11 +39,20 @@ pub fn serve(library: &Path) -> io::Result<()> {
         Err(error) => return answer(Err(error.to_string())),
     };
     answer(Ok(Vec::new()))?;
+    let mut linked = Err(ash::vk::Result::ERROR_INITIALIZATION_FAILED);
     while let Ok((request, words)) = read_message(&mut input) {
         let result = match request {
             Request::Load { resources } => device.load(&words, &resources).map(|()| Vec::new()),
             Request::Run { size: [width, height], output_words } => {
                 device.run(ash::vk::Extent2D { width, height }, &words, output_words)
+            }
+            Request::Link { vertex_words, resources, interface, is_upside_down } => {
+                let shaders = words.split_at(vertex_words).into();
+                linked = Linked::new(&device, shaders, &resources, &interface, is_upside_down);
+                linked.as_ref().map(|_| Vec::new()).map_err(|error| *error)
+            }
+            Request::Draw(drawing) => {
+                linked.as_ref().map_err(|error| *error).and_then(|it| it.draw(&device, &drawing, &words))
             }
         };
         answer(result.map_err(|error| error.to_string()))?;

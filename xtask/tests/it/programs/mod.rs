@@ -1,5 +1,6 @@
 //! `--program`: what is written, what the registry says of it, and what is refused.
 
+mod drawn;
 mod refused;
 
 use model::options::Language;

@@ -1,0 +1,85 @@
+//! Triangles to draw with a vertex shader and a pixel shader, and the pictures that they leave.
+//!
+//! On every API a clockwise triangle faces the front, nothing is culled or blended, and a pixel
+//! keeps the colour and the depth of the last triangle that covers it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::tab::encode;
+use crate::texture::Texel;
+
+/// What a program takes from its vertex buffer, and what it draws into.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Interface {
+    /// In the order in which each vertex holds them.
+    pub attributes: Vec<Attribute>,
+    /// The texels of each colour target, by location.
+    pub targets: Vec<Texel>,
+    /// A value that is not interpolated must come from the first vertex, as it does outside GL.
+    pub has_flat_values: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Attribute {
+    pub location: u32,
+    pub component: Texel,
+    pub width: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Drawing {
+    /// The width and the height of the pictures.
+    pub size: [u32; 2],
+    /// Three for each triangle.
+    pub vertices: u32,
+    pub instances: u32,
+    /// Each vertex's attributes, one vertex after another.
+    pub words: Vec<u32>,
+}
+
+/// Each picture has its top row first. Colours start as zeros, and depths as 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pictures {
+    /// Four words for each pixel.
+    pub targets: Vec<Vec<u32>>,
+    /// The bits of one float for each pixel.
+    pub depths: Vec<u32>,
+}
+
+impl Interface {
+    /// The `Interface` of the scripts.
+    pub(crate) fn describe(&self) -> Value {
+        let mut offset = 0;
+        let attribute = |&Attribute { location, component, width }: &Attribute| {
+            offset += 4 * width;
+            let start = offset - 4 * width;
+            json!({ "location": location, "component": component.name(), "width": width, "offset": start })
+        };
+        let attributes: Vec<Value> = self.attributes.iter().map(attribute).collect();
+        let targets: Vec<&str> = self.targets.iter().map(|texel| texel.name()).collect();
+        json!({ "attributes": attributes, "stride": offset, "targets": targets, "hasFlatValues": self.has_flat_values })
+    }
+}
+
+impl Drawing {
+    /// The `Drawing` of the scripts.
+    pub(crate) fn describe(&self) -> Value {
+        let Drawing { size, vertices, instances, words } = self;
+        json!({ "size": size, "vertices": vertices, "instances": instances, "words": encode(words) })
+    }
+
+    /// Reads each target's words and then the depths, whose rows may run from the bottom.
+    pub(crate) fn pictures(&self, words: &[u32], is_upside_down: bool) -> Pictures {
+        let [width, height] = self.size.map(|length| length as usize);
+        let upright = |words: &[u32]| {
+            let mut rows: Vec<&[u32]> = words.chunks(words.len() / height).collect();
+            if is_upside_down {
+                rows.reverse();
+            }
+            rows.concat()
+        };
+        let (colours, depths) = words.split_at(words.len() - width * height);
+        Pictures { targets: colours.chunks(4 * width * height).map(upright).collect(), depths: upright(depths) }
+    }
+}
