@@ -80,6 +80,9 @@ impl Drawing {
             rows.concat()
         };
         let (colours, depths) = words.split_at(words.len() - width * height);
-        Pictures { targets: colours.chunks(4 * width * height).map(upright).collect(), depths: upright(depths) }
+        Pictures {
+            targets: colours.chunks(4 * width * height).map(upright).collect(),
+            depths: upright(depths),
+        }
     }
 }

@@ -44,7 +44,12 @@ pub struct Gl {
 
 impl Gl {
     pub fn start() -> Result<Gl, Error> {
-        Ok(Gl { tab: Tab::start("WebGL 2", concat!(include_str!("gl_drawing.js"), include_str!("gl.js")))? })
+        Ok(Gl {
+            tab: Tab::start(
+                "WebGL 2",
+                concat!(include_str!("gl_drawing.js"), include_str!("gl.js")),
+            )?,
+        })
     }
 
     /// How long each later call may take.
@@ -121,7 +126,8 @@ impl Gl {
     }
 
     pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
-        let words = self.tab.words("drawWithGl", json!([interface.describe(), drawing.describe()]))?;
+        let words =
+            self.tab.words("drawWithGl", json!([interface.describe(), drawing.describe()]))?;
         Ok(drawing.pictures(&words, true))
     }
 

@@ -46,7 +46,12 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn start() -> Result<Gpu, Error> {
-        Ok(Gpu { tab: Tab::start("WebGPU", concat!(include_str!("gpu_drawing.js"), include_str!("gpu.js")))? })
+        Ok(Gpu {
+            tab: Tab::start(
+                "WebGPU",
+                concat!(include_str!("gpu_drawing.js"), include_str!("gpu.js")),
+            )?,
+        })
     }
 
     /// How long each later call may take.
@@ -108,7 +113,8 @@ impl Gpu {
     }
 
     pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
-        let words = self.tab.words("drawWithGpu", json!([interface.describe(), drawing.describe()]))?;
+        let words =
+            self.tab.words("drawWithGpu", json!([interface.describe(), drawing.describe()]))?;
         Ok(drawing.pictures(&words, false))
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct Token<'a> {
     pub at: Position,
     /// Space, or the start of a line, comes before it.
     pub spaced: bool,
+    /// `#pragma pack_matrix(row_major)` holds where it stands.
+    pub packs_by_rows: bool,
 }
 
 impl Token<'_> {
@@ -73,10 +75,17 @@ impl<'a> Preprocessed<'a> {
             }
             // The directives that remain are pragmas.
             if !line.trim_start().starts_with('#') {
+                let packs_by_rows = this.packing.last().is_some_and(|&(_, by_rows)| by_rows);
                 let mut end = usize::MAX;
                 for (class, span) in Class::lexer(line).spanned() {
                     let (text, class) = (&line[span.clone()], class.unwrap_or(Class::Mark));
-                    this.tokens.push(Token { text, class, at, spaced: span.start != end });
+                    this.tokens.push(Token {
+                        text,
+                        class,
+                        at,
+                        spaced: span.start != end,
+                        packs_by_rows,
+                    });
                     end = span.end;
                 }
             } else if let ["pragma", "pack_matrix", order @ ("row_major" | "column_major")] =

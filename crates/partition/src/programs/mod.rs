@@ -278,7 +278,13 @@ fn add_entries(
 
 /// No code may call an entry point, so the function moves aside to `NAME_body`.
 fn take_name(program: &mut Program, names: &mut Names, id: FunctionId) -> String {
-    let own = program.module[id].name.clone();
+    let (mut own, written) = (program.module[id].name.clone(), program.describe(id));
+    // An overload has a suffix, and a library leaves `main` to its consumer. An entry point need not.
+    let is_legal =
+        written == "main" || names.target.legal(&written, ir::NameKind::Global) == written;
+    if is_legal && own.starts_with(&format!("{written}_")) && names.taken.insert(written.clone()) {
+        own = written;
+    }
     let locals = program.module.functions.iter().flat_map(|(_, function)| &function.locals);
     let mut everywhere = names.clone();
     everywhere.taken.extend(locals.map(|local| local.name.clone()));

@@ -153,6 +153,12 @@ impl<'s> Walk<'_, 's> {
                 let problem = format!("is a `{}`, and cannot pass between stages", node.hlsl_type);
                 Err(refusal(&problem).with_help("declare its rows or columns as vectors"))
             }
+            // A typedef may hide `row_major`, which decides what each register holds.
+            Type::Matrix { .. } if !is_matrix(node.hlsl_type) => {
+                let problem = format!("is a matrix under the name `{}`", node.hlsl_type);
+                Err(refusal(&problem)
+                    .with_help("between stages, write its own type, such as `float3x3`"))
+            }
             Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => {
                 let Some(first) = node.linkage.semantic.clone() else {
                     return Err(refusal("has no semantic")

@@ -46,7 +46,9 @@ impl Device {
             let instance = entry.create_instance(&info, None)?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let features = vk::PhysicalDeviceFeatures::default().fragment_stores_and_atomics(true).shader_clip_distance(true);
+            let features = vk::PhysicalDeviceFeatures::default()
+                .fragment_stores_and_atomics(true)
+                .shader_clip_distance(true);
             let info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
                 .enabled_features(&features);
@@ -141,9 +143,13 @@ impl Device {
         let device = &self.device;
         // SAFETY: the memory is at least as long as `contents`.
         unsafe {
-            let info = vk::BufferCreateInfo::default()
-                .size(size_of_val(contents) as u64)
-                .usage(Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+            let info = vk::BufferCreateInfo::default().size(size_of_val(contents) as u64).usage(
+                Usage::STORAGE_BUFFER
+                    | Usage::UNIFORM_BUFFER
+                    | Usage::VERTEX_BUFFER
+                    | Usage::TRANSFER_SRC
+                    | Usage::TRANSFER_DST,
+            );
             let handle = device.create_buffer(&info, None)?;
             let size = device.get_buffer_memory_requirements(handle).size;
             let info = vk::MemoryAllocateInfo::default().allocation_size(size);
@@ -161,7 +167,8 @@ impl Device {
         unsafe {
             let image = device.create_image(info, None)?;
             let size = device.get_image_memory_requirements(image).size;
-            let memory = device.allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
+            let memory = device
+                .allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
             device.bind_image_memory(image, memory, 0)?;
             Ok((image, memory))
         }

@@ -31,8 +31,14 @@ impl Linked {
         let pass = render_pass(owner, &texels)?;
         let (mut attributes, mut stride) = (Vec::new(), 0);
         for attribute in &interface.attributes {
-            let (location, format) = (attribute.location, format_of(attribute.component, attribute.width));
-            attributes.push(vk::VertexInputAttributeDescription { location, binding: 0, format, offset: stride });
+            let (location, format) =
+                (attribute.location, format_of(attribute.component, attribute.width));
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding: 0,
+                format,
+                offset: stride,
+            });
             stride += 4 * attribute.width;
         }
         let buffers = [vk::VertexInputBindingDescription::default().stride(stride)];
@@ -43,7 +49,8 @@ impl Linked {
             .depth_test_enable(true)
             .depth_write_enable(true)
             .depth_compare_op(vk::CompareOp::ALWAYS);
-        let written = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
+        let written = vk::PipelineColorBlendAttachmentState::default()
+            .color_write_mask(vk::ColorComponentFlags::RGBA);
         let written = vec![written; interface.targets.len()];
         let colours = vk::PipelineColorBlendStateCreateInfo::default().attachments(&written);
         let info = vk::GraphicsPipelineCreateInfo::default()
@@ -52,7 +59,11 @@ impl Linked {
             .color_blend_state(&colours)
             .layout(bound.layout)
             .render_pass(pass);
-        let front = if is_upside_down { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
+        let front = if is_upside_down {
+            vk::FrontFace::COUNTER_CLOCKWISE
+        } else {
+            vk::FrontFace::CLOCKWISE
+        };
         let pipeline = pipeline::complete(owner, shaders, front, info)?;
         Ok(Linked { bound, pass, pipeline, texels, is_upside_down })
     }
@@ -61,30 +72,44 @@ impl Linked {
     pub fn draw(&self, owner: &Device, drawing: &Drawing, input: &[u32]) -> VkResult<Vec<u32>> {
         let ([width, height], device) = (drawing.size, &owner.device);
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let mut viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        let mut viewport =
+            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         // Vulkan's clip y points down the rows, and Direct3D's points up.
         if !self.is_upside_down {
             (viewport.y, viewport.height) = (viewport.height, -viewport.height);
         }
         // No buffer may be empty.
-        let [source, vertices] = [input, &drawing.words].map(|words| owner.buffer(&[words, &[0][..]].concat()));
+        let [source, vertices] =
+            [input, &drawing.words].map(|words| owner.buffer(&[words, &[0][..]].concat()));
         let (source, vertices) = (source?, vertices?);
         let targets = self.texels.iter().map(|&texel| Target::new(owner, texel, drawing.size));
         let targets = targets.collect::<VkResult<Vec<Target>>>()?;
         let views: Vec<vk::ImageView> = targets.iter().map(|target| target.view).collect();
         let mut cleared = vec![vk::ClearValue::default(); targets.len() - 1];
-        cleared.push(vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } });
+        cleared.push(vk::ClearValue {
+            depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 },
+        });
         resources::bind_buffer(owner, self.bound.set, 0, &source);
         // SAFETY: what the infos borrow outlives each call, and nothing is destroyed until the queue is idle.
         unsafe {
-            let info = vk::FramebufferCreateInfo::default().render_pass(self.pass).attachments(&views);
-            let frame = device.create_framebuffer(&info.width(width).height(height).layers(1), None)?;
+            let info =
+                vk::FramebufferCreateInfo::default().render_pass(self.pass).attachments(&views);
+            let frame =
+                device.create_framebuffer(&info.width(width).height(height).layers(1), None)?;
             let pass = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(frame);
-            let (pass, graphics) = (pass.render_area(area).clear_values(&cleared), vk::PipelineBindPoint::GRAPHICS);
+            let (pass, graphics) =
+                (pass.render_area(area).clear_values(&cleared), vk::PipelineBindPoint::GRAPHICS);
             owner.submit(|commands| {
                 device.cmd_begin_render_pass(commands, &pass, vk::SubpassContents::INLINE);
                 device.cmd_bind_pipeline(commands, graphics, self.pipeline);
-                device.cmd_bind_descriptor_sets(commands, graphics, self.bound.layout, 0, &[self.bound.set], &[]);
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    graphics,
+                    self.bound.layout,
+                    0,
+                    &[self.bound.set],
+                    &[],
+                );
                 device.cmd_bind_vertex_buffers(commands, 0, &[vertices.handle], &[0]);
                 device.cmd_set_viewport(commands, 0, &[viewport]);
                 device.cmd_set_scissor(commands, 0, &[area]);
@@ -94,7 +119,11 @@ impl Linked {
             device.destroy_framebuffer(frame, None);
         }
         [source, vertices].into_iter().for_each(|buffer| owner.free(buffer));
-        Ok(targets.into_iter().map(|target| target.read(owner)).collect::<VkResult<Vec<_>>>()?.concat())
+        Ok(targets
+            .into_iter()
+            .map(|target| target.read(owner))
+            .collect::<VkResult<Vec<_>>>()?
+            .concat())
     }
 }
 
@@ -108,10 +137,13 @@ fn render_pass(owner: &Device, texels: &[Texel]) -> VkResult<vk::RenderPass> {
             .final_layout(layout)
     };
     let attachments: Vec<_> = texels.iter().map(describe).collect();
-    let references: Vec<_> =
-        (0..texels.len() as u32).map(|attachment| vk::AttachmentReference { attachment, layout }).collect();
+    let references: Vec<_> = (0..texels.len() as u32)
+        .map(|attachment| vk::AttachmentReference { attachment, layout })
+        .collect();
     let (depth, colours) = references.split_last().expect("there is a depth target");
-    let subpasses = [vk::SubpassDescription::default().color_attachments(colours).depth_stencil_attachment(depth)];
+    let subpasses = [vk::SubpassDescription::default()
+        .color_attachments(colours)
+        .depth_stencil_attachment(depth)];
     let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
     // SAFETY: what the info borrows outlives the call.
     unsafe { owner.device.create_render_pass(&info, None) }
@@ -121,7 +153,9 @@ fn render_pass(owner: &Device, texels: &[Texel]) -> VkResult<vk::RenderPass> {
 pub fn format_of(texel: Texel, width: u32) -> vk::Format {
     use vk::Format as F;
     let formats = match texel {
-        Texel::Float => [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT],
+        Texel::Float => {
+            [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT]
+        }
         Texel::Int => [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT],
         Texel::Uint => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
         Texel::Depth => return F::D32_SFLOAT,
@@ -155,11 +189,20 @@ impl Target {
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage | Usage::TRANSFER_SRC);
         let (image, memory) = owner.image(&info)?;
-        let range = vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: 1, ..Default::default() };
-        let info = vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
+        let range = vk::ImageSubresourceRange {
+            aspect_mask,
+            level_count: 1,
+            layer_count: 1,
+            ..Default::default()
+        };
+        let info =
+            vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
         // SAFETY: the image has that format and that range.
-        let view = unsafe { owner.device.create_image_view(&info.format(format).subresource_range(range), None)? };
-        let layers = vk::ImageSubresourceLayers { aspect_mask, layer_count: 1, ..Default::default() };
+        let view = unsafe {
+            owner.device.create_image_view(&info.format(format).subresource_range(range), None)?
+        };
+        let layers =
+            vk::ImageSubresourceLayers { aspect_mask, layer_count: 1, ..Default::default() };
         let whole = vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent);
         Ok(Target { image, memory, view, whole, words: (channels * width * height) as usize })
     }
@@ -171,7 +214,13 @@ impl Target {
         unsafe {
             owner.submit(|commands| {
                 let layout = vk::ImageLayout::GENERAL;
-                device.cmd_copy_image_to_buffer(commands, self.image, layout, copy.handle, &[self.whole]);
+                device.cmd_copy_image_to_buffer(
+                    commands,
+                    self.image,
+                    layout,
+                    copy.handle,
+                    &[self.whole],
+                );
             })?;
             device.destroy_image_view(self.view, None);
             device.destroy_image(self.image, None);

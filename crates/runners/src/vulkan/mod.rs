@@ -84,7 +84,8 @@ impl Vulkan {
         is_upside_down: bool,
     ) -> Result<(), Error> {
         self.is_upside_down = is_upside_down;
-        let request = Request::Link { vertex_words: shaders[0].len(), resources, interface, is_upside_down };
+        let request =
+            Request::Link { vertex_words: shaders[0].len(), resources, interface, is_upside_down };
         self.ask(&request, &shaders.concat()).map(drop)
     }
 

@@ -27,7 +27,9 @@ pub fn complete(
     info: vk::GraphicsPipelineCreateInfo,
 ) -> VkResult<vk::Pipeline> {
     let (device, mut stages) = (&owner.device, Vec::new());
-    for (stage, code) in [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(shaders) {
+    for (stage, code) in
+        [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(shaders)
+    {
         let info = vk::ShaderModuleCreateInfo::default().code(code);
         // SAFETY: the code outlives the call.
         let module = unsafe { device.create_shader_module(&info, None)? };
@@ -39,7 +41,8 @@ pub fn complete(
         .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let viewport =
         vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-    let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0).front_face(front);
+    let rasterisation =
+        vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0).front_face(front);
     let samples = vk::PipelineMultisampleStateCreateInfo::default()
         .rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default()

@@ -20,7 +20,12 @@ pub enum Request {
     /// The words are the input, and those of the reply are the output.
     Run { size: [u32; 2], output_words: usize },
     /// The words are the vertex shader's SPIR-V, of that length, and then the pixel shader's.
-    Link { vertex_words: usize, resources: Vec<Resource>, interface: Interface, is_upside_down: bool },
+    Link {
+        vertex_words: usize,
+        resources: Vec<Resource>,
+        interface: Interface,
+        is_upside_down: bool,
+    },
     /// The words are the input, and those of the reply are the pictures.
     Draw(Drawing),
 }
@@ -51,9 +56,10 @@ pub fn serve(library: &Path) -> io::Result<()> {
                 linked = Linked::new(&device, shaders, &resources, &interface, is_upside_down);
                 linked.as_ref().map(|_| Vec::new()).map_err(|error| *error)
             }
-            Request::Draw(drawing) => {
-                linked.as_ref().map_err(|error| *error).and_then(|it| it.draw(&device, &drawing, &words))
-            }
+            Request::Draw(drawing) => linked
+                .as_ref()
+                .map_err(|error| *error)
+                .and_then(|it| it.draw(&device, &drawing, &words)),
         };
         answer(result.map_err(|error| error.to_string()))?;
     }

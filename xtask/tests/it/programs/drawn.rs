@@ -70,7 +70,12 @@ fn each_case_draws_its_pictures_in_both_targets() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-fn check(runners: &Runners, project: &Project, case: &Case, language: Language) -> Result<(), String> {
+fn check(
+    runners: &Runners,
+    project: &Project,
+    case: &Case,
+    language: Language,
+) -> Result<(), String> {
     let (out, entry) = (language.extension(), case.entry.as_deref().unwrap_or("lib.hlsl"));
     let flags = case.flags.iter().map(String::as_str);
     let built = project.run(&Vec::from_iter([out, out, "--entry", entry].into_iter().chain(flags)));
@@ -91,12 +96,15 @@ fn check(runners: &Runners, project: &Project, case: &Case, language: Language) 
         Language::Glsl => {
             let mut gl = runners.gl().unwrap();
             gl.link(&vertex, &pixel).unwrap()?;
-            let height = program.target_height.clone().map(|name| (name, vec![draw.size[1].into()]));
+            let height =
+                program.target_height.clone().map(|name| (name, vec![draw.size[1].into()]));
             gl.set_uniforms(height.as_slice()).unwrap();
             (gl.draw(&interface, &drawing), draw.glsl_pictures.as_ref().unwrap_or(&draw.pictures))
         }
         Language::Wgsl => {
-            if let Some(lacking) = case.present.iter().find(|it| !Regex::new(it).unwrap().is_match(&pixel)) {
+            if let Some(lacking) =
+                case.present.iter().find(|it| !Regex::new(it).unwrap().is_match(&pixel))
+            {
                 return Err(format!("it lacks {lacking}"));
             }
             let mut gpu = runners.gpu().unwrap();
@@ -123,7 +131,11 @@ fn texel_of(ty: &Type) -> Texel {
 fn interface_of(program: &Program) -> Interface {
     let attribute = |(location, port): (u32, &Port)| {
         assert_eq!(port.location, Some(location));
-        Attribute { location, component: texel_of(&port.ty), width: port.ty.width().unwrap().into() }
+        Attribute {
+            location,
+            component: texel_of(&port.ty),
+            width: port.ty.width().unwrap().into(),
+        }
     };
     let targets = program.outputs.iter().filter(|port| port.location.is_some());
     Interface {
@@ -145,7 +157,12 @@ fn drawing_of(program: &Program, draw: &Draw) -> Drawing {
             }));
         }
     }
-    Drawing { size: draw.size, vertices: draw.vertices, instances: draw.instances.unwrap_or(1), words }
+    Drawing {
+        size: draw.size,
+        vertices: draw.vertices,
+        instances: draw.instances.unwrap_or(1),
+        words,
+    }
 }
 
 fn compare(words: &[u32], texel: Texel, wanted: &[f64]) -> Result<(), String> {
@@ -155,7 +172,8 @@ fn compare(words: &[u32], texel: Texel, wanted: &[f64]) -> Result<(), String> {
         Texel::Uint => word.into(),
     };
     let got: Vec<f64> = words.iter().map(number).collect();
-    let is_close = |(got, wanted): (&f64, &f64)| (got - wanted).abs() <= 1e-5 * wanted.abs().max(1.0);
+    let is_close =
+        |(got, wanted): (&f64, &f64)| (got - wanted).abs() <= 1e-5 * wanted.abs().max(1.0);
     match got.len() == wanted.len() && got.iter().zip(wanted).all(is_close) {
         true => Ok(()),
         false => Err(format!("it draws {got:?}, not {wanted:?}")),

@@ -1,4 +1,6 @@
-void VS(float2x2 turn : TURN, uint index : SV_VertexID, row_major float2x2 shear : SHEAR, float2 corner : POSITION,
+#pragma pack_matrix(row_major)
+
+void VS(column_major float2x2 turn : TURN, uint index : SV_VertexID, float2x2 shear : SHEAR, float2 corner : POSITION,
         out float4 position : SV_Position, out float4 seen : COLOR)
 {
     position = float4(corner, 0, 1);
