@@ -4,7 +4,7 @@ use ir::{BinaryOp, Block, Expr, Function, LocalId, Module, Stmt};
 
 use crate::Context;
 
-use ir::{Access, Place, is_mentioned, mentions};
+use ir::{Access, is_mentioned, mentions};
 
 /// Well below the 256 levels at which WebGL gives up on an expression.
 const DEPTH_LIMIT: usize = 120;
@@ -13,11 +13,11 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
     let mut counts = crate::count_mentions(function);
     let mut is_movable: Vec<bool> =
         function.locals.iter().map(|local| local.is_temporary()).collect();
-    for place in module.block_access(&function.body).writes {
-        if let Place::Local(local) = place {
-            is_movable[local] = false;
+    module.each_written(&function.body, &mut |path| {
+        if let Expr::Local(local) = path.root() {
+            is_movable[*local] = false;
         }
-    }
+    });
     ir::each_block_mut(&mut function.body, &mut |block| {
         // Backwards, so that the temporaries between a value and its use are gone by its turn.
         for index in (0..block.len()).rev() {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use model::shard::{Plan, Role};
-use rspirv::dr::Operand;
+use rspirv::dr::{Function, Operand};
 use rspirv::spirv::{Op, StorageClass, Word};
 
 use crate::ir::{self, Ir, Parts};
@@ -27,7 +27,7 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
             Some(Role::Operation(_)) => !ir.name(parameter).is_empty(),
             _ => false,
         };
-        let (mut variables, mut stores) = (Vec::new(), Vec::new());
+        let (mut variables, mut stores, mut values) = (Vec::new(), Vec::new(), HashMap::new());
         for (index, parameter) in function.parameters.iter_mut().enumerate() {
             let Some(ty) =
                 ir.pointee(parameter.ty()).filter(|_| is_input(index, ir, parameter.id()))
@@ -42,9 +42,11 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
                 ir.names.insert(parameter.id(), name);
             }
             stores.push(ir::statement(Op::Store, [copy.id(), parameter.id()]));
+            values.insert(copy.id(), parameter.id());
             variables.push(copy);
             changed.entry(id).or_default().push((index, ty));
         }
+        forward(function, values);
         ir::add_locals(function, variables, stores);
         ir.retype(function, ir::result_type(function));
     });
@@ -65,6 +67,24 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
             }
         }
     });
+}
+
+/// Uses a parameter's value in place of each load of its copy, where the copy is only ever loaded.
+/// spirv-opt would do the same, but it searches the block again for each load.
+fn forward(function: &mut Function, mut values: HashMap<Word, Word>) {
+    for instruction in ir::code(function).filter(|instruction| !instruction.is(Op::Load)) {
+        instruction.uses().for_each(|id| _ = values.remove(&id));
+    }
+    let loads = ir::code(function).filter(|instruction| instruction.is(Op::Load));
+    let loaded: HashMap<Word, Word> =
+        loads.filter_map(|load| Some((load.id(), *values.get(&load.word(0))?))).collect();
+    for block in &mut function.blocks {
+        block.instructions.retain(|instruction| !loaded.contains_key(&instruction.id()));
+    }
+    let operands = ir::code_mut(function).flat_map(|instruction| &mut instruction.operands);
+    for id in operands.filter_map(Operand::id_ref_any_mut) {
+        *id = loaded.get(id).copied().unwrap_or(*id);
+    }
 }
 
 #[cfg(test)]

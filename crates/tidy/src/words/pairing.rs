@@ -6,8 +6,8 @@ use model::written::{Form, Statement, Term};
 use super::Words;
 use super::likeness::Outline;
 
-/// More pairs than this are not compared.
-const TABLE_LIMIT: usize = 1 << 24;
+/// Only so many statements of each side are compared at once, so that the time grows linearly.
+const WINDOW: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind<'k> {
@@ -159,13 +159,37 @@ impl<'w> Words<'w> {
     }
 }
 
-/// The pairs of indices, rising in both, whose scores have the greatest sum.
+/// Pairs of indices that rise in both lists. A long block is aligned one window at a time, and the
+/// second half of each is aligned again with what follows it.
 fn align(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
-    let agreeing =
-        ours.iter().zip(theirs).take_while(|(our, their)| our.score(**their) > 0).count();
-    if agreeing == ours.len().max(theirs.len()) || ours.len() * theirs.len() > TABLE_LIMIT {
-        return (0..agreeing).map(|index| (index, index)).collect();
+    let agrees = |(our, their): (&Key, &Key)| our.score(*their) > 0;
+    if ours.len() == theirs.len() && ours.iter().zip(theirs).all(agrees) {
+        return (0..ours.len()).map(|index| (index, index)).collect();
     }
+    let (mut pairs, mut start) = (Vec::new(), (0, 0));
+    while start.0 < ours.len() && start.1 < theirs.len() {
+        let end = (ours.len().min(start.0 + WINDOW), theirs.len().min(start.1 + WINDOW));
+        let found = best_pairs(&ours[start.0..end.0], &theirs[start.1..end.1]);
+        let found = found.into_iter().map(|(our, their)| (start.0 + our, start.1 + their));
+        if end == (ours.len(), theirs.len()) {
+            pairs.extend(found);
+            break;
+        }
+        let middle = (start.0 + WINDOW / 2, start.1 + WINDOW / 2);
+        let kept = Vec::from_iter(found.take_while(|pair| pair.0 < middle.0 && pair.1 < middle.1));
+        start = match kept.last() {
+            Some(&(our, their)) => (our + 1, their + 1),
+            // Nothing near the start has a partner, so the side with more statements left moves on.
+            None if ours.len() - start.0 > theirs.len() - start.1 => (middle.0, start.1),
+            None => (start.0, middle.1),
+        };
+        pairs.extend(kept);
+    }
+    pairs
+}
+
+/// The pairs of indices, rising in both lists, whose scores have the greatest sum.
+fn best_pairs(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
     // The best sum for the statements from each two indices on.
     let mut best = vec![vec![0; theirs.len() + 1]; ours.len() + 1];
     for our in (0..ours.len()).rev() {
