@@ -1,5 +1,6 @@
 //! GLSL, which glslang checks in both stages.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -10,6 +11,9 @@ use registry::Translation;
 use super::{Backend, Compiler, Rejection, Workbench};
 use crate::exit;
 use crate::tools::Tool;
+
+/// About so many bodies that a shader no longer has are still remembered as having passed.
+const EARLIER_BODIES: usize = 1024;
 
 pub const BACKEND: Backend = Backend {
     dialect: DIALECT,
@@ -72,13 +76,24 @@ fn check_stage(
         {
             write!(shader, "#line 1 {number}\n{text}")?;
         }
-        files.push(format!("part-{index}.{stage}"));
         let outline = Outline::new(&shader);
         let key = bench.cache.key("bodies", [stage, &outline.declarations()]);
-        let passed: Vec<u64> = bench.cache.get(&key).unwrap_or_default();
-        let unchecked = outline.without(&passed);
-        std::fs::write(bench.folder.join(&files[files.len() - 1]), unchecked + "void main() {}\n")?;
-        records.push((key, outline.digests()));
+        let (passed, mut digests) = (bench.cache.get::<BTreeSet<u64>>(&key), outline.digests());
+        if passed.as_ref().is_some_and(|passed| digests.is_subset(passed)) {
+            continue;
+        }
+        let passed = passed.unwrap_or_default();
+        files.push(format!("part-{index}.{stage}"));
+        let unchecked = outline.without(&passed) + "void main() {}\n";
+        std::fs::write(bench.folder.join(&files[files.len() - 1]), unchecked)?;
+        // Each setting of the switches has its own versions of some bodies, so earlier ones are kept.
+        if passed.len() < digests.len() + EARLIER_BODIES {
+            digests.extend(passed);
+        }
+        records.push((key, digests));
+    }
+    if files.is_empty() {
+        return Ok(None);
     }
     let output = run(bench, &files)?;
     if output.status.success() {

@@ -1,10 +1,9 @@
 //! `--switch`: builds the library once for each setting of some macros, and merges the results.
 
-use std::collections::BTreeMap;
+mod trial;
 
 use anyhow::Result;
 use model::options::Language;
-use model::source::words;
 use rayon::prelude::*;
 use registry::{Built, Switch, Translation};
 use switches::{Settings, Space};
@@ -12,6 +11,7 @@ use switches::{Settings, Space};
 use super::{Reading, keywords};
 use crate::exit::usage;
 use crate::package::Package;
+use trial::Trial;
 
 /// Each setting is a build of its own, and a run of `verify`.
 pub(super) const SETTING_LIMIT: usize = 64;
@@ -117,7 +117,7 @@ pub fn build(
                 switches[index].name
             ));
         }
-        switches[index] = trial.completed_switch();
+        switches[index].default = trial.default();
     }
     let space = Space::new(switches);
     let build_setting = |setting| build_one(&in_setting(package, space.defines(setting)));
@@ -126,7 +126,12 @@ pub fn build(
     if results[0].is_ok() {
         results.par_extend((1..space.settings.len()).into_par_iter().map(build_setting));
     }
-    let (space, builds) = keywords::sound(space, results, &mut warnings)?;
+    let (mut space, builds) = keywords::sound(space, results, &mut warnings)?;
+    let code = trial::sources(package, &builds);
+    for index in 0..space.switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
+        let trial = Trial::new(package, &space.switches, index, &read);
+        space.switches[index].rejects_zero = trial.rejects_zero(code.as_deref());
+    }
     warnings.extend(merged_warnings(&space, &builds));
     let translations: Vec<&Translation> = builds.iter().map(|built| &built.translation).collect();
     Ok(Built {
@@ -153,73 +158,4 @@ fn merged_warnings(space: &Space, builds: &[Built]) -> Vec<String> {
         false => format!("Where {}:\n{text}", space.condition(&settings, &all)),
     };
     found.into_iter().map(worded).collect()
-}
-
-/// What the preprocessor makes of one switch's states, in every setting of the others.
-struct Trial {
-    switch: Switch,
-    /// The words of the library's code, or None where it cannot be read.
-    code: BTreeMap<Option<i32>, Vec<Option<Vec<String>>>>,
-    /// What the library's own `#define`s give the macro.
-    own_values: Vec<i32>,
-}
-
-impl Trial {
-    fn new(
-        package: &Package,
-        switches: &[Switch],
-        index: usize,
-        read: &(impl Fn(&Package) -> Result<Reading> + Sync),
-    ) -> Trial {
-        let mut others = switches.to_vec();
-        let switch = others.remove(index);
-        let others = Space::new(others);
-        let values = if switch.values.is_empty() { &[0, 1][..] } else { &switch.values };
-        let (mut code, mut own_values) = (BTreeMap::new(), Vec::new());
-        for state in values.iter().copied().map(Some).chain([None]) {
-            let read_setting = |setting| {
-                let own = state.map(|value| (switch.name.as_str(), value));
-                read(&in_setting(package, others.defines(setting).chain(own))).ok()
-            };
-            let readings: Vec<_> =
-                (0..others.settings.len()).into_par_iter().map(read_setting).collect();
-            let files = readings.iter().flatten().take(1).flat_map(|reading| &reading.files);
-            for line in files.flat_map(|file| file.text.lines()) {
-                if let ["define", name, value, ..] = words(line).collect::<Vec<_>>()[..]
-                    && name == switch.name
-                {
-                    own_values.extend(value.parse::<i32>());
-                }
-            }
-            let code_of = |reading: Reading| {
-                let lines = reading.text.lines().filter(|line| !line.starts_with('#'));
-                lines.flat_map(str::split_whitespace).map(str::to_owned).collect()
-            };
-            code.insert(state, readings.into_iter().map(|reading| reading.map(code_of)).collect());
-        }
-        Trial { switch, code, own_values }
-    }
-
-    fn chooses_code(&self) -> bool {
-        let is_offered = |state: &Option<i32>| !self.switch.values.is_empty() || *state != Some(0);
-        self.code.iter().any(|(state, code)| is_offered(state) && *code != self.code[&None])
-    }
-
-    /// A consumer who defines nothing gets what the HLSL gives then, if it gives anything.
-    fn completed_switch(self) -> Switch {
-        let Trial { mut switch, code, own_values } = self;
-        if switch.values.is_empty() {
-            switch.rejects_zero = code[&Some(0)] != code[&Some(1)];
-            return switch;
-        }
-        let is_usable = |code: &Vec<String>| {
-            code.iter().flat_map(|text| words(text)).all(|word| word != switch.name)
-        };
-        let is_required = !code[&None].iter().flatten().any(is_usable);
-        let is_like_undefined = |value: &&i32| code.get(&Some(**value)) == Some(&code[&None]);
-        let alike = own_values.iter().chain(&switch.values).find(is_like_undefined);
-        switch.default =
-            switch.default.or(alike.copied()).or(is_required.then(|| switch.values[0]));
-        switch
-    }
 }

@@ -3,6 +3,7 @@
 //! Whether a body is valid depends on its own text and on the declarations around it. While all of
 //! those stay the same, a body that has passed can be left out, and its function be a prototype.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
@@ -35,22 +36,23 @@ impl<'s> Outline<'s> {
         self.rewritten(|_, _| ";".to_owned())
     }
 
-    /// One for each body, in order.
-    pub fn digests(&self) -> Vec<u64> {
-        self.bodies.iter().map(|body| digest(&self.shader[body.clone()])).collect()
+    /// A digest of each body, together with its place among the others.
+    pub fn digests(&self) -> BTreeSet<u64> {
+        let bodies = self.bodies.iter().enumerate();
+        bodies.map(|(number, body)| digest(number, &self.shader[body.clone()])).collect()
     }
 
     /// The shader without the bodies that have passed. Every line keeps its number.
-    pub fn without(&self, passed: &[u64]) -> String {
-        self.rewritten(|number, body| match passed.get(number) == Some(&digest(body)) {
+    pub fn without(&self, passed: &BTreeSet<u64>) -> String {
+        self.rewritten(|number, body| match passed.contains(&digest(number, body)) {
             true => ";".to_owned() + &"\n".repeat(body.matches('\n').count()),
             false => body.to_owned(),
         })
     }
 }
 
-fn digest(body: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(body)
+fn digest(number: usize, body: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((number, body))
 }
 
 #[cfg(test)]
@@ -68,6 +70,6 @@ mod tests {
             new.without(&old.digests()),
             "struct S\n{\n    int i;\n};\nint a();\n\n\n\n\n\n\nint b()\n{\n    return 3;\n}\n"
         );
-        assert_eq!(new.without(&[]), edited);
+        assert_eq!(new.without(&BTreeSet::new()), edited);
     }
 }
