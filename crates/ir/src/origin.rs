@@ -1,6 +1,6 @@
 //! Where a declaration comes from. All shards agree on that, so it is what gives each its id.
 
-use model::shard::TemplateArgument;
+use model::Length;
 use model::source::ItemId;
 
 use crate::{Id, Program, StructId, Type};
@@ -97,10 +97,10 @@ impl Origin {
             Origin::Item(item, arguments) if arguments.is_empty() => format!("#{item}"),
             Origin::Item(item, arguments) => {
                 let argument = |argument: &Argument| match argument {
-                    Argument::Type(ty) => TemplateArgument::Type(ranked(ty)),
-                    Argument::Number(value) => TemplateArgument::Number(*value),
+                    Argument::Type(ty) => format!("type({})", type_rank(&ranked(ty))),
+                    Argument::Number(value) => format!("number({value})"),
                 };
-                format!("#{item}<{:?}>", arguments.iter().map(argument).collect::<Vec<_>>())
+                format!("#{item}<[{}]>", Vec::from_iter(arguments.iter().map(argument)).join(", "))
             }
             Origin::StructInstance(item, members) => format!("#{item}<{}>", layout(members)),
             Origin::LocalStruct(name, members) => format!("#local {name} {}", layout(members)),
@@ -110,12 +110,54 @@ impl Origin {
             Origin::Capacity(index) => {
                 format!("#capacity {}", program.source.capacities[*index].name)
             }
-            Origin::Piece(item, piece) => format!("#{item} {piece:?}"),
+            Origin::Piece(item, piece) => format!("#{item} {}", piece.rank()),
             Origin::Helper { name, parameters, result, .. } => {
-                let parameters: Vec<model::Type> = parameters.iter().map(ranked).collect();
-                format!("#helper {name} {parameters:?} {}", ranked(result))
+                let parameters = Vec::from_iter(parameters.iter().map(|ty| type_rank(&ranked(ty))));
+                format!("#helper {name} [{}] {}", parameters.join(", "), ranked(result))
             }
             Origin::Row(inner) => format!("#row {}", ranked(inner)),
         }
+    }
+}
+
+impl Piece {
+    fn rank(&self) -> String {
+        match self {
+            Piece::Resource(text) => format!("resource({text})"),
+            Piece::Paired { members, number } => format!("paired({members}, {number})"),
+            Piece::Computed => "computed".to_owned(),
+            Piece::IsSet => "is set".to_owned(),
+            Piece::Counter(text) => format!("counter({text})"),
+            Piece::Accessor(text) => format!("accessor({text})"),
+            Piece::Held(text) => format!("held({text})"),
+            Piece::Given(text) => format!("given({text})"),
+            Piece::Block => "block".to_owned(),
+            Piece::Layout => "layout".to_owned(),
+            Piece::Padded(text) => format!("padded({text})"),
+        }
+    }
+}
+
+/// Sorts types by their kind, then by their components, then by their size.
+fn type_rank(ty: &model::Type) -> String {
+    use model::TypeOf::*;
+    match ty {
+        Array(element, Length::Fixed(length)) => {
+            format!("array({}, ~{length})", type_rank(element))
+        }
+        Array(element, length) => format!("array({}, {length})", type_rank(element)),
+        Matrix { rows, columns } => format!("matrix({rows}, {columns})"),
+        Opaque(opaque) => match opaque.texture() {
+            // A cube comes before the shapes that are named by a number.
+            Some(model::Texture { shape, texel }) => {
+                let is_numbered = shape.name().starts_with(|c: char| c.is_ascii_digit());
+                format!("opaque({is_numbered} {}, {}, {opaque})", shape.name(), texel.name())
+            }
+            None => format!("opaque({opaque})"),
+        },
+        Scalar(scalar) => format!("scalar({})", scalar.name()),
+        Struct(rank) => format!("struct({rank})"),
+        Vector(scalar, width) => format!("vector({}, {width})", scalar.name()),
+        Void => "void".to_owned(),
     }
 }
