@@ -340,14 +340,10 @@ impl Translation {
 
     /// The indices of a snippet and all that it needs, in the order in which they compile.
     pub fn closure(&self, snippet: usize) -> Vec<usize> {
-        let mut found = std::collections::BTreeSet::new();
-        let mut pending = vec![snippet];
-        while let Some(index) = pending.pop() {
-            if found.insert(index) {
-                pending.extend(&self.snippets[index].uses);
-            }
-        }
-        found.into_iter().collect()
+        let uses = |&index: &usize| self.snippets[index].uses.iter().copied();
+        let mut found = Vec::from_iter(model::graph::reach([snippet], uses));
+        found.sort_unstable();
+        found
     }
 }
 
