@@ -219,6 +219,9 @@ pub struct Function {
     /// None when skipped.
     pub return_type: Option<Type>,
     pub parameters: Vec<Parameter>,
+    /// The forms that leave out the last default argument, the last two, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub short_forms: Vec<ShortForm>,
     /// The `target_signature` of each library function that this one calls.
     pub callees: Vec<String>,
     /// The `target_name` of each uniform that it reads, itself or through its callees.
@@ -231,6 +234,15 @@ pub struct Function {
     /// The `#if` condition on the switches under which it exists. None is always.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
+}
+
+/// A further function that supplies default arguments. Without overloads it has a name of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShortForm {
+    #[serde(rename = "{language}_name")]
+    pub target_name: String,
+    #[serde(rename = "{language}_signature")]
+    pub target_signature: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -100,11 +100,27 @@ impl Registry<'_> {
             parameters: (0..all.len())
                 .map(|at| instance.parameter(at, all[at], at >= required))
                 .collect(),
+            short_forms: id.map(|id| self.short_forms(id)).unwrap_or_default(),
             callees: id.map(|id| self.callees(id)).unwrap_or_default(),
             effects: code.map(|code| code.effects).unwrap_or_default(),
             uniforms: id.map(|id| self.uniforms_of(id)).unwrap_or_default(),
             is_extern: declared.is_extern,
         }
+    }
+
+    fn short_forms(&self, id: FunctionId) -> Vec<registry::ShortForm> {
+        let (program, target) = (self.finished.program, self.finished.target);
+        let describe = |form: &Function| registry::ShortForm {
+            target_name: form.name.clone(),
+            target_signature: target.signature(&program.module, form),
+        };
+        // The consumer writes an extern function, so the output has no further form of it.
+        self.finished
+            .shortened(id)
+            .iter()
+            .filter(|_| !program.is_extern(id))
+            .map(describe)
+            .collect()
     }
 
     fn uniforms_of(&self, id: FunctionId) -> Vec<String> {

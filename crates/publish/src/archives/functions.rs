@@ -36,11 +36,14 @@ struct Family<'a> {
 pub fn module(about: &About, edition: &Edition) -> Module {
     let mut families: BTreeMap<&str, Family> = BTreeMap::new();
     for (snippet, function) in edition.definitions() {
-        let Some(name) = &function.target_name else { continue };
-        let family = families.entry(name).or_default();
-        family.snippets.push(snippet);
-        family.signatures.extend(function.target_signature.as_deref());
-        family.parts.insert(&function.part);
+        let whole = function.target_name.as_ref().zip(function.target_signature.as_ref());
+        let short = function.short_forms.iter().map(|it| (&it.target_name, &it.target_signature));
+        for (name, signature) in whole.into_iter().chain(short) {
+            let family = families.entry(name).or_default();
+            family.snippets.push(snippet);
+            family.signatures.push(signature);
+            family.parts.insert(&function.part);
+        }
     }
 
     let mut code = CONCATENATE.to_owned();

@@ -51,3 +51,22 @@ fn parts_single_functions_and_the_wesl_linker_give_the_same_values() {
         console.log((await link({ weslSrc: { main }, libs: [tiles] })).dest);");
     assert!(!linked.contains("unused"), "{linked}");
 }
+
+#[test]
+fn a_form_without_its_default_argument_is_listed_exported_and_typed() {
+    let app = App::new();
+    app.write("lib.hlsl", "float grow(float x, float by = 2) { return x * by; }");
+    app.shell("shaderport package . --entry lib.hlsl --name grower --target wgsl");
+    app.shell("npm install grower-0.0.0.tgz");
+    let registry = app.read("node_modules/grower/wgsl/registry.json");
+    let library = registry::Library::from_json(&registry, wgsl::DIALECT).unwrap();
+    let [form] = &library.functions[0].short_forms[..] else { panic!("{registry}") };
+    let name = &form.target_name;
+    assert_eq!(form.target_signature, format!("fn {name}(x: f32) -> f32"));
+    assert!(app.read("node_modules/grower/wgsl/functions.d.ts").contains(&form.target_signature));
+
+    let wgsl = app
+        .node(&format!("import {{ {name} }} from 'grower/wgsl/functions'; console.log({name});"));
+    let value = Gpu::start().unwrap().evaluate(&wgsl, "", &format!("vec4f({name}(3.0))"), &[]);
+    assert_eq!(value.unwrap(), Ok([6.0; 4]), "{wgsl}");
+}
