@@ -34,7 +34,7 @@ pub struct Error {
 
 pub fn parse(text: &str, package: &PackageFacts) -> Result<Matrix, Error> {
     let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let mut reader = Reader { text, package, variants: Vec::new() };
+    let mut reader = Expander { text, package, variants: Vec::new() };
     let syntax = |error: toml::de::Error| Error {
         line: line_of(text, error.span().map_or(0, |span| span.start)),
         message: error.message().to_owned(),
@@ -79,13 +79,13 @@ fn line_of(text: &str, offset: usize) -> usize {
 /// One key's values, each with what it adds to a case's name: nothing where it is the only one.
 type Axis<T> = Vec<(T, Option<String>)>;
 
-struct Reader<'a> {
+struct Expander<'a> {
     text: &'a str,
     package: &'a PackageFacts,
     variants: Vec<Variant>,
 }
 
-impl Reader<'_> {
+impl Expander<'_> {
     fn line<T>(&self, value: &Spanned<T>) -> usize {
         line_of(self.text, value.span().start)
     }
