@@ -142,8 +142,10 @@ impl<'a> Chunks<'_, 'a> {
         loop {
             let before = waiting.len();
             waiting.retain(|&index| {
+                let is_root = |name: &str| roots.into_iter().flatten().any(|root| root == name);
                 let is_used = self.names(index).any(|name| mentioned.contains(name))
-                    && self.subject(index).is_none_or(|subject| mentioned.contains(subject));
+                    && (self.subject(index).is_none_or(|subject| mentioned.contains(subject))
+                        || self.names(index).any(is_root));
                 if is_used {
                     used.insert(index);
                     mentioned.extend(self.mentions(index));

@@ -6,6 +6,7 @@ mod bad_input;
 mod browsers;
 mod cache;
 mod committed;
+mod containers;
 mod cultmath;
 mod engines;
 mod init;

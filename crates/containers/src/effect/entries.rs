@@ -15,7 +15,7 @@ pub struct Call<'t, 'a> {
 }
 
 pub struct Entries<'g, 't, 'a> {
-    pub globals: &'g Globals<'t, 'a>,
+    globals: &'g Globals<'t, 'a>,
     pub edits: Vec<Edit>,
     pub notes: Vec<Refusal>,
     /// The function that was written for each call, by the call's text.
@@ -34,7 +34,8 @@ impl<'g, 't, 'a> Entries<'g, 't, 'a> {
     /// which takes the others and passes the call's arguments on.
     pub fn function(&mut self, call: &Call, program: &str, pass: Token) -> Result<String> {
         let name = call.name.text;
-        let Some(head) = self.globals.functions.get(name) else { return Ok(name.to_owned()) };
+        let unknown = || call.name.refusal(format!("this effect has no function called `{name}`"));
+        let head = self.globals.functions.get(name).ok_or_else(unknown)?;
         let mut cursor = Cursor::new(head);
         // Attributes such as `[earlydepthstencil]` go to the new function with the return type.
         let before = cursor.until(&["("])?;

@@ -22,11 +22,20 @@ pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Ed
             let own_name = name_and_annotations(&mut body)?;
             let name = names.of_pass(technique.name.unwrap_or(stem), index, own_name);
             let pass = Pass::read(globals, body.group("{")?)?;
-            match pass.program(name, keyword, &mut entries) {
-                Ok(program) => {
-                    let properties = globals.properties.clone();
-                    effect.programs.push(Program { properties, ..program });
-                }
+            match pass.calls(globals, keyword) {
+                Ok(Calls { vertex, pixel, other_stages }) => effect.programs.push(Program {
+                    vertex: match vertex {
+                        Some(vertex) => entries.function(&vertex, &name, keyword)?,
+                        None => entries.sprite_vertex(keyword),
+                    },
+                    pixel: entries.function(&pixel, &name, keyword)?,
+                    name,
+                    other_stages,
+                    line: Some(keyword.line),
+                    state: pass.state,
+                    properties: globals.properties.clone(),
+                    ..Program::default()
+                }),
                 Err(refusal) => effect.omitted.push(refusal),
             }
             body.eat(";");
@@ -86,13 +95,8 @@ impl<'t, 'a> Pass<'t, 'a> {
         block.split(";")?.into_iter().try_for_each(assign)
     }
 
-    fn program(
-        self,
-        name: String,
-        keyword: Token,
-        entries: &mut Entries<'_, 't, 'a>,
-    ) -> Result<Program> {
-        let globals = entries.globals;
+    /// Fails where the pass is valid, but is no pair of functions.
+    fn calls(&self, globals: &Globals<'t, 'a>, keyword: Token) -> Result<Calls<'t, 'a>> {
         let call = |stage: &str| {
             let shader = self.shaders.iter().rfind(|(own, _)| own == stage);
             let shader = shader.map(|(_, shader)| *shader).filter(|shader| !is_null(shader));
@@ -105,20 +109,14 @@ impl<'t, 'a> Pass<'t, 'a> {
         let Some(pixel) = call("pixel")? else {
             return Err(keyword.refusal("this pass has no pixel shader"));
         };
-        let vertex = match call("vertex")? {
-            Some(vertex) => entries.function(&vertex, &name, keyword)?,
-            None => entries.sprite_vertex(keyword),
-        };
-        Ok(Program {
-            vertex,
-            pixel: entries.function(&pixel, &name, keyword)?,
-            name,
-            other_stages,
-            line: Some(keyword.line),
-            state: self.state,
-            ..Program::default()
-        })
+        Ok(Calls { vertex: call("vertex")?, pixel, other_stages })
     }
+}
+
+struct Calls<'t, 'a> {
+    vertex: Option<Call<'t, 'a>>,
+    pixel: Call<'t, 'a>,
+    other_stages: Vec<(OtherStage, String)>,
 }
 
 fn is_null(value: &[Token]) -> bool {

@@ -64,7 +64,7 @@ impl Pass {
         let mut text = file[..cursor].to_owned();
         for Block { bytes, .. } in blocks {
             text += &line_ends(&file[cursor..bytes.start]);
-            text += &file[bytes.clone()];
+            text += &without_pragmas_comments(&file[bytes.clone()]);
             cursor = bytes.end;
         }
         text + "\n"
@@ -116,6 +116,17 @@ impl Pass {
             ..Program::default()
         })
     }
+}
+
+/// A comment right above a pragma is about that, and would otherwise head the translation.
+fn without_pragmas_comments(code: &str) -> String {
+    let (mut lines, mut is_above_pragma) = (Vec::new(), false);
+    for line in code.split_inclusive('\n').rev() {
+        is_above_pragma &= line.trim_start().starts_with("//") && !line.contains("*/");
+        lines.push(if is_above_pragma { "\n" } else { line });
+        is_above_pragma |= line.trim_start().starts_with("#pragma");
+    }
+    lines.into_iter().rev().collect()
 }
 
 fn surface_shader(line: u32) -> Refusal {

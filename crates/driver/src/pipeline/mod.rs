@@ -83,9 +83,7 @@ pub fn traced(
 ) -> Result<Built> {
     if shaderlab::is_whole(package) {
         trace.note_file(package.entry());
-        return shaderlab::build(package, options.language, |pass| {
-            traced(context, pass, options, trace)
-        });
+        return shaderlab::build(package, shaderlab::Means { context, options, trace });
     }
     let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
     let declared = switches::declared(package)?;
@@ -110,10 +108,10 @@ pub fn texts(
     package: &Package,
     options: &Options,
 ) -> Result<Vec<(Package, Translation)>> {
-    let build = |package: &Package| traced(context, package, options, &Trace::default());
+    let trace = &Trace::default();
     let builds = match shaderlab::is_whole(package) {
-        true => shaderlab::passes(package, options.language, build)?.1.builds,
-        false => vec![(package.clone(), build(package)?)],
+        true => shaderlab::passes(package, shaderlab::Means { context, options, trace })?.1.builds,
+        false => vec![(package.clone(), traced(context, package, options, trace)?)],
     };
     Ok(builds.into_iter().map(|(package, built)| (package, built.translation)).collect())
 }

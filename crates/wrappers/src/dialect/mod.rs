@@ -2,6 +2,7 @@
 //! Every token keeps its file and its line.
 
 mod local_structs;
+mod loop_counters;
 mod plain_samplers;
 mod whole_powers;
 mod written_uniforms;
@@ -23,8 +24,8 @@ pub fn respelled(mut text: String, tokenise: impl Fn(&str) -> Preprocessed) -> S
     text
 }
 
-/// The text with what FXC means by a whole power and by a write to a uniform spelled out, and the
-/// HLSL of the functions that must then come before it.
+/// The text with what FXC means by a whole power, a write to a uniform and a loop's counter spelled
+/// out, and the HLSL of the functions that must then come before it.
 pub fn with_fxc_meaning(
     mut text: String,
     tokenise: impl Fn(&str) -> Preprocessed,
@@ -33,6 +34,7 @@ pub fn with_fxc_meaning(
     respell(&mut text, &tokenise, |tokens, parsed, _| {
         let mut changes = written_uniforms::copied(tokens, parsed);
         changes.extend(whole_powers::respelled(tokens, parsed, &mut powers));
+        changes.extend(loop_counters::enclosed(tokens, parsed));
         changes
     });
     (text, whole_powers::definitions(&powers))

@@ -195,6 +195,6 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn is_number_type(word: &str) -> bool {
+pub(super) fn is_number_type(word: &str) -> bool {
     ["float", "half", "fixed", "real", "int", "uint"].contains(&word)
 }

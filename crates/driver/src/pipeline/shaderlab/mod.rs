@@ -2,19 +2,21 @@
 //! part and one program, which is built as any other. So does each variant, for a language that has
 //! no preprocessor.
 
+mod idle_sets;
 mod join;
 mod variants;
 
 use anyhow::{Result, anyhow};
 use containers::shaderlab::{self, GENERATED_CODE_HELP, Pass, Shader, SubShader};
 use model::Refusal;
-use model::options::Language;
-use model::source::File;
+use model::source::{File, Position, words};
 use rayon::prelude::*;
 use registry::Built;
 
 use super::diagnostics::{Reporter, refuse, shown};
 use super::reading::{read_source, unity};
+use super::{Options, Reading, Trace, traced, with_job};
+use crate::context::Context;
 use crate::manifest::Part;
 use crate::package::{Excerpt, Package};
 use crate::{backends, exit};
@@ -34,29 +36,38 @@ pub struct Passes {
     warnings: Vec<String>,
 }
 
-struct Builder<'b, F> {
-    package: &'b Package,
-    language: Language,
-    /// The whole file, in the form that diagnostics take.
-    files: [File; 1],
-    build: F,
+/// What a pass is built with.
+#[derive(Clone, Copy)]
+pub struct Means<'m> {
+    pub context: &'m Context,
+    pub options: &'m Options,
+    pub trace: &'m Trace,
 }
 
-/// Builds the first `SubShader` that can be translated. `build` translates one pass.
-pub fn build(
-    package: &Package,
-    language: Language,
-    build: impl Fn(&Package) -> Result<Built> + Sync,
-) -> Result<Built> {
-    let (file, passes) = passes(package, language, build)?;
+impl Means<'_> {
+    fn build(self, pass: &Package) -> Result<Built> {
+        traced(self.context, pass, self.options, self.trace)
+    }
+
+    fn read(self, pass: &Package) -> Result<Reading> {
+        with_job(self.context, pass, self.options, self.trace, |job| job.reader().read(None))
+    }
+}
+
+struct Builder<'b> {
+    package: &'b Package,
+    means: Means<'b>,
+    /// The whole file, in the form that diagnostics take.
+    files: [File; 1],
+}
+
+/// Builds the first `SubShader` that can be translated.
+pub fn build(package: &Package, means: Means) -> Result<Built> {
+    let (file, passes) = passes(package, means)?;
     Ok(join::join(package, &file, passes))
 }
 
-pub fn passes(
-    package: &Package,
-    language: Language,
-    build: impl Fn(&Package) -> Result<Built> + Sync,
-) -> Result<(File, Passes)> {
+pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
     let (manifest, path) = (&package.manifest, package.entry());
     let name = shown(package, &manifest.entry);
     if !manifest.entry_is("shader") {
@@ -71,7 +82,7 @@ pub fn passes(
     }
     let text = read_source(&path, &name)?;
     let file = File { name: package.name_of(&process::real_path(&path)?), text, ..File::default() };
-    let builder = Builder { package, language, files: [file], build };
+    let builder = Builder { package, means, files: [file] };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let shader = shaderlab::parse(&builder.files[0].text, &stem)
         .map_err(|refusal| builder.refuse(&refusal))?;
@@ -109,7 +120,7 @@ fn first_diagnostic(error: &anyhow::Error) -> String {
     format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
 }
 
-impl<F: Fn(&Package) -> Result<Built> + Sync> Builder<'_, F> {
+impl Builder<'_> {
     fn refuse(&self, refusal: &Refusal) -> anyhow::Error {
         refuse(self.package, &self.files, [refusal])
     }
@@ -165,24 +176,40 @@ impl<F: Fn(&Package) -> Result<Built> + Sync> Builder<'_, F> {
     }
 
     fn pass(&self, package: &Package) -> Result<Passes> {
-        if backends::of(self.language).dialect.has_preprocessor() {
-            return Ok(Passes {
-                builds: vec![(package.clone(), (self.build)(package)?)],
+        let means = self.means;
+        let package = idle_sets::fixed(package, |pass| means.read(pass))?;
+        let passes = match backends::of(means.options.language).dialect.has_preprocessor() {
+            true => means.build(&package).map(|built| Passes {
+                builds: vec![(package.clone(), built)],
                 warnings: Vec::new(),
-            });
-        }
-        variants::build(package, &self.build)
+            }),
+            false => variants::build(&package, &|variant| means.build(variant)),
+        };
+        passes.map_err(|error| self.missing_function(&package).unwrap_or(error))
+    }
+
+    /// The error for a pragma that names a function which the pass lacks.
+    fn missing_function(&self, package: &Package) -> Option<anyhow::Error> {
+        let (program, reading) = (&package.manifest.programs[0], self.means.read(package).ok()?);
+        let code = || {
+            reading.text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(words)
+        };
+        let name = [&program.vertex, &program.pixel]
+            .into_iter()
+            .find(|name| code().all(|word| word != *name))?;
+        let pragmas = unity::keywords::pragmas(package);
+        let line = pragmas.iter().rfind(|pragma| pragma.arguments.first() == Some(name))?.line;
+        let message = format!("this pass has no function called `{name}`");
+        Some(self.refuse(&Refusal::new(message, Position { file: 0, line }, name)))
     }
 
     fn package_of(&self, shader: &Shader, pass: &Pass) -> Result<Package> {
         let mut package = self.package.clone();
+        let code = &pass.code;
+        let is_early = pass.includes.iter().any(|block| block.first_line > code.first_line);
         package.excerpt = Some(Excerpt {
             text: pass.excerpt(&self.files[0].text),
-            last_lines: (!pass
-                .includes
-                .iter()
-                .all(|block| block.first_line <= pass.code.first_line))
-            .then_some(pass.code.first_line..=pass.code.last_line),
+            last_lines: is_early.then_some(code.first_line..=code.last_line),
             entry_points: Vec::new(),
         });
         let program = pass
@@ -194,7 +221,7 @@ impl<F: Fn(&Package) -> Result<Built> + Sync> Builder<'_, F> {
         let manifest = &mut package.manifest;
         manifest.defines.extend(pass.purpose_macro());
         // Unity's code adapts itself to the target's conventions through this macro.
-        if backends::of(self.language).counts_from_top {
+        if backends::of(self.means.options.language).counts_from_top {
             manifest.defines.push("UNITY_UV_STARTS_AT_TOP".to_owned());
         }
         manifest.programs = vec![program];

@@ -24,7 +24,7 @@ macro_rules! subjects {
 const SUBJECTS: &[(&str, &str)] = subjects! {
     "basics": "constants" "instancing" "normals" "platform" "screen" "textures" "variables";
     "built-in": "ambient" "attenuation" "deferred" "encodings" "environment" "fog" "gbuffer" "lights";
-    "built-in": "materials" "post" "reflectance" "space" "sprites" "surfaces" "ui" "vertices";
+    "built-in": "materials" "post" "reflectance" "shadows" "space" "sprites" "surfaces" "ui" "vertices";
     "core": "colors" "constants" "graph" "materials" "math" "parallax" "samplers" "space";
     "universal": "blit" "camera" "core" "lights" "maps" "shading" "shadows" "surface";
     "universal": "scene-depth" "scene-normals" "scene-opaque";
@@ -57,6 +57,7 @@ const HEADERS: [(&str, &str); 4] = [
         UnityStandardBRDF.cginc UNITY_STANDARD_BRDF_INCLUDED built-in/reflectance
         UnityGlobalIllumination.cginc UNITY_GLOBAL_ILLUMINATION_INCLUDED built-in/environment
         UnityImageBasedLighting.cginc UNITY_IMAGE_BASED_LIGHTING_INCLUDED built-in/environment
+        UnityShadowLibrary.cginc UNITY_BUILTIN_SHADOW_LIBRARY_INCLUDED built-in/shadows
         UnityGBuffer.cginc UNITY_GBUFFER_INCLUDED built-in/gbuffer
         UnityDeferredLibrary.cginc UNITY_DEFERRED_LIBRARY_INCLUDED built-in/deferred
         UnitySprites.cginc UNITY_SPRITES_INCLUDED built-in/sprites

@@ -1,6 +1,7 @@
 // How much of its one light reaches a pixel in a forward pass.
 #pragma once
 #include "basics/screen.hlsl"
+#include "UnityShadowLibrary.cginc"
 
 #if !defined(POINT) && !defined(SPOT) && !defined(POINT_COOKIE) && !defined(DIRECTIONAL_COOKIE) && !defined(DIRECTIONAL)
 #define DIRECTIONAL
@@ -27,8 +28,7 @@ sampler2D _ShadowMapTexture;
 float UnityFadedShadow(float shadow, float3 position)
 {
     float depth = dot(_WorldSpaceCameraPos - position, unity_MatrixV[2].xyz);
-    float reach = lerp(depth, distance(position, unity_ShadowFadeCenterAndType.xyz), unity_ShadowFadeCenterAndType.w);
-    return saturate(shadow + saturate(reach * _LightShadowData.z + _LightShadowData.w));
+    return saturate(shadow + UnityComputeShadowFade(UnityComputeShadowFadeDistance(position, depth)));
 }
 
 #ifdef DIRECTIONAL

@@ -1,6 +1,7 @@
 // The pass in which the built-in pipeline adds one light to a deferred picture.
 #pragma once
 #include "UnityCG.cginc"
+#include "UnityShadowLibrary.cginc"
 
 #if defined(SHADOWS_SCREEN) || defined(SHADOWS_DEPTH) || defined(SHADOWS_CUBE) || defined(SHADOWS_SHADOWMASK)
 #error The stand-ins have no deferred shadows. Give Unity's own headers with -I.
@@ -42,7 +43,7 @@ void UnityDeferredCalculateLightParams(unity_v2f_deferred input, out float3 posi
     uv = input.uv.xy / input.uv.w;
     float depth = _ProjectionParams.z * Linear01Depth(tex2D(_CameraDepthTexture, uv).r);
     position = mul(unity_CameraToWorld, float4(depth / input.ray.z * input.ray, 1.0)).xyz;
-    reach = lerp(depth, distance(position, unity_ShadowFadeCenterAndType.xyz), unity_ShadowFadeCenterAndType.w);
+    reach = UnityComputeShadowFadeDistance(position, depth);
 #ifdef USING_DIRECTIONAL_LIGHT
     toLight = -_LightDir.xyz;
     share = 1.0;

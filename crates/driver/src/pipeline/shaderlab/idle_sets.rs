@@ -1,0 +1,45 @@
+//! Finds the keyword sets that change nothing in one pass, such as those that an include block
+//! declares for another pass. Each would multiply the builds, and in WGSL the files.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use switches::Space;
+
+use crate::files::sha256;
+use crate::package::Package;
+use crate::pipeline::reading::unity::keywords::none_of;
+use crate::pipeline::switches::{SETTING_LIMIT, in_setting};
+use crate::pipeline::{Reading, keywords};
+
+/// The pass with each such set fixed at its default.
+pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) -> Result<Package> {
+    let (sets, warnings) = keywords::switches(pass, SETTING_LIMIT)?;
+    let mut pass = pass.clone();
+    // A set may matter only together with a switch that is not tried here.
+    if sets.is_empty() || !warnings.is_empty() || !pass.manifest.switches.is_empty() {
+        return Ok(pass);
+    }
+    let space = Space::new(sets);
+    let code_in = |setting| {
+        let text = read(&in_setting(&pass, space.defines(setting))).ok()?.text;
+        let lines = text.lines().filter(|line| !line.starts_with('#'));
+        Some(sha256(lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")))
+    };
+    let codes: Vec<Option<String>> =
+        (0..space.settings.len()).into_par_iter().map(code_in).collect();
+    for (index, set) in space.switches.iter().enumerate() {
+        let mut by_other_sets = HashMap::new();
+        let is_idle = space.settings.iter().zip(&codes).all(|(states, code)| {
+            let others = (&states[..index], &states[index + 1..]);
+            code.is_some() && *by_other_sets.entry(others).or_insert(code) == code
+        });
+        if is_idle {
+            pass.manifest
+                .defines
+                .push(set.default_keyword.clone().unwrap_or_else(|| none_of(&set.name)));
+        }
+    }
+    Ok(pass)
+}

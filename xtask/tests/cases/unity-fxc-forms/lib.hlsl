@@ -1,0 +1,13 @@
+static const float ORDER = 3;
+cbuffer Material { float2 _Shift; float _Scale; };
+
+float2 powers(float x) { const int FOLDS = -1; return float2(pow(x, ORDER), pow(x, (FOLDS))); }
+// FXC spends more products on a vector than on a scalar.
+float3 wide(float3 x) { return pow(x, 7) + pow(x.x, float3(0, 0, 0)); }
+
+void doubled(inout float2 x) { x *= 2; }
+float hidden(float _Scale) { _Scale += 1; return _Scale; }
+float2 shifted() { doubled(_Shift); return _Shift * _Scale + hidden(0); }
+
+struct Pixel { float gain; };
+float summed(Pixel i) { float sum = i.gain; [unroll] for (int i = 1; i < 4; i++) sum += i; return sum * i.gain; }
