@@ -148,6 +148,12 @@ pub struct Member {
     /// The bytes that it takes in a buffer, where that is more than its type needs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u32>,
+    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hlsl_enum: Option<String>,
+    /// The width of a bit field. The target has a whole integer, which must hold a value that fits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bits: Option<u32>,
 }
 
 /// A `static const`, an enumerator or a `static` variable.
@@ -259,6 +265,9 @@ pub struct Parameter {
     pub hlsl_type: String,
     /// The array dimensions that follow the name in HLSL, such as `[MAX_SITES]`, or nothing.
     pub hlsl_dimensions: String,
+    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hlsl_enum: Option<String>,
     pub direction: Direction,
     /// None when the translation lacks the parameter: a `SamplerState`, or any of a skipped function.
     #[serde(rename = "{language}_name")]

@@ -21,6 +21,9 @@ pub struct Uniform {
     pub line: u32,
     /// Of the global, as it is declared: `half3`, `ConstantBuffer<Light>`, `Texture2D<float>`, `sampler2D`.
     pub hlsl_type: String,
+    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hlsl_enum: Option<String>,
     #[serde(rename = "type")]
     pub ty: Type,
     /// The `cbuffer` that it is a member of. A `ConstantBuffer<T>` is its own.
@@ -100,6 +103,9 @@ pub struct Sampler {
     /// What the source says of it, such as `AddressU` = `Clamp`. The host applies that.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub state: BTreeMap<String, String>,
+    /// It reads integers, or depths without comparing them, so WebGPU needs it to be `non-filtering`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub non_filtering: bool,
 }
 
 /// A texture or sampler that a struct parameter holds in HLSL.

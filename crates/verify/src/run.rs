@@ -20,7 +20,7 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     }
     let port = job.against.map(|file| Port::read(job, engine, file)).transpose()?;
     let has_global = |name: &str| port.as_ref().is_none_or(|port| port.has_global(name));
-    let (mut cases, mut findings) = functions::cases(job, engine, &has_global)?;
+    let (mut cases, mut findings) = functions::cases(job, &has_global)?;
     let (text, mut warnings) = match port {
         Some(port) => (port.text(), port.adopt(&mut cases, &mut findings)),
         None => (job.translation.texts.concat(), Vec::new()),
@@ -59,7 +59,7 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
 
 /// Tries up to `per_function` mutants of each function that passes.
 pub fn mutate(job: &Job, engine: &dyn Engine, per_function: usize) -> Result<Vec<Mutant>, Error> {
-    let (mut cases, _) = functions::cases(job, engine, &|_| true)?;
+    let (mut cases, _) = functions::cases(job, &|_| true)?;
     cases.retain(|case| !case.takes_defaults());
     let found = in_parallel(
         &texts(job, engine, &job.translation.texts.concat()),

@@ -8,7 +8,7 @@ use registry::Library;
 use runners::{Gl, PRECISION};
 use serde::Deserialize;
 
-use crate::support::Project;
+use crate::support::{self, Project};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,7 +73,7 @@ impl Family {
 fn every_function_gives_its_known_values() {
     let table: Table =
         toml::from_str(&include_str!("cultmath.toml").replace('$', "cultmath_")).unwrap();
-    let project = Project::copy_of("packages/cultmath");
+    let project = Project::example();
     project.run(&["glsl", "out"]).exits(0);
     let library = Library::from_json(&project.read("out/registry.json"), glsl::DIALECT).unwrap();
 
@@ -86,7 +86,7 @@ fn every_function_gives_its_known_values() {
 
     let parts = library.parts.iter().map(|part| project.read(&format!("out/{}", part.file)));
     let glsl = parts.collect::<String>() + &table.prelude;
-    let mut gl = Gl::start().unwrap();
+    let mut gl = support::gl();
     let mismatches: Vec<String> =
         table.family.iter().flat_map(|family| family.mismatches(&mut gl, &glsl)).collect();
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));

@@ -1,6 +1,6 @@
 //! Libraries of several parts.
 
-use crate::support::Project;
+use crate::support::{self, Project};
 
 fn two_siblings() -> Project {
     let project = Project::with_library(
@@ -40,7 +40,7 @@ files = ["base.hlsli"]
 fn siblings_compile_alone_and_together() {
     let project = two_siblings();
     project.run(&["glsl", "out"]).exits(0).says("spirv-opt 20");
-    let mut gl = runners::Gl::start().unwrap();
+    let mut gl = support::gl();
     for (stage, parts) in [
         (runners::Stage::Vertex, "base left left"),
         (runners::Stage::Fragment, "base right"),
@@ -99,8 +99,7 @@ fn two_libraries_can_share_a_shader_and_a_helper() {
         project.run(&["glsl", "out", "--entry", &format!("{name}.hlsl")]).exits(0);
         shader += &project.read(&format!("out/{name}.glsl"));
     }
-    runners::Gl::start()
-        .unwrap()
+    support::gl()
         .compile(
             runners::Stage::Vertex,
             &(shader + "void main() { gl_PointSize = first(1.0) + second(1.0); }"),

@@ -269,7 +269,7 @@ fn selection_listing_and_junit() {
 
 #[test]
 fn each_of_cultmath_s_shape_patterns_catches_its_fault() {
-    let project = Project::copy_of("packages/cultmath");
+    let project = Project::example();
     let faults = [
         ("void f(inout float x) {}", "no inout parameter"),
         ("void shaderport_entry() {}", "no build-only code"),
@@ -297,7 +297,7 @@ fn each_of_cultmath_s_shape_patterns_catches_its_fault() {
 
 #[test]
 fn cultmath_s_nan_probe_catches_an_exact_build() {
-    let project = Project::copy_of("packages/cultmath");
+    let project = Project::example();
     run(&project, &["check", "--filter", "no NaN expansion [built]", "--exact", "*"])
         .exits(1)
         .says("isnan")

@@ -1,6 +1,6 @@
 //! The GLSL reads as if a person had ported it, and changes no more than its source did.
 
-use crate::support::{Outcome, Project};
+use crate::support::{self, Outcome, Project};
 
 const BUILD: [&str; 4] = ["glsl", "out", "--entry", "lib.hlsl"];
 
@@ -133,7 +133,7 @@ fn long_expressions_wrap_and_stay_shallow_enough_for_webgl() {
     assert!(text.lines().all(|line| line.len() <= 110), "{text}");
     assert_eq!(text.matches("sin(").count(), 400);
     let shader = format!("#version 300 es\nprecision highp float;\n{text}void main() {{}}");
-    runners::Gl::start().unwrap().compile(runners::Stage::Fragment, &shader).unwrap().unwrap();
+    support::gl().compile(runners::Stage::Fragment, &shader).unwrap().unwrap();
 }
 
 /// The lines that only the first text has, and those that only the second has.

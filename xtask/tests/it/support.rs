@@ -1,7 +1,24 @@
-//! A scratch folder in which to run the binary.
+//! A scratch folder in which to run the binary, and browsers in which to run what it writes.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
+
+use runners::gpu::Gpu;
+use runners::{Gl, Lease, Runners};
+
+static RUNNERS: LazyLock<Runners> =
+    LazyLock::new(|| Runners::new(env!("CARGO_BIN_EXE_shaderport")));
+
+/// A WebGL 2 context in a browser that the tests share.
+pub fn gl() -> Lease<'static, Gl> {
+    RUNNERS.gl().unwrap()
+}
+
+/// A WebGPU device in a browser that the tests share.
+pub fn gpu() -> Lease<'static, Gpu> {
+    RUNNERS.gpu().unwrap()
+}
 
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -9,15 +26,17 @@ pub fn workspace() -> &'static Path {
 
 pub struct Project {
     folder: tempfile::TempDir,
+    /// The build cache, from the folder.
+    cache: PathBuf,
 }
 
 impl Project {
     pub fn new() -> Project {
-        Project { folder: tempfile::tempdir().unwrap() }
+        Project { folder: tempfile::tempdir().unwrap(), cache: ".cache".into() }
     }
 
     pub fn inside(parent: &Path) -> Project {
-        Project { folder: tempfile::tempdir_in(parent).unwrap() }
+        Project { folder: tempfile::tempdir_in(parent).unwrap(), cache: ".cache".into() }
     }
 
     /// A project with `lib.hlsl`.
@@ -32,6 +51,12 @@ impl Project {
         let project = Project::new();
         project.copy_in(folder, "");
         project
+    }
+
+    /// A copy of the example package. All such copies share one cache, so its shards are compiled once.
+    pub fn example() -> Project {
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("example-cache");
+        Project { cache, ..Project::copy_of("packages/cultmath") }
     }
 
     /// Copies a folder of the workspace to a place in the project.
@@ -70,13 +95,13 @@ impl Project {
         self.write(name, text.replace(from, to));
     }
 
-    /// The binary, set to run here with a build cache of its own.
+    /// The binary, set to run here with the project's build cache.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shaderport"));
         command
             .args(args)
             .current_dir(self.folder.path())
-            .env("SHADERPORT_CACHE", self.path(".cache"));
+            .env("SHADERPORT_CACHE", self.folder.path().join(&self.cache));
         command
     }
 

@@ -1,6 +1,6 @@
 //! `--switch`, beyond what the conformance cases show.
 
-use crate::support::{Outcome, Project};
+use crate::support::{self, Outcome, Project};
 
 const LIBRARY: &str = "\
 #ifndef QUALITY
@@ -43,7 +43,7 @@ fn the_registry_lists_switches_and_conditions() {
 fn a_value_that_was_not_translated_is_an_error() {
     let project = Project::with_library(&LIBRARY.replace("#ifdef FOG", "#if FOG"));
     build(&project, &["--switch", "QUALITY=1,3", "--switch", "FOG"]).exits(0);
-    let mut gl = runners::Gl::start().unwrap();
+    let mut gl = support::gl();
     let mut compile = |defines: &str| {
         let text = format!(
             "{}{defines}\n{}void main() {{}}",

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::process::Output;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -16,16 +17,20 @@ use crate::tools::{Tool, Tools};
 pub struct Host<'a> {
     package: &'a Package,
     tools: Tools,
+    /// How long one run of a tool may take.
+    limit: Duration,
     bar: ProgressBar,
     /// Without a terminal, progress is a line for each quarter. This counts those printed.
     quarters: Option<AtomicUsize>,
 }
 
 impl<'a> Host<'a> {
-    pub fn new(context: &Context, package: &'a Package) -> Result<Host<'a>> {
+    pub fn new(context: &Context, package: &'a Package, limit: Duration) -> Result<Host<'a>> {
         let (shown, is_terminal) = (!context.quiet, std::io::stderr().is_terminal());
         Ok(Host {
             package,
+            // A hang is met twice: in its batch, and then alone.
+            limit: (limit / 2).max(Duration::from_secs(5)),
             tools: Tools::ensure(context, &[Tool::Dxc, Tool::Glslang, Tool::DxilToSpirv])?,
             bar: if shown { ProgressBar::no_length() } else { ProgressBar::hidden() },
             quarters: (shown && !is_terminal).then(AtomicUsize::default),
@@ -63,7 +68,12 @@ impl verify::Host for Host<'_> {
                 (Tool::Glslang, macros.collect())
             }
         };
-        self.tools.run(tool, folder, own.iter().map(String::as_str).chain(arguments.to_vec()))
+        self.tools.run_within(
+            self.limit,
+            tool,
+            folder,
+            own.iter().map(String::as_str).chain(arguments.to_vec()),
+        )
     }
 
     fn progress(&self, done: usize, total: usize) {

@@ -94,7 +94,8 @@ impl<'a> Request<'a> {
             eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
         }
         let language = self.translation.library.language;
-        let host = Host::new(context, package)?;
+        let limit = Duration::from_secs(self.time_limit.get().into());
+        let host = Host::new(context, package, limit)?;
         let cores = context.jobs.or(std::thread::available_parallelism().ok());
         let job = Job {
             translation: self.translation,
@@ -106,7 +107,7 @@ impl<'a> Request<'a> {
             filters: self.filters,
             exact: &package.manifest.exact,
             relaxed: &package.manifest.relaxed,
-            limit: Duration::from_secs(self.time_limit.get().into()),
+            limit,
             workers: cores.map_or(1, NonZeroUsize::get),
             scratch: scratch.path(),
             host: &host,

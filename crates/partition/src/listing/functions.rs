@@ -213,6 +213,7 @@ impl Instance<'_> {
         registry::Parameter {
             hlsl_name: declared.name.clone(),
             hlsl_type: self.hlsl_type(&declared.ty, local.map(|local| &local.ty)),
+            hlsl_enum: self.program.source.enums.named(&self.item.scope, &declared.ty).cloned(),
             hlsl_dimensions: self.filled_in(&declared.dimensions),
             direction: kept.map_or(declared.direction, |kept| kept.direction),
             target_name: local.map(|local| local.name.clone()),

@@ -1,5 +1,6 @@
 //! Describes the finished library: its text, and what became of every declaration in the source.
 
+mod filtering;
 mod functions;
 mod hlsl;
 mod programs;
@@ -22,6 +23,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let Finished { program, options, .. } = *finished;
     let uniforms = uniforms::declared(program);
     let needs = uniforms::needs(finished, &uniforms);
+    let non_filtering = filtering::non_filtering(&program.module);
     let mut registry =
         Registry { finished, part_of: HashMap::new(), unused: Vec::new(), uniforms, needs };
     let (mut parts, mut texts, mut origins, mut printed) =
@@ -68,7 +70,11 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         constants: (0..program.source.items.len())
             .filter_map(|item| registry.constant(item))
             .collect(),
-        uniforms: registry.uniforms.iter().filter_map(|&id| registry.uniform(id)).collect(),
+        uniforms: registry
+            .uniforms
+            .iter()
+            .filter_map(|&id| registry.uniform(id, non_filtering.contains(&id)))
+            .collect(),
         functions,
         renamed: finished.names.renamed.clone(),
     };
@@ -162,7 +168,16 @@ impl Registry<'_> {
 
     fn structure(&self, id: StructId) -> registry::Struct {
         let (program, module) = (self.finished.program, &self.finished.program.module);
+        let item = program.item_of(id).map(|item| program.item(item));
+        let scope = item.map(|item| [&item.scope[..], std::slice::from_ref(&item.name)].concat());
+        let declared = |member: &ir::Member| {
+            let Kind::Struct(declared) = &item?.kind else { return None };
+            declared.members.iter().find(|it| Some(&it.name) == member.source_name.as_ref())
+        };
         let member = |member: &ir::Member| registry::Member {
+            hlsl_enum: declared(member)
+                .and_then(|it| program.source.enums.named(scope.as_ref()?, &it.ty).cloned()),
+            bits: declared(member).and_then(|it| it.bits),
             hlsl_name: member.source_name.clone(),
             target_name: member.name.clone(),
             ty: module.spelled(&member.ty),
@@ -173,10 +188,7 @@ impl Registry<'_> {
             hlsl_name: (!is_ours).then(|| hlsl::element_type(program, &Type::Struct(id))),
             target_name: module[id].name.clone(),
             part: self.part_name(Some(id.into()), 0),
-            comment: program
-                .item_of(id)
-                .map(|item| program.item(item).comments.above.clone())
-                .unwrap_or_default(),
+            comment: item.map(|item| item.comments.above.clone()).unwrap_or_default(),
             members: module[id].members.iter().map(member).collect(),
         }
     }

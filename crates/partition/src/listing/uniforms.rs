@@ -34,7 +34,7 @@ pub(super) fn needs(finished: &Finished, uniforms: &[GlobalId]) -> HashMap<Id, B
 }
 
 impl Registry<'_> {
-    pub(super) fn uniform(&self, id: GlobalId) -> Option<Uniform> {
+    pub(super) fn uniform(&self, id: GlobalId, non_filtering: bool) -> Option<Uniform> {
         let (program, module) = (self.finished.program, &self.finished.program.module);
         let item_id = program.item_of(id)?;
         let (item, binding) = (program.item(item_id), &program.source.bindings[&item_id]);
@@ -53,12 +53,13 @@ impl Registry<'_> {
             file: program.source.files[item.at.file].name.clone(),
             line: item.at.line,
             hlsl_type: binding.hlsl_type.clone(),
+            hlsl_enum: program.source.enums.named(&item.scope, &binding.hlsl_type).cloned(),
             ty: module.spelled(&module[id].ty),
             cbuffer: binding.cbuffer.clone().filter(|_| !matches!(module[id].ty, Type::Opaque(_))),
             default: default.map(|scalars| scalars.into_iter().map(decimal).collect()),
             sampler: sampler.and_then(|sampler| {
                 let state = program.source.bindings[&program.item_of(sampler)?].state.clone();
-                Some(Sampler { hlsl_name: hlsl_name(program, sampler), state })
+                Some(Sampler { hlsl_name: hlsl_name(program, sampler), state, non_filtering })
             }),
             binding: self.finished.target.binding(program, id),
             is_extern: program.is_extern(id),

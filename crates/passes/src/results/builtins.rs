@@ -18,6 +18,11 @@ impl Pass<'_, '_> {
             }
             (Builtin::Smoothstep, [from, to, _]) if from.low > to.high => code::SMOOTHSTEP,
             _ if self.is_relaxed => return,
+            // Where nothing changes, Chromium's is -0, which makes `0.5 / fwidth(x)` minus infinity.
+            (Builtin::Fwidth, _) => {
+                *node = Expr::Builtin(Builtin::Abs, vec![node.take()]);
+                return;
+            }
             (Builtin::Pow, [x, y]) if y.is_constant && y.may_be(2.0) && x.low < 0.0 => {
                 code::POWER_OR_SQUARE
             }

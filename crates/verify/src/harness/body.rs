@@ -1,6 +1,6 @@
 //! The statements that move values between a harness's words and a language's variables.
 
-use model::{Direction, Scalar};
+use model::{Direction, Scalar, Type};
 
 use super::dialect::Dialect;
 use crate::plan::buffer::Stores;
@@ -27,11 +27,13 @@ pub struct Body<'a> {
     pub text: String,
     /// How many loops are open.
     depth: usize,
+    /// The HLSL type of the integers that are being moved, if that may be an enum.
+    hlsl_integer: Option<String>,
 }
 
 impl<'a> Body<'a> {
     pub fn new(dialect: &'a dyn Dialect) -> Body<'a> {
-        Body { dialect, text: String::new(), depth: 0 }
+        Body { dialect, text: String::new(), depth: 0, hlsl_integer: None }
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
@@ -49,7 +51,7 @@ impl<'a> Body<'a> {
                     self.line(format!("{}{first};", dialect.declare(slot, &variable)));
                     let how =
                         if direction == Direction::Out { Transfer::Fill } else { Transfer::Load };
-                    self.transfer(how, &slot.shape, &variable, &at.to_string());
+                    self.transfer_slot(how, slot, &variable, at);
                 }
                 Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
                 Role::Static => variable = dialect.global(slot),
@@ -72,7 +74,7 @@ impl<'a> Body<'a> {
         }
         for ((slot, at), variable) in case.placed(Slot::is_output).zip(variables) {
             if slot.is_output() {
-                self.transfer(Transfer::Store, &slot.shape, &variable, &at.to_string());
+                self.transfer_slot(Transfer::Store, slot, &variable, at);
             }
         }
     }
@@ -97,8 +99,16 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Moves the value at `place` from or to the words from `at` on.
-    pub fn transfer(&mut self, how: Transfer, shape: &Shape, place: &str, at: &str) {
+    /// Moves the slot's value at `place` from or to the words from `at` on.
+    pub fn transfer_slot(&mut self, how: Transfer, slot: &Slot, place: &str, at: usize) {
+        // The registry does not say whether a result, or a template's parameter, is an enum.
+        let declared = slot.hlsl_type.split('[').next().filter(|name| !name.is_empty());
+        let declared = declared.filter(|_| matches!(slot.ty.innermost(), Type::Scalar(_)));
+        self.hlsl_integer = slot.narrowing.hlsl_enum.as_deref().or(declared).map(str::to_owned);
+        self.transfer(how, &slot.shape, place, &at.to_string());
+    }
+
+    fn transfer(&mut self, how: Transfer, shape: &Shape, place: &str, at: &str) {
         match shape {
             Shape::Leaf(scalar, width) => self.transfer_leaf(how, *scalar, *width, place, at),
             &Shape::Matrix { rows, columns, by_columns } => {
@@ -134,6 +144,9 @@ impl<'a> Body<'a> {
             Shape::Struct(fields) => {
                 let mut offset = 0;
                 for field in fields {
+                    if !field.hlsl.is_empty() {
+                        self.hlsl_integer.clone_from(&field.narrowing.hlsl_enum);
+                    }
                     let place = format!("{place}{}", self.dialect.member(field));
                     self.transfer(how, &field.shape, &place, &format!("{at} + {offset}"));
                     offset += field.shape.words();
@@ -167,7 +180,13 @@ impl<'a> Body<'a> {
         }
         self.line(match how {
             Transfer::Load | Transfer::Fill | Transfer::Scatter => {
-                format!("{place} = {ty}({});", lanes.join(", "))
+                let is_integer = matches!(scalar, Scalar::Int | Scalar::Uint);
+                let cast = self
+                    .hlsl_integer
+                    .as_deref()
+                    .filter(|_| is_integer)
+                    .map(|ty| self.dialect.cast(ty));
+                format!("{place} = {}{ty}({});", cast.unwrap_or_default(), lanes.join(", "))
             }
             Transfer::Store | Transfer::Gather => {
                 format!("{{ {} {} }}", self.dialect.read_leaf(&ty, place), lanes.join(" "))

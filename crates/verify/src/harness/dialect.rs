@@ -14,6 +14,11 @@ pub trait Dialect {
         format!("{ty} $leaf = {place};")
     }
 
+    /// What converts an integer to the type that it has in HLSL. A target has no enums, and needs nothing.
+    fn cast(&self, _hlsl_type: &str) -> String {
+        String::new()
+    }
+
     /// A variable's declaration, up to where `=` or `;` follows.
     fn declare(&self, slot: &Slot, name: &str) -> String;
 

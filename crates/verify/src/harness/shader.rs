@@ -4,9 +4,9 @@ use model::Type;
 
 use super::body::{Body, Transfer};
 use super::dialect::Dialect;
-use super::side::Header;
+use super::side::{Header, PARTED};
 use crate::job::Job;
-use crate::plan::{BitFields, Case, Role, Slot};
+use crate::plan::{Case, Role, Slot};
 
 /// Writes statements that give the uniform of that name its value, in each case that reads it.
 pub fn load_uniform(dialect: &dyn Dialect, name: &str, cases: &[Case]) -> String {
@@ -15,7 +15,7 @@ pub fn load_uniform(dialect: &dyn Dialect, name: &str, cases: &[Case]) -> String
         for (slot, at) in case.placed(Slot::is_input) {
             if slot.role == Role::Uniform && slot.name == name {
                 body.line(format!("if ($case == {}u) {{", case.id));
-                body.transfer(Transfer::Load, &slot.shape, &dialect.global(slot), &at.to_string());
+                body.transfer_slot(Transfer::Load, slot, &dialect.global(slot), at);
                 body.line("}");
             }
         }
@@ -30,8 +30,7 @@ pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
     let sum = Slot { hlsl_type: "float".to_owned(), ..sum };
     for (index, function) in job.library().functions.iter().enumerate() {
         if function.is_extern
-            && let Ok(case) =
-                Case::calling(job, index, function.parameters.len(), &BitFields::of(""), &|_| false)
+            && let Ok(case) = Case::calling(job, index, function.parameters.len(), &|_| false)
         {
             text += &stand_in(dialect, &case, &sum);
         }
@@ -53,13 +52,13 @@ fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
             body.line(format!("{};", dialect.declare(slot, &place)));
         }
         if slot.is_input() {
-            body.transfer(Transfer::Gather, &slot.shape, &place, "0");
+            body.transfer_slot(Transfer::Gather, slot, &place, 0);
         }
         places.push(place);
     }
     for ((slot, at), place) in case.placed(Slot::is_output).zip(&places) {
         if slot.is_output() {
-            body.transfer(Transfer::Scatter, &slot.shape, place, &at.to_string());
+            body.transfer_slot(Transfer::Scatter, slot, place, at);
         }
         if slot.role == Role::Result {
             body.line(format!("return {place};"));
@@ -75,6 +74,7 @@ pub fn fill_in(template: &str, row: usize, cases: &[Case]) -> String {
     let mut text = template
         .replace("{inputs}", &most(|case| case.inputs.len()))
         .replace("{outputs}", &most(|case| case.outputs.len()))
+        .replace("{parted}", &format!("{PARTED}u"))
         .replace("{row}", &format!("{row}u"));
     for word in Header::ALL {
         text = text.replace(&format!("{{{word:?}}}"), &format!("{}u", word as u32));

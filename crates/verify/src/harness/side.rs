@@ -51,6 +51,9 @@ pub enum Fault {
     TimedOut { language: String, limit: Duration },
     #[error("{engine} rejects the {language}: {}", log.lines().next().unwrap_or_default())]
     Rejected { engine: &'static str, language: Language, log: runners::Log },
+    /// WebGPU blends neither integers, nor depths outside a comparison.
+    #[error("it reads a texture that the browser cannot blend")]
+    CannotBlend,
     /// It ends the run.
     #[error(transparent)]
     Fatal(#[from] Error),
@@ -90,6 +93,10 @@ impl Gap {
         }
     }
 }
+
+/// Every word of a sample's outcome is this where, in the text under test, the four pixels took
+/// different derivatives. It is a NaN that no arithmetic yields.
+pub const PARTED: u32 = 0x7fc5_a27d;
 
 /// What a side made of one sample.
 #[derive(Clone, Debug, Default)]

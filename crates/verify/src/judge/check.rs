@@ -23,6 +23,9 @@ pub fn check_batch<'a>(
     let (mut findings, mut again) = (Vec::new(), Vec::new());
     match worker.load(cases) {
         Err(Fault::Fatal(error)) => return Err(error),
+        Err(Fault::CannotBlend) if is_alone && cases[0].blends => {
+            return check_batch(worker, &[Case { blends: false, ..cases[0].clone() }]);
+        }
         Err(fault) if is_alone => {
             if let (Fault::Unchecked(_), Some(simpler)) =
                 (&fault, cases[0].with_fewer_statics(worker.texts.job))
@@ -31,6 +34,8 @@ pub fn check_batch<'a>(
             }
             findings.push((cases[0].index, fault.finding(&cases[0])));
         }
+        // Halving would wait out the limit once for each half that holds the cause.
+        Err(Fault::TimedOut { .. }) => again.extend(cases.chunks(1)),
         Err(_) => again.extend(cases.chunks(cases.len().div_ceil(2))),
         Ok(()) => {
             for (number, case) in cases.iter().enumerate() {
@@ -102,6 +107,21 @@ fn check<'a>(worker: &mut Worker<'a>, case: &Case<'a>, explain: bool) -> Result<
         if !causes.is_empty() {
             found.detail += &format!("; the cause is {}", causes.join("; and "));
             found.needs_exact = job.against.is_none() && !job.is_exact(case.function);
+        }
+        let mut failed = trials.iter().filter(|trial| trial.grade >= Grade::Jumped).peekable();
+        if job.against.is_none() && failed.peek().is_some() && failed.all(Trial::is_seconded) {
+            found.detail += "; the translation has the results of dxc's own SPIR-V, so dxc's two back ends disagree";
+            if let Some(fault) = worker.reference.known_fault(case) {
+                found.detail =
+                    format!("the DXIL is at fault, so nothing is left to compare with: {fault}");
+                found.verdict = Verdict::Unchecked;
+                return Ok(found);
+            }
+        }
+        if trials.iter().all(|trial| trial.grade < Grade::Sensitive)
+            && trials.iter().any(Trial::has_parted)
+        {
+            return Ok(found);
         }
         // The difference stands even if explaining it fails.
         let first = trials.iter().max_by_key(|trial| trial.grade).cloned();

@@ -9,4 +9,5 @@ mod workers;
 
 pub use check::check_batch;
 pub use mutation::try_mutants;
-pub use workers::{CANNOT_BE_RUN, in_parallel};
+pub use worker::CANNOT_BE_RUN;
+pub use workers::in_parallel;

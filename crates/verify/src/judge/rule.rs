@@ -3,6 +3,7 @@
 use model::Scalar;
 
 use crate::harness::Gap;
+use crate::harness::PARTED;
 use crate::plan::{Case, value_of};
 use crate::report::Verdict;
 
@@ -55,8 +56,13 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// Whether the target took a derivative in only some of the pixels, where the HLSL did not.
+    pub fn has_parted(&self) -> bool {
+        !self.target.is_empty() && self.target.iter().all(|&word| word == PARTED)
+    }
+
     /// Whether each of the target's words is also the result of one of dxc's two back ends.
-    fn is_seconded(&self) -> bool {
+    pub fn is_seconded(&self) -> bool {
         self.hlsl.iter().zip(&self.target).enumerate().all(|(at, (hlsl, target))| {
             hlsl.is_none_or(|hlsl| hlsl == *target)
                 || self.opinions.first().is_some_and(|words| words.get(at) == Some(target))
@@ -66,6 +72,9 @@ impl Trial {
 
 /// Grades a sample by its worst word. `nudged` holds the HLSL's results for inputs next to it.
 pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
+    if trial.has_parted() {
+        return Grade::Skipped;
+    }
     let grade_at = |at: usize| {
         let Some(hlsl) = trial.hlsl[at] else { return Grade::Skipped };
         let opinions = trial.opinions.iter().filter_map(|words| words.get(at).copied()).collect();
@@ -134,7 +143,9 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     let wrong = count(&|trial| trial.grade >= Grade::Wrong);
     let jumped = count(&|trial| trial.grade == Grade::Jumped);
     let ordinary = count(&|trial| !trial.is_edge && trial.grade != Grade::Skipped);
-    let ordinary_jumped = count(&|trial| !trial.is_edge && trial.grade == Grade::Jumped);
+    // A hash that has the bits of dxc's own SPIR-V has not been changed, however far it lies from the DXIL's.
+    let ordinary_jumped = count(&|t| !t.is_edge && t.grade == Grade::Jumped && !t.is_seconded());
+    let parted = count(&Trial::has_parted);
     // Where the target does the same arithmetic as the DXIL, or as dxc's SPIR-V, rounding explains nothing
     // that departs from it.
     let is_rounded = |trial: &Trial| (Grade::Rounded..=Grade::Jumped).contains(&trial.grade);
@@ -146,7 +157,14 @@ pub fn judge(trials: &[Trial]) -> Judgement {
         |least| if rounds_as_either { count(&|t| t.grade >= least && !t.is_seconded()) } else { 0 };
 
     let of = |part: usize| format!("{part} of {compared} samples");
-    let (verdict, detail) = if exceeds(wrong, WRONG_SHARE, compared)
+    // Rounding alone can send a pixel that lies on a threshold the other way.
+    let (verdict, detail) = if exceeds(parted, WRONG_SHARE, trials.len().max(1024)) {
+        let what = "take a derivative in only some of their four pixels, which leaves it undefined";
+        (
+            Verdict::Differs,
+            format!("{parted} of {} samples {what}; the HLSL takes it in all", trials.len()),
+        )
+    } else if exceeds(wrong, WRONG_SHARE, compared)
         || (wrong > 0 && rounds_as_dxil)
         || stray(Grade::Wrong) > 0
     {
@@ -171,7 +189,11 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     } else {
         let outliers =
             if wrong > 0 { format!(", {wrong} beyond tolerance") } else { String::new() };
-        (Verdict::Close, format!("{} are bit-exact{outliers}", of(exact)))
+        let magnified = match jumped {
+            0 => String::new(),
+            _ => format!("; in {jumped} the function magnifies a difference in the last bit"),
+        };
+        (Verdict::Close, format!("{} are bit-exact{outliers}{magnified}", of(exact)))
     };
     Judgement { verdict, detail, compared }
 }

@@ -7,6 +7,8 @@ use crate::plan::{Case, Sampler};
 use crate::port::{BrowserSide, Engine};
 use crate::reference::{Reference, Route};
 
+/// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
+pub const CANNOT_BE_RUN: &str = "the library cannot be run";
 /// The loop iterations that one sample may take: few at first, since huge counts are among the inputs.
 const FUEL: [u32; 2] = [1 << 11, 1 << 17];
 /// Each nudged copy of a sample runs with one of these as its draw's `shake`.
@@ -20,9 +22,11 @@ const REQUEST_WORDS: usize = 1 << 20;
 pub struct Worker<'a> {
     pub texts: &'a Texts<'a>,
     pub target: BrowserSide<'a>,
-    reference: Reference<'a>,
+    pub reference: Reference<'a>,
     second: SecondOpinion<'a>,
     fuel: u32,
+    /// Some batch has loaded, so the library as a whole is sound.
+    has_loaded: bool,
 }
 
 impl<'a> Worker<'a> {
@@ -41,13 +45,31 @@ impl<'a> Worker<'a> {
             second: SecondOpinion { side: second, waiting: Vec::new(), loaded: Vec::new() },
             reference: side(Route::Dxil, folder)?,
             fuel: FUEL[0],
+            has_loaded: false,
         })
     }
 
+    /// A failure that every batch would share ends the run, and so is reported once.
     pub fn load(&mut self, cases: &[Case<'a>]) -> Result<(), Fault> {
+        let loaded = self.load_both(cases);
+        if matches!(loaded, Err(Fault::Unchecked(_) | Fault::Rejected { .. })) && !self.has_loaded {
+            self.load_both(&[]).map_err(|fault| match fault {
+                Fault::Fatal(error) => error,
+                Fault::Rejected { engine, log, .. } => {
+                    Error::Refused(format!("{engine} rejects the translation:\n{log}"))
+                }
+                other => Error::Refused(format!("{CANNOT_BE_RUN}: {other}")),
+            })?;
+        }
+        loaded
+    }
+
+    fn load_both(&mut self, cases: &[Case<'a>]) -> Result<(), Fault> {
         (self.second.waiting, self.second.loaded) = (cases.to_vec(), Vec::new());
         self.reference.load(cases)?;
-        self.target.load(cases)
+        self.target.load(cases)?;
+        self.has_loaded = true;
+        Ok(())
     }
 
     /// Runs `count` seeded samples of a loaded case.
@@ -191,7 +213,8 @@ impl SecondOpinion<'_> {
         self.waiting.drain(..start.ok_or_else(|| Fault::Unchecked("it has failed".to_owned()))?);
         let (mut count, mut result) = (self.waiting.len(), self.side.load(&self.waiting));
         while result.is_err() && count > 1 {
-            count = count.div_ceil(4);
+            let has_hung = matches!(result, Err(Fault::TimedOut { .. }));
+            count = if has_hung { 1 } else { count.div_ceil(4) };
             result = self.side.load(&self.waiting[..count]);
         }
         self.loaded = self.waiting.drain(..count).map(|case| case.id).collect();

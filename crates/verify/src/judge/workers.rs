@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::worker::Worker;
-use crate::harness::{Fault, Texts};
+use crate::harness::Texts;
 use crate::job::Error;
 use crate::port::Engine;
 
-/// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
-pub const CANNOT_BE_RUN: &str = "the library cannot be run";
 /// Each worker has a browser of its own, which takes much memory.
 const MOST_WORKERS: usize = 4;
 
@@ -22,15 +20,6 @@ pub fn in_parallel<'a, Item: Sync, Output: Send>(
     work: impl Fn(&mut Worker<'a>, &Item) -> Result<Output, Error> + Sync,
 ) -> Result<Vec<Output>, Error> {
     let (job, total) = (texts.job, items.iter().map(size).sum());
-    let mut first = Worker::new(texts, engine, 0)?;
-    // A fault that every batch would share is reported once.
-    first.load(&[]).map_err(|fault| match fault {
-        Fault::Fatal(error) => error,
-        Fault::Rejected { engine, log, .. } => {
-            Error::Refused(format!("{engine} rejects the translation:\n{log}"))
-        }
-        other => Error::Refused(format!("{CANNOT_BE_RUN}: {other}")),
-    })?;
     job.host.progress(0, total);
 
     let queue = Mutex::new(items.iter().enumerate());
@@ -56,7 +45,7 @@ pub fn in_parallel<'a, Item: Sync, Output: Send>(
         let start = move |number| Worker::new(texts, engine, number);
         let others: Vec<_> =
             (1..workers).map(|number| scope.spawn(move || drain(start(number)))).collect();
-        let own = drain(Ok(first));
+        let own = drain(start(0));
         others.into_iter().map(|other| other.join().unwrap()).fold(own, Result::and)
     })?;
     Ok(results.into_inner().unwrap().1.into_values().collect())

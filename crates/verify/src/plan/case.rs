@@ -4,9 +4,10 @@ use fastrand::Rng;
 use model::source::words;
 use model::{Direction, Scalar};
 use registry::{Function, Library, Status};
+use runners::gpu;
 
 use super::input::Input;
-use super::slots::{BitFields, Role, Slot, Values};
+use super::slots::{Role, Slot, Values};
 use crate::job::Job;
 use crate::settings::{Range, Tolerance};
 
@@ -14,9 +15,6 @@ use crate::settings::{Range, Tolerance};
 const MOST_WORDS: usize = 4096;
 /// The steps between pixels span enough sizes to reach every level of a texture.
 const STEPS: Range = Range { low: 0.001, high: 0.5 };
-
-/// An enum is an `int` in the targets, and in HLSL may be unable to hold a negative one.
-const ENUMS: Range = Range { low: 0.0, high: 64.0 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
@@ -35,6 +33,8 @@ pub struct Case<'a> {
     pub own_intrinsics: Vec<&'a str>,
     /// The reference's driver may not simplify its arithmetic, as `a - b + b` to `a`.
     pub keeps_order: bool,
+    /// Its samplers blend texels and levels. If not, all but the comparing ones take the nearest.
+    pub blends: bool,
     pub values: Values,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Scalar>,
@@ -48,7 +48,6 @@ impl<'a> Case<'a> {
         job: &Job<'a>,
         index: usize,
         passed: usize,
-        bit_fields: &BitFields,
         has_global: &dyn Fn(&str) -> bool,
     ) -> Result<Case<'a>, String> {
         let function = &job.library().functions[index];
@@ -57,40 +56,48 @@ impl<'a> Case<'a> {
             return Err(format!("it is not translated: {reason}"));
         }
         let values = Values::of(job, index, passed, has_global).ok_or("it returns a texture")?;
-        let target_name = function.target_name.clone().unwrap_or_default();
-        Ok(Case { index, target_name, ..Case::new(function, job, bit_fields, values)? })
+        let omitted = function.parameters.len() - passed;
+        let short = omitted.checked_sub(1).and_then(|at| function.short_forms.get(at));
+        let target_name = short.map(|form| &form.target_name).or(function.target_name.as_ref());
+        let target_name = target_name.cloned().unwrap_or_default();
+        Ok(Case { index, target_name, ..Case::new(function, job, values)? })
     }
 
-    pub fn new(
-        function: &'a Function,
-        job: &Job<'a>,
-        bit_fields: &BitFields,
-        values: Values,
-    ) -> Result<Case<'a>, String> {
+    pub fn new(function: &'a Function, job: &Job<'a>, values: Values) -> Result<Case<'a>, String> {
         if values.slots.iter().any(|slot| slot.shape.words() > MOST_WORDS) {
             return Err(format!("it has a value of more than {MOST_WORDS} numbers"));
         }
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for slot in &values.slots {
-            slot.shape.leaves(&slot.name, &mut |path, scalar, width| {
-                let range = match slot.role {
-                    Role::Step => Some(STEPS),
-                    _ => job
-                        .settings
-                        .range(&function.hlsl_name, path)
-                        .or_else(|| bit_fields.range(path, scalar))
-                        .or_else(|| is_enum(job, slot, path, scalar).then_some(ENUMS)),
-                };
-                for lane in 0..width {
-                    if slot.is_input() {
-                        let path = path.to_owned();
-                        inputs.push(Input { path, scalar, lane, width, range, role: slot.role });
+            slot.shape.leaves(
+                &slot.name,
+                &slot.narrowing,
+                &mut |path, narrowing, scalar, width| {
+                    let range = match slot.role {
+                        Role::Step => Some(STEPS),
+                        _ => job
+                            .settings
+                            .range(&function.hlsl_name, path)
+                            .or(narrowing.range(scalar)),
+                    };
+                    for lane in 0..width {
+                        if slot.is_input() {
+                            let path = path.to_owned();
+                            inputs.push(Input {
+                                path,
+                                scalar,
+                                lane,
+                                width,
+                                range,
+                                role: slot.role,
+                            });
+                        }
+                        if slot.is_output() {
+                            outputs.push(scalar);
+                        }
                     }
-                    if slot.is_output() {
-                        outputs.push(scalar);
-                    }
-                }
-            });
+                },
+            );
         }
         if outputs.is_empty() && !function.is_extern {
             return Err("it has no result to compare".to_owned());
@@ -104,6 +111,7 @@ impl<'a> Case<'a> {
             extra_text: String::new(),
             own_intrinsics: Vec::new(),
             keeps_order: false,
+            blends: true,
             values,
             inputs,
             outputs,
@@ -145,9 +153,15 @@ impl<'a> Case<'a> {
         if values.slots.len() == self.values.slots.len() {
             return None;
         }
-        let Case { values, outputs, .. } =
-            Case::new(self.function, job, &BitFields::of(""), values).ok()?;
+        let Case { values, outputs, .. } = Case::new(self.function, job, values).ok()?;
         Some(Case { values, outputs, ..self.clone() })
+    }
+
+    /// Makes a sampler take the nearest texel, if one of the cases needs that.
+    pub fn set_blending(cases: &[Case], resource: &mut gpu::Resource) {
+        if let gpu::Resource::Sampler(sampler) = resource {
+            sampler.is_linear &= sampler.compares || cases.iter().all(|case| case.blends);
+        }
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
@@ -203,20 +217,6 @@ impl<'a> Case<'a> {
         let mut words = words.iter().copied();
         let slots = self.slots().filter(|slot| wanted(slot));
         slots.map(|slot| format!("{} = {}", slot.name, slot.shape.show(&mut words))).collect()
-    }
-}
-
-/// Whether an argument, or its member at `path`, is declared with an enum's name.
-fn is_enum(job: &Job, slot: &Slot, path: &str, scalar: Scalar) -> bool {
-    if scalar != Scalar::Int || !slot.is_input() || !job.hlsl.contains("enum") {
-        return false;
-    }
-    let all: Vec<&str> =
-        words(job.hlsl).filter(|word| !["class", "struct"].contains(word)).collect();
-    let follows = |first: &str, second: &str| all.windows(2).any(|pair| pair == [first, second]);
-    match path.rsplit_once('.') {
-        Some((_, member)) => all.windows(2).any(|it| it[0] == "enum" && follows(it[1], member)),
-        None => words(&slot.hlsl_type).any(|word| follows("enum", word)),
     }
 }
 

@@ -4,33 +4,25 @@ use std::collections::BTreeMap;
 
 use super::case::Case;
 use super::misspellings;
-use super::slots::BitFields;
 use crate::job::{Error, Job};
 use crate::report::{Finding, Verdict};
-use crate::tokens::{Syntax, tokens};
 
 /// The cases of the selected functions, and by index the findings of those that have none. A function
 /// has a case for the full call, and one for each form that leaves out default arguments.
 /// `has_global` says whether the target has the global of that name.
 pub fn cases<'a>(
     job: &Job<'a>,
-    syntax: &dyn Syntax,
     has_global: &dyn Fn(&str) -> bool,
 ) -> Result<(Vec<Case<'a>>, BTreeMap<usize, Finding>), Error> {
-    let (library, bit_fields) = (job.library(), BitFields::of(job.hlsl));
+    let library = job.library();
     let (mut cases, mut findings) = (Vec::new(), BTreeMap::new());
     // A prototype has only the stand-in that both sides are given.
     for (index, function) in library.functions.iter().enumerate().filter(|(_, it)| !it.is_extern) {
         let all = function.parameters.len();
         let required = function.parameters.iter().take_while(|p| p.default.is_none()).count();
         for passed in (required..=all).rev() {
-            match Case::calling(job, index, passed, &bit_fields, has_global) {
-                Ok(mut case) => {
-                    if let Some(name) = short_form_name(job, syntax, index, all - passed) {
-                        case.target_name = name;
-                    }
-                    cases.push(Case { id: cases.len(), ..case });
-                }
+            match Case::calling(job, index, passed, has_global) {
+                Ok(case) => cases.push(Case { id: cases.len(), ..case }),
                 Err(reason) if passed == all && job.selects(function) => {
                     findings.insert(index, Finding::new(function, Verdict::Unchecked, reason));
                     break;
@@ -43,12 +35,4 @@ pub fn cases<'a>(
     misspellings::check(job.settings, library, &cases).map_err(Error::Usage)?;
     cases.retain(|case| job.selects(case.function));
     Ok((cases, findings))
-}
-
-/// The forms that leave out default arguments follow the function, and in WGSL have names of their own.
-fn short_form_name(job: &Job, syntax: &dyn Syntax, index: usize, omitted: usize) -> Option<String> {
-    let mut snippets = job.translation.snippets.iter();
-    let tokens = tokens(&snippets.find(|it| omitted > 0 && it.function == Some(index))?.text);
-    let form = *syntax.declarations(&tokens).get(omitted)?;
-    Some(form[syntax.function_name(form)?].text.to_owned())
 }

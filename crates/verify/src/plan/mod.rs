@@ -18,5 +18,5 @@ pub use case::Case;
 pub use input::{Input, value_of};
 pub use samples::Sampler;
 pub use shape::{Field, Shape};
-pub use slots::{BitFields, Role, Slot};
+pub use slots::{Role, Slot};
 pub use texture::sampler;

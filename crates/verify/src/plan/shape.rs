@@ -4,6 +4,8 @@ use model::options::Matrices;
 use model::{Length, Scalar, Type};
 use registry::Library;
 
+use crate::settings::Range;
+
 #[derive(Clone, Debug)]
 pub enum Shape {
     /// A scalar or a vector.
@@ -25,6 +27,31 @@ pub struct Field {
     pub hlsl: String,
     pub target: String,
     pub shape: Shape,
+    pub narrowing: Narrowing,
+}
+
+/// What HLSL says of an integer that the target knows as a whole one.
+#[derive(Clone, Debug, Default)]
+pub struct Narrowing {
+    pub hlsl_enum: Option<String>,
+    /// The width of a bit field.
+    pub bits: Option<u32>,
+}
+
+impl Narrowing {
+    /// The values that both languages can hold. An enum may be unable to hold a negative one.
+    pub fn range(&self, scalar: Scalar) -> Option<Range> {
+        let count = self.bits.map(|bits| f64::from(bits).exp2());
+        match (count, scalar, self.hlsl_enum.is_some()) {
+            (_, Scalar::Bool | Scalar::Float, _) | (None, _, false) => None,
+            (None, _, true) => Some(Range { low: 0.0, high: 64.0 }),
+            (Some(count), Scalar::Uint, _) => Some(Range { low: 0.0, high: count - 1.0 }),
+            (Some(count), Scalar::Int, is_enum) => Some(Range {
+                low: if is_enum { 0.0 } else { -count / 2.0 },
+                high: count / 2.0 - 1.0,
+            }),
+        }
+    }
 }
 
 impl Shape {
@@ -50,6 +77,10 @@ impl Shape {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
                         target: format!(".{}", member.target_name),
                         shape: Shape::of(&member.ty, library, matrices)?,
+                        narrowing: Narrowing {
+                            hlsl_enum: member.hlsl_enum.clone(),
+                            bits: member.bits,
+                        },
                     })
                 });
                 // ES 3.00 has no empty struct, so the GLSL has a filler that HLSL cannot reach.
@@ -96,16 +127,25 @@ impl Shape {
     }
 
     /// Calls `visit` for each scalar or vector in order, with its path, which has no indices.
-    pub fn leaves(&self, path: &str, visit: &mut impl FnMut(&str, Scalar, u8)) {
+    pub fn leaves(
+        &self,
+        path: &str,
+        narrowing: &Narrowing,
+        visit: &mut impl FnMut(&str, &Narrowing, Scalar, u8),
+    ) {
         match self {
-            Shape::Leaf(scalar, width) => visit(path, *scalar, *width),
+            Shape::Leaf(scalar, width) => visit(path, narrowing, *scalar, *width),
             &Shape::Matrix { rows, columns, .. } => {
-                Shape::of_rows(rows, columns).leaves(path, visit)
+                Shape::of_rows(rows, columns).leaves(path, narrowing, visit)
             }
-            Shape::Array(element, length) => (0..*length).for_each(|_| element.leaves(path, visit)),
+            Shape::Array(element, length) => {
+                (0..*length).for_each(|_| element.leaves(path, narrowing, visit))
+            }
             Shape::Struct(fields) => {
                 for field in fields {
-                    field.shape.leaves(&format!("{path}{}", field.hlsl), visit);
+                    let narrowing =
+                        if field.hlsl.is_empty() { narrowing } else { &field.narrowing };
+                    field.shape.leaves(&format!("{path}{}", field.hlsl), narrowing, visit);
                 }
             }
         }

@@ -1,16 +1,12 @@
 //! The values that a call reads and writes, as the registry describes them.
 
-use std::collections::HashMap;
-
 use model::options::Matrices;
-use model::{Direction, Scalar, Type};
+use model::{Direction, Type};
 use registry::{Constant, Function, Library, Parameter};
 
-use super::shape::Shape;
+use super::shape::{Narrowing, Shape};
 use super::texture::Resource;
 use crate::job::Job;
-use crate::settings::Range;
-use crate::tokens::{Kind, tokens};
 
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
@@ -21,6 +17,7 @@ pub struct Slot {
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
+    pub narrowing: Narrowing,
     /// If it is a uniform in a buffer, how it gets there. Then `target_name` is the buffer's.
     pub stored: Option<super::buffer::Stores>,
     /// Its type in HLSL, with any array dimensions.
@@ -66,9 +63,17 @@ impl Slot {
     /// Returns None for a type that is not made of numbers, such as a texture.
     pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
         let shape = Shape::of(ty, job.library(), job.matrices)?;
-        let (name, (target_name, hlsl_type)) = (name.to_owned(), Default::default());
-        let mut slot =
-            Slot { name, target_name, role, shape, stored: None, hlsl_type, ty: ty.clone() };
+        let (name, (target_name, hlsl_type, narrowing)) = (name.to_owned(), Default::default());
+        let mut slot = Slot {
+            name,
+            target_name,
+            role,
+            shape,
+            narrowing,
+            stored: None,
+            hlsl_type,
+            ty: ty.clone(),
+        };
         if job.transposed && job.matrices == Matrices::Rows {
             slot.transpose();
         }
@@ -137,7 +142,8 @@ impl Values {
         let role = Role::Argument(parameter.direction);
         let slot = ty.as_ref().and_then(|ty| Slot::new(job, hlsl_name, role, ty)).map(|slot| {
             let hlsl_type = format!("{hlsl_type}{}", parameter.hlsl_dimensions);
-            self.slots.push(Slot { hlsl_type, ..slot });
+            let narrowing = Narrowing { hlsl_enum: parameter.hlsl_enum.clone(), bits: None };
+            self.slots.push(Slot { hlsl_type, narrowing, ..slot });
             self.slots.len() - 1
         });
 
@@ -202,7 +208,8 @@ impl Values {
                     )
                 });
                 let target_name = variable.to_owned();
-                self.slots.push(Slot { target_name, stored, ..slot });
+                let narrowing = Narrowing { hlsl_enum: uniform.hlsl_enum.clone(), bits: None };
+                self.slots.push(Slot { target_name, stored, narrowing, ..slot });
             }
         }
     }
@@ -221,35 +228,4 @@ impl Values {
 pub fn is_reachable(constant: &Constant, library: &Library) -> bool {
     let owner = constant.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
     !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)
-}
-
-/// The widths of a library's bit fields, by name. The target's member is a whole integer, which must
-/// not be given a value that the field cannot hold.
-pub struct BitFields<'a>(HashMap<&'a str, u32>);
-
-impl<'a> BitFields<'a> {
-    pub fn of(hlsl: &'a str) -> BitFields<'a> {
-        let mut widths = HashMap::new();
-        for five in tokens(hlsl).windows(5) {
-            if let [before, name, colon, width, after] = five
-                && (before.kind == Kind::Word || before.text == ",")
-                && colon.text == ":"
-                && [";", ","].contains(&after.text)
-                && let Ok(width @ 1..32) = width.text.trim_end_matches(['u', 'U']).parse::<u32>()
-            {
-                let known = widths.entry(name.text).or_insert(width);
-                *known = width.min(*known);
-            }
-        }
-        BitFields(widths)
-    }
-
-    pub fn range(&self, path: &str, scalar: Scalar) -> Option<Range> {
-        let count = f64::from(1u32 << self.0.get(path.rsplit_once('.')?.1)?);
-        match scalar {
-            Scalar::Uint => Some(Range { low: 0.0, high: count - 1.0 }),
-            Scalar::Int => Some(Range { low: -count / 2.0, high: count / 2.0 - 1.0 }),
-            Scalar::Bool | Scalar::Float => None,
-        }
-    }
 }

@@ -7,7 +7,10 @@ use runners::texture::{Shape, Texel, Texture};
 
 use super::seed::seeded;
 
-const LEVELS: u32 = 4;
+/// The width of every texture but a cube. Code often loads at fixed places, such as `uint2(20, 22)`.
+const WIDTH: u32 = 64;
+const HEIGHT: u32 = 32;
+const LEVELS: u32 = 6;
 
 /// A texture or a sampler, as the target has it.
 #[derive(Clone, Debug)]
@@ -71,12 +74,12 @@ impl Contents {
     /// Makes the texels. No two levels are related, so a wrong level shows.
     pub fn texture(self) -> Texture {
         let Contents { shape, texel, is_line, mirrors_depth, seed } = self;
-        let height = if is_line { 1 } else { 8 };
+        let height = if is_line { 1 } else { HEIGHT };
         let size = match shape {
-            Shape::Flat => [16, height, 1],
-            Shape::Layers => [16, height, 3],
-            Shape::Volume => [16, 8, 4],
-            Shape::Cube => [8, 8, 6],
+            Shape::Flat => [WIDTH, height, 1],
+            Shape::Layers => [WIDTH, height, 3],
+            Shape::Volume => [WIDTH / 2, HEIGHT / 2, 4],
+            Shape::Cube => [HEIGHT, HEIGHT, 6],
         };
         let mut texture = Texture { shape, texel, is_line, size, levels: Vec::new() };
         let mut rng = Rng::with_seed(seed.into());

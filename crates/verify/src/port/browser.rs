@@ -12,12 +12,13 @@ use crate::plan::Case;
 /// The harness binds its textures and samplers from here on, far above a library's own.
 const FIRST_BINDING: usize = 900;
 /// With this message the browser objects to the harness's sampler, and not to the text.
-const FILTERED_DEPTH: &str = "TextureSampleType::Depth but used statically with a sampler";
+const CANNOT_BLEND: &str = "but used statically with a sampler";
 
 pub struct BrowserSide<'a> {
     pub engine: &'a dyn Engine,
     pub tab: Box<dyn Tab + 'a>,
     texts: &'a Texts<'a>,
+    instrumented: String,
     file: PathBuf,
 }
 
@@ -29,13 +30,19 @@ impl<'a> BrowserSide<'a> {
         folder: &Path,
     ) -> Result<BrowserSide<'a>, Error> {
         let file = folder.join("batch").with_extension(texts.job.library().language.extension());
-        Ok(BrowserSide { engine, tab: engine.open(texts.job.runners)?, texts, file })
+        Ok(BrowserSide {
+            engine,
+            tab: engine.open(texts.job.runners)?,
+            texts,
+            instrumented: engine.instrument(texts),
+            file,
+        })
     }
 
     /// The whole shader: the library, the resources that are passed to it, the mutants, and the calls.
     fn shader(&self, cases: &[Case]) -> String {
         let BrowserSide { engine, texts, .. } = *self;
-        let mut shader = engine.shader(texts, cases);
+        let mut shader = engine.shader(texts, &self.instrumented, cases);
         let originals = cases.iter().filter(|case| case.mutant == 0);
         let first = FIRST_BINDING + texts.job.library().uniforms.len();
         for (number, it) in (first..).zip(originals.flat_map(|case| case.values.passed())) {
@@ -67,11 +74,13 @@ impl Side for BrowserSide<'_> {
         self.tab.set_limit(PATIENCE);
         let loaded =
             self.tab.load(&shader, self.texts, cases).map_err(|error| self.fault(error))?;
-        loaded.map_err(|log| match log.contains(FILTERED_DEPTH) {
-            true => Fault::Unchecked(
-                "it samples a texture that it also compares with, which in WebGPU takes a sampler that does not blend".to_owned(),
-            ),
-            false => Fault::Rejected { engine: self.engine.name(), language: job.library().language, log },
+        loaded.map_err(|log| match log.contains(CANNOT_BLEND) {
+            true => Fault::CannotBlend,
+            false => Fault::Rejected {
+                engine: self.engine.name(),
+                language: job.library().language,
+                log,
+            },
         })?;
         self.tab.run(&Header::warm_up(), 1).map_err(|error| self.fault(error))?;
         self.tab.set_limit(job.limit);

@@ -24,8 +24,11 @@ pub trait Engine: Dialect + Syntax + Sync {
     /// How the language writes its types, and the globals that a host declares.
     fn language(&self) -> &dyn registry::Dialect;
 
+    /// The text under test as the harness runs it: with variables for uniforms, and its derivatives noted.
+    fn instrument(&self, texts: &Texts) -> String;
+
     /// The text of a shader for these cases, up to the calls themselves.
-    fn shader(&self, texts: &Texts, cases: &[Case]) -> String;
+    fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String;
 
     /// Takes a browser for the time that the result lives.
     fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error>;

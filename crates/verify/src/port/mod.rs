@@ -2,6 +2,7 @@
 
 mod browser;
 mod declaration;
+mod derivatives;
 mod engine;
 mod glsl;
 mod handwritten;

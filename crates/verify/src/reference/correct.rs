@@ -7,7 +7,7 @@ use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
-use crate::harness::{Fault, Gap};
+use crate::harness::Gap;
 
 pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
     editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
@@ -77,51 +77,6 @@ pub fn unswap_carries(editor: &mut Editor) {
     }
 }
 
-/// dxc computes in 64 bits where only literals decide a type, as in `(x > 1) * 0.1`. The translation does
-/// not, and SwiftShader cannot.
-pub fn narrow_literals(mut editor: Editor) -> Result<Editor, Fault> {
-    let wide = |op| {
-        let is_wide = |it: &&Instruction| {
-            it.class.opcode == op && it.operands[0] == Operand::LiteralBit32(64)
-        };
-        editor.module.types_global_values.iter().find(is_wide).and_then(|it| it.result_id)
-    };
-    if wide(Op::TypeInt).is_some() {
-        return Err(Fault::Unchecked(
-            "dxc gives some of its literals 64-bit integers, which SwiftShader lacks".to_owned(),
-        ));
-    }
-    let Some(double) = wide(Op::TypeFloat) else { return Ok(editor) };
-    let float = editor.float();
-    let mut module = editor.finish();
-    module.types_global_values.retain(|it| it.result_id != Some(double));
-    // The 32-bit type must now come before everything that used the 64-bit one.
-    module.types_global_values.sort_by_key(|it| it.result_id != Some(float));
-    for instruction in module.all_inst_iter_mut() {
-        instruction.result_type =
-            instruction.result_type.map(|ty| if ty == double { float } else { ty });
-        for operand in &mut instruction.operands {
-            match *operand {
-                Operand::IdRef(ty) if ty == double => *operand = Operand::IdRef(float),
-                Operand::LiteralBit64(bits) => {
-                    *operand = Operand::LiteralBit32((f64::from_bits(bits) as f32).to_bits())
-                }
-                _ => {}
-            }
-        }
-        if instruction.class.opcode == Op::FConvert {
-            let operands = std::mem::take(&mut instruction.operands);
-            *instruction = Instruction::new(
-                Op::CopyObject,
-                instruction.result_type,
-                instruction.result_id,
-                operands,
-            );
-        }
-    }
-    Ok(Editor::new(module))
-}
-
 fn start_at_zero(editor: &mut Editor, variable: &mut Instruction) {
     if variable.operands.len() == 1
         && let Some(ty) = variable.result_type.and_then(|pointer| editor.pointee(pointer))
@@ -146,7 +101,7 @@ fn as_signed(editor: &mut Editor, value: Word) -> Word {
     if editor.type_of(value) != editor.uint() {
         return value;
     }
-    let int = editor.global(Op::TypeInt, None, [32, 1].map(Operand::LiteralBit32).into());
+    let int = editor.int();
     editor.emit(Op::Bitcast, int, &[value])
 }
 

@@ -142,6 +142,10 @@ impl Editor {
         self.global(Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)])
     }
 
+    pub fn int(&mut self) -> Word {
+        self.global(Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(1)])
+    }
+
     pub fn float(&mut self) -> Word {
         self.global(Op::TypeFloat, None, vec![Operand::LiteralBit32(32)])
     }

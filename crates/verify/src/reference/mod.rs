@@ -3,9 +3,13 @@
 mod correct;
 mod edges;
 mod edit;
+mod gathers;
 mod guard;
 mod interface;
+mod known_faults;
 mod loops;
+mod narrow;
+mod needed;
 mod shader;
 mod shake;
 mod source;
@@ -35,6 +39,7 @@ pub enum Route {
 
 pub struct Reference<'a> {
     texts: &'a Texts<'a>,
+    declarations: needed::Declarations<'a>,
     route: Route,
     /// The side under test has SwiftShader's own `%` for floats.
     has_float_remainder: bool,
@@ -52,13 +57,28 @@ impl<'a> Reference<'a> {
     ) -> Result<Reference<'a>, Error> {
         std::fs::create_dir_all(&folder)?;
         let vulkan = texts.job.runners.vulkan()?;
-        Ok(Reference { texts, route, has_float_remainder, folder, vulkan })
+        Ok(Reference {
+            texts,
+            declarations: needed::Declarations::of(texts),
+            route,
+            has_float_remainder,
+            folder,
+            vulkan,
+        })
+    }
+
+    /// What the DXIL is known to get wrong in the code that the case reaches, if anything.
+    pub fn known_fault(&self, case: &Case) -> Option<&'static str> {
+        known_faults::in_text(&self.declarations.needed_by(&case.function.hlsl_name))
     }
 
     /// The SPIR-V of a batch, as the tools write it.
     fn compile(&self, cases: &[Case]) -> Result<Vec<u8>, Fault> {
         const FILE: &str = "batch.hlsl";
-        let mut source = shader::calling(self.texts, cases);
+        let [before, after] = shader::around(self.texts, cases);
+        let mut source = format!("{before}{}\n{after}", self.declarations.needed_by(&after));
+        // Tokens can be misread, so the whole library is the last resort for a name that is missing.
+        let mut whole = Some(format!("{before}{}\n{after}", self.texts.hlsl));
         // Nothing is optimised, and the order of operations is kept.
         let options = match self.route {
             Route::Dxil => "-T ps_6_6 -Od -Gis -Fo batch.dxil",
@@ -70,7 +90,8 @@ impl<'a> Reference<'a> {
         loop {
             std::fs::write(self.folder.join(FILE), &source).map_err(Error::from)?;
             let Err(said) = self.tool(Tool::Dxc, &arguments)? else { break };
-            source = with_enum_casts(&source, FILE, &said)
+            source = whole
+                .take_if(|_| said.contains("undeclared") || said.contains("no member named"))
                 .or_else(|| without_unrolling(&source))
                 .ok_or_else(|| failure("dxc cannot compile a call of it", &said))?;
         }
@@ -86,8 +107,8 @@ impl<'a> Reference<'a> {
         match self.texts.job.host.run(tool, &self.folder, arguments) {
             Ok(output) if output.status.success() => Ok(Ok(())),
             Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned())),
-            Err(error @ process::Error::TimedOut { .. }) => {
-                Err(Fault::Unchecked(error.to_string()))
+            Err(process::Error::TimedOut { program, limit }) => {
+                Err(Fault::TimedOut { language: format!("HLSL's run of {program}"), limit })
             }
             Err(error) => Err(Fault::Fatal(Error::Tool(error.to_string()))),
         }
@@ -113,18 +134,27 @@ impl Side for Reference<'_> {
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
         let module = rspirv::dr::load_bytes(self.compile(&originals)?)
             .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
-        let mut editor = correct::narrow_literals(edit::Editor::new(module))?;
-        let resources = interface::bind_resources(&mut editor, self.texts, cases)?;
+        let mut editor = narrow::literals(edit::Editor::new(module))?;
+        let mut resources = interface::bind_resources(&mut editor, self.texts, cases)?;
+        resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);
         edges::apply(&mut editor, &guard);
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
-        if !cases.iter().any(|case| case.keeps_order) {
+        let is_strict = cases.iter().any(|case| case.keeps_order);
+        if !is_strict {
             correct::drop_decoration(&mut editor, Decoration::NoContraction);
+        }
+        gathers::apply(&mut editor);
+        if cases.iter().any(|case| !case.blends) {
+            shake::forbid_half_levels(&mut editor, &guard);
         }
         match self.route {
             Route::Dxil => {
+                if is_strict {
+                    shake::angles(&mut editor, &interface);
+                }
                 correct::unswap_carries(&mut editor);
                 shake::remainders(&mut editor, &interface, &guard);
             }
@@ -178,19 +208,4 @@ fn without_unrolling(source: &str) -> Option<String> {
         }
     }
     (!edits.is_empty()).then(|| edited(source, edits))
-}
-
-/// The model knows an enum as an `int`, which HLSL does not assign to one. dxc's complaint names the enum.
-fn with_enum_casts(source: &str, file: &str, said: &str) -> Option<String> {
-    let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
-    let mut cast = |complaint: &str| {
-        let (position, types) = complaint.split_once(": error: cannot convert from '")?;
-        let number: usize = position.split_once(file)?.1.split(':').nth(1)?.parse().ok()?;
-        let target = types.split_once(" to '")?.1.split('\'').next()?;
-        let line = lines.get_mut(number.checked_sub(1)?)?;
-        let (place, value) = line.split_once(" = ").filter(|(_, value)| !value.starts_with('('))?;
-        *line = format!("{place} = ({target}){value}");
-        Some(())
-    };
-    (said.lines().filter_map(&mut cast).count() > 0).then(|| lines.join("\n"))
 }

@@ -46,7 +46,8 @@ void $main() {
 }
 ";
 
-pub fn calling(texts: &Texts, cases: &[Case]) -> String {
+/// The texts that stand before and after the library.
+pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
     let mut before = harness::fill_in(TEMPLATE, ROW, cases);
     // Under another name, a function has no intrinsic to lose against.
     for name in cases.iter().flat_map(|case| &case.own_intrinsics) {
@@ -65,7 +66,7 @@ pub fn calling(texts: &Texts, cases: &[Case]) -> String {
         }
     }
     after += &harness::calls(&Spelling, cases);
-    format!("{}{}\n{}", texts.named(&before), texts.hlsl, texts.named(&after))
+    [texts.named(&before), texts.named(&after)]
 }
 
 /// Puts the text in the function's namespace, from which its parameters' types are spelled.
@@ -100,6 +101,10 @@ impl Dialect for Spelling {
 
     fn global(&self, slot: &Slot) -> String {
         format!("::{}", slot.name)
+    }
+
+    fn cast(&self, hlsl_type: &str) -> String {
+        format!("({hlsl_type})")
     }
 
     fn sees_columns(&self) -> bool {

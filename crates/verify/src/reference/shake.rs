@@ -1,10 +1,10 @@
-//! Two roundings that no nudge of the inputs reaches, and that the targets do in another way. A draw's
+//! Roundings that no nudge of the inputs reaches, and that the targets do in another way. A draw's
 //! `shake` moves each by a few last bits, to show how much it matters.
 
 use std::collections::HashSet;
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{GlslStd450Op as Glsl, Op, Word};
+use rspirv::spirv::{GlslStd450Op as Glsl, ImageOperands, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
@@ -52,6 +52,39 @@ pub fn remainders(editor: &mut Editor, interface: &Interface, guard: &Guard) {
                     Operand::IdRef(editor.emit(Op::FMul, float, &[size, factor]));
             }
             _ => {}
+        }
+        editor.block.push(instruction);
+    });
+}
+
+/// A constant's last bit depends on who works it out, and `sin(i * (3.0 - sqrt(5.0)))` magnifies it for a
+/// large `i`, which no nudge moves.
+pub fn angles(editor: &mut Editor, interface: &Interface) {
+    editor.rewrite(|editor, instruction| match builtin_of(&instruction) {
+        Some(builtin @ (Glsl::Sin | Glsl::Cos | Glsl::Tan)) => {
+            let (angle, float) = (id(&instruction.operands[2]), editor.float());
+            let factor = factor(editor, interface, angle);
+            let moved = editor.emit(Op::FMul, float, &[angle, factor]);
+            // The driver folds the plain one where the angle is a constant, as it does for the target.
+            let [plain, shaken] = [angle, moved].map(|it| editor.builtin(builtin, float, &[it]));
+            let one = editor.real(1.0);
+            let is_still = editor.test(Op::FOrdEqual, &[factor, one]);
+            editor.replace(&instruction, Op::Select, &[is_still, plain, shaken]);
+        }
+        _ => editor.block.push(instruction),
+    });
+}
+
+/// Halfway between two levels, a sampler that takes the nearest may take either.
+pub fn forbid_half_levels(editor: &mut Editor, guard: &Guard) {
+    editor.rewrite(|editor, instruction| {
+        if instruction.class.opcode == Op::ImageSampleExplicitLod
+            && instruction.operands[2].unwrap_image_operands().contains(ImageOperands::LOD)
+        {
+            let (float, half) = (editor.float(), editor.real(0.5));
+            let fraction = editor.builtin(Glsl::Fract, float, &[id(&instruction.operands[3])]);
+            let is_halfway = editor.test(Op::FOrdEqual, &[fraction, half]);
+            guard.forbid(editor, is_halfway);
         }
         editor.block.push(instruction);
     });

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use toolchain::{Settings, Tool};
 
-use crate::support::{Outcome, Project};
+use crate::support::{self, Outcome, Project};
 
 const COMMENT: &str = r##"// "quotes" 'single' `ticks` ${x} "# \n \u0041 */ """ é"##;
 const DESCRIPTION: &str = "Say \"hi\" `x` ${y} \"# \\n */ é\nRequires-Dist: evil";
@@ -75,7 +75,7 @@ fn cases() -> [Case; 2] {
     };
     [
         Case {
-            project: build(Project::copy_of("packages/cultmath"), "."),
+            project: build(Project::example(), "."),
             package: "cultmath",
             version: "0.1.0",
             wheel: "cultmath-0.1.0-py3-none-any.whl",
@@ -162,7 +162,7 @@ fn tool(project: &Project, program: &str, args: &[&str]) -> String {
 
 #[test]
 fn npm_installs_the_tgz() {
-    let mut gl = Gl::start().unwrap();
+    let mut gl = support::gl();
     for case in cases() {
         let app = Project::new();
         app.write("package.json", r#"{ "type": "module", "private": true }"#);
@@ -206,7 +206,7 @@ fn npm_installs_the_tgz() {
 
 #[test]
 fn cargo_installs_the_crate() {
-    let mut gl = Gl::start().unwrap();
+    let mut gl = support::gl();
     for case in cases() {
         let Case { package, version, .. } = case;
         let app = Project::new();
@@ -256,7 +256,7 @@ fn cargo_installs_the_crate() {
 
 #[test]
 fn pip_installs_the_wheel() {
-    let mut gl = Gl::start().unwrap();
+    let mut gl = support::gl();
     for case in cases() {
         let app = Project::new();
         let wheel = case.project.path("out").join(case.wheel).display().to_string();

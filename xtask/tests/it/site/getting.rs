@@ -1,7 +1,5 @@
 //! Installing and downloading the library from the page.
 
-use runners::gpu::Gpu;
-
 use super::{OVERLOADS, Page, SHAPES, project_with, value_of};
 use crate::archives::web::App;
 
@@ -88,7 +86,7 @@ fn the_wgsl_has_its_own_code_verdicts_and_downloads() {
     assert!(panes[0].starts_with("float both(") && panes[1].starts_with("fn both("), "{panes:?}");
     page.click("details[open] button", "Copy");
     let call = "vec4f(both(vec3f(1.0, 3.0, 0.0)))";
-    let value = Gpu::start().unwrap().evaluate(&page.copied(), "", call, &[]).unwrap();
+    let value = crate::support::gpu().evaluate(&page.copied(), "", call, &[]).unwrap();
     assert_eq!(value, Ok([8.0; 4]));
     assert_eq!(page.texts("#downloads button"), ["lib.wgsl"]);
     assert!(page.texts("#install pre")[1].contains("from \"lib/wgsl\""));

@@ -5,10 +5,10 @@ mod getting;
 mod list;
 mod previews;
 
-use runners::{Browser, Expression, Gl};
+use runners::{Browser, Expression};
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{self, Project};
 
 struct Page(Browser);
 
@@ -176,7 +176,7 @@ fn project_with(hlsl: &str, more_manifest: &str) -> Project {
 
 fn value_of(library: &str, glsl: &str) -> f32 {
     let expression = Expression { glsl, ..Expression::default() };
-    Gl::start().unwrap().evaluate(library, expression).unwrap().unwrap()[0]
+    support::gl().evaluate(library, expression).unwrap().unwrap()[0]
 }
 
 const SHAPES: &str = "\
@@ -201,7 +201,7 @@ float count(float3 v) { return maths::twice(v).z; }
 
 #[test]
 fn the_example_package_s_page_draws_and_searches() {
-    let project = Project::copy_of("packages/cultmath");
+    let project = Project::example();
     let mut page = Page::of(&project);
     let titles = page.texts(".card");
     assert!(titles.len() >= 8, "{titles:?}");

@@ -1,5 +1,6 @@
 //! `verify` on translations.
 
+mod alarms;
 mod resources;
 mod wgsl;
 

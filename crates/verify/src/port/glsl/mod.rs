@@ -13,6 +13,7 @@ use crate::harness::{Dialect, Texts, fill_in};
 use crate::job::{Error, Job};
 use crate::plan::{Case, Slot};
 use crate::port::declaration::Declaration;
+use crate::port::derivatives::noted;
 use crate::port::engine::{Engine, Tab};
 use crate::port::source::Source;
 use crate::tokens::{Kind, Syntax, Token, edited, tokens};
@@ -33,6 +34,8 @@ uint $from_int(int $value) { return uint($value); }
 uint $from_uint(uint $value) { return $value; }
 uint $from_bool(bool $value) { return uint($value); }
 uint $read(uint $at) { return texelFetch($source, ivec2($at % {row}, $at / {row}), 0).x; }
+float $noted = 0.0;
+float $note(float $place) { $noted = 0.75 * $noted + $place; return 1.0; }
 void $call();
 void main() {
     uint $x = uint(gl_FragCoord.x), $y = uint(gl_FragCoord.y), $lanes = $read({Lanes});
@@ -46,6 +49,7 @@ void main() {
     $fill = $read({Fill});
     $call();
     $target = uvec4($out[$first], $out[$first + 1u], $out[$first + 2u], $out[$first + 3u]);
+    if (fwidth($noted) != 0.0) $target = uvec4({parted});
 }
 ";
 
@@ -92,12 +96,15 @@ impl Engine for WebGl {
         self.0
     }
 
-    fn shader(&self, texts: &Texts, cases: &[Case]) -> String {
+    fn instrument(&self, texts: &Texts) -> String {
+        let text = with_uniforms_as_variables(self, &texts.tested);
+        let names = ["dFdx", "dFdy", "fwidth", "texture", "textureOffset", "textureProj"];
+        noted(&text, &texts.prefix, &names, ',')
+    }
+
+    fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String {
         let harness = texts.named(&fill_in(TEMPLATE, ROW, cases));
-        format!(
-            "{PRECISION}{harness}#line 1\n{}\n",
-            with_uniforms_as_variables(self, &texts.tested)
-        )
+        format!("{PRECISION}{harness}#line 1\n{instrumented}\n")
     }
 
     fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error> {

@@ -13,6 +13,7 @@ use crate::harness::{Dialect, Texts, fill_in, target_call};
 use crate::job::{Error, Job};
 use crate::plan::{Case, Role, Slot};
 use crate::port::declaration::Declaration;
+use crate::port::derivatives::noted;
 use crate::port::engine::{Engine, Tab};
 use crate::port::source::Source;
 use crate::tokens::{Syntax, Token, edited, tokens};
@@ -31,6 +32,8 @@ fn $from_float($value: f32) -> u32 { return bitcast<u32>($value); }
 fn $from_int($value: i32) -> u32 { return bitcast<u32>($value); }
 fn $from_uint($value: u32) -> u32 { return $value; }
 fn $from_bool($value: bool) -> u32 { return u32($value); }
+var<private> $noted: f32;
+fn $note($place: f32) -> f32 { $noted = 0.75 * $noted + $place; return 1.0; }
 @fragment fn $main(@builtin(position) $place: vec4f) -> @location(0) vec4u {
     let $x = u32($place.x);
     let $y = u32($place.y);
@@ -46,6 +49,7 @@ fn $from_bool($value: bool) -> u32 { return u32($value); }
     $mutant = $source[{Mutant}];
     $fill = $source[{Fill}];
     $call();
+    if fwidth($noted) != 0.0 { return vec4u({parted}); }
     let $first = $block % $blocks * 4u;
     return vec4u($out[$first], $out[$first + 1u], $out[$first + 2u], $out[$first + 3u]);
 }
@@ -123,10 +127,29 @@ impl Engine for WebGpu {
         self.0
     }
 
-    fn shader(&self, texts: &Texts, cases: &[Case]) -> String {
+    fn instrument(&self, texts: &Texts) -> String {
+        let text = with_uniforms_as_variables(self, &texts.tested);
+        let names = [
+            "dpdx",
+            "dpdxCoarse",
+            "dpdxFine",
+            "dpdy",
+            "dpdyCoarse",
+            "dpdyFine",
+            "fwidth",
+            "fwidthCoarse",
+            "fwidthFine",
+            "textureSample",
+            "textureSampleBias",
+            "textureSampleCompare",
+        ];
+        noted(&text, &texts.prefix, &names, '*')
+    }
+
+    fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String {
         // The harness's own branches are uniform, but Tint cannot know that.
         let mut shader = "diagnostic(off, derivative_uniformity); ".to_owned();
-        shader += &with_uniforms_as_variables(self, &texts.tested);
+        shader += instrumented;
         shader += &texts.named(&format!("\n{} $source: array<u32>;\n", gpu::INPUT));
         shader + &texts.named(&fill_in(TEMPLATE, ROW, cases))
     }
@@ -204,7 +227,9 @@ fn bindings(texts: &Texts, shader: &str, cases: &[Case]) -> Vec<Binding> {
         let Some(found) = resources.find(|it| texts.named(&it.target_name) == name) else {
             continue;
         };
-        bindings.push(Binding { group, binding, resource: found.bound() });
+        let mut resource = found.bound();
+        Case::set_blending(cases, &mut resource);
+        bindings.push(Binding { group, binding, resource });
     }
     bindings
 }

@@ -1,7 +1,7 @@
 //! Every example in `docs/consumers.md`, done in order as a reader would do it.
 
 use super::{App, Tab};
-use crate::support::workspace;
+use crate::support::{self, workspace};
 
 /// What the program under each heading must do.
 fn check(heading: &str, tab: &mut Tab) {
@@ -16,7 +16,7 @@ fn check(heading: &str, tab: &mut Tab) {
         "WebGPU" => assert_eq!(tab.text(), "4,1.5"),
         "three.js's wgslFn" => assert_eq!(tab.text(), "0,0,2,4"),
         "WESL" => {
-            let (linked, mut gpu) = (tab.text(), runners::gpu::Gpu::start().unwrap());
+            let (linked, mut gpu) = (tab.text(), support::gpu());
             let value = gpu.evaluate(&linked, "", "vec4f(cultmath_snap(4.5, 2.0))", &[]).unwrap();
             assert_eq!(value, Ok([4.0; 4]));
         }

@@ -4,7 +4,7 @@ use runners::{Expression, Gl, PRECISION, Stage};
 use toolchain::{Settings, Tool};
 
 use super::App;
-use crate::support::Outcome;
+use crate::support::{self, Outcome};
 
 pub const SHARING: &str = "\
 // The side of a tile.
@@ -36,7 +36,7 @@ fn value_of(gl: &mut Gl, library: &str, glsl: &str) -> [f32; 4] {
 
 #[test]
 fn imports_that_share_a_callee_a_struct_and_a_constant_compile_together() {
-    let (app, gl) = (App::new(), &mut Gl::start().unwrap());
+    let (app, gl) = (App::new(), &mut support::gl());
     app.install("tiles", SHARING, "");
     let call = "vec4(area(Box(6.0)), edge(Box(6.0)), scaled(vec2(8.0)).x, await(1.0))";
     for names in [["area", "edge", "scaled", "await"], ["await", "scaled", "edge", "area"]] {
@@ -65,7 +65,7 @@ fn two_libraries_never_share_a_static_that_they_spell_alike() {
     app.install("two", "static float n = 0;\nfloat second() { return ++n; }", "");
     let both = imported(&app, "one", &["first"]) + &imported(&app, "two", &["second"]);
     let sum = Expression { glsl: "first() + second()", ..Expression::default() };
-    let log = Gl::start().unwrap().evaluate(&both, sum).unwrap().unwrap_err();
+    let log = support::gl().evaluate(&both, sum).unwrap().unwrap_err();
     assert!(log.contains("'n' : redefinition"), "{log}");
 }
 
@@ -129,7 +129,7 @@ float idle;
 float level(float x) { return x + TWICE + gain; }
 float2 level(float2 x) { return fwidth(x) + idle; }
 float half_level(float x) { return level(x) / 2; }";
-    let (app, mut gl) = (App::new(), Gl::start().unwrap());
+    let (app, mut gl) = (App::new(), support::gl());
     app.install("levels", hlsl, "--macros keep");
     let alone = imported(&app, "levels", &["half_level"]);
     assert!(alone.contains("uniform") && !alone.contains("idle"), "{alone}");

@@ -1,7 +1,5 @@
 //! The WGSL of the npm archive.
 
-use runners::gpu::Gpu;
-
 use super::App;
 use super::imports::SHARING;
 
@@ -25,7 +23,7 @@ fn app() -> App {
 
 #[test]
 fn parts_single_functions_and_the_wesl_linker_give_the_same_values() {
-    let (app, mut gpu) = (app(), Gpu::start().unwrap());
+    let (app, mut gpu) = (app(), crate::support::gpu());
     let measure = "fn measure(side: f32) -> vec4f { return vec4f(volume(Box(side)), edge(Box(side)), 0, 1); }";
     let mut run = |module: &str| {
         let wgsl = app.node(&format!("const own = {measure:?};\n{module}"));

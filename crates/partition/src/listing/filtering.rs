@@ -1,0 +1,58 @@
+//! The samplers that a host must declare as `non-filtering`.
+
+use std::collections::HashSet;
+
+use ir::{Expr, FunctionId, GlobalId, Id, LocalId, Module, Operand, Type};
+use model::{Opaque, Scalar};
+
+/// A sampler, as a function names it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Sampler {
+    Global(GlobalId),
+    Parameter(FunctionId, LocalId),
+}
+
+impl Sampler {
+    fn of(expression: &Expr, function: FunctionId) -> Option<Sampler> {
+        match *expression {
+            Expr::Global(id) => Some(Sampler::Global(id)),
+            Expr::Local(local) => Some(Sampler::Parameter(function, local)),
+            _ => None,
+        }
+    }
+}
+
+/// The global samplers through which some function reads integers, or depths without comparing them.
+/// WebGPU refuses to blend those. A target that joins each texture with its sampler has none.
+pub(super) fn non_filtering(module: &Module) -> HashSet<GlobalId> {
+    // Each pair in `passed` is a parameter and a sampler that some call gives it.
+    let (mut direct, mut passed) = (Vec::new(), Vec::new());
+    for id in module.ids().into_iter().filter_map(Id::function) {
+        let (function, typing) = (&module[id], module.typing(&module[id].locals));
+        ir::each_expr(&function.body, &mut |node| match node {
+            Expr::Texture(read) if !read.has(Operand::Reference) => {
+                let cannot_blend = match typing.of(read.texture()) {
+                    Type::Opaque(Opaque::Texture(texture)) => texture.texel != Scalar::Float,
+                    other => matches!(other, Type::Opaque(Opaque::Depth(_))),
+                };
+                let sampler = read.get(Operand::Sampler).filter(|_| cannot_blend);
+                direct.extend(sampler.and_then(|sampler| Sampler::of(sampler, id)));
+            }
+            Expr::Call(callee, arguments) => {
+                for (parameter, argument) in module[*callee].parameters.iter().zip(arguments) {
+                    if let Some(sampler) = Sampler::of(argument, id)
+                        && matches!(typing.of(argument), Type::Opaque(Opaque::Sampler { .. }))
+                    {
+                        passed.push((Sampler::Parameter(*callee, parameter.local), sampler));
+                    }
+                }
+            }
+            _ => {}
+        });
+    }
+    let given_to = |parameter: &Sampler| {
+        Vec::from_iter(passed.iter().filter(|(to, _)| to == parameter).map(|&(_, given)| given))
+    };
+    let global = |sampler| if let Sampler::Global(id) = sampler { Some(id) } else { None };
+    model::graph::reach(direct, given_to).filter_map(global).collect()
+}
