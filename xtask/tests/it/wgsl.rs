@@ -1,6 +1,6 @@
 //! `wgsl`: what it has beyond the conformance cases, which give the values.
 
-use runners::gpu::{Binding, Gpu, Resource};
+use runners::gpu::{Binding, Resource};
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Project};
@@ -16,7 +16,7 @@ fn build(project: &Project, flags: &[&str]) -> (String, Value) {
 
 fn value(library: &str, expression: &str, bindings: &[Binding]) -> [f32; 4] {
     wgsl::check(library).unwrap_or_else(|rejection| panic!("{rejection}\n{library}"));
-    let value = Gpu::start().unwrap().evaluate(library, "", expression, bindings).unwrap();
+    let value = crate::support::gpu().evaluate(library, "", expression, bindings).unwrap();
     value.unwrap_or_else(|log| panic!("{log}\n{library}"))
 }
 
@@ -231,7 +231,7 @@ fn what_only_tint_rejects_is_refused() {
         ))
     };
     let (longest, _) = build(&chain(124), &[]);
-    assert_eq!(Gpu::start().unwrap().compile(&longest).unwrap(), Ok(()));
+    assert_eq!(crate::support::gpu().compile(&longest).unwrap(), Ok(()));
     chain(125).run(&["wgsl", "--entry", "lib.hlsl"]).exits(1).says("WGSL's limit of 127");
 }
 

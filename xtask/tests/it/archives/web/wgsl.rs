@@ -65,6 +65,6 @@ fn a_form_without_its_default_argument_is_listed_exported_and_typed() {
 
     let wgsl = app
         .node(&format!("import {{ {name} }} from 'grower/wgsl/functions'; console.log({name});"));
-    let value = Gpu::start().unwrap().evaluate(&wgsl, "", &format!("vec4f({name}(3.0))"), &[]);
+    let value = crate::support::gpu().evaluate(&wgsl, "", &format!("vec4f({name}(3.0))"), &[]);
     assert_eq!(value.unwrap(), Ok([6.0; 4]), "{wgsl}");
 }
