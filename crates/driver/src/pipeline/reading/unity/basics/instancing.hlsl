@@ -12,7 +12,8 @@
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
 #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
-#define TransformStereoScreenSpaceTex(uv, w) (uv)
-#define UnityStereoTransformScreenSpaceTex(uv) (uv)
-#define UnityStereoClamp(uv, bounds) (uv)
+float2 TransformStereoScreenSpaceTex(float2 uv, float w) { return uv; }
+float2 UnityStereoTransformScreenSpaceTex(float2 uv) { return uv; }
+float4 UnityStereoTransformScreenSpaceTex(float4 uvs) { return uvs; }
+float2 UnityStereoClamp(float2 uv, float4 bounds) { return uv; }
 static const int unity_StereoEyeIndex = 0;
