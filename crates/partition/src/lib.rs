@@ -30,7 +30,6 @@ use registry::Translation;
 pub use host::HostOptions;
 pub use lift::Shard;
 pub use names::Wishes;
-use strictness as exact;
 
 #[derive(Clone, Debug, Default)]
 pub struct Part {

@@ -61,20 +61,6 @@ impl Choices {
     }
 }
 
-pub struct Exact(Choices, passes::values::Values);
-
-impl Exact {
-    pub fn new(program: &Program, options: &Options) -> Exact {
-        let choices = Choices::new(program, options);
-        let values = passes::values::Values::survey(program, &|id| choices.of(id));
-        Exact(choices, values)
-    }
-
-    pub fn of(&self, id: Id) -> (&passes::values::Values, Strictness) {
-        (&self.1, self.0.of(id))
-    }
-}
-
 /// A whole name outweighs any pattern with a `*`.
 fn weight(pattern: &NamePattern) -> usize {
     let text = pattern.as_str();

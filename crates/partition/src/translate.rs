@@ -6,11 +6,12 @@ use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Tar
 use model::source::{self, ItemId};
 use model::written::Statement;
 use model::{Direction, Length, RefusalKind};
+use passes::values::Values;
 use rayon::prelude::*;
 
 use crate::dump::Dump;
-use crate::exact::Exact;
 use crate::macros::{self, Named, Visible};
+use crate::strictness::Choices;
 use crate::{Options, host, values};
 
 /// Returns the dump, if the options ask for one.
@@ -19,8 +20,10 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     let emptied = host::prepare(program, &options.host);
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
+    let strictness = Choices::new(program, options);
     let mut walk = Walk {
-        exact: Exact::new(program, options),
+        values: Values::survey(program, &|id| strictness.of(id)),
+        strictness,
         named: Named::of(program.source),
         program,
         target,
@@ -70,7 +73,8 @@ struct Walk<'w, 's> {
     batch_of: HashMap<Id, usize>,
     /// The last batch that has a function which uses a global.
     ordered_batch: usize,
-    exact: Exact,
+    strictness: Choices,
+    values: Values,
     dump: Dump,
 }
 
@@ -206,7 +210,8 @@ impl Walk<'_, '_> {
     }
 
     fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
-        passes::exact::run(self.program, self.target, owner, code, self.exact.of(owner))?;
+        let strictness = self.strictness.of(owner);
+        passes::results::run(self.program, self.target, &self.values, owner, code, strictness)?;
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         // Every build checks the tree that is to be printed, since a compiler may accept its text.

@@ -12,5 +12,3 @@ pub mod offsets;
 pub mod resources;
 pub mod results;
 pub mod values;
-
-pub use results as exact;

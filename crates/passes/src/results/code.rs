@@ -40,7 +40,8 @@ pub const STEP: Helper = Helper::new(
 pub const SMOOTHSTEP: Helper = Helper::new(
     "smoothstep",
     "The edges may also fall, or be equal. A NaN comes out as 0.",
-    "R f(A start, B end, C x) { R ratio = (x - start) / (end - start);
+    "R f(A start, B end, C x) {
+        R ratio = mix((x - start) / (end - start), R(greaterThan(x, R(start))), equal(R(start), R(end)));
         R t = clamp(mix(ratio, R(0.0), isnan(ratio)), 0.0, 1.0); return t * t * (3.0 - 2.0 * t); }",
 );
 
@@ -98,7 +99,7 @@ pub const TO_HALF: Helper = Helper::new(
 
 pub const SQUARE: Helper = Helper::new(
     "square",
-    "HLSL's pow(x, 2), which is defined for a negative x.",
+    "HLSL's pow with an exponent of 2, which is defined for a negative x.",
     "R f(A x) { return x * x; }",
 );
 

@@ -71,5 +71,5 @@ impl Pass<'_, '_> {
 fn remark(builtin: Builtin, operands: &[Vec<Literal>]) -> Wording {
     let numbers: Vec<String> =
         operands.iter().flatten().map(|number| format!("{:?}", number.value() as f32)).collect();
-    Wording::Remark(format!("{}({})", builtin.name(), numbers.join(", ")))
+    Wording::Remark(format!("{} of {}", builtin.name(), numbers.join(" and ")))
 }

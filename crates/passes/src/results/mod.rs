@@ -22,9 +22,10 @@ use crate::values::{Facts, Strictness, Values};
 pub fn run(
     program: &mut Program,
     target: &mut dyn Target,
+    values: &Values,
     owner: Id,
     function: &mut Function,
-    (values, strictness): (&Values, Strictness),
+    strictness: Strictness,
 ) -> Result<(), Obstacle> {
     if !may_differ(program.module.typing(&function.locals), &function.body) {
         return Ok(());

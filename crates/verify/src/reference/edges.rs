@@ -103,6 +103,11 @@ fn fetch(editor: &mut Editor, guard: &Guard, fetch: Instruction) {
         let is_beyond = editor.test(Op::UGreaterThanEqual, &pair);
         guard.any(editor, is_beyond)
     });
+    // Our textures are one level short of the most that their size allows, which GLSL cannot tell.
+    let is_next = editor.test(Op::IEqual, &[level, levels]);
+    let is_inside = editor.emit(Op::LogicalNot, bool, &[reasons[1]]);
+    let is_unknowable = editor.emit(Op::LogicalAnd, bool, &[is_next, is_inside]);
+    guard.forbid(editor, is_unknowable);
     let is_outside = editor.emit(Op::LogicalOr, bool, &reasons);
     guard.note(editor, Gap::Edge, is_outside);
     let (texel_type, four_bools) = (result_type(&fetch), editor.vector(bool, 4));

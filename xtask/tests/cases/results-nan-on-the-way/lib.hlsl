@@ -6,7 +6,7 @@ float stripe(float x, float size) { return 1 + saturate(frac(x / size)); }
 float3 facing(float3 v, float3 n) { return 1 + clamp(normalize(v) * n, -0.5, 0.5); }
 float between(float x, float low, float high) { return clamp(x, sqrt(low), sqrt(high)); }
 float3 tests(float a, float b) { return float3(step(0.5, a / b), sign(a / b), a / b != 1); }
-float ramp(float a, float b) { return 1 + smoothstep(0, 1, a / b); }
+float eased(float a, float b) { return 1 + smoothstep(0, 1, a / b); }
 float far_end(float a, float b) { return saturate(lerp(1, 2, a / b)); }
 float3 bent(float3 ray) { return 1 + refract(normalize(ray), float3(0, 1, 0), 0.5); }
 int cell(float a, float b) { return 7 + (int)(a / b); }

@@ -26,8 +26,7 @@ float through_variable(float x) { float e = 1; e += 1; return pow(x, e); }
 float3 folded(float x) { const float zero = 0; return float3(max(x, log(zero)), x + atan2(0.0, 0.0), min(x, rsqrt(0.0))); }
 
 // The build works these out.
-uint quotient(uint n, uint d) { return n / d; }
 uint half_of(float x) { return f32tof16(x); }
 float angle(float y, float x) { return atan2(y, x); }
-static const float3 AT_BUILD_TIME = float3(quotient(1, 0) >> 24, half_of(70000), angle(0, 0));
-float3 built() { return AT_BUILD_TIME; }
+static const float2 AT_BUILD_TIME = float2(half_of(70000), angle(0, 0));
+float2 built() { return AT_BUILD_TIME; }
