@@ -1,6 +1,6 @@
 //! A matrix that HLSL makes of rows, made of columns where those can be written as briefly.
 
-use ir::{BinaryOp, Expr, Type, Typing};
+use ir::{BinaryOp, Expr, Storage, Type, Typing};
 use model::Scalar;
 
 use super::{Row, number, transpose_type, transposed};
@@ -14,6 +14,12 @@ pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
     }
     transpose_type(&mut ty);
     transposed(Expr::Construct(ty, rows))
+}
+
+/// The transpose of the matrix of type `ty` that has these vectors.
+pub fn transposed_of(typing: Typing, mut ty: Type, vectors: Vec<Expr>) -> Expr {
+    transpose_type(&mut ty);
+    if vectors.is_empty() { Expr::Construct(ty, vectors) } else { of_rows(typing, ty, vectors) }
 }
 
 /// The vector of each row's component `index`. dxc applies an operation to a matrix row by row,
@@ -47,7 +53,7 @@ fn column(typing: Typing, rows: &[&Expr], index: u8) -> Option<Expr> {
     alike.or_else(|| {
         Some(Expr::Construct(
             ty,
-            rows.iter().map(|row| component(row, index)).collect::<Option<_>>()?,
+            rows.iter().map(|row| component(typing, row, index)).collect::<Option<_>>()?,
         ))
     })
 }
@@ -77,14 +83,16 @@ fn of_one_matrix(rows: &[&Expr], index: u8) -> Option<Expr> {
 }
 
 /// One component of a vector, where that needs no work to be repeated.
-pub fn component(vector: &Expr, index: u8) -> Option<Expr> {
+pub fn component(typing: Typing, vector: &Expr, index: u8) -> Option<Expr> {
     match vector {
         Expr::Construct(Type::Vector(_, width), parts) if parts.len() == usize::from(*width) => {
             Some(parts[usize::from(index)].clone())
         }
         Expr::Splat(_, part) if part.depth() == 1 => Some((**part).clone()),
         // Unlike `transpose`, this leaves a constant's initialiser a constant expression.
-        Expr::Global(_) => Some(Expr::Swizzle(Box::new(vector.clone()), vec![index].into())),
+        Expr::Global(id) if typing.module.globals.get(*id)?.storage == Storage::Constant => {
+            Some(Expr::Swizzle(Box::new(vector.clone()), vec![index].into()))
+        }
         _ => None,
     }
 }

@@ -1,10 +1,12 @@
 //! Stores every matrix by columns, as GL and WebGPU programs upload them.
 //!
 //! SPIRV-Cross's `m[i]` is HLSL's row. Here each matrix becomes its transpose, so a product swaps
-//! its operands, an element swaps its indices, and a row is `transpose(m)[i]`. It runs before
-//! tidying, when operands have no effects and so may be reordered or repeated.
+//! its operands, an element swaps its indices, and a row is `transpose(m)[i]`. Some
+//! [`locals`] stay by rows. It runs before tidying, when operands have no effects and so may be
+//! reordered or repeated.
 
 mod constructors;
+mod locals;
 mod stores;
 
 use ir::{BinaryOp, Builtin, Expr, Function, Id, Literal, Module, Program, Stmt, Type, Typing};
@@ -53,17 +55,80 @@ fn rewrite(module: &Module, function: &mut Function) {
             }
         }
     });
+    let by_rows = locals::by_rows(module, function);
+    keep_rows(function, &by_rows);
     let typing = module.typing(&function.locals);
-    ir::each_expr_mut(&mut function.body, &mut |node| *node = convert(typing, node.take()));
+    ir::each_expr_mut(&mut function.body, &mut |node| {
+        *node = match node.take() {
+            Expr::Local(local) if by_rows[local] => transposed(Expr::Local(local)),
+            other => convert(typing, other),
+        }
+    });
+    ir::each_block_mut(&mut function.body, &mut |block| {
+        for statement in block {
+            let value = match statement {
+                Stmt::Declare(local, Some(value)) if by_rows[*local] => value,
+                Stmt::Assign(target @ Expr::Builtin(Builtin::Transpose, _), _, value) => {
+                    *target = transposed(target.take());
+                    value
+                }
+                _ => continue,
+            };
+            *value = as_rows(typing, value.take());
+        }
+    });
     stores::run(module, function);
+}
+
+/// Gives the chosen locals their types back. A parameter's copy is named after it, as `m_rows`.
+fn keep_rows(function: &mut Function, by_rows: &[bool]) {
+    for (local, _) in function.locals.iter_mut().zip(by_rows).filter(|(_, is_kept)| **is_kept) {
+        transpose_type(&mut local.ty);
+    }
+    for statement in &function.body {
+        if let Stmt::Declare(copy, Some(Expr::Local(original))) = *statement
+            && by_rows[copy]
+            && function.locals[copy].is_temporary()
+            && function.parameters.iter().any(|parameter| parameter.local == original)
+        {
+            function.locals[copy].name = format!("{}_rows", function.locals[original].name);
+        }
+    }
+}
+
+/// A converted value, as a matrix by rows takes it. A scalar stays, as in `m *= 2`.
+fn as_rows(typing: Typing, value: Expr) -> Expr {
+    match (typing.try_of(&value), value) {
+        (Ok(Type::Matrix { .. }), Expr::Construct(ty, columns)) => {
+            constructors::transposed_of(typing, ty, columns)
+        }
+        // In `m = m * 2`, the operand is by rows too.
+        (Ok(Type::Matrix { .. }), Expr::Binary(op, left, right))
+            if op != BinaryOp::Product && (is_transposed(&left) || is_transposed(&right)) =>
+        {
+            Expr::binary(op, as_rows(typing, *left), as_rows(typing, *right))
+        }
+        (Ok(Type::Matrix { .. }), matrix) => transposed(matrix),
+        (_, other) => other,
+    }
+}
+
+/// With a vector, a transposed matrix changes sides instead.
+fn product(typing: Typing, left: Expr, right: Expr) -> Expr {
+    let is_vector = |operand: &Expr| matches!(typing.try_of(operand), Ok(Type::Vector(..)));
+    let product = |left, right| Expr::binary(BinaryOp::Product, left, right);
+    match (is_transposed(&left), is_transposed(&right)) {
+        (true, true) => transposed(product(transposed(right), transposed(left))),
+        (true, false) if is_vector(&right) => product(right, transposed(left)),
+        (false, true) if is_vector(&left) => product(transposed(right), left),
+        _ => product(left, right),
+    }
 }
 
 /// The operands are converted already.
 fn convert(typing: Typing, node: Expr) -> Expr {
     match node {
-        Expr::Binary(BinaryOp::Product, left, right) => {
-            Expr::Binary(BinaryOp::Product, right, left)
-        }
+        Expr::Binary(BinaryOp::Product, left, right) => product(typing, *right, *left),
         Expr::Builtin(Builtin::Transpose, mut operands) => transposed(operands.remove(0)),
         Expr::Construct(ty @ Type::Matrix { .. }, rows) if !rows.is_empty() => {
             constructors::of_rows(typing, ty, rows)
@@ -81,6 +146,10 @@ fn convert(typing: Typing, node: Expr) -> Expr {
         }
         other => other,
     }
+}
+
+fn is_transposed(matrix: &Expr) -> bool {
+    matches!(matrix, Expr::Builtin(Builtin::Transpose, _))
 }
 
 fn transposed(matrix: Expr) -> Expr {

@@ -1,16 +1,42 @@
 //! A row is no variable any more, so it is written element by element.
 
-use ir::{Block, Expr, Function, Local, Module, Stmt};
+use ir::{Block, Expr, Function, Local, Module, Stmt, Type, Typing};
 
-use super::constructors::component;
+use super::constructors::{component, of_rows};
 use super::{Row, number};
 
 pub fn run(module: &Module, function: &mut Function) {
     ir::each_block_mut(&mut function.body, &mut |block| {
         let mut writer = Writer { module, locals: &mut function.locals, block: Vec::new() };
-        std::mem::take(block).into_iter().for_each(|statement| writer.statement(statement));
+        let mut rest = std::mem::take(block).into_iter();
+        loop {
+            let whole = all_rows(module.typing(writer.locals), rest.as_slice());
+            let Some(next) = rest.nth(whole.as_ref().map_or(0, |(_, count)| count - 1)) else { break };
+            writer.statement(whole.map_or(next, |(statement, _)| statement));
+        }
         *block = writer.block;
     });
+}
+
+/// Where the first statements give a matrix each of its rows in turn: one store instead, and how
+/// many it replaces.
+fn all_rows(typing: Typing, statements: &[Stmt]) -> Option<(Stmt, usize)> {
+    let Stmt::Assign(first, ..) = statements.first()? else { return None };
+    let matrix = Row::of(first)?.matrix;
+    let ty @ Type::Matrix { columns: count, .. } = typing.try_of(matrix).ok()? else { return None };
+    let row = |(position, statement): (u32, &Stmt)| {
+        let Stmt::Assign(target, None, value) = statement else { return None };
+        let Row { matrix: own, index: Expr::Literal(index) } = Row::of(target)? else { return None };
+        let is_next = own == matrix && index.bits() == position;
+        (is_next && !may_read(value, matrix)).then(|| value.clone())
+    };
+    let rows: Vec<Expr> = (0..).zip(statements.get(..count.into())?).map(row).collect::<Option<_>>()?;
+    Some((Stmt::Assign(matrix.clone(), None, of_rows(typing, ty, rows)), count.into()))
+}
+
+/// Whether a store to `place` could change the value.
+fn may_read(value: &Expr, place: &Expr) -> bool {
+    value.any(&|node| node == place.root() || matches!(node, Expr::Call(..)))
 }
 
 fn is_in_row(path: &Expr) -> bool {
@@ -78,19 +104,19 @@ impl Writer<'_> {
         };
         let Some(row) = row else { return self.block.push(Stmt::Assign(target, None, value)) };
         let indices = 0..columns.len() as u8;
-        let parts: Vec<Expr> =
-            match indices.clone().map(|index| component(&value, index)).collect::<Option<Vec<_>>>()
-            {
-                Some(parts) => parts.into_iter().map(|part| self.hold(part)).collect(),
-                None => {
-                    let whole = self.hold(value);
-                    indices
-                        .map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into()))
-                        .collect()
-                }
-            };
-        for (column, part) in columns.iter().copied().zip(parts) {
-            self.block.push(Stmt::Assign(row.element(number(column)), None, part));
+        let typing = self.module.typing(self.locals);
+        let parts: Option<Vec<Expr>> =
+            indices.clone().map(|index| component(typing, &value, index)).collect();
+        let parts = parts.unwrap_or_else(|| {
+            let whole = self.hold(value);
+            indices.map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into())).collect()
+        });
+        // dxc writes `m[1].xy = v` as a whole row, whose other elements keep their values.
+        let stores = columns.iter().map(|&column| row.element(number(column))).zip(parts);
+        let mut stores = Vec::from_iter(stores.filter(|(element, part)| element != part));
+        for (_, part) in stores.iter_mut().filter(|(_, part)| may_read(part, row.matrix)) {
+            *part = self.hold(part.take());
         }
+        self.block.extend(stores.into_iter().map(|(element, part)| Stmt::Assign(element, None, part)));
     }
 }

@@ -37,6 +37,11 @@ impl<'f> Expressions<'f> {
                 let zero = if ty.is_aggregate() { "0" } else { "0.0" };
                 Phrase::Call(module.spelled(ty).to_string().into(), vec![Phrase::Name(zero)])
             }
+            Expr::Construct(ty @ Type::Matrix { .. }, vectors)
+                if let Some(larger) = self.corner_of(vectors) =>
+            {
+                Phrase::Call(module.spelled(ty).to_string().into(), vec![self.phrase(larger)])
+            }
             Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => {
                 call(module.spelled(ty).to_string().into())
             }
@@ -59,6 +64,22 @@ impl<'f> Expressions<'f> {
                 [condition, chosen, otherwise].map(|operand| self.phrase(operand)),
             )),
         }
+    }
+
+    /// The matrix whose upper left corner these vectors are, as in `mat3(m[0].xyz, m[1].xyz, m[2].xyz)`.
+    fn corner_of<'e>(&self, vectors: &'e [Expr]) -> Option<&'e Expr> {
+        let source = |(position, vector): (u32, &'e Expr)| {
+            let whole = match vector {
+                Expr::Swizzle(whole, lanes) if lanes.iter().copied().eq(0..lanes.len() as u8) => whole,
+                whole => whole,
+            };
+            let Expr::Index(matrix, index) = whole else { return None };
+            matches!(**index, Expr::Literal(index) if index.bits() == position).then_some(&**matrix)
+        };
+        let sources: Vec<&Expr> = (0..).zip(vectors).map(source).collect::<Option<_>>()?;
+        let is_one = sources.iter().all(|other| *other == sources[0])
+            && self.typing.module.access(sources[0]).is_pure();
+        (is_one && matches!(self.typing.of(sources[0]), Type::Matrix { .. })).then_some(sources[0])
     }
 
     /// The shortest form that reads back to the same bits.
