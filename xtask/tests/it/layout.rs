@@ -36,7 +36,7 @@ fn each_value_is_read_from_the_word_that_the_dxil_reads() {
     let expected: Vec<(usize, f32)> = (1..).zip(source.lines()).filter_map(expectation).collect();
     assert!(expected.len() > 60);
     let checks = expected.iter().map(|(line, word)| {
-        format!("got = read({line}, 1); if got != {word:?} {{ wrong = vec4f({line}, {word}, got, 0); }}\n")
+        format!("got = pick({line}, 1); if got != {word:?} {{ wrong = vec4f({line}, {word}, got, 0); }}\n")
     });
     let setup = format!("var got: f32; var wrong = vec4f();\n{}", String::from_iter(checks));
     let numbered = bound(&Vec::from_iter((0..WORDS).map(|word| (word as f32).to_bits())));

@@ -29,6 +29,8 @@ fn json(project: &Project, file: &str) -> Value {
 fn keys(value: &Value, path: &str) -> BTreeSet<String> {
     let mut found = BTreeSet::from([path.to_owned()]);
     match value {
+        // Its keys are the names of whichever helpers the output needs.
+        Value::Object(_) if path == ".renamed" => {}
         Value::Object(members) => members
             .iter()
             .for_each(|(key, value)| found.extend(keys(value, &format!("{path}.{key}")))),
@@ -67,7 +69,7 @@ fn each_package_passes_the_drift_check_and_its_probes() {
 #[test]
 fn a_format_keeps_its_own_defaults() {
     let project = Project::with_library(
-        "#define GAIN 0.25\nfloat2 turn(float2x2 m, float2 v) { return mul(m, v) * GAIN; }\n",
+        "#ifndef GAIN\n#define GAIN 0.25\n#endif\nfloat2 turn(float2x2 m, float2 v) { return mul(m, v) * GAIN; }\n",
     );
     let (rows, columns) = ("v * m * 0.25", "m * v * GAIN");
     for (format, glsl) in [("", rows), ("format = 1", rows), ("format = 2", columns)] {

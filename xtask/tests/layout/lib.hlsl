@@ -49,7 +49,7 @@ float last(Lamp all[5]) { return all[4].power[1]; }
 float2x2 identity(float2x2 m[2]) { return m[1]; }
 int same(int i) { return i; }
 
-float read(int which, int one)
+float pick(int which, int one)
 {
     switch (which)
     {
