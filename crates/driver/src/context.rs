@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
+use std::path::Path;
+
+use crate::pipeline::Cache;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -32,6 +35,28 @@ impl Context {
             .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
             .stack_size(STACK_BYTES)
             .build_global()
+    }
+
+    /// Prints a build's warnings, and those of its notes that the last build into `destination` did
+    /// not have. A note is one line. `--quiet` prints none of them, and `--verbose` all.
+    pub fn report(&self, destination: &Path, diagnostics: &str) -> anyhow::Result<()> {
+        let is_note = |line: &&str| line.starts_with("note: ");
+        let notes: Vec<&str> = diagnostics.lines().filter(is_note).collect();
+        let cache = Cache::lasting(self)?;
+        let key =
+            cache.key("notes", [std::path::absolute(destination)?.as_os_str().as_encoded_bytes()]);
+        let told: Vec<String> = cache.get(&key).unwrap_or_default();
+        if !self.quiet && told != notes {
+            cache.put(&key, &notes);
+        }
+        let is_due = |line: &&str| {
+            !is_note(line) || self.verbose || !self.quiet && told.iter().all(|old| old != line)
+        };
+        let lines: Vec<&str> = diagnostics.lines().filter(is_due).collect();
+        if lines.iter().any(|line| !line.is_empty()) {
+            eprintln!("{}\n", lines.join("\n"));
+        }
+        Ok(())
     }
 
     /// Prints a line of progress or summary, unless `--quiet`.

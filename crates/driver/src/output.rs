@@ -1,12 +1,13 @@
 //! Puts a translation's files in place, for any target, and loses nothing of the user's.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use model::options::Language;
 use registry::{EarlierBuild, Library, SourceDigest, Translation};
+use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::exit::usage;
@@ -15,6 +16,9 @@ use crate::pipeline::{Cache, read_text};
 use crate::{backends, committed, files, manifest};
 
 const REGISTRY: &str = "registry.json";
+const EDITED: &str = "is not as shaderport last wrote it";
+/// Every generated part and shader has this in its first comment.
+const SIGNATURE: &str = "`shaderport ";
 
 /// Writes the parts, the programs and the registry into OUTDIR, and clears away those that are no more.
 pub fn write_outdir(
@@ -32,28 +36,57 @@ pub fn write_outdir(
         eprintln!("warning: OUTDIR is a folder, so this writes {}", part.display());
     }
 
+    let _lock = lock(context, folder)?;
     let earlier = read_text(&registry_path).ok().and_then(|text| EarlierBuild::from_json(&text));
     if earlier.is_none() {
-        keep(&registry_path)?;
+        keep(&registry_path, EDITED)?;
     }
-    let earlier = earlier.unwrap_or_default();
-    let digests = digests_for(library, &earlier);
+    // Several libraries may share a folder, and another's build says nothing about this one's files.
+    let writer = Record::replace(context, package, &registry_path, registry.as_bytes())?;
+    let mut digests = BTreeMap::new();
+    if let Some(earlier) = &earlier {
+        if !writer.map_or(earlier.name == library.name, |writer| writer.is_of(package)) {
+            eprintln!(
+                "warning: {} described another library, `{}`; give each library a folder of its own",
+                registry_path.display(),
+                earlier.name
+            );
+        } else if earlier.language == library.language {
+            digests.extend(earlier.digests());
+        }
+    }
     for (path, (file, text)) in paths.iter().zip(&written) {
-        keep_if_foreign(context, path, text, digests.get(file).copied())?;
+        keep_if_foreign(context, package, path, text.as_bytes(), digests.get(file).copied())?;
     }
     let parts = paths.iter().cloned().zip(written.iter().map(|(_, text)| *text));
     files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
 
-    let is_same_target = earlier.language == library.language;
-    for (file, digest) in digests {
-        let old = folder.join(file);
-        let is_in_use = paths.iter().any(|path| is_same_file(path, &old))
+    let old = digests.into_iter().map(|(file, digest)| (folder.join(file), digest));
+    remove_old(
+        context,
+        package,
+        library,
+        &paths,
+        old.filter(|(path, _)| path.parent() == Some(folder)),
+    )
+}
+
+/// Removes the files of an earlier build that are no longer `current`, unless they were edited.
+/// Each comes with the digest that was recorded for it.
+pub fn remove_old<'d>(
+    context: &Context,
+    package: &Package,
+    library: &Library,
+    current: &[PathBuf],
+    earlier: impl Iterator<Item = (PathBuf, &'d str)>,
+) -> Result<()> {
+    for (old, digest) in earlier {
+        let is_in_use = current.iter().any(|path| is_same_file(path, &old))
             || is_committed(package, &old)
             || is_input(package, &library.sources, &old);
-        let is_ours = old.parent() == Some(folder)
-            && !old.is_symlink()
-            && read_text(&old).is_ok_and(|text| files::sha256(text) == digest);
-        if is_same_target && is_ours && !is_in_use {
+        // Anyone can edit a record, so the file must say that it is ours too.
+        let is_ours = |text: String| text.contains(SIGNATURE) && files::sha256(text) == digest;
+        if !is_in_use && !old.is_symlink() && read_text(&old).is_ok_and(is_ours) {
             fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
             context.say(format_args!("Removed {}, which is no longer a part.", old.display()));
         }
@@ -61,14 +94,57 @@ pub fn write_outdir(
     Ok(())
 }
 
-/// Each part's digest, by file. Several libraries may share a folder, and another's build says
-/// nothing about this one's files. A renamed library is known by its entry.
-fn digests_for<'e>(library: &Library, earlier: &'e EarlierBuild) -> BTreeMap<&'e str, &'e str> {
-    let entry = |sources: &[SourceDigest]| sources.first().map(|entry| entry.sha256.clone());
-    if earlier.name != library.name && entry(&earlier.sources) != entry(&library.sources) {
-        return BTreeMap::new();
+/// Keeps other builds from writing into the folder until the result is dropped.
+pub fn lock(context: &Context, folder: &Path) -> Result<File> {
+    let cannot = || format!("cannot write into {}", folder.display());
+    fs::create_dir_all(folder).with_context(cannot)?;
+    // Windows cannot lock a folder, and a file of ours would be litter there.
+    let file = match cfg!(windows) {
+        true => File::create(std::env::temp_dir().join("shaderport-output.lock")),
+        false => File::open(folder),
+    };
+    let file = file.with_context(cannot)?;
+    // Some network file systems have no locks, which is no reason to write nothing.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        context.say(format_args!("Waiting for another build to write into {}", folder.display()));
+        file.lock().with_context(cannot)?;
     }
-    earlier.digests().collect()
+    Ok(file)
+}
+
+/// What the cache remembers of a file that was written. The registry or the lock may be gone, or
+/// another build's may have replaced it.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Record {
+    digest: String,
+    /// The [`Package::origin`] of its library.
+    origin: PathBuf,
+}
+
+impl Record {
+    /// Remembers that the package writes these bytes there. Returns what was remembered before.
+    fn replace(
+        context: &Context,
+        package: &Package,
+        path: &Path,
+        new: &[u8],
+    ) -> Result<Option<Record>> {
+        let cache = Cache::lasting(context)?;
+        let key = cache.key("writer", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
+        let (old, new) = (
+            cache.get(&key),
+            Record { digest: files::sha256(new), origin: package.origin.clone() },
+        );
+        if old.as_ref() != Some(&new) {
+            cache.put(&key, &new);
+        }
+        Ok(old)
+    }
+
+    /// A library that is no longer where it was has been moved, for all that can be told.
+    fn is_of(&self, package: &Package) -> bool {
+        self.origin == package.origin || !self.origin.exists()
+    }
 }
 
 /// Fails if one of the paths leads to a file that the build reads.
@@ -85,7 +161,7 @@ pub fn spare_inputs<'a>(
 pub fn write_report(package: &Package, path: PathBuf, text: String) -> Result<()> {
     spare(package, &[], &path)?;
     if path.is_file() && !fs::read(&path).is_ok_and(|old| old.first() == text.as_bytes().first()) {
-        keep(&path)?;
+        keep(&path, EDITED)?;
     }
     files::replace_all(&[(path, text)])
 }
@@ -121,28 +197,30 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     process::real_path(one).is_ok_and(|one| process::real_path(other).is_ok_and(|real| real == one))
 }
 
-/// Before `new` replaces a part's file, backs up what is there unless it is just as we wrote it.
-/// `recorded` is its digest in the registry or the lock. That record may be gone, or another build's
-/// may have replaced it, so the cache remembers the digest too.
+/// Before `new` replaces a file, backs up what is there unless it is just as this library's last
+/// build wrote it. `recorded` is its digest in that build's registry or lock.
 pub fn keep_if_foreign(
     context: &Context,
+    package: &Package,
     path: &Path,
-    new: &str,
+    new: &[u8],
     recorded: Option<&str>,
 ) -> Result<()> {
-    let cache = Cache::lasting(context)?;
-    let key = cache.key("written", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
-    let (remembered, digest) = (cache.get::<String>(&key), files::sha256(new));
-    let ours = [Some(&*digest), recorded, remembered.as_deref()];
-    if !(path.is_file()
-        && read_text(path).is_ok_and(|old| ours.contains(&Some(&files::sha256(old)))))
-    {
-        keep(path)?;
+    let remembered = Record::replace(context, package, path, new)?;
+    let Some(old) = path.is_file().then(|| fs::read(path).unwrap_or_default()) else {
+        return Ok(());
+    };
+    // Line ends that git converted are no edit.
+    let digests = [files::sha256(&old), files::sha256(wrappers::decode(&old))];
+    let is_there = |digest: &str| digests.iter().any(|old| old == digest);
+    match remembered.filter(|record| is_there(&record.digest)) {
+        _ if is_there(&files::sha256(new)) || recorded.is_some_and(is_there) => Ok(()),
+        Some(record) if record.is_of(package) => Ok(()),
+        Some(record) => {
+            keep(path, &format!("belongs to another library, {}", record.origin.display()))
+        }
+        None => keep(path, EDITED),
     }
-    if remembered.as_ref() != Some(&digest) {
-        cache.put(&key, &digest);
-    }
-    Ok(())
 }
 
 /// Backs up what is at `path`, unless it has the `mark` of a file of ours.
@@ -150,19 +228,16 @@ pub fn keep_unless_marked(path: &Path, mark: &str) -> Result<()> {
     if path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark)) {
         Ok(())
     } else {
-        keep(path)
+        keep(path, EDITED)
     }
 }
 
-fn keep(path: &Path) -> Result<()> {
+fn keep(path: &Path, why: &str) -> Result<()> {
     if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return Ok(());
     }
     let shown = path.display();
     let backup = files::back_up(path).with_context(|| format!("cannot back up {shown}"))?;
-    eprintln!(
-        "warning: {shown} is not as shaderport last wrote it, so it is kept as {}",
-        backup.display()
-    );
+    eprintln!("warning: {shown} {why}, so it is kept as {}", backup.display());
     Ok(())
 }

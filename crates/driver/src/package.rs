@@ -12,6 +12,8 @@ use crate::manifest::{self, HlslVersion, Manifest, Part};
 pub struct Package {
     /// The absolute folder that the manifest's paths start from. With `--entry` it is the file's folder.
     pub root: PathBuf,
+    /// What tells it from every other library on this machine: its manifest, or else its entry.
+    pub origin: PathBuf,
     /// It has at least one part, and each part comes after those that it needs.
     pub manifest: Manifest,
     /// Set where the package stands for one pass of a `.shader` file.
@@ -52,7 +54,9 @@ impl Package {
             )));
         }
         let manifest = Manifest::read(&folder.join(manifest::FILE_NAME))?;
-        let package = Package { root: existing(folder)?, manifest, excerpt: None };
+        let root = existing(folder)?;
+        let package =
+            Package { origin: root.join(manifest::FILE_NAME), root, manifest, excerpt: None };
         let Manifest { parts, entry, prelude, license_file, include_map, .. } = &package.manifest;
         let owned = parts.iter().flat_map(|part| &part.files);
         let others = prelude.iter().chain(license_file).chain(include_map.values());
@@ -73,6 +77,7 @@ impl Package {
         let parts = vec![Part { name: name.clone(), ..Part::default() }];
         Ok(Package {
             root: root.to_owned(),
+            origin: path.clone(),
             manifest: Manifest { name, entry: entry.into(), parts, ..Manifest::default() },
             excerpt: None,
         })

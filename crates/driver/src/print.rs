@@ -3,6 +3,8 @@
 //! When the reader has gone, as `head` does, the command goes on in silence, so that its files and
 //! its exit status are still right. Any other failure of standard output is an error at the end.
 
+pub mod spinner;
+
 use std::fmt::Arguments;
 use std::io::{self, Write};
 use std::sync::OnceLock;
@@ -27,12 +29,12 @@ macro_rules! eprintln {
 }
 
 pub fn to_stdout(text: Arguments) {
-    note(io::stdout().write_fmt(text));
+    note(spinner::around(|| io::stdout().write_fmt(text)));
 }
 
 pub fn to_stderr(text: Arguments) {
     // There is nowhere left to report that this failed.
-    let _ = io::stderr().write_all(text.to_string().as_bytes());
+    let _ = spinner::around(|| io::stderr().write_all(text.to_string().as_bytes()));
 }
 
 /// Takes note of how a write to standard output went.

@@ -92,12 +92,24 @@ const IN_CHECKOUT: [&str; 4] = ["bench", "ci", "dist", "fuzz"];
 pub fn run() -> Result<()> {
     match interface().try_get_matches() {
         Ok(matches) => Cli::from_arg_matches(&matches)?.run(),
-        Err(wrong_usage) if wrong_usage.use_stderr() => wrong_usage.exit(),
+        Err(wrong_usage) if wrong_usage.use_stderr() => with_tip(wrong_usage).exit(),
         Err(help) => {
             print::note(help.print());
             Ok(())
         }
     }
+}
+
+/// Other compilers take their output after a flag.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    use clap::error::{ContextKind, ContextValue};
+    let flags = ["-o", "-O", "-F", "--out", "--output", "--outdir", "--out-dir", "--output-dir"];
+    if matches!(error.get(ContextKind::InvalidArg), Some(ContextValue::String(flag)) if flags.contains(&&**flag))
+    {
+        let tip = "OUTDIR is positional and takes no flag, as in `shaderport glsl out`";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// The command line, as it is offered in the current folder.

@@ -77,11 +77,11 @@ fn run_once(
     let start = Instant::now();
     let package = args.package.load()?;
     trace.note_file(package.root.join(driver::manifest::FILE_NAME));
+    let _working = driver::print::spinner::translating(context)?;
     let Built { translation, warnings } =
         pipeline::traced(context, &package, &pipeline::Options::of(language), trace)?;
-    if !warnings.is_empty() {
-        eprintln!("{warnings}");
-    }
+    let destination = if args.bless || args.check { &package.root } else { outdir };
+    context.report(&destination.join(language.extension()), &warnings)?;
     trace.time("write", || match (args.bless, args.check) {
         (true, _) => committed::bless(context, &package, &translation),
         (_, true) => committed::check(context, &package, &translation),

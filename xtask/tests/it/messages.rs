@@ -92,3 +92,46 @@ fn dxcs_warnings_about_unset_variables_are_shown() {
         assert_eq!(outcome.said.matches("warning:").count(), 2, "{}", outcome.said);
     }
 }
+
+#[test]
+fn a_missing_include_gets_the_nearest_name_or_the_flag_that_finds_it() {
+    let project = Project::with_library("#include \"noise/Simplx.hlsl\"\n");
+    let build = || project.run(&["glsl", "out", "--entry", "lib.hlsl"]).exits(1);
+    project.write("noise/Simplex.hlsl", "");
+    build().says("did you mean 'noise/Simplex.hlsl'?");
+    project.write("third party/noise/Simplx.hlsl", "");
+    build().says("pass `-I 'third party'`");
+}
+
+#[test]
+fn a_flag_that_does_nothing_is_named() {
+    let project =
+        Project::with_library("#define AT(x) LEVEL_##x\nfloat f() { return QUALITY + AT(2); }\n");
+    let build = |more: &[&str]| {
+        project
+            .run(&[&["glsl", "--entry", "lib.hlsl", "-DQUALITY=1", "-DLEVEL_2=3"], more].concat())
+    };
+    build(&["-o", "out"]).exits(2).says("OUTDIR is positional");
+    let outcome =
+        build(&["-DQUALTY=2"]).exits(0).says("nothing reads `-D QUALTY`; did you mean `QUALITY`?");
+    assert_eq!(outcome.said.matches("nothing reads").count(), 1);
+}
+
+#[test]
+fn a_note_is_printed_when_its_cause_is_new() {
+    let project = Project::with_library(
+        "float idle, gain;\nfloat f() { return gain; }\nfloat g() { return 1; }\n",
+    );
+    let build = |target, more: &[&str]| {
+        project.run(&[&[target, "out", "--entry", "lib.hlsl"], more].concat()).exits(0)
+    };
+    build("glsl", &["-q"]).never_says("note:");
+    build("glsl", &[]).says("not declared (1): `idle`");
+    build("glsl", &[]).never_says("note:");
+    build("glsl", &["-v"]).says("not declared (1): `idle`");
+    project.edit("lib.hlsl", "idle", "spare");
+    build("glsl", &[]).says("not declared (1): `spare`");
+    // A buffer declares all its members, and `--only` leaves out what others use.
+    build("wgsl", &[]).never_says("not declared");
+    build("glsl", &["--only", "g"]).never_says("not declared");
+}

@@ -189,3 +189,71 @@ fn a_full_output_is_an_error() {
             .says("error: cannot write to standard output: No space left");
     }
 }
+
+/// The packages `one` and `two`, which have one entry and each a part of that name.
+fn two_packages(parts: [&str; 2]) -> Project {
+    let project = Project::with_library("float f() { return VALUE; }\n");
+    for (value, (name, part)) in ["one", "two"].into_iter().zip(parts).enumerate() {
+        let keys = format!("name = '{name}'\nentry = '../lib.hlsl'\ndefines = ['VALUE={value}']");
+        project.write(
+            &format!("{name}/shaderport.toml"),
+            format!("{keys}\n[[part]]\nname = '{part}'"),
+        );
+    }
+    project
+}
+
+#[test]
+fn two_packages_with_one_entry_are_two_libraries() {
+    for cache in ["--jobs=1", "--no-cache"] {
+        let project = two_packages(["a", "b"]);
+        project.run(&["glsl", "out", "--package", "one", cache]).exits(0);
+        project
+            .run(&["glsl", "out", "--package", "two", cache])
+            .exits(0)
+            .says("described another library, `one`");
+        assert_eq!(listing(&project, "out"), ["a.glsl", "b.glsl", "registry.json"]);
+    }
+}
+
+#[test]
+fn another_library_s_part_or_archive_of_the_same_name_is_kept() {
+    let project = two_packages(["core", "core"]);
+    for (command, ending) in [(&["glsl"][..], ".glsl"), (&["package", "--name", "shared"], ".tgz")]
+    {
+        let run =
+            |package| project.run(&[command, &["out", "--package", package]].concat()).exits(0);
+        run("one");
+        project.write("lib.hlsl", project.read("lib.hlsl").replace("return", "return 2 *"));
+        run("one").never_says(".bak");
+        let file = listing(&project, "out").into_iter().find(|it| it.ends_with(ending)).unwrap();
+        let first = fs::read(project.path(&format!("out/{file}"))).unwrap();
+        run("two").says("belongs to another library");
+        assert_eq!(fs::read(project.path(&format!("out/{file}.bak"))).unwrap(), first);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_build_waits_for_another_that_writes_into_its_folder() {
+    use std::io::{BufRead, BufReader};
+    let project = Project::with_library(LIBRARY);
+    let other = fs::File::open(project.path("")).unwrap();
+    other.lock().unwrap();
+    let mut build = project.command(&HERE).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(build.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("Waiting for another build")));
+    assert!(!project.path("lib.glsl").exists());
+    drop(other);
+    assert!(build.wait().unwrap().success() && project.path("lib.glsl").exists());
+}
+
+#[test]
+fn bless_removes_a_part_s_old_file_unless_it_was_edited() {
+    let project = tiny();
+    project.run(&["glsl", "--bless"]).exits(0);
+    project.write("core.glsl", project.read("core.glsl") + BY_HAND);
+    project.edit("shaderport.toml", ".glsl", ".new.glsl");
+    project.run(&["glsl", "--bless"]).exits(0).says("Removed");
+    assert!(project.path("core.glsl").exists() && !project.path("extra.glsl").exists());
+}

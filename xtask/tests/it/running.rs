@@ -183,6 +183,12 @@ fn watch_follows_includes_and_survives_errors() {
     std::fs::rename(project.path("sub"), project.path("old")).unwrap();
     std::fs::rename(project.path("other"), project.path("sub")).unwrap();
     built("4.5");
+    // A new file beside the includer comes before the one that was found further up.
+    project.write("late.hlsli", "float g() { return 5.5; }\n");
+    project.write("sub/new.hlsli", "#include \"late.hlsli\"\n");
+    built("5.5");
+    project.write("sub/late.hlsli", "float g() { return 6.5; }\n");
+    built("6.5");
 }
 
 #[test]

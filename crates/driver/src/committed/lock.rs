@@ -119,6 +119,11 @@ impl Lock {
         })
     }
 
+    /// Whether it says where each uniform is bound.
+    pub fn has_places(&self) -> bool {
+        self.format == FORMAT
+    }
+
     pub fn interface_text(&self) -> String {
         let parts = self.interface.iter();
         parts

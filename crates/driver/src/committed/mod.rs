@@ -33,22 +33,44 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     let parts = committed_parts(package, translation)?;
     let language = translation.library.language;
     let lock = Lock::of(package, &translation.library, &parts)?.text(language)?;
+    let _lock = output::lock(context, &package.root)?;
     // Blessing is the cure for a damaged lock.
     let recorded = Lock::read(package, &translation.library).ok().flatten();
     for File { name, path, built } in &parts {
         let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
-        output::keep_if_foreign(context, path, built, digest.map(String::as_str))?;
+        output::keep_if_foreign(
+            context,
+            package,
+            path,
+            built.as_bytes(),
+            digest.map(String::as_str),
+        )?;
     }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
     files.push((package.root.join(lock_name(language)), &lock));
     files::replace_all(&files)?;
+    if let Some(recorded) = &recorded {
+        let current: Vec<PathBuf> = parts.iter().map(|part| part.path.clone()).collect();
+        let earlier =
+            recorded.committed.iter().map(|(name, digest)| (package.root.join(name), &**digest));
+        output::remove_old(context, package, &translation.library, &current, earlier)?;
+        if !recorded.has_places()
+            && translation.library.uniforms.iter().any(|it| it.binding.is_some())
+        {
+            eprintln!(
+                "warning: buffers now hold Direct3D's bytes, so offsets and binding numbers may have moved; {} lists them",
+                lock_name(language)
+            );
+        }
+    }
     let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
     context.say(format!("blessed {} and {}", names.join(", "), lock_name(language)));
     if !package.manifest.languages().contains(&language) {
         let target = language.extension();
-        eprintln!(
-            "note: `verify`, `package` and `site` leave the {language} out until `targets` has \"{target}\""
+        let note = format!(
+            "note: `verify`, `package` and `site` leave the {language} out until `targets` has \"{target}\"\n"
         );
+        context.report(&package.root.join(lock_name(language)), &note)?;
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ pub fn notes(package: &Package, files: &[File], frozen: &BTreeMap<String, Frozen
             folded.push(name.as_str());
         } else {
             let file = shown(package, &files[at.file].name);
+            let cause = cause.to_string().replace("`--capacity`", &format!("`--capacity {name}`"));
             let _ = writeln!(text, "note: {file}:{}: `{name}` cannot stay open: {cause}", at.line);
         }
     }

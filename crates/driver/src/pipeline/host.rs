@@ -1,10 +1,10 @@
 //! What a build asks of the consumer, and what it tells the user about that.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use model::Refusal;
 use model::options::Uniforms;
-use model::source::{Global, Item, Kind, Origin, Source, Storage};
+use model::source::{File, Global, Item, Kind, Origin, Source, Storage, words};
 use registry::Library;
 
 use super::diagnostics::{Reporter, some_of};
@@ -58,8 +58,11 @@ pub fn warnings(
             );
         }
     }
-    // One pass of a shader seldom reads all that the shader declares.
+    // One pass of a shader seldom reads all that the shader declares, and neither do a few functions.
     if reporter.package.excerpt.is_none() {
+        text += &unread_defines(manifest, &source.files);
+    }
+    if reporter.package.excerpt.is_none() && manifest.only.is_empty() {
         text += &unused_uniforms(source, library);
     }
     if manifest.uniforms != Uniforms::Variables {
@@ -84,11 +87,46 @@ fn unset_defaults(source: &Source, library: &Library) -> Vec<Refusal> {
     warnings
 }
 
+/// A warning for each `-D` whose name is nowhere in the sources, which is likely a slip.
+fn unread_defines(manifest: &Manifest, files: &[File]) -> String {
+    if manifest.defines.is_empty() {
+        return String::new();
+    }
+    let values = manifest.defines.iter().filter_map(|define| Some(define.split_once('=')?.1));
+    let texts = || files.iter().map(|file| file.text.as_str());
+    let switches = manifest.switches.iter().map(String::as_str);
+    let read: BTreeSet<&str> = texts().chain(values).chain(switches).flat_map(words).collect();
+    // `MODE_##x` can spell any name that starts so.
+    let pasting = texts().flat_map(str::lines).filter(|line| line.contains("##"));
+    let pieces: Vec<&str> = pasting.flat_map(words).filter(|word| word.len() > 1).collect();
+    let mut text = String::new();
+    for name in manifest.defines.iter().filter_map(|define| words(define).next()) {
+        let may_be_pasted = pieces.iter().any(|it| name.starts_with(it) || name.ends_with(it));
+        if !read.contains(name) && !may_be_pasted {
+            let nearest = model::nearest(name, read.iter().copied());
+            let help = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+            text += &format!("warning: nothing reads `-D {name}`{help}\n");
+        }
+    }
+    text
+}
+
 /// One line, since an engine's header has hundreds.
 fn unused_uniforms(source: &Source, library: &Library) -> String {
     let declared =
         library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());
+    // A buffer that is declared has all of its members.
+    let placed = library
+        .uniforms
+        .iter()
+        .filter(|it| it.binding.as_ref().is_some_and(|it| it.placement.is_some()));
+    let placed: HashSet<&str> = placed.map(|uniform| uniform.hlsl_name.as_str()).collect();
+    let values = || source.uniforms.iter().filter(|uniform| uniform.shape.has_values());
+    let buffers: HashSet<_> =
+        values().filter(|it| placed.contains(&*it.name)).map(|it| &it.cbuffer).collect();
+    let members = values().filter(|it| buffers.contains(&it.cbuffer)).map(|it| it.name.as_str());
     let accounted: HashSet<&str> = declared
+        .chain(members)
         .chain(library.constants.iter().map(|constant| constant.hlsl_name.as_str()))
         .collect();
     let mut names = Vec::new();

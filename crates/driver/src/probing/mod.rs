@@ -31,6 +31,7 @@ pub fn run(
     let scratch = process::Scratch::new()?;
     let folder = scratch.path();
     let subjects = Maker { context, package, matrix_file, variants }.all(cases, folder)?;
+    let _working = crate::print::spinner::working(context, "running the probes");
     let steps: Vec<Step> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));

@@ -23,6 +23,7 @@ pub struct Release {
 impl Release {
     /// `name` is what consumers install, if that is not the manifest's name.
     pub fn build(context: &Context, package: Package, name: Option<String>) -> Result<Release> {
+        let _working = crate::print::spinner::translating(context)?;
         let manifest = &package.manifest;
         let read_license = |file: &PathBuf| {
             pipeline::read_text(&package.root.join(file)).map_err(|error| {
@@ -49,7 +50,12 @@ impl Release {
 
     /// Writes the npm, Cargo and Python archives into a folder.
     pub fn write_archives(&self, context: &Context, folder: &Path) -> Result<()> {
-        self.write(context, folder, self.pack()?.map(|archive| (archive.file_name, archive.bytes)))
+        let archives = self.pack()?;
+        let _lock = output::lock(context, folder)?;
+        for Archive { file_name, bytes, .. } in &archives {
+            output::keep_if_foreign(context, &self.package, &folder.join(file_name), bytes, None)?;
+        }
+        self.write(context, folder, archives.map(|archive| (archive.file_name, archive.bytes)))
     }
 
     fn pack(&self) -> Result<[Archive; 3]> {

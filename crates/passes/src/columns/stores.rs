@@ -11,7 +11,9 @@ pub fn run(module: &Module, function: &mut Function) {
         let mut rest = std::mem::take(block).into_iter();
         loop {
             let whole = all_rows(module.typing(writer.locals), rest.as_slice());
-            let Some(next) = rest.nth(whole.as_ref().map_or(0, |(_, count)| count - 1)) else { break };
+            let Some(next) = rest.nth(whole.as_ref().map_or(0, |(_, count)| count - 1)) else {
+                break;
+            };
             writer.statement(whole.map_or(next, |(statement, _)| statement));
         }
         *block = writer.block;
@@ -26,11 +28,14 @@ fn all_rows(typing: Typing, statements: &[Stmt]) -> Option<(Stmt, usize)> {
     let ty @ Type::Matrix { columns: count, .. } = typing.try_of(matrix).ok()? else { return None };
     let row = |(position, statement): (u32, &Stmt)| {
         let Stmt::Assign(target, None, value) = statement else { return None };
-        let Row { matrix: own, index: Expr::Literal(index) } = Row::of(target)? else { return None };
+        let Row { matrix: own, index: Expr::Literal(index) } = Row::of(target)? else {
+            return None;
+        };
         let is_next = own == matrix && index.bits() == position;
         (is_next && !may_read(value, matrix)).then(|| value.clone())
     };
-    let rows: Vec<Expr> = (0..).zip(statements.get(..count.into())?).map(row).collect::<Option<_>>()?;
+    let rows: Vec<Expr> =
+        (0..).zip(statements.get(..count.into())?).map(row).collect::<Option<_>>()?;
     Some((Stmt::Assign(matrix.clone(), None, of_rows(typing, ty, rows)), count.into()))
 }
 
@@ -109,7 +114,9 @@ impl Writer<'_> {
             indices.clone().map(|index| component(typing, &value, index)).collect();
         let parts = parts.unwrap_or_else(|| {
             let whole = self.hold(value);
-            indices.map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into())).collect()
+            indices
+                .map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into()))
+                .collect()
         });
         // dxc writes `m[1].xy = v` as a whole row, whose other elements keep their values.
         let stores = columns.iter().map(|&column| row.element(number(column))).zip(parts);
@@ -117,6 +124,7 @@ impl Writer<'_> {
         for (_, part) in stores.iter_mut().filter(|(_, part)| may_read(part, row.matrix)) {
             *part = self.hold(part.take());
         }
-        self.block.extend(stores.into_iter().map(|(element, part)| Stmt::Assign(element, None, part)));
+        self.block
+            .extend(stores.into_iter().map(|(element, part)| Stmt::Assign(element, None, part)));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Deserialize;
 use xshell::cmd;
@@ -11,6 +12,11 @@ use crate::progress::{DOWNLOAD, HEADERS};
 
 /// curl's exit status when the body is shorter than announced.
 const PARTIAL_FILE: i32 = 18;
+/// Its exit status when the connection breaks.
+const RECEIVE_ERROR: i32 = 56;
+/// Before each further attempt.
+const PAUSES: [Duration; 3] =
+    [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(3)];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,18 +34,8 @@ pub fn client() -> Result<PathBuf, Failure> {
 
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, curl, url) = (job.shell()?, client()?, &self.url);
-        let patience = if job.has_fallback { "8" } else { "60" };
-        let download = cmd!(shell, "{curl} --fail --silent --show-error --location")
-            .args(["--connect-timeout", patience, "--speed-time", patience, "--speed-limit", "1"])
-            .args(["--dump-header", HEADERS, "--output", DOWNLOAD, "--url", url]);
-        let output = job.download(url, download)?;
-        if !output.status.success() {
-            let cut_off = output.status.code() == Some(PARTIAL_FILE);
-            let problem = if cut_off { "the download was cut off" } else { "it is unreachable" };
-            let said = String::from_utf8_lossy(&output.stderr);
-            return Err(Failure::Unavailable(format!("{problem}: {}", said.trim_end())));
-        }
+        let url = &self.url;
+        self.download(job)?;
         let (file, mut unpacked) = (job.work.join(DOWNLOAD), job.work.join("unpacked"));
         check_hash(&file, url, &self.sha256)?;
         if url.ends_with(".zip") {
@@ -49,5 +45,39 @@ impl Recipe {
         }
         unpacked.extend(&self.folder);
         Ok(process::rename(&unpacked, job.into)?)
+    }
+
+    /// An error that is likely to pass is fatal if it lasts. The next source would be cached, and
+    /// so be used long after this one is back.
+    fn download(&self, job: &Job) -> Result<(), Failure> {
+        let (shell, curl, url) = (job.shell()?, client()?, &self.url);
+        let patience = if job.has_fallback { "8" } else { "60" };
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let download = cmd!(shell, "{curl} --fail --silent --show-error --location")
+                .args([
+                    "--connect-timeout",
+                    patience,
+                    "--speed-time",
+                    patience,
+                    "--speed-limit",
+                    "1",
+                ])
+                .args(["--write-out", "%{http_code}", "--dump-header", HEADERS])
+                .args(["--output", DOWNLOAD, "--url", url]);
+            let output = job.download(url, download)?;
+            let said = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
+            let problem = match (output.status.code(), &output.stdout[..]) {
+                (Some(0), _) => return Ok(()),
+                (_, b"408" | b"429" | [b'5', _, _]) => "the server is busy",
+                (Some(PARTIAL_FILE | RECEIVE_ERROR), b"200") => "the download was cut off",
+                _ => return Err(Failure::Unavailable(format!("it is unreachable: {said}"))),
+            };
+            std::thread::sleep(pauses.next().ok_or_else(|| {
+                Failure::Fatal(format!(
+                    "{problem}: {said}\nTry again later, or take another source with GLSL_TOOLS_SOURCE=registry."
+                ))
+            })?);
+        }
     }
 }

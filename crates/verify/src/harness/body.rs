@@ -56,7 +56,10 @@ impl<'a> Body<'a> {
                 Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
                 Role::Static => variable = dialect.global(slot),
                 Role::Kept => variable = "true".to_owned(),
-                Role::Uniform if dialect.loads_uniforms() && let Some(stores) = &slot.stored => {
+                Role::Uniform
+                    if dialect.loads_uniforms()
+                        && let Some(stores) = &slot.stored =>
+                {
                     self.fill_buffer(&dialect.global(slot), stores, at)
                 }
                 Role::Uniform if dialect.loads_uniforms() => self.transfer(

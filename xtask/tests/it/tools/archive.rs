@@ -222,3 +222,11 @@ fn a_cache_that_cannot_be_made_is_named() {
     project.write("tool cäche", "a file");
     install(&project, "auto").exits(3).says("tool cäche").says("GLSL_TOOLS names another folder");
 }
+
+#[test]
+fn a_busy_server_is_asked_again_and_never_traded_for_the_fallback() {
+    let (project, _server) = setup(Manner::Busy(5));
+    install(&project, "auto").exits(3).says("the server is busy").says("503");
+    assert_eq!(project.cached(), [""; 0]);
+    assert_eq!(listed(&install(&project, "auto").exits(0).stdout).0, "dxc 7.1 upstream");
+}

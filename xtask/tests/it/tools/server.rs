@@ -14,6 +14,8 @@ pub enum Manner {
     CutOff,
     /// Sends half of the body, and the rest on [`Server::resume`].
     Stall,
+    /// Answers 503 this many times, and then sends the whole.
+    Busy(u32),
 }
 
 #[derive(Default)]
@@ -70,9 +72,13 @@ impl State {
         let lines = BufReader::new(&stream).lines().map_while(Result::ok);
         let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
         let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
-        let Some((body, manner)) = self.files.get(path) else {
+        let Some((body, manner)) = self.files.get_mut(path) else {
             return stream.write_all(b"HTTP/1.0 404 Not Found\r\nContent-Length: 0\r\n\r\n");
         };
+        if let Manner::Busy(times) = *manner {
+            *manner = if times > 1 { Manner::Busy(times - 1) } else { Manner::Whole };
+            return stream.write_all(b"HTTP/1.0 503 Busy\r\nContent-Length: 0\r\n\r\n");
+        }
         write!(stream, "HTTP/1.0 200 OK\r\nContent-Length: {}\r\n\r\n", body.len())?;
         let (now, later) = body.split_at(body.len() / if *manner == Manner::Whole { 1 } else { 2 });
         stream.write_all(now)?;

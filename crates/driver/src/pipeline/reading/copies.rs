@@ -61,12 +61,20 @@ pub struct Copies<'p> {
     pub all: Vec<Copy>,
     /// The includes whose paths led nowhere, and for which a namesake beside their file was taken.
     pub moved: BTreeSet<String>,
+    /// Every path at which an include could have been found. A new file there may change the build.
+    pub candidates: BTreeSet<PathBuf>,
     by_real_path: HashMap<PathBuf, usize>,
 }
 
 impl<'p> Copies<'p> {
     pub fn new(package: &'p Package) -> Copies<'p> {
-        Copies { package, all: Vec::new(), moved: BTreeSet::new(), by_real_path: HashMap::new() }
+        Copies {
+            package,
+            all: Vec::new(),
+            moved: BTreeSet::new(),
+            candidates: BTreeSet::new(),
+            by_real_path: HashMap::new(),
+        }
     }
 
     /// Adds text of ours and all that it may include.
@@ -124,6 +132,7 @@ impl<'p> Copies<'p> {
         }
         let is_engines = from != Origin::Library || is_unity && unity::is_of_a_pipeline(&name.path);
         let origin = if is_engines { Origin::Prelude } else { Origin::Library };
+        self.candidates.extend(search::candidates(self.package, name, folders));
         let mut found = search::find(self.package, name, folders);
         if matches!(found, Err(Missing::Nowhere)) && is_unity {
             if let Some(header) = unity::header(&name.path) {

@@ -107,7 +107,7 @@ impl Reader<'_> {
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
         let mut copies = Copies::new(self.package);
         let reading = self.preprocess(&mut copies, macros);
-        for path in copies.all.into_iter().filter_map(|copy| copy.path) {
+        for path in copies.all.into_iter().filter_map(|copy| copy.path).chain(copies.candidates) {
             self.trace.note_file(path);
         }
         let mut reading = reading?;
@@ -294,8 +294,11 @@ impl Reader<'_> {
                 return Ok(());
             }
             Err(Missing::Nowhere) => {
+                let own = copies.all[stop.copy].path.as_deref().and_then(Path::parent);
+                let folders = [own.as_slice(), &folders].concat();
+                let help = search::suggestion(self.package, &name, &folders);
                 Refusal::new(format!("'{}' file not found", name.path), at, "")
-                    .with_help(help_for_missing(&name.path))
+                    .with_help(help.unwrap_or_else(|| help_for_missing(&name.path)))
             }
             Err(Missing::Ambiguous(first, second)) => {
                 let [first, second] = [first, second].map(|path| shown(self.package, path));

@@ -3,10 +3,17 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::directives::IncludeName;
 use super::unity;
 use crate::manifest::Engine;
 use crate::package::Package;
+use crate::pipeline::diagnostics::shown;
+
+/// How far to look below the package for a missing include.
+const SEARCH_DEPTH: usize = 6;
+const SEARCH_ENTRIES: usize = 20_000;
 
 #[derive(Debug)]
 pub enum Missing {
@@ -22,7 +29,13 @@ pub struct Found {
 }
 
 /// `folders` are those of the files that are being read, the one with the include first.
-pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<Found, Missing> {
+/// Returns each folder to look in with the path to take from there, and how many of the first do
+/// not depend on the files that led to the include.
+fn places<'n>(
+    package: &Package,
+    name: &'n IncludeName,
+    folders: &[&Path],
+) -> (Vec<(PathBuf, &'n str)>, usize) {
     let manifest = &package.manifest;
     let mut places: Vec<(PathBuf, &str)> = Vec::new();
     // A longer prefix sorts after a shorter one that it starts with.
@@ -45,7 +58,41 @@ pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<
     if Path::new(&name.path).is_absolute() {
         places.push((PathBuf::new(), &name.path));
     }
+    (places, certain)
+}
 
+/// The paths at which a file would be found, whether one is there or not.
+pub fn candidates(package: &Package, name: &IncludeName, folders: &[&Path]) -> Vec<PathBuf> {
+    places(package, name, folders).0.iter().map(|(folder, rest)| join(folder, rest)).collect()
+}
+
+/// What to do about an include that is missing, if a file of its name or a like one can be found.
+pub fn suggestion(package: &Package, name: &IncludeName, folders: &[&Path]) -> Option<String> {
+    let (prefix, file) = name.path.split_at(name.path.rfind('/').map_or(0, |at| at + 1));
+    let below = WalkDir::new(&package.root).max_depth(SEARCH_DEPTH).into_iter().flatten();
+    let mut folders_below = below.take(SEARCH_ENTRIES).filter(|entry| entry.file_type().is_dir());
+    if Path::new(&name.path).is_relative()
+        && let Some(folder) = folders_below.find(|it| join(it.path(), &name.path).is_file())
+    {
+        let folder = shown(package, folder.path());
+        let quoted = shlex::try_quote(&folder).ok()?;
+        return Some(format!(
+            "pass `-I {quoted}`, or add that folder to `include-dirs` in the manifest"
+        ));
+    }
+    let candidates = candidates(package, name, folders);
+    let entries = candidates.iter().filter_map(|path| fs::read_dir(path.parent()?).ok()).flatten();
+    let names: Vec<String> =
+        entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    // A shared ending would make any two short names look alike.
+    let stem = |name: &'_ str| name.split('.').next().unwrap_or_default().to_owned();
+    let alike = names.iter().filter(|it| model::nearest(&stem(file), [&*stem(it)]).is_some());
+    let nearest = model::nearest(file, alike.map(String::as_str))?;
+    Some(format!("did you mean '{prefix}{nearest}'?"))
+}
+
+pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<Found, Missing> {
+    let (places, certain) = places(package, name, folders);
     for (index, (folder, rest)) in places.iter().enumerate() {
         let path = join(folder, rest);
         if path.is_file() {

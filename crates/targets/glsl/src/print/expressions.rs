@@ -70,7 +70,9 @@ impl<'f> Expressions<'f> {
     fn corner_of<'e>(&self, vectors: &'e [Expr]) -> Option<&'e Expr> {
         let source = |(position, vector): (u32, &'e Expr)| {
             let whole = match vector {
-                Expr::Swizzle(whole, lanes) if lanes.iter().copied().eq(0..lanes.len() as u8) => whole,
+                Expr::Swizzle(whole, lanes) if lanes.iter().copied().eq(0..lanes.len() as u8) => {
+                    whole
+                }
                 whole => whole,
             };
             let Expr::Index(matrix, index) = whole else { return None };

@@ -1,0 +1,90 @@
+//! Shows on a terminal that work goes on, once nothing has been printed for a second.
+
+use std::io::IsTerminal;
+use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use crate::context::Context;
+
+const PATIENCE: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+
+/// There is one spinner, however many pieces of work run side by side or in turn.
+struct State {
+    activities: Vec<&'static str>,
+    silent_since: Instant,
+    bar: Option<ProgressBar>,
+}
+
+static STATE: LazyLock<Mutex<State>> = LazyLock::new(|| {
+    Mutex::new(State { activities: Vec::new(), silent_since: Instant::now(), bar: None })
+});
+
+fn state() -> MutexGuard<'static, State> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The work is over when this is dropped.
+pub struct Working(());
+
+/// `activity` is a word such as `translating`.
+pub fn working(context: &Context, activity: &'static str) -> Option<Working> {
+    static TICKER: Once = Once::new();
+    if context.quiet || !std::io::stderr().is_terminal() {
+        return None;
+    }
+    state().activities.push(activity);
+    TICKER.call_once(|| {
+        std::thread::spawn(|| {
+            loop {
+                std::thread::sleep(TICK);
+                state().tick();
+            }
+        });
+    });
+    Some(Working(()))
+}
+
+/// The same for a build. An install shows progress of its own, so the tools are found first.
+pub fn translating(context: &Context) -> anyhow::Result<Option<Working>> {
+    crate::tools::Tools::ensure(context, &crate::pipeline::TOOLS)?;
+    Ok(working(context, "translating"))
+}
+
+impl Drop for Working {
+    fn drop(&mut self) {
+        let mut state = state();
+        state.activities.pop();
+        if state.activities.is_empty() {
+            state.clear();
+        }
+    }
+}
+
+/// Takes the spinner away while something is printed.
+pub(super) fn around<T>(print: impl FnOnce() -> T) -> T {
+    let mut state = state();
+    state.clear();
+    state.silent_since = Instant::now();
+    print()
+}
+
+impl State {
+    fn tick(&mut self) {
+        if let Some(activity) = self.activities.first()
+            && self.silent_since.elapsed() > PATIENCE
+        {
+            self.bar
+                .get_or_insert_with(|| ProgressBar::new_spinner().with_message(*activity))
+                .tick();
+        }
+    }
+
+    fn clear(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
