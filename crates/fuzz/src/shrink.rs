@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::Sample;
-use crate::text::{Binding, Edits, Node, Piece, Role, pieces};
+use crate::text::{Edits, Node, Piece, Precedence, Role, pieces};
 
 /// A run of the tools costs much the same for one sample as for this many.
 const BATCH: usize = 24;
@@ -103,6 +103,6 @@ fn collect_steps(node: &Node, edits: &Edits, whole: &str, steps: &mut Vec<Step>)
 
 fn flat_text(node: &Node, edits: &Edits) -> String {
     let mut text = String::new();
-    node.write(Binding::Loose, edits, &mut text);
+    node.write(Precedence::Loose, edits, &mut text);
     text
 }

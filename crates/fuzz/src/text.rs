@@ -16,7 +16,7 @@ pub enum Role {
     /// It stays as long as its parent does.
     Fixed,
     /// Any other expression of the type can take its place.
-    Expression(Type, Binding),
+    Expression(Type, Precedence),
     /// It can be left out.
     Statement,
     /// A statement that the statements inside it can replace.
@@ -27,7 +27,7 @@ pub enum Role {
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Binding {
+pub enum Precedence {
     Loose,
     Unary,
     Postfix,
@@ -37,7 +37,7 @@ pub enum Binding {
 pub enum Piece {
     Text(String),
     /// A node that gets brackets unless it binds at least so tightly.
-    Child(Node, Binding),
+    Child(Node, Precedence),
 }
 
 impl From<&str> for Piece {
@@ -54,7 +54,7 @@ impl From<String> for Piece {
 
 impl From<Node> for Piece {
     fn from(node: Node) -> Piece {
-        Piece::Child(node, Binding::Loose)
+        Piece::Child(node, Precedence::Loose)
     }
 }
 
@@ -70,12 +70,12 @@ pub type Edits = HashMap<usize, Vec<Piece>>;
 impl Node {
     /// As the operand of a binary operator or a cast.
     pub fn operand(self) -> Piece {
-        Piece::Child(self, Binding::Unary)
+        Piece::Child(self, Precedence::Unary)
     }
 
     /// In front of a swizzle or an index, or after a unary operator.
     pub fn tight(self) -> Piece {
-        Piece::Child(self, Binding::Postfix)
+        Piece::Child(self, Precedence::Postfix)
     }
 
     pub fn children<'n>(&'n self, edits: &'n Edits) -> impl Iterator<Item = &'n Node> {
@@ -88,7 +88,7 @@ impl Node {
     /// The text, with each line indented by the braces around it.
     pub fn render(&self, edits: &Edits) -> String {
         let mut flat = String::new();
-        self.write(Binding::Loose, edits, &mut flat);
+        self.write(Precedence::Loose, edits, &mut flat);
         let (mut text, mut depth) = (String::new(), 0usize);
         for line in flat.lines() {
             depth -= usize::from(line.starts_with('}'));
@@ -99,13 +99,13 @@ impl Node {
         text
     }
 
-    pub fn write(&self, needed: Binding, edits: &Edits, text: &mut String) {
+    pub fn write(&self, needed: Precedence, edits: &Edits, text: &mut String) {
         let edit = edits.get(&self.id);
         let needs_brackets = match (&self.role, edit.map(Vec::as_slice)) {
             (Role::Expression(..), Some([Piece::Child(inner, _)])) => {
                 return inner.write(needed, edits, text);
             }
-            (Role::Expression(..), Some(_)) => Binding::Unary < needed,
+            (Role::Expression(..), Some(_)) => Precedence::Unary < needed,
             (Role::Expression(_, binding), None) => *binding < needed,
             _ => false,
         };

@@ -2,7 +2,7 @@
 
 use super::places::Use;
 use super::{Generator, list};
-use crate::text::{Binding, Node, Role, pieces};
+use crate::text::{Node, Precedence, Role, pieces};
 use crate::types::{Numeric, Scalar, Shape, Type};
 
 impl Generator {
@@ -38,7 +38,7 @@ impl Generator {
             }
             _ => format!("({}){}", ty.declare(""), self.pick(&["0", "1", "2", "-1"])),
         };
-        self.value(ty, Binding::Unary, pieces![text])
+        self.value(ty, Precedence::Unary, pieces![text])
     }
 
     /// A value that converts to the type without a cast.
@@ -104,13 +104,13 @@ impl Generator {
             }
             (None, _) => self.expression(&Numeric::single(Scalar::Int).into(), depth),
         };
-        self.value(ty, Binding::Unary, pieces![format!("({})", ty.declare("")), value.operand()])
+        self.value(ty, Precedence::Unary, pieces![format!("({})", ty.declare("")), value.operand()])
     }
 
     pub(super) fn constructor(&mut self, numeric: Numeric, depth: usize) -> Node {
         let parts = self.parts_of(&Type::from(numeric).scalars(), depth);
         let text = [pieces![format!("{numeric}(")], list(parts), pieces![")"]].concat();
-        self.value(&numeric.into(), Binding::Postfix, text)
+        self.value(&numeric.into(), Precedence::Postfix, text)
     }
 
     /// Scalars and vectors with a number for each of `scalars`.

@@ -8,11 +8,11 @@ use model::source::words;
 
 use super::places::Use;
 use super::{Function, Generator, list};
-use crate::text::{Binding, Edits, Node, Piece, Role, pieces};
+use crate::text::{Edits, Node, Piece, Precedence, Role, pieces};
 use crate::types::{Numeric, Scalar, Shape, Type};
 
 impl Generator {
-    pub(super) fn value(&mut self, ty: &Type, binding: Binding, text: Vec<Piece>) -> Node {
+    pub(super) fn value(&mut self, ty: &Type, binding: Precedence, text: Vec<Piece>) -> Node {
         self.node(Role::Expression(ty.clone(), binding), text)
     }
 
@@ -25,7 +25,7 @@ impl Generator {
             }
         }
         match self.percent(85).then(|| self.place(ty, Use::Read, depth)).flatten() {
-            Some(place) => self.value(ty, Binding::Postfix, place.pieces),
+            Some(place) => self.value(ty, Precedence::Postfix, place.pieces),
             None => self.constant(ty),
         }
     }
@@ -51,30 +51,30 @@ impl Generator {
             38..=43 => self.choice(numeric, depth)?,
             44 => {
                 let first = self.update_beside_comma(depth)?;
-                (Binding::Postfix, pieces!["(", first, ", ", self.expression(ty, depth), ")"])
+                (Precedence::Postfix, pieces!["(", first, ", ", self.expression(ty, depth), ")"])
             }
-            45..=50 => (Binding::Postfix, self.swizzle_of_value(numeric, depth)?),
+            45..=50 => (Precedence::Postfix, self.swizzle_of_value(numeric, depth)?),
             51..=55 => {
                 let operator = match numeric.scalar {
                     Scalar::Bool => "!",
                     Scalar::Float => self.pick(&["-", "-", "+"]),
                     Scalar::Int | Scalar::Uint => self.pick(&["-", "~"]),
                 };
-                (Binding::Unary, pieces![operator, self.expression(ty, depth).tight()])
+                (Precedence::Unary, pieces![operator, self.expression(ty, depth).tight()])
             }
-            56..=71 => (Binding::Postfix, self.intrinsic(numeric, depth)?),
+            56..=71 => (Precedence::Postfix, self.intrinsic(numeric, depth)?),
             72..=92 if numeric.scalar == Scalar::Bool => {
-                (Binding::Loose, self.test(numeric, depth))
+                (Precedence::Loose, self.test(numeric, depth))
             }
-            72..=92 => (Binding::Loose, self.arithmetic(numeric, depth)),
-            93 if self.percent(30) => (Binding::Postfix, self.texel(numeric, depth)?),
-            94..=96 => (Binding::Postfix, self.edge(numeric, depth)?),
+            72..=92 => (Precedence::Loose, self.arithmetic(numeric, depth)),
+            93 if self.percent(30) => (Precedence::Postfix, self.texel(numeric, depth)?),
+            94..=96 => (Precedence::Postfix, self.edge(numeric, depth)?),
             _ => return Some(self.expression(ty, 0)),
         };
         Some(self.value(ty, binding, text))
     }
 
-    fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Binding, Vec<Piece>)> {
+    fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Precedence, Vec<Piece>)> {
         // dxc takes a choice between such matrices for a vector.
         if let Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. } = result.shape {
             return None;
@@ -85,9 +85,9 @@ impl Generator {
         Some(match result.shape {
             // In the DXIL a choice between literals is 64 bits wide until something converts it.
             Shape::Scalar => {
-                (Binding::Unary, [pieces![format!("({result})(")], text, pieces![")"]].concat())
+                (Precedence::Unary, [pieces![format!("({result})(")], text, pieces![")"]].concat())
             }
-            _ => (Binding::Loose, text),
+            _ => (Precedence::Loose, text),
         })
     }
 
@@ -255,15 +255,18 @@ impl Generator {
         let (binding, text) = match (ty, self.rng.usize(0..10)) {
             (Type::Numeric(numeric), kind @ 0..=6) if numeric.scalar != Scalar::Bool => {
                 match kind {
-                    0 => (Binding::Unary, pieces![step, place]),
-                    1 | 2 => (Binding::Postfix, pieces![place, step]),
+                    0 => (Precedence::Unary, pieces![step, place]),
+                    1 | 2 => (Precedence::Postfix, pieces![place, step]),
                     _ => {
                         let (operator, right) = self.operation(*numeric, depth);
-                        (Binding::Loose, [pieces![place, format!(" {operator}= ")], right].concat())
+                        (
+                            Precedence::Loose,
+                            [pieces![place, format!(" {operator}= ")], right].concat(),
+                        )
                     }
                 }
             }
-            _ => (Binding::Loose, pieces![place, " = ", self.convertible(ty, depth)]),
+            _ => (Precedence::Loose, pieces![place, " = ", self.convertible(ty, depth)]),
         };
         Some(self.value(ty, binding, text))
     }
@@ -298,6 +301,6 @@ impl Generator {
         text.extend(
             [pieces![format!("{}(", function.name)], list(arguments), pieces![")"]].concat(),
         );
-        Some(self.value(&function.result, Binding::Postfix, text))
+        Some(self.value(&function.result, Precedence::Postfix, text))
     }
 }
