@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use tempfile::TempPath;
 
-/// As many links as Linux follows.
+/// A chain of symbolic links is followed as far as Linux follows one.
 const LINK_LIMIT: usize = 40;
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

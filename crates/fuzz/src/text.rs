@@ -68,12 +68,12 @@ pub(crate) use pieces;
 pub type Edits = HashMap<usize, Vec<Piece>>;
 
 impl Node {
-    /// As the operand of a binary operator or a cast.
+    /// The text, bracketed where a binary operator or a cast needs that of its operand.
     pub fn operand(self) -> Piece {
         Piece::Child(self, Precedence::Unary)
     }
 
-    /// In front of a swizzle or an index, or after a unary operator.
+    /// The text, bracketed where a swizzle, an index or a unary operator needs that.
     pub fn tight(self) -> Piece {
         Piece::Child(self, Precedence::Postfix)
     }

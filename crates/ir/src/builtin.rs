@@ -7,11 +7,11 @@ use model::Scalar;
 /// The type of a builtin's result.
 #[derive(Clone, Copy)]
 pub(crate) enum Yields {
-    /// That of its operands, which all have one type.
+    /// The result has the type that all the operands share.
     Same,
-    /// That of the operand with this index.
+    /// The result has the type of the operand with this index.
     Operand(usize),
-    /// As wide as the first operand, with components of this kind.
+    /// The result is as wide as the first operand, and has components of this kind.
     Each(Scalar),
     /// A scalar or vector of this kind and width.
     Fixed(Scalar, u8),
@@ -98,9 +98,9 @@ builtins! {
     IsInf "isinf" 1 Each(Bool);
     Any "any" 1 Fixed(Bool, 1);
     All "all" 1 Fixed(Bool, 1);
-    /// Of integers.
+    /// It takes integers.
     AsFloat "asfloat" 1 Each(Float);
-    /// Of floats. Between integers, a conversion keeps the bits.
+    /// It takes floats. Between integers, a plain conversion keeps the bits.
     AsInt "asint" 1 Each(Int);
     AsUint "asuint" 1 Each(Uint);
     Length "length" 1 Fixed(Float, 1);

@@ -11,7 +11,7 @@ pub enum Literal {
     Float(f32),
 }
 
-/// By bits, so that 0.0 and -0.0 differ and a NaN equals itself.
+/// Literals are compared by their bits, so that 0.0 and -0.0 differ and a NaN equals itself.
 impl PartialEq for Literal {
     fn eq(&self, other: &Literal) -> bool {
         self.scalar() == other.scalar() && self.bits() == other.bits()
@@ -55,7 +55,7 @@ impl Literal {
         }
     }
 
-    /// As a constructor converts it.
+    /// Converts the value as a constructor such as `int(x)` does.
     pub fn convert(self, to: Scalar) -> Literal {
         match (self, to) {
             _ if self.scalar() == to => self,

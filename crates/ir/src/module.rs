@@ -168,7 +168,7 @@ impl Module {
         }
     }
 
-    /// None for a type that has a capacity in it, or no values.
+    /// The type's zero. There is none if it has a capacity in it, or no values at all.
     pub fn zero(&self, ty: &Type) -> Option<Expr> {
         let zero = |scalar: Scalar| Expr::Literal(Literal::from_bits(scalar, 0));
         let parts = match ty {

@@ -30,7 +30,7 @@ pub enum Origin {
 pub enum Piece {
     /// The texture or the sampler to which these members lead, such as `layer.image`.
     Resource(String),
-    /// That texture, for one of the ways in which it is read.
+    /// One copy of the texture at these members, for one of the samplers that read it.
     Paired { members: String, number: usize },
     /// The function that computes its first value from the uniforms.
     Computed,
@@ -60,7 +60,7 @@ pub enum Argument {
 }
 
 impl Origin {
-    /// Of an item that is no template.
+    /// The origin of an item that is no template.
     pub fn item(item: ItemId) -> Origin {
         Origin::Item(item, Vec::new())
     }

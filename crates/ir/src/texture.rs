@@ -16,7 +16,7 @@ pub enum TextureOp {
     Levels,
 }
 
-/// In the order in which [`TextureCall::operands`] has them.
+/// The role of an operand. [`TextureCall::operands`] has them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operand {
     Texture,

@@ -68,7 +68,7 @@ pub struct Parameter {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Local {
-    /// Empty for a temporary that has no name yet.
+    /// The name is empty for a temporary until `names` gives it one.
     pub name: String,
     pub ty: Type,
     /// Its value is a constant expression of the target.
@@ -87,9 +87,9 @@ impl Local {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stmt {
-    /// Without a value, the local's is undefined.
+    /// Declares a local. Its value is undefined unless one is given.
     Declare(LocalId, Option<Expr>),
-    /// With an operator, a compound assignment. `i++` is `i += 1`.
+    /// An assignment, which is compound if it has an operator. `i++` is `i += 1`.
     Assign(Expr, Option<BinaryOp>, Expr),
     Evaluate(Expr),
     If(Expr, Block, Block),
@@ -117,7 +117,7 @@ pub struct Loop {
 pub struct Case {
     /// What stands above the labels.
     pub notes: Vec<Note>,
-    /// None is `default`.
+    /// A label of None stands for `default`.
     pub labels: Vec<Option<Expr>>,
     pub body: Block,
 }

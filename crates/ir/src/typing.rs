@@ -27,7 +27,7 @@ pub struct Typing<'t> {
 }
 
 impl Typing<'_> {
-    /// For a tree that has been validated.
+    /// The type of an expression, which must be part of a valid tree.
     pub fn of(&self, expression: &Expr) -> Type {
         self.try_of(expression).unwrap_or_else(|invalid| panic!("{invalid}, in {expression:?}"))
     }

@@ -49,7 +49,7 @@ impl std::fmt::Display for Language {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Macros {
-    /// Its value is built in.
+    /// The macro's value is built into the code, and its name is gone.
     Fold,
     /// It keeps its name, and a guarded one stays the consumer's to define.
     #[default]

@@ -21,7 +21,7 @@ pub const TEMPORARY: &str = "spx_temporary_";
 pub const UNCHANGED: &str = "unchanged";
 /// The [`Role::Operation`] that takes a texture and an estimate, and counts the texture's levels.
 pub const LEVEL_COUNT: &str = "level_count";
-/// With an index after it, the local that holds a template's argument.
+/// This and an index name the local that holds a template's argument.
 pub const TYPE_ARGUMENT: &str = "spx_type_";
 pub const VALUE_ARGUMENT: &str = "spx_number_";
 

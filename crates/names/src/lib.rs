@@ -199,7 +199,7 @@ impl<'n> Namer<'n> {
         name
     }
 
-    /// In the order in which they choose.
+    /// Groups the declarations by name, in the order in which they choose their names.
     fn groups(&self) -> Vec<Group> {
         let program = self.program;
         let mut ids = program.module.ids();

@@ -11,7 +11,7 @@ const OPERATOR_WORDS: [(char, &str); 15] = [
     ('[', "index"), ('(', "call"),
 ];
 
-/// None for a static local of a function that is not translated.
+/// The name that a declaration would like. A static local of a refused function has none.
 pub fn of(program: &Program, id: Id) -> Option<String> {
     Some(match (id, program.origin(id)) {
         (Id::Struct(id), _) => of_type(program, &Type::Struct(id)),

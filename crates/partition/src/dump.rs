@@ -8,7 +8,7 @@ use ir::{Function, Module};
 pub type Printer = fn(&Module, &Function) -> String;
 
 pub struct Dump {
-    /// Without one, nothing is recorded.
+    /// Nothing is recorded unless there is a printer.
     print: Option<Printer>,
     /// The name of each pass, and the code after it.
     stages: Mutex<Vec<(String, String)>>,

@@ -11,7 +11,7 @@ use lift::parse_function;
 
 #[derive(Clone, Copy)]
 pub struct Helper {
-    /// After `hlsl_`.
+    /// The part of the helper's name that follows `hlsl_`.
     name: &'static str,
     comment: &'static str,
     code: &'static str,
@@ -145,7 +145,7 @@ impl Helper {
     }
 }
 
-/// For an [`Expr::Splat`] of an array.
+/// The helper that stands for an [`Expr::Splat`] of an array.
 pub const FILL: Helper = Helper::new(
     "fill",
     "An array with one value in every element.",
@@ -158,7 +158,7 @@ pub const IS_NAN: Helper = Helper::new(
     "R f(A x) { return greaterThan(floatBitsToUint(x) & 0x7fffffffu, U(0x7f800000u)); }",
 );
 
-/// For the builtins that no target has in HLSL's form.
+/// The helper for a builtin that no target has in HLSL's form.
 #[rustfmt::skip]
 pub fn portable(builtin: Builtin) -> Option<Helper> {
     let helper = |comment, code| Helper::new(builtin.name(), comment, code);

@@ -15,7 +15,7 @@ enum Form {
     Plain,
     /// A `float4`: a coordinate of that width, and last the level or the bias.
     Packed(u8, Operand),
-    /// The same, with last what to divide the coordinate by.
+    /// A coordinate of this width, whose vector ends in the number to divide it by.
     Projected(u8),
 }
 
@@ -112,7 +112,7 @@ fn unpack(
     (swizzle((0..width).collect()), swizzle(vec![3]))
 }
 
-/// The same of a constructor, if its parts end at those places.
+/// Takes a constructor apart into its first `width` components and its last, if its parts allow.
 fn take_apart(typing: Typing, parts: &[Expr], width: u8) -> Option<(Expr, Expr)> {
     let widths: Vec<u8> =
         parts.iter().map(|part| typing.try_of(part).ok()?.width()).collect::<Option<_>>()?;

@@ -10,7 +10,7 @@ use registry::{Dialect, Renamed};
 #[derive(Debug)]
 pub struct Matrix {
     pub variants: Vec<Variant>,
-    /// In the file's order.
+    /// The cases come in the order of the file.
     pub cases: Vec<Case>,
 }
 
@@ -30,7 +30,7 @@ pub struct Variant {
     pub line: usize,
     /// Relative to the package's folder. None is the entry.
     pub file: Option<String>,
-    /// With the sentinels filled in.
+    /// The HLSL to append, with the sentinels filled in.
     pub append: String,
     pub sentinels: BTreeMap<String, u32>,
 }
@@ -43,7 +43,7 @@ pub struct Case {
     pub line: usize,
     pub dialect: &'static dyn Dialect,
     pub subject: Subject,
-    /// In the order in which they are included.
+    /// The parts' names, in the order in which they are included.
     pub parts: Vec<String>,
     pub test: Test,
 }

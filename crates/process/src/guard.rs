@@ -29,7 +29,7 @@ impl Guard {
         Ok(Guard { child, group })
     }
 
-    /// The same with further pipes, which only this child gets.
+    /// Starts the command with further pipes, which only this child gets.
     pub fn spawn_with(mut command: Command, pipes: Pipes) -> Result<Guard, Error> {
         let (child, group) = Group::spawn(&mut command, Some(pipes))?;
         Ok(Guard { child, group })

@@ -68,7 +68,7 @@ pub struct Port {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Read {
-    /// That of one of the library's uniforms.
+    /// The name of one of the library's uniforms.
     #[serde(rename = "{language}_name")]
     pub target_name: String,
     pub stages: Vec<Stage>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Switch {
     pub name: String,
-    /// In rising order. Without any, what counts is whether it is defined.
+    /// The values in rising order. Without any, what counts is whether the macro is defined.
     pub values: Vec<i32>,
     /// What it is where the consumer does not define it. None is undefined.
     pub default: Option<i32>,

@@ -17,7 +17,7 @@ const NAMES: [&str; 6] = [
     "microsoft-edge-stable",
 ];
 
-/// From the folder of a browser's program. `*` stands for any one name.
+/// Where SwiftShader may lie, from the folder of a browser's program. `*` is any one name.
 const SWIFTSHADER_FOLDERS: [&str; 8] = [
     // Chrome and Edge on Linux.
     "",

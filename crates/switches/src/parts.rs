@@ -19,7 +19,7 @@ struct Cut<'t> {
 struct Block<'t> {
     follows_gap: bool,
     text: &'t str,
-    /// None for a comment that stands alone.
+    /// The index of the block's snippet. A comment that stands alone has none.
     snippet: Option<usize>,
 }
 

@@ -92,7 +92,7 @@ impl Space {
         Space::new(self.switches)
     }
 
-    /// Such as `QUALITY=2, FOG undefined`.
+    /// Describes a setting, as in `QUALITY=2, FOG undefined`.
     pub fn describe(&self, setting: usize) -> String {
         let states = self.switches.iter().zip(&self.settings[setting]);
         let words = states.map(|(switch, state)| match definition(switch, *state) {

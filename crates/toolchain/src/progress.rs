@@ -94,7 +94,7 @@ fn bytes_saved(folder: &Path) -> u64 {
     bytes
 }
 
-/// From the last response, since those before it are redirections.
+/// The size that the last response announces. Those before it are redirections.
 fn announced_size(folder: &Path) -> Option<u64> {
     let headers = std::fs::read_to_string(folder.join(HEADERS)).ok()?.to_ascii_lowercase();
     let last = headers.trim_end().rsplit("\r\n\r\n").next()?;

@@ -38,7 +38,7 @@ pub(crate) enum Choice {
 pub struct Settings {
     /// The tool cache.
     pub root: PathBuf,
-    /// For each tool that has no choice of its own.
+    /// Where a tool comes from unless its own variable says otherwise.
     choice: Choice,
     /// How long one run of a tool may take.
     pub limit: Duration,

@@ -10,7 +10,7 @@ use crate::{Program, Settings, Source, Tool, variable};
 
 const UNKNOWN: &str = "unknown";
 
-/// On the PATH, or else in the Vulkan SDK.
+/// Finds the tool on the PATH, or else in the Vulkan SDK.
 pub fn find(settings: &Settings, tool: Tool) -> Result<Program, String> {
     let on_path = names(tool).find_map(|name| which::which(name).ok());
     let path = on_path.or_else(|| in_folder(tool, &vulkan_sdk()?)).ok_or_else(|| {
@@ -37,12 +37,12 @@ pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, Stri
     )
 }
 
-/// None too if it is old or broken.
+/// The Vulkan SDK's copy of the tool, unless that is old or broken.
 pub fn in_vulkan_sdk(settings: &Settings, tool: Tool) -> Option<Program> {
     examine(settings, tool, in_folder(tool, &vulkan_sdk()?)?).ok()
 }
 
-/// Its installer sets the variable.
+/// The folder of the Vulkan SDK, whose installer sets this variable.
 fn vulkan_sdk() -> Option<PathBuf> {
     variable("VULKAN_SDK").map(PathBuf::from)
 }

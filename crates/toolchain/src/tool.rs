@@ -63,7 +63,7 @@ impl Tool {
         format!("GLSL_TOOLS_SOURCE_{}", self.package().to_uppercase().replace('-', "_"))
     }
 
-    /// Its table in the pins.
+    /// The name of the tool's package, which is its table in the pins.
     pub(crate) fn package(self) -> &'static str {
         match self {
             Tool::SpirvVal | Tool::SpirvOpt | Tool::SpirvAs => "spirv-tools",

@@ -37,7 +37,7 @@ pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
 }
 
 pub(crate) struct ConstLocal<'a> {
-    /// From the `const` to the `;`.
+    /// The declaration's tokens, from the `const` to the `;`.
     pub range: Range<usize>,
     pub names: Vec<&'a str>,
 }

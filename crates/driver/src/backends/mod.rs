@@ -13,7 +13,7 @@ use crate::manifest::Manifest;
 use crate::pipeline::{Cache, Trace};
 use crate::tools::{Tool, Tools};
 
-/// In the order of [`Language`].
+/// Every target's backend, in the order of the variants of [`Language`].
 pub const ALL: [&Backend; Language::ALL.len()] = [&glsl::BACKEND, &wgsl::BACKEND];
 
 /// Prints a function between the passes, whatever the target, since the tree is nearest to GLSL.

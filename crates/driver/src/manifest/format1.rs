@@ -68,7 +68,7 @@ fn digests(options: &Table, language: Language) -> Vec<String> {
     spellings.into_iter().filter_map(|options| digest(options, language)).collect()
 }
 
-/// None if there is an option that format 1 lacked.
+/// The digest that format 1 gave these options, or None if it lacked one of them.
 fn digest(mut options: Table, language: Language) -> Option<String> {
     let is_glsl = language == Language::Glsl;
     for (key, today, in_glsl) in [("macros", "keep", "fold"), ("matrices", "columns", "rows")] {

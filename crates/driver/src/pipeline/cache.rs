@@ -26,7 +26,7 @@ const DIGEST_BYTES: usize = 32;
 const EXTENSION: &str = "shaderport";
 
 pub struct Cache {
-    /// None when the cache is off.
+    /// Where the entries lie, or None when the cache is off.
     folder: Option<PathBuf>,
     limit: u64,
     /// Stands for this program and its tools.
@@ -35,7 +35,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// For the results of this program and these tools.
+    /// Opens the cache for results that hold only for this program and these tools.
     pub fn open(context: &Context, tools: &Tools) -> Result<Cache> {
         // The version alone would not tell two builds from one checkout apart.
         let program = fs::metadata(std::env::current_exe()?)
@@ -45,7 +45,7 @@ impl Cache {
         Ok(Cache { salt, ..Cache::lasting(context)? })
     }
 
-    /// For what holds under any version.
+    /// Opens the cache for entries that hold under any version of the program and the tools.
     pub fn lasting(context: &Context) -> Result<Cache> {
         let folder = std::env::var_os("SHADERPORT_CACHE")
             .map_or_else(|| toolchain::cache_root().join("builds"), PathBuf::from);

@@ -11,7 +11,7 @@ use super::dxc::{DxcError, DxcErrorKind};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Failure {
-    /// At lines of the shard.
+    /// dxc reported these errors, at lines of the shard's text.
     Hlsl(Vec<DxcError>),
     /// dxc would compile it wrongly, and no rewrite can help.
     Doubtful(Vec<Remark>),

@@ -140,7 +140,7 @@ pub fn build(
     })
 }
 
-/// Each once. One that does not hold in every setting says where it does.
+/// Gives each warning once. One that does not hold in every setting says where it does.
 fn merged_warnings(space: &Space, builds: &[Built]) -> Vec<String> {
     let mut found: Vec<(&str, Settings)> = Vec::new();
     for (setting, built) in builds.iter().enumerate() {

@@ -20,7 +20,7 @@ pub struct Shader<'a> {
     pub compiler: Tool,
     pub path: PathBuf,
     pub text: String,
-    /// Empty if it must compile.
+    /// The errors that the shader must give. With none, it must compile.
     pub errors: &'a [String],
 }
 

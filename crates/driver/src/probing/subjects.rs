@@ -38,7 +38,7 @@ impl Part {
 /// What came of making a subject.
 #[derive(Default)]
 pub struct Made {
-    /// By name. A committed part may be unreadable while the others are fine.
+    /// The parts by name. A committed one may be unreadable while the others are fine.
     parts: BTreeMap<String, Result<Part, Failure>>,
     refusal: Option<Refusal>,
     /// Which file to open in order to see what was built.

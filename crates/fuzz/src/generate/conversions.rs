@@ -113,7 +113,7 @@ impl Generator {
         self.value(&numeric.into(), Precedence::Postfix, text)
     }
 
-    /// Scalars and vectors with a number for each of `scalars`.
+    /// Makes a list of scalars and vectors that together hold one number for each of `scalars`.
     fn parts_of(&mut self, mut scalars: &[Scalar], depth: usize) -> Vec<Node> {
         let mut parts = Vec::new();
         while let Some(&scalar) = scalars.first() {

@@ -26,7 +26,7 @@ fn holds(outer: &Type, wanted: &Type, purpose: Use) -> bool {
 }
 
 impl Generator {
-    /// None if no variable in scope holds a value of the type.
+    /// Picks a variable, or a part of one, of that type. None if no variable in scope has one.
     pub(super) fn place(&mut self, ty: &Type, purpose: Use, depth: usize) -> Option<Node> {
         let fits = |variable: &&Variable| {
             (purpose == Use::Read || variable.is_writable) && holds(&variable.ty, ty, purpose)

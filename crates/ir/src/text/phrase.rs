@@ -15,7 +15,7 @@ pub enum Phrase<'p> {
     Number(String),
     /// With no name and one argument, a pair of parentheses that the target insists on.
     Call(Cow<'p, str>, Vec<Phrase<'p>>),
-    /// Such as a member or an index, whose own text is never broken.
+    /// A phrase and then a member or an index, whose own text is never broken across lines.
     Suffix(Box<Phrase<'p>>, String),
     Prefix(&'static str, Box<Phrase<'p>>),
     Binary(BinaryOp, Box<Phrase<'p>>, Box<Phrase<'p>>),

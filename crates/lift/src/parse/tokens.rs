@@ -21,7 +21,7 @@ pub enum Class {
 }
 
 struct Token<'t> {
-    /// None for a character that starts no token.
+    /// A character that starts no token has no class.
     class: Option<Class>,
     text: &'t str,
     offset: usize,

@@ -28,7 +28,7 @@ impl Wide {
         }
     }
 
-    /// As a variable holds it.
+    /// The value, cut down to the 32 bits in which a variable holds it.
     fn narrowed(self) -> Wide {
         match self {
             Wide::Whole(value) => Wide::Whole(i64::from(value as i32)),
@@ -80,7 +80,7 @@ fn fold_with(term: &Term, round: fn(Wide) -> Wide) -> Option<Wide> {
 }
 
 impl Term {
-    /// Its value, if it is made of literals without a suffix.
+    /// The term's value, if it is made of literals without a suffix, such as `1.0 / 3`.
     pub fn fold(&self) -> Option<Wide> {
         fold_with(self, |value| value)
     }

@@ -82,7 +82,7 @@ pub enum Statement {
 pub struct Case {
     /// What stands above the labels.
     pub notes: Vec<Note>,
-    /// None is `default`.
+    /// A label of None stands for `default`.
     pub labels: Vec<Option<Term>>,
     pub body: Vec<Statement>,
 }
@@ -101,14 +101,14 @@ pub struct Term {
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Form {
     Number(String),
-    /// Without its scopes. `true` and `false` are names too.
+    /// A name without its scopes. `true` and `false` are names too.
     Name(String),
     Call(String),
     /// The object is the first operand.
     Method(String),
-    /// Of a scalar, a vector or a matrix of floats.
+    /// A constructor of a scalar, a vector or a matrix of floats.
     Construct(Type),
-    /// With its type, if that is one of those.
+    /// A cast, with its type if a constructor could have that type too.
     Cast(Option<Type>),
     /// Values in braces.
     List,
@@ -138,7 +138,7 @@ impl Term {
 }
 
 impl Statement {
-    /// Its own terms, and not those of the statements within it.
+    /// The statement's own terms, and not those of the statements within it.
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Statement::Declare { value: term, .. }

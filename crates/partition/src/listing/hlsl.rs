@@ -4,7 +4,7 @@ use ir::{Argument, Origin, Program, Type};
 use model::source::{TemplateParameter, with_words_replaced};
 use names::spelling::struct_arguments;
 
-/// Without array dimensions.
+/// Spells a type as HLSL does, without its array dimensions.
 pub fn element_type(program: &Program, ty: &Type) -> String {
     let &Type::Struct(id) = ty.innermost() else {
         return program.module.spelled(ty.innermost()).hlsl();

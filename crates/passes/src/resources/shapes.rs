@@ -13,7 +13,7 @@ pub struct Shapes {
 pub struct Leaf {
     /// The index of each member that leads to it.
     pub path: Vec<usize>,
-    /// The same as HLSL writes it, such as `layer.image`.
+    /// The members that lead to it, as HLSL writes them: `layer.image`.
     pub members: String,
     /// What follows the value's name in its own. It has none where it takes the value's place.
     pub suffix: String,

@@ -161,7 +161,7 @@ impl Arithmetic {
     }
 }
 
-/// Of integers or floats, with the sign of `a`.
+/// The remainder of integers or floats, which has the sign of `a`.
 pub fn remainder(a: Range, b: Range) -> Range {
     let is_float = a.scalar == Scalar::Float;
     if !is_float && b.may_be(0.0) {

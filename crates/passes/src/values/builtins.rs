@@ -65,7 +65,7 @@ fn sum(rules: Arithmetic, vector: &Value) -> Option<Range> {
     vector.numbers()?.iter().copied().reduce(|sum, next| rules.add(sum, next))
 }
 
-/// For a function that never falls.
+/// The range of a function of `x` that never falls.
 fn rising(x: Range, function: impl Fn(f64) -> f64) -> Range {
     result(x.scalar, &[x], function(x.low), function(x.high))
 }

@@ -40,7 +40,7 @@ pub(super) fn limits(scalar: Scalar) -> (f64, f64) {
 }
 
 impl Range {
-    /// Of a variable that has no value yet.
+    /// The range of a variable that has no value yet.
     pub(super) fn empty(scalar: Scalar) -> Range {
         Range { scalar, low: INFINITY, high: -INFINITY, gap: INFINITY, nans: 0, is_constant: true }
     }

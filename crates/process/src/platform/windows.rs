@@ -153,7 +153,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     result
 }
 
-/// For up to two seconds.
+/// Tries again at growing intervals, for up to two seconds.
 fn retry(mut is_done: impl FnMut() -> bool) {
     for doublings in 0..11 {
         if is_done() {

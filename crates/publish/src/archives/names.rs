@@ -7,7 +7,7 @@ const LONGEST_CRATE_NAME: usize = 64;
 const LARGEST_VERSION_NUMBER: u64 = (1 << 53) - 1;
 
 pub struct PackageName {
-    /// In lower case, which npm demands and the others prefer.
+    /// The name in lower case, which npm demands and the others prefer.
     pub package: String,
     /// What Rust and Python code imports.
     pub module: String,
@@ -40,7 +40,7 @@ impl PackageName {
 
 pub struct Version {
     pub semver: String,
-    /// As PEP 440 has it.
+    /// The version as PEP 440 spells it.
     pub python: String,
 }
 

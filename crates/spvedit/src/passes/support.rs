@@ -15,7 +15,7 @@ use crate::roles::Roles;
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Cause {
     Needs(Feature),
-    /// By its name in SPIR-V. It belongs to no feature that is known here.
+    /// An operation, by its name in SPIR-V, that belongs to no feature which is known here.
     Operation(String),
     /// A method of a struct that is declared inside a function has no item.
     LocalMethod,

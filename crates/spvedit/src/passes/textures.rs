@@ -67,7 +67,7 @@ struct Stub {
 }
 
 struct Reads {
-    /// Of every value.
+    /// The type of every value.
     types: HashMap<Word, Word>,
     /// The texture and the sampler that each `OpSampledImage` joins.
     sampled: HashMap<Word, [Word; 2]>,

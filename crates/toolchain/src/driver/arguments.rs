@@ -22,7 +22,7 @@ const TAKE_A_VALUE: [&str; 11] = [
 #[derive(Debug, PartialEq)]
 pub struct Arguments {
     pub input: String,
-    /// None is standard output.
+    /// The file to write. Without one, the result goes to standard output.
     pub output: Option<String>,
     pub for_library: Vec<String>,
 }

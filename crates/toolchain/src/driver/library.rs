@@ -60,7 +60,7 @@ pub struct Library {
 
 pub struct Compiled {
     pub diagnostics: &'static [u8],
-    /// None when the compilation failed.
+    /// A compilation that failed has no product.
     pub product: Option<&'static [u8]>,
 }
 

@@ -65,7 +65,7 @@ pub struct Job<'a> {
     pub pin: &'a Pin,
     /// Another source comes next, so a silent server is not worth a long wait.
     pub has_fallback: bool,
-    /// For downloads and builds. It is removed afterwards.
+    /// The folder for downloads and builds, which is removed afterwards.
     pub work: &'a Path,
     /// The folder to create.
     pub into: &'a Path,

@@ -32,7 +32,7 @@ pub struct Recipe {
     defines: Vec<String>,
     /// The year of the C++ standard, if it is not 14.
     standard: Option<u32>,
-    /// For a library that has no command line.
+    /// Our own `main`, for a library that has no command line.
     main: Option<OwnMain>,
     /// The text of each file that its own build would generate.
     #[serde(default)]

@@ -27,7 +27,7 @@ pub fn vendor_compiler() -> Option<Compiler> {
     None
 }
 
-/// Such as `2.36`. None where the C library is another.
+/// The version of glibc, such as `2.36`, or None where the C library is another.
 pub fn glibc_version() -> Option<String> {
     cfg_select! {
         target_env = "gnu" => {

@@ -16,7 +16,7 @@ pub(super) struct Definition {
 }
 
 impl Definition {
-    /// Its guard, unless that is an include guard.
+    /// The `#ifndef` that makes the macro a setting. An include guard does not.
     pub fn setting(&self) -> Option<Guard> {
         self.guard.filter(|guard| guard.holds != Holds::Code)
     }

@@ -17,7 +17,7 @@ pub(crate) use types::{Scalar, Type};
 pub(crate) enum Kind<'t> {
     Root,
     Namespace(&'t str),
-    /// Its parameters, its pattern, and then its instances.
+    /// A template. Its children are its parameters, its pattern, and then its instances.
     Template,
     TemplateParameter(&'t str),
     /// A type or a number, as an instance's name spells it.
@@ -27,17 +27,17 @@ pub(crate) enum Kind<'t> {
     Pattern(&'t str),
     Struct(&'t str),
     Base,
-    /// Its width, if it is a bit field.
+    /// A member. Its child is its width, if it is a bit field.
     Field(&'t str),
-    /// Its type is the underlying one.
+    /// An enum, whose node has the underlying type.
     Enum(&'t str),
     Enumerator(&'t str),
     Typedef(&'t str),
-    /// Its parameters, and its body if it has one.
+    /// A function. Its children are its parameters, and its body if it has one.
     Function(&'t str),
-    /// Its default argument, if it has one.
+    /// A parameter. Its child is its default argument, if it has one.
     Parameter(&'t str),
-    /// Its initialiser, if it has one.
+    /// A variable. Its child is its initialiser, if it has one.
     Variable {
         name: &'t str,
         is_static: bool,
@@ -105,7 +105,7 @@ pub(crate) enum Kind<'t> {
     /// The contents of braces, or of a constructor's brackets.
     List,
     Paren,
-    /// Its operand is not evaluated.
+    /// A `sizeof`, whose operand is not evaluated.
     Sizeof,
     /// Any other node goes by clang's name for it.
     Other(&'t str),
@@ -198,7 +198,7 @@ impl<'t> Node<'t> {
         start..dump::token_end(self.tree.text, start)
     }
 
-    /// Its text, without any edit.
+    /// The node's text in the shard, without any edit.
     pub fn source(self) -> &'t str {
         &self.tree.text[self.span()]
     }

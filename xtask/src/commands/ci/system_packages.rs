@@ -10,7 +10,7 @@ use driver::context::Context;
 use driver::exit::broken_tool;
 
 struct Need {
-    /// As Debian names it.
+    /// The package's name in Debian.
     package: &'static str,
     is_met: fn(&Shell) -> bool,
     steps: &'static [Step],

@@ -7,7 +7,7 @@ use model::source::words;
 /// The `"name"` or `<name>` of an include.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct IncludeName {
-    /// With `/` between its steps.
+    /// The path as it is written, but with `/` between its steps.
     pub path: String,
     pub is_angled: bool,
 }
@@ -43,7 +43,7 @@ pub struct Directive {
     pub line: u32,
 }
 
-/// Those under conditions too, whether or not the conditions hold.
+/// Finds the directives of a text, including those under a condition that does not hold.
 pub fn find(text: &str) -> Vec<Directive> {
     let code = blank_comments(text);
     let mut found = Vec::new();

@@ -41,7 +41,7 @@ pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Resu
     pass.outcome
 }
 
-/// The same for a value that stands outside any function.
+/// Lowers a value that stands outside any function, such as a global's.
 pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result<(), Obstacle> {
     let mut pass = Pass { program, locals: &[], lower, outcome: Ok(()) };
     pass.visit(value);

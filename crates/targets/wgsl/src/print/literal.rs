@@ -19,9 +19,9 @@ pub fn digits(literal: Literal) -> String {
 /// The two readings of an abstract expression.
 #[derive(Clone, Copy)]
 struct Readings {
-    /// As the tree means it.
+    /// The value as the tree means it, in 32 bits.
     narrow: Literal,
-    /// As WGSL works it out.
+    /// The value as WGSL works it out, in 64 bits.
     wide: f64,
 }
 
@@ -30,7 +30,7 @@ pub fn is_abstract(expression: &Expr) -> bool {
     readings(expression).is_some()
 }
 
-/// None unless the two agree at every step.
+/// Works a constant out in both ways. None unless the two agree at every step.
 fn readings(expression: &Expr) -> Option<Readings> {
     let Readings { narrow, wide } = match expression {
         Expr::Literal(Literal::Bool(_)) => return None,
