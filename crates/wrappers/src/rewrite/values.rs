@@ -88,8 +88,11 @@ impl Round<'_> {
             Kind::Prefix("~") => !operand(0)?,
             Kind::Prefix("!") => i64::from(operand(0)? == 0),
             Kind::Conditional => operand(if operand(0)? == 0 { 2 } else { 1 })?,
-            Kind::Binary("&&") if operand(0) == Some(0) || operand(1) == Some(0) => 0,
-            Kind::Binary("||") if operand(0) == Some(1) || operand(1) == Some(1) => 1,
+            // One operand may decide, although the other is no constant.
+            Kind::Binary(operator @ ("&&" | "||")) => {
+                let (deciding, operands) = (i64::from(operator == "||"), [0, 1].map(operand));
+                if operands.contains(&Some(deciding)) { deciding } else { operands[0].and(operands[1])? }
+            }
             Kind::Binary("<<" | ">>") => match self.shift(node, operand(1)?) {
                 ("<<", count) => operand(0)? << count,
                 (_, count) => operand(0)? >> count,
@@ -140,8 +143,8 @@ fn combined(operator: &str, left: i64, right: i64) -> Option<i64> {
         "*" => left.wrapping_mul(right),
         "/" => left.checked_div(right)?,
         "%" => left.checked_rem(right)?,
-        "&" | "&&" => left & right,
-        "|" | "||" => left | right,
+        "&" => left & right,
+        "|" => left | right,
         "^" => left ^ right,
         "<" => i64::from(left < right),
         "<=" => i64::from(left <= right),
