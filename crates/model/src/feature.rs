@@ -18,8 +18,6 @@ pub enum Feature {
     GroupShared,
     /// Multisampled ones, and arrays of cubes.
     TextureKind,
-    LevelOfDetail,
-    LevelCount,
     SampleClamp,
     GatherOffsets,
     PipelineQueries,
@@ -44,7 +42,6 @@ impl Feature {
             Feature::TextureKind => {
                 "use `Texture2D`, `Texture2DArray`, `Texture3D` or `TextureCube`"
             }
-            Feature::LevelOfDetail => "compute it from `ddx` and `ddy`",
             Feature::GatherOffsets => "gather four times",
             Feature::Geometry => {
                 "keep the stream in the stage's entry point, and leave that out with a macro"
@@ -68,8 +65,6 @@ impl fmt::Display for Feature {
             Feature::Barriers => "barriers",
             Feature::GroupShared => "`groupshared` variables",
             Feature::TextureKind => "this kind of texture",
-            Feature::LevelOfDetail => "queries of the level of detail",
-            Feature::LevelCount => "the number of levels from `GetDimensions`",
             Feature::SampleClamp => "a clamp or a status argument of `Sample` or `Load`",
             Feature::GatherOffsets => "gathering with an offset for each texel",
             Feature::PipelineQueries => "this query of the pipeline",

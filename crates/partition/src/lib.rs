@@ -68,6 +68,8 @@ pub struct Linked {
     pub refusals: Vec<(ItemId, Refusal)>,
     /// What is left out without being a failure, such as a template with no instance.
     pub unused: Vec<(ItemId, Refusal)>,
+    /// What is translated, but may fail on some devices.
+    pub warnings: Vec<Refusal>,
     /// The guarded macros that are not open, by name.
     pub frozen: BTreeMap<String, Frozen>,
     /// For each part, where its declarations start.

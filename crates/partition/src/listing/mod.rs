@@ -87,8 +87,12 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     registry.unused.sort_by_key(|&(item, _)| item);
     let snippets = snippets::describe(finished, printed, &ids);
     let translation = Translation { library, texts, snippets, shaders };
+    let warning = |(id, ir::Obstacle { kind, message, help }): (Id, _)| {
+        Some(Refusal { kind, help, ..program.item(program.item_of(id)?).refusal(message) })
+    };
     Linked {
         translation,
+        warnings: finished.target.warnings(program).into_iter().filter_map(warning).collect(),
         frozen: crate::macros::frozen(program),
         refusals,
         unused: registry.unused,
@@ -232,7 +236,8 @@ impl Registry<'_> {
             status: if is_translated { Status::Translated } else { Status::Skipped },
             reason: (!is_translated).then(|| self.reason(id, why)),
             ty: global.map(|global| program.module.spelled(&global.ty)),
-            mutable: matches!(declared.storage, Storage::Static | Storage::GroupShared),
+            mutable: matches!(declared.storage, Storage::Static | Storage::GroupShared)
+                && global.is_none_or(|global| global.storage != ir::Storage::Constant),
             is_macro: matches!(declared.storage, Storage::Macro(_))
                 || program.source.macros.kept.contains(&id),
             comment: item.comments.above.clone(),

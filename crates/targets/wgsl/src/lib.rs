@@ -46,7 +46,6 @@ impl Target for Wgsl {
             | Barriers
             | GroupShared
             | TextureKind
-            | LevelCount
             | SpecializationConstants => "for which there is no translation into WGSL",
             _ => "which WGSL lacks",
         };
@@ -92,6 +91,10 @@ impl Target for Wgsl {
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);
         self.bindings.plan(program);
+    }
+
+    fn warnings(&self, program: &Program) -> Vec<(Id, Obstacle)> {
+        lower::tables::warnings(program)
     }
 
     fn bind(&mut self, program: &mut Program) {

@@ -117,6 +117,11 @@ pub fn bind_resources(
     {
         used.extend(instruction.operands.iter().filter_map(Operand::id_ref_any));
         definitions.extend(instruction.result_id.map(|result| (result, instruction)));
+        if instruction.class.opcode == Op::ImageQueryLod {
+            let reason =
+                "it asks for a level of detail, which the reference's driver only approximates";
+            return Err(Fault::Unchecked(reason.to_owned()));
+        }
         if instruction.class.opname.contains("Dref") {
             let operand =
                 |value: Word, at: usize| Some(id(definitions.get(&value)?.operands.get(at)?));

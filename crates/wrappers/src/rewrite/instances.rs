@@ -58,20 +58,26 @@ pub(super) fn specialise_for_enums(round: &mut Round) {
         let Some(anchor) = [last].into_iter().chain(last.ancestors()).find(is_outermost) else {
             continue;
         };
-        let (home, here) = (namespaces(template), namespaces(anchor));
-        let path = home.strip_prefix(&here).filter(|_| is_outermost(&template));
-        if let Some(text) = path.and_then(|path| whole_specialisation(instance, path)) {
-            round.edits.insert(end_of_declaration(round, anchor), &text);
-        }
+        let path: String = namespaces(template).iter().map(|name| format!("{name}::")).collect();
+        let text = whole_specialisation(instance, &path).filter(|_| is_outermost(&template));
+        let Some(text) = text else { continue };
+        // It stands outside any namespace, from where every template can be specialised.
+        let open = namespaces(anchor);
+        let reopened: String = open.iter().map(|name| format!("namespace {name} {{ ")).collect();
+        let text = format!("{}{text}{reopened}", " }".repeat(open.len()));
+        round.edits.insert(end_of_declaration(round, anchor), &text);
     }
 }
 
-/// The path to a declaration, such as `a::b::`.
-fn namespaces(declared: Node) -> String {
-    declared.ancestors().fold(String::new(), |path, around| match around.kind() {
-        Kind::Namespace(name) => format!("{name}::{path}"),
-        _ => path,
-    })
+/// The namespaces around a declaration, outermost first.
+fn namespaces(declared: Node<'_>) -> Vec<&str> {
+    let mut names = Vec::new();
+    for around in declared.ancestors() {
+        if let Kind::Namespace(name) = around.kind() {
+            names.insert(0, name);
+        }
+    }
+    names
 }
 
 /// The offset after a declaration, with the `;` that follows a type.

@@ -46,17 +46,23 @@ pub(super) fn level_of_detail<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -
         (0..count).map(|_| editor.temporary(node, &Type::Scalar(Scalar::FLOAT))).collect();
     sequence.push(format!("{texture}.GetDimensions({})", lengths.join(", ")));
     let size = &lengths[..sides];
-    let mut texels = editor.cast(place.node, &place.ty);
-    if shape.starts_with("Cube") {
-        // A direction is projected onto a face, which runs from -1 to 1.
-        let ray = sequence.store(editor, &place.ty, &texels);
+    let coordinate = editor.cast(place.node, &place.ty);
+    let [across, down] = if shape.starts_with("Cube") {
+        // A direction is divided by its largest component, which puts it on a face from -1 to 1.
+        let ray = sequence.store(editor, &place.ty, &coordinate);
         let major = format!("max(max(abs({ray}.x), abs({ray}.y)), abs({ray}.z))");
-        texels = format!("{ray} * (0.5 * {} / {major})", size[0]);
+        let major = sequence.store(editor, &Type::Scalar(Scalar::FLOAT), &major);
+        let axis = sequence.store(editor, &place.ty, &format!("{ray} * step({major}, abs({ray}))"));
+        ["ddx", "ddy"].map(|derivative| {
+            let along = format!("dot({axis}, {derivative}({ray})) / dot({axis}, {axis})");
+            format!("({derivative}({ray}) - {ray} * ({along})) * (0.5 * {} / {major})", size[0])
+        })
     } else {
-        texels += &format!(" * float{sides}({})", size.join(", "));
-    }
-    let texels = sequence.store(editor, &place.ty, &texels);
-    let level = format!("log2(max(length(ddx({texels})), length(ddy({texels}))))");
+        let texels = format!("{coordinate} * float{sides}({})", size.join(", "));
+        let texels = sequence.store(editor, &place.ty, &texels);
+        ["ddx", "ddy"].map(|derivative| format!("{derivative}({texels})"))
+    };
+    let level = format!("log2(max(length({across}), length({down})))");
     if !is_clamped {
         return Some(sequence.finish(level));
     }

@@ -91,7 +91,11 @@ impl Round<'_> {
             // One operand may decide, although the other is no constant.
             Kind::Binary(operator @ ("&&" | "||")) => {
                 let (deciding, operands) = (i64::from(operator == "||"), [0, 1].map(operand));
-                if operands.contains(&Some(deciding)) { deciding } else { operands[0].and(operands[1])? }
+                if operands.contains(&Some(deciding)) {
+                    deciding
+                } else {
+                    operands[0].and(operands[1])?
+                }
             }
             Kind::Binary("<<" | ">>") => match self.shift(node, operand(1)?) {
                 ("<<", count) => operand(0)? << count,

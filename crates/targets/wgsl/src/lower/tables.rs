@@ -41,7 +41,6 @@ pub fn run(program: &mut Program) {
 }
 
 /// The declarations that are still over a budget.
-#[expect(dead_code)]
 pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let over = |what: &str, bytes: u32| {
         let message = format!(
