@@ -85,7 +85,7 @@ pub struct LibraryFlags {
     /// Keep Direct3D's result in these functions for NaN and infinite arguments too
     #[arg(long, value_name = "NAME", help_heading = MEANING)]
     pub exact: Vec<NamePattern>,
-    /// Use the bare builtins in these functions and what only they call, for speed
+    /// Use the bare builtins in these functions, for speed
     #[arg(long, value_name = "NAME", help_heading = MEANING)]
     pub relaxed: Vec<NamePattern>,
     /// With columns, mul(m, v) reads m * v; with rows, v * m [default: columns]
