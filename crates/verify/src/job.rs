@@ -72,11 +72,24 @@ fn matches_any(patterns: &[NamePattern], function: &Function) -> bool {
     patterns.iter().any(|pattern| pattern.matches(&function.hlsl_name))
 }
 
-pub fn is_selected(function: &Function, filters: &[String]) -> bool {
+fn is_selected(function: &Function, filters: &[String]) -> bool {
     filters.is_empty() || filters.iter().any(|filter| is_named(function, filter))
 }
 
-pub(crate) fn is_named(function: &Function, filter: &str) -> bool {
+/// Whether the filters select any function or program of the library.
+pub fn selects_any(library: &Library, filters: &[String]) -> bool {
+    library.functions.iter().any(|function| is_selected(function, filters))
+        || library.programs.iter().any(|program| is_selected_program(program, filters))
+}
+
+/// A program goes by its own name and by those of its two functions.
+pub(crate) fn is_selected_program(program: &registry::Program, filters: &[String]) -> bool {
+    let names = [&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name];
+    filters.is_empty()
+        || filters.iter().any(|filter| names.iter().any(|name| name.contains(filter)))
+}
+
+fn is_named(function: &Function, filter: &str) -> bool {
     [Some(&function.hlsl_name), function.target_name.as_ref()]
         .iter()
         .flatten()

@@ -1,17 +1,17 @@
 //! A whole run: the cases, their batches, the workers, and one finding for each function.
 
 use crate::harness::Texts;
-use crate::job::{Error, Job, is_named};
-use crate::judge::{check_batch, in_parallel, try_mutants};
+use crate::job::{Error, Job, is_selected_program, selects_any};
+use crate::judge::{check_batch, check_program, in_parallel, try_mutants};
 use crate::plan::{batches, constants, functions};
 use crate::port::{Engine, Port, as_consumed};
 use crate::reference::adapted;
 use crate::report::{FORMAT, Mutant, Report};
 
-/// Checks each selected function, and each constant. `engine` runs the job's language.
+/// Checks each selected function and program, and each constant. `engine` runs the job's language.
 pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     let library = job.library();
-    let is_idle = |filter: &&String| !library.functions.iter().any(|it| is_named(it, filter));
+    let is_idle = |filter: &&String| !selects_any(library, std::slice::from_ref(*filter));
     let idle = job.filters.iter().filter(is_idle);
     let idle: Vec<_> =
         idle.map(|filter| format!("the filter `{filter}` matches no function")).collect();
@@ -30,8 +30,9 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     let constants = constants::entries(job, engine, &text);
     let next_id = cases.last().map_or(0, |case| case.id + 1);
     cases.extend(constants::cases(job, &constants, next_id));
+    let texts = texts(job, engine, &text);
     let found = in_parallel(
-        &texts(job, engine, &text),
+        &texts,
         engine,
         &batches(job.translation, &cases),
         |batch| batch.len(),
@@ -44,7 +45,15 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
         }
     }
     let of_constants = findings.split_off(&library.functions.len());
+    // A hand-written port is a library, and has no programs.
+    let programs = library
+        .programs
+        .iter()
+        .filter(|it| job.against.is_none() && is_selected_program(it, job.filters));
     Ok(Report {
+        programs: programs
+            .map(|program| check_program(&texts, engine, program))
+            .collect::<Result<_, _>>()?,
         constants: of_constants.into_values().collect(),
         format: FORMAT,
         library: library.name.clone(),

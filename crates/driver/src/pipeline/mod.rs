@@ -29,6 +29,7 @@ use wrappers::Scan;
 
 pub use cache::Cache;
 pub use reading::{Reading, read_text};
+pub use shaderlab::is_whole as has_passes;
 pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 pub use trace::Trace;
 

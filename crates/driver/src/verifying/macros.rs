@@ -25,7 +25,7 @@ pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> 
         };
         defines.retain(|define| define.split('=').next() != Some(name));
         defines.push(format!("{name}={hlsl}"));
-        translation.texts[0].insert_str(0, &format!("#define {name} {glsl}\n"));
+        super::define(&mut translation, &format!("#define {name} {glsl}\n"));
         chosen.push(format!("{name}={hlsl}"));
     }
     if chosen.is_empty() {
@@ -35,8 +35,9 @@ pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> 
     let with = format!("with {}", chosen.join(", "));
     let request = Request { package: &package, translation: &translation, ..*request };
     let other = request.with_job(verify::run).map_err(|error| error.context(with.clone()))?;
-    let known = report.functions.iter_mut().chain(&mut report.constants);
-    for (known, found) in known.zip(other.functions.into_iter().chain(other.constants)) {
+    let known =
+        report.functions.iter_mut().chain(&mut report.constants).chain(&mut report.programs);
+    for (known, found) in known.zip([other.functions, other.constants, other.programs].concat()) {
         match found.verdict {
             _ if known.verdict >= found.verdict => {}
             Verdict::Differs => {

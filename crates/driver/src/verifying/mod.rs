@@ -2,6 +2,7 @@
 
 mod host;
 mod macros;
+mod passes;
 mod switched;
 
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -9,13 +10,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use registry::Translation;
+use registry::{Library, Translation};
 use runners::Runners;
 use verify::{Engine, Job, Mutant, Report, Settings};
 
 use crate::context::Context;
 use crate::package::Package;
-use crate::{backends, pipeline};
+use crate::{backends, files, pipeline};
 use host::Host;
 
 /// By default, one side may take this many seconds over one function.
@@ -61,6 +62,9 @@ impl<'a> Request<'a> {
     }
 
     pub fn check(&self) -> Result<Report> {
+        if pipeline::has_passes(self.package) {
+            return passes::check(self);
+        }
         if !self.translation.library.switches.is_empty() {
             return switched::check(self);
         }
@@ -82,6 +86,18 @@ impl<'a> Request<'a> {
     /// Plants up to that many faults in each function, to measure the check itself.
     pub fn mutate(&self, per_function: usize) -> Result<Vec<Mutant>> {
         self.with_job(|job, engine| verify::mutate(job, engine, per_function))
+    }
+
+    /// The settings for one of the texts that the translation is made of, less those of functions that
+    /// only others have. None if the filters select only what others have.
+    fn settings_for(&self, own: &Library) -> Option<Settings> {
+        let whole = &self.translation.library;
+        let has =
+            |library: &Library, name: &str| library.functions.iter().any(|it| it.hlsl_name == name);
+        let mut settings = self.settings.clone();
+        settings.retain(|name| has(own, name) || !has(whole, name));
+        (verify::selects_any(own, self.filters) || !verify::selects_any(whole, self.filters))
+            .then_some(settings)
     }
 
     fn with_job<T>(
@@ -114,5 +130,23 @@ impl<'a> Request<'a> {
             runners: self.runners,
         };
         host.finish(work(&job, backends::of(language).engine))
+    }
+}
+
+/// Writes the pictures of each program that differs, and gives each its path as its name.
+pub fn write_pictures(report: &mut Report, folder: &Path) -> Result<()> {
+    for picture in report.programs.iter_mut().flat_map(|finding| &mut finding.pictures) {
+        let path = folder.join(&picture.file);
+        picture.file = path.display().to_string();
+        files::replace_all(&[(path, &picture.png)])?;
+    }
+    Ok(())
+}
+
+/// Puts a consumer's `#define` lines before the parts, and after each complete shader's `#version`.
+fn define(translation: &mut Translation, lines: &str) {
+    translation.texts[0].insert_str(0, lines);
+    for shader in &mut translation.shaders {
+        shader.text = shader.text.replacen('\n', &format!("\n{lines}"), 1);
     }
 }

@@ -1,9 +1,9 @@
 //! Verifies a library with switches once in each setting.
 
 use anyhow::{Context, Result};
-use registry::{Function, Translation};
+use registry::Translation;
 use switches::Space;
-use verify::{Finding, Report};
+use verify::Report;
 
 use super::Request;
 use crate::pipeline;
@@ -19,50 +19,24 @@ pub fn check(request: &Request) -> Result<Report> {
     for setting in settings {
         let package = pipeline::switches::in_setting(package, space.defines(setting));
         let own = pipeline::one_setting(context, &package)?;
-        let functions = &own.library.functions;
-        let is_selected = |function: &Function| verify::is_selected(function, request.filters);
-        if !functions.iter().any(is_selected) && merged.library.functions.iter().any(is_selected) {
-            continue;
-        }
-        let has =
-            |functions: &[Function], name: &str| functions.iter().any(|f| f.hlsl_name == name);
-        let mut settings = request.settings.clone();
-        settings.retain(|name| has(functions, name) || !has(&merged.library.functions, name));
+        let Some(settings) = request.settings_for(&own.library) else { continue };
 
         // What runs is the merged text, as a consumer includes it.
         let defines =
             space.defines(setting).map(|(name, value)| format!("#define {name} {value}\n"));
-        let mut texts = merged.texts.clone();
-        texts[0].insert_str(0, &defines.collect::<String>());
-        let translation = &Translation { texts, ..own };
+        let mut translation =
+            Translation { texts: merged.texts.clone(), shaders: merged.shaders.clone(), ..own };
+        super::define(&mut translation, &defines.collect::<String>());
+        let translation = &translation;
         let mut report =
             Request { package: &package, translation, settings: &settings, ..*request }.check()?;
-        for finding in report.functions.iter_mut().chain(&mut report.constants) {
+        for finding in report.findings_mut() {
             finding.detail += &format!(" (with {})", space.describe(setting));
         }
         match &mut whole {
             None => whole = Some(report),
-            Some(whole) => {
-                keep_worst(&mut whole.functions, report.functions);
-                keep_worst(&mut whole.constants, report.constants);
-                report.warnings.retain(|warning| !whole.warnings.contains(warning));
-                whole.warnings.extend(report.warnings);
-            }
+            Some(whole) => whole.keep_worst(report),
         }
     }
     whole.context("no function is selected in the switches' default setting")
-}
-
-fn keep_worst(known: &mut Vec<Finding>, others: Vec<Finding>) {
-    for other in others {
-        let is_same = |own: &&mut Finding| {
-            (&own.hlsl_name, &own.signature, &own.target_signature)
-                == (&other.hlsl_name, &other.signature, &other.target_signature)
-        };
-        match known.iter_mut().find(is_same) {
-            Some(own) if own.verdict < other.verdict => *own = other,
-            Some(_) => {}
-            None => known.push(other),
-        }
-    }
 }

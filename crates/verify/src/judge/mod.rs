@@ -2,6 +2,7 @@
 
 mod check;
 mod mutation;
+mod pictures;
 mod rule;
 mod shrink;
 mod worker;
@@ -9,5 +10,6 @@ mod workers;
 
 pub use check::check_batch;
 pub use mutation::try_mutants;
+pub use pictures::check_program;
 pub use worker::CANNOT_BE_RUN;
 pub use workers::in_parallel;

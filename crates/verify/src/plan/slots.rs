@@ -2,7 +2,7 @@
 
 use model::options::Matrices;
 use model::{Direction, Type};
-use registry::{Constant, Function, Library, Parameter};
+use registry::{Constant, Function, Library, Parameter, Uniform};
 
 use super::shape::{Narrowing, Shape};
 use super::texture::Resource;
@@ -127,7 +127,7 @@ impl Values {
         if effects.writes_statics {
             values.add_statics(job, has_global);
         }
-        values.add_uniforms(job, function, has_global);
+        values.add_uniforms(job, &Vec::from_iter(library.uniforms_of(function)), has_global);
         if effects.discards {
             values.slots.extend(Slot::new(job, "pixel kept", Role::Kept, &Type::BOOL));
         }
@@ -178,8 +178,20 @@ impl Values {
         }
     }
 
-    fn add_uniforms(&mut self, job: &Job, function: &Function, has_global: &dyn Fn(&str) -> bool) {
-        for uniform in job.library().uniforms_of(function) {
+    /// What a host supplies to a program that reads these uniforms.
+    pub fn of_uniforms(job: &Job, uniforms: &[&Uniform]) -> Values {
+        let mut values = Values::default();
+        values.add_uniforms(job, uniforms, &|_| true);
+        values
+    }
+
+    fn add_uniforms(
+        &mut self,
+        job: &Job,
+        uniforms: &[&Uniform],
+        has_global: &dyn Fn(&str) -> bool,
+    ) {
+        for uniform in uniforms {
             let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
             let target_name =
                 placement.map_or(&uniform.target_name, |placement| &placement.path).clone();

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use model::Type;
+use model::program::Stage;
+use runners::drawing::Pictures;
 
 use super::engine::{Engine, Tab};
 use crate::harness::{Draw, Fault, Grid, Header, Outcome, PATIENCE, Side, Texts, calls, stand_ins};
 use crate::job::{Error, Job};
-use crate::plan::Case;
+use crate::plan::{Case, Scene, Subject};
 
 /// The harness binds its textures and samplers from here on, far above a library's own.
 const FIRST_BINDING: usize = 900;
@@ -56,6 +58,31 @@ impl<'a> BrowserSide<'a> {
         shader + &texts.named(&calls(engine, cases))
     }
 
+    /// Makes a translated program the one that [`BrowserSide::draw`] draws with.
+    pub fn link(&mut self, subject: &Subject) -> Result<(), Fault> {
+        let job = self.texts.job;
+        let [vertex, pixel] =
+            Stage::ALL.map(|it| job.translation.source_of(subject.program, it).unwrap_or_default());
+        self.tab.set_limit(PATIENCE);
+        let linked =
+            self.tab.link([&vertex, &pixel], subject).map_err(|error| self.fault(error))?;
+        self.tab.set_limit(job.limit);
+        linked.map_err(|log| self.rejection(log))
+    }
+
+    pub fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Fault> {
+        self.tab.draw(subject, scene).map_err(|error| self.fault(error))
+    }
+
+    fn rejection(&self, log: runners::Log) -> Fault {
+        let (engine, language) = (self.engine.name(), self.texts.job.library().language);
+        if log.contains(CANNOT_BLEND) {
+            Fault::CannotBlend
+        } else {
+            Fault::Rejected { engine, language, log }
+        }
+    }
+
     fn fault(&self, error: runners::Error) -> Fault {
         match error {
             runners::Error::TimedOut(limit) => {
@@ -74,14 +101,7 @@ impl Side for BrowserSide<'_> {
         self.tab.set_limit(PATIENCE);
         let loaded =
             self.tab.load(&shader, self.texts, cases).map_err(|error| self.fault(error))?;
-        loaded.map_err(|log| match log.contains(CANNOT_BLEND) {
-            true => Fault::CannotBlend,
-            false => Fault::Rejected {
-                engine: self.engine.name(),
-                language: job.library().language,
-                log,
-            },
-        })?;
+        loaded.map_err(|log| self.rejection(log))?;
         self.tab.run(&Header::warm_up(), 1).map_err(|error| self.fault(error))?;
         self.tab.set_limit(job.limit);
         Ok(())

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use runners::drawing::Pictures;
 use runners::{Log, Runners};
 
 use super::declaration::Declaration;
 use super::source::Source;
 use crate::harness::{Dialect, Texts};
 use crate::job::{Error, Job};
-use crate::plan::Case;
+use crate::plan::{Case, Scene, Subject};
 use crate::tokens::Syntax;
 
 /// A browser's API, and the language that it compiles.
@@ -20,6 +21,9 @@ pub trait Engine: Dialect + Syntax + Sync {
     /// Whether the language has `%` for floats. It then gets SwiftShader's exact remainder, and so
     /// must the reference.
     fn has_float_remainder(&self) -> bool;
+
+    /// Whether the API draws its rows from the bottom, and clips depth at -w.
+    fn draws_like_gl(&self) -> bool;
 
     /// How the language writes its types, and the globals that a host declares.
     fn language(&self) -> &dyn registry::Dialect;
@@ -46,8 +50,20 @@ pub trait Engine: Dialect + Syntax + Sync {
     fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error>;
 }
 
+/// Draws with a program as its host would, from what the registry says.
+pub trait Canvas {
+    /// Takes the text of the vertex stage and of the pixel stage, and binds the textures.
+    fn link(
+        &mut self,
+        sources: [&str; 2],
+        subject: &Subject,
+    ) -> Result<Result<(), Log>, runners::Error>;
+
+    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, runners::Error>;
+}
+
 /// A running browser. An inner error is the log of a compiler that rejects the text.
-pub trait Tab: Send {
+pub trait Tab: Canvas + Send {
     /// Compiles declarations that stand alone.
     fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error>;
 

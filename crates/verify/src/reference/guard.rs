@@ -20,8 +20,7 @@ pub fn flag_of(gap: Gap) -> u32 {
     4 << gap as u32
 }
 
-pub struct Guard<'a> {
-    interface: &'a Interface,
+pub struct Guard {
     /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
@@ -30,10 +29,8 @@ pub struct Guard<'a> {
     bool: Word,
 }
 
-pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool) -> Guard<'a> {
-    let (uint, bool) = (editor.uint(), editor.bool());
-    let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
-    let guard = Guard { interface, notes_gaps, fuel, flags, uint, bool };
+pub fn apply(editor: &mut Editor, interface: &Interface, notes_gaps: bool) -> Guard {
+    let guard = Guard::new(editor, notes_gaps);
     let main = id(&editor.module.entry_points[0].operands[1]);
     let ways_out: HashMap<_, _> =
         editor.module.functions.iter().flat_map(loops::ways_out).collect();
@@ -41,7 +38,7 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
     let mut has_begun = false;
     editor.rewrite(|editor, mut instruction| {
         if editor.function == main && !std::mem::replace(&mut has_begun, true) {
-            guard.begin(editor);
+            guard.begin(editor, interface);
         }
         // An array's layer is a float among the coordinates, of which the driver makes an integer.
         if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
@@ -51,8 +48,8 @@ pub fn apply<'a>(editor: &mut Editor, interface: &'a Interface, notes_gaps: bool
             guard.coordinate(editor, id(&instruction.operands[1]));
         }
         match instruction.class.opcode {
-            Op::Return if editor.function == main => guard.end(editor, DEFINED),
-            Op::Kill => guard.end(editor, DEFINED | DISCARDED),
+            Op::Return if editor.function == main => guard.end(editor, interface, DEFINED),
+            Op::Kill => guard.end(editor, interface, DEFINED | DISCARDED),
             Op::LoopMerge => {
                 guard.whole_block(editor);
                 guard.spend(editor);
@@ -100,20 +97,27 @@ fn needs_neighbours(op: Op) -> bool {
         || [Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod].contains(&op)
 }
 
-impl Guard<'_> {
-    fn begin(&self, editor: &mut Editor) {
-        let (fuel, none) = (self.interface.read(editor, Header::Fuel), editor.number(0));
+impl Guard {
+    /// Without [`apply`], nothing reads what it records.
+    pub fn new(editor: &mut Editor, notes_gaps: bool) -> Guard {
+        let (uint, bool) = (editor.uint(), editor.bool());
+        let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
+        Guard { notes_gaps, fuel, flags, uint, bool }
+    }
+
+    fn begin(&self, editor: &mut Editor, interface: &Interface) {
+        let (fuel, none) = (interface.read(editor, Header::Fuel), editor.number(0));
         editor.store(self.fuel, fuel);
         editor.store(self.flags, none);
     }
 
-    fn end(&self, editor: &mut Editor, status: u32) {
+    fn end(&self, editor: &mut Editor, interface: &Interface, status: u32) {
         let (status, none) = (editor.number(status), editor.number(0));
         let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
         let status = editor.emit(Op::BitwiseOr, self.uint, &[flags, status]);
         let is_spent = self.is_spent(editor);
         let status = editor.emit(Op::Select, self.uint, &[is_spent, none, status]);
-        self.interface.write_status(editor, status);
+        interface.write_status(editor, status);
     }
 
     fn is_spent(&self, editor: &mut Editor) -> Word {

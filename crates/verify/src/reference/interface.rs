@@ -11,7 +11,7 @@ use super::edit::{Editor, id};
 use super::shader::ROW;
 use super::uniforms::MOVED;
 use crate::harness::{Fault, Header, Texts};
-use crate::plan::{Case, sampler};
+use crate::plan::{self, sampler};
 
 pub struct Interface {
     source: Word,
@@ -24,14 +24,8 @@ pub struct Interface {
 impl Interface {
     /// Gives the input binding 0 and the output binding 1, and makes the lane's index mean the pixel's.
     pub fn connect(editor: &mut Editor, prefix: &str) -> Result<Interface, Fault> {
-        // The tools declare much that is not used, and the driver's optimiser stops at what it does not know.
-        let module = &mut editor.module;
-        module.extensions.clear();
-        module.capabilities.retain(|it| it.operands[0] == Operand::Capability(Capability::Shader));
-        let origin = Operand::ExecutionMode(ExecutionMode::OriginUpperLeft);
-        module.execution_modes.retain(|it| it.operands[1] == origin);
-        module.entry_points[0].operands[2] = Operand::LiteralString("main".to_owned());
-
+        simplify_header(editor);
+        let module = &editor.module;
         let is_lane =
             |it: &&Instruction| it.operands.contains(&BuiltIn::SubgroupLocalInvocationId.into());
         let lane = module.annotations.iter().find(is_lane).map(|it| id(&it.operands[0]));
@@ -92,6 +86,18 @@ impl Interface {
     }
 }
 
+/// The tools declare much that is not used, and the driver's optimiser stops at what it does not know.
+pub fn simplify_header(editor: &mut Editor) {
+    let module = &mut editor.module;
+    module.extensions.clear();
+    let capabilities = [Capability::Shader, Capability::ClipDistance].map(Operand::Capability);
+    module.capabilities.retain(|it| capabilities.contains(&it.operands[0]));
+    let modes =
+        [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing].map(Operand::ExecutionMode);
+    module.execution_modes.retain(|it| modes.contains(&it.operands[1]));
+    module.entry_points[0].operands[2] = Operand::LiteralString("main".to_owned());
+}
+
 /// Points to a word of a buffer, which is a struct with one array.
 fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
     let class = editor.globals[&buffer].operands[0].clone();
@@ -100,18 +106,19 @@ fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
     editor.emit(Op::AccessChain, pointer, &[buffer, zero, at])
 }
 
-fn bind(editor: &mut Editor, variable: Word, binding: usize) {
+pub fn bind(editor: &mut Editor, variable: Word, binding: usize) {
     editor.decorate(variable, Decoration::DescriptorSet, Operand::LiteralBit32(0));
     editor.decorate(variable, Decoration::Binding, Operand::LiteralBit32(binding as u32));
 }
 
-/// Binds each texture and sampler that the code uses, in the order of the result, and every constant
-/// buffer to the same zeros.
+/// Binds each texture and sampler that the code uses, and every constant buffer to the same zeros.
+/// It adds them to `resources` in the order of their bindings. `known` has the textures' contents.
 pub fn bind_resources(
     editor: &mut Editor,
     texts: &Texts,
-    cases: &[Case],
-) -> Result<Vec<Resource>, Fault> {
+    known: &[&plan::Resource],
+    resources: &mut Vec<Resource>,
+) -> Result<(), Fault> {
     let (mut used, mut definitions, mut comparing) = (BTreeSet::new(), HashMap::new(), Vec::new());
     for instruction in editor.module.functions.iter().flat_map(|function| function.all_inst_iter())
     {
@@ -132,7 +139,7 @@ pub fn bind_resources(
 
     /// The most that Direct3D allows in a constant buffer.
     const CONSTANT_WORDS: usize = 1 << 14;
-    let (mut resources, mut zeros) = (Vec::new(), None);
+    let mut zeros = None;
     for variable in used {
         let Some(global) =
             editor.globals.get(&variable).filter(|it| it.class.opcode == Op::Variable)
@@ -151,7 +158,7 @@ pub fn bind_resources(
                 let ty = editor.pointee(editor.type_of(variable)).expect("a variable is a pointer");
                 let resource = match editor.globals[&ty].class.opcode {
                     Op::TypeSampler => sampler(comparing.contains(&variable)),
-                    _ => texture_named(editor.name_of(variable), texts, cases)?,
+                    _ => texture_named(editor.name_of(variable), texts, known)?,
                 };
                 bind(editor, variable, FIRST_RESOURCE + resources.len());
                 resources.push(resource);
@@ -159,13 +166,13 @@ pub fn bind_resources(
             _ => {}
         }
     }
-    Ok(resources)
+    Ok(())
 }
 
-fn texture_named(name: &str, texts: &Texts, cases: &[Case]) -> Result<Resource, Fault> {
+fn texture_named(name: &str, texts: &Texts, known: &[&plan::Resource]) -> Result<Resource, Fault> {
     let name = name.rsplit("::").next().unwrap_or(name);
     let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name);
-    let mut resources: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
+    let mut resources = known.to_vec();
     // A depth texture serves for its mirror too.
     resources.sort_by_key(|resource| resource.contents.is_some_and(|it| it.mirrors_depth));
     for resource in resources {

@@ -10,6 +10,7 @@ mod known_faults;
 mod loops;
 mod narrow;
 mod needed;
+mod program;
 mod shader;
 mod shake;
 mod source;
@@ -17,6 +18,7 @@ mod uniforms;
 
 use std::path::PathBuf;
 
+pub use program::Written;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
 use runners::Lease;
@@ -72,26 +74,31 @@ impl<'a> Reference<'a> {
         known_faults::in_text(&self.declarations.needed_by(&case.function.hlsl_name))
     }
 
-    /// The SPIR-V of a batch, as the tools write it.
-    fn compile(&self, cases: &[Case]) -> Result<Vec<u8>, Fault> {
+    /// Compiles an entry point of the library between two texts of ours. `adapt` changes the whole.
+    fn compile(
+        &self,
+        [before, after]: &[String; 2],
+        (profile, entry): (&str, &str),
+        adapt: impl Fn(String) -> String,
+    ) -> Result<edit::Editor, Fault> {
         const FILE: &str = "batch.hlsl";
-        let [before, after] = shader::around(self.texts, cases);
-        let mut source = format!("{before}{}\n{after}", self.declarations.needed_by(&after));
+        let needed = self.declarations.needed_by(&format!("{entry} {after}"));
+        let mut source = adapt(format!("{before}{needed}\n{after}"));
         // Tokens can be misread, so the whole library is the last resort for a name that is missing.
         let mut whole = Some(format!("{before}{}\n{after}", self.texts.hlsl));
         // Nothing is optimised, and the order of operations is kept.
         let options = match self.route {
-            Route::Dxil => "-T ps_6_6 -Od -Gis -Fo batch.dxil",
-            Route::Spirv => "-T ps_6_6 -fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
+            Route::Dxil => "-Od -Gis -Fo batch.dxil",
+            Route::Spirv => "-fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
         };
-        let entry = self.texts.named("$main");
-        let common = ["-Vd", "-no-warnings", "-E", &entry, FILE];
+        let common = ["-Vd", "-no-warnings", "-T", profile, "-E", entry, FILE];
         let arguments: Vec<&str> = options.split(' ').chain(common).collect();
         loop {
             std::fs::write(self.folder.join(FILE), &source).map_err(Error::from)?;
             let Err(said) = self.tool(Tool::Dxc, &arguments)? else { break };
             source = whole
                 .take_if(|_| said.contains("undeclared") || said.contains("no member named"))
+                .map(&adapt)
                 .or_else(|| without_unrolling(&source))
                 .ok_or_else(|| failure("dxc cannot compile a call of it", &said))?;
         }
@@ -99,7 +106,11 @@ impl<'a> Reference<'a> {
             self.tool(Tool::DxilToSpirv, &["batch.dxil", "batch.spv"])?
                 .map_err(|said| failure("dxil-spirv cannot convert its DXIL", &said))?;
         }
-        Ok(std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?)
+        let module = rspirv::dr::load_bytes(
+            std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?,
+        )
+        .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
+        narrow::literals(edit::Editor::new(module))
     }
 
     /// Runs a tool. The inner error is what it said when it failed.
@@ -132,10 +143,11 @@ impl Side for Reference<'_> {
         // Only a case that runs alone has its difference explained.
         let notes_gaps = cases.len() == 1;
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
-        let module = rspirv::dr::load_bytes(self.compile(&originals)?)
-            .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
-        let mut editor = narrow::literals(edit::Editor::new(module))?;
-        let mut resources = interface::bind_resources(&mut editor, self.texts, cases)?;
+        let (around, entry) = (shader::around(self.texts, &originals), self.texts.named("$main"));
+        let mut editor = self.compile(&around, ("ps_6_6", &entry), |source| source)?;
+        let known: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
+        let mut resources = Vec::new();
+        interface::bind_resources(&mut editor, self.texts, &known, &mut resources)?;
         resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, notes_gaps);

@@ -1,13 +1,15 @@
 //! What a run found. [`Report`] is the file that `--json` writes.
 
 mod mutants;
+mod picture;
 
 use model::options::Language;
-use registry::Function;
+use registry::{Function, Library, Program};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Tolerance;
 pub use mutants::{Fate, Mutant};
+pub use picture::Picture;
 
 /// The version of the JSON.
 pub const FORMAT: u32 = 1;
@@ -26,6 +28,9 @@ pub struct Report {
     /// The findings on the constants' values and the statics' first values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<Finding>,
+    /// One finding for each selected program. Its `compared` counts pixels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<Finding>,
     /// What was left out of the run, such as declarations of a hand-written file that do not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -42,17 +47,55 @@ impl Report {
     /// Why the run counts as failed, if it does: something differs, or nothing was checked.
     pub fn failure(&self) -> Option<String> {
         let constant_differs = self.constants.iter().any(|it| it.verdict == Verdict::Differs);
-        let checked = self.count(Verdict::Exact) + self.count(Verdict::Close);
+        let checked = self
+            .functions
+            .iter()
+            .chain(&self.programs)
+            .filter(|it| it.verdict <= Verdict::Close)
+            .count();
+        let program = self.programs.iter().find(|it| it.verdict == Verdict::Differs);
         Some(match self.count(Verdict::Differs) {
             1 => "1 function differs".to_owned(),
             count @ 2.. => format!("{count} functions differ"),
+            _ if let Some(program) = program => {
+                format!("the program `{}` differs", program.hlsl_name)
+            }
             _ if constant_differs => "a constant differs".to_owned(),
-            _ if self.functions.is_empty() => {
+            _ if self.functions.is_empty() && self.programs.is_empty() => {
                 "nothing was checked: no function is selected".to_owned()
             }
             _ if checked == 0 => "nothing was checked".to_owned(),
             _ => return None,
         })
+    }
+
+    /// Those on the functions, the constants and the programs.
+    pub fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
+        self.functions.iter_mut().chain(&mut self.constants).chain(&mut self.programs)
+    }
+
+    /// Adds another run's findings. Of two on one subject, the worse stays.
+    pub fn keep_worst(&mut self, mut other: Report) {
+        let lists = [
+            (&mut self.functions, other.functions),
+            (&mut self.constants, other.constants),
+            (&mut self.programs, other.programs),
+        ];
+        for (known, others) in lists {
+            for other in others {
+                let is_same = |own: &&mut Finding| {
+                    (&own.hlsl_name, &own.signature, &own.target_signature)
+                        == (&other.hlsl_name, &other.signature, &other.target_signature)
+                };
+                match known.iter_mut().find(is_same) {
+                    Some(own) if own.verdict < other.verdict => *own = other,
+                    Some(_) => {}
+                    None => known.push(other),
+                }
+            }
+        }
+        other.warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(other.warnings);
     }
 
     pub fn finding(&self, target_signature: &str) -> Option<&Finding> {
@@ -97,6 +140,9 @@ pub struct Finding {
     /// The tolerance that the manifest gives the function.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Tolerance>,
+    /// For a program that differs: what the HLSL draws, what the translation draws, and their difference.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<Picture>,
 }
 
 impl Finding {
@@ -114,6 +160,25 @@ impl Finding {
             example: None,
             needs_exact: false,
             tolerance: None,
+            pictures: Vec::new(),
+        }
+    }
+
+    /// It stands at the program's pixel function.
+    pub(crate) fn of_program(
+        library: &Library,
+        program: &Program,
+        verdict: Verdict,
+        detail: String,
+    ) -> Finding {
+        let Program { name, vertex, pixel, .. } = program;
+        let function =
+            library.functions.iter().rfind(|function| function.hlsl_name == pixel.hlsl_name);
+        Finding {
+            hlsl_name: name.clone(),
+            signature: format!("program {name} of {} and {}", vertex.hlsl_name, pixel.hlsl_name),
+            target_signature: None,
+            ..Finding::new(function.expect("the registry lists every entry point"), verdict, detail)
         }
     }
 }

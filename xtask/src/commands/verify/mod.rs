@@ -18,7 +18,7 @@ use driver::{exit, files, output, pipeline, verdicts};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Check only the functions whose name holds one of these
+    /// Check only the functions and programs whose name holds one of these
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
     /// Check this language [default: a port's own, else each that the package declares]
@@ -33,6 +33,9 @@ pub struct Args {
     /// Write the results to FILE
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Where to write the pictures of a program that differs
+    #[arg(long, value_name = "DIR", default_value = "target/verify")]
+    pictures: PathBuf,
     /// Choose other inputs [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -82,7 +85,8 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             mutants.extend(found);
             continue;
         }
-        let report = request.check()?;
+        let mut report = request.check()?;
+        driver::verifying::write_pictures(&mut report, &args.pictures)?;
         outcome = outcome.and(print::report(&package, &report));
         if args.against.is_none()
             && args.filters.is_empty()

@@ -29,11 +29,11 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
             println!("tolerated: {}", heading(finding));
         }
     }
-    let constants = |verdict| report.constants.iter().filter(move |found| found.verdict == verdict);
-    for finding in with(Verdict::Unchecked).chain(constants(Verdict::Unchecked)) {
+    let all = report.functions.iter().chain(&report.constants).chain(&report.programs);
+    for finding in all.clone().filter(|found| found.verdict == Verdict::Unchecked) {
         println!("{}: {}", if finding.missing { "missing" } else { "unchecked" }, heading(finding));
     }
-    for finding in with(Verdict::Differs).chain(constants(Verdict::Differs)) {
+    for finding in all.filter(|found| found.verdict == Verdict::Differs) {
         println!("differs: {}", heading(finding));
         if let Some(example) = &finding.example {
             let sides =
@@ -42,25 +42,34 @@ pub fn report(package: &Package, report: &Report) -> Result<()> {
                 println!("    {side:5}  {}", values.join(", "));
             }
         }
+        for picture in &finding.pictures {
+            println!("    wrote  {}", picture.file);
+        }
     }
     suggest_exact(package, report);
 
-    let [exact, close, differs, unchecked] =
-        [Verdict::Exact, Verdict::Close, Verdict::Differs, Verdict::Unchecked]
-            .map(|verdict| report.count(verdict));
+    let subject = format!("{}{}", report.library, in_language(report.target));
     let missing = match with(Verdict::Unchecked).filter(|finding| finding.missing).count() {
         0 => String::new(),
         count => format!(", of which {count} missing"),
     };
     println!(
-        "{}{}: {exact} exact, {close} close, {differs} differ, {unchecked} unchecked{missing} \
-         (seed {}, {} samples each)",
-        report.library,
-        in_language(report.target),
+        "{subject}: {}{missing} (seed {}, {} samples each)",
+        counts(&report.functions),
         report.seed,
         report.samples
     );
+    if !report.programs.is_empty() {
+        println!("programs of {subject}: {}", counts(&report.programs));
+    }
     report.failure().map_or(Ok(()), |why| bail!(why))
+}
+
+fn counts(findings: &[Finding]) -> String {
+    let [exact, close, differs, unchecked] =
+        [Verdict::Exact, Verdict::Close, Verdict::Differs, Verdict::Unchecked]
+            .map(|verdict| findings.iter().filter(|finding| finding.verdict == verdict).count());
+    format!("{exact} exact, {close} close, {differs} differ, {unchecked} unchecked")
 }
 
 fn in_language(language: Language) -> String {

@@ -2,6 +2,7 @@
 
 mod drawn;
 mod refused;
+mod verified;
 
 use model::options::Language;
 use registry::Library;

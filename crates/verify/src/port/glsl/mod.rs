@@ -1,6 +1,7 @@
 //! The GLSL side: a fragment shader in Chromium's WebGL 2.
 
 mod declarations;
+mod drawing;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -90,6 +91,10 @@ impl Engine for WebGl {
 
     fn has_float_remainder(&self) -> bool {
         false
+    }
+
+    fn draws_like_gl(&self) -> bool {
+        true
     }
 
     fn language(&self) -> &dyn registry::Dialect {

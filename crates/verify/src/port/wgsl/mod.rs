@@ -1,6 +1,7 @@
 //! The WGSL side: a fragment shader in Chromium's WebGPU.
 
 mod declarations;
+mod drawing;
 
 use std::path::Path;
 use std::time::Duration;
@@ -121,6 +122,10 @@ impl Engine for WebGpu {
 
     fn has_float_remainder(&self) -> bool {
         true
+    }
+
+    fn draws_like_gl(&self) -> bool {
+        false
     }
 
     fn language(&self) -> &dyn registry::Dialect {

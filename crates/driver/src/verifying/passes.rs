@@ -1,0 +1,24 @@
+//! Verifies a `.shader` file, each of whose passes is a text of its own.
+
+use anyhow::{Context, Result};
+use verify::Report;
+
+use super::Request;
+use crate::pipeline;
+
+/// Gives one report, in which a function that several passes have gets its worst verdict.
+pub fn check(request: &Request) -> Result<Report> {
+    let options = pipeline::Options::of(request.translation.library.language);
+    let mut whole: Option<Report> = None;
+    for (package, translation) in &pipeline::texts(request.context, request.package, &options)? {
+        let Some(settings) = request.settings_for(&translation.library) else { continue };
+        let report = Request { package, translation, settings: &settings, ..*request }.check()?;
+        match &mut whole {
+            None => {
+                whole = Some(Report { library: request.translation.library.name.clone(), ..report })
+            }
+            Some(whole) => whole.keep_worst(report),
+        }
+    }
+    whole.context("no pass is selected")
+}

@@ -1,0 +1,267 @@
+//! Draws a program's scenes on both sides, and compares the pictures pixel by pixel.
+
+use fastrand::Rng;
+use runners::drawing::Pictures;
+use runners::texture::Texel;
+
+use crate::harness::{Fault, Texts};
+use crate::job::Error;
+use crate::plan::{SCENES, SIZE, Subject};
+use crate::port::{BrowserSide, Engine};
+use crate::reference::{Reference, Route, Written};
+use crate::report::{Example, Finding, Picture, Verdict};
+
+/// A number passes if it is off by this share of max(|h|, 1), and twice its spread. Two rasterisers
+/// interpolate, so it is more than a function is allowed.
+const TOLERANCE: f64 = 1e-4;
+/// A number whose spread is more than this share of max(|h|, 1) says nothing.
+const UNSTABLE: f64 = 0.01;
+const NUDGES: usize = 8;
+/// One pixel in so many may fail, since rounding moves some across an edge.
+const FAILURES_ALLOWED: usize = 200;
+/// One pixel in so many must be drawn and have a result.
+const PIXELS_NEEDED: usize = 64;
+const PIXELS: usize = (SIZE * SIZE) as usize;
+
+pub fn check_program(
+    texts: &Texts,
+    engine: &dyn Engine,
+    program: &registry::Program,
+) -> Result<Finding, Error> {
+    let finding =
+        |verdict, detail| Finding::of_program(texts.job.library(), program, verdict, detail);
+    if let Some(reason) = &program.reason {
+        return Ok(finding(Verdict::Unchecked, format!("it is not translated: {reason}")));
+    }
+    let subject = Subject::of(texts.job, program).map_err(Fault::Unchecked);
+    let tally = match subject.and_then(|subject| draw(texts, engine, &subject)) {
+        Ok(tally) => tally,
+        Err(Fault::Fatal(error)) => return Err(error),
+        Err(fault @ Fault::Rejected { .. }) => {
+            return Ok(finding(Verdict::Differs, fault.to_string()));
+        }
+        Err(fault) => return Ok(finding(Verdict::Unchecked, fault.to_string())),
+    };
+    let Tally { compared, inexact, failed, worst } = tally;
+    let found = match worst {
+        Some(worst) if failed * FAILURES_ALLOWED > compared => {
+            let language = texts.job.library().language.extension();
+            let differs =
+                finding(Verdict::Differs, format!("{failed} of {compared} pixels differ"));
+            let pictures = worst.pictures(&format!("{}.{language}", program.name));
+            Finding { example: Some(worst.example()), pictures, ..differs }
+        }
+        _ if compared * PIXELS_NEEDED < PIXELS * SCENES as usize => {
+            let detail = format!(
+                "only {compared} pixels are drawn and have a result; give its inputs ranges"
+            );
+            finding(Verdict::Unchecked, detail)
+        }
+        _ if inexact == 0 => {
+            finding(Verdict::Exact, format!("{compared} pixels have the same bits"))
+        }
+        _ => finding(
+            Verdict::Close,
+            format!("{inexact} of {compared} pixels are rounded differently"),
+        ),
+    };
+    Ok(Finding { compared, ..found })
+}
+
+/// Numbers of pixels, in all scenes.
+#[derive(Default)]
+struct Tally {
+    compared: usize,
+    inexact: usize,
+    failed: usize,
+    /// The picture in which the most pixels fail.
+    worst: Option<Difference>,
+}
+
+fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<Tally, Fault> {
+    let (job, folder) = (texts.job, texts.job.folder_of(0));
+    let mut reference =
+        Reference::new(texts, Route::Dxil, engine.has_float_remainder(), folder.clone())?;
+    let mut browser = BrowserSide::start(engine, texts, &folder)?;
+    browser.link(subject)?;
+    let written = reference.link(subject, engine.draws_like_gl())?;
+    let stated = job.settings.tolerances.get(&subject.program.pixel.hlsl_name);
+    let tolerance = stated.map_or(TOLERANCE, |it| it.within.max(TOLERANCE));
+    let (mut tally, mut rng) = (Tally::default(), Rng::with_seed(job.settings.seed));
+    for number in 0..SCENES {
+        let scene = subject.scene(job, number);
+        let layers = |pictures| layers(pictures, &subject.interface.targets, &written);
+        let (hlsl, tested) =
+            (layers(reference.draw(&scene)?)?, layers(browser.draw(subject, &scene)?)?);
+        let mut spreads: Vec<Vec<f64>> =
+            hlsl.iter().map(|it| vec![0.0; it.numbers.len()]).collect();
+        let grade_all = |spreads: &[Vec<f64>]| -> Vec<Vec<Grade>> {
+            let each = hlsl.iter().zip(&tested).zip(spreads);
+            each.map(|((hlsl, tested), spreads)| hlsl.grade(tested, spreads, tolerance)).collect()
+        };
+        if grade_all(&spreads).iter().flatten().any(|grade| *grade == Grade::Fails) {
+            for _ in 0..NUDGES {
+                let nudged = layers(reference.draw(&subject.nudged(&scene, &mut rng))?)?;
+                for ((spreads, hlsl), nudged) in spreads.iter_mut().zip(&hlsl).zip(nudged) {
+                    for ((spread, h), moved) in
+                        spreads.iter_mut().zip(&hlsl.numbers).zip(nudged.numbers)
+                    {
+                        *spread = if moved.is_finite() {
+                            spread.max((moved - h).abs())
+                        } else {
+                            f64::INFINITY
+                        };
+                    }
+                }
+            }
+        }
+        tally.add(number, grade_all(&spreads), hlsl, tested);
+    }
+    Ok(tally)
+}
+
+impl Tally {
+    fn add(&mut self, scene: u64, grades: Vec<Vec<Grade>>, hlsl: Vec<Layer>, tested: Vec<Layer>) {
+        for pixel in
+            (0..PIXELS).filter(|&pixel| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel)))
+        {
+            let own: Vec<Grade> = grades.iter().map(|grades| grades[pixel]).collect();
+            let worst = own.iter().max().copied();
+            // A depth alone does not show that the colours are right.
+            let colours = &own[..(own.len() - 1).max(1)];
+            if worst == Some(Grade::Fails) || colours.iter().any(|grade| *grade != Grade::Undefined)
+            {
+                self.compared += 1;
+                self.inexact += usize::from(worst > Some(Grade::Exact));
+                self.failed += usize::from(worst == Some(Grade::Fails));
+            }
+        }
+        for ((grades, hlsl), tested) in grades.into_iter().zip(hlsl).zip(tested) {
+            let failing: Vec<usize> =
+                (0..PIXELS).filter(|&pixel| grades[pixel] == Grade::Fails).collect();
+            if failing.len() > self.worst.as_ref().map_or(0, |worst| worst.failing.len()) {
+                self.worst = Some(Difference { scene, hlsl, tested, failing });
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Grade {
+    Undefined,
+    Exact,
+    Close,
+    Fails,
+}
+
+/// One colour target, or the depths.
+struct Layer {
+    name: String,
+    /// The components that the HLSL writes, pixel by pixel.
+    numbers: Vec<f64>,
+    /// What a pixel holds until it is drawn.
+    blank: f64,
+}
+
+/// The colour targets that the HLSL writes, then the depths.
+fn layers(pictures: Pictures, texels: &[Texel], written: &[Written]) -> Result<Vec<Layer>, Fault> {
+    let number = |texel: Texel, word: u32| match texel {
+        Texel::Float | Texel::Depth => f64::from(f32::from_bits(word)),
+        Texel::Int => word.cast_signed().into(),
+        Texel::Uint => word.into(),
+    };
+    let mut layers = Vec::new();
+    for &Written { location, components } in written {
+        let name = format!("target {location}");
+        let unlisted = || {
+            Fault::Unchecked(format!("its HLSL writes {name}, which the registry does not list"))
+        };
+        let words = pictures
+            .targets
+            .get(location)
+            .ok_or_else(unlisted)?
+            .chunks(4)
+            .flat_map(|it| &it[..components]);
+        layers.push(Layer {
+            numbers: words.map(|&word| number(texels[location], word)).collect(),
+            name,
+            blank: 0.0,
+        });
+    }
+    let numbers = pictures.depths.iter().map(|&word| number(Texel::Depth, word)).collect();
+    layers.push(Layer { name: "depth".to_owned(), numbers, blank: 1.0 });
+    Ok(layers)
+}
+
+impl Layer {
+    fn pixel(&self, pixel: usize) -> &[f64] {
+        let width = self.numbers.len() / PIXELS;
+        &self.numbers[pixel * width..][..width]
+    }
+
+    fn is_drawn(&self, pixel: usize) -> bool {
+        self.pixel(pixel).iter().any(|&number| number != self.blank)
+    }
+
+    /// Each pixel gets the worst grade of its components.
+    fn grade(&self, tested: &Layer, spreads: &[f64], tolerance: f64) -> Vec<Grade> {
+        let grade = |((&h, &g), &spread): ((&f64, &f64), &f64)| match h.abs().max(1.0) {
+            _ if !h.is_finite() => Grade::Undefined,
+            _ if g == h => Grade::Exact,
+            scale if (g - h).abs() <= tolerance * scale => Grade::Close,
+            scale if spread > UNSTABLE * scale => Grade::Undefined,
+            scale if (g - h).abs() <= tolerance * scale + 2.0 * spread => Grade::Close,
+            _ => Grade::Fails,
+        };
+        let grades: Vec<Grade> =
+            self.numbers.iter().zip(&tested.numbers).zip(spreads).map(grade).collect();
+        grades.chunks(grades.len() / PIXELS).filter_map(|own| own.iter().max().copied()).collect()
+    }
+
+    /// Alpha is left out, so that it hides nothing. A single component is grey.
+    fn colour(&self, pixel: usize) -> [f64; 3] {
+        match *self.pixel(pixel) {
+            [grey] => [grey; 3],
+            ref own => std::array::from_fn(|index| own.get(index).copied().unwrap_or(0.0)),
+        }
+    }
+}
+
+struct Difference {
+    scene: u64,
+    hlsl: Layer,
+    tested: Layer,
+    failing: Vec<usize>,
+}
+
+impl Difference {
+    fn example(&self) -> Example {
+        let pixel = self.failing[self.failing.len() / 2];
+        let shown = |layer: &Layer| {
+            let numbers: Vec<String> =
+                layer.pixel(pixel).iter().map(|&it| format!("{:?}", it as f32)).collect();
+            vec![format!("{} = ({})", layer.name, numbers.join(", "))]
+        };
+        let (x, y) = (pixel % SIZE as usize, pixel / SIZE as usize);
+        let input = vec![format!("scene = {}", self.scene), format!("pixel = ({x}, {y})")];
+        Example { input, hlsl: shown(&self.hlsl), glsl: shown(&self.tested) }
+    }
+
+    /// In the third, a pixel that fails is red, and the more so the further off it is.
+    fn pictures(&self, stem: &str) -> Vec<Picture> {
+        let difference = |pixel: usize| {
+            let pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel));
+            let distance = pairs.map(|(h, g)| (g - h).abs()).fold(0.0, f64::max);
+            if self.failing.binary_search(&pixel).is_ok() {
+                [0.5 + distance, 0.0, 0.0]
+            } else {
+                [distance; 3]
+            }
+        };
+        vec![
+            Picture::new(format!("{stem}.expected.png"), SIZE, |pixel| self.hlsl.colour(pixel)),
+            Picture::new(format!("{stem}.actual.png"), SIZE, |pixel| self.tested.colour(pixel)),
+            Picture::new(format!("{stem}.difference.png"), SIZE, difference),
+        ]
+    }
+}

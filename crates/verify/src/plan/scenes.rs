@@ -1,0 +1,259 @@
+//! What a program is drawn with: a few triangles, and a value for each uniform, all from a seed.
+
+use fastrand::Rng;
+use model::Scalar;
+use registry::{Port, Program, Uniform};
+use runners::drawing::{Attribute, Drawing, Interface};
+use runners::texture::Texel;
+
+use super::seed::seeded;
+use super::shape::Shape;
+use super::slots::{Slot, Values};
+use crate::job::Job;
+use crate::settings::Range;
+
+/// The width and the height of each picture.
+pub const SIZE: u32 = 64;
+pub const SCENES: u64 = 8;
+const TRIANGLES: u32 = 4;
+/// Integers stay this small, since most count a loop or index an array.
+const LARGEST_INTEGER: usize = 3;
+
+/// A program, with all that its host supplies.
+pub struct Subject<'a> {
+    pub program: &'a Program,
+    pub uniforms: Vec<&'a Uniform>,
+    pub values: Values,
+    pub interface: Interface,
+}
+
+#[derive(Clone)]
+pub struct Scene {
+    pub drawing: Drawing,
+    /// The words of each of the subject's slots, in order.
+    pub uniforms: Vec<Vec<u32>>,
+}
+
+impl<'a> Subject<'a> {
+    /// The error says why the program cannot be drawn.
+    pub fn of(job: &Job<'a>, program: &'a Program) -> Result<Subject<'a>, String> {
+        let texel = |port: &Port| match port.ty.scalar() {
+            Some(Scalar::Int) => Texel::Int,
+            Some(Scalar::Uint) => Texel::Uint,
+            _ => Texel::Float,
+        };
+        let attribute = |port: &Port| {
+            Some(Attribute {
+                location: port.location?,
+                component: texel(port),
+                width: port.ty.width()?.into(),
+            })
+        };
+        let mut targets = Vec::new();
+        for location in 0..program.outputs.iter().filter(|it| it.location.is_some()).count() as u32
+        {
+            let port = program.outputs.iter().find(|port| port.location == Some(location));
+            targets.push(texel(port.ok_or(format!("it skips render target {location}"))?));
+        }
+        let interface = Interface {
+            attributes: program.attributes.iter().filter_map(attribute).collect(),
+            targets,
+            has_flat_values: program.varyings.iter().any(|varying| varying.flat),
+        };
+        let uniforms: Vec<&Uniform> = job.library().resources_of(program).collect();
+        // A complete shader declares even its extern uniforms.
+        let lacks_uniforms =
+            program.pixel.sha256.is_none() && uniforms.iter().any(|it| it.is_extern);
+        if lacks_uniforms || job.library().functions.iter().any(|function| function.is_extern) {
+            return Err("its consumer supplies a part of its text".to_owned());
+        }
+        let values = Values::of_uniforms(job, &uniforms);
+        Ok(Subject { program, uniforms, values, interface })
+    }
+
+    pub fn scene(&self, job: &Job, number: u64) -> Scene {
+        let lengths = self.values.slots.iter().map(|slot| slot.shape.longest_array());
+        let largest = lengths.filter(|&length| length > 0).map(|length| length - 1).min();
+        let stage = Stager {
+            job,
+            program: self.program,
+            number,
+            largest: largest.unwrap_or(LARGEST_INTEGER).min(LARGEST_INTEGER) as f64,
+        };
+        let mut rngs: Vec<Rng> =
+            self.program.attributes.iter().map(|it| stage.rng(&it.semantic)).collect();
+        let mut words = Vec::new();
+        for _ in 0..3 * TRIANGLES {
+            for (port, rng) in self.program.attributes.iter().zip(&mut rngs) {
+                words.extend(
+                    (0..port.ty.width().unwrap_or(1)).map(|axis| stage.attribute(port, axis, rng)),
+                );
+            }
+        }
+        let instances = 1 + (number % 2) as u32;
+        Scene {
+            drawing: Drawing { size: [SIZE; 2], vertices: 3 * TRIANGLES, instances, words },
+            uniforms: self.values.slots.iter().map(|slot| stage.uniform(slot)).collect(),
+        }
+    }
+
+    /// The scene with each float moved by a few last bits.
+    pub fn nudged(&self, scene: &Scene, rng: &mut Rng) -> Scene {
+        let mut nudge = |word: &mut u32, is_float: bool| {
+            let value = f32::from_bits(*word);
+            let steps = f32::from(rng.i8(1..=4)) * if rng.bool() { 1.0 } else { -1.0 };
+            if is_float {
+                *word = (value + steps * f32::EPSILON * value.abs().max(1.0)).to_bits();
+            }
+        };
+        let mut scene = scene.clone();
+        let kinds =
+            self.interface.attributes.iter().flat_map(|it| vec![it.component; it.width as usize]);
+        for (word, kind) in scene.drawing.words.iter_mut().zip(kinds.cycle()) {
+            nudge(word, kind == Texel::Float);
+        }
+        for (slot, words) in self.values.slots.iter().zip(&mut scene.uniforms) {
+            let mut words = words.iter_mut();
+            slot.shape.leaves("", &slot.narrowing, &mut |_, _, scalar, width| {
+                words
+                    .by_ref()
+                    .take(width.into())
+                    .for_each(|word| nudge(word, scalar == Scalar::Float))
+            });
+        }
+        scene
+    }
+}
+
+/// Chooses the numbers of one scene.
+struct Stager<'s> {
+    job: &'s Job<'s>,
+    program: &'s Program,
+    number: u64,
+    /// The largest integer that indexes every array.
+    largest: f64,
+}
+
+impl Stager<'_> {
+    fn rng(&self, name: &str) -> Rng {
+        seeded(self.job.settings.seed, &format!("{name} in scene {}", self.number))
+    }
+
+    /// The manifest's range for an input of either function.
+    fn stated_range(&self, path: &str) -> Option<Range> {
+        let functions = [&self.program.pixel, &self.program.vertex];
+        functions.iter().find_map(|it| self.job.settings.range(&it.hlsl_name, path))
+    }
+
+    fn word(&self, scalar: Scalar, range: Option<Range>, rng: &mut Rng) -> u32 {
+        let usual = match scalar {
+            Scalar::Float => {
+                Range { low: if self.number % 4 == 3 { -1.0 } else { 0.0 }, high: 1.0 }
+            }
+            Scalar::Int | Scalar::Uint => Range { low: 0.0, high: self.largest },
+            Scalar::Bool => Range { low: 0.0, high: 1.0 },
+        };
+        let Range { low, high } = range.unwrap_or(usual);
+        match scalar {
+            Scalar::Float => ((low + (high - low) * rng.f64()) as f32).to_bits(),
+            _ => rng.i64(low.ceil() as i64..=high.floor().max(low.ceil()) as i64) as u32,
+        }
+    }
+
+    /// Positions reach past the picture's edges, and past the near plane of Direct3D but not of GL.
+    fn attribute(&self, port: &Port, axis: u8, rng: &mut Rng) -> u32 {
+        let scalar = port.ty.scalar().unwrap_or(Scalar::Float);
+        let is_position =
+            |port: &Port| ["POSITION0", "SV_POSITION"].contains(&port.semantic.as_str());
+        let attributes = &self.program.attributes;
+        let usual = match axis {
+            _ if scalar != Scalar::Float => None,
+            _ if port.semantic.starts_with("NORMAL") || port.semantic.starts_with("TANGENT") => {
+                Some((-1.0, 1.0))
+            }
+            _ if attributes.iter().find(|it| is_position(it)).or(attributes.first())
+                != Some(port) =>
+            {
+                None
+            }
+            0 | 1 => Some((-1.3, 1.3)),
+            2 => Some((-0.3, 1.0)),
+            _ => Some((1.0, 1.0)),
+        };
+        let usual = usual.map(|(low, high)| Range { low, high });
+        self.word(scalar, self.stated_range(&port.hlsl_name).or(usual), rng)
+    }
+
+    /// Every other scene keeps a property at its default or within its range, as a material would.
+    fn uniform(&self, slot: &Slot) -> Vec<u32> {
+        let (mut rng, mut words) = (self.rng(&slot.name), Vec::new());
+        let property = self.program.properties.iter().find(|property| property.name == slot.name);
+        let mut defaults = property.iter().filter(|_| self.number == 0).flat_map(|it| &it.default);
+        let offered = property.and_then(|it| it.range).filter(|_| self.number.is_multiple_of(2));
+        let mut matrix_words = near_identity(&slot.shape).into_iter();
+        slot.shape.leaves(&slot.name, &slot.narrowing, &mut |path, narrowing, scalar, width| {
+            for _ in 0..width {
+                let near =
+                    matrix_words.next().flatten().map(|it| Range { low: it - 0.2, high: it + 0.2 });
+                let default = defaults.next().map(|&it| Range { low: it, high: it });
+                let offered = offered.map(|[a, b]| Range { low: a.min(b), high: a.max(b) });
+                let fitting = narrowing.bits.and(narrowing.range(scalar));
+                let range = self.stated_range(path).or(fitting).or(default).or(offered).or(near);
+                words.push(self.word(scalar, range, &mut rng));
+            }
+        });
+        words
+    }
+}
+
+/// For each word that is in a matrix, the identity's element there. Such matrices keep the
+/// triangles in view.
+fn near_identity(shape: &Shape) -> Vec<Option<f64>> {
+    match shape {
+        Shape::Leaf(_, width) => vec![None; usize::from(*width)],
+        &Shape::Matrix { rows, columns, .. } => {
+            (0..rows * columns).map(|at| Some(f64::from(at / columns == at % columns))).collect()
+        }
+        Shape::Array(element, length) => near_identity(element).repeat(*length),
+        Shape::Struct(fields) => {
+            fields.iter().flat_map(|field| near_identity(&field.shape)).collect()
+        }
+    }
+}
+
+/// One scalar, vector or matrix of a uniform, as its host sets it.
+pub struct Piece {
+    /// The target's members and indices that lead to it, such as `[1].colour`.
+    pub path: String,
+    pub scalar: Scalar,
+    /// In the target's order.
+    pub words: Vec<u32>,
+}
+
+pub fn pieces(shape: &Shape, words: &[u32], path: &str) -> Vec<Piece> {
+    let path = path.to_owned();
+    match shape {
+        &Shape::Leaf(scalar, _) => vec![Piece { path, scalar, words: words.to_vec() }],
+        &Shape::Matrix { rows, columns, by_columns } => {
+            let (rows, columns) = (usize::from(rows), usize::from(columns));
+            let word =
+                |at: usize| words[if by_columns { at % rows * columns + at / rows } else { at }];
+            vec![Piece {
+                path,
+                scalar: Scalar::Float,
+                words: (0..rows * columns).map(word).collect(),
+            }]
+        }
+        Shape::Array(element, _) => (words.chunks(element.words().max(1)).enumerate())
+            .flat_map(|(index, own)| pieces(element, own, &format!("{path}[{index}]")))
+            .collect(),
+        Shape::Struct(fields) => {
+            let mut rest = words;
+            let of_field = |field: &super::Field| {
+                let own = rest.split_off(..field.shape.words()).unwrap_or_default();
+                pieces(&field.shape, own, &format!("{path}{}", field.target))
+            };
+            fields.iter().flat_map(of_field).collect()
+        }
+    }
+}

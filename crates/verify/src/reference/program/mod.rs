@@ -1,0 +1,134 @@
+//! Draws with a program's two functions, each compiled to DXIL as the entry point that it is.
+
+mod legacy;
+mod signatures;
+
+use std::fmt::Write;
+
+use model::Scalar;
+use model::program::{Conventions, Stage};
+use rspirv::binary::Assemble;
+use rspirv::spirv::Decoration;
+use runners::drawing::Pictures;
+
+use super::guard::Guard;
+use super::uniforms::loader;
+use super::{Reference, correct, edges, gathers, interface};
+use crate::harness::{Fault, PATIENCE};
+use crate::plan::{Scene, Shape, Subject};
+pub use signatures::Written;
+
+impl Reference<'_> {
+    /// `is_like_gl` says that the side under test draws its rows from the bottom, and clips depth
+    /// at -w. The reference then draws from the bottom too, since a coarse derivative is that of a
+    /// block's first row. Returns the components that the pixel function writes.
+    pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
+        let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
+        let known: Vec<_> = subject.values.resources().collect();
+        let mut editors = Vec::new();
+        for (stage, profile) in Stage::ALL.into_iter().zip(["vs_6_6", "ps_6_6"]) {
+            let entry = &program.shader(stage).hlsl_name;
+            let mut editor =
+                self.compile(&self.loaders(subject), (profile, entry), |source| match stage {
+                    Stage::Vertex => source,
+                    Stage::Pixel => legacy::with_system_outputs(&source, entry, &texts.prefix),
+                })?;
+            interface::bind_resources(&mut editor, texts, &known, &mut resources)?;
+            interface::simplify_header(&mut editor);
+            if let Some(source) = editor.named(&texts.named("$source")) {
+                interface::bind(&mut editor, source, 0);
+            }
+            let guard = Guard::new(&mut editor, false);
+            edges::apply(&mut editor, &guard);
+            correct::apply(&mut editor, &guard, self.has_float_remainder);
+            gathers::apply(&mut editor);
+            correct::unswap_carries(&mut editor);
+            correct::drop_decoration(&mut editor, Decoration::NoContraction);
+            editors.push(editor);
+        }
+        let [vertex, pixel] = &mut editors[..] else { unreachable!("there are two stages") };
+        let written = signatures::connect(vertex, pixel, program)?;
+        match program.conventions {
+            Conventions::Direct3D if is_like_gl => signatures::count_y_from_the_top(pixel),
+            Conventions::Native if is_like_gl => signatures::clip_depth_as_gl(vertex),
+            Conventions::Direct3D | Conventions::Native => {}
+        }
+        let modules: Vec<Vec<u32>> = editors.into_iter().map(|it| it.finish().assemble()).collect();
+        self.vulkan.set_limit(PATIENCE);
+        self.vulkan.link(
+            [&modules[0], &modules[1]],
+            resources,
+            subject.interface.clone(),
+            is_like_gl,
+        )?;
+        self.vulkan.set_limit(texts.job.limit);
+        Ok(written)
+    }
+
+    pub fn draw(&mut self, scene: &Scene) -> Result<Pictures, Fault> {
+        Ok(self.vulkan.draw(&scene.drawing, &scene.uniforms.concat())?)
+    }
+
+    /// The texts before and after the library, which read the program's uniforms from a scene's words.
+    fn loaders(&self, subject: &Subject) -> [String; 2] {
+        let (texts, slots) = (self.texts, &subject.values.slots);
+        let (mut before, mut after) =
+            ("StructuredBuffer<uint> $source;\n".to_owned(), String::new());
+        for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
+            let mut body = String::new();
+            if let Some(own) = slots.iter().position(|slot| slot.name == uniform.hlsl_name) {
+                let start: usize = slots[..own].iter().map(|slot| slot.shape.words()).sum();
+                load(
+                    &slots[own].shape,
+                    &format!("::{}", uniform.hlsl_name),
+                    &start.to_string(),
+                    &mut body,
+                );
+            }
+            let _ = writeln!(before, "bool {}();", loader(index));
+            let _ = writeln!(after, "bool {}() {{\n{body}return true;\n}}", loader(index));
+        }
+        [before, after].map(|text| texts.named(&text))
+    }
+}
+
+/// Writes the statements that fill `place` from the words at `start`, which is an expression.
+fn load(shape: &Shape, place: &str, start: &str, text: &mut String) {
+    let words = |function: &str| {
+        let word = |index| format!("{function}($source[{start} + {index}])");
+        (0..shape.words()).map(word).collect::<Vec<_>>().join(", ")
+    };
+    let _ = match shape {
+        Shape::Leaf(scalar, width) => {
+            let function = match scalar {
+                Scalar::Float => "asfloat",
+                Scalar::Int => "asint",
+                Scalar::Uint | Scalar::Bool => "",
+            };
+            writeln!(text, "{place} = {}{width}({});", scalar.name(), words(function))
+        }
+        Shape::Matrix { rows, columns, .. } => {
+            writeln!(text, "{place} = float{rows}x{columns}({});", words("asfloat"))
+        }
+        Shape::Array(element, length) => {
+            let counter = format!("$i{}", place.matches('[').count());
+            let _ = writeln!(text, "for (int {counter} = 0; {counter} < {length}; {counter}++) {{");
+            let start = format!("{start} + {counter} * {}", element.words());
+            load(element, &format!("{place}[{counter}]"), &start, text);
+            writeln!(text, "}}")
+        }
+        Shape::Struct(fields) => {
+            let mut offset = 0;
+            for field in fields {
+                load(
+                    &field.shape,
+                    &format!("{place}{}", field.hlsl),
+                    &format!("{start} + {offset}"),
+                    text,
+                );
+                offset += field.shape.words();
+            }
+            Ok(())
+        }
+    };
+}
