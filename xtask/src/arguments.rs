@@ -52,6 +52,9 @@ pub struct LibraryFlags {
     /// The language version [default: 2021; with an engine, its own]
     #[arg(long, value_name = "YEAR", help_heading = READING)]
     pub hlsl_version: Option<HlslVersion>,
+    /// Give a writable texture one of WebGPU's storage formats, such as rgba8unorm
+    #[arg(long = "format", value_name = "NAME=FORMAT", help_heading = CHOOSING)]
+    pub formats: Vec<driver::formats::Choice>,
     /// Make a program of a vertex function and a pixel function
     #[arg(long = "program", value_name = "NAME=VERTEX,PIXEL", help_heading = CHOOSING)]
     pub programs: Vec<model::program::Program>,
@@ -158,6 +161,7 @@ impl LibraryFlags {
         manifest.externs.extend(self.externs.iter().cloned());
         manifest.exact.extend(self.exact.iter().cloned());
         manifest.relaxed.extend(self.relaxed.iter().cloned());
+        manifest.formats.extend(self.formats.iter().cloned());
         manifest.programs.extend(self.programs.iter().cloned());
         manifest.only.extend(self.only.iter().cloned());
         manifest.defines.extend(self.defines.iter().cloned());

@@ -9,6 +9,7 @@ pub mod committed;
 pub mod context;
 pub mod exit;
 pub mod files;
+pub mod formats;
 pub mod manifest;
 pub mod output;
 pub mod package;

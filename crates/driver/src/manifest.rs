@@ -73,6 +73,9 @@ pub struct Manifest {
     /// Each is written `NAME=VERTEX,PIXEL`.
     #[serde(default)]
     pub programs: Vec<model::program::Program>,
+    /// The formats of writable textures. Each is written `NAME=FORMAT`.
+    #[serde(default)]
+    pub formats: Vec<crate::formats::Choice>,
     /// The functions to translate. Empty means all.
     #[serde(default)]
     pub only: Vec<NamePattern>,

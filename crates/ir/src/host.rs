@@ -20,6 +20,8 @@ pub struct Host {
     pub samplers: HashMap<GlobalId, GlobalId>,
     /// A function's parameters that are parts of a struct in HLSL, each with the members that lead to it.
     pub resources: HashMap<FunctionId, Vec<(LocalId, String)>>,
+    /// The declarations for which the user promises that every index is in range.
+    pub unchecked: HashSet<Id>,
     /// For each buffer or `groupshared` variable, the members that lead to what is updated atomically.
     pub atomics: HashMap<GlobalId, HashSet<Vec<usize>>>,
 }

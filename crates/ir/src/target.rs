@@ -61,6 +61,21 @@ pub trait Target: Sync {
         None
     }
 
+    /// What a buffer or a writable texture holds. None for any other global.
+    fn memory(&self, _program: &Program, _id: GlobalId) -> Option<registry::Memory> {
+        None
+    }
+
+    /// What a kernel asks of the device. None for any other function.
+    fn needs(&self, _program: &Program, _id: FunctionId) -> Option<registry::Needs> {
+        None
+    }
+
+    /// The whole lines that must come before all declarations, where some function has these effects.
+    fn directives(&self, _effects: registry::Effects) -> &'static str {
+        ""
+    }
+
     /// Whether a constant expression may hold this builtin, operator or constructor.
     fn folds(&self, typing: Typing, node: &Expr) -> bool;
 
@@ -130,6 +145,8 @@ pub struct Offers {
     pub prototypes: bool,
     /// A preprocessor. Without one, a capacity is only a constant, and no name may be declared twice.
     pub guards: bool,
+    /// Compute shaders, with buffers, writable textures, atomics, barriers and waves.
+    pub kernels: bool,
     /// `a != b` holds when either is NaN.
     pub unequal_nan: bool,
     /// `clamp` of integers is defined where the lower bound is the greater.

@@ -16,6 +16,7 @@ pub enum Feature {
     Atomics,
     Barriers,
     GroupShared,
+    ResourceArrays,
     /// Multisampled ones, and arrays of cubes.
     TextureKind,
     SampleClamp,
@@ -38,6 +39,7 @@ impl Feature {
             Feature::Types16 => {
                 "use `half`, `min16int` or `min16uint`, and `f16tof32` and `f32tof16` for the bits"
             }
+            Feature::ResourceArrays => "declare each one by itself, or keep all in one buffer",
             Feature::Lanes => "do the exchange outside the library",
             Feature::TextureKind => {
                 "use `Texture2D`, `Texture2DArray`, `Texture3D` or `TextureCube`"
@@ -64,6 +66,7 @@ impl fmt::Display for Feature {
             Feature::Atomics => "atomic operations",
             Feature::Barriers => "barriers",
             Feature::GroupShared => "`groupshared` variables",
+            Feature::ResourceArrays => "arrays of resources",
             Feature::TextureKind => "this kind of texture",
             Feature::SampleClamp => "a clamp or a status argument of `Sample` or `Load`",
             Feature::GatherOffsets => "gathering with an offset for each texel",

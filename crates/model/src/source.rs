@@ -26,6 +26,9 @@ pub struct Source {
     /// The shape of each struct that is no template, if there are any uniforms.
     pub structs: BTreeMap<ItemId, memory::Shape>,
     pub enums: Enums,
+    /// For each kernel, and each item that names memory, an atomic, a barrier or a wave, those
+    /// words in order. Each is the refusal that a target without kernels would start from.
+    pub memory_uses: BTreeMap<ItemId, Vec<Refusal>>,
 }
 
 /// The qualified name of each enum, under that name and under those that typedefs give it. Every
@@ -53,6 +56,10 @@ pub struct Binding {
     pub cbuffer: Option<String>,
     /// A sampler's, such as `Filter` = `MIN_MAG_MIP_POINT`.
     pub state: BTreeMap<String, String>,
+    /// The argument of a writable texture's `[[vk::image_format]]`.
+    pub image_format: Option<String>,
+    /// It is `globallycoherent`.
+    pub is_coherent: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -231,6 +238,16 @@ pub enum Storage {
     /// Any global without `static`, resources included.
     Uniform,
     GroupShared,
+}
+
+impl Storage {
+    /// Whether a shard compiles every such global. It does a uniform only if code mentions it.
+    pub fn is_compiled(self) -> bool {
+        match self {
+            Storage::Const | Storage::Static | Storage::Enumerator | Storage::GroupShared => true,
+            Storage::Uniform | Storage::Macro(_) => false,
+        }
+    }
 }
 
 /// The identifiers in a piece of HLSL text.

@@ -14,7 +14,7 @@ pub struct HostOptions {
 pub fn is_root(source: &Source, item: ItemId) -> bool {
     let item = &source.items[item];
     source.files[item.at.file].origin == source::Origin::Library
-        && !matches!(&item.kind, Kind::Global(global) if global.storage == source::Storage::Uniform)
+        && !matches!(&item.kind, Kind::Global(global) if matches!(global.storage, source::Storage::Uniform | source::Storage::GroupShared))
 }
 
 fn uniforms(module: &Module) -> Vec<GlobalId> {
@@ -31,6 +31,17 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
     };
     passes::legacy::inline(program);
     let emptied = passes::resources::split(program);
+    passes::memory::resolve(program);
+    for id in program.module.ids() {
+        let Id::Global(global) = id else { continue };
+        if matches!(program.module[global].storage, Storage::Resource(_))
+            && is_extern(program.item_of(id))
+        {
+            let message =
+                "the consumer cannot declare it, since its layout and its atomics are decided here";
+            program.refuse_for(id, Obstacle::new(message).with_help("take it out of `--extern`"));
+        }
+    }
     for id in uniforms(&program.module) {
         let (module, ty) = (&program.module, &program.module[id].ty);
         if !is_extern(program.item_of(id)) || emptied.contains(&id.into()) {

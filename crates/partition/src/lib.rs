@@ -125,6 +125,10 @@ pub fn link(
     strictness::check_patterns(source, options)?;
     let mut program =
         lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
+    if !target.offers().kernels {
+        passes::memory::refuse_all(&mut program, target);
+    }
+    passes::memory::find_places(&mut program);
     if options.has_columns {
         passes::columns::run(&mut program);
     }

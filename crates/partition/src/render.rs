@@ -17,11 +17,12 @@ impl Finished<'_> {
     pub fn part_text(
         &self,
         index: usize,
-        entries: &[Entry],
+        placed: &[Vec<Entry>],
         texts: &[String],
     ) -> (String, Vec<usize>) {
         let Guard { open, close } = self.part_guard(index);
-        let mut text = self.part_header(index) + &open;
+        let entries = &placed[index];
+        let mut text = self.part_header(index) + self.directives(index, placed) + &open;
         let mut line = text.lines().count() + 1;
         let (mut starts, mut follows_one_line) = (Vec::new(), false);
         for (entry, lines) in entries.iter().zip(texts) {
@@ -41,6 +42,21 @@ impl Finished<'_> {
             let _ = write!(text, "\n{close}");
         }
         (text, starts)
+    }
+
+    /// They must come first in a shader, so they stand in a part that needs no other, for it and
+    /// for all that need it.
+    fn directives(&self, index: usize, placed: &[Vec<Entry>]) -> &'static str {
+        let mut effects = registry::Effects::default();
+        for (part, entries) in placed.iter().enumerate() {
+            let needed =
+                model::graph::reach([part], |&part| self.options.parts[part].needs.clone());
+            if needed.min() == Some(index) {
+                let functions = entries.iter().filter_map(|entry| entry.defined()?.function());
+                functions.for_each(|id| effects |= self.program.module[id].effects);
+            }
+        }
+        self.target.directives(effects)
     }
 
     fn part_header(&self, index: usize) -> String {

@@ -234,7 +234,8 @@ impl Walk<'_, '_> {
 
     fn finish_global(&mut self, id: GlobalId, uses: &[Id]) -> Result<(), Obstacle> {
         let Some(mut initialiser) = self.program.initialisers.remove(&id) else { return Ok(()) };
-        let Some(item) = self.program.item_of(id) else { return Ok(()) };
+        let has_value = !self.program.module[id].storage.is_memory();
+        let Some(item) = self.program.item_of(id).filter(|_| has_value) else { return Ok(()) };
         self.convert(id.into(), &mut initialiser, &self.program.source.written[item].body)?;
         if self.program.module[id].storage == ir::Storage::Uniform {
             host::note_default(self.program, id, &initialiser);

@@ -14,13 +14,13 @@ use model::source::ItemId;
 pub fn run(program: &mut Program) {
     let mut globals: Vec<(ItemId, GlobalId)> = Vec::new();
     for &id in program.initialisers.keys() {
-        if program.module.globals.get(id).is_some_and(|global| global.storage != Storage::Uniform) {
+        if program.module.globals.get(id).is_some_and(|global| !is_outside(global)) {
             globals.extend(program.item_of(id).map(|item| (item, id)));
         }
     }
     let is_supplied = |id: &Id| {
         program.is_extern(*id)
-            || matches!(*id, Id::Global(id) if program.module.has(id) && program.module[id].storage == Storage::Uniform)
+            || matches!(*id, Id::Global(id) if program.module.has(id) && is_outside(&program.module[id]))
     };
     if !program.module.ids().iter().any(is_supplied) {
         return;
@@ -61,7 +61,12 @@ pub fn run(program: &mut Program) {
     }
 }
 
-/// The statics that some function may write.
+/// Whether its value comes from the host, or from other threads.
+fn is_outside(global: &Global) -> bool {
+    global.storage == Storage::Uniform || global.storage.is_memory()
+}
+
+/// The statics and the memory that some function may write.
 fn written(program: &Program) -> HashSet<Id> {
     let module = &program.module;
     let mut written = HashSet::new();
@@ -69,7 +74,7 @@ fn written(program: &Program) -> HashSet<Id> {
         if program.uses(id).into_iter().all(|used| module.has(used)) {
             module.each_written(&function.body, &mut |path| {
                 if let Expr::Global(id) = *path.root()
-                    && module[id].storage == Storage::Static
+                    && module.place(path).is_some()
                 {
                     written.insert(id.into());
                 }

@@ -8,6 +8,7 @@ pub mod computed;
 pub mod helpers;
 pub mod layout;
 pub mod legacy;
+pub mod memory;
 pub mod offsets;
 pub mod resources;
 pub mod results;

@@ -4,6 +4,7 @@
 
 mod dialect;
 mod file;
+mod kernel;
 mod program;
 mod renamed;
 mod stored;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use dialect::Dialect;
+pub use kernel::{Bound, Kernel, Memory, MemoryAccess, MemoryKind, Needs};
 use model::options::Language;
 use model::{Direction, Type};
 pub use program::{Port, Program, Read, Shader, ShaderFile};
@@ -52,6 +54,8 @@ pub struct Library {
     pub uniforms: Vec<Uniform>,
     /// Every function in the source, in source order. A template has one entry for each instance.
     pub functions: Vec<Function>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kernels: Vec<Kernel>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<Program>,
     #[serde(default, skip_serializing_if = "Renamed::is_empty")]

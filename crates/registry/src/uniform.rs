@@ -39,6 +39,9 @@ pub struct Uniform {
     /// In WGSL, where the host binds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub binding: Option<Binding>,
+    /// What a buffer or a writable texture holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<crate::Memory>,
     /// The consumer declares it.
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,

@@ -6,6 +6,7 @@
 
 pub mod both;
 mod browser;
+pub mod compute;
 mod devtools;
 pub mod drawing;
 mod gl;

@@ -40,6 +40,8 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     let ir = &mut Ir::load(spirv)?;
     // The markers say what each function is for; everything below works from that.
     let roles = &mut Roles::read(ir, plan)?;
+    // A buffer becomes an empty struct, so that the check below finds only those that are still used.
+    passes::memory::run(ir, roles);
     // Before the entry's calls are lost, which are how a template is traced to its user.
     passes::support::check(ir, roles)?;
     // An initialiser becomes a function that returns the value, so that it is translated like any other.

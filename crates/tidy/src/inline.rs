@@ -54,7 +54,7 @@ fn try_inline(
 ) {
     let (before, after) = block.split_at_mut(index + 1);
     let (Stmt::Declare(_, Some(value)), uses) = (&before[index], counts[local]) else { return };
-    if uses > 1 && !is_trivial(value) {
+    if uses > 1 && !may_repeat(module, value) {
         return;
     }
     let mut remaining = uses;
@@ -82,6 +82,11 @@ fn try_inline(
     block.remove(index);
 }
 
+/// A read of memory is not repeated, since another thread may write between the two.
+fn may_repeat(module: &Module, value: &Expr) -> bool {
+    is_trivial(value) && !value.any(&|node| module.memory(node).is_some())
+}
+
 /// Whether it costs nothing to repeat.
 fn is_trivial(value: &Expr) -> bool {
     match value {
@@ -106,7 +111,7 @@ fn may_enter(
 ) -> bool {
     let runs_once = !matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..));
     if !runs_once || statement.blocks().iter().any(|inner| mentions(inner, local) > 0) {
-        return is_trivial(value)
+        return may_repeat(module, value)
             && !access.conflicts_with(&module.block_access(std::slice::from_ref(statement)));
     }
     let mut surroundings =

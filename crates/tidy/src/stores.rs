@@ -16,6 +16,7 @@ pub fn run(Context { module, forms }: Context, function: &mut Function) {
                 return true;
             }
             if let Some((components, written)) = partial_store(target, value, typing)
+                && module.memory(target).is_none()
                 && (forms.swizzle_stores || components.len() == 1)
             {
                 (*target, *value) = (swizzle(target.take(), components, typing), written);
@@ -24,7 +25,7 @@ pub fn run(Context { module, forms }: Context, function: &mut Function) {
                 Expr::Binary(binary, left, right) if **left == *target && !binary.is_test() => {
                     (*op, *value) = (Some(*binary), right.take())
                 }
-                _ if value == target => return false,
+                _ if value == target && module.memory(target).is_none() => return false,
                 _ => {}
             }
             true

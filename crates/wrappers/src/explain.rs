@@ -9,8 +9,8 @@ use std::ops::Range;
 use model::source::{ItemId, Kind, Storage};
 use model::{Feature, Refusal};
 
-use crate::Scan;
 use crate::typed::Type;
+use crate::{Scan, kernels};
 
 const RAY_TRACING: &str = "RayQuery RaytracingAccelerationStructure TraceRay DispatchRays WorldRay ObjectRay RayT RayFlags \
     PrimitiveIndex InstanceID InstanceIndex GeometryIndex HitKind ObjectToWorld WorldToObject IgnoreHit \
@@ -23,23 +23,22 @@ fn feature(word: &str) -> Option<Feature> {
     let scalar = Type::built_in(word).and_then(|ty| ty.scalar()).map(|scalar| scalar.to_string());
     let starts = |stems: &str| stems.split_whitespace().any(|stem| word.starts_with(stem));
     Some(match scalar.as_deref().unwrap_or(word) {
+        _ if kernels::feature(word).is_some() => return None,
         "double" | "float64_t" | "asdouble" | "fma" => Feature::Floats64,
         "int64_t" | "uint64_t" => Feature::Integers64,
         "float16_t" | "int16_t" | "uint16_t" | "asfloat16" | "asint16" | "asuint16"
         | "unpack_s8s16" | "unpack_u8u16" => Feature::Types16,
-        "Buffer" | "StructuredBuffer" | "ByteAddressBuffer" | "TextureBuffer" => Feature::Buffers,
+        "TextureBuffer" => Feature::Buffers,
         "PointStream" | "LineStream" | "TriangleStream" => Feature::Geometry,
         "InputPatch" | "OutputPatch" => Feature::Tessellation,
         "Texture2DMS" | "Texture2DMSArray" | "TextureCubeArray" => Feature::TextureKind,
         "SetMeshOutputCounts" | "DispatchMesh" | "GetRemainingRecursionLevels" => Feature::Mesh,
         "printf" | "abort" | "DebugBreak" => Feature::Debugging,
-        _ if word.contains("MemoryBarrier") || word == "Barrier" => Feature::Barriers,
+        "Barrier" => Feature::Barriers,
         _ if starts("Process") && word.contains("TessFactors") => Feature::Tessellation,
-        _ if starts("Wave Quad") => Feature::Lanes,
-        _ if starts("RW RasterizerOrdered AppendStructured ConsumeStructured Feedback") => {
-            Feature::WritableResources
-        }
-        _ if starts("Interlocked") => Feature::Atomics,
+        _ if starts("WaveMatch WaveMulti") => Feature::Lanes,
+        _ if starts("RW RasterizerOrdered Feedback") => Feature::WritableResources,
+        _ if starts("Interlocked") => Feature::Integers64,
         _ if starts(PIPELINE_QUERIES) => Feature::PipelineQueries,
         _ if starts(RAY_TRACING) => Feature::RayTracing,
         _ => return None,
@@ -125,13 +124,18 @@ fn explain_global(scan: &Scan, chunk: usize, index: usize) -> Option<Refusal> {
         .find(|item| item.name == name)?;
     let Kind::Global(global) = &item.kind else { return None };
     let (what, feature) = match global.storage {
-        Storage::GroupShared => ("is `groupshared`".to_owned(), Feature::GroupShared),
-        Storage::Uniform => {
-            let ty = model::source::words(&global.ty).next()?;
-            let feature = feature(ty).filter(|_| !scan.declaring.contains_key(ty))?;
+        Storage::Uniform
+            if kernels::memory_of(global).is_some() && !global.dimensions.is_empty() =>
+        {
+            ("is an array, and needs arrays of resources".to_owned(), Feature::ResourceArrays)
+        }
+        Storage::Uniform | Storage::GroupShared => {
+            let reserved = model::source::words(&global.ty);
+            let feature =
+                reserved.filter(|word| !scan.declaring.contains_key(word)).find_map(feature)?;
             (format!("is a `{}`, and needs {feature}", global.ty), feature)
         }
-        _ => return None,
+        Storage::Const | Storage::Static | Storage::Enumerator | Storage::Macro(_) => return None,
     };
     let declared = format!("{}:{}", scan.source.files[item.at.file].name, item.at.line);
     Some(scan.tokens.refusal(index, format!("`{name}` ({declared}) {what}")).with_feature(feature))

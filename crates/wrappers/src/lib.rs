@@ -14,6 +14,7 @@ mod explain;
 mod externs;
 mod heads;
 mod invalid;
+mod kernels;
 mod macros;
 mod memory;
 mod prototypes;
@@ -31,8 +32,9 @@ mod written;
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, ItemId, Kind, Source, Storage};
+use model::source::{File, ItemId, Kind, Source};
 
+pub use dialect::variants::{Variant, joined};
 pub use dialect::{respelled, with_fxc_meaning};
 pub use encoding::{decode, swallowing_comment};
 pub use explain::explain;
@@ -62,6 +64,7 @@ pub struct Scan<'a> {
     templates: HashSet<String>,
     uniform_edits: uniforms::UniformEdits,
     statics: HashMap<String, statics::Reach>,
+    group_shared: std::collections::BTreeSet<String>,
 }
 
 impl<'a> Scan<'a> {
@@ -106,7 +109,12 @@ impl<'a> Scan<'a> {
         let with_tokens = source.items.len() - numbers.len();
         source.written = reader.library(&mut source.items[..with_tokens], &parsed.syntax);
         source.written.extend(numbers);
+        let declarations = (&source.items[..], &parsed.syntax[..]);
+        source.memory_uses = kernels::uses(&tokens, declarations, &source.files, |word| {
+            declaring.contains_key(word)
+        });
         Ok(Scan {
+            group_shared: kernels::group_shared(&source.items),
             statics: statics::reach(&tokens, &source.items, &parsed.syntax),
             twinned: constants::twinned(&source.items),
             source,
@@ -129,10 +137,7 @@ impl<'a> Scan<'a> {
                 && match &item.kind {
                     Kind::Function(_) | Kind::Struct(_) => true,
                     Kind::Global(global) => {
-                        matches!(
-                            global.storage,
-                            Storage::Const | Storage::Static | Storage::Enumerator
-                        ) || self.source.bindings.contains_key(&id)
+                        global.storage.is_compiled() || self.source.bindings.contains_key(&id)
                     }
                     Kind::Prototype(..) => false,
                 }

@@ -47,6 +47,8 @@ pub struct Facts {
     /// The line and the name of each local that stands for a constant or a static, but is declared as
     /// neither: one that has lost its `const`, or a wrapper's copy of a global's initialiser.
     pub(crate) constants: BTreeSet<(u32, String)>,
+    /// The names of the library's `groupshared` variables, which the shard holds as statics.
+    pub(crate) group_shared: BTreeSet<String>,
 }
 
 pub struct Shard {

@@ -4,13 +4,17 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use model::source::{Global, Item, Kind, Storage};
+use model::Memory;
+use model::source::{Item, Kind, Storage};
 
+use crate::kernels;
 use crate::syntax::Syntax;
 use crate::tokens::Tokens;
 
 /// Stands for a method's own object.
 pub(crate) const OBJECT: &str = "this";
+/// Stands for all buffers and writable textures.
+pub(crate) const MEMORY: &str = Memory::WINDOW;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reach {
@@ -23,18 +27,23 @@ pub(crate) struct Reach {
 /// By the functions' names, for those that reach anything.
 pub(crate) fn reach(tokens: &Tokens, items: &[Item], syntax: &[Syntax]) -> HashMap<String, Reach> {
     let mut statics = HashSet::new();
+    let mut writable = HashSet::new();
     let mut members = HashSet::new();
     let mut functions = Vec::new();
     for (item, syntax) in items.iter().zip(syntax) {
         match &item.kind {
-            Kind::Global(Global { storage: Storage::Static, .. }) => {
-                statics.insert(item.name.as_str());
-            }
+            Kind::Global(global) => match global.storage {
+                Storage::Static | Storage::GroupShared => drop(statics.insert(item.name.as_str())),
+                Storage::Uniform => {
+                    let is_writable = kernels::memory_of(global).is_some_and(Memory::is_writable);
+                    writable.extend(is_writable.then_some(item.name.as_str()))
+                }
+                Storage::Const | Storage::Enumerator | Storage::Macro(_) => {}
+            },
             Kind::Struct(declared) => {
                 members.extend(declared.members.iter().map(|member| member.name.as_str()))
             }
             Kind::Function(_) | Kind::Prototype(..) => functions.push((item, syntax)),
-            Kind::Global(_) => {}
         }
     }
     let mut reach: HashMap<String, Reach> = HashMap::new();
@@ -51,6 +60,10 @@ pub(crate) fn reach(tokens: &Tokens, items: &[Item], syntax: &[Syntax]) -> HashM
                 own.mentioned.insert(name.to_owned());
                 own.assigned
                     .extend((is_local || is_assigned(tokens, index)).then(|| name.to_owned()));
+            } else if writable.contains(word)
+                || Memory::of_type(word).is_some_and(Memory::is_writable)
+            {
+                reach.entry(item.name.clone()).or_default().mentioned.insert(MEMORY.to_owned());
             } else if is_own_member && is_assigned(tokens, index) {
                 reach.entry(item.name.clone()).or_default().assigned.insert(OBJECT.to_owned());
             }

@@ -1,4 +1,4 @@
-//! Has a shard hold each uniform as a plain `static`.
+//! Has a shard hold each uniform, resource and `groupshared` variable as a plain `static`.
 //!
 //! dxc would gather uniforms into blocks, and give their types the layout of one: other structs,
 //! transposed matrices, integers for booleans. As statics they keep their types and their names.
@@ -28,6 +28,11 @@ pub(crate) fn read(
     parsed: &mut Parsed,
 ) -> (BTreeMap<ItemId, Binding>, UniformEdits) {
     let (mut bindings, mut edits) = (BTreeMap::new(), UniformEdits::default());
+    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+        if matches!(&item.kind, Kind::Global(global) if global.storage == Storage::GroupShared) {
+            make_static(tokens, syntax, &mut edits);
+        }
+    }
     let is_uniform =
         |kind: &Kind| matches!(kind, Kind::Global(global) if global.storage == Storage::Uniform);
     if !parsed.items.iter().any(|item| is_uniform(&item.kind)) {
@@ -57,13 +62,17 @@ pub(crate) fn read(
         let ty = contents.unwrap_or(&global.ty).trim().to_owned();
         if !mentioned.contains(item.name.as_str())
             || words(&ty).next().is_some_and(is_untranslatable)
+            || crate::kernels::memory_of(global).is_some() && !global.dimensions.is_empty()
         {
             continue;
         }
         let cbuffer = if contents.is_some() { Some(&item.name) } else { syntax.buffer.as_ref() };
         let cbuffer = cbuffer.cloned();
         let hlsl_type = std::mem::replace(&mut global.ty, ty);
-        bindings.insert(id, Binding { hlsl_type, cbuffer, state: state(tokens, binding) });
+        let find = |word| (syntax.range.start..syntax.name).find(|&at| tokens.text(at) == word);
+        let image_format = find("image_format").map(|at| tokens.text(at + 2).replace('"', ""));
+        let (is_coherent, state) = (find("globallycoherent").is_some(), state(tokens, binding));
+        bindings.insert(id, Binding { hlsl_type, cbuffer, state, image_format, is_coherent });
         make_static(tokens, syntax, &mut edits);
     }
     (bindings, edits)
@@ -106,7 +115,10 @@ fn make_static(tokens: &Tokens, syntax: &Syntax, edits: &mut UniformEdits) {
     let mut index = syntax.head;
     while index < syntax.name {
         match tokens.text(index) {
-            "const" | "uniform" | "extern" | "shared" => drop(edits.dropped.insert(index)),
+            "const" | "uniform" | "extern" | "shared" | "static" | "groupshared"
+            | "globallycoherent" => {
+                edits.dropped.insert(index);
+            }
             "ConstantBuffer" => edits.dropped.extend([
                 index,
                 index + 1,

@@ -38,6 +38,7 @@ fn is_excused(case: &Case, finding: &Finding) -> bool {
         || finding.verdict == Verdict::Unchecked
             && (finding.target_signature.is_none()
                 || has_reason("it has no result to compare")
+                || has_reason("kernel")
                 || case.unchecked.get(&finding.hlsl_name).is_some_and(|reason| has_reason(reason)))
 }
 

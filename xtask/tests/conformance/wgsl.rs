@@ -35,6 +35,12 @@ pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
         if defines.is_empty() {
             check_patterns(&text, &case.wgsl.present, &case.wgsl.absent)?;
         }
+        // The pipelines below are of fragment shaders. The tests of kernels run such functions.
+        let needs_kernel =
+            |it: &Function| it.effects.reads_memory || it.effects.barriers || it.effects.waves;
+        if calls.is_empty() && build.translation.library.functions.iter().any(needs_kernel) {
+            return Ok(runners::compute::Compute::start()?.compile(&text)??);
+        }
         run(runners, build, &text, &calls)
             .map_err(|failed| format!("{}\n{text}", failed.message().unwrap_or_default()))?;
     }

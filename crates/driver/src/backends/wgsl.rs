@@ -19,7 +19,8 @@ pub const BACKEND: Backend = Backend {
 fn target(manifest: &Manifest, options: &partition::Options) -> Box<dyn ir::Target> {
     let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
     let parts = owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
-    Box::new(wgsl::Wgsl::new(wgsl::Settings { group: manifest.group, parts }))
+    let formats = manifest.formats.iter().map(|it| (it.textures.clone(), it.format)).collect();
+    Box::new(wgsl::Wgsl::new(wgsl::Settings { group: manifest.group, parts }, formats))
 }
 
 fn error(module: &str) -> Option<(usize, String)> {

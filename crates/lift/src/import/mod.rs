@@ -230,8 +230,7 @@ fn refuse_missing(program: &mut Program) {
             _ if !item.template.is_empty() => false,
             Kind::Function(_) => true,
             Kind::Global(global) => {
-                matches!(global.storage, Storage::Const | Storage::Static | Storage::Enumerator)
-                    || program.source.bindings.contains_key(&id)
+                global.storage.is_compiled() || program.source.bindings.contains_key(&id)
             }
             _ => false,
         };

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use ir::{
     Builtin, Expr, Function, FunctionId, Global, GlobalId, Id, Literal, LocalId, Origin, Stmt, Type,
 };
-use model::Scalar;
 use model::shard::{GlobalSymbol, LEVEL_COUNT, Role, UNCHANGED};
 use model::source::{ItemId, Kind, Storage};
+use model::{Memory, Scalar};
 
 use super::{Reader, Unknown};
 
 impl Reader<'_, '_> {
     /// SPIRV-Cross declares constant aggregates and undefined values as globals. Each function gets
-    /// its own, as temporaries.
+    /// its own, as temporaries. So it does of the arrays that stand in for memory.
     pub(super) fn localise_constants(&self, function: &mut Function) {
         let mut temporaries: HashMap<GlobalId, LocalId> = HashMap::new();
         let mut pending = std::mem::take(&mut function.body);
@@ -22,7 +22,9 @@ impl Reader<'_, '_> {
             ir::each_expr_mut(&mut pending, &mut |node| {
                 let &mut Expr::Global(id) = node else { return };
                 let Global { name, ty, value, .. } = &self.text[id];
-                if name.starts_with('_') {
+                let symbol = self.shard.symbols.globals.get(name);
+                let is_window = matches!(symbol, Some(GlobalSymbol::Named(own)) if own.contains(Memory::WINDOW));
+                if name.starts_with('_') || is_window {
                     *node = Expr::Local(*temporaries.entry(id).or_insert_with(|| {
                         let local = function.add_local("", ty.clone());
                         declarations.push(Stmt::Declare(local, value.clone()));

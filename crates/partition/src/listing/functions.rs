@@ -12,6 +12,8 @@ use super::{Registry, hlsl};
 
 const NO_INSTANCE: &str =
     "it is a template with no instance; list one under `instances` or with --instance";
+const NO_MEMORY: &str = "it takes a buffer or a writable texture, so it is written once for each \
+    that a caller gives it, and none does";
 
 impl Registry<'_> {
     /// In source order, each with its id if it is translated.
@@ -42,7 +44,8 @@ impl Registry<'_> {
             for id in ids {
                 let mut entry = self.function(item_id, declared, id);
                 entry.comment.clone_from(&commented.comments.above);
-                entry.reason = id.is_none().then(|| self.reason(item_id, NO_INSTANCE));
+                let why = if item.template.is_empty() { NO_MEMORY } else { NO_INSTANCE };
+                entry.reason = id.is_none().then(|| self.reason(item_id, why));
                 found.push((id, entry));
             }
         }

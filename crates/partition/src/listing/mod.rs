@@ -3,6 +3,7 @@
 mod filtering;
 mod functions;
 mod hlsl;
+mod kernels;
 mod programs;
 mod snippets;
 mod uniforms;
@@ -35,7 +36,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         }
         let pieces: Vec<String> =
             entries.par_iter().map(|entry| finished.entry_text(&modules[index], entry)).collect();
-        let (text, lines) = finished.part_text(index, entries, &pieces);
+        let (text, lines) = finished.part_text(index, placed, &pieces);
         let start = |(line, entry): (usize, &Entry)| Start {
             line,
             item: entry.id().and_then(|id| program.item_of(id)),
@@ -76,6 +77,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
             .filter_map(|&id| registry.uniform(id, non_filtering.contains(&id)))
             .collect(),
         functions,
+        kernels: registry.kernels(&ids),
         renamed: finished.names.renamed.clone(),
     };
     let mut refusals: Vec<(ItemId, Refusal)> = Vec::new();
@@ -218,12 +220,13 @@ impl Registry<'_> {
         let is_translated = global.is_some() || function.is_some();
         let why = match declared.storage {
             _ if program.is_left_out(id) => return None,
-            Storage::Uniform if program.refusals(id).next().is_none() => return None,
+            Storage::Uniform | Storage::GroupShared if program.refusals(id).next().is_none() => {
+                return None;
+            }
             Storage::Macro(_) if global.is_none() => return None,
             _ if program.global_of(id).is_some_and(|id| program.open_macros.contains_key(&id)) => {
                 return None;
             }
-            Storage::GroupShared => "only a compute shader has `groupshared`",
             _ => "a template's constant is folded into its uses",
         };
         Some(registry::Constant {

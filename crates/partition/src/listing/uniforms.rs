@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ir::{GlobalId, Id, Program, Type, evaluate};
-use model::Opaque;
+use model::{Memory, Opaque};
 use registry::{Sampler, Uniform};
 
 use super::Registry;
@@ -54,7 +54,13 @@ impl Registry<'_> {
             line: item.at.line,
             hlsl_type: binding.hlsl_type.clone(),
             hlsl_enum: program.source.enums.named(&item.scope, &binding.hlsl_type).cloned(),
-            ty: module.spelled(&module[id].ty),
+            ty: match module[id].storage {
+                ir::Storage::Resource(kind @ Memory::Texture(_)) => {
+                    model::Type::Opaque(Opaque::Memory(kind))
+                }
+                _ => module.spelled(&module[id].ty),
+            },
+            memory: self.finished.target.memory(program, id),
             cbuffer: binding.cbuffer.clone().filter(|_| !matches!(module[id].ty, Type::Opaque(_))),
             default: default.map(|scalars| scalars.into_iter().map(decimal).collect()),
             sampler: sampler.and_then(|sampler| {

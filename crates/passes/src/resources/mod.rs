@@ -251,7 +251,7 @@ impl Rewriter<'_> {
                 }
                 return Ok(());
             }
-            Expr::Texture(_) => {
+            Expr::Texture(_) | Expr::Builtin(ir::Builtin::Locate, _) => {
                 for operand in node.children_mut() {
                     match self.is_hollow(operand) {
                         true => *operand = self.resource(operand, &[])?,

@@ -7,6 +7,7 @@ pub mod constant_outputs;
 pub mod entry;
 pub mod initialisers;
 pub mod isolate;
+pub mod memory;
 pub mod names;
 pub mod operations;
 pub mod pin;

@@ -40,6 +40,7 @@ impl Target for Glsl {
             overloads: true,
             prototypes: true,
             guards: true,
+            kernels: false,
             unequal_nan: true,
             reversed_integer_clamp: false,
             level_count: false,

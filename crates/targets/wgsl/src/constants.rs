@@ -21,7 +21,7 @@ pub fn keeps_constant(module: &Module, node: &Expr) -> bool {
     match node {
         Expr::Local(_) | Expr::Call(..) | Expr::Texture(_) => false,
         Expr::Global(id) => module[*id].storage == Storage::Constant && !is_function(module, *id),
-        Expr::Builtin(builtin, _) => !builtin.is_derivative(),
+        Expr::Builtin(builtin, _) => !builtin.is_derivative() && !builtin.is_collective(),
         _ => true,
     }
 }

@@ -4,8 +4,10 @@ mod bindings;
 mod check;
 mod constants;
 mod dialect;
+mod kernels;
 mod limits;
 mod lower;
+mod memory;
 mod print;
 mod words;
 
@@ -13,20 +15,25 @@ use ir::{
     Expr, Forms, Function, FunctionId, GlobalId, Id, Module, NameKind, Obstacle, Offers, Program,
     StructId, Target, Typing,
 };
+use model::options::NamePattern;
 use registry::Binding;
 
 use bindings::Bindings;
 pub use bindings::Settings;
 pub use check::{Rejection, check};
 pub use dialect::{DIALECT, stand_ins};
+pub use memory::Format;
 
 pub struct Wgsl {
     bindings: Bindings,
+    memories: memory::Memories,
+    formats: Vec<(NamePattern, Format)>,
 }
 
 impl Wgsl {
-    pub fn new(settings: Settings) -> Wgsl {
-        Wgsl { bindings: Bindings::new(settings) }
+    /// `formats` gives writable textures theirs. Of two that match a name, the later counts.
+    pub fn new(settings: Settings, formats: Vec<(NamePattern, Format)>) -> Wgsl {
+        Wgsl { bindings: Bindings::new(settings), memories: Default::default(), formats }
     }
 }
 
@@ -68,21 +75,34 @@ impl Target for Wgsl {
             overloads: false,
             prototypes: false,
             guards: false,
+            kernels: true,
             unequal_nan: false,
             reversed_integer_clamp: true,
             level_count: true,
         }
     }
 
-    fn prepare(&mut self, _: &mut Program, _: Id, _: &mut Function) -> Result<(), Obstacle> {
+    fn prepare(
+        &mut self,
+        program: &mut Program,
+        owner: Id,
+        code: &mut Function,
+    ) -> Result<(), Obstacle> {
+        kernels::waves::pass_lanes(program, owner, code);
         Ok(())
     }
 
-    fn lower(&mut self, program: &mut Program, _: Id, code: &mut Function) -> Result<(), Obstacle> {
-        lower::run(program, code)
+    fn lower(
+        &mut self,
+        program: &mut Program,
+        owner: Id,
+        code: &mut Function,
+    ) -> Result<(), Obstacle> {
+        lower::run_for(program, Some(owner), code)
     }
 
     fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle> {
+        kernels::check(program, id)?;
         limits::check(&program.module[id])
     }
 
@@ -90,6 +110,9 @@ impl Target for Wgsl {
         lower::textures::retype_loads(program);
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);
+        let chosen = |name: &str| self.formats.iter().rfind(|(pattern, _)| pattern.matches(name));
+        self.memories.declare(program, &|name| chosen(name).map(|&(_, format)| format));
+        kernels::barriers::run(program, self.memories.updates_textures());
         self.bindings.plan(program);
     }
 
@@ -103,6 +126,18 @@ impl Target for Wgsl {
 
     fn binding(&self, program: &Program, id: GlobalId) -> Option<Binding> {
         self.bindings.of(program, id)
+    }
+
+    fn memory(&self, program: &Program, id: GlobalId) -> Option<registry::Memory> {
+        self.memories.describe(program, id)
+    }
+
+    fn needs(&self, program: &Program, id: FunctionId) -> Option<registry::Needs> {
+        kernels::needs::of(program, &self.memories, id)
+    }
+
+    fn directives(&self, effects: registry::Effects) -> &'static str {
+        if effects.waves { kernels::waves::DIRECTIVE } else { "" }
     }
 
     fn folds(&self, _: Typing, node: &Expr) -> bool {
@@ -130,7 +165,7 @@ impl Target for Wgsl {
     }
 
     fn structure(&self, module: &Module, id: StructId) -> String {
-        print::structure(module, id)
+        print::structure(module, id, |member| self.memories.member_type(module, id, member))
     }
 
     fn lacks(&self, role: ir::Role) -> Option<&'static str> {
@@ -142,6 +177,6 @@ impl Target for Wgsl {
     }
 
     fn global(&self, program: &Program, id: GlobalId) -> String {
-        print::global(program, id, self.bindings.of(program, id))
+        print::global(program, id, self.bindings.of(program, id), &self.memories)
     }
 }

@@ -34,7 +34,7 @@ pub fn builtin_name(builtin: Builtin) -> Option<&'static str> {
         UnpackHalves => "unpack2x16float",
         Ddx => "dpdx",
         Ddy => "dpdy",
-        _ => return None,
+        _ => return crate::kernels::builtin_name(builtin),
     })
 }
 

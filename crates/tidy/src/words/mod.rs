@@ -99,7 +99,7 @@ impl<'w> Words<'w> {
 fn is_repeatable(expression: &Expr) -> bool {
     !expression.any(&|node| match node {
         Expr::Call(..) => true,
-        Expr::Builtin(builtin, _) => !builtin.outputs().is_empty(),
+        Expr::Builtin(builtin, _) => !builtin.outputs().is_empty() || builtin.is_collective(),
         _ => false,
     })
 }

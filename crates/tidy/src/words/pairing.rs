@@ -59,6 +59,13 @@ fn root_name(term: &Term) -> &str {
     }
 }
 
+/// Whether it is `GetDimensions`, or an atomic that is asked for the value from before.
+fn has_output(name: &str, call: &Term) -> bool {
+    let inputs = 2 + usize::from(name.contains("Compare"));
+    let arguments = call.operands.len() - usize::from(matches!(call.form, Form::Method(_)));
+    name == "GetDimensions" || name.starts_with("Interlocked") && arguments > inputs
+}
+
 fn written_key(statement: &Statement) -> Key<'_> {
     let kind = match statement {
         Statement::Declare { name, value: Some(_) } => Kind::Store(name),
@@ -68,6 +75,13 @@ fn written_key(statement: &Statement) -> Key<'_> {
             (Form::Call(name), [_]) if name == "clip" => Kind::If,
             (Form::Call(name), [_, _, cosine]) if name == "sincos" => {
                 Kind::Store(root_name(cosine))
+            }
+            // These leave a value in their last argument, or in their buffer.
+            (Form::Call(name) | Form::Method(name), [.., last]) if has_output(name, term) => {
+                Kind::Store(root_name(last))
+            }
+            (Form::Method(name), [buffer, ..]) if name == "Store" || name == "Append" => {
+                Kind::Store(root_name(buffer))
             }
             _ => Kind::Call,
         },

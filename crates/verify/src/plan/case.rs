@@ -55,6 +55,21 @@ impl<'a> Case<'a> {
             let reason = function.reason.as_deref().unwrap_or_default();
             return Err(format!("it is not translated: {reason}"));
         }
+        let registry::Effects { buffers, reads_memory, barriers, waves, .. } = function.effects;
+        if job
+            .library()
+            .kernels
+            .iter()
+            .any(|it| Some(&it.target_name) == function.target_name.as_ref())
+        {
+            return Err("it is a kernel, and no kernel is dispatched yet".to_owned());
+        }
+        if buffers || reads_memory || barriers || waves {
+            return Err(
+                "it uses a buffer, shared memory or other threads, which only a kernel has"
+                    .to_owned(),
+            );
+        }
         let values = Values::of(job, index, passed, has_global).ok_or("it returns a texture")?;
         let omitted = function.parameters.len() - passed;
         let short = omitted.checked_sub(1).and_then(|at| function.short_forms.get(at));

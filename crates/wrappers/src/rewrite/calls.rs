@@ -50,7 +50,8 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         is_timed[0] |= angle.effects.has_writes()
             || sine.is_some_and(|sine| angle.effects.reads.contains(&sine));
     }
-    let loses_output = operands.iter().any(|operand| is_mishandled(operand.argument, &call));
+    let loses_output =
+        operands.iter().any(|operand| is_mishandled(editor, operand.argument, &call));
     let is_object_misplaced = call.object.is_some_and(|object| places::is_misfound(editor, object));
     if !is_timed.contains(&true)
         && !loses_output
@@ -124,13 +125,15 @@ fn is_plain_local(argument: &Argument) -> bool {
 }
 
 /// Whether the SPIR-V fails to carry an output back to its place.
-fn is_mishandled(argument: &Argument, call: &Call) -> bool {
+fn is_mishandled(editor: &Editor, argument: &Argument, call: &Call) -> bool {
     let (node, ty) = (argument.node, argument.node.ty());
     let is_converted = *ty != argument.ty;
     let is_converted_well =
         !call.is_intrinsic() && ty.scalar().is_some() && ty.has_shape_of(&argument.ty);
     // In `f(a[i].xy)`, the SPIR-V evaluates `a[i]` again after the call, when `i` may have changed.
-    let is_found_well = call.function.is_some() && places::operands(node).is_empty();
+    let is_found_well = call.function.is_some()
+        && places::operands(node).is_empty()
+        && !super::memory::may_be_shared(editor, node);
     argument.direction.writes()
         && (is_converted && !is_converted_well
             || places::is_value(node.bare()) && !is_found_well

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::editor::Editor;
 use crate::shard::OWN_PREFIX;
-use crate::statics::OBJECT;
+use crate::statics::{MEMORY, OBJECT};
 use crate::typed::{Kind, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +53,11 @@ impl<'t> Effects<'t> {
         if call.function.is_none() {
             return;
         }
+        // These stubs take the value of the place that they update.
+        let updates = ["spx_Interlocked", "spx_Increment", "spx_Decrement", "spx_store_"];
+        if updates.iter().any(|stub| call.name.starts_with(stub)) {
+            self.write(root(call.arguments[0].node), false);
+        }
         let shard = editor.round.shard;
         let reach = shard.facts.statics.get(call.name.trim_start_matches(OWN_PREFIX));
         if let Some(object) = call.object {
@@ -98,6 +103,9 @@ fn variable(node: Node<'_>) -> Option<Variable<'_>> {
     match (declaration.kind(), declaration.parent().kind()) {
         (Kind::Parameter(_), _) | (Kind::Variable { .. }, Kind::Declarations) => {
             Some(Variable::Local(declaration.id()))
+        }
+        (Kind::Variable { name, .. }, _) if name.starts_with(MEMORY) => {
+            Some(Variable::Static(MEMORY))
         }
         (Kind::Variable { name, .. }, _) => Some(Variable::Static(name)),
         _ => None,

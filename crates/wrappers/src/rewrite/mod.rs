@@ -16,13 +16,16 @@ mod instances;
 mod intrinsics;
 mod matrices;
 mod members;
+mod memory;
 mod numbers;
 mod places;
 mod screen;
 mod sequence;
 mod statements;
+mod stubs;
 mod textures;
 mod values;
+mod waves;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -49,6 +52,7 @@ const RULES: &[Rule] = &[
     textures::load_offset,
     textures::level_of_detail,
     writes::assignment,
+    memory::store_of_lanes,
     writes::step,
     places::order_of_indices,
     places::swizzle_of_swizzle,
@@ -107,6 +111,9 @@ impl<'s> Rewriter<'s> {
         let mut round = Round::new(&self.text, tree.root(), self.shard, self.is_2018, self.rounds);
         screen::types(&mut round);
         instances::specialise_for_enums(&mut round);
+        if round.refusals.is_empty() && round.is_unchanged() && memory::may_occur(&self.text) {
+            apply(&mut round, memory::RULES);
+        }
         if round.refusals.is_empty() && round.is_unchanged() {
             apply(&mut round, RULES);
         }

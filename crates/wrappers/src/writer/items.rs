@@ -77,6 +77,13 @@ impl<'w> Writer<'w, '_> {
         if !keeps_body {
             return syntax.range.end;
         }
+        let size = crate::kernels::numthreads(&scan.tokens, syntax);
+        if size.is_some() {
+            let marker = Role::Operation("numthreads".to_owned()).marker();
+            self.put(format_args!(
+                " void spx_size_{slot}(uint x, uint y, uint z) {{ bool {marker}; for (;;) {{}} }}"
+            ));
+        }
         if is_plain {
             callee = format!("spx_function_{slot}");
             self.renamed_head(id, &callee);
@@ -86,6 +93,12 @@ impl<'w> Writer<'w, '_> {
         self.put(format_args!(" {{ bool {};", Role::Definition(slot).marker()));
         self.template_arguments(id);
         self.put(format_args!("{default_calls}"));
+        // A kernel's size is the first thing in its body, where it is translated like any code.
+        if let Some(size) = size {
+            self.put(format_args!(" spx_size_{slot}"));
+            self.copy_code(id, size.start + 1..size.end);
+            self.put(format_args!(";"));
+        }
         match function.is_extern {
             true => self.put(format_args!(" for (;;) {{}} }}")),
             false => self.copy_code(id, syntax.body.start + 1..syntax.body.end),
@@ -238,7 +251,7 @@ impl<'w> Writer<'w, '_> {
         if !item.template.is_empty() || syntax.is_specialised_struct {
             return;
         }
-        if matches!(global.storage, Storage::Const | Storage::Static)
+        if matches!(global.storage, Storage::Const | Storage::Static | Storage::GroupShared)
             || scan.source.bindings.contains_key(&id)
         {
             let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..]

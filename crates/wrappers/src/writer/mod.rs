@@ -115,7 +115,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
         self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
-        let mut facts = Facts::default();
+        let mut facts = Facts { group_shared: self.scan.group_shared.clone(), ..Facts::default() };
         let moved = |(line, name)| ((line + prelude.lines().count()) as u32, name);
         facts.constants.extend(self.constants.drain(..).map(moved));
         for &id in &self.slots {

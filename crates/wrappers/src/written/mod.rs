@@ -115,7 +115,11 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
     pub fn item(&self, item: &Item, syntax: &Syntax, operands: &mut Operands) -> Written {
         let mut body = Vec::new();
         match &item.kind {
-            Kind::Function(_) => self.parser(syntax.body.clone(), operands).statement(&mut body),
+            Kind::Function(_) => {
+                let size = crate::kernels::numthreads(self.tokens, syntax);
+                body.extend(size.map(|size| Statement::Evaluate(self.term(size, operands))));
+                self.parser(syntax.body.clone(), operands).statement(&mut body)
+            }
             Kind::Global(global)
                 if global.storage == Storage::Enumerator
                     && self.tokens.text(syntax.name + 1) == "=" =>

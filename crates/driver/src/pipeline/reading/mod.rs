@@ -7,6 +7,7 @@ mod built_in;
 mod copies;
 mod directives;
 mod effect;
+mod kernel_list;
 mod marked;
 mod search;
 mod syntax;
@@ -105,6 +106,10 @@ enum Run {
 impl Reader<'_> {
     /// Without `macros` every macro is expanded, and none is marked.
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
+        self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)
+    }
+
+    fn read_once(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
         let mut copies = Copies::new(self.package);
         let reading = self.preprocess(&mut copies, macros);
         for path in copies.all.into_iter().filter_map(|copy| copy.path).chain(copies.candidates) {

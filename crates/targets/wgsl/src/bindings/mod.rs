@@ -141,8 +141,12 @@ impl Bindings {
         let Some(buffer) = self.variables.get(variable).map(|&index| &self.plan.buffers[index])
         else {
             let path = program.origin(id).members().to_owned();
-            let binding =
+            let mut binding =
                 *self.plan.resources.get(&(item, path)).filter(|_| !program.is_extern(id))?;
+            // A counter exists only where code uses it, so counters come after all that is declared.
+            if let Origin::Piece(_, Piece::Counter(_)) = program.origin(id) {
+                binding = self.plan.count + counted_before(program, item);
+            }
             return Some(Binding { group, binding, placement: None });
         };
         let module = &program.module;
@@ -229,4 +233,15 @@ fn member_offsets(module: &Module, shape: &Shape, ty: &Type, start: u32) -> BTre
         _ => {}
     }
     found
+}
+
+/// How many of the buffers that are declared before an item may have a counter.
+fn counted_before(program: &Program, item: model::source::ItemId) -> u32 {
+    let may_count = |earlier: &&model::source::Item| match &earlier.kind {
+        model::source::Kind::Global(global) => {
+            global.ty.contains("StructuredBuffer") && !global.ty.starts_with("StructuredBuffer")
+        }
+        _ => false,
+    };
+    program.source.items[..item].iter().filter(may_count).count() as u32
 }

@@ -20,7 +20,7 @@ pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Resu
 /// The helper that stands in for this node, and how many of its operands that takes.
 fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>, Obstacle> {
     let (builtin, operands) = match &*node {
-        Expr::Builtin(builtin, operands) => (*builtin, operands),
+        Expr::Builtin(builtin, operands) if !builtin.is_collective() => (*builtin, operands),
         Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some((helpers::FILL, 1))),
         _ => return Ok(None),
     };

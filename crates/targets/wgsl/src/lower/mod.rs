@@ -19,7 +19,19 @@ use ir::{Expr, Function, Local, Obstacle, Program, Stmt, Storage, Type};
 
 use crate::constants;
 
-pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
+/// Lowers a helper.
+fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
+    run_for(program, None, function)
+}
+
+pub fn run_for(
+    program: &mut Program,
+    owner: Option<ir::Id>,
+    function: &mut Function,
+) -> Result<(), Obstacle> {
+    if let Some(id) = owner.and_then(ir::Id::function) {
+        crate::kernels::entry::run(program, id, function)?;
+    }
     textures::mark_comparisons(&mut program.module, function);
     comparisons::run(&program.module, function);
     builtins::run(program, function, &run)?;
@@ -29,6 +41,9 @@ pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacl
     // While a declaration without a value is still the author's.
     loops::mend_bodies(module, function);
     statements::run(program, function);
+    let is_checked = owner.is_none_or(|owner| !program.host.unchecked.contains(&owner));
+    crate::memory::accesses::run(program, function, is_checked);
+    let module = &program.module;
     textures::separate_operands(module, function);
     swizzles::run(module, function);
     // After the passes that add statements to a loop's header.
@@ -75,7 +90,7 @@ pub fn finish(program: &mut Program) {
 }
 
 /// Whether it costs nothing to repeat.
-fn is_cheap(expression: &Expr) -> bool {
+pub fn is_cheap(expression: &Expr) -> bool {
     match expression {
         Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => true,
         Expr::Member(..) | Expr::Swizzle(..) | Expr::Index(..) | Expr::Worded(..) => {
@@ -86,7 +101,7 @@ fn is_cheap(expression: &Expr) -> bool {
 }
 
 /// Replaces `value` with a new temporary, and returns its declaration.
-fn keep_in_temporary(locals: &mut Vec<Local>, ty: Type, value: &mut Expr) -> Stmt {
+pub fn keep_in_temporary(locals: &mut Vec<Local>, ty: Type, value: &mut Expr) -> Stmt {
     let temporary = locals.len();
     locals.push(Local::new("", ty));
     Stmt::Declare(temporary, Some(std::mem::replace(value, Expr::Local(temporary))))

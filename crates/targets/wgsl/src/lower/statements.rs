@@ -62,6 +62,8 @@ impl Hoister<'_> {
                 matches!(self.program.origin(*id), Origin::Helper { .. })
                     && self.module.outputs(node).next().is_none()
             }
+            Expr::Builtin(builtin, _) => !builtin.is_collective(),
+            Expr::Global(_) => self.module.place(node) != Some(ir::Place::Memory),
             Expr::Index(_, index) => crate::constants::is_constant(self.module, index),
             Expr::Texture(_) => false,
             _ => true,

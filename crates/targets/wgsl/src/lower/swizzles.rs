@@ -27,9 +27,9 @@ fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Exp
     let part = |indices: Vec<u8>| Expr::Swizzle(vector.clone(), components.like(indices));
     let ty = module.typing(locals).of(vector);
 
-    // `v.xy = a` is `v = vec3f(a, v.z)`.
+    // `v.xy = a` is `v = vec3f(a, v.z)`, unless another thread may own `v.z`.
     let run = components[0]..components[0] + components.len() as u8;
-    if components.iter().copied().eq(run.clone()) {
+    if components.iter().copied().eq(run.clone()) && module.memory(vector).is_none() {
         let kept = |range: std::ops::Range<u8>| (!range.is_empty()).then(|| part(range.collect()));
         let (before, after) = (kept(0..run.start), kept(run.end..ty.width().unwrap_or(0)));
         let middle = if let Expr::Construct(_, parts) = value { parts } else { vec![value] };

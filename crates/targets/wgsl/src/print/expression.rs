@@ -42,6 +42,9 @@ impl<'e> Expressions<'e> {
                 }
                 call(module.name(*id), phrases)
             }
+            Expr::Builtin(builtin, operands) if builtin.is_collective() => {
+                self.collective(*builtin, operands)
+            }
             _ if self.is_unsigned_here(expression) => self.as_kind(expression, Scalar::Int),
             Expr::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, expression),
             Expr::Texture(texture) => self.texture(texture),

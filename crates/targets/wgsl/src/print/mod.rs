@@ -1,5 +1,6 @@
 //! A lowered tree to text.
 
+mod collective;
 mod entry;
 mod expression;
 mod literal;
@@ -12,7 +13,8 @@ use ir::{
 };
 use registry::Binding;
 
-use crate::constants;
+use crate::memory::Memories;
+use crate::{constants, kernels};
 pub use entry::entry_point;
 use expression::Expressions;
 pub use expression::spelling;
@@ -36,7 +38,12 @@ fn parameters(module: &Module, function: &Function) -> Vec<String> {
             false => format!("{}: {ty}", local.name),
         }
     };
-    function.parameters.iter().map(declare).collect()
+    let input = |(local, builtin): (LocalId, &str)| {
+        let local = &function.locals[local];
+        format!("@builtin({builtin}) {}: {}", local.name, module.spelled(&local.ty).wgsl())
+    };
+    let inputs = function.body.iter().filter_map(collective::input).map(input);
+    function.parameters.iter().map(declare).chain(inputs).collect()
 }
 
 fn result(module: &Module, function: &Function) -> String {
@@ -47,11 +54,20 @@ fn result(module: &Module, function: &Function) -> String {
 }
 
 pub fn function(module: &Module, function: &Function) -> String {
-    // HLSL allows derivatives under any branch.
-    let lenience =
-        if needs_neighbours(function) { "@diagnostic(off, derivative_uniformity)\n" } else { "" };
+    // HLSL allows derivatives and the operations of waves under any branch.
+    let mut attributes = Vec::new();
+    attributes.extend(
+        needs_neighbours(function).then(|| "@diagnostic(off, derivative_uniformity)".into()),
+    );
+    attributes.extend(
+        kernels::has_waves(function).then(|| "@diagnostic(off, subgroup_uniformity)".into()),
+    );
+    attributes.extend(
+        Expressions { typing: module.typing(&function.locals), pointers: &[] }.stage(function),
+    );
+    let attributes = String::from_iter(attributes.into_iter().map(|line: String| line + "\n"));
     let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
-    format!("{lenience}{head}){} {{\n{}}}", result(module, function), body(module, function))
+    format!("{attributes}{head}){} {{\n{}}}", result(module, function), body(module, function))
 }
 
 /// The lines between a function's braces.
@@ -78,7 +94,7 @@ fn body(module: &Module, function: &Function) -> String {
     printer.text
 }
 
-fn needs_neighbours(function: &Function) -> bool {
+pub fn needs_neighbours(function: &Function) -> bool {
     let mut found = false;
     ir::each_expr(&function.body, &mut |node| match node {
         Expr::Builtin(builtin, _) => found |= builtin.is_derivative(),
@@ -88,11 +104,11 @@ fn needs_neighbours(function: &Function) -> bool {
     found
 }
 
-pub fn structure(module: &Module, id: StructId) -> String {
+pub fn structure(module: &Module, id: StructId, type_of: impl Fn(usize) -> String) -> String {
     let mut text = format!("struct {} {{\n", module.name(id));
-    for member in &module[id].members {
+    for (index, member) in module[id].members.iter().enumerate() {
         let attribute = member.size.map(|size| format!("@size({size}) ")).unwrap_or_default();
-        let code = format!("{attribute}{}: {},", member.name, module.spelled(&member.ty).wgsl());
+        let code = format!("{attribute}{}: {},", member.name, type_of(index));
         text += &commented(&code, Some(&member.comments), INDENT);
     }
     if module[id].members.is_empty() {
@@ -101,12 +117,19 @@ pub fn structure(module: &Module, id: StructId) -> String {
     text + "}"
 }
 
-pub fn global(program: &Program, id: GlobalId, binding: Option<Binding>) -> String {
+pub fn global(
+    program: &Program,
+    id: GlobalId,
+    binding: Option<Binding>,
+    memories: &Memories,
+) -> String {
     let (module, global) = (&program.module, &program.module[id]);
     let (name, ty) = (&global.name, module.spelled(&global.ty).wgsl());
+    let memory = memories.variable(module, id);
     if let Some(Binding { group, binding, placement }) = binding {
         let space = if placement.is_some() { "<uniform>" } else { "" };
-        return format!("@group({group}) @binding({binding}) var{space} {name}: {ty};");
+        let variable = memory.unwrap_or_else(|| format!("var{space} {name}: {ty};"));
+        return format!("@group({group}) @binding({binding}) {variable}");
     }
     if let Origin::Capacity(index) = program.origin(id) {
         let capacity = &program.source.capacities[*index];
@@ -132,9 +155,12 @@ pub fn global(program: &Program, id: GlobalId, binding: Option<Binding>) -> Stri
         (Storage::Constant, Some(value)) => {
             expressions.phrase(value).between(&format!("const {name} = "), ";", 0)
         }
-        (_, Some(value)) if !value.is_zero() => {
+        (Storage::Workgroup | Storage::Resource(_), _) => memory.unwrap_or_default(),
+        (Storage::Static | Storage::Uniform, Some(value)) if !value.is_zero() => {
             expressions.inferred(value).between(&format!("var<private> {name} = "), ";", 0)
         }
-        _ => format!("var<private> {name}: {ty};"),
+        (Storage::Constant | Storage::Static | Storage::Uniform, _) => {
+            format!("var<private> {name}: {ty};")
+        }
     }
 }

@@ -37,6 +37,7 @@ impl<'p> Printer<'p> {
 
     fn statement(&mut self, statement: &'p Stmt) {
         match statement {
+            _ if super::collective::is_in_head(statement) => {}
             Stmt::Note(note) => add_note(&mut self.text, note, self.indent),
             Stmt::If(condition, then, otherwise) => self.branch("if ", condition, then, otherwise),
             Stmt::Loop(looped) => self.looped(looped),
@@ -94,6 +95,11 @@ impl<'p> Printer<'p> {
                 (flat(target) + " = ", Some(expressions.phrase(value)))
             }
             Stmt::Evaluate(call @ Expr::Call(..)) => {
+                (String::new(), Some(expressions.phrase(call)))
+            }
+            Stmt::Evaluate(call @ Expr::Builtin(builtin, _))
+                if builtin.is_atomic() || expressions.typing.of(call) == ir::Type::Void =>
+            {
                 (String::new(), Some(expressions.phrase(call)))
             }
             Stmt::Evaluate(value) => ("_ = ".into(), Some(expressions.inferred(value))),

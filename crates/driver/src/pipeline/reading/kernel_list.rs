@@ -1,0 +1,56 @@
+//! Unity's `#pragma kernel NAME MACROS`, which gives a kernel macros of its own.
+
+use anyhow::Result;
+use wrappers::{MacroOptions, Variant};
+
+use super::{Reader, Reading, read_text, tokenised};
+
+/// Each kernel that the entry's text lists, with its macros.
+pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
+    let entry = |line: &str| {
+        let code = line.split("//").next()?.split("/*").next()?.trim().strip_prefix('#')?;
+        let mut words = code.trim_end_matches(';').split_whitespace().map(str::to_owned);
+        (words.next()? == "pragma" && words.next()? == "kernel").then_some(())?;
+        Some((words.next()?, words.collect()))
+    };
+    text.lines().filter_map(entry).collect()
+}
+
+impl Reader<'_> {
+    /// The library as one text, in which each kernel has had its macros. None if no kernel has any.
+    pub(super) fn read_kernels(&self, macros: Option<&MacroOptions>) -> Result<Option<Reading>> {
+        // The plain reading says what is wrong with an entry that cannot be read.
+        let entry = read_text(&self.package.root.join(&self.package.manifest.entry));
+        let mut sets: Vec<(Vec<String>, Vec<String>)> = Vec::new();
+        for (kernel, defines) in listed_kernels(&entry.unwrap_or_default()) {
+            match sets.iter_mut().find(|(own, _)| *own == defines) {
+                Some((_, kernels)) => kernels.push(kernel),
+                None => sets.push((defines, vec![kernel])),
+            }
+        }
+        if sets.iter().all(|(defines, _)| defines.is_empty()) {
+            return Ok(None);
+        }
+        let (mut variants, mut whole) = (Vec::new(), None::<Reading>);
+        for (defines, kernels) in sets {
+            let (mut package, mut macros) = (self.package.clone(), macros.cloned());
+            package.manifest.defines.extend(defines.clone());
+            macros.iter_mut().for_each(|macros| macros.defines.extend(defines.clone()));
+            let mut reading = Reader { package: &package, ..*self }.read_once(macros.as_ref())?;
+            variants.push(Variant { text: std::mem::take(&mut reading.text), kernels });
+            match &mut whole {
+                Some(whole) => whole.files.extend(reading.files),
+                None => whole = Some(reading),
+            }
+        }
+        let Some(mut whole) = whole else { return Ok(None) };
+        let entry = whole.files[0].name.clone();
+        let joined = wrappers::joined(&variants, |text| tokenised(text, &entry));
+        whole.text = joined.map_err(|refusal| self.refuse(&whole.files, &refusal))?;
+        // A macro may stand for another value in each variant, so none keeps its name.
+        whole.marked = None;
+        let file = |name: &String| whole.files.iter().find(|file| file.name == *name).cloned();
+        whole.files = whole.tokenise().files().iter().filter_map(file).collect();
+        Ok(Some(whole))
+    }
+}

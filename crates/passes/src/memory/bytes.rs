@@ -1,0 +1,111 @@
+//! Functions that read and write a byte-address buffer as a type other than `uint`, word by word.
+
+use ir::{
+    BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Literal, Origin, Parameter, Piece,
+    Program, Stmt, Type,
+};
+use model::{Direction, Scalar};
+
+use super::layout::{self, Order};
+
+/// `Raw_load3(address)`, or `Raw_load_Pair(address)`.
+pub(super) fn load(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
+    add(program, buffer, "load", ty, |program, function| {
+        function.result = ty.clone();
+        let word = |offset: u32, scalar| from_word(word_at(buffer, offset), scalar);
+        let value = assemble(program, ty, Order::default(), 0, &word);
+        function.body.push(Stmt::Return(Some(value)));
+    })
+}
+
+/// `Raw_store3(address, value)`.
+pub(super) fn store(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
+    add(program, buffer, "store", ty, |program, function| {
+        let local = function.add_local("value", ty.clone());
+        function.parameters.push(Parameter { local, direction: Direction::In, position: 1 });
+        let mut pending = vec![(Expr::Local(local), ty.clone(), Order::default(), 0)];
+        while let Some((value, ty, order, offset)) = pending.pop() {
+            if let Type::Scalar(scalar) = ty {
+                let word = to_word(value, scalar);
+                function.body.push(Stmt::Assign(word_at(buffer, offset), None, word));
+                continue;
+            }
+            for (index, part) in layout::parts(program, &ty, order).into_iter().enumerate().rev() {
+                let base = Box::new(value.clone());
+                let selected = match ty {
+                    Type::Struct(_) => Expr::Member(base, index),
+                    _ => Expr::Index(base, Box::new(Expr::Literal(Literal::Int(index as i32)))),
+                };
+                pending.push((selected, part.ty, part.order, offset + part.offset));
+            }
+        }
+    })
+}
+
+fn add(
+    program: &mut Program,
+    buffer: GlobalId,
+    verb: &str,
+    ty: &Type,
+    fill: impl FnOnce(&Program, &mut Function),
+) -> FunctionId {
+    let item = program.item_of(buffer).expect("a buffer is a global of the source");
+    let ranked = ty.map(|&id| program.rank(id).to_owned());
+    let identity = format!("{} {verb} as {ranked}", program.rank(buffer));
+    let id = program.function_id(Origin::Piece(item, Piece::Accessor(identity)));
+    if !program.module.has(id) {
+        let suffix = match ty {
+            Type::Vector(Scalar::Uint, width) => width.to_string(),
+            other => format!("_{}", program.module.spelled(other).hlsl().replace(['[', ']'], "")),
+        };
+        let name = format!("{}_{verb}{suffix}", program.module[buffer].name);
+        let mut function = Function::new(&name, Type::Void);
+        let local = function.add_local("address", Type::UINT);
+        function.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
+        fill(program, &mut function);
+        program.module.functions.insert(id, function);
+    }
+    id
+}
+
+fn assemble<'s>(
+    program: &Program<'s>,
+    ty: &Type,
+    order: Order<'s>,
+    offset: u32,
+    word: &dyn Fn(u32, Scalar) -> Expr,
+) -> Expr {
+    if let Type::Scalar(scalar) = ty {
+        return word(offset, *scalar);
+    }
+    let part = |it: layout::Part<'s>| assemble(program, &it.ty, it.order, offset + it.offset, word);
+    Expr::Construct(ty.clone(), layout::parts(program, ty, order).into_iter().map(part).collect())
+}
+
+/// The word at that many bytes past the function's first parameter.
+fn word_at(buffer: GlobalId, offset: u32) -> Expr {
+    let mut address = Expr::Local(0);
+    if offset > 0 {
+        address = Expr::binary(BinaryOp::Add, address, Expr::Literal(Literal::Uint(offset)));
+    }
+    Expr::Index(Box::new(Expr::Global(buffer)), Box::new(address))
+}
+
+/// The scalar whose bits a `uint` holds.
+pub fn from_word(word: Expr, scalar: Scalar) -> Expr {
+    match scalar {
+        Scalar::Uint => word,
+        Scalar::Int => Expr::Convert(Type::INT, Box::new(word)),
+        Scalar::Float => Expr::Builtin(Builtin::AsFloat, vec![word]),
+        Scalar::Bool => Expr::binary(BinaryOp::NotEqual, word, Expr::Literal(Literal::Uint(0))),
+    }
+}
+
+/// The `uint` with a scalar's bits. True is 1.
+pub fn to_word(value: Expr, scalar: Scalar) -> Expr {
+    match scalar {
+        Scalar::Uint => value,
+        Scalar::Int | Scalar::Bool => Expr::Convert(Type::UINT, Box::new(value)),
+        Scalar::Float => Expr::Builtin(Builtin::AsUint, vec![value]),
+    }
+}

@@ -1,0 +1,207 @@
+//! Makes one copy of a function for each set of buffers, writable textures and `groupshared`
+//! variables that it is given. The copy names them, and lacks those parameters.
+//!
+//! A kernel that other code calls is copied too, since an entry point cannot be called.
+
+use std::collections::{HashMap, HashSet};
+
+use ir::{
+    Expr, Function, FunctionId, GlobalId, Id, LocalId, Origin, Piece, Program, Stmt, Storage,
+};
+use model::Direction;
+
+use super::is_handle;
+
+pub(super) fn specialise(program: &mut Program) {
+    let mut copier = Copier { copied: HashSet::new(), originals: HashMap::new() };
+    for (id, function) in program.module.functions.iter() {
+        copier.originals.insert(id, function.clone());
+    }
+    super::edit_code(program, |program, _, code| {
+        if !takes_handle(code) {
+            copier.redirect(program, code);
+        }
+        Ok(())
+    });
+    for (id, original) in copier.originals {
+        // An atomic on a parameter has a meaning only in a copy.
+        if takes_handle(&original) || copier.copied.contains(&id) && updates_parameter(&original) {
+            program.module.remove(id);
+        }
+    }
+}
+
+fn takes_handle(function: &Function) -> bool {
+    function.parameter_types().any(is_handle)
+}
+
+fn updates_parameter(function: &Function) -> bool {
+    let mut found = false;
+    ir::each_expr(&function.body, &mut |node| {
+        if let Expr::Builtin(builtin, operands) = node
+            && builtin.is_atomic()
+        {
+            let is_it = |it: &ir::Parameter| *operands[0].root() == Expr::Local(it.local);
+            found |= function.parameters.iter().any(is_it);
+        }
+    });
+    found
+}
+
+struct Copier {
+    /// Each function as it was before any call in it was redirected.
+    originals: HashMap<FunctionId, Function>,
+    copied: HashSet<FunctionId>,
+}
+
+impl Copier {
+    /// Sends each call that passes memory to a copy of its callee.
+    fn redirect(&mut self, program: &mut Program, code: &mut Function) {
+        let snapshots = snapshots(program, code);
+        ir::each_expr_mut(&mut code.body, &mut |node| {
+            let Expr::Call(callee, arguments) = node else { return };
+            let Some(original) = self.originals.get(callee) else { return };
+            let mut given = Vec::new();
+            for (position, parameter) in original.parameters.iter().enumerate() {
+                let global = match arguments[position] {
+                    Expr::Global(id) if program.module.has(id) => id,
+                    Expr::Local(local) if let Some(&id) = snapshots.get(&local) => id,
+                    _ => continue,
+                };
+                let is_passed_itself = match program.module[global].storage {
+                    Storage::Workgroup if parameter.direction == Direction::In => {
+                        program.module[global].ty.is_aggregate()
+                            && self.leaves_alone(program, *callee, parameter.local, global)
+                    }
+                    Storage::Workgroup => true,
+                    _ => is_handle(&program.module[global].ty),
+                };
+                given.extend(is_passed_itself.then_some((position, global)));
+            }
+            if !given.is_empty() || original.workgroup_size().is_some() {
+                given.iter().rev().for_each(|&(position, _)| drop(arguments.remove(position)));
+                *callee = self.copy(program, *callee, &given);
+            }
+        });
+    }
+
+    /// Whether a function that takes a copy of `global` could as well read the global itself.
+    fn leaves_alone(
+        &self,
+        program: &Program,
+        id: FunctionId,
+        parameter: LocalId,
+        global: GlobalId,
+    ) -> bool {
+        let mut function = self.originals[&id].clone();
+        let own = merge_copy(&mut function, parameter);
+        let mut is_disturbed = false;
+        for reached in program.reach([id.into()]) {
+            let Some(code) = reached.function().and_then(|id| self.originals.get(&id)) else {
+                continue;
+            };
+            if !program.uses(reached).into_iter().all(|used| program.module.has(used)) {
+                return false;
+            }
+            program.module.each_written(&code.body, &mut |path| {
+                is_disturbed |= *path.root() == Expr::Global(global)
+                    || reached == id.into()
+                        && own.iter().any(|&it| *path.root() == Expr::Local(it));
+            });
+            ir::each_expr(&code.body, &mut |node| {
+                is_disturbed |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_barrier());
+            });
+        }
+        !is_disturbed
+    }
+
+    fn copy(
+        &mut self,
+        program: &mut Program,
+        of: FunctionId,
+        given: &[(usize, GlobalId)],
+    ) -> FunctionId {
+        let Some(item) = program.item_of(of) else { return of };
+        let ranks = given.iter().map(|&(position, id)| format!("{position} {}", program.rank(id)));
+        let identity = format!("{} {}", program.rank(of), Vec::from_iter(ranks).join(" "));
+        let id = program.function_id(Origin::Piece(item, Piece::Given(identity)));
+        if program.module.has(id) {
+            return id;
+        }
+        self.copied.insert(of);
+        let mut copy = self.originals[&of].clone();
+        let mut names = vec![program.describe(of).replace("::", "_")];
+        names.extend(given.iter().map(|&(_, global)| program.module[global].name.clone()));
+        names.extend(given.is_empty().then(|| "body".to_owned()));
+        copy.name = names.join("_");
+        super::drop_size(&mut copy);
+        for &(position, global) in given.iter().rev() {
+            let parameter = copy.parameters.remove(position);
+            let mut locals = vec![parameter.local];
+            if parameter.direction == Direction::In {
+                locals = merge_copy(&mut copy, parameter.local);
+            }
+            ir::each_expr_mut(&mut copy.body, &mut |node| {
+                if matches!(node, Expr::Local(local) if locals.contains(local)) {
+                    *node = Expr::Global(global);
+                }
+            });
+        }
+        own_static_locals(program, id, &mut copy);
+        // It is in the module before its calls are followed, so that recursion comes to an end.
+        program.module.functions.insert(id, copy.clone());
+        self.redirect(program, &mut copy);
+        program.module[id] = copy;
+        id
+    }
+}
+
+/// SPIRV-Cross starts a function with a copy of each array that it takes by value. This takes that
+/// statement away, and returns the parameter together with its copy.
+fn merge_copy(function: &mut Function, parameter: LocalId) -> Vec<LocalId> {
+    let mut locals = vec![parameter];
+    function.body.retain(|statement| match *statement {
+        Stmt::Declare(copy, Some(Expr::Local(from)))
+        | Stmt::Assign(Expr::Local(copy), None, Expr::Local(from))
+            if from == parameter && locals.len() == 1 && function.locals[copy].is_temporary() =>
+        {
+            locals.push(copy);
+            false
+        }
+        _ => true,
+    });
+    locals
+}
+
+/// The temporaries that hold a whole `groupshared` variable, and are read by the next statement alone.
+fn snapshots(program: &Program, code: &mut Function) -> HashMap<LocalId, GlobalId> {
+    let (mut found, whole) = (HashMap::new(), code.body.clone());
+    ir::each_block_mut(&mut code.body, &mut |block| {
+        for pair in block.windows(2) {
+            if let Stmt::Declare(local, Some(Expr::Global(id))) = pair[0]
+                && program.module.globals.get(id).is_some_and(|it| it.storage == Storage::Workgroup)
+                && code.locals[local].is_temporary()
+                && ir::mentions(&whole, local) == 1
+                && pair[1].expressions().any(|it| ir::is_mentioned(it, local))
+            {
+                found.insert(local, id);
+            }
+        }
+    });
+    found
+}
+
+/// A `static const` local becomes a plain one in each copy, so each needs its own global until then.
+fn own_static_locals(program: &mut Program, owner: FunctionId, copy: &mut Function) {
+    let constants = program.declared(owner).map_or(&[][..], |declared| &declared.const_locals);
+    ir::each_expr_mut(&mut copy.body, &mut |node| {
+        if let Expr::Global(id) = node
+            && let Origin::StaticLocal { number, name, is_flag, .. } = program.origin(*id).clone()
+            && constants.contains(&name)
+        {
+            let (function, global) = (Id::from(owner), program.module[*id].clone());
+            *id = program.global_id(Origin::StaticLocal { function, number, name, is_flag });
+            program.module.globals.insert(*id, global);
+        }
+    });
+}

@@ -1,0 +1,101 @@
+//! Kernels, and the buffers and writable textures that they work on.
+
+use std::collections::BTreeMap;
+
+use model::Type;
+use serde::{Deserialize, Serialize};
+
+/// A compute entry point. It is among the library's functions too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kernel {
+    pub hlsl_name: String,
+    #[serde(rename = "{language}_name")]
+    pub target_name: String,
+    pub part: String,
+    #[serde(flatten)]
+    pub needs: Needs,
+    /// Those that it uses, itself or through its callees, in the order of their numbers.
+    pub bindings: Vec<Bound>,
+    /// The macros of its `#pragma kernel`, each as `NAME` or `NAME=VALUE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defines: Vec<String>,
+}
+
+/// What a kernel asks of the device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Needs {
+    pub workgroup_size: [u32; 3],
+    /// For the `requiredFeatures` of WebGPU's `requestDevice`.
+    pub features: Vec<String>,
+    /// For its `requiredLimits`. It has only those whose default is too low.
+    pub limits: BTreeMap<String, u32>,
+}
+
+/// A variable that has a binding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    #[serde(rename = "{language}_name")]
+    pub target_name: String,
+    pub group: u32,
+    pub binding: u32,
+}
+
+/// What a buffer or a writable texture holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Memory {
+    pub kind: MemoryKind,
+    pub access: MemoryAccess,
+    /// A texture's, as WebGPU names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    /// The bytes from one element of a buffer to the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stride: Option<u32>,
+    /// The type of an element or a texel, as code sees it.
+    #[serde(rename = "type")]
+    pub element: Type,
+    /// Where each number lies in a buffer's element. A `bool` has four bytes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub numbers: Vec<crate::Numbers>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MemoryKind {
+    /// A structured, typed, append or consume buffer.
+    Elements,
+    /// A byte-address buffer, whose element is a word.
+    Bytes,
+    Texture,
+    /// The one `uint` that counts for the buffer of the same `hlsl_name`.
+    Counter,
+}
+
+impl From<model::Memory> for MemoryKind {
+    fn from(memory: model::Memory) -> MemoryKind {
+        match memory {
+            model::Memory::Elements { .. } => MemoryKind::Elements,
+            model::Memory::Bytes { .. } => MemoryKind::Bytes,
+            model::Memory::Texture(_) => MemoryKind::Texture,
+            model::Memory::Counter => MemoryKind::Counter,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MemoryAccess {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+impl MemoryAccess {
+    pub fn name(self) -> &'static str {
+        match self {
+            MemoryAccess::Read => "read",
+            MemoryAccess::Write => "write",
+            MemoryAccess::ReadWrite => "read_write",
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Makes buffers and writable textures empty structs, as `textures` does for the rest.
+//!
+//! The rewriter has turned every use of one into a call of a stub, so the code only passes them
+//! about. dxc copies a buffer's counter along with it, and those copies go.
+
+use std::collections::HashSet;
+
+use model::{Memory, Opaque, Shape};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Dim, Op, StorageClass, Word};
+
+use crate::ir::{Ir, Parts};
+use crate::roles::Roles;
+
+pub fn run(ir: &mut Ir, roles: &mut Roles) {
+    let mut counter_types = HashSet::new();
+    for ty in ir.module.types_global_values.clone() {
+        match kind(ir, &ty) {
+            Some(Memory::Counter) => drop(counter_types.insert(ty.id())),
+            Some(memory) => {
+                roles.opaques.insert(ty.id(), Opaque::Memory(memory));
+                ir.replace_global(Instruction::new(Op::TypeStruct, None, ty.result_id, Vec::new()));
+            }
+            None => {}
+        }
+    }
+    let is_counter = |global: &&Instruction| {
+        global.is(Op::Variable)
+            && ir.pointee(global.ty()).is_some_and(|ty| counter_types.contains(&ty))
+    };
+    let counters: HashSet<Word> =
+        ir.module.types_global_values.iter().filter(is_counter).map(Parts::id).collect();
+    for block in ir.module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
+        block.instructions.retain(|copy| !copy.uses().any(|id| counters.contains(&id)));
+    }
+}
+
+/// To dxc, a structured or byte-address buffer is a pointer to a struct named `type.` and its kind.
+fn kind(ir: &Ir, ty: &Instruction) -> Option<Memory> {
+    if ty.is(Op::TypePointer) && ty.storage()? == StorageClass::StorageBuffer {
+        return match ir.name(ty.word(1)).strip_prefix("type.")?.split('.').next()? {
+            "ACSBuffer" => Some(Memory::Counter),
+            name => Memory::of_type(name),
+        };
+    }
+    let Operand::Dim(dimension) = ty.operands.get(1).filter(|_| ty.is(Op::TypeImage))? else {
+        return None;
+    };
+    let (has_layers, is_multisampled, is_writable) =
+        (ty.word(3) == 1, ty.word(4) == 1, ty.word(5) == 2);
+    Some(match dimension {
+        Dim::DimBuffer => Memory::Elements { is_writable },
+        _ if !is_writable || is_multisampled => return None,
+        Dim::Dim3D => Memory::Texture(Shape::D3),
+        _ => Memory::Texture(if has_layers { Shape::D2Array } else { Shape::D2 }),
+    })
+}

@@ -1,0 +1,182 @@
+//! Makes each barrier one that Tint accepts, or refuses it.
+//!
+//! Tint rejects a barrier under a condition that it cannot see to be the same for the whole group,
+//! such as `i < sharedCount`. Such a condition goes through `workgroupUniformLoad`.
+
+use ir::{
+    Block, Builtin, Expr, Function, FunctionId, Global, Module, Obstacle, Origin, Parameter,
+    Program, Stmt, Storage, Type,
+};
+use model::{Direction, Feature, Scalar};
+use passes::memory::{from_word, refusal_at, to_word};
+
+use super::uniformity::{self, Finding, Site};
+use super::values::Level;
+
+const VOTE: &str = "same_for_group";
+const VOTE_COMMENT: &str = "Every thread of the group passes the same value. WGSL believes that only of\nworkgroupUniformLoad, and wants it of any condition around a barrier.";
+
+/// `has_textures` says whether a barrier for device memory must order textures too.
+pub fn run(program: &mut Program, has_textures: bool) {
+    let waiting = program.module.functions.iter().filter(|(_, function)| function.effects.barriers);
+    let mut waiting = Vec::from_iter(waiting.map(|(id, _)| id));
+    // A callee comes before its callers, so that its faults are its own.
+    waiting
+        .sort_by_cached_key(|&id| (program.reach([id.into()]).len(), program.rank(id).to_owned()));
+    for &id in &waiting {
+        avoid_continue(program, id);
+        if program.reach([id.into()]).into_iter().all(|used| program.module.has(used)) {
+            settle(program, id);
+        }
+    }
+    waiting.retain(|&id| program.module.has(id));
+    for id in waiting {
+        ir::each_block_mut(&mut program.module[id].body, &mut |block| split(block, has_textures));
+    }
+}
+
+fn settle(program: &mut Program, root: FunctionId) {
+    loop {
+        let is_vote = |id| matches!(program.origin(id), Origin::Helper { name: VOTE, .. });
+        match uniformity::find(&program.module, root, &is_vote) {
+            None => return,
+            Some(Finding { control, .. })
+                if let (Level::Agreed, Some(cause)) = (control.level, control.cause) =>
+            {
+                put_to_vote(program, cause)
+            }
+            Some(Finding { barrier, .. }) => return refuse(program, root, barrier),
+        }
+    }
+}
+
+fn refuse(program: &mut Program, root: FunctionId, (holder, barrier): Site) {
+    // A vote stands for the barrier after it.
+    let (mut nth, mut is_passed) = (0, false);
+    ir::each_expr(&program.module[holder].body, &mut |node| {
+        is_passed |= std::ptr::eq(node, barrier);
+        nth += usize::from(!is_passed && matches!(node, Expr::Builtin(it, _) if it.is_barrier()));
+    });
+    let mut message = "only some threads of a group may reach this barrier".to_owned();
+    if holder != root {
+        message += &format!(", when `{}` leads to it", program.describe(root));
+    }
+    let help = "let every thread reach it: put the work under the condition, in place of the barrier or an early `return`";
+    let item = program.item_of(holder).expect("a function with a barrier is the source's");
+    let obstacle = Obstacle::new(message).with_help(help);
+    let refusal = refusal_at(program, item, Feature::Barriers, nth, obstacle);
+    program.refuse(root, refusal);
+}
+
+fn put_to_vote(program: &mut Program, (id, condition): Site) {
+    let (function, mut ty) = (&program.module[id], Type::BOOL);
+    ir::each_expr(&function.body, &mut |node| {
+        if std::ptr::eq(node, condition) {
+            ty = program.module.typing(&function.locals).of(node);
+        }
+    });
+    let vote = vote(program, ty.scalar().unwrap_or(Scalar::Bool));
+    ir::each_expr_mut(&mut program.module[id].body, &mut |node| {
+        if std::ptr::eq(node, condition) {
+            *node = Expr::Call(vote, vec![node.take()]);
+        }
+    });
+}
+
+fn vote(program: &mut Program, kind: Scalar) -> FunctionId {
+    let helper = |name, ty: Type| Origin::Helper {
+        name,
+        comment: VOTE_COMMENT,
+        parameters: vec![ty.clone()],
+        result: ty,
+    };
+    let slot = program.global_id(helper("vote", Type::UINT));
+    let name = "hlsl_vote".to_owned();
+    program
+        .module
+        .globals
+        .insert(slot, Global { name, ty: Type::UINT, storage: Storage::Workgroup, value: None });
+    let mut code = Function::new(&format!("hlsl_{VOTE}"), Type::Scalar(kind));
+    let local = code.add_local("value", Type::Scalar(kind));
+    code.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
+    let cast = vec![Expr::Global(slot), to_word(Expr::Local(local), kind)];
+    let counted = Expr::Builtin(Builtin::UniformLoad, vec![Expr::Global(slot)]);
+    code.body = vec![
+        Stmt::Evaluate(Expr::Builtin(Builtin::AtomicStore, cast)),
+        Stmt::Return(Some(from_word(counted, kind))),
+    ];
+    code.effects = program.module.effects(&code);
+    let id = program.function_id(helper(VOTE, Type::Scalar(kind)));
+    program.module.functions.insert(id, code);
+    id
+}
+
+/// Threads meet again at the top of a loop, but to Tint a `continue` parts them for good. So in a
+/// loop with a barrier, `if (a) continue; rest` becomes `if (!a) { rest }`.
+fn avoid_continue(program: &mut Program, id: FunctionId) {
+    let Some(mut function) = program.module.functions.remove(id) else { return };
+    let module = &program.module;
+    ir::each_block_mut(&mut function.body, &mut |block| {
+        for statement in block {
+            let is_waiting = has_barrier(module, std::slice::from_ref(statement));
+            if let (true, Stmt::Loop(ir::Loop { body, .. }) | Stmt::DoWhile(body, _)) =
+                (is_waiting, statement)
+            {
+                nest_rest(body);
+            }
+        }
+    });
+    program.module.functions.insert(id, function);
+}
+
+/// The block is the last that a round of its loop runs.
+fn nest_rest(block: &mut Block) {
+    let continues = |it: &Stmt| matches!(it, Stmt::If(_, then, _) if ir::last_code(then) == Some(&Stmt::Continue));
+    if let Some(index) = block.iter().position(continues) {
+        let rest = block.split_off(index + 1);
+        let Some(Stmt::If(condition, then, otherwise)) = block.last_mut() else { return };
+        then.retain(|it| *it != Stmt::Continue);
+        otherwise.extend(rest);
+        if ir::last_code(then).is_none() {
+            std::mem::swap(then, otherwise);
+            *condition = Expr::unary(ir::UnaryOp::Not, condition.take());
+        }
+    }
+    let last = block.iter_mut().rfind(|it| !matches!(it, Stmt::Note(_)));
+    if let Some(Stmt::If(_, then, otherwise)) = last {
+        [then, otherwise].into_iter().for_each(nest_rest);
+    }
+}
+
+fn has_barrier(module: &Module, block: &[Stmt]) -> bool {
+    let mut found = false;
+    ir::each_expr(block, &mut |node| match node {
+        Expr::Builtin(builtin, _) => found |= builtin.is_barrier(),
+        Expr::Call(id, _) => {
+            found |= module.functions.get(*id).is_some_and(|it| it.effects.barriers)
+        }
+        _ => {}
+    });
+    found
+}
+
+/// WGSL has one barrier for each kind of memory.
+fn split(block: &mut Block, has_textures: bool) {
+    for statement in std::mem::take(block) {
+        let Stmt::Evaluate(Expr::Builtin(
+            whole @ (Builtin::AllBarrier | Builtin::DeviceBarrier),
+            _,
+        )) = statement
+        else {
+            block.push(statement);
+            continue;
+        };
+        let kinds = [
+            (Builtin::GroupBarrier, whole == Builtin::AllBarrier),
+            (Builtin::DeviceBarrier, true),
+            (Builtin::TextureBarrier, has_textures),
+        ];
+        let needed = kinds.into_iter().filter(|&(_, is_needed)| is_needed);
+        block.extend(needed.map(|(barrier, _)| Stmt::Evaluate(Expr::Builtin(barrier, Vec::new()))));
+    }
+}

@@ -1,0 +1,98 @@
+//! Compute entry points, and what only they can do: barriers and waves.
+
+pub mod barriers;
+pub mod entry;
+pub mod needs;
+mod uniformity;
+mod values;
+pub mod waves;
+
+use ir::{Builtin, Expr, Function, Module, Obstacle, Program};
+
+/// The threads of a kernel's workgroup along each axis. None for any other function.
+fn size(module: &Module, function: &Function) -> Option<[u32; 3]> {
+    let value = |size| Some(crate::constants::components(module, size).first()?.bits());
+    let sizes: Vec<u32> = function.workgroup_size()?.iter().map(value).collect::<Option<_>>()?;
+    sizes.try_into().ok()
+}
+
+/// Refuses a kernel that leads to what WGSL allows only a fragment shader.
+pub fn check(program: &Program, id: ir::FunctionId) -> Result<(), Obstacle> {
+    if program.module[id].workgroup_size().is_none() {
+        return Ok(());
+    }
+    let mut culprits =
+        Vec::from_iter(program.reach([id.into()]).into_iter().filter_map(ir::Id::function));
+    culprits.retain(|&id| crate::print::needs_neighbours(&program.module[id]));
+    match culprits.into_iter().min_by_key(|&id| program.rank(id)) {
+        Some(culprit) => Err(Obstacle::new(format!(
+            "it is a kernel, and `{}` takes a derivative or samples without a level, which WGSL allows only a fragment shader",
+            program.describe(culprit)
+        ))
+        .with_help("use `SampleLevel` or `SampleGrad`")),
+        None => Ok(()),
+    }
+}
+
+/// WGSL's name for a builtin that has to do with memory or other threads. That of an input is what
+/// stands in `@builtin`.
+pub fn builtin_name(builtin: Builtin) -> Option<&'static str> {
+    use Builtin::*;
+    Some(match builtin {
+        ElementCount => "arrayLength",
+        Extent2 | Extent3 => "textureDimensions",
+        LoadTexel => "textureLoad",
+        StoreTexel => "textureStore",
+        AtomicAdd => "atomicAdd",
+        AtomicSubtract => "atomicSub",
+        AtomicAnd => "atomicAnd",
+        AtomicOr => "atomicOr",
+        AtomicXor => "atomicXor",
+        AtomicMin => "atomicMin",
+        AtomicMax => "atomicMax",
+        AtomicExchange => "atomicExchange",
+        AtomicCompareExchange | AtomicTryExchange => "atomicCompareExchangeWeak",
+        AtomicStore => "atomicStore",
+        AtomicLoad => "atomicLoad",
+        GroupBarrier => "workgroupBarrier",
+        DeviceBarrier | AllBarrier => "storageBarrier",
+        TextureBarrier => "textureBarrier",
+        UniformLoad => "workgroupUniformLoad",
+        WorkgroupSize => "@workgroup_size",
+        DispatchThreadId => "global_invocation_id",
+        GroupId => "workgroup_id",
+        GroupThreadId => "local_invocation_id",
+        GroupIndex => "local_invocation_index",
+        LaneIndex => "subgroup_invocation_id",
+        LaneCount => "subgroup_size",
+        WaveIsFirstLane => "subgroupElect",
+        WaveAny => "subgroupAny",
+        WaveAll => "subgroupAll",
+        WaveBallot => "subgroupBallot",
+        WaveReadLane => "subgroupShuffle",
+        WaveReadFirst => "subgroupBroadcastFirst",
+        WaveSum => "subgroupAdd",
+        WaveProduct => "subgroupMul",
+        WaveAnd => "subgroupAnd",
+        WaveOr => "subgroupOr",
+        WaveXor => "subgroupXor",
+        WaveMin => "subgroupMin",
+        WaveMax => "subgroupMax",
+        WavePrefixSum => "subgroupExclusiveAdd",
+        WavePrefixProduct => "subgroupExclusiveMul",
+        QuadAcrossX => "quadSwapX",
+        QuadAcrossY => "quadSwapY",
+        QuadAcrossDiagonal => "quadSwapDiagonal",
+        QuadReadLane => "quadBroadcast",
+        _ => return None,
+    })
+}
+
+/// Whether the function itself works across lanes.
+pub fn has_waves(function: &Function) -> bool {
+    let mut found = false;
+    ir::each_expr(&function.body, &mut |node| {
+        found |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_wave())
+    });
+    found
+}

@@ -1,0 +1,73 @@
+//! How far the threads of a workgroup agree on a value.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// Tint sees that every thread has the same.
+    #[default]
+    Uniform,
+    /// Every thread has the same in a program without races, but Tint does not see it. It is so of
+    /// `groupshared` memory, a writable buffer, a `static`, and `id.x / 64` in a group of 64.
+    Agreed,
+    Varying,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Whole(Level),
+    /// A thread's id along one axis: a multiple of that many threads, plus its place among them.
+    Id(u32),
+    /// A vector's components or a struct's members.
+    Parts(Vec<Value>),
+}
+
+impl Value {
+    pub const UNIFORM: Value = Value::Whole(Level::Uniform);
+
+    /// A thread's id along an axis of that many threads.
+    pub fn id(threads: u32) -> Value {
+        if threads == 1 { Value::Whole(Level::Agreed) } else { Value::Id(threads) }
+    }
+
+    pub fn level(&self) -> Level {
+        match self {
+            Value::Whole(level) => *level,
+            Value::Id(_) => Level::Varying,
+            Value::Parts(parts) => parts.iter().map(Value::level).max().unwrap_or_default(),
+        }
+    }
+
+    /// The value, once it also depends on something of that level.
+    pub fn raised(self, level: Level) -> Value {
+        if level == Level::Uniform { self } else { Value::Whole(self.level().max(level)) }
+    }
+
+    /// A value that may be either.
+    pub fn or(&self, other: &Value) -> Value {
+        if self == other { self.clone() } else { Value::Whole(self.level().max(other.level())) }
+    }
+
+    /// Tint knows no parts, so to it each is as bad as the whole.
+    pub fn part(&self, index: usize) -> Value {
+        match self {
+            Value::Parts(parts) if parts[index].level() == Level::Uniform => {
+                Value::Whole(self.level().min(Level::Agreed))
+            }
+            Value::Parts(parts) => parts[index].clone(),
+            whole => whole.clone(),
+        }
+    }
+
+    /// The quotient by a constant, of which `divisors` has one component or all.
+    pub fn divided(&self, divisors: &[u32]) -> Value {
+        match self {
+            Value::Id(threads) if divisors.iter().all(|divisor| divisor % threads == 0) => {
+                Value::Whole(Level::Agreed)
+            }
+            Value::Parts(parts) => {
+                let each = parts.iter().zip(divisors.iter().cycle());
+                Value::Parts(each.map(|(part, &divisor)| part.divided(&[divisor])).collect())
+            }
+            other => Value::Whole(other.level()),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! WGSL tells only an entry point its lane and the wave's size, so a function that needs one of
+//! them takes it as a further parameter.
+
+use ir::{Builtin, Expr, Function, Id, Parameter, Program, Type};
+use model::Direction;
+
+pub const DIRECTIVE: &str = "enable subgroups;\n";
+
+/// Each input with the name of its parameter.
+pub const LANE_INPUTS: [(Builtin, &str); 2] =
+    [(Builtin::LaneIndex, "lane_index"), (Builtin::LaneCount, "lane_count")];
+
+/// The position of the first such parameter, which no parameter of the source has.
+const FIRST_POSITION: usize = usize::MAX - LANE_INPUTS.len();
+
+pub fn uses(function: &Function, wanted: Builtin) -> bool {
+    let mut found = false;
+    ir::each_expr(&function.body, &mut |node| {
+        found |= matches!(node, Expr::Builtin(builtin, _) if *builtin == wanted)
+    });
+    found
+}
+
+pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
+    let mut has_waves = false;
+    ir::each_expr_mut(&mut code.body, &mut |node| match node {
+        Expr::Call(callee, arguments) => {
+            for added in &program.module[*callee].parameters[arguments.len()..] {
+                let (builtin, _) = LANE_INPUTS[added.position - FIRST_POSITION];
+                arguments.push(Expr::Builtin(builtin, Vec::new()));
+                has_waves = true;
+            }
+        }
+        Expr::Builtin(builtin, _) => has_waves |= builtin.is_wave(),
+        _ => {}
+    });
+    let Some(id) = owner.function().filter(|_| has_waves && code.workgroup_size().is_none()) else {
+        return;
+    };
+    for (position, (builtin, name)) in (FIRST_POSITION..usize::MAX).zip(LANE_INPUTS) {
+        if uses(code, builtin) {
+            let local = code.add_local(name, Type::UINT);
+            code.parameters.push(Parameter { local, direction: Direction::In, position });
+            ir::each_expr_mut(&mut code.body, &mut |node| {
+                if *node == Expr::Builtin(builtin, Vec::new()) {
+                    *node = Expr::Local(local);
+                }
+            });
+            // Its defaults are no longer those of its last parameters.
+            program.defaults.remove(&id);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Finds the indices into a buffer that cannot be out of range.
+//!
+//! A buffer's length is the host's to choose, so there are two: 0, since WebGPU binds no empty
+//! buffer, and one that the code has compared with the length from `GetDimensions`.
+
+use std::collections::HashMap;
+
+use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, LocalId, Module, Stmt, Storage};
+use model::Memory;
+
+use super::paths::Step;
+
+/// An index that is known to be below a buffer's length.
+pub type Guard = (Expr, GlobalId);
+
+pub struct Bounds {
+    is_checked: bool,
+    /// Whether each local may change once it has a value.
+    is_variable: Vec<bool>,
+    is_unsigned: Vec<bool>,
+    /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
+    lengths: HashMap<LocalId, GlobalId>,
+    /// What holds at the statement that is being lowered.
+    guards: Vec<Guard>,
+}
+
+impl Bounds {
+    pub fn new(module: &Module, function: &Function, is_checked: bool) -> Bounds {
+        let mut writes = vec![0; function.locals.len()];
+        module.each_written(&function.body, &mut |path| {
+            if let Expr::Local(local) = path.root() {
+                writes[*local] += 1;
+            }
+        });
+        let (mut lengths, mut starts_at_zero) = (HashMap::new(), Vec::new());
+        ir::each_stmt(&function.body, &mut |statement| {
+            let (local, value) = match statement {
+                Stmt::Declare(local, None) => return starts_at_zero.push(*local),
+                Stmt::Declare(local, Some(value)) if writes[*local] == 0 => (local, value),
+                Stmt::Assign(Expr::Local(local), None, value)
+                    if writes[*local] == 1 && starts_at_zero.contains(local) =>
+                {
+                    (local, value)
+                }
+                _ => return,
+            };
+            if let Expr::Builtin(Builtin::ElementCount, operands) = value.plain() {
+                lengths.extend(module.memory(&operands[0]).map(|buffer| (*local, buffer)));
+            }
+        });
+        let is_variable = writes.iter().map(|&count| count > 0).collect();
+        let is_unsigned = (function.locals.iter())
+            .map(|local| local.ty.scalar() == Some(model::Scalar::Uint))
+            .collect();
+        Bounds { is_checked, is_variable, is_unsigned, lengths, guards: Vec::new() }
+    }
+
+    pub fn is_checked(&self) -> bool {
+        self.is_checked
+    }
+
+    pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
+        let (Storage::Resource(kind), [Step::Index(index), ..]) = (module[global].storage, steps)
+        else {
+            return false;
+        };
+        let is_guarded = |(guarded, buffer): &Guard| guarded == index.plain() && *buffer == global;
+        let is_inside = matches!(kind, Memory::Elements { .. })
+            && (index.is_zero() || self.guards.iter().any(is_guarded));
+        self.is_checked && !is_inside
+    }
+
+    /// What holds in each block of a statement, and what holds after it.
+    pub fn guards(&self, statement: &Stmt) -> (Vec<Vec<Guard>>, Vec<Guard>) {
+        let Stmt::If(condition, then, _) = statement else {
+            return (vec![Vec::new(); statement.blocks().len()], Vec::new());
+        };
+        let [holds, fails] = [true, false].map(|truth| self.implied(condition, truth));
+        let leaves = ir::last_code(then).is_some_and(ir::always_jumps);
+        let after = if leaves { fails.clone() } else { Vec::new() };
+        (vec![holds, fails], after)
+    }
+
+    fn implied(&self, condition: &Expr, truth: bool) -> Vec<Guard> {
+        let Expr::Binary(op, left, right) = condition.plain() else { return Vec::new() };
+        let (index, length) = match (op, truth) {
+            (BinaryOp::And, true) | (BinaryOp::Or, false) => {
+                return [self.implied(left, truth), self.implied(right, truth)].concat();
+            }
+            (BinaryOp::Less, true) | (BinaryOp::GreaterOrEqual, false) => (left.plain(), right),
+            (BinaryOp::Greater, true) | (BinaryOp::LessOrEqual, false) => (right.plain(), left),
+            _ => return Vec::new(),
+        };
+        let is_fixed = !index.any(&|node| match node {
+            Expr::Local(local) => self.is_variable[*local] || !self.is_unsigned[*local],
+            other => !matches!(other, Expr::Swizzle(..) | Expr::Binary(..) | Expr::Literal(_)),
+        });
+        match length.plain() {
+            Expr::Local(length) if is_fixed => {
+                Vec::from_iter(self.lengths.get(length).map(|&buffer| (index.clone(), buffer)))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn assume(&mut self, guards: Vec<Guard>) {
+        self.guards.extend(guards);
+    }
+
+    /// A mark for [`forget`](Bounds::forget).
+    pub fn depth(&self) -> usize {
+        self.guards.len()
+    }
+
+    pub fn forget(&mut self, depth: usize) {
+        self.guards.truncate(depth);
+    }
+}

@@ -1,0 +1,188 @@
+//! How WGSL holds a value in memory, where its declared type would have other bytes than
+//! Direct3D's, or lacks an `atomic`.
+
+use std::collections::HashSet;
+
+use ir::{GlobalId, Member, Origin, Piece, Program, Storage, Struct, StructId, Type};
+use model::{Length, Memory, Scalar};
+use passes::memory::layout::{self, Order};
+
+/// The largest alignment that any of WGSL's types has.
+const LARGEST_ALIGNMENT: u32 = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Held {
+    /// As it is declared.
+    Plain,
+    /// A scalar with these bits: a `bool` as a `u32`, or any scalar as an atomic.
+    Word {
+        kind: Scalar,
+        is_atomic: bool,
+    },
+    /// An array, or a vector or a matrix as an array.
+    Array(Box<Held>),
+    /// A matrix as an array of arrays of scalars, with its two indices swapped.
+    Turned(Box<Held>),
+    Struct(Vec<Held>),
+}
+
+impl Held {
+    /// The form of a whole buffer or `groupshared` variable, whose type is still the declared one.
+    pub fn of(program: &Program, id: GlobalId) -> Held {
+        let global = &program.module[id];
+        let atomics = program.host.atomics.get(&id).into_iter().flatten();
+        let mut atomics = Vec::from_iter(atomics.map(Vec::as_slice));
+        let binding = program.item_of(id).and_then(|item| program.source.bindings.get(&item));
+        // Only atomics see what other workgroups have written.
+        if binding.is_some_and(|binding| binding.is_coherent) {
+            atomics.push(&[]);
+        }
+        match (global.storage, &global.ty) {
+            (Storage::Resource(Memory::Texture(_)), _) => Held::Plain,
+            (Storage::Resource(_), Type::Array(element, _)) => {
+                let alignment = common(LARGEST_ALIGNMENT, layout::size(program, element));
+                let order = Order::of(program, id);
+                Held::array(form(program, element, &atomics, Some((order, alignment))))
+            }
+            (_, ty) => form(program, ty, &atomics, None),
+        }
+    }
+
+    fn array(element: Held) -> Held {
+        if element == Held::Plain { element } else { Held::Array(Box::new(element)) }
+    }
+
+    /// Whether the scalars under any arrays are atomics. A struct has a declaration of its own.
+    pub fn is_atomic(&self) -> bool {
+        match self {
+            Held::Word { is_atomic, .. } => *is_atomic,
+            Held::Array(inner) | Held::Turned(inner) => inner.is_atomic(),
+            Held::Plain | Held::Struct(_) => false,
+        }
+    }
+
+    /// Whether [`stored`](Held::stored) is the declared type, so that a path into it stays valid.
+    pub fn keeps_type(&self, ty: &Type) -> bool {
+        match (self, ty) {
+            (Held::Plain, _) => true,
+            (Held::Word { kind, .. }, Type::Scalar(own)) => kind == own,
+            (Held::Array(inner), Type::Array(element, _)) => inner.keeps_type(element),
+            _ => false,
+        }
+    }
+
+    /// The type that memory has for one that is declared. The structs that it needs are added to the
+    /// module, and their atomic members to `atomics`.
+    pub fn stored(
+        &self,
+        program: &mut Program,
+        ty: &Type,
+        atomics: &mut HashSet<(StructId, usize)>,
+    ) -> Type {
+        let array = |element, length| Type::Array(Box::new(element), length);
+        match (self, ty, ty.element()) {
+            (Held::Word { kind, .. }, ..) => Type::Scalar(*kind),
+            (Held::Array(inner), _, Some(element)) => {
+                array(inner.stored(program, &element, atomics), length(ty))
+            }
+            (Held::Turned(inner), _, Some(line)) if let Some(scalar) = line.element() => {
+                array(array(inner.stored(program, &scalar, atomics), length(ty)), length(&line))
+            }
+            (Held::Struct(forms), &Type::Struct(id), _) => {
+                Type::Struct(stored_struct(program, id, forms, atomics))
+            }
+            _ => ty.clone(),
+        }
+    }
+}
+
+/// The number of elements of an array, a vector or a matrix.
+pub fn length(ty: &Type) -> Length {
+    match ty {
+        Type::Array(_, length) => length.clone(),
+        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Length::Fixed((*count).into()),
+        _ => Length::Fixed(0),
+    }
+}
+
+fn stored_struct(
+    program: &mut Program,
+    id: StructId,
+    forms: &[Held],
+    atomics: &mut HashSet<(StructId, usize)>,
+) -> StructId {
+    let mut members = program.module[id].members.clone();
+    for (Member { ty, .. }, form) in members.iter_mut().zip(forms) {
+        *ty = form.stored(program, ty, atomics);
+    }
+    let mut identity = program.rank(id).to_owned();
+    for (member, form) in members.iter().zip(forms) {
+        let ty = member.ty.map(|&inner| program.rank(inner).to_owned());
+        identity += &format!(" {ty}{}", if form.is_atomic() { " atomic" } else { "" });
+    }
+    let item = program.item_of(id).expect("a global's type is declared outside functions");
+    let stored = program.struct_id(Origin::Piece(item, Piece::Held(identity)));
+    let suffix = if forms.iter().any(Held::is_atomic) { "atomic" } else { "packed" };
+    let name = format!("{}_{suffix}", program.describe(id).replace("::", "_"));
+    program.module.structs.insert(stored, Struct { name, members });
+    atomics.extend((0..forms.len()).filter(|&at| forms[at].is_atomic()).map(|at| (stored, at)));
+    stored
+}
+
+/// The greatest power of two that divides both, of which the first is one itself.
+fn common(alignment: u32, bytes: u32) -> u32 {
+    1 << (alignment | bytes).trailing_zeros()
+}
+
+/// `atomics` has the members that lead from `ty` to what is atomic. In a buffer, `placed` has the
+/// order of a matrix and the alignment that the value's address is sure to have.
+fn form<'s>(
+    program: &Program<'s>,
+    ty: &Type,
+    atomics: &[&[usize]],
+    placed: Option<(Order<'s>, u32)>,
+) -> Held {
+    let is_atomic = atomics.iter().any(|path| path.is_empty());
+    let inner = |ty: &Type, placed| form(program, ty, atomics, placed);
+    match (ty, placed) {
+        (&Type::Scalar(kind), _) if is_atomic || kind == Scalar::Bool && placed.is_some() => {
+            Held::Word { kind: if kind == Scalar::Int { kind } else { Scalar::Uint }, is_atomic }
+        }
+        (&Type::Vector(kind, width), _) => {
+            let own = 4 * u32::from(width).next_power_of_two();
+            match inner(&Type::Scalar(kind), placed) {
+                Held::Plain if placed.is_none_or(|(_, alignment)| alignment >= own) => Held::Plain,
+                component => Held::Array(Box::new(component)),
+            }
+        }
+        (_, Some((order, _))) if order.is_turned(program, ty) => {
+            let scalar = ty.element().and_then(|line| line.element()).unwrap_or(Type::FLOAT);
+            Held::Turned(Box::new(inner(&scalar, Some((Order::default(), 4)))))
+        }
+        (&Type::Struct(id), _) => {
+            let order = placed.map(|(order, _)| order).unwrap_or_default();
+            let (whole, mut forms) = (layout::size(program, ty), Vec::new());
+            for (index, part) in layout::parts(program, ty, order).iter().enumerate() {
+                let own = |path: &&'_ [usize]| path.first().is_none_or(|&first| first == index);
+                let paths = atomics.iter().copied().filter(own);
+                let paths = Vec::from_iter(paths.map(|path| path.get(1..).unwrap_or_default()));
+                let placed = placed
+                    .map(|(_, outer)| (part.order, common(common(outer, whole), part.offset)));
+                forms.push(form(program, &program.module[id].members[index].ty, &paths, placed));
+            }
+            if forms.iter().all(|it| *it == Held::Plain) {
+                Held::Plain
+            } else {
+                Held::Struct(forms)
+            }
+        }
+        _ if let Some(element) = ty.element() => {
+            let step = layout::size(program, &element);
+            Held::array(inner(
+                &element,
+                placed.map(|(order, outer)| (order.within(), common(outer, step))),
+            ))
+        }
+        _ => Held::Plain,
+    }
+}

@@ -1,0 +1,212 @@
+//! Reads and writes a part of memory in the form in which WGSL holds it.
+
+use ir::{BinaryOp, Block, Builtin, Expr, Function, GlobalId, Literal, Loop, Program, Stmt, Type};
+use model::{Length, Scalar};
+use passes::memory::{from_word, to_word};
+
+use super::held::{self, Held};
+
+/// One step of a path into a declared type.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Index(Expr),
+    Member(usize),
+    /// A swizzle. One of several components ends its path.
+    Lanes(Vec<u8>),
+}
+
+impl Step {
+    /// The steps of a path, from its root.
+    pub fn all(path: Expr) -> Vec<Step> {
+        let (base, step) = match path {
+            Expr::Index(base, index) => (base, Step::Index(*index)),
+            Expr::Member(base, index) => (base, Step::Member(index)),
+            Expr::Swizzle(base, lanes) => (base, Step::Lanes(lanes.to_vec())),
+            _ => return Vec::new(),
+        };
+        let mut steps = Step::all(*base);
+        steps.push(step);
+        steps
+    }
+
+    pub fn apply(&self, base: Expr) -> Expr {
+        match self {
+            Step::Index(index) => Expr::Index(Box::new(base), Box::new(index.clone())),
+            Step::Member(index) => Expr::Member(Box::new(base), *index),
+            Step::Lanes(lanes) => Expr::Swizzle(Box::new(base), lanes.clone().into()),
+        }
+    }
+
+    /// The same step into a vector that is held as an array.
+    fn as_index(&self) -> Step {
+        match self {
+            Step::Lanes(lanes) => Step::Index(number(lanes[0].into())),
+            other => other.clone(),
+        }
+    }
+}
+
+fn number(index: u32) -> Expr {
+    Expr::Literal(Literal::Int(index as i32))
+}
+
+/// A place in memory that one expression can read or write.
+pub struct Stored {
+    pub path: Expr,
+    /// The kind of scalar that is there, unless the place has its declared type and is no atomic.
+    pub word: Option<Scalar>,
+    pub is_atomic: bool,
+}
+
+impl Stored {
+    /// A value of the declared kind, as the place holds it.
+    pub fn encode(&self, value: Expr, declared: &Type) -> Expr {
+        match (self.word, declared.scalar()) {
+            (Some(word), Some(own)) if word != own => to_word(value, own),
+            _ => value,
+        }
+    }
+
+    pub fn decode(&self, value: Expr, declared: &Type) -> Expr {
+        match (self.word, declared.scalar()) {
+            (Some(word), Some(own)) if word != own => from_word(value, own),
+            _ => value,
+        }
+    }
+
+    pub fn read(&self) -> Expr {
+        match self.is_atomic {
+            true => Expr::Builtin(Builtin::AtomicLoad, vec![self.path.clone()]),
+            false => self.path.clone(),
+        }
+    }
+
+    pub fn write(self, value: Expr) -> Stmt {
+        match self.is_atomic {
+            true => Stmt::Evaluate(Expr::Builtin(Builtin::AtomicStore, vec![self.path, value])),
+            false => Stmt::Assign(self.path, None, value),
+        }
+    }
+}
+
+/// A buffer or a `groupshared` variable.
+pub struct Paths<'p, 's> {
+    pub program: &'p Program<'s>,
+    pub global: GlobalId,
+    pub held: &'p Held,
+}
+
+impl Paths<'_, '_> {
+    /// The place that the steps lead to. None where that has to be read and written in parts.
+    pub fn locate(&self, steps: &[Step]) -> Option<Stored> {
+        let (mut path, mut held, mut steps) = (Expr::Global(self.global), self.held, steps.iter());
+        while let Some(step) = steps.next() {
+            (path, held) = match (held, step) {
+                (_, Step::Lanes(lanes)) if lanes.len() > 1 => return None,
+                (Held::Array(inner), _) => (step.as_index().apply(path), &**inner),
+                (Held::Turned(inner), _) => {
+                    let next =
+                        steps.next().filter(|it| !matches!(it, Step::Lanes(all) if all.len() > 1));
+                    (step.apply(next?.as_index().apply(path)), &**inner)
+                }
+                (Held::Struct(members), Step::Member(index)) => {
+                    (step.apply(path), &members[*index])
+                }
+                _ => (step.apply(path), held),
+            };
+        }
+        match *held {
+            Held::Plain => Some(Stored { path, word: None, is_atomic: false }),
+            Held::Word { kind, is_atomic } => Some(Stored { path, word: Some(kind), is_atomic }),
+            Held::Array(_) | Held::Turned(_) | Held::Struct(_) => None,
+        }
+    }
+
+    /// The value of type `ty` at the steps. None where an array in it has to be copied by a loop.
+    pub fn read(&self, steps: &[Step], ty: &Type) -> Option<Expr> {
+        if let Some(stored) = self.locate(steps) {
+            return Some(stored.decode(stored.read(), ty));
+        }
+        let parts = self.parts(steps, ty)?.into_iter();
+        let parts = parts.map(|Part { steps, ty, .. }| self.read(&steps, &ty));
+        Some(Expr::Construct(ty.clone(), parts.collect::<Option<_>>()?))
+    }
+
+    /// The statements that copy between the steps and `own`, a path into a local of `code`.
+    pub fn copy(&self, code: &mut Function, steps: &[Step], own: Expr, is_store: bool) -> Block {
+        let ty = self.program.module.typing(&code.locals).of(&own);
+        match (is_store, self.locate(steps)) {
+            (true, Some(stored)) => {
+                let value = stored.encode(own, &ty);
+                return vec![stored.write(value)];
+            }
+            (false, _) if let Some(value) = self.read(steps, &ty) => {
+                return vec![Stmt::Assign(own, None, value)];
+            }
+            _ => {}
+        }
+        if let Some(parts) = self.parts(steps, &ty) {
+            let copy =
+                |part: Part| self.copy(code, &part.steps, part.own.apply(own.clone()), is_store);
+            return parts.into_iter().flat_map(copy).collect();
+        }
+        let counter = code.add_local("k", Type::INT);
+        let (counter, step) = (Expr::Local(counter), Step::Index(Expr::Local(counter)));
+        let end = match held::length(&ty) {
+            Length::Fixed(length) => number(length),
+            Length::Capacity(name) => {
+                Expr::Global(self.program.capacity(&name).expect("it is one"))
+            }
+            Length::Bound => unreachable!("no value is a whole buffer"),
+        };
+        vec![Stmt::Loop(Loop {
+            start: vec![Stmt::Declare(code.locals.len() - 1, Some(number(0)))],
+            condition: Some(Expr::binary(BinaryOp::Less, counter.clone(), end)),
+            step: vec![Stmt::Assign(counter, Some(BinaryOp::Add), number(1))],
+            body: self.copy(
+                code,
+                &[steps, std::slice::from_ref(&step)].concat(),
+                step.apply(own),
+                is_store,
+            ),
+        })]
+    }
+
+    /// None for an array.
+    fn parts(&self, steps: &[Step], ty: &Type) -> Option<Vec<Part>> {
+        let lane = |lane: u8| Step::Lanes(vec![lane]);
+        let further =
+            |own: Step, ty| Part { steps: [steps, std::slice::from_ref(&own)].concat(), own, ty };
+        Some(match (ty, steps) {
+            (&Type::Struct(id), _) => (self.program.module[id].members.iter().enumerate())
+                .map(|(index, member)| further(Step::Member(index), member.ty.clone()))
+                .collect(),
+            (&Type::Vector(kind, _), [vector @ .., Step::Lanes(lanes)]) => (0..)
+                .zip(lanes)
+                .map(|(position, &chosen)| Part {
+                    steps: [vector, &[lane(chosen)]].concat(),
+                    own: lane(position),
+                    ty: Type::Scalar(kind),
+                })
+                .collect(),
+            (&Type::Vector(kind, width), _) => {
+                (0..width).map(|index| further(lane(index), Type::Scalar(kind))).collect()
+            }
+            (&Type::Matrix { rows, columns }, _) => {
+                let line = Type::Vector(Scalar::Float, columns);
+                (0..rows.into())
+                    .map(|index| further(Step::Index(number(index)), line.clone()))
+                    .collect()
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// A member, a component or a matrix's vector.
+struct Part {
+    /// The way to it in memory, and the step to it in a value.
+    steps: Vec<Step>,
+    own: Step,
+    ty: Type,
+}

@@ -1,0 +1,118 @@
+//! Joins the texts that one file has under the macros of each `#pragma kernel` into one library.
+//!
+//! What is the same under all of them is there once. A declaration that differs, or that uses one
+//! that does, is there again under the name of a kernel that needs it: `scaled_Negated`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use model::Refusal;
+
+use super::Respellings;
+use crate::declarations;
+use crate::syntax::ChunkKind;
+use crate::tokens::{Preprocessed, Tokens};
+
+/// The preprocessed text under one set of macros, and the kernels that ask for that set.
+pub struct Variant {
+    pub text: String,
+    pub kernels: Vec<String>,
+}
+
+/// The tokens that are kept or left out together: a declaration, or a whole `cbuffer`.
+struct Unit<'a> {
+    range: Range<usize>,
+    names: Vec<&'a str>,
+}
+
+/// Of the first variant all is kept, and of each other what its kernels use.
+pub fn joined(
+    variants: &[Variant],
+    tokenise: impl Fn(&str) -> Preprocessed,
+) -> Result<String, Refusal> {
+    // The name that each declaration has got, by its own name and the text of all that it uses.
+    let mut known: HashMap<String, Vec<(Vec<String>, String)>> = HashMap::new();
+    let mut whole = String::new();
+    for (number, variant) in variants.iter().enumerate() {
+        let tokens = tokenise(&variant.text).into_tokens()?;
+        let units = units(&tokens);
+        let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, unit) in units.iter().enumerate() {
+            unit.names.iter().for_each(|name| declaring.entry(name).or_default().push(index));
+        }
+        let reach = |names: Vec<&str>| -> BTreeSet<usize> {
+            let of_name = |name: &str| declaring.get(name).cloned().unwrap_or_default();
+            let uses = |&unit: &usize| {
+                Vec::from_iter(
+                    tokens.words(units[unit].range.clone()).flat_map(|(_, word)| of_name(word)),
+                )
+            };
+            model::graph::reach(names.into_iter().flat_map(of_name), uses).collect()
+        };
+        let is_foreign = |name: &str| {
+            let lists = |other: &Variant| other.kernels.iter().any(|kernel| kernel == name);
+            !lists(variant) && variants.iter().any(lists)
+        };
+        let wanted = reach(match number {
+            0 => declaring.keys().copied().filter(|name| !is_foreign(name)).collect(),
+            _ => variant.kernels.iter().map(String::as_str).collect(),
+        });
+        let (mut renames, mut fresh) = (HashMap::new(), BTreeSet::new());
+        for &name in wanted.iter().flat_map(|&unit| &units[unit].names) {
+            let used = reach(vec![name]).into_iter();
+            let identity = Vec::from_iter(used.map(|unit| tokens.spell(units[unit].range.clone())));
+            let versions = known.entry(name.to_owned()).or_default();
+            let given =
+                versions.iter().find(|(own, _)| *own == identity).map(|(_, given)| given.clone());
+            let given = given.unwrap_or_else(|| {
+                let is_first = versions.is_empty() && !is_foreign(name);
+                let given = if is_first {
+                    name.to_owned()
+                } else {
+                    format!("{name}_{}", variant.kernels[0])
+                };
+                versions.push((identity, given.clone()));
+                fresh.insert(name);
+                given
+            });
+            renames.insert(name, given);
+        }
+        let mut changes = Respellings::new();
+        for unit in units.iter().filter(|unit| !unit.names.is_empty()) {
+            let is_kept = unit.names.iter().any(|name| fresh.contains(name));
+            for index in unit.range.clone() {
+                let text = if is_kept {
+                    renames.get(tokens.text(index)).cloned()
+                } else {
+                    Some(String::new())
+                };
+                changes.extend(text.map(|text| (index, text)));
+            }
+        }
+        whole += tokens.replace_in(&variant.text, changes.into_iter()).trim_end_matches('\0');
+        whole.push('\n');
+    }
+    Ok(whole)
+}
+
+fn units<'a>(tokens: &Tokens<'a>) -> Vec<Unit<'a>> {
+    let (mut units, mut is_in_buffer): (Vec<Unit>, _) = (Vec::new(), false);
+    for chunk in declarations::parse(tokens).chunks {
+        let mut names = Vec::from_iter(chunk.declares.iter().map(|&name| tokens.text(name)));
+        match units.last_mut().filter(|_| is_in_buffer) {
+            Some(buffer) => {
+                buffer.range.end = chunk.range.end;
+                buffer.names.extend(names);
+            }
+            None => {
+                let keyword = tokens.find(chunk.range.clone(), &["cbuffer", "tbuffer"]);
+                names.extend(
+                    (chunk.kind == ChunkKind::BufferEdge).then(|| tokens.text(keyword + 1)),
+                );
+                units.push(Unit { range: chunk.range, names });
+            }
+        }
+        is_in_buffer ^= chunk.kind == ChunkKind::BufferEdge;
+    }
+    units
+}
