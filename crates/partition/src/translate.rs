@@ -6,7 +6,7 @@ use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Tar
 use model::source::{self, ItemId};
 use model::written::Statement;
 use model::{Direction, Length, RefusalKind};
-use passes::values::Values;
+use passes::values::{Strictness, Values};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
@@ -212,6 +212,9 @@ impl Walk<'_, '_> {
     fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
         let strictness = self.strictness.of(owner);
         passes::results::run(self.program, self.target, &self.values, owner, code, strictness)?;
+        if strictness == Strictness::Relaxed {
+            self.program.host.unchecked.insert(owner);
+        }
         self.target.lower(self.program, owner, code)?;
         self.checkpoint(code, "lower");
         // Every build checks the tree that is to be printed, since a compiler may accept its text.

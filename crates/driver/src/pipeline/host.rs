@@ -1,5 +1,7 @@
 //! What a build asks of the consumer, and what it tells the user about that.
 
+pub mod kernels;
+
 use std::collections::{BTreeSet, HashSet};
 
 use model::Refusal;
@@ -32,7 +34,7 @@ pub fn warnings(
     library: &Library,
     reading: &Reading,
 ) -> String {
-    let (manifest, mut text) = (&reporter.package.manifest, String::new());
+    let (manifest, mut text) = (&reporter.package.manifest, kernels::notes(source, library));
     for include in &reading.moved {
         text += &format!(
             "warning: '{include}' was not found, so the file of that name beside its includer is read\n"

@@ -12,6 +12,7 @@ use partition::Linked;
 
 use super::Job;
 use super::diagnostics::refuse;
+use super::host::kernels;
 use super::shards::Compiled;
 use crate::backends::{self, Rejection, Workbench};
 use crate::exit;
@@ -23,6 +24,7 @@ pub(super) fn run(
     programs: Vec<Program>,
     mut refused: BTreeMap<ItemId, Refusal>,
 ) -> Result<Linked> {
+    kernels::check_formats(&job.package.manifest, source)?;
     let (backend, options) =
         (backends::of(job.options.language), link_options(job, source, programs));
     let shards: Vec<partition::Shard> = shards
@@ -38,10 +40,11 @@ pub(super) fn run(
             let mut target = (backend.target)(&job.package.manifest, &options);
             partition::link(source, &shards, &refused, &options, &mut *target)
         });
-        let linked = linked.map_err(|error| match error {
+        let mut linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
             option => exit::usage(option.to_string()),
         })?;
+        kernels::add_defines(source, &mut linked.translation.library);
         if job.keeps_files {
             std::fs::write(job.folder.join("passes.txt"), &linked.dump)?;
         }

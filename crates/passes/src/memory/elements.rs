@@ -94,6 +94,10 @@ impl Resolver<'_, '_> {
         let Expr::Index(window, index) = node else { return None };
         let (&Expr::Local(window), Expr::Local(index)) = (&**window, &**index) else { return None };
         let (resource, ty) = (*self.located.get(index)?, locals[window].ty.element()?);
+        // Its accessors and its counter are named after it, so the name needs its namespaces.
+        if let Origin::Item(..) = self.program.origin(resource) {
+            self.program.module[resource].name = self.program.describe(resource).replace("::", "_");
+        }
         let global = &mut self.program.module[resource];
         if let Type::Opaque(Opaque::Memory(kind)) = global.ty {
             let element = if let Memory::Bytes { .. } = kind { Type::UINT } else { ty.clone() };

@@ -2,6 +2,7 @@
 //! had naga validate each.
 
 mod cases;
+mod library;
 mod million;
 
 use registry::{Library, MemoryAccess, Uniform};

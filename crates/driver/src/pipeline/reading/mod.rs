@@ -26,6 +26,7 @@ use model::source::{File, Origin, Position, words};
 use serde::{Deserialize, Serialize};
 use wrappers::{MacroOptions, Preprocessed};
 
+pub use kernel_list::listed_kernels;
 pub use text::{read_source, read_text};
 
 use super::cache::Cache;

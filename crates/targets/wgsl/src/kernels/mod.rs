@@ -16,10 +16,17 @@ fn size(module: &Module, function: &Function) -> Option<[u32; 3]> {
     sizes.try_into().ok()
 }
 
-/// Refuses a kernel that leads to what WGSL allows only a fragment shader.
+/// Refuses a kernel that leads to what WGSL allows only a fragment shader, or does not promise.
 pub fn check(program: &Program, id: ir::FunctionId) -> Result<(), Obstacle> {
     if program.module[id].workgroup_size().is_none() {
         return Ok(());
+    }
+    if let Some(resource) = ordered_across_groups(program, id) {
+        let message = format!(
+            "it orders its accesses to the `globallycoherent` `{resource}` with a barrier, which in WGSL other groups do not see"
+        );
+        let help = "let another dispatch read the results, or drop `globallycoherent` if only this group does";
+        return Err(Obstacle::new(message).with_help(help));
     }
     let mut culprits =
         Vec::from_iter(program.reach([id.into()]).into_iter().filter_map(ir::Id::function));
@@ -32,6 +39,19 @@ pub fn check(program: &Program, id: ir::FunctionId) -> Result<(), Obstacle> {
         .with_help("use `SampleLevel` or `SampleGrad`")),
         None => Ok(()),
     }
+}
+
+/// A `globallycoherent` resource that the kernel uses, if it also has a barrier for device memory.
+fn ordered_across_groups(program: &Program, kernel: ir::FunctionId) -> Option<String> {
+    let reached = program.reach([kernel.into()]);
+    let has_barrier = reached.iter().filter_map(|id| id.function()).any(|id| {
+        let barriers = [Builtin::DeviceBarrier, Builtin::AllBarrier];
+        barriers.into_iter().any(|barrier| waves::uses(&program.module[id], barrier))
+    });
+    let is_coherent =
+        |item: &usize| program.source.bindings.get(item).is_some_and(|it| it.is_coherent);
+    let first = reached.iter().filter_map(|&id| program.item_of(id)).filter(is_coherent).min();
+    first.filter(|_| has_barrier).map(|item| program.item(item).qualified_name())
 }
 
 /// WGSL's name for a builtin that has to do with memory or other threads. That of an input is what
