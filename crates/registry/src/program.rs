@@ -94,6 +94,12 @@ impl Program {
 }
 
 impl Library {
+    /// Whether each part is one pass or variant of a Unity shader. Those may declare the same names,
+    /// so no two can be included together.
+    pub fn has_separate_parts(&self) -> bool {
+        self.sources.first().is_some_and(|entry| entry.file.to_lowercase().ends_with(".shader"))
+    }
+
     /// The uniforms that either stage of a program reads.
     pub fn resources_of<'l>(&'l self, program: &'l Program) -> impl Iterator<Item = &'l Uniform> {
         let files = [&program.vertex.file, &program.pixel.file];

@@ -35,7 +35,10 @@ struct Family<'a> {
 
 pub fn module(about: &About, edition: &Edition) -> Module {
     let mut families: BTreeMap<&str, Family> = BTreeMap::new();
-    for (snippet, function) in edition.definitions() {
+    let library = &edition.translation.library;
+    // An export has one meaning, so of a shader's passes only the first has its functions here.
+    let is_offered = |part: &str| !library.has_separate_parts() || part == library.parts[0].name;
+    for (snippet, function) in edition.definitions().filter(|(_, it)| is_offered(&it.part)) {
         let whole = function.target_name.as_ref().zip(function.target_signature.as_ref());
         let short = function.short_forms.iter().map(|it| (&it.target_name, &it.target_signature));
         for (name, signature) in whole.into_iter().chain(short) {

@@ -48,6 +48,7 @@ const HEADERS: [(&str, &str); 4] = [
         UnityShaderUtilities.cginc UNITY_SHADER_UTILITIES_INCLUDED
         UnityInstancing.cginc UNITY_INSTANCING_INCLUDED
         UnityStandardConfig.cginc UNITY_STANDARD_CONFIG_INCLUDED
+        UnityDeprecated.cginc spx_deprecated_included
         UnityCG.cginc UNITY_CG_INCLUDED built-in/vertices built-in/encodings built-in/ambient built-in/fog
         AutoLight.cginc AUTOLIGHT_INCLUDED built-in/attenuation
         Lighting.cginc LIGHTING_INCLUDED built-in/surfaces
