@@ -112,7 +112,7 @@ pub fn check_pass_count(count: usize, pass: Token) -> Result<()> {
     Err(pass.refusal(message).with_kind(RefusalKind::Limit))
 }
 
-pub fn too_deep(bracket: Token) -> Refusal {
+fn too_deep(bracket: Token) -> Refusal {
     let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
     bracket.refusal(message).with_kind(RefusalKind::Limit)
 }

@@ -50,18 +50,19 @@ struct Edit {
 /// An edit may lie within another that drops its bytes. Line ends and directives always stay.
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
-    let (mut edited, mut cursor) = (String::new(), 0);
+    edits.push(Edit { bytes: text.len()..text.len(), text: String::new() });
+    let (mut edited, mut cursor, mut dropped_up_to) = (String::new(), 0, 0_usize);
     for Edit { bytes, text: new } in edits {
-        edited += text.get(cursor..bytes.start).unwrap_or("");
-        edited += &new;
-        let dropped = text.get(cursor.max(bytes.start)..bytes.end).unwrap_or("");
-        for (index, line) in dropped.split_inclusive('\n').enumerate() {
+        let kept_from = dropped_up_to.clamp(cursor, bytes.start);
+        for (index, line) in text[cursor..kept_from].split_inclusive('\n').enumerate() {
             let is_directive = index > 0 && line.starts_with('#');
             edited += &if is_directive { line.to_owned() } else { line_ends(line) };
         }
-        cursor = cursor.max(bytes.end);
+        edited += &text[kept_from..bytes.start];
+        edited += &new;
+        (cursor, dropped_up_to) = (bytes.start, bytes.end.max(dropped_up_to));
     }
-    edited + &text[cursor..]
+    edited
 }
 
 /// What an effect declares outside its functions.

@@ -4,8 +4,11 @@ use model::program::{Property, RenderState};
 
 use super::{Block, Pass, Shader, SubShader, commands, properties, surface_shader};
 use crate::naming::Names;
+use crate::pragmas;
 use crate::tokens::{self, Class, Cursor, Result, Token};
-use crate::{NESTING_LIMIT, pragmas};
+
+/// How deep `Category` blocks and those in them may nest. Each level is a call on the stack.
+const SCOPE_LIMIT: usize = 16;
 
 /// `stem` is the file's name without its ending, which names the programs.
 pub fn parse(text: &str, stem: &str) -> Result<Shader> {
@@ -106,8 +109,9 @@ struct Parser<'t, 'a> {
 impl<'a> Parser<'_, 'a> {
     fn scope(&mut self, level: Level, keyword: Token<'a>, depth: usize) -> Result<Scope<'a>> {
         let open = self.cursor.expect("{")?;
-        if depth == NESTING_LIMIT {
-            return Err(tokens::too_deep(open));
+        if depth == SCOPE_LIMIT {
+            let message = format!("blocks nest deeper than the limit of {SCOPE_LIMIT}");
+            return Err(open.refusal(message).with_kind(model::RefusalKind::Limit));
         }
         self.passes += usize::from(matches!(level, Level::Pass | Level::SubShader));
         tokens::check_pass_count(self.passes, keyword)?;

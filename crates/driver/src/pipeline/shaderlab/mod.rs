@@ -15,7 +15,8 @@ use registry::Built;
 
 use super::diagnostics::{Reporter, refuse, shown};
 use super::reading::{read_source, unity};
-use super::{Options, Reading, Trace, traced, with_job};
+use super::switches::SETTING_LIMIT;
+use super::{Options, Reading, Trace, keywords, traced, with_job};
 use crate::context::Context;
 use crate::manifest::Part;
 use crate::package::{Excerpt, Package};
@@ -179,10 +180,12 @@ impl Builder<'_> {
         let means = self.means;
         let package = idle_sets::fixed(package, |pass| means.read(pass))?;
         let passes = match backends::of(means.options.language).dialect.has_preprocessor() {
-            true => means.build(&package).map(|built| Passes {
-                builds: vec![(package.clone(), built)],
-                warnings: Vec::new(),
-            }),
+            true => {
+                // A build that has no switch left would not say which sets are past the limit.
+                let (_, warnings) = keywords::switches(&package, SETTING_LIMIT)?;
+                let built = means.build(&package);
+                built.map(|built| Passes { builds: vec![(package.clone(), built)], warnings })
+            }
             false => variants::build(&package, &|variant| means.build(variant)),
         };
         passes.map_err(|error| self.missing_function(&package).unwrap_or(error))
