@@ -8,6 +8,7 @@ mod build;
 mod case;
 mod dialects;
 mod glsl;
+mod planted;
 mod respell;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../it/support.rs"]
@@ -63,5 +64,9 @@ fn main() -> ExitCode {
             trials.push(Trial::test(name, move || check(&builds, &runners)));
         }
     }
+    trials.push(Trial::test("verify::faults planted in a program", move || {
+        planted::check(&runners);
+        Ok(())
+    }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

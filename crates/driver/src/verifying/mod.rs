@@ -65,7 +65,9 @@ impl<'a> Request<'a> {
         if pipeline::has_passes(self.package) {
             return passes::check(self);
         }
-        if !self.translation.library.switches.is_empty() {
+        // Without a preprocessor, a text holds one setting.
+        let Library { switches, language, .. } = &self.translation.library;
+        if !switches.is_empty() && backends::of(*language).dialect.has_preprocessor() {
             return switched::check(self);
         }
         let mut report = self.with_job(verify::run)?;

@@ -12,7 +12,16 @@ pub fn check(request: &Request) -> Result<Report> {
     let mut whole: Option<Report> = None;
     for (package, translation) in &pipeline::texts(request.context, request.package, &options)? {
         let Some(settings) = request.settings_for(&translation.library) else { continue };
-        let report = Request { package, translation, settings: &settings, ..*request }.check()?;
+        // A filter that matches only in another pass deserves no warning here.
+        let mut filters = request.filters.to_vec();
+        filters.retain(|filter| {
+            let [own, whole] = [translation, request.translation]
+                .map(|it| verify::selects_any(&it.library, std::slice::from_ref(filter)));
+            own || !whole
+        });
+        let own =
+            Request { package, translation, settings: &settings, filters: &filters, ..*request };
+        let report = own.check()?;
         match &mut whole {
             None => {
                 whole = Some(Report { library: request.translation.library.name.clone(), ..report })

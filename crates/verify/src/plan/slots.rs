@@ -2,7 +2,7 @@
 
 use model::options::Matrices;
 use model::{Direction, Type};
-use registry::{Constant, Function, Library, Parameter, Uniform};
+use registry::{Constant, Library, Parameter, Uniform};
 
 use super::shape::{Narrowing, Shape};
 use super::texture::Resource;
