@@ -218,9 +218,10 @@ impl Layer {
         grades.chunks(grades.len() / PIXELS).filter_map(|own| own.iter().max().copied()).collect()
     }
 
-    /// Alpha is left out, so that it hides nothing. A single component is grey.
-    fn colour(&self, pixel: usize) -> [f64; 3] {
+    /// A picture shows either the colour or the alpha, so that neither hides the other.
+    fn colour(&self, pixel: usize, shows_alpha: bool) -> [f64; 3] {
         match *self.pixel(pixel) {
+            [_, _, _, alpha] if shows_alpha => [alpha; 3],
             [grey] => [grey; 3],
             ref own => std::array::from_fn(|index| own.get(index).copied().unwrap_or(0.0)),
         }
@@ -249,6 +250,10 @@ impl Difference {
 
     /// In the third, a pixel that fails is red, and the more so the further off it is.
     fn pictures(&self, stem: &str) -> Vec<Picture> {
+        let shows_alpha = self.failing.iter().all(|&pixel| {
+            let mut pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel)).take(3);
+            pairs.all(|(h, g)| (g - h).abs() < UNSTABLE)
+        });
         let difference = |pixel: usize| {
             let pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel));
             let distance = pairs.map(|(h, g)| (g - h).abs()).fold(0.0, f64::max);
@@ -259,8 +264,12 @@ impl Difference {
             }
         };
         vec![
-            Picture::new(format!("{stem}.expected.png"), SIZE, |pixel| self.hlsl.colour(pixel)),
-            Picture::new(format!("{stem}.actual.png"), SIZE, |pixel| self.tested.colour(pixel)),
+            Picture::new(format!("{stem}.expected.png"), SIZE, |pixel| {
+                self.hlsl.colour(pixel, shows_alpha)
+            }),
+            Picture::new(format!("{stem}.actual.png"), SIZE, |pixel| {
+                self.tested.colour(pixel, shows_alpha)
+            }),
             Picture::new(format!("{stem}.difference.png"), SIZE, difference),
         ]
     }
