@@ -1,6 +1,7 @@
 //! For which inputs each declaration must give Direct3D's result.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use ir::{Id, Program};
 use model::Unmatched;
@@ -44,8 +45,8 @@ impl Choices {
         for (_, strictness, id) in named.into_iter().rev() {
             let mut pending = vec![id];
             while let Some(id) = pending.pop() {
-                if !chosen.contains_key(&id) {
-                    chosen.insert(id, strictness);
+                if let Entry::Vacant(entry) = chosen.entry(id) {
+                    entry.insert(strictness);
                     if strictness == Strictness::Exact {
                         pending.extend(program.uses(id));
                     }

@@ -1,6 +1,6 @@
 //! The probe matrix: its format, its expansion into cases, what each case expects, and the report.
 //!
-//! Nothing here starts a process or touches a file. `docs/packages.md` describes the format.
+//! Nothing here starts a process or touches a file. `docs/reference/probes.md` describes the format.
 
 mod case;
 mod expand;

@@ -52,7 +52,7 @@ fn a_consumer_defines_then_includes_then_declares_whatever_the_line_ends() {
     for text in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
         let matrix = parse(&text).unwrap();
         let Test::Compile { consumer, .. } = &matrix.cases[0].test else { panic!("{matrix:?}") };
-        let shader = consumer.glsl("LIBRARY");
+        let shader = consumer.shader(glsl::DIALECT, "LIBRARY");
         assert!(shader.starts_with("#version 300 es\n"));
         assert!(shader.ends_with(
             "#define A 1\n#define B 2\nLIBRARY\nint d;\nvoid main()\n{\nf();\ng();\n}\n"

@@ -2,7 +2,7 @@
 //!
 //! The HLSL runs as DXIL, through dxil-spirv, on SwiftShader's Vulkan, so of dxc it shares only the
 //! front end with the translation. GLSL and WGSL run in Chromium, on SwiftShader too.
-//! `docs/verify.md` gives the acceptance rule.
+//! `docs/reference/verify.md` gives the acceptance rule.
 //!
 //! Each folder uses only those above it in this list:
 //!

@@ -24,6 +24,8 @@ pub struct Case {
     needs_dxc: Option<String>,
     #[serde(default)]
     pub wrong_in_dxil: Vec<String>,
+    #[serde(default)]
+    pub false_alarms: Vec<String>,
     /// The functions and constants that `verify` cannot check, each with the reason that it gives.
     #[serde(default)]
     pub unchecked: BTreeMap<String, String>,

@@ -16,12 +16,12 @@ enum Dialect {
     Vulkan,
 }
 
-/// What `docs/hosts.md` lists: each case that must fail, and the name that glslang objects to.
+/// What `docs/reference/hosts.md` lists: each case that must fail, and the name that glslang objects to.
 const EXCEPTIONS: &[(&str, Dialect, &str)] = &[
     ("exact-edges", Dialect::Desktop, "packHalf2x16"),
-    ("exact-follows-calls", Dialect::Desktop, "packHalf2x16"),
     ("half-bit-packing", Dialect::Desktop, "packHalf2x16"),
     ("intrinsics-bits", Dialect::Desktop, "packHalf2x16"),
+    ("unpacked-half-is-mediump", Dialect::Desktop, "packHalf2x16"),
 ];
 
 static GLSLANG: LazyLock<String> = LazyLock::new(|| {

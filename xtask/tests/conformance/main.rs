@@ -26,10 +26,11 @@ use runners::Runners;
 use build::Builds;
 use case::{Case, Due};
 
+type Applies = fn(&Case) -> bool;
 type Check = fn(&Builds, &Runners) -> Result<(), Failed>;
 
 /// Each kind of test has a name, says which cases it applies to, and checks one.
-const KINDS: [(&str, fn(&Case) -> bool, Check); 6] = [
+const KINDS: [(&str, Applies, Check); 6] = [
     ("glsl", |_| true, glsl::check),
     ("wgsl", |_| true, wgsl::check),
     ("dialects", |case| case.due(Glsl) == Due::Translates, dialects::check),

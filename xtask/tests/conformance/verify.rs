@@ -35,6 +35,7 @@ fn is_excused(case: &Case, finding: &Finding) -> bool {
     let has_reason = |reason: &str| finding.detail.contains(reason);
     // Whether the DXIL has those faults depends on dxc's version.
     case.wrong_in_dxil.contains(&finding.hlsl_name)
+        || finding.verdict == Verdict::Differs && case.false_alarms.contains(&finding.hlsl_name)
         || finding.verdict == Verdict::Unchecked
             && (finding.target_signature.is_none()
                 || has_reason("it has no result to compare")

@@ -51,7 +51,10 @@ pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
 fn with_calls(builds: &Builds, defines: &str, calls: &[Call]) -> Result<Build, Failed> {
     let library =
         String::from_utf8_lossy(&std::fs::read(builds.project().path("lib.hlsl"))?).into_owned();
-    let mut hlsl = "#include \"lib.hlsl\"\n".to_owned();
+    // Unity heeds the keywords of an included file only if it is asked to.
+    let has_keywords = library.contains("#pragma multi_compile");
+    let mut hlsl =
+        format!("#include{} \"lib.hlsl\"\n", if has_keywords { "_with_pragmas" } else { "" });
     for (number, call) in calls.iter().enumerate() {
         hlsl += &respell::function(&format!("{CALL}{number}"), call, &library);
     }

@@ -113,7 +113,7 @@ fn limits_are_stated() {
 fn an_unwritable_folder_is_named() {
     let project = Project::with_library(GOOD);
     project.write("out", "a file in the folder's place");
-    project.run(&BUILD).exits(1).says("cannot write out/lib.glsl");
+    project.run(&BUILD).exits(1).says("cannot write into out");
     assert_eq!(project.read("out"), "a file in the folder's place");
 }
 

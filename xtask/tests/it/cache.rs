@@ -20,8 +20,9 @@ fn library() -> Project {
 
 /// Returns the GLSL, and how many shards were compiled.
 fn build(project: &Project, flags: &[&str]) -> (String, usize) {
-    let mut command =
-        project.command(&[&BUILD, &["--verbose", "-I", "early", "-I", "late"][..], flags].concat());
+    // An idle core would compile a shard ahead of time, and perhaps in vain.
+    let own = ["--verbose", "--jobs=1", "--macros=fold", "-I", "early", "-I", "late"];
+    let mut command = project.command(&[&BUILD, &own[..], flags].concat());
     let said = Outcome::of(command.env("SHADERPORT_SHARD_TOKENS", "1")).exits(0).said;
     (project.read("out/lib.glsl"), said.matches("-Fo 1-dxc.spv").count())
 }

@@ -73,7 +73,9 @@ fn a_switch_that_cannot_work_is_named() {
 
 #[test]
 fn verify_runs_every_setting() {
-    let project = Project::with_library(&LIBRARY.replace("x / 2", "f32tof16(x)"));
+    // A product that overflows is the one difference that needs `--exact`.
+    let overflowing = "max(0.25, x * 1e30 * 1e30 - x * 1e30 * 1e30 * x)";
+    let project = Project::with_library(&LIBRARY.replace("x / 2", overflowing));
     let verify = |flags: &[&str]| {
         project.run(&[&["verify", "--entry", "lib.hlsl", "--switch", "FOG"], flags].concat())
     };

@@ -213,7 +213,7 @@ fn both_languages_share_their_shards() {
     let project = Project::with_library("float twice(float x) { return 2 * x; }");
     let compiles = |target| {
         project
-            .run(&[target, "--entry", "lib.hlsl", "--verbose"])
+            .run(&[target, "--entry", "lib.hlsl", "--verbose", "--jobs=1"])
             .exits(0)
             .said
             .contains("1-dxc.spv")
@@ -260,7 +260,7 @@ fn the_registry_keeps_the_users_own_words_and_reads_back() {
     let members = &registry["uniforms"][0]["binding"]["placement"]["members"];
     assert_eq!([&members["glsl_x"], &members["state"]], [0, 4], "{members}");
     let function = &registry["functions"][0];
-    assert_eq!(function["parameters"][0]["type"], "array<ivec2, 2>");
+    assert_eq!(function["parameters"][0]["type"], "array<ivec2_, 2>");
     assert_eq!(function["comment"], r#""{language}_name": "{type}": 1"#);
 
     let text = project.read("out/registry.json");

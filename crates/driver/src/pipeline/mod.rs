@@ -251,6 +251,7 @@ impl Job<'_> {
             .iter()
             .flat_map(|shard| &shard.warnings)
             .chain(&invalid)
+            .chain(&linked.warnings)
             .chain(&techniques.warnings);
         warnings += &reporter.warn(files, remarks);
         warnings += &reporter.report(

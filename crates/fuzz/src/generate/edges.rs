@@ -35,8 +35,9 @@ impl Generator {
                 ("clamp(@, (#)@, (#)@)", vec![own(self, result), whole(self), whole(self)])
             }
             (_, 2) => ("f32tof16(@ * 7e4 + 1.0009)", vec![whole(self)]),
-            (_, 3) => ("(@ % (#)(2 * @))", vec![own(self, result), whole(self)]),
-            (_, _) => ("(@ / (#)(2 * @))", vec![own(self, result), whole(self)]),
+            // The DXIL folds `0 / x` and `x / x` as if x could not be zero, so the dividend is odd.
+            (_, 3) => ("((@ | 1) % (#)(2 * @))", vec![own(self, result), whole(self)]),
+            (_, _) => ("((@ | 1) / (#)(2 * @))", vec![own(self, result), whole(self)]),
         };
         Some(self.filled(&form.replace('#', &result.to_string()), operands))
     }

@@ -1,6 +1,6 @@
 //! A sample's declarations, and what the other generators share.
 //!
-//! They leave out the forms for which the DXIL itself is wrong, which `docs/dxc-faults.md` lists.
+//! They leave out the forms for which the DXIL itself is wrong, which `docs/contributing/dxc-faults.md` lists.
 
 mod conversions;
 mod edges;

@@ -102,6 +102,10 @@ impl Arithmetic {
             return product;
         }
         let has_no_value = |a: Range, b: Range| a.may_be(0.0) && b.may_be_infinite();
+        #[expect(
+            clippy::manual_clamp,
+            reason = "zero times infinity must give a gap of 0, and not NaN"
+        )]
         let gap = (a.gap * b.gap * (1.0 - SLACK)).max(0.0).min(LARGEST);
         product.beyond(gap).or_nan(has_no_value(a, b) || has_no_value(b, a))
     }

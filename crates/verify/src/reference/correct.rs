@@ -136,6 +136,11 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
     [is_nan, is_infinite]
         .into_iter()
         .for_each(|condition| guard.note(editor, Gap::Edge, condition));
+    // SwiftShader packs an infinity into more than 16 bits.
+    let (zero, halves) = (editor.zero(float), [0xfc00, 0x7c00].map(|bits| editor.number(bits)));
+    let is_negative = editor.test(Op::FOrdLessThan, &[value, zero]);
+    let infinity = editor.emit(Op::Select, uint, &[is_negative, halves[0], halves[1]]);
+    let bits = editor.emit(Op::Select, uint, &[is_infinite, infinity, bits]);
     editor.replace(pack, Op::Select, &[is_nan, nan, bits]);
 }
 

@@ -13,6 +13,7 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
             (Op::UDiv | Op::UMod, _) => unsigned_division(editor, guard, &instruction),
             (Op::ConvertFToS | Op::ConvertFToU, _) => conversion(editor, guard, &instruction),
             (Op::ImageFetch, _) => fetch(editor, guard, instruction),
+            (Op::ImageQuerySizeLod, _) => size_of_level(editor, guard, instruction),
             (_, Some(builtin @ (Glsl::Log2 | Glsl::Exp2 | Glsl::Cosh | Glsl::Fract))) => {
                 keep_nan(editor, guard, builtin, &instruction)
             }
@@ -115,6 +116,18 @@ fn fetch(editor: &mut Editor, guard: &Guard, fetch: Instruction) {
     let is_outside = editor.emit(Op::CompositeConstruct, four_bools, &[is_outside; 4]);
     let zeros = editor.zero(texel_type);
     editor.replace(&fetch, Op::Select, &[is_outside, zeros, texel]);
+}
+
+/// The converter itself gives zeros for a level that the texture lacks.
+fn size_of_level(editor: &mut Editor, guard: &Guard, query: Instruction) {
+    let ([image, level], uint) = ([0, 1].map(|at| id(&query.operands[at])), editor.uint());
+    let levels = editor.emit(Op::ImageQueryLevels, uint, &[image]);
+    let is_beyond = editor.test(Op::UGreaterThanEqual, &[level, levels]);
+    guard.note(editor, Gap::Edge, is_beyond);
+    // GLSL cannot tell that the very next level is missing, as for a load.
+    let is_next = editor.test(Op::IEqual, &[level, levels]);
+    guard.forbid(editor, is_next);
+    editor.block.push(query);
 }
 
 /// An offset as wide as a coordinate of that type, since an array's layer has none.

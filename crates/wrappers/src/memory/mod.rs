@@ -43,11 +43,14 @@ enum Meaning<'r> {
     Item(ItemId),
 }
 
+/// The token and the scope of a declaration, and what it declares.
+type Scoped<'r> = (usize, &'r [String], Meaning<'r>);
+
 struct Resolver<'r, 'a> {
     tokens: &'r Tokens<'a>,
     parsed: &'r Parsed,
-    /// By bare name, with the token and the scope of each declaration.
-    names: HashMap<&'r str, Vec<(usize, &'r [String], Meaning<'r>)>>,
+    /// By bare name.
+    names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
     /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.

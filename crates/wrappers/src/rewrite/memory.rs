@@ -10,11 +10,12 @@ use model::{Memory, Scalar as Class};
 
 use super::editor::{Editor, Rule};
 use super::sequence::Sequence;
-use super::{places, stubs, waves};
+use super::{intrinsics, places, stubs, waves};
 use crate::typed::{Call, Kind, Node, Type};
 
 /// These run in a round of their own, since the other rules take `buffer[i]` for a value.
-pub(super) const RULES: &[Rule] = &[method, atomic, waves::operation];
+/// A library may define its own `WaveReadLaneFirst`, so that rule comes first here too.
+pub(super) const RULES: &[Rule] = &[intrinsics::own_function, method, atomic, waves::operation];
 
 /// Whether the text has a word that one of those rules is about.
 pub(super) fn may_occur(text: &str) -> bool {

@@ -3,7 +3,7 @@
 //! A round reads the shard's syntax tree and applies each rule where its fault would bite. What a
 //! rule writes is ordinary HLSL, so rounds repeat until one changes nothing: the text that is
 //! compiled has been seen to hold no known fault. Most shards need one round. Lines are kept.
-//! `docs/dxc-faults.md` lists the faults.
+//! `docs/contributing/dxc-faults.md` lists the faults.
 
 mod aggregates;
 mod bit_fields;

@@ -136,11 +136,10 @@ fn a_function_that_cannot_be_checked_says_why() {
     );
     let (outcome, results) = verify(&project, &["--entry", "lib.hlsl", "--keep-going"]);
     outcome.exits(0).says("unchecked: lib.hlsl:2: float never(float x)");
-    assert_eq!(results.with("exact"), ["fine"]);
+    assert_eq!(results.with("exact"), ["fine", "tinted"]);
     results.explains("never", "unchecked", "finite");
     results.explains("endless", "unchecked", "end their loops");
     results.explains("lanes", "unchecked", "not translated");
-    results.explains("tinted", "unchecked", "not translated");
     results.explains("nothing", "unchecked", "no result");
 
     let only = |name| project.run(&["verify", name, "--entry", "lib.hlsl", "--keep-going"]);
@@ -255,14 +254,14 @@ fn a_mutation_run_tells_caught_from_equivalent() {
 
 #[test]
 fn an_open_macro_gets_another_value() {
-    // Only a `LOW` below 1 sends a NaN into `max`.
+    // Only another `LOW` than 1 makes the product overflow, and so sends a NaN into `max`.
     let project = Project::with_library(
         "#ifndef LOW\n#define LOW 1.0\n#endif\n#ifndef TINT\n#define TINT float2(1, 0)\n#endif
          #ifndef OCTAVES\n#define OCTAVES 3\n#endif
-         float root(float x) { return max(0.25, sqrt(saturate(x) + LOW - 1)); }
+         float root(float x) { float big = (LOW - 1) * x * 1e30 * 1e30; return max(0.25, big - big * x); }
          float2 summed(float x) { float2 sum = 0; for (int i = 0; i < OCTAVES; i++) sum += x * TINT; return sum; }",
     );
     let (_, results) = verify(&project, &["--entry", "lib.hlsl", "--macros", "keep"]);
-    results.explains("root", "differs", "LOW=(0.75)");
+    results.explains("root", "differs", "LOW=(");
     assert_eq!(results.with("exact"), ["summed"]);
 }

@@ -123,9 +123,9 @@ impl Reader<'_> {
             self.take_techniques(&mut reading)?;
         }
         let entry = reading.files[0].name.clone();
-        let respelled = |text| wrappers::respelled(text, |text| tokenised(text, &entry));
-        reading.text = respelled(reading.text);
-        reading.marked = reading.marked.map(respelled);
+        for text in reading.marked.iter_mut().chain([&mut reading.text]) {
+            *text = wrappers::respelled(std::mem::take(text), |text| tokenised(text, &entry));
+        }
         if let Some(samplers) = built_in::samplers(&reading.text) {
             reading.prepend(samplers);
         }

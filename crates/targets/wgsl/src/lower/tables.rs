@@ -13,6 +13,8 @@ use crate::constants;
 use model::Length;
 
 const BUDGET: u32 = 8192;
+/// Chromium makes no pipeline of code that has a larger variable.
+const LARGEST_VARIABLE: u32 = 65536;
 
 pub fn run(program: &mut Program) {
     let mut tables = HashSet::new();
@@ -33,10 +35,30 @@ pub fn run(program: &mut Program) {
         }
         // What is computed from a table's element may now be a constant that WGSL rejects.
         let outcome = uses_table.then(|| super::run_time::run(program, &mut function, &super::run));
+        let outcome = outcome.unwrap_or(Ok(())).and_then(|()| {
+            let mut outcome = Ok(());
+            ir::each_stmt(&function.body, &mut |statement| {
+                if let (Stmt::Declare(local, _), Ok(())) = (statement, &outcome) {
+                    outcome = check_size(program, &function.locals[*local].ty);
+                }
+            });
+            outcome
+        });
         program.module.functions.insert(id, function);
-        if let Some(Err(obstacle)) = outcome {
-            program.refuse_for(id, obstacle);
-        }
+        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
+    }
+    let checked = statics(program).map(|(id, global)| (id, check_size(program, &global.ty)));
+    for (id, outcome) in Vec::from_iter(checked) {
+        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
+    }
+}
+
+fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
+    match size_in_memory(program, ty) {
+        ..=LARGEST_VARIABLE => Ok(()),
+        bytes => Err(Obstacle::limit(format!(
+            "a variable of {bytes} bytes is over Chromium's limit of {LARGEST_VARIABLE}"
+        ))),
     }
 }
 
