@@ -11,4 +11,4 @@ mod watch;
 mod workspace;
 
 pub use arguments::LibraryFlags;
-pub use commands::run;
+pub use commands::{interface, run};

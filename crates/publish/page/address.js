@@ -1,4 +1,5 @@
 // The address holds all that the page shows, so that Back, a reload and a shared link agree.
+// The language and the ticks are the reader's choices and not steps, so Back leaves them as they are.
 
 /**
  * @typedef {object} Address Each is "" by default. All but the anchor stand in the query.
@@ -7,8 +8,12 @@
  * @property {string} kind
  * @property {string} part
  * @property {string} verdict
+ * @property {string} preview The number of the enlarged preview, from 1.
  * @property {string} anchor The open item.
  */
+
+/** @type {Set<string>} The anchors of the ticked items. They are kept beside the address, which would grow too long. */
+const ticked = new Set(history.state?.ticked);
 
 const NO_FILTERS = { q: "", kind: "", part: "", verdict: "" };
 
@@ -19,7 +24,8 @@ function readAddress() {
   const get = (key) => query.get(key) ?? "";
   // Unlike decodeURIComponent, this leaves a broken escape as it is.
   const anchor = new URLSearchParams(`a=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("a") ?? "";
-  return { target: get("target"), q: get("q"), kind: get("kind"), part: get("part"), verdict: get("verdict"), anchor };
+  const [target, q, kind, part, verdict, preview] = ["target", "q", "kind", "part", "verdict", "preview"].map(get);
+  return { target, q, kind, part, verdict, preview, anchor };
 }
 
 /** @param {string} anchor */
@@ -36,8 +42,21 @@ function changeAddress(how, changes) {
   const url = new URL(location.href);
   url.search = new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
   url.hash = hashOf(anchor);
-  history[how](null, "", url);
+  const opened = how === "pushState" ? Object.keys(changes).join() : history.state?.opened;
+  history[how]({ opened, ticked: [...ticked] }, "", url);
   chooseWhoScrolls();
+}
+
+/**
+ * Takes an item or a preview out of the address. The step that opened it goes too, as it would now do nothing.
+ * @param {"anchor" | "preview"} key
+ */
+function closeInAddress(key) {
+  changeAddress("replaceState", { [key]: "" });
+  if (history.state.opened !== key) return;
+  const top = scrollY;
+  addEventListener("popstate", () => requestAnimationFrame(() => scrollTo(0, top)), { once: true });
+  history.back();
 }
 
 /** The browser would restore an offset, but rows out of view have only estimated heights. */

@@ -4,8 +4,6 @@ class Choice {
   constructor() {
     this.edition = editions[0];
     this.element = byId("choice", HTMLElement);
-    /** @type {Set<string>} By anchor, so that it holds in every edition. */
-    this.anchors = new Set();
     /** @type {Map<Item, HTMLInputElement>} */
     this.boxes = new Map();
   }
@@ -17,9 +15,9 @@ class Choice {
     box.type = "checkbox";
     box.ariaLabel = `Choose ${item.signature}`;
     box.disabled = item.snippet === null;
-    box.checked = !box.disabled && this.anchors.has(anchor);
+    box.checked = !box.disabled && ticked.has(anchor);
     box.addEventListener("change", () => {
-      this.anchors[box.checked ? "add" : "delete"](anchor);
+      ticked[box.checked ? "add" : "delete"](anchor);
       this.update();
     });
     this.boxes.set(item, box);
@@ -37,17 +35,18 @@ class Choice {
 
   update() {
     const { edition } = this;
+    changeAddress("replaceState", {});
     const items = edition.items.filter((item) => this.boxes.get(item)?.checked);
-    const lacking = this.anchors.size - items.length;
+    const lacking = ticked.size - items.length;
     const text = () => edition.extract(items);
     const size = `${items.length} chosen, ${(new Blob([text()]).size / 1000).toFixed(1)} kB with all they need`;
     const clear = make("button", "", "Clear");
     clear.addEventListener("click", () => {
-      this.anchors.clear();
+      ticked.clear();
       for (const box of this.boxes.values()) box.checked = false;
       this.update();
     });
-    this.element.hidden = this.anchors.size === 0;
+    this.element.hidden = ticked.size === 0;
     this.element.replaceChildren(
       make("span", "", size + (lacking ? `; the ${edition.label} lacks ${lacking} more` : "")),
       downloadButton(`Download ${edition.label}`, `${library.name}-chosen.${edition.language}`, text),

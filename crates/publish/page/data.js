@@ -38,6 +38,34 @@
  * @property {string} shader
  * @property {number[]} calls Snippets.
  *
+ * @typedef {object} ShaderProperty
+ * @property {number} [order]
+ * @property {string} name
+ * @property {string} label
+ * @property {string} kind
+ * @property {number[]} [default]
+ * @property {string} [defaultTexture]
+ * @property {number[]} [range]
+ * @property {string[]} [keywords] The keyword that each whole value turns on, or "".
+ *
+ * @typedef {object} ShaderProgram
+ * @property {number} order
+ * @property {{code: string}} vertex
+ * @property {{code: string}} fragment
+ * @property {{name: string, semantic: string, type: string}[]} attributes
+ * @property {string[]} uniforms
+ * @property {string | null} targetHeight
+ * @property {Record<string, ShaderProperty>} properties
+ * @property {Record<string, boolean | number | string | {property: string}>} state
+ *
+ * @typedef {object} ShaderDescription The default export of the npm archive's `shader` module.
+ * @property {string} matrices
+ * @property {string} colorSpace
+ * @property {string[][]} keywords
+ * @property {Record<string, {hlslName: string, type: string, count: number, default?: number[]}>} uniforms
+ * @property {{uniforms: {name: string, method: string, arguments: unknown[]}[]}} defaults
+ * @property {Record<string, ShaderProgram>} programs
+ *
  * @typedef {object} Library
  * @property {string} name
  * @property {string | null} version
@@ -47,6 +75,7 @@
  * @property {Archive[]} archives
  * @property {EditionData[]} editions
  * @property {Preview[]} previews
+ * @property {ShaderDescription | null} shader The GLSL, if it has programs.
  */
 
 /** @type {Library} */
@@ -91,6 +120,9 @@ class Edition {
       this.anchors.set(item, nth > 1 ? `${item.name}/${nth}` : item.name);
       if (item.snippet !== null) this.bySnippet.set(item.snippet, [...this.itemsOf([item.snippet]), item]);
     }
+    /** @type {Map<Item, Item[]>} The items whose own code names each item. */
+    this.users = new Map(items.map((item) => [item, []]));
+    for (const item of items) for (const used of this.usedBy(item)) this.users.get(used)?.push(item);
   }
 
   /**

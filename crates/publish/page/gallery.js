@@ -45,7 +45,17 @@ class Gallery {
     this.renderer?.canvas.addEventListener("webglcontextrestored", () => this.redraw());
     addEventListener("resize", () => this.redraw());
     this.dialog.addEventListener("click", (event) => {
-      if (event.target === this.dialog || event.target instanceof HTMLAnchorElement) this.dialog.close();
+      if (event.target === this.dialog) this.dialog.close();
+      // The step that opened the preview stays, so Back from the function returns to it.
+      if (event.target instanceof HTMLAnchorElement) {
+        event.preventDefault();
+        changeAddress("pushState", { preview: "", anchor: decodeURI(event.target.hash.slice(1)) });
+        followAddress();
+      }
+    });
+    this.dialog.addEventListener("close", () => {
+      if (readAddress().preview && !this.dialog.open) closeInAddress("preview");
+      this.redraw();
     });
   }
 
@@ -57,12 +67,17 @@ class Gallery {
     this.observer.observe(canvas);
     const card = make("button", "card", canvas, make("span", "", preview.title));
     card.type = "button";
-    card.addEventListener("click", () => this.enlarge(preview));
+    card.addEventListener("click", () => {
+      changeAddress("pushState", { preview: String(library.previews.indexOf(preview) + 1) });
+      this.enlarge(preview);
+    });
     return card;
   }
 
-  /** @param {Preview} preview */
+  /** @param {Preview | undefined} preview None closes the one that is open. */
   enlarge(preview) {
+    if (!preview) return this.dialog.close();
+    if (this.dialog.open && this.previews.get(this.zoom) === preview) return;
     const glsl = editionIn("glsl");
     const links = itemLinks("Uses", glsl, glsl.itemsOf(preview.calls));
     byId("zoom-title", HTMLElement).textContent = preview.title;

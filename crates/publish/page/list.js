@@ -35,10 +35,12 @@ class List {
 
   /** @param {Edition} edition */
   fill(edition) {
+    const open = this.rows.filter((row) => row.details.open && row !== this.openedForReader).map((row) => row.anchor);
     this.choice.start(edition);
     this.rows = edition.items.map((item) => new Row(edition, item, this.choice.box(item)));
     this.choice.update();
     for (const row of this.rows) row.summary.addEventListener("click", (event) => this.onActivate(row, event));
+    for (const row of this.rows) if (open.includes(row.anchor)) row.open();
     this.filters = undefined;
     for (const key of FILTERS) {
       const select = byId(key, HTMLSelectElement);
@@ -47,6 +49,14 @@ class List {
       for (const value of values) if (value) select.append(new Option(key === "kind" ? `${value}s` : value, value));
       select.hidden = select.length < (key === "verdict" ? 2 : 3);
     }
+  }
+
+  /** The open row that is highest in the window, if one is in view. */
+  beingRead() {
+    return this.matches.find((row) => {
+      const { top, bottom } = row.details.open ? row.element.getBoundingClientRect() : new DOMRect();
+      return bottom > 0 && top < innerHeight;
+    });
   }
 
   /** @param {Partial<Address>} changes */
@@ -80,7 +90,7 @@ class List {
 
   filter() {
     const address = readAddress();
-    const filters = JSON.stringify({ ...address, anchor: "" });
+    const filters = JSON.stringify({ ...address, preview: "", anchor: "" });
     byId("message", HTMLElement).hidden = true;
     if (filters === this.filters) return;
     this.filters = filters;
@@ -90,10 +100,10 @@ class List {
     const words = address.q.toLowerCase().split(/\s+/).filter(Boolean);
     const kind = address.kind || (words.length ? "" : "function");
     const candidates = this.rows.filter((row) => !kind || row.kind === kind);
-    this.matches = candidates
+    const found = candidates
       .filter((row) => FILTERS.every((key) => !address[key] || row[key] === address[key]))
-      .filter((row) => words.every((word) => row.text.includes(word)))
-      .sort((a, b) => a.rank(words) - b.rank(words));
+      .filter((row) => words.every((word) => row.text.includes(word)));
+    this.matches = words.length ? bestFirst(found, words) : found;
 
     const [best] = this.matches;
     if (this.openedForReader) this.openedForReader.details.open = false;
@@ -144,7 +154,7 @@ class List {
       this.name(row);
     } else if (row === this.named) {
       this.named = undefined;
-      changeAddress("replaceState", { anchor: "" });
+      closeInAddress("anchor");
     }
   }
 

@@ -36,7 +36,8 @@ class Overview {
     const outcomes = items.filter((item) => item.kind === "function").map(outcomeOf);
     /** @param {string} word */
     const tally = (word) => outcomes.filter((outcome) => outcome === word).length;
-    const size = `${counted(outcomes.length - tally("skipped"), "function")} in ${counted(parts.length, "part")} of ${dialect}`;
+    const some = tally("skipped") ? `${(outcomes.length - tally("skipped")).toLocaleString("en")} of ` : "";
+    const size = `${some}${counted(outcomes.length, "function")} translated, in ${counted(parts.length, "part")} of ${dialect}`;
     byId("facts", HTMLElement).textContent = [size, library.license].filter(Boolean).join(" · ");
     const tallies = Object.keys(OUTCOMES).filter(tally).map((word) => {
       const badge = make("span", `badge ${word}`, `${tally(word).toLocaleString("en")} ${word}`);

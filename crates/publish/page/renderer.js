@@ -4,6 +4,25 @@
 const VERTEX_SHADER = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
 
+/**
+ * A linked program, or else the compiler's complaint.
+ * @param {WebGL2RenderingContext} gl
+ * @param {string[]} sources The vertex shader, then the fragment shader.
+ */
+function link(gl, ...sources) {
+  const program = /** @type {WebGLProgram} */ (gl.createProgram());
+  const shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((stage, index) => {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
+    gl.shaderSource(shader, sources[index]);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    return shader;
+  });
+  gl.linkProgram(program);
+  if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
+  return shaders.map((shader) => gl.getShaderInfoLog(shader)).join("") || gl.getProgramInfoLog(program) || "It does not compile.";
+}
+
 class Renderer {
   /** Null where the browser has no WebGL 2. */
   static create() {
@@ -28,24 +47,6 @@ class Renderer {
     });
   }
 
-  /** @param {Preview} preview */
-  compile(preview) {
-    const gl = this.gl;
-    const program = /** @type {WebGLProgram} */ (gl.createProgram());
-    /** @type {[number, string][]} */
-    const stages = [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, preview.shader]];
-    const shaders = stages.map(([stage, source]) => {
-      const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-      return shader;
-    });
-    gl.linkProgram(program);
-    if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
-    return gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program) || "It does not compile.";
-  }
-
   /**
    * Draws a preview onto a square 2D canvas. Returns the compiler's complaint, if it has one.
    * @param {Preview} preview
@@ -54,7 +55,7 @@ class Renderer {
    */
   draw(preview, target, time) {
     const { gl, canvas } = this;
-    const program = this.programs.get(preview) ?? this.compile(preview);
+    const program = this.programs.get(preview) ?? link(gl, VERTEX_SHADER, preview.shader);
     this.programs.set(preview, program);
     if (typeof program === "string") return program;
     const side = target.width;

@@ -42,6 +42,17 @@ function itemBody(edition, item) {
   return body;
 }
 
+/**
+ * Lets a signature wrap after `(` and `::`, so that a narrow screen need not break a word.
+ * @param {HTMLElement} code
+ */
+function breakable(code) {
+  for (const text of [...code.childNodes].filter((node) => node instanceof Text)) {
+    text.replaceWith(...text.data.split(/(?<=\(|::)/).flatMap((piece) => (/[(:]$/.test(piece) ? [piece, make("wbr", "")] : piece)));
+  }
+  return code;
+}
+
 class Row {
   /**
    * @param {Edition} edition
@@ -62,7 +73,7 @@ class Row {
     this.text = [...this.names, signature, translatedSignature, comment, reason, this.verdict, ...globals].join("\n").toLowerCase();
 
     const gist = make("span", "gist faint", reason ?? comment);
-    this.summary = make("summary", "", make("span", "signature", highlighted(signature)), gist);
+    this.summary = make("summary", "", make("span", "signature", breakable(highlighted(signature))), gist);
     if (this.verdict) {
       const badge = make("span", `badge ${this.verdict}`, this.verdict);
       badge.title = OUTCOMES[this.verdict];
@@ -77,14 +88,4 @@ class Row {
     if (this.details.childElementCount === 1) this.details.append(itemBody(this.edition, this.item));
     this.details.open = true;
   }
-
-  /**
-   * Lower is better: the very name, then a name with every word, then any other match.
-   * @param {string[]} words
-   */
-  rank(words) {
-    if (words.length === 1 && this.names.includes(words[0])) return 0;
-    return this.names.some((name) => words.every((word) => name.includes(word))) ? 1 : 2;
-  }
 }
-

@@ -1,15 +1,16 @@
 //! A library in one target language.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use model::options::Language;
-use registry::{Dialect, Function, Library, Part, Translation};
+use model::options::{Language, Matrices};
+use registry::{Dialect, Function, Library, Part, Translation, Uniform};
 
 use crate::{About, one_line};
 
 pub struct Edition {
     pub dialect: &'static dyn Dialect,
     pub translation: Translation,
+    pub matrices: Matrices,
     /// The text of each of the library's `sources`, in the same order.
     pub sources: Vec<String>,
 }
@@ -25,6 +26,18 @@ impl Edition {
 
     pub(crate) fn parts(&self) -> &[Part] {
         &self.library().parts
+    }
+
+    /// Of the uniforms that share a name, in several settings or passes, this gives the first.
+    pub(crate) fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
+        let mut seen = HashSet::new();
+        self.library().uniforms.iter().filter(move |uniform| seen.insert(&uniform.target_name))
+    }
+
+    /// All the parts as one text. The passes of a shader cannot be joined, so there it is the first.
+    pub(crate) fn whole(&self) -> String {
+        let count = if self.library().has_separate_parts() { 1 } else { self.parts().len() };
+        self.translation.texts[..count].concat()
     }
 
     /// The folder of an archive, and the module, that holds this edition. None is the top.

@@ -21,6 +21,8 @@ pub struct About {
     pub license: Option<String>,
     /// What the manifest's `license-file` holds.
     pub license_text: Option<String>,
+    /// The code works in linear light, as Unity's does, and not on the sRGB numbers of a colour.
+    pub has_linear_colors: bool,
 }
 
 impl About {

@@ -34,7 +34,7 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-quic",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
 /// Its standard error, in its profile.

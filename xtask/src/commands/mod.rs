@@ -7,6 +7,7 @@ mod completions;
 mod dist;
 mod fuzz;
 mod init;
+mod module;
 mod package;
 mod site;
 mod tools;
@@ -23,16 +24,16 @@ use driver::context::Context;
 use driver::print;
 
 const EXAMPLES: &str = "\
+Exit status: 0 done; 1 the input was refused or a check failed; 2 wrong usage, manifest or
+matrix; 3 a tool is missing or broken.
+
 Examples:
   shaderport glsl out --entry noise.hlsl      Translate one file into out/noise.glsl
   shaderport wgsl out --entry noise.hlsl      The same, into out/noise.wgsl
   shaderport init noise.hlsl                  Start a package around it
   shaderport glsl --bless                     Rewrite the package's committed GLSL
   shaderport verify                           Run the HLSL and its translation, and compare
-  shaderport verify --against port.glsl       Look for drift in a hand-written port
-
-Exit status: 0 done; 1 the input was refused or a check failed; 2 wrong usage, manifest or
-matrix; 3 a tool is missing or broken.";
+  shaderport verify --against port.glsl       Look for drift in a hand-written port";
 
 #[derive(clap::Parser)]
 #[command(name = "shaderport", version, about, after_help = EXAMPLES)]
@@ -52,36 +53,54 @@ enum Command {
     #[command(after_help = translate::examples(Language::Wgsl))]
     Wgsl(translate::Args),
     /// Run every probe in probes.toml
+    #[command(after_help = "Example:\n  shaderport check --filter vertex --junit probes.xml")]
     Check(check::Args),
     /// Run the probes of the group `consumers`
+    #[command(after_help = "Example:\n  shaderport check-consumers")]
     CheckConsumers(check::Args),
     /// Run the probes of the group `capacity`
+    #[command(after_help = "Example:\n  shaderport check-capacity --list")]
     CheckCapacity(check::Args),
     /// Run the probes of the group `refusals`
+    #[command(after_help = "Example:\n  shaderport check-refusals")]
     CheckRefusals(check::Args),
     /// Run the probes of the group `shape`
+    #[command(after_help = "Example:\n  shaderport check-shape")]
     CheckShape(check::Args),
     /// Run the HLSL and its translation on the same inputs, and compare
+    #[command(after_help = "\
+Examples:
+  shaderport verify noise fbm                 Only the functions whose names hold one of these
+  shaderport verify --against port.glsl       A hand-written port, in place of the translation")]
     Verify(verify::Args),
     #[command(hide = true)]
     VulkanServer(verify::ServerArgs),
     /// Write a manifest and starter probes for an HLSL file
     Init(init::Args),
     /// Write npm, Cargo and Python archives of the library
+    #[command(
+        after_help = "Example:\n  shaderport package dist --entry noise.hlsl --target glsl --target wgsl"
+    )]
     Package(package::Args),
+    /// Print the JavaScript module that importing a file gives, for a bundler's plugin
+    Module(module::Args),
     /// Write one HTML page that shows the library
+    #[command(after_help = "Example:\n  shaderport site public")]
     Site(site::Args),
     /// Install the external tools that are missing, then list them all
     Tools(tools::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Measure build and verification times
+    #[command(after_help = "Example:\n  cargo xtask bench --only edit")]
     Bench(bench::Args),
     /// Translate seeded random libraries, and verify them
+    #[command(after_help = "Example:\n  cargo xtask fuzz --functions 1000 --seed 7 --target wgsl")]
     Fuzz(fuzz::Args),
     /// Run format, lints, tests, probes, drift check and verification
     Ci(ci::Args),
     /// Build an archive of shaderport itself
+    #[command(after_help = "Example:\n  cargo xtask dist")]
     Dist(dist::Args),
 }
 
@@ -113,7 +132,7 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
 }
 
 /// The command line, as it is offered in the current folder.
-fn interface() -> clap::Command {
+pub fn interface() -> clap::Command {
     let is_outside = workspace::find_checkout().is_none();
     Cli::command().mut_subcommands(|command| {
         let is_useless = is_outside && IN_CHECKOUT.contains(&command.get_name());
@@ -137,6 +156,7 @@ impl Cli {
             Command::VulkanServer(args) => verify::serve_vulkan(args),
             Command::Init(args) => init::run(context, args),
             Command::Package(args) => package::run(context, args),
+            Command::Module(args) => module::run(context, args),
             Command::Site(args) => site::run(context, args),
             Command::Tools(args) => tools::run(context, args),
             Command::Completions(args) => completions::run(context, args),

@@ -13,7 +13,10 @@ Environment:
   GLSL_TOOLS_SOURCE        auto (the default), upstream, registry, system or a folder
   GLSL_TOOLS_SOURCE_DXC    The same for one package; also _SPIRV_TOOLS, _SPIRV_CROSS and _GLSLANG
   GLSL_TOOLS_PINS          A file of pins that replace the built-in ones
-  SHADERPORT_TOOL_TIMEOUT  The seconds that one run of a tool may take [default: 120]")]
+  SHADERPORT_TOOL_TIMEOUT  The seconds that one run of a tool may take [default: 120]
+
+Example:
+  shaderport tools dxc glslang")]
 pub struct Args {
     /// Only these tools [default: all but dxil-to-spirv, which only `verify` needs]
     #[arg(value_name = "TOOL", value_parser = tool_parser())]

@@ -1,5 +1,6 @@
 //! A library built for each of its targets, and the archives and the page that are made of it.
 
+pub mod module;
 mod site;
 
 use std::path::{Path, PathBuf};
@@ -7,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use publish::archives::{self, Archive, Error};
 use publish::{About, Edition};
-use registry::SourceDigest;
+use registry::{SourceDigest, Translation};
 
 use crate::context::Context;
 use crate::exit::usage;
+use crate::manifest::Engine;
 use crate::package::Package;
 use crate::{backends, files, output, pipeline};
 
@@ -24,26 +26,12 @@ impl Release {
     /// `name` is what consumers install, if that is not the manifest's name.
     pub fn build(context: &Context, package: Package, name: Option<String>) -> Result<Release> {
         let _working = crate::print::spinner::translating(context)?;
-        let manifest = &package.manifest;
-        let read_license = |file: &PathBuf| {
-            pipeline::read_text(&package.root.join(file)).map_err(|error| {
-                usage(format!("cannot read the `license-file` {}: {error}", file.display()))
-            })
-        };
-        let about = About {
-            name: name.unwrap_or_else(|| manifest.name.clone()),
-            version: manifest.version.clone(),
-            description: manifest.description.clone(),
-            license: manifest.license.clone(),
-            license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
-        };
+        let mut about = about(&package)?;
+        about.name = name.unwrap_or(about.name);
         let mut editions = Vec::new();
-        for language in manifest.languages() {
+        for language in package.manifest.languages() {
             let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
-            let sources = translation.library.sources.iter().map(|source| read(&package, source));
-            let (dialect, sources) =
-                (backends::of(language).dialect, sources.collect::<Result<_>>()?);
-            editions.push(Edition { dialect, sources, translation });
+            editions.push(edition(&package, translation)?);
         }
         Ok(Release { package, about, editions })
     }
@@ -89,6 +77,36 @@ impl Release {
         }
         Ok(())
     }
+}
+
+fn about(package: &Package) -> Result<About> {
+    let manifest = &package.manifest;
+    let read_license = |file: &PathBuf| {
+        pipeline::read_text(&package.root.join(file)).map_err(|error| {
+            usage(format!("cannot read the `license-file` {}: {error}", file.display()))
+        })
+    };
+    let asks_for_gamma = |define: &String| define.starts_with("UNITY_COLORSPACE_GAMMA");
+    Ok(About {
+        name: manifest.name.clone(),
+        version: manifest.version.clone(),
+        description: manifest.description.clone(),
+        license: manifest.license.clone(),
+        license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
+        has_linear_colors: manifest.engine == Some(Engine::Unity)
+            && !manifest.defines.iter().any(asks_for_gamma),
+    })
+}
+
+fn edition(package: &Package, translation: Translation) -> Result<Edition> {
+    let language = translation.library.language;
+    let sources = translation.library.sources.iter().map(|source| read(package, source));
+    Ok(Edition {
+        dialect: backends::of(language).dialect,
+        matrices: package.manifest.matrices.of(language),
+        sources: sources.collect::<Result<_>>()?,
+        translation,
+    })
 }
 
 /// The text that the registry's digest is of.

@@ -24,7 +24,6 @@ struct Package<'a> {
 
 pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
-    let identifiers = release.identifiers("Rust", names::rust)?;
     // Cargo warns about a manifest that has both.
     let has_only_text = release.license.is_none() && release.about.license_text.is_some();
     let package = Package {
@@ -43,6 +42,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
         "//! A shader library, translated from HLSL by shaderport.\n\n#![no_std]\n".to_owned();
     let mut imports = Vec::new();
     for edition in release.editions {
+        let identifiers = super::identifiers(edition, "Rust", names::rust)?;
         let mut path = release.name.module.clone();
         let source = constants(release, edition, &identifiers);
         if let Some(module) = edition.folder() {
@@ -84,6 +84,7 @@ fn constants(release: &Release, edition: &Edition, identifiers: &[String]) -> St
         .map(|(source, path)| format!("        ({:?}, {}),\n", source.file, include(path)))
         .collect();
     let registry = include(&edition.path("registry.json"));
+    let defaults = include(&edition.path(super::defaults::FILE));
     // These have a module of their own, so that no part's name can clash with them.
     source
         + &format!(
@@ -92,6 +93,9 @@ fn constants(release: &Release, edition: &Edition, identifiers: &[String]) -> St
 pub mod registry {{
     /// The text of `registry.json`.
     pub const JSON: &str = {registry};
+
+    /// The text of `defaults.json`: the first values of the uniforms, which the host must set.
+    pub const DEFAULTS: &str = {defaults};
 
     /// Each HLSL file's path and text, the entry first.
     pub const SOURCES: &[(&str, &str)] = &[

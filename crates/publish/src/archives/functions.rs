@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::npm::Module;
+use super::Module;
 use crate::{About, Edition};
 
 // The module's own names start with `$`, which no shader's can, and an export's may be any word.

@@ -2,19 +2,24 @@
 
 mod cargo;
 mod container;
+mod defaults;
 mod functions;
+mod javascript;
 mod layout;
 mod license;
 mod names;
 mod npm;
 mod readme;
 mod reserved;
+pub(crate) mod shader;
 mod wheel;
 
 use std::collections::BTreeMap;
 
+pub use javascript::Module;
 pub use names::PackageName;
 use registry::Part;
+pub use shader::module as shader_module;
 
 use crate::{About, Edition, one_line};
 
@@ -72,7 +77,7 @@ pub fn pack(about: &About, editions: &[Edition]) -> Result<[Archive; 3], Error> 
 /// What the three archives share, checked against the rules of all three.
 struct Release<'a> {
     about: &'a About,
-    /// They have the same sources, and parts of the same names.
+    /// They have the same sources.
     editions: &'a [Edition],
     name: names::PackageName,
     version: names::Version,
@@ -80,7 +85,7 @@ struct Release<'a> {
     license: Option<String>,
     /// Where each of the library's `sources` lies in an archive.
     source_paths: Vec<String>,
-    /// The HLSL, the licence's text, and each edition's parts and registry.
+    /// The HLSL, the licence's text, and each edition's code, registry and defaults.
     contents: Files,
 }
 
@@ -99,8 +104,10 @@ impl<'a> Release<'a> {
         for edition in editions {
             contents
                 .insert(edition.path("registry.json"), edition.library().to_json(edition.dialect));
-            for (part, text) in edition.parts().iter().zip(&edition.translation.texts) {
-                contents.insert(edition.path(&part.file), text.clone());
+            let defaults = defaults::of(about, edition.library(), edition.uniforms());
+            contents.insert(edition.path(defaults::FILE), format!("{defaults}\n"));
+            for (file, text) in edition.translation.files() {
+                contents.insert(edition.path(file), text.clone());
             }
         }
         Ok(Release {
@@ -114,27 +121,23 @@ impl<'a> Release<'a> {
             contents,
         })
     }
+}
 
-    /// Each part's identifier in a language.
-    fn identifiers(
-        &self,
-        language: &'static str,
-        spell: fn(&str) -> String,
-    ) -> Result<Vec<String>, Error> {
-        let parts = self.editions[0].parts();
-        let identifiers: Vec<String> = parts.iter().map(|part| spell(&part.name)).collect();
-        for (index, identifier) in identifiers.iter().enumerate() {
-            if let Some(first) = identifiers[..index].iter().position(|other| other == identifier) {
-                let parts = [first, index].map(|index| parts[index].name.clone());
-                return Err(Error::SameIdentifier {
-                    parts,
-                    identifier: identifier.clone(),
-                    language,
-                });
-            }
+/// Each part's identifier in a language.
+fn identifiers(
+    edition: &Edition,
+    language: &'static str,
+    spell: fn(&str) -> String,
+) -> Result<Vec<String>, Error> {
+    let parts = edition.parts();
+    let identifiers: Vec<String> = parts.iter().map(|part| spell(&part.name)).collect();
+    for (index, identifier) in identifiers.iter().enumerate() {
+        if let Some(first) = identifiers[..index].iter().position(|other| other == identifier) {
+            let parts = [first, index].map(|index| parts[index].name.clone());
+            return Err(Error::SameIdentifier { parts, identifier: identifier.clone(), language });
         }
-        Ok(identifiers)
     }
+    Ok(identifiers)
 }
 
 /// The documentation of a part's constant. It holds no text of the user's but identifiers.

@@ -4,25 +4,22 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Archive, Error, Release, Usage};
-use super::{container, functions, license, names, part_doc, readme};
+use super::{Archive, Error, Module, Release, Usage};
+use super::{container, functions, license, names, part_doc, readme, shader};
 use crate::Edition;
-
-#[derive(Default)]
-pub struct Module {
-    pub code: String,
-    /// Its TypeScript declarations.
-    pub types: String,
-}
 
 pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
-    let identifiers = release.identifiers("JavaScript", names::javascript)?;
+    let mut import_lines = Vec::new();
     // By path, without the extension.
     let mut modules: BTreeMap<String, Module> = BTreeMap::new();
     for edition in release.editions {
+        let identifiers = super::identifiers(edition, "JavaScript", names::javascript)?;
+        import_lines.push(imports(name, edition, &identifiers));
         modules.insert(edition.path("index"), parts(edition, &identifiers));
-        modules.insert(edition.path("functions"), functions::module(release.about, edition));
+        modules.insert(edition.path("shader"), shader::module(release.about, edition));
+        let functions = || "export * from \"./shader.js\";\n".to_owned();
+        modules.insert(edition.path("functions"), Module { code: functions(), types: functions() });
         if !edition.dialect.has_preprocessor() {
             let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
             modules.insert(edition.path("join"), join);
@@ -45,7 +42,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
         install: format!("npm install {file_name}"),
         takes_url: true,
         syntax: "js",
-        imports: release.editions.iter().map(|found| imports(name, found, &identifiers)).collect(),
+        imports: import_lines,
     };
     files.insert("package.json".into(), manifest(release, exports));
     files.insert("README.md".into(), readme::write(release, &usage));
@@ -90,7 +87,7 @@ fn add_wesl_bundle(index: &mut Module, release: &Release, wgsl: &Edition) {
     let bundle = json!({
         "name": release.name.module,
         "edition": "2026_pre",
-        "modules": { "lib.wgsl": wgsl.translation.texts.concat() },
+        "modules": { "lib.wgsl": wgsl.whole() },
     });
     index.code += &format!("export default {bundle};\n");
     index.types += "/** The WGSL as a WESL package, for the linker's `libs`. */\n\
@@ -113,6 +110,12 @@ fn imports(package: &str, edition: &Edition, identifiers: &[String]) -> String {
         if !edition.dialect.has_preprocessor() {
             lines.push(import("join", "join"));
         }
+    }
+    if !edition.library().programs.is_empty() || !edition.library().uniforms.is_empty() {
+        let module = format!("{package}/{}", edition.path("shader"));
+        lines.push(format!(
+            "// Its programs, kernels and uniforms:\nimport shader from \"{module}\";"
+        ));
     }
     lines.join("\n")
 }

@@ -1,6 +1,6 @@
 //! The README that a package registry shows.
 
-use super::{Release, Usage};
+use super::{Release, Usage, defaults};
 
 pub fn write(release: &Release, usage: &Usage) -> String {
     let mut text = format!("# {}\n\n", escape(&release.name.package));
@@ -26,7 +26,40 @@ pub fn write(release: &Release, usage: &Usage) -> String {
         }
         text += "\n";
     }
-    text + "\n`hlsl/` holds the sources.\n"
+    text + &settings(release) + "\n`hlsl/` holds the sources.\n"
+}
+
+/// A list for each kind of thing that a consumer sets.
+fn settings(release: &Release) -> String {
+    let edition = &release.editions[0];
+    let library = edition.library();
+    let listed = |numbers: &[f64]| {
+        Vec::from_iter(numbers.iter().map(|&it| (it as f32).to_string())).join(", ")
+    };
+    let switches = library.switches.iter().map(|switch| {
+        let names = Vec::from_iter(switch.macros()).join(" or ");
+        let values = listed(&Vec::from_iter(switch.values.iter().map(|&it| f64::from(it))));
+        let default = switch.default.map(|it| it.to_string()).or(switch.default_keyword.clone());
+        let choices = if values.is_empty() { "defined or not" } else { &values };
+        format!("{names}: {choices}; by default {}", default.as_deref().unwrap_or("not defined"))
+    });
+    let capacities =
+        library.capacities.iter().map(|it| format!("{}: by default {}", it.name, it.default));
+    let macros =
+        library.macros.iter().map(|it| format!("{}: {}", it.name, edition.dialect.spell(&it.ty)));
+    let uniforms = edition.uniforms().map(|uniform| {
+        let first = defaults::value_of(release.about, library, uniform);
+        let first = first.map(|numbers| format!(", at first {}", listed(&numbers)));
+        format!("{}: {}{}", uniform.target_name, uniform.hlsl_type, first.unwrap_or_default())
+    });
+    let section = |title: &str, lines: &mut dyn Iterator<Item = String>| {
+        let lines: String = lines.map(|line| format!("- {}\n", escape(&line))).collect();
+        if lines.is_empty() { lines } else { format!("\n## {title}\n\n{lines}") }
+    };
+    section("Switches", &mut { switches })
+        + &section("Capacities", &mut { capacities })
+        + &section("Macros that you may define", &mut { macros })
+        + &section("Uniforms", &mut { uniforms })
 }
 
 /// Markdown that shows the text as it is.

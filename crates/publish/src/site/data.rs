@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::items::{self, Item};
 use super::{Drawing, Site};
-use crate::archives::Usage;
+use crate::archives::{Usage, shader};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,6 +18,8 @@ pub struct Data<'a> {
     archives: Vec<Archive<'a>>,
     editions: Vec<Edition<'a>>,
     previews: &'a [Drawing],
+    /// What the page draws programs from.
+    shader: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +59,7 @@ impl<'a> Data<'a> {
         let archives = site.archives.iter();
         let archives =
             archives.map(|found| Archive { file: &found.file_name, usage: &found.usage });
+        let is_translated = |it: &registry::Program| it.status == registry::Status::Translated;
         Data {
             name: &about.name,
             version: about.version.as_deref(),
@@ -66,6 +69,11 @@ impl<'a> Data<'a> {
             archives: archives.collect(),
             editions: site.editions.iter().map(|edition| Edition::new(site, edition)).collect(),
             previews: site.drawings,
+            shader: (site.editions.iter())
+                .find(|it| {
+                    it.dialect.runs_in_webgl() && it.library().programs.iter().any(is_translated)
+                })
+                .map(|edition| shader::describe(about, edition)),
         }
     }
 }

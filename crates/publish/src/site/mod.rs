@@ -33,9 +33,13 @@ const SCRIPT: &str = concat!(
     include_str!("../../page/overview.js"),
     include_str!("../../page/choice.js"),
     include_str!("../../page/row.js"),
+    include_str!("../../page/search.js"),
     include_str!("../../page/list.js"),
     include_str!("../../page/renderer.js"),
     include_str!("../../page/gallery.js"),
+    include_str!("../../page/scene.js"),
+    include_str!("../../page/stage.js"),
+    include_str!("../../page/programs.js"),
     include_str!("../../page/main.js"),
 );
 

@@ -44,7 +44,7 @@ fn each_archive_carries_the_licence_s_text() {
         assert_eq!(text, "© Café\nShare it.\n");
     }
     assert!(tgz["package.json"].contains(r#""license": "SEE LICENSE IN LICENSE""#));
-    assert!(tgz["functions.js"].contains("// From lib, under the terms in its LICENSE."));
+    assert!(tgz["shader.js"].contains("// From lib, under the terms in its LICENSE."));
     assert!(krate["Cargo.toml"].contains(r#"license-file = "LICENSE""#));
     assert!(wheel["lib-0.0.0.dist-info/METADATA"].contains("\nLicense-File: LICENSE\n"));
 }

@@ -105,3 +105,56 @@ fn a_link_reaches_its_function_or_says_that_there_is_none() {
     assert_eq!(page.texts("#message:not([hidden])"), [""; 0]);
     page.has_no_console_error();
 }
+
+const NOISE: &str = "\
+float noise_hash(float x) { return frac(x * 0.1); }
+float _noise(float x) { return x; }
+float noise_smoothed_along_one_long_axis(float x) { return noise_hash(x); }
+double wide(double x) { return x; }
+";
+
+#[test]
+fn back_undoes_steps_and_keeps_the_reader_s_choices() {
+    let manifest = "targets = ['glsl', 'wgsl']\nkeep-going = true\n\
+        [[preview]]\ntitle = 'Ramp'\nglsl = 'noise_hash(position.x)'";
+    let project = project_with(NOISE, manifest);
+    let mut page = Page::of(&project);
+    assert!(page.texts("#facts")[0].starts_with("3 of 4 functions translated"));
+    let steps_back = "navigation.currentEntry.index";
+    let start = page.ask(steps_back);
+
+    // What is opened and closed again leaves no step behind.
+    page.click("summary", "float _noise");
+    page.click("summary", "float _noise");
+    page.wait_until(&format!("{steps_back} === {start}"));
+    page.click(".card", "Ramp");
+    page.click("dialog button", "Close");
+    page.wait_until(&format!("{steps_back} === {start}"));
+
+    page.click(".card", "Ramp");
+    page.ask("history.back()");
+    page.wait_until("!document.querySelector('dialog').open");
+
+    page.click("summary", "float _noise");
+    page.click("summary", "float noise_smoothed");
+    page.click("#targets button", "WGSL");
+    assert!(page.texts("details[open] .signature").contains(&"float _noise(float x)".to_owned()));
+    page.click(".row input", "");
+    page.ask("history.back()");
+    page.wait_until("location.hash === ''");
+    assert_eq!(page.texts("[aria-pressed=true]"), ["WGSL"]);
+    page.visit(None);
+    assert_eq!(page.texts("[aria-pressed=true]"), ["WGSL"]);
+    assert!(page.texts("#choice")[0].starts_with("1 chosen"));
+
+    // The other two are helpers.
+    let found = page.search("nois");
+    assert_eq!(found[0], "float noise_smoothed_along_one_long_axis(float x)");
+
+    page.0.set_viewport(360, 300).unwrap();
+    page.ask("scrollTo(0, 1e6)");
+    let switch = "document.getElementById('targets').getBoundingClientRect().top";
+    assert_eq!(page.ask(&format!("scrollY > 100 && {switch} >= 0")), true);
+    assert_eq!(page.ask("document.querySelector('.signature .call').getClientRects().length"), 1);
+    page.has_no_console_error();
+}

@@ -4,6 +4,7 @@ mod address;
 mod getting;
 mod list;
 mod previews;
+mod programs;
 
 use runners::{Browser, Expression};
 use serde_json::{Value, json};

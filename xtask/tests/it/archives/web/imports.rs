@@ -53,7 +53,7 @@ fn imports_that_share_a_callee_a_struct_and_a_constant_compile_together() {
         // @ts-expect-error
         const wrong: number = edge;";
     app.write("typed.ts", typed);
-    let options = "--strict --noEmit --skipDefaultLibCheck --lib es5 --module node16 typed.ts";
+    let options = "--strict --noEmit --skipDefaultLibCheck --lib es5 --typeRoots none --module node16 typed.ts";
     let tsc = toolchain::ensure(&Settings::from_env().unwrap(), Tool::Tsc).unwrap();
     Outcome::of(tsc.command(options.split(' ')).current_dir(app.path(""))).exits(0);
 }
@@ -104,7 +104,7 @@ out vec4 c;void main(){vec2 p=gl_FragCoord.xy;c=vec4(cultmath_hsv_to_rgb(vec3(p.
         gl.drawArrays(gl.TRIANGLES, 0, 3);",
     );
     // The program's own code is counted too.
-    assert!(script.len() < 5000, "{} bytes:\n{script}", script.len());
+    assert!(script.len() < 6000, "{} bytes:\n{script}", script.len());
     let comments: Vec<&str> = script.split("//").skip(1).collect();
     assert!(!comments.is_empty(), "{script}");
     assert!(

@@ -4,15 +4,17 @@
 
 mod docs;
 mod imports;
+mod plugin;
 mod three;
 mod wgsl;
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use runners::Browser;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::support::{Outcome, Project, workspace};
@@ -40,10 +42,15 @@ fn npm() -> Command {
     npm
 }
 
+const SERVER: &str = "
+const server = await (await import('vite')).createServer({ logLevel: 'silent', server: { host: '127.0.0.1', port: 0 } });
+console.log((await server.listen()).resolvedUrls.local[0]);";
+
 /// Keeps what a canvas shows readable, and defines `pixels()` to read it.
 const WATCH_CANVASES: &str = "
 const { getContext } = HTMLCanvasElement.prototype;
 HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    globalThis.hasContext = true;
     return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });
 };
 globalThis.pixels = () => {
@@ -70,7 +77,7 @@ impl std::ops::Deref for App {
 impl App {
     pub fn new() -> App {
         let project = Project::inside(&PINNED);
-        project.write("package.json", r#"{ "type": "module", "private": true }"#);
+        project.write("package.json", r#"{ "name": "app", "type": "module", "private": true }"#);
         project.write("index.html", r#"<script type="module" src="/main.js"></script>"#);
         App { project }
     }
@@ -100,8 +107,7 @@ impl App {
     #[track_caller]
     pub fn node(&self, module: &str) -> String {
         self.write("script.js", module);
-        let mut node = Command::new("node");
-        Outcome::of(node.arg("script.js").current_dir(self.path(""))).exits(0).stdout
+        Outcome::of(self.program("node").arg("script.js")).exits(0).stdout
     }
 
     /// The script that `vite build` makes of this `main.js`.
@@ -109,8 +115,12 @@ impl App {
     pub fn build(&self, main: &str) -> String {
         self.write("main.js", main);
         self.node("await (await import('vite')).build({ build: { modulePreload: false } });");
-        let mut assets = std::fs::read_dir(self.path("dist/assets")).unwrap();
-        std::fs::read_to_string(assets.next().unwrap().unwrap().path()).unwrap()
+        let mut assets =
+            std::fs::read_dir(self.path("dist/assets")).unwrap().map(|it| it.unwrap().path());
+        std::fs::read_to_string(
+            assets.find(|path| path.extension() == Some("js".as_ref())).unwrap(),
+        )
+        .unwrap()
     }
 
     /// Runs a built script to its end in an empty page, where it must report no error.
@@ -124,19 +134,56 @@ impl App {
         let blob = format!("new Blob([{}], {{ type: 'text/javascript' }})", Value::from(script));
         browser.evaluate(&format!("import(URL.createObjectURL({blob})).then(() => 0)")).unwrap();
         assert_eq!(browser.console_errors().unwrap(), [""; 0]);
-        Tab(browser)
+        Tab { browser, _server: None }
+    }
+
+    /// Opens the project's page from Vite's development server, and waits until it draws.
+    pub fn serve(&self) -> Tab {
+        let mut server = self.program("node");
+        server.args(["--input-type=module", "--eval", SERVER]).stdout(Stdio::piped());
+        let mut server = process::Guard::spawn(server).unwrap();
+        let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut browser = Browser::launch().unwrap();
+        browser.call("Page.enable", json!({})).unwrap();
+        browser
+            .call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCH_CANVASES }))
+            .unwrap();
+        browser.call("Page.navigate", json!({ "url": url })).unwrap();
+        let mut tab = Tab { browser, _server: Some(server) };
+        tab.wait_until("globalThis.hasContext");
+        tab
     }
 }
 
-pub struct Tab(Browser);
+pub struct Tab {
+    browser: Browser,
+    _server: Option<process::Guard>,
+}
 
 impl Tab {
+    #[track_caller]
+    pub fn ask(&mut self, script: &str) -> Value {
+        self.browser.evaluate(script).unwrap()
+    }
+
+    /// Waits until the expression is true, across any reloads of the page.
+    #[track_caller]
+    pub fn wait_until(&mut self, condition: &str) {
+        let mut answers = (0..3000).map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            self.browser.evaluate(&format!("Boolean({condition})"))
+        });
+        let is_met = answers.any(|answer| answer.is_ok_and(|is_met| is_met == true));
+        assert!(is_met, "{condition} never held: {:?}", self.browser.console_errors());
+    }
+
     pub fn text(&mut self) -> String {
-        serde_json::from_value(self.0.evaluate("document.body.textContent").unwrap()).unwrap()
+        serde_json::from_value(self.browser.evaluate("document.body.textContent").unwrap()).unwrap()
     }
 
     pub fn picture(&mut self) -> Picture {
-        let (width, pixels) = serde_json::from_value(self.0.evaluate("pixels()").unwrap()).unwrap();
+        let (width, pixels) =
+            serde_json::from_value(self.browser.evaluate("pixels()").unwrap()).unwrap();
         Picture { width, pixels }
     }
 }

@@ -61,7 +61,7 @@ fn a_form_without_its_default_argument_is_listed_exported_and_typed() {
     let [form] = &library.functions[0].short_forms[..] else { panic!("{registry}") };
     let name = &form.target_name;
     assert_eq!(form.target_signature, format!("fn {name}(x: f32) -> f32"));
-    assert!(app.read("node_modules/grower/wgsl/functions.d.ts").contains(&form.target_signature));
+    assert!(app.read("node_modules/grower/wgsl/shader.d.ts").contains(&form.target_signature));
 
     let wgsl = app
         .node(&format!("import {{ {name} }} from 'grower/wgsl/functions'; console.log({name});"));

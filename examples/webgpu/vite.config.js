@@ -1,0 +1,3 @@
+import shaderport from "shaderport/vite";
+
+export default { plugins: [shaderport()] };

@@ -1,0 +1,36 @@
+// An import such as "./noise.hlsl?target=wgsl&D=OCTAVES=4" is a file and some flags.
+
+export const SHADER_ID = /^[^\0?][^?]*\.(?:hlsli?|cginc|compute|fx|shader)(?:\?|$)/i;
+
+/** None of these takes a path, because any page can send a query to a development server. */
+const FLAGS = new Set([
+  "capacity", "D", "engine", "exact", "extern", "format", "group", "hlsl-version", "instance", "keep-going",
+  "macros", "matrices", "only", "prefix", "program", "relaxed", "rename", "switch", "target", "uniforms",
+]);
+/** Vite adds these for its own purposes. */
+const IGNORED = new Set(["import", "t", "v", "used"]);
+/** These ask the bundler for the file itself. */
+const UNTRANSLATED = new Set(["raw", "url", "inline"]);
+
+export interface Request {
+  file: string;
+  /** As the import has it, without the `?`. */
+  query: string;
+  flags: string[];
+}
+
+/** Null if the import does not ask for a translation. */
+export function readRequest(id: string): Request | null {
+  const [file, ...rest] = id.split("?");
+  const keyOf = (field: string) => field.split("=")[0];
+  const fields = rest.join("?").split("&").filter((field) => field && !IGNORED.has(keyOf(field)));
+  if (fields.some((field) => UNTRANSLATED.has(keyOf(field)))) return null;
+  const flags = fields.map((field) => {
+    const key = keyOf(field);
+    if (!FLAGS.has(key)) {
+      throw new Error(`An import's query cannot hold "${key}". It may hold ${[...FLAGS].join(", ")}.`);
+    }
+    return (key.length === 1 ? "-" : "--") + decodeURIComponent(field);
+  });
+  return { file, query: fields.join("&"), flags };
+}

@@ -1,0 +1,5 @@
+import { createWebpackPlugin } from "unplugin";
+import { factory } from "./plugin.js";
+
+export type { Options } from "./translate.js";
+export default createWebpackPlugin(factory);

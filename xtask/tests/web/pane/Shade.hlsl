@@ -1,0 +1,2 @@
+// The test edits this file while the page is open.
+float Gain() { return 1; }
