@@ -12,6 +12,7 @@ mod engines;
 mod init;
 mod kernels;
 mod layout;
+mod manual;
 mod messages;
 mod names;
 mod only;
