@@ -7,6 +7,8 @@ const FLAGS = new Set([
   "capacity", "D", "engine", "exact", "extern", "format", "group", "hlsl-version", "instance", "keep-going",
   "macros", "matrices", "only", "prefix", "program", "relaxed", "rename", "switch", "target", "uniforms",
 ]);
+/** With one of these, a value could become an `#include` line, or the file that one names. */
+const COULD_NAME_A_FILE = /[\x00-\x1f"#\\]|<.*[/.]/;
 /** Vite adds these for its own purposes. */
 const IGNORED = new Set(["import", "t", "v", "used"]);
 /** These ask the bundler for the file itself. */
@@ -30,7 +32,9 @@ export function readRequest(id: string): Request | null {
     if (!FLAGS.has(key)) {
       throw new Error(`An import's query cannot hold "${key}". It may hold ${[...FLAGS].join(", ")}.`);
     }
-    return (key.length === 1 ? "-" : "--") + decodeURIComponent(field);
+    const text = decodeURIComponent(field);
+    if (COULD_NAME_A_FILE.test(text)) throw new Error(`An import's query cannot hold ${JSON.stringify(text)}.`);
+    return (key.length === 1 ? "-" : "--") + text;
   });
   return { file, query: fields.join("&"), flags };
 }

@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { prefixed, rename } from "./rename.js";
 import { type Shader, type Values, requireLanguage } from "./shader.js";
 import { plainTexture, withSampler } from "./textures.js";
-import { type Given, numbersOf, uploadOf, valuesOf } from "./values.js";
+import { type Given, inLinearLight, numbersOf, uploadOf, valuesOf } from "./values.js";
 
 export interface Extension<S extends Shader> {
   /** Statements that may change `transformed`, the vertex's position. */
@@ -38,7 +38,7 @@ export function extendMaterial<S extends Shader>(material: THREE.Material, libra
     uniforms[own(name) ?? name] = {
       get value() {
         const given = (values as Given)[uniform.hlslName];
-        if (uniform.count > 0) return uploadOf(uniform, numbersOf(library, uniform, given));
+        if (uniform.count > 0) return uploadOf(uniform, numbersOf(inLinearLight(library), uniform, given));
         return given instanceof THREE.Texture ? withSampler(given, uniform) : plainTexture(uniform, "black");
       },
     };

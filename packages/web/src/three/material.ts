@@ -38,6 +38,8 @@ export class ProgramMaterial<S extends Shader> extends THREE.RawShaderMaterial {
   readonly #program: Program;
   /** Whether red, green, blue and alpha are written. */
   #channels: boolean[] = [];
+  /** The values of the properties from which the render state was last worked out. */
+  #stateChosenBy?: string;
   /** The value with which each property last chose a keyword. */
   readonly #toggled = new Map<string, number>();
 
@@ -56,9 +58,6 @@ export class ProgramMaterial<S extends Shader> extends THREE.RawShaderMaterial {
         throw new Error(`three.js cannot upload "${name}", because it is a matrix that is not square.`);
       }
       this.uniforms[name] = { value: null };
-    }
-    for (const { name, semantic } of this.#program.attributes) {
-      Reflect.set(this.defaultAttributeValues, name, ATTRIBUTES[semantic]?.[1] ?? [0, 0, 0, 1]);
     }
     this.values = valuesOf(shader, () => this.#followValues());
     this.#followValues();
@@ -90,7 +89,16 @@ export class ProgramMaterial<S extends Shader> extends THREE.RawShaderMaterial {
     if (object instanceof THREE.InstancedMesh || object instanceof THREE.BatchedMesh) {
       throw new Error(`"${this.name}" has no matrix for each instance, so it cannot draw "${object.name}".`);
     }
+    const skins = this.#program.attributes.some(({ semantic }) => semantic === "BLENDINDICES0");
+    if ((object instanceof THREE.SkinnedMesh && !skins) || geometry.morphAttributes.position) {
+      throw new Error(`"${this.name}" has no code for bones or morph targets, so it cannot draw "${object.name}".`);
+    }
     this.#aliasAttributes(geometry);
+    // The value of a missing attribute belongs to the context, so another material may have changed it.
+    for (const { name, semantic, location } of this.#program.attributes) {
+      const fallback = ATTRIBUTES[semantic]?.[1] ?? [0, 0, 0, 1];
+      if (!geometry.attributes[name]) renderer.getContext().vertexAttrib4fv(location, fallback);
+    }
     const frame = { ...frameOf(renderer, scene), scene, camera, object };
     frame.time = this.time ?? frame.time;
     for (const name of this.#program.uniforms) {
@@ -137,7 +145,7 @@ void main()
 
   #texture(uniform: Uniform): THREE.Texture {
     const given = (this.values as Given)[uniform.hlslName];
-    if (given instanceof THREE.Texture) return withSampler(given, uniform);
+    if (given instanceof THREE.Texture) return withSampler(given, uniform, this.#shader.colorSpace === "srgb");
     const plain = this.#program.properties[uniform.hlslName]?.defaultTexture;
     return plainTexture(uniform, plain, this.#shader.colorSpace === "linear");
   }
@@ -159,9 +167,10 @@ void main()
   #followValues(): void {
     const valueOf = (name: string) => Number((this.values as Given)[name] ?? 0);
     const side = this.side;
-    if (this.#channels.length === 0 || Object.values(this.#program.state).some((setting) => typeof setting === "object")) {
-      this.#channels = applyState(this, this.#program.state, valueOf);
-    }
+    // What the user has set on the material stays until one of those properties changes.
+    const chosen = Object.values(this.#program.state).map((it) => typeof it === "object" && valueOf(it.property)).join();
+    if (chosen !== this.#stateChosenBy) this.#channels = applyState(this, this.#program.state, valueOf);
+    this.#stateChosenBy = chosen;
     if (this.side !== side) this.needsUpdate = true;
     for (const [name, { keywords = [] }] of Object.entries(this.#program.properties)) {
       const value = valueOf(name);

@@ -44,7 +44,7 @@ export interface Program {
   readonly order: number;
   readonly vertex: { readonly code: string };
   readonly fragment: { readonly code: string };
-  readonly attributes: readonly { readonly name: string; readonly semantic: string }[];
+  readonly attributes: readonly { readonly name: string; readonly semantic: string; readonly location: number }[];
   readonly outputs: readonly { readonly name: string; readonly semantic: string; readonly type: string }[];
   readonly uniforms: readonly string[];
   readonly targetHeight?: string;

@@ -64,25 +64,29 @@ function settingsOf(state: Readonly<Record<string, string>>, texture: THREE.Text
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value));
 }
 
-/** For each of the user's textures, its copy for each sampler, and the version that the copy has. */
+/** For each of the user's textures, its copy for each uniform, and the version that the copy has. */
 const copies = new WeakMap<THREE.Texture, Map<object, { copy: THREE.Texture; version: number }>>();
 
-/** three.js keeps a sampler's state in the texture, so another state takes a copy, which shares the image. */
-export function withSampler(texture: THREE.Texture, { sampler }: Uniform): THREE.Texture {
-  if (!sampler) return texture;
-  const settings = settingsOf(sampler.state, texture);
+/**
+ * three.js keeps a sampler's state in the texture, so another state takes a copy, which shares the image.
+ * `readsSrgb` is for a shader that works on a colour's sRGB numbers, which the GPU must then not decode.
+ */
+export function withSampler(texture: THREE.Texture, uniform: Uniform, readsSrgb = false): THREE.Texture {
+  const settings = settingsOf(uniform.sampler?.state ?? {}, texture);
+  const isCopied = !texture.isRenderTargetTexture && !(texture instanceof THREE.VideoTexture);
+  if (readsSrgb && isCopied) settings.colorSpace = THREE.NoColorSpace;
   if (Object.entries(settings).every(([key, value]) => Reflect.get(texture, key) === value)) return texture;
   // What the GPU draws or a video plays cannot be copied, and an image that is loading has nothing yet.
-  if (texture.isRenderTargetTexture || texture instanceof THREE.VideoTexture) return Object.assign(texture, settings);
+  if (!isCopied) return Object.assign(texture, settings);
   if (texture.version === 0) return texture;
   const own = copies.get(texture) ?? new Map();
   if (!copies.has(texture)) {
     copies.set(texture, own);
     texture.addEventListener("dispose", () => own.forEach(({ copy }) => copy.dispose()));
   }
-  if (own.get(sampler)?.version !== texture.version) {
-    const copy = own.get(sampler)?.copy.copy(texture) ?? texture.clone();
-    own.set(sampler, { copy: Object.assign(copy, settings), version: texture.version });
+  if (own.get(uniform)?.version !== texture.version) {
+    const copy = own.get(uniform)?.copy.copy(texture) ?? texture.clone();
+    own.set(uniform, { copy: Object.assign(copy, settings), version: texture.version });
   }
-  return own.get(sampler).copy;
+  return own.get(uniform).copy;
 }

@@ -5,7 +5,7 @@ import { CodeNode, type Node, type NodeBuilder, type TextureNode, Texture } from
 import { prefixed, rename } from "./rename.js";
 import { type Shader, type Values, requireLanguage } from "./shader.js";
 import { plainTexture, withSampler } from "./textures.js";
-import { type Given, numbersOf, valuesOf } from "./values.js";
+import { type Given, inLinearLight, numbersOf, valuesOf } from "./values.js";
 
 const BINDING = /@group\(\d+\)\s*@binding\(\d+\)\s*var(?:<([^>]*)>)?\s+(\w+)\s*:\s*([^;]+);/g;
 
@@ -72,7 +72,7 @@ class LibraryNode extends CodeNode {
     const uniforms = Object.values(this.library.uniforms).filter((uniform) => uniform.buffer === name);
     const node = buffer(views.f, block as "vec4", 1).onObjectUpdate(() => {
       for (const uniform of uniforms) {
-        const numbers = numbersOf(this.library, uniform, this.given[uniform.hlslName]);
+        const numbers = numbersOf(inLinearLight(this.library), uniform, this.given[uniform.hlslName]);
         uniform.words?.forEach(([word, kind, ...bits], at) => {
           const [index, low, width] = [word, ...bits].map(Number);
           const mask = (-1 >>> (32 - width)) << low;
@@ -99,7 +99,8 @@ class LibraryNode extends CodeNode {
       return given instanceof Texture ? withSampler(given, this.library.uniforms[name]) : plainTexture(uniform, "black");
     };
     const make = (type.includes("cube") ? cubeTexture : type.includes("3d") ? texture3D : texture) as (value: Texture) => TextureNode;
-    const node = make(current());
+    // three.js would give one binding to all the textures that start as the same plain one.
+    const node = Object.assign(make(current()), { mergeable: false });
     node.onObjectUpdate(current);
     this.#bindings.set(name, [node, (builder) => `${node.build(builder, name === textureName ? "texture" : "sampler")}`]);
   }

@@ -27,6 +27,11 @@ export function valuesOf<S extends Shader>(shader: S, onSet: () => void = () => 
   return new Proxy(given, { set }) as Values<S>;
 }
 
+/** Inside one of three.js's own materials, a library's colours are linear, as that material's are. */
+export function inLinearLight(library: Shader): Shader {
+  return { ...library, colorSpace: "linear" };
+}
+
 /** As many numbers as the uniform holds. A colour's alpha is 1, and an array may be filled in part. */
 export function numbersOf(shader: Shader, uniform: Uniform, value: Given[string]): number[] {
   const flatten = (value: Numbers | Texture | null): number[] => {

@@ -14,4 +14,4 @@ document.body.append(renderer.domElement);
 const square = new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material);
 const draw = () => renderer.render(square, new THREE.OrthographicCamera(-2, 2, 2, -2, -1, 1));
 draw();
-Object.assign(globalThis, { values, draw });
+Object.assign(globalThis, { values, draw, Color: THREE.Color });

@@ -66,6 +66,8 @@ fn each_bundler_imports_with_the_manifest_s_options_and_shakes_out_the_rest() {
     fails("{ binary: 'missing' }").says("cargo install");
     app.write("main.js", "import './Shade.hlsl?prelude=secret.txt';");
     fails("").says("cannot hold \"prelude\"");
+    app.write("main.js", "import './Shade.hlsl?D=X=1%0A%23include%20secret';");
+    fails("").says("cannot hold \"D=X=1");
 }
 
 #[test]

@@ -17,6 +17,10 @@ fn a_library_needs_no_flag_and_starts_at_its_initialisers() {
     tab.ask("values.opacity = 1; draw()");
     tab.picture().has([56, 32], [255, 32, 128]);
 
+    // A colour stays linear, as the material's own are.
+    tab.ask("values.tint = new Color(0.5, 1, 1); draw()");
+    tab.picture().has([56, 32], [128, 32, 128]);
+
     let computed = app.show("tsl.js").text();
     assert_eq!(computed, "0.25,0.125,0.5,0,0.25,0,0.25,0.25 2,0.125,0.5,0,2,0,2,2");
 

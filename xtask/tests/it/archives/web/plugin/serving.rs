@@ -37,6 +37,10 @@ fn a_unity_shader_draws_and_follows_its_files() {
     tab.ask("Object.assign(material.values, { _Cull: 0, _Dim: 1 })");
     let [red, green, _] = pane(1.0, 0.25);
     draw(&mut tab).has([40, 32], [red, green, 35]);
+    assert_eq!(
+        tab.ask("material.depthTest = false; material.values._Dim = 0; material.depthTest"),
+        false
+    );
     let misspelt = tab.browser.evaluate("material.values._Colour = 1").unwrap_err().to_string();
     assert!(misspelt.contains("has no property \"_Colour\""), "{misspelt}");
 
