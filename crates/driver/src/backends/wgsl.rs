@@ -20,7 +20,11 @@ fn target(manifest: &Manifest, options: &partition::Options) -> Box<dyn ir::Targ
     let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
     let parts = owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
     let formats = manifest.formats.iter().map(|it| (it.textures.clone(), it.format)).collect();
-    Box::new(wgsl::Wgsl::new(wgsl::Settings { group: manifest.group, parts }, formats))
+    Box::new(wgsl::Wgsl::new(
+        wgsl::Settings { group: manifest.group, parts },
+        formats,
+        manifest.keep_going,
+    ))
 }
 
 fn error(module: &str) -> Option<(usize, String)> {

@@ -28,12 +28,18 @@ pub struct Wgsl {
     bindings: Bindings,
     memories: memory::Memories,
     formats: Vec<(NamePattern, Format)>,
+    keeps_going: bool,
 }
 
 impl Wgsl {
     /// `formats` gives writable textures theirs. Of two that match a name, the later counts.
-    pub fn new(settings: Settings, formats: Vec<(NamePattern, Format)>) -> Wgsl {
-        Wgsl { bindings: Bindings::new(settings), memories: Default::default(), formats }
+    pub fn new(settings: Settings, formats: Vec<(NamePattern, Format)>, keeps_going: bool) -> Wgsl {
+        Wgsl {
+            bindings: Bindings::new(settings),
+            memories: Default::default(),
+            formats,
+            keeps_going,
+        }
     }
 }
 
@@ -107,6 +113,9 @@ impl Target for Wgsl {
     }
 
     fn finish(&mut self, program: &mut Program) {
+        if self.keeps_going {
+            kernels::waves::refuse_unless_dispatched(program);
+        }
         lower::textures::retype_loads(program);
         lower::textures::refuse_mixed_uses(program);
         lower::finish(program);

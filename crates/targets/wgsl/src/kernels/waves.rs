@@ -1,7 +1,7 @@
 //! WGSL tells only an entry point its lane and the wave's size, so a function that needs one of
 //! them takes it as a further parameter.
 
-use ir::{Builtin, Expr, Function, Id, Parameter, Program, Type};
+use ir::{Builtin, Expr, Function, Id, Obstacle, Parameter, Program, Type};
 use model::Direction;
 
 pub const DIRECTIVE: &str = "enable subgroups;\n";
@@ -49,5 +49,19 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
             // Its defaults are no longer those of its last parameters.
             program.defaults.remove(&id);
         }
+    }
+}
+
+/// A device without `subgroups` rejects a whole module that enables them. So where functions may be
+/// left out, those with wave operations are, unless a kernel needs the feature in any case.
+pub fn refuse_unless_dispatched(program: &mut Program) {
+    let users = || program.module.functions.iter().filter(|(_, function)| function.effects.waves);
+    if users().any(|(_, function)| function.workgroup_size().is_some()) {
+        return;
+    }
+    for id in Vec::from_iter(users().map(|(id, _)| id)) {
+        let message = "it uses wave operations, with which the whole module would need `subgroups`";
+        let help = "call it from a kernel, or build it without --keep-going";
+        program.refuse_for(id, Obstacle::new(message).with_help(help));
     }
 }
