@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use model::Type;
 use serde::{Deserialize, Serialize};
 
+use crate::{Function, Library, Uniform};
+
 /// A compute entry point. It is among the library's functions too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
@@ -19,6 +21,23 @@ pub struct Kernel {
     /// The macros of its `#pragma kernel`, each as `NAME` or `NAME=VALUE`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defines: Vec<String>,
+}
+
+impl Library {
+    /// The kernel that a function is, if it is one.
+    pub fn kernel_of(&self, function: &Function) -> Option<&Kernel> {
+        self.kernels.iter().find(|it| Some(&it.target_name) == function.target_name.as_ref())
+    }
+
+    /// The buffers, counters and writable textures that a kernel uses.
+    pub fn memories_of<'l>(
+        &'l self,
+        kernel: &'l Kernel,
+    ) -> impl Iterator<Item = (&'l Uniform, &'l Memory)> {
+        let is_bound =
+            |it: &&Uniform| kernel.bindings.iter().any(|bound| bound.target_name == it.target_name);
+        self.uniforms.iter().filter(is_bound).filter_map(|it| Some((it, it.memory.as_ref()?)))
+    }
 }
 
 /// What a kernel asks of the device.

@@ -76,6 +76,16 @@ impl Library {
         self.uniforms.iter().filter(|uniform| function.uniforms.contains(&uniform.target_name))
     }
 
+    /// The function and all that it calls, directly or not, each with its index.
+    pub fn reached_from(&self, function: &Function) -> impl Iterator<Item = (usize, &Function)> {
+        let find = |signature: &String| {
+            self.functions.iter().position(|it| it.target_signature.as_ref() == Some(signature))
+        };
+        let callees = move |&at: &usize| self.functions[at].callees.iter().filter_map(find);
+        let start = function.target_signature.as_ref().and_then(find);
+        model::graph::reach(start, callees).map(|at| (at, &self.functions[at]))
+    }
+
     /// The named parts and all that they depend on, in the order in which to include them.
     pub fn with_dependencies(&self, names: &[impl AsRef<str>]) -> Vec<&Part> {
         let mut wanted: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
@@ -332,6 +342,11 @@ impl Effects {
     /// Whether only a fragment shader may hold the function.
     pub fn needs_fragment(self) -> bool {
         self.derivatives || self.discards
+    }
+
+    /// Whether the function can be run only as a part of a kernel.
+    pub fn needs_kernel(self) -> bool {
+        self.buffers || self.reads_memory || self.barriers || self.waves
     }
 }
 

@@ -99,6 +99,17 @@ pub struct Numbers {
     pub bits: Option<[u32; 2]>,
 }
 
+impl Numbers {
+    /// The byte at which each of them lies. The last index runs fastest.
+    pub fn offsets(&self) -> Vec<u32> {
+        let stepped = |bytes: Vec<u32>, &[count, stride]: &[u32; 2]| {
+            let along = |byte: u32| (0..count).map(move |index| byte + index * stride);
+            bytes.into_iter().flat_map(along).collect()
+        };
+        self.axes.iter().fold(vec![self.offset], stepped)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampler {
     /// Written as [`Uniform::hlsl_name`] is. A `sampler2D` is a struct of the texture `t` and the sampler `s`.

@@ -9,10 +9,10 @@
  * @property {string[]} levels
  *
  * @typedef {{ isLinear: boolean, clamps: boolean, compares: boolean }} Sampler
- * @typedef {{ group: number, binding: number, uniforms?: string, texture?: Texture, sampler?: Sampler }} Binding
+ * @typedef {{ group: number, binding: number, uniforms?: string, texture?: Texture, sampler?: Sampler, memory?: Memory }} Binding
  *
  * @typedef {any} Handle An object of WebGPU, for which TypeScript has no types.
- * @typedef {{ group: number, binding: number, layout: object, resource: Handle }} Bound
+ * @typedef {{ group: number, binding: number, layout: object, resource: Handle, read?: () => Promise<string> }} Bound
  *   The input's resource is null, since each draw brings its own.
  */
 
@@ -32,10 +32,10 @@ const owned = [];
 async function openDevice() {
   const adapter = await /** @type {Handle} */ (navigator).gpu?.requestAdapter();
   if (!adapter) throw new Error("there is no WebGPU adapter");
-  const limits = ["maxSampledTexturesPerShaderStage", "maxSamplersPerShaderStage", "maxUniformBuffersPerShaderStage"];
-  limits.push("maxColorAttachmentBytesPerSample");
+  // The limits on attributes and varyings keep their defaults, since no registry asks for more.
+  const limits = Object.keys(Object.getPrototypeOf(adapter.limits)).filter((name) => /^max.*(PerShaderStage|Compute|Size|PerSample)/.test(name));
   device = await adapter.requestDevice({
-    requiredFeatures: ["float32-filterable"],
+    requiredFeatures: [...adapter.features],
     requiredLimits: Object.fromEntries(limits.map((name) => [name, adapter.limits[name]])),
   });
   const code = `@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -105,12 +105,7 @@ async function loadModule(code, bindings) {
 async function loadPipeline(ours, bindings, visibility, stages) {
   owned.splice(0).forEach((handle) => handle.destroy());
   const bound = [...ours, ...(await checked(() => bindings.map(bind)))];
-  const layouts = await checked(() =>
-    Array.from({ length: 1 + Math.max(0, ...bound.map((it) => it.group)) }, (_, group) => {
-      const own = bound.filter((it) => it.group === group);
-      return device.createBindGroupLayout({ entries: own.map((it) => ({ binding: it.binding, visibility, ...it.layout })) });
-    }),
-  );
+  const layouts = await checked(() => layoutsOf(bound, visibility));
   try {
     const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
     loaded = { pipeline: await device.createRenderPipelineAsync({ layout, ...stages }), layouts, bound };
@@ -120,10 +115,24 @@ async function loadPipeline(ours, bindings, visibility, stages) {
   }
 }
 
-/** @param {Handle} input The buffer of the binding that has no resource of its own. */
-function bindGroups(input) {
-  return loaded.layouts.map((layout, group) => {
-    const own = loaded.bound.filter((it) => it.group === group);
+/**
+ * @param {Bound[]} bound
+ * @param {number} visibility
+ */
+function layoutsOf(bound, visibility) {
+  return Array.from({ length: 1 + Math.max(0, ...bound.map((it) => it.group)) }, (_, group) => {
+    const own = bound.filter((it) => it.group === group);
+    return device.createBindGroupLayout({ entries: own.map((it) => ({ binding: it.binding, visibility, ...it.layout })) });
+  });
+}
+
+/**
+ * @param {Handle} input The buffer of the binding that has no resource of its own.
+ * @param {{ layouts: Handle[], bound: Bound[] }} of
+ */
+function bindGroups(input, of = loaded) {
+  return of.layouts.map((layout, group) => {
+    const own = of.bound.filter((it) => it.group === group);
     const entries = own.map(({ binding, resource }) => ({ binding, resource: resource ?? { buffer: input } }));
     return device.createBindGroup({ layout, entries });
   });
@@ -133,7 +142,8 @@ function bindGroups(input) {
  * @param {Binding} binding
  * @returns {Bound}
  */
-function bind({ group, binding, uniforms, texture, sampler }) {
+function bind({ group, binding, uniforms, texture, sampler, memory }) {
+  if (memory) return { group, binding, ...bindMemory(memory) };
   if (texture) {
     const layout = { texture: { sampleType: texture.texel, viewDimension: texture.shape } };
     return { group, binding, layout, resource: textureOf(texture).createView({ dimension: texture.shape }) };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::drawing::{Drawing, Interface, Pictures};
+use crate::memory::{Access, Memory};
 use crate::tab::{Tab, encode};
 pub use crate::texture::{Shape, Texel, Texture};
 use crate::{Error, Log, ROW};
@@ -28,6 +29,16 @@ pub enum Resource {
     Uniforms(Vec<u32>),
     Texture(Texture),
     Sampler(Sampler),
+    /// Only a kernel may have it.
+    Memory(Memory),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Dispatch {
+    pub kernel: String,
+    pub groups: [u32; 3],
+    /// The indices of the bindings that its pipeline has.
+    pub bindings: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -40,6 +51,16 @@ pub struct Sampler {
     pub compares: bool,
 }
 
+impl Resource {
+    /// The memory, if a kernel can write it.
+    pub fn writable(&self) -> Option<&Memory> {
+        match self {
+            Resource::Memory(memory) if memory.access != Access::ReadOnly => Some(memory),
+            _ => None,
+        }
+    }
+}
+
 pub struct Gpu {
     tab: Tab,
 }
@@ -49,7 +70,11 @@ impl Gpu {
         Ok(Gpu {
             tab: Tab::start(
                 "WebGPU",
-                concat!(include_str!("gpu_drawing.js"), include_str!("gpu.js")),
+                concat!(
+                    include_str!("gpu_drawing.js"),
+                    include_str!("gpu_kernels.js"),
+                    include_str!("gpu.js")
+                ),
             )?,
         })
     }
@@ -118,6 +143,29 @@ impl Gpu {
         Ok(drawing.pictures(&words, false))
     }
 
+    /// Makes a module the one whose kernels [`Gpu::dispatch`] runs.
+    pub fn load_kernels(&mut self, source: &str) -> Result<Result<(), Log>, Error> {
+        self.tab.compile("loadKernels", json!([source]))
+    }
+
+    /// Runs the dispatches in order. Returns the words of each binding that a kernel can write, and none
+    /// for the others. The inner error is what WebGPU has against a kernel or its bindings.
+    pub fn dispatch(
+        &mut self,
+        bindings: &[Binding],
+        dispatches: &[Dispatch],
+    ) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
+        let described: Vec<Value> = bindings.iter().map(describe).collect();
+        if let Err(log) = self.tab.compile("runKernels", json!([described, dispatches]))? {
+            return Ok(Err(log));
+        }
+        let read = |(index, binding): (usize, &Binding)| match binding.resource.writable() {
+            Some(_) => self.tab.words("readMemory", json!([index])),
+            None => Ok(Vec::new()),
+        };
+        bindings.iter().enumerate().map(read).collect::<Result<_, _>>().map(Ok)
+    }
+
     /// Replaces the contents of one of the loaded module's uniform buffers with as many words.
     pub fn set_uniforms(&mut self, group: u32, binding: u32, words: &[u32]) -> Result<(), Error> {
         self.tab.call("writeUniforms", json!([group, binding, encode(words)])).map(drop)
@@ -136,6 +184,7 @@ fn describe(Binding { group, binding, resource }: &Binding) -> Value {
     let mut described = match resource {
         Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),
         Resource::Texture(texture) => json!({ "texture": texture.describe() }),
+        Resource::Memory(memory) => json!({ "memory": memory.describe() }),
         Resource::Sampler(Sampler { is_linear, clamps, compares }) => {
             json!({ "sampler": { "isLinear": is_linear, "clamps": clamps, "compares": compares } })
         }

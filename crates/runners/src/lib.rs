@@ -6,12 +6,12 @@
 
 pub mod both;
 mod browser;
-pub mod compute;
 mod devtools;
 pub mod drawing;
 mod gl;
 pub mod gpu;
 mod installed;
+pub mod memory;
 #[cfg_attr(unix, path = "platform/unix.rs")]
 #[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;

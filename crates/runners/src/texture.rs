@@ -33,6 +33,18 @@ pub enum Texel {
     Depth,
 }
 
+impl Shape {
+    /// As the scripts and WebGPU spell it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Shape::Flat => "2d",
+            Shape::Layers => "2d-array",
+            Shape::Volume => "3d",
+            Shape::Cube => "cube",
+        }
+    }
+}
+
 impl Texel {
     /// As the scripts and WebGPU spell it.
     pub(crate) fn name(self) -> &'static str {
@@ -54,13 +66,7 @@ impl Texture {
 
     /// The `Texture` of the scripts.
     pub(crate) fn describe(&self) -> Value {
-        let shape = match self.shape {
-            Shape::Flat => "2d",
-            Shape::Layers => "2d-array",
-            Shape::Volume => "3d",
-            Shape::Cube => "cube",
-        };
         let levels: Vec<String> = self.levels.iter().map(|level| encode(level)).collect();
-        json!({ "shape": shape, "texel": self.texel.name(), "size": self.size, "levels": levels })
+        json!({ "shape": self.shape.name(), "texel": self.texel.name(), "size": self.size, "levels": levels })
     }
 }

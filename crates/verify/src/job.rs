@@ -52,15 +52,8 @@ impl<'a> Job<'a> {
 
     /// Whether the function, or one that it calls, may have the bare builtins.
     pub(crate) fn is_relaxed(&self, function: &Function) -> bool {
-        let functions = &self.library().functions;
-        let find = |signature: &String| {
-            functions.iter().position(|it| it.target_signature.as_ref() == Some(signature))
-        };
-        let callees = |caller: &Function| Vec::from_iter(caller.callees.iter().filter_map(find));
         !self.relaxed.is_empty()
-            && (matches_any(self.relaxed, function)
-                || model::graph::reach(callees(function), |&at| callees(&functions[at]))
-                    .any(|at| matches_any(self.relaxed, &functions[at])))
+            && self.library().reached_from(function).any(|(_, it)| matches_any(self.relaxed, it))
     }
 
     pub(crate) fn selects(&self, function: &Function) -> bool {

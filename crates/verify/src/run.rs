@@ -1,14 +1,18 @@
 //! A whole run: the cases, their batches, the workers, and one finding for each function.
 
+use std::collections::BTreeMap;
+
+use registry::{Function, Library};
+
 use crate::harness::Texts;
 use crate::job::{Error, Job, is_selected_program, selects_any};
-use crate::judge::{check_batch, check_program, in_parallel, try_mutants};
+use crate::judge::{check_batch, check_kernel, check_program, in_parallel, try_mutants};
 use crate::plan::{batches, constants, functions};
 use crate::port::{Engine, Port, as_consumed};
 use crate::reference::adapted;
-use crate::report::{FORMAT, Mutant, Report};
+use crate::report::{FORMAT, Finding, Mutant, Report, Verdict};
 
-/// Checks each selected function and program, and each constant. `engine` runs the job's language.
+/// Checks each selected function, kernel and program, and each constant. `engine` runs the job's language.
 pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     let library = job.library();
     let is_idle = |filter: &&String| !selects_any(library, std::slice::from_ref(*filter));
@@ -21,8 +25,16 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     let port = job.against.map(|file| Port::read(job, engine, file)).transpose()?;
     let has_global = |name: &str| port.as_ref().is_none_or(|port| port.has_global(name));
     let (mut cases, mut findings) = functions::cases(job, &has_global)?;
+    let mut kernels = Vec::from_iter(findings.keys().copied());
+    kernels.retain(|&index| library.kernel_of(&library.functions[index]).is_some());
     let (text, mut warnings) = match port {
-        Some(port) => (port.text(), port.adopt(&mut cases, &mut findings)),
+        Some(port) => {
+            kernels.retain(|&index| {
+                let lacking = port.lacks_kernel(&library.functions[index]);
+                lacking.map(|finding| findings.insert(index, finding)).is_none()
+            });
+            (port.text(), port.adopt(&mut cases, &mut findings))
+        }
         None => (job.translation.texts.concat(), Vec::new()),
     };
     warnings.extend(idle);
@@ -44,6 +56,10 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
             findings.insert(index, finding);
         }
     }
+    let check = |worker: &mut _, &index: &usize| check_kernel(worker, &library.functions[index]);
+    let found = in_parallel(&texts, engine, &kernels, |_| 1, check)?;
+    credit_callees(library, &found, &mut findings);
+    findings.extend(kernels.into_iter().zip(found));
     let of_constants = findings.split_off(&library.functions.len());
     // A hand-written port is a library, and has no programs.
     let programs = library
@@ -64,6 +80,26 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
         target: library.language,
         others: Vec::new(),
     })
+}
+
+/// A function that only a kernel can run has the best verdict of the kernels that call it. It does not
+/// differ, since the fault may lie anywhere in those.
+fn credit_callees(library: &Library, kernels: &[Finding], findings: &mut BTreeMap<usize, Finding>) {
+    let mut kernels = Vec::from_iter(kernels);
+    kernels.sort_by_key(|kernel| std::cmp::Reverse(kernel.verdict));
+    for kernel in kernels {
+        let is_it = |it: &&Function| it.target_signature == kernel.target_signature;
+        let reached =
+            library.functions.iter().filter(is_it).flat_map(|it| library.reached_from(it));
+        for (index, function) in reached.filter(|(_, it)| it.effects.needs_kernel()) {
+            let Some(finding) = findings.get_mut(&index) else { continue };
+            let (verdict, name) = (kernel.verdict.min(Verdict::Unchecked), &kernel.hlsl_name);
+            let outcome = if verdict == Verdict::Unchecked { ", which does not pass" } else { "" };
+            let detail = format!("it runs as a part of the kernel `{name}`{outcome}");
+            *finding =
+                Finding { compared: kernel.compared, ..Finding::new(function, verdict, detail) };
+        }
+    }
 }
 
 /// Tries up to `per_function` mutants of each function that passes.

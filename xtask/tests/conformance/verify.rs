@@ -39,7 +39,7 @@ fn is_excused(case: &Case, finding: &Finding) -> bool {
         || finding.verdict == Verdict::Unchecked
             && (finding.target_signature.is_none()
                 || has_reason("it has no result to compare")
-                || has_reason("kernel")
+                || has_reason("no kernel calls it")
                 || case.unchecked.get(&finding.hlsl_name).is_some_and(|reason| has_reason(reason)))
 }
 

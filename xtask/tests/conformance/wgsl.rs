@@ -39,7 +39,7 @@ pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
         let needs_kernel =
             |it: &Function| it.effects.reads_memory || it.effects.barriers || it.effects.waves;
         if calls.is_empty() && build.translation.library.functions.iter().any(needs_kernel) {
-            return Ok(runners::compute::Compute::start()?.compile(&text)??);
+            return Ok(runners.gpu()?.compile(&text)??);
         }
         run(runners, build, &text, &calls)
             .map_err(|failed| format!("{}\n{text}", failed.message().unwrap_or_default()))?;

@@ -9,6 +9,7 @@ use crate::manifest::Manifest;
 pub const BACKEND: Backend = Backend {
     dialect: wgsl::DIALECT,
     has_groups: true,
+    has_kernels: true,
     counts_from_top: true,
     target,
     engine: &verify::WebGpu(::wgsl::DIALECT),

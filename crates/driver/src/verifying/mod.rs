@@ -10,6 +10,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use model::options::Language;
+use model::source::words;
 use registry::{Library, Translation};
 use runners::Runners;
 use verify::{Engine, Job, Mutant, Report, Settings};
@@ -133,6 +135,22 @@ impl<'a> Request<'a> {
         };
         host.finish(work(&job, backends::of(language).engine))
     }
+}
+
+/// The languages that the package declares. If it declares none and has kernels, they are those that have
+/// kernels, and with `keep-going` also the default one, which then gets the rest of the library.
+pub fn languages(context: &Context, package: &Package) -> Result<Vec<Language>> {
+    let (manifest, declared) = (&package.manifest, package.manifest.languages());
+    if !manifest.targets.is_empty()
+        || pipeline::has_passes(package)
+        || !words(&pipeline::read(context, package)?.text).any(|word| word == "numthreads")
+    {
+        return Ok(declared);
+    }
+    let is_wanted = |it: &Language| {
+        backends::of(*it).has_kernels || manifest.keep_going && declared.contains(it)
+    };
+    Ok(Language::ALL.into_iter().filter(is_wanted).collect())
 }
 
 /// Writes the pictures of each program that differs, and gives each its path as its name.

@@ -33,6 +33,11 @@ impl Buffer {
         // SAFETY: it is mapped with that length, and the queue is idle between calls.
         unsafe { std::slice::from_raw_parts(self.words, self.length).to_vec() }
     }
+
+    pub fn words_mut(&mut self) -> &mut [u32] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts_mut(self.words, self.length) }
+    }
 }
 
 impl Device {
@@ -47,6 +52,7 @@ impl Device {
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
             let features = vk::PhysicalDeviceFeatures::default()
+                .robust_buffer_access(true)
                 .fragment_stores_and_atomics(true)
                 .shader_clip_distance(true);
             let info = vk::DeviceCreateInfo::default()
@@ -79,6 +85,7 @@ impl Device {
     pub fn load(&mut self, module: &[u32], resources: &[Resource]) -> VkResult<()> {
         // SAFETY: the queue is idle between calls.
         unsafe { self.device.destroy_pipeline(std::mem::take(&mut self.pipeline), None) };
+        std::mem::take(&mut self.bound).free(self);
         self.bound = resources::bind(self, resources)?;
         self.pipeline = pipeline::create(self, module)?;
         Ok(())
@@ -90,7 +97,7 @@ impl Device {
         input: &[u32],
         output_words: usize,
     ) -> VkResult<Vec<u32>> {
-        let (device, resources::Bound { layout, set }) = (&self.device, &self.bound);
+        let (device, resources::Bound { layout, set, .. }) = (&self.device, &self.bound);
         let buffers = [self.buffer(input)?, self.buffer(&vec![0; output_words])?];
         for (binding, buffer) in buffers.iter().enumerate() {
             resources::bind_buffer(self, *set, binding, buffer);
@@ -146,6 +153,8 @@ impl Device {
             let info = vk::BufferCreateInfo::default().size(size_of_val(contents) as u64).usage(
                 Usage::STORAGE_BUFFER
                     | Usage::UNIFORM_BUFFER
+                    | Usage::UNIFORM_TEXEL_BUFFER
+                    | Usage::STORAGE_TEXEL_BUFFER
                     | Usage::VERTEX_BUFFER
                     | Usage::TRANSFER_SRC
                     | Usage::TRANSFER_DST,
@@ -158,19 +167,6 @@ impl Device {
             let words: *mut u32 = device.map_memory(memory, 0, size, Default::default())?.cast();
             words.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
             Ok(Buffer { handle, memory, words, length: contents.len() })
-        }
-    }
-
-    pub fn image(&self, info: &vk::ImageCreateInfo) -> VkResult<(vk::Image, vk::DeviceMemory)> {
-        let device = &self.device;
-        // SAFETY: the memory has the size that the image asks for.
-        unsafe {
-            let image = device.create_image(info, None)?;
-            let size = device.get_image_memory_requirements(image).size;
-            let memory = device
-                .allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
-            device.bind_image_memory(image, memory, 0)?;
-            Ok((image, memory))
         }
     }
 

@@ -4,10 +4,11 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 use super::device::Device;
+use super::image::{Image, format_of};
 use super::{pipeline, resources};
 use crate::drawing::{Drawing, Interface};
 use crate::gpu::Resource;
-use crate::texture::Texel;
+use crate::texture::{Shape, Texel, Texture};
 
 pub struct Linked {
     bound: resources::Bound,
@@ -82,8 +83,14 @@ impl Linked {
         let [source, vertices] =
             [input, &drawing.words].map(|words| owner.buffer(&[words, &[0][..]].concat()));
         let (source, vertices) = (source?, vertices?);
-        let targets = self.texels.iter().map(|&texel| Target::new(owner, texel, drawing.size));
-        let targets = targets.collect::<VkResult<Vec<Target>>>()?;
+        let target = |&texel: &Texel| {
+            let channels = if texel == Texel::Depth { 1 } else { 4 };
+            let (size, levels) =
+                ([width, height, 1], vec![vec![0; (channels * width * height) as usize]]);
+            let blank = Texture { shape: Shape::Flat, texel, is_line: false, size, levels };
+            Image::new(owner, &blank, format_of(texel, 4))
+        };
+        let targets = self.texels.iter().map(target).collect::<VkResult<Vec<Image>>>()?;
         let views: Vec<vk::ImageView> = targets.iter().map(|target| target.view).collect();
         let mut cleared = vec![vk::ClearValue::default(); targets.len() - 1];
         cleared.push(vk::ClearValue {
@@ -119,11 +126,9 @@ impl Linked {
             device.destroy_framebuffer(frame, None);
         }
         [source, vertices].into_iter().for_each(|buffer| owner.free(buffer));
-        Ok(targets
-            .into_iter()
-            .map(|target| target.read(owner))
-            .collect::<VkResult<Vec<_>>>()?
-            .concat())
+        let words = targets.iter().map(|it| it.contents(owner)).collect::<VkResult<Vec<_>>>()?;
+        targets.into_iter().for_each(|target| target.free(owner));
+        Ok(words.concat())
     }
 }
 
@@ -147,87 +152,4 @@ fn render_pass(owner: &Device, texels: &[Texel]) -> VkResult<vk::RenderPass> {
     let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
     // SAFETY: what the info borrows outlives the call.
     unsafe { owner.device.create_render_pass(&info, None) }
-}
-
-/// The format of that many components of 32 bits.
-pub fn format_of(texel: Texel, width: u32) -> vk::Format {
-    use vk::Format as F;
-    let formats = match texel {
-        Texel::Float => {
-            [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT]
-        }
-        Texel::Int => [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT],
-        Texel::Uint => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
-        Texel::Depth => return F::D32_SFLOAT,
-    };
-    formats[width as usize - 1]
-}
-
-struct Target {
-    image: vk::Image,
-    memory: vk::DeviceMemory,
-    view: vk::ImageView,
-    /// The copy of all of it, and how many words that gives.
-    whole: vk::BufferImageCopy,
-    words: usize,
-}
-
-impl Target {
-    fn new(owner: &Device, texel: Texel, [width, height]: [u32; 2]) -> VkResult<Target> {
-        use vk::{ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
-        let (aspect_mask, usage, channels) = match texel {
-            Texel::Depth => (Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT, 1),
-            Texel::Float | Texel::Int | Texel::Uint => (Aspect::COLOR, Usage::COLOR_ATTACHMENT, 4),
-        };
-        let (format, extent) = (format_of(texel, 4), vk::Extent3D { width, height, depth: 1 });
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(format)
-            .extent(extent)
-            .mip_levels(1)
-            .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage | Usage::TRANSFER_SRC);
-        let (image, memory) = owner.image(&info)?;
-        let range = vk::ImageSubresourceRange {
-            aspect_mask,
-            level_count: 1,
-            layer_count: 1,
-            ..Default::default()
-        };
-        let info =
-            vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
-        // SAFETY: the image has that format and that range.
-        let view = unsafe {
-            owner.device.create_image_view(&info.format(format).subresource_range(range), None)?
-        };
-        let layers =
-            vk::ImageSubresourceLayers { aspect_mask, layer_count: 1, ..Default::default() };
-        let whole = vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent);
-        Ok(Target { image, memory, view, whole, words: (channels * width * height) as usize })
-    }
-
-    /// Gives its words, and frees it.
-    fn read(self, owner: &Device) -> VkResult<Vec<u32>> {
-        let (device, copy) = (&owner.device, owner.buffer(&vec![0; self.words])?);
-        // SAFETY: the buffer has room for the copy, and the queue is idle after it.
-        unsafe {
-            owner.submit(|commands| {
-                let layout = vk::ImageLayout::GENERAL;
-                device.cmd_copy_image_to_buffer(
-                    commands,
-                    self.image,
-                    layout,
-                    copy.handle,
-                    &[self.whole],
-                );
-            })?;
-            device.destroy_image_view(self.view, None);
-            device.destroy_image(self.image, None);
-            device.free_memory(self.memory, None);
-        }
-        let words = copy.contents();
-        owner.free(copy);
-        Ok(words)
-    }
 }

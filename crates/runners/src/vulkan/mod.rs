@@ -3,6 +3,8 @@
 
 mod device;
 mod drawing;
+mod image;
+mod kernel;
 mod pipeline;
 mod resources;
 mod server;
@@ -92,6 +94,34 @@ impl Vulkan {
     pub fn draw(&mut self, drawing: &Drawing, input: &[u32]) -> Result<Pictures, Error> {
         let words = self.ask(&Request::Draw(drawing.clone()), input)?;
         Ok(drawing.pictures(&words, self.is_upside_down))
+    }
+
+    /// Makes a compute shader the one that [`Vulkan::dispatch`] runs. It has the input, the output and the
+    /// resources as [`Vulkan::load`] says. Only the kinds of these resources count.
+    pub fn load_kernel(
+        &mut self,
+        module: &[u32],
+        resources: Vec<Resource>,
+        output_words: usize,
+    ) -> Result<(), Error> {
+        self.ask(&Request::LoadKernel { resources, output_words }, module).map(drop)
+    }
+
+    /// The output is a list: its first word counts the words that follow its second, and both start as
+    /// zero. Returns as much of that list as fits, and the words of each resource that is writable.
+    pub fn dispatch(
+        &mut self,
+        groups: [u32; 3],
+        input: &[u32],
+        resources: Vec<Resource>,
+    ) -> Result<(Vec<u32>, Vec<Vec<u32>>), Error> {
+        let lengths = resources.iter().filter_map(|it| Some(it.writable()?.words.len()));
+        let lengths: Vec<usize> = lengths.collect();
+        let mut output = self.ask(&Request::Dispatch { groups, resources }, input)?;
+        let take_last = |length: &usize| output.split_off(output.len() - length);
+        let mut memories: Vec<Vec<u32>> = lengths.iter().rev().map(take_last).collect();
+        memories.reverse();
+        Ok((output, memories))
     }
 
     fn ask(&mut self, request: &Request, words: &[u32]) -> Result<Vec<u32>, Error> {

@@ -1,39 +1,62 @@
-//! A module's uniforms, textures and samplers, and the descriptor set that holds them.
+//! A module's resources, and the descriptor set that holds them.
 
 use ash::prelude::VkResult;
 use ash::vk;
 
 use super::device::{Buffer, Device};
-use super::drawing::format_of;
+use super::image::{Image, format_of};
 use crate::gpu::{Resource, Sampler};
-use crate::texture::{Shape, Texel, Texture};
+use crate::memory::{Form, Memory};
+use crate::texture::{Texel, Texture};
 
 /// The first two bindings are the input and the output.
 pub const BUFFERS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
 /// The binding of a module's first resource.
 pub const FIRST_RESOURCE: usize = BUFFERS.len();
 
-/// Each load leaves a few kilobytes behind, which are freed when the process ends.
 #[derive(Default)]
 pub struct Bound {
     pub layout: vk::PipelineLayout,
     pub set: vk::DescriptorSet,
+    set_layout: vk::DescriptorSetLayout,
+    pool: vk::DescriptorPool,
+    /// One for each resource.
+    pub held: Vec<Held>,
+}
+
+/// What the driver has made for one resource.
+pub enum Held {
+    /// A typed buffer has a view.
+    Buffer(Buffer, vk::BufferView),
+    Image(Image),
+    Sampler(vk::Sampler),
+}
+
+fn descriptor_type(resource: &Resource) -> vk::DescriptorType {
+    use vk::DescriptorType as Type;
+    match resource {
+        Resource::Uniforms(_) => Type::UNIFORM_BUFFER,
+        Resource::Sampler(_) => Type::SAMPLER,
+        Resource::Texture(_) => Type::SAMPLED_IMAGE,
+        Resource::Memory(memory) => match memory.form {
+            Form::Buffer => Type::STORAGE_BUFFER,
+            Form::Texels { .. } if resource.writable().is_some() => Type::STORAGE_TEXEL_BUFFER,
+            Form::Texels { .. } => Type::UNIFORM_TEXEL_BUFFER,
+            Form::Image { .. } => Type::STORAGE_IMAGE,
+        },
+    }
 }
 
 pub fn bind(owner: &Device, resources: &[Resource]) -> VkResult<Bound> {
     let device = &owner.device;
-    let mut types = BUFFERS.to_vec();
-    types.extend(resources.iter().map(|resource| match resource {
-        Resource::Uniforms(_) => vk::DescriptorType::UNIFORM_BUFFER,
-        Resource::Sampler(_) => vk::DescriptorType::SAMPLER,
-        Resource::Texture(_) => vk::DescriptorType::SAMPLED_IMAGE,
-    }));
+    let types = Vec::from_iter(BUFFERS.into_iter().chain(resources.iter().map(descriptor_type)));
     let (mut bindings, mut sizes) = (Vec::new(), Vec::new());
     for (number, &ty) in (0..).zip(&types) {
         let binding = vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(ty);
         bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL));
         sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 1 });
     }
+    let held = resources.iter().map(|it| Held::new(owner, it)).collect::<VkResult<Vec<Held>>>()?;
     // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
     unsafe {
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -41,27 +64,98 @@ pub fn bind(owner: &Device, resources: &[Resource]) -> VkResult<Bound> {
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
         let layout = device.create_pipeline_layout(&info, None)?;
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(device.create_descriptor_pool(&info, None)?)
-            .set_layouts(&set_layouts);
-        let set = device.allocate_descriptor_sets(&info)?[0];
+        let pool = device.create_descriptor_pool(&info, None)?;
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
+        let set = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?[0];
 
-        for (binding, resource) in (FIRST_RESOURCE..).zip(resources) {
+        for (binding, held) in (FIRST_RESOURCE..).zip(&held) {
             let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
             let mut images =
                 [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
-            match resource {
-                Resource::Uniforms(words) => buffers[0].buffer = owner.buffer(words)?.handle,
-                Resource::Sampler(state) => images[0].sampler = sampler(device, *state)?,
-                Resource::Texture(texture) => images[0].image_view = image(owner, texture)?,
+            let mut views = [vk::BufferView::null()];
+            match held {
+                Held::Buffer(buffer, view) => (buffers[0].buffer, views) = (buffer.handle, [*view]),
+                Held::Sampler(sampler) => images[0].sampler = *sampler,
+                Held::Image(image) => images[0].image_view = image.view,
             }
-            // The descriptor's type says which of the two lists is read.
+            // The descriptor's type says which of the three lists is read.
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding as u32);
             let write = write.descriptor_type(types[binding]).buffer_info(&buffers);
-            device.update_descriptor_sets(&[write.image_info(&images)], &[]);
+            let write = write.image_info(&images).texel_buffer_view(&views);
+            device.update_descriptor_sets(&[write], &[]);
         }
-        Ok(Bound { layout, set })
+        Ok(Bound { layout, set, set_layout: set_layouts[0], pool, held })
     }
+}
+
+impl Bound {
+    pub fn free(self, owner: &Device) {
+        let device = &owner.device;
+        // SAFETY: the queue is idle between calls, and destroying a null handle does nothing.
+        unsafe {
+            device.destroy_descriptor_pool(self.pool, None);
+            device.destroy_pipeline_layout(self.layout, None);
+            device.destroy_descriptor_set_layout(self.set_layout, None);
+            for held in self.held {
+                match held {
+                    Held::Buffer(buffer, view) => {
+                        device.destroy_buffer_view(view, None);
+                        owner.free(buffer);
+                    }
+                    Held::Image(image) => image.free(owner),
+                    Held::Sampler(sampler) => device.destroy_sampler(sampler, None),
+                }
+            }
+        }
+    }
+}
+
+impl Held {
+    fn new(owner: &Device, resource: &Resource) -> VkResult<Held> {
+        let plain = |words| Ok(Held::Buffer(owner.buffer(words)?, vk::BufferView::null()));
+        let Memory { form, words, .. } = match resource {
+            Resource::Uniforms(words) => return plain(words),
+            Resource::Sampler(state) => return sampler(&owner.device, *state).map(Held::Sampler),
+            Resource::Texture(texture) => {
+                let format = format_of(texture.texel, 4);
+                return Image::new(owner, texture, format).map(Held::Image);
+            }
+            Resource::Memory(memory) => memory,
+        };
+        match form {
+            Form::Buffer => plain(words),
+            Form::Texels { format } => {
+                let buffer = owner.buffer(words)?;
+                let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle);
+                let info = info.format(format_named(format)?).range(vk::WHOLE_SIZE);
+                // SAFETY: the buffer holds whole texels of that format.
+                Ok(Held::Buffer(buffer, unsafe { owner.device.create_buffer_view(&info, None)? }))
+            }
+            &Form::Image { ref format, shape, is_line, size } => {
+                let levels = vec![words.clone()];
+                let texture = Texture { shape, texel: Texel::Float, is_line, size, levels };
+                Image::new(owner, &texture, format_named(format)?).map(Held::Image)
+            }
+        }
+    }
+
+    pub fn contents(&self, owner: &Device) -> VkResult<Vec<u32>> {
+        match self {
+            Held::Buffer(buffer, _) => Ok(buffer.contents()),
+            Held::Image(image) => image.contents(owner),
+            Held::Sampler(_) => Ok(Vec::new()),
+        }
+    }
+}
+
+/// Reads a name such as `rg32float`.
+fn format_named(name: &str) -> VkResult<vk::Format> {
+    let is_named = |channels: &str, texel: Texel| name == format!("{channels}32{}", texel.name());
+    let texels = [Texel::Float, Texel::Int, Texel::Uint];
+    let all = texels.into_iter().flat_map(|texel| ["r", "rg", "rgba"].map(|it| (it, texel)));
+    let mut named = all.filter(|&(channels, texel)| is_named(channels, texel));
+    let (channels, texel) = named.next().ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED)?;
+    Ok(format_of(texel, channels.len() as u32))
 }
 
 /// Points one of the [`BUFFERS`] at a buffer.
@@ -94,62 +188,4 @@ fn sampler(device: &ash::Device, state: Sampler) -> VkResult<vk::Sampler> {
         .compare_op(vk::CompareOp::LESS_OR_EQUAL);
     // SAFETY: the info borrows nothing.
     unsafe { device.create_sampler(&info, None) }
-}
-
-fn image(owner: &Device, texture: &Texture) -> VkResult<vk::ImageView> {
-    use vk::{ImageType as Image, ImageViewType as View};
-    let device = &owner.device;
-    let (image_type, view_type) = match (texture.shape, texture.is_line) {
-        (Shape::Flat, true) => (Image::TYPE_1D, View::TYPE_1D),
-        (Shape::Layers, true) => (Image::TYPE_1D, View::TYPE_1D_ARRAY),
-        (Shape::Flat, false) => (Image::TYPE_2D, View::TYPE_2D),
-        (Shape::Layers, false) => (Image::TYPE_2D, View::TYPE_2D_ARRAY),
-        (Shape::Volume, _) => (Image::TYPE_3D, View::TYPE_3D),
-        (Shape::Cube, _) => (Image::TYPE_2D, View::CUBE),
-    };
-    let format = format_of(texture.texel, 4);
-    let aspect_mask = match texture.texel {
-        Texel::Float | Texel::Int | Texel::Uint => vk::ImageAspectFlags::COLOR,
-        Texel::Depth => vk::ImageAspectFlags::DEPTH,
-    };
-    let is_volume = texture.shape == Shape::Volume;
-    let layer_count = if is_volume { 1 } else { texture.size[2] };
-    let level_count = texture.levels.len() as u32;
-    let (mut copies, mut offset) = (Vec::new(), 0);
-    for (mip_level, words) in (0..).zip(&texture.levels) {
-        let [width, height, slices] = texture.size_at(mip_level);
-        let extent = vk::Extent3D { width, height, depth: if is_volume { slices } else { 1 } };
-        let layers =
-            vk::ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer: 0, layer_count };
-        let copy = vk::BufferImageCopy::default().buffer_offset(offset);
-        copies.push(copy.image_subresource(layers).image_extent(extent));
-        offset += size_of_val(&words[..]) as u64;
-    }
-    let whole =
-        vk::ImageSubresourceRange { aspect_mask, level_count, layer_count, ..Default::default() };
-    let mut info = vk::ImageCreateInfo::default()
-        .image_type(image_type)
-        .format(format)
-        .extent(copies[0].image_extent)
-        .mip_levels(level_count)
-        .array_layers(layer_count)
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .usage(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
-    if texture.shape == Shape::Cube {
-        info = info.flags(vk::ImageCreateFlags::CUBE_COMPATIBLE);
-    }
-
-    let texels = owner.buffer(&texture.levels.concat())?;
-    let (image, _) = owner.image(&info)?;
-    // SAFETY: the copies stay inside the buffer.
-    unsafe {
-        // SwiftShader keeps an image in one layout, and needs no barrier to change it.
-        owner.submit(|commands| {
-            let layout = vk::ImageLayout::GENERAL;
-            device.cmd_copy_buffer_to_image(commands, texels.handle, image, layout, &copies);
-        })?;
-        owner.free(texels);
-        let info = vk::ImageViewCreateInfo::default().image(image).view_type(view_type);
-        device.create_image_view(&info.format(format).subresource_range(whole), None)
-    }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::device::Device;
 use super::drawing::Linked;
+use super::kernel::Kernel;
 use crate::drawing::{Drawing, Interface};
 use crate::gpu::Resource;
 
@@ -28,6 +29,10 @@ pub enum Request {
     },
     /// The words are the input, and those of the reply are the pictures.
     Draw(Drawing),
+    /// The words are a compute shader's SPIR-V.
+    LoadKernel { resources: Vec<Resource>, output_words: usize },
+    /// The words are the input. Those of the reply are the output, and then each writable resource's.
+    Dispatch { groups: [u32; 3], resources: Vec<Resource> },
 }
 
 pub type Reply = Result<(), String>;
@@ -45,6 +50,7 @@ pub fn serve(library: &Path) -> io::Result<()> {
     };
     answer(Ok(Vec::new()))?;
     let mut linked = Err(ash::vk::Result::ERROR_INITIALIZATION_FAILED);
+    let mut kernel: Option<Kernel> = None;
     while let Ok((request, words)) = read_message(&mut input) {
         let result = match request {
             Request::Load { resources } => device.load(&words, &resources).map(|()| Vec::new()),
@@ -60,6 +66,14 @@ pub fn serve(library: &Path) -> io::Result<()> {
                 .as_ref()
                 .map_err(|error| *error)
                 .and_then(|it| it.draw(&device, &drawing, &words)),
+            Request::LoadKernel { resources, output_words } => {
+                kernel.take().into_iter().for_each(|old| old.free(&device));
+                let loaded = Kernel::new(&device, &words, &resources, output_words);
+                loaded.map(|loaded| kernel = Some(loaded)).map(|()| Vec::new())
+            }
+            Request::Dispatch { groups, resources } => (kernel.as_mut())
+                .ok_or(ash::vk::Result::ERROR_INITIALIZATION_FAILED)
+                .and_then(|it| it.dispatch(&device, groups, &words, &resources)),
         };
         answer(result.map_err(|error| error.to_string()))?;
     }

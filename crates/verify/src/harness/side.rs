@@ -8,6 +8,7 @@
 use std::time::Duration;
 
 use model::options::Language;
+use registry::Function;
 
 use crate::job::{Error, Job};
 use crate::plan::Case;
@@ -61,10 +62,10 @@ pub enum Fault {
 
 impl Fault {
     /// Text that the browser rejects is wrong. Any other fault says nothing about it.
-    pub fn finding(&self, case: &Case) -> Finding {
+    pub fn finding(&self, function: &Function) -> Finding {
         let is_wrong = matches!(self, Fault::Rejected { .. });
         let verdict = if is_wrong { Verdict::Differs } else { Verdict::Unchecked };
-        Finding::new(case.function, verdict, self.to_string())
+        Finding::new(function, verdict, self.to_string())
     }
 }
 

@@ -32,7 +32,7 @@ pub fn check_batch<'a>(
             {
                 return check_batch(worker, &[simpler]);
             }
-            findings.push((cases[0].index, fault.finding(&cases[0])));
+            findings.push((cases[0].index, fault.finding(cases[0].function)));
         }
         // Halving would wait out the limit once for each half that holds the cause.
         Err(Fault::TimedOut { .. }) => again.extend(cases.chunks(1)),
@@ -48,7 +48,7 @@ pub fn check_batch<'a>(
                     Err(Fault::Fatal(error)) => return Err(error),
                     Err(fault) => {
                         if is_alone || matches!(fault, Fault::TimedOut { .. }) {
-                            findings.push((case.index, fault.finding(case)));
+                            findings.push((case.index, fault.finding(case.function)));
                         } else {
                             again.push(alone);
                         }

@@ -8,11 +8,11 @@ use crate::plan::{Case, value_of};
 use crate::report::Verdict;
 
 /// Rounding alone may change a value by this share of max(|value|, 1).
-const TOLERANCE: f64 = 1e-6;
+pub const TOLERANCE: f64 = 1e-6;
 /// Where dxc's two back ends lie within this share of max(|value|, 1), the cause counts as rounding.
 const SECOND_OPINION: f64 = 1e-4;
 /// Someone would see a change by this share of max(|value|, 1).
-const VISIBLE: f64 = 1e-2;
+pub const VISIBLE: f64 = 1e-2;
 /// Where the two sides round differently, this share of the samples may be wrong by chance.
 const WRONG_SHARE: f64 = 0.002;
 /// The share of ordinary samples that may lie so near a jump that they change visibly.

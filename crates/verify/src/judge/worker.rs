@@ -23,7 +23,7 @@ pub struct Worker<'a> {
     pub texts: &'a Texts<'a>,
     pub target: BrowserSide<'a>,
     pub reference: Reference<'a>,
-    second: SecondOpinion<'a>,
+    pub second: SecondOpinion<'a>,
     fuel: u32,
     /// Some batch has loaded, so the library as a whole is sound.
     has_loaded: bool,
@@ -180,8 +180,8 @@ impl<'a> Worker<'a> {
 }
 
 /// dxc's own SPIR-V, which is compiled only once a result of the batch is not the DXIL's.
-struct SecondOpinion<'a> {
-    side: Reference<'a>,
+pub struct SecondOpinion<'a> {
+    pub side: Reference<'a>,
     /// The batch's cases that have not been compiled.
     waiting: Vec<Case<'a>>,
     /// The ids of the cases that are compiled.

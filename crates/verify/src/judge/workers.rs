@@ -19,6 +19,9 @@ pub fn in_parallel<'a, Item: Sync, Output: Send>(
     size: fn(&Item) -> usize,
     work: impl Fn(&mut Worker<'a>, &Item) -> Result<Output, Error> + Sync,
 ) -> Result<Vec<Output>, Error> {
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
     let (job, total) = (texts.job, items.iter().map(size).sum());
     job.host.progress(0, total);
 

@@ -55,20 +55,9 @@ impl<'a> Case<'a> {
             let reason = function.reason.as_deref().unwrap_or_default();
             return Err(format!("it is not translated: {reason}"));
         }
-        let registry::Effects { buffers, reads_memory, barriers, waves, .. } = function.effects;
-        if job
-            .library()
-            .kernels
-            .iter()
-            .any(|it| Some(&it.target_name) == function.target_name.as_ref())
-        {
-            return Err("it is a kernel, and no kernel is dispatched yet".to_owned());
-        }
-        if buffers || reads_memory || barriers || waves {
-            return Err(
-                "it uses a buffer, shared memory or other threads, which only a kernel has"
-                    .to_owned(),
-            );
+        if function.effects.needs_kernel() || job.library().kernel_of(function).is_some() {
+            return Err("it uses a buffer, shared memory or other threads, and no kernel calls it"
+                .to_owned());
         }
         let values = Values::of(job, index, passed, has_global).ok_or("it returns a texture")?;
         let omitted = function.parameters.len() - passed;
@@ -137,19 +126,7 @@ impl<'a> Case<'a> {
     /// The same call, for a function that is or reaches one with an intrinsic's name. dxc runs the
     /// intrinsic for some of those names, and the translation always runs the library's function.
     pub fn with_own_intrinsics(&self, library: &'a Library) -> Option<Case<'a>> {
-        let mut reached = vec![self.function];
-        let mut next = 0;
-        while let Some(caller) = reached.get(next).copied() {
-            for function in &library.functions {
-                if function.target_signature.as_ref().is_some_and(|it| caller.callees.contains(it))
-                    && !reached.iter().any(|known| std::ptr::eq(*known, function))
-                {
-                    reached.push(function);
-                }
-            }
-            next += 1;
-        }
-        let names = reached.iter().map(|function| function.hlsl_name.as_str());
+        let names = library.reached_from(self.function).map(|(_, it)| it.hlsl_name.as_str());
         let own_intrinsics: Vec<_> = names.filter(|name| is_intrinsic(name)).collect();
         (self.own_intrinsics.is_empty() && !own_intrinsics.is_empty())
             .then(|| Case { own_intrinsics, ..self.clone() })

@@ -153,11 +153,7 @@ impl Stager<'_> {
             Scalar::Int | Scalar::Uint => Range { low: 0.0, high: self.largest },
             Scalar::Bool => Range { low: 0.0, high: 1.0 },
         };
-        let Range { low, high } = range.unwrap_or(usual);
-        match scalar {
-            Scalar::Float => ((low + (high - low) * rng.f64()) as f32).to_bits(),
-            _ => rng.i64(low.ceil() as i64..=high.floor().max(low.ceil()) as i64) as u32,
-        }
+        range.unwrap_or(usual).word(scalar, rng)
     }
 
     /// Positions reach past the picture's edges, and past the near plane of Direct3D but not of GL.
@@ -217,43 +213,6 @@ fn near_identity(shape: &Shape) -> Vec<Option<f64>> {
         Shape::Array(element, length) => near_identity(element).repeat(*length),
         Shape::Struct(fields) => {
             fields.iter().flat_map(|field| near_identity(&field.shape)).collect()
-        }
-    }
-}
-
-/// One scalar, vector or matrix of a uniform, as its host sets it.
-pub struct Piece {
-    /// The target's members and indices that lead to it, such as `[1].colour`.
-    pub path: String,
-    pub scalar: Scalar,
-    /// In the target's order.
-    pub words: Vec<u32>,
-}
-
-pub fn pieces(shape: &Shape, words: &[u32], path: &str) -> Vec<Piece> {
-    let path = path.to_owned();
-    match shape {
-        &Shape::Leaf(scalar, _) => vec![Piece { path, scalar, words: words.to_vec() }],
-        &Shape::Matrix { rows, columns, by_columns } => {
-            let (rows, columns) = (usize::from(rows), usize::from(columns));
-            let word =
-                |at: usize| words[if by_columns { at % rows * columns + at / rows } else { at }];
-            vec![Piece {
-                path,
-                scalar: Scalar::Float,
-                words: (0..rows * columns).map(word).collect(),
-            }]
-        }
-        Shape::Array(element, _) => (words.chunks(element.words().max(1)).enumerate())
-            .flat_map(|(index, own)| pieces(element, own, &format!("{path}[{index}]")))
-            .collect(),
-        Shape::Struct(fields) => {
-            let mut rest = words;
-            let of_field = |field: &super::Field| {
-                let own = rest.split_off(..field.shape.words()).unwrap_or_default();
-                pieces(&field.shape, own, &format!("{path}{}", field.target))
-            };
-            fields.iter().flat_map(of_field).collect()
         }
     }
 }

@@ -9,7 +9,7 @@ use runners::drawing::Pictures;
 use super::engine::{Engine, Tab};
 use crate::harness::{Draw, Fault, Grid, Header, Outcome, PATIENCE, Side, Texts, calls, stand_ins};
 use crate::job::{Error, Job};
-use crate::plan::{Case, Scene, Subject};
+use crate::plan::{Case, Kernel, Scene, Setup, Subject};
 
 /// The harness binds its textures and samplers from here on, far above a library's own.
 const FIRST_BINDING: usize = 900;
@@ -72,6 +72,22 @@ impl<'a> BrowserSide<'a> {
 
     pub fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Fault> {
         self.tab.draw(subject, scene).map_err(|error| self.fault(error))
+    }
+
+    /// Compiles the text under test, and dispatches the kernel once, since the driver compiles it only then.
+    pub fn load_kernel(&mut self, kernel: &Kernel, example: &Setup) -> Result<(), Fault> {
+        self.tab.set_limit(PATIENCE);
+        let loaded = self.tab.load_kernel(&self.texts.tested).map_err(|error| self.fault(error))?;
+        loaded.map_err(|log| self.rejection(log))?;
+        let (uniforms, memories) = (example.uniforms.clone(), example.memories.clone());
+        self.dispatch(kernel, &Setup { groups: [0; 3], uniforms, memories })?;
+        self.tab.set_limit(self.texts.job.limit);
+        Ok(())
+    }
+
+    pub fn dispatch(&mut self, kernel: &Kernel, setup: &Setup) -> Result<Vec<Vec<u32>>, Fault> {
+        let ran = self.tab.dispatch(kernel, setup).map_err(|error| self.fault(error))?;
+        ran.map_err(|log| self.rejection(log))
     }
 
     fn rejection(&self, log: runners::Log) -> Fault {

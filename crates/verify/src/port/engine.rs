@@ -10,8 +10,10 @@ use super::declaration::Declaration;
 use super::source::Source;
 use crate::harness::{Dialect, Texts};
 use crate::job::{Error, Job};
-use crate::plan::{Case, Scene, Subject};
+use crate::plan::{Case, Kernel, Scene, Setup, Subject};
 use crate::tokens::Syntax;
+
+const NO_KERNELS: &str = "it has no kernels";
 
 /// A browser's API, and the language that it compiles.
 pub trait Engine: Dialect + Syntax + Sync {
@@ -77,6 +79,20 @@ pub trait Tab: Canvas + Send {
 
     /// Draws that many pixels, and gives the four words of each.
     fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error>;
+
+    /// Makes the text the one whose kernel [`Tab::dispatch`] runs.
+    fn load_kernel(&mut self, _: &str) -> Result<Result<(), Log>, runners::Error> {
+        Ok(Err(NO_KERNELS.to_owned()))
+    }
+
+    /// Gives the words of each of the kernel's storages afterwards, and none for one that is read-only.
+    fn dispatch(
+        &mut self,
+        _: &Kernel,
+        _: &Setup,
+    ) -> Result<Result<Vec<Vec<u32>>, Log>, runners::Error> {
+        Ok(Err(NO_KERNELS.to_owned()))
+    }
 
     fn set_limit(&mut self, limit: Duration);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use model::Type;
-use registry::Library;
+use registry::{Function, Library};
 
 use super::browser::as_consumed;
 use super::declaration::Declaration;
@@ -15,6 +15,8 @@ use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
 use crate::tokens::tokens;
+
+const MISSING: &str = "missing from the port";
 
 pub struct Port<'a> {
     library: &'a Library,
@@ -82,12 +84,27 @@ impl<'a> Port<'a> {
                     missing: true,
                     ..Finding::new(case.function, Verdict::Unchecked, detail)
                 },
-                Match::Broken(log) => Fault::Rejected { engine, language, log }.finding(case),
+                Match::Broken(log) => {
+                    Fault::Rejected { engine, language, log }.finding(case.function)
+                }
             };
             findings.insert(case.index, found);
             false
         });
         warnings
+    }
+
+    /// The finding on a kernel that the port lacks, or has in a form that does not compile.
+    pub fn lacks_kernel(&self, function: &Function) -> Option<Finding> {
+        let is_it = |it: &&Declaration| {
+            it.signature.as_ref().map(|it| &it.name) == function.target_name.as_ref()
+        };
+        let Some(found) = self.declarations.iter().find(is_it) else {
+            let finding = Finding::new(function, Verdict::Unchecked, MISSING.to_owned());
+            return Some(Finding { missing: true, ..finding });
+        };
+        let (engine, language) = (self.engine.name(), self.library.language);
+        Some(Fault::Rejected { engine, language, log: found.fault.clone()? }.finding(function))
     }
 
     /// Takes out what the compiler complains of, then what needed that, until the rest compiles.
@@ -183,7 +200,7 @@ impl<'a> Port<'a> {
             None if namesakes.count() > 0 => {
                 Match::Missing("missing: the port has this name with other parameters".to_owned())
             }
-            None => Match::Missing("missing from the port".to_owned()),
+            None => Match::Missing(MISSING.to_owned()),
         }
     }
 }

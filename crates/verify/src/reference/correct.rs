@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, Word};
+use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
@@ -74,6 +74,18 @@ pub fn unswap_carries(editor: &mut Editor) {
             }
             _ => {}
         }
+    }
+}
+
+/// Makes `groupshared` memory start as zeros, as it does in a browser.
+pub fn clear_shared_memory(editor: &mut Editor) {
+    let is_shared = |it: &Instruction| {
+        it.class.opcode == Op::Variable && it.operands == [StorageClass::Workgroup.into()]
+    };
+    let shared = editor.module.types_global_values.extract_if(.., |it| is_shared(it));
+    for mut variable in Vec::from_iter(shared) {
+        start_at_zero(editor, &mut variable);
+        editor.module.types_global_values.push(variable);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Adding instructions to a SPIR-V module.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
@@ -77,8 +77,50 @@ impl Editor {
         }
     }
 
+    /// The function that the module runs.
+    pub fn main(&self) -> Word {
+        id(&self.module.entry_points[0].operands[1])
+    }
+
+    /// Puts what `add` emits at the start of that function.
+    pub fn prepend(&mut self, add: impl FnOnce(&mut Self)) {
+        let (main, mut add) = (self.main(), Some(add));
+        self.rewrite(|editor, instruction| {
+            if let Some(add) = add.take_if(|_| editor.function == main) {
+                add(editor);
+            }
+            editor.block.push(instruction);
+        });
+    }
+
+    /// The ids that the functions refer to.
+    pub fn used(&self) -> BTreeSet<Word> {
+        let instructions = self.module.functions.iter().flat_map(|it| it.all_inst_iter());
+        instructions.flat_map(|it| &it.operands).filter_map(Operand::id_ref_any).collect()
+    }
+
+    /// The operand of the target's decoration of that kind.
+    pub fn decoration(&self, target: Word, decoration: Decoration) -> Option<&Operand> {
+        let head = [Operand::IdRef(target), decoration.into()];
+        self.module.annotations.iter().find(|it| it.operands.starts_with(&head))?.operands.get(2)
+    }
+
     pub fn type_of(&self, value: Word) -> Word {
         self.type_ids[&value]
+    }
+
+    /// How many scalars a type holds.
+    pub fn words_in(&self, ty: Word) -> u32 {
+        let Instruction { class, operands, .. } = &self.globals[&ty];
+        let part = |operand: &Operand| self.words_in(id(operand));
+        match class.opcode {
+            Op::TypeStruct => operands.iter().map(part).sum(),
+            Op::TypeArray => part(&operands[0]) * self.value_of(id(&operands[1])).unwrap_or(1),
+            Op::TypeVector | Op::TypeMatrix => {
+                part(&operands[0]) * operands[1].unwrap_literal_bit32()
+            }
+            _ => 1,
+        }
     }
 
     /// The type that a pointer type points to.
@@ -103,7 +145,7 @@ impl Editor {
         known.and_then(|it| it.result_id).unwrap_or_else(|| self.add_global(op, ty, operands))
     }
 
-    fn add_global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub fn add_global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let (result, instruction) = self.make(op, ty, operands);
         self.globals.insert(result, instruction.clone());
         self.module.types_global_values.push(instruction);

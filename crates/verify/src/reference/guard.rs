@@ -1,7 +1,6 @@
-//! Makes the reference say what became of each pixel, in a status word.
+//! Makes the reference say what became of each pixel or thread, in a status word.
 //!
-//! A pixel has fuel. Each loop iteration takes one, and every loop ends when none is left. Whatever has
-//! no defined result takes all of it.
+//! Each has fuel. A loop iteration takes one, and every loop ends when none is left.
 
 use std::collections::HashMap;
 
@@ -9,18 +8,30 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, Op, Scope, StorageClass, Word};
 
 use super::edit::{Editor, builtin_of, id};
-use super::interface::Interface;
+use super::interface::Status;
 use super::loops;
 use crate::harness::{Gap, Header};
 
 pub const DEFINED: u32 = 1;
 pub const DISCARDED: u32 = 2;
 
+/// A thread has done something that has no defined result.
+pub const DOUBTFUL: u32 = 4;
+
 pub fn flag_of(gap: Gap) -> u32 {
-    4 << gap as u32
+    8 << gap as u32
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Watch {
+    /// Whatever has no defined result takes all of a pixel's fuel.
+    Pixels,
+    /// A thread goes on, since the others wait for it, and may never use that result.
+    Threads,
 }
 
 pub struct Guard {
+    watch: Watch,
     /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
@@ -29,17 +40,13 @@ pub struct Guard {
     bool: Word,
 }
 
-pub fn apply(editor: &mut Editor, interface: &Interface, notes_gaps: bool) -> Guard {
-    let guard = Guard::new(editor, notes_gaps);
-    let main = id(&editor.module.entry_points[0].operands[1]);
+pub fn apply(editor: &mut Editor, interface: &dyn Status, watch: Watch, notes_gaps: bool) -> Guard {
+    let (guard, main) = (Guard::new(editor, watch, notes_gaps), editor.main());
     let ways_out: HashMap<_, _> =
         editor.module.functions.iter().flat_map(loops::ways_out).collect();
 
-    let mut has_begun = false;
+    editor.prepend(|editor| guard.begin(editor, interface));
     editor.rewrite(|editor, mut instruction| {
-        if editor.function == main && !std::mem::replace(&mut has_begun, true) {
-            guard.begin(editor, interface);
-        }
         // An array's layer is a float among the coordinates, of which the driver makes an integer.
         if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
             .contains(&(instruction.class.opcode as u32))
@@ -51,7 +58,9 @@ pub fn apply(editor: &mut Editor, interface: &Interface, notes_gaps: bool) -> Gu
             Op::Return if editor.function == main => guard.end(editor, interface, DEFINED),
             Op::Kill => guard.end(editor, interface, DEFINED | DISCARDED),
             Op::LoopMerge => {
-                guard.whole_block(editor);
+                if watch == Watch::Pixels {
+                    guard.whole_block(editor);
+                }
                 guard.spend(editor);
             }
             Op::BranchConditional | Op::Switch => {
@@ -99,25 +108,26 @@ fn needs_neighbours(op: Op) -> bool {
 
 impl Guard {
     /// Without [`apply`], nothing reads what it records.
-    pub fn new(editor: &mut Editor, notes_gaps: bool) -> Guard {
+    pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> Guard {
         let (uint, bool) = (editor.uint(), editor.bool());
         let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
-        Guard { notes_gaps, fuel, flags, uint, bool }
+        Guard { watch, notes_gaps, fuel, flags, uint, bool }
     }
 
-    fn begin(&self, editor: &mut Editor, interface: &Interface) {
-        let (fuel, none) = (interface.read(editor, Header::Fuel), editor.number(0));
+    fn begin(&self, editor: &mut Editor, interface: &dyn Status) {
+        let (fuel, none) =
+            (interface.buffers().read(editor, Header::Fuel as u32), editor.number(0));
         editor.store(self.fuel, fuel);
         editor.store(self.flags, none);
     }
 
-    fn end(&self, editor: &mut Editor, interface: &Interface, status: u32) {
+    fn end(&self, editor: &mut Editor, interface: &dyn Status, status: u32) {
         let (status, none) = (editor.number(status), editor.number(0));
         let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
         let status = editor.emit(Op::BitwiseOr, self.uint, &[flags, status]);
         let is_spent = self.is_spent(editor);
         let status = editor.emit(Op::Select, self.uint, &[is_spent, none, status]);
-        interface.write_status(editor, status);
+        interface.write(editor, status);
     }
 
     fn is_spent(&self, editor: &mut Editor) -> Word {
@@ -169,6 +179,9 @@ impl Guard {
     }
 
     pub fn forbid(&self, editor: &mut Editor, condition: Word) {
+        if self.watch == Watch::Threads {
+            return self.raise(editor, DOUBTFUL, condition);
+        }
         let (condition, none) = (self.any(editor, condition), editor.number(0));
         let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
         let left = editor.emit(Op::Select, self.uint, &[condition, none, fuel]);
@@ -232,7 +245,7 @@ impl Guard {
         self.forbid(editor, has_diverged);
     }
 
-    /// Forbids an index that is out of range, and makes it zero so that the driver survives it.
+    /// Forbids an index that is out of range, and makes it the last, as a browser does.
     fn indices(&self, editor: &mut Editor, chain: &mut Instruction) -> Option<()> {
         let mut ty = editor.pointee(editor.type_of(id(&chain.operands[0])))?;
         for operand in &mut chain.operands[1..] {
@@ -243,27 +256,29 @@ impl Guard {
                 Op::TypeVector | Op::TypeMatrix => {
                     (0, Some(container.operands[1].unwrap_literal_bit32()))
                 }
+                Op::TypeRuntimeArray => (0, None),
                 _ => return None,
             };
             ty = id(&container.operands[member]);
             let known = editor.value_of(index);
             if let Some(length) = length.filter(|&length| known.is_none_or(|at| at >= length)) {
-                let (length, index_type) = (editor.number(length), editor.type_of(index));
-                let is_outside = editor.test(Op::UGreaterThanEqual, &[index, length]);
+                let last = editor.number(length - 1);
+                let is_outside = editor.test(Op::UGreaterThan, &[index, last]);
                 self.forbid(editor, is_outside);
-                let zero = editor.zero(index_type);
-                *operand =
-                    Operand::IdRef(editor.emit(Op::Select, index_type, &[is_outside, zero, index]));
+                *operand = Operand::IdRef(editor.builtin(Glsl::UMin, self.uint, &[index, last]));
             }
         }
         Some(())
     }
 
     pub fn note(&self, editor: &mut Editor, gap: Gap, condition: Word) {
-        if !self.notes_gaps {
-            return;
+        if self.notes_gaps {
+            self.raise(editor, flag_of(gap), condition);
         }
-        let (condition, flag) = (self.any(editor, condition), editor.number(flag_of(gap)));
+    }
+
+    fn raise(&self, editor: &mut Editor, flag: u32, condition: Word) {
+        let (condition, flag) = (self.any(editor, condition), editor.number(flag));
         let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
         let raised = editor.emit(Op::BitwiseOr, self.uint, &[flags, flag]);
         let flags = editor.emit(Op::Select, self.uint, &[condition, raised, flags]);

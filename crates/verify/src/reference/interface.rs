@@ -1,6 +1,6 @@
 //! Ties a module to what the driver gives it: its buffers, and the pixel that it runs for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
@@ -13,12 +13,63 @@ use super::uniforms::MOVED;
 use crate::harness::{Fault, Header, Texts};
 use crate::plan::{self, sampler};
 
-pub struct Interface {
+/// The variables of the input and the output.
+pub struct Buffers {
     source: Word,
     target: Word,
+}
+
+impl Buffers {
+    /// Adds both to a module that has neither.
+    pub fn add(editor: &mut Editor) -> Buffers {
+        let [source, target] = [0, 1].map(|binding| {
+            let uint = Operand::IdRef(editor.uint());
+            let array = editor.add_global(Op::TypeRuntimeArray, None, vec![uint]);
+            let block = editor.add_global(Op::TypeStruct, None, vec![Operand::IdRef(array)]);
+            editor.decorate(array, Decoration::ArrayStride, Operand::LiteralBit32(4));
+            let (block_id, zero) = (Operand::IdRef(block), Operand::LiteralBit32(0));
+            let offset = vec![block_id.clone(), zero.clone(), Decoration::Offset.into(), zero];
+            editor.module.annotations.extend([
+                Instruction::new(
+                    Op::Decorate,
+                    None,
+                    None,
+                    vec![block_id, Decoration::Block.into()],
+                ),
+                Instruction::new(Op::MemberDecorate, None, None, offset),
+            ]);
+            let variable = editor.variable(StorageClass::StorageBuffer, block);
+            bind(editor, variable, binding);
+            variable
+        });
+        Buffers { source, target }
+    }
+
+    /// Loads a word of the input.
+    pub fn read(&self, editor: &mut Editor, at: u32) -> Word {
+        let (at, uint) = (editor.number(at), editor.uint());
+        let pointer = element(editor, self.source, at);
+        editor.emit(Op::Load, uint, &[pointer])
+    }
+
+    /// Points to a word of the output.
+    pub fn output(&self, editor: &mut Editor, at: Word) -> Word {
+        element(editor, self.target, at)
+    }
+}
+
+pub struct Interface {
+    pub buffers: Buffers,
     /// The variable that the harness loads for the lane's index.
     lane: Word,
     position: Word,
+}
+
+/// Where a run of the shader says what became of it.
+pub trait Status {
+    fn buffers(&self) -> &Buffers;
+
+    fn write(&self, editor: &mut Editor, status: Word);
 }
 
 impl Interface {
@@ -43,7 +94,7 @@ impl Interface {
         let position = editor.variable(StorageClass::Input, vector);
         editor.decorate(position, Decoration::BuiltIn, BuiltIn::FragCoord.into());
         editor.module.entry_points[0].operands.push(Operand::IdRef(position));
-        let interface = Interface { source, target, lane, position };
+        let interface = Interface { buffers: Buffers { source, target }, lane, position };
         editor.rewrite(|editor, instruction| {
             if instruction.class.opcode == Op::Load
                 && id(&instruction.operands[0]) == interface.lane
@@ -69,19 +120,20 @@ impl Interface {
         let above = editor.emit(Op::IMul, uint, &[y, row]);
         editor.emit(Op::IAdd, uint, &[above, x])
     }
+}
 
-    pub fn read(&self, editor: &mut Editor, word: Header) -> Word {
-        let (at, uint) = (editor.number(word as u32), editor.uint());
-        let pointer = element(editor, self.source, at);
-        editor.emit(Op::Load, uint, &[pointer])
+impl Status for Interface {
+    fn buffers(&self) -> &Buffers {
+        &self.buffers
     }
 
-    pub fn write_status(&self, editor: &mut Editor, status: Word) {
+    fn write(&self, editor: &mut Editor, status: Word) {
         let (uint, one) = (editor.uint(), editor.number(1));
-        let (pixel, outputs) = (self.pixel(editor), self.read(editor, Header::Outputs));
+        let (pixel, outputs) =
+            (self.pixel(editor), self.buffers.read(editor, Header::Outputs as u32));
         let stride = editor.emit(Op::IAdd, uint, &[outputs, one]);
         let at = editor.emit(Op::IMul, uint, &[pixel, stride]);
-        let pointer = element(editor, self.target, at);
+        let pointer = self.buffers.output(editor, at);
         editor.store(pointer, status);
     }
 }
@@ -93,7 +145,8 @@ pub fn simplify_header(editor: &mut Editor) {
     let capabilities = [Capability::Shader, Capability::ClipDistance].map(Operand::Capability);
     module.capabilities.retain(|it| capabilities.contains(&it.operands[0]));
     let modes =
-        [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing].map(Operand::ExecutionMode);
+        [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing, ExecutionMode::LocalSize]
+            .map(Operand::ExecutionMode);
     module.execution_modes.retain(|it| modes.contains(&it.operands[1]));
     module.entry_points[0].operands[2] = Operand::LiteralString("main".to_owned());
 }
@@ -111,18 +164,19 @@ pub fn bind(editor: &mut Editor, variable: Word, binding: usize) {
     editor.decorate(variable, Decoration::Binding, Operand::LiteralBit32(binding as u32));
 }
 
-/// Binds each texture and sampler that the code uses, and every constant buffer to the same zeros.
-/// It adds them to `resources` in the order of their bindings. `known` has the textures' contents.
+/// Binds each texture and sampler that the code uses and that is not among `bound`, and every other
+/// constant buffer to the same zeros. It adds them to `resources` in the order of their bindings.
+/// `known` has the textures' contents.
 pub fn bind_resources(
     editor: &mut Editor,
     texts: &Texts,
     known: &[&plan::Resource],
+    bound: &[Word],
     resources: &mut Vec<Resource>,
 ) -> Result<(), Fault> {
-    let (mut used, mut definitions, mut comparing) = (BTreeSet::new(), HashMap::new(), Vec::new());
+    let (mut definitions, mut comparing) = (HashMap::new(), Vec::new());
     for instruction in editor.module.functions.iter().flat_map(|function| function.all_inst_iter())
     {
-        used.extend(instruction.operands.iter().filter_map(Operand::id_ref_any));
         definitions.extend(instruction.result_id.map(|result| (result, instruction)));
         if instruction.class.opcode == Op::ImageQueryLod {
             let reason =
@@ -140,7 +194,7 @@ pub fn bind_resources(
     /// The most that Direct3D allows in a constant buffer.
     const CONSTANT_WORDS: usize = 1 << 14;
     let mut zeros = None;
-    for variable in used {
+    for variable in editor.used().into_iter().filter(|it| !bound.contains(it)) {
         let Some(global) =
             editor.globals.get(&variable).filter(|it| it.class.opcode == Op::Variable)
         else {

@@ -6,7 +6,9 @@ mod edit;
 mod gathers;
 mod guard;
 mod interface;
+mod kernel;
 mod known_faults;
+mod loaders;
 mod loops;
 mod narrow;
 mod needed;
@@ -18,6 +20,7 @@ mod uniforms;
 
 use std::path::PathBuf;
 
+pub use kernel::{Access, AccessKind, KernelSide, Variation};
 pub use program::Written;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
@@ -89,6 +92,10 @@ impl<'a> Reference<'a> {
         // Nothing is optimised, and the order of operations is kept.
         let options = match self.route {
             Route::Dxil => "-Od -Gis -Fo batch.dxil",
+            // A kernel's functions may take buffers, which only dxc's own clean-up makes legal.
+            Route::Spirv if profile.starts_with("cs") => {
+                "-O0 -spirv -fvk-use-dx-layout -fspv-target-env=vulkan1.1 -Fo batch.spv"
+            }
             Route::Spirv => "-fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
         };
         let common = ["-Vd", "-no-warnings", "-T", profile, "-E", entry, FILE];
@@ -147,10 +154,10 @@ impl Side for Reference<'_> {
         let mut editor = self.compile(&around, ("ps_6_6", &entry), |source| source)?;
         let known: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
         let mut resources = Vec::new();
-        interface::bind_resources(&mut editor, self.texts, &known, &mut resources)?;
+        interface::bind_resources(&mut editor, self.texts, &known, &[], &mut resources)?;
         resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
-        let guard = guard::apply(&mut editor, &interface, notes_gaps);
+        let guard = guard::apply(&mut editor, &interface, guard::Watch::Pixels, notes_gaps);
         edges::apply(&mut editor, &guard);
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
@@ -165,12 +172,12 @@ impl Side for Reference<'_> {
         match self.route {
             Route::Dxil => {
                 if is_strict {
-                    shake::angles(&mut editor, &interface);
+                    shake::angles(&mut editor, &interface.buffers);
                 }
                 correct::unswap_carries(&mut editor);
-                shake::remainders(&mut editor, &interface, &guard);
+                shake::remainders(&mut editor, &interface.buffers, &guard);
             }
-            Route::Spirv => shake::logarithms(&mut editor, &interface),
+            Route::Spirv => shake::logarithms(&mut editor, &interface.buffers),
         }
         let module = editor.finish().assemble();
         self.vulkan.set_limit(PATIENCE);

@@ -21,7 +21,7 @@ pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
         let Some(global) = globals.iter().find(|global| global.name == uniform.hlsl_name) else {
             continue;
         };
-        if matches!(uniform.ty, Type::Opaque(_)) {
+        if matches!(uniform.ty, Type::Opaque(_)) || uniform.memory.is_some() {
             continue;
         }
         let Token { text: name, span, .. } = &tokens[global.at];

@@ -69,7 +69,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
     let runners = Runners::new(std::env::current_exe()?);
     let (mut reports, mut mutants, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
-    for language in args.languages(&package) {
+    for language in args.languages(context, &package)? {
         let translation = pipeline::build(context, &package, &pipeline::Options::of(language))?;
         output::spare_inputs(&package, &translation.library, &args.json)?;
         let request = Request {
@@ -105,12 +105,14 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn languages(&self, package: &Package) -> Vec<Language> {
+    fn languages(&self, context: &Context, package: &Package) -> Result<Vec<Language>> {
         let of_port = self.against.as_ref().map(|file| {
             let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             Language::named(&ending).unwrap_or(Language::ALL[0])
         });
-        self.target.or(of_port).map_or_else(|| package.manifest.languages(), |one| vec![one])
+        self.target
+            .or(of_port)
+            .map_or_else(|| driver::verifying::languages(context, package), |one| Ok(vec![one]))
     }
 }
 

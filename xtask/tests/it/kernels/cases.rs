@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use regex_lite::Regex;
-use runners::compute::Compute;
+use runners::gpu::Gpu;
 use serde::Deserialize;
 
 use super::{Built, Contents};
@@ -82,7 +82,7 @@ impl Expect {
     }
 }
 
-fn check(device: &mut Compute, name: &str) -> Result<(), String> {
+fn check(device: &mut Gpu, name: &str) -> Result<(), String> {
     let project = Project::copy_of(&format!("xtask/tests/stages/{name}"));
     let expect: Expect = toml::from_str(&project.read("expect.toml")).unwrap();
     let mut arguments =
@@ -132,7 +132,7 @@ fn each_case_leaves_the_bytes_that_direct3d_does() {
         Vec::from_iter(folders.map(|it| it.unwrap().file_name().into_string().unwrap()));
     names.retain(|name| name.starts_with("kernel-"));
     assert!(!names.is_empty());
-    let mut device = Compute::start().unwrap();
+    let mut device = Gpu::start().unwrap();
     let fault = |name: &String| Some(format!("{name}: {}", check(&mut device, name).err()?));
     let faults = Vec::from_iter(names.iter().filter_map(fault));
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));

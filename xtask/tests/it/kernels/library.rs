@@ -1,6 +1,7 @@
 //! What a build says about kernels, and what a consumer's own kernel can use.
 
-use runners::compute::{Binding, Compute, Dispatch, Resource};
+use runners::gpu::{Binding, Dispatch, Gpu, Resource};
+use runners::memory::{Access, Form, Memory};
 
 use super::Built;
 use crate::support::Project;
@@ -110,9 +111,10 @@ fn a_consumers_kernel_calls_a_function_with_a_buffer_an_atomic_and_a_barrier() {
     let library = Built::of(&project).code;
     assert!(library.contains("Totals[slot] = 0;"), "{library}");
     let own = "@compute @workgroup_size(4) fn own(@builtin(local_invocation_index) i: u32) { report(i, i); }";
-    let resource = Resource::Buffer { usage: "storage".to_owned() };
-    let totals = Binding { group: 0, binding: 0, resource, words: vec![0; 2] };
+    let memory = Memory { form: Form::Buffer, access: Access::ReadWrite, words: vec![0; 2] };
+    let totals = Binding { group: 0, binding: 0, resource: Resource::Memory(memory) };
     let dispatch = Dispatch { kernel: "own".to_owned(), groups: [1; 3], bindings: vec![0] };
-    let results = Compute::start().unwrap().run(&(library + own), &[totals], &[dispatch]).unwrap();
-    assert_eq!(results, Ok(vec![vec![6, 6]]));
+    let mut device = Gpu::start().unwrap();
+    device.load_kernels(&(library + own)).unwrap().unwrap();
+    assert_eq!(device.dispatch(&[totals], &[dispatch]).unwrap(), Ok(vec![vec![6, 6]]));
 }

@@ -4,9 +4,11 @@
 mod cases;
 mod library;
 mod million;
+mod verified;
 
 use registry::{Library, MemoryAccess, Uniform};
-use runners::compute::{Binding, Compute, Dispatch, Resource};
+use runners::gpu::{Binding, Dispatch, Gpu, Resource, Shape, Texel, Texture};
+use runners::memory::{Access, Form, Memory};
 
 use crate::support::Project;
 
@@ -41,7 +43,7 @@ impl Built {
     /// Dispatches each kernel with that many groups. Returns each variable's name and its words afterwards.
     fn run(
         &self,
-        device: &mut Compute,
+        device: &mut Gpu,
         dispatches: &[(&str, [u32; 3])],
         contents: impl Fn(&str, &[&Uniform]) -> Contents,
     ) -> Result<Vec<(String, Vec<u32>)>, String> {
@@ -52,58 +54,35 @@ impl Built {
             for bound in &kernel.ok_or(format!("the registry has no kernel {name}"))?.bindings {
                 if !names.contains(&bound.target_name) {
                     let uniforms = self.at(bound.binding);
-                    let (resource, words) =
-                        resource(uniforms[0], contents(&bound.target_name, &uniforms));
-                    bindings.push(Binding {
-                        group: bound.group,
-                        binding: bound.binding,
-                        resource,
-                        words,
-                    });
+                    let resource = resource(uniforms[0], contents(&bound.target_name, &uniforms));
+                    bindings.push(Binding { group: bound.group, binding: bound.binding, resource });
                     names.push(bound.target_name.clone());
                 }
                 used.extend(names.iter().position(|known| *known == bound.target_name));
             }
             described.push(Dispatch { kernel: name.to_owned(), groups, bindings: used });
         }
-        let results = device.run(&self.code, &bindings, &described).unwrap()?;
+        device.load_kernels(&self.code).unwrap()?;
+        let results = device.dispatch(&bindings, &described).unwrap()?;
         Ok(names.into_iter().zip(results).collect())
     }
 }
 
-fn resource(uniform: &Uniform, Contents { mut words, image }: Contents) -> (Resource, Vec<u32>) {
-    let spelled = wgsl::DIALECT.spell(&uniform.ty);
-    let shape = spelled.trim_start_matches("texture_").trim_start_matches("storage_");
-    let dimension = shape.split('<').next().unwrap().replace('_', "-");
-    let resource = match (&uniform.memory, image) {
-        (Some(memory), Some((format, size))) => {
-            assert_eq!(
-                memory.format.as_ref(),
-                Some(&format),
-                "the format of {}",
-                uniform.hlsl_name
-            );
-            let access = match memory.access {
-                MemoryAccess::Read => "read-only",
-                MemoryAccess::Write => "write-only",
-                MemoryAccess::ReadWrite => "read-write",
-            };
-            Resource::StorageTexture { format, dimension, size, access: access.to_owned() }
-        }
-        (None, Some((format, size))) => Resource::Texture {
-            format,
-            dimension,
-            size,
-            sample_type: "unfilterable-float".to_owned(),
-        },
-        (Some(memory), None) if memory.access == MemoryAccess::Read => {
-            Resource::Buffer { usage: "read-only-storage".to_owned() }
-        }
-        (Some(_), None) => Resource::Buffer { usage: "storage".to_owned() },
-        (None, None) => {
+fn resource(uniform: &Uniform, Contents { mut words, image }: Contents) -> Resource {
+    let Some(memory) = &uniform.memory else {
+        let Some((_, size)) = image else {
             words.resize(words.len().next_multiple_of(4), 0);
-            Resource::Buffer { usage: "uniform".to_owned() }
-        }
+            return Resource::Uniforms(words);
+        };
+        let (shape, texel, levels) = (Shape::Flat, Texel::Float, vec![words]);
+        return Resource::Texture(Texture { shape, texel, is_line: false, size, levels });
     };
-    (resource, words)
+    assert_eq!(memory.format.as_ref(), image.as_ref().map(|it| &it.0), "{}", uniform.hlsl_name);
+    let access = match memory.access {
+        MemoryAccess::Read => Access::ReadOnly,
+        MemoryAccess::Write => Access::WriteOnly,
+        MemoryAccess::ReadWrite => Access::ReadWrite,
+    };
+    let form = |(format, size)| Form::Image { format, shape: Shape::Flat, is_line: false, size };
+    Resource::Memory(Memory { form: image.map_or(Form::Buffer, form), access, words })
 }

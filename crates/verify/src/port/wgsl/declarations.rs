@@ -2,15 +2,21 @@
 
 use std::path::Path;
 
+use registry::Library;
+
 use crate::job::Error;
 use crate::port::declaration::{Declaration, Signature};
 use crate::port::source::{self, Source};
 use crate::tokens::{Syntax, Token, tokens};
 
-/// A function with one of these attributes belongs to a whole shader.
+/// A function with one of these attributes belongs to a whole shader, unless it is one of the library's kernels.
 const STAGES: [&str; 3] = ["fragment", "vertex", "compute"];
 
-pub fn read(syntax: &dyn Syntax, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
+pub fn read(
+    syntax: &dyn Syntax,
+    library: &Library,
+    file: &Path,
+) -> Result<(Vec<Declaration>, Source), Error> {
     let text = source::read(file)?;
     let origins = (1..=text.lines().count()).map(|line| format!("{}:{line}", file.display()));
     let source = Source { origins: origins.collect(), text };
@@ -18,7 +24,9 @@ pub fn read(syntax: &dyn Syntax, file: &Path) -> Result<(Vec<Declaration>, Sourc
     for tokens in syntax.declarations(&tokens) {
         let is_entry =
             tokens.windows(2).any(|it| it[0].text == "@" && STAGES.contains(&it[1].text));
-        if !is_entry && tokens[0].text != ";" {
+        let name = syntax.function_name(tokens).map(|at| tokens[at].text);
+        let is_kernel = library.kernels.iter().any(|kernel| Some(&*kernel.target_name) == name);
+        if (is_kernel || !is_entry) && tokens[0].text != ";" {
             let text = &source.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end];
             found.push(Declaration::new(
                 &source,

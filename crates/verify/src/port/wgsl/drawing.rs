@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use model::program::Stage;
-use registry::{Numbers, Placement};
 use runners::drawing::Pictures;
 use runners::gpu::{Binding, Gpu, Resource};
 use runners::{Error, Lease, Log};
 
-use crate::plan::{Piece, Scene, Subject, pieces};
+use crate::plan::{Scene, Subject, uniform_buffers};
 use crate::port::engine::Canvas;
 
 impl Canvas for Lease<'_, Gpu> {
@@ -18,8 +17,8 @@ impl Canvas for Lease<'_, Gpu> {
             let Some(binding) = &uniform.binding else { continue };
             let opaque =
                 subject.values.resources().find(|it| it.target_name == uniform.target_name);
-            let buffer =
-                binding.placement.as_ref().map(|placement| Resource::Uniforms(zeros(placement)));
+            let buffer = binding.placement.as_ref();
+            let buffer = buffer.map(|it| Resource::Uniforms(vec![0; it.buffer_size as usize / 4]));
             resources.extend(
                 buffer
                     .or(opaque.map(|it| it.bound()))
@@ -42,48 +41,11 @@ impl Canvas for Lease<'_, Gpu> {
     }
 
     fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
-        let mut buffers = BTreeMap::new();
-        for (slot, words) in subject.values.slots.iter().zip(&scene.uniforms) {
-            let own = subject.uniforms.iter().filter(|uniform| uniform.hlsl_name == slot.name);
-            for binding in own.filter_map(|uniform| uniform.binding.as_ref()) {
-                let Some(placement) = &binding.placement else { continue };
-                let buffer = buffers
-                    .entry((binding.group, binding.binding))
-                    .or_insert_with(|| zeros(placement));
-                fill(buffer, placement, &pieces(&slot.shape, words, ""));
-            }
-        }
-        for ((group, binding), words) in buffers {
+        for ((group, binding), words) in
+            uniform_buffers(&subject.uniforms, &subject.values, &scene.uniforms)
+        {
             self.set_uniforms(group, binding, &words)?;
         }
         Gpu::draw(self, &subject.interface, &scene.drawing)
-    }
-}
-
-fn zeros(placement: &Placement) -> Vec<u32> {
-    vec![0; placement.buffer_size as usize / 4]
-}
-
-fn fill(buffer: &mut [u32], placement: &Placement, pieces: &[Piece]) {
-    // The registry has one run of numbers for each member, through all the arrays around it.
-    let mut runs: Vec<(String, Vec<u32>)> = Vec::new();
-    for Piece { path, words, .. } in pieces {
-        let members: String = path.split(['[', ']']).step_by(2).collect();
-        match runs.iter_mut().find(|(known, _)| *known == members) {
-            Some((_, run)) => run.extend(words),
-            None => runs.push((members, words.clone())),
-        }
-    }
-    for (Numbers { offset, axes, bits, .. }, (_, words)) in placement.numbers.iter().zip(runs) {
-        let stepped = |bytes: Vec<u32>, &[count, stride]: &[u32; 2]| {
-            bytes
-                .into_iter()
-                .flat_map(|byte| (0..count).map(move |index| byte + index * stride))
-                .collect()
-        };
-        let [low, width] = bits.unwrap_or([0, u32::BITS]);
-        for (byte, word) in axes.iter().fold(vec![*offset], stepped).into_iter().zip(words) {
-            buffer[byte as usize / 4] |= (word & u32::MAX >> (u32::BITS - width)) << low;
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod drawing;
+mod kernels;
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use runners::{Lease, Log, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in, target_call};
 use crate::job::{Error, Job};
-use crate::plan::{Case, Role, Slot};
+use crate::plan::{Case, Kernel, Role, Setup, Slot};
 use crate::port::declaration::Declaration;
 use crate::port::derivatives::noted;
 use crate::port::engine::{Engine, Tab};
@@ -133,7 +134,8 @@ impl Engine for WebGpu {
     }
 
     fn instrument(&self, texts: &Texts) -> String {
-        let text = with_uniforms_as_variables(self, &texts.tested);
+        let text =
+            with_uniforms_as_variables(self, &kernels::without_barriers(self, &texts.tested));
         let names = [
             "dpdx",
             "dpdxCoarse",
@@ -174,8 +176,8 @@ impl Engine for WebGpu {
         Some((place.split(':').next()?.parse().ok()?, message))
     }
 
-    fn read_port(&self, _: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
-        declarations::read(self, file)
+    fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
+        declarations::read(self, job.library(), file)
     }
 }
 
@@ -195,6 +197,18 @@ impl Tab for Lease<'_, Gpu> {
 
     fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error> {
         Gpu::run(self, input, pixels)
+    }
+
+    fn load_kernel(&mut self, text: &str) -> Result<Result<(), Log>, runners::Error> {
+        self.load_kernels(&kernels::with_wide_formats(text))
+    }
+
+    fn dispatch(
+        &mut self,
+        kernel: &Kernel,
+        setup: &Setup,
+    ) -> Result<Result<Vec<Vec<u32>>, Log>, runners::Error> {
+        kernels::dispatch(self, kernel, setup)
     }
 
     fn set_limit(&mut self, limit: Duration) {

@@ -3,19 +3,15 @@
 mod legacy;
 mod signatures;
 
-use std::fmt::Write;
-
-use model::Scalar;
 use model::program::{Conventions, Stage};
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
 use runners::drawing::Pictures;
 
-use super::guard::Guard;
-use super::uniforms::loader;
-use super::{Reference, correct, edges, gathers, interface};
+use super::guard::{Guard, Watch};
+use super::{Reference, correct, edges, gathers, interface, loaders};
 use crate::harness::{Fault, PATIENCE};
-use crate::plan::{Scene, Shape, Subject};
+use crate::plan::{Scene, Subject};
 pub use signatures::Written;
 
 impl Reference<'_> {
@@ -25,20 +21,19 @@ impl Reference<'_> {
     pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
         let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
         let known: Vec<_> = subject.values.resources().collect();
-        let mut editors = Vec::new();
+        let (around, mut editors) = (loaders::around(texts, &subject.values, 0, false), Vec::new());
         for (stage, profile) in Stage::ALL.into_iter().zip(["vs_6_6", "ps_6_6"]) {
             let entry = &program.shader(stage).hlsl_name;
-            let mut editor =
-                self.compile(&self.loaders(subject), (profile, entry), |source| match stage {
-                    Stage::Vertex => source,
-                    Stage::Pixel => legacy::with_system_outputs(&source, entry, &texts.prefix),
-                })?;
-            interface::bind_resources(&mut editor, texts, &known, &mut resources)?;
+            let mut editor = self.compile(&around, (profile, entry), |source| match stage {
+                Stage::Vertex => source,
+                Stage::Pixel => legacy::with_system_outputs(&source, entry, &texts.prefix),
+            })?;
+            interface::bind_resources(&mut editor, texts, &known, &[], &mut resources)?;
             interface::simplify_header(&mut editor);
             if let Some(source) = editor.named(&texts.named("$source")) {
                 interface::bind(&mut editor, source, 0);
             }
-            let guard = Guard::new(&mut editor, false);
+            let guard = Guard::new(&mut editor, Watch::Threads, false);
             edges::apply(&mut editor, &guard);
             correct::apply(&mut editor, &guard, self.has_float_remainder);
             gathers::apply(&mut editor);
@@ -68,67 +63,4 @@ impl Reference<'_> {
     pub fn draw(&mut self, scene: &Scene) -> Result<Pictures, Fault> {
         Ok(self.vulkan.draw(&scene.drawing, &scene.uniforms.concat())?)
     }
-
-    /// The texts before and after the library, which read the program's uniforms from a scene's words.
-    fn loaders(&self, subject: &Subject) -> [String; 2] {
-        let (texts, slots) = (self.texts, &subject.values.slots);
-        let (mut before, mut after) =
-            ("StructuredBuffer<uint> $source;\n".to_owned(), String::new());
-        for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
-            let mut body = String::new();
-            if let Some(own) = slots.iter().position(|slot| slot.name == uniform.hlsl_name) {
-                let start: usize = slots[..own].iter().map(|slot| slot.shape.words()).sum();
-                load(
-                    &slots[own].shape,
-                    &format!("::{}", uniform.hlsl_name),
-                    &start.to_string(),
-                    &mut body,
-                );
-            }
-            let _ = writeln!(before, "bool {}();", loader(index));
-            let _ = writeln!(after, "bool {}() {{\n{body}return true;\n}}", loader(index));
-        }
-        [before, after].map(|text| texts.named(&text))
-    }
-}
-
-/// Writes the statements that fill `place` from the words at `start`, which is an expression.
-fn load(shape: &Shape, place: &str, start: &str, text: &mut String) {
-    let words = |function: &str| {
-        let word = |index| format!("{function}($source[{start} + {index}])");
-        (0..shape.words()).map(word).collect::<Vec<_>>().join(", ")
-    };
-    let _ = match shape {
-        Shape::Leaf(scalar, width) => {
-            let function = match scalar {
-                Scalar::Float => "asfloat",
-                Scalar::Int => "asint",
-                Scalar::Uint | Scalar::Bool => "",
-            };
-            writeln!(text, "{place} = {}{width}({});", scalar.name(), words(function))
-        }
-        Shape::Matrix { rows, columns, .. } => {
-            writeln!(text, "{place} = float{rows}x{columns}({});", words("asfloat"))
-        }
-        Shape::Array(element, length) => {
-            let counter = format!("$i{}", place.matches('[').count());
-            let _ = writeln!(text, "for (int {counter} = 0; {counter} < {length}; {counter}++) {{");
-            let start = format!("{start} + {counter} * {}", element.words());
-            load(element, &format!("{place}[{counter}]"), &start, text);
-            writeln!(text, "}}")
-        }
-        Shape::Struct(fields) => {
-            let mut offset = 0;
-            for field in fields {
-                load(
-                    &field.shape,
-                    &format!("{place}{}", field.hlsl),
-                    &format!("{start} + {offset}"),
-                    text,
-                );
-                offset += field.shape.words();
-            }
-            Ok(())
-        }
-    };
 }

@@ -1,0 +1,101 @@
+// The part of gpu.js that runs kernels. gpu.rs calls loadKernels, runKernels and readMemory.
+"use strict";
+
+/**
+ * @typedef {{ format: string, shape: string, size: [number, number, number] }} Image
+ * @typedef {{ access: "read-only" | "write-only" | "read-write", image: Image | null, words: string }} Memory
+ * @typedef {{ kernel: string, groups: [number, number, number], bindings: number[] }} Dispatch
+ */
+
+/** The pipelines are kept by kernel and layout. @type {{ code: string, module: Handle, pipelines: Map<string, Handle> }} */
+let kernels;
+/** The bindings of the last run. @type {Bound[]} */
+let dispatched = [];
+
+/**
+ * @param {string} code
+ * @returns {Promise<string | null>} The log, if it does not compile.
+ */
+async function loadKernels(code) {
+  if (kernels?.code === code) return null;
+  const module = await moduleOf(code);
+  if (typeof module === "string") return module;
+  kernels = { code, module, pipelines: new Map() };
+  return null;
+}
+
+/**
+ * @param {Binding[]} bindings
+ * @param {Dispatch[]} dispatches
+ * @returns {Promise<string | null>} WebGPU's first complaint.
+ */
+async function runKernels(bindings, dispatches) {
+  owned.splice(0).forEach((handle) => handle.destroy());
+  device.pushErrorScope("validation");
+  dispatched = bindings.map(bind);
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  for (const { kernel, groups, bindings: used } of dispatches) {
+    const bound = used.map((index) => dispatched[index]);
+    const layouts = layoutsOf(bound, GPUShaderStage.COMPUTE);
+    const key = JSON.stringify([kernel, bound.map((it) => [it.group, it.binding, it.layout])]);
+    if (!kernels.pipelines.has(key)) {
+      const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+      kernels.pipelines.set(key, device.createComputePipeline({ layout, compute: { module: kernels.module, entryPoint: kernel } }));
+    }
+    bindGroups(null, { layouts, bound }).forEach((group, index) => pass.setBindGroup(index, group));
+    pass.setPipeline(kernels.pipelines.get(key));
+    pass.dispatchWorkgroups(...groups);
+  }
+  pass.end();
+  device.queue.submit([encoder.finish()]);
+  return (await device.popErrorScope())?.message ?? null;
+}
+
+/** @param {number} index One of the last run's bindings. */
+function readMemory(index) {
+  return dispatched[index].read?.();
+}
+
+/** @param {Memory} memory */
+function bindMemory({ access, image, words }) {
+  const contents = decodeWords(words);
+  const bytes = contents.byteLength;
+  if (!image) {
+    const buffer = bufferOf(contents, BUFFER.STORAGE | BUFFER.COPY_SRC);
+    owned.push(buffer);
+    const layout = { buffer: { type: access === "read-only" ? "read-only-storage" : "storage" } };
+    const read = () => readRows(1, bytes, (encoder, to) => encoder.copyBufferToBuffer(buffer, 0, to.buffer, 0, bytes));
+    return { layout, resource: { buffer, size: bytes }, read };
+  }
+  const { format, shape, size } = image;
+  const usage = TEXTURE.STORAGE_BINDING | TEXTURE.COPY_DST | TEXTURE.COPY_SRC;
+  const texture = device.createTexture({ size, format, dimension: shape === "3d" ? "3d" : "2d", usage });
+  owned.push(texture);
+  const [rowsPerImage, rows] = [size[1], size[1] * size[2]];
+  device.queue.writeTexture({ texture }, contents, { bytesPerRow: bytes / rows, rowsPerImage }, size);
+  const read = () => readRows(rows, bytes / rows, (encoder, to) => encoder.copyTextureToBuffer({ texture }, { ...to, rowsPerImage }, size));
+  return { layout: { storageTexture: { format, access, viewDimension: shape } }, resource: texture.createView({ dimension: shape }), read };
+}
+
+/**
+ * @param {number} rows
+ * @param {number} row The bytes in each.
+ * @param {(encoder: Handle, to: { buffer: Handle, bytesPerRow: number }) => void} copy
+ * @returns {Promise<string>} The rows' words, in base64.
+ */
+async function readRows(rows, row, copy) {
+  // A copy's rows start at multiples of 256 bytes.
+  const bytesPerRow = 256 * Math.ceil(row / 256);
+  const buffer = device.createBuffer({ size: bytesPerRow * rows, usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
+  await checked(() => {
+    const encoder = device.createCommandEncoder();
+    copy(encoder, { buffer, bytesPerRow });
+    device.queue.submit([encoder.finish()]);
+  });
+  await buffer.mapAsync(GPUMapMode.READ);
+  const [mapped, packed] = [new Uint8Array(buffer.getMappedRange()), new Uint8Array(rows * row)];
+  for (let at = 0; at < rows; at++) packed.set(mapped.subarray(at * bytesPerRow, at * bytesPerRow + row), at * row);
+  buffer.destroy();
+  return encodeWords(new Uint32Array(packed.buffer));
+}

@@ -1,0 +1,149 @@
+//! Dispatches a kernel on both sides, and compares every word that it can write.
+
+mod outcome;
+mod races;
+mod summary;
+
+use registry::Function;
+
+use super::worker::Worker;
+use crate::harness::Fault;
+use crate::job::{Error, Job};
+use crate::plan::{Kernel, SETUPS, Setup};
+use crate::reference::{KernelSide, Variation};
+use crate::report::Finding;
+use outcome::Outcome;
+use races::Order;
+
+/// The other orders of the threads that are tried at first, and in all before a difference is believed.
+const ORDERS: [u64; 2] = [6, 40];
+/// The most runs with other roundings.
+const SHAKES: u32 = 48;
+
+/// One dispatch.
+struct Trial<'k> {
+    setup: Setup,
+    /// One for each storage that the kernel can write.
+    outcomes: Vec<(usize, Outcome<'k>)>,
+    has_ordered_atomics: bool,
+    is_doubtful: bool,
+    /// Why it proves nothing, if so.
+    flaw: Option<Flaw>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Flaw {
+    Endless,
+    Undefined,
+    Relaxed,
+    /// It has the index of the memory.
+    Race(usize),
+}
+
+impl Trial<'_> {
+    fn fails(&self) -> bool {
+        self.flaw.is_none() && self.outcomes.iter().any(|(_, it)| it.failures().next().is_some())
+    }
+
+    fn reorder(
+        &mut self,
+        side: &mut KernelSide,
+        orders: std::ops::Range<u64>,
+    ) -> Result<(), Fault> {
+        for order in orders.filter(|_| self.has_ordered_atomics) {
+            let left = side.dispatch(&self.setup, Variation { order: order + 1, shake: 0 })?;
+            self.outcomes.iter_mut().for_each(|(at, it)| it.add_reordering(&left.memories[*at]));
+        }
+        Ok(())
+    }
+}
+
+pub fn check_kernel<'a>(worker: &mut Worker<'a>, function: &'a Function) -> Result<Finding, Error> {
+    let job = worker.texts.job;
+    let kernel = Kernel::of(job, function).map_err(Fault::Unchecked);
+    match kernel.and_then(|kernel| Ok(summary::finding(job, &kernel, &run(worker, &kernel)?))) {
+        Err(Fault::Fatal(error)) => Err(error),
+        found => Ok(found.unwrap_or_else(|fault| fault.finding(function))),
+    }
+}
+
+fn run<'k, 'a>(worker: &mut Worker<'a>, kernel: &'k Kernel<'a>) -> Result<Vec<Trial<'k>>, Fault> {
+    let job = worker.texts.job;
+    let example = kernel.setup(job, 0);
+    worker.target.load_kernel(kernel, &example)?;
+    let mut side = worker.reference.load_kernel(kernel, &example, false)?;
+    let mut trials = Vec::new();
+    for number in 0..SETUPS {
+        let mut trial = prepare(job, kernel, &mut side, kernel.setup(job, number))?;
+        if trial.flaw.is_none() {
+            let mut memories = worker.target.dispatch(kernel, &trial.setup)?;
+            for (at, outcome) in &mut trial.outcomes {
+                outcome.target = std::mem::take(&mut memories[*at]);
+            }
+            trial.reorder(&mut side, 0..ORDERS[0])?;
+        }
+        if trial.fails() {
+            trial.reorder(&mut side, ORDERS[0]..ORDERS[1])?;
+        }
+        trials.push(trial);
+    }
+
+    if trials.iter().any(Trial::fails) {
+        let mut side = worker.reference.load_kernel(kernel, &example, true)?;
+        for trial in &mut trials {
+            for number in 0..SHAKES {
+                if trial.fails() {
+                    let shake = (number + 1).wrapping_mul(0x9e37_79b9) << 2 | (number % 4);
+                    let left = side.dispatch(&trial.setup, Variation { order: 0, shake })?;
+                    trial
+                        .outcomes
+                        .iter_mut()
+                        .for_each(|(at, it)| it.add_rounding(&left.memories[*at]));
+                }
+            }
+        }
+    }
+    // The DXIL has flattened the arrays inside an element, so only dxc's SPIR-V shows an index outside one.
+    if trials.iter().any(|trial| trial.fails() && !trial.is_doubtful)
+        && let Ok(mut side) = worker.second.side.load_kernel(kernel, &example, false)
+    {
+        for trial in trials.iter_mut().filter(|trial| trial.fails()) {
+            let left = side.dispatch(&trial.setup, Variation::default());
+            trial.is_doubtful |= left.is_ok_and(|left| left.is_doubtful);
+        }
+    }
+    for trial in trials.iter_mut().filter(|trial| trial.is_doubtful && trial.fails()) {
+        trial.flaw = Some(Flaw::Undefined);
+    }
+    Ok(trials)
+}
+
+/// Runs the HLSL alone.
+fn prepare<'k>(
+    job: &Job,
+    kernel: &'k Kernel,
+    side: &mut KernelSide,
+    setup: Setup,
+) -> Result<Trial<'k>, Fault> {
+    let left = side.dispatch(&setup, Variation::default())?;
+    let lengths = Vec::from_iter(setup.memories.iter().map(|memory| memory.words.len()));
+    let survey = races::survey(left.accesses.as_deref().unwrap_or_default(), &lengths);
+    let flaw = match survey.order {
+        _ if !left.has_ended || left.accesses.is_none() => Some(Flaw::Endless),
+        Order::Race(memory) => Some(Flaw::Race(memory.min(lengths.len()))),
+        _ if job.is_relaxed(kernel.function) && (left.met_gap || survey.has_strays) => {
+            Some(Flaw::Relaxed)
+        }
+        Order::Free | Order::Atomics => None,
+    };
+    let granted =
+        job.settings.tolerances.get(&kernel.function.hlsl_name).map_or(0.0, |it| it.within);
+    let mut outcomes = Vec::new();
+    for (at, (words, fates)) in left.memories.into_iter().zip(survey.fates).enumerate() {
+        if !words.is_empty() {
+            outcomes.push((at, Outcome::new(&kernel.storages[at], words, fates, granted)));
+        }
+    }
+    let has_ordered_atomics = survey.order == Order::Atomics;
+    Ok(Trial { setup, outcomes, has_ordered_atomics, is_doubtful: left.is_doubtful, flaw })
+}

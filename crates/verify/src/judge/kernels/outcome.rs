@@ -1,0 +1,115 @@
+//! Compares the words that one dispatch has left in one storage.
+
+use model::Scalar;
+
+use super::races::Fate;
+use crate::judge::rule::{TOLERANCE, VISIBLE};
+use crate::plan::{Storage, value_of};
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Way {
+    InPlace,
+    /// The threads' order decides where each element lands.
+    AsSet,
+    /// It decides what the elements are.
+    Impossible,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grade {
+    /// The HLSL's word is contested, is no finite number, or changes visibly with the last bit of a float.
+    Undefined,
+    Exact,
+    Close,
+    Fails,
+}
+
+pub struct Outcome<'k> {
+    pub storage: &'k Storage<'k>,
+    pub way: Way,
+    /// Where the way is [`Way::AsSet`], the elements of these are sorted.
+    pub hlsl: Vec<u32>,
+    pub target: Vec<u32>,
+    pub fates: Vec<Fate>,
+    /// How far each word of the HLSL's has moved with other roundings.
+    spreads: Vec<f64>,
+    /// What the manifest allows, as a share of max(|value|, 1).
+    granted: f64,
+}
+
+impl<'k> Outcome<'k> {
+    /// The target's words start as the HLSL's.
+    pub fn new(
+        storage: &'k Storage,
+        hlsl: Vec<u32>,
+        fates: Vec<Fate>,
+        granted: f64,
+    ) -> Outcome<'k> {
+        let (target, spreads) = (hlsl.clone(), vec![0.0; hlsl.len()]);
+        Outcome { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
+    }
+
+    /// Takes what the HLSL leaves when its threads run in another order.
+    pub fn add_reordering(&mut self, words: &[u32]) {
+        let is_same = |at: usize| words[at] == self.hlsl[at] || self.fates[at] == Fate::Contested;
+        if self.way == Way::InPlace && !(0..words.len()).all(is_same) {
+            // Sorting would lose track of a contested word.
+            self.way =
+                if self.fates.contains(&Fate::Contested) { Way::Impossible } else { Way::AsSet };
+            (self.hlsl, self.target) = (self.arranged(&self.hlsl), self.arranged(&self.target));
+        }
+        if self.way == Way::AsSet && self.arranged(words) != self.hlsl {
+            self.way = Way::Impossible;
+        }
+    }
+
+    /// Takes what the HLSL leaves when its floats are rounded in another way.
+    pub fn add_rounding(&mut self, words: &[u32]) {
+        for (at, word) in self.arranged(words).into_iter().enumerate() {
+            let moved = (self.value(at, word) - self.value(at, self.hlsl[at])).abs();
+            self.spreads[at] =
+                if moved.is_nan() { f64::INFINITY } else { self.spreads[at].max(moved) };
+        }
+    }
+
+    fn arranged(&self, words: &[u32]) -> Vec<u32> {
+        let mut elements: Vec<&[u32]> = words.chunks(self.storage.fields.len()).collect();
+        if self.way == Way::AsSet {
+            elements.sort_unstable();
+        }
+        elements.concat()
+    }
+
+    pub fn scalar(&self, at: usize) -> Scalar {
+        self.storage.fields[at % self.storage.fields.len()].scalar
+    }
+
+    fn value(&self, at: usize, word: u32) -> f64 {
+        value_of(self.scalar(at), word)
+    }
+
+    pub fn grade(&self, at: usize) -> Grade {
+        let (due, got) = (self.value(at, self.hlsl[at]), self.value(at, self.target[at]));
+        let is_float = self.scalar(at) == Scalar::Float;
+        let scale = if is_float { due.abs().max(1.0) } else { 0.0 };
+        let (error, spread) = ((got - due).abs(), self.spreads[at]);
+        // The bits of a NaN that `asuint` has stored depend on the operation that made it.
+        let is_nan = |word: u32| word << 1 == f32::NAN.to_bits() << 1;
+        match [self.hlsl[at], self.target[at]] {
+            _ if self.way == Way::Impossible || self.fates[at] == Fate::Contested => {
+                Grade::Undefined
+            }
+            [hlsl, target] if hlsl == target => Grade::Exact,
+            both if !due.is_finite() || both.into_iter().all(is_nan) => Grade::Undefined,
+            _ if error <= TOLERANCE.max(self.granted) * scale => Grade::Close,
+            _ if is_float && spread > VISIBLE * scale => Grade::Undefined,
+            _ if error <= TOLERANCE * scale + 2.0 * spread => Grade::Close,
+            _ => Grade::Fails,
+        }
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = usize> {
+        let length = if self.hlsl == self.target { 0 } else { self.hlsl.len() };
+        (0..length).filter(|&at| self.grade(at) == Grade::Fails)
+    }
+}

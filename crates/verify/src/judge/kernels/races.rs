@@ -1,0 +1,170 @@
+//! Finds, from what a dispatch's threads did, whether its result depends on their order.
+
+use std::collections::HashMap;
+
+use crate::reference::{Access, AccessKind};
+
+/// What the order of the threads can change.
+#[derive(Debug, PartialEq)]
+pub enum Order {
+    /// Nothing but the contested words.
+    Free,
+    /// The results of atomics, and whatever follows from those.
+    Atomics,
+    /// Anything: a thread reads a word of this memory that another writes, with no barrier between them.
+    Race(usize),
+}
+
+pub struct Survey {
+    pub order: Order,
+    /// For each storage, what became of each word.
+    pub fates: Vec<Vec<Fate>>,
+    /// Some thread reached outside a storage.
+    pub has_strays: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Fate {
+    #[default]
+    Untouched,
+    Written,
+    /// Threads write different values to it, and any of them may be the last.
+    Contested,
+}
+
+/// The threads that have used a word in one way. None stands for several.
+#[derive(Clone, Copy)]
+struct Users {
+    group: Option<u32>,
+    /// The latest phase, and who used the word in it.
+    phase: u32,
+    thread: Option<u32>,
+}
+
+/// Whether nothing orders the access after all of those.
+fn overlaps(users: Option<Users>, access: &Access) -> bool {
+    users.is_some_and(|it| {
+        it.group != Some(access.group)
+            || it.phase == access.phase && it.thread != Some(access.thread)
+    })
+}
+
+fn add(users: &mut Option<Users>, &Access { group, phase, thread, .. }: &Access) {
+    let known = users.get_or_insert(Users { group: Some(group), phase, thread: Some(thread) });
+    known.group = known.group.filter(|&it| it == group);
+    known.thread = Some(thread).filter(|_| phase > known.phase || known.thread == Some(thread));
+    known.phase = phase;
+}
+
+#[derive(Clone, Default)]
+struct History {
+    fate: Fate,
+    readers: Option<Users>,
+    writers: Option<Users>,
+    /// The threads that have used atomics on it, and the last of those.
+    updaters: Option<Users>,
+    update: Option<AccessKind>,
+    value: u32,
+}
+
+impl History {
+    /// Records the access, and says what its order among the earlier ones can change.
+    fn record(&mut self, access: &Access) -> Order {
+        let [read, written, updated] =
+            [self.readers, self.writers, self.updaters].map(|users| overlaps(users, access));
+        let is_unsettled = written || self.fate == Fate::Contested;
+        let (races, is_ordered) = match access.kind {
+            AccessKind::Read => {
+                add(&mut self.readers, access);
+                (is_unsettled || updated, false)
+            }
+            AccessKind::Write => {
+                add(&mut self.writers, access);
+                let is_same = std::mem::replace(&mut self.value, access.value) == access.value;
+                let is_contested = written && (!is_same || self.fate == Fate::Contested);
+                self.fate = if is_contested { Fate::Contested } else { Fate::Written };
+                (read || updated, false)
+            }
+            kind @ (AccessKind::Ordered | AccessKind::Commuting(_)) => {
+                add(&mut self.updaters, access);
+                self.fate = Fate::Written;
+                let commutes =
+                    self.update.replace(kind) == Some(kind) && kind != AccessKind::Ordered;
+                (is_unsettled || read, updated && !commutes)
+            }
+        };
+        match (races, is_ordered) {
+            (true, _) => Order::Race(access.memory),
+            (false, true) => Order::Atomics,
+            (false, false) => Order::Free,
+        }
+    }
+}
+
+/// `lengths` has the words of each storage.
+pub fn survey(accesses: &[Access], lengths: &[usize]) -> Survey {
+    let mut stored = Vec::from_iter(lengths.iter().map(|&it| vec![History::default(); it]));
+    let mut shared: HashMap<(usize, u32, u32), History> = HashMap::new();
+    let (mut order, mut has_strays) = (Order::Free, false);
+    for access in accesses {
+        let history = match stored.get_mut(access.memory) {
+            Some(words) => words.get_mut(access.word as usize),
+            None => Some(shared.entry((access.memory, access.group, access.word)).or_default()),
+        };
+        match history.map(|history| history.record(access)) {
+            None => has_strays = true,
+            Some(Order::Free) => {}
+            Some(found) if !matches!(order, Order::Race(_)) => order = found,
+            Some(_) => {}
+        }
+    }
+    let fates = stored.iter().map(|words| words.iter().map(|it| it.fate).collect()).collect();
+    Survey { order, fates, has_strays }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use AccessKind::{Commuting, Ordered, Read, Write};
+
+    /// Each access of the one word has a kind, a group, a thread, a phase and a value.
+    fn of(accesses: &[(AccessKind, [u32; 4])]) -> (Order, Fate) {
+        let access = |&(kind, [group, thread, phase, value]): &(_, [u32; 4])| Access {
+            group,
+            thread,
+            phase,
+            kind,
+            memory: 0,
+            word: 0,
+            value,
+        };
+        let found = survey(&Vec::from_iter(accesses.iter().map(access)), &[1]);
+        (found.order, found.fates[0][0])
+    }
+
+    #[test]
+    fn a_barrier_orders_only_the_threads_of_its_group() {
+        let read_by = |reader| of(&[(Write, [0, 0, 0, 7]), (Read, reader)]).0;
+        assert_eq!(read_by([0, 0, 0, 0]), Order::Free);
+        assert_eq!(read_by([0, 1, 0, 0]), Order::Race(0));
+        assert_eq!(read_by([0, 1, 1, 0]), Order::Free);
+        assert_eq!(read_by([1, 0, 1, 0]), Order::Race(0));
+    }
+
+    #[test]
+    fn writes_contest_a_word_only_with_different_values() {
+        let first = (Write, [0, 0, 0, 7]);
+        assert_eq!(of(&[first, (Write, [0, 1, 0, 7])]), (Order::Free, Fate::Written));
+        assert_eq!(of(&[first, (Write, [0, 1, 0, 8])]), (Order::Free, Fate::Contested));
+        assert_eq!(of(&[first, (Write, [0, 1, 0, 8]), (Read, [0, 0, 1, 0])]).0, Order::Race(0));
+    }
+
+    #[test]
+    fn atomics_commute_only_with_their_own_kind() {
+        let pair = |first, second| of(&[(first, [0; 4]), (second, [0, 1, 0, 0])]).0;
+        assert_eq!(pair(Commuting(2), Commuting(2)), Order::Free);
+        assert_eq!(pair(Commuting(2), Commuting(5)), Order::Atomics);
+        assert_eq!(pair(Ordered, Ordered), Order::Atomics);
+        assert_eq!(pair(Commuting(2), Read), Order::Race(0));
+    }
+}

@@ -1,0 +1,155 @@
+//! What a kernel's dispatches amount to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use runners::memory::Form;
+
+use super::outcome::{Grade, Outcome, Way};
+use super::races::Fate;
+use super::{Flaw, Trial};
+use crate::job::Job;
+use crate::plan::{Kernel, Shape};
+use crate::report::{Example, Finding, Verdict};
+
+/// The words that the HLSL has written to one storage, in all dispatches.
+#[derive(Default)]
+struct Tally {
+    written: usize,
+    compared: usize,
+    inexact: usize,
+    is_set: bool,
+    depends_on_order: bool,
+}
+
+impl Tally {
+    fn add(&mut self, outcome: &Outcome, is_sound: bool) {
+        let written = (0..outcome.fates.len()).filter(|&at| outcome.fates[at] != Fate::Untouched);
+        let count = written.clone().count();
+        self.written += count;
+        if !is_sound {
+            return;
+        }
+        self.is_set |= outcome.way == Way::AsSet;
+        self.depends_on_order |=
+            outcome.way == Way::Impossible || outcome.fates.contains(&Fate::Contested);
+        self.compared += written.filter(|&at| outcome.grade(at) != Grade::Undefined).count();
+        self.inexact +=
+            (0..outcome.hlsl.len()).filter(|&at| outcome.grade(at) == Grade::Close).count();
+    }
+}
+
+pub fn finding(job: &Job, kernel: &Kernel, trials: &[Trial]) -> Finding {
+    let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
+    for trial in trials {
+        for (at, outcome) in &trial.outcomes {
+            tallies.entry(*at).or_default().add(outcome, trial.flaw.is_none());
+        }
+    }
+    let compared = tallies.values().map(|tally| tally.compared).sum();
+    let flaws: BTreeSet<Flaw> = trials.iter().filter_map(|trial| trial.flaw).collect();
+    let flaws = Vec::from_iter(flaws.into_iter().map(|flaw| describe(kernel, flaw))).join(", or ");
+    let name = |at: &usize| format!("`{}`", kernel.storages[*at].name());
+    let advice = "give it sizes and ranges in the manifest";
+    let mut example = None;
+
+    let (verdict, detail) = if let Some(trial) =
+        trials.iter().filter(|it| it.fails()).min_by_key(|it| it.setup.groups)
+    {
+        example = example_of(kernel, trial);
+        let failures = trials.iter().filter(|it| it.fails()).flat_map(|it| &it.outcomes);
+        let failures: usize = failures.map(|(_, outcome)| outcome.failures().count()).sum();
+        let dispatches = trials.iter().filter(|it| it.fails()).count();
+        (
+            Verdict::Differs,
+            format!("{failures} words differ, in {dispatches} of {} dispatches", trials.len()),
+        )
+    } else if let Some((at, tally)) =
+        tallies.iter().find(|(_, it)| it.written > 0 && it.compared == 0)
+    {
+        let detail = match tally.depends_on_order {
+            true => format!("what {} holds depends on the threads' order", name(at)),
+            false if flaws.is_empty() => {
+                format!("{} gets no number that is finite and stable; {advice}", name(at))
+            }
+            false => format!("in each dispatch that writes {}, {flaws}; {advice}", name(at)),
+        };
+        (Verdict::Unchecked, detail)
+    } else if compared == 0 {
+        let cause = if flaws.is_empty() { "it writes nothing" } else { &flaws };
+        (Verdict::Unchecked, format!("{cause}; {advice}"))
+    } else {
+        let sound = trials.iter().filter(|trial| trial.flaw.is_none()).count();
+        let (verdict, mut detail) = match tallies.values().map(|tally| tally.inexact).sum() {
+            0 => (Verdict::Exact, format!("bit-exact on {compared} words")),
+            inexact @ 1usize.. => {
+                (Verdict::Close, format!("{inexact} of {compared} words are rounded differently"))
+            }
+        };
+        detail += &format!(" in {sound} dispatches");
+        for (at, _) in tallies.iter().filter(|(_, tally)| tally.is_set) {
+            detail += &format!("; {} is compared as a set", name(at));
+        }
+        if sound < trials.len() {
+            detail += &format!("; in {} more, {flaws}", trials.len() - sound);
+        }
+        (verdict, detail)
+    };
+    let tolerance = job.settings.tolerances.get(&kernel.function.hlsl_name).cloned();
+    Finding { compared, example, tolerance, ..Finding::new(kernel.function, verdict, detail) }
+}
+
+fn describe(kernel: &Kernel, flaw: Flaw) -> String {
+    match flaw {
+        Flaw::Endless => "its loops run too long".to_owned(),
+        Flaw::Undefined => {
+            "it does what has no defined result, such as to index outside an array".to_owned()
+        }
+        Flaw::Relaxed => "it meets an edge that `--relaxed` leaves open".to_owned(),
+        Flaw::Race(memory) => {
+            let storage = kernel.storages.get(memory).map(|it| format!("`{}`", it.name()));
+            let memory = storage.unwrap_or("`groupshared` memory".to_owned());
+            format!("the result depends on the threads' order, since they race for {memory}")
+        }
+    }
+}
+
+/// The dispatch, and the first element in which it fails.
+fn example_of(kernel: &Kernel, trial: &Trial) -> Option<Example> {
+    let (at, outcome, word) =
+        trial.outcomes.iter().find_map(|(at, it)| Some((*at, it, it.failures().next()?)))?;
+    let [x, y, z] = trial.setup.groups;
+    let mut input = vec![format!("groups = ({x}, {y}, {z})")];
+    for (storage, memory) in kernel.storages.iter().zip(&trial.setup.memories) {
+        input.push(match memory.form {
+            Form::Image { size: [x, y, z], .. } => {
+                format!("size of {} = ({x}, {y}, {z})", storage.name())
+            }
+            _ => format!(
+                "size of {} = {}",
+                storage.name(),
+                memory.words.len() / storage.fields.len()
+            ),
+        });
+    }
+    for (slot, words) in kernel.values.slots.iter().zip(&trial.setup.uniforms) {
+        input.push(format!("{} = {}", slot.name, slot.shape.show(&mut words.iter().copied())));
+    }
+
+    let fields = &outcome.storage.fields;
+    let (index, path) = (word / fields.len(), &fields[word % fields.len()].path);
+    let place = match trial.setup.memories[at].form {
+        _ if outcome.way == Way::AsSet => format!("{index}, once sorted"),
+        Form::Image { size: [x, y, _], .. } => {
+            let (x, y) = (x as usize, y as usize);
+            format!("{}, {}, {}", index % x, index / x % y, index / x / y)
+        }
+        _ => index.to_string(),
+    };
+    let own = Vec::from_iter((0..fields.len()).filter(|&at| fields[at].path == *path));
+    let shown = |words: &[u32]| {
+        let mut numbers = own.iter().map(|at| words[index * fields.len() + at]);
+        let value = Shape::Leaf(outcome.scalar(word), own.len().min(16) as u8).show(&mut numbers);
+        vec![format!("{}[{place}]{path} = {value}", outcome.storage.name())]
+    };
+    Some(Example { input, hlsl: shown(&outcome.hlsl), glsl: shown(&outcome.target) })
+}

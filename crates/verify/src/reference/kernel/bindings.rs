@@ -1,0 +1,246 @@
+//! Ties a kernel's variables to its storages, its constant buffers and its textures.
+
+use std::collections::HashMap;
+
+use registry::MemoryKind;
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Decoration, Dim, GlslStd450Op as Glsl, ImageFormat, Op, StorageClass, Word};
+use runners::gpu::Resource;
+use runners::memory::{Access, Form};
+use runners::vulkan::FIRST_RESOURCE;
+
+use crate::harness::{Fault, Texts};
+use crate::plan::{Kernel, Setup, uniform_buffers};
+use crate::reference::edit::{Editor, id};
+use crate::reference::interface::{bind, bind_resources};
+use crate::reference::uniforms::MOVED;
+
+/// No buffer here has this many elements, and no index below it overflows on its way to an address.
+const FAR: u32 = 1 << 22;
+
+/// The resources are bound in this order: the storages, the constant buffers, and the rest.
+pub struct Bindings {
+    /// The index of each variable's storage. The converter may give one storage several variables.
+    storages: HashMap<Word, usize>,
+    /// Which storages are typed buffers to the driver.
+    typed: Vec<bool>,
+    /// The target's group and binding of each constant buffer.
+    constants: Vec<(u32, u32)>,
+    rest: Vec<Resource>,
+}
+
+impl Bindings {
+    pub fn connect(editor: &mut Editor, texts: &Texts, kernel: &Kernel) -> Result<Bindings, Fault> {
+        let count = kernel.storages.len();
+        let (mut storages, mut typed, mut constants) =
+            (HashMap::new(), vec![false; count], Vec::new());
+        let mut bound = Vec::new();
+        for variable in editor.used() {
+            let global = editor.globals.get(&variable);
+            let Some(global) = global.filter(|it| it.class.opcode == Op::Variable) else {
+                continue;
+            };
+            let class = global.operands[0].unwrap_storage_class();
+            if editor.decoration(variable, Decoration::Binding).is_none() {
+                continue;
+            }
+            let name = editor.name_of(variable).rsplit("::").next().unwrap_or_default();
+            let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name).to_owned();
+            let binding = if name == texts.named("$source") {
+                0
+            } else if let Some(index) = storage_of(editor, variable, &name, kernel)? {
+                storages.insert(variable, index);
+                typed[index] =
+                    image_of(editor, variable).is_some_and(|it| it[1] == Dim::DimBuffer.into());
+                FIRST_RESOURCE + index
+            } else if let Some(place) = constant_buffer(&name, kernel) {
+                constants.push(place);
+                FIRST_RESOURCE + count + constants.len() - 1
+            } else if class == StorageClass::StorageBuffer {
+                return Err(Fault::Unchecked(format!(
+                    "its HLSL uses the buffer `{name}`, which the registry does not list for it"
+                )));
+            } else {
+                continue;
+            };
+            bind(editor, variable, binding);
+            bound.push(variable);
+        }
+        // Only the number of the earlier resources matters here.
+        let mut resources = vec![Resource::Uniforms(Vec::new()); count + constants.len()];
+        bind_resources(
+            editor,
+            texts,
+            &Vec::from_iter(kernel.values.resources()),
+            &bound,
+            &mut resources,
+        )?;
+        take_formats_from_views(editor);
+        Ok(Bindings {
+            storages,
+            typed,
+            rest: resources.split_off(count + constants.len()),
+            constants,
+        })
+    }
+
+    pub fn resources(&self, kernel: &Kernel, setup: &Setup) -> Vec<Resource> {
+        let mut resources = Vec::new();
+        for ((storage, memory), &is_typed) in
+            kernel.storages.iter().zip(&setup.memories).zip(&self.typed)
+        {
+            let mut memory = memory.clone();
+            if is_typed {
+                memory.form = Form::Texels { format: storage.wide_format() };
+                // No format has three channels.
+                if storage.fields.len() == 3 {
+                    memory.words =
+                        memory.words.chunks(3).flat_map(|it| [it[0], it[1], it[2], 0]).collect();
+                }
+                if storage.uniform.hlsl_type.starts_with("RW") {
+                    memory.access = Access::ReadWrite;
+                }
+            }
+            resources.push(Resource::Memory(memory));
+        }
+        let buffers = uniform_buffers(&kernel.uniforms, &kernel.values, &setup.uniforms);
+        resources
+            .extend(self.constants.iter().map(|place| Resource::Uniforms(buffers[place].clone())));
+        resources.extend(self.rest.iter().cloned());
+        resources
+    }
+
+    /// The words of each storage that the target can write, given those of each writable resource.
+    pub fn memories(
+        &self,
+        kernel: &Kernel,
+        setup: &Setup,
+        written: Vec<Vec<u32>>,
+    ) -> Vec<Vec<u32>> {
+        let (mut written, mut memories) = (written.into_iter(), Vec::new());
+        for (index, resource) in
+            self.resources(kernel, setup)[..kernel.storages.len()].iter().enumerate()
+        {
+            let mut words = resource.writable().and_then(|_| written.next()).unwrap_or_default();
+            if self.typed[index] && kernel.storages[index].fields.len() == 3 {
+                words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
+            }
+            memories.push(if setup.memories[index].access == Access::ReadOnly {
+                Vec::new()
+            } else {
+                words
+            });
+        }
+        memories
+    }
+
+    /// The variables whose accesses matter, with their storages' indices.
+    pub fn logged(
+        &self,
+        kernel: &Kernel,
+        setup: &Setup,
+        logs_all: bool,
+    ) -> HashMap<Word, (usize, u32)> {
+        let matters = |index: usize| logs_all || setup.memories[index].access != Access::ReadOnly;
+        let described = |(&variable, &index): (&Word, &usize)| {
+            matters(index)
+                .then_some((variable, (index, kernel.storages[index].fields.len() as u32)))
+        };
+        self.storages.iter().filter_map(described).collect()
+    }
+
+    /// Direct3D checks an element's index. Vulkan checks its address, which may wrap around into the buffer.
+    pub fn keep_far_indices_outside(&self, editor: &mut Editor, kernel: &Kernel) {
+        let mut sums: HashMap<Word, Instruction> = HashMap::new();
+        editor.rewrite(|editor, mut instruction| {
+            if [Op::IAdd, Op::IMul].contains(&instruction.class.opcode) {
+                sums.extend(instruction.result_id.map(|result| (result, instruction.clone())));
+            }
+            if instruction.class.opcode == Op::AccessChain
+                && let Some(&index) = self.storages.get(&id(&instruction.operands[0]))
+                && let Some(Operand::IdRef(place)) = instruction.operands.get_mut(2)
+            {
+                let loaded = instruction.result_type.and_then(|pointer| editor.pointee(pointer));
+                let width = editor.words_in(loaded.expect("it is a pointer"));
+                let stride = kernel.storages[index].fields.len() as u32 / width;
+                let (uint, far) = (editor.uint(), editor.number(FAR));
+                let element = element_index(editor, &sums, *place, stride).unwrap_or(*place);
+                let is_far = editor.test(Op::UGreaterThanEqual, &[element, far]);
+                let outside = editor.number(FAR * 16 / width);
+                let near = editor.builtin(Glsl::UMin, uint, &[*place, outside]);
+                *place = editor.emit(Op::Select, uint, &[is_far, outside, near]);
+            }
+            editor.block.push(instruction);
+        });
+    }
+}
+
+/// The `i` of an index that the converter has written as `i * stride + offset`.
+fn element_index(
+    editor: &Editor,
+    sums: &HashMap<Word, Instruction>,
+    place: Word,
+    stride: u32,
+) -> Option<Word> {
+    let sum = sums.get(&place).filter(|_| stride > 1)?;
+    let [left, right] = [0, 1].map(|at| id(&sum.operands[at]));
+    match sum.class.opcode {
+        Op::IMul => (editor.value_of(right) == Some(stride)).then_some(left),
+        _ => element_index(editor, sums, left, stride),
+    }
+}
+
+/// The operands of the variable's type, if that is an image.
+fn image_of(editor: &Editor, variable: Word) -> Option<&[Operand]> {
+    let ty = &editor.globals[&editor.pointee(editor.type_of(variable))?];
+    (ty.class.opcode == Op::TypeImage).then_some(&ty.operands)
+}
+
+fn storage_of(
+    editor: &Editor,
+    variable: Word,
+    name: &str,
+    kernel: &Kernel,
+) -> Result<Option<usize>, Fault> {
+    // The converter leaves a counter at binding 0, which no other writable resource has.
+    let is_converted_counter = editor.decoration(variable, Decoration::Binding)
+        == Some(&Operand::LiteralBit32(0))
+        && image_of(editor, variable).is_some_and(|it| it[5] == Operand::LiteralBit32(2));
+    let counted = name
+        .strip_prefix("counter.var.")
+        .or(name.strip_suffix("Counter").filter(|_| is_converted_counter));
+    let mut found = kernel.storages.iter().enumerate().filter(|(_, storage)| {
+        (storage.memory.kind == MemoryKind::Counter) == counted.is_some()
+            && bare(&storage.uniform.hlsl_name) == counted.unwrap_or(name)
+    });
+    match (found.next(), found.next()) {
+        (_, Some(_)) => Err(Fault::Unchecked(format!(
+            "the DXIL does not tell apart its two resources named `{name}`"
+        ))),
+        (first, None) => Ok(first.map(|(index, _)| index)),
+    }
+}
+
+fn constant_buffer(name: &str, kernel: &Kernel) -> Option<(u32, u32)> {
+    let is_inside = |cbuffer: &String| bare(cbuffer) == name;
+    let mut members =
+        kernel.uniforms.iter().filter(|it| it.cbuffer.as_ref().is_some_and(is_inside));
+    members
+        .find_map(|it| it.binding.as_ref().filter(|it| it.placement.is_some()))
+        .map(|it| (it.group, it.binding))
+}
+
+fn bare(name: &str) -> &str {
+    name.rsplit("::").next().unwrap_or(name)
+}
+
+/// The tools guess a writable texture's format from its element. An atomic needs its own to be stated.
+fn take_formats_from_views(editor: &mut Editor) {
+    for ty in
+        editor.module.types_global_values.iter_mut().filter(|it| it.class.opcode == Op::TypeImage)
+    {
+        if ty.operands[1] != Dim::DimBuffer.into() {
+            ty.operands[6] = ImageFormat::Unknown.into();
+        }
+    }
+}

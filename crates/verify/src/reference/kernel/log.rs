@@ -1,0 +1,269 @@
+//! Makes a kernel list, in its output, every access of the memory that its threads share.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rspirv::dr::Instruction;
+use rspirv::spirv::{Op, Scope, StorageClass, Word};
+
+use super::threads::{GROUP, multiply_add};
+use crate::reference::edit::{Editor, id};
+use crate::reference::guard::DEFINED;
+use crate::reference::interface::{Buffers, Status};
+
+/// The output has the list's length, the threads' status, and then the entries.
+const HEAD: u32 = 2;
+const ENTRY: u32 = 4;
+pub const WORDS: usize = (HEAD + (ENTRY << 20)) as usize;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub group: u32,
+    pub thread: u32,
+    /// How many barriers the thread had passed.
+    pub phase: u32,
+    pub kind: AccessKind,
+    /// The index of a storage. Any higher number is a `groupshared` variable's.
+    pub memory: usize,
+    /// The index of a word, which may lie outside the memory.
+    pub word: u32,
+    /// What a write stored.
+    pub value: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AccessKind {
+    Read,
+    Write,
+    /// An atomic whose effect depends on when it happens: an exchange, or one whose result is used.
+    Ordered,
+    /// An atomic that gives the same in any order among those of the same number.
+    Commuting(u32),
+}
+
+impl AccessKind {
+    const BITS: u32 = 4;
+
+    fn code(self) -> u32 {
+        match self {
+            AccessKind::Read => 0,
+            AccessKind::Write => 1,
+            AccessKind::Ordered => 2,
+            AccessKind::Commuting(number) => 3 + number,
+        }
+    }
+
+    fn of_code(code: u32) -> AccessKind {
+        let plain = [AccessKind::Read, AccessKind::Write, AccessKind::Ordered];
+        plain.get(code as usize).copied().unwrap_or_else(|| AccessKind::Commuting(code - 3))
+    }
+}
+
+/// An entry's second word has the kind in its lowest bits, then the memory, and from here on the phase.
+const PHASE: u32 = 14;
+
+pub fn accesses(output: &[u32]) -> Option<Vec<Access>> {
+    let access = |entry: &[u32]| Access {
+        group: entry[0] / GROUP,
+        thread: entry[0] % GROUP,
+        phase: entry[1] >> PHASE,
+        kind: AccessKind::of_code(entry[1] % (1 << AccessKind::BITS)),
+        memory: ((entry[1] % (1 << PHASE)) >> AccessKind::BITS) as usize,
+        word: entry[2],
+        value: entry[3],
+    };
+    let entries = output[HEAD as usize..].get(..output[0] as usize)?;
+    Some(entries.chunks(ENTRY as usize).map(access).collect())
+}
+
+/// It has `DEFINED` if every thread's status has, and each other flag that any has.
+pub fn status(output: &[u32]) -> u32 {
+    output[1] ^ DEFINED
+}
+
+pub struct Statuses<'b>(pub &'b Buffers);
+
+impl Status for Statuses<'_> {
+    fn buffers(&self) -> &Buffers {
+        self.0
+    }
+
+    fn write(&self, editor: &mut Editor, status: Word) {
+        let (uint, defined) = (editor.uint(), editor.number(DEFINED));
+        let troubles = editor.emit(Op::BitwiseXor, uint, &[status, defined]);
+        atomic(editor, self.0, Op::AtomicOr, 1, troubles);
+    }
+}
+
+fn atomic(editor: &mut Editor, buffers: &Buffers, op: Op, at: u32, value: Word) -> Word {
+    let [at, scope, relaxed] = [at, Scope::Device as u32, 0].map(|it| editor.number(it));
+    let (pointer, uint) = (buffers.output(editor, at), editor.uint());
+    editor.emit(op, uint, &[pointer, scope, relaxed, value])
+}
+
+/// `thread` is the variable with the thread's number. `storages` gives each variable's storage, and the
+/// words in one of its elements.
+pub fn apply(
+    editor: &mut Editor,
+    buffers: &Buffers,
+    thread: Word,
+    storages: &HashMap<Word, (usize, u32)>,
+) {
+    let mut memories = storages.clone();
+    let is_shared = |it: &&Instruction| {
+        it.class.opcode == Op::Variable && it.operands[0] == StorageClass::Workgroup.into()
+    };
+    let shared =
+        editor.module.types_global_values.iter().filter(is_shared).filter_map(|it| it.result_id);
+    let numbers = (0..1 << (PHASE - AccessKind::BITS)).rev();
+    memories.extend(shared.zip(numbers.map(|number| (number, 1))));
+
+    let (uint, zero) = (editor.uint(), editor.number(0));
+    let phase = editor.variable(StorageClass::Private, uint);
+    editor.prepend(|editor| editor.store(phase, zero));
+    let mut log =
+        Log { buffers, thread, phase, memories, used: editor.used(), origins: HashMap::new() };
+    editor.rewrite(|editor, instruction| {
+        log.note(editor, &instruction);
+        editor.block.push(instruction);
+    });
+}
+
+struct Log<'b> {
+    buffers: &'b Buffers,
+    thread: Word,
+    phase: Word,
+    memories: HashMap<Word, (usize, u32)>,
+    used: BTreeSet<Word>,
+    /// The instruction that makes each pointer and each image.
+    origins: HashMap<Word, Instruction>,
+}
+
+impl Log<'_> {
+    fn note(&mut self, editor: &mut Editor, instruction: &Instruction) -> Option<()> {
+        let (op, uint) = (instruction.class.opcode, editor.uint());
+        let operand = |at: usize| id(&instruction.operands[at]);
+        if [Op::AccessChain, Op::InBoundsAccessChain, Op::ImageTexelPointer, Op::Load].contains(&op)
+        {
+            self.origins.insert(instruction.result_id?, instruction.clone());
+        }
+        let (kind, value) = match op {
+            Op::ControlBarrier | Op::MemoryBarrier => {
+                let (phase, step) =
+                    (editor.emit(Op::Load, uint, &[self.phase]), editor.number(1 << PHASE));
+                let next = editor.emit(Op::IAdd, uint, &[phase, step]);
+                editor.store(self.phase, next);
+                return None;
+            }
+            Op::Load | Op::ImageRead | Op::ImageFetch | Op::AtomicLoad => (AccessKind::Read, None),
+            Op::Store => (AccessKind::Write, Some(operand(1))),
+            Op::ImageWrite => (AccessKind::Write, Some(operand(2))),
+            Op::AtomicExchange | Op::AtomicCompareExchange => (AccessKind::Ordered, None),
+            _ if !instruction.class.opname.starts_with("Atomic") => return None,
+            _ if self.used.contains(&instruction.result_id?) => (AccessKind::Ordered, None),
+            _ => (AccessKind::Commuting(op as u32 - Op::AtomicIIncrement as u32), None),
+        };
+        let (variable, first, count) = match op {
+            Op::ImageRead | Op::ImageFetch | Op::ImageWrite => {
+                let variable = id(&self.origins.get(&operand(0))?.operands[0]);
+                let count = self.memories.get(&variable)?.1;
+                (variable, texel_start(editor, operand(0), operand(1), count), count)
+            }
+            _ => {
+                let (variable, first, ty) = self.locate(editor, operand(0))?;
+                (variable, first, editor.words_in(ty))
+            }
+        };
+        let site = (self.memories[&variable].0 as u32) << AccessKind::BITS | kind.code();
+        self.append(editor, site, (first, count), value);
+        None
+    }
+
+    /// The variable that a pointer leads into, the index of the first word there, and the type there.
+    fn locate(&self, editor: &mut Editor, pointer: Word) -> Option<(Word, Word, Word)> {
+        let Some(origin) = self.origins.get(&pointer) else {
+            self.memories.get(&pointer)?;
+            let ty = editor.pointee(editor.type_of(pointer))?;
+            return (editor.globals[&ty].class.opcode != Op::TypeImage)
+                .then(|| (pointer, editor.number(0), ty));
+        };
+        let base = id(&origin.operands[0]);
+        if origin.class.opcode == Op::ImageTexelPointer {
+            return self
+                .memories
+                .get(&base)
+                .map(|_| (base, id(&origin.operands[1]), editor.uint()));
+        }
+        let (variable, mut word, mut ty) = self.locate(editor, base)?;
+        for index in origin.operands[1..].iter().map(id) {
+            let container = editor.globals[&ty].clone();
+            let (count, step) = if container.class.opcode == Op::TypeStruct {
+                let member = editor.value_of(index)? as usize;
+                ty = id(&container.operands[member]);
+                let before =
+                    container.operands[..member].iter().map(|it| editor.words_in(id(it))).sum();
+                (editor.number(1), before)
+            } else {
+                ty = id(&container.operands[0]);
+                (index, editor.words_in(ty))
+            };
+            let step = editor.number(step);
+            word = multiply_add(editor, count, step, word);
+        }
+        Some((variable, word, ty))
+    }
+
+    /// Adds an entry for each of `count` words.
+    fn append(
+        &self,
+        editor: &mut Editor,
+        site: u32,
+        (first, count): (Word, u32),
+        value: Option<Word>,
+    ) {
+        let (uint, length, site) =
+            (editor.uint(), editor.number(ENTRY * count), editor.number(site));
+        let start = atomic(editor, self.buffers, Op::AtomicIAdd, 0, length);
+        let [thread, phase] =
+            [self.thread, self.phase].map(|it| editor.emit(Op::Load, uint, &[it]));
+        let described = editor.emit(Op::BitwiseOr, uint, &[phase, site]);
+        for lane in 0..count {
+            let offset = editor.number(lane);
+            let word = editor.emit(Op::IAdd, uint, &[first, offset]);
+            let stored = value.map(|value| bits_of(editor, value, lane));
+            for (at, part) in
+                (HEAD + ENTRY * lane..).zip([thread, described, word].into_iter().chain(stored))
+            {
+                let at = editor.number(at);
+                let at = editor.emit(Op::IAdd, uint, &[start, at]);
+                let pointer = self.buffers.output(editor, at);
+                editor.store(pointer, part);
+            }
+        }
+    }
+}
+
+/// The bits of a scalar, or of one component of a vector.
+fn bits_of(editor: &mut Editor, mut value: Word, lane: u32) -> Word {
+    let (uint, ty) = (editor.uint(), editor.globals[&editor.type_of(value)].clone());
+    if ty.class.opcode == Op::TypeVector {
+        value = editor.extract(id(&ty.operands[0]), value, lane);
+    }
+    if editor.type_of(value) == uint { value } else { editor.emit(Op::Bitcast, uint, &[value]) }
+}
+
+/// The index of a texel's first word, which is far outside for a texel that the image lacks.
+fn texel_start(editor: &mut Editor, image: Word, place: Word, channels: u32) -> Word {
+    let (uint, bool, ty) = (editor.uint(), editor.bool(), editor.type_of(place));
+    let size = editor.emit(Op::ImageQuerySize, ty, &[image]);
+    let mut index = editor.number(0);
+    let mut is_outside = editor.global(Op::ConstantFalse, Some(bool), Vec::new());
+    for axis in (0..editor.words_in(ty)).rev() {
+        let [coordinate, length] = [place, size].map(|vector| bits_of(editor, vector, axis));
+        let is_beyond = editor.test(Op::UGreaterThanEqual, &[coordinate, length]);
+        is_outside = editor.emit(Op::LogicalOr, bool, &[is_outside, is_beyond]);
+        index = multiply_add(editor, index, length, coordinate);
+    }
+    let [channels, far] = [channels, 1 << 30].map(|it| editor.number(it));
+    let word = editor.emit(Op::IMul, uint, &[index, channels]);
+    editor.emit(Op::Select, uint, &[is_outside, far, word])
+}

@@ -1,0 +1,121 @@
+//! Dispatches a kernel, which is compiled as the entry point that it is.
+
+mod bindings;
+mod log;
+mod threads;
+
+use fastrand::Rng;
+use rspirv::binary::Assemble;
+use rspirv::spirv::Decoration;
+
+use super::guard::{self, Watch};
+use super::interface::{self, Buffers};
+use super::{Reference, Route, correct, edges, gathers, loaders, shake};
+use crate::harness::{Fault, Header, PATIENCE};
+use crate::plan::{Kernel, Setup};
+use bindings::Bindings;
+pub use log::{Access, AccessKind};
+
+/// The loop iterations that one thread may take.
+const FUEL: u32 = 1 << 12;
+/// In the input, the words of [`threads::order`] follow the [`Header`], and then the uniforms do.
+const FIRST_UNIFORM: usize = Header::End as usize + threads::WORDS;
+
+/// How one run of the reference departs from the plain one.
+#[derive(Clone, Copy, Default)]
+pub struct Variation {
+    /// Unless it is zero, it chooses another order for the threads and the groups.
+    pub order: u64,
+    /// It chooses how floats are rounded, in a kernel that is loaded as shaken.
+    pub shake: u32,
+}
+
+/// What a dispatch has left.
+pub struct Left {
+    /// The words of each storage. One that cannot be written has none.
+    pub memories: Vec<Vec<u32>>,
+    /// What the threads did to memory, in the order in which they did it. None if that was too much.
+    pub accesses: Option<Vec<Access>>,
+    /// Every thread ended its loops.
+    pub has_ended: bool,
+    /// A thread did something that has no defined result, such as to index outside an array.
+    pub is_doubtful: bool,
+    /// A thread met something that only Direct3D defines. It is noted only for a relaxed kernel.
+    pub met_gap: bool,
+}
+
+/// The reference with one kernel loaded.
+pub struct KernelSide<'s, 'a> {
+    reference: &'s mut Reference<'a>,
+    kernel: &'s Kernel<'a>,
+    bindings: Bindings,
+}
+
+impl<'a> Reference<'a> {
+    /// `example` is any setup of the kernel. A shaken kernel logs nothing.
+    pub fn load_kernel<'s>(
+        &'s mut self,
+        kernel: &'s Kernel<'a>,
+        example: &Setup,
+        is_shaken: bool,
+    ) -> Result<KernelSide<'s, 'a>, Fault> {
+        let texts = self.texts;
+        let around = loaders::around(texts, &kernel.values, FIRST_UNIFORM, true);
+        let mut editor = self.compile(&around, ("cs_6_6", &kernel.function.hlsl_name), |it| it)?;
+        interface::simplify_header(&mut editor);
+        let bindings = Bindings::connect(&mut editor, texts, kernel)?;
+        let (buffers, is_relaxed) =
+            (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
+        let guard = guard::apply(&mut editor, &log::Statuses(&buffers), Watch::Threads, is_relaxed);
+        edges::apply(&mut editor, &guard);
+        correct::apply(&mut editor, &guard, self.has_float_remainder);
+        correct::clear_shared_memory(&mut editor);
+        correct::drop_decoration(&mut editor, Decoration::NoContraction);
+        gathers::apply(&mut editor);
+        let thread = threads::renumber(&mut editor, &buffers, kernel.listed.needs.workgroup_size);
+        if self.route == Route::Dxil {
+            correct::unswap_carries(&mut editor);
+            shake::remainders(&mut editor, &buffers, &guard);
+            bindings.keep_far_indices_outside(&mut editor, kernel);
+            if is_shaken {
+                shake::everything(&mut editor, &buffers);
+            } else {
+                log::apply(
+                    &mut editor,
+                    &buffers,
+                    thread,
+                    &bindings.logged(kernel, example, is_relaxed),
+                );
+            }
+        }
+        threads::wait_at_fences(&mut editor);
+        self.vulkan.set_limit(PATIENCE);
+        let module = editor.finish().assemble();
+        self.vulkan.load_kernel(&module, bindings.resources(kernel, example), log::WORDS)?;
+        // The driver compiles at the first dispatch.
+        self.vulkan.dispatch([0; 3], &[0], bindings.resources(kernel, example))?;
+        self.vulkan.set_limit(texts.job.limit);
+        Ok(KernelSide { reference: self, kernel, bindings })
+    }
+}
+
+impl KernelSide<'_, '_> {
+    pub fn dispatch(&mut self, setup: &Setup, variation: Variation) -> Result<Left, Fault> {
+        let KernelSide { reference, kernel, bindings } = self;
+        let mut input = vec![0; Header::End as usize];
+        (input[Header::Fuel as usize], input[Header::Shake as usize]) = (FUEL, variation.shake);
+        let rng = (variation.order != 0).then(|| Rng::with_seed(variation.order));
+        input.extend(threads::order(setup.groups, kernel.threads(), rng));
+        input.extend(setup.uniforms.iter().flatten());
+        let resources = bindings.resources(kernel, setup);
+        let (output, written) = reference.vulkan.dispatch(setup.groups, &input, resources)?;
+        let status = log::status(&output);
+        Ok(Left {
+            memories: bindings.memories(kernel, setup, written),
+            accesses: log::accesses(&output),
+            has_ended: status & guard::DEFINED != 0,
+            is_doubtful: status & guard::DOUBTFUL != 0,
+            met_gap: status & !(guard::DEFINED | guard::DOUBTFUL) != 0,
+        })
+    }
+}
