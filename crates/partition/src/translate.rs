@@ -272,7 +272,7 @@ impl Walk<'_, '_> {
             }
         }
         self.checkpoint(&function, "finish");
-        function.effects = self.program.module.effects(&function);
+        function.effects |= self.program.module.effects(&function);
         // The consumer's code may have state, so calls of it stay as they are written.
         function.effects.reads_statics |= declared.is_extern;
         function.effects.writes_statics |= declared.is_extern;

@@ -2,22 +2,17 @@
 //! on Tint in Chromium, and on naga, whose SPIR-V goes to the Vulkan driver.
 
 use std::collections::{BTreeSet, HashSet};
-use std::panic::AssertUnwindSafe;
 
-use naga::back::spv;
 use naga::common::wgsl::TypeContext;
-use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{AddressSpace, ImageClass, ImageDimension, ResourceBinding, Statement, TypeInner};
 
 use crate::gpu::{Binding, INPUT, Resource, Sampler, Shape, Texel, Texture};
-use crate::vulkan::FIRST_RESOURCE;
+use crate::naga_spirv::{BUFFERS, parse, to_spirv};
 use crate::{Log, Runners};
 
 /// The textures and samplers that are passed as arguments are bound from here on, in group 0.
 const FIRST_ARGUMENT: usize = 900;
-/// The bindings in group 0 of the input, as [`INPUT`] declares it, and of naga's output.
-const BUFFERS: [u32; 2] = [999, 998];
 
 /// A fragment shader that runs one of several pieces of code, as its input chooses.
 pub struct Shader {
@@ -133,8 +128,8 @@ impl Shader {
         }
         drop(gpu);
 
-        module.entry_points.last_mut().expect("it was just added").name = "main".to_owned();
-        let spirv = to_spirv(&module, &info, &bindings)?;
+        let last = module.entry_points.len() - 1;
+        let spirv = to_spirv(&mut module, &info, last, &bindings)?;
         let mut vulkan = runners.vulkan()?;
         vulkan.load(&spirv, bindings.into_iter().map(|binding| binding.resource).collect())?;
         for &piece in chosen {
@@ -155,14 +150,6 @@ impl Shader {
         }
         text + "return vec4u();\n}\n" + entry
     }
-}
-
-fn parse(text: &str) -> Result<(naga::Module, ModuleInfo), Log> {
-    let rejected = |log| format!("naga rejects it:\n{log}");
-    let module =
-        naga::front::wgsl::parse_str(text).map_err(|it| rejected(it.emit_to_string(text)))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-    Ok((module, info.map_err(|error| rejected(error.emit_to_string(text)))?))
 }
 
 fn visit(block: &naga::Block, visitor: &mut dyn FnMut(&Statement)) {
@@ -231,40 +218,4 @@ fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resourc
         }
         _ => return None,
     })
-}
-
-/// Compiles the entry point `main`, with its bindings where the Vulkan driver has them.
-fn to_spirv(
-    module: &naga::Module,
-    info: &ModuleInfo,
-    bindings: &[Binding],
-) -> Result<Vec<u32>, Log> {
-    let buffers = BUFFERS.map(|binding| (0, binding));
-    let resources = bindings.iter().map(|it| (it.group, it.binding)).zip(FIRST_RESOURCE as u32..);
-    let binding_map = (buffers.into_iter().zip(0..).chain(resources))
-        .map(|((group, binding), place)| {
-            let place =
-                spv::BindingInfo { descriptor_set: 0, binding: place, binding_array_size: None };
-            (ResourceBinding { group, binding }, place)
-        })
-        .collect();
-    // WebGPU keeps every access within bounds.
-    let clamp = BoundsCheckPolicy::Restrict;
-    let bounds_check_policies = BoundsCheckPolicies {
-        index: clamp,
-        buffer: clamp,
-        image_load: clamp,
-        binding_array: clamp,
-    };
-    let options = spv::Options { binding_map, bounds_check_policies, ..Default::default() };
-    let entry = spv::PipelineOptions {
-        shader_stage: naga::ShaderStage::Fragment,
-        entry_point: "main".to_owned(),
-    };
-    // It panics on some modules that it has validated.
-    std::panic::catch_unwind(AssertUnwindSafe(|| {
-        spv::write_vec(module, info, &options, Some(&entry))
-    }))
-    .map_err(|_| "naga aborts as it makes the pipeline".to_owned())?
-    .map_err(|error| format!("naga cannot make the pipeline: {error}"))
 }

@@ -1,5 +1,6 @@
 //! Shaders on a WebGPU device, whose compiler is Tint. `gpu.js` is the other half.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -141,6 +142,15 @@ impl Gpu {
         let words =
             self.tab.words("drawWithGpu", json!([interface.describe(), drawing.describe()]))?;
         Ok(drawing.pictures(&words, false))
+    }
+
+    /// The first of these features and limits that the device does not offer.
+    pub fn lacks(
+        &mut self,
+        features: &[String],
+        limits: &BTreeMap<String, u32>,
+    ) -> Result<Option<String>, Error> {
+        Ok(self.tab.call("firstLacking", json!([features, limits]))?.as_str().map(str::to_owned))
     }
 
     /// Makes a module the one whose kernels [`Gpu::dispatch`] runs.

@@ -1,4 +1,4 @@
-// The part of gpu.js that runs kernels. gpu.rs calls loadKernels, runKernels and readMemory.
+// The part of gpu.js that runs kernels. gpu.rs calls firstLacking, loadKernels, runKernels and readMemory.
 "use strict";
 
 /**
@@ -11,6 +11,14 @@
 let kernels;
 /** The bindings of the last run. @type {Bound[]} */
 let dispatched = [];
+
+/**
+ * @param {string[]} features
+ * @param {Record<string, number>} limits
+ */
+function firstLacking(features, limits) {
+  return features.find((name) => !device.features.has(name)) ?? Object.keys(limits).find((name) => device.limits[name] < limits[name]) ?? null;
+}
 
 /**
  * @param {string} code

@@ -12,6 +12,7 @@ mod gl;
 pub mod gpu;
 mod installed;
 pub mod memory;
+pub mod naga_spirv;
 #[cfg_attr(unix, path = "platform/unix.rs")]
 #[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
@@ -45,6 +46,8 @@ pub enum Error {
     Crashed,
     #[error("the browser reported: {0}")]
     Reported(String),
+    #[error("{0}")]
+    Driver(String),
     #[error("cannot talk to the browser: {0}")]
     Io(#[from] std::io::Error),
 }

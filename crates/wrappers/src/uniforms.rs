@@ -28,10 +28,8 @@ pub(crate) fn read(
     parsed: &mut Parsed,
 ) -> (BTreeMap<ItemId, Binding>, UniformEdits) {
     let (mut bindings, mut edits) = (BTreeMap::new(), UniformEdits::default());
-    // To the SPIR-V alone, `StructuredBuffer<row_major float2x2>` is a type of its own.
-    let is_order = |&index: &usize| {
-        matches!(tokens.text(index), "row_major" | "column_major") && tokens.before(index) == "<"
-    };
+    // A shard holds no bytes, and to the SPIR-V alone a `row_major float2x2` may be a type of its own.
+    let is_order = |&index: &usize| matches!(tokens.text(index), "row_major" | "column_major");
     edits.dropped.extend((0..tokens.all.len()).filter(is_order));
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
         if matches!(&item.kind, Kind::Global(global) if global.storage == Storage::GroupShared) {

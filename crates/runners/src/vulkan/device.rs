@@ -160,7 +160,8 @@ impl Device {
                     | Usage::TRANSFER_DST,
             );
             let handle = device.create_buffer(&info, None)?;
-            let size = device.get_buffer_memory_requirements(handle).size;
+            // SwiftShader checks no atomic's bounds, so a stray one is sent to a word past the end.
+            let size = device.get_buffer_memory_requirements(handle).size + 4;
             let info = vk::MemoryAllocateInfo::default().allocation_size(size);
             let memory = device.allocate_memory(&info, None)?;
             device.bind_buffer_memory(handle, memory, 0)?;

@@ -38,6 +38,16 @@ pub enum Error {
     Failed(String),
 }
 
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> crate::Error {
+        match error {
+            Error::Unavailable(error) => error,
+            Error::TimedOut(limit) => crate::Error::TimedOut(limit),
+            Error::Crashed | Error::Failed(_) => crate::Error::Driver(error.to_string()),
+        }
+    }
+}
+
 /// The first call starts the child, and so does the next call after any failure.
 pub struct Vulkan {
     program: PathBuf,

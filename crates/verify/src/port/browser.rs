@@ -74,15 +74,21 @@ impl<'a> BrowserSide<'a> {
         self.tab.draw(subject, scene).map_err(|error| self.fault(error))
     }
 
-    /// Compiles the text under test, and dispatches the kernel once, since the driver compiles it only then.
-    pub fn load_kernel(&mut self, kernel: &Kernel, example: &Setup) -> Result<(), Fault> {
+    /// Compiles the text under test, as [`Tab::load_kernel`] does.
+    pub fn load_kernel(
+        &mut self,
+        kernel: &Kernel,
+        example: &Setup,
+    ) -> Result<Option<String>, Fault> {
         self.tab.set_limit(PATIENCE);
-        let loaded = self.tab.load_kernel(&self.texts.tested).map_err(|error| self.fault(error))?;
-        loaded.map_err(|log| self.rejection(log))?;
+        let loaded = self.tab.load_kernel(&self.texts.tested, kernel, example);
+        let lacking =
+            loaded.map_err(|error| self.fault(error))?.map_err(|log| self.rejection(log))?;
+        // The driver compiles at the first dispatch.
         let (uniforms, memories) = (example.uniforms.clone(), example.memories.clone());
         self.dispatch(kernel, &Setup { groups: [0; 3], uniforms, memories })?;
         self.tab.set_limit(self.texts.job.limit);
-        Ok(())
+        Ok(lacking)
     }
 
     pub fn dispatch(&mut self, kernel: &Kernel, setup: &Setup) -> Result<Vec<Vec<u32>>, Fault> {

@@ -80,8 +80,14 @@ pub trait Tab: Canvas + Send {
     /// Draws that many pixels, and gives the four words of each.
     fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error>;
 
-    /// Makes the text the one whose kernel [`Tab::dispatch`] runs.
-    fn load_kernel(&mut self, _: &str) -> Result<Result<(), Log>, runners::Error> {
+    /// Makes the text the one whose kernel [`Tab::dispatch`] runs. `example` is any of its setups. Returns the
+    /// feature or the limit for want of which it will run outside the browser, if so.
+    fn load_kernel(
+        &mut self,
+        _text: &str,
+        _: &Kernel,
+        _example: &Setup,
+    ) -> Result<Result<Option<String>, Log>, runners::Error> {
         Ok(Err(NO_KERNELS.to_owned()))
     }
 

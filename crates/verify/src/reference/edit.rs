@@ -157,6 +157,24 @@ impl Editor {
         self.add_global(Op::Variable, Some(pointer), vec![class.into()])
     }
 
+    /// Gives a global variable another type, and so each load of it.
+    pub fn retype(&mut self, variable: Word, ty: Word) {
+        let mut global = self.globals[&variable].clone();
+        let pointer = vec![global.operands[0].clone(), Operand::IdRef(ty)];
+        let pointer = self.global(Op::TypePointer, None, pointer);
+        global.result_type = Some(pointer);
+        // It must follow its type.
+        self.module.types_global_values.retain(|it| it.result_id != Some(variable));
+        self.module.types_global_values.push(global.clone());
+        self.globals.insert(variable, global);
+        self.type_ids.insert(variable, pointer);
+        let is_load =
+            |it: &&mut Instruction| it.class.opcode == Op::Load && id(&it.operands[0]) == variable;
+        for load in self.module.all_inst_iter_mut().filter(is_load) {
+            load.result_type = Some(ty);
+        }
+    }
+
     /// Decorates the target, in place of any earlier decoration of that kind.
     pub fn decorate(&mut self, target: Word, decoration: Decoration, value: Operand) {
         let head = [Operand::IdRef(target), decoration.into()];

@@ -92,7 +92,9 @@ impl Resolver<'_, '_> {
             (None, "unsigned") if after < range.end => {
                 built_in(&format!("u{}", tokens.text(after)))
             }
-            (None, _) if is_resource(word) => Some(Shape::Resource(first().map(Box::new))),
+            (None, _) if is_resource(word) => {
+                Some(Shape::Resource(first().map(unqualified).map(Box::new)))
+            }
             (None, _) => built_in(word),
         };
         shape.unwrap_or(Shape::Unknown)
@@ -138,11 +140,7 @@ impl Resolver<'_, '_> {
                 head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
             let range = given.get(index).cloned().or(default).unwrap_or_default();
             let argument = match parameter.is_type.then(|| self.specified(range.clone(), site)) {
-                // A template's instance does not remember how its argument was qualified.
-                Some(Shape::Matrix(matrix)) => {
-                    Argument::Type(Shape::Matrix(Matrix { is_row_major: None, ..matrix }))
-                }
-                Some(shape) => Argument::Type(shape),
+                Some(shape) => Argument::Type(unqualified(shape)),
                 None => Argument::Number(self.value(range, site)),
             };
             arguments.insert(0, (parameter.name.clone(), argument));
@@ -163,6 +161,15 @@ impl Resolver<'_, '_> {
             }
         });
         Shape::Struct(item.qualified_name(), bases.chain(members).collect())
+    }
+}
+
+/// A template's instance does not remember how its argument was qualified. So the matrices of a
+/// `StructuredBuffer<row_major float2x3>` lie by columns in the DXIL.
+fn unqualified(shape: Shape) -> Shape {
+    match shape {
+        Shape::Matrix(matrix) => Shape::Matrix(Matrix { is_row_major: None, ..matrix }),
+        other => other,
     }
 }
 

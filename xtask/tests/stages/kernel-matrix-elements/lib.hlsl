@@ -1,4 +1,6 @@
-namespace shapes { StructuredBuffer<row_major float2x3> ByRows; }
-RWStructuredBuffer<float2x3> ByColumns;
+typedef row_major float2x3 Rows;
+struct Held { Rows m; };
+namespace shapes { StructuredBuffer<Held> ByRows; }
+RWStructuredBuffer<Rows> ByColumns;
 [numthreads(1, 1, 1)]
-void Copy(uint i : SV_GroupIndex) { ByColumns[i] = shapes::ByRows[i]; }
+void Copy(uint i : SV_GroupIndex) { ByColumns[i] = shapes::ByRows[i].m; }

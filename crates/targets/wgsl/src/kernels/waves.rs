@@ -39,6 +39,8 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
     };
     for (position, (builtin, name)) in (FIRST_POSITION..usize::MAX).zip(LANE_INPUTS) {
         if uses(code, builtin) {
+            // Only a kernel can supply it.
+            code.effects.waves = true;
             let local = code.add_local(name, Type::UINT);
             code.parameters.push(Parameter { local, direction: Direction::In, position });
             ir::each_expr_mut(&mut code.body, &mut |node| {

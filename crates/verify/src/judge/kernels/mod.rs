@@ -59,19 +59,32 @@ impl Trial<'_> {
 }
 
 pub fn check_kernel<'a>(worker: &mut Worker<'a>, function: &'a Function) -> Result<Finding, Error> {
-    let job = worker.texts.job;
-    let kernel = Kernel::of(job, function).map_err(Fault::Unchecked);
-    match kernel.and_then(|kernel| Ok(summary::finding(job, &kernel, &run(worker, &kernel)?))) {
+    match check(worker, function) {
         Err(Fault::Fatal(error)) => Err(error),
         found => Ok(found.unwrap_or_else(|fault| fault.finding(function))),
     }
 }
 
-fn run<'k, 'a>(worker: &mut Worker<'a>, kernel: &'k Kernel<'a>) -> Result<Vec<Trial<'k>>, Fault> {
+fn check<'a>(worker: &mut Worker<'a>, function: &'a Function) -> Result<Finding, Fault> {
     let job = worker.texts.job;
+    let kernel = Kernel::of(job, function).map_err(Fault::Unchecked)?;
     let example = kernel.setup(job, 0);
-    worker.target.load_kernel(kernel, &example)?;
-    let mut side = worker.reference.load_kernel(kernel, &example, false)?;
+    let lacking = worker.target.load_kernel(&kernel, &example)?;
+    let mut finding = summary::finding(job, &kernel, &run(worker, &kernel, &example)?);
+    if let Some(lacking) = lacking {
+        finding.detail +=
+            &format!(" (run by naga, since the browser's device falls short of `{lacking}`)");
+    }
+    Ok(finding)
+}
+
+fn run<'k, 'a>(
+    worker: &mut Worker<'a>,
+    kernel: &'k Kernel<'a>,
+    example: &Setup,
+) -> Result<Vec<Trial<'k>>, Fault> {
+    let job = worker.texts.job;
+    let mut side = worker.reference.load_kernel(kernel, example, false)?;
     let mut trials = Vec::new();
     for number in 0..SETUPS {
         let mut trial = prepare(job, kernel, &mut side, kernel.setup(job, number))?;
@@ -89,7 +102,7 @@ fn run<'k, 'a>(worker: &mut Worker<'a>, kernel: &'k Kernel<'a>) -> Result<Vec<Tr
     }
 
     if trials.iter().any(Trial::fails) {
-        let mut side = worker.reference.load_kernel(kernel, &example, true)?;
+        let mut side = worker.reference.load_kernel(kernel, example, true)?;
         for trial in &mut trials {
             for number in 0..SHAKES {
                 if trial.fails() {
@@ -105,7 +118,7 @@ fn run<'k, 'a>(worker: &mut Worker<'a>, kernel: &'k Kernel<'a>) -> Result<Vec<Tr
     }
     // The DXIL has flattened the arrays inside an element, so only dxc's SPIR-V shows an index outside one.
     if trials.iter().any(|trial| trial.fails() && !trial.is_doubtful)
-        && let Ok(mut side) = worker.second.side.load_kernel(kernel, &example, false)
+        && let Ok(mut side) = worker.second.side.load_kernel(kernel, example, false)
     {
         for trial in trials.iter_mut().filter(|trial| trial.fails()) {
             let left = side.dispatch(&trial.setup, Variation::default());

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use model::program::Stage;
 use runners::drawing::Pictures;
-use runners::gpu::{Binding, Gpu, Resource};
-use runners::{Error, Lease, Log};
+use runners::gpu::{Binding, Resource};
+use runners::{Error, Log};
 
+use super::GpuTab;
 use crate::plan::{Scene, Subject, uniform_buffers};
 use crate::port::engine::Canvas;
 
-impl Canvas for Lease<'_, Gpu> {
+impl Canvas for GpuTab<'_> {
     fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Result<Result<(), Log>, Error> {
         let mut resources = BTreeMap::new();
         for uniform in &subject.uniforms {
@@ -32,20 +33,15 @@ impl Canvas for Lease<'_, Gpu> {
                 subject.program.shader(stage).entry_point.as_deref().unwrap_or_default(),
             )
         });
-        Gpu::link(
-            self,
-            stages,
-            &Vec::from_iter(resources.into_iter().map(bound)),
-            &subject.interface,
-        )
+        self.gpu.link(stages, &Vec::from_iter(resources.into_iter().map(bound)), &subject.interface)
     }
 
     fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
         for ((group, binding), words) in
             uniform_buffers(&subject.uniforms, &subject.values, &scene.uniforms)
         {
-            self.set_uniforms(group, binding, &words)?;
+            self.gpu.set_uniforms(group, binding, &words)?;
         }
-        Gpu::draw(self, &subject.interface, &scene.drawing)
+        self.gpu.draw(&subject.interface, &scene.drawing)
     }
 }

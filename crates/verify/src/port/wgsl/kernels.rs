@@ -1,15 +1,18 @@
-//! Dispatches a kernel in WebGPU, with the bindings that the registry lists for it.
+//! Dispatches a kernel in WebGPU, with the bindings that the registry lists for it. One that needs more than
+//! the browser's device offers, such as 512 threads in a group, goes through naga to the Vulkan driver.
 
 use std::collections::{HashMap, HashSet};
 
-use runners::gpu::{Binding, Dispatch, Gpu, Resource};
-use runners::{Error, Log};
+use runners::gpu::{Binding, Dispatch, Resource, Texture};
+use runners::memory::{Access, Form, Memory};
+use runners::{Error, Log, naga_spirv};
 
+use super::GpuTab;
 use crate::plan::{Kernel, Setup, uniform_buffers, wide_format};
 use crate::tokens::{Syntax, Token, edited, tokens};
 
 /// Gives every writable texture 32 bits a channel, as the reference has.
-pub fn with_wide_formats(text: &str) -> String {
+fn with_wide_formats(text: &str) -> String {
     let mut edits = Vec::new();
     for three in tokens(text).windows(3).filter(|it| it[0].text.starts_with("texture_storage_")) {
         edits.push((three[2].span.clone(), wide_format(three[2].text)));
@@ -17,11 +20,60 @@ pub fn with_wide_formats(text: &str) -> String {
     edited(text, edits)
 }
 
-pub fn dispatch(
-    gpu: &mut Gpu,
-    kernel: &Kernel,
-    setup: &Setup,
-) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
+impl GpuTab<'_> {
+    /// Tint compiles the text in any case. Returns what the browser's device lacks, if naga has to run it.
+    pub(super) fn load_with_either(
+        &mut self,
+        text: &str,
+        kernel: &Kernel,
+        example: &Setup,
+    ) -> Result<Result<Option<String>, Log>, Error> {
+        let (text, needs) = (with_wide_formats(text), &kernel.listed.needs);
+        self.naga = None;
+        if let Err(log) = self.gpu.load_kernels(&text)? {
+            return Ok(Err(log));
+        }
+        let lacking = self.gpu.lacks(&needs.features, &needs.limits)?;
+        if lacking.is_some() {
+            let bindings = bindings(kernel, example);
+            let module = naga_spirv::kernel(&text, &kernel.listed.target_name, &bindings)
+                .map_err(Error::Driver)?;
+            self.naga.insert(self.runners.vulkan()?).load_kernel(
+                &module,
+                resources(bindings),
+                2,
+            )?;
+        }
+        Ok(Ok(lacking))
+    }
+
+    pub(super) fn dispatch_with_either(
+        &mut self,
+        kernel: &Kernel,
+        setup: &Setup,
+    ) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
+        let bindings = bindings(kernel, setup);
+        if let Some(vulkan) = &mut self.naga {
+            let mut written =
+                vulkan.dispatch(setup.groups, &[0], resources(bindings))?.1.into_iter();
+            let words =
+                |it: &Memory| (it.access != Access::ReadOnly).then(|| written.next()).flatten();
+            return Ok(Ok(setup
+                .memories
+                .iter()
+                .map(words)
+                .map(Option::unwrap_or_default)
+                .collect()));
+        }
+        let (name, groups) = (kernel.listed.target_name.clone(), setup.groups);
+        let dispatch = Dispatch { kernel: name, groups, bindings: (0..bindings.len()).collect() };
+        let ran = self.gpu.dispatch(&bindings, &[dispatch])?;
+        Ok(ran.map(|all| all.into_iter().take(kernel.storages.len()).collect()))
+    }
+}
+
+/// The storages come first.
+fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Binding> {
     let mut bindings = Vec::new();
     let mut bind = |name: &str, resource| {
         let listed = kernel.listed.bindings.iter().find(|it| it.target_name == name);
@@ -40,11 +92,20 @@ pub fn dispatch(
     {
         bindings.push(Binding { group, binding, resource: Resource::Uniforms(words) });
     }
-    let name = kernel.listed.target_name.clone();
-    let dispatch =
-        Dispatch { kernel: name, groups: setup.groups, bindings: (0..bindings.len()).collect() };
-    let ran = gpu.dispatch(&bindings, &[dispatch])?;
-    Ok(ran.map(|all| all.into_iter().take(kernel.storages.len()).collect()))
+    bindings
+}
+
+/// In WGSL, a texture of one dimension is one row of a texture of two.
+fn resources(bindings: Vec<Binding>) -> Vec<Resource> {
+    let mut resources = Vec::from_iter(bindings.into_iter().map(|binding| binding.resource));
+    for resource in &mut resources {
+        if let Resource::Texture(Texture { is_line, .. })
+        | Resource::Memory(Memory { form: Form::Image { is_line, .. }, .. }) = resource
+        {
+            *is_line = false;
+        }
+    }
+    resources
 }
 
 /// Leaves out the functions that reach a barrier. Where uniforms have become variables, Tint no longer sees

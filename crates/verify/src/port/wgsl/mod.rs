@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use model::{Direction, Scalar, Type};
 use runners::gpu::{self, Binding, Gpu};
+use runners::vulkan::Vulkan;
 use runners::{Lease, Log, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in, target_call};
@@ -162,7 +163,7 @@ impl Engine for WebGpu {
     }
 
     fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error> {
-        Ok(Box::new(runners.gpu()?))
+        Ok(Box::new(GpuTab { gpu: runners.gpu()?, runners, naga: None }))
     }
 
     fn run_whole(&self, runners: &Runners, text: &str) -> Result<(), Box<dyn std::error::Error>> {
@@ -181,9 +182,16 @@ impl Engine for WebGpu {
     }
 }
 
-impl Tab for Lease<'_, Gpu> {
+struct GpuTab<'r> {
+    gpu: Lease<'r, Gpu>,
+    runners: &'r Runners,
+    /// The driver that holds the loaded kernel, where the browser cannot run that.
+    naga: Option<Lease<'r, Vulkan>>,
+}
+
+impl Tab for GpuTab<'_> {
     fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error> {
-        Gpu::compile(self, declarations)
+        self.gpu.compile(declarations)
     }
 
     fn load(
@@ -192,15 +200,20 @@ impl Tab for Lease<'_, Gpu> {
         texts: &Texts,
         cases: &[Case],
     ) -> Result<Result<(), Log>, runners::Error> {
-        Gpu::load(self, shader, &bindings(texts, shader, cases))
+        self.gpu.load(shader, &bindings(texts, shader, cases))
     }
 
     fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error> {
-        Gpu::run(self, input, pixels)
+        self.gpu.run(input, pixels)
     }
 
-    fn load_kernel(&mut self, text: &str) -> Result<Result<(), Log>, runners::Error> {
-        self.load_kernels(&kernels::with_wide_formats(text))
+    fn load_kernel(
+        &mut self,
+        text: &str,
+        kernel: &Kernel,
+        example: &Setup,
+    ) -> Result<Result<Option<String>, Log>, runners::Error> {
+        self.load_with_either(text, kernel, example)
     }
 
     fn dispatch(
@@ -208,11 +221,12 @@ impl Tab for Lease<'_, Gpu> {
         kernel: &Kernel,
         setup: &Setup,
     ) -> Result<Result<Vec<Vec<u32>>, Log>, runners::Error> {
-        kernels::dispatch(self, kernel, setup)
+        self.dispatch_with_either(kernel, setup)
     }
 
     fn set_limit(&mut self, limit: Duration) {
-        Gpu::set_limit(self, limit);
+        self.gpu.set_limit(limit);
+        self.naga.iter_mut().for_each(|vulkan| vulkan.set_limit(limit));
     }
 }
 

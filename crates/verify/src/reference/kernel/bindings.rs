@@ -2,21 +2,19 @@
 
 use std::collections::HashMap;
 
+use model::Scalar;
 use registry::MemoryKind;
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Dim, GlslStd450Op as Glsl, ImageFormat, Op, StorageClass, Word};
+use rspirv::dr::Operand;
+use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use runners::gpu::Resource;
 use runners::memory::{Access, Form};
 use runners::vulkan::FIRST_RESOURCE;
 
 use crate::harness::{Fault, Texts};
-use crate::plan::{Kernel, Setup, uniform_buffers};
-use crate::reference::edit::{Editor, id};
+use crate::plan::{Kernel, Setup, Storage, uniform_buffers};
+use crate::reference::edit::Editor;
 use crate::reference::interface::{bind, bind_resources};
 use crate::reference::uniforms::MOVED;
-
-/// No buffer here has this many elements, and no index below it overflows on its way to an address.
-const FAR: u32 = 1 << 22;
 
 /// The resources are bound in this order: the storages, the constant buffers, and the rest.
 pub struct Bindings {
@@ -50,6 +48,9 @@ impl Bindings {
                 0
             } else if let Some(index) = storage_of(editor, variable, &name, kernel)? {
                 storages.insert(variable, index);
+                if image_of(editor, variable).is_some_and(is_writable) {
+                    state_format(editor, variable, &kernel.storages[index]);
+                }
                 typed[index] =
                     image_of(editor, variable).is_some_and(|it| it[1] == Dim::DimBuffer.into());
                 FIRST_RESOURCE + index
@@ -75,7 +76,6 @@ impl Bindings {
             &bound,
             &mut resources,
         )?;
-        take_formats_from_views(editor);
         Ok(Bindings {
             storages,
             typed,
@@ -134,59 +134,10 @@ impl Bindings {
         memories
     }
 
-    /// The variables whose accesses matter, with their storages' indices.
-    pub fn logged(
-        &self,
-        kernel: &Kernel,
-        setup: &Setup,
-        logs_all: bool,
-    ) -> HashMap<Word, (usize, u32)> {
-        let matters = |index: usize| logs_all || setup.memories[index].access != Access::ReadOnly;
-        let described = |(&variable, &index): (&Word, &usize)| {
-            matters(index)
-                .then_some((variable, (index, kernel.storages[index].fields.len() as u32)))
-        };
-        self.storages.iter().filter_map(described).collect()
-    }
-
-    /// Direct3D checks an element's index. Vulkan checks its address, which may wrap around into the buffer.
-    pub fn keep_far_indices_outside(&self, editor: &mut Editor, kernel: &Kernel) {
-        let mut sums: HashMap<Word, Instruction> = HashMap::new();
-        editor.rewrite(|editor, mut instruction| {
-            if [Op::IAdd, Op::IMul].contains(&instruction.class.opcode) {
-                sums.extend(instruction.result_id.map(|result| (result, instruction.clone())));
-            }
-            if instruction.class.opcode == Op::AccessChain
-                && let Some(&index) = self.storages.get(&id(&instruction.operands[0]))
-                && let Some(Operand::IdRef(place)) = instruction.operands.get_mut(2)
-            {
-                let loaded = instruction.result_type.and_then(|pointer| editor.pointee(pointer));
-                let width = editor.words_in(loaded.expect("it is a pointer"));
-                let stride = kernel.storages[index].fields.len() as u32 / width;
-                let (uint, far) = (editor.uint(), editor.number(FAR));
-                let element = element_index(editor, &sums, *place, stride).unwrap_or(*place);
-                let is_far = editor.test(Op::UGreaterThanEqual, &[element, far]);
-                let outside = editor.number(FAR * 16 / width);
-                let near = editor.builtin(Glsl::UMin, uint, &[*place, outside]);
-                *place = editor.emit(Op::Select, uint, &[is_far, outside, near]);
-            }
-            editor.block.push(instruction);
-        });
-    }
-}
-
-/// The `i` of an index that the converter has written as `i * stride + offset`.
-fn element_index(
-    editor: &Editor,
-    sums: &HashMap<Word, Instruction>,
-    place: Word,
-    stride: u32,
-) -> Option<Word> {
-    let sum = sums.get(&place).filter(|_| stride > 1)?;
-    let [left, right] = [0, 1].map(|at| id(&sum.operands[at]));
-    match sum.class.opcode {
-        Op::IMul => (editor.value_of(right) == Some(stride)).then_some(left),
-        _ => element_index(editor, sums, left, stride),
+    /// For each variable, the index of its storage and the words in one element.
+    pub fn described(&self, kernel: &Kernel) -> HashMap<Word, (usize, u32)> {
+        let describe = |index: usize| (index, kernel.storages[index].fields.len() as u32);
+        self.storages.iter().map(|(&variable, &index)| (variable, describe(index))).collect()
     }
 }
 
@@ -194,6 +145,10 @@ fn element_index(
 fn image_of(editor: &Editor, variable: Word) -> Option<&[Operand]> {
     let ty = &editor.globals[&editor.pointee(editor.type_of(variable))?];
     (ty.class.opcode == Op::TypeImage).then_some(&ty.operands)
+}
+
+fn is_writable(image: &[Operand]) -> bool {
+    image[5] == Operand::LiteralBit32(2)
 }
 
 fn storage_of(
@@ -205,7 +160,7 @@ fn storage_of(
     // The converter leaves a counter at binding 0, which no other writable resource has.
     let is_converted_counter = editor.decoration(variable, Decoration::Binding)
         == Some(&Operand::LiteralBit32(0))
-        && image_of(editor, variable).is_some_and(|it| it[5] == Operand::LiteralBit32(2));
+        && image_of(editor, variable).is_some_and(is_writable);
     let counted = name
         .strip_prefix("counter.var.")
         .or(name.strip_suffix("Counter").filter(|_| is_converted_counter));
@@ -234,13 +189,16 @@ fn bare(name: &str) -> &str {
     name.rsplit("::").next().unwrap_or(name)
 }
 
-/// The tools guess a writable texture's format from its element. An atomic needs its own to be stated.
-fn take_formats_from_views(editor: &mut Editor) {
-    for ty in
-        editor.module.types_global_values.iter_mut().filter(|it| it.class.opcode == Op::TypeImage)
-    {
-        if ty.operands[1] != Dim::DimBuffer.into() {
-            ty.operands[6] = ImageFormat::Unknown.into();
-        }
-    }
+/// Gives a writable texture's variable the format that it is bound with. The tools guess one, or give none.
+fn state_format(editor: &mut Editor, variable: Word, storage: &Storage) {
+    use ImageFormat::*;
+    let Some(mut operands) = image_of(editor, variable).map(<[Operand]>::to_vec) else { return };
+    let formats = match storage.fields[0].scalar {
+        Scalar::Float => [R32f, Rg32f, Rgba32f],
+        Scalar::Int => [R32i, Rg32i, Rgba32i],
+        Scalar::Uint | Scalar::Bool => [R32ui, Rg32ui, Rgba32ui],
+    };
+    operands[6] = formats[storage.fields.len().min(3) - 1].into();
+    let image = editor.global(Op::TypeImage, None, operands);
+    editor.retype(variable, image);
 }

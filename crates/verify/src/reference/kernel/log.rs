@@ -1,10 +1,11 @@
 //! Makes a kernel list, in its output, every access of the memory that its threads share.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::Instruction;
 use rspirv::spirv::{Op, Scope, StorageClass, Word};
 
+use super::live::{self, Lane};
 use super::threads::{GROUP, multiply_add};
 use crate::reference::edit::{Editor, id};
 use crate::reference::guard::DEFINED;
@@ -120,8 +121,14 @@ pub fn apply(
     let (uint, zero) = (editor.uint(), editor.number(0));
     let phase = editor.variable(StorageClass::Private, uint);
     editor.prepend(|editor| editor.store(phase, zero));
-    let mut log =
-        Log { buffers, thread, phase, memories, used: editor.used(), origins: HashMap::new() };
+    let mut log = Log {
+        buffers,
+        thread,
+        phase,
+        memories,
+        live: live::lanes(editor),
+        origins: HashMap::new(),
+    };
     editor.rewrite(|editor, instruction| {
         log.note(editor, &instruction);
         editor.block.push(instruction);
@@ -133,7 +140,7 @@ struct Log<'b> {
     thread: Word,
     phase: Word,
     memories: HashMap<Word, (usize, u32)>,
-    used: BTreeSet<Word>,
+    live: HashSet<Lane>,
     /// The instruction that makes each pointer and each image.
     origins: HashMap<Word, Instruction>,
 }
@@ -159,7 +166,7 @@ impl Log<'_> {
             Op::ImageWrite => (AccessKind::Write, Some(operand(2))),
             Op::AtomicExchange | Op::AtomicCompareExchange => (AccessKind::Ordered, None),
             _ if !instruction.class.opname.starts_with("Atomic") => return None,
-            _ if self.used.contains(&instruction.result_id?) => (AccessKind::Ordered, None),
+            _ if self.live.contains(&(instruction.result_id?, 0)) => (AccessKind::Ordered, None),
             _ => (AccessKind::Commuting(op as u32 - Op::AtomicIIncrement as u32), None),
         };
         let (variable, first, count) = match op {
@@ -174,7 +181,12 @@ impl Log<'_> {
             }
         };
         let site = (self.memories[&variable].0 as u32) << AccessKind::BITS | kind.code();
-        self.append(editor, site, (first, count), value);
+        let is_live = |&lane: &u32| {
+            instruction.result_id.is_some_and(|it| self.live.contains(&(it, lane.min(3))))
+        };
+        let lanes =
+            Vec::from_iter((0..count).filter(|lane| kind != AccessKind::Read || is_live(lane)));
+        self.append(editor, site, (first, &lanes), value);
         None
     }
 
@@ -212,26 +224,26 @@ impl Log<'_> {
         Some((variable, word, ty))
     }
 
-    /// Adds an entry for each of `count` words.
+    /// Adds an entry for each word that lies so far past the first.
     fn append(
         &self,
         editor: &mut Editor,
         site: u32,
-        (first, count): (Word, u32),
+        (first, lanes): (Word, &[u32]),
         value: Option<Word>,
     ) {
         let (uint, length, site) =
-            (editor.uint(), editor.number(ENTRY * count), editor.number(site));
+            (editor.uint(), editor.number(ENTRY * lanes.len() as u32), editor.number(site));
         let start = atomic(editor, self.buffers, Op::AtomicIAdd, 0, length);
         let [thread, phase] =
             [self.thread, self.phase].map(|it| editor.emit(Op::Load, uint, &[it]));
         let described = editor.emit(Op::BitwiseOr, uint, &[phase, site]);
-        for lane in 0..count {
+        for (entry, &lane) in (0..).zip(lanes) {
             let offset = editor.number(lane);
             let word = editor.emit(Op::IAdd, uint, &[first, offset]);
             let stored = value.map(|value| bits_of(editor, value, lane));
             for (at, part) in
-                (HEAD + ENTRY * lane..).zip([thread, described, word].into_iter().chain(stored))
+                (HEAD + ENTRY * entry..).zip([thread, described, word].into_iter().chain(stored))
             {
                 let at = editor.number(at);
                 let at = editor.emit(Op::IAdd, uint, &[start, at]);

@@ -1,18 +1,24 @@
 //! Dispatches a kernel, which is compiled as the entry point that it is.
 
 mod bindings;
+mod bounds;
+mod live;
 mod log;
 mod threads;
 
 use fastrand::Rng;
+use registry::Function;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
+use runners::memory;
 
+use super::edit::Editor;
 use super::guard::{self, Watch};
 use super::interface::{self, Buffers};
 use super::{Reference, Route, correct, edges, gathers, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
 use crate::plan::{Kernel, Setup};
+use crate::tokens::{Token, edited, tokens};
 use bindings::Bindings;
 pub use log::{Access, AccessKind};
 
@@ -61,7 +67,7 @@ impl<'a> Reference<'a> {
     ) -> Result<KernelSide<'s, 'a>, Fault> {
         let texts = self.texts;
         let around = loaders::around(texts, &kernel.values, FIRST_UNIFORM, true);
-        let mut editor = self.compile(&around, ("cs_6_6", &kernel.function.hlsl_name), |it| it)?;
+        let mut editor = self.compile_kernel(&around, &kernel.function.hlsl_name)?;
         interface::simplify_header(&mut editor);
         let bindings = Bindings::connect(&mut editor, texts, kernel)?;
         let (buffers, is_relaxed) =
@@ -76,18 +82,18 @@ impl<'a> Reference<'a> {
         if self.route == Route::Dxil {
             correct::unswap_carries(&mut editor);
             shake::remainders(&mut editor, &buffers, &guard);
-            bindings.keep_far_indices_outside(&mut editor, kernel);
+            bounds::keep_far_indices_outside(&mut editor, &bindings.described(kernel));
             if is_shaken {
                 shake::everything(&mut editor, &buffers);
             } else {
-                log::apply(
-                    &mut editor,
-                    &buffers,
-                    thread,
-                    &bindings.logged(kernel, example, is_relaxed),
-                );
+                let mut logged = bindings.described(kernel);
+                logged.retain(|_, it| {
+                    is_relaxed || example.memories[it.0].access != memory::Access::ReadOnly
+                });
+                log::apply(&mut editor, &buffers, thread, &logged);
             }
         }
+        bounds::check_atomics(&mut editor);
         threads::wait_at_fences(&mut editor);
         self.vulkan.set_limit(PATIENCE);
         let module = editor.finish().assemble();
@@ -96,6 +102,25 @@ impl<'a> Reference<'a> {
         self.vulkan.dispatch([0; 3], &[0], bindings.resources(kernel, example))?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(KernelSide { reference: self, kernel, bindings })
+    }
+
+    /// dxc takes the first function of an entry point's name, so a kernel with an overload gets another.
+    fn compile_kernel(&self, around: &[String; 2], name: &str) -> Result<Editor, Fault> {
+        let namesakes = self.texts.job.library().functions.iter().filter(|it| it.hlsl_name == name);
+        let is_plain = |it: &Function| self.texts.job.library().kernel_of(it).is_none();
+        let first_is_plain = namesakes.take(1).any(is_plain);
+        let entry = if first_is_plain { self.texts.named("$kernel") } else { name.to_owned() };
+        // The comment keeps the function among those that are needed.
+        let around = [around[0].clone(), format!("{}// {name}\n", around[1])];
+        self.compile(&around, ("cs_6_6", &entry), |source| {
+            let tokens = tokens(&source);
+            let is_head = |three: &&[Token]| three.iter().map(|it| it.text).eq(["]", "void", name]);
+            let heads = tokens
+                .windows(3)
+                .filter(is_head)
+                .map(|three| (three[2].span.clone(), entry.clone()));
+            edited(&source, heads.collect())
+        })
     }
 }
 
