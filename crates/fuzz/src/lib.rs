@@ -20,7 +20,12 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(seed: u64) -> Sample {
-        generate::sample(seed)
+        generate::functions(seed)
+    }
+
+    /// One kernel, whose name starts with [`KERNEL`]. It counts as the sample's only function.
+    pub fn kernel(seed: u64) -> Sample {
+        generate::kernel(seed)
     }
 
     pub fn functions(&self) -> usize {
@@ -31,6 +36,8 @@ impl Sample {
         self.root.render(&Edits::new())
     }
 }
+
+pub const KERNEL: &str = "kernel";
 
 /// Stands at the end of each of a sample's global names, until the sample gets its number.
 const NUMBER: char = '$';
@@ -70,6 +77,16 @@ mod tests {
             [loop] switch do while continue ++ <<= ._m ._1 mul( select( #ifndef sqrt( f32tof16( uniform .Load( .SampleLevel( // /* ][";
         for piece in wanted.split_whitespace() {
             assert!(text.contains(piece), "no sample has {piece}");
+        }
+    }
+
+    #[test]
+    fn kernels_cover_the_kinds_of_memory() {
+        let text = library(&Vec::from_iter((0..100).map(|seed| Sample::kernel(seed).hlsl())));
+        let wanted = "RWStructuredBuffer<S groupshared Barrier .Append( .Load< .Store< RWBuffer RWTexture2D \
+            InterlockedMin( .InterlockedMax( InterlockedCompareExchange( return;";
+        for piece in wanted.split_whitespace() {
+            assert!(text.contains(piece), "no kernel has {piece}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod generated;
+mod kernels;
 mod memory;
 mod output;
 mod row;
@@ -39,6 +40,8 @@ pub enum Group {
     Switches,
     /// A translated shader's own speed, beside that of the bare builtins
     Output,
+    /// Three translated kernels' own speed, beside that of ports
+    Kernels,
 }
 
 impl Group {
@@ -52,8 +55,8 @@ impl Group {
     ) -> Result<Vec<Row>> {
         let is_slow =
             matches!(self, Group::Checks | Group::Baseline | Group::Long | Group::Switches);
-        // That group compares two builds of this program.
-        let other = other.filter(|_| self != Group::Output);
+        // Those groups time what this program has written.
+        let other = other.filter(|_| !matches!(self, Group::Output | Group::Kernels));
         // A round takes every measurement once, so that a slow spell touches both sides of a ratio.
         let round = |number: usize| -> Result<Vec<Row>> {
             let mut rows = self.round(context, own, number)?;
@@ -87,6 +90,7 @@ impl Group {
             Group::Long => long(runner),
             Group::Switches => switches(runner, number),
             Group::Output => output::rows(runner),
+            Group::Kernels => kernels::rows(runner),
         }
     }
 }

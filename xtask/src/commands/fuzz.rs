@@ -13,13 +13,17 @@ use verify::{Finding, Report, Settings, Verdict};
 use crate::arguments::{LibraryFlags, choice};
 use crate::workspace;
 use driver::context::Context;
-use driver::exit;
 use driver::package::Package;
 use driver::pipeline::{self, Trace};
 use driver::verifying::Request;
+use driver::{backends, exit};
 
 /// A library this large makes up for starting the tools.
 const FUNCTIONS_IN_A_LIBRARY: usize = 100;
+/// Tint reads the whole library for each kernel.
+const KERNELS_IN_A_LIBRARY: usize = 20;
+/// The functions and the kernels of a run that names neither.
+const DEFAULT_COUNTS: [usize; 2] = [300, 40];
 /// The share of functions that may be refused.
 const REFUSAL_LIMIT: f64 = 0.005;
 /// The share of functions that may go unchecked, as when dxc or a driver crashes on one.
@@ -38,9 +42,12 @@ pub struct Args {
     /// The seed of the first sample; each further sample takes the next
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many functions to try
-    #[arg(long, value_name = "N", default_value_t = 300)]
-    functions: usize,
+    /// How many functions to try [default: 300, or none with --kernels]
+    #[arg(long, value_name = "N")]
+    functions: Option<usize>,
+    /// How many kernels to try [default: 40, or none with --functions]
+    #[arg(long, value_name = "N")]
+    kernels: Option<usize>,
     /// How many failures of each kind to shrink to a few lines
     #[arg(long, value_name = "N", default_value_t = 2)]
     shrink: usize,
@@ -50,6 +57,18 @@ pub struct Args {
     /// Print the HLSL, and run nothing
     #[arg(long)]
     print: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Functions,
+    Kernels,
+}
+
+impl Kind {
+    fn subject(self, target: Language) -> String {
+        format!("{target}{}", if self == Kind::Kernels { " kernels" } else { "" })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,26 +108,31 @@ struct Judged {
 
 pub fn run(context: &Context, args: Args) -> Result<()> {
     workspace::checkout("fuzz")?;
-    let libraries = libraries(&args);
-    if args.print {
-        let samples = libraries.iter().flatten().map(|(_, sample)| sample.hlsl());
-        print!("{}", fuzz::library(&samples.collect::<Vec<_>>()));
-        return Ok(());
-    }
+    let counts = match (args.functions, args.kernels) {
+        (None, None) => DEFAULT_COUNTS,
+        (functions, kernels) => [functions, kernels].map(Option::unwrap_or_default),
+    };
     let (runners, mut problems) = (&Runners::new(std::env::current_exe()?), Vec::new());
     // No library comes twice, so nothing is worth caching.
     let quiet = &Context { quiet: true, no_cache: true, ..context.clone() };
-    for target in args.target.map_or(Language::ALL.to_vec(), |only| vec![only]) {
-        let mut tally = Tally::default();
-        for (samples, &style) in libraries.iter().zip(STYLES.iter().cycle()) {
-            tally.try_library(
-                samples,
-                &Trial { context: quiet, runners, target, style },
-                args.shrink,
-            )?;
-            context.say(format_args!("{target}: {}", tally.summary()));
+    for (kind, count) in [Kind::Functions, Kind::Kernels].into_iter().zip(counts) {
+        let libraries = libraries(kind, count, args.seed);
+        if args.print && count > 0 {
+            let samples = libraries.iter().flatten().map(|(_, sample)| sample.hlsl());
+            print!("{}", fuzz::library(&samples.collect::<Vec<_>>()));
         }
-        problems.extend(tally.problems().map(|problem| format!("{target}: {problem}")));
+        let mut targets = args.target.map_or(Language::ALL.to_vec(), |only| vec![only]);
+        targets
+            .retain(|&it| !args.print && (kind == Kind::Functions || backends::of(it).has_kernels));
+        for target in targets {
+            let (mut tally, subject) = (Tally::default(), kind.subject(target));
+            for (samples, &style) in libraries.iter().zip(STYLES.iter().cycle()) {
+                let trial = Trial { context: quiet, runners, kind, target, style };
+                tally.try_library(samples, &trial, args.shrink)?;
+                context.say(format_args!("{subject}: {}", tally.summary()));
+            }
+            problems.extend(tally.problems().map(|problem| format!("{subject}: {problem}")));
+        }
     }
     if !problems.is_empty() {
         bail!("{}", problems.join("; "));
@@ -117,12 +141,15 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 }
 
 /// Each library's samples, with their seeds.
-fn libraries(args: &Args) -> Vec<Vec<(u64, Sample)>> {
-    let (mut libraries, mut functions, mut seed) = (Vec::<Vec<_>>::new(), 0, args.seed);
-    while functions < args.functions {
-        let sample = Sample::new(seed);
-        libraries.resize_with(functions / FUNCTIONS_IN_A_LIBRARY + 1, Vec::new);
-        functions += sample.functions();
+fn libraries(kind: Kind, wanted: usize, mut seed: u64) -> Vec<Vec<(u64, Sample)>> {
+    let (mut libraries, mut count) = (Vec::<Vec<_>>::new(), 0);
+    while count < wanted {
+        let (sample, size) = match kind {
+            Kind::Functions => (Sample::new(seed), FUNCTIONS_IN_A_LIBRARY),
+            Kind::Kernels => (Sample::kernel(seed), KERNELS_IN_A_LIBRARY),
+        };
+        libraries.resize_with(count / size + 1, Vec::new);
+        count += sample.functions();
         libraries.last_mut().expect("it was just resized").push((seed, sample));
         seed = seed.wrapping_add(1);
     }
@@ -196,6 +223,7 @@ fn worst(findings: &[Judged]) -> Option<&Judged> {
 struct Trial<'a> {
     context: &'a Context,
     runners: &'a Runners,
+    kind: Kind,
     target: Language,
     style: (Macros, Matrices),
 }
@@ -215,6 +243,9 @@ impl Trial<'_> {
         settings.samples = SAMPLES;
         let request =
             Request::new(self.context, self.runners, &package, &built.translation, &settings);
+        if self.kind == Kind::Kernels {
+            return Request { filters: &[fuzz::KERNEL.to_owned()], ..request }.check();
+        }
         request.run_whole()?;
         request.check()
     }
@@ -241,8 +272,11 @@ impl Trial<'_> {
         for finding in report.functions {
             let number = fuzz::sample_of(&finding.hlsl_name)
                 .with_context(|| format!("`{}` belongs to no sample", finding.hlsl_name))?;
+            let example = finding.example.iter().flat_map(|it| [&it.hlsl, &it.glsl]);
+            let example =
+                String::from_iter(example.map(|side| format!("\n    {}", side.join(", "))));
             findings[number]
-                .push(Judged { outcome: Outcome::of(&finding), detail: finding.detail });
+                .push(Judged { outcome: Outcome::of(&finding), detail: finding.detail + &example });
         }
         Ok(findings)
     }

@@ -5,6 +5,7 @@
 mod conversions;
 mod edges;
 mod expressions;
+mod kernel;
 mod places;
 mod resources;
 mod statements;
@@ -48,7 +49,15 @@ struct Generator {
     is_global: bool,
 }
 
-pub fn sample(seed: u64) -> Sample {
+pub fn functions(seed: u64) -> Sample {
+    sample(seed, Generator::declarations)
+}
+
+pub fn kernel(seed: u64) -> Sample {
+    Sample { functions: 1, ..sample(seed, Generator::kernel_with_memory) }
+}
+
+fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<Piece>) -> Sample {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         nodes: 0,
@@ -59,24 +68,13 @@ pub fn sample(seed: u64) -> Sample {
         is_pure: false,
         is_global: false,
     };
-    let declarations = generator.declarations();
+    let declarations = declare(&mut generator);
     Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
 }
 
 impl Generator {
     fn declarations(&mut self) -> Vec<Piece> {
-        let mut declarations = Vec::new();
-        for _ in 0..3 {
-            let favourite = self.fresh_numeric().into();
-            self.favourites.push(favourite);
-        }
-        while self.percent(30) && self.favourites.len() < 5 {
-            declarations.push(self.record().into());
-        }
-        if self.percent(30) {
-            let array = self.array();
-            self.favourites.push(array);
-        }
+        let mut declarations = self.types(30);
         for _ in 0..self.rng.usize(0..3) {
             let global = if self.percent(35) { self.value_macro() } else { self.static_variable() };
             declarations.push(global.into());
@@ -86,6 +84,23 @@ impl Generator {
         }
         for size in [2, 3, 6].into_iter().skip(self.rng.usize(0..3)) {
             declarations.push(self.function(None, size).into());
+        }
+        declarations
+    }
+
+    /// Chooses the favourite types. Each further struct has that chance.
+    fn types(&mut self, chance: u32) -> Vec<Piece> {
+        let mut declarations = Vec::new();
+        for _ in 0..3 {
+            let favourite = self.fresh_numeric().into();
+            self.favourites.push(favourite);
+        }
+        while self.percent(chance) && self.favourites.len() < 5 {
+            declarations.push(self.record().into());
+        }
+        if self.percent(30) {
+            let array = self.array();
+            self.favourites.push(array);
         }
         declarations
     }

@@ -7,7 +7,8 @@ use crate::types::{Numeric, Scalar, Shape, Type};
 /// What surrounds a statement.
 #[derive(Clone, Copy)]
 struct Around<'a> {
-    result: &'a Type,
+    /// None where nothing may return, as before a barrier.
+    result: Option<&'a Type>,
     /// How many more blocks may open.
     nesting: usize,
     in_loop: bool,
@@ -30,7 +31,7 @@ impl Generator {
         count: usize,
         first_variable: usize,
     ) -> Vec<Piece> {
-        let around = Around { result, nesting: 2, in_loop: false };
+        let around = Around { result: Some(result), nesting: 2, in_loop: false };
         let mut text: Vec<Piece> = (0..count).map(|_| self.statement(around).into()).collect();
         // What is only left in a local would go unseen.
         let mut sum = Vec::new();
@@ -50,6 +51,11 @@ impl Generator {
         };
         text.extend([vec!["return ".into(), value], sum, pieces![";\n"]].concat());
         text
+    }
+
+    /// A statement that all threads run to its end.
+    pub(super) fn kernel_statement(&mut self) -> Node {
+        self.statement(Around { result: None, nesting: 1, in_loop: false })
     }
 
     fn statement(&mut self, around: Around) -> Node {
@@ -73,9 +79,10 @@ impl Generator {
                 83..=90 if may_nest => self.repetition(around),
                 91..=94 if may_nest => self.switch(around),
                 95..=99 => {
-                    let jump = match around.in_loop && self.percent(75) {
-                        true => pieces![self.pick(&["break", "continue"])],
-                        false => pieces!["return ", self.convertible(around.result, 1)],
+                    let jump = match (around.in_loop && self.percent(75), around.result) {
+                        (true, _) => pieces![self.pick(&["break", "continue"])],
+                        (false, Some(result)) => pieces!["return ", self.convertible(result, 1)],
+                        (false, None) => continue,
                     };
                     [pieces!["if (", self.condition(1), ") "], jump, pieces![";\n"]].concat()
                 }

@@ -94,7 +94,8 @@ impl Run<'_> {
             Expr::Builtin(builtin, _) => self.builtin(*builtin, node),
             Expr::Call(id, arguments) => self.call(*id, arguments, node),
             Expr::Texture(read) => {
-                self.operands(node);
+                // A sampler makes a number of a coordinate that is NaN.
+                self.operands(node).iter().for_each(|operand| self.watch(operand));
                 match read.op {
                     TextureOp::Size | TextureOp::Levels => self
                         .shaped(node, &|scalar| Range::finite(scalar).between(0.0, LONGEST_SIDE)),

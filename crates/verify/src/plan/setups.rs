@@ -47,6 +47,8 @@ enum Room {
 
 #[derive(Clone, Copy)]
 enum Integers {
+    /// With a count of one, no threads race.
+    Ones,
     /// From 1 to 3, so that a count leaves only a few threads at work.
     Few,
     /// The number of threads along x, as a count or a width would be.
@@ -83,7 +85,7 @@ const STYLES: [(Groups, Room, Integers, Integers, Floats); 12] = {
         (Several, Mixed, Few, Within, Places),
         (One, Exact, Within, Few, Signed),
         (Several, Ample, PowersOfTwo, Bits, Signed),
-        (One, Mixed, Few, Ascending, Places),
+        (One, Mixed, Ones, Ascending, Places),
         (Several, Mixed, Within, Few, Unit),
     ]
 };
@@ -228,6 +230,7 @@ impl Seeder<'_> {
             (Scalar::Float, _, Floats::Unit) => rng.f32().to_bits(),
             (Scalar::Float, _, Floats::Signed) => (2.0 * rng.f32() - 1.0).to_bits(),
             (Scalar::Float, _, Floats::Places) => (width as f32 * rng.f32()).to_bits(),
+            (_, Integers::Ones, _) => 1,
             (_, Integers::Few, _) => rng.u32(1..=3),
             (_, Integers::Extent, _) => width,
             (_, Integers::Within, _) => rng.u32(..=width),

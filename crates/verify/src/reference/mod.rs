@@ -159,6 +159,9 @@ impl Side for Reference<'_> {
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, guard::Watch::Pixels, notes_gaps);
         edges::apply(&mut editor, &guard);
+        if self.route == Route::Dxil && cases.iter().any(Case::has_out_argument) {
+            correct::fill_undefined(&mut editor, &interface.buffers);
+        }
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
         let is_strict = cases.iter().any(|case| case.keeps_order);

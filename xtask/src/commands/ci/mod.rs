@@ -55,7 +55,7 @@ enum Step {
     Drift,
     /// Its HLSL and its translations agree
     Verify,
-    /// A fixed few hundred random functions agree
+    /// A fixed few hundred random functions and kernels agree
     Fuzz,
 }
 
@@ -115,7 +115,7 @@ impl Runner<'_> {
             Step::Probes => self.shaderport(&["check"]),
             Step::Drift => self.drift(),
             Step::Verify => self.shaderport(&["verify"]),
-            Step::Fuzz => self.shaderport(&["fuzz", "--functions", "400"]),
+            Step::Fuzz => self.shaderport(&["fuzz", "--functions", "400", "--kernels", "40"]),
         }
     }
 

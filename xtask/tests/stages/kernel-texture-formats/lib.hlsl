@@ -7,6 +7,6 @@ void Paint(uint i : SV_DispatchThreadID)
     uint width;
     Line.GetDimensions(width);
     Marked[uint2(i, 0)] = float4(i, 0, 1, 1);
-    Chosen[uint2(i, 0)] = float3(0, 1, i);
+    Chosen[uint2(i, 0)] = float3(i, 1, 0);
     Line[i] += Line[i + 5] + width;
 }

@@ -161,11 +161,13 @@ impl Accessor<'_> {
             }
             return vec![Stmt::Return(Some(word.decode(texel, &self.ty)))];
         };
-        let zero = Expr::Literal(Literal::from_bits(texel_kind(kind), 0));
-        let mut parts = vec![word.encode(value, &self.ty)];
-        parts.extend((width..4).map(|_| zero.clone()));
-        let whole = Type::Vector(texel_kind(kind), 4);
-        given.push(if width == 4 { parts.remove(0) } else { Expr::Construct(whole, parts) });
+        // The DXIL writes the first component to each channel that the element lacks.
+        let value = Box::new(word.encode(value, &self.ty));
+        given.push(match width {
+            1 => Expr::Splat(Type::Vector(texel_kind(kind), 4), value),
+            4 => *value,
+            _ => Expr::Swizzle(value, (0..4).map(|at| if at < width { at } else { 0 }).collect()),
+        });
         vec![Stmt::Evaluate(Expr::Builtin(Builtin::StoreTexel, given))]
     }
 

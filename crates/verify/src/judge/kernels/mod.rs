@@ -25,7 +25,7 @@ struct Trial<'k> {
     setup: Setup,
     /// One for each storage that the kernel can write.
     outcomes: Vec<(usize, Outcome<'k>)>,
-    has_ordered_atomics: bool,
+    order: Order,
     is_doubtful: bool,
     /// Why it proves nothing, if so.
     flaw: Option<Flaw>,
@@ -50,9 +50,14 @@ impl Trial<'_> {
         side: &mut KernelSide,
         orders: std::ops::Range<u64>,
     ) -> Result<(), Fault> {
-        for order in orders.filter(|_| self.has_ordered_atomics) {
+        for order in orders.filter(|_| self.order != Order::Free) {
             let left = side.dispatch(&self.setup, Variation { order: order + 1, shake: 0 })?;
-            self.outcomes.iter_mut().for_each(|(at, it)| it.add_reordering(&left.memories[*at]));
+            for (at, outcome) in &mut self.outcomes {
+                match self.order {
+                    Order::Race(_) => outcome.add_race(&left.memories[*at]),
+                    Order::Free | Order::Atomics => outcome.add_reordering(&left.memories[*at]),
+                }
+            }
         }
         Ok(())
     }
@@ -94,6 +99,12 @@ fn run<'k, 'a>(
                 outcome.target = std::mem::take(&mut memories[*at]);
             }
             trial.reorder(&mut side, 0..ORDERS[0])?;
+        }
+        // No number of orders shows all that a race can do, so it is never the ground for a difference.
+        if let Order::Race(memory) = trial.order
+            && trial.fails()
+        {
+            trial.flaw = Some(Flaw::Race(memory));
         }
         if trial.fails() {
             trial.reorder(&mut side, ORDERS[0]..ORDERS[1])?;
@@ -143,11 +154,12 @@ fn prepare<'k>(
     let survey = races::survey(left.accesses.as_deref().unwrap_or_default(), &lengths);
     let flaw = match survey.order {
         _ if !left.has_ended || left.accesses.is_none() => Some(Flaw::Endless),
-        Order::Race(memory) => Some(Flaw::Race(memory.min(lengths.len()))),
+        // Only the threads of one group take their turns in the same way each time.
+        Order::Race(memory) if setup.groups != [1; 3] => Some(Flaw::Race(memory)),
         _ if job.is_relaxed(kernel.function) && (left.met_gap || survey.has_strays) => {
             Some(Flaw::Relaxed)
         }
-        Order::Free | Order::Atomics => None,
+        _ => None,
     };
     let granted =
         job.settings.tolerances.get(&kernel.function.hlsl_name).map_or(0.0, |it| it.within);
@@ -157,6 +169,5 @@ fn prepare<'k>(
             outcomes.push((at, Outcome::new(&kernel.storages[at], words, fates, granted)));
         }
     }
-    let has_ordered_atomics = survey.order == Order::Atomics;
-    Ok(Trial { setup, outcomes, has_ordered_atomics, is_doubtful: left.is_doubtful, flaw })
+    Ok(Trial { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
 }

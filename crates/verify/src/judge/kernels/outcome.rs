@@ -63,6 +63,13 @@ impl<'k> Outcome<'k> {
         }
     }
 
+    /// Takes the same where the threads race. A word that has changed is contested.
+    pub fn add_race(&mut self, words: &[u32]) {
+        for at in (0..words.len()).filter(|&at| words[at] != self.hlsl[at]) {
+            self.fates[at] = Fate::Contested;
+        }
+    }
+
     /// Takes what the HLSL leaves when its floats are rounded in another way.
     pub fn add_rounding(&mut self, words: &[u32]) {
         for (at, word) in self.arranged(words).into_iter().enumerate() {

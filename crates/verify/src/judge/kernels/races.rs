@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use crate::reference::{Access, AccessKind};
 
 /// What the order of the threads can change.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     /// Nothing but the contested words.
     Free,
     /// The results of atomics, and whatever follows from those.
     Atomics,
     /// Anything: a thread reads a word of this memory that another writes, with no barrier between them.
+    /// All `groupshared` memory has the index that follows the storages'.
     Race(usize),
 }
 
@@ -114,8 +115,9 @@ pub fn survey(accesses: &[Access], lengths: &[usize]) -> Survey {
         match history.map(|history| history.record(access)) {
             None => has_strays = true,
             Some(Order::Free) => {}
-            Some(found) if !matches!(order, Order::Race(_)) => order = found,
-            Some(_) => {}
+            Some(_) if matches!(order, Order::Race(_)) => {}
+            Some(Order::Race(memory)) => order = Order::Race(memory.min(lengths.len())),
+            Some(Order::Atomics) => order = Order::Atomics,
         }
     }
     let fates = stored.iter().map(|words| words.iter().map(|it| it.fate).collect()).collect();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use runners::memory::Form;
 
 use super::outcome::{Grade, Outcome, Way};
-use super::races::Fate;
+use super::races::{Fate, Order};
 use super::{Flaw, Trial};
 use crate::job::Job;
 use crate::plan::{Kernel, Shape};
@@ -88,6 +88,9 @@ pub fn finding(job: &Job, kernel: &Kernel, trials: &[Trial]) -> Finding {
         detail += &format!(" in {sound} dispatches");
         for (at, _) in tallies.iter().filter(|(_, tally)| tally.is_set) {
             detail += &format!("; {} is compared as a set", name(at));
+        }
+        if trials.iter().any(|it| it.flaw.is_none() && matches!(it.order, Order::Race(_))) {
+            detail += "; its threads race, so what changes with their order is left out";
         }
         if sound < trials.len() {
             detail += &format!("; in {} more, {flaws}", trials.len() - sound);
