@@ -113,6 +113,13 @@ impl Type {
         }
     }
 
+    pub fn holds_boolean_matrix(&self) -> bool {
+        match self {
+            Type::Numeric(numeric) => numeric.is_matrix() && numeric.scalar == Scalar::Bool,
+            _ => self.parts().into_iter().any(Type::holds_boolean_matrix),
+        }
+    }
+
     pub fn simplest_value(&self) -> String {
         format!("({})1", self.declare(""))
     }

@@ -61,7 +61,7 @@ impl Generator {
             self.variables[at] = Variable { name, is_writable: false, ..shared };
         }
         if self.percent(20) {
-            let early = pieces!["if (", self.condition(1), ") return;\n"];
+            let early = pieces!["if (i % 3 == 1 && (", self.condition(1), ")) return;\n"];
             body.push(self.node(Role::Statement, early).into());
         }
         body.extend(self.phase(&mut globals, &own));
@@ -82,13 +82,14 @@ impl Generator {
         name
     }
 
-    /// Mostly a struct.
+    /// Mostly a struct. dxc makes invalid DXIL of a matrix of booleans in memory.
     fn element(&mut self) -> Type {
         let structs = self.favourites.iter().filter(|ty| matches!(ty, Type::Struct(_)));
-        match self.rng.choice(Vec::from_iter(structs.cloned())) {
+        let ty = match self.rng.choice(Vec::from_iter(structs.cloned())) {
             Some(record) if self.percent(70) => record,
             _ => self.numeric().into(),
-        }
+        };
+        if ty.holds_boolean_matrix() { Numeric::single(Scalar::Bool).into() } else { ty }
     }
 
     /// The DXIL loads a bare matrix from bytes in another order than it stores one.
@@ -193,7 +194,13 @@ impl Generator {
             }
         };
         let name = self.memory(globals, &declared, "");
+        // dxc crashes where a method is given a struct from `groupshared` memory.
+        let all = self.variables.clone();
+        if matches!(ty, Type::Struct(_)) {
+            self.variables.retain(|variable| !variable.name.contains("lane"));
+        }
         let text = pieces![opening.replace('@', &name), self.expression(&ty, 2), closing, ";\n"];
+        self.variables = all;
         self.node(Role::Statement, text)
     }
 }

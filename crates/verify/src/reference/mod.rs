@@ -98,11 +98,21 @@ impl<'a> Reference<'a> {
             }
             Route::Spirv => "-fcgl -spirv -fspv-target-env=vulkan1.1 -Fo batch.spv",
         };
-        let common = ["-Vd", "-no-warnings", "-T", profile, "-E", entry, FILE];
+        let common =
+            ["-Vd", "-Wno-everything", "-Wuninitialized", "-T", profile, "-E", entry, FILE];
         let arguments: Vec<&str> = options.split(' ').chain(common).collect();
         loop {
             std::fs::write(self.folder.join(FILE), &source).map_err(Error::from)?;
-            let Err(said) = self.tool(Tool::Dxc, &arguments)? else { break };
+            let said = match self.tool(Tool::Dxc, &arguments)? {
+                Err(said) => said,
+                Ok(said) => match source::with_first_values(&source, &said) {
+                    Some(mended) => {
+                        source = mended;
+                        continue;
+                    }
+                    None => break,
+                },
+            };
             source = whole
                 .take_if(|_| said.contains("undeclared") || said.contains("no member named"))
                 .map(&adapt)
@@ -120,11 +130,13 @@ impl<'a> Reference<'a> {
         narrow::literals(edit::Editor::new(module))
     }
 
-    /// Runs a tool. The inner error is what it said when it failed.
-    fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<(), String>, Fault> {
+    /// Runs a tool. The inner result holds what it said, whether it succeeded or failed.
+    fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<String, String>, Fault> {
         match self.texts.job.host.run(tool, &self.folder, arguments) {
-            Ok(output) if output.status.success() => Ok(Ok(())),
-            Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into_owned())),
+            Ok(output) => {
+                let said = String::from_utf8_lossy(&output.stderr).into_owned();
+                Ok(if output.status.success() { Ok(said) } else { Err(said) })
+            }
             Err(process::Error::TimedOut { program, limit }) => {
                 Err(Fault::TimedOut { language: format!("HLSL's run of {program}"), limit })
             }

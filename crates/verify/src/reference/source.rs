@@ -1,9 +1,11 @@
 //! The library's text as the reference compiles it: changed only where the translation departs from
 //! the DXIL on purpose.
 
+use std::collections::BTreeSet;
+
 use super::uniforms;
 use crate::job::Job;
-use crate::tokens::tokens;
+use crate::tokens::{edited, tokens};
 
 pub fn adapted(job: &Job, prefix: &str) -> String {
     let functions = &job.library().functions;
@@ -23,6 +25,23 @@ pub fn adapted(job: &Job, prefix: &str) -> String {
         text.extend([line, "\n"]);
     }
     text
+}
+
+/// Gives 0, as the browser does, to each scalar that dxc's warnings say is read before it has a value.
+/// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether. None if there is no such scalar.
+pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
+    let end_of_name = |warning: &str| {
+        let (place, rest) = warning.split_once(": note: initialize the variable '")?;
+        let mut numbers = place.rsplit(':').map(|it| it.parse::<usize>().ok()?.checked_sub(1));
+        let (column, line) = (numbers.next()??, numbers.next()??);
+        let at = source.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column;
+        let (before, after) = source.split_at_checked(at)?;
+        let is_bare = after.trim_start().starts_with([',', ';']);
+        (is_bare && before.ends_with(rest.split('\'').next()?)).then_some(at)
+    };
+    let ends = BTreeSet::from_iter(warnings.lines().filter_map(end_of_name));
+    let edits = Vec::from_iter(ends.into_iter().map(|at| (at..at, " = 0".to_owned())));
+    (!edits.is_empty()).then(|| edited(source, edits))
 }
 
 /// What follows a scalar's name in the names of its vectors and matrices.

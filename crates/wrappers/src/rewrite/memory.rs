@@ -10,7 +10,7 @@ use model::{Memory, Scalar as Class};
 
 use super::editor::{Editor, Rule};
 use super::sequence::Sequence;
-use super::{intrinsics, places, stubs, waves};
+use super::{intrinsics, places, statements, stubs, waves};
 use crate::typed::{Call, Kind, Node, Type};
 
 /// These run in a round of their own, since the other rules take `buffer[i]` for a value.
@@ -92,6 +92,10 @@ fn method<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let accessed = accessed.map_or(node.ty(), |value| value.node.ty());
     if let Some(problem) = unstorable(node, accessed, kind) {
         editor.round.refuse(node, problem, "store its bits in a `uint`");
+    } else if is_raw && is_bare_matrix(accessed) {
+        let problem =
+            format!("dxc loads a `{accessed}` from bytes in one order, and stores it in another");
+        editor.round.refuse(node, problem, "put it in a struct, whose member has one order");
     }
     let element = if is_raw { accessed.to_string() } else { resource.element_type().to_owned() };
     Some(match (call.name.trim_end_matches(['2', '3', '4']), &arguments[..]) {
@@ -126,12 +130,6 @@ fn unstorable(near: Node, ty: &Type, kind: Memory) -> Option<String> {
     match ty {
         Type::Scalar(_) | Type::Vector(..) | Type::Void => None,
         _ if matches!(kind, Memory::Texture(_)) => Some(format!("a texel is a `{ty}`")),
-        // Only a declaration can say which way it lies, and it is an array from here on.
-        Type::Matrix { .. }
-            if matches!(kind, Memory::Bytes { .. }) && ty.class() != Some(Class::Float) =>
-        {
-            Some(format!("a byte-address buffer is used as a `{ty}`"))
-        }
         Type::Array(element, _) => unstorable(near, element, kind),
         _ => near.declaration_of(ty)?.children().find_map(|member| match member.kind() {
             Kind::Field(name) if member.value().is_some() => {
@@ -140,6 +138,14 @@ fn unstorable(near: Node, ty: &Type, kind: Memory) -> Option<String> {
             Kind::Field(_) | Kind::Base => unstorable(near, member.ty(), kind),
             _ => None,
         }),
+    }
+}
+
+/// Whether it is a matrix, or an array of them, that can lie either by rows or by columns.
+fn is_bare_matrix(ty: &Type) -> bool {
+    match ty {
+        Type::Array(element, _) => is_bare_matrix(element),
+        _ => ty.rows().is_some(),
     }
 }
 
@@ -230,4 +236,34 @@ pub(super) fn store_of_lanes<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
     let store = stubs::operation(editor, node, "store", "void", &[&spelled, &spelled]);
     sequence.push(format!("{store}({place}, {value})"));
     Some(sequence.finish(value))
+}
+
+/// The SPIR-V reads the value of `buffer[i] += 1` back from the buffer, where the DXIL keeps it. For
+/// `a = buffer[i] = b` of a struct it is the other way round. A second read differs where `i` is out of
+/// range, or where another thread writes too.
+pub(super) fn value_of_store<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+    let operator = match node.kind() {
+        Kind::Binary("=") if node.ty().is_aggregate() => None,
+        Kind::Compound(operator) => Some(operator),
+        Kind::Prefix(step @ ("++" | "--")) => Some(&step[..1]),
+        _ => return None,
+    };
+    let target = node.child(0);
+    if !may_be_shared(editor, target) || statements::is_discarded(node) {
+        return None;
+    }
+    let (ty, mut sequence) = (target.ty(), Sequence::new(node));
+    let value = node.children().nth(1);
+    let is_target_first = ty.is_aggregate() || matches!(ty, Type::Matrix { .. });
+    let early = is_target_first.then(|| places::resolve(editor, &mut sequence, target));
+    let value = value.map_or("1".to_owned(), |value| sequence.keep(editor, value));
+    let place = early.unwrap_or_else(|| places::resolve(editor, &mut sequence, target)).to_string();
+    if operator.is_none() {
+        sequence.push(format!("{place} = {value}"));
+    }
+    let held = sequence.store(editor, ty, &place);
+    if let Some(operator) = operator {
+        sequence.push(format!("{held} {operator}= {value}, {place} = {held}"));
+    }
+    Some(sequence.finish(held))
 }

@@ -53,6 +53,7 @@ const RULES: &[Rule] = &[
     textures::level_of_detail,
     writes::assignment,
     memory::store_of_lanes,
+    memory::value_of_store,
     writes::step,
     places::order_of_indices,
     places::swizzle_of_swizzle,

@@ -61,7 +61,7 @@ pub(super) fn variable_after_comma<'t>(
 }
 
 /// Whether nothing uses the expression's value.
-fn is_discarded(node: Node) -> bool {
+pub(super) fn is_discarded(node: Node) -> bool {
     let user = node.parent();
     match user.kind() {
         Kind::Binary(",") if user.child(0) == node => true,

@@ -26,7 +26,8 @@ fn what_wgsl_cannot_do_is_refused_at_its_line() {
         [numthreads(4, 1, 1)] void Implied(uint2 id : SV_GroupThreadID) { Out[0] = Source.Sample(Linear, id); }
         [numthreads(4, 1, 1)] void Given(float scale) { Out[0] = scale; }
         globallycoherent RWByteAddressBuffer Flags;
-        [numthreads(4, 1, 1)] void Publish() { DeviceMemoryBarrier(); Flags.Store(0, 1); }",
+        [numthreads(4, 1, 1)] void Publish() { DeviceMemoryBarrier(); Flags.Store(0, 1); }
+        void bare(ByteAddressBuffer raw) { Out[0] = raw.Load<float4x4>(0)[1]; }",
     );
     let outcome = project.run(&BUILD).exits(1);
     for (line, words) in [
@@ -38,6 +39,7 @@ fn what_wgsl_cannot_do_is_refused_at_its_line() {
         (13, "samples without a level"),
         (14, "cannot be given `scale`"),
         (16, "other groups do not see"),
+        (17, "from bytes in one order"),
     ] {
         let is_it =
             |error: &str| error.contains(words) && error.contains(&format!("lib.hlsl:{line}:"));

@@ -15,6 +15,9 @@ float golden(int i) { return sin(i * (3.14159265f * (3.0 - sqrt(5.0)))); }
 float4 gathered(Texture2D t, SamplerState s, float2 p, int2 o) { return t.GatherRed(s, p, o & 3); }
 int4 gathered_int(Texture2DArray<int4> t, SamplerState s, float3 p) { return t.GatherGreen(s, p); }
 float both(float3 p) { return depths.SampleLevel(nearest, p.xy, 3 * p.z) + depths.SampleCmpLevelZero(comparing, p.xy, p.z); }
+float unset(uint n) { float sum = 0; for (uint i; i < n % 4; i++) sum += 2; return sum; }
+float4 nowhere(Texture2D t, SamplerState s, float2 p) { return t.SampleLevel(s, frac(1 / floor(p)), 0); }
+bool early(float x, out float3 y) { if (x < 0.5) return false; y = x; return true; }
 int third(int4 n) { return ((int3)n.xzwy).z; }
 ";
 
