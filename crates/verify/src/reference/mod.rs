@@ -188,6 +188,7 @@ impl Side for Reference<'_> {
             Route::Dxil => {
                 if is_strict {
                     shake::angles(&mut editor, &interface.buffers);
+                    shake::blends(&mut editor, &interface.buffers);
                 }
                 correct::unswap_carries(&mut editor);
                 shake::remainders(&mut editor, &interface.buffers, &guard);

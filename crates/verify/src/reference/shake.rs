@@ -1,7 +1,7 @@
 //! Roundings that no nudge of the inputs reaches, and that the targets do in another way. A draw's
 //! `shake` moves each by a few last bits, to show how much it matters.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{GlslStd450Op as Glsl, ImageOperands, Op, Word};
@@ -72,6 +72,29 @@ pub fn angles(editor: &mut Editor, buffers: &Buffers) {
             editor.replace(&instruction, Op::Select, &[is_still, plain, shaken]);
         }
         _ => editor.block.push(instruction),
+    });
+}
+
+/// DXIL's `lerp(a, b, t)` is `a + t * (b - a)`, which loses digits of `b` beside a large `a`. A target may
+/// work it out in another way, and give `b` itself where `t` is 1.
+pub fn blends(editor: &mut Editor, buffers: &Buffers) {
+    // Each holds the `a` of a difference, or of its product with something.
+    let (mut differences, mut products) = (HashMap::new(), HashMap::new());
+    editor.rewrite(|editor, mut instruction| {
+        if let (Some(result), &[Operand::IdRef(left), Operand::IdRef(right)]) =
+            (instruction.result_id, &instruction.operands[..])
+        {
+            match instruction.class.opcode {
+                Op::FSub => _ = differences.insert(result, right),
+                Op::FMul => products.extend(differences.get(&right).map(|&a| (result, a))),
+                Op::FAdd if products.get(&right) == Some(&left) => {
+                    let (float, factor) = (editor.float(), factor(editor, buffers, right));
+                    instruction.operands[1] = Operand::IdRef(editor.emit(Op::FMul, float, &[right, factor]));
+                }
+                _ => {}
+            }
+        }
+        editor.block.push(instruction);
     });
 }
 

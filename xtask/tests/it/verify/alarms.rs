@@ -18,6 +18,7 @@ float both(float3 p) { return depths.SampleLevel(nearest, p.xy, 3 * p.z) + depth
 float unset(uint n) { float sum = 0; for (uint i; i < n % 4; i++) sum += 2; return sum; }
 float4 nowhere(Texture2D t, SamplerState s, float2 p) { return t.SampleLevel(s, frac(1 / floor(p)), 0); }
 bool early(float x, out float3 y) { if (x < 0.5) return false; y = x; return true; }
+float3 shaded(float3 c, float3 dark) { float lit = saturate(2.0 * 1.0 - 1.0); return lerp(dark * frac(c), frac(c), lit); }
 int third(int4 n) { return ((int3)n.xzwy).z; }
 ";
 
