@@ -264,12 +264,14 @@ impl Walk<'_, '_> {
         let written = &self.program.source.written[item];
         self.lower(id.into(), &mut function)?;
         tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
-        if declared.has_self && !declared.is_extern {
-            let (object, access) =
-                (&mut function.parameters[0], self.program.module.block_access(&function.body));
-            if !access.writes.contains(&Place::Local(object.local)) {
-                object.direction = Direction::In;
-            }
+        // A method's copy for an object in shared memory has no `self`.
+        if declared.has_self
+            && !declared.is_extern
+            && let Some(object) = function.parameters.first_mut().filter(|it| it.position == 0)
+            && !(self.program.module.block_access(&function.body).writes)
+                .contains(&Place::Local(object.local))
+        {
+            object.direction = Direction::In;
         }
         self.checkpoint(&function, "finish");
         function.effects |= self.program.module.effects(&function);

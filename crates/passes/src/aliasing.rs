@@ -58,7 +58,7 @@ fn object_seen_twice(program: &Program, call: &Expr) -> Option<Obstacle> {
     let &Expr::Global(global) = object.root() else { return None };
     let callee = &program.module[method];
     let mutates = callee.parameters[0].direction.writes() || callee.effects.writes_statics;
-    if !mutates || !program.declared(method)?.has_self {
+    if !mutates || !program.declared(method)?.has_self || callee.parameters[0].position != 0 {
         return None;
     }
     program.reach([method.into()]).contains(&global.into()).then(|| {

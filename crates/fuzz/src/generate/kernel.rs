@@ -30,8 +30,11 @@ impl Generator {
         if self.percent(30) {
             let (ty, name) =
                 (self.raw_element(), self.memory(&mut globals, "ByteAddressBuffer", ""));
-            let name = format!("{name}.Load<{}>(4 * i)", ty.declare(""));
-            self.variables.push(Variable { name, ty, is_writable: false });
+            // The DXIL copies a struct's `bool` as the word that it is, where we write 1 for true.
+            if !ty.scalars().contains(&Scalar::Bool) {
+                let name = format!("{name}.Load<{}>(4 * i)", ty.declare(""));
+                self.variables.push(Variable { name, ty, is_writable: false });
+            }
         }
         let ty = self.element();
         let name =

@@ -10,7 +10,8 @@ use ir::{
 };
 use model::Direction;
 
-use super::is_handle;
+use super::objects::{self, Object};
+use super::{elements, is_handle};
 
 pub(super) fn specialise(program: &mut Program) {
     let mut copier = Copier { copied: HashSet::new(), originals: HashMap::new() };
@@ -23,11 +24,16 @@ pub(super) fn specialise(program: &mut Program) {
         }
         Ok(())
     });
-    for (id, original) in copier.originals {
-        // An atomic on a parameter has a meaning only in a copy.
-        if takes_handle(&original) || copier.copied.contains(&id) && updates_parameter(&original) {
-            program.module.remove(id);
-        }
+    // An atomic on a parameter has a meaning only in a copy, and so has a call that leads to one.
+    let only_in_copies = |id: FunctionId| {
+        let reached = program.reach([id.into()]).into_iter().filter_map(Id::function);
+        reached.filter_map(|id| copier.originals.get(&id)).any(updates_parameter)
+    };
+    let replaced = copier.originals.iter().filter(|&(&id, original)| {
+        takes_handle(original) || copier.copied.contains(&id) && only_in_copies(id)
+    });
+    for id in Vec::from_iter(replaced.map(|(&id, _)| id)) {
+        program.module.remove(id);
     }
 }
 
@@ -57,12 +63,16 @@ struct Copier {
 impl Copier {
     /// Sends each call that passes memory to a copy of its callee.
     fn redirect(&mut self, program: &mut Program, code: &mut Function) {
-        let snapshots = snapshots(program, code);
+        let (snapshots, located) = (snapshots(program, code), elements::locations(code));
         ir::each_expr_mut(&mut code.body, &mut |node| {
             let Expr::Call(callee, arguments) = node else { return };
             let Some(original) = self.originals.get(callee) else { return };
-            let mut given = Vec::new();
-            for (position, parameter) in original.parameters.iter().enumerate() {
+            let (object, indices) = (arguments.first())
+                .and_then(|path| Object::of(program, &code.locals, &located, path))
+                .filter(|_| objects::works_in_place(program, &self.originals, *callee, &[]))
+                .unzip();
+            let (mut given, parameters) = (Vec::new(), original.parameters.iter().enumerate());
+            for (position, parameter) in parameters.skip(usize::from(object.is_some())) {
                 let global = match arguments[position] {
                     Expr::Global(id) if program.module.has(id) => id,
                     Expr::Local(local) if let Some(&id) = snapshots.get(&local) => id,
@@ -78,9 +88,10 @@ impl Copier {
                 };
                 given.extend(is_passed_itself.then_some((position, global)));
             }
-            if !given.is_empty() || original.workgroup_size().is_some() {
+            if !given.is_empty() || object.is_some() || original.workgroup_size().is_some() {
                 given.iter().rev().for_each(|&(position, _)| drop(arguments.remove(position)));
-                *callee = self.copy(program, *callee, &given);
+                indices.into_iter().for_each(|indices| drop(arguments.splice(..1, indices)));
+                *callee = self.copy(program, *callee, object.as_ref(), &given);
             }
         });
     }
@@ -119,10 +130,13 @@ impl Copier {
         &mut self,
         program: &mut Program,
         of: FunctionId,
+        object: Option<&Object>,
         given: &[(usize, GlobalId)],
     ) -> FunctionId {
         let Some(item) = program.item_of(of) else { return of };
         let ranks = given.iter().map(|&(position, id)| format!("{position} {}", program.rank(id)));
+        let ranks =
+            ranks.chain(object.map(|it| program.rank(it.memory).to_owned() + &it.identity()));
         let identity = format!("{} {}", program.rank(of), Vec::from_iter(ranks).join(" "));
         let id = program.function_id(Origin::Piece(item, Piece::Given(identity)));
         if program.module.has(id) {
@@ -131,8 +145,9 @@ impl Copier {
         self.copied.insert(of);
         let mut copy = self.originals[&of].clone();
         let mut names = vec![program.describe(of).replace("::", "_")];
-        names.extend(given.iter().map(|&(_, global)| program.module[global].name.clone()));
-        names.extend(given.is_empty().then(|| "body".to_owned()));
+        let named = object.map(|it| it.memory).into_iter().chain(given.iter().map(|it| it.1));
+        names.extend(named.map(|global| program.module[global].name.clone()));
+        names.extend((names.len() == 1).then(|| "body".to_owned()));
         copy.name = names.join("_");
         super::drop_size(&mut copy);
         for &(position, global) in given.iter().rev() {
@@ -147,6 +162,7 @@ impl Copier {
                 }
             });
         }
+        object.inspect(|object| object.bind(&mut copy));
         own_static_locals(program, id, &mut copy);
         // It is in the module before its calls are followed, so that recursion comes to an end.
         program.module.functions.insert(id, copy.clone());

@@ -23,27 +23,23 @@ pub(super) fn resolve(program: &mut Program) {
     });
 }
 
-/// Makes `t = locate(buffer, i)` plain `t = i`. Returns the resource that each such temporary, and
-/// each copy of one, is an index into.
-fn take_locations(program: &Program, code: &mut Function) -> HashMap<LocalId, GlobalId> {
+/// The resource that each `t = locate(buffer, i)`, and each copy of such a `t`, is an index into.
+pub(super) fn locations(code: &Function) -> HashMap<LocalId, GlobalId> {
     let (mut located, mut copies) = (HashMap::new(), Vec::new());
-    ir::each_block_mut(&mut code.body, &mut |block| {
-        for statement in block {
-            let (Stmt::Declare(local, Some(value)) | Stmt::Assign(Expr::Local(local), None, value)) =
-                statement
-            else {
-                continue;
-            };
-            match value {
-                Expr::Builtin(Builtin::Locate, operands)
-                    if let Expr::Global(resource) = operands[0] =>
-                {
-                    located.insert(*local, resource);
-                    *value = operands[1].take();
-                }
-                Expr::Local(from) => copies.push((*local, *from)),
-                _ => {}
+    ir::each_stmt(&code.body, &mut |statement| {
+        let (Stmt::Declare(local, Some(value)) | Stmt::Assign(Expr::Local(local), None, value)) =
+            statement
+        else {
+            return;
+        };
+        match value {
+            Expr::Builtin(Builtin::Locate, operands)
+                if let Expr::Global(resource) = operands[0] =>
+            {
+                located.insert(*local, resource);
             }
+            Expr::Local(from) => copies.push((*local, *from)),
+            _ => {}
         }
     });
     while let Some(&(copy, from)) =
@@ -51,6 +47,19 @@ fn take_locations(program: &Program, code: &mut Function) -> HashMap<LocalId, Gl
     {
         located.insert(copy, located[&from]);
     }
+    located
+}
+
+/// Makes `t = locate(buffer, i)` plain `t = i`, and returns the [`locations`].
+fn take_locations(program: &Program, code: &mut Function) -> HashMap<LocalId, GlobalId> {
+    let located = locations(code);
+    ir::each_expr_mut(&mut code.body, &mut |node| {
+        if let Expr::Builtin(Builtin::Locate, operands) = node
+            && matches!(operands[0], Expr::Global(_))
+        {
+            *node = operands[1].take();
+        }
+    });
     for (&local, &resource) in &located {
         let width = kind_of(&program.module[resource]).map_or(1, Memory::index_width);
         code.locals[local].ty = Type::with_width(model::Scalar::Uint, width);

@@ -7,6 +7,7 @@ mod bytes;
 mod copies;
 mod elements;
 pub mod layout;
+mod objects;
 mod places;
 
 use ir::{Builtin, Expr, Function, Id, Obstacle, Program, Stmt, Storage, Target, Type};

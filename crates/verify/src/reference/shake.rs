@@ -89,7 +89,8 @@ pub fn blends(editor: &mut Editor, buffers: &Buffers) {
                 Op::FMul => products.extend(differences.get(&right).map(|&a| (result, a))),
                 Op::FAdd if products.get(&right) == Some(&left) => {
                     let (float, factor) = (editor.float(), factor(editor, buffers, right));
-                    instruction.operands[1] = Operand::IdRef(editor.emit(Op::FMul, float, &[right, factor]));
+                    instruction.operands[1] =
+                        Operand::IdRef(editor.emit(Op::FMul, float, &[right, factor]));
                 }
                 _ => {}
             }

@@ -99,6 +99,7 @@ fn the_reference_leaves_what_the_cases_do() {
         "cbuffer-bytes",
         "counters",
         "matrix-elements",
+        "methods-in-place",
         "nested-layout",
         "out-of-range",
         "reduce",
