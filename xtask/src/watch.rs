@@ -30,7 +30,7 @@ pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) ->
         files.extend(
             trace.files().into_iter().map(|path| process::real_path(&path).unwrap_or(path)),
         );
-        // Folders, because many editors save by putting a new file in the old one's place.
+        // Folders are watched, because many editors save by putting a new file in the old one's place.
         for folder in files
             .iter()
             .filter_map(|file| file.parent())

@@ -17,7 +17,7 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 pub enum Class {
     #[regex(r"[A-Za-z_\u{80}-\u{10FFFF}][A-Za-z0-9_\u{80}-\u{10FFFF}]*")]
     Word,
-    /// ShaderLab's `2D` is one too.
+    /// A number. ShaderLab's `2D` counts as one too.
     #[regex(r"\.?[0-9]([A-Za-z0-9_.]|[eE][+-])*")]
     Number,
     #[regex(r#""[^"\n]*""#)]

@@ -46,7 +46,7 @@ pub struct Manifest {
     pub defines: Vec<String>,
     #[serde(rename = "hlsl-version")]
     pub stated_hlsl_version: Option<HlslVersion>,
-    /// The stated one, or else the engine's.
+    /// The HLSL version that the manifest states, or else the engine's.
     #[serde(skip)]
     pub hlsl_version: HlslVersion,
     #[serde(default)]

@@ -13,15 +13,15 @@ pub struct Node {
 
 #[derive(Clone)]
 pub enum Role {
-    /// It stays as long as its parent does.
+    /// The node stays as long as its parent does.
     Fixed,
     /// Any other expression of the type can take its place.
     Expression(Type, Precedence),
-    /// It can be left out.
+    /// A statement, which can be left out.
     Statement,
     /// A statement that the statements inside it can replace.
     Branch,
-    /// It can be left out once nothing uses the name.
+    /// A declaration, which can be left out once nothing uses its name.
     Declaration(String),
 }
 
@@ -36,7 +36,7 @@ pub enum Precedence {
 #[derive(Clone)]
 pub enum Piece {
     Text(String),
-    /// A node that gets brackets unless it binds at least so tightly.
+    /// A child node, which gets brackets unless it binds at least as tightly as the given precedence.
     Child(Node, Precedence),
 }
 

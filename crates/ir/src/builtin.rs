@@ -16,7 +16,7 @@ pub(crate) enum Yields {
     /// A scalar or vector of this kind and width.
     Fixed(Scalar, u8),
     Transposed,
-    /// That of an element of the first operand.
+    /// The result has the type of an element of the first operand.
     Element,
     Nothing,
 }

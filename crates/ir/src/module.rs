@@ -88,7 +88,7 @@ pub struct Module {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Struct {
     pub name: String,
-    /// There may be none.
+    /// The members, of which there may be none.
     pub members: Vec<Member>,
 }
 

@@ -24,7 +24,8 @@ pub enum BinaryOp {
     /// A matrix times a matrix or a vector, either way round, where `m[i]` is a column.
     Product,
     Divide,
-    /// Of unsigned integers. Others have [`crate::Builtin::Remainder`] and [`crate::Builtin::Fmod`].
+    /// `%` of unsigned integers. Signed ones use [`crate::Builtin::Remainder`], and floats
+    /// [`crate::Builtin::Fmod`].
     Remainder,
     Add,
     Subtract,

@@ -14,7 +14,7 @@ use crate::{
 
 pub struct Program<'s> {
     pub source: &'s Source,
-    /// What is refused is not in it.
+    /// The declarations, without those that are refused.
     pub module: Module,
     /// Code that returns a global's first value, until that is worked out.
     pub initialisers: HashMap<GlobalId, Function>,

@@ -103,7 +103,8 @@ pub trait Target: Sync {
     /// An entry point's own declarations and its function, each in whole lines.
     fn entry_point(&self, module: &Module, entry: &EntryPoint) -> Vec<String>;
 
-    /// Without these, entry points stand in the parts, each after the function that it calls.
+    /// The layout of a stage's own file, if the language has such files. Otherwise entry points
+    /// stand in the parts, each after the function that it calls.
     fn stage_files(&self) -> Option<&'static dyn StageFiles> {
         None
     }
@@ -139,9 +140,9 @@ impl dyn Target + '_ {
 /// What a language has that others lack.
 #[derive(Clone, Copy, Debug)]
 pub struct Offers {
-    /// Without them, a function's name spells its types.
+    /// Whether the language has overloads. Without them, a function's name spells its types.
     pub overloads: bool,
-    /// Without them, a function may be called before its definition.
+    /// Whether the language has prototypes. Without them, a function may be called before its definition.
     pub prototypes: bool,
     /// A preprocessor. Without one, a capacity is only a constant, and no name may be declared twice.
     pub guards: bool,

@@ -4,7 +4,7 @@ use crate::Expr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureOp {
-    /// At a level, by gradients, or else at the level that the neighbouring fragments imply.
+    /// Samples at a given level, by gradients, or else at the level that the neighbouring fragments imply.
     Sample,
     /// One channel of the four texels that a sample at the first level would blend, or their comparisons.
     Gather,

@@ -71,7 +71,7 @@ pub struct Local {
     /// The name is empty for a temporary until `names` gives it one.
     pub name: String,
     pub ty: Type,
-    /// Its value is a constant expression of the target.
+    /// Whether the local's value is a constant expression of the target.
     pub is_const: bool,
 }
 
@@ -133,7 +133,7 @@ pub enum Expr {
     /// A vector of scalars and shorter vectors, a matrix of its vectors, an array of its elements
     /// or a struct of its members. A matrix of nothing is zero.
     Construct(Type, Vec<Expr>),
-    /// A scalar or vector, as one of the same width and another kind of component.
+    /// Converts a scalar or vector to one of the same width and another kind of component.
     Convert(Type, Box<Expr>),
     /// A vector, or an array whose length is a capacity, with one value throughout.
     Splat(Type, Box<Expr>),

@@ -31,7 +31,7 @@ pub enum Feature {
 }
 
 impl Feature {
-    /// What to do without it.
+    /// Advice on how to do without the feature.
     pub fn help(self) -> &'static str {
         match self {
             Feature::Floats64 => "use `float`",

@@ -15,7 +15,7 @@ pub struct Uniform {
     pub item: Option<ItemId>,
     /// An index into the source's files.
     pub file: usize,
-    /// With its namespaces. A `ConstantBuffer<T>` is its own.
+    /// The name of the uniform's `cbuffer`, with its namespaces. A `ConstantBuffer<T>` is its own `cbuffer`.
     pub cbuffer: Option<String>,
     /// The byte that `packoffset(c1.y)` or `register(c1)` asks for.
     pub offset: Option<u32>,
@@ -24,7 +24,7 @@ pub struct Uniform {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
-    /// With a width of 1, a scalar.
+    /// A vector, or a scalar if the width is 1.
     Vector(Number, u8),
     Matrix(Matrix),
     /// The length is None where only dxc can work it out.

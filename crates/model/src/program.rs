@@ -64,7 +64,7 @@ pub enum Conventions {
     /// A pixel's y counts from the top, and clip depth runs from 0 to 1.
     #[default]
     Direct3D,
-    /// The target's own, because the HLSL adapts itself to them through its engine's macros.
+    /// The target's own conventions hold, because the HLSL adapts itself to them through its engine's macros.
     Native,
 }
 

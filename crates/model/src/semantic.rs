@@ -14,7 +14,7 @@ pub struct Linkage {
 /// Two spellings of one semantic are equal: `texcoord` is `TEXCOORD0`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Semantic {
-    /// In upper case, and without its index, such as `SV_DISPATCHTHREADID`.
+    /// The semantic in upper case and without its index, such as `SV_DISPATCHTHREADID`.
     pub name: String,
     pub index: u32,
 }

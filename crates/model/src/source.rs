@@ -19,15 +19,16 @@ pub struct Source {
     pub written: Vec<Written>,
     pub macros: Fates,
     pub capacities: Vec<Capacity>,
-    /// For each uniform that some code mentions, and whose kind can be translated.
+    /// The binding of each uniform that some code mentions, and whose kind can be translated.
     pub bindings: BTreeMap<ItemId, Binding>,
     /// Every uniform that is declared, in the order in which buffers and bindings have them.
     pub uniforms: Vec<memory::Uniform>,
     /// The shape of each struct that is no template, if there are any uniforms.
     pub structs: BTreeMap<ItemId, memory::Shape>,
     pub enums: Enums,
-    /// For each kernel, and each item that names memory, an atomic, a barrier or a wave, those
-    /// words in order. Each is the refusal that a target without kernels would start from.
+    /// The words that need a target with kernels, in order, for each kernel and each item that
+    /// names memory, an atomic, a barrier or a wave. Each word is held as the refusal that any
+    /// other target would start from.
     pub memory_uses: BTreeMap<ItemId, Vec<Refusal>>,
 }
 
@@ -50,11 +51,11 @@ impl Enums {
 /// What a uniform's declaration tells the host.
 #[derive(Clone, Debug, Default)]
 pub struct Binding {
-    /// As it is written. The [`Global`] of a `ConstantBuffer<T>` has the type `T`.
+    /// The type as it is written. The [`Global`] of a `ConstantBuffer<T>` has the type `T`.
     pub hlsl_type: String,
-    /// A `ConstantBuffer<T>` is its own.
+    /// The `cbuffer` that holds the uniform. A `ConstantBuffer<T>` is its own `cbuffer`.
     pub cbuffer: Option<String>,
-    /// A sampler's, such as `Filter` = `MIN_MAG_MIP_POINT`.
+    /// A sampler's state, such as `Filter` = `MIN_MAG_MIP_POINT`.
     pub state: BTreeMap<String, String>,
     /// The argument of a writable texture's `[[vk::image_format]]`.
     pub image_format: Option<String>,
@@ -66,7 +67,7 @@ pub struct Binding {
 pub struct File {
     /// Relative to the package's folder.
     pub name: String,
-    /// Without a BOM, and with LF line ends.
+    /// The file's text, without a BOM and with LF line ends.
     pub text: String,
     /// The paragraphs of the leading comment.
     pub header: Vec<String>,
@@ -75,7 +76,7 @@ pub struct File {
     pub origin: Origin,
 }
 
-/// Whose a file is. Of all but the library's own, only what the library uses comes out.
+/// Where a file comes from. Unless it is the library's own, only what the library uses of it comes out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
     #[default]
@@ -169,7 +170,7 @@ pub enum Kind {
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub return_type: String,
-    /// The result's.
+    /// The semantic and the interpolation modifiers of the result.
     pub linkage: Linkage,
     pub parameters: Vec<Parameter>,
     /// A method that is not `static`.
@@ -187,7 +188,7 @@ pub struct Parameter {
     /// Empty where the source gives none.
     pub name: String,
     pub direction: Direction,
-    /// Without qualifiers.
+    /// The parameter's type, without qualifiers.
     pub ty: String,
     pub dimensions: String,
     pub default: Option<String>,

@@ -48,7 +48,7 @@ pub enum Length {
     Fixed(u32),
     /// A macro that the consumer may define first.
     Capacity(String),
-    /// That of a buffer, which the host chooses when it binds one.
+    /// The length of a buffer, which the host chooses when it binds one.
     Bound,
 }
 

@@ -62,7 +62,8 @@ struct Scopes<'f> {
 #[derive(Default)]
 struct Visible {
     names: HashSet<String>,
-    /// The same in the order of their declarations, each with the `temporaries` from before it.
+    /// The names in scope in the order of their declarations, each with the value that
+    /// `temporaries` had before it.
     stack: Vec<(String, usize)>,
     /// So many of the first names for a temporary are known to be taken. A long function has
     /// thousands, and would otherwise try them all for each new one.

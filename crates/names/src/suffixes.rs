@@ -65,7 +65,7 @@ impl Namer<'_> {
 fn with_types(program: &Program, id: FunctionId, name: &str, count: usize) -> String {
     let (function, declared) = (&program.module[id], program.declared(id));
     let first = usize::from(declared.is_some_and(|declared| declared.has_self));
-    // A template's own words are those of its parameters.
+    // An instance ignores the written types, since those name the template's parameters, such as `T`.
     let declared = declared.filter(|_| program.origin(id).arguments().is_empty());
     let mut suffix = String::new();
     // The textures in a struct are parameters of their own, at the struct's position.
@@ -104,13 +104,13 @@ fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
         Type::Scalar(scalar) => letter(*scalar),
         Type::Vector(scalar, width) => format!("{}{width}", letter(*scalar)),
         Type::Matrix { rows, columns } => {
-            // As HLSL has it, whichever way the target stores it.
+            // The sizes are in HLSL's order, whichever way the target stores the matrix.
             let (turned, own) = (format!("{columns}x{rows}"), format!("{rows}x{columns}"));
             let is_turned = written.is_some_and(|written| written.ty.ends_with(&turned));
             letter(Scalar::Float) + if is_turned { &turned } else { &own }
         }
         Type::Array(element, length) => format!("{}a{length}", code(program, element, written)),
-        // It is all that is left of a struct.
+        // A texture or sampler that is all that is left of a struct goes by the struct's name.
         Type::Opaque(_) if let Some(name) = written.and_then(|it| struct_name(program, it)) => {
             format!("_{name}_")
         }

@@ -87,7 +87,8 @@ impl Wishes {
                 format!("{}{spelled}", self.prefix)
             };
         };
-        // A static local still stands beside those of other functions.
+        // A renamed static local keeps its function's name in front, since it is a global beside
+        // those of other functions.
         if let (Origin::StaticLocal { .. }, Some(function)) =
             (program.origin(id), spelled.strip_suffix(old))
         {
@@ -177,7 +178,8 @@ impl Wishes {
             locals.iter().map(|local| (local.name.as_str(), self.rename(&local.name))),
         );
         for rename in wished.iter().filter_map(|&(_, rename)| rename) {
-            // A global that had the local's name before is told from it as it was then.
+            // A global that the same rename applies to is no clash: it already shared the local's
+            // name, and the two are told apart as before.
             let is_hidden = |&used: &Id| {
                 program.module.name(used) == rename.new
                     && self.rename_of(program, used) != Some(rename)

@@ -22,7 +22,7 @@ fn uniforms(module: &Module) -> Vec<GlobalId> {
     uniforms.map(|(id, _)| id).collect()
 }
 
-/// Before any function is finished. Returns what must leave the module when all are.
+/// Runs before any function is finished. Returns the declarations that must leave the module once all are.
 pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
     let source = program.source;
     let is_extern = |item: Option<ItemId>| {
@@ -92,7 +92,8 @@ pub fn note_default(program: &mut Program, id: GlobalId, initialiser: &Function)
     }
 }
 
-/// When all functions are finished, so that none has relied on a default. The target may still change types.
+/// Runs once all functions are finished, so that none has relied on a uniform's default. The target
+/// may still change types afterwards.
 pub fn finish(program: &mut Program, options: &HostOptions, emptied: Vec<Id>) {
     for id in emptied {
         program.module.remove(id);

@@ -11,7 +11,7 @@ use crate::{Finished, Options};
 #[derive(Clone, Debug)]
 pub enum Entry {
     Comment(String),
-    /// With the item whose comments go above it, for the first of an item's declarations.
+    /// A prototype. The first of an item's declarations also has the item, whose comments go above it.
     Prototype(FunctionId, Option<ItemId>),
     Declaration(Id, Option<ItemId>),
     /// A declaration that no part owns. Each that needs it has a copy, under a guard.
@@ -115,7 +115,7 @@ struct Layout<'l> {
     parts: Vec<Vec<Entry>>,
     emitted: HashMap<Id, Vec<usize>>,
     announced: HashSet<FunctionId>,
-    /// In a target without prototypes, the one whose comment goes with each definition.
+    /// The prototype whose comment goes with each definition, in a target without prototypes.
     withheld: HashMap<Id, ItemId>,
     errors: Vec<Refusal>,
 }
@@ -263,7 +263,8 @@ impl Layout<'_> {
 
     fn item(&mut self, item_id: ItemId) {
         let (program, item) = (self.program, self.program.item(item_id));
-        // Among the host's declarations and with `--only`, they are likely to be about those that are left out.
+        // Detached comments are dropped among the host's declarations and with `--only`, where they
+        // are likely to be about declarations that are left out.
         if !self.is_hosts(item_id) && self.options.only.is_empty() {
             self.comments(&item.comments.detached);
         }

@@ -62,7 +62,7 @@ pub struct Options {
 }
 
 pub struct Linked {
-    /// Without what was refused. The toolchain and the sources' digests are for the caller to fill in.
+    /// The translation, without what was refused. The caller fills in the toolchain and the sources' digests.
     pub translation: Translation,
     /// What could not be translated, in source order, the given refusals included.
     pub refusals: Vec<(ItemId, Refusal)>,
@@ -92,7 +92,7 @@ pub struct Start {
     pub item: Option<ItemId>,
 }
 
-/// What leaving a declaration out would not mend.
+/// An error that leaving a declaration out would not mend.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Faults in how the library is divided into parts, or text of unknown origin.
@@ -143,7 +143,7 @@ pub fn link(
     if target.offers().overloads {
         short_calls::run(&mut program, |id| names.shortened.get(&id).map_or(0, Vec::len));
     }
-    // After naming, so that each name is the one that it has in the whole library.
+    // `--only` is applied after naming, so that each name is the one that it has in the whole library.
     if let Some(chosen) = only {
         let is_root = |item| chosen.contains(&item) || entry_points.contains(&item);
         roots::keep_reached(&mut program, &uses, Vec::new(), is_root);

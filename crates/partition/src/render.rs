@@ -44,8 +44,8 @@ impl Finished<'_> {
         (text, starts)
     }
 
-    /// They must come first in a shader, so they stand in a part that needs no other, for it and
-    /// for all that need it.
+    /// Returns a part's directives. Those must come first in a shader, so a part that needs no
+    /// other holds them, for itself and for all the parts that need it.
     fn directives(&self, index: usize, placed: &[Vec<Entry>]) -> &'static str {
         let mut effects = registry::Effects::default();
         for (part, entries) in placed.iter().enumerate() {
@@ -129,7 +129,7 @@ impl Finished<'_> {
         open + &text + &close
     }
 
-    /// Those that call the declaration, unless the target gives them files of their own.
+    /// Returns the entry points that call the declaration, unless the target gives them files of their own.
     fn entry_points(&self, module: &Module, id: Id) -> String {
         let entries = self.programs.entries.iter().filter(|_| self.target.stage_files().is_none());
         let own = entries.filter(|entry| id == entry.callee.into());

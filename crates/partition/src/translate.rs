@@ -91,7 +91,7 @@ impl Walk<'_, '_> {
         uses.iter().for_each(|&used| self.visit(used));
         self.open.pop();
         self.done.insert(id);
-        // A dump has one function after another.
+        // A dump shows one function after another, so with a dump no function waits for a batch.
         if id.function().is_none() || self.options.dump.is_some() {
             self.finish_batches();
         }
@@ -250,7 +250,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// From a tidied body on.
+    /// Takes a function whose body is already tidied through the remaining stages.
     fn finish_function(
         &mut self,
         id: FunctionId,

@@ -46,7 +46,7 @@ pub struct Needs {
     pub workgroup_size: [u32; 3],
     /// For the `requiredFeatures` of WebGPU's `requestDevice`.
     pub features: Vec<String>,
-    /// For its `requiredLimits`. It has only those whose default is too low.
+    /// The `requiredLimits` for WebGPU's `requestDevice`. Only limits whose default is too low are listed.
     pub limits: BTreeMap<String, u32>,
 }
 
@@ -64,7 +64,7 @@ pub struct Bound {
 pub struct Memory {
     pub kind: MemoryKind,
     pub access: MemoryAccess,
-    /// A texture's, as WebGPU names it.
+    /// A texture's format, as WebGPU names it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// The bytes from one element of a buffer to the next.

@@ -101,7 +101,7 @@ impl Library {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceDigest {
     pub file: String,
-    /// Of the text without a BOM and with LF line ends.
+    /// The digest of the text without a BOM and with LF line ends.
     pub sha256: String,
 }
 
@@ -142,7 +142,8 @@ pub struct OpenMacro {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Struct {
-    /// Qualified. None for a struct that only the translation has, such as a row of an array of arrays.
+    /// The qualified name. None for a struct that only the translation has, such as a row of an
+    /// array of arrays.
     pub hlsl_name: Option<String>,
     #[serde(rename = "{language}_name")]
     pub target_name: String,
@@ -216,7 +217,7 @@ pub struct Function {
     pub part: String,
     pub file: String,
     pub line: u32,
-    /// These two span its text in `file`.
+    /// `first_line` and `last_line` span the function's text in `file`.
     #[serde(default)]
     pub first_line: u32,
     #[serde(default)]
@@ -307,8 +308,8 @@ pub struct Effects {
     /// It uses a buffer or a writable texture.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub buffers: bool,
-    /// This and the next are about what threads share and can write: `groupshared` variables, and
-    /// writable buffers and textures. As with statics, any use counts as a read.
+    /// `reads_memory` and `writes_memory` are about what threads share and can write: `groupshared`
+    /// variables, and writable buffers and textures. As with statics, any use counts as a read.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reads_memory: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -17,7 +17,7 @@ pub struct Program {
     pub vertex: Shader,
     pub pixel: Shader,
     pub conventions: Conventions,
-    /// In the order of their locations.
+    /// The vertex attributes, in the order of their locations.
     pub attributes: Vec<Port>,
     /// The values that the rasteriser passes to the pixel stage.
     pub varyings: Vec<Port>,
@@ -40,7 +40,7 @@ pub struct Shader {
     pub entry_point: Option<String>,
     /// A complete shader, or else the part that holds the entry point.
     pub file: Option<String>,
-    /// A complete shader's. A part has its own.
+    /// The digest of a complete shader. A part's digest is listed with the part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
 }
@@ -48,11 +48,11 @@ pub struct Shader {
 /// One scalar or vector that enters or leaves a stage. A matrix or an array has several.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Port {
-    /// As the function reaches it, such as `v.uv`. It is empty for a whole result.
+    /// The path by which the function reaches the value, such as `v.uv`. It is empty for a whole result.
     pub hlsl_name: String,
     #[serde(rename = "{language}_name")]
     pub target_name: String,
-    /// In upper case and with its index, such as `TEXCOORD0`.
+    /// The semantic in upper case and with its index, such as `TEXCOORD0`.
     pub semantic: String,
     /// None for a depth or a coverage mask.
     pub location: Option<u32>,

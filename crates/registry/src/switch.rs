@@ -9,7 +9,8 @@ pub struct Switch {
     pub values: Vec<i32>,
     /// What it is where the consumer does not define it. None is undefined.
     pub default: Option<i32>,
-    /// It has no values, but the HLSL would take 0 otherwise than 1, so defining it as 0 is an error.
+    /// Whether defining the macro as 0 is an error. That is so for a switch without values whose
+    /// HLSL treats 0 differently from 1.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rejects_zero: bool,
     /// A set of macros of which at most one is defined. `name` is the first of them.
@@ -33,6 +34,6 @@ impl Switch {
 pub struct Variant {
     /// The name of the default variant's program.
     pub of: String,
-    /// All that are on.
+    /// The keywords that are on.
     pub keywords: Vec<String>,
 }

@@ -19,7 +19,8 @@ pub struct Uniform {
     pub part: String,
     pub file: String,
     pub line: u32,
-    /// Of the global, as it is declared: `half3`, `ConstantBuffer<Light>`, `Texture2D<float>`, `sampler2D`.
+    /// The global's type as it is declared: `half3`, `ConstantBuffer<Light>`, `Texture2D<float>`,
+    /// `sampler2D`.
     pub hlsl_type: String,
     /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -89,7 +90,7 @@ pub struct Numbers {
     /// A scalar, which takes four bytes.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Of the first, in the buffer.
+    /// The offset of the first number in the buffer.
     pub offset: u32,
     /// A count and a stride for each index on the way to one number: those of arrays, a matrix's
     /// two in the order of its type, and a vector's.

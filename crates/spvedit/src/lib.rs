@@ -42,13 +42,13 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     let roles = &mut Roles::read(ir, plan)?;
     // A buffer becomes an empty struct, so that the check below finds only those that are still used.
     passes::memory::run(ir, roles);
-    // Before the entry's calls are lost, which are how a template is traced to its user.
+    // The check runs while the entry still has its calls, by which a template is traced to its user.
     passes::support::check(ir, roles)?;
     // An initialiser becomes a function that returns the value, so that it is translated like any other.
     passes::initialisers::run(ir, roles);
     // Operations that SPIRV-Cross would spell badly or not at all become calls.
     passes::operations::run(ir, roles);
-    // So do the reads of textures, whose types SPIRV-Cross then need not know.
+    // Reads of textures become calls too, so that SPIRV-Cross need not know the textures' types.
     passes::textures::run(ir, roles);
     // `in` parameters become values, so that nothing is left to guess their direction.
     passes::by_value::run(ir, roles, plan);

@@ -10,7 +10,7 @@ use crate::weave::{self, Run, align};
 
 /// One setting's part, cut at its declarations.
 struct Cut<'t> {
-    /// Up to the include guard, which comes before any switch has its default.
+    /// The text up to the include guard, which comes before any switch has its default.
     header: &'t str,
     blocks: Vec<Block<'t>>,
     footer: &'t str,

@@ -18,7 +18,7 @@ pub struct Space {
     pub settings: Vec<Vec<State>>,
 }
 
-/// One that has a default is never undefined.
+/// Lists the states that a switch can have. A switch that has a default is never undefined.
 fn states(switch: &Switch) -> Vec<State> {
     let values = match (switch.keywords.len(), &switch.values[..]) {
         (0, []) => vec![1],
@@ -119,7 +119,8 @@ impl Space {
                         choice = wider;
                     }
                 }
-                // Half a widening that gains nothing would only make the test harder to read.
+                // Allowing only some more of a switch's states makes the test harder to read, so
+                // that is undone unless it covers another wanted setting.
                 let gains = self
                     .chosen(&choice)
                     .difference(&self.chosen(&narrowest))

@@ -219,7 +219,7 @@ fn converts_exactly(literal: Literal, to: Scalar) -> bool {
     literal.scalar() != Scalar::Float || literal.convert(to).value() == literal.value().trunc()
 }
 
-/// `count & 31` for a count that is constant or masked already, as dxc writes every shift.
+/// Simplifies the `count & 31` that dxc writes in every shift, where the count is constant or masked already.
 fn mask(count: &Expr, bits: &Expr) -> Option<Expr> {
     let bits = match bits {
         Expr::Splat(_, each) if count.constructor().is_some() => each,

@@ -36,7 +36,7 @@ pub struct Pin {
     pub version: String,
     /// The one `<os>-<architecture>` on which a ready-made binary runs.
     pub platform: Option<String>,
-    /// The oldest glibc with which it does.
+    /// The oldest glibc with which a ready-made binary runs.
     pub glibc: Option<String>,
     /// What the user should know about this copy.
     pub notice: Option<String>,

@@ -17,7 +17,7 @@ pub const HEADERS: &str = "headers.txt";
 const ARRIVING: [&str; 4] = [".part", ".whl", ".conda", ".tgz"];
 
 const TICK: Duration = Duration::from_millis(100);
-/// Between two plain lines about one download.
+/// The pause between two plain lines about one download.
 const PAUSE: Duration = Duration::from_secs(2);
 
 /// Prints a line, even under `--quiet`. An install goes on when nobody is listening.

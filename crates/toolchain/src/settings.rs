@@ -69,7 +69,8 @@ impl Settings {
         if let Some(own) = choice(&tool.source_variable())? {
             return Ok(own);
         }
-        // Some are in no system, and some have no other source than the registry.
+        // The general choice is ignored for a tool that cannot come from there: some tools are on
+        // no system, and some come only from the registry.
         Ok(match (tool, &self.choice) {
             (Tool::DxilToSpirv, _)
             | (Tool::WindowsStd, Choice::At(_) | Choice::Only(Source::System))

@@ -47,7 +47,7 @@ fn vulkan_sdk() -> Option<PathBuf> {
     variable("VULKAN_SDK").map(PathBuf::from)
 }
 
-/// Today's name first.
+/// The names that the tool's program may have, with its current name first.
 fn names(tool: Tool) -> impl Iterator<Item = &'static str> {
     std::iter::once(tool.name()).chain((tool == Tool::Glslang).then_some("glslangValidator"))
 }

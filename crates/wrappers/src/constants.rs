@@ -15,8 +15,8 @@ use crate::tokens::Tokens;
 
 pub(crate) const TWIN_SUFFIX: &str = "_spx";
 
-/// The names that get a twin. Each means a constant wherever they are declared, so that lookup of the twin's name ends
-/// in the same scope as lookup of the name.
+/// The names that get a twin. Every declaration of such a name is a constant, so that lookup of the
+/// twin's name ends in the same scope as lookup of the name.
 pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
     let is_twinned = |item: &&Item| {
         matches!(&item.kind, Kind::Global(global) if global.storage == Storage::Const && global.dimensions.is_empty())

@@ -101,7 +101,7 @@ fn explain_range(scan: &Scan, range: Range<usize>, seen: &mut HashSet<usize>) ->
         let chunks: Vec<usize> = mentioned.copied().filter(|&chunk| seen.insert(chunk)).collect();
         chunks.into_iter().find_map(|chunk| {
             let chunk = &scan.chunks[chunk];
-            // Of another function, only the signature is compiled along.
+            // A shard holds only the signature of another function, so only that can be the cause.
             let stub = chunk.items.iter().find(|&&id| {
                 scan.source.items[id].function().is_some()
                     && scan.source.items[id].template.is_empty()

@@ -24,7 +24,7 @@ pub(crate) struct Reach {
     pub assigned: BTreeSet<String>,
 }
 
-/// By the functions' names, for those that reach anything.
+/// Finds the statics that each function reaches, by the function's name. One that reaches none has no entry.
 pub(crate) fn reach(tokens: &Tokens, items: &[Item], syntax: &[Syntax]) -> HashMap<String, Reach> {
     let mut statics = HashSet::new();
     let mut writable = HashSet::new();

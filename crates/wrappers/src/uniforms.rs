@@ -18,7 +18,7 @@ use crate::tokens::Tokens;
 #[derive(Default)]
 pub(crate) struct UniformEdits {
     pub dropped: HashSet<usize>,
-    /// `static` goes before these.
+    /// The tokens before which `static` is written.
     pub made_static: HashSet<usize>,
 }
 

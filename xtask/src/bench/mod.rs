@@ -55,7 +55,8 @@ impl Group {
     ) -> Result<Vec<Row>> {
         let is_slow =
             matches!(self, Group::Checks | Group::Baseline | Group::Long | Group::Switches);
-        // Those groups time what this program has written.
+        // `Output` and `Kernels` time what this program has written, so they are not compared with
+        // another program.
         let other = other.filter(|_| !matches!(self, Group::Output | Group::Kernels));
         // A round takes every measurement once, so that a slow spell touches both sides of a ratio.
         let round = |number: usize| -> Result<Vec<Row>> {

@@ -21,7 +21,7 @@ pub const GENERATED_CODE_HELP: &str =
 #[derive(Debug, PartialEq)]
 pub struct Shader {
     pub properties: Vec<Property>,
-    /// In the order in which Unity tries them.
+    /// The `SubShader` blocks, in the order in which Unity tries them.
     pub subshaders: Vec<SubShader>,
 }
 
@@ -37,7 +37,8 @@ pub struct SubShader {
 pub struct Pass {
     /// The name of its program.
     pub name: String,
-    /// With what it inherits from the blocks around it. A tag has the key `tag.NAME`.
+    /// The render state, including what the pass inherits from the blocks around it. A tag has the
+    /// key `tag.NAME`.
     pub state: RenderState,
     pub code: Block,
     /// The `CGINCLUDE` or `HLSLINCLUDE` blocks that come before its code, in the file's order.
@@ -51,7 +52,8 @@ pub struct Block {
     /// The lines of those two words.
     pub first_line: u32,
     pub last_line: u32,
-    /// It starts with `CG`, so Unity includes its basic headers unasked.
+    /// Whether the block's opening word starts with `CG`, in which case Unity includes its basic
+    /// headers unasked.
     pub is_cg: bool,
 }
 

@@ -12,7 +12,7 @@ use super::{Backend, Compiler, Rejection, Workbench};
 use crate::exit;
 use crate::tools::Tool;
 
-/// About so many bodies that a shader no longer has are still remembered as having passed.
+/// Roughly how many function bodies are still remembered as having passed after a shader has lost them.
 const EARLIER_BODIES: usize = 1024;
 
 pub const BACKEND: Backend = Backend {

@@ -44,7 +44,7 @@ pub struct Backend {
 #[derive(Clone, Copy)]
 pub(crate) enum Compiler {
     Program(Tool),
-    /// It runs in this process. `error` gives the line and the text of a shader's first error.
+    /// A compiler that runs in this process. `error` gives the line and the text of a shader's first error.
     Linked {
         name: &'static str,
         error: fn(&str) -> Option<(usize, String)>,

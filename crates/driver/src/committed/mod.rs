@@ -22,7 +22,7 @@ fn remedy(language: Language) -> String {
 
 /// A committed part or shader, with the text that this build gives it.
 struct File<'a> {
-    /// As the manifest spells it.
+    /// The file's path, as the manifest spells it.
     name: String,
     path: PathBuf,
     built: &'a str,

@@ -154,7 +154,7 @@ fn with_job<T: Send>(
         keeps_files: context.keep_temps,
         invalid: Mutex::default(),
     };
-    // On a worker, for its large stack.
+    // The work runs on a worker thread, because those have large stacks.
     let result = rayon::scope(|_| work(&job));
     cache.trim();
     result

@@ -147,7 +147,8 @@ impl Compiler<'_> {
         if self.job.cache.get::<()>(&key).is_none() {
             match self.stages.rewrite(self.job.folder, &shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
-                // They may merely be in doubt, which matters only to code that uses them.
+                // The leftover declarations may be valid HLSL that a shard cannot take, which
+                // matters only to code that uses them.
                 Err(Stop::Shard(_)) => self.job.check_syntax()?,
                 Err(Stop::Build(error)) => return Err(error),
             }

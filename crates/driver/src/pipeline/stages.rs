@@ -210,7 +210,8 @@ impl Stages<'_> {
             fs::write(folder.join(&done.source), &rewriter.text)?;
             let dump =
                 self.tool(Tool::Dxc, folder, &DUMP_FLAGS, &["-HV", &self.year(), &done.source])?;
-            // Later rounds would speak of our own variables.
+            // Only the first round's warnings count, since later rounds would warn of variables
+            // that we added.
             if round == 1 {
                 done.warnings = unset_variables(&String::from_utf8_lossy(&dump.stderr));
             }

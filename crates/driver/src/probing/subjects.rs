@@ -50,7 +50,7 @@ pub struct Made {
 
 #[derive(Clone)]
 enum Refusal {
-    /// The package's own, which no probe can expect.
+    /// The package itself is refused, which no probe can expect.
     Package(String),
     Variant(String),
 }

@@ -19,7 +19,7 @@ impl Value {
         Value::Scalar(Literal::Float(value))
     }
 
-    /// One part stands for itself.
+    /// Makes a value of these parts. A single part is returned as it is.
     pub fn from_parts(mut parts: Vec<Value>) -> Value {
         if parts.len() == 1 { parts.remove(0) } else { Value::Parts(parts) }
     }

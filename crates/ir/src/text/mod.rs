@@ -13,7 +13,7 @@ pub use phrase::Phrase;
 
 /// Lines are wrapped to stay within this many columns.
 const WIDTH: usize = 110;
-/// But a statement that its author did not break stays whole within this many.
+/// A statement that its author did not break stays on one line if it fits in this many columns.
 pub const WHOLE_WIDTH: usize = 160;
 pub const INDENT: usize = 4;
 

@@ -97,7 +97,7 @@ struct Reader<'r, 's> {
     shard: &'r Shard<'r>,
     /// The structs and globals as the shard's text has them.
     text: &'r Module,
-    /// For each function of the text.
+    /// The symbol of each function in the shard's text.
     symbols: HashMap<FunctionId, &'r FunctionSymbol>,
     results: HashMap<FunctionId, ir::Type>,
     /// The program's id for each struct, by the shard's name for it.

@@ -12,8 +12,8 @@ use model::{Memory, Scalar};
 use super::{Reader, Unknown};
 
 impl Reader<'_, '_> {
-    /// SPIRV-Cross declares constant aggregates and undefined values as globals. Each function gets
-    /// its own, as temporaries. So it does of the arrays that stand in for memory.
+    /// Gives the function its own temporaries in place of the globals that SPIRV-Cross declares for constant
+    /// aggregates and undefined values, and in place of the arrays that stand in for memory.
     pub(super) fn localise_constants(&self, function: &mut Function) {
         let mut temporaries: HashMap<GlobalId, LocalId> = HashMap::new();
         let mut pending = std::mem::take(&mut function.body);

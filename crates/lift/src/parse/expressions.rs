@@ -37,7 +37,7 @@ impl Parser<'_> {
         if op != BinaryOp::Multiply {
             return Ok(op);
         }
-        // The right one first, since a chain grows on the left.
+        // The right operand is typed first, since a chain such as `a * b * c` grows on the left.
         let right = self.type_of(right)?;
         if matches!(right, Type::Scalar(_)) {
             return Ok(op);

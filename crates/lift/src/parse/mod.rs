@@ -20,7 +20,8 @@ use model::{Direction, Length};
 
 use tokens::{Class, Tokens};
 
-/// Far above what dxc lets through, and there so that no input overflows the stack.
+/// How deep code may nest. The limit is far above what dxc lets through, and only keeps input from
+/// overflowing the stack.
 const NESTING_LIMIT: usize = 2000;
 /// SPIRV-Cross gives a struct without members this one.
 const PLACEHOLDER: &str = "empty_struct_member";

@@ -16,7 +16,7 @@ const NO_MEMORY: &str = "it takes a buffer or a writable texture, so it is writt
     that a caller gives it, and none does";
 
 impl Registry<'_> {
-    /// In source order, each with its id if it is translated.
+    /// Lists the functions in source order, each with its id if it is translated.
     pub(super) fn functions(&mut self) -> Vec<(Option<FunctionId>, registry::Function)> {
         let program = self.finished.program;
         let mut announcements: HashMap<ItemId, &Item> = HashMap::new();

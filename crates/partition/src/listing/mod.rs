@@ -148,7 +148,7 @@ impl Registry<'_> {
         })
     }
 
-    /// In the order of their files and lines.
+    /// Lists the open macros in the order of their files and lines.
     fn open_macros(&self) -> Vec<registry::OpenMacro> {
         let program = self.finished.program;
         let mut open = Vec::from_iter(&program.open_macros);

@@ -85,7 +85,8 @@ fn hlsl_name(program: &Program, id: GlobalId) -> String {
     }
 }
 
-/// With the digits that a float needs, and not those of the double that equals it. JSON has no infinity.
+/// Returns the number with only the digits that a float needs, not those of the double that equals
+/// it. JSON has only finite numbers, so an infinity becomes the furthest float and a NaN becomes 0.
 fn decimal(literal: ir::Literal) -> f64 {
     match literal {
         ir::Literal::Float(value) if value.is_nan() => 0.0,

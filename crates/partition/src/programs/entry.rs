@@ -68,7 +68,7 @@ pub fn write(program: &Program, names: &mut Names, request: Request) -> EntryPoi
     let mut writer = Writer { program, names, slots, wired, entry, variables: HashMap::new() };
     let arguments = writer.arguments();
     writer.call(arguments);
-    // After the call, so that its derivatives still have their neighbours.
+    // Pixels are discarded after the call, so that the callee's derivatives still have their neighbours.
     wired.clips.iter().for_each(|clip| writer.clip(clip));
     writer.entry
 }

@@ -101,7 +101,7 @@ impl Writer<'_> {
             .collect()
     }
 
-    /// Without guards, since nothing is included here.
+    /// Returns an entry's text. It has no guards, since a complete shader includes nothing.
     fn text(&self, entry: &Entry) -> String {
         let Finished { program, target, .. } = *self.finished;
         let comments = entry.commented().map(|item| &program.item(item).comments);

@@ -48,7 +48,7 @@ pub struct Varying {
 /// Where a register comes from, or goes to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wire {
-    /// With the type that the pipeline gives or takes.
+    /// A fixed role in the pipeline, with the type that the pipeline gives or takes.
     Fixed(Role, Type),
     /// Its location is chosen when all programs are known.
     Varying(Varying),
@@ -115,7 +115,7 @@ fn wire_vertex(
         let wire = match input.semantic().name.as_str() {
             "SV_VERTEXID" => Wire::Fixed(Role::VertexId, Type::UINT),
             "SV_INSTANCEID" => Wire::Fixed(Role::InstanceId, Type::UINT),
-            // As an input it is an attribute like any other.
+            // `SV_Position` as a vertex input is an attribute like any other.
             name if name == "SV_POSITION" || !input.semantic().is_system_value() => {
                 let location = locations.next().unwrap_or_default();
                 Wire::Fixed(Role::Attribute(location), carried(&input))
@@ -236,7 +236,7 @@ impl Wired {
         self.inputs.iter().find(is_fed).map(|(register, _)| register.value.path.as_str())
     }
 
-    /// Each once.
+    /// Lists the function's varyings, each once.
     pub fn varyings(&self) -> Vec<&Varying> {
         let wires = self.inputs.iter().chain(&self.outputs).filter_map(|(_, wire)| wire.varying());
         let mut found = Vec::new();

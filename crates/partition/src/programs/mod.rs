@@ -26,7 +26,7 @@ pub use obvious::obvious_pair;
 /// What became of the programs that the options ask for.
 #[derive(Default)]
 pub struct Programs {
-    /// One for each of them, in order.
+    /// One outcome for each program, in order.
     pub outcomes: Vec<Outcome>,
     pub entries: Vec<EntryPoint>,
 }

@@ -27,7 +27,7 @@ pub struct Value {
     pub at: Position,
     /// The word at `at` that declares it.
     pub word: String,
-    /// One for each register. Only a matrix has several.
+    /// The semantic of each register. Only a matrix has several.
     pub semantics: Vec<Semantic>,
     pub interpolation: Interpolation,
     /// The registers hold the vectors of this matrix's transpose.
@@ -108,7 +108,8 @@ struct Node<'s> {
     word: &'s str,
     hlsl_type: &'s str,
     linkage: Linkage,
-    /// The `members` of the node that has the semantic. All registers within that count on from its index.
+    /// The `members` of the node that has the semantic. The registers within that node are numbered
+    /// upwards from the semantic's index.
     numbered_by: Vec<usize>,
 }
 

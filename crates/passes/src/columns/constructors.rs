@@ -5,7 +5,7 @@ use model::Scalar;
 
 use super::{Row, number, transpose_type, transposed};
 
-/// `ty` is the type by columns.
+/// Builds a matrix from HLSL's rows. `ty` is the matrix's type as it is stored, by columns.
 pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
     let Type::Matrix { rows: count, .. } = ty else { return Expr::Construct(ty, rows) };
     let all: Vec<&Expr> = rows.iter().collect();

@@ -15,7 +15,7 @@ pub fn run(program: &mut Program) {
     program.matrices = model::options::Matrices::Columns;
     program.module.each_type_mut(&mut transpose_type);
     for id in program.module.ids() {
-        // Its turn to be refused will come.
+        // A declaration that uses a missing one is skipped, since it will be refused later.
         if !program.uses(id).into_iter().all(|used| program.module.has(used)) {
             continue;
         }
@@ -36,7 +36,7 @@ pub fn run(program: &mut Program) {
     }
 }
 
-/// Also undoes itself.
+/// Swaps the rows and columns of a matrix type, or of an array's matrices. A second call undoes the first.
 pub fn transpose_type(ty: &mut Type) {
     match ty {
         Type::Matrix { rows, columns } => std::mem::swap(rows, columns),
@@ -96,7 +96,8 @@ fn keep_rows(function: &mut Function, by_rows: &[bool]) {
     }
 }
 
-/// A converted value, as a matrix by rows takes it. A scalar stays, as in `m *= 2`.
+/// Turns a value that is already by columns into what a matrix that stays by rows takes. A scalar
+/// is unchanged, as in `m *= 2`.
 fn as_rows(typing: Typing, value: Expr) -> Expr {
     match (typing.try_of(&value), value) {
         (Ok(Type::Matrix { .. }), Expr::Construct(ty, columns)) => {
@@ -113,7 +114,8 @@ fn as_rows(typing: Typing, value: Expr) -> Expr {
     }
 }
 
-/// With a vector, a transposed matrix changes sides instead.
+/// Builds a product with few transposes. Beside a vector, a transposed matrix changes sides
+/// instead: `transpose(m) * v` is `v * m`.
 fn product(typing: Typing, left: Expr, right: Expr) -> Expr {
     let is_vector = |operand: &Expr| matches!(typing.try_of(operand), Ok(Type::Vector(..)));
     let product = |left, right| Expr::binary(BinaryOp::Product, left, right);

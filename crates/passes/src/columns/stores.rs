@@ -61,7 +61,7 @@ impl Writer<'_> {
             &mut statement
             && self.module.outputs(call).any(|(_, path)| is_in_row(path))
         {
-            // All outputs, so that they are still written back from left to right.
+            // Every output gets a copy, so that they are still written back from left to right.
             let outputs: Vec<usize> =
                 self.module.outputs(call).map(|(position, _)| position).collect();
             for (_, path) in call.children_mut().enumerate().filter(|(at, _)| outputs.contains(at))

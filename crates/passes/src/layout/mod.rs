@@ -13,10 +13,10 @@ const SIZE_LIMIT: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rules {
-    /// A `cbuffer`'s. No vector crosses into the next register, and every struct, array element and
-    /// vector of a matrix starts one. What follows them may use the rest of their last register.
+    /// The rules of a `cbuffer`. No vector crosses into the next register, and every struct, array element
+    /// and vector of a matrix starts one. What follows them may use the rest of their last register.
     Constant,
-    /// A structured buffer's, which has no gaps.
+    /// The rules of a structured buffer, which has no gaps.
     Structured,
 }
 
@@ -29,7 +29,7 @@ pub struct Spot {
 }
 
 impl Rules {
-    /// From its first byte to its last. The shape must be [known](Shape::is_known).
+    /// The size of a value, from its first byte to its last. The shape must be [known](Shape::is_known).
     pub fn size(self, shape: &Shape) -> u32 {
         let repeated = |element: &Shape, count: u32| {
             let size = self.size(element);

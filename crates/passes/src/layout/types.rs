@@ -49,7 +49,7 @@ pub fn type_of(program: &Program, shape: &Shape) -> Option<Type> {
 /// The index of the field that a member of the translated struct comes from. That struct lacks the
 /// fields that hold only resources.
 pub fn field_of(fields: &[Field], member: &Member) -> Option<usize> {
-    // Of the base classes, only one can have values. The others are interfaces.
+    // Only one base class can have values, since the others are interfaces.
     let named = || (0..fields.len()).filter(|&index| fields[index].name == member.source_name);
     named().find(|&index| fields[index].shape.has_values()).or(named().next())
 }

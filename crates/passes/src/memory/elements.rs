@@ -143,7 +143,7 @@ impl Resolver<'_, '_> {
             Builtin::IncrementCounter => {
                 *node = Expr::Builtin(Builtin::AtomicAdd, vec![self.counter(resource), one]);
             }
-            // Unlike an increment, it yields the new count.
+            // `DecrementCounter` yields the new count, whereas `IncrementCounter` yields the old one.
             Builtin::DecrementCounter => {
                 let operands = vec![self.counter(resource), one.clone()];
                 let before = Expr::Builtin(Builtin::AtomicSubtract, operands);

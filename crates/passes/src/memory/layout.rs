@@ -19,7 +19,7 @@ pub struct Order<'s> {
 }
 
 impl<'s> Order<'s> {
-    /// That of a buffer's elements.
+    /// The order of a buffer's elements.
     pub fn of(program: &Program<'s>, buffer: GlobalId) -> Order<'s> {
         match program.item_of(buffer).and_then(|item| shape_of(program, item)) {
             Some(Shape::Resource(element)) => Order { shape: element.as_deref(), spread: None },
@@ -39,7 +39,7 @@ impl<'s> Order<'s> {
         }
     }
 
-    /// That of an array's elements.
+    /// The order of an array's elements.
     pub fn within(self) -> Order<'s> {
         let shape =
             if let Some(Shape::Array(element, _)) = self.shape { Some(&**element) } else { None };

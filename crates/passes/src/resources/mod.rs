@@ -35,7 +35,7 @@ pub fn split(program: &mut Program) -> Vec<Id> {
     ids.retain(|&id| touches(program, &shapes, id));
     ids.iter().for_each(|&id| splitter.visit(program, id));
 
-    // Only now, because the old code is typed by the old signatures and structs.
+    // The module changes only now, because typing the old code needs the old signatures and structs.
     let Splitter { functions, refused, mut emptied, .. } = splitter;
     for (id, function) in functions {
         program.module[id] = function;
@@ -102,7 +102,8 @@ impl Splitter<'_> {
         let has_self = program.declared(id).is_some_and(|declared| declared.has_self);
         let old = &program.module[id];
         let holding = old.parameter_types().enumerate().filter(|(_, ty)| self.shapes.holds(ty));
-        // No one expression could stand for such a default, and those before it then cannot be left out.
+        // No single expression could be the default of a parameter that holds a texture or a
+        // sampler. So that default is dropped, and with it those of the parameters before it.
         if let (Some((last, _)), Some(defaults)) = (holding.last(), program.defaults.get_mut(&id)) {
             defaults.retain(|&index, _| index + usize::from(has_self) > last);
         }
@@ -234,7 +235,7 @@ impl Rewriter<'_> {
         })
     }
 
-    /// From the outside in, since only code that is still as it was can be typed.
+    /// Rewrites an expression from the outside in, since only code that is still unchanged can be typed.
     fn expression(&self, node: &mut Expr) -> Result<(), Obstacle> {
         match node {
             Expr::Call(_, arguments) => {

@@ -12,7 +12,8 @@ impl Pass<'_, '_> {
         let ranges: Vec<Range> = operands.iter().map(|operand| self.facts.range(operand)).collect();
         let has_nan = ranges.iter().any(|range| range.may_be_nan());
         let helper = match (builtin, &ranges[..]) {
-            // Libraries rely on these two, and the helpers are no slower than the builtins.
+            // These two cases apply even to a relaxed function: libraries rely on them, and the
+            // helpers are no slower than the builtins.
             (Builtin::Pow, [_, y]) if is_two(*y) && self.is_pure(&operands[1]) => {
                 return self.call_with(code::SQUARE, node, 1);
             }

@@ -25,7 +25,7 @@ impl Pass<'_, '_> {
         }
     }
 
-    /// Of the floats that a constructor of integers converts.
+    /// Passes each float that a constructor of integers converts through a helper, where it needs one.
     pub(super) fn conversion(&mut self, node: &mut Expr) {
         let Some((ty, _)) = node.constructor().filter(|(ty, _)| ty.width().is_some()) else {
             return;

@@ -70,7 +70,7 @@ fn rising(x: Range, function: impl Fn(f64) -> f64) -> Range {
     result(x.scalar, &[x], function(x.low), function(x.high))
 }
 
-/// The same for one that is approximated, and has no value below zero.
+/// Like [`rising`], for a function that a GPU approximates and that has no value below zero.
 fn rising_from_zero(x: Range, function: impl Fn(f64) -> f64) -> Range {
     roughly(rising(x.limited(0.0, INFINITY), function)).or_nan(x.low < 0.0)
 }
@@ -97,7 +97,7 @@ fn power(rules: Arithmetic, x: Range, y: Range) -> Range {
     let general = roughly(rising(exponent, f64::exp2));
     match y.is_constant {
         true if y.single() == Some(2.0) => rules.square(x),
-        // It folds a power of constants as C does.
+        // dxc folds a power of constants as C does.
         true if x.is_constant && x.low <= 0.0 => general.between(-INFINITY, INFINITY),
         true if y.may_be(2.0) => general.union(rules.square(x)),
         _ => general,

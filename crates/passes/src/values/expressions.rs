@@ -42,7 +42,8 @@ impl Run<'_> {
         ty.map_or(Value::Unknown, |ty| Value::filled(self.module, &ty, each))
     }
 
-    /// The same for sums and products of the operands, or for a number that the consumer supplies.
+    /// The value of a node that is made of sums and products of the operands, or is a number that
+    /// the consumer supplies.
     fn made_of(&self, node: &Expr, operands: &[Value]) -> Value {
         let all = operands.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
         self.shaped(node, &|scalar| {

@@ -39,10 +39,10 @@ use value::Value;
 /// For which inputs a function must give Direct3D's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
-    /// Only where the target's bare builtins do.
+    /// The result must match only where the target's bare builtins already do.
     Relaxed,
     Finite,
-    /// For NaNs and infinities too, and after an overflow.
+    /// The result must match for NaNs and infinities too, and after an overflow.
     Exact,
 }
 

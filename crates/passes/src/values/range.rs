@@ -5,9 +5,9 @@ use model::Scalar;
 
 /// The places where a NaN may have arisen, one bit each. Places may share a bit.
 pub(super) type Sources = u64;
-/// Outside the function, or in an operation that gives a NaN on every target.
+/// The NaN arose outside the function, or in an operation that gives a NaN on every target.
 pub(super) const ELSEWHERE: Sources = 1;
-/// In a callee that is being analysed for one call.
+/// The NaN arose in a callee that is being analysed for one call.
 pub(super) const IN_CALLEE: Sources = 2;
 
 pub(super) const LARGEST: f64 = f32::MAX as f64;
@@ -63,7 +63,8 @@ impl Range {
         if value.is_nan() { empty.or_nan(true) } else { empty.between(value, value) }
     }
 
-    /// With other bounds, which are rounded as floats are. Integers that may wrap can be any.
+    /// Returns the range with other bounds, which are rounded as floats are. An integer that may
+    /// wrap can have any value.
     pub(super) fn between(self, mut low: f64, mut high: f64) -> Range {
         let (least, greatest) = limits(self.scalar);
         if self.scalar == Scalar::Float {
@@ -81,7 +82,7 @@ impl Range {
         Range { low, high, gap: low.max(-high).max(0.0), ..self }
     }
 
-    /// Without the numbers that are nearer to zero than `gap`.
+    /// Returns the range without the numbers that are nearer to zero than `gap`.
     pub(super) fn beyond(self, gap: f64) -> Range {
         if gap < SMALLEST || gap <= self.gap {
             return self;
@@ -92,7 +93,7 @@ impl Range {
         Range { gap: narrower.gap.max(gap), ..narrower }
     }
 
-    /// Only the numbers from `low` to `high`.
+    /// Returns the range with only its numbers from `low` to `high`.
     pub(super) fn limited(self, low: f64, high: f64) -> Range {
         self.between(self.low.max(low), self.high.min(high)).beyond(self.gap)
     }
@@ -117,7 +118,7 @@ impl Range {
         }
     }
 
-    /// The same where two paths meet: a choice between two constants is no constant.
+    /// The union of two ranges where two paths meet. A choice between two different constants is no constant.
     pub(super) fn join(self, other: Range) -> Range {
         let is_choice = self.single().zip(other.single()).is_some_and(|(a, b)| a != b);
         let union = self.union(other);

@@ -21,12 +21,12 @@ const SURVEYS: usize = 3;
 
 pub enum Callee {
     Small(Function),
-    /// What it gives for finite arguments, and for any.
+    /// A large function is summarised by what it gives for finite arguments, and for any arguments.
     Large {
         finite: Outcome,
         any: Outcome,
     },
-    /// The consumer supplies it.
+    /// The consumer supplies the function's body.
     Extern,
 }
 
@@ -77,7 +77,7 @@ fn parameters(module: &Module, function: &Function, each: fn(Scalar) -> Range) -
 
 /// What a parameter or a variable, which may hold any finite number, can be once it is given `new`.
 fn admitted(known: Range, new: Range) -> Range {
-    // Only for the exponent of `pow` does it matter that dxc knows a number, and only if that is 2.
+    // That dxc knows a number matters only for the exponent of `pow`, and only if the number is 2.
     let is_constant = known.is_constant || new.is_constant && new.may_be(2.0);
     match known.scalar {
         Scalar::Float => {

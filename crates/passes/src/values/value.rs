@@ -142,7 +142,7 @@ impl Value {
         Value::Numbers(ranges.into())
     }
 
-    /// After a store at some index. The other elements stay as they were.
+    /// Returns the value after a store at an unknown index. The other elements stay as they were.
     pub fn with_element(&self, value: &Value) -> Value {
         match self {
             Value::Elements(element) => Value::Elements(Arc::new(element.join(value))),

@@ -85,7 +85,7 @@ fn constants(release: &Release, edition: &Edition, identifiers: &[String]) -> St
         .collect();
     let registry = include(&edition.path("registry.json"));
     let defaults = include(&edition.path(super::defaults::FILE));
-    // These have a module of their own, so that no part's name can clash with them.
+    // The registry's constants have a module of their own, so that no part's name can clash with them.
     source
         + &format!(
             r#"

@@ -17,7 +17,7 @@ pub const FILE: &str = "defaults.json";
 pub struct Leaf {
     /// What follows the uniform's name, such as `[1].color`.
     pub path: String,
-    /// The same without indices, such as `color`.
+    /// The path without its indices, such as `color`.
     member: String,
     element: Type,
     /// How many numbers it holds.
@@ -125,7 +125,7 @@ fn linear(srgb: f64) -> f64 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
-/// In the order of the value's components. A texture has none.
+/// Lists a type's leaves in the order of the value's components. A texture has none.
 pub fn leaves(library: &Library, ty: &Type) -> Vec<Leaf> {
     let length_of = |length: &Length| match length {
         Length::Fixed(length) => *length as usize,

@@ -110,7 +110,7 @@ fn uniform(about: &About, edition: &Edition, uniform: &Uniform) -> Value {
     })
 }
 
-/// None if it is skipped.
+/// Describes a program as JSON. Returns None if the program is skipped.
 fn program(about: &About, edition: &Edition, program: &Program) -> Option<Value> {
     let stage = |stage: Stage| {
         let code = edition.translation.source_of(program, stage)?;

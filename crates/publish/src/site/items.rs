@@ -23,7 +23,7 @@ enum Kind {
 pub struct Item<'a> {
     kind: Kind,
     name: &'a str,
-    /// What is skipped has none.
+    /// The name in the translation. A skipped item has none.
     translated_name: Option<&'a str>,
     signature: String,
     translated_signature: Option<&'a str>,

@@ -54,13 +54,13 @@ pub struct Verdict {
 /// All that the page shows.
 pub struct Site<'a> {
     pub about: &'a About,
-    /// At least one. The page opens on the first.
+    /// The editions, of which there is at least one. The page opens on the first.
     pub editions: &'a [Edition],
-    /// They are drawn from the GLSL edition.
+    /// The previews, which are drawn from the GLSL edition.
     pub drawings: &'a [Drawing],
-    /// By the language, then by the function's signature in it.
+    /// The verdicts by language, and then by the function's signature in that language.
     pub verdicts: &'a HashMap<Language, HashMap<String, Verdict>>,
-    /// Those that lie beside the page.
+    /// The archives that lie beside the page.
     pub archives: &'a [Archive],
 }
 

@@ -52,7 +52,8 @@ impl Drawing {
     pub const TO_COLOUR: &str = "shaderport_colour";
 
     pub fn new(preview: &Preview, edition: &Edition) -> Drawing {
-        // As one text, because what `setup` declares hides the library's name from `glsl` too.
+        // The two are renamed as one text, because a name that `setup` declares hides the library's
+        // from `glsl` too.
         let both =
             edition.library().renamed.follow(&format!("{}\0{}", preview.setup, preview.glsl));
         let (setup, glsl) = both.split_once('\0').expect("it was put there");

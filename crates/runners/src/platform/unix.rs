@@ -32,7 +32,7 @@ pub fn configure(command: &mut Command, profile: &Path, _as_descriptors_3_and_4:
         // As root, Chromium does not start with its sandbox.
         command.arg("--no-sandbox");
     }
-    // It puts a socket there, whose path may have only about 100 bytes.
+    // Chromium puts a socket in TMPDIR, and a socket's path may have only about 100 bytes.
     command.env("TMPDIR", ".");
     command.envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|key| (key, profile)));
 }

@@ -30,8 +30,8 @@ pub fn new_profile(_program: &Path) -> io::Result<Scratch> {
 pub fn configure(command: &mut Command, profile: &Path, pipes: &Pipes) {
     let (input, output) = (pipes.input.as_raw_handle().addr(), pipes.output.as_raw_handle().addr());
     command.arg(format!("--remote-debugging-io-pipes={input},{output}"));
-    // Without the first it would say nothing; with the others it is not replaced by a new process,
-    // which would lack the pipes.
+    // Without the first flag the browser logs nothing. The others keep it from being replaced by a
+    // new process, which would lack the pipes.
     command.args([
         "--enable-logging=stderr",
         "--do-not-de-elevate",

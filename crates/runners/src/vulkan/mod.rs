@@ -53,7 +53,7 @@ pub struct Vulkan {
     program: PathBuf,
     child: Option<Child>,
     limit: Duration,
-    /// Of the program that is linked.
+    /// Whether the program that is linked draws upside down.
     is_upside_down: bool,
 }
 

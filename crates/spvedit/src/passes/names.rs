@@ -118,7 +118,7 @@ fn global_symbol(
     } else if let Some(local) = name.strip_prefix(FLAG_PREFIX) {
         GlobalSymbol::InitialisedFlag(local.to_owned())
     } else if let Some(initialiser) = ir.global(variable.word(1)) {
-        // Of the author's own globals, dxc initialises only enumerators in place.
+        // The only globals of the author's that dxc initialises in place are enumerators.
         GlobalSymbol::Enumerator { name: name.to_owned(), value: initialiser.word(0) as i32 }
     } else {
         GlobalSymbol::Named(Some(name).filter(|name| !name.is_empty())?.to_owned())

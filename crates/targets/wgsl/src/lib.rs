@@ -65,7 +65,7 @@ impl Target for Wgsl {
         clause.to_owned()
     }
 
-    /// WGSL has none of them, but these are lowered to better code than dxc's.
+    /// WGSL has none of the short forms, but those allowed here are lowered to better code than dxc's.
     fn forms(&self) -> Forms {
         Forms {
             assigned_parameters: true,

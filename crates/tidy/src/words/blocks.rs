@@ -12,7 +12,7 @@ use super::pairing::is_store;
 #[derive(Default)]
 struct Held {
     statements: Block,
-    /// How many of them come before the first statement that has no partner.
+    /// How many of `statements` come before the first written statement that has no partner.
     stray: Option<usize>,
 }
 
@@ -88,7 +88,7 @@ impl<'w> Words<'w> {
         let mut declared: Vec<LocalId> = bare.into_values().collect();
         declared.sort_unstable();
         declared.into_iter().for_each(|local| declare_in_time(block, local));
-        // It set apart statements that are gone.
+        // A blank line at the start of the block is dropped, since the statements that it set apart are gone.
         if !matches!(written.first(), Some(Statement::Note(_))) {
             block.drain(
                 ..block

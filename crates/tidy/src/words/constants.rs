@@ -38,7 +38,8 @@ impl Words<'_> {
     /// What the term would be in the expression's place, whether or not it has the same value.
     fn candidate(&self, expression: &Expr, term: &Term) -> Option<Expr> {
         match (expression, self.global_of(term)) {
-            // An index that a target has made is no fraction of the author's, cut short.
+            // A term with a fraction is not what an integer literal came from: that may be an index
+            // that a target made.
             (Expr::Literal(Literal::Int(_) | Literal::Uint(_)), _)
                 if self.build(term, Scalar::Float).is_some_and(|real| self.has_fraction(&real)) =>
             {
@@ -108,7 +109,7 @@ impl Words<'_> {
         if is_meant && (matches!(term.form, Form::Binary(_)) || self.macro_of(term).is_some()) {
             *expression = expression.take().worded(Wording::Remark(self.spell(term, 0)));
         }
-        // A vector of equal parts can have become one of them.
+        // A constructor of equal parts, such as `float2(K, K)`, may have become just one of those parts.
         is_meant || !matches!(term.form, Form::Construct(_) | Form::Cast(_))
     }
 

@@ -35,7 +35,8 @@ impl<'w> Words<'w> {
                     if !is_turned {
                         self.break_line(part, vector[0]);
                     } else if is_broken && self.may_break {
-                        // The comments are on rows, so they go above the statement.
+                        // The author's comments are on rows and these parts are columns, so the
+                        // comments go above the statement.
                         *part = part.take().worded(Wording::NewLine(Vec::new()));
                     }
                 }

@@ -41,7 +41,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// For an operation that dxc has wrapped in another, or expanded into several.
+    /// Pairs a term with an operation that dxc has wrapped in another, or expanded into several.
     pub(super) fn loosely(&mut self, expression: &mut Expr, term: &'w Term) {
         let (mut nodes, outline) = (Vec::new(), Outline::of(term));
         self.near(expression, &[], &mut nodes);

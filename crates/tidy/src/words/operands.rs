@@ -116,7 +116,7 @@ impl<'w> Words<'w> {
                 self.widen(right, &term.operands[1], &ty);
             }
             Expr::Builtin(builtin, arguments) => {
-                // They are all scalars or all vectors.
+                // The operands in this range must be all scalars or all vectors.
                 let range = builtin.scalar_operands();
                 if let Some(vector) =
                     term.operands[range.clone()].iter().find(|term| self.is_written_as(term, &ty))

@@ -11,7 +11,7 @@ const WINDOW: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind<'k> {
-    /// With the variable's name.
+    /// A store to the variable with this name.
     Store(&'k str),
     Call,
     If,
@@ -70,13 +70,13 @@ fn written_key(statement: &Statement) -> Key<'_> {
     let kind = match statement {
         Statement::Declare { name, value: Some(_) } => Kind::Store(name),
         Statement::Evaluate(term) if is_store(term) => Kind::Store(root_name(term)),
-        // dxc expands these two into statements.
+        // dxc expands `clip` and `sincos` into statements.
         Statement::Evaluate(term) => match (&term.form, &term.operands[..]) {
             (Form::Call(name), [_]) if name == "clip" => Kind::If,
             (Form::Call(name), [_, _, cosine]) if name == "sincos" => {
                 Kind::Store(root_name(cosine))
             }
-            // These leave a value in their last argument, or in their buffer.
+            // The calls below leave a value in their last argument, or in their buffer.
             (Form::Call(name) | Form::Method(name), [.., last]) if has_output(name, term) => {
                 Kind::Store(root_name(last))
             }

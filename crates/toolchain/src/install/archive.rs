@@ -14,14 +14,14 @@ use crate::progress::{DOWNLOAD, HEADERS};
 const PARTIAL_FILE: i32 = 18;
 /// Its exit status when the connection breaks.
 const RECEIVE_ERROR: i32 = 56;
-/// Before each further attempt.
+/// The pause before each further attempt at a download.
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(3)];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
-    /// Of a `.zip`, or else of a `.tar.gz`.
+    /// The URL of a `.zip`, or else of a `.tar.gz`.
     url: String,
     pub sha256: String,
     /// The one to keep, where the archive has a folder for each architecture.

@@ -39,7 +39,7 @@ impl Recipe {
         if Compiler::find()?.environment.is_empty() {
             need(&["make"])?;
         }
-        // SPIRV-Tools and glslang generate tables with it.
+        // SPIRV-Tools and glslang generate tables with Python.
         need(&["python3", "python"]).map(drop)
     }
 
@@ -50,7 +50,7 @@ impl Recipe {
         let git = Git { job, shell: &shell, program: &git };
         git.clone(&self.repository, &self.tag, &["--depth=1"], "source")?;
         if let Some(headers) = &self.headers {
-            // With their history, which the check reads.
+            // The headers are cloned with their history, which `check_headers` reads.
             git.clone(headers, &self.tag, &[], HEADERS_FOLDER)?;
             git.check_headers(&self.tag)?;
         }

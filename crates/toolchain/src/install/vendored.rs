@@ -132,7 +132,8 @@ impl Recipe {
         Ok(file)
     }
 
-    /// The optimised come first, so that the linker keeps their copies of inline functions.
+    /// Lists the units to compile. Optimised ones come first, so that the linker keeps their copies
+    /// of inline functions.
     fn units(&self, source: &Path) -> Result<Vec<Unit>, Failure> {
         let entries = || self.optimised.iter().chain(&self.unoptimised);
         let named: Vec<&str> = entries().flat_map(|entry| entry.split_whitespace()).collect();

@@ -14,7 +14,7 @@ use crate::tool::dxc_library;
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     requirement: String,
-    /// With `tag`, this picks one wheel whichever Python runs pip.
+    /// A Python version. Together with `tag`, it picks one wheel whichever Python runs pip.
     python: String,
     tag: String,
     pub sha256: String,

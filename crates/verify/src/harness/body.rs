@@ -9,15 +9,15 @@ use crate::plan::{Case, Role, Shape, Slot};
 /// Where a value's words come from, or go to.
 #[derive(Clone, Copy)]
 pub enum Transfer {
-    /// They are read from `$in`.
+    /// The words are read from `$in`.
     Load,
-    /// Each is `$fill`.
+    /// Each word is `$fill`.
     Fill,
-    /// They are written to `$out`.
+    /// The words are written to `$out`.
     Store,
-    /// They are added into `$sum`.
+    /// The words are added into `$sum`.
     Gather,
-    /// Each is computed from `$sum`.
+    /// Each word is computed from `$sum`.
     Scatter,
 }
 

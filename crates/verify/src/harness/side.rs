@@ -55,7 +55,7 @@ pub enum Fault {
     /// WebGPU blends neither integers, nor depths outside a comparison.
     #[error("it reads a texture that the browser cannot blend")]
     CannotBlend,
-    /// It ends the run.
+    /// An error that ends the run.
     #[error(transparent)]
     Fatal(#[from] Error),
 }

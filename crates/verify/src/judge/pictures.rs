@@ -248,7 +248,8 @@ impl Difference {
         Example { input, hlsl: shown(&self.hlsl), glsl: shown(&self.tested) }
     }
 
-    /// In the third, a pixel that fails is red, and the more so the further off it is.
+    /// Returns the expected picture, the actual one and their difference. In the difference, a
+    /// pixel that fails is red, and the more so the further off it is.
     fn pictures(&self, stem: &str) -> Vec<Picture> {
         let shows_alpha = self.failing.iter().all(|&pixel| {
             let mut pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel)).take(3);

@@ -17,7 +17,7 @@ const REGISTER: u32 = 16;
 pub struct Store {
     /// The loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
     pub loops: Vec<Loop>,
-    /// Of the value's words, when all counters are zero.
+    /// The index among the value's words, when all counters are zero.
     pub word: usize,
     pub bits: Option<[u32; 2]>,
     byte: u32,

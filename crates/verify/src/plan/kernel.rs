@@ -13,7 +13,7 @@ pub const MOST_GROUPS: u32 = 4096;
 pub struct Kernel<'a> {
     pub listed: &'a registry::Kernel,
     pub function: &'a Function,
-    /// Those that are no memory.
+    /// The uniforms that are not buffers, counters or writable textures.
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
     pub storages: Vec<Storage<'a>>,

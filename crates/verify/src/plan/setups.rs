@@ -28,9 +28,9 @@ pub struct Setup {
 #[derive(Clone, Copy)]
 enum Groups {
     One,
-    /// Several along each axis that a group's own threads extend along.
+    /// There are several groups along x, and along any other axis on which a group has more than one thread.
     Several,
-    /// Two along every axis.
+    /// There are two groups along every axis.
     Cube,
 }
 
@@ -41,19 +41,19 @@ enum Room {
     Exact,
     /// Some threads have no element.
     Short,
-    /// Each storage has one of the others.
+    /// Each storage gets one of the other three sizes.
     Mixed,
 }
 
 #[derive(Clone, Copy)]
 enum Integers {
-    /// With a count of one, no threads race.
+    /// The integers are 1, since with a count of one no threads race.
     Ones,
-    /// From 1 to 3, so that a count leaves only a few threads at work.
+    /// The integers are from 1 to 3, so that a count leaves only a few threads at work.
     Few,
     /// The number of threads along x, as a count or a width would be.
     Extent,
-    /// Anything up to that.
+    /// The integers are anything up to the number of threads along x.
     Within,
     PowersOfTwo,
     /// Each element holds its own index, so that nothing which is stored at it collides.
@@ -67,7 +67,7 @@ enum Integers {
 enum Floats {
     Unit,
     Signed,
-    /// Up to the number of threads along x, as a place in a texture would be.
+    /// The floats go up to the number of threads along x, as a place in a texture would.
     Places,
 }
 

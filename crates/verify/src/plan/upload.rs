@@ -13,7 +13,7 @@ pub struct Piece {
     /// The target's members and indices that lead to it, such as `[1].colour`.
     pub path: String,
     pub scalar: Scalar,
-    /// In the target's order.
+    /// The words, in the target's order.
     pub words: Vec<u32>,
 }
 

@@ -93,7 +93,7 @@ fn clean(text: &str, number: usize, files: &mut Vec<PathBuf>) -> String {
                     copy += &format!("#include \"{}\"", copy_name(known.unwrap_or(files.len())));
                     files.extend(known.is_none().then_some(path));
                 }
-                // It matters only if the preprocessor gets there.
+                // A missing file is an error only if the preprocessor reaches its include.
                 None => copy += &format!("#error cannot find \"{name}\""),
             }
         } else if directive.split_whitespace().eq(["pragma", "once"]) && end.is_empty() {

@@ -124,7 +124,7 @@ fn size_of_level(editor: &mut Editor, guard: &Guard, query: Instruction) {
     let levels = editor.emit(Op::ImageQueryLevels, uint, &[image]);
     let is_beyond = editor.test(Op::UGreaterThanEqual, &[level, levels]);
     guard.note(editor, Gap::Edge, is_beyond);
-    // GLSL cannot tell that the very next level is missing, as for a load.
+    // As with a load, GLSL cannot tell that the level just past the last is missing.
     let is_next = editor.test(Op::IEqual, &[level, levels]);
     guard.forbid(editor, is_next);
     editor.block.push(query);

@@ -86,7 +86,7 @@ pub fn apply(editor: &mut Editor, interface: &dyn Status, watch: Watch, notes_ga
                     guard.note(editor, Gap::Nan, is_nan);
                 }
             }
-            // The DXIL makes `step` and `sign` of this comparison.
+            // The DXIL builds `step` and `sign` from these comparisons.
             Op::FOrdLessThan | Op::FUnordNotEqual if notes_gaps => {
                 for operand in &instruction.operands {
                     let is_nan = editor.test(Op::IsNan, &[id(operand)]);
@@ -107,7 +107,7 @@ fn needs_neighbours(op: Op) -> bool {
 }
 
 impl Guard {
-    /// Without [`apply`], nothing reads what it records.
+    /// Makes a guard. Nothing reads what it records unless [`apply`] runs.
     pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> Guard {
         let (uint, bool) = (editor.uint(), editor.bool());
         let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));

@@ -15,7 +15,8 @@ pub fn around(texts: &Texts, values: &Values, first: usize, reads_cbuffers: bool
     for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
         let (name, mut body) = (format!("::{}", uniform.hlsl_name), String::new());
         match values.slots.iter().position(|slot| slot.name == uniform.hlsl_name) {
-            // In a copy, unlike in the buffer, an index outside an array can be told.
+            // The member is copied out of its buffer, because an index outside an array can be
+            // detected only in a copy.
             Some(_) if reads_cbuffers && uniform.cbuffer.is_some() => {
                 let (scope, own) = name.rsplit_once("::").unwrap_or_default();
                 body = format!("{name} = {scope}::{MOVED}{own};\n");

@@ -7,7 +7,7 @@ use rspirv::spirv::{Op, Word};
 use super::edit::Editor;
 use crate::harness::Fault;
 
-/// Of small integers, these operations give the same in 32 bits as in 64.
+/// These operations give the same result in 32 bits as in 64, if the integers are small.
 const ALIKE: [Op; 13] = {
     use Op::*;
     [

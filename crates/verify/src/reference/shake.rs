@@ -65,7 +65,7 @@ pub fn angles(editor: &mut Editor, buffers: &Buffers) {
             let (angle, float) = (id(&instruction.operands[2]), editor.float());
             let factor = factor(editor, buffers, angle);
             let moved = editor.emit(Op::FMul, float, &[angle, factor]);
-            // The driver folds the plain one where the angle is a constant, as it does for the target.
+            // The driver folds the unshaken call where the angle is a constant, as it does for the target.
             let [plain, shaken] = [angle, moved].map(|it| editor.builtin(builtin, float, &[it]));
             let one = editor.real(1.0);
             let is_still = editor.test(Op::FOrdEqual, &[factor, one]);
@@ -78,7 +78,7 @@ pub fn angles(editor: &mut Editor, buffers: &Buffers) {
 /// DXIL's `lerp(a, b, t)` is `a + t * (b - a)`, which loses digits of `b` beside a large `a`. A target may
 /// work it out in another way, and give `b` itself where `t` is 1.
 pub fn blends(editor: &mut Editor, buffers: &Buffers) {
-    // Each holds the `a` of a difference, or of its product with something.
+    // The maps give the `a` of each result that is `b - a`, and of each that is `t * (b - a)`.
     let (mut differences, mut products) = (HashMap::new(), HashMap::new());
     editor.rewrite(|editor, mut instruction| {
         if let (Some(result), &[Operand::IdRef(left), Operand::IdRef(right)]) =

@@ -33,7 +33,7 @@ pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
             uniform.hlsl_type.strip_prefix("ConstantBuffer<").and_then(|it| it.strip_suffix('>'));
         let (ty, dimensions) =
             (ty.unwrap_or(&uniform.hlsl_type), dimensions(&tokens[global.at + 1..]));
-        // It has its value before any later static is computed from it.
+        // The uniform is loaded here, before any later static is computed from it.
         let loaded =
             format!("static bool $loaded{index} = {}();", loader(index)).replace('$', prefix);
         let end = tokens[global.end].span.end;

@@ -69,7 +69,7 @@ impl Report {
         })
     }
 
-    /// Those on the functions, the constants and the programs.
+    /// The findings on the functions, the constants and the programs.
     pub fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
         self.functions.iter_mut().chain(&mut self.constants).chain(&mut self.programs)
     }
@@ -164,7 +164,7 @@ impl Finding {
         }
     }
 
-    /// It stands at the program's pixel function.
+    /// Makes the finding on a program, placed at the program's pixel function.
     pub(crate) fn of_program(
         library: &Library,
         program: &Program,

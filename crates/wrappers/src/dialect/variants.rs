@@ -25,7 +25,7 @@ struct Unit<'a> {
     names: Vec<&'a str>,
 }
 
-/// Of the first variant all is kept, and of each other what its kernels use.
+/// Joins the variants into one text. It keeps all of the first, and of each other what its kernels use.
 pub fn joined(
     variants: &[Variant],
     tokenise: impl Fn(&str) -> Preprocessed,

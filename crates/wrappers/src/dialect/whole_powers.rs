@@ -148,7 +148,8 @@ impl<'a> Reader<'_, 'a> {
         }
         let name = *self.declared.get(token.text).filter(|_| names_count)?;
         let qualifiers = [2, 3].map(|back| tokens.text(name.wrapping_sub(back)));
-        // Outside a function, a `const` that is not `static` is a uniform. So is a parameter's default no constant.
+        // Outside a function, a `const` that is not `static` is a uniform. A `const` parameter with
+        // a default is no constant either.
         let is_constant = qualifiers.contains(&"const")
             && (qualifiers.contains(&"static") || self.is_inside_braces(name))
             && is_number_type(tokens.before(name))

@@ -20,8 +20,8 @@ use crate::written::{Operands, Use, WrittenReader, builtin_type};
 /// The word before a macro's value starts with this, and goes on with the definition's index and name.
 const OPEN: &str = "spx_open_";
 const CLOSE: &str = "spx_close";
-/// A macro that an `#if` may read gets these words instead. There they count as 0, so they are added
-/// to the value, in brackets.
+/// The marks for a macro that an `#if` may read. An `#if` counts an unknown word as 0, so they are
+/// added to the value: `(OPEN + value + CLOSE)`.
 const OPEN_SUM: &str = "spx_opensum_";
 const CLOSE_SUM: &str = "spx_closesum";
 /// After the library, this word stands before each macro's name, so that an unused one is expanded too.
@@ -50,7 +50,7 @@ pub(super) struct Expansion<'a> {
     pub tokens: Vec<Token<'a>>,
     /// The uses of other macros among the tokens.
     pub uses: Vec<Use>,
-    /// It is expanded to other tokens elsewhere.
+    /// Whether the macro is expanded to other tokens elsewhere.
     pub varies: bool,
 }
 

@@ -21,7 +21,7 @@ use crate::tokens::{Preprocessed, Tokens};
 pub(crate) struct Typed {
     pub role: Role,
     pub specifiers: Range<usize>,
-    /// From its name to the `,` or `;` after it.
+    /// The tokens from the declarator's name to the `,` or `;` after it.
     pub declarator: Range<usize>,
     pub scope: Vec<String>,
 }
@@ -30,7 +30,7 @@ pub(crate) struct Typed {
 pub(crate) enum Role {
     Typedef,
     Enum,
-    /// Of that struct.
+    /// A member of the struct with this id.
     Member(ItemId),
     Global(ItemId),
 }
@@ -49,7 +49,7 @@ type Scoped<'r> = (usize, &'r [String], Meaning<'r>);
 struct Resolver<'r, 'a> {
     tokens: &'r Tokens<'a>,
     parsed: &'r Parsed,
-    /// By bare name.
+    /// What each name can stand for, by the name without its scopes.
     names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
@@ -155,7 +155,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Resolver { tokens, parsed, names, members, capacities, packing, lookups_left: Cell::new(0) }
     }
 
-    /// Starts on a type.
+    /// Starts reading a type in that scope, with a fresh budget of lookups.
     fn site<'s>(&self, scope: &'s [String]) -> Site<'s> {
         self.lookups_left.set(LOOKUP_LIMIT);
         Site { scope, arguments: &[], depth: 0 }

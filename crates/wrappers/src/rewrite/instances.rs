@@ -61,7 +61,7 @@ pub(super) fn specialise_for_enums(round: &mut Round) {
         let path: String = namespaces(template).iter().map(|name| format!("{name}::")).collect();
         let text = whole_specialisation(instance, &path).filter(|_| is_outermost(&template));
         let Some(text) = text else { continue };
-        // It stands outside any namespace, from where every template can be specialised.
+        // The specialisation goes outside any namespace, from where every template can be specialised.
         let open = namespaces(anchor);
         let reopened: String = open.iter().map(|name| format!("namespace {name} {{ ")).collect();
         let text = format!("{}{text}{reopened}", " }".repeat(open.len()));

@@ -9,7 +9,7 @@ const NUMBER_LIMIT: u64 = 32_768;
 pub(super) fn types(round: &mut Round) {
     let capacities: Vec<u32> = round.shard.plan.sentinels.values().copied().collect();
     for node in round.root.subtree() {
-        // The rules would pass over it, and miss its faults.
+        // The rules would pass over an expression whose type was misread, and miss its faults.
         if node.is_expression() && node.ty().is_misread() {
             let message =
                 format!("the type `{}` in dxc's syntax tree is not understood", node.ty());

@@ -24,8 +24,8 @@ pub(super) fn is_folded(node: Node) -> bool {
         && node.subtree().all(|part| part.kind() != Kind::Binary(","))
 }
 
-/// These judge the code as its author wrote it: a constant is still one where the shard has taken
-/// its `const` away, or has put its twin in its place.
+/// These methods judge the code as its author wrote it: a constant is still one where the shard has
+/// taken its `const` away, or has put its twin in its place.
 impl Round<'_> {
     /// Whether dxc's evaluator can work the expression out. It has no arithmetic on vectors.
     pub fn is_evaluable(&self, node: Node) -> bool {

@@ -60,9 +60,9 @@ pub(crate) enum Kind<'t> {
     Do,
     /// A declared variable, the selector and the body.
     Switch,
-    /// The label, nothing, and the statement.
+    /// Its children are the label, an absent child, and the statement.
     Case,
-    /// The statement.
+    /// Its child is the statement.
     Default,
     Return,
     /// A child that is left out, such as a missing `else`.
@@ -77,9 +77,9 @@ pub(crate) enum Kind<'t> {
         name: &'t str,
         signature: &'t str,
     },
-    /// The object.
+    /// Its child is the object.
     Member(&'t str),
-    /// The vector.
+    /// Its child is the vector.
     Swizzle(&'t str),
     /// The matrix, of which `._11_22` names some elements.
     Cells(&'t str),
@@ -89,7 +89,7 @@ pub(crate) enum Kind<'t> {
     Call,
     /// The callee, the object, then the arguments. `[]` on a vector or matrix is one too.
     OperatorCall,
-    /// It has no text.
+    /// An argument that a call leaves to its default. It has no text.
     DefaultArgument,
     Prefix(&'t str),
     Postfix(&'t str),

@@ -171,7 +171,8 @@ impl<'w, 'a> Writer<'w, 'a> {
                 }
                 // An export beside an entry point aborts dxc 1.8.
                 "export" => continue,
-                // Only an entry point heeds it, yet dxc demands it of every argument for such a parameter.
+                // Only an entry point heeds `nointerpolation`, yet dxc demands it of every argument
+                // for such a parameter.
                 "nointerpolation" => continue,
                 "[" if !self.options.sentinels.is_empty() && !self.needs_control => {
                     self.note_length(index)

@@ -179,7 +179,8 @@ impl CodeParser<'_, '_> {
             _ => self.clause(stop, block),
         }
         self.index = stop + 1;
-        // This keeps the comments within it that no operand took. Its last line may have one beside it.
+        // The statement keeps the comments within it that no operand took. Its last line may have
+        // one beside it.
         let last = self.tokens.at(stop.saturating_sub(2));
         let mut notes = self.notes.above(last, self.tokens.at(stop));
         notes.retain(|note| *note != Note::Blank);

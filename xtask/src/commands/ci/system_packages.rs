@@ -49,7 +49,7 @@ fn has_pip(shell: &Shell) -> bool {
 
 /// Fails, naming the packages, unless the steps have all that they need.
 pub fn require(context: &Context, shell: &Shell, steps: &[Step], install: bool) -> Result<()> {
-    // Elsewhere the list would be another, and each step names what it lacks.
+    // Other systems would need another list of packages, so there each step names what it lacks.
     if !cfg!(target_os = "linux") {
         return Ok(());
     }
@@ -81,7 +81,7 @@ pub fn require(context: &Context, shell: &Shell, steps: &[Step], install: bool) 
     Err(broken_tool(format!("these system packages are missing: {}\n{advice}", packages.join(" "))))
 }
 
-/// Its status is not the test of success: whether the packages are there afterwards is.
+/// Runs apt-get and ignores its exit status. What counts is whether the packages are there afterwards.
 fn apt_get(shell: &Shell, arguments: &[&str]) -> Result<()> {
     let is_root = cmd!(shell, "id -u").read().is_ok_and(|id| id == "0");
     let command = match is_root {

@@ -69,7 +69,8 @@ pub fn find(text: &str) -> Vec<Directive> {
                 None if operand.is_empty() => {}
                 None => add(Kind::ComputedInclude(operand.to_owned()), operand, operand.len()),
             },
-            // Unity's. The operand starts within the word, so that a plain `#include` is left.
+            // This directive is Unity's. The operand is made to start inside the word, so that
+            // replacing it leaves a plain `#include`.
             "include_with_pragmas" => {
                 if let Some((name, length)) = IncludeName::parse(operand) {
                     let tail = &rest["include".len()..];

@@ -39,7 +39,7 @@ impl Reader<'_> {
         reading.techniques =
             Techniques { programs, warnings: omitted.chain(effect.notes).map(placed).collect() };
         reading.text = effect.hlsl;
-        // The marks only name macros, so text that they make unreadable is done without.
+        // The marked text serves only to keep the names of macros, so it is dropped if it cannot be parsed.
         let marked =
             reading.marked.take().and_then(|text| containers::effect::parse(&text, &stem).ok());
         reading.marked = marked.map(|effect| effect.hlsl);

@@ -24,7 +24,7 @@ pub enum Missing {
 
 pub struct Found {
     pub path: PathBuf,
-    /// It would be found the same, whatever files had led to the one with the include.
+    /// Whether the include finds this same file whichever files led to the one that has the include.
     pub is_certain: bool,
 }
 

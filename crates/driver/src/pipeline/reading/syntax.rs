@@ -23,7 +23,7 @@ impl Reader<'_> {
         if tolerate || errors.is_empty() {
             return Ok(errors);
         }
-        // A hint that comes late could be the cure for all.
+        // An error past the limit is shown too if it has a hint, since that hint may cure all the others.
         let hinted = errors.iter().skip(SHOWN_ERRORS).find(|error| error.help.is_some());
         let shown: Vec<&Refusal> = errors.iter().take(SHOWN_ERRORS).chain(hinted).collect();
         let more = errors.len() - shown.len();

@@ -116,8 +116,9 @@ fn combined(ty: &Type, compares: bool) -> Type {
     Type::Opaque(opaque.texture().map_or(*opaque, |texture| Opaque::Combined { texture, compares }))
 }
 
-/// The least keeps the texture's name: that with the sampler which is named after it, as engines
-/// name its own, and else that with the sampler which is declared first.
+/// Ranks a texture's uniforms, of which the lowest keeps the texture's name. That is the one whose
+/// sampler is named after the texture, as engines name a texture's own sampler, or else the one
+/// whose sampler is declared first.
 fn precedence(program: &Program, texture: GlobalId, pair: &Pair) -> (u8, Option<usize>, String) {
     let sampler = match pair.through {
         Through::Sampler(sampler) => sampler,

@@ -33,7 +33,7 @@ enum Resource {
     Global(GlobalId),
 }
 
-/// How a texture is read. A global one has this only where its sampler is a parameter.
+/// How a texture is read. A global texture has a `Reading` only where its sampler is a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Reading {
     sampler: Resource,

@@ -19,19 +19,20 @@ const RULES: Rules = Rules::Constant;
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Access {
-    /// They are the same.
+    /// The stored value is the declared one.
     Plain,
-    /// It takes no room.
+    /// The value takes no room.
     Nothing,
-    /// It is within that member.
+    /// The value is within the member with that index.
     Member(usize, Box<Access>),
-    /// It is within that element.
+    /// The value is within the element with that index.
     Element(u32, Box<Access>),
     /// A scalar or a vector, in the lanes from `first` on.
     Lanes { first: u8, bits: Option<[u32; 2]> },
-    /// A vector, in the members from that one on.
+    /// A vector is split over the members from that index on.
     Split(usize),
-    /// A matrix whose vectors start a register each. Swapped, its rows are the declared type's columns.
+    /// A matrix whose vectors start a register each. If `is_swapped`, its rows are the declared
+    /// type's columns.
     Registers { is_swapped: bool },
     /// An array, element by element.
     Each(Box<Access>),
@@ -55,7 +56,7 @@ pub struct Entry<'e> {
 #[derive(Default)]
 pub struct Holding {
     pub members: Vec<Member>,
-    /// For each entry.
+    /// The access to each entry.
     pub accesses: Vec<Access>,
     /// For each member, the uniform that it is named after, and what follows that name.
     namesakes: Vec<Option<(GlobalId, &'static str)>>,

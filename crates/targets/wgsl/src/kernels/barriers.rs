@@ -51,7 +51,7 @@ fn settle(program: &mut Program, root: FunctionId) {
 }
 
 fn refuse(program: &mut Program, root: FunctionId, (holder, barrier): Site) {
-    // A vote stands for the barrier after it.
+    // Counts the barriers before the site. If the site is a vote, the refusal points at the barrier after it.
     let (mut nth, mut is_passed) = (0, false);
     ir::each_expr(&program.module[holder].body, &mut |node| {
         is_passed |= std::ptr::eq(node, barrier);

@@ -5,7 +5,7 @@ pub enum Level {
     /// Tint sees that every thread has the same.
     #[default]
     Uniform,
-    /// Every thread has the same in a program without races, but Tint does not see it. It is so of
+    /// Every thread has the same value in a program without races, but Tint does not see that. Examples are
     /// `groupshared` memory, a writable buffer, a `static`, and `id.x / 64` in a group of 64.
     Agreed,
     Varying,
@@ -46,7 +46,8 @@ impl Value {
         if self == other { self.clone() } else { Value::Whole(self.level().max(other.level())) }
     }
 
-    /// Tint knows no parts, so to it each is as bad as the whole.
+    /// Returns one component or member. Tint does not tell parts apart, so to Tint no part is more
+    /// uniform than the whole.
     pub fn part(&self, index: usize) -> Value {
         match self {
             Value::Parts(parts) if parts[index].level() == Level::Uniform => {

@@ -38,7 +38,8 @@ pub fn run_for(
     operands::run(&program.module, function);
     run_time::run(program, function, &run)?;
     let module = &program.module;
-    // While a declaration without a value is still the author's.
+    // This runs while every declaration without a value is still the author's, before later passes
+    // add their own.
     loops::mend_bodies(module, function);
     statements::run(program, function);
     let is_checked = owner.is_none_or(|owner| !program.host.unchecked.contains(&owner));

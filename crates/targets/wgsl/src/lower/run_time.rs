@@ -133,7 +133,8 @@ fn any_pair(module: &Module, operands: &[Expr], test: impl Fn(f64, f64) -> bool)
     first.iter().zip(&second).any(|(first, second)| test(first.value(), second.value()))
 }
 
-/// Whatever stands on the left.
+/// Whether WGSL rejects the operation for its right operand alone, as in `i / 0`, whatever stands
+/// on the left.
 fn is_rejected_on_the_right(module: &Module, op: BinaryOp, right: &Expr) -> bool {
     match op {
         BinaryOp::Divide | BinaryOp::Remainder => components(module, right)

@@ -161,7 +161,8 @@ impl Hoister<'_> {
         }
         match expression {
             Expr::Texture(read) => self.keep(textures::coordinate_mut(read), done),
-            // Of matrices, which `select` does not take. Both are evaluated.
+            // WGSL's `select` takes no matrices, so a choice between two becomes a `?:`. Both are
+            // still evaluated.
             Expr::Builtin(Builtin::Select, operands) => {
                 operands.iter_mut().for_each(|operand| self.keep(operand, done));
                 let [otherwise, chosen, condition] =

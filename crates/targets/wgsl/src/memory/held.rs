@@ -12,7 +12,7 @@ const LARGEST_ALIGNMENT: u32 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Held {
-    /// As it is declared.
+    /// The value is held as it is declared.
     Plain,
     /// A scalar with these bits: a `bool` as a `u32`, or any scalar as an atomic.
     Word {
@@ -129,7 +129,7 @@ fn stored_struct(
     stored
 }
 
-/// The greatest power of two that divides both, of which the first is one itself.
+/// The greatest power of two that divides both numbers. `alignment` is itself a power of two.
 fn common(alignment: u32, bytes: u32) -> u32 {
     1 << (alignment | bytes).trailing_zeros()
 }

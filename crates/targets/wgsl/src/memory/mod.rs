@@ -29,7 +29,7 @@ pub struct Memories {
 }
 
 struct Declared {
-    /// As the HLSL has it.
+    /// The type as the HLSL declares it.
     ty: Type,
     is_atomic: bool,
     format: Option<Format>,

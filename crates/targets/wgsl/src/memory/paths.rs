@@ -172,7 +172,7 @@ impl Paths<'_, '_> {
         })]
     }
 
-    /// None for an array.
+    /// Splits the value at the steps into its parts. Returns None for an array.
     fn parts(&self, steps: &[Step], ty: &Type) -> Option<Vec<Part>> {
         let lane = |lane: u8| Step::Lanes(vec![lane]);
         let further =

@@ -20,7 +20,7 @@ impl<'e> Expressions<'e> {
         self.typing.module.spelled(ty).wgsl()
     }
 
-    /// For a place that gives an abstract expression its type.
+    /// Prints an expression for a place that gives an abstract expression its type.
     pub fn phrase(&self, expression: &'e Expr) -> Phrase<'e> {
         let module = self.typing.module;
         match expression {
@@ -85,7 +85,8 @@ impl<'e> Expressions<'e> {
         }
     }
 
-    /// For a place where an abstract number becomes an `i32` or an `f32`, such as a `let`.
+    /// Prints an expression for a place where an abstract number becomes an `i32` or an `f32`, such
+    /// as a `let`.
     pub fn inferred(&self, expression: &'e Expr) -> Phrase<'e> {
         match is_abstract(expression) && self.typing.of(expression) == Type::UINT {
             true => self.typed(expression),
@@ -93,7 +94,7 @@ impl<'e> Expressions<'e> {
         }
     }
 
-    /// With a type of its own.
+    /// Prints an expression so that it has a type of its own, and is not abstract.
     pub fn typed(&self, expression: &'e Expr) -> Phrase<'e> {
         if let Expr::Worded(inner, wording) = expression
             && matches!(inner.plain(), Expr::Literal(_))

@@ -148,7 +148,7 @@ pub fn global(
                 "// A function, since no constant can be infinite or NaN.\nfn {name}() -> {ty} {{\n{body}\n}}"
             )
         }
-        // Without a type, whatever is computed from it would be computed in 64 bits.
+        // The constant states its type, or else whatever is computed from it would be computed in 64 bits.
         (Storage::Constant, Some(value)) if literal::is_abstract(value) => {
             expressions.phrase(value).between(&format!("const {name}: {ty} = "), ";", 0)
         }

@@ -6,7 +6,7 @@ use model::{Opaque, Shape};
 
 use super::expression::{Expressions, call};
 
-/// The order in which every builtin takes those that it has.
+/// The order in which every texture builtin takes the operands that it has.
 const ORDER: [Operand; 11] = [
     Operand::Channel,
     Operand::Texture,

@@ -36,7 +36,7 @@ enum Flaw {
     Endless,
     Undefined,
     Relaxed,
-    /// It has the index of the memory.
+    /// Threads race for the memory with this index.
     Race(usize),
 }
 

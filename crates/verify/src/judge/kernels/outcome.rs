@@ -11,7 +11,7 @@ pub enum Way {
     InPlace,
     /// The threads' order decides where each element lands.
     AsSet,
-    /// It decides what the elements are.
+    /// The threads' order decides what the elements are.
     Impossible,
 }
 
@@ -27,7 +27,7 @@ pub enum Grade {
 pub struct Outcome<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
-    /// Where the way is [`Way::AsSet`], the elements of these are sorted.
+    /// The words that the HLSL leaves. With [`Way::AsSet`], the elements here and in `target` are sorted.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
     pub fates: Vec<Fate>,
@@ -63,7 +63,8 @@ impl<'k> Outcome<'k> {
         }
     }
 
-    /// Takes the same where the threads race. A word that has changed is contested.
+    /// Takes what the HLSL leaves in another order of threads that race. A word that has changed is
+    /// contested.
     pub fn add_race(&mut self, words: &[u32]) {
         for at in (0..words.len()).filter(|&at| words[at] != self.hlsl[at]) {
             self.fates[at] = Fate::Contested;

@@ -33,7 +33,7 @@ pub enum Fate {
     Contested,
 }
 
-/// The threads that have used a word in one way. None stands for several.
+/// The threads that have used a word in one way. A `group` or `thread` of None stands for several.
 #[derive(Clone, Copy)]
 struct Users {
     group: Option<u32>,

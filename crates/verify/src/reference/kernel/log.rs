@@ -76,7 +76,8 @@ pub fn accesses(output: &[u32]) -> Option<Vec<Access>> {
     Some(entries.chunks(ENTRY as usize).map(access).collect())
 }
 
-/// It has `DEFINED` if every thread's status has, and each other flag that any has.
+/// The status of a dispatch. It has `DEFINED` if every thread's status does, and each other flag
+/// that any thread's has.
 pub fn status(output: &[u32]) -> u32 {
     output[1] ^ DEFINED
 }

@@ -18,7 +18,7 @@ pub struct Written {
 /// An input or an output that is no system value.
 struct Element {
     variable: Word,
-    /// That of its first register.
+    /// The semantic of the first register.
     semantic: Semantic,
     location: u32,
     registers: u32,
