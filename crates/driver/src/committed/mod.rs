@@ -144,6 +144,19 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     )
 }
 
+/// Warns of each committed file that is not what an archive of this translation would hold.
+pub fn warn_if_other(package: &Package, translation: &Translation) {
+    let language = translation.library.language;
+    for File { name, path, built } in committed_parts(package, translation).unwrap_or_default() {
+        if read_text(&path).is_ok_and(|text| text != built) {
+            eprintln!(
+                "warning: this build is used, and it differs from the committed {name}: {}",
+                remedy(language)
+            );
+        }
+    }
+}
+
 fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Result<Vec<File<'a>>> {
     let mut files = Vec::new();
     for part in &package.manifest.parts {

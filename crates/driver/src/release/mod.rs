@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::exit::usage;
 use crate::manifest::Engine;
 use crate::package::Package;
-use crate::{backends, files, output, pipeline};
+use crate::{backends, committed, files, output, pipeline};
 
 pub struct Release {
     package: Package,
@@ -39,6 +39,9 @@ impl Release {
     /// Writes the npm, Cargo and Python archives into a folder.
     pub fn write_archives(&self, context: &Context, folder: &Path) -> Result<()> {
         let archives = self.pack()?;
+        for edition in &self.editions {
+            committed::warn_if_other(&self.package, &edition.translation);
+        }
         let _lock = output::lock(context, folder)?;
         for Archive { file_name, bytes, .. } in &archives {
             output::keep_if_foreign(context, &self.package, &folder.join(file_name), bytes, None)?;

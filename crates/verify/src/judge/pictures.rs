@@ -21,6 +21,8 @@ const NUDGES: usize = 8;
 const FAILURES_ALLOWED: usize = 200;
 /// One pixel in so many must be drawn and have a result.
 const PIXELS_NEEDED: usize = 64;
+/// How many scenes are tried in place of one in which the HLSL draws too few pixels.
+const RETAKES: u64 = 12;
 const PIXELS: usize = (SIZE * SIZE) as usize;
 
 pub fn check_program(
@@ -88,11 +90,19 @@ fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<Tally, 
     let stated = job.settings.tolerances.get(&subject.program.pixel.hlsl_name);
     let tolerance = stated.map_or(TOLERANCE, |it| it.within.max(TOLERANCE));
     let (mut tally, mut rng) = (Tally::default(), Rng::with_seed(job.settings.seed));
-    for number in 0..SCENES {
-        let scene = subject.scene(job, number);
+    for first in 0..SCENES {
         let layers = |pictures| layers(pictures, &subject.interface.targets, &written);
-        let (hlsl, tested) =
-            (layers(reference.draw(&scene)?)?, layers(browser.draw(subject, &scene)?)?);
+        let mut number = first;
+        let (scene, hlsl) = loop {
+            let scene = subject.scene(job, number);
+            let hlsl = layers(reference.draw(&scene)?)?;
+            let drawn = (0..PIXELS).filter(|&pixel| hlsl.iter().any(|it| it.is_drawn(pixel)));
+            if drawn.count() * PIXELS_NEEDED >= 2 * PIXELS || number >= RETAKES * SCENES {
+                break (scene, hlsl);
+            }
+            number += SCENES;
+        };
+        let tested = layers(browser.draw(subject, &scene)?)?;
         let mut spreads: Vec<Vec<f64>> =
             hlsl.iter().map(|it| vec![0.0; it.numbers.len()]).collect();
         let grade_all = |spreads: &[Vec<f64>]| -> Vec<Vec<Grade>> {

@@ -14,7 +14,10 @@ use crate::settings::Range;
 
 /// The width and the height of each picture.
 pub const SIZE: u32 = 64;
+/// A scene with a higher number is a retake, in which each uniform has a size of its own.
 pub const SCENES: u64 = 8;
+/// Those sizes. An offset may have to be small, and a screen's size large, for anything to be drawn.
+const SCALES: [f64; 4] = [0.01, 0.01, 1.0, SIZE as f64];
 const TRIANGLES: u32 = 4;
 /// Integers stay this small, since most count a loop or index an array.
 const LARGEST_INTEGER: usize = 3;
@@ -184,8 +187,10 @@ impl Stager<'_> {
     fn uniform(&self, slot: &Slot) -> Vec<u32> {
         let (mut rng, mut words) = (self.rng(&slot.name), Vec::new());
         let property = self.program.properties.iter().find(|property| property.name == slot.name);
-        let mut defaults = property.iter().filter(|_| self.number == 0).flat_map(|it| &it.default);
+        let is_plain = self.number == 0 || (self.number / SCENES) % 2 == 1;
+        let mut defaults = property.iter().filter(|_| is_plain).flat_map(|it| &it.default);
         let offered = property.and_then(|it| it.range).filter(|_| self.number.is_multiple_of(2));
+        let scale = (self.number >= SCENES).then(|| SCALES[rng.usize(..SCALES.len())]);
         let mut matrix_words = near_identity(&slot.shape).into_iter();
         slot.shape.leaves(&slot.name, &slot.narrowing, &mut |path, narrowing, scalar, width| {
             for _ in 0..width {
@@ -194,7 +199,10 @@ impl Stager<'_> {
                 let default = defaults.next().map(|&it| Range { low: it, high: it });
                 let offered = offered.map(|[a, b]| Range { low: a.min(b), high: a.max(b) });
                 let fitting = narrowing.bits.and(narrowing.range(scalar));
-                let range = self.stated_range(path).or(fitting).or(default).or(offered).or(near);
+                let scaled =
+                    scale.filter(|_| scalar == Scalar::Float).map(|high| Range { low: 0.0, high });
+                let range =
+                    self.stated_range(path).or(fitting).or(default).or(offered).or(near).or(scaled);
                 words.push(self.word(scalar, range, &mut rng));
             }
         });

@@ -23,3 +23,15 @@ fn the_reference_draws_what_the_cases_do() {
         );
     }
 }
+
+#[test]
+fn a_program_that_usual_uniforms_push_out_of_view_is_still_checked() {
+    let project = Project::with_library(
+        "float2 screen;
+        float4 place(float3 p : POSITION) : SV_Position { return float4(p.xy + 4 / screen, p.z, 1); }
+        float4 shade(float4 p : SV_Position) : SV_Target { return p / 64; }",
+    );
+    let outcome =
+        project.run(&["verify", "whole", "--entry", "lib.hlsl", "--program=whole=place,shade"]);
+    outcome.exits(0).never_says("only");
+}

@@ -95,7 +95,7 @@ impl Reader<'_> {
                         "Unity declares `{name}`: pass `--engine unity`, or set `engine = \"unity\"` in the manifest"
                     )
                 });
-            } else if error.kind == DxcErrorKind::UnknownName {
+            } else if error.kind == DxcErrorKind::UnknownName && !is_slip(error, &reading.files) {
                 refusal.help = Some(stand_in_help(&reading.stood_in_for));
             }
             if !refusals.contains(&refusal) {
@@ -145,9 +145,17 @@ impl Reading {
     }
 }
 
+/// Whether dxc suggests a name of the library's own in place of the unknown one.
+fn is_slip(error: &DxcError, files: &[File]) -> bool {
+    let Some(meant) = error.message.split('\'').nth(3) else { return false };
+    let has = |origin| {
+        files.iter().any(|it| it.origin == origin && words(&it.text).any(|word| word == meant))
+    };
+    has(Origin::Library) && !has(Origin::BuiltIn)
+}
+
 fn stand_in_help(headers: &[String]) -> String {
-    let how =
-        "`-I DIR` gives Unity's `CGIncludes`, and `--include-map Packages/NAME=DIR` a package";
+    let how = "`-I DIR` gives Unity's `CGIncludes`, and `--include-map Packages/NAME=DIR` gives a package";
     let names: Vec<&str> = headers.iter().filter_map(|path| path.rsplit('/').next()).collect();
     match names[..] {
         [] => format!(

@@ -1,5 +1,7 @@
 //! Compares the words that one dispatch has left in one storage.
 
+use std::collections::HashMap;
+
 use model::Scalar;
 
 use super::races::Fate;
@@ -27,7 +29,7 @@ pub enum Grade {
 pub struct Outcome<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
-    /// The words that the HLSL leaves. With [`Way::AsSet`], the elements here and in `target` are sorted.
+    /// The words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in the same order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
     pub fates: Vec<Fate>,
@@ -53,10 +55,10 @@ impl<'k> Outcome<'k> {
     pub fn add_reordering(&mut self, words: &[u32]) {
         let is_same = |at: usize| words[at] == self.hlsl[at] || self.fates[at] == Fate::Contested;
         if self.way == Way::InPlace && !(0..words.len()).all(is_same) {
-            // Sorting would lose track of a contested word.
+            // Rearranging would lose track of a contested word.
             self.way =
                 if self.fates.contains(&Fate::Contested) { Way::Impossible } else { Way::AsSet };
-            (self.hlsl, self.target) = (self.arranged(&self.hlsl), self.arranged(&self.target));
+            self.target = self.arranged(&self.target);
         }
         if self.way == Way::AsSet && self.arranged(words) != self.hlsl {
             self.way = Way::Impossible;
@@ -80,12 +82,43 @@ impl<'k> Outcome<'k> {
         }
     }
 
+    /// In a set, puts each element in the place of the HLSL's equal one, or else of the nearest that is
+    /// left. Sorting both would not do, since a last bit or the sign of a zero can change the order.
     fn arranged(&self, words: &[u32]) -> Vec<u32> {
-        let mut elements: Vec<&[u32]> = words.chunks(self.storage.fields.len()).collect();
-        if self.way == Way::AsSet {
-            elements.sort_unstable();
+        if self.way != Way::AsSet {
+            return words.to_vec();
         }
-        elements.concat()
+        let (width, mut counts) = (self.storage.fields.len(), HashMap::<&[u32], usize>::new());
+        words.chunks(width).for_each(|element| *counts.entry(element).or_default() += 1);
+        let mut take =
+            |element| counts.get_mut(element).filter(|count| **count > 0).map(|count| *count -= 1);
+        let mut arranged = self.hlsl.clone();
+        let open = Vec::from_iter(
+            (0..words.len()).step_by(width).filter(|&at| take(&self.hlsl[at..][..width]).is_none()),
+        );
+        let mut left =
+            Vec::from_iter(words.chunks(width).filter(|element| take(element).is_some()));
+        for at in open {
+            let distance = |element: &[u32]| -> f64 {
+                let apart = |(at, &word): (usize, &u32)| {
+                    let (due, got) = (self.value(at, self.hlsl[at]), self.value(at, word));
+                    if due.is_finite() {
+                        ((got - due).abs() / due.abs().max(1.0)).min(1.0)
+                    } else {
+                        0.0
+                    }
+                };
+                (at..).zip(element).map(apart).sum()
+            };
+            let nearest = left
+                .iter()
+                .map(|element| distance(element))
+                .enumerate()
+                .min_by(|a, b| a.1.total_cmp(&b.1));
+            let (nearest, _) = nearest.expect("both sides have as many elements");
+            arranged[at..][..width].copy_from_slice(left.swap_remove(nearest));
+        }
+        arranged
     }
 
     pub fn scalar(&self, at: usize) -> Scalar {

@@ -141,7 +141,7 @@ fn example_of(kernel: &Kernel, trial: &Trial) -> Option<Example> {
     let fields = &outcome.storage.fields;
     let (index, path) = (word / fields.len(), &fields[word % fields.len()].path);
     let place = match trial.setup.memories[at].form {
-        _ if outcome.way == Way::AsSet => format!("{index}, once sorted"),
+        _ if outcome.way == Way::AsSet => format!("{index}, in the HLSL's order"),
         Form::Image { size: [x, y, _], .. } => {
             let (x, y) = (x as usize, y as usize);
             format!("{}, {}, {}", index % x, index / x % y, index / x / y)
