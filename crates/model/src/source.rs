@@ -20,7 +20,7 @@ pub struct Source {
     pub macros: Fates,
     pub capacities: Vec<Capacity>,
     /// The binding of each uniform that some code mentions, and whose kind can be translated.
-    pub bindings: BTreeMap<ItemId, Binding>,
+    pub bindings: BTreeMap<ItemId, UniformFacts>,
     /// Every uniform that is declared, in the order in which buffers and bindings have them.
     pub uniforms: Vec<memory::Uniform>,
     /// The shape of each struct that is no template, if there are any uniforms.
@@ -50,7 +50,7 @@ impl Enums {
 
 /// What a uniform's declaration tells the host.
 #[derive(Clone, Debug, Default)]
-pub struct Binding {
+pub struct UniformFacts {
     /// The type as it is written. The [`Global`] of a `ConstantBuffer<T>` has the type `T`.
     pub hlsl_type: String,
     /// The `cbuffer` that holds the uniform. A `ConstantBuffer<T>` is its own `cbuffer`.

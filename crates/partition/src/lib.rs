@@ -5,7 +5,6 @@
 
 mod copies;
 mod dump;
-mod host;
 mod layout;
 mod listing;
 mod macros;
@@ -14,6 +13,7 @@ mod render;
 mod roots;
 mod short_calls;
 mod strictness;
+mod supplied;
 mod translate;
 mod values;
 
@@ -27,9 +27,9 @@ use model::source::{ItemId, Source};
 use rayon::prelude::*;
 use registry::Translation;
 
-pub use host::HostOptions;
 pub use lift::Shard;
 pub use names::Wishes;
+pub use supplied::HostOptions;
 
 #[derive(Clone, Debug, Default)]
 pub struct Part {

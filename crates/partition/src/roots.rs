@@ -8,7 +8,7 @@ use model::options::NamePattern;
 use model::source::{ItemId, Source};
 use model::{RefusalKind, Unmatched};
 
-use crate::host;
+use crate::supplied;
 
 /// Keeps what the library declares itself, and what that uses of its host. An entry point may be
 /// the host's too.
@@ -18,14 +18,14 @@ pub fn keep_own(program: &mut Program, uses: &HashMap<Id, Vec<Id>>, entry_points
         (0..source.capacities.len()).filter_map(|index| program.find(&Origin::Capacity(index)));
     let capacities = capacities.collect();
     keep_reached(program, uses, capacities, |item| {
-        host::is_root(source, item) || entry_points.contains(&item)
+        supplied::is_root(source, item) || entry_points.contains(&item)
     });
 }
 
 /// The functions that `--only` asks for.
 pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemId>, Unmatched> {
     let is_function =
-        |&item: &ItemId| source.items[item].function().is_some() && host::is_root(source, item);
+        |&item: &ItemId| source.items[item].function().is_some() && supplied::is_root(source, item);
     let items: Vec<ItemId> = (0..source.items.len()).filter(is_function).collect();
     let names: Vec<String> =
         items.iter().map(|&item| source.items[item].qualified_name()).collect();

@@ -1,10 +1,10 @@
 //! For which inputs each declaration must give Direct3D's result.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use ir::{Id, Program};
 use model::Unmatched;
+use model::graph::reach;
 use model::options::NamePattern;
 use model::source::Source;
 use passes::values::Strictness;
@@ -43,14 +43,10 @@ impl Choices {
         named.sort_by_key(|&(weight, ..)| weight);
         let mut chosen = HashMap::new();
         for (_, strictness, id) in named.into_iter().rev() {
-            let mut pending = vec![id];
-            while let Some(id) = pending.pop() {
-                if let Entry::Vacant(entry) = chosen.entry(id) {
-                    entry.insert(strictness);
-                    if strictness == Strictness::Exact {
-                        pending.extend(program.uses(id));
-                    }
-                }
+            let spreads = |id: &Id| strictness == Strictness::Exact && !chosen.contains_key(id);
+            let uses = |id: &Id| spreads(id).then(|| program.uses(*id)).into_iter().flatten();
+            for id in Vec::from_iter(reach([id], uses)) {
+                chosen.entry(id).or_insert(strictness);
             }
         }
         Choices(chosen)

@@ -12,12 +12,12 @@ use rayon::prelude::*;
 use crate::dump::Dump;
 use crate::macros::{self, Named, Visible};
 use crate::strictness::Choices;
-use crate::{Options, host, values};
+use crate::{Options, supplied, values};
 
 /// Returns the dump, if the options ask for one.
 pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
     macros::add_numbers(program, options);
-    let emptied = host::prepare(program, &options.host);
+    let emptied = supplied::prepare(program, &options.host);
     let mut ids = program.module.ids();
     ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
     let strictness = Choices::new(program, options);
@@ -38,7 +38,7 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     ids.into_iter().for_each(|id| walk.visit(id));
     walk.finish_batches();
     let dump = walk.dump.into_text();
-    host::finish(program, &options.host, emptied);
+    supplied::finish(program, &options.host, emptied);
     target.finish(program);
     dump
 }
@@ -189,7 +189,7 @@ impl Walk<'_, '_> {
     fn prepare(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
         self.dump.add(&self.program.module, code, "lift");
         self.target.prepare(self.program, owner, code)?;
-        host::refuse_writes(self.program, code)?;
+        supplied::refuse_writes(self.program, code)?;
         passes::aliasing::run(self.program, code)?;
         self.checkpoint(code, "prepare");
         Ok(())
@@ -241,7 +241,7 @@ impl Walk<'_, '_> {
         let Some(item) = self.program.item_of(id).filter(|_| has_value) else { return Ok(()) };
         self.convert(id.into(), &mut initialiser, &self.program.source.written[item].body)?;
         if self.program.module[id].storage == ir::Storage::Uniform {
-            host::note_default(self.program, id, &initialiser);
+            supplied::note_default(self.program, id, &initialiser);
             return Ok(());
         }
         let value = |walk: &Self| values::first_value(walk.program, walk.target, id, &initialiser);

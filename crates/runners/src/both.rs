@@ -7,7 +7,7 @@ use naga::common::wgsl::TypeContext;
 use naga::valid::ModuleInfo;
 use naga::{AddressSpace, ImageClass, ImageDimension, ResourceBinding, Statement, TypeInner};
 
-use crate::gpu::{Binding, INPUT, Resource, Sampler, Shape, Texel, Texture};
+use crate::gpu::{Bound, INPUT, Resource, Sampler, Shape, Texel, Texture};
 use crate::naga_spirv::{BUFFERS, parse, to_spirv};
 use crate::{Log, Runners};
 
@@ -102,7 +102,7 @@ impl Shader {
     pub fn run(
         &self,
         runners: &Runners,
-        given: &[Binding],
+        given: &[Bound],
         chosen: &[usize],
         mut judge: impl FnMut(&str, usize, &[u32]) -> Result<(), Log>,
     ) -> Result<(), Box<dyn std::error::Error>> {
@@ -169,7 +169,7 @@ fn visit(block: &naga::Block, visitor: &mut dyn FnMut(&Statement)) {
 }
 
 /// The uniforms, textures and samplers that the last entry point reaches.
-fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Binding]) -> Vec<Binding> {
+fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Bound]) -> Vec<Bound> {
     let (uses, mut seen) = (info.get_entry_point(module.entry_points.len() - 1), BTreeSet::new());
     let mut bindings = Vec::new();
     for (_, global) in module.global_variables.iter().filter(|(it, _)| !uses[*it].is_empty()) {
@@ -178,7 +178,7 @@ fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Binding]) ->
             && seen.insert((group, binding))
         {
             let own = given.iter().find(|it| (it.group, it.binding) == (group, binding));
-            bindings.push(own.cloned().unwrap_or(Binding { group, binding, resource }));
+            bindings.push(own.cloned().unwrap_or(Bound { group, binding, resource }));
         }
     }
     bindings

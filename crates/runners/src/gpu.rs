@@ -18,7 +18,7 @@ pub const INPUT: &str = "@group(0) @binding(999) var<storage>";
 
 /// Something that a module declares at a binding. It need not use it.
 #[derive(Clone, Debug)]
-pub struct Binding {
+pub struct Bound {
     pub group: u32,
     pub binding: u32,
     pub resource: Resource,
@@ -99,7 +99,7 @@ impl Gpu {
         library: &str,
         setup: &str,
         expression: &str,
-        bindings: &[Binding],
+        bindings: &[Bound],
     ) -> Result<Result<[f32; 4], Log>, Error> {
         let source = format!(
             "{library}
@@ -120,7 +120,7 @@ impl Gpu {
 
     /// Makes the last `@fragment` function of a module, which returns a `vec4u`, the one that
     /// [`Gpu::run`] runs.
-    pub fn load(&mut self, source: &str, bindings: &[Binding]) -> Result<Result<(), Log>, Error> {
+    pub fn load(&mut self, source: &str, bindings: &[Bound]) -> Result<Result<(), Log>, Error> {
         let bindings: Vec<Value> = bindings.iter().map(describe).collect();
         self.tab.compile("loadModule", json!([source, bindings]))
     }
@@ -130,7 +130,7 @@ impl Gpu {
     pub fn link(
         &mut self,
         stages: [(&str, &str); 2],
-        bindings: &[Binding],
+        bindings: &[Bound],
         interface: &Interface,
     ) -> Result<Result<(), Log>, Error> {
         let stages = stages.map(|(code, name)| json!({ "code": code, "entryPoint": name }));
@@ -162,14 +162,14 @@ impl Gpu {
     /// for the others. The inner error is what WebGPU has against a kernel or its bindings.
     pub fn dispatch(
         &mut self,
-        bindings: &[Binding],
+        bindings: &[Bound],
         dispatches: &[Dispatch],
     ) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
         let described: Vec<Value> = bindings.iter().map(describe).collect();
         if let Err(log) = self.tab.compile("runKernels", json!([described, dispatches]))? {
             return Ok(Err(log));
         }
-        let read = |(index, binding): (usize, &Binding)| match binding.resource.writable() {
+        let read = |(index, binding): (usize, &Bound)| match binding.resource.writable() {
             Some(_) => self.tab.words("readMemory", json!([index])),
             None => Ok(Vec::new()),
         };
@@ -189,8 +189,8 @@ impl Gpu {
     }
 }
 
-/// The `Binding` of `gpu.js`.
-fn describe(Binding { group, binding, resource }: &Binding) -> Value {
+/// The `Bound` of `gpu.js`.
+fn describe(Bound { group, binding, resource }: &Bound) -> Value {
     let mut described = match resource {
         Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),
         Resource::Texture(texture) => json!({ "texture": texture.describe() }),

@@ -8,14 +8,14 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use crate::Log;
-use crate::gpu::Binding;
+use crate::gpu::Bound;
 use crate::vulkan::FIRST_RESOURCE;
 
 /// The bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of naga's output.
 pub(crate) const BUFFERS: [u32; 2] = [999, 998];
 
 /// Compiles the kernel of that name, as [`to_spirv`] does.
-pub fn kernel(text: &str, name: &str, bindings: &[Binding]) -> Result<Vec<u32>, Log> {
+pub fn kernel(text: &str, name: &str, bindings: &[Bound]) -> Result<Vec<u32>, Log> {
     // naga has the operations of subgroups, and rejects the line that enables them.
     let (mut module, info) = parse(&text.replace("enable subgroups;", ""))?;
     let entry = module.entry_points.iter().position(|it| it.name == name);
@@ -35,7 +35,7 @@ pub(crate) fn to_spirv(
     module: &mut naga::Module,
     info: &ModuleInfo,
     entry: usize,
-    bindings: &[Binding],
+    bindings: &[Bound],
 ) -> Result<Vec<u32>, Log> {
     let buffers = BUFFERS.map(|binding| (0, binding));
     let resources = bindings.iter().map(|it| (it.group, it.binding)).zip(FIRST_RESOURCE as u32..);

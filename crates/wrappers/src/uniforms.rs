@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use model::source::{Binding, ItemId, Kind, Storage, words};
+use model::source::{ItemId, Kind, Storage, UniformFacts, words};
 
 use crate::declarations::Parsed;
 use crate::explain::has_no_translation;
@@ -26,7 +26,7 @@ pub(crate) struct UniformEdits {
 pub(crate) fn read(
     tokens: &Tokens,
     parsed: &mut Parsed,
-) -> (BTreeMap<ItemId, Binding>, UniformEdits) {
+) -> (BTreeMap<ItemId, UniformFacts>, UniformEdits) {
     let (mut bindings, mut edits) = (BTreeMap::new(), UniformEdits::default());
     // A shard holds no bytes, and to the SPIR-V alone a `row_major float2x2` may be a type of its own.
     let is_order = |&index: &usize| matches!(tokens.text(index), "row_major" | "column_major");
@@ -75,7 +75,7 @@ pub(crate) fn read(
         let find = |word| (syntax.range.start..syntax.name).find(|&at| tokens.text(at) == word);
         let image_format = find("image_format").map(|at| tokens.text(at + 2).replace('"', ""));
         let (is_coherent, state) = (find("globallycoherent").is_some(), state(tokens, binding));
-        bindings.insert(id, Binding { hlsl_type, cbuffer, state, image_format, is_coherent });
+        bindings.insert(id, UniformFacts { hlsl_type, cbuffer, state, image_format, is_coherent });
         make_static(tokens, syntax, &mut edits);
     }
     (bindings, edits)

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
-use runners::gpu::{Binding, Dispatch, Gpu, Resource};
+use runners::gpu::{Bound, Dispatch, Gpu, Resource};
 use runners::memory::{Access, Form, Memory};
 
 use super::{Row, Runner};
@@ -39,7 +39,7 @@ pub fn rows(runner: &Runner) -> Result<Vec<Row>> {
 }
 
 /// The motes, the keys, the sums and the bins.
-fn bindings() -> Vec<Binding> {
+fn bindings() -> Vec<Bound> {
     let scattered = |count: u32| (0..count).map(|index| index.wrapping_mul(2_654_435_761) >> 8);
     let floats = scattered(7 * ELEMENTS).map(|bits| (bits as f32 / (1 << 24) as f32).to_bits());
     let buffers = [
@@ -50,7 +50,7 @@ fn bindings() -> Vec<Binding> {
     ];
     let bound = |(binding, (access, words))| {
         let resource = Resource::Memory(Memory { form: Form::Buffer, access, words });
-        Binding { group: 0, binding, resource }
+        Bound { group: 0, binding, resource }
     };
     (0..).zip(buffers).map(bound).collect()
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use libtest_mimic::Failed;
-use runners::gpu::{Binding, Resource, Sampler};
+use runners::gpu::{Bound, Resource, Sampler};
 use runners::texture::{Shape, Texel, Texture};
 use serde_json::Value;
 
 use crate::case::Call;
 
 /// `uniforms` is the registry's list. A uniform that the call does not set is zero.
-pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Binding>, Failed> {
+pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Bound>, Failed> {
     let mut resources: BTreeMap<[u32; 2], Resource> = BTreeMap::new();
     let mut unset = call.uniforms.clone();
     for uniform in uniforms.iter().filter(|uniform| uniform["binding"].is_object()) {
@@ -35,7 +35,7 @@ pub fn of(uniforms: &[Value], call: &Call) -> Result<Vec<Binding>, Failed> {
     }
     Ok(resources
         .into_iter()
-        .map(|([group, binding], resource)| Binding { group, binding, resource })
+        .map(|([group, binding], resource)| Bound { group, binding, resource })
         .collect())
 }
 

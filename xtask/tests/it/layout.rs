@@ -1,6 +1,6 @@
 //! A WGSL buffer holds Direct3D's bytes. `tests/layout/lib.hlsl` has the words that dxc's DXIL reads.
 
-use runners::gpu::{Binding, Gpu, Resource};
+use runners::gpu::{Bound, Gpu, Resource};
 use serde_json::{Value, json};
 
 use crate::support::Project;
@@ -20,9 +20,8 @@ fn binding<'r>(registry: &'r Value, name: &str) -> &'r Value {
     &uniforms.find(|uniform| uniform["hlsl_name"] == name).unwrap()["binding"]
 }
 
-fn bound(words: &[u32]) -> Vec<Binding> {
-    let bind =
-        |binding| Binding { group: 1, binding, resource: Resource::Uniforms(words.to_vec()) };
+fn bound(words: &[u32]) -> Vec<Bound> {
+    let bind = |binding| Bound { group: 1, binding, resource: Resource::Uniforms(words.to_vec()) };
     (0..BUFFERS).map(bind).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use runners::gpu::{self, Binding, Gpu, Resource, Sampler, Shape, Texel, Texture};
+use runners::gpu::{self, Bound, Gpu, Resource, Sampler, Shape, Texel, Texture};
 use runners::{Browser, Error, Expression, Gl, PRECISION, ROW, Stage};
 
 use crate::support::Project;
@@ -84,9 +84,9 @@ fn wgsl_reads_what_is_bound() {
             levels: vec![eighths],
         }),
     ];
-    let bindings: Vec<Binding> = (0..)
+    let bindings: Vec<Bound> = (0..)
         .zip(resources)
-        .map(|(binding, resource)| Binding { group: 2, binding, resource })
+        .map(|(binding, resource)| Bound { group: 2, binding, resource })
         .collect();
     let library = "@group(2) @binding(0) var<uniform> numbers: vec4f;
                    @group(2) @binding(1) var image: texture_2d<f32>;

@@ -1,6 +1,6 @@
 //! `wgsl`: what it has beyond the conformance cases, which give the values.
 
-use runners::gpu::{Binding, Resource};
+use runners::gpu::{Bound, Resource};
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Project};
@@ -14,7 +14,7 @@ fn build(project: &Project, flags: &[&str]) -> (String, Value) {
     )
 }
 
-fn value(library: &str, expression: &str, bindings: &[Binding]) -> [f32; 4] {
+fn value(library: &str, expression: &str, bindings: &[Bound]) -> [f32; 4] {
     wgsl::check(library).unwrap_or_else(|rejection| panic!("{rejection}\n{library}"));
     let value = crate::support::gpu().evaluate(library, "", expression, bindings).unwrap();
     value.unwrap_or_else(|log| panic!("{log}\n{library}"))
@@ -100,7 +100,7 @@ fn two_prefixed_libraries_can_be_concatenated() {
     let (one, _) = build(&project, &["--capacity", "MAX", "--prefix", "one_"]);
     let (two, _) =
         build(&project, &["--capacity", "MAX", "--prefix", "two_", "-D", "MAX=1", "--group", "1"]);
-    let gain = |group, gain: f32| Binding {
+    let gain = |group, gain: f32| Bound {
         group,
         binding: 0,
         resource: Resource::Uniforms(vec![gain.to_bits()]),
@@ -164,7 +164,7 @@ fn the_registry_gives_each_uniform_s_place() {
     ];
     floats.into_iter().for_each(|(offset, number)| words[offset / 4] = number.to_bits());
     [144, 180].into_iter().for_each(|offset| words[offset / 4] = 1);
-    let bind = |binding, words| Binding { group: 2, binding, resource: Resource::Uniforms(words) };
+    let bind = |binding, words| Bound { group: 2, binding, resource: Resource::Uniforms(words) };
     let bindings = [bind(0, words), bind(1, vec![5f32.to_bits()])];
     assert_eq!(value(&text, "seen(1)", &bindings), [15.0, 121.0, 7.0, 5.0]);
 }

@@ -6,13 +6,21 @@ use serde_json::{Value as Json, json};
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
+use crate::backends;
 use crate::files::sha256;
+
+/// Each key whose default has changed, with today's default, and format 1's as a table by language.
+const CHANGED: [(&str, &str, &str); 2] =
+    [("macros", "keep", "{ glsl = 'fold' }"), ("matrices", "columns", "{ glsl = 'rows' }")];
+
+fn value(text: &'static str) -> Spanned<DeValue<'static>> {
+    DeValue::parse(text).expect("it is TOML")
+}
 
 /// Turns the keys of a manifest into those of format 2 that mean the same.
 pub(super) fn manifest(keys: &mut DeTable) -> Result<(), String> {
-    let value = |text| DeValue::parse(text).expect("it is TOML");
     let name = |text: &'static str| Spanned::new(0..0, text.into());
-    for (key, default) in [("matrices", "{ glsl = 'rows' }"), ("macros", "{ glsl = 'fold' }")] {
+    for (key, _, default) in CHANGED {
         keys.entry(name(key)).or_insert(value(default));
     }
     match keys.remove("nan").as_ref().map(|mode| mode.get_ref().as_str()) {
@@ -44,8 +52,8 @@ pub(crate) fn lock(keys: &mut Table, options: &Table, library: &Library) {
         let name = item.as_str().and_then(|item| item.strip_prefix("struct ")?.split(' ').next());
         name.is_some_and(|name| library.struct_named(name).is_none_or(|it| it.hlsl_name.is_none()))
     };
-    if let (Language::Wgsl, Some(Value::Table(parts))) =
-        (library.language, keys.get_mut("interface"))
+    if backends::of(library.language).has_groups
+        && let Some(Value::Table(parts)) = keys.get_mut("interface")
     {
         for items in parts.iter_mut().filter_map(|(_, items)| items.as_array_mut()) {
             items.retain(|item| !is_buffer(item));
@@ -70,10 +78,10 @@ fn digests(options: &Table, language: Language) -> Vec<String> {
 
 /// The digest that format 1 gave these options, or None if it lacked one of them.
 fn digest(mut options: Table, language: Language) -> Option<String> {
-    let is_glsl = language == Language::Glsl;
-    for (key, today, in_glsl) in [("macros", "keep", "fold"), ("matrices", "columns", "rows")] {
-        let mode = options.entry(key).or_insert(today.into());
-        if mode.as_str() == Some(if is_glsl { in_glsl } else { today }) {
+    for (key, today, then) in CHANGED {
+        let (mode, then) = (options.entry(key).or_insert(today.into()), value(then));
+        let then = then.get_ref().get(language.extension()).and_then(|it| it.get_ref().as_str());
+        if mode.as_str() == Some(then.unwrap_or(today)) {
             options.remove(key);
         }
     }

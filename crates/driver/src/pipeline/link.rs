@@ -12,7 +12,7 @@ use partition::Linked;
 
 use super::Job;
 use super::diagnostics::refuse;
-use super::host::kernels;
+use super::notes::kernels;
 use super::shards::Compiled;
 use crate::backends::{self, Rejection, Workbench};
 use crate::exit;

@@ -5,9 +5,9 @@ mod diagnostics;
 pub mod dxc;
 mod failure;
 mod frozen;
-mod host;
 mod keywords;
 mod link;
+mod notes;
 mod programs;
 mod reading;
 mod shaderlab;
@@ -205,7 +205,7 @@ impl Job<'_> {
             return Err(self.refuse_unreadable(files, refusal));
         }
         scan.add_externs(&manifest.externs);
-        host::read_sampler_names(manifest, &mut scan.source);
+        notes::read_sampler_names(manifest, &mut scan.source);
         for name in &manifest.capacities {
             scan.add_capacity(name, manifest.defined_value(name))
                 .map_err(|refusal| refuse(self.package, files, [&refusal]))?;
@@ -246,7 +246,7 @@ impl Job<'_> {
             );
         }
         let mut warnings =
-            host::warnings(&reporter, &scan.source, &linked.translation.library, &reading);
+            notes::warnings(&reporter, &scan.source, &linked.translation.library, &reading);
         let remarks = shards
             .iter()
             .flat_map(|shard| &shard.warnings)

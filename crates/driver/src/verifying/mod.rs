@@ -1,9 +1,9 @@
 //! Verifies a translation: in each setting of its switches, and with other values of its open macros.
 
-mod host;
 mod macros;
 mod passes;
 mod switched;
+mod toolbox;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::Path;
@@ -19,7 +19,7 @@ use verify::{Engine, Job, Mutant, Report, Settings};
 use crate::context::Context;
 use crate::package::Package;
 use crate::{backends, files, pipeline};
-use host::Host;
+use toolbox::Toolbox;
 
 /// By default, one side may take this many seconds over one function.
 pub const TIME_LIMIT: NonZeroU32 = NonZeroU32::new(30).unwrap();
@@ -115,7 +115,7 @@ impl<'a> Request<'a> {
         }
         let language = self.translation.library.language;
         let limit = Duration::from_secs(self.time_limit.get().into());
-        let host = Host::new(context, package, limit)?;
+        let toolbox = Toolbox::new(context, package, limit)?;
         let cores = context.jobs.or(std::thread::available_parallelism().ok());
         let job = Job {
             translation: self.translation,
@@ -130,10 +130,10 @@ impl<'a> Request<'a> {
             limit,
             workers: cores.map_or(1, NonZeroUsize::get),
             scratch: scratch.path(),
-            host: &host,
+            host: &toolbox,
             runners: self.runners,
         };
-        host.finish(work(&job, backends::of(language).engine))
+        toolbox.finish(work(&job, backends::of(language).engine))
     }
 }
 

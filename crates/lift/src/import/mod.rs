@@ -66,7 +66,7 @@ fn import_shard(
     let results =
         text.functions.iter().map(|(id, function)| (id, function.result.clone())).collect();
     let mut functions = std::mem::take(&mut text.functions);
-    let mut reader = Reader {
+    let mut reader = Importer {
         program,
         shard,
         text: &text,
@@ -92,7 +92,7 @@ fn import_shard(
 }
 
 /// Moves one shard's declarations into the program.
-struct Reader<'r, 's> {
+struct Importer<'r, 's> {
     program: &'r mut Program<'s>,
     shard: &'r Shard<'r>,
     /// The structs and globals as the shard's text has them.
@@ -105,7 +105,7 @@ struct Reader<'r, 's> {
     obstacles: Vec<(Id, Obstacle)>,
 }
 
-impl Reader<'_, '_> {
+impl Importer<'_, '_> {
     fn arguments(&mut self, symbol: &FunctionSymbol) -> Result<Vec<Argument>, Unknown> {
         let convert = |argument: &TemplateArgument| match argument {
             TemplateArgument::Type(ty) => self.described_type(ty).map(Argument::Type),

@@ -9,9 +9,9 @@ use model::shard::{GlobalSymbol, LEVEL_COUNT, Role, UNCHANGED};
 use model::source::{ItemId, Kind, Storage};
 use model::{Memory, Scalar};
 
-use super::{Reader, Unknown};
+use super::{Importer, Unknown};
 
-impl Reader<'_, '_> {
+impl Importer<'_, '_> {
     /// Gives the function its own temporaries in place of the globals that SPIRV-Cross declares for constant
     /// aggregates and undefined values, and in place of the arrays that stand in for memory.
     pub(super) fn localise_constants(&self, function: &mut Function) {

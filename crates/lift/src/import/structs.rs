@@ -5,9 +5,9 @@ use model::Length;
 use model::shard::StructSymbol;
 use model::source::{Item, ItemId, Kind};
 
-use super::{Reader, Unknown};
+use super::{Importer, Unknown};
 
-impl Reader<'_, '_> {
+impl Importer<'_, '_> {
     pub(super) fn add_structs(&mut self) -> Result<(), Unknown> {
         let described = self.shard.symbols.structs.keys();
         for name in described.chain(self.text.structs.iter().map(|(_, written)| &written.name)) {

@@ -6,7 +6,7 @@ use ir::{Id, Origin};
 use model::source::{ItemId, Kind, Source};
 
 use super::{linking, signature};
-use crate::{Finished, host};
+use crate::{Finished, supplied};
 
 /// Whether the function's result or a parameter has a semantic, or is a struct that has some.
 pub(super) fn has_semantics(source: &Source, id: ItemId) -> bool {
@@ -33,7 +33,7 @@ pub fn obvious_pair(Finished { program, uses, options, .. }: &Finished) -> Optio
     {
         let &Origin::Item(item, _) = program.origin(id) else { continue };
         let is_plain = program.declared(id).is_some_and(|function| !function.has_self);
-        if !is_plain || !host::is_root(program.source, item) {
+        if !is_plain || !supplied::is_root(program.source, item) {
             continue;
         }
         let Ok(signature) = signature::of(program, id, true) else { continue };

@@ -45,14 +45,9 @@ pub fn ways_out(function: &Function) -> HashMap<Word, Word> {
         let Some(merge) = instructions.rfind(|it| it.class.opcode == Op::LoopMerge) else {
             continue;
         };
-        let (mut body, mut pending) =
-            (HashSet::from([label(header)]), vec![id(&merge.operands[1])]);
-        while let Some(block) = pending.pop() {
-            if body.insert(block) {
-                pending.extend(before(block));
-            }
-        }
-        looping.extend(body);
+        let inside =
+            |&block: &Word| (block != label(header)).then(|| before(block)).into_iter().flatten();
+        looping.extend(model::graph::reach([label(header), id(&merge.operands[1])], inside));
     }
     ways.retain(|block, _| looping.contains(block));
     ways

@@ -38,7 +38,7 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
         if word != "pow" || tokens.text(index + 1) != "(" || tokens.before(index) == "." {
             continue;
         }
-        let (reader, close) = (Reader { tokens, declared: &declared }, tokens.partner(index + 1));
+        let (reader, close) = (Operands { tokens, declared: &declared }, tokens.partner(index + 1));
         let comma = tokens.find(index + 2..close, &[","]);
         let (base, exponent) = (index + 2..comma, (comma + 1).min(close)..close);
         let Some((value, vector)) = reader.exponent(exponent) else { continue };
@@ -102,12 +102,12 @@ fn product(ty: &str, exponent: i32) -> String {
 const NEVER_NEGATIVE: [&str; 7] =
     ["abs", "saturate", "length", "distance", "frac", "smoothstep", "exp"];
 
-struct Reader<'r, 'a> {
+struct Operands<'r, 'a> {
     tokens: &'r Tokens<'a>,
     declared: &'r HashMap<&'a str, usize>,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> Operands<'_, 'a> {
     /// A whole constant, and its type if that is a vector whose components are all the same.
     fn exponent(&self, range: Range<usize>) -> Option<(i32, Option<&'a str>)> {
         let (tokens, first) = (self.tokens, self.tokens.text(range.start));

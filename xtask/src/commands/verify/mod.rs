@@ -21,7 +21,7 @@ pub struct Args {
     /// Check only the functions and programs whose name holds one of these
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Check this language [default: a port's own, else each that the package declares]
+    /// Check this language [default: a port's own, else the manifest's `targets`, else glsl, or wgsl for kernels]
     #[arg(long, value_name = "LANGUAGE", value_parser = choice::<Language>(["glsl", "wgsl"]))]
     target: Option<Language>,
     /// Check a hand-written port in place of the translation
@@ -61,6 +61,13 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         && process::real_path(port).ok() == process::real_path(json).ok()
     {
         return Err(exit::usage(format!("writing {} would overwrite the port", json.display())));
+    }
+    let manifest = package.root.join(driver::manifest::FILE_NAME);
+    if package.origin != manifest && manifest.is_file() {
+        eprintln!(
+            "note: with --entry, the ranges and tolerances in {} do not apply",
+            manifest.display()
+        );
     }
     runners::find_browser().map_err(exit::broken_tool)?;
     let mut settings = package.manifest.verify.clone();

@@ -7,7 +7,7 @@ mod million;
 mod verified;
 
 use registry::{Library, MemoryAccess, Uniform};
-use runners::gpu::{Binding, Dispatch, Gpu, Resource, Shape, Texel, Texture};
+use runners::gpu::{Bound, Dispatch, Gpu, Resource, Shape, Texel, Texture};
 use runners::memory::{Access, Form, Memory};
 
 use crate::support::Project;
@@ -55,7 +55,7 @@ impl Built {
                 if !names.contains(&bound.target_name) {
                     let uniforms = self.at(bound.binding);
                     let resource = resource(uniforms[0], contents(&bound.target_name, &uniforms));
-                    bindings.push(Binding { group: bound.group, binding: bound.binding, resource });
+                    bindings.push(Bound { group: bound.group, binding: bound.binding, resource });
                     names.push(bound.target_name.clone());
                 }
                 used.extend(names.iter().position(|known| *known == bound.target_name));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use model::Refusal;
-use model::source::{Position, words};
+use model::source::{File, Origin, Position, words};
 
 use super::{Reader, Reading, unity};
 use crate::manifest::HlslVersion;

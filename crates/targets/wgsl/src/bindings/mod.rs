@@ -15,7 +15,7 @@ use passes::layout::{self, Rules, Spot};
 use registry::{Binding, Placement};
 
 use buffers::{Buffer, Plan, value_of};
-use read::Reader;
+use read::Redirector;
 use stored::{Access, Entry, Holding};
 
 /// Where a library's bindings go.
@@ -122,7 +122,7 @@ impl Bindings {
             (std::mem::take(&mut function.body), std::mem::take(&mut function.defaults));
         let locals = function.locals.clone();
         let mut reader =
-            Reader { program, locals: &locals, places: &self.places, read: Vec::new() };
+            Redirector { program, locals: &locals, places: &self.places, read: Vec::new() };
         defaults.iter_mut().for_each(|value| reader.redirect(value));
         ir::each_block_mut(&mut body, &mut |block| {
             let expressions = block.iter_mut().flat_map(|statement| statement.expressions_mut());

@@ -11,7 +11,7 @@ use model::{Direction, Length, Scalar};
 use super::stored::Access;
 
 /// Redirects one function's reads of uniforms to their buffers.
-pub struct Reader<'r, 's> {
+pub struct Redirector<'r, 's> {
     pub program: &'r mut Program<'s>,
     pub locals: &'r [Local],
     /// Each uniform's buffer, and how that yields it.
@@ -20,7 +20,7 @@ pub struct Reader<'r, 's> {
     pub read: Vec<GlobalId>,
 }
 
-impl<'r> Reader<'r, '_> {
+impl<'r> Redirector<'r, '_> {
     pub fn redirect(&mut self, expression: &mut Expr) {
         if let Expr::Swizzle(base, _) = expression
             && matches!(base.root(), Expr::Global(id) if self.places.contains_key(id))
@@ -201,11 +201,11 @@ fn conversion(program: &mut Program, function: &mut Function, access: &Access) -
     let (values, i) =
         (function.add_local("values", declared.clone()), function.add_local("i", Type::INT));
     let (locals, places) = (&function.locals, &HashMap::new());
-    let mut reader = Reader { program, locals, places, read: Vec::new() };
+    let mut reader = Redirector { program, locals, places, read: Vec::new() };
     let register = |index: u32| element(padded.clone(), whole(index));
     let lane = |first: u32| Access::Lanes { first: first as u8, bits: None };
     // The vector that has one lane of each register.
-    let across = |reader: &mut Reader, first: u32, ty: &Type| {
+    let across = |reader: &mut Redirector, first: u32, ty: &Type| {
         let scalar = ty.element().expect("it is a vector");
         let lanes = (0..ty.width().map_or(0, u32::from))
             .map(|at| reader.value(register(at), &lane(first), &scalar));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use model::program::Stage;
 use runners::drawing::Pictures;
-use runners::gpu::{Binding, Resource};
+use runners::gpu::{Bound, Resource};
 use runners::{Error, Log};
 
 use super::GpuTab;
@@ -26,7 +26,7 @@ impl Canvas for GpuTab<'_> {
                     .map(|it| ((binding.group, binding.binding), it)),
             );
         }
-        let bound = |((group, binding), resource)| Binding { group, binding, resource };
+        let bound = |((group, binding), resource)| Bound { group, binding, resource };
         let stages = Stage::ALL.map(|stage| {
             (
                 sources[stage as usize],

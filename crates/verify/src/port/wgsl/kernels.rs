@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use runners::gpu::{Binding, Dispatch, Resource, Texture};
+use runners::gpu::{Bound, Dispatch, Resource, Texture};
 use runners::memory::{Access, Form, Memory};
 use runners::{Error, Log, naga_spirv};
 
@@ -73,15 +73,11 @@ impl GpuTab<'_> {
 }
 
 /// The storages come first.
-fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Binding> {
+fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Bound> {
     let mut bindings = Vec::new();
     let mut bind = |name: &str, resource| {
         let listed = kernel.listed.bindings.iter().find(|it| it.target_name == name);
-        bindings.extend(listed.map(|it| Binding {
-            group: it.group,
-            binding: it.binding,
-            resource,
-        }));
+        bindings.extend(listed.map(|it| Bound { group: it.group, binding: it.binding, resource }));
     };
     for (storage, memory) in kernel.storages.iter().zip(&setup.memories) {
         bind(&storage.uniform.target_name, Resource::Memory(memory.clone()));
@@ -90,13 +86,13 @@ fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Binding> {
     for ((group, binding), words) in
         uniform_buffers(&kernel.uniforms, &kernel.values, &setup.uniforms)
     {
-        bindings.push(Binding { group, binding, resource: Resource::Uniforms(words) });
+        bindings.push(Bound { group, binding, resource: Resource::Uniforms(words) });
     }
     bindings
 }
 
 /// In WGSL, a texture of one dimension is one row of a texture of two.
-fn resources(bindings: Vec<Binding>) -> Vec<Resource> {
+fn resources(bindings: Vec<Bound>) -> Vec<Resource> {
     let mut resources = Vec::from_iter(bindings.into_iter().map(|binding| binding.resource));
     for resource in &mut resources {
         if let Resource::Texture(Texture { is_line, .. })

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use model::{Direction, Scalar, Type};
-use runners::gpu::{self, Binding, Gpu};
+use runners::gpu::{self, Bound, Gpu};
 use runners::vulkan::Vulkan;
 use runners::{Lease, Log, ROW, Runners};
 
@@ -243,7 +243,7 @@ fn with_uniforms_as_variables(syntax: &dyn Syntax, text: &str) -> String {
 }
 
 /// Gives the cases' textures and samplers the bindings that the text declares for them.
-fn bindings(texts: &Texts, shader: &str, cases: &[Case]) -> Vec<Binding> {
+fn bindings(texts: &Texts, shader: &str, cases: &[Case]) -> Vec<Bound> {
     let (tokens, mut bindings) = (tokens(shader), Vec::new());
     for declaration in tokens.split(|token| [";", "}"].contains(&token.text)) {
         let after = |word: &str, distance: usize| {
@@ -262,7 +262,7 @@ fn bindings(texts: &Texts, shader: &str, cases: &[Case]) -> Vec<Binding> {
         };
         let mut resource = found.bound();
         Case::set_blending(cases, &mut resource);
-        bindings.push(Binding { group, binding, resource });
+        bindings.push(Bound { group, binding, resource });
     }
     bindings
 }

@@ -14,7 +14,7 @@ use crate::exit;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
 
-pub struct Host<'a> {
+pub struct Toolbox<'a> {
     package: &'a Package,
     tools: Tools,
     /// How long one run of a tool may take.
@@ -24,10 +24,10 @@ pub struct Host<'a> {
     quarters: Option<AtomicUsize>,
 }
 
-impl<'a> Host<'a> {
-    pub fn new(context: &Context, package: &'a Package, limit: Duration) -> Result<Host<'a>> {
+impl<'a> Toolbox<'a> {
+    pub fn new(context: &Context, package: &'a Package, limit: Duration) -> Result<Toolbox<'a>> {
         let (shown, is_terminal) = (!context.quiet, std::io::stderr().is_terminal());
-        Ok(Host {
+        Ok(Toolbox {
             package,
             // A hang is met twice: in its batch, and then alone.
             limit: (limit / 2).max(Duration::from_secs(5)),
@@ -48,7 +48,7 @@ impl<'a> Host<'a> {
     }
 }
 
-impl verify::Host for Host<'_> {
+impl verify::Host for Toolbox<'_> {
     fn run(
         &self,
         tool: verify::Tool,
