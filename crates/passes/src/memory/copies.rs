@@ -67,18 +67,15 @@ impl Copier {
         ir::each_expr_mut(&mut code.body, &mut |node| {
             let Expr::Call(callee, arguments) = node else { return };
             let Some(original) = self.originals.get(callee) else { return };
-            let (object, indices) = (arguments.first())
-                .and_then(|path| Object::of(program, &code.locals, &located, path))
-                .filter(|_| objects::works_in_place(program, &self.originals, *callee, &[]))
-                .unzip();
-            let (mut given, parameters) = (Vec::new(), original.parameters.iter().enumerate());
-            for (position, parameter) in parameters.skip(usize::from(object.is_some())) {
-                let global = match arguments[position] {
-                    Expr::Global(id) if program.module.has(id) => id,
-                    Expr::Local(local) if let Some(&id) = snapshots.get(&local) => id,
-                    _ => continue,
+            let mut given = Vec::new();
+            for (position, parameter) in original.parameters.iter().enumerate().rev() {
+                let argument = &arguments[position];
+                let whole = match *argument {
+                    Expr::Global(id) if program.module.has(id) => Some(id),
+                    Expr::Local(local) => snapshots.get(&local).copied(),
+                    _ => None,
                 };
-                let is_passed_itself = match program.module[global].storage {
+                let is_passed_itself = |&global: &GlobalId| match program.module[global].storage {
                     Storage::Workgroup if parameter.direction == Direction::In => {
                         program.module[global].ty.is_aggregate()
                             && self.leaves_alone(program, *callee, parameter.local, global)
@@ -86,12 +83,21 @@ impl Copier {
                     Storage::Workgroup => true,
                     _ => is_handle(&program.module[global].ty),
                 };
-                given.extend(is_passed_itself.then_some((position, global)));
+                let found = match whole {
+                    Some(_) => {
+                        whole.filter(is_passed_itself).map(|it| (Object::whole(it), Vec::new()))
+                    }
+                    None => Object::of(program, &code.locals, &located, argument).filter(|_| {
+                        objects::works_in_place(program, &self.originals, (*callee, position), &[])
+                    }),
+                };
+                if let Some((object, indices)) = found {
+                    arguments.splice(position..=position, indices);
+                    given.insert(0, (position, object));
+                }
             }
-            if !given.is_empty() || object.is_some() || original.workgroup_size().is_some() {
-                given.iter().rev().for_each(|&(position, _)| drop(arguments.remove(position)));
-                indices.into_iter().for_each(|indices| drop(arguments.splice(..1, indices)));
-                *callee = self.copy(program, *callee, object.as_ref(), &given);
+            if !given.is_empty() || original.workgroup_size().is_some() {
+                *callee = self.copy(program, *callee, &given);
             }
         });
     }
@@ -130,13 +136,12 @@ impl Copier {
         &mut self,
         program: &mut Program,
         of: FunctionId,
-        object: Option<&Object>,
-        given: &[(usize, GlobalId)],
+        given: &[(usize, Object)],
     ) -> FunctionId {
         let Some(item) = program.item_of(of) else { return of };
-        let ranks = given.iter().map(|&(position, id)| format!("{position} {}", program.rank(id)));
-        let ranks =
-            ranks.chain(object.map(|it| program.rank(it.memory).to_owned() + &it.identity()));
+        let ranks = given
+            .iter()
+            .map(|(at, it)| format!("{at} {}{}", program.rank(it.memory), it.identity()));
         let identity = format!("{} {}", program.rank(of), Vec::from_iter(ranks).join(" "));
         let id = program.function_id(Origin::Piece(item, Piece::Given(identity)));
         if program.module.has(id) {
@@ -145,24 +150,16 @@ impl Copier {
         self.copied.insert(of);
         let mut copy = self.originals[&of].clone();
         let mut names = vec![program.describe(of).replace("::", "_")];
-        let named = object.map(|it| it.memory).into_iter().chain(given.iter().map(|it| it.1));
-        names.extend(named.map(|global| program.module[global].name.clone()));
-        names.extend((names.len() == 1).then(|| "body".to_owned()));
+        names.extend(given.iter().map(|(_, object)| program.module[object.memory].name.clone()));
+        names.extend(given.is_empty().then(|| "body".to_owned()));
         copy.name = names.join("_");
         super::drop_size(&mut copy);
-        for &(position, global) in given.iter().rev() {
-            let parameter = copy.parameters.remove(position);
-            let mut locals = vec![parameter.local];
-            if parameter.direction == Direction::In {
-                locals = merge_copy(&mut copy, parameter.local);
-            }
-            ir::each_expr_mut(&mut copy.body, &mut |node| {
-                if matches!(node, Expr::Local(local) if locals.contains(local)) {
-                    *node = Expr::Global(global);
-                }
-            });
+        for &(position, ref object) in given.iter().rev() {
+            let ir::Parameter { local, direction, .. } = copy.parameters[position];
+            let own =
+                if direction == Direction::In { merge_copy(&mut copy, local) } else { vec![local] };
+            object.bind(&mut copy, position, &own);
         }
-        object.inspect(|object| object.bind(&mut copy));
         own_static_locals(program, id, &mut copy);
         // It is in the module before its calls are followed, so that recursion comes to an end.
         program.module.functions.insert(id, copy.clone());

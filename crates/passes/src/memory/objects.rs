@@ -1,7 +1,7 @@
-//! Methods that work on a struct which threads share, as in `tallies[i].raise()`.
+//! Arguments that are memory which threads share, as in `tallies[i].raise()` or `reduce(rows[1])`.
 //!
-//! A method changes its object in place. To copy the struct in and out would write members that
-//! other threads own, so the method's copy names the memory, and takes the indices in place of `self`.
+//! To copy one in and out would write what other threads own. So the function's copy names the memory,
+//! and takes the indices in place of that parameter.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use ir::{
 };
 use model::Direction;
 
-/// Where a struct lies in a buffer or in `groupshared` memory, less the values of its indices.
+/// Where a value lies in a buffer or in `groupshared` memory, less the values of its indices.
 pub(super) struct Object {
     pub memory: GlobalId,
     /// The type of the window that stands in for a buffer.
@@ -21,6 +21,10 @@ pub(super) struct Object {
 }
 
 impl Object {
+    pub fn whole(memory: GlobalId) -> Object {
+        Object { memory, window: None, steps: Vec::new() }
+    }
+
     /// The object that a path means, with its indices. `located` gives each index into a window its buffer.
     pub fn of(
         program: &Program,
@@ -64,62 +68,66 @@ impl Object {
         self.steps.iter().map(step).collect()
     }
 
-    /// Makes a method work on this object.
-    pub fn bind(&self, method: &mut Function) {
-        let (own, mut indices) = (method.parameters[0].local, Vec::new());
+    /// Makes a function work on this object, in place of the parameter at that position. `own` holds
+    /// that parameter's local, and any copy of it.
+    pub fn bind(&self, function: &mut Function, position: usize, own: &[LocalId]) {
+        let mut indices = Vec::new();
         let mut path = Expr::Global(self.memory);
         for step in &self.steps {
             if let &Some(member) = step {
                 path = Expr::Member(Box::new(path), member);
                 continue;
             }
-            let mut local = method.add_local("index", Type::UINT);
+            let mut local = function.add_local("index", Type::UINT);
             // The HLSL has no such parameter.
             indices.push(Parameter { local, direction: Direction::In, position: usize::MAX });
             if let (Some(window), 1) = (&self.window, indices.len()) {
                 let locate = Expr::Builtin(Builtin::Locate, vec![path, Expr::Local(local)]);
-                local = method.add_local("", Type::UINT);
-                method.body.insert(0, Stmt::Declare(local, Some(locate)));
-                path = Expr::Local(method.add_local("", window.clone()));
+                local = function.add_local("", Type::UINT);
+                function.body.insert(0, Stmt::Declare(local, Some(locate)));
+                path = Expr::Local(function.add_local("", window.clone()));
             }
             path = Expr::Index(Box::new(path), Box::new(Expr::Local(local)));
         }
-        method.parameters.splice(..1, indices);
-        ir::each_expr_mut(&mut method.body, &mut |node| {
-            if *node == Expr::Local(own) {
+        function.parameters.splice(position..=position, indices);
+        ir::each_expr_mut(&mut function.body, &mut |node| {
+            if matches!(node, Expr::Local(local) if own.contains(local)) {
                 *node = path.clone();
             }
         });
     }
 }
 
-/// Whether it is a method for which a copy of its object would not do, since it writes that or waits
-/// at a barrier. `callers` holds the methods on the way here, so that recursion comes to an end.
+/// Whether a copy of the argument at that position would not do. That is so where the function changes
+/// it with an atomic or waits at a barrier, and for a method's object also where it writes that at all.
+/// `callers` holds the functions on the way here, so that recursion comes to an end.
 pub(super) fn works_in_place(
     program: &Program,
     functions: &HashMap<FunctionId, Function>,
-    id: FunctionId,
+    (id, position): (FunctionId, usize),
     callers: &[FunctionId],
 ) -> bool {
-    let object = |id| {
-        let first = functions.get(&id)?.parameters.first()?;
-        (program.declared(id)?.has_self && first.position == 0).then_some(Expr::Local(first.local))
-    };
-    let Some(own) = object(id).filter(|_| !callers.contains(&id)) else { return false };
-    let (body, callers, mut found) = (&functions[&id].body, [callers, &[id]].concat(), false);
-    ir::each_stmt(body, &mut |statement| {
-        found |= matches!(statement, Stmt::Assign(target, ..) if *target.root() == own);
+    let Some(code) = functions.get(&id).filter(|_| !callers.contains(&id)) else { return false };
+    let parameter = &code.parameters[position];
+    let is_object =
+        |id, position| position == 0 && program.declared(id).is_some_and(|it| it.has_self);
+    let (own, is_self) = (Expr::Local(parameter.local), is_object(id, parameter.position));
+    let (callers, mut found) = ([callers, &[id]].concat(), false);
+    ir::each_stmt(&code.body, &mut |statement| {
+        found |= is_self && matches!(statement, Stmt::Assign(target, ..) if *target.root() == own);
     });
-    ir::each_expr(body, &mut |node| {
+    ir::each_expr(&code.body, &mut |node| {
         found |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_barrier());
-        for (position, _) in program.module.outputs(node).filter(|(_, it)| *it.root() == own) {
+        for (at, _) in program.module.outputs(node).filter(|(_, it)| *it.root() == own) {
             found |= match *node {
-                Expr::Call(callee, _) if position == 0 && object(callee).is_some() => {
-                    works_in_place(program, functions, callee, &callers)
+                Expr::Call(callee, _) => {
+                    is_self && !is_object(callee, at)
+                        || works_in_place(program, functions, (callee, at), &callers)
                 }
-                _ => true,
+                Expr::Builtin(builtin, _) => is_self || builtin.is_atomic(),
+                _ => is_self,
             };
         }
     });
-    found
+    found && parameter.direction.writes()
 }

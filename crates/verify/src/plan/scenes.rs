@@ -70,6 +70,12 @@ impl<'a> Subject<'a> {
         if lacks_uniforms || job.library().functions.iter().any(|function| function.is_extern) {
             return Err("its consumer supplies a part of its text".to_owned());
         }
+        if let Some(buffer) = uniforms.iter().find(|it| it.memory.is_some()) {
+            return Err(format!(
+                "it uses `{}`, and only a kernel is given such memory",
+                buffer.hlsl_name
+            ));
+        }
         let values = Values::of_uniforms(job, &uniforms);
         Ok(Subject { program, uniforms, values, interface })
     }

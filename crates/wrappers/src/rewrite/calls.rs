@@ -65,7 +65,8 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
             .iter()
             .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
     };
-    if (0..operands.len()).any(is_evident) {
+    // The author has not written a call of one of our stubs.
+    if (0..operands.len()).any(is_evident) && !call.name.starts_with("spx_") {
         editor.round.warn(
             call.callee,
             format!("the order of the arguments of `{}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left", call.name),

@@ -61,8 +61,13 @@ pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
 
 pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let call = intrinsic(node).filter(|call| OPERATIONS.contains(&call.name))?;
-    let parameters: Vec<_> = call.arguments.iter().map(|argument| &argument.ty).collect();
-    let name = editor.round.stub(call.name, node.ty(), &parameters);
+    let mut parameters: Vec<_> = call.arguments.iter().map(|argument| &argument.ty).collect();
+    let mut result = node.ty();
+    // dxc leaves the sum of `dot4add_u8packed(a, b, 0)`, and so its result, a literal without a type.
+    if call.name == "dot4add_u8packed" {
+        (parameters[2], result) = (parameters[0], parameters[0]);
+    }
+    let name = editor.round.stub(call.name, result, &parameters);
     Some(renamed(editor, node, &call, &name))
 }
 

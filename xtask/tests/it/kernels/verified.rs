@@ -111,3 +111,19 @@ fn the_reference_leaves_what_the_cases_do() {
         project.run(&["verify", "--entry", "lib.hlsl"]).exits(0).says("0 differ, 0 unchecked");
     }
 }
+
+#[test]
+fn a_thread_that_leaves_a_loop_early_keeps_its_values() {
+    let project = Project::with_library(
+        "StructuredBuffer<int> Nodes; RWStructuredBuffer<uint> Sums;
+        [numthreads(4, 1, 1)] void Walk(uint id : SV_DispatchThreadID) {
+            uint sum = 0; int left = 1;
+            for (int i = 0; and(i < 8, left > 0); i++) { int node = Nodes[id]; left += 2 * (node & 1) - 1; sum += node + 100; }
+            Sums[id] = sum;
+        }
+        [numthreads(4, 1, 1)] void Waterfall(uint id : SV_DispatchThreadID) {
+            for (;;) { uint first = WaveReadLaneFirst(id); if (first == id) { Sums[id] = first; break; } }
+        }",
+    );
+    project.run(&["verify", "--entry", "lib.hlsl"]).exits(0).says("2 exact");
+}

@@ -61,7 +61,7 @@ fn refuse(program: &mut Program, root: FunctionId, (holder, barrier): Site) {
     if holder != root {
         message += &format!(", when `{}` leads to it", program.describe(root));
     }
-    let help = "let every thread reach it: put the work under the condition, in place of the barrier or an early `return`";
+    let help = "let every thread reach it: put the work under the condition, in place of the barrier or an early `return`. In WGSL even a barrier without `WithGroupSync` waits for the group";
     let item = program.item_of(holder).expect("a function with a barrier is the source's");
     let obstacle = Obstacle::new(message).with_help(help);
     let refusal = refusal_at(program, item, Feature::Barriers, nth, obstacle);

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod bounds;
+mod escapes;
 mod live;
 mod log;
 mod threads;
@@ -95,6 +96,7 @@ impl<'a> Reference<'a> {
         }
         bounds::check_atomics(&mut editor);
         threads::wait_at_fences(&mut editor);
+        escapes::apply(&mut editor, &buffers);
         self.vulkan.set_limit(PATIENCE);
         let module = editor.finish().assemble();
         self.vulkan.load_kernel(&module, bindings.resources(kernel, example), log::WORDS)?;
