@@ -36,6 +36,7 @@ mod literal;
 mod module;
 mod operators;
 mod origin;
+mod pins;
 mod program;
 mod target;
 pub mod text;
@@ -57,6 +58,7 @@ pub use module::{
 };
 pub use operators::{BinaryOp, UnaryOp};
 pub use origin::{Argument, Origin, Piece};
+pub use pins::pin_indices;
 pub use program::Program;
 pub use target::{Forms, Guard, NameKind, Obstacle, Offers, Target};
 pub use texture::{Operand, TextureCall, TextureOp};

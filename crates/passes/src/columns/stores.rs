@@ -93,12 +93,7 @@ impl Writer<'_> {
 
     /// The first of several stores could change what an index reads.
     fn pin_indices(&mut self, path: &mut Expr) {
-        if let Expr::Index(_, index) = path
-            && !matches!(**index, Expr::Literal(_))
-        {
-            **index = self.hold(index.take());
-        }
-        path.children_mut().take(1).for_each(|base| self.pin_indices(base));
+        ir::pin_indices(self.module, self.locals, path, &mut self.block, &|_| true);
     }
 
     fn store(&mut self, target: Expr, value: Expr) {

@@ -47,7 +47,7 @@ fn settle(module: &Module, locals: &mut Vec<Local>, block: &mut Block, mut index
         && let Some(path) = value_of(&mut block[read], copy)
     {
         let mut pins = Vec::new();
-        pin_indices(module, locals, path, &mut pins);
+        ir::pin_indices(module, locals, path, &mut pins, &|_| true);
         let path = path.clone();
         if let Some(place) = place_of(&mut block[index]) {
             *place.root_mut() = path;
@@ -68,19 +68,5 @@ fn value_of(statement: &mut Stmt, wanted: ir::LocalId) -> Option<&mut Expr> {
             (*local == wanted).then_some(value)
         }
         _ => None,
-    }
-}
-
-fn pin_indices(module: &Module, locals: &mut Vec<Local>, path: &mut Expr, pins: &mut Block) {
-    if let Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) = path {
-        pin_indices(module, locals, base, pins);
-    }
-    if let Expr::Index(_, index) = path
-        && !matches!(**index, Expr::Literal(_))
-    {
-        let pin = Local::new("", module.typing(locals).of(index));
-        let value = std::mem::replace(&mut **index, Expr::Local(locals.len()));
-        pins.push(Stmt::Declare(locals.len(), Some(value)));
-        locals.push(pin);
     }
 }

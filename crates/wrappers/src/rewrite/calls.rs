@@ -6,7 +6,7 @@
 //! back from left to right. The SPIR-V simply goes from left to right.
 
 use model::Direction;
-use model::Scalar::Bool;
+use model::Scalar::{Bool, Int, Uint};
 
 use super::editor::Editor;
 use super::effects::{self, Effects, Variable};
@@ -87,7 +87,7 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
             argument.direction.writes() || node.kind() == Kind::Conversion("LValueToRValue");
         let passing = match effects::root(node).filter(|_| is_place) {
             _ if !argument.direction.writes() && !argument.ty.is_aggregate() => Passing::Value,
-            Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
+            Some(root) if is_plain_local(argument, call) && !in_place.contains(&root) => {
                 in_place.push(root);
                 Passing::InPlace
             }
@@ -106,8 +106,8 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
     operands
 }
 
-/// Whether the argument is memory of the caller's own that has the parameter's type.
-fn is_plain_local(argument: &Argument) -> bool {
+/// Whether the argument is memory of the caller's own that holds the same bits as the parameter would.
+fn is_plain_local(argument: &Argument, call: &Call) -> bool {
     let is_plain = |step: Node| match step.kind() {
         Kind::Swizzle(_) | Kind::Cells(_) | Kind::This => false,
         Kind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
@@ -122,7 +122,15 @@ fn is_plain_local(argument: &Argument) -> bool {
     // In memory a boolean is an integer, so it is converted on its way.
     let is_boolean =
         argument.ty.class() == Some(Bool) && !matches!(argument.ty, Type::Matrix { .. });
-    *argument.node.ty() == argument.ty && !is_boolean && places::path(argument.node).all(is_plain)
+    // To the DXIL, `half` is `float` and `uint` is `int`.
+    let bits = |ty: &Type| ty.class().map(|class| if class == Uint { Int } else { class });
+    let (given, taken) = (argument.node.ty(), &argument.ty);
+    let is_alike = given == taken
+        || !call.is_intrinsic()
+            && bits(given).is_some()
+            && bits(given) == bits(taken)
+            && given.has_shape_of(taken);
+    is_alike && !is_boolean && places::path(argument.node).all(is_plain)
 }
 
 /// Whether the SPIR-V fails to carry an output back to its place.

@@ -57,12 +57,14 @@ fn scaling<'t>(editor: &Editor<'_, 't>, node: Node<'t>, operands: &[Node<'t>]) -
     Some(format!("(({})({}))", node.ty(), factors.join(" * ")))
 }
 
-/// dxc crashes on a conversion between a `float1` and a `float1x1`, so it goes by way of a `float`.
+/// dxc fails on a conversion to a `float1x1` from a `float1` or a `half1x1`, and back. So that goes by way of a scalar.
 pub(super) fn single_conversion<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let (Kind::Conversion(kind) | Kind::Cast(kind)) = node.kind() else { return None };
-    let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast");
-    let scalar = Type::Scalar(node.ty().scalar().filter(|_| is_crossing && is_single(node.ty()))?);
-    Some(format!("(({}){})", node.ty(), editor.cast(node.child(0), &scalar)))
+    let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast")
+        || kind == "HLSLMatrixTruncationCast" && is_single(node.child(0).ty());
+    let scalar = node.child(0).ty().scalar().filter(|_| is_crossing && is_single(node.ty()))?;
+    let value = editor.cast(node.child(0), &Type::Scalar(scalar));
+    Some(format!("(({})({}){value})", node.ty(), node.ty().scalar()?))
 }
 
 /// The SPIR-V multiplies a column by a row as if both held floats.

@@ -143,6 +143,8 @@ pub(super) fn resolve<'t>(
                 sequence.push(editor.text(node));
                 return resolve(editor, sequence, node.child(0));
             }
+            // The text of a constructor's list lacks the type, and would be a comma expression.
+            Kind::List => sequence.store(editor, node.ty(), &editor.text(node.parent())),
             _ => sequence.store(editor, node.ty(), &editor.text(node)),
         });
     };

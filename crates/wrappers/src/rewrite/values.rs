@@ -30,6 +30,12 @@ impl Round<'_> {
     /// Whether dxc's evaluator can work the expression out. It has no arithmetic on vectors.
     pub fn is_evaluable(&self, node: Node) -> bool {
         node.subtree().all(|part| match part.kind() {
+            // These are the only intrinsics that it knows.
+            Kind::Name { name: "min" | "max" | "asuint", .. }
+                if matches!(part.ty(), Type::Other(_)) =>
+            {
+                true
+            }
             Kind::Name { .. } => {
                 is_constant(part) || self.value_of(part).is_some_and(|it| self.is_evaluable(it))
             }

@@ -18,8 +18,8 @@ pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opt
     let is_target_first = ty.is_aggregate() || matches!(ty, Type::Matrix { .. });
     let finding = places::finding(editor, target);
     let is_misordered = is_target_first && finding.may_conflict(&Effects::of(editor, value));
-    let is_found_twice =
-        operator.is_some() && places::is_value(target.bare()) && finding.has_writes();
+    let is_read_apart = places::is_value(target.bare()) || ty.rows().is_some();
+    let is_found_twice = operator.is_some() && is_read_apart && finding.has_writes();
     let is_unsupported = operator.is_some_and(|operator| {
         let is_arithmetic =
             super::matrices::is_arithmetic(operator) && computed.class() == ty.class();

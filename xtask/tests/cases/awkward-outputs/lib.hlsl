@@ -11,3 +11,9 @@ float4 exponents(float2 x) { int2 e; float2 f = frexp(abs(x) + 1, e); return flo
 float2 halves(float x) { half whole; float part = modf(x, whole); return float2(whole, part); }
 float4 split(float4 v) { modf(v.xy, v.wz); return v; }
 float4 spread(float4 v) { return dst(v, 2) + dst(3, v); }
+
+// A float is passed to a half in place, so the second output is the one that is copied back.
+void half_and_whole(inout half first, out float second) { first = 5; second = 1; }
+float same_bits(float x) { half_and_whole(x, x); return x; }
+void unsigned_and_signed(inout uint first, out int second) { first = 5; second = 1; }
+int same_word(int n) { unsigned_and_signed(n, n); return n; }

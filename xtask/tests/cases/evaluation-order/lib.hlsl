@@ -17,3 +17,12 @@ float2 target_first(uint n) { Counter q[2] = { 0, 0 }, c = { n & 255 }; int i = 
 Counter drawn(inout uint n) { Counter c = { ++n }; return c; }
 float structs_first(uint n) { return with(drawn(n), n++ & 255); }
 float only_choice(float1 v, float1x2 m) { uint i = 0; v[i++ % 1] = 5; float a[2] = { m[i++ % 1] }; return v[i++ % 1] + a[1] + i * 10; }
+
+// The place of a matrix's `+=` is found once.
+int found_once(int n) { int2x2 m[2] = { 1, 2, 3, 4, 5, 6, 7, 8 }; m[n++] += 10; return 100 * n + m[0][0][0] + m[1][0][0]; }
+
+// The constructor is evaluated whole, and before its indices.
+int built_first(int n) { return int2x2(n, 20, 30, 40)[n - 1][n-- - 1]; }
+
+// The element is found before either component is written.
+int3 own_index(int n) { int3 rows[2] = { 0, 0, n, 0, 0, 0 }; rows[rows[0].z].zx = int2(1, 7); return rows[0] + 10 * rows[1]; }

@@ -42,3 +42,6 @@ float4 lists(uint x)
     uint row[2] = { 1u << 33u, 0 };
     return float4(pair.x, loose.x, table[x], row[x]);
 }
+
+// dxc's evaluator knows `max`, and would shift the other way. The count's low five bits are 24.
+float counted_by_max(float x) { return x + (-2 >> max((int)-1000, (int)-1000)); }

@@ -24,13 +24,16 @@ pub fn run(module: &Module, function: &mut Function) {
 
 fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Expr) -> Block {
     let Expr::Swizzle(vector, components) = target else { unreachable!("it is a swizzle") };
-    let part = |indices: Vec<u8>| Expr::Swizzle(vector.clone(), components.like(indices));
+    let part = |vector: &Expr, indices: Vec<u8>| {
+        Expr::Swizzle(Box::new(vector.clone()), components.like(indices))
+    };
     let ty = module.typing(locals).of(vector);
 
     // `v.xy = a` is `v = vec3f(a, v.z)`, unless another thread may own `v.z`.
     let run = components[0]..components[0] + components.len() as u8;
     if components.iter().copied().eq(run.clone()) && module.memory(vector).is_none() {
-        let kept = |range: std::ops::Range<u8>| (!range.is_empty()).then(|| part(range.collect()));
+        let kept =
+            |range: std::ops::Range<u8>| (!range.is_empty()).then(|| part(vector, range.collect()));
         let (before, after) = (kept(0..run.start), kept(run.end..ty.width().unwrap_or(0)));
         let middle = if let Expr::Construct(_, parts) = value { parts } else { vec![value] };
         let mut parts: Vec<Expr> = before.into_iter().chain(middle).chain(after).collect();
@@ -39,14 +42,18 @@ fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Exp
     }
 
     let mut stores = Vec::new();
-    let reads_target =
-        module.place(vector).is_some_and(|place| module.access(&value).reads.contains(&place));
-    if reads_target || !is_simple(&value, components.len()) {
+    let reads_target = |it: &Expr| {
+        module.place(vector).is_some_and(|place| module.access(it).reads.contains(&place))
+    };
+    if reads_target(&value) || !is_simple(&value, components.len()) {
         let ty = Type::with_width(ty.scalar().expect("it is a vector"), components.len() as u8);
         stores.push(super::keep_in_temporary(locals, ty, &mut value));
     }
+    // In `m[m[0].z].zx = v`, the first store would move the second.
+    let mut pinned = (**vector).clone();
+    ir::pin_indices(module, locals, &mut pinned, &mut stores, &reads_target);
     for (position, &component) in components.iter().enumerate() {
-        stores.push(Stmt::Assign(part(vec![component]), None, lane(&value, position)));
+        stores.push(Stmt::Assign(part(&pinned, vec![component]), None, lane(&value, position)));
     }
     stores
 }
