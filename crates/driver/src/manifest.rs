@@ -205,7 +205,8 @@ impl Manifest {
 
     /// Also sets the engine that the entry's ending implies, since the version follows from that.
     pub fn settle_hlsl_version(&mut self) {
-        self.engine = self.engine.or(self.entry_is("shader").then_some(Engine::Unity));
+        let is_unitys = self.entry_is("shader") || self.entry_is("compute");
+        self.engine = self.engine.or(is_unitys.then_some(Engine::Unity));
         let implied = self.is_for_fxc().then_some(HlslVersion::V2018);
         self.hlsl_version = self.stated_hlsl_version.or(implied).unwrap_or_default();
     }

@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn kernels_cover_the_kinds_of_memory() {
-        let text = library(&Vec::from_iter((0..100).map(|seed| Sample::kernel(seed).hlsl())));
+        let text = library(&Vec::from_iter((0..400).map(|seed| Sample::kernel(seed).hlsl())));
         let wanted = "RWStructuredBuffer<S groupshared Barrier .Append( .Load< .Store< RWBuffer RWTexture2D \
             InterlockedMin( .InterlockedMax( InterlockedCompareExchange( return;";
         for piece in wanted.split_whitespace() {

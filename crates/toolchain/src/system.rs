@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::tool::dxc_library;
+use crate::tool::{dxc_library, numbers};
 use crate::{Program, Settings, Source, Tool, variable};
 
 const UNKNOWN: &str = "unknown";
@@ -109,10 +109,6 @@ fn version_in(tool: Tool, said: &str) -> String {
     let fullest = found.iter().find(|other| other.len() > 2 && other.starts_with(first));
     let parts: Vec<String> = fullest.unwrap_or(first).iter().take(3).map(u32::to_string).collect();
     parts.join(".")
-}
-
-pub fn numbers(version: &str) -> Vec<u32> {
-    version.split('.').map_while(|part| part.parse().ok()).collect()
 }
 
 #[cfg(test)]

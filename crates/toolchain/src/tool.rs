@@ -102,3 +102,8 @@ impl std::fmt::Display for Tool {
         formatter.pad(self.name())
     }
 }
+
+/// The numbers of a version such as `1.8.2405`, which compare as the versions do.
+pub fn numbers(version: &str) -> Vec<u32> {
+    version.split('.').map_while(|part| part.parse().ok()).collect()
+}

@@ -19,8 +19,7 @@ use sha2::{Digest, Sha256};
 use xshell::Shell;
 
 use crate::pins::{Pin, Recipe, this_platform};
-use crate::system::numbers;
-use crate::tool::dxc_library;
+use crate::tool::{dxc_library, numbers};
 use crate::{Settings, Tool, platform, progress};
 use compiler::Compiler;
 

@@ -30,8 +30,10 @@ pub fn adapted(job: &Job, prefix: &str) -> String {
 /// Gives 0, as the browser does, to each scalar that dxc's warnings say is read before it has a value.
 /// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether. None if there is no such scalar.
 pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
-    let end_of_name = |warning: &str| {
-        let (place, rest) = warning.split_once(": note: initialize the variable '")?;
+    // A note is followed by its line of source, a caret, and the value that dxc suggests.
+    let end_of_name = |note: &[&str]| {
+        let (place, rest) = note[0].split_once(": note: initialize the variable '")?;
+        ["= 0", "= false"].iter().find(|zero| note[3].trim_start().starts_with(*zero))?;
         let mut numbers = place.rsplit(':').map(|it| it.parse::<usize>().ok()?.checked_sub(1));
         let (column, line) = (numbers.next()??, numbers.next()??);
         let at = source.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column;
@@ -39,7 +41,8 @@ pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
         let is_bare = after.trim_start().starts_with([',', ';']);
         (is_bare && before.ends_with(rest.split('\'').next()?)).then_some(at)
     };
-    let ends = BTreeSet::from_iter(warnings.lines().filter_map(end_of_name));
+    let ends =
+        BTreeSet::from_iter(Vec::from_iter(warnings.lines()).windows(4).filter_map(end_of_name));
     let edits = Vec::from_iter(ends.into_iter().map(|at| (at..at, " = 0".to_owned())));
     (!edits.is_empty()).then(|| edited(source, edits))
 }

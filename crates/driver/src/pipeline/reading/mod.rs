@@ -107,7 +107,7 @@ enum Run {
 impl Reader<'_> {
     /// Without `macros` every macro is expanded, and none is marked.
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
-        self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)
+        self.adapt_to_host(self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)?)
     }
 
     fn read_once(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
@@ -129,6 +129,12 @@ impl Reader<'_> {
         if let Some(samplers) = built_in::samplers(&reading.text) {
             reading.prepend(samplers);
         }
+        Ok(reading)
+    }
+
+    /// Leaves out what the library does not use of its host's declarations, and spells out FXC's meaning.
+    fn adapt_to_host(&self, mut reading: Reading) -> Result<Reading> {
+        let (manifest, entry) = (&self.package.manifest, reading.files[0].name.clone());
         if reading.files.iter().any(|file| file.origin != Origin::Library) {
             let roots = self.package.excerpt.as_ref().map(|excerpt| &excerpt.entry_points[..]);
             let used =

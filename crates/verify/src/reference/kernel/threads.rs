@@ -20,7 +20,9 @@ pub const GROUP: u32 = 1024;
 pub fn order(groups: [u32; 3], threads: u32, mut rng: Option<Rng>) -> [u32; WORDS] {
     let [[a, b], [c, d]] = [threads, groups.iter().product()].map(|count| {
         let Some(rng) = &mut rng else { return [1, 0] };
-        let is_coprime = |factor: &u32| (2..=*factor).all(|it| factor % it != 0 || count % it != 0);
+        let is_coprime = |factor: &u32| {
+            (2..=*factor).all(|it| !factor.is_multiple_of(it) || !count.is_multiple_of(it))
+        };
         let factor = std::iter::repeat_with(|| rng.u32(1..=count)).find(is_coprime);
         [factor.expect("1 is coprime to every count"), rng.u32(..count)]
     });
