@@ -6,7 +6,7 @@
 //! back from left to right. The SPIR-V simply goes from left to right.
 
 use model::Direction;
-use model::Scalar::{Bool, Int, Uint};
+use model::Scalar::Bool;
 
 use super::editor::Editor;
 use super::effects::{self, Effects, Variable};
@@ -87,9 +87,10 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
             argument.direction.writes() || node.kind() == Kind::Conversion("LValueToRValue");
         let passing = match effects::root(node).filter(|_| is_place) {
             _ if !argument.direction.writes() && !argument.ty.is_aggregate() => Passing::Value,
-            Some(root) if is_plain_local(argument, call) && !in_place.contains(&root) => {
+            Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
+                // The variable has had its turn even if it is copied after all.
                 in_place.push(root);
-                Passing::InPlace
+                if is_converted(argument) { Passing::Copy } else { Passing::InPlace }
             }
             _ => Passing::Copy,
         };
@@ -106,8 +107,8 @@ fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<
     operands
 }
 
-/// Whether the argument is memory of the caller's own that holds the same bits as the parameter would.
-fn is_plain_local(argument: &Argument, call: &Call) -> bool {
+/// Whether the argument is memory of the caller's own.
+fn is_plain_local(argument: &Argument) -> bool {
     let is_plain = |step: Node| match step.kind() {
         Kind::Swizzle(_) | Kind::Cells(_) | Kind::This => false,
         Kind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
@@ -119,18 +120,13 @@ fn is_plain_local(argument: &Argument, call: &Call) -> bool {
         }),
         _ => !places::is_value(step),
     };
-    // In memory a boolean is an integer, so it is converted on its way.
-    let is_boolean =
-        argument.ty.class() == Some(Bool) && !matches!(argument.ty, Type::Matrix { .. });
-    // To the DXIL, `half` is `float` and `uint` is `int`.
-    let bits = |ty: &Type| ty.class().map(|class| if class == Uint { Int } else { class });
-    let (given, taken) = (argument.node.ty(), &argument.ty);
-    let is_alike = given == taken
-        || !call.is_intrinsic()
-            && bits(given).is_some()
-            && bits(given) == bits(taken)
-            && given.has_shape_of(taken);
-    is_alike && !is_boolean && places::path(argument.node).all(is_plain)
+    places::path(argument.node).all(is_plain)
+}
+
+/// Whether the argument changes on its way to the parameter. In memory a boolean is an integer.
+fn is_converted(argument: &Argument) -> bool {
+    *argument.node.ty() != argument.ty
+        || argument.ty.class() == Some(Bool) && !matches!(argument.ty, Type::Matrix { .. })
 }
 
 /// Whether the SPIR-V fails to carry an output back to its place.

@@ -12,8 +12,10 @@ float2 halves(float x) { half whole; float part = modf(x, whole); return float2(
 float4 split(float4 v) { modf(v.xy, v.wz); return v; }
 float4 spread(float4 v) { return dst(v, 2) + dst(3, v); }
 
-// A float is passed to a half in place, so the second output is the one that is copied back.
+// The first output is converted, so both are copied, and the second is copied back last.
 void half_and_whole(inout half first, out float second) { first = 5; second = 1; }
 float same_bits(float x) { half_and_whole(x, x); return x; }
+void scaled_in(float ignored, inout float v) { v *= 2; }
+float converted_early(half h) { scaled_in((h += 10, 0), h); return h; }
 void unsigned_and_signed(inout uint first, out int second) { first = 5; second = 1; }
 int same_word(int n) { unsigned_and_signed(n, n); return n; }

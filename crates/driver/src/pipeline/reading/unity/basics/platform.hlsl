@@ -32,6 +32,15 @@
 #ifndef DIRLIGHTMAP_COMBINED
 #define DIRLIGHTMAP_OFF 1
 #endif
+#if !defined(LIGHTMAP_ON) && !defined(LIGHTMAP_OFF)
+#define LIGHTMAP_OFF 1
+#endif
+#if !defined(DYNAMICLIGHTMAP_ON) && !defined(DYNAMICLIGHTMAP_OFF)
+#define DYNAMICLIGHTMAP_OFF 1
+#endif
+#if defined(UNITY_COLORSPACE_GAMMA) && !defined(UNITY_NO_LINEAR_COLORSPACE)
+#define UNITY_NO_LINEAR_COLORSPACE 1
+#endif
 #if defined(DIRECTIONAL) || defined(DIRECTIONAL_COOKIE)
 #define USING_DIRECTIONAL_LIGHT
 #endif

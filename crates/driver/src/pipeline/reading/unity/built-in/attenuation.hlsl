@@ -4,7 +4,7 @@
 #include "UnityShadowLibrary.cginc"
 
 #if !defined(POINT) && !defined(SPOT) && !defined(POINT_COOKIE) && !defined(DIRECTIONAL_COOKIE) && !defined(DIRECTIONAL)
-#define DIRECTIONAL
+#define DIRECTIONAL 1
 #endif
 
 // The engine has drawn a directional light's shadows into a texture that covers the screen.
@@ -13,7 +13,12 @@ sampler2D _ShadowMapTexture;
 #define SHADOW_COORDS(index) float4 _ShadowCoord : TEXCOORD##index;
 #define TRANSFER_SHADOW(output) output._ShadowCoord = ComputeScreenPos(output.pos);
 #define SHADOW_ATTENUATION(input) tex2Dproj(_ShadowMapTexture, input._ShadowCoord).r
+#ifdef LIGHTMAP_ON
+// UnityGlobalIllumination fades the shadow.
+#define UNITY_SHADOW_ATTENUATION(input, position) SHADOW_ATTENUATION(input)
+#else
 #define UNITY_SHADOW_ATTENUATION(input, position) UnityFadedShadow(SHADOW_ATTENUATION(input), position)
+#endif
 #elif defined(UNITY_PASS_SHADOWCASTER) || !(defined(SHADOWS_DEPTH) || defined(SHADOWS_CUBE))
 #define SHADOW_COORDS(index)
 #define TRANSFER_SHADOW(output)
@@ -28,7 +33,7 @@ sampler2D _ShadowMapTexture;
 float UnityFadedShadow(float shadow, float3 position)
 {
     float depth = dot(_WorldSpaceCameraPos - position, unity_MatrixV[2].xyz);
-    return saturate(shadow + UnityComputeShadowFade(UnityComputeShadowFadeDistance(position, depth)));
+    return lerp(shadow, 1.0, UnityComputeShadowFade(UnityComputeShadowFadeDistance(position, depth)));
 }
 
 #ifdef DIRECTIONAL

@@ -2,6 +2,9 @@
 #pragma once
 #include "UnityStandardBRDF.cginc"
 #include "UnityStandardUtils.cginc"
+#if defined(SHADOWS_SCREEN) && defined(LIGHTMAP_ON)
+#include "UnityShadowLibrary.cginc"
+#endif
 
 #if defined(DYNAMICLIGHTMAP_ON) || defined(DIRLIGHTMAP_COMBINED) || defined(SHADOWS_SHADOWMASK)
 #error The stand-ins have only plain lightmaps. Give Unity's own headers with -I.
@@ -40,6 +43,10 @@ UnityGI UnityGlobalIllumination(UnityGIInput input, float occlusion, float3 norm
 {
     UnityGI gi = (UnityGI)0;
     gi.light = input.light;
+#if defined(SHADOWS_SCREEN) && defined(LIGHTMAP_ON)
+    float depth = dot(_WorldSpaceCameraPos - input.worldPos, unity_MatrixV[2].xyz);
+    input.atten = lerp(input.atten, 1.0, UnityComputeShadowFade(UnityComputeShadowFadeDistance(input.worldPos, depth)));
+#endif
     gi.light.color *= input.atten;
 #if UNITY_SHOULD_SAMPLE_SH
     gi.indirect.diffuse = occlusion * ShadeSHPerPixel(normal, input.ambient, input.worldPos);

@@ -3,7 +3,11 @@
 #include "UnityCG.cginc"
 
 #define UNITY_SPECCUBE_LOD_STEPS 6
+#if defined(LIGHTMAP_ON) && defined(LIGHTPROBE_SH)
+#define UNITY_SAMPLE_FULL_SH_PER_PIXEL 1
+#else
 #define UNITY_SAMPLE_FULL_SH_PER_PIXEL 0
+#endif
 
 float SpecularStrength(float3 specular) { return max(specular.r, max(specular.g, specular.b)); }
 float OneMinusReflectivityFromMetallic(float metallic) { return unity_ColorSpaceDielectricSpec.a * (1.0 - metallic); }
@@ -51,9 +55,20 @@ float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float hand
     return float3x3(tangent, handedness * unity_WorldTransformParams.w * cross(normal, tangent), normal);
 }
 
+#if UNITY_SAMPLE_FULL_SH_PER_PIXEL
+// Beside a lightmap, the pixel works out all of the ambient light.
+float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
+
+float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 position)
+{
+    float4 direction = float4(normal, 1.0);
+    return spx_from_linear(ambient + max(SHEvalLinearL0L1(direction) + SHEvalLinearL2(direction), 0.0));
+}
+#else
 // The vertex gets the second order of the ambient light, and the pixel adds the rest.
 float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return spx_to_linear(ambient) + SHEvalLinearL2(float4(normal, 1.0)); }
 float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 position) { return spx_from_linear(max(ambient + SHEvalLinearL0L1(float4(normal, 1.0)), 0.0)); }
+#endif
 
 // Aims at where the ray leaves the probe's box.
 float3 BoxProjectedCubemapDirection(float3 ray, float3 position, float4 center, float4 low, float4 high)

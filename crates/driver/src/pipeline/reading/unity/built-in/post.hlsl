@@ -17,6 +17,10 @@
 #define TEXTURE3D_ARGS(name, state) Texture3D name, SamplerState state
 #define TEXTURE3D_PARAM(name, state) name, state
 
+// Here the tiling binds to the last term of a sum, as it does in Unity.
+#undef TRANSFORM_TEX
+#define TRANSFORM_TEX(uv, name) (uv.xy * name##_ST.xy + name##_ST.zw)
+
 #define spx_post(T) \
     T Min3(T a, T b, T c) { return min(a, min(b, c)); } \
     T Max3(T a, T b, T c) { return max(a, max(b, c)); } \
@@ -40,6 +44,7 @@ float3 DecodeViewNormalStereo(float4 texel)
 }
 
 float2 TransformTriangleVertexToUV(float2 corner) { return 0.5 + 0.5 * corner; }
+float2 UnityStereoTransformScreenSpaceTex(float2 uv) { return saturate(uv); }
 
 struct AttributesDefault
 {

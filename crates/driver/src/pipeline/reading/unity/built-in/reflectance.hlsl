@@ -7,8 +7,8 @@ float SmoothnessToPerceptualRoughness(float smoothness) { return 1.0 - smoothnes
 float SmoothnessToRoughness(float smoothness) { return (1.0 - smoothness) * (1.0 - smoothness); }
 float PerceptualRoughnessToRoughness(float perceived) { return perceived * perceived; }
 float RoughnessToPerceptualRoughness(float roughness) { return sqrt(roughness); }
-float DotClamped(float3 first, float3 second) { return saturate(dot(first, second)); }
-float LambertTerm(float3 normal, float3 toLight) { return saturate(dot(normal, toLight)); }
+float DotClamped(float3 first, float3 second) { return max(dot(first, second), 0.0); }
+float LambertTerm(float3 normal, float3 toLight) { return max(dot(normal, toLight), 0.0); }
 float3 Unity_SafeNormalize(float3 v) { return v * rsqrt(max(dot(v, v), 0.001)); }
 
 #define spx_powers(T) T Pow4(T x) { T square = x * x; return square * square; } T Pow5(T x) { T square = x * x; return square * square * x; }

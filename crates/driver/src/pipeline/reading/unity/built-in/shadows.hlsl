@@ -11,7 +11,7 @@ float UnityComputeShadowFade(float reach) { return saturate(reach * _LightShadow
 #if defined(SHADOWS_SHADOWMASK) || defined(LIGHTMAP_SHADOW_MIXING)
 #error The stand-ins have no baked shadows. Give Unity's own headers with -I.
 #elif defined(SHADOWS_SCREEN) || defined(SHADOWS_DEPTH) || defined(SHADOWS_CUBE)
-float UnityMixRealtimeAndBakedShadows(float shadow, float baked, float fade) { return saturate(shadow + fade); }
+float UnityMixRealtimeAndBakedShadows(float shadow, float baked, float fade) { return lerp(shadow, baked, fade); }
 #else
-float UnityMixRealtimeAndBakedShadows(float shadow, float baked, float fade) { return 1.0; }
+float UnityMixRealtimeAndBakedShadows(float shadow, float baked, float fade) { return baked; }
 #endif

@@ -3,6 +3,8 @@
 #include "UnityGlobalIllumination.cginc"
 #include "UnityGBuffer.cginc"
 
+// A shader's own lighting model asks this before it adds the ambient light.
+#define UNITY_LIGHT_FUNCTION_APPLY_INDIRECT
 #ifndef UNITY_BRDF_PBS
 #define UNITY_BRDF_PBS BRDF1_Unity_PBS
 #endif

@@ -54,6 +54,10 @@ v2f_img vert_img(appdata_img corner)
     return result;
 }
 
+// Here the tiling binds to the last term of a sum, as it does in Unity.
+#undef TRANSFORM_TEX
+#define TRANSFORM_TEX(uv, name) (uv.xy * name##_ST.xy + name##_ST.zw)
+
 // These expect the vertex to be called v.
 #define SCALED_NORMAL v.normal
 #define TRANSFORM_UV(index) v.texcoord.xy

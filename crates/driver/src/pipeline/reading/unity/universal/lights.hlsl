@@ -89,7 +89,7 @@ float3 SampleSHPixel(float3 fromVertex, float3 normal) { return SampleSH(normal)
 #define OUTPUT_LIGHTMAP_UV(place, tiling, output)
 #define OUTPUT_SH(normal, output) output.xyz = SampleSHVertex(normal)
 #define SAMPLE_GI(lightmapPlace, fromVertex, normal) SampleSHPixel(fromVertex, normal)
-#define SAMPLE_SHADOWMASK(lightmapPlace) float4(1.0, 1.0, 1.0, 1.0)
+#define SAMPLE_SHADOWMASK(lightmapPlace) unity_ProbesOcclusion
 void MixRealtimeAndBakedGI(inout Light light, float3 normal, inout float3 baked, float4 mask = 0.0) {}
 
 float3 GlossyEnvironmentReflection(float3 ray, float perceivedRoughness, float occlusion)

@@ -104,7 +104,7 @@ float4 UniversalFragmentPBR(InputData input, SurfaceData surface)
 {
     BRDFData brdf;
     InitializeBRDFData(surface, brdf);
-    float3 color = surface.emission + GlobalIllumination(brdf, input.bakedGI, surface.occlusion, input.normalWS, input.viewDirectionWS);
+    float3 color = surface.emission + GlobalIllumination(brdf, input.bakedGI, min(surface.occlusion, 1.0), input.normalWS, input.viewDirectionWS);
     color += LightingPhysicallyBased(brdf, GetMainLight(input.shadowCoord, input.positionWS, 1.0), input.normalWS, input.viewDirectionWS);
 #if defined(_ADDITIONAL_LIGHTS)
     for (int i = 0; i < GetAdditionalLightsCount(); i++)
@@ -133,7 +133,7 @@ float3 CalculateBlinnPhong(Light light, InputData input, SurfaceData surface)
 
 float4 UniversalFragmentBlinnPhong(InputData input, SurfaceData surface)
 {
-    float3 color = surface.emission + input.bakedGI * surface.albedo;
+    float3 color = surface.emission + min(surface.occlusion, 1.0) * input.bakedGI * surface.albedo;
     color += CalculateBlinnPhong(GetMainLight(input.shadowCoord, input.positionWS, 1.0), input, surface);
 #if defined(_ADDITIONAL_LIGHTS)
     for (int i = 0; i < GetAdditionalLightsCount(); i++)

@@ -7,6 +7,8 @@
 #error Of the shadow keywords, the stand-ins have only _MAIN_LIGHT_SHADOWS. Give Unity's own headers with --include-map.
 #endif
 
+#define REQUIRES_WORLD_SPACE_POS_INTERPOLATOR
+
 float4 _ShadowBias; // (along the light, along the normal, 0, 0)
 float4x4 _MainLightWorldToShadow[5];
 float4 _MainLightShadowParams; // (strength, unused, and the scale and offset of the fade)
