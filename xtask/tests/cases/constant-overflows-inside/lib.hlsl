@@ -8,3 +8,8 @@ float others(float x)
     return length(NOWHERE) + distance(NOWHERE, -NOWHERE) + reflect(NOWHERE, NOWHERE).y + smoothstep(0, 1e-30, 1e20)
         + refract(float2(1e12, 0), float2(1e12, 0), 0.5).y + faceforward(NOWHERE, NOWHERE, NOWHERE).x + fmod(1e30, 1e-30);
 }
+
+// naga cannot fold this choice.
+static const float2 FLAT = float2(1, 2);
+static const bool IS_HIGH = true;
+float3 chosen(float x) { return x * (IS_HIGH ? float3(FLAT, 9) : float3(0, FLAT)); }

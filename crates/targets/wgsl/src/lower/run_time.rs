@@ -102,6 +102,12 @@ impl Pass<'_, '_> {
             Expr::Index(base, index) => {
                 is_out_of_bounds(module, &module.typing(self.locals).of(base), index).then_some(1)
             }
+            // naga panics as it folds a choice between vectors that are built from other values.
+            Expr::Ternary(..) | Expr::Builtin(Builtin::Select, _)
+                if is_constant && node.children().any(|it| is_built_vector(module, it)) =>
+            {
+                Some(1)
+            }
             Expr::Binary(..) | Expr::Builtin(..) => {
                 (is_constant && has_no_value(module, node)).then_some(0)
             }
@@ -125,6 +131,13 @@ impl Pass<'_, '_> {
             self.outcome = Err(obstacle);
         }
     }
+}
+
+fn is_built_vector(module: &Module, constant: &Expr) -> bool {
+    let is_plain =
+        matches!(constant.plain(), Expr::Global(_) | Expr::Splat(..) | Expr::Construct(..))
+            && constant.plain().children().all(|part| matches!(part.plain(), Expr::Literal(_)));
+    !is_plain && matches!(module.typing(&[]).of(constant), Type::Vector(..))
 }
 
 /// Whether the first two operands are constants with components that pass the test.
