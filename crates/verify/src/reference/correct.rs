@@ -7,8 +7,7 @@ use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::edit::{Editor, builtin_of, id};
 use super::guard::Guard;
-use super::interface::Buffers;
-use crate::harness::{Gap, Header};
+use crate::harness::Gap;
 
 pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
     editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
@@ -76,26 +75,6 @@ pub fn unswap_carries(editor: &mut Editor) {
             _ => {}
         }
     }
-}
-
-/// Makes each undefined number a draw's `fill`, so that an output which the HLSL leaves unwritten shows.
-pub fn fill_undefined(editor: &mut Editor, buffers: &Buffers) {
-    let (float, uint) = (editor.float(), editor.uint());
-    let is_undefined = |it: &mut Instruction| {
-        it.class.opcode == Op::Undef && [Some(float), Some(uint)].contains(&it.result_type)
-    };
-    // The converter writes one function, unless it needs a helper of its own.
-    if editor.module.functions.len() > 1 {
-        return;
-    }
-    let undefined = Vec::from_iter(editor.module.types_global_values.extract_if(.., is_undefined));
-    editor.prepend(|editor| {
-        let fill = buffers.read(editor, Header::Fill as u32);
-        for value in undefined {
-            let op = if value.result_type == Some(uint) { Op::CopyObject } else { Op::Bitcast };
-            editor.replace(&value, op, &[fill]);
-        }
-    });
 }
 
 /// Makes `groupshared` memory start as zeros, as it does in a browser.

@@ -163,7 +163,11 @@ impl Side for Reference<'_> {
         let notes_gaps = cases.len() == 1;
         let originals: Vec<Case> = cases.iter().filter(|case| case.mutant == 0).cloned().collect();
         let (around, entry) = (shader::around(self.texts, &originals), self.texts.named("$main"));
-        let mut editor = self.compile(&around, ("ps_6_6", &entry), |source| source)?;
+        let compile =
+            |adapt: fn(String) -> String| self.compile(&around, ("ps_6_6", &entry), adapt);
+        let may_be_unwritten = cases.iter().any(|case| case.keeps_order && case.has_out_argument());
+        let keeping = may_be_unwritten.then(|| compile(source::with_outputs_kept).ok()).flatten();
+        let mut editor = keeping.map_or_else(|| compile(|source| source), Ok)?;
         let known: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
         let mut resources = Vec::new();
         interface::bind_resources(&mut editor, self.texts, &known, &[], &mut resources)?;
@@ -171,9 +175,6 @@ impl Side for Reference<'_> {
         let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
         let guard = guard::apply(&mut editor, &interface, guard::Watch::Pixels, notes_gaps);
         edges::apply(&mut editor, &guard);
-        if self.route == Route::Dxil && cases.iter().any(Case::has_out_argument) {
-            correct::fill_undefined(&mut editor, &interface.buffers);
-        }
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
         let is_strict = cases.iter().any(|case| case.keeps_order);

@@ -47,6 +47,19 @@ pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
     (!edits.is_empty()).then(|| edited(source, edits))
 }
 
+/// Makes each `out` parameter `inout`, so that one which a path leaves unwritten keeps the draw's `fill`.
+/// The DXIL would give it any value. The harness's entry point has semantics, and stays as it is.
+pub fn with_outputs_kept(source: String) -> String {
+    let tokens = tokens(&source);
+    let outputs = (1..tokens.len()).filter(|&at| {
+        let end = || tokens[at..].iter().find(|token| [",", ")", ":"].contains(&token.text));
+        tokens[at].text == "out"
+            && tokens[at - 1].text != "in"
+            && end().is_some_and(|it| it.text != ":")
+    });
+    edited(&source, outputs.map(|at| (tokens[at].span.clone(), "inout".to_owned())).collect())
+}
+
 /// What follows a scalar's name in the names of its vectors and matrices.
 fn sizes() -> impl Iterator<Item = String> {
     let matrices = (1..=4).flat_map(|rows| (1..=4).map(move |columns| format!("{rows}x{columns}")));
