@@ -189,7 +189,7 @@ impl Gpu {
     }
 }
 
-/// The `Bound` of `gpu.js`.
+/// The `Binding` of `gpu.js`.
 fn describe(Bound { group, binding, resource }: &Bound) -> Value {
     let mut described = match resource {
         Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),

@@ -10,7 +10,7 @@ use model::{Memory, Scalar as Class};
 
 use super::editor::{Editor, Rule};
 use super::sequence::Sequence;
-use super::{intrinsics, places, statements, stubs, waves};
+use super::{intrinsics, places, statements, stubs, waves, writes};
 use crate::typed::{Call, Kind, Node, Type};
 
 /// These run in a round of their own, since the other rules take `buffer[i]` for a value.
@@ -254,7 +254,7 @@ pub(super) fn value_of_store<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
     }
     let (ty, mut sequence) = (target.ty(), Sequence::new(node));
     let value = node.children().nth(1);
-    let is_target_first = ty.is_aggregate() || matches!(ty, Type::Matrix { .. });
+    let is_target_first = writes::finds_target_first(ty);
     let early = is_target_first.then(|| places::resolve(editor, &mut sequence, target));
     let value = value.map_or("1".to_owned(), |value| sequence.keep(editor, value));
     let place = early.unwrap_or_else(|| places::resolve(editor, &mut sequence, target)).to_string();

@@ -6,6 +6,11 @@ use super::places;
 use super::sequence::Sequence;
 use crate::typed::{Kind, Node, Type};
 
+/// Whether the DXIL finds the target of an assignment of that type before it evaluates the value.
+pub(super) fn finds_target_first(ty: &Type) -> bool {
+    ty.is_aggregate() || matches!(ty, Type::Matrix { .. })
+}
+
 pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     let operator = match node.kind() {
         Kind::Binary("=") => None,
@@ -15,7 +20,7 @@ pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opt
     let (target, value) = (node.child(0), node.child(1));
     let (ty, computed) = (target.ty(), node.computes_in());
     // The SPIR-V always evaluates the value first.
-    let is_target_first = ty.is_aggregate() || matches!(ty, Type::Matrix { .. });
+    let is_target_first = finds_target_first(ty);
     let finding = places::finding(editor, target);
     let is_misordered = is_target_first && finding.may_conflict(&Effects::of(editor, value));
     let is_read_apart = places::is_value(target.bare()) || ty.rows().is_some();

@@ -42,7 +42,7 @@ impl Bindings {
             if editor.decoration(variable, Decoration::Binding).is_none() {
                 continue;
             }
-            let name = editor.name_of(variable).rsplit("::").next().unwrap_or_default();
+            let name = bare(editor.name_of(variable));
             let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name).to_owned();
             let binding = if name == texts.named("$source") {
                 0
