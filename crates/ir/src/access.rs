@@ -126,9 +126,8 @@ impl Module {
     pub fn block_access(&self, block: &[Stmt]) -> Access {
         let mut access = Access::default();
         each_stmt(block, &mut |statement| {
-            for expression in statement.expressions() {
-                expression.each(&mut |node| self.add_node(node, &mut access));
-            }
+            let mut add = |node| self.add_node(node, &mut access);
+            statement.expressions().for_each(|expression| expression.each(&mut add));
             match statement {
                 Stmt::Assign(target, ..) => Access::add(&mut access.writes, self.place(target)),
                 Stmt::Return(_) | Stmt::Break | Stmt::Continue | Stmt::Discard => {
@@ -146,10 +145,8 @@ impl Module {
             if let Stmt::Assign(target, ..) = statement {
                 visit(target);
             }
-            for expression in statement.expressions() {
-                expression
-                    .each(&mut |node| self.outputs(node).for_each(|(_, output)| visit(output)));
-            }
+            let mut in_node = |node| self.outputs(node).for_each(|(_, output)| visit(output));
+            statement.expressions().for_each(|expression| expression.each(&mut in_node));
         });
     }
 

@@ -59,7 +59,7 @@ pub use module::{
 pub use operators::{BinaryOp, UnaryOp};
 pub use origin::{Argument, Origin, Piece};
 pub use pins::pin_indices;
-pub use program::Program;
+pub use program::{Program, UseGraph};
 pub use target::{Forms, Guard, NameKind, Obstacle, Offers, Target};
 pub use texture::{Operand, TextureCall, TextureOp};
 pub use tree::{Block, Case, Expr, Function, Local, LocalId, Loop, Parameter, Stmt};

@@ -1,16 +1,21 @@
 //! The whole library between `lift` and printing: a module, tied to the source's declarations.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
+use foldhash::{HashMap, HashMapExt};
 use model::macros::Frozen;
 use model::options::Matrices;
 use model::source::{self, Item, ItemId, Kind, Source};
 use model::{Length, Refusal};
+use rayon::prelude::*;
 
 use crate::{
     Expr, Function, FunctionId, Global, GlobalId, Host, Id, Module, Obstacle, Origin, Stmt,
     Storage, StructId, Type, each_stmt,
 };
+
+/// What each declaration refers to.
+pub type UseGraph = HashMap<Id, Vec<Id>>;
 
 pub struct Program<'s> {
     pub source: &'s Source,
@@ -25,6 +30,8 @@ pub struct Program<'s> {
     /// The guarded macros that are not open, by name.
     pub frozen_macros: BTreeMap<String, Frozen>,
     pub host: Host,
+    /// The functions whose text an earlier link supplies, each with what it uses. They have no bodies.
+    pub spared: HashMap<FunctionId, Vec<Id>>,
     /// Which vectors of an HLSL matrix the tree's `m[i]` selects.
     pub matrices: Matrices,
     refusals: HashMap<Id, Refusal>,
@@ -64,6 +71,7 @@ impl<'s> Program<'s> {
             open_macros: BTreeMap::new(),
             frozen_macros: source.macros.frozen.clone(),
             host: Host::default(),
+            spared: HashMap::new(),
             matrices: Matrices::Rows,
             refusals: HashMap::new(),
             excused: HashSet::new(),
@@ -244,6 +252,7 @@ impl<'s> Program<'s> {
                 uses.function(&self.module[id]);
                 uses.found
                     .extend(self.host.reads.get(&id).into_iter().flatten().map(|&it| Id::from(it)));
+                uses.found.extend(self.spared.get(&id).into_iter().flatten());
                 let defaults = self.defaults.get(&id).into_iter().flat_map(BTreeMap::values);
                 defaults.for_each(|default| uses.function(default));
             }
@@ -259,6 +268,11 @@ impl<'s> Program<'s> {
             }
         }
         uses.by_rank()
+    }
+
+    /// The [`Program::uses`] of every declaration, worked out on all cores.
+    pub fn all_uses(&self) -> UseGraph {
+        self.module.ids().into_par_iter().map(|id| (id, self.uses(id))).collect()
     }
 
     /// What a function's prototype refers to, by rank.
@@ -278,7 +292,7 @@ impl Uses<'_> {
     fn by_rank(mut self) -> Vec<Id> {
         self.found.sort_unstable();
         self.found.dedup();
-        self.found.sort_by_cached_key(|&id| self.program.rank(id));
+        self.found.sort_by_key(|&id| self.program.rank(id));
         self.found
     }
 

@@ -19,6 +19,9 @@ pub fn validate(module: &Module, function: &Function) -> Result<(), Invalid> {
     validator.block(&function.body)
 }
 
+/// The types of a node's operands, of which there are seldom many.
+type Types = smallvec::SmallVec<[Type; 3]>;
+
 struct Validator<'v> {
     typing: Typing<'v>,
     result: &'v Type,
@@ -90,7 +93,7 @@ impl Validator<'_> {
         self.typing.module.place(path).map(drop).ok_or(Invalid::NotAVariable)
     }
 
-    fn all<'e>(&self, expressions: impl Iterator<Item = &'e Expr>) -> Result<Vec<Type>, Invalid> {
+    fn all<'e>(&self, expressions: impl Iterator<Item = &'e Expr>) -> Result<Types, Invalid> {
         expressions.map(|expression| self.expression(expression)).collect()
     }
 
@@ -100,9 +103,8 @@ impl Validator<'_> {
         let (operation, fits) = match (node, &operands[..]) {
             (Expr::Local(local), _) if !self.in_scope[*local] => return Err(Invalid::OutOfScope),
             (Expr::Call(id, _), given) => {
-                let wanted: Vec<&Type> = module[*id].parameter_types().collect();
-                let fits = wanted.len() == given.len()
-                    && wanted.into_iter().zip(given).all(|(a, b)| passes(a, b));
+                let fits = module[*id].parameters.len() == given.len()
+                    && module[*id].parameter_types().zip(given).all(|(a, b)| passes(a, b));
                 ("a call", fits)
             }
             (Expr::Builtin(builtin, _), given) => {

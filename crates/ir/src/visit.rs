@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::{Block, Case, Expr, Function, Local, Module, Stmt, Type};
+use crate::{Block, Case, Expr, Function, Local, Loop, Module, Stmt, Type};
 
 /// Shared and exclusive walks differ only in their borrows.
 macro_rules! walks {
-    ($children:ident, $expressions:ident, $blocks:ident, $iter:ident, $as_ref:ident, $($mutable:tt)?) => {
+    ($children:ident, $expressions:ident, $blocks:ident, $iter:ident, $($mutable:tt)?) => {
         impl Expr {
             /// The operands, in the order in which they are written.
+            #[inline(always)]
             pub fn $children(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
-                let (boxes, list): ([Option<&$($mutable)? Expr>; 3], &$($mutable)? [Expr]) = match self {
+                let (fields, list): ([Option<&$($mutable)? Expr>; 3], &$($mutable)? [Expr]) = match self {
                     Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => ([None, None, None], &$($mutable)? []),
                     Expr::Call(_, list) | Expr::Builtin(_, list) | Expr::Construct(_, list) => ([None, None, None], list),
                     Expr::Texture(call) => ([None, None, None], &$($mutable)? call.operands),
@@ -19,42 +20,45 @@ macro_rules! walks {
                     Expr::Index(a, b) | Expr::Binary(_, a, b) => ([Some(a), Some(b), None], &$($mutable)? []),
                     Expr::Ternary(a, b, c) => ([Some(a), Some(b), Some(c)], &$($mutable)? []),
                 };
-                Children { boxes, list: list.$iter() }
+                Children { fields, list: list.$iter() }
             }
         }
 
         impl Stmt {
             /// The statement's own expressions, not those in its blocks.
+            #[inline(always)]
             pub fn $expressions(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
-                let (found, cases): (_, &$($mutable)? [Case]) = match self {
-                    Stmt::Switch(selector, cases) => ([Some(selector), None], cases),
-                    other => (match other {
-                    Stmt::Assign(target, _, value) => [Some(target), Some(value)],
-                    Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) => [Some(a), None],
-                    Stmt::Declare(_, value) | Stmt::Return(value) => [value.$as_ref(), None],
-                    Stmt::Loop(looped) => [looped.condition.$as_ref(), None],
-                    _ => [None, None],
-                    }, &$($mutable)? []),
+                let (fields, cases): (_, &$($mutable)? [Case]) = match self {
+                    Stmt::Switch(selector, cases) => ([Some(selector), None, None], cases),
+                    Stmt::Assign(target, _, value) => ([Some(target), Some(value), None], &$($mutable)? []),
+                    Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) | Stmt::Declare(_, Some(a))
+                    | Stmt::Return(Some(a)) | Stmt::Loop(Loop { condition: Some(a), .. }) => ([Some(a), None, None], &$($mutable)? []),
+                    _ => ([None, None, None], &$($mutable)? []),
                 };
-                found.into_iter().flatten().chain(cases.$iter().flat_map(|case| case.labels.$iter().flatten()))
+                Children { fields, list: cases.$iter().flat_map(|case| case.labels.$iter().flatten()) }
             }
 
-            pub fn $blocks(&$($mutable)? self) -> Vec<&$($mutable)? Block> {
-                match self {
-                    Stmt::If(_, then, otherwise) => vec![then, otherwise],
-                    Stmt::Loop(looped) => vec![&$($mutable)? looped.start, &$($mutable)? looped.body, &$($mutable)? looped.step],
-                    Stmt::DoWhile(body, _) => vec![body],
-                    Stmt::Switch(_, cases) => cases.$iter().map(|case| &$($mutable)? case.body).collect(),
-                    _ => Vec::new(),
-                }
+            #[inline(always)]
+            pub fn $blocks(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Block> {
+                let (fields, cases): (_, &$($mutable)? [Case]) = match self {
+                    Stmt::If(_, then, otherwise) => ([Some(then), Some(otherwise), None], &$($mutable)? []),
+                    Stmt::Loop(Loop { start, body, step, .. }) => ([Some(start), Some(body), Some(step)], &$($mutable)? []),
+                    Stmt::DoWhile(body, _) => ([Some(body), None, None], &$($mutable)? []),
+                    Stmt::Switch(_, cases) => ([None, None, None], cases),
+                    _ => ([None, None, None], &$($mutable)? []),
+                };
+                Children { fields, list: cases.$iter().map(|case| &$($mutable)? case.body) }
             }
         }
     };
 }
 
-/// By hand, since walks are the link step's largest cost, and a chain of adapters has much more state.
+/// Up to three of a node's own fields, and then a list.
+///
+/// Walks are the link step's largest cost. Once this is inlined, a `for_each` is one `match` on the
+/// node, which a chain of the standard adapters does not become.
 struct Children<E, L> {
-    boxes: [Option<E>; 3],
+    fields: [Option<E>; 3],
     list: L,
 }
 
@@ -62,13 +66,22 @@ impl<E, L: Iterator<Item = E>> Iterator for Children<E, L> {
     type Item = E;
 
     fn next(&mut self) -> Option<E> {
-        let [first, second, third] = &mut self.boxes;
+        let [first, second, third] = &mut self.fields;
         first.take().or_else(|| second.take()).or_else(|| third.take()).or_else(|| self.list.next())
+    }
+
+    #[inline(always)]
+    fn for_each<F: FnMut(E)>(self, mut visit: F) {
+        let [first, second, third] = self.fields;
+        first.map(&mut visit);
+        second.map(&mut visit);
+        third.map(&mut visit);
+        self.list.for_each(visit);
     }
 }
 
-walks!(children, expressions, blocks, iter, as_ref,);
-walks!(children_mut, expressions_mut, blocks_mut, iter_mut, as_mut, mut);
+walks!(children, expressions, inner, iter,);
+walks!(children_mut, expressions_mut, inner_mut, iter_mut, mut);
 
 impl Expr {
     /// Visits the expression, then all inside it.
@@ -84,7 +97,9 @@ impl Expr {
     }
 
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        test(self) || self.children().any(|child| child.any(test))
+        let mut found = test(self);
+        self.children().for_each(|child| found = found || child.any(test));
+        found
     }
 
     pub fn depth(&self) -> usize {
@@ -125,7 +140,7 @@ impl Function {
 pub fn each_stmt<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Stmt)) {
     for statement in block {
         visit(statement);
-        statement.blocks().into_iter().for_each(|inner| each_stmt(inner, visit));
+        statement.inner().for_each(|inner| each_stmt(inner, visit));
     }
 }
 
@@ -139,14 +154,14 @@ pub fn each_expr<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Expr)) {
 pub fn each_expr_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Expr)) {
     for statement in block {
         statement.expressions_mut().for_each(|expression| expression.each_mut(visit));
-        statement.blocks_mut().into_iter().for_each(|inner| each_expr_mut(inner, visit));
+        statement.inner_mut().for_each(|inner| each_expr_mut(inner, visit));
     }
 }
 
 /// Visits every block, inner ones first.
 pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
     for statement in block.iter_mut() {
-        statement.blocks_mut().into_iter().for_each(|inner| each_block_mut(inner, visit));
+        statement.inner_mut().for_each(|inner| each_block_mut(inner, visit));
     }
     visit(block);
 }
@@ -169,4 +184,13 @@ pub fn copy_with_own_locals(block: &[Stmt], locals: &mut Vec<Local>) -> Block {
         }
     });
     copy
+}
+
+impl Stmt {
+    pub fn blocks(&self) -> Vec<&Block> {
+        self.inner().collect()
+    }
+    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
+        self.inner_mut().collect()
+    }
 }

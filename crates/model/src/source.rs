@@ -17,6 +17,7 @@ pub struct Source {
     pub items: Vec<Item>,
     /// The code of each item.
     pub written: Vec<Written>,
+    pub digests: Digests,
     pub macros: Fates,
     pub capacities: Vec<Capacity>,
     /// The binding of each uniform that some code mentions, and whose kind can be translated.
@@ -30,6 +31,15 @@ pub struct Source {
     /// names memory, an atomic, a barrier or a wave. Each word is held as the refusal that any
     /// other target would start from.
     pub memory_uses: BTreeMap<ItemId, Vec<Refusal>>,
+}
+
+/// Digests of a library's code, which tell what an edit has changed. Moving code changes none.
+#[derive(Clone, Debug, Default)]
+pub struct Digests {
+    /// The digest of each item's body with its comments. Only a function that is no template has one.
+    pub bodies: Vec<Option<u64>>,
+    /// The digest of all the rest.
+    pub declarations: u64,
 }
 
 /// The qualified name of each enum, under that name and under those that typedefs give it. Every
@@ -105,7 +115,7 @@ pub struct Capacity {
 }
 
 /// Comment text, without the comment markers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Comments {
     /// Paragraphs further up, such as the heading of a family of functions.
     pub detached: Vec<String>,
@@ -144,6 +154,10 @@ impl Item {
             Kind::Function(function) => Some(function),
             _ => None,
         }
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        matches!(&self.kind, Kind::Global(global) if global.storage == Storage::Uniform)
     }
 
     /// A refusal that points at the item's name.

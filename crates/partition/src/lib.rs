@@ -9,6 +9,7 @@ mod layout;
 mod listing;
 mod macros;
 mod programs;
+mod relink;
 mod render;
 mod roots;
 mod short_calls;
@@ -17,18 +18,19 @@ mod supplied;
 mod translate;
 mod values;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use ir::{Function, FunctionId, Id, Program, Target};
+use ir::{Function, FunctionId, Id, Obstacle, Program, Target, UseGraph};
 use model::Refusal;
 use model::macros::Frozen;
 use model::options::NamePattern;
 use model::source::{ItemId, Source};
-use rayon::prelude::*;
 use registry::Translation;
 
 pub use lift::Shard;
 pub use names::Wishes;
+pub use relink::Record;
+use relink::Spared;
 pub use supplied::HostOptions;
 
 #[derive(Clone, Debug, Default)]
@@ -77,6 +79,9 @@ pub struct Linked {
     /// The HLSL names of a vertex and a pixel function that look like a program no one asked for.
     pub obvious_pair: Option<[String; 2]>,
     pub dump: String,
+    pub record: Record,
+    /// How many functions have their text from the earlier record.
+    pub spared: usize,
 }
 
 impl Linked {
@@ -104,27 +109,66 @@ pub enum Error {
     Unmatched(#[from] model::Unmatched),
 }
 
-/// `refused` holds what earlier stages could not translate.
+/// What is linked.
+#[derive(Clone, Copy)]
+pub struct Library<'l> {
+    pub source: &'l Source,
+    pub shards: &'l [Shard<'l>],
+    /// What earlier stages could not translate.
+    pub refused: &'l BTreeMap<ItemId, Refusal>,
+    pub options: &'l Options,
+}
+
+/// The result is the same whatever the `earlier` link's record, which only makes it come sooner.
 pub fn link(
-    source: &Source,
-    shards: &[Shard],
-    refused: &BTreeMap<ItemId, Refusal>,
-    options: &Options,
-    target: &mut dyn Target,
+    library: Library,
+    earlier: &Record,
+    new_target: &dyn Fn() -> Box<dyn Target>,
 ) -> Result<Linked, Error> {
-    let only =
-        (!options.only.is_empty()).then(|| roots::chosen(source, &options.only)).transpose()?;
-    let pairs = programs::items(source, &options.programs)?;
-    let entry_points = pairs.as_flattened();
+    if let Some(spared) = earlier.spares(library.source)
+        && let Ok((program, record)) = import(library, &spared, &*new_target())
+        && record.has_uses_of(earlier)
+        && let Ok(linked) = finish(program, record, library.options, &spared, &mut *new_target())
+        && linked.record.has_outline_of(earlier)
+    {
+        return Ok(linked);
+    }
+    let (none, mut target) = (Spared::default(), new_target());
+    let (program, record) = import(library, &none, &*target)?;
+    finish(program, record, library.options, &none, &mut *target)
+}
+
+fn import<'l>(
+    Library { source, shards, refused, .. }: Library<'l>,
+    spared: &Spared,
+    target: &dyn Target,
+) -> Result<(Program<'l>, Record), Error> {
     let mut refused = refused.clone();
     for refusal in refused.values_mut() {
         if let model::RefusalKind::Needs(feature) = refusal.kind {
             refusal.message += &format!(", {}", target.why_refused(feature));
         }
     }
+    let program = lift::import(source, shards, &refused, |item| spared.has(item));
+    let mut program = program.map_err(|refusal| Error::Refused(vec![refusal]))?;
+    spared.restore_lifted(&mut program);
+    let record = Record::start(&program);
+    Ok((program, record))
+}
+
+fn finish(
+    mut program: Program,
+    mut record: Record,
+    options: &Options,
+    spared: &Spared,
+    target: &mut dyn Target,
+) -> Result<Linked, Error> {
+    let source = program.source;
+    let only =
+        (!options.only.is_empty()).then(|| roots::chosen(source, &options.only)).transpose()?;
+    let pairs = programs::items(source, &options.programs)?;
+    let entry_points = pairs.as_flattened();
     strictness::check_patterns(source, options)?;
-    let mut program =
-        lift::import(source, shards, &refused).map_err(|refusal| Error::Refused(vec![refusal]))?;
     if !target.offers().kernels {
         passes::memory::refuse_all(&mut program, target);
     }
@@ -132,7 +176,8 @@ pub fn link(
     if options.has_columns {
         passes::columns::run(&mut program);
     }
-    let dump = translate::translate(&mut program, target, options);
+    let translate::Notes { dump, dependent } = translate::translate(&mut program, target, options);
+    spared.restore_finished(&mut program);
     let mut uses = settle(&mut program);
     roots::keep_own(&mut program, &uses, entry_points);
     target.bind(&mut program);
@@ -149,15 +194,18 @@ pub fn link(
         roots::keep_reached(&mut program, &uses, Vec::new(), is_root);
     }
     let programs = programs::link(&mut program, target, options, &pairs);
-    let finished = Finished { program: &program, target, options, uses, names, programs };
+    let warnings = target.warnings(&program);
+    let finished =
+        Finished { program: &program, target, options, uses, names, programs, warnings, spared };
     let placed = layout::place(&finished).map_err(Error::Refused)?;
-    Ok(Linked { dump, ..listing::describe(&finished, &placed) })
+    let linked = listing::describe(&finished, &placed);
+    record.finish(&finished, &placed, &linked.translation, dependent);
+    Ok(Linked { dump, record, ..linked })
 }
 
 /// Refuses the users of what the target refused last. Returns what each declaration uses.
-fn settle(program: &mut Program) -> HashMap<Id, Vec<Id>> {
-    let mut ids = program.module.ids();
-    let uses: HashMap<Id, Vec<Id>> = ids.par_iter().map(|&id| (id, program.uses(id))).collect();
+fn settle(program: &mut Program) -> UseGraph {
+    let (mut ids, uses) = (program.module.ids(), program.all_uses());
     ids.sort_by_cached_key(|&id| program.item_of(id));
     loop {
         let count = ids.len();
@@ -173,9 +221,11 @@ struct Finished<'f> {
     program: &'f Program<'f>,
     target: &'f dyn Target,
     options: &'f Options,
-    uses: HashMap<Id, Vec<Id>>,
+    uses: UseGraph,
     names: names::Names,
     programs: programs::Programs,
+    warnings: Vec<(Id, Obstacle)>,
+    spared: &'f Spared<'f>,
 }
 
 impl Finished<'_> {

@@ -115,6 +115,9 @@ impl Finished<'_> {
             Entry::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
+            Entry::Declaration(id, _) if let Some(text) = self.spared.text(self.program, id) => {
+                text.to_owned()
+            }
             Entry::Declaration(id, _) => {
                 self.declaration(module, id, comments) + &self.entry_points(module, id)
             }

@@ -1,8 +1,8 @@
 //! Leaves out what is wanted only where something else uses it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use ir::{Id, Origin, Program};
+use ir::{Id, Origin, Program, UseGraph};
 use model::graph::reach;
 use model::options::NamePattern;
 use model::source::{ItemId, Source};
@@ -12,7 +12,7 @@ use crate::supplied;
 
 /// Keeps what the library declares itself, and what that uses of its host. An entry point may be
 /// the host's too.
-pub fn keep_own(program: &mut Program, uses: &HashMap<Id, Vec<Id>>, entry_points: &[ItemId]) {
+pub fn keep_own(program: &mut Program, uses: &UseGraph, entry_points: &[ItemId]) {
     let source = program.source;
     let capacities =
         (0..source.capacities.len()).filter_map(|index| program.find(&Origin::Capacity(index)));
@@ -42,7 +42,7 @@ pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemI
 /// Keeps `kept`, the roots and all that they use. Of the other refusals, only those that have cost a root count.
 pub fn keep_reached(
     program: &mut Program,
-    uses: &HashMap<Id, Vec<Id>>,
+    uses: &UseGraph,
     mut kept: Vec<Id>,
     is_root: impl Fn(ItemId) -> bool,
 ) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use model::shard::{FunctionSymbol, Role, Symbols};
-use model::source::{File, Function, Item, Kind, Parameter, Position, Source};
+use model::source::{Digests, File, Function, Item, Kind, Parameter, Position, Source};
 use proptest::prelude::*;
 
-use crate::{Error, Linked, Options, Part, Shard, link};
+use crate::{Error, Library, Linked, Options, Part, Shard, link};
 
 /// `first(x)` in `a.hlsl` and `second(x)` in `b.hlsl`, which the shard calls `f0` and `f1`. `s1` is a stub.
 fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<Linked, Error> {
@@ -30,6 +30,7 @@ fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<
         files,
         items: vec![item("first", 0), item("second", 1)],
         written: vec![Default::default(); 2],
+        digests: Digests { bodies: vec![Some(1), Some(2)], declarations: 3 },
         ..Source::default()
     };
     let roles = [("f0", Role::Definition(0)), ("f1", Role::Definition(1)), ("s1", Role::Stub(1))];
@@ -47,13 +48,9 @@ fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<
     ];
     let options =
         Options { name: "demo".into(), parts, owners: owners.into(), ..Options::default() };
-    link(
-        &source,
-        &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }],
-        &BTreeMap::new(),
-        &options,
-        &mut glsl::Glsl::default(),
-    )
+    let shards = &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }];
+    let library = Library { source: &source, shards, refused: &BTreeMap::new(), options: &options };
+    link(library, &Default::default(), &|| Box::new(glsl::Glsl::default()))
 }
 
 const BOTH: &str = "float s1(float x) { return x; } float f0(inout float x) { float t = s1(x); return t * 2.0; } float f1(float x) { return x + 7.0; }";

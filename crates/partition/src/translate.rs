@@ -1,12 +1,13 @@
 //! Takes each declaration through to the target, after all that it uses. What fails takes its users along.
 
-use std::collections::{HashMap, HashSet};
-
-use ir::{Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Target, Type};
+use foldhash::HashMap;
+use ir::{
+    Expr, Function, FunctionId, GlobalId, Id, Obstacle, Place, Program, Target, Type, UseGraph,
+};
 use model::source::{self, ItemId};
 use model::written::Statement;
 use model::{Direction, Length, RefusalKind};
-use passes::values::{Strictness, Values};
+use passes::values::{Facts, Strictness, Values};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
@@ -14,24 +15,35 @@ use crate::macros::{self, Named, Visible};
 use crate::strictness::Choices;
 use crate::{Options, supplied, values};
 
-/// Returns the dump, if the options ask for one.
-pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> String {
+/// What was learnt on the way.
+pub struct Notes {
+    /// It is empty unless the options ask for one.
+    pub dump: String,
+    /// The items of the functions that [depend on their callers](Values::depends_on_callers).
+    pub dependent: Vec<ItemId>,
+}
+
+pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> Notes {
     macros::add_numbers(program, options);
     let emptied = supplied::prepare(program, &options.host);
     let mut ids = program.module.ids();
-    ids.sort_by_key(|&id| (program.item_of(id), program.rank(id)));
-    let strictness = Choices::new(program, options);
+    ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
+    let (strictness, uses) = (Choices::new(program, options), program.all_uses());
+    let values = Values::survey(program, &uses, &|id| strictness.of(id));
+    let functions = program.module.functions.iter().map(|(id, _)| id);
+    let dependent = functions.filter(|&id| values.depends_on_callers(&program.module, id));
+    let dependent = dependent.filter_map(|id| program.item_of(id)).collect();
     let mut walk = Walk {
-        values: Values::survey(program, &|id| strictness.of(id)),
+        values,
+        unvisited: uses,
         strictness,
         named: Named::of(program.source),
         program,
         target,
         options,
         open: Vec::new(),
-        done: HashSet::new(),
         batches: Vec::new(),
-        batch_of: HashMap::new(),
+        batch_of: HashMap::default(),
         ordered_batch: 0,
         dump: Dump::new(options.dump),
     };
@@ -40,7 +52,7 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     let dump = walk.dump.into_text();
     supplied::finish(program, &options.host, emptied);
     target.finish(program);
-    dump
+    Notes { dump, dependent }
 }
 
 /// Refuses a declaration if one of its `uses` is missing, and says whether it did.
@@ -66,7 +78,8 @@ struct Walk<'w, 's> {
     named: Named<'s>,
     /// The declarations whose uses are being visited.
     open: Vec<Id>,
-    done: HashSet<Id>,
+    /// The declarations that the walk has not come to, each with its uses.
+    unvisited: UseGraph,
     /// Functions whose turn has come, with their uses. Each calls only those of earlier batches, so
     /// the functions of one batch are tidied side by side.
     batches: Vec<Vec<(FunctionId, Vec<Id>)>>,
@@ -80,17 +93,13 @@ struct Walk<'w, 's> {
 
 impl Walk<'_, '_> {
     fn visit(&mut self, id: Id) {
-        if self.done.contains(&id) {
-            return;
-        }
-        if let Some(start) = self.open.iter().position(|&open| open == id) {
-            return self.refuse_cycle(start);
-        }
-        let uses = self.program.uses(id);
+        let Some(uses) = self.unvisited.remove(&id) else {
+            let start = self.open.iter().position(|&open| open == id);
+            return start.into_iter().for_each(|start| self.refuse_cycle(start));
+        };
         self.open.push(id);
         uses.iter().for_each(|&used| self.visit(used));
         self.open.pop();
-        self.done.insert(id);
         // A dump shows one function after another, so with a dump no function waits for a batch.
         if id.function().is_none() || self.options.dump.is_some() {
             self.finish_batches();
@@ -137,7 +146,8 @@ impl Walk<'_, '_> {
             if !self.program.module.has(id) || follow_refusal(self.program, id.into(), &uses) {
                 continue;
             }
-            let Some(item) = self.program.item_of(id) else { continue };
+            let is_spared = self.program.spared.contains_key(&id);
+            let Some(item) = self.program.item_of(id).filter(|_| !is_spared) else { continue };
             let Some(mut function) = self.program.module.functions.remove(id) else { continue };
             if self.program.declared(id).is_some_and(|declared| declared.is_extern) {
                 function.body.clear();
@@ -149,13 +159,13 @@ impl Walk<'_, '_> {
             .map(|(id, item, uses, function)| {
                 let written = &self.program.source.written[item].body;
                 let tidy =
-                    |mut function| self.tidy(id.into(), &mut function, written).map(|()| function);
+                    |mut code| self.tidy(id.into(), &mut code, written).map(|facts| (code, facts));
                 (id, item, uses, function.and_then(tidy))
             })
             .collect();
         for (id, item, uses, function) in tidied {
-            let outcome =
-                function.and_then(|function| self.finish_function(id, item, function, &uses));
+            let finish = |(code, facts)| self.finish_function(id, item, code, facts, &uses);
+            let outcome = function.and_then(finish);
             self.conclude(id, outcome);
         }
     }
@@ -182,8 +192,8 @@ impl Walk<'_, '_> {
         written: &[Statement],
     ) -> Result<(), Obstacle> {
         self.prepare(owner, code)?;
-        self.tidy(owner, code, written)?;
-        self.lower(owner, code)
+        let facts = self.tidy(owner, code, written)?;
+        self.lower(owner, code, facts)
     }
 
     fn prepare(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
@@ -195,7 +205,13 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn tidy(&self, owner: Id, code: &mut Function, written: &[Statement]) -> Result<(), Obstacle> {
+    /// The stages that change nothing but the code. Returns what [`Walk::lower`] needs to know of it.
+    fn tidy(
+        &self,
+        owner: Id,
+        code: &mut Function,
+        written: &[Statement],
+    ) -> Result<Option<Facts>, Obstacle> {
         let (module, dump) = (&self.program.module, &self.dump);
         let mut observe = |pass: &str, code: &Function| dump.add(module, code, pass);
         tidy::run(module, self.target.forms(), code, &mut observe);
@@ -206,12 +222,19 @@ impl Walk<'_, '_> {
         self.checkpoint(code, "tidy");
         refuse_listed_capacity(code)?;
         self.restore_words(owner, code, written);
-        Ok(())
+        Ok(passes::results::examine(module, &self.values, owner, code, self.strictness.of(owner)))
     }
 
-    fn lower(&mut self, owner: Id, code: &mut Function) -> Result<(), Obstacle> {
+    fn lower(
+        &mut self,
+        owner: Id,
+        code: &mut Function,
+        facts: Option<Facts>,
+    ) -> Result<(), Obstacle> {
         let strictness = self.strictness.of(owner);
-        passes::results::run(self.program, self.target, &self.values, owner, code, strictness)?;
+        if let Some(facts) = facts {
+            passes::results::run(self.program, self.target, facts, owner, code, strictness)?;
+        }
         if strictness == Strictness::Relaxed {
             self.program.host.unchecked.insert(owner);
         }
@@ -256,13 +279,14 @@ impl Walk<'_, '_> {
         id: FunctionId,
         item: ItemId,
         mut function: Function,
+        facts: Option<Facts>,
         uses: &[Id],
     ) -> Result<(), Obstacle> {
         // The function that computes a global has nothing declared.
         let nothing = source::Function::default();
         let declared = self.program.declared(id).unwrap_or(&nothing);
         let written = &self.program.source.written[item];
-        self.lower(id.into(), &mut function)?;
+        self.lower(id.into(), &mut function, facts)?;
         tidy::statics::run(self.program, self.target, &mut function, &declared.const_locals);
         // A method's copy for an object in shared memory has no `self`.
         if declared.has_self

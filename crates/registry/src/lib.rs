@@ -298,7 +298,7 @@ pub struct Parameter {
 }
 
 /// What a function does besides computing from its arguments, itself or through its callees.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Effects {
     pub derivatives: bool,
     pub discards: bool,

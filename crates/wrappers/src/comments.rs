@@ -85,9 +85,11 @@ pub(crate) fn lines(text: &str) -> Vec<Line> {
     }
     let mut open: Option<usize> = None;
     for index in 0..lines.len() {
-        let code = lines[index].code.trim().to_owned();
         lines[index].continues = open.is_some();
-        if let Some(start) = open.or(code.starts_with('#').then_some(index)) {
+        if let Some(start) =
+            open.or(lines[index].code.trim_start().starts_with('#').then_some(index))
+        {
+            let code = lines[index].code.trim().to_owned();
             let directive = lines[start].directive.get_or_insert_default();
             directive.push_str(code.trim_end_matches('\\'));
             directive.push(' ');

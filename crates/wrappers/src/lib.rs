@@ -9,6 +9,7 @@ mod comments;
 mod constants;
 mod declarations;
 mod dialect;
+mod digests;
 mod encoding;
 mod explain;
 mod externs;
@@ -109,6 +110,7 @@ impl<'a> Scan<'a> {
         let with_tokens = source.items.len() - numbers.len();
         source.written = reader.library(&mut source.items[..with_tokens], &parsed.syntax);
         source.written.extend(numbers);
+        source.digests = digests::of(&source, &tokens.all, &parsed.syntax);
         let declarations = (&source.items[..], &parsed.syntax[..]);
         source.memory_uses = kernels::uses(&tokens, declarations, &source.files, |word| {
             declaring.contains_key(word)

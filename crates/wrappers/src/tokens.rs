@@ -60,7 +60,9 @@ impl<'a> Preprocessed<'a> {
         text: &'a str,
         mut identify: impl FnMut(&str) -> Option<String>,
     ) -> Preprocessed<'a> {
-        let mut this = Preprocessed::default();
+        // Room that stays unused costs nothing, where growing would copy megabytes.
+        let tokens = Vec::with_capacity(text.len() / 2);
+        let mut this = Preprocessed { tokens, ..Preprocessed::default() };
         this.file_index(identify("").unwrap_or_default());
         let mut spellings = std::collections::HashMap::new();
         let mut at = Position { file: 0, line: 1 };

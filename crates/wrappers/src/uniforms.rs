@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use model::source::{ItemId, Kind, Storage, UniformFacts, words};
+use model::source::{Item, ItemId, Kind, Storage, UniformFacts, words};
 
 use crate::declarations::Parsed;
 use crate::explain::has_no_translation;
@@ -36,12 +36,10 @@ pub(crate) fn read(
             make_static(tokens, syntax, &mut edits);
         }
     }
-    let is_uniform =
-        |kind: &Kind| matches!(kind, Kind::Global(global) if global.storage == Storage::Uniform);
-    if !parsed.items.iter().any(|item| is_uniform(&item.kind)) {
+    if !parsed.items.iter().any(Item::is_uniform) {
         return (bindings, edits);
     }
-    let code = parsed.items.iter().zip(&parsed.syntax).filter(|(item, _)| !is_uniform(&item.kind));
+    let code = parsed.items.iter().zip(&parsed.syntax).filter(|(item, _)| !item.is_uniform());
     let mentioned: HashSet<&str> = code
         .flat_map(|(_, syntax)| tokens.words(syntax.range.clone()))
         .map(|(_, word)| word)

@@ -35,11 +35,14 @@ pub(super) fn run(
             slots: &shard.slots,
         })
         .collect();
+    let key = job.cache.key("link", [format!("{:?}", (job.package, job.options))]);
+    let earlier = job.trace.time("cache", || job.cache.get(&key)).unwrap_or_default();
+    let new_target = || (backend.target)(&job.package.manifest, &options);
     loop {
-        let linked = job.trace.time("partition", || {
-            let mut target = (backend.target)(&job.package.manifest, &options);
-            partition::link(source, &shards, &refused, &options, &mut *target)
-        });
+        let library =
+            partition::Library { source, shards: &shards, refused: &refused, options: &options };
+        let linked =
+            job.trace.time("partition", || partition::link(library, &earlier, &new_target));
         let mut linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
             option => exit::usage(option.to_string()),
@@ -56,7 +59,13 @@ pub(super) fn run(
         let Job { tools, cache, folder, trace, .. } = *job;
         let rejection =
             (backend.check)(&Workbench { tools, cache, folder, trace }, &linked.translation)?;
-        let Some(Rejection { place, message }) = rejection else { return Ok(linked) };
+        let Some(Rejection { place, message }) = rejection else {
+            if job.verbose && linked.spared > 0 {
+                eprintln!("{} functions keep their text from the last build", linked.spared);
+            }
+            trace.time("cache", || cache.put(&key, &linked.record));
+            return Ok(linked);
+        };
         let (compiler, dialect) = (backend.compiler.name(), backend.dialect.title());
         let item = place.and_then(|(part, line)| linked.item_at(part, line));
         match item.filter(|item| !refused.contains_key(item)) {

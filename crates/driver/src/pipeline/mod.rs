@@ -22,7 +22,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use model::options::Language;
-use model::source::Origin;
+use model::source::{Item, Origin};
 use model::{Refusal, RefusalKind};
 use registry::{Built, SourceDigest, Translation};
 use wrappers::Scan;
@@ -210,7 +210,9 @@ impl Job<'_> {
             scan.add_capacity(name, manifest.defined_value(name))
                 .map_err(|refusal| refuse(self.package, files, [&refusal]))?;
         }
-        self.trace.time("scan", || scan.add_uniforms(reading.tokenise_whole()));
+        if scan.source.items.iter().any(Item::is_uniform) {
+            self.trace.time("scan", || scan.add_uniforms(reading.tokenise_whole()));
+        }
         let mut units = scan.units();
         for request in &manifest.instances {
             match scan.instances(request) {

@@ -21,15 +21,23 @@ use crate::{Shard, SyntaxError};
 struct Unknown(String);
 
 /// `refused` has what earlier stages could not translate. Afterwards, every function and global of
-/// the source that is no template is either in the module or refused.
+/// the source that is no template is either in the module or refused. The functions for which
+/// `is_spared` holds come without their bodies.
 pub fn import<'s, 'r>(
     source: &'s Source,
     shards: &[Shard],
     refused: impl IntoIterator<Item = (&'r ItemId, &'r Refusal)>,
+    is_spared: impl Fn(ItemId) -> bool + Sync,
 ) -> Result<Program<'s>, Refusal> {
     let mut program = Program::new(source);
-    let units: Vec<_> =
-        shards.par_iter().map(|shard| parse_unit(shard.glsl, shard.symbols)).collect();
+    let parse = |shard: &Shard| {
+        let is_wanted = |name: &str| match shard.symbols.functions.get(name).map(|it| &it.role) {
+            Some(&Role::Definition(slot)) => !is_spared(shard.slots[slot]),
+            _ => true,
+        };
+        parse_unit(shard.glsl, shard.symbols, &is_wanted)
+    };
+    let units: Vec<_> = shards.par_iter().map(parse).collect();
     let mut obstacles = Vec::new();
     for (shard, unit) in shards.iter().zip(units) {
         let anywhere = shard.slots.first().map(|&item| source.items[item].at).unwrap_or_default();

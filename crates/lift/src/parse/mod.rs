@@ -9,8 +9,9 @@ mod statements;
 mod tokens;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashMapExt};
 use ir::{
     Expr, Function, FunctionId, Global, LocalId, Member, Module, Parameter, Storage, Struct, Type,
     Typing,
@@ -37,7 +38,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// A text's declarations, valid and with their effects, under the names that it gives them.
 pub fn parse(text: &str) -> Parsed<Module> {
-    let Unit { mut module, broken } = parse_unit(text, &Symbols::default())?;
+    let Unit { mut module, broken } = parse_unit(text, &Symbols::default(), &|_| true)?;
     if let Some(error) = broken.into_values().next() {
         return Err(error);
     }
@@ -55,7 +56,12 @@ pub(crate) struct Unit {
 }
 
 /// `symbols` says which constants are arrays' lengths, and which structs stand for textures and samplers.
-pub(crate) fn parse_unit(text: &str, symbols: &Symbols) -> Parsed<Unit> {
+/// `is_wanted` says by a function's name whether to read its body, or leave that empty.
+pub(crate) fn parse_unit(
+    text: &str,
+    symbols: &Symbols,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Parsed<Unit> {
     let mut parser = Parser::new(text, Cow::Owned(Module::default()), &symbols.capacities);
     for (name, opaque) in &symbols.opaques {
         if let model::Type::Opaque(opaque) = *opaque {
@@ -63,7 +69,7 @@ pub(crate) fn parse_unit(text: &str, symbols: &Symbols) -> Parsed<Unit> {
         }
     }
     while !parser.tokens.is_at_end() {
-        parser.declaration()?;
+        parser.declaration(is_wanted)?;
     }
     Ok(Unit { module: parser.module.into_owned(), broken: parser.broken })
 }
@@ -217,7 +223,7 @@ impl<'t> Parser<'t> {
         local
     }
 
-    fn declaration(&mut self) -> Parsed<()> {
+    fn declaration(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Parsed<()> {
         if self.tokens.eat("precision") {
             self.ty()?;
             return self.tokens.expect(";");
@@ -236,7 +242,7 @@ impl<'t> Parser<'t> {
         let storage = self.qualifiers();
         let (name, ty) = self.typed_name()?;
         if self.tokens.peek() == "(" {
-            return self.function(name, ty);
+            return self.function(name, ty, is_wanted(name));
         }
         let value = if self.tokens.eat("=") { Some(self.expression()?) } else { None };
         let id =
@@ -266,12 +272,12 @@ impl<'t> Parser<'t> {
     }
 
     /// A body that cannot be read costs only its own function.
-    fn function(&mut self, name: &'t str, result: Type) -> Parsed<()> {
+    fn function(&mut self, name: &'t str, result: Type, is_wanted: bool) -> Parsed<()> {
         self.signature(name, result)?;
         let id = self.module.to_mut().functions.add(self.function.clone());
         self.functions.insert(name, id);
         let start = self.tokens.next;
-        let body = self.function_body();
+        let body = if is_wanted { self.function_body() } else { self.tokens.skip_braces() };
         let function = std::mem::replace(&mut self.function, Function::new("", Type::Void));
         self.visible.clear();
         match body {

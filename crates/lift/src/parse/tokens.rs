@@ -35,7 +35,7 @@ pub struct Tokens<'t> {
 
 impl<'t> Tokens<'t> {
     pub fn new(text: &'t str) -> Tokens<'t> {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(text.len() / 2);
         for (class, span) in Class::lexer(text).spanned() {
             all.push(Token { class: class.ok(), offset: span.start, text: &text[span] });
         }

@@ -94,13 +94,15 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     };
     Linked {
         translation,
-        warnings: finished.target.warnings(program).into_iter().filter_map(warning).collect(),
+        warnings: finished.warnings.iter().cloned().filter_map(warning).collect(),
         frozen: crate::macros::frozen(program),
         refusals,
         unused: registry.unused,
         origins,
         obvious_pair: crate::programs::obvious_pair(finished),
         dump: String::new(),
+        record: Default::default(),
+        spared: finished.spared.count(),
     }
 }
 

@@ -11,30 +11,44 @@ mod operators;
 
 use std::cell::RefCell;
 
-use ir::{BinaryOp, Builtin, Expr, Function, Id, Local, Obstacle, Program, Stmt, Target, Typing};
+use ir::{
+    BinaryOp, Builtin, Expr, Function, Id, Local, Module, Obstacle, Program, Stmt, Target, Typing,
+};
 use model::Scalar;
 
 use crate::helpers::{Helper, IS_NAN, Lower};
 use crate::values::{Facts, Strictness, Values};
 
-/// Comes between `tidy` and the target's lowering. `function` is the body of `owner`, or its
-/// initialiser or a default argument.
-pub fn run(
-    program: &mut Program,
-    target: &mut dyn Target,
+/// Works out the facts that [`run`] needs, or None if the code has nothing that could differ. It
+/// changes only `function`, so many can be examined side by side.
+///
+/// It comes after `tidy`. `function` is the body of `owner`, or its initialiser or a default argument.
+pub fn examine(
+    module: &Module,
     values: &Values,
     owner: Id,
     function: &mut Function,
     strictness: Strictness,
+) -> Option<Facts> {
+    if !may_differ(module.typing(&function.locals), &function.body) {
+        return None;
+    }
+    let facts = values.facts(module, owner, function, strictness);
+    if strictness != Strictness::Relaxed && operators::spell_divisions(module, &facts, function) {
+        return Some(values.facts(module, owner, function, strictness));
+    }
+    Some(facts)
+}
+
+/// Comes between [`examine`] and the target's lowering. The body must not have changed since.
+pub fn run(
+    program: &mut Program,
+    target: &mut dyn Target,
+    facts: Facts,
+    owner: Id,
+    function: &mut Function,
+    strictness: Strictness,
 ) -> Result<(), Obstacle> {
-    if !may_differ(program.module.typing(&function.locals), &function.body) {
-        return Ok(());
-    }
-    let mut facts = values.facts(&program.module, owner, function, strictness);
-    let is_relaxed = strictness == Strictness::Relaxed;
-    if !is_relaxed && operators::spell_divisions(&program.module, &facts, function) {
-        facts = values.facts(&program.module, owner, function, strictness);
-    }
     let (offers, target) = (target.offers(), RefCell::new(target));
     let in_target: Lower = &|program, helper| target.borrow_mut().lower(program, owner, helper);
     let declared = owner.function().and_then(|id| program.declared(id));
@@ -44,7 +58,7 @@ pub fn run(
         const_locals: declared.map_or(&[], |declared| &declared.const_locals),
         facts,
         offers,
-        is_relaxed,
+        is_relaxed: strictness == Strictness::Relaxed,
         lower: &|program, helper| lower_helper(program, helper, in_target),
         outcome: Ok(()),
     };

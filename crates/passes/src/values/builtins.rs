@@ -7,7 +7,7 @@ use model::Scalar;
 
 use super::arithmetic::{Arithmetic, SLACK, magnitude, remainder, result, roughly, unbounded};
 use super::range::{INFINITY, LARGEST, Range};
-use super::value::Value;
+use super::value::{Few, Value};
 
 /// Whether it can make a number of a NaN, so that it matters whether an operand is one.
 #[rustfmt::skip]
@@ -50,7 +50,7 @@ pub fn call(rules: Arithmetic, builtin: Builtin, operands: &[Value]) -> Option<V
         (PackHalves, _) => number(Scalar::Uint, 0.0, 65535.0),
         (UnpackHalves, _) => Value::Numbers([Range::any(Scalar::Float); 2].into()),
         _ => {
-            let hulls: Vec<Range> = operands.iter().map(Value::hull).collect();
+            let hulls: Few<Range> = operands.iter().map(Value::hull).collect();
             componentwise(rules, builtin, &hulls)?;
             Value::each(operands, &|x| componentwise(rules, builtin, x).unwrap_or(unbounded(x)))
         }

@@ -8,8 +8,7 @@ use model::Scalar;
 use super::arithmetic::{convert, result, unary};
 use super::range::{IN_CALLEE, Range, Sources};
 use super::statements::Run;
-use super::survey::Callee;
-use super::value::Value;
+use super::value::{Few, Value};
 use super::{Call, address, builtins};
 
 /// No device has a longer side of a texture.
@@ -21,7 +20,7 @@ impl Run<'_> {
             Value::Unknown => self.shaped(node, &Range::any),
             known => known,
         };
-        if let Some(facts) = &mut self.facts {
+        if let Some(facts) = self.facts.as_mut().filter(|facts| facts.keeps_values) {
             facts.values.insert(address(node), value.clone());
         }
         value
@@ -32,7 +31,7 @@ impl Run<'_> {
         self.outcome.watched |= value.hull().nans;
     }
 
-    fn operands(&mut self, node: &Expr) -> Vec<Value> {
+    fn operands(&mut self, node: &Expr) -> Few<Value> {
         node.children().map(|operand| self.value(operand)).collect()
     }
 
@@ -116,10 +115,10 @@ impl Run<'_> {
         }
     }
 
-    fn construct(&mut self, ty: &Type, parts: Vec<Value>) -> Value {
+    fn construct(&mut self, ty: &Type, parts: Few<Value>) -> Value {
         let (Some(scalar), Some(width)) = (ty.scalar(), ty.width()) else {
             if let Type::Struct(_) = ty {
-                return Value::Members(parts.into());
+                return Value::Members(parts[..].into());
             }
             let zero = |scalar| Range::empty(scalar).between(0.0, 0.0);
             return match parts.into_iter().reduce(|a, b| a.zip(&b, &Range::union)) {
@@ -130,11 +129,11 @@ impl Run<'_> {
         if scalar != Scalar::Float {
             parts.iter().for_each(|part| self.watch(part));
         }
-        let Some(lists) = parts.iter().map(Value::numbers).collect::<Option<Vec<_>>>() else {
+        let Some(lists) = parts.iter().map(Value::numbers).collect::<Option<Few<_>>>() else {
             return Value::Unknown;
         };
         let numbers = lists.into_iter().flatten().cycle().take(width.into());
-        Value::Numbers(numbers.map(|&number| convert(number, scalar)).collect())
+        numbers.map(|&number| convert(number, scalar)).collect()
     }
 
     /// `typed` is an expression that has the result's type.
@@ -162,7 +161,7 @@ impl Run<'_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, node: &Expr) -> Value {
-        let (operands, sides) = (self.operands(node), node.children().collect::<Vec<_>>());
+        let (operands, sides) = (self.operands(node), node.children().collect::<Few<_>>());
         if builtins::tells_nan(builtin) {
             operands.iter().for_each(|operand| self.watch(operand));
         }
@@ -188,15 +187,16 @@ impl Run<'_> {
         let (places, values): (Vec<&Expr>, Vec<Value>) =
             given.filter(|(_, value)| *value != Value::Opaque).unzip();
         let all = values.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
+        let overflows = self.rules.overflows;
         let outcome: Vec<Value> = match self.values.callees.get(&id) {
-            Some(Callee::Small(function)) => {
-                let mut run = Run::new(self.values, self.module, function, self.rules.overflows);
-                let outcome = run.complete(&values);
+            Some(callee) if callee.is_small() => {
+                let outcome = callee.outcome(self.values, self.module, &values, overflows);
                 self.outcome.watched |= outcome.watched;
                 outcome.values
             }
-            Some(Callee::Large { finite, any }) => {
-                let outcome = if all.is_finite() && !self.rules.overflows { finite } else { any };
+            Some(callee) => {
+                let outcome =
+                    callee.summary(self.values, self.module, all.is_finite() && !overflows);
                 self.outcome.watched |= if outcome.watched == 0 { 0 } else { all.nans };
                 let passed_on = |x: Range| match x.may_be_nan() {
                     true => Range { nans: IN_CALLEE | all.nans, ..x },
@@ -204,7 +204,7 @@ impl Run<'_> {
                 };
                 outcome.values.iter().map(|value| value.map(&passed_on)).collect()
             }
-            Some(Callee::Extern) => {
+            None if self.values.externs.contains(&id) => {
                 return self.unseen_call(node, |run, it| run.made_of(it, &values));
             }
             None => return self.unseen_call(node, |run, it| run.shaped(it, &Range::any)),

@@ -16,6 +16,7 @@
 
 mod arithmetic;
 mod builtins;
+mod callee;
 mod conditions;
 mod expressions;
 mod range;
@@ -25,15 +26,14 @@ mod survey;
 mod tests;
 mod value;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ir::{Expr, Function, FunctionId, GlobalId, Id, Module};
 use model::Scalar;
 
+use callee::Callee;
 pub use range::Range;
 use range::Sources;
 use statements::Run;
-use survey::Callee;
 use value::Value;
 
 /// For which inputs a function must give Direct3D's result.
@@ -50,6 +50,8 @@ pub enum Strictness {
 #[derive(Default)]
 pub struct Values {
     callees: HashMap<FunctionId, Callee>,
+    /// The functions whose bodies the consumer supplies.
+    externs: HashSet<FunctionId>,
     /// What the library's own calls pass to a function, apart from textures and samplers.
     arguments: HashMap<FunctionId, Vec<Value>>,
     /// The functions in whose results some caller may tell a NaN from a number.
@@ -70,10 +72,22 @@ impl Values {
         code: &Function,
         strictness: Strictness,
     ) -> Facts {
+        let facts = Facts { keeps_values: true, ..Facts::default() };
+        self.gather(module, owner, code, strictness, facts)
+    }
+
+    fn gather(
+        &self,
+        module: &Module,
+        owner: Id,
+        code: &Function,
+        strictness: Strictness,
+        facts: Facts,
+    ) -> Facts {
         let mut run = Run::new(self, module, code, strictness == Strictness::Exact);
         // A constant must stay a constant expression, or the macros in it could not stay open.
         run.takes_defaults = owner.function().is_none();
-        run.facts = Some(Facts::default());
+        run.facts = Some(facts);
         let outcome = run.complete(&self.inputs(module, owner, code, strictness));
         let mut facts = run.facts.unwrap_or_default();
         facts.watched = outcome.watched;
@@ -90,6 +104,8 @@ impl Values {
 /// while editing the tree, ask about operands before moving them.
 #[derive(Default)]
 pub struct Facts {
+    /// The survey needs only the calls and the stores, so it leaves `values` empty.
+    keeps_values: bool,
     values: HashMap<Address, Value>,
     sources: HashMap<Address, Sources>,
     watched: Sources,

@@ -139,6 +139,12 @@ impl Range {
         grown.between(low, high).beyond(if grown.gap < self.gap { 0.0 } else { self.gap })
     }
 
+    /// Unlike `==`, these tell the two zeros apart, which a constant such as `atan2(-0.0, -1.0)` needs.
+    pub(super) fn bits(self) -> [u64; 5] {
+        let kind = self.scalar as u64 * 2 + u64::from(self.is_constant);
+        [kind, self.low.to_bits(), self.high.to_bits(), self.gap.to_bits(), self.nans]
+    }
+
     pub(super) fn is_empty(self) -> bool {
         self.low > self.high
     }

@@ -4,9 +4,11 @@
 //! not repeated by itself, which would multiply with its nesting. It remembers what it assigns,
 //! and the whole function is followed again until no loop learns more.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use ir::{Expr, Function, LocalId, Module, Stmt, Type};
+use model::Scalar;
 
 use super::arithmetic::Arithmetic;
 use super::conditions::Assumptions;
@@ -64,6 +66,11 @@ pub fn value_parameters(function: &Function) -> impl Iterator<Item = (&ir::Param
     all.filter(|(_, ty)| !matches!(ty, Type::Opaque(_)))
 }
 
+/// A value for each of the [`value_parameters`], whose numbers are as `each` says for their kind.
+pub fn parameters(module: &Module, function: &Function, each: fn(Scalar) -> Range) -> Vec<Value> {
+    value_parameters(function).map(|(_, ty)| Value::filled(module, ty, &each)).collect()
+}
+
 impl<'r> Run<'r> {
     pub fn new(
         values: &'r Values,
@@ -83,7 +90,7 @@ impl<'r> Run<'r> {
             writes: 0,
             trail: Vec::new(),
             assigned: Vec::new(),
-            loops: HashMap::new(),
+            loops: HashMap::default(),
             round: 0,
             has_learnt: false,
         }

@@ -1,44 +1,36 @@
 //! Carries what is known across calls: results up to the callers, and arguments down to the callees.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet};
 use ir::{
     Expr, Function, FunctionId, GlobalId, Id, Module, Origin, Program, Stmt, Storage, UnaryOp,
+    UseGraph,
 };
 use model::{Direction, Scalar};
+use rayon::prelude::*;
 
+use super::callee::Callee;
 use super::range::{ELSEWHERE, Range};
-use super::statements::{Outcome, Run, value_parameters};
+use super::statements::{Run, parameters, value_parameters};
 use super::value::Value;
-use super::{Strictness, Values};
+use super::{Facts, Strictness, Values};
 
-/// A function that costs no more than this many nodes, with its callees, is followed at each call.
-const SMALL: usize = 300;
-/// How often a loop's code is taken to be followed.
-const ROUNDS_OF_A_LOOP: usize = 4;
 /// After this many surveys that each found a NaN for another global, any global may hold one.
 const SURVEYS: usize = 3;
 
-pub enum Callee {
-    Small(Function),
-    /// A large function is summarised by what it gives for finite arguments, and for any arguments.
-    Large {
-        finite: Outcome,
-        any: Outcome,
-    },
-    /// The consumer supplies the function's body.
-    Extern,
-}
+/// The strictness of each declaration.
+type StrictnessOf<'s> = &'s (dyn Fn(Id) -> Strictness + Sync);
 
 impl Values {
     /// All code must still be in the program, as `lift` left it.
-    pub fn survey(program: &Program, strictness: &dyn Fn(Id) -> Strictness) -> Values {
-        let (order, called) = callees_first(program);
+    pub fn survey(program: &Program, uses: &UseGraph, strictness: StrictnessOf) -> Values {
+        let order = callees_first(&program.module, uses);
+        let (groups, called) =
+            (callers_first(&order, uses), uses.values().flatten().copied().collect());
         let mut survey = Survey { program, strictness, values: Values::default(), called };
         for count in 1.. {
             survey.learn_results(&order);
             let before = survey.values.variables.clone();
-            survey.learn_arguments(&order);
+            groups.iter().for_each(|group| survey.learn_arguments(group));
             if survey.values.variables == before {
                 break;
             }
@@ -51,6 +43,14 @@ impl Values {
             }
         }
         survey.values
+    }
+
+    /// Whether the function's callers make a difference to it: one passes what no consumer may, or
+    /// tells a NaN in its result from a number.
+    pub fn depends_on_callers(&self, module: &Module, id: FunctionId) -> bool {
+        let is_more =
+            |passed: &Vec<Value>| *passed != parameters(module, &module[id], Range::finite);
+        self.watched.contains(&id) || self.arguments.get(&id).is_some_and(is_more)
     }
 
     /// What the parameters of `code` can be when it starts.
@@ -71,10 +71,6 @@ impl Values {
     }
 }
 
-fn parameters(module: &Module, function: &Function, each: fn(Scalar) -> Range) -> Vec<Value> {
-    value_parameters(function).map(|(_, ty)| Value::filled(module, ty, &each)).collect()
-}
-
 /// What a parameter or a variable, which may hold any finite number, can be once it is given `new`.
 fn admitted(known: Range, new: Range) -> Range {
     // That dxc knows a number matters only for the exponent of `pow`, and only if the number is 2.
@@ -88,83 +84,64 @@ fn admitted(known: Range, new: Range) -> Range {
     }
 }
 
-/// Every declaration after all that it uses, and those that something uses. One that uses what
-/// is refused is left out, since it will be refused too.
-fn callees_first(program: &Program) -> (Vec<Id>, HashSet<Id>) {
-    let (mut order, mut seen, mut used) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut pending: Vec<(Id, bool)> = program.module.ids().iter().map(|&id| (id, false)).collect();
+/// Every declaration after all that it uses. One that uses what is refused is left out, since it
+/// will be refused too.
+fn callees_first(module: &Module, uses: &UseGraph) -> Vec<Id> {
+    let (mut order, mut seen) = (Vec::new(), HashSet::default());
+    let mut pending: Vec<(Id, bool)> = module.ids().iter().map(|&id| (id, false)).collect();
     while let Some((id, has_uses_done)) = pending.pop() {
         if has_uses_done {
             order.push(id);
-        } else if program.module.has(id) && seen.insert(id) {
-            let uses = program.uses(id);
-            if uses.iter().all(|&used| program.module.has(used)) {
+        } else if module.has(id) && seen.insert(id) {
+            if uses[&id].iter().all(|&used| module.has(used)) {
                 pending.push((id, true));
             }
-            pending.extend(uses.iter().map(|&used| (used, false)));
-            used.extend(uses);
+            pending.extend(uses[&id].iter().map(|&used| (used, false)));
         }
     }
-    (order, used)
+    order
+}
+
+/// Groups the declarations of `order` so that each comes in a later group than all its users.
+fn callers_first(order: &[Id], uses: &UseGraph) -> Vec<Vec<Id>> {
+    let (mut groups, mut earliest) = (Vec::new(), HashMap::new());
+    for &id in order.iter().rev() {
+        let group = earliest.get(&id).copied().unwrap_or(0);
+        groups.resize_with(groups.len().max(group + 1), Vec::new);
+        groups[group].push(id);
+        for used in &uses[&id] {
+            let known = earliest.entry(*used).or_default();
+            *known = usize::max(*known, group + 1);
+        }
+    }
+    groups
 }
 
 struct Survey<'s> {
     program: &'s Program<'s>,
-    strictness: &'s dyn Fn(Id) -> Strictness,
+    strictness: StrictnessOf<'s>,
     values: Values,
     called: HashSet<Id>,
 }
 
 impl Survey<'_> {
-    fn outcome(&self, code: &Function, arguments: &[Value], overflows: bool) -> Outcome {
-        Run::new(&self.values, &self.program.module, code, overflows).complete(arguments)
-    }
-
     fn learn_results(&mut self, order: &[Id]) {
-        let (module, mut costs) = (&self.program.module, HashMap::new());
+        let module = &self.program.module;
         self.values.callees.clear();
         for &id in order {
             match id {
                 Id::Global(global) => self.learn_global(global),
                 Id::Function(function) => {
                     self.learn_static_constants(&module[function]);
-                    if self.called.contains(&id) {
-                        let callee = self.callee(function, &mut costs);
+                    if self.program.is_extern(id) {
+                        self.values.externs.insert(function);
+                    } else if self.called.contains(&id) {
+                        let callee = Callee::new(&self.values, module, &module[function]);
                         self.values.callees.insert(function, callee);
                     }
                 }
                 Id::Struct(_) => {}
             }
-        }
-    }
-
-    /// `costs` has those of the small functions so far.
-    fn callee(&self, id: FunctionId, costs: &mut HashMap<FunctionId, usize>) -> Callee {
-        if self.program.is_extern(id) {
-            return Callee::Extern;
-        }
-        let (module, function) = (&self.program.module, &self.program.module[id]);
-        let (mut cost, mut rounds, mut is_recursive) = (function.locals.len(), 1, false);
-        ir::each_stmt(&function.body, &mut |statement| {
-            if matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..)) {
-                rounds = ROUNDS_OF_A_LOOP;
-            }
-        });
-        ir::each_expr(&function.body, &mut |node| {
-            cost += 1;
-            if let Expr::Call(callee, _) = node {
-                cost += costs.get(callee).unwrap_or(&0);
-                // A callee that is not known yet is part of a recursion, which is refused later.
-                is_recursive |= !self.values.callees.contains_key(callee);
-            }
-        });
-        if cost * rounds <= SMALL && !is_recursive {
-            costs.insert(id, cost * rounds);
-            return Callee::Small(function.clone());
-        }
-        Callee::Large {
-            finite: self.outcome(function, &parameters(module, function, Range::finite), false),
-            any: self.outcome(function, &parameters(module, function, Range::any), true),
         }
     }
 
@@ -206,19 +183,20 @@ impl Survey<'_> {
 
     /// dxc makes `static const float K = 2;` in a function `if (!flag) { K = 2.0; flag = true; }`.
     fn learn_static_constants(&mut self, function: &Function) {
-        let (program, mut writes) = (self.program, HashMap::<GlobalId, usize>::new());
-        program.module.each_written(&function.body, &mut |path| {
-            if let Expr::Global(id) = path.root() {
-                *writes.entry(*id).or_default() += 1;
-            }
-        });
+        let program = self.program;
+        let writes = |id: GlobalId| {
+            let mut count = 0;
+            let is_target = |path: &Expr| usize::from(*path.root() == Expr::Global(id));
+            program.module.each_written(&function.body, &mut |path| count += is_target(path));
+            count
+        };
         ir::each_stmt(&function.body, &mut |statement| {
             if let Stmt::If(Expr::Unary(UnaryOp::Not, tested), then, _) = statement
                 && let Expr::Global(flag) = **tested
                 && let Origin::StaticLocal { is_flag: true, .. } = program.origin(flag)
                 && let [Stmt::Assign(Expr::Global(id), None, value), _] = &then[..]
                 && matches!(program.origin(*id), Origin::StaticLocal { .. })
-                && writes[id] == 1
+                && writes(*id) == 1
                 && !value.any(&|node| matches!(node, Expr::Local(_) | Expr::Call(..)))
             {
                 let body = vec![Stmt::Return(Some(value.clone()))];
@@ -230,39 +208,43 @@ impl Survey<'_> {
         });
     }
 
-    fn learn_arguments(&mut self, order: &[Id]) {
+    /// No declaration of `group` uses another, so they are followed side by side.
+    fn learn_arguments(&mut self, group: &[Id]) {
         let program = self.program;
-        for &id in order.iter().rev() {
-            match id {
-                Id::Function(function) => {
-                    let defaults = program.defaults.get(&function).into_iter().flatten();
-                    for (_, default) in defaults {
-                        self.follow(id, default);
-                    }
-                    self.follow(id, &program.module[function]);
+        let code_of = |&id: &Id| {
+            let all: Vec<&Function> = match id {
+                Id::Function(id) => {
+                    let defaults = program.defaults.get(&id).into_iter().flatten();
+                    defaults.map(|(_, default)| default).chain([&program.module[id]]).collect()
                 }
-                Id::Global(global) => {
-                    program.initialisers.get(&global).into_iter().for_each(|it| self.follow(id, it))
-                }
-                Id::Struct(_) => {}
-            }
-        }
+                Id::Global(id) => program.initialisers.get(&id).into_iter().collect(),
+                Id::Struct(_) => Vec::new(),
+            };
+            all.into_iter().map(move |code| (id, code))
+        };
+        let follow = |(owner, code)| self.follow(owner, code);
+        let found: Vec<Facts> =
+            group.par_iter().flat_map_iter(code_of).filter_map(follow).collect();
+        found.into_iter().for_each(|facts| self.pass_on(facts));
     }
 
-    /// Tells the callees of `code`, and the globals that it writes, what they may be given.
-    fn follow(&mut self, owner: Id, code: &Function) {
-        let (module, strictness) = (&self.program.module, (self.strictness)(owner));
-        let mut is_alone = true;
+    /// Finds the calls and the stores to globals in `code`, unless it has none that count.
+    fn follow(&self, owner: Id, code: &Function) -> Option<Facts> {
+        let (strictness, mut is_alone) = ((self.strictness)(owner), true);
         ir::each_expr(&code.body, &mut |node| {
             is_alone &= match node {
                 Expr::Global(id) => self.values.constants.contains_key(id),
                 other => !matches!(other, Expr::Call(..)),
             }
         });
-        if is_alone || strictness == Strictness::Relaxed {
-            return;
-        }
-        let facts = self.values.facts(module, owner, code, strictness);
+        (!is_alone && strictness != Strictness::Relaxed).then(|| {
+            self.values.gather(&self.program.module, owner, code, strictness, Facts::default())
+        })
+    }
+
+    /// Tells the callees of some code, and the globals that it writes, what they may be given.
+    fn pass_on(&mut self, facts: Facts) {
+        let module = &self.program.module;
         for (id, stored) in facts.stores {
             if let Some(known) = self.values.variables.get_mut(&id) {
                 *known = known.map(&|x| admitted(x, stored));

@@ -7,6 +7,9 @@ use model::Scalar;
 
 use super::range::{Range, Sources};
 
+/// A list that seldom needs the heap.
+pub type Few<T> = smallvec::SmallVec<[T; 4]>;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// A scalar, or the components of a vector.
@@ -26,13 +29,21 @@ impl From<Range> for Value {
     }
 }
 
+impl FromIterator<Range> for Value {
+    fn from_iter<I: IntoIterator<Item = Range>>(components: I) -> Value {
+        Value::Numbers(Few::from_iter(components)[..].into())
+    }
+}
+
 impl Value {
     /// A value of that type, whose numbers are as `each` says for their kind.
     pub fn filled(module: &Module, ty: &Type, each: &dyn Fn(Scalar) -> Range) -> Value {
         let filled = |ty: &Type| Value::filled(module, ty, each);
         match *ty {
             Type::Scalar(scalar) => each(scalar).into(),
-            Type::Vector(scalar, width) => Value::Numbers(vec![each(scalar); width.into()].into()),
+            Type::Vector(scalar, width) => {
+                std::iter::repeat_n(each(scalar), width.into()).collect()
+            }
             Type::Struct(id) if let Some(found) = module.structs.get(id) => {
                 Value::Members(found.members.iter().map(|member| filled(&member.ty)).collect())
             }
@@ -52,14 +63,31 @@ impl Value {
             let vectors: Vec<Value> = operands.iter().map(vector).collect();
             return Value::Elements(Arc::new(Value::each(&vectors, operation)));
         }
-        let Some(lists) = operands.iter().map(Value::numbers).collect::<Option<Vec<_>>>() else {
+        let Some(lists) = operands.iter().map(Value::numbers).collect::<Option<Few<_>>>() else {
             return Value::Unknown;
         };
         let width = lists.iter().map(|list| list.len()).max().unwrap_or(0);
         let component = |index: usize| {
-            operation(&lists.iter().map(|list| list[index % list.len()]).collect::<Vec<_>>())
+            operation(&lists.iter().map(|list| list[index % list.len()]).collect::<Few<_>>())
         };
+        // Most vectors have one range throughout.
+        if lists.iter().all(|list| list.windows(2).all(|pair| pair[0].bits() == pair[1].bits())) {
+            return std::iter::repeat_n(component(0), width).collect();
+        }
         Value::Numbers((0..width).map(component).collect())
+    }
+
+    /// Adds words that tell this value from every other of its type.
+    pub fn add_bits(&self, bits: &mut Vec<u64>) {
+        match self {
+            Value::Numbers(ranges) => ranges.iter().for_each(|range| bits.extend(range.bits())),
+            Value::Elements(element) => element.add_bits(bits),
+            Value::Members(members) => members.iter().for_each(|member| member.add_bits(bits)),
+            Value::Opaque => {}
+            Value::Unknown => bits.push(u64::MAX),
+        }
+        // This ends the value, so that no part is taken for the start of the next.
+        bits.push(u64::MAX - 1);
     }
 
     pub fn numbers(&self) -> Option<&[Range]> {
@@ -110,11 +138,7 @@ impl Value {
 
     pub fn swizzled(&self, components: &[u8]) -> Value {
         let component = |&index: &u8| self.numbers()?.get(usize::from(index)).copied();
-        components
-            .iter()
-            .map(component)
-            .collect::<Option<_>>()
-            .map_or(Value::Unknown, Value::Numbers)
+        components.iter().map(component).collect::<Option<_>>().unwrap_or(Value::Unknown)
     }
 
     /// What any index gives.

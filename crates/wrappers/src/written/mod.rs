@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use model::source::{Item, ItemId, Kind, Storage};
 use model::written::{Note, Statement, Term, Written};
+use rayon::prelude::*;
 
 use crate::comments::Line;
 use crate::syntax::Syntax;
@@ -84,9 +85,9 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
 
     /// The code of each item. A function's comment gains those on its parameters.
     pub fn library(&self, items: &mut [Item], syntax: &[Syntax]) -> Vec<Written> {
-        let mut written = Vec::new();
+        let read = |(item, syntax)| self.item(item, syntax, &mut Operands::default());
+        let mut written: Vec<Written> = items.par_iter().zip(syntax).map(read).collect();
         for (item, syntax) in items.iter_mut().zip(syntax) {
-            written.push(self.item(item, syntax, &mut Operands::default()));
             let (above, trailing) = (&mut item.comments.above, &mut item.comments.trailing);
             match item.kind {
                 Kind::Function(_) => {

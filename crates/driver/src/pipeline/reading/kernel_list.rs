@@ -13,7 +13,7 @@ pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
         (words.next()? == "pragma" && words.next()? == "kernel").then_some(())?;
         Some((words.next()?, words.collect()))
     };
-    text.lines().filter_map(entry).collect()
+    text.lines().filter(|line| line.contains('#')).filter_map(entry).collect()
 }
 
 impl Reader<'_> {

@@ -1,0 +1,87 @@
+//! What a call of one function gives.
+
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
+use ir::{Expr, Function, Module, Stmt};
+
+use super::Values;
+use super::range::Range;
+use super::statements::{Outcome, Run, parameters};
+use super::value::Value;
+
+/// A function that costs no more than this many nodes, with its callees, is followed at each call.
+const SMALL: usize = 300;
+/// How often a loop's code is taken to be followed.
+const ROUNDS_OF_A_LOOP: usize = 4;
+
+pub struct Callee {
+    /// The code as `lift` left it, since the passes change the module's.
+    code: Function,
+    /// What following the code costs, if it is small.
+    cost: Option<usize>,
+    /// Each outcome so far, by whether an overflow was reckoned with and by the arguments' bits.
+    /// Most calls repeat an earlier one.
+    outcomes: Mutex<HashMap<Vec<u64>, Outcome>>,
+}
+
+impl Callee {
+    /// `values` has the functions that this one calls.
+    pub fn new(values: &Values, module: &Module, code: &Function) -> Callee {
+        let (mut cost, mut rounds, mut is_recursive) = (code.locals.len(), 1, false);
+        ir::each_stmt(&code.body, &mut |statement| {
+            if matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..)) {
+                rounds = ROUNDS_OF_A_LOOP;
+            }
+        });
+        ir::each_expr(&code.body, &mut |node| {
+            cost += 1;
+            match node {
+                Expr::Call(id, _) if let Some(callee) = values.callees.get(id) => {
+                    cost += callee.cost.unwrap_or(0)
+                }
+                // A callee that is not known yet is part of a recursion, which is refused later.
+                Expr::Call(id, _) => is_recursive |= !values.externs.contains(id),
+                _ => {}
+            }
+        });
+        let cost = Some(cost * rounds).filter(|&cost| cost <= SMALL && !is_recursive);
+        let callee = Callee { code: code.clone(), cost, outcomes: Mutex::default() };
+        if is_recursive {
+            // Once the rest of the recursion is known, following this function would never end.
+            for is_finite in [true, false] {
+                callee.summary(values, module, is_finite);
+            }
+        }
+        callee
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.cost.is_some()
+    }
+
+    /// What the function gives for all finite arguments, or else for any. That stands for every
+    /// call of a large function.
+    pub fn summary(&self, values: &Values, module: &Module, is_finite: bool) -> Outcome {
+        let each = if is_finite { Range::finite } else { Range::any };
+        self.outcome(values, module, &parameters(module, &self.code, each), !is_finite)
+    }
+
+    pub fn outcome(
+        &self,
+        values: &Values,
+        module: &Module,
+        arguments: &[Value],
+        overflows: bool,
+    ) -> Outcome {
+        let outcomes = || self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut call = vec![overflows.into()];
+        arguments.iter().for_each(|argument| argument.add_bits(&mut call));
+        let known = outcomes().get(&call).cloned();
+        known.unwrap_or_else(|| {
+            let outcome = Run::new(values, module, &self.code, overflows).complete(arguments);
+            outcomes().insert(call, outcome.clone());
+            outcome
+        })
+    }
+}
