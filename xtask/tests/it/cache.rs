@@ -45,6 +45,18 @@ fn an_unchanged_library_compiles_and_rewrites_nothing() {
 }
 
 #[test]
+fn the_registry_comes_back_from_the_cache_digit_for_digit() {
+    let project = Project::with_library(
+        "#ifndef TINT\n#define TINT 0.988\n#endif\nfloat f() { return TINT; }",
+    );
+    for folder in ["cold", "warm"] {
+        project.run(&["glsl", folder, "--entry", "lib.hlsl"]).exits(0);
+        // This is the double that equals the float nearest to 0.988.
+        assert!(project.read(&format!("{folder}/registry.json")).contains("0.9879999756813049"));
+    }
+}
+
+#[test]
 fn each_input_invalidates_what_it_affects() {
     let project = library();
     build(&project, &[]);
