@@ -29,7 +29,6 @@ pub fn write_outdir(
 ) -> Result<()> {
     let (library, written) = (&translation.library, translation.files());
     let registry_path = folder.join(REGISTRY);
-    let registry = library.to_json(backends::of(library.language).dialect);
     let paths: Vec<PathBuf> = written.iter().map(|(file, _)| folder.join(file)).collect();
     spare_inputs(package, library, paths.iter().chain([&registry_path]))?;
     if let Some(part) = paths.first().filter(|part| part.extension() == folder.extension()) {
@@ -37,7 +36,10 @@ pub fn write_outdir(
     }
 
     let _lock = lock(context, folder)?;
-    let earlier = read_text(&registry_path).ok().and_then(|text| EarlierBuild::from_json(&text));
+    let (registry, earlier) = rayon::join(
+        || library.to_json(backends::of(library.language).dialect),
+        || read_text(&registry_path).ok().and_then(|text| EarlierBuild::from_json(&text)),
+    );
     if earlier.is_none() {
         keep(&registry_path, EDITED)?;
     }

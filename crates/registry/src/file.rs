@@ -4,13 +4,17 @@
 //! differs from that in two ways: each type is a string in the target's language, and a key such as
 //! `{language}_name` reads `glsl_name` or `wgsl_name`.
 
+use std::collections::HashMap;
+
 use model::Type;
 use serde::de::Error as _;
 use serde_json::Value;
 
 use crate::{Dialect, Library};
 
-/// The keys that start with the language's name.
+/// What a key starts with where the file has the language's name.
+const LANGUAGE: &str = "{language}_";
+/// The rest of each such key.
 const TARGET_KEYS: [&str; 2] = ["name", "signature"];
 /// The keys that hold a type.
 const TYPE_KEYS: [&str; 4] = ["type", "return_type", "stored_type", "buffer_type"];
@@ -26,19 +30,33 @@ impl Library {
     /// text cannot match: a quote inside a string is escaped, and no name of the user's has a brace.
     pub fn to_json(&self, dialect: &dyn Dialect) -> String {
         let neutral = serde_json::to_string_pretty(self).expect("its keys are strings");
-        let (mut text, mut rest) = (String::new(), &neutral[..]);
-        while let Some(tag) = rest.find(TYPE_TAG) {
-            let start = rest[..tag].rfind('{').expect("a key is in an object");
-            let mut types = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Type>();
-            let ty = types.next().and_then(Result::ok).expect("a type was written here");
-            text += &rest[..start];
-            text += &Value::from(dialect.spell(&ty)).to_string();
-            rest = &rest[start + types.byte_offset()..];
+        let (mut text, mut copied) = (String::with_capacity(neutral.len()), 0);
+        // A library has thousands of types, but few different ones.
+        let mut spellings = HashMap::new();
+        for (brace, _) in neutral.match_indices('{') {
+            let (before, rest) = (&neutral[..brace], &neutral[brace..]);
+            let is_key = |key: &&str| {
+                let after = rest.strip_prefix(LANGUAGE).and_then(|rest| rest.strip_prefix(key));
+                after.is_some_and(|after| after.starts_with("\": "))
+            };
+            if brace < copied {
+                // It lies inside a type that has been spelled.
+            } else if TARGET_KEYS.iter().any(is_key) {
+                text += &before[copied..];
+                text += dialect.language().extension();
+                copied = brace + LANGUAGE.len() - "_".len();
+            } else if rest.starts_with(TYPE_TAG) {
+                let start = before.rfind('{').expect("a key is in an object");
+                let mut types = serde_json::Deserializer::from_str(&neutral[start..]).into_iter();
+                let ty: Type = types.next().and_then(Result::ok).expect("a type was written here");
+                text += &before[copied..start];
+                text += spellings
+                    .entry(ty)
+                    .or_insert_with_key(|ty| Value::from(dialect.spell(ty)).to_string());
+                copied = start + types.byte_offset();
+            }
         }
-        let language = dialect.language().extension();
-        TARGET_KEYS.iter().fold(text + rest + "\n", |text, key| {
-            text.replace(&format!("{{language}}_{key}\": "), &format!("{language}_{key}\": "))
-        })
+        text + &neutral[copied..] + "\n"
     }
 
     /// Reads the `registry.json` of any release.
@@ -56,7 +74,7 @@ fn make_neutral(value: &mut Value, dialect: &dyn Dialect) -> serde_json::Result<
     let Value::Object(fields) = value else { return Ok(()) };
     for key in TARGET_KEYS {
         if let Some(field) = fields.remove(&format!("{}_{key}", dialect.language().extension())) {
-            fields.insert(format!("{{language}}_{key}"), field);
+            fields.insert(format!("{LANGUAGE}{key}"), field);
         }
     }
     for (key, field) in fields {

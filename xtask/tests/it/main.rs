@@ -23,6 +23,7 @@ mod programs;
 mod readable;
 mod reading;
 mod released;
+mod relinking;
 #[cfg(unix)]
 mod running;
 mod site;

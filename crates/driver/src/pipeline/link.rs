@@ -57,13 +57,14 @@ pub(super) fn run(
             return Ok(linked);
         }
         let Job { tools, cache, folder, trace, .. } = *job;
-        let rejection =
-            (backend.check)(&Workbench { tools, cache, folder, trace }, &linked.translation)?;
-        let Some(Rejection { place, message }) = rejection else {
+        let (rejection, ()) = rayon::join(
+            || (backend.check)(&Workbench { tools, cache, folder, trace }, &linked.translation),
+            || trace.time("cache", || cache.put(&key, &linked.record)),
+        );
+        let Some(Rejection { place, message }) = rejection? else {
             if job.verbose && linked.spared > 0 {
                 eprintln!("{} functions keep their text from the last build", linked.spared);
             }
-            trace.time("cache", || cache.put(&key, &linked.record));
             return Ok(linked);
         };
         let (compiler, dialect) = (backend.compiler.name(), backend.dialect.title());

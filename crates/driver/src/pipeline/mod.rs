@@ -276,7 +276,9 @@ impl Job<'_> {
             .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
             .collect();
         let built = Built { translation: linked.translation, warnings };
-        self.trace.time("cache", || self.cache.put_bytes(&key, &built.to_bytes()));
+        let store = || self.cache.put_bytes(&key, &built.to_bytes());
+        // Freeing a large library takes milliseconds, which another core can spend.
+        rayon::join(|| self.trace.time("cache", store), move || drop((scan, shards)));
         Ok(built)
     }
 }

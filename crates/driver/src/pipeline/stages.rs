@@ -114,10 +114,8 @@ impl Stages<'_> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
         let (Rewritten { source, warnings, is_changed }, early) =
             self.rewrite_and_guess(folder, shard)?;
-        let prepare = || -> Result<spvedit::Prepared, Stop> {
-            let compiled = early.map_or_else(|| self.dxc(folder, &source, Duration::MAX), Ok)?;
-            Ok(self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?)
-        };
+        let prepare =
+            || early.map_or_else(|| self.prepare(folder, shard, &source, Duration::MAX), Ok);
         let prepared = match control {
             None => prepare()?,
             Some(control) => {
@@ -148,7 +146,7 @@ impl Stages<'_> {
         &self,
         folder: &Path,
         shard: &Shard,
-    ) -> Result<(Rewritten, Option<Vec<u8>>), Stop> {
+    ) -> Result<(Rewritten, Option<spvedit::Prepared>), Stop> {
         let is_late = AtomicBool::new(false);
         let (rewritten, guess) = rayon::join(
             || {
@@ -159,7 +157,7 @@ impl Stages<'_> {
             || {
                 let is_early = !is_late.load(Ordering::Relaxed);
                 (is_early && fs::write(folder.join(GUESS), &shard.text).is_ok())
-                    .then(|| self.dxc(folder, GUESS, GUESS_LIMIT).ok())?
+                    .then(|| self.prepare(folder, shard, GUESS, GUESS_LIMIT).ok())?
             },
         );
         let rewritten = rewritten?;
@@ -223,6 +221,18 @@ impl Stages<'_> {
         }
         done.warnings.append(&mut rewriter.warnings);
         Ok(done)
+    }
+
+    /// Compiles a file of the folder that holds the shard, and edits the SPIR-V.
+    fn prepare(
+        &self,
+        folder: &Path,
+        shard: &Shard,
+        source: &str,
+        limit: Duration,
+    ) -> Result<spvedit::Prepared, Stop> {
+        let compiled = self.dxc(folder, source, limit)?;
+        Ok(self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?)
     }
 
     /// Compiles a file of the folder to SPIR-V.

@@ -3,8 +3,7 @@
 //!
 //! A line is a node: `| |-Kind 0xADDRESS <first token, last token> 'type':'desugared' details`.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use logos::Logos;
 
 use super::names::{self, Spelled};
@@ -141,8 +140,9 @@ impl<'t> DumpParser<'t> {
             }
             _ => {}
         }
-        let computes_in =
-            line.after.split_once("ComputeLHSTy=").map(|(_, rest)| quoted_type(rest).1);
+        let details = Some(line.after).filter(|_| line.class == "CompoundAssignOperator");
+        let computes_in = details.and_then(|details| details.split_once("ComputeLHSTy="));
+        let computes_in = computes_in.map(|(_, rest)| quoted_type(rest).1);
         self.spelled.push(Spelled { ty: line.desugared_type, computes_in });
         self.nodes.push(Data {
             kind,
@@ -279,7 +279,7 @@ fn quoted_type(text: &str) -> (&str, &str, &str) {
 }
 
 fn kind<'t>(line: &DumpLine<'t>) -> Option<Kind<'t>> {
-    let name = line.before.trim_end_matches(" definition").rsplit(' ').next()?;
+    let name = line.before.strip_suffix(" definition").unwrap_or(line.before).rsplit(' ').next()?;
     let last_word = line.after.rsplit(' ').next()?;
     let quoted = || line.after.split('\'').nth(1);
     let cast = || line.after.rsplit_once(" <")?.1.split([' ', '>']).next();

@@ -2,7 +2,7 @@
 //!
 //! The dump removes a typedef only from the outside of a type, so an array's element may still be one.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Data, Kind, Scalar, Type};
 
