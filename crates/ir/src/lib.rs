@@ -27,7 +27,9 @@
 //! `tidy` moves one into an expression only where [`Access`] shows that nothing there disturbs it.
 
 mod access;
+mod build;
 mod builtin;
+mod edit;
 mod entry;
 pub mod evaluate;
 mod flow;
@@ -38,6 +40,7 @@ mod operators;
 mod origin;
 mod pins;
 mod program;
+mod search;
 mod target;
 pub mod text;
 mod texture;
@@ -49,6 +52,7 @@ mod words;
 
 pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
+pub use edit::{each_stmt_mut, replace_expr, try_each_expr_mut};
 pub use entry::{EntryPoint, Port, Role, StageFiles};
 pub use flow::{always_jumps, leaves_by, negate};
 pub use host::{Holder, Host};
@@ -60,6 +64,7 @@ pub use operators::{BinaryOp, UnaryOp};
 pub use origin::{Argument, Origin, Piece};
 pub use pins::pin_indices;
 pub use program::Program;
+pub use search::{any_expr, any_stmt};
 pub use target::{Forms, Guard, NameKind, Obstacle, Offers, Target};
 pub use texture::{Operand, TextureCall, TextureOp};
 pub use tree::{Block, Case, Expr, Function, Local, LocalId, Loop, Parameter, Stmt};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ir::{
-    BinaryOp, Expr, Function, FunctionId, Id, Local, Module, Operand, Program, Stmt, TextureCall,
+    BinaryOp, Expr, Function, FunctionId, Local, Module, Operand, Program, Stmt, TextureCall,
     TextureOp, Type, Typing,
 };
 use model::Scalar;
@@ -13,22 +13,20 @@ use model::source::Origin;
 enum Form {
     /// The coordinate, and perhaps its gradients.
     Plain,
-    /// A `float4`: a coordinate of that width, and last the level or the bias.
-    Packed(u8, Operand),
-    /// A coordinate of this width, whose vector ends in the number to divide it by.
-    Projected(u8),
+    /// A vector starts with a coordinate of this width, and ends in the level or the bias. With
+    /// neither, it ends in the number to divide the coordinate by, as in `tex2Dproj`.
+    Packed(u8, Option<Operand>),
 }
 
 pub fn inline(program: &mut Program) {
     let ids = program.module.functions.iter().map(|(id, _)| id);
     let forms: HashMap<FunctionId, Form> =
         ids.filter_map(|id| Some((id, form(program, id)?))).collect();
-    for id in
-        program.module.ids().into_iter().filter_map(Id::function).filter(|_| !forms.is_empty())
-    {
-        let Some(mut function) = program.module.functions.remove(id) else { continue };
-        replace(&program.module, &mut function, &forms);
-        program.module.functions.insert(id, function);
+    if !forms.is_empty() {
+        program.edit_functions(|program, _, function| {
+            replace(&program.module, function, &forms);
+            Ok(())
+        });
     }
 }
 
@@ -41,9 +39,9 @@ fn form(program: &Program, id: FunctionId) -> Option<Form> {
     }
     let width = if shape == "2D" { 2 } else { 3 };
     Some(match item.name.strip_prefix("tex")?.strip_prefix(shape)? {
-        "lod" => Form::Packed(width, Operand::Level),
-        "bias" => Form::Packed(width, Operand::Bias),
-        "proj" => Form::Projected(width),
+        "lod" => Form::Packed(width, Some(Operand::Level)),
+        "bias" => Form::Packed(width, Some(Operand::Bias)),
+        "proj" => Form::Packed(width, None),
         _ => Form::Plain,
     })
 }
@@ -55,7 +53,7 @@ fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, For
             for node in statement.expressions_mut() {
                 let Expr::Call(callee, arguments) = node else { continue };
                 let Some(&form) = forms.get(callee) else { continue };
-                let member = |index| Expr::Member(Box::new(arguments[0].clone()), index);
+                let member = |index| arguments[0].clone().member(index);
                 let mut read = TextureCall::new(TextureOp::Sample, member(0));
                 read.set(Operand::Sampler, member(1));
                 match form {
@@ -66,18 +64,13 @@ fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, For
                         }
                     }
                     Form::Packed(width, role) => {
-                        let (coordinate, last) =
+                        let (mut coordinate, last) =
                             unpack(module, arguments[1].take(), width, locals, block);
+                        match role {
+                            Some(role) => read.set(role, last),
+                            None => coordinate = Expr::binary(BinaryOp::Divide, coordinate, last),
+                        }
                         read.set(Operand::Coordinate, coordinate);
-                        read.set(role, last);
-                    }
-                    Form::Projected(width) => {
-                        let (coordinate, last) =
-                            unpack(module, arguments[1].take(), width, locals, block);
-                        read.set(
-                            Operand::Coordinate,
-                            Expr::binary(BinaryOp::Divide, coordinate, last),
-                        );
                     }
                 }
                 *node = Expr::Texture(Box::new(read));
@@ -90,7 +83,7 @@ fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, For
 /// The first `width` components of a `float4`, and its last.
 fn unpack(
     module: &Module,
-    packed: Expr,
+    mut packed: Expr,
     width: u8,
     locals: &mut Vec<Local>,
     before: &mut Vec<Stmt>,
@@ -100,16 +93,11 @@ fn unpack(
     {
         return taken_apart;
     }
-    let whole = match packed.root() {
-        Expr::Local(_) | Expr::Global(_) if !matches!(packed, Expr::Swizzle(..)) => packed,
-        _ => {
-            locals.push(Local::new("", Type::Vector(Scalar::Float, 4)));
-            before.push(Stmt::Declare(locals.len() - 1, Some(packed)));
-            Expr::Local(locals.len() - 1)
-        }
-    };
-    let swizzle = |components: Vec<u8>| Expr::Swizzle(Box::new(whole.clone()), components.into());
-    (swizzle((0..width).collect()), swizzle(vec![3]))
+    let is_named = matches!(packed.root(), Expr::Local(_) | Expr::Global(_));
+    if !is_named || matches!(packed, Expr::Swizzle(..)) {
+        before.push(packed.keep_in_temporary(locals, Type::Vector(Scalar::Float, 4)));
+    }
+    (packed.clone().swizzled(0..width), packed.swizzled([3]))
 }
 
 /// Takes a constructor apart into its first `width` components and its last, if its parts allow.
@@ -117,9 +105,6 @@ fn take_apart(typing: Typing, parts: &[Expr], width: u8) -> Option<(Expr, Expr)>
     let widths: Vec<u8> =
         parts.iter().map(|part| typing.try_of(part).ok()?.width()).collect::<Option<_>>()?;
     let count = (1..parts.len()).find(|&count| widths[..count].iter().sum::<u8>() == width)?;
-    let coordinate = match &parts[..count] {
-        [whole] => whole.clone(),
-        several => Expr::Construct(Type::Vector(Scalar::Float, width), several.to_vec()),
-    };
+    let coordinate = Expr::vector(Scalar::Float, width, parts[..count].to_vec());
     (widths.last() == Some(&1)).then(|| (coordinate, parts[parts.len() - 1].clone()))
 }

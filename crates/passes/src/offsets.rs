@@ -3,7 +3,7 @@
 //! HLSL needs only that its compiler can work the offset out: from variables that never change, and
 //! from the counters of loops that it unrolls.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use ir::{
     Block, Expr, Function, Literal, Local, LocalId, Loop, Module, Obstacle, Operand, Stmt, Target,
@@ -74,22 +74,12 @@ fn offsets(block: &[Stmt]) -> Vec<&Expr> {
     found
 }
 
-fn written(module: &Module, block: &[Stmt]) -> HashSet<LocalId> {
-    let mut written = HashSet::new();
-    module.each_written(block, &mut |path| {
-        if let Expr::Local(local) = path.root() {
-            written.insert(*local);
-        }
-    });
-    written
-}
-
 /// The locals that keep the value with which they are declared.
 struct Values(HashMap<LocalId, Expr>);
 
 impl Values {
     fn of(module: &Module, block: &[Stmt]) -> Values {
-        let (written, mut values) = (written(module, block), HashMap::new());
+        let (written, mut values) = (module.written_locals(block), HashMap::new());
         ir::each_stmt(block, &mut |statement| {
             if let Stmt::Declare(local, Some(value)) = statement
                 && !written.contains(local)
@@ -159,7 +149,7 @@ impl Unroller<'_> {
         let depends = |offset: &&Expr| ir::is_mentioned(&self.values.expand(offset), *counter);
         if *stepped != Expr::Local(*counter)
             || !offsets(&looped.body).iter().any(depends)
-            || written(self.module, &looped.body).contains(counter)
+            || self.module.written_locals(&looped.body).contains(counter)
             || ir::leaves_by(&looped.body, &Stmt::Break)
         {
             return None;

@@ -3,7 +3,7 @@
 use ir::{BinaryOp, Expr, Storage, Type, Typing};
 use model::Scalar;
 
-use super::{Row, number, transpose_type, transposed};
+use super::{Row, transpose_type, transposed};
 
 /// Builds a matrix from HLSL's rows. `ty` is the matrix's type as it is stored, by columns.
 pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
@@ -50,12 +50,8 @@ fn column(typing: Typing, rows: &[&Expr], index: u8) -> Option<Expr> {
         }
         _ => of_one_matrix(rows, index),
     };
-    alike.or_else(|| {
-        Some(Expr::Construct(
-            ty,
-            rows.iter().map(|row| component(typing, row, index)).collect::<Option<_>>()?,
-        ))
-    })
+    let listed = || rows.iter().map(|row| component(typing, row, index)).collect::<Option<_>>();
+    alike.or_else(|| Some(Expr::Construct(ty, listed()?)))
 }
 
 /// Whether the two do the same to each component of their operands.
@@ -79,7 +75,7 @@ fn of_one_matrix(rows: &[&Expr], index: u8) -> Option<Expr> {
         _ => None,
     };
     let positions = rows.iter().map(position).collect::<Option<_>>()?;
-    Some(Expr::Swizzle(Box::new(first.column(number(index))), positions))
+    Some(Expr::Swizzle(Box::new(first.column(Expr::int(index.into()))), positions))
 }
 
 /// One component of a vector, where that needs no work to be repeated.
@@ -91,7 +87,7 @@ pub fn component(typing: Typing, vector: &Expr, index: u8) -> Option<Expr> {
         Expr::Splat(_, part) if part.depth() == 1 => Some((**part).clone()),
         // Unlike `transpose`, this leaves a constant's initialiser a constant expression.
         Expr::Global(id) if typing.module.globals.get(*id)?.storage == Storage::Constant => {
-            Some(Expr::Swizzle(Box::new(vector.clone()), vec![index].into()))
+            Some(vector.clone().swizzled([index]))
         }
         _ => None,
     }

@@ -9,7 +9,7 @@ mod constructors;
 mod locals;
 mod stores;
 
-use ir::{BinaryOp, Builtin, Expr, Function, Id, Literal, Module, Program, Stmt, Type, Typing};
+use ir::{BinaryOp, Builtin, Expr, Function, Id, Module, Program, Stmt, Type, Typing};
 
 pub fn run(program: &mut Program) {
     program.matrices = model::options::Matrices::Columns;
@@ -47,12 +47,9 @@ pub fn transpose_type(ty: &mut Type) {
 
 /// The types are transposed already.
 fn rewrite(module: &Module, function: &mut Function) {
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            if let Stmt::Assign(target, op @ Some(BinaryOp::Product), value) = statement {
-                (*op, *value) =
-                    (None, Expr::binary(BinaryOp::Product, target.clone(), value.take()));
-            }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        if let Stmt::Assign(target, op @ Some(BinaryOp::Product), value) = statement {
+            (*op, *value) = (None, Expr::binary(BinaryOp::Product, target.clone(), value.take()));
         }
     });
     let by_rows = locals::by_rows(module, function);
@@ -64,18 +61,16 @@ fn rewrite(module: &Module, function: &mut Function) {
             other => convert(typing, other),
         }
     });
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            let value = match statement {
-                Stmt::Declare(local, Some(value)) if by_rows[*local] => value,
-                Stmt::Assign(target @ Expr::Builtin(Builtin::Transpose, _), _, value) => {
-                    *target = transposed(target.take());
-                    value
-                }
-                _ => continue,
-            };
-            *value = as_rows(typing, value.take());
-        }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        let value = match statement {
+            Stmt::Declare(local, Some(value)) if by_rows[*local] => value,
+            Stmt::Assign(target @ Expr::Builtin(Builtin::Transpose, _), _, value) => {
+                *target = transposed(target.take());
+                value
+            }
+            _ => return,
+        };
+        *value = as_rows(typing, value.take());
     });
     stores::run(module, function);
 }
@@ -141,7 +136,7 @@ fn convert(typing: Typing, node: Expr) -> Expr {
         Expr::Swizzle(ref base, ref columns)
             if let (Some(row), &[column]) = (Row::of(base), &columns[..]) =>
         {
-            row.element(number(column))
+            row.element(Expr::int(column.into()))
         }
         Expr::Index(base, index) if matches!(typing.try_of(&base), Ok(Type::Matrix { .. })) => {
             Expr::Index(Box::new(transposed(*base)), index)
@@ -161,10 +156,6 @@ fn transposed(matrix: Expr) -> Expr {
     }
 }
 
-fn number(index: u8) -> Expr {
-    Expr::Literal(Literal::Int(index.into()))
-}
-
 /// `transpose(matrix)[index]`.
 #[derive(Clone, Copy)]
 struct Row<'e> {
@@ -180,10 +171,10 @@ impl<'e> Row<'e> {
     }
 
     fn column(self, column: Expr) -> Expr {
-        Expr::Index(Box::new(self.matrix.clone()), Box::new(column))
+        self.matrix.clone().at(column)
     }
 
     fn element(self, column: Expr) -> Expr {
-        Expr::Index(Box::new(self.column(column)), Box::new(self.index.clone()))
+        self.column(column).at(self.index.clone())
     }
 }

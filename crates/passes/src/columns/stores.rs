@@ -2,8 +2,8 @@
 
 use ir::{Block, Expr, Function, Local, Module, Stmt, Type, Typing};
 
+use super::Row;
 use super::constructors::{component, of_rows};
-use super::{Row, number};
 
 pub fn run(module: &Module, function: &mut Function) {
     ir::each_block_mut(&mut function.body, &mut |block| {
@@ -83,12 +83,11 @@ impl Writer<'_> {
         copied.into_iter().for_each(|(path, copy)| self.store(path, copy));
     }
 
-    fn hold(&mut self, value: Expr) -> Expr {
+    fn hold(&mut self, mut value: Expr) -> Expr {
         // Without a type, the function is about to be refused.
         let Ok(ty) = self.module.typing(self.locals).try_of(&value) else { return value };
-        self.locals.push(Local::new("", ty));
-        self.block.push(Stmt::Declare(self.locals.len() - 1, Some(value)));
-        Expr::Local(self.locals.len() - 1)
+        self.block.push(value.keep_in_temporary(self.locals, ty));
+        value
     }
 
     /// The first of several stores could change what an index reads.
@@ -109,12 +108,10 @@ impl Writer<'_> {
             indices.clone().map(|index| component(typing, &value, index)).collect();
         let parts = parts.unwrap_or_else(|| {
             let whole = self.hold(value);
-            indices
-                .map(|index| Expr::Swizzle(Box::new(whole.clone()), vec![index].into()))
-                .collect()
+            indices.map(|index| whole.clone().swizzled([index])).collect()
         });
         // dxc writes `m[1].xy = v` as a whole row, whose other elements keep their values.
-        let stores = columns.iter().map(|&column| row.element(number(column))).zip(parts);
+        let stores = columns.iter().map(|&column| row.element(Expr::int(column.into()))).zip(parts);
         let mut stores = Vec::from_iter(stores.filter(|(element, part)| element != part));
         for (_, part) in stores.iter_mut().filter(|(_, part)| may_read(part, row.matrix)) {
             *part = self.hold(part.take());

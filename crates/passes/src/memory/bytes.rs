@@ -1,10 +1,9 @@
 //! Functions that read and write a byte-address buffer as a type other than `uint`, word by word.
 
 use ir::{
-    BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Literal, Origin, Parameter, Piece,
-    Program, Stmt, Type,
+    BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Origin, Piece, Program, Stmt, Type,
 };
-use model::{Direction, Scalar};
+use model::Scalar;
 
 use super::layout::{self, Order};
 
@@ -21,9 +20,8 @@ pub(super) fn load(program: &mut Program, buffer: GlobalId, ty: &Type) -> Functi
 /// `Raw_store3(address, value)`.
 pub(super) fn store(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
     add(program, buffer, "store", ty, |program, function| {
-        let local = function.add_local("value", ty.clone());
-        function.parameters.push(Parameter { local, direction: Direction::In, position: 1 });
-        let mut pending = vec![(Expr::Local(local), ty.clone(), Order::default(), 0)];
+        let mut pending =
+            vec![(function.add_input("value", ty.clone()), ty.clone(), Order::default(), 0)];
         while let Some((value, ty, order, offset)) = pending.pop() {
             if let Type::Scalar(scalar) = ty {
                 let word = to_word(value, scalar);
@@ -31,10 +29,9 @@ pub(super) fn store(program: &mut Program, buffer: GlobalId, ty: &Type) -> Funct
                 continue;
             }
             for (index, part) in layout::parts(program, &ty, order).into_iter().enumerate().rev() {
-                let base = Box::new(value.clone());
                 let selected = match ty {
-                    Type::Struct(_) => Expr::Member(base, index),
-                    _ => Expr::Index(base, Box::new(Expr::Literal(Literal::Int(index as i32)))),
+                    Type::Struct(_) => value.clone().member(index),
+                    _ => value.clone().at(Expr::int(index as i32)),
                 };
                 pending.push((selected, part.ty, part.order, offset + part.offset));
             }
@@ -60,8 +57,7 @@ fn add(
         };
         let name = format!("{}_{verb}{suffix}", program.module[buffer].name);
         let mut function = Function::new(&name, Type::Void);
-        let local = function.add_local("address", Type::UINT);
-        function.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
+        function.add_input("address", Type::UINT);
         fill(program, &mut function);
         program.module.functions.insert(id, function);
     }
@@ -86,18 +82,18 @@ fn assemble<'s>(
 fn word_at(buffer: GlobalId, offset: u32) -> Expr {
     let mut address = Expr::Local(0);
     if offset > 0 {
-        address = Expr::binary(BinaryOp::Add, address, Expr::Literal(Literal::Uint(offset)));
+        address = Expr::binary(BinaryOp::Add, address, Expr::uint(offset));
     }
-    Expr::Index(Box::new(Expr::Global(buffer)), Box::new(address))
+    Expr::Global(buffer).at(address)
 }
 
 /// The scalar whose bits a `uint` holds.
 pub fn from_word(word: Expr, scalar: Scalar) -> Expr {
     match scalar {
         Scalar::Uint => word,
-        Scalar::Int => Expr::Convert(Type::INT, Box::new(word)),
+        Scalar::Int => word.converted(Type::INT),
         Scalar::Float => Expr::Builtin(Builtin::AsFloat, vec![word]),
-        Scalar::Bool => Expr::binary(BinaryOp::NotEqual, word, Expr::Literal(Literal::Uint(0))),
+        Scalar::Bool => Expr::binary(BinaryOp::NotEqual, word, Expr::uint(0)),
     }
 }
 
@@ -105,7 +101,7 @@ pub fn from_word(word: Expr, scalar: Scalar) -> Expr {
 pub fn to_word(value: Expr, scalar: Scalar) -> Expr {
     match scalar {
         Scalar::Uint => value,
-        Scalar::Int | Scalar::Bool => Expr::Convert(Type::UINT, Box::new(value)),
+        Scalar::Int | Scalar::Bool => value.converted(Type::UINT),
         Scalar::Float => Expr::Builtin(Builtin::AsUint, vec![value]),
     }
 }

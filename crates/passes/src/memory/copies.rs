@@ -14,10 +14,8 @@ use super::objects::{self, Object};
 use super::{elements, is_handle};
 
 pub(super) fn specialise(program: &mut Program) {
-    let mut copier = Copier { copied: HashSet::new(), originals: HashMap::new() };
-    for (id, function) in program.module.functions.iter() {
-        copier.originals.insert(id, function.clone());
-    }
+    let originals = program.module.functions.iter().map(|(id, code)| (id, code.clone())).collect();
+    let mut copier = Copier { originals, copied: HashSet::new() };
     super::edit_code(program, |program, _, code| {
         if !takes_handle(code) {
             copier.redirect(program, code);
@@ -42,16 +40,12 @@ fn takes_handle(function: &Function) -> bool {
 }
 
 fn updates_parameter(function: &Function) -> bool {
-    let mut found = false;
-    ir::each_expr(&function.body, &mut |node| {
-        if let Expr::Builtin(builtin, operands) = node
-            && builtin.is_atomic()
-        {
-            let is_it = |it: &ir::Parameter| *operands[0].root() == Expr::Local(it.local);
-            found |= function.parameters.iter().any(is_it);
+    ir::any_expr(&function.body, &|node| match node {
+        Expr::Builtin(builtin, operands) if builtin.is_atomic() => {
+            function.parameters.iter().any(|it| *operands[0].root() == Expr::Local(it.local))
         }
-    });
-    found
+        _ => false,
+    })
 }
 
 struct Copier {
@@ -125,9 +119,7 @@ impl Copier {
                     || reached == id.into()
                         && own.iter().any(|&it| *path.root() == Expr::Local(it));
             });
-            ir::each_expr(&code.body, &mut |node| {
-                is_disturbed |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_barrier());
-            });
+            is_disturbed |= code.has_builtin(ir::Builtin::is_barrier);
         }
         !is_disturbed
     }
@@ -153,7 +145,7 @@ impl Copier {
         names.extend(given.iter().map(|(_, object)| program.module[object.memory].name.clone()));
         names.extend(given.is_empty().then(|| "body".to_owned()));
         copy.name = names.join("_");
-        super::drop_size(&mut copy);
+        copy.body.retain(|statement| !statement.is_workgroup_size());
         for &(position, ref object) in given.iter().rev() {
             let ir::Parameter { local, direction, .. } = copy.parameters[position];
             let own =

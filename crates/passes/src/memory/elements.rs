@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use ir::{
-    BinaryOp, Builtin, Expr, Function, Global, GlobalId, Id, Literal, LocalId, Obstacle, Origin,
-    Piece, Program, Stmt, Storage, Type,
+    BinaryOp, Builtin, Expr, Function, Global, GlobalId, Id, LocalId, Obstacle, Origin, Piece,
+    Program, Stmt, Storage, Type,
 };
 use model::{Feature, Length, Memory, Opaque, Refusal};
 
@@ -16,9 +16,7 @@ pub(super) fn resolve(program: &mut Program) {
     super::edit_code(program, |program, id, code| {
         let located = take_locations(program, code);
         let mut resolver = Resolver { program, located };
-        ir::each_block_mut(&mut code.body, &mut |block| {
-            block.iter_mut().for_each(|statement| resolver.statement(&code.locals, statement));
-        });
+        ir::each_stmt_mut(&mut code.body, &mut |it| resolver.statement(&code.locals, it));
         note_atomics(program, id, code)
     });
 }
@@ -126,19 +124,19 @@ impl Resolver<'_, '_> {
         if let Some((resource, ty)) = self.element(locals, node) {
             *node = match self.is_reinterpreted(resource, &ty) {
                 true => Expr::Call(bytes::load(self.program, resource, &ty), vec![index_of(node)]),
-                false => Expr::Index(Box::new(Expr::Global(resource)), Box::new(index_of(node))),
+                false => Expr::Global(resource).at(index_of(node)),
             };
         }
         let Expr::Builtin(builtin, operands) = node else { return };
         let Some(&Expr::Global(resource)) = operands.first().map(Expr::root) else { return };
-        let one = Expr::Literal(Literal::Uint(1));
+        let one = Expr::uint(1);
         match builtin {
             Builtin::ElementCount | Builtin::Extent2 | Builtin::Extent3 => {
                 operands[0] = Expr::Global(resource)
             }
             Builtin::Stride => {
                 let element = self.program.module[resource].ty.element().unwrap_or(Type::Void);
-                *node = Expr::Literal(Literal::Uint(layout::size(self.program, &element)));
+                *node = Expr::uint(layout::size(self.program, &element));
             }
             Builtin::IncrementCounter => {
                 *node = Expr::Builtin(Builtin::AtomicAdd, vec![self.counter(resource), one]);

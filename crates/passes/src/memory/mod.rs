@@ -10,7 +10,7 @@ pub mod layout;
 mod objects;
 mod places;
 
-use ir::{Builtin, Expr, Function, Id, Obstacle, Program, Stmt, Storage, Target, Type};
+use ir::{Expr, Function, Id, Obstacle, Program, Storage, Target, Type};
 use model::source::ItemId;
 use model::{Feature, Opaque, Refusal, RefusalKind};
 
@@ -33,7 +33,9 @@ pub fn refuse_all(program: &mut Program, target: &dyn Target) {
         format!("{title} has no kernels: run `shaderport wgsl`, or {}", Feature::Buffers.help());
     for (&item, uses) in &source.memory_uses {
         for id in Vec::from_iter(program.declarations(item)) {
-            id.function().into_iter().for_each(|id| drop_size(&mut program.module[id]));
+            if let Id::Function(id) = id {
+                program.module[id].body.retain(|statement| !statement.is_workgroup_size());
+            }
             let refusal = match &uses[..] {
                 _ if !needs_kernels(program, id) => continue,
                 [first, ..] if let RefusalKind::Needs(feature) = first.kind => Refusal {
@@ -64,13 +66,6 @@ pub fn refuse_all(program: &mut Program, target: &dyn Target) {
     }
 }
 
-/// Makes a kernel a plain function.
-fn drop_size(function: &mut Function) {
-    let is_size =
-        |it: &Stmt| matches!(it, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)));
-    function.body.retain(|statement| !is_size(statement));
-}
-
 fn is_used(program: &Program) -> bool {
     program.module.ids().into_iter().any(|id| needs_kernels(program, id))
 }
@@ -84,21 +79,17 @@ fn needs_kernels(program: &Program, id: Id) -> bool {
     let function = match id {
         Id::Function(id) => &program.module[id],
         Id::Struct(id) => return program.module[id].members.iter().any(|it| is_handle(&it.ty)),
-        Id::Global(id) if let Some(initialiser) = program.initialisers.get(&id) => {
-            if is_memory(program, id) {
-                return false;
-            }
-            initialiser
-        }
-        Id::Global(_) => return false,
+        Id::Global(id) => match program.initialisers.get(&id) {
+            Some(initialiser) if !is_memory(program, id) => initialiser,
+            _ => return false,
+        },
     };
-    let mut found = function.locals.iter().any(|local| is_handle(&local.ty));
-    ir::each_expr(&function.body, &mut |node| match node {
-        Expr::Global(id) => found |= is_memory(program, *id),
-        Expr::Builtin(builtin, _) => found |= builtin.is_collective(),
-        _ => {}
-    });
-    found
+    let is_collective = |node: &Expr| match node {
+        Expr::Global(id) => is_memory(program, *id),
+        other => matches!(other, Expr::Builtin(builtin, _) if builtin.is_collective()),
+    };
+    function.locals.iter().any(|it| is_handle(&it.ty))
+        || ir::any_expr(&function.body, &is_collective)
 }
 
 /// Whether it is a buffer or a writable texture as a value.

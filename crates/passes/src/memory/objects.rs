@@ -51,12 +51,8 @@ impl Object {
         };
         object.steps.push(if let Expr::Member(_, member) = path { Some(*member) } else { None });
         if let Expr::Index(_, index) = path {
-            let is_unsigned = program.module.typing(locals).of(index) == Type::UINT;
-            indices.push(if is_unsigned {
-                (**index).clone()
-            } else {
-                Expr::Convert(Type::UINT, index.clone())
-            });
+            let (ty, index) = (program.module.typing(locals).of(index), (**index).clone());
+            indices.push(if ty == Type::UINT { index } else { index.converted(Type::UINT) });
         }
         Some((object, indices))
     }
@@ -75,7 +71,7 @@ impl Object {
         let mut path = Expr::Global(self.memory);
         for step in &self.steps {
             if let &Some(member) = step {
-                path = Expr::Member(Box::new(path), member);
+                path = path.member(member);
                 continue;
             }
             let mut local = function.add_local("index", Type::UINT);
@@ -87,14 +83,10 @@ impl Object {
                 function.body.insert(0, Stmt::Declare(local, Some(locate)));
                 path = Expr::Local(function.add_local("", window.clone()));
             }
-            path = Expr::Index(Box::new(path), Box::new(Expr::Local(local)));
+            path = path.at(Expr::Local(local));
         }
         function.parameters.splice(position..=position, indices);
-        ir::each_expr_mut(&mut function.body, &mut |node| {
-            if matches!(node, Expr::Local(local) if own.contains(local)) {
-                *node = path.clone();
-            }
-        });
+        own.iter().for_each(|&it| ir::replace_expr(&mut function.body, &Expr::Local(it), &path));
     }
 }
 
@@ -112,22 +104,21 @@ pub(super) fn works_in_place(
     let is_object =
         |id, position| position == 0 && program.declared(id).is_some_and(|it| it.has_self);
     let (own, is_self) = (Expr::Local(parameter.local), is_object(id, parameter.position));
-    let (callers, mut found) = ([callers, &[id]].concat(), false);
-    ir::each_stmt(&code.body, &mut |statement| {
-        found |= is_self && matches!(statement, Stmt::Assign(target, ..) if *target.root() == own);
-    });
-    ir::each_expr(&code.body, &mut |node| {
-        found |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_barrier());
-        for (at, _) in program.module.outputs(node).filter(|(_, it)| *it.root() == own) {
-            found |= match *node {
-                Expr::Call(callee, _) => {
-                    is_self && !is_object(callee, at)
-                        || works_in_place(program, functions, (callee, at), &callers)
-                }
-                Expr::Builtin(builtin, _) => is_self || builtin.is_atomic(),
-                _ => is_self,
-            };
-        }
-    });
-    found && parameter.direction.writes()
+    let callers = [callers, &[id]].concat();
+    let assigns = |it: &Stmt| matches!(it, Stmt::Assign(target, ..) if *target.root() == own);
+    let updates = |node: &Expr| {
+        let mut outputs = program.module.outputs(node).filter(|(_, it)| *it.root() == own);
+        outputs.any(|(at, _)| match *node {
+            Expr::Call(callee, _) => {
+                is_self && !is_object(callee, at)
+                    || works_in_place(program, functions, (callee, at), &callers)
+            }
+            Expr::Builtin(builtin, _) => is_self || builtin.is_atomic(),
+            _ => is_self,
+        })
+    };
+    parameter.direction.writes()
+        && (is_self && ir::any_stmt(&code.body, &assigns)
+            || code.has_builtin(Builtin::is_barrier)
+            || ir::any_expr(&code.body, &updates))
 }

@@ -52,13 +52,3 @@ fn texture_name(call: &TextureCall) -> &'static str {
     };
     if call.has(Operand::Offset) { with_offset } else { plain }
 }
-
-/// Whether every compiler folds it, so that a constant's initialiser may call it. The
-/// specification allows more than glslang does.
-#[rustfmt::skip]
-pub fn is_folded(builtin: Builtin) -> bool {
-    use Builtin::*;
-    matches!(builtin, Radians | Degrees | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Pow | Exp | Log | Exp2 | Log2
-        | Sqrt | Rsqrt | Abs | Sign | Floor | Trunc | Ceil | Frac | Min | Max | Clamp | Step | Length | Distance | Dot
-        | Cross | Normalize)
-}

@@ -72,13 +72,13 @@ impl Target for Glsl {
     fn finish(&mut self, program: &mut Program) {
         self.samplers.uniforms.finish(program);
         lower::rows::run(program);
-        limits::refuse_deep_structs(program);
-        sizes::refuse_large_globals(program);
+        program.refuse_failing(limits::check_struct);
+        program.refuse_failing(sizes::check_global);
     }
 
     fn folds(&self, typing: Typing, node: &Expr) -> bool {
         match node {
-            Expr::Builtin(builtin, _) => builtins::is_folded(*builtin),
+            Expr::Builtin(builtin, _) => builtin.is_folded_everywhere(),
             other => builtins::name(typing, other).is_none(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ir::{Expr, FunctionId, Module, Obstacle, Program, StructId, Type};
+use ir::{Expr, FunctionId, Id, Module, Obstacle, Program, StructId, Type};
 
 /// WebGL allows 256, of which the consumer's `main` takes one.
 const CALL_DEPTH_LIMIT: usize = 255;
@@ -21,11 +21,10 @@ pub fn check_function(program: &Program, id: FunctionId) -> Result<(), Obstacle>
             "a name in it is longer than the limit of {NAME_LENGTH_LIMIT} characters"
         )));
     }
-    let (typing, mut chooses_aggregate) = (program.module.typing(&function.locals), false);
-    ir::each_expr(&function.body, &mut |node| {
-        chooses_aggregate |= matches!(node, Expr::Ternary(..)) && typing.of(node).is_aggregate()
-    });
-    if chooses_aggregate {
+    let typing = program.module.typing(&function.locals);
+    let chooses_aggregate =
+        |node: &Expr| matches!(node, Expr::Ternary(..)) && typing.of(node).is_aggregate();
+    if ir::any_expr(&function.body, &chooses_aggregate) {
         return Err(Obstacle::new(
             "it selects between structs or arrays, which WebGL allows only with `if`",
         ));
@@ -57,17 +56,13 @@ impl CallDepths {
     }
 }
 
-pub fn refuse_deep_structs(program: &mut Program) {
-    let structs = program.module.structs.iter().map(|(id, _)| id);
-    let too_deep: Vec<StructId> =
-        structs.filter(|&id| struct_depth(&program.module, id) > STRUCT_DEPTH_LIMIT).collect();
-    for id in too_deep {
-        let obstacle = Obstacle::limit(format!(
-            "it nests structs deeper than WebGL's limit of {STRUCT_DEPTH_LIMIT}"
-        ));
+pub fn check_struct(program: &Program, id: Id) -> Result<(), Obstacle> {
+    if matches!(id, Id::Struct(id) if struct_depth(&program.module, id) > STRUCT_DEPTH_LIMIT) {
+        let message = format!("it nests structs deeper than WebGL's limit of {STRUCT_DEPTH_LIMIT}");
         let help = "each inner dimension of an array and each base class counts as a level";
-        program.refuse_for(id, obstacle.with_help(help));
+        return Err(Obstacle::limit(message).with_help(help));
     }
+    Ok(())
 }
 
 fn struct_depth(module: &Module, id: StructId) -> usize {

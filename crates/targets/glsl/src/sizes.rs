@@ -1,7 +1,7 @@
 //! How large and how deeply nested WebGL lets code be. The limits are Chromium's, found by trying.
 
 use ir::{Expr, Function, Id, Obstacle, Program, Stmt, Storage, Type};
-use model::Length;
+use passes::memory::layout::count;
 
 /// A variable must be smaller than 64 KiB.
 const NUMBER_LIMIT: u64 = 16_383;
@@ -21,26 +21,17 @@ pub fn check_function(program: &Program, function: &Function) -> Result<(), Obst
             "an operator is one level, and a loop, an `if` or an `else if` two: split the function, or use a `switch`",
         ));
     }
-    let mut variables: Vec<_> = function.parameters.iter().map(|own| own.local).collect();
-    ir::each_stmt(&function.body, &mut |statement| {
-        if let Stmt::Declare(local, _) = statement {
-            variables.push(*local);
-        }
-    });
-    variables.into_iter().try_for_each(|local| check_variable(program, &function.locals[local].ty))
+    let parameters = function.parameters.iter().map(|parameter| parameter.local);
+    let mut variables = parameters.chain(function.declared_locals());
+    variables.try_for_each(|local| check_variable(program, &function.locals[local].ty))
 }
 
-pub fn refuse_large_globals(program: &mut Program) {
-    let mut refused: Vec<(Id, Obstacle)> = Vec::new();
-    for (id, global) in program.module.globals.iter() {
-        if global.storage != Storage::Uniform
-            && let Err(obstacle) = check_variable(program, &global.ty)
-        {
-            refused.push((id.into(), obstacle));
+pub fn check_global(program: &Program, id: Id) -> Result<(), Obstacle> {
+    match id {
+        Id::Global(id) if program.module[id].storage != Storage::Uniform => {
+            check_variable(program, &program.module[id].ty)
         }
-    }
-    for (id, obstacle) in refused {
-        program.refuse_for(id, obstacle);
+        _ => Ok(()),
     }
 }
 
@@ -55,24 +46,13 @@ fn check_variable(program: &Program, ty: &Type) -> Result<(), Obstacle> {
 }
 
 fn numbers(program: &Program, ty: &Type) -> u64 {
-    match ty {
-        Type::Matrix { rows, columns } => u64::from(rows * columns),
-        Type::Array(element, length) => {
-            let length = match length {
-                Length::Fixed(length) => *length,
-                Length::Bound => 0,
-                Length::Capacity(name) => {
-                    let mut capacities = program.source.capacities.iter();
-                    capacities.find(|own| own.name == *name).map_or(1, |own| own.default)
-                }
-            };
-            numbers(program, element).saturating_mul(length.into())
-        }
-        Type::Struct(id) => {
+    match (ty, ty.element()) {
+        (Type::Struct(id), _) => {
             let members = program.module.structs.get(*id).into_iter().flat_map(|own| &own.members);
             members.map(|member| numbers(program, &member.ty)).fold(0, u64::saturating_add)
         }
-        other => other.width().map_or(0, u64::from),
+        (_, Some(element)) => numbers(program, &element).saturating_mul(count(program, ty).into()),
+        _ => ty.width().map_or(0, u64::from),
     }
 }
 

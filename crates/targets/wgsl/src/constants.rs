@@ -28,46 +28,11 @@ pub fn keeps_constant(module: &Module, node: &Expr) -> bool {
 
 /// Whether a global's value may hold this node. WGSL allows more than naga does.
 pub fn folds(node: &Expr) -> bool {
-    use Builtin::*;
     match node {
-        Expr::Builtin(builtin, _) => matches!(
-            builtin,
-            Radians
-                | Degrees
-                | Sin
-                | Cos
-                | Tan
-                | Asin
-                | Acos
-                | Atan
-                | Atan2
-                | Pow
-                | Exp
-                | Exp2
-                | Log
-                | Log2
-                | Sqrt
-                | Rsqrt
-                | Abs
-                | Sign
-                | Floor
-                | Ceil
-                | Trunc
-                | Round
-                | Frac
-                | Fmod
-                | Remainder
-                | Min
-                | Max
-                | Clamp
-                | Step
-                | Select
-                | Length
-                | Distance
-                | Dot
-                | Cross
-                | Normalize
-        ),
+        Expr::Builtin(Builtin::Round | Builtin::Fmod | Builtin::Remainder | Builtin::Select, _) => {
+            true
+        }
+        Expr::Builtin(builtin, _) => builtin.is_folded_everywhere(),
         _ => true,
     }
 }

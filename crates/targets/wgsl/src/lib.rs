@@ -117,7 +117,7 @@ impl Target for Wgsl {
             kernels::waves::refuse_unless_dispatched(program);
         }
         lower::textures::retype_loads(program);
-        lower::textures::refuse_mixed_uses(program);
+        program.refuse_failing(lower::textures::check_arguments);
         lower::finish(program);
         let chosen = |name: &str| self.formats.iter().rfind(|(pattern, _)| pattern.matches(name));
         self.memories.declare(program, &|name| chosen(name).map(|&(_, format)| format));

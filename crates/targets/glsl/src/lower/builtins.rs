@@ -11,15 +11,10 @@ type Choice = Option<(Helper, usize)>;
 
 pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     let typing = program.module.typing(&function.locals);
-    let mut outcome = Ok(());
-    ir::each_expr_mut(&mut function.body, &mut |node| {
-        if let Expr::Texture(read) = node
-            && outcome.is_ok()
-        {
-            outcome = reads::adapt(read, typing);
-        }
-    });
-    outcome?;
+    ir::try_each_expr_mut(&mut function.body, &mut |node| match node {
+        Expr::Texture(read) => reads::adapt(read, typing),
+        _ => Ok(()),
+    })?;
     let choices = [from_half, from_halves, lacking];
     choices.iter().try_for_each(|choose| replace(program, function, choose))
 }
@@ -29,17 +24,15 @@ fn replace(
     function: &mut Function,
     choose: &dyn Fn(Typing, &mut Expr) -> Choice,
 ) -> Result<(), Obstacle> {
-    let (locals, mut outcome) = (&function.locals, Ok(()));
-    ir::each_expr_mut(&mut function.body, &mut |node| {
-        if let Some((helper, arity)) = choose(program.module.typing(locals), node)
-            && outcome.is_ok()
-        {
-            outcome = helper.replace(program, locals, node, arity, &|program, code| {
-                replace(program, code, &lacking)
-            });
-        }
-    });
-    outcome
+    let locals = &function.locals;
+    ir::try_each_expr_mut(&mut function.body, &mut |node| {
+        let Some((helper, arity)) = choose(program.module.typing(locals), node) else {
+            return Ok(());
+        };
+        helper.replace(program, locals, node, arity, &|program, code| {
+            replace(program, code, &lacking)
+        })
+    })
 }
 
 fn lacking(typing: Typing, node: &mut Expr) -> Choice {
@@ -59,7 +52,7 @@ fn from_half(_: Typing, node: &mut Expr) -> Choice {
         && **components == [0]
         && let Expr::Builtin(Builtin::UnpackHalves, bits) = &mut **pair
     {
-        *node = Expr::Convert(Type::FLOAT, Box::new(bits[0].take()));
+        *node = bits[0].take().converted(Type::FLOAT);
         return Some((FROM_HALF, 1));
     }
     None

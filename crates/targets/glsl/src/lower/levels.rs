@@ -18,7 +18,7 @@ pub fn run(module: &Module, function: &mut Function) -> Result<(), Obstacle> {
             *node = estimate;
         }
     });
-    while has_count(&function.body) {
+    while ir::any_expr(&function.body, &is_count) {
         if !drop_unread_stores(module, function) {
             let message =
                 "it uses the number of levels from `GetDimensions`, which GLSL ES 3.00 lacks";
@@ -30,12 +30,6 @@ pub fn run(module: &Module, function: &mut Function) -> Result<(), Obstacle> {
 
 fn is_count(node: &Expr) -> bool {
     matches!(node, Expr::Texture(read) if read.op == TextureOp::Levels)
-}
-
-fn has_count(body: &[Stmt]) -> bool {
-    let mut found = false;
-    ir::each_expr(body, &mut |node| found |= is_count(node));
-    found
 }
 
 /// What a statement stores to, and the value.

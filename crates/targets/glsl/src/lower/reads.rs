@@ -34,10 +34,8 @@ pub fn adapt(read: &mut TextureCall, typing: Typing) -> Result<(), Obstacle> {
         return Ok(());
     };
     let zeros = |scalar, width| {
-        Expr::Splat(
-            Type::Vector(scalar, width),
-            Box::new(Expr::Literal(Literal::from_bits(scalar, 0))),
-        )
+        let zero = typing.module.zero(&Type::Vector(scalar, width));
+        zero.expect("a vector has a zero")
     };
     let lacking = |what: &str, help| {
         Err(Obstacle::new(format!("it {what}, which GLSL ES 3.00 cannot")).with_help(help))

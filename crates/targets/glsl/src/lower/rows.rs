@@ -51,10 +51,8 @@ fn unwrap_declaration(program: &mut Program, before: &Module, after: &mut Module
     match id {
         Id::Function(id) => {
             let (function, typing) = (&mut after[id], before.typing(&before[id].locals));
-            ir::each_block_mut(&mut function.body, &mut |block| {
-                let expressions =
-                    block.iter_mut().flat_map(|statement| statement.expressions_mut());
-                expressions.for_each(|expression| unwrap(program, expression, typing));
+            ir::each_stmt_mut(&mut function.body, &mut |statement| {
+                statement.expressions_mut().for_each(|value| unwrap(program, value, typing))
             });
             function.defaults.iter_mut().for_each(|value| unwrap(program, value, typing));
         }
@@ -74,7 +72,7 @@ fn unwrap(program: &mut Program, expression: &mut Expr, typing: Typing) {
                 *element = Expr::Construct(row_of(program, inner), vec![element.take()]);
             }
         }
-        _ if yields_row => *expression = Expr::Member(Box::new(expression.take()), 0),
+        _ if yields_row => *expression = expression.take().member(0),
         _ => {}
     }
 }

@@ -57,16 +57,13 @@ impl Pairings {
             readings: BTreeMap::new(),
             uncompared: Vec::new(),
         };
-        let mut outcome = Ok(());
-        ir::each_expr_mut(&mut function.body, &mut |node| match node {
-            _ if outcome.is_err() => {}
-            Expr::Texture(read) => outcome = joiner.read(read),
+        ir::try_each_expr_mut(&mut function.body, &mut |node| match node {
+            Expr::Texture(read) => joiner.read(read),
             Expr::Call(callee, arguments) if let Some(signature) = self.functions.get(callee) => {
-                outcome = joiner.call(signature, arguments)
+                joiner.call(signature, arguments)
             }
-            _ => {}
-        });
-        outcome?;
+            _ => Ok(()),
+        })?;
         let Joiner { readings, uncompared, .. } = joiner;
 
         let mut signature = Signature { readings, ..Signature::default() };

@@ -11,17 +11,15 @@ pub fn run(module: &Module, function: &mut Function) {
         }
         _ => false,
     };
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            if let Stmt::Loop(looped) = statement
-                && looped.step.len() > 1
-                && looped.step.iter().any(bars_comma)
-            {
-                let step = std::mem::take(&mut looped.step);
-                precede_continues(&mut looped.body, &step);
-                if !ir::last_code(&looped.body).is_some_and(ir::always_jumps) {
-                    looped.body.extend(step);
-                }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        if let Stmt::Loop(looped) = statement
+            && looped.step.len() > 1
+            && looped.step.iter().any(bars_comma)
+        {
+            let step = std::mem::take(&mut looped.step);
+            precede_continues(&mut looped.body, &step);
+            if !ir::last_code(&looped.body).is_some_and(ir::always_jumps) {
+                looped.body.extend(step);
             }
         }
     });

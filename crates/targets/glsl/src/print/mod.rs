@@ -4,9 +4,7 @@ mod expressions;
 mod statements;
 
 use ir::text::{INDENT, comment, commented, wrapped_list};
-use ir::{
-    Function, GlobalId, Local, Module, Origin, Parameter, Program, Stmt, Storage, StructId, Type,
-};
+use ir::{Function, GlobalId, Local, Module, Origin, Parameter, Program, Storage, StructId, Type};
 use model::source::Capacity;
 
 use expressions::Expressions;
@@ -32,15 +30,11 @@ pub fn function(module: &Module, function: &Function) -> String {
 
 /// A function at any stage, for people to read. Its temporaries are `_1`, `_2` and so on.
 pub fn dump(module: &Module, code: &Function) -> String {
-    let (mut named, mut count) = (code.clone(), 0);
-    ir::each_stmt(&code.body, &mut |statement| {
-        if let Stmt::Declare(local, _) = *statement
-            && code.locals[local].is_temporary()
-        {
-            count += 1;
-            named.locals[local].name = format!("_{count}");
-        }
-    });
+    let (mut named, mut temporaries) = (code.clone(), code.declared_locals());
+    temporaries.retain(|&local| code.locals[local].is_temporary());
+    for (number, local) in (1..).zip(temporaries) {
+        named.locals[local].name = format!("_{number}");
+    }
     function(module, &named)
 }
 

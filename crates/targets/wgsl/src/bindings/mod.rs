@@ -9,13 +9,12 @@ mod stored;
 
 use std::collections::{BTreeMap, HashMap};
 
-use ir::{Expr, Global, GlobalId, Id, Member, Module, Origin, Piece, Program, Storage, Type};
+use ir::{Expr, Global, GlobalId, Member, Module, Origin, Piece, Program, Storage, Type};
 use model::memory::{Shape, Uniform};
 use passes::layout::{self, Rules, Spot};
 use registry::{Binding, Placement};
 
 use buffers::{Buffer, Plan, value_of};
-use read::Redirector;
 use stored::{Access, Entry, Holding};
 
 /// Where a library's bindings go.
@@ -74,8 +73,11 @@ impl Bindings {
             }
         }
         if !program.host.blocks.is_empty() {
-            let functions = program.module.ids().into_iter().filter_map(Id::function);
-            functions.for_each(|id| self.redirect(program, id));
+            program.edit_functions(|program, id, function| {
+                let read = read::redirect(program, &self.places, function);
+                program.host.reads.insert(id, read);
+                Ok(())
+            });
         }
     }
 
@@ -116,23 +118,6 @@ impl Bindings {
         placed.take_while(|(member, _)| member.shape.is_known()).filter_map(entry).collect()
     }
 
-    fn redirect(&self, program: &mut Program, id: ir::FunctionId) {
-        let function = &mut program.module[id];
-        let (mut body, mut defaults) =
-            (std::mem::take(&mut function.body), std::mem::take(&mut function.defaults));
-        let locals = function.locals.clone();
-        let mut reader =
-            Redirector { program, locals: &locals, places: &self.places, read: Vec::new() };
-        defaults.iter_mut().for_each(|value| reader.redirect(value));
-        ir::each_block_mut(&mut body, &mut |block| {
-            let expressions = block.iter_mut().flat_map(|statement| statement.expressions_mut());
-            expressions.for_each(|expression| reader.redirect(expression))
-        });
-        let read = reader.read;
-        program.host.reads.insert(id, read);
-        (program.module[id].body, program.module[id].defaults) = (body, defaults);
-    }
-
     /// Where the host binds a uniform, a buffer or a resource. None for any other global.
     pub fn of(&self, program: &Program, id: GlobalId) -> Option<Binding> {
         let (item, group) = (program.item_of(id)?, self.settings.group);
@@ -154,7 +139,7 @@ impl Bindings {
         let (Uniform { shape, .. }, (offset, end)) =
             members.find(|(it, _)| it.item == Some(item))?;
         let place = match read::enter(Expr::Global(*variable), access) {
-            (place, &Access::Split(first)) => Expr::Member(Box::new(place), first),
+            (place, &Access::Split(first)) => place.member(first),
             (place, _) => place,
         };
         let (ty, spot) = (&module[id].ty, Spot { offset, bits: None });

@@ -2,26 +2,36 @@
 
 use std::collections::HashMap;
 
-use ir::{
-    BinaryOp, Builtin, Expr, Function, GlobalId, Literal, Local, Loop, Origin, Parameter, Program,
-    Stmt, Type,
-};
-use model::{Direction, Length, Scalar};
+use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, Local, Origin, Program, Stmt, Type};
+use model::{Length, Scalar};
 
 use super::stored::Access;
 
-/// Redirects one function's reads of uniforms to their buffers.
-pub struct Redirector<'r, 's> {
-    pub program: &'r mut Program<'s>,
-    pub locals: &'r [Local],
+/// Redirects a function's reads of uniforms to their buffers, and returns those uniforms.
+pub fn redirect(
+    program: &mut Program,
+    places: &HashMap<GlobalId, (GlobalId, Access)>,
+    function: &mut Function,
+) -> Vec<GlobalId> {
+    let mut reader = Redirector { program, locals: &function.locals, places, read: Vec::new() };
+    function.defaults.iter_mut().for_each(|value| reader.redirect(value));
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        statement.expressions_mut().for_each(|expression| reader.redirect(expression))
+    });
+    reader.read
+}
+
+struct Redirector<'r, 's> {
+    program: &'r mut Program<'s>,
+    locals: &'r [Local],
     /// Each uniform's buffer, and how that yields it.
-    pub places: &'r HashMap<GlobalId, (GlobalId, Access)>,
+    places: &'r HashMap<GlobalId, (GlobalId, Access)>,
     /// The uniforms that were read.
-    pub read: Vec<GlobalId>,
+    read: Vec<GlobalId>,
 }
 
 impl<'r> Redirector<'r, '_> {
-    pub fn redirect(&mut self, expression: &mut Expr) {
+    fn redirect(&mut self, expression: &mut Expr) {
         if let Expr::Swizzle(base, _) = expression
             && matches!(base.root(), Expr::Global(id) if self.places.contains_key(id))
         {
@@ -82,13 +92,13 @@ impl<'r> Redirector<'r, '_> {
                 let width = declared.width().expect("it is a scalar or a vector");
                 let lanes = match stored.width() == Some(width) {
                     true => place,
-                    false => Expr::Swizzle(Box::new(place), (first..first + width).collect()),
+                    false => place.swizzled(first..first + width),
                 };
                 self.reinterpreted(lanes, declared, bits)
             }
             (&Access::Split(first), ..) => {
                 let width = declared.width().expect("it is a vector");
-                let lane = |lane| Expr::Member(Box::new(place.clone()), first + usize::from(lane));
+                let lane = |lane| place.clone().member(first + usize::from(lane));
                 let scalar = self.type_of(&lane(0)).scalar().expect("it is a scalar");
                 let lanes =
                     Expr::Construct(Type::Vector(scalar, width), (0..width).map(lane).collect());
@@ -126,14 +136,11 @@ impl<'r> Redirector<'r, '_> {
         };
         if let Some([low, width]) = bits {
             // Shifting down from the top extends a sign.
-            for (op, count) in
-                [(BinaryOp::ShiftLeft, 32 - low - width), (BinaryOp::ShiftRight, 32 - width)]
-            {
-                value = Expr::binary(op, value, Expr::Literal(Literal::Uint(count)));
-            }
+            value = Expr::binary(BinaryOp::ShiftLeft, value, Expr::uint(32 - low - width));
+            value = Expr::binary(BinaryOp::ShiftRight, value, Expr::uint(32 - width));
         }
         match declared.scalar() {
-            Some(Scalar::Bool) => Expr::Convert(declared.clone(), Box::new(value)),
+            Some(Scalar::Bool) => value.converted(declared.clone()),
             _ => value,
         }
     }
@@ -149,8 +156,7 @@ impl<'r> Redirector<'r, '_> {
         let id = self.program.function_id(Origin::Helper { name, comment, parameters, result });
         if !self.program.module.has(id) {
             let mut function = Function::new(&format!("hlsl_{name}"), declared.clone());
-            let local = function.add_local("padded", stored);
-            function.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
+            function.add_input("padded", stored);
             let body = conversion(self.program, &mut function, access);
             self.program.module.functions.insert(id, Function { body, ..function });
         }
@@ -161,19 +167,14 @@ impl<'r> Redirector<'r, '_> {
 /// Makes `taps[i].y` of `taps[i].xy.y`, and `wind_z` of `vec3f(wind_x, wind_y, wind_z).z`.
 fn shorten(swizzle: &mut Expr) {
     let Expr::Swizzle(base, lanes) = swizzle else { return };
+    let lanes = lanes.iter().map(|&lane| usize::from(lane));
     *swizzle = match &mut **base {
-        Expr::Swizzle(place, first) => Expr::Swizzle(
-            place.clone(),
-            lanes.iter().map(|&lane| first[usize::from(lane)]).collect(),
+        Expr::Swizzle(place, first) => place.take().swizzled(lanes.map(|lane| first[lane])),
+        Expr::Construct(Type::Vector(scalar, _), parts) => Expr::vector(
+            *scalar,
+            lanes.len() as u8,
+            lanes.map(|lane| parts[lane].clone()).collect(),
         ),
-        Expr::Construct(Type::Vector(scalar, _), parts) => {
-            let mut parts =
-                Vec::from_iter(lanes.iter().map(|&lane| parts[usize::from(lane)].clone()));
-            match parts.len() {
-                1 => parts.remove(0),
-                width => Expr::Construct(Type::Vector(*scalar, width as u8), parts),
-            }
-        }
         _ => return,
     };
 }
@@ -181,18 +182,10 @@ fn shorten(swizzle: &mut Expr) {
 /// Takes the steps with which an access starts.
 pub fn enter(place: Expr, access: &Access) -> (Expr, &Access) {
     match access {
-        Access::Member(index, inner) => enter(Expr::Member(Box::new(place), *index), inner),
-        Access::Element(index, inner) => enter(element(place, whole(*index)), inner),
+        Access::Member(index, inner) => enter(place.member(*index), inner),
+        Access::Element(index, inner) => enter(place.at(Expr::int(*index as i32)), inner),
         _ => (place, access),
     }
-}
-
-fn whole(number: u32) -> Expr {
-    Expr::Literal(Literal::Int(number as i32))
-}
-
-fn element(array: Expr, index: Expr) -> Expr {
-    Expr::Index(Box::new(array), Box::new(index))
 }
 
 /// The body of a function whose one parameter is the stored value.
@@ -202,7 +195,7 @@ fn conversion(program: &mut Program, function: &mut Function, access: &Access) -
         (function.add_local("values", declared.clone()), function.add_local("i", Type::INT));
     let (locals, places) = (&function.locals, &HashMap::new());
     let mut reader = Redirector { program, locals, places, read: Vec::new() };
-    let register = |index: u32| element(padded.clone(), whole(index));
+    let register = |index: u32| padded.clone().at(Expr::int(index as i32));
     let lane = |first: u32| Access::Lanes { first: first as u8, bits: None };
     // The vector that has one lane of each register.
     let across = |reader: &mut Redirector, first: u32, ty: &Type| {
@@ -213,23 +206,11 @@ fn conversion(program: &mut Program, function: &mut Function, access: &Access) -
     };
     let parts = match (access, &declared) {
         (Access::Each(access), Type::Array(inner, length)) => {
-            let value = reader.value(element(padded.clone(), Expr::Local(i)), access, inner);
-            let end = match length {
-                Length::Fixed(length) => whole(*length),
-                Length::Bound => unreachable!("a uniform has no such array"),
-                Length::Capacity(name) => {
-                    Expr::Global(reader.program.capacity(name).expect("it is a capacity"))
-                }
-            };
-            let target = element(Expr::Local(values), Expr::Local(i));
-            let copy = Loop {
-                start: vec![Stmt::Declare(i, Some(whole(0)))],
-                condition: Some(Expr::binary(BinaryOp::Less, Expr::Local(i), end)),
-                step: vec![Stmt::Assign(Expr::Local(i), Some(BinaryOp::Add), whole(1))],
-                body: vec![Stmt::Assign(target, None, value)],
-            };
+            let value = reader.value(padded.clone().at(Expr::Local(i)), access, inner);
+            let copy = Stmt::Assign(Expr::Local(values).at(Expr::Local(i)), None, value);
+            let copies = reader.program.counting_loop(i, length, vec![copy]);
             let result = Stmt::Return(Some(Expr::Local(values)));
-            return vec![Stmt::Declare(values, None), Stmt::Loop(copy), result];
+            return vec![Stmt::Declare(values, None), copies, result];
         }
         (Access::Members(accesses), &Type::Struct(id)) => {
             let members = reader.program.module[id].members.clone();

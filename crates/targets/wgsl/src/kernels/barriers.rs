@@ -4,10 +4,10 @@
 //! such as `i < sharedCount`. Such a condition goes through `workgroupUniformLoad`.
 
 use ir::{
-    Block, Builtin, Expr, Function, FunctionId, Global, Module, Obstacle, Origin, Parameter,
-    Program, Stmt, Storage, Type,
+    Block, Builtin, Expr, Function, FunctionId, Global, Module, Obstacle, Origin, Program, Stmt,
+    Storage, Type,
 };
-use model::{Direction, Feature, Scalar};
+use model::{Feature, Scalar};
 use passes::memory::{from_word, refusal_at, to_word};
 
 use super::uniformity::{self, Finding, Site};
@@ -91,15 +91,10 @@ fn vote(program: &mut Program, kind: Scalar) -> FunctionId {
         result: ty,
     };
     let slot = program.global_id(helper("vote", Type::UINT));
-    let name = "hlsl_vote".to_owned();
-    program
-        .module
-        .globals
-        .insert(slot, Global { name, ty: Type::UINT, storage: Storage::Workgroup, value: None });
+    let (name, storage) = ("hlsl_vote".to_owned(), Storage::Workgroup);
+    program.module.globals.insert(slot, Global { name, ty: Type::UINT, storage, value: None });
     let mut code = Function::new(&format!("hlsl_{VOTE}"), Type::Scalar(kind));
-    let local = code.add_local("value", Type::Scalar(kind));
-    code.parameters.push(Parameter { local, direction: Direction::In, position: 0 });
-    let cast = vec![Expr::Global(slot), to_word(Expr::Local(local), kind)];
+    let cast = vec![Expr::Global(slot), to_word(code.add_input("value", Type::Scalar(kind)), kind)];
     let counted = Expr::Builtin(Builtin::UniformLoad, vec![Expr::Global(slot)]);
     code.body = vec![
         Stmt::Evaluate(Expr::Builtin(Builtin::AtomicStore, cast)),
@@ -116,14 +111,12 @@ fn vote(program: &mut Program, kind: Scalar) -> FunctionId {
 fn avoid_continue(program: &mut Program, id: FunctionId) {
     let Some(mut function) = program.module.functions.remove(id) else { return };
     let module = &program.module;
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            let is_waiting = has_barrier(module, std::slice::from_ref(statement));
-            if let (true, Stmt::Loop(ir::Loop { body, .. }) | Stmt::DoWhile(body, _)) =
-                (is_waiting, statement)
-            {
-                nest_rest(body);
-            }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        let is_waiting = has_barrier(module, std::slice::from_ref(statement));
+        if let (true, Stmt::Loop(ir::Loop { body, .. }) | Stmt::DoWhile(body, _)) =
+            (is_waiting, statement)
+        {
+            nest_rest(body);
         }
     });
     program.module.functions.insert(id, function);
@@ -149,32 +142,26 @@ fn nest_rest(block: &mut Block) {
 }
 
 fn has_barrier(module: &Module, block: &[Stmt]) -> bool {
-    let mut found = false;
-    ir::each_expr(block, &mut |node| match node {
-        Expr::Builtin(builtin, _) => found |= builtin.is_barrier(),
-        Expr::Call(id, _) => {
-            found |= module.functions.get(*id).is_some_and(|it| it.effects.barriers)
-        }
-        _ => {}
-    });
-    found
+    ir::any_expr(block, &|node| match node {
+        Expr::Builtin(builtin, _) => builtin.is_barrier(),
+        Expr::Call(id, _) => module.functions.get(*id).is_some_and(|it| it.effects.barriers),
+        _ => false,
+    })
 }
 
 /// WGSL has one barrier for each kind of memory.
 fn split(block: &mut Block, has_textures: bool) {
+    use Builtin::{AllBarrier, DeviceBarrier, GroupBarrier, TextureBarrier};
     for statement in std::mem::take(block) {
-        let Stmt::Evaluate(Expr::Builtin(
-            whole @ (Builtin::AllBarrier | Builtin::DeviceBarrier),
-            _,
-        )) = statement
+        let Stmt::Evaluate(Expr::Builtin(whole @ (AllBarrier | DeviceBarrier), _)) = statement
         else {
             block.push(statement);
             continue;
         };
         let kinds = [
-            (Builtin::GroupBarrier, whole == Builtin::AllBarrier),
-            (Builtin::DeviceBarrier, true),
-            (Builtin::TextureBarrier, has_textures),
+            (GroupBarrier, whole == AllBarrier),
+            (DeviceBarrier, true),
+            (TextureBarrier, has_textures),
         ];
         let needed = kinds.into_iter().filter(|&(_, is_needed)| is_needed);
         block.extend(needed.map(|(barrier, _)| Stmt::Evaluate(Expr::Builtin(barrier, Vec::new()))));

@@ -3,7 +3,7 @@
 //! Afterwards the kernel has no parameters, and its body starts with one declaration for each input
 //! that it uses. The printer writes those between its brackets.
 
-use ir::{Builtin, Expr, Function, FunctionId, Literal, Obstacle, Place, Program, Stmt, Type};
+use ir::{Builtin, Expr, Function, FunctionId, Obstacle, Program, Stmt, Type};
 use model::Scalar;
 use model::semantic::Linkage;
 use model::source::Kind;
@@ -17,7 +17,7 @@ pub fn run(program: &Program, id: FunctionId, kernel: &mut Function) -> Result<(
             Obstacle::new("it is a kernel, but returns a value").with_help("make it `void`")
         );
     }
-    let written = program.module.block_access(&kernel.body).writes;
+    let written = program.module.written_locals(&kernel.body);
     let mut inputs = Inputs { program, declarations: Vec::new() };
     let mut copies = Vec::new();
     for parameter in std::mem::take(&mut kernel.parameters) {
@@ -26,34 +26,28 @@ pub fn run(program: &Program, id: FunctionId, kernel: &mut Function) -> Result<(
         let linkage = Some(&source.linkage).filter(|_| !parameter.direction.writes());
         match inputs.value(kernel, &own.name, &own.ty, linkage)? {
             // The parameter is the input itself.
-            Expr::Local(input) if !written.contains(&Place::Local(parameter.local)) => {
+            Expr::Local(input) if !written.contains(&parameter.local) => {
                 kernel.locals[input].name = own.name;
-                replace(kernel, &Expr::Local(parameter.local), input);
+                ir::replace_expr(
+                    &mut kernel.body,
+                    &Expr::Local(parameter.local),
+                    &Expr::Local(input),
+                );
             }
             _ if ir::mentions(&kernel.body, parameter.local) == 0 => {}
             value => copies.push(Stmt::Declare(parameter.local, Some(value))),
         }
     }
     for (builtin, name) in super::waves::LANE_INPUTS {
-        if super::waves::uses(kernel, builtin) {
-            let input = inputs.input(kernel, builtin, name);
-            replace(kernel, &Expr::Builtin(builtin, Vec::new()), input);
+        if kernel.has_builtin(|used| used == builtin) {
+            let input = Expr::Local(inputs.input(kernel, builtin, name));
+            ir::replace_expr(&mut kernel.body, &Expr::Builtin(builtin, Vec::new()), &input);
         }
     }
-    let is_size =
-        |it: &Stmt| matches!(it, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)));
-    let after = kernel.body.iter().position(is_size).map_or(0, |size| size + 1);
+    let after = kernel.body.iter().position(Stmt::is_workgroup_size).map_or(0, |size| size + 1);
     kernel.body.splice(after..after, copies);
     kernel.body.splice(0..0, inputs.declarations);
     settle_size(program, kernel)
-}
-
-fn replace(kernel: &mut Function, old: &Expr, new: ir::LocalId) {
-    ir::each_expr_mut(&mut kernel.body, &mut |node| {
-        if node == old {
-            *node = Expr::Local(new);
-        }
-    });
 }
 
 struct Inputs<'i> {
@@ -110,10 +104,10 @@ impl Inputs<'_> {
             return Err(Obstacle::new(format!("a kernel cannot be given `{name}`")).with_help(help));
         };
         if Some(width) != whole {
-            value = Expr::Swizzle(Box::new(value), (0..width).collect());
+            value = value.swizzled(0..width);
         }
         if ty.scalar() != Some(Scalar::Uint) {
-            value = Expr::Convert(ty.clone(), Box::new(value));
+            value = value.converted(ty.clone());
         }
         Ok(value)
     }
@@ -121,15 +115,13 @@ impl Inputs<'_> {
 
 /// WGSL wants the sizes to be constants of one type. A constant keeps its name.
 fn settle_size(program: &Program, kernel: &mut Function) -> Result<(), Obstacle> {
-    let (module, mut outcome) = (&program.module, Ok(()));
-    ir::each_expr_mut(&mut kernel.body, &mut |node| {
-        let Expr::Builtin(Builtin::WorkgroupSize, sizes) = node else { return };
-        for size in sizes.iter_mut().filter(|size| !crate::constants::is_constant(module, size)) {
+    let module = &program.module;
+    ir::try_each_expr_mut(&mut kernel.body, &mut |node| {
+        let Expr::Builtin(Builtin::WorkgroupSize, sizes) = node else { return Ok(()) };
+        if !sizes.iter().all(|size| crate::constants::is_constant(module, size)) {
             let help =
                 "give `numthreads` numbers, or constants that are computed without a function";
-            outcome =
-                Err(Obstacle::new("the size of its workgroup is no constant").with_help(help));
-            *size = Expr::Literal(Literal::Uint(1));
+            return Err(Obstacle::new("the size of its workgroup is no constant").with_help(help));
         }
         let signed = |size: &Expr| match size.plain() {
             Expr::Convert(_, inner) if module.typing(&[]).of(inner) == Type::INT => {
@@ -141,6 +133,6 @@ fn settle_size(program: &Program, kernel: &mut Function) -> Result<(), Obstacle>
         if let Some(signed) = sizes.iter().map(signed).collect() {
             *sizes = signed;
         }
-    });
-    outcome
+        Ok(())
+    })
 }

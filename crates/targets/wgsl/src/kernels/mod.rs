@@ -7,7 +7,9 @@ mod uniformity;
 mod values;
 pub mod waves;
 
-use ir::{Builtin, Expr, Function, Module, Obstacle, Program};
+use std::collections::HashSet;
+
+use ir::{Builtin, Expr, Function, Id, Module, Obstacle, Program};
 
 /// The threads of a kernel's workgroup along each axis. None for any other function.
 fn size(module: &Module, function: &Function) -> Option<[u32; 3]> {
@@ -21,17 +23,17 @@ pub fn check(program: &Program, id: ir::FunctionId) -> Result<(), Obstacle> {
     if program.module[id].workgroup_size().is_none() {
         return Ok(());
     }
-    if let Some(resource) = ordered_across_groups(program, id) {
+    let reached = program.reach([id.into()]);
+    if let Some(resource) = ordered_across_groups(program, &reached) {
         let message = format!(
             "it orders its accesses to the `globallycoherent` `{resource}` with a barrier, which in WGSL other groups do not see"
         );
         let help = "let another dispatch read the results, or drop `globallycoherent` if only this group does";
         return Err(Obstacle::new(message).with_help(help));
     }
-    let mut culprits =
-        Vec::from_iter(program.reach([id.into()]).into_iter().filter_map(ir::Id::function));
-    culprits.retain(|&id| crate::print::needs_neighbours(&program.module[id]));
-    match culprits.into_iter().min_by_key(|&id| program.rank(id)) {
+    let functions = reached.into_iter().filter_map(Id::function);
+    let culprits = functions.filter(|&id| needs_neighbours(&program.module[id]));
+    match culprits.min_by_key(|&id| program.rank(id)) {
         Some(culprit) => Err(Obstacle::new(format!(
             "it is a kernel, and `{}` takes a derivative or samples without a level, which WGSL allows only a fragment shader",
             program.describe(culprit)
@@ -41,13 +43,20 @@ pub fn check(program: &Program, id: ir::FunctionId) -> Result<(), Obstacle> {
     }
 }
 
-/// A `globallycoherent` resource that the kernel uses, if it also has a barrier for device memory.
-fn ordered_across_groups(program: &Program, kernel: ir::FunctionId) -> Option<String> {
-    let reached = program.reach([kernel.into()]);
-    let has_barrier = reached.iter().filter_map(|id| id.function()).any(|id| {
-        let barriers = [Builtin::DeviceBarrier, Builtin::AllBarrier];
-        barriers.into_iter().any(|barrier| waves::uses(&program.module[id], barrier))
-    });
+/// Whether the function itself takes a derivative, or samples at the level that derivatives imply.
+pub fn needs_neighbours(function: &Function) -> bool {
+    ir::any_expr(&function.body, &|node| match node {
+        Expr::Builtin(builtin, _) => builtin.is_derivative(),
+        Expr::Texture(read) => read.needs_neighbours(),
+        _ => false,
+    })
+}
+
+/// Names a `globallycoherent` resource that a kernel reaches, if it also has a barrier for device memory.
+fn ordered_across_groups(program: &Program, reached: &HashSet<Id>) -> Option<String> {
+    let orders = |builtin| matches!(builtin, Builtin::DeviceBarrier | Builtin::AllBarrier);
+    let mut functions = reached.iter().filter_map(|id| id.function());
+    let has_barrier = functions.any(|id| program.module[id].has_builtin(orders));
     let is_coherent =
         |item: &usize| program.source.bindings.get(item).is_some_and(|it| it.is_coherent);
     let first = reached.iter().filter_map(|&id| program.item_of(id)).filter(is_coherent).min();
@@ -106,13 +115,4 @@ pub fn builtin_name(builtin: Builtin) -> Option<&'static str> {
         QuadReadLane => "quadBroadcast",
         _ => return None,
     })
-}
-
-/// Whether the function itself works across lanes.
-pub fn has_waves(function: &Function) -> bool {
-    let mut found = false;
-    ir::each_expr(&function.body, &mut |node| {
-        found |= matches!(node, Expr::Builtin(builtin, _) if builtin.is_wave())
-    });
-    found
 }

@@ -360,7 +360,7 @@ impl Walk<'_, '_> {
 }
 
 fn may_jump_out(statement: &Stmt) -> bool {
-    let (own, mut returns) = (std::slice::from_ref(statement), false);
-    ir::each_stmt(own, &mut |inner| returns |= matches!(inner, Stmt::Return(_)));
+    let own = std::slice::from_ref(statement);
+    let returns = ir::any_stmt(own, &|inner| matches!(inner, Stmt::Return(_)));
     returns || ir::leaves_by(own, &Stmt::Break) || ir::leaves_by(own, &Stmt::Continue)
 }

@@ -13,14 +13,6 @@ pub const LANE_INPUTS: [(Builtin, &str); 2] =
 /// The position of the first such parameter, which no parameter of the source has.
 const FIRST_POSITION: usize = usize::MAX - LANE_INPUTS.len();
 
-pub fn uses(function: &Function, wanted: Builtin) -> bool {
-    let mut found = false;
-    ir::each_expr(&function.body, &mut |node| {
-        found |= matches!(node, Expr::Builtin(builtin, _) if *builtin == wanted)
-    });
-    found
-}
-
 pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
     let mut has_waves = false;
     ir::each_expr_mut(&mut code.body, &mut |node| match node {
@@ -38,16 +30,12 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
         return;
     };
     for (position, (builtin, name)) in (FIRST_POSITION..usize::MAX).zip(LANE_INPUTS) {
-        if uses(code, builtin) {
+        if code.has_builtin(|used| used == builtin) {
             // Only a kernel can supply it.
             code.effects.waves = true;
             let local = code.add_local(name, Type::UINT);
             code.parameters.push(Parameter { local, direction: Direction::In, position });
-            ir::each_expr_mut(&mut code.body, &mut |node| {
-                if *node == Expr::Builtin(builtin, Vec::new()) {
-                    *node = Expr::Local(local);
-                }
-            });
+            ir::replace_expr(&mut code.body, &Expr::Builtin(builtin, vec![]), &Expr::Local(local));
             // Its defaults are no longer those of its last parameters.
             program.defaults.remove(&id);
         }

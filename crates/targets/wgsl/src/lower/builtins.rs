@@ -6,26 +6,22 @@ use passes::helpers::{self, Helper, Lower};
 use crate::words::builtin_name;
 
 pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
-    let (locals, mut outcome) = (&function.locals, Ok(()));
-    ir::each_expr_mut(&mut function.body, &mut |node| {
-        let replaced = match helper_for(program.module.typing(locals), node) {
-            Ok(Some((helper, arity))) => helper.replace(program, locals, node, arity, lower),
-            other => other.map(drop),
-        };
-        outcome = replaced.and(outcome.clone());
-    });
-    outcome
+    let locals = &function.locals;
+    ir::try_each_expr_mut(&mut function.body, &mut |node| {
+        let Some(helper) = helper_for(program.module.typing(locals), node)? else { return Ok(()) };
+        helper.replace(program, locals, node, node.children().count(), lower)
+    })
 }
 
-/// The helper that stands in for this node, and how many of its operands that takes.
-fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>, Obstacle> {
+/// The helper that stands in for this node. It takes all of the node's operands.
+fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<Helper>, Obstacle> {
     let (builtin, operands) = match &*node {
         Expr::Builtin(builtin, operands) if !builtin.is_collective() => (*builtin, operands),
-        Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some((helpers::FILL, 1))),
+        Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some(helpers::FILL)),
         _ => return Ok(None),
     };
     let first = typing.of(&operands[0]);
-    let helper = match builtin {
+    Ok(match builtin {
         Builtin::Dot if first == Type::FLOAT => {
             let [left, right] = [0, 1].map(|index| operands[index].clone());
             *node = Expr::binary(BinaryOp::Multiply, left, right);
@@ -38,8 +34,7 @@ fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<(Helper, usize)>
         _ => Some(own(builtin).or(helpers::portable(builtin)).ok_or_else(|| {
             Obstacle::new(format!("it needs `{}`, which WGSL lacks", builtin.name()))
         })?),
-    };
-    Ok(helper.map(|helper| (helper, builtin.arity())))
+    })
 }
 
 #[rustfmt::skip]

@@ -13,25 +13,18 @@ use model::{Opaque, Scalar, Shape};
 const HELP: &str = "bind the texture a second time, under another name, for this read";
 
 pub fn run(program: &mut Program) {
-    for id in program.module.ids().into_iter().filter_map(ir::Id::function) {
-        let Some(mut function) = program.module.functions.remove(id) else { continue };
-        let (typing, mut outcome) = (program.module.typing(&function.locals), Ok(()));
-        ir::each_expr_mut(&mut function.body, &mut |node| {
+    program.edit_functions(|program, _, function| {
+        let typing = program.module.typing(&function.locals);
+        ir::try_each_expr_mut(&mut function.body, &mut |node| {
             if let Expr::Texture(read) = node
                 && let Type::Opaque(Opaque::Depth(shape)) = typing.of(read.texture())
-                && outcome.is_ok()
+                && let Some(constant) = adapt(typing, read, shape)?
             {
-                outcome = adapt(typing, read, shape)
-                    .map(|new| new.into_iter().for_each(|new| *node = new));
+                *node = constant;
             }
-        });
-        program.module.functions.insert(id, function);
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
-}
-
-fn float(value: f32) -> Expr {
-    Expr::Literal(Literal::Float(value))
+            Ok(())
+        })
+    });
 }
 
 /// Returns what stands for the read, if that is no longer a read.
@@ -39,19 +32,19 @@ fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<
     let lacking = |what: &str| Obstacle::new(format!("it {what}, which WGSL cannot"));
     let has_gradients = read.has(Operand::GradientX) || read.has(Operand::Bias);
     if read.has(Operand::Reference) {
-        return match has_gradients || read.get(Operand::Level).is_some_and(|it| !it.is_zero()) {
-            true => {
-                Err(lacking("compares at a level of its own choice").with_help("use `SampleCmp`"))
-            }
-            false => Ok(None),
-        };
+        if has_gradients || read.get(Operand::Level).is_some_and(|level| !level.is_zero()) {
+            return Err(
+                lacking("compares at a level of its own choice").with_help("use `SampleCmp`")
+            );
+        }
+        return Ok(None);
     }
     // Such a texture has one channel, and Direct3D reads the others as 0, 0 and 1.
     if let Some(&Expr::Literal(channel)) = read.get(Operand::Channel).map(Expr::plain)
         && channel.bits() > 0
         && read.operands().all(|(_, operand)| typing.module.access(operand).is_pure())
     {
-        let value = float(if channel.bits() == 3 { 1.0 } else { 0.0 });
+        let value = Expr::float(if channel.bits() == 3 { 1.0 } else { 0.0 });
         return Ok(Some(Expr::Splat(Type::Vector(Scalar::Float, 4), Box::new(value))));
     }
     if read.op != TextureOp::Sample {
@@ -84,21 +77,17 @@ fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<
 /// The logarithm of the longer gradient in texels. It is kept finite, but below any bias's reach.
 fn level_of(read: &TextureCall, shape: Shape, gradients: [Expr; 2]) -> Expr {
     let size = super::textures::plane_size(read.texture(), shape.has_layers());
-    let lengths = gradients.map(|gradient| {
-        Expr::Builtin(
-            Builtin::Length,
-            vec![Expr::binary(BinaryOp::Multiply, gradient, size.clone())],
-        )
-    });
+    let in_texels = |gradient| Expr::binary(BinaryOp::Multiply, gradient, size.clone());
+    let lengths = gradients.map(|it| Expr::Builtin(Builtin::Length, vec![in_texels(it)]));
     let longer = Expr::Builtin(Builtin::Max, lengths.into());
-    Expr::Builtin(Builtin::Log2, vec![Expr::Builtin(Builtin::Max, vec![longer, float(1e-6)])])
+    Expr::Builtin(Builtin::Log2, vec![Expr::Builtin(Builtin::Max, vec![longer, Expr::float(1e-6)])])
 }
 
 /// Direct3D rounds a half upwards. A level below 0 is the first, however it is rounded.
 fn nearest_level(typing: Typing, level: Expr) -> Expr {
     match level.plain() {
-        &Expr::Literal(Literal::Float(value)) => Expr::Literal(Literal::Int((value + 0.5) as i32)),
+        &Expr::Literal(Literal::Float(value)) => Expr::int((value + 0.5) as i32),
         Expr::Convert(_, whole) if typing.of(whole) == Type::INT => (**whole).clone(),
-        _ => Expr::Convert(Type::INT, Box::new(Expr::binary(BinaryOp::Add, level, float(0.5)))),
+        _ => Expr::binary(BinaryOp::Add, level, Expr::float(0.5)).converted(Type::INT),
     }
 }

@@ -7,11 +7,9 @@ use ir::{Block, Expr, Function, Loop, Module, Stmt, Type, Typing};
 
 pub fn mend_bodies(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            if let Stmt::Loop(Loop { body, .. }) | Stmt::DoWhile(body, _) = statement {
-                mend_body(typing, &function.result, body);
-            }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        if let Stmt::Loop(Loop { body, .. }) | Stmt::DoWhile(body, _) = statement {
+            mend_body(typing, &function.result, body);
         }
     });
 }

@@ -15,7 +15,7 @@ pub mod textures;
 
 use std::ops::Range;
 
-use ir::{Expr, Function, Local, Obstacle, Program, Stmt, Storage, Type};
+use ir::{Expr, Function, Id, Obstacle, Program, Storage};
 
 use crate::constants;
 
@@ -26,10 +26,10 @@ fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
 
 pub fn run_for(
     program: &mut Program,
-    owner: Option<ir::Id>,
+    owner: Option<Id>,
     function: &mut Function,
 ) -> Result<(), Obstacle> {
-    if let Some(id) = owner.and_then(ir::Id::function) {
+    if let Some(id) = owner.and_then(Id::function) {
         crate::kernels::entry::run(program, id, function)?;
     }
     textures::mark_comparisons(&mut program.module, function);
@@ -58,36 +58,33 @@ pub fn run_for(
 /// what depends on the whole program.
 pub fn finish(program: &mut Program) {
     for id in program.module.ids() {
-        let mut values = match id {
-            ir::Id::Function(id) => std::mem::take(&mut program.module[id].defaults),
-            ir::Id::Global(id) => Vec::from_iter(program.module[id].value.take()),
-            ir::Id::Struct(_) => continue,
-        };
-        let mut outcome =
-            values.iter_mut().try_for_each(|value| run_time::in_value(program, value, &run));
-        let needs_run_time =
-            values.iter().any(|value| constants::needs_run_time(&program.module, value));
-        match id {
-            ir::Id::Function(id) => program.module[id].defaults = values,
-            ir::Id::Global(id)
-                if needs_run_time && program.module[id].storage == Storage::Static =>
-            {
-                let obstacle = Obstacle::new(
-                    "its first value is infinite or NaN, which WGSL allows no global",
-                );
-                outcome =
-                    Err(obstacle
-                        .with_help("start it at 3.402823466e38, or assign it in a function"));
-            }
-            ir::Id::Global(id) => program.module[id].value = values.pop(),
-            ir::Id::Struct(_) => {}
-        }
-        if let Err(obstacle) = outcome {
-            program.refuse_for(id, obstacle);
-        }
+        lower_values(program, id).unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
     }
     depths::run(program);
     tables::run(program);
+}
+
+/// Lowers a function's default arguments, or a global's first value.
+fn lower_values(program: &mut Program, id: Id) -> Result<(), Obstacle> {
+    match id {
+        Id::Function(id) => {
+            let mut defaults = std::mem::take(&mut program.module[id].defaults);
+            defaults.iter_mut().try_for_each(|value| run_time::in_value(program, value, &run))?;
+            program.module[id].defaults = defaults;
+        }
+        Id::Global(id) if let Some(mut value) = program.module[id].value.take() => {
+            run_time::in_value(program, &mut value, &run)?;
+            let module = &mut program.module;
+            if module[id].storage == Storage::Static && constants::needs_run_time(module, &value) {
+                let message = "its first value is infinite or NaN, which WGSL allows no global";
+                let help = "start it at 3.402823466e38, or assign it in a function";
+                return Err(Obstacle::new(message).with_help(help));
+            }
+            module[id].value = Some(value);
+        }
+        Id::Global(_) | Id::Struct(_) => {}
+    }
+    Ok(())
 }
 
 /// Whether it costs nothing to repeat.
@@ -101,18 +98,11 @@ pub fn is_cheap(expression: &Expr) -> bool {
     }
 }
 
-/// Replaces `value` with a new temporary, and returns its declaration.
-pub fn keep_in_temporary(locals: &mut Vec<Local>, ty: Type, value: &mut Expr) -> Stmt {
-    let temporary = locals.len();
-    locals.push(Local::new("", ty));
-    Stmt::Declare(temporary, Some(std::mem::replace(value, Expr::Local(temporary))))
-}
-
 fn swizzle(vector: &Expr, range: Range<u8>) -> Expr {
     match vector {
         Expr::Swizzle(base, components) => {
-            Expr::Swizzle(base.clone(), range.map(|index| components[usize::from(index)]).collect())
+            base.clone().swizzled(range.map(|index| components[usize::from(index)]))
         }
-        _ => Expr::Swizzle(Box::new(vector.clone()), range.collect()),
+        _ => vector.clone().swizzled(range),
     }
 }

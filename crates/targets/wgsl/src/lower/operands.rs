@@ -20,17 +20,15 @@ pub fn run(module: &Module, function: &mut Function) {
                     *literal = literal.convert(scalar);
                 } else if own.scalar() != Some(scalar) {
                     let ty = Type::with_width(scalar, own.width().unwrap_or(1));
-                    *part = Expr::Convert(ty, Box::new(part.take()));
+                    *part = part.take().converted(ty);
                 }
             }
         }
         _ => {}
     });
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            if let Stmt::Assign(target, Some(op), value) = statement {
-                widen_bit_operands(typing, *op, target, value);
-            }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        if let Stmt::Assign(target, Some(op), value) = statement {
+            widen_bit_operands(typing, *op, target, value);
         }
     });
 }

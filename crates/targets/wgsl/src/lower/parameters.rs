@@ -1,12 +1,12 @@
 //! A parameter cannot be assigned, so the body works on a variable that starts as its copy.
 
-use ir::{Expr, Function, Module, Place, Stmt};
+use ir::{Expr, Function, Module, Stmt};
 
 pub fn run(module: &Module, function: &mut Function) {
-    let written = module.block_access(&function.body).writes;
+    let written = module.written_locals(&function.body);
     for index in (0..function.parameters.len()).rev() {
         let parameter = function.parameters[index];
-        if parameter.direction.writes() || !written.contains(&Place::Local(parameter.local)) {
+        if parameter.direction.writes() || !written.contains(&parameter.local) {
             continue;
         }
         let variable = function.locals[parameter.local].clone();

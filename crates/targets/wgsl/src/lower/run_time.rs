@@ -28,14 +28,12 @@ const LARGEST_HALF: f64 = 65504.0;
 pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
     let Function { locals, body, .. } = function;
     let mut pass = Pass { program, locals, lower, outcome: Ok(()) };
-    ir::each_block_mut(body, &mut |block| {
-        for statement in block {
-            statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
-            if let Stmt::Assign(_, Some(op), value) = statement
-                && is_rejected_on_the_right(&pass.program.module, *op, value)
-            {
-                pass.defer(value);
-            }
+    ir::each_stmt_mut(body, &mut |statement| {
+        statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
+        if let Stmt::Assign(_, Some(op), value) = statement
+            && is_rejected_on_the_right(&pass.program.module, *op, value)
+        {
+            pass.defer(value);
         }
     });
     pass.outcome
@@ -62,10 +60,8 @@ impl Pass<'_, '_> {
             && !value.is_finite()
         {
             let digits = ir::Wording::Digits(format!("{:#x}", value.to_bits()));
-            *node = Expr::Builtin(
-                Builtin::AsFloat,
-                vec![Expr::Literal(Literal::Uint(value.to_bits())).worded(digits)],
-            );
+            *node =
+                Expr::Builtin(Builtin::AsFloat, vec![Expr::uint(value.to_bits()).worded(digits)]);
         }
         let mut is_constant = constants::keeps_constant(&self.program.module, node);
         node.children_mut().for_each(|operand| is_constant &= self.visit(operand));
@@ -88,10 +84,8 @@ impl Pass<'_, '_> {
                 if any_pair(module, &operands[1..], |low, high| low > high) =>
             {
                 let [x, low, high] = node.take_children().try_into().expect("it has three");
-                *node = Expr::Builtin(
-                    Builtin::Min,
-                    vec![Expr::Builtin(Builtin::Max, vec![x, low]), high],
-                );
+                let raised = Expr::Builtin(Builtin::Max, vec![x, low]);
+                *node = Expr::Builtin(Builtin::Min, vec![raised, high]);
                 None
             }
             Expr::Builtin(Builtin::Smoothstep, operands)
@@ -122,7 +116,7 @@ impl Pass<'_, '_> {
 
     fn defer(&mut self, value: &mut Expr) {
         let ty = self.program.module.typing(self.locals).of(value);
-        *value = Expr::Convert(ty, Box::new(value.take()));
+        *value = value.take().converted(ty);
         self.call(AT_RUN_TIME, value);
     }
 

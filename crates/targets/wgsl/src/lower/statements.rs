@@ -8,7 +8,7 @@ use ir::{
     Type, Typing,
 };
 
-use super::{keep_in_temporary, loops, textures};
+use super::{loops, textures};
 
 /// A chain of more choices than this reads better as `else if`s than as nested calls of `select`.
 const SELECT_LIMIT: usize = 12;
@@ -96,10 +96,8 @@ impl Hoister<'_> {
                 arms.into_iter().map(early).chain([returning(last)]).collect()
             }
             Stmt::Declare(local, Some(value)) if self.is_branch(&value) => {
-                vec![
-                    Stmt::Declare(local, None),
-                    branch(value, |arm| Stmt::Assign(Expr::Local(local), None, arm)),
-                ]
+                let assign = |arm| Stmt::Assign(Expr::Local(local), None, arm);
+                vec![Stmt::Declare(local, None), branch(value, assign)]
             }
             Stmt::Assign(target, op, value)
                 if self.is_branch(&value) && super::is_cheap(&target) =>
@@ -178,7 +176,7 @@ impl Hoister<'_> {
     fn keep(&mut self, expression: &mut Expr, done: &mut Block) {
         if !super::is_cheap(expression) {
             let ty = self.typing().of(expression);
-            let declaration = keep_in_temporary(self.locals, ty, expression);
+            let declaration = expression.keep_in_temporary(self.locals, ty);
             self.statement(declaration, done);
         }
     }
@@ -187,28 +185,18 @@ impl Hoister<'_> {
     /// pointer to a member or an element. Returns the statements that copy the outputs back.
     fn copy_in(&mut self, call: &mut Expr, done: &mut Block) -> Block {
         let outputs: Vec<usize> = self.module.outputs(call).map(|(index, _)| index).collect();
-        let (access, mut copies_out) = (self.module.access(call), Vec::new());
+        let (module, access, mut copies_out) = (self.module, self.module.access(call), Vec::new());
+        let is_disturbed = |index: &Expr| module.access(index).conflicts_with(&access);
         for (index, argument) in call.children_mut().enumerate() {
             if outputs.contains(&index) && !matches!(argument, Expr::Local(_)) {
-                self.fix_indices(argument, &access, done);
+                // An output is the element that its indices mean before the call.
+                ir::pin_indices(module, self.locals, argument, done, &is_disturbed);
                 let (path, ty) = (argument.clone(), self.typing().of(argument));
-                done.push(keep_in_temporary(self.locals, ty, argument));
+                done.push(argument.keep_in_temporary(self.locals, ty));
                 copies_out.push(Stmt::Assign(path, None, argument.clone()));
             }
         }
         copies_out
-    }
-
-    /// An output is the element that its indices mean before the call.
-    fn fix_indices(&mut self, path: &mut Expr, call: &ir::Access, done: &mut Block) {
-        let mut operands = path.children_mut();
-        operands.next().into_iter().for_each(|base| self.fix_indices(base, call, done));
-        if let Some(index) =
-            operands.next().filter(|index| self.module.access(index).conflicts_with(call))
-        {
-            let ty = self.typing().of(index);
-            done.push(keep_in_temporary(self.locals, ty, index));
-        }
     }
 }
 

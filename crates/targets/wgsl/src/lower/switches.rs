@@ -4,14 +4,12 @@ use ir::{Function, Stmt};
 
 pub fn run(function: &mut Function) {
     let locals = &mut function.locals;
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for statement in block {
-            let Stmt::Switch(_, cases) = statement else { continue };
-            for next in (1..cases.len()).rev() {
-                if !ir::last_code(&cases[next - 1].body).is_some_and(ir::always_jumps) {
-                    let rest = ir::copy_with_own_locals(&cases[next].body, locals);
-                    cases[next - 1].body.extend(rest);
-                }
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
+        let Stmt::Switch(_, cases) = statement else { return };
+        for next in (1..cases.len()).rev() {
+            if !ir::last_code(&cases[next - 1].body).is_some_and(ir::always_jumps) {
+                let rest = ir::copy_with_own_locals(&cases[next].body, locals);
+                cases[next - 1].body.extend(rest);
             }
         }
     });

@@ -27,18 +27,19 @@ fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Exp
     let part = |vector: &Expr, indices: Vec<u8>| {
         Expr::Swizzle(Box::new(vector.clone()), components.like(indices))
     };
-    let ty = module.typing(locals).of(vector);
+    let Type::Vector(scalar, width) = module.typing(locals).of(vector) else {
+        unreachable!("only a vector has a swizzle")
+    };
 
     // `v.xy = a` is `v = vec3f(a, v.z)`, unless another thread may own `v.z`.
     let run = components[0]..components[0] + components.len() as u8;
     if components.iter().copied().eq(run.clone()) && module.memory(vector).is_none() {
         let kept =
             |range: std::ops::Range<u8>| (!range.is_empty()).then(|| part(vector, range.collect()));
-        let (before, after) = (kept(0..run.start), kept(run.end..ty.width().unwrap_or(0)));
+        let (before, after) = (kept(0..run.start), kept(run.end..width));
         let middle = if let Expr::Construct(_, parts) = value { parts } else { vec![value] };
-        let mut parts: Vec<Expr> = before.into_iter().chain(middle).chain(after).collect();
-        let whole = if parts.len() == 1 { parts.remove(0) } else { Expr::Construct(ty, parts) };
-        return vec![Stmt::Assign((**vector).clone(), None, whole)];
+        let parts = before.into_iter().chain(middle).chain(after).collect();
+        return vec![Stmt::Assign((**vector).clone(), None, Expr::vector(scalar, width, parts))];
     }
 
     let mut stores = Vec::new();
@@ -46,8 +47,8 @@ fn store(module: &Module, locals: &mut Vec<Local>, target: &Expr, mut value: Exp
         module.place(vector).is_some_and(|place| module.access(it).reads.contains(&place))
     };
     if reads_target(&value) || !is_simple(&value, components.len()) {
-        let ty = Type::with_width(ty.scalar().expect("it is a vector"), components.len() as u8);
-        stores.push(super::keep_in_temporary(locals, ty, &mut value));
+        let ty = Type::with_width(scalar, components.len() as u8);
+        stores.push(value.keep_in_temporary(locals, ty));
     }
     // In `m[m[0].z].zx = v`, the first store would move the second.
     let mut pinned = (**vector).clone();

@@ -22,35 +22,24 @@ pub fn run(program: &mut Program) {
         tables.extend(unwritten_statics(program));
         tables.iter().for_each(|&id| program.module[id].storage = Storage::Constant);
     }
-    for id in program.module.ids().into_iter().filter_map(Id::function) {
-        let Some(mut function) = program.module.functions.remove(id) else { continue };
-        if local_bytes(program, &function, |_| true) > BUDGET {
-            tables.extend(move_tables_out(program, id, &mut function));
-        }
-        let mut uses_table = false;
-        if !tables.is_empty() {
-            ir::each_expr(&function.body, &mut |node| {
-                uses_table |= matches!(node, Expr::Global(id) if tables.contains(id))
-            });
+    program.edit_functions(|program, id, function| {
+        if local_bytes(program, function, |_| true) > BUDGET {
+            tables.extend(move_tables_out(program, id, function));
         }
         // What is computed from a table's element may now be a constant that WGSL rejects.
-        let outcome = uses_table.then(|| super::run_time::run(program, &mut function, &super::run));
-        let outcome = outcome.unwrap_or(Ok(())).and_then(|()| {
-            let mut outcome = Ok(());
-            ir::each_stmt(&function.body, &mut |statement| {
-                if let (Stmt::Declare(local, _), Ok(())) = (statement, &outcome) {
-                    outcome = check_size(program, &function.locals[*local].ty);
-                }
-            });
-            outcome
-        });
-        program.module.functions.insert(id, function);
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
-    let checked = statics(program).map(|(id, global)| (id, check_size(program, &global.ty)));
-    for (id, outcome) in Vec::from_iter(checked) {
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
+        let reads_table = |node: &Expr| matches!(node, Expr::Global(id) if tables.contains(id));
+        if !tables.is_empty() && ir::any_expr(&function.body, &reads_table) {
+            super::run_time::run(program, function, &super::run)?;
+        }
+        let mut locals = function.declared_locals().into_iter();
+        locals.try_for_each(|local| check_size(program, &function.locals[local].ty))
+    });
+    program.refuse_failing(|program, id| match id {
+        Id::Global(id) if program.module[id].storage == Storage::Static => {
+            check_size(program, &program.module[id].ty)
+        }
+        _ => Ok(()),
+    });
 }
 
 fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
@@ -77,12 +66,7 @@ pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let private = over("this and the library's other `static` variables", private_bytes(program));
     let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
     for (id, function) in program.module.functions.iter() {
-        let mut assigned = HashSet::new();
-        program.module.each_written(&function.body, &mut |path| {
-            if let Expr::Local(local) = path.root() {
-                assigned.insert(*local);
-            }
-        });
+        let assigned = program.module.written_locals(&function.body);
         // A `let` is a value, and no variable.
         let bytes = local_bytes(program, function, |local| assigned.contains(&local));
         found.extend(over("this function's variables", bytes).map(|it| (id.into(), it)));
@@ -144,23 +128,19 @@ fn move_tables_out(
     owner: FunctionId,
     function: &mut Function,
 ) -> Vec<GlobalId> {
-    let (written, mut moved) = (program.module.block_access(&function.body).writes, Vec::new());
+    let (written, mut moved) = (program.module.written_locals(&function.body), Vec::new());
     ir::each_block_mut(&mut function.body, &mut |block| {
         block.retain_mut(|statement| {
             let Stmt::Declare(local, Some(value)) = statement else { return true };
             let ir::Local { name, ty, .. } = function.locals[*local].clone();
-            if written.contains(&ir::Place::Local(*local)) || !is_table(program, &ty, value) {
+            if written.contains(local) || !is_table(program, &ty, value) {
                 return true;
             }
             let name = if name.is_empty() { "table".to_owned() } else { name };
             // The function's own static locals are numbered from 0, so these count down from the top.
             let number = usize::MAX - *local;
-            let origin = Origin::StaticLocal {
-                function: owner.into(),
-                number,
-                name: name.clone(),
-                is_flag: false,
-            };
+            let (function, is_flag) = (owner.into(), false);
+            let origin = Origin::StaticLocal { function, number, name: name.clone(), is_flag };
             let id = program.global_id(origin);
             let table = Global { name, ty, storage: Storage::Constant, value: Some(value.take()) };
             program.module.globals.insert(id, table);

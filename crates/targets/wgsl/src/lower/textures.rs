@@ -65,7 +65,7 @@ fn gather_at_any_offset(typing: Typing, read: &mut TextureCall) {
         return read.set(Operand::Offset, offset);
     }
     let size = plane_size(read.texture(), read.has(Operand::Layer));
-    let offset = Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(offset));
+    let offset = offset.converted(Type::Vector(Scalar::Float, 2));
     let coordinate = coordinate_mut(read);
     let shift = Expr::binary(ir::BinaryOp::Divide, offset, size);
     *coordinate = Expr::binary(ir::BinaryOp::Add, coordinate.take(), shift);
@@ -74,10 +74,10 @@ fn gather_at_any_offset(typing: Typing, read: &mut TextureCall) {
 /// The width and the height of a texture's first level, as floats.
 pub fn plane_size(texture: &Expr, has_layers: bool) -> Expr {
     let mut size = TextureCall::new(TextureOp::Size, texture.clone());
-    size.set(Operand::Level, Expr::Literal(ir::Literal::Int(0)));
+    size.set(Operand::Level, Expr::int(0));
     let size = Expr::Texture(Box::new(size));
     let plane = if has_layers { super::swizzle(&size, 0..2) } else { size };
-    Expr::Convert(Type::Vector(Scalar::Float, 2), Box::new(plane))
+    plane.converted(Type::Vector(Scalar::Float, 2))
 }
 
 fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {
@@ -86,9 +86,7 @@ fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {
     match coordinate.take() {
         Expr::Construct(_, mut parts) if is_listed => {
             let layer = parts.remove(parts.len() - 1);
-            let rest = Type::with_width(scalar, width - 1);
-            *coordinate =
-                if parts.len() == 1 { parts.remove(0) } else { Expr::Construct(rest, parts) };
+            *coordinate = Expr::vector(scalar, width - 1, parts);
             layer
         }
         whole => {
@@ -100,11 +98,9 @@ fn take_layer(typing: Typing, coordinate: &mut Expr) -> Expr {
 
 fn nearest_whole(typing: Typing, layer: Expr) -> Expr {
     match layer {
-        Expr::Literal(ir::Literal::Float(value)) => {
-            Expr::Literal(ir::Literal::Int(value.round_ties_even() as i32))
-        }
+        Expr::Literal(ir::Literal::Float(value)) => Expr::int(value.round_ties_even() as i32),
         Expr::Convert(_, whole) if typing.of(&whole).scalar() == Some(Scalar::Int) => *whole,
-        other => Expr::Convert(Type::INT, Box::new(Expr::Builtin(Builtin::Round, vec![other]))),
+        other => Expr::Builtin(Builtin::Round, vec![other]).converted(Type::INT),
     }
 }
 
@@ -113,13 +109,12 @@ pub fn mark_comparisons(module: &mut Module, function: &mut Function) {
     let mut compared: Vec<Expr> = Vec::new();
     ir::each_expr(&function.body, &mut |node| match node {
         Expr::Texture(read) if read.has(Operand::Reference) => {
-            compared
-                .extend([read.texture()].into_iter().chain(read.get(Operand::Sampler)).cloned());
+            compared.push(read.texture().clone());
+            compared.extend(read.get(Operand::Sampler).cloned());
         }
         Expr::Call(id, arguments) => {
-            let given = module[*id].parameter_types().zip(arguments);
-            compared
-                .extend(given.filter(|(ty, _)| compares(ty)).map(|(_, argument)| argument.clone()));
+            let given = module[*id].parameter_types().zip(arguments).filter(|(ty, _)| compares(ty));
+            compared.extend(given.map(|(_, argument)| argument.clone()));
         }
         _ => {}
     });
@@ -148,33 +143,20 @@ pub fn retype_loads(program: &mut Program) {
     if !program.module.functions.iter().any(|(id, _)| is_load(program, id).is_some()) {
         return;
     }
-    for id in program.module.ids().into_iter().filter_map(ir::Id::function) {
-        let Some(mut function) = program.module.functions.remove(id) else { continue };
-        let mut outcome = Ok(());
-        ir::each_expr_mut(&mut function.body, &mut |node| {
-            if let Expr::Call(callee, arguments) = node
-                && let Some(helper) = is_load(program, *callee)
-                && outcome.is_ok()
-            {
+    program.edit_functions(|program, _, function| {
+        ir::try_each_expr_mut(&mut function.body, &mut |node| match node {
+            Expr::Call(callee, arguments) if let Some(helper) = is_load(program, *callee) => {
                 let arity = arguments.len();
-                outcome = helper.replace(program, &function.locals, node, arity, &super::run);
+                helper.replace(program, &function.locals, node, arity, &super::run)
             }
-        });
-        program.module.functions.insert(id, function);
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
+            _ => Ok(()),
+        })
+    });
 }
 
 /// A callee that does not compare cannot take what something else compares with.
-pub fn refuse_mixed_uses(program: &mut Program) {
-    let functions = program.module.functions.iter();
-    let refused: Vec<_> = functions
-        .filter_map(|(id, function)| Some((id, check_arguments(program, function).err()?)))
-        .collect();
-    refused.into_iter().for_each(|(id, obstacle)| program.refuse_for(id, obstacle));
-}
-
-fn check_arguments(program: &Program, function: &Function) -> Result<(), Obstacle> {
+pub fn check_arguments(program: &Program, id: ir::Id) -> Result<(), Obstacle> {
+    let Some(function) = id.function().map(|id| &program.module[id]) else { return Ok(()) };
     let (module, locals, mut outcome) = (&program.module, &function.locals, Ok(()));
     ir::each_expr(&function.body, &mut |node| {
         let Expr::Call(id, arguments) = node else { return };
@@ -186,9 +168,8 @@ fn check_arguments(program: &Program, function: &Function) -> Result<(), Obstacl
                 let message = format!(
                     "it gives `{callee}` a texture or sampler that is also used in a comparison, which in WGSL makes it another type"
                 );
-                outcome =
-                    Err(Obstacle::new(message)
-                        .with_help("pass the texture twice, once for each use"));
+                let help = "pass the texture twice, once for each use";
+                outcome = Err(Obstacle::new(message).with_help(help));
             }
         }
     });

@@ -1,23 +1,19 @@
 //! Lowers each read, write and atomic of memory: to a call of an accessor, unless WGSL's own
 //! means the same. Each stays one access, of the same components, in the same place.
 
-use ir::{
-    Block, Builtin, Expr, Function, GlobalId, Literal, Local, Place, Program, Stmt, Storage, Type,
-};
+use ir::{Block, Builtin, Expr, Function, GlobalId, Local, Place, Program, Stmt, Storage, Type};
 use model::{Memory, Scalar};
 
 use super::accessors::{Accessor, Operation};
 use super::bounds::Bounds;
 use super::held::Held;
 use super::paths::{Paths, Step, Stored};
-use crate::lower::{is_cheap, keep_in_temporary};
+use crate::lower::is_cheap;
 
 /// Runs when no call has memory as an output, and while a swizzle may still be assigned.
 /// Without `is_checked`, the user has promised that every index is in range.
 pub fn run(program: &mut Program, function: &mut Function, is_checked: bool) {
-    let mut uses_memory = false;
-    ir::each_expr(&function.body, &mut |node| uses_memory |= program.module.memory(node).is_some());
-    if uses_memory {
+    if ir::any_expr(&function.body, &|node| program.module.memory(node).is_some()) {
         let bounds = Bounds::new(&program.module, function, is_checked);
         let mut lowerer = Lowerer { program, locals: &mut function.locals, bounds };
         lowerer.block(&mut function.body);
@@ -36,7 +32,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn block(&mut self, block: &mut Block) {
-        let outer = self.bounds.depth();
+        let outer = self.bounds.guards.len();
         for mut statement in std::mem::take(block) {
             if let Stmt::Assign(target, op, value) = &mut statement
                 && let Some(global) = self.program.module.memory(target)
@@ -44,19 +40,19 @@ impl Lowerer<'_, '_> {
                 self.assign(global, (target.take(), *op, value.take()), block);
                 continue;
             }
-            let (inside, after) = self.bounds.guards(&statement);
+            let (inside, after) = self.bounds.guards_of(&statement);
             let conditions = statement.expressions_mut();
             conditions.for_each(|expression| self.expression(expression));
             for (inner, guards) in statement.blocks_mut().into_iter().zip(inside) {
-                let around = self.bounds.depth();
-                self.bounds.assume(guards);
+                let around = self.bounds.guards.len();
+                self.bounds.guards.extend(guards);
                 self.block(inner);
-                self.bounds.forget(around);
+                self.bounds.guards.truncate(around);
             }
-            self.bounds.assume(after);
+            self.bounds.guards.extend(after);
             block.push(statement);
         }
-        self.bounds.forget(outer);
+        self.bounds.guards.truncate(outer);
     }
 
     fn expression(&mut self, node: &mut Expr) {
@@ -135,15 +131,10 @@ impl Lowerer<'_, '_> {
             let rest = steps.split_off(1);
             let mut texel = self.load(global, steps.clone());
             let whole = self.type_of(&texel);
-            block.push(keep_in_temporary(self.locals, whole.clone(), &mut texel));
+            block.push(texel.keep_in_temporary(self.locals, whole.clone()));
             block.push(Stmt::Assign(follow(texel.clone(), &rest), op, value));
-            return block.push(Stmt::Evaluate(self.call(
-                global,
-                steps,
-                Operation::Store,
-                whole,
-                vec![texel],
-            )));
+            let store = self.call(global, steps, Operation::Store, whole, vec![texel]);
+            return block.push(Stmt::Evaluate(store));
         }
         if let Some(op) = op {
             value = Expr::binary(op, self.load(global, steps.clone()), value);
@@ -162,7 +153,7 @@ impl Lowerer<'_, '_> {
                     || self.program.module.access(index).reads.contains(&Place::Memory))
             {
                 let ty = self.type_of(index);
-                block.push(keep_in_temporary(self.locals, ty, index));
+                block.push(index.keep_in_temporary(self.locals, ty));
             }
         }
     }
@@ -174,11 +165,7 @@ impl Lowerer<'_, '_> {
         match declared.storage {
             Storage::Resource(Memory::Texture(_) | Memory::Bytes { .. }) => None,
             _ if self.bounds.needs_check(&program.module, global, steps) => None,
-            _ if *held == Held::Plain => Some(Stored {
-                path: follow(Expr::Global(global), steps),
-                word: None,
-                is_atomic: false,
-            }),
+            _ if *held == Held::Plain => Some(Stored::plain(follow(Expr::Global(global), steps))),
             _ if held.keeps_type(&declared.ty) => Paths { program, global, held }.locate(steps),
             _ => None,
         }
@@ -194,7 +181,7 @@ impl Lowerer<'_, '_> {
     ) -> Expr {
         let held = &Held::of(self.program, global);
         // One accessor serves all uses, unless the user has asked for speed.
-        let is_checked = self.bounds.is_checked();
+        let is_checked = self.bounds.is_checked;
         let accessor = Accessor { global, held, steps: &steps, operation, ty, is_checked };
         let id = accessor.function(self.program);
         let index =
@@ -205,11 +192,8 @@ impl Lowerer<'_, '_> {
     fn unsigned(&self, index: Expr) -> Expr {
         match (self.type_of(&index), index) {
             (ty, index) if ty.scalar() == Some(Scalar::Uint) => index,
-            (_, Expr::Literal(literal)) => Expr::Literal(Literal::Uint(literal.bits())),
-            (ty, index) => Expr::Convert(
-                Type::with_width(Scalar::Uint, ty.width().unwrap_or(1)),
-                Box::new(index),
-            ),
+            (_, Expr::Literal(literal)) => Expr::uint(literal.bits()),
+            (ty, index) => index.converted(Type::with_width(Scalar::Uint, ty.width().unwrap_or(1))),
         }
     }
 }

@@ -9,10 +9,10 @@
 //! Their paths are into the stored type, which a global has only once all code is lowered.
 
 use ir::{
-    BinaryOp, Block, Builtin, Expr, Function, FunctionId, GlobalId, Literal, Loop, Origin,
-    Parameter, Piece, Program, Stmt, Storage, Type,
+    BinaryOp, Block, Builtin, Expr, Function, FunctionId, GlobalId, Loop, Origin, Piece, Program,
+    Stmt, Storage, Type,
 };
-use model::{Direction, Memory, Scalar};
+use model::{Memory, Scalar};
 
 use super::held::Held;
 use super::paths::{Paths, Step, Stored};
@@ -100,13 +100,13 @@ impl Accessor<'_> {
             let Step::Index(index) = step else { continue };
             *index = match kind.filter(|_| position == 0) {
                 Some(kind @ Memory::Texture(_)) => {
-                    parameter(&mut code, "at", Type::Vector(Scalar::Uint, kind.index_width()))
+                    code.add_input("at", Type::Vector(Scalar::Uint, kind.index_width()))
                 }
                 Some(Memory::Bytes { .. }) => {
-                    let address = parameter(&mut code, "address", Type::UINT);
-                    Expr::binary(BinaryOp::Divide, address, Expr::Literal(Literal::Uint(4)))
+                    let address = code.add_input("address", Type::UINT);
+                    Expr::binary(BinaryOp::Divide, address, Expr::uint(4))
                 }
-                _ => parameter(&mut code, if position == 0 { "index" } else { "i" }, Type::UINT),
+                _ => code.add_input(if position == 0 { "index" } else { "i" }, Type::UINT),
             };
         }
         let names: &[&str] = match self.operation {
@@ -114,8 +114,7 @@ impl Accessor<'_> {
             Operation::Atomic(Builtin::AtomicCompareExchange) => &["expected", "value"],
             Operation::Store | Operation::Atomic(_) => &["value"],
         };
-        let operands =
-            names.iter().map(|name| parameter(&mut code, name, self.ty.clone())).collect();
+        let operands = names.iter().map(|name| code.add_input(name, self.ty.clone())).collect();
         code.body = match (kind, &steps[..]) {
             (Some(Memory::Texture(_)), [Step::Index(at)]) => self.texel(at.clone(), operands),
             _ => self.access(program, &mut code, &steps, operands),
@@ -148,16 +147,13 @@ impl Accessor<'_> {
     fn texel(&self, at: Expr, mut operands: Vec<Expr>) -> Block {
         let (kind, width) =
             (self.ty.scalar().unwrap_or(Scalar::Float), self.ty.width().unwrap_or(4));
-        let word = Stored {
-            path: Expr::Global(self.global),
-            word: Some(texel_kind(kind)),
-            is_atomic: false,
-        };
+        let (path, word) = (Expr::Global(self.global), Some(texel_kind(kind)));
+        let word = Stored { path, word, is_atomic: false };
         let mut given = vec![word.path.clone(), at];
         let Some(value) = operands.pop() else {
             let mut texel = Expr::Builtin(Builtin::LoadTexel, given);
             if width < 4 {
-                texel = Expr::Swizzle(Box::new(texel), (0..width).collect());
+                texel = texel.swizzled(0..width);
             }
             return vec![Stmt::Return(Some(word.decode(texel, &self.ty)))];
         };
@@ -242,10 +238,4 @@ impl Accessor<'_> {
 /// The kind of a texture's components, for an element of that kind.
 pub fn texel_kind(element: Scalar) -> Scalar {
     if element == Scalar::Bool { Scalar::Uint } else { element }
-}
-
-fn parameter(code: &mut Function, name: &str, ty: Type) -> Expr {
-    let local = code.add_local(name, ty);
-    code.parameters.push(Parameter { local, direction: Direction::In, position: local });
-    Expr::Local(local)
 }

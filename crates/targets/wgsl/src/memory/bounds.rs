@@ -14,14 +14,14 @@ use super::paths::Step;
 pub type Guard = (Expr, GlobalId);
 
 pub struct Bounds {
-    is_checked: bool,
+    pub is_checked: bool,
     /// Whether each local may change once it has a value.
     is_variable: Vec<bool>,
     is_unsigned: Vec<bool>,
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
     /// What holds at the statement that is being lowered.
-    guards: Vec<Guard>,
+    pub guards: Vec<Guard>,
 }
 
 impl Bounds {
@@ -55,10 +55,6 @@ impl Bounds {
         Bounds { is_checked, is_variable, is_unsigned, lengths, guards: Vec::new() }
     }
 
-    pub fn is_checked(&self) -> bool {
-        self.is_checked
-    }
-
     pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
         let (Storage::Resource(kind), [Step::Index(index), ..]) = (module[global].storage, steps)
         else {
@@ -71,7 +67,7 @@ impl Bounds {
     }
 
     /// What holds in each block of a statement, and what holds after it.
-    pub fn guards(&self, statement: &Stmt) -> (Vec<Vec<Guard>>, Vec<Guard>) {
+    pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<Guard>>, Vec<Guard>) {
         let Stmt::If(condition, then, _) = statement else {
             return (vec![Vec::new(); statement.blocks().len()], Vec::new());
         };
@@ -101,18 +97,5 @@ impl Bounds {
             }
             _ => Vec::new(),
         }
-    }
-
-    pub fn assume(&mut self, guards: Vec<Guard>) {
-        self.guards.extend(guards);
-    }
-
-    /// A mark for [`forget`](Bounds::forget).
-    pub fn depth(&self) -> usize {
-        self.guards.len()
-    }
-
-    pub fn forget(&mut self, depth: usize) {
-        self.guards.truncate(depth);
     }
 }

@@ -1,7 +1,7 @@
 //! Reads and writes a part of memory in the form in which WGSL holds it.
 
-use ir::{BinaryOp, Block, Builtin, Expr, Function, GlobalId, Literal, Loop, Program, Stmt, Type};
-use model::{Length, Scalar};
+use ir::{Block, Builtin, Expr, Function, GlobalId, Program, Stmt, Type};
+use model::Scalar;
 use passes::memory::{from_word, to_word};
 
 use super::held::{self, Held};
@@ -31,23 +31,19 @@ impl Step {
 
     pub fn apply(&self, base: Expr) -> Expr {
         match self {
-            Step::Index(index) => Expr::Index(Box::new(base), Box::new(index.clone())),
-            Step::Member(index) => Expr::Member(Box::new(base), *index),
-            Step::Lanes(lanes) => Expr::Swizzle(Box::new(base), lanes.clone().into()),
+            Step::Index(index) => base.at(index.clone()),
+            Step::Member(index) => base.member(*index),
+            Step::Lanes(lanes) => base.swizzled(lanes.clone()),
         }
     }
 
     /// The same step into a vector that is held as an array.
     fn as_index(&self) -> Step {
         match self {
-            Step::Lanes(lanes) => Step::Index(number(lanes[0].into())),
+            Step::Lanes(lanes) => Step::Index(Expr::int(lanes[0].into())),
             other => other.clone(),
         }
     }
-}
-
-fn number(index: u32) -> Expr {
-    Expr::Literal(Literal::Int(index as i32))
 }
 
 /// A place in memory that one expression can read or write.
@@ -59,6 +55,11 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// The place has its declared type, and is no atomic.
+    pub fn plain(path: Expr) -> Stored {
+        Stored { path, word: None, is_atomic: false }
+    }
+
     /// A value of the declared kind, as the place holds it.
     pub fn encode(&self, value: Expr, declared: &Type) -> Expr {
         match (self.word, declared.scalar()) {
@@ -116,7 +117,7 @@ impl Paths<'_, '_> {
             };
         }
         match *held {
-            Held::Plain => Some(Stored { path, word: None, is_atomic: false }),
+            Held::Plain => Some(Stored::plain(path)),
             Held::Word { kind, is_atomic } => Some(Stored { path, word: Some(kind), is_atomic }),
             Held::Array(_) | Held::Turned(_) | Held::Struct(_) => None,
         }
@@ -151,25 +152,10 @@ impl Paths<'_, '_> {
             return parts.into_iter().flat_map(copy).collect();
         }
         let counter = code.add_local("k", Type::INT);
-        let (counter, step) = (Expr::Local(counter), Step::Index(Expr::Local(counter)));
-        let end = match held::length(&ty) {
-            Length::Fixed(length) => number(length),
-            Length::Capacity(name) => {
-                Expr::Global(self.program.capacity(&name).expect("it is one"))
-            }
-            Length::Bound => unreachable!("no value is a whole buffer"),
-        };
-        vec![Stmt::Loop(Loop {
-            start: vec![Stmt::Declare(code.locals.len() - 1, Some(number(0)))],
-            condition: Some(Expr::binary(BinaryOp::Less, counter.clone(), end)),
-            step: vec![Stmt::Assign(counter, Some(BinaryOp::Add), number(1))],
-            body: self.copy(
-                code,
-                &[steps, std::slice::from_ref(&step)].concat(),
-                step.apply(own),
-                is_store,
-            ),
-        })]
+        let step = Step::Index(Expr::Local(counter));
+        let inner = [steps, std::slice::from_ref(&step)].concat();
+        let body = self.copy(code, &inner, step.apply(own), is_store);
+        vec![self.program.counting_loop(counter, &held::length(&ty), body)]
     }
 
     /// Splits the value at the steps into its parts. Returns None for an array.
@@ -195,7 +181,7 @@ impl Paths<'_, '_> {
             (&Type::Matrix { rows, columns }, _) => {
                 let line = Type::Vector(Scalar::Float, columns);
                 (0..rows.into())
-                    .map(|index| further(Step::Index(number(index)), line.clone()))
+                    .map(|index| further(Step::Index(Expr::int(index)), line.clone()))
                     .collect()
             }
             _ => return None,

@@ -15,8 +15,7 @@ pub fn input(statement: &Stmt) -> Option<(LocalId, &'static str)> {
 
 /// Whether the statement is printed before the function's body.
 pub fn is_in_head(statement: &Stmt) -> bool {
-    input(statement).is_some()
-        || matches!(statement, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)))
+    input(statement).is_some() || statement.is_workgroup_size()
 }
 
 impl<'e> Expressions<'e> {

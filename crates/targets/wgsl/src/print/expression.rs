@@ -251,7 +251,7 @@ fn is_saturation(node: &Expr) -> bool {
     let Expr::Builtin(Builtin::Clamp, arguments) = node else { return false };
     let is = |bound: &Expr, value: f32| {
         let scalar = if let Expr::Splat(_, scalar) = bound { &**scalar } else { bound };
-        *scalar.plain() == Expr::Literal(Literal::Float(value))
+        *scalar.plain() == Expr::float(value)
     };
     is(&arguments[1], 0.0) && is(&arguments[2], 1.0)
 }

@@ -9,7 +9,8 @@ mod texture;
 
 use ir::text::{INDENT, commented, wrapped_list};
 use ir::{
-    Expr, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId, Type,
+    Builtin, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId,
+    Type,
 };
 use registry::Binding;
 
@@ -55,17 +56,15 @@ fn result(module: &Module, function: &Function) -> String {
 
 pub fn function(module: &Module, function: &Function) -> String {
     // HLSL allows derivatives and the operations of waves under any branch.
-    let mut attributes = Vec::new();
-    attributes.extend(
-        needs_neighbours(function).then(|| "@diagnostic(off, derivative_uniformity)".into()),
-    );
-    attributes.extend(
-        kernels::has_waves(function).then(|| "@diagnostic(off, subgroup_uniformity)".into()),
-    );
-    attributes.extend(
-        Expressions { typing: module.typing(&function.locals), pointers: &[] }.stage(function),
-    );
-    let attributes = String::from_iter(attributes.into_iter().map(|line: String| line + "\n"));
+    let mut attributes = String::new();
+    if kernels::needs_neighbours(function) {
+        attributes += "@diagnostic(off, derivative_uniformity)\n";
+    }
+    if function.has_builtin(Builtin::is_wave) {
+        attributes += "@diagnostic(off, subgroup_uniformity)\n";
+    }
+    let expressions = Expressions { typing: module.typing(&function.locals), pointers: &[] };
+    attributes.extend(expressions.stage(function).map(|line| line + "\n"));
     let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
     format!("{attributes}{head}){} {{\n{}}}", result(module, function), body(module, function))
 }
@@ -74,12 +73,7 @@ pub fn function(module: &Module, function: &Function) -> String {
 fn body(module: &Module, function: &Function) -> String {
     let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
     let pointers: Vec<LocalId> = outputs.map(|parameter| parameter.local).collect();
-    let mut assigned = Vec::new();
-    module.each_written(&function.body, &mut |path| {
-        if let Expr::Local(local) = path.root() {
-            assigned.push(*local);
-        }
-    });
+    let assigned = module.written_locals(&function.body);
     let expressions = Expressions { typing: module.typing(&function.locals), pointers: &pointers };
     let mut printer =
         Printer { text: String::new(), indent: INDENT, expressions, assigned: &assigned };
@@ -92,16 +86,6 @@ fn body(module: &Module, function: &Function) -> String {
         ));
     }
     printer.text
-}
-
-pub fn needs_neighbours(function: &Function) -> bool {
-    let mut found = false;
-    ir::each_expr(&function.body, &mut |node| match node {
-        Expr::Builtin(builtin, _) => found |= builtin.is_derivative(),
-        Expr::Texture(read) => found |= read.needs_neighbours(),
-        _ => {}
-    });
-    found
 }
 
 pub fn structure(module: &Module, id: StructId, type_of: impl Fn(usize) -> String) -> String {

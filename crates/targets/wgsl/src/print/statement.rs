@@ -1,5 +1,6 @@
 //! Statements, laid out as WGSL's authors do.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use ir::text::{INDENT, Phrase, add_note};
@@ -12,7 +13,7 @@ pub struct Printer<'p> {
     pub indent: usize,
     pub expressions: Expressions<'p>,
     /// The locals that are assigned after their declaration.
-    pub assigned: &'p [LocalId],
+    pub assigned: &'p HashSet<LocalId>,
 }
 
 impl<'p> Printer<'p> {
