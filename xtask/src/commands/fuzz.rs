@@ -122,8 +122,9 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
             print!("{}", fuzz::library(&samples.collect::<Vec<_>>()));
         }
         let mut targets = args.target.map_or(Language::ALL.to_vec(), |only| vec![only]);
-        targets
-            .retain(|&it| !args.print && (kind == Kind::Functions || backends::of(it).has_kernels));
+        targets.retain(|&it| {
+            !args.print && (kind == Kind::Functions || backends::of(it).offers.kernels)
+        });
         for target in targets {
             let (mut tally, subject) = (Tally::default(), kind.subject(target));
             for (samples, &style) in libraries.iter().zip(STYLES.iter().cycle()) {

@@ -18,7 +18,7 @@ const EARLIER_BODIES: usize = 1024;
 pub const BACKEND: Backend = Backend {
     dialect: DIALECT,
     has_groups: false,
-    has_kernels: false,
+    offers: glsl::OFFERS,
     counts_from_top: false,
     target: |_, _| Box::new(glsl::Glsl::default()),
     engine: &verify::WebGl(::glsl::DIALECT),

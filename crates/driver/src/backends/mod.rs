@@ -28,7 +28,7 @@ pub struct Backend {
     pub dialect: &'static dyn Dialect,
     /// Whether the manifest's `group` shapes its output.
     pub(crate) has_groups: bool,
-    pub has_kernels: bool,
+    pub offers: ir::Offers,
     /// Whether a pixel's y counts from the top and clip depth runs from 0, as in Direct3D.
     pub(crate) counts_from_top: bool,
     /// Makes the value that lowers and prints one build.

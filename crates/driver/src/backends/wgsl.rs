@@ -9,7 +9,7 @@ use crate::manifest::Manifest;
 pub const BACKEND: Backend = Backend {
     dialect: wgsl::DIALECT,
     has_groups: true,
-    has_kernels: true,
+    offers: wgsl::OFFERS,
     counts_from_top: true,
     target,
     engine: &verify::WebGpu(::wgsl::DIALECT),
@@ -21,11 +21,8 @@ fn target(manifest: &Manifest, options: &partition::Options) -> Box<dyn ir::Targ
     let owners = options.owners.iter().filter(|_| options.parts.len() > 1);
     let parts = owners.map(|owner| options.parts[owner.unwrap_or(0)].name.clone()).collect();
     let formats = manifest.formats.iter().map(|it| (it.textures.clone(), it.format)).collect();
-    Box::new(wgsl::Wgsl::new(
-        wgsl::Settings { group: manifest.group, parts },
-        formats,
-        manifest.keep_going,
-    ))
+    let (group, keeps_going) = (manifest.group, manifest.keep_going);
+    Box::new(wgsl::Wgsl::new(wgsl::Settings { group, parts, formats, keeps_going }))
 }
 
 fn error(module: &str) -> Option<(usize, String)> {

@@ -148,7 +148,7 @@ pub fn languages(context: &Context, package: &Package) -> Result<Vec<Language>> 
         return Ok(declared);
     }
     let is_wanted = |it: &Language| {
-        backends::of(*it).has_kernels || manifest.keep_going && declared.contains(it)
+        backends::of(*it).offers.kernels || manifest.keep_going && declared.contains(it)
     };
     Ok(Language::ALL.into_iter().filter(is_wanted).collect())
 }

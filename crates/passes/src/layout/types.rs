@@ -1,13 +1,13 @@
 //! Relates a [`Shape`], which says where bytes lie, to the type that code gives them.
 
-use ir::{Id, Member, Origin, Program, Type};
+use ir::{Id, Member, Module, Origin, Program, Type};
 use model::memory::{Field, Precision, Shape};
 use model::options::Matrices;
 use model::source::{ItemId, Kind};
 use model::{Length, Scalar};
 use registry::Numbers;
 
-use super::{Rules, Spot};
+use super::{Spot, lay_out, stride};
 
 /// The shape of a uniform, a resource, or a struct that is no template.
 pub fn shape_of<'s>(program: &Program<'s>, item: ItemId) -> Option<&'s Shape> {
@@ -54,10 +54,29 @@ pub fn field_of(fields: &[Field], member: &Member) -> Option<usize> {
     named().find(|&index| fields[index].shape.has_values()).or(named().next())
 }
 
+/// Lists a struct's members, each with its shape and its spot in the struct. Any other type has none.
+pub fn members<'m, 's>(
+    module: &'m Module,
+    shape: &'s Shape,
+    ty: &Type,
+) -> Vec<(&'m Member, &'s Shape, Spot)> {
+    let (Shape::Struct(_, fields), &Type::Struct(id)) = (shape, ty) else { return Vec::new() };
+    let (spots, _) = lay_out(fields);
+    let placed = |member| field_of(fields, member).map(|at| (member, &fields[at].shape, spots[at]));
+    module[id].members.iter().filter_map(placed).collect()
+}
+
+/// Puts a member's name in front of the paths of the numbers that lie in it.
+pub fn in_member(member: &Member, mut numbers: Vec<Numbers>) -> Vec<Numbers> {
+    for Numbers { path, .. } in &mut numbers {
+        *path = format!("{}.{path}", member.name).trim_end_matches('.').to_owned();
+    }
+    numbers
+}
+
 /// Where each number of a value of type `ty` lies, when the value starts at `offset`.
 pub fn numbers_in(
     program: &Program,
-    rules: Rules,
     (shape, ty): (&Shape, &Type),
     Spot { offset, bits }: Spot,
 ) -> Vec<Numbers> {
@@ -71,8 +90,8 @@ pub fn numbers_in(
             numbers(ty.scalar().unwrap_or(number.scalar), vec![[(*width).into(), 4]])
         }
         (Shape::Matrix(matrix), _) => {
-            let stride = rules.stride(&Shape::Vector(matrix.number, matrix.vectors().1));
-            let (down, across) = if matrix.lies_by_rows() { (stride, 4) } else { (4, stride) };
+            let step = stride(&Shape::Vector(matrix.number, matrix.vectors().1));
+            let (down, across) = if matrix.lies_by_rows() { (step, 4) } else { (4, step) };
             let mut axes = vec![[matrix.rows.into(), down], [matrix.columns.into(), across]];
             if matches!(ty, Type::Matrix { .. }) && program.matrices == Matrices::Columns {
                 axes.reverse();
@@ -80,22 +99,16 @@ pub fn numbers_in(
             numbers(matrix.number.scalar, axes)
         }
         (Shape::Array(element, Some(length)), Type::Array(ty, _)) => {
-            let mut all = numbers_in(program, rules, (element, ty), Spot { offset, bits });
-            all.iter_mut().for_each(|it| it.axes.insert(0, [*length, rules.stride(element)]));
+            let mut all = numbers_in(program, (element, ty), Spot { offset, bits });
+            all.iter_mut().for_each(|it| it.axes.insert(0, [*length, stride(element)]));
             all
         }
-        (Shape::Struct(_, fields), Type::Struct(id)) => {
-            let (spots, mut all) = (rules.spots(fields), Vec::new());
-            for member in &program.module[*id].members {
-                let Some(index) = field_of(fields, member) else { continue };
-                let spot = Spot { offset: offset + spots[index].offset, ..spots[index] };
-                for inner in numbers_in(program, rules, (&fields[index].shape, &member.ty), spot) {
-                    let path = format!("{}.{}", member.name, inner.path);
-                    all.push(Numbers { path: path.trim_end_matches('.').to_owned(), ..inner });
-                }
-            }
-            all
+        _ => {
+            let of_member = |(member, shape, spot): (&Member, _, Spot)| {
+                let spot = Spot { offset: offset + spot.offset, ..spot };
+                in_member(member, numbers_in(program, (shape, &member.ty), spot))
+            };
+            members(&program.module, shape, ty).into_iter().flat_map(of_member).collect()
         }
-        _ => Vec::new(),
     }
 }

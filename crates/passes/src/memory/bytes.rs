@@ -5,7 +5,7 @@ use ir::{
 };
 use model::Scalar;
 
-use super::layout::{self, Order};
+use crate::layout::structured::{self, Order};
 
 /// `Raw_load3(address)`, or `Raw_load_Pair(address)`.
 pub(super) fn load(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
@@ -28,7 +28,9 @@ pub(super) fn store(program: &mut Program, buffer: GlobalId, ty: &Type) -> Funct
                 function.body.push(Stmt::Assign(word_at(buffer, offset), None, word));
                 continue;
             }
-            for (index, part) in layout::parts(program, &ty, order).into_iter().enumerate().rev() {
+            for (index, part) in
+                structured::parts(program, &ty, order).into_iter().enumerate().rev()
+            {
                 let selected = match ty {
                     Type::Struct(_) => value.clone().member(index),
                     _ => value.clone().at(Expr::int(index as i32)),
@@ -74,8 +76,12 @@ fn assemble<'s>(
     if let Type::Scalar(scalar) = ty {
         return word(offset, *scalar);
     }
-    let part = |it: layout::Part<'s>| assemble(program, &it.ty, it.order, offset + it.offset, word);
-    Expr::Construct(ty.clone(), layout::parts(program, ty, order).into_iter().map(part).collect())
+    let part =
+        |it: structured::Part<'s>| assemble(program, &it.ty, it.order, offset + it.offset, word);
+    Expr::Construct(
+        ty.clone(),
+        structured::parts(program, ty, order).into_iter().map(part).collect(),
+    )
 }
 
 /// The word at that many bytes past the function's first parameter.

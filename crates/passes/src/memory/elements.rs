@@ -10,7 +10,8 @@ use ir::{
 };
 use model::{Feature, Length, Memory, Opaque, Refusal};
 
-use super::{bytes, layout};
+use super::bytes;
+use crate::layout::structured;
 
 pub(super) fn resolve(program: &mut Program) {
     super::edit_code(program, |program, id, code| {
@@ -136,7 +137,7 @@ impl Resolver<'_, '_> {
             }
             Builtin::Stride => {
                 let element = self.program.module[resource].ty.element().unwrap_or(Type::Void);
-                *node = Expr::uint(layout::size(self.program, &element));
+                *node = Expr::uint(structured::size(self.program, &element));
             }
             Builtin::IncrementCounter => {
                 *node = Expr::Builtin(Builtin::AtomicAdd, vec![self.counter(resource), one]);

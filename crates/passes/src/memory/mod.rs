@@ -6,7 +6,6 @@
 mod bytes;
 mod copies;
 mod elements;
-pub mod layout;
 mod objects;
 mod places;
 

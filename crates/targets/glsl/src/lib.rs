@@ -12,13 +12,23 @@ mod stages;
 mod words;
 
 use ir::{
-    Expr, Forms, Function, FunctionId, GlobalId, Guard, Id, Module, NameKind, Obstacle, Program,
-    StructId, Target, Typing,
+    Expr, Forms, Function, FunctionId, GlobalId, Guard, Id, Module, NameKind, Obstacle, Offers,
+    Program, StructId, Target, Typing,
 };
 
 pub use dialect::DIALECT;
 pub use outline::Outline;
 pub use print::dump;
+
+pub const OFFERS: Offers = Offers {
+    overloads: true,
+    prototypes: true,
+    guards: true,
+    kernels: false,
+    unequal_nan: true,
+    reversed_integer_clamp: false,
+    level_count: false,
+};
 
 #[derive(Default)]
 pub struct Glsl {
@@ -35,16 +45,8 @@ impl Target for Glsl {
         Forms::ALL
     }
 
-    fn offers(&self) -> ir::Offers {
-        ir::Offers {
-            overloads: true,
-            prototypes: true,
-            guards: true,
-            kernels: false,
-            unequal_nan: true,
-            reversed_integer_clamp: false,
-            level_count: false,
-        }
+    fn offers(&self) -> Offers {
+        OFFERS
     }
 
     fn prepare(

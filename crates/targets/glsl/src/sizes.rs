@@ -1,7 +1,7 @@
 //! How large and how deeply nested WebGL lets code be. The limits are Chromium's, found by trying.
 
 use ir::{Expr, Function, Id, Obstacle, Program, Stmt, Storage, Type};
-use passes::memory::layout::count;
+use passes::layout::structured::count;
 
 /// A variable must be smaller than 64 KiB.
 const NUMBER_LIMIT: u64 = 16_383;

@@ -19,27 +19,41 @@ use model::options::NamePattern;
 use registry::Binding;
 
 use bindings::Bindings;
-pub use bindings::Settings;
 pub use check::{Rejection, check};
 pub use dialect::{DIALECT, stand_ins};
 pub use memory::Format;
 
+/// What the user has chosen for one build.
+#[derive(Default)]
+pub struct Settings {
+    pub group: u32,
+    /// For each of the source's files, the name of the part that owns it. It is empty if there is one part.
+    pub parts: Vec<String>,
+    /// The formats of writable textures. Of two that match a name, the later counts.
+    pub formats: Vec<(NamePattern, Format)>,
+    pub keeps_going: bool,
+}
+
+pub const OFFERS: Offers = Offers {
+    overloads: false,
+    prototypes: false,
+    guards: false,
+    kernels: true,
+    unequal_nan: false,
+    reversed_integer_clamp: true,
+    level_count: true,
+};
+
+#[derive(Default)]
 pub struct Wgsl {
+    settings: Settings,
     bindings: Bindings,
     memories: memory::Memories,
-    formats: Vec<(NamePattern, Format)>,
-    keeps_going: bool,
 }
 
 impl Wgsl {
-    /// `formats` gives writable textures theirs. Of two that match a name, the later counts.
-    pub fn new(settings: Settings, formats: Vec<(NamePattern, Format)>, keeps_going: bool) -> Wgsl {
-        Wgsl {
-            bindings: Bindings::new(settings),
-            memories: Default::default(),
-            formats,
-            keeps_going,
-        }
+    pub fn new(settings: Settings) -> Wgsl {
+        Wgsl { settings, ..Wgsl::default() }
     }
 }
 
@@ -77,15 +91,7 @@ impl Target for Wgsl {
     }
 
     fn offers(&self) -> Offers {
-        Offers {
-            overloads: false,
-            prototypes: false,
-            guards: false,
-            kernels: true,
-            unequal_nan: false,
-            reversed_integer_clamp: true,
-            level_count: true,
-        }
+        OFFERS
     }
 
     fn prepare(
@@ -113,16 +119,15 @@ impl Target for Wgsl {
     }
 
     fn finish(&mut self, program: &mut Program) {
-        if self.keeps_going {
+        if self.settings.keeps_going {
             kernels::waves::refuse_unless_dispatched(program);
         }
         lower::textures::retype_loads(program);
         program.refuse_failing(lower::textures::check_arguments);
         lower::finish(program);
-        let chosen = |name: &str| self.formats.iter().rfind(|(pattern, _)| pattern.matches(name));
-        self.memories.declare(program, &|name| chosen(name).map(|&(_, format)| format));
+        self.memories.declare(program, &self.settings.formats);
         kernels::barriers::run(program, self.memories.updates_textures());
-        self.bindings.plan(program);
+        self.bindings.plan(program, &self.settings.parts);
     }
 
     fn warnings(&self, program: &Program) -> Vec<(Id, Obstacle)> {
@@ -130,11 +135,11 @@ impl Target for Wgsl {
     }
 
     fn bind(&mut self, program: &mut Program) {
-        self.bindings.assign(program)
+        self.bindings.assign(program, &self.settings.parts)
     }
 
     fn binding(&self, program: &Program, id: GlobalId) -> Option<Binding> {
-        self.bindings.of(program, id)
+        self.bindings.of(program, id, self.settings.group)
     }
 
     fn memory(&self, program: &Program, id: GlobalId) -> Option<registry::Memory> {
@@ -186,6 +191,6 @@ impl Target for Wgsl {
     }
 
     fn global(&self, program: &Program, id: GlobalId) -> String {
-        print::global(program, id, self.bindings.of(program, id), &self.memories)
+        print::global(program, id, self.binding(program, id), &self.memories)
     }
 }

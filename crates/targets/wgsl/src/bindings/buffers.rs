@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use ir::{GlobalId, Obstacle, Program, Storage, Type};
 use model::memory::{Shape, Uniform};
 use model::source::ItemId;
-use passes::layout::{self, REGISTER, Rules};
+use passes::layout::{self, REGISTER};
 
 /// The values at one binding.
 pub struct Buffer {
@@ -25,7 +25,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `parts` is as in [`Settings`](super::Settings).
+    /// `parts` is as in [`Bindings::plan`](super::Bindings::plan).
     pub fn of(program: &Program, parts: &[String]) -> Plan {
         let mut plan = Plan::default();
         for uniform in &program.source.uniforms {
@@ -79,13 +79,11 @@ impl Plan {
                     let help = "give that a plain type, with a whole number for each length";
                     (index, Obstacle::new(message).with_help(help))
                 }
-                None if buffer.overlaps() => (
-                    0,
-                    Obstacle::new(format!(
-                        "members of `{}` overlap by their `packoffset`s",
-                        buffer.name
-                    )),
-                ),
+                None if buffer.overlaps() => {
+                    let message =
+                        format!("members of `{}` overlap by their `packoffset`s", buffer.name);
+                    (0, Obstacle::new(message))
+                }
                 None => continue,
             };
             for member in &buffer.members[first..] {
@@ -105,10 +103,7 @@ impl Buffer {
     /// The first byte of each member, and the byte after its last.
     pub fn spans(&self) -> Vec<(u32, u32)> {
         let offsets = layout::constant_buffer(&self.members).into_iter();
-        offsets
-            .zip(&self.members)
-            .map(|(at, it)| (at, at + Rules::Constant.size(&it.shape)))
-            .collect()
+        offsets.zip(&self.members).map(|(at, it)| (at, at + layout::size(&it.shape))).collect()
     }
 
     pub fn size(&self) -> u32 {

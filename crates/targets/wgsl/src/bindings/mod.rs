@@ -11,23 +11,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use ir::{Expr, Global, GlobalId, Member, Module, Origin, Piece, Program, Storage, Type};
 use model::memory::{Shape, Uniform};
-use passes::layout::{self, Rules, Spot};
+use passes::layout::{self, Spot};
 use registry::{Binding, Placement};
 
+use crate::print::Expressions;
 use buffers::{Buffer, Plan, value_of};
 use stored::{Access, Entry, Holding};
 
-/// Where a library's bindings go.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub group: u32,
-    /// For each of the source's files, the name of the part that owns it. Empty if there is one part.
-    pub parts: Vec<String>,
-}
-
 #[derive(Default)]
 pub struct Bindings {
-    settings: Settings,
     plan: Plan,
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
@@ -36,20 +28,17 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    pub fn new(settings: Settings) -> Bindings {
-        Bindings { settings, ..Bindings::default() }
-    }
-
-    /// Before what no code uses leaves the module.
-    pub fn plan(&mut self, program: &mut Program) {
-        self.plan = Plan::of(program, &self.settings.parts);
+    /// Runs while the uniforms that no code uses are still in the module. `parts` names the part
+    /// that owns each of the source's files, and is empty if there is one part.
+    pub fn plan(&mut self, program: &mut Program, parts: &[String]) {
+        self.plan = Plan::of(program, parts);
         self.plan.refuse_unplaced(program);
     }
 
     /// Declares the buffers that code reads from, and makes it do so.
-    pub fn assign(&mut self, program: &mut Program) {
+    pub fn assign(&mut self, program: &mut Program, parts: &[String]) {
         for (index, buffer) in self.plan.buffers.iter().enumerate() {
-            let entries = self.entries(program, buffer);
+            let entries = entries(program, buffer, parts);
             let Some(first) = entries.iter().find_map(|entry| entry.uniform) else { continue };
             let holding = Holding::of(program, &entries);
             let is_its_own = buffer.members[0].name == buffer.name;
@@ -81,46 +70,9 @@ impl Bindings {
         }
     }
 
-    /// The members that are in use, and those others that the library declares itself. The rest, of
-    /// which an engine has hundreds, are only gaps.
-    fn entries<'b>(&self, program: &Program, buffer: &'b Buffer) -> Vec<Entry<'b>> {
-        let source = program.source;
-        let part_of = |file: usize| self.settings.parts.get(file);
-        let unused_type = |member: &Uniform| {
-            let is_own = source.files[member.file].origin == model::source::Origin::Library;
-            let ty = layout::type_of(program, &member.shape).filter(|_| is_own)?;
-            let mut shape = member.shape.clone();
-            buffers::complete(program, &mut shape, &ty);
-            let is_in_reach = match ty.innermost() {
-                Type::Struct(id) => {
-                    part_of(program.item(program.item_of(*id)?).at.file) == part_of(member.file)
-                }
-                _ => true,
-            };
-            (is_in_reach && shape.is_known()).then_some(ty)
-        };
-        let entry = |(member, (offset, _)): (&'b Uniform, (u32, u32))| {
-            let uniform = value_of(program, member);
-            let ty =
-                uniform.map(|id| program.module[id].ty.clone()).or_else(|| unused_type(member))?;
-            let name = member.name.replace("::", "_");
-            let comments = member.item.map(|item| program.item(item).comments.clone());
-            let declared = Member::new(&name, Some(name.clone()), ty);
-            let declared = Member { comments: comments.unwrap_or_default(), ..declared };
-            Some(Entry {
-                member: declared,
-                shape: &member.shape,
-                spot: Spot { offset, bits: None },
-                uniform,
-            })
-        };
-        let placed = buffer.members.iter().zip(buffer.spans());
-        placed.take_while(|(member, _)| member.shape.is_known()).filter_map(entry).collect()
-    }
-
     /// Where the host binds a uniform, a buffer or a resource. None for any other global.
-    pub fn of(&self, program: &Program, id: GlobalId) -> Option<Binding> {
-        let (item, group) = (program.item_of(id)?, self.settings.group);
+    pub fn of(&self, program: &Program, id: GlobalId, group: u32) -> Option<Binding> {
+        let item = program.item_of(id)?;
         let whole = (id, Access::Plain);
         let (variable, access) = self.places.get(&id).unwrap_or(&whole);
         let Some(buffer) = self.variables.get(variable).map(|&index| &self.plan.buffers[index])
@@ -144,17 +96,48 @@ impl Bindings {
         };
         let (ty, spot) = (&module[id].ty, Spot { offset, bits: None });
         let placement = Placement {
-            path: path(module, &place),
+            path: Expressions::outside_functions(module).phrase(&place).flat(),
             stored_type: module.spelled(&module.typing(&[]).of(&place)),
             offset,
             size: end - offset,
             members: member_offsets(module, shape, ty, offset),
-            numbers: layout::numbers_in(program, Rules::Constant, (shape, ty), spot),
+            numbers: layout::numbers_in(program, (shape, ty), spot),
             buffer_size: buffer.size(),
             buffer_type: Some(module.spelled(&module[*variable].ty)),
         };
         Some(Binding { group, binding: buffer.binding, placement: Some(placement) })
     }
+}
+
+/// The members that are in use, and those others that the library declares itself. The rest, of
+/// which an engine has hundreds, are only gaps.
+fn entries<'b>(program: &Program, buffer: &'b Buffer, parts: &[String]) -> Vec<Entry<'b>> {
+    let source = program.source;
+    let unused_type = |member: &Uniform| {
+        let is_own = source.files[member.file].origin == model::source::Origin::Library;
+        let ty = layout::type_of(program, &member.shape).filter(|_| is_own)?;
+        let mut shape = member.shape.clone();
+        buffers::complete(program, &mut shape, &ty);
+        let is_in_reach = match ty.innermost() {
+            Type::Struct(id) => {
+                parts.get(program.item(program.item_of(*id)?).at.file) == parts.get(member.file)
+            }
+            _ => true,
+        };
+        (is_in_reach && shape.is_known()).then_some(ty)
+    };
+    let entry = |(member, (offset, _)): (&'b Uniform, (u32, u32))| {
+        let uniform = value_of(program, member);
+        let ty = uniform.map(|id| program.module[id].ty.clone()).or_else(|| unused_type(member))?;
+        let name = member.name.replace("::", "_");
+        let comments = member.item.map(|item| program.item(item).comments.clone());
+        let declared = Member::new(&name, Some(name.clone()), ty);
+        let declared = Member { comments: comments.unwrap_or_default(), ..declared };
+        let spot = Spot { offset, bits: None };
+        Some(Entry { member: declared, shape: &member.shape, spot, uniform })
+    };
+    let placed = buffer.members.iter().zip(buffer.spans());
+    placed.take_while(|(member, _)| member.shape.is_known()).filter_map(entry).collect()
 }
 
 /// Declares `struct PerFrame` and `var<uniform> perFrame`, which stand where the uniform `first` does.
@@ -181,41 +164,17 @@ fn declare(
     (variable, accesses)
 }
 
-/// The text of a place in a buffer, such as `perFrame.taps[1]`.
-fn path(module: &Module, place: &Expr) -> String {
-    match place {
-        Expr::Global(id) => module.name(*id).to_owned(),
-        Expr::Member(base, index) if let Type::Struct(id) = module.typing(&[]).of(base) => {
-            format!("{}.{}", path(module, base), module[id].members[*index].name)
-        }
-        Expr::Index(base, index) if let Expr::Literal(index) = **index => {
-            format!("{}[{}]", path(module, base), index.bits())
-        }
-        _ => unreachable!("an access takes no other step"),
-    }
-}
-
 /// The offset of each member inside a value that lies at `start`, by its path. In an array, that
 /// is the first element's.
 fn member_offsets(module: &Module, shape: &Shape, ty: &Type, start: u32) -> BTreeMap<String, u32> {
+    if let (Shape::Array(shape, _), Type::Array(ty, _)) = (shape, ty) {
+        return member_offsets(module, shape, ty, start);
+    }
     let mut found = BTreeMap::new();
-    match (shape, ty) {
-        (Shape::Array(shape, _), Type::Array(ty, _)) => {
-            return member_offsets(module, shape, ty, start);
-        }
-        (Shape::Struct(_, fields), Type::Struct(id)) => {
-            let spots = Rules::Constant.spots(fields);
-            for member in &module[*id].members {
-                let Some(index) = layout::field_of(fields, member) else { continue };
-                let offset = start + spots[index].offset;
-                found.insert(member.name.clone(), offset);
-                let inner = member_offsets(module, &fields[index].shape, &member.ty, offset);
-                found.extend(
-                    inner.into_iter().map(|(path, at)| (format!("{}.{path}", member.name), at)),
-                );
-            }
-        }
-        _ => {}
+    for (Member { name, ty, .. }, shape, spot) in layout::members(module, shape, ty) {
+        found.insert(name.clone(), start + spot.offset);
+        let inner = member_offsets(module, shape, ty, start + spot.offset).into_iter();
+        found.extend(inner.map(|(path, offset)| (format!("{name}.{path}"), offset)));
     }
     found
 }

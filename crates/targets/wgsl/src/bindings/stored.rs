@@ -12,9 +12,7 @@ use ir::{GlobalId, Holder, Member, Module, Origin, Piece, Program, Struct, Struc
 use model::memory::{Matrix, Shape};
 use model::options::Matrices;
 use model::{Length, Scalar};
-use passes::layout::{self, REGISTER, Rules, Spot};
-
-const RULES: Rules = Rules::Constant;
+use passes::layout::{self, REGISTER, Spot};
 
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,8 +84,8 @@ impl Holding {
             let offset = entry.spot.offset;
             // Bit fields share a word in the same way.
             let end = match layout::starts_register(entry.shape) {
-                true => offset + RULES.stride(entry.shape),
-                false => offset + RULES.size(entry.shape),
+                true => offset + layout::stride(entry.shape),
+                false => offset + layout::size(entry.shape),
             };
             let guests;
             (guests, rest) =
@@ -183,15 +181,13 @@ fn store(
 ) -> Stored {
     let mut stored = match (shape, ty) {
         (Shape::Array(element, Some(count)), Type::Array(inner, length)) => {
-            let guests = moved(guests, (count - 1) * RULES.stride(element));
-            let Stored { ty, access, guests, .. } =
-                store(program, element, inner, None, &guests, true);
-            let ty = Type::Array(Box::new(ty), length.clone());
+            let guests = moved(guests, (count - 1) * layout::stride(element));
+            let each = store(program, element, inner, None, &guests, true);
             Stored {
-                ty,
-                size: RULES.stride(shape),
-                access: Access::Each(Box::new(access)),
-                guests: in_last(*count, guests),
+                ty: Type::Array(Box::new(each.ty), length.clone()),
+                size: layout::stride(shape),
+                access: Access::Each(Box::new(each.access)),
+                guests: in_last(*count, each.guests),
             }
         }
         (Shape::Struct(..), &Type::Struct(id)) => {
@@ -252,23 +248,16 @@ fn structure(
     guests: &[Entry],
     fills_register: bool,
 ) -> Stored {
-    let Shape::Struct(_, fields) = shape else { unreachable!("it is a struct's shape") };
-    let (spots, declared) = (RULES.spots(fields), program.module[id].members.clone());
-    let entry = |member: &Member| {
-        let index = layout::field_of(fields, member).expect("the shape fits the type");
-        Entry {
-            member: member.clone(),
-            shape: &fields[index].shape,
-            spot: spots[index],
-            uniform: None,
-        }
-    };
-    let entries = Vec::from_iter(declared.iter().map(entry).chain(guests.iter().cloned()));
+    let declared = program.module[id].members.clone();
+    let members = layout::members(&program.module, shape, &Type::Struct(id)).into_iter();
+    let own =
+        members.map(|(it, shape, spot)| Entry { member: it.clone(), shape, spot, uniform: None });
+    let entries = Vec::from_iter(own.chain(guests.iter().cloned()));
     let mut holding = Holding::of(program, &entries);
     let alignments = holding.members.iter().map(|member| alignment(&program.module, &member.ty));
     let mut size = holding.last.1.next_multiple_of(alignments.fold(4, u32::max));
-    if fills_register && size != RULES.stride(shape) {
-        size = RULES.stride(shape);
+    if fills_register && size != layout::stride(shape) {
+        size = layout::stride(shape);
         holding.extend_to(size);
     }
     let is_plain = |(index, access): (usize, &Access)| {

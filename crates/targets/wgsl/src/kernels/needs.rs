@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ir::{FunctionId, Id, Program, Storage, Type};
 use model::{Memory, Opaque};
-use passes::memory::layout;
+use passes::layout::structured;
 use registry::Needs;
 
 use crate::memory::Memories;
@@ -73,7 +73,7 @@ fn extent(program: &Program, ty: &Type) -> (u32, u32) {
         }
         (_, Some(element)) => {
             let (own, alignment) = extent(program, &element);
-            (own.next_multiple_of(alignment) * layout::count(program, ty), alignment)
+            (own.next_multiple_of(alignment) * structured::count(program, ty), alignment)
         }
         _ => (4, 4),
     }

@@ -179,10 +179,9 @@ impl Lowerer<'_, '_> {
         ty: Type,
         operands: Vec<Expr>,
     ) -> Expr {
-        let held = &Held::of(self.program, global);
         // One accessor serves all uses, unless the user has asked for speed.
         let is_checked = self.bounds.is_checked;
-        let accessor = Accessor { global, held, steps: &steps, operation, ty, is_checked };
+        let accessor = Accessor { global, steps: &steps, operation, ty, is_checked };
         let id = accessor.function(self.program);
         let index =
             |step| if let Step::Index(index) = step { Some(self.unsigned(index)) } else { None };

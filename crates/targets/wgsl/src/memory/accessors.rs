@@ -27,7 +27,6 @@ pub enum Operation {
 /// One way of using one global. Its function takes each index of the steps, and then the operands.
 pub struct Accessor<'a> {
     pub global: GlobalId,
-    pub held: &'a Held,
     pub steps: &'a [Step],
     pub operation: Operation,
     /// The type of what is loaded or stored, or of an atomic's operands.
@@ -82,12 +81,12 @@ impl Accessor<'_> {
             path = step.apply(path);
         }
         // A word of a byte-address buffer may be updated as another kind of scalar.
-        pieces.extend(
-            (module.typing(&[]).of(&path) != self.ty).then(|| module.spelled(&self.ty).hlsl()),
-        );
-        pieces.extend(
-            (!self.is_checked && self.kind(program).is_some()).then(|| "unchecked".to_owned()),
-        );
+        if module.typing(&[]).of(&path) != self.ty {
+            pieces.push(module.spelled(&self.ty).hlsl());
+        }
+        if !self.is_checked && self.kind(program).is_some() {
+            pieces.push("unchecked".to_owned());
+        }
         pieces.join("_")
     }
 
@@ -174,7 +173,7 @@ impl Accessor<'_> {
         steps: &[Step],
         mut operands: Vec<Expr>,
     ) -> Block {
-        let paths = Paths { program, global: self.global, held: self.held };
+        let paths = Paths { program, global: self.global, held: &Held::of(program, self.global) };
         match self.operation {
             Operation::Load if let Some(value) = paths.read(steps, &self.ty) => {
                 vec![Stmt::Return(Some(value))]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use ir::{GlobalId, Member, Origin, Piece, Program, Storage, Struct, StructId, Type};
 use model::{Length, Memory, Scalar};
-use passes::memory::layout::{self, Order};
+use passes::layout::structured::{self, Order};
 
 /// The largest alignment that any of WGSL's types has.
 const LARGEST_ALIGNMENT: u32 = 16;
@@ -40,7 +40,7 @@ impl Held {
         match (global.storage, &global.ty) {
             (Storage::Resource(Memory::Texture(_)), _) => Held::Plain,
             (Storage::Resource(_), Type::Array(element, _)) => {
-                let alignment = common(LARGEST_ALIGNMENT, layout::size(program, element));
+                let alignment = common(LARGEST_ALIGNMENT, structured::size(program, element));
                 let order = Order::of(program, id);
                 Held::array(form(program, element, &atomics, Some((order, alignment))))
             }
@@ -161,8 +161,8 @@ fn form<'s>(
         }
         (&Type::Struct(id), _) => {
             let order = placed.map(|(order, _)| order).unwrap_or_default();
-            let (whole, mut forms) = (layout::size(program, ty), Vec::new());
-            for (index, part) in layout::parts(program, ty, order).iter().enumerate() {
+            let (whole, mut forms) = (structured::size(program, ty), Vec::new());
+            for (index, part) in structured::parts(program, ty, order).iter().enumerate() {
                 let own = |path: &&'_ [usize]| path.first().is_none_or(|&first| first == index);
                 let paths = atomics.iter().copied().filter(own);
                 let paths = Vec::from_iter(paths.map(|path| path.get(1..).unwrap_or_default()));
@@ -177,11 +177,9 @@ fn form<'s>(
             }
         }
         _ if let Some(element) = ty.element() => {
-            let step = layout::size(program, &element);
-            Held::array(inner(
-                &element,
-                placed.map(|(order, outer)| (order.within(), common(outer, step))),
-            ))
+            let step = structured::size(program, &element);
+            let placed = placed.map(|(order, outer)| (order.within(), common(outer, step)));
+            Held::array(inner(&element, placed))
         }
         _ => Held::Plain,
     }

@@ -13,9 +13,10 @@ mod paths;
 use std::collections::{HashMap, HashSet};
 
 use ir::{Builtin, Expr, GlobalId, Module, Obstacle, Program, Storage, StructId, Type};
+use model::options::NamePattern;
 use model::source::words;
 use model::{Length, Memory, Scalar};
-use passes::memory::layout;
+use passes::layout::structured;
 use registry::MemoryAccess;
 
 pub use formats::Format;
@@ -38,11 +39,13 @@ struct Declared {
 
 impl Memories {
     /// Gives each global its stored type, once all code is lowered. `formats` is the user's choice.
-    pub fn declare(&mut self, program: &mut Program, formats: &dyn Fn(&str) -> Option<Format>) {
+    pub fn declare(&mut self, program: &mut Program, formats: &[(NamePattern, Format)]) {
         let globals =
             program.module.globals.iter().filter(|(_, global)| global.storage.is_memory());
         for id in Vec::from_iter(globals.map(|(id, _)| id)) {
-            if let Err(obstacle) = self.declare_one(program, id, formats(&program.describe(id))) {
+            let chosen = formats.iter().rfind(|(names, _)| names.matches(&program.describe(id)));
+            if let Err(obstacle) = self.declare_one(program, id, chosen.map(|&(_, format)| format))
+            {
                 program.refuse_for(id, obstacle);
             }
         }
@@ -130,10 +133,12 @@ impl Memories {
             kind: kind.into(),
             access: *access,
             format: format.map(|format| format.name.to_owned()),
-            stride: format.is_none().then(|| layout::size(program, &element)),
+            stride: format.is_none().then(|| structured::size(program, &element)),
             numbers: match format {
                 Some(_) => Vec::new(),
-                None => layout::numbers(program, &element, layout::Order::of(program, id), 0),
+                None => {
+                    structured::numbers(program, &element, structured::Order::of(program, id), 0)
+                }
             },
             element: program.module.spelled(&element),
         })
@@ -152,20 +157,19 @@ fn has_empty_struct(module: &Module, ty: &Type) -> bool {
 }
 
 fn texture_access(module: &Module, id: GlobalId) -> MemoryAccess {
-    let (mut is_read, mut is_written) = (false, false);
-    for (_, function) in module.functions.iter() {
-        ir::each_expr(&function.body, &mut |node| match node {
-            Expr::Builtin(builtin, operands) if operands.first() == Some(&Expr::Global(id)) => {
-                is_read |= *builtin == Builtin::LoadTexel;
-                is_written |= *builtin == Builtin::StoreTexel;
+    let is_used_by = |wanted: Builtin| {
+        let is_use = |node: &Expr| match node {
+            Expr::Builtin(builtin, operands) => {
+                *builtin == wanted && operands[0] == Expr::Global(id)
             }
-            _ => {}
-        });
-    }
-    match (is_read, is_written) {
-        (true, true) => MemoryAccess::ReadWrite,
-        (true, false) => MemoryAccess::Read,
-        (false, _) => MemoryAccess::Write,
+            _ => false,
+        };
+        module.functions.iter().any(|(_, function)| ir::any_expr(&function.body, &is_use))
+    };
+    match is_used_by(Builtin::LoadTexel) {
+        true if is_used_by(Builtin::StoreTexel) => MemoryAccess::ReadWrite,
+        true => MemoryAccess::Read,
+        false => MemoryAccess::Write,
     }
 }
 

@@ -16,6 +16,11 @@ pub struct Expressions<'e> {
 }
 
 impl<'e> Expressions<'e> {
+    /// Prints what has no locals, such as a global's value.
+    pub fn outside_functions(module: &'e ir::Module) -> Self {
+        Expressions { typing: module.typing(&[]), pointers: &[] }
+    }
+
     pub fn type_name(&self, ty: &Type) -> String {
         self.typing.module.spelled(ty).wgsl()
     }

@@ -17,17 +17,12 @@ use registry::Binding;
 use crate::memory::Memories;
 use crate::{constants, kernels};
 pub use entry::entry_point;
-use expression::Expressions;
-pub use expression::spelling;
+pub use expression::{Expressions, spelling};
 use statement::Printer;
 
 pub fn signature(module: &Module, function: &Function) -> String {
-    format!(
-        "fn {}({}){}",
-        function.name,
-        parameters(module, function).join(", "),
-        result(module, function)
-    )
+    let parameters = parameters(module, function).join(", ");
+    format!("fn {}({parameters}){}", function.name, result(module, function))
 }
 
 fn parameters(module: &Module, function: &Function) -> Vec<String> {
@@ -124,7 +119,7 @@ pub fn global(
             capacity.default
         );
     }
-    let expressions = Expressions { typing: module.typing(&[]), pointers: &[] };
+    let expressions = Expressions::outside_functions(module);
     match (global.storage, &global.value) {
         (Storage::Constant, Some(value)) if constants::is_function(module, id) => {
             let body = expressions.phrase(value).between("return ", ";", INDENT);

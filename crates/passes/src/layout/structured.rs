@@ -1,4 +1,5 @@
-//! Where the parts of a value lie in a buffer: one after another, with four bytes for each scalar.
+//! Where the parts of a value lie in a structured or byte-address buffer: one after
+//! another, with four bytes for each scalar.
 //!
 //! A type says all of that but the order of a matrix's numbers, which the source's shape adds.
 
@@ -8,7 +9,7 @@ use model::options::Matrices;
 use model::{Length, Scalar};
 use registry::Numbers;
 
-use crate::layout::{field_of, shape_of};
+use super::types::{field_of, in_member, shape_of};
 
 /// What a value's type leaves open about its bytes.
 #[derive(Clone, Copy, Default)]
@@ -113,11 +114,7 @@ pub fn numbers<'s>(
     let of_part = |part: &Part<'s>| numbers(program, &part.ty, part.order, offset + part.offset);
     match (ty, &parts[..]) {
         (&Type::Struct(id), _) => (program.module[id].members.iter().zip(&parts))
-            .flat_map(|(member, part)| of_part(part).into_iter().map(move |it| (member, it)))
-            .map(|(member, it)| {
-                let path = format!("{}.{}", member.name, it.path);
-                Numbers { path: path.trim_end_matches('.').to_owned(), ..it }
-            })
+            .flat_map(|(member, part)| in_member(member, of_part(part)))
             .collect(),
         (_, [first, rest @ ..]) => {
             let step = rest.first().map_or(size(program, &first.ty), |second| second.offset);
