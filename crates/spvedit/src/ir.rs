@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use model::{Length, Scalar, Type};
 use rspirv::binary::Assemble;
+use rspirv::dr::Operand::IdRef;
 use rspirv::dr::{Block, Function, Instruction, Module, Operand};
 use rspirv::spirv::{FunctionControl, GlslStd450Op, Op, StorageClass, Word};
 
@@ -57,11 +58,8 @@ impl Parts for Instruction {
     }
 
     fn storage(&self) -> Option<StorageClass> {
-        if let Some(Operand::StorageClass(class)) = self.operands.first() {
-            Some(*class)
-        } else {
-            None
-        }
+        let Operand::StorageClass(class) = self.operands.first()? else { return None };
+        Some(*class)
     }
 
     fn uses(&self) -> impl Iterator<Item = Word> {
@@ -70,11 +68,38 @@ impl Parts for Instruction {
 }
 
 pub(crate) fn ids(ids: impl IntoIterator<Item = Word>) -> Vec<Operand> {
-    ids.into_iter().map(Operand::IdRef).collect()
+    ids.into_iter().map(IdRef).collect()
 }
 
+/// Makes an instruction that has no result.
+pub(crate) fn directive(opcode: Op, operands: Vec<Operand>) -> Instruction {
+    Instruction::new(opcode, None, None, operands)
+}
+
+/// Makes an instruction that has no result, and only ids as its operands.
 pub(crate) fn statement(opcode: Op, operands: impl IntoIterator<Item = Word>) -> Instruction {
-    Instruction::new(opcode, None, None, ids(operands))
+    directive(opcode, ids(operands))
+}
+
+/// Makes an instruction that takes over the result of `old`.
+pub(crate) fn instead_of(old: &Instruction, opcode: Op, operands: Vec<Operand>) -> Instruction {
+    Instruction::new(opcode, old.result_type, old.result_id, operands)
+}
+
+/// Gives `rewrite` each instruction in turn, and the new code of its block, to which it adds.
+pub(crate) fn rewrite(
+    function: &mut Function,
+    mut rewrite: impl FnMut(Instruction, &mut Vec<Instruction>),
+) {
+    for block in &mut function.blocks {
+        for old in std::mem::take(&mut block.instructions) {
+            rewrite(old, &mut block.instructions);
+        }
+    }
+}
+
+pub(crate) fn locals(function: &Function) -> impl Iterator<Item = &Instruction> {
+    code(function).take_while(|instruction| instruction.is(Op::Variable))
 }
 
 pub(crate) fn code(function: &Function) -> impl Iterator<Item = &Instruction> {
@@ -99,12 +124,8 @@ pub(crate) fn add_locals(
     variables: Vec<Instruction>,
     stores: Vec<Instruction>,
 ) {
+    let after = locals(function).count();
     if let Some(block) = function.blocks.first_mut() {
-        let after = block
-            .instructions
-            .iter()
-            .take_while(|instruction| instruction.is(Op::Variable))
-            .count();
         block.instructions.splice(after..after, variables.into_iter().chain(stores));
     }
 }
@@ -116,7 +137,7 @@ impl Ir {
             rspirv::dr::load_bytes(bytes).map_err(|error| Error::Malformed(error.to_string()))?;
         let mut names = HashMap::new();
         module.debug_names.retain(|name| match &name.operands[..] {
-            [Operand::IdRef(id), Operand::LiteralString(text)] if !names.contains_key(id) => {
+            [IdRef(id), Operand::LiteralString(text)] if !names.contains_key(id) => {
                 names.insert(*id, text.clone());
                 false
             }
@@ -131,14 +152,7 @@ impl Ir {
     pub fn assemble(&mut self) -> Vec<u8> {
         let mut names: Vec<(Word, String)> = self.names.drain().collect();
         names.sort_unstable();
-        let name = |(id, text)| {
-            Instruction::new(
-                Op::Name,
-                None,
-                None,
-                vec![Operand::IdRef(id), Operand::LiteralString(text)],
-            )
-        };
+        let name = |(id, text): (Word, String)| directive(Op::Name, vec![IdRef(id), text.into()]);
         self.module.debug_names.splice(0..0, names.into_iter().map(name));
         if let Some(header) = &mut self.module.header {
             header.bound = self.bound;
@@ -158,13 +172,18 @@ impl Ir {
         self.global(id).is_some_and(|global| global.is(opcode))
     }
 
-    /// Puts a type or a constant in the place of the one with its id.
-    pub fn replace_global(&mut self, new: Instruction) {
-        let mut globals = self.module.types_global_values.iter_mut();
-        if let Some(old) = globals.find(|old| old.result_id == new.result_id) {
-            old.clone_from(&new);
+    /// The types, constants or variables that have this opcode, in the module's order.
+    pub fn globals_of(&self, opcode: Op) -> impl Iterator<Item = &Instruction> {
+        self.module.types_global_values.iter().filter(move |global| global.is(opcode))
+    }
+
+    /// Puts an empty struct in the place of the type with that id.
+    pub fn make_empty_struct(&mut self, id: Word) {
+        let empty = Instruction::new(Op::TypeStruct, None, Some(id), Vec::new());
+        if let Some(old) = self.module.types_global_values.iter_mut().find(|old| old.id() == id) {
+            old.clone_from(&empty);
         }
-        self.globals.insert(new.id(), new);
+        self.globals.insert(id, empty);
     }
 
     pub fn new_id(&mut self) -> Word {
@@ -176,6 +195,11 @@ impl Ir {
         Instruction::new(opcode, Some(ty), Some(self.new_id()), operands)
     }
 
+    /// Makes an `OpLoad` of a value of that type.
+    pub fn read(&mut self, ty: Word, pointer: Word) -> Instruction {
+        self.value(Op::Load, ty, ids([pointer]))
+    }
+
     pub fn add_global(&mut self, global: Instruction) -> Word {
         let id = global.id();
         self.globals.insert(id, global.clone());
@@ -185,22 +209,12 @@ impl Ir {
 
     /// The type or constant of that form, added if it is new.
     pub fn intern(&mut self, opcode: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
-        let is_same = |global: &&Instruction| {
-            global.is(opcode) && global.result_type == ty && global.operands == operands
-        };
-        if let Some(found) = self.module.types_global_values.iter().find(is_same) {
+        let is_same = |old: &&Instruction| old.result_type == ty && old.operands == operands;
+        if let Some(found) = self.globals_of(opcode).find(is_same) {
             return found.id();
         }
         let id = self.new_id();
         self.add_global(Instruction::new(opcode, ty, Some(id), operands))
-    }
-
-    pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
-        self.intern(
-            Op::TypePointer,
-            None,
-            vec![Operand::StorageClass(class), Operand::IdRef(pointee)],
-        )
     }
 
     pub fn pointee(&self, pointer: Word) -> Option<Word> {
@@ -208,7 +222,7 @@ impl Ir {
     }
 
     pub fn variable(&mut self, class: StorageClass, ty: Word) -> Instruction {
-        let pointer = self.pointer(class, ty);
+        let pointer = self.intern(Op::TypePointer, None, vec![class.into(), IdRef(ty)]);
         self.value(Op::Variable, pointer, vec![Operand::StorageClass(class)])
     }
 
@@ -229,14 +243,20 @@ impl Ir {
         function
     }
 
+    /// Adds a function to the module, and returns its id.
+    pub fn add_function(&mut self, function: Function) -> Word {
+        let id = id_of(&function);
+        self.module.functions.push(function);
+        id
+    }
+
     /// Gives a function the type that its parameters and this result make.
     pub fn retype(&mut self, function: &mut Function, result: Word) {
         let signature = ids([result].into_iter().chain(function.parameters.iter().map(Parts::ty)));
         let ty = self.intern(Op::TypeFunction, None, signature);
         if let Some(definition) = &mut function.def {
             definition.result_type = Some(result);
-            definition.operands =
-                vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(ty)];
+            definition.operands = vec![FunctionControl::NONE.into(), IdRef(ty)];
         }
     }
 

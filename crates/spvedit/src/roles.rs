@@ -23,6 +23,8 @@ pub(crate) struct Roles {
     pub globals: HashMap<Word, Slot>,
     /// The structs that stand for the types of textures and samplers.
     pub opaques: HashMap<Word, model::Opaque>,
+    /// Each stub that a pass has added, with the types of its result and then of its parameters.
+    added: Vec<(Word, Vec<Word>)>,
 }
 
 impl Roles {
@@ -30,7 +32,7 @@ impl Roles {
         let mut roles = Roles::default();
         for function in &ir.module.functions {
             let Some(role) =
-                variables(function).find_map(|local| Role::from_marker(ir.name(local.id())))
+                ir::locals(function).find_map(|local| Role::from_marker(ir.name(local.id())))
             else {
                 continue;
             };
@@ -53,14 +55,26 @@ impl Roles {
             }
             roles.functions.insert(ir::id_of(function), (role, arguments));
         }
-        match plan
-            .wanted
-            .iter()
-            .find(|&wanted| !roles.functions.values().any(|(role, _)| role == wanted))
-        {
+        let is_found = |wanted: &Role| roles.functions.values().any(|(role, _)| role == wanted);
+        match plan.wanted.iter().find(|wanted| !is_found(wanted)) {
             Some(missing) => Err(Error::Missing(missing.clone())),
             None => Ok(roles),
         }
+    }
+
+    /// Returns the stub with that role and signature, and adds it if it is new. The signature starts
+    /// with the result's type.
+    pub fn stub(&mut self, ir: &mut Ir, role: Role, signature: &[Word]) -> Word {
+        let is_it =
+            |(id, own): &&(Word, Vec<Word>)| own == signature && self.of(*id) == Some(&role);
+        if let Some(&(id, _)) = self.added.iter().find(is_it) {
+            return id;
+        }
+        let function = ir.function(signature[0], &signature[1..]);
+        let id = ir.add_function(function);
+        self.functions.insert(id, (role, Vec::new()));
+        self.added.push((id, signature.to_vec()));
+        id
     }
 
     pub fn of(&self, function: Word) -> Option<&Role> {
@@ -75,13 +89,9 @@ impl Roles {
     }
 }
 
-fn variables(function: &Function) -> impl Iterator<Item = &Instruction> {
-    ir::code(function).take_while(|instruction| instruction.is(Op::Variable))
-}
-
 /// The variable in which a wrapper leaves its value, and the value's type.
 pub(crate) fn result(ir: &Ir, function: &Function) -> Option<(Word, Word)> {
-    let variable = variables(function).find(|local| ir.name(local.id()) == RESULT)?;
+    let variable = ir::locals(function).find(|local| ir.name(local.id()) == RESULT)?;
     Some((variable.id(), ir.pointee(variable.ty())?))
 }
 
@@ -95,5 +105,5 @@ fn template_arguments(ir: &Ir, function: &Function) -> Vec<Argument> {
         }
         _ => None,
     };
-    variables(function).filter_map(argument).collect()
+    ir::locals(function).filter_map(argument).collect()
 }

@@ -51,21 +51,17 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
         ir.retype(function, ir::result_type(function));
     });
     ir.edit_functions(|ir, function| {
-        for block in &mut function.blocks {
-            for mut instruction in std::mem::take(&mut block.instructions) {
-                let callee = Some(instruction.word(0)).filter(|_| instruction.is(Op::FunctionCall));
-                for &(index, ty) in
-                    callee.and_then(|callee| changed.get(&callee)).into_iter().flatten()
-                {
-                    let load = ir.value(Op::Load, ty, ir::ids([instruction.word(index + 1)]));
-                    if let Some(argument) = instruction.operands.get_mut(index + 1) {
-                        *argument = Operand::IdRef(load.id());
-                    }
-                    block.instructions.push(load);
+        ir::rewrite(function, |mut call, code| {
+            let inputs = call.is(Op::FunctionCall).then(|| changed.get(&call.word(0))).flatten();
+            for &(index, ty) in inputs.into_iter().flatten() {
+                let load = ir.read(ty, call.word(index + 1));
+                if let Some(argument) = call.operands.get_mut(index + 1) {
+                    *argument = Operand::IdRef(load.id());
                 }
-                block.instructions.push(instruction);
+                code.push(load);
             }
-        }
+            code.push(call);
+        })
     });
 }
 

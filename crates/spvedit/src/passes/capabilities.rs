@@ -4,27 +4,21 @@
 //! `RelaxedPrecision`, without which `min16float` is a `float`. `precise` has no ES 3.00 form, and
 //! a loop hint would become a macro that only SPIRV-Cross's own header defines.
 
-use rspirv::dr::{Instruction, Operand};
+use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, LoopControl, Op, SelectionControl};
 
 use crate::ir::{self, Ir, Parts};
 
 pub fn run(ir: &mut Ir) {
     for instruction in ir.module.functions.iter_mut().flat_map(ir::code_mut) {
-        match instruction.class.opcode {
-            Op::LoopMerge => {
-                drop(instruction.operands.splice(2.., [Operand::LoopControl(LoopControl::NONE)]))
-            }
-            Op::SelectionMerge => drop(
-                instruction
-                    .operands
-                    .splice(1.., [Operand::SelectionControl(SelectionControl::NONE)]),
-            ),
-            _ => {}
-        }
+        let (kept, no_hint): (_, Operand) = match instruction.class.opcode {
+            Op::LoopMerge => (2, LoopControl::NONE.into()),
+            Op::SelectionMerge => (1, SelectionControl::NONE.into()),
+            _ => continue,
+        };
+        instruction.operands.splice(kept.., [no_hint]);
     }
-    let shader = vec![Operand::Capability(Capability::Shader)];
-    ir.module.capabilities = vec![Instruction::new(Op::Capability, None, None, shader)];
+    ir.module.capabilities = vec![ir::directive(Op::Capability, vec![Capability::Shader.into()])];
     ir.module.extensions.clear();
     ir.module.annotations.clear();
     ir.module.debug_string_source.retain(|source| source.is(Op::Source));

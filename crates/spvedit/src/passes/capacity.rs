@@ -21,32 +21,18 @@ pub fn run(ir: &mut Ir, plan: &Plan) -> Result<(), Error> {
         };
         if let Some(user) = ir.module.all_inst_iter().find(is_other_use) {
             let (opcode, opname) = (user.class.opcode as u32, format!("Op{}", user.class.opname));
-            return Err(Error::SentinelUsed {
-                capacity: capacity.clone(),
-                sentinel,
-                opcode,
-                opname,
-            });
+            let capacity = capacity.clone();
+            return Err(Error::SentinelUsed { capacity, sentinel, opcode, opname });
         }
-        for constant in ir
-            .module
-            .types_global_values
-            .iter_mut()
-            .filter(|global| constants.contains(&global.id()))
+        for constant in
+            ir.module.types_global_values.iter_mut().filter(|it| constants.contains(&it.id()))
         {
-            *constant = Instruction::new(
-                Op::SpecConstant,
-                constant.result_type,
-                constant.result_id,
-                constant.operands.clone(),
-            );
+            *constant = ir::instead_of(constant, Op::SpecConstant, constant.operands.clone());
             ir.names.insert(constant.id(), capacity.clone());
-            let operands = vec![
-                Operand::IdRef(constant.id()),
-                Operand::Decoration(Decoration::SpecId),
-                Operand::LiteralBit32(index as u32),
-            ];
-            ir.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
+            let (id, number) = (Operand::IdRef(constant.id()), Operand::LiteralBit32(index as u32));
+            let decoration =
+                ir::directive(Op::Decorate, vec![id, Decoration::SpecId.into(), number]);
+            ir.module.annotations.push(decoration);
         }
     }
     Ok(())
@@ -55,31 +41,24 @@ pub fn run(ir: &mut Ir, plan: &Plan) -> Result<(), Error> {
 pub fn check_control(control: &Ir, plan: &Plan) -> Result<(), Error> {
     for (capacity, &sentinel) in &plan.sentinels {
         let constants = constants_of(control, sentinel);
-        let mut arrays =
-            control.module.types_global_values.iter().filter(|global| global.is(Op::TypeArray));
+        let mut arrays = control.globals_of(Op::TypeArray);
         if let Some(array) = arrays.find(|array| constants.contains(&array.word(1))) {
-            return Err(Error::ForeignArray {
-                capacity: capacity.clone(),
-                sentinel,
-                element: control.describe(array.word(0)),
-            });
+            let (capacity, element) = (capacity.clone(), control.describe(array.word(0)));
+            return Err(Error::ForeignArray { capacity, sentinel, element });
         }
     }
     Ok(())
 }
 
 fn constants_of(ir: &Ir, value: u32) -> HashSet<Word> {
-    let is_match = |global: &&Instruction| {
-        global.is(Op::Constant) && ir.global_is(global.ty(), Op::TypeInt) && global.word(0) == value
-    };
-    ir.module.types_global_values.iter().filter(is_match).map(Parts::id).collect()
+    let integers = ir.globals_of(Op::Constant).filter(|it| ir.global_is(it.ty(), Op::TypeInt));
+    integers.filter(|integer| integer.word(0) == value).map(Parts::id).collect()
 }
 
 /// SPIRV-Cross throws on a null of a type whose length is not a literal, so such a null lists its parts.
 fn spell_out_nulls(ir: &mut Ir, plan: &Plan) {
-    let lengths: HashSet<Word> =
+    let mut sized: HashSet<Word> =
         plan.sentinels.values().flat_map(|&sentinel| constants_of(ir, sentinel)).collect();
-    let mut sized = lengths.clone();
     for global in std::mem::take(&mut ir.module.types_global_values) {
         let is_aggregate = global.is(Op::TypeArray) || global.is(Op::TypeStruct);
         if is_aggregate && global.uses().any(|id| sized.contains(&id)) {
@@ -93,33 +72,26 @@ fn spell_out_nulls(ir: &mut Ir, plan: &Plan) {
     }
 }
 
+/// Declares `id` as the zero of a type. It lists its parts if the type is one of the `sized`.
 fn add_zero(ir: &mut Ir, ty: Word, id: Word, sized: &HashSet<Word>) {
-    let parts: Vec<Word> = match ir.global(ty) {
-        Some(array) if array.is(Op::TypeArray) => vec![
-            array.word(0);
-            ir.global(array.word(1)).map_or(0, |length| length.word(0))
-                as usize
-        ],
-        other => other.into_iter().flat_map(Parts::uses).collect(),
+    let (opcode, parts): (Op, Vec<Word>) = match ir.global(ty) {
+        _ if !sized.contains(&ty) => (Op::ConstantNull, Vec::new()),
+        Some(array) if array.is(Op::TypeArray) => {
+            let length = ir.global(array.word(1)).map_or(0, |length| length.word(0));
+            (Op::ConstantComposite, vec![array.word(0); length as usize])
+        }
+        other => (Op::ConstantComposite, other.into_iter().flat_map(Parts::uses).collect()),
     };
     let mut zeros: HashMap<Word, Word> = HashMap::new();
-    let mut zero = |part: Word| {
+    let zero = |part: Word| {
         *zeros.entry(part).or_insert_with(|| {
             let id = ir.new_id();
-            match sized.contains(&part) {
-                true => add_zero(ir, part, id, sized),
-                false => drop(ir.add_global(Instruction::new(
-                    Op::ConstantNull,
-                    Some(part),
-                    Some(id),
-                    Vec::new(),
-                ))),
-            }
+            add_zero(ir, part, id, sized);
             id
         })
     };
-    let operands = ir::ids(parts.into_iter().map(&mut zero));
-    ir.add_global(Instruction::new(Op::ConstantComposite, Some(ty), Some(id), operands));
+    let operands = ir::ids(parts.into_iter().map(zero));
+    ir.add_global(Instruction::new(opcode, Some(ty), Some(id), operands));
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use rspirv::dr::{Instruction, Operand};
+use rspirv::dr::Operand;
 use rspirv::spirv::{ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 
 use crate::ir::{self, Ir, Parts};
@@ -19,9 +19,7 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
         for parameter in &function.parameters {
             let pointee = ir.pointee(parameter.ty());
             let variable = ir.variable(StorageClass::Function, pointee.unwrap_or(parameter.ty()));
-            let load = pointee
-                .is_none()
-                .then(|| ir.value(Op::Load, parameter.ty(), ir::ids([variable.id()])));
+            let load = pointee.is_none().then(|| ir.read(parameter.ty(), variable.id()));
             operands.push(load.as_ref().unwrap_or(&variable).id());
             variables.push(variable);
             body.extend(load);
@@ -37,21 +35,13 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
         wanted().chain([&entry]).flat_map(ir::code).flat_map(Parts::uses).collect();
     functions.retain(|function| called.contains(&ir::id_of(function)));
     let used: HashSet<Word> = functions.iter().flat_map(ir::code).flat_map(Parts::uses).collect();
-    let interface = ir
-        .module
-        .types_global_values
-        .iter()
-        .filter(|global| global.is(Op::Variable) && used.contains(&global.id()));
+    let interface = ir.globals_of(Op::Variable).map(Parts::id).filter(|id| used.contains(id));
     let id = Operand::IdRef(ir::id_of(&entry));
-    let mut operands = vec![
-        Operand::ExecutionModel(ExecutionModel::Fragment),
-        id.clone(),
-        Operand::LiteralString("main".into()),
-    ];
-    operands.extend(ir::ids(interface.map(Parts::id)));
-    ir.module.entry_points = vec![Instruction::new(Op::EntryPoint, None, None, operands)];
-    let mode = vec![id, Operand::ExecutionMode(ExecutionMode::OriginUpperLeft)];
-    ir.module.execution_modes = vec![Instruction::new(Op::ExecutionMode, None, None, mode)];
+    let mut operands = vec![ExecutionModel::Fragment.into(), id.clone(), "main".into()];
+    operands.extend(ir::ids(interface));
+    ir.module.entry_points = vec![ir::directive(Op::EntryPoint, operands)];
+    let mode = vec![id, ExecutionMode::OriginUpperLeft.into()];
+    ir.module.execution_modes = vec![ir::directive(Op::ExecutionMode, mode)];
     functions.push(entry);
     ir.module.functions = functions;
 }

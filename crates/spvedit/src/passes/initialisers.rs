@@ -5,19 +5,21 @@
 //! arguments and struct layouts come the same way.
 
 use model::shard::Role;
+use rspirv::dr::Instruction;
 use rspirv::spirv::Op;
 
 use crate::ir::{self, Ir, Parts};
 use crate::roles::{self, Roles};
 
 pub fn run(ir: &mut Ir, roles: &Roles) {
-    let is_default = |callee| matches!(roles.of(callee), Some(Role::DefaultArgument(..)));
+    let calls_default = |call: &Instruction| {
+        call.is(Op::FunctionCall)
+            && matches!(roles.of(call.word(0)), Some(Role::DefaultArgument(..)))
+    };
     ir.edit_functions(|ir, function| {
         // A template calls the wrappers of its default arguments only to have them instantiated.
         for block in &mut function.blocks {
-            block
-                .instructions
-                .retain(|call| !call.is(Op::FunctionCall) || !is_default(call.word(0)));
+            block.instructions.retain(|instruction| !calls_default(instruction));
         }
         let Some((variable, ty)) =
             roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function)))
@@ -28,7 +30,7 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
         ir.retype(function, ty);
         for block in &mut function.blocks {
             if block.instructions.pop_if(|last| last.is(Op::Return)).is_some() {
-                let load = ir.value(Op::Load, ty, ir::ids([variable]));
+                let load = ir.read(ty, variable);
                 let give = ir::statement(Op::ReturnValue, [load.id()]);
                 block.instructions.extend([load, give]);
             }

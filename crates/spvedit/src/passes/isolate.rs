@@ -13,14 +13,11 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
-    let signatures: HashMap<Word, (Word, Vec<Word>)> = (ir.module.functions.iter())
-        .map(|function| {
-            (
-                ir::id_of(function),
-                (ir::result_type(function), function.parameters.iter().map(Parts::ty).collect()),
-            )
-        })
-        .collect();
+    let mut signatures: HashMap<Word, (Word, Vec<Word>)> = HashMap::new();
+    for function in &ir.module.functions {
+        let parameters = function.parameters.iter().map(Parts::ty).collect();
+        signatures.insert(ir::id_of(function), (ir::result_type(function), parameters));
+    }
     let flag_type = ir.intern(Op::TypeBool, None, Vec::new());
     let set = ir.intern(Op::ConstantTrue, Some(flag_type), Vec::new());
     let flag = ir.variable(StorageClass::Private, flag_type);
@@ -32,11 +29,8 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         }
         for call in ir::code_mut(function).filter(|instruction| instruction.is(Op::FunctionCall)) {
             let callee = call.word(0);
-            let Some(((result, parameters), (role, arguments))) =
-                signatures.get(&callee).zip(roles.functions.get(&callee).cloned())
-            else {
-                continue;
-            };
+            let Some((result, parameters)) = signatures.get(&callee) else { continue };
+            let Some((role, arguments)) = roles.functions.get(&callee).cloned() else { continue };
             call.operands[0] = Operand::IdRef(*stubs.entry(callee).or_insert_with(|| {
                 let id = add_stub(ir, *result, parameters, [flag, set]);
                 let role = if let Role::Definition(slot) = role { Role::Stub(slot) } else { role };
@@ -52,7 +46,7 @@ fn add_stub(ir: &mut Ir, result: Word, parameters: &[Word], side_effect: [Word; 
     let mut body = vec![ir::statement(Op::Store, side_effect)];
     for parameter in &stub.parameters {
         if let Some(ty) = ir.pointee(parameter.ty()) {
-            let load = ir.value(Op::Load, ty, ir::ids([parameter.id()]));
+            let load = ir.read(ty, parameter.id());
             body.extend([load.clone(), ir::statement(Op::Store, [parameter.id(), load.id()])]);
         }
     }
@@ -60,14 +54,12 @@ fn add_stub(ir: &mut Ir, result: Word, parameters: &[Word], side_effect: [Word; 
         body.push(ir::statement(Op::Return, []));
     } else {
         let variable = ir.variable(StorageClass::Function, result);
-        let load = ir.value(Op::Load, result, ir::ids([variable.id()]));
+        let load = ir.read(result, variable.id());
         body.insert(0, variable);
         body.extend([load.clone(), ir::statement(Op::ReturnValue, [load.id()])]);
     }
     stub.blocks[0].instructions = body;
-    let id = ir::id_of(&stub);
-    ir.module.functions.push(stub);
-    id
+    ir.add_function(stub)
 }
 
 #[cfg(test)]

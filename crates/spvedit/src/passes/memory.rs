@@ -19,17 +19,15 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
             Some(Memory::Counter) => drop(counter_types.insert(ty.id())),
             Some(memory) => {
                 roles.opaques.insert(ty.id(), Opaque::Memory(memory));
-                ir.replace_global(Instruction::new(Op::TypeStruct, None, ty.result_id, Vec::new()));
+                ir.make_empty_struct(ty.id());
             }
             None => {}
         }
     }
-    let is_counter = |global: &&Instruction| {
-        global.is(Op::Variable)
-            && ir.pointee(global.ty()).is_some_and(|ty| counter_types.contains(&ty))
-    };
+    let is_counter =
+        |it: &&Instruction| ir.pointee(it.ty()).is_some_and(|ty| counter_types.contains(&ty));
     let counters: HashSet<Word> =
-        ir.module.types_global_values.iter().filter(is_counter).map(Parts::id).collect();
+        ir.globals_of(Op::Variable).filter(is_counter).map(Parts::id).collect();
     for block in ir.module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
         block.instructions.retain(|copy| !copy.uses().any(|id| counters.contains(&id)));
     }

@@ -26,7 +26,7 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
         }
     }
     for global in ir.module.types_global_values.clone() {
-        let (id, name) = (global.id(), format!("spx{}", global.id()));
+        let (id, name) = (global.id(), machine_name(global.id()));
         match global.class.opcode {
             Op::TypeStruct if let Some(&opaque) = roles.opaques.get(&id) => {
                 symbols.opaques.insert(name.clone(), model::Type::Opaque(opaque));
@@ -35,24 +35,12 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
                 let mut members = Vec::new();
                 for (index, ty) in (0..).zip(global.uses()) {
                     members.push((member_names.remove(&(id, index)), ir.describe(ty)));
-                    let operands = vec![
-                        Operand::IdRef(id),
-                        Operand::LiteralBit32(index),
-                        Operand::LiteralString(format!("m{index}")),
-                    ];
-                    ir.module.debug_names.push(Instruction::new(
-                        Op::MemberName,
-                        None,
-                        None,
-                        operands,
-                    ));
+                    let operands =
+                        vec![Operand::IdRef(id), index.into(), format!("m{index}").into()];
+                    ir.module.debug_names.push(ir::directive(Op::MemberName, operands));
                 }
-                let symbol = StructSymbol {
-                    slot: roles.structs.get(&id).copied(),
-                    name: old_name(id).to_owned(),
-                    members,
-                };
-                symbols.structs.insert(name.clone(), symbol);
+                let (slot, own) = (roles.structs.get(&id).copied(), old_name(id).to_owned());
+                symbols.structs.insert(name.clone(), StructSymbol { slot, name: own, members });
             }
             Op::SpecConstant => {
                 let capacity = plan.sentinels.get_key_value(old_name(id));
@@ -68,7 +56,6 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
         }
         ir.names.insert(id, name);
     }
-    let mut named = Vec::new();
     for function in &ir.module.functions {
         let id = ir::id_of(function);
         let Some((role, arguments)) = roles.functions.get(&id) else { continue };
@@ -76,25 +63,16 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
             Argument::Type(ty) => TemplateArgument::Type(ir.describe(ty)),
             Argument::Number(value) => TemplateArgument::Number(value),
         });
-        symbols.functions.insert(
-            format!("spx{id}"),
-            FunctionSymbol { role: role.clone(), arguments: arguments.collect() },
-        );
-        named.push(id);
-        for local in function
-            .parameters
-            .iter()
-            .chain(ir::code(function).take_while(|local| local.is(Op::Variable)))
-        {
-            if is_authors(old_name(local.id())) {
-                symbols
-                    .locals
-                    .insert(format!("spx{}", local.id()), old_name(local.id()).to_owned());
+        let symbol = FunctionSymbol { role: role.clone(), arguments: arguments.collect() };
+        symbols.functions.insert(machine_name(id), symbol);
+        ir.names.insert(id, machine_name(id));
+        for local in function.parameters.iter().chain(ir::locals(function)).map(Parts::id) {
+            if is_authors(old_name(local)) {
+                symbols.locals.insert(machine_name(local), old_name(local).to_owned());
             }
-            named.push(local.id());
+            ir.names.insert(local, machine_name(local));
         }
     }
-    ir.names.extend(named.into_iter().map(|id| (id, format!("spx{id}"))));
     let has_flag =
         |name: &String| old.values().any(|other| other.strip_prefix(FLAG_PREFIX) == Some(name));
     for symbol in symbols.globals.values_mut() {
@@ -105,6 +83,10 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
         }
     }
     symbols
+}
+
+fn machine_name(id: Word) -> String {
+    format!("spx{id}")
 }
 
 fn global_symbol(

@@ -11,83 +11,59 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
-    let mut stubs: HashMap<(&str, Word), Word> = HashMap::new();
-    let mut stub = |ir: &mut Ir, name: &'static str, result: Word, parameters: &[Word]| {
-        *stubs.entry((name, result)).or_insert_with(|| {
-            let function = ir.function(result, parameters);
-            let id = ir::id_of(&function);
-            roles.functions.insert(id, (Role::Operation(name.to_owned()), Vec::new()));
-            ir.module.functions.push(function);
-            id
-        })
+    let mut stub = |ir: &mut Ir, name: &str, signature: &[Word]| {
+        roles.stub(ir, Role::Operation(name.to_owned()), signature)
     };
     ir.edit_functions(|ir, function| {
         let mut variables = Vec::new();
         // The two halves of each result that was a struct.
         let mut halves: HashMap<Word, [Word; 2]> = HashMap::new();
-        for block in &mut function.blocks {
-            for old in std::mem::take(&mut block.instructions) {
-                let like_old = |opcode, operands| {
-                    Instruction::new(opcode, old.result_type, old.result_id, operands)
-                };
-                let new = match old.class.opcode {
-                    Op::FRem | Op::SRem => {
-                        let callee = stub(
-                            ir,
-                            if old.is(Op::FRem) { "fmod" } else { "remainder" },
-                            old.ty(),
-                            &[old.ty(); 2],
-                        );
-                        like_old(Op::FunctionCall, ir::ids([callee, old.word(0), old.word(1)]))
-                    }
-                    // HLSL 2018 evaluates both sides of `a || ddx(x) > 0`, but in SPIRV-Cross's text
-                    // only some pixels would take the derivative.
-                    opcode if let Some(name) = derivative(opcode) => {
-                        let callee = stub(ir, name, old.ty(), &[old.ty()]);
-                        like_old(Op::FunctionCall, ir::ids([callee, old.word(0)]))
-                    }
-                    // SPIRV-Cross writes `a * b + c` bare, and would shorten `a = a * b + c` to `a *= b + c`.
-                    _ if old.is_extended(GlslStd450Op::Fma) => {
-                        let product =
-                            ir.value(Op::FMul, old.ty(), ir::ids([old.word(2), old.word(3)]));
-                        let sum = like_old(Op::FAdd, ir::ids([product.id(), old.word(4)]));
-                        block.instructions.push(product);
-                        sum
-                    }
-                    Op::CompositeExtract if halves.contains_key(&old.word(0)) => like_old(
-                        Op::CopyObject,
-                        ir::ids([halves[&old.word(0)][old.word(1) as usize % 2]]),
-                    ),
-                    _ if old.is_extended(GlslStd450Op::ModfStruct)
-                        || old.is_extended(GlslStd450Op::FrexpStruct) =>
-                    {
-                        let [first, second] = [0, 1]
-                            .map(|member| ir.global(old.ty()).map_or(0, |pair| pair.word(member)));
-                        let variable = ir.variable(StorageClass::Function, second);
-                        let name = if old.is_extended(GlslStd450Op::ModfStruct) {
-                            "modf"
-                        } else {
-                            "frexp"
-                        };
-                        let callee = stub(ir, name, first, &[first, variable.ty()]);
-                        let call = ir.value(
-                            Op::FunctionCall,
-                            first,
-                            ir::ids([callee, old.word(2), variable.id()]),
-                        );
-                        let load = ir.value(Op::Load, second, ir::ids([variable.id()]));
-                        halves.insert(old.id(), [call.id(), load.id()]);
-                        variables.push(variable);
-                        block.instructions.push(call);
-                        load
-                    }
-                    _ => old,
-                };
-                block.instructions.push(new);
-            }
-        }
+        ir::rewrite(function, |old, code| {
+            let (opcode, operands) = match old.class.opcode {
+                Op::FRem | Op::SRem => {
+                    let name = if old.is(Op::FRem) { "fmod" } else { "remainder" };
+                    let callee = stub(ir, name, &[old.ty(); 3]);
+                    (Op::FunctionCall, vec![callee, old.word(0), old.word(1)])
+                }
+                // HLSL 2018 evaluates both sides of `a || ddx(x) > 0`, but in SPIRV-Cross's text
+                // only some pixels would take the derivative.
+                opcode if let Some(name) = derivative(opcode) => {
+                    (Op::FunctionCall, vec![stub(ir, name, &[old.ty(); 2]), old.word(0)])
+                }
+                // SPIRV-Cross writes `a * b + c` bare, and would shorten `a = a * b + c` to `a *= b + c`.
+                _ if old.is_extended(GlslStd450Op::Fma) => {
+                    let product = ir.value(Op::FMul, old.ty(), ir::ids([old.word(2), old.word(3)]));
+                    let terms = vec![product.id(), old.word(4)];
+                    code.push(product);
+                    (Op::FAdd, terms)
+                }
+                Op::CompositeExtract if let Some(pair) = halves.get(&old.word(0)) => {
+                    (Op::CopyObject, vec![pair[old.word(1) as usize % 2]])
+                }
+                _ if let Some(name) = splitting(&old) => {
+                    let [first, second] =
+                        [0, 1].map(|at| ir.global(old.ty()).map_or(0, |pair| pair.word(at)));
+                    let variable = ir.variable(StorageClass::Function, second);
+                    let callee = stub(ir, name, &[first, first, variable.ty()]);
+                    let operands = ir::ids([callee, old.word(2), variable.id()]);
+                    let call = ir.value(Op::FunctionCall, first, operands);
+                    let load = ir.read(second, variable.id());
+                    halves.insert(old.id(), [call.id(), load.id()]);
+                    variables.push(variable);
+                    return code.extend([call, load]);
+                }
+                _ => return code.push(old),
+            };
+            code.push(ir::instead_of(&old, opcode, ir::ids(operands)));
+        });
         ir::add_locals(function, variables, Vec::new());
     });
+}
+
+/// Names the intrinsic, if the instruction splits a number into a struct of two.
+fn splitting(instruction: &Instruction) -> Option<&'static str> {
+    let modf = instruction.is_extended(GlslStd450Op::ModfStruct).then_some("modf");
+    modf.or(instruction.is_extended(GlslStd450Op::FrexpStruct).then_some("frexp"))
 }
 
 /// ES has one kind of derivative, and leaves its fineness to the driver.

@@ -33,13 +33,8 @@ pub fn pin(ir: &mut Ir) {
 
 /// dxc gives no local an initialiser, so every one is a pin.
 pub fn unpin(ir: &mut Ir) {
-    for local in ir
-        .module
-        .functions
-        .iter_mut()
-        .flat_map(ir::code_mut)
-        .filter(|instruction| instruction.is(Op::Variable))
-    {
+    let code = ir.module.functions.iter_mut().flat_map(ir::code_mut);
+    for local in code.filter(|instruction| instruction.is(Op::Variable)) {
         local.operands.truncate(1);
     }
 }

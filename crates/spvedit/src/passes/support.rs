@@ -46,11 +46,8 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
     let called: HashSet<Word> = roles.functions.keys().flat_map(|&id| callees(id)).collect();
     let mut refused = BTreeMap::new();
-    for (&id, (role, _)) in roles
-        .functions
-        .iter()
-        .filter(|(id, _)| roles.has_code(**id) && !(is_instance(id) && called.contains(id)))
-    {
+    let is_judged = |id: &Word| roles.has_code(*id) && !(is_instance(id) && called.contains(id));
+    for (&id, (role, _)) in roles.functions.iter().filter(|(id, _)| is_judged(id)) {
         let problem = reach([id], |&caller| callees(caller).filter(is_instance)).find_map(problem);
         if let Some((slot, problem)) = role.slot().zip(problem) {
             refused.entry(slot).or_insert(problem);

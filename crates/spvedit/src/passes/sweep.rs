@@ -2,17 +2,15 @@
 
 use std::collections::HashSet;
 
+use rspirv::dr::Function;
 use rspirv::spirv::Word;
 
 use crate::ir::{Ir, Parts};
 
 pub fn run(ir: &mut Ir) {
     let module = &mut ir.module;
-    let code = module
-        .functions
-        .iter()
-        .flat_map(|function| function.all_inst_iter())
-        .chain(&module.entry_points);
+    let code =
+        module.functions.iter().flat_map(Function::all_inst_iter).chain(&module.entry_points);
     let mut live: HashSet<Word> =
         code.flat_map(|instruction| instruction.uses().chain(instruction.result_id)).collect();
     // A global refers only to earlier ones, so one backward pass finds all that are needed.

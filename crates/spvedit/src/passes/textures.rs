@@ -15,35 +15,25 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
-    let opaque = |global: &&Instruction| global.is(Op::TypeImage) || global.is(Op::TypeSampler);
-    let opaques: Vec<Instruction> =
-        ir.module.types_global_values.iter().filter(opaque).cloned().collect();
+    let opaques = ir.globals_of(Op::TypeImage).chain(ir.globals_of(Op::TypeSampler));
+    let opaques: Vec<Instruction> = opaques.cloned().collect();
     if opaques.is_empty() {
         return;
     }
-    let mut reads = Reads {
-        types: ir.module.all_inst_iter().map(|value| (value.id(), value.ty())).collect(),
-        sampled: HashMap::new(),
-        stubs: Vec::new(),
-        code: Vec::new(),
-    };
+    let types = ir.module.all_inst_iter().map(|value| (value.id(), value.ty())).collect();
+    let mut reads = Reads { roles, types, sampled: HashMap::new(), code: Vec::new() };
     ir.edit_functions(|ir, function| {
-        if !roles.has_code(ir::id_of(function)) {
+        if !reads.roles.has_code(ir::id_of(function)) {
             return;
         }
-        for block in &mut function.blocks {
-            for old in std::mem::take(&mut block.instructions) {
-                reads.replace(ir, old);
-            }
-            block.instructions = std::mem::take(&mut reads.code);
-        }
+        ir::rewrite(function, |old, code| {
+            reads.replace(ir, old);
+            code.append(&mut reads.code);
+        });
     });
-    for Stub { id, read, .. } in reads.stubs {
-        roles.functions.insert(id, (Role::Texture(read), Vec::new()));
-    }
     for ty in opaques {
         roles.opaques.insert(ty.id(), describe(ir, &ty));
-        ir.replace_global(Instruction::new(Op::TypeStruct, None, ty.result_id, Vec::new()));
+        ir.make_empty_struct(ty.id());
     }
 }
 
@@ -59,46 +49,34 @@ fn describe(ir: &Ir, ty: &Instruction) -> Opaque {
     Opaque::Texture(Texture { shape, texel })
 }
 
-struct Stub {
-    id: Word,
-    read: TextureRead,
-    /// The result's type, then the parameters'.
-    signature: Vec<Word>,
-}
-
-struct Reads {
+struct Reads<'r> {
+    roles: &'r mut Roles,
     /// The type of every value.
     types: HashMap<Word, Word>,
     /// The texture and the sampler that each `OpSampledImage` joins.
     sampled: HashMap<Word, [Word; 2]>,
-    stubs: Vec<Stub>,
-    /// The block that is being written.
+    /// The instructions that take the place of the one that is being replaced.
     code: Vec<Instruction>,
 }
 
-impl Reads {
+impl Reads<'_> {
     fn replace(&mut self, ir: &mut Ir, old: Instruction) {
+        use TextureReadKind::{Gather, Levels, Load, Sample};
         let (kind, compares) = match old.class.opcode {
             Op::SampledImage => {
                 self.sampled.insert(old.id(), [old.word(0), old.word(1)]);
                 return;
             }
-            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => {
-                (TextureReadKind::Sample, false)
-            }
-            Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod => {
-                (TextureReadKind::Sample, true)
-            }
-            Op::ImageGather => (TextureReadKind::Gather, false),
-            Op::ImageDrefGather => (TextureReadKind::Gather, true),
-            Op::ImageFetch => (TextureReadKind::Load, false),
+            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => (Sample, false),
+            Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod => (Sample, true),
+            Op::ImageGather => (Gather, false),
+            Op::ImageDrefGather => (Gather, true),
+            Op::ImageFetch => (Load, false),
             Op::ImageQuerySizeLod => return self.size(ir, &old),
             Op::ImageQueryLevels => {
-                let read = TextureRead { kind: TextureReadKind::Levels, ..Default::default() };
-                let operands = self.call(ir, read, old.ty(), vec![old.word(0)]);
-                let call =
-                    Instruction::new(Op::FunctionCall, old.result_type, old.result_id, operands);
-                return self.code.push(call);
+                let read = TextureRead { kind: Levels, ..Default::default() };
+                let operands = self.call(ir, read, old.ty(), &[old.word(0)]);
+                return self.code.push(ir::instead_of(&old, Op::FunctionCall, operands));
             }
             _ => return self.code.push(old),
         };
@@ -111,7 +89,7 @@ impl Reads {
         };
         let coordinate = self.signed(ir, old.word(1));
         arguments.push(widen(self, ir, coordinate, 0.5));
-        let fixed = 2 + usize::from(compares || kind == TextureReadKind::Gather);
+        let fixed = 2 + usize::from(compares || kind == Gather);
         if fixed == 3 {
             arguments.push(self.signed(ir, old.word(2)));
         }
@@ -134,24 +112,19 @@ impl Reads {
             let is_scalar = index <= fixed + scalars;
             arguments.push(if is_scalar { value } else { widen(self, ir, value, 0.0) });
         }
-        let operands = self.call(ir, read, old.ty(), arguments);
-        self.code.push(Instruction::new(
-            Op::FunctionCall,
-            old.result_type,
-            old.result_id,
-            operands,
-        ));
+        let operands = self.call(ir, read, old.ty(), &arguments);
+        self.code.push(ir::instead_of(&old, Op::FunctionCall, operands));
     }
 
     /// The stub's result has a height.
     fn size(&mut self, ir: &mut Ir, old: &Instruction) {
         let is_flat = self.is_flat(ir, old.word(0));
         let width = ir.describe(old.ty()).width().unwrap_or(1);
-        let arguments = vec![old.word(0), self.signed(ir, old.word(1))];
+        let arguments = [old.word(0), self.signed(ir, old.word(1))];
         let read =
             TextureRead { kind: TextureReadKind::Size, has_level: true, ..Default::default() };
         let ty = vector(ir, Scalar::Uint, width + u8::from(is_flat));
-        let operands = self.call(ir, read, ty, arguments);
+        let operands = self.call(ir, read, ty, &arguments);
         let (opcode, operands) = if is_flat {
             let size = self.add(ir, Op::FunctionCall, ty, operands);
             let kept = [0, 2].into_iter().take(width.into());
@@ -160,28 +133,15 @@ impl Reads {
         } else {
             (Op::FunctionCall, operands)
         };
-        self.code.push(Instruction::new(opcode, old.result_type, old.result_id, operands));
+        self.code.push(ir::instead_of(old, opcode, operands));
     }
 
-    /// The operands of an `OpFunctionCall`.
-    fn call(
-        &mut self,
-        ir: &mut Ir,
-        read: TextureRead,
-        result: Word,
-        arguments: Vec<Word>,
-    ) -> Vec<Operand> {
-        let parameters = arguments.iter().map(|argument| self.types[argument]);
-        let signature: Vec<Word> = [result].into_iter().chain(parameters).collect();
-        let known = self.stubs.iter().find(|stub| stub.read == read && stub.signature == signature);
-        let id = known.map(|stub| stub.id).unwrap_or_else(|| {
-            let function = ir.function(result, &signature[1..]);
-            let id = ir::id_of(&function);
-            ir.module.functions.push(function);
-            self.stubs.push(Stub { id, read, signature });
-            id
-        });
-        ir::ids([id].into_iter().chain(arguments))
+    /// Returns the operands of an `OpFunctionCall` of the stub for a read whose result has the type `ty`.
+    fn call(&mut self, ir: &mut Ir, read: TextureRead, ty: Word, given: &[Word]) -> Vec<Operand> {
+        let parameters = given.iter().map(|argument| self.types[argument]);
+        let signature: Vec<Word> = [ty].into_iter().chain(parameters).collect();
+        let stub = self.roles.stub(ir, Role::Texture(read), &signature);
+        ir::ids([&[stub], given].concat())
     }
 
     fn is_flat(&self, ir: &Ir, texture: Word) -> bool {
@@ -210,12 +170,7 @@ impl Reads {
     fn component(&mut self, ir: &mut Ir, value: Word, index: u32) -> Word {
         let (scalar, 2..) = self.shape(ir, value) else { return value };
         let ty = vector(ir, scalar, 1);
-        self.add(
-            ir,
-            Op::CompositeExtract,
-            ty,
-            vec![Operand::IdRef(value), Operand::LiteralBit32(index)],
-        )
+        self.add(ir, Op::CompositeExtract, ty, vec![Operand::IdRef(value), index.into()])
     }
 
     fn construct(&mut self, ir: &mut Ir, parts: &[Word]) -> Word {
@@ -239,20 +194,13 @@ impl Reads {
 
 /// The type of that many numbers.
 fn vector(ir: &mut Ir, scalar: Scalar, width: u8) -> Word {
+    let (bits, is_signed) = (Operand::LiteralBit32(32), u32::from(scalar == Scalar::Int));
     let component = match scalar {
-        Scalar::Float => ir.intern(Op::TypeFloat, None, vec![Operand::LiteralBit32(32)]),
-        _ => ir.intern(
-            Op::TypeInt,
-            None,
-            vec![Operand::LiteralBit32(32), Operand::LiteralBit32((scalar == Scalar::Int).into())],
-        ),
+        Scalar::Float => ir.intern(Op::TypeFloat, None, vec![bits]),
+        _ => ir.intern(Op::TypeInt, None, vec![bits, is_signed.into()]),
     };
     if width == 1 {
         return component;
     }
-    ir.intern(
-        Op::TypeVector,
-        None,
-        vec![Operand::IdRef(component), Operand::LiteralBit32(width.into())],
-    )
+    ir.intern(Op::TypeVector, None, vec![Operand::IdRef(component), u32::from(width).into()])
 }
