@@ -9,6 +9,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::Respellings;
+use super::text::{arguments, unused_name};
 use crate::declarations::Parsed;
 use crate::tokens::{Class, Tokens};
 
@@ -48,7 +49,8 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
         if is_needless || !is_multiplied(value, width) {
             continue;
         }
-        let name = powers.entry(value).or_insert_with(|| unused_name(tokens, value));
+        let wanted = format!("pow{value}").replace('-', "Minus");
+        let name = powers.entry(value).or_insert_with(|| unused_name(tokens, wanted));
         changes.extend((comma..close).map(|token| (token, String::new())));
         changes.insert(index, name.clone());
         if let Some(vector) = vector {
@@ -57,14 +59,6 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
         }
     }
     changes
-}
-
-fn unused_name(tokens: &Tokens, exponent: i32) -> String {
-    let mut name = format!("pow{exponent}").replace('-', "Minus");
-    while tokens.all.iter().any(|token| token.text == name) {
-        name.push('x');
-    }
-    name
 }
 
 /// The HLSL of the functions that [`respelled`] has called.
@@ -114,12 +108,9 @@ impl<'a> Operands<'_, 'a> {
         let is_vector =
             first.ends_with(['2', '3', '4']) && is_number_type(&first[..first.len() - 1]);
         let value = if is_vector && self.is_call_of(&range, &[first]) {
-            let (mut values, mut start) = (Vec::new(), range.start + 2);
-            while start < range.end {
-                let end = tokens.find(start..range.end - 1, &[","]);
-                values.push(self.constant(start..end, true)?);
-                start = end + 1;
-            }
+            let parts = arguments(tokens, range.start + 1).into_iter();
+            let mut values: Vec<f64> =
+                parts.map(|it| self.constant(it, true)).collect::<Option<_>>()?;
             values.dedup();
             *values.first().filter(|_| values.len() == 1)?
         } else {

@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use model::Direction;
 use model::source::{Global, Kind, Storage};
 
 use super::Respellings;
+use super::text::{arguments, unused_name};
 use crate::declarations::Parsed;
 use crate::statics::is_assigned;
 use crate::syntax::ChunkKind;
@@ -34,10 +34,7 @@ pub(super) fn copied(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     for name in written {
         let (item, syntax) = (&parsed.items[uniforms[name]], &parsed.syntax[uniforms[name]]);
         let Kind::Global(Global { ty, dimensions, .. }) = &item.kind else { continue };
-        let mut copy = format!("{name}_copy");
-        while tokens.all.iter().any(|token| token.text == copy) {
-            copy.push('x');
-        }
+        let copy = unused_name(tokens, format!("{name}_copy"));
         // The copy of a `cbuffer`'s member follows the whole buffer.
         let mut chunks = parsed.chunks[syntax.chunk..].iter();
         let last =
@@ -89,25 +86,17 @@ fn uses(tokens: &Tokens, parsed: &Parsed, uniforms: &HashMap<&str, usize>) -> Ve
 fn output_arguments(tokens: &Tokens, parsed: &Parsed) -> HashSet<usize> {
     let mut outputs = HashSet::from([("sincos", 1), ("sincos", 2), ("modf", 1), ("frexp", 1)]);
     for item in &parsed.items {
-        let parameters = item
-            .function()
-            .iter()
-            .flat_map(|it| it.parameters.iter().enumerate())
-            .collect::<Vec<_>>();
-        let own = parameters.into_iter().filter(|(_, it)| it.direction != Direction::In);
+        let parameters =
+            item.function().into_iter().flat_map(|it| it.parameters.iter().enumerate());
+        let own = parameters.filter(|(_, it)| it.direction.writes());
         outputs.extend(own.map(|(position, _)| (item.name.as_str(), position)));
     }
     let mut found = HashSet::new();
     for (index, callee) in
         tokens.words(0..tokens.all.len()).filter(|it| tokens.text(it.0 + 1) == "(")
     {
-        let (mut start, close) = (index + 2, tokens.partner(index + 1));
-        for position in 0.. {
-            if start >= close {
-                break;
-            }
-            found.extend(outputs.contains(&(callee, position)).then_some(start));
-            start = tokens.find(start..close, &[","]) + 1;
+        for (position, argument) in arguments(tokens, index + 1).into_iter().enumerate() {
+            found.extend(outputs.contains(&(callee, position)).then_some(argument.start));
         }
     }
     found

@@ -8,6 +8,7 @@ use model::source::{ItemId, Kind};
 
 use super::{Argument, Meaning, Resolver, Role, Site, Typed};
 use crate::heads::QUALIFIERS;
+use crate::typed::Type;
 
 const FLOAT: Number = Number { scalar: Scalar::Float, precision: Precision::Single };
 
@@ -183,33 +184,20 @@ fn is_resource(word: &str) -> bool {
 
 /// The scalar, vector or matrix that a word such as `half3x2` names.
 fn built_in(word: &str) -> Option<Shape> {
-    let size = |digit: u8| (b'1'..=b'4').contains(&digit).then(|| digit - b'0');
-    let stem = |suffix: usize| number(word.get(..word.len() - suffix)?);
-    Some(match *word.as_bytes() {
-        _ if let Some(number) = number(word) => Shape::Vector(number, 1),
-        [.., rows, b'x', columns] => {
-            let (number, rows, columns) = (stem(3)?, size(rows)?, size(columns)?);
+    let ty = Type::built_in(if word == "unsigned" { "uint" } else { word })?;
+    let scalar = ty.scalar()?;
+    let precision = match scalar.to_string().as_str() {
+        "float16_t" | "int16_t" | "uint16_t" => return None,
+        "double" | "float64_t" | "int64_t" | "uint64_t" => Precision::Double,
+        _ if scalar.is_narrow() => Precision::Minimal,
+        _ => Precision::Single,
+    };
+    let number = Number { scalar: scalar.class, precision };
+    Some(match ty {
+        Type::Matrix { rows, columns, .. } => {
             Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })
         }
-        [.., width] => Shape::Vector(stem(1)?, size(width)?),
-        [] => return None,
+        Type::Vector(_, width) => Shape::Vector(number, width),
+        _ => Shape::Vector(number, 1),
     })
-}
-
-fn number(word: &str) -> Option<Number> {
-    let (scalar, precision) = match word {
-        "bool" => (Scalar::Bool, Precision::Single),
-        "int" | "int32_t" => (Scalar::Int, Precision::Single),
-        "uint" | "unsigned" | "dword" | "uint32_t" => (Scalar::Uint, Precision::Single),
-        "uint8_t4_packed" | "int8_t4_packed" => (Scalar::Uint, Precision::Single),
-        "float" | "half" | "float32_t" => (Scalar::Float, Precision::Single),
-        "min16int" | "min12int" => (Scalar::Int, Precision::Minimal),
-        "min16uint" => (Scalar::Uint, Precision::Minimal),
-        "min16float" | "min10float" => (Scalar::Float, Precision::Minimal),
-        "int64_t" => (Scalar::Int, Precision::Double),
-        "uint64_t" => (Scalar::Uint, Precision::Double),
-        "double" | "float64_t" => (Scalar::Float, Precision::Double),
-        _ => return None,
-    };
-    Some(Number { scalar, precision })
 }

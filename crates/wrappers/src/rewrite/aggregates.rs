@@ -14,7 +14,30 @@ pub(super) struct Part<'t> {
     is_inherited: bool,
 }
 
-impl Part<'_> {
+impl<'t> Part<'t> {
+    /// Adds the part itself, or else the parts of its elements or members.
+    fn add_to(self, near: Node<'t>, parts: &mut Vec<Part<'t>>) {
+        match &self.ty {
+            Type::Array(element, length) => {
+                for index in 0..*length {
+                    let path = format!("{}[{index}]", self.path);
+                    Part { path, ty: (**element).clone(), ..self }.add_to(near, parts);
+                }
+            }
+            Type::Struct { .. } => {
+                for member in near.members_of(&self.ty) {
+                    let (path, field) = match member.kind() {
+                        Kind::Field(name) => (format!("{}.{name}", self.path), Some(member)),
+                        _ => (self.path.clone(), None),
+                    };
+                    let is_inherited = self.is_inherited || field.is_none();
+                    Part { path, ty: member.ty().clone(), field, is_inherited }.add_to(near, parts);
+                }
+            }
+            _ => parts.push(self),
+        }
+    }
+
     /// The path to each of its scalars.
     pub fn scalars(&self) -> Vec<String> {
         let path = &self.path;
@@ -37,38 +60,9 @@ impl Part<'_> {
 
 /// The parts of a value of that type, in the order of its scalars. `near` is any node of the tree.
 pub(super) fn parts<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Part<'t>> {
+    let whole = Part { path: String::new(), ty: ty.clone(), field: None, is_inherited: false };
     let mut parts = Vec::new();
-    let mut pending =
-        vec![Part { path: String::new(), ty: ty.clone(), field: None, is_inherited: false }];
-    while let Some(part) = pending.pop() {
-        let first = pending.len();
-        match &part.ty {
-            Type::Array(element, length) => pending.extend((0..*length).map(|index| Part {
-                path: format!("{}[{index}]", part.path),
-                ty: (**element).clone(),
-                ..part
-            })),
-            Type::Struct { .. } => {
-                for member in near.declaration_of(&part.ty).into_iter().flat_map(Node::children) {
-                    let (ty, is_inherited) = (member.ty().clone(), part.is_inherited);
-                    pending.push(match member.kind() {
-                        Kind::Base => {
-                            Part { path: part.path.clone(), ty, field: None, is_inherited: true }
-                        }
-                        Kind::Field(name) => Part {
-                            path: format!("{}.{name}", part.path),
-                            ty,
-                            field: Some(member),
-                            is_inherited,
-                        },
-                        _ => continue,
-                    });
-                }
-            }
-            _ => parts.push(part),
-        }
-        pending[first..].reverse();
-    }
+    whole.add_to(near, &mut parts);
     parts
 }
 
@@ -85,10 +79,7 @@ pub(super) fn is_outermost_list(node: Node) -> bool {
 
 /// dxc 1.8 takes the arguments of a constructor within another for the outer one's own, so
 /// `float2(int2(p))` is `p`. It does not look behind a comma.
-pub(super) fn nested_constructor<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn nested_constructor(editor: &mut Editor, node: Node) -> Option<String> {
     fn converts(list: Node, class: Option<model::Scalar>) -> bool {
         let is_converted = |element: Node| {
             element.ty().class() != class
@@ -110,7 +101,7 @@ pub(super) fn nested_constructor<'t>(
 }
 
 /// When the SPIR-V takes a struct in a list apart, it overlooks base classes and bit fields.
-pub(super) fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
     if !is_outermost_list(node) {
         return None;
     }
@@ -138,7 +129,7 @@ pub(super) fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<St
 }
 
 /// Each version of dxc fails on some casts between arrays, structs, vectors and matrices.
-pub(super) fn cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() != Kind::Conversion("FlatConversion") {
         return None;
     }
@@ -179,7 +170,7 @@ pub(super) fn cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<St
 }
 
 /// Refuses a type whose scalars cannot each be named.
-fn can_spell_out<'t>(editor: &mut Editor<'_, 't>, at: Node<'t>, ty: &Type<'t>) -> bool {
+fn can_spell_out(editor: &mut Editor, at: Node, ty: &Type) -> bool {
     let parts = parts(at, ty);
     let paths: std::collections::HashSet<&str> =
         parts.iter().map(|part| part.path.as_str()).collect();

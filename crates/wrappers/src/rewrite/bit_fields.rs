@@ -22,14 +22,14 @@ pub(super) fn remove_widths(round: &mut Round) -> bool {
     !round.is_unchanged()
 }
 
-fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() == Kind::Binary("=") && is_bit_field(node.child(0)) {
         cut(editor, node.child(1), node.child(0).bare().declaration()?);
     }
     None
 }
 
-fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+fn list(editor: &mut Editor, node: Node) -> Option<String> {
     if is_outermost_list(node) && node.ty().is_aggregate() {
         let parts = parts(node, node.ty());
         let scalars = parts.iter().flat_map(|part| std::iter::repeat_n(part, part.scalars().len()));
@@ -40,7 +40,7 @@ fn list<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     None
 }
 
-fn size<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+fn size(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() == Kind::Sizeof {
         let message = "this `sizeof` may depend on a bit field, which becomes a whole member";
         editor.round.refuse(node, message, "write the size as a number");
@@ -48,14 +48,11 @@ fn size<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
     None
 }
 
-fn cut<'t>(editor: &mut Editor<'_, 't>, value: Node<'t>, field: Node<'t>) {
+fn cut(editor: &mut Editor, value: Node, field: Node) {
     let Some(Kind::Integer(width)) = field.value().map(|width| width.written().bare().kind())
     else {
-        return editor.round.refuse(
-            value,
-            "the width of this bit field is not a plain number",
-            "write it as one",
-        );
+        let message = "the width of this bit field is not a plain number";
+        return editor.round.refuse(value, message, "write it as one");
     };
     let ty = field.ty();
     let number = match ty {
@@ -63,13 +60,10 @@ fn cut<'t>(editor: &mut Editor<'_, 't>, value: Node<'t>, field: Node<'t>) {
         _ => ty,
     };
     let (whole, spare) = (editor.cast(value, number), 32u64.saturating_sub(width));
-    match number.class() {
-        Some(Uint) if spare > 0 => {
-            editor.replace(value.span(), format!("({ty})({whole} & {}u)", u32::MAX >> spare))
-        }
-        Some(Int) if spare > 0 => {
-            editor.replace(value.span(), format!("({ty})({whole} << {spare} >> {spare})"))
-        }
-        _ => {}
-    }
+    let within_width = match number.class() {
+        Some(Uint) if spare > 0 => format!("({ty})({whole} & {}u)", u32::MAX >> spare),
+        Some(Int) if spare > 0 => format!("({ty})({whole} << {spare} >> {spare})"),
+        _ => return,
+    };
+    editor.replace(value.span(), within_width);
 }

@@ -30,7 +30,7 @@ struct Operand<'c, 't> {
     effects: Effects<'t>,
 }
 
-pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn arguments(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call()?;
     let operands = operands(editor, &call);
     let object = call.object.map(|object| places::finding(editor, object)).unwrap_or_default();
@@ -76,7 +76,7 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
     Some(in_order(editor, node, &call, &operands, &is_timed))
 }
 
-fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<'c, 't>> {
+fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<Operand<'c, 't>> {
     let mut in_place: Vec<Variable> = Vec::new();
     let mut operands = Vec::new();
     for argument in
@@ -165,11 +165,11 @@ fn returns_out_of_order(operands: &[Operand]) -> bool {
 }
 
 /// `is_timed` says of each operand whether it must be evaluated in its turn.
-fn in_order<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    call: &Call<'t>,
-    operands: &[Operand<'_, 't>],
+fn in_order(
+    editor: &mut Editor,
+    node: Node,
+    call: &Call,
+    operands: &[Operand],
     is_timed: &[bool],
 ) -> String {
     let mut sequence = Sequence::new(node);

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use model::shard::{Role, TEMPORARY};
+use model::shard::TEMPORARY;
 
 use crate::shard::Shard;
 use crate::typed::{Kind, Node, Type};
 
 /// Returns the node's new text, which must have its type and meaning, or None to leave it.
-pub(super) type Rule = for<'t> fn(&mut Editor<'_, 't>, Node<'t>) -> Option<String>;
+pub(super) type Rule = fn(&mut Editor, Node) -> Option<String>;
 
 /// A refusal or a warning.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -97,8 +97,8 @@ impl<'t> Round<'t> {
     ) -> Self {
         let mut functions: HashMap<&str, Vec<Node>> = HashMap::new();
         for node in root.subtree() {
-            if let (Kind::Function(name), Kind::Root | Kind::Namespace(_)) =
-                (node.kind(), node.parent().kind())
+            if let Kind::Function(name) = node.kind()
+                && node.is_global()
             {
                 functions.entry(name).or_default().push(node);
             }
@@ -137,21 +137,9 @@ impl<'t> Round<'t> {
         self.text()[..offset].matches('\n').count() as u32 + 1
     }
 
-    /// Declares a stub that stands for an operation, in front of the library's own declarations.
-    /// Its name, which is returned, shows the first parameter's type, so that no two compete for a call.
-    pub fn stub(&mut self, operation: &str, result: &Type, parameters: &[&Type]) -> String {
-        let first: String = model::source::words(&parameters[0].to_string()).collect();
-        let name = format!("spx_{operation}_{first}");
-        if !self.functions.contains_key(name.as_str()) {
-            let declared = parameters.iter().zip(0..).map(|(ty, at)| ty.declare(&format!("a{at}")));
-            let (head, list) = (result.declare(&name), declared.collect::<Vec<_>>().join(", "));
-            let marker = Role::Operation(operation.to_owned()).marker();
-            // The writer leaves a line for these, after its directives.
-            let lines = self.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
-            let stub = format!("{head}({list}) {{ bool {marker}; for (;;) {{}} }} ");
-            self.edits.insert(lines.map(str::len).sum::<usize>() + 1, &stub);
-        }
-        name
+    /// Whether an array's length stands in for a capacity.
+    pub fn is_capacity(&self, length: u64) -> bool {
+        self.shard.plan.sentinels.values().any(|&sentinel| u64::from(sentinel) == length)
     }
 
     pub fn refuse(&mut self, at: Node, message: impl Into<String>, help: &str) {
@@ -213,40 +201,29 @@ impl<'m, 't> Editor<'m, 't> {
     }
 
     /// Declares a variable for the use of that expression, and returns its name.
-    pub fn temporary(&mut self, user: Node<'t>, ty: &Type) -> String {
-        self.declare(user, ty, "")
+    pub fn temporary(&mut self, user: Node, ty: &Type) -> String {
+        self.initialised_temporary(user, ty, "")
     }
 
-    /// Declares a temporary with a first value. That may be in braces, and must not depend on when
-    /// it is evaluated, since the declaration stands before the whole statement.
-    pub fn initialised_temporary(&mut self, user: Node<'t>, ty: &Type, value: &str) -> String {
-        self.declare(user, ty, &format!(" = {value}"))
-    }
-
-    fn declare(&mut self, user: Node<'t>, ty: &Type, initialiser: &str) -> String {
+    /// Declares a temporary with an initialiser such as ` = {1, 2}`. Its value must not depend on
+    /// when it is evaluated, since the declaration stands before the whole statement.
+    pub fn initialised_temporary(&mut self, user: Node, ty: &Type, initialiser: &str) -> String {
         self.temporaries += 1;
         let (number, code) = (self.round.number, self.code.span().start);
         let name = format!("{TEMPORARY}{number}_{code}_{}", self.temporaries);
         let declaration = ty.declare(&name) + initialiser;
-        let mut outwards = [user].into_iter().chain(user.ancestors());
         if self.code.kind() == Kind::Block {
             // In a `switch`, a jump could pass over the declaration.
             let is_statement = |node: &Node| {
                 node.parent().kind() == Kind::Block && node.parent().parent().kind() != Kind::Switch
             };
-            let statement = outwards.find(is_statement).unwrap_or(user);
+            let statement = user.outwards().find(is_statement).unwrap_or(user);
             self.edits.insert(statement.span().start, &format!("{declaration}; "));
         } else if let Kind::Variable { .. } = self.code.parent().kind() {
-            let is_global =
-                |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
-            let global = outwards.find(is_global).unwrap_or(user);
-            self.round.edits.insert(global.span().start, &format!("static {declaration}; "));
+            self.round.edits.insert(user.global().span().start, &format!("static {declaration}; "));
         } else {
-            self.round.refuse(
-                user,
-                "dxc's SPIR-V is wrong for this default argument",
-                "work the value out in a function, and call that",
-            );
+            let message = "dxc's SPIR-V is wrong for this default argument";
+            self.round.refuse(user, message, "work the value out in a function, and call that");
         }
         name
     }

@@ -26,13 +26,13 @@ pub(super) struct Effects<'t> {
 }
 
 impl<'t> Effects<'t> {
-    pub fn of(editor: &Editor<'_, 't>, node: Node<'t>) -> Effects<'t> {
+    pub fn of<'r: 't>(editor: &Editor<'_, 'r>, node: Node<'t>) -> Effects<'t> {
         let mut effects = Effects::default();
         effects.add(editor, node);
         effects
     }
 
-    pub fn add(&mut self, editor: &Editor<'_, 't>, node: Node<'t>) {
+    pub fn add<'r: 't>(&mut self, editor: &Editor<'_, 'r>, node: Node<'t>) {
         for node in node.subtree() {
             self.reads.extend(variable(node));
             match node.kind() {
@@ -45,7 +45,7 @@ impl<'t> Effects<'t> {
         }
     }
 
-    fn add_call(&mut self, editor: &Editor<'_, 't>, node: Node<'t>) {
+    fn add_call<'r: 't>(&mut self, editor: &Editor<'_, 'r>, node: Node<'t>) {
         let Some(call) = node.call() else { return };
         for argument in call.arguments.iter().filter(|argument| argument.direction.writes()) {
             self.write(root(argument.node), true);
@@ -90,7 +90,7 @@ impl<'t> Effects<'t> {
     }
 }
 
-pub(super) fn has_any<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
+pub(super) fn has_any(editor: &Editor, node: Node) -> bool {
     Effects::of(editor, node).has_writes()
 }
 

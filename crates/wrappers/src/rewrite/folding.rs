@@ -5,16 +5,14 @@ use model::shard::UNCHANGED;
 
 use super::aggregates::{is_outermost_list, parts};
 use super::editor::Editor;
+use super::stubs;
 use super::values::largest_count;
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// dxc's evaluator caps a shift's count, and code masks it. The SPIR-V uses the evaluator in more
 /// places than the DXIL, and not for a constant's twin. So the count is brought into range as the
 /// DXIL would: `1u << 33u` becomes `1u << 31u` in a constant's initialiser, and `1u << 1u` elsewhere.
-pub(super) fn shift_out_of_range<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn shift_out_of_range(editor: &mut Editor, node: Node) -> Option<String> {
     let Kind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
     let (value, count, round) = (node.child(0), node.child(1), &*editor.round);
     if !matches!(node.ty(), Type::Scalar(_)) || !round.is_evaluable(count) {
@@ -54,7 +52,7 @@ pub(super) fn shift_out_of_range<'t>(
 /// A `min16float` has 32 bits in every target, but dxc rounds a constant to 16 as it converts it:
 /// `max(x, 1e-8)` would become `max(x, 0.0)`. So the constant first goes through a stub that dxc
 /// cannot fold, and that `lift` takes out again. The same holds for the narrow integers.
-pub(super) fn narrowed_constant<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<String> {
     let (own, user) = (node.ty().scalar().filter(|_| node.is_expression())?, node.parent());
     let narrow = match user.kind() {
         Kind::Conversion(_) | Kind::Cast(_) => user.ty().scalar().filter(|it| it.is_narrow())?,
@@ -67,10 +65,10 @@ pub(super) fn narrowed_constant<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>)
         _ => return None,
     };
     // A static member's value must stay a constant. The wrapper that repeats it has all its digits.
-    let is_member = |above: Node| {
-        matches!((above.kind(), above.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)))
-    };
-    if own.is_narrow() || !editor.round.is_evaluable(node) || node.ancestors().any(is_member) {
+    if own.is_narrow()
+        || !editor.round.is_evaluable(node)
+        || node.ancestors().any(Node::is_static_member)
+    {
         return None;
     }
     // Most such constants are small integers, which stay exact unless dxc goes on to compute with them.
@@ -85,7 +83,7 @@ pub(super) fn narrowed_constant<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>)
         true => Scalar::FLOAT,
         false => own,
     });
-    let stub = editor.round.stub(UNCHANGED, &wide, &[&wide]);
+    let stub = stubs::shared(editor.round, UNCHANGED, &wide, &[&wide]);
     let call = format!("{stub}({})", editor.cast(node, &wide));
     // An implicit conversion must still happen, where a wider operand would now promote the others.
     let is_implicit = matches!(user.kind(), Kind::Conversion(_));

@@ -7,7 +7,7 @@ use super::editor::{Editor, Round};
 use super::effects;
 use crate::typed::{Kind, Node, Type};
 
-pub(super) fn out_of_bounds<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn out_of_bounds(editor: &mut Editor, node: Node) -> Option<String> {
     let round = &*editor.round;
     if node.kind() == Kind::Conditional && matches!(node.child(0).ty(), Type::Scalar(_)) {
         let taken = if round.integer(node.child(0))? == 0 { 2 } else { 1 };
@@ -32,12 +32,8 @@ fn stray_index(round: &Round, node: Node) -> Option<i64> {
     let index = round.integer(node.child(1))?;
     // A capacity's length is not known yet.
     let is_capacity =
-        |number: u64| round.shard.plan.sentinels.values().any(|&it| u64::from(it) == number);
-    let has_capacity = is_capacity(length.into())
-        || node
-            .child(1)
-            .subtree()
-            .any(|part| matches!(part.kind(), Kind::Integer(number) if is_capacity(number)));
+        |part: Node| matches!(part.kind(), Kind::Integer(it) if round.is_capacity(it));
+    let has_capacity = round.is_capacity(length.into()) || node.child(1).subtree().any(is_capacity);
     (!has_capacity && !(0..i64::from(length)).contains(&index)).then_some(index)
 }
 
@@ -48,7 +44,7 @@ fn may_be_unreachable(round: &Round, node: Node) -> bool {
         Some(value) => (value != 0) == outcome,
         None => condition.is_expression() && round.is_evaluable(condition),
     };
-    [node].into_iter().chain(node.ancestors()).any(|inner| {
+    node.outwards().any(|inner| {
         let outer = inner.parent();
         let position = outer.children().position(|child| child == inner).unwrap_or(0);
         match (outer.kind(), position) {

@@ -1,7 +1,6 @@
 //! A template has one text, but its instances may need different rewrites. Those that differ
 //! become explicit specialisations.
 
-use model::Direction;
 use model::source::with_words_replaced;
 
 use super::editor::Round;
@@ -53,13 +52,9 @@ pub(super) fn specialise_for_enums(round: &mut Round) {
         let Some(last_enum) = needed.max_by_key(|declared| declared.span().end) else { continue };
         let template = instance.parent();
         let last = if last_enum.span().end > template.span().end { last_enum } else { template };
-        let is_outermost =
-            |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
-        let Some(anchor) = [last].into_iter().chain(last.ancestors()).find(is_outermost) else {
-            continue;
-        };
+        let anchor = last.global();
         let path: String = namespaces(template).iter().map(|name| format!("{name}::")).collect();
-        let text = whole_specialisation(instance, &path).filter(|_| is_outermost(&template));
+        let text = whole_specialisation(instance, &path).filter(|_| template.is_global());
         let Some(text) = text else { continue };
         // The specialisation goes outside any namespace, from where every template can be specialised.
         let open = namespaces(anchor);
@@ -119,7 +114,7 @@ fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
 fn specialisation(version: &Version) -> Option<String> {
     let function = version.code.parent();
     let (head, mut aliases) = (function_head(function, "")?, String::new());
-    for scope in [function].into_iter().chain(function.ancestors()) {
+    for scope in function.outwards() {
         for InstanceArgument { name, parameter, text, ty } in template_arguments(scope)? {
             aliases += &match parameter.ty() {
                 Type::Void => ty.scalar().map(|_| format!("typedef {text} {name}; "))?,
@@ -164,7 +159,7 @@ fn listed(arguments: &[InstanceArgument]) -> String {
 fn function_head(function: Node, namespaces: &str) -> Option<String> {
     let Kind::Function(_) = function.kind() else { return None };
     let (mut path, mut heads) = (Vec::new(), String::new());
-    for scope in [function].into_iter().chain(function.ancestors()) {
+    for scope in function.outwards() {
         let (Kind::Function(name) | Kind::Struct(name)) = scope.kind() else { continue };
         let arguments = template_arguments(scope)?;
         if arguments.is_empty() {
@@ -177,11 +172,7 @@ fn function_head(function: Node, namespaces: &str) -> Option<String> {
     let mut parameters = Vec::new();
     for parameter in function.children() {
         let Kind::Parameter(name) = parameter.kind() else { continue };
-        let direction = match parameter.direction() {
-            Direction::In => "",
-            Direction::Out => "out ",
-            Direction::InOut => "inout ",
-        };
+        let direction = parameter.direction().prefix();
         parameters.push(format!("{direction}{}", parameter.ty().declare(name)));
     }
     let Type::Other(signature) = function.ty() else { return None };

@@ -5,6 +5,7 @@ use model::Scalar::Uint;
 
 use super::editor::Editor;
 use super::sequence::Sequence;
+use super::stubs;
 use crate::shard::OWN_PREFIX;
 use crate::typed::{Call, Kind, Node};
 
@@ -27,14 +28,10 @@ const OPERATIONS: [&str; 12] = [
     "dst",
 ];
 
-fn intrinsic(node: Node<'_>) -> Option<Call<'_>> {
-    node.call().filter(Call::is_intrinsic)
-}
-
 /// Where a library defines an intrinsic's very signature, a DXIL library runs that function and
 /// the SPIR-V the intrinsic. So the call goes to a copy of its stub under another name.
-pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = intrinsic(node)?;
+pub(super) fn own_function(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic()?;
     let round = &mut *editor.round;
     let namesakes = round.functions.get(call.name)?.clone();
     let has_signature = |function: &Node| {
@@ -59,29 +56,27 @@ pub(super) fn own_function<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
     Some(renamed(editor, node, &call, &name))
 }
 
-pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = intrinsic(node).filter(|call| OPERATIONS.contains(&call.name))?;
+pub(super) fn operation(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic().filter(|call| OPERATIONS.contains(&call.name))?;
     let mut parameters: Vec<_> = call.arguments.iter().map(|argument| &argument.ty).collect();
     let mut result = node.ty();
     // dxc leaves the sum of `dot4add_u8packed(a, b, 0)`, and so its result, a literal without a type.
     if call.name == "dot4add_u8packed" {
         (parameters[2], result) = (parameters[0], parameters[0]);
     }
-    let name = editor.round.stub(call.name, result, &parameters);
+    let name = stubs::shared(editor.round, call.name, result, &parameters);
     Some(renamed(editor, node, &call, &name))
 }
 
 fn renamed(editor: &Editor, node: Node, call: &Call, name: &str) -> String {
     let callee = call.callee.span();
-    let (before, after) = (
-        editor.text_of(node.span().start..callee.end - call.name.len()),
-        editor.text_of(callee.end..node.span().end),
-    );
+    let before = editor.text_of(node.span().start..callee.end - call.name.len());
+    let after = editor.text_of(callee.end..node.span().end);
     format!("{before}{name}{after}")
 }
 
-pub(super) fn corrected<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = intrinsic(node)?;
+pub(super) fn corrected(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic()?;
     let first = call.arguments.first()?.node;
     let is_unsigned = first.ty().class() == Some(Uint);
     match call.name {

@@ -14,7 +14,7 @@ pub(super) fn is_arithmetic(operator: &str) -> bool {
     matches!(operator, "+" | "-" | "*" | "/" | "%")
 }
 
-pub(super) fn operator<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn operator(editor: &mut Editor, node: Node) -> Option<String> {
     node.ty().rows()?;
     let operands: Vec<Node> = node.children().collect();
     match node.kind() {
@@ -28,8 +28,8 @@ pub(super) fn operator<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Optio
     }
 }
 
-pub(super) fn intrinsic<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = node.call().filter(|call| call.is_intrinsic())?;
+pub(super) fn intrinsic(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic()?;
     let operands: Vec<Node> = call.arguments.iter().map(|argument| argument.node).collect();
     if call.name == "mul" {
         return scaling(editor, node, &operands).or_else(|| outer_product(editor, node, &operands));
@@ -44,7 +44,7 @@ fn is_single(ty: &Type) -> bool {
 }
 
 /// `mul` of a matrix with a `float1` or a `float1x1` only scales it, but the SPIR-V is invalid.
-fn scaling<'t>(editor: &Editor<'_, 't>, node: Node<'t>, operands: &[Node<'t>]) -> Option<String> {
+fn scaling(editor: &Editor, node: Node, operands: &[Node]) -> Option<String> {
     let has = |test: fn(&Type) -> bool| operands.iter().any(|operand| test(operand.ty()));
     if !has(is_single) || !has(|ty| matches!(ty, Type::Matrix { .. })) {
         return None;
@@ -58,7 +58,7 @@ fn scaling<'t>(editor: &Editor<'_, 't>, node: Node<'t>, operands: &[Node<'t>]) -
 }
 
 /// dxc fails on a conversion to a `float1x1` from a `float1` or a `half1x1`, and back. So that goes by way of a scalar.
-pub(super) fn single_conversion<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn single_conversion(editor: &mut Editor, node: Node) -> Option<String> {
     let (Kind::Conversion(kind) | Kind::Cast(kind)) = node.kind() else { return None };
     let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast")
         || kind == "HLSLMatrixTruncationCast" && is_single(node.child(0).ty());
@@ -68,11 +68,7 @@ pub(super) fn single_conversion<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>)
 }
 
 /// The SPIR-V multiplies a column by a row as if both held floats.
-fn outer_product<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    operands: &[Node<'t>],
-) -> Option<String> {
+fn outer_product(editor: &mut Editor, node: Node, operands: &[Node]) -> Option<String> {
     let (&[column, row], Some(_)) = (operands, node.ty().rows()) else { return None };
     if node.ty().class() == Some(Float) || !matches!(column.ty(), Type::Matrix { columns: 1, .. }) {
         return None;
@@ -85,10 +81,10 @@ fn outer_product<'t>(
 }
 
 /// `operation` takes one row of each operand.
-fn by_rows<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    operands: &[Node<'t>],
+fn by_rows(
+    editor: &mut Editor,
+    node: Node,
+    operands: &[Node],
     operation: &dyn Fn(&[String]) -> String,
 ) -> Option<String> {
     let mut sequence = Sequence::new(node);
@@ -111,23 +107,17 @@ fn by_rows<'t>(
 }
 
 /// A `float1x1` is a scalar in SPIR-V, but `._11` and `determinant` would still treat it as a matrix.
-pub(super) fn single_element<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn single_element(editor: &mut Editor, node: Node) -> Option<String> {
     let matrix = match node.kind() {
         Kind::Cells(_) if !node.child(0).is_lvalue() => node.child(0),
-        _ => {
-            node.call()
-                .filter(|call| call.is_intrinsic() && call.name == "determinant")?
-                .arguments
-                .first()?
-                .node
-        }
+        _ => node.intrinsic().filter(|call| call.name == "determinant")?.arguments.first()?.node,
     };
     matches!(matrix.ty(), Type::Matrix { rows: 1, columns: 1, .. })
         .then(|| editor.cast(matrix, node.ty()))
 }
 
 /// The SPIR-V takes a comma after a matrix for an operator on its elements.
-pub(super) fn before_comma<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn before_comma(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() != Kind::Binary(",") {
         return None;
     }

@@ -10,11 +10,11 @@ use super::editor::{Editor, Round};
 use super::instances::template_arguments;
 use crate::typed::{Kind, Node, Type};
 
-pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     let member = first_declaration(node)?;
     let Kind::Variable { name, .. } = member.kind() else { return None };
     let owner = member.parent();
-    let is_in_template = member.ancestors().any(is_instance);
+    let is_in_template = member.ancestors().any(is_struct_instance);
     let is_nested = matches!(owner.parent().kind(), Kind::Struct(_));
     // Its value in the struct must stay a constant, which dxc rounds to 16 bits.
     let is_narrow = member.ty().scalar().is_some_and(|it| it.is_narrow() && it.class == Float);
@@ -49,10 +49,7 @@ pub(super) fn static_member<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> 
 /// The declaration in its struct of the static member that the node names.
 fn first_declaration(node: Node<'_>) -> Option<Node<'_>> {
     let named = node.declaration().filter(|_| node.is_expression())?;
-    let member = named.declaration().unwrap_or(named);
-    let is_member =
-        matches!((member.kind(), member.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)));
-    is_member.then_some(member)
+    Some(named.declaration().unwrap_or(named)).filter(|member| member.is_static_member())
 }
 
 /// A number that tells the member from others of its name, and is the same in every round.
@@ -61,9 +58,8 @@ fn ordinal(round: &Round, member: Node) -> usize {
     namesakes.take_while(|&other| other != member).count()
 }
 
-fn is_instance(scope: Node) -> bool {
-    let first = scope.children().next().map(Node::kind);
-    matches!((scope.kind(), first), (Kind::Struct(_), Some(Kind::TemplateArgument(_))))
+fn is_struct_instance(scope: Node) -> bool {
+    matches!(scope.kind(), Kind::Struct(_)) && scope.is_instance()
 }
 
 fn needs_constant(node: Node) -> bool {
@@ -79,7 +75,7 @@ fn needs_constant(node: Node) -> bool {
 }
 
 /// Makes dxc fold a constant member into its use, by converting it to a wider type and back.
-fn folded<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+fn folded(editor: &mut Editor, node: Node) -> Option<String> {
     let wide = if node.ty().class() == Some(Float) { "double" } else { "int64_t" };
     let cast = node.ancestors().find(|above| matches!(above.kind(), Kind::Cast(_)));
     let is_folded = cast.is_some_and(|cast| cast.ty().to_string() == wide);
@@ -87,11 +83,7 @@ fn folded<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
 }
 
 /// A local with the initialiser that the member has in this instance.
-fn copy_of_value<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    member: Node<'t>,
-) -> Option<String> {
+fn copy_of_value(editor: &mut Editor, node: Node, member: Node) -> Option<String> {
     let mut globals = editor.round.root.subtree();
     let definition =
         globals.find(|other| !other.is_expression() && other.declaration() == Some(member));
@@ -102,13 +94,13 @@ fn copy_of_value<'t>(
         return None;
     };
     let mut text = value.source().to_owned();
-    for instance in member.ancestors().filter(|&scope| is_instance(scope)) {
+    for instance in member.ancestors().filter(|&scope| is_struct_instance(scope)) {
         let arguments = template_arguments(instance).unwrap_or_default();
         let argument =
             |word: &str| Some(arguments.iter().find(|it| it.name == word)?.text.to_owned());
         text = with_words_replaced(&text, argument);
     }
-    Some(editor.initialised_temporary(node, member.ty(), &text))
+    Some(editor.initialised_temporary(node, member.ty(), &format!(" = {text}")))
 }
 
 /// dxc 1.8 compiles the definition of a template's static member as if it were no template. Once

@@ -81,7 +81,7 @@ impl<'t> Resource<'t> {
     }
 }
 
-fn method<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+fn method(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call()?;
     let &Type::Other(ty) = call.object?.ty() else { return None };
     let kind = Memory::of_type(words(ty).next()?)?;
@@ -131,12 +131,11 @@ fn unstorable(near: Node, ty: &Type, kind: Memory) -> Option<String> {
         Type::Scalar(_) | Type::Vector(..) | Type::Void => None,
         _ if matches!(kind, Memory::Texture(_)) => Some(format!("a texel is a `{ty}`")),
         Type::Array(element, _) => unstorable(near, element, kind),
-        _ => near.declaration_of(ty)?.children().find_map(|member| match member.kind() {
+        _ => near.members_of(ty).find_map(|member| match member.kind() {
             Kind::Field(name) if member.value().is_some() => {
                 Some(format!("a buffer holds the bit field `{name}`"))
             }
-            Kind::Field(_) | Kind::Base => unstorable(near, member.ty(), kind),
-            _ => None,
+            _ => unstorable(near, member.ty(), kind),
         }),
     }
 }
@@ -173,8 +172,8 @@ fn dimensions(editor: &mut Editor, resource: &Resource, call: &Call) -> String {
     format!("({})", steps.join(", "))
 }
 
-fn atomic<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = node.call().filter(|it| it.is_intrinsic() && it.name.starts_with("Interlocked"))?;
+fn atomic(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic().filter(|call| call.name.starts_with("Interlocked"))?;
     let target = call.arguments.first()?.node;
     update(editor, node, &call, &editor.text(target), &target.ty().to_string())
 }
@@ -214,7 +213,7 @@ fn update(
 }
 
 /// For `shared[i].xy = v` the SPIR-V writes all of `shared[i]`, of which another thread may own `z`.
-pub(super) fn store_of_lanes<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn store_of_lanes(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
         Kind::Binary("=") => None,
         Kind::Compound(operator) => Some(operator),
@@ -241,7 +240,7 @@ pub(super) fn store_of_lanes<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
 /// The SPIR-V reads the value of `buffer[i] += 1` back from the buffer, where the DXIL keeps it. For
 /// `a = buffer[i] = b` of a struct it is the other way round. A second read differs where `i` is out of
 /// range, or where another thread writes too.
-pub(super) fn value_of_store<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn value_of_store(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
         Kind::Binary("=") if node.ty().is_aggregate() => None,
         Kind::Compound(operator) => Some(operator),

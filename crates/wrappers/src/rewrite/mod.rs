@@ -17,6 +17,7 @@ mod intrinsics;
 mod matrices;
 mod members;
 mod memory;
+mod nodes;
 mod numbers;
 mod places;
 mod screen;
@@ -167,7 +168,7 @@ fn apply(round: &mut Round, rules: &[Rule]) {
     }
 }
 
-fn visit<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>, rules: &[Rule]) {
+fn visit(editor: &mut Editor, node: Node, rules: &[Rule]) {
     if node.kind() != Kind::Sizeof {
         for child in node.children() {
             visit(editor, child, rules);

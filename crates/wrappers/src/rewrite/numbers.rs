@@ -9,10 +9,7 @@ use super::values::is_folded;
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
-pub(super) fn scalar_before_vector<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn scalar_before_vector(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() != Kind::Binary("*") || node.ty().class() != Some(Float) {
         return None;
     }
@@ -27,10 +24,7 @@ pub(super) fn scalar_before_vector<'t>(
 }
 
 /// SPIR-V has no `<` or `>` for booleans, so they are compared as integers.
-pub(super) fn comparison_of_booleans<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn comparison_of_booleans(editor: &mut Editor, node: Node) -> Option<String> {
     let Kind::Binary(operator @ ("<" | "<=" | ">" | ">=")) = node.kind() else { return None };
     let (left, right) = (node.child(0), node.child(1));
     let ty = left.ty().with_scalar(Scalar::INT);
@@ -40,7 +34,7 @@ pub(super) fn comparison_of_booleans<'t>(
 
 /// dxc's parser calls the conversion of an enum to a float an integral one, and the SPIR-V then
 /// casts its bits. It does the same in a constructor.
-pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> {
     let Type::Enum { .. } = node.ty() else { return None };
     let user = node.parent();
     let is_converted = match user.kind() {
@@ -56,7 +50,7 @@ pub(super) fn enum_as_number<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) ->
 }
 
 /// dxc 1.8 has no operations for an enum that goes by another name.
-pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn aliased_enum(editor: &mut Editor, node: Node) -> Option<String> {
     let Type::Enum { .. } = node.ty() else { return None };
     let is_value = node.is_expression()
         && !node.is_lvalue()
@@ -66,11 +60,11 @@ pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
         .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
     let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
     // A template's result may be an `enum class`, for which dxc has no such cast. A variable will do.
-    let is_instance =
-        |function: Node| matches!(function.child(0).kind(), Kind::TemplateArgument(_));
-    let callee =
-        node.call().and_then(|call| call.function).filter(|it| it.children().next().is_some());
-    if callee.is_some_and(is_instance) && user.is_expression() && user.kind() != Kind::Binary("=") {
+    let callee = node.call().and_then(|call| call.function);
+    if callee.is_some_and(Node::is_instance)
+        && user.is_expression()
+        && user.kind() != Kind::Binary("=")
+    {
         return Some(format!("({} = {})", editor.temporary(node, node.ty()), editor.text(node)));
     }
     (is_value && node.is_aliased() && !is_cast).then(|| editor.cast(node, node.ty()))
@@ -79,7 +73,7 @@ pub(super) fn aliased_enum<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> O
 /// A number without a suffix is 64 bits wide until it is converted. Where dxc cannot fold that
 /// conversion, as in `c ? 0.1 : 4294967295`, the SPIR-V guesses a type: it cuts a float's digits
 /// off in place of rounding them, and gives an integer whatever sign its neighbours have.
-pub(super) fn literal<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn literal(editor: &mut Editor, node: Node) -> Option<String> {
     let Type::Scalar(scalar) = *node.ty() else { return None };
     let user = node.parent();
     let is_unfolded = user.kind() == Kind::Conversion("FlatConversion")
@@ -110,11 +104,7 @@ pub(super) fn literal<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option
 }
 
 /// The type that a folded integer needs, if the SPIR-V's own guess may be wrong.
-fn integer_type<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    target: Option<Scalar>,
-) -> Option<Scalar> {
+fn integer_type(editor: &mut Editor, node: Node, target: Option<Scalar>) -> Option<Scalar> {
     let value = editor.round.integer(node);
     let is_large = value.is_some_and(|value| i32::try_from(value).is_err())
         || node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
@@ -155,7 +145,7 @@ fn integer_type<'t>(
     }
 }
 
-fn refuse_as_wide<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<Scalar> {
+fn refuse_as_wide(editor: &mut Editor, node: Node) -> Option<Scalar> {
     let message = "dxc computes with this number in 64 bits, because nothing beside it has a type";
     editor.round.refuse(node, message, "give it the suffix `u`");
     None

@@ -30,11 +30,7 @@ impl std::fmt::Display for Place {
         match self {
             Place::Whole(text) => f.write_str(text),
             Place::Lanes { vector, lanes } => {
-                write!(
-                    f,
-                    "{vector}.{}",
-                    lanes.iter().map(|&lane| LETTERS[lane]).collect::<String>()
-                )
+                write!(f, "{vector}.{}", String::from_iter(lanes.iter().map(|&lane| LETTERS[lane])))
             }
             Place::Cells { matrix, cells } => match cells[..] {
                 [Cell { row, column }] => write!(f, "{matrix}[{row}][{column}]"),
@@ -120,7 +116,7 @@ pub(super) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// The effects of finding the place, without reading it.
-pub(super) fn finding<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> Effects<'t> {
+pub(super) fn finding<'t, 'r: 't>(editor: &Editor<'_, 'r>, node: Node<'t>) -> Effects<'t> {
     let mut effects = Effects::default();
     for operand in operands(node) {
         effects.add(editor, operand);
@@ -129,11 +125,7 @@ pub(super) fn finding<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> Effects<'t
 }
 
 /// Evaluates the place's operands in the DXIL's order. What it returns can be used again and again.
-pub(super) fn resolve<'t>(
-    editor: &mut Editor<'_, 't>,
-    sequence: &mut Sequence<'t>,
-    node: Node<'t>,
-) -> Place {
+pub(super) fn resolve(editor: &mut Editor, sequence: &mut Sequence, node: Node) -> Place {
     let node = node.bare();
     let Some(base) = whole(node) else {
         return Place::Whole(match node.kind() {
@@ -172,12 +164,8 @@ pub(super) fn resolve<'t>(
             select(place, &[0, 1, 2, 3][..usize::from(width)])
         }
         (Kind::Conversion("HLSLMatrixTruncationCast"), _) => {
-            let help = "assign to the rows or the elements";
-            editor.round.refuse(
-                node,
-                "dxc's SPIR-V loses a write to a matrix that is cast to a smaller one",
-                help,
-            );
+            let message = "dxc's SPIR-V loses a write to a matrix that is cast to a smaller one";
+            editor.round.refuse(node, message, "assign to the rows or the elements");
             place
         }
         (Kind::Conversion(kind), ty)
@@ -230,7 +218,7 @@ fn element(place: Place, text: &str, index: Node) -> Place {
 }
 
 /// Orders the indices of a place that is only read. Writes and outputs have rules of their own.
-pub(super) fn order_of_indices<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn order_of_indices(editor: &mut Editor, node: Node) -> Option<String> {
     let user = node.parent();
     let is_read = match node.kind() {
         // A loaded array may be the start of a longer path, of which a write may be the end.
@@ -251,7 +239,7 @@ pub(super) fn order_of_indices<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) 
 
 /// In `a[i++][i++]` the two back ends take other orders. And where there is only one component or
 /// row to choose, the SPIR-V does not evaluate the index.
-pub(super) fn is_misfound<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
+pub(super) fn is_misfound(editor: &Editor, node: Node) -> bool {
     for (base, index) in path(node).filter_map(Node::subscript) {
         let has_no_choice = matches!(base.ty(), Type::Vector(_, 1) | Type::Matrix { rows: 1, .. });
         if has_no_choice && Effects::of(editor, index).has_writes() {
@@ -269,10 +257,7 @@ pub(super) fn is_misfound<'t>(editor: &Editor<'_, 't>, node: Node<'t>) -> bool {
 }
 
 /// `(p.yyx).z` is a value to dxc's parser, and a pointer to its SPIR-V, which then never loads it.
-pub(super) fn swizzle_of_swizzle<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn swizzle_of_swizzle(editor: &mut Editor, node: Node) -> Option<String> {
     let Kind::Swizzle(outer) = node.kind() else { return None };
     let inner = node.child(0).bare();
     let Kind::Swizzle(letters) = inner.kind() else { return None };
@@ -284,7 +269,7 @@ pub(super) fn swizzle_of_swizzle<'t>(
 }
 
 /// In `((float3)v)[i]`, dxc 1.9's SPIR-V passes over the conversion and indexes `v` itself.
-pub(super) fn indexed_cast<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn indexed_cast(editor: &mut Editor, node: Node) -> Option<String> {
     let is_conversion = matches!(node.bare().kind(), Kind::Conversion(_));
     if node.kind() != Kind::Cast("NoOp") || !is_conversion || node.ty().scalar().is_none() {
         return None;

@@ -1,13 +1,12 @@
 //! Refuses the types that no rule may be run on.
 
 use super::editor::Round;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Kind, Type};
 
 /// Beyond some size dxc runs out of memory, or writes an instruction too long for SPIR-V.
 const NUMBER_LIMIT: u64 = 32_768;
 
 pub(super) fn types(round: &mut Round) {
-    let capacities: Vec<u32> = round.shard.plan.sentinels.values().copied().collect();
     for node in round.root.subtree() {
         // The rules would pass over an expression whose type was misread, and miss its faults.
         if node.is_expression() && node.ty().is_misread() {
@@ -19,10 +18,7 @@ pub(super) fn types(round: &mut Round) {
             node.kind(),
             Kind::Variable { .. } | Kind::Parameter(_) | Kind::Field(_) | Kind::Cast(_)
         );
-        if holds_value
-            && node.ty().is_aggregate()
-            && numbers(node, node.ty(), &capacities) > NUMBER_LIMIT
-        {
+        if holds_value && node.ty().is_aggregate() && numbers(round, node.ty()) > NUMBER_LIMIT {
             let message =
                 format!("`{}` holds more than the limit of {NUMBER_LIMIT} numbers", node.ty());
             round.refuse_at_limit(node, message, "keep so much data in a texture");
@@ -31,23 +27,18 @@ pub(super) fn types(round: &mut Round) {
 }
 
 /// An array whose length stands in for a capacity counts as one element.
-fn numbers(near: Node, ty: &Type, capacities: &[u32]) -> u64 {
+fn numbers(round: &Round, ty: &Type) -> u64 {
     match ty {
         Type::Vector(_, width) => u64::from(*width),
         Type::Matrix { rows, columns, .. } => u64::from(rows * columns),
-        Type::Array(element, length) if capacities.contains(length) => {
-            numbers(near, element, capacities)
+        Type::Array(element, length) if round.is_capacity((*length).into()) => {
+            numbers(round, element)
         }
-        Type::Array(element, length) => {
-            numbers(near, element, capacities).saturating_mul(u64::from(*length))
-        }
+        Type::Array(element, length) => numbers(round, element).saturating_mul((*length).into()),
         Type::Struct { .. } => {
-            let members = near.declaration_of(ty).into_iter().flat_map(Node::children);
             let mut sum: u64 = 0;
-            for member in
-                members.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
-            {
-                sum = sum.saturating_add(numbers(near, member.ty(), capacities));
+            for member in round.root.members_of(ty) {
+                sum = sum.saturating_add(numbers(round, member.ty()));
                 if sum > NUMBER_LIMIT {
                     break;
                 }

@@ -22,14 +22,14 @@ impl<'t> Sequence<'t> {
     }
 
     /// Puts a value into a temporary, and returns that.
-    pub fn store(&mut self, editor: &mut Editor<'_, 't>, ty: &Type, value: &str) -> String {
+    pub fn store(&mut self, editor: &mut Editor, ty: &Type, value: &str) -> String {
         let name = editor.temporary(self.at, ty);
         self.push(format!("{name} = ({value})"));
         name
     }
 
     /// Evaluates an expression now, and returns text that yields the same value at any later time.
-    pub fn keep(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
+    pub fn keep(&mut self, editor: &mut Editor, node: Node) -> String {
         // No variable can hold a texture, and nothing can change one.
         let is_resource = matches!(node.ty(), Type::Other(_)) && node.bare().is_lvalue();
         match is_constant(node) || is_resource {
@@ -40,7 +40,7 @@ impl<'t> Sequence<'t> {
 
     /// Like [`Sequence::keep`], but a variable stands for itself if nothing in the whole expression
     /// has a side effect.
-    pub fn share(&mut self, editor: &mut Editor<'_, 't>, node: Node<'t>) -> String {
+    pub fn share(&mut self, editor: &mut Editor, node: Node) -> String {
         let mut named = node.bare();
         while let Kind::Member(_) = named.kind() {
             named = named.child(0).bare();

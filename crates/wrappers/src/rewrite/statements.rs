@@ -6,7 +6,7 @@ use crate::typed::{Kind, Node, Scalar, Type};
 
 /// With `[branch]` or `[flatten]`, dxc turns a `switch` into `if`s: it evaluates the selector for
 /// each, and a nested `break` leaves the loop around them.
-pub(super) fn switch_hint<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn switch_hint(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() == Kind::Switch && node.parent().kind() == Kind::Attributed {
         editor.replace(node.parent().span().start..node.span().start, " ".to_owned());
     }
@@ -15,7 +15,7 @@ pub(super) fn switch_hint<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
 
 /// Where dxc can tell an `if`'s outcome, as in `if (step(x) || true)`, it drops the whole condition.
 /// It cannot tell the value of an assignment, so the condition is made one.
-pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn known_condition(editor: &mut Editor, node: Node) -> Option<String> {
     let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
     if !is_condition
         || node.bare().kind() == Kind::Binary("=")
@@ -23,7 +23,7 @@ pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -
     {
         return None;
     }
-    let hides_operand = |part: Node<'t>| match part.kind() {
+    let hides_operand = |part: Node| match part.kind() {
         Kind::Binary(",") => true,
         Kind::Binary("&&" | "||") => part.child(1).subtree().any(|leaf| {
             Effects::of(editor, leaf).reads.is_empty() && *leaf.ty() == Type::Scalar(Scalar::BOOL)
@@ -35,23 +35,20 @@ pub(super) fn known_condition<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -
 }
 
 /// Removes a static assertion, which the parser has checked and the SPIR-V back end does not know.
-pub(super) fn static_assertion<'t>(_: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn static_assertion(_: &mut Editor, node: Node) -> Option<String> {
     let mut declared = node.children().filter(|_| node.kind() == Kind::Declarations);
     (declared.next()?.kind() == Kind::StaticAssert).then(|| ";".to_owned())
 }
 
 /// dxc 1.8 lacks the cast, and 1.9 drops its operand.
-pub(super) fn cast_to_void<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn cast_to_void(editor: &mut Editor, node: Node) -> Option<String> {
     let is_cast = matches!(node.kind(), Kind::Cast(_)) && *node.ty() == Type::Void;
     is_cast.then(|| format!("({}, 0)", editor.text(node.child(0))))
 }
 
 /// `(a, b)` is a value to dxc's parser, and a pointer to its SPIR-V, which not every user loads.
 /// The value of an assignment is loaded.
-pub(super) fn variable_after_comma<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn variable_after_comma(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() == Kind::Binary(",") && node.child(1).is_lvalue() && !is_discarded(node) {
         let last = node.child(1);
         let copy = editor.temporary(node, last.ty());
@@ -74,10 +71,7 @@ pub(super) fn is_discarded(node: Node) -> bool {
 }
 
 /// The SPIR-V has no variable for the `k` of `for (; int k = n - i; i++)`, so it is declared before the loop.
-pub(super) fn variable_in_for_condition<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-) -> Option<String> {
+pub(super) fn variable_in_for_condition(editor: &mut Editor, node: Node) -> Option<String> {
     let declared = (node.kind() == Kind::For).then(|| node.child(1).children().next())??;
     let Kind::Variable { name, .. } = declared.kind() else { return None };
     // A variable of the same name from further out would be hidden from the loop's start.

@@ -1,12 +1,14 @@
 //! Declares the stubs and the arrays that stand in for memory and for operations across threads.
 
+use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use model::Memory;
 use model::shard::Role;
+use model::source::words;
 
-use super::editor::Editor;
-use crate::typed::{Kind, Node};
+use super::editor::{Editor, Round};
+use crate::typed::{Node, Type};
 
 /// The name of a stub for an operation, which takes each parameter by value. Types are HLSL text.
 pub(super) fn operation(
@@ -16,11 +18,33 @@ pub(super) fn operation(
     result: &str,
     parameters: &[&str],
 ) -> String {
-    let declare = |(position, ty)| format!("{ty} a{position}");
-    let parameters = Vec::from_iter(parameters.iter().enumerate().map(declare)).join(", ");
-    let marker = Role::Operation(name.to_owned()).marker();
-    let rest = format!("({parameters}) {{ bool {marker}; for (;;) {{}} }}");
-    declare_for(editor, user, result, &format!("spx_{name}_"), &rest)
+    declare_for(editor, user, result, &format!("spx_{name}_"), &after_name(name, parameters))
+}
+
+/// Declares a stub for an operation on built-in types, in front of the library's own declarations.
+/// Its name, which is returned, shows the first parameter's type, so that no two compete for a call.
+pub(super) fn shared(
+    round: &mut Round,
+    operation: &str,
+    result: &Type,
+    parameters: &[&Type],
+) -> String {
+    let first: String = words(&parameters[0].to_string()).collect();
+    let name = format!("spx_{operation}_{first}");
+    if !round.functions.contains_key(name.as_str()) {
+        // The writer leaves a line for these, after its directives.
+        let lines = round.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
+        let stub = format!("{result} {name}{} ", after_name(operation, parameters));
+        round.edits.insert(lines.map(str::len).sum::<usize>() + 1, &stub);
+    }
+    name
+}
+
+/// Writes a stub's parameters and its body, whose marker tells the operation.
+fn after_name(operation: &str, parameters: &[impl Display]) -> String {
+    let declared = parameters.iter().enumerate().map(|(position, ty)| format!("{ty} a{position}"));
+    let marker = Role::Operation(operation.to_owned()).marker();
+    format!("({}) {{ bool {marker}; for (;;) {{}} }}", Vec::from_iter(declared).join(", "))
 }
 
 /// The name of an array whose elements stand for those of any buffer of that element type.
@@ -30,8 +54,7 @@ pub(super) fn window(editor: &mut Editor, user: Node, element: &str) -> String {
 
 /// Writes a declaration just before the one that holds `user`, where the types that it uses are known.
 fn declare_for(editor: &mut Editor, user: Node, head: &str, prefix: &str, rest: &str) -> String {
-    let is_global = |node: &Node| matches!(node.parent().kind(), Kind::Root | Kind::Namespace(_));
-    let start = user.ancestors().find(is_global).unwrap_or(user).span().start;
+    let start = user.global().span().start;
     let mut hasher = DefaultHasher::new();
     (start, head, rest).hash(&mut hasher);
     let name = format!("{prefix}{:x}", hasher.finish());

@@ -4,10 +4,11 @@ use model::shard::LEVEL_COUNT;
 
 use super::editor::Editor;
 use super::sequence::Sequence;
+use super::stubs;
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// In the SPIR-V, `Load` takes only a literal offset. Adding it to the texel's place means the same.
-pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn load_offset(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call().filter(|call| call.name == "Load" && call.function.is_none())?;
     let ([place, offset], Type::Other(texture)) = (&call.arguments[..], call.object?.ty()) else {
         return None;
@@ -29,7 +30,7 @@ pub(super) fn load_offset<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Op
 
 /// No target can ask for a level of detail, so it is computed as an isotropic sampler without a bias
 /// would: the logarithm of the longer of the coordinate's two gradients, in texels.
-pub(super) fn level_of_detail<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn level_of_detail(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call().filter(|call| call.function.is_none())?;
     let is_clamped = call.name.strip_prefix("CalculateLevelOfDetail")?.is_empty();
     let (object, [_, place]) = (call.object?, &call.arguments[..]) else { return None };
@@ -69,7 +70,7 @@ pub(super) fn level_of_detail<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -
     // Where a target cannot count the levels, they are taken to go down to one texel.
     let longest = size[1..].iter().fold(size[0].clone(), |a, b| format!("max({a}, {b})"));
     let whole = Type::Scalar(Scalar::INT);
-    let counter = editor.round.stub(LEVEL_COUNT, &whole, &[object.ty(), &whole]);
+    let counter = stubs::shared(editor.round, LEVEL_COUNT, &whole, &[object.ty(), &whole]);
     let levels = format!("{counter}({texture}, (int)log2(2 * {longest} + 1))");
     Some(sequence.finish(format!("clamp({level}, 0, {levels} - 1)")))
 }

@@ -13,8 +13,8 @@ const EXCHANGES: &str = "WaveReadLaneAt WaveReadLaneFirst WaveActiveSum WaveActi
     WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveMin WaveActiveMax WavePrefixSum \
     WavePrefixProduct QuadReadAcrossX QuadReadAcrossY QuadReadAcrossDiagonal QuadReadLaneAt";
 
-pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
-    let call = node.call().filter(|call| call.is_intrinsic())?;
+pub(super) fn operation(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.intrinsic()?;
     let operands = Vec::from_iter(call.arguments.iter().map(|argument| argument.node));
     let (uint, mut sequence) = (Type::Scalar(Scalar::UINT), Sequence::new(node));
     // A barrier that does not wait for the group becomes one that does, which orders no less.
@@ -44,14 +44,8 @@ pub(super) fn operation<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
         ("WaveActiveAllEqual", &[operand]) => {
             let own = sequence.keep(editor, operand);
             let first = exchange(editor, node, "WaveReadLaneFirst", operand.ty(), &own, None);
-            exchange(
-                editor,
-                node,
-                "WaveActiveBitAnd",
-                node.ty(),
-                &format!("({own} == {first})"),
-                None,
-            )
+            let is_equal = format!("({own} == {first})");
+            exchange(editor, node, "WaveActiveBitAnd", node.ty(), &is_equal, None)
         }
         ("QuadAny" | "QuadAll", &[condition]) => {
             let join = if name == "QuadAny" { "|" } else { "&" };

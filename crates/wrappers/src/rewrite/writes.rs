@@ -11,7 +11,7 @@ pub(super) fn finds_target_first(ty: &Type) -> bool {
     ty.is_aggregate() || matches!(ty, Type::Matrix { .. })
 }
 
-pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
         Kind::Binary("=") => None,
         Kind::Compound(operator) => Some(operator),
@@ -51,7 +51,7 @@ pub(super) fn assignment<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opt
     }))
 }
 
-pub(super) fn step<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn step(editor: &mut Editor, node: Node) -> Option<String> {
     let (Kind::Prefix(step @ ("++" | "--")) | Kind::Postfix(step)) = node.kind() else {
         return None;
     };

@@ -1,0 +1,40 @@
+//! What several rules ask of a node.
+
+use crate::typed::{Call, Kind, Node, Type};
+
+impl<'t> Node<'t> {
+    /// The node and then the nodes around it, from its parent outwards.
+    pub(super) fn outwards(self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::once(self).chain(self.ancestors())
+    }
+
+    /// Whether it is a declaration outside every function, struct and template.
+    pub(super) fn is_global(self) -> bool {
+        matches!(self.parent().kind(), Kind::Root | Kind::Namespace(_))
+    }
+
+    /// The global declaration that is the node or holds it.
+    pub(super) fn global(self) -> Node<'t> {
+        self.outwards().find(|node| node.is_global()).unwrap_or(self)
+    }
+
+    pub(super) fn is_static_member(self) -> bool {
+        matches!((self.kind(), self.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)))
+    }
+
+    /// Whether it is a struct or a function that is an instance of a template.
+    pub(super) fn is_instance(self) -> bool {
+        self.children().next().is_some_and(|it| matches!(it.kind(), Kind::TemplateArgument(_)))
+    }
+
+    /// The base classes and the fields of a struct type. The node may be any of the tree.
+    pub(super) fn members_of(self, ty: &Type) -> impl Iterator<Item = Node<'t>> {
+        let declared = self.declaration_of(ty).into_iter().flat_map(Node::children);
+        declared.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
+    }
+
+    /// The node as a call of an intrinsic, if it is one.
+    pub(super) fn intrinsic(self) -> Option<Call<'t>> {
+        self.call().filter(Call::is_intrinsic)
+    }
+}
