@@ -71,6 +71,20 @@ impl Token<'_> {
     }
 }
 
+/// Takes off the `(..)` or `<..>` in which an effect may put a value.
+pub fn unbracketed<'t, 'a>(value: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    match value {
+        [open, inside @ .., _] if open.is("(") || open.is("<") => inside,
+        bare => bare,
+    }
+}
+
+/// Reads tokens that are one number, with any sign, and nothing else.
+pub fn lone_number(tokens: &[Token]) -> Option<f64> {
+    let mut cursor = Cursor::new(tokens);
+    cursor.number().ok().filter(|_| cursor.rest.is_empty())
+}
+
 pub fn tokenise(text: &str) -> Vec<Token<'_>> {
     let (mut line, mut counted) = (1, 0);
     let token = |(class, span): (std::result::Result<Class, ()>, Range<usize>)| {
@@ -110,11 +124,6 @@ pub fn check_pass_count(count: usize, pass: Token) -> Result<()> {
     }
     let message = format!("the file has more passes than the limit of {PASS_LIMIT}");
     Err(pass.refusal(message).with_kind(RefusalKind::Limit))
-}
-
-fn too_deep(bracket: Token) -> Refusal {
-    let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
-    bracket.refusal(message).with_kind(RefusalKind::Limit)
 }
 
 #[derive(Clone, Copy)]
@@ -206,7 +215,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
             let token = self.take();
             depth = depth + usize::from(token.text == open) - usize::from(token.text == close);
             if depth > NESTING_LIMIT {
-                return Err(too_deep(token));
+                let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
+                return Err(token.refusal(message).with_kind(RefusalKind::Limit));
             }
         }
         Ok(Cursor { rest: &inside[..inside.len() - self.rest.len() - 1], last: opener })

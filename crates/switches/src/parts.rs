@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use registry::{Snippet, Switch, Translation};
 
 use crate::listing::FunctionIndices;
-use crate::space::{Settings, Space};
+use crate::space::Space;
 use crate::weave::{self, Run, align};
 
 /// One setting's part, cut at its declarations.
@@ -46,13 +46,10 @@ pub fn merge(
                 .collect();
             let versions: BTreeMap<usize, &str> =
                 blocks.iter().map(|(&setting, block)| (setting, block.text)).collect();
-            let (text, settings) = (weave::declaration(space, &versions), strand.settings());
-            let varies = settings != all || versions.values().any(|version| *version != text);
+            let follows_gap = blocks.values().any(|block| block.follows_gap);
+            let run = weave::add_declaration(space, &mut runs, &versions, follows_gap);
+            let varies = run.settings != all || versions.values().any(|text| *text != run.text);
             is_switched |= varies;
-            if blocks.values().any(|block| block.follows_gap) {
-                runs.extend(gap(runs.last(), &settings, &all));
-            }
-            let run = Run { text, settings };
             if blocks.values().all(|block| block.snippet.is_some()) {
                 for (&setting, block) in &blocks {
                     merged_index.extend(block.snippet.map(|own| ((setting, own), snippets.len())));
@@ -61,7 +58,6 @@ pub fn merge(
                 let uses = varies.then_some(PREAMBLE).into_iter().collect();
                 snippets.push(Snippet { text, uses, ..Snippet::default() });
             }
-            runs.push(run);
         }
         let preamble = if is_switched { format!("\n{preamble}") } else { String::new() };
         texts.push(
@@ -105,16 +101,6 @@ fn link(
             }
         }
     }
-}
-
-/// An empty line, placed so that it does not split an `#if`. Two alternatives have none between them.
-pub fn gap(before: Option<&Run>, after: &Settings, all: &Settings) -> Option<Run> {
-    let settings = match before {
-        Some(before) if before.settings.is_disjoint(after) => return None,
-        Some(before) if before.settings == *after => after,
-        _ => all,
-    };
-    Some(Run { text: "\n".to_owned(), settings: settings.clone() })
 }
 
 /// What tells which blocks of different settings are versions of one declaration.

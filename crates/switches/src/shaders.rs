@@ -1,12 +1,10 @@
 //! Merges each program's complete shaders, declaration by declaration.
 
-use std::collections::BTreeMap;
-
 use registry::{ShaderFile, Translation};
 
-use crate::parts::{gap, preamble};
+use crate::parts::preamble;
 use crate::space::Space;
-use crate::weave::{self, Run, align};
+use crate::weave::{self, align};
 
 /// Stands for a shader that one setting lacks, because its program was left out there.
 const MISSING: &str = "\n#error This setting of the switches is not translated.\n";
@@ -40,16 +38,13 @@ fn woven(space: &Space, settings: &[Vec<&str>]) -> String {
         block.lines().find(|line| !line.is_empty() && !line.starts_with('/')).unwrap_or(block)
     }
     let keys = settings.iter().map(|blocks| blocks.iter().map(head).collect());
-    let (mut runs, all) = (Vec::<Run>::new(), space.all());
+    let mut runs = Vec::new();
     for strand in align(&keys.enumerate().collect()) {
         let blocks =
             strand.places.iter().map(|(&setting, &index)| (setting, settings[setting][index]));
-        if blocks.clone().any(|(_, block)| block.starts_with('\n')) {
-            runs.extend(gap(runs.last(), &strand.settings(), &all));
-        }
-        let versions: BTreeMap<usize, &str> =
-            blocks.map(|(setting, block)| (setting, block.trim_start_matches('\n'))).collect();
-        runs.push(Run { text: weave::declaration(space, &versions), settings: strand.settings() });
+        let follows_gap = blocks.clone().any(|(_, block)| block.starts_with('\n'));
+        let versions = blocks.map(|(setting, block)| (setting, block.trim_start_matches('\n')));
+        weave::add_declaration(space, &mut runs, &versions.collect(), follows_gap);
     }
-    weave::write(space, runs, &all)
+    weave::write(space, runs, &space.all())
 }

@@ -46,12 +46,10 @@ impl Space {
     pub fn new(switches: Vec<Switch>) -> Space {
         let mut settings = vec![Vec::new()];
         for switch in &switches {
-            let mut longer = Vec::new();
-            for setting in &settings {
-                longer
-                    .extend(states(switch).iter().map(|state| [&setting[..], &[*state]].concat()));
-            }
-            settings = longer;
+            let longer = |setting: &Vec<State>| {
+                Vec::from_iter(states(switch).into_iter().map(|it| [&setting[..], &[it]].concat()))
+            };
+            settings = settings.iter().flat_map(longer).collect();
         }
         Space { switches, settings }
     }
@@ -121,11 +119,8 @@ impl Space {
                 }
                 // Allowing only some more of a switch's states makes the test harder to read, so
                 // that is undone unless it covers another wanted setting.
-                let gains = self
-                    .chosen(&choice)
-                    .difference(&self.chosen(&narrowest))
-                    .any(|s| wanted.contains(s));
-                if !gains && choice[index].len() < states(switch).len() {
+                let gained = &self.chosen(&choice) - &self.chosen(&narrowest);
+                if gained.is_disjoint(wanted) && choice[index].len() < states(switch).len() {
                     choice = narrowest;
                 }
             }
@@ -134,19 +129,14 @@ impl Space {
                 self.switches.iter().zip(&choice).filter_map(|(switch, own)| test(switch, own));
             terms.push(tests.collect::<Vec<String>>());
         }
-        let is_alone = terms.len() == 1;
-        let terms = terms.iter().map(|tests| match &tests[..] {
-            [test] => test.clone(),
-            _ => bracketed_if(
-                !is_alone,
-                tests
-                    .iter()
-                    .map(|t| bracketed_if(t.contains("||"), t.clone()))
-                    .collect::<Vec<_>>()
-                    .join(" && "),
-            ),
-        });
-        terms.collect::<Vec<_>>().join(" || ")
+        let has_others = terms.len() > 1;
+        let term = |tests: Vec<String>| {
+            let is_product = tests.len() != 1;
+            let factors =
+                tests.into_iter().map(|it| bracketed_if(is_product && it.contains("||"), it));
+            bracketed_if(is_product && has_others, Vec::from_iter(factors).join(" && "))
+        };
+        Vec::from_iter(terms.into_iter().map(term)).join(" || ")
     }
 
     fn chosen(&self, choice: &Choice) -> Settings {
@@ -169,19 +159,14 @@ fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
     let name = &switch.name;
     let is_chosen = |value: &&i32| chosen.contains(&Some(**value));
     let (inside, outside): (Vec<i32>, Vec<i32>) = switch.values.iter().partition(is_chosen);
+    let equals = |value| format!("{name} == {value}");
     let comparison = match (&inside[..], &outside[..]) {
         ([], _) | (_, []) => None,
-        ([only], _) => Some(format!("{name} == {only}")),
+        ([only], _) => Some(equals(only)),
         ([lowest, ..], [.., below]) if lowest > below => Some(format!("{name} >= {lowest}")),
         ([.., highest], [above, ..]) if highest < above => Some(format!("{name} <= {highest}")),
         (_, [only]) => Some(format!("{name} != {only}")),
-        _ => Some(
-            inside
-                .iter()
-                .map(|value| format!("{name} == {value}"))
-                .collect::<Vec<_>>()
-                .join(" || "),
-        ),
+        _ => Some(Vec::from_iter(inside.iter().map(equals)).join(" || ")),
     };
     if switch.default.is_some() {
         return comparison;

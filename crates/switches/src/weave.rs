@@ -71,6 +71,25 @@ pub struct Run {
     pub settings: Settings,
 }
 
+/// Adds a declaration, given its text in each setting that has it, and returns the run for it.
+pub fn add_declaration<'r>(
+    space: &Space,
+    runs: &'r mut Vec<Run>,
+    texts: &BTreeMap<usize, &str>,
+    follows_gap: bool,
+) -> &'r Run {
+    let settings: Settings = texts.keys().copied().collect();
+    // An empty line is placed so that it does not split an `#if`. Two alternatives have none between them.
+    let gap = match runs.last().map(|before| &before.settings) {
+        _ if !follows_gap => None,
+        Some(before) if before.is_disjoint(&settings) => None,
+        Some(before) if *before == settings => Some(settings.clone()),
+        _ => Some(space.all()),
+    };
+    runs.extend(gap.map(|settings| Run { text: "\n".to_owned(), settings }));
+    runs.push_mut(Run { text: declaration(space, texts), settings })
+}
+
 /// The text of runs, for a place that only the `possible` settings reach.
 pub fn write(space: &Space, runs: impl IntoIterator<Item = Run>, possible: &Settings) -> String {
     let mut text = String::new();

@@ -2,7 +2,7 @@
 
 use model::program::{Property, PropertyKind};
 
-use crate::tokens::{Class, Cursor, Result, Token};
+use crate::tokens::{Class, Cursor, Result, Token, lone_number};
 
 /// Tells annotations from the `<` of a type such as `Texture2D<unorm float4>`.
 pub fn come_next(cursor: &Cursor) -> bool {
@@ -55,10 +55,7 @@ pub fn set_default(property: &mut Property, initialiser: &[Token]) {
     };
     let number = |tokens: &[Token]| match tokens {
         [word] if word.is("true") || word.is("false") => Some(f64::from(word.is("true"))),
-        _ => {
-            let mut cursor = Cursor::new(tokens);
-            cursor.number().ok().filter(|_| cursor.rest.is_empty())
-        }
+        _ => lone_number(tokens),
     };
     let numbers: Option<Vec<f64>> = list.split(|token| token.is(",")).map(number).collect();
     property.default = numbers.unwrap_or_default();

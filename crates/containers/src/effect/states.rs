@@ -3,7 +3,7 @@
 use model::program::{RenderState, Setting};
 
 use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, Kind, OPERATION, STENCIL_OPERATION};
-use crate::tokens::{Class, Cursor, Result, Token, spell};
+use crate::tokens::{Class, Cursor, Result, Token, lone_number, spell, unbracketed};
 
 /// Each setting's names in Direct3D 9 and 11, and its key.
 const SETTINGS: [(&str, &str, Kind); 34] = [
@@ -51,10 +51,7 @@ pub fn assign(statement: &[Token], variables: &[&str], state: &mut RenderState) 
     let name = cursor.word("a render state")?;
     let target = cursor.peek().is("[").then(|| cursor.group("[")?.number()).transpose()?;
     cursor.expect("=")?;
-    let value = match cursor.rest {
-        [open, inside @ .., _] if open.is("(") || open.is("<") => inside,
-        value => value,
-    };
+    let value = unbracketed(cursor.rest);
     let known = SETTINGS.iter().find(|(names, ..)| names.split(' ').any(|known| name.is(known)));
     let Some(&(_, key, kind)) = known else {
         let key = state::for_target(&format!("effect.{}", name.text), target);
@@ -75,10 +72,7 @@ pub fn assign(statement: &[Token], variables: &[&str], state: &mut RenderState) 
 
 fn read(kind: Kind, value: &[Token]) -> Option<Setting> {
     match (kind, value) {
-        (Kind::Number, _) => {
-            let mut cursor = Cursor::new(value);
-            cursor.number().ok().filter(|_| cursor.rest.is_empty()).map(Setting::Number)
-        }
+        (Kind::Number, _) => lone_number(value).map(Setting::Number),
         (Kind::Channels, [bits]) if bits.class == Class::Number => {
             let bits = bits.number()? as u32;
             Some(state::channels(|index, _| bits >> index & 1 == 1))

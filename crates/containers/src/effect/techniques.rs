@@ -126,10 +126,7 @@ fn is_null(value: &[Token]) -> bool {
 /// Reads `compile vs_3_0 F(..)`, `CompileShader(vs_5_0, F(..))`, or a global that holds one of those.
 fn call_of<'t, 'a>(globals: &Globals<'t, 'a>, shader: &'t [Token<'a>]) -> Result<Call<'t, 'a>> {
     let global = |name: &Token| globals.shaders.get(name.text).copied();
-    let bare = match shader {
-        [open, inside @ .., _] if open.is("(") || open.is("<") => inside,
-        _ => shader,
-    };
+    let bare = tokens::unbracketed(shader);
     let value = match bare {
         [name] => global(name),
         [name, open, index, _] if open.is("[") && index.class == Class::Number => {

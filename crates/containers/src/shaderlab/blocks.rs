@@ -35,8 +35,9 @@ pub fn start_of_shader(text: &str) -> usize {
     <Class as logos::Logos>::lexer(text).spanned().next().map_or(0, |(_, span)| span.start)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Level {
+    #[default]
     Shader,
     Category,
     SubShader,
@@ -44,6 +45,7 @@ enum Level {
 }
 
 /// What one pair of braces holds. A command counts for the whole of it, wherever it stands.
+#[derive(Default)]
 struct Scope<'a> {
     level: Level,
     keyword: Token<'a>,
@@ -115,16 +117,7 @@ impl<'a> Parser<'_, 'a> {
         }
         self.passes += usize::from(matches!(level, Level::Pass | Level::SubShader));
         tokens::check_pass_count(self.passes, keyword)?;
-        let mut scope = Scope {
-            level,
-            keyword,
-            name: None,
-            state: RenderState::new(),
-            code: None,
-            includes: Vec::new(),
-            omitted: Vec::new(),
-            inner: Vec::new(),
-        };
+        let mut scope = Scope { level, keyword, ..Scope::default() };
         while !self.cursor.eat("}") {
             if self.cursor.rest.is_empty() {
                 return Err(open.refusal("this `{` is never closed"));
@@ -174,11 +167,9 @@ impl<'a> Parser<'_, 'a> {
             }
             ("grabpass", SubShader) => {
                 self.cursor.group("{")?;
-                let refusal =
-                    word.refusal("a `GrabPass` has no code: the engine copies the screen");
-                scope
-                    .omitted
-                    .push(refusal.with_help("bind such a copy to the texture that it names"));
+                let message = "a `GrabPass` has no code: the engine copies the screen";
+                let help = "bind such a copy to the texture that it names";
+                scope.omitted.push(word.refusal(message).with_help(help));
             }
             _ => commands::read(&mut self.cursor, word, &mut scope.state)?,
         }

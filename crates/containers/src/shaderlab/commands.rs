@@ -75,10 +75,9 @@ impl Commands<'_, '_, '_> {
         let is_on = !self.cursor.eat("Off");
         self.state.insert(state::for_target("blend", target), Setting::Flag(is_on));
         if is_on {
-            self.colour_then_alpha(&["blendSrc", "blendDst"], FACTOR, target)
-        } else {
-            Ok(())
+            self.colour_then_alpha(&["blendSrc", "blendDst"], FACTOR, target)?;
         }
+        Ok(())
     }
 
     /// Reads a value for each key. Alpha has the same values, unless others follow a comma.

@@ -103,16 +103,13 @@ impl Pass {
         };
         let other = |stage: OtherStage| Some((stage, function(stage.name()).ok()?));
         let others = [OtherStage::Geometry, OtherStage::Hull, OtherStage::Domain];
+        let pointed_at = others.iter().find_map(|stage| named(stage.name())).or(named("vertex"));
         Ok(Program {
             name: self.name.clone(),
             vertex: function("vertex")?,
             pixel: function("fragment")?,
             other_stages: others.into_iter().filter_map(other).collect(),
-            line: others
-                .iter()
-                .find_map(|stage| named(stage.name()))
-                .or(named("vertex"))
-                .map(|it| it.line),
+            line: pointed_at.map(|pragma| pragma.line),
             state: self.state.clone(),
             properties: shader.properties.clone(),
             ..Program::default()
