@@ -165,14 +165,9 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
         add(&capacity.part, format!("#define {} {}", capacity.name, capacity.default));
     }
     for item in &library.structs {
-        let members = item
-            .members
-            .iter()
-            .map(|member| dialect.declare(&member.ty, &member.target_name) + "; ");
-        add(
-            &item.part,
-            format!("struct {} {{ {}}}", item.target_name, members.collect::<String>()),
-        );
+        let member = |it: &registry::Member| dialect.declare(&it.ty, &it.target_name) + "; ";
+        let members: String = item.members.iter().map(member).collect();
+        add(&item.part, format!("struct {} {{ {members}}}", item.target_name));
     }
     for constant in &library.constants {
         if let (Some(name), Some(ty)) = (&constant.target_name, &constant.ty) {
@@ -182,10 +177,8 @@ fn interface(library: &Library) -> BTreeMap<String, BTreeSet<String>> {
     }
     for uniform in &library.uniforms {
         let place = uniform.binding.as_ref().map(place).unwrap_or_default();
-        add(
-            &uniform.part,
-            format!("uniform {}{place}", dialect.declare(&uniform.ty, &uniform.target_name)),
-        );
+        let declaration = dialect.declare(&uniform.ty, &uniform.target_name);
+        add(&uniform.part, format!("uniform {declaration}{place}"));
     }
     for function in &library.functions {
         if let Some(signature) = &function.target_signature {

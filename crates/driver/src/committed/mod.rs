@@ -37,14 +37,9 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     // Blessing is the cure for a damaged lock.
     let recorded = Lock::read(package, &translation.library).ok().flatten();
     for File { name, path, built } in &parts {
-        let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
-        output::keep_if_foreign(
-            context,
-            package,
-            path,
-            built.as_bytes(),
-            digest.map(String::as_str),
-        )?;
+        let digest =
+            recorded.as_ref().and_then(|lock| lock.committed.get(name)).map(String::as_str);
+        output::keep_if_foreign(context, package, path, built.as_bytes(), digest)?;
     }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
     files.push((package.root.join(lock_name(language)), &lock));

@@ -97,20 +97,11 @@ fn digest(mut options: Table, language: Language) -> Option<String> {
     }
     let mut take = |key: &str, default: Json| options.remove(key).map_or(default, |it| json!(it));
     let (none, empty) = (|| Json::Null, || json!([]));
-    let first = json!([
-        [
-            take("name", none()),
-            take("license", none()),
-            take("entry", none()),
-            take("include-dirs", empty())
-        ],
-        [
-            take("defines", empty()),
-            take("hlsl-version", json!(2021)),
-            take("capacities", empty()),
-            take("nan", json!("relaxed"))
-        ],
-    ]);
+    let (name, license) = (take("name", none()), take("license", none()));
+    let sources = json!([name, license, take("entry", none()), take("include-dirs", empty())]);
+    let (defines, version) = (take("defines", empty()), take("hlsl-version", json!(2021)));
+    let meaning =
+        json!([defines, version, take("capacities", empty()), take("nan", json!("relaxed"))]);
     let part = |part: &Json| {
         let keys = ["name", "files", "needs", "committed", "banner", "license"];
         format!("{{{}}}", keys.map(|key| format!("\"{key}\":{}", part[key])).join(","))
@@ -118,7 +109,7 @@ fn digest(mut options: Table, language: Language) -> Option<String> {
     let parts: Vec<String> = take("part", empty()).as_array()?.iter().map(part).collect();
     let (keep_going, instances) = (take("keep-going", json!(false)), take("instances", empty()));
     let mut text =
-        format!("[{},{},[{keep_going},{instances},[{}]]]", first[0], first[1], parts.join(","));
+        format!("[{sources},{meaning},[{keep_going},{instances},[{}]]]", parts.join(","));
     let later = "prelude engine include-map macros switches matrices uniforms group externs exact only prefix rename";
     for key in later.split(' ') {
         let value = take(key, empty());

@@ -205,7 +205,7 @@ impl Job<'_> {
             return Err(self.refuse_unreadable(files, refusal));
         }
         scan.add_externs(&manifest.externs);
-        notes::read_sampler_names(manifest, &mut scan.source);
+        reading::unity::samplers::read_names(manifest, &mut scan.source);
         for name in &manifest.capacities {
             scan.add_capacity(name, manifest.defined_value(name))
                 .map_err(|refusal| refuse(self.package, files, [&refusal]))?;

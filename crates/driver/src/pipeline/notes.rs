@@ -7,26 +7,14 @@ use std::collections::{BTreeSet, HashSet};
 use model::Refusal;
 use model::options::Uniforms;
 use model::source::{File, Global, Item, Kind, Origin, Source, Storage, words};
-use registry::Library;
+use registry::{Library, Uniform};
 
 use super::diagnostics::{Reporter, some_of};
-use super::reading::{Reading, unity};
-use crate::manifest::{Engine, Manifest};
+use super::reading::Reading;
+use crate::manifest::Manifest;
 
 const UNSET_DEFAULT: &str =
     "this is a uniform, so it is zero until the host sets it, whatever its initialiser says";
-
-/// Unity takes the state of a sampler such as `my_point_clamp_sampler` from its name.
-pub fn read_sampler_names(manifest: &Manifest, source: &mut Source) {
-    for (&id, binding) in
-        source.bindings.iter_mut().filter(|_| manifest.engine == Some(Engine::Unity))
-    {
-        if binding.hlsl_type.starts_with("Sampler") && binding.state.is_empty() {
-            let state = unity::inline_sampler(&source.items[id].name);
-            binding.state.extend(state.into_iter().map(|(key, value)| (key.to_owned(), value)));
-        }
-    }
-}
 
 pub fn warnings(
     reporter: &Reporter,
@@ -118,10 +106,8 @@ fn unused_uniforms(source: &Source, library: &Library) -> String {
     let declared =
         library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());
     // A buffer that is declared has all of its members.
-    let placed = library
-        .uniforms
-        .iter()
-        .filter(|it| it.binding.as_ref().is_some_and(|it| it.placement.is_some()));
+    let is_placed = |it: &&Uniform| it.binding.as_ref().is_some_and(|it| it.placement.is_some());
+    let placed = library.uniforms.iter().filter(is_placed);
     let placed: HashSet<&str> = placed.map(|uniform| uniform.hlsl_name.as_str()).collect();
     let values = || source.uniforms.iter().filter(|uniform| uniform.shape.has_values());
     let buffers: HashSet<_> =
@@ -131,17 +117,13 @@ fn unused_uniforms(source: &Source, library: &Library) -> String {
         .chain(members)
         .chain(library.constants.iter().map(|constant| constant.hlsl_name.as_str()))
         .collect();
-    let mut names = Vec::new();
-    for item in
-        source.items.iter().filter(|item| source.files[item.at.file].origin == Origin::Library)
-    {
-        if let Kind::Global(Global { storage: Storage::Uniform, ty, .. }) = &item.kind
-            && !ty.starts_with("Sampler")
-            && !accounted.contains(item.qualified_name().as_str())
-        {
-            names.push(item.qualified_name());
-        }
-    }
+    let is_value = |item: &&Item| match &item.kind {
+        Kind::Global(Global { storage: Storage::Uniform, ty, .. }) => !ty.starts_with("Sampler"),
+        _ => false,
+    };
+    let own = source.items.iter().filter(|it| source.files[it.at.file].origin == Origin::Library);
+    let mut names = Vec::from_iter(own.filter(is_value).map(Item::qualified_name));
+    names.retain(|name| !accounted.contains(name.as_str()));
     match names.len() {
         0 => String::new(),
         count => format!(

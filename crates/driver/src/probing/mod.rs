@@ -16,7 +16,7 @@ use crate::context::Context;
 use crate::package::Package;
 use crate::tools::Tool;
 use compile::Shader;
-use subjects::{Made, Maker, Part};
+use subjects::{Made, Maker};
 
 pub type Verdict = Result<(), Failure>;
 
@@ -39,7 +39,9 @@ pub fn run(
         })
         .collect();
 
-    let shaders: Vec<&Shader> = steps.iter().filter_map(Step::shader).collect();
+    let shaders: Vec<&Shader> = (steps.iter())
+        .filter_map(|step| if let Step::Compile(shader) = step { Some(shader) } else { None })
+        .collect();
     let mut compiled = compile::all(context, package, folder, &shaders)?.into_iter();
     let verdicts: Vec<Verdict> = (steps.into_iter())
         .map(|step| match step {
@@ -59,15 +61,6 @@ pub fn run(
 enum Step<'a> {
     Decided(Verdict),
     Compile(Shader<'a>),
-}
-
-impl<'a> Step<'a> {
-    fn shader(&self) -> Option<&Shader<'a>> {
-        match self {
-            Step::Decided(_) => None,
-            Step::Compile(shader) => Some(shader),
-        }
-    }
 }
 
 /// Decides a case, or writes the shader that will. `made` is None for the subject `hlsl`.
@@ -109,11 +102,7 @@ fn start<'a>(
         Test::Search { present, absent } => {
             Step::Decided(made().parts(&case.parts).and_then(|parts| {
                 let files: Vec<_> = parts.iter().map(|part| (&*part.file, part.code())).collect();
-                judge::search(&files, present, absent).map_err(|reason| Failure {
-                    reason,
-                    output: String::new(),
-                    reproduce: searched(&parts),
-                })
+                judge::search(&files, present, absent).map_err(|reason| searched(&files, reason))
             }))
         }
     }
@@ -127,7 +116,7 @@ fn as_read(context: &Context, package: &Package, path: &Path, consumer: &str) ->
     Ok(crate::pipeline::read(context, &package)?.text)
 }
 
-fn searched(parts: &[&Part]) -> String {
-    let files: Vec<&str> = parts.iter().map(|part| part.file.as_str()).collect();
-    format!("searched: {}", files.join(", "))
+fn searched(files: &[(&str, &str)], reason: String) -> Failure {
+    let names = Vec::from_iter(files.iter().map(|&(name, _)| name)).join(", ");
+    Failure { reason, output: String::new(), reproduce: format!("searched: {names}") }
 }

@@ -40,7 +40,8 @@ impl Part {
 pub struct Made {
     /// The parts by name. A committed one may be unreadable while the others are fine.
     parts: BTreeMap<String, Result<Part, Failure>>,
-    refusal: Option<Refusal>,
+    /// The diagnostics of a build that was refused.
+    refusal: Option<(Refused, String)>,
     /// Which file to open in order to see what was built.
     origin: String,
     pub renamed: Renamed,
@@ -48,18 +49,18 @@ pub struct Made {
     pub externs: String,
 }
 
-#[derive(Clone)]
-enum Refusal {
+#[derive(Clone, Copy, PartialEq)]
+enum Refused {
     /// The package itself is refused, which no probe can expect.
-    Package(String),
-    Variant(String),
+    Package,
+    Variant,
 }
 
 impl Made {
     pub fn parts(&self, names: &[String]) -> Result<Vec<&Part>, Failure> {
         match &self.refusal {
-            Some(Refusal::Package(said)) => Err(self.failure("the package does not build", said)),
-            Some(Refusal::Variant(said)) => Err(self.failure("the variant does not build", said)),
+            Some((Refused::Package, said)) => Err(self.failure("the package does not build", said)),
+            Some((Refused::Variant, said)) => Err(self.failure("the variant does not build", said)),
             None => {
                 names.iter().map(|name| self.parts[name].as_ref().map_err(Clone::clone)).collect()
             }
@@ -67,7 +68,7 @@ impl Made {
     }
 
     pub fn is_refused(&self, messages: &[String]) -> Verdict {
-        if let Some(Refusal::Variant(said)) = &self.refusal {
+        if let Some((Refused::Variant, said)) = &self.refusal {
             let errors = judge::refusal_errors(said);
             return judge::errors(messages, &errors).map_err(|reason| self.failure(&reason, said));
         }
@@ -79,8 +80,8 @@ impl Made {
         Failure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
     }
 
-    fn refused(refusal: Refusal, origin: String) -> Made {
-        Made { refusal: Some(refusal), origin, ..Made::default() }
+    fn refused(what: Refused, said: String, origin: String) -> Made {
+        Made { refusal: Some((what, said)), origin, ..Made::default() }
     }
 
     /// Writes the parts into `folder`, so that a failure can point at them.
@@ -100,22 +101,14 @@ impl Made {
     fn committed(package: &Package, language: Language) -> Made {
         let mut made = Made::default();
         for part in &package.manifest.parts {
-            let Some(path) = part.committed_path(language).map(|path| package.root.join(path))
-            else {
-                continue;
-            };
-            let read =
-                pipeline::read_text(&path).map(|text| Part::new(&path, text)).map_err(|error| {
-                    Failure {
-                        reason: format!("cannot read {}: {error}", path.display()),
-                        output: String::new(),
-                        reproduce: format!(
-                            "`shaderport {} --bless` writes it",
-                            language.extension()
-                        ),
-                    }
-                });
-            made.parts.insert(part.name.clone(), read);
+            let Some(path) = part.committed_path(language) else { continue };
+            let path = package.root.join(path);
+            let read = pipeline::read_text(&path).map_err(|error| Failure {
+                reason: format!("cannot read {}: {error}", path.display()),
+                output: String::new(),
+                reproduce: format!("`shaderport {} --bless` writes it", language.extension()),
+            });
+            made.parts.insert(part.name.clone(), read.map(|text| Part::new(&path, text)));
         }
         made
     }
@@ -181,7 +174,7 @@ impl Maker<'_> {
         let mut origin = format!("source: {}", package.entry().display());
         let base = match base.as_ref().expect("only a committed subject needs no build") {
             Ok(translation) => translation,
-            Err(said) => return Ok(Made::refused(Refusal::Package(said.clone()), origin)),
+            Err(said) => return Ok(Made::refused(Refused::Package, said.clone(), origin)),
         };
         let mut options = pipeline::Options::of(recipe.language);
         if let Subject::Variant(index) = recipe.subject {
@@ -205,7 +198,7 @@ impl Maker<'_> {
         };
         match built {
             Ok(translation) => Made::built(&translation, folder, origin),
-            Err(said) => Ok(Made::refused(Refusal::Variant(said), origin)),
+            Err(said) => Ok(Made::refused(Refused::Variant, said, origin)),
         }
     }
 

@@ -10,7 +10,7 @@ use registry::Library;
 use crate::manifest;
 use crate::package::Package;
 
-pub struct Copy {
+pub struct PackageCopy {
     pub package: Package,
     /// The innermost folder that holds every original, since sources may lie outside the package.
     from: PathBuf,
@@ -34,7 +34,7 @@ pub fn target(package: &Package, library: &Library, variant: &Variant) -> Result
 }
 
 /// Copies what the build reads into `folder`, keeping the files' places relative to each other.
-pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Copy> {
+pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<PackageCopy> {
     let mut manifest = package.manifest.clone();
     let mut named: Vec<&mut PathBuf> = (manifest.parts.iter_mut().flat_map(|part| &mut part.files))
         .chain(&mut manifest.include_dirs)
@@ -52,8 +52,11 @@ pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Copy>
     let holds_all = |folder: &&Path| originals.iter().all(|path| path.starts_with(folder));
     let from = package.root.ancestors().find(holds_all).context("the sources share no folder")?;
     std::fs::create_dir_all(folder)?;
-    let mut copy =
-        Copy { package: package.clone(), from: from.to_owned(), to: process::real_path(folder)? };
+    let mut copy = PackageCopy {
+        package: package.clone(),
+        from: from.to_owned(),
+        to: process::real_path(folder)?,
+    };
     for original in &originals {
         duplicate(original, &copy.place_of(original))
             .with_context(|| format!("cannot copy {}", original.display()))?;
@@ -74,7 +77,7 @@ fn duplicate(original: &Path, copy: &Path) -> std::io::Result<()> {
     std::fs::write(copy, std::fs::read(original)?)
 }
 
-impl Copy {
+impl PackageCopy {
     fn place_of(&self, original: &Path) -> PathBuf {
         self.to.join(original.strip_prefix(&self.from).expect("`from` holds every original"))
     }

@@ -50,13 +50,11 @@ impl Release {
     }
 
     fn pack(&self) -> Result<[Archive; 3]> {
-        let archives = match archives::pack(&self.about, &self.editions) {
-            Ok(archives) => archives,
-            Err(error @ Error::Name { .. }) => {
-                return Err(usage(format!("{error}; choose another with --name NAME")));
-            }
-            Err(error) => return Err(usage(error)),
-        };
+        let archives =
+            archives::pack(&self.about, &self.editions).map_err(|error| match error {
+                Error::Name { .. } => usage(format!("{error}; choose another with --name NAME")),
+                _ => usage(error),
+            })?;
         for warning in archives.iter().filter_map(|archive| archive.warning.as_ref()) {
             eprintln!("warning: {warning}");
         }

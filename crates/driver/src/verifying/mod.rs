@@ -163,6 +163,14 @@ pub fn write_pictures(report: &mut Report, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Merges reports into one, in which each function has its worst verdict.
+fn worst_of(reports: Vec<Report>) -> Option<Report> {
+    reports.into_iter().reduce(|mut worst, report| {
+        worst.keep_worst(report);
+        worst
+    })
+}
+
 /// Puts a consumer's `#define` lines before the parts, and after each complete shader's `#version`.
 fn define(translation: &mut Translation, lines: &str) {
     translation.texts[0].insert_str(0, lines);

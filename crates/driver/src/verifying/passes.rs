@@ -9,7 +9,7 @@ use crate::pipeline;
 /// Gives one report, in which a function that several passes have gets its worst verdict.
 pub fn check(request: &Request) -> Result<Report> {
     let options = pipeline::Options::of(request.translation.library.language);
-    let mut whole: Option<Report> = None;
+    let mut reports = Vec::new();
     for (package, translation) in &pipeline::texts(request.context, request.package, &options)? {
         let Some(settings) = request.settings_for(&translation.library) else { continue };
         // A filter that matches only in another pass deserves no warning here.
@@ -21,13 +21,8 @@ pub fn check(request: &Request) -> Result<Report> {
         });
         let own =
             Request { package, translation, settings: &settings, filters: &filters, ..*request };
-        let report = own.check()?;
-        match &mut whole {
-            None => {
-                whole = Some(Report { library: request.translation.library.name.clone(), ..report })
-            }
-            Some(whole) => whole.keep_worst(report),
-        }
+        reports.push(own.check()?);
     }
-    whole.context("no pass is selected")
+    let worst = super::worst_of(reports).context("no pass is selected")?;
+    Ok(Report { library: request.translation.library.name.clone(), ..worst })
 }

@@ -12,7 +12,7 @@ use crate::pipeline;
 pub fn check(request: &Request) -> Result<Report> {
     let Request { context, package, translation: merged, .. } = *request;
     let space = Space::new(merged.library.switches.clone());
-    let mut whole: Option<Report> = None;
+    let mut reports = Vec::new();
     // A port is read with the package's macros alone, which give the default setting.
     let settings =
         if request.against.is_some() { [space.default_setting()].into() } else { space.all() };
@@ -33,10 +33,7 @@ pub fn check(request: &Request) -> Result<Report> {
         for finding in report.findings_mut() {
             finding.detail += &format!(" (with {})", space.describe(setting));
         }
-        match &mut whole {
-            None => whole = Some(report),
-            Some(whole) => whole.keep_worst(report),
-        }
+        reports.push(report);
     }
-    whole.context("no function is selected in the switches' default setting")
+    super::worst_of(reports).context("no function is selected in the switches' default setting")
 }

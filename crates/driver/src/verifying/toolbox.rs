@@ -68,12 +68,8 @@ impl verify::Host for Toolbox<'_> {
                 (Tool::Glslang, macros.collect())
             }
         };
-        self.tools.run_within(
-            self.limit,
-            tool,
-            folder,
-            own.iter().map(String::as_str).chain(arguments.to_vec()),
-        )
+        let all = own.iter().map(String::as_str).chain(arguments.to_vec());
+        self.tools.run_within(self.limit, tool, folder, all)
     }
 
     fn progress(&self, done: usize, total: usize) {

@@ -88,29 +88,23 @@ pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
     let shader = shaderlab::parse(&builder.files[0].text, &stem)
         .map_err(|refusal| builder.refuse(&refusal))?;
 
-    let mut failures = Vec::new();
-    for (index, subshader) in shader.subshaders.iter().enumerate() {
+    let (mut failures, mut warnings, count) = (Vec::new(), Vec::new(), shader.subshaders.len());
+    for (number, subshader) in (1..).zip(&shader.subshaders) {
         match builder.subshader(&shader, subshader) {
             Ok(mut passes) => {
-                let skipped = (1..).zip(failures).map(|(number, error): (usize, anyhow::Error)| {
-                    format!(
-                        "warning: SubShader {number} is passed over: {}",
-                        first_diagnostic(&error)
-                    )
-                });
-                let count = shader.subshaders.len();
-                let chosen = (count > 1).then(|| {
-                    format!(
-                        "note: SubShader {} of {count} is translated, at {name}:{}",
-                        index + 1,
-                        subshader.line
-                    )
-                });
-                passes.warnings.splice(0..0, skipped.chain(chosen));
+                let place = format!("{name}:{}", subshader.line);
+                let chosen =
+                    format!("note: SubShader {number} of {count} is translated, at {place}");
+                warnings.extend((count > 1).then_some(chosen));
+                passes.warnings.splice(0..0, warnings);
                 let [file] = builder.files;
                 return Ok((file, passes));
             }
-            Err(error) if exit::is_refusal(&error) => failures.push(error),
+            Err(error) if exit::is_refusal(&error) => {
+                let why = first_diagnostic(&error);
+                warnings.push(format!("warning: SubShader {number} is passed over: {why}"));
+                failures.push(error);
+            }
             Err(error) => return Err(error),
         }
     }
@@ -156,11 +150,8 @@ impl Builder<'_> {
                     if exit::is_refusal(&error)
                         && (pass.is_auxiliary() || self.package.manifest.keep_going) =>
                 {
-                    all.warnings.push(format!(
-                        "warning: the pass `{}` is left out: {}",
-                        pass.name,
-                        first_diagnostic(&error)
-                    ));
+                    let (name, why) = (&pass.name, first_diagnostic(&error));
+                    all.warnings.push(format!("warning: the pass `{name}` is left out: {why}"));
                     errors.push(error);
                 }
                 Err(error) => return Err(error),

@@ -6,6 +6,7 @@ use registry::{Built, Variant};
 use switches::Space;
 
 use super::{Passes, renamed};
+use crate::manifest::Manifest;
 use crate::package::Package;
 use crate::pipeline::keywords;
 use crate::pipeline::reading::unity::keywords::none_of;
@@ -21,17 +22,13 @@ pub fn build(
     let (space, name) = (Space::new(switches), &pass.manifest.programs[0].name);
     let build_variant = |setting| {
         let mut package = pass.clone();
-        let manifest = &mut package.manifest;
-        manifest
-            .defines
-            .retain(|define| !(macros.contains(define) && manifest.switches.contains(define)));
-        manifest.switches.retain(|switch| !macros.contains(switch));
+        let Manifest { defines, switches, .. } = &mut package.manifest;
+        defines.retain(|define| !(macros.contains(define) && switches.contains(define)));
+        switches.retain(|switch| !macros.contains(switch));
         for switch in &space.switches {
             let on =
                 space.defines(setting).find(|(name, _)| switch.macros().any(|own| own == *name));
-            manifest
-                .defines
-                .push(on.map_or_else(|| none_of(&switch.name), |(name, _)| name.to_owned()));
+            defines.push(on.map_or_else(|| none_of(&switch.name), |(name, _)| name.to_owned()));
         }
         let steps: Vec<String> =
             [name.clone()].into_iter().chain(space.keywords(setting)).collect();

@@ -9,6 +9,7 @@
 
 pub mod keywords;
 pub mod project;
+pub mod samplers;
 
 use model::source::{File, words};
 

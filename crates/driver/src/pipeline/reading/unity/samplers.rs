@@ -1,0 +1,16 @@
+//! Unity takes the state of a sampler such as `my_point_clamp_sampler` from its name.
+
+use model::source::Source;
+
+use crate::manifest::{Engine, Manifest};
+
+/// Gives that state to each sampler that declares none.
+pub fn read_names(manifest: &Manifest, source: &mut Source) {
+    let is_unitys = manifest.engine == Some(Engine::Unity);
+    for (&id, binding) in source.bindings.iter_mut().filter(|_| is_unitys) {
+        if binding.hlsl_type.starts_with("Sampler") && binding.state.is_empty() {
+            let state = super::inline_sampler(&source.items[id].name);
+            binding.state.extend(state.into_iter().map(|(key, value)| (key.to_owned(), value)));
+        }
+    }
+}
