@@ -16,27 +16,18 @@ use ir::{
 use model::Direction;
 
 use shapes::Shapes;
-use trace::{Holder, Known, Slot, Trace};
+use trace::{Known, Slot, Trace, Variable};
 
 /// Returns the structs and globals that held nothing else. They are still in the module, without
 /// contents, so that nothing seems to be missing while the rest is translated.
 pub fn split(program: &mut Program) -> Vec<Id> {
-    let shapes = Shapes::new(&program.module);
-    let mut splitter = Splitter {
-        shapes: &shapes,
-        known: Known::default(),
-        seen: HashSet::new(),
-        functions: Vec::new(),
-        refused: Vec::new(),
-        lacking: HashSet::new(),
-        emptied: Vec::new(),
-    };
+    let mut splitter = Splitter { shapes: Shapes::new(&program.module), ..Splitter::default() };
     let mut ids = program.module.ids();
-    ids.retain(|&id| touches(program, &shapes, id));
+    ids.retain(|&id| touches(program, &splitter.shapes, id));
     ids.iter().for_each(|&id| splitter.visit(program, id));
 
     // The module changes only now, because typing the old code needs the old signatures and structs.
-    let Splitter { functions, refused, mut emptied, .. } = splitter;
+    let Splitter { shapes, functions, refused, mut emptied, .. } = splitter;
     for (id, function) in functions {
         program.module[id] = function;
     }
@@ -64,8 +55,9 @@ fn touches(program: &Program, shapes: &Shapes, id: Id) -> bool {
     in_type(id) || program.uses(id).into_iter().any(in_type)
 }
 
-struct Splitter<'s> {
-    shapes: &'s Shapes,
+#[derive(Default)]
+struct Splitter {
+    shapes: Shapes,
     known: Known,
     seen: HashSet<Id>,
     functions: Vec<(FunctionId, Function)>,
@@ -75,7 +67,7 @@ struct Splitter<'s> {
     emptied: Vec<Id>,
 }
 
-impl Splitter<'_> {
+impl Splitter {
     fn visit(&mut self, program: &mut Program, id: Id) {
         if !self.seen.insert(id) {
             return;
@@ -87,7 +79,7 @@ impl Splitter<'_> {
             return;
         }
         let outcome = match id {
-            _ if !touches(program, self.shapes, id) => Ok(()),
+            _ if !touches(program, &self.shapes, id) => Ok(()),
             Id::Function(id) => self.function(program, id),
             Id::Global(id) => self.global(program, id),
             Id::Struct(id) => self.shapes.leaves(&Type::Struct(id)).map(drop),
@@ -123,8 +115,8 @@ impl Splitter<'_> {
         if let Some(initialiser) = program.initialisers.get_mut(&id) {
             let split = self.code(&program.module, initialiser)?;
             *initialiser = split.function;
-            for (path, Slot { holder, path: from }) in split.results {
-                let Holder::Global(source) = holder else { continue };
+            for (path, Slot { variable, path: from }) in split.results {
+                let Variable::Global(source) = variable else { continue };
                 let meant = self.known.globals[&(source, from)];
                 self.known.globals.insert((id, path), meant);
             }
@@ -154,7 +146,7 @@ impl Splitter<'_> {
     }
 
     fn code(&self, module: &Module, old: &Function) -> Result<Split, Obstacle> {
-        let trace = Trace::new(module, self.shapes, &self.known, old)?;
+        let trace = Trace::new(module, &self.shapes, &self.known, old)?;
         let mut function = Function { parameters: Vec::new(), ..old.clone() };
         let (mut pieces, mut resources) = (HashMap::new(), Vec::new());
         for &parameter in &old.parameters {
@@ -173,7 +165,7 @@ impl Splitter<'_> {
         if self.shapes.is_hollow(&old.result) {
             function.result = Type::Void;
         }
-        let rewriter = Rewriter { trace: &trace, shapes: self.shapes, known: &self.known, pieces };
+        let rewriter = Rewriter { trace: &trace, shapes: &self.shapes, known: &self.known, pieces };
         rewriter.block(&mut function.body)?;
         Ok(Split { function, results: trace.results()?, resources })
     }
@@ -198,18 +190,14 @@ struct Rewriter<'r> {
 impl Rewriter<'_> {
     fn block(&self, block: &mut Block) -> Result<(), Obstacle> {
         for mut statement in std::mem::take(block) {
-            let (is_hollow, value) = match &mut statement {
-                Stmt::Declare(local, value) => {
-                    (self.is_hollow(&Expr::Local(*local)), value.as_mut())
-                }
-                Stmt::Assign(_, _, value) | Stmt::Return(Some(value)) => {
-                    (self.is_hollow(value), Some(value))
-                }
-                _ => (false, None),
+            let is_hollow = match &statement {
+                Stmt::Declare(local, _) => self.is_hollow(&Expr::Local(*local)),
+                Stmt::Assign(_, _, value) | Stmt::Return(Some(value)) => self.is_hollow(value),
+                _ => false,
             };
             if is_hollow {
                 // `lift` nests no call, so nothing else in such a value has an effect.
-                if let Some(call @ Expr::Call(..)) = value {
+                if let Some(call @ Expr::Call(..)) = statement.expressions_mut().last() {
                     self.expression(call)?;
                     block.push(Stmt::Evaluate(call.take()));
                 }
@@ -228,10 +216,10 @@ impl Rewriter<'_> {
     }
 
     fn resource(&self, old: &Expr, path: &[usize]) -> Result<Expr, Obstacle> {
-        let Slot { holder, path } = self.trace.source(old, path)?;
-        Ok(match holder {
-            Holder::Local(local) => Expr::Local(self.pieces[&(local, path)]),
-            Holder::Global(global) => Expr::Global(self.known.globals[&(global, path)]),
+        let Slot { variable, path } = self.trace.source(old, path)?;
+        Ok(match variable {
+            Variable::Local(local) => Expr::Local(self.pieces[&(local, path)]),
+            Variable::Global(global) => Expr::Global(self.known.globals[&(global, path)]),
         })
     }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ir::{Member, Module, Obstacle, StructId, Type};
 
 /// The members of each struct, as they were before any was taken out.
+#[derive(Default)]
 pub struct Shapes {
     structs: HashMap<StructId, Vec<Member>>,
 }
@@ -78,10 +79,9 @@ impl Shapes {
                 leaves.push(Leaf { path, members, suffix, ty: ty.clone() });
             }
             Type::Array(..) if self.holds(ty) => {
+                let message = "it has an array of textures or samplers";
                 let help = "declare each one by itself, or use a `Texture2DArray`";
-                return Err(
-                    Obstacle::new("it has an array of textures or samplers").with_help(help)
-                );
+                return Err(Obstacle::new(message).with_help(help));
             }
             _ => {}
         }

@@ -11,7 +11,7 @@ use model::Direction;
 use super::shapes::Shapes;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Holder {
+pub enum Variable {
     Local(LocalId),
     Global(GlobalId),
 }
@@ -19,7 +19,7 @@ pub enum Holder {
 /// A texture or a sampler in a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Slot {
-    pub holder: Holder,
+    pub variable: Variable,
     pub path: Vec<usize>,
 }
 
@@ -70,8 +70,9 @@ impl<'t> Trace<'t> {
                 && shapes.holds(&function.locals[parameter.local].ty)
         });
         // Other code would go on seeing what a global or an argument held before.
-        let is_changed =
-            |slot: &Slot| !trace.is_variable(slot) && trace.origins(vec![slot.clone()]).len() > 1;
+        let is_changed = |slot: &Slot| {
+            !trace.is_plain_local(slot) && trace.origins(vec![slot.clone()]).len() > 1
+        };
         if gives_one_out || trace.assigned.keys().any(is_changed) {
             let message = "it assigns to a texture or a sampler that is a parameter or a global";
             return Err(Obstacle::new(message).with_help("return it instead"));
@@ -103,8 +104,9 @@ impl<'t> Trace<'t> {
 
     fn only(&self, slots: Vec<Slot>) -> Result<Option<Slot>, Obstacle> {
         let mut origins = self.origins(slots);
-        origins
-            .retain(|slot| self.uniform(slot).is_some() || matches!(slot.holder, Holder::Local(_)));
+        origins.retain(|slot| {
+            self.uniform(slot).is_some() || matches!(slot.variable, Variable::Local(_))
+        });
         let is_other = |slot: &Slot| {
             self.uniform(slot).is_none() || self.uniform(slot) != self.uniform(&origins[0])
         };
@@ -116,27 +118,27 @@ impl<'t> Trace<'t> {
     }
 
     fn uniform(&self, slot: &Slot) -> Option<GlobalId> {
-        let Holder::Global(id) = slot.holder else { return None };
+        let Variable::Global(id) = slot.variable else { return None };
         self.known.globals.get(&(id, slot.path.clone())).copied()
     }
 
     /// Whether it has no value but those that this code gives it.
-    fn is_variable(&self, slot: &Slot) -> bool {
-        let Holder::Local(local) = slot.holder else { return false };
+    fn is_plain_local(&self, slot: &Slot) -> bool {
+        let Variable::Local(local) = slot.variable else { return false };
         self.function.parameters.iter().all(|parameter| parameter.local != local)
     }
 
     fn origins(&self, slots: Vec<Slot>) -> Vec<Slot> {
         let sources = |slot: &Slot| self.assigned.get(slot).into_iter().flatten().cloned();
-        model::graph::reach(slots, sources).filter(|slot| !self.is_variable(slot)).collect()
+        model::graph::reach(slots, sources).filter(|slot| !self.is_plain_local(slot)).collect()
     }
 
     /// The variables that a part of the expression's value may be copied from.
     fn slots(&self, expression: &Expr, path: &[usize]) -> Vec<Slot> {
-        let slot = |holder| vec![Slot { holder, path: path.to_vec() }];
+        let slot = |variable| vec![Slot { variable, path: path.to_vec() }];
         match expression {
-            Expr::Local(local) => slot(Holder::Local(*local)),
-            Expr::Global(id) => slot(Holder::Global(*id)),
+            Expr::Local(local) => slot(Variable::Local(*local)),
+            Expr::Global(id) => slot(Variable::Global(*id)),
             Expr::Member(base, index) => self.slots(base, &[&[*index], path].concat()),
             Expr::Construct(Type::Struct(_), parts) => self.slots(&parts[path[0]], &path[1..]),
             Expr::Ternary(_, chosen, other) => {
@@ -144,7 +146,7 @@ impl<'t> Trace<'t> {
             }
             Expr::Call(callee, arguments) => {
                 match self.known.results.get(callee).and_then(|results| results.get(path)) {
-                    Some(Slot { holder: Holder::Local(local), path }) => {
+                    Some(Slot { variable: Variable::Local(local), path }) => {
                         let parameters = &self.module[*callee].parameters;
                         let index =
                             parameters.iter().position(|parameter| parameter.local == *local);

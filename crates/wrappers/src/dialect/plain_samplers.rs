@@ -12,6 +12,7 @@ use std::ops::Range;
 use model::source::Kind;
 
 use super::Respellings;
+use super::text::arguments;
 use crate::declarations::Parsed;
 use crate::heads::Declarator;
 use crate::tokens::Tokens;
@@ -71,7 +72,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
                 // A function that also takes a texture wants only a sampler's state.
                 let fits = |list: usize| {
                     overloads.contains(&list)
-                        && arity(tokens, list) >= arity(tokens, open)
+                        && arguments(tokens, list).len() >= arguments(tokens, open).len()
                         && !takes_texture(tokens, list)
                 };
                 for (index, parameter) in samplers.iter().enumerate() {
@@ -176,10 +177,6 @@ fn argument_of(tokens: &Tokens, mut token: usize) -> Option<(usize, usize)> {
             _ => token = tokens.partner(token).min(token),
         }
     }
-}
-
-fn arity(tokens: &Tokens, open: usize) -> usize {
-    argument_of(tokens, tokens.partner(open)).map_or(0, |(_, commas)| commas + 1)
 }
 
 fn takes_texture(tokens: &Tokens, open: usize) -> bool {

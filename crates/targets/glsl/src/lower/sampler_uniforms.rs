@@ -45,9 +45,7 @@ impl SamplerUniforms {
         {
             return pair.id;
         }
-        let (Origin::Item(item, _) | Origin::Piece(item, _)) = *program.origin(texture) else {
-            unreachable!("a uniform is an item's")
-        };
+        let item = program.item_of(texture).expect("a uniform is an item's");
         let members = program.origin(texture).members().to_owned();
         let id =
             program.global_id(Origin::Piece(item, Piece::Paired { members, number: pairs.len() }));

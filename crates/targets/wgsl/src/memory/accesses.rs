@@ -7,7 +7,7 @@ use model::{Memory, Scalar};
 use super::accessors::{Accessor, Operation};
 use super::bounds::Bounds;
 use super::held::Held;
-use super::paths::{Paths, Step, Stored};
+use super::paths::{Location, Paths, Step};
 use crate::lower::is_cheap;
 
 /// Runs when no call has memory as an output, and while a swizzle may still be assigned.
@@ -159,13 +159,13 @@ impl Lowerer<'_, '_> {
     }
 
     /// The place itself, where it needs no accessor.
-    fn direct(&self, global: GlobalId, steps: &[Step]) -> Option<Stored> {
+    fn direct(&self, global: GlobalId, steps: &[Step]) -> Option<Location> {
         let (program, declared) = (&*self.program, &self.program.module[global]);
         let held = &Held::of(program, global);
         match declared.storage {
             Storage::Resource(Memory::Texture(_) | Memory::Bytes { .. }) => None,
             _ if self.bounds.needs_check(&program.module, global, steps) => None,
-            _ if *held == Held::Plain => Some(Stored::plain(follow(Expr::Global(global), steps))),
+            _ if *held == Held::Plain => Some(Location::plain(follow(Expr::Global(global), steps))),
             _ if held.keeps_type(&declared.ty) => Paths { program, global, held }.locate(steps),
             _ => None,
         }

@@ -15,7 +15,7 @@ use ir::{
 use model::{Memory, Scalar};
 
 use super::held::Held;
-use super::paths::{Paths, Step, Stored};
+use super::paths::{Location, Paths, Step};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
@@ -147,7 +147,7 @@ impl Accessor<'_> {
         let (kind, width) =
             (self.ty.scalar().unwrap_or(Scalar::Float), self.ty.width().unwrap_or(4));
         let (path, word) = (Expr::Global(self.global), Some(texel_kind(kind)));
-        let word = Stored { path, word, is_atomic: false };
+        let word = Location { path, word, is_atomic: false };
         let mut given = vec![word.path.clone(), at];
         let Some(value) = operands.pop() else {
             let mut texel = Expr::Builtin(Builtin::LoadTexel, given);
@@ -196,7 +196,7 @@ impl Accessor<'_> {
         &self,
         code: &mut Function,
         builtin: Builtin,
-        place: &Stored,
+        place: &Location,
         operands: Vec<Expr>,
     ) -> Block {
         let encoded = |operand: &Expr| place.encode(operand.clone(), &self.ty);

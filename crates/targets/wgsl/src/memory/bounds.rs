@@ -11,7 +11,7 @@ use model::Memory;
 use super::paths::Step;
 
 /// An index that is known to be below a buffer's length.
-pub type Guard = (Expr, GlobalId);
+pub type InRange = (Expr, GlobalId);
 
 pub struct Bounds {
     pub is_checked: bool,
@@ -21,7 +21,7 @@ pub struct Bounds {
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
     /// What holds at the statement that is being lowered.
-    pub guards: Vec<Guard>,
+    pub guards: Vec<InRange>,
 }
 
 impl Bounds {
@@ -60,14 +60,15 @@ impl Bounds {
         else {
             return false;
         };
-        let is_guarded = |(guarded, buffer): &Guard| guarded == index.plain() && *buffer == global;
+        let is_guarded =
+            |(guarded, buffer): &InRange| guarded == index.plain() && *buffer == global;
         let is_inside = matches!(kind, Memory::Elements { .. })
             && (index.is_zero() || self.guards.iter().any(is_guarded));
         self.is_checked && !is_inside
     }
 
     /// What holds in each block of a statement, and what holds after it.
-    pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<Guard>>, Vec<Guard>) {
+    pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<InRange>>, Vec<InRange>) {
         let Stmt::If(condition, then, _) = statement else {
             return (vec![Vec::new(); statement.blocks().len()], Vec::new());
         };
@@ -77,7 +78,7 @@ impl Bounds {
         (vec![holds, fails], after)
     }
 
-    fn implied(&self, condition: &Expr, truth: bool) -> Vec<Guard> {
+    fn implied(&self, condition: &Expr, truth: bool) -> Vec<InRange> {
         let Expr::Binary(op, left, right) = condition.plain() else { return Vec::new() };
         let (index, length) = match (op, truth) {
             (BinaryOp::And, true) | (BinaryOp::Or, false) => {

@@ -47,17 +47,17 @@ impl Step {
 }
 
 /// A place in memory that one expression can read or write.
-pub struct Stored {
+pub struct Location {
     pub path: Expr,
     /// The kind of scalar that is there, unless the place has its declared type and is no atomic.
     pub word: Option<Scalar>,
     pub is_atomic: bool,
 }
 
-impl Stored {
+impl Location {
     /// The place has its declared type, and is no atomic.
-    pub fn plain(path: Expr) -> Stored {
-        Stored { path, word: None, is_atomic: false }
+    pub fn plain(path: Expr) -> Location {
+        Location { path, word: None, is_atomic: false }
     }
 
     /// A value of the declared kind, as the place holds it.
@@ -99,7 +99,7 @@ pub struct Paths<'p, 's> {
 
 impl Paths<'_, '_> {
     /// The place that the steps lead to. None where that has to be read and written in parts.
-    pub fn locate(&self, steps: &[Step]) -> Option<Stored> {
+    pub fn locate(&self, steps: &[Step]) -> Option<Location> {
         let (mut path, mut held, mut steps) = (Expr::Global(self.global), self.held, steps.iter());
         while let Some(step) = steps.next() {
             (path, held) = match (held, step) {
@@ -117,8 +117,8 @@ impl Paths<'_, '_> {
             };
         }
         match *held {
-            Held::Plain => Some(Stored::plain(path)),
-            Held::Word { kind, is_atomic } => Some(Stored { path, word: Some(kind), is_atomic }),
+            Held::Plain => Some(Location::plain(path)),
+            Held::Word { kind, is_atomic } => Some(Location { path, word: Some(kind), is_atomic }),
             Held::Array(_) | Held::Turned(_) | Held::Struct(_) => None,
         }
     }
