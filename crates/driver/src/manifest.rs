@@ -265,11 +265,8 @@ impl Manifest {
         while !waiting.is_empty() {
             let placed = |name: &String| self.parts.iter().any(|part| part.name == *name);
             let Some(ready) = waiting.iter().position(|part| part.needs.iter().all(placed)) else {
-                let names: Vec<&str> = waiting.iter().map(|part| part.name.as_str()).collect();
-                return Err(format!(
-                    "the `needs` of these parts form a cycle: {}",
-                    names.join(", ")
-                ));
+                let names = Vec::from_iter(waiting.iter().map(|it| it.name.as_str())).join(", ");
+                return Err(format!("the `needs` of these parts form a cycle: {names}"));
             };
             self.parts.push(waiting.remove(ready));
         }

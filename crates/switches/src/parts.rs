@@ -162,11 +162,8 @@ fn keywords_preamble(sets: &[&Switch]) -> String {
     for set in sets.iter().filter(|set| set.keywords.len() > 1 || set.default_keyword.is_some()) {
         let tests: Vec<String> =
             set.keywords.iter().map(|name| format!("defined({name})")).collect();
-        text += &format!(
-            "#if {} > 1\n#error Define only one of {}\n",
-            tests.join(" + "),
-            set.keywords.join(", ")
-        );
+        let (sum, names) = (tests.join(" + "), set.keywords.join(", "));
+        text += &format!("#if {sum} > 1\n#error Define only one of {names}\n");
         if let Some(default) = &set.default_keyword {
             text += &format!("#elif !{}\n#define {default}\n", tests.join(" && !"));
         }

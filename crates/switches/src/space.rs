@@ -174,10 +174,9 @@ fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
     match (chosen.contains(&None), comparison) {
         (true, Some(comparison)) => Some(format!("!defined({name}) || {comparison}")),
         (true, None) => (chosen.len() == 1).then(|| format!("!defined({name})")),
-        (false, Some(comparison)) => Some(format!(
-            "defined({name}) && {}",
-            bracketed_if(comparison.contains("||"), comparison)
-        )),
+        (false, Some(test)) => {
+            Some(format!("defined({name}) && {}", bracketed_if(test.contains("||"), test)))
+        }
         (false, None) => Some(format!("defined({name})")),
     }
 }

@@ -38,10 +38,8 @@ pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Stra
                 if tag == DiffTag::Equal {
                     strands[start + offset].places.insert(setting, index);
                 } else {
-                    strands.push(Strand {
-                        key: list[index].clone(),
-                        places: [(setting, index)].into(),
-                    });
+                    let (key, places) = (list[index].clone(), [(setting, index)].into());
+                    strands.push(Strand { key, places });
                 }
             }
         }

@@ -70,12 +70,10 @@ fn check_stage(
         let mut shader =
             DIALECT.preamble(stage == "vert") + &library.extern_uniforms(DIALECT) + "\n";
         let included = library.with_dependencies(&[&part.name]);
-        for (number, text) in texts
-            .iter()
-            .enumerate()
-            .filter(|(number, _)| included.contains(&&library.parts[*number]))
-        {
-            write!(shader, "#line 1 {number}\n{text}")?;
+        for (number, (other, text)) in library.parts.iter().zip(texts).enumerate() {
+            if included.contains(&other) {
+                write!(shader, "#line 1 {number}\n{text}")?;
+            }
         }
         let outline = Outline::new(&shader);
         let key = bench.cache.key("bodies", [stage, &outline.declarations()]);
@@ -108,8 +106,6 @@ fn check_stage(
         Some(Rejection { place: Some((part, line)), message: pieces.next()?.trim().to_owned() })
     };
     let said = String::from_utf8_lossy(&output.stdout);
-    said.lines()
-        .find_map(parse)
-        .map(Some)
-        .ok_or_else(|| exit::broken_tool(format!("glslang failed ({}): {said}", output.status)))
+    let unexplained = || exit::broken_tool(format!("glslang failed ({}): {said}", output.status));
+    said.lines().find_map(parse).map(Some).ok_or_else(unexplained)
 }

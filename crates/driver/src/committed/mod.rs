@@ -125,18 +125,14 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     if problems.is_empty() {
         context.say(format!("the committed {language} is current: {method}"));
         if !same_toolchain {
-            context.say(format!(
-                "`shaderport {} --bless` would refresh the text",
-                language.extension()
-            ));
+            let command = language.extension();
+            context.say(format!("`shaderport {command} --bless` would refresh the text"));
         }
         return Ok(());
     }
     print!("{diffs}");
-    bail!(
-        "the committed {language} is not current ({method}):\n  {}\n{remedy}",
-        problems.join("\n  ")
-    )
+    let problems = problems.join("\n  ");
+    bail!("the committed {language} is not current ({method}):\n  {problems}\n{remedy}")
 }
 
 /// Warns of each committed file that is not what an archive of this translation would hold.

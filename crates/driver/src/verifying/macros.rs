@@ -16,13 +16,10 @@ pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> 
         let (name, Some(scalar)) = (&open.name, open.ty.scalar()) else { continue };
         let Some(width) = open.ty.width() else { continue };
         let components = other_value(open, scalar);
-        let (hlsl, glsl) = match width {
-            1 => (format!("({components})"), format!("({components})")),
-            _ => (
-                format!("{}{width}({components})", scalar.name()),
-                format!("{}({components})", open.ty),
-            ),
-        };
+        // A scalar's value stands in plain brackets, and a vector's in a constructor.
+        let types = [open.ty.hlsl(), open.ty.to_string()];
+        let [hlsl, glsl] =
+            types.map(|ty| format!("{}({components})", if width > 1 { &*ty } else { "" }));
         defines.retain(|define| define.split('=').next() != Some(name));
         defines.push(format!("{name}={hlsl}"));
         super::define(&mut translation, &format!("#define {name} {glsl}\n"));

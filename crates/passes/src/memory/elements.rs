@@ -32,9 +32,7 @@ pub(super) fn locations(code: &Function) -> HashMap<LocalId, GlobalId> {
             return;
         };
         match value {
-            Expr::Builtin(Builtin::Locate, operands)
-                if let Expr::Global(resource) = operands[0] =>
-            {
+            Expr::Builtin(Builtin::Locate, given) if let Expr::Global(resource) = given[0] => {
                 located.insert(*local, resource);
             }
             Expr::Local(from) => copies.push((*local, *from)),

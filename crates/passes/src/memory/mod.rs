@@ -35,15 +35,10 @@ pub fn refuse_all(program: &mut Program, target: &dyn Target) {
             if let Id::Function(id) = id {
                 program.module[id].body.retain(|statement| !statement.is_workgroup_size());
             }
-            let refusal = match &uses[..] {
-                _ if !needs_kernels(program, id) => continue,
-                [first, ..] if let RefusalKind::Needs(feature) = first.kind => Refusal {
-                    message: format!("{}, {}", first.message, target.why_refused(feature)),
-                    ..first.clone()
-                },
-                _ => continue,
-            };
-            program.refuse(id, refusal.with_help(&help));
+            let Some(first) = uses.first().filter(|_| needs_kernels(program, id)) else { continue };
+            let RefusalKind::Needs(feature) = first.kind else { continue };
+            let message = format!("{}, {}", first.message, target.why_refused(feature));
+            program.refuse(id, Refusal { message, ..first.clone() }.with_help(&help));
         }
     }
     // What is left uses such a thing only through a typedef or a template's argument.

@@ -165,7 +165,7 @@ impl Splitter {
         if self.shapes.is_hollow(&old.result) {
             function.result = Type::Void;
         }
-        let rewriter = Rewriter { trace: &trace, shapes: &self.shapes, known: &self.known, pieces };
+        let rewriter = Rewriter { trace: &trace, pieces };
         rewriter.block(&mut function.body)?;
         Ok(Split { function, results: trace.results()?, resources })
     }
@@ -181,8 +181,6 @@ struct Split {
 
 struct Rewriter<'r> {
     trace: &'r Trace<'r>,
-    shapes: &'r Shapes,
-    known: &'r Known,
     /// The new parameter for each texture or sampler in an old one.
     pieces: HashMap<(LocalId, Vec<usize>), LocalId>,
 }
@@ -212,14 +210,14 @@ impl Rewriter<'_> {
     }
 
     fn is_hollow(&self, old: &Expr) -> bool {
-        self.shapes.is_hollow(&self.trace.type_of(old))
+        self.trace.shapes.is_hollow(&self.trace.type_of(old))
     }
 
     fn resource(&self, old: &Expr, path: &[usize]) -> Result<Expr, Obstacle> {
         let Slot { variable, path } = self.trace.source(old, path)?;
         Ok(match variable {
             Variable::Local(local) => Expr::Local(self.pieces[&(local, path)]),
-            Variable::Global(global) => Expr::Global(self.known.globals[&(global, path)]),
+            Variable::Global(global) => Expr::Global(self.trace.known.globals[&(global, path)]),
         })
     }
 
@@ -229,10 +227,10 @@ impl Rewriter<'_> {
             Expr::Call(_, arguments) => {
                 for mut argument in std::mem::take(arguments) {
                     let ty = self.trace.type_of(&argument);
-                    let leaves = self.shapes.leaves(&ty)?;
+                    let leaves = self.trace.shapes.leaves(&ty)?;
                     let resources = leaves.iter().map(|leaf| self.resource(&argument, &leaf.path));
                     let resources = resources.collect::<Result<Vec<_>, _>>()?;
-                    if !self.shapes.is_hollow(&ty) {
+                    if !self.trace.shapes.is_hollow(&ty) {
                         self.expression(&mut argument)?;
                         arguments.push(argument);
                     }
@@ -250,7 +248,7 @@ impl Rewriter<'_> {
                 return Ok(());
             }
             Expr::Member(base, index) => {
-                *index = self.shapes.new_index(&self.trace.type_of(base), *index)
+                *index = self.trace.shapes.new_index(&self.trace.type_of(base), *index)
             }
             Expr::Construct(Type::Struct(_), parts) => parts.retain(|part| !self.is_hollow(part)),
             _ => {}

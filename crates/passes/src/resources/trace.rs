@@ -34,8 +34,8 @@ pub struct Known {
 
 pub struct Trace<'t> {
     module: &'t Module,
-    shapes: &'t Shapes,
-    known: &'t Known,
+    pub shapes: &'t Shapes,
+    pub known: &'t Known,
     function: &'t Function,
     assigned: HashMap<Slot, Vec<Slot>>,
     returned: Vec<&'t Expr>,

@@ -21,11 +21,8 @@ pub fn part(identities: &[String]) -> Guard {
     let mut names: Vec<String> =
         identities.iter().map(|identity| macro_name(identity).to_uppercase()).collect();
     let own = names.pop().unwrap_or_default();
-    guard(&if names.contains(&own) {
-        format!("{own}_{}_GLSL", names.len())
-    } else {
-        format!("{own}_GLSL")
-    })
+    let number = if names.contains(&own) { format!("_{}", names.len()) } else { String::new() };
+    guard(&format!("{own}{number}_GLSL"))
 }
 
 fn guard(name: &str) -> Guard {

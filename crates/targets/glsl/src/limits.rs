@@ -11,11 +11,8 @@ const NAME_LENGTH_LIMIT: usize = 1000;
 
 pub fn check_function(program: &Program, id: FunctionId) -> Result<(), Obstacle> {
     let function = &program.module[id];
-    let longest = function
-        .locals
-        .iter()
-        .map(|local| local.name.len())
-        .fold(program.describe(id).len(), usize::max);
+    let names = function.locals.iter().map(|local| local.name.len());
+    let longest = names.fold(program.describe(id).len(), usize::max);
     if longest > NAME_LENGTH_LIMIT {
         return Err(Obstacle::limit(format!(
             "a name in it is longer than the limit of {NAME_LENGTH_LIMIT} characters"

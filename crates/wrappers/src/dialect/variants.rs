@@ -42,11 +42,8 @@ pub fn joined(
         }
         let reach = |names: Vec<&str>| -> BTreeSet<usize> {
             let of_name = |name: &str| declaring.get(name).cloned().unwrap_or_default();
-            let uses = |&unit: &usize| {
-                Vec::from_iter(
-                    tokens.words(units[unit].range.clone()).flat_map(|(_, word)| of_name(word)),
-                )
-            };
+            let words = |unit: usize| tokens.words(units[unit].range.clone());
+            let uses = |&unit: &usize| words(unit).flat_map(|(_, word)| of_name(word));
             model::graph::reach(names.into_iter().flat_map(of_name), uses).collect()
         };
         let is_foreign = |name: &str| {
@@ -65,12 +62,10 @@ pub fn joined(
             let given =
                 versions.iter().find(|(own, _)| *own == identity).map(|(_, given)| given.clone());
             let given = given.unwrap_or_else(|| {
-                let is_first = versions.is_empty() && !is_foreign(name);
-                let given = if is_first {
-                    name.to_owned()
-                } else {
-                    format!("{name}_{}", variant.kernels[0])
-                };
+                let mut given = name.to_owned();
+                if !versions.is_empty() || is_foreign(name) {
+                    given += &format!("_{}", variant.kernels[0]);
+                }
                 versions.push((identity, given.clone()));
                 fresh.insert(name);
                 given
@@ -81,10 +76,9 @@ pub fn joined(
         for unit in units.iter().filter(|unit| !unit.names.is_empty()) {
             let is_kept = unit.names.iter().any(|name| fresh.contains(name));
             for index in unit.range.clone() {
-                let text = if is_kept {
-                    renames.get(tokens.text(index)).cloned()
-                } else {
-                    Some(String::new())
+                let text = match is_kept {
+                    true => renames.get(tokens.text(index)).cloned(),
+                    false => Some(String::new()),
                 };
                 changes.extend(text.map(|text| (index, text)));
             }

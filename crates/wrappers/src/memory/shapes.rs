@@ -11,12 +11,13 @@ use crate::heads::QUALIFIERS;
 use crate::typed::Type;
 
 const FLOAT: Number = Number { scalar: Scalar::Float, precision: Precision::Single };
+const ENUM: Shape = Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
 
 impl Resolver<'_, '_> {
     /// The type of a declarator, with its array lengths.
     pub(super) fn declared(&self, typed: &Typed, site: Site) -> Shape {
         if typed.role == Role::Enum {
-            return Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
+            return ENUM;
         }
         let (tokens, mut lengths) = (self.tokens, Vec::new());
         let mut open = typed.declarator.start + 1;
@@ -57,7 +58,7 @@ impl Resolver<'_, '_> {
     fn defined_at(&self, open: usize, site: Site) -> Shape {
         match self.parsed.syntax.iter().position(|syntax| syntax.body.start == open) {
             Some(id) => self.structure(id, &[], site),
-            None => Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1),
+            None => ENUM,
         }
     }
 
@@ -103,12 +104,10 @@ impl Resolver<'_, '_> {
 
     /// The tokens of each argument, if the range starts with a `<`.
     fn template_arguments(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        match self.tokens.text(range.start) {
-            "<" => {
-                self.listed(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
-            }
-            _ => Vec::new(),
+        if self.tokens.text(range.start) != "<" {
+            return Vec::new();
         }
+        self.listed(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
     }
 
     /// The range, split at the commas that are outside all brackets.

@@ -42,10 +42,9 @@ impl<'t> Part<'t> {
     pub fn scalars(&self) -> Vec<String> {
         let path = &self.path;
         match self.ty {
-            Type::Vector(_, width) => ["x", "y", "z", "w"][..usize::from(width)]
-                .iter()
-                .map(|lane| format!("{path}.{lane}"))
-                .collect(),
+            Type::Vector(_, width) => {
+                "xyzw".chars().take(width.into()).map(|it| format!("{path}.{it}")).collect()
+            }
             Type::Matrix { rows, columns, .. } => (0..rows * columns)
                 .map(|cell| format!("{path}._m{}{}", cell / columns, cell % columns))
                 .collect(),

@@ -66,13 +66,9 @@ pub(super) fn specialise_for_enums(round: &mut Round) {
 
 /// The namespaces around a declaration, outermost first.
 fn namespaces(declared: Node<'_>) -> Vec<&str> {
-    let mut names = Vec::new();
-    for around in declared.ancestors() {
-        if let Kind::Namespace(name) = around.kind() {
-            names.insert(0, name);
-        }
-    }
-    names
+    let name = |kind| if let Kind::Namespace(name) = kind { Some(name) } else { None };
+    let innermost_first = Vec::from_iter(declared.ancestors().map(Node::kind).filter_map(name));
+    innermost_first.into_iter().rev().collect()
 }
 
 /// The offset after a declaration, with the `;` that follows a type.

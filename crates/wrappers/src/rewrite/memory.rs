@@ -151,20 +151,18 @@ fn is_bare_matrix(ty: &Type) -> bool {
 fn dimensions(editor: &mut Editor, resource: &Resource, call: &Call) -> String {
     let mut steps = Vec::new();
     for (position, output) in call.arguments.iter().enumerate() {
-        let value = match (resource.kind, position) {
-            (Memory::Texture(shape), _) => {
+        let value = match resource.kind {
+            Memory::Texture(shape) => {
                 let width = shape.size_width();
                 let size =
                     resource.whole(editor, &format!("extent{width}"), &format!("uint{width}"));
                 let axes = if resource.is_flat() { ["x", "z", ""] } else { ["x", "y", "z"] };
                 format!("{size}.{}", axes[position])
             }
-            (Memory::Bytes { .. }, _) => resource.whole(editor, "element_count", "uint") + " * 4",
-            (Memory::Elements { .. } | Memory::Counter, 0) => {
-                resource.whole(editor, "element_count", "uint")
-            }
-            (Memory::Elements { .. } | Memory::Counter, _) => {
-                resource.whole(editor, "stride", "uint")
+            Memory::Bytes { .. } => resource.whole(editor, "element_count", "uint") + " * 4",
+            Memory::Elements { .. } | Memory::Counter => {
+                let name = if position == 0 { "element_count" } else { "stride" };
+                resource.whole(editor, name, "uint")
             }
         };
         steps.push(format!("{} = {value}", editor.text(output.node)));

@@ -153,10 +153,10 @@ pub(super) fn resolve(editor: &mut Editor, sequence: &mut Sequence, node: Node) 
     }
     let place = resolve(editor, sequence, base);
     match (node.kind(), node.ty()) {
-        (Kind::Member(_), _) => Place::Whole(format!(
-            "{place}{}",
-            editor.text_of(node.child(0).span().end..node.span().end)
-        )),
+        (Kind::Member(_), _) => {
+            let member = editor.text_of(node.child(0).span().end..node.span().end);
+            Place::Whole(format!("{place}{member}"))
+        }
         (Kind::Swizzle(_), _) if matches!(base.ty(), Type::Vector(_, 1)) => place,
         (Kind::Swizzle(letters), _) => select(place, &lanes(letters)),
         (Kind::Cells(names), _) => Place::Cells { matrix: place.to_string(), cells: cells(names) },

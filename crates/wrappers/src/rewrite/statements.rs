@@ -1,7 +1,7 @@
 //! Statements, and expressions without a value, that the SPIR-V misreads or lacks.
 
 use super::editor::Editor;
-use super::effects::Effects;
+use super::effects::{Effects, has_any};
 use crate::typed::{Kind, Node, Scalar, Type};
 
 /// With `[branch]` or `[flatten]`, dxc turns a `switch` into `if`s: it evaluates the selector for
@@ -17,10 +17,7 @@ pub(super) fn switch_hint(editor: &mut Editor, node: Node) -> Option<String> {
 /// It cannot tell the value of an assignment, so the condition is made one.
 pub(super) fn known_condition(editor: &mut Editor, node: Node) -> Option<String> {
     let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
-    if !is_condition
-        || node.bare().kind() == Kind::Binary("=")
-        || !Effects::of(editor, node).has_writes()
-    {
+    if !is_condition || node.bare().kind() == Kind::Binary("=") || !has_any(editor, node) {
         return None;
     }
     let hides_operand = |part: Node| match part.kind() {

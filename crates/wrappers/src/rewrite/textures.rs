@@ -20,12 +20,8 @@ pub(super) fn load_offset(editor: &mut Editor, node: Node) -> Option<String> {
     }
     // An offset moves neither an array's layer nor the level, which follow the coordinates.
     let zeros = ", 0".repeat(1 + usize::from(texture.contains("Array")));
-    Some(format!(
-        "{}({} + int{width}({}{zeros}))",
-        editor.text(call.callee),
-        editor.cast(place.node, &place.ty),
-        editor.cast(offset.node, &offset.ty)
-    ))
+    let [place, offset] = [place, offset].map(|it| editor.cast(it.node, &it.ty));
+    Some(format!("{}({place} + int{width}({offset}{zeros}))", editor.text(call.callee)))
 }
 
 /// No target can ask for a level of detail, so it is computed as an isotropic sampler without a bias

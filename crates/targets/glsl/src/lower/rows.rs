@@ -32,11 +32,8 @@ fn row_of(program: &mut Program, inner: &Type) -> Type {
     if !program.module.has(id) {
         let mut elements = inner.clone();
         wrap(program, &mut elements);
-        let row = Struct {
-            name: "row".to_owned(),
-            members: vec![Member::new("elements", None, elements)],
-        };
-        program.module.structs.insert(id, row);
+        let members = vec![Member::new("elements", None, elements)];
+        program.module.structs.insert(id, Struct { name: "row".to_owned(), members });
     }
     Type::Struct(id)
 }

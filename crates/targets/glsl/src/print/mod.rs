@@ -7,7 +7,7 @@ use ir::text::{INDENT, comment, commented, wrapped_list};
 use ir::{Function, GlobalId, Local, Module, Origin, Parameter, Program, Storage, StructId, Type};
 use model::source::Capacity;
 
-use expressions::Expressions;
+use expressions::phrase;
 
 pub fn signature(module: &Module, function: &Function) -> String {
     let (start, parameters) = head(module, function);
@@ -21,11 +21,8 @@ pub fn prototype(module: &Module, function: &Function) -> String {
 
 pub fn function(module: &Module, function: &Function) -> String {
     let (start, parameters) = head(module, function);
-    format!(
-        "{})\n{}",
-        wrapped_list(&start, &parameters),
-        statements::body(module, function).trim_end()
-    )
+    let body = statements::body(module, function);
+    format!("{})\n{}", wrapped_list(&start, &parameters), body.trim_end())
 }
 
 /// A function at any stage, for people to read. Its temporaries are `_1`, `_2` and so on.
@@ -76,17 +73,15 @@ pub fn global(program: &Program, id: GlobalId) -> String {
         let Capacity { name, default, comment: own, .. } = &program.source.capacities[index];
         let usual = "An array length that you may define before including this file.";
         let above = comment(if own.is_empty() { usual } else { own }, 0);
-        return format!(
-            "{above}{}\n{start} = int({name});",
-            guarded_define(name, &default.to_string())
-        );
+        let define = guarded_define(name, &default.to_string());
+        return format!("{above}{define}\n{start} = int({name});");
     }
     if let Some(default) = program.open_macros.get(&id) {
-        let value = Expressions { typing: module.typing(&[]) }.phrase(default).as_operand();
+        let value = phrase(module.typing(&[]), default).as_operand();
         return guarded_define(&global.name, &value);
     }
     let Some(value) = &global.value else { return start + ";" };
-    Expressions { typing: module.typing(&[]) }.phrase(value).between(&(start + " = "), ";", 0)
+    phrase(module.typing(&[]), value).between(&(start + " = "), ";", 0)
 }
 
 fn guarded_define(name: &str, value: &str) -> String {

@@ -3,16 +3,15 @@
 use std::fmt::Write;
 
 use ir::text::{INDENT, WHOLE_WIDTH, add_note};
-use ir::{BinaryOp, Case, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt};
+use ir::{BinaryOp, Case, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt, Typing};
 use model::written::Note;
 
-use super::expressions::Expressions;
+use super::expressions::phrase;
 
 /// The body in its braces, as whole lines.
 pub fn body(module: &Module, function: &Function) -> String {
-    let expressions = Expressions { typing: module.typing(&function.locals) };
-    let mut printer =
-        Printer { text: String::new(), indent: 0, locals: &function.locals, expressions };
+    let typing = module.typing(&function.locals);
+    let mut printer = Printer { text: String::new(), indent: 0, typing };
     printer.block(&function.body);
     printer.text
 }
@@ -20,8 +19,7 @@ pub fn body(module: &Module, function: &Function) -> String {
 struct Printer<'f> {
     text: String,
     indent: usize,
-    locals: &'f [Local],
-    expressions: Expressions<'f>,
+    typing: Typing<'f>,
 }
 
 impl Printer<'_> {
@@ -30,7 +28,7 @@ impl Printer<'_> {
     }
 
     fn line_with(&mut self, before: &str, expression: &Expr, after: &str) {
-        self.text += &self.expressions.phrase(expression).between(before, after, self.indent);
+        self.text += &phrase(self.typing, expression).between(before, after, self.indent);
         self.text.push('\n');
     }
 
@@ -53,7 +51,7 @@ impl Printer<'_> {
         let last_line = before.lines().next_back()?;
         let (kept, added) = match (previous, statement) {
             (Some(Stmt::Declare(first, _)), Stmt::Declare(second, _)) => {
-                let [first, second] = [first, second].map(|&local| &self.locals[local]);
+                let [first, second] = [first, second].map(|&local| &self.typing.locals[local]);
                 let (_, declarator) = line.trim_start_matches("const ").split_once(' ')?;
                 let is_alike = first.ty == second.ty && first.is_const == second.is_const;
                 is_alike.then(|| (before.len() - 1, format!(", {declarator}\n")))?
@@ -86,30 +84,23 @@ impl Printer<'_> {
 
     /// A declaration, assignment or call, as the text before its expression and that expression.
     fn simple<'s>(&self, statement: &'s Stmt) -> (String, Option<&'s Expr>) {
+        let flat = |target: &Expr| phrase(self.typing, target).flat();
         match statement {
             Stmt::Declare(local, value) => {
-                let Local { name, ty, is_const, .. } = &self.locals[*local];
-                let (qualifier, equals) = (
-                    if *is_const { "const " } else { "" },
-                    if value.is_some() { " = " } else { "" },
-                );
-                (
-                    format!(
-                        "{qualifier}{}{equals}",
-                        self.expressions.typing.module.spelled(ty).declare(name)
-                    ),
-                    value.as_ref(),
-                )
+                let Local { name, ty, is_const } = &self.typing.locals[*local];
+                let qualifier = if *is_const { "const " } else { "" };
+                let declaration = self.typing.module.spelled(ty).declare(name);
+                let equals = if value.is_some() { " = " } else { "" };
+                (format!("{qualifier}{declaration}{equals}"), value.as_ref())
             }
             Stmt::Assign(
                 target,
                 Some(op @ (BinaryOp::Add | BinaryOp::Subtract)),
                 Expr::Literal(Literal::Int(1) | Literal::Uint(1)),
-            ) => (self.expressions.flat(target) + &op.symbol().repeat(2), None),
-            Stmt::Assign(target, op, value) => (
-                format!("{} {}= ", self.expressions.flat(target), op.map_or("", BinaryOp::symbol)),
-                Some(value),
-            ),
+            ) => (flat(target) + &op.symbol().repeat(2), None),
+            Stmt::Assign(target, op, value) => {
+                (format!("{} {}= ", flat(target), op.map_or("", BinaryOp::symbol)), Some(value))
+            }
             Stmt::Return(None) => ("return".into(), None),
             Stmt::Return(value) => ("return ".into(), value.as_ref()),
             Stmt::Break => ("break".into(), None),
@@ -166,19 +157,14 @@ impl Printer<'_> {
             let piece = |(index, statement): (usize, &Stmt)| {
                 let (mut before, expression) = self.simple(statement);
                 if let (1.., Stmt::Declare(local, Some(_))) = (index, statement) {
-                    before = format!("{} = ", self.locals[*local].name);
+                    before = format!("{} = ", self.typing.locals[*local].name);
                 }
-                before
-                    + &expression
-                        .map(|expression| self.expressions.flat(expression))
-                        .unwrap_or_default()
+                before + &expression.map(|it| phrase(self.typing, it).flat()).unwrap_or_default()
             };
             statements.iter().enumerate().map(piece).collect::<Vec<_>>().join(", ")
         };
-        let (before, after) = (
-            format!("for ({}; ", clause(start)),
-            format!("; {})", clause(step)).replace("; )", ";)"),
-        );
+        let before = format!("for ({}; ", clause(start));
+        let after = format!("; {})", clause(step)).replace("; )", ";)");
         match condition {
             Some(condition) if start.is_empty() && step.is_empty() => {
                 self.line_with("while (", condition, ")")

@@ -104,17 +104,12 @@ impl<'r> Redirector<'r, '_> {
                     Expr::Construct(Type::Vector(scalar, width), (0..width).map(lane).collect());
                 self.reinterpreted(lanes, declared, None)
             }
-            (
-                Access::Registers { is_swapped },
-                Type::Matrix { .. },
-                &Type::Matrix { rows, columns },
-            ) => {
-                let straight = Access::Registers { is_swapped: false };
-                let ty = if *is_swapped {
-                    Type::Matrix { rows: columns, columns: rows }
-                } else {
-                    declared.clone()
-                };
+            (Access::Registers { is_swapped }, Type::Matrix { .. }, Type::Matrix { .. }) => {
+                let (straight, mut ty) =
+                    (Access::Registers { is_swapped: false }, declared.clone());
+                if *is_swapped {
+                    passes::columns::transpose_type(&mut ty);
+                }
                 let value =
                     if stored == ty { place } else { self.converted(place, &straight, &ty) };
                 if *is_swapped { Expr::Builtin(Builtin::Transpose, vec![value]) } else { value }

@@ -109,17 +109,15 @@ fn vote(program: &mut Program, kind: Scalar) -> FunctionId {
 /// Threads meet again at the top of a loop, but to Tint a `continue` parts them for good. So in a
 /// loop with a barrier, `if (a) continue; rest` becomes `if (!a) { rest }`.
 fn avoid_continue(program: &mut Program, id: FunctionId) {
-    let Some(mut function) = program.module.functions.remove(id) else { return };
-    let module = &program.module;
-    ir::each_stmt_mut(&mut function.body, &mut |statement| {
-        let is_waiting = has_barrier(module, std::slice::from_ref(statement));
-        if let (true, Stmt::Loop(ir::Loop { body, .. }) | Stmt::DoWhile(body, _)) =
-            (is_waiting, statement)
+    let mut code = std::mem::take(&mut program.module[id].body);
+    ir::each_stmt_mut(&mut code, &mut |statement| {
+        if has_barrier(&program.module, std::slice::from_ref(statement))
+            && let Stmt::Loop(ir::Loop { body, .. }) | Stmt::DoWhile(body, _) = statement
         {
             nest_rest(body);
         }
     });
-    program.module.functions.insert(id, function);
+    program.module[id].body = code;
 }
 
 /// The block is the last that a round of its loop runs.

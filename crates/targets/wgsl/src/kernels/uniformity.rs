@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use ir::{BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Loop, Module, Stmt, Storage};
+use model::Scalar;
 
 use super::values::{Level, Value};
 use crate::constants::components;
@@ -103,11 +104,9 @@ impl Analysis<'_> {
         }
         let function = &self.module[id];
         let mut locals = vec![Value::UNIFORM; function.locals.len()];
-        function
-            .parameters
-            .iter()
-            .zip(&key.1)
-            .for_each(|(it, value)| locals[it.local] = value.clone());
+        for (parameter, value) in function.parameters.iter().zip(&key.1) {
+            locals[parameter.local] = value.clone();
+        }
         let (breaks, continues, returns) = Default::default();
         let state = State { locals: Some(locals), control };
         let mut walk =
@@ -290,9 +289,7 @@ impl Walk<'_, '_> {
                 self.collective(node, *builtin)?
             }
             Expr::Worded(inner, _) => self.value(inner)?,
-            Expr::Convert(ty, inner)
-                if matches!(ty.scalar(), Some(model::Scalar::Int | model::Scalar::Uint)) =>
-            {
+            Expr::Convert(ty, inner) if matches!(ty.scalar(), Some(Scalar::Int | Scalar::Uint)) => {
                 self.value(inner)?
             }
             Expr::Member(base, index) => self.value(base)?.part(*index),
@@ -317,8 +314,8 @@ impl Walk<'_, '_> {
             {
                 let divisor =
                     |bits: u32| if *op == BinaryOp::Divide { bits } else { 1 << (bits % 32) };
-                let is_whole = module.typing(&self.function.locals).of(left).scalar()
-                    != Some(model::Scalar::Float);
+                let is_whole =
+                    module.typing(&self.function.locals).of(left).scalar() != Some(Scalar::Float);
                 let divisors =
                     constants.iter().map(|it| if is_whole { divisor(it.bits()) } else { 1 });
                 self.value(left)?.divided(&Vec::from_iter(divisors))

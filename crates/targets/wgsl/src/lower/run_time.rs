@@ -26,9 +26,8 @@ const FROM_BITS: Helper = Helper::new(
 const LARGEST_HALF: f64 = 65504.0;
 
 pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
-    let Function { locals, body, .. } = function;
-    let mut pass = Pass { program, locals, lower, outcome: Ok(()) };
-    ir::each_stmt_mut(body, &mut |statement| {
+    let mut pass = Pass { program, locals: &function.locals, lower, outcome: Ok(()) };
+    ir::each_stmt_mut(&mut function.body, &mut |statement| {
         statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
         if let Stmt::Assign(_, Some(op), value) = statement
             && is_rejected_on_the_right(&pass.program.module, *op, value)
@@ -167,10 +166,7 @@ fn has_no_value(module: &Module, node: &Expr) -> bool {
     let is_special = match node {
         Expr::Binary(BinaryOp::ShiftLeft, ..) => {
             let [shifted, counts] = [0, 1].map(|index| components(module, &operands[index]));
-            let exact = shifted
-                .iter()
-                .zip(counts)
-                .map(|(shifted, count)| shifted.value() * count.value().exp2());
+            let exact = shifted.iter().zip(counts).map(|(x, by)| x.value() * by.value().exp2());
             exact.zip(&results).any(|(exact, result)| exact != result.value())
         }
         Expr::Binary(BinaryOp::Divide, ..) | Expr::Builtin(Builtin::Remainder, _) => {

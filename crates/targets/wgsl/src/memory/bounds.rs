@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, LocalId, Module, Stmt, Storage};
-use model::Memory;
+use model::{Memory, Scalar};
 
 use super::paths::Step;
 
@@ -15,9 +15,8 @@ pub type InRange = (Expr, GlobalId);
 
 pub struct Bounds {
     pub is_checked: bool,
-    /// Whether each local may change once it has a value.
-    is_variable: Vec<bool>,
-    is_unsigned: Vec<bool>,
+    /// Whether each local is unsigned, and keeps its first value.
+    is_fixed: Vec<bool>,
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
     /// What holds at the statement that is being lowered.
@@ -48,11 +47,9 @@ impl Bounds {
                 lengths.extend(module.memory(&operands[0]).map(|buffer| (*local, buffer)));
             }
         });
-        let is_variable = writes.iter().map(|&count| count > 0).collect();
-        let is_unsigned = (function.locals.iter())
-            .map(|local| local.ty.scalar() == Some(model::Scalar::Uint))
-            .collect();
-        Bounds { is_checked, is_variable, is_unsigned, lengths, guards: Vec::new() }
+        let is_unsigned = function.locals.iter().map(|it| it.ty.scalar() == Some(Scalar::Uint));
+        let is_fixed = is_unsigned.zip(writes).map(|(it, writes)| it && writes == 0).collect();
+        Bounds { is_checked, is_fixed, lengths, guards: Vec::new() }
     }
 
     pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
@@ -89,7 +86,7 @@ impl Bounds {
             _ => return Vec::new(),
         };
         let is_fixed = !index.any(&|node| match node {
-            Expr::Local(local) => self.is_variable[*local] || !self.is_unsigned[*local],
+            Expr::Local(local) => !self.is_fixed[*local],
             other => !matches!(other, Expr::Swizzle(..) | Expr::Binary(..) | Expr::Literal(_)),
         });
         match length.plain() {

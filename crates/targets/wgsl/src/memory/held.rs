@@ -170,11 +170,8 @@ fn form<'s>(
                     .map(|(_, outer)| (part.order, common(common(outer, whole), part.offset)));
                 forms.push(form(program, &program.module[id].members[index].ty, &paths, placed));
             }
-            if forms.iter().all(|it| *it == Held::Plain) {
-                Held::Plain
-            } else {
-                Held::Struct(forms)
-            }
+            let is_plain = forms.iter().all(|it| *it == Held::Plain);
+            if is_plain { Held::Plain } else { Held::Struct(forms) }
         }
         _ if let Some(element) = ty.element() => {
             let step = structured::size(program, &element);

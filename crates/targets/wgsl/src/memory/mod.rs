@@ -65,13 +65,12 @@ impl Memories {
                 let found = texture_format(program, id, chosen)?;
                 access = texture_access(&program.module, id);
                 if access == MemoryAccess::ReadWrite && !found.can_be_updated() {
+                    let (format, name) = (found.name, program.describe(id));
                     let message = format!(
-                        "it is both read and written, which WebGPU does not allow in the format `{}`",
-                        found.name
+                        "it is both read and written, which WebGPU does not allow in the format `{format}`"
                     );
                     let help = format!(
-                        "pass `--format {}=rgba32float`, or read from a second texture",
-                        program.describe(id)
+                        "pass `--format {name}=rgba32float`, or read from a second texture"
                     );
                     return Err(Obstacle::new(message).with_help(help));
                 }

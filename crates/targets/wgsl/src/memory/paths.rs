@@ -180,9 +180,8 @@ impl Paths<'_, '_> {
             }
             (&Type::Matrix { rows, columns }, _) => {
                 let line = Type::Vector(Scalar::Float, columns);
-                (0..rows.into())
-                    .map(|index| further(Step::Index(Expr::int(index)), line.clone()))
-                    .collect()
+                let vector = |index| further(Step::Index(Expr::int(index)), line.clone());
+                (0..rows.into()).map(vector).collect()
             }
             _ => return None,
         })

@@ -4,7 +4,7 @@ use ir::text::Phrase;
 use ir::{Builtin, Expr, Function, LocalId, Stmt, Storage};
 use model::Memory;
 
-use super::expression::{Expressions, call};
+use super::expression::{Expressions, call, prefix};
 use crate::kernels::builtin_name;
 
 /// The local and the name in `@builtin`, if the statement declares an input of a kernel.
@@ -41,7 +41,7 @@ impl<'e> Expressions<'e> {
                 phrases.splice(1..2, [".xy", ".z"].map(|part| suffixed(self.phrase(at), part)));
             }
             Some(Storage::Resource(Memory::Texture(_))) | None => {}
-            Some(_) => phrases[0] = Phrase::Prefix("&", Box::new(self.phrase(&operands[0]))),
+            Some(_) => phrases[0] = prefix("&", self.phrase(&operands[0])),
         }
         match builtin {
             Builtin::AtomicTryExchange => suffixed(call(name, phrases), ".exchanged"),

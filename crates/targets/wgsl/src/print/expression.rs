@@ -283,7 +283,7 @@ fn enclosed(phrase: Phrase) -> Phrase {
     Phrase::Call("".into(), vec![phrase])
 }
 
-fn prefix<'p>(symbol: &'static str, operand: Phrase<'p>) -> Phrase<'p> {
+pub fn prefix<'p>(symbol: &'static str, operand: Phrase<'p>) -> Phrase<'p> {
     Phrase::Prefix(symbol, Box::new(operand))
 }
 

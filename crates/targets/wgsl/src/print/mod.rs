@@ -7,11 +7,12 @@ mod literal;
 mod statement;
 mod texture;
 
-use ir::text::{INDENT, commented, wrapped_list};
+use ir::text::{INDENT, comment, commented, wrapped_list};
 use ir::{
     Builtin, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId,
     Type,
 };
+use model::source::Capacity;
 use registry::Binding;
 
 use crate::memory::Memories;
@@ -75,10 +76,8 @@ fn body(module: &Module, function: &Function) -> String {
     printer.statements(&function.body);
     if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
     {
-        printer.line(&format!(
-            "return {}(); // Never reached.",
-            expressions.type_name(&function.result)
-        ));
+        let ty = expressions.type_name(&function.result);
+        printer.line(&format!("return {ty}(); // Never reached."));
     }
     printer.text
 }
@@ -111,13 +110,10 @@ pub fn global(
         return format!("@group({group}) @binding({binding}) {variable}");
     }
     if let Origin::Capacity(index) = program.origin(id) {
-        let capacity = &program.source.capacities[*index];
-        return format!(
-            "{}// An array length. To change it, build with -D {}=N.\nconst {name} = {};",
-            ir::text::comment(&capacity.comment, 0),
-            capacity.name,
-            capacity.default
-        );
+        let Capacity { name: own, default, comment: above, .. } =
+            &program.source.capacities[*index];
+        let usual = format!("// An array length. To change it, build with -D {own}=N.");
+        return format!("{}{usual}\nconst {name} = {default};", comment(above, 0));
     }
     let expressions = Expressions::outside_functions(module);
     match (global.storage, &global.value) {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use ir::text::{INDENT, Phrase, add_note};
-use ir::{BinaryOp, Case, Chained, Expr, Literal, LocalId, Loop, Stmt, UnaryOp};
+use ir::{BinaryOp, Case, Chained, Expr, Literal, LocalId, Loop, Stmt};
 
-use super::expression::Expressions;
+use super::expression::{Expressions, prefix};
 
 pub struct Printer<'p> {
     pub text: String,
@@ -43,10 +43,7 @@ impl<'p> Printer<'p> {
             Stmt::If(condition, then, otherwise) => self.branch("if ", condition, then, otherwise),
             Stmt::Loop(looped) => self.looped(looped),
             Stmt::DoWhile(body, condition) => {
-                let stop = Phrase::Prefix(
-                    UnaryOp::Not.symbol(),
-                    Box::new(self.expressions.phrase(condition)),
-                );
+                let stop = prefix("!", self.expressions.phrase(condition));
                 self.continuing(body, |printer| printer.line_with("break if ", &stop, ";"));
             }
             Stmt::Switch(selector, cases) => {
@@ -67,6 +64,12 @@ impl<'p> Printer<'p> {
     fn simple(&self, statement: &'p Stmt) -> (String, Option<Phrase<'p>>) {
         let expressions = self.expressions;
         let flat = |target: &'p Expr| expressions.phrase(target).flat();
+        let may_stand_alone = |value: &Expr| match value {
+            Expr::Builtin(it, _) => {
+                it.is_atomic() || expressions.typing.of(value) == ir::Type::Void
+            }
+            other => matches!(other, Expr::Call(..)),
+        };
         match statement {
             Stmt::Declare(local, None) => {
                 let local = &expressions.typing.locals[*local];
@@ -95,12 +98,7 @@ impl<'p> Printer<'p> {
             Stmt::Assign(target, None, value) => {
                 (flat(target) + " = ", Some(expressions.phrase(value)))
             }
-            Stmt::Evaluate(call @ Expr::Call(..)) => {
-                (String::new(), Some(expressions.phrase(call)))
-            }
-            Stmt::Evaluate(call @ Expr::Builtin(builtin, _))
-                if builtin.is_atomic() || expressions.typing.of(call) == ir::Type::Void =>
-            {
+            Stmt::Evaluate(call) if may_stand_alone(call) => {
                 (String::new(), Some(expressions.phrase(call)))
             }
             Stmt::Evaluate(value) => ("_ = ".into(), Some(expressions.inferred(value))),
@@ -144,22 +142,17 @@ impl<'p> Printer<'p> {
         if !crate::lower::loops::fits_header(step) {
             return self.continuing(body, |printer| printer.statements(step));
         }
-        let clause = |statements: &'p [Stmt]| match statements.first().map(|only| self.simple(only))
-        {
-            Some((before, phrase)) => {
-                before + &phrase.map(|phrase| phrase.flat()).unwrap_or_default()
-            }
-            None => String::new(),
+        let clause = |statements: &'p [Stmt]| {
+            let (before, phrase) =
+                statements.first().map(|only| self.simple(only)).unwrap_or_default();
+            before + &phrase.map(|phrase| phrase.flat()).unwrap_or_default()
         };
         let before = format!("for ({}; ", clause(start));
         let after = format!("; {}) {{", clause(step)).replace("; )", ";)");
+        let condition = condition.as_ref().map(|condition| self.expressions.phrase(condition));
         match (condition, start.is_empty() && step.is_empty()) {
-            (Some(condition), true) => {
-                self.line_with("while ", &self.expressions.phrase(condition), " {")
-            }
-            (Some(condition), false) => {
-                self.line_with(&before, &self.expressions.phrase(condition), &after)
-            }
+            (Some(condition), true) => self.line_with("while ", &condition, " {"),
+            (Some(condition), false) => self.line_with(&before, &condition, &after),
             (None, true) if ir::leaves_by(body, &Stmt::Break) => self.line("loop {"),
             // WGSL rejects a `loop` that nothing leaves, and warns of the `return` after one that only returns.
             (None, true) => self.line("while true {"),
