@@ -267,3 +267,13 @@ fn the_registry_keeps_the_users_own_words_and_reads_back() {
     let read = registry::Library::from_json(&text, wgsl::DIALECT).unwrap();
     assert_eq!(read.to_json(wgsl::DIALECT), text);
 }
+
+#[test]
+fn an_array_counts_toward_the_budget_when_its_capacity_gets_a_prefix() {
+    let project = Project::with_library(
+        "#ifndef N\n#define N 1024\n#endif\nstatic float4 big[N];\n\
+         float4 f(int i, float4 v) { big[i] = v; return big[i / 2]; }\n",
+    );
+    let build = ["wgsl", "out", "--entry", "lib.hlsl", "--capacity", "N", "--prefix", "my_"];
+    project.run(&build).exits(0).says("variables take 16384 bytes");
+}

@@ -9,6 +9,7 @@ mod limits;
 mod lower;
 mod memory;
 mod print;
+mod sizes;
 mod words;
 
 use ir::{

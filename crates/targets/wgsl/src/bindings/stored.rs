@@ -14,6 +14,8 @@ use model::options::Matrices;
 use model::{Length, Scalar};
 use passes::layout::{self, REGISTER, Spot};
 
+use crate::sizes::alignment;
+
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Access {
@@ -299,18 +301,5 @@ impl Access {
             Access::Registers { is_swapped: false } => Some(&FIRST_LANES),
             _ => None,
         }
-    }
-}
-
-/// By WGSL's rules.
-fn alignment(module: &Module, ty: &Type) -> u32 {
-    match ty.innermost() {
-        Type::Vector(_, width) | Type::Matrix { columns: width, .. } => {
-            4 * u32::from(width.next_power_of_two())
-        }
-        Type::Struct(id) => {
-            module[*id].members.iter().map(|member| alignment(module, &member.ty)).fold(4, u32::max)
-        }
-        _ => 4,
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ir::{FunctionId, Id, Program, Storage, Type};
 use model::{Memory, Opaque};
-use passes::layout::structured;
 use registry::Needs;
 
 use crate::memory::Memories;
+use crate::sizes::size;
 
 /// Each limit that a kernel can exceed, with the value that every device has.
 const SIZE_LIMITS: [(&str, u32); 3] = [
@@ -36,9 +36,7 @@ pub fn of(program: &Program, memories: &Memories, id: FunctionId) -> Option<Need
         let ty = &module[global].ty;
         let (limit, amount) = match (module[global].storage, ty) {
             // WebGPU rounds each variable up to 16 bytes.
-            (Storage::Workgroup, _) => {
-                (WORKGROUP_BYTES, extent(program, ty).0.next_multiple_of(16))
-            }
+            (Storage::Workgroup, _) => (WORKGROUP_BYTES, size(program, ty).next_multiple_of(16)),
             (Storage::Resource(Memory::Texture(_)), _) => (STORAGE_TEXTURES, 1),
             (Storage::Resource(_), _) => (STORAGE_BUFFERS, 1),
             (Storage::Uniform, _) if program.host.is_in_block(reached) => continue,
@@ -55,26 +53,4 @@ pub fn of(program: &Program, memories: &Memories, id: FunctionId) -> Option<Need
         features: features.into_iter().map(str::to_owned).collect(),
         limits: exceeded.map(|((name, _), amount)| (name.to_owned(), amount)).collect(),
     })
-}
-
-/// The size and the alignment that WGSL gives a type.
-fn extent(program: &Program, ty: &Type) -> (u32, u32) {
-    match (ty, ty.element()) {
-        (&Type::Vector(_, width), _) => {
-            (4 * u32::from(width), 4 * u32::from(width).next_power_of_two())
-        }
-        (&Type::Struct(id), _) => {
-            let (mut size, mut widest) = (0u32, 4);
-            for member in &program.module[id].members {
-                let (own, alignment) = extent(program, &member.ty);
-                (size, widest) = (size.next_multiple_of(alignment) + own, widest.max(alignment));
-            }
-            (size.max(4).next_multiple_of(widest), widest)
-        }
-        (_, Some(element)) => {
-            let (own, alignment) = extent(program, &element);
-            (own.next_multiple_of(alignment) * structured::count(program, ty), alignment)
-        }
-        _ => (4, 4),
-    }
 }

@@ -10,7 +10,7 @@ use ir::{
 };
 
 use crate::constants;
-use model::Length;
+use crate::sizes::size;
 
 const BUDGET: u32 = 8192;
 /// Chromium makes no pipeline of code that has a larger variable.
@@ -43,7 +43,7 @@ pub fn run(program: &mut Program) {
 }
 
 fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
-    match size_in_memory(program, ty) {
+    match size(program, ty) {
         ..=LARGEST_VARIABLE => Ok(()),
         bytes => Err(Obstacle::limit(format!(
             "a variable of {bytes} bytes is over Chromium's limit of {LARGEST_VARIABLE}"
@@ -62,7 +62,7 @@ pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
                 .with_help("shorten the arrays, or keep the data in a buffer or a texture")
         })
     };
-    let largest = statics(program).max_by_key(|(_, global)| size_in_memory(program, &global.ty));
+    let largest = statics(program).max_by_key(|(_, global)| size(program, &global.ty));
     let private = over("this and the library's other `static` variables", private_bytes(program));
     let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
     for (id, function) in program.module.functions.iter() {
@@ -79,9 +79,7 @@ fn statics<'p>(program: &'p Program) -> impl Iterator<Item = (GlobalId, &'p Glob
 }
 
 fn private_bytes(program: &Program) -> u32 {
-    statics(program)
-        .map(|(_, global)| size_in_memory(program, &global.ty))
-        .fold(0, u32::saturating_add)
+    statics(program).map(|(_, global)| size(program, &global.ty)).fold(0, u32::saturating_add)
 }
 
 /// The size of the locals that have no first value, and of those that `counts` accepts.
@@ -95,7 +93,7 @@ fn local_bytes(
         if let Stmt::Declare(local, value) = statement
             && (value.is_none() || counts(*local))
         {
-            bytes = bytes.saturating_add(size_in_memory(program, &function.locals[*local].ty));
+            bytes = bytes.saturating_add(size(program, &function.locals[*local].ty));
         }
     });
     bytes
@@ -154,37 +152,4 @@ fn move_tables_out(
         }
     });
     moved.into_iter().map(|(_, id)| id).collect()
-}
-
-fn size_in_memory(program: &Program, ty: &Type) -> u32 {
-    let (size, _) = size_and_alignment(program, ty);
-    size
-}
-
-fn size_and_alignment(program: &Program, ty: &Type) -> (u32, u32) {
-    let repeated = |element: &Type, count: u32| {
-        let (size, alignment) = size_and_alignment(program, element);
-        (size.next_multiple_of(alignment).saturating_mul(count), alignment)
-    };
-    match *ty {
-        Type::Vector(_, width) => (4 * u32::from(width), 4 * u32::from(width.next_power_of_two())),
-        Type::Matrix { rows, columns } => {
-            repeated(&Type::Vector(model::Scalar::Float, columns), rows.into())
-        }
-        Type::Array(ref element, Length::Fixed(length)) => repeated(element, length),
-        Type::Array(ref element, ref length) => {
-            let mut capacities = program.source.capacities.iter();
-            let capacity = capacities.find(|it| *length == Length::Capacity(it.name.clone()));
-            repeated(element, capacity.map_or(1, |it| it.default))
-        }
-        Type::Struct(id) => {
-            let members =
-                program.module[id].members.iter().map(|it| size_and_alignment(program, &it.ty));
-            let (end, widest) = members.fold((0u32, 4), |(end, widest), (size, alignment)| {
-                (end.next_multiple_of(alignment) + size, alignment.max(widest))
-            });
-            (end.next_multiple_of(widest), widest)
-        }
-        _ => (4, 4),
-    }
 }
