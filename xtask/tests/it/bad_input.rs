@@ -224,3 +224,13 @@ fn a_wrong_manifest_or_flag_is_exit_2() {
     project.write("shaderport.toml", format!("\u{feff}{}", start.replace('\n', "\r\n")));
     project.run(&["glsl"]).exits(0).says("demo.glsl");
 }
+
+#[test]
+fn the_order_of_arguments_is_warned_of_where_the_callee_has_an_intrinsics_name() {
+    let project = Project::with_library(
+        "float max(float a, float b) { return a * 10 + b; }\n\
+         float f(float i) { return max(i++, i); }\n",
+    );
+    let outcome = project.run(&BUILD).exits(0).never_says("spx_");
+    outcome.says("the order of the arguments of `max` matters").says("lib.hlsl:2:27");
+}

@@ -10,8 +10,9 @@ use model::Scalar::Bool;
 
 use super::editor::Editor;
 use super::effects::{self, Effects, Variable};
-use super::places;
 use super::sequence::Sequence;
+use super::{places, stubs};
+use crate::shard::OWN_PREFIX;
 use crate::typed::{Argument, Call, Kind, Node, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,10 +67,12 @@ pub(super) fn arguments(editor: &mut Editor, node: Node) -> Option<String> {
             .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
     };
     // The author has not written a call of one of our stubs.
-    if (0..operands.len()).any(is_evident) && !call.name.starts_with("spx_") {
+    if (0..operands.len()).any(is_evident) && call.function.and_then(stubs::operation_of).is_none()
+    {
+        let name = call.name.trim_start_matches(OWN_PREFIX);
         editor.round.warn(
             call.callee,
-            format!("the order of the arguments of `{}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left", call.name),
+            format!("the order of the arguments of `{name}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left"),
             "give each argument with a side effect a statement of its own",
         );
     }

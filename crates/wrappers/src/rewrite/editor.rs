@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use model::shard::TEMPORARY;
 
-use crate::shard::Shard;
+use crate::shard::{OWN_PREFIX, Shard};
 use crate::typed::{Kind, Node, Type};
 
 /// Returns the node's new text, which must have its type and meaning, or None to leave it.
@@ -156,7 +156,8 @@ impl<'t> Round<'t> {
 
     fn remark(&self, at: Node, message: String, help: &str) -> Remark {
         let line = self.line_at(at.span().start);
-        let word = model::source::words(at.source()).next().unwrap_or("").to_owned();
+        let word = model::source::words(at.source()).next().unwrap_or("");
+        let word = word.trim_start_matches(OWN_PREFIX).to_owned();
         Remark { line, word, message, help: help.to_owned(), is_limit: false }
     }
 }

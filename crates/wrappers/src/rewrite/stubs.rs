@@ -8,7 +8,7 @@ use model::shard::Role;
 use model::source::words;
 
 use super::editor::{Editor, Round};
-use crate::typed::{Node, Type};
+use crate::typed::{Kind, Node, Type};
 
 /// The name of a stub for an operation, which takes each parameter by value. Types are HLSL text.
 pub(super) fn operation(
@@ -45,6 +45,14 @@ fn after_name(operation: &str, parameters: &[impl Display]) -> String {
     let declared = parameters.iter().enumerate().map(|(position, ty)| format!("{ty} a{position}"));
     let marker = Role::Operation(operation.to_owned()).marker();
     format!("({}) {{ bool {marker}; for (;;) {{}} }}", Vec::from_iter(declared).join(", "))
+}
+
+/// The operation that a function stands for, if it is one of these stubs.
+pub(super) fn operation_of(function: Node) -> Option<String> {
+    let body = function.children().find(|child| child.kind() == Kind::Block)?;
+    let marker = body.children().next()?.children().next()?;
+    let Kind::Variable { name, .. } = marker.kind() else { return None };
+    if let Role::Operation(name) = Role::from_marker(name)? { Some(name) } else { None }
 }
 
 /// The name of an array whose elements stand for those of any buffer of that element type.
