@@ -17,7 +17,7 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 pub enum Class {
     #[regex(r"[A-Za-z_\u{80}-\u{10FFFF}][A-Za-z0-9_\u{80}-\u{10FFFF}]*")]
     Word,
-    /// A number. ShaderLab's `2D` counts as one too.
+    /// ShaderLab's `2D` counts as a number too.
     #[regex(r"\.?[0-9]([A-Za-z0-9_.]|[eE][+-])*")]
     Number,
     #[regex(r#""[^"\n]*""#)]
@@ -42,7 +42,7 @@ fn block_comment(lexer: &mut Lexer<Class>) -> Skip {
 pub struct Token<'a> {
     pub text: &'a str,
     pub class: Class,
-    /// Its first byte in the text.
+    /// The token starts at this byte of the text.
     pub start: usize,
     pub line: u32,
 }
@@ -112,7 +112,7 @@ pub fn spell(tokens: &[Token]) -> String {
     text
 }
 
-/// Only the line ends of the text, so that what follows keeps its line.
+/// Keeps only the line ends of the text, so that what follows keeps its line.
 pub fn line_ends(text: &str) -> String {
     text.matches('\n').collect()
 }

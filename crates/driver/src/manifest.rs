@@ -25,7 +25,7 @@ pub struct Manifest {
     pub name: String,
     pub version: Option<String>,
     pub description: Option<String>,
-    /// An SPDX expression.
+    /// The licence is an SPDX expression.
     pub license: Option<String>,
     /// The licence's text, for the archives.
     pub license_file: Option<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Manifest {
     /// The folder in which to look for an include that starts with each prefix.
     #[serde(default)]
     pub include_map: BTreeMap<String, PathBuf>,
-    /// `NAME` or `NAME=VALUE`.
+    /// Each is written `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Vec<String>,
     #[serde(rename = "hlsl-version")]
@@ -51,7 +51,7 @@ pub struct Manifest {
     pub hlsl_version: HlslVersion,
     #[serde(default)]
     pub macros: PerTarget<Macros>,
-    /// `MACRO` or `MACRO=A,B,...`.
+    /// Each is written `MACRO` or `MACRO=A,B,...`.
     #[serde(default)]
     pub switches: Vec<String>,
     #[serde(default)]
@@ -103,7 +103,7 @@ pub struct Manifest {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Part {
     pub name: String,
-    /// Files and folders. One part may list none, and then owns every file that no other part does.
+    /// It owns these files and folders. One part may list none, and then owns every other file.
     #[serde(default)]
     pub files: Vec<PathBuf>,
     #[serde(default)]

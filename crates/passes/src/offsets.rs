@@ -173,7 +173,7 @@ impl Unroller<'_> {
         Some((*counter, turns))
     }
 
-    /// One turn of a loop, with locals of its own.
+    /// Writes out one turn of a loop, with locals of its own.
     fn copy(&mut self, body: &Block, counter: LocalId, value: Literal) -> Block {
         let mut copy = ir::copy_with_own_locals(body, self.locals);
         ir::each_expr_mut(&mut copy, &mut |node| substitute(node, counter, value));

@@ -8,7 +8,7 @@ use registry::Switch;
 /// The state of a set of keywords is the index of the one that is defined.
 pub type State = Option<i32>;
 
-/// Indices into [`Space::settings`].
+/// A set of settings holds their indices in [`Space::settings`].
 pub type Settings = BTreeSet<usize>;
 
 /// Every combination of the switches' states.
@@ -151,7 +151,7 @@ fn bracketed_if(is_needed: bool, text: String) -> String {
     if is_needed { format!("({text})") } else { text }
 }
 
-/// None where the switch may be anything. GLSL ES lets no undefined macro be compared.
+/// Returns None where the switch may be anything. GLSL ES lets no undefined macro be compared.
 fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
     if !switch.keywords.is_empty() {
         return keyword_test(switch, chosen);

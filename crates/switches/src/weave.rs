@@ -11,7 +11,7 @@ use crate::space::{Settings, Space};
 /// One thing that several settings' lists hold.
 pub struct Strand<K> {
     pub key: K,
-    /// For each of those settings, its index in that list.
+    /// Gives each of those settings the thing's index in its list.
     pub places: BTreeMap<usize, usize>,
 }
 
@@ -21,7 +21,7 @@ impl<K> Strand<K> {
     }
 }
 
-/// One list from which each setting's own can be had by leaving things out.
+/// Makes one list from which each setting's own can be had by leaving things out.
 pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Strand<K>> {
     let mut strands: Vec<Strand<K>> = Vec::new();
     // The longest first: it shows the order of things that shorter lists have only one of.
@@ -119,7 +119,7 @@ pub fn write(space: &Space, runs: impl IntoIterator<Item = Run>, possible: &Sett
     text
 }
 
-/// One declaration from its text in each setting, with an `#if` around each line that differs.
+/// Writes a declaration from its text in each setting, with an `#if` around each line that differs.
 pub fn declaration(space: &Space, texts: &BTreeMap<usize, &str>) -> String {
     // Most declarations are the same in every setting.
     if let Some(first) =

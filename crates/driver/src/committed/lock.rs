@@ -31,10 +31,10 @@ pub struct Lock {
     shaderport: String,
     options: toml::Table,
     toolchain: BTreeMap<String, String>,
-    /// Digests, by path.
+    /// This and the next hold each file's digest, by its path.
     sources: BTreeMap<String, String>,
     pub committed: BTreeMap<String, String>,
-    /// Each part's declarations.
+    /// Lists the declarations of each part.
     interface: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -52,7 +52,7 @@ impl Lock {
         })
     }
 
-    /// None if the package has no lock.
+    /// Returns None if the package has no lock.
     pub fn read(package: &Package, library: &Library) -> Result<Option<Lock>> {
         let language = library.language;
         let name = file_name(language);

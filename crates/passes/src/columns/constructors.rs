@@ -65,7 +65,7 @@ fn is_same_operation(a: &Expr, b: &Expr) -> bool {
     }
 }
 
-/// For rows of one matrix, a swizzle of its column.
+/// Where all rows are of one matrix, as in `float2x2(m[1], m[0])`, swizzles its column.
 fn of_one_matrix(rows: &[&Expr], index: u8) -> Option<Expr> {
     let first = Row::of(rows[0])?;
     let position = |row: &&Expr| match Row::of(row)? {
@@ -78,7 +78,7 @@ fn of_one_matrix(rows: &[&Expr], index: u8) -> Option<Expr> {
     Some(Expr::Swizzle(Box::new(first.column(Expr::int(index.into()))), positions))
 }
 
-/// One component of a vector, where that needs no work to be repeated.
+/// Picks one component of a vector, where that needs no work to be repeated.
 pub fn component(typing: Typing, vector: &Expr, index: u8) -> Option<Expr> {
     match vector {
         Expr::Construct(Type::Vector(_, width), parts) if parts.len() == usize::from(*width) => {

@@ -156,7 +156,7 @@ fn transposed(matrix: Expr) -> Expr {
     }
 }
 
-/// `transpose(matrix)[index]`.
+/// HLSL's row `matrix[index]` is now `transpose(matrix)[index]`.
 #[derive(Clone, Copy)]
 struct Row<'e> {
     matrix: &'e Expr,

@@ -21,7 +21,7 @@ const SIZE_LIMIT: u32 = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub offset: u32,
-    /// For a bit field, its lowest bit in the word at that offset, and its width.
+    /// A bit field has its lowest bit in the word at that offset, and its width.
     pub bits: Option<[u32; 2]>,
 }
 

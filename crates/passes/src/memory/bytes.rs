@@ -7,7 +7,7 @@ use model::Scalar;
 
 use crate::layout::structured::{self, Order};
 
-/// `Raw_load3(address)`, or `Raw_load_Pair(address)`.
+/// Returns a function such as `Raw_load3(address)` or `Raw_load_Pair(address)`.
 pub(super) fn load(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
     add(program, buffer, "load", ty, |program, function| {
         function.result = ty.clone();
@@ -17,7 +17,7 @@ pub(super) fn load(program: &mut Program, buffer: GlobalId, ty: &Type) -> Functi
     })
 }
 
-/// `Raw_store3(address, value)`.
+/// Returns a function such as `Raw_store3(address, value)`.
 pub(super) fn store(program: &mut Program, buffer: GlobalId, ty: &Type) -> FunctionId {
     add(program, buffer, "store", ty, |program, function| {
         let mut pending =

@@ -13,7 +13,7 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
-    // For each function, the index and type of each parameter that became a value.
+    // For each function, this has the index and type of each parameter that became a value.
     let mut changed: HashMap<Word, Vec<(usize, Word)>> = HashMap::new();
     ir.edit_functions(|ir, function| {
         let id = ir::id_of(function);

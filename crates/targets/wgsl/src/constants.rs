@@ -44,7 +44,7 @@ pub fn is_function(module: &Module, id: GlobalId) -> bool {
         && global.value.as_ref().is_some_and(|value| needs_run_time(module, value))
 }
 
-/// For a global's value, before or after its literals are lowered.
+/// Whether a global's value is no constant to WGSL. Its literals may be lowered or not.
 pub fn needs_run_time(module: &Module, value: &Expr) -> bool {
     value.any(&|node| match node {
         Expr::Literal(Literal::Float(value)) => !value.is_finite(),

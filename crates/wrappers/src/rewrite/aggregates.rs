@@ -6,7 +6,7 @@ use crate::typed::{Kind, Node, Type};
 
 /// A number, vector, matrix or enum within a value.
 pub(super) struct Part<'t> {
-    /// Such as `.lights[1].colour`.
+    /// The path leads to the part from the whole value, as `.lights[1].colour` does.
     path: String,
     pub ty: Type<'t>,
     /// The innermost member that it is, or is an element of.

@@ -14,7 +14,7 @@ pub(super) type Rule = fn(&mut Editor, Node) -> Option<String>;
 /// A refusal or a warning.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Remark {
-    /// Of the shard, counted from 1.
+    /// The line is one of the shard's, counted from 1.
     pub line: u32,
     pub word: String,
     pub message: String,

@@ -45,7 +45,7 @@ const FIRST_LANES: Access = Access::Lanes { first: 0, bits: None };
 /// A value to be stored in a struct.
 #[derive(Clone)]
 pub struct Entry<'e> {
-    /// Its name and its declared type.
+    /// The member has the value's name and its declared type.
     pub member: Member,
     pub shape: &'e Shape,
     pub spot: Spot,
@@ -67,7 +67,7 @@ pub struct Holding {
 /// A type that holds one value and its guests.
 struct Stored {
     ty: Type,
-    /// By WGSL's rules.
+    /// This is the size that WGSL gives the type, which may exceed Direct3D's.
     size: u32,
     access: Access,
     guests: Vec<Access>,

@@ -74,7 +74,7 @@ type Found<T> = Result<T, Finding>;
 
 #[derive(Clone, Default, PartialEq)]
 struct State {
-    /// None where no thread gets.
+    /// There are no locals at a place that no thread reaches.
     locals: Option<Vec<Value>>,
     control: Control,
 }

@@ -19,7 +19,7 @@ use ir::{Expr, Function, Id, Obstacle, Program, Storage};
 
 use crate::constants;
 
-/// Lowers a helper.
+/// Lowers a helper of ours, which belongs to no declaration of the source.
 fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     run_for(program, None, function)
 }
@@ -47,7 +47,7 @@ pub fn run_for(
     let module = &program.module;
     textures::separate_operands(module, function);
     swizzles::run(module, function);
-    // After the passes that add statements to a loop's header.
+    // This must follow the passes that add statements to a loop's header.
     loops::reshape_all(module, function);
     switches::run(function);
     parameters::run(module, function);

@@ -57,7 +57,7 @@ impl Accessor<'_> {
         Some(kind)
     }
 
-    /// Such as `Motes_load_place_x`.
+    /// Names the function after its path, as in `Motes_load_place_x`.
     fn name(&self, program: &Program) -> String {
         let verb = match self.operation {
             Operation::Load => "load",

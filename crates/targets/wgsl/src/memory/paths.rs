@@ -11,7 +11,7 @@ use super::held::{self, Held};
 pub enum Step {
     Index(Expr),
     Member(usize),
-    /// A swizzle. One of several components ends its path.
+    /// A swizzle of several components ends its path.
     Lanes(Vec<u8>),
 }
 
