@@ -17,7 +17,7 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 pub enum Class {
     #[regex(r"[A-Za-z_\u{80}-\u{10FFFF}][A-Za-z0-9_\u{80}-\u{10FFFF}]*")]
     Word,
-    /// A number. ShaderLab's `2D` counts as one too.
+    /// ShaderLab's `2D` counts as a number too.
     #[regex(r"\.?[0-9]([A-Za-z0-9_.]|[eE][+-])*")]
     Number,
     #[regex(r#""[^"\n]*""#)]
@@ -42,7 +42,7 @@ fn block_comment(lexer: &mut Lexer<Class>) -> Skip {
 pub struct Token<'a> {
     pub text: &'a str,
     pub class: Class,
-    /// Its first byte in the text.
+    /// The token starts at this byte of the text.
     pub start: usize,
     pub line: u32,
 }
@@ -69,6 +69,20 @@ impl Token<'_> {
         };
         number.filter(|number| self.class == Class::Number && number.is_finite())
     }
+}
+
+/// Takes off the `(..)` or `<..>` in which an effect may put a value.
+pub fn unbracketed<'t, 'a>(value: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    match value {
+        [open, inside @ .., _] if open.is("(") || open.is("<") => inside,
+        bare => bare,
+    }
+}
+
+/// Reads tokens that are one number, with any sign, and nothing else.
+pub fn lone_number(tokens: &[Token]) -> Option<f64> {
+    let mut cursor = Cursor::new(tokens);
+    cursor.number().ok().filter(|_| cursor.rest.is_empty())
 }
 
 pub fn tokenise(text: &str) -> Vec<Token<'_>> {
@@ -98,7 +112,7 @@ pub fn spell(tokens: &[Token]) -> String {
     text
 }
 
-/// Only the line ends of the text, so that what follows keeps its line.
+/// Keeps only the line ends of the text, so that what follows keeps its line.
 pub fn line_ends(text: &str) -> String {
     text.matches('\n').collect()
 }
@@ -110,11 +124,6 @@ pub fn check_pass_count(count: usize, pass: Token) -> Result<()> {
     }
     let message = format!("the file has more passes than the limit of {PASS_LIMIT}");
     Err(pass.refusal(message).with_kind(RefusalKind::Limit))
-}
-
-fn too_deep(bracket: Token) -> Refusal {
-    let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
-    bracket.refusal(message).with_kind(RefusalKind::Limit)
 }
 
 #[derive(Clone, Copy)]
@@ -206,7 +215,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
             let token = self.take();
             depth = depth + usize::from(token.text == open) - usize::from(token.text == close);
             if depth > NESTING_LIMIT {
-                return Err(too_deep(token));
+                let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
+                return Err(token.refusal(message).with_kind(RefusalKind::Limit));
             }
         }
         Ok(Cursor { rest: &inside[..inside.len() - self.rest.len() - 1], last: opener })

@@ -25,7 +25,7 @@ pub struct Manifest {
     pub name: String,
     pub version: Option<String>,
     pub description: Option<String>,
-    /// An SPDX expression.
+    /// The licence is an SPDX expression.
     pub license: Option<String>,
     /// The licence's text, for the archives.
     pub license_file: Option<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Manifest {
     /// The folder in which to look for an include that starts with each prefix.
     #[serde(default)]
     pub include_map: BTreeMap<String, PathBuf>,
-    /// `NAME` or `NAME=VALUE`.
+    /// Each is written `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Vec<String>,
     #[serde(rename = "hlsl-version")]
@@ -51,7 +51,7 @@ pub struct Manifest {
     pub hlsl_version: HlslVersion,
     #[serde(default)]
     pub macros: PerTarget<Macros>,
-    /// `MACRO` or `MACRO=A,B,...`.
+    /// Each is written `MACRO` or `MACRO=A,B,...`.
     #[serde(default)]
     pub switches: Vec<String>,
     #[serde(default)]
@@ -103,7 +103,7 @@ pub struct Manifest {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Part {
     pub name: String,
-    /// Files and folders. One part may list none, and then owns every file that no other part does.
+    /// It owns these files and folders. One part may list none, and then owns every other file.
     #[serde(default)]
     pub files: Vec<PathBuf>,
     #[serde(default)]
@@ -265,11 +265,8 @@ impl Manifest {
         while !waiting.is_empty() {
             let placed = |name: &String| self.parts.iter().any(|part| part.name == *name);
             let Some(ready) = waiting.iter().position(|part| part.needs.iter().all(placed)) else {
-                let names: Vec<&str> = waiting.iter().map(|part| part.name.as_str()).collect();
-                return Err(format!(
-                    "the `needs` of these parts form a cycle: {}",
-                    names.join(", ")
-                ));
+                let names = Vec::from_iter(waiting.iter().map(|it| it.name.as_str())).join(", ");
+                return Err(format!("the `needs` of these parts form a cycle: {names}"));
             };
             self.parts.push(waiting.remove(ready));
         }

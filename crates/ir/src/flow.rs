@@ -30,9 +30,7 @@ pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
     body.iter().any(|statement| match statement {
         Stmt::Loop(_) | Stmt::DoWhile(..) => false,
         Stmt::Switch(..) if *jump == Stmt::Break => false,
-        _ => {
-            statement == jump || statement.blocks().into_iter().any(|inner| leaves_by(inner, jump))
-        }
+        _ => statement == jump || statement.blocks().any(|inner| leaves_by(inner, jump)),
     })
 }
 

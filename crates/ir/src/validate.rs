@@ -85,7 +85,7 @@ impl Validator<'_> {
                 self.leave(&looped.start);
                 Ok(())
             }
-            other => other.blocks().into_iter().try_for_each(|inner| self.block(inner)),
+            other => other.blocks().try_for_each(|inner| self.block(inner)),
         }
     }
 

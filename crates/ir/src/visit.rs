@@ -80,8 +80,8 @@ impl<E, L: Iterator<Item = E>> Iterator for Children<E, L> {
     }
 }
 
-walks!(children, expressions, inner, iter,);
-walks!(children_mut, expressions_mut, inner_mut, iter_mut, mut);
+walks!(children, expressions, blocks, iter,);
+walks!(children_mut, expressions_mut, blocks_mut, iter_mut, mut);
 
 impl Expr {
     /// Visits the expression, then all inside it.
@@ -140,7 +140,7 @@ impl Function {
 pub fn each_stmt<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Stmt)) {
     for statement in block {
         visit(statement);
-        statement.inner().for_each(|inner| each_stmt(inner, visit));
+        statement.blocks().for_each(|inner| each_stmt(inner, visit));
     }
 }
 
@@ -154,14 +154,14 @@ pub fn each_expr<'s>(block: &'s [Stmt], visit: &mut impl FnMut(&'s Expr)) {
 pub fn each_expr_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Expr)) {
     for statement in block {
         statement.expressions_mut().for_each(|expression| expression.each_mut(visit));
-        statement.inner_mut().for_each(|inner| each_expr_mut(inner, visit));
+        statement.blocks_mut().for_each(|inner| each_expr_mut(inner, visit));
     }
 }
 
 /// Visits every block, inner ones first.
 pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
     for statement in block.iter_mut() {
-        statement.inner_mut().for_each(|inner| each_block_mut(inner, visit));
+        statement.blocks_mut().for_each(|inner| each_block_mut(inner, visit));
     }
     visit(block);
 }
@@ -184,13 +184,4 @@ pub fn copy_with_own_locals(block: &[Stmt], locals: &mut Vec<Local>) -> Block {
         }
     });
     copy
-}
-
-impl Stmt {
-    pub fn blocks(&self) -> Vec<&Block> {
-        self.inner().collect()
-    }
-    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
-        self.inner_mut().collect()
-    }
 }

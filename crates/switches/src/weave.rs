@@ -11,7 +11,7 @@ use crate::space::{Settings, Space};
 /// One thing that several settings' lists hold.
 pub struct Strand<K> {
     pub key: K,
-    /// For each of those settings, its index in that list.
+    /// Gives each of those settings the thing's index in its list.
     pub places: BTreeMap<usize, usize>,
 }
 
@@ -21,7 +21,7 @@ impl<K> Strand<K> {
     }
 }
 
-/// One list from which each setting's own can be had by leaving things out.
+/// Makes one list from which each setting's own can be had by leaving things out.
 pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Strand<K>> {
     let mut strands: Vec<Strand<K>> = Vec::new();
     // The longest first: it shows the order of things that shorter lists have only one of.
@@ -38,10 +38,8 @@ pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Stra
                 if tag == DiffTag::Equal {
                     strands[start + offset].places.insert(setting, index);
                 } else {
-                    strands.push(Strand {
-                        key: list[index].clone(),
-                        places: [(setting, index)].into(),
-                    });
+                    let (key, places) = (list[index].clone(), [(setting, index)].into());
+                    strands.push(Strand { key, places });
                 }
             }
         }
@@ -69,6 +67,25 @@ fn order_alternatives<K>(strands: &mut [Strand<K>]) {
 pub struct Run {
     pub text: String,
     pub settings: Settings,
+}
+
+/// Adds a declaration, given its text in each setting that has it, and returns the run for it.
+pub fn add_declaration<'r>(
+    space: &Space,
+    runs: &'r mut Vec<Run>,
+    texts: &BTreeMap<usize, &str>,
+    follows_gap: bool,
+) -> &'r Run {
+    let settings: Settings = texts.keys().copied().collect();
+    // An empty line is placed so that it does not split an `#if`. Two alternatives have none between them.
+    let gap = match runs.last().map(|before| &before.settings) {
+        _ if !follows_gap => None,
+        Some(before) if before.is_disjoint(&settings) => None,
+        Some(before) if *before == settings => Some(settings.clone()),
+        _ => Some(space.all()),
+    };
+    runs.extend(gap.map(|settings| Run { text: "\n".to_owned(), settings }));
+    runs.push_mut(Run { text: declaration(space, texts), settings })
 }
 
 /// The text of runs, for a place that only the `possible` settings reach.
@@ -102,7 +119,7 @@ pub fn write(space: &Space, runs: impl IntoIterator<Item = Run>, possible: &Sett
     text
 }
 
-/// One declaration from its text in each setting, with an `#if` around each line that differs.
+/// Writes a declaration from its text in each setting, with an `#if` around each line that differs.
 pub fn declaration(space: &Space, texts: &BTreeMap<usize, &str>) -> String {
     // Most declarations are the same in every setting.
     if let Some(first) =

@@ -110,7 +110,7 @@ fn may_enter(
     access: &Access,
 ) -> bool {
     let runs_once = !matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..));
-    if !runs_once || statement.blocks().iter().any(|inner| mentions(inner, local) > 0) {
+    if !runs_once || statement.blocks().any(|inner| mentions(inner, local) > 0) {
         return may_repeat(module, value)
             && !access.conflicts_with(&module.block_access(std::slice::from_ref(statement)));
     }

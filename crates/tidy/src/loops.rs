@@ -71,7 +71,7 @@ fn is_loop(statement: &Stmt) -> bool {
 fn continues_after(block: &Block, step: Option<&Stmt>) -> bool {
     block.iter().enumerate().all(|(index, statement)| match statement {
         Stmt::Continue => step.is_some() && block[..index].last() == step,
-        other => is_loop(other) || other.blocks().iter().all(|inner| continues_after(inner, step)),
+        other => is_loop(other) || other.blocks().all(|inner| continues_after(inner, step)),
     })
 }
 
@@ -79,7 +79,7 @@ fn continues_after(block: &Block, step: Option<&Stmt>) -> bool {
 fn recover_step(looped: &mut Loop) {
     fn remove_copies(block: &mut Block) {
         for statement in block.iter_mut().filter(|statement| !is_loop(statement)) {
-            statement.blocks_mut().into_iter().for_each(remove_copies);
+            statement.blocks_mut().for_each(remove_copies);
         }
         if let Some(index) = block.iter().position(|statement| *statement == Stmt::Continue) {
             block.remove(index - 1);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, Function, Global, Kind, Origin, Storage, words};
+use model::source::{File, Function, Kind, Origin, words};
 
 use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
@@ -119,12 +119,7 @@ impl<'a> Chunks<'_, 'a> {
         let mut mentioned: HashSet<&str> =
             roots.into_iter().flatten().flat_map(|root| words(root)).collect();
         for (index, chunk) in self.parsed.chunks.iter().enumerate() {
-            let is_uniform = |&item: &usize| {
-                matches!(
-                    self.parsed.items[item].kind,
-                    Kind::Global(Global { storage: Storage::Uniform, .. })
-                )
-            };
+            let is_uniform = |&item: &usize| self.parsed.items[item].is_uniform();
             // What could not be read declares nothing, and stays for dxc to explain.
             let stays =
                 roots.is_none() || chunk.declares.is_empty() || chunk.items.iter().any(is_uniform);

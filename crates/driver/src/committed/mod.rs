@@ -37,14 +37,9 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     // Blessing is the cure for a damaged lock.
     let recorded = Lock::read(package, &translation.library).ok().flatten();
     for File { name, path, built } in &parts {
-        let digest = recorded.as_ref().and_then(|lock| lock.committed.get(name));
-        output::keep_if_foreign(
-            context,
-            package,
-            path,
-            built.as_bytes(),
-            digest.map(String::as_str),
-        )?;
+        let digest =
+            recorded.as_ref().and_then(|lock| lock.committed.get(name)).map(String::as_str);
+        output::keep_if_foreign(context, package, path, built.as_bytes(), digest)?;
     }
     let mut files: Vec<_> = parts.iter().map(|part| (part.path.clone(), part.built)).collect();
     files.push((package.root.join(lock_name(language)), &lock));
@@ -130,18 +125,14 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     if problems.is_empty() {
         context.say(format!("the committed {language} is current: {method}"));
         if !same_toolchain {
-            context.say(format!(
-                "`shaderport {} --bless` would refresh the text",
-                language.extension()
-            ));
+            let command = language.extension();
+            context.say(format!("`shaderport {command} --bless` would refresh the text"));
         }
         return Ok(());
     }
     print!("{diffs}");
-    bail!(
-        "the committed {language} is not current ({method}):\n  {}\n{remedy}",
-        problems.join("\n  ")
-    )
+    let problems = problems.join("\n  ");
+    bail!("the committed {language} is not current ({method}):\n  {problems}\n{remedy}")
 }
 
 /// Warns of each committed file that is not what an archive of this translation would hold.

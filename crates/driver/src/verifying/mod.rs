@@ -148,7 +148,7 @@ pub fn languages(context: &Context, package: &Package) -> Result<Vec<Language>> 
         return Ok(declared);
     }
     let is_wanted = |it: &Language| {
-        backends::of(*it).has_kernels || manifest.keep_going && declared.contains(it)
+        backends::of(*it).offers.kernels || manifest.keep_going && declared.contains(it)
     };
     Ok(Language::ALL.into_iter().filter(is_wanted).collect())
 }
@@ -161,6 +161,14 @@ pub fn write_pictures(report: &mut Report, folder: &Path) -> Result<()> {
         files::replace_all(&[(path, &picture.png)])?;
     }
     Ok(())
+}
+
+/// Merges reports into one, in which each function has its worst verdict.
+fn worst_of(reports: Vec<Report>) -> Option<Report> {
+    reports.into_iter().reduce(|mut worst, report| {
+        worst.keep_worst(report);
+        worst
+    })
 }
 
 /// Puts a consumer's `#define` lines before the parts, and after each complete shader's `#version`.

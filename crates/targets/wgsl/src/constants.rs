@@ -28,46 +28,11 @@ pub fn keeps_constant(module: &Module, node: &Expr) -> bool {
 
 /// Whether a global's value may hold this node. WGSL allows more than naga does.
 pub fn folds(node: &Expr) -> bool {
-    use Builtin::*;
     match node {
-        Expr::Builtin(builtin, _) => matches!(
-            builtin,
-            Radians
-                | Degrees
-                | Sin
-                | Cos
-                | Tan
-                | Asin
-                | Acos
-                | Atan
-                | Atan2
-                | Pow
-                | Exp
-                | Exp2
-                | Log
-                | Log2
-                | Sqrt
-                | Rsqrt
-                | Abs
-                | Sign
-                | Floor
-                | Ceil
-                | Trunc
-                | Round
-                | Frac
-                | Fmod
-                | Remainder
-                | Min
-                | Max
-                | Clamp
-                | Step
-                | Select
-                | Length
-                | Distance
-                | Dot
-                | Cross
-                | Normalize
-        ),
+        Expr::Builtin(Builtin::Round | Builtin::Fmod | Builtin::Remainder | Builtin::Select, _) => {
+            true
+        }
+        Expr::Builtin(builtin, _) => builtin.is_folded_everywhere(),
         _ => true,
     }
 }
@@ -79,7 +44,7 @@ pub fn is_function(module: &Module, id: GlobalId) -> bool {
         && global.value.as_ref().is_some_and(|value| needs_run_time(module, value))
 }
 
-/// For a global's value, before or after its literals are lowered.
+/// Whether a global's value is no constant to WGSL. Its literals may be lowered or not.
 pub fn needs_run_time(module: &Module, value: &Expr) -> bool {
     value.any(&|node| match node {
         Expr::Literal(Literal::Float(value)) => !value.is_finite(),

@@ -25,8 +25,7 @@ fn depth_of_block(block: &[Stmt]) -> usize {
 }
 
 fn depth(statement: &Stmt) -> usize {
-    let deepest =
-        || statement.blocks().into_iter().map(|inner| depth_of_block(inner)).max().unwrap_or(0);
+    let deepest = || statement.blocks().map(|inner| depth_of_block(inner)).max().unwrap_or(0);
     1 + match statement {
         Stmt::If(_, then, otherwise) if let [chained @ Stmt::If(..)] = &otherwise[..] => {
             depth_of_block(then).max(depth(chained))

@@ -81,9 +81,6 @@ const LOOKUP_LIMIT: u32 = 10_000;
 impl Scan<'_> {
     /// Lists the uniforms of `whole`, which still has the host's unused declarations. It needs the capacities.
     pub fn add_uniforms(&mut self, whole: Preprocessed) {
-        if !self.source.items.iter().any(|item| is_uniform(&item.kind)) {
-            return;
-        }
         let packing = whole.packing.clone();
         let Ok(tokens) = whole.into_tokens() else { return };
         let parsed = declarations::parse(&tokens);
@@ -91,7 +88,7 @@ impl Scan<'_> {
         let capacities = source.capacities.iter().map(|it| (it.name.as_str(), it.default));
         let resolver = Resolver::new(&tokens, &parsed, capacities.collect(), packing);
         let items = source.items.iter().enumerate();
-        let items = items.filter(|(_, item)| is_uniform(&item.kind) || is_plain_struct(item));
+        let items = items.filter(|(_, item)| item.is_uniform() || is_plain_struct(item));
         let items: HashMap<String, ItemId> =
             items.map(|(id, item)| (item.qualified_name(), id)).collect();
         let structs = parsed.items.iter().enumerate().filter(|(_, item)| is_plain_struct(item));
@@ -113,10 +110,6 @@ impl Scan<'_> {
 
 fn is_plain_struct(item: &Item) -> bool {
     matches!(item.kind, Kind::Struct(_)) && item.template.is_empty()
-}
-
-fn is_uniform(kind: &Kind) -> bool {
-    matches!(kind, Kind::Global(Global { storage: Storage::Uniform, .. }))
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
@@ -163,7 +156,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn uniform(&self, typed: &Typed, items: &HashMap<String, ItemId>) -> Option<Uniform> {
         let Role::Global(id) = typed.role else { return None };
-        let item = Some(&self.parsed.items[id]).filter(|item| is_uniform(&item.kind))?;
+        let item = Some(&self.parsed.items[id]).filter(|item| item.is_uniform())?;
         let name = item.qualified_name();
         let buffer = self.parsed.syntax[id].buffer.as_ref();
         let mut cbuffer = buffer

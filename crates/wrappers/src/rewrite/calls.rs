@@ -10,8 +10,9 @@ use model::Scalar::Bool;
 
 use super::editor::Editor;
 use super::effects::{self, Effects, Variable};
-use super::places;
 use super::sequence::Sequence;
+use super::{places, stubs};
+use crate::shard::OWN_PREFIX;
 use crate::typed::{Argument, Call, Kind, Node, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +31,7 @@ struct Operand<'c, 't> {
     effects: Effects<'t>,
 }
 
-pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Option<String> {
+pub(super) fn arguments(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call()?;
     let operands = operands(editor, &call);
     let object = call.object.map(|object| places::finding(editor, object)).unwrap_or_default();
@@ -66,17 +67,19 @@ pub(super) fn arguments<'t>(editor: &mut Editor<'_, 't>, node: Node<'t>) -> Opti
             .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
     };
     // The author has not written a call of one of our stubs.
-    if (0..operands.len()).any(is_evident) && !call.name.starts_with("spx_") {
+    if (0..operands.len()).any(is_evident) && call.function.and_then(stubs::operation_of).is_none()
+    {
+        let name = call.name.trim_start_matches(OWN_PREFIX);
         editor.round.warn(
             call.callee,
-            format!("the order of the arguments of `{}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left", call.name),
+            format!("the order of the arguments of `{name}` matters, and HLSL leaves it open: the translation follows dxc's DXIL, which goes from right to left"),
             "give each argument with a side effect a statement of its own",
         );
     }
     Some(in_order(editor, node, &call, &operands, &is_timed))
 }
 
-fn operands<'c, 't>(editor: &Editor<'_, 't>, call: &'c Call<'t>) -> Vec<Operand<'c, 't>> {
+fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<Operand<'c, 't>> {
     let mut in_place: Vec<Variable> = Vec::new();
     let mut operands = Vec::new();
     for argument in
@@ -165,11 +168,11 @@ fn returns_out_of_order(operands: &[Operand]) -> bool {
 }
 
 /// `is_timed` says of each operand whether it must be evaluated in its turn.
-fn in_order<'t>(
-    editor: &mut Editor<'_, 't>,
-    node: Node<'t>,
-    call: &Call<'t>,
-    operands: &[Operand<'_, 't>],
+fn in_order(
+    editor: &mut Editor,
+    node: Node,
+    call: &Call,
+    operands: &[Operand],
     is_timed: &[bool],
 ) -> String {
     let mut sequence = Sequence::new(node);

@@ -32,11 +32,8 @@ fn row_of(program: &mut Program, inner: &Type) -> Type {
     if !program.module.has(id) {
         let mut elements = inner.clone();
         wrap(program, &mut elements);
-        let row = Struct {
-            name: "row".to_owned(),
-            members: vec![Member::new("elements", None, elements)],
-        };
-        program.module.structs.insert(id, row);
+        let members = vec![Member::new("elements", None, elements)];
+        program.module.structs.insert(id, Struct { name: "row".to_owned(), members });
     }
     Type::Struct(id)
 }
@@ -51,10 +48,8 @@ fn unwrap_declaration(program: &mut Program, before: &Module, after: &mut Module
     match id {
         Id::Function(id) => {
             let (function, typing) = (&mut after[id], before.typing(&before[id].locals));
-            ir::each_block_mut(&mut function.body, &mut |block| {
-                let expressions =
-                    block.iter_mut().flat_map(|statement| statement.expressions_mut());
-                expressions.for_each(|expression| unwrap(program, expression, typing));
+            ir::each_stmt_mut(&mut function.body, &mut |statement| {
+                statement.expressions_mut().for_each(|value| unwrap(program, value, typing))
             });
             function.defaults.iter_mut().for_each(|value| unwrap(program, value, typing));
         }
@@ -74,7 +69,7 @@ fn unwrap(program: &mut Program, expression: &mut Expr, typing: Typing) {
                 *element = Expr::Construct(row_of(program, inner), vec![element.take()]);
             }
         }
-        _ if yields_row => *expression = Expr::Member(Box::new(expression.take()), 0),
+        _ if yields_row => *expression = expression.take().member(0),
         _ => {}
     }
 }

@@ -12,9 +12,9 @@ use ir::{GlobalId, Holder, Member, Module, Origin, Piece, Program, Struct, Struc
 use model::memory::{Matrix, Shape};
 use model::options::Matrices;
 use model::{Length, Scalar};
-use passes::layout::{self, REGISTER, Rules, Spot};
+use passes::layout::{self, REGISTER, Spot};
 
-const RULES: Rules = Rules::Constant;
+use crate::sizes::alignment;
 
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ const FIRST_LANES: Access = Access::Lanes { first: 0, bits: None };
 /// A value to be stored in a struct.
 #[derive(Clone)]
 pub struct Entry<'e> {
-    /// Its name and its declared type.
+    /// The member has the value's name and its declared type.
     pub member: Member,
     pub shape: &'e Shape,
     pub spot: Spot,
@@ -67,7 +67,7 @@ pub struct Holding {
 /// A type that holds one value and its guests.
 struct Stored {
     ty: Type,
-    /// By WGSL's rules.
+    /// This is the size that WGSL gives the type, which may exceed Direct3D's.
     size: u32,
     access: Access,
     guests: Vec<Access>,
@@ -86,8 +86,8 @@ impl Holding {
             let offset = entry.spot.offset;
             // Bit fields share a word in the same way.
             let end = match layout::starts_register(entry.shape) {
-                true => offset + RULES.stride(entry.shape),
-                false => offset + RULES.size(entry.shape),
+                true => offset + layout::stride(entry.shape),
+                false => offset + layout::size(entry.shape),
             };
             let guests;
             (guests, rest) =
@@ -183,15 +183,13 @@ fn store(
 ) -> Stored {
     let mut stored = match (shape, ty) {
         (Shape::Array(element, Some(count)), Type::Array(inner, length)) => {
-            let guests = moved(guests, (count - 1) * RULES.stride(element));
-            let Stored { ty, access, guests, .. } =
-                store(program, element, inner, None, &guests, true);
-            let ty = Type::Array(Box::new(ty), length.clone());
+            let guests = moved(guests, (count - 1) * layout::stride(element));
+            let each = store(program, element, inner, None, &guests, true);
             Stored {
-                ty,
-                size: RULES.stride(shape),
-                access: Access::Each(Box::new(access)),
-                guests: in_last(*count, guests),
+                ty: Type::Array(Box::new(each.ty), length.clone()),
+                size: layout::stride(shape),
+                access: Access::Each(Box::new(each.access)),
+                guests: in_last(*count, each.guests),
             }
         }
         (Shape::Struct(..), &Type::Struct(id)) => {
@@ -252,23 +250,16 @@ fn structure(
     guests: &[Entry],
     fills_register: bool,
 ) -> Stored {
-    let Shape::Struct(_, fields) = shape else { unreachable!("it is a struct's shape") };
-    let (spots, declared) = (RULES.spots(fields), program.module[id].members.clone());
-    let entry = |member: &Member| {
-        let index = layout::field_of(fields, member).expect("the shape fits the type");
-        Entry {
-            member: member.clone(),
-            shape: &fields[index].shape,
-            spot: spots[index],
-            uniform: None,
-        }
-    };
-    let entries = Vec::from_iter(declared.iter().map(entry).chain(guests.iter().cloned()));
+    let declared = program.module[id].members.clone();
+    let members = layout::members(&program.module, shape, &Type::Struct(id)).into_iter();
+    let own =
+        members.map(|(it, shape, spot)| Entry { member: it.clone(), shape, spot, uniform: None });
+    let entries = Vec::from_iter(own.chain(guests.iter().cloned()));
     let mut holding = Holding::of(program, &entries);
     let alignments = holding.members.iter().map(|member| alignment(&program.module, &member.ty));
     let mut size = holding.last.1.next_multiple_of(alignments.fold(4, u32::max));
-    if fills_register && size != RULES.stride(shape) {
-        size = RULES.stride(shape);
+    if fills_register && size != layout::stride(shape) {
+        size = layout::stride(shape);
         holding.extend_to(size);
     }
     let is_plain = |(index, access): (usize, &Access)| {
@@ -310,18 +301,5 @@ impl Access {
             Access::Registers { is_swapped: false } => Some(&FIRST_LANES),
             _ => None,
         }
-    }
-}
-
-/// By WGSL's rules.
-fn alignment(module: &Module, ty: &Type) -> u32 {
-    match ty.innermost() {
-        Type::Vector(_, width) | Type::Matrix { columns: width, .. } => {
-            4 * u32::from(width.next_power_of_two())
-        }
-        Type::Struct(id) => {
-            module[*id].members.iter().map(|member| alignment(module, &member.ty)).fold(4, u32::max)
-        }
-        _ => 4,
     }
 }

@@ -10,7 +10,7 @@ use ir::{
 };
 
 use crate::constants;
-use model::Length;
+use crate::sizes::size;
 
 const BUDGET: u32 = 8192;
 /// Chromium makes no pipeline of code that has a larger variable.
@@ -22,39 +22,28 @@ pub fn run(program: &mut Program) {
         tables.extend(unwritten_statics(program));
         tables.iter().for_each(|&id| program.module[id].storage = Storage::Constant);
     }
-    for id in program.module.ids().into_iter().filter_map(Id::function) {
-        let Some(mut function) = program.module.functions.remove(id) else { continue };
-        if local_bytes(program, &function, |_| true) > BUDGET {
-            tables.extend(move_tables_out(program, id, &mut function));
-        }
-        let mut uses_table = false;
-        if !tables.is_empty() {
-            ir::each_expr(&function.body, &mut |node| {
-                uses_table |= matches!(node, Expr::Global(id) if tables.contains(id))
-            });
+    program.edit_functions(|program, id, function| {
+        if local_bytes(program, function, |_| true) > BUDGET {
+            tables.extend(move_tables_out(program, id, function));
         }
         // What is computed from a table's element may now be a constant that WGSL rejects.
-        let outcome = uses_table.then(|| super::run_time::run(program, &mut function, &super::run));
-        let outcome = outcome.unwrap_or(Ok(())).and_then(|()| {
-            let mut outcome = Ok(());
-            ir::each_stmt(&function.body, &mut |statement| {
-                if let (Stmt::Declare(local, _), Ok(())) = (statement, &outcome) {
-                    outcome = check_size(program, &function.locals[*local].ty);
-                }
-            });
-            outcome
-        });
-        program.module.functions.insert(id, function);
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
-    let checked = statics(program).map(|(id, global)| (id, check_size(program, &global.ty)));
-    for (id, outcome) in Vec::from_iter(checked) {
-        outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
-    }
+        let reads_table = |node: &Expr| matches!(node, Expr::Global(id) if tables.contains(id));
+        if !tables.is_empty() && ir::any_expr(&function.body, &reads_table) {
+            super::run_time::run(program, function, &super::run)?;
+        }
+        let mut locals = function.declared_locals().into_iter();
+        locals.try_for_each(|local| check_size(program, &function.locals[local].ty))
+    });
+    program.refuse_failing(|program, id| match id {
+        Id::Global(id) if program.module[id].storage == Storage::Static => {
+            check_size(program, &program.module[id].ty)
+        }
+        _ => Ok(()),
+    });
 }
 
 fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
-    match size_in_memory(program, ty) {
+    match size(program, ty) {
         ..=LARGEST_VARIABLE => Ok(()),
         bytes => Err(Obstacle::limit(format!(
             "a variable of {bytes} bytes is over Chromium's limit of {LARGEST_VARIABLE}"
@@ -73,16 +62,11 @@ pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
                 .with_help("shorten the arrays, or keep the data in a buffer or a texture")
         })
     };
-    let largest = statics(program).max_by_key(|(_, global)| size_in_memory(program, &global.ty));
+    let largest = statics(program).max_by_key(|(_, global)| size(program, &global.ty));
     let private = over("this and the library's other `static` variables", private_bytes(program));
     let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
     for (id, function) in program.module.functions.iter() {
-        let mut assigned = HashSet::new();
-        program.module.each_written(&function.body, &mut |path| {
-            if let Expr::Local(local) = path.root() {
-                assigned.insert(*local);
-            }
-        });
+        let assigned = program.module.written_locals(&function.body);
         // A `let` is a value, and no variable.
         let bytes = local_bytes(program, function, |local| assigned.contains(&local));
         found.extend(over("this function's variables", bytes).map(|it| (id.into(), it)));
@@ -95,9 +79,7 @@ fn statics<'p>(program: &'p Program) -> impl Iterator<Item = (GlobalId, &'p Glob
 }
 
 fn private_bytes(program: &Program) -> u32 {
-    statics(program)
-        .map(|(_, global)| size_in_memory(program, &global.ty))
-        .fold(0, u32::saturating_add)
+    statics(program).map(|(_, global)| size(program, &global.ty)).fold(0, u32::saturating_add)
 }
 
 /// The size of the locals that have no first value, and of those that `counts` accepts.
@@ -111,7 +93,7 @@ fn local_bytes(
         if let Stmt::Declare(local, value) = statement
             && (value.is_none() || counts(*local))
         {
-            bytes = bytes.saturating_add(size_in_memory(program, &function.locals[*local].ty));
+            bytes = bytes.saturating_add(size(program, &function.locals[*local].ty));
         }
     });
     bytes
@@ -144,23 +126,19 @@ fn move_tables_out(
     owner: FunctionId,
     function: &mut Function,
 ) -> Vec<GlobalId> {
-    let (written, mut moved) = (program.module.block_access(&function.body).writes, Vec::new());
+    let (written, mut moved) = (program.module.written_locals(&function.body), Vec::new());
     ir::each_block_mut(&mut function.body, &mut |block| {
         block.retain_mut(|statement| {
             let Stmt::Declare(local, Some(value)) = statement else { return true };
             let ir::Local { name, ty, .. } = function.locals[*local].clone();
-            if written.contains(&ir::Place::Local(*local)) || !is_table(program, &ty, value) {
+            if written.contains(local) || !is_table(program, &ty, value) {
                 return true;
             }
             let name = if name.is_empty() { "table".to_owned() } else { name };
             // The function's own static locals are numbered from 0, so these count down from the top.
             let number = usize::MAX - *local;
-            let origin = Origin::StaticLocal {
-                function: owner.into(),
-                number,
-                name: name.clone(),
-                is_flag: false,
-            };
+            let (function, is_flag) = (owner.into(), false);
+            let origin = Origin::StaticLocal { function, number, name: name.clone(), is_flag };
             let id = program.global_id(origin);
             let table = Global { name, ty, storage: Storage::Constant, value: Some(value.take()) };
             program.module.globals.insert(id, table);
@@ -174,37 +152,4 @@ fn move_tables_out(
         }
     });
     moved.into_iter().map(|(_, id)| id).collect()
-}
-
-fn size_in_memory(program: &Program, ty: &Type) -> u32 {
-    let (size, _) = size_and_alignment(program, ty);
-    size
-}
-
-fn size_and_alignment(program: &Program, ty: &Type) -> (u32, u32) {
-    let repeated = |element: &Type, count: u32| {
-        let (size, alignment) = size_and_alignment(program, element);
-        (size.next_multiple_of(alignment).saturating_mul(count), alignment)
-    };
-    match *ty {
-        Type::Vector(_, width) => (4 * u32::from(width), 4 * u32::from(width.next_power_of_two())),
-        Type::Matrix { rows, columns } => {
-            repeated(&Type::Vector(model::Scalar::Float, columns), rows.into())
-        }
-        Type::Array(ref element, Length::Fixed(length)) => repeated(element, length),
-        Type::Array(ref element, ref length) => {
-            let mut capacities = program.source.capacities.iter();
-            let capacity = capacities.find(|it| *length == Length::Capacity(it.name.clone()));
-            repeated(element, capacity.map_or(1, |it| it.default))
-        }
-        Type::Struct(id) => {
-            let members =
-                program.module[id].members.iter().map(|it| size_and_alignment(program, &it.ty));
-            let (end, widest) = members.fold((0u32, 4), |(end, widest), (size, alignment)| {
-                (end.next_multiple_of(alignment) + size, alignment.max(widest))
-            });
-            (end.next_multiple_of(widest), widest)
-        }
-        _ => (4, 4),
-    }
 }

@@ -6,22 +6,21 @@
 use std::collections::HashMap;
 
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, LocalId, Module, Stmt, Storage};
-use model::Memory;
+use model::{Memory, Scalar};
 
 use super::paths::Step;
 
 /// An index that is known to be below a buffer's length.
-pub type Guard = (Expr, GlobalId);
+pub type InRange = (Expr, GlobalId);
 
 pub struct Bounds {
-    is_checked: bool,
-    /// Whether each local may change once it has a value.
-    is_variable: Vec<bool>,
-    is_unsigned: Vec<bool>,
+    pub is_checked: bool,
+    /// Whether each local is unsigned, and keeps its first value.
+    is_fixed: Vec<bool>,
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
     /// What holds at the statement that is being lowered.
-    guards: Vec<Guard>,
+    pub guards: Vec<InRange>,
 }
 
 impl Bounds {
@@ -48,15 +47,9 @@ impl Bounds {
                 lengths.extend(module.memory(&operands[0]).map(|buffer| (*local, buffer)));
             }
         });
-        let is_variable = writes.iter().map(|&count| count > 0).collect();
-        let is_unsigned = (function.locals.iter())
-            .map(|local| local.ty.scalar() == Some(model::Scalar::Uint))
-            .collect();
-        Bounds { is_checked, is_variable, is_unsigned, lengths, guards: Vec::new() }
-    }
-
-    pub fn is_checked(&self) -> bool {
-        self.is_checked
+        let is_unsigned = function.locals.iter().map(|it| it.ty.scalar() == Some(Scalar::Uint));
+        let is_fixed = is_unsigned.zip(writes).map(|(it, writes)| it && writes == 0).collect();
+        Bounds { is_checked, is_fixed, lengths, guards: Vec::new() }
     }
 
     pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
@@ -64,16 +57,17 @@ impl Bounds {
         else {
             return false;
         };
-        let is_guarded = |(guarded, buffer): &Guard| guarded == index.plain() && *buffer == global;
+        let is_guarded =
+            |(guarded, buffer): &InRange| guarded == index.plain() && *buffer == global;
         let is_inside = matches!(kind, Memory::Elements { .. })
             && (index.is_zero() || self.guards.iter().any(is_guarded));
         self.is_checked && !is_inside
     }
 
     /// What holds in each block of a statement, and what holds after it.
-    pub fn guards(&self, statement: &Stmt) -> (Vec<Vec<Guard>>, Vec<Guard>) {
+    pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<InRange>>, Vec<InRange>) {
         let Stmt::If(condition, then, _) = statement else {
-            return (vec![Vec::new(); statement.blocks().len()], Vec::new());
+            return (vec![Vec::new(); statement.blocks().count()], Vec::new());
         };
         let [holds, fails] = [true, false].map(|truth| self.implied(condition, truth));
         let leaves = ir::last_code(then).is_some_and(ir::always_jumps);
@@ -81,7 +75,7 @@ impl Bounds {
         (vec![holds, fails], after)
     }
 
-    fn implied(&self, condition: &Expr, truth: bool) -> Vec<Guard> {
+    fn implied(&self, condition: &Expr, truth: bool) -> Vec<InRange> {
         let Expr::Binary(op, left, right) = condition.plain() else { return Vec::new() };
         let (index, length) = match (op, truth) {
             (BinaryOp::And, true) | (BinaryOp::Or, false) => {
@@ -92,7 +86,7 @@ impl Bounds {
             _ => return Vec::new(),
         };
         let is_fixed = !index.any(&|node| match node {
-            Expr::Local(local) => self.is_variable[*local] || !self.is_unsigned[*local],
+            Expr::Local(local) => !self.is_fixed[*local],
             other => !matches!(other, Expr::Swizzle(..) | Expr::Binary(..) | Expr::Literal(_)),
         });
         match length.plain() {
@@ -101,18 +95,5 @@ impl Bounds {
             }
             _ => Vec::new(),
         }
-    }
-
-    pub fn assume(&mut self, guards: Vec<Guard>) {
-        self.guards.extend(guards);
-    }
-
-    /// A mark for [`forget`](Bounds::forget).
-    pub fn depth(&self) -> usize {
-        self.guards.len()
-    }
-
-    pub fn forget(&mut self, depth: usize) {
-        self.guards.truncate(depth);
     }
 }

@@ -16,6 +16,11 @@ pub struct Expressions<'e> {
 }
 
 impl<'e> Expressions<'e> {
+    /// Prints what has no locals, such as a global's value.
+    pub fn outside_functions(module: &'e ir::Module) -> Self {
+        Expressions { typing: module.typing(&[]), pointers: &[] }
+    }
+
     pub fn type_name(&self, ty: &Type) -> String {
         self.typing.module.spelled(ty).wgsl()
     }
@@ -251,7 +256,7 @@ fn is_saturation(node: &Expr) -> bool {
     let Expr::Builtin(Builtin::Clamp, arguments) = node else { return false };
     let is = |bound: &Expr, value: f32| {
         let scalar = if let Expr::Splat(_, scalar) = bound { &**scalar } else { bound };
-        *scalar.plain() == Expr::Literal(Literal::Float(value))
+        *scalar.plain() == Expr::float(value)
     };
     is(&arguments[1], 0.0) && is(&arguments[2], 1.0)
 }
@@ -278,7 +283,7 @@ fn enclosed(phrase: Phrase) -> Phrase {
     Phrase::Call("".into(), vec![phrase])
 }
 
-fn prefix<'p>(symbol: &'static str, operand: Phrase<'p>) -> Phrase<'p> {
+pub fn prefix<'p>(symbol: &'static str, operand: Phrase<'p>) -> Phrase<'p> {
     Phrase::Prefix(symbol, Box::new(operand))
 }
 

@@ -7,26 +7,23 @@ mod literal;
 mod statement;
 mod texture;
 
-use ir::text::{INDENT, commented, wrapped_list};
+use ir::text::{INDENT, comment, commented, wrapped_list};
 use ir::{
-    Expr, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId, Type,
+    Builtin, Function, GlobalId, LocalId, Module, Origin, Parameter, Program, Storage, StructId,
+    Type,
 };
+use model::source::Capacity;
 use registry::Binding;
 
 use crate::memory::Memories;
 use crate::{constants, kernels};
 pub use entry::entry_point;
-use expression::Expressions;
-pub use expression::spelling;
+pub use expression::{Expressions, spelling};
 use statement::Printer;
 
 pub fn signature(module: &Module, function: &Function) -> String {
-    format!(
-        "fn {}({}){}",
-        function.name,
-        parameters(module, function).join(", "),
-        result(module, function)
-    )
+    let parameters = parameters(module, function).join(", ");
+    format!("fn {}({parameters}){}", function.name, result(module, function))
 }
 
 fn parameters(module: &Module, function: &Function) -> Vec<String> {
@@ -55,17 +52,15 @@ fn result(module: &Module, function: &Function) -> String {
 
 pub fn function(module: &Module, function: &Function) -> String {
     // HLSL allows derivatives and the operations of waves under any branch.
-    let mut attributes = Vec::new();
-    attributes.extend(
-        needs_neighbours(function).then(|| "@diagnostic(off, derivative_uniformity)".into()),
-    );
-    attributes.extend(
-        kernels::has_waves(function).then(|| "@diagnostic(off, subgroup_uniformity)".into()),
-    );
-    attributes.extend(
-        Expressions { typing: module.typing(&function.locals), pointers: &[] }.stage(function),
-    );
-    let attributes = String::from_iter(attributes.into_iter().map(|line: String| line + "\n"));
+    let mut attributes = String::new();
+    if kernels::needs_neighbours(function) {
+        attributes += "@diagnostic(off, derivative_uniformity)\n";
+    }
+    if function.has_builtin(Builtin::is_wave) {
+        attributes += "@diagnostic(off, subgroup_uniformity)\n";
+    }
+    let expressions = Expressions { typing: module.typing(&function.locals), pointers: &[] };
+    attributes.extend(expressions.stage(function).map(|line| line + "\n"));
     let head = wrapped_list(&format!("fn {}(", function.name), &parameters(module, function));
     format!("{attributes}{head}){} {{\n{}}}", result(module, function), body(module, function))
 }
@@ -74,34 +69,17 @@ pub fn function(module: &Module, function: &Function) -> String {
 fn body(module: &Module, function: &Function) -> String {
     let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
     let pointers: Vec<LocalId> = outputs.map(|parameter| parameter.local).collect();
-    let mut assigned = Vec::new();
-    module.each_written(&function.body, &mut |path| {
-        if let Expr::Local(local) = path.root() {
-            assigned.push(*local);
-        }
-    });
+    let assigned = module.written_locals(&function.body);
     let expressions = Expressions { typing: module.typing(&function.locals), pointers: &pointers };
     let mut printer =
         Printer { text: String::new(), indent: INDENT, expressions, assigned: &assigned };
     printer.statements(&function.body);
     if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
     {
-        printer.line(&format!(
-            "return {}(); // Never reached.",
-            expressions.type_name(&function.result)
-        ));
+        let ty = expressions.type_name(&function.result);
+        printer.line(&format!("return {ty}(); // Never reached."));
     }
     printer.text
-}
-
-pub fn needs_neighbours(function: &Function) -> bool {
-    let mut found = false;
-    ir::each_expr(&function.body, &mut |node| match node {
-        Expr::Builtin(builtin, _) => found |= builtin.is_derivative(),
-        Expr::Texture(read) => found |= read.needs_neighbours(),
-        _ => {}
-    });
-    found
 }
 
 pub fn structure(module: &Module, id: StructId, type_of: impl Fn(usize) -> String) -> String {
@@ -132,15 +110,12 @@ pub fn global(
         return format!("@group({group}) @binding({binding}) {variable}");
     }
     if let Origin::Capacity(index) = program.origin(id) {
-        let capacity = &program.source.capacities[*index];
-        return format!(
-            "{}// An array length. To change it, build with -D {}=N.\nconst {name} = {};",
-            ir::text::comment(&capacity.comment, 0),
-            capacity.name,
-            capacity.default
-        );
+        let Capacity { name: own, default, comment: above, .. } =
+            &program.source.capacities[*index];
+        let usual = format!("// An array length. To change it, build with -D {own}=N.");
+        return format!("{}{usual}\nconst {name} = {default};", comment(above, 0));
     }
-    let expressions = Expressions { typing: module.typing(&[]), pointers: &[] };
+    let expressions = Expressions::outside_functions(module);
     match (global.storage, &global.value) {
         (Storage::Constant, Some(value)) if constants::is_function(module, id) => {
             let body = expressions.phrase(value).between("return ", ";", INDENT);
