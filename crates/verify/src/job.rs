@@ -65,8 +65,9 @@ fn matches_any(patterns: &[NamePattern], function: &Function) -> bool {
     patterns.iter().any(|pattern| pattern.matches(&function.hlsl_name))
 }
 
+/// A function goes by its name in HLSL and by its name in the target.
 fn is_selected(function: &Function, filters: &[String]) -> bool {
-    filters.is_empty() || filters.iter().any(|filter| is_named(function, filter))
+    passes([&function.hlsl_name].into_iter().chain(&function.target_name), filters)
 }
 
 /// Whether the filters select any function or program of the library.
@@ -77,16 +78,11 @@ pub fn selects_any(library: &Library, filters: &[String]) -> bool {
 
 /// A program goes by its own name and by those of its two functions.
 pub(crate) fn is_selected_program(program: &registry::Program, filters: &[String]) -> bool {
-    let names = [&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name];
-    filters.is_empty()
-        || filters.iter().any(|filter| names.iter().any(|name| name.contains(filter)))
+    passes([&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name], filters)
 }
 
-fn is_named(function: &Function, filter: &str) -> bool {
-    [Some(&function.hlsl_name), function.target_name.as_ref()]
-        .iter()
-        .flatten()
-        .any(|name| name.contains(filter))
+fn passes<'n>(names: impl IntoIterator<Item = &'n String>, filters: &[String]) -> bool {
+    filters.is_empty() || names.into_iter().any(|name| filters.iter().any(|it| name.contains(it)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -34,6 +34,32 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     Kind::lexer(text).spanned().map(token).collect()
 }
 
+/// Returns the part of the text that these tokens cover. There must be at least one.
+pub fn span_of(tokens: &[Token]) -> Range<usize> {
+    tokens[0].span.start..tokens[tokens.len() - 1].span.end
+}
+
+/// Finds each place where the text has these tokens in a row, and gives their spans.
+pub fn phrases<const N: usize>(text: &str, wanted: [&str; N]) -> Vec<[Range<usize>; N]> {
+    let tokens = tokens(text);
+    let found = tokens.array_windows().filter(|run| run.iter().map(|it| it.text).eq(wanted));
+    found.map(|run| run.clone().map(|it| it.span)).collect()
+}
+
+/// Returns the index of the `)` that closes the `(` with which the tokens start.
+pub fn closing(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().position(|token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        depth == 0
+    })
+}
+
+/// Returns an HLSL name without its namespaces.
+pub fn unqualified(name: &str) -> &str {
+    name.rsplit("::").next().unwrap_or(name)
+}
+
 /// The two points on which the targets' declarations differ.
 pub trait Syntax {
     /// Whether the `}` that matches a `{` after these tokens ends the declaration, with no `;`.

@@ -4,7 +4,7 @@ use model::{Direction, Scalar, Type};
 
 use super::dialect::Dialect;
 use crate::plan::buffer::Stores;
-use crate::plan::{Case, Role, Shape, Slot};
+use crate::plan::{Case, Role, Shape, Slot, placed};
 
 /// Where a value's words come from, or go to.
 #[derive(Clone, Copy)]
@@ -56,18 +56,13 @@ impl<'a> Body<'a> {
                 Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
                 Role::Static => variable = dialect.global(slot),
                 Role::Kept => variable = "true".to_owned(),
-                Role::Uniform
-                    if dialect.loads_uniforms()
-                        && let Some(stores) = &slot.stored =>
-                {
-                    self.fill_buffer(&dialect.global(slot), stores, at)
+                Role::Uniform if dialect.loads_uniforms() => {
+                    let place = dialect.global(slot);
+                    match &slot.stored {
+                        Some(stores) => self.fill_buffer(&place, stores, at),
+                        None => self.transfer_slot(Transfer::Load, slot, &place, at),
+                    }
                 }
-                Role::Uniform if dialect.loads_uniforms() => self.transfer(
-                    Transfer::Load,
-                    &slot.shape,
-                    &dialect.global(slot),
-                    &at.to_string(),
-                ),
                 Role::Uniform | Role::Step => {}
             }
             variables.push(variable);
@@ -145,14 +140,12 @@ impl<'a> Body<'a> {
                 self.line("} }");
             }
             Shape::Struct(fields) => {
-                let mut offset = 0;
-                for field in fields {
+                for (field, offset) in placed(fields) {
                     if !field.hlsl.is_empty() {
                         self.hlsl_integer.clone_from(&field.narrowing.hlsl_enum);
                     }
                     let place = format!("{place}{}", self.dialect.member(field));
                     self.transfer(how, &field.shape, &place, &format!("{at} + {offset}"));
-                    offset += field.shape.words();
                 }
             }
         }
@@ -184,12 +177,9 @@ impl<'a> Body<'a> {
         self.line(match how {
             Transfer::Load | Transfer::Fill | Transfer::Scatter => {
                 let is_integer = matches!(scalar, Scalar::Int | Scalar::Uint);
-                let cast = self
-                    .hlsl_integer
-                    .as_deref()
-                    .filter(|_| is_integer)
-                    .map(|ty| self.dialect.cast(ty));
-                format!("{place} = {}{ty}({});", cast.unwrap_or_default(), lanes.join(", "))
+                let hlsl_type = self.hlsl_integer.as_deref().filter(|_| is_integer);
+                let cast = hlsl_type.map(|ty| self.dialect.cast(ty)).unwrap_or_default();
+                format!("{place} = {cast}{ty}({});", lanes.join(", "))
             }
             Transfer::Store | Transfer::Gather => {
                 format!("{{ {} {} }}", self.dialect.read_leaf(&ty, place), lanes.join(" "))

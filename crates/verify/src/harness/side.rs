@@ -62,10 +62,12 @@ pub enum Fault {
 
 impl Fault {
     /// Text that the browser rejects is wrong. Any other fault says nothing about it.
+    pub fn verdict(&self) -> Verdict {
+        if matches!(self, Fault::Rejected { .. }) { Verdict::Differs } else { Verdict::Unchecked }
+    }
+
     pub fn finding(&self, function: &Function) -> Finding {
-        let is_wrong = matches!(self, Fault::Rejected { .. });
-        let verdict = if is_wrong { Verdict::Differs } else { Verdict::Unchecked };
-        Finding::new(function, verdict, self.to_string())
+        Finding::new(function, self.verdict(), self.to_string())
     }
 }
 

@@ -2,8 +2,7 @@
 
 use model::Scalar;
 
-use crate::harness::Gap;
-use crate::harness::PARTED;
+use crate::harness::{Gap, PARTED};
 use crate::plan::{Case, value_of};
 use crate::report::Verdict;
 
@@ -19,6 +18,33 @@ const WRONG_SHARE: f64 = 0.002;
 const JUMP_SHARE: f64 = 0.05;
 /// A verdict needs this share of the samples to have had a result.
 const COMPARED_SHARE: f64 = 1.0 / 32.0;
+
+/// How one number of a kernel's memory or of a picture fared, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Agreement {
+    /// The HLSL's number is contested, is not finite, or changes visibly with the last bit of a float.
+    Undefined,
+    Exact,
+    Close,
+    Fails,
+}
+
+impl Agreement {
+    /// Grades a number that is off by `error`, where other roundings move the HLSL's by `spread`. It may be
+    /// off by the share `granted` of `scale`, or by the share `tolerance` and twice the spread. An integer
+    /// has a `scale` of zero.
+    pub fn of(error: f64, spread: f64, scale: f64, [granted, tolerance]: [f64; 2]) -> Agreement {
+        if error <= granted * scale {
+            Agreement::Close
+        } else if scale > 0.0 && spread > VISIBLE * scale {
+            Agreement::Undefined
+        } else if error <= tolerance * scale + 2.0 * spread {
+            Agreement::Close
+        } else {
+            Agreement::Fails
+        }
+    }
+}
 
 /// How one sample fared, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

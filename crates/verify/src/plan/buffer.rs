@@ -6,7 +6,7 @@
 use model::{Scalar, Type};
 use registry::{Library, Numbers, Placement, Struct};
 
-use super::shape::Shape;
+use super::shape::{Shape, placed};
 
 /// An array longer than this is filled by a loop. No vector or matrix is.
 const UNROLLED: u32 = 4;
@@ -70,12 +70,7 @@ fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)
         Shape::Matrix { columns, by_columns: false, .. } => run(&[usize::from(*columns), 1]),
         Shape::Array(element, _) => runs(element, first, &[outer, &[element.words()]].concat()),
         Shape::Struct(fields) => {
-            let (mut all, mut next) = (Vec::new(), first);
-            for field in fields {
-                all.extend(runs(&field.shape, next, outer));
-                next += field.shape.words();
-            }
-            all
+            placed(fields).flat_map(|(field, at)| runs(&field.shape, first + at, outer)).collect()
         }
     }
 }

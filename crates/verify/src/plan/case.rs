@@ -7,6 +7,7 @@ use registry::{Function, Library, Status};
 use runners::gpu;
 
 use super::input::Input;
+use super::shape::Number;
 use super::slots::{Role, Slot, Values};
 use crate::job::Job;
 use crate::settings::{Range, Tolerance};
@@ -73,35 +74,18 @@ impl<'a> Case<'a> {
         }
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for slot in &values.slots {
-            slot.shape.leaves(
-                &slot.name,
-                &slot.narrowing,
-                &mut |path, narrowing, scalar, width| {
-                    let range = match slot.role {
-                        Role::Step => Some(STEPS),
-                        _ => job
-                            .settings
-                            .range(&function.hlsl_name, path)
-                            .or(narrowing.range(scalar)),
-                    };
-                    for lane in 0..width {
-                        if slot.is_input() {
-                            let path = path.to_owned();
-                            inputs.push(Input {
-                                path,
-                                scalar,
-                                lane,
-                                width,
-                                range,
-                                role: slot.role,
-                            });
-                        }
-                        if slot.is_output() {
-                            outputs.push(scalar);
-                        }
-                    }
-                },
-            );
+            for Number { path, narrowing, scalar, lane, width, .. } in slot.numbers() {
+                let range = match slot.role {
+                    Role::Step => Some(STEPS),
+                    _ => job.settings.range(&function.hlsl_name, &path).or(narrowing.range(scalar)),
+                };
+                if slot.is_input() {
+                    inputs.push(Input { path, scalar, lane, width, range, role: slot.role });
+                }
+                if slot.is_output() {
+                    outputs.push(scalar);
+                }
+            }
         }
         if outputs.is_empty() && !function.is_extern {
             return Err("it has no result to compare".to_owned());

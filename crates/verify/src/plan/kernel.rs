@@ -5,6 +5,7 @@ use registry::{Function, MemoryKind, Numbers, Uniform};
 use runners::texture::Shape;
 
 use super::slots::Values;
+use super::texture::shape_of;
 use crate::job::Job;
 
 /// The most groups of one dispatch.
@@ -24,11 +25,11 @@ pub struct Storage<'a> {
     pub uniform: &'a Uniform,
     pub memory: &'a registry::Memory,
     /// Each word of one element or texel.
-    pub fields: Vec<Field>,
+    pub fields: Vec<StoredWord>,
 }
 
 #[derive(Clone)]
-pub struct Field {
+pub struct StoredWord {
     /// The members that lead to it, such as `.place`.
     pub path: String,
     /// Padding counts as `uint`.
@@ -59,7 +60,7 @@ impl<'a> Kernel<'a> {
 
 impl<'a> Storage<'a> {
     fn new(uniform: &'a Uniform, memory: &'a registry::Memory) -> Storage<'a> {
-        let unnamed = |scalar| Field { path: String::new(), scalar };
+        let unnamed = |scalar| StoredWord { path: String::new(), scalar };
         let mut fields = match &memory.format {
             Some(format) => vec![unnamed(scalar_of(memory)); channels(format).len()],
             None => vec![unnamed(Scalar::Uint); memory.stride.unwrap_or(4) as usize / 4],
@@ -67,7 +68,7 @@ impl<'a> Storage<'a> {
         for numbers in &memory.numbers {
             for byte in numbers.offsets() {
                 let scalar = numbers.ty.scalar().unwrap_or(Scalar::Uint);
-                fields[byte as usize / 4] = Field { path: member_path(numbers), scalar };
+                fields[byte as usize / 4] = StoredWord { path: member_path(numbers), scalar };
             }
         }
         Storage { uniform, memory, fields }
@@ -80,14 +81,10 @@ impl<'a> Storage<'a> {
 
     /// A texture's shape.
     pub fn shape(&self) -> Option<Shape> {
-        let Type::Opaque(Opaque::Memory(model::Memory::Texture(shape))) = self.uniform.ty else {
-            return None;
-        };
-        Some(match shape {
-            model::Shape::D3 => Shape::Volume,
-            shape if shape.has_layers() => Shape::Layers,
-            _ => Shape::Flat,
-        })
+        match self.uniform.ty {
+            Type::Opaque(Opaque::Memory(model::Memory::Texture(shape))) => Some(shape_of(shape)),
+            _ => None,
+        }
     }
 
     /// The format that holds one element or texel with 32 bits a channel, so that it rounds nothing.

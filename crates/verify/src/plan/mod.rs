@@ -24,7 +24,7 @@ pub use kernel::{Kernel, Storage, wide_format};
 pub use samples::Sampler;
 pub use scenes::{SCENES, SIZE, Scene, Subject};
 pub use setups::{SETUPS, Setup};
-pub use shape::{Field, Shape};
+pub use shape::{Field, Shape, placed};
 pub use slots::{Role, Slot, Values};
 pub use texture::{Resource, sampler};
 pub use upload::{Piece, pieces, uniform_buffers};

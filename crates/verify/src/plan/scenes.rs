@@ -7,8 +7,9 @@ use runners::drawing::{Attribute, Drawing, Interface};
 use runners::texture::Texel;
 
 use super::seed::seeded;
-use super::shape::Shape;
+use super::shape::Number;
 use super::slots::{Slot, Values};
+use super::texture::texel_of;
 use crate::job::Job;
 use crate::settings::Range;
 
@@ -40,17 +41,10 @@ pub struct Scene {
 impl<'a> Subject<'a> {
     /// The error says why the program cannot be drawn.
     pub fn of(job: &Job<'a>, program: &'a Program) -> Result<Subject<'a>, String> {
-        let texel = |port: &Port| match port.ty.scalar() {
-            Some(Scalar::Int) => Texel::Int,
-            Some(Scalar::Uint) => Texel::Uint,
-            _ => Texel::Float,
-        };
+        let texel = |port: &Port| texel_of(port.ty.scalar().unwrap_or(Scalar::Float));
         let attribute = |port: &Port| {
-            Some(Attribute {
-                location: port.location?,
-                component: texel(port),
-                width: port.ty.width()?.into(),
-            })
+            let (location, width) = (port.location?, port.ty.width()?.into());
+            Some(Attribute { location, component: texel(port), width })
         };
         let mut targets = Vec::new();
         for location in 0..program.outputs.iter().filter(|it| it.location.is_some()).count() as u32
@@ -122,13 +116,9 @@ impl<'a> Subject<'a> {
             nudge(word, kind == Texel::Float);
         }
         for (slot, words) in self.values.slots.iter().zip(&mut scene.uniforms) {
-            let mut words = words.iter_mut();
-            slot.shape.leaves("", &slot.narrowing, &mut |_, _, scalar, width| {
-                words
-                    .by_ref()
-                    .take(width.into())
-                    .for_each(|word| nudge(word, scalar == Scalar::Float))
-            });
+            for (number, word) in slot.numbers().iter().zip(words) {
+                nudge(word, number.scalar == Scalar::Float);
+            }
         }
         scene
     }
@@ -197,36 +187,18 @@ impl Stager<'_> {
         let mut defaults = property.iter().filter(|_| is_plain).flat_map(|it| &it.default);
         let offered = property.and_then(|it| it.range).filter(|_| self.number.is_multiple_of(2));
         let scale = (self.number >= SCENES).then(|| SCALES[rng.usize(..SCALES.len())]);
-        let mut matrix_words = near_identity(&slot.shape).into_iter();
-        slot.shape.leaves(&slot.name, &slot.narrowing, &mut |path, narrowing, scalar, width| {
-            for _ in 0..width {
-                let near =
-                    matrix_words.next().flatten().map(|it| Range { low: it - 0.2, high: it + 0.2 });
-                let default = defaults.next().map(|&it| Range { low: it, high: it });
-                let offered = offered.map(|[a, b]| Range { low: a.min(b), high: a.max(b) });
-                let fitting = narrowing.bits.and(narrowing.range(scalar));
-                let scaled =
-                    scale.filter(|_| scalar == Scalar::Float).map(|high| Range { low: 0.0, high });
-                let range =
-                    self.stated_range(path).or(fitting).or(default).or(offered).or(near).or(scaled);
-                words.push(self.word(scalar, range, &mut rng));
-            }
-        });
+        for Number { path, narrowing, scalar, in_identity, .. } in slot.numbers() {
+            // Matrices that are near the identity keep the triangles in view.
+            let near = in_identity.map(|it| Range { low: it - 0.2, high: it + 0.2 });
+            let default = defaults.next().map(|&it| Range { low: it, high: it });
+            let offered = offered.map(|[a, b]| Range { low: a.min(b), high: a.max(b) });
+            let fitting = narrowing.bits.and(narrowing.range(scalar));
+            let scaled =
+                scale.filter(|_| scalar == Scalar::Float).map(|high| Range { low: 0.0, high });
+            let range =
+                self.stated_range(&path).or(fitting).or(default).or(offered).or(near).or(scaled);
+            words.push(self.word(scalar, range, &mut rng));
+        }
         words
-    }
-}
-
-/// For each word that is in a matrix, the identity's element there. Such matrices keep the
-/// triangles in view.
-fn near_identity(shape: &Shape) -> Vec<Option<f64>> {
-    match shape {
-        Shape::Leaf(_, width) => vec![None; usize::from(*width)],
-        &Shape::Matrix { rows, columns, .. } => {
-            (0..rows * columns).map(|at| Some(f64::from(at / columns == at % columns))).collect()
-        }
-        Shape::Array(element, length) => near_identity(element).repeat(*length),
-        Shape::Struct(fields) => {
-            fields.iter().flat_map(|field| near_identity(&field.shape)).collect()
-        }
     }
 }

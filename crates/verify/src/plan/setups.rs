@@ -8,6 +8,7 @@ use runners::texture::Shape;
 
 use super::kernel::{Kernel, Storage};
 use super::seed::seeded;
+use super::shape::Number;
 use super::slots::Slot;
 use crate::job::Job;
 
@@ -132,15 +133,13 @@ impl Seeder<'_> {
     fn uniform(&self, slot: &Slot) -> Vec<u32> {
         let (mut rng, mut words) = (self.rng(&slot.name), Vec::new());
         let floats = if self.number % 4 == 1 { Floats::Signed } else { Floats::Unit };
-        slot.shape.leaves(&slot.name, &slot.narrowing, &mut |path, narrowing, scalar, width| {
-            let range = self.job.settings.range(self.kernel, path).or(narrowing.range(scalar));
-            for _ in 0..width {
-                words.push(match range {
-                    Some(range) => range.word(scalar, &mut rng),
-                    None => self.word(scalar, (STYLES[self.number].2, floats), [0, 1], &mut rng),
-                });
-            }
-        });
+        for Number { path, narrowing, scalar, .. } in slot.numbers() {
+            let range = self.job.settings.range(self.kernel, &path).or(narrowing.range(scalar));
+            words.push(match range {
+                Some(range) => range.word(scalar, &mut rng),
+                None => self.word(scalar, (STYLES[self.number].2, floats), [0, 1], &mut rng),
+            });
+        }
         words
     }
 

@@ -1,5 +1,7 @@
 //! A value as a run of 32-bit words, and the way to each word in both languages.
 
+use std::mem::replace;
+
 use model::options::Matrices;
 use model::{Length, Scalar, Type};
 use registry::Library;
@@ -30,12 +32,31 @@ pub struct Field {
     pub narrowing: Narrowing,
 }
 
+/// Pairs each field with the index of its first word in the struct.
+pub fn placed(fields: &[Field]) -> impl Iterator<Item = (&Field, usize)> {
+    fields.iter().scan(0, |next, field| Some((field, replace(next, *next + field.shape.words()))))
+}
+
 /// What HLSL says of an integer that the target knows as a whole one.
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     pub hlsl_enum: Option<String>,
     /// The width of a bit field.
     pub bits: Option<u32>,
+}
+
+/// One word of a value.
+#[derive(Clone)]
+pub struct Number<'s> {
+    /// The path names the value and the members that lead to the number. It has no indices.
+    pub path: String,
+    pub narrowing: &'s Narrowing,
+    pub scalar: Scalar,
+    /// This is its place in a vector or a matrix's row of `width`.
+    pub lane: u8,
+    pub width: u8,
+    /// If it is in a matrix, this is the identity's element in its place.
+    pub in_identity: Option<f64>,
 }
 
 impl Narrowing {
@@ -73,14 +94,13 @@ impl Shape {
             }
             Type::Struct(name) => {
                 let fields = library.struct_named(name)?.members.iter().map(|member| {
+                    let narrowing =
+                        Narrowing { hlsl_enum: member.hlsl_enum.clone(), bits: member.bits };
                     Some(Field {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
                         target: format!(".{}", member.target_name),
                         shape: Shape::of(&member.ty, library, matrices)?,
-                        narrowing: Narrowing {
-                            hlsl_enum: member.hlsl_enum.clone(),
-                            bits: member.bits,
-                        },
+                        narrowing,
                     })
                 });
                 // ES 3.00 has no empty struct, so the GLSL has a filler that HLSL cannot reach.
@@ -102,11 +122,6 @@ impl Shape {
         }
     }
 
-    /// A matrix as the array of its rows.
-    fn of_rows(rows: u8, columns: u8) -> Shape {
-        Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into())
-    }
-
     pub fn words(&self) -> usize {
         match self {
             Shape::Leaf(_, width) => usize::from(*width),
@@ -126,27 +141,36 @@ impl Shape {
         }
     }
 
-    /// Calls `visit` for each scalar or vector in order, with its path, which has no indices.
-    pub fn leaves(
-        &self,
-        path: &str,
-        narrowing: &Narrowing,
-        visit: &mut impl FnMut(&str, &Narrowing, Scalar, u8),
-    ) {
-        match self {
-            Shape::Leaf(scalar, width) => visit(path, narrowing, *scalar, *width),
-            &Shape::Matrix { rows, columns, .. } => {
-                Shape::of_rows(rows, columns).leaves(path, narrowing, visit)
+    /// Lists the value's numbers in order. `path` and `narrowing` are those of the whole value.
+    pub fn numbers<'s>(&'s self, path: &str, narrowing: &'s Narrowing) -> Vec<Number<'s>> {
+        let number = |scalar, lane, width, in_identity| Number {
+            path: path.to_owned(),
+            narrowing,
+            scalar,
+            lane,
+            width,
+            in_identity,
+        };
+        match *self {
+            Shape::Leaf(scalar, width) => {
+                (0..width).map(|lane| number(scalar, lane, width, None)).collect()
             }
-            Shape::Array(element, length) => {
-                (0..*length).for_each(|_| element.leaves(path, narrowing, visit))
+            Shape::Matrix { rows, columns, .. } => (0..rows * columns)
+                .map(|at| (at / columns, at % columns))
+                .map(|(row, lane)| {
+                    number(Scalar::Float, lane, columns, Some(f64::from(row == lane)))
+                })
+                .collect(),
+            Shape::Array(ref element, length) => {
+                vec![element.numbers(path, narrowing); length].concat()
             }
-            Shape::Struct(fields) => {
-                for field in fields {
+            Shape::Struct(ref fields) => {
+                let of_field = |field: &'s Field| {
                     let narrowing =
                         if field.hlsl.is_empty() { narrowing } else { &field.narrowing };
-                    field.shape.leaves(&format!("{path}{}", field.hlsl), narrowing, visit);
-                }
+                    field.shape.numbers(&format!("{path}{}", field.hlsl), narrowing)
+                };
+                fields.iter().flat_map(of_field).collect()
             }
         }
     }
@@ -171,7 +195,9 @@ impl Shape {
                     words.take(usize::from(*width)).map(|word| show_word(*scalar, word)).collect();
                 if *width == 1 { shown.concat() } else { format!("({})", shown.join(", ")) }
             }
-            &Shape::Matrix { rows, columns, .. } => Shape::of_rows(rows, columns).show(words),
+            &Shape::Matrix { rows, columns, .. } => {
+                Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into()).show(words)
+            }
             Shape::Array(element, length) => {
                 let shown: Vec<_> = (0..*length).map(|_| element.show(words)).collect();
                 let runs = shown.chunk_by(|a, b| a == b).map(|run| match run.len() {

@@ -4,9 +4,11 @@ use model::options::Matrices;
 use model::{Direction, Type};
 use registry::{Constant, Library, Parameter, Uniform};
 
-use super::shape::{Narrowing, Shape};
+use super::buffer::{Stores, stores};
+use super::shape::{Narrowing, Number, Shape};
 use super::texture::Resource;
 use crate::job::Job;
+use crate::tokens::unqualified;
 
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub struct Slot {
     pub shape: Shape,
     pub narrowing: Narrowing,
     /// If it is a uniform in a buffer, how it gets there. Then `target_name` is the buffer's.
-    pub stored: Option<super::buffer::Stores>,
+    pub stored: Option<Stores>,
     /// Its type in HLSL, with any array dimensions.
     pub hlsl_type: String,
     /// Its type in the target.
@@ -62,16 +64,14 @@ pub struct Values {
 impl Slot {
     /// Returns None for a type that is not made of numbers, such as a texture.
     pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
-        let shape = Shape::of(ty, job.library(), job.matrices)?;
-        let (name, (target_name, hlsl_type, narrowing)) = (name.to_owned(), Default::default());
         let mut slot = Slot {
-            name,
-            target_name,
+            name: name.to_owned(),
+            target_name: String::new(),
             role,
-            shape,
-            narrowing,
+            shape: Shape::of(ty, job.library(), job.matrices)?,
+            narrowing: Narrowing::default(),
             stored: None,
-            hlsl_type,
+            hlsl_type: String::new(),
             ty: ty.clone(),
         };
         if job.transposed && job.matrices == Matrices::Rows {
@@ -90,6 +90,10 @@ impl Slot {
         if let Type::Matrix { rows, columns } = ty {
             std::mem::swap(rows, columns);
         }
+    }
+
+    pub fn numbers(&self) -> Vec<Number<'_>> {
+        self.shape.numbers(&self.name, &self.narrowing)
     }
 
     pub fn is_input(&self) -> bool {
@@ -198,7 +202,7 @@ impl Values {
             let (name, variable) =
                 (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {
-                let bare = name.rsplit("::").next().unwrap_or(name);
+                let bare = unqualified(name);
                 let mut resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
                 // GLSL has two uniforms for a texture that is both compared with and read.
                 let is_compared = job.library().uniforms.iter().any(|other| {
@@ -213,9 +217,7 @@ impl Values {
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
             {
                 let stored = placement.map(|placement| {
-                    let stores =
-                        super::buffer::stores(&job.translation.library, &slot.shape, placement);
-                    stores.expect(
+                    stores(job.library(), &slot.shape, placement).expect(
                         "the buffer's struct has a scalar wherever the registry has a number",
                     )
                 });

@@ -39,17 +39,11 @@ impl Resource {
     /// `name` and `seed` choose the contents.
     pub fn new(ty: Opaque, hlsl_type: &str, name: &str, seed: u64) -> Resource {
         let contents = ty.texture().map(|texture| Contents {
-            shape: match texture.shape {
-                model::Shape::D3 => Shape::Volume,
-                model::Shape::Cube => Shape::Cube,
-                shape if shape.has_layers() => Shape::Layers,
-                _ => Shape::Flat,
-            },
-            texel: match texture.texel {
-                _ if ty.compares() || matches!(ty, Opaque::Depth(_)) => Texel::Depth,
-                Scalar::Int => Texel::Int,
-                Scalar::Uint => Texel::Uint,
-                Scalar::Float | Scalar::Bool => Texel::Float,
+            shape: shape_of(texture.shape),
+            texel: if ty.compares() || matches!(ty, Opaque::Depth(_)) {
+                Texel::Depth
+            } else {
+                texel_of(texture.texel)
             },
             is_line: hlsl_type.contains("1D"),
             mirrors_depth: false,
@@ -62,6 +56,23 @@ impl Resource {
     pub fn bound(&self) -> gpu::Resource {
         let texture = self.contents.map(|contents| gpu::Resource::Texture(contents.texture()));
         texture.unwrap_or_else(|| sampler(self.ty.compares()))
+    }
+}
+
+pub fn shape_of(shape: model::Shape) -> Shape {
+    match shape {
+        model::Shape::D3 => Shape::Volume,
+        model::Shape::Cube => Shape::Cube,
+        shape if shape.has_layers() => Shape::Layers,
+        _ => Shape::Flat,
+    }
+}
+
+pub fn texel_of(scalar: Scalar) -> Texel {
+    match scalar {
+        Scalar::Int => Texel::Int,
+        Scalar::Uint => Texel::Uint,
+        Scalar::Float | Scalar::Bool => Texel::Float,
     }
 }
 

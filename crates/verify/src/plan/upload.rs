@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use model::Scalar;
 use registry::{Placement, Uniform};
 
-use super::shape::Shape;
+use super::shape::{Shape, placed};
 use super::slots::Values;
 
 /// One scalar, vector or matrix of a uniform, as its host sets it.
@@ -25,23 +25,18 @@ pub fn pieces(shape: &Shape, words: &[u32], path: &str) -> Vec<Piece> {
             let (rows, columns) = (usize::from(rows), usize::from(columns));
             let word =
                 |at: usize| words[if by_columns { at % rows * columns + at / rows } else { at }];
-            vec![Piece {
-                path,
-                scalar: Scalar::Float,
-                words: (0..rows * columns).map(word).collect(),
-            }]
+            let words = (0..rows * columns).map(word).collect();
+            vec![Piece { path, scalar: Scalar::Float, words }]
         }
         Shape::Array(element, _) => (words.chunks(element.words().max(1)).enumerate())
             .flat_map(|(index, own)| pieces(element, own, &format!("{path}[{index}]")))
             .collect(),
-        Shape::Struct(fields) => {
-            let mut rest = words;
-            let of_field = |field: &super::Field| {
-                let own = rest.split_off(..field.shape.words()).unwrap_or_default();
+        Shape::Struct(fields) => placed(fields)
+            .flat_map(|(field, at)| {
+                let own = &words[at..][..field.shape.words()];
                 pieces(&field.shape, own, &format!("{path}{}", field.target))
-            };
-            fields.iter().flat_map(of_field).collect()
-        }
+            })
+            .collect(),
     }
 }
 

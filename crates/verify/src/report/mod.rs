@@ -47,12 +47,8 @@ impl Report {
     /// Why the run counts as failed, if it does: something differs, or nothing was checked.
     pub fn failure(&self) -> Option<String> {
         let constant_differs = self.constants.iter().any(|it| it.verdict == Verdict::Differs);
-        let checked = self
-            .functions
-            .iter()
-            .chain(&self.programs)
-            .filter(|it| it.verdict <= Verdict::Close)
-            .count();
+        let is_checked =
+            self.functions.iter().chain(&self.programs).any(|it| it.verdict <= Verdict::Close);
         let program = self.programs.iter().find(|it| it.verdict == Verdict::Differs);
         Some(match self.count(Verdict::Differs) {
             1 => "1 function differs".to_owned(),
@@ -64,7 +60,7 @@ impl Report {
             _ if self.functions.is_empty() && self.programs.is_empty() => {
                 "nothing was checked: no function is selected".to_owned()
             }
-            _ if checked == 0 => "nothing was checked".to_owned(),
+            _ if !is_checked => "nothing was checked".to_owned(),
             _ => return None,
         })
     }
@@ -96,12 +92,6 @@ impl Report {
         }
         other.warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(other.warnings);
-    }
-
-    pub fn finding(&self, target_signature: &str) -> Option<&Finding> {
-        self.functions
-            .iter()
-            .find(|found| found.target_signature.as_deref() == Some(target_signature))
     }
 }
 

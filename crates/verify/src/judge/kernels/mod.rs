@@ -119,10 +119,9 @@ fn run<'k, 'a>(
                 if trial.fails() {
                     let shake = (number + 1).wrapping_mul(0x9e37_79b9) << 2 | (number % 4);
                     let left = side.dispatch(&trial.setup, Variation { order: 0, shake })?;
-                    trial
-                        .outcomes
-                        .iter_mut()
-                        .for_each(|(at, it)| it.add_rounding(&left.memories[*at]));
+                    for (at, outcome) in &mut trial.outcomes {
+                        outcome.add_rounding(&left.memories[*at]);
+                    }
                 }
             }
         }

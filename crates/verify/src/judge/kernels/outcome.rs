@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use model::Scalar;
 
 use super::races::Fate;
-use crate::judge::rule::{TOLERANCE, VISIBLE};
+use crate::judge::rule::{Agreement, TOLERANCE};
 use crate::plan::{Storage, value_of};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -15,15 +15,6 @@ pub enum Way {
     AsSet,
     /// The threads' order decides what the elements are.
     Impossible,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grade {
-    /// The HLSL's word is contested, is no finite number, or changes visibly with the last bit of a float.
-    Undefined,
-    Exact,
-    Close,
-    Fails,
 }
 
 pub struct Outcome<'k> {
@@ -110,11 +101,8 @@ impl<'k> Outcome<'k> {
                 };
                 (at..).zip(element).map(apart).sum()
             };
-            let nearest = left
-                .iter()
-                .map(|element| distance(element))
-                .enumerate()
-                .min_by(|a, b| a.1.total_cmp(&b.1));
+            let distances = left.iter().map(|element| distance(element));
+            let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
             let (nearest, _) = nearest.expect("both sides have as many elements");
             arranged[at..][..width].copy_from_slice(left.swap_remove(nearest));
         }
@@ -129,28 +117,24 @@ impl<'k> Outcome<'k> {
         value_of(self.scalar(at), word)
     }
 
-    pub fn grade(&self, at: usize) -> Grade {
+    pub fn grade(&self, at: usize) -> Agreement {
         let (due, got) = (self.value(at, self.hlsl[at]), self.value(at, self.target[at]));
-        let is_float = self.scalar(at) == Scalar::Float;
-        let scale = if is_float { due.abs().max(1.0) } else { 0.0 };
+        let scale = if self.scalar(at) == Scalar::Float { due.abs().max(1.0) } else { 0.0 };
         let (error, spread) = ((got - due).abs(), self.spreads[at]);
         // The bits of a NaN that `asuint` has stored depend on the operation that made it.
         let is_nan = |word: u32| word << 1 == f32::NAN.to_bits() << 1;
         match [self.hlsl[at], self.target[at]] {
             _ if self.way == Way::Impossible || self.fates[at] == Fate::Contested => {
-                Grade::Undefined
+                Agreement::Undefined
             }
-            [hlsl, target] if hlsl == target => Grade::Exact,
-            both if !due.is_finite() || both.into_iter().all(is_nan) => Grade::Undefined,
-            _ if error <= TOLERANCE.max(self.granted) * scale => Grade::Close,
-            _ if is_float && spread > VISIBLE * scale => Grade::Undefined,
-            _ if error <= TOLERANCE * scale + 2.0 * spread => Grade::Close,
-            _ => Grade::Fails,
+            [hlsl, target] if hlsl == target => Agreement::Exact,
+            both if !due.is_finite() || both.into_iter().all(is_nan) => Agreement::Undefined,
+            _ => Agreement::of(error, spread, scale, [TOLERANCE.max(self.granted), TOLERANCE]),
         }
     }
 
     pub fn failures(&self) -> impl Iterator<Item = usize> {
         let length = if self.hlsl == self.target { 0 } else { self.hlsl.len() };
-        (0..length).filter(|&at| self.grade(at) == Grade::Fails)
+        (0..length).filter(|&at| self.grade(at) == Agreement::Fails)
     }
 }

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use runners::memory::Form;
 
-use super::outcome::{Grade, Outcome, Way};
+use super::outcome::{Outcome, Way};
 use super::races::{Fate, Order};
 use super::{Flaw, Trial};
 use crate::job::Job;
+use crate::judge::rule::Agreement;
 use crate::plan::{Kernel, Shape};
 use crate::report::{Example, Finding, Verdict};
 
 /// The words that the HLSL has written to one storage, in all dispatches.
 #[derive(Default)]
-struct Tally {
+struct WordTally {
     written: usize,
     compared: usize,
     inexact: usize,
@@ -21,7 +22,7 @@ struct Tally {
     depends_on_order: bool,
 }
 
-impl Tally {
+impl WordTally {
     fn add(&mut self, outcome: &Outcome, is_sound: bool) {
         let written = (0..outcome.fates.len()).filter(|&at| outcome.fates[at] != Fate::Untouched);
         let count = written.clone().count();
@@ -32,14 +33,14 @@ impl Tally {
         self.is_set |= outcome.way == Way::AsSet;
         self.depends_on_order |=
             outcome.way == Way::Impossible || outcome.fates.contains(&Fate::Contested);
-        self.compared += written.filter(|&at| outcome.grade(at) != Grade::Undefined).count();
+        self.compared += written.filter(|&at| outcome.grade(at) != Agreement::Undefined).count();
         self.inexact +=
-            (0..outcome.hlsl.len()).filter(|&at| outcome.grade(at) == Grade::Close).count();
+            (0..outcome.hlsl.len()).filter(|&at| outcome.grade(at) == Agreement::Close).count();
     }
 }
 
 pub fn finding(job: &Job, kernel: &Kernel, trials: &[Trial]) -> Finding {
-    let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
+    let mut tallies: BTreeMap<usize, WordTally> = BTreeMap::new();
     for trial in trials {
         for (at, outcome) in &trial.outcomes {
             tallies.entry(*at).or_default().add(outcome, trial.flaw.is_none());
@@ -50,19 +51,15 @@ pub fn finding(job: &Job, kernel: &Kernel, trials: &[Trial]) -> Finding {
     let flaws = Vec::from_iter(flaws.into_iter().map(|flaw| describe(kernel, flaw))).join(", or ");
     let name = |at: &usize| format!("`{}`", kernel.storages[*at].name());
     let advice = "give it sizes and ranges in the manifest";
-    let mut example = None;
+    let failed = Vec::from_iter(trials.iter().filter(|it| it.fails()));
+    let example =
+        failed.iter().min_by_key(|it| it.setup.groups).and_then(|it| example_of(kernel, it));
 
-    let (verdict, detail) = if let Some(trial) =
-        trials.iter().filter(|it| it.fails()).min_by_key(|it| it.setup.groups)
-    {
-        example = example_of(kernel, trial);
-        let failures = trials.iter().filter(|it| it.fails()).flat_map(|it| &it.outcomes);
-        let failures: usize = failures.map(|(_, outcome)| outcome.failures().count()).sum();
-        let dispatches = trials.iter().filter(|it| it.fails()).count();
-        (
-            Verdict::Differs,
-            format!("{failures} words differ, in {dispatches} of {} dispatches", trials.len()),
-        )
+    let (verdict, detail) = if !failed.is_empty() {
+        let outcomes = failed.iter().flat_map(|it| &it.outcomes);
+        let words: usize = outcomes.map(|(_, outcome)| outcome.failures().count()).sum();
+        let (some, all) = (failed.len(), trials.len());
+        (Verdict::Differs, format!("{words} words differ, in {some} of {all} dispatches"))
     } else if let Some((at, tally)) =
         tallies.iter().find(|(_, it)| it.written > 0 && it.compared == 0)
     {
@@ -123,16 +120,11 @@ fn example_of(kernel: &Kernel, trial: &Trial) -> Option<Example> {
     let [x, y, z] = trial.setup.groups;
     let mut input = vec![format!("groups = ({x}, {y}, {z})")];
     for (storage, memory) in kernel.storages.iter().zip(&trial.setup.memories) {
-        input.push(match memory.form {
-            Form::Image { size: [x, y, z], .. } => {
-                format!("size of {} = ({x}, {y}, {z})", storage.name())
-            }
-            _ => format!(
-                "size of {} = {}",
-                storage.name(),
-                memory.words.len() / storage.fields.len()
-            ),
-        });
+        let size = match memory.form {
+            Form::Image { size: [x, y, z], .. } => format!("({x}, {y}, {z})"),
+            _ => (memory.words.len() / storage.fields.len()).to_string(),
+        };
+        input.push(format!("size of {} = {size}", storage.name()));
     }
     for (slot, words) in kernel.values.slots.iter().zip(&trial.setup.uniforms) {
         input.push(format!("{} = {}", slot.name, slot.shape.show(&mut words.iter().copied())));
