@@ -1,7 +1,5 @@
 //! Gives the SPIR-V Direct3D's results, where the converter or SwiftShader would give others.
 
-use std::collections::HashSet;
-
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
@@ -44,11 +42,8 @@ pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
             let [a, b] = [2, 3].map(|at| as_signed(editor, id(&instruction.operands[at])));
             let result = editor.builtin(builtin, editor.type_of(a), &[a, b]);
             let is_same = instruction.result_type == Some(editor.type_of(a));
-            editor.replace(
-                &instruction,
-                if is_same { Op::CopyObject } else { Op::Bitcast },
-                &[result],
-            );
+            let op = if is_same { Op::CopyObject } else { Op::Bitcast };
+            editor.replace(&instruction, op, &[result]);
         }
         // The converter rounds to the nearest half before it packs one.
         Op::QuantizeToF16 => {
@@ -63,18 +58,16 @@ pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
 
 /// The converter swaps the sum and the carry of `AddUint64`, as it rightly does a product's halves.
 pub fn unswap_carries(editor: &mut Editor) {
-    let mut sums = HashSet::new();
-    for instruction in editor.module.all_inst_iter_mut() {
-        match (instruction.class.opcode, &mut instruction.operands[..]) {
-            (Op::IAddCarry, _) => sums.extend(instruction.result_id),
-            (Op::CompositeExtract, [Operand::IdRef(pair), Operand::LiteralBit32(half)])
-                if sums.contains(pair) =>
-            {
-                *half = 1 - *half;
-            }
-            _ => {}
+    let sums = editor.definitions(&[Op::IAddCarry]);
+    editor.before_each(|_, instruction| {
+        if instruction.class.opcode == Op::CompositeExtract
+            && let [Operand::IdRef(pair), Operand::LiteralBit32(half)] =
+                &mut instruction.operands[..]
+            && sums.contains_key(pair)
+        {
+            *half = 1 - *half;
         }
-    }
+    });
 }
 
 /// Makes `groupshared` memory start as zeros, as it does in a browser.
@@ -145,9 +138,8 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
     let (value, nan) = (editor.extract(float, given, 0), editor.number(0x7fff));
     let (is_nan, is_infinite) =
         (editor.test(Op::IsNan, &[value]), editor.test(Op::IsInf, &[value]));
-    [is_nan, is_infinite]
-        .into_iter()
-        .for_each(|condition| guard.note(editor, Gap::Edge, condition));
+    guard.note(editor, Gap::Edge, is_nan);
+    guard.note(editor, Gap::Edge, is_infinite);
     // SwiftShader packs an infinity into more than 16 bits.
     let (zero, halves) = (editor.zero(float), [0xfc00, 0x7c00].map(|bits| editor.number(bits)));
     let is_negative = editor.test(Op::FOrdLessThan, &[value, zero]);

@@ -24,13 +24,13 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
 
 /// A constant of a scalar or vector type, with these bits in every component.
 fn constant(editor: &mut Editor, ty: Word, bits: u32) -> Word {
-    let definition = editor.globals[&ty].clone();
-    if definition.class.opcode != Op::TypeVector {
-        return editor.global(Op::Constant, Some(ty), vec![Operand::LiteralBit32(bits)]);
+    match editor.components(ty) {
+        (_, 1) => editor.global(Op::Constant, Some(ty), vec![bits.into()]),
+        (scalar, width) => {
+            let each = Operand::IdRef(constant(editor, scalar, bits));
+            editor.global(Op::ConstantComposite, Some(ty), vec![each; width as usize])
+        }
     }
-    let each = Operand::IdRef(constant(editor, id(&definition.operands[0]), bits));
-    let width = definition.operands[1].unwrap_literal_bit32() as usize;
-    editor.global(Op::ConstantComposite, Some(ty), vec![each; width])
 }
 
 fn result_type(instruction: &Instruction) -> Word {
@@ -132,12 +132,8 @@ fn size_of_level(editor: &mut Editor, guard: &Guard, query: Instruction) {
 
 /// An offset as wide as a coordinate of that type, since an array's layer has none.
 fn widened(editor: &mut Editor, offset: Word, coordinate: Word) -> Word {
-    let vector = |ty: Word| {
-        let definition = Some(&editor.globals[&ty]).filter(|it| it.class.opcode == Op::TypeVector);
-        definition
-            .map_or((ty, 1), |it| (id(&it.operands[0]), it.operands[1].unwrap_literal_bit32()))
-    };
-    let ((component, own), (_, width)) = (vector(editor.type_of(offset)), vector(coordinate));
+    let ((component, own), width) =
+        (editor.components(editor.type_of(offset)), editor.words_in(coordinate));
     if own == width {
         return offset;
     }

@@ -1,6 +1,6 @@
 //! Adding instructions to a SPIR-V module.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
@@ -10,12 +10,13 @@ pub struct Editor {
     next_id: Word,
     /// The definition of each type, constant and global.
     pub globals: HashMap<Word, Instruction>,
-    type_ids: HashMap<Word, Word>,
+    /// The type of each value.
+    pub type_ids: HashMap<Word, Word>,
     names: HashMap<Word, String>,
-    /// The function and the block that are being rewritten.
+    /// These are the function and the block that are being rewritten.
     pub function: Word,
     pub label: Word,
-    /// That block's instructions, so far.
+    /// It holds that block's instructions so far.
     pub block: Vec<Instruction>,
 }
 
@@ -85,18 +86,22 @@ impl Editor {
     /// Puts what `add` emits at the start of that function.
     pub fn prepend(&mut self, add: impl FnOnce(&mut Self)) {
         let (main, mut add) = (self.main(), Some(add));
-        self.rewrite(|editor, instruction| {
+        self.before_each(|editor, _| {
             if let Some(add) = add.take_if(|_| editor.function == main) {
                 add(editor);
             }
-            editor.block.push(instruction);
         });
     }
 
-    /// The ids that the functions refer to.
-    pub fn used(&self) -> BTreeSet<Word> {
-        let instructions = self.module.functions.iter().flat_map(|it| it.all_inst_iter());
-        instructions.flat_map(|it| &it.operands).filter_map(Operand::id_ref_any).collect()
+    /// Iterates over the instructions of all functions.
+    pub fn code(&self) -> impl Iterator<Item = &Instruction> {
+        self.module.functions.iter().flat_map(|function| function.all_inst_iter())
+    }
+
+    /// Returns the functions' instructions that have one of these operations, by their results.
+    pub fn definitions(&self, ops: &[Op]) -> HashMap<Word, Instruction> {
+        let wanted = self.code().filter(|it| ops.contains(&it.class.opcode));
+        wanted.filter_map(|it| Some((it.result_id?, it.clone()))).collect()
     }
 
     /// The operand of the target's decoration of that kind.
@@ -121,6 +126,20 @@ impl Editor {
             }
             _ => 1,
         }
+    }
+
+    /// Returns the scalar type and the width of a vector type. Any other type is its own one component.
+    pub fn components(&self, ty: Word) -> (Word, u32) {
+        let Instruction { class, operands, .. } = &self.globals[&ty];
+        match class.opcode {
+            Op::TypeVector => (id(&operands[0]), operands[1].unwrap_literal_bit32()),
+            _ => (ty, 1),
+        }
+    }
+
+    /// Returns the type of what a variable or another pointer points to.
+    pub fn type_in(&self, pointer: Word) -> Word {
+        self.pointee(self.type_of(pointer)).expect("it is a pointer")
     }
 
     /// The type that a pointer type points to.
@@ -152,34 +171,11 @@ impl Editor {
         result
     }
 
-    pub fn variable(&mut self, class: StorageClass, ty: Word) -> Word {
-        let pointer = self.global(Op::TypePointer, None, vec![class.into(), Operand::IdRef(ty)]);
-        self.add_global(Op::Variable, Some(pointer), vec![class.into()])
-    }
-
-    /// Gives a global variable another type, and so each load of it.
-    pub fn retype(&mut self, variable: Word, ty: Word) {
-        let mut global = self.globals[&variable].clone();
-        let pointer = vec![global.operands[0].clone(), Operand::IdRef(ty)];
-        let pointer = self.global(Op::TypePointer, None, pointer);
-        global.result_type = Some(pointer);
-        // It must follow its type.
-        self.module.types_global_values.retain(|it| it.result_id != Some(variable));
-        self.module.types_global_values.push(global.clone());
-        self.globals.insert(variable, global);
-        self.type_ids.insert(variable, pointer);
-        let is_load =
-            |it: &&mut Instruction| it.class.opcode == Op::Load && id(&it.operands[0]) == variable;
-        for load in self.module.all_inst_iter_mut().filter(is_load) {
-            load.result_type = Some(ty);
-        }
-    }
-
     /// Decorates the target, in place of any earlier decoration of that kind.
-    pub fn decorate(&mut self, target: Word, decoration: Decoration, value: Operand) {
+    pub fn decorate(&mut self, target: Word, decoration: Decoration, value: impl Into<Operand>) {
         let head = [Operand::IdRef(target), decoration.into()];
         self.module.annotations.retain(|it| !it.operands.starts_with(&head));
-        let operands = head.into_iter().chain([value]).collect();
+        let operands = head.into_iter().chain([value.into()]).collect();
         self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
@@ -211,11 +207,11 @@ impl Editor {
     }
 
     pub fn vector(&mut self, scalar: Word, width: u32) -> Word {
-        self.global(
-            Op::TypeVector,
-            None,
-            vec![Operand::IdRef(scalar), Operand::LiteralBit32(width)],
-        )
+        self.global(Op::TypeVector, None, vec![Operand::IdRef(scalar), width.into()])
+    }
+
+    pub fn pointer(&mut self, class: StorageClass, ty: Word) -> Word {
+        self.global(Op::TypePointer, None, vec![class.into(), Operand::IdRef(ty)])
     }
 
     pub fn zero(&mut self, ty: Word) -> Word {
@@ -244,11 +240,8 @@ impl Editor {
 
     /// An operation that gives a boolean for each component of its first operand.
     pub fn test(&mut self, op: Op, operands: &[Word]) -> Word {
-        let mut ty = self.bool();
-        let tested = &self.globals[&self.type_of(operands[0])];
-        if tested.class.opcode == Op::TypeVector {
-            ty = self.vector(ty, tested.operands[1].unwrap_literal_bit32());
-        }
+        let (bool, (_, width)) = (self.bool(), self.components(self.type_of(operands[0])));
+        let ty = if width == 1 { bool } else { self.vector(bool, width) };
         self.emit(op, ty, operands)
     }
 
@@ -259,11 +252,18 @@ impl Editor {
     }
 
     pub fn extract(&mut self, ty: Word, vector: Word, lane: u32) -> Word {
-        self.push(
-            Op::CompositeExtract,
-            ty,
-            vec![Operand::IdRef(vector), Operand::LiteralBit32(lane)],
-        )
+        self.push(Op::CompositeExtract, ty, vec![Operand::IdRef(vector), lane.into()])
+    }
+
+    pub fn load(&mut self, pointer: Word) -> Word {
+        self.emit(Op::Load, self.type_in(pointer), &[pointer])
+    }
+
+    /// Computes `value * factor + offset` of unsigned integers.
+    pub fn multiply_add(&mut self, value: Word, factor: Word, offset: Word) -> Word {
+        let uint = self.uint();
+        let product = self.emit(Op::IMul, uint, &[value, factor]);
+        self.emit(Op::IAdd, uint, &[product, offset])
     }
 
     pub fn store(&mut self, pointer: Word, value: Word) {
@@ -273,6 +273,15 @@ impl Editor {
     /// Defines the result of `old` in another way.
     pub fn replace(&mut self, old: &Instruction, op: Op, operands: &[Word]) {
         self.block.push(Instruction::new(op, old.result_type, old.result_id, references(operands)));
+    }
+
+    /// Hands each instruction of each function to `visit`, which may change it. What `visit` emits goes
+    /// before the instruction.
+    pub fn before_each(&mut self, mut visit: impl FnMut(&mut Self, &mut Instruction)) {
+        self.rewrite(|editor, mut instruction| {
+            visit(editor, &mut instruction);
+            editor.block.push(instruction);
+        });
     }
 
     /// Hands each instruction of each function to `rewrite`, which puts it into `block`. Variables stay

@@ -73,12 +73,9 @@ fn by_loads(editor: &mut Editor, gather: &Instruction) -> Option<()> {
         }
         let coordinates = editor.emit(Op::CompositeConstruct, floats, &coordinates);
         let coordinates = editor.emit(Op::ConvertFToS, ints, &[coordinates]);
-        let texel = editor.emit(Op::ImageFetch, texel_type, &[image, coordinates]);
-        editor
-            .block
-            .last_mut()?
-            .operands
-            .extend([ImageOperands::LOD.into(), Operand::IdRef(level)]);
+        let [image, coordinates, level] = [image, coordinates, level].map(Operand::IdRef);
+        let operands = vec![image, coordinates, ImageOperands::LOD.into(), level];
+        let texel = editor.push(Op::ImageFetch, texel_type, operands);
         texels.push(editor.extract(scalar, texel, channel));
     }
     editor.replace(gather, Op::CompositeConstruct, &texels);

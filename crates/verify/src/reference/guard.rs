@@ -8,7 +8,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, Op, Scope, StorageClass, Word};
 
 use super::edit::{Editor, builtin_of, id};
-use super::interface::Status;
+use super::interface::Buffers;
 use super::loops;
 use crate::harness::{Gap, Header};
 
@@ -32,73 +32,12 @@ pub enum Watch {
 
 pub struct Guard {
     watch: Watch,
-    /// Whether to note the gaps that a pixel meets, which costs the driver time.
+    /// It says whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
     flags: Word,
     uint: Word,
     bool: Word,
-}
-
-pub fn apply(editor: &mut Editor, interface: &dyn Status, watch: Watch, notes_gaps: bool) -> Guard {
-    let (guard, main) = (Guard::new(editor, watch, notes_gaps), editor.main());
-    let ways_out: HashMap<_, _> =
-        editor.module.functions.iter().flat_map(loops::ways_out).collect();
-
-    editor.prepend(|editor| guard.begin(editor, interface));
-    editor.rewrite(|editor, mut instruction| {
-        // An array's layer is a float among the coordinates, of which the driver makes an integer.
-        if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
-            .contains(&(instruction.class.opcode as u32))
-            || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
-        {
-            guard.coordinate(editor, id(&instruction.operands[1]));
-        }
-        match instruction.class.opcode {
-            Op::Return if editor.function == main => guard.end(editor, interface, DEFINED),
-            Op::Kill => guard.end(editor, interface, DEFINED | DISCARDED),
-            Op::LoopMerge => {
-                if watch == Watch::Pixels {
-                    guard.whole_block(editor);
-                }
-                guard.spend(editor);
-            }
-            Op::BranchConditional | Op::Switch => {
-                if let Some(&way_out) = ways_out.get(&editor.label) {
-                    guard.steer(editor, &mut instruction, way_out);
-                }
-            }
-            Op::SDiv | Op::SRem | Op::SMod => guard.signed_division(editor, &instruction),
-            Op::AccessChain | Op::InBoundsAccessChain => {
-                _ = guard.indices(editor, &mut instruction)
-            }
-            Op::ExtInst if notes_gaps && builtin_of(&instruction) == Some(Glsl::Atan) => {
-                guard.angle(editor, id(&instruction.operands[2]));
-            }
-            _ if notes_gaps
-                && matches!(
-                    builtin_of(&instruction),
-                    Some(Glsl::NMin | Glsl::NMax | Glsl::NClamp)
-                ) =>
-            {
-                for operand in &instruction.operands[2..] {
-                    let is_nan = editor.test(Op::IsNan, &[id(operand)]);
-                    guard.note(editor, Gap::Nan, is_nan);
-                }
-            }
-            // The DXIL builds `step` and `sign` from these comparisons.
-            Op::FOrdLessThan | Op::FUnordNotEqual if notes_gaps => {
-                for operand in &instruction.operands {
-                    let is_nan = editor.test(Op::IsNan, &[id(operand)]);
-                    guard.note(editor, Gap::Edge, is_nan);
-                }
-            }
-            op if needs_neighbours(op) => guard.whole_block(editor),
-            _ => {}
-        }
-        editor.block.push(instruction);
-    });
-    guard
 }
 
 fn needs_neighbours(op: Op) -> bool {
@@ -107,36 +46,79 @@ fn needs_neighbours(op: Op) -> bool {
 }
 
 impl Guard {
-    /// Makes a guard. Nothing reads what it records unless [`apply`] runs.
+    /// Makes a guard. Nothing reads what it records unless [`Guard::apply`] runs.
     pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> Guard {
         let (uint, bool) = (editor.uint(), editor.bool());
         let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
         Guard { watch, notes_gaps, fuel, flags, uint, bool }
     }
 
-    fn begin(&self, editor: &mut Editor, interface: &dyn Status) {
-        let (fuel, none) =
-            (interface.buffers().read(editor, Header::Fuel as u32), editor.number(0));
-        editor.store(self.fuel, fuel);
-        editor.store(self.flags, none);
+    /// Makes the code spend fuel, and end by handing its status word to `write`.
+    pub fn apply(&self, editor: &mut Editor, buffers: &Buffers, write: impl Fn(&mut Editor, Word)) {
+        let ways_out =
+            HashMap::<_, _>::from_iter(editor.module.functions.iter().flat_map(loops::ways_out));
+        editor.prepend(|editor| {
+            let (fuel, none) = (buffers.read(editor, Header::Fuel as u32), editor.number(0));
+            editor.store(self.fuel, fuel);
+            editor.store(self.flags, none);
+        });
+        editor.before_each(|editor, instruction| {
+            // An array's layer is a float among the coordinates, of which the driver makes an integer.
+            if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
+                .contains(&(instruction.class.opcode as u32))
+                || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
+            {
+                self.coordinate(editor, id(&instruction.operands[1]));
+            }
+            match instruction.class.opcode {
+                Op::Return if editor.function == editor.main() => self.end(editor, &write, DEFINED),
+                Op::Kill => self.end(editor, &write, DEFINED | DISCARDED),
+                Op::LoopMerge => {
+                    if self.watch == Watch::Pixels {
+                        self.whole_block(editor);
+                    }
+                    self.spend(editor);
+                }
+                Op::BranchConditional | Op::Switch => {
+                    if let Some(&way_out) = ways_out.get(&editor.label) {
+                        self.steer(editor, instruction, way_out);
+                    }
+                }
+                Op::SDiv | Op::SRem | Op::SMod => self.signed_division(editor, instruction),
+                Op::AccessChain | Op::InBoundsAccessChain => _ = self.indices(editor, instruction),
+                // The DXIL builds `step` and `sign` from these comparisons.
+                Op::FOrdLessThan | Op::FUnordNotEqual if self.notes_gaps => {
+                    self.note_nans(editor, Gap::Edge, &instruction.operands)
+                }
+                Op::ExtInst if self.notes_gaps => match builtin_of(instruction) {
+                    Some(Glsl::Atan) => self.angle(editor, id(&instruction.operands[2])),
+                    Some(Glsl::NMin | Glsl::NMax | Glsl::NClamp) => {
+                        self.note_nans(editor, Gap::Nan, &instruction.operands[2..])
+                    }
+                    _ => {}
+                },
+                op if needs_neighbours(op) => self.whole_block(editor),
+                _ => {}
+            }
+        });
     }
 
-    fn end(&self, editor: &mut Editor, interface: &dyn Status, status: u32) {
+    fn end(&self, editor: &mut Editor, write: impl Fn(&mut Editor, Word), status: u32) {
         let (status, none) = (editor.number(status), editor.number(0));
-        let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
+        let flags = editor.load(self.flags);
         let status = editor.emit(Op::BitwiseOr, self.uint, &[flags, status]);
         let is_spent = self.is_spent(editor);
         let status = editor.emit(Op::Select, self.uint, &[is_spent, none, status]);
-        interface.write(editor, status);
+        write(editor, status);
     }
 
     fn is_spent(&self, editor: &mut Editor) -> Word {
-        let (fuel, none) = (editor.emit(Op::Load, self.uint, &[self.fuel]), editor.number(0));
+        let (fuel, none) = (editor.load(self.fuel), editor.number(0));
         editor.emit(Op::IEqual, self.bool, &[fuel, none])
     }
 
     fn spend(&self, editor: &mut Editor) {
-        let (fuel, one) = (editor.emit(Op::Load, self.uint, &[self.fuel]), editor.number(1));
+        let (fuel, one) = (editor.load(self.fuel), editor.number(1));
         let some = editor.builtin(Glsl::UMax, self.uint, &[fuel, one]);
         let less = editor.emit(Op::ISub, self.uint, &[some, one]);
         editor.store(self.fuel, less);
@@ -183,7 +165,7 @@ impl Guard {
             return self.raise(editor, DOUBTFUL, condition);
         }
         let (condition, none) = (self.any(editor, condition), editor.number(0));
-        let fuel = editor.emit(Op::Load, self.uint, &[self.fuel]);
+        let fuel = editor.load(self.fuel);
         let left = editor.emit(Op::Select, self.uint, &[condition, none, fuel]);
         editor.store(self.fuel, left);
     }
@@ -271,6 +253,13 @@ impl Guard {
         Some(())
     }
 
+    fn note_nans(&self, editor: &mut Editor, gap: Gap, operands: &[Operand]) {
+        for operand in operands {
+            let is_nan = editor.test(Op::IsNan, &[id(operand)]);
+            self.note(editor, gap, is_nan);
+        }
+    }
+
     pub fn note(&self, editor: &mut Editor, gap: Gap, condition: Word) {
         if self.notes_gaps {
             self.raise(editor, flag_of(gap), condition);
@@ -279,7 +268,7 @@ impl Guard {
 
     fn raise(&self, editor: &mut Editor, flag: u32, condition: Word) {
         let (condition, flag) = (self.any(editor, condition), editor.number(flag));
-        let flags = editor.emit(Op::Load, self.uint, &[self.flags]);
+        let flags = editor.load(self.flags);
         let raised = editor.emit(Op::BitwiseOr, self.uint, &[flags, flag]);
         let flags = editor.emit(Op::Select, self.uint, &[condition, raised, flags]);
         editor.store(self.flags, flags);

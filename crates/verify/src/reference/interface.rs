@@ -1,7 +1,5 @@
 //! Ties a module to what the driver gives it: its buffers, and the pixel that it runs for.
 
-use std::collections::HashMap;
-
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 use runners::gpu::Resource;
@@ -9,7 +7,7 @@ use runners::vulkan::FIRST_RESOURCE;
 
 use super::edit::{Editor, id};
 use super::shader::ROW;
-use super::uniforms::MOVED;
+use super::uniforms::original_name;
 use crate::harness::{Fault, Header, Texts};
 use crate::plan::{self, sampler};
 
@@ -26,16 +24,12 @@ impl Buffers {
             let uint = Operand::IdRef(editor.uint());
             let array = editor.add_global(Op::TypeRuntimeArray, None, vec![uint]);
             let block = editor.add_global(Op::TypeStruct, None, vec![Operand::IdRef(array)]);
-            editor.decorate(array, Decoration::ArrayStride, Operand::LiteralBit32(4));
+            editor.decorate(array, Decoration::ArrayStride, 4u32);
             let (block_id, zero) = (Operand::IdRef(block), Operand::LiteralBit32(0));
-            let offset = vec![block_id.clone(), zero.clone(), Decoration::Offset.into(), zero];
+            let is_block = vec![block_id.clone(), Decoration::Block.into()];
+            let offset = vec![block_id, zero.clone(), Decoration::Offset.into(), zero];
             editor.module.annotations.extend([
-                Instruction::new(
-                    Op::Decorate,
-                    None,
-                    None,
-                    vec![block_id, Decoration::Block.into()],
-                ),
+                Instruction::new(Op::Decorate, None, None, is_block),
                 Instruction::new(Op::MemberDecorate, None, None, offset),
             ]);
             let variable = editor.variable(StorageClass::StorageBuffer, block);
@@ -47,9 +41,9 @@ impl Buffers {
 
     /// Loads a word of the input.
     pub fn read(&self, editor: &mut Editor, at: u32) -> Word {
-        let (at, uint) = (editor.number(at), editor.uint());
+        let at = editor.number(at);
         let pointer = element(editor, self.source, at);
-        editor.emit(Op::Load, uint, &[pointer])
+        editor.load(pointer)
     }
 
     /// Points to a word of the output.
@@ -58,28 +52,17 @@ impl Buffers {
     }
 }
 
-pub struct Interface {
+/// The variables through which the harness's pixel shader meets the driver.
+pub struct PixelInterface {
     pub buffers: Buffers,
-    /// The variable that the harness loads for the lane's index.
-    lane: Word,
     position: Word,
 }
 
-/// Where a run of the shader says what became of it.
-pub trait Status {
-    fn buffers(&self) -> &Buffers;
-
-    fn write(&self, editor: &mut Editor, status: Word);
-}
-
-impl Interface {
+impl PixelInterface {
     /// Gives the input binding 0 and the output binding 1, and makes the lane's index mean the pixel's.
-    pub fn connect(editor: &mut Editor, prefix: &str) -> Result<Interface, Fault> {
+    pub fn connect(editor: &mut Editor, prefix: &str) -> Result<PixelInterface, Fault> {
         simplify_header(editor);
-        let module = &editor.module;
-        let is_lane =
-            |it: &&Instruction| it.operands.contains(&BuiltIn::SubgroupLocalInvocationId.into());
-        let lane = module.annotations.iter().find(is_lane).map(|it| id(&it.operands[0]));
+        let lane = editor.system_variable(BuiltIn::SubgroupLocalInvocationId);
         let [source, target] =
             ["source", "target"].map(|it| editor.named(&format!("{prefix}{it}")));
         let (Some(source), Some(target), Some(lane)) = (source, target, lane) else {
@@ -91,14 +74,10 @@ impl Interface {
 
         let float = editor.float();
         let vector = editor.vector(float, 4);
-        let position = editor.variable(StorageClass::Input, vector);
-        editor.decorate(position, Decoration::BuiltIn, BuiltIn::FragCoord.into());
-        editor.module.entry_points[0].operands.push(Operand::IdRef(position));
-        let interface = Interface { buffers: Buffers { source, target }, lane, position };
+        let position = editor.add_input(BuiltIn::FragCoord, vector);
+        let interface = PixelInterface { buffers: Buffers { source, target }, position };
         editor.rewrite(|editor, instruction| {
-            if instruction.class.opcode == Op::Load
-                && id(&instruction.operands[0]) == interface.lane
-            {
+            if instruction.class.opcode == Op::Load && id(&instruction.operands[0]) == lane {
                 let pixel = interface.pixel(editor);
                 editor.replace(&instruction, Op::CopyObject, &[pixel]);
             } else {
@@ -110,24 +89,17 @@ impl Interface {
 
     fn pixel(&self, editor: &mut Editor) -> Word {
         let (float, uint) = (editor.float(), editor.uint());
-        let vector = editor.vector(float, 4);
-        let position = editor.emit(Op::Load, vector, &[self.position]);
+        let position = editor.load(self.position);
         let [x, y] = [0, 1].map(|axis| {
             let coordinate = editor.extract(float, position, axis);
             editor.emit(Op::ConvertFToU, uint, &[coordinate])
         });
         let row = editor.number(ROW as u32);
-        let above = editor.emit(Op::IMul, uint, &[y, row]);
-        editor.emit(Op::IAdd, uint, &[above, x])
-    }
-}
-
-impl Status for Interface {
-    fn buffers(&self) -> &Buffers {
-        &self.buffers
+        editor.multiply_add(y, row, x)
     }
 
-    fn write(&self, editor: &mut Editor, status: Word) {
+    /// Writes the pixel's status word, which comes before its outputs.
+    pub fn write_status(&self, editor: &mut Editor, status: Word) {
         let (uint, one) = (editor.uint(), editor.number(1));
         let (pixel, outputs) =
             (self.pixel(editor), self.buffers.read(editor, Header::Outputs as u32));
@@ -153,31 +125,33 @@ pub fn simplify_header(editor: &mut Editor) {
 
 /// Points to a word of a buffer, which is a struct with one array.
 fn element(editor: &mut Editor, buffer: Word, at: Word) -> Word {
-    let class = editor.globals[&buffer].operands[0].clone();
+    let class = editor.globals[&buffer].operands[0].unwrap_storage_class();
     let (uint, zero) = (editor.uint(), editor.number(0));
-    let pointer = editor.global(Op::TypePointer, None, vec![class, Operand::IdRef(uint)]);
+    let pointer = editor.pointer(class, uint);
     editor.emit(Op::AccessChain, pointer, &[buffer, zero, at])
 }
 
 pub fn bind(editor: &mut Editor, variable: Word, binding: usize) {
-    editor.decorate(variable, Decoration::DescriptorSet, Operand::LiteralBit32(0));
-    editor.decorate(variable, Decoration::Binding, Operand::LiteralBit32(binding as u32));
+    editor.decorate(variable, Decoration::DescriptorSet, 0u32);
+    editor.decorate(variable, Decoration::Binding, binding as u32);
 }
 
 /// Binds each texture and sampler that the code uses and that is not among `bound`, and every other
 /// constant buffer to the same zeros. It adds them to `resources` in the order of their bindings.
 /// `known` has the textures' contents.
-pub fn bind_resources(
+pub fn bind_resources<'r>(
     editor: &mut Editor,
     texts: &Texts,
-    known: &[&plan::Resource],
+    known: impl Iterator<Item = &'r plan::Resource>,
     bound: &[Word],
     resources: &mut Vec<Resource>,
 ) -> Result<(), Fault> {
-    let (mut definitions, mut comparing) = (HashMap::new(), Vec::new());
-    for instruction in editor.module.functions.iter().flat_map(|function| function.all_inst_iter())
-    {
-        definitions.extend(instruction.result_id.map(|result| (result, instruction)));
+    let mut known = Vec::from_iter(known);
+    // A depth texture serves for its mirror too.
+    known.sort_by_key(|resource| resource.contents.is_some_and(|it| it.mirrors_depth));
+    let (definitions, mut comparing) =
+        (editor.definitions(&[Op::SampledImage, Op::Load]), Vec::new());
+    for instruction in editor.code() {
         if instruction.class.opcode == Op::ImageQueryLod {
             let reason =
                 "it asks for a level of detail, which the reference's driver only approximates";
@@ -194,13 +168,9 @@ pub fn bind_resources(
     /// The most that Direct3D allows in a constant buffer.
     const CONSTANT_WORDS: usize = 1 << 14;
     let mut zeros = None;
-    for variable in editor.used().into_iter().filter(|it| !bound.contains(it)) {
-        let Some(global) =
-            editor.globals.get(&variable).filter(|it| it.class.opcode == Op::Variable)
-        else {
-            continue;
-        };
-        match global.operands[0].unwrap_storage_class() {
+    for (variable, class) in editor.used_variables() {
+        match class {
+            _ if bound.contains(&variable) => {}
             StorageClass::Uniform => {
                 let at = *zeros.get_or_insert_with(|| {
                     resources.push(Resource::Uniforms(vec![0; CONSTANT_WORDS]));
@@ -209,10 +179,9 @@ pub fn bind_resources(
                 bind(editor, variable, FIRST_RESOURCE + at);
             }
             StorageClass::UniformConstant => {
-                let ty = editor.pointee(editor.type_of(variable)).expect("a variable is a pointer");
-                let resource = match editor.globals[&ty].class.opcode {
+                let resource = match editor.globals[&editor.type_in(variable)].class.opcode {
                     Op::TypeSampler => sampler(comparing.contains(&variable)),
-                    _ => texture_named(editor.name_of(variable), texts, known)?,
+                    _ => texture_named(editor.name_of(variable), texts, &known)?,
                 };
                 bind(editor, variable, FIRST_RESOURCE + resources.len());
                 resources.push(resource);
@@ -224,12 +193,8 @@ pub fn bind_resources(
 }
 
 fn texture_named(name: &str, texts: &Texts, known: &[&plan::Resource]) -> Result<Resource, Fault> {
-    let name = name.rsplit("::").next().unwrap_or(name);
-    let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name);
-    let mut resources = known.to_vec();
-    // A depth texture serves for its mirror too.
-    resources.sort_by_key(|resource| resource.contents.is_some_and(|it| it.mirrors_depth));
-    for resource in resources {
+    let name = original_name(name, texts);
+    for resource in known {
         // A `sampler2D` is a struct in HLSL, and one texture in GLSL.
         let members = name.strip_prefix(&texts.named(&resource.hlsl_path));
         if members.is_some_and(|members| members.is_empty() || members.starts_with('.'))

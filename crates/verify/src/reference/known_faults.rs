@@ -2,7 +2,7 @@
 
 use model::Type;
 
-use crate::tokens::{Token, tokens};
+use crate::tokens::{Token, closing, tokens};
 
 /// Says what the DXIL gets wrong in this text, if it holds such a form.
 pub fn in_text(hlsl: &str) -> Option<&'static str> {
@@ -20,13 +20,8 @@ fn selects_from_cast_swizzle(tokens: &[Token]) -> bool {
     if [first.text, second.text, close.text] != ["(", "(", ")"] || !is_number {
         return false;
     }
-    let mut depth = 0;
-    let end = tokens.iter().position(|token| {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        depth == 0
-    });
     matches!(
-        end.and_then(|end| tokens.get(end - 2..end + 2)),
+        closing(tokens).and_then(|end| tokens.get(end - 2..end + 2)),
         Some([dot, swizzle, _, next]) if dot.text == "."
             && next.text == "."
             && swizzle.text.chars().all(|letter| "xyzwrgba".contains(letter))

@@ -4,15 +4,15 @@ use std::fmt::Write;
 
 use model::Scalar;
 
-use super::uniforms::{MOVED, loader};
+use super::uniforms::{MOVED, add_loaders};
 use crate::harness::Texts;
-use crate::plan::{Shape, Values};
+use crate::plan::{Shape, Values, placed};
 
 /// The texts before and after the library. The words of the slots follow each other in the input, from
 /// `first` on. With `reads_cbuffers`, a member of a `cbuffer` comes from that buffer's own bytes.
 pub fn around(texts: &Texts, values: &Values, first: usize, reads_cbuffers: bool) -> [String; 2] {
     let (mut before, mut after) = ("StructuredBuffer<uint> $source;\n".to_owned(), String::new());
-    for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
+    add_loaders(texts, [&mut before, &mut after], |uniform| {
         let (name, mut body) = (format!("::{}", uniform.hlsl_name), String::new());
         match values.slots.iter().position(|slot| slot.name == uniform.hlsl_name) {
             // The member is copied out of its buffer, because an index outside an array can be
@@ -27,9 +27,8 @@ pub fn around(texts: &Texts, values: &Values, first: usize, reads_cbuffers: bool
             }
             None => {}
         }
-        let _ = writeln!(before, "bool {}();", loader(index));
-        let _ = writeln!(after, "bool {}() {{\n{body}return true;\n}}", loader(index));
-    }
+        body
+    });
     [before, after].map(|text| texts.named(&text))
 }
 
@@ -59,15 +58,9 @@ fn load(shape: &Shape, place: &str, start: &str, text: &mut String) {
             writeln!(text, "}}")
         }
         Shape::Struct(fields) => {
-            let mut offset = 0;
-            for field in fields {
-                load(
-                    &field.shape,
-                    &format!("{place}{}", field.hlsl),
-                    &format!("{start} + {offset}"),
-                    text,
-                );
-                offset += field.shape.words();
+            for (field, offset) in placed(fields) {
+                let start = format!("{start} + {offset}");
+                load(&field.shape, &format!("{place}{}", field.hlsl), &start, text);
             }
             Ok(())
         }

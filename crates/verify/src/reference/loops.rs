@@ -2,10 +2,15 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use rspirv::dr::{Block, Function};
+use rspirv::dr::{Block, Function, Instruction};
 use rspirv::spirv::{Op, Word};
 
 use super::edit::id;
+
+/// Finds the instruction that makes the block a loop's header.
+pub fn loop_merge(block: &Block) -> Option<&Instruction> {
+    block.instructions.iter().rfind(|it| it.class.opcode == Op::LoopMerge)
+}
 
 /// For the label of each block inside a loop, the successor that is nearest to the function's end.
 pub fn ways_out(function: &Function) -> HashMap<Word, Word> {
@@ -41,10 +46,7 @@ pub fn ways_out(function: &Function) -> HashMap<Word, Word> {
 
     let mut looping = HashSet::new();
     for header in &function.blocks {
-        let mut instructions = header.instructions.iter();
-        let Some(merge) = instructions.rfind(|it| it.class.opcode == Op::LoopMerge) else {
-            continue;
-        };
+        let Some(merge) = loop_merge(header) else { continue };
         let inside =
             |&block: &Word| (block != label(header)).then(|| before(block)).into_iter().flatten();
         looping.extend(model::graph::reach([label(header), id(&merge.operands[1])], inside));

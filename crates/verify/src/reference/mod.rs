@@ -17,6 +17,7 @@ mod shader;
 mod shake;
 mod source;
 mod uniforms;
+mod variables;
 
 use std::path::PathBuf;
 
@@ -31,7 +32,7 @@ pub use source::adapted;
 use crate::harness::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side, Texts};
 use crate::job::{Error, Tool};
 use crate::plan::Case;
-use crate::tokens::{edited, tokens};
+use crate::tokens::{edited, phrases};
 
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,14 +63,8 @@ impl<'a> Reference<'a> {
     ) -> Result<Reference<'a>, Error> {
         std::fs::create_dir_all(&folder)?;
         let vulkan = texts.job.runners.vulkan()?;
-        Ok(Reference {
-            texts,
-            declarations: needed::Declarations::of(texts),
-            route,
-            has_float_remainder,
-            folder,
-            vulkan,
-        })
+        let declarations = needed::Declarations::of(texts);
+        Ok(Reference { texts, declarations, route, has_float_remainder, folder, vulkan })
     }
 
     /// What the DXIL is known to get wrong in the code that the case reaches, if anything.
@@ -123,10 +118,9 @@ impl<'a> Reference<'a> {
             self.tool(Tool::DxilToSpirv, &["batch.dxil", "batch.spv"])?
                 .map_err(|said| failure("dxil-spirv cannot convert its DXIL", &said))?;
         }
-        let module = rspirv::dr::load_bytes(
-            std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?,
-        )
-        .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
+        let bytes = std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?;
+        let module = rspirv::dr::load_bytes(bytes)
+            .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
         narrow::literals(edit::Editor::new(module))
     }
 
@@ -168,12 +162,15 @@ impl Side for Reference<'_> {
         let may_be_unwritten = cases.iter().any(|case| case.keeps_order && case.has_out_argument());
         let keeping = may_be_unwritten.then(|| compile(source::with_outputs_kept).ok()).flatten();
         let mut editor = keeping.map_or_else(|| compile(|source| source), Ok)?;
-        let known: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
+        let known = cases.iter().flat_map(|case| case.values.resources());
         let mut resources = Vec::new();
-        interface::bind_resources(&mut editor, self.texts, &known, &[], &mut resources)?;
+        interface::bind_resources(&mut editor, self.texts, known, &[], &mut resources)?;
         resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
-        let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
-        let guard = guard::apply(&mut editor, &interface, guard::Watch::Pixels, notes_gaps);
+        let interface = interface::PixelInterface::connect(&mut editor, &self.texts.prefix)?;
+        let guard = guard::Guard::new(&mut editor, guard::Watch::Pixels, notes_gaps);
+        guard.apply(&mut editor, &interface.buffers, |editor, it| {
+            interface.write_status(editor, it)
+        });
         edges::apply(&mut editor, &guard);
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         // The driver then has the same freedom with both sides, and mostly rounds them alike.
@@ -237,11 +234,8 @@ fn failure(what: &str, said: &str) -> Fault {
 /// DXIL fails on `[unroll]` where a loop's count is not a constant. The hint changes no result, but a
 /// texture's offset may need it.
 fn without_unrolling(source: &str) -> Option<String> {
-    let mut edits = Vec::new();
-    for three in tokens(source).windows(3) {
-        if three.iter().map(|token| token.text).eq(["[", "unroll", "]"]) {
-            edits.push((three[0].span.start..three[2].span.end, String::new()));
-        }
-    }
+    let hints = phrases(source, ["[", "unroll", "]"]).into_iter();
+    let edits =
+        Vec::from_iter(hints.map(|[open, _, close]| (open.start..close.end, String::new())));
     (!edits.is_empty()).then(|| edited(source, edits))
 }

@@ -8,7 +8,7 @@ use model::source::words;
 use registry::Library;
 
 use crate::harness::Texts;
-use crate::tokens::{Kind, Token, edited, tokens};
+use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
 
 /// The library's top-level declarations, as far as tokens can tell them apart.
 pub struct Declarations<'a> {
@@ -27,9 +27,7 @@ impl<'a> Declarations<'a> {
         let mut found =
             Declarations { text, spans: Vec::new(), named: HashMap::new(), kept: Vec::new() };
         for (index, declaration) in split(&tokens).into_iter().enumerate() {
-            found
-                .spans
-                .push(declaration[0].span.start..declaration[declaration.len() - 1].span.end);
+            found.spans.push(span_of(declaration));
             let names = optional_names(declaration, &effectful);
             // Only macros refer to what the harness has added to the text.
             if names.is_empty() || names.iter().any(|name| name.starts_with(&texts.prefix)) {
@@ -65,7 +63,7 @@ fn effectful_names(library: &Library) -> HashSet<&str> {
     let statics = library.constants.iter().filter(|it| it.mutable).map(|it| &it.hlsl_name);
     let writers =
         library.functions.iter().filter(|it| it.effects.writes_statics).map(|it| &it.hlsl_name);
-    statics.chain(writers).filter_map(|name| name.rsplit("::").next()).collect()
+    statics.chain(writers).map(|name| unqualified(name)).collect()
 }
 
 /// Each token outside brackets, and each bracket that is outermost, with its index.

@@ -2,9 +2,10 @@
 
 use model::Scalar;
 
-use super::uniforms::loader;
+use super::uniforms::add_loaders;
 use crate::harness::{self, Dialect, Texts, stand_ins};
 use crate::plan::{Case, Field, Slot};
+use crate::tokens::unqualified;
 
 /// The number of pixels in a row of the reference's target.
 pub const ROW: usize = 64;
@@ -54,11 +55,9 @@ pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
         before += &format!("#define {name} $own_{name}\n");
     }
     let mut after = stand_ins(texts.job, &Spelling);
-    for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
-        let body = harness::load_uniform(&Spelling, &uniform.hlsl_name, cases);
-        before += &format!("bool {}();\n", loader(index));
-        after += &format!("bool {}() {{\n{body}return true;\n}}\n", loader(index));
-    }
+    add_loaders(texts, [&mut before, &mut after], |uniform| {
+        harness::load_uniform(&Spelling, &uniform.hlsl_name, cases)
+    });
     for case in cases {
         for (argument, parameter) in case.values.arguments.iter().zip(&case.function.parameters) {
             let Some(holder) = &argument.holder else { continue };
@@ -145,11 +144,8 @@ impl Dialect for Spelling {
     }
 
     fn define(&self, case: &Case, parameters: &str, body: &str) -> String {
-        let function = case.function;
-        let (result, name) = (&function.hlsl_return_type, function.hlsl_name.rsplit("::").next());
-        in_namespaces(
-            case,
-            format!("{result} {}({parameters}) {{\n{body}}}\n", name.unwrap_or_default()),
-        )
+        let (result, name) =
+            (&case.function.hlsl_return_type, unqualified(&case.function.hlsl_name));
+        in_namespaces(case, format!("{result} {name}({parameters}) {{\n{body}}}\n"))
     }
 }

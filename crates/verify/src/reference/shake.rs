@@ -1,9 +1,7 @@
 //! Roundings that no nudge of the inputs reaches, and that the targets do in another way. A draw's
 //! `shake` moves each by a few last bits, to show how much it matters.
 
-use std::collections::{HashMap, HashSet};
-
-use rspirv::dr::Operand;
+use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, ImageOperands, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
@@ -33,27 +31,23 @@ pub fn logarithms(editor: &mut Editor, buffers: &Buffers) {
 /// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction,
 /// unless that is infinite, which gives a NaN.
 pub fn remainders(editor: &mut Editor, buffers: &Buffers, guard: &Guard) {
-    let (mut quotients, mut sizes) = (HashSet::new(), HashSet::new());
-    editor.rewrite(|editor, mut instruction| {
-        let operand = instruction.operands.get(2).and_then(Operand::id_ref_any);
-        match (builtin_of(&instruction), operand) {
-            _ if instruction.class.opcode == Op::FDiv => quotients.extend(instruction.result_id),
-            (Some(Glsl::FAbs), Some(value)) if quotients.contains(&value) => {
-                sizes.extend(instruction.result_id);
-            }
-            (Some(Glsl::Fract), Some(size)) if sizes.contains(&size) => {
-                let (float, whole) = (editor.float(), editor.real(WHOLE));
-                let is_large = editor.test(Op::FOrdGreaterThanEqual, &[size, whole]);
-                let is_infinite = editor.test(Op::IsInf, &[size]);
-                let is_whole = editor.test(Op::LogicalNotEqual, &[is_large, is_infinite]);
-                guard.forbid(editor, is_whole);
-                let factor = factor(editor, buffers, size);
-                instruction.operands[2] =
-                    Operand::IdRef(editor.emit(Op::FMul, float, &[size, factor]));
-            }
-            _ => {}
+    let definitions = editor.definitions(&[Op::FDiv, Op::ExtInst]);
+    let operand_of = |call: &Instruction, builtin| {
+        (builtin_of(call) == Some(builtin)).then(|| id(&call.operands[2]))
+    };
+    editor.before_each(|editor, instruction| {
+        if let Some(size) = operand_of(instruction, Glsl::Fract)
+            && let Some(quotient) = definitions.get(&size).and_then(|it| operand_of(it, Glsl::FAbs))
+            && definitions.get(&quotient).is_some_and(|it| it.class.opcode == Op::FDiv)
+        {
+            let (float, whole) = (editor.float(), editor.real(WHOLE));
+            let is_large = editor.test(Op::FOrdGreaterThanEqual, &[size, whole]);
+            let is_infinite = editor.test(Op::IsInf, &[size]);
+            let is_whole = editor.test(Op::LogicalNotEqual, &[is_large, is_infinite]);
+            guard.forbid(editor, is_whole);
+            let factor = factor(editor, buffers, size);
+            instruction.operands[2] = Operand::IdRef(editor.emit(Op::FMul, float, &[size, factor]));
         }
-        editor.block.push(instruction);
     });
 }
 
@@ -78,24 +72,17 @@ pub fn angles(editor: &mut Editor, buffers: &Buffers) {
 /// DXIL's `lerp(a, b, t)` is `a + t * (b - a)`, which loses digits of `b` beside a large `a`. A target may
 /// work it out in another way, and give `b` itself where `t` is 1.
 pub fn blends(editor: &mut Editor, buffers: &Buffers) {
-    // The maps give the `a` of each result that is `b - a`, and of each that is `t * (b - a)`.
-    let (mut differences, mut products) = (HashMap::new(), HashMap::new());
-    editor.rewrite(|editor, mut instruction| {
-        if let (Some(result), &[Operand::IdRef(left), Operand::IdRef(right)]) =
-            (instruction.result_id, &instruction.operands[..])
+    let (differences, products) =
+        (editor.definitions(&[Op::FSub]), editor.definitions(&[Op::FMul]));
+    editor.before_each(|editor, instruction| {
+        if instruction.class.opcode == Op::FAdd
+            && let [a, Operand::IdRef(step)] = &mut instruction.operands[..]
+            && let Some(product) = products.get(step)
+            && differences.get(&id(&product.operands[1])).is_some_and(|it| it.operands[1] == *a)
         {
-            match instruction.class.opcode {
-                Op::FSub => _ = differences.insert(result, right),
-                Op::FMul => products.extend(differences.get(&right).map(|&a| (result, a))),
-                Op::FAdd if products.get(&right) == Some(&left) => {
-                    let (float, factor) = (editor.float(), factor(editor, buffers, right));
-                    instruction.operands[1] =
-                        Operand::IdRef(editor.emit(Op::FMul, float, &[right, factor]));
-                }
-                _ => {}
-            }
+            let (float, factor) = (editor.float(), factor(editor, buffers, *step));
+            *step = editor.emit(Op::FMul, float, &[*step, factor]);
         }
-        editor.block.push(instruction);
     });
 }
 
@@ -139,7 +126,7 @@ pub fn everything(editor: &mut Editor, buffers: &Buffers) {
 
 /// Halfway between two levels, a sampler that takes the nearest may take either.
 pub fn forbid_half_levels(editor: &mut Editor, guard: &Guard) {
-    editor.rewrite(|editor, instruction| {
+    editor.before_each(|editor, instruction| {
         if instruction.class.opcode == Op::ImageSampleExplicitLod
             && instruction.operands[2].unwrap_image_operands().contains(ImageOperands::LOD)
         {
@@ -148,7 +135,6 @@ pub fn forbid_half_levels(editor: &mut Editor, guard: &Guard) {
             let is_halfway = editor.test(Op::FOrdEqual, &[fraction, half]);
             guard.forbid(editor, is_halfway);
         }
-        editor.block.push(instruction);
     });
 }
 

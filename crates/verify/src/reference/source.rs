@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use super::uniforms;
 use crate::job::Job;
-use crate::tokens::{edited, tokens};
+use crate::tokens::{edited, tokens, unqualified};
 
 pub fn adapted(job: &Job, prefix: &str) -> String {
     let functions = &job.library().functions;
-    let is_own = |name| functions.iter().any(|it| it.hlsl_name.rsplit("::").next() == Some(name));
+    let is_own = |name| functions.iter().any(|it| unqualified(&it.hlsl_name) == name);
     let uses = |name| tokens(job.hlsl).iter().any(|token| token.text == name);
 
     let mut text = "#define export\n".to_owned();

@@ -4,14 +4,29 @@
 use model::Type;
 use registry::Uniform;
 
-use crate::tokens::{Kind, Token, edited, tokens};
+use crate::harness::Texts;
+use crate::tokens::{Kind, Token, edited, tokens, unqualified};
 
 /// A uniform's own declaration is renamed to this, followed by its name.
 pub const MOVED: &str = "$moved_";
 
-/// The function that gives the uniform of that index its value.
-pub fn loader(index: usize) -> String {
-    format!("$load{index}")
+/// Returns the name that a variable of the SPIR-V has in the library, without its namespaces.
+pub fn original_name<'n>(name: &'n str, texts: &Texts) -> &'n str {
+    let name = unqualified(name);
+    name.strip_prefix(&texts.named(MOVED)).unwrap_or(name)
+}
+
+/// Declares, before the library, the function that gives each uniform its value, and defines it after the
+/// library. `body` writes its statements.
+pub fn add_loaders(
+    texts: &Texts,
+    [before, after]: [&mut String; 2],
+    body: impl Fn(&Uniform) -> String,
+) {
+    for (index, uniform) in texts.job.library().uniforms.iter().enumerate() {
+        *before += &format!("bool $load{index}();\n");
+        *after += &format!("bool $load{index}() {{\n{}return true;\n}}\n", body(uniform));
+    }
 }
 
 pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
@@ -34,8 +49,7 @@ pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
         let (ty, dimensions) =
             (ty.unwrap_or(&uniform.hlsl_type), dimensions(&tokens[global.at + 1..]));
         // The uniform is loaded here, before any later static is computed from it.
-        let loaded =
-            format!("static bool $loaded{index} = {}();", loader(index)).replace('$', prefix);
+        let loaded = format!("static bool {prefix}loaded{index} = {prefix}load{index}();");
         let end = tokens[global.end].span.end;
         // The registry has a name of ours for a struct that has none.
         if let Some(open) = nameless_struct(&tokens[..global.at]) {
@@ -94,11 +108,8 @@ fn globals(tokens: &[Token]) -> Vec<Global> {
         match token.text {
             "{" if depth == 0 && has("namespace") => {
                 let name = tokens[at - 1].text;
-                namespaces.push(if name == "namespace" {
-                    String::new()
-                } else {
-                    format!("{name}::")
-                });
+                let scope = if name == "namespace" { String::new() } else { format!("{name}::") };
+                namespaces.push(scope);
             }
             "{" if depth == 0 && (has("cbuffer") || has("tbuffer")) => {
                 open.retain(|&(_, declared)| declared < head);
@@ -134,11 +145,8 @@ fn globals(tokens: &[Token]) -> Vec<Global> {
         if depth == 0 {
             head = at + 1;
             if !is_in_buffer {
-                found.extend(open.drain(..).map(|(name, declared)| Global {
-                    name,
-                    at: declared,
-                    end: at,
-                }));
+                let end = at;
+                found.extend(open.drain(..).map(|(name, at)| Global { name, at, end }));
             }
         }
     }

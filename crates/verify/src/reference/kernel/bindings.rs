@@ -14,7 +14,8 @@ use crate::harness::{Fault, Texts};
 use crate::plan::{Kernel, Setup, Storage, uniform_buffers};
 use crate::reference::edit::Editor;
 use crate::reference::interface::{bind, bind_resources};
-use crate::reference::uniforms::MOVED;
+use crate::reference::uniforms::original_name;
+use crate::tokens::unqualified;
 
 /// The resources are bound in this order: the storages, the constant buffers, and the rest.
 pub struct Bindings {
@@ -33,17 +34,11 @@ impl Bindings {
         let (mut storages, mut typed, mut constants) =
             (HashMap::new(), vec![false; count], Vec::new());
         let mut bound = Vec::new();
-        for variable in editor.used() {
-            let global = editor.globals.get(&variable);
-            let Some(global) = global.filter(|it| it.class.opcode == Op::Variable) else {
-                continue;
-            };
-            let class = global.operands[0].unwrap_storage_class();
+        for (variable, class) in editor.used_variables() {
             if editor.decoration(variable, Decoration::Binding).is_none() {
                 continue;
             }
-            let name = bare(editor.name_of(variable));
-            let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name).to_owned();
+            let name = original_name(editor.name_of(variable), texts).to_owned();
             let binding = if name == texts.named("$source") {
                 0
             } else if let Some(index) = storage_of(editor, variable, &name, kernel)? {
@@ -69,19 +64,9 @@ impl Bindings {
         }
         // Only the number of the earlier resources matters here.
         let mut resources = vec![Resource::Uniforms(Vec::new()); count + constants.len()];
-        bind_resources(
-            editor,
-            texts,
-            &Vec::from_iter(kernel.values.resources()),
-            &bound,
-            &mut resources,
-        )?;
-        Ok(Bindings {
-            storages,
-            typed,
-            rest: resources.split_off(count + constants.len()),
-            constants,
-        })
+        bind_resources(editor, texts, kernel.values.resources(), &bound, &mut resources)?;
+        let rest = resources.split_off(count + constants.len());
+        Ok(Bindings { storages, typed, constants, rest })
     }
 
     pub fn resources(&self, kernel: &Kernel, setup: &Setup) -> Vec<Resource> {
@@ -143,7 +128,7 @@ impl Bindings {
 
 /// The operands of the variable's type, if that is an image.
 fn image_of(editor: &Editor, variable: Word) -> Option<&[Operand]> {
-    let ty = &editor.globals[&editor.pointee(editor.type_of(variable))?];
+    let ty = &editor.globals[&editor.type_in(variable)];
     (ty.class.opcode == Op::TypeImage).then_some(&ty.operands)
 }
 
@@ -166,7 +151,7 @@ fn storage_of(
         .or(name.strip_suffix("Counter").filter(|_| is_converted_counter));
     let mut found = kernel.storages.iter().enumerate().filter(|(_, storage)| {
         (storage.memory.kind == MemoryKind::Counter) == counted.is_some()
-            && bare(&storage.uniform.hlsl_name) == counted.unwrap_or(name)
+            && unqualified(&storage.uniform.hlsl_name) == counted.unwrap_or(name)
     });
     match (found.next(), found.next()) {
         (_, Some(_)) => Err(Fault::Unchecked(format!(
@@ -177,16 +162,12 @@ fn storage_of(
 }
 
 fn constant_buffer(name: &str, kernel: &Kernel) -> Option<(u32, u32)> {
-    let is_inside = |cbuffer: &String| bare(cbuffer) == name;
+    let is_inside = |cbuffer: &String| unqualified(cbuffer) == name;
     let mut members =
         kernel.uniforms.iter().filter(|it| it.cbuffer.as_ref().is_some_and(is_inside));
     members
         .find_map(|it| it.binding.as_ref().filter(|it| it.placement.is_some()))
         .map(|it| (it.group, it.binding))
-}
-
-fn bare(name: &str) -> &str {
-    name.rsplit("::").next().unwrap_or(name)
 }
 
 /// Gives a writable texture's variable the format that it is bound with. The tools guess one, or give none.

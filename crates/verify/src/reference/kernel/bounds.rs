@@ -12,11 +12,8 @@ const FAR: u32 = 1 << 22;
 
 /// Direct3D checks an element's index. Vulkan checks its address, which may wrap around into the buffer.
 pub fn keep_far_indices_outside(editor: &mut Editor, storages: &HashMap<Word, (usize, u32)>) {
-    let mut sums: HashMap<Word, Instruction> = HashMap::new();
-    editor.rewrite(|editor, mut instruction| {
-        if [Op::IAdd, Op::IMul].contains(&instruction.class.opcode) {
-            sums.extend(instruction.result_id.map(|result| (result, instruction.clone())));
-        }
+    let sums = editor.definitions(&[Op::IAdd, Op::IMul]);
+    editor.before_each(|editor, instruction| {
         if instruction.class.opcode == Op::AccessChain
             && let Some(&(_, words)) = storages.get(&id(&instruction.operands[0]))
             && let Some(Operand::IdRef(place)) = instruction.operands.get_mut(2)
@@ -31,7 +28,6 @@ pub fn keep_far_indices_outside(editor: &mut Editor, storages: &HashMap<Word, (u
             let near = editor.builtin(Glsl::UMin, uint, &[*place, outside]);
             *place = editor.emit(Op::Select, uint, &[is_far, outside, near]);
         }
-        editor.block.push(instruction);
     });
 }
 
@@ -53,16 +49,12 @@ fn element_index(
 /// SwiftShader checks the bounds of no atomic on a buffer. One that strays goes to the spare word that
 /// follows every buffer, and yields 0.
 pub fn check_atomics(editor: &mut Editor) {
-    let mut chains: HashMap<Word, Instruction> = HashMap::new();
+    let mut chains = editor.definitions(&[Op::AccessChain]);
+    chains.retain(|_, chain| {
+        let class = editor.class_of(id(&chain.operands[0]));
+        chain.operands.len() == 3 && class == Some(StorageClass::StorageBuffer)
+    });
     editor.rewrite(|editor, instruction| {
-        let is_in_buffer = |it: &Instruction| {
-            let base = editor.globals.get(&id(&it.operands[0]));
-            it.operands.len() == 3
-                && base.is_some_and(|base| base.operands[0] == StorageClass::StorageBuffer.into())
-        };
-        if instruction.class.opcode == Op::AccessChain && is_in_buffer(&instruction) {
-            chains.extend(instruction.result_id.map(|result| (result, instruction.clone())));
-        }
         let pointer = instruction.operands.first().and_then(Operand::id_ref_any);
         let chain = pointer
             .and_then(|it| chains.get(&it))
@@ -72,11 +64,7 @@ pub fn check_atomics(editor: &mut Editor) {
         };
         let ([buffer, member, index], uint) =
             ([0, 1, 2].map(|at| id(&chain.operands[at])), editor.uint());
-        let length = editor.push(
-            Op::ArrayLength,
-            uint,
-            vec![Operand::IdRef(buffer), Operand::LiteralBit32(0)],
-        );
+        let length = editor.push(Op::ArrayLength, uint, vec![Operand::IdRef(buffer), 0u32.into()]);
         let is_outside = editor.test(Op::UGreaterThanEqual, &[index, length]);
         let index = editor.builtin(Glsl::UMin, uint, &[index, length]);
         let mut operands = instruction.operands.clone();

@@ -11,9 +11,10 @@ use rspirv::spirv::{Op, StorageClass, Word};
 use crate::harness::Header;
 use crate::reference::edit::{Editor, id};
 use crate::reference::interface::Buffers;
+use crate::reference::loops::loop_merge;
 
 struct Loop {
-    /// The label of the block that follows it.
+    /// This is the label of the block that follows the loop.
     merge: Word,
     blocks: HashSet<Word>,
 }
@@ -36,9 +37,9 @@ pub fn apply(editor: &mut Editor, buffers: &Buffers) {
     };
     let mut escaping: BTreeMap<Word, BTreeSet<Word>> = BTreeMap::new();
     each_use(editor, &mut |value, user| {
-        exit(*value, user)
-            .into_iter()
-            .for_each(|merge| _ = escaping.entry(merge).or_default().insert(*value));
+        if let Some(merge) = exit(*value, user) {
+            escaping.entry(merge).or_default().insert(*value);
+        }
     });
 
     let mut variables = HashMap::new();
@@ -50,22 +51,16 @@ pub fn apply(editor: &mut Editor, buffers: &Buffers) {
     }
     // The index is 0. The driver cannot know that, and so cannot optimise the variable away.
     let place = |editor: &mut Editor, value: Word| {
-        let pointer = vec![StorageClass::Private.into(), Operand::IdRef(editor.type_of(value))];
-        let (pointer, index) = (
-            editor.global(Op::TypePointer, None, pointer),
-            buffers.read(editor, Header::Fill as u32),
-        );
+        let pointer = editor.pointer(StorageClass::Private, editor.type_of(value));
+        let index = buffers.read(editor, Header::Fill as u32);
         editor.emit(Op::AccessChain, pointer, &[variables[&value], index])
     };
     let (mut unsaved, mut loaded) = (Vec::new(), HashMap::new());
-    editor.rewrite(|editor, instruction| {
+    editor.before_each(|editor, instruction| {
         if instruction.class.opcode != Op::Phi {
             for value in escaping.remove(&editor.label).unwrap_or_default() {
                 let place = place(editor, value);
-                loaded.insert(
-                    (value, editor.label),
-                    editor.emit(Op::Load, editor.type_of(value), &[place]),
-                );
+                loaded.insert((value, editor.label), editor.load(place));
             }
             for value in std::mem::take(&mut unsaved) {
                 let place = place(editor, value);
@@ -73,7 +68,6 @@ pub fn apply(editor: &mut Editor, buffers: &Buffers) {
             }
         }
         unsaved.extend(instruction.result_id.filter(|value| variables.contains_key(value)));
-        editor.block.push(instruction);
     });
     each_use(editor, &mut |value, user| {
         *value = exit(*value, user).map_or(*value, |merge| loaded[&(*value, merge)]);
@@ -83,7 +77,7 @@ pub fn apply(editor: &mut Editor, buffers: &Buffers) {
 /// To keep the code before a `break` inside a loop that has a wave operation, dxc makes that `break` depend
 /// on a constant array of one word. The driver must not see through that.
 fn hide_breaks(editor: &mut Editor, buffers: &Buffers) {
-    editor.rewrite(|editor, mut instruction| {
+    editor.before_each(|editor, instruction| {
         if [Op::AccessChain, Op::InBoundsAccessChain].contains(&instruction.class.opcode)
             && let [Operand::IdRef(array), index] = &mut instruction.operands[..]
             && editor.globals.get(array).is_some_and(|it| it.operands.len() == 2)
@@ -92,7 +86,6 @@ fn hide_breaks(editor: &mut Editor, buffers: &Buffers) {
         {
             *index = Operand::IdRef(buffers.read(editor, Header::Fill as u32));
         }
-        editor.block.push(instruction);
     });
 }
 
@@ -119,9 +112,7 @@ fn loops_of(function: &Function) -> Vec<Loop> {
     let blocks = function.blocks.iter().filter_map(|block| Some((block.label_id()?, block)));
     let by_label: HashMap<Word, _> = blocks.clone().collect();
     let found = blocks.filter_map(|(header, block)| {
-        let merge =
-            id(&block.instructions.iter().rfind(|it| it.class.opcode == Op::LoopMerge)?.operands
-                [0]);
+        let merge = id(&loop_merge(block)?.operands[0]);
         let successors = |label: &Word| {
             let targets =
                 by_label[label].instructions.last().into_iter().flat_map(|it| &it.operands);

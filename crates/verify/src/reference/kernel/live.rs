@@ -12,9 +12,8 @@ use crate::reference::edit::{Editor, id};
 pub type Lane = (Word, u32);
 
 pub fn lanes(editor: &Editor) -> HashSet<Lane> {
-    let instructions = || editor.module.functions.iter().flat_map(|it| it.all_inst_iter());
     let definitions: HashMap<Word, &Instruction> =
-        instructions().filter_map(|it| Some((it.result_id?, it))).collect();
+        editor.code().filter_map(|it| Some((it.result_id?, it))).collect();
     let inputs = |instruction: &Instruction| -> Vec<Lane> {
         let values = instruction.operands.iter().filter_map(Operand::id_ref_any);
         values.flat_map(|value| (0..4).map(move |lane| (value, lane))).collect()
@@ -39,5 +38,5 @@ pub fn lanes(editor: &Editor) -> HashSet<Lane> {
             _ => inputs(definition),
         }
     };
-    model::graph::reach(instructions().filter(has_effect).flat_map(inputs), sources).collect()
+    model::graph::reach(editor.code().filter(has_effect).flat_map(inputs), sources).collect()
 }

@@ -6,10 +6,10 @@ use rspirv::dr::Instruction;
 use rspirv::spirv::{Op, Scope, StorageClass, Word};
 
 use super::live::{self, Lane};
-use super::threads::{GROUP, multiply_add};
+use super::threads::GROUP;
 use crate::reference::edit::{Editor, id};
 use crate::reference::guard::DEFINED;
-use crate::reference::interface::{Buffers, Status};
+use crate::reference::interface::Buffers;
 
 /// The output has the list's length, the threads' status, and then the entries.
 const HEAD: u32 = 2;
@@ -82,18 +82,11 @@ pub fn status(output: &[u32]) -> u32 {
     output[1] ^ DEFINED
 }
 
-pub struct Statuses<'b>(pub &'b Buffers);
-
-impl Status for Statuses<'_> {
-    fn buffers(&self) -> &Buffers {
-        self.0
-    }
-
-    fn write(&self, editor: &mut Editor, status: Word) {
-        let (uint, defined) = (editor.uint(), editor.number(DEFINED));
-        let troubles = editor.emit(Op::BitwiseXor, uint, &[status, defined]);
-        atomic(editor, self.0, Op::AtomicOr, 1, troubles);
-    }
+/// Adds a thread's status to that of the dispatch.
+pub fn write_status(editor: &mut Editor, buffers: &Buffers, status: Word) {
+    let (uint, defined) = (editor.uint(), editor.number(DEFINED));
+    let troubles = editor.emit(Op::BitwiseXor, uint, &[status, defined]);
+    atomic(editor, buffers, Op::AtomicOr, 1, troubles);
 }
 
 fn atomic(editor: &mut Editor, buffers: &Buffers, op: Op, at: u32, value: Word) -> Word {
@@ -102,62 +95,48 @@ fn atomic(editor: &mut Editor, buffers: &Buffers, op: Op, at: u32, value: Word) 
     editor.emit(op, uint, &[pointer, scope, relaxed, value])
 }
 
-/// `thread` is the variable with the thread's number. `storages` gives each variable's storage, and the
+/// `thread` is the variable with the thread's number. `memories` gives each variable's storage, and the
 /// words in one of its elements.
 pub fn apply(
     editor: &mut Editor,
     buffers: &Buffers,
     thread: Word,
-    storages: &HashMap<Word, (usize, u32)>,
+    mut memories: HashMap<Word, (usize, u32)>,
 ) {
-    let mut memories = storages.clone();
-    let is_shared = |it: &&Instruction| {
-        it.class.opcode == Op::Variable && it.operands[0] == StorageClass::Workgroup.into()
-    };
-    let shared =
-        editor.module.types_global_values.iter().filter(is_shared).filter_map(|it| it.result_id);
+    let shared = editor.variables_in(StorageClass::Workgroup).into_iter();
     let numbers = (0..1 << (PHASE - AccessKind::BITS)).rev();
     memories.extend(shared.zip(numbers.map(|number| (number, 1))));
 
     let (uint, zero) = (editor.uint(), editor.number(0));
     let phase = editor.variable(StorageClass::Private, uint);
     editor.prepend(|editor| editor.store(phase, zero));
-    let mut log = Log {
-        buffers,
-        thread,
-        phase,
-        memories,
-        live: live::lanes(editor),
-        origins: HashMap::new(),
-    };
-    editor.rewrite(|editor, instruction| {
-        log.note(editor, &instruction);
-        editor.block.push(instruction);
-    });
+    let origins = editor.definitions(&[
+        Op::AccessChain,
+        Op::InBoundsAccessChain,
+        Op::ImageTexelPointer,
+        Op::Load,
+    ]);
+    let log = AccessLog { buffers, thread, phase, memories, live: live::lanes(editor), origins };
+    editor.before_each(|editor, instruction| _ = log.note(editor, instruction));
 }
 
-struct Log<'b> {
+struct AccessLog<'b> {
     buffers: &'b Buffers,
     thread: Word,
     phase: Word,
     memories: HashMap<Word, (usize, u32)>,
     live: HashSet<Lane>,
-    /// The instruction that makes each pointer and each image.
+    /// It has the instruction that makes each pointer and each image.
     origins: HashMap<Word, Instruction>,
 }
 
-impl Log<'_> {
-    fn note(&mut self, editor: &mut Editor, instruction: &Instruction) -> Option<()> {
+impl AccessLog<'_> {
+    fn note(&self, editor: &mut Editor, instruction: &Instruction) -> Option<()> {
         let (op, uint) = (instruction.class.opcode, editor.uint());
         let operand = |at: usize| id(&instruction.operands[at]);
-        if [Op::AccessChain, Op::InBoundsAccessChain, Op::ImageTexelPointer, Op::Load].contains(&op)
-        {
-            self.origins.insert(instruction.result_id?, instruction.clone());
-        }
         let (kind, value) = match op {
             Op::ControlBarrier | Op::MemoryBarrier => {
-                let (phase, step) =
-                    (editor.emit(Op::Load, uint, &[self.phase]), editor.number(1 << PHASE));
+                let (phase, step) = (editor.load(self.phase), editor.number(1 << PHASE));
                 let next = editor.emit(Op::IAdd, uint, &[phase, step]);
                 editor.store(self.phase, next);
                 return None;
@@ -187,7 +166,7 @@ impl Log<'_> {
         };
         let lanes =
             Vec::from_iter((0..count).filter(|lane| kind != AccessKind::Read || is_live(lane)));
-        self.append(editor, site, (first, &lanes), value);
+        self.append(editor, site, first, &lanes, value);
         None
     }
 
@@ -195,16 +174,14 @@ impl Log<'_> {
     fn locate(&self, editor: &mut Editor, pointer: Word) -> Option<(Word, Word, Word)> {
         let Some(origin) = self.origins.get(&pointer) else {
             self.memories.get(&pointer)?;
-            let ty = editor.pointee(editor.type_of(pointer))?;
+            let ty = editor.type_in(pointer);
             return (editor.globals[&ty].class.opcode != Op::TypeImage)
                 .then(|| (pointer, editor.number(0), ty));
         };
         let base = id(&origin.operands[0]);
         if origin.class.opcode == Op::ImageTexelPointer {
-            return self
-                .memories
-                .get(&base)
-                .map(|_| (base, id(&origin.operands[1]), editor.uint()));
+            self.memories.get(&base)?;
+            return Some((base, id(&origin.operands[1]), editor.uint()));
         }
         let (variable, mut word, mut ty) = self.locate(editor, base)?;
         for index in origin.operands[1..].iter().map(id) {
@@ -220,7 +197,7 @@ impl Log<'_> {
                 (index, editor.words_in(ty))
             };
             let step = editor.number(step);
-            word = multiply_add(editor, count, step, word);
+            word = editor.multiply_add(count, step, word);
         }
         Some((variable, word, ty))
     }
@@ -230,14 +207,14 @@ impl Log<'_> {
         &self,
         editor: &mut Editor,
         site: u32,
-        (first, lanes): (Word, &[u32]),
+        first: Word,
+        lanes: &[u32],
         value: Option<Word>,
     ) {
         let (uint, length, site) =
             (editor.uint(), editor.number(ENTRY * lanes.len() as u32), editor.number(site));
         let start = atomic(editor, self.buffers, Op::AtomicIAdd, 0, length);
-        let [thread, phase] =
-            [self.thread, self.phase].map(|it| editor.emit(Op::Load, uint, &[it]));
+        let [thread, phase] = [self.thread, self.phase].map(|it| editor.load(it));
         let described = editor.emit(Op::BitwiseOr, uint, &[phase, site]);
         for (entry, &lane) in (0..).zip(lanes) {
             let offset = editor.number(lane);
@@ -257,11 +234,11 @@ impl Log<'_> {
 
 /// The bits of a scalar, or of one component of a vector.
 fn bits_of(editor: &mut Editor, mut value: Word, lane: u32) -> Word {
-    let (uint, ty) = (editor.uint(), editor.globals[&editor.type_of(value)].clone());
-    if ty.class.opcode == Op::TypeVector {
-        value = editor.extract(id(&ty.operands[0]), value, lane);
+    let (uint, (scalar, width)) = (editor.uint(), editor.components(editor.type_of(value)));
+    if width > 1 {
+        value = editor.extract(scalar, value, lane);
     }
-    if editor.type_of(value) == uint { value } else { editor.emit(Op::Bitcast, uint, &[value]) }
+    if scalar == uint { value } else { editor.emit(Op::Bitcast, uint, &[value]) }
 }
 
 /// The index of a texel's first word, which is far outside for a texel that the image lacks.
@@ -274,7 +251,7 @@ fn texel_start(editor: &mut Editor, image: Word, place: Word, channels: u32) -> 
         let [coordinate, length] = [place, size].map(|vector| bits_of(editor, vector, axis));
         let is_beyond = editor.test(Op::UGreaterThanEqual, &[coordinate, length]);
         is_outside = editor.emit(Op::LogicalOr, bool, &[is_outside, is_beyond]);
-        index = multiply_add(editor, index, length, coordinate);
+        index = editor.multiply_add(index, length, coordinate);
     }
     let [channels, far] = [channels, 1 << 30].map(|it| editor.number(it));
     let word = editor.emit(Op::IMul, uint, &[index, channels]);

@@ -14,12 +14,12 @@ use rspirv::spirv::Decoration;
 use runners::memory;
 
 use super::edit::Editor;
-use super::guard::{self, Watch};
+use super::guard::{self, Guard, Watch};
 use super::interface::{self, Buffers};
 use super::{Reference, Route, correct, edges, gathers, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
 use crate::plan::{Kernel, Setup};
-use crate::tokens::{Token, edited, tokens};
+use crate::tokens::{edited, phrases};
 use bindings::Bindings;
 pub use log::{Access, AccessKind};
 
@@ -73,7 +73,8 @@ impl<'a> Reference<'a> {
         let bindings = Bindings::connect(&mut editor, texts, kernel)?;
         let (buffers, is_relaxed) =
             (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
-        let guard = guard::apply(&mut editor, &log::Statuses(&buffers), Watch::Threads, is_relaxed);
+        let guard = Guard::new(&mut editor, Watch::Threads, is_relaxed);
+        guard.apply(&mut editor, &buffers, |editor, it| log::write_status(editor, &buffers, it));
         edges::apply(&mut editor, &guard);
         correct::apply(&mut editor, &guard, self.has_float_remainder);
         correct::clear_shared_memory(&mut editor);
@@ -91,7 +92,7 @@ impl<'a> Reference<'a> {
                 logged.retain(|_, it| {
                     is_relaxed || example.memories[it.0].access != memory::Access::ReadOnly
                 });
-                log::apply(&mut editor, &buffers, thread, &logged);
+                log::apply(&mut editor, &buffers, thread, logged);
             }
         }
         bounds::check_atomics(&mut editor);
@@ -115,13 +116,8 @@ impl<'a> Reference<'a> {
         // The comment keeps the function among those that are needed.
         let around = [around[0].clone(), format!("{}// {name}\n", around[1])];
         self.compile(&around, ("cs_6_6", &entry), |source| {
-            let tokens = tokens(&source);
-            let is_head = |three: &&[Token]| three.iter().map(|it| it.text).eq(["]", "void", name]);
-            let heads = tokens
-                .windows(3)
-                .filter(is_head)
-                .map(|three| (three[2].span.clone(), entry.clone()));
-            edited(&source, heads.collect())
+            let heads = phrases(&source, ["]", "void", name]).into_iter();
+            edited(&source, heads.map(|[.., name]| (name, entry.clone())).collect())
         })
     }
 }

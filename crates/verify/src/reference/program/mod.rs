@@ -20,7 +20,6 @@ impl Reference<'_> {
     /// block's first row. Returns the components that the pixel function writes.
     pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
         let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
-        let known: Vec<_> = subject.values.resources().collect();
         let (around, mut editors) = (loaders::around(texts, &subject.values, 0, false), Vec::new());
         for (stage, profile) in Stage::ALL.into_iter().zip(["vs_6_6", "ps_6_6"]) {
             let entry = &program.shader(stage).hlsl_name;
@@ -28,7 +27,8 @@ impl Reference<'_> {
                 Stage::Vertex => source,
                 Stage::Pixel => legacy::with_system_outputs(&source, entry, &texts.prefix),
             })?;
-            interface::bind_resources(&mut editor, texts, &known, &[], &mut resources)?;
+            let known = subject.values.resources();
+            interface::bind_resources(&mut editor, texts, known, &[], &mut resources)?;
             interface::simplify_header(&mut editor);
             if let Some(source) = editor.named(&texts.named("$source")) {
                 interface::bind(&mut editor, source, 0);
@@ -50,12 +50,8 @@ impl Reference<'_> {
         }
         let modules: Vec<Vec<u32>> = editors.into_iter().map(|it| it.finish().assemble()).collect();
         self.vulkan.set_limit(PATIENCE);
-        self.vulkan.link(
-            [&modules[0], &modules[1]],
-            resources,
-            subject.interface.clone(),
-            is_like_gl,
-        )?;
+        let shaders = [&modules[0][..], &modules[1]];
+        self.vulkan.link(shaders, resources, subject.interface.clone(), is_like_gl)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(written)
     }

@@ -2,7 +2,7 @@
 
 use model::semantic::Semantic;
 use registry::Program;
-use rspirv::dr::Operand;
+use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
 use crate::harness::Fault;
@@ -18,11 +18,11 @@ pub struct Written {
 /// An input or an output that is no system value.
 struct Element {
     variable: Word,
-    /// The semantic of the first register.
+    /// This is the semantic of the first register.
     semantic: Semantic,
     location: u32,
     registers: u32,
-    /// The type of one register.
+    /// This is the type of one register.
     ty: Word,
 }
 
@@ -40,20 +40,20 @@ pub fn connect(
     }
     // SwiftShader lacks these two, and both are zero in every draw.
     for first in [BuiltIn::BaseVertex, BuiltIn::BaseInstance] {
-        if let Some(variable) = builtin(vertex, first) {
+        if let Some(variable) = vertex.system_variable(first) {
             compute_input(vertex, variable, |editor, ty| editor.zero(ty));
-            remove(vertex, variable);
+            vertex.remove(variable);
         }
     }
 
     let (mut outputs, mut free) = (elements(vertex, StorageClass::Output), 0);
     let is_old_position = |it: &Element| it.semantic == Semantic::new("POSITION");
     if let (None, Some(index)) =
-        (builtin(vertex, BuiltIn::Position), outputs.iter().position(is_old_position))
+        (vertex.system_variable(BuiltIn::Position), outputs.iter().position(is_old_position))
     {
         let variable = outputs.remove(index).variable;
-        undecorate(vertex, variable);
-        vertex.decorate(variable, Decoration::BuiltIn, BuiltIn::Position.into());
+        vertex.undecorate(variable);
+        vertex.decorate(variable, Decoration::BuiltIn, BuiltIn::Position);
     }
     for output in &mut outputs {
         (output.location, free) = (free, free + output.registers);
@@ -79,7 +79,7 @@ pub fn connect(
     [&mut *vertex, &mut *pixel].into_iter().for_each(start_outputs_at_zero);
 
     let targets = elements(pixel, StorageClass::Output).into_iter().flat_map(|output| {
-        let components = width_of(pixel, output.ty) as usize;
+        let components = pixel.words_in(output.ty) as usize;
         (0..output.registers)
             .map(move |row| Written { location: (output.location + row) as usize, components })
     });
@@ -88,9 +88,9 @@ pub fn connect(
 
 /// Makes up for a picture that is drawn upside down.
 pub fn count_y_from_the_top(pixel: &mut Editor) {
-    if let Some(position) = builtin(pixel, BuiltIn::FragCoord) {
-        compute_input(pixel, position, |editor, ty| {
-            edit_component(editor, (position, ty), 1, |editor, [_, y, ..]| {
+    if let Some(position) = pixel.system_variable(BuiltIn::FragCoord) {
+        compute_input(pixel, position, |editor, _| {
+            edit_component(editor, position, 1, |editor, [_, y, ..]| {
                 let (height, float) = (editor.real(SIZE as f32), editor.float());
                 editor.emit(Op::FSub, float, &[height, y])
             })
@@ -108,50 +108,39 @@ pub fn count_y_from_the_top(pixel: &mut Editor) {
 
 /// Takes a clip depth from -w to w, as GL does.
 pub fn clip_depth_as_gl(vertex: &mut Editor) {
-    let (Some(position), main) = (builtin(vertex, BuiltIn::Position), main_of(vertex)) else {
-        return;
-    };
-    vertex.rewrite(|editor, instruction| {
-        if instruction.class.opcode == Op::Return && editor.function == main {
-            let moved = edit_component(
-                editor,
-                (position, type_in(editor, position)),
-                2,
-                |editor, [.., z, w]| {
-                    let (half, float) = (editor.real(0.5), editor.float());
-                    let sum = editor.emit(Op::FAdd, float, &[z, w]);
-                    editor.emit(Op::FMul, float, &[sum, half])
-                },
-            );
+    let Some(position) = vertex.system_variable(BuiltIn::Position) else { return };
+    vertex.before_each(|editor, instruction| {
+        if instruction.class.opcode == Op::Return && editor.function == editor.main() {
+            let moved = edit_component(editor, position, 2, |editor, [.., z, w]| {
+                let (half, float) = (editor.real(0.5), editor.float());
+                let sum = editor.emit(Op::FAdd, float, &[z, w]);
+                editor.emit(Op::FMul, float, &[sum, half])
+            });
             editor.store(position, moved);
         }
-        editor.block.push(instruction);
     });
 }
 
 /// The converter names a variable for its semantic, with any index but 0 after an underscore.
 fn elements(editor: &Editor, class: StorageClass) -> Vec<Element> {
-    let element = |decoration: &rspirv::dr::Instruction| {
-        let [
-            Operand::IdRef(variable),
-            Operand::Decoration(Decoration::Location),
-            Operand::LiteralBit32(location),
-        ] = decoration.operands[..]
+    let element = |decoration: &Instruction| {
+        let variable = id(&decoration.operands[0]);
+        let [_, Operand::Decoration(Decoration::Location), Operand::LiteralBit32(location)] =
+            decoration.operands[..]
         else {
             return None;
         };
-        let (name, whole) = (editor.name_of(variable), &editor.globals[&type_in(editor, variable)]);
+        let (name, whole) = (editor.name_of(variable), &editor.globals[&editor.type_in(variable)]);
         // dxc keeps Direct3D 9's `TEXCOORD0_centroid` as one name.
         let name = name.to_uppercase().replace("_CENTROID", "");
         let indexed = name.rsplit_once('_').filter(|(_, index)| index.parse::<u32>().is_ok());
-        let semantic = Semantic::new(
-            &indexed.map_or(name.to_owned(), |(name, index)| format!("{name}{index}")),
-        );
+        let semantic =
+            Semantic::new(&indexed.map_or(name.clone(), |(name, at)| format!("{name}{at}")));
         let (ty, registers) = match whole.class.opcode {
             Op::TypeArray => (id(&whole.operands[0]), editor.value_of(id(&whole.operands[1]))?),
             _ => (whole.result_id?, 1),
         };
-        let is_meant = editor.globals[&variable].operands[0] == class.into();
+        let is_meant = editor.class_of(variable) == Some(class);
         is_meant.then_some(Element { variable, semantic, location, registers, ty })
     };
     editor.module.annotations.iter().filter_map(element).collect()
@@ -159,8 +148,8 @@ fn elements(editor: &Editor, class: StorageClass) -> Vec<Element> {
 
 /// Gives an element whole registers from `location` on, where dxc may have packed several into one.
 fn place(editor: &mut Editor, element: &Element, location: u32) {
-    editor.decorate(element.variable, Decoration::Location, Operand::LiteralBit32(location));
-    editor.decorate(element.variable, Decoration::Component, Operand::LiteralBit32(0));
+    editor.decorate(element.variable, Decoration::Location, location);
+    editor.decorate(element.variable, Decoration::Component, 0u32);
 }
 
 /// `VFACE` is 1 for a front face, and -1 for a back face.
@@ -168,14 +157,14 @@ fn old_face(pixel: &mut Editor, input: &Element) {
     let bool = pixel.bool();
     let facing = system_input(pixel, BuiltIn::FrontFacing, bool);
     compute_input(pixel, input.variable, |editor, ty| {
-        let is_front = editor.emit(Op::Load, bool, &[facing]);
+        let is_front = editor.load(facing);
         let [front, back] = match ty == editor.float() {
             true => [1.0, -1.0].map(|value| editor.real(value)),
             false => [1, 0].map(|value| editor.number(value)),
         };
         editor.emit(Op::Select, ty, &[is_front, front, back])
     });
-    remove(pixel, input.variable);
+    pixel.remove(input.variable);
 }
 
 /// dxc takes `VPOS` for `SV_Position`, whose w is the reciprocal of Vulkan's.
@@ -184,32 +173,23 @@ fn old_position(pixel: &mut Editor, input: &Element) {
     let vector = pixel.vector(float, 4);
     let position = system_input(pixel, BuiltIn::FragCoord, vector);
     compute_input(pixel, input.variable, |editor, ty| {
-        let whole = edit_component(editor, (position, vector), 3, |editor, [.., w]| {
+        let whole = edit_component(editor, position, 3, |editor, [.., w]| {
             let one = editor.real(1.0);
             editor.emit(Op::FDiv, float, &[one, w])
         });
         let taken: Vec<Word> =
-            (0..width_of(editor, ty)).map(|at| editor.extract(float, whole, at)).collect();
+            (0..editor.words_in(ty)).map(|at| editor.extract(float, whole, at)).collect();
         editor.emit(if ty == float { Op::CopyObject } else { Op::CompositeConstruct }, ty, &taken)
     });
-    remove(pixel, input.variable);
+    pixel.remove(input.variable);
 }
 
 /// The browser starts what the HLSL leaves unwritten at zero.
 fn start_outputs_at_zero(editor: &mut Editor) {
-    let is_output = |it: &&rspirv::dr::Instruction| {
-        it.class.opcode == Op::Variable && it.operands[0] == StorageClass::Output.into()
-    };
-    let outputs: Vec<Word> = editor
-        .module
-        .types_global_values
-        .iter()
-        .filter(is_output)
-        .filter_map(|it| it.result_id)
-        .collect();
-    at_start(editor, |editor| {
-        for &output in &outputs {
-            let zero = editor.zero(type_in(editor, output));
+    let outputs = editor.variables_in(StorageClass::Output);
+    editor.prepend(|editor| {
+        for output in outputs {
+            let zero = editor.zero(editor.type_in(output));
             editor.store(output, zero);
         }
     });
@@ -218,85 +198,27 @@ fn start_outputs_at_zero(editor: &mut Editor) {
 /// Loads a variable of four floats, with one of them replaced.
 fn edit_component(
     editor: &mut Editor,
-    (variable, ty): (Word, Word),
+    variable: Word,
     index: usize,
     value: impl Fn(&mut Editor, [Word; 4]) -> Word,
 ) -> Word {
-    let (whole, float) = (editor.emit(Op::Load, ty, &[variable]), editor.float());
+    let (whole, float) = (editor.load(variable), editor.float());
     let mut parts = [0, 1, 2, 3].map(|at| editor.extract(float, whole, at));
     parts[index] = value(editor, parts);
-    editor.emit(Op::CompositeConstruct, ty, &parts)
+    editor.emit(Op::CompositeConstruct, editor.type_of(whole), &parts)
 }
 
 /// Makes the code read a variable in place of an input. `value` is given its type, and sets it first.
 fn compute_input(editor: &mut Editor, input: Word, value: impl Fn(&mut Editor, Word) -> Word) {
-    let ty = type_in(editor, input);
+    let ty = editor.type_in(input);
     let variable = editor.variable(StorageClass::Private, ty);
-    editor.rewrite(|editor, mut instruction| {
-        if instruction.operands.first() == Some(&Operand::IdRef(input)) {
-            instruction.operands[0] = Operand::IdRef(variable);
-            if let Some(part) = instruction.result_type.and_then(|pointer| editor.pointee(pointer))
-            {
-                let pointer = vec![StorageClass::Private.into(), Operand::IdRef(part)];
-                instruction.result_type = Some(editor.global(Op::TypePointer, None, pointer));
-            }
-        }
-        editor.block.push(instruction);
-    });
-    at_start(editor, |editor| {
+    editor.redirect(input, variable);
+    editor.prepend(|editor| {
         let first = value(editor, ty);
         editor.store(variable, first);
     });
 }
 
-fn at_start(editor: &mut Editor, write: impl FnOnce(&mut Editor)) {
-    let (main, mut write) = (main_of(editor), Some(write));
-    editor.rewrite(|editor, instruction| {
-        if let Some(write) = write.take_if(|_| editor.function == main) {
-            write(editor);
-        }
-        editor.block.push(instruction);
-    });
-}
-
-fn main_of(editor: &Editor) -> Word {
-    id(&editor.module.entry_points[0].operands[1])
-}
-
-fn type_in(editor: &Editor, variable: Word) -> Word {
-    editor.pointee(editor.type_of(variable)).expect("a variable is a pointer")
-}
-
-/// The number of components of a scalar or a vector.
-fn width_of(editor: &Editor, ty: Word) -> u32 {
-    match (&editor.globals[&ty].operands[..], editor.globals[&ty].class.opcode) {
-        (&[_, Operand::LiteralBit32(width)], Op::TypeVector) => width,
-        _ => 1,
-    }
-}
-
-fn builtin(editor: &Editor, builtin: BuiltIn) -> Option<Word> {
-    let mut decorations = editor.module.annotations.iter();
-    decorations.find(|it| it.operands.contains(&builtin.into())).map(|it| id(&it.operands[0]))
-}
-
-fn system_input(editor: &mut Editor, which: BuiltIn, ty: Word) -> Word {
-    builtin(editor, which).unwrap_or_else(|| {
-        let variable = editor.variable(StorageClass::Input, ty);
-        editor.decorate(variable, Decoration::BuiltIn, which.into());
-        editor.module.entry_points[0].operands.push(Operand::IdRef(variable));
-        variable
-    })
-}
-
-fn undecorate(editor: &mut Editor, variable: Word) {
-    editor.module.annotations.retain(|it| it.operands[0] != Operand::IdRef(variable));
-}
-
-fn remove(editor: &mut Editor, variable: Word) {
-    undecorate(editor, variable);
-    let (module, operand) = (&mut editor.module, Operand::IdRef(variable));
-    module.debug_names.retain(|it| it.operands[0] != operand);
-    module.entry_points[0].operands.retain(|it| *it != operand);
-    module.types_global_values.retain(|it| it.result_id != Some(variable));
+fn system_input(editor: &mut Editor, builtin: BuiltIn, ty: Word) -> Word {
+    editor.system_variable(builtin).unwrap_or_else(|| editor.add_input(builtin, ty))
 }
