@@ -208,13 +208,8 @@ fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resourc
                 ImageClass::Storage { .. } | ImageClass::External => return None,
             };
             let levels = vec![vec![0; channels * slices as usize]];
-            Resource::Texture(Texture {
-                shape,
-                texel,
-                is_line: false,
-                size: [1, 1, slices],
-                levels,
-            })
+            let size = [1, 1, slices];
+            Resource::Texture(Texture { shape, texel, is_line: false, size, levels })
         }
         _ => return None,
     })

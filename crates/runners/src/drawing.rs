@@ -6,7 +6,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::tab::encode;
 use crate::texture::Texel;
 
 /// What a program takes from its vertex buffer, and what it draws into.
@@ -35,6 +34,7 @@ pub struct Drawing {
     pub vertices: u32,
     pub instances: u32,
     /// Each vertex's attributes, one vertex after another.
+    #[serde(with = "crate::words")]
     pub words: Vec<u32>,
 }
 
@@ -48,27 +48,24 @@ pub struct Pictures {
 }
 
 impl Interface {
-    /// The `Interface` of the scripts.
+    /// Returns each attribute with its offset in a vertex, and the size of a vertex. Both are in bytes.
+    pub(crate) fn layout(&self) -> (Vec<(Attribute, u32)>, u32) {
+        let (mut placed, mut stride) = (Vec::new(), 0);
+        for &attribute in &self.attributes {
+            placed.push((attribute, stride));
+            stride += 4 * attribute.width;
+        }
+        (placed, stride)
+    }
+
+    /// Returns the `Interface` of the scripts.
     pub(crate) fn describe(&self) -> Value {
-        let mut offset = 0;
-        let attribute = |&Attribute { location, component, width }: &Attribute| {
-            offset += 4 * width;
-            let start = offset - 4 * width;
-            json!({ "location": location, "component": component.name(), "width": width, "offset": start })
-        };
-        let attributes: Vec<Value> = self.attributes.iter().map(attribute).collect();
-        let targets: Vec<&str> = self.targets.iter().map(|texel| texel.name()).collect();
-        json!({ "attributes": attributes, "stride": offset, "targets": targets, "hasFlatValues": self.has_flat_values })
+        let (attributes, stride) = self.layout();
+        json!({ "attributes": attributes, "stride": stride, "targets": self.targets, "hasFlatValues": self.has_flat_values })
     }
 }
 
 impl Drawing {
-    /// The `Drawing` of the scripts.
-    pub(crate) fn describe(&self) -> Value {
-        let Drawing { size, vertices, instances, words } = self;
-        json!({ "size": size, "vertices": vertices, "instances": instances, "words": encode(words) })
-    }
-
     /// Reads each target's words and then the depths, whose rows may run from the bottom.
     pub(crate) fn pictures(&self, words: &[u32], is_upside_down: bool) -> Pictures {
         let [width, height] = self.size.map(|length| length as usize);

@@ -1,4 +1,4 @@
-// The page's half of gl.rs, which calls compileOnly, loadFragment, loadShaders, setUniforms, setTexture and drawPixels.
+// The page's half of gl.rs, which calls compileOnly, loadShaders, setUniforms, setTexture and drawPixels.
 "use strict";
 
 const gl = (() => {
@@ -90,19 +90,11 @@ function compileOnly(isVertex, source) {
 }
 
 /**
- * @param {string} source
- * @returns {string | null} The log, if it does not compile or link.
- */
-function loadFragment(source) {
-  return loadShaders(COVERING_TRIANGLE, source);
-}
-
-/**
- * @param {string} vertexSource
  * @param {string} fragmentSource
+ * @param {string} vertexSource
  * @returns {string | null} The log, if they do not compile or link.
  */
-function loadShaders(vertexSource, fragmentSource) {
+function loadShaders(fragmentSource, vertexSource = COVERING_TRIANGLE) {
   gl.useProgram(null);
   gl.deleteProgram(loadedProgram);
   boundTextures.splice(0).forEach((texture) => gl.deleteTexture(texture));

@@ -5,19 +5,17 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::Error;
 use crate::drawing::{Drawing, Interface, Pictures};
-use crate::tab::{Tab, encode};
+use crate::tab::Tab;
 use crate::texture::Texture;
+use crate::words::encode;
+use crate::{Compiled, Error};
 
 /// What a consumer writes before it includes a library.
 pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
 
 /// The width of the input texture and of the target of [`Gl::run`].
 pub const ROW: usize = 1024;
-
-/// The compiler's own words about a shader that it rejects.
-pub type Log = String;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -44,30 +42,22 @@ pub struct Gl {
 
 impl Gl {
     pub fn start() -> Result<Gl, Error> {
-        Ok(Gl {
-            tab: Tab::start(
-                "WebGL 2",
-                concat!(include_str!("gl_drawing.js"), include_str!("gl.js")),
-            )?,
-        })
+        let script = concat!(include_str!("gl_drawing.js"), include_str!("gl.js"));
+        Ok(Gl { tab: Tab::start("WebGL 2", script)? })
     }
 
     /// How long each later call may take.
     pub fn set_limit(&mut self, limit: Duration) {
-        self.tab.limit = Some(limit);
+        self.tab.limit = limit;
     }
 
     /// Compiles a whole shader, from its `#version` line on.
-    pub fn compile(&mut self, stage: Stage, source: &str) -> Result<Result<(), Log>, Error> {
+    pub fn compile(&mut self, stage: Stage, source: &str) -> Compiled {
         self.tab.compile("compileOnly", json!([stage == Stage::Vertex, source]))
     }
 
     /// The expression's value, padded with zeros. Where it discards, every component is zero.
-    pub fn evaluate(
-        &mut self,
-        library: &str,
-        expression: Expression<'_>,
-    ) -> Result<Result<[f32; 4], Log>, Error> {
+    pub fn evaluate(&mut self, library: &str, expression: Expression<'_>) -> Compiled<[f32; 4]> {
         Ok(self.evaluate_each(library, &[expression], &BTreeMap::new())?.map(|values| values[0]))
     }
 
@@ -78,7 +68,7 @@ impl Gl {
         library: &str,
         expressions: &[Expression<'_>],
         uniforms: &BTreeMap<String, Vec<f32>>,
-    ) -> Result<Result<Vec<[f32; 4]>, Log>, Error> {
+    ) -> Compiled<Vec<[f32; 4]>> {
         let defines = expressions.first().map_or("", |first| first.defines);
         let mut source = format!(
             "{PRECISION}\
@@ -110,13 +100,13 @@ impl Gl {
     }
 
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
-    pub fn load(&mut self, fragment: &str) -> Result<Result<(), Log>, Error> {
-        self.tab.compile("loadFragment", json!([fragment]))
+    pub fn load(&mut self, fragment: &str) -> Compiled {
+        self.tab.compile("loadShaders", json!([fragment]))
     }
 
     /// Makes two whole shaders the program that [`Gl::draw`] draws with.
-    pub fn link(&mut self, vertex: &str, fragment: &str) -> Result<Result<(), Log>, Error> {
-        self.tab.compile("loadShaders", json!([vertex, fragment]))
+    pub fn link(&mut self, vertex: &str, fragment: &str) -> Compiled {
+        self.tab.compile("loadShaders", json!([fragment, vertex]))
     }
 
     /// Sets uniforms of the loaded program by name, such as `lights[1].colour`, and ignores those that
@@ -126,15 +116,14 @@ impl Gl {
     }
 
     pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
-        let words =
-            self.tab.words("drawWithGl", json!([interface.describe(), drawing.describe()]))?;
+        let words = self.tab.words("drawWithGl", json!([interface.describe(), drawing]))?;
         Ok(drawing.pictures(&words, true))
     }
 
     /// Binds the loaded shader's sampler of that name, if it uses one. It blends texels and levels, and
     /// clamps. A comparison passes where the reference is at most the depth.
     pub fn set_texture(&mut self, name: &str, texture: &Texture) -> Result<(), Error> {
-        self.tab.call("setTexture", json!([name, texture.describe()])).map(drop)
+        self.tab.call("setTexture", json!([name, texture])).map(drop)
     }
 
     /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.

@@ -3,8 +3,8 @@
 
 /**
  * @typedef {"float" | "sint" | "uint"} Component
- * @typedef {{ location: number, component: Component, width: number, offset: number }} Attribute
- * @typedef {{ attributes: Attribute[], stride: number, targets: Component[], hasFlatValues: boolean }} Interface
+ * @typedef {{ location: number, component: Component, width: number }} Attribute
+ * @typedef {{ attributes: [attribute: Attribute, offset: number][], stride: number, targets: Component[], hasFlatValues: boolean }} Interface
  * @typedef {{ size: [number, number], vertices: number, instances: number, words: string }} Drawing
  */
 
@@ -77,7 +77,7 @@ function drawTriangles({ attributes, stride, hasFlatValues }, { vertices, instan
   gl.bindVertexArray(array);
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
   gl.bufferData(gl.ARRAY_BUFFER, decodeWords(words), gl.STATIC_DRAW);
-  for (const { location, component, width, offset } of attributes) {
+  for (const [{ location, component, width }, offset] of attributes) {
     const { type } = glTexels(component);
     gl.enableVertexAttribArray(location);
     if (component === "float") gl.vertexAttribPointer(location, width, type, false, stride, offset);

@@ -12,7 +12,7 @@
  * @typedef {{ group: number, binding: number, uniforms?: string, texture?: Texture, sampler?: Sampler, memory?: Memory }} Binding
  *
  * @typedef {any} Handle An object of WebGPU, for which TypeScript has no types.
- * @typedef {{ group: number, binding: number, layout: object, resource: Handle, read?: () => Promise<string> }} Bound
+ * @typedef {{ group: number, binding: number, layout: object, resource: Handle, read?: () => Promise<Uint32Array> }} Bound
  *   The input's resource is null, since each draw brings its own.
  */
 
@@ -232,13 +232,15 @@ function drawDepths(view, width, depths) {
  * @param {Handle} pipeline
  * @param {Handle[]} groups
  * @param {object} attachments
+ * @param {{ buffer?: Handle, vertices: number, instances: number }} triangles By default there is one, with no vertex buffer.
  */
-function draw(pipeline, groups, attachments) {
+function draw(pipeline, groups, attachments, { buffer, vertices, instances } = { vertices: 3, instances: 1 }) {
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginRenderPass(attachments);
   pass.setPipeline(pipeline);
   groups.forEach((group, index) => pass.setBindGroup(index, group));
-  pass.draw(3);
+  if (buffer) pass.setVertexBuffer(0, buffer);
+  pass.draw(vertices, instances);
   pass.end();
   device.queue.submit([encoder.finish()]);
 }
@@ -260,22 +262,48 @@ async function writeUniforms(group, binding, words) {
  * @returns {Promise<string>} Four words for each pixel, in base64.
  */
 async function shadePixels(input, pixels, row) {
-  // A copy's rows are multiples of 256 bytes. Whole 2 by 2 blocks give derivatives their neighbours.
+  // Whole 2 by 2 blocks give derivatives their neighbours.
   const size = [16 * Math.ceil(Math.min(pixels, row) / 16), 2 * Math.ceil(pixels / row / 2)];
   const made = await checked(() => {
     const buffer = bufferOf(decodeWords(input), BUFFER.STORAGE);
     const texture = device.createTexture({ size, format: "rgba32uint", usage: TEXTURE.RENDER_ATTACHMENT | TEXTURE.COPY_SRC });
-    const output = device.createBuffer({ size: 16 * size[0] * size[1], usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
     draw(loaded.pipeline, bindGroups(buffer), { colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }] });
-    const encoder = device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture }, { buffer: output, bytesPerRow: 16 * size[0] }, size);
-    device.queue.submit([encoder.finish()]);
-    return { buffer, texture, output };
+    return { buffer, texture };
   });
-  await made.output.mapAsync(GPUMapMode.READ);
-  const words = encodeWords(new Uint32Array(made.output.getMappedRange(), 0, 4 * pixels));
+  const words = await readTexture(made.texture, 16 * size[0]);
   Object.values(made).forEach((handle) => handle.destroy());
-  return words;
+  return encodeWords(words.subarray(0, 4 * pixels));
+}
+
+/**
+ * @param {Handle} texture
+ * @param {number} row The bytes in each of its rows.
+ */
+function readTexture(texture, row) {
+  const size = [texture.width, texture.height, texture.depthOrArrayLayers];
+  return readRows(size[1] * size[2], row, (encoder, to) => encoder.copyTextureToBuffer({ texture }, { ...to, rowsPerImage: size[1] }, size));
+}
+
+/**
+ * @param {number} rows
+ * @param {number} row The bytes in each.
+ * @param {(encoder: Handle, to: { buffer: Handle, bytesPerRow: number }) => void} copy
+ * @returns {Promise<Uint32Array>} The rows' words.
+ */
+async function readRows(rows, row, copy) {
+  // A copy's rows start at multiples of 256 bytes.
+  const bytesPerRow = 256 * Math.ceil(row / 256);
+  const buffer = device.createBuffer({ size: bytesPerRow * rows, usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
+  await checked(() => {
+    const encoder = device.createCommandEncoder();
+    copy(encoder, { buffer, bytesPerRow });
+    device.queue.submit([encoder.finish()]);
+  });
+  await buffer.mapAsync(GPUMapMode.READ);
+  const [mapped, packed] = [new Uint8Array(buffer.getMappedRange()), new Uint8Array(rows * row)];
+  for (let at = 0; at < rows; at++) packed.set(mapped.subarray(at * bytesPerRow, at * bytesPerRow + row), at * row);
+  buffer.destroy();
+  return new Uint32Array(packed.buffer);
 }
 
 openDevice();

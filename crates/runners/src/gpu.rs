@@ -4,30 +4,33 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
 use crate::memory::{Access, Memory};
-use crate::tab::{Tab, encode};
+use crate::tab::Tab;
 pub use crate::texture::{Shape, Texel, Texture};
-use crate::{Error, Log, ROW};
+use crate::words::encode;
+use crate::{Compiled, Error, ROW};
 
 /// What stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
 /// last binding that WebGPU allows, so that it meets none of a library's.
 pub const INPUT: &str = "@group(0) @binding(999) var<storage>";
 
 /// Something that a module declares at a binding. It need not use it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Bound {
     pub group: u32,
     pub binding: u32,
+    #[serde(flatten)]
     pub resource: Resource,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Resource {
     /// The contents of a uniform buffer.
-    Uniforms(Vec<u32>),
+    Uniforms(#[serde(with = "crate::words")] Vec<u32>),
     Texture(Texture),
     Sampler(Sampler),
     /// Only a kernel may have it.
@@ -43,6 +46,7 @@ pub struct Dispatch {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Sampler {
     /// It blends texels and levels, where otherwise it takes the nearest.
     pub is_linear: bool,
@@ -68,25 +72,21 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn start() -> Result<Gpu, Error> {
-        Ok(Gpu {
-            tab: Tab::start(
-                "WebGPU",
-                concat!(
-                    include_str!("gpu_drawing.js"),
-                    include_str!("gpu_kernels.js"),
-                    include_str!("gpu.js")
-                ),
-            )?,
-        })
+        let script = concat!(
+            include_str!("gpu_drawing.js"),
+            include_str!("gpu_kernels.js"),
+            include_str!("gpu.js")
+        );
+        Ok(Gpu { tab: Tab::start("WebGPU", script)? })
     }
 
     /// How long each later call may take.
     pub fn set_limit(&mut self, limit: Duration) {
-        self.tab.limit = Some(limit);
+        self.tab.limit = limit;
     }
 
     /// Compiles a module, which needs no entry point.
-    pub fn compile(&mut self, source: &str) -> Result<Result<(), Log>, Error> {
+    pub fn compile(&mut self, source: &str) -> Compiled {
         self.tab.compile("compileModule", json!([source]))
     }
 
@@ -100,7 +100,7 @@ impl Gpu {
         setup: &str,
         expression: &str,
         bindings: &[Bound],
-    ) -> Result<Result<[f32; 4], Log>, Error> {
+    ) -> Compiled<[f32; 4]> {
         let source = format!(
             "{library}
              {INPUT} shaderport_input: array<f32>;
@@ -120,8 +120,7 @@ impl Gpu {
 
     /// Makes the last `@fragment` function of a module, which returns a `vec4u`, the one that
     /// [`Gpu::run`] runs.
-    pub fn load(&mut self, source: &str, bindings: &[Bound]) -> Result<Result<(), Log>, Error> {
-        let bindings: Vec<Value> = bindings.iter().map(describe).collect();
+    pub fn load(&mut self, source: &str, bindings: &[Bound]) -> Compiled {
         self.tab.compile("loadModule", json!([source, bindings]))
     }
 
@@ -132,15 +131,13 @@ impl Gpu {
         stages: [(&str, &str); 2],
         bindings: &[Bound],
         interface: &Interface,
-    ) -> Result<Result<(), Log>, Error> {
+    ) -> Compiled {
         let stages = stages.map(|(code, name)| json!({ "code": code, "entryPoint": name }));
-        let bindings: Vec<Value> = bindings.iter().map(describe).collect();
         self.tab.compile("linkModules", json!([stages, bindings, interface.describe()]))
     }
 
     pub fn draw(&mut self, interface: &Interface, drawing: &Drawing) -> Result<Pictures, Error> {
-        let words =
-            self.tab.words("drawWithGpu", json!([interface.describe(), drawing.describe()]))?;
+        let words = self.tab.words("drawWithGpu", json!([interface.describe(), drawing]))?;
         Ok(drawing.pictures(&words, false))
     }
 
@@ -154,7 +151,7 @@ impl Gpu {
     }
 
     /// Makes a module the one whose kernels [`Gpu::dispatch`] runs.
-    pub fn load_kernels(&mut self, source: &str) -> Result<Result<(), Log>, Error> {
+    pub fn load_kernels(&mut self, source: &str) -> Compiled {
         self.tab.compile("loadKernels", json!([source]))
     }
 
@@ -164,9 +161,8 @@ impl Gpu {
         &mut self,
         bindings: &[Bound],
         dispatches: &[Dispatch],
-    ) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
-        let described: Vec<Value> = bindings.iter().map(describe).collect();
-        if let Err(log) = self.tab.compile("runKernels", json!([described, dispatches]))? {
+    ) -> Compiled<Vec<Vec<u32>>> {
+        if let Err(log) = self.tab.compile("runKernels", json!([bindings, dispatches]))? {
             return Ok(Err(log));
         }
         let read = |(index, binding): (usize, &Bound)| match binding.resource.writable() {
@@ -187,19 +183,4 @@ impl Gpu {
     pub fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
         self.tab.words("shadePixels", json!([encode(input), pixels, ROW]))
     }
-}
-
-/// The `Binding` of `gpu.js`.
-fn describe(Bound { group, binding, resource }: &Bound) -> Value {
-    let mut described = match resource {
-        Resource::Uniforms(words) => json!({ "uniforms": encode(words) }),
-        Resource::Texture(texture) => json!({ "texture": texture.describe() }),
-        Resource::Memory(memory) => json!({ "memory": memory.describe() }),
-        Resource::Sampler(Sampler { is_linear, clamps, compares }) => {
-            json!({ "sampler": { "isLinear": is_linear, "clamps": clamps, "compares": compares } })
-        }
-    };
-    described["group"] = json!(group);
-    described["binding"] = json!(binding);
-    described
 }

@@ -14,7 +14,7 @@ async function linkModules(stages, bindings, { attributes, stride, targets }) {
     if (typeof module === "string") return module;
     modules.push({ module, entryPoint });
   }
-  const described = attributes.map(({ location, component, width, offset }) => ({
+  const described = attributes.map(([{ location, component, width }, offset]) => ({
     shaderLocation: location,
     offset,
     format: `${component}32${width > 1 ? `x${width}` : ""}`,
@@ -35,39 +35,22 @@ async function linkModules(stages, bindings, { attributes, stride, targets }) {
 async function drawWithGpu({ targets }, { size, vertices, instances, words }) {
   const [width, height] = size;
   const formats = [...targets.map((component) => `rgba32${component}`), "depth32float"];
-  // A copy's rows are multiples of 256 bytes.
-  const pitch = 256 * Math.ceil(width / 16);
-  const { made, copies } = await checked(() => {
+  const { buffer, textures } = await checked(() => {
     const usage = TEXTURE.RENDER_ATTACHMENT | TEXTURE.COPY_SRC;
     const textures = formats.map((format) => device.createTexture({ size, format, usage }));
     const views = textures.map((texture) => texture.createView());
     const buffer = bufferOf(decodeWords(words), BUFFER.VERTEX);
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginRenderPass({
+    const attachments = {
       depthStencilAttachment: { view: views.pop(), depthClearValue: 1, depthLoadOp: "clear", depthStoreOp: "store" },
       colorAttachments: views.map((view) => ({ view, loadOp: "clear", storeOp: "store" })),
-    });
-    pass.setPipeline(loaded.pipeline);
-    bindGroups(null).forEach((group, index) => pass.setBindGroup(index, group));
-    pass.setVertexBuffer(0, buffer);
-    pass.draw(vertices, instances);
-    pass.end();
-    const copies = textures.map((texture) => {
-      const copy = device.createBuffer({ size: pitch * height, usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
-      encoder.copyTextureToBuffer({ texture }, { buffer: copy, bytesPerRow: pitch }, size);
-      return copy;
-    });
-    device.queue.submit([encoder.finish()]);
-    return { made: [buffer, ...textures, ...copies], copies };
+    };
+    draw(loaded.pipeline, bindGroups(null), attachments, { buffer, vertices, instances });
+    return { buffer, textures };
   });
-  await Promise.all(copies.map((copy) => copy.mapAsync(GPUMapMode.READ)));
   const output = new Uint32Array((4 * targets.length + 1) * width * height);
-  copies.forEach((copy, index) => {
-    const [bytes, row] = [copy.getMappedRange(), index < targets.length ? 4 * width : width];
-    for (let y = 0; y < height; y++) {
-      output.set(new Uint32Array(bytes, y * pitch, row), 4 * width * height * index + y * row);
-    }
-  });
-  made.forEach((handle) => handle.destroy());
+  for (const [index, texture] of textures.entries()) {
+    output.set(await readTexture(texture, (index < targets.length ? 16 : 4) * width), 4 * width * height * index);
+  }
+  [buffer, ...textures].forEach((handle) => handle.destroy());
   return encodeWords(output);
 }

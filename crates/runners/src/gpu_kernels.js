@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{ format: string, shape: string, size: [number, number, number] }} Image
- * @typedef {{ access: "read-only" | "write-only" | "read-write", image: Image | null, words: string }} Memory
+ * @typedef {{ access: "read-only" | "write-only" | "read-write", form: { image?: Image }, words: string }} Memory
+ *   A buffer's form has no image.
  * @typedef {{ kernel: string, groups: [number, number, number], bindings: number[] }} Dispatch
  */
 
@@ -62,11 +63,11 @@ async function runKernels(bindings, dispatches) {
 
 /** @param {number} index One of the last run's bindings. */
 function readMemory(index) {
-  return dispatched[index].read?.();
+  return dispatched[index].read?.().then(encodeWords);
 }
 
 /** @param {Memory} memory */
-function bindMemory({ access, image, words }) {
+function bindMemory({ access, form: { image }, words }) {
   const contents = decodeWords(words);
   const bytes = contents.byteLength;
   if (!image) {
@@ -82,28 +83,6 @@ function bindMemory({ access, image, words }) {
   owned.push(texture);
   const [rowsPerImage, rows] = [size[1], size[1] * size[2]];
   device.queue.writeTexture({ texture }, contents, { bytesPerRow: bytes / rows, rowsPerImage }, size);
-  const read = () => readRows(rows, bytes / rows, (encoder, to) => encoder.copyTextureToBuffer({ texture }, { ...to, rowsPerImage }, size));
+  const read = () => readTexture(texture, bytes / rows);
   return { layout: { storageTexture: { format, access, viewDimension: shape } }, resource: texture.createView({ dimension: shape }), read };
-}
-
-/**
- * @param {number} rows
- * @param {number} row The bytes in each.
- * @param {(encoder: Handle, to: { buffer: Handle, bytesPerRow: number }) => void} copy
- * @returns {Promise<string>} The rows' words, in base64.
- */
-async function readRows(rows, row, copy) {
-  // A copy's rows start at multiples of 256 bytes.
-  const bytesPerRow = 256 * Math.ceil(row / 256);
-  const buffer = device.createBuffer({ size: bytesPerRow * rows, usage: BUFFER.COPY_DST | BUFFER.MAP_READ });
-  await checked(() => {
-    const encoder = device.createCommandEncoder();
-    copy(encoder, { buffer, bytesPerRow });
-    device.queue.submit([encoder.finish()]);
-  });
-  await buffer.mapAsync(GPUMapMode.READ);
-  const [mapped, packed] = [new Uint8Array(buffer.getMappedRange()), new Uint8Array(rows * row)];
-  for (let at = 0; at < rows; at++) packed.set(mapped.subarray(at * bytesPerRow, at * bytesPerRow + row), at * row);
-  buffer.destroy();
-  return encodeWords(new Uint32Array(packed.buffer));
 }

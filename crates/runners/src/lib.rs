@@ -20,11 +20,12 @@ mod pool;
 mod tab;
 pub mod texture;
 pub mod vulkan;
+mod words;
 
 use std::time::Duration;
 
 pub use browser::Browser;
-pub use gl::{Expression, Gl, Log, PRECISION, ROW, Stage};
+pub use gl::{Expression, Gl, PRECISION, ROW, Stage};
 pub use installed::{find_browser, find_swiftshader};
 pub use pool::{Lease, Runners};
 
@@ -33,6 +34,12 @@ pub const BROWSER_VARIABLE: &str = "SHADERPORT_BROWSER";
 
 /// How long one call of a runner may take, until its user sets another limit.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
+
+/// The compiler's own words about a shader that it rejects.
+pub type Log = String;
+
+/// What comes of handing a text to a compiler. The inner error is the log of one that rejects it.
+pub type Compiled<T = ()> = Result<Result<T, Log>, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -14,8 +14,8 @@ use crate::vulkan::FIRST_RESOURCE;
 /// The bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of naga's output.
 pub(crate) const BUFFERS: [u32; 2] = [999, 998];
 
-/// Compiles the kernel of that name, as [`to_spirv`] does.
-pub fn kernel(text: &str, name: &str, bindings: &[Bound]) -> Result<Vec<u32>, Log> {
+/// Compiles the entry point of that name, as [`to_spirv`] does.
+pub fn entry_point(text: &str, name: &str, bindings: &[Bound]) -> Result<Vec<u32>, Log> {
     // naga has the operations of subgroups, and rejects the line that enables them.
     let (mut module, info) = parse(&text.replace("enable subgroups;", ""))?;
     let entry = module.entry_points.iter().position(|it| it.name == name);

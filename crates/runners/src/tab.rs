@@ -2,39 +2,36 @@
 
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use crate::{Browser, Error, Log};
+use crate::{Browser, Compiled, DEFAULT_LIMIT, Error};
 
 /// After a time-out or a crash, the next call starts a new browser.
 pub(crate) struct Tab {
-    /// How a message calls the API.
+    /// Messages call the API by this name.
     api: &'static str,
     script: &'static str,
     browser: Option<Browser>,
-    pub limit: Option<Duration>,
+    pub limit: Duration,
 }
 
 impl Tab {
     pub fn start(api: &'static str, script: &'static str) -> Result<Tab, Error> {
-        let mut tab = Tab { api, script, browser: None, limit: None };
+        let mut tab = Tab { api, script, browser: None, limit: DEFAULT_LIMIT };
         tab.browser = Some(tab.launch()?);
         Ok(tab)
     }
 
     pub fn call(&mut self, function: &str, arguments: Value) -> Result<Value, Error> {
         let mut browser = self.browser.take().map_or_else(|| self.launch(), Ok)?;
-        if let Some(limit) = self.limit {
-            browser.set_limit(limit);
-        }
+        browser.set_limit(self.limit);
         let value = browser.evaluate(&format!("{function}(...{arguments})"))?;
         self.browser = Some(browser);
         Ok(value)
     }
 
     /// Calls a function that answers with a compiler's log, or with null if all is well.
-    pub fn compile(&mut self, function: &str, arguments: Value) -> Result<Result<(), Log>, Error> {
+    pub fn compile(&mut self, function: &str, arguments: Value) -> Compiled {
         let answer = self.call(function, arguments)?;
         Ok(answer.as_str().map_or(Ok(()), |log| Err(log.trim_end_matches(['\0', '\n']).to_owned())))
     }
@@ -57,9 +54,4 @@ impl Tab {
             }
         })
     }
-}
-
-/// What `decodeWords` takes.
-pub(crate) fn encode(words: &[u32]) -> String {
-    BASE64_STANDARD.encode(bytemuck::cast_slice(words))
 }

@@ -1,5 +1,4 @@
-//! Runs a pixel shader that has an input buffer and an output buffer, and no attachment. The device
-//! lives as long as its process.
+//! The driver's device and its buffers. The device lives as long as its process.
 
 use std::error::Error;
 use std::path::Path;
@@ -7,18 +6,12 @@ use std::path::Path;
 use ash::prelude::VkResult;
 use ash::vk;
 
-use super::{pipeline, resources};
-use crate::gpu::Resource;
-
 pub struct Device {
-    /// Keeps the driver loaded.
+    /// It keeps the driver loaded.
     _entry: ash::Entry,
     pub device: ash::Device,
     queue: vk::Queue,
-    pub bound: resources::Bound,
     commands: vk::CommandBuffer,
-    pub pass: vk::RenderPass,
-    pipeline: vk::Pipeline,
 }
 
 pub struct Buffer {
@@ -66,69 +59,20 @@ impl Device {
                 .command_pool(device.create_command_pool(&info, None)?)
                 .command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?[0];
-            let subpasses = [vk::SubpassDescription::default()];
-            let info = vk::RenderPassCreateInfo::default().subpasses(&subpasses);
-            let pass = device.create_render_pass(&info, None)?;
-            let (queue, pipeline) = (device.get_device_queue(0, 0), vk::Pipeline::null());
-            Ok(Device {
-                _entry: entry,
-                device,
-                queue,
-                bound: Default::default(),
-                commands,
-                pass,
-                pipeline,
-            })
+            Ok(Device { _entry: entry, queue: device.get_device_queue(0, 0), device, commands })
         }
     }
 
-    pub fn load(&mut self, module: &[u32], resources: &[Resource]) -> VkResult<()> {
-        // SAFETY: the queue is idle between calls.
-        unsafe { self.device.destroy_pipeline(std::mem::take(&mut self.pipeline), None) };
-        std::mem::take(&mut self.bound).free(self);
-        self.bound = resources::bind(self, resources)?;
-        self.pipeline = pipeline::create(self, module)?;
-        Ok(())
-    }
-
-    pub fn run(
-        &mut self,
-        size: vk::Extent2D,
-        input: &[u32],
-        output_words: usize,
-    ) -> VkResult<Vec<u32>> {
-        let (device, resources::Bound { layout, set, .. }) = (&self.device, &self.bound);
-        let buffers = [self.buffer(input)?, self.buffer(&vec![0; output_words])?];
-        for (binding, buffer) in buffers.iter().enumerate() {
-            resources::bind_buffer(self, *set, binding, buffer);
-        }
-        // SAFETY: what the infos borrow outlives each call, and nothing is destroyed until the queue is idle.
-        unsafe {
-            let (graphics, area) = (vk::PipelineBindPoint::GRAPHICS, vk::Rect2D::from(size));
-            let viewport =
-                vk::Viewport::default().width(size.width as f32).height(size.height as f32);
-            let info = vk::FramebufferCreateInfo::default().render_pass(self.pass).layers(1);
-            let frame =
-                device.create_framebuffer(&info.width(size.width).height(size.height), None)?;
-            let pass = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(frame);
-            self.submit(|commands| {
-                device.cmd_begin_render_pass(
-                    commands,
-                    &pass.render_area(area),
-                    vk::SubpassContents::INLINE,
-                );
-                device.cmd_bind_pipeline(commands, graphics, self.pipeline);
-                device.cmd_bind_descriptor_sets(commands, graphics, *layout, 0, &[*set], &[]);
-                device.cmd_set_viewport(commands, 0, &[viewport]);
-                device.cmd_set_scissor(commands, 0, &[area]);
-                device.cmd_draw(commands, 3, 1, 0, 0);
-                device.cmd_end_render_pass(commands);
-            })?;
-            let output = buffers[1].contents();
-            device.destroy_framebuffer(frame, None);
-            buffers.into_iter().for_each(|buffer| self.free(buffer));
-            Ok(output)
-        }
+    /// Makes a stage of a pipeline, whose entry point is `main`. The caller destroys its module.
+    pub fn stage(
+        &self,
+        stage: vk::ShaderStageFlags,
+        code: &[u32],
+    ) -> VkResult<vk::PipelineShaderStageCreateInfo<'static>> {
+        let info = vk::ShaderModuleCreateInfo::default().code(code);
+        // SAFETY: the code outlives the call.
+        let module = unsafe { self.device.create_shader_module(&info, None)? };
+        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
     }
 
     /// Runs the commands that `record` adds, and waits for them.
@@ -150,15 +94,17 @@ impl Device {
         let device = &self.device;
         // SAFETY: the memory is at least as long as `contents`.
         unsafe {
-            let info = vk::BufferCreateInfo::default().size(size_of_val(contents) as u64).usage(
-                Usage::STORAGE_BUFFER
-                    | Usage::UNIFORM_BUFFER
-                    | Usage::UNIFORM_TEXEL_BUFFER
-                    | Usage::STORAGE_TEXEL_BUFFER
-                    | Usage::VERTEX_BUFFER
-                    | Usage::TRANSFER_SRC
-                    | Usage::TRANSFER_DST,
-            );
+            // No buffer may be empty.
+            let info =
+                vk::BufferCreateInfo::default().size(size_of_val(contents).max(4) as u64).usage(
+                    Usage::STORAGE_BUFFER
+                        | Usage::UNIFORM_BUFFER
+                        | Usage::UNIFORM_TEXEL_BUFFER
+                        | Usage::STORAGE_TEXEL_BUFFER
+                        | Usage::VERTEX_BUFFER
+                        | Usage::TRANSFER_SRC
+                        | Usage::TRANSFER_DST,
+                );
             let handle = device.create_buffer(&info, None)?;
             // SwiftShader checks no atomic's bounds, so a stray one is sent to a word past the end.
             let size = device.get_buffer_memory_requirements(handle).size + 4;

@@ -71,7 +71,7 @@ impl Image {
             info = info.flags(vk::ImageCreateFlags::CUBE_COMPATIBLE);
         }
 
-        let texels = owner.buffer(&texture.levels.concat())?;
+        let (texels, words) = (owner.buffer(&texture.levels.concat())?, texture.levels[0].len());
         // SAFETY: the memory has the size that the image asks for, and the copies stay inside the buffer.
         unsafe {
             let image = device.create_image(&info, None)?;
@@ -88,13 +88,7 @@ impl Image {
             let info = vk::ImageViewCreateInfo::default().image(image).view_type(view_type);
             let view =
                 device.create_image_view(&info.format(format).subresource_range(whole), None)?;
-            Ok(Image {
-                image,
-                memory,
-                view,
-                first_level: copies[0],
-                words: texture.levels[0].len(),
-            })
+            Ok(Image { image, memory, view, first_level: copies[0], words })
         }
     }
 

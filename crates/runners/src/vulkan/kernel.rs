@@ -4,7 +4,7 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 use super::device::{Buffer, Device};
-use super::resources::{self, Bound};
+use super::resources::Descriptors;
 use crate::gpu::Resource;
 
 /// The words of the output that come before its list.
@@ -12,7 +12,7 @@ const HEAD: usize = 2;
 
 pub struct Kernel {
     /// It holds the layout that the pipeline was made for.
-    bound: Bound,
+    descriptors: Descriptors,
     pipeline: vk::Pipeline,
     /// It is large and mostly unused, so every dispatch has the same one.
     output: Buffer,
@@ -25,20 +25,17 @@ impl Kernel {
         resources: &[Resource],
         output_words: usize,
     ) -> VkResult<Kernel> {
-        let (device, bound) = (&owner.device, resources::bind(owner, resources)?);
-        // SAFETY: what the infos borrow outlives each call. A module that the driver cannot take ends this process.
+        let (device, descriptors) = (&owner.device, Descriptors::new(owner, resources)?);
+        let stage = owner.stage(vk::ShaderStageFlags::COMPUTE, code)?;
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(descriptors.layout);
+        // SAFETY: what the info borrows outlives the call. A module that the driver cannot take ends this process.
         let pipelines = unsafe {
-            let info = vk::ShaderModuleCreateInfo::default().code(code);
-            let module = device.create_shader_module(&info, None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::default().module(module).name(c"main");
-            let info = vk::ComputePipelineCreateInfo::default()
-                .stage(stage.stage(vk::ShaderStageFlags::COMPUTE))
-                .layout(bound.layout);
             let created = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-            device.destroy_shader_module(module, None);
+            device.destroy_shader_module(stage.module, None);
             created.map_err(|(_, error)| error)?
         };
-        Ok(Kernel { bound, pipeline: pipelines[0], output: owner.buffer(&vec![0; output_words])? })
+        let output = owner.buffer(&vec![0; output_words])?;
+        Ok(Kernel { descriptors, pipeline: pipelines[0], output })
     }
 
     /// Gives the part of the output that is used, and then the words of each writable resource.
@@ -49,27 +46,25 @@ impl Kernel {
         input: &[u32],
         resources: &[Resource],
     ) -> VkResult<Vec<u32>> {
-        let (device, bound) = (&owner.device, resources::bind(owner, resources)?);
+        let (device, descriptors) = (&owner.device, Descriptors::new(owner, resources)?);
         let source = owner.buffer(input)?;
         self.output.words_mut()[..HEAD].fill(0);
-        resources::bind_buffer(owner, bound.set, 0, &source);
-        resources::bind_buffer(owner, bound.set, 1, &self.output);
         let compute = vk::PipelineBindPoint::COMPUTE;
         // SAFETY: the set's layout is defined as the pipeline's is, and nothing is freed until the queue is idle.
         owner.submit(|commands| unsafe {
             device.cmd_bind_pipeline(commands, compute, self.pipeline);
-            device.cmd_bind_descriptor_sets(commands, compute, bound.layout, 0, &[bound.set], &[]);
+            descriptors.bind(owner, commands, compute, [&source, &self.output]);
             device.cmd_dispatch(commands, x, y, z);
         })?;
         let output = self.output.words_mut();
         let mut words = output[..output.len().min(HEAD + output[0] as usize)].to_vec();
-        for (resource, held) in resources.iter().zip(&bound.held) {
+        for (resource, held) in resources.iter().zip(&descriptors.held) {
             if resource.writable().is_some() {
                 words.extend(held.contents(owner)?);
             }
         }
         owner.free(source);
-        bound.free(owner);
+        descriptors.free(owner);
         Ok(words)
     }
 
@@ -77,6 +72,6 @@ impl Kernel {
         // SAFETY: the queue is idle between calls.
         unsafe { owner.device.destroy_pipeline(self.pipeline, None) };
         owner.free(self.output);
-        self.bound.free(owner);
+        self.descriptors.free(owner);
     }
 }

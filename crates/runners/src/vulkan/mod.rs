@@ -18,12 +18,19 @@ pub use resources::FIRST_RESOURCE;
 pub use server::serve;
 use server::{Reply, Request, read_message, write_message};
 
-use crate::DEFAULT_LIMIT;
 use crate::drawing::{Drawing, Interface, Pictures};
 use crate::gpu::Resource;
+use crate::{DEFAULT_LIMIT, naga_spirv};
 
 /// The command with which a program is asked to call [`serve`].
 pub const SERVER_COMMAND: &str = "vulkan-server";
+
+/// This vertex shader draws one triangle over the whole target. naga negates y, so in Vulkan's terms the
+/// corners are (−1, −1), (3, −1) and (−1, 3).
+const COVERING_TRIANGLE: &str = "
+@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(select(-1.0, 3.0, index == 1), select(1.0, -3.0, index == 2), 0.0, 1.0);
+}";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -53,7 +60,7 @@ pub struct Vulkan {
     program: PathBuf,
     child: Option<Child>,
     limit: Duration,
-    /// Whether the program that is linked draws upside down.
+    /// It says whether the program that is linked draws upside down.
     is_upside_down: bool,
 }
 
@@ -72,7 +79,8 @@ impl Vulkan {
     /// storage buffers 0 and 1 are the input and the output, and the resources follow in order from
     /// [`FIRST_RESOURCE`].
     pub fn load(&mut self, module: &[u32], resources: Vec<Resource>) -> Result<(), Error> {
-        self.ask(&Request::Load { resources }, module).map(drop)
+        let vertex = naga_spirv::entry_point(COVERING_TRIANGLE, "main", &[]).expect("it is valid");
+        self.link([&vertex, module], resources, None, true)
     }
 
     /// Draws a rectangle of pixels, and gives the output buffer, which starts as zeros.
@@ -82,7 +90,9 @@ impl Vulkan {
         input: &[u32],
         output_words: usize,
     ) -> Result<Vec<u32>, Error> {
-        self.ask(&Request::Run { size: size.map(|length| length as u32), output_words }, input)
+        let size = size.map(|length| length as u32);
+        let drawing = Drawing { size, vertices: 3, instances: 1, words: Vec::new() };
+        self.ask(&Request::Draw { drawing, output_words }, input)
     }
 
     /// Makes a vertex shader and a pixel shader the program that [`Vulkan::draw`] draws with. They
@@ -92,17 +102,18 @@ impl Vulkan {
         &mut self,
         shaders: [&[u32]; 2],
         resources: Vec<Resource>,
-        interface: Interface,
+        interface: Option<&Interface>,
         is_upside_down: bool,
     ) -> Result<(), Error> {
         self.is_upside_down = is_upside_down;
-        let request =
-            Request::Link { vertex_words: shaders[0].len(), resources, interface, is_upside_down };
+        let (vertex_words, interface) = (shaders[0].len(), interface.cloned());
+        let request = Request::Link { vertex_words, resources, interface, is_upside_down };
         self.ask(&request, &shaders.concat()).map(drop)
     }
 
     pub fn draw(&mut self, drawing: &Drawing, input: &[u32]) -> Result<Pictures, Error> {
-        let words = self.ask(&Request::Draw(drawing.clone()), input)?;
+        let words =
+            self.ask(&Request::Draw { drawing: drawing.clone(), output_words: 0 }, input)?;
         Ok(drawing.pictures(&words, self.is_upside_down))
     }
 
@@ -118,14 +129,15 @@ impl Vulkan {
     }
 
     /// The output is a list: its first word counts the words that follow its second, and both start as
-    /// zero. Returns as much of that list as fits, and the words of each resource that is writable.
+    /// zero. Returns as much of that list as fits, and the words of each resource. One that is not
+    /// writable has none.
     pub fn dispatch(
         &mut self,
         groups: [u32; 3],
         input: &[u32],
         resources: Vec<Resource>,
     ) -> Result<(Vec<u32>, Vec<Vec<u32>>), Error> {
-        let lengths = resources.iter().filter_map(|it| Some(it.writable()?.words.len()));
+        let lengths = resources.iter().map(|it| it.writable().map_or(0, |it| it.words.len()));
         let lengths: Vec<usize> = lengths.collect();
         let mut output = self.ask(&Request::Dispatch { groups, resources }, input)?;
         let take_last = |length: &usize| output.split_off(output.len() - length);

@@ -10,17 +10,16 @@ use crate::memory::{Form, Memory};
 use crate::texture::{Texel, Texture};
 
 /// The first two bindings are the input and the output.
-pub const BUFFERS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
+const BUFFERS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
 /// The binding of a module's first resource.
 pub const FIRST_RESOURCE: usize = BUFFERS.len();
 
-#[derive(Default)]
-pub struct Bound {
+pub struct Descriptors {
     pub layout: vk::PipelineLayout,
-    pub set: vk::DescriptorSet,
+    set: vk::DescriptorSet,
     set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
-    /// One for each resource.
+    /// There is one for each resource.
     pub held: Vec<Held>,
 }
 
@@ -47,48 +46,78 @@ fn descriptor_type(resource: &Resource) -> vk::DescriptorType {
     }
 }
 
-pub fn bind(owner: &Device, resources: &[Resource]) -> VkResult<Bound> {
-    let device = &owner.device;
-    let types = Vec::from_iter(BUFFERS.into_iter().chain(resources.iter().map(descriptor_type)));
-    let (mut bindings, mut sizes) = (Vec::new(), Vec::new());
-    for (number, &ty) in (0..).zip(&types) {
-        let binding = vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(ty);
-        bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL));
-        sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 1 });
-    }
-    let held = resources.iter().map(|it| Held::new(owner, it)).collect::<VkResult<Vec<Held>>>()?;
-    // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
-    unsafe {
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
-        let layout = device.create_pipeline_layout(&info, None)?;
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        let pool = device.create_descriptor_pool(&info, None)?;
-        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
-        let set = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?[0];
-
-        for (binding, held) in (FIRST_RESOURCE..).zip(&held) {
-            let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
-            let mut images =
-                [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
-            let mut views = [vk::BufferView::null()];
-            match held {
-                Held::Buffer(buffer, view) => (buffers[0].buffer, views) = (buffer.handle, [*view]),
-                Held::Sampler(sampler) => images[0].sampler = *sampler,
-                Held::Image(image) => images[0].image_view = image.view,
-            }
-            // The descriptor's type says which of the three lists is read.
-            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding as u32);
-            let write = write.descriptor_type(types[binding]).buffer_info(&buffers);
-            let write = write.image_info(&images).texel_buffer_view(&views);
-            device.update_descriptor_sets(&[write], &[]);
+impl Descriptors {
+    pub fn new(owner: &Device, resources: &[Resource]) -> VkResult<Descriptors> {
+        let device = &owner.device;
+        let types =
+            Vec::from_iter(BUFFERS.into_iter().chain(resources.iter().map(descriptor_type)));
+        let (mut bindings, mut sizes) = (Vec::new(), Vec::new());
+        for (number, &ty) in (0..).zip(&types) {
+            let binding =
+                vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(ty);
+            bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL));
+            sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 1 });
         }
-        Ok(Bound { layout, set, set_layout: set_layouts[0], pool, held })
-    }
-}
+        let held =
+            resources.iter().map(|it| Held::new(owner, it)).collect::<VkResult<Vec<Held>>>()?;
+        // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
+        unsafe {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
+            let layout = device.create_pipeline_layout(&info, None)?;
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+            let pool = device.create_descriptor_pool(&info, None)?;
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
+            let set = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?[0];
 
-impl Bound {
+            for (binding, held) in (FIRST_RESOURCE..).zip(&held) {
+                let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
+                let mut images =
+                    [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
+                let mut views = [vk::BufferView::null()];
+                match held {
+                    Held::Buffer(buffer, view) => {
+                        (buffers[0].buffer, views) = (buffer.handle, [*view])
+                    }
+                    Held::Sampler(sampler) => images[0].sampler = *sampler,
+                    Held::Image(image) => images[0].image_view = image.view,
+                }
+                // The descriptor's type says which of the three lists is read.
+                let write =
+                    vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding as u32);
+                let write = write.descriptor_type(types[binding]).buffer_info(&buffers);
+                let write = write.image_info(&images).texel_buffer_view(&views);
+                device.update_descriptor_sets(&[write], &[]);
+            }
+            Ok(Descriptors { layout, set, set_layout: set_layouts[0], pool, held })
+        }
+    }
+
+    /// Points the [`BUFFERS`] at the input and the output, and has the commands that follow use the set.
+    pub fn bind(
+        &self,
+        owner: &Device,
+        commands: vk::CommandBuffer,
+        point: vk::PipelineBindPoint,
+        buffers: [&Buffer; 2],
+    ) {
+        let whole = |it: &Buffer| {
+            vk::DescriptorBufferInfo::default().buffer(it.handle).range(vk::WHOLE_SIZE)
+        };
+        for (binding, buffer) in buffers.map(|it| [whole(it)]).iter().enumerate() {
+            let write =
+                vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(binding as u32);
+            let write = write.descriptor_type(BUFFERS[binding]).buffer_info(buffer);
+            // SAFETY: no command uses the set yet.
+            unsafe { owner.device.update_descriptor_sets(&[write], &[]) }
+        }
+        // SAFETY: the commands are being recorded, and the set was made for this layout.
+        unsafe {
+            owner.device.cmd_bind_descriptor_sets(commands, point, self.layout, 0, &[self.set], &[])
+        }
+    }
+
     pub fn free(self, owner: &Device) {
         let device = &owner.device;
         // SAFETY: the queue is idle between calls, and destroying a null handle does nothing.
@@ -150,21 +179,13 @@ impl Held {
 
 /// Reads a name such as `rg32float`.
 fn format_named(name: &str) -> VkResult<vk::Format> {
-    let is_named = |channels: &str, texel: Texel| name == format!("{channels}32{}", texel.name());
-    let texels = [Texel::Float, Texel::Int, Texel::Uint];
-    let all = texels.into_iter().flat_map(|texel| ["r", "rg", "rgba"].map(|it| (it, texel)));
-    let mut named = all.filter(|&(channels, texel)| is_named(channels, texel));
-    let (channels, texel) = named.next().ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED)?;
+    let (channels, texel) = match name.split_once("32") {
+        Some((channels @ ("r" | "rg" | "rgba"), "float")) => (channels, Texel::Float),
+        Some((channels @ ("r" | "rg" | "rgba"), "sint")) => (channels, Texel::Int),
+        Some((channels @ ("r" | "rg" | "rgba"), "uint")) => (channels, Texel::Uint),
+        _ => return Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED),
+    };
     Ok(format_of(texel, channels.len() as u32))
-}
-
-/// Points one of the [`BUFFERS`] at a buffer.
-pub fn bind_buffer(owner: &Device, set: vk::DescriptorSet, binding: usize, buffer: &Buffer) {
-    let whole = [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE)];
-    let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding as u32);
-    let write = write.descriptor_type(BUFFERS[binding]).buffer_info(&whole);
-    // SAFETY: no command uses the set between calls.
-    unsafe { owner.device.update_descriptor_sets(&[write], &[]) }
 }
 
 fn sampler(device: &ash::Device, state: Sampler) -> VkResult<vk::Sampler> {

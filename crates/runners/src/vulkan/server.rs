@@ -5,30 +5,27 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use ash::prelude::VkResult;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::device::Device;
-use super::drawing::Linked;
 use super::kernel::Kernel;
+use super::pipeline::Pipeline;
 use crate::drawing::{Drawing, Interface};
 use crate::gpu::Resource;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// The words are a SPIR-V module.
-    Load { resources: Vec<Resource> },
-    /// The words are the input, and those of the reply are the output.
-    Run { size: [u32; 2], output_words: usize },
     /// The words are the vertex shader's SPIR-V, of that length, and then the pixel shader's.
     Link {
         vertex_words: usize,
         resources: Vec<Resource>,
-        interface: Interface,
+        interface: Option<Interface>,
         is_upside_down: bool,
     },
-    /// The words are the input, and those of the reply are the pictures.
-    Draw(Drawing),
+    /// The words are the input, and those of the reply are the output and then the pictures.
+    Draw { drawing: Drawing, output_words: usize },
     /// The words are a compute shader's SPIR-V.
     LoadKernel { resources: Vec<Resource>, output_words: usize },
     /// The words are the input. Those of the reply are the output, and then each writable resource's.
@@ -44,38 +41,37 @@ pub fn serve(library: &Path) -> io::Result<()> {
         Ok(words) => write_message(&mut output, &Reply::Ok(()), &words),
         Err(text) => write_message(&mut output, &Reply::Err(text), &[]),
     };
-    let mut device = match Device::open(library) {
+    let device = match Device::open(library) {
         Ok(device) => device,
         Err(error) => return answer(Err(error.to_string())),
     };
     answer(Ok(Vec::new()))?;
-    let mut linked = Err(ash::vk::Result::ERROR_INITIALIZATION_FAILED);
-    let mut kernel: Option<Kernel> = None;
-    while let Ok((request, words)) = read_message(&mut input) {
-        let result = match request {
-            Request::Load { resources } => device.load(&words, &resources).map(|()| Vec::new()),
-            Request::Run { size: [width, height], output_words } => {
-                device.run(ash::vk::Extent2D { width, height }, &words, output_words)
-            }
+    let (device, mut pipeline, mut kernel) = (&device, None::<Pipeline>, None::<Kernel>);
+    let mut carry_out = |request, words: &[u32]| -> VkResult<Vec<u32>> {
+        let absent = ash::vk::Result::ERROR_INITIALIZATION_FAILED;
+        match request {
             Request::Link { vertex_words, resources, interface, is_upside_down } => {
+                pipeline.take().into_iter().for_each(|old| old.free(device));
                 let shaders = words.split_at(vertex_words).into();
-                linked = Linked::new(&device, shaders, &resources, &interface, is_upside_down);
-                linked.as_ref().map(|_| Vec::new()).map_err(|error| *error)
+                pipeline =
+                    Some(Pipeline::new(device, shaders, &resources, interface, is_upside_down)?);
+                Ok(Vec::new())
             }
-            Request::Draw(drawing) => linked
-                .as_ref()
-                .map_err(|error| *error)
-                .and_then(|it| it.draw(&device, &drawing, &words)),
+            Request::Draw { drawing, output_words } => {
+                pipeline.as_ref().ok_or(absent)?.draw(device, &drawing, words, output_words)
+            }
             Request::LoadKernel { resources, output_words } => {
-                kernel.take().into_iter().for_each(|old| old.free(&device));
-                let loaded = Kernel::new(&device, &words, &resources, output_words);
-                loaded.map(|loaded| kernel = Some(loaded)).map(|()| Vec::new())
+                kernel.take().into_iter().for_each(|old| old.free(device));
+                kernel = Some(Kernel::new(device, words, &resources, output_words)?);
+                Ok(Vec::new())
             }
-            Request::Dispatch { groups, resources } => (kernel.as_mut())
-                .ok_or(ash::vk::Result::ERROR_INITIALIZATION_FAILED)
-                .and_then(|it| it.dispatch(&device, groups, &words, &resources)),
-        };
-        answer(result.map_err(|error| error.to_string()))?;
+            Request::Dispatch { groups, resources } => {
+                kernel.as_mut().ok_or(absent)?.dispatch(device, groups, words, &resources)
+            }
+        }
+    };
+    while let Ok((request, words)) = read_message(&mut input) {
+        answer(carry_out(request, &words).map_err(|error| error.to_string()))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::harness::Fault;
 use crate::job::Error;
 use crate::plan::Case;
 use crate::report::{Fate, Mutant, Verdict};
-use crate::tokens::{Kind, Token, tokens};
+use crate::tokens::{Kind, Token, span_of, tokens};
 
 /// A mutant that is not caught meets this many times the samples, to learn if it changes anything.
 const SECOND_LOOK: usize = 16;
@@ -106,7 +106,7 @@ fn mutants_of<'a>(
     let tokens = tokens(text);
     let definition = engine.declarations(&tokens)[0];
     let Some(name) = engine.function_name(definition) else { return Ok(Vec::new()) };
-    let (name, end) = (&definition[name].span, definition[definition.len() - 1].span.end);
+    let (name, whole) = (&definition[name].span, span_of(definition));
 
     let mut changes = changes(definition);
     Rng::with_seed(texts.job.settings.seed ^ original.index as u64).shuffle(&mut changes);
@@ -117,9 +117,8 @@ fn mutants_of<'a>(
         }
         let number = 1 + mutants.len();
         let target_name = format!("{}mutant{number}", texts.prefix);
-        let (head, before) =
-            (&text[definition[0].span.start..name.start], &text[name.end..span.start]);
-        let after = &text[span.end..end];
+        let (head, before) = (&text[whole.start..name.start], &text[name.end..span.start]);
+        let after = &text[span.end..whole.end];
         let extra_text = format!("{head}{target_name}{before}{replacement}{after}\n");
         if worker.target.tab.compile(&format!("{}\n{extra_text}", needed.join("\n")))?.is_ok() {
             let ends = [before.rsplit('\n').next(), after.lines().next()];
@@ -129,10 +128,8 @@ fn mutants_of<'a>(
                 change: format!("`{}` became `{replacement}`", &text[span]),
                 fate: Fate::Unchecked,
             };
-            mutants.push((
-                mutant,
-                Case { mutant: number, target_name, extra_text, ..original.clone() },
-            ));
+            let copy = Case { mutant: number, target_name, extra_text, ..original.clone() };
+            mutants.push((mutant, copy));
         }
     }
     Ok(mutants)

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use runners::drawing::Pictures;
 use runners::texture::Texel;
 
+use super::rule::{Agreement, VISIBLE};
 use crate::harness::{Fault, Texts};
 use crate::job::Error;
 use crate::plan::{SCENES, SIZE, Subject};
@@ -14,8 +15,6 @@ use crate::report::{Example, Finding, Picture, Verdict};
 /// A number passes if it is off by this share of max(|h|, 1), and twice its spread. Two rasterisers
 /// interpolate, so it is more than a function is allowed.
 const TOLERANCE: f64 = 1e-4;
-/// A number whose spread is more than this share of max(|h|, 1) says nothing.
-const UNSTABLE: f64 = 0.01;
 const NUDGES: usize = 8;
 /// One pixel in so many may fail, since rounding moves some across an edge.
 const FAILURES_ALLOWED: usize = 200;
@@ -39,12 +38,9 @@ pub fn check_program(
     let tally = match subject.and_then(|subject| draw(texts, engine, &subject)) {
         Ok(tally) => tally,
         Err(Fault::Fatal(error)) => return Err(error),
-        Err(fault @ Fault::Rejected { .. }) => {
-            return Ok(finding(Verdict::Differs, fault.to_string()));
-        }
-        Err(fault) => return Ok(finding(Verdict::Unchecked, fault.to_string())),
+        Err(fault) => return Ok(finding(fault.verdict(), fault.to_string())),
     };
-    let Tally { compared, inexact, failed, worst } = tally;
+    let PixelTally { compared, inexact, failed, worst } = tally;
     let found = match worst {
         Some(worst) if failed * FAILURES_ALLOWED > compared => {
             let language = texts.job.library().language.extension();
@@ -72,7 +68,7 @@ pub fn check_program(
 
 /// Numbers of pixels, in all scenes.
 #[derive(Default)]
-struct Tally {
+struct PixelTally {
     compared: usize,
     inexact: usize,
     failed: usize,
@@ -80,16 +76,16 @@ struct Tally {
     worst: Option<Difference>,
 }
 
-fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<Tally, Fault> {
+fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<PixelTally, Fault> {
     let (job, folder) = (texts.job, texts.job.folder_of(0));
     let mut reference =
-        Reference::new(texts, Route::Dxil, engine.has_float_remainder(), folder.clone())?;
+        Reference::new(texts, Route::Dxil, engine.api().has_float_remainder, folder.clone())?;
     let mut browser = BrowserSide::start(engine, texts, &folder)?;
     browser.link(subject)?;
-    let written = reference.link(subject, engine.draws_like_gl())?;
+    let written = reference.link(subject, engine.api().draws_like_gl)?;
     let stated = job.settings.tolerances.get(&subject.program.pixel.hlsl_name);
     let tolerance = stated.map_or(TOLERANCE, |it| it.within.max(TOLERANCE));
-    let (mut tally, mut rng) = (Tally::default(), Rng::with_seed(job.settings.seed));
+    let (mut tally, mut rng) = (PixelTally::default(), Rng::with_seed(job.settings.seed));
     for first in 0..SCENES {
         let layers = |pictures| layers(pictures, &subject.interface.targets, &written);
         let mut number = first;
@@ -105,22 +101,19 @@ fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<Tally, 
         let tested = layers(browser.draw(subject, &scene)?)?;
         let mut spreads: Vec<Vec<f64>> =
             hlsl.iter().map(|it| vec![0.0; it.numbers.len()]).collect();
-        let grade_all = |spreads: &[Vec<f64>]| -> Vec<Vec<Grade>> {
+        let grade_all = |spreads: &[Vec<f64>]| -> Vec<Vec<Agreement>> {
             let each = hlsl.iter().zip(&tested).zip(spreads);
             each.map(|((hlsl, tested), spreads)| hlsl.grade(tested, spreads, tolerance)).collect()
         };
-        if grade_all(&spreads).iter().flatten().any(|grade| *grade == Grade::Fails) {
+        if grade_all(&spreads).iter().flatten().any(|grade| *grade == Agreement::Fails) {
             for _ in 0..NUDGES {
                 let nudged = layers(reference.draw(&subject.nudged(&scene, &mut rng))?)?;
                 for ((spreads, hlsl), nudged) in spreads.iter_mut().zip(&hlsl).zip(nudged) {
                     for ((spread, h), moved) in
                         spreads.iter_mut().zip(&hlsl.numbers).zip(nudged.numbers)
                     {
-                        *spread = if moved.is_finite() {
-                            spread.max((moved - h).abs())
-                        } else {
-                            f64::INFINITY
-                        };
+                        let change = if moved.is_finite() { moved - h } else { f64::INFINITY };
+                        *spread = spread.max(change.abs());
                     }
                 }
             }
@@ -130,38 +123,37 @@ fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<Tally, 
     Ok(tally)
 }
 
-impl Tally {
-    fn add(&mut self, scene: u64, grades: Vec<Vec<Grade>>, hlsl: Vec<Layer>, tested: Vec<Layer>) {
+impl PixelTally {
+    fn add(
+        &mut self,
+        scene: u64,
+        grades: Vec<Vec<Agreement>>,
+        hlsl: Vec<Layer>,
+        tested: Vec<Layer>,
+    ) {
         for pixel in
             (0..PIXELS).filter(|&pixel| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel)))
         {
-            let own: Vec<Grade> = grades.iter().map(|grades| grades[pixel]).collect();
+            let own: Vec<Agreement> = grades.iter().map(|grades| grades[pixel]).collect();
             let worst = own.iter().max().copied();
             // A depth alone does not show that the colours are right.
             let colours = &own[..(own.len() - 1).max(1)];
-            if worst == Some(Grade::Fails) || colours.iter().any(|grade| *grade != Grade::Undefined)
+            if worst == Some(Agreement::Fails)
+                || colours.iter().any(|grade| *grade != Agreement::Undefined)
             {
                 self.compared += 1;
-                self.inexact += usize::from(worst > Some(Grade::Exact));
-                self.failed += usize::from(worst == Some(Grade::Fails));
+                self.inexact += usize::from(worst > Some(Agreement::Exact));
+                self.failed += usize::from(worst == Some(Agreement::Fails));
             }
         }
         for ((grades, hlsl), tested) in grades.into_iter().zip(hlsl).zip(tested) {
             let failing: Vec<usize> =
-                (0..PIXELS).filter(|&pixel| grades[pixel] == Grade::Fails).collect();
+                (0..PIXELS).filter(|&pixel| grades[pixel] == Agreement::Fails).collect();
             if failing.len() > self.worst.as_ref().map_or(0, |worst| worst.failing.len()) {
                 self.worst = Some(Difference { scene, hlsl, tested, failing });
             }
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grade {
-    Undefined,
-    Exact,
-    Close,
-    Fails,
 }
 
 /// One colour target, or the depths.
@@ -186,17 +178,10 @@ fn layers(pictures: Pictures, texels: &[Texel], written: &[Written]) -> Result<V
         let unlisted = || {
             Fault::Unchecked(format!("its HLSL writes {name}, which the registry does not list"))
         };
-        let words = pictures
-            .targets
-            .get(location)
-            .ok_or_else(unlisted)?
-            .chunks(4)
-            .flat_map(|it| &it[..components]);
-        layers.push(Layer {
-            numbers: words.map(|&word| number(texels[location], word)).collect(),
-            name,
-            blank: 0.0,
-        });
+        let pixels = pictures.targets.get(location).ok_or_else(unlisted)?.chunks(4);
+        let words = pixels.flat_map(|it| &it[..components]);
+        let numbers = words.map(|&word| number(texels[location], word)).collect();
+        layers.push(Layer { name, numbers, blank: 0.0 });
     }
     let numbers = pictures.depths.iter().map(|&word| number(Texel::Depth, word)).collect();
     layers.push(Layer { name: "depth".to_owned(), numbers, blank: 1.0 });
@@ -214,16 +199,13 @@ impl Layer {
     }
 
     /// Each pixel gets the worst grade of its components.
-    fn grade(&self, tested: &Layer, spreads: &[f64], tolerance: f64) -> Vec<Grade> {
-        let grade = |((&h, &g), &spread): ((&f64, &f64), &f64)| match h.abs().max(1.0) {
-            _ if !h.is_finite() => Grade::Undefined,
-            _ if g == h => Grade::Exact,
-            scale if (g - h).abs() <= tolerance * scale => Grade::Close,
-            scale if spread > UNSTABLE * scale => Grade::Undefined,
-            scale if (g - h).abs() <= tolerance * scale + 2.0 * spread => Grade::Close,
-            _ => Grade::Fails,
+    fn grade(&self, tested: &Layer, spreads: &[f64], tolerance: f64) -> Vec<Agreement> {
+        let grade = |((&h, &g), &spread): ((&f64, &f64), &f64)| match h {
+            _ if !h.is_finite() => Agreement::Undefined,
+            _ if g == h => Agreement::Exact,
+            _ => Agreement::of((g - h).abs(), spread, h.abs().max(1.0), [tolerance; 2]),
         };
-        let grades: Vec<Grade> =
+        let grades: Vec<Agreement> =
             self.numbers.iter().zip(&tested.numbers).zip(spreads).map(grade).collect();
         grades.chunks(grades.len() / PIXELS).filter_map(|own| own.iter().max().copied()).collect()
     }
@@ -263,7 +245,7 @@ impl Difference {
     fn pictures(&self, stem: &str) -> Vec<Picture> {
         let shows_alpha = self.failing.iter().all(|&pixel| {
             let mut pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel)).take(3);
-            pairs.all(|(h, g)| (g - h).abs() < UNSTABLE)
+            pairs.all(|(h, g)| (g - h).abs() < VISIBLE)
         });
         let difference = |pixel: usize| {
             let pairs = self.hlsl.pixel(pixel).iter().zip(self.tested.pixel(pixel));
@@ -274,14 +256,10 @@ impl Difference {
                 [distance; 3]
             }
         };
-        vec![
-            Picture::new(format!("{stem}.expected.png"), SIZE, |pixel| {
-                self.hlsl.colour(pixel, shows_alpha)
-            }),
-            Picture::new(format!("{stem}.actual.png"), SIZE, |pixel| {
-                self.tested.colour(pixel, shows_alpha)
-            }),
-            Picture::new(format!("{stem}.difference.png"), SIZE, difference),
-        ]
+        let side = |name: &str, layer: &Layer| {
+            Picture::new(format!("{stem}.{name}.png"), SIZE, |at| layer.colour(at, shows_alpha))
+        };
+        let difference = Picture::new(format!("{stem}.difference.png"), SIZE, difference);
+        vec![side("expected", &self.hlsl), side("actual", &self.tested), difference]
     }
 }

@@ -37,7 +37,7 @@ impl<'a> Worker<'a> {
     ) -> Result<Worker<'a>, Error> {
         let folder = texts.job.folder_of(number);
         let side =
-            |route, folder| Reference::new(texts, route, engine.has_float_remainder(), folder);
+            |route, folder| Reference::new(texts, route, engine.api().has_float_remainder, folder);
         let second = side(Route::Spirv, folder.join("second"))?;
         Ok(Worker {
             texts,

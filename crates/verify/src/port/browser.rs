@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use model::Type;
 use model::program::Stage;
+use runners::Compiled;
 use runners::drawing::Pictures;
 
 use super::engine::{Engine, Tab};
@@ -32,13 +33,8 @@ impl<'a> BrowserSide<'a> {
         folder: &Path,
     ) -> Result<BrowserSide<'a>, Error> {
         let file = folder.join("batch").with_extension(texts.job.library().language.extension());
-        Ok(BrowserSide {
-            engine,
-            tab: engine.open(texts.job.runners)?,
-            texts,
-            instrumented: engine.instrument(texts),
-            file,
-        })
+        let (tab, instrumented) = (engine.open(texts.job.runners)?, engine.instrument(texts));
+        Ok(BrowserSide { engine, tab, texts, instrumented, file })
     }
 
     /// The whole shader: the library, the resources that are passed to it, the mutants, and the calls.
@@ -48,11 +44,8 @@ impl<'a> BrowserSide<'a> {
         let originals = cases.iter().filter(|case| case.mutant == 0);
         let first = FIRST_BINDING + texts.job.library().uniforms.len();
         for (number, it) in (first..).zip(originals.flat_map(|case| case.values.passed())) {
-            shader += &texts.named(&engine.language().stand_in(
-                &it.target_name,
-                &Type::Opaque(it.ty),
-                number,
-            ));
+            let ty = Type::Opaque(it.ty);
+            shader += &texts.named(&engine.api().language.stand_in(&it.target_name, &ty, number));
         }
         shader.extend(cases.iter().map(|case| &*case.extra_text));
         shader + &texts.named(&calls(engine, cases))
@@ -64,17 +57,16 @@ impl<'a> BrowserSide<'a> {
         let [vertex, pixel] =
             Stage::ALL.map(|it| job.translation.source_of(subject.program, it).unwrap_or_default());
         self.tab.set_limit(PATIENCE);
-        let linked =
-            self.tab.link([&vertex, &pixel], subject).map_err(|error| self.fault(error))?;
+        let linked = self.tab.link([&vertex, &pixel], subject);
         self.tab.set_limit(job.limit);
-        linked.map_err(|log| self.rejection(log))
+        self.accepted(linked)
     }
 
     pub fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Fault> {
         self.tab.draw(subject, scene).map_err(|error| self.fault(error))
     }
 
-    /// Compiles the text under test, as [`Tab::load_kernel`] does.
+    /// Compiles the text under test, as [`Dispatcher::load_kernel`](super::engine::Dispatcher::load_kernel) does.
     pub fn load_kernel(
         &mut self,
         kernel: &Kernel,
@@ -82,8 +74,7 @@ impl<'a> BrowserSide<'a> {
     ) -> Result<Option<String>, Fault> {
         self.tab.set_limit(PATIENCE);
         let loaded = self.tab.load_kernel(&self.texts.tested, kernel, example);
-        let lacking =
-            loaded.map_err(|error| self.fault(error))?.map_err(|log| self.rejection(log))?;
+        let lacking = self.accepted(loaded)?;
         // The driver compiles at the first dispatch.
         let (uniforms, memories) = (example.uniforms.clone(), example.memories.clone());
         self.dispatch(kernel, &Setup { groups: [0; 3], uniforms, memories })?;
@@ -92,17 +83,17 @@ impl<'a> BrowserSide<'a> {
     }
 
     pub fn dispatch(&mut self, kernel: &Kernel, setup: &Setup) -> Result<Vec<Vec<u32>>, Fault> {
-        let ran = self.tab.dispatch(kernel, setup).map_err(|error| self.fault(error))?;
-        ran.map_err(|log| self.rejection(log))
+        let ran = self.tab.dispatch(kernel, setup);
+        self.accepted(ran)
     }
 
-    fn rejection(&self, log: runners::Log) -> Fault {
-        let (engine, language) = (self.engine.name(), self.texts.job.library().language);
-        if log.contains(CANNOT_BLEND) {
-            Fault::CannotBlend
-        } else {
-            Fault::Rejected { engine, language, log }
-        }
+    fn accepted<T>(&self, compiled: Compiled<T>) -> Result<T, Fault> {
+        compiled.map_err(|error| self.fault(error))?.map_err(|log| {
+            match log.contains(CANNOT_BLEND) {
+                true => Fault::CannotBlend,
+                false => self.engine.api().rejection(log),
+            }
+        })
     }
 
     fn fault(&self, error: runners::Error) -> Fault {
@@ -121,9 +112,8 @@ impl Side for BrowserSide<'_> {
         let (job, shader) = (self.texts.job, self.shader(cases));
         std::fs::write(&self.file, &shader).map_err(Error::from)?;
         self.tab.set_limit(PATIENCE);
-        let loaded =
-            self.tab.load(&shader, self.texts, cases).map_err(|error| self.fault(error))?;
-        loaded.map_err(|log| self.rejection(log))?;
+        let loaded = self.tab.load(&shader, self.texts, cases);
+        self.accepted(loaded)?;
         self.tab.run(&Header::warm_up(), 1).map_err(|error| self.fault(error))?;
         self.tab.set_limit(job.limit);
         Ok(())
@@ -156,8 +146,11 @@ pub fn as_consumed(job: &Job, engine: &dyn Engine, text: &str) -> String {
     for (number, uniform) in
         job.library().uniforms.iter().enumerate().filter(|(_, it)| it.is_extern)
     {
-        whole +=
-            &engine.language().stand_in(&uniform.target_name, &uniform.ty, FIRST_BINDING + number);
+        whole += &engine.api().language.stand_in(
+            &uniform.target_name,
+            &uniform.ty,
+            FIRST_BINDING + number,
+        );
     }
     // A directive must start its line.
     if text.starts_with('#') && !whole.is_empty() {

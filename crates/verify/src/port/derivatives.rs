@@ -4,7 +4,7 @@
 //! looks right, as it does for `outside || fwidth(x) != 0.0`. So each derivative first calls `$note`, which
 //! adds its place to the pixel's `$noted`, and the harness compares those sums once the call is over.
 
-use crate::tokens::{Kind, edited, tokens};
+use crate::tokens::{Kind, closing, edited, tokens};
 
 /// Returns the text with each call of a builtin in `names` made `($note(N) OPERATOR call)`.
 /// `$note` returns 1.0.
@@ -17,14 +17,10 @@ pub fn noted(text: &str, prefix: &str, names: &[&str], operator: char) -> String
         if is_declared || !names.contains(&three[1].text) || three[2].text != "(" {
             continue;
         }
-        let mut depth = 0;
-        let close = tokens[at + 2..].iter().find(|token| {
-            depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-            depth == 0
-        });
-        if let Some(close) = close {
+        let arguments = &tokens[at + 2..];
+        if let Some(close) = closing(arguments) {
             let before = format!("({prefix}note({}.0) {operator} ", 1 + at % 61);
-            let (start, end) = (three[1].span.start, close.span.end);
+            let (start, end) = (three[1].span.start, arguments[close].span.end);
             edits.extend([(start..start, before), (end..end, ")".to_owned())]);
         }
     }

@@ -7,14 +7,12 @@ use model::Type;
 use registry::{Function, Library};
 
 use super::browser::as_consumed;
-use super::declaration::Declaration;
+use super::declaration::{self, Declaration};
 use super::engine::Engine;
-use super::source::Source;
-use crate::harness::Fault;
 use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
-use crate::tokens::tokens;
+use crate::tokens::{tokens, unqualified};
 
 const MISSING: &str = "missing from the port";
 
@@ -35,8 +33,10 @@ enum Match {
 
 impl<'a> Port<'a> {
     pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Port<'a>, Error> {
-        let (declarations, Source { origins, .. }) = engine.read_port(job, file)?;
-        let mut port = Port { library: job.library(), engine, declarations, origins };
+        let source = engine.read(job, file)?;
+        let declarations = declaration::all_in(&source, job, engine);
+        let mut port =
+            Port { library: job.library(), engine, declarations, origins: source.origins };
         port.leave_out_broken(job)?;
         Ok(port)
     }
@@ -54,10 +54,11 @@ impl<'a> Port<'a> {
         cases: &mut Vec<Case>,
         findings: &mut BTreeMap<usize, Finding>,
     ) -> Vec<String> {
-        let (engine, language) = (self.engine.name(), self.library.language);
+        let api = self.engine.api();
         let faults = self.declarations.iter().filter_map(|it| it.fault.as_ref());
-        let mut warnings: Vec<_> =
-            faults.map(|fault| format!("left out, since {engine} rejects it: {fault}")).collect();
+        let mut warnings: Vec<_> = faults
+            .map(|fault| format!("left out, since {} rejects it: {fault}", api.name))
+            .collect();
         warnings.dedup();
         let statics = self.library.constants.iter().filter(|constant| constant.mutable);
         let statics = statics.filter_map(|constant| constant.target_name.as_ref());
@@ -80,13 +81,8 @@ impl<'a> Port<'a> {
                     }
                     return false;
                 }
-                Match::Missing(detail) => Finding {
-                    missing: true,
-                    ..Finding::new(case.function, Verdict::Unchecked, detail)
-                },
-                Match::Broken(log) => {
-                    Fault::Rejected { engine, language, log }.finding(case.function)
-                }
+                Match::Missing(detail) => missing(case.function, detail),
+                Match::Broken(log) => api.rejection(log).finding(case.function),
             };
             findings.insert(case.index, found);
             false
@@ -100,11 +96,9 @@ impl<'a> Port<'a> {
             it.signature.as_ref().map(|it| &it.name) == function.target_name.as_ref()
         };
         let Some(found) = self.declarations.iter().find(is_it) else {
-            let finding = Finding::new(function, Verdict::Unchecked, MISSING.to_owned());
-            return Some(Finding { missing: true, ..finding });
+            return Some(missing(function, MISSING.to_owned()));
         };
-        let (engine, language) = (self.engine.name(), self.library.language);
-        Some(Fault::Rejected { engine, language, log: found.fault.clone()? }.finding(function))
+        Some(self.engine.api().rejection(found.fault.clone()?).finding(function))
     }
 
     /// Takes out what the compiler complains of, then what needed that, until the rest compiles.
@@ -119,7 +113,10 @@ impl<'a> Port<'a> {
             let errors: Vec<_> =
                 complaints.filter_map(|(line, said)| self.locate(line, said)).collect();
             if errors.is_empty() {
-                return Err(Error::Refused(format!("{} rejects the file:\n{log}", engine.name())));
+                return Err(Error::Refused(format!(
+                    "{} rejects the file:\n{log}",
+                    engine.api().name
+                )));
             }
             for (index, fault) in errors {
                 let broken = &self.declarations[index];
@@ -165,7 +162,7 @@ impl<'a> Port<'a> {
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
     fn find(&self, case: &Case) -> Match {
         let spelled = |ty: &Type| {
-            let name = self.engine.language().spell(ty.innermost());
+            let name = self.engine.api().language.spell(ty.innermost());
             if matches!(ty, Type::Array(..)) { name + "[]" } else { name }
         };
         let mut parameters = Vec::new();
@@ -176,13 +173,12 @@ impl<'a> Port<'a> {
         let result = case.result().map_or("void".to_owned(), |slot| spelled(&slot.ty));
 
         let hlsl_name = &case.function.hlsl_name;
-        let bare = hlsl_name.rsplit("::").next().unwrap_or(hlsl_name);
-        let is_shared = self.library.functions.iter().any(|other| {
-            other.hlsl_name != *hlsl_name && other.hlsl_name.rsplit("::").next() == Some(bare)
-        });
+        let bare = unqualified(hlsl_name);
+        let mut names = self.library.functions.iter().map(|other| &other.hlsl_name);
+        let is_shared = names.any(|other| other != hlsl_name && unqualified(other) == bare);
         let names = [
             &*case.target_name,
-            if is_shared && bare != hlsl_name { &*case.target_name } else { bare },
+            if is_shared && bare != hlsl_name { &case.target_name } else { bare },
         ];
         let definitions = self.declarations.iter().filter(|found| found.is_definition);
         let definitions = definitions.filter_map(|found| Some((found.signature.as_ref()?, found)));
@@ -203,4 +199,8 @@ impl<'a> Port<'a> {
             None => Match::Missing(MISSING.to_owned()),
         }
     }
+}
+
+fn missing(function: &Function, detail: String) -> Finding {
+    Finding { missing: true, ..Finding::new(function, Verdict::Unchecked, detail) }
 }

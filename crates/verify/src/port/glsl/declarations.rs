@@ -4,45 +4,39 @@ use std::path::Path;
 
 use model::Type;
 
+use super::WebGl;
 use crate::job::{Error, Job};
-use crate::port::declaration::{Declaration, Signature};
+use crate::port::declaration::Handwriting;
 use crate::port::source::{Source, preprocess};
-use crate::tokens::{Kind, Syntax, Token, tokens};
+use crate::tokens::{Kind, Syntax, Token};
 
 const QUALIFIERS: [&str; 8] =
     ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];
 /// A declaration that starts with one of these belongs to a whole shader, not to its functions.
 const INTERFACE: [&str; 7] = ["in", "out", "flat", "smooth", "varying", "attribute", "layout"];
 
-pub fn read(
-    syntax: &dyn Syntax,
-    job: &Job,
-    file: &Path,
-) -> Result<(Vec<Declaration>, Source), Error> {
-    let source = preprocess(job, file)?;
-    let (tokens, mut found) = (tokens(&source.text), Vec::new());
-    for tokens in syntax.declarations(&tokens) {
-        let (first, signature) = (tokens[0].text, signature(syntax, tokens));
-        let is_main = signature.as_ref().is_some_and(|found| found.name == "main");
-        if !is_main && ![";", "precision"].contains(&first) && !INTERFACE.contains(&first) {
-            let text = at_full_precision(&source.text, tokens);
-            found.push(Declaration::new(&source, tokens, text, signature));
-        }
+impl Handwriting for WebGl {
+    fn read(&self, job: &Job, file: &Path) -> Result<Source, Error> {
+        preprocess(job, file)
     }
-    Ok((found, source))
-}
 
-fn signature(syntax: &dyn Syntax, declaration: &[Token]) -> Option<Signature> {
-    let name = syntax.function_name(declaration)?;
-    let body = declaration.iter().position(|token| token.text == "{");
-    let head = &declaration[..body.unwrap_or(declaration.len())];
-    let close = head.iter().rposition(|token| token.text == ")")?;
-    let parameters = head.get(name + 2..close)?.split(|token| token.text == ",");
-    Some(Signature {
-        name: declaration[name].text.to_owned(),
-        result: type_of(&declaration[..name])?,
-        parameters: parameters.filter_map(type_of).filter(|ty| ty != "void").collect(),
-    })
+    fn text_to_keep(&self, _: &Job, text: &str, declaration: &[Token]) -> Option<String> {
+        let is_main =
+            self.function_name(declaration).is_some_and(|at| declaration[at].text == "main");
+        let first = declaration[0].text;
+        (!is_main && first != "precision" && !INTERFACE.contains(&first))
+            .then(|| at_full_precision(text, declaration))
+    }
+
+    fn types(&self, [before, inside, _]: [&[Token]; 3]) -> Option<(String, Vec<String>)> {
+        let parameters = inside.split(|token| token.text == ",").filter_map(type_of);
+        Some((type_of(before)?, parameters.filter(|ty| ty != "void").collect()))
+    }
+
+    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
+        let (line, message) = log_line.strip_prefix("ERROR: 0:")?.split_once(':')?;
+        Some((line.parse().ok()?, message))
+    }
 }
 
 fn type_of(tokens: &[Token]) -> Option<String> {

@@ -1,18 +1,13 @@
 //! Draws with a program in WebGL 2, where a host sets each uniform by its name.
 
-use model::Scalar;
 use runners::drawing::Pictures;
-use runners::{Error, Gl, Lease, Log};
+use runners::{Compiled, Error, Gl, Lease};
 
-use crate::plan::{Piece, SIZE, Scene, Subject, pieces};
+use crate::plan::{Piece, SIZE, Scene, Subject, pieces, value_of};
 use crate::port::engine::Canvas;
 
 impl Canvas for Lease<'_, Gl> {
-    fn link(
-        &mut self,
-        [vertex, pixel]: [&str; 2],
-        subject: &Subject,
-    ) -> Result<Result<(), Log>, Error> {
+    fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &Subject) -> Compiled {
         let linked = Gl::link(self, vertex, pixel)?;
         for resource in subject.values.resources().filter(|_| linked.is_ok()) {
             if let Some(contents) = resource.contents {
@@ -24,12 +19,7 @@ impl Canvas for Lease<'_, Gl> {
 
     fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
         let setting = |Piece { path, scalar, words }| {
-            let number = |word: u32| match scalar {
-                Scalar::Float => f64::from(f32::from_bits(word)),
-                Scalar::Int => word.cast_signed().into(),
-                Scalar::Uint | Scalar::Bool => word.into(),
-            };
-            (path, words.into_iter().map(number).collect())
+            (path, words.into_iter().map(|word| value_of(scalar, word)).collect())
         };
         let values = subject.values.slots.iter().zip(&scene.uniforms);
         let values = values.flat_map(|(slot, words)| pieces(&slot.shape, words, &slot.target_name));

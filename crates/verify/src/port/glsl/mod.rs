@@ -4,19 +4,15 @@ mod declarations;
 mod drawing;
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::time::Duration;
 
 use model::{Scalar, Type};
-use runners::{Gl, Lease, Log, PRECISION, ROW, Runners, Stage};
+use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners, Stage};
 
 use crate::harness::{Dialect, Texts, fill_in};
-use crate::job::{Error, Job};
 use crate::plan::{Case, Slot};
-use crate::port::declaration::Declaration;
 use crate::port::derivatives::noted;
-use crate::port::engine::{Engine, Tab};
-use crate::port::source::Source;
+use crate::port::engine::{Api, Dispatcher, Engine, Tab};
 use crate::tokens::{Kind, Syntax, Token, edited, tokens};
 
 /// It stands before the library, whose names and macros cannot then reach the builtins that it calls.
@@ -85,26 +81,21 @@ impl Syntax for WebGl {
 }
 
 impl Engine for WebGl {
-    fn name(&self) -> &'static str {
-        "WebGL 2"
-    }
-
-    fn has_float_remainder(&self) -> bool {
-        false
-    }
-
-    fn draws_like_gl(&self) -> bool {
-        true
-    }
-
-    fn language(&self) -> &dyn registry::Dialect {
-        self.0
+    fn api(&self) -> Api {
+        Api { name: "WebGL 2", language: self.0, has_float_remainder: false, draws_like_gl: true }
     }
 
     fn instrument(&self, texts: &Texts) -> String {
-        let text = with_uniforms_as_variables(self, &texts.tested);
+        let (tokens, mut edits) = (tokens(&texts.tested), Vec::new());
+        let must_stay = |text| text == "{" || matches!(Type::builtin(text), Some(Type::Opaque(_)));
+        for declaration in self.declarations(&tokens) {
+            if declaration[0].text == "uniform" && !declaration.iter().any(|it| must_stay(it.text))
+            {
+                edits.push((declaration[0].span.clone(), String::new()));
+            }
+        }
         let names = ["dFdx", "dFdy", "fwidth", "texture", "textureOffset", "textureProj"];
-        noted(&text, &texts.prefix, &names, ',')
+        noted(&edited(&texts.tested, edits), &texts.prefix, &names, ',')
     }
 
     fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String {
@@ -112,32 +103,20 @@ impl Engine for WebGl {
         format!("{PRECISION}{harness}#line 1\n{instrumented}\n")
     }
 
-    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error> {
+    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, Error> {
         Ok(Box::new(runners.gl()?))
-    }
-
-    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
-        let (line, message) = log_line.strip_prefix("ERROR: 0:")?.split_once(':')?;
-        Some((line.parse().ok()?, message))
-    }
-
-    fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
-        declarations::read(self, job, file)
     }
 }
 
+impl Dispatcher for Lease<'_, Gl> {}
+
 impl Tab for Lease<'_, Gl> {
-    fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error> {
+    fn compile(&mut self, declarations: &str) -> Compiled {
         let shader = format!("{PRECISION}#line 1\n{declarations}\nvoid main() {{}}\n");
         Gl::compile(self, Stage::Fragment, &shader)
     }
 
-    fn load(
-        &mut self,
-        shader: &str,
-        texts: &Texts,
-        cases: &[Case],
-    ) -> Result<Result<(), Log>, runners::Error> {
+    fn load(&mut self, shader: &str, texts: &Texts, cases: &[Case]) -> Compiled {
         let (loaded, mut bound) = (Gl::load(self, shader)?, HashSet::new());
         for resource in cases.iter().flat_map(|case| case.values.resources()) {
             if let Some(contents) = resource.contents
@@ -150,23 +129,11 @@ impl Tab for Lease<'_, Gl> {
         Ok(loaded)
     }
 
-    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error> {
+    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
         Gl::run(self, input, pixels)
     }
 
     fn set_limit(&mut self, limit: Duration) {
         Gl::set_limit(self, limit);
     }
-}
-
-/// Makes each uniform a variable, so that the harness can give it another value for each sample.
-fn with_uniforms_as_variables(syntax: &dyn Syntax, text: &str) -> String {
-    let (tokens, mut edits) = (tokens(text), Vec::new());
-    for declaration in syntax.declarations(&tokens) {
-        let must_stay = |text| text == "{" || matches!(Type::builtin(text), Some(Type::Opaque(_)));
-        if declaration[0].text == "uniform" && !declaration.iter().any(|it| must_stay(it.text)) {
-            edits.push((declaration[0].span.clone(), String::new()));
-        }
-    }
-    edited(text, edits)
 }

@@ -2,55 +2,46 @@
 
 use std::path::Path;
 
-use registry::Library;
-
-use crate::job::Error;
-use crate::port::declaration::{Declaration, Signature};
+use super::WebGpu;
+use crate::job::{Error, Job};
+use crate::port::declaration::Handwriting;
 use crate::port::source::{self, Source};
-use crate::tokens::{Syntax, Token, tokens};
+use crate::tokens::{Syntax, Token, span_of};
 
 /// A function with one of these attributes belongs to a whole shader, unless it is one of the library's kernels.
 const STAGES: [&str; 3] = ["fragment", "vertex", "compute"];
 
-pub fn read(
-    syntax: &dyn Syntax,
-    library: &Library,
-    file: &Path,
-) -> Result<(Vec<Declaration>, Source), Error> {
-    let text = source::read(file)?;
-    let origins = (1..=text.lines().count()).map(|line| format!("{}:{line}", file.display()));
-    let source = Source { origins: origins.collect(), text };
-    let (tokens, mut found) = (tokens(&source.text), Vec::new());
-    for tokens in syntax.declarations(&tokens) {
-        let is_entry =
-            tokens.windows(2).any(|it| it[0].text == "@" && STAGES.contains(&it[1].text));
-        let name = syntax.function_name(tokens).map(|at| tokens[at].text);
-        let is_kernel = library.kernels.iter().any(|kernel| Some(&*kernel.target_name) == name);
-        if (is_kernel || !is_entry) && tokens[0].text != ";" {
-            let text = &source.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end];
-            found.push(Declaration::new(
-                &source,
-                tokens,
-                text.to_owned(),
-                signature(syntax, tokens),
-            ));
-        }
+impl Handwriting for WebGpu {
+    fn read(&self, _: &Job, file: &Path) -> Result<Source, Error> {
+        let text = source::read(file)?;
+        let origins = (1..=text.lines().count()).map(|line| format!("{}:{line}", file.display()));
+        Ok(Source { origins: origins.collect(), text })
     }
-    Ok((found, source))
-}
 
-fn signature(syntax: &dyn Syntax, declaration: &[Token]) -> Option<Signature> {
-    let name = syntax.function_name(declaration)?;
-    let head = &declaration[..declaration.iter().position(|token| token.text == "{")?];
-    let close = head.iter().rposition(|token| token.text == ")")?;
-    // Each type stands between a colon and the next parameter's name.
-    let pieces: Vec<&[Token]> = head.get(name + 2..close)?.split(|it| it.text == ":").collect();
-    let mut parameters = Vec::new();
-    for (number, piece) in pieces.iter().enumerate().skip(1) {
-        parameters.push(type_of(&piece[..piece.len() - usize::from(number + 1 < pieces.len())]));
+    fn text_to_keep(&self, job: &Job, text: &str, declaration: &[Token]) -> Option<String> {
+        let is_entry =
+            declaration.windows(2).any(|it| it[0].text == "@" && STAGES.contains(&it[1].text));
+        let name = self.function_name(declaration).map(|at| declaration[at].text);
+        let is_kernel = job.library().kernels.iter().any(|it| Some(&*it.target_name) == name);
+        (is_kernel || !is_entry).then(|| text[span_of(declaration)].to_owned())
     }
-    let result = head.get(close + 3..).map_or("void".to_owned(), type_of);
-    Some(Signature { name: declaration[name].text.to_owned(), result, parameters })
+
+    fn types(&self, [_, inside, after]: [&[Token]; 3]) -> Option<(String, Vec<String>)> {
+        // Each type stands between a colon and the next parameter's name.
+        let pieces: Vec<&[Token]> = inside.split(|it| it.text == ":").collect();
+        let mut parameters = Vec::new();
+        for (number, piece) in pieces.iter().enumerate().skip(1) {
+            parameters
+                .push(type_of(&piece[..piece.len() - usize::from(number + 1 < pieces.len())]));
+        }
+        let arrow_and_result = &after[..after.iter().position(|token| token.text == "{")?];
+        Some((arrow_and_result.get(2..).map_or("void".to_owned(), type_of), parameters))
+    }
+
+    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
+        let (place, message) = log_line.split_once(": error:")?;
+        Some((place.split(':').next()?.parse().ok()?, message))
+    }
 }
 
 /// Spells a type without its pointer, and with `vec3<f32>` as `vec3f`.

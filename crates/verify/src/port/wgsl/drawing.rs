@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use model::program::Stage;
 use runners::drawing::Pictures;
 use runners::gpu::{Bound, Resource};
-use runners::{Error, Log};
+use runners::{Compiled, Error};
 
 use super::GpuTab;
 use crate::plan::{Scene, Subject, uniform_buffers};
 use crate::port::engine::Canvas;
 
 impl Canvas for GpuTab<'_> {
-    fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Result<Result<(), Log>, Error> {
+    fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Compiled {
         let mut resources = BTreeMap::new();
         for uniform in &subject.uniforms {
             let Some(binding) = &uniform.binding else { continue };
@@ -20,18 +20,13 @@ impl Canvas for GpuTab<'_> {
                 subject.values.resources().find(|it| it.target_name == uniform.target_name);
             let buffer = binding.placement.as_ref();
             let buffer = buffer.map(|it| Resource::Uniforms(vec![0; it.buffer_size as usize / 4]));
-            resources.extend(
-                buffer
-                    .or(opaque.map(|it| it.bound()))
-                    .map(|it| ((binding.group, binding.binding), it)),
-            );
+            let resource = buffer.or(opaque.map(|it| it.bound()));
+            resources.extend(resource.map(|it| ((binding.group, binding.binding), it)));
         }
         let bound = |((group, binding), resource)| Bound { group, binding, resource };
         let stages = Stage::ALL.map(|stage| {
-            (
-                sources[stage as usize],
-                subject.program.shader(stage).entry_point.as_deref().unwrap_or_default(),
-            )
+            let entry_point = subject.program.shader(stage).entry_point.as_deref();
+            (sources[stage as usize], entry_point.unwrap_or_default())
         });
         self.gpu.link(stages, &Vec::from_iter(resources.into_iter().map(bound)), &subject.interface)
     }

@@ -4,12 +4,13 @@
 use std::collections::{HashMap, HashSet};
 
 use runners::gpu::{Bound, Dispatch, Resource, Texture};
-use runners::memory::{Access, Form, Memory};
-use runners::{Error, Log, naga_spirv};
+use runners::memory::{Form, Memory};
+use runners::{Compiled, Error, naga_spirv};
 
 use super::GpuTab;
 use crate::plan::{Kernel, Setup, uniform_buffers, wide_format};
-use crate::tokens::{Syntax, Token, edited, tokens};
+use crate::port::engine::Dispatcher;
+use crate::tokens::{Syntax, Token, edited, span_of, tokens};
 
 /// Gives every writable texture 32 bits a channel, as the reference has.
 fn with_wide_formats(text: &str) -> String {
@@ -20,14 +21,14 @@ fn with_wide_formats(text: &str) -> String {
     edited(text, edits)
 }
 
-impl GpuTab<'_> {
+impl Dispatcher for GpuTab<'_> {
     /// Tint compiles the text in any case. Returns what the browser's device lacks, if naga has to run it.
-    pub(super) fn load_with_either(
+    fn load_kernel(
         &mut self,
         text: &str,
         kernel: &Kernel,
         example: &Setup,
-    ) -> Result<Result<Option<String>, Log>, Error> {
+    ) -> Compiled<Option<String>> {
         let (text, needs) = (with_wide_formats(text), &kernel.listed.needs);
         self.naga = None;
         if let Err(log) = self.gpu.load_kernels(&text)? {
@@ -36,38 +37,22 @@ impl GpuTab<'_> {
         let lacking = self.gpu.lacks(&needs.features, &needs.limits)?;
         if lacking.is_some() {
             let bindings = bindings(kernel, example);
-            let module = naga_spirv::kernel(&text, &kernel.listed.target_name, &bindings)
+            let module = naga_spirv::entry_point(&text, &kernel.listed.target_name, &bindings)
                 .map_err(Error::Driver)?;
-            self.naga.insert(self.runners.vulkan()?).load_kernel(
-                &module,
-                resources(bindings),
-                2,
-            )?;
+            let vulkan = self.naga.insert(self.runners.vulkan()?);
+            vulkan.load_kernel(&module, resources(bindings), 2)?;
         }
         Ok(Ok(lacking))
     }
 
-    pub(super) fn dispatch_with_either(
-        &mut self,
-        kernel: &Kernel,
-        setup: &Setup,
-    ) -> Result<Result<Vec<Vec<u32>>, Log>, Error> {
+    fn dispatch(&mut self, kernel: &Kernel, setup: &Setup) -> Compiled<Vec<Vec<u32>>> {
         let bindings = bindings(kernel, setup);
-        if let Some(vulkan) = &mut self.naga {
-            let mut written =
-                vulkan.dispatch(setup.groups, &[0], resources(bindings))?.1.into_iter();
-            let words =
-                |it: &Memory| (it.access != Access::ReadOnly).then(|| written.next()).flatten();
-            return Ok(Ok(setup
-                .memories
-                .iter()
-                .map(words)
-                .map(Option::unwrap_or_default)
-                .collect()));
-        }
         let (name, groups) = (kernel.listed.target_name.clone(), setup.groups);
         let dispatch = Dispatch { kernel: name, groups, bindings: (0..bindings.len()).collect() };
-        let ran = self.gpu.dispatch(&bindings, &[dispatch])?;
+        let ran = match &mut self.naga {
+            Some(vulkan) => Ok(vulkan.dispatch(groups, &[0], resources(bindings))?.1),
+            None => self.gpu.dispatch(&bindings, &[dispatch])?,
+        };
         Ok(ran.map(|all| all.into_iter().take(kernel.storages.len()).collect()))
     }
 }
@@ -122,7 +107,7 @@ pub fn without_barriers(syntax: &dyn Syntax, text: &str) -> String {
         model::graph::reach(WAITING, |name| callers.get(name).cloned().unwrap_or_default())
             .collect();
     let blank = |(_, function): (_, &&[Token])| {
-        let span = function[0].span.start..function[function.len() - 1].span.end;
+        let span = span_of(function);
         (span.clone(), text[span].matches('\n').collect())
     };
     edited(text, functions.filter(|(name, _)| waiting.contains(name)).map(blank).collect())

@@ -4,21 +4,17 @@ mod declarations;
 mod drawing;
 mod kernels;
 
-use std::path::Path;
 use std::time::Duration;
 
 use model::{Direction, Scalar, Type};
 use runners::gpu::{self, Bound, Gpu};
 use runners::vulkan::Vulkan;
-use runners::{Lease, Log, ROW, Runners};
+use runners::{Compiled, Error, Lease, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in, target_call};
-use crate::job::{Error, Job};
-use crate::plan::{Case, Kernel, Role, Setup, Slot};
-use crate::port::declaration::Declaration;
+use crate::plan::{Case, Role, Slot};
 use crate::port::derivatives::noted;
-use crate::port::engine::{Engine, Tab};
-use crate::port::source::Source;
+use crate::port::engine::{Api, Engine, Tab};
 use crate::tokens::{Syntax, Token, edited, tokens};
 
 const TEMPLATE: &str = "\
@@ -118,25 +114,19 @@ impl Syntax for WebGpu {
 }
 
 impl Engine for WebGpu {
-    fn name(&self) -> &'static str {
-        "WebGPU"
-    }
-
-    fn has_float_remainder(&self) -> bool {
-        true
-    }
-
-    fn draws_like_gl(&self) -> bool {
-        false
-    }
-
-    fn language(&self) -> &dyn registry::Dialect {
-        self.0
+    fn api(&self) -> Api {
+        Api { name: "WebGPU", language: self.0, has_float_remainder: true, draws_like_gl: false }
     }
 
     fn instrument(&self, texts: &Texts) -> String {
-        let text =
-            with_uniforms_as_variables(self, &kernels::without_barriers(self, &texts.tested));
+        let text = kernels::without_barriers(self, &texts.tested);
+        let (tokens, mut edits) = (tokens(&text), Vec::new());
+        let is_space = |pair: &&[Token]| pair[0].text == "<" && pair[1].text == "uniform";
+        for declaration in self.declarations(&tokens) {
+            if let Some(pair) = declaration.windows(2).find(is_space) {
+                edits.push((declaration[0].span.start..pair[1].span.end, "var<private".to_owned()));
+            }
+        }
         let names = [
             "dpdx",
             "dpdxCoarse",
@@ -151,7 +141,7 @@ impl Engine for WebGpu {
             "textureSampleBias",
             "textureSampleCompare",
         ];
-        noted(&text, &texts.prefix, &names, '*')
+        noted(&edited(&text, edits), &texts.prefix, &names, '*')
     }
 
     fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String {
@@ -162,7 +152,7 @@ impl Engine for WebGpu {
         shader + &texts.named(&fill_in(TEMPLATE, ROW, cases))
     }
 
-    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, runners::Error> {
+    fn open<'r>(&self, runners: &'r Runners) -> Result<Box<dyn Tab + 'r>, Error> {
         Ok(Box::new(GpuTab { gpu: runners.gpu()?, runners, naga: None }))
     }
 
@@ -170,15 +160,6 @@ impl Engine for WebGpu {
         let mut shader = runners::both::Shader::new(text);
         let all = shader.call_everything(|_| false)?;
         shader.run(runners, &[], &[all.straight, all.looping], |_, _, _| Ok(()))
-    }
-
-    fn complaint<'l>(&self, log_line: &'l str) -> Option<(usize, &'l str)> {
-        let (place, message) = log_line.split_once(": error:")?;
-        Some((place.split(':').next()?.parse().ok()?, message))
-    }
-
-    fn read_port(&self, job: &Job, file: &Path) -> Result<(Vec<Declaration>, Source), Error> {
-        declarations::read(self, job.library(), file)
     }
 }
 
@@ -190,56 +171,22 @@ struct GpuTab<'r> {
 }
 
 impl Tab for GpuTab<'_> {
-    fn compile(&mut self, declarations: &str) -> Result<Result<(), Log>, runners::Error> {
+    fn compile(&mut self, declarations: &str) -> Compiled {
         self.gpu.compile(declarations)
     }
 
-    fn load(
-        &mut self,
-        shader: &str,
-        texts: &Texts,
-        cases: &[Case],
-    ) -> Result<Result<(), Log>, runners::Error> {
+    fn load(&mut self, shader: &str, texts: &Texts, cases: &[Case]) -> Compiled {
         self.gpu.load(shader, &bindings(texts, shader, cases))
     }
 
-    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, runners::Error> {
+    fn run(&mut self, input: &[u32], pixels: usize) -> Result<Vec<u32>, Error> {
         self.gpu.run(input, pixels)
-    }
-
-    fn load_kernel(
-        &mut self,
-        text: &str,
-        kernel: &Kernel,
-        example: &Setup,
-    ) -> Result<Result<Option<String>, Log>, runners::Error> {
-        self.load_with_either(text, kernel, example)
-    }
-
-    fn dispatch(
-        &mut self,
-        kernel: &Kernel,
-        setup: &Setup,
-    ) -> Result<Result<Vec<Vec<u32>>, Log>, runners::Error> {
-        self.dispatch_with_either(kernel, setup)
     }
 
     fn set_limit(&mut self, limit: Duration) {
         self.gpu.set_limit(limit);
         self.naga.iter_mut().for_each(|vulkan| vulkan.set_limit(limit));
     }
-}
-
-/// Makes each uniform a variable, so that the harness can give it another value for each sample.
-fn with_uniforms_as_variables(syntax: &dyn Syntax, text: &str) -> String {
-    let (tokens, mut edits) = (tokens(text), Vec::new());
-    for declaration in syntax.declarations(&tokens) {
-        let is_space = |pair: &&[Token]| pair[0].text == "<" && pair[1].text == "uniform";
-        if let Some(pair) = declaration.windows(2).find(is_space) {
-            edits.push((declaration[0].span.start..pair[1].span.end, "var<private".to_owned()));
-        }
-    }
-    edited(text, edits)
 }
 
 /// Gives the cases' textures and samplers the bindings that the text declares for them.

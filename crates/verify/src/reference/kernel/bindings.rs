@@ -95,28 +95,22 @@ impl Bindings {
         resources
     }
 
-    /// The words of each storage that the target can write, given those of each writable resource.
+    /// Returns the words of each storage that the target can write, given what the driver has left.
     pub fn memories(
         &self,
         kernel: &Kernel,
         setup: &Setup,
-        written: Vec<Vec<u32>>,
+        mut left: Vec<Vec<u32>>,
     ) -> Vec<Vec<u32>> {
-        let (mut written, mut memories) = (written.into_iter(), Vec::new());
-        for (index, resource) in
-            self.resources(kernel, setup)[..kernel.storages.len()].iter().enumerate()
-        {
-            let mut words = resource.writable().and_then(|_| written.next()).unwrap_or_default();
-            if self.typed[index] && kernel.storages[index].fields.len() == 3 {
-                words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
+        left.truncate(kernel.storages.len());
+        for (index, words) in left.iter_mut().enumerate() {
+            if setup.memories[index].access == Access::ReadOnly {
+                words.clear();
+            } else if self.typed[index] && kernel.storages[index].fields.len() == 3 {
+                *words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
             }
-            memories.push(if setup.memories[index].access == Access::ReadOnly {
-                Vec::new()
-            } else {
-                words
-            });
         }
-        memories
+        left
     }
 
     /// For each variable, the index of its storage and the words in one element.

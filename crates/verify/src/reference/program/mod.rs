@@ -51,7 +51,7 @@ impl Reference<'_> {
         let modules: Vec<Vec<u32>> = editors.into_iter().map(|it| it.finish().assemble()).collect();
         self.vulkan.set_limit(PATIENCE);
         let shaders = [&modules[0][..], &modules[1]];
-        self.vulkan.link(shaders, resources, subject.interface.clone(), is_like_gl)?;
+        self.vulkan.link(shaders, resources, Some(&subject.interface), is_like_gl)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(written)
     }
