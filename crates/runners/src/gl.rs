@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
-use crate::tab::Tab;
+use crate::tab::ScriptTab;
 use crate::texture::Texture;
 use crate::words::encode;
 use crate::{Compiled, Error};
@@ -37,13 +37,13 @@ pub struct Expression<'a> {
 }
 
 pub struct Gl {
-    tab: Tab,
+    tab: ScriptTab,
 }
 
 impl Gl {
     pub fn start() -> Result<Gl, Error> {
         let script = concat!(include_str!("gl_drawing.js"), include_str!("gl.js"));
-        Ok(Gl { tab: Tab::start("WebGL 2", script)? })
+        Ok(Gl { tab: ScriptTab::start("WebGL 2", script)? })
     }
 
     /// How long each later call may take.

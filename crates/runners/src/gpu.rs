@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
 use crate::memory::{Access, Memory};
-use crate::tab::Tab;
+use crate::tab::ScriptTab;
 pub use crate::texture::{Shape, Texel, Texture};
 use crate::words::encode;
 use crate::{Compiled, Error, ROW};
@@ -67,7 +67,7 @@ impl Resource {
 }
 
 pub struct Gpu {
-    tab: Tab,
+    tab: ScriptTab,
 }
 
 impl Gpu {
@@ -77,7 +77,7 @@ impl Gpu {
             include_str!("gpu_kernels.js"),
             include_str!("gpu.js")
         );
-        Ok(Gpu { tab: Tab::start("WebGPU", script)? })
+        Ok(Gpu { tab: ScriptTab::start("WebGPU", script)? })
     }
 
     /// How long each later call may take.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{Browser, Compiled, DEFAULT_LIMIT, Error};
 
 /// After a time-out or a crash, the next call starts a new browser.
-pub(crate) struct Tab {
+pub(crate) struct ScriptTab {
     /// Messages call the API by this name.
     api: &'static str,
     script: &'static str,
@@ -15,9 +15,9 @@ pub(crate) struct Tab {
     pub limit: Duration,
 }
 
-impl Tab {
-    pub fn start(api: &'static str, script: &'static str) -> Result<Tab, Error> {
-        let mut tab = Tab { api, script, browser: None, limit: DEFAULT_LIMIT };
+impl ScriptTab {
+    pub fn start(api: &'static str, script: &'static str) -> Result<ScriptTab, Error> {
+        let mut tab = ScriptTab { api, script, browser: None, limit: DEFAULT_LIMIT };
         tab.browser = Some(tab.launch()?);
         Ok(tab)
     }

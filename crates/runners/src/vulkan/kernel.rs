@@ -10,7 +10,7 @@ use crate::gpu::Resource;
 /// The words of the output that come before its list.
 const HEAD: usize = 2;
 
-pub struct Kernel {
+pub struct ComputePipeline {
     /// It holds the layout that the pipeline was made for.
     descriptors: Descriptors,
     pipeline: vk::Pipeline,
@@ -18,13 +18,13 @@ pub struct Kernel {
     output: Buffer,
 }
 
-impl Kernel {
+impl ComputePipeline {
     pub fn new(
         owner: &Device,
         code: &[u32],
         resources: &[Resource],
         output_words: usize,
-    ) -> VkResult<Kernel> {
+    ) -> VkResult<ComputePipeline> {
         let (device, descriptors) = (&owner.device, Descriptors::new(owner, resources)?);
         let stage = owner.stage(vk::ShaderStageFlags::COMPUTE, code)?;
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(descriptors.layout);
@@ -35,7 +35,7 @@ impl Kernel {
             created.map_err(|(_, error)| error)?
         };
         let output = owner.buffer(&vec![0; output_words])?;
-        Ok(Kernel { descriptors, pipeline: pipelines[0], output })
+        Ok(ComputePipeline { descriptors, pipeline: pipelines[0], output })
     }
 
     /// Gives the part of the output that is used, and then the words of each writable resource.

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::device::Device;
-use super::kernel::Kernel;
+use super::kernel::ComputePipeline;
 use super::pipeline::Pipeline;
 use crate::drawing::{Drawing, Interface};
 use crate::gpu::Resource;
@@ -46,7 +46,7 @@ pub fn serve(library: &Path) -> io::Result<()> {
         Err(error) => return answer(Err(error.to_string())),
     };
     answer(Ok(Vec::new()))?;
-    let (device, mut pipeline, mut kernel) = (&device, None::<Pipeline>, None::<Kernel>);
+    let (device, mut pipeline, mut kernel) = (&device, None::<Pipeline>, None::<ComputePipeline>);
     let mut carry_out = |request, words: &[u32]| -> VkResult<Vec<u32>> {
         let absent = ash::vk::Result::ERROR_INITIALIZATION_FAILED;
         match request {
@@ -62,7 +62,7 @@ pub fn serve(library: &Path) -> io::Result<()> {
             }
             Request::LoadKernel { resources, output_words } => {
                 kernel.take().into_iter().for_each(|old| old.free(device));
-                kernel = Some(Kernel::new(device, words, &resources, output_words)?);
+                kernel = Some(ComputePipeline::new(device, words, &resources, output_words)?);
                 Ok(Vec::new())
             }
             Request::Dispatch { groups, resources } => {

@@ -3,7 +3,7 @@
 use super::rule::{Grade, Trial, grade};
 use crate::harness::{Draw, Fault, Outcome, Side, Texts};
 use crate::job::Error;
-use crate::plan::{Case, Sampler};
+use crate::plan::{Case, SampleSource};
 use crate::port::{BrowserSide, Engine};
 use crate::reference::{Reference, Route};
 
@@ -76,7 +76,7 @@ impl<'a> Worker<'a> {
     pub fn sample(&mut self, case: &Case, count: usize) -> Result<Vec<Trial>, Fault> {
         let job = self.texts.job;
         let samples =
-            Sampler::new(case, job.settings.seed, job.is_exact(case.function)).take(count);
+            SampleSource::new(case, job.settings.seed, job.is_exact(case.function)).take(count);
         let defined = |trials: &[Trial]| trials.iter().filter(|it| !it.hlsl.is_empty()).count();
         self.fuel = FUEL[0];
         let trials = self.try_all(case, samples.clone())?;
@@ -123,7 +123,7 @@ impl<'a> Worker<'a> {
         }
 
         open.retain(|trial| trial.grade >= Grade::Wrong);
-        let mut sampler = Sampler::new(case, 0, false);
+        let mut sampler = SampleSource::new(case, 0, false);
         let mut nudged = vec![Vec::new(); open.len()];
         for shake in SHAKES {
             let copies = open.iter().map(|trial| sampler.nudged(&trial.input)).collect();

@@ -16,7 +16,7 @@ const REGISTER: u32 = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Store {
     /// The loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
-    pub loops: Vec<Loop>,
+    pub loops: Vec<StoreLoop>,
     /// The index among the value's words, when all counters are zero.
     pub word: usize,
     pub bits: Option<[u32; 2]>,
@@ -24,7 +24,7 @@ pub struct Store {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Loop {
+pub struct StoreLoop {
     pub count: u32,
     pub words: usize,
     bytes: u32,
@@ -41,7 +41,9 @@ pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option
         let mut stores = vec![Store { word, byte: *byte, bits: *bits, loops: Vec::new() }];
         for (&[count, bytes], words) in axes.iter().zip(steps) {
             if count > UNROLLED {
-                stores.iter_mut().for_each(|store| store.loops.push(Loop { count, words, bytes }));
+                stores
+                    .iter_mut()
+                    .for_each(|store| store.loops.push(StoreLoop { count, words, bytes }));
                 continue;
             }
             let stepped = |store: Store| {

@@ -56,7 +56,7 @@ const STYLES: [Style; 16] = {
     ]
 };
 
-pub struct Sampler<'a> {
+pub struct SampleSource<'a> {
     inputs: &'a [Input],
     /// Small integers go up to this: the length of an array among the arguments.
     small: u32,
@@ -66,9 +66,9 @@ pub struct Sampler<'a> {
     rng: Rng,
 }
 
-impl<'a> Sampler<'a> {
+impl<'a> SampleSource<'a> {
     /// A function's samples depend on the seed and on its own signature alone.
-    pub fn new(case: &'a Case, seed: u64, not_finite: bool) -> Sampler<'a> {
+    pub fn new(case: &'a Case, seed: u64, not_finite: bool) -> SampleSource<'a> {
         let rng = seeded(seed, &case.function.signature);
         let longest = case
             .slots()
@@ -78,7 +78,7 @@ impl<'a> Sampler<'a> {
             .unwrap_or(0);
         let small = if longest == 0 { 7 } else { longest as u32 };
         let may_be_flat = !case.function.effects.derivatives;
-        Sampler { inputs: &case.inputs, small, not_finite, may_be_flat, rng }
+        SampleSource { inputs: &case.inputs, small, not_finite, may_be_flat, rng }
     }
 
     pub fn take(&mut self, count: usize) -> Vec<Vec<u32>> {

@@ -6,7 +6,7 @@ use registry::{Constant, Library, Parameter, Uniform};
 
 use super::buffer::{Stores, stores};
 use super::shape::{Narrowing, Number, Shape};
-use super::texture::Resource;
+use super::texture::OpaqueValue;
 use crate::job::Job;
 use crate::tokens::unqualified;
 
@@ -49,7 +49,7 @@ pub struct Argument {
     /// The name of a global of the parameter's type, from which the HLSL gets the resources.
     pub holder: Option<String>,
     /// The target takes each as an argument of its own.
-    pub resources: Vec<Resource>,
+    pub resources: Vec<OpaqueValue>,
 }
 
 /// All that one call reads and writes.
@@ -58,7 +58,7 @@ pub struct Values {
     pub arguments: Vec<Argument>,
     pub slots: Vec<Slot>,
     /// The textures and samplers that are globals of the library.
-    pub globals: Vec<Resource>,
+    pub globals: Vec<OpaqueValue>,
 }
 
 impl Slot {
@@ -157,10 +157,10 @@ impl Values {
         for (members, ty) in own.chain(inner) {
             let Type::Opaque(ty) = *ty else { continue };
             let name = format!("{hlsl_name}{members}");
-            resources.push(Resource {
+            resources.push(OpaqueValue {
                 hlsl_path: format!("{holder}{members}"),
                 target_name: format!("{holder}_{}", resources.len()),
-                ..Resource::new(ty, hlsl_type, &name, job.settings.seed)
+                ..OpaqueValue::new(ty, hlsl_type, &name, job.settings.seed)
             });
         }
         let holder = (slot.is_none() || !resources.is_empty()).then_some(holder);
@@ -203,7 +203,8 @@ impl Values {
                 (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {
                 let bare = unqualified(name);
-                let mut resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
+                let mut resource =
+                    OpaqueValue::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
                 // GLSL has two uniforms for a texture that is both compared with and read.
                 let is_compared = job.library().uniforms.iter().any(|other| {
                     other.hlsl_name == *name
@@ -212,7 +213,7 @@ impl Values {
                 if let Some(contents) = &mut resource.contents {
                     contents.mirrors_depth = is_compared && !ty.compares();
                 }
-                self.globals.push(Resource { target_name, ..resource });
+                self.globals.push(OpaqueValue { target_name, ..resource });
             } else if (uniform.is_extern || has_global(variable))
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
             {
@@ -229,11 +230,11 @@ impl Values {
     }
 
     /// The resources that the harness declares, in order to pass them.
-    pub fn passed(&self) -> impl Iterator<Item = &Resource> {
+    pub fn passed(&self) -> impl Iterator<Item = &OpaqueValue> {
         self.arguments.iter().flat_map(|argument| &argument.resources)
     }
 
-    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+    pub fn resources(&self) -> impl Iterator<Item = &OpaqueValue> {
         self.passed().chain(&self.globals)
     }
 }

@@ -14,7 +14,7 @@ const LEVELS: u32 = 6;
 
 /// A texture or a sampler, as the target has it.
 #[derive(Clone, Debug)]
-pub struct Resource {
+pub struct OpaqueValue {
     /// The HLSL global that is or holds it, without its namespaces, and any members that lead to it.
     pub hlsl_path: String,
     pub target_name: String,
@@ -35,9 +35,9 @@ pub struct Contents {
     pub seed: u32,
 }
 
-impl Resource {
+impl OpaqueValue {
     /// `name` and `seed` choose the contents.
-    pub fn new(ty: Opaque, hlsl_type: &str, name: &str, seed: u64) -> Resource {
+    pub fn new(ty: Opaque, hlsl_type: &str, name: &str, seed: u64) -> OpaqueValue {
         let contents = ty.texture().map(|texture| Contents {
             shape: shape_of(texture.shape),
             texel: if ty.compares() || matches!(ty, Opaque::Depth(_)) {
@@ -49,7 +49,7 @@ impl Resource {
             mirrors_depth: false,
             seed: seeded(seed, name).u32(..),
         });
-        Resource { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
+        OpaqueValue { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
     }
 
     /// What a runner binds for it.

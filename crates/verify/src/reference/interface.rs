@@ -142,7 +142,7 @@ pub fn bind(editor: &mut Editor, variable: Word, binding: usize) {
 pub fn bind_resources<'r>(
     editor: &mut Editor,
     texts: &Texts,
-    known: impl Iterator<Item = &'r plan::Resource>,
+    known: impl Iterator<Item = &'r plan::OpaqueValue>,
     bound: &[Word],
     resources: &mut Vec<Resource>,
 ) -> Result<(), Fault> {
@@ -192,7 +192,11 @@ pub fn bind_resources<'r>(
     Ok(())
 }
 
-fn texture_named(name: &str, texts: &Texts, known: &[&plan::Resource]) -> Result<Resource, Fault> {
+fn texture_named(
+    name: &str,
+    texts: &Texts,
+    known: &[&plan::OpaqueValue],
+) -> Result<Resource, Fault> {
     let name = original_name(name, texts);
     for resource in known {
         // A `sampler2D` is a struct in HLSL, and one texture in GLSL.

@@ -21,7 +21,7 @@ mod variables;
 
 use std::path::PathBuf;
 
-pub use kernel::{Access, AccessKind, KernelSide, Variation};
+pub use kernel::{AccessKind, KernelSide, LoggedAccess, Variation};
 pub use program::Written;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;

@@ -1,6 +1,6 @@
 //! Dispatches a kernel on both sides, and compares every word that it can write.
 
-mod outcome;
+mod comparison;
 mod races;
 mod summary;
 
@@ -12,7 +12,7 @@ use crate::job::{Error, Job};
 use crate::plan::{Kernel, SETUPS, Setup};
 use crate::reference::{KernelSide, Variation};
 use crate::report::Finding;
-use outcome::Outcome;
+use comparison::Comparison;
 use races::Order;
 
 /// The other orders of the threads that are tried at first, and in all before a difference is believed.
@@ -21,10 +21,10 @@ const ORDERS: [u64; 2] = [6, 40];
 const SHAKES: u32 = 48;
 
 /// One dispatch.
-struct Trial<'k> {
+struct Dispatch<'k> {
     setup: Setup,
     /// One for each storage that the kernel can write.
-    outcomes: Vec<(usize, Outcome<'k>)>,
+    outcomes: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
     /// Why it proves nothing, if so.
@@ -40,7 +40,7 @@ enum Flaw {
     Race(usize),
 }
 
-impl Trial<'_> {
+impl Dispatch<'_> {
     fn fails(&self) -> bool {
         self.flaw.is_none() && self.outcomes.iter().any(|(_, it)| it.failures().next().is_some())
     }
@@ -87,7 +87,7 @@ fn run<'k, 'a>(
     worker: &mut Worker<'a>,
     kernel: &'k Kernel<'a>,
     example: &Setup,
-) -> Result<Vec<Trial<'k>>, Fault> {
+) -> Result<Vec<Dispatch<'k>>, Fault> {
     let job = worker.texts.job;
     let mut side = worker.reference.load_kernel(kernel, example, false)?;
     let mut trials = Vec::new();
@@ -112,7 +112,7 @@ fn run<'k, 'a>(
         trials.push(trial);
     }
 
-    if trials.iter().any(Trial::fails) {
+    if trials.iter().any(Dispatch::fails) {
         let mut side = worker.reference.load_kernel(kernel, example, true)?;
         for trial in &mut trials {
             for number in 0..SHAKES {
@@ -147,7 +147,7 @@ fn prepare<'k>(
     kernel: &'k Kernel,
     side: &mut KernelSide,
     setup: Setup,
-) -> Result<Trial<'k>, Fault> {
+) -> Result<Dispatch<'k>, Fault> {
     let left = side.dispatch(&setup, Variation::default())?;
     let lengths = Vec::from_iter(setup.memories.iter().map(|memory| memory.words.len()));
     let survey = races::survey(left.accesses.as_deref().unwrap_or_default(), &lengths);
@@ -165,8 +165,8 @@ fn prepare<'k>(
     let mut outcomes = Vec::new();
     for (at, (words, fates)) in left.memories.into_iter().zip(survey.fates).enumerate() {
         if !words.is_empty() {
-            outcomes.push((at, Outcome::new(&kernel.storages[at], words, fates, granted)));
+            outcomes.push((at, Comparison::new(&kernel.storages[at], words, fates, granted)));
         }
     }
-    Ok(Trial { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
+    Ok(Dispatch { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::reference::{Access, AccessKind};
+use crate::reference::{AccessKind, LoggedAccess};
 
 /// What the order of the threads can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,13 +19,13 @@ pub enum Order {
 pub struct Survey {
     pub order: Order,
     /// For each storage, what became of each word.
-    pub fates: Vec<Vec<Fate>>,
+    pub fates: Vec<Vec<WordState>>,
     /// Some thread reached outside a storage.
     pub has_strays: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Fate {
+pub enum WordState {
     #[default]
     Untouched,
     Written,
@@ -43,14 +43,14 @@ struct Users {
 }
 
 /// Whether nothing orders the access after all of those.
-fn overlaps(users: Option<Users>, access: &Access) -> bool {
+fn overlaps(users: Option<Users>, access: &LoggedAccess) -> bool {
     users.is_some_and(|it| {
         it.group != Some(access.group)
             || it.phase == access.phase && it.thread != Some(access.thread)
     })
 }
 
-fn add(users: &mut Option<Users>, &Access { group, phase, thread, .. }: &Access) {
+fn add(users: &mut Option<Users>, &LoggedAccess { group, phase, thread, .. }: &LoggedAccess) {
     let known = users.get_or_insert(Users { group: Some(group), phase, thread: Some(thread) });
     known.group = known.group.filter(|&it| it == group);
     known.thread = Some(thread).filter(|_| phase > known.phase || known.thread == Some(thread));
@@ -59,7 +59,7 @@ fn add(users: &mut Option<Users>, &Access { group, phase, thread, .. }: &Access)
 
 #[derive(Clone, Default)]
 struct History {
-    fate: Fate,
+    fate: WordState,
     readers: Option<Users>,
     writers: Option<Users>,
     /// The threads that have used atomics on it, and the last of those.
@@ -70,10 +70,10 @@ struct History {
 
 impl History {
     /// Records the access, and says what its order among the earlier ones can change.
-    fn record(&mut self, access: &Access) -> Order {
+    fn record(&mut self, access: &LoggedAccess) -> Order {
         let [read, written, updated] =
             [self.readers, self.writers, self.updaters].map(|users| overlaps(users, access));
-        let is_unsettled = written || self.fate == Fate::Contested;
+        let is_unsettled = written || self.fate == WordState::Contested;
         let (races, is_ordered) = match access.kind {
             AccessKind::Read => {
                 add(&mut self.readers, access);
@@ -82,13 +82,13 @@ impl History {
             AccessKind::Write => {
                 add(&mut self.writers, access);
                 let is_same = std::mem::replace(&mut self.value, access.value) == access.value;
-                let is_contested = written && (!is_same || self.fate == Fate::Contested);
-                self.fate = if is_contested { Fate::Contested } else { Fate::Written };
+                let is_contested = written && (!is_same || self.fate == WordState::Contested);
+                self.fate = if is_contested { WordState::Contested } else { WordState::Written };
                 (read || updated, false)
             }
             kind @ (AccessKind::Ordered | AccessKind::Commuting(_)) => {
                 add(&mut self.updaters, access);
-                self.fate = Fate::Written;
+                self.fate = WordState::Written;
                 let commutes =
                     self.update.replace(kind) == Some(kind) && kind != AccessKind::Ordered;
                 (is_unsettled || read, updated && !commutes)
@@ -103,7 +103,7 @@ impl History {
 }
 
 /// `lengths` has the words of each storage.
-pub fn survey(accesses: &[Access], lengths: &[usize]) -> Survey {
+pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> Survey {
     let mut stored = Vec::from_iter(lengths.iter().map(|&it| vec![History::default(); it]));
     let mut shared: HashMap<(usize, u32, u32), History> = HashMap::new();
     let (mut order, mut has_strays) = (Order::Free, false);
@@ -130,8 +130,8 @@ mod tests {
     use AccessKind::{Commuting, Ordered, Read, Write};
 
     /// Each access of the one word has a kind, a group, a thread, a phase and a value.
-    fn of(accesses: &[(AccessKind, [u32; 4])]) -> (Order, Fate) {
-        let access = |&(kind, [group, thread, phase, value]): &(_, [u32; 4])| Access {
+    fn of(accesses: &[(AccessKind, [u32; 4])]) -> (Order, WordState) {
+        let access = |&(kind, [group, thread, phase, value]): &(_, [u32; 4])| LoggedAccess {
             group,
             thread,
             phase,
@@ -156,8 +156,8 @@ mod tests {
     #[test]
     fn writes_contest_a_word_only_with_different_values() {
         let first = (Write, [0, 0, 0, 7]);
-        assert_eq!(of(&[first, (Write, [0, 1, 0, 7])]), (Order::Free, Fate::Written));
-        assert_eq!(of(&[first, (Write, [0, 1, 0, 8])]), (Order::Free, Fate::Contested));
+        assert_eq!(of(&[first, (Write, [0, 1, 0, 7])]), (Order::Free, WordState::Written));
+        assert_eq!(of(&[first, (Write, [0, 1, 0, 8])]), (Order::Free, WordState::Contested));
         assert_eq!(of(&[first, (Write, [0, 1, 0, 8]), (Read, [0, 0, 1, 0])]).0, Order::Race(0));
     }
 

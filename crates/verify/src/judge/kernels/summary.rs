@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use runners::memory::Form;
 
-use super::outcome::{Outcome, Way};
-use super::races::{Fate, Order};
-use super::{Flaw, Trial};
+use super::comparison::{Comparison, Way};
+use super::races::{Order, WordState};
+use super::{Dispatch, Flaw};
 use crate::job::Job;
 use crate::judge::rule::Agreement;
 use crate::plan::{Kernel, Shape};
@@ -23,8 +23,9 @@ struct WordTally {
 }
 
 impl WordTally {
-    fn add(&mut self, outcome: &Outcome, is_sound: bool) {
-        let written = (0..outcome.fates.len()).filter(|&at| outcome.fates[at] != Fate::Untouched);
+    fn add(&mut self, outcome: &Comparison, is_sound: bool) {
+        let written =
+            (0..outcome.fates.len()).filter(|&at| outcome.fates[at] != WordState::Untouched);
         let count = written.clone().count();
         self.written += count;
         if !is_sound {
@@ -32,14 +33,14 @@ impl WordTally {
         }
         self.is_set |= outcome.way == Way::AsSet;
         self.depends_on_order |=
-            outcome.way == Way::Impossible || outcome.fates.contains(&Fate::Contested);
+            outcome.way == Way::Impossible || outcome.fates.contains(&WordState::Contested);
         self.compared += written.filter(|&at| outcome.grade(at) != Agreement::Undefined).count();
         self.inexact +=
             (0..outcome.hlsl.len()).filter(|&at| outcome.grade(at) == Agreement::Close).count();
     }
 }
 
-pub fn finding(job: &Job, kernel: &Kernel, trials: &[Trial]) -> Finding {
+pub fn finding(job: &Job, kernel: &Kernel, trials: &[Dispatch]) -> Finding {
     let mut tallies: BTreeMap<usize, WordTally> = BTreeMap::new();
     for trial in trials {
         for (at, outcome) in &trial.outcomes {
@@ -114,7 +115,7 @@ fn describe(kernel: &Kernel, flaw: Flaw) -> String {
 }
 
 /// The dispatch, and the first element in which it fails.
-fn example_of(kernel: &Kernel, trial: &Trial) -> Option<Example> {
+fn example_of(kernel: &Kernel, trial: &Dispatch) -> Option<Example> {
     let (at, outcome, word) =
         trial.outcomes.iter().find_map(|(at, it)| Some((*at, it, it.failures().next()?)))?;
     let [x, y, z] = trial.setup.groups;

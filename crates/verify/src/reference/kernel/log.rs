@@ -17,7 +17,7 @@ const ENTRY: u32 = 4;
 pub const WORDS: usize = (HEAD + (ENTRY << 20)) as usize;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Access {
+pub struct LoggedAccess {
     pub group: u32,
     pub thread: u32,
     /// How many barriers the thread had passed.
@@ -62,8 +62,8 @@ impl AccessKind {
 /// An entry's second word has the kind in its lowest bits, then the memory, and from here on the phase.
 const PHASE: u32 = 14;
 
-pub fn accesses(output: &[u32]) -> Option<Vec<Access>> {
-    let access = |entry: &[u32]| Access {
+pub fn accesses(output: &[u32]) -> Option<Vec<LoggedAccess>> {
+    let access = |entry: &[u32]| LoggedAccess {
         group: entry[0] / GROUP,
         thread: entry[0] % GROUP,
         phase: entry[1] >> PHASE,

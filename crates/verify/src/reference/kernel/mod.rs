@@ -21,7 +21,7 @@ use crate::harness::{Fault, Header, PATIENCE};
 use crate::plan::{Kernel, Setup};
 use crate::tokens::{edited, phrases};
 use bindings::Bindings;
-pub use log::{Access, AccessKind};
+pub use log::{AccessKind, LoggedAccess};
 
 /// The loop iterations that one thread may take.
 const FUEL: u32 = 1 << 12;
@@ -42,7 +42,7 @@ pub struct Left {
     /// The words of each storage. One that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
     /// What the threads did to memory, in the order in which they did it. None if that was too much.
-    pub accesses: Option<Vec<Access>>,
+    pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,
     /// A thread did something that has no defined result, such as to index outside an array.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use model::Scalar;
 
-use super::races::Fate;
+use super::races::WordState;
 use crate::judge::rule::{Agreement, TOLERANCE};
 use crate::plan::{Storage, value_of};
 
@@ -17,38 +17,42 @@ pub enum Way {
     Impossible,
 }
 
-pub struct Outcome<'k> {
+pub struct Comparison<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
     /// The words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in the same order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
-    pub fates: Vec<Fate>,
+    pub fates: Vec<WordState>,
     /// How far each word of the HLSL's has moved with other roundings.
     spreads: Vec<f64>,
     /// What the manifest allows, as a share of max(|value|, 1).
     granted: f64,
 }
 
-impl<'k> Outcome<'k> {
+impl<'k> Comparison<'k> {
     /// The target's words start as the HLSL's.
     pub fn new(
         storage: &'k Storage,
         hlsl: Vec<u32>,
-        fates: Vec<Fate>,
+        fates: Vec<WordState>,
         granted: f64,
-    ) -> Outcome<'k> {
+    ) -> Comparison<'k> {
         let (target, spreads) = (hlsl.clone(), vec![0.0; hlsl.len()]);
-        Outcome { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
+        Comparison { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
     }
 
     /// Takes what the HLSL leaves when its threads run in another order.
     pub fn add_reordering(&mut self, words: &[u32]) {
-        let is_same = |at: usize| words[at] == self.hlsl[at] || self.fates[at] == Fate::Contested;
+        let is_same =
+            |at: usize| words[at] == self.hlsl[at] || self.fates[at] == WordState::Contested;
         if self.way == Way::InPlace && !(0..words.len()).all(is_same) {
             // Rearranging would lose track of a contested word.
-            self.way =
-                if self.fates.contains(&Fate::Contested) { Way::Impossible } else { Way::AsSet };
+            self.way = if self.fates.contains(&WordState::Contested) {
+                Way::Impossible
+            } else {
+                Way::AsSet
+            };
             self.target = self.arranged(&self.target);
         }
         if self.way == Way::AsSet && self.arranged(words) != self.hlsl {
@@ -60,7 +64,7 @@ impl<'k> Outcome<'k> {
     /// contested.
     pub fn add_race(&mut self, words: &[u32]) {
         for at in (0..words.len()).filter(|&at| words[at] != self.hlsl[at]) {
-            self.fates[at] = Fate::Contested;
+            self.fates[at] = WordState::Contested;
         }
     }
 
@@ -124,7 +128,7 @@ impl<'k> Outcome<'k> {
         // The bits of a NaN that `asuint` has stored depend on the operation that made it.
         let is_nan = |word: u32| word << 1 == f32::NAN.to_bits() << 1;
         match [self.hlsl[at], self.target[at]] {
-            _ if self.way == Way::Impossible || self.fates[at] == Fate::Contested => {
+            _ if self.way == Way::Impossible || self.fates[at] == WordState::Contested => {
                 Agreement::Undefined
             }
             [hlsl, target] if hlsl == target => Agreement::Exact,
