@@ -52,7 +52,11 @@ impl<'a> Candidates<'a> {
     pub fn check(&self) -> Result<(), String> {
         let mut reasons = String::new();
         for entry in &self.entries {
-            let Err(lack) = install::check_machine(entry.pin) else { return Ok(()) };
+            let Err(Failure::Unavailable(lack) | Failure::Fatal(lack)) =
+                install::check_machine(entry.pin)
+            else {
+                return Ok(());
+            };
             reasons += &format!("\n  {}: {lack}", entry.source);
         }
         Err(self.none_works(&reasons))
@@ -158,7 +162,7 @@ impl Entry<'_> {
         let staged = work.path().join("installed");
         install::run(&Job { settings, tool, pin, has_fallback, work: work.path(), into: &staged })?;
 
-        let receipt = toml::to_string(&self.try_out(&staged)?).map_err(io::Error::other)?;
+        let receipt = toml::to_string(&self.try_out(&staged)?)?;
         fs::write(staged.join(RECEIPT), receipt)?;
         let folder = self.folder();
         if folder.exists() {

@@ -30,11 +30,8 @@ pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, Stri
         true => place.parent().and_then(|folder| in_folder(tool, folder)),
         false => in_folder(tool, place),
     };
-    examine(
-        settings,
-        tool,
-        path.ok_or_else(|| format!("there is no {tool} at {}", place.display()))?,
-    )
+    let path = path.ok_or_else(|| format!("there is no {tool} at {}", place.display()))?;
+    examine(settings, tool, path)
 }
 
 /// The Vulkan SDK's copy of the tool, unless that is old or broken.

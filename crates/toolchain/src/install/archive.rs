@@ -28,9 +28,7 @@ pub struct Recipe {
     folder: Option<PathBuf>,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["curl"])
-}
+pub const CLIENT: &[&str] = &["curl"];
 
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
@@ -50,7 +48,7 @@ impl Recipe {
     /// An error that is likely to pass is fatal if it lasts. The next source would be cached, and
     /// so be used long after this one is back.
     fn download(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, curl, url) = (job.shell()?, client()?, &self.url);
+        let (shell, curl, url) = (job.shell()?, need(CLIENT)?, &self.url);
         let patience = if job.has_fallback { "8" } else { "60" };
         let mut pauses = PAUSES.into_iter();
         loop {

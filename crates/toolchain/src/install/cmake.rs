@@ -9,6 +9,7 @@ use xshell::{Shell, cmd};
 
 use super::compiler::Compiler;
 use super::{BUILD_LIMIT, Failure, Job, cores, last_words, locate, need};
+use crate::progress;
 
 /// git has no limit of its own on the time that it takes to connect.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
@@ -55,7 +56,8 @@ impl Recipe {
             git.check_headers(&self.tag)?;
         }
 
-        let _spinner = job.show("building it with CMake, which takes minutes", None);
+        let _spinner =
+            progress::show(job.settings, "building it with CMake, which takes minutes", None);
         let options = self.options.iter().map(|option| format!("-D{option}"));
         let configure = cmd!(shell, "{cmake} -S source -B build -DCMAKE_BUILD_TYPE=Release");
         job.build("configuring", configure.args(options))?;

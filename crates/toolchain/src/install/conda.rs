@@ -1,7 +1,5 @@
 //! A conda-forge package with its run-time libraries, through micromamba.
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
 use xshell::cmd;
 
@@ -14,13 +12,11 @@ pub struct Recipe {
     pub sha256: String,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["micromamba"])
-}
+pub const CLIENT: &[&str] = &["micromamba"];
 
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, micromamba) = (job.shell()?, client()?);
+        let (shell, micromamba) = (job.shell()?, need(CLIENT)?);
         let (name, version, build) = (job.tool.package(), &job.pin.version, &self.build);
         // Downloads go to a folder of our own, so that the file that is hashed is the one unpacked.
         let downloads = job.work.join("packages");

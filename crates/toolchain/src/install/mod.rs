@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
 use sha2::{Digest, Sha256};
 use xshell::Shell;
 
@@ -30,30 +29,16 @@ const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Failure {
     /// This source cannot be used from here, but another may be. The first line says why.
-    #[error("{0}")]
     Unavailable(String),
     /// Something is wrong that moving on would hide.
-    #[error("{0}")]
     Fatal(String),
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Fatal(error.to_string())
-    }
-}
-
-impl From<xshell::Error> for Failure {
-    fn from(error: xshell::Error) -> Failure {
-        Failure::Fatal(error.to_string())
-    }
-}
-
-impl From<zip::result::ZipError> for Failure {
-    fn from(error: zip::result::ZipError) -> Failure {
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
         Failure::Fatal(error.to_string())
     }
 }
@@ -84,12 +69,12 @@ pub fn check_machine(pin: &Pin) -> Result<(), Failure> {
         }
     }
     match &pin.recipe {
-        Recipe::Archive(_) => archive::client().map(drop),
+        Recipe::Archive(_) => need(archive::CLIENT).map(drop),
         Recipe::Cmake(recipe) => recipe.check_machine(),
-        Recipe::Conda(_) => conda::client().map(drop),
-        Recipe::Crate(_) => vendored::client().and(Compiler::find()).map(drop),
-        Recipe::Npm(_) => npm::client().map(drop),
-        Recipe::Wheel(_) => wheel::client().map(drop),
+        Recipe::Conda(_) => need(conda::CLIENT).map(drop),
+        Recipe::Crate(_) => need(vendored::CLIENT).and(Compiler::find()).map(drop),
+        Recipe::Npm(_) => need(npm::CLIENT).map(drop),
+        Recipe::Wheel(_) => need(wheel::CLIENT).map(drop),
     }
 }
 
@@ -132,10 +117,6 @@ impl Job<'_> {
         // What an interrupted installer leaves behind goes with the rest.
         shell.set_var("TMPDIR", self.work);
         Ok(shell)
-    }
-
-    fn show(&self, activity: &str, steps: Option<usize>) -> ProgressBar {
-        progress::show(self.settings, activity, steps)
     }
 
     fn output(&self, command: impl Into<Command>, limit: Duration) -> Result<Output, String> {

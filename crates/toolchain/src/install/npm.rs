@@ -1,7 +1,5 @@
 //! An npm package with no dependencies, unpacked without running its scripts.
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
 use xshell::cmd;
 
@@ -13,13 +11,11 @@ pub struct Recipe {
     pub sha256: String,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["npm"])
-}
+pub const CLIENT: &[&str] = &["npm"];
 
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
-        let (shell, npm) = (job.shell()?, client()?);
+        let (shell, npm) = (job.shell()?, need(CLIENT)?);
         let (name, version) = (job.tool.package(), &job.pin.version);
         let what = format!("npm's {name} {version}");
         let pack = cmd!(shell, "{npm} pack --ignore-scripts --loglevel=error {name}@{version}");

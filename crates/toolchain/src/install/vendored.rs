@@ -11,7 +11,7 @@ use xshell::cmd;
 
 use super::compiler::Compiler;
 use super::{Failure, Job, check_hash, cores, need, open_tar_gz};
-use crate::variable;
+use crate::{progress, variable};
 
 /// The rest of a crate, such as thousands of test shaders, is not unpacked.
 const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
@@ -74,9 +74,7 @@ struct Unit {
     is_optimised: bool,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["cargo"])
-}
+pub const CLIENT: &[&str] = &["cargo"];
 
 impl Recipe {
     pub fn identity(&self) -> String {
@@ -88,11 +86,8 @@ impl Recipe {
         let file = self.fetch(job, &stem)?;
         for entry in open_tar_gz(&file)?.entries()? {
             let mut entry = entry?;
-            if entry
-                .path()?
-                .extension()
-                .is_some_and(|it| SOURCE_ENDINGS.iter().any(|end| it == *end))
-            {
+            let ending = entry.path()?.extension().unwrap_or_default().to_owned();
+            if SOURCE_ENDINGS.iter().any(|it| ending == *it) {
                 entry.unpack_in(job.work)?;
             }
         }
@@ -108,7 +103,7 @@ impl Recipe {
 
     /// Has cargo download the crate, and finds the file that it saved.
     fn fetch(&self, job: &Job, stem: &str) -> Result<PathBuf, Failure> {
-        let (shell, cargo) = (job.shell()?, client()?);
+        let (shell, cargo) = (job.shell()?, need(CLIENT)?);
         let (name, version) = (&self.name, self.release.split('+').next().unwrap_or_default());
         let manifest = format!(
             "[workspace]\n[package]\nname = 'fetch'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n\
@@ -169,7 +164,11 @@ impl Recipe {
         flags.extend(self.subfolders.iter().map(|it| format!("-I{}", source.join(it).display())));
         flags.extend(self.defines.iter().map(|name| format!("-D{name}")));
 
-        let bar = job.show("compiling it, which takes a few minutes", Some(units.len()));
+        let bar = progress::show(
+            job.settings,
+            "compiling it, which takes a few minutes",
+            Some(units.len()),
+        );
         let compile = |Unit { name, sources, is_optimised }: &Unit| -> Result<(), Failure> {
             let text: String =
                 sources.iter().map(|file| format!("#include \"{file}\"\n")).collect();

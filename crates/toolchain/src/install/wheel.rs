@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use xshell::cmd;
@@ -22,14 +21,12 @@ pub struct Recipe {
     library: String,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["pip3", "pip"])
-}
+pub const CLIENT: &[&str] = &["pip3", "pip"];
 
 impl Recipe {
     pub fn install(&self, job: &Job) -> Result<(), Failure> {
         let Recipe { requirement, python, tag, .. } = self;
-        let (shell, pip) = (job.shell()?, client()?);
+        let (shell, pip) = (job.shell()?, need(CLIENT)?);
         let what = format!("the wheel {requirement}");
         let download = cmd!(shell, "{pip} download --quiet --no-input --no-deps --dest wheel")
             .args(["--disable-pip-version-check", "--only-binary=:all:", "--implementation=cp"])
