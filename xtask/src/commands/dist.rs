@@ -4,16 +4,11 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use xshell::{Shell, cmd};
 
 use crate::workspace;
 use driver::context::Context;
 use driver::{exit, files};
-
-/// The time of every file in the archive: 1980-01-01, because some tools take 0 for "missing".
-const MODIFIED: u64 = 315_532_800;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,15 +25,17 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     let introduction = cmd!(shell, "{binary} --version").read()?;
     let version = introduction.split_whitespace().last().context("the binary has no version")?;
 
-    let mut members = vec![(binary, PathBuf::from(format!("shaderport{EXE_SUFFIX}")), 0o755)];
+    let read = |path: &Path| {
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let mut members = vec![(format!("shaderport{EXE_SUFFIX}").into(), read(&binary)?, 0o755)];
     let mut documents = vec![root.join("README.md")];
     documents.extend(files_in(&root.join("docs"))?);
     for path in documents {
-        let name = path.strip_prefix(&root)?.to_owned();
-        members.push((path, name, 0o644));
+        members.push((path.strip_prefix(&root)?.to_owned(), read(&path)?, 0o644));
     }
     let top = format!("shaderport-{version}-{ARCH}-{OS}");
-    let archive = tar_gz(Path::new(&top), &members)?;
+    let archive = publish::archives::tar_gz(&top, members);
 
     let name = format!("{top}.tar.gz");
     let outdir = args.outdir.unwrap_or_else(|| root.join("target/dist"));
@@ -70,22 +67,4 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
     }
     Ok(files)
-}
-
-/// Each member is a file, its name below `top` and its mode. No owner or time of it is recorded.
-fn tar_gz(top: &Path, members: &[(PathBuf, PathBuf, u32)]) -> Result<Vec<u8>> {
-    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
-    for (path, name, mode) in members {
-        let bytes =
-            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut header = tar::Header::new_gnu();
-        header.set_entry_type(tar::EntryType::Regular);
-        header.set_size(bytes.len() as u64);
-        header.set_mode(*mode);
-        header.set_mtime(MODIFIED);
-        header.set_uid(0);
-        header.set_gid(0);
-        tar.append_data(&mut header, top.join(name), bytes.as_slice())?;
-    }
-    Ok(tar.into_inner()?.finish()?)
 }

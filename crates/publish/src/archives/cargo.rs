@@ -66,7 +66,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
     files.insert("Cargo.toml".into(), manifest);
     files.insert("src/lib.rs".into(), root);
     files.insert("README.md".into(), readme::write(release, &usage));
-    let bytes = container::tar_gz(&top, &files);
+    let bytes = container::tar_gz_of_texts(&top, &files);
     Ok(Archive { file_name: format!("{top}.crate"), bytes, usage, warning: None })
 }
 

@@ -164,12 +164,8 @@ pub fn leaves(library: &Library, ty: &Type) -> Vec<Leaf> {
         },
     };
     let count = ty.lengths().into_iter().map(length_of).product::<usize>() * usize::from(size);
-    vec![Leaf {
-        path: String::new(),
-        member: String::new(),
-        element: ty.innermost().clone(),
-        count,
-    }]
+    let element = ty.innermost().clone();
+    vec![Leaf { path: String::new(), member: String::new(), element, count }]
 }
 
 /// The name of the variable that holds the uniform, if a buffer does.
@@ -182,15 +178,9 @@ pub fn words(library: &Library, uniform: &Uniform) -> Vec<Word> {
     let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
     let mut by_member = HashMap::new();
     for run in placement.iter().flat_map(|placement| &placement.numbers) {
-        let offsets = run.axes.iter().fold(vec![run.offset], |starts, &[count, stride]| {
-            starts
-                .into_iter()
-                .flat_map(|start| (0..count).map(move |at| start + at * stride))
-                .collect()
-        });
         let scalar = run.ty.scalar().unwrap_or(Scalar::Uint);
         let word = move |offset: u32| Word { index: offset as usize / 4, scalar, bits: run.bits };
-        by_member.insert(&*run.path, offsets.into_iter().map(word));
+        by_member.insert(&*run.path, run.offsets().into_iter().map(word));
     }
     let mut words = Vec::new();
     for leaf in leaves(library, &uniform.ty) {

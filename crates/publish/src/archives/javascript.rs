@@ -21,25 +21,21 @@ pub struct Texts<'v>(Vec<&'v Value>);
 
 impl<'v> Texts<'v> {
     pub fn literal(&mut self, value: &'v Value) -> String {
-        let members = match value {
-            Value::Object(members) => members,
-            Value::Array(elements) => {
-                return format!(
-                    "[{}]",
-                    Vec::from_iter(elements.iter().map(|it| self.literal(it))).join(",")
-                );
+        match value {
+            Value::Object(members) => {
+                let members = present(members).map(|(key, member)| {
+                    let is_text = key == "code" && member.is_string();
+                    let member = if is_text { self.name_of(member) } else { self.literal(member) };
+                    format!("{}:{member}", Value::from(key.as_str()))
+                });
+                format!("{{{}}}", Vec::from_iter(members).join(","))
             }
-            plain => return plain.to_string(),
-        };
-        let members = present(members).map(|(key, member)| {
-            let is_text = key == "code" && member.is_string();
-            format!(
-                "{}:{}",
-                Value::from(key.as_str()),
-                if is_text { self.name_of(member) } else { self.literal(member) }
-            )
-        });
-        format!("{{{}}}", Vec::from_iter(members).join(","))
+            Value::Array(elements) => {
+                let elements = Vec::from_iter(elements.iter().map(|it| self.literal(it)));
+                format!("[{}]", elements.join(","))
+            }
+            plain => plain.to_string(),
+        }
     }
 
     fn name_of(&mut self, text: &'v Value) -> String {
@@ -71,11 +67,8 @@ fn spell_type(value: &Value, is_exact: bool) -> String {
     match value {
         Value::Object(members) => {
             let members = present(members).map(|(key, member)| {
-                format!(
-                    "readonly {}: {};\n",
-                    Value::from(key.as_str()),
-                    spell_type(member, EXACT_KEYS.contains(&&**key))
-                )
+                let ty = spell_type(member, EXACT_KEYS.contains(&&**key));
+                format!("readonly {}: {ty};\n", Value::from(key.as_str()))
             });
             format!("{{\n{}}}", String::from_iter(members))
         }

@@ -16,6 +16,7 @@ mod wheel;
 
 use std::collections::BTreeMap;
 
+pub use container::tar_gz;
 pub use javascript::Module;
 pub use names::PackageName;
 use registry::Part;
@@ -26,11 +27,17 @@ use crate::{About, Edition, one_line};
 /// Text by its path in an archive. The order of the paths is the order in the archive.
 type Files = BTreeMap<String, String>;
 
+/// The page's script gets its name and its usage.
+#[derive(serde::Serialize)]
 pub struct Archive {
+    #[serde(rename = "file")]
     pub file_name: String,
+    #[serde(skip)]
     pub bytes: Vec<u8>,
+    #[serde(flatten)]
     pub usage: Usage,
-    /// What the author should know about it.
+    /// It says what the author should know about the archive.
+    #[serde(skip)]
     pub warning: Option<String>,
 }
 

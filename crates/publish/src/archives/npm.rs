@@ -46,7 +46,8 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
     };
     files.insert("package.json".into(), manifest(release, exports));
     files.insert("README.md".into(), readme::write(release, &usage));
-    Ok(Archive { file_name, bytes: container::tar_gz("package", &files), usage, warning: None })
+    let bytes = container::tar_gz_of_texts("package", &files);
+    Ok(Archive { file_name, bytes, usage, warning: None })
 }
 
 fn manifest(release: &Release, exports: Value) -> String {

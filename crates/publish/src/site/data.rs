@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::items::{self, Item};
 use super::{Drawing, Site};
-use crate::archives::{Usage, shader};
+use crate::archives::{Archive, shader};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,18 +15,11 @@ pub struct Data<'a> {
     description: Option<&'a str>,
     license: Option<String>,
     license_text: Option<&'a str>,
-    archives: Vec<Archive<'a>>,
+    archives: &'a [Archive],
     editions: Vec<Edition<'a>>,
     previews: &'a [Drawing],
     /// What the page draws programs from.
     shader: Option<serde_json::Value>,
-}
-
-#[derive(Serialize)]
-struct Archive<'a> {
-    file: &'a str,
-    #[serde(flatten)]
-    usage: &'a Usage,
 }
 
 #[derive(Serialize)]
@@ -56,9 +49,6 @@ struct Snippet<'a> {
 impl<'a> Data<'a> {
     pub fn new(site: &Site<'a>) -> Data<'a> {
         let about = site.about;
-        let archives = site.archives.iter();
-        let archives =
-            archives.map(|found| Archive { file: &found.file_name, usage: &found.usage });
         let is_translated = |it: &registry::Program| it.status == registry::Status::Translated;
         Data {
             name: &about.name,
@@ -66,7 +56,7 @@ impl<'a> Data<'a> {
             description: about.description.as_deref(),
             license: about.license_of_all(site.editions[0].parts()),
             license_text: about.license_text.as_deref(),
-            archives: archives.collect(),
+            archives: site.archives,
             editions: site.editions.iter().map(|edition| Edition::new(site, edition)).collect(),
             previews: site.drawings,
             shader: (site.editions.iter())
