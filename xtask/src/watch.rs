@@ -31,13 +31,8 @@ pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) ->
             trace.files().into_iter().map(|path| process::real_path(&path).unwrap_or(path)),
         );
         // Folders are watched, because many editors save by putting a new file in the old one's place.
-        for folder in files
-            .iter()
-            .filter_map(|file| file.parent())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .filter(|folder| folder.is_dir())
-        {
+        let folders = BTreeSet::from_iter(files.iter().filter_map(|file| file.parent()));
+        for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
             watcher.watch(folder, RecursiveMode::NonRecursive)?;
         }
         if error.is_none() || error != last_error {

@@ -19,15 +19,6 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(seed: u64) -> Sample {
-        generate::functions(seed)
-    }
-
-    /// One kernel, whose name starts with [`KERNEL`]. It counts as the sample's only function.
-    pub fn kernel(seed: u64) -> Sample {
-        generate::kernel(seed)
-    }
-
     pub fn functions(&self) -> usize {
         self.functions
     }

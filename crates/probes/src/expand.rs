@@ -7,7 +7,7 @@ use regex_lite::{Regex, RegexBuilder};
 use registry::Dialect;
 use toml::Spanned;
 
-use crate::format::{self, FORMAT, Texts, Values};
+use crate::format::{self, FORMAT, Texts};
 use crate::{Case, Consumer, Define, Matrix, Stage, Subject, Test, Variant};
 
 /// A probe expands to no more cases than this.
@@ -290,14 +290,14 @@ impl Expander<'_> {
     }
 
     /// Reads each value of a key, by its index, into what it means and its label.
-    fn axis<V: Values, T>(
+    fn axis<V, T>(
         &self,
-        key: &Option<Spanned<V>>,
+        key: &Option<Spanned<impl AsRef<[V]>>>,
         default: T,
-        read: impl Fn(usize, &V::Value) -> Result<(T, String), String>,
+        read: impl Fn(usize, &V) -> Result<(T, String), String>,
     ) -> Result<Axis<T>, Error> {
         let Some(key) = key else { return Ok(vec![(default, None)]) };
-        let values = key.get_ref().values();
+        let values = key.get_ref().as_ref();
         if values.is_empty() {
             return Err(self.error(key, "an empty list would leave this probe with no case"));
         }
@@ -335,7 +335,7 @@ impl Expander<'_> {
     /// Messages or patterns. A blank one would match anything.
     fn texts(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<String>, Error> {
         let Some(key) = key else { return Ok(Vec::new()) };
-        let texts = key.get_ref().values();
+        let texts = key.get_ref().as_ref();
         if texts.is_empty() || texts.iter().any(|text| text.trim().is_empty()) {
             return Err(self.error(key, "an expectation must name the text that it expects"));
         }

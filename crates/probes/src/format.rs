@@ -64,13 +64,7 @@ pub struct Expect {
     pub absent: Option<Spanned<Texts>>,
 }
 
-/// A key that takes one value or several.
-pub trait Values {
-    type Value;
-
-    fn values(&self) -> &[Self::Value];
-}
-
+/// The value of a key that takes one text or several.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string, or a list of strings")]
 pub enum Texts {
@@ -78,10 +72,8 @@ pub enum Texts {
     Several(Vec<String>),
 }
 
-impl Values for Texts {
-    type Value = String;
-
-    fn values(&self) -> &[String] {
+impl AsRef<[String]> for Texts {
+    fn as_ref(&self) -> &[String] {
         match self {
             Texts::One(text) => std::slice::from_ref(text),
             Texts::Several(texts) => texts,
@@ -89,6 +81,7 @@ impl Values for Texts {
     }
 }
 
+/// The value of a key that takes one list or several.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a list of strings, or a list of such lists")]
 pub enum Lists {
@@ -96,10 +89,8 @@ pub enum Lists {
     Several(Vec<Vec<String>>),
 }
 
-impl Values for Lists {
-    type Value = Vec<String>;
-
-    fn values(&self) -> &[Vec<String>] {
+impl AsRef<[Vec<String>]> for Lists {
+    fn as_ref(&self) -> &[Vec<String>] {
         match self {
             Lists::One(list) => std::slice::from_ref(list),
             Lists::Several(lists) => lists,

@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 2)]
     shrink: usize,
     /// Try one target only
-    #[arg(long, value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    #[arg(long, value_parser = choice::<Language>(Language::NAMES))]
     target: Option<Language>,
     /// Print the HLSL, and run nothing
     #[arg(long)]

@@ -73,8 +73,9 @@ Examples:
   shaderport verify noise fbm                 Only the functions whose names hold one of these
   shaderport verify --against port.glsl       A hand-written port, in place of the translation")]
     Verify(verify::Args),
+    // Vulkan runs in this command's process.
     #[command(hide = true)]
-    VulkanServer(verify::ServerArgs),
+    VulkanServer { driver: std::path::PathBuf },
     /// Write a manifest and starter probes for an HLSL file
     Init(init::Args),
     /// Write npm, Cargo and Python archives of the library
@@ -153,7 +154,7 @@ impl Cli {
             Command::CheckRefusals(args) => check::run(context, args, Some(Group::Refusals)),
             Command::CheckShape(args) => check::run(context, args, Some(Group::Shape)),
             Command::Verify(args) => verify::run(context, args),
-            Command::VulkanServer(args) => verify::serve_vulkan(args),
+            Command::VulkanServer { driver } => Ok(runners::vulkan::serve(&driver)?),
             Command::Init(args) => init::run(context, args),
             Command::Package(args) => package::run(context, args),
             Command::Module(args) => module::run(context, args),

@@ -51,11 +51,7 @@ impl Generator {
                 &format!("[{threads}]"),
             );
             let shared = Variable { name: format!("{name}[lane]"), ty, is_writable: true };
-            body.extend(pieces![
-                format!("{} = ", shared.name),
-                self.expression(&shared.ty, 1),
-                ";\n"
-            ]);
+            body.extend(self.first_store(&shared));
             let at = self.variables.len();
             self.variables.push(shared.clone());
             body.extend(self.phase(&mut globals, &shared));

@@ -35,6 +35,7 @@ struct Function {
     parameters: Vec<(Direction, Type)>,
 }
 
+#[derive(Default)]
 struct Generator {
     rng: Rng,
     nodes: usize,
@@ -49,25 +50,19 @@ struct Generator {
     is_global: bool,
 }
 
-pub fn functions(seed: u64) -> Sample {
-    sample(seed, Generator::declarations)
-}
+impl Sample {
+    pub fn new(seed: u64) -> Sample {
+        sample(seed, Generator::declarations)
+    }
 
-pub fn kernel(seed: u64) -> Sample {
-    Sample { functions: 1, ..sample(seed, Generator::kernel_with_memory) }
+    /// Makes one kernel, whose name starts with [`KERNEL`](crate::KERNEL). It counts as the sample's only function.
+    pub fn kernel(seed: u64) -> Sample {
+        Sample { functions: 1, ..sample(seed, Generator::kernel_with_memory) }
+    }
 }
 
 fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<Piece>) -> Sample {
-    let mut generator = Generator {
-        rng: Rng::with_seed(seed),
-        nodes: 0,
-        names: 0,
-        favourites: Vec::new(),
-        variables: Vec::new(),
-        functions: Vec::new(),
-        is_pure: false,
-        is_global: false,
-    };
+    let mut generator = Generator { rng: Rng::with_seed(seed), ..Generator::default() };
     let declarations = declare(&mut generator);
     Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
 }
@@ -177,11 +172,7 @@ impl Generator {
         let mut text = pieces![format!("{}({}) {{\n", result.declare(&name), heads.join(", "))];
         // An output is written before anything can read it or return.
         for output in outputs {
-            text.extend(pieces![
-                format!("{} = ", output.name),
-                self.expression(&output.ty, 1),
-                ";\n"
-            ]);
+            text.extend(self.first_store(&output));
             self.variables.push(output);
         }
         text.extend(self.body(&result, statements, outer));
@@ -189,6 +180,11 @@ impl Generator {
         self.variables.truncate(outer);
         self.functions.push(Function { name: name.clone(), owner, result, parameters });
         self.declaration(&name, text)
+    }
+
+    /// Makes the statement that gives a whole variable a value.
+    fn first_store(&mut self, variable: &Variable) -> Vec<Piece> {
+        pieces![format!("{} = ", variable.name), self.expression(&variable.ty, 1), ";\n"]
     }
 
     /// Without 16-bit types, `half` is another name for `float`.

@@ -6,6 +6,7 @@ mod starter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use probes::FILE_NAME as PROBES;
 use registry::{Library, Status};
 
 use crate::arguments::LibraryFlags;
@@ -16,7 +17,6 @@ use driver::manifest::{self, HlslVersion};
 use driver::package::Package;
 use driver::pipeline::{self, Options, Trace};
 
-const PROBES: &str = "probes.toml";
 const GITIGNORE: &str = ".gitignore";
 
 #[derive(clap::Args)]

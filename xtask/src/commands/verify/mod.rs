@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
     /// Check this language [default: a port's own, else the manifest's `targets`, else glsl, or wgsl for kernels]
-    #[arg(long, value_name = "LANGUAGE", value_parser = choice::<Language>(["glsl", "wgsl"]))]
+    #[arg(long, value_name = "LANGUAGE", value_parser = choice::<Language>(Language::NAMES))]
     target: Option<Language>,
     /// Check a hand-written port in place of the translation
     #[arg(long, value_name = "FILE")]
@@ -121,16 +121,6 @@ impl Args {
             .or(of_port)
             .map_or_else(|| driver::verifying::languages(context, package), |one| Ok(vec![one]))
     }
-}
-
-/// The hidden command in whose process Vulkan runs.
-#[derive(clap::Args)]
-pub struct ServerArgs {
-    driver: PathBuf,
-}
-
-pub fn serve_vulkan(args: ServerArgs) -> Result<()> {
-    Ok(runners::vulkan::serve(&args.driver)?)
 }
 
 fn write_json(file: &Option<PathBuf>, value: &impl serde::Serialize) -> Result<()> {
