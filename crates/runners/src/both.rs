@@ -200,16 +200,14 @@ fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resourc
                 (_, true) => (Shape::Layers, 1),
                 (_, false) => (Shape::Flat, 1),
             };
-            let (texel, channels) = match class {
-                ImageClass::Sampled { kind: naga::ScalarKind::Sint, .. } => (Texel::Int, 4),
-                ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => (Texel::Uint, 4),
-                ImageClass::Sampled { .. } => (Texel::Float, 4),
-                ImageClass::Depth { .. } => (Texel::Depth, 1),
+            let texel = match class {
+                ImageClass::Sampled { kind: naga::ScalarKind::Sint, .. } => Texel::Int,
+                ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Texel::Uint,
+                ImageClass::Sampled { .. } => Texel::Float,
+                ImageClass::Depth { .. } => Texel::Depth,
                 ImageClass::Storage { .. } | ImageClass::External => return None,
             };
-            let levels = vec![vec![0; channels * slices as usize]];
-            let size = [1, 1, slices];
-            Resource::Texture(Texture { shape, texel, is_line: false, size, levels })
+            Resource::Texture(Texture::blank(shape, texel, [1, 1, slices]))
         }
         _ => return None,
     })

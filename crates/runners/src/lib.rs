@@ -49,10 +49,13 @@ pub enum Error {
     Unavailable(String),
     #[error("the browser gave no answer within the limit of {} s", .0.as_secs())]
     TimedOut(Duration),
+    #[error("the Vulkan driver gave no answer within the limit of {} s", .0.as_secs())]
+    DriverTimedOut(Duration),
     #[error("the browser crashed")]
     Crashed,
     #[error("the browser reported: {0}")]
     Reported(String),
+    /// The Vulkan driver has crashed or failed, or naga could not compile for it.
     #[error("{0}")]
     Driver(String),
     #[error("cannot talk to the browser: {0}")]

@@ -43,6 +43,13 @@ pub enum Texel {
 }
 
 impl Texture {
+    /// Makes a texture of one level that holds zeros.
+    pub(crate) fn blank(shape: Shape, texel: Texel, size: [u32; 3]) -> Texture {
+        let channels = if texel == Texel::Depth { 1 } else { 4 };
+        let levels = vec![vec![0; channels * size.iter().product::<u32>() as usize]];
+        Texture { shape, texel, is_line: false, size, levels }
+    }
+
     /// Only a volume loses slices from level to level.
     pub fn size_at(&self, level: u32) -> [u32; 3] {
         let [width, height, slices] = self.size.map(|length| (length >> level).max(1));

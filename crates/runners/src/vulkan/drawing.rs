@@ -29,10 +29,7 @@ impl Pipeline {
         let (source, output) = (owner.buffer(input)?, owner.buffer(&vec![0; output_words])?);
         let vertices = owner.buffer(&drawing.words)?;
         let target = |&texel: &Texel| {
-            let channels = if texel == Texel::Depth { 1 } else { 4 };
-            let (size, levels) =
-                ([width, height, 1], vec![vec![0; (channels * width * height) as usize]]);
-            let blank = Texture { shape: Shape::Flat, texel, is_line: false, size, levels };
+            let blank = Texture::blank(Shape::Flat, texel, [width, height, 1]);
             Image::new(owner, &blank, format_of(texel, 4))
         };
         let targets = self.texels.iter().map(target).collect::<VkResult<Vec<Image>>>()?;

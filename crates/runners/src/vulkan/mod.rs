@@ -20,7 +20,7 @@ use server::{Reply, Request, read_message, write_message};
 
 use crate::drawing::{Drawing, Interface, Pictures};
 use crate::gpu::Resource;
-use crate::{DEFAULT_LIMIT, naga_spirv};
+use crate::{DEFAULT_LIMIT, Error, naga_spirv};
 
 /// The command with which a program is asked to call [`serve`].
 pub const SERVER_COMMAND: &str = "vulkan-server";
@@ -31,29 +31,6 @@ const COVERING_TRIANGLE: &str = "
 @vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(select(-1.0, 3.0, index == 1), select(1.0, -3.0, index == 2), 0.0, 1.0);
 }";
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The driver is missing, or does not start.
-    #[error(transparent)]
-    Unavailable(#[from] crate::Error),
-    #[error("the Vulkan driver gave no answer within the limit of {} s", .0.as_secs())]
-    TimedOut(Duration),
-    #[error("the Vulkan driver crashed")]
-    Crashed,
-    #[error("the Vulkan driver failed: {0}")]
-    Failed(String),
-}
-
-impl From<Error> for crate::Error {
-    fn from(error: Error) -> crate::Error {
-        match error {
-            Error::Unavailable(error) => error,
-            Error::TimedOut(limit) => crate::Error::TimedOut(limit),
-            Error::Crashed | Error::Failed(_) => crate::Error::Driver(error.to_string()),
-        }
-    }
-}
 
 /// The first call starts the child, and so does the next call after any failure.
 pub struct Vulkan {
@@ -155,10 +132,10 @@ impl Vulkan {
         Ok(output)
     }
 
-    fn start(&self) -> Result<Child, crate::Error> {
+    fn start(&self) -> Result<Child, Error> {
         let library = crate::find_swiftshader()?;
         let unusable = |why: &dyn std::fmt::Display| {
-            crate::Error::Unavailable(format!("cannot use {}: {why}", library.display()))
+            Error::Unavailable(format!("cannot use {}: {why}", library.display()))
         };
         let mut command = Command::new(&self.program);
         command.arg(SERVER_COMMAND).arg(&library);
@@ -182,10 +159,12 @@ struct Child {
 
 impl Child {
     fn reply(&self, limit: Duration) -> Result<Vec<u32>, Error> {
+        let broken = |how: &str| Error::Driver(format!("the Vulkan driver {how}"));
         match self.replies.recv_timeout(limit) {
-            Ok((reply, words)) => reply.map(|()| words).map_err(Error::Failed),
-            Err(RecvTimeoutError::Timeout) => Err(Error::TimedOut(limit)),
-            Err(RecvTimeoutError::Disconnected) => Err(Error::Crashed),
+            Ok((Ok(()), words)) => Ok(words),
+            Ok((Err(why), _)) => Err(broken(&format!("failed: {why}"))),
+            Err(RecvTimeoutError::Timeout) => Err(Error::DriverTimedOut(limit)),
+            Err(RecvTimeoutError::Disconnected) => Err(broken("crashed")),
         }
     }
 }

@@ -61,6 +61,17 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Says what a runner's error means for the side that runs that language.
+    pub fn of_runner(error: runners::Error, language: impl ToString) -> Fault {
+        match error {
+            runners::Error::TimedOut(limit) | runners::Error::DriverTimedOut(limit) => {
+                Fault::TimedOut { language: language.to_string(), limit }
+            }
+            runners::Error::Unavailable(_) => Fault::Fatal(error.into()),
+            _ => Fault::Unchecked(error.to_string()),
+        }
+    }
+
     /// Text that the browser rejects is wrong. Any other fault says nothing about it.
     pub fn verdict(&self) -> Verdict {
         if matches!(self, Fault::Rejected { .. }) { Verdict::Differs } else { Verdict::Unchecked }

@@ -97,13 +97,7 @@ impl<'a> BrowserSide<'a> {
     }
 
     fn fault(&self, error: runners::Error) -> Fault {
-        match error {
-            runners::Error::TimedOut(limit) => {
-                Fault::TimedOut { language: self.texts.job.library().language.to_string(), limit }
-            }
-            runners::Error::Unavailable(_) => Fault::Fatal(error.into()),
-            _ => Fault::Unchecked(error.to_string()),
-        }
+        Fault::of_runner(error, self.texts.job.library().language)
     }
 }
 

@@ -23,14 +23,6 @@ pub struct Port<'a> {
     origins: Vec<String>,
 }
 
-enum Match {
-    /// The port has the function, under this name.
-    Found(String),
-    /// The port has the function, and the browser rejects it with this message.
-    Broken(String),
-    Missing(String),
-}
-
 impl<'a> Port<'a> {
     pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Port<'a>, Error> {
         let source = engine.read(job, file)?;
@@ -67,12 +59,12 @@ impl<'a> Port<'a> {
         }));
         cases.retain_mut(|case| {
             let found = match self.find(case) {
-                Match::Found(name) => {
+                Ok(name) => {
                     case.target_name = name;
                     return true;
                 }
                 // A port need not have the overloads that default arguments make.
-                Match::Missing(_) if case.takes_defaults() => {
+                Err(found) if found.missing && case.takes_defaults() => {
                     if !findings.contains_key(&case.index) {
                         warnings.push(format!(
                             "the port lacks an overload of `{}` that a default argument makes",
@@ -81,8 +73,7 @@ impl<'a> Port<'a> {
                     }
                     return false;
                 }
-                Match::Missing(detail) => missing(case.function, detail),
-                Match::Broken(log) => api.rejection(log).finding(case.function),
+                Err(found) => *found,
             };
             findings.insert(case.index, found);
             false
@@ -96,7 +87,7 @@ impl<'a> Port<'a> {
             it.signature.as_ref().map(|it| &it.name) == function.target_name.as_ref()
         };
         let Some(found) = self.declarations.iter().find(is_it) else {
-            return Some(missing(function, MISSING.to_owned()));
+            return Some(missing(function, MISSING));
         };
         Some(self.engine.api().rejection(found.fault.clone()?).finding(function))
     }
@@ -159,8 +150,9 @@ impl<'a> Port<'a> {
         variables.any(|found| declares(&found.text))
     }
 
+    /// Returns the name under which the port has the function, or else the finding on it.
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
-    fn find(&self, case: &Case) -> Match {
+    fn find(&self, case: &Case) -> Result<String, Box<Finding>> {
         let spelled = |ty: &Type| {
             let name = self.engine.api().language.spell(ty.innermost());
             if matches!(ty, Type::Array(..)) { name + "[]" } else { name }
@@ -185,22 +177,31 @@ impl<'a> Port<'a> {
         let namesakes = names.iter().flat_map(|name| {
             definitions.clone().filter(move |(signature, _)| signature.name == *name)
         });
-        match namesakes.clone().find(|(signature, _)| signature.parameters == parameters) {
-            Some((_, Declaration { fault: Some(fault), .. })) => Match::Broken(fault.clone()),
+        let detail = match namesakes
+            .clone()
+            .find(|(signature, _)| signature.parameters == parameters)
+        {
+            Some((_, Declaration { fault: Some(fault), .. })) => {
+                return Err(self
+                    .engine
+                    .api()
+                    .rejection(fault.clone())
+                    .finding(case.function)
+                    .into());
+            }
             Some((signature, _)) if signature.result == result => {
-                Match::Found(signature.name.clone())
+                return Ok(signature.name.clone());
             }
-            Some((signature, _)) => {
-                Match::Missing(format!("missing: the port's returns {}", signature.result))
-            }
+            Some((signature, _)) => &format!("missing: the port's returns {}", signature.result),
             None if namesakes.count() > 0 => {
-                Match::Missing("missing: the port has this name with other parameters".to_owned())
+                "missing: the port has this name with other parameters"
             }
-            None => Match::Missing(MISSING.to_owned()),
-        }
+            None => MISSING,
+        };
+        Err(missing(case.function, detail).into())
     }
 }
 
-fn missing(function: &Function, detail: String) -> Finding {
-    Finding { missing: true, ..Finding::new(function, Verdict::Unchecked, detail) }
+fn missing(function: &Function, detail: &str) -> Finding {
+    Finding { missing: true, ..Finding::new(function, Verdict::Unchecked, detail.to_owned()) }
 }

@@ -26,7 +26,7 @@ pub use program::Written;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
 use runners::Lease;
-use runners::vulkan::{self, Vulkan};
+use runners::vulkan::Vulkan;
 pub use source::adapted;
 
 use crate::harness::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side, Texts};
@@ -124,6 +124,20 @@ impl<'a> Reference<'a> {
         narrow::literals(edit::Editor::new(module))
     }
 
+    /// Gives the module Direct3D's results. With `keeps_order`, the driver may not rearrange its arithmetic.
+    fn correct(&self, editor: &mut edit::Editor, guard: &guard::Guard, keeps_order: bool) {
+        edges::apply(editor, guard);
+        correct::apply(editor, guard, self.has_float_remainder);
+        gathers::apply(editor);
+        if !keeps_order {
+            // The driver then has the same freedom with both sides, and mostly rounds them alike.
+            correct::drop_decoration(editor, Decoration::NoContraction);
+        }
+        if self.route == Route::Dxil {
+            correct::unswap_carries(editor);
+        }
+    }
+
     /// Runs a tool. The inner result holds what it said, whether it succeeded or failed.
     fn tool(&self, tool: Tool, arguments: &[&str]) -> Result<Result<String, String>, Fault> {
         match self.texts.job.host.run(tool, &self.folder, arguments) {
@@ -139,16 +153,8 @@ impl<'a> Reference<'a> {
     }
 }
 
-impl From<vulkan::Error> for Fault {
-    fn from(error: vulkan::Error) -> Fault {
-        match error {
-            vulkan::Error::Unavailable(error) => Fault::Fatal(error.into()),
-            vulkan::Error::TimedOut(limit) => {
-                Fault::TimedOut { language: "HLSL".to_owned(), limit }
-            }
-            other => Fault::Unchecked(other.to_string()),
-        }
-    }
+fn driver_fault(error: runners::Error) -> Fault {
+    Fault::of_runner(error, "HLSL")
 }
 
 impl Side for Reference<'_> {
@@ -171,14 +177,8 @@ impl Side for Reference<'_> {
         guard.apply(&mut editor, &interface.buffers, |editor, it| {
             interface.write_status(editor, it)
         });
-        edges::apply(&mut editor, &guard);
-        correct::apply(&mut editor, &guard, self.has_float_remainder);
-        // The driver then has the same freedom with both sides, and mostly rounds them alike.
         let is_strict = cases.iter().any(|case| case.keeps_order);
-        if !is_strict {
-            correct::drop_decoration(&mut editor, Decoration::NoContraction);
-        }
-        gathers::apply(&mut editor);
+        self.correct(&mut editor, &guard, is_strict);
         if cases.iter().any(|case| !case.blends) {
             shake::forbid_half_levels(&mut editor, &guard);
         }
@@ -188,15 +188,16 @@ impl Side for Reference<'_> {
                     shake::angles(&mut editor, &interface.buffers);
                     shake::blends(&mut editor, &interface.buffers);
                 }
-                correct::unswap_carries(&mut editor);
                 shake::remainders(&mut editor, &interface.buffers, &guard);
             }
             Route::Spirv => shake::logarithms(&mut editor, &interface.buffers),
         }
         let module = editor.finish().assemble();
         self.vulkan.set_limit(PATIENCE);
-        self.vulkan.load(&module, resources)?;
-        self.vulkan.run([shader::ROW, 2], &Header::warm_up(), 4 * shader::ROW)?;
+        self.vulkan.load(&module, resources).map_err(driver_fault)?;
+        self.vulkan
+            .run([shader::ROW, 2], &Header::warm_up(), 4 * shader::ROW)
+            .map_err(driver_fault)?;
         self.vulkan.set_limit(self.texts.job.limit);
         Ok(())
     }
@@ -205,7 +206,10 @@ impl Side for Reference<'_> {
         let grid = Grid { row: shader::ROW };
         let rows = grid.rows(draw.samples.len());
         let stride = 1 + draw.case.outputs.len();
-        let words = self.vulkan.run([grid.row, rows], &draw.words(), grid.row * rows * stride)?;
+        let words = self
+            .vulkan
+            .run([grid.row, rows], &draw.words(), grid.row * rows * stride)
+            .map_err(driver_fault)?;
         let outcome_of =
             |sample| outcome(&grid.pixels(sample).map(|at| &words[at * stride..][..stride]));
         Ok((0..draw.samples.len()).map(outcome_of).collect())

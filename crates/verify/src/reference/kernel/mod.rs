@@ -10,13 +10,12 @@ mod threads;
 use fastrand::Rng;
 use registry::Function;
 use rspirv::binary::Assemble;
-use rspirv::spirv::Decoration;
 use runners::memory;
 
 use super::edit::Editor;
 use super::guard::{self, Guard, Watch};
 use super::interface::{self, Buffers};
-use super::{Reference, Route, correct, edges, gathers, loaders, shake};
+use super::{Reference, Route, correct, driver_fault, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
 use crate::plan::{Kernel, Setup};
 use crate::tokens::{edited, phrases};
@@ -75,14 +74,10 @@ impl<'a> Reference<'a> {
             (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
         let guard = Guard::new(&mut editor, Watch::Threads, is_relaxed);
         guard.apply(&mut editor, &buffers, |editor, it| log::write_status(editor, &buffers, it));
-        edges::apply(&mut editor, &guard);
-        correct::apply(&mut editor, &guard, self.has_float_remainder);
+        self.correct(&mut editor, &guard, false);
         correct::clear_shared_memory(&mut editor);
-        correct::drop_decoration(&mut editor, Decoration::NoContraction);
-        gathers::apply(&mut editor);
         let thread = threads::renumber(&mut editor, &buffers, kernel.listed.needs.workgroup_size);
         if self.route == Route::Dxil {
-            correct::unswap_carries(&mut editor);
             shake::remainders(&mut editor, &buffers, &guard);
             bounds::keep_far_indices_outside(&mut editor, &bindings.described(kernel));
             if is_shaken {
@@ -100,9 +95,10 @@ impl<'a> Reference<'a> {
         escapes::apply(&mut editor, &buffers);
         self.vulkan.set_limit(PATIENCE);
         let module = editor.finish().assemble();
-        self.vulkan.load_kernel(&module, bindings.resources(kernel, example), log::WORDS)?;
+        let resources = bindings.resources(kernel, example);
+        self.vulkan.load_kernel(&module, resources.clone(), log::WORDS).map_err(driver_fault)?;
         // The driver compiles at the first dispatch.
-        self.vulkan.dispatch([0; 3], &[0], bindings.resources(kernel, example))?;
+        self.vulkan.dispatch([0; 3], &[0], resources).map_err(driver_fault)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(KernelSide { reference: self, kernel, bindings })
     }
@@ -131,7 +127,8 @@ impl KernelSide<'_, '_> {
         input.extend(threads::order(setup.groups, kernel.threads(), rng));
         input.extend(setup.uniforms.iter().flatten());
         let resources = bindings.resources(kernel, setup);
-        let (output, written) = reference.vulkan.dispatch(setup.groups, &input, resources)?;
+        let (output, written) =
+            reference.vulkan.dispatch(setup.groups, &input, resources).map_err(driver_fault)?;
         let status = log::status(&output);
         Ok(Left {
             memories: bindings.memories(kernel, setup, written),

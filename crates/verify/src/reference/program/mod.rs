@@ -5,11 +5,10 @@ mod signatures;
 
 use model::program::{Conventions, Stage};
 use rspirv::binary::Assemble;
-use rspirv::spirv::Decoration;
 use runners::drawing::Pictures;
 
 use super::guard::{Guard, Watch};
-use super::{Reference, correct, edges, gathers, interface, loaders};
+use super::{Reference, driver_fault, interface, loaders};
 use crate::harness::{Fault, PATIENCE};
 use crate::plan::{Scene, Subject};
 pub use signatures::Written;
@@ -34,11 +33,7 @@ impl Reference<'_> {
                 interface::bind(&mut editor, source, 0);
             }
             let guard = Guard::new(&mut editor, Watch::Threads, false);
-            edges::apply(&mut editor, &guard);
-            correct::apply(&mut editor, &guard, self.has_float_remainder);
-            gathers::apply(&mut editor);
-            correct::unswap_carries(&mut editor);
-            correct::drop_decoration(&mut editor, Decoration::NoContraction);
+            self.correct(&mut editor, &guard, false);
             editors.push(editor);
         }
         let [vertex, pixel] = &mut editors[..] else { unreachable!("there are two stages") };
@@ -51,12 +46,14 @@ impl Reference<'_> {
         let modules: Vec<Vec<u32>> = editors.into_iter().map(|it| it.finish().assemble()).collect();
         self.vulkan.set_limit(PATIENCE);
         let shaders = [&modules[0][..], &modules[1]];
-        self.vulkan.link(shaders, resources, Some(&subject.interface), is_like_gl)?;
+        self.vulkan
+            .link(shaders, resources, Some(&subject.interface), is_like_gl)
+            .map_err(driver_fault)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(written)
     }
 
     pub fn draw(&mut self, scene: &Scene) -> Result<Pictures, Fault> {
-        Ok(self.vulkan.draw(&scene.drawing, &scene.uniforms.concat())?)
+        self.vulkan.draw(&scene.drawing, &scene.uniforms.concat()).map_err(driver_fault)
     }
 }
