@@ -8,18 +8,10 @@ use super::side::{Header, PARTED};
 use crate::job::Job;
 use crate::plan::{Case, Role, Slot};
 
-/// Writes statements that give the uniform of that name its value, in each case that reads it.
-pub fn load_uniform(dialect: &dyn Dialect, name: &str, cases: &[Case]) -> String {
+/// Writes statements that give a uniform the value that `$in` holds from the word `at` on.
+pub fn load_uniform(dialect: &dyn Dialect, slot: &Slot, at: usize) -> String {
     let mut body = Body::new(dialect);
-    for case in cases {
-        for (slot, at) in case.placed(Slot::is_input) {
-            if slot.role == Role::Uniform && slot.name == name {
-                body.line(format!("if ($case == {}u) {{", case.id));
-                body.transfer_slot(Transfer::Load, slot, &dialect.global(slot), at);
-                body.line("}");
-            }
-        }
-    }
+    body.transfer_slot(Transfer::Load, slot, &dialect.global(slot), at);
     body.text
 }
 

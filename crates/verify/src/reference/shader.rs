@@ -4,11 +4,19 @@ use model::Scalar;
 
 use super::uniforms::add_loaders;
 use crate::harness::{self, Dialect, Texts, stand_ins};
-use crate::plan::{Case, Field, Slot};
+use crate::plan::{Case, Field, Role, Slot};
 use crate::tokens::unqualified;
 
 /// The number of pixels in a row of the reference's target.
 pub const ROW: usize = 64;
+
+/// These functions turn a word of the input into a scalar.
+pub const FROM_WORDS: &str = "\
+float $float(uint $word) { return asfloat($word); }
+int $int(uint $word) { return asint($word); }
+uint $uint(uint $word) { return $word; }
+bool $bool(uint $word) { return $word != 0u; }
+";
 
 /// It stands before the library. Each pixel has a status word, which `guard` writes, and its outputs.
 ///
@@ -22,10 +30,7 @@ static uint $pixel = WaveGetLaneIndex();
 static uint $fill = $source[{Fill}];
 static uint $in[{inputs}];
 static uint $out[{outputs}];
-float $float(uint $word) { return asfloat($word); }
-int $int(uint $word) { return asint($word); }
-uint $uint(uint $word) { return $word; }
-bool $bool(uint $word) { return $word != 0u; }
+{from_words}\
 uint $from_float(float $value) { return asuint($value); }
 uint $from_int(int $value) { return asuint($value); }
 uint $from_uint(uint $value) { return $value; }
@@ -49,14 +54,23 @@ void $main() {
 
 /// The texts that stand before and after the library.
 pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
-    let mut before = harness::fill_in(TEMPLATE, ROW, cases);
+    let mut before = harness::fill_in(TEMPLATE, ROW, cases).replace("{from_words}", FROM_WORDS);
     // Under another name, a function has no intrinsic to lose against.
     for name in cases.iter().flat_map(|case| &case.own_intrinsics) {
         before += &format!("#define {name} $own_{name}\n");
     }
     let mut after = stand_ins(texts.job, &Spelling);
     add_loaders(texts, [&mut before, &mut after], |uniform| {
-        harness::load_uniform(&Spelling, &uniform.hlsl_name, cases)
+        let mut body = String::new();
+        for case in cases {
+            for (slot, at) in case.placed(Slot::is_input) {
+                if slot.role == Role::Uniform && slot.name == uniform.hlsl_name {
+                    let load = harness::load_uniform(&Spelling, slot, at);
+                    body += &format!("if ($case == {}u) {{\n{load}}}\n", case.id);
+                }
+            }
+        }
+        body
     });
     for case in cases {
         for (argument, parameter) in case.values.arguments.iter().zip(&case.function.parameters) {
@@ -76,7 +90,7 @@ fn in_namespaces(case: &Case, mut text: String) -> String {
     text
 }
 
-struct Spelling;
+pub struct Spelling;
 
 impl Dialect for Spelling {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
@@ -147,5 +161,28 @@ impl Dialect for Spelling {
         let (result, name) =
             (&case.function.hlsl_return_type, unqualified(&case.function.hlsl_name));
         in_namespaces(case, format!("{result} {name}({parameters}) {{\n{body}}}\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Shape;
+
+    #[test]
+    fn a_uniform_of_an_enum_is_loaded_through_a_cast() {
+        let mut slot = Slot {
+            name: "mode".to_owned(),
+            target_name: String::new(),
+            role: Role::Uniform,
+            shape: Shape::Leaf(Scalar::Int, 1),
+            narrowing: Default::default(),
+            stored: None,
+            hlsl_type: String::new(),
+            ty: model::Type::INT,
+        };
+        slot.narrowing.hlsl_enum = Some("Mode".to_owned());
+        let load = harness::load_uniform(&Spelling, &slot, 3);
+        assert_eq!(load, "::mode = (Mode)int($int($in[3 + 0]));\n");
     }
 }
