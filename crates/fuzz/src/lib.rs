@@ -30,13 +30,13 @@ impl Sample {
 
 pub const KERNEL: &str = "kernel";
 
-/// Stands at the end of each of a sample's global names, until the sample gets its number.
+/// It stands at the end of each of a sample's global names, until the sample gets its number.
 const NUMBER: char = '$';
 
 /// The samples of a library share these, since a shader may bind only a few.
 const RESOURCES: &str = "Texture2D picture; Texture2D<int4> counts; Texture2D<uint4> masks; SamplerState blending;\nfloat shift;\n";
 
-/// One library of the samples' texts, numbered from 0.
+/// Makes one library of the samples' texts, numbered from 0.
 pub fn library(samples: &[String]) -> String {
     let mut library = RESOURCES.to_owned();
     for (number, sample) in samples.iter().enumerate() {
@@ -45,7 +45,7 @@ pub fn library(samples: &[String]) -> String {
     library
 }
 
-/// The number of the sample to which a function of such a library belongs.
+/// Returns the number of the sample to which a function of such a library belongs.
 pub fn sample_of(function: &str) -> Option<usize> {
     function.rsplit_once('_')?.1.parse().ok()
 }

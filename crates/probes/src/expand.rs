@@ -18,10 +18,10 @@ const CASE_LIMIT: usize = 4096;
 pub struct PackageFacts {
     /// Each comes after those that it needs.
     pub parts: Vec<String>,
-    /// The parts that have a committed file.
+    /// These are the parts that have a committed file.
     pub committed: Vec<String>,
     pub capacities: Vec<String>,
-    /// Every target that a probe may name.
+    /// It has every target that a probe may name.
     pub dialects: Vec<&'static dyn Dialect>,
 }
 
@@ -175,7 +175,7 @@ impl Expander<'_> {
         Ok(cases)
     }
 
-    /// The probe's tests with their labels. Each will run on that many texts.
+    /// Returns the probe's tests with their labels. Each will run on that many texts.
     fn tests(
         &self,
         probe: &format::Probe,

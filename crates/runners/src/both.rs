@@ -168,7 +168,7 @@ fn visit(block: &naga::Block, visitor: &mut dyn FnMut(&Statement)) {
     }
 }
 
-/// The uniforms, textures and samplers that the last entry point reaches.
+/// Returns the uniforms, textures and samplers that the last entry point reaches.
 fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Bound]) -> Vec<Bound> {
     let (uses, mut seen) = (info.get_entry_point(module.entry_points.len() - 1), BTreeSet::new());
     let mut bindings = Vec::new();
@@ -184,7 +184,7 @@ fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Bound]) -> V
     bindings
 }
 
-/// Zeros for a global, or None if it is not a uniform, a sampler or a texture that is only read.
+/// Returns zeros for a global, or None if it is not a uniform, a sampler or a texture that is only read.
 fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resource> {
     Some(match module.types[global.ty].inner {
         ref ty if global.space == AddressSpace::Uniform => {

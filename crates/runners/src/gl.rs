@@ -11,10 +11,10 @@ use crate::texture::Texture;
 use crate::words::encode;
 use crate::{Compiled, Error};
 
-/// What a consumer writes before it includes a library.
+/// This is what a consumer writes before it includes a library.
 pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
 
-/// The width of the input texture and of the target of [`Gl::run`].
+/// This is the width of the input texture and of the target of [`Gl::run`].
 pub const ROW: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,9 @@ pub enum Stage {
 /// A sampler uniform whose name starts with `ramp` has the texture that `gl.js` describes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Expression<'a> {
-    /// Text before the library.
+    /// This text stands before the library.
     pub defines: &'a str,
-    /// Statements before the expression.
+    /// These statements run before the expression.
     pub setup: &'a str,
     pub glsl: &'a str,
 }
@@ -46,7 +46,7 @@ impl Gl {
         Ok(Gl { tab: ScriptTab::start("WebGL 2", script)? })
     }
 
-    /// How long each later call may take.
+    /// Sets how long each later call may take.
     pub fn set_limit(&mut self, limit: Duration) {
         self.tab.limit = limit;
     }
@@ -56,7 +56,7 @@ impl Gl {
         self.tab.compile("compileOnly", json!([stage == Stage::Vertex, source]))
     }
 
-    /// The expression's value, padded with zeros. Where it discards, every component is zero.
+    /// Returns the expression's value, padded with zeros. Where it discards, every component is zero.
     pub fn evaluate(&mut self, library: &str, expression: Expression<'_>) -> Compiled<[f32; 4]> {
         Ok(self.evaluate_each(library, &[expression], &BTreeMap::new())?.map(|values| values[0]))
     }

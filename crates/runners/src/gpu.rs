@@ -13,7 +13,7 @@ pub use crate::texture::{Shape, Texel, Texture};
 use crate::words::encode;
 use crate::{Compiled, Error, ROW};
 
-/// What stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
+/// This stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
 /// last binding that WebGPU allows, so that it meets none of a library's.
 pub const INPUT: &str = "@group(0) @binding(999) var<storage>";
 
@@ -29,7 +29,7 @@ pub struct Bound {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Resource {
-    /// The contents of a uniform buffer.
+    /// These are the contents of a uniform buffer.
     Uniforms(#[serde(with = "crate::words")] Vec<u32>),
     Texture(Texture),
     Sampler(Sampler),
@@ -41,7 +41,7 @@ pub enum Resource {
 pub struct Dispatch {
     pub kernel: String,
     pub groups: [u32; 3],
-    /// The indices of the bindings that its pipeline has.
+    /// These are the indices of the bindings that its pipeline has.
     pub bindings: Vec<usize>,
 }
 
@@ -57,7 +57,7 @@ pub struct Sampler {
 }
 
 impl Resource {
-    /// The memory, if a kernel can write it.
+    /// Returns the memory, if a kernel can write it.
     pub fn writable(&self) -> Option<&Memory> {
         match self {
             Resource::Memory(memory) if memory.access != Access::ReadOnly => Some(memory),
@@ -80,7 +80,7 @@ impl Gpu {
         Ok(Gpu { tab: ScriptTab::start("WebGPU", script)? })
     }
 
-    /// How long each later call may take.
+    /// Sets how long each later call may take.
     pub fn set_limit(&mut self, limit: Duration) {
         self.tab.limit = limit;
     }
@@ -90,7 +90,7 @@ impl Gpu {
         self.tab.compile("compileModule", json!([source]))
     }
 
-    /// The value of a `vec4f` expression in a fragment shader, after the statements of `setup`.
+    /// Returns the value of a `vec4f` expression in a fragment shader, after the statements of `setup`.
     /// Where it discards, every component is zero.
     ///
     /// `shaderport_zero` is 0.0: adding it keeps the compiler from folding an argument.
@@ -141,7 +141,7 @@ impl Gpu {
         Ok(drawing.pictures(&words, false))
     }
 
-    /// The first of these features and limits that the device does not offer.
+    /// Returns the first of these features and limits that the device does not offer.
     pub fn lacks(
         &mut self,
         features: &[String],

@@ -8,7 +8,7 @@ use crate::texture::Shape;
 pub struct Memory {
     pub form: Form,
     pub access: Access,
-    /// A buffer's bytes, or a texture's rows without padding.
+    /// These are a buffer's bytes, or a texture's rows without padding.
     #[serde(with = "crate::words")]
     pub words: Vec<u32>,
 }
@@ -18,7 +18,7 @@ pub struct Memory {
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     Buffer,
-    /// A typed buffer. Only Vulkan has those.
+    /// This is a typed buffer. Only Vulkan has those.
     Texels {
         format: String,
     },

@@ -11,7 +11,8 @@ use crate::Log;
 use crate::gpu::Bound;
 use crate::vulkan::FIRST_RESOURCE;
 
-/// The bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of naga's output.
+/// These are the bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of
+/// naga's output.
 pub(crate) const BUFFERS: [u32; 2] = [999, 998];
 
 /// Compiles the entry point of that name, as [`to_spirv`] does.

@@ -10,9 +10,9 @@ pub struct Texture {
     pub texel: Texel,
     /// It has one dimension. Only Vulkan knows that: a browser takes it as one texel high.
     pub is_line: bool,
-    /// The first level's width, height, and number of slices, layers or faces.
+    /// These are the first level's width, height, and number of slices, layers or faces.
     pub size: [u32; 3],
-    /// Each level's texels, x running fastest: four words each, or one for a depth.
+    /// These are each level's texels, x running fastest: four words each, or one for a depth.
     #[serde(
         serialize_with = "words::serialize_each",
         deserialize_with = "words::deserialize_each"

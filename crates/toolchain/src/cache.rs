@@ -140,7 +140,7 @@ impl Entry<'_> {
         settings.root.join(format!("{}-{}-{source}-{}", tool.package(), pin.version, pin.digest()))
     }
 
-    /// The installed program, unless it has since been removed or cut short.
+    /// Returns the installed program, unless it has since been removed or cut short.
     fn find(&self) -> Option<Program> {
         let folder = self.folder();
         let receipt: Receipt = toml::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?;

@@ -34,17 +34,17 @@ pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, Stri
     examine(settings, tool, path)
 }
 
-/// The Vulkan SDK's copy of the tool, unless that is old or broken.
+/// Returns the Vulkan SDK's copy of the tool, unless that is old or broken.
 pub fn in_vulkan_sdk(settings: &Settings, tool: Tool) -> Option<Program> {
     examine(settings, tool, in_folder(tool, &vulkan_sdk()?)?).ok()
 }
 
-/// The folder of the Vulkan SDK, whose installer sets this variable.
+/// Returns the folder of the Vulkan SDK, whose installer sets this variable.
 fn vulkan_sdk() -> Option<PathBuf> {
     variable("VULKAN_SDK").map(PathBuf::from)
 }
 
-/// The names that the tool's program may have, with its current name first.
+/// Returns the names that the tool's program may have, with its current name first.
 fn names(tool: Tool) -> impl Iterator<Item = &'static str> {
     std::iter::once(tool.name()).chain((tool == Tool::Glslang).then_some("glslangValidator"))
 }

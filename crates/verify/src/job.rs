@@ -13,24 +13,24 @@ use crate::settings::Settings;
 /// What to verify, and how.
 pub struct Job<'a> {
     pub translation: &'a Translation,
-    /// The library's text, as dxc's preprocessor leaves it.
+    /// This is the library's text, as dxc's preprocessor leaves it.
     pub hlsl: &'a str,
-    /// A hand-written file to check in place of the translation.
+    /// This is a hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
-    /// How the translation keeps its matrices.
+    /// It says how the translation keeps its matrices.
     pub matrices: Matrices,
     /// The hand-written file keeps its matrices by columns, whatever the translation does.
     pub transposed: bool,
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these are checked. With no filter, all are.
     pub filters: &'a [String],
-    /// The patterns of `--exact` and of `--relaxed`.
+    /// These are the patterns of `--exact` and of `--relaxed`.
     pub exact: &'a [NamePattern],
     pub relaxed: &'a [NamePattern],
-    /// How long one side may take over one function's samples.
+    /// This is how long one side may take over one function's samples.
     pub limit: Duration,
     pub workers: usize,
-    /// A folder for the shaders that are written.
+    /// This is a folder for the shaders that are written.
     pub scratch: &'a Path,
     pub host: &'a dyn Host,
     pub runners: &'a Runners,
@@ -45,12 +45,12 @@ impl<'a> Job<'a> {
         self.scratch.join(format!("worker-{worker}"))
     }
 
-    /// Whether the function promises Direct3D's result for NaN and infinite inputs too.
+    /// Says whether the function promises Direct3D's result for NaN and infinite inputs too.
     pub(crate) fn is_exact(&self, function: &Function) -> bool {
         matches_any(self.exact, function) && !self.is_relaxed(function)
     }
 
-    /// Whether the function, or one that it calls, may have the bare builtins.
+    /// Says whether the function, or one that it calls, may have the bare builtins.
     pub(crate) fn is_relaxed(&self, function: &Function) -> bool {
         !self.relaxed.is_empty()
             && self.library().reached_from(function).any(|(_, it)| matches_any(self.relaxed, it))
@@ -70,7 +70,7 @@ fn is_selected(function: &Function, filters: &[String]) -> bool {
     passes([&function.hlsl_name].into_iter().chain(&function.target_name), filters)
 }
 
-/// Whether the filters select any function or program of the library.
+/// Says whether the filters select any function or program of the library.
 pub fn selects_any(library: &Library, filters: &[String]) -> bool {
     library.functions.iter().any(|function| is_selected(function, filters))
         || library.programs.iter().any(|program| is_selected_program(program, filters))
@@ -102,7 +102,7 @@ pub trait Host: Sync {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A wrong setting or argument.
+    /// A setting or an argument is wrong.
     #[error("{0}")]
     Usage(String),
     /// The browser, the driver or a compiler is missing or broken.

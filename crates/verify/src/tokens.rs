@@ -62,10 +62,10 @@ pub fn unqualified(name: &str) -> &str {
 
 /// The two points on which the targets' declarations differ.
 pub trait Syntax {
-    /// Whether the `}` that matches a `{` after these tokens ends the declaration, with no `;`.
+    /// Says whether the `}` that matches a `{` after these tokens ends the declaration, with no `;`.
     fn ends_at_brace(&self, head: &[Token]) -> bool;
 
-    /// Where the name stands, if the declaration is a function or a prototype.
+    /// Returns where the name stands, if the declaration is a function or a prototype.
     fn function_name(&self, declaration: &[Token]) -> Option<usize>;
 
     /// Splits a file's tokens into its top-level declarations.

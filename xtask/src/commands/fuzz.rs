@@ -22,11 +22,11 @@ use driver::{backends, exit};
 const FUNCTIONS_IN_A_LIBRARY: usize = 100;
 /// Tint reads the whole library for each kernel.
 const KERNELS_IN_A_LIBRARY: usize = 20;
-/// The functions and the kernels of a run that names neither.
+/// A run that names neither count tries this many functions and kernels.
 const DEFAULT_COUNTS: [usize; 2] = [300, 40];
-/// The share of functions that may be refused.
+/// This share of the functions may be refused.
 const REFUSAL_LIMIT: f64 = 0.005;
-/// The share of functions that may go unchecked, as when dxc or a driver crashes on one.
+/// This share of the functions may go unchecked, as when dxc or a driver crashes on one.
 const UNCHECKED_LIMIT: f64 = 0.03;
 /// Successive libraries take turns at these.
 const STYLES: [(Macros, Matrices); 4] = [
@@ -140,7 +140,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// Each library's samples, with their seeds.
+/// Returns each library's samples, with their seeds.
 fn libraries(kind: Kind, wanted: usize, mut seed: u64) -> Vec<Vec<(u64, Sample)>> {
     let (mut libraries, mut count) = (Vec::<Vec<_>>::new(), 0);
     while count < wanted {
@@ -192,7 +192,7 @@ impl Tally {
         self.counts.get(&outcome).copied().unwrap_or(0)
     }
 
-    /// The reasons why the run fails.
+    /// Returns the reasons why the run fails.
     fn problems(&self) -> impl Iterator<Item = String> {
         let all = self.counts.values().sum::<usize>() as f64;
         [
@@ -214,7 +214,7 @@ impl Tally {
     }
 }
 
-/// The first of the worst findings, since later functions fail for calling it. None if all agree.
+/// Returns the first of the worst findings, since later functions fail for calling it. None if all agree.
 fn worst(findings: &[Judged]) -> Option<&Judged> {
     let failed = findings.iter().rev().filter(|finding| finding.outcome != Outcome::Agrees);
     failed.max_by_key(|finding| finding.outcome)
@@ -250,7 +250,7 @@ impl Trial<'_> {
         request.check()
     }
 
-    /// Each sample's findings.
+    /// Returns each sample's findings.
     fn run(&self, samples: &[String]) -> Result<Vec<Vec<Judged>>> {
         let report = std::panic::catch_unwind(AssertUnwindSafe(|| self.report(samples)));
         let report = match report.unwrap_or_else(|_| Err(anyhow!("the translator panicked"))) {

@@ -81,7 +81,7 @@ impl Generator {
         name
     }
 
-    /// Mostly a struct. dxc makes invalid DXIL of a matrix of booleans in memory.
+    /// Picks a type, mostly a struct. dxc makes invalid DXIL of a matrix of booleans in memory.
     fn element(&mut self) -> Type {
         let structs = self.favourites.iter().filter(|ty| matches!(ty, Type::Struct(_)));
         let ty = match self.rng.choice(Vec::from_iter(structs.cloned())) {
@@ -99,7 +99,7 @@ impl Generator {
         }
     }
 
-    /// The statements between two barriers. The thread alone uses `own`.
+    /// Makes the statements between two barriers. The thread alone uses `own`.
     fn phase(&mut self, globals: &mut Vec<Piece>, own: &Variable) -> Vec<Piece> {
         let statement = |_| match self.rng.usize(0..10) {
             0..=3 => self.kernel_statement().into(),
@@ -120,7 +120,7 @@ impl Generator {
         self.node(Role::Statement, text)
     }
 
-    /// An atomic on an integer inside the variable, whose result is used.
+    /// Makes an atomic on an integer inside the variable, whose result is used.
     fn own_atomic(&mut self, own: &Variable) -> Option<Node> {
         let (mut path, mut ty) = (own.name.clone(), &own.ty);
         let numeric = loop {

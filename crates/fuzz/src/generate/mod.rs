@@ -29,7 +29,7 @@ struct Variable {
 #[derive(Clone)]
 struct Function {
     name: String,
-    /// The struct of which it is a method.
+    /// This is the struct of which it is a method.
     owner: Option<Type>,
     result: Type,
     parameters: Vec<(Direction, Type)>,
@@ -44,9 +44,9 @@ struct Generator {
     favourites: Vec<Type>,
     variables: Vec<Variable>,
     functions: Vec<Function>,
-    /// Whether the expression being made must be free of side effects.
+    /// It says whether the expression being made must be free of side effects.
     is_pure: bool,
-    /// Whether it is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
+    /// It says whether it is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
     is_global: bool,
 }
 
@@ -276,7 +276,7 @@ fn nesting(ty: &Type) -> usize {
     ty.parts().into_iter().map(|part| nesting(part) + 1).max().unwrap_or(0)
 }
 
-/// The pieces with `, ` between them.
+/// Returns the pieces with `, ` between them.
 fn list(items: impl IntoIterator<Item = impl Into<Piece>>) -> Vec<Piece> {
     items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1).collect()
 }

@@ -15,12 +15,12 @@ pub const FILE: &str = "defaults.json";
 
 /// A piece of a value that holds no struct, and that one call of WebGL's therefore sets.
 pub struct Leaf {
-    /// What follows the uniform's name, such as `[1].color`.
+    /// This is what follows the uniform's name, such as `[1].color`.
     pub path: String,
-    /// The path without its indices, such as `color`.
+    /// This is the path without its indices, such as `color`.
     member: String,
     element: Type,
-    /// How many numbers it holds.
+    /// It says how many numbers it holds.
     pub count: usize,
 }
 
@@ -28,7 +28,7 @@ pub struct Leaf {
 pub struct Word {
     pub index: usize,
     pub scalar: Scalar,
-    /// A bit field's lowest bit and its width.
+    /// These are a bit field's lowest bit and its width.
     pub bits: Option<[u32; 2]>,
 }
 
@@ -97,7 +97,7 @@ fn call(uniform: &str, leaf: &Leaf, numbers: &[f64]) -> Value {
     json!({ "name": format!("{uniform}{}", leaf.path), "method": format!("uniform{shape}v"), "arguments": arguments })
 }
 
-/// The components of a uniform's property, or else of its initialiser.
+/// Returns the components of a uniform's property, or else of its initialiser.
 pub fn value_of(about: &About, library: &Library, uniform: &Uniform) -> Option<Vec<f64>> {
     let mut properties = library.programs.iter().flat_map(|program| &program.properties);
     // Unity gives each texture `T` a tiling and an offset, in `T_ST`.
@@ -168,12 +168,12 @@ pub fn leaves(library: &Library, ty: &Type) -> Vec<Leaf> {
     vec![Leaf { path: String::new(), member: String::new(), element, count }]
 }
 
-/// The name of the variable that holds the uniform, if a buffer does.
+/// Returns the name of the variable that holds the uniform, if a buffer does.
 pub fn buffer_of(uniform: &Uniform) -> Option<&str> {
     uniform.binding.as_ref()?.placement.as_ref()?.path.split(['.', '[']).next()
 }
 
-/// In the order of the value's components.
+/// Lists a uniform's words in the order of the value's components.
 pub fn words(library: &Library, uniform: &Uniform) -> Vec<Word> {
     let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
     let mut by_member = HashMap::new();

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-/// The keys whose values are types of their own, so that a misspelt one is an error.
+/// These are the keys whose values are types of their own, so that a misspelt one is an error.
 const EXACT_KEYS: [&str; 6] =
     ["language", "colorSpace", "hlslName", "count", "keywords", "features"];
 
 #[derive(Default)]
 pub struct Module {
     pub code: String,
-    /// Its TypeScript declarations.
+    /// These are its TypeScript declarations.
     pub types: String,
 }
 

@@ -46,13 +46,13 @@ pub struct Archive {
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub installer: &'static str,
-    /// The shell command, which names the archive's file.
+    /// This is the shell command, which names the archive's file.
     pub install: String,
     /// The command takes a URL in the file's place.
     pub takes_url: bool,
-    /// The language of `imports`, as Markdown names it.
+    /// This is the language of `imports`, as Markdown names it.
     pub syntax: &'static str,
-    /// For each edition, code that reaches it.
+    /// For each edition, it has code that reaches it.
     pub imports: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub enum Error {
     SameIdentifier { parts: [String; 2], identifier: String, language: &'static str },
 }
 
-/// The npm archive, the crate and the wheel, of one edition or more.
+/// Makes the npm archive, the crate and the wheel, of one edition or more.
 pub fn pack(about: &About, editions: &[Edition]) -> Result<[Archive; 3], Error> {
     let release = Release::new(about, editions)?;
     Ok([npm::pack(&release)?, cargo::pack(&release)?, wheel::pack(&release)])
@@ -90,9 +90,9 @@ struct Release<'a> {
     version: names::Version,
     description: Option<String>,
     license: Option<String>,
-    /// Where each of the library's `sources` lies in an archive.
+    /// It says where each of the library's `sources` lies in an archive.
     source_paths: Vec<String>,
-    /// The HLSL, the licence's text, and each edition's code, registry and defaults.
+    /// These are the HLSL, the licence's text, and each edition's code, registry and defaults.
     contents: Files,
 }
 
@@ -130,7 +130,7 @@ impl<'a> Release<'a> {
     }
 }
 
-/// Each part's identifier in a language.
+/// Returns each part's identifier in a language.
 fn identifiers(
     edition: &Edition,
     language: &'static str,
@@ -147,7 +147,7 @@ fn identifiers(
     Ok(identifiers)
 }
 
-/// The documentation of a part's constant. It holds no text of the user's but identifiers.
+/// Returns the documentation of a part's constant. It holds no text of the user's but identifiers.
 fn part_doc(edition: &Edition, part: &Part, identifiers: &[String]) -> String {
     let included = edition.included_with(&part.name);
     let mut doc = format!("{} source.", edition.dialect.title());

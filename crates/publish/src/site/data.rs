@@ -18,7 +18,7 @@ pub struct Data<'a> {
     archives: &'a [Archive],
     editions: Vec<Edition<'a>>,
     previews: &'a [Drawing],
-    /// What the page draws programs from.
+    /// The page draws programs from this.
     shader: Option<serde_json::Value>,
 }
 

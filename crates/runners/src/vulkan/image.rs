@@ -10,7 +10,7 @@ pub struct Image {
     image: vk::Image,
     memory: vk::DeviceMemory,
     pub view: vk::ImageView,
-    /// The copy of its first level, and how many words that gives.
+    /// These are the copy of its first level, and how many words that gives.
     first_level: vk::BufferImageCopy,
     words: usize,
 }
@@ -92,7 +92,7 @@ impl Image {
         }
     }
 
-    /// The words of its first level.
+    /// Returns the words of its first level.
     pub fn contents(&self, owner: &Device) -> VkResult<Vec<u32>> {
         let (copy, layout) = (owner.buffer(&vec![0; self.words])?, vk::ImageLayout::GENERAL);
         // SAFETY: the buffer has room for the copy.
@@ -115,7 +115,7 @@ impl Image {
     }
 }
 
-/// The format of that many components of 32 bits.
+/// Returns the format of that many components of 32 bits.
 pub fn format_of(texel: Texel, width: u32) -> vk::Format {
     use vk::Format as F;
     let formats = match texel {

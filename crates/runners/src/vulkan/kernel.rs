@@ -7,7 +7,7 @@ use super::device::{Buffer, Device};
 use super::resources::Descriptors;
 use crate::gpu::Resource;
 
-/// The words of the output that come before its list.
+/// This many words of the output come before its list.
 const HEAD: usize = 2;
 
 pub struct ComputePipeline {

@@ -22,7 +22,7 @@ use crate::drawing::{Drawing, Interface, Pictures};
 use crate::gpu::Resource;
 use crate::{DEFAULT_LIMIT, Error, naga_spirv};
 
-/// The command with which a program is asked to call [`serve`].
+/// This is the command with which a program is asked to call [`serve`].
 pub const SERVER_COMMAND: &str = "vulkan-server";
 
 /// This vertex shader draws one triangle over the whole target. naga negates y, so in Vulkan's terms the

@@ -11,7 +11,7 @@ use crate::texture::{Texel, Texture};
 
 /// The first two bindings are the input and the output.
 const BUFFERS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
-/// The binding of a module's first resource.
+/// This is the binding of a module's first resource.
 pub const FIRST_RESOURCE: usize = BUFFERS.len();
 
 pub struct Descriptors {

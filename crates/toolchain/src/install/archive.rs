@@ -10,21 +10,21 @@ use xshell::cmd;
 use super::{Failure, Job, check_hash, need, open_tar_gz};
 use crate::progress::{DOWNLOAD, HEADERS};
 
-/// curl's exit status when the body is shorter than announced.
+/// This is curl's exit status when the body is shorter than announced.
 const PARTIAL_FILE: i32 = 18;
-/// Its exit status when the connection breaks.
+/// This is its exit status when the connection breaks.
 const RECEIVE_ERROR: i32 = 56;
-/// The pause before each further attempt at a download.
+/// One of these pauses comes before each further attempt at a download.
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(3)];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
-    /// The URL of a `.zip`, or else of a `.tar.gz`.
+    /// This is the URL of a `.zip`, or else of a `.tar.gz`.
     url: String,
     pub sha256: String,
-    /// The one to keep, where the archive has a folder for each architecture.
+    /// This is the folder to keep, where the archive has a folder for each architecture.
     folder: Option<PathBuf>,
 }
 

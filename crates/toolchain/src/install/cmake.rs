@@ -19,7 +19,7 @@ const HEADERS_FOLDER: &str = "source/external/spirv-headers";
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     repository: String,
-    /// The repository of SPIRV-Headers, which is taken at the same tag.
+    /// This is the repository of SPIRV-Headers, which is taken at the same tag.
     headers: Option<String>,
     tag: String,
     /// Each is `NAME=VALUE`.

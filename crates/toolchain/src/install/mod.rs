@@ -25,7 +25,7 @@ use compiler::Compiler;
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 
-/// How pip, cargo, micromamba and npm say that a download differs from their registry's index.
+/// This is how pip, cargo, micromamba and npm say that a download differs from their registry's index.
 const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
@@ -49,9 +49,9 @@ pub struct Job<'a> {
     pub pin: &'a Pin,
     /// Another source comes next, so a silent server is not worth a long wait.
     pub has_fallback: bool,
-    /// The folder for downloads and builds, which is removed afterwards.
+    /// This is the folder for downloads and builds, which is removed afterwards.
     pub work: &'a Path,
-    /// The folder to create.
+    /// This is the folder to create.
     pub into: &'a Path,
 }
 
@@ -158,7 +158,7 @@ impl Job<'_> {
     }
 }
 
-/// The end of what a failed program said, as indented lines that each follow a line break.
+/// Returns the end of what a failed program said, as indented lines that each follow a line break.
 fn last_words(output: &Output) -> String {
     const LINES: usize = 20;
     let stream =
@@ -169,7 +169,7 @@ fn last_words(output: &Output) -> String {
     last.iter().map(|line| format!("\n    {line}")).collect()
 }
 
-/// The first of these programs that is on the PATH.
+/// Returns the first of these programs that is on the PATH.
 fn need(names: &[&str]) -> Result<PathBuf, Failure> {
     let found = names.iter().find_map(|name| which::which(name).ok());
     found.ok_or_else(|| Failure::Unavailable(format!("{} is not installed", names.join(" or "))))

@@ -20,21 +20,21 @@ const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     name: String,
-    /// The crate's version.
+    /// This is the crate's version.
     release: String,
     sha256: String,
-    /// Where the source is in the crate. The other paths start from there.
+    /// This is where the source is in the crate. The other paths start from there.
     folder: PathBuf,
-    /// Further folders on the include path.
+    /// These are further folders on the include path.
     #[serde(default)]
     subfolders: Vec<PathBuf>,
     #[serde(default)]
     defines: Vec<String>,
-    /// The year of the C++ standard, if it is not 14.
+    /// This is the year of the C++ standard, if it is not 14.
     standard: Option<u32>,
-    /// Our own `main`, for a library that has no command line.
+    /// This is our own `main`, for a library that has no command line.
     main: Option<OwnMain>,
-    /// The text of each file that its own build would generate.
+    /// It has the text of each file that its own build would generate.
     #[serde(default)]
     generated: BTreeMap<PathBuf, String>,
     /// Each entry is a file, or several that are compiled as one. `folder/*` is every `.cpp` file
@@ -68,7 +68,7 @@ impl TryFrom<String> for OwnMain {
 
 /// One run of the compiler.
 struct Unit {
-    /// The stem of its files.
+    /// This is the stem of its files.
     name: String,
     sources: Vec<String>,
     is_optimised: bool,

@@ -14,15 +14,15 @@ use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
 
-/// How long a driver may take to compile a batch.
+/// This is how long a driver may take to compile a batch.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The library's two texts, which every worker of a job shares.
 pub struct Texts<'a> {
     pub job: &'a Job<'a>,
-    /// The HLSL, as the reference compiles it.
+    /// This is the HLSL, as the reference compiles it.
     pub hlsl: String,
-    /// The text under test, with what a consumer would supply.
+    /// This is the text under test, with what a consumer would supply.
     pub tested: String,
     /// It starts every name of the harness, and is nowhere in the library.
     pub prefix: String,
@@ -55,7 +55,7 @@ pub enum Fault {
     /// WebGPU blends neither integers, nor depths outside a comparison.
     #[error("it reads a texture that the browser cannot blend")]
     CannotBlend,
-    /// An error that ends the run.
+    /// This is an error that ends the run.
     #[error(transparent)]
     Fatal(#[from] Error),
 }
@@ -88,7 +88,7 @@ pub enum Gap {
     Nan,
     NegativeToUnsigned,
     HalfRounding,
-    /// Any other, such as a conversion out of range or a load outside a texture.
+    /// It is any other gap, such as a conversion out of range or a load outside a texture.
     Edge,
 }
 
@@ -117,7 +117,7 @@ pub const PARTED: u32 = 0x7fc5_a27d;
 pub struct Outcome {
     /// There are no words where the reference finds the behaviour undefined, and zeros after a `discard`.
     pub words: Vec<u32>,
-    /// The gaps that the sample met. Only the reference knows them, and only with one case loaded.
+    /// These are the gaps that the sample met. Only the reference knows them, and only with one case loaded.
     pub gaps: Vec<Gap>,
 }
 
@@ -125,9 +125,9 @@ pub struct Outcome {
 pub struct Draw<'a> {
     pub case: &'a Case<'a>,
     pub samples: &'a [Vec<u32>],
-    /// What `out` arguments hold before the call.
+    /// This is what `out` arguments hold before the call.
     pub fill: u32,
-    /// How many loop iterations one sample of the reference may take.
+    /// This is how many loop iterations one sample of the reference may take.
     pub fuel: u32,
     /// Unless it is zero, the reference rounds a few things differently, as this chooses.
     pub shake: u32,
@@ -144,9 +144,9 @@ pub enum Header {
     Fill,
     Fuel,
     Shake,
-    /// How many sets of inputs a sample has: one, or one for each pixel.
+    /// It says how many sets of inputs a sample has: one, or one for each pixel.
     Lanes,
-    /// Where the samples start.
+    /// This is where the samples start.
     End,
 }
 
@@ -156,14 +156,14 @@ impl Header {
         [Case, Mutant, Samples, Inputs, Outputs, Fill, Fuel, Shake, Lanes, End]
     };
 
-    /// The words of a draw that calls nothing. A driver compiles at the first draw.
+    /// Returns the words of a draw that calls nothing. A driver compiles at the first draw.
     pub fn warm_up() -> Vec<u32> {
         vec![u32::MAX, 0, 1, 0, 1, 0, 64, 0, 1]
     }
 }
 
 impl Draw<'_> {
-    /// The words that a side reads: the [`Header`], then each sample's inputs.
+    /// Returns the words that a side reads: the [`Header`], then each sample's inputs.
     pub fn words(&self) -> Vec<u32> {
         let Draw { case, samples, fill, fuel, shake } = *self;
         let (inputs, outputs) = (case.inputs.len(), case.outputs.len());
@@ -182,19 +182,19 @@ impl Draw<'_> {
 /// Blocks of 2 by 2 pixels, from left to right in rows.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    /// The width of a row, in pixels.
+    /// This is the width of a row, in pixels.
     pub row: usize,
 }
 
 impl Grid {
-    /// The pixels of a block, the top left first.
+    /// Returns the pixels of a block, the top left first.
     pub fn pixels(self, block: usize) -> [usize; 4] {
         let row = self.row;
         let corner = 2 * block / row * 2 * row + 2 * block % row;
         [corner, corner + 1, corner + row, corner + row + 1]
     }
 
-    /// How many rows of pixels hold that many blocks.
+    /// Returns how many rows of pixels hold that many blocks.
     pub fn rows(self, blocks: usize) -> usize {
         2 * (2 * blocks).div_ceil(self.row)
     }

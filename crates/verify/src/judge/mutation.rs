@@ -135,7 +135,7 @@ fn mutants_of<'a>(
     Ok(mutants)
 }
 
-/// Every change to one token of a function's body.
+/// Returns every change to one token of a function's body.
 fn changes(definition: &[Token]) -> Vec<(Range<usize>, String)> {
     let mut changes = Vec::new();
     for token in definition.iter().skip_while(|token| token.text != "{") {
@@ -146,7 +146,7 @@ fn changes(definition: &[Token]) -> Vec<(Range<usize>, String)> {
     changes
 }
 
-/// An integer that is off by one, or a float that is wrong in its fourth digit.
+/// Returns an integer that is off by one, or a float that is wrong in its fourth digit.
 fn wrong_number(token: &Token) -> Option<String> {
     let digits =
         Some(token.text.trim_end_matches(['u', 'i'])).filter(|_| token.kind == Kind::Number)?;

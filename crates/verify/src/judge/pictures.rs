@@ -20,7 +20,7 @@ const NUDGES: usize = 8;
 const FAILURES_ALLOWED: usize = 200;
 /// One pixel in so many must be drawn and have a result.
 const PIXELS_NEEDED: usize = 64;
-/// How many scenes are tried in place of one in which the HLSL draws too few pixels.
+/// At most this many scenes are tried in place of one in which the HLSL draws too few pixels.
 const RETAKES: u64 = 12;
 const PIXELS: usize = (SIZE * SIZE) as usize;
 
@@ -72,7 +72,7 @@ struct PixelTally {
     compared: usize,
     inexact: usize,
     failed: usize,
-    /// The picture in which the most pixels fail.
+    /// This is the picture in which the most pixels fail.
     worst: Option<Difference>,
 }
 
@@ -159,13 +159,13 @@ impl PixelTally {
 /// One colour target, or the depths.
 struct Layer {
     name: String,
-    /// The components that the HLSL writes, pixel by pixel.
+    /// These are the components that the HLSL writes, pixel by pixel.
     numbers: Vec<f64>,
-    /// What a pixel holds until it is drawn.
+    /// A pixel holds this until it is drawn.
     blank: f64,
 }
 
-/// The colour targets that the HLSL writes, then the depths.
+/// Returns the colour targets that the HLSL writes, then the depths.
 fn layers(pictures: Pictures, texels: &[Texel], written: &[Written]) -> Result<Vec<Layer>, Fault> {
     let number = |texel: Texel, word: u32| match texel {
         Texel::Float | Texel::Depth => f64::from(f32::from_bits(word)),

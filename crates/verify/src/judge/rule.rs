@@ -14,7 +14,7 @@ const SECOND_OPINION: f64 = 1e-4;
 pub const VISIBLE: f64 = 1e-2;
 /// Where the two sides round differently, this share of the samples may be wrong by chance.
 const WRONG_SHARE: f64 = 0.002;
-/// The share of ordinary samples that may lie so near a jump that they change visibly.
+/// This share of the ordinary samples may lie so near a jump that they change visibly.
 const JUMP_SHARE: f64 = 0.05;
 /// A verdict needs this share of the samples to have had a result.
 const COMPARED_SHARE: f64 = 1.0 / 32.0;
@@ -75,19 +75,19 @@ pub struct Trial {
     /// A word is None where the HLSL leaves it unwritten. There are none where its behaviour is undefined.
     pub hlsl: Vec<Option<u32>>,
     pub target: Vec<u32>,
-    /// What dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
+    /// This is what dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
     pub opinions: Vec<Vec<u32>>,
     pub gaps: Vec<Gap>,
     pub grade: Grade,
 }
 
 impl Trial {
-    /// Whether the target took a derivative in only some of the pixels, where the HLSL did not.
+    /// Says whether the target took a derivative in only some of the pixels, where the HLSL did not.
     pub fn has_parted(&self) -> bool {
         !self.target.is_empty() && self.target.iter().all(|&word| word == PARTED)
     }
 
-    /// Whether each of the target's words is also the result of one of dxc's two back ends.
+    /// Says whether each of the target's words is also the result of one of dxc's two back ends.
     pub fn is_seconded(&self) -> bool {
         self.hlsl.iter().zip(&self.target).enumerate().all(|(at, (hlsl, target))| {
             hlsl.is_none_or(|hlsl| hlsl == *target)

@@ -9,14 +9,14 @@ use crate::reference::{Reference, Route};
 
 /// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
 pub const CANNOT_BE_RUN: &str = "the library cannot be run";
-/// The loop iterations that one sample may take: few at first, since huge counts are among the inputs.
+/// These are the loop iterations that one sample may take: few at first, since huge counts are among the inputs.
 const FUEL: [u32; 2] = [1 << 11, 1 << 17];
 /// Each nudged copy of a sample runs with one of these as its draw's `shake`.
 const SHAKES: [u32; 8] =
     [1, 0x2000_0003, 0x4000_0005, 0x6000_0007, 0x8000_000b, 0xa000_000d, 0xc000_0011, 0xe000_0013];
-/// What `out` arguments hold before the call. A word that differs between the two is unwritten.
+/// This is what `out` arguments hold before the call. A word that differs between the two is unwritten.
 const FILLS: [u32; 2] = [0, 77];
-/// The most words that one request carries either way.
+/// One request carries at most this many words either way.
 const REQUEST_WORDS: usize = 1 << 20;
 
 pub struct Worker<'a> {
@@ -182,9 +182,9 @@ impl<'a> Worker<'a> {
 /// dxc's own SPIR-V, which is compiled only once a result of the batch is not the DXIL's.
 pub struct SecondOpinion<'a> {
     pub side: Reference<'a>,
-    /// The batch's cases that have not been compiled.
+    /// These are the batch's cases that have not been compiled.
     waiting: Vec<Case<'a>>,
-    /// The ids of the cases that are compiled.
+    /// These are the ids of the cases that are compiled.
     loaded: Vec<usize>,
 }
 

@@ -15,9 +15,9 @@ const REGISTER: u32 = 16;
 /// One assignment of a scalar.
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    /// The loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
+    /// These are the loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
     pub loops: Vec<StoreLoop>,
-    /// The index among the value's words, when all counters are zero.
+    /// This is the index among the value's words, when all counters are zero.
     pub word: usize,
     pub bits: Option<[u32; 2]>,
     byte: u32,
@@ -33,7 +33,7 @@ pub struct StoreLoop {
 /// Each store, with what follows the variable's name in its target, and the type of that.
 pub type Stores = Vec<(Store, String, Scalar)>;
 
-/// None if the struct has no scalar at some byte that the registry names.
+/// Lists a uniform's stores. Returns None if the struct has no scalar at some byte that the registry names.
 pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option<Stores> {
     let mut found = Vec::new();
     for ((word, steps), numbers) in runs(shape, 0, &[]).into_iter().zip(&placement.numbers) {
@@ -63,7 +63,7 @@ pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option
     Some(found)
 }
 
-/// For each of the registry's [`Numbers`], its first word and how many words each axis steps.
+/// For each of the registry's [`Numbers`], returns its first word and how many words each axis steps.
 fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)> {
     let run = |own: &[usize]| vec![(first, [outer, own].concat())];
     match shape {
@@ -77,7 +77,7 @@ fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)
     }
 }
 
-/// The steps to the scalar at a store's byte.
+/// Returns the steps to the scalar at a store's byte.
 fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scalar)> {
     let (mut ty, mut byte, mut place, mut depth) = (buffer.clone(), store.byte, String::new(), 0);
     loop {
@@ -107,7 +107,7 @@ fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scal
     }
 }
 
-/// The offset of each member, and the struct's size and alignment.
+/// Returns the offset of each member, and the struct's size and alignment.
 fn offsets(library: &Library, declared: &Struct) -> Option<(Vec<u32>, (u32, u32))> {
     let (mut offsets, mut end, mut widest) = (Vec::new(), 0u32, 4);
     for member in &declared.members {
@@ -119,7 +119,7 @@ fn offsets(library: &Library, declared: &Struct) -> Option<(Vec<u32>, (u32, u32)
     Some((offsets, (end.next_multiple_of(widest), widest)))
 }
 
-/// A type's size and alignment.
+/// Returns a type's size and alignment.
 fn measure(library: &Library, ty: &Type) -> Option<(u32, u32)> {
     let count = match ty {
         Type::Struct(name) => return Some(offsets(library, library.struct_named(name)?)?.1),

@@ -12,23 +12,23 @@ use super::slots::{Role, Slot, Values};
 use crate::job::Job;
 use crate::settings::{Range, Tolerance};
 
-/// The most words that go into or come out of one call.
+/// At most this many words go into or come out of one call.
 const MOST_WORDS: usize = 4096;
 /// The steps between pixels span enough sizes to reach every level of a texture.
 const STEPS: Range = Range { low: 0.001, high: 0.5 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
-    /// A number that no other case of the job has.
+    /// This is a number that no other case of the job has.
     pub id: usize,
     /// Where this is above zero, the target calls a copy of the function that has a planted fault.
     pub mutant: usize,
-    /// The index of `function` in the library.
+    /// This is the index of `function` in the library.
     pub index: usize,
     pub function: &'a Function,
-    /// The name that the target's side calls. It is empty for a constant, which calls nothing.
+    /// This is the name that the target's side calls. It is empty for a constant, which calls nothing.
     pub target_name: String,
-    /// Text that this case adds after the target's library: a mutant's definition.
+    /// The case adds this text after the target's library: a mutant's definition.
     pub extra_text: String,
     /// The HLSL side calls the library's own functions of these names, and not the intrinsics.
     pub own_intrinsics: Vec<&'a str>,
@@ -43,7 +43,7 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// The call of the function of that index with its first `passed` arguments, or why there is none.
+    /// Returns the call of the function of that index with its first `passed` arguments, or why there is none.
     /// `has_global` says whether the target has the global of that name, so that it can be compared.
     pub fn calling(
         job: &Job<'a>,
@@ -107,7 +107,7 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// The same call, for a function that is or reaches one with an intrinsic's name. dxc runs the
+    /// Returns the same call, for a function that is or reaches one with an intrinsic's name. dxc runs the
     /// intrinsic for some of those names, and the translation always runs the library's function.
     pub fn with_own_intrinsics(&self, library: &'a Library) -> Option<Case<'a>> {
         let names = library.reached_from(self.function).map(|(_, it)| it.hlsl_name.as_str());
@@ -116,7 +116,7 @@ impl<'a> Case<'a> {
             .then(|| Case { own_intrinsics, ..self.clone() })
     }
 
-    /// The same call, without the statics that the translation of it never names. dxc then need not
+    /// Returns the same call, without the statics that the translation of it never names. dxc then need not
     /// compile their first values.
     pub fn with_fewer_statics(&self, job: &Job<'a>) -> Option<Case<'a>> {
         let snippets = &job.translation.snippets;
@@ -148,7 +148,7 @@ impl<'a> Case<'a> {
         self.slots().find(|slot| slot.role == Role::Result)
     }
 
-    /// Each slot, and where its words start among those of the slots that are `counted`.
+    /// Returns each slot, and where its words start among those of the slots that are `counted`.
     pub fn placed(&self, counted: fn(&Slot) -> bool) -> impl Iterator<Item = (&Slot, usize)> {
         let mut next = 0;
         self.slots().map(move |slot| {
@@ -166,7 +166,7 @@ impl<'a> Case<'a> {
         self.slots().any(|slot| slot.role == Role::Argument(Direction::Out))
     }
 
-    /// How many sets of inputs one sample has: one for each pixel where neighbours matter, else one.
+    /// Returns how many sets of inputs one sample has: one for each pixel where neighbours matter, else one.
     pub fn lanes(&self) -> usize {
         if self.slots().last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
     }

@@ -8,13 +8,13 @@ use super::slots::Values;
 use super::texture::shape_of;
 use crate::job::Job;
 
-/// The most groups of one dispatch.
+/// A dispatch has at most this many groups.
 pub const MOST_GROUPS: u32 = 4096;
 
 pub struct Kernel<'a> {
     pub listed: &'a registry::Kernel,
     pub function: &'a Function,
-    /// The uniforms that are not buffers, counters or writable textures.
+    /// These are the uniforms that are not buffers, counters or writable textures.
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
     pub storages: Vec<Storage<'a>>,
@@ -24,13 +24,13 @@ pub struct Kernel<'a> {
 pub struct Storage<'a> {
     pub uniform: &'a Uniform,
     pub memory: &'a registry::Memory,
-    /// Each word of one element or texel.
+    /// It describes each word of one element or texel.
     pub fields: Vec<StoredWord>,
 }
 
 #[derive(Clone)]
 pub struct StoredWord {
-    /// The members that lead to it, such as `.place`.
+    /// These are the members that lead to it, such as `.place`.
     pub path: String,
     /// Padding counts as `uint`.
     pub scalar: Scalar,
@@ -74,12 +74,12 @@ impl<'a> Storage<'a> {
         Storage { uniform, memory, fields }
     }
 
-    /// How messages and ranges call it.
+    /// Returns how messages and ranges call it.
     pub fn name(&self) -> String {
         name_of(self.uniform)
     }
 
-    /// A texture's shape.
+    /// Returns a texture's shape.
     pub fn shape(&self) -> Option<Shape> {
         match self.uniform.ty {
             Type::Opaque(Opaque::Memory(model::Memory::Texture(shape))) => Some(shape_of(shape)),
@@ -87,7 +87,7 @@ impl<'a> Storage<'a> {
         }
     }
 
-    /// The format that holds one element or texel with 32 bits a channel, so that it rounds nothing.
+    /// Returns the format that holds one element or texel with 32 bits a channel, so that it rounds nothing.
     pub fn wide_format(&self) -> String {
         let channels = ["r", "rg", "rgba", "rgba"][self.fields.len().min(4) - 1];
         match scalar_of(self.memory) {
@@ -102,7 +102,7 @@ fn scalar_of(memory: &registry::Memory) -> Scalar {
     memory.element.scalar().unwrap_or(Scalar::Uint)
 }
 
-/// The channels of a format such as `rg16float`. No format of 32 bits a channel has three.
+/// Returns the channels of a format such as `rg16float`. No format of 32 bits a channel has three.
 fn channels(format: &str) -> &'static str {
     match format.split(char::is_numeric).next() {
         Some("r") => "r",
@@ -111,7 +111,7 @@ fn channels(format: &str) -> &'static str {
     }
 }
 
-/// The format with the same channels and kind of number, and 32 bits a channel.
+/// Returns the format with the same channels and kind of number, and 32 bits a channel.
 pub fn wide_format(format: &str) -> String {
     let kind = ["uint", "sint"].into_iter().find(|kind| format.ends_with(kind));
     format!("{}32{}", channels(format), kind.unwrap_or("float"))
@@ -126,7 +126,7 @@ fn member_path(numbers: &Numbers) -> String {
     if numbers.path.is_empty() { String::new() } else { format!(".{}", numbers.path) }
 }
 
-/// The paths to which a range may apply, such as `Motes` and `Motes.place`.
+/// Returns the paths to which a range may apply, such as `Motes` and `Motes.place`.
 pub fn paths_of(uniform: &Uniform) -> Vec<String> {
     let placement = uniform.binding.iter().flat_map(|binding| &binding.placement);
     let numbers = placement

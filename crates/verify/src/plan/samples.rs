@@ -8,7 +8,7 @@ use super::input::{EXTREME, Input};
 use super::seed::seeded;
 use super::slots::Role;
 
-/// Values at which functions have their ties, poles and branches.
+/// At these values functions have their ties, poles and branches.
 const ROUND: [f32; 20] = [
     0.0, 1.0, -1.0, 0.5, 2.0, 0.0, 0.0, 1.0, 1.0, 0.5, -0.5, -2.0, 0.25, 0.75, 1.5, -1.5, 2.5,
     -2.5, 3.0, 4.0,
@@ -19,15 +19,15 @@ const EXTREME_WORDS: [u32; 12] =
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
-    /// From 0 to 1.
+    /// The floats run from 0 to 1.
     Unit,
-    /// From 0 to 1, rising from the first input to the last.
+    /// The floats run from 0 to 1, rising from the first input to the last.
     Rising,
-    /// From -1 to 1, with vectors of length 1.
+    /// The floats run from -1 to 1, with vectors of length 1.
     Directions,
-    /// Of either sign, up to this size.
+    /// The floats are of either sign, up to this size.
     Within(f32),
-    /// Of either sign, from 0.001 to 1000.
+    /// The floats are of either sign, from 0.001 to 1000.
     Scattered,
     Round,
     /// Each input has a style of its own, or an extreme value.

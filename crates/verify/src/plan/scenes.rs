@@ -13,11 +13,11 @@ use super::texture::texel_of;
 use crate::job::Job;
 use crate::settings::Range;
 
-/// The width and the height of each picture.
+/// This is the width and the height of each picture.
 pub const SIZE: u32 = 64;
 /// A scene with a higher number is a retake, in which each uniform has a size of its own.
 pub const SCENES: u64 = 8;
-/// Those sizes. An offset may have to be small, and a screen's size large, for anything to be drawn.
+/// These are those sizes. An offset may have to be small, and a screen's size large, for anything to be drawn.
 const SCALES: [f64; 4] = [0.01, 0.01, 1.0, SIZE as f64];
 const TRIANGLES: u32 = 4;
 /// Integers stay this small, since most count a loop or index an array.
@@ -34,7 +34,7 @@ pub struct Subject<'a> {
 #[derive(Clone)]
 pub struct Scene {
     pub drawing: Drawing,
-    /// The words of each of the subject's slots, in order.
+    /// These are the words of each of the subject's slots, in order.
     pub uniforms: Vec<Vec<u32>>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The scene with each float moved by a few last bits.
+    /// Returns the scene with each float moved by a few last bits.
     pub fn nudged(&self, scene: &Scene, rng: &mut Rng) -> Scene {
         let mut nudge = |word: &mut u32, is_float: bool| {
             let value = f32::from_bits(*word);
@@ -129,7 +129,7 @@ struct Stager<'s> {
     job: &'s Job<'s>,
     program: &'s Program,
     number: u64,
-    /// The largest integer that indexes every array.
+    /// This is the largest integer that indexes every array.
     largest: f64,
 }
 
@@ -138,7 +138,7 @@ impl Stager<'_> {
         seeded(self.job.settings.seed, &format!("{name} in scene {}", self.number))
     }
 
-    /// The manifest's range for an input of either function.
+    /// Returns the manifest's range for an input of either function.
     fn stated_range(&self, path: &str) -> Option<Range> {
         let functions = [&self.program.pixel, &self.program.vertex];
         functions.iter().find_map(|it| self.job.settings.range(&it.hlsl_name, path))

@@ -20,9 +20,9 @@ const ROOMY_WORDS: u32 = 1 << 15;
 
 pub struct Setup {
     pub groups: [u32; 3],
-    /// The words of each slot of the kernel's values.
+    /// These are the words of each slot of the kernel's values.
     pub uniforms: Vec<Vec<u32>>,
-    /// One for each of its storages.
+    /// There is one for each of its storages.
     pub memories: Vec<Memory>,
 }
 
@@ -52,7 +52,7 @@ enum Integers {
     Ones,
     /// The integers are from 1 to 3, so that a count leaves only a few threads at work.
     Few,
-    /// The number of threads along x, as a count or a width would be.
+    /// The integers are the number of threads along x, as a count or a width would be.
     Extent,
     /// The integers are anything up to the number of threads along x.
     Within,
@@ -72,7 +72,7 @@ enum Floats {
     Places,
 }
 
-/// The groups, the sizes, the integers among the uniforms, those in memory, and the floats in memory.
+/// Each has the groups, the sizes, the integers among the uniforms, those in memory, and the floats in memory.
 const STYLES: [(Groups, Room, Integers, Integers, Floats); 12] = {
     use {Floats::*, Groups::*, Integers::*, Room::*};
     [
@@ -121,7 +121,7 @@ struct Seeder<'s> {
     job: &'s Job<'s>,
     kernel: &'s str,
     number: usize,
-    /// The threads along each axis.
+    /// It counts the threads along each axis.
     extent: [u32; 3],
 }
 
@@ -183,7 +183,7 @@ impl Seeder<'_> {
         self.extent.iter().product()
     }
 
-    /// A buffer's elements, or a texture's texels along each axis.
+    /// Counts a buffer's elements, or a texture's texels along each axis.
     fn size(&self, storage: &Storage, rng: &mut Rng) -> [u32; 3] {
         let name = &storage.uniform.hlsl_name;
         let stated = self.job.settings.extent(self.kernel, |it| it.sizes.get(name).copied());
@@ -215,7 +215,7 @@ impl Seeder<'_> {
         [size[0], size[1], if shape == Shape::Flat { 1 } else { size[2] }]
     }
 
-    /// A number for the element of that index, among that many.
+    /// Picks a number for the element of that index, among that many.
     fn word(
         &self,
         scalar: Scalar,

@@ -10,9 +10,9 @@ use crate::settings::Range;
 
 #[derive(Clone, Debug)]
 pub enum Shape {
-    /// A scalar or a vector.
+    /// This is a scalar or a vector.
     Leaf(Scalar, u8),
-    /// HLSL's `floatRxC`, whose words go row by row.
+    /// This is HLSL's `floatRxC`, whose words go row by row.
     Matrix {
         rows: u8,
         columns: u8,
@@ -25,7 +25,7 @@ pub enum Shape {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// `.name`, or nothing where HLSL reaches the contents directly.
+    /// This is `.name`, or nothing where HLSL reaches the contents directly.
     pub hlsl: String,
     pub target: String,
     pub shape: Shape,
@@ -41,7 +41,7 @@ pub fn placed(fields: &[Field]) -> impl Iterator<Item = (&Field, usize)> {
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     pub hlsl_enum: Option<String>,
-    /// The width of a bit field.
+    /// This is the width of a bit field.
     pub bits: Option<u32>,
 }
 
@@ -60,7 +60,7 @@ pub struct Number<'s> {
 }
 
 impl Narrowing {
-    /// The values that both languages can hold. An enum may be unable to hold a negative one.
+    /// Returns the values that both languages can hold. An enum may be unable to hold a negative one.
     pub fn range(&self, scalar: Scalar) -> Option<Range> {
         let count = self.bits.map(|bits| f64::from(bits).exp2());
         match (count, scalar, self.hlsl_enum.is_some()) {
@@ -131,7 +131,7 @@ impl Shape {
         }
     }
 
-    /// The first `count` array lengths as HLSL declares them: `[2][3]`.
+    /// Returns the first `count` array lengths as HLSL declares them: `[2][3]`.
     pub fn dimensions(&self, count: usize) -> String {
         match self {
             _ if count == 0 => String::new(),
@@ -175,7 +175,7 @@ impl Shape {
         }
     }
 
-    /// The length of the longest array, or zero.
+    /// Returns the length of the longest array, or zero.
     pub fn longest_array(&self) -> usize {
         match self {
             Shape::Leaf(..) => 0,
@@ -187,7 +187,7 @@ impl Shape {
         }
     }
 
-    /// The value as a reader would write it. It takes its words from `words`.
+    /// Returns the value as a reader would write it. It takes its words from `words`.
     pub fn show(&self, words: &mut impl Iterator<Item = u32>) -> String {
         match self {
             Shape::Leaf(scalar, width) => {
@@ -220,7 +220,7 @@ impl Shape {
     }
 }
 
-/// An array's length, where a capacity has its default.
+/// Returns an array's length, where a capacity has its default.
 pub(super) fn count(library: &Library, length: &Length) -> Option<u32> {
     match length {
         Length::Fixed(length) => Some(*length),

@@ -13,18 +13,18 @@ use crate::tokens::unqualified;
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// Its name in HLSL.
+    /// This is its name in HLSL.
     pub name: String,
-    /// A global's name in the target. It is empty for any other value.
+    /// This is a global's name in the target. It is empty for any other value.
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
     pub narrowing: Narrowing,
-    /// If it is a uniform in a buffer, how it gets there. Then `target_name` is the buffer's.
+    /// If it is a uniform in a buffer, this says how it gets there. Then `target_name` is the buffer's.
     pub stored: Option<Stores>,
-    /// Its type in HLSL, with any array dimensions.
+    /// This is its type in HLSL, with any array dimensions.
     pub hlsl_type: String,
-    /// Its type in the target.
+    /// This is its type in the target.
     pub ty: Type,
 }
 
@@ -32,21 +32,21 @@ pub struct Slot {
 pub enum Role {
     Argument(Direction),
     Result,
-    /// A global that the function may write.
+    /// This is a global that the function may write.
     Static,
     Uniform,
-    /// Whether the pixel survives, where the function may discard it.
+    /// It says whether the pixel survives, where the function may discard it.
     Kept,
-    /// How far the arguments' floats may move from one pixel to the next.
+    /// It says how far the arguments' floats may move from one pixel to the next.
     Step,
 }
 
 /// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
 #[derive(Clone, Debug)]
 pub struct Argument {
-    /// The index of the slot that holds its numbers, if it has any.
+    /// This is the index of the slot that holds its numbers, if it has any.
     pub slot: Option<usize>,
-    /// The name of a global of the parameter's type, from which the HLSL gets the resources.
+    /// This is the name of a global of the parameter's type, from which the HLSL gets the resources.
     pub holder: Option<String>,
     /// The target takes each as an argument of its own.
     pub resources: Vec<OpaqueValue>,
@@ -57,7 +57,7 @@ pub struct Argument {
 pub struct Values {
     pub arguments: Vec<Argument>,
     pub slots: Vec<Slot>,
-    /// The textures and samplers that are globals of the library.
+    /// These are the textures and samplers that are globals of the library.
     pub globals: Vec<OpaqueValue>,
 }
 
@@ -107,7 +107,7 @@ impl Slot {
 }
 
 impl Values {
-    /// The values of a call with the first `passed` arguments, or None if the result is not made of
+    /// Returns the values of a call with the first `passed` arguments, or None if the result is not made of
     /// numbers. `has_global` says whether the target has the global of that name.
     pub fn of(
         job: &Job,
@@ -182,7 +182,7 @@ impl Values {
         }
     }
 
-    /// What a host supplies to a program that reads these uniforms.
+    /// Returns what a host supplies to a program that reads these uniforms.
     pub fn of_uniforms(job: &Job, uniforms: &[&Uniform]) -> Values {
         let mut values = Values::default();
         values.add_uniforms(job, uniforms, &|_| true);
@@ -229,7 +229,7 @@ impl Values {
         }
     }
 
-    /// The resources that the harness declares, in order to pass them.
+    /// Returns the resources that the harness declares, in order to pass them.
     pub fn passed(&self) -> impl Iterator<Item = &OpaqueValue> {
         self.arguments.iter().flat_map(|argument| &argument.resources)
     }
@@ -239,7 +239,7 @@ impl Values {
     }
 }
 
-/// Whether HLSL can name the global from outside. It cannot name a static inside a function.
+/// Says whether HLSL can name the global from outside. It cannot name a static inside a function.
 pub fn is_reachable(constant: &Constant, library: &Library) -> bool {
     let owner = constant.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
     !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)

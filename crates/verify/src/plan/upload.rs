@@ -10,10 +10,10 @@ use super::slots::Values;
 
 /// One scalar, vector or matrix of a uniform, as its host sets it.
 pub struct Piece {
-    /// The target's members and indices that lead to it, such as `[1].colour`.
+    /// These are the target's members and indices that lead to it, such as `[1].colour`.
     pub path: String,
     pub scalar: Scalar,
-    /// The words, in the target's order.
+    /// These are the words, in the target's order.
     pub words: Vec<u32>,
 }
 
@@ -40,7 +40,7 @@ pub fn pieces(shape: &Shape, words: &[u32], path: &str) -> Vec<Piece> {
     }
 }
 
-/// The contents of each buffer, by its group and binding. `words` has those of each slot of `values`.
+/// Returns the contents of each buffer, by its group and binding. `words` has those of each slot of `values`.
 pub fn uniform_buffers(
     uniforms: &[&Uniform],
     values: &Values,

@@ -37,7 +37,7 @@ impl<'a> BrowserSide<'a> {
         Ok(BrowserSide { engine, tab, texts, instrumented, file })
     }
 
-    /// The whole shader: the library, the resources that are passed to it, the mutants, and the calls.
+    /// Writes the whole shader: the library, the resources that are passed to it, the mutants, and the calls.
     fn shader(&self, cases: &[Case]) -> String {
         let BrowserSide { engine, texts, .. } = *self;
         let mut shader = engine.shader(texts, &self.instrumented, cases);

@@ -38,7 +38,7 @@ pub trait Engine: Dialect + Handwriting + Sync {
     /// variable, so that the harness can give it another value for each sample.
     fn instrument(&self, texts: &Texts) -> String;
 
-    /// The text of a shader for these cases, up to the calls themselves.
+    /// Writes the text of a shader for these cases, up to the calls themselves.
     fn shader(&self, texts: &Texts, instrumented: &str, cases: &[Case]) -> String;
 
     /// Takes a browser for the time that the result lives.

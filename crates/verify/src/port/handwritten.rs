@@ -33,7 +33,7 @@ impl<'a> Port<'a> {
         Ok(port)
     }
 
-    /// The declarations that compile, each on lines of its own.
+    /// Returns the declarations that compile, each on lines of its own.
     pub fn text(&self) -> String {
         let kept = self.declarations.iter().filter(|declaration| declaration.fault.is_none());
         kept.flat_map(|declaration| [&*declaration.text, "\n"]).collect()
@@ -81,7 +81,7 @@ impl<'a> Port<'a> {
         warnings
     }
 
-    /// The finding on a kernel that the port lacks, or has in a form that does not compile.
+    /// Returns the finding on a kernel that the port lacks, or has in a form that does not compile.
     pub fn lacks_kernel(&self, function: &Function) -> Option<Finding> {
         let is_it = |it: &&Declaration| {
             it.signature.as_ref().map(|it| &it.name) == function.target_name.as_ref()
@@ -124,7 +124,7 @@ impl<'a> Port<'a> {
         }
     }
 
-    /// The declaration that holds that line of [`Port::text`], and the message in its place. An error
+    /// Returns the declaration that holds that line of [`Port::text`], and the message in its place. An error
     /// after the last declaration means that the last one is not closed.
     fn locate(&self, line: usize, message: &str) -> Option<(usize, String)> {
         let (mut start, mut found) = (1, None);

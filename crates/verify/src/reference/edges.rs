@@ -22,7 +22,7 @@ pub fn apply(editor: &mut Editor, guard: &Guard) {
     });
 }
 
-/// A constant of a scalar or vector type, with these bits in every component.
+/// Makes a constant of a scalar or vector type, with these bits in every component.
 fn constant(editor: &mut Editor, ty: Word, bits: u32) -> Word {
     match editor.components(ty) {
         (_, 1) => editor.global(Op::Constant, Some(ty), vec![bits.into()]),
@@ -130,7 +130,7 @@ fn size_of_level(editor: &mut Editor, guard: &Guard, query: Instruction) {
     editor.block.push(query);
 }
 
-/// An offset as wide as a coordinate of that type, since an array's layer has none.
+/// Returns an offset as wide as a coordinate of that type, since an array's layer has none.
 fn widened(editor: &mut Editor, offset: Word, coordinate: Word) -> Word {
     let ((component, own), width) =
         (editor.components(editor.type_of(offset)), editor.words_in(coordinate));

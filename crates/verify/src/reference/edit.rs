@@ -8,9 +8,9 @@ use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
 pub struct Editor {
     pub module: Module,
     next_id: Word,
-    /// The definition of each type, constant and global.
+    /// It has the definition of each type, constant and global.
     pub globals: HashMap<Word, Instruction>,
-    /// The type of each value.
+    /// It has the type of each value.
     pub type_ids: HashMap<Word, Word>,
     names: HashMap<Word, String>,
     /// These are the function and the block that are being rewritten.
@@ -24,7 +24,7 @@ pub fn id(operand: &Operand) -> Word {
     operand.unwrap_id_ref()
 }
 
-/// What the instruction calls of GLSL.std.450, which is the only extended set that the tools use.
+/// Returns what the instruction calls of GLSL.std.450, which is the only extended set that the tools use.
 pub fn builtin_of(instruction: &Instruction) -> Option<GlslStd450Op> {
     match instruction.operands.get(1)? {
         Operand::LiteralExtInstInteger(number) => GlslStd450Op::from_u32(*number),
@@ -70,7 +70,7 @@ impl Editor {
         self.names.get(&id).map_or("", String::as_str)
     }
 
-    /// The bits of a scalar constant.
+    /// Returns the bits of a scalar constant.
     pub fn value_of(&self, constant: Word) -> Option<u32> {
         match self.globals.get(&constant)?.operands[..] {
             [Operand::LiteralBit32(value)] => Some(value),
@@ -78,7 +78,7 @@ impl Editor {
         }
     }
 
-    /// The function that the module runs.
+    /// Returns the function that the module runs.
     pub fn main(&self) -> Word {
         id(&self.module.entry_points[0].operands[1])
     }
@@ -104,7 +104,7 @@ impl Editor {
         wanted.filter_map(|it| Some((it.result_id?, it.clone()))).collect()
     }
 
-    /// The operand of the target's decoration of that kind.
+    /// Returns the operand of the target's decoration of that kind.
     pub fn decoration(&self, target: Word, decoration: Decoration) -> Option<&Operand> {
         let head = [Operand::IdRef(target), decoration.into()];
         self.module.annotations.iter().find(|it| it.operands.starts_with(&head))?.operands.get(2)
@@ -114,7 +114,7 @@ impl Editor {
         self.type_ids[&value]
     }
 
-    /// How many scalars a type holds.
+    /// Returns how many scalars a type holds.
     pub fn words_in(&self, ty: Word) -> u32 {
         let Instruction { class, operands, .. } = &self.globals[&ty];
         let part = |operand: &Operand| self.words_in(id(operand));
@@ -142,7 +142,7 @@ impl Editor {
         self.pointee(self.type_of(pointer)).expect("it is a pointer")
     }
 
-    /// The type that a pointer type points to.
+    /// Returns the type that a pointer type points to.
     pub fn pointee(&self, pointer: Word) -> Option<Word> {
         let ty = &self.globals[&pointer];
         (ty.class.opcode == Op::TypePointer).then(|| id(&ty.operands[1]))
@@ -155,7 +155,7 @@ impl Editor {
         (result, Instruction::new(op, ty, Some(result), operands))
     }
 
-    /// A type or a constant, which is added unless the module has it.
+    /// Returns a type or a constant, which is added unless the module has it.
     pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let known =
             self.module.types_global_values.iter().find(|it| {
@@ -179,7 +179,7 @@ impl Editor {
         self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
-    /// The instruction set GLSL.std.450, which is imported unless the module has it.
+    /// Returns the instruction set GLSL.std.450, which is imported unless the module has it.
     fn glsl_functions(&mut self) -> Word {
         let name = vec![Operand::LiteralString("GLSL.std.450".to_owned())];
         let known = self.module.ext_inst_imports.iter().find(|it| it.operands == name);
@@ -238,7 +238,7 @@ impl Editor {
         self.push(op, ty, references(operands))
     }
 
-    /// An operation that gives a boolean for each component of its first operand.
+    /// Emits an operation that gives a boolean for each component of its first operand.
     pub fn test(&mut self, op: Op, operands: &[Word]) -> Word {
         let (bool, (_, width)) = (self.bool(), self.components(self.type_of(operands[0])));
         let ty = if width == 1 { bool } else { self.vector(bool, width) };

@@ -152,7 +152,7 @@ impl Guard {
         editor.block.extend(merge);
     }
 
-    /// Whether a boolean, or any of a vector of them, is true.
+    /// Computes whether a boolean, or any of a vector of them, is true.
     pub fn any(&self, editor: &mut Editor, condition: Word) -> Word {
         if editor.type_of(condition) == self.bool {
             return condition;

@@ -165,7 +165,7 @@ pub fn bind_resources<'r>(
         }
     }
 
-    /// The most that Direct3D allows in a constant buffer.
+    /// This is the most that Direct3D allows in a constant buffer.
     const CONSTANT_WORDS: usize = 1 << 14;
     let mut zeros = None;
     for (variable, class) in editor.used_variables() {

@@ -12,7 +12,7 @@ pub fn in_text(hlsl: &str) -> Option<&'static str> {
     )
 }
 
-/// Whether the tokens start with `((TYPE)value.swizzle).`, for a scalar or vector type.
+/// Says whether the tokens start with `((TYPE)value.swizzle).`, for a scalar or vector type.
 fn selects_from_cast_swizzle(tokens: &[Token]) -> bool {
     let [first, second, ty, close, ..] = tokens else { return false };
     let scalar = ty.text.trim_end_matches(['1', '2', '3']);

@@ -5,7 +5,7 @@ use super::uniforms::{MOVED, add_loaders};
 use crate::harness::{Texts, load_uniform};
 use crate::plan::Values;
 
-/// The texts before and after the library. The words of the slots follow each other in the input, from
+/// Writes the texts before and after the library. The words of the slots follow each other in the input, from
 /// `first` on. With `reads_cbuffers`, a member of a `cbuffer` comes from that buffer's own bytes.
 pub fn around(texts: &Texts, values: &Values, first: usize, reads_cbuffers: bool) -> [String; 2] {
     let mut before = format!("StructuredBuffer<uint> $source;\n#define $in $source\n{FROM_WORDS}");

@@ -12,7 +12,7 @@ pub fn loop_merge(block: &Block) -> Option<&Instruction> {
     block.instructions.iter().rfind(|it| it.class.opcode == Op::LoopMerge)
 }
 
-/// For the label of each block inside a loop, the successor that is nearest to the function's end.
+/// For the label of each block inside a loop, finds the successor that is nearest to the function's end.
 pub fn ways_out(function: &Function) -> HashMap<Word, Word> {
     let label = |block: &Block| block.label_id().expect("a block has a label");
     let mut predecessors: HashMap<Word, Vec<Word>> = HashMap::new();

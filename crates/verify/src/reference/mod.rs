@@ -37,9 +37,9 @@ use crate::tokens::{edited, phrases};
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
-    /// Through DXIL and dxil-spirv. This says what the HLSL means.
+    /// It goes through DXIL and dxil-spirv. This says what the HLSL means.
     Dxil,
-    /// Through dxc's own back end, which the translation shares. It rounds as the targets do.
+    /// It goes through dxc's own back end, which the translation shares. It rounds as the targets do.
     Spirv,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Reference<'a> {
         Ok(Reference { texts, declarations, route, has_float_remainder, folder, vulkan })
     }
 
-    /// What the DXIL is known to get wrong in the code that the case reaches, if anything.
+    /// Returns what the DXIL is known to get wrong in the code that the case reaches, if anything.
     pub fn known_fault(&self, case: &Case) -> Option<&'static str> {
         known_faults::in_text(&self.declarations.needed_by(&case.function.hlsl_name))
     }

@@ -14,9 +14,9 @@ use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
 pub struct Declarations<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
-    /// For each name, the functions and statics that have it. Scopes and overloads are not told apart.
+    /// For each name, it lists the functions and statics that have it. Scopes and overloads are not told apart.
     named: HashMap<&'a str, Vec<usize>>,
-    /// The declarations that every batch gets, such as types and uniforms.
+    /// These are the declarations that every batch gets, such as types and uniforms.
     kept: Vec<usize>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Declarations<'a> {
         found
     }
 
-    /// The library with only what `user` needs. Its lines keep their numbers.
+    /// Returns the library with only what `user` needs. Its lines keep their numbers.
     pub fn needed_by(&self, user: &str) -> String {
         let named_in = |text: &str| -> Vec<usize> {
             words(text).filter_map(|word| self.named.get(word)).flatten().copied().collect()
@@ -66,7 +66,7 @@ fn effectful_names(library: &Library) -> HashSet<&str> {
     statics.chain(writers).map(|name| unqualified(name)).collect()
 }
 
-/// Each token outside brackets, and each bracket that is outermost, with its index.
+/// Returns each token outside brackets, and each bracket that is outermost, with its index.
 fn outermost<'t, 's>(tokens: &'t [Token<'s>]) -> impl Iterator<Item = (usize, &'t Token<'s>)> {
     let mut depth = 0usize;
     tokens.iter().enumerate().filter(move |(_, token)| {
@@ -102,7 +102,7 @@ fn split<'t, 's>(tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
     found
 }
 
-/// The names that a function's definition or a static's declaration declares. There are none for a
+/// Returns the names that a function's definition or a static's declaration declares. There are none for a
 /// declaration that must stay.
 fn optional_names<'s>(declaration: &[Token<'s>], effectful: &HashSet<&str>) -> Vec<&'s str> {
     const LASTING: [&str; 8] =

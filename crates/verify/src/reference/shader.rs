@@ -7,7 +7,7 @@ use crate::harness::{self, Dialect, Texts, stand_ins};
 use crate::plan::{Case, Field, Role, Slot};
 use crate::tokens::unqualified;
 
-/// The number of pixels in a row of the reference's target.
+/// This is the number of pixels in a row of the reference's target.
 pub const ROW: usize = 64;
 
 /// These functions turn a word of the input into a scalar.
@@ -52,7 +52,7 @@ void $main() {
 }
 ";
 
-/// The texts that stand before and after the library.
+/// Writes the texts that stand before and after the library.
 pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
     let mut before = harness::fill_in(TEMPLATE, ROW, cases).replace("{from_words}", FROM_WORDS);
     // Under another name, a function has no intrinsic to lose against.

@@ -60,7 +60,7 @@ pub fn with_outputs_kept(source: String) -> String {
     edited(&source, outputs.map(|at| (tokens[at].span.clone(), "inout".to_owned())).collect())
 }
 
-/// What follows a scalar's name in the names of its vectors and matrices.
+/// Returns what follows a scalar's name in the names of its vectors and matrices.
 fn sizes() -> impl Iterator<Item = String> {
     let matrices = (1..=4).flat_map(|rows| (1..=4).map(move |columns| format!("{rows}x{columns}")));
     ["", "1", "2", "3", "4"].into_iter().map(str::to_owned).chain(matrices)

@@ -61,7 +61,7 @@ pub fn as_statics(hlsl: &str, uniforms: &[Uniform], prefix: &str) -> String {
     edited(hlsl, edits)
 }
 
-/// The `{` of the `struct { ... }` that the tokens end with.
+/// Returns the `{` of the `struct { ... }` that the tokens end with.
 fn nameless_struct<'t, 's>(tokens: &'t [Token<'s>]) -> Option<&'t Token<'s>> {
     let mut depth = 0;
     let open = tokens.iter().rposition(|token| {
@@ -87,10 +87,10 @@ fn dimensions(after_name: &[Token]) -> String {
 
 /// A name that may be a global variable's, where it is declared.
 struct Global {
-    /// The name with its namespaces.
+    /// This is the name with its namespaces.
     name: String,
     at: usize,
-    /// The token that ends its declaration, or its `cbuffer`.
+    /// This is the token that ends its declaration, or its `cbuffer`.
     end: usize,
 }
 

@@ -11,7 +11,7 @@ use crate::settings::Tolerance;
 pub use mutants::{Fate, Mutant};
 pub use picture::Picture;
 
-/// The version of the JSON.
+/// This is the version of the JSON.
 pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,18 +23,18 @@ pub struct Report {
     pub target: Language,
     pub seed: u64,
     pub samples: usize,
-    /// One finding for each selected function, in source order.
+    /// There is one finding for each selected function, in source order.
     pub functions: Vec<Finding>,
-    /// The findings on the constants' values and the statics' first values.
+    /// These are the findings on the constants' values and the statics' first values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<Finding>,
-    /// One finding for each selected program. Its `compared` counts pixels.
+    /// There is one finding for each selected program. Its `compared` counts pixels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<Finding>,
-    /// What was left out of the run, such as declarations of a hand-written file that do not compile.
+    /// This is what was left out of the run, such as declarations of a hand-written file that do not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// The reports on the package's further targets.
+    /// These are the reports on the package's further targets.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Report>,
 }
@@ -44,7 +44,7 @@ impl Report {
         self.functions.iter().filter(|finding| finding.verdict == verdict).count()
     }
 
-    /// Why the run counts as failed, if it does: something differs, or nothing was checked.
+    /// Says why the run counts as failed, if it does: something differs, or nothing was checked.
     pub fn failure(&self) -> Option<String> {
         let constant_differs = self.constants.iter().any(|it| it.verdict == Verdict::Differs);
         let is_checked =
@@ -65,7 +65,7 @@ impl Report {
         })
     }
 
-    /// The findings on the functions, the constants and the programs.
+    /// Returns the findings on the functions, the constants and the programs.
     pub fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
         self.functions.iter_mut().chain(&mut self.constants).chain(&mut self.programs)
     }
@@ -115,22 +115,22 @@ pub struct Finding {
     pub file: String,
     pub line: u32,
     pub verdict: Verdict,
-    /// One line: why it is unchecked, or how the samples fared.
+    /// This one line says why it is unchecked, or how the samples fared.
     pub detail: String,
     /// The hand-written file has no such function.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missing: bool,
-    /// How many samples had an HLSL result to compare with.
+    /// It says how many samples had an HLSL result to compare with.
     pub compared: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
     /// It differs only where the target leaves a result undefined, so `--exact` mends it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_exact: bool,
-    /// The tolerance that the manifest gives the function.
+    /// This is the tolerance that the manifest gives the function.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Tolerance>,
-    /// For a program that differs: what the HLSL draws, what the translation draws, and their difference.
+    /// For a program that differs, they show what the HLSL draws, what the translation draws, and their difference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
 }

@@ -81,7 +81,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// The `.gitignore` here with a line for `target/`, unless it has one.
+/// Returns the `.gitignore` here with a line for `target/`, unless it has one.
 fn ignoring_target() -> Result<Option<Vec<u8>>> {
     let mut bytes = match std::fs::read(GITIGNORE) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
@@ -135,7 +135,7 @@ fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
     }
 }
 
-/// Each skipped function and constant, with its place and the reason.
+/// Returns each skipped function and constant, with its place and the reason.
 fn omissions(library: &Library) -> Vec<String> {
     let functions = library.functions.iter().map(|f| (&f.hlsl_name, &f.file, f.line, &f.reason));
     let constants = library.constants.iter().map(|c| (&c.hlsl_name, &c.file, c.line, &c.reason));

@@ -20,13 +20,14 @@ pub enum Way {
 pub struct Comparison<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
-    /// The words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in the same order.
+    /// These are the words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in
+    /// the same order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
     pub fates: Vec<WordState>,
-    /// How far each word of the HLSL's has moved with other roundings.
+    /// It says how far each word of the HLSL's has moved with other roundings.
     spreads: Vec<f64>,
-    /// What the manifest allows, as a share of max(|value|, 1).
+    /// This is what the manifest allows, as a share of max(|value|, 1).
     granted: f64,
 }
 

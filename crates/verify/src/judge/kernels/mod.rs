@@ -15,19 +15,19 @@ use crate::report::Finding;
 use comparison::Comparison;
 use races::Order;
 
-/// The other orders of the threads that are tried at first, and in all before a difference is believed.
+/// This many other orders of the threads are tried at first, and in all before a difference is believed.
 const ORDERS: [u64; 2] = [6, 40];
-/// The most runs with other roundings.
+/// At most this many runs have other roundings.
 const SHAKES: u32 = 48;
 
 /// One dispatch.
 struct Dispatch<'k> {
     setup: Setup,
-    /// One for each storage that the kernel can write.
+    /// There is one for each storage that the kernel can write.
     outcomes: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
-    /// Why it proves nothing, if so.
+    /// It says why the dispatch proves nothing, if so.
     flaw: Option<Flaw>,
 }
 

@@ -7,18 +7,18 @@ use crate::reference::{AccessKind, LoggedAccess};
 /// What the order of the threads can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
-    /// Nothing but the contested words.
+    /// It changes nothing but the contested words.
     Free,
-    /// The results of atomics, and whatever follows from those.
+    /// It changes the results of atomics, and whatever follows from those.
     Atomics,
-    /// Anything: a thread reads a word of this memory that another writes, with no barrier between them.
-    /// All `groupshared` memory has the index that follows the storages'.
+    /// It can change anything: a thread reads a word of this memory that another writes, with no barrier
+    /// between them. All `groupshared` memory has the index that follows the storages'.
     Race(usize),
 }
 
 pub struct Survey {
     pub order: Order,
-    /// For each storage, what became of each word.
+    /// For each storage, it says what became of each word.
     pub fates: Vec<Vec<WordState>>,
     /// Some thread reached outside a storage.
     pub has_strays: bool,
@@ -37,12 +37,12 @@ pub enum WordState {
 #[derive(Clone, Copy)]
 struct Users {
     group: Option<u32>,
-    /// The latest phase, and who used the word in it.
+    /// These are the latest phase, and who used the word in it.
     phase: u32,
     thread: Option<u32>,
 }
 
-/// Whether nothing orders the access after all of those.
+/// Says whether nothing orders the access after all of those.
 fn overlaps(users: Option<Users>, access: &LoggedAccess) -> bool {
     users.is_some_and(|it| {
         it.group != Some(access.group)
@@ -62,7 +62,7 @@ struct History {
     fate: WordState,
     readers: Option<Users>,
     writers: Option<Users>,
-    /// The threads that have used atomics on it, and the last of those.
+    /// These are the threads that have used atomics on it, and the last of those.
     updaters: Option<Users>,
     update: Option<AccessKind>,
     value: u32,

@@ -114,7 +114,7 @@ fn describe(kernel: &Kernel, flaw: Flaw) -> String {
     }
 }
 
-/// The dispatch, and the first element in which it fails.
+/// Describes the dispatch, and the first element in which it fails.
 fn example_of(kernel: &Kernel, trial: &Dispatch) -> Option<Example> {
     let (at, outcome, word) =
         trial.outcomes.iter().find_map(|(at, it)| Some((*at, it, it.failures().next()?)))?;

@@ -19,11 +19,11 @@ use crate::tokens::unqualified;
 
 /// The resources are bound in this order: the storages, the constant buffers, and the rest.
 pub struct Bindings {
-    /// The index of each variable's storage. The converter may give one storage several variables.
+    /// It has the index of each variable's storage. The converter may give one storage several variables.
     storages: HashMap<Word, usize>,
-    /// Which storages are typed buffers to the driver.
+    /// It says which storages are typed buffers to the driver.
     typed: Vec<bool>,
-    /// The target's group and binding of each constant buffer.
+    /// It has the target's group and binding of each constant buffer.
     constants: Vec<(u32, u32)>,
     rest: Vec<Resource>,
 }
@@ -113,14 +113,14 @@ impl Bindings {
         left
     }
 
-    /// For each variable, the index of its storage and the words in one element.
+    /// For each variable, returns the index of its storage and the words in one element.
     pub fn described(&self, kernel: &Kernel) -> HashMap<Word, (usize, u32)> {
         let describe = |index: usize| (index, kernel.storages[index].fields.len() as u32);
         self.storages.iter().map(|(&variable, &index)| (variable, describe(index))).collect()
     }
 }
 
-/// The operands of the variable's type, if that is an image.
+/// Returns the operands of the variable's type, if that is an image.
 fn image_of(editor: &Editor, variable: Word) -> Option<&[Operand]> {
     let ty = &editor.globals[&editor.type_in(variable)];
     (ty.class.opcode == Op::TypeImage).then_some(&ty.operands)

@@ -31,7 +31,7 @@ pub fn keep_far_indices_outside(editor: &mut Editor, storages: &HashMap<Word, (u
     });
 }
 
-/// The `i` of an index that the converter has written as `i * stride + offset`.
+/// Returns the `i` of an index that the converter has written as `i * stride + offset`.
 fn element_index(
     editor: &Editor,
     sums: &HashMap<Word, Instruction>,

@@ -20,14 +20,14 @@ pub const WORDS: usize = (HEAD + (ENTRY << 20)) as usize;
 pub struct LoggedAccess {
     pub group: u32,
     pub thread: u32,
-    /// How many barriers the thread had passed.
+    /// It says how many barriers the thread had passed.
     pub phase: u32,
     pub kind: AccessKind,
-    /// The index of a storage. Any higher number is a `groupshared` variable's.
+    /// This is the index of a storage. Any higher number is a `groupshared` variable's.
     pub memory: usize,
-    /// The index of a word, which may lie outside the memory.
+    /// This is the index of a word, which may lie outside the memory.
     pub word: u32,
-    /// What a write stored.
+    /// This is what a write stored.
     pub value: u32,
 }
 
@@ -35,9 +35,9 @@ pub struct LoggedAccess {
 pub enum AccessKind {
     Read,
     Write,
-    /// An atomic whose effect depends on when it happens: an exchange, or one whose result is used.
+    /// This is an atomic whose effect depends on when it happens: an exchange, or one whose result is used.
     Ordered,
-    /// An atomic that gives the same in any order among those of the same number.
+    /// This is an atomic that gives the same in any order among those of the same number.
     Commuting(u32),
 }
 
@@ -76,7 +76,7 @@ pub fn accesses(output: &[u32]) -> Option<Vec<LoggedAccess>> {
     Some(entries.chunks(ENTRY as usize).map(access).collect())
 }
 
-/// The status of a dispatch. It has `DEFINED` if every thread's status does, and each other flag
+/// Returns the status of a dispatch. It has `DEFINED` if every thread's status does, and each other flag
 /// that any thread's has.
 pub fn status(output: &[u32]) -> u32 {
     output[1] ^ DEFINED
@@ -170,7 +170,7 @@ impl AccessLog<'_> {
         None
     }
 
-    /// The variable that a pointer leads into, the index of the first word there, and the type there.
+    /// Returns the variable that a pointer leads into, the index of the first word there, and the type there.
     fn locate(&self, editor: &mut Editor, pointer: Word) -> Option<(Word, Word, Word)> {
         let Some(origin) = self.origins.get(&pointer) else {
             self.memories.get(&pointer)?;
@@ -232,7 +232,7 @@ impl AccessLog<'_> {
     }
 }
 
-/// The bits of a scalar, or of one component of a vector.
+/// Returns the bits of a scalar, or of one component of a vector.
 fn bits_of(editor: &mut Editor, mut value: Word, lane: u32) -> Word {
     let (uint, (scalar, width)) = (editor.uint(), editor.components(editor.type_of(value)));
     if width > 1 {
@@ -241,7 +241,7 @@ fn bits_of(editor: &mut Editor, mut value: Word, lane: u32) -> Word {
     if scalar == uint { value } else { editor.emit(Op::Bitcast, uint, &[value]) }
 }
 
-/// The index of a texel's first word, which is far outside for a texel that the image lacks.
+/// Returns the index of a texel's first word, which is far outside for a texel that the image lacks.
 fn texel_start(editor: &mut Editor, image: Word, place: Word, channels: u32) -> Word {
     let (uint, bool, ty) = (editor.uint(), editor.bool(), editor.type_of(place));
     let size = editor.emit(Op::ImageQuerySize, ty, &[image]);

@@ -22,7 +22,7 @@ use crate::tokens::{edited, phrases};
 use bindings::Bindings;
 pub use log::{AccessKind, LoggedAccess};
 
-/// The loop iterations that one thread may take.
+/// One thread may take this many loop iterations.
 const FUEL: u32 = 1 << 12;
 /// In the input, the words of [`threads::order`] follow the [`Header`], and then the uniforms do.
 const FIRST_UNIFORM: usize = Header::End as usize + threads::WORDS;
@@ -38,9 +38,9 @@ pub struct Variation {
 
 /// What a dispatch has left.
 pub struct Left {
-    /// The words of each storage. One that cannot be written has none.
+    /// These are the words of each storage. One that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
-    /// What the threads did to memory, in the order in which they did it. None if that was too much.
+    /// This is what the threads did to memory, in the order in which they did it. None if that was too much.
     pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,

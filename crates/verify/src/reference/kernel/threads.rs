@@ -8,12 +8,12 @@ use crate::harness::Header;
 use crate::reference::edit::Editor;
 use crate::reference::interface::Buffers;
 
-/// The length of [`order`].
+/// This is the length of [`order`].
 pub const WORDS: usize = 7;
 /// No group has more threads.
 pub const GROUP: u32 = 1024;
 
-/// The groups along each axis, and then a factor and an offset that permute the threads, and two more
+/// Returns the groups along each axis, and then a factor and an offset that permute the threads, and two more
 /// for the groups. Without `rng` every thread keeps its ids.
 pub fn order(groups: [u32; 3], threads: u32, mut rng: Option<Rng>) -> [u32; WORDS] {
     let [[a, b], [c, d]] = [threads, groups.iter().product()].map(|count| {
@@ -76,7 +76,7 @@ pub fn renumber(editor: &mut Editor, buffers: &Buffers, size: [u32; 3]) -> Word 
     thread
 }
 
-/// The coordinates of the point with that number in a box, where x runs fastest.
+/// Returns the coordinates of the point with that number in a box, where x runs fastest.
 fn split(editor: &mut Editor, mut number: Word, lengths: [Word; 3]) -> [Word; 3] {
     let uint = editor.uint();
     lengths.map(|length| {
