@@ -15,9 +15,12 @@ use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+/// Returns the absolute path of a file that exists, with no link in it. On Windows it has no `\\?\` in
+/// front, after which neither `/` nor `..` would work.
+pub use dunce::canonicalize as real_path;
 pub use guard::{Guard, Pipes};
 pub use interrupt::uninterrupted;
-pub use platform::{real_path, rename};
+pub use platform::rename;
 pub use scratch::Scratch;
 
 use guard::Group;
@@ -58,7 +61,7 @@ pub fn run_visibly(command: impl Into<Command>) -> Result<ExitStatus, Error> {
     child.wait().map_err(|cause| Error::Io { program: program(&command), cause })
 }
 
-/// The command as it would be typed into a shell.
+/// Spells the command as it would be typed into a shell.
 pub fn command_line(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     let quoted = words.map(|word| {

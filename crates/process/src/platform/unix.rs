@@ -3,7 +3,7 @@
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use signal_hook::iterator::Signals;
 
 use crate::{Pipes, interrupt};
 
-/// How long a group has to end by itself. Some programs, such as ninja, start groups of their own,
+/// A group has this long to end by itself. Some programs, such as ninja, start groups of their own,
 /// which only they can end.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -36,7 +36,7 @@ impl Family {
         self.signal(SIGKILL);
     }
 
-    /// Whether the group had a member to receive the signal.
+    /// Says whether the group had a member to receive the signal.
     fn signal(&self, signal: c_int) -> bool {
         // SAFETY: the call takes no pointer.
         unsafe { libc::killpg(self.group, signal) == 0 }
@@ -45,7 +45,7 @@ impl Family {
 
 fn pass_as_3_and_4(command: &mut Command, [first, second]: [RawFd; 2]) -> io::Result<()> {
     let checked = |result| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) };
-    // Copies above 4, so that putting one in its place cannot close the other.
+    // The copies lie above 4, so that putting one in its place cannot close the other.
     // SAFETY: the call makes a descriptor that nothing else owns.
     let copy = |fd| unsafe {
         checked(libc::fcntl(fd, libc::F_DUPFD_CLOEXEC, 5)).map(|new| OwnedFd::from_raw_fd(new))
@@ -94,11 +94,6 @@ fn is_ignored(signal: c_int) -> bool {
         libc::sigaction(signal, std::ptr::null(), &mut action);
         action.sa_sigaction == libc::SIG_IGN
     }
-}
-
-/// The absolute path of a file that exists, with no link in it.
-pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
-    std::fs::canonicalize(path)
 }
 
 /// Moves a file or a folder in one step, in place of any file that is there.

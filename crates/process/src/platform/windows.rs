@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -41,7 +41,7 @@ pub struct Family {
 impl Family {
     pub fn spawn(command: &mut Command, pipes: Option<Pipes>) -> io::Result<(Child, Family)> {
         let family = Family::new()?;
-        // Suspended, so that it starts nothing outside the job. A new group is deaf to Ctrl-C.
+        // The child is suspended, so that it starts nothing outside the job. A new group is deaf to Ctrl-C.
         command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
         let mut child = spawn_inheriting(command, pipes)?;
         if let Err(error) = family.adopt_and_resume(&child) {
@@ -133,12 +133,6 @@ pub fn listen_for_interrupts() {
     }
     // SAFETY: the handler lives as long as the program, and runs on a thread of its own.
     unsafe { SetConsoleCtrlHandler(Some(on_event), TRUE) };
-}
-
-/// The absolute path of a file that exists, with no link in it.
-/// It has no `\\?\` in front, after which neither `/` nor `..` would work.
-pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
-    dunce::canonicalize(path)
 }
 
 /// Moves a file or a folder in one step, in place of any file that is there. A virus scanner or an
