@@ -26,6 +26,6 @@ mod tokens;
 pub use job::{Error, Host, Job, Tool, selects_any};
 pub use judge::CANNOT_BE_RUN;
 pub use port::{Engine, WebGl, WebGpu};
-pub use report::{Example, FORMAT, Fate, Finding, Mutant, Picture, Report, Verdict};
+pub use report::{Example, Fate, Finding, Mutant, Picture, Report, Verdict};
 pub use run::{mutate, run};
 pub use settings::{Settings, Tolerance};

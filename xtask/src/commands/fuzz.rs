@@ -214,7 +214,7 @@ impl Tally {
     }
 }
 
-/// Returns the first of the worst findings, since later functions fail for calling it. None if all agree.
+/// Returns the first of the worst findings, since later functions fail for calling it. It is None if all agree.
 fn worst(findings: &[Judged]) -> Option<&Judged> {
     let failed = findings.iter().rev().filter(|finding| finding.outcome != Outcome::Agrees);
     failed.max_by_key(|finding| finding.outcome)

@@ -28,7 +28,8 @@ pub fn adapted(job: &Job, prefix: &str) -> String {
 }
 
 /// Gives 0, as the browser does, to each scalar that dxc's warnings say is read before it has a value.
-/// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether. None if there is no such scalar.
+/// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether.
+/// Returns None if there is no such scalar.
 pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
     // A note is followed by its line of source, a caret, and the value that dxc suggests.
     let end_of_name = |note: &[&str]| {

@@ -40,7 +40,7 @@ pub struct Variation {
 pub struct Left {
     /// These are the words of each storage. One that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
-    /// This is what the threads did to memory, in the order in which they did it. None if that was too much.
+    /// This is what the threads did to memory, in the order in which they did it. It is None if that was too much.
     pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,
