@@ -168,7 +168,7 @@ fn visit(block: &naga::Block, visitor: &mut dyn FnMut(&Statement)) {
     }
 }
 
-/// The uniforms, textures and samplers that the last entry point reaches.
+/// Returns the uniforms, textures and samplers that the last entry point reaches.
 fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Bound]) -> Vec<Bound> {
     let (uses, mut seen) = (info.get_entry_point(module.entry_points.len() - 1), BTreeSet::new());
     let mut bindings = Vec::new();
@@ -184,7 +184,7 @@ fn used_bindings(module: &naga::Module, info: &ModuleInfo, given: &[Bound]) -> V
     bindings
 }
 
-/// Zeros for a global, or None if it is not a uniform, a sampler or a texture that is only read.
+/// Returns zeros for a global, or None if it is not a uniform, a sampler or a texture that is only read.
 fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resource> {
     Some(match module.types[global.ty].inner {
         ref ty if global.space == AddressSpace::Uniform => {
@@ -200,21 +200,14 @@ fn blank(module: &naga::Module, global: &naga::GlobalVariable) -> Option<Resourc
                 (_, true) => (Shape::Layers, 1),
                 (_, false) => (Shape::Flat, 1),
             };
-            let (texel, channels) = match class {
-                ImageClass::Sampled { kind: naga::ScalarKind::Sint, .. } => (Texel::Int, 4),
-                ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => (Texel::Uint, 4),
-                ImageClass::Sampled { .. } => (Texel::Float, 4),
-                ImageClass::Depth { .. } => (Texel::Depth, 1),
+            let texel = match class {
+                ImageClass::Sampled { kind: naga::ScalarKind::Sint, .. } => Texel::Int,
+                ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Texel::Uint,
+                ImageClass::Sampled { .. } => Texel::Float,
+                ImageClass::Depth { .. } => Texel::Depth,
                 ImageClass::Storage { .. } | ImageClass::External => return None,
             };
-            let levels = vec![vec![0; channels * slices as usize]];
-            Resource::Texture(Texture {
-                shape,
-                texel,
-                is_line: false,
-                size: [1, 1, slices],
-                levels,
-            })
+            Resource::Texture(Texture::blank(shape, texel, [1, 1, slices]))
         }
         _ => return None,
     })

@@ -6,15 +6,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::tab::encode;
 use crate::texture::Texel;
 
 /// What a program takes from its vertex buffer, and what it draws into.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Interface {
-    /// In the order in which each vertex holds them.
+    /// They are in the order in which each vertex holds them.
     pub attributes: Vec<Attribute>,
-    /// The texels of each colour target, by location.
+    /// These are the texels of each colour target, by location.
     pub targets: Vec<Texel>,
     /// A value that is not interpolated must come from the first vertex, as it does outside GL.
     pub has_flat_values: bool,
@@ -29,46 +28,44 @@ pub struct Attribute {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Drawing {
-    /// The width and the height of the pictures.
+    /// These are the width and the height of the pictures.
     pub size: [u32; 2],
-    /// Three for each triangle.
+    /// There are three for each triangle.
     pub vertices: u32,
     pub instances: u32,
-    /// Each vertex's attributes, one vertex after another.
+    /// These are each vertex's attributes, one vertex after another.
+    #[serde(with = "crate::words")]
     pub words: Vec<u32>,
 }
 
 /// Each picture has its top row first. Colours start as zeros, and depths as 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pictures {
-    /// Four words for each pixel.
+    /// Each has four words for each pixel.
     pub targets: Vec<Vec<u32>>,
-    /// The bits of one float for each pixel.
+    /// These are the bits of one float for each pixel.
     pub depths: Vec<u32>,
 }
 
 impl Interface {
-    /// The `Interface` of the scripts.
+    /// Returns each attribute with its offset in a vertex, and the size of a vertex. Both are in bytes.
+    pub(crate) fn layout(&self) -> (Vec<(Attribute, u32)>, u32) {
+        let (mut placed, mut stride) = (Vec::new(), 0);
+        for &attribute in &self.attributes {
+            placed.push((attribute, stride));
+            stride += 4 * attribute.width;
+        }
+        (placed, stride)
+    }
+
+    /// Returns the `Interface` of the scripts.
     pub(crate) fn describe(&self) -> Value {
-        let mut offset = 0;
-        let attribute = |&Attribute { location, component, width }: &Attribute| {
-            offset += 4 * width;
-            let start = offset - 4 * width;
-            json!({ "location": location, "component": component.name(), "width": width, "offset": start })
-        };
-        let attributes: Vec<Value> = self.attributes.iter().map(attribute).collect();
-        let targets: Vec<&str> = self.targets.iter().map(|texel| texel.name()).collect();
-        json!({ "attributes": attributes, "stride": offset, "targets": targets, "hasFlatValues": self.has_flat_values })
+        let (attributes, stride) = self.layout();
+        json!({ "attributes": attributes, "stride": stride, "targets": self.targets, "hasFlatValues": self.has_flat_values })
     }
 }
 
 impl Drawing {
-    /// The `Drawing` of the scripts.
-    pub(crate) fn describe(&self) -> Value {
-        let Drawing { size, vertices, instances, words } = self;
-        json!({ "size": size, "vertices": vertices, "instances": instances, "words": encode(words) })
-    }
-
     /// Reads each target's words and then the depths, whose rows may run from the bottom.
     pub(crate) fn pictures(&self, words: &[u32], is_upside_down: bool) -> Pictures {
         let [width, height] = self.size.map(|length| length as usize);

@@ -20,19 +20,26 @@ mod pool;
 mod tab;
 pub mod texture;
 pub mod vulkan;
+mod words;
 
 use std::time::Duration;
 
 pub use browser::Browser;
-pub use gl::{Expression, Gl, Log, PRECISION, ROW, Stage};
+pub use gl::{Expression, Gl, PRECISION, ROW, Stage};
 pub use installed::{find_browser, find_swiftshader};
 pub use pool::{Lease, Runners};
 
-/// The environment variable that names the browser.
+/// This is the environment variable that names the browser.
 pub const BROWSER_VARIABLE: &str = "SHADERPORT_BROWSER";
 
-/// How long one call of a runner may take, until its user sets another limit.
+/// This is how long one call of a runner may take, until its user sets another limit.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
+
+/// The compiler's own words about a shader that it rejects.
+pub type Log = String;
+
+/// What comes of handing a text to a compiler. The inner error is the log of one that rejects it.
+pub type Compiled<T = ()> = Result<Result<T, Log>, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -42,10 +49,13 @@ pub enum Error {
     Unavailable(String),
     #[error("the browser gave no answer within the limit of {} s", .0.as_secs())]
     TimedOut(Duration),
+    #[error("the Vulkan driver gave no answer within the limit of {} s", .0.as_secs())]
+    DriverTimedOut(Duration),
     #[error("the browser crashed")]
     Crashed,
     #[error("the browser reported: {0}")]
     Reported(String),
+    /// The Vulkan driver has crashed or failed, or naga could not compile for it.
     #[error("{0}")]
     Driver(String),
     #[error("cannot talk to the browser: {0}")]

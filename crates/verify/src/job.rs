@@ -13,24 +13,24 @@ use crate::settings::Settings;
 /// What to verify, and how.
 pub struct Job<'a> {
     pub translation: &'a Translation,
-    /// The library's text, as dxc's preprocessor leaves it.
+    /// This is the library's text, as dxc's preprocessor leaves it.
     pub hlsl: &'a str,
-    /// A hand-written file to check in place of the translation.
+    /// This is a hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
-    /// How the translation keeps its matrices.
+    /// It says how the translation keeps its matrices.
     pub matrices: Matrices,
     /// The hand-written file keeps its matrices by columns, whatever the translation does.
     pub transposed: bool,
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these are checked. With no filter, all are.
     pub filters: &'a [String],
-    /// The patterns of `--exact` and of `--relaxed`.
+    /// These are the patterns of `--exact` and of `--relaxed`.
     pub exact: &'a [NamePattern],
     pub relaxed: &'a [NamePattern],
-    /// How long one side may take over one function's samples.
+    /// This is how long one side may take over one function's samples.
     pub limit: Duration,
     pub workers: usize,
-    /// A folder for the shaders that are written.
+    /// This is a folder for the shaders that are written.
     pub scratch: &'a Path,
     pub host: &'a dyn Host,
     pub runners: &'a Runners,
@@ -45,12 +45,12 @@ impl<'a> Job<'a> {
         self.scratch.join(format!("worker-{worker}"))
     }
 
-    /// Whether the function promises Direct3D's result for NaN and infinite inputs too.
+    /// Says whether the function promises Direct3D's result for NaN and infinite inputs too.
     pub(crate) fn is_exact(&self, function: &Function) -> bool {
         matches_any(self.exact, function) && !self.is_relaxed(function)
     }
 
-    /// Whether the function, or one that it calls, may have the bare builtins.
+    /// Says whether the function, or one that it calls, may have the bare builtins.
     pub(crate) fn is_relaxed(&self, function: &Function) -> bool {
         !self.relaxed.is_empty()
             && self.library().reached_from(function).any(|(_, it)| matches_any(self.relaxed, it))
@@ -65,11 +65,12 @@ fn matches_any(patterns: &[NamePattern], function: &Function) -> bool {
     patterns.iter().any(|pattern| pattern.matches(&function.hlsl_name))
 }
 
+/// A function goes by its name in HLSL and by its name in the target.
 fn is_selected(function: &Function, filters: &[String]) -> bool {
-    filters.is_empty() || filters.iter().any(|filter| is_named(function, filter))
+    passes([&function.hlsl_name].into_iter().chain(&function.target_name), filters)
 }
 
-/// Whether the filters select any function or program of the library.
+/// Says whether the filters select any function or program of the library.
 pub fn selects_any(library: &Library, filters: &[String]) -> bool {
     library.functions.iter().any(|function| is_selected(function, filters))
         || library.programs.iter().any(|program| is_selected_program(program, filters))
@@ -77,16 +78,11 @@ pub fn selects_any(library: &Library, filters: &[String]) -> bool {
 
 /// A program goes by its own name and by those of its two functions.
 pub(crate) fn is_selected_program(program: &registry::Program, filters: &[String]) -> bool {
-    let names = [&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name];
-    filters.is_empty()
-        || filters.iter().any(|filter| names.iter().any(|name| name.contains(filter)))
+    passes([&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name], filters)
 }
 
-fn is_named(function: &Function, filter: &str) -> bool {
-    [Some(&function.hlsl_name), function.target_name.as_ref()]
-        .iter()
-        .flatten()
-        .any(|name| name.contains(filter))
+fn passes<'n>(names: impl IntoIterator<Item = &'n String>, filters: &[String]) -> bool {
+    filters.is_empty() || names.into_iter().any(|name| filters.iter().any(|it| name.contains(it)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +102,7 @@ pub trait Host: Sync {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A wrong setting or argument.
+    /// A setting or an argument is wrong.
     #[error("{0}")]
     Usage(String),
     /// The browser, the driver or a compiler is missing or broken.

@@ -15,12 +15,12 @@ pub const FILE: &str = "defaults.json";
 
 /// A piece of a value that holds no struct, and that one call of WebGL's therefore sets.
 pub struct Leaf {
-    /// What follows the uniform's name, such as `[1].color`.
+    /// This is what follows the uniform's name, such as `[1].color`.
     pub path: String,
-    /// The path without its indices, such as `color`.
+    /// This is the path without its indices, such as `color`.
     member: String,
     element: Type,
-    /// How many numbers it holds.
+    /// It says how many numbers it holds.
     pub count: usize,
 }
 
@@ -28,7 +28,7 @@ pub struct Leaf {
 pub struct Word {
     pub index: usize,
     pub scalar: Scalar,
-    /// A bit field's lowest bit and its width.
+    /// These are a bit field's lowest bit and its width.
     pub bits: Option<[u32; 2]>,
 }
 
@@ -97,7 +97,7 @@ fn call(uniform: &str, leaf: &Leaf, numbers: &[f64]) -> Value {
     json!({ "name": format!("{uniform}{}", leaf.path), "method": format!("uniform{shape}v"), "arguments": arguments })
 }
 
-/// The components of a uniform's property, or else of its initialiser.
+/// Returns the components of a uniform's property, or else of its initialiser.
 pub fn value_of(about: &About, library: &Library, uniform: &Uniform) -> Option<Vec<f64>> {
     let mut properties = library.programs.iter().flat_map(|program| &program.properties);
     // Unity gives each texture `T` a tiling and an offset, in `T_ST`.
@@ -164,33 +164,23 @@ pub fn leaves(library: &Library, ty: &Type) -> Vec<Leaf> {
         },
     };
     let count = ty.lengths().into_iter().map(length_of).product::<usize>() * usize::from(size);
-    vec![Leaf {
-        path: String::new(),
-        member: String::new(),
-        element: ty.innermost().clone(),
-        count,
-    }]
+    let element = ty.innermost().clone();
+    vec![Leaf { path: String::new(), member: String::new(), element, count }]
 }
 
-/// The name of the variable that holds the uniform, if a buffer does.
+/// Returns the name of the variable that holds the uniform, if a buffer does.
 pub fn buffer_of(uniform: &Uniform) -> Option<&str> {
     uniform.binding.as_ref()?.placement.as_ref()?.path.split(['.', '[']).next()
 }
 
-/// In the order of the value's components.
+/// Lists a uniform's words in the order of the value's components.
 pub fn words(library: &Library, uniform: &Uniform) -> Vec<Word> {
     let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
     let mut by_member = HashMap::new();
     for run in placement.iter().flat_map(|placement| &placement.numbers) {
-        let offsets = run.axes.iter().fold(vec![run.offset], |starts, &[count, stride]| {
-            starts
-                .into_iter()
-                .flat_map(|start| (0..count).map(move |at| start + at * stride))
-                .collect()
-        });
         let scalar = run.ty.scalar().unwrap_or(Scalar::Uint);
         let word = move |offset: u32| Word { index: offset as usize / 4, scalar, bits: run.bits };
-        by_member.insert(&*run.path, offsets.into_iter().map(word));
+        by_member.insert(&*run.path, run.offsets().into_iter().map(word));
     }
     let mut words = Vec::new();
     for leaf in leaves(library, &uniform.ty) {

@@ -10,7 +10,7 @@ pub struct Image {
     image: vk::Image,
     memory: vk::DeviceMemory,
     pub view: vk::ImageView,
-    /// The copy of its first level, and how many words that gives.
+    /// These are the copy of its first level, and how many words that gives.
     first_level: vk::BufferImageCopy,
     words: usize,
 }
@@ -71,7 +71,7 @@ impl Image {
             info = info.flags(vk::ImageCreateFlags::CUBE_COMPATIBLE);
         }
 
-        let texels = owner.buffer(&texture.levels.concat())?;
+        let (texels, words) = (owner.buffer(&texture.levels.concat())?, texture.levels[0].len());
         // SAFETY: the memory has the size that the image asks for, and the copies stay inside the buffer.
         unsafe {
             let image = device.create_image(&info, None)?;
@@ -88,17 +88,11 @@ impl Image {
             let info = vk::ImageViewCreateInfo::default().image(image).view_type(view_type);
             let view =
                 device.create_image_view(&info.format(format).subresource_range(whole), None)?;
-            Ok(Image {
-                image,
-                memory,
-                view,
-                first_level: copies[0],
-                words: texture.levels[0].len(),
-            })
+            Ok(Image { image, memory, view, first_level: copies[0], words })
         }
     }
 
-    /// The words of its first level.
+    /// Returns the words of its first level.
     pub fn contents(&self, owner: &Device) -> VkResult<Vec<u32>> {
         let (copy, layout) = (owner.buffer(&vec![0; self.words])?, vk::ImageLayout::GENERAL);
         // SAFETY: the buffer has room for the copy.
@@ -121,7 +115,7 @@ impl Image {
     }
 }
 
-/// The format of that many components of 32 bits.
+/// Returns the format of that many components of 32 bits.
 pub fn format_of(texel: Texel, width: u32) -> vk::Format {
     use vk::Format as F;
     let formats = match texel {

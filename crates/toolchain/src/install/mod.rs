@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
 use sha2::{Digest, Sha256};
 use xshell::Shell;
 
@@ -26,34 +25,20 @@ use compiler::Compiler;
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 
-/// How pip, cargo, micromamba and npm say that a download differs from their registry's index.
+/// This is how pip, cargo, micromamba and npm say that a download differs from their registry's index.
 const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Failure {
     /// This source cannot be used from here, but another may be. The first line says why.
-    #[error("{0}")]
     Unavailable(String),
     /// Something is wrong that moving on would hide.
-    #[error("{0}")]
     Fatal(String),
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Fatal(error.to_string())
-    }
-}
-
-impl From<xshell::Error> for Failure {
-    fn from(error: xshell::Error) -> Failure {
-        Failure::Fatal(error.to_string())
-    }
-}
-
-impl From<zip::result::ZipError> for Failure {
-    fn from(error: zip::result::ZipError) -> Failure {
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
         Failure::Fatal(error.to_string())
     }
 }
@@ -64,9 +49,9 @@ pub struct Job<'a> {
     pub pin: &'a Pin,
     /// Another source comes next, so a silent server is not worth a long wait.
     pub has_fallback: bool,
-    /// The folder for downloads and builds, which is removed afterwards.
+    /// This is the folder for downloads and builds, which is removed afterwards.
     pub work: &'a Path,
-    /// The folder to create.
+    /// This is the folder to create.
     pub into: &'a Path,
 }
 
@@ -84,12 +69,12 @@ pub fn check_machine(pin: &Pin) -> Result<(), Failure> {
         }
     }
     match &pin.recipe {
-        Recipe::Archive(_) => archive::client().map(drop),
+        Recipe::Archive(_) => need(archive::CLIENT).map(drop),
         Recipe::Cmake(recipe) => recipe.check_machine(),
-        Recipe::Conda(_) => conda::client().map(drop),
-        Recipe::Crate(_) => vendored::client().and(Compiler::find()).map(drop),
-        Recipe::Npm(_) => npm::client().map(drop),
-        Recipe::Wheel(_) => wheel::client().map(drop),
+        Recipe::Conda(_) => need(conda::CLIENT).map(drop),
+        Recipe::Crate(_) => need(vendored::CLIENT).and(Compiler::find()).map(drop),
+        Recipe::Npm(_) => need(npm::CLIENT).map(drop),
+        Recipe::Wheel(_) => need(wheel::CLIENT).map(drop),
     }
 }
 
@@ -134,10 +119,6 @@ impl Job<'_> {
         Ok(shell)
     }
 
-    fn show(&self, activity: &str, steps: Option<usize>) -> ProgressBar {
-        progress::show(self.settings, activity, steps)
-    }
-
     fn output(&self, command: impl Into<Command>, limit: Duration) -> Result<Output, String> {
         let command = command.into();
         if self.settings.verbose {
@@ -177,7 +158,7 @@ impl Job<'_> {
     }
 }
 
-/// The end of what a failed program said, as indented lines that each follow a line break.
+/// Returns the end of what a failed program said, as indented lines that each follow a line break.
 fn last_words(output: &Output) -> String {
     const LINES: usize = 20;
     let stream =
@@ -188,7 +169,7 @@ fn last_words(output: &Output) -> String {
     last.iter().map(|line| format!("\n    {line}")).collect()
 }
 
-/// The first of these programs that is on the PATH.
+/// Returns the first of these programs that is on the PATH.
 fn need(names: &[&str]) -> Result<PathBuf, Failure> {
     let found = names.iter().find_map(|name| which::which(name).ok());
     found.ok_or_else(|| Failure::Unavailable(format!("{} is not installed", names.join(" or "))))

@@ -11,7 +11,7 @@ use xshell::cmd;
 
 use super::compiler::Compiler;
 use super::{Failure, Job, check_hash, cores, need, open_tar_gz};
-use crate::variable;
+use crate::{progress, variable};
 
 /// The rest of a crate, such as thousands of test shaders, is not unpacked.
 const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
@@ -20,21 +20,21 @@ const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     name: String,
-    /// The crate's version.
+    /// This is the crate's version.
     release: String,
     sha256: String,
-    /// Where the source is in the crate. The other paths start from there.
+    /// This is where the source is in the crate. The other paths start from there.
     folder: PathBuf,
-    /// Further folders on the include path.
+    /// These are further folders on the include path.
     #[serde(default)]
     subfolders: Vec<PathBuf>,
     #[serde(default)]
     defines: Vec<String>,
-    /// The year of the C++ standard, if it is not 14.
+    /// This is the year of the C++ standard, if it is not 14.
     standard: Option<u32>,
-    /// Our own `main`, for a library that has no command line.
+    /// This is our own `main`, for a library that has no command line.
     main: Option<OwnMain>,
-    /// The text of each file that its own build would generate.
+    /// It has the text of each file that its own build would generate.
     #[serde(default)]
     generated: BTreeMap<PathBuf, String>,
     /// Each entry is a file, or several that are compiled as one. `folder/*` is every `.cpp` file
@@ -68,15 +68,13 @@ impl TryFrom<String> for OwnMain {
 
 /// One run of the compiler.
 struct Unit {
-    /// The stem of its files.
+    /// This is the stem of its files.
     name: String,
     sources: Vec<String>,
     is_optimised: bool,
 }
 
-pub fn client() -> Result<PathBuf, Failure> {
-    need(&["cargo"])
-}
+pub const CLIENT: &[&str] = &["cargo"];
 
 impl Recipe {
     pub fn identity(&self) -> String {
@@ -88,11 +86,8 @@ impl Recipe {
         let file = self.fetch(job, &stem)?;
         for entry in open_tar_gz(&file)?.entries()? {
             let mut entry = entry?;
-            if entry
-                .path()?
-                .extension()
-                .is_some_and(|it| SOURCE_ENDINGS.iter().any(|end| it == *end))
-            {
+            let ending = entry.path()?.extension().unwrap_or_default().to_owned();
+            if SOURCE_ENDINGS.iter().any(|it| ending == *it) {
                 entry.unpack_in(job.work)?;
             }
         }
@@ -108,7 +103,7 @@ impl Recipe {
 
     /// Has cargo download the crate, and finds the file that it saved.
     fn fetch(&self, job: &Job, stem: &str) -> Result<PathBuf, Failure> {
-        let (shell, cargo) = (job.shell()?, client()?);
+        let (shell, cargo) = (job.shell()?, need(CLIENT)?);
         let (name, version) = (&self.name, self.release.split('+').next().unwrap_or_default());
         let manifest = format!(
             "[workspace]\n[package]\nname = 'fetch'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n\
@@ -169,7 +164,11 @@ impl Recipe {
         flags.extend(self.subfolders.iter().map(|it| format!("-I{}", source.join(it).display())));
         flags.extend(self.defines.iter().map(|name| format!("-D{name}")));
 
-        let bar = job.show("compiling it, which takes a few minutes", Some(units.len()));
+        let bar = progress::show(
+            job.settings,
+            "compiling it, which takes a few minutes",
+            Some(units.len()),
+        );
         let compile = |Unit { name, sources, is_optimised }: &Unit| -> Result<(), Failure> {
             let text: String =
                 sources.iter().map(|file| format!("#include \"{file}\"\n")).collect();

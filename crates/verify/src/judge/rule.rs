@@ -2,8 +2,7 @@
 
 use model::Scalar;
 
-use crate::harness::Gap;
-use crate::harness::PARTED;
+use crate::harness::{Gap, PARTED};
 use crate::plan::{Case, value_of};
 use crate::report::Verdict;
 
@@ -15,10 +14,37 @@ const SECOND_OPINION: f64 = 1e-4;
 pub const VISIBLE: f64 = 1e-2;
 /// Where the two sides round differently, this share of the samples may be wrong by chance.
 const WRONG_SHARE: f64 = 0.002;
-/// The share of ordinary samples that may lie so near a jump that they change visibly.
+/// This share of the ordinary samples may lie so near a jump that they change visibly.
 const JUMP_SHARE: f64 = 0.05;
 /// A verdict needs this share of the samples to have had a result.
 const COMPARED_SHARE: f64 = 1.0 / 32.0;
+
+/// How one number of a kernel's memory or of a picture fared, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Agreement {
+    /// The HLSL's number is contested, is not finite, or changes visibly with the last bit of a float.
+    Undefined,
+    Exact,
+    Close,
+    Fails,
+}
+
+impl Agreement {
+    /// Grades a number that is off by `error`, where other roundings move the HLSL's by `spread`. It may be
+    /// off by the share `granted` of `scale`, or by the share `tolerance` and twice the spread. An integer
+    /// has a `scale` of zero.
+    pub fn of(error: f64, spread: f64, scale: f64, [granted, tolerance]: [f64; 2]) -> Agreement {
+        if error <= granted * scale {
+            Agreement::Close
+        } else if scale > 0.0 && spread > VISIBLE * scale {
+            Agreement::Undefined
+        } else if error <= tolerance * scale + 2.0 * spread {
+            Agreement::Close
+        } else {
+            Agreement::Fails
+        }
+    }
+}
 
 /// How one sample fared, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,19 +75,19 @@ pub struct Trial {
     /// A word is None where the HLSL leaves it unwritten. There are none where its behaviour is undefined.
     pub hlsl: Vec<Option<u32>>,
     pub target: Vec<u32>,
-    /// What dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
+    /// This is what dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
     pub opinions: Vec<Vec<u32>>,
     pub gaps: Vec<Gap>,
     pub grade: Grade,
 }
 
 impl Trial {
-    /// Whether the target took a derivative in only some of the pixels, where the HLSL did not.
+    /// Says whether the target took a derivative in only some of the pixels, where the HLSL did not.
     pub fn has_parted(&self) -> bool {
         !self.target.is_empty() && self.target.iter().all(|&word| word == PARTED)
     }
 
-    /// Whether each of the target's words is also the result of one of dxc's two back ends.
+    /// Says whether each of the target's words is also the result of one of dxc's two back ends.
     pub fn is_seconded(&self) -> bool {
         self.hlsl.iter().zip(&self.target).enumerate().all(|(at, (hlsl, target))| {
             hlsl.is_none_or(|hlsl| hlsl == *target)
@@ -78,7 +104,7 @@ pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
     let grade_at = |at: usize| {
         let Some(hlsl) = trial.hlsl[at] else { return Grade::Skipped };
         let opinions = trial.opinions.iter().filter_map(|words| words.get(at).copied()).collect();
-        let word = Word { kind: case.outputs[at], hlsl, target: trial.target[at], opinions };
+        let word = Output { kind: case.outputs[at], hlsl, target: trial.target[at], opinions };
         let nudged = nudged.iter().map(|result| result.get(at).copied().flatten());
         grade_word(word, case.tolerance.map_or(0.0, |tolerance| tolerance.within), nudged)
     };
@@ -86,15 +112,15 @@ pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
 }
 
 /// One output, as each side has it.
-struct Word {
+struct Output {
     kind: Scalar,
     hlsl: u32,
     target: u32,
     opinions: Vec<u32>,
 }
 
-fn grade_word(word: Word, granted: f64, mut nudged: impl Iterator<Item = Option<u32>>) -> Grade {
-    let Word { kind, hlsl, target, opinions } = word;
+fn grade_word(word: Output, granted: f64, mut nudged: impl Iterator<Item = Option<u32>>) -> Grade {
+    let Output { kind, hlsl, target, opinions } = word;
     let value = |word: u32| value_of(kind, word);
     let (due, got) = (value(hlsl), value(target));
     if due.is_nan() {
@@ -205,7 +231,7 @@ mod tests {
     fn floats(hlsl: f32, glsl: f32, nudged: &[f32]) -> Grade {
         let nudged = nudged.iter().map(|value| Some(value.to_bits()));
         let (hlsl, target) = (hlsl.to_bits(), glsl.to_bits());
-        grade_word(Word { kind: Scalar::Float, hlsl, target, opinions: vec![] }, 0.0, nudged)
+        grade_word(Output { kind: Scalar::Float, hlsl, target, opinions: vec![] }, 0.0, nudged)
     }
 
     fn verdict(groups: &[(usize, Grade, bool)]) -> Verdict {
@@ -223,7 +249,7 @@ mod tests {
         assert_eq!(floats(100.0, 100.001, &[100.0, 99.9994]), Grade::Sensitive);
         assert_eq!(floats(0.0, 1.0, &[1.0]), Grade::Jumped);
         let word =
-            Word { kind: Scalar::Uint, hlsl: u32::MAX, target: u32::MAX - 1, opinions: vec![] };
+            Output { kind: Scalar::Uint, hlsl: u32::MAX, target: u32::MAX - 1, opinions: vec![] };
         assert_eq!(grade_word(word, 0.0, [].into_iter()), Grade::Glaring);
     }
 
@@ -231,7 +257,7 @@ mod tests {
     fn the_second_opinion_excuses_rounding_and_never_meaning() {
         let seconded = |hlsl: f32, target: f32| {
             let (hlsl, target) = (hlsl.to_bits(), target.to_bits());
-            let word = Word { kind: Scalar::Float, hlsl, target, opinions: vec![target] };
+            let word = Output { kind: Scalar::Float, hlsl, target, opinions: vec![target] };
             grade_word(word, 0.0, [].into_iter())
         };
         assert_eq!(seconded(1.0, 1.00005), Grade::Sensitive);

@@ -6,7 +6,7 @@
 use model::{Scalar, Type};
 use registry::{Library, Numbers, Placement, Struct};
 
-use super::shape::Shape;
+use super::shape::{Shape, placed};
 
 /// An array longer than this is filled by a loop. No vector or matrix is.
 const UNROLLED: u32 = 4;
@@ -15,16 +15,16 @@ const REGISTER: u32 = 16;
 /// One assignment of a scalar.
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    /// The loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
-    pub loops: Vec<Loop>,
-    /// The index among the value's words, when all counters are zero.
+    /// These are the loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
+    pub loops: Vec<StoreLoop>,
+    /// This is the index among the value's words, when all counters are zero.
     pub word: usize,
     pub bits: Option<[u32; 2]>,
     byte: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Loop {
+pub struct StoreLoop {
     pub count: u32,
     pub words: usize,
     bytes: u32,
@@ -33,7 +33,7 @@ pub struct Loop {
 /// Each store, with what follows the variable's name in its target, and the type of that.
 pub type Stores = Vec<(Store, String, Scalar)>;
 
-/// None if the struct has no scalar at some byte that the registry names.
+/// Lists a uniform's stores. Returns None if the struct has no scalar at some byte that the registry names.
 pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option<Stores> {
     let mut found = Vec::new();
     for ((word, steps), numbers) in runs(shape, 0, &[]).into_iter().zip(&placement.numbers) {
@@ -41,7 +41,9 @@ pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option
         let mut stores = vec![Store { word, byte: *byte, bits: *bits, loops: Vec::new() }];
         for (&[count, bytes], words) in axes.iter().zip(steps) {
             if count > UNROLLED {
-                stores.iter_mut().for_each(|store| store.loops.push(Loop { count, words, bytes }));
+                stores
+                    .iter_mut()
+                    .for_each(|store| store.loops.push(StoreLoop { count, words, bytes }));
                 continue;
             }
             let stepped = |store: Store| {
@@ -61,7 +63,7 @@ pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option
     Some(found)
 }
 
-/// For each of the registry's [`Numbers`], its first word and how many words each axis steps.
+/// For each of the registry's [`Numbers`], returns its first word and how many words each axis steps.
 fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)> {
     let run = |own: &[usize]| vec![(first, [outer, own].concat())];
     match shape {
@@ -70,17 +72,12 @@ fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)
         Shape::Matrix { columns, by_columns: false, .. } => run(&[usize::from(*columns), 1]),
         Shape::Array(element, _) => runs(element, first, &[outer, &[element.words()]].concat()),
         Shape::Struct(fields) => {
-            let (mut all, mut next) = (Vec::new(), first);
-            for field in fields {
-                all.extend(runs(&field.shape, next, outer));
-                next += field.shape.words();
-            }
-            all
+            placed(fields).flat_map(|(field, at)| runs(&field.shape, first + at, outer)).collect()
         }
     }
 }
 
-/// The steps to the scalar at a store's byte.
+/// Returns the steps to the scalar at a store's byte.
 fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scalar)> {
     let (mut ty, mut byte, mut place, mut depth) = (buffer.clone(), store.byte, String::new(), 0);
     loop {
@@ -110,7 +107,7 @@ fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scal
     }
 }
 
-/// The offset of each member, and the struct's size and alignment.
+/// Returns the offset of each member, and the struct's size and alignment.
 fn offsets(library: &Library, declared: &Struct) -> Option<(Vec<u32>, (u32, u32))> {
     let (mut offsets, mut end, mut widest) = (Vec::new(), 0u32, 4);
     for member in &declared.members {
@@ -122,7 +119,7 @@ fn offsets(library: &Library, declared: &Struct) -> Option<(Vec<u32>, (u32, u32)
     Some((offsets, (end.next_multiple_of(widest), widest)))
 }
 
-/// A type's size and alignment.
+/// Returns a type's size and alignment.
 fn measure(library: &Library, ty: &Type) -> Option<(u32, u32)> {
     let count = match ty {
         Type::Struct(name) => return Some(offsets(library, library.struct_named(name)?)?.1),

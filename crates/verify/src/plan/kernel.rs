@@ -5,15 +5,16 @@ use registry::{Function, MemoryKind, Numbers, Uniform};
 use runners::texture::Shape;
 
 use super::slots::Values;
+use super::texture::shape_of;
 use crate::job::Job;
 
-/// The most groups of one dispatch.
+/// A dispatch has at most this many groups.
 pub const MOST_GROUPS: u32 = 4096;
 
 pub struct Kernel<'a> {
     pub listed: &'a registry::Kernel,
     pub function: &'a Function,
-    /// The uniforms that are not buffers, counters or writable textures.
+    /// These are the uniforms that are not buffers, counters or writable textures.
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
     pub storages: Vec<Storage<'a>>,
@@ -23,13 +24,13 @@ pub struct Kernel<'a> {
 pub struct Storage<'a> {
     pub uniform: &'a Uniform,
     pub memory: &'a registry::Memory,
-    /// Each word of one element or texel.
-    pub fields: Vec<Field>,
+    /// It describes each word of one element or texel.
+    pub fields: Vec<StoredWord>,
 }
 
 #[derive(Clone)]
-pub struct Field {
-    /// The members that lead to it, such as `.place`.
+pub struct StoredWord {
+    /// These are the members that lead to it, such as `.place`.
     pub path: String,
     /// Padding counts as `uint`.
     pub scalar: Scalar,
@@ -59,7 +60,7 @@ impl<'a> Kernel<'a> {
 
 impl<'a> Storage<'a> {
     fn new(uniform: &'a Uniform, memory: &'a registry::Memory) -> Storage<'a> {
-        let unnamed = |scalar| Field { path: String::new(), scalar };
+        let unnamed = |scalar| StoredWord { path: String::new(), scalar };
         let mut fields = match &memory.format {
             Some(format) => vec![unnamed(scalar_of(memory)); channels(format).len()],
             None => vec![unnamed(Scalar::Uint); memory.stride.unwrap_or(4) as usize / 4],
@@ -67,30 +68,26 @@ impl<'a> Storage<'a> {
         for numbers in &memory.numbers {
             for byte in numbers.offsets() {
                 let scalar = numbers.ty.scalar().unwrap_or(Scalar::Uint);
-                fields[byte as usize / 4] = Field { path: member_path(numbers), scalar };
+                fields[byte as usize / 4] = StoredWord { path: member_path(numbers), scalar };
             }
         }
         Storage { uniform, memory, fields }
     }
 
-    /// How messages and ranges call it.
+    /// Returns how messages and ranges call it.
     pub fn name(&self) -> String {
         name_of(self.uniform)
     }
 
-    /// A texture's shape.
+    /// Returns a texture's shape.
     pub fn shape(&self) -> Option<Shape> {
-        let Type::Opaque(Opaque::Memory(model::Memory::Texture(shape))) = self.uniform.ty else {
-            return None;
-        };
-        Some(match shape {
-            model::Shape::D3 => Shape::Volume,
-            shape if shape.has_layers() => Shape::Layers,
-            _ => Shape::Flat,
-        })
+        match self.uniform.ty {
+            Type::Opaque(Opaque::Memory(model::Memory::Texture(shape))) => Some(shape_of(shape)),
+            _ => None,
+        }
     }
 
-    /// The format that holds one element or texel with 32 bits a channel, so that it rounds nothing.
+    /// Returns the format that holds one element or texel with 32 bits a channel, so that it rounds nothing.
     pub fn wide_format(&self) -> String {
         let channels = ["r", "rg", "rgba", "rgba"][self.fields.len().min(4) - 1];
         match scalar_of(self.memory) {
@@ -105,7 +102,7 @@ fn scalar_of(memory: &registry::Memory) -> Scalar {
     memory.element.scalar().unwrap_or(Scalar::Uint)
 }
 
-/// The channels of a format such as `rg16float`. No format of 32 bits a channel has three.
+/// Returns the channels of a format such as `rg16float`. No format of 32 bits a channel has three.
 fn channels(format: &str) -> &'static str {
     match format.split(char::is_numeric).next() {
         Some("r") => "r",
@@ -114,7 +111,7 @@ fn channels(format: &str) -> &'static str {
     }
 }
 
-/// The format with the same channels and kind of number, and 32 bits a channel.
+/// Returns the format with the same channels and kind of number, and 32 bits a channel.
 pub fn wide_format(format: &str) -> String {
     let kind = ["uint", "sint"].into_iter().find(|kind| format.ends_with(kind));
     format!("{}32{}", channels(format), kind.unwrap_or("float"))
@@ -129,7 +126,7 @@ fn member_path(numbers: &Numbers) -> String {
     if numbers.path.is_empty() { String::new() } else { format!(".{}", numbers.path) }
 }
 
-/// The paths to which a range may apply, such as `Motes` and `Motes.place`.
+/// Returns the paths to which a range may apply, such as `Motes` and `Motes.place`.
 pub fn paths_of(uniform: &Uniform) -> Vec<String> {
     let placement = uniform.binding.iter().flat_map(|binding| &binding.placement);
     let numbers = placement

@@ -4,25 +4,27 @@ use model::options::Matrices;
 use model::{Direction, Type};
 use registry::{Constant, Library, Parameter, Uniform};
 
-use super::shape::{Narrowing, Shape};
-use super::texture::Resource;
+use super::buffer::{Stores, stores};
+use super::shape::{Narrowing, Number, Shape};
+use super::texture::OpaqueValue;
 use crate::job::Job;
+use crate::tokens::unqualified;
 
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// Its name in HLSL.
+    /// This is its name in HLSL.
     pub name: String,
-    /// A global's name in the target. It is empty for any other value.
+    /// This is a global's name in the target. It is empty for any other value.
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
     pub narrowing: Narrowing,
-    /// If it is a uniform in a buffer, how it gets there. Then `target_name` is the buffer's.
-    pub stored: Option<super::buffer::Stores>,
-    /// Its type in HLSL, with any array dimensions.
+    /// If it is a uniform in a buffer, this says how it gets there. Then `target_name` is the buffer's.
+    pub stored: Option<Stores>,
+    /// This is its type in HLSL, with any array dimensions.
     pub hlsl_type: String,
-    /// Its type in the target.
+    /// This is its type in the target.
     pub ty: Type,
 }
 
@@ -30,24 +32,24 @@ pub struct Slot {
 pub enum Role {
     Argument(Direction),
     Result,
-    /// A global that the function may write.
+    /// This is a global that the function may write.
     Static,
     Uniform,
-    /// Whether the pixel survives, where the function may discard it.
+    /// It says whether the pixel survives, where the function may discard it.
     Kept,
-    /// How far the arguments' floats may move from one pixel to the next.
+    /// It says how far the arguments' floats may move from one pixel to the next.
     Step,
 }
 
 /// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
 #[derive(Clone, Debug)]
 pub struct Argument {
-    /// The index of the slot that holds its numbers, if it has any.
+    /// This is the index of the slot that holds its numbers, if it has any.
     pub slot: Option<usize>,
-    /// The name of a global of the parameter's type, from which the HLSL gets the resources.
+    /// This is the name of a global of the parameter's type, from which the HLSL gets the resources.
     pub holder: Option<String>,
     /// The target takes each as an argument of its own.
-    pub resources: Vec<Resource>,
+    pub resources: Vec<OpaqueValue>,
 }
 
 /// All that one call reads and writes.
@@ -55,23 +57,21 @@ pub struct Argument {
 pub struct Values {
     pub arguments: Vec<Argument>,
     pub slots: Vec<Slot>,
-    /// The textures and samplers that are globals of the library.
-    pub globals: Vec<Resource>,
+    /// These are the textures and samplers that are globals of the library.
+    pub globals: Vec<OpaqueValue>,
 }
 
 impl Slot {
     /// Returns None for a type that is not made of numbers, such as a texture.
     pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
-        let shape = Shape::of(ty, job.library(), job.matrices)?;
-        let (name, (target_name, hlsl_type, narrowing)) = (name.to_owned(), Default::default());
         let mut slot = Slot {
-            name,
-            target_name,
+            name: name.to_owned(),
+            target_name: String::new(),
             role,
-            shape,
-            narrowing,
+            shape: Shape::of(ty, job.library(), job.matrices)?,
+            narrowing: Narrowing::default(),
             stored: None,
-            hlsl_type,
+            hlsl_type: String::new(),
             ty: ty.clone(),
         };
         if job.transposed && job.matrices == Matrices::Rows {
@@ -92,6 +92,10 @@ impl Slot {
         }
     }
 
+    pub fn numbers(&self) -> Vec<Number<'_>> {
+        self.shape.numbers(&self.name, &self.narrowing)
+    }
+
     pub fn is_input(&self) -> bool {
         use Direction::{In, InOut};
         matches!(self.role, Role::Argument(In | InOut) | Role::Uniform | Role::Step)
@@ -103,7 +107,7 @@ impl Slot {
 }
 
 impl Values {
-    /// The values of a call with the first `passed` arguments, or None if the result is not made of
+    /// Returns the values of a call with the first `passed` arguments, or None if the result is not made of
     /// numbers. `has_global` says whether the target has the global of that name.
     pub fn of(
         job: &Job,
@@ -153,10 +157,10 @@ impl Values {
         for (members, ty) in own.chain(inner) {
             let Type::Opaque(ty) = *ty else { continue };
             let name = format!("{hlsl_name}{members}");
-            resources.push(Resource {
+            resources.push(OpaqueValue {
                 hlsl_path: format!("{holder}{members}"),
                 target_name: format!("{holder}_{}", resources.len()),
-                ..Resource::new(ty, hlsl_type, &name, job.settings.seed)
+                ..OpaqueValue::new(ty, hlsl_type, &name, job.settings.seed)
             });
         }
         let holder = (slot.is_none() || !resources.is_empty()).then_some(holder);
@@ -178,7 +182,7 @@ impl Values {
         }
     }
 
-    /// What a host supplies to a program that reads these uniforms.
+    /// Returns what a host supplies to a program that reads these uniforms.
     pub fn of_uniforms(job: &Job, uniforms: &[&Uniform]) -> Values {
         let mut values = Values::default();
         values.add_uniforms(job, uniforms, &|_| true);
@@ -198,8 +202,9 @@ impl Values {
             let (name, variable) =
                 (&uniform.hlsl_name, target_name.split('.').next().unwrap_or_default());
             if let Type::Opaque(ty) = uniform.ty {
-                let bare = name.rsplit("::").next().unwrap_or(name);
-                let mut resource = Resource::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
+                let bare = unqualified(name);
+                let mut resource =
+                    OpaqueValue::new(ty, &uniform.hlsl_type, bare, job.settings.seed);
                 // GLSL has two uniforms for a texture that is both compared with and read.
                 let is_compared = job.library().uniforms.iter().any(|other| {
                     other.hlsl_name == *name
@@ -208,14 +213,12 @@ impl Values {
                 if let Some(contents) = &mut resource.contents {
                     contents.mirrors_depth = is_compared && !ty.compares();
                 }
-                self.globals.push(Resource { target_name, ..resource });
+                self.globals.push(OpaqueValue { target_name, ..resource });
             } else if (uniform.is_extern || has_global(variable))
                 && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
             {
                 let stored = placement.map(|placement| {
-                    let stores =
-                        super::buffer::stores(&job.translation.library, &slot.shape, placement);
-                    stores.expect(
+                    stores(job.library(), &slot.shape, placement).expect(
                         "the buffer's struct has a scalar wherever the registry has a number",
                     )
                 });
@@ -226,17 +229,17 @@ impl Values {
         }
     }
 
-    /// The resources that the harness declares, in order to pass them.
-    pub fn passed(&self) -> impl Iterator<Item = &Resource> {
+    /// Returns the resources that the harness declares, in order to pass them.
+    pub fn passed(&self) -> impl Iterator<Item = &OpaqueValue> {
         self.arguments.iter().flat_map(|argument| &argument.resources)
     }
 
-    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+    pub fn resources(&self) -> impl Iterator<Item = &OpaqueValue> {
         self.passed().chain(&self.globals)
     }
 }
 
-/// Whether HLSL can name the global from outside. It cannot name a static inside a function.
+/// Says whether HLSL can name the global from outside. It cannot name a static inside a function.
 pub fn is_reachable(constant: &Constant, library: &Library) -> bool {
     let owner = constant.hlsl_name.rsplit_once("::").map(|(owner, _)| owner);
     !library.functions.iter().any(|function| Some(&*function.hlsl_name) == owner)

@@ -7,15 +7,15 @@ use runners::texture::{Shape, Texel, Texture};
 
 use super::seed::seeded;
 
-/// The width of every texture but a cube. Code often loads at fixed places, such as `uint2(20, 22)`.
+/// This is the width of every texture but a cube. Code often loads at fixed places, such as `uint2(20, 22)`.
 const WIDTH: u32 = 64;
 const HEIGHT: u32 = 32;
 const LEVELS: u32 = 6;
 
 /// A texture or a sampler, as the target has it.
 #[derive(Clone, Debug)]
-pub struct Resource {
-    /// The HLSL global that is or holds it, without its namespaces, and any members that lead to it.
+pub struct OpaqueValue {
+    /// This is the HLSL global that is or holds it, without its namespaces, and any members that lead to it.
     pub hlsl_path: String,
     pub target_name: String,
     pub ty: Opaque,
@@ -35,33 +35,44 @@ pub struct Contents {
     pub seed: u32,
 }
 
-impl Resource {
+impl OpaqueValue {
     /// `name` and `seed` choose the contents.
-    pub fn new(ty: Opaque, hlsl_type: &str, name: &str, seed: u64) -> Resource {
+    pub fn new(ty: Opaque, hlsl_type: &str, name: &str, seed: u64) -> OpaqueValue {
         let contents = ty.texture().map(|texture| Contents {
-            shape: match texture.shape {
-                model::Shape::D3 => Shape::Volume,
-                model::Shape::Cube => Shape::Cube,
-                shape if shape.has_layers() => Shape::Layers,
-                _ => Shape::Flat,
-            },
-            texel: match texture.texel {
-                _ if ty.compares() || matches!(ty, Opaque::Depth(_)) => Texel::Depth,
-                Scalar::Int => Texel::Int,
-                Scalar::Uint => Texel::Uint,
-                Scalar::Float | Scalar::Bool => Texel::Float,
+            shape: shape_of(texture.shape),
+            texel: if ty.compares() || matches!(ty, Opaque::Depth(_)) {
+                Texel::Depth
+            } else {
+                texel_of(texture.texel)
             },
             is_line: hlsl_type.contains("1D"),
             mirrors_depth: false,
             seed: seeded(seed, name).u32(..),
         });
-        Resource { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
+        OpaqueValue { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
     }
 
-    /// What a runner binds for it.
+    /// Returns what a runner binds for it.
     pub fn bound(&self) -> gpu::Resource {
         let texture = self.contents.map(|contents| gpu::Resource::Texture(contents.texture()));
         texture.unwrap_or_else(|| sampler(self.ty.compares()))
+    }
+}
+
+pub fn shape_of(shape: model::Shape) -> Shape {
+    match shape {
+        model::Shape::D3 => Shape::Volume,
+        model::Shape::Cube => Shape::Cube,
+        shape if shape.has_layers() => Shape::Layers,
+        _ => Shape::Flat,
+    }
+}
+
+pub fn texel_of(scalar: Scalar) -> Texel {
+    match scalar {
+        Scalar::Int => Texel::Int,
+        Scalar::Uint => Texel::Uint,
+        Scalar::Float | Scalar::Bool => Texel::Float,
     }
 }
 

@@ -7,14 +7,12 @@ use model::Type;
 use registry::{Function, Library};
 
 use super::browser::as_consumed;
-use super::declaration::Declaration;
+use super::declaration::{self, Declaration};
 use super::engine::Engine;
-use super::source::Source;
-use crate::harness::Fault;
 use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
-use crate::tokens::tokens;
+use crate::tokens::{tokens, unqualified};
 
 const MISSING: &str = "missing from the port";
 
@@ -25,23 +23,17 @@ pub struct Port<'a> {
     origins: Vec<String>,
 }
 
-enum Match {
-    /// The port has the function, under this name.
-    Found(String),
-    /// The port has the function, and the browser rejects it with this message.
-    Broken(String),
-    Missing(String),
-}
-
 impl<'a> Port<'a> {
     pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Port<'a>, Error> {
-        let (declarations, Source { origins, .. }) = engine.read_port(job, file)?;
-        let mut port = Port { library: job.library(), engine, declarations, origins };
+        let source = engine.read(job, file)?;
+        let declarations = declaration::all_in(&source, job, engine);
+        let mut port =
+            Port { library: job.library(), engine, declarations, origins: source.origins };
         port.leave_out_broken(job)?;
         Ok(port)
     }
 
-    /// The declarations that compile, each on lines of its own.
+    /// Returns the declarations that compile, each on lines of its own.
     pub fn text(&self) -> String {
         let kept = self.declarations.iter().filter(|declaration| declaration.fault.is_none());
         kept.flat_map(|declaration| [&*declaration.text, "\n"]).collect()
@@ -54,10 +46,11 @@ impl<'a> Port<'a> {
         cases: &mut Vec<Case>,
         findings: &mut BTreeMap<usize, Finding>,
     ) -> Vec<String> {
-        let (engine, language) = (self.engine.name(), self.library.language);
+        let api = self.engine.api();
         let faults = self.declarations.iter().filter_map(|it| it.fault.as_ref());
-        let mut warnings: Vec<_> =
-            faults.map(|fault| format!("left out, since {engine} rejects it: {fault}")).collect();
+        let mut warnings: Vec<_> = faults
+            .map(|fault| format!("left out, since {} rejects it: {fault}", api.name))
+            .collect();
         warnings.dedup();
         let statics = self.library.constants.iter().filter(|constant| constant.mutable);
         let statics = statics.filter_map(|constant| constant.target_name.as_ref());
@@ -66,12 +59,12 @@ impl<'a> Port<'a> {
         }));
         cases.retain_mut(|case| {
             let found = match self.find(case) {
-                Match::Found(name) => {
+                Ok(name) => {
                     case.target_name = name;
                     return true;
                 }
                 // A port need not have the overloads that default arguments make.
-                Match::Missing(_) if case.takes_defaults() => {
+                Err(found) if found.missing && case.takes_defaults() => {
                     if !findings.contains_key(&case.index) {
                         warnings.push(format!(
                             "the port lacks an overload of `{}` that a default argument makes",
@@ -80,13 +73,7 @@ impl<'a> Port<'a> {
                     }
                     return false;
                 }
-                Match::Missing(detail) => Finding {
-                    missing: true,
-                    ..Finding::new(case.function, Verdict::Unchecked, detail)
-                },
-                Match::Broken(log) => {
-                    Fault::Rejected { engine, language, log }.finding(case.function)
-                }
+                Err(found) => *found,
             };
             findings.insert(case.index, found);
             false
@@ -94,17 +81,15 @@ impl<'a> Port<'a> {
         warnings
     }
 
-    /// The finding on a kernel that the port lacks, or has in a form that does not compile.
+    /// Returns the finding on a kernel that the port lacks, or has in a form that does not compile.
     pub fn lacks_kernel(&self, function: &Function) -> Option<Finding> {
         let is_it = |it: &&Declaration| {
             it.signature.as_ref().map(|it| &it.name) == function.target_name.as_ref()
         };
         let Some(found) = self.declarations.iter().find(is_it) else {
-            let finding = Finding::new(function, Verdict::Unchecked, MISSING.to_owned());
-            return Some(Finding { missing: true, ..finding });
+            return Some(missing(function, MISSING));
         };
-        let (engine, language) = (self.engine.name(), self.library.language);
-        Some(Fault::Rejected { engine, language, log: found.fault.clone()? }.finding(function))
+        Some(self.engine.api().rejection(found.fault.clone()?).finding(function))
     }
 
     /// Takes out what the compiler complains of, then what needed that, until the rest compiles.
@@ -119,7 +104,10 @@ impl<'a> Port<'a> {
             let errors: Vec<_> =
                 complaints.filter_map(|(line, said)| self.locate(line, said)).collect();
             if errors.is_empty() {
-                return Err(Error::Refused(format!("{} rejects the file:\n{log}", engine.name())));
+                return Err(Error::Refused(format!(
+                    "{} rejects the file:\n{log}",
+                    engine.api().name
+                )));
             }
             for (index, fault) in errors {
                 let broken = &self.declarations[index];
@@ -136,7 +124,7 @@ impl<'a> Port<'a> {
         }
     }
 
-    /// The declaration that holds that line of [`Port::text`], and the message in its place. An error
+    /// Returns the declaration that holds that line of [`Port::text`], and the message in its place. An error
     /// after the last declaration means that the last one is not closed.
     fn locate(&self, line: usize, message: &str) -> Option<(usize, String)> {
         let (mut start, mut found) = (1, None);
@@ -162,10 +150,11 @@ impl<'a> Port<'a> {
         variables.any(|found| declares(&found.text))
     }
 
+    /// Returns the name under which the port has the function, or else the finding on it.
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
-    fn find(&self, case: &Case) -> Match {
+    fn find(&self, case: &Case) -> Result<String, Box<Finding>> {
         let spelled = |ty: &Type| {
-            let name = self.engine.language().spell(ty.innermost());
+            let name = self.engine.api().language.spell(ty.innermost());
             if matches!(ty, Type::Array(..)) { name + "[]" } else { name }
         };
         let mut parameters = Vec::new();
@@ -176,31 +165,43 @@ impl<'a> Port<'a> {
         let result = case.result().map_or("void".to_owned(), |slot| spelled(&slot.ty));
 
         let hlsl_name = &case.function.hlsl_name;
-        let bare = hlsl_name.rsplit("::").next().unwrap_or(hlsl_name);
-        let is_shared = self.library.functions.iter().any(|other| {
-            other.hlsl_name != *hlsl_name && other.hlsl_name.rsplit("::").next() == Some(bare)
-        });
+        let bare = unqualified(hlsl_name);
+        let mut names = self.library.functions.iter().map(|other| &other.hlsl_name);
+        let is_shared = names.any(|other| other != hlsl_name && unqualified(other) == bare);
         let names = [
             &*case.target_name,
-            if is_shared && bare != hlsl_name { &*case.target_name } else { bare },
+            if is_shared && bare != hlsl_name { &case.target_name } else { bare },
         ];
         let definitions = self.declarations.iter().filter(|found| found.is_definition);
         let definitions = definitions.filter_map(|found| Some((found.signature.as_ref()?, found)));
         let namesakes = names.iter().flat_map(|name| {
             definitions.clone().filter(move |(signature, _)| signature.name == *name)
         });
-        match namesakes.clone().find(|(signature, _)| signature.parameters == parameters) {
-            Some((_, Declaration { fault: Some(fault), .. })) => Match::Broken(fault.clone()),
+        let detail = match namesakes
+            .clone()
+            .find(|(signature, _)| signature.parameters == parameters)
+        {
+            Some((_, Declaration { fault: Some(fault), .. })) => {
+                return Err(self
+                    .engine
+                    .api()
+                    .rejection(fault.clone())
+                    .finding(case.function)
+                    .into());
+            }
             Some((signature, _)) if signature.result == result => {
-                Match::Found(signature.name.clone())
+                return Ok(signature.name.clone());
             }
-            Some((signature, _)) => {
-                Match::Missing(format!("missing: the port's returns {}", signature.result))
-            }
+            Some((signature, _)) => &format!("missing: the port's returns {}", signature.result),
             None if namesakes.count() > 0 => {
-                Match::Missing("missing: the port has this name with other parameters".to_owned())
+                "missing: the port has this name with other parameters"
             }
-            None => Match::Missing(MISSING.to_owned()),
-        }
+            None => MISSING,
+        };
+        Err(missing(case.function, detail).into())
     }
+}
+
+fn missing(function: &Function, detail: &str) -> Finding {
+    Finding { missing: true, ..Finding::new(function, Verdict::Unchecked, detail.to_owned()) }
 }

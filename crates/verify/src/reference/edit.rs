@@ -1,6 +1,6 @@
 //! Adding instructions to a SPIR-V module.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
@@ -8,14 +8,15 @@ use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
 pub struct Editor {
     pub module: Module,
     next_id: Word,
-    /// The definition of each type, constant and global.
+    /// It has the definition of each type, constant and global.
     pub globals: HashMap<Word, Instruction>,
-    type_ids: HashMap<Word, Word>,
+    /// It has the type of each value.
+    pub type_ids: HashMap<Word, Word>,
     names: HashMap<Word, String>,
-    /// The function and the block that are being rewritten.
+    /// These are the function and the block that are being rewritten.
     pub function: Word,
     pub label: Word,
-    /// That block's instructions, so far.
+    /// It holds that block's instructions so far.
     pub block: Vec<Instruction>,
 }
 
@@ -23,7 +24,7 @@ pub fn id(operand: &Operand) -> Word {
     operand.unwrap_id_ref()
 }
 
-/// What the instruction calls of GLSL.std.450, which is the only extended set that the tools use.
+/// Returns what the instruction calls of GLSL.std.450, which is the only extended set that the tools use.
 pub fn builtin_of(instruction: &Instruction) -> Option<GlslStd450Op> {
     match instruction.operands.get(1)? {
         Operand::LiteralExtInstInteger(number) => GlslStd450Op::from_u32(*number),
@@ -69,7 +70,7 @@ impl Editor {
         self.names.get(&id).map_or("", String::as_str)
     }
 
-    /// The bits of a scalar constant.
+    /// Returns the bits of a scalar constant.
     pub fn value_of(&self, constant: Word) -> Option<u32> {
         match self.globals.get(&constant)?.operands[..] {
             [Operand::LiteralBit32(value)] => Some(value),
@@ -77,7 +78,7 @@ impl Editor {
         }
     }
 
-    /// The function that the module runs.
+    /// Returns the function that the module runs.
     pub fn main(&self) -> Word {
         id(&self.module.entry_points[0].operands[1])
     }
@@ -85,21 +86,25 @@ impl Editor {
     /// Puts what `add` emits at the start of that function.
     pub fn prepend(&mut self, add: impl FnOnce(&mut Self)) {
         let (main, mut add) = (self.main(), Some(add));
-        self.rewrite(|editor, instruction| {
+        self.before_each(|editor, _| {
             if let Some(add) = add.take_if(|_| editor.function == main) {
                 add(editor);
             }
-            editor.block.push(instruction);
         });
     }
 
-    /// The ids that the functions refer to.
-    pub fn used(&self) -> BTreeSet<Word> {
-        let instructions = self.module.functions.iter().flat_map(|it| it.all_inst_iter());
-        instructions.flat_map(|it| &it.operands).filter_map(Operand::id_ref_any).collect()
+    /// Iterates over the instructions of all functions.
+    pub fn code(&self) -> impl Iterator<Item = &Instruction> {
+        self.module.functions.iter().flat_map(|function| function.all_inst_iter())
     }
 
-    /// The operand of the target's decoration of that kind.
+    /// Returns the functions' instructions that have one of these operations, by their results.
+    pub fn definitions(&self, ops: &[Op]) -> HashMap<Word, Instruction> {
+        let wanted = self.code().filter(|it| ops.contains(&it.class.opcode));
+        wanted.filter_map(|it| Some((it.result_id?, it.clone()))).collect()
+    }
+
+    /// Returns the operand of the target's decoration of that kind.
     pub fn decoration(&self, target: Word, decoration: Decoration) -> Option<&Operand> {
         let head = [Operand::IdRef(target), decoration.into()];
         self.module.annotations.iter().find(|it| it.operands.starts_with(&head))?.operands.get(2)
@@ -109,7 +114,7 @@ impl Editor {
         self.type_ids[&value]
     }
 
-    /// How many scalars a type holds.
+    /// Returns how many scalars a type holds.
     pub fn words_in(&self, ty: Word) -> u32 {
         let Instruction { class, operands, .. } = &self.globals[&ty];
         let part = |operand: &Operand| self.words_in(id(operand));
@@ -123,7 +128,21 @@ impl Editor {
         }
     }
 
-    /// The type that a pointer type points to.
+    /// Returns the scalar type and the width of a vector type. Any other type is its own one component.
+    pub fn components(&self, ty: Word) -> (Word, u32) {
+        let Instruction { class, operands, .. } = &self.globals[&ty];
+        match class.opcode {
+            Op::TypeVector => (id(&operands[0]), operands[1].unwrap_literal_bit32()),
+            _ => (ty, 1),
+        }
+    }
+
+    /// Returns the type of what a variable or another pointer points to.
+    pub fn type_in(&self, pointer: Word) -> Word {
+        self.pointee(self.type_of(pointer)).expect("it is a pointer")
+    }
+
+    /// Returns the type that a pointer type points to.
     pub fn pointee(&self, pointer: Word) -> Option<Word> {
         let ty = &self.globals[&pointer];
         (ty.class.opcode == Op::TypePointer).then(|| id(&ty.operands[1]))
@@ -136,7 +155,7 @@ impl Editor {
         (result, Instruction::new(op, ty, Some(result), operands))
     }
 
-    /// A type or a constant, which is added unless the module has it.
+    /// Returns a type or a constant, which is added unless the module has it.
     pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let known =
             self.module.types_global_values.iter().find(|it| {
@@ -152,38 +171,15 @@ impl Editor {
         result
     }
 
-    pub fn variable(&mut self, class: StorageClass, ty: Word) -> Word {
-        let pointer = self.global(Op::TypePointer, None, vec![class.into(), Operand::IdRef(ty)]);
-        self.add_global(Op::Variable, Some(pointer), vec![class.into()])
-    }
-
-    /// Gives a global variable another type, and so each load of it.
-    pub fn retype(&mut self, variable: Word, ty: Word) {
-        let mut global = self.globals[&variable].clone();
-        let pointer = vec![global.operands[0].clone(), Operand::IdRef(ty)];
-        let pointer = self.global(Op::TypePointer, None, pointer);
-        global.result_type = Some(pointer);
-        // It must follow its type.
-        self.module.types_global_values.retain(|it| it.result_id != Some(variable));
-        self.module.types_global_values.push(global.clone());
-        self.globals.insert(variable, global);
-        self.type_ids.insert(variable, pointer);
-        let is_load =
-            |it: &&mut Instruction| it.class.opcode == Op::Load && id(&it.operands[0]) == variable;
-        for load in self.module.all_inst_iter_mut().filter(is_load) {
-            load.result_type = Some(ty);
-        }
-    }
-
     /// Decorates the target, in place of any earlier decoration of that kind.
-    pub fn decorate(&mut self, target: Word, decoration: Decoration, value: Operand) {
+    pub fn decorate(&mut self, target: Word, decoration: Decoration, value: impl Into<Operand>) {
         let head = [Operand::IdRef(target), decoration.into()];
         self.module.annotations.retain(|it| !it.operands.starts_with(&head));
-        let operands = head.into_iter().chain([value]).collect();
+        let operands = head.into_iter().chain([value.into()]).collect();
         self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
-    /// The instruction set GLSL.std.450, which is imported unless the module has it.
+    /// Returns the instruction set GLSL.std.450, which is imported unless the module has it.
     fn glsl_functions(&mut self) -> Word {
         let name = vec![Operand::LiteralString("GLSL.std.450".to_owned())];
         let known = self.module.ext_inst_imports.iter().find(|it| it.operands == name);
@@ -211,11 +207,11 @@ impl Editor {
     }
 
     pub fn vector(&mut self, scalar: Word, width: u32) -> Word {
-        self.global(
-            Op::TypeVector,
-            None,
-            vec![Operand::IdRef(scalar), Operand::LiteralBit32(width)],
-        )
+        self.global(Op::TypeVector, None, vec![Operand::IdRef(scalar), width.into()])
+    }
+
+    pub fn pointer(&mut self, class: StorageClass, ty: Word) -> Word {
+        self.global(Op::TypePointer, None, vec![class.into(), Operand::IdRef(ty)])
     }
 
     pub fn zero(&mut self, ty: Word) -> Word {
@@ -242,13 +238,10 @@ impl Editor {
         self.push(op, ty, references(operands))
     }
 
-    /// An operation that gives a boolean for each component of its first operand.
+    /// Emits an operation that gives a boolean for each component of its first operand.
     pub fn test(&mut self, op: Op, operands: &[Word]) -> Word {
-        let mut ty = self.bool();
-        let tested = &self.globals[&self.type_of(operands[0])];
-        if tested.class.opcode == Op::TypeVector {
-            ty = self.vector(ty, tested.operands[1].unwrap_literal_bit32());
-        }
+        let (bool, (_, width)) = (self.bool(), self.components(self.type_of(operands[0])));
+        let ty = if width == 1 { bool } else { self.vector(bool, width) };
         self.emit(op, ty, operands)
     }
 
@@ -259,11 +252,18 @@ impl Editor {
     }
 
     pub fn extract(&mut self, ty: Word, vector: Word, lane: u32) -> Word {
-        self.push(
-            Op::CompositeExtract,
-            ty,
-            vec![Operand::IdRef(vector), Operand::LiteralBit32(lane)],
-        )
+        self.push(Op::CompositeExtract, ty, vec![Operand::IdRef(vector), lane.into()])
+    }
+
+    pub fn load(&mut self, pointer: Word) -> Word {
+        self.emit(Op::Load, self.type_in(pointer), &[pointer])
+    }
+
+    /// Computes `value * factor + offset` of unsigned integers.
+    pub fn multiply_add(&mut self, value: Word, factor: Word, offset: Word) -> Word {
+        let uint = self.uint();
+        let product = self.emit(Op::IMul, uint, &[value, factor]);
+        self.emit(Op::IAdd, uint, &[product, offset])
     }
 
     pub fn store(&mut self, pointer: Word, value: Word) {
@@ -273,6 +273,15 @@ impl Editor {
     /// Defines the result of `old` in another way.
     pub fn replace(&mut self, old: &Instruction, op: Op, operands: &[Word]) {
         self.block.push(Instruction::new(op, old.result_type, old.result_id, references(operands)));
+    }
+
+    /// Hands each instruction of each function to `visit`, which may change it. What `visit` emits goes
+    /// before the instruction.
+    pub fn before_each(&mut self, mut visit: impl FnMut(&mut Self, &mut Instruction)) {
+        self.rewrite(|editor, mut instruction| {
+            visit(editor, &mut instruction);
+            editor.block.push(instruction);
+        });
     }
 
     /// Hands each instruction of each function to `rewrite`, which puts it into `block`. Variables stay

@@ -17,28 +17,29 @@ mod shader;
 mod shake;
 mod source;
 mod uniforms;
+mod variables;
 
 use std::path::PathBuf;
 
-pub use kernel::{Access, AccessKind, KernelSide, Variation};
+pub use kernel::{AccessKind, KernelSide, LoggedAccess, Variation};
 pub use program::Written;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
 use runners::Lease;
-use runners::vulkan::{self, Vulkan};
+use runners::vulkan::Vulkan;
 pub use source::adapted;
 
 use crate::harness::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side, Texts};
 use crate::job::{Error, Tool};
 use crate::plan::Case;
-use crate::tokens::{edited, tokens};
+use crate::tokens::{edited, phrases};
 
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
-    /// Through DXIL and dxil-spirv. This says what the HLSL means.
+    /// It goes through DXIL and dxil-spirv. This says what the HLSL means.
     Dxil,
-    /// Through dxc's own back end, which the translation shares. It rounds as the targets do.
+    /// It goes through dxc's own back end, which the translation shares. It rounds as the targets do.
     Spirv,
 }
 
@@ -62,17 +63,11 @@ impl<'a> Reference<'a> {
     ) -> Result<Reference<'a>, Error> {
         std::fs::create_dir_all(&folder)?;
         let vulkan = texts.job.runners.vulkan()?;
-        Ok(Reference {
-            texts,
-            declarations: needed::Declarations::of(texts),
-            route,
-            has_float_remainder,
-            folder,
-            vulkan,
-        })
+        let declarations = needed::Declarations::of(texts);
+        Ok(Reference { texts, declarations, route, has_float_remainder, folder, vulkan })
     }
 
-    /// What the DXIL is known to get wrong in the code that the case reaches, if anything.
+    /// Returns what the DXIL is known to get wrong in the code that the case reaches, if anything.
     pub fn known_fault(&self, case: &Case) -> Option<&'static str> {
         known_faults::in_text(&self.declarations.needed_by(&case.function.hlsl_name))
     }
@@ -123,11 +118,24 @@ impl<'a> Reference<'a> {
             self.tool(Tool::DxilToSpirv, &["batch.dxil", "batch.spv"])?
                 .map_err(|said| failure("dxil-spirv cannot convert its DXIL", &said))?;
         }
-        let module = rspirv::dr::load_bytes(
-            std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?,
-        )
-        .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
+        let bytes = std::fs::read(self.folder.join("batch.spv")).map_err(Error::from)?;
+        let module = rspirv::dr::load_bytes(bytes)
+            .map_err(|error| Fault::Unchecked(format!("its SPIR-V is unreadable: {error}")))?;
         narrow::literals(edit::Editor::new(module))
+    }
+
+    /// Gives the module Direct3D's results. With `keeps_order`, the driver may not rearrange its arithmetic.
+    fn correct(&self, editor: &mut edit::Editor, guard: &guard::Guard, keeps_order: bool) {
+        edges::apply(editor, guard);
+        correct::apply(editor, guard, self.has_float_remainder);
+        gathers::apply(editor);
+        if !keeps_order {
+            // The driver then has the same freedom with both sides, and mostly rounds them alike.
+            correct::drop_decoration(editor, Decoration::NoContraction);
+        }
+        if self.route == Route::Dxil {
+            correct::unswap_carries(editor);
+        }
     }
 
     /// Runs a tool. The inner result holds what it said, whether it succeeded or failed.
@@ -145,16 +153,8 @@ impl<'a> Reference<'a> {
     }
 }
 
-impl From<vulkan::Error> for Fault {
-    fn from(error: vulkan::Error) -> Fault {
-        match error {
-            vulkan::Error::Unavailable(error) => Fault::Fatal(error.into()),
-            vulkan::Error::TimedOut(limit) => {
-                Fault::TimedOut { language: "HLSL".to_owned(), limit }
-            }
-            other => Fault::Unchecked(other.to_string()),
-        }
-    }
+fn driver_fault(error: runners::Error) -> Fault {
+    Fault::of_runner(error, "HLSL")
 }
 
 impl Side for Reference<'_> {
@@ -168,20 +168,17 @@ impl Side for Reference<'_> {
         let may_be_unwritten = cases.iter().any(|case| case.keeps_order && case.has_out_argument());
         let keeping = may_be_unwritten.then(|| compile(source::with_outputs_kept).ok()).flatten();
         let mut editor = keeping.map_or_else(|| compile(|source| source), Ok)?;
-        let known: Vec<_> = cases.iter().flat_map(|case| case.values.resources()).collect();
+        let known = cases.iter().flat_map(|case| case.values.resources());
         let mut resources = Vec::new();
-        interface::bind_resources(&mut editor, self.texts, &known, &[], &mut resources)?;
+        interface::bind_resources(&mut editor, self.texts, known, &[], &mut resources)?;
         resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
-        let interface = interface::Interface::connect(&mut editor, &self.texts.prefix)?;
-        let guard = guard::apply(&mut editor, &interface, guard::Watch::Pixels, notes_gaps);
-        edges::apply(&mut editor, &guard);
-        correct::apply(&mut editor, &guard, self.has_float_remainder);
-        // The driver then has the same freedom with both sides, and mostly rounds them alike.
+        let interface = interface::PixelInterface::connect(&mut editor, &self.texts.prefix)?;
+        let guard = guard::Guard::new(&mut editor, guard::Watch::Pixels, notes_gaps);
+        guard.apply(&mut editor, &interface.buffers, |editor, it| {
+            interface.write_status(editor, it)
+        });
         let is_strict = cases.iter().any(|case| case.keeps_order);
-        if !is_strict {
-            correct::drop_decoration(&mut editor, Decoration::NoContraction);
-        }
-        gathers::apply(&mut editor);
+        self.correct(&mut editor, &guard, is_strict);
         if cases.iter().any(|case| !case.blends) {
             shake::forbid_half_levels(&mut editor, &guard);
         }
@@ -191,15 +188,16 @@ impl Side for Reference<'_> {
                     shake::angles(&mut editor, &interface.buffers);
                     shake::blends(&mut editor, &interface.buffers);
                 }
-                correct::unswap_carries(&mut editor);
                 shake::remainders(&mut editor, &interface.buffers, &guard);
             }
             Route::Spirv => shake::logarithms(&mut editor, &interface.buffers),
         }
         let module = editor.finish().assemble();
         self.vulkan.set_limit(PATIENCE);
-        self.vulkan.load(&module, resources)?;
-        self.vulkan.run([shader::ROW, 2], &Header::warm_up(), 4 * shader::ROW)?;
+        self.vulkan.load(&module, resources).map_err(driver_fault)?;
+        self.vulkan
+            .run([shader::ROW, 2], &Header::warm_up(), 4 * shader::ROW)
+            .map_err(driver_fault)?;
         self.vulkan.set_limit(self.texts.job.limit);
         Ok(())
     }
@@ -208,7 +206,10 @@ impl Side for Reference<'_> {
         let grid = Grid { row: shader::ROW };
         let rows = grid.rows(draw.samples.len());
         let stride = 1 + draw.case.outputs.len();
-        let words = self.vulkan.run([grid.row, rows], &draw.words(), grid.row * rows * stride)?;
+        let words = self
+            .vulkan
+            .run([grid.row, rows], &draw.words(), grid.row * rows * stride)
+            .map_err(driver_fault)?;
         let outcome_of =
             |sample| outcome(&grid.pixels(sample).map(|at| &words[at * stride..][..stride]));
         Ok((0..draw.samples.len()).map(outcome_of).collect())
@@ -237,11 +238,8 @@ fn failure(what: &str, said: &str) -> Fault {
 /// DXIL fails on `[unroll]` where a loop's count is not a constant. The hint changes no result, but a
 /// texture's offset may need it.
 fn without_unrolling(source: &str) -> Option<String> {
-    let mut edits = Vec::new();
-    for three in tokens(source).windows(3) {
-        if three.iter().map(|token| token.text).eq(["[", "unroll", "]"]) {
-            edits.push((three[0].span.start..three[2].span.end, String::new()));
-        }
-    }
+    let hints = phrases(source, ["[", "unroll", "]"]).into_iter();
+    let edits =
+        Vec::from_iter(hints.map(|[open, _, close]| (open.start..close.end, String::new())));
     (!edits.is_empty()).then(|| edited(source, edits))
 }

@@ -8,15 +8,15 @@ use model::source::words;
 use registry::Library;
 
 use crate::harness::Texts;
-use crate::tokens::{Kind, Token, edited, tokens};
+use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
 
 /// The library's top-level declarations, as far as tokens can tell them apart.
 pub struct Declarations<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
-    /// For each name, the functions and statics that have it. Scopes and overloads are not told apart.
+    /// For each name, it lists the functions and statics that have it. Scopes and overloads are not told apart.
     named: HashMap<&'a str, Vec<usize>>,
-    /// The declarations that every batch gets, such as types and uniforms.
+    /// These are the declarations that every batch gets, such as types and uniforms.
     kept: Vec<usize>,
 }
 
@@ -27,9 +27,7 @@ impl<'a> Declarations<'a> {
         let mut found =
             Declarations { text, spans: Vec::new(), named: HashMap::new(), kept: Vec::new() };
         for (index, declaration) in split(&tokens).into_iter().enumerate() {
-            found
-                .spans
-                .push(declaration[0].span.start..declaration[declaration.len() - 1].span.end);
+            found.spans.push(span_of(declaration));
             let names = optional_names(declaration, &effectful);
             // Only macros refer to what the harness has added to the text.
             if names.is_empty() || names.iter().any(|name| name.starts_with(&texts.prefix)) {
@@ -40,7 +38,7 @@ impl<'a> Declarations<'a> {
         found
     }
 
-    /// The library with only what `user` needs. Its lines keep their numbers.
+    /// Returns the library with only what `user` needs. Its lines keep their numbers.
     pub fn needed_by(&self, user: &str) -> String {
         let named_in = |text: &str| -> Vec<usize> {
             words(text).filter_map(|word| self.named.get(word)).flatten().copied().collect()
@@ -65,10 +63,10 @@ fn effectful_names(library: &Library) -> HashSet<&str> {
     let statics = library.constants.iter().filter(|it| it.mutable).map(|it| &it.hlsl_name);
     let writers =
         library.functions.iter().filter(|it| it.effects.writes_statics).map(|it| &it.hlsl_name);
-    statics.chain(writers).filter_map(|name| name.rsplit("::").next()).collect()
+    statics.chain(writers).map(|name| unqualified(name)).collect()
 }
 
-/// Each token outside brackets, and each bracket that is outermost, with its index.
+/// Returns each token outside brackets, and each bracket that is outermost, with its index.
 fn outermost<'t, 's>(tokens: &'t [Token<'s>]) -> impl Iterator<Item = (usize, &'t Token<'s>)> {
     let mut depth = 0usize;
     tokens.iter().enumerate().filter(move |(_, token)| {
@@ -104,7 +102,7 @@ fn split<'t, 's>(tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
     found
 }
 
-/// The names that a function's definition or a static's declaration declares. There are none for a
+/// Returns the names that a function's definition or a static's declaration declares. There are none for a
 /// declaration that must stay.
 fn optional_names<'s>(declaration: &[Token<'s>], effectful: &HashSet<&str>) -> Vec<&'s str> {
     const LASTING: [&str; 8] =

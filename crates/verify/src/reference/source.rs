@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use super::uniforms;
 use crate::job::Job;
-use crate::tokens::{edited, tokens};
+use crate::tokens::{edited, tokens, unqualified};
 
 pub fn adapted(job: &Job, prefix: &str) -> String {
     let functions = &job.library().functions;
-    let is_own = |name| functions.iter().any(|it| it.hlsl_name.rsplit("::").next() == Some(name));
+    let is_own = |name| functions.iter().any(|it| unqualified(&it.hlsl_name) == name);
     let uses = |name| tokens(job.hlsl).iter().any(|token| token.text == name);
 
     let mut text = "#define export\n".to_owned();
@@ -28,7 +28,8 @@ pub fn adapted(job: &Job, prefix: &str) -> String {
 }
 
 /// Gives 0, as the browser does, to each scalar that dxc's warnings say is read before it has a value.
-/// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether. None if there is no such scalar.
+/// The DXIL would otherwise skip `for (uint i; i < n; i++)` altogether.
+/// Returns None if there is no such scalar.
 pub fn with_first_values(source: &str, warnings: &str) -> Option<String> {
     // A note is followed by its line of source, a caret, and the value that dxc suggests.
     let end_of_name = |note: &[&str]| {
@@ -60,7 +61,7 @@ pub fn with_outputs_kept(source: String) -> String {
     edited(&source, outputs.map(|at| (tokens[at].span.clone(), "inout".to_owned())).collect())
 }
 
-/// What follows a scalar's name in the names of its vectors and matrices.
+/// Returns what follows a scalar's name in the names of its vectors and matrices.
 fn sizes() -> impl Iterator<Item = String> {
     let matrices = (1..=4).flat_map(|rows| (1..=4).map(move |columns| format!("{rows}x{columns}")));
     ["", "1", "2", "3", "4"].into_iter().map(str::to_owned).chain(matrices)

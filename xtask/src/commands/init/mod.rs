@@ -6,6 +6,7 @@ mod starter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use probes::FILE_NAME as PROBES;
 use registry::{Library, Status};
 
 use crate::arguments::LibraryFlags;
@@ -16,7 +17,6 @@ use driver::manifest::{self, HlslVersion};
 use driver::package::Package;
 use driver::pipeline::{self, Options, Trace};
 
-const PROBES: &str = "probes.toml";
 const GITIGNORE: &str = ".gitignore";
 
 #[derive(clap::Args)]
@@ -81,7 +81,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// The `.gitignore` here with a line for `target/`, unless it has one.
+/// Returns the `.gitignore` here with a line for `target/`, unless it has one.
 fn ignoring_target() -> Result<Option<Vec<u8>>> {
     let mut bytes = match std::fs::read(GITIGNORE) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
@@ -135,7 +135,7 @@ fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
     }
 }
 
-/// Each skipped function and constant, with its place and the reason.
+/// Returns each skipped function and constant, with its place and the reason.
 fn omissions(library: &Library) -> Vec<String> {
     let functions = library.functions.iter().map(|f| (&f.hlsl_name, &f.file, f.line, &f.reason));
     let constants = library.constants.iter().map(|c| (&c.hlsl_name, &c.file, c.line, &c.reason));

@@ -1,6 +1,6 @@
 //! Dispatches a kernel on both sides, and compares every word that it can write.
 
-mod outcome;
+mod comparison;
 mod races;
 mod summary;
 
@@ -12,22 +12,22 @@ use crate::job::{Error, Job};
 use crate::plan::{Kernel, SETUPS, Setup};
 use crate::reference::{KernelSide, Variation};
 use crate::report::Finding;
-use outcome::Outcome;
+use comparison::Comparison;
 use races::Order;
 
-/// The other orders of the threads that are tried at first, and in all before a difference is believed.
+/// This many other orders of the threads are tried at first, and in all before a difference is believed.
 const ORDERS: [u64; 2] = [6, 40];
-/// The most runs with other roundings.
+/// At most this many runs have other roundings.
 const SHAKES: u32 = 48;
 
 /// One dispatch.
-struct Trial<'k> {
+struct Dispatch<'k> {
     setup: Setup,
-    /// One for each storage that the kernel can write.
-    outcomes: Vec<(usize, Outcome<'k>)>,
+    /// There is one for each storage that the kernel can write.
+    outcomes: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
-    /// Why it proves nothing, if so.
+    /// It says why the dispatch proves nothing, if so.
     flaw: Option<Flaw>,
 }
 
@@ -40,7 +40,7 @@ enum Flaw {
     Race(usize),
 }
 
-impl Trial<'_> {
+impl Dispatch<'_> {
     fn fails(&self) -> bool {
         self.flaw.is_none() && self.outcomes.iter().any(|(_, it)| it.failures().next().is_some())
     }
@@ -87,7 +87,7 @@ fn run<'k, 'a>(
     worker: &mut Worker<'a>,
     kernel: &'k Kernel<'a>,
     example: &Setup,
-) -> Result<Vec<Trial<'k>>, Fault> {
+) -> Result<Vec<Dispatch<'k>>, Fault> {
     let job = worker.texts.job;
     let mut side = worker.reference.load_kernel(kernel, example, false)?;
     let mut trials = Vec::new();
@@ -112,17 +112,16 @@ fn run<'k, 'a>(
         trials.push(trial);
     }
 
-    if trials.iter().any(Trial::fails) {
+    if trials.iter().any(Dispatch::fails) {
         let mut side = worker.reference.load_kernel(kernel, example, true)?;
         for trial in &mut trials {
             for number in 0..SHAKES {
                 if trial.fails() {
                     let shake = (number + 1).wrapping_mul(0x9e37_79b9) << 2 | (number % 4);
                     let left = side.dispatch(&trial.setup, Variation { order: 0, shake })?;
-                    trial
-                        .outcomes
-                        .iter_mut()
-                        .for_each(|(at, it)| it.add_rounding(&left.memories[*at]));
+                    for (at, outcome) in &mut trial.outcomes {
+                        outcome.add_rounding(&left.memories[*at]);
+                    }
                 }
             }
         }
@@ -148,7 +147,7 @@ fn prepare<'k>(
     kernel: &'k Kernel,
     side: &mut KernelSide,
     setup: Setup,
-) -> Result<Trial<'k>, Fault> {
+) -> Result<Dispatch<'k>, Fault> {
     let left = side.dispatch(&setup, Variation::default())?;
     let lengths = Vec::from_iter(setup.memories.iter().map(|memory| memory.words.len()));
     let survey = races::survey(left.accesses.as_deref().unwrap_or_default(), &lengths);
@@ -166,8 +165,8 @@ fn prepare<'k>(
     let mut outcomes = Vec::new();
     for (at, (words, fates)) in left.memories.into_iter().zip(survey.fates).enumerate() {
         if !words.is_empty() {
-            outcomes.push((at, Outcome::new(&kernel.storages[at], words, fates, granted)));
+            outcomes.push((at, Comparison::new(&kernel.storages[at], words, fates, granted)));
         }
     }
-    Ok(Trial { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
+    Ok(Dispatch { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
 }

@@ -14,15 +14,16 @@ use crate::harness::{Fault, Texts};
 use crate::plan::{Kernel, Setup, Storage, uniform_buffers};
 use crate::reference::edit::Editor;
 use crate::reference::interface::{bind, bind_resources};
-use crate::reference::uniforms::MOVED;
+use crate::reference::uniforms::original_name;
+use crate::tokens::unqualified;
 
 /// The resources are bound in this order: the storages, the constant buffers, and the rest.
 pub struct Bindings {
-    /// The index of each variable's storage. The converter may give one storage several variables.
+    /// It has the index of each variable's storage. The converter may give one storage several variables.
     storages: HashMap<Word, usize>,
-    /// Which storages are typed buffers to the driver.
+    /// It says which storages are typed buffers to the driver.
     typed: Vec<bool>,
-    /// The target's group and binding of each constant buffer.
+    /// It has the target's group and binding of each constant buffer.
     constants: Vec<(u32, u32)>,
     rest: Vec<Resource>,
 }
@@ -33,17 +34,11 @@ impl Bindings {
         let (mut storages, mut typed, mut constants) =
             (HashMap::new(), vec![false; count], Vec::new());
         let mut bound = Vec::new();
-        for variable in editor.used() {
-            let global = editor.globals.get(&variable);
-            let Some(global) = global.filter(|it| it.class.opcode == Op::Variable) else {
-                continue;
-            };
-            let class = global.operands[0].unwrap_storage_class();
+        for (variable, class) in editor.used_variables() {
             if editor.decoration(variable, Decoration::Binding).is_none() {
                 continue;
             }
-            let name = bare(editor.name_of(variable));
-            let name = name.strip_prefix(&texts.named(MOVED)).unwrap_or(name).to_owned();
+            let name = original_name(editor.name_of(variable), texts).to_owned();
             let binding = if name == texts.named("$source") {
                 0
             } else if let Some(index) = storage_of(editor, variable, &name, kernel)? {
@@ -69,19 +64,9 @@ impl Bindings {
         }
         // Only the number of the earlier resources matters here.
         let mut resources = vec![Resource::Uniforms(Vec::new()); count + constants.len()];
-        bind_resources(
-            editor,
-            texts,
-            &Vec::from_iter(kernel.values.resources()),
-            &bound,
-            &mut resources,
-        )?;
-        Ok(Bindings {
-            storages,
-            typed,
-            rest: resources.split_off(count + constants.len()),
-            constants,
-        })
+        bind_resources(editor, texts, kernel.values.resources(), &bound, &mut resources)?;
+        let rest = resources.split_off(count + constants.len());
+        Ok(Bindings { storages, typed, constants, rest })
     }
 
     pub fn resources(&self, kernel: &Kernel, setup: &Setup) -> Vec<Resource> {
@@ -110,40 +95,34 @@ impl Bindings {
         resources
     }
 
-    /// The words of each storage that the target can write, given those of each writable resource.
+    /// Returns the words of each storage that the target can write, given what the driver has left.
     pub fn memories(
         &self,
         kernel: &Kernel,
         setup: &Setup,
-        written: Vec<Vec<u32>>,
+        mut left: Vec<Vec<u32>>,
     ) -> Vec<Vec<u32>> {
-        let (mut written, mut memories) = (written.into_iter(), Vec::new());
-        for (index, resource) in
-            self.resources(kernel, setup)[..kernel.storages.len()].iter().enumerate()
-        {
-            let mut words = resource.writable().and_then(|_| written.next()).unwrap_or_default();
-            if self.typed[index] && kernel.storages[index].fields.len() == 3 {
-                words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
+        left.truncate(kernel.storages.len());
+        for (index, words) in left.iter_mut().enumerate() {
+            if setup.memories[index].access == Access::ReadOnly {
+                words.clear();
+            } else if self.typed[index] && kernel.storages[index].fields.len() == 3 {
+                *words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
             }
-            memories.push(if setup.memories[index].access == Access::ReadOnly {
-                Vec::new()
-            } else {
-                words
-            });
         }
-        memories
+        left
     }
 
-    /// For each variable, the index of its storage and the words in one element.
+    /// For each variable, returns the index of its storage and the words in one element.
     pub fn described(&self, kernel: &Kernel) -> HashMap<Word, (usize, u32)> {
         let describe = |index: usize| (index, kernel.storages[index].fields.len() as u32);
         self.storages.iter().map(|(&variable, &index)| (variable, describe(index))).collect()
     }
 }
 
-/// The operands of the variable's type, if that is an image.
+/// Returns the operands of the variable's type, if that is an image.
 fn image_of(editor: &Editor, variable: Word) -> Option<&[Operand]> {
-    let ty = &editor.globals[&editor.pointee(editor.type_of(variable))?];
+    let ty = &editor.globals[&editor.type_in(variable)];
     (ty.class.opcode == Op::TypeImage).then_some(&ty.operands)
 }
 
@@ -166,7 +145,7 @@ fn storage_of(
         .or(name.strip_suffix("Counter").filter(|_| is_converted_counter));
     let mut found = kernel.storages.iter().enumerate().filter(|(_, storage)| {
         (storage.memory.kind == MemoryKind::Counter) == counted.is_some()
-            && bare(&storage.uniform.hlsl_name) == counted.unwrap_or(name)
+            && unqualified(&storage.uniform.hlsl_name) == counted.unwrap_or(name)
     });
     match (found.next(), found.next()) {
         (_, Some(_)) => Err(Fault::Unchecked(format!(
@@ -177,16 +156,12 @@ fn storage_of(
 }
 
 fn constant_buffer(name: &str, kernel: &Kernel) -> Option<(u32, u32)> {
-    let is_inside = |cbuffer: &String| bare(cbuffer) == name;
+    let is_inside = |cbuffer: &String| unqualified(cbuffer) == name;
     let mut members =
         kernel.uniforms.iter().filter(|it| it.cbuffer.as_ref().is_some_and(is_inside));
     members
         .find_map(|it| it.binding.as_ref().filter(|it| it.placement.is_some()))
         .map(|it| (it.group, it.binding))
-}
-
-fn bare(name: &str) -> &str {
-    name.rsplit("::").next().unwrap_or(name)
 }
 
 /// Gives a writable texture's variable the format that it is bound with. The tools guess one, or give none.

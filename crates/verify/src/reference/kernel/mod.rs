@@ -10,20 +10,19 @@ mod threads;
 use fastrand::Rng;
 use registry::Function;
 use rspirv::binary::Assemble;
-use rspirv::spirv::Decoration;
 use runners::memory;
 
 use super::edit::Editor;
-use super::guard::{self, Watch};
+use super::guard::{self, Guard, Watch};
 use super::interface::{self, Buffers};
-use super::{Reference, Route, correct, edges, gathers, loaders, shake};
+use super::{Reference, Route, correct, driver_fault, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
 use crate::plan::{Kernel, Setup};
-use crate::tokens::{Token, edited, tokens};
+use crate::tokens::{edited, phrases};
 use bindings::Bindings;
-pub use log::{Access, AccessKind};
+pub use log::{AccessKind, LoggedAccess};
 
-/// The loop iterations that one thread may take.
+/// One thread may take this many loop iterations.
 const FUEL: u32 = 1 << 12;
 /// In the input, the words of [`threads::order`] follow the [`Header`], and then the uniforms do.
 const FIRST_UNIFORM: usize = Header::End as usize + threads::WORDS;
@@ -39,10 +38,10 @@ pub struct Variation {
 
 /// What a dispatch has left.
 pub struct Left {
-    /// The words of each storage. One that cannot be written has none.
+    /// These are the words of each storage. One that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
-    /// What the threads did to memory, in the order in which they did it. None if that was too much.
-    pub accesses: Option<Vec<Access>>,
+    /// This is what the threads did to memory, in the order in which they did it. It is None if that was too much.
+    pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,
     /// A thread did something that has no defined result, such as to index outside an array.
@@ -73,15 +72,12 @@ impl<'a> Reference<'a> {
         let bindings = Bindings::connect(&mut editor, texts, kernel)?;
         let (buffers, is_relaxed) =
             (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
-        let guard = guard::apply(&mut editor, &log::Statuses(&buffers), Watch::Threads, is_relaxed);
-        edges::apply(&mut editor, &guard);
-        correct::apply(&mut editor, &guard, self.has_float_remainder);
+        let guard = Guard::new(&mut editor, Watch::Threads, is_relaxed);
+        guard.apply(&mut editor, &buffers, |editor, it| log::write_status(editor, &buffers, it));
+        self.correct(&mut editor, &guard, false);
         correct::clear_shared_memory(&mut editor);
-        correct::drop_decoration(&mut editor, Decoration::NoContraction);
-        gathers::apply(&mut editor);
         let thread = threads::renumber(&mut editor, &buffers, kernel.listed.needs.workgroup_size);
         if self.route == Route::Dxil {
-            correct::unswap_carries(&mut editor);
             shake::remainders(&mut editor, &buffers, &guard);
             bounds::keep_far_indices_outside(&mut editor, &bindings.described(kernel));
             if is_shaken {
@@ -91,7 +87,7 @@ impl<'a> Reference<'a> {
                 logged.retain(|_, it| {
                     is_relaxed || example.memories[it.0].access != memory::Access::ReadOnly
                 });
-                log::apply(&mut editor, &buffers, thread, &logged);
+                log::apply(&mut editor, &buffers, thread, logged);
             }
         }
         bounds::check_atomics(&mut editor);
@@ -99,9 +95,10 @@ impl<'a> Reference<'a> {
         escapes::apply(&mut editor, &buffers);
         self.vulkan.set_limit(PATIENCE);
         let module = editor.finish().assemble();
-        self.vulkan.load_kernel(&module, bindings.resources(kernel, example), log::WORDS)?;
+        let resources = bindings.resources(kernel, example);
+        self.vulkan.load_kernel(&module, resources.clone(), log::WORDS).map_err(driver_fault)?;
         // The driver compiles at the first dispatch.
-        self.vulkan.dispatch([0; 3], &[0], bindings.resources(kernel, example))?;
+        self.vulkan.dispatch([0; 3], &[0], resources).map_err(driver_fault)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(KernelSide { reference: self, kernel, bindings })
     }
@@ -115,13 +112,8 @@ impl<'a> Reference<'a> {
         // The comment keeps the function among those that are needed.
         let around = [around[0].clone(), format!("{}// {name}\n", around[1])];
         self.compile(&around, ("cs_6_6", &entry), |source| {
-            let tokens = tokens(&source);
-            let is_head = |three: &&[Token]| three.iter().map(|it| it.text).eq(["]", "void", name]);
-            let heads = tokens
-                .windows(3)
-                .filter(is_head)
-                .map(|three| (three[2].span.clone(), entry.clone()));
-            edited(&source, heads.collect())
+            let heads = phrases(&source, ["]", "void", name]).into_iter();
+            edited(&source, heads.map(|[.., name]| (name, entry.clone())).collect())
         })
     }
 }
@@ -135,7 +127,8 @@ impl KernelSide<'_, '_> {
         input.extend(threads::order(setup.groups, kernel.threads(), rng));
         input.extend(setup.uniforms.iter().flatten());
         let resources = bindings.resources(kernel, setup);
-        let (output, written) = reference.vulkan.dispatch(setup.groups, &input, resources)?;
+        let (output, written) =
+            reference.vulkan.dispatch(setup.groups, &input, resources).map_err(driver_fault)?;
         let status = log::status(&output);
         Ok(Left {
             memories: bindings.memories(kernel, setup, written),

@@ -5,11 +5,10 @@ mod signatures;
 
 use model::program::{Conventions, Stage};
 use rspirv::binary::Assemble;
-use rspirv::spirv::Decoration;
 use runners::drawing::Pictures;
 
 use super::guard::{Guard, Watch};
-use super::{Reference, correct, edges, gathers, interface, loaders};
+use super::{Reference, driver_fault, interface, loaders};
 use crate::harness::{Fault, PATIENCE};
 use crate::plan::{Scene, Subject};
 pub use signatures::Written;
@@ -20,7 +19,6 @@ impl Reference<'_> {
     /// block's first row. Returns the components that the pixel function writes.
     pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
         let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
-        let known: Vec<_> = subject.values.resources().collect();
         let (around, mut editors) = (loaders::around(texts, &subject.values, 0, false), Vec::new());
         for (stage, profile) in Stage::ALL.into_iter().zip(["vs_6_6", "ps_6_6"]) {
             let entry = &program.shader(stage).hlsl_name;
@@ -28,17 +26,14 @@ impl Reference<'_> {
                 Stage::Vertex => source,
                 Stage::Pixel => legacy::with_system_outputs(&source, entry, &texts.prefix),
             })?;
-            interface::bind_resources(&mut editor, texts, &known, &[], &mut resources)?;
+            let known = subject.values.resources();
+            interface::bind_resources(&mut editor, texts, known, &[], &mut resources)?;
             interface::simplify_header(&mut editor);
             if let Some(source) = editor.named(&texts.named("$source")) {
                 interface::bind(&mut editor, source, 0);
             }
             let guard = Guard::new(&mut editor, Watch::Threads, false);
-            edges::apply(&mut editor, &guard);
-            correct::apply(&mut editor, &guard, self.has_float_remainder);
-            gathers::apply(&mut editor);
-            correct::unswap_carries(&mut editor);
-            correct::drop_decoration(&mut editor, Decoration::NoContraction);
+            self.correct(&mut editor, &guard, false);
             editors.push(editor);
         }
         let [vertex, pixel] = &mut editors[..] else { unreachable!("there are two stages") };
@@ -50,17 +45,15 @@ impl Reference<'_> {
         }
         let modules: Vec<Vec<u32>> = editors.into_iter().map(|it| it.finish().assemble()).collect();
         self.vulkan.set_limit(PATIENCE);
-        self.vulkan.link(
-            [&modules[0], &modules[1]],
-            resources,
-            subject.interface.clone(),
-            is_like_gl,
-        )?;
+        let shaders = [&modules[0][..], &modules[1]];
+        self.vulkan
+            .link(shaders, resources, Some(&subject.interface), is_like_gl)
+            .map_err(driver_fault)?;
         self.vulkan.set_limit(texts.job.limit);
         Ok(written)
     }
 
     pub fn draw(&mut self, scene: &Scene) -> Result<Pictures, Fault> {
-        Ok(self.vulkan.draw(&scene.drawing, &scene.uniforms.concat())?)
+        self.vulkan.draw(&scene.drawing, &scene.uniforms.concat()).map_err(driver_fault)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use model::Scalar;
 
-use super::races::Fate;
-use crate::judge::rule::{TOLERANCE, VISIBLE};
+use super::races::WordState;
+use crate::judge::rule::{Agreement, TOLERANCE};
 use crate::plan::{Storage, value_of};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -17,47 +17,43 @@ pub enum Way {
     Impossible,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grade {
-    /// The HLSL's word is contested, is no finite number, or changes visibly with the last bit of a float.
-    Undefined,
-    Exact,
-    Close,
-    Fails,
-}
-
-pub struct Outcome<'k> {
+pub struct Comparison<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
-    /// The words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in the same order.
+    /// These are the words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in
+    /// the same order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
-    pub fates: Vec<Fate>,
-    /// How far each word of the HLSL's has moved with other roundings.
+    pub fates: Vec<WordState>,
+    /// It says how far each word of the HLSL's has moved with other roundings.
     spreads: Vec<f64>,
-    /// What the manifest allows, as a share of max(|value|, 1).
+    /// This is what the manifest allows, as a share of max(|value|, 1).
     granted: f64,
 }
 
-impl<'k> Outcome<'k> {
+impl<'k> Comparison<'k> {
     /// The target's words start as the HLSL's.
     pub fn new(
         storage: &'k Storage,
         hlsl: Vec<u32>,
-        fates: Vec<Fate>,
+        fates: Vec<WordState>,
         granted: f64,
-    ) -> Outcome<'k> {
+    ) -> Comparison<'k> {
         let (target, spreads) = (hlsl.clone(), vec![0.0; hlsl.len()]);
-        Outcome { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
+        Comparison { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
     }
 
     /// Takes what the HLSL leaves when its threads run in another order.
     pub fn add_reordering(&mut self, words: &[u32]) {
-        let is_same = |at: usize| words[at] == self.hlsl[at] || self.fates[at] == Fate::Contested;
+        let is_same =
+            |at: usize| words[at] == self.hlsl[at] || self.fates[at] == WordState::Contested;
         if self.way == Way::InPlace && !(0..words.len()).all(is_same) {
             // Rearranging would lose track of a contested word.
-            self.way =
-                if self.fates.contains(&Fate::Contested) { Way::Impossible } else { Way::AsSet };
+            self.way = if self.fates.contains(&WordState::Contested) {
+                Way::Impossible
+            } else {
+                Way::AsSet
+            };
             self.target = self.arranged(&self.target);
         }
         if self.way == Way::AsSet && self.arranged(words) != self.hlsl {
@@ -69,7 +65,7 @@ impl<'k> Outcome<'k> {
     /// contested.
     pub fn add_race(&mut self, words: &[u32]) {
         for at in (0..words.len()).filter(|&at| words[at] != self.hlsl[at]) {
-            self.fates[at] = Fate::Contested;
+            self.fates[at] = WordState::Contested;
         }
     }
 
@@ -110,11 +106,8 @@ impl<'k> Outcome<'k> {
                 };
                 (at..).zip(element).map(apart).sum()
             };
-            let nearest = left
-                .iter()
-                .map(|element| distance(element))
-                .enumerate()
-                .min_by(|a, b| a.1.total_cmp(&b.1));
+            let distances = left.iter().map(|element| distance(element));
+            let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
             let (nearest, _) = nearest.expect("both sides have as many elements");
             arranged[at..][..width].copy_from_slice(left.swap_remove(nearest));
         }
@@ -129,28 +122,24 @@ impl<'k> Outcome<'k> {
         value_of(self.scalar(at), word)
     }
 
-    pub fn grade(&self, at: usize) -> Grade {
+    pub fn grade(&self, at: usize) -> Agreement {
         let (due, got) = (self.value(at, self.hlsl[at]), self.value(at, self.target[at]));
-        let is_float = self.scalar(at) == Scalar::Float;
-        let scale = if is_float { due.abs().max(1.0) } else { 0.0 };
+        let scale = if self.scalar(at) == Scalar::Float { due.abs().max(1.0) } else { 0.0 };
         let (error, spread) = ((got - due).abs(), self.spreads[at]);
         // The bits of a NaN that `asuint` has stored depend on the operation that made it.
         let is_nan = |word: u32| word << 1 == f32::NAN.to_bits() << 1;
         match [self.hlsl[at], self.target[at]] {
-            _ if self.way == Way::Impossible || self.fates[at] == Fate::Contested => {
-                Grade::Undefined
+            _ if self.way == Way::Impossible || self.fates[at] == WordState::Contested => {
+                Agreement::Undefined
             }
-            [hlsl, target] if hlsl == target => Grade::Exact,
-            both if !due.is_finite() || both.into_iter().all(is_nan) => Grade::Undefined,
-            _ if error <= TOLERANCE.max(self.granted) * scale => Grade::Close,
-            _ if is_float && spread > VISIBLE * scale => Grade::Undefined,
-            _ if error <= TOLERANCE * scale + 2.0 * spread => Grade::Close,
-            _ => Grade::Fails,
+            [hlsl, target] if hlsl == target => Agreement::Exact,
+            both if !due.is_finite() || both.into_iter().all(is_nan) => Agreement::Undefined,
+            _ => Agreement::of(error, spread, scale, [TOLERANCE.max(self.granted), TOLERANCE]),
         }
     }
 
     pub fn failures(&self) -> impl Iterator<Item = usize> {
         let length = if self.hlsl == self.target { 0 } else { self.hlsl.len() };
-        (0..length).filter(|&at| self.grade(at) == Grade::Fails)
+        (0..length).filter(|&at| self.grade(at) == Agreement::Fails)
     }
 }
