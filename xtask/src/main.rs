@@ -1,7 +1,5 @@
 //! The `shaderport` command line, which `cargo xtask` runs too.
 
-use std::process::ExitCode;
-
 use driver::{eprintln, exit, print};
 
 /// Tidying the GLSL is mostly small allocations, which this makes markedly cheaper. It is C, so with
@@ -10,15 +8,17 @@ use driver::{eprintln, exit, print};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> ExitCode {
+fn main() {
     toolchain::driver::run_if_asked();
-    match xtask::run().and(print::finish()) {
-        Ok(()) => ExitCode::SUCCESS,
+    let status = match xtask::run().and(print::finish()) {
+        Ok(()) => 0,
         Err(error) => {
             if !error.is::<exit::Reported>() {
                 eprintln!("error: {error:#}");
             }
-            exit::code(&error)
+            exit::status(&error)
         }
-    }
+    };
+    // The allocator would spend milliseconds in handing back its memory.
+    toolchain::exit_at_once(status.into())
 }

@@ -1,7 +1,5 @@
 //! Which error ends the program with which status.
 
-use std::process::ExitCode;
-
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;
 const TOOL: u8 = 3;
@@ -33,6 +31,6 @@ pub fn is_refusal(error: &anyhow::Error) -> bool {
     error.downcast_ref::<WithStatus>().is_none()
 }
 
-pub fn code(error: &anyhow::Error) -> ExitCode {
-    ExitCode::from(error.downcast_ref::<WithStatus>().map_or(FAILED, |marked| marked.status))
+pub fn status(error: &anyhow::Error) -> u8 {
+    error.downcast_ref::<WithStatus>().map_or(FAILED, |marked| marked.status)
 }

@@ -15,6 +15,7 @@ mod settings;
 mod system;
 mod tool;
 
+pub use platform::exit_at_once;
 pub use program::Program;
 pub use settings::{Settings, Source, cache_root};
 pub use tool::Tool;
