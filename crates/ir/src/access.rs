@@ -123,6 +123,11 @@ impl Module {
         access
     }
 
+    /// Whether evaluating the expression writes nothing.
+    pub fn is_pure(&self, expression: &Expr) -> bool {
+        self.access(expression).is_pure()
+    }
+
     pub fn block_access(&self, block: &[Stmt]) -> Access {
         let mut access = Access::default();
         each_stmt(block, &mut |statement| {
@@ -159,9 +164,7 @@ impl Module {
             effects.writes_statics |= self.place(path) == Some(Place::Statics);
             effects.writes_memory |= self.place(path) == Some(Place::Memory);
         });
-        each_stmt(&function.body, &mut |statement| {
-            effects.discards |= matches!(statement, Stmt::Discard)
-        });
+        effects.discards |= crate::any_stmt(&function.body, &|it| matches!(it, Stmt::Discard));
         effects
     }
 }

@@ -3,10 +3,15 @@
 use model::{Direction, Length, Scalar};
 
 use crate::{
-    BinaryOp, Block, Expr, Function, Literal, Local, LocalId, Loop, Parameter, Program, Stmt, Type,
+    BinaryOp, Block, Builtin, Expr, Function, Literal, Local, LocalId, Loop, Parameter, Program,
+    Stmt, Type,
 };
 
 impl Expr {
+    pub fn bool(value: bool) -> Expr {
+        Expr::Literal(Literal::Bool(value))
+    }
+
     pub fn int(value: i32) -> Expr {
         Expr::Literal(Literal::Int(value))
     }
@@ -41,6 +46,14 @@ impl Expr {
 
     pub fn converted(self, ty: Type) -> Expr {
         Expr::Convert(ty, Box::new(self))
+    }
+
+    /// Transposes a matrix. Two transposes cancel.
+    pub fn transposed(self) -> Expr {
+        match self {
+            Expr::Builtin(Builtin::Transpose, mut operands) => operands.remove(0),
+            other => Expr::Builtin(Builtin::Transpose, vec![other]),
+        }
     }
 
     /// Puts a new temporary in the expression's place, and returns that temporary's declaration.

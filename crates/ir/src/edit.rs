@@ -36,7 +36,7 @@ impl<'s> Program<'s> {
         &mut self,
         mut edit: impl FnMut(&mut Program<'s>, FunctionId, &mut Function) -> Result<(), Obstacle>,
     ) {
-        for id in self.module.ids().into_iter().filter_map(Id::function) {
+        for id in self.module.functions.ids() {
             let Some(mut function) = self.module.functions.remove(id) else { continue };
             let outcome = edit(self, id, &mut function);
             self.module.functions.insert(id, function);

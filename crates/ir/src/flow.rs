@@ -1,25 +1,18 @@
 //! Conditions and jumps.
 
-use crate::{BinaryOp, Expr, Stmt, Type, Typing, UnaryOp, each_stmt};
+use crate::{BinaryOp, Expr, Stmt, Type, Typing, UnaryOp, any_stmt};
 
 /// Whether no path through the statement reaches the one after it.
 pub fn always_jumps(statement: &Stmt) -> bool {
+    let ends_in_jump = |block: &[Stmt]| crate::last_code(block).is_some_and(always_jumps);
     match statement {
         // Code after `discard` stays, since a function still needs its `return`.
         Stmt::Return(_) | Stmt::Break | Stmt::Continue => true,
-        Stmt::If(_, then, otherwise) => {
-            [then, otherwise].iter().all(|arm| crate::last_code(arm).is_some_and(always_jumps))
-        }
+        Stmt::If(_, then, otherwise) => ends_in_jump(then) && ends_in_jump(otherwise),
         Stmt::Switch(_, cases) => {
-            let mut breaks = false;
-            each_stmt(std::slice::from_ref(statement), &mut |inner| {
-                breaks |= *inner == Stmt::Break
-            });
-            let ends_in_jump = cases
-                .last()
-                .and_then(|case| crate::last_code(&case.body))
-                .is_some_and(always_jumps);
-            !breaks && ends_in_jump && cases.iter().any(|case| case.labels.contains(&None))
+            let breaks = any_stmt(std::slice::from_ref(statement), &|inner| *inner == Stmt::Break);
+            let last_jumps = cases.last().is_some_and(|case| ends_in_jump(&case.body));
+            !breaks && last_jumps && cases.iter().any(|case| case.labels.contains(&None))
         }
         _ => false,
     }

@@ -75,6 +75,10 @@ impl Id {
     pub fn function(self) -> Option<FunctionId> {
         if let Id::Function(id) = self { Some(id) } else { None }
     }
+
+    pub fn global(self) -> Option<GlobalId> {
+        if let Id::Global(id) = self { Some(id) } else { None }
+    }
 }
 
 /// Every declaration has a `name`: the source's at first, and the final one once `partition` has chosen it.
@@ -233,6 +237,10 @@ impl<I: Number, T> Table<I, T> {
             .iter()
             .enumerate()
             .filter_map(|(index, slot)| Some((I::new(index), slot.as_ref()?)))
+    }
+
+    pub fn ids(&self) -> Vec<I> {
+        self.iter().map(|(id, _)| id).collect()
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

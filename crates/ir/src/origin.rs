@@ -65,6 +65,14 @@ impl Origin {
         Origin::Item(item, Vec::new())
     }
 
+    /// Returns the item that the declaration is, or is an instance or a piece of.
+    pub fn own_item(&self) -> Option<ItemId> {
+        match *self {
+            Origin::Item(it, _) | Origin::StructInstance(it, _) | Origin::Piece(it, _) => Some(it),
+            _ => None,
+        }
+    }
+
     pub fn arguments(&self) -> &[Argument] {
         if let Origin::Item(_, arguments) = self { arguments } else { &[] }
     }

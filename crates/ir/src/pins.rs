@@ -1,6 +1,6 @@
 //! Makes a path mean the same place, whatever is stored later.
 
-use crate::{Block, Expr, Local, Module, Stmt};
+use crate::{Block, Expr, Local, Module};
 
 /// Moves each index of the path that `may_change` into a temporary, whose declaration goes to `pins`.
 pub fn pin_indices(
@@ -19,8 +19,6 @@ pub fn pin_indices(
         && may_change(index)
         && let Ok(ty) = module.typing(locals).try_of(index)
     {
-        let value = std::mem::replace(&mut **index, Expr::Local(locals.len()));
-        pins.push(Stmt::Declare(locals.len(), Some(value)));
-        locals.push(Local::new("", ty));
+        pins.push(index.keep_in_temporary(locals, ty));
     }
 }

@@ -10,7 +10,7 @@ use model::{Length, Refusal};
 use rayon::prelude::*;
 
 use crate::{
-    Expr, Function, FunctionId, Global, GlobalId, Host, Id, Module, Obstacle, Origin, Stmt,
+    Expr, Function, FunctionId, Global, GlobalId, Host, Id, Member, Module, Obstacle, Origin, Stmt,
     Storage, StructId, Type, each_stmt,
 };
 
@@ -80,10 +80,9 @@ impl<'s> Program<'s> {
             by_item: vec![Vec::new(); source.items.len()],
         };
         for (index, capacity) in source.capacities.iter().enumerate() {
-            let id = program.global_id(Origin::Capacity(index));
             let name = capacity.name.to_lowercase();
             let constant = Global { name, ty: Type::INT, storage: Storage::Constant, value: None };
-            program.module.globals.insert(id, constant);
+            program.define_global(Origin::Capacity(index), constant);
         }
         program
     }
@@ -93,6 +92,13 @@ impl<'s> Program<'s> {
         struct_id: Struct(StructId) in structs,
         global_id: Global(GlobalId) in globals
     );
+
+    /// Puts a global in the module, under the id for that origin.
+    pub fn define_global(&mut self, origin: Origin, global: Global) -> GlobalId {
+        let id = self.global_id(origin);
+        self.module.globals.insert(id, global);
+        id
+    }
 
     /// The id of an item or its instance, of whichever kind the item is.
     pub fn item_id(&mut self, item: ItemId, arguments: Vec<crate::Argument>) -> Id {
@@ -106,9 +112,7 @@ impl<'s> Program<'s> {
 
     fn identify(&mut self, id: Id, origin: Origin) {
         let rank = origin.rank(self);
-        if let Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) =
-            origin
-        {
+        if let Some(item) = origin.own_item() {
             let place = self.by_item[item].partition_point(|&other| *self.rank(other) < *rank);
             self.by_item[item].insert(place, id);
         }
@@ -132,13 +136,13 @@ impl<'s> Program<'s> {
 
     /// The global that an item became.
     pub fn global_of(&self, item: ItemId) -> Option<GlobalId> {
-        if let Id::Global(id) = self.find(&Origin::item(item))? { Some(id) } else { None }
+        self.find(&Origin::item(item))?.global()
     }
 
     /// The constant that holds the capacity of that name.
     pub fn capacity(&self, name: &str) -> Option<GlobalId> {
         let index = self.source.capacities.iter().position(|capacity| capacity.name == name)?;
-        if let Id::Global(id) = self.find(&Origin::Capacity(index))? { Some(id) } else { None }
+        self.find(&Origin::Capacity(index))?.global()
     }
 
     pub fn item(&self, item: ItemId) -> &'s Item {
@@ -147,18 +151,21 @@ impl<'s> Program<'s> {
 
     /// The item that a declaration comes from. A static local comes from its function.
     pub fn item_of(&self, id: impl Into<Id>) -> Option<ItemId> {
-        match *self.origin(id) {
-            Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) => {
-                Some(item)
-            }
-            Origin::StaticLocal { function, .. } => self.item_of(function),
-            _ => None,
+        match self.origin(id) {
+            Origin::StaticLocal { function, .. } => self.item_of(*function),
+            other => other.own_item(),
         }
     }
 
     /// What the source says about a function. None for a helper.
     pub fn declared(&self, id: FunctionId) -> Option<&'s source::Function> {
         self.item(self.item_of(id)?).function()
+    }
+
+    /// Returns what the source says about a struct's member. A base class has no such declaration.
+    pub fn declared_member(&self, id: StructId, member: &Member) -> Option<&'s source::Member> {
+        let Kind::Struct(declared) = &self.item(self.item_of(id)?).kind else { return None };
+        declared.members.iter().find(|it| Some(&it.name) == member.source_name.as_ref())
     }
 
     /// What the module has of an item: its one declaration, or one for each instance.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Builtin, Expr, Function, LocalId, Module, Stmt};
+use crate::{Builtin, Expr, Function, GlobalId, LocalId, Module, Origin, Program, Stmt, UnaryOp};
 
 /// Whether some statement, at any depth, passes the test.
 pub fn any_stmt(block: &[Stmt], test: &impl Fn(&Stmt) -> bool) -> bool {
@@ -15,6 +15,23 @@ pub fn any_expr(block: &[Stmt], test: &impl Fn(&Expr) -> bool) -> bool {
 }
 
 impl Stmt {
+    pub fn is_loop(&self) -> bool {
+        matches!(self, Stmt::Loop(_) | Stmt::DoWhile(..))
+    }
+
+    pub fn declares(&self, local: LocalId) -> bool {
+        matches!(self, Stmt::Declare(own, _) if *own == local)
+    }
+
+    /// Returns the value that the statement evaluates, declares or plainly assigns. Until `tidy` has
+    /// run, a call can stand nowhere else.
+    pub fn value_mut(&mut self) -> Option<&mut Expr> {
+        match self {
+            Stmt::Evaluate(it) | Stmt::Declare(_, Some(it)) | Stmt::Assign(_, None, it) => Some(it),
+            _ => None,
+        }
+    }
+
     /// Whether it is the statement that makes its function a kernel.
     pub fn is_workgroup_size(&self) -> bool {
         matches!(self, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)))
@@ -49,6 +66,28 @@ impl Module {
             }
         });
         written
+    }
+
+    /// Lists a global once for each place in the code that writes some part of it.
+    pub fn written_globals(&self, block: &[Stmt]) -> Vec<GlobalId> {
+        let mut written = Vec::new();
+        self.each_written(block, &mut |path| {
+            if let Expr::Global(id) = path.root() {
+                written.push(*id);
+            }
+        });
+        written
+    }
+}
+
+impl Program<'_> {
+    /// dxc makes `static float k = 2;` in a function `if (!flag) { k = 2.0; flag = true; }`. For
+    /// such a statement, this returns the flag and the block that it guards.
+    pub fn static_guard<'b>(&self, statement: &'b Stmt) -> Option<(GlobalId, &'b [Stmt])> {
+        let Stmt::If(Expr::Unary(UnaryOp::Not, tested), then, _) = statement else { return None };
+        let Expr::Global(flag) = **tested else { return None };
+        matches!(self.origin(flag), Origin::StaticLocal { is_flag: true, .. })
+            .then_some((flag, then))
     }
 }
 

@@ -160,7 +160,7 @@ impl Expr {
 
     /// Moves the expression out, leaving a placeholder that the caller must overwrite or drop.
     pub fn take(&mut self) -> Expr {
-        std::mem::replace(self, Expr::Literal(Literal::Bool(false)))
+        std::mem::replace(self, Expr::bool(false))
     }
 
     /// Moves the operands out, likewise.

@@ -32,10 +32,6 @@ impl Typing<'_> {
         self.try_of(expression).unwrap_or_else(|invalid| panic!("{invalid}, in {expression:?}"))
     }
 
-    pub fn of_all(&self, expressions: &[Expr]) -> Vec<Type> {
-        expressions.iter().map(|expression| self.of(expression)).collect()
-    }
-
     /// It looks only at the operands that decide the type. [`crate::validate`] checks the others.
     pub fn try_of(&self, expression: &Expr) -> Result<Type, Invalid> {
         let module = self.module;

@@ -141,7 +141,7 @@ impl<'n> Namer<'n> {
         let groups = namer.groups();
         namer.refuse_clashes(&groups)?;
         for group in &groups {
-            let name = namer.claim(&group.wanted);
+            let name = spelling::claim(&group.wanted, &mut namer.taken);
             namer.chosen.extend(group.ids.iter().map(|&id| (id, name.clone())));
         }
         let name_overloads = if target.offers().overloads {
@@ -191,12 +191,6 @@ impl<'n> Namer<'n> {
             _ => spelling::of(self.program, id)?,
         };
         Some(self.wishes.apply(self.program, id, &own))
-    }
-
-    fn claim(&mut self, wanted: &str) -> String {
-        let name = first_free(wanted, |name| self.taken.contains(name));
-        self.taken.insert(name.clone());
-        name
     }
 
     /// Groups the declarations by name, in the order in which they choose their names.

@@ -18,13 +18,8 @@ pub fn named(
     let struct_name = |ty: &Type| {
         if let Type::Struct(id) = ty.innermost() { Some(module.name(*id)) } else { None }
     };
-    let mut declared: Vec<LocalId> =
-        function.parameters.iter().map(|parameter| parameter.local).collect();
-    ir::each_stmt(&function.body, &mut |statement| {
-        if let Stmt::Declare(local, _) = statement {
-            declared.push(*local);
-        }
-    });
+    let parameters = function.parameters.iter().map(|parameter| parameter.local);
+    let declared = Vec::from_iter(parameters.chain(function.declared_locals()));
     let mut used: HashSet<&str> = macros.iter().map(String::as_str).collect();
     used.extend(declared.iter().filter_map(|&local| struct_name(&function.locals[local].ty)));
     ir::each_expr(&function.body, &mut |node| {

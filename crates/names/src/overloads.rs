@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ir::{Expr, Function, FunctionId, NameKind, Stmt, Type};
 use model::source::words;
 
+use super::spelling::claim;
 use super::{Group, Namer};
 
 impl Namer<'_> {
@@ -34,9 +35,8 @@ impl Namer<'_> {
                     suffix.retain(is_reduced);
                 }
                 suffix.dedup();
-                let name = self.claim(
-                    &self.target.legal(&format!("{name}_{}", suffix.join("_")), NameKind::Global),
-                );
+                let wanted = format!("{name}_{}", suffix.join("_"));
+                let name = claim(&self.target.legal(&wanted, NameKind::Global), &mut self.taken);
                 signatures.insert((name.clone(), types));
                 self.chosen.insert(id.into(), name);
             }

@@ -1,5 +1,7 @@
 //! The name that each declaration would like, before any clash.
 
+use std::collections::HashSet;
+
 use ir::{Argument, FunctionId, Id, Origin, Program, StructId, Type};
 use model::Length;
 use model::source::{ItemId, Kind, TemplateParameter, words};
@@ -32,6 +34,13 @@ pub fn of(program: &Program, id: Id) -> Option<String> {
 /// `wanted`, or else `wanted_2`, `wanted_3` and so on.
 pub fn first_free(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     (0..).map(|turn| numbered(wanted, turn)).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Adds the [`first_free`] name to those that are taken, and returns it.
+pub fn claim(wanted: &str, taken: &mut HashSet<String>) -> String {
+    let name = first_free(wanted, |name| taken.contains(name));
+    taken.insert(name.clone());
+    name
 }
 
 /// The name that [`first_free`] tries at that turn, counting from 0.

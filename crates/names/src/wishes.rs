@@ -135,7 +135,7 @@ impl Wishes {
         program: &mut Program,
         target: &dyn Target,
     ) -> Result<(), BadWish> {
-        for id in Vec::from_iter(program.module.structs.iter().map(|(id, _)| id)) {
+        for id in program.module.structs.ids() {
             let (scope, members) = (program.describe(id), &program.module[id].members);
             let renames = members
                 .iter()

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use ir::{Id, Module, NameKind};
-use names::spelling::first_free;
+use names::spelling::claim;
 
 use crate::Finished;
 use crate::layout::Entry;
@@ -30,9 +30,7 @@ pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Entry>]) -> Vec<Cow<'f
             let words: Vec<&str> = model::source::words(&part.name).collect();
             let wanted =
                 target.legal(&format!("{}_{}", module.name(id), words.join("_")), NameKind::Global);
-            let name = first_free(&wanted, |name| taken.contains(name));
-            taken.insert(name.clone());
-            known.insert(id, name);
+            known.insert(id, claim(&wanted, &mut taken));
         }
         renames.push(known);
     }

@@ -17,15 +17,11 @@ pub fn add_numbers(program: &mut Program, options: &Options) {
             let literal = ir::Literal::from(number);
             let (ty, value) = (Type::Scalar(literal.scalar()), Some(Expr::Literal(literal)));
             let body = vec![Stmt::Return(value.clone())];
-            let id = program.global_id(Origin::item(item_id));
-            program
-                .initialisers
-                .insert(id, Function { body, ..Function::new(&item.name, ty.clone()) });
-            let storage = ir::Storage::Constant;
-            program
-                .module
-                .globals
-                .insert(id, Global { name: item.name.clone(), ty, storage, value });
+            let initialiser = Function { body, ..Function::new(&item.name, ty.clone()) };
+            let global =
+                Global { name: item.name.clone(), ty, storage: ir::Storage::Constant, value };
+            let id = program.define_global(Origin::item(item_id), global);
+            program.initialisers.insert(id, initialiser);
         }
     }
 }

@@ -4,13 +4,29 @@ use std::fmt::Write;
 
 use ir::text::{comment, commented};
 use ir::{Guard, Id, Module, Origin};
-use model::source::{Comments, ItemId};
+use model::source::Comments;
 
 use crate::layout::Entry;
 use crate::{Finished, Options};
 
 /// A part's header names at most this many files.
 const SOURCES_NAMED: usize = 4;
+
+/// Decides where an empty line goes between the texts of a file.
+#[derive(Default)]
+pub struct Gaps {
+    follows_one_line: bool,
+}
+
+impl Gaps {
+    /// Declarations of one line each stand together, unless their author set them apart.
+    pub fn before(&mut self, text: &str, is_apart: bool) -> &'static str {
+        let is_one_line = text.lines().count() == 1 && !text.starts_with("//");
+        let gap = if is_apart || !is_one_line || !self.follows_one_line { "\n" } else { "" };
+        self.follows_one_line = text.lines().filter(|line| !line.starts_with("//")).count() == 1;
+        gap
+    }
+}
 
 impl Finished<'_> {
     /// Joins the entries' texts. Also returns the line at which each starts.
@@ -24,19 +40,12 @@ impl Finished<'_> {
         let entries = &placed[index];
         let mut text = self.part_header(index) + self.directives(index, placed) + &open;
         let mut line = text.lines().count() + 1;
-        let (mut starts, mut follows_one_line) = (Vec::new(), false);
+        let (mut starts, mut gaps) = (Vec::new(), Gaps::default());
         for (entry, lines) in entries.iter().zip(texts) {
-            let follows_gap =
-                self.comments(entry.commented()).is_some_and(|comments| comments.follows_gap);
-            let is_one_line = lines.lines().count() == 1 && !lines.starts_with("//");
-            if follows_gap || !follows_one_line || !is_one_line {
-                text.push('\n');
-                line += 1;
-            }
-            starts.push(line);
-            text.push_str(lines);
-            line += lines.lines().count();
-            follows_one_line = lines.lines().filter(|line| !line.starts_with("//")).count() == 1;
+            let gap = gaps.before(lines, self.follows_gap(entry));
+            text.extend([gap, lines]);
+            starts.push(line + gap.len());
+            line += gap.len() + lines.lines().count();
         }
         if !close.is_empty() {
             let _ = write!(text, "\n{close}");
@@ -59,13 +68,14 @@ impl Finished<'_> {
         self.target.directives(effects)
     }
 
+    pub fn notice(&self, sources: &str) -> String {
+        let command = self.target.dialect().language().extension();
+        format!("Generated from {sources} by `shaderport {command}`. Edit the HLSL, not this file.")
+    }
+
     fn part_header(&self, index: usize) -> String {
         let (part, parts) = (&self.options.parts[index], &self.options.parts);
-        let mut notice = format!(
-            "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
-            self.sources(index),
-            self.target.dialect().language().extension()
-        );
+        let mut notice = self.notice(&self.sources(index));
         if !part.needs.is_empty() {
             let needs: Vec<&str> =
                 part.needs.iter().map(|&need| parts[need].name.as_str()).collect();
@@ -103,13 +113,17 @@ impl Finished<'_> {
         self.target.part_guard(&Vec::from_iter(self.options.parts[..=index].iter().map(identity)))
     }
 
-    fn comments(&self, item: Option<ItemId>) -> Option<&Comments> {
-        item.map(|item| &self.program.item(item).comments)
+    pub fn comments(&self, entry: &Entry) -> Option<&Comments> {
+        entry.commented().map(|item| &self.program.item(item).comments)
+    }
+
+    pub fn follows_gap(&self, entry: &Entry) -> bool {
+        self.comments(entry).is_some_and(|comments| comments.follows_gap)
     }
 
     /// `module` has the names that hold in the entry's part.
     pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
-        let comments = self.comments(entry.commented());
+        let comments = self.comments(entry);
         let text = match *entry {
             Entry::Comment(ref text) => comment(text, 0),
             Entry::Prototype(id, _) => {

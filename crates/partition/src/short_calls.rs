@@ -1,11 +1,10 @@
 //! A call that left arguments to their defaults goes to the overload that does so too.
 
-use ir::{Expr, FunctionId, Id, Module, Origin, Program, Wording};
+use ir::{Expr, FunctionId, Module, Origin, Program, Wording};
 
 /// `omissible` says how many trailing arguments of a function its further overloads let a call leave out.
 pub fn run(program: &mut Program, omissible: impl Fn(FunctionId) -> usize) {
-    for caller in program.module.ids() {
-        let Id::Function(caller) = caller else { continue };
+    for caller in program.module.functions.ids() {
         let mut body = std::mem::take(&mut program.module[caller].body);
         ir::each_expr_mut(&mut body, &mut |node| {
             if let Expr::Call(callee, arguments) = node

@@ -1,6 +1,6 @@
 //! What the consumer supplies: uniforms, textures, and the bodies of extern functions.
 
-use ir::{Function, GlobalId, Id, Module, Obstacle, Program, Storage, Type, evaluate};
+use ir::{Function, Global, GlobalId, Id, Module, Obstacle, Program, Storage, Type, evaluate};
 use model::options::{NamePattern, Uniforms};
 use model::source::{self, ItemId, Kind, Source};
 
@@ -17,9 +17,9 @@ pub fn is_root(source: &Source, item: ItemId) -> bool {
         && !matches!(&item.kind, Kind::Global(global) if matches!(global.storage, source::Storage::Uniform | source::Storage::GroupShared))
 }
 
-fn uniforms(module: &Module) -> Vec<GlobalId> {
-    let uniforms = module.globals.iter().filter(|(_, global)| global.storage == Storage::Uniform);
-    uniforms.map(|(id, _)| id).collect()
+/// Whether the type can be spelled only after one of the library's declarations.
+fn needs_declaration(module: &Module, ty: &Type) -> bool {
+    matches!(ty.innermost(), Type::Struct(_)) || ty.lengths().len() > 1 || module.has_capacity(ty)
 }
 
 /// Runs before any function is finished. Returns the declarations that must leave the module once all are.
@@ -32,54 +32,42 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
     passes::legacy::inline(program);
     let emptied = passes::resources::split(program);
     passes::memory::resolve(program);
-    for id in program.module.ids() {
-        let Id::Global(global) = id else { continue };
-        if matches!(program.module[global].storage, Storage::Resource(_))
-            && is_extern(program.item_of(id))
-        {
-            let message =
-                "the consumer cannot declare it, since its layout and its atomics are decided here";
-            program.refuse_for(id, Obstacle::new(message).with_help("take it out of `--extern`"));
+    for id in program.module.globals.ids() {
+        let Global { ty, storage, .. } = &program.module[id];
+        let message = match storage {
+            Storage::Constant | Storage::Static | Storage::Workgroup => continue,
+            Storage::Uniform | Storage::Resource(_) if !is_extern(program.item_of(id)) => continue,
+            Storage::Resource(_) => {
+                "the consumer cannot declare it, since its layout and its atomics are decided here"
+            }
+            Storage::Uniform
+                if !emptied.contains(&id.into()) && needs_declaration(&program.module, ty) =>
+            {
+                "the consumer cannot declare it first, since its type is declared here"
+            }
+            Storage::Uniform => {
+                program.host.externs.insert(id.into());
+                continue;
+            }
+        };
+        program.refuse_for(id, Obstacle::new(message).with_help("take it out of `--extern`"));
+    }
+    for id in program.module.functions.ids() {
+        if program.declared(id).is_some_and(|declared| declared.is_extern) {
+            program.host.externs.insert(id.into());
         }
     }
-    for id in uniforms(&program.module) {
-        let (module, ty) = (&program.module, &program.module[id].ty);
-        if !is_extern(program.item_of(id)) || emptied.contains(&id.into()) {
-            continue;
-        }
-        if matches!(ty.innermost(), Type::Struct(_))
-            || ty.lengths().len() > 1
-            || module.has_capacity(ty)
-        {
-            let message = "the consumer cannot declare it first, since its type is declared here";
-            program.refuse_for(id, Obstacle::new(message).with_help("take it out of `--extern`"));
-        }
-    }
-    let mut externs: Vec<Id> = uniforms(&program.module).into_iter().map(Id::from).collect();
-    externs.retain(|&id| is_extern(program.item_of(id)));
-    for (id, _) in program.module.functions.iter() {
-        externs.extend(
-            program.declared(id).filter(|declared| declared.is_extern).map(|_| Id::from(id)),
-        );
-    }
-    program.host.externs.extend(externs);
     passes::computed::run(program);
     emptied
 }
 
 /// Shards hold uniforms as variables, so dxc has let this through.
 pub fn refuse_writes(program: &Program, code: &Function) -> Result<(), Obstacle> {
-    let mut outcome = Ok(());
-    program.module.each_written(&code.body, &mut |path| {
-        if let ir::Expr::Global(id) = *path.root()
-            && program.module[id].storage == Storage::Uniform
-        {
-            let message = format!("it writes to the uniform `{}`", program.describe(id));
-            outcome =
-                Err(Obstacle::new(message).with_help("make that a `static`, or change a copy"));
-        }
-    });
-    outcome
+    let is_uniform = |&id: &GlobalId| program.module[id].storage == Storage::Uniform;
+    let written = program.module.written_globals(&code.body);
+    let Some(id) = written.into_iter().rfind(is_uniform) else { return Ok(()) };
+    let message = format!("it writes to the uniform `{}`", program.describe(id));
+    Err(Obstacle::new(message).with_help("make that a `static`, or change a copy"))
 }
 
 /// Direct3D ignores a uniform's initialiser, so one that has no constant value is no fault.
@@ -99,9 +87,10 @@ pub fn finish(program: &mut Program, options: &HostOptions, emptied: Vec<Id>) {
         program.module.remove(id);
         program.item_of(id).into_iter().for_each(|item| program.excuse(item));
     }
-    for id in uniforms(&program.module) {
+    for id in program.module.globals.ids() {
         let global = &mut program.module[id];
-        if options.uniforms == Uniforms::Variables && !matches!(global.ty, Type::Opaque(_)) {
+        let is_value = global.storage == Storage::Uniform && !matches!(global.ty, Type::Opaque(_));
+        if options.uniforms == Uniforms::Variables && is_value {
             global.storage = Storage::Static;
             global.value = program.host.defaults.get(&id).cloned();
         }

@@ -30,7 +30,7 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
     ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
     let (strictness, uses) = (Choices::new(program, options), program.all_uses());
     let values = Values::survey(program, &uses, &|id| strictness.of(id));
-    let functions = program.module.functions.iter().map(|(id, _)| id);
+    let functions = program.module.functions.ids().into_iter();
     let dependent = functions.filter(|&id| values.depends_on_callers(&program.module, id));
     let dependent = dependent.filter_map(|id| program.item_of(id)).collect();
     let mut walk = Walk {
@@ -109,7 +109,7 @@ impl Walk<'_, '_> {
             _ if !self.program.module.has(id) || follow_refusal(self.program, id, &uses) => {}
             Id::Global(global) => {
                 let outcome = self.finish_global(global, &uses);
-                self.conclude(id, outcome);
+                outcome.unwrap_or_else(|obstacle| self.program.refuse_for(id, obstacle));
             }
             Id::Struct(_) => {}
         }
@@ -127,12 +127,6 @@ impl Walk<'_, '_> {
         self.batches.resize_with(self.batches.len().max(batch + 1), Vec::new);
         self.batches[batch].push((id, uses));
         self.batch_of.insert(id.into(), batch);
-    }
-
-    fn conclude(&mut self, id: impl Into<Id>, outcome: Result<(), Obstacle>) {
-        if let Err(obstacle) = outcome {
-            self.program.refuse_for(id, obstacle);
-        }
     }
 
     fn finish_batches(&mut self) {
@@ -166,7 +160,7 @@ impl Walk<'_, '_> {
         for (id, item, uses, function) in tidied {
             let finish = |(code, facts)| self.finish_function(id, item, code, facts, &uses);
             let outcome = function.and_then(finish);
-            self.conclude(id, outcome);
+            outcome.unwrap_or_else(|obstacle| self.program.refuse_for(id, obstacle));
         }
     }
 

@@ -14,30 +14,23 @@ pub fn run(program: &Program, function: &mut Function) -> Result<(), Obstacle> {
     if let Some(obstacle) = shared_object {
         return Err(obstacle);
     }
-    let mut body = std::mem::take(&mut function.body);
-    ir::each_block_mut(&mut body, &mut |block| {
+    ir::each_block_mut(&mut function.body, &mut |block| {
         for index in (0..block.len()).rev() {
-            let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, None, call)) =
-                &mut block[index]
-            else {
-                continue;
-            };
+            let Some(call) = block[index].value_mut() else { continue };
             let overlapping = overlapping_outputs(program, call);
             let (mut copies_in, mut copies_out) = (Vec::new(), Vec::new());
             for (_, argument) in
                 call.children_mut().enumerate().filter(|(at, _)| overlapping.contains(at))
             {
-                let copy =
-                    function.add_local("", program.module.typing(&function.locals).of(argument));
-                let path = std::mem::replace(argument, Expr::Local(copy));
-                copies_in.push(Stmt::Declare(copy, Some(path.clone())));
-                copies_out.push(Stmt::Assign(path, None, Expr::Local(copy)));
+                let (path, ty) =
+                    (argument.clone(), program.module.typing(&function.locals).of(argument));
+                copies_in.push(argument.keep_in_temporary(&mut function.locals, ty));
+                copies_out.push(Stmt::Assign(path, None, argument.clone()));
             }
             block.splice(index + 1..index + 1, copies_out);
             block.splice(index..index, copies_in);
         }
     });
-    function.body = body;
     Ok(())
 }
 

@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use ir::{
-    Expr, Function, Global, GlobalId, Id, Literal, Obstacle, Origin, Piece, Program, Stmt, Storage,
-    Type, UnaryOp,
+    Expr, Function, Global, GlobalId, Id, Obstacle, Origin, Piece, Program, Stmt, Storage, Type,
+    UnaryOp,
 };
 use model::source::ItemId;
 
@@ -49,13 +49,8 @@ pub fn run(program: &mut Program) {
             set_when_needed(program, item, id, &value);
         } else {
             program.module.remove(id);
-            program.each_code_mut(&mut |user| {
-                ir::each_expr_mut(&mut user.body, &mut |node| {
-                    if *node == Expr::Global(id) {
-                        *node = value.clone();
-                    }
-                })
-            });
+            program
+                .each_code_mut(&mut |it| ir::replace_expr(&mut it.body, &Expr::Global(id), &value));
         }
         program.module.functions.insert(function, code);
     }
@@ -72,34 +67,27 @@ fn written(program: &Program) -> HashSet<Id> {
     let mut written = HashSet::new();
     for (id, function) in module.functions.iter() {
         if program.uses(id).into_iter().all(|used| module.has(used)) {
-            module.each_written(&function.body, &mut |path| {
-                if let Expr::Global(id) = *path.root()
-                    && module.place(path).is_some()
-                {
-                    written.insert(id.into());
-                }
-            });
+            let globals = module.written_globals(&function.body).into_iter();
+            written.extend(
+                globals.filter(|&id| module.place(&Expr::Global(id)).is_some()).map(Id::from),
+            );
         }
     }
     written
 }
 
 fn set_when_needed(program: &mut Program, item: ItemId, id: GlobalId, value: &Expr) {
-    let flag = program.global_id(Origin::Piece(item, Piece::IsSet));
-    let truth = |truth| Expr::Literal(Literal::Bool(truth));
     let name = format!("{}_is_set", program.module[id].name);
     let declared =
-        Global { name, ty: Type::BOOL, storage: Storage::Static, value: Some(truth(false)) };
-    program.module.globals.insert(flag, declared);
+        Global { name, ty: Type::BOOL, storage: Storage::Static, value: Some(Expr::bool(false)) };
+    let flag = program.define_global(Origin::Piece(item, Piece::IsSet), declared);
     let set = vec![
         Stmt::Assign(Expr::Global(id), None, value.clone()),
-        Stmt::Assign(Expr::Global(flag), None, truth(true)),
+        Stmt::Assign(Expr::Global(flag), None, Expr::bool(true)),
     ];
     let guarded = Stmt::If(Expr::unary(UnaryOp::Not, Expr::Global(flag)), set, Vec::new());
     program.each_code_mut(&mut |user: &mut Function| {
-        let mut is_user = false;
-        ir::each_expr(&user.body, &mut |node| is_user |= *node == Expr::Global(id));
-        if is_user {
+        if ir::any_expr(&user.body, &|node| *node == Expr::Global(id)) {
             user.body.insert(0, guarded.clone());
         }
     });

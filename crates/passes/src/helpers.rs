@@ -2,9 +2,7 @@
 //!
 //! The ones here serve every target. A target adds its own for what it alone lacks.
 
-use ir::{
-    Builtin, Expr, Function, FunctionId, Literal, Local, Obstacle, Origin, Program, Stmt, Type,
-};
+use ir::{Builtin, Expr, Function, FunctionId, Local, Obstacle, Origin, Program, Stmt, Type};
 use model::{Length, Scalar};
 
 use lift::parse_function;
@@ -88,7 +86,7 @@ impl Helper {
     ) -> Result<Function, Obstacle> {
         let length = match &result {
             Type::Array(_, Length::Capacity(name)) => program.capacity(name).map(Expr::Global),
-            other => other.width().map(|width| Expr::Literal(Literal::Int(width.into()))),
+            other => other.width().map(|width| Expr::int(width.into())),
         };
         let unsigned =
             Type::with_width(Scalar::Uint, parameters.iter().find_map(Type::width).unwrap_or(1));
@@ -131,9 +129,7 @@ impl Helper {
         }
         let call = |component: u8| {
             let argument = |parameter: &ir::Parameter| match function.locals[parameter.local].ty {
-                Type::Vector(..) => {
-                    Expr::Swizzle(Box::new(Expr::Local(parameter.local)), vec![component].into())
-                }
+                Type::Vector(..) => Expr::Local(parameter.local).swizzled([component]),
                 _ => Expr::Local(parameter.local),
             };
             Expr::Call(callee, function.parameters.iter().map(argument).collect())

@@ -19,7 +19,7 @@ enum Form {
 }
 
 pub fn inline(program: &mut Program) {
-    let ids = program.module.functions.iter().map(|(id, _)| id);
+    let ids = program.module.functions.ids().into_iter();
     let forms: HashMap<FunctionId, Form> =
         ids.filter_map(|id| Some((id, form(program, id)?))).collect();
     if !forms.is_empty() {

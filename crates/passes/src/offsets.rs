@@ -179,7 +179,7 @@ impl Unroller<'_> {
         ir::each_expr_mut(&mut copy, &mut |node| substitute(node, counter, value));
         self.values.0.extend(Values::of(self.module, &copy).0);
         match ir::leaves_by(&copy, &Stmt::Continue) {
-            true => vec![Stmt::DoWhile(copy, Expr::Literal(Literal::Bool(false)))],
+            true => vec![Stmt::DoWhile(copy, Expr::bool(false))],
             false => copy,
         }
     }

@@ -1,12 +1,11 @@
 //! Turns the branches that dxc made of `?:`, `&&` and `||` back into those operators.
 
 use ir::{
-    BinaryOp, Block, Expr, Function, Literal, Local, LocalId, Stmt, UnaryOp, always_jumps, negate,
+    BinaryOp, Block, Expr, Function, Literal, Local, LocalId, Stmt, UnaryOp, always_jumps,
+    is_mentioned, negate,
 };
 
 use crate::Context;
-
-use ir::is_mentioned;
 
 /// These keep an expression from growing deeper than WebGL allows. A chain such as
 /// `a ? x : b ? y : z` gains only one level for each arm, so it may go on for longer.

@@ -1,11 +1,9 @@
 //! Removes the copies that stand between a variable and a parameter, or a temporary and its name.
 
-use ir::{Block, Expr, Function, Local, LocalId, Parameter, Stmt};
-
-use crate::Context;
+use ir::{Block, Expr, Function, Local, Parameter, Stmt, is_mentioned, may_overlap, mentions};
 use model::Direction;
 
-use ir::{is_mentioned, may_overlap, mentions};
+use crate::Context;
 
 pub fn run(context: Context, function: &mut Function) {
     if context.forms.assigned_parameters {
@@ -19,14 +17,6 @@ pub fn run(context: Context, function: &mut Function) {
             postpone_step(block, index, locals, &counts);
             let has_shrunk = pass_directly(context, block, index, locals, &counts).is_some();
             index = if has_shrunk { index.saturating_sub(1) } else { index + 1 };
-        }
-    });
-}
-
-fn replace(block: &mut [Stmt], old: LocalId, new: LocalId) {
-    ir::each_expr_mut(block, &mut |node| {
-        if *node == Expr::Local(old) {
-            *node = Expr::Local(new);
         }
     });
 }
@@ -49,7 +39,7 @@ fn merge_parameter_copies(function: &mut Function) {
             });
         if let Some((index, copy)) = copy {
             function.body.remove(index);
-            replace(&mut function.body, copy, parameter);
+            ir::replace_expr(&mut function.body, &Expr::Local(copy), &Expr::Local(parameter));
         }
     }
 }
@@ -68,18 +58,13 @@ pub fn name_temporaries(function: &mut Function) -> bool {
 
 fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool {
     let Stmt::Declare(named, Some(Expr::Local(temporary))) = block[index] else { return false };
-    let is_declared_here = || {
-        block[..index]
-            .iter()
-            .any(|statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary))
-    };
     let applies = locals[temporary].is_temporary()
-        && is_declared_here()
+        && block[..index].iter().any(|statement| statement.declares(temporary))
         && mentions(&block[index + 1..], temporary) == 0;
     if applies {
         locals[temporary].name = locals[named].name.clone();
         block.remove(index);
-        replace(&mut block[index..], named, temporary);
+        ir::replace_expr(&mut block[index..], &Expr::Local(named), &Expr::Local(temporary));
     }
     applies
 }
@@ -126,9 +111,7 @@ fn pass_directly(
     };
     let (position, _) =
         module.outputs(call).find(|(_, output)| **output == Expr::Local(temporary))?;
-    let declared_at = block[..call_at].iter().rposition(
-        |statement| matches!(statement, Stmt::Declare(local, _) if *local == temporary),
-    )?;
+    let declared_at = block[..call_at].iter().rposition(|it| it.declares(temporary))?;
     let Stmt::Declare(_, first_value) = &block[declared_at] else { return None };
 
     let path_access = module.access(path);
@@ -149,7 +132,7 @@ fn pass_directly(
         && module
             .outputs(call)
             .all(|(other, output)| other == position || !may_overlap(output, path))
-        && call.children().all(|argument| module.access(argument).is_pure());
+        && call.children().all(|argument| module.is_pure(argument));
     if !is_safe {
         return None;
     }

@@ -1,8 +1,6 @@
 //! Moves a declaration without a value down to the assignments that give it one.
 
-use ir::{Block, Expr, Function, Local, LocalId, Stmt};
-
-use ir::{is_mentioned, mentions};
+use ir::{Block, Expr, Function, Local, LocalId, Stmt, is_mentioned, mentions};
 
 use crate::Context;
 
@@ -48,11 +46,7 @@ fn declare_at_starts(block: &mut Block, from: usize, local: LocalId, locals: &mu
         if is_start(&block[index], local) {
             locals.push(locals[local].clone());
             let fresh = locals.len() - 1;
-            ir::each_expr_mut(&mut block[index..], &mut |node| {
-                if *node == Expr::Local(local) {
-                    *node = Expr::Local(fresh);
-                }
-            });
+            ir::replace_expr(&mut block[index..], &Expr::Local(local), &Expr::Local(fresh));
             if let Stmt::Assign(_, _, value) = &mut block[index] {
                 block[index] = Stmt::Declare(fresh, Some(value.take()));
             }

@@ -1,10 +1,8 @@
 //! Puts a temporary's value where it is used.
 
-use ir::{BinaryOp, Block, Expr, Function, LocalId, Module, Stmt};
+use ir::{Access, BinaryOp, Block, Expr, Function, LocalId, Module, Stmt, is_mentioned, mentions};
 
 use crate::Context;
-
-use ir::{Access, is_mentioned, mentions};
 
 /// Well below the 256 levels at which WebGL gives up on an expression.
 const DEPTH_LIMIT: usize = 120;
@@ -37,7 +35,7 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
 fn drop_unused(module: &Module, block: &mut Block, index: usize) {
     match &mut block[index] {
         Stmt::Declare(_, Some(value))
-            if matches!(value, Expr::Call(..)) || !module.access(value).is_pure() =>
+            if matches!(value, Expr::Call(..)) || !module.is_pure(value) =>
         {
             block[index] = Stmt::Evaluate(value.take())
         }
@@ -69,11 +67,7 @@ fn try_inline(
     {
         return;
     }
-    ir::each_expr_mut(&mut after[..=last], &mut |node| {
-        if *node == Expr::Local(local) {
-            node.clone_from(value);
-        }
-    });
+    ir::replace_expr(&mut after[..=last], &Expr::Local(local), value);
     value.each(&mut |node| {
         if let Expr::Local(copied) = node {
             counts[*copied] += uses - 1;
@@ -109,8 +103,7 @@ fn may_enter(
     value: &Expr,
     access: &Access,
 ) -> bool {
-    let runs_once = !matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..));
-    if !runs_once || statement.blocks().any(|inner| mentions(inner, local) > 0) {
+    if statement.is_loop() || statement.blocks().any(|inner| mentions(inner, local) > 0) {
         return may_repeat(module, value)
             && !access.conflicts_with(&module.block_access(std::slice::from_ref(statement)));
     }

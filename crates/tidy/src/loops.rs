@@ -1,10 +1,8 @@
 //! Recovers `for`, `while` and `do` from the `for (;;)` that SPIRV-Cross falls back on.
 
-use ir::{Block, Expr, Function, Literal, Loop, Stmt};
+use ir::{Block, Expr, Function, Loop, Stmt, is_mentioned, leaves_by, mentions, negate};
 
 use crate::Context;
-
-use ir::{is_mentioned, mentions, negate};
 
 /// Puts each loop's start in front of it, where the other steps treat it like any statement.
 pub fn hoist_starts(function: &mut Function) {
@@ -49,7 +47,7 @@ pub fn recover(Context { module, .. }: Context, function: &mut Function) {
                 && then[..] == [Stmt::Break]
                 && otherwise.is_empty()
                 && !uses_own_local(&looped.body, condition)
-                && continues_after(&looped.body, None)
+                && !leaves_by(&looped.body, &Stmt::Continue)
             {
                 let condition = negate(condition.clone(), typing);
                 looped.body.pop();
@@ -63,22 +61,18 @@ fn uses_own_local(body: &Block, expression: &Expr) -> bool {
     body.iter().any(|statement| matches!(statement, Stmt::Declare(local, _) if is_mentioned(expression, *local)))
 }
 
-fn is_loop(statement: &Stmt) -> bool {
-    matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..))
-}
-
-/// Whether every `continue` of this loop comes straight after `step`. For no step, whether there is none.
-fn continues_after(block: &Block, step: Option<&Stmt>) -> bool {
+/// Whether every `continue` of this loop comes straight after `step`.
+fn continues_after(block: &Block, step: &Stmt) -> bool {
     block.iter().enumerate().all(|(index, statement)| match statement {
-        Stmt::Continue => step.is_some() && block[..index].last() == step,
-        other => is_loop(other) || other.blocks().all(|inner| continues_after(inner, step)),
+        Stmt::Continue => block[..index].last() == Some(step),
+        other => other.is_loop() || other.blocks().all(|inner| continues_after(inner, step)),
     })
 }
 
 /// SPIRV-Cross repeats the step before each `continue`.
 fn recover_step(looped: &mut Loop) {
     fn remove_copies(block: &mut Block) {
-        for statement in block.iter_mut().filter(|statement| !is_loop(statement)) {
+        for statement in block.iter_mut().filter(|statement| !statement.is_loop()) {
             statement.blocks_mut().for_each(remove_copies);
         }
         if let Some(index) = block.iter().position(|statement| *statement == Stmt::Continue) {
@@ -92,10 +86,7 @@ fn recover_step(looped: &mut Loop) {
     };
     let is_counter =
         looped.step.is_empty() && looped.body.len() > 1 && is_mentioned(condition, *counter);
-    if is_counter
-        && !uses_own_local(&looped.body, amount)
-        && continues_after(&looped.body, Some(step))
-    {
+    if is_counter && !uses_own_local(&looped.body, amount) && continues_after(&looped.body, step) {
         looped.step.extend(looped.body.pop());
         remove_copies(&mut looped.body);
     }
@@ -146,7 +137,7 @@ fn flatten_step(looped: &mut Loop) -> Block {
             other => looped.step.push(other),
         }
     }
-    let always = Expr::Literal(Literal::Bool(true));
+    let always = Expr::bool(true);
     if looped.condition.as_ref().is_none_or(|condition| *condition == always) {
         looped.condition = looped.step.is_empty().then_some(always);
     }

@@ -31,7 +31,7 @@ pub fn swizzle(base: Expr, components: Vec<u8>, typing: Typing) -> Expr {
                 width => Expr::Splat(Type::Vector(scalar, width as u8), part),
             }
         }
-        base => Expr::Swizzle(Box::new(base), components.into()),
+        base => base.swizzled(components),
     }
 }
 
@@ -59,10 +59,7 @@ impl Rules<'_> {
                 (op, operand) => Expr::unary(op, operand),
             },
             Expr::Binary(op, left, right) => self.binary(op, *left, *right),
-            Expr::Builtin(Builtin::Transpose, mut operands) => match &mut operands[0] {
-                Expr::Builtin(Builtin::Transpose, inner) => inner.remove(0),
-                _ => Expr::Builtin(Builtin::Transpose, operands),
-            },
+            Expr::Builtin(Builtin::Transpose, mut operands) => operands.remove(0).transposed(),
             Expr::Builtin(builtin, mut arguments) if self.forms.scalar_arguments => {
                 let splats = &mut arguments[builtin.scalar_operands()];
                 if splats.iter().all(is_splat) {
@@ -72,10 +69,6 @@ impl Rules<'_> {
             }
             other => other,
         }
-    }
-
-    fn is_pure(&self, expression: &Expr) -> bool {
-        self.typing.module.access(expression).is_pure()
     }
 
     /// Leaves the scalar of `vec3(x)`.
@@ -98,7 +91,7 @@ impl Rules<'_> {
             }
             match (merged.last_mut(), part) {
                 (Some(Expr::Swizzle(base, components)), Expr::Swizzle(next, more))
-                    if *base == next && self.is_pure(base) =>
+                    if *base == next && self.typing.module.is_pure(base) =>
                 {
                     components.extend(more.iter())
                 }
@@ -113,7 +106,7 @@ impl Rules<'_> {
         if merged.len() > 1
             && merged.iter().all(|part| *part == merged[0])
             && matches!(self.typing.of(&merged[0]), Type::Scalar(_))
-            && self.is_pure(&merged[0])
+            && self.typing.module.is_pure(&merged[0])
         {
             merged.truncate(1);
         }
@@ -145,10 +138,10 @@ impl Rules<'_> {
     fn matrix(&self, ty: Type, rows: Vec<Expr>) -> Expr {
         let whole = |rows: Vec<&Expr>| {
             let Some(Expr::Index(matrix, _)) = rows.first() else { return None };
-            let is_row = |(number, row): (usize, &&Expr)| matches!(row, Expr::Index(base, index) if base == matrix && **index == Expr::Literal(Literal::Int(number as i32)));
+            let is_row = |(number, row): (usize, &&Expr)| matches!(row, Expr::Index(base, index) if base == matrix && **index == Expr::int(number as i32));
             (rows.iter().enumerate().all(is_row)
                 && self.typing.of(matrix) == ty
-                && self.is_pure(matrix))
+                && self.typing.module.is_pure(matrix))
             .then(|| (**matrix).clone())
         };
         let elementwise = || {
@@ -173,7 +166,7 @@ impl Rules<'_> {
     fn index(&self, base: Expr, index: Expr) -> Expr {
         let index = match index {
             Expr::Literal(Literal::Uint(value)) if value <= i32::MAX as u32 => {
-                Expr::Literal(Literal::Int(value as i32))
+                Expr::int(value as i32)
             }
             Expr::Convert(Type::INT | Type::UINT, part)
                 if matches!(self.typing.of(&part), Type::INT | Type::UINT) =>
@@ -188,7 +181,7 @@ impl Rules<'_> {
             {
                 swizzle(base, vec![component as u8], self.typing)
             }
-            _ => Expr::Index(Box::new(base), Box::new(index)),
+            _ => base.at(index),
         }
     }
 

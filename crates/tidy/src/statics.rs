@@ -3,7 +3,7 @@
 //! dxc makes a static local a global, with a flag that guards its initialisation. With a constant
 //! first value the flag is needless, and if nothing writes it later it is a plain `const` local.
 
-use ir::{Expr, Function, GlobalId, Origin, Place, Program, Stmt, Target, UnaryOp};
+use ir::{Expr, Function, GlobalId, Origin, Place, Program, Stmt, Target};
 
 /// `const_locals` has the names that the source declares `const`.
 pub fn run(
@@ -13,15 +13,11 @@ pub fn run(
     const_locals: &[String],
 ) {
     let mut body = std::mem::take(&mut function.body);
-    let (mut written, mut needless, mut made_local) = (Vec::new(), Vec::new(), Vec::new());
-    program.module.each_written(&body, &mut |path| {
-        if let Expr::Global(id) = path.root() {
-            written.push(*id);
-        }
-    });
+    let written = program.module.written_globals(&body);
+    let (mut needless, mut made_local) = (Vec::new(), Vec::new());
     ir::each_block_mut(&mut body, &mut |block| {
         block.retain_mut(|statement| {
-            let Some(Guarded { flag, variable, value }) = guarded(program, statement) else {
+            let Some((flag, variable, value)) = guarded(program, statement) else {
                 return true;
             };
             if !target.is_constant(program.module.typing(&function.locals), value) {
@@ -58,27 +54,18 @@ pub fn run(
     restore_const(program, target, function, const_locals);
 }
 
-/// `if (!flag) { variable = value; flag = true; }`
-struct Guarded<'s> {
-    flag: GlobalId,
-    variable: GlobalId,
-    value: &'s Expr,
-}
-
-fn guarded<'s>(program: &Program, statement: &'s Stmt) -> Option<Guarded<'s>> {
-    let Stmt::If(Expr::Unary(UnaryOp::Not, tested), then, _) = statement else { return None };
+/// Returns the flag, the variable and the value of `if (!flag) { variable = value; flag = true; }`.
+fn guarded<'s>(program: &Program, statement: &'s Stmt) -> Option<(GlobalId, GlobalId, &'s Expr)> {
+    let (flag, then) = program.static_guard(statement)?;
     let &[
         Stmt::Assign(Expr::Global(variable), None, ref value),
-        Stmt::Assign(Expr::Global(flag), None, _),
-    ] = &then[..]
+        Stmt::Assign(Expr::Global(set), None, _),
+    ] = then
     else {
         return None;
     };
-    let Origin::StaticLocal { name, is_flag: false, .. } = program.origin(variable) else {
-        return None;
-    };
-    let is_its_flag = matches!(program.origin(flag), Origin::StaticLocal { name: own, is_flag: true, .. } if own == name);
-    (is_its_flag && **tested == Expr::Global(flag)).then_some(Guarded { flag, variable, value })
+    let is_its_flag = matches!(program.origin(variable), Origin::StaticLocal { name, is_flag: false, .. } if *name == program.describe(flag));
+    (is_its_flag && set == flag).then_some((flag, variable, value))
 }
 
 /// A local that the author declared `const` is so again, where the target allows it.

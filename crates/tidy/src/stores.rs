@@ -1,7 +1,6 @@
 //! Recovers assignments to a swizzle, and compound assignments.
 
-use ir::Type;
-use ir::{Expr, Function, Stmt, Typing};
+use ir::{Expr, Function, Stmt, Type, Typing};
 
 use crate::Context;
 
@@ -12,7 +11,7 @@ pub fn run(Context { module, forms }: Context, function: &mut Function) {
     ir::each_block_mut(&mut function.body, &mut |block| {
         block.retain_mut(|statement| {
             let Stmt::Assign(target, op @ None, value) = statement else { return true };
-            if !module.access(target).is_pure() {
+            if !module.is_pure(target) {
                 return true;
             }
             if let Some((components, written)) = partial_store(target, value, typing)

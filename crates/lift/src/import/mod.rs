@@ -71,30 +71,24 @@ fn import_shard(
         ));
     }
     let symbols: HashMap<FunctionId, &FunctionSymbol> = bodies.iter().copied().collect();
-    let results =
-        text.functions.iter().map(|(id, function)| (id, function.result.clone())).collect();
-    let mut functions = std::mem::take(&mut text.functions);
+    let codes = Vec::from_iter(bodies.into_iter().filter_map(|(id, symbol)| match symbol.role {
+        Role::Definition(slot) | Role::Initialiser(slot) | Role::DefaultArgument(slot, _) => {
+            let code = text.functions.remove(id)?;
+            Some((shard.slots[slot], symbol, broken.remove(&id).map_or(Ok(code), Err)))
+        }
+        _ => None,
+    }));
     let mut reader = Importer {
         program,
         shard,
         text: &text,
         symbols,
-        results,
         structs: HashMap::new(),
         obstacles: Vec::new(),
     };
     reader.add_structs()?;
-    for (id, symbol) in bodies {
-        if let Role::Definition(slot) | Role::Initialiser(slot) | Role::DefaultArgument(slot, _) =
-            symbol.role
-            && let Some(function) = functions.remove(id)
-        {
-            reader.add_code(
-                shard.slots[slot],
-                symbol,
-                broken.remove(&id).map_or(Ok(function), Err),
-            )?;
-        }
+    for (item, symbol, code) in codes {
+        reader.add_code(item, symbol, code)?;
     }
     Ok(reader.obstacles)
 }
@@ -103,11 +97,10 @@ fn import_shard(
 struct Importer<'r, 's> {
     program: &'r mut Program<'s>,
     shard: &'r Shard<'r>,
-    /// The structs and globals as the shard's text has them.
+    /// It has the structs, the globals and the stubs as the shard's text declares them.
     text: &'r Module,
     /// The symbol of each function in the shard's text.
     symbols: HashMap<FunctionId, &'r FunctionSymbol>,
-    results: HashMap<FunctionId, ir::Type>,
     /// The program's id for each struct, by the shard's name for it.
     structs: HashMap<&'r str, StructId>,
     obstacles: Vec<(Id, Obstacle)>,

@@ -65,7 +65,7 @@ impl Importer<'_, '_> {
                 .map(|builtin| Expr::Builtin(builtin, arguments))
                 .ok_or_else(|| use_of(name)),
             (Role::Texture(read), _) => {
-                Ok(super::textures::read(read, arguments, &self.results[&callee]))
+                Ok(super::textures::read(read, arguments, &self.text[callee].result))
             }
             (role, slot) => {
                 let item = self.shard.slots[slot.ok_or_else(|| use_of(&role.marker()))?];
@@ -101,12 +101,8 @@ impl Importer<'_, '_> {
                 (origin, if is_flag { format!("{name}_is_set") } else { name.clone() })
             }
         };
-        let id = self.program.global_id(origin);
-        self.program
-            .module
-            .globals
-            .insert(id, Global { name, ty, storage: ir::Storage::Static, value: None });
-        Ok(Expr::Global(id))
+        let global = Global { name, ty, storage: ir::Storage::Static, value: None };
+        Ok(Expr::Global(self.program.define_global(origin, global)))
     }
 
     fn declared(&mut self, item: ItemId) -> Expr {

@@ -30,7 +30,7 @@ impl Importer<'_, '_> {
         let own_name = symbol.name.rsplit("::").next().unwrap_or(&symbol.name);
         let origin = match symbol.slot {
             Some(slot) => Origin::item(self.shard.slots[slot]),
-            None if let Some(template) = self.template(symbol) => {
+            None if let Some(template) = self.template(symbol, own_name) => {
                 Origin::StructInstance(template, layout.clone())
             }
             None => Origin::LocalStruct(own_name.to_owned(), layout.clone()),
@@ -46,10 +46,8 @@ impl Importer<'_, '_> {
 
     /// The template of which a struct is an instance. dxc gives only its own name, so its members
     /// tell it from a namesake. An instance of a specialisation belongs to the primary template.
-    fn template(&self, symbol: &StructSymbol) -> Option<ItemId> {
-        let own_name = symbol.name.rsplit("::").next()?;
+    fn template(&self, symbol: &StructSymbol, own_name: &str) -> Option<ItemId> {
         let items = &self.program.source.items;
-        let mut namesakes = items.iter();
         let is_template = |item: &Item| {
             item.name == own_name
                 && !item.template.is_empty()
@@ -60,8 +58,10 @@ impl Importer<'_, '_> {
             let compiled = symbol.members.iter().filter_map(|(name, _)| name.as_ref());
             declared.members.iter().map(|member| &member.name).eq(compiled)
         };
-        let scope =
-            namesakes.find(|item| is_template(item) && has_members(item)).map(|item| &item.scope);
+        let scope = items
+            .iter()
+            .find(|item| is_template(item) && has_members(item))
+            .map(|item| &item.scope);
         items
             .iter()
             .position(|item| is_template(item) && scope.is_none_or(|scope| *scope == item.scope))
@@ -70,11 +70,7 @@ impl Importer<'_, '_> {
     fn member(&self, owner: StructId, source_name: Option<String>, ty: Type) -> Member {
         let mut member =
             Member::new(source_name.as_deref().unwrap_or("base"), source_name.clone(), ty);
-        if let Some(item) = self.program.item_of(owner)
-            && let Kind::Struct(declared) = &self.program.item(item).kind
-            && let Some(found) =
-                declared.members.iter().find(|found| Some(&found.name) == source_name.as_ref())
-        {
+        if let Some(found) = self.program.declared_member(owner, &member) {
             member.comments = found.comments.clone();
         }
         member

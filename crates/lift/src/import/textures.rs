@@ -31,7 +31,7 @@ pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) 
     }
     let node = Expr::Texture(Box::new(call));
     // HLSL's sizes are unsigned.
-    if measures { Expr::Convert(result.clone(), Box::new(node)) } else { node }
+    if measures { node.converted(result.clone()) } else { node }
 }
 
 /// The read that [`model::shard::LEVEL_COUNT`] stands for.

@@ -84,7 +84,7 @@ impl Parser<'_> {
         let mut base = self.primary()?;
         loop {
             if self.tokens.eat("[") {
-                base = Expr::Index(Box::new(base), Box::new(self.expression()?));
+                base = base.at(self.expression()?);
                 self.tokens.expect("]")?;
             } else if self.tokens.eat(".") {
                 base = self.field(base)?;
@@ -99,13 +99,11 @@ impl Parser<'_> {
         let field = match self.type_of(&base)? {
             Type::Struct(id) => {
                 let index = self.module[id].members.iter().position(|member| member.name == name);
-                index.map(|index| Expr::Member(Box::new(base), index))
+                index.map(|index| base.member(index))
             }
             _ => {
                 let components = name.chars().map(|letter| Some("xyzw".find(letter)? as u8));
-                components
-                    .collect::<Option<_>>()
-                    .map(|components| Expr::Swizzle(Box::new(base), components))
+                components.collect::<Option<Vec<_>>>().map(|components| base.swizzled(components))
             }
         };
         field.ok_or_else(|| self.tokens.error(format!("there is no member `{name}`")))
@@ -133,7 +131,7 @@ impl Parser<'_> {
             return Ok(Expr::Local(local));
         }
         match name.parse() {
-            Ok(truth) => Ok(Expr::Literal(Literal::Bool(truth))),
+            Ok(truth) => Ok(Expr::bool(truth)),
             Err(_) => (self.values.get(name).cloned())
                 .ok_or_else(|| self.tokens.error(format!("`{name}` is not declared"))),
         }

@@ -42,8 +42,7 @@ pub fn parse(text: &str) -> Parsed<Module> {
     if let Some(error) = broken.into_values().next() {
         return Err(error);
     }
-    let functions: Vec<FunctionId> = module.functions.iter().map(|(id, _)| id).collect();
-    for id in functions {
+    for id in module.functions.ids() {
         module[id].effects = module.effects(&module[id]);
     }
     Ok(module)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ir::{Expr, FunctionId, GlobalId, Id, LocalId, Module, Operand, Type};
+use ir::{Expr, FunctionId, GlobalId, LocalId, Module, Operand, Type};
 use model::{Opaque, Scalar};
 
 /// A sampler, as a function names it.
@@ -27,8 +27,8 @@ impl Sampler {
 pub(super) fn non_filtering(module: &Module) -> HashSet<GlobalId> {
     // Each pair in `passed` is a parameter and a sampler that some call gives it.
     let (mut direct, mut passed) = (Vec::new(), Vec::new());
-    for id in module.ids().into_iter().filter_map(Id::function) {
-        let (function, typing) = (&module[id], module.typing(&module[id].locals));
+    for (id, function) in module.functions.iter() {
+        let typing = module.typing(&function.locals);
         ir::each_expr(&function.body, &mut |node| match node {
             Expr::Texture(read) if !read.has(Operand::Reference) => {
                 let cannot_blend = match typing.of(read.texture()) {

@@ -15,7 +15,7 @@ impl Registry<'_> {
         let (program, target) = (self.finished.program, self.finished.target);
         let needs = target.needs(program, id)?;
         let bound = |used: Id| {
-            let Id::Global(global) = used else { return None };
+            let global = used.global()?;
             let found =
                 target.binding(program, global).filter(|_| !program.host.is_in_block(used))?;
             let target_name = program.module[global].name.clone();

@@ -178,10 +178,7 @@ impl Registry<'_> {
         let (program, module) = (self.finished.program, &self.finished.program.module);
         let item = program.item_of(id).map(|item| program.item(item));
         let scope = item.map(|item| [&item.scope[..], std::slice::from_ref(&item.name)].concat());
-        let declared = |member: &ir::Member| {
-            let Kind::Struct(declared) = &item?.kind else { return None };
-            declared.members.iter().find(|it| Some(&it.name) == member.source_name.as_ref())
-        };
+        let declared = |member: &ir::Member| program.declared_member(id, member);
         let member = |member: &ir::Member| registry::Member {
             hlsl_enum: declared(member)
                 .and_then(|it| program.source.enums.named(scope.as_ref()?, &it.ty).cloned()),

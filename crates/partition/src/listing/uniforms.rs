@@ -12,8 +12,7 @@ use crate::Finished;
 /// The uniforms that are in the module, in source order.
 pub(super) fn declared(program: &Program) -> Vec<GlobalId> {
     let ids = program.source.bindings.keys().flat_map(|&item| program.declarations(item));
-    let globals = ids.filter_map(|id| if let Id::Global(id) = id { Some(id) } else { None });
-    globals.filter(|id| !program.host.blocks.contains_key(id)).collect()
+    ids.filter_map(Id::global).filter(|id| !program.host.blocks.contains_key(id)).collect()
 }
 
 /// For each declaration, the indices in `uniforms` of those that it uses, however indirectly.

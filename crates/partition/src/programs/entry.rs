@@ -9,7 +9,7 @@ use ir::{
 use model::Scalar;
 use model::program::{Conventions, Stage};
 use model::semantic::Semantic;
-use names::spelling::first_free;
+use names::spelling::claim;
 
 use super::linking::{Register, Varying, Wire, Wired};
 use super::reads;
@@ -24,10 +24,7 @@ pub struct Names<'n> {
 
 impl Names<'_> {
     pub fn claim(&mut self, wanted: &str) -> String {
-        let wanted = self.target.legal(wanted, NameKind::Global);
-        let name = first_free(&wanted, |name| self.taken.contains(name));
-        self.taken.insert(name.clone());
-        name
+        claim(&self.target.legal(wanted, NameKind::Global), &mut self.taken)
     }
 }
 
@@ -134,11 +131,9 @@ impl Writer<'_> {
     /// A place of the signature, in the entry point's own variable.
     fn rooted(&self, place: &Expr) -> Expr {
         let mut place = place.clone();
-        place.each_mut(&mut |node| {
-            if let Expr::Local(local) = node {
-                *local = self.variables[local];
-            }
-        });
+        if let Expr::Local(local) = place.root_mut() {
+            *local = self.variables[local];
+        }
         place
     }
 
@@ -158,7 +153,7 @@ impl Writer<'_> {
         }
         match value.ty {
             Type::Matrix { rows, columns } if value.is_transposed => {
-                transposed(Expr::Construct(Type::Matrix { rows: columns, columns: rows }, vectors))
+                Expr::Construct(Type::Matrix { rows: columns, columns: rows }, vectors).transposed()
             }
             Type::Matrix { .. } => Expr::Construct(value.ty.clone(), vectors),
             _ => vectors.remove(0),
@@ -178,12 +173,10 @@ impl Writer<'_> {
 
     /// `whole` is the value of which the register is a part.
     fn output(&mut self, register: &Register, wire: &Wire, whole: Expr) {
-        let row = Box::new(Expr::Literal(Literal::Int(register.row as i32)));
+        let row = Expr::int(register.row as i32);
         let vector = match register.value.ty {
-            Type::Matrix { .. } if register.value.is_transposed => {
-                Expr::Index(Box::new(transposed(whole)), row)
-            }
-            Type::Matrix { .. } => Expr::Index(Box::new(whole), row),
+            Type::Matrix { .. } if register.value.is_transposed => whole.transposed().at(row),
+            Type::Matrix { .. } => whole.at(row),
             _ => whole,
         };
         let port = self.port(register.semantic(), wire);
@@ -249,25 +242,19 @@ fn facing(semantic: &Semantic, scalar: Scalar) -> [Literal; 2] {
     }
 }
 
-fn transposed(matrix: Expr) -> Expr {
-    Expr::Builtin(Builtin::Transpose, vec![matrix])
-}
-
 /// A scalar or vector as one of another type. The components that it lacks are those of (0, 0, 0, 1).
 fn fitted(mut value: Expr, from: &Type, to: &Type) -> Expr {
     let (given, wanted) = (from.width().unwrap_or(1), to.width().unwrap_or(1));
     let scalar = to.scalar().unwrap_or(Scalar::Float);
     if wanted < given {
-        value = Expr::Swizzle(Box::new(value), (0..wanted).collect());
+        value = value.swizzled(0..wanted);
     }
     if from.scalar() != Some(scalar) {
-        value = Expr::Convert(Type::with_width(scalar, given.min(wanted)), Box::new(value));
+        value = value.converted(Type::with_width(scalar, given.min(wanted)));
     }
     if wanted <= given {
         return value;
     }
-    let one = if scalar == Scalar::Float { 1f32.to_bits() } else { 1 };
-    let filler =
-        |index| Expr::Literal(Literal::from_bits(scalar, if index == 3 { one } else { 0 }));
+    let filler = |index| Expr::Literal(Literal::Int(i32::from(index == 3)).convert(scalar));
     Expr::Construct(to.clone(), [value].into_iter().chain((given..wanted).map(filler)).collect())
 }

@@ -10,6 +10,7 @@ use registry::ShaderFile;
 
 use crate::Finished;
 use crate::layout::Entry;
+use crate::render::Gaps;
 
 /// The shaders of each program that is translated, in order.
 pub fn stage_files(finished: &Finished, placed: &[Vec<Entry>]) -> Vec<ShaderFile> {
@@ -43,7 +44,9 @@ impl Writer<'_> {
     fn file(&self, wanted: &Program, entry: &EntryPoint) -> ShaderFile {
         let Finished { program, options, target, .. } = *self.finished;
         let reached = program.reach([entry.callee.into()]);
-        let (mut blocks, mut banners) = (Blocks::default(), String::new());
+        let (mut blocks, mut banners, mut gaps) = (Vec::new(), String::new(), Gaps::default());
+        let mut add =
+            |text: String, is_apart| blocks.push(gaps.before(&text, is_apart).to_owned() + &text);
         let (mut defined, mut headed) = (HashSet::new(), HashSet::new());
         for (part, entries) in options.parts.iter().zip(self.placed) {
             let is_wanted = |it: &&Entry| it.id().is_some_and(|id| reached.contains(&id));
@@ -56,27 +59,20 @@ impl Writer<'_> {
                 if let Some(file) =
                     item.map(|item| program.item(item).at.file).filter(|&it| headed.insert(it))
                 {
-                    self.header(file, &reached)
-                        .iter()
-                        .for_each(|text| blocks.add(comment(text, 0), true));
+                    self.header(file, &reached).iter().for_each(|text| add(comment(text, 0), true));
                 }
-                let comments = it.commented().map(|item| &program.item(item).comments);
-                blocks.add(self.text(it), comments.is_some_and(|it| it.follows_gap));
+                add(self.text(it), self.finished.follows_gap(it));
             }
         }
         for text in target.entry_point(self.module, entry) {
-            blocks.add(text, true);
+            add(text, true);
         }
-        let notice = format!(
-            "Generated from {} by `shaderport {}`. Edit the HLSL, not this file.",
-            program.source.files[0].name,
-            target.dialect().language().extension()
-        );
+        let notice = self.finished.notice(&program.source.files[0].name);
         let file = format!("{}.{}", wanted.name, self.files.extension(entry.stage));
         let text =
             [self.files.version(), &banners, &comment(&notice, 0), self.files.preamble()].concat();
         let mut shader = ShaderFile { file, text, starts: Vec::new() };
-        for block in blocks.texts {
+        for block in blocks {
             shader.starts.push(shader.text.len());
             shader.text += &block;
         }
@@ -104,7 +100,7 @@ impl Writer<'_> {
     /// Returns an entry's text. It has no guards, since a complete shader includes nothing.
     fn text(&self, entry: &Entry) -> String {
         let Finished { program, target, .. } = *self.finished;
-        let comments = entry.commented().map(|item| &program.item(item).comments);
+        let comments = self.finished.comments(entry);
         match *entry {
             Entry::Prototype(id, _) => {
                 commented(&target.prototype(self.module, &self.module[id]), comments, 0)
@@ -118,21 +114,5 @@ impl Writer<'_> {
             }
             Entry::Comment(ref text) => comment(text, 0),
         }
-    }
-}
-
-#[derive(Default)]
-struct Blocks {
-    texts: Vec<String>,
-    ends_in_one_line: bool,
-}
-
-impl Blocks {
-    /// Declarations of one line each stand together, unless their author parted them.
-    fn add(&mut self, text: String, follows_gap: bool) {
-        let is_one_line = text.lines().count() == 1 && !text.starts_with("//");
-        let gap = if follows_gap || !is_one_line || !self.ends_in_one_line { "\n" } else { "" };
-        self.ends_in_one_line = text.lines().filter(|line| !line.starts_with("//")).count() == 1;
-        self.texts.push(format!("{gap}{text}"));
     }
 }

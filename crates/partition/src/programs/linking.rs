@@ -6,7 +6,7 @@ use model::semantic::{Interpolation, Semantic};
 use model::{Refusal, Scalar};
 
 use super::reads;
-use super::signature::{Signature, Value};
+use super::signature::{Signature, Value, subject};
 
 /// Direct3D has eight render targets.
 const TARGET_LIMIT: u32 = 8;
@@ -29,10 +29,7 @@ impl Register {
     }
 
     fn refusal(&self, problem: &str) -> Refusal {
-        let subject = match self.value.path.as_str() {
-            "" => "its result".to_owned(),
-            path => format!("`{path}`"),
-        };
+        let subject = subject(&self.value.path);
         self.value.refusal(format!("{subject} has the semantic {}, {problem}", self.semantic()))
     }
 }

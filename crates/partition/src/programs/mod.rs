@@ -185,10 +185,10 @@ fn unfit(program: &Program, id: FunctionId, stage: Stage) -> Option<String> {
                 ))
             }
             Id::Function(id) if stage == Stage::Vertex => {
-                let mut needs_pixels = module[id].effects.needs_fragment();
-                ir::each_expr(&module[id].body, &mut |node| {
-                    needs_pixels |= matches!(node, Expr::Texture(read) if read.needs_neighbours())
-                });
+                let samples =
+                    |it: &Expr| matches!(it, Expr::Texture(read) if read.needs_neighbours());
+                let needs_pixels =
+                    module[id].effects.needs_fragment() || ir::any_expr(&module[id].body, &samples);
                 let what = "discards, takes a derivative or samples without a level";
                 needs_pixels.then(|| format!("it runs `{name}`, which {what}, as only a pixel can"))
             }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use ir::{Expr, FunctionId, Literal, LocalId, Program, StructId, Type};
+use ir::{Expr, FunctionId, LocalId, Program, StructId, Type};
 use model::semantic::{Interpolation, Linkage, Semantic};
-use model::source::{Kind, Position};
+use model::source::Position;
 use model::{Direction, Length, Refusal, RefusalKind};
 
 /// Direct3D passes at most 32 vectors of four scalars between stages.
@@ -48,6 +48,11 @@ impl Value {
     pub fn refusal(&self, message: impl Into<String>) -> Refusal {
         Refusal::new(message, self.at, &self.word)
     }
+}
+
+/// Says how a message calls the value at that path.
+pub fn subject(path: &str) -> String {
+    if path.is_empty() { "its result".to_owned() } else { format!("`{path}`") }
 }
 
 /// The number by which places refer to a function's result.
@@ -124,11 +129,7 @@ struct Walk<'w, 's> {
 impl<'s> Walk<'_, 's> {
     fn visit(&mut self, node: Node<'s>, ty: &Type) -> Result<(), Refusal> {
         let refusal = |problem: &str| {
-            let subject = match node.path.as_str() {
-                "" => "its result".to_owned(),
-                path => format!("`{path}`"),
-            };
-            Refusal::new(format!("{subject} {problem}"), node.at, node.word)
+            Refusal::new(format!("{} {problem}", subject(&node.path)), node.at, node.word)
         };
         match ty {
             _ if self.values.len() > REGISTER_LIMIT => {
@@ -138,8 +139,7 @@ impl<'s> Walk<'_, 's> {
             }
             Type::Struct(id) => self.members(&node, *id),
             Type::Array(element, Length::Fixed(length)) => (0..*length).try_for_each(|index| {
-                let number = Expr::Literal(Literal::Int(index as i32));
-                let place = Expr::Index(Box::new(node.place.clone()), Box::new(number));
+                let place = node.place.clone().at(Expr::int(index as i32));
                 let path = format!("{}[{index}]", node.path);
                 self.visit(Node { place, path, ..node.clone() }, element)
             }),
@@ -200,15 +200,11 @@ impl<'s> Walk<'_, 's> {
         let item = program.item_of(id).map(|item| program.item(item));
         for (index, member) in program.module[id].members.iter().enumerate() {
             let mut node = outer.clone();
-            node.place = Expr::Member(Box::new(node.place), index);
+            node.place = node.place.member(index);
             node.members.push(index);
             // A base class has no declaration as a member, and passes on what stands around it.
             if let Some(item) = item
-                && let Kind::Struct(declared) = &item.kind
-                && let Some(own) = declared
-                    .members
-                    .iter()
-                    .find(|own| Some(&own.name) == member.source_name.as_ref())
+                && let Some(own) = program.declared_member(id, member)
             {
                 node.path +=
                     &format!("{}{}", if node.path.is_empty() { "" } else { "." }, own.name);

@@ -3,7 +3,7 @@
 use ir::{BinaryOp, Expr, Storage, Type, Typing};
 use model::Scalar;
 
-use super::{Row, transpose_type, transposed};
+use super::{Row, transpose_type};
 
 /// Builds a matrix from HLSL's rows. `ty` is the matrix's type as it is stored, by columns.
 pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
@@ -13,7 +13,7 @@ pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
         return Expr::Construct(ty, columns);
     }
     transpose_type(&mut ty);
-    transposed(Expr::Construct(ty, rows))
+    Expr::Construct(ty, rows).transposed()
 }
 
 /// The transpose of the matrix of type `ty` that has these vectors.

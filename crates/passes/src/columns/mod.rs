@@ -57,7 +57,7 @@ fn rewrite(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
     ir::each_expr_mut(&mut function.body, &mut |node| {
         *node = match node.take() {
-            Expr::Local(local) if by_rows[local] => transposed(Expr::Local(local)),
+            Expr::Local(local) if by_rows[local] => Expr::Local(local).transposed(),
             other => convert(typing, other),
         }
     });
@@ -65,7 +65,7 @@ fn rewrite(module: &Module, function: &mut Function) {
         let value = match statement {
             Stmt::Declare(local, Some(value)) if by_rows[*local] => value,
             Stmt::Assign(target @ Expr::Builtin(Builtin::Transpose, _), _, value) => {
-                *target = transposed(target.take());
+                *target = target.take().transposed();
                 value
             }
             _ => return,
@@ -104,7 +104,7 @@ fn as_rows(typing: Typing, value: Expr) -> Expr {
         {
             Expr::binary(op, as_rows(typing, *left), as_rows(typing, *right))
         }
-        (Ok(Type::Matrix { .. }), matrix) => transposed(matrix),
+        (Ok(Type::Matrix { .. }), matrix) => matrix.transposed(),
         (_, other) => other,
     }
 }
@@ -115,9 +115,9 @@ fn product(typing: Typing, left: Expr, right: Expr) -> Expr {
     let is_vector = |operand: &Expr| matches!(typing.try_of(operand), Ok(Type::Vector(..)));
     let product = |left, right| Expr::binary(BinaryOp::Product, left, right);
     match (is_transposed(&left), is_transposed(&right)) {
-        (true, true) => transposed(product(transposed(right), transposed(left))),
-        (true, false) if is_vector(&right) => product(right, transposed(left)),
-        (false, true) if is_vector(&left) => product(transposed(right), left),
+        (true, true) => product(right.transposed(), left.transposed()).transposed(),
+        (true, false) if is_vector(&right) => product(right, left.transposed()),
+        (false, true) if is_vector(&left) => product(right.transposed(), left),
         _ => product(left, right),
     }
 }
@@ -126,7 +126,7 @@ fn product(typing: Typing, left: Expr, right: Expr) -> Expr {
 fn convert(typing: Typing, node: Expr) -> Expr {
     match node {
         Expr::Binary(BinaryOp::Product, left, right) => product(typing, *right, *left),
-        Expr::Builtin(Builtin::Transpose, mut operands) => transposed(operands.remove(0)),
+        Expr::Builtin(Builtin::Transpose, mut operands) => operands.remove(0).transposed(),
         Expr::Construct(ty @ Type::Matrix { .. }, rows) if !rows.is_empty() => {
             constructors::of_rows(typing, ty, rows)
         }
@@ -139,7 +139,7 @@ fn convert(typing: Typing, node: Expr) -> Expr {
             row.element(Expr::int(column.into()))
         }
         Expr::Index(base, index) if matches!(typing.try_of(&base), Ok(Type::Matrix { .. })) => {
-            Expr::Index(Box::new(transposed(*base)), index)
+            base.transposed().at(*index)
         }
         other => other,
     }
@@ -147,13 +147,6 @@ fn convert(typing: Typing, node: Expr) -> Expr {
 
 fn is_transposed(matrix: &Expr) -> bool {
     matches!(matrix, Expr::Builtin(Builtin::Transpose, _))
-}
-
-fn transposed(matrix: Expr) -> Expr {
-    match matrix {
-        Expr::Builtin(Builtin::Transpose, mut operands) => operands.remove(0),
-        other => Expr::Builtin(Builtin::Transpose, vec![other]),
-    }
 }
 
 /// HLSL's row `matrix[index]` is now `transpose(matrix)[index]`.

@@ -205,8 +205,8 @@ fn own_static_locals(program: &mut Program, owner: FunctionId, copy: &mut Functi
             && constants.contains(&name)
         {
             let (function, global) = (Id::from(owner), program.module[*id].clone());
-            *id = program.global_id(Origin::StaticLocal { function, number, name, is_flag });
-            program.module.globals.insert(*id, global);
+            let origin = Origin::StaticLocal { function, number, name, is_flag };
+            *id = program.define_global(origin, global);
         }
     });
 }

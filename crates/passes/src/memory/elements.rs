@@ -154,11 +154,10 @@ impl Resolver<'_, '_> {
         let program = &mut *self.program;
         let item = program.item_of(buffer).expect("a buffer is a global of the source");
         let origin = Origin::Piece(item, Piece::Counter(program.rank(buffer).to_owned()));
-        let (id, name) = (program.global_id(origin), program.module[buffer].name.clone());
+        let name = format!("{}_counter", program.module[buffer].name);
         let storage = Storage::Resource(Memory::Counter);
-        let counter = Global { name: name + "_counter", ty: Type::UINT, storage, value: None };
-        program.module.globals.insert(id, counter);
-        Expr::Global(id)
+        let counter = Global { name, ty: Type::UINT, storage, value: None };
+        Expr::Global(program.define_global(origin, counter))
     }
 }
 

@@ -21,12 +21,7 @@ pub fn find_places(program: &mut Program) {
 /// The first operand of a statement's builtin, if that is about a place.
 fn place_of(statement: &mut Stmt) -> Option<&mut Expr> {
     use Builtin::*;
-    let (Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, None, call)) =
-        statement
-    else {
-        return None;
-    };
-    match call {
+    match statement.value_mut()? {
         Expr::Builtin(builtin, operands)
             if builtin.is_atomic() || (Store..=Extent3).contains(builtin) =>
         {

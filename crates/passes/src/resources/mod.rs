@@ -31,8 +31,7 @@ pub fn split(program: &mut Program) -> Vec<Id> {
     for (id, function) in functions {
         program.module[id] = function;
     }
-    for id in program.module.ids() {
-        let Id::Struct(id) = id else { continue };
+    for id in program.module.structs.ids() {
         program.module[id].members.retain(|member| !shapes.is_hollow(&member.ty));
         emptied.extend(shapes.is_hollow(&Type::Struct(id)).then_some(Id::from(id)));
     }
@@ -125,12 +124,10 @@ impl Splitter {
             for leaf in leaves {
                 let piece = match program.item_of(id) {
                     Some(item) if !leaf.path.is_empty() => {
-                        let piece =
-                            program.global_id(Origin::Piece(item, Piece::Resource(leaf.members)));
+                        let origin = Origin::Piece(item, Piece::Resource(leaf.members));
                         let name = program.describe(id).replace("::", "_") + &leaf.suffix;
                         let global = Global { name, ty: leaf.ty, storage, value: None };
-                        program.module.globals.insert(piece, global);
-                        piece
+                        program.define_global(origin, global)
                     }
                     _ => id,
                 };

@@ -1,6 +1,6 @@
 //! Which calls of builtins need a helper.
 
-use ir::{Builtin, Expr, Literal, Type, Typing};
+use ir::{Builtin, Expr, Type, Typing};
 use model::Scalar;
 
 use super::{Pass, code};
@@ -14,7 +14,7 @@ impl Pass<'_, '_> {
         let helper = match (builtin, &ranges[..]) {
             // These two cases apply even to a relaxed function: libraries rely on them, and the
             // helpers are no slower than the builtins.
-            (Builtin::Pow, [_, y]) if is_two(*y) && self.is_pure(&operands[1]) => {
+            (Builtin::Pow, [_, y]) if is_two(*y) && self.program.module.is_pure(&operands[1]) => {
                 return self.call_with(code::SQUARE, node, 1);
             }
             (Builtin::Smoothstep, [from, to, _]) if from.low > to.high => code::SMOOTHSTEP,
@@ -89,10 +89,6 @@ impl Pass<'_, '_> {
         let mut pairs = self.facts.components(a).into_iter().zip(self.facts.components(b));
         pairs.all(|(a, b)| test(a, b))
     }
-
-    pub(super) fn is_pure(&self, expression: &Expr) -> bool {
-        self.program.module.access(expression).is_pure()
-    }
 }
 
 fn is_two(exponent: Range) -> bool {
@@ -102,7 +98,7 @@ fn is_two(exponent: Range) -> bool {
 fn is_literal(bound: &Expr, value: f32) -> bool {
     match bound.plain() {
         Expr::Splat(_, each) => is_literal(each, value),
-        other => *other == Expr::Literal(Literal::Float(value)),
+        other => *other == Expr::float(value),
     }
 }
 
@@ -110,6 +106,6 @@ fn is_literal(bound: &Expr, value: f32) -> bool {
 fn first_of_pair(typing: Typing, pair: Expr) -> Expr {
     match pair {
         Expr::Construct(_, mut parts) if typing.of(&parts[0]) == Type::FLOAT => parts.remove(0),
-        other => Expr::Swizzle(Box::new(other), vec![0].into()),
+        other => other.swizzled([0]),
     }
 }

@@ -1,6 +1,6 @@
 //! A `Load` outside a texture, or from a level that it lacks, gives zeros. So does the size of such a level.
 
-use ir::{BinaryOp, Expr, Literal, Offers, Operand, TextureCall, TextureOp, Type, Typing};
+use ir::{BinaryOp, Expr, Offers, Operand, TextureCall, TextureOp, Type, Typing};
 use model::{Scalar, Shape};
 
 use crate::helpers::Helper;
@@ -67,7 +67,7 @@ pub fn prepare(read: &mut TextureCall, typing: Typing, offers: Offers) -> Option
     }
     if let Some(mut offset) = read.remove(Operand::Offset) {
         if shape.has_layers() {
-            let parts = vec![offset, Expr::Literal(Literal::Int(0))];
+            let parts = vec![offset, Expr::int(0)];
             offset = Expr::Construct(Type::Vector(Scalar::Int, shape.coordinate_width()), parts);
         }
         let place = read.get_mut(Operand::Coordinate)?;

@@ -70,19 +70,14 @@ pub fn run(
 fn may_differ(typing: Typing, body: &[Stmt]) -> bool {
     let divides = |op| matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
     let is_unsigned = |operand: &Expr| typing.of(operand).scalar() == Some(Scalar::Uint);
-    let mut found = false;
-    ir::each_stmt(body, &mut |statement| {
-        found |=
-            matches!(statement, Stmt::Assign(_, Some(op), by) if divides(*op) && is_unsigned(by));
-    });
-    ir::each_expr(body, &mut |node| {
-        found |= match node {
-            Expr::Builtin(..) | Expr::Texture(_) | Expr::Binary(BinaryOp::NotEqual, ..) => true,
-            Expr::Binary(op, _, divisor) => divides(*op) && is_unsigned(divisor),
-            _ => node.constructor().is_some_and(|(ty, _)| ty.scalar() != Some(Scalar::Float)),
-        }
-    });
-    found
+    let assigns_quotient =
+        |it: &Stmt| matches!(it, Stmt::Assign(_, Some(op), by) if divides(*op) && is_unsigned(by));
+    let is_suspect = |node: &Expr| match node {
+        Expr::Builtin(..) | Expr::Texture(_) | Expr::Binary(BinaryOp::NotEqual, ..) => true,
+        Expr::Binary(op, _, divisor) => divides(*op) && is_unsigned(divisor),
+        _ => node.constructor().is_some_and(|(ty, _)| ty.scalar() != Some(Scalar::Float)),
+    };
+    ir::any_expr(body, &is_suspect) || ir::any_stmt(body, &assigns_quotient)
 }
 
 fn lower_helper(
@@ -90,13 +85,11 @@ fn lower_helper(
     helper: &mut Function,
     lower: Lower,
 ) -> Result<(), Obstacle> {
-    let (locals, mut outcome) = (&helper.locals, Ok(()));
-    ir::each_expr_mut(&mut helper.body, &mut |node| {
-        if matches!(node, Expr::Builtin(Builtin::IsNan, _)) && outcome.is_ok() {
-            outcome = IS_NAN.replace(program, locals, node, 1, lower);
-        }
-    });
-    outcome.and_then(|()| lower(program, helper))
+    ir::try_each_expr_mut(&mut helper.body, &mut |node| match node {
+        Expr::Builtin(Builtin::IsNan, _) => IS_NAN.replace(program, &helper.locals, node, 1, lower),
+        _ => Ok(()),
+    })?;
+    lower(program, helper)
 }
 
 /// It visits operands first, and leaves each in its place, where [`Facts`] still knows it.
@@ -152,7 +145,7 @@ impl Pass<'_, '_> {
     /// Passes a value through a helper whose result has as many components, of that kind.
     fn wrap(&mut self, helper: Helper, value: &mut Expr, scalar: Scalar) {
         let width = self.typing().of(value).width().unwrap_or(1);
-        *value = Expr::Convert(ir::Type::with_width(scalar, width), Box::new(value.take()));
+        *value = value.take().converted(ir::Type::with_width(scalar, width));
         self.call(helper, value);
     }
 }

@@ -1,6 +1,6 @@
 //! Which operators and conversions need a helper.
 
-use ir::{BinaryOp, Expr, Function, Local, Module, Stmt, Type, UnaryOp};
+use ir::{BinaryOp, Expr, Function, Module, Stmt, UnaryOp};
 use model::Scalar;
 
 use super::{Pass, code};
@@ -76,7 +76,14 @@ pub fn spell_divisions(module: &Module, facts: &Facts, function: &mut Function) 
                 && let Some(op) =
                     compound.take_if(|op| for_division(*op, facts.range(value)).is_some())
             {
-                fix_indices(module, target, locals, &mut |store| before.push((position, store)));
+                // The target is repeated, so an index with a side effect, as in `a[f()] /= b`, moves out.
+                let mut pins = Vec::new();
+                ir::pin_indices(module, locals, target, &mut pins, &|index| !module.is_pure(index));
+                for pin in pins {
+                    if let Stmt::Declare(local, Some(index)) = pin {
+                        before.push((position, Stmt::Assign(Expr::Local(local), None, index)));
+                    }
+                }
                 *value = Expr::binary(op, target.clone(), value.take());
                 has_changed = true;
             }
@@ -86,21 +93,4 @@ pub fn spell_divisions(module: &Module, facts: &Facts, function: &mut Function) 
     // A loop's step can assign a temporary, but not declare one.
     body.splice(..0, (first_new..locals.len()).map(|local| Stmt::Declare(local, None)));
     has_changed
-}
-
-/// Puts each index that has a side effect into a temporary, so that the path can be repeated.
-fn fix_indices(
-    module: &Module,
-    path: &mut Expr,
-    locals: &mut Vec<Local>,
-    add: &mut impl FnMut(Stmt),
-) {
-    let mut operands = path.children_mut();
-    operands.next().into_iter().for_each(|base| fix_indices(module, base, locals, add));
-    if let Some(index) = operands.next().filter(|index| !module.access(index).is_pure()) {
-        let ty: Type = module.typing(locals).of(index);
-        locals.push(Local::new("", ty));
-        let temporary = Expr::Local(locals.len() - 1);
-        add(Stmt::Assign(temporary.clone(), None, std::mem::replace(index, temporary)));
-    }
 }

@@ -28,12 +28,8 @@ pub struct Callee {
 impl Callee {
     /// `values` has the functions that this one calls.
     pub fn new(values: &Values, module: &Module, code: &Function) -> Callee {
-        let (mut cost, mut rounds, mut is_recursive) = (code.locals.len(), 1, false);
-        ir::each_stmt(&code.body, &mut |statement| {
-            if matches!(statement, Stmt::Loop(_) | Stmt::DoWhile(..)) {
-                rounds = ROUNDS_OF_A_LOOP;
-            }
-        });
+        let rounds = if ir::any_stmt(&code.body, &Stmt::is_loop) { ROUNDS_OF_A_LOOP } else { 1 };
+        let (mut cost, mut is_recursive) = (code.locals.len(), false);
         ir::each_expr(&code.body, &mut |node| {
             cost += 1;
             match node {

@@ -2,8 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use ir::{
-    Expr, Function, FunctionId, GlobalId, Id, Module, Origin, Program, Stmt, Storage, UnaryOp,
-    UseGraph,
+    Expr, Function, FunctionId, GlobalId, Id, Module, Origin, Program, Stmt, Storage, UseGraph,
 };
 use model::{Direction, Scalar};
 use rayon::prelude::*;
@@ -181,20 +180,15 @@ impl Survey<'_> {
         }
     }
 
-    /// dxc makes `static const float K = 2;` in a function `if (!flag) { K = 2.0; flag = true; }`.
+    /// Finds the static locals that only their guards write, such as `static const float K = 2;`.
     fn learn_static_constants(&mut self, function: &Function) {
         let program = self.program;
         let writes = |id: GlobalId| {
-            let mut count = 0;
-            let is_target = |path: &Expr| usize::from(*path.root() == Expr::Global(id));
-            program.module.each_written(&function.body, &mut |path| count += is_target(path));
-            count
+            program.module.written_globals(&function.body).iter().filter(|&&it| it == id).count()
         };
         ir::each_stmt(&function.body, &mut |statement| {
-            if let Stmt::If(Expr::Unary(UnaryOp::Not, tested), then, _) = statement
-                && let Expr::Global(flag) = **tested
-                && let Origin::StaticLocal { is_flag: true, .. } = program.origin(flag)
-                && let [Stmt::Assign(Expr::Global(id), None, value), _] = &then[..]
+            if let Some((_, [Stmt::Assign(Expr::Global(id), None, value), _])) =
+                program.static_guard(statement)
                 && matches!(program.origin(*id), Origin::StaticLocal { .. })
                 && writes(*id) == 1
                 && !value.any(&|node| matches!(node, Expr::Local(_) | Expr::Call(..)))
@@ -230,14 +224,12 @@ impl Survey<'_> {
 
     /// Finds the calls and the stores to globals in `code`, unless it has none that count.
     fn follow(&self, owner: Id, code: &Function) -> Option<Facts> {
-        let (strictness, mut is_alone) = ((self.strictness)(owner), true);
-        ir::each_expr(&code.body, &mut |node| {
-            is_alone &= match node {
-                Expr::Global(id) => self.values.constants.contains_key(id),
-                other => !matches!(other, Expr::Call(..)),
-            }
+        let strictness = (self.strictness)(owner);
+        let reaches_out = ir::any_expr(&code.body, &|node| match node {
+            Expr::Global(id) => !self.values.constants.contains_key(id),
+            other => matches!(other, Expr::Call(..)),
         });
-        (!is_alone && strictness != Strictness::Relaxed).then(|| {
+        (reaches_out && strictness != Strictness::Relaxed).then(|| {
             self.values.gather(&self.program.module, owner, code, strictness, Facts::default())
         })
     }

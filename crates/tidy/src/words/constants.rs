@@ -114,7 +114,7 @@ impl Words<'_> {
     }
 
     fn converted(&self, value: Expr, to: Type) -> Expr {
-        if self.typing().of(&value) == to { value } else { Expr::Convert(to, Box::new(value)) }
+        if self.typing().of(&value) == to { value } else { value.converted(to) }
     }
 
     /// The kind of a scalar term, with a whole literal taken as an `int`.
@@ -157,7 +157,7 @@ impl Words<'_> {
             }
             (Form::Member(letters), [inner]) => {
                 let (vector, (chosen, _)) = (self.global_of(inner)?, swizzle_of(letters)?);
-                let swizzle = Expr::Swizzle(Box::new(Expr::Global(vector)), chosen.into());
+                let swizzle = Expr::Global(vector).swizzled(chosen);
                 self.typing()
                     .try_of(&swizzle)
                     .is_ok_and(|ty| ty.width() == Some(1))

@@ -117,8 +117,6 @@ fn swizzle_of(letters: &str) -> Option<(Vec<u8>, bool)> {
 
 /// A vector's components one by one, where that repeats nothing but reads.
 fn components(expression: &Expr, typing: Typing) -> Option<Vec<Expr>> {
-    let single =
-        |base: &Expr, component: u8| Expr::Swizzle(Box::new(base.clone()), vec![component].into());
     let width = typing.of(expression).width()?;
     match expression {
         _ if width == 1 => Some(vec![expression.clone()]),
@@ -129,10 +127,10 @@ fn components(expression: &Expr, typing: Typing) -> Option<Vec<Expr>> {
         _ if !is_repeatable(expression) => None,
         Expr::Splat(_, value) => Some(vec![(**value).clone(); usize::from(width)]),
         Expr::Swizzle(base, chosen) => {
-            Some(chosen.iter().map(|&component| single(base, component)).collect())
+            Some(chosen.iter().map(|&component| base.clone().swizzled([component])).collect())
         }
         Expr::Local(_) | Expr::Global(_) | Expr::Member(..) | Expr::Index(..) => {
-            Some((0..width).map(|component| single(expression, component)).collect())
+            Some((0..width).map(|component| expression.clone().swizzled([component])).collect())
         }
         _ => None,
     }

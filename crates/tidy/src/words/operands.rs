@@ -1,6 +1,6 @@
 //! Pairs an expression's operands with a term's, and gives them its order and its line breaks.
 
-use ir::{BinaryOp, Builtin, Expr, Literal, Type, Wording};
+use ir::{BinaryOp, Builtin, Expr, Type, Wording};
 use model::written::{Form, Term};
 
 use super::likeness::Outline;
@@ -231,7 +231,7 @@ impl<'w> Words<'w> {
             && let Expr::Builtin(Builtin::Log2, arguments) = &mut **logarithm
             // A call is no constant expression, so a constant stays expanded.
             && arguments[0].any(&|node| matches!(node, Expr::Local(_)))
-            && **factor == Expr::Literal(Literal::Float(std::f32::consts::LOG10_2))
+            && **factor == Expr::float(std::f32::consts::LOG10_2)
         {
             *expression = Expr::Builtin(Builtin::Log10, std::mem::take(arguments));
         }

@@ -1,6 +1,6 @@
 //! Finds which statement of a block each written statement became.
 
-use ir::{Expr, Origin, Stmt, UnaryOp};
+use ir::{Expr, Stmt};
 use model::written::{Form, Statement, Term};
 
 use super::Words;
@@ -99,13 +99,6 @@ fn written_key(statement: &Statement) -> Key<'_> {
 }
 
 impl<'w> Words<'w> {
-    /// dxc makes `if (!flag) { variable = value; flag = true; }` of a static local's declaration.
-    pub(super) fn initialises_static(&self, statement: &Stmt) -> bool {
-        let Stmt::If(Expr::Unary(UnaryOp::Not, tested), ..) = statement else { return false };
-        let Expr::Global(flag) = **tested else { return false };
-        matches!(self.program.origin(flag), Origin::StaticLocal { is_flag: true, .. })
-    }
-
     /// Whether it only works out temporaries.
     pub(super) fn is_preparation(&self, statement: &Stmt) -> bool {
         match statement {
@@ -123,10 +116,7 @@ impl<'w> Words<'w> {
     fn key(&self, statement: &Stmt) -> Key<'w> {
         let kind = match statement {
             _ if self.is_preparation(statement) => Kind::Alone,
-            Stmt::If(_, then, _)
-                if let [.., store, _] = &then[..]
-                    && self.initialises_static(statement) =>
-            {
+            _ if let Some((_, [.., store, _])) = self.program.static_guard(statement) => {
                 return self.key(store);
             }
             Stmt::Declare(local, Some(_)) => Kind::Store(&self.locals[*local].name),

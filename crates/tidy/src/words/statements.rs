@@ -188,7 +188,7 @@ impl<'w> Words<'w> {
             parts.truncate(1);
         }
         *value = self.typing().construct(ty, parts);
-        *target = Expr::Swizzle(Box::new(target.take()), chosen.into());
+        *target = target.take().swizzled(chosen);
         Some(())
     }
 }

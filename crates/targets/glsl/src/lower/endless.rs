@@ -17,7 +17,7 @@ pub fn run(module: &Module, function: &mut Function) {
             && !ir::leaves_by(&looped.body, &Stmt::Break)
             && !ir::any_stmt(&looped.body, &|inner| matches!(inner, Stmt::Return(_)))
         {
-            let never = Expr::Literal(Literal::Bool(false));
+            let never = Expr::bool(false);
             looped.body.insert(0, Stmt::If(never, vec![Stmt::Break], Vec::new()));
         }
     });

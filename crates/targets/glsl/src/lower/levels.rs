@@ -67,7 +67,7 @@ fn drop_unread_stores(module: &Module, function: &mut Function) -> bool {
             let is_unread = store(statement).is_some_and(|(target, value)| {
                 matches!(target.root(), Expr::Local(_))
                     && is_counted(value, &copies)
-                    && module.access(value).is_pure()
+                    && module.is_pure(value)
                     && !read
                         .iter()
                         .any(|path| path.root() == target.root() && ir::may_overlap(path, &target))

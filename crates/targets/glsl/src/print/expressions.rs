@@ -60,8 +60,8 @@ fn corner_of<'e>(typing: Typing, vectors: &'e [Expr]) -> Option<&'e Expr> {
         matches!(**index, Expr::Literal(index) if index.bits() == position).then_some(&**matrix)
     };
     let sources: Vec<&Expr> = (0..).zip(vectors).map(source).collect::<Option<_>>()?;
-    let is_one = sources.iter().all(|other| *other == sources[0])
-        && typing.module.access(sources[0]).is_pure();
+    let is_one =
+        sources.iter().all(|other| *other == sources[0]) && typing.module.is_pure(sources[0]);
     (is_one && matches!(typing.of(sources[0]), Type::Matrix { .. })).then_some(sources[0])
 }
 

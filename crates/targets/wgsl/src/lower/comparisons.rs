@@ -11,7 +11,7 @@ pub fn run(module: &Module, function: &mut Function) {
         let Expr::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right) = node else {
             return;
         };
-        if left == right && is_float(typing, left) && module.access(left).is_pure() {
+        if left == right && is_float(typing, left) && module.is_pure(left) {
             let is_nan = Expr::Builtin(Builtin::IsNan, vec![left.take()]);
             *node = if *op == BinaryOp::Equal { Expr::unary(UnaryOp::Not, is_nan) } else { is_nan };
         }

@@ -42,7 +42,7 @@ fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<
     // Such a texture has one channel, and Direct3D reads the others as 0, 0 and 1.
     if let Some(&Expr::Literal(channel)) = read.get(Operand::Channel).map(Expr::plain)
         && channel.bits() > 0
-        && read.operands().all(|(_, operand)| typing.module.access(operand).is_pure())
+        && read.operands().all(|(_, operand)| typing.module.is_pure(operand))
     {
         let value = Expr::float(if channel.bits() == 3 { 1.0 } else { 0.0 });
         return Ok(Some(Expr::Splat(Type::Vector(Scalar::Float, 4), Box::new(value))));
@@ -57,8 +57,7 @@ fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<
         match [Operand::GradientX, Operand::GradientY, Operand::Bias].map(|it| read.remove(it)) {
             [Some(x), Some(y), _] => level_of(read, shape, [x, y]),
             [.., Some(bias)] => {
-                let place =
-                    read.get(Operand::Coordinate).filter(|it| typing.module.access(it).is_pure());
+                let place = read.get(Operand::Coordinate).filter(|it| typing.module.is_pure(it));
                 let place = place
                     .ok_or_else(|| lacking("biases a compared texture's level").with_help(HELP))?;
                 let gradients =

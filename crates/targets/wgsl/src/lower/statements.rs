@@ -4,8 +4,8 @@
 //! The order within a statement cannot be seen, so any part that is always evaluated may go first.
 
 use ir::{
-    BinaryOp, Block, Builtin, Expr, Function, Literal, Local, Loop, Module, Origin, Program, Stmt,
-    Type, Typing,
+    BinaryOp, Block, Builtin, Expr, Function, Local, Loop, Module, Origin, Program, Stmt, Type,
+    Typing,
 };
 
 use super::{loops, textures};
@@ -122,7 +122,7 @@ impl Hoister<'_> {
             Stmt::DoWhile(body, condition) => {
                 let again = self.locals.len();
                 self.locals.push(Local::new("again", Type::BOOL));
-                let start = vec![Stmt::Declare(again, Some(Expr::Literal(Literal::Bool(true))))];
+                let start = vec![Stmt::Declare(again, Some(Expr::bool(true)))];
                 let step = vec![Stmt::Assign(Expr::Local(again), None, condition)];
                 vec![Stmt::Loop(Loop { start, condition: Some(Expr::Local(again)), step, body })]
             }

@@ -108,11 +108,7 @@ fn is_table(program: &Program, ty: &Type, value: &Expr) -> bool {
 fn unwritten_statics(program: &Program) -> Vec<GlobalId> {
     let mut written = HashSet::new();
     for (_, function) in program.module.functions.iter() {
-        program.module.each_written(&function.body, &mut |path| {
-            if let Expr::Global(id) = path.root() {
-                written.insert(*id);
-            }
-        });
+        written.extend(program.module.written_globals(&function.body));
     }
     let is_unwritten = |(id, global): &(GlobalId, &Global)| {
         !written.contains(id)
