@@ -184,16 +184,7 @@ pub fn is_mentioned(expression: &Expr, local: LocalId) -> bool {
 
 /// Whether two paths could reach the same component.
 pub fn may_overlap(a: &Expr, b: &Expr) -> bool {
-    fn steps<'e>(path: &'e Expr, found: &mut Vec<&'e Expr>) {
-        if let Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) = path {
-            steps(base, found);
-        }
-        found.push(path);
-    }
-    let (mut first, mut second) = (Vec::new(), Vec::new());
-    steps(a, &mut first);
-    steps(b, &mut second);
-    first.iter().zip(&second).all(|pair| match pair {
+    a.steps().into_iter().zip(b.steps()).all(|pair| match pair {
         (Expr::Member(_, a), Expr::Member(_, b)) => a == b,
         (Expr::Swizzle(_, a), Expr::Swizzle(_, b)) => {
             a.iter().any(|component| b.contains(component))

@@ -237,7 +237,7 @@ impl<'s> Program<'s> {
         model::graph::reach(starts, |&id| self.uses(id)).collect()
     }
 
-    /// How a message calls a declaration.
+    /// Returns the name by which a message calls a declaration.
     pub fn describe(&self, id: impl Into<Id>) -> String {
         match self.origin(id) {
             Origin::Item(item, _) | Origin::StructInstance(item, _) | Origin::Piece(item, _) => {
@@ -275,6 +275,11 @@ impl<'s> Program<'s> {
             }
         }
         uses.by_rank()
+    }
+
+    /// Whether the module has all that a declaration uses. If not, it is about to be refused.
+    pub fn has_all_uses(&self, id: impl Into<Id>) -> bool {
+        self.uses(id).into_iter().all(|used| self.module.has(used))
     }
 
     /// The [`Program::uses`] of every declaration, worked out on all cores.

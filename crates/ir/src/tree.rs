@@ -176,6 +176,16 @@ impl Expr {
         }
     }
 
+    /// Lists a path's root and then each longer part of it: `a`, `a[i]` and `a[i].x`.
+    pub fn steps(&self) -> Vec<&Expr> {
+        let mut steps = match self {
+            Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => base.steps(),
+            _ => Vec::new(),
+        };
+        steps.push(self);
+        steps
+    }
+
     pub fn root_mut(&mut self) -> &mut Expr {
         match self {
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {

@@ -66,7 +66,7 @@ fn written(program: &Program) -> HashSet<Id> {
     let module = &program.module;
     let mut written = HashSet::new();
     for (id, function) in module.functions.iter() {
-        if program.uses(id).into_iter().all(|used| module.has(used)) {
+        if program.has_all_uses(id) {
             let globals = module.written_globals(&function.body).into_iter();
             written.extend(
                 globals.filter(|&id| module.place(&Expr::Global(id)).is_some()).map(Id::from),

@@ -8,14 +8,8 @@ const ALL: Mask = 0b1111;
 
 /// `place` is a part of one of the function's parameters. A copy of a whole struct reads all of it.
 pub fn components(module: &Module, function: FunctionId, place: &Expr) -> Mask {
-    let mut steps = Vec::new();
-    let mut rest = place;
-    while let Expr::Member(base, _) | Expr::Index(base, _) = rest {
-        steps.insert(0, rest);
-        rest = base;
-    }
-    let &Expr::Local(local) = rest else { return ALL };
-    Search { module, local, steps: &steps }.in_function(function)
+    let &Expr::Local(local) = place.root() else { return ALL };
+    Search { module, local, steps: &place.steps()[1..] }.in_function(function)
 }
 
 #[derive(Clone, Copy)]

@@ -15,8 +15,7 @@ pub fn run(program: &mut Program) {
     program.matrices = model::options::Matrices::Columns;
     program.module.each_type_mut(&mut transpose_type);
     for id in program.module.ids() {
-        // A declaration that uses a missing one is skipped, since it will be refused later.
-        if !program.uses(id).into_iter().all(|used| program.module.has(used)) {
+        if !program.has_all_uses(id) {
             continue;
         }
         let apart: Vec<&mut Function> = match id {

@@ -111,7 +111,7 @@ impl Copier {
             let Some(code) = reached.function().and_then(|id| self.originals.get(&id)) else {
                 continue;
             };
-            if !program.uses(reached).into_iter().all(|used| program.module.has(used)) {
+            if !program.has_all_uses(reached) {
                 return false;
             }
             program.module.each_written(&code.body, &mut |path| {

@@ -196,9 +196,6 @@ fn note_atomics(program: &mut Program, owner: Id, code: &Function) -> Result<(),
 
 /// The index of each member that a path selects, outermost first.
 fn members_of(path: &Expr) -> Vec<usize> {
-    match path {
-        Expr::Member(base, index) => [members_of(base), vec![*index]].concat(),
-        Expr::Swizzle(base, _) | Expr::Index(base, _) => members_of(base),
-        _ => Vec::new(),
-    }
+    let member = |step: &Expr| if let Expr::Member(_, index) = step { Some(*index) } else { None };
+    path.steps().into_iter().filter_map(member).collect()
 }

@@ -110,7 +110,7 @@ fn edit_code(
     mut edit: impl FnMut(&mut Program, Id, &mut Function) -> Result<(), Refusal>,
 ) {
     let mut ids = program.module.ids();
-    ids.retain(|&id| program.uses(id).into_iter().all(|used| program.module.has(used)));
+    ids.retain(|&id| program.has_all_uses(id));
     ids.sort_by_cached_key(|&id| program.rank(id).to_owned());
     let mut refused = Vec::new();
     for id in ids {
