@@ -1,7 +1,7 @@
 //! What GLSL writes as a call: of a function, a builtin, an operator on vectors, or a texture read.
 
-use ir::{BinaryOp, Builtin, Expr, Literal, Operand, TextureCall, TextureOp, Type, UnaryOp};
-use model::{Opaque, Scalar};
+use ir::{BinaryOp, Builtin, Expr, Literal, Operand, TextureCall, TextureOp, UnaryOp};
+use model::Scalar;
 
 use super::{Parsed, Parser};
 
@@ -30,9 +30,14 @@ impl Parser<'_> {
         };
         match (builtin, texture_operands(name)) {
             (Some(builtin), _) => Ok(Expr::Builtin(builtin, arguments)),
-            (_, Some((op, roles))) => texture_call(op, roles, arguments).ok_or_else(|| {
-                self.tokens.error(format!("this form of `{name}` has no translation"))
-            }),
+            (_, Some((op, roles))) if arguments.len() == 1 + roles.len() => {
+                let mut call = TextureCall::new(op, arguments.remove(0));
+                roles.iter().zip(arguments).for_each(|(&role, argument)| call.set(role, argument));
+                Ok(Expr::Texture(Box::new(call)))
+            }
+            (_, Some(_)) => {
+                Err(self.tokens.error(format!("this form of `{name}` has no translation")))
+            }
             _ => Err(self.tokens.error(format!("`{name}` has no translation"))),
         }
     }
@@ -72,51 +77,15 @@ fn builtin(name: &str) -> Option<Builtin> {
     })
 }
 
-/// The operands after the texture. A bias may be left out.
+/// Returns a read's operation and the operands after its texture. Only the code of helpers has these
+/// names, since SPIRV-Cross sees each of the library's own reads as a call of a stub.
 fn texture_operands(name: &str) -> Option<(TextureOp, &'static [Operand])> {
-    use Operand::{Bias, Coordinate, GradientX, GradientY, Level, Offset};
+    use Operand::{Coordinate, Level};
     Some(match name {
-        "texture" => (TextureOp::Sample, &[Coordinate, Bias]),
-        "textureOffset" => (TextureOp::Sample, &[Coordinate, Offset, Bias]),
         "textureLod" => (TextureOp::Sample, &[Coordinate, Level]),
-        "textureLodOffset" => (TextureOp::Sample, &[Coordinate, Level, Offset]),
-        "textureGrad" => (TextureOp::Sample, &[Coordinate, GradientX, GradientY]),
-        "textureGradOffset" => (TextureOp::Sample, &[Coordinate, GradientX, GradientY, Offset]),
         "texelFetch" => (TextureOp::Load, &[Coordinate, Level]),
-        "texelFetchOffset" => (TextureOp::Load, &[Coordinate, Level, Offset]),
         "textureQueryLevels" => (TextureOp::Levels, &[]),
         "textureSize" => (TextureOp::Size, &[Level]),
         _ => return None,
     })
-}
-
-/// Takes apart `sampler2D(texture, sampler)`, and a comparison's `vec3(coordinate, reference)`.
-fn texture_call(op: TextureOp, roles: &[Operand], arguments: Vec<Expr>) -> Option<Expr> {
-    let required = roles.iter().filter(|&&role| role != Operand::Bias).count();
-    if !(required + 1..=roles.len() + 1).contains(&arguments.len()) {
-        return None;
-    }
-    let mut arguments = arguments.into_iter();
-    let (mut call, mut packed_width) = (TextureCall::new(op, arguments.next()?), None);
-    if let Expr::Construct(Type::Opaque(Opaque::Combined { texture, compares }), parts) =
-        call.texture().clone()
-    {
-        let [image, sampler] = <[Expr; 2]>::try_from(parts).ok()?;
-        call.set(Operand::Texture, image);
-        call.set(Operand::Sampler, sampler);
-        packed_width = compares.then_some(texture.shape.coordinate_width() + 1);
-    }
-    for (&role, argument) in roles.iter().zip(arguments) {
-        match argument {
-            Expr::Construct(ty, parts)
-                if role == Operand::Coordinate && ty.width() == packed_width =>
-            {
-                let [coordinate, reference] = <[Expr; 2]>::try_from(parts).ok()?;
-                call.set(Operand::Coordinate, coordinate);
-                call.set(Operand::Reference, reference);
-            }
-            argument => call.set(role, argument),
-        }
-    }
-    Some(Expr::Texture(Box::new(call)))
 }

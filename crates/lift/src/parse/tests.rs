@@ -25,14 +25,11 @@ fn one_spelling_becomes_the_node_that_its_operands_mean() {
 }
 
 #[test]
-fn a_comparison_has_its_sampler_and_reference_apart() {
-    let read = returned(
-        "float f(texture2D t, samplerShadow s, vec2 uv, float z)",
-        "textureLod(sampler2DShadow(t, s), vec3(uv, z), 0.0)",
-    );
+fn a_read_in_a_helper_gives_each_operand_its_role() {
+    let read = returned("vec4 f(sampler2D t, vec2 uv, float level)", "textureLod(t, uv, level)");
     let Expr::Texture(call) = read else { panic!("{read:?}") };
     assert_eq!(call.op, TextureOp::Sample);
-    let roles = [Operand::Texture, Operand::Sampler, Operand::Coordinate, Operand::Reference];
+    let roles = [Operand::Texture, Operand::Coordinate, Operand::Level];
     for (local, role) in roles.into_iter().enumerate() {
         assert_eq!(call.get(role), Some(&Expr::Local(local)));
     }
