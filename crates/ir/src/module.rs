@@ -9,7 +9,7 @@ use model::{Length, Memory, Scalar};
 use crate::{Expr, Function, Literal, Local, Type, Typing};
 
 /// What a [`Table`] is indexed by.
-pub trait Number: Copy {
+pub trait Key: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
 }
@@ -24,7 +24,7 @@ macro_rules! ids {
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
             pub struct $id(u32);
 
-            impl Number for $id {
+            impl Key for $id {
                 fn new(index: usize) -> $id { $id(index as u32) }
                 fn index(self) -> usize { self.0 as usize }
             }
@@ -208,7 +208,7 @@ impl<I, T> Default for Table<I, T> {
     }
 }
 
-impl<I: Number, T> Table<I, T> {
+impl<I: Key, T> Table<I, T> {
     pub fn reserve(&mut self) -> I {
         self.slots.push(None);
         I::new(self.slots.len() - 1)
@@ -250,7 +250,7 @@ impl<I: Number, T> Table<I, T> {
 
 const GONE: &str = "what uses a refused declaration is refused too";
 
-impl<I: Number, T> Index<I> for Table<I, T> {
+impl<I: Key, T> Index<I> for Table<I, T> {
     type Output = T;
 
     fn index(&self, id: I) -> &T {
@@ -258,7 +258,7 @@ impl<I: Number, T> Index<I> for Table<I, T> {
     }
 }
 
-impl<I: Number, T> IndexMut<I> for Table<I, T> {
+impl<I: Key, T> IndexMut<I> for Table<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         self.slots[id.index()].as_mut().expect(GONE)
     }

@@ -10,7 +10,7 @@ use model::Scalar;
 use model::source::Origin;
 
 #[derive(Clone, Copy)]
-enum Form {
+enum Packing {
     /// The coordinate, and perhaps its gradients.
     Plain,
     /// A vector starts with a coordinate of this width, and ends in the level or the bias. With
@@ -20,7 +20,7 @@ enum Form {
 
 pub fn inline(program: &mut Program) {
     let ids = program.module.functions.ids().into_iter();
-    let forms: HashMap<FunctionId, Form> =
+    let forms: HashMap<FunctionId, Packing> =
         ids.filter_map(|id| Some((id, form(program, id)?))).collect();
     if !forms.is_empty() {
         program.edit_functions(|program, _, function| {
@@ -31,7 +31,7 @@ pub fn inline(program: &mut Program) {
 }
 
 /// A 1D texture's functions stay, as their coordinates need widening.
-fn form(program: &Program, id: FunctionId) -> Option<Form> {
+fn form(program: &Program, id: FunctionId) -> Option<Packing> {
     let item = program.item(program.item_of(id)?);
     let shape = item.function()?.parameters.first()?.ty.strip_prefix("sampler")?;
     if program.source.files[item.at.file].origin != Origin::BuiltIn || shape == "1D" {
@@ -39,14 +39,14 @@ fn form(program: &Program, id: FunctionId) -> Option<Form> {
     }
     let width = if shape == "2D" { 2 } else { 3 };
     Some(match item.name.strip_prefix("tex")?.strip_prefix(shape)? {
-        "lod" => Form::Packed(width, Some(Operand::Level)),
-        "bias" => Form::Packed(width, Some(Operand::Bias)),
-        "proj" => Form::Packed(width, None),
-        _ => Form::Plain,
+        "lod" => Packing::Packed(width, Some(Operand::Level)),
+        "bias" => Packing::Packed(width, Some(Operand::Bias)),
+        "proj" => Packing::Packed(width, None),
+        _ => Packing::Plain,
     })
 }
 
-fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, Form>) {
+fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, Packing>) {
     let locals = &mut code.locals;
     ir::each_block_mut(&mut code.body, &mut |block| {
         for mut statement in std::mem::take(block) {
@@ -57,13 +57,13 @@ fn replace(module: &Module, code: &mut Function, forms: &HashMap<FunctionId, For
                 let mut read = TextureCall::new(TextureOp::Sample, member(0));
                 read.set(Operand::Sampler, member(1));
                 match form {
-                    Form::Plain => {
+                    Packing::Plain => {
                         let roles = [Operand::Coordinate, Operand::GradientX, Operand::GradientY];
                         for (role, argument) in roles.into_iter().zip(&mut arguments[1..]) {
                             read.set(role, argument.take());
                         }
                     }
-                    Form::Packed(width, role) => {
+                    Packing::Packed(width, role) => {
                         let (mut coordinate, last) =
                             unpack(module, arguments[1].take(), width, locals, block);
                         match role {

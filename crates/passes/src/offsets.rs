@@ -19,7 +19,7 @@ pub fn unroll(module: &Module, function: &mut Function) -> bool {
     if offsets(&function.body).is_empty() {
         return false;
     }
-    let values = Values::of(module, &function.body);
+    let values = FixedLocals::of(module, &function.body);
     let mut unroller = Unroller { module, values, locals: &mut function.locals, copies: 0 };
     unroller.block(&mut function.body);
     unroller.copies > 0
@@ -35,7 +35,8 @@ pub fn settle(
     if offsets(&function.body).is_empty() {
         return Ok(());
     }
-    let (values, typing) = (Values::of(module, &function.body), module.typing(&function.locals));
+    let (values, typing) =
+        (FixedLocals::of(module, &function.body), module.typing(&function.locals));
     let mut outcome = Ok(());
     ir::each_expr_mut(&mut function.body, &mut |node| {
         let Expr::Texture(read) = node else { return };
@@ -75,10 +76,10 @@ fn offsets(block: &[Stmt]) -> Vec<&Expr> {
 }
 
 /// The locals that keep the value with which they are declared.
-struct Values(HashMap<LocalId, Expr>);
+struct FixedLocals(HashMap<LocalId, Expr>);
 
-impl Values {
-    fn of(module: &Module, block: &[Stmt]) -> Values {
+impl FixedLocals {
+    fn of(module: &Module, block: &[Stmt]) -> FixedLocals {
         let (written, mut values) = (module.written_locals(block), HashMap::new());
         ir::each_stmt(block, &mut |statement| {
             if let Stmt::Declare(local, Some(value)) = statement
@@ -87,7 +88,7 @@ impl Values {
                 values.insert(*local, value.clone());
             }
         });
-        Values(values)
+        FixedLocals(values)
     }
 
     fn expand(&self, expression: &Expr) -> Expr {
@@ -116,7 +117,7 @@ impl Values {
 
 struct Unroller<'u> {
     module: &'u Module,
-    values: Values,
+    values: FixedLocals,
     locals: &'u mut Vec<Local>,
     copies: usize,
 }
@@ -177,7 +178,7 @@ impl Unroller<'_> {
     fn copy(&mut self, body: &Block, counter: LocalId, value: Literal) -> Block {
         let mut copy = ir::copy_with_own_locals(body, self.locals);
         ir::each_expr_mut(&mut copy, &mut |node| substitute(node, counter, value));
-        self.values.0.extend(Values::of(self.module, &copy).0);
+        self.values.0.extend(FixedLocals::of(self.module, &copy).0);
         match ir::leaves_by(&copy, &Stmt::Continue) {
             true => vec![Stmt::DoWhile(copy, Expr::bool(false))],
             false => copy,

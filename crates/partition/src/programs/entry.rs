@@ -13,16 +13,16 @@ use names::spelling::claim;
 
 use super::linking::{Register, Varying, Wire, Wired};
 use super::reads;
-use super::signature::{Value, result_local};
+use super::signature::{StageValue, result_local};
 
 /// The names of a build, and those that its entry points add.
 #[derive(Clone)]
-pub struct Names<'n> {
+pub struct Claims<'n> {
     pub target: &'n dyn Target,
     pub taken: HashSet<String>,
 }
 
-impl Names<'_> {
+impl Claims<'_> {
     pub fn claim(&mut self, wanted: &str) -> String {
         claim(&self.target.legal(wanted, NameKind::Global), &mut self.taken)
     }
@@ -43,7 +43,7 @@ pub struct Request<'r> {
     pub slots: &'r [Slot],
 }
 
-pub fn write(program: &Program, names: &mut Names, request: Request) -> EntryPoint {
+pub fn write(program: &Program, names: &mut Claims, request: Request) -> EntryPoint {
     let Request { name, stage, conventions, wired, slots } = request;
     let output_struct = names.claim(&format!("{name}_Output"));
     let mut names = names.clone();
@@ -62,7 +62,7 @@ pub fn write(program: &Program, names: &mut Names, request: Request) -> EntryPoi
         output_struct,
         output_variable: names.claim("output"),
     };
-    let mut writer = Writer { program, names, slots, wired, entry, variables: HashMap::new() };
+    let mut writer = EntryWriter { program, names, slots, wired, entry, variables: HashMap::new() };
     let arguments = writer.arguments();
     writer.call(arguments);
     // Pixels are discarded after the call, so that the callee's derivatives still have their neighbours.
@@ -70,9 +70,9 @@ pub fn write(program: &Program, names: &mut Names, request: Request) -> EntryPoi
     writer.entry
 }
 
-struct Writer<'w> {
+struct EntryWriter<'w> {
     program: &'w Program<'w>,
-    names: Names<'w>,
+    names: Claims<'w>,
     slots: &'w [Slot],
     wired: &'w Wired,
     entry: EntryPoint,
@@ -80,7 +80,7 @@ struct Writer<'w> {
     variables: HashMap<LocalId, LocalId>,
 }
 
-impl Writer<'_> {
+impl EntryWriter<'_> {
     fn arguments(&mut self) -> Vec<Expr> {
         let (callee, wired) = (&self.program.module[self.wired.function], self.wired);
         let mut arguments = Vec::new();
@@ -137,7 +137,7 @@ impl Writer<'_> {
         place
     }
 
-    fn read(&mut self, value: &Value, rows: &[(Register, Wire)]) -> Expr {
+    fn read(&mut self, value: &StageValue, rows: &[(Register, Wire)]) -> Expr {
         let wanted = value.register_type();
         let mut vectors = Vec::new();
         for (register, wire) in rows {

@@ -24,7 +24,7 @@ pub fn stage_files(finished: &Finished, placed: &[Vec<Entry>]) -> Vec<ShaderFile
             module.functions.values_mut().for_each(|it| files.adapt(it, wanted.conventions));
             (wanted.conventions, module)
         });
-        let writer = Writer { finished, placed, files, module };
+        let writer = ShaderWriter { finished, placed, files, module };
         shaders.extend(
             stages.entries.map(|entry| writer.file(wanted, &finished.programs.entries[entry])),
         );
@@ -32,14 +32,14 @@ pub fn stage_files(finished: &Finished, placed: &[Vec<Entry>]) -> Vec<ShaderFile
     shaders
 }
 
-struct Writer<'w> {
+struct ShaderWriter<'w> {
     finished: &'w Finished<'w>,
     placed: &'w [Vec<Entry>],
     files: &'w dyn StageFiles,
     module: &'w Module,
 }
 
-impl Writer<'_> {
+impl ShaderWriter<'_> {
     /// The declarations that the entry point reaches keep the order that they have in the parts.
     fn file(&self, wanted: &Program, entry: &EntryPoint) -> ShaderFile {
         let Finished { program, options, target, .. } = *self.finished;

@@ -6,15 +6,15 @@ use model::semantic::{Interpolation, Semantic};
 use model::{Refusal, Scalar};
 
 use super::reads;
-use super::signature::{Signature, Value, subject};
+use super::signature::{Signature, StageValue, subject};
 
 /// Direct3D has eight render targets.
 const TARGET_LIMIT: u32 = 8;
 
-/// One vector of a [`Value`].
+/// One vector of a [`StageValue`].
 #[derive(Clone, Debug)]
 pub struct Register {
-    pub value: Value,
+    pub value: StageValue,
     /// Which of the value's registers it is.
     pub row: usize,
 }
@@ -62,8 +62,8 @@ pub struct Wired {
     pub clips: Vec<Varying>,
 }
 
-pub fn registers(values: &[Value]) -> Vec<Register> {
-    let rows = |value: &Value| {
+pub fn registers(values: &[StageValue]) -> Vec<Register> {
+    let rows = |value: &StageValue| {
         let value = value.clone();
         (0..value.semantics.len()).map(move |row| Register { value: value.clone(), row })
     };

@@ -18,7 +18,7 @@ use model::source::{ItemId, Source};
 use model::{Refusal, Unmatched};
 
 use crate::Options;
-use entry::{Names, Request, Slot};
+use entry::{Claims, Request, Slot};
 pub use files::stage_files;
 use linking::{Wire, Wired};
 pub use obvious::obvious_pair;
@@ -93,7 +93,7 @@ pub fn link(
     if linked.is_empty() {
         return programs;
     }
-    let mut names = Names { target, taken: names_in_use(program) };
+    let mut names = Claims { target, taken: names_in_use(program) };
     if target.stage_files().is_some() {
         for one in linked.chunks_mut(1) {
             add_entries(program, &mut names.clone(), one, &mut programs.entries);
@@ -204,10 +204,10 @@ fn names_in_use(program: &Program) -> HashSet<String> {
     declared.chain(capacities).map(str::to_owned).collect()
 }
 
-type Linked<'l> = (&'l program::Program, &'l mut Stages);
+type Joined<'l> = (&'l program::Program, &'l mut Stages);
 
 /// One entry point serves all programs of a vertex function, so it writes what any of them reads.
-fn share_vertex_outputs(linked: &mut [Linked]) {
+fn share_vertex_outputs(linked: &mut [Joined]) {
     let all: Vec<Wired> = linked.iter().map(|(_, stages)| stages.wired[0].clone()).collect();
     for (_, Stages { wired: [own, _], .. }) in linked {
         let function = own.function;
@@ -219,7 +219,7 @@ fn share_vertex_outputs(linked: &mut [Linked]) {
 }
 
 /// Gives each varying the lowest location that no other of the same vertex function has.
-fn slots(names: &mut Names, linked: &[Linked]) -> Vec<Slot> {
+fn slots(names: &mut Claims, linked: &[Joined]) -> Vec<Slot> {
     let lists: Vec<_> = linked.iter().map(|(_, stages)| stages.wired[0].varyings()).collect();
     let mut slots: Vec<Slot> = Vec::new();
     for &varying in lists.iter().flatten() {
@@ -244,8 +244,8 @@ fn slots(names: &mut Names, linked: &[Linked]) -> Vec<Slot> {
 /// Writes the entry points of programs that share one text.
 fn add_entries(
     program: &mut Program,
-    names: &mut Names,
-    linked: &mut [Linked],
+    names: &mut Claims,
+    linked: &mut [Joined],
     entries: &mut Vec<EntryPoint>,
 ) {
     let slots = slots(names, linked);
@@ -277,7 +277,7 @@ fn add_entries(
 }
 
 /// No code may call an entry point, so the function moves aside to `NAME_body`.
-fn take_name(program: &mut Program, names: &mut Names, id: FunctionId) -> String {
+fn take_name(program: &mut Program, names: &mut Claims, id: FunctionId) -> String {
     let (mut own, written) = (program.module[id].name.clone(), program.describe(id));
     // An overload has a suffix, and a library leaves `main` to its consumer. An entry point need not.
     let is_legal =

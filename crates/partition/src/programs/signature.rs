@@ -12,13 +12,13 @@ const REGISTER_LIMIT: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
-    pub inputs: Vec<Value>,
-    pub outputs: Vec<Value>,
+    pub inputs: Vec<StageValue>,
+    pub outputs: Vec<StageValue>,
 }
 
 /// A scalar, a vector or a matrix in a parameter or in the result.
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct StageValue {
     /// Its root is a parameter's local in the callee, or [`result_local`].
     pub place: Expr,
     pub ty: Type,
@@ -34,7 +34,7 @@ pub struct Value {
     pub is_transposed: bool,
 }
 
-impl Value {
+impl StageValue {
     pub fn register_type(&self) -> Type {
         match self.ty {
             Type::Matrix { rows, columns } => Type::with_width(
@@ -66,7 +66,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
     let (function, declared) = (&program.module[id], item.function().expect("it is a function"));
     let mut signature = Signature::default();
     let flatten = |local, ty: &Type, name: &str, hlsl_type: &str, linkage: &Linkage| {
-        let mut walk = Walk { program, has_columns, values: Vec::new(), next: HashMap::new() };
+        let mut walk = Flattener { program, has_columns, values: Vec::new(), next: HashMap::new() };
         let word = if name.is_empty() { &item.name } else { name };
         let root = Node {
             place: Expr::Local(local),
@@ -118,15 +118,15 @@ struct Node<'s> {
     numbered_by: Vec<usize>,
 }
 
-struct Walk<'w, 's> {
+struct Flattener<'w, 's> {
     program: &'w Program<'s>,
     has_columns: bool,
-    values: Vec<Value>,
+    values: Vec<StageValue>,
     /// How many registers each semantic has numbered, by [`Node::numbered_by`].
     next: HashMap<Vec<usize>, u32>,
 }
 
-impl<'s> Walk<'_, 's> {
+impl<'s> Flattener<'_, 's> {
     fn visit(&mut self, node: Node<'s>, ty: &Type) -> Result<(), Refusal> {
         let refusal = |problem: &str| {
             Refusal::new(format!("{} {problem}", subject(&node.path)), node.at, node.word)
@@ -183,7 +183,7 @@ impl<'s> Walk<'_, 's> {
             |offset| Semantic { index: first.index.saturating_add(offset), ..first.clone() };
         let semantics = (*next..*next + count).map(numbered).collect();
         *next += count;
-        self.values.push(Value {
+        self.values.push(StageValue {
             place: node.place,
             ty: ty.clone(),
             path: node.path,

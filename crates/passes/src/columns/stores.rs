@@ -7,7 +7,7 @@ use super::constructors::{component, of_rows};
 
 pub fn run(module: &Module, function: &mut Function) {
     ir::each_block_mut(&mut function.body, &mut |block| {
-        let mut writer = Writer { module, locals: &mut function.locals, block: Vec::new() };
+        let mut writer = RowWriter { module, locals: &mut function.locals, block: Vec::new() };
         let mut rest = std::mem::take(block).into_iter();
         loop {
             let whole = all_rows(module.typing(writer.locals), rest.as_slice());
@@ -48,13 +48,13 @@ fn is_in_row(path: &Expr) -> bool {
     !matches!(path.root(), Expr::Local(_) | Expr::Global(_))
 }
 
-struct Writer<'w> {
+struct RowWriter<'w> {
     module: &'w Module,
     locals: &'w mut Vec<Local>,
     block: Block,
 }
 
-impl Writer<'_> {
+impl RowWriter<'_> {
     fn statement(&mut self, mut statement: Stmt) {
         let mut copied = Vec::new();
         if let Stmt::Evaluate(call) | Stmt::Declare(_, Some(call)) | Stmt::Assign(_, _, call) =

@@ -3,10 +3,10 @@
 use ir::{Builtin, Expr, Type, Typing};
 use model::Scalar;
 
-use super::{Pass, code};
+use super::{Mender, code};
 use crate::values::Range;
 
-impl Pass<'_, '_> {
+impl Mender<'_, '_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, node: &mut Expr) {
         let Expr::Builtin(_, operands) = node else { return };
         let ranges: Vec<Range> = operands.iter().map(|operand| self.facts.range(operand)).collect();

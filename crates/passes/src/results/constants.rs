@@ -5,9 +5,9 @@ use ir::evaluate::scalars_of;
 use ir::{Builtin, Expr, Literal, Wording};
 use model::Scalar;
 
-use super::Pass;
+use super::Mender;
 
-impl Pass<'_, '_> {
+impl Mender<'_, '_> {
     /// dxc's value of a call, if its operands are constants for which the target defines none.
     pub(super) fn folded(&self, builtin: Builtin, call: &Expr) -> Option<Expr> {
         let is_number = |operand| {

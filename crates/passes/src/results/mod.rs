@@ -52,7 +52,7 @@ pub fn run(
     let (offers, target) = (target.offers(), RefCell::new(target));
     let in_target: Lower = &|program, helper| target.borrow_mut().lower(program, owner, helper);
     let declared = owner.function().and_then(|id| program.declared(id));
-    let mut pass = Pass {
+    let mut pass = Mender {
         program,
         locals: &function.locals,
         const_locals: declared.map_or(&[], |declared| &declared.const_locals),
@@ -93,7 +93,7 @@ fn lower_helper(
 }
 
 /// It visits operands first, and leaves each in its place, where [`Facts`] still knows it.
-struct Pass<'p, 's> {
+struct Mender<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],
     /// The names that the source declares `const`.
@@ -105,7 +105,7 @@ struct Pass<'p, 's> {
     outcome: Result<(), Obstacle>,
 }
 
-impl Pass<'_, '_> {
+impl Mender<'_, '_> {
     fn typing(&self) -> Typing<'_> {
         self.program.module.typing(self.locals)
     }

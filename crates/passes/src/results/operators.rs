@@ -3,11 +3,11 @@
 use ir::{BinaryOp, Expr, Function, Module, Stmt, UnaryOp};
 use model::Scalar;
 
-use super::{Pass, code};
+use super::{Mender, code};
 use crate::helpers::Helper;
 use crate::values::{Facts, Range};
 
-impl Pass<'_, '_> {
+impl Mender<'_, '_> {
     pub(super) fn operator(&mut self, op: BinaryOp, node: &mut Expr) {
         let Expr::Binary(own, left, right) = node else { return };
         let (a, b) = (self.facts.range(left), self.facts.range(right));

@@ -16,7 +16,7 @@ use registry::{Binding, Placement};
 
 use crate::print::Expressions;
 use buffers::{Buffer, Plan, value_of};
-use stored::{Access, Entry, Holding};
+use stored::{Entry, Holding, Route};
 
 #[derive(Default)]
 pub struct Bindings {
@@ -24,7 +24,7 @@ pub struct Bindings {
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
     /// Each uniform's variable, and how that yields it.
-    places: HashMap<GlobalId, (GlobalId, Access)>,
+    places: HashMap<GlobalId, (GlobalId, Route)>,
 }
 
 impl Bindings {
@@ -42,10 +42,10 @@ impl Bindings {
             let Some(first) = entries.iter().find_map(|entry| entry.uniform) else { continue };
             let holding = Holding::of(program, &entries);
             let is_its_own = buffer.members[0].name == buffer.name;
-            let (variable, accesses) = match &holding.accesses[..] {
+            let (variable, routes) = match &holding.routes[..] {
                 // A `ConstantBuffer<T>` that can be declared as it is.
-                [Access::Member(_, access)] if is_its_own && **access == Access::Plain => {
-                    (first, vec![Access::Plain])
+                [Route::Member(_, route)] if is_its_own && **route == Route::Plain => {
+                    (first, vec![Route::Plain])
                 }
                 _ if is_its_own => {
                     declare(program, &format!("{}_block", buffer.name), first, holding)
@@ -53,8 +53,8 @@ impl Bindings {
                 _ => declare(program, &buffer.name, first, holding),
             };
             self.variables.insert(variable, index);
-            for (entry, access) in entries.iter().zip(accesses) {
-                self.places.extend(entry.uniform.map(|id| (id, (variable, access))));
+            for (entry, route) in entries.iter().zip(routes) {
+                self.places.extend(entry.uniform.map(|id| (id, (variable, route))));
             }
             if variable != first {
                 let uniforms = entries.iter().filter_map(|entry| entry.uniform).collect();
@@ -73,8 +73,8 @@ impl Bindings {
     /// Where the host binds a uniform, a buffer or a resource. None for any other global.
     pub fn of(&self, program: &Program, id: GlobalId, group: u32) -> Option<Binding> {
         let item = program.item_of(id)?;
-        let whole = (id, Access::Plain);
-        let (variable, access) = self.places.get(&id).unwrap_or(&whole);
+        let whole = (id, Route::Plain);
+        let (variable, route) = self.places.get(&id).unwrap_or(&whole);
         let Some(buffer) = self.variables.get(variable).map(|&index| &self.plan.buffers[index])
         else {
             let path = program.origin(id).members().to_owned();
@@ -90,8 +90,8 @@ impl Bindings {
         let mut members = buffer.members.iter().zip(buffer.spans());
         let (Uniform { shape, .. }, (offset, end)) =
             members.find(|(it, _)| it.item == Some(item))?;
-        let place = match read::enter(Expr::Global(*variable), access) {
-            (place, &Access::Split(first)) => place.member(first),
+        let place = match read::enter(Expr::Global(*variable), route) {
+            (place, &Route::Split(first)) => place.member(first),
             (place, _) => place,
         };
         let (ty, spot) = (&module[id].ty, Spot { offset, bits: None });
@@ -146,13 +146,13 @@ fn declare(
     name: &str,
     first: GlobalId,
     holding: Holding,
-) -> (GlobalId, Vec<Access>) {
+) -> (GlobalId, Vec<Route>) {
     let first = program.item_of(first).expect("a uniform is declared");
     let name = Vec::from_iter(model::source::words(name)).join("_");
     let (start, rest) = name
         .split_at(name.find(char::is_alphabetic).map_or(0, |at| name.ceil_char_boundary(at + 1)));
     let structure = program.struct_id(Origin::Piece(first, Piece::Layout));
-    let accesses = holding.declare(program, structure, start.to_uppercase() + rest);
+    let routes = holding.declare(program, structure, start.to_uppercase() + rest);
     let name = match rest.contains(char::is_lowercase) {
         true => start.to_lowercase() + rest,
         false => name.to_lowercase(),
@@ -161,7 +161,7 @@ fn declare(
     let global =
         Global { name, ty: Type::Struct(structure), storage: Storage::Uniform, value: None };
     program.module.globals.insert(variable, global);
-    (variable, accesses)
+    (variable, routes)
 }
 
 /// The offset of each member inside a value that lies at `start`, by its path. In an array, that

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, Local, Origin, Program, Stmt, Type};
 use model::{Length, Scalar};
 
-use super::stored::Access;
+use super::stored::Route;
 
 /// Redirects a function's reads of uniforms to their buffers, and returns those uniforms.
 pub fn redirect(
     program: &mut Program,
-    places: &HashMap<GlobalId, (GlobalId, Access)>,
+    places: &HashMap<GlobalId, (GlobalId, Route)>,
     function: &mut Function,
 ) -> Vec<GlobalId> {
     let mut reader = Redirector { program, locals: &function.locals, places, read: Vec::new() };
@@ -25,7 +25,7 @@ struct Redirector<'r, 's> {
     program: &'r mut Program<'s>,
     locals: &'r [Local],
     /// Each uniform's buffer, and how that yields it.
-    places: &'r HashMap<GlobalId, (GlobalId, Access)>,
+    places: &'r HashMap<GlobalId, (GlobalId, Route)>,
     /// The uniforms that were read.
     read: Vec<GlobalId>,
 }
@@ -40,9 +40,9 @@ impl<'r> Redirector<'r, '_> {
         }
         // Steps are followed into the stored value, so that no more is converted than is read.
         match self.follow(expression) {
-            Some((place, access)) => {
+            Some((place, route)) => {
                 let declared = self.type_of(expression);
-                *expression = self.value(place, access, &declared);
+                *expression = self.value(place, route, &declared);
             }
             None => expression.children_mut().for_each(|operand| self.redirect(operand)),
         }
@@ -50,31 +50,31 @@ impl<'r> Redirector<'r, '_> {
 
     /// The stored value that holds a uniform, or a member or an element of one. None for anything
     /// else, and for a step that must be taken from the converted value.
-    fn follow(&mut self, path: &Expr) -> Option<(Expr, &'r Access)> {
-        let (place, access) = match path {
+    fn follow(&mut self, path: &Expr) -> Option<(Expr, &'r Route)> {
+        let (place, route) = match path {
             Expr::Global(id) => {
-                let (buffer, access) = self.places.get(id)?;
+                let (buffer, route) = self.places.get(id)?;
                 self.read.push(*id);
-                (Expr::Global(*buffer), access)
+                (Expr::Global(*buffer), route)
             }
             Expr::Member(base, index) => match self.follow(base)? {
-                (place, Access::Members(members)) => {
+                (place, Route::Members(members)) => {
                     // A split vector names its struct once for each lane.
                     let has_call = place.any(&|node| matches!(node, Expr::Call(..)));
-                    let access = Some(&members[*index]);
-                    (place, access.filter(|it| !(has_call && matches!(it, Access::Split(_))))?)
+                    let route = Some(&members[*index]);
+                    (place, route.filter(|it| !(has_call && matches!(it, Route::Split(_))))?)
                 }
                 _ => return None,
             },
             Expr::Index(base, index) if self.type_of(base).width().is_none() => {
-                let (place, access) = self.follow(base)?;
-                let (access, mut index) = (access.of_element()?, index.clone());
+                let (place, route) = self.follow(base)?;
+                let (route, mut index) = (route.of_element()?, index.clone());
                 self.redirect(&mut index);
-                (Expr::Index(Box::new(place), index), access)
+                (Expr::Index(Box::new(place), index), route)
             }
             _ => return None,
         };
-        Some(enter(place, access))
+        Some(enter(place, route))
     }
 
     fn type_of(&self, expression: &Expr) -> Type {
@@ -82,13 +82,13 @@ impl<'r> Redirector<'r, '_> {
     }
 
     /// What `place` holds, as a value of the type `declared`.
-    fn value(&mut self, place: Expr, access: &Access, declared: &Type) -> Expr {
-        let (place, access) = enter(place, access);
+    fn value(&mut self, place: Expr, route: &Route, declared: &Type) -> Expr {
+        let (place, route) = enter(place, route);
         let stored = self.type_of(&place);
-        match (access, &stored, declared) {
-            (Access::Plain, ..) => place,
-            (Access::Nothing, ..) => self.program.module.zero(declared).expect("it is empty"),
-            (&Access::Lanes { first, bits }, ..) => {
+        match (route, &stored, declared) {
+            (Route::Plain, ..) => place,
+            (Route::Nothing, ..) => self.program.module.zero(declared).expect("it is empty"),
+            (&Route::Lanes { first, bits }, ..) => {
                 let width = declared.width().expect("it is a scalar or a vector");
                 let lanes = match stored.width() == Some(width) {
                     true => place,
@@ -96,7 +96,7 @@ impl<'r> Redirector<'r, '_> {
                 };
                 self.reinterpreted(lanes, declared, bits)
             }
-            (&Access::Split(first), ..) => {
+            (&Route::Split(first), ..) => {
                 let width = declared.width().expect("it is a vector");
                 let lane = |lane| place.clone().member(first + usize::from(lane));
                 let scalar = self.type_of(&lane(0)).scalar().expect("it is a scalar");
@@ -104,9 +104,8 @@ impl<'r> Redirector<'r, '_> {
                     Expr::Construct(Type::Vector(scalar, width), (0..width).map(lane).collect());
                 self.reinterpreted(lanes, declared, None)
             }
-            (Access::Registers { is_swapped }, Type::Matrix { .. }, Type::Matrix { .. }) => {
-                let (straight, mut ty) =
-                    (Access::Registers { is_swapped: false }, declared.clone());
+            (Route::Registers { is_swapped }, Type::Matrix { .. }, Type::Matrix { .. }) => {
+                let (straight, mut ty) = (Route::Registers { is_swapped: false }, declared.clone());
                 if *is_swapped {
                     passes::columns::transpose_type(&mut ty);
                 }
@@ -114,7 +113,7 @@ impl<'r> Redirector<'r, '_> {
                     if stored == ty { place } else { self.converted(place, &straight, &ty) };
                 if *is_swapped { Expr::Builtin(Builtin::Transpose, vec![value]) } else { value }
             }
-            _ => self.converted(place, access, declared),
+            _ => self.converted(place, route, declared),
         }
     }
 
@@ -141,9 +140,9 @@ impl<'r> Redirector<'r, '_> {
     }
 
     /// A call of the helper that converts a whole matrix, array or struct.
-    fn converted(&mut self, place: Expr, access: &Access, declared: &Type) -> Expr {
+    fn converted(&mut self, place: Expr, route: &Route, declared: &Type) -> Expr {
         let stored = self.type_of(&place);
-        let (name, comment) = match access.is_swapped() {
+        let (name, comment) = match route.is_swapped() {
             true => ("transposed", "A uniform's value, whose buffer swaps rows and columns."),
             false => ("unpadded", "A uniform's value, without what its buffer needs."),
         };
@@ -152,7 +151,7 @@ impl<'r> Redirector<'r, '_> {
         if !self.program.module.has(id) {
             let mut function = Function::new(&format!("hlsl_{name}"), declared.clone());
             function.add_input("padded", stored);
-            let body = conversion(self.program, &mut function, access);
+            let body = conversion(self.program, &mut function, route);
             self.program.module.functions.insert(id, Function { body, ..function });
         }
         Expr::Call(id, vec![place])
@@ -174,24 +173,24 @@ fn shorten(swizzle: &mut Expr) {
     };
 }
 
-/// Takes the steps with which an access starts.
-pub fn enter(place: Expr, access: &Access) -> (Expr, &Access) {
-    match access {
-        Access::Member(index, inner) => enter(place.member(*index), inner),
-        Access::Element(index, inner) => enter(place.at(Expr::int(*index as i32)), inner),
-        _ => (place, access),
+/// Takes the steps with which a route starts.
+pub fn enter(place: Expr, route: &Route) -> (Expr, &Route) {
+    match route {
+        Route::Member(index, inner) => enter(place.member(*index), inner),
+        Route::Element(index, inner) => enter(place.at(Expr::int(*index as i32)), inner),
+        _ => (place, route),
     }
 }
 
 /// The body of a function whose one parameter is the stored value.
-fn conversion(program: &mut Program, function: &mut Function, access: &Access) -> Vec<Stmt> {
+fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> Vec<Stmt> {
     let (padded, declared) = (Expr::Local(0), function.result.clone());
     let (values, i) =
         (function.add_local("values", declared.clone()), function.add_local("i", Type::INT));
     let (locals, places) = (&function.locals, &HashMap::new());
     let mut reader = Redirector { program, locals, places, read: Vec::new() };
     let register = |index: u32| padded.clone().at(Expr::int(index as i32));
-    let lane = |first: u32| Access::Lanes { first: first as u8, bits: None };
+    let lane = |first: u32| Route::Lanes { first: first as u8, bits: None };
     // The vector that has one lane of each register.
     let across = |reader: &mut Redirector, first: u32, ty: &Type| {
         let scalar = ty.element().expect("it is a vector");
@@ -199,20 +198,19 @@ fn conversion(program: &mut Program, function: &mut Function, access: &Access) -
             .map(|at| reader.value(register(at), &lane(first), &scalar));
         Expr::Construct(ty.clone(), lanes.collect())
     };
-    let parts = match (access, &declared) {
-        (Access::Each(access), Type::Array(inner, length)) => {
-            let value = reader.value(padded.clone().at(Expr::Local(i)), access, inner);
+    let parts = match (route, &declared) {
+        (Route::Each(route), Type::Array(inner, length)) => {
+            let value = reader.value(padded.clone().at(Expr::Local(i)), route, inner);
             let copy = Stmt::Assign(Expr::Local(values).at(Expr::Local(i)), None, value);
             let copies = reader.program.counting_loop(i, length, vec![copy]);
             let result = Stmt::Return(Some(Expr::Local(values)));
             return vec![Stmt::Declare(values, None), copies, result];
         }
-        (Access::Members(accesses), &Type::Struct(id)) => {
+        (Route::Members(routes), &Type::Struct(id)) => {
             let members = reader.program.module[id].members.clone();
-            let read = |(member, access): (&ir::Member, _)| {
-                reader.value(padded.clone(), access, &member.ty)
-            };
-            members.iter().zip(accesses).map(read).collect()
+            let read =
+                |(member, route): (&ir::Member, _)| reader.value(padded.clone(), route, &member.ty);
+            members.iter().zip(routes).map(read).collect()
         }
         // A matrix of one row or one column.
         (_, Type::Vector(..)) => {
@@ -225,7 +223,7 @@ fn conversion(program: &mut Program, function: &mut Function, access: &Access) -
                 _ => unreachable!("it is a matrix, of floats or of whole numbers"),
             };
             let vector = declared.element().expect("it is a matrix");
-            let read = |index| match access.is_swapped() {
+            let read = |index| match route.is_swapped() {
                 true => across(&mut reader, index, &vector),
                 false => reader.value(register(index), &lane(0), &vector),
             };

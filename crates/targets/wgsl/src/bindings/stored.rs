@@ -18,15 +18,15 @@ use crate::sizes::alignment;
 
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Access {
+pub enum Route {
     /// The stored value is the declared one.
     Plain,
     /// The value takes no room.
     Nothing,
     /// The value is within the member with that index.
-    Member(usize, Box<Access>),
+    Member(usize, Box<Route>),
     /// The value is within the element with that index.
-    Element(u32, Box<Access>),
+    Element(u32, Box<Route>),
     /// A scalar or a vector, in the lanes from `first` on.
     Lanes { first: u8, bits: Option<[u32; 2]> },
     /// A vector is split over the members from that index on.
@@ -35,12 +35,12 @@ pub enum Access {
     /// type's columns.
     Registers { is_swapped: bool },
     /// An array, element by element.
-    Each(Box<Access>),
-    /// A struct, with the access to each of its members.
-    Members(Vec<Access>),
+    Each(Box<Route>),
+    /// A struct, with the route to each of its members.
+    Members(Vec<Route>),
 }
 
-const FIRST_LANES: Access = Access::Lanes { first: 0, bits: None };
+const FIRST_LANES: Route = Route::Lanes { first: 0, bits: None };
 
 /// A value to be stored in a struct.
 #[derive(Clone)]
@@ -56,8 +56,8 @@ pub struct Entry<'e> {
 #[derive(Default)]
 pub struct Holding {
     pub members: Vec<Member>,
-    /// The access to each entry.
-    pub accesses: Vec<Access>,
+    /// The route to each entry.
+    pub routes: Vec<Route>,
     /// For each member, the uniform that it is named after, and what follows that name.
     namesakes: Vec<Option<(GlobalId, &'static str)>>,
     /// Where the last member starts, and where WGSL has it end.
@@ -69,14 +69,14 @@ struct Stored {
     ty: Type,
     /// This is the size that WGSL gives the type, which may exceed Direct3D's.
     size: u32,
-    access: Access,
-    guests: Vec<Access>,
+    route: Route,
+    guests: Vec<Route>,
 }
 
 impl Holding {
     pub fn of(program: &mut Program, entries: &[Entry]) -> Holding {
         let mut holding =
-            Holding { accesses: vec![Access::Nothing; entries.len()], ..Holding::default() };
+            Holding { routes: vec![Route::Nothing; entries.len()], ..Holding::default() };
         let mut order =
             Vec::from_iter((0..entries.len()).filter(|&it| entries[it].shape.has_values()));
         order.sort_by_key(|&index| entries[index].spot.offset);
@@ -103,13 +103,13 @@ impl Holding {
                 let added = lanes.map(|(lane, suffix)| {
                     holding.add(module, entry, suffix, (Type::Scalar(scalar), 4), offset + 4 * lane)
                 });
-                holding.accesses[*own] = Access::Split(Vec::from_iter(added)[0]);
+                holding.routes[*own] = Route::Split(Vec::from_iter(added)[0]);
                 continue;
             }
             let index = holding.add(module, entry, "", (stored.ty, stored.size), offset);
-            let accesses = [stored.access].into_iter().chain(stored.guests);
-            for (&entry, access) in [own].into_iter().chain(guests).zip(accesses) {
-                holding.accesses[entry] = Access::Member(index, Box::new(access));
+            let routes = [stored.route].into_iter().chain(stored.guests);
+            for (&entry, route) in [own].into_iter().chain(guests).zip(routes) {
+                holding.routes[entry] = Route::Member(index, Box::new(route));
             }
         }
         holding
@@ -152,14 +152,14 @@ impl Holding {
     }
 
     /// Puts the struct into the module.
-    pub fn declare(self, program: &mut Program, id: StructId, name: String) -> Vec<Access> {
+    pub fn declare(self, program: &mut Program, id: StructId, name: String) -> Vec<Route> {
         for (member, namesake) in self.namesakes.into_iter().enumerate() {
             let holder =
                 namesake.map(|(uniform, suffix)| ((id, member), Holder { uniform, suffix }));
             program.host.holders.extend(holder);
         }
         program.module.structs.insert(id, Struct { name, members: self.members });
-        self.accesses
+        self.routes
     }
 }
 
@@ -188,7 +188,7 @@ fn store(
             Stored {
                 ty: Type::Array(Box::new(each.ty), length.clone()),
                 size: layout::stride(shape),
-                access: Access::Each(Box::new(each.access)),
+                route: Route::Each(Box::new(each.route)),
                 guests: in_last(*count, each.guests),
             }
         }
@@ -200,14 +200,14 @@ fn store(
         }
         _ => lanes(ty, bits, guests, fills_register),
     };
-    if stored.ty == *ty && !stored.access.is_swapped() && bits.is_none() {
-        stored.access = Access::Plain;
+    if stored.ty == *ty && !stored.route.is_swapped() && bits.is_none() {
+        stored.route = Route::Plain;
     }
     stored
 }
 
-fn in_last(count: u32, guests: Vec<Access>) -> Vec<Access> {
-    guests.into_iter().map(|guest| Access::Element(count - 1, Box::new(guest))).collect()
+fn in_last(count: u32, guests: Vec<Route>) -> Vec<Route> {
+    guests.into_iter().map(|guest| Route::Element(count - 1, Box::new(guest))).collect()
 }
 
 fn lanes(ty: &Type, bits: Option<[u32; 2]>, guests: &[Entry], fills_register: bool) -> Stored {
@@ -217,12 +217,11 @@ fn lanes(ty: &Type, bits: Option<[u32; 2]>, guests: &[Entry], fills_register: bo
     let scalar = if is_mixed { Scalar::Uint } else { carrier(ty) };
     let width = ty.width().expect("it is a scalar or a vector");
     let width = if fills_register && (width < 3 || !guests.is_empty()) { 4 } else { width };
-    let guest =
-        |it: &Entry| Access::Lanes { first: (it.spot.offset / 4) as u8, bits: it.spot.bits };
+    let guest = |it: &Entry| Route::Lanes { first: (it.spot.offset / 4) as u8, bits: it.spot.bits };
     Stored {
         ty: Type::with_width(scalar, width),
         size: 4 * u32::from(width),
-        access: Access::Lanes { first: 0, bits },
+        route: Route::Lanes { first: 0, bits },
         guests: guests.iter().map(guest).collect(),
     }
 }
@@ -238,7 +237,7 @@ fn registers(matrices: Matrices, matrix: Matrix, ty: &Type, guests: &[Entry]) ->
             other => Type::Array(Box::new(other), Length::Fixed(count.into())),
         },
         size: u32::from(count) * REGISTER,
-        access: Access::Registers { is_swapped: holds_rows != matrix.lies_by_rows() },
+        route: Route::Registers { is_swapped: holds_rows != matrix.lies_by_rows() },
         guests: in_last(count.into(), vector.guests),
     }
 }
@@ -262,14 +261,13 @@ fn structure(
         size = layout::stride(shape);
         holding.extend_to(size);
     }
-    let is_plain = |(index, access): (usize, &Access)| {
-        *access == Access::Member(index, Box::new(Access::Plain))
-    };
+    let is_plain =
+        |(index, route): (usize, &Route)| *route == Route::Member(index, Box::new(Route::Plain));
     if guests.is_empty()
         && holding.members == declared
-        && holding.accesses.iter().enumerate().all(is_plain)
+        && holding.routes.iter().enumerate().all(is_plain)
     {
-        return Stored { ty: Type::Struct(id), size, access: Access::Plain, guests: Vec::new() };
+        return Stored { ty: Type::Struct(id), size, route: Route::Plain, guests: Vec::new() };
     }
     let describe = |member: &Member| {
         let ty = member.ty.map(|&id| program.rank(id).to_owned());
@@ -280,25 +278,25 @@ fn structure(
     let item = program.item_of(id).expect("a uniform's struct is declared outside functions");
     let twin = program.struct_id(Origin::Piece(item, Piece::Padded(key)));
     let name = format!("{}_padded", program.module.name(id));
-    let mut accesses = holding.declare(program, twin, name);
-    let guests = accesses.split_off(declared.len());
-    Stored { ty: Type::Struct(twin), size, access: Access::Members(accesses), guests }
+    let mut routes = holding.declare(program, twin, name);
+    let guests = routes.split_off(declared.len());
+    Stored { ty: Type::Struct(twin), size, route: Route::Members(routes), guests }
 }
 
-impl Access {
+impl Route {
     /// Whether it is a swapped matrix, or an array of those.
     pub fn is_swapped(&self) -> bool {
         match self {
-            Access::Each(element) => element.is_swapped(),
-            other => *other == Access::Registers { is_swapped: true },
+            Route::Each(element) => element.is_swapped(),
+            other => *other == Route::Registers { is_swapped: true },
         }
     }
 
-    /// The access to `value[i]`, where that is an element of the stored value too.
-    pub fn of_element(&self) -> Option<&Access> {
+    /// The route to `value[i]`, where that is an element of the stored value too.
+    pub fn of_element(&self) -> Option<&Route> {
         match self {
-            Access::Each(element) => Some(element),
-            Access::Registers { is_swapped: false } => Some(&FIRST_LANES),
+            Route::Each(element) => Some(element),
+            Route::Registers { is_swapped: false } => Some(&FIRST_LANES),
             _ => None,
         }
     }
