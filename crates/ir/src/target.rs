@@ -144,8 +144,6 @@ pub struct Offers {
     pub overloads: bool,
     /// Whether the language has prototypes. Without them, a function may be called before its definition.
     pub prototypes: bool,
-    /// A preprocessor. Without one, a capacity is only a constant, and no name may be declared twice.
-    pub guards: bool,
     /// Compute shaders, with buffers, writable textures, atomics, barriers and waves.
     pub kernels: bool,
     /// `a != b` holds when either is NaN.

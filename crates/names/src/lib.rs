@@ -60,7 +60,7 @@ pub fn choose(
 ) -> Result<Names, BadWish> {
     wishes.check(program, target)?;
     wishes.rename_members(program, target)?;
-    let has_macros = target.offers().guards;
+    let has_macros = target.dialect().has_preprocessor();
     let capacities = program.source.capacities.iter().map(|capacity| capacity.name.clone());
     let mut macros: HashSet<String> = capacities.filter(|_| has_macros).collect();
     let namer = Namer::run(program, target, wishes, &macros)?;
@@ -185,7 +185,7 @@ impl<'n> Namer<'n> {
     /// The name that a declaration would like, before its types, the target's rules and any clash.
     fn spelled(&self, id: Id) -> Option<String> {
         let own = match *self.program.origin(id) {
-            Origin::Capacity(index) if !self.target.offers().guards => {
+            Origin::Capacity(index) if !self.target.dialect().has_preprocessor() => {
                 self.program.source.capacities[index].name.clone()
             }
             _ => spelling::of(self.program, id)?,

@@ -16,7 +16,7 @@ use crate::layout::Entry;
 pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Entry>]) -> Vec<Cow<'f, Module>> {
     let Finished { program, options, target, .. } = *finished;
     let module = &program.module;
-    if target.offers().guards || placed.len() == 1 {
+    if target.dialect().has_preprocessor() || placed.len() == 1 {
         return vec![Cow::Borrowed(module); placed.len()];
     }
     let mut taken: HashSet<String> =

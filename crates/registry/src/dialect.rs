@@ -15,6 +15,7 @@ pub trait Dialect: Sync + std::fmt::Debug {
     fn title(&self) -> &'static str;
 
     /// With a preprocessor, the consumer may set macros and switches, and declarations have guards.
+    /// Without one, a capacity is only a constant, and no name may be declared twice.
     fn has_preprocessor(&self) -> bool;
 
     /// The macro that a vertex shader defines first, to hide what only a fragment shader may hold.

@@ -23,7 +23,6 @@ pub use print::dump;
 pub const OFFERS: Offers = Offers {
     overloads: true,
     prototypes: true,
-    guards: true,
     kernels: false,
     unequal_nan: true,
     reversed_integer_clamp: false,

@@ -38,7 +38,6 @@ pub struct Settings {
 pub const OFFERS: Offers = Offers {
     overloads: false,
     prototypes: false,
-    guards: false,
     kernels: true,
     unequal_nan: false,
     reversed_integer_clamp: true,

@@ -157,11 +157,9 @@ fn declare(
         true => start.to_lowercase() + rest,
         false => name.to_lowercase(),
     };
-    let variable = program.global_id(Origin::Piece(first, Piece::Block));
     let global =
         Global { name, ty: Type::Struct(structure), storage: Storage::Uniform, value: None };
-    program.module.globals.insert(variable, global);
-    (variable, routes)
+    (program.define_global(Origin::Piece(first, Piece::Block), global), routes)
 }
 
 /// The offset of each member inside a value that lies at `start`, by its path. In an array, that

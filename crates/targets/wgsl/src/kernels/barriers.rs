@@ -90,9 +90,9 @@ fn vote(program: &mut Program, kind: Scalar) -> FunctionId {
         parameters: vec![ty.clone()],
         result: ty,
     };
-    let slot = program.global_id(helper("vote", Type::UINT));
     let (name, storage) = ("hlsl_vote".to_owned(), Storage::Workgroup);
-    program.module.globals.insert(slot, Global { name, ty: Type::UINT, storage, value: None });
+    let global = Global { name, ty: Type::UINT, storage, value: None };
+    let slot = program.define_global(helper("vote", Type::UINT), global);
     let mut code = Function::new(&format!("hlsl_{VOTE}"), Type::Scalar(kind));
     let cast = vec![Expr::Global(slot), to_word(code.add_input("value", Type::Scalar(kind)), kind)];
     let counted = Expr::Builtin(Builtin::UniformLoad, vec![Expr::Global(slot)]);

@@ -135,10 +135,8 @@ fn move_tables_out(
             let number = usize::MAX - *local;
             let (function, is_flag) = (owner.into(), false);
             let origin = Origin::StaticLocal { function, number, name: name.clone(), is_flag };
-            let id = program.global_id(origin);
             let table = Global { name, ty, storage: Storage::Constant, value: Some(value.take()) };
-            program.module.globals.insert(id, table);
-            moved.push((*local, id));
+            moved.push((*local, program.define_global(origin, table)));
             false
         })
     });
