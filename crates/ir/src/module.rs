@@ -99,7 +99,7 @@ pub struct Struct {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     pub name: String,
-    /// None where HLSL reaches the contents with no `.name`, as it does a base class's.
+    /// It is None where HLSL reaches the contents with no `.name`, as it does a base class's.
     pub source_name: Option<String>,
     pub ty: Type,
     pub comments: Comments,

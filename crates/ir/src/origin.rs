@@ -7,7 +7,7 @@ use crate::{Id, Program, StructId, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// With arguments, an instance of a function template, or a member of a struct's instance.
+    /// With arguments, it is an instance of a function template, or a member of a struct's instance.
     Item(ItemId, Vec<Argument>),
     /// SPIR-V does not record a struct's template arguments, so its members tell instances apart.
     StructInstance(ItemId, Vec<(Option<String>, Type)>),

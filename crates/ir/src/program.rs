@@ -157,7 +157,7 @@ impl<'s> Program<'s> {
         }
     }
 
-    /// What the source says about a function. None for a helper.
+    /// Returns what the source says about a function. A helper has no such declaration.
     pub fn declared(&self, id: FunctionId) -> Option<&'s source::Function> {
         self.item(self.item_of(id)?).function()
     }
@@ -189,7 +189,7 @@ impl<'s> Program<'s> {
         self.refusals.entry(id).or_insert(refusal);
     }
 
-    /// The same, pointing at its item. One that has no item is only seen to be missing by its users.
+    /// Refuses a declaration at its item. One without an item is only removed, so its users miss it.
     pub fn refuse_for(&mut self, id: impl Into<Id>, Obstacle { kind, message, help }: Obstacle) {
         let id = id.into();
         match self.item_of(id) {
@@ -225,7 +225,7 @@ impl<'s> Program<'s> {
         self.host.externs.contains(&id.into())
     }
 
-    /// Every function, initialiser and default argument.
+    /// Applies `edit` to every function, initialiser and default argument.
     pub fn each_code_mut(&mut self, edit: &mut impl FnMut(&mut Function)) {
         let defaults = self.defaults.values_mut().flat_map(BTreeMap::values_mut);
         let functions = self.module.functions.values_mut();

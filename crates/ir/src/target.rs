@@ -144,7 +144,7 @@ pub struct Offers {
     pub overloads: bool,
     /// Whether the language has prototypes. Without them, a function may be called before its definition.
     pub prototypes: bool,
-    /// Compute shaders, with buffers, writable textures, atomics, barriers and waves.
+    /// It has compute shaders, with buffers, writable textures, atomics, barriers and waves.
     pub kernels: bool,
     /// `a != b` holds when either is NaN.
     pub unequal_nan: bool,

@@ -18,12 +18,12 @@ pub struct Function {
     pub name: String,
     pub result: Type,
     pub parameters: Vec<Parameter>,
-    /// The parameters among them. Passes leave behind locals that nothing declares.
+    /// The parameters are locals too. Passes leave behind locals that nothing declares.
     pub locals: Vec<Local>,
     pub body: Block,
     /// The values of the trailing parameters that have defaults.
     pub defaults: Vec<Expr>,
-    /// Known once the function is finished, which is before any pass runs on a caller.
+    /// These are known once the function is finished, which is before any pass runs on a caller.
     pub effects: Effects,
 }
 
@@ -45,7 +45,7 @@ impl Function {
         self.locals.len() - 1
     }
 
-    /// The three sizes of a kernel's workgroup. None for any other function.
+    /// Returns the three sizes of a kernel's workgroup, or None for any other function.
     pub fn workgroup_size(&self) -> Option<&[Expr]> {
         self.body.iter().find_map(|statement| match statement {
             Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, sizes)) => Some(&sizes[..]),
@@ -163,7 +163,7 @@ impl Expr {
         std::mem::replace(self, Expr::bool(false))
     }
 
-    /// Moves the operands out, likewise.
+    /// Moves the operands out, leaving a placeholder for each.
     pub fn take_children(&mut self) -> Vec<Expr> {
         self.children_mut().map(Expr::take).collect()
     }

@@ -32,7 +32,7 @@ struct Group {
     ids: Vec<Id>,
 }
 
-/// Who chooses first.
+/// The groups choose their names in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
     AsWritten,

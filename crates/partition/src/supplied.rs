@@ -61,7 +61,7 @@ pub fn prepare(program: &mut Program, options: &HostOptions) -> Vec<Id> {
     emptied
 }
 
-/// Shards hold uniforms as variables, so dxc has let this through.
+/// Refuses a write to a uniform. Shards hold uniforms as variables, so dxc has let it through.
 pub fn refuse_writes(program: &Program, code: &Function) -> Result<(), Obstacle> {
     let is_uniform = |&id: &GlobalId| program.module[id].storage == Storage::Uniform;
     let written = program.module.written_globals(&code.body);

@@ -178,7 +178,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// The stages that all code goes through.
+    /// Runs the stages that all code goes through.
     fn convert(
         &mut self,
         owner: Id,
@@ -199,7 +199,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// The stages that change nothing but the code. Returns what [`Walk::lower`] needs to know of it.
+    /// Runs the stages that change only the code. Returns what [`Walk::lower`] needs to know of it.
     fn tidy(
         &self,
         owner: Id,

@@ -4,7 +4,7 @@ use ir::{Access, BinaryOp, Block, Expr, Function, LocalId, Module, Stmt, is_ment
 
 use crate::Context;
 
-/// Well below the 256 levels at which WebGL gives up on an expression.
+/// This is well below the 256 levels at which WebGL gives up on an expression.
 const DEPTH_LIMIT: usize = 120;
 
 pub fn run(Context { module, .. }: Context, function: &mut Function) {
@@ -17,7 +17,7 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
         }
     });
     ir::each_block_mut(&mut function.body, &mut |block| {
-        // Backwards, so that the temporaries between a value and its use are gone by its turn.
+        // Going backwards removes the temporaries between a value and its use before its turn.
         for index in (0..block.len()).rev() {
             match block[index] {
                 Stmt::Declare(local, _) if counts[local] == 0 && is_movable[local] => {

@@ -71,7 +71,7 @@ impl Rules<'_> {
         }
     }
 
-    /// Leaves the scalar of `vec3(x)`.
+    /// Replaces `vec3(x)` with the scalar `x`.
     fn unsplat(&self, expression: &mut Expr) {
         if let Expr::Splat(Type::Vector(scalar, _), part) = expression {
             *expression = self.conversion(Type::Scalar(*scalar), vec![part.take()]);
@@ -134,7 +134,7 @@ impl Rules<'_> {
         }
     }
 
-    /// dxc works on a matrix row by row.
+    /// dxc works on a matrix row by row, so this makes `mat2(a[0] + b[0], a[1] + b[1])` `a + b` again.
     fn matrix(&self, ty: Type, rows: Vec<Expr>) -> Expr {
         let whole = |rows: Vec<&Expr>| {
             let Some(Expr::Index(matrix, _)) = rows.first() else { return None };

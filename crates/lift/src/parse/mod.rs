@@ -73,7 +73,7 @@ pub(crate) fn parse_unit(
     Ok(Unit { module: parser.module.into_owned(), broken: parser.broken })
 }
 
-/// One function, in which further names stand for these types and values of `module`.
+/// Reads one function, in which further names stand for these types and values of `module`.
 pub fn parse_function(
     text: &str,
     module: &Module,
@@ -99,7 +99,7 @@ struct Parser<'t> {
     types: HashMap<&'t str, Type>,
     values: HashMap<&'t str, Expr>,
     functions: HashMap<&'t str, FunctionId>,
-    /// The one that is being read.
+    /// This is the function that is being read.
     function: Function,
     visible: Vec<(&'t str, LocalId)>,
 }

@@ -88,7 +88,7 @@ pub fn pixel_output(output: &Register) -> Option<Role> {
     })
 }
 
-/// A refusal says which stage's function it is about.
+/// Joins the two stages. A refusal says which stage's function it is about.
 pub fn link(
     module: &Module,
     [vertex, pixel]: [(FunctionId, &Signature); 2],

@@ -22,7 +22,7 @@ pub struct StageValue {
     /// Its root is a parameter's local in the callee, or [`result_local`].
     pub place: Expr,
     pub ty: Type,
-    /// As HLSL reaches it, such as `i.uv`.
+    /// This is how HLSL reaches it, such as `i.uv`.
     pub path: String,
     pub at: Position,
     /// The word at `at` that declares it.

@@ -44,7 +44,7 @@ pub fn transpose_type(ty: &mut Type) {
     }
 }
 
-/// The types are transposed already.
+/// Rewrites a function's code for matrices by columns. Its types are transposed already.
 fn rewrite(module: &Module, function: &mut Function) {
     ir::each_stmt_mut(&mut function.body, &mut |statement| {
         if let Stmt::Assign(target, op @ Some(BinaryOp::Product), value) = statement {
@@ -121,7 +121,7 @@ fn product(typing: Typing, left: Expr, right: Expr) -> Expr {
     }
 }
 
-/// The operands are converted already.
+/// Rewrites one node for matrices by columns. Its operands are converted already.
 fn convert(typing: Typing, node: Expr) -> Expr {
     match node {
         Expr::Binary(BinaryOp::Product, left, right) => product(typing, *right, *left),

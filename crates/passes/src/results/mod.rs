@@ -40,7 +40,7 @@ pub fn examine(
     Some(facts)
 }
 
-/// Comes between [`examine`] and the target's lowering. The body must not have changed since.
+/// Puts in the helpers, before the target's lowering. The body must be as [`examine`] left it.
 pub fn run(
     program: &mut Program,
     target: &mut dyn Target,
