@@ -123,6 +123,11 @@ impl Module {
         access
     }
 
+    /// Whether evaluating the expression writes nothing.
+    pub fn is_pure(&self, expression: &Expr) -> bool {
+        self.access(expression).is_pure()
+    }
+
     pub fn block_access(&self, block: &[Stmt]) -> Access {
         let mut access = Access::default();
         each_stmt(block, &mut |statement| {
@@ -159,9 +164,7 @@ impl Module {
             effects.writes_statics |= self.place(path) == Some(Place::Statics);
             effects.writes_memory |= self.place(path) == Some(Place::Memory);
         });
-        each_stmt(&function.body, &mut |statement| {
-            effects.discards |= matches!(statement, Stmt::Discard)
-        });
+        effects.discards |= crate::any_stmt(&function.body, &|it| matches!(it, Stmt::Discard));
         effects
     }
 }
@@ -181,16 +184,7 @@ pub fn is_mentioned(expression: &Expr, local: LocalId) -> bool {
 
 /// Whether two paths could reach the same component.
 pub fn may_overlap(a: &Expr, b: &Expr) -> bool {
-    fn steps<'e>(path: &'e Expr, found: &mut Vec<&'e Expr>) {
-        if let Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) = path {
-            steps(base, found);
-        }
-        found.push(path);
-    }
-    let (mut first, mut second) = (Vec::new(), Vec::new());
-    steps(a, &mut first);
-    steps(b, &mut second);
-    first.iter().zip(&second).all(|pair| match pair {
+    a.steps().into_iter().zip(b.steps()).all(|pair| match pair {
         (Expr::Member(_, a), Expr::Member(_, b)) => a == b,
         (Expr::Swizzle(_, a), Expr::Swizzle(_, b)) => {
             a.iter().any(|component| b.contains(component))

@@ -9,7 +9,7 @@ use model::{Length, Memory, Scalar};
 use crate::{Expr, Function, Literal, Local, Type, Typing};
 
 /// What a [`Table`] is indexed by.
-pub trait Number: Copy {
+pub trait Key: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
 }
@@ -24,7 +24,7 @@ macro_rules! ids {
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
             pub struct $id(u32);
 
-            impl Number for $id {
+            impl Key for $id {
                 fn new(index: usize) -> $id { $id(index as u32) }
                 fn index(self) -> usize { self.0 as usize }
             }
@@ -75,6 +75,10 @@ impl Id {
     pub fn function(self) -> Option<FunctionId> {
         if let Id::Function(id) = self { Some(id) } else { None }
     }
+
+    pub fn global(self) -> Option<GlobalId> {
+        if let Id::Global(id) = self { Some(id) } else { None }
+    }
 }
 
 /// Every declaration has a `name`: the source's at first, and the final one once `partition` has chosen it.
@@ -95,7 +99,7 @@ pub struct Struct {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     pub name: String,
-    /// None where HLSL reaches the contents with no `.name`, as it does a base class's.
+    /// It is None where HLSL reaches the contents with no `.name`, as it does a base class's.
     pub source_name: Option<String>,
     pub ty: Type,
     pub comments: Comments,
@@ -204,7 +208,7 @@ impl<I, T> Default for Table<I, T> {
     }
 }
 
-impl<I: Number, T> Table<I, T> {
+impl<I: Key, T> Table<I, T> {
     pub fn reserve(&mut self) -> I {
         self.slots.push(None);
         I::new(self.slots.len() - 1)
@@ -235,6 +239,10 @@ impl<I: Number, T> Table<I, T> {
             .filter_map(|(index, slot)| Some((I::new(index), slot.as_ref()?)))
     }
 
+    pub fn ids(&self) -> Vec<I> {
+        self.iter().map(|(id, _)| id).collect()
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.slots.iter_mut().flatten()
     }
@@ -242,7 +250,7 @@ impl<I: Number, T> Table<I, T> {
 
 const GONE: &str = "what uses a refused declaration is refused too";
 
-impl<I: Number, T> Index<I> for Table<I, T> {
+impl<I: Key, T> Index<I> for Table<I, T> {
     type Output = T;
 
     fn index(&self, id: I) -> &T {
@@ -250,7 +258,7 @@ impl<I: Number, T> Index<I> for Table<I, T> {
     }
 }
 
-impl<I: Number, T> IndexMut<I> for Table<I, T> {
+impl<I: Key, T> IndexMut<I> for Table<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         self.slots[id.index()].as_mut().expect(GONE)
     }

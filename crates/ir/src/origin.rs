@@ -7,7 +7,7 @@ use crate::{Id, Program, StructId, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// With arguments, an instance of a function template, or a member of a struct's instance.
+    /// With arguments, it is an instance of a function template, or a member of a struct's instance.
     Item(ItemId, Vec<Argument>),
     /// SPIR-V does not record a struct's template arguments, so its members tell instances apart.
     StructInstance(ItemId, Vec<(Option<String>, Type)>),
@@ -63,6 +63,14 @@ impl Origin {
     /// The origin of an item that is no template.
     pub fn item(item: ItemId) -> Origin {
         Origin::Item(item, Vec::new())
+    }
+
+    /// Returns the item that the declaration is, or is an instance or a piece of.
+    pub fn own_item(&self) -> Option<ItemId> {
+        match *self {
+            Origin::Item(it, _) | Origin::StructInstance(it, _) | Origin::Piece(it, _) => Some(it),
+            _ => None,
+        }
     }
 
     pub fn arguments(&self) -> &[Argument] {

@@ -32,7 +32,7 @@ struct Group {
     ids: Vec<Id>,
 }
 
-/// Who chooses first.
+/// The groups choose their names in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
     AsWritten,
@@ -60,7 +60,7 @@ pub fn choose(
 ) -> Result<Names, BadWish> {
     wishes.check(program, target)?;
     wishes.rename_members(program, target)?;
-    let has_macros = target.offers().guards;
+    let has_macros = target.dialect().has_preprocessor();
     let capacities = program.source.capacities.iter().map(|capacity| capacity.name.clone());
     let mut macros: HashSet<String> = capacities.filter(|_| has_macros).collect();
     let namer = Namer::run(program, target, wishes, &macros)?;
@@ -141,7 +141,7 @@ impl<'n> Namer<'n> {
         let groups = namer.groups();
         namer.refuse_clashes(&groups)?;
         for group in &groups {
-            let name = namer.claim(&group.wanted);
+            let name = spelling::claim(&group.wanted, &mut namer.taken);
             namer.chosen.extend(group.ids.iter().map(|&id| (id, name.clone())));
         }
         let name_overloads = if target.offers().overloads {
@@ -185,18 +185,12 @@ impl<'n> Namer<'n> {
     /// The name that a declaration would like, before its types, the target's rules and any clash.
     fn spelled(&self, id: Id) -> Option<String> {
         let own = match *self.program.origin(id) {
-            Origin::Capacity(index) if !self.target.offers().guards => {
+            Origin::Capacity(index) if !self.target.dialect().has_preprocessor() => {
                 self.program.source.capacities[index].name.clone()
             }
             _ => spelling::of(self.program, id)?,
         };
         Some(self.wishes.apply(self.program, id, &own))
-    }
-
-    fn claim(&mut self, wanted: &str) -> String {
-        let name = first_free(wanted, |name| self.taken.contains(name));
-        self.taken.insert(name.clone());
-        name
     }
 
     /// Groups the declarations by name, in the order in which they choose their names.

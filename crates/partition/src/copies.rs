@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use ir::{Id, Module, NameKind};
-use names::spelling::first_free;
+use names::spelling::claim;
 
 use crate::Finished;
 use crate::layout::Entry;
@@ -16,7 +16,7 @@ use crate::layout::Entry;
 pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Entry>]) -> Vec<Cow<'f, Module>> {
     let Finished { program, options, target, .. } = *finished;
     let module = &program.module;
-    if target.offers().guards || placed.len() == 1 {
+    if target.dialect().has_preprocessor() || placed.len() == 1 {
         return vec![Cow::Borrowed(module); placed.len()];
     }
     let mut taken: HashSet<String> =
@@ -30,9 +30,7 @@ pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Entry>]) -> Vec<Cow<'f
             let words: Vec<&str> = model::source::words(&part.name).collect();
             let wanted =
                 target.legal(&format!("{}_{}", module.name(id), words.join("_")), NameKind::Global);
-            let name = first_free(&wanted, |name| taken.contains(name));
-            taken.insert(name.clone());
-            known.insert(id, name);
+            known.insert(id, claim(&wanted, &mut taken));
         }
         renames.push(known);
     }

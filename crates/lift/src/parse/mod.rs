@@ -42,8 +42,7 @@ pub fn parse(text: &str) -> Parsed<Module> {
     if let Some(error) = broken.into_values().next() {
         return Err(error);
     }
-    let functions: Vec<FunctionId> = module.functions.iter().map(|(id, _)| id).collect();
-    for id in functions {
+    for id in module.functions.ids() {
         module[id].effects = module.effects(&module[id]);
     }
     Ok(module)
@@ -74,7 +73,7 @@ pub(crate) fn parse_unit(
     Ok(Unit { module: parser.module.into_owned(), broken: parser.broken })
 }
 
-/// One function, in which further names stand for these types and values of `module`.
+/// Reads one function, in which further names stand for these types and values of `module`.
 pub fn parse_function(
     text: &str,
     module: &Module,
@@ -100,7 +99,7 @@ struct Parser<'t> {
     types: HashMap<&'t str, Type>,
     values: HashMap<&'t str, Expr>,
     functions: HashMap<&'t str, FunctionId>,
-    /// The one that is being read.
+    /// This is the function that is being read.
     function: Function,
     visible: Vec<(&'t str, LocalId)>,
 }

@@ -6,15 +6,15 @@ use model::semantic::{Interpolation, Semantic};
 use model::{Refusal, Scalar};
 
 use super::reads;
-use super::signature::{Signature, Value};
+use super::signature::{Signature, StageValue, subject};
 
 /// Direct3D has eight render targets.
 const TARGET_LIMIT: u32 = 8;
 
-/// One vector of a [`Value`].
+/// One vector of a [`StageValue`].
 #[derive(Clone, Debug)]
 pub struct Register {
-    pub value: Value,
+    pub value: StageValue,
     /// Which of the value's registers it is.
     pub row: usize,
 }
@@ -29,10 +29,7 @@ impl Register {
     }
 
     fn refusal(&self, problem: &str) -> Refusal {
-        let subject = match self.value.path.as_str() {
-            "" => "its result".to_owned(),
-            path => format!("`{path}`"),
-        };
+        let subject = subject(&self.value.path);
         self.value.refusal(format!("{subject} has the semantic {}, {problem}", self.semantic()))
     }
 }
@@ -65,8 +62,8 @@ pub struct Wired {
     pub clips: Vec<Varying>,
 }
 
-pub fn registers(values: &[Value]) -> Vec<Register> {
-    let rows = |value: &Value| {
+pub fn registers(values: &[StageValue]) -> Vec<Register> {
+    let rows = |value: &StageValue| {
         let value = value.clone();
         (0..value.semantics.len()).map(move |row| Register { value: value.clone(), row })
     };
@@ -91,7 +88,7 @@ pub fn pixel_output(output: &Register) -> Option<Role> {
     })
 }
 
-/// A refusal says which stage's function it is about.
+/// Joins the two stages. A refusal says which stage's function it is about.
 pub fn link(
     module: &Module,
     [vertex, pixel]: [(FunctionId, &Signature); 2],

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use ir::{Expr, FunctionId, Literal, LocalId, Program, StructId, Type};
+use ir::{Expr, FunctionId, LocalId, Program, StructId, Type};
 use model::semantic::{Interpolation, Linkage, Semantic};
-use model::source::{Kind, Position};
+use model::source::Position;
 use model::{Direction, Length, Refusal, RefusalKind};
 
 /// Direct3D passes at most 32 vectors of four scalars between stages.
@@ -12,17 +12,17 @@ const REGISTER_LIMIT: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
-    pub inputs: Vec<Value>,
-    pub outputs: Vec<Value>,
+    pub inputs: Vec<StageValue>,
+    pub outputs: Vec<StageValue>,
 }
 
 /// A scalar, a vector or a matrix in a parameter or in the result.
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct StageValue {
     /// Its root is a parameter's local in the callee, or [`result_local`].
     pub place: Expr,
     pub ty: Type,
-    /// As HLSL reaches it, such as `i.uv`.
+    /// This is how HLSL reaches it, such as `i.uv`.
     pub path: String,
     pub at: Position,
     /// The word at `at` that declares it.
@@ -34,7 +34,7 @@ pub struct Value {
     pub is_transposed: bool,
 }
 
-impl Value {
+impl StageValue {
     pub fn register_type(&self) -> Type {
         match self.ty {
             Type::Matrix { rows, columns } => Type::with_width(
@@ -50,6 +50,11 @@ impl Value {
     }
 }
 
+/// Says how a message calls the value at that path.
+pub fn subject(path: &str) -> String {
+    if path.is_empty() { "its result".to_owned() } else { format!("`{path}`") }
+}
+
 /// The number by which places refer to a function's result.
 pub fn result_local(program: &Program, function: FunctionId) -> LocalId {
     program.module[function].locals.len()
@@ -61,7 +66,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
     let (function, declared) = (&program.module[id], item.function().expect("it is a function"));
     let mut signature = Signature::default();
     let flatten = |local, ty: &Type, name: &str, hlsl_type: &str, linkage: &Linkage| {
-        let mut walk = Walk { program, has_columns, values: Vec::new(), next: HashMap::new() };
+        let mut walk = Flattener { program, has_columns, values: Vec::new(), next: HashMap::new() };
         let word = if name.is_empty() { &item.name } else { name };
         let root = Node {
             place: Expr::Local(local),
@@ -113,22 +118,18 @@ struct Node<'s> {
     numbered_by: Vec<usize>,
 }
 
-struct Walk<'w, 's> {
+struct Flattener<'w, 's> {
     program: &'w Program<'s>,
     has_columns: bool,
-    values: Vec<Value>,
+    values: Vec<StageValue>,
     /// How many registers each semantic has numbered, by [`Node::numbered_by`].
     next: HashMap<Vec<usize>, u32>,
 }
 
-impl<'s> Walk<'_, 's> {
+impl<'s> Flattener<'_, 's> {
     fn visit(&mut self, node: Node<'s>, ty: &Type) -> Result<(), Refusal> {
         let refusal = |problem: &str| {
-            let subject = match node.path.as_str() {
-                "" => "its result".to_owned(),
-                path => format!("`{path}`"),
-            };
-            Refusal::new(format!("{subject} {problem}"), node.at, node.word)
+            Refusal::new(format!("{} {problem}", subject(&node.path)), node.at, node.word)
         };
         match ty {
             _ if self.values.len() > REGISTER_LIMIT => {
@@ -138,8 +139,7 @@ impl<'s> Walk<'_, 's> {
             }
             Type::Struct(id) => self.members(&node, *id),
             Type::Array(element, Length::Fixed(length)) => (0..*length).try_for_each(|index| {
-                let number = Expr::Literal(Literal::Int(index as i32));
-                let place = Expr::Index(Box::new(node.place.clone()), Box::new(number));
+                let place = node.place.clone().at(Expr::int(index as i32));
                 let path = format!("{}[{index}]", node.path);
                 self.visit(Node { place, path, ..node.clone() }, element)
             }),
@@ -183,7 +183,7 @@ impl<'s> Walk<'_, 's> {
             |offset| Semantic { index: first.index.saturating_add(offset), ..first.clone() };
         let semantics = (*next..*next + count).map(numbered).collect();
         *next += count;
-        self.values.push(Value {
+        self.values.push(StageValue {
             place: node.place,
             ty: ty.clone(),
             path: node.path,
@@ -200,15 +200,11 @@ impl<'s> Walk<'_, 's> {
         let item = program.item_of(id).map(|item| program.item(item));
         for (index, member) in program.module[id].members.iter().enumerate() {
             let mut node = outer.clone();
-            node.place = Expr::Member(Box::new(node.place), index);
+            node.place = node.place.member(index);
             node.members.push(index);
             // A base class has no declaration as a member, and passes on what stands around it.
             if let Some(item) = item
-                && let Kind::Struct(declared) = &item.kind
-                && let Some(own) = declared
-                    .members
-                    .iter()
-                    .find(|own| Some(&own.name) == member.source_name.as_ref())
+                && let Some(own) = program.declared_member(id, member)
             {
                 node.path +=
                     &format!("{}{}", if node.path.is_empty() { "" } else { "." }, own.name);

@@ -154,11 +154,10 @@ impl Resolver<'_, '_> {
         let program = &mut *self.program;
         let item = program.item_of(buffer).expect("a buffer is a global of the source");
         let origin = Origin::Piece(item, Piece::Counter(program.rank(buffer).to_owned()));
-        let (id, name) = (program.global_id(origin), program.module[buffer].name.clone());
+        let name = format!("{}_counter", program.module[buffer].name);
         let storage = Storage::Resource(Memory::Counter);
-        let counter = Global { name: name + "_counter", ty: Type::UINT, storage, value: None };
-        program.module.globals.insert(id, counter);
-        Expr::Global(id)
+        let counter = Global { name, ty: Type::UINT, storage, value: None };
+        Expr::Global(program.define_global(origin, counter))
     }
 }
 
@@ -197,9 +196,6 @@ fn note_atomics(program: &mut Program, owner: Id, code: &Function) -> Result<(),
 
 /// The index of each member that a path selects, outermost first.
 fn members_of(path: &Expr) -> Vec<usize> {
-    match path {
-        Expr::Member(base, index) => [members_of(base), vec![*index]].concat(),
-        Expr::Swizzle(base, _) | Expr::Index(base, _) => members_of(base),
-        _ => Vec::new(),
-    }
+    let member = |step: &Expr| if let Expr::Member(_, index) = step { Some(*index) } else { None };
+    path.steps().into_iter().filter_map(member).collect()
 }

@@ -108,11 +108,7 @@ fn is_table(program: &Program, ty: &Type, value: &Expr) -> bool {
 fn unwritten_statics(program: &Program) -> Vec<GlobalId> {
     let mut written = HashSet::new();
     for (_, function) in program.module.functions.iter() {
-        program.module.each_written(&function.body, &mut |path| {
-            if let Expr::Global(id) = path.root() {
-                written.insert(*id);
-            }
-        });
+        written.extend(program.module.written_globals(&function.body));
     }
     let is_unwritten = |(id, global): &(GlobalId, &Global)| {
         !written.contains(id)
@@ -139,10 +135,8 @@ fn move_tables_out(
             let number = usize::MAX - *local;
             let (function, is_flag) = (owner.into(), false);
             let origin = Origin::StaticLocal { function, number, name: name.clone(), is_flag };
-            let id = program.global_id(origin);
             let table = Global { name, ty, storage: Storage::Constant, value: Some(value.take()) };
-            program.module.globals.insert(id, table);
-            moved.push((*local, id));
+            moved.push((*local, program.define_global(origin, table)));
             false
         })
     });
