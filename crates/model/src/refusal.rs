@@ -9,9 +9,7 @@ pub struct Refusal {
     pub kind: RefusalKind,
     pub message: String,
     pub at: Position,
-    /// The byte of the line at which the fault starts, counted from 1, where that is known.
-    pub column: Option<u32>,
-    /// The word to point at, where the source line has it. Without a column, its first use is meant.
+    /// The diagnostic points at the first use of this word, if the source line has it.
     pub word: String,
     /// What the user can do.
     pub help: Option<String>,
@@ -37,7 +35,6 @@ impl Refusal {
             kind: RefusalKind::Unsupported,
             message: message.into(),
             at,
-            column: None,
             word: word.into(),
             help: None,
         }
@@ -45,10 +42,6 @@ impl Refusal {
 
     pub fn with_kind(self, kind: RefusalKind) -> Refusal {
         Refusal { kind, ..self }
-    }
-
-    pub fn with_column(self, column: u32) -> Refusal {
-        Refusal { column: Some(column), ..self }
     }
 
     /// dxc finds recursion within one shard, and the link step across shards.

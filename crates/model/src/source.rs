@@ -52,9 +52,8 @@ impl Enums {
     pub fn named(&self, scope: &[String], ty: &str) -> Option<&String> {
         let ty = ty.trim_start_matches("enum ").replace(' ', "");
         let depths = (0..=scope.len()).rev().filter(|&depth| depth == 0 || !ty.starts_with("::"));
-        let path = |depth: usize| scope[..depth].iter().map(|name| format!("{name}::"));
-        let qualified = |depth| path(depth).collect::<String>() + ty.trim_start_matches("::");
-        depths.map(qualified).find_map(|name| self.0.get(&name))
+        let mut names = depths.map(|depth| qualified(&scope[..depth], ty.trim_start_matches("::")));
+        names.find_map(|name| self.0.get(&name))
     }
 }
 
@@ -146,7 +145,7 @@ pub struct Item {
 
 impl Item {
     pub fn qualified_name(&self) -> String {
-        self.scope.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("::")
+        qualified(&self.scope, &self.name)
     }
 
     pub fn function(&self) -> Option<&Function> {
@@ -156,8 +155,26 @@ impl Item {
         }
     }
 
+    /// The function that the item defines, or that it announces if it is a prototype.
+    pub fn signature(&self) -> Option<&Function> {
+        match &self.kind {
+            Kind::Function(function) | Kind::Prototype(function, _) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// Only a struct has members.
+    pub fn members(&self) -> &[Member] {
+        if let Kind::Struct(declared) = &self.kind { &declared.members } else { &[] }
+    }
+
+    /// Only a global has a storage.
+    pub fn storage(&self) -> Option<Storage> {
+        if let Kind::Global(global) = &self.kind { Some(global.storage) } else { None }
+    }
+
     pub fn is_uniform(&self) -> bool {
-        matches!(&self.kind, Kind::Global(global) if global.storage == Storage::Uniform)
+        self.storage() == Some(Storage::Uniform)
     }
 
     /// A refusal that points at the item's name.
@@ -263,6 +280,11 @@ impl Storage {
             Storage::Uniform | Storage::Macro(_) => false,
         }
     }
+}
+
+/// Puts the scopes in front of a name, as in `shapes::Box::area`.
+pub fn qualified(scope: &[String], name: &str) -> String {
+    scope.iter().flat_map(|step| [step, "::"]).chain([name]).collect()
 }
 
 /// The identifiers in a piece of HLSL text.

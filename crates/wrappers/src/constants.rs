@@ -27,10 +27,8 @@ pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
         items.iter().filter(is_twinned).map(|item| item.name.clone()).collect();
     for item in items.iter().filter(|item| !is_twinned(item)) {
         names.remove(&item.name);
-        if let Kind::Struct(declared) = &item.kind {
-            for member in &declared.members {
-                names.remove(&member.name);
-            }
+        for member in item.members() {
+            names.remove(&member.name);
         }
     }
     names

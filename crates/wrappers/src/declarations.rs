@@ -5,6 +5,7 @@ use std::ops::Range;
 use model::Refusal;
 use model::source::{
     Enums, Function, Global, Item, ItemId, Kind, Member, Storage, Struct, TemplateParameter,
+    qualified,
 };
 
 use crate::constants;
@@ -37,12 +38,6 @@ struct Scope {
     template: Vec<TemplateParameter>,
     is_specialised_struct: bool,
     buffer: Option<String>,
-}
-
-impl Scope {
-    fn qualified(&self, name: &str) -> String {
-        self.path.iter().map(|scope| format!("{scope}::")).chain([name.to_owned()]).collect()
-    }
 }
 
 /// What is known of a declaration once its attributes and `template<..>` are read.
@@ -237,7 +232,7 @@ impl Parser<'_, '_> {
     /// Records a typedef, if it is one of an enum.
     fn add_alias(&mut self, scope: &Scope, name: usize, ty: &str) {
         if let Some(meant) = self.parsed.enums.named(&scope.path, ty).cloned() {
-            self.parsed.enums.0.insert(scope.qualified(self.tokens.text(name)), meant);
+            self.parsed.enums.0.insert(qualified(&scope.path, self.tokens.text(name)), meant);
         }
     }
 
@@ -420,7 +415,7 @@ impl Parser<'_, '_> {
         if is_enum {
             if let Some(name) = own_name.or(declarator.filter(|_| is_typedef)) {
                 self.add_typed(Role::Enum, start.scope, name..name, name..name + 1);
-                let name = start.scope.qualified(tokens.text(name));
+                let name = qualified(&start.scope.path, tokens.text(name));
                 self.parsed.enums.0.insert(name.clone(), name);
             }
             inner.path.extend(is_scoped.then(|| ty.clone()));

@@ -37,9 +37,7 @@ pub(crate) fn memory_of(global: &Global) -> Option<Memory> {
 
 /// The names of the `groupshared` variables.
 pub(crate) fn group_shared(items: &[Item]) -> BTreeSet<String> {
-    let is_shared = |item: &&Item| {
-        matches!(item.kind, Kind::Global(Global { storage: Storage::GroupShared, .. }))
-    };
+    let is_shared = |item: &&Item| item.storage() == Some(Storage::GroupShared);
     items.iter().filter(is_shared).map(|item| item.name.clone()).collect()
 }
 

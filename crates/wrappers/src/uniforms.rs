@@ -32,7 +32,7 @@ pub(crate) fn read(
     let is_order = |&index: &usize| matches!(tokens.text(index), "row_major" | "column_major");
     edits.dropped.extend((0..tokens.all.len()).filter(is_order));
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
-        if matches!(&item.kind, Kind::Global(global) if global.storage == Storage::GroupShared) {
+        if item.storage() == Some(Storage::GroupShared) {
             make_static(tokens, syntax, &mut edits);
         }
     }

@@ -49,10 +49,7 @@ impl<'a> Chunks<'_, 'a> {
     }
 
     fn function(&self, chunk: usize) -> Option<&Function> {
-        match &self.parsed.items[*self.parsed.chunks[chunk].items.first()?].kind {
-            Kind::Function(function) | Kind::Prototype(function, _) => Some(function),
-            _ => None,
-        }
+        self.parsed.items[*self.parsed.chunks[chunk].items.first()?].signature()
     }
 
     /// The built-in struct that a built-in function reads, as `tex2D` does a `sampler2D`. Such a

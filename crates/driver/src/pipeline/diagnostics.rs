@@ -155,10 +155,8 @@ fn render(
             && !line[start + word.len()..].starts_with(is_name_part)
     };
     let all = line.len() - line.trim_start().len()..line.len();
-    let from = refusal.column.map_or(0, |column| column.saturating_sub(1) as usize);
     let span = line
         .match_indices(&refusal.word)
-        .filter(|(start, _)| *start >= from)
         .find(is_whole)
         .map_or(all, |(start, word)| start..start + word.len());
     let snippet = Snippet::source(line)

@@ -33,11 +33,8 @@ pub fn warnings(
             "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
         );
     }
-    let can_be_extern = |item: &&Item| match &item.kind {
-        Kind::Global(Global { storage, .. }) => *storage == Storage::Uniform,
-        Kind::Function(function) => function.is_extern,
-        _ => false,
-    };
+    let can_be_extern =
+        |item: &&Item| item.is_uniform() || item.function().is_some_and(|it| it.is_extern);
     let names: Vec<String> =
         source.items.iter().filter(can_be_extern).map(Item::qualified_name).collect();
     for pattern in &manifest.externs {

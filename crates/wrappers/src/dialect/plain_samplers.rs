@@ -9,8 +9,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use model::source::Kind;
-
 use super::Respellings;
 use super::text::arguments;
 use crate::declarations::Parsed;
@@ -46,7 +44,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     let uses = uses(tokens, &samplers);
     let mut functions: HashMap<&str, Vec<usize>> = HashMap::new();
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
-        if let Kind::Function(_) | Kind::Prototype(..) = item.kind {
+        if item.signature().is_some() {
             functions.entry(&item.name).or_default().push(syntax.name + 1);
         }
     }
@@ -124,10 +122,8 @@ fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
             continue;
         }
         let mut items = parsed.items.iter().zip(&parsed.syntax);
-        let function = items.find(|(item, syntax)| {
-            matches!(item.kind, Kind::Function(_) | Kind::Prototype(..))
-                && syntax.range.contains(&ty)
-        });
+        let function =
+            items.find(|(item, syntax)| item.signature().is_some() && syntax.range.contains(&ty));
         let scope = function.map_or(all.clone(), |(_, syntax)| syntax.range.clone());
         let mut name = ty + 1;
         loop {

@@ -61,9 +61,8 @@ fn uses(tokens: &Tokens, parsed: &Parsed, uniforms: &HashMap<&str, usize>) -> Ve
         // The token up to which each name is hidden.
         let mut hidden: HashMap<&str, usize> =
             function.parameters.iter().map(|it| (it.name.as_str(), usize::MAX)).collect();
-        if let Some(Kind::Struct(owner)) = item.owner.map(|owner| &parsed.items[owner].kind) {
-            hidden.extend(owner.members.iter().map(|it| (it.name.as_str(), usize::MAX)));
-        }
+        let members = item.owner.iter().flat_map(|&owner| parsed.items[owner].members());
+        hidden.extend(members.map(|it| (it.name.as_str(), usize::MAX)));
         let mut blocks = Vec::new();
         for index in syntax.body.clone() {
             let word = tokens.text(index);

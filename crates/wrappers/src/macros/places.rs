@@ -158,14 +158,12 @@ fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
 fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -> HashSet<&'n str> {
     let mut names: HashSet<&str> =
         item.template.iter().map(|parameter| parameter.name.as_str()).collect();
-    if let Kind::Function(function) | Kind::Prototype(function, _) = &item.kind {
+    if let Some(function) = item.signature() {
         names.extend(function.parameters.iter().map(|parameter| parameter.name.as_str()));
     }
     // A method sees the members of its struct and of any base.
-    for other in items.iter().take_while(|_| item.owner.is_some()) {
-        if let Kind::Struct(declared) = &other.kind {
-            names.extend(declared.members.iter().map(|member| member.name.as_str()));
-        }
+    if item.owner.is_some() {
+        names.extend(items.iter().flat_map(Item::members).map(|member| member.name.as_str()));
     }
     each_statement(&written.body, &mut |statement| {
         if let Statement::Declare { name, .. } = statement {

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use model::memory::{Shape, Uniform};
-use model::source::{Global, Item, ItemId, Kind, Origin, Storage};
+use model::source::{Global, Item, ItemId, Kind, Origin, Storage, qualified};
 
 use crate::Scan;
 use crate::declarations::{self, Parsed};
@@ -159,8 +159,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let item = Some(&self.parsed.items[id]).filter(|item| item.is_uniform())?;
         let name = item.qualified_name();
         let buffer = self.parsed.syntax[id].buffer.as_ref();
-        let mut cbuffer = buffer
-            .map(|buffer| [&item.scope[..], std::slice::from_ref(buffer)].concat().join("::"));
+        let mut cbuffer = buffer.map(|buffer| qualified(&item.scope, buffer));
         if self.tokens.find(typed.specifiers.clone(), &["ConstantBuffer"]) < typed.specifiers.end {
             cbuffer = Some(name.clone());
         }

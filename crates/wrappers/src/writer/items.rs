@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use model::Direction;
 use model::shard::{RESULT, Role, TYPE_ARGUMENT, VALUE_ARGUMENT};
-use model::source::{Function, Global, ItemId, Storage};
+use model::source::{Function, Global, ItemId, Storage, qualified};
 
 use super::Writer;
 use crate::constants::{Rewrites, TWIN_SUFFIX};
@@ -63,11 +63,10 @@ impl<'w> Writer<'w, '_> {
             && item.scope == syntax.lexical_scope
             && syntax.template_head.is_empty();
         let keeps_body = scan.keeps_body(id, self.roots);
-        let mut callee = item.scope[syntax.lexical_scope.len()..]
-            .iter()
-            .fold(String::new(), |path, scope| path + scope + "::");
-        callee =
-            if function.has_self { format!("spx_self.{}", item.name) } else { callee + &item.name };
+        let mut callee = match function.has_self {
+            true => format!("spx_self.{}", item.name),
+            false => qualified(&item.scope[syntax.lexical_scope.len()..], &item.name),
+        };
         let default_calls = self.instance_defaults(id, function);
         self.current = self.roots.contains(&id).then_some(id);
         if is_plain || !keeps_body {
@@ -254,13 +253,8 @@ impl<'w> Writer<'w, '_> {
         if matches!(global.storage, Storage::Const | Storage::Static | Storage::GroupShared)
             || scan.source.bindings.contains_key(&id)
         {
-            let path: Vec<&str> = item.scope[syntax.lexical_scope.len()..]
-                .iter()
-                .chain([&item.name])
-                .map(String::as_str)
-                .collect();
-            let mut names =
-                vec![path.join("::") + &"[0]".repeat(global.dimensions.matches('[').count())];
+            let path = qualified(&item.scope[syntax.lexical_scope.len()..], &item.name);
+            let mut names = vec![path + &"[0]".repeat(global.dimensions.matches('[').count())];
             if scan.twinned.contains(&item.name) && !self.options.fold_constants {
                 self.enter(id);
                 self.put(format_args!("static {} {}{TWIN_SUFFIX};", global.ty, item.name));
