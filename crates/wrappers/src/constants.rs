@@ -43,14 +43,10 @@ pub(crate) struct ConstLocal<'a> {
 pub(crate) fn const_locals<'a>(tokens: &Tokens<'a>, body: Range<usize>) -> Vec<ConstLocal<'a>> {
     let read = |index: usize| {
         let head = Head::read(tokens, index..body.end)?;
-        let mut declarator = Declarator::read(tokens, head.name, body.end);
-        declarator.initialiser.as_ref()?;
-        let mut names = vec![tokens.text(head.name)];
-        while declarator.end < body.end && tokens.text(declarator.end) == "," {
-            declarator = Declarator::read(tokens, declarator.end + 1, body.end);
-            names.push(tokens.text(declarator.name));
-        }
-        Some(ConstLocal { range: index..declarator.end, names })
+        let declarators = Vec::from_iter(Declarator::list(tokens, head.name, body.end));
+        declarators[0].initialiser.as_ref()?;
+        let names = declarators.iter().map(|declarator| tokens.text(declarator.name)).collect();
+        Some(ConstLocal { range: index..declarators.last()?.end, names })
     };
     let starts = |&index: &usize| {
         tokens.text(index) == "const"

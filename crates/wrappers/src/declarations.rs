@@ -61,13 +61,12 @@ impl Parser<'_, '_> {
         let tokens = self.tokens;
         let mut index = range.start;
         while index < range.end {
-            let first_item = self.parsed.items.len();
             let stop = || tokens.find(index..range.end, &[";", "{"]);
-            let head = heads::skip_attributes(tokens, index);
+            let head = tokens.skip_squares(index);
             let (kind, end) = match tokens.text(head) {
                 "cbuffer" | "tbuffer" if tokens.text(stop()) == "{" => {
                     let (open, name) = (stop(), tokens.text(head + 1).to_owned());
-                    self.end_chunk(ChunkKind::BufferEdge, index..open + 1, scope, first_item);
+                    self.end_chunk(ChunkKind::BufferEdge, index..open + 1, scope);
                     index = tokens.partner(open);
                     self.namespace_body(
                         open + 1..index,
@@ -80,7 +79,7 @@ impl Parser<'_, '_> {
                     inner
                         .path
                         .extend(tokens.words(index + 1..open).map(|(_, name)| name.to_owned()));
-                    self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, scope, first_item);
+                    self.end_chunk(ChunkKind::OpenNamespace, index..open + 1, scope);
                     index = tokens.partner(open);
                     self.namespace_body(open + 1..index, &inner);
                     (ChunkKind::CloseNamespace, index + 1)
@@ -95,12 +94,7 @@ impl Parser<'_, '_> {
                 ),
                 _ => (ChunkKind::Declaration, self.readable(index..range.end, scope)),
             };
-            let first_item = if matches!(kind, ChunkKind::CloseNamespace | ChunkKind::BufferEdge) {
-                self.parsed.items.len()
-            } else {
-                first_item
-            };
-            self.end_chunk(kind, index..end, scope, first_item);
+            self.end_chunk(kind, index..end, scope);
             index = end;
         }
     }
@@ -121,14 +115,10 @@ impl Parser<'_, '_> {
         })
     }
 
-    fn end_chunk(
-        &mut self,
-        kind: ChunkKind,
-        range: Range<usize>,
-        scope: &Scope,
-        first_item: ItemId,
-    ) {
-        let items = (first_item..self.parsed.items.len()).collect();
+    /// The chunk gets the items and the names that have been read since the chunk before it.
+    fn end_chunk(&mut self, kind: ChunkKind, range: Range<usize>, scope: &Scope) {
+        let Parsed { syntax, chunks, .. } = &self.parsed;
+        let items = (syntax.partition_point(|it| it.chunk < chunks.len())..syntax.len()).collect();
         self.parsed.chunks.push(Chunk {
             kind,
             range,
@@ -141,7 +131,7 @@ impl Parser<'_, '_> {
     /// Reads the declaration at the start of the range, and returns the index after it.
     fn declaration(&mut self, range: Range<usize>, scope: &Scope) -> Result<usize, Refusal> {
         let (tokens, end) = (self.tokens, range.end);
-        let head = heads::skip_attributes(tokens, range.start);
+        let head = tokens.skip_squares(range.start);
         let mut start = Start {
             scope,
             first: range.start,
@@ -154,7 +144,7 @@ impl Parser<'_, '_> {
             let after = tokens.skip_angles(index + 1, end);
             start.template.extend(heads::template_parameters(tokens, index + 2..after - 1));
             start.template_head = index..after;
-            index = heads::skip_attributes(tokens, after);
+            index = tokens.skip_squares(after);
         }
         let stop = tokens.find(index..end, &[";", "{", "(", "="]);
         let keyword = tokens.find(index..stop, &["struct", "class", "interface", "enum"]);
@@ -401,7 +391,7 @@ impl Parser<'_, '_> {
         let after = tokens.skip(open);
         let is_enum = tokens.text(keyword) == "enum";
         let is_scoped = is_enum && matches!(tokens.text(keyword + 1), "class" | "struct");
-        let own_name = heads::skip_attributes(tokens, keyword + 1 + usize::from(is_scoped));
+        let own_name = tokens.skip_squares(keyword + 1 + usize::from(is_scoped));
         let own_name = tokens.is_word(own_name).then_some(own_name);
         let declarator = (after < end && tokens.is_word(after)).then_some(after);
         let is_typedef = tokens.find(index..keyword, &["typedef"]) < keyword;
@@ -463,9 +453,8 @@ impl Parser<'_, '_> {
 
     fn enumerators(&mut self, start: &Start, open: usize, is_scoped: bool) {
         let tokens = self.tokens;
-        let (mut index, close) = (open + 1, tokens.partner(open));
-        while index < close {
-            let (name, end) = (tokens.text(index), tokens.find(index..close, &[","]));
+        for Range { start: index, end } in tokens.arguments(open) {
+            let name = tokens.text(index);
             let global = Global {
                 storage: Storage::Enumerator,
                 ty: "int".into(),
@@ -475,10 +464,11 @@ impl Parser<'_, '_> {
             let id = self.push(start, index, name.to_owned(), Kind::Global(global));
             self.parsed.items[id].first_line = tokens.at(index).line;
             let syntax = &mut self.parsed.syntax[id];
+            if tokens.text(index + 1) == "=" {
+                syntax.body = index + 2..end;
+            }
             let enum_name = if is_scoped { syntax.lexical_scope.pop() } else { None };
-            syntax.path = enum_name
-                .map_or_else(|| name.to_owned(), |enum_name| format!("{enum_name}::{name}"));
-            index = end + 1;
+            syntax.path = qualified(enum_name.as_slice(), name);
         }
     }
 }

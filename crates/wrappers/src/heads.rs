@@ -152,10 +152,18 @@ impl Declarator {
         let end = initialiser.as_ref().map_or(index, |range| range.end);
         Declarator { name, dimensions, initialiser, end }
     }
+
+    /// Reads the declarator at `name` and those that follow it, as in `a = 1, b[2];`.
+    pub fn list(tokens: &Tokens, name: usize, end: usize) -> impl Iterator<Item = Declarator> {
+        std::iter::successors(Some(Declarator::read(tokens, name, end)), move |last| {
+            let has_next = last.end + 1 < end && tokens.text(last.end) == ",";
+            has_next.then(|| Declarator::read(tokens, last.end + 1, end))
+        })
+    }
 }
 
 /// The `,` or `;` that ends an expression.
-pub(crate) fn expression_end(tokens: &Tokens, range: Range<usize>) -> usize {
+fn expression_end(tokens: &Tokens, range: Range<usize>) -> usize {
     let mut index = tokens.find(range.clone(), &[",", ";", "<"]);
     while index < range.end && tokens.text(index) == "<" {
         // In `vector<float, 2>(..)` the comma ends nothing. A comparison has no such `>(` or `>::`.
@@ -168,19 +176,12 @@ pub(crate) fn expression_end(tokens: &Tokens, range: Range<usize>) -> usize {
     index
 }
 
-pub(crate) fn skip_attributes(tokens: &Tokens, mut index: usize) -> usize {
-    while tokens.text(index) == "[" {
-        index = tokens.skip(index);
-    }
-    index
-}
-
 /// The parameters between the `(` at `open` and its partner, each with its default argument.
 pub(crate) fn parameters(tokens: &Tokens, open: usize) -> Vec<(Parameter, Option<Range<usize>>)> {
     let close = tokens.partner(open);
     let mut found = Vec::new();
     let mut index = open + 1;
-    while let Some(head) = Head::read(tokens, skip_attributes(tokens, index)..close) {
+    while let Some(head) = Head::read(tokens, tokens.skip_squares(index)..close) {
         let declarator = Declarator::read(tokens, head.end - 1, close);
         index = declarator.end + 1;
         let is_unnamed =
@@ -214,18 +215,10 @@ pub(crate) fn parameters(tokens: &Tokens, open: usize) -> Vec<(Parameter, Option
 
 /// The parameters in a range that holds what stands between a `template`'s angle brackets.
 pub(crate) fn template_parameters(tokens: &Tokens, range: Range<usize>) -> Vec<TemplateParameter> {
-    let mut found = Vec::new();
-    let mut index = range.start;
-    while let Some(head) = Head::read(tokens, index..range.end) {
-        if head.name != head.start {
-            let is_type = matches!(tokens.text(head.start), "typename" | "class");
-            found.push(TemplateParameter { name: tokens.text(head.name).to_owned(), is_type });
-        }
-        index = tokens.find(head.end..range.end, &[",", "<"]);
-        while index < range.end && tokens.text(index) == "<" {
-            index = tokens.find(tokens.skip_angles(index, range.end)..range.end, &[",", "<"]);
-        }
-        index += 1;
-    }
-    found
+    let heads = tokens.split_types(range).into_iter().map_while(|piece| Head::read(tokens, piece));
+    let parameter = |head: Head| TemplateParameter {
+        name: tokens.text(head.name).to_owned(),
+        is_type: matches!(tokens.text(head.start), "typename" | "class"),
+    };
+    heads.filter(|head| head.name != head.start).map(parameter).collect()
 }

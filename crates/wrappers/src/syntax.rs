@@ -13,7 +13,8 @@ pub(crate) struct Syntax {
     /// The first token after the attributes.
     pub head: usize,
     pub name: usize,
-    /// A function's or struct's braces with their contents, or a global's initialiser.
+    /// These are a function's or struct's braces with their contents, or the value after the `=`
+    /// of a global or an enumerator.
     pub body: Range<usize>,
     /// Each parameter's default argument.
     pub defaults: Vec<Option<Range<usize>>>,

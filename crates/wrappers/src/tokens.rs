@@ -160,6 +160,9 @@ pub(crate) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(all: Vec<Token<'a>>, file_starts: Vec<usize>) -> Result<Tokens<'a>, Refusal> {
+        let unpaired = |token: &Token, problem: &str| {
+            Refusal::new(format!("this `{}` {problem}", token.text), token.at, token.text)
+        };
         let mut partner: Vec<usize> = (0..all.len()).collect();
         let mut open: Vec<usize> = Vec::new();
         for (index, token) in all.iter().enumerate() {
@@ -178,20 +181,12 @@ impl<'a> Tokens<'a> {
                 _ => continue,
             };
             let Some(start) = open.pop().filter(|&start| all[start].text == opener) else {
-                return Err(Refusal::new(
-                    format!("this `{}` closes nothing", token.text),
-                    token.at,
-                    token.text,
-                ));
+                return Err(unpaired(token, "closes nothing"));
             };
             partner.swap(start, index);
         }
-        if let Some(token) = open.pop().map(|start| all[start]) {
-            return Err(Refusal::new(
-                format!("this `{}` is never closed", token.text),
-                token.at,
-                token.text,
-            ));
+        if let Some(start) = open.pop() {
+            return Err(unpaired(&all[start], "is never closed"));
         }
         Ok(Tokens { all, partner, file_starts })
     }
@@ -243,6 +238,48 @@ impl<'a> Tokens<'a> {
             index = self.skip(index);
         }
         index.min(range.end)
+    }
+
+    /// The pieces of the range between the marks that are not inside brackets.
+    pub fn split(&self, range: Range<usize>, mark: &str) -> impl Iterator<Item = Range<usize>> {
+        let piece =
+            move |start| (start < range.end).then(|| start..self.find(start..range.end, &[mark]));
+        std::iter::successors(piece(range.start), move |last| piece(last.end + 1))
+    }
+
+    /// The tokens of each argument or parameter in the brackets that open at `open`.
+    pub fn arguments(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
+        self.split(open + 1..self.partner(open), ",")
+    }
+
+    /// Splits a list of types at its commas, so that `vector<int, 2>, T` has two pieces.
+    pub fn split_types(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let (mut pieces, mut start) = (Vec::new(), range.start);
+        while start < range.end {
+            let mut end = self.find(start..range.end, &[",", "<"]);
+            while end < range.end && self.text(end) == "<" {
+                end = self.find(self.skip_angles(end, range.end)..range.end, &[",", "<"]);
+            }
+            pieces.push(start..end);
+            start = end + 1;
+        }
+        pieces
+    }
+
+    /// The index after any `[..]` groups that start here, which are attributes or array lengths.
+    pub fn skip_squares(&self, mut index: usize) -> usize {
+        while self.text(index) == "[" {
+            index = self.skip(index);
+        }
+        index
+    }
+
+    /// Lengthens a name until no token has it.
+    pub fn unused_name(&self, mut name: String) -> String {
+        while self.all.iter().any(|token| token.text == name) {
+            name.push('x');
+        }
+        name
     }
 
     /// The range as one line of text.

@@ -82,10 +82,7 @@ pub(crate) fn read(
 /// What follows the name and is of no concern to code: a semantic, a register, annotations, a sampler's state.
 fn binding_tokens(tokens: &Tokens, syntax: &Syntax) -> Range<usize> {
     let declarator = Declarator::read(tokens, syntax.name, syntax.range.end);
-    let mut start = syntax.name + 1;
-    while tokens.text(start) == "[" {
-        start = tokens.skip(start);
-    }
+    let start = tokens.skip_squares(syntax.name + 1);
     match declarator.initialiser {
         Some(value) if tokens.text(value.start) != "sampler_state" => start..value.start - 1,
         _ => start..declarator.end,
@@ -96,16 +93,13 @@ fn binding_tokens(tokens: &Tokens, syntax: &Syntax) -> Range<usize> {
 fn state(tokens: &Tokens, binding: Range<usize>) -> BTreeMap<String, String> {
     let mut state = BTreeMap::new();
     let open = tokens.find(binding.clone(), &["{"]);
-    let (mut index, close) = (open + 1, tokens.partner(open).min(binding.end));
-    while index < close {
-        let end = tokens.find(index..close, &[";"]);
-        let equals = tokens.find(index..end, &["="]);
+    for Range { start, end } in tokens.split(open + 1..tokens.partner(open).min(binding.end), ";") {
+        let equals = tokens.find(start..end, &["="]);
         let value = tokens.spell(equals + 1..end);
         // An effect names its texture as `<name>` or `(name)`.
         let value =
             if value.starts_with(['<', '(']) { value[1..value.len() - 1].trim() } else { &value };
-        state.insert(tokens.spell(index..equals), value.to_owned());
-        index = end + 1;
+        state.insert(tokens.spell(start..equals), value.to_owned());
     }
     state
 }

@@ -111,11 +111,8 @@ fn read_local(tokens: &Tokens, start: usize, scope_end: usize) -> Option<Local> 
             names.extend(enumerators.filter(|&at| matches!(tokens.before(at), "{" | ",")));
         }
     } else {
-        let mut name = Head::read(tokens, start..end)?.name;
-        while name < end {
-            names.push(name);
-            name = Declarator::read(tokens, name, end).end + 1;
-        }
+        let first = Head::read(tokens, start..end)?.name;
+        names.extend(Declarator::list(tokens, first, end).map(|declarator| declarator.name));
     }
     let has_methods =
         is_type && tokens.find(open + 1..tokens.partner(open), &["{"]) < tokens.partner(open);

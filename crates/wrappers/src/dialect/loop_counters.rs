@@ -18,10 +18,8 @@ pub(super) fn enclosed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
         let is_hidden =
             |name| function.parameters.iter().any(|it| it.name == name && !is_number_type(&it.ty));
         for (index, _) in tokens.words(syntax.body.clone()).filter(|&(_, word)| word == "for") {
-            let mut start = index;
-            while tokens.before(start) == "]" {
-                start = tokens.partner(start - 1);
-            }
+            // The loop starts at its attributes, such as `[unroll]`.
+            let start = tokens.subscripted(index) + 1;
             let end = tokens.partner(tokens.find(index..syntax.body.end, &["{", ";"]));
             if tokens.is_word(index + 2)
                 && is_hidden(tokens.text(index + 3))

@@ -4,7 +4,6 @@
 mod local_structs;
 mod loop_counters;
 mod plain_samplers;
-mod text;
 pub mod variants;
 mod whole_powers;
 mod written_uniforms;

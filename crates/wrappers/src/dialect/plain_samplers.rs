@@ -10,7 +10,6 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Respellings;
-use super::text::arguments;
 use crate::declarations::Parsed;
 use crate::heads::Declarator;
 use crate::tokens::Tokens;
@@ -70,7 +69,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
                 // A function that also takes a texture wants only a sampler's state.
                 let fits = |list: usize| {
                     overloads.contains(&list)
-                        && arguments(tokens, list).len() >= arguments(tokens, open).len()
+                        && tokens.arguments(list).count() >= tokens.arguments(open).count()
                         && !takes_texture(tokens, list)
                 };
                 for (index, parameter) in samplers.iter().enumerate() {
@@ -125,14 +124,10 @@ fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
         let function =
             items.find(|(item, syntax)| item.signature().is_some() && syntax.range.contains(&ty));
         let scope = function.map_or(all.clone(), |(_, syntax)| syntax.range.clone());
-        let mut name = ty + 1;
-        loop {
+        // After a parameter, a comma starts another declaration.
+        let count = if argument_of(tokens, ty).is_some() { 1 } else { usize::MAX };
+        for Declarator { name, .. } in Declarator::list(tokens, ty + 1, scope.end).take(count) {
             samplers.push(Sampler { ty, name, scope: scope.clone(), shape });
-            let end = Declarator::read(tokens, name, scope.end).end;
-            if argument_of(tokens, ty).is_some() || tokens.text(end) != "," {
-                break;
-            }
-            name = end + 1;
         }
     }
     samplers

@@ -9,7 +9,6 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::Respellings;
-use super::text::{arguments, unused_name};
 use crate::declarations::Parsed;
 use crate::tokens::{Class, Tokens};
 
@@ -50,7 +49,7 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
             continue;
         }
         let wanted = format!("pow{value}").replace('-', "Minus");
-        let name = powers.entry(value).or_insert_with(|| unused_name(tokens, wanted));
+        let name = powers.entry(value).or_insert_with(|| tokens.unused_name(wanted));
         changes.extend((comma..close).map(|token| (token, String::new())));
         changes.insert(index, name.clone());
         if let Some(vector) = vector {
@@ -108,7 +107,7 @@ impl<'a> Operands<'_, 'a> {
         let is_vector =
             first.ends_with(['2', '3', '4']) && is_number_type(&first[..first.len() - 1]);
         let value = if is_vector && self.is_call_of(&range, &[first]) {
-            let parts = arguments(tokens, range.start + 1).into_iter();
+            let parts = tokens.arguments(range.start + 1);
             let mut values: Vec<f64> =
                 parts.map(|it| self.constant(it, true)).collect::<Option<_>>()?;
             values.dedup();

@@ -9,7 +9,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use model::source::{Global, Kind, Storage};
 
 use super::Respellings;
-use super::text::{arguments, unused_name};
 use crate::declarations::Parsed;
 use crate::statics::is_assigned;
 use crate::syntax::ChunkKind;
@@ -34,7 +33,7 @@ pub(super) fn copied(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     for name in written {
         let (item, syntax) = (&parsed.items[uniforms[name]], &parsed.syntax[uniforms[name]]);
         let Kind::Global(Global { ty, dimensions, .. }) = &item.kind else { continue };
-        let copy = unused_name(tokens, format!("{name}_copy"));
+        let copy = tokens.unused_name(format!("{name}_copy"));
         // The copy of a `cbuffer`'s member follows the whole buffer.
         let mut chunks = parsed.chunks[syntax.chunk..].iter();
         let last =
@@ -94,7 +93,7 @@ fn output_arguments(tokens: &Tokens, parsed: &Parsed) -> HashSet<usize> {
     for (index, callee) in
         tokens.words(0..tokens.all.len()).filter(|it| tokens.text(it.0 + 1) == "(")
     {
-        for (position, argument) in arguments(tokens, index + 1).into_iter().enumerate() {
+        for (position, argument) in tokens.arguments(index + 1).enumerate() {
             found.extend(outputs.contains(&(callee, position)).then_some(argument.start));
         }
     }

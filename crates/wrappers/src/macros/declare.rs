@@ -41,8 +41,7 @@ impl<'a> TokenWriter<'_, 'a> {
         uses: &[Use],
         is_free: impl Fn(&Use) -> bool,
     ) {
-        let mut uses =
-            uses[uses.partition_point(|used| used.range.start < range.start)..].iter().peekable();
+        let mut uses = Use::starting_in(uses, range.clone()).peekable();
         // The uses that are being copied: where each ends, and its index among the new ones.
         let mut open: Vec<(usize, usize)> = Vec::new();
         let mut index = range.start;
@@ -124,11 +123,8 @@ impl<'a> Resolved<'a> {
         let mut order: Vec<usize> = values.keys().copied().collect();
         order.sort_by_key(|id| (places[id], values[id].uses.len()));
         let is_free = |used: &Use| {
-            let from_here =
-                &free[free.partition_point(|other| other.range.start < used.range.start)..];
-            let mut starting =
-                from_here.iter().take_while(|other| other.range.start == used.range.start);
-            places[&used.id] <= used.range.start && starting.any(|other| other == used)
+            places[&used.id] <= used.range.start
+                && Use::starting_in(free, used.range.clone()).any(|other| other == used)
         };
 
         let mut stops: Vec<(usize, Stop)> =

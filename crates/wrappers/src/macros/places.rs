@@ -49,8 +49,7 @@ pub(super) fn find_free(
         operands.inert.push(syntax.name..syntax.name + 1);
         written.each_term(&mut |term| obstacles.check_literals(term, item.at));
         let hidden = names_declared(item, &written, &parsed.items);
-        let own = &uses[uses.partition_point(|used| used.range.start < syntax.range.start)..];
-        for used in own.iter().take_while(|used| used.range.start < syntax.range.end) {
+        for used in Use::starting_in(uses, syntax.range.clone()) {
             let mut globals = values.get(&used.id).into_iter().flat_map(|value| &value.globals);
             if globals.any(|&id| hidden.contains(parsed.items[id].name.as_str())) {
                 operands.fixed.push(used.range.clone());

@@ -5,7 +5,6 @@ use std::ops::Range;
 use model::source::{Global, ItemId, Kind, Storage};
 
 use super::{Argument, Meaning, Resolver, Site};
-use crate::heads::expression_end;
 use crate::tokens::integer;
 
 /// From the loosest to the tightest. A shift is two tokens.
@@ -88,11 +87,8 @@ impl Resolver<'_, '_> {
             Kind::Global(Global { storage: Storage::Enumerator, .. }) => {
                 // Count back to the first enumerator, or to one that has a value.
                 for (steps, syntax) in (0..).zip(self.parsed.syntax[..=id].iter().rev()) {
-                    if tokens.text(syntax.name + 1) == "=" {
-                        let rest = syntax.name + 2..syntax.range.end;
-                        let end =
-                            expression_end(tokens, rest.clone()).min(tokens.find(rest, &["}"]));
-                        return self.value(syntax.name + 2..end, site)?.checked_add(steps);
+                    if !syntax.body.is_empty() {
+                        return self.value(syntax.body.clone(), site)?.checked_add(steps);
                     } else if tokens.before(syntax.name) == "{" {
                         return Some(steps);
                     }

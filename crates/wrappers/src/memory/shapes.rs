@@ -107,22 +107,8 @@ impl Resolver<'_, '_> {
         if self.tokens.text(range.start) != "<" {
             return Vec::new();
         }
-        self.listed(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
-    }
-
-    /// The range, split at the commas that are outside all brackets.
-    fn listed(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let (mut pieces, mut start) = (Vec::new(), range.start);
-        while start < range.end {
-            let mut end = self.tokens.find(start..range.end, &[",", "<"]);
-            while end < range.end && self.tokens.text(end) == "<" {
-                let after = self.tokens.skip_angles(end, range.end);
-                end = self.tokens.find(after..range.end, &[",", "<"]);
-            }
-            pieces.push(start..end);
-            start = end + 1;
-        }
-        pieces
+        self.tokens
+            .split_types(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
     }
 
     pub(super) fn structure(&self, id: ItemId, given: &[Range<usize>], site: Site) -> Shape {
@@ -149,7 +135,7 @@ impl Resolver<'_, '_> {
 
         let colon = self.tokens.find(syntax.head..syntax.body.start, &[":"]);
         let base = |range| Field { name: None, shape: self.specified(range, site), bits: None };
-        let bases = self.listed(colon + 1..syntax.body.start).into_iter().map(base);
+        let bases = self.tokens.split_types(colon + 1..syntax.body.start).into_iter().map(base);
         let members = self.members.get(&id).into_iter().flatten().map(|typed| {
             let Range { start: name, end } = typed.declarator;
             let site = Site { scope: &typed.scope, ..site };

@@ -28,6 +28,12 @@ pub(crate) struct Use {
 }
 
 impl Use {
+    /// Those of the sorted `uses` whose first token lies in the range.
+    pub fn starting_in(uses: &[Use], range: Range<usize>) -> impl Iterator<Item = &Use> {
+        let first = uses.partition_point(|used| used.range.start < range.start);
+        uses[first..].iter().take_while(move |used| used.range.start < range.end)
+    }
+
     /// This use in another list of tokens, in which the token at `from` has the index `to`.
     pub fn moved(&self, from: usize, to: usize) -> Use {
         Use { range: self.range.start + to - from..self.range.end + to - from, id: self.id }
@@ -89,10 +95,11 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
         let mut written: Vec<Written> = items.par_iter().zip(syntax).map(read).collect();
         for (item, syntax) in items.iter_mut().zip(syntax) {
             let (above, trailing) = (&mut item.comments.above, &mut item.comments.trailing);
-            match item.kind {
+            match &item.kind {
                 Kind::Function(_) => {
                     add_comments(above, self.comments_between(syntax.name, syntax.body.start))
                 }
+                Kind::Global(global) if global.storage == Storage::Enumerator => {}
                 // A comment may stand beside a table's last row, with the closing brace on the next line.
                 Kind::Global(_) if trailing.is_empty() && syntax.body.len() > 2 => {
                     let closing = self
@@ -121,16 +128,10 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
                 body.extend(size.map(|size| Statement::Evaluate(self.term(size, operands))));
                 self.parser(syntax.body.clone(), operands).statement(&mut body)
             }
-            Kind::Global(global)
-                if global.storage == Storage::Enumerator
-                    && self.tokens.text(syntax.name + 1) == "=" =>
-            {
-                let value = syntax.name + 2
-                    ..self.tokens.find(syntax.name + 2..self.tokens.all.len(), &[",", "}"]);
-                operands.fixed.push(value.clone());
-                body.push(Statement::Return(Some(self.term(value, operands))));
-            }
-            Kind::Global(_) if !syntax.body.is_empty() => {
+            Kind::Global(global) if !syntax.body.is_empty() => {
+                if global.storage == Storage::Enumerator {
+                    operands.fixed.push(syntax.body.clone());
+                }
                 body.push(Statement::Return(Some(self.term(syntax.body.clone(), operands))));
             }
             _ => {}

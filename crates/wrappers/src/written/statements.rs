@@ -3,7 +3,7 @@
 use model::written::{Case, Form, Note, Statement, Term};
 
 use super::CodeParser;
-use crate::heads::{Declarator, Head, skip_attributes};
+use crate::heads::{Declarator, Head};
 
 /// Keeps the recursion over a chain of `else if`s within the stack.
 const DEPTH_LIMIT: usize = 300;
@@ -26,7 +26,7 @@ impl CodeParser<'_, '_> {
     pub(super) fn statement(&mut self, block: &mut Block) {
         add_notes(block, self.notes_above(self.index));
         let (tokens, start) = (self.tokens, self.index);
-        self.index = skip_attributes(tokens, start);
+        self.index = tokens.skip_squares(start);
         self.operands.inert.push(start..self.index);
         if self.depth >= DEPTH_LIMIT {
             self.index = self.end;
@@ -206,20 +206,18 @@ impl CodeParser<'_, '_> {
         self.index = stop + 1;
     }
 
-    fn declarators(&mut self, mut name: usize, stop: usize, block: &mut Block) {
-        while name < stop {
+    fn declarators(&mut self, first: usize, stop: usize, block: &mut Block) {
+        for Declarator { name, initialiser, .. } in Declarator::list(self.tokens, first, stop) {
             add_notes(block, self.notes_above(name));
             if self.tokens.before(name) == "," && self.shares_line(name) {
                 add_notes(block, [Note::Joined]);
             }
             self.operands.inert.push(name..name + 1);
-            let declarator = Declarator::read(self.tokens, name, stop);
-            let value = declarator.initialiser.map(|range| {
+            let value = initialiser.map(|range| {
                 self.index = range.start;
                 self.term_until(range.end)
             });
             block.push(Statement::Declare { name: self.tokens.text(name).to_owned(), value });
-            name = declarator.end + 1;
         }
     }
 }

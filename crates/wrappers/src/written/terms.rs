@@ -3,7 +3,7 @@
 use model::written::{Form, Note, Term};
 use model::{Scalar, Type};
 
-use super::CodeParser;
+use super::{CodeParser, Use};
 use crate::tokens::Class;
 
 /// Keeps the recursion over a term within the stack.
@@ -97,9 +97,7 @@ impl CodeParser<'_, '_> {
 
     /// Gives the term that ends here the macro that made exactly its tokens, if one did.
     fn finish(&mut self, start: usize, mut term: Term) -> Term {
-        let uses = self.reader.uses;
-        let from_here = &uses[uses.partition_point(|used| used.range.start < start)..];
-        let mut starting = from_here.iter().take_while(|used| used.range.start == start);
+        let mut starting = Use::starting_in(self.reader.uses, start..start + 1);
         if let Some(used) = starting.find(|used| used.range.end == self.index) {
             term.macro_item = Some(used.id);
             self.operands.whole.push(used.range.clone());
@@ -166,9 +164,6 @@ impl CodeParser<'_, '_> {
         while tokens.is_word(after) {
             after = self.after_name(after);
         }
-        while tokens.text(after) == "[" {
-            after = tokens.skip(after);
-        }
         let builtin = builtin_type(tokens.before(close));
         let starts_operand =
             tokens.all[..self.end].get(close + 1).is_some_and(|next| match next.text {
@@ -177,7 +172,7 @@ impl CodeParser<'_, '_> {
                 "+" | "-" => builtin.is_some(),
                 _ => next.class != Class::Mark,
             });
-        if after != close || !starts_operand {
+        if tokens.skip_squares(after) != close || !starts_operand {
             return None;
         }
         self.index = close + 1;
