@@ -99,7 +99,7 @@ impl Head {
             semantic: at_centroid.or(written.as_deref()).map(Semantic::new),
             interpolation: Interpolation::read(has),
             is_row_major: has("row_major")
-                || tokens.all[self.name].packs_by_rows && !has("column_major"),
+                || tokens.all[self.name].packs_by_rows == Some(true) && !has("column_major"),
         }
     }
 

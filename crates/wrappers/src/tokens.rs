@@ -32,8 +32,8 @@ pub(crate) struct Token<'a> {
     pub at: Position,
     /// Space, or the start of a line, comes before it.
     pub spaced: bool,
-    /// `#pragma pack_matrix(row_major)` holds where it stands.
-    pub packs_by_rows: bool,
+    /// If a `#pragma pack_matrix` holds where it stands, this tells whether that says `row_major`.
+    pub packs_by_rows: Option<bool>,
 }
 
 impl Token<'_> {
@@ -49,8 +49,6 @@ pub struct Preprocessed<'a> {
     pub(crate) tokens: Vec<Token<'a>>,
     files: Vec<String>,
     file_starts: Vec<usize>,
-    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
-    pub(crate) packing: Vec<(usize, bool)>,
 }
 
 impl<'a> Preprocessed<'a> {
@@ -65,7 +63,7 @@ impl<'a> Preprocessed<'a> {
         let mut this = Preprocessed { tokens, ..Preprocessed::default() };
         this.file_index(identify("").unwrap_or_default());
         let mut spellings = std::collections::HashMap::new();
-        let mut at = Position { file: 0, line: 1 };
+        let (mut at, mut packs_by_rows) = (Position { file: 0, line: 1 }, None);
         for line in text.trim_end_matches('\0').lines() {
             if let Some((number, spelling)) = line_marker(line) {
                 let file = spellings.entry(spelling).or_insert_with_key(|spelling| {
@@ -77,7 +75,6 @@ impl<'a> Preprocessed<'a> {
             }
             // The directives that remain are pragmas.
             if !line.trim_start().starts_with('#') {
-                let packs_by_rows = this.packing.last().is_some_and(|&(_, by_rows)| by_rows);
                 let mut end = usize::MAX;
                 for (class, span) in Class::lexer(line).spanned() {
                     let (text, class) = (&line[span.clone()], class.unwrap_or(Class::Mark));
@@ -93,12 +90,17 @@ impl<'a> Preprocessed<'a> {
             } else if let ["pragma", "pack_matrix", order @ ("row_major" | "column_major")] =
                 Vec::from_iter(model::source::words(line))[..]
             {
-                this.packing.push((this.tokens.len(), order == "row_major"));
+                packs_by_rows = Some(order == "row_major");
             }
             at.line = at.line.saturating_add(1);
         }
 
         this
+    }
+
+    /// Reads a text whose line markers spell each file in one way. `entry` is the entry's name.
+    pub fn of(text: &'a str, entry: &str) -> Preprocessed<'a> {
+        Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
     }
 
     /// Every file that was read, the entry first.

@@ -42,6 +42,11 @@ pub fn refuse<'r>(
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
 
+/// The first of the diagnostics in an error's text.
+pub fn first_diagnostic(error: &anyhow::Error) -> String {
+    format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
+}
+
 /// Words what a build has to say about many places at once.
 pub struct Reporter<'p> {
     pub package: &'p Package,

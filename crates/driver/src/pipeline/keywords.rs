@@ -5,6 +5,7 @@ use containers::keywords::{KeywordSet, NONE};
 use registry::Switch;
 use switches::Space;
 
+use super::diagnostics::first_diagnostic;
 use super::reading::Reader;
 use super::reading::unity::keywords::{chosen, macros_of, pragmas};
 use crate::exit;
@@ -100,7 +101,7 @@ pub fn sound<T>(
         warnings.push(format!(
             "warning: the keyword {keyword} is left out, because the variant `{}` does not build: {}",
             defines.join(" "),
-            format!("{error:#}").split("\n\n").next().unwrap_or_default()
+            first_diagnostic(&error)
         ));
         results.retain(|(own, _)| !own.contains(keyword));
         space = space.without(keyword);

@@ -16,23 +16,20 @@ type Respellings = std::collections::BTreeMap<usize, String>;
 
 /// The text with each plain `sampler` given its kind, and each local struct that has methods moved
 /// out of its function. Text that cannot be read is left for dxc to explain.
-pub fn respelled(mut text: String, tokenise: impl Fn(&str) -> Preprocessed) -> String {
+pub fn respelled(mut text: String) -> String {
     if plain_samplers::may_occur(&text) {
-        respell(&mut text, &tokenise, |tokens, parsed, _| plain_samplers::typed(tokens, parsed));
+        respell(&mut text, |tokens, parsed, _| plain_samplers::typed(tokens, parsed));
     }
     // A struct that is moved out may have another inside one of its methods.
-    while local_structs::may_occur(&text) && respell(&mut text, &tokenise, local_structs::moved) {}
+    while local_structs::may_occur(&text) && respell(&mut text, local_structs::moved) {}
     text
 }
 
 /// The text with what FXC means by a whole power, a write to a uniform and a loop's counter spelled
 /// out, and the HLSL of the functions that must then come before it.
-pub fn with_fxc_meaning(
-    mut text: String,
-    tokenise: impl Fn(&str) -> Preprocessed,
-) -> (String, String) {
+pub fn with_fxc_meaning(mut text: String) -> (String, String) {
     let mut powers = whole_powers::Powers::new();
-    respell(&mut text, &tokenise, |tokens, parsed, _| {
+    respell(&mut text, |tokens, parsed, _| {
         let mut changes = written_uniforms::copied(tokens, parsed);
         changes.extend(whole_powers::respelled(tokens, parsed, &mut powers));
         changes.extend(loop_counters::enclosed(tokens, parsed));
@@ -44,10 +41,10 @@ pub fn with_fxc_meaning(
 /// Returns whether the text has changed. `find` is also given the names of the files.
 fn respell(
     text: &mut String,
-    tokenise: impl Fn(&str) -> Preprocessed,
     find: impl FnOnce(&Tokens, &Parsed, &[String]) -> Respellings,
 ) -> bool {
-    let preprocessed = tokenise(text);
+    // No file is looked up by its index, so the entry need not come first.
+    let preprocessed = Preprocessed::of(text, "");
     let files = preprocessed.files().to_vec();
     let Ok(tokens) = preprocessed.into_tokens() else { return false };
     let changes = find(&tokens, &declarations::parse(&tokens), &files);

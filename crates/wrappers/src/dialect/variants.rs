@@ -26,15 +26,12 @@ struct Unit<'a> {
 }
 
 /// Joins the variants into one text. It keeps all of the first, and of each other what its kernels use.
-pub fn joined(
-    variants: &[Variant],
-    tokenise: impl Fn(&str) -> Preprocessed,
-) -> Result<String, Refusal> {
+pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     // The name that each declaration has got, by its own name and the text of all that it uses.
     let mut known: HashMap<String, Vec<(Vec<String>, String)>> = HashMap::new();
     let mut whole = String::new();
     for (number, variant) in variants.iter().enumerate() {
-        let tokens = tokenise(&variant.text).into_tokens()?;
+        let tokens = Preprocessed::of(&variant.text, entry).into_tokens()?;
         let units = units(&tokens);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, unit) in units.iter().enumerate() {

@@ -20,7 +20,7 @@ struct TokenWriter<'c, 'a> {
 
 impl<'a> TokenWriter<'_, 'a> {
     fn push(&mut self, text: &'a str, class: Class, at: Position) {
-        self.tokens.push(Token { text, class, at, spaced: true, packs_by_rows: false });
+        self.tokens.push(Token { text, class, at, spaced: true, packs_by_rows: None });
     }
 
     /// Whether dxc must not see the macro's value.

@@ -53,8 +53,6 @@ struct Resolver<'r, 'a> {
     names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
-    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
-    packing: Vec<(usize, bool)>,
     /// Structs that each hold two of the next would otherwise take exponential time.
     lookups_left: Cell<u32>,
 }
@@ -81,12 +79,11 @@ const LOOKUP_LIMIT: u32 = 10_000;
 impl Scan<'_> {
     /// Lists the uniforms of `whole`, which still has the host's unused declarations. It needs the capacities.
     pub fn add_uniforms(&mut self, whole: Preprocessed) {
-        let packing = whole.packing.clone();
         let Ok(tokens) = whole.into_tokens() else { return };
         let parsed = declarations::parse(&tokens);
         let source = &self.source;
         let capacities = source.capacities.iter().map(|it| (it.name.as_str(), it.default));
-        let resolver = Resolver::new(&tokens, &parsed, capacities.collect(), packing);
+        let resolver = Resolver::new(&tokens, &parsed, capacities.collect());
         let items = source.items.iter().enumerate();
         let items = items.filter(|(_, item)| item.is_uniform() || is_plain_struct(item));
         let items: HashMap<String, ItemId> =
@@ -113,12 +110,7 @@ fn is_plain_struct(item: &Item) -> bool {
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
-    fn new(
-        tokens: &'r Tokens<'a>,
-        parsed: &'r Parsed,
-        capacities: HashMap<&'r str, u32>,
-        packing: Vec<(usize, bool)>,
-    ) -> Self {
+    fn new(tokens: &'r Tokens<'a>, parsed: &'r Parsed, capacities: HashMap<&'r str, u32>) -> Self {
         let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for typed in &parsed.typed {
             let name = typed.declarator.start;
@@ -145,7 +137,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 names.entry(name.as_str()).or_default().push(declaration);
             }
         }
-        Resolver { tokens, parsed, names, members, capacities, packing, lookups_left: Cell::new(0) }
+        Resolver { tokens, parsed, names, members, capacities, lookups_left: Cell::new(0) }
     }
 
     /// Starts reading a type in that scope, with a fresh budget of lookups.

@@ -47,9 +47,9 @@ impl Resolver<'_, '_> {
             let stated = tokens.find(range.start..start, &["row_major", "column_major"]);
             let stated = (stated < start).then(|| tokens.text(stated) == "row_major");
             // dxc applies the pragma as it reads a declaration, when a template's `T` is no matrix yet.
-            let packing = self.packing.iter().rfind(|(from, _)| *from <= start);
+            let packing = tokens.all[start].packs_by_rows;
             let packing = packing.filter(|_| site.argument(tokens.text(start)).is_none());
-            matrix.is_row_major = stated.or(matrix.is_row_major).or(packing.map(|(_, it)| *it));
+            matrix.is_row_major = stated.or(matrix.is_row_major).or(packing);
         }
         shape
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use wrappers::{MacroOptions, Variant};
 
-use super::{Reader, Reading, read_text, tokenised};
+use super::{Reader, Reading, read_text};
 
 /// Each kernel that the entry's text lists, with its macros.
 pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
@@ -20,7 +20,7 @@ impl Reader<'_> {
     /// The library as one text, in which each kernel has had its macros. None if no kernel has any.
     pub(super) fn read_kernels(&self, macros: Option<&MacroOptions>) -> Result<Option<Reading>> {
         // The plain reading says what is wrong with an entry that cannot be read.
-        let entry = read_text(&self.package.root.join(&self.package.manifest.entry));
+        let entry = read_text(&self.package.entry());
         let mut sets: Vec<(Vec<String>, Vec<String>)> = Vec::new();
         for (kernel, defines) in listed_kernels(&entry.unwrap_or_default()) {
             match sets.iter_mut().find(|(own, _)| *own == defines) {
@@ -44,8 +44,7 @@ impl Reader<'_> {
             }
         }
         let Some(mut whole) = whole else { return Ok(None) };
-        let entry = whole.files[0].name.clone();
-        let joined = wrappers::joined(&variants, |text| tokenised(text, &entry));
+        let joined = wrappers::joined(&variants, &whole.files[0].name);
         whole.text = joined.map_err(|refusal| self.refuse(&whole.files, &refusal))?;
         // A macro may stand for another value in each variant, so none keeps its name.
         whole.marked = None;

@@ -46,6 +46,7 @@ const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
 /// How often the preprocessor may stop at an include. See [`copies`].
 const STOP_LIMIT: usize = 500;
 
+#[derive(Default)]
 pub struct Reading {
     /// Its line markers name `files`, and give true lines.
     pub text: String,
@@ -64,11 +65,11 @@ pub struct Reading {
 
 impl Reading {
     pub fn tokenise(&self) -> Preprocessed<'_> {
-        tokenised(&self.text, &self.files[0].name)
+        Preprocessed::of(&self.text, &self.files[0].name)
     }
 
     pub fn tokenise_whole(&self) -> Preprocessed<'_> {
-        tokenised(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
+        Preprocessed::of(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
     }
 
     fn prepend(&mut self, built_in: File) {
@@ -79,12 +80,8 @@ impl Reading {
     }
 
     pub fn tokenise_marked(&self) -> Option<Preprocessed<'_>> {
-        self.marked.as_deref().map(|text| tokenised(text, &self.files[0].name))
+        self.marked.as_deref().map(|text| Preprocessed::of(text, &self.files[0].name))
     }
-}
-
-fn tokenised<'t>(text: &'t str, entry: &str) -> Preprocessed<'t> {
-    Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
 }
 
 #[derive(Clone, Copy)]
@@ -118,13 +115,11 @@ impl Reader<'_> {
         }
         let mut reading = reading?;
         self.check_files(&reading.files)?;
-        let manifest = &self.package.manifest;
-        if manifest.entry_is("fx") {
+        if self.package.manifest.entry_is("fx") {
             self.take_techniques(&mut reading)?;
         }
-        let entry = reading.files[0].name.clone();
         for text in reading.marked.iter_mut().chain([&mut reading.text]) {
-            *text = wrappers::respelled(std::mem::take(text), |text| tokenised(text, &entry));
+            *text = wrappers::respelled(std::mem::take(text));
         }
         if let Some(samplers) = built_in::samplers(&reading.text) {
             reading.prepend(samplers);
@@ -134,7 +129,6 @@ impl Reader<'_> {
 
     /// Leaves out what the library does not use of its host's declarations, and spells out FXC's meaning.
     fn adapt_to_host(&self, mut reading: Reading) -> Result<Reading> {
-        let (manifest, entry) = (&self.package.manifest, reading.files[0].name.clone());
         if reading.files.iter().any(|file| file.origin != Origin::Library) {
             let roots = self.package.excerpt.as_ref().map(|excerpt| &excerpt.entry_points[..]);
             let used =
@@ -142,12 +136,10 @@ impl Reader<'_> {
             let used = used.map_err(|refusal| self.refuse(&reading.files, &refusal))?;
             reading.whole = Some(std::mem::replace(&mut reading.text, used));
         }
-        if manifest.is_for_fxc() {
-            let with_meaning =
-                |text| wrappers::with_fxc_meaning(text, |text| tokenised(text, &entry));
+        if self.package.manifest.is_for_fxc() {
             let powers;
-            (reading.text, powers) = with_meaning(reading.text);
-            reading.marked = reading.marked.map(|text| with_meaning(text).0);
+            (reading.text, powers) = wrappers::with_fxc_meaning(reading.text);
+            reading.marked = reading.marked.map(|text| wrappers::with_fxc_meaning(text).0);
             if !powers.is_empty() {
                 reading.prepend(built_in::file("<powers>", powers));
             }
@@ -183,17 +175,10 @@ impl Reader<'_> {
                     let marked =
                         macros.and_then(|macros| self.marked(copies, &roots, &files, macros));
                     let stood_in_for = copies.stood_in_for(&files);
-                    let (moved, techniques) =
-                        (copies.moved.iter().cloned().collect(), Default::default());
-                    return Ok(Reading {
-                        text,
-                        files,
-                        stood_in_for,
-                        moved,
-                        techniques,
-                        marked,
-                        whole: None,
-                    });
+                    let moved = copies.moved.iter().cloned().collect();
+                    let reading =
+                        Reading { text, files, stood_in_for, moved, marked, ..Reading::default() };
+                    return Ok(reading);
                 }
                 Run::Failed(messages) => messages,
             };
@@ -219,7 +204,7 @@ impl Reader<'_> {
                 *text = excerpt.in_reading_order(text);
             }
         }
-        let year = self.year();
+        let year = u32::from(self.package.manifest.hlsl_version).to_string();
         let inputs = texts.iter().flat_map(|(name, text)| [name, text]);
         let key = self.cache.key("source", inputs.chain(defines).chain([&year]));
         if let Some(run) = self.trace.time("cache", || self.cache.get(&key)) {
@@ -275,10 +260,6 @@ impl Reader<'_> {
             ),
             other => exit::broken_tool(other),
         })
-    }
-
-    fn year(&self) -> String {
-        u32::from(self.package.manifest.hlsl_version).to_string()
     }
 
     /// Finds the file at whose include dxc has stopped.

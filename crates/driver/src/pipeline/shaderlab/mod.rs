@@ -13,7 +13,7 @@ use model::source::{File, Position, words};
 use rayon::prelude::*;
 use registry::Built;
 
-use super::diagnostics::{Reporter, refuse, shown};
+use super::diagnostics::{Reporter, first_diagnostic, refuse, shown};
 use super::reading::{read_source, unity};
 use super::switches::SETTING_LIMIT;
 use super::{Options, Reading, Trace, keywords, traced, with_job};
@@ -109,10 +109,6 @@ pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
         }
     }
     Err(failures.swap_remove(0))
-}
-
-fn first_diagnostic(error: &anyhow::Error) -> String {
-    format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
 }
 
 impl Builder<'_> {
