@@ -51,6 +51,7 @@ pub struct Facts {
     pub(crate) group_shared: BTreeSet<String>,
 }
 
+#[derive(Default)]
 pub struct Shard {
     /// A module for dxc. It has no line markers, so moving code about does not change it.
     pub text: String,

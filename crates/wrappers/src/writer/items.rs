@@ -52,7 +52,7 @@ impl<'w> Writer<'w, '_> {
         let scan = self.scan;
         let (item, syntax, slot) = (&scan.source.items[id], &scan.syntax[id], self.slot(id));
         let directions = function.parameters.iter().map(|parameter| parameter.direction);
-        self.plan.directions.insert(
+        self.shard.plan.directions.insert(
             slot,
             function.has_self.then_some(Direction::InOut).into_iter().chain(directions).collect(),
         );
@@ -103,7 +103,7 @@ impl<'w> Writer<'w, '_> {
             false => self.copy_code(id, syntax.body.start + 1..syntax.body.end),
         }
         if !requests.is_empty() {
-            self.plan.wanted.push(Role::Definition(slot));
+            self.shard.plan.wanted.push(Role::Definition(slot));
             self.open_wrapper(id, id, &requests);
             self.call(id, function, &callee);
         }
@@ -152,7 +152,7 @@ impl<'w> Writer<'w, '_> {
     fn value(&mut self, place: ItemId, owner: ItemId, role: Role, ty: &str, dimensions: &str) {
         self.open_wrapper(place, owner, &[""]);
         self.put(format_args!("bool {}; {ty} {RESULT}{dimensions}", role.marker()));
-        self.plan.wanted.extend(self.roots.contains(&owner).then_some(role));
+        self.shard.plan.wanted.extend(self.roots.contains(&owner).then_some(role));
     }
 
     pub(super) fn default_arguments(
@@ -240,7 +240,7 @@ impl<'w> Writer<'w, '_> {
             ));
             self.template_arguments(id);
             self.put(format_args!(" }}"));
-            self.plan.wanted.push(role);
+            self.shard.plan.wanted.push(role);
         }
     }
 

@@ -8,12 +8,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
-use model::shard::{ENTRY, Plan, Slot};
+use model::shard::{ENTRY, Slot};
 use model::source::{ItemId, Kind, Position};
 
 use crate::Scan;
 use crate::constants::{self, Rewrites, TWIN_SUFFIX};
-use crate::shard::{Facts, Shard, ShardOptions, Unit};
+use crate::shard::{Shard, ShardOptions, Unit};
 use crate::syntax::Chunk;
 use crate::tokens::integer;
 
@@ -22,19 +22,15 @@ pub(crate) struct Writer<'w, 'a> {
     units: &'w [Unit],
     roots: &'w HashSet<ItemId>,
     options: &'w ShardOptions,
-    text: String,
-    lines: Vec<(Position, Option<ItemId>)>,
+    /// This is what has been written so far, without the prelude that defines the sentinels.
+    shard: Shard,
     /// The unit whose code is being written.
     current: Option<ItemId>,
-    slots: Vec<ItemId>,
     slot_of: HashMap<ItemId, Slot>,
-    plan: Plan,
     /// The statements of the entry point.
     calls: Vec<(ItemId, String)>,
     wrappers: usize,
-    needs_control: bool,
-    spells_sentinel: Vec<ItemId>,
-    /// See [`Facts::constants`]. The lines do not count the prelude yet.
+    /// See [`crate::shard::Facts::constants`]. The lines do not count the prelude yet.
     constants: Vec<(usize, String)>,
 }
 
@@ -50,16 +46,11 @@ impl<'w, 'a> Writer<'w, 'a> {
             units,
             roots,
             options,
-            text: String::new(),
-            lines: vec![Default::default()],
+            shard: Shard { lines: vec![Default::default()], ..Shard::default() },
             current: None,
-            slots: Vec::new(),
             slot_of: HashMap::new(),
-            plan: Plan::default(),
             calls: Vec::new(),
             wrappers: 0,
-            needs_control: false,
-            spells_sentinel: Vec::new(),
             constants: Vec::new(),
         }
     }
@@ -110,40 +101,31 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.put(format_args!("{call}();"));
         }
         self.put(format_args!("}}\n"));
+        let Writer { scan, mut shard, constants, .. } = self;
         let mut prelude = String::new();
-        for (name, sentinel) in &self.plan.sentinels {
+        for (name, sentinel) in &shard.plan.sentinels {
             let _ = writeln!(prelude, "#define {name} {sentinel}");
         }
-        self.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
-        let mut facts = Facts { group_shared: self.scan.group_shared.clone(), ..Facts::default() };
+        shard.text.insert_str(0, &prelude);
+        shard.lines.splice(0..0, prelude.lines().map(|_| Default::default()));
+        shard.needs_control &= !shard.plan.sentinels.is_empty();
         let moved = |(line, name)| ((line + prelude.lines().count()) as u32, name);
-        facts.constants.extend(self.constants.drain(..).map(moved));
-        for &id in &self.slots {
-            let name = &self.scan.source.items[id].name;
-            facts
-                .statics
-                .extend(self.scan.statics.get(name).map(|reach| (name.clone(), reach.clone())));
+        shard.facts.constants.extend(constants.into_iter().map(moved));
+        shard.facts.group_shared.clone_from(&scan.group_shared);
+        for &id in &shard.slots {
+            let name = &scan.source.items[id].name;
+            shard.facts.statics.extend(scan.statics.get(name).map(|it| (name.clone(), it.clone())));
         }
-        let Writer { slots, plan, lines, spells_sentinel, .. } = self;
-        let needs_control = self.needs_control && !plan.sentinels.is_empty();
-        Shard {
-            text: prelude + &self.text,
-            slots,
-            plan,
-            facts,
-            lines,
-            needs_control,
-            spells_sentinel,
-        }
+        shard
     }
 
     fn put(&mut self, text: std::fmt::Arguments) {
-        let _ = self.text.write_fmt(text);
+        let _ = self.shard.text.write_fmt(text);
     }
 
     fn start_line(&mut self, at: Position) {
-        self.text.push('\n');
-        self.lines.push((at, self.current));
+        self.shard.text.push('\n');
+        self.shard.lines.push((at, self.current));
     }
 
     /// Starts a line whose errors are the item's own.
@@ -156,17 +138,19 @@ impl<'w, 'a> Writer<'w, 'a> {
         let tokens = &self.scan.tokens;
         for index in range.clone().filter(|index| !rewrites.dropped.contains(index)) {
             let token = tokens.all[index];
-            if index == range.start || self.lines.last().is_some_and(|line| line.0 != token.at) {
+            if index == range.start
+                || self.shard.lines.last().is_some_and(|line| line.0 != token.at)
+            {
                 self.start_line(token.at);
             } else if token.spaced || rewrites.dropped.contains(&(index - 1)) {
-                self.text.push(' ');
+                self.shard.text.push(' ');
             }
             if self.scan.uniform_edits.made_static.contains(&index) {
-                self.text.push_str(" static ");
+                self.shard.text.push_str(" static ");
             }
             match token.text {
                 _ if self.scan.uniform_edits.dropped.contains(&index) => {
-                    self.text.push(' ');
+                    self.shard.text.push(' ');
                     continue;
                 }
                 // An export beside an entry point aborts dxc 1.8.
@@ -174,36 +158,36 @@ impl<'w, 'a> Writer<'w, 'a> {
                 // Only an entry point heeds `nointerpolation`, yet dxc demands it of every argument
                 // for such a parameter.
                 "nointerpolation" => continue,
-                "[" if !self.options.sentinels.is_empty() && !self.needs_control => {
+                "[" if !self.options.sentinels.is_empty() && !self.shard.needs_control => {
                     self.note_length(index)
                 }
                 word => {
                     if let Some(&sentinel) = self.options.sentinels.get(word) {
-                        self.plan.sentinels.insert(word.to_owned(), sentinel);
+                        self.shard.plan.sentinels.insert(word.to_owned(), sentinel);
                     }
                     // Only a pinned sentinel can be among the library's numbers.
                     if let Some((name, &sentinel)) =
                         self.options.sentinels.iter().find(|entry| integer(word) == Some(*entry.1))
                     {
-                        self.plan.sentinels.insert(name.clone(), sentinel);
-                        self.spells_sentinel.extend(self.current);
-                        self.needs_control = true;
+                        self.shard.plan.sentinels.insert(name.clone(), sentinel);
+                        self.shard.spells_sentinel.extend(self.current);
+                        self.shard.needs_control = true;
                     }
                 }
             }
-            self.text.push_str(token.text);
+            self.shard.text.push_str(token.text);
             if rewrites.demoted.contains(&index) {
                 self.note_constant(token.text);
             }
             if rewrites.twins.contains(&index) {
-                self.text.push_str(TWIN_SUFFIX);
+                self.shard.text.push_str(TWIN_SUFFIX);
             }
         }
     }
 
     /// Notes that the local of this name, on the line that is being written, stands for a constant.
     fn note_constant(&mut self, name: &str) {
-        self.constants.push((self.lines.len(), name.to_owned()));
+        self.constants.push((self.shard.lines.len(), name.to_owned()));
     }
 
     fn note_length(&mut self, open: usize) {
@@ -215,7 +199,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                     || self.options.sentinels.contains_key(inside)
                     || self.scan.is_named_number(open + 1))
         };
-        self.needs_control |= tokens.may_declare_array(name) && !is_plain();
+        self.shard.needs_control |= tokens.may_declare_array(name) && !is_plain();
     }
 
     fn copy_code(&mut self, id: ItemId, range: Range<usize>) {
@@ -228,8 +212,8 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn slot(&mut self, id: ItemId) -> Slot {
         *self.slot_of.entry(id).or_insert_with(|| {
-            self.slots.push(id);
-            self.slots.len() - 1
+            self.shard.slots.push(id);
+            self.shard.slots.len() - 1
         })
     }
 }
