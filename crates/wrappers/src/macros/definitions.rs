@@ -13,6 +13,8 @@ pub(super) struct Definition {
     pub body: String,
     pub place: DefinedAt,
     pub guard: Option<Guard>,
+    /// It stands in a file, under no condition but that file's include guard.
+    pub is_unconditional: bool,
 }
 
 impl Definition {
@@ -53,6 +55,8 @@ pub(super) struct Directives {
     /// Where a condition asks whether each is defined, other than to guard it.
     pub asked_for: HashMap<String, Vec<Position>>,
     pub undefined: HashMap<String, Position>,
+    /// This counts how often a `#define`, an `#undef` or an `#ifndef` names each macro.
+    pub mentions: HashMap<String, usize>,
 }
 
 /// A conditional whose `#endif` is still to come.
@@ -65,6 +69,8 @@ struct Conditional<'l> {
     end_of_branch: Option<usize>,
     first_effect: usize,
     code_lines: usize,
+    /// It is the outermost one, and starts as `#ifndef NAME` and `#define NAME` do.
+    is_include_guard: bool,
 }
 
 impl Directives {
@@ -75,7 +81,7 @@ impl Directives {
             let (head, body) = define.split_once('=').unwrap_or((define, "1"));
             let name = words(head).next().unwrap_or("");
             bodies.entry(name).or_default().push(body);
-            this.define(name, &head[name.len()..], body, DefinedAt::Argument(index));
+            this.define(name, &head[name.len()..], body, DefinedAt::Argument(index), false);
         }
         for (file, lines) in files.iter().enumerate() {
             this.read_file(file, lines, &mut bodies);
@@ -92,12 +98,24 @@ impl Directives {
         this
     }
 
-    fn define(&mut self, name: &str, after_name: &str, body: &str, place: DefinedAt) {
+    /// The definitions that are settings, each with its guard.
+    pub fn settings(&self) -> impl Iterator<Item = (&Definition, Guard)> + Clone {
+        self.definitions.iter().filter_map(|definition| Some((definition, definition.setting()?)))
+    }
+
+    fn define(
+        &mut self,
+        name: &str,
+        after_name: &str,
+        body: &str,
+        place: DefinedAt,
+        is_unconditional: bool,
+    ) {
         if after_name.starts_with('(') {
             self.with_parameters.insert(name.to_owned());
         } else {
             let (name, body) = (name.to_owned(), body.trim().to_owned());
-            self.definitions.push(Definition { name, body, place, guard: None });
+            self.definitions.push(Definition { name, body, place, guard: None, is_unconditional });
         }
     }
 
@@ -118,6 +136,10 @@ impl Directives {
                 continue;
             };
             let name = words(rest).next().unwrap_or("");
+            if matches!(directive, "define" | "undef" | "ifndef") {
+                *self.mentions.entry(name.to_owned()).or_default() += 1;
+            }
+            let next = || lines[line as usize..].iter().find_map(Line::directive);
             match directive {
                 "if" | "ifdef" | "ifndef" => open.push(Conditional {
                     at,
@@ -126,6 +148,9 @@ impl Directives {
                     end_of_branch: None,
                     first_effect: effects.len(),
                     code_lines,
+                    is_include_guard: directive == "ifndef"
+                        && open.is_empty()
+                        && next() == Some(("define", rest)),
                 }),
                 "elif" | "else" => {
                     self.read_condition(directive, rest, at);
@@ -143,7 +168,9 @@ impl Directives {
                     let body = rest.strip_prefix(name).unwrap_or("");
                     bodies.entry(name).or_default().push(body);
                     effects.push(name);
-                    self.define(name, body, body, DefinedAt::File(at));
+                    let is_read =
+                        |it: &Conditional| it.is_include_guard && it.end_of_branch.is_none();
+                    self.define(name, body, body, DefinedAt::File(at), open.iter().all(is_read));
                 }
                 "undef" => {
                     self.undefined.entry(name.to_owned()).or_insert(at);

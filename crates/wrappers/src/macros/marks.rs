@@ -63,20 +63,12 @@ impl Marks {
 
     pub(super) fn of(files: &[Vec<Line>], options: &MacroOptions) -> Marks {
         let directives = Directives::read(files, &options.defines);
-        let numbers: HashSet<Position> =
-            numbers::certain(files).into_iter().map(|found| found.at).collect();
-        let is_setting = |definition: &&Definition| definition.setting().is_some();
-        let settings: HashSet<&str> = directives
-            .definitions
-            .iter()
-            .filter(is_setting)
-            .map(|definition| definition.name.as_str())
-            .collect();
+        let settings: HashSet<&str> = directives.settings().map(|(it, _)| &*it.name).collect();
         let mut marked = Vec::new();
         for (index, definition) in directives.definitions.iter().enumerate() {
             let is_wanted = options.mode == Macros::Keep
                 || settings.contains(definition.name.as_str())
-                || matches!(definition.place, DefinedAt::File(at) if numbers.contains(&at));
+                || numbers::certain(definition, &directives).is_some();
             if is_wanted
                 && !options.reserved.contains(&definition.name)
                 && can_mark(definition, &directives)

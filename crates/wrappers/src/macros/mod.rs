@@ -26,7 +26,7 @@ use crate::declarations::{self, Parsed};
 use crate::syntax::Syntax;
 use crate::tokens::{Preprocessed, Tokens};
 use crate::written::{Operands, Use, WrittenReader};
-use definitions::DefinedAt;
+use definitions::{DefinedAt, Directives};
 use marks::Found;
 pub use marks::Marks;
 use numbers::NumberMacro;
@@ -96,7 +96,7 @@ pub(crate) fn resolve<'a>(
         fates.frozen.extend(open_or_freeze(&mut values, options.mode));
     }
     values.retain(|_, value| value.is_one_value);
-    let (constants, numbered) = take_numbers(&mut values, &marks, lines, options.mode);
+    let (constants, numbered) = take_numbers(&mut values, &marks.directives, options.mode);
     values.retain(|_, value| options.mode == Macros::Keep && value.has_own_name);
 
     let mut resolved = Resolved { tokens, parsed, uses: found.uses, fates, numbers: Vec::new() };
@@ -143,16 +143,17 @@ fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen>
 /// The constants that are plain numbers, and the index among them of each definition that is one.
 fn take_numbers<'n, 'a: 'n>(
     values: &mut Values<'a>,
-    marks: &'n Marks,
-    lines: &'n [Vec<Line>],
+    directives: &'n Directives,
     mode: Macros,
 ) -> (Vec<NumberMacro<'n>>, HashMap<usize, usize>) {
-    let mut constants = numbers::certain(lines);
+    let definitions = directives.definitions.iter();
+    let mut constants =
+        Vec::from_iter(definitions.filter_map(|it| numbers::certain(it, directives)));
     let certain: HashMap<Position, usize> =
         constants.iter().map(|constant| constant.at).zip(0..).collect();
     let mut numbered = HashMap::new();
     for (&id, value) in &*values {
-        let text = &marks.directives.definitions[id].body;
+        let text = &directives.definitions[id].body;
         if let DefinedAt::File(at) = value.place
             && let Some(&index) = certain.get(&at)
         {

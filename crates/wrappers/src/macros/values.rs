@@ -77,9 +77,7 @@ pub(super) fn read<'a>(
         *meanings.entry(expansion.name).or_default() += 1 + usize::from(expansion.varies);
     }
     let mut guards: HashMap<&str, &Definition> = HashMap::new();
-    for definition in
-        marks.directives.definitions.iter().filter(|definition| definition.setting().is_some())
-    {
+    for (definition, _) in marks.directives.settings() {
         guards.entry(&definition.name).or_insert(definition);
     }
     let used: HashSet<usize> =
@@ -138,13 +136,9 @@ pub(super) fn read<'a>(
 fn check_directives(value: &mut Value, directives: &Directives) {
     let Some(Guard { at: guard, holds }) = value.guard else { return };
     // Below a guard, a macro is defined whatever the consumer does.
-    let guards = directives
-        .definitions
-        .iter()
-        .filter(|other| other.name == value.name)
-        .filter_map(Definition::setting);
+    let guards = directives.settings().filter(|(other, _)| other.name == value.name);
     let is_below_guard = |at: &Position| {
-        guards.clone().any(|guard| guard.at.file == at.file && guard.at.line < at.line)
+        guards.clone().any(|(_, guard)| guard.at.file == at.file && guard.at.line < at.line)
     };
     let mut questions = directives.asked_for.get(value.name).into_iter().flatten();
     let early = questions.find(|at| !is_below_guard(at));
