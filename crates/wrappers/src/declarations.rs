@@ -10,7 +10,7 @@ use model::source::{
 
 use crate::constants;
 use crate::heads::{self, Declarator, Head};
-use crate::memory::{Role, Typed};
+use crate::memory::{Declares, Typed};
 use crate::syntax::{Chunk, ChunkKind, Syntax};
 use crate::tokens::Tokens;
 
@@ -156,7 +156,7 @@ impl Parser<'_, '_> {
                 self.declare(scope, index + 1);
                 if tokens.text(index + 2) == "=" {
                     self.add_alias(scope, index + 1, &tokens.spell(index + 3..last));
-                    self.add_typed(Role::Typedef, scope, index + 3..last, index + 1..index + 2);
+                    self.add_typed(Declares::Typedef, scope, index + 3..last, index + 1..index + 2);
                 }
                 last + 1
             }
@@ -211,12 +211,17 @@ impl Parser<'_, '_> {
 
     fn add_typed(
         &mut self,
-        role: Role,
+        declares: Declares,
         scope: &Scope,
         specifiers: Range<usize>,
         declarator: Range<usize>,
     ) {
-        self.parsed.typed.push(Typed { role, specifiers, declarator, scope: scope.path.clone() });
+        self.parsed.typed.push(Typed {
+            declares,
+            specifiers,
+            declarator,
+            scope: scope.path.clone(),
+        });
     }
 
     /// Records a typedef, if it is one of an enum.
@@ -336,10 +341,10 @@ impl Parser<'_, '_> {
                 _ if has("typedef") => {
                     self.declare(scope, name);
                     self.add_alias(scope, name, &ty);
-                    self.add_typed(Role::Typedef, scope, head.start..first, name..stop);
+                    self.add_typed(Declares::Typedef, scope, head.start..first, name..stop);
                 }
                 Some(owner) if !is_static => {
-                    self.add_typed(Role::Member(owner), scope, head.start..first, name..stop);
+                    self.add_typed(Declares::Member(owner), scope, head.start..first, name..stop);
                     let line = tokens.at(name).line;
                     let width =
                         tokens.integers(name..stop).filter(|_| tokens.text(name + 1) == ":");
@@ -365,7 +370,7 @@ impl Parser<'_, '_> {
                     let id = self.push(start, name, text, Kind::Global(global));
                     self.qualify(id, head);
                     self.parsed.syntax[id].body = body;
-                    self.add_typed(Role::Global(id), scope, head.start..first, name..stop);
+                    self.add_typed(Declares::Global(id), scope, head.start..first, name..stop);
                     if name != first {
                         self.parsed.items[id].first_line = tokens.at(name).line;
                     }
@@ -404,7 +409,7 @@ impl Parser<'_, '_> {
         }
         if is_enum {
             if let Some(name) = own_name.or(declarator.filter(|_| is_typedef)) {
-                self.add_typed(Role::Enum, start.scope, name..name, name..name + 1);
+                self.add_typed(Declares::Enum, start.scope, name..name, name..name + 1);
                 let name = qualified(&start.scope.path, tokens.text(name));
                 self.parsed.enums.0.insert(name.clone(), name);
             }

@@ -10,7 +10,7 @@ use model::options::Language;
 use registry::{Binding, Library};
 use serde::{Deserialize, Serialize};
 
-use super::{File, remedy};
+use super::{Committed, remedy};
 use crate::backends;
 use crate::files::sha256;
 use crate::manifest::{PerTarget, format1};
@@ -39,7 +39,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    pub fn of(package: &Package, library: &Library, parts: &[File]) -> Result<Lock> {
+    pub fn of(package: &Package, library: &Library, parts: &[Committed]) -> Result<Lock> {
         let sources = library.sources.iter();
         Ok(Lock {
             format: FORMAT,

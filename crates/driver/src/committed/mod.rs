@@ -21,7 +21,7 @@ fn remedy(language: Language) -> String {
 }
 
 /// A committed part or shader, with the text that this build gives it.
-struct File<'a> {
+struct Committed<'a> {
     /// The file's path, as the manifest spells it.
     name: String,
     path: PathBuf,
@@ -36,7 +36,7 @@ pub fn bless(context: &Context, package: &Package, translation: &Translation) ->
     let _lock = output::lock(context, &package.root)?;
     // Blessing is the cure for a damaged lock.
     let recorded = Lock::read(package, &translation.library).ok().flatten();
-    for File { name, path, built } in &parts {
+    for Committed { name, path, built } in &parts {
         let digest =
             recorded.as_ref().and_then(|lock| lock.committed.get(name)).map(String::as_str);
         output::keep_if_foreign(context, package, path, built.as_bytes(), digest)?;
@@ -85,7 +85,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
     let is_stale = !problems.is_empty();
 
     let mut diffs = String::new();
-    for File { name, path, built } in &parts {
+    for Committed { name, path, built } in &parts {
         let text = match read_text(path) {
             Ok(text) => text,
             Err(error) => {
@@ -138,7 +138,8 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
 /// Warns of each committed file that is not what an archive of this translation would hold.
 pub fn warn_if_other(package: &Package, translation: &Translation) {
     let language = translation.library.language;
-    for File { name, path, built } in committed_parts(package, translation).unwrap_or_default() {
+    for Committed { name, path, built } in committed_parts(package, translation).unwrap_or_default()
+    {
         if read_text(&path).is_ok_and(|text| text != built) {
             eprintln!(
                 "warning: this build is used, and it differs from the committed {name}: {}",
@@ -148,13 +149,16 @@ pub fn warn_if_other(package: &Package, translation: &Translation) {
     }
 }
 
-fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Result<Vec<File<'a>>> {
+fn committed_parts<'a>(
+    package: &Package,
+    translation: &'a Translation,
+) -> Result<Vec<Committed<'a>>> {
     let mut files = Vec::new();
     for part in &package.manifest.parts {
         let Some(path) = part.committed_path(translation.library.language) else { continue };
         let name = path.display().to_string();
         let built = translation.text(&part.name).expect("a build yields every part");
-        files.push(File { name, path: package.root.join(&path), built });
+        files.push(Committed { name, path: package.root.join(&path), built });
         // A program's shaders stand beside the part that has its pixel function.
         let programs = translation.library.programs.iter().filter(|it| it.part == part.name);
         let names: Vec<_> =
@@ -162,7 +166,7 @@ fn committed_parts<'a>(package: &Package, translation: &'a Translation) -> Resul
         for shader in translation.shaders.iter().filter(|it| names.contains(&&it.file)) {
             let path = path.with_file_name(&shader.file);
             let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
-            files.push(File { name, path: package.root.join(path), built: &shader.text });
+            files.push(Committed { name, path: package.root.join(path), built: &shader.text });
         }
     }
     if files.is_empty() {

@@ -17,16 +17,16 @@ use crate::exit::{is_refusal, usage};
 use crate::package::Package;
 use crate::{backends, pipeline};
 
-pub struct Part {
+pub struct PartText {
     /// The path of a file with this text.
     pub file: String,
     pub text: String,
     code: OnceLock<String>,
 }
 
-impl Part {
-    fn new(path: &Path, text: String) -> Part {
-        Part { file: path.display().to_string(), text, code: OnceLock::new() }
+impl PartText {
+    fn new(path: &Path, text: String) -> PartText {
+        PartText { file: path.display().to_string(), text, code: OnceLock::new() }
     }
 
     /// The text without its comments.
@@ -39,7 +39,7 @@ impl Part {
 #[derive(Default)]
 pub struct Made {
     /// The parts by name. A committed one may be unreadable while the others are fine.
-    parts: BTreeMap<String, Result<Part, Failure>>,
+    parts: BTreeMap<String, Result<PartText, Failure>>,
     /// The diagnostics of a build that was refused.
     refusal: Option<(Refused, String)>,
     /// Which file to open in order to see what was built.
@@ -57,7 +57,7 @@ enum Refused {
 }
 
 impl Made {
-    pub fn parts(&self, names: &[String]) -> Result<Vec<&Part>, Failure> {
+    pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, Failure> {
         match &self.refusal {
             Some((Refused::Package, said)) => Err(self.failure("the package does not build", said)),
             Some((Refused::Variant, said)) => Err(self.failure("the variant does not build", said)),
@@ -91,7 +91,7 @@ impl Made {
         for (part, text) in translation.library.parts.iter().zip(&translation.texts) {
             let path = folder.join(&part.file);
             std::fs::write(&path, text)?;
-            parts.insert(part.name.clone(), Ok(Part::new(&path, text.clone())));
+            parts.insert(part.name.clone(), Ok(PartText::new(&path, text.clone())));
         }
         let library = &translation.library;
         let (renamed, externs) = (library.renamed.clone(), externs(library));
@@ -108,7 +108,7 @@ impl Made {
                 output: String::new(),
                 reproduce: format!("`shaderport {} --bless` writes it", language.extension()),
             });
-            made.parts.insert(part.name.clone(), read.map(|text| Part::new(&path, text)));
+            made.parts.insert(part.name.clone(), read.map(|text| PartText::new(&path, text)));
         }
         made
     }

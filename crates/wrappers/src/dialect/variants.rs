@@ -20,7 +20,7 @@ pub struct Variant {
 }
 
 /// The tokens that are kept or left out together: a declaration, or a whole `cbuffer`.
-struct Unit<'a> {
+struct Bundle<'a> {
     range: Range<usize>,
     names: Vec<&'a str>,
 }
@@ -32,15 +32,15 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     let mut whole = String::new();
     for (number, variant) in variants.iter().enumerate() {
         let tokens = Preprocessed::of(&variant.text, entry).into_tokens()?;
-        let units = units(&tokens);
+        let bundles = bundles(&tokens);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, unit) in units.iter().enumerate() {
-            unit.names.iter().for_each(|name| declaring.entry(name).or_default().push(index));
+        for (index, bundle) in bundles.iter().enumerate() {
+            bundle.names.iter().for_each(|name| declaring.entry(name).or_default().push(index));
         }
         let reach = |names: Vec<&str>| -> BTreeSet<usize> {
             let of_name = |name: &str| declaring.get(name).cloned().unwrap_or_default();
-            let words = |unit: usize| tokens.words(units[unit].range.clone());
-            let uses = |&unit: &usize| words(unit).flat_map(|(_, word)| of_name(word));
+            let words = |bundle: usize| tokens.words(bundles[bundle].range.clone());
+            let uses = |&bundle: &usize| words(bundle).flat_map(|(_, word)| of_name(word));
             model::graph::reach(names.into_iter().flat_map(of_name), uses).collect()
         };
         let is_foreign = |name: &str| {
@@ -52,9 +52,10 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
             _ => variant.kernels.iter().map(String::as_str).collect(),
         });
         let (mut renames, mut fresh) = (HashMap::new(), BTreeSet::new());
-        for &name in wanted.iter().flat_map(|&unit| &units[unit].names) {
+        for &name in wanted.iter().flat_map(|&bundle| &bundles[bundle].names) {
             let used = reach(vec![name]).into_iter();
-            let identity = Vec::from_iter(used.map(|unit| tokens.spell(units[unit].range.clone())));
+            let identity =
+                Vec::from_iter(used.map(|bundle| tokens.spell(bundles[bundle].range.clone())));
             let versions = known.entry(name.to_owned()).or_default();
             let given =
                 versions.iter().find(|(own, _)| *own == identity).map(|(_, given)| given.clone());
@@ -70,9 +71,9 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
             renames.insert(name, given);
         }
         let mut changes = Respellings::new();
-        for unit in units.iter().filter(|unit| !unit.names.is_empty()) {
-            let is_kept = unit.names.iter().any(|name| fresh.contains(name));
-            for index in unit.range.clone() {
+        for bundle in bundles.iter().filter(|bundle| !bundle.names.is_empty()) {
+            let is_kept = bundle.names.iter().any(|name| fresh.contains(name));
+            for index in bundle.range.clone() {
                 let text = match is_kept {
                     true => renames.get(tokens.text(index)).cloned(),
                     false => Some(String::new()),
@@ -86,11 +87,11 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     Ok(whole)
 }
 
-fn units<'a>(tokens: &Tokens<'a>) -> Vec<Unit<'a>> {
-    let (mut units, mut is_in_buffer): (Vec<Unit>, _) = (Vec::new(), false);
+fn bundles<'a>(tokens: &Tokens<'a>) -> Vec<Bundle<'a>> {
+    let (mut bundles, mut is_in_buffer): (Vec<Bundle>, _) = (Vec::new(), false);
     for chunk in declarations::parse(tokens).chunks {
         let mut names = Vec::from_iter(chunk.declares.iter().map(|&name| tokens.text(name)));
-        match units.last_mut().filter(|_| is_in_buffer) {
+        match bundles.last_mut().filter(|_| is_in_buffer) {
             Some(buffer) => {
                 buffer.range.end = chunk.range.end;
                 buffer.names.extend(names);
@@ -100,10 +101,10 @@ fn units<'a>(tokens: &Tokens<'a>) -> Vec<Unit<'a>> {
                 names.extend(
                     (chunk.kind == ChunkKind::BufferEdge).then(|| tokens.text(keyword + 1)),
                 );
-                units.push(Unit { range: chunk.range, names });
+                bundles.push(Bundle { range: chunk.range, names });
             }
         }
         is_in_buffer ^= chunk.kind == ChunkKind::BufferEdge;
     }
-    units
+    bundles
 }

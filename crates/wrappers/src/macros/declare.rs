@@ -127,24 +127,24 @@ impl<'a> Resolved<'a> {
                 && Use::starting_in(free, used.range.clone()).any(|other| other == used)
         };
 
-        let mut stops: Vec<(usize, Stop)> =
-            order.into_iter().map(|id| (places[&id], Stop::Macro(id))).collect();
-        stops.extend(
+        let mut events: Vec<(usize, Event)> =
+            order.into_iter().map(|id| (places[&id], Event::Macro(id))).collect();
+        events.extend(
             self.tokens
                 .file_starts
                 .iter()
                 .enumerate()
-                .map(|(file, &start)| (start, Stop::File(file))),
+                .map(|(file, &start)| (start, Event::File(file))),
         );
-        stops.sort_by_key(|&(place, stop)| (place, matches!(stop, Stop::Macro(_))));
+        events.sort_by_key(|&(place, event)| (place, matches!(event, Event::Macro(_))));
         let mut copy = TokenWriter { values, tokens: Vec::new(), uses: Vec::new() };
         let (mut file_starts, mut cursor) = (self.tokens.file_starts.clone(), 0);
-        for (place, stop) in stops {
+        for (place, event) in events {
             copy.copy(&self.tokens.all, cursor..place, &self.uses, is_free);
             cursor = place;
-            match stop {
-                Stop::Macro(id) => copy.declaration(id),
-                Stop::File(file) => file_starts[file] = copy.tokens.len(),
+            match event {
+                Event::Macro(id) => copy.declaration(id),
+                Event::File(file) => file_starts[file] = copy.tokens.len(),
             }
         }
         copy.copy(&self.tokens.all, cursor..self.tokens.all.len(), &self.uses, is_free);
@@ -174,7 +174,7 @@ impl<'a> Resolved<'a> {
 
 /// What happens between two of the library's tokens.
 #[derive(Clone, Copy)]
-enum Stop {
+enum Event {
     /// The definition with that index is declared.
     Macro(usize),
     /// The file with that index is first entered.

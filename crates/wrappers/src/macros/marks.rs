@@ -36,7 +36,7 @@ pub struct Marks {
 
 /// What the second run shows.
 #[derive(Default)]
-pub(super) struct Found<'a> {
+pub(super) struct MarkedRun<'a> {
     /// The uses in the library. A use's `id` is its definition's index.
     pub uses: Vec<Use>,
     /// What each macro was expanded to, by the index of its definition.
@@ -196,16 +196,16 @@ fn same_text(a: &[Token], b: &[Token]) -> bool {
     a.iter().map(|token| token.text).eq(b.iter().map(|token| token.text))
 }
 
-impl<'a> Found<'a> {
+impl<'a> MarkedRun<'a> {
     /// Compares the two runs line by line. `plain` may have lost unused declarations and gained a
     /// built-in file. There is no result if any other of its lines is missing from `marked`.
-    pub fn read(plain: &Preprocessed, marked: &Preprocessed<'a>) -> Option<Found<'a>> {
+    pub fn read(plain: &Preprocessed, marked: &Preprocessed<'a>) -> Option<MarkedRun<'a>> {
         let in_marked = |name: &String| marked.files().iter().position(|other| other == name);
         let files: Vec<Option<usize>> = plain.files().iter().map(in_marked).collect();
         let mut pieces = marked.tokens.split(|token| token.text == PROBE);
         let is_same_line = |a: &Token, b: &Token| a.at == b.at;
         let mut marked_lines = pieces.next()?.chunk_by(is_same_line);
-        let (mut found, mut start) = (Found::default(), 0);
+        let (mut found, mut start) = (MarkedRun::default(), 0);
         for line in plain.tokens.chunk_by(is_same_line) {
             if let Some(file) = files[line[0].at.file] {
                 let at = Position { file, ..line[0].at };

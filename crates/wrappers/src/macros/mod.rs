@@ -27,7 +27,7 @@ use crate::syntax::Syntax;
 use crate::tokens::{Preprocessed, Tokens};
 use crate::written::{Operands, Use, WrittenReader};
 use definitions::{DefinedAt, Directives};
-use marks::Found;
+use marks::MarkedRun;
 pub use marks::Marks;
 use numbers::NumberMacro;
 use values::Value;
@@ -72,7 +72,7 @@ pub(crate) fn resolve<'a>(
     (files, lines): (&[File], &[Vec<Line>]),
     options: &MacroOptions,
 ) -> Result<Resolved<'a>, Refusal> {
-    let found = marked.and_then(|marked| Found::read(&plain, marked));
+    let found = marked.and_then(|marked| MarkedRun::read(&plain, marked));
     let tokens = plain.into_tokens()?;
     let parsed = declarations::parse(&tokens);
     let marks = Marks::of(lines, options);

@@ -10,7 +10,7 @@ use model::written::{Form, Term};
 
 use super::Values;
 use super::definitions::{DefinedAt, Definition, Directives, Guard, Holds};
-use super::marks::{Found, Marks};
+use super::marks::{MarkedRun, Marks};
 use super::typing::type_of;
 use crate::declarations::Parsed;
 use crate::tokens::Tokens;
@@ -59,7 +59,7 @@ fn global_type(item: &Item) -> Option<Type> {
 
 pub(super) fn read<'a>(
     marks: &Marks,
-    found: &Found<'a>,
+    found: &MarkedRun<'a>,
     tokens: &Tokens,
     parsed: &Parsed,
 ) -> Values<'a> {

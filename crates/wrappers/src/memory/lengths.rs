@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::source::{Global, ItemId, Kind, Storage};
 
-use super::{Argument, Meaning, Resolver, Site};
+use super::{Given, Meaning, Resolver, Site};
 use crate::tokens::integer;
 
 /// From the loosest to the tightest. A shift is two tokens.
@@ -67,7 +67,7 @@ impl Resolver<'_, '_> {
         *index = Some(tokens.skip(start)).filter(|&after| after <= end)?;
         let value = match (word, site.argument(word)) {
             ("(", _) => self.value(start + 1..*index - 1, site)?,
-            (_, Some(Argument::Number(value))) => (*value)?,
+            (_, Some(Given::Number(value))) => (*value)?,
             _ if let Some(value) = integer(word).or(self.capacities.get(word).copied()) => {
                 value.into()
             }

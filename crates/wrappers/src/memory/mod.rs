@@ -19,7 +19,7 @@ use crate::tokens::{Preprocessed, Tokens};
 
 /// A declarator, with the tokens that spell its type.
 pub(crate) struct Typed {
-    pub role: Role,
+    pub declares: Declares,
     pub specifiers: Range<usize>,
     /// The tokens from the declarator's name to the `,` or `;` after it.
     pub declarator: Range<usize>,
@@ -27,7 +27,7 @@ pub(crate) struct Typed {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum Declares {
     Typedef,
     Enum,
     /// A member of the struct with this id.
@@ -62,13 +62,13 @@ struct Resolver<'r, 'a> {
 struct Site<'s> {
     scope: &'s [String],
     /// What the parameters of the template around it stand for.
-    arguments: &'s [(String, Argument)],
+    arguments: &'s [(String, Given)],
     /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
     depth: usize,
 }
 
 #[derive(Clone)]
-enum Argument {
+enum Given {
     Type(Shape),
     Number(Option<i64>),
 }
@@ -114,13 +114,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for typed in &parsed.typed {
             let name = typed.declarator.start;
-            match typed.role {
-                Role::Typedef | Role::Enum => {
+            match typed.declares {
+                Declares::Typedef | Declares::Enum => {
                     let declaration = (name, &typed.scope[..], Meaning::Typed(typed));
                     names.entry(tokens.text(name)).or_default().push(declaration)
                 }
-                Role::Member(owner) => members.entry(owner).or_default().push(typed),
-                Role::Global(_) => {}
+                Declares::Member(owner) => members.entry(owner).or_default().push(typed),
+                Declares::Global(_) => {}
             }
         }
         for (id, (item, syntax)) in parsed.items.iter().zip(&parsed.syntax).enumerate() {
@@ -147,7 +147,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     fn uniform(&self, typed: &Typed, items: &HashMap<String, ItemId>) -> Option<Uniform> {
-        let Role::Global(id) = typed.role else { return None };
+        let Declares::Global(id) = typed.declares else { return None };
         let item = Some(&self.parsed.items[id]).filter(|item| item.is_uniform())?;
         let name = item.qualified_name();
         let buffer = self.parsed.syntax[id].buffer.as_ref();
@@ -205,7 +205,7 @@ impl<'s> Site<'s> {
         Site { scope, depth: self.depth + 1, ..self }
     }
 
-    fn argument(&self, name: &str) -> Option<&'s Argument> {
+    fn argument(&self, name: &str) -> Option<&'s Given> {
         self.arguments.iter().find(|(parameter, _)| parameter == name).map(|(_, argument)| argument)
     }
 }

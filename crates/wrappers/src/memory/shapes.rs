@@ -6,7 +6,7 @@ use model::Scalar;
 use model::memory::{Field, Matrix, Number, Precision, Shape};
 use model::source::{ItemId, Kind};
 
-use super::{Argument, Meaning, Resolver, Role, Site, Typed};
+use super::{Declares, Given, Meaning, Resolver, Site, Typed};
 use crate::heads::QUALIFIERS;
 use crate::typed::Type;
 
@@ -16,7 +16,7 @@ const ENUM: Shape = Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
 impl Resolver<'_, '_> {
     /// The type of a declarator, with its array lengths.
     pub(super) fn declared(&self, typed: &Typed, site: Site) -> Shape {
-        if typed.role == Role::Enum {
+        if typed.declares == Declares::Enum {
             return ENUM;
         }
         let (tokens, mut lengths) = (self.tokens, Vec::new());
@@ -65,7 +65,7 @@ impl Resolver<'_, '_> {
     /// The range starts with the type's name.
     fn named(&self, range: Range<usize>, site: Site) -> Shape {
         let (tokens, word) = (self.tokens, self.tokens.text(range.start));
-        if let Some(Argument::Type(shape)) = site.argument(word) {
+        if let Some(Given::Type(shape)) = site.argument(word) {
             return shape.clone();
         }
         let found = self.look_up(range.start, site);
@@ -126,8 +126,8 @@ impl Resolver<'_, '_> {
                 head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
             let range = given.get(index).cloned().or(default).unwrap_or_default();
             let argument = match parameter.is_type.then(|| self.specified(range.clone(), site)) {
-                Some(shape) => Argument::Type(unqualified(shape)),
-                None => Argument::Number(self.value(range, site)),
+                Some(shape) => Given::Type(unqualified(shape)),
+                None => Given::Number(self.value(range, site)),
             };
             arguments.insert(0, (parameter.name.clone(), argument));
         }

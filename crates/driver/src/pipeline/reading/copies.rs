@@ -29,7 +29,7 @@ pub const MAIN: &str = "main.hlsl";
 /// What a stop puts before the name of the file that it wants.
 const WANTED: &str = "spx_wanted";
 
-pub struct Copy {
+pub struct FileCopy {
     pub file: File,
     /// As it was found. None for text that is built in.
     pub path: Option<PathBuf>,
@@ -58,7 +58,7 @@ pub struct Stop {
 
 pub struct Copies<'p> {
     package: &'p Package,
-    pub all: Vec<Copy>,
+    pub all: Vec<FileCopy>,
     /// The includes whose paths led nowhere, and for which a namesake beside their file was taken.
     pub moved: BTreeSet<String>,
     /// Every path at which an include could have been found. A new file there may change the build.
@@ -102,7 +102,7 @@ impl<'p> Copies<'p> {
 
     fn push(&mut self, file: File, path: Option<&Path>, folders: &[&Path]) -> usize {
         let (index, directives) = (self.all.len(), directives::find(&file.text));
-        self.all.push(Copy { file, path: path.map(Path::to_owned), includes: Vec::new() });
+        self.all.push(FileCopy { file, path: path.map(Path::to_owned), includes: Vec::new() });
         let folders: Vec<&Path> =
             path.and_then(Path::parent).into_iter().chain(folders.to_vec()).collect();
         for directive in directives {
