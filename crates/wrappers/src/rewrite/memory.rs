@@ -56,6 +56,12 @@ impl<'t> Resource<'t> {
         inside.map_or("uint", str::trim)
     }
 
+    /// Whether the elements have a format, as texels do, and yet are booleans: `RWTexture2D<bool2>`.
+    fn has_boolean_format(&self) -> bool {
+        let mut types = words(self.element_type()).filter_map(Type::built_in);
+        !self.ty.contains("StructuredBuffer<") && types.any(|ty| ty.class() == Some(Class::Bool))
+    }
+
     fn is_flat(&self) -> bool {
         self.ty.starts_with("RWTexture1D")
     }
@@ -92,6 +98,9 @@ fn method(editor: &mut Editor, node: Node) -> Option<String> {
     let accessed = accessed.map_or(node.ty(), |value| value.node.ty());
     if let Some(problem) = unstorable(node, accessed, kind) {
         editor.round.refuse(node, problem, "store its bits in a `uint`");
+    } else if resource.has_boolean_format() {
+        let problem = "a writable texture or a typed buffer has no format for booleans";
+        editor.round.refuse(node, problem, "keep each as a `uint`");
     } else if is_raw && is_bare_matrix(accessed) {
         let problem =
             format!("dxc loads a `{accessed}` from bytes in one order, and stores it in another");
