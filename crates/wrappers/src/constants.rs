@@ -68,7 +68,8 @@ pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites
     let tokens = &scan.tokens;
     let mut fixed = constant_contexts(scan, body.clone());
     let mut rewrites = Rewrites::default();
-    // Backwards, so that a local which must stay constant pins the earlier ones that it is made from.
+    // The walk goes backwards, so that a local which must stay constant pins those that it is made
+    // from, as `n` pins `m` in `const int m = 2; const int n = m * 2; float a[n];`.
     for local in const_locals(tokens, body.clone()).into_iter().rev() {
         if fixed.iter().any(|&index| local.names.contains(&tokens.text(index))) {
             fixed.extend(local.range);

@@ -68,7 +68,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Where a line of the text, counted from 1, comes from. None for one of our own.
+    /// Tells where a line of the text, counted from 1, comes from. A line of our own has no position.
     pub fn position(&self, line: u32) -> Option<Position> {
         let &(at, _) = self.lines.get((line as usize).checked_sub(1)?)?;
         (at.line > 0).then_some(at)

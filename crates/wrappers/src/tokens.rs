@@ -242,14 +242,14 @@ impl<'a> Tokens<'a> {
         index.min(range.end)
     }
 
-    /// The pieces of the range between the marks that are not inside brackets.
+    /// Splits the range at the marks that are not inside brackets.
     pub fn split(&self, range: Range<usize>, mark: &str) -> impl Iterator<Item = Range<usize>> {
         let piece =
             move |start| (start < range.end).then(|| start..self.find(start..range.end, &[mark]));
         std::iter::successors(piece(range.start), move |last| piece(last.end + 1))
     }
 
-    /// The tokens of each argument or parameter in the brackets that open at `open`.
+    /// Yields the tokens of each argument or parameter in the brackets that open at `open`.
     pub fn arguments(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
         self.split(open + 1..self.partner(open), ",")
     }
@@ -268,7 +268,7 @@ impl<'a> Tokens<'a> {
         pieces
     }
 
-    /// The index after any `[..]` groups that start here, which are attributes or array lengths.
+    /// Steps over any `[..]` groups that start here, which are attributes or array lengths.
     pub fn skip_squares(&self, mut index: usize) -> usize {
         while self.text(index) == "[" {
             index = self.skip(index);

@@ -42,7 +42,7 @@ pub fn refuse<'r>(
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
 
-/// The first of the diagnostics in an error's text.
+/// Returns the first of the diagnostics in an error's text.
 pub fn first_diagnostic(error: &anyhow::Error) -> String {
     format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
 }
@@ -50,7 +50,7 @@ pub fn first_diagnostic(error: &anyhow::Error) -> String {
 /// Words what a build has to say about many places at once.
 pub struct Reporter<'p> {
     pub package: &'p Package,
-    /// Show each, and group none.
+    /// Every diagnostic is shown by itself, and none are grouped.
     pub verbose: bool,
 }
 
@@ -104,7 +104,7 @@ impl Reporter<'_> {
         texts.join("\n")
     }
 
-    /// Those with the same key together, in order, unless they are few or each is to be shown.
+    /// Groups those that have the same key, in order, unless they are few or each is to be shown.
     fn grouped<'g, T, K: Eq + Hash>(
         &self,
         all: &[&'g T],

@@ -98,7 +98,7 @@ fn unread_defines(manifest: &Manifest, files: &[File]) -> String {
     text
 }
 
-/// One line, since an engine's header has hundreds.
+/// The note is one line for all of them, since an engine's header has hundreds.
 fn unused_uniforms(source: &Source, library: &Library) -> String {
     let declared =
         library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());

@@ -98,7 +98,7 @@ impl Directives {
         this
     }
 
-    /// The definitions that are settings, each with its guard.
+    /// Yields the definitions that are settings, each with its guard.
     pub fn settings(&self) -> impl Iterator<Item = (&Definition, Guard)> + Clone {
         self.definitions.iter().filter_map(|definition| Some((definition, definition.setting()?)))
     }

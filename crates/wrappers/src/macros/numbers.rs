@@ -16,7 +16,7 @@ pub(super) struct NumberMacro<'l> {
     pub number: Number,
 }
 
-/// The definition as a constant, if its value is beyond doubt and its name is in capitals.
+/// Makes a constant of the definition, if its value is beyond doubt and its name is in capitals.
 pub(super) fn certain<'d>(
     definition: &'d Definition,
     directives: &Directives,

@@ -56,7 +56,7 @@ impl<'t> Resource<'t> {
         inside.map_or("uint", str::trim)
     }
 
-    /// Whether the elements have a format, as texels do, and yet are booleans: `RWTexture2D<bool2>`.
+    /// Tells whether the elements need a texel format and yet are booleans, as in `RWTexture2D<bool2>`.
     fn has_boolean_format(&self) -> bool {
         let mut types = words(self.element_type()).filter_map(Type::built_in);
         !self.ty.contains("StructuredBuffer<") && types.any(|ty| ty.class() == Some(Class::Bool))

@@ -28,7 +28,7 @@ pub(crate) struct Use {
 }
 
 impl Use {
-    /// Those of the sorted `uses` whose first token lies in the range.
+    /// Yields those of the sorted `uses` whose first token lies in the range.
     pub fn starting_in(uses: &[Use], range: Range<usize>) -> impl Iterator<Item = &Use> {
         let first = uses.partition_point(|used| used.range.start < range.start);
         uses[first..].iter().take_while(move |used| used.range.start < range.end)

@@ -31,7 +31,7 @@ const WANTED: &str = "spx_wanted";
 
 pub struct FileCopy {
     pub file: File,
-    /// As it was found. None for text that is built in.
+    /// The file was found at this path. Text that is built in has none.
     pub path: Option<PathBuf>,
     includes: Vec<Include>,
 }

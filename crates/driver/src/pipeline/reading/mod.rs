@@ -41,7 +41,7 @@ use crate::tools::{Tool, Tools};
 use copies::{Copies, Stop};
 use search::Missing;
 
-/// Enough for the largest source allowed, and soon reached by macros that expand without end.
+/// This is time enough for the largest source allowed, and soon stops macros that expand without end.
 const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
 /// How often the preprocessor may stop at an include. See [`copies`].
 const STOP_LIMIT: usize = 500;
@@ -97,7 +97,7 @@ pub struct Reader<'r> {
 #[derive(Serialize, Deserialize)]
 enum Run {
     Text(String),
-    /// dxc's messages.
+    /// The run failed with these messages of dxc's.
     Failed(String),
 }
 
@@ -214,7 +214,7 @@ impl Reader<'_> {
         for (name, text) in &texts {
             fs::write(folder.join(name), text)?;
         }
-        // Without `-spirv`, which would define `__spirv__`.
+        // `-spirv` is left out, because it would define `__spirv__`.
         let mut arguments = vec!["-T", "lib_6_3", "-no-warnings", "-HV", &year, copies::MAIN];
         arguments.extend(["-P", "-Fi", "preprocessed.hlsl"]);
         arguments.extend(defines.iter().flat_map(|define| ["-D", define]));
