@@ -27,10 +27,8 @@ pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
         items.iter().filter(is_twinned).map(|item| item.name.clone()).collect();
     for item in items.iter().filter(|item| !is_twinned(item)) {
         names.remove(&item.name);
-        if let Kind::Struct(declared) = &item.kind {
-            for member in &declared.members {
-                names.remove(&member.name);
-            }
+        for member in item.members() {
+            names.remove(&member.name);
         }
     }
     names
@@ -45,14 +43,10 @@ pub(crate) struct ConstLocal<'a> {
 pub(crate) fn const_locals<'a>(tokens: &Tokens<'a>, body: Range<usize>) -> Vec<ConstLocal<'a>> {
     let read = |index: usize| {
         let head = Head::read(tokens, index..body.end)?;
-        let mut declarator = Declarator::read(tokens, head.name, body.end);
-        declarator.initialiser.as_ref()?;
-        let mut names = vec![tokens.text(head.name)];
-        while declarator.end < body.end && tokens.text(declarator.end) == "," {
-            declarator = Declarator::read(tokens, declarator.end + 1, body.end);
-            names.push(tokens.text(declarator.name));
-        }
-        Some(ConstLocal { range: index..declarator.end, names })
+        let declarators = Vec::from_iter(Declarator::list(tokens, head.name, body.end));
+        declarators[0].initialiser.as_ref()?;
+        let names = declarators.iter().map(|declarator| tokens.text(declarator.name)).collect();
+        Some(ConstLocal { range: index..declarators.last()?.end, names })
     };
     let starts = |&index: &usize| {
         tokens.text(index) == "const"
@@ -74,7 +68,8 @@ pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites
     let tokens = &scan.tokens;
     let mut fixed = constant_contexts(scan, body.clone());
     let mut rewrites = Rewrites::default();
-    // Backwards, so that a local which must stay constant pins the earlier ones that it is made from.
+    // The walk goes backwards, so that a local which must stay constant pins those that it is made
+    // from, as `n` pins `m` in `const int m = 2; const int n = m * 2; float a[n];`.
     for local in const_locals(tokens, body.clone()).into_iter().rev() {
         if fixed.iter().any(|&index| local.names.contains(&tokens.text(index))) {
             fixed.extend(local.range);

@@ -51,6 +51,7 @@ pub struct Facts {
     pub(crate) group_shared: BTreeSet<String>,
 }
 
+#[derive(Default)]
 pub struct Shard {
     /// A module for dxc. It has no line markers, so moving code about does not change it.
     pub text: String,
@@ -67,7 +68,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Where a line of the text, counted from 1, comes from. None for one of our own.
+    /// Tells where a line of the text, counted from 1, comes from. A line of our own has no position.
     pub fn position(&self, line: u32) -> Option<Position> {
         let &(at, _) = self.lines.get((line as usize).checked_sub(1)?)?;
         (at.line > 0).then_some(at)

@@ -32,8 +32,8 @@ pub(crate) struct Token<'a> {
     pub at: Position,
     /// Space, or the start of a line, comes before it.
     pub spaced: bool,
-    /// `#pragma pack_matrix(row_major)` holds where it stands.
-    pub packs_by_rows: bool,
+    /// If a `#pragma pack_matrix` holds where it stands, this tells whether that says `row_major`.
+    pub packs_by_rows: Option<bool>,
 }
 
 impl Token<'_> {
@@ -49,8 +49,6 @@ pub struct Preprocessed<'a> {
     pub(crate) tokens: Vec<Token<'a>>,
     files: Vec<String>,
     file_starts: Vec<usize>,
-    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
-    pub(crate) packing: Vec<(usize, bool)>,
 }
 
 impl<'a> Preprocessed<'a> {
@@ -65,7 +63,7 @@ impl<'a> Preprocessed<'a> {
         let mut this = Preprocessed { tokens, ..Preprocessed::default() };
         this.file_index(identify("").unwrap_or_default());
         let mut spellings = std::collections::HashMap::new();
-        let mut at = Position { file: 0, line: 1 };
+        let (mut at, mut packs_by_rows) = (Position { file: 0, line: 1 }, None);
         for line in text.trim_end_matches('\0').lines() {
             if let Some((number, spelling)) = line_marker(line) {
                 let file = spellings.entry(spelling).or_insert_with_key(|spelling| {
@@ -77,7 +75,6 @@ impl<'a> Preprocessed<'a> {
             }
             // The directives that remain are pragmas.
             if !line.trim_start().starts_with('#') {
-                let packs_by_rows = this.packing.last().is_some_and(|&(_, by_rows)| by_rows);
                 let mut end = usize::MAX;
                 for (class, span) in Class::lexer(line).spanned() {
                     let (text, class) = (&line[span.clone()], class.unwrap_or(Class::Mark));
@@ -93,12 +90,17 @@ impl<'a> Preprocessed<'a> {
             } else if let ["pragma", "pack_matrix", order @ ("row_major" | "column_major")] =
                 Vec::from_iter(model::source::words(line))[..]
             {
-                this.packing.push((this.tokens.len(), order == "row_major"));
+                packs_by_rows = Some(order == "row_major");
             }
             at.line = at.line.saturating_add(1);
         }
 
         this
+    }
+
+    /// Reads a text whose line markers spell each file in one way. `entry` is the entry's name.
+    pub fn of(text: &'a str, entry: &str) -> Preprocessed<'a> {
+        Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
     }
 
     /// Every file that was read, the entry first.
@@ -160,6 +162,9 @@ pub(crate) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(all: Vec<Token<'a>>, file_starts: Vec<usize>) -> Result<Tokens<'a>, Refusal> {
+        let unpaired = |token: &Token, problem: &str| {
+            Refusal::new(format!("this `{}` {problem}", token.text), token.at, token.text)
+        };
         let mut partner: Vec<usize> = (0..all.len()).collect();
         let mut open: Vec<usize> = Vec::new();
         for (index, token) in all.iter().enumerate() {
@@ -178,20 +183,12 @@ impl<'a> Tokens<'a> {
                 _ => continue,
             };
             let Some(start) = open.pop().filter(|&start| all[start].text == opener) else {
-                return Err(Refusal::new(
-                    format!("this `{}` closes nothing", token.text),
-                    token.at,
-                    token.text,
-                ));
+                return Err(unpaired(token, "closes nothing"));
             };
             partner.swap(start, index);
         }
-        if let Some(token) = open.pop().map(|start| all[start]) {
-            return Err(Refusal::new(
-                format!("this `{}` is never closed", token.text),
-                token.at,
-                token.text,
-            ));
+        if let Some(start) = open.pop() {
+            return Err(unpaired(&all[start], "is never closed"));
         }
         Ok(Tokens { all, partner, file_starts })
     }
@@ -243,6 +240,48 @@ impl<'a> Tokens<'a> {
             index = self.skip(index);
         }
         index.min(range.end)
+    }
+
+    /// Splits the range at the marks that are not inside brackets.
+    pub fn split(&self, range: Range<usize>, mark: &str) -> impl Iterator<Item = Range<usize>> {
+        let piece =
+            move |start| (start < range.end).then(|| start..self.find(start..range.end, &[mark]));
+        std::iter::successors(piece(range.start), move |last| piece(last.end + 1))
+    }
+
+    /// Yields the tokens of each argument or parameter in the brackets that open at `open`.
+    pub fn arguments(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
+        self.split(open + 1..self.partner(open), ",")
+    }
+
+    /// Splits a list of types at its commas, so that `vector<int, 2>, T` has two pieces.
+    pub fn split_types(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let (mut pieces, mut start) = (Vec::new(), range.start);
+        while start < range.end {
+            let mut end = self.find(start..range.end, &[",", "<"]);
+            while end < range.end && self.text(end) == "<" {
+                end = self.find(self.skip_angles(end, range.end)..range.end, &[",", "<"]);
+            }
+            pieces.push(start..end);
+            start = end + 1;
+        }
+        pieces
+    }
+
+    /// Steps over any `[..]` groups that start here, which are attributes or array lengths.
+    pub fn skip_squares(&self, mut index: usize) -> usize {
+        while self.text(index) == "[" {
+            index = self.skip(index);
+        }
+        index
+    }
+
+    /// Lengthens a name until no token has it.
+    pub fn unused_name(&self, mut name: String) -> String {
+        while self.all.iter().any(|token| token.text == name) {
+            name.push('x');
+        }
+        name
     }
 
     /// The range as one line of text.

@@ -42,10 +42,15 @@ pub fn refuse<'r>(
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
 
+/// Returns the first of the diagnostics in an error's text.
+pub fn first_diagnostic(error: &anyhow::Error) -> String {
+    format!("{error:#}").split("\n\n").next().unwrap_or_default().to_owned()
+}
+
 /// Words what a build has to say about many places at once.
 pub struct Reporter<'p> {
     pub package: &'p Package,
-    /// Show each, and group none.
+    /// Every diagnostic is shown by itself, and none are grouped.
     pub verbose: bool,
 }
 
@@ -99,7 +104,7 @@ impl Reporter<'_> {
         texts.join("\n")
     }
 
-    /// Those with the same key together, in order, unless they are few or each is to be shown.
+    /// Groups those that have the same key, in order, unless they are few or each is to be shown.
     fn grouped<'g, T, K: Eq + Hash>(
         &self,
         all: &[&'g T],
@@ -155,10 +160,8 @@ fn render(
             && !line[start + word.len()..].starts_with(is_name_part)
     };
     let all = line.len() - line.trim_start().len()..line.len();
-    let from = refusal.column.map_or(0, |column| column.saturating_sub(1) as usize);
     let span = line
         .match_indices(&refusal.word)
-        .filter(|(start, _)| *start >= from)
         .find(is_whole)
         .map_or(all, |(start, word)| start..start + word.len());
     let snippet = Snippet::source(line)

@@ -33,11 +33,8 @@ pub fn warnings(
             "warning: '{header}' was not found, so the engine's built-in declarations stand in; `-I` or `--include-map` finds the real one\n"
         );
     }
-    let can_be_extern = |item: &&Item| match &item.kind {
-        Kind::Global(Global { storage, .. }) => *storage == Storage::Uniform,
-        Kind::Function(function) => function.is_extern,
-        _ => false,
-    };
+    let can_be_extern =
+        |item: &&Item| item.is_uniform() || item.function().is_some_and(|it| it.is_extern);
     let names: Vec<String> =
         source.items.iter().filter(can_be_extern).map(Item::qualified_name).collect();
     for pattern in &manifest.externs {
@@ -101,7 +98,7 @@ fn unread_defines(manifest: &Manifest, files: &[File]) -> String {
     text
 }
 
-/// One line, since an engine's header has hundreds.
+/// The note is one line for all of them, since an engine's header has hundreds.
 fn unused_uniforms(source: &Source, library: &Library) -> String {
     let declared =
         library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());

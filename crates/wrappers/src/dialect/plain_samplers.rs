@@ -9,10 +9,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use model::source::Kind;
-
 use super::Respellings;
-use super::text::arguments;
 use crate::declarations::Parsed;
 use crate::heads::Declarator;
 use crate::tokens::Tokens;
@@ -46,7 +43,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     let uses = uses(tokens, &samplers);
     let mut functions: HashMap<&str, Vec<usize>> = HashMap::new();
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
-        if let Kind::Function(_) | Kind::Prototype(..) = item.kind {
+        if item.signature().is_some() {
             functions.entry(&item.name).or_default().push(syntax.name + 1);
         }
     }
@@ -72,7 +69,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
                 // A function that also takes a texture wants only a sampler's state.
                 let fits = |list: usize| {
                     overloads.contains(&list)
-                        && arguments(tokens, list).len() >= arguments(tokens, open).len()
+                        && tokens.arguments(list).count() >= tokens.arguments(open).count()
                         && !takes_texture(tokens, list)
                 };
                 for (index, parameter) in samplers.iter().enumerate() {
@@ -124,19 +121,13 @@ fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
             continue;
         }
         let mut items = parsed.items.iter().zip(&parsed.syntax);
-        let function = items.find(|(item, syntax)| {
-            matches!(item.kind, Kind::Function(_) | Kind::Prototype(..))
-                && syntax.range.contains(&ty)
-        });
+        let function =
+            items.find(|(item, syntax)| item.signature().is_some() && syntax.range.contains(&ty));
         let scope = function.map_or(all.clone(), |(_, syntax)| syntax.range.clone());
-        let mut name = ty + 1;
-        loop {
+        // After a parameter, a comma starts another declaration.
+        let count = if argument_of(tokens, ty).is_some() { 1 } else { usize::MAX };
+        for Declarator { name, .. } in Declarator::list(tokens, ty + 1, scope.end).take(count) {
             samplers.push(Sampler { ty, name, scope: scope.clone(), shape });
-            let end = Declarator::read(tokens, name, scope.end).end;
-            if argument_of(tokens, ty).is_some() || tokens.text(end) != "," {
-                break;
-            }
-            name = end + 1;
         }
     }
     samplers

@@ -20,7 +20,7 @@ struct TokenWriter<'c, 'a> {
 
 impl<'a> TokenWriter<'_, 'a> {
     fn push(&mut self, text: &'a str, class: Class, at: Position) {
-        self.tokens.push(Token { text, class, at, spaced: true, packs_by_rows: false });
+        self.tokens.push(Token { text, class, at, spaced: true, packs_by_rows: None });
     }
 
     /// Whether dxc must not see the macro's value.
@@ -41,8 +41,7 @@ impl<'a> TokenWriter<'_, 'a> {
         uses: &[Use],
         is_free: impl Fn(&Use) -> bool,
     ) {
-        let mut uses =
-            uses[uses.partition_point(|used| used.range.start < range.start)..].iter().peekable();
+        let mut uses = Use::starting_in(uses, range.clone()).peekable();
         // The uses that are being copied: where each ends, and its index among the new ones.
         let mut open: Vec<(usize, usize)> = Vec::new();
         let mut index = range.start;
@@ -124,31 +123,28 @@ impl<'a> Resolved<'a> {
         let mut order: Vec<usize> = values.keys().copied().collect();
         order.sort_by_key(|id| (places[id], values[id].uses.len()));
         let is_free = |used: &Use| {
-            let from_here =
-                &free[free.partition_point(|other| other.range.start < used.range.start)..];
-            let mut starting =
-                from_here.iter().take_while(|other| other.range.start == used.range.start);
-            places[&used.id] <= used.range.start && starting.any(|other| other == used)
+            places[&used.id] <= used.range.start
+                && Use::starting_in(free, used.range.clone()).any(|other| other == used)
         };
 
-        let mut stops: Vec<(usize, Stop)> =
-            order.into_iter().map(|id| (places[&id], Stop::Macro(id))).collect();
-        stops.extend(
+        let mut events: Vec<(usize, Event)> =
+            order.into_iter().map(|id| (places[&id], Event::Macro(id))).collect();
+        events.extend(
             self.tokens
                 .file_starts
                 .iter()
                 .enumerate()
-                .map(|(file, &start)| (start, Stop::File(file))),
+                .map(|(file, &start)| (start, Event::File(file))),
         );
-        stops.sort_by_key(|&(place, stop)| (place, matches!(stop, Stop::Macro(_))));
+        events.sort_by_key(|&(place, event)| (place, matches!(event, Event::Macro(_))));
         let mut copy = TokenWriter { values, tokens: Vec::new(), uses: Vec::new() };
         let (mut file_starts, mut cursor) = (self.tokens.file_starts.clone(), 0);
-        for (place, stop) in stops {
+        for (place, event) in events {
             copy.copy(&self.tokens.all, cursor..place, &self.uses, is_free);
             cursor = place;
-            match stop {
-                Stop::Macro(id) => copy.declaration(id),
-                Stop::File(file) => file_starts[file] = copy.tokens.len(),
+            match event {
+                Event::Macro(id) => copy.declaration(id),
+                Event::File(file) => file_starts[file] = copy.tokens.len(),
             }
         }
         copy.copy(&self.tokens.all, cursor..self.tokens.all.len(), &self.uses, is_free);
@@ -178,7 +174,7 @@ impl<'a> Resolved<'a> {
 
 /// What happens between two of the library's tokens.
 #[derive(Clone, Copy)]
-enum Stop {
+enum Event {
     /// The definition with that index is declared.
     Macro(usize),
     /// The file with that index is first entered.

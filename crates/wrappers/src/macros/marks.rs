@@ -36,7 +36,7 @@ pub struct Marks {
 
 /// What the second run shows.
 #[derive(Default)]
-pub(super) struct Found<'a> {
+pub(super) struct MarkedRun<'a> {
     /// The uses in the library. A use's `id` is its definition's index.
     pub uses: Vec<Use>,
     /// What each macro was expanded to, by the index of its definition.
@@ -63,20 +63,12 @@ impl Marks {
 
     pub(super) fn of(files: &[Vec<Line>], options: &MacroOptions) -> Marks {
         let directives = Directives::read(files, &options.defines);
-        let numbers: HashSet<Position> =
-            numbers::certain(files).into_iter().map(|found| found.at).collect();
-        let is_setting = |definition: &&Definition| definition.setting().is_some();
-        let settings: HashSet<&str> = directives
-            .definitions
-            .iter()
-            .filter(is_setting)
-            .map(|definition| definition.name.as_str())
-            .collect();
+        let settings: HashSet<&str> = directives.settings().map(|(it, _)| &*it.name).collect();
         let mut marked = Vec::new();
         for (index, definition) in directives.definitions.iter().enumerate() {
             let is_wanted = options.mode == Macros::Keep
                 || settings.contains(definition.name.as_str())
-                || matches!(definition.place, DefinedAt::File(at) if numbers.contains(&at));
+                || numbers::certain(definition, &directives).is_some();
             if is_wanted
                 && !options.reserved.contains(&definition.name)
                 && can_mark(definition, &directives)
@@ -204,16 +196,16 @@ fn same_text(a: &[Token], b: &[Token]) -> bool {
     a.iter().map(|token| token.text).eq(b.iter().map(|token| token.text))
 }
 
-impl<'a> Found<'a> {
+impl<'a> MarkedRun<'a> {
     /// Compares the two runs line by line. `plain` may have lost unused declarations and gained a
     /// built-in file. There is no result if any other of its lines is missing from `marked`.
-    pub fn read(plain: &Preprocessed, marked: &Preprocessed<'a>) -> Option<Found<'a>> {
+    pub fn read(plain: &Preprocessed, marked: &Preprocessed<'a>) -> Option<MarkedRun<'a>> {
         let in_marked = |name: &String| marked.files().iter().position(|other| other == name);
         let files: Vec<Option<usize>> = plain.files().iter().map(in_marked).collect();
         let mut pieces = marked.tokens.split(|token| token.text == PROBE);
         let is_same_line = |a: &Token, b: &Token| a.at == b.at;
         let mut marked_lines = pieces.next()?.chunk_by(is_same_line);
-        let (mut found, mut start) = (Found::default(), 0);
+        let (mut found, mut start) = (MarkedRun::default(), 0);
         for line in plain.tokens.chunk_by(is_same_line) {
             if let Some(file) = files[line[0].at.file] {
                 let at = Position { file, ..line[0].at };

@@ -49,8 +49,7 @@ pub(super) fn find_free(
         operands.inert.push(syntax.name..syntax.name + 1);
         written.each_term(&mut |term| obstacles.check_literals(term, item.at));
         let hidden = names_declared(item, &written, &parsed.items);
-        let own = &uses[uses.partition_point(|used| used.range.start < syntax.range.start)..];
-        for used in own.iter().take_while(|used| used.range.start < syntax.range.end) {
+        for used in Use::starting_in(uses, syntax.range.clone()) {
             let mut globals = values.get(&used.id).into_iter().flat_map(|value| &value.globals);
             if globals.any(|&id| hidden.contains(parsed.items[id].name.as_str())) {
                 operands.fixed.push(used.range.clone());
@@ -158,14 +157,12 @@ fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
 fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -> HashSet<&'n str> {
     let mut names: HashSet<&str> =
         item.template.iter().map(|parameter| parameter.name.as_str()).collect();
-    if let Kind::Function(function) | Kind::Prototype(function, _) = &item.kind {
+    if let Some(function) = item.signature() {
         names.extend(function.parameters.iter().map(|parameter| parameter.name.as_str()));
     }
     // A method sees the members of its struct and of any base.
-    for other in items.iter().take_while(|_| item.owner.is_some()) {
-        if let Kind::Struct(declared) = &other.kind {
-            names.extend(declared.members.iter().map(|member| member.name.as_str()));
-        }
+    if item.owner.is_some() {
+        names.extend(items.iter().flat_map(Item::members).map(|member| member.name.as_str()));
     }
     each_statement(&written.body, &mut |statement| {
         if let Statement::Declare { name, .. } = statement {

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use model::memory::{Shape, Uniform};
-use model::source::{Global, Item, ItemId, Kind, Origin, Storage};
+use model::source::{Global, Item, ItemId, Kind, Origin, Storage, qualified};
 
 use crate::Scan;
 use crate::declarations::{self, Parsed};
@@ -19,7 +19,7 @@ use crate::tokens::{Preprocessed, Tokens};
 
 /// A declarator, with the tokens that spell its type.
 pub(crate) struct Typed {
-    pub role: Role,
+    pub declares: Declares,
     pub specifiers: Range<usize>,
     /// The tokens from the declarator's name to the `,` or `;` after it.
     pub declarator: Range<usize>,
@@ -27,7 +27,7 @@ pub(crate) struct Typed {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum Declares {
     Typedef,
     Enum,
     /// A member of the struct with this id.
@@ -53,8 +53,6 @@ struct Resolver<'r, 'a> {
     names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
-    /// The token from which each `#pragma pack_matrix` holds, and whether it says `row_major`.
-    packing: Vec<(usize, bool)>,
     /// Structs that each hold two of the next would otherwise take exponential time.
     lookups_left: Cell<u32>,
 }
@@ -64,13 +62,13 @@ struct Resolver<'r, 'a> {
 struct Site<'s> {
     scope: &'s [String],
     /// What the parameters of the template around it stand for.
-    arguments: &'s [(String, Argument)],
+    arguments: &'s [(String, Given)],
     /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
     depth: usize,
 }
 
 #[derive(Clone)]
-enum Argument {
+enum Given {
     Type(Shape),
     Number(Option<i64>),
 }
@@ -81,12 +79,11 @@ const LOOKUP_LIMIT: u32 = 10_000;
 impl Scan<'_> {
     /// Lists the uniforms of `whole`, which still has the host's unused declarations. It needs the capacities.
     pub fn add_uniforms(&mut self, whole: Preprocessed) {
-        let packing = whole.packing.clone();
         let Ok(tokens) = whole.into_tokens() else { return };
         let parsed = declarations::parse(&tokens);
         let source = &self.source;
         let capacities = source.capacities.iter().map(|it| (it.name.as_str(), it.default));
-        let resolver = Resolver::new(&tokens, &parsed, capacities.collect(), packing);
+        let resolver = Resolver::new(&tokens, &parsed, capacities.collect());
         let items = source.items.iter().enumerate();
         let items = items.filter(|(_, item)| item.is_uniform() || is_plain_struct(item));
         let items: HashMap<String, ItemId> =
@@ -113,22 +110,17 @@ fn is_plain_struct(item: &Item) -> bool {
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
-    fn new(
-        tokens: &'r Tokens<'a>,
-        parsed: &'r Parsed,
-        capacities: HashMap<&'r str, u32>,
-        packing: Vec<(usize, bool)>,
-    ) -> Self {
+    fn new(tokens: &'r Tokens<'a>, parsed: &'r Parsed, capacities: HashMap<&'r str, u32>) -> Self {
         let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for typed in &parsed.typed {
             let name = typed.declarator.start;
-            match typed.role {
-                Role::Typedef | Role::Enum => {
+            match typed.declares {
+                Declares::Typedef | Declares::Enum => {
                     let declaration = (name, &typed.scope[..], Meaning::Typed(typed));
                     names.entry(tokens.text(name)).or_default().push(declaration)
                 }
-                Role::Member(owner) => members.entry(owner).or_default().push(typed),
-                Role::Global(_) => {}
+                Declares::Member(owner) => members.entry(owner).or_default().push(typed),
+                Declares::Global(_) => {}
             }
         }
         for (id, (item, syntax)) in parsed.items.iter().zip(&parsed.syntax).enumerate() {
@@ -145,7 +137,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 names.entry(name.as_str()).or_default().push(declaration);
             }
         }
-        Resolver { tokens, parsed, names, members, capacities, packing, lookups_left: Cell::new(0) }
+        Resolver { tokens, parsed, names, members, capacities, lookups_left: Cell::new(0) }
     }
 
     /// Starts reading a type in that scope, with a fresh budget of lookups.
@@ -155,12 +147,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     fn uniform(&self, typed: &Typed, items: &HashMap<String, ItemId>) -> Option<Uniform> {
-        let Role::Global(id) = typed.role else { return None };
+        let Declares::Global(id) = typed.declares else { return None };
         let item = Some(&self.parsed.items[id]).filter(|item| item.is_uniform())?;
         let name = item.qualified_name();
         let buffer = self.parsed.syntax[id].buffer.as_ref();
-        let mut cbuffer = buffer
-            .map(|buffer| [&item.scope[..], std::slice::from_ref(buffer)].concat().join("::"));
+        let mut cbuffer = buffer.map(|buffer| qualified(&item.scope, buffer));
         if self.tokens.find(typed.specifiers.clone(), &["ConstantBuffer"]) < typed.specifiers.end {
             cbuffer = Some(name.clone());
         }
@@ -214,7 +205,7 @@ impl<'s> Site<'s> {
         Site { scope, depth: self.depth + 1, ..self }
     }
 
-    fn argument(&self, name: &str) -> Option<&'s Argument> {
+    fn argument(&self, name: &str) -> Option<&'s Given> {
         self.arguments.iter().find(|(parameter, _)| parameter == name).map(|(_, argument)| argument)
     }
 }

@@ -6,7 +6,7 @@ use model::Scalar;
 use model::memory::{Field, Matrix, Number, Precision, Shape};
 use model::source::{ItemId, Kind};
 
-use super::{Argument, Meaning, Resolver, Role, Site, Typed};
+use super::{Declares, Given, Meaning, Resolver, Site, Typed};
 use crate::heads::QUALIFIERS;
 use crate::typed::Type;
 
@@ -16,7 +16,7 @@ const ENUM: Shape = Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
 impl Resolver<'_, '_> {
     /// The type of a declarator, with its array lengths.
     pub(super) fn declared(&self, typed: &Typed, site: Site) -> Shape {
-        if typed.role == Role::Enum {
+        if typed.declares == Declares::Enum {
             return ENUM;
         }
         let (tokens, mut lengths) = (self.tokens, Vec::new());
@@ -47,9 +47,9 @@ impl Resolver<'_, '_> {
             let stated = tokens.find(range.start..start, &["row_major", "column_major"]);
             let stated = (stated < start).then(|| tokens.text(stated) == "row_major");
             // dxc applies the pragma as it reads a declaration, when a template's `T` is no matrix yet.
-            let packing = self.packing.iter().rfind(|(from, _)| *from <= start);
+            let packing = tokens.all[start].packs_by_rows;
             let packing = packing.filter(|_| site.argument(tokens.text(start)).is_none());
-            matrix.is_row_major = stated.or(matrix.is_row_major).or(packing.map(|(_, it)| *it));
+            matrix.is_row_major = stated.or(matrix.is_row_major).or(packing);
         }
         shape
     }
@@ -65,7 +65,7 @@ impl Resolver<'_, '_> {
     /// The range starts with the type's name.
     fn named(&self, range: Range<usize>, site: Site) -> Shape {
         let (tokens, word) = (self.tokens, self.tokens.text(range.start));
-        if let Some(Argument::Type(shape)) = site.argument(word) {
+        if let Some(Given::Type(shape)) = site.argument(word) {
             return shape.clone();
         }
         let found = self.look_up(range.start, site);
@@ -107,22 +107,8 @@ impl Resolver<'_, '_> {
         if self.tokens.text(range.start) != "<" {
             return Vec::new();
         }
-        self.listed(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
-    }
-
-    /// The range, split at the commas that are outside all brackets.
-    fn listed(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let (mut pieces, mut start) = (Vec::new(), range.start);
-        while start < range.end {
-            let mut end = self.tokens.find(start..range.end, &[",", "<"]);
-            while end < range.end && self.tokens.text(end) == "<" {
-                let after = self.tokens.skip_angles(end, range.end);
-                end = self.tokens.find(after..range.end, &[",", "<"]);
-            }
-            pieces.push(start..end);
-            start = end + 1;
-        }
-        pieces
+        self.tokens
+            .split_types(range.start + 1..self.tokens.skip_angles(range.start, range.end) - 1)
     }
 
     pub(super) fn structure(&self, id: ItemId, given: &[Range<usize>], site: Site) -> Shape {
@@ -140,8 +126,8 @@ impl Resolver<'_, '_> {
                 head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
             let range = given.get(index).cloned().or(default).unwrap_or_default();
             let argument = match parameter.is_type.then(|| self.specified(range.clone(), site)) {
-                Some(shape) => Argument::Type(unqualified(shape)),
-                None => Argument::Number(self.value(range, site)),
+                Some(shape) => Given::Type(unqualified(shape)),
+                None => Given::Number(self.value(range, site)),
             };
             arguments.insert(0, (parameter.name.clone(), argument));
         }
@@ -149,7 +135,7 @@ impl Resolver<'_, '_> {
 
         let colon = self.tokens.find(syntax.head..syntax.body.start, &[":"]);
         let base = |range| Field { name: None, shape: self.specified(range, site), bits: None };
-        let bases = self.listed(colon + 1..syntax.body.start).into_iter().map(base);
+        let bases = self.tokens.split_types(colon + 1..syntax.body.start).into_iter().map(base);
         let members = self.members.get(&id).into_iter().flatten().map(|typed| {
             let Range { start: name, end } = typed.declarator;
             let site = Site { scope: &typed.scope, ..site };
