@@ -28,6 +28,9 @@ const FLAGS: &[&str] = &[
     "--no-first-run",
     "--disable-extensions",
     "--disable-breakpad",
+    // Two thirds of a start would go on the browser's own address bar, and on drawing that with SwiftShader.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+    "--disable-gpu-compositing",
     // Nothing leaves the machine.
     "--disable-background-networking",
     "--disable-component-update",
