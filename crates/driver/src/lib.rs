@@ -19,3 +19,9 @@ pub mod release;
 pub mod tools;
 pub mod verdicts;
 pub mod verifying;
+
+/// A link is mostly small allocations, which this makes markedly cheaper. It stands here since `xtask`
+/// is not optimised. It is C, so with it the Windows build could be linted only where Microsoft's compiler is.
+#[cfg(not(windows))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -70,9 +70,6 @@ impl EntryPoint {
 
 /// How a language that has one shader a file lays out a program's stage.
 pub trait StageFiles {
-    /// Such as `vert`.
-    fn extension(&self, stage: Stage) -> &'static str;
-
     /// The lines that come first in the file, above any comment.
     fn version(&self) -> &'static str;
 

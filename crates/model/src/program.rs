@@ -38,6 +38,14 @@ impl Stage {
             Stage::Pixel => "pixel",
         }
     }
+
+    /// The usual ending of a file that holds one such shader, from which glslang takes the stage.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vert",
+            Stage::Pixel => "frag",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

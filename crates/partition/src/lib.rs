@@ -237,6 +237,3 @@ impl Finished<'_> {
         self.names.shortened.get(&id).map_or(&[], Vec::as_slice)
     }
 }
-
-#[cfg(test)]
-mod tests;

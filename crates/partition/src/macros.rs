@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use ir::{Expr, Function, Global, GlobalId, Id, Origin, Piece, Program, Stmt, Type};
 use model::macros::{Cause, Frozen};
-use model::source::{self, ItemId, Kind, Position, Source, Storage};
+use model::source::{ItemId, Position, Source, Storage};
 
 use crate::Options;
 
 /// Declares the macros that stand for plain numbers, which no shard holds.
 pub fn add_numbers(program: &mut Program, options: &Options) {
     for (item_id, item) in program.source.items.iter().enumerate() {
-        if let Kind::Global(source::Global { storage: Storage::Macro(number), .. }) = item.kind
+        if let Some(Storage::Macro(number)) = item.storage()
             && options.owners[item.at.file].is_some()
         {
             let literal = ir::Literal::from(number);
@@ -71,11 +71,7 @@ impl<'s> Named<'s> {
     pub fn of(source: &'s Source) -> Named<'s> {
         let mut named = HashMap::new();
         for (id, item) in source.items.iter().enumerate() {
-            if let Kind::Global(source::Global {
-                storage: Storage::Const | Storage::Enumerator,
-                ..
-            }) = item.kind
-            {
+            if let Some(Storage::Const | Storage::Enumerator) = item.storage() {
                 named
                     .entry(item.name.as_str())
                     .and_modify(|found| *found = None)

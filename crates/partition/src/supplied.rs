@@ -14,7 +14,7 @@ pub struct HostOptions {
 pub fn is_root(source: &Source, item: ItemId) -> bool {
     let item = &source.items[item];
     source.files[item.at.file].origin == source::Origin::Library
-        && !matches!(&item.kind, Kind::Global(global) if matches!(global.storage, source::Storage::Uniform | source::Storage::GroupShared))
+        && !matches!(item.storage(), Some(source::Storage::Uniform | source::Storage::GroupShared))
 }
 
 /// Whether the type can be spelled only after one of the library's declarations.

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use model::shard::{FunctionSymbol, Role, Symbols};
 use model::source::{Digests, File, Function, Item, Kind, Parameter, Position, Source};
+use partition::{Error, Library, Linked, Options, Part, Shard, link};
 use proptest::prelude::*;
-
-use crate::{Error, Library, Linked, Options, Part, Shard, link};
 
 /// `first(x)` in `a.hlsl` and `second(x)` in `b.hlsl`, which the shard calls `f0` and `f1`. `s1` is a stub.
 fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<Linked, Error> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use model::options::Language;
+use model::program::Stage;
 use regex_lite::Regex;
 use registry::{Dialect, Renamed};
 
@@ -108,22 +109,6 @@ pub enum Test {
     Search { present: Vec<Regex>, absent: Vec<Regex> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Fragment,
-    Vertex,
-}
-
-impl Stage {
-    /// The file extension from which glslang takes the stage.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Stage::Fragment => "frag",
-            Stage::Vertex => "vert",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Define {
     pub name: String,
@@ -142,10 +127,8 @@ pub struct Consumer {
 impl Consumer {
     /// The same shader, for a library whose names have a prefix or are renamed.
     pub fn following(&self, renamed: &Renamed) -> Consumer {
-        // As one text, since the body may use what the declarations declare.
-        let both = renamed.follow(&format!("{}\0{}", self.declarations, self.body));
-        let (declarations, body) = both.split_once('\0').unwrap_or_default();
-        Consumer { declarations: declarations.to_owned(), body: body.to_owned(), ..self.clone() }
+        let (declarations, body) = renamed.follow_both(&self.declarations, &self.body);
+        Consumer { declarations, body, ..self.clone() }
     }
 
     /// A whole shader around the text of the included parts.

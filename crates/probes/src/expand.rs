@@ -7,8 +7,10 @@ use regex_lite::{Regex, RegexBuilder};
 use registry::Dialect;
 use toml::Spanned;
 
+use model::program::Stage;
+
 use crate::format::{self, FORMAT, Texts};
-use crate::{Case, Consumer, Define, Matrix, Stage, Subject, Test, Variant};
+use crate::{Case, Consumer, Define, Matrix, Subject, Test, Variant};
 
 /// A probe expands to no more cases than this.
 const CASE_LIMIT: usize = 4096;
@@ -206,8 +208,8 @@ impl Expander<'_> {
         }
 
         let errors = self.texts(&expect.error)?;
-        let stages = self.axis(&probe.stage, Stage::Fragment, |_, text| match text.as_str() {
-            "fragment" => Ok((Stage::Fragment, text.clone())),
+        let stages = self.axis(&probe.stage, Stage::Pixel, |_, text| match text.as_str() {
+            "fragment" => Ok((Stage::Pixel, text.clone())),
             "vertex" => Ok((Stage::Vertex, text.clone())),
             _ => Err(format!("unknown stage `{text}`, expected `fragment` or `vertex`")),
         })?;

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use dialect::Dialect;
 pub use kernel::{Bound, Kernel, Memory, MemoryAccess, MemoryKind, Needs};
 use model::options::Language;
-use model::{Direction, Type};
+use model::{Direction, Length, Type};
 pub use program::{Port, Program, Read, Shader, ShaderFile};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
@@ -63,6 +63,18 @@ pub struct Library {
 }
 
 impl Library {
+    /// Returns an array's length, where a capacity has its default. A buffer has none.
+    pub fn length(&self, length: &Length) -> Option<u32> {
+        match length {
+            Length::Fixed(length) => Some(*length),
+            Length::Bound => None,
+            Length::Capacity(name) => {
+                let mut capacities = self.capacities.iter();
+                Some(capacities.find(|it| it.name == *name || it.constant == *name)?.default)
+            }
+        }
+    }
+
     pub fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }

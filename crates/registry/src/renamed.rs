@@ -18,7 +18,7 @@ impl Renamed {
 
     /// `code` with each plain name replaced by the library's own. A name that the code declares
     /// itself stays, since it is then the consumer's.
-    pub fn follow(&self, code: &str) -> String {
+    fn follow(&self, code: &str) -> String {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         // Each word, with the one character after it.
         let pieces: Vec<&str> = code.split_inclusive(|c| !is_word(c)).collect();
@@ -42,6 +42,13 @@ impl Renamed {
             }
         }
         followed
+    }
+
+    /// Follows two texts as one, since a name that the first declares hides the library's from the second.
+    pub fn follow_both(&self, first: &str, second: &str) -> (String, String) {
+        let both = self.follow(&format!("{first}\0{second}"));
+        let (first, second) = both.split_once('\0').expect("it was put there");
+        (first.to_owned(), second.to_owned())
     }
 }
 

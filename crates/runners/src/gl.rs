@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use model::program::Stage;
 use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
@@ -16,12 +17,6 @@ pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision 
 
 /// This is the width of the input texture and of the target of [`Gl::run`].
 pub const ROW: usize = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Vertex,
-    Fragment,
-}
 
 /// A `float`, `vec2`, `vec3` or `vec4` to compute in a fragment shader.
 ///

@@ -6,7 +6,7 @@ use crate::{Preprocessed, Scan, ShardOptions, Unit};
 
 /// Scans text as if it were its own preprocessed form; `original` supplies the comments and directives.
 fn scan_with<'a>(text: &'a str, original: &str) -> Result<Scan<'a>, model::Refusal> {
-    let preprocessed = Preprocessed::new(text, |name| Some(name.to_owned()));
+    let preprocessed = Preprocessed::new(text, "");
     let files = preprocessed.files().iter().map(|name| File {
         name: name.clone(),
         text: original.into(),
@@ -101,7 +101,7 @@ fn a_constants_twin_is_used_only_where_no_constant_is_needed_and_no_local_hides_
 fn line_markers_give_positions_and_unescaped_names() {
     let preprocessed = Preprocessed::new(
         "#line 1 \"a.hlsl\"\n#line 7 \"caf\\303\\251 \\\\b.h\"\n\nvoid f() {}",
-        |name| Some(if name.is_empty() { "a.hlsl" } else { name }.to_owned()),
+        "a.hlsl",
     );
     assert_eq!(preprocessed.files(), ["a.hlsl", "café \\b.h"]);
     let scan = Scan::new(preprocessed, vec![File::default(), File::default()]).unwrap();

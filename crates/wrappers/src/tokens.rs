@@ -52,25 +52,18 @@ pub struct Preprocessed<'a> {
 }
 
 impl<'a> Preprocessed<'a> {
-    /// `identify` gives one name for all the ways in which line markers spell one file, with an
-    /// empty spelling for the entry. With none, the file stays the same.
-    pub fn new(
-        text: &'a str,
-        mut identify: impl FnMut(&str) -> Option<String>,
-    ) -> Preprocessed<'a> {
+    /// `entry` is the name of the entry, which a line marker may leave empty.
+    pub fn new(text: &'a str, entry: &str) -> Preprocessed<'a> {
         // Room that stays unused costs nothing, where growing would copy megabytes.
-        let tokens = Vec::with_capacity(text.len() / 2);
+        let tokens = Vec::with_capacity(text.len() / 3);
         let mut this = Preprocessed { tokens, ..Preprocessed::default() };
-        this.file_index(identify("").unwrap_or_default());
-        let mut spellings = std::collections::HashMap::new();
+        let mut indices =
+            std::collections::HashMap::from([(String::new(), this.file_index(entry))]);
         let (mut at, mut packs_by_rows) = (Position { file: 0, line: 1 }, None);
         for line in text.trim_end_matches('\0').lines() {
-            if let Some((number, spelling)) = line_marker(line) {
-                let file = spellings.entry(spelling).or_insert_with_key(|spelling| {
-                    identify(spelling).map(|name| this.file_index(name))
-                });
-                at.file = file.unwrap_or(at.file);
-                at.line = number;
+            if let Some((number, name)) = line_marker(line) {
+                let file = indices.entry(name).or_insert_with_key(|name| this.file_index(name));
+                at = Position { file: *file, line: number };
                 continue;
             }
             // The directives that remain are pragmas.
@@ -98,19 +91,14 @@ impl<'a> Preprocessed<'a> {
         this
     }
 
-    /// Reads a text whose line markers spell each file in one way. `entry` is the entry's name.
-    pub fn of(text: &'a str, entry: &str) -> Preprocessed<'a> {
-        Preprocessed::new(text, |name| Some(if name.is_empty() { entry } else { name }.into()))
-    }
-
     /// Every file that was read, the entry first.
     pub fn files(&self) -> &[String] {
         &self.files
     }
 
-    fn file_index(&mut self, name: String) -> usize {
-        self.files.iter().position(|known| *known == name).unwrap_or_else(|| {
-            self.files.push(name);
+    fn file_index(&mut self, name: &str) -> usize {
+        self.files.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.files.push(name.to_owned());
             self.file_starts.push(self.tokens.len());
             self.files.len() - 1
         })

@@ -2,7 +2,8 @@
 
 use libtest_mimic::Failed;
 use model::options::Language;
-use runners::{Expression, PRECISION, Runners, Stage};
+use model::program::Stage;
+use runners::{Expression, PRECISION, Runners};
 
 use crate::build::Builds;
 use crate::case::{Call, check_patterns};
@@ -16,7 +17,7 @@ pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
     // The first call's `defines` may declare what the library leaves to its consumer.
     let defines = case.calls.first().map_or("", |call| &call.defines);
     let main = format!("gl_Position = vec4({});", case.vertex.as_deref().unwrap_or("0.0"));
-    let mut stages = vec![(Stage::Fragment, "", "")];
+    let mut stages = vec![(Stage::Pixel, "", "")];
     if case.vertex.is_some()
         || !build.translation.library.parts.iter().any(|part| part.fragment_only)
     {

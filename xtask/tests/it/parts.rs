@@ -42,9 +42,9 @@ fn siblings_compile_alone_and_together() {
     project.run(&["glsl", "out"]).exits(0).says("spirv-opt 20");
     let mut gl = support::gl();
     for (stage, parts) in [
-        (runners::Stage::Vertex, "base left left"),
-        (runners::Stage::Fragment, "base right"),
-        (runners::Stage::Fragment, "base right left"),
+        (model::program::Stage::Vertex, "base left left"),
+        (model::program::Stage::Pixel, "base right"),
+        (model::program::Stage::Pixel, "base right left"),
     ] {
         let texts: String =
             parts.split(' ').map(|part| project.read(&format!("out/{part}.glsl"))).collect();
@@ -101,7 +101,7 @@ fn two_libraries_can_share_a_shader_and_a_helper() {
     }
     support::gl()
         .compile(
-            runners::Stage::Vertex,
+            model::program::Stage::Vertex,
             &(shader + "void main() { gl_PointSize = first(1.0) + second(1.0); }"),
         )
         .unwrap()

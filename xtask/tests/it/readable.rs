@@ -133,7 +133,7 @@ fn long_expressions_wrap_and_stay_shallow_enough_for_webgl() {
     assert!(text.lines().all(|line| line.len() <= 110), "{text}");
     assert_eq!(text.matches("sin(").count(), 400);
     let shader = format!("#version 300 es\nprecision highp float;\n{text}void main() {{}}");
-    support::gl().compile(runners::Stage::Fragment, &shader).unwrap().unwrap();
+    support::gl().compile(model::program::Stage::Pixel, &shader).unwrap().unwrap();
 }
 
 /// The lines that only the first text has, and those that only the second has.

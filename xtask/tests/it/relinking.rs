@@ -32,11 +32,11 @@ const EDITS: [(&str, &str, &str, bool); 13] = [
     ("{ return (pair", "{\n    // Wide.\n    return (pair", "    // Wide.\n", true),
     ("float level", "// In stops.\nfloat level", "// In stops.\nfloat level", true),
     // A caller's edit reaches its callee, a callee's its caller, and a static's its other users.
-    ("limited(a * b)", "limited(a / b)", "hlsl_clamp(x, 0.0, 1.0)", false),
-    ("limited(a / b)", "limited(b / a)", "hlsl_clamp(x, 0.0, 1.0)", true),
+    ("limited(a * b)", "limited(a / b)", "hlsl_saturate(x)", false),
+    ("limited(a / b)", "limited(b / a)", "hlsl_saturate(x)", true),
     ("return a * b", "return a / b", "hlsl_min(ratio(a, b), 1.0)", false),
     ("total += x", "total += x / x", "hlsl_min(total, 9.0)", false),
-    ("logarithm(x) + 1.0", "max(logarithm(x), 1.0)", "hlsl_log2(x)", false),
+    ("logarithm(x) + 1.0", "max(logarithm(x), 1.0)", "hlsl_nan_log2(x)", false),
     // The helper loses its first user, and must stay for the other.
     ("fmod(x, 3.0)", "x", "hlsl_fmod(x, 7.0)", false),
     ("return THIRD", "return bystander_3(1.0 / THIRD)", "bystander_3(1.0 / THIRD)", false),

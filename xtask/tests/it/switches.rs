@@ -50,7 +50,7 @@ fn a_value_that_was_not_translated_is_an_error() {
             runners::PRECISION,
             project.read("out/lib.glsl")
         );
-        gl.compile(runners::Stage::Fragment, &text).unwrap()
+        gl.compile(model::program::Stage::Pixel, &text).unwrap()
     };
     assert!(compile("#define QUALITY 2").unwrap_err().contains("QUALITY must be one of 1, 3"));
     assert!(compile("#define FOG 0").unwrap_err().contains("do not define it as 0"));

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use model::program::Stage;
 use runners::gpu::{self, Bound, Gpu, Resource, Sampler, Shape, Texel, Texture};
-use runners::{Browser, Error, Expression, Gl, PRECISION, ROW, Stage};
+use runners::{Browser, Error, Expression, Gl, PRECISION, ROW};
 
 use crate::support::Project;
 
@@ -15,7 +16,7 @@ fn value(gl: &mut Gl, library: &str, glsl: &str) -> [f32; 4] {
 fn shaders_compile_and_run() {
     let mut gl = Gl::start().unwrap();
     let derivative = format!("{PRECISION}float f(float x) {{ return dFdx(x); }} void main() {{}}");
-    assert_eq!(gl.compile(Stage::Fragment, &derivative).unwrap(), Ok(()));
+    assert_eq!(gl.compile(Stage::Pixel, &derivative).unwrap(), Ok(()));
     assert!(gl.compile(Stage::Vertex, &derivative).unwrap().unwrap_err().contains("dFdx"));
 
     let scaled = "// é\nfloat scaled(float x) { return K * x; }";

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use glsl::{DIALECT, Outline};
+use model::program::Stage;
 use rayon::prelude::*;
 use registry::Translation;
 
@@ -14,6 +15,9 @@ use crate::tools::Tool;
 
 /// Roughly how many function bodies are still remembered as having passed after a shader has lost them.
 const EARLIER_BODIES: usize = 1024;
+
+/// glslang takes about as long to start as to compile this much. So less goes to one run for both stages.
+const BYTES_FOR_TWO_RUNS: usize = 100_000;
 
 pub const BACKEND: Backend = Backend {
     dialect: DIALECT,
@@ -26,9 +30,24 @@ pub const BACKEND: Backend = Backend {
     check,
 };
 
+/// A file for glslang, and what the cache is to hold once it has passed.
+struct Unchecked {
+    file: String,
+    bytes: usize,
+    key: String,
+    passed: BTreeSet<u64>,
+}
+
 fn check(bench: &Workbench, translation: &Translation) -> Result<Option<Rejection>> {
-    let stages = ["frag", "vert"].par_iter().map(|stage| check_stage(bench, translation, stage));
-    match stages.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() {
+    let stages = [Stage::Pixel, Stage::Vertex]
+        .into_par_iter()
+        .map(|stage| write_stage(bench, translation, stage));
+    let mut runs = stages.collect::<Result<Vec<_>>>()?;
+    if runs.iter().flatten().map(|it| it.bytes).sum::<usize>() < BYTES_FOR_TWO_RUNS {
+        runs = vec![runs.into_iter().flatten().collect()];
+    }
+    let runs = runs.par_iter().filter(|run| !run.is_empty()).map(|run| check_parts(bench, run));
+    match runs.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() {
         None if !translation.shaders.is_empty() => check_programs(bench, translation),
         rejection => Ok(rejection),
     }
@@ -53,14 +72,14 @@ fn run(bench: &Workbench, files: &[String]) -> Result<std::process::Output> {
     bench.trace.time("glslang", run).map_err(exit::broken_tool)
 }
 
-/// Compiles each part after its dependencies.
-fn check_stage(
+/// Writes each part after its dependencies, as far as it has not passed before.
+fn write_stage(
     bench: &Workbench,
     translation: &Translation,
-    stage: &str,
-) -> Result<Option<Rejection>> {
+    stage: Stage,
+) -> Result<Vec<Unchecked>> {
     let Translation { library, texts, .. } = translation;
-    let (mut files, mut records) = (Vec::new(), Vec::new());
+    let mut unchecked = Vec::new();
     for (index, part) in library.parts.iter().enumerate() {
         // A part that comes first in another's shader is checked there.
         let is_covered = |other: &registry::Part| other.dependencies == [part.name.clone()];
@@ -68,7 +87,7 @@ fn check_stage(
             continue;
         }
         let mut shader =
-            DIALECT.preamble(stage == "vert") + &library.extern_uniforms(DIALECT) + "\n";
+            DIALECT.preamble(stage == Stage::Vertex) + &library.extern_uniforms(DIALECT) + "\n";
         let included = library.with_dependencies(&[&part.name]);
         for (number, (other, text)) in library.parts.iter().zip(texts).enumerate() {
             if included.contains(&other) {
@@ -76,27 +95,28 @@ fn check_stage(
             }
         }
         let outline = Outline::new(&shader);
-        let key = bench.cache.key("bodies", [stage, &outline.declarations()]);
+        let key = bench.cache.key("bodies", [stage.name(), &outline.declarations()]);
         let (passed, mut digests) = (bench.cache.get::<BTreeSet<u64>>(&key), outline.digests());
         if passed.as_ref().is_some_and(|passed| digests.is_subset(passed)) {
             continue;
         }
         let passed = passed.unwrap_or_default();
-        files.push(format!("part-{index}.{stage}"));
-        let unchecked = outline.without(&passed) + "void main() {}\n";
-        std::fs::write(bench.folder.join(&files[files.len() - 1]), unchecked)?;
+        let (file, text) =
+            (format!("part-{index}.{}", stage.extension()), outline.without(&passed));
+        std::fs::write(bench.folder.join(&file), format!("{text}void main() {{}}\n"))?;
         // Each setting of the switches has its own versions of some bodies, so earlier ones are kept.
         if passed.len() < digests.len() + EARLIER_BODIES {
             digests.extend(passed);
         }
-        records.push((key, digests));
+        unchecked.push(Unchecked { file, bytes: text.len(), key, passed: digests });
     }
-    if files.is_empty() {
-        return Ok(None);
-    }
-    let output = run(bench, &files)?;
+    Ok(unchecked)
+}
+
+fn check_parts(bench: &Workbench, parts: &[Unchecked]) -> Result<Option<Rejection>> {
+    let output = run(bench, &Vec::from_iter(parts.iter().map(|part| part.file.clone())))?;
     if output.status.success() {
-        records.iter().for_each(|(key, passed)| bench.cache.put(key, passed));
+        parts.iter().for_each(|part| bench.cache.put(&part.key, &part.passed));
         return Ok(None);
     }
     let parse = |text: &str| {

@@ -293,7 +293,7 @@ impl Stages<'_> {
     /// Fails if the tools cannot translate even a trivial function, so that no user's code gets the blame.
     pub fn check_tools(&self) -> Result<()> {
         let text = "float one() { return 1.0; }";
-        let preprocessed = wrappers::Preprocessed::new(text, |_| Some(String::new()));
+        let preprocessed = wrappers::Preprocessed::new(text, "");
         let scan = wrappers::Scan::new(preprocessed, vec![Default::default()])?;
         match self.run(&scan.shard(&scan.units(), &Default::default()), None) {
             Ok(_) => Ok(()),

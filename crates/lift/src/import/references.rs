@@ -129,7 +129,7 @@ impl Importer<'_, '_> {
             (Some((id, item)), None)
                 if *ty == Type::INT
                     && item.template.is_empty()
-                    && matches!(&item.kind, Kind::Global(global) if global.storage == Storage::Enumerator) =>
+                    && item.storage() == Some(Storage::Enumerator) =>
             {
                 self.declared(id)
             }

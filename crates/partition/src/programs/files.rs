@@ -68,7 +68,7 @@ impl ShaderWriter<'_> {
             add(text, true);
         }
         let notice = self.finished.notice(&program.source.files[0].name);
-        let file = format!("{}.{}", wanted.name, self.files.extension(entry.stage));
+        let file = format!("{}.{}", wanted.name, entry.stage.extension());
         let text =
             [self.files.version(), &banners, &comment(&notice, 0), self.files.preamble()].concat();
         let mut shader = ShaderFile { file, text, starts: Vec::new() };

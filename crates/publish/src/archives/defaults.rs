@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use model::program::PropertyKind;
-use model::{Length, Scalar, Type};
+use model::{Scalar, Type};
 use registry::{Library, Uniform};
 use serde_json::{Value, json};
 
@@ -127,15 +127,7 @@ fn linear(srgb: f64) -> f64 {
 
 /// Lists a type's leaves in the order of the value's components. A texture has none.
 pub fn leaves(library: &Library, ty: &Type) -> Vec<Leaf> {
-    let length_of = |length: &Length| match length {
-        Length::Fixed(length) => *length as usize,
-        Length::Bound => 0,
-        Length::Capacity(name) => library
-            .capacities
-            .iter()
-            .find(|it| it.name == *name)
-            .map_or(0, |it| it.default as usize),
-    };
+    let length_of = |length| library.length(length).unwrap_or(0) as usize;
     let inside = |step: String, name: &str, ty: &Type| {
         let prefixed = |leaf: Leaf| Leaf {
             path: format!("{step}{}", leaf.path),

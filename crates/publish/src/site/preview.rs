@@ -52,11 +52,7 @@ impl Drawing {
     pub const TO_COLOUR: &str = "shaderport_colour";
 
     pub fn new(preview: &Preview, edition: &Edition) -> Drawing {
-        // The two are renamed as one text, because a name that `setup` declares hides the library's
-        // from `glsl` too.
-        let both =
-            edition.library().renamed.follow(&format!("{}\0{}", preview.setup, preview.glsl));
-        let (setup, glsl) = both.split_once('\0').expect("it was put there");
+        let (setup, glsl) = edition.library().renamed.follow_both(&preview.setup, &preview.glsl);
         let source = format!("{}\n{}", setup.trim(), glsl.trim()).trim_start().to_owned();
         let mut shader = edition.dialect.preamble(false);
         for index in edition.needs(&named_in(&source, edition)) {

@@ -5,7 +5,7 @@
 
 use ir::text::{INDENT, comment};
 use ir::{Builtin, EntryPoint, Expr, Function, Module, Port, Role, StageFiles, UnaryOp};
-use model::program::{Conventions, Stage};
+use model::program::Conventions;
 
 use crate::print;
 
@@ -14,13 +14,6 @@ const TARGET_HEIGHT: &str = "hlsl_target_height";
 pub struct Files;
 
 impl StageFiles for Files {
-    fn extension(&self, stage: Stage) -> &'static str {
-        match stage {
-            Stage::Vertex => "vert",
-            Stage::Pixel => "frag",
-        }
-    }
-
     fn version(&self) -> &'static str {
         "#version 300 es\n"
     }

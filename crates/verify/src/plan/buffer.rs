@@ -124,7 +124,7 @@ fn measure(library: &Library, ty: &Type) -> Option<(u32, u32)> {
     let count = match ty {
         Type::Struct(name) => return Some(offsets(library, library.struct_named(name)?)?.1),
         Type::Matrix { rows, .. } => u32::from(*rows),
-        Type::Array(_, length) => super::shape::count(library, length)?,
+        Type::Array(_, length) => library.length(length)?,
         _ => return ty.width().map(u32::from).map(|it| (4 * it, 4 * it.next_power_of_two())),
     };
     let (size, alignment) = measure(library, &ty.element()?)?;

@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use model::options::Matrices;
-use model::{Length, Scalar, Type};
+use model::{Scalar, Type};
 use registry::Library;
 
 use crate::settings::Range;
@@ -89,7 +89,7 @@ impl Shape {
                 }
             },
             Type::Array(element, length) => {
-                let length = count(library, length)?;
+                let length = library.length(length)?;
                 Shape::Array(Box::new(Shape::of(element, library, matrices)?), length as usize)
             }
             Type::Struct(name) => {
@@ -216,18 +216,6 @@ impl Shape {
                     format!("{{{}}}", shown.collect::<Vec<_>>().join(", "))
                 }
             },
-        }
-    }
-}
-
-/// Returns an array's length, where a capacity has its default.
-pub(super) fn count(library: &Library, length: &Length) -> Option<u32> {
-    match length {
-        Length::Fixed(length) => Some(*length),
-        Length::Bound => None,
-        Length::Capacity(name) => {
-            let mut capacities = library.capacities.iter();
-            Some(capacities.find(|it| it.name == *name || it.constant == *name)?.default)
         }
     }
 }

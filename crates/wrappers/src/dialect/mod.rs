@@ -44,7 +44,7 @@ fn respell(
     find: impl FnOnce(&Tokens, &Parsed, &[String]) -> Respellings,
 ) -> bool {
     // No file is looked up by its index, so the entry need not come first.
-    let preprocessed = Preprocessed::of(text, "");
+    let preprocessed = Preprocessed::new(text, "");
     let files = preprocessed.files().to_vec();
     let Ok(tokens) = preprocessed.into_tokens() else { return false };
     let changes = find(&tokens, &declarations::parse(&tokens), &files);

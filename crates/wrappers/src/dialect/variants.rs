@@ -31,7 +31,7 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     let mut known: HashMap<String, Vec<(Vec<String>, String)>> = HashMap::new();
     let mut whole = String::new();
     for (number, variant) in variants.iter().enumerate() {
-        let tokens = Preprocessed::of(&variant.text, entry).into_tokens()?;
+        let tokens = Preprocessed::new(&variant.text, entry).into_tokens()?;
         let bundles = bundles(&tokens);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, bundle) in bundles.iter().enumerate() {

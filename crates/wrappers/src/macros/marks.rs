@@ -144,7 +144,7 @@ impl Marks {
 
 /// Whether the body could be a value, so that words around it change nothing unless `##` pastes them.
 fn can_mark(definition: &Definition, directives: &Directives) -> bool {
-    let Ok(tokens) = Preprocessed::new(&definition.body, |_| None).into_tokens() else {
+    let Ok(tokens) = Preprocessed::new(&definition.body, "").into_tokens() else {
         return false;
     };
     let term = WrittenReader::apart(&tokens, &[], &mut Operands::default());

@@ -190,7 +190,7 @@ impl Resolved<'_> {
         });
         let end = self.tokens.all.len();
         self.parsed.syntax.push(Syntax { range: end..end, ..Syntax::default() });
-        let tokens = Preprocessed::new(text, |_| None).into_tokens().ok();
+        let tokens = Preprocessed::new(text, "").into_tokens().ok();
         let term =
             tokens.map(|tokens| WrittenReader::apart(&tokens, &[], &mut Operands::default()));
         self.numbers.push(Written { body: vec![Statement::Return(term)], defaults: Vec::new() });

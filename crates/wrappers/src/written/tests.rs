@@ -15,7 +15,7 @@ fn body_of(text: &str) -> Vec<Statement> {
     let preprocessed: Vec<String> = text.lines().map(code).collect();
     let preprocessed = preprocessed.join("\n");
     let file = File { text: text.into(), ..File::default() };
-    let scan = Scan::new(Preprocessed::new(&preprocessed, |_| None), vec![file]).unwrap();
+    let scan = Scan::new(Preprocessed::new(&preprocessed, ""), vec![file]).unwrap();
     scan.source.written.last().unwrap().body.clone()
 }
 

@@ -111,12 +111,21 @@ impl Runner<'_> {
             Step::Lint => cargo(self.clippy(&[])),
             Step::Windows => self.windows(),
             Step::Tools => self.shaderport(&["tools"]),
-            Step::Test => cargo(cmd!(shell, "cargo test {WORKSPACE...} --no-fail-fast")),
+            Step::Test => self.test(),
             Step::Probes => self.shaderport(&["check"]),
             Step::Drift => self.drift(),
             Step::Verify => self.shaderport(&["verify"]),
             Step::Fuzz => self.shaderport(&["fuzz", "--functions", "400", "--kernels", "40"]),
         }
+    }
+
+    fn test(&self) -> Result<()> {
+        // Some tests mostly wait, for a browser or for a time limit, and would leave a core idle.
+        let threads = (std::thread::available_parallelism()?.get() + 1).to_string();
+        cargo(cmd!(
+            self.shell,
+            "cargo test {WORKSPACE...} --no-fail-fast -- --test-threads {threads}"
+        ))
     }
 
     fn clippy(&self, flags: &[&str]) -> Cmd<'_> {

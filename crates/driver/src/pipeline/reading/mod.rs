@@ -65,11 +65,11 @@ pub struct Reading {
 
 impl Reading {
     pub fn tokenise(&self) -> Preprocessed<'_> {
-        Preprocessed::of(&self.text, &self.files[0].name)
+        Preprocessed::new(&self.text, &self.files[0].name)
     }
 
     pub fn tokenise_whole(&self) -> Preprocessed<'_> {
-        Preprocessed::of(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
+        Preprocessed::new(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
     }
 
     fn prepend(&mut self, built_in: File) {
@@ -80,7 +80,7 @@ impl Reading {
     }
 
     pub fn tokenise_marked(&self) -> Option<Preprocessed<'_>> {
-        self.marked.as_deref().map(|text| Preprocessed::of(text, &self.files[0].name))
+        self.marked.as_deref().map(|text| Preprocessed::new(text, &self.files[0].name))
     }
 }
 

@@ -6,8 +6,9 @@ mod drawing;
 use std::collections::HashSet;
 use std::time::Duration;
 
+use model::program::Stage;
 use model::{Scalar, Type};
-use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners, Stage};
+use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in};
 use crate::plan::{Case, Slot};
@@ -113,7 +114,7 @@ impl Dispatcher for Lease<'_, Gl> {}
 impl Tab for Lease<'_, Gl> {
     fn compile(&mut self, declarations: &str) -> Compiled {
         let shader = format!("{PRECISION}#line 1\n{declarations}\nvoid main() {{}}\n");
-        Gl::compile(self, Stage::Fragment, &shader)
+        Gl::compile(self, Stage::Pixel, &shader)
     }
 
     fn load(&mut self, shader: &str, texts: &Texts, cases: &[Case]) -> Compiled {

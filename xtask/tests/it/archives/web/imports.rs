@@ -1,6 +1,7 @@
 //! Single functions from the npm archive.
 
-use runners::{Expression, Gl, PRECISION, Stage};
+use model::program::Stage;
+use runners::{Expression, Gl, PRECISION};
 use toolchain::{Settings, Tool};
 
 use super::App;
