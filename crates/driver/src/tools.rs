@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 pub use toolchain::Tool;
-use toolchain::{Program, Settings};
+use toolchain::{Loudness, Program, Settings};
 
 use crate::context::Context;
 use crate::exit;
@@ -26,7 +26,7 @@ impl Tools {
             toolchain::Error::Tool(_) => exit::broken_tool(error),
         };
         let mut settings = Settings::from_env().map_err(with_status)?;
-        (settings.quiet, settings.verbose) = (context.quiet, context.verbose);
+        settings.loudness = Loudness { quiet: context.quiet, verbose: context.verbose };
         let programs = toolchain::ensure_all(&settings, wanted).map_err(with_status)?;
         Ok(Tools { programs, limit: settings.limit, verbose: context.verbose })
     }

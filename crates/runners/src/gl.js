@@ -165,42 +165,17 @@ function bindSamplers(program) {
   lastUnit = 0;
   for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
     const uniform = gl.getActiveUniform(program, index);
-    const sampler = uniform && SAMPLERS.get(uniform.type);
-    if (!sampler) continue;
-    const isRamp = uniform.name.startsWith("ramp");
-    if (!isRamp && uniform.type === gl.UNSIGNED_INT_SAMPLER_2D) continue;
+    if (!uniform || !SAMPLERS.has(uniform.type) || uniform.type === gl.UNSIGNED_INT_SAMPLER_2D) continue;
     gl.uniform1i(gl.getUniformLocation(program, uniform.name), ++lastUnit);
-    gl.activeTexture(gl.TEXTURE0 + lastUnit);
-    if (isRamp) bindRamp(...sampler);
   }
-  gl.activeTexture(gl.TEXTURE0);
-}
-
-/**
- * Binds a texture of 8 by 4 texels (a cube: 8 by 8; a volume: 2 deep; an array: 3 layers) with three
- * levels, nearest filtering and repeating edges. The texel at x, y, z of level l is (x, y, z, 10 + l),
- * where z is the slice, layer or face. Its depth is (x + l / 2) / 8, and passes when reference <= depth.
- * @param {number} target
- * @param {"float" | "int" | "uint" | "depth"} kind
- */
-function bindRamp(target, kind) {
-  const isCube = target === gl.TEXTURE_CUBE_MAP;
-  const slices = isCube ? 6 : target === gl.TEXTURE_3D ? 2 : target === gl.TEXTURE_2D ? 1 : 3;
-  const Texels = kind === "int" ? Int32Array : kind === "uint" ? Uint32Array : Float32Array;
-  bindTexture(target, kind, [8, isCube ? 8 : 4, slices], 3, (level, [width, height, depth]) => {
-    const texels = Array.from({ length: width * height * depth }, (_, at) => {
-      const [x, y, z] = [at % width, Math.floor(at / width) % height, Math.floor(at / width / height)];
-      return kind === "depth" ? [(x + level / 2) / 8] : [x, y, z, 10 + level];
-    });
-    return new Texels(texels.flat()).buffer;
-  });
 }
 
 /**
  * @param {string} name
  * @param {Texture} texture
+ * @param {Sampler} state
  */
-function setTexture(name, { size, levels }) {
+function setTexture(name, texture, { isLinear, clamps }) {
   const location = loadedProgram && gl.getUniformLocation(loadedProgram, name);
   if (!loadedProgram || !location) return;
   const [index] = gl.getUniformIndices(loadedProgram, [name]) ?? [];
@@ -210,14 +185,14 @@ function setTexture(name, { size, levels }) {
   const unit = gl.getUniform(loadedProgram, location) || ++lastUnit;
   gl.uniform1i(location, unit);
   gl.activeTexture(gl.TEXTURE0 + unit);
-  bindTexture(target, kind, size, levels.length, (level) => decodeWords(levels[level]).buffer);
-  if (kind === "float" || kind === "depth") {
+  bindTexture(target, kind, texture);
+  if (isLinear && (kind === "float" || kind === "depth")) {
     if (!gl.getExtension("OES_texture_float_linear")) throw new Error("floats cannot be filtered");
     gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
     gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.LINEAR);
   }
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
-    gl.texParameteri(target, axis, gl.CLAMP_TO_EDGE);
+    gl.texParameteri(target, axis, clamps ? gl.CLAMP_TO_EDGE : gl.REPEAT);
   }
   gl.activeTexture(gl.TEXTURE0);
   checkContext();
@@ -227,21 +202,19 @@ function setTexture(name, { size, levels }) {
  * Binds a new texture, with nearest filtering, to the active unit.
  * @param {number} target
  * @param {"float" | "int" | "uint" | "depth"} kind
- * @param {number[]} size The width, the height, and the number of slices, layers or faces.
- * @param {number} levels
- * @param {(level: number, size: number[]) => ArrayBuffer} texelsOf
+ * @param {Texture} contents
  */
-function bindTexture(target, kind, size, levels, texelsOf) {
+function bindTexture(target, kind, { size, levels }) {
   const texture = gl.createTexture();
   boundTextures.push(texture);
   gl.bindTexture(target, texture);
   const depths = { stored: gl.DEPTH_COMPONENT32F, format: gl.DEPTH_COMPONENT, type: gl.FLOAT, Texels: Float32Array };
   const { stored, format, type, Texels } = kind === "depth" ? depths : glTexels(kind === "int" ? "sint" : kind);
   const isCube = target === gl.TEXTURE_CUBE_MAP;
-  for (let level = 0; level < levels; level++) {
+  for (let level = 0; level < levels.length; level++) {
     const [width, height, slices] = size.map((length) => Math.max(length >> level, 1));
     const depth = target === gl.TEXTURE_3D ? slices : size[2];
-    const texels = new Texels(texelsOf(level, [width, height, depth]));
+    const texels = new Texels(decodeWords(levels[level]).buffer);
     if (isCube || target === gl.TEXTURE_2D) {
       for (let z = 0; z < depth; z++) {
         const face = isCube ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + z : target;
@@ -251,7 +224,7 @@ function bindTexture(target, kind, size, levels, texelsOf) {
       gl.texImage3D(target, level, stored, width, height, depth, 0, format, type, texels);
     }
   }
-  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, levels - 1);
+  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, levels.length - 1);
   gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
   gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   if (kind === "depth") gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);

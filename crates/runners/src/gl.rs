@@ -1,12 +1,12 @@
 //! Shaders in a WebGL 2 context. `gl.js` is the other half.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use model::program::Stage;
 use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
+use crate::gpu::Sampler;
 use crate::tab::ScriptTab;
 use crate::texture::Texture;
 use crate::words::encode;
@@ -17,19 +17,6 @@ pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision 
 
 /// This is the width of the input texture and of the target of [`Gl::run`].
 pub const ROW: usize = 1024;
-
-/// A `float`, `vec2`, `vec3` or `vec4` to compute in a fragment shader.
-///
-/// The uniform `shaderport_zero` is 0.0: adding it keeps the compiler from folding an argument.
-/// A sampler uniform whose name starts with `ramp` has the texture that `gl.js` describes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Expression<'a> {
-    /// This text stands before the library.
-    pub defines: &'a str,
-    /// These statements run before the expression.
-    pub setup: &'a str,
-    pub glsl: &'a str,
-}
 
 pub struct Gl {
     tab: ScriptTab,
@@ -49,49 +36,6 @@ impl Gl {
     /// Compiles a whole shader, from its `#version` line on.
     pub fn compile(&mut self, stage: Stage, source: &str) -> Compiled {
         self.tab.compile("compileOnly", json!([stage == Stage::Vertex, source]))
-    }
-
-    /// Returns the expression's value, padded with zeros. Where it discards, every component is zero.
-    pub fn evaluate(&mut self, library: &str, expression: Expression<'_>) -> Compiled<[f32; 4]> {
-        Ok(self.evaluate_each(library, &[expression], &BTreeMap::new())?.map(|values| values[0]))
-    }
-
-    /// Evaluates several expressions in one shader, which has the first one's `defines`. It first sets
-    /// uniforms by name, as a consumer does. A matrix is given by columns.
-    pub fn evaluate_each(
-        &mut self,
-        library: &str,
-        expressions: &[Expression<'_>],
-        uniforms: &BTreeMap<String, Vec<f32>>,
-    ) -> Compiled<Vec<[f32; 4]>> {
-        let defines = expressions.first().map_or("", |first| first.defines);
-        let mut source = format!(
-            "{PRECISION}\
-             uniform float shaderport_zero;
-             uniform int shaderport_chosen;
-             out uvec4 shaderport_result;
-             void shaderport_put(vec4 v) {{ shaderport_result = floatBitsToUint(v); }}
-             void shaderport_put(vec3 v) {{ shaderport_put(vec4(v, 0.0)); }}
-             void shaderport_put(vec2 v) {{ shaderport_put(vec4(v, 0.0, 0.0)); }}
-             void shaderport_put(float v) {{ shaderport_put(vec4(v, 0.0, 0.0, 0.0)); }}
-             {defines}\n#line 1\n{library}\n#line 1\nvoid main() {{ "
-        );
-        for (number, Expression { setup, glsl, .. }) in expressions.iter().enumerate() {
-            source += &format!(
-                "if (shaderport_chosen == {number}) {{ {setup}\nshaderport_put({glsl}\n); }}\n"
-            );
-        }
-        if let Err(log) = self.load(&(source + "}\n"))? {
-            return Ok(Err(log));
-        }
-        self.tab.call("setUniforms", json!([Vec::from_iter(uniforms)]))?;
-        let mut values = Vec::new();
-        for number in 0..expressions.len() {
-            self.tab.call("setUniform", json!(["shaderport_chosen", [number]]))?;
-            let words = self.run(&[0], 1)?;
-            values.push(std::array::from_fn(|index| f32::from_bits(words[index])));
-        }
-        Ok(Ok(values))
     }
 
     /// Makes a fragment shader with one `uvec4` output the one that [`Gl::run`] runs.
@@ -115,10 +59,14 @@ impl Gl {
         Ok(drawing.pictures(&words, true))
     }
 
-    /// Binds the loaded shader's sampler of that name, if it uses one. It blends texels and levels, and
-    /// clamps. A comparison passes where the reference is at most the depth.
-    pub fn set_texture(&mut self, name: &str, texture: &Texture) -> Result<(), Error> {
-        self.tab.call("setTexture", json!([name, texture])).map(drop)
+    /// Binds the loaded shader's sampler of that name, if it uses one. Only floats and depths are blended.
+    pub fn set_texture(
+        &mut self,
+        name: &str,
+        texture: &Texture,
+        sampler: Sampler,
+    ) -> Result<(), Error> {
+        self.tab.call("setTexture", json!([name, texture, sampler])).map(drop)
     }
 
     /// Draws at least `pixels` pixels, in rows of [`ROW`], and gives the four words of each.

@@ -56,6 +56,10 @@ pub struct Sampler {
     pub compares: bool,
 }
 
+impl Sampler {
+    pub const LINEAR_CLAMP: Sampler = Sampler { is_linear: true, clamps: true, compares: false };
+}
+
 impl Resource {
     /// Returns the memory, if a kernel can write it.
     pub fn writable(&self) -> Option<&Memory> {
@@ -88,34 +92,6 @@ impl Gpu {
     /// Compiles a module, which needs no entry point.
     pub fn compile(&mut self, source: &str) -> Compiled {
         self.tab.compile("compileModule", json!([source]))
-    }
-
-    /// Returns the value of a `vec4f` expression in a fragment shader, after the statements of `setup`.
-    /// Where it discards, every component is zero.
-    ///
-    /// `shaderport_zero` is 0.0: adding it keeps the compiler from folding an argument.
-    pub fn evaluate(
-        &mut self,
-        library: &str,
-        setup: &str,
-        expression: &str,
-        bindings: &[Bound],
-    ) -> Compiled<[f32; 4]> {
-        let source = format!(
-            "{library}
-             {INPUT} shaderport_input: array<f32>;
-             @fragment fn shaderport_main() -> @location(0) vec4u {{
-                 let shaderport_zero = shaderport_input[0];
-                 {setup}
-                 let shaderport_value: vec4f = {expression};
-                 return bitcast<vec4u>(shaderport_value);
-             }}"
-        );
-        if let Err(log) = self.load(&source, bindings)? {
-            return Ok(Err(log));
-        }
-        let words = self.run(&[0], 1)?;
-        Ok(Ok(std::array::from_fn(|index| f32::from_bits(words[index]))))
     }
 
     /// Makes the last `@fragment` function of a module, which returns a `vec4u`, the one that

@@ -25,7 +25,7 @@ mod words;
 use std::time::Duration;
 
 pub use browser::Browser;
-pub use gl::{Expression, Gl, PRECISION, ROW};
+pub use gl::{Gl, PRECISION, ROW};
 pub use installed::{find_browser, find_swiftshader};
 pub use pool::{Lease, Runners};
 

@@ -116,7 +116,10 @@ fn lock(settings: &Settings, package: &str) -> io::Result<File> {
     let file = File::create(settings.root.join(format!(".{package}.lock")))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            progress::say(settings, format_args!("Waiting for another run to install {package}"));
+            progress::say(
+                settings.loudness,
+                format_args!("Waiting for another run to install {package}"),
+            );
             file.lock()?;
         }
         locked => locked?,
@@ -157,7 +160,10 @@ impl Entry<'_> {
     fn install(&self, has_fallback: bool) -> Result<Program, Failure> {
         let &Entry { settings, tool, source, pin } = self;
         let package = tool.package();
-        progress::say(settings, format_args!("Installing {package} {} from {source}", pin.version));
+        progress::say(
+            settings.loudness,
+            format_args!("Installing {package} {} from {source}", pin.version),
+        );
         let work = Scratch::new_in(&settings.root, &unfinished(package))?;
         let staged = work.path().join("installed");
         install::run(&Job { settings, tool, pin, has_fallback, work: work.path(), into: &staged })?;

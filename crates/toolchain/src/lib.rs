@@ -17,6 +17,7 @@ mod tool;
 
 pub use platform::exit_at_once;
 pub use program::Program;
+pub use progress::Loudness;
 pub use settings::{Settings, Source, cache_root};
 pub use tool::Tool;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Settings, variable};
+use crate::variable;
 
 /// The names under which curl saves a body and its headers.
 pub const DOWNLOAD: &str = "download.part";
@@ -20,22 +20,31 @@ const TICK: Duration = Duration::from_millis(100);
 /// The pause between two plain lines about one download.
 const PAUSE: Duration = Duration::from_secs(2);
 
+/// How much an install shows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Loudness {
+    /// Show no progress.
+    pub quiet: bool,
+    /// Show each installer's command line.
+    pub verbose: bool,
+}
+
 /// Prints a line, even under `--quiet`. An install goes on when nobody is listening.
 pub fn tell(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
-pub fn say(settings: &Settings, line: impl Display) {
-    if !settings.quiet {
+pub fn say(loudness: Loudness, line: impl Display) {
+    if !loudness.quiet {
         tell(line);
     }
 }
 
 /// A bar of `steps` steps, or a spinner, until it is dropped. Off a terminal it is one plain line.
-pub fn show(settings: &Settings, activity: &str, steps: Option<usize>) -> ProgressBar {
+pub fn show(loudness: Loudness, activity: &str, steps: Option<usize>) -> ProgressBar {
     let bar = steps.map_or_else(ProgressBar::new_spinner, |steps| ProgressBar::new(steps as u64));
-    if settings.quiet || settings.verbose || variable("NO_COLOR").is_some() || bar.is_hidden() {
-        say(settings, format_args!("  {activity}"));
+    if loudness.quiet || loudness.verbose || variable("NO_COLOR").is_some() || bar.is_hidden() {
+        say(loudness, format_args!("  {activity}"));
         return ProgressBar::hidden();
     }
     let template = match steps {
@@ -50,12 +59,12 @@ pub fn show(settings: &Settings, activity: &str, steps: Option<usize>) -> Progre
 
 /// Runs a client, and meanwhile shows how many bytes it has saved in `folder`.
 pub fn downloading<T: Send>(
-    settings: &Settings,
+    loudness: Loudness,
     what: &str,
     folder: &Path,
     client: impl FnOnce() -> T + Send,
 ) -> T {
-    let spinner = show(settings, &format!("fetching {what}"), None);
+    let spinner = show(loudness, &format!("fetching {what}"), None);
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let client = scope.spawn(move || {
@@ -74,7 +83,7 @@ pub fn downloading<T: Send>(
             let whole = announced_size(folder).map(|size| format!(" of {}", DecimalBytes(size)));
             let amount = format!("{}{}", DecimalBytes(bytes), whole.unwrap_or_default());
             match spinner.is_hidden() {
-                true => say(settings, format_args!("    {amount}")),
+                true => say(loudness, format_args!("    {amount}")),
                 false => spinner.set_message(amount),
             }
         }

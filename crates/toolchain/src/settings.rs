@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::pins::Pins;
+use crate::progress::Loudness;
 use crate::{Error, Tool, platform, variable};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
@@ -44,10 +45,7 @@ pub struct Settings {
     pub limit: Duration,
     /// A program whose `main` starts with [`crate::driver::run_if_asked`].
     pub driver: PathBuf,
-    /// Show no progress.
-    pub quiet: bool,
-    /// Show each installer's command line.
-    pub verbose: bool,
+    pub loudness: Loudness,
     pub(crate) pins: Pins,
 }
 
@@ -59,8 +57,7 @@ impl Settings {
             limit: limit()?,
             driver: std::env::current_exe()
                 .map_err(|error| Error::Tool(format!("cannot find this program: {error}")))?,
-            quiet: false,
-            verbose: false,
+            loudness: Loudness::default(),
             pins: Pins::load(variable("GLSL_TOOLS_PINS").map(PathBuf::from))?,
         })
     }

@@ -3,10 +3,11 @@
 use libtest_mimic::Failed;
 use model::options::Language;
 use model::program::Stage;
-use runners::{Expression, PRECISION, Runners};
+use runners::{PRECISION, Runners};
 
 use crate::build::Builds;
 use crate::case::{Call, check_patterns};
+use crate::support::evaluate::{EvaluateGlsl, Expression};
 
 pub fn check(builds: &Builds, runners: &Runners) -> Result<(), Failed> {
     let Some(build) = builds.plain(Language::Glsl)? else { return Ok(()) };

@@ -11,7 +11,7 @@ mod glsl;
 mod planted;
 mod respell;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
-#[path = "../it/support.rs"]
+#[path = "../it/support/mod.rs"]
 mod support;
 mod verify;
 mod wgsl;

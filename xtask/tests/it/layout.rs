@@ -4,6 +4,7 @@ use runners::gpu::{Bound, Gpu, Resource};
 use serde_json::{Value, json};
 
 use crate::support::Project;
+use crate::support::evaluate::EvaluateWgsl;
 
 const BUFFERS: u32 = 7;
 const WORDS: u32 = 256;

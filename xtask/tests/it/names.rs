@@ -1,5 +1,6 @@
 //! `--prefix` and `--rename`.
 
+use crate::support::evaluate::{EvaluateGlsl, Expression};
 use crate::support::{self, Project};
 
 const LIBRARY: &str = "#define PI 3.0
@@ -21,7 +22,7 @@ fn two_prefixed_copies_share_a_shader_with_the_hosts_names() {
     let host = "#define PI 4.0\n#define Ray 1\n#define height 2\n";
     let both = [host, &translated(&["--prefix", "a_"]), &translated(&["--prefix", "b_"])].concat();
     let glsl = "vec3(a_height(a_Ray(vec3(1.0), 0.0), 0.0), a_mix(0.5) + a_mix(3.5), b_mix(3.5))";
-    let expression = runners::Expression { defines: "", setup: "", glsl };
+    let expression = Expression { defines: "", setup: "", glsl };
     let values = support::gl().evaluate(&both, expression).unwrap().unwrap();
     assert_eq!(values[..3], [2.0, 2.0, 0.5]);
 }

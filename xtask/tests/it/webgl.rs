@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use model::program::Stage;
 use runners::gpu::{self, Bound, Gpu, Resource, Sampler, Shape, Texel, Texture};
-use runners::{Browser, Error, Expression, Gl, PRECISION, ROW};
+use runners::{Browser, Error, Gl, PRECISION, ROW};
 
 use crate::support::Project;
+use crate::support::evaluate::{EvaluateGlsl, EvaluateWgsl, Expression};
 
 fn value(gl: &mut Gl, library: &str, glsl: &str) -> [f32; 4] {
     gl.evaluate(library, Expression { glsl, ..Expression::default() }).unwrap().unwrap()

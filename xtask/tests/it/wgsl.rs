@@ -3,6 +3,7 @@
 use runners::gpu::{Bound, Resource};
 use serde_json::{Value, json};
 
+use crate::support::evaluate::EvaluateWgsl;
 use crate::support::{Outcome, Project};
 
 /// The text and the registry of `lib.hlsl`.

@@ -56,8 +56,11 @@ impl Recipe {
             git.check_headers(&self.tag)?;
         }
 
-        let _spinner =
-            progress::show(job.settings, "building it with CMake, which takes minutes", None);
+        let _spinner = progress::show(
+            job.settings.loudness,
+            "building it with CMake, which takes minutes",
+            None,
+        );
         let options = self.options.iter().map(|option| format!("-D{option}"));
         let configure = cmd!(shell, "{cmake} -S source -B build -DCMAKE_BUILD_TYPE=Release");
         job.build("configuring", configure.args(options))?;

@@ -121,7 +121,7 @@ impl Job<'_> {
 
     fn output(&self, command: impl Into<Command>, limit: Duration) -> Result<Output, String> {
         let command = command.into();
-        if self.settings.verbose {
+        if self.settings.loudness.verbose {
             progress::tell(format_args!("$ {}", process::command_line(&command)));
         }
         process::run(command, limit).map_err(|error| error.to_string())
@@ -131,7 +131,7 @@ impl Job<'_> {
     fn download(&self, what: &str, command: impl Into<Command>) -> Result<Output, Failure> {
         let command = command.into();
         let client = || self.output(command, DOWNLOAD_LIMIT).map_err(Failure::Unavailable);
-        progress::downloading(self.settings, what, self.work, client)
+        progress::downloading(self.settings.loudness, what, self.work, client)
     }
 
     /// Runs a registry's client, which must succeed.

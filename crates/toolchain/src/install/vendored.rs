@@ -165,7 +165,7 @@ impl Recipe {
         flags.extend(self.defines.iter().map(|name| format!("-D{name}")));
 
         let bar = progress::show(
-            job.settings,
+            job.settings.loudness,
             "compiling it, which takes a few minutes",
             Some(units.len()),
         );

@@ -78,7 +78,7 @@ pub fn texel_of(scalar: Scalar) -> Texel {
 
 /// Every sampler, on every side, blends texels and levels, and clamps.
 pub fn sampler(compares: bool) -> gpu::Resource {
-    gpu::Resource::Sampler(Sampler { is_linear: true, clamps: true, compares })
+    gpu::Resource::Sampler(Sampler { compares, ..Sampler::LINEAR_CLAMP })
 }
 
 impl Contents {

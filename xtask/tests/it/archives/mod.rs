@@ -7,11 +7,12 @@ pub mod web;
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use runners::{Expression, Gl};
+use runners::Gl;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use toolchain::{Settings, Tool};
 
+use crate::support::evaluate::{EvaluateGlsl, Expression};
 use crate::support::{self, Outcome, Project};
 
 const COMMENT: &str = r##"// "quotes" 'single' `ticks` ${x} "# \n \u0041 */ """ é"##;

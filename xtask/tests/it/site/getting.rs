@@ -2,6 +2,7 @@
 
 use super::{OVERLOADS, Page, SHAPES, project_with, value_of};
 use crate::archives::web::App;
+use crate::support::evaluate::EvaluateWgsl;
 
 #[test]
 fn the_install_and_import_lines_work() {

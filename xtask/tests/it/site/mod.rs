@@ -6,9 +6,10 @@ mod list;
 mod previews;
 mod programs;
 
-use runners::{Browser, Expression};
+use runners::Browser;
 use serde_json::{Value, json};
 
+use crate::support::evaluate::{EvaluateGlsl, Expression};
 use crate::support::{self, Project};
 
 struct Page(Browser);

@@ -1,6 +1,7 @@
 //! Draws with a program in WebGL 2, where a host sets each uniform by its name.
 
 use runners::drawing::Pictures;
+use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease};
 
 use crate::plan::{Piece, SIZE, Scene, Subject, pieces, value_of};
@@ -11,7 +12,11 @@ impl Canvas for Lease<'_, Gl> {
         let linked = Gl::link(self, vertex, pixel)?;
         for resource in subject.values.resources().filter(|_| linked.is_ok()) {
             if let Some(contents) = resource.contents {
-                self.set_texture(&resource.target_name, &contents.texture())?;
+                self.set_texture(
+                    &resource.target_name,
+                    &contents.texture(),
+                    Sampler::LINEAR_CLAMP,
+                )?;
             }
         }
         Ok(linked)

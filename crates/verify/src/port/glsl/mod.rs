@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use model::program::Stage;
 use model::{Scalar, Type};
+use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in};
@@ -124,7 +125,11 @@ impl Tab for Lease<'_, Gl> {
                 && loaded.is_ok()
                 && bound.insert(&resource.target_name)
             {
-                self.set_texture(&texts.named(&resource.target_name), &contents.texture())?;
+                self.set_texture(
+                    &texts.named(&resource.target_name),
+                    &contents.texture(),
+                    Sampler::LINEAR_CLAMP,
+                )?;
             }
         }
         Ok(loaded)

@@ -3,6 +3,7 @@
 use regex_lite::Regex;
 
 use super::{App, PINNED, Tab};
+use crate::support::evaluate::EvaluateWgsl;
 use crate::support::workspace;
 
 /// Follows one page in a new folder.

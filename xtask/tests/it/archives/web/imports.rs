@@ -1,10 +1,11 @@
 //! Single functions from the npm archive.
 
 use model::program::Stage;
-use runners::{Expression, Gl, PRECISION};
+use runners::{Gl, PRECISION};
 use toolchain::{Settings, Tool};
 
 use super::App;
+use crate::support::evaluate::{EvaluateGlsl, Expression};
 use crate::support::{self, Outcome};
 
 pub const SHARING: &str = "\

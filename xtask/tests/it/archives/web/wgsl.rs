@@ -2,6 +2,7 @@
 
 use super::App;
 use super::imports::SHARING;
+use crate::support::evaluate::EvaluateWgsl;
 
 /// An app that has installed a library in two parts, for both targets.
 fn app() -> App {

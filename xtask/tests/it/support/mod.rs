@@ -1,5 +1,7 @@
 //! A scratch folder in which to run the binary, and browsers in which to run what it writes.
 
+pub mod evaluate;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
