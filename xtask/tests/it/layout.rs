@@ -1,6 +1,6 @@
 //! A WGSL buffer holds Direct3D's bytes. `tests/layout/lib.hlsl` has the words that dxc's DXIL reads.
 
-use runners::gpu::{Bound, Gpu, Resource};
+use runners::gpu::{Bound, Resource};
 use serde_json::{Value, json};
 
 use crate::support::Project;
@@ -40,7 +40,7 @@ fn each_value_is_read_from_the_word_that_the_dxil_reads() {
     });
     let setup = format!("var got: f32; var wrong = vec4f();\n{}", String::from_iter(checks));
     let numbered = bound(&Vec::from_iter((0..WORDS).map(|word| (word as f32).to_bits())));
-    let mut gpu = Gpu::start().unwrap();
+    let mut gpu = crate::support::gpu();
     for matrices in ["columns", "rows"] {
         let (text, _) = build(&project, &["--group", "1", "--matrices", matrices]);
         let wrong = gpu.evaluate(&text, &setup, "wrong", &numbered).unwrap().unwrap();

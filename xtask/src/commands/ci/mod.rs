@@ -121,7 +121,7 @@ impl Runner<'_> {
 
     fn test(&self) -> Result<()> {
         // Some tests mostly wait, for a browser or for a time limit, and would leave a core idle.
-        let threads = (std::thread::available_parallelism()?.get() + 1).to_string();
+        let threads = (2 * std::thread::available_parallelism()?.get()).to_string();
         cargo(cmd!(
             self.shell,
             "cargo test {WORKSPACE...} --no-fail-fast -- --test-threads {threads}"

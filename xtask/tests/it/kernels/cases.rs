@@ -132,7 +132,7 @@ fn each_case_leaves_the_bytes_that_direct3d_does() {
         Vec::from_iter(folders.map(|it| it.unwrap().file_name().into_string().unwrap()));
     names.retain(|name| name.starts_with("kernel-"));
     assert!(!names.is_empty());
-    let mut device = Gpu::start().unwrap();
+    let mut device = crate::support::gpu();
     let fault = |name: &String| Some(format!("{name}: {}", check(&mut device, name).err()?));
     let faults = Vec::from_iter(names.iter().filter_map(fault));
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));

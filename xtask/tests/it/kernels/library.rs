@@ -1,6 +1,6 @@
 //! What a build says about kernels, and what a consumer's own kernel can use.
 
-use runners::gpu::{Bound, Dispatch, Gpu, Resource};
+use runners::gpu::{Bound, Dispatch, Resource};
 use runners::memory::{Access, Form, Memory};
 
 use super::Built;
@@ -116,7 +116,7 @@ fn a_consumers_kernel_calls_a_function_with_a_buffer_an_atomic_and_a_barrier() {
     let memory = Memory { form: Form::Buffer, access: Access::ReadWrite, words: vec![0; 2] };
     let totals = Bound { group: 0, binding: 0, resource: Resource::Memory(memory) };
     let dispatch = Dispatch { kernel: "own".to_owned(), groups: [1; 3], bindings: vec![0] };
-    let mut device = Gpu::start().unwrap();
+    let mut device = crate::support::gpu();
     device.load_kernels(&(library + own)).unwrap().unwrap();
     assert_eq!(device.dispatch(&[totals], &[dispatch]).unwrap(), Ok(vec![vec![6, 6]]));
 }

@@ -1,7 +1,5 @@
 //! A histogram, a prefix sum and a sort of a million elements.
 
-use runners::gpu::Gpu;
-
 use super::{Built, Contents};
 use crate::support::Project;
 
@@ -14,7 +12,7 @@ const THREADS: usize = 256;
 fn a_histogram_a_prefix_sum_and_a_sort_are_right() {
     let project = Project::with_library(include_str!("million.hlsl"));
     project.run(&["wgsl", "out", "--entry", "lib.hlsl"]).exits(0);
-    let (built, mut device) = (Built::of(&project), Gpu::start().unwrap());
+    let (built, mut device) = (Built::of(&project), crate::support::gpu());
     let step = |state: &u32| Some(state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
     let keys = Vec::from_iter(std::iter::successors(Some(7), step).take(COUNT));
     let threads = GROUPS as usize * THREADS;

@@ -127,3 +127,12 @@ fn a_thread_that_leaves_a_loop_early_keeps_its_values() {
     );
     project.run(&["verify", "--entry", "lib.hlsl"]).exits(0).says("2 exact");
 }
+
+#[test]
+fn a_kernel_may_have_a_loose_uniform_that_is_an_enum() {
+    let project = Project::with_library(
+        "enum Mode { Add, Scale }; Mode mode; RWStructuredBuffer<uint> Marks;
+        [numthreads(4, 1, 1)] void Mark(uint i : SV_DispatchThreadID) { Marks[i] = mode == Add ? i + 2 : i * 3; }",
+    );
+    assert_has(&findings(&project, &["--entry", "lib.hlsl"], 0), "Mark exact", "");
+}
