@@ -47,8 +47,8 @@ fn merge(results: impl IntoIterator<Item = Done>) -> Done {
 /// Cuts where a unit's name says so, and not at fixed counts. An edit then moves no boundary far
 /// from it, and the other shards are still in the cache.
 fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
-    let rank = |index: usize| {
-        let item = &scan.source.items[units[index].item()];
+    let rank = |unit: &Unit| {
+        let item = &scan.source.items[unit.item()];
         let mut hasher = DefaultHasher::new();
         (
             &item.name,
@@ -59,15 +59,20 @@ fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
             .hash(&mut hasher);
         hasher.finish()
     };
+    let ranks = Vec::from_iter(units.iter().map(rank));
+    // The weight of all the units before each index.
+    let mut before = vec![0];
+    for unit in units {
+        before.push(before[before.len() - 1] + scan.weight(unit) + UNIT_TOKENS);
+    }
     let (mut shards, mut pending) = (Vec::new(), vec![(0, units.len())]);
     while let Some((start, end)) = pending.pop() {
-        let weight: usize =
-            units[start..end].iter().map(|unit| scan.weight(unit) + UNIT_TOKENS).sum();
-        let margin = (end - start).div_ceil(3);
-        match (start + margin..=end - margin)
-            .min_by_key(|&index| rank(index.min(end - 1)))
-            .filter(|_| end - start > 1 && weight > target * 3 / 2)
-        {
+        let weight = before[end] - before[start];
+        // A cut lies in the middle tenth or as near as it can, so that two cores finish together.
+        let distance =
+            |index: usize| (2 * (before[index] - before[start])).abs_diff(weight).max(weight / 10);
+        let cuts = (start + 1..end).filter(|_| weight > target * 3 / 2);
+        match cuts.min_by_key(|&index| (distance(index), ranks[index])) {
             Some(cut) => pending.extend([(cut, end), (start, cut)]),
             None => shards.push((weight, &units[start..end])),
         }

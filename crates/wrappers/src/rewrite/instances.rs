@@ -15,7 +15,7 @@ pub(super) struct Version<'t> {
 /// Gives a template the text of one of its versions, and writes a specialisation for each that differs.
 pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<Version<'t>>) {
     // A version that cannot be specialised must have the template's own text.
-    let kept = versions.iter().find(|version| specialisation(version).is_none());
+    let kept = versions.iter().find(|it| versions.len() == 1 || specialisation(it).is_none());
     let Some(kept) = kept.or(versions.first()) else { return };
     if kept.text != kept.code.source() {
         round.edits.replace(kept.code.span(), kept.text.clone());
