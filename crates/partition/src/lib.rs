@@ -125,7 +125,7 @@ pub fn link(
     earlier: &Record,
     new_target: &dyn Fn() -> Box<dyn Target>,
 ) -> Result<Linked, Error> {
-    if let Some(spared) = earlier.spares(library.source)
+    if let Some(spared) = earlier.spares(library.source, library.options)
         && let Ok((program, record)) = import(library, &spared, &*new_target())
         && record.has_uses_of(earlier)
         && let Ok(linked) = finish(program, record, library.options, &spared, &mut *new_target())

@@ -3,7 +3,7 @@
 //! Each link leaves a [`Record`]. If only bodies have changed since, the next link works on:
 //!
 //! - the edited functions, and all that use them;
-//! - whatever the record does not keep, which is anything but a pure function;
+//! - whatever the record does not keep, which is all but the pure functions that [stand alone](stands_alone);
 //! - all that those use, and the callers of any of them that [depends on its
 //!   callers](passes::values::Values::depends_on_callers).
 //!
@@ -20,8 +20,8 @@ use model::source::{ItemId, Source};
 use registry::{Effects, Snippet, Translation};
 use serde::{Deserialize, Serialize};
 
-use crate::Finished;
 use crate::layout::Entry;
+use crate::{Finished, Options};
 
 /// What one link of a library leaves for the next, which must have the same options.
 #[derive(Default, Serialize, Deserialize)]
@@ -49,7 +49,8 @@ struct ItemRecord {
 struct Kept {
     text: String,
     parameters: Vec<String>,
-    /// The ranks of what it uses, helpers included.
+    /// What it uses, helpers included. Each is given by its [`Program::rank`], which unlike an id is
+    /// the same in every link.
     uses: Vec<String>,
 }
 
@@ -60,8 +61,9 @@ pub struct Spared<'r>(HashMap<ItemId, (&'r ItemRecord, &'r Kept)>);
 impl Record {
     /// What a link of `source` can leave out. None if that is too little, since a link that spares
     /// functions may have to be done again.
-    pub(crate) fn spares(&self, source: &Source) -> Option<Spared<'_>> {
-        if self.declarations != source.digests.declarations {
+    pub(crate) fn spares(&self, source: &Source, options: &Options) -> Option<Spared<'_>> {
+        // A program's stages are linked and printed from the bodies of their functions.
+        if self.declarations != source.digests.declarations || !options.programs.is_empty() {
             return None;
         }
         let (items, all) = (&self.items, 0..self.items.len());
@@ -99,7 +101,8 @@ impl Record {
         Record { declarations: digests.declarations, outline: 0, items }
     }
 
-    /// Whether each item uses what it did. Otherwise an edited function may call a spared one.
+    /// Whether each item uses what it did. Otherwise an edited function may call a spared one,
+    /// whose body is missing.
     pub(crate) fn has_uses_of(&self, earlier: &Record) -> bool {
         self.items.iter().map(|item| &item.uses).eq(earlier.items.iter().map(|item| &item.uses))
     }
@@ -123,6 +126,7 @@ impl Record {
         }
         // A helper exists only if some function asks for it, so its first user is never spared.
         let mut helpers = HashSet::default();
+        // Each entry but a comment has become a snippet, in this order.
         let entries = placed.iter().flatten().filter(|entry| entry.id().is_some());
         for (entry, snippet) in entries.zip(&translation.snippets) {
             let Entry::Declaration(Id::Function(id), _) = *entry else { continue };
@@ -173,7 +177,10 @@ impl Spared<'_> {
 
     /// Gives each spared function the uses and the parameters that it had when it was finished.
     pub(crate) fn restore_finished(&self, program: &mut Program) {
-        let ids = program.module.ids().into_iter().filter(|_| !self.0.is_empty());
+        if self.0.is_empty() {
+            return;
+        }
+        let ids = program.module.ids().into_iter();
         let ranked: HashMap<String, Id> = ids.map(|id| (program.rank(id).to_owned(), id)).collect();
         for (&item, (_, kept)) in &self.0 {
             let Some(Id::Function(id)) = program.find(&Origin::item(item)) else { continue };
@@ -196,8 +203,11 @@ fn is_helper(program: &Program, id: Id) -> bool {
     matches!(program.origin(id), Origin::Helper { .. })
 }
 
-/// Whether nothing that is decided for the whole program, and nothing but the function's own text,
-/// comes from its body.
+/// Whether a link can do without the function's body, once it has the text.
+///
+/// The bodies that use a texture, a static, a uniform or memory decide samplers and layouts for the
+/// whole program, and a kernel's holds its size. Default arguments become further functions, a method's
+/// body gives its `self` a direction, and a warning has to be found again.
 fn stands_alone(finished: &Finished, id: FunctionId) -> bool {
     let (program, function) = (finished.program, &finished.program.module[id]);
     let is_settled = |&used: &Id| match used {
@@ -211,10 +221,10 @@ fn stands_alone(finished: &Finished, id: FunctionId) -> bool {
         && function.defaults.is_empty()
         && program.declared(id).is_some_and(|declared| !declared.has_self)
         && !is_kernel
-        && finished.options.programs.is_empty()
         && finished.warnings.iter().all(|(warned, _)| *warned != id.into())
 }
 
+/// Digests what a spared function's text relies on: all of the parts but the bodies of the source's functions.
 fn outline(Translation { library, snippets, .. }: &Translation) -> u64 {
     let declarations = snippets.iter().map(|Snippet { text, name, function, uses }| {
         (name, function, uses, function.is_none().then_some(text))

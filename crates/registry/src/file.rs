@@ -13,9 +13,9 @@ use serde_json::Value;
 use crate::{Dialect, Library};
 
 /// What a key starts with where the file has the language's name.
-const LANGUAGE: &str = "{language}_";
+const LANGUAGE: &str = "{language}";
 /// The rest of each such key.
-const TARGET_KEYS: [&str; 2] = ["name", "signature"];
+const TARGET_KEYS: [&str; 2] = ["_name", "_signature"];
 /// The keys that hold a type.
 const TYPE_KEYS: [&str; 4] = ["type", "return_type", "stored_type", "buffer_type"];
 /// The keys that hold a map whose own keys are the user's words.
@@ -34,20 +34,24 @@ impl Library {
         // A library has thousands of types, but few different ones.
         let mut spellings = HashMap::new();
         for (brace, _) in neutral.match_indices('{') {
+            // A brace before this point lies inside a type that has been spelled.
+            if brace < copied {
+                continue;
+            }
             let (before, rest) = (&neutral[..brace], &neutral[brace..]);
             let is_key = |key: &&str| {
                 let after = rest.strip_prefix(LANGUAGE).and_then(|rest| rest.strip_prefix(key));
                 after.is_some_and(|after| after.starts_with("\": "))
             };
-            if brace < copied {
-                // It lies inside a type that has been spelled.
-            } else if TARGET_KEYS.iter().any(is_key) {
+            if TARGET_KEYS.iter().any(is_key) {
                 text += &before[copied..];
                 text += dialect.language().extension();
-                copied = brace + LANGUAGE.len() - "_".len();
+                copied = brace + LANGUAGE.len();
             } else if rest.starts_with(TYPE_TAG) {
                 let start = before.rfind('{').expect("a key is in an object");
-                let mut types = serde_json::Deserializer::from_str(&neutral[start..]).into_iter();
+                let mut reader = serde_json::Deserializer::from_str(&neutral[start..]);
+                reader.disable_recursion_limit();
+                let mut types = reader.into_iter();
                 let ty: Type = types.next().and_then(Result::ok).expect("a type was written here");
                 text += &before[copied..start];
                 text += spellings
@@ -73,7 +77,7 @@ fn make_neutral(value: &mut Value, dialect: &dyn Dialect) -> serde_json::Result<
     }
     let Value::Object(fields) = value else { return Ok(()) };
     for key in TARGET_KEYS {
-        if let Some(field) = fields.remove(&format!("{}_{key}", dialect.language().extension())) {
+        if let Some(field) = fields.remove(&format!("{}{key}", dialect.language().extension())) {
             fields.insert(format!("{LANGUAGE}{key}"), field);
         }
     }

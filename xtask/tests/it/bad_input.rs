@@ -234,3 +234,11 @@ fn the_order_of_arguments_is_warned_of_where_the_callee_has_an_intrinsics_name()
     let outcome = project.run(&BUILD).exits(0).never_says("spx_");
     outcome.says("the order of the arguments of `max` matters").says("lib.hlsl:2:27");
 }
+
+#[test]
+fn an_array_of_very_many_dimensions_reaches_the_registry() {
+    let project =
+        Project::with_library(&format!("float f(float a{}) {{ return 1; }}", "[1]".repeat(64)));
+    project.run(&["wgsl", "out", "--entry", "lib.hlsl", "--keep-going"]).exits(0);
+    assert!(project.read("out/registry.json").contains(&"array<".repeat(64)));
+}

@@ -100,3 +100,17 @@ fn an_edit_reaches_a_function_whose_helper_is_already_in_use() {
         assert!(glsl.contains(expected), "`{expected}` is not in:\n{glsl}");
     }
 }
+
+#[test]
+fn a_technique_that_is_added_gets_the_bodies_of_its_functions() {
+    let functions = "void place(float4 p : POSITION, out float4 o : SV_Position) { o = p * 2; }
+        void paint(out float4 c : SV_Target) { c = 0.75; }\n";
+    let technique = "technique T { pass P { VertexShader = compile vs_4_0 place(); PixelShader = compile ps_4_0 paint(); } }";
+    let project = Project::new();
+    for text in [functions.to_owned(), format!("{functions}{technique}")] {
+        project.write("lib.fx", text);
+        project.run(&["glsl", "out", "--entry", "lib.fx"]).exits(0);
+    }
+    assert!(project.read("out/T.vert").contains("o = p * 2.0;"));
+    assert!(project.read("out/T.frag").contains("0.75"));
+}

@@ -35,7 +35,7 @@ pub(super) fn run(
             slots: &shard.slots,
         })
         .collect();
-    let key = job.cache.key("link", [format!("{:?}", (job.package, job.options))]);
+    let key = job.cache.key("link", [format!("{:?}", (job.package, job.options, &options))]);
     let earlier = job.trace.time("cache", || job.cache.get(&key)).unwrap_or_default();
     let new_target = || (backend.target)(&job.package.manifest, &options);
     loop {

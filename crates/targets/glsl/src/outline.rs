@@ -48,8 +48,8 @@ impl<'s> Outline<'s> {
         bodies.map(|(number, body)| digest(number, &self.shader[body.clone()])).collect()
     }
 
-    /// The shader without the bodies that have passed, and without their functions where no other
-    /// body names those. Every line keeps its number.
+    /// Leaves out each body that has passed, and its head too unless a new body names the function.
+    /// Every line keeps its number.
     pub fn without(&self, passed: &BTreeSet<u64>) -> String {
         if passed.is_empty() {
             return self.shader.to_owned();
@@ -64,10 +64,12 @@ impl<'s> Outline<'s> {
             |text: &str| "\n".repeat(text.bytes().filter(|&byte| byte == b'\n').count());
         self.rewritten(|number, head, body| {
             let name = head.split('(').next().and_then(|start| start.rsplit(' ').next());
-            match name.is_some_and(|name| named.contains(name)) {
-                _ if is_new[number] => format!("{head}{body}"),
-                true => format!("{head};{}", line_ends(body)),
-                false => line_ends(head) + &line_ends(body),
+            if is_new[number] {
+                format!("{head}{body}")
+            } else if name.is_some_and(|name| named.contains(name)) {
+                format!("{head};{}", line_ends(body))
+            } else {
+                line_ends(head) + &line_ends(body)
             }
         })
     }
