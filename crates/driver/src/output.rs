@@ -38,7 +38,11 @@ pub fn write_outdir(
     let _lock = lock(context, folder)?;
     let (registry, earlier) = rayon::join(
         || library.to_json(backends::of(library.language).dialect),
-        || read_text(&registry_path).ok().and_then(|text| EarlierBuild::from_json(&text)),
+        || {
+            read_text(&registry_path)
+                .ok()
+                .and_then(|text| serde_json::from_str::<EarlierBuild>(&text).ok())
+        },
     );
     if earlier.is_none() {
         keep(&registry_path, EDITED)?;

@@ -1,7 +1,4 @@
 //! What one build stores for the next.
-//!
-//! The command line is compiled unoptimised, and so is generic code that it instantiates. These
-//! texts are large, so they are read and written here.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,16 +10,6 @@ pub struct Built {
     pub translation: Translation,
     /// A diagnostic for everything that was left out.
     pub warnings: String,
-}
-
-impl Built {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec(self).expect("its keys are strings")
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Option<Built> {
-        serde_json::from_slice(bytes).ok()
-    }
 }
 
 /// As much of any release's `registry.json` as says what its build wrote.
@@ -57,9 +44,5 @@ impl EarlierBuild {
             .iter()
             .chain(shaders)
             .filter_map(|it| it.file.as_deref().zip(it.sha256.as_deref()))
-    }
-
-    pub fn from_json(registry: &str) -> Option<EarlierBuild> {
-        serde_json::from_slice(registry.as_bytes()).ok()
     }
 }

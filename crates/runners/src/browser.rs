@@ -31,6 +31,7 @@ const FLAGS: &[&str] = &[
     // Two thirds of a start would go on the browser's own address bar, and on drawing that with SwiftShader.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     "--disable-gpu-compositing",
+    // One process fewer has to start.
     "--enable-features=NetworkServiceInProcess2",
     // Nothing leaves the machine.
     "--disable-background-networking",

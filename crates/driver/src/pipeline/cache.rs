@@ -71,28 +71,19 @@ impl Cache {
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        serde_json::from_slice(&self.get_bytes(key)?).ok()
-    }
-
-    pub fn put(&self, key: &str, value: &impl Serialize) {
-        if let Ok(contents) = serde_json::to_vec(value) {
-            self.put_bytes(key, &contents);
-        }
-    }
-
-    pub fn get_bytes(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.folder.as_ref()?.join(key);
         let bytes = fs::read(&path).ok()?;
         let (digest, contents) = bytes.split_at_checked(DIGEST_BYTES)?;
         // The time of last use decides what is trimmed first.
         let file = fs::File::options().write(true).open(path);
         let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
-        (seal(key, contents) == digest).then(|| contents.to_vec())
+        (seal(key, contents) == digest).then(|| serde_json::from_slice(contents).ok())?
     }
 
-    pub fn put_bytes(&self, key: &str, contents: &[u8]) {
+    pub fn put(&self, key: &str, value: &impl Serialize) {
         let Some(folder) = &self.folder else { return };
         let write = || -> Result<()> {
+            let contents = &serde_json::to_vec(value)?;
             fs::create_dir_all(folder)?;
             let mut file =
                 tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(folder)?;

@@ -186,8 +186,7 @@ impl Job<'_> {
             format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
         let inputs = [&settings, text].into_iter().chain(files.iter().map(|file| &file.text));
         let key = self.cache.key("library", inputs);
-        let cached = || Built::from_bytes(&self.cache.get_bytes(&key)?);
-        if let Some(built) = self.trace.time("cache", cached) {
+        if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
             return Ok(built);
         }
 
@@ -276,7 +275,7 @@ impl Job<'_> {
             .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
             .collect();
         let built = Built { translation: linked.translation, warnings };
-        let store = || self.cache.put_bytes(&key, &built.to_bytes());
+        let store = || self.cache.put(&key, &built);
         // Freeing a large library takes milliseconds, which another core can spend.
         rayon::join(|| self.trace.time("cache", store), move || drop((scan, shards)));
         Ok(built)

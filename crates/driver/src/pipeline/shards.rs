@@ -150,7 +150,7 @@ impl Compiler<'_> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
         let key = self.job.cache.key("leftovers", [&shard.text, &self.version()]);
         if self.job.cache.get::<()>(&key).is_none() {
-            match self.stages.rewrite(self.job.folder, &shard, "leftovers") {
+            match self.stages.rewrite(&shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
                 // The leftover declarations may be valid HLSL that a shard cannot take, which
                 // matters only to code that uses them.

@@ -103,7 +103,7 @@ impl From<std::io::Error> for Stop {
 pub struct Stages<'s> {
     pub tools: &'s Tools,
     pub trace: &'s Trace,
-    /// Each shard gets a folder in this one.
+    /// The tools run here. [`Stages::run`] gives each shard a folder of its own in this one.
     pub folder: &'s Path,
     pub version: HlslVersion,
 }
@@ -112,28 +112,31 @@ impl Stages<'_> {
     /// `control` is the same shard with other sentinels.
     pub fn run(&self, shard: &Shard, control: Option<&Shard>) -> Result<Crossed, Stop> {
         let folder = &tempfile::Builder::new().prefix("shard-").tempdir_in(self.folder)?.keep();
-        let (Rewritten { source, warnings, is_changed }, early) =
-            self.rewrite_and_guess(folder, shard)?;
-        let prepare =
-            || early.map_or_else(|| self.prepare(folder, shard, &source, Duration::MAX), Ok);
+        Stages { folder, ..*self }.run_here(shard, control)
+    }
+
+    fn run_here(&self, shard: &Shard, control: Option<&Shard>) -> Result<Crossed, Stop> {
+        let folder = self.folder;
+        let (Rewritten { source, warnings, is_changed }, early) = self.rewrite_and_guess(shard)?;
+        let prepare = || early.map_or_else(|| self.prepare(shard, &source, Duration::MAX), Ok);
         let prepared = match control {
             None => prepare()?,
             Some(control) => {
                 let (prepared, checked) =
-                    rayon::join(prepare, || self.check_control(folder, shard, control, is_changed));
+                    rayon::join(prepare, || self.check_control(shard, control, is_changed));
                 prepared.and_then(|prepared| checked.map(|()| prepared))?
             }
         };
         fs::write(folder.join("2-edited.spv"), &prepared.spirv)?;
         let optimise = ["2-edited.spv", "-o", "3-optimised.spv"];
-        self.on_valid(Tool::SpirvOpt, folder, &OPT_FLAGS, &optimise)?;
+        self.on_valid(Tool::SpirvOpt, &OPT_FLAGS, &optimise)?;
         let optimised = product(Tool::SpirvOpt, &folder.join("3-optimised.spv"))?;
         fs::write(
             folder.join("4-finished.spv"),
             self.trace.time("spvedit", || spvedit::finish(&optimised))?,
         )?;
         let cross = ["4-finished.spv", "--output", "5-crossed.glsl"];
-        self.on_valid(Tool::SpirvCross, folder, &CROSS_FLAGS, &cross)?;
+        self.on_valid(Tool::SpirvCross, &CROSS_FLAGS, &cross)?;
         let glsl =
             String::from_utf8_lossy(&product(Tool::SpirvCross, &folder.join("5-crossed.glsl"))?)
                 .into_owned();
@@ -144,20 +147,19 @@ impl Stages<'_> {
     /// meanwhile. That SPIR-V is returned too, if the guess was right.
     fn rewrite_and_guess(
         &self,
-        folder: &Path,
         shard: &Shard,
     ) -> Result<(Rewritten, Option<spvedit::Prepared>), Stop> {
         let is_late = AtomicBool::new(false);
         let (rewritten, guess) = rayon::join(
             || {
-                let rewritten = self.rewrite(folder, shard, "1-dxc");
+                let rewritten = self.rewrite(shard, "1-dxc");
                 is_late.store(true, Ordering::Relaxed);
                 rewritten
             },
             || {
                 let is_early = !is_late.load(Ordering::Relaxed);
-                (is_early && fs::write(folder.join(GUESS), &shard.text).is_ok())
-                    .then(|| self.prepare(folder, shard, GUESS, GUESS_LIMIT).ok())?
+                (is_early && fs::write(self.folder.join(GUESS), &shard.text).is_ok())
+                    .then(|| self.prepare(shard, GUESS, GUESS_LIMIT).ok())?
             },
         );
         let rewritten = rewritten?;
@@ -167,47 +169,34 @@ impl Stages<'_> {
 
     /// Runs a tool on the first of `files`, and fails as spirv-val does if that is not valid. Where
     /// a core is idle, the two run side by side.
-    fn on_valid(
-        &self,
-        tool: Tool,
-        folder: &Path,
-        flags: &[&str],
-        files: &[&str],
-    ) -> Result<(), Stop> {
+    fn on_valid(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<(), Stop> {
         let is_invalid = AtomicBool::new(false);
-        let validate = || self.tool(Tool::SpirvVal, folder, &VAL_FLAGS, &files[..1]);
+        let validate = || self.tool(Tool::SpirvVal, &VAL_FLAGS, &files[..1]);
         let (valid, ran) = rayon::join(
             || validate().inspect_err(|_| is_invalid.store(true, Ordering::Relaxed)),
-            || (!is_invalid.load(Ordering::Relaxed)).then(|| self.tool(tool, folder, flags, files)),
+            || (!is_invalid.load(Ordering::Relaxed)).then(|| self.tool(tool, flags, files)),
         );
         valid.and(ran.transpose()).map(drop)
     }
 
     /// The control's code is the shard's, so it needs rewriting only if the shard did.
-    fn check_control(
-        &self,
-        folder: &Path,
-        shard: &Shard,
-        control: &Shard,
-        has_faults: bool,
-    ) -> Result<(), Stop> {
+    fn check_control(&self, shard: &Shard, control: &Shard, has_faults: bool) -> Result<(), Stop> {
         let mut source = "1-control.hlsl".to_owned();
         match has_faults {
-            true => source = self.rewrite(folder, control, "1-control")?.source,
-            false => fs::write(folder.join(&source), &control.text)?,
+            true => source = self.rewrite(control, "1-control")?.source,
+            false => fs::write(self.folder.join(&source), &control.text)?,
         }
-        Ok(spvedit::check_control(&self.dxc(folder, &source, Duration::MAX)?, &shard.plan)?)
+        Ok(spvedit::check_control(&self.dxc(&source, Duration::MAX)?, &shard.plan)?)
     }
 
     /// Takes out what dxc would compile wrongly. Fails if the shard is not valid HLSL.
-    pub fn rewrite(&self, folder: &Path, shard: &Shard, name: &str) -> Result<Rewritten, Stop> {
+    pub fn rewrite(&self, shard: &Shard, name: &str) -> Result<Rewritten, Stop> {
         let mut rewriter = Rewriter::new(shard, self.version == HlslVersion::V2018);
         let mut done =
             Rewritten { source: format!("{name}.hlsl"), warnings: Vec::new(), is_changed: false };
         for round in 1.. {
-            fs::write(folder.join(&done.source), &rewriter.text)?;
-            let dump =
-                self.tool(Tool::Dxc, folder, &DUMP_FLAGS, &["-HV", &self.year(), &done.source])?;
+            fs::write(self.folder.join(&done.source), &rewriter.text)?;
+            let dump = self.tool(Tool::Dxc, &DUMP_FLAGS, &["-HV", &self.year(), &done.source])?;
             // Only the first round's warnings count, since later rounds would warn of variables
             // that we added.
             if round == 1 {
@@ -226,54 +215,45 @@ impl Stages<'_> {
     /// Compiles a file of the folder that holds the shard, and edits the SPIR-V.
     fn prepare(
         &self,
-        folder: &Path,
         shard: &Shard,
         source: &str,
         limit: Duration,
     ) -> Result<spvedit::Prepared, Stop> {
-        let compiled = self.dxc(folder, source, limit)?;
+        let compiled = self.dxc(source, limit)?;
         Ok(self.trace.time("spvedit", || spvedit::prepare(&compiled, &shard.plan))?)
     }
 
     /// Compiles a file of the folder to SPIR-V.
-    fn dxc(&self, folder: &Path, source: &str, limit: Duration) -> Result<Vec<u8>, Stop> {
+    fn dxc(&self, source: &str, limit: Duration) -> Result<Vec<u8>, Stop> {
         let object = source.replace(".hlsl", ".spv");
         self.tool_within(
             limit,
             Tool::Dxc,
-            folder,
             &DXC_FLAGS,
             &["-no-warnings", "-HV", &self.year(), source, "-Fo", &object],
         )?;
-        product(Tool::Dxc, &folder.join(object))
+        product(Tool::Dxc, &self.folder.join(object))
     }
 
     fn year(&self) -> String {
         u32::from(self.version).to_string()
     }
 
-    fn tool(
-        &self,
-        tool: Tool,
-        folder: &Path,
-        flags: &[&str],
-        files: &[&str],
-    ) -> Result<Output, Stop> {
-        self.tool_within(Duration::MAX, tool, folder, flags, files)
+    fn tool(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<Output, Stop> {
+        self.tool_within(Duration::MAX, tool, flags, files)
     }
 
     fn tool_within(
         &self,
         limit: Duration,
         tool: Tool,
-        folder: &Path,
         flags: &[&str],
         files: &[&str],
     ) -> Result<Output, Stop> {
         let output = self
             .trace
             .time(&tool.to_string(), || {
-                self.tools.run_within(limit, tool, folder, flags.iter().chain(files))
+                self.tools.run_within(limit, tool, self.folder, flags.iter().chain(files))
             })
             .map_err(|error| match error {
                 process::Error::TimedOut { .. } => Stop::Shard(Failure::Tool(error.to_string())),
