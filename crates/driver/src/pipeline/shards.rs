@@ -148,7 +148,7 @@ impl Compiler<'_> {
 
     fn check_leftovers(&self) -> Result<()> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
-        let key = self.job.cache.key("leftovers", [&shard.text, &self.version()]);
+        let key = self.job.cache.key("leftovers", [&shard.text, &self.stages.year()]);
         if self.job.cache.get::<()>(&key).is_none() {
             match self.stages.rewrite(&shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
@@ -159,10 +159,6 @@ impl Compiler<'_> {
             }
         }
         Ok(())
-    }
-
-    fn version(&self) -> String {
-        format!("{:?}", self.stages.version)
     }
 
     fn rule_out_general_causes(&self, failure: &Failure) -> Result<()> {
@@ -211,7 +207,7 @@ impl Compiler<'_> {
             };
             let key = job.cache.key(
                 "shard",
-                [&shard.text, &self.version(), &format!("{:?}", (&shard.plan, &shard.facts))],
+                [&shard.text, &self.stages.year(), &format!("{:?}", (&shard.plan, &shard.facts))],
             );
             let result = match job.trace.time("cache", || job.cache.get(&key)) {
                 Some(result) => result,

@@ -235,7 +235,7 @@ impl Stages<'_> {
         product(Tool::Dxc, &self.folder.join(object))
     }
 
-    fn year(&self) -> String {
+    pub fn year(&self) -> String {
         u32::from(self.version).to_string()
     }
 
