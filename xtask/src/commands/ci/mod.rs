@@ -16,10 +16,7 @@ use driver::package::Package;
 use driver::tools::{Tool, Tools};
 
 /// The profile is that of `cargo xtask`, so what was compiled for this program is not compiled again.
-const PROFILE: [&str; 2] = ["--locked", "--profile=checked"];
-/// The crates with code that depends on the platform. The others are only compiled for Windows, since
-/// their lints are the same everywhere.
-const PLATFORM_CRATES: [&str; 5] = ["-pdriver", "-pprocess", "-prunners", "-ptoolchain", "-pxtask"];
+const WORKSPACE: [&str; 3] = ["--workspace", "--locked", "--profile=checked"];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -111,7 +108,7 @@ impl Runner<'_> {
             Step::Format => cargo(cmd!(shell, "cargo fmt --all --check")),
             Step::Types => self.types(),
             Step::Workflow => self.workflow(),
-            Step::Lint => cargo(self.clippy(&["--workspace"])),
+            Step::Lint => cargo(self.clippy(&[])),
             Step::Windows => self.windows(),
             Step::Tools => self.shaderport(&["tools"]),
             Step::Test => self.test(),
@@ -127,19 +124,18 @@ impl Runner<'_> {
         let threads = (2 * std::thread::available_parallelism()?.get()).to_string();
         cargo(cmd!(
             self.shell,
-            "cargo test --workspace {PROFILE...} --no-fail-fast -- --test-threads {threads}"
+            "cargo test {WORKSPACE...} --no-fail-fast -- --test-threads {threads}"
         ))
     }
 
     fn clippy(&self, flags: &[&str]) -> Cmd<'_> {
-        cmd!(self.shell, "cargo clippy {PROFILE...} --all-targets {flags...} -- -D warnings")
+        cmd!(self.shell, "cargo clippy {WORKSPACE...} --all-targets {flags...} -- -D warnings")
     }
 
     /// Linting links nothing, so the target's standard library is all that it takes.
     fn windows(&self) -> Result<()> {
         const TARGET: &str = "x86_64-pc-windows-msvc";
-        let clippy =
-            self.clippy(&[&PLATFORM_CRATES[..], &["--no-deps", "--target", TARGET]].concat());
+        let clippy = self.clippy(&["--target", TARGET]);
         let own = cmd!(self.shell, "rustc --print target-libdir --target {TARGET}").read()?;
         if Path::new(&own).is_dir() {
             return cargo(clippy);
