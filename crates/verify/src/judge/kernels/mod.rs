@@ -12,7 +12,7 @@ use crate::job::{Error, Job};
 use crate::plan::{Kernel, SETUPS, Setup};
 use crate::reference::{KernelSide, Variation};
 use crate::report::Finding;
-use comparison::Comparison;
+use comparison::{Comparison, Way};
 use races::Order;
 
 /// This many other orders of the threads are tried at first, and in all before a difference is believed.
@@ -27,6 +27,7 @@ struct Dispatch<'k> {
     outcomes: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
+    has_strays: bool,
     /// It says why the dispatch proves nothing, if so.
     flaw: Option<Flaw>,
 }
@@ -108,6 +109,9 @@ fn run<'k, 'a>(
         }
         if trial.fails() {
             trial.reorder(&mut side, ORDERS[0]..ORDERS[1])?;
+            // Where a buffer overflows, the threads' order also decides which elements are dropped.
+            let mut failed = trial.outcomes.iter().filter(|(_, it)| it.failures().next().is_some());
+            trial.is_doubtful |= trial.has_strays && failed.all(|(_, it)| it.way == Way::AsSet);
         }
         trials.push(trial);
     }
@@ -168,5 +172,6 @@ fn prepare<'k>(
             outcomes.push((at, Comparison::new(&kernel.storages[at], words, fates, granted)));
         }
     }
-    Ok(Dispatch { setup, outcomes, order: survey.order, is_doubtful: left.is_doubtful, flaw })
+    let (order, has_strays) = (survey.order, survey.has_strays);
+    Ok(Dispatch { setup, outcomes, order, is_doubtful: left.is_doubtful, has_strays, flaw })
 }
