@@ -136,3 +136,18 @@ fn a_kernel_may_have_a_loose_uniform_that_is_an_enum() {
     );
     assert_has(&findings(&project, &["--entry", "lib.hlsl"], 0), "Mark exact", "");
 }
+
+/// The port appends the same elements from other threads, as another order of threads would.
+#[test]
+fn which_elements_a_full_append_buffer_drops_is_no_difference() {
+    let project = Project::with_library(
+        "AppendStructuredBuffer<uint> Kept;
+        [numthreads(12, 1, 1)] void Keep(uint i : SV_DispatchThreadID) { Kept.Append(i % 3 == 0); }",
+    );
+    project.run(&["wgsl", "out", "--entry", "lib.hlsl"]).exits(0);
+    let against = ["--entry", "lib.hlsl", "--against", "out/lib.wgsl"];
+    project.edit("out/lib.wgsl", "i % 3 == 0", "i % 12 < 4");
+    assert_has(&findings(&project, &against, 0), "Keep exact", "compared as a set");
+    project.edit("out/lib.wgsl", "i % 12 < 4", "i % 12 < 5");
+    assert_has(&findings(&project, &against, 1), "Keep differs", "words differ");
+}
