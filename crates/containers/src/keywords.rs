@@ -7,9 +7,9 @@ pub const NONE: &str = "_";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeywordSet {
-    /// The first is the default.
+    /// The set's keywords, of which the first is the default.
     pub keywords: Vec<String>,
-    /// The engine chooses among them, from the scene's lights, fog and so on, and no material does.
+    /// Whether the engine chooses the keyword, from the scene's lights, fog and so on, and no material does.
     pub is_engines: bool,
 }
 
@@ -69,7 +69,7 @@ pub fn sets(pragmas: &[Pragma]) -> Vec<KeywordSet> {
     for listed in pragmas.iter().flat_map(listed_by) {
         let mut keywords: Vec<String> = Vec::new();
         for word in listed {
-            // A keyword that is taken leaves the variant in which this set adds nothing.
+            // A keyword that is skipped, or that an earlier set has, becomes this set's `_` variant.
             let is_new = is_keyword(word) && taken.insert(word);
             if is_new || !keywords.iter().any(|known| known == NONE) {
                 keywords.push(if is_new { word } else { NONE }.to_owned());
@@ -90,7 +90,7 @@ pub fn dynamic(pragmas: &[Pragma]) -> impl Iterator<Item = &str> {
     own.flat_map(|pragma| &pragma.arguments).map(String::as_str).filter(|word| is_keyword(word))
 }
 
-/// Underscores alone stand for no keyword.
+/// Whether the word is an identifier. One of underscores alone, such as `__`, is no keyword.
 fn is_keyword(word: &str) -> bool {
     word.starts_with(|first: char| !first.is_ascii_digit())
         && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')

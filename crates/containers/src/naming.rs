@@ -1,4 +1,4 @@
-//! Names the programs of a file. A name becomes a file's, so no two differ only in letter case.
+//! Names the programs of a file. Files are named after them, so no two differ only in letter case.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ pub struct Names {
 }
 
 impl Names {
-    /// The first pass has the `base` name. A further one adds its own name, or else its number.
+    /// Names a pass. The first is called `base`, and a later one adds its own name or else its number.
     pub fn of_pass(&mut self, base: &str, index: usize, own: Option<&str>) -> String {
         let words = own.map(|own| model::source::words(own).collect::<Vec<_>>().join("_"));
         let wanted = match (index, words.filter(|words| !words.is_empty())) {

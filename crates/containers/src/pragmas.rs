@@ -12,7 +12,7 @@ pub struct Pragma {
 
 pub const INCLUDE: &str = "include_with_pragmas";
 
-/// Those under conditions are found too, unless the condition is a plain `#if 0`.
+/// Finds the text's pragmas, including those under any condition but a plain `#if 0`.
 pub fn find(text: &str) -> Vec<Pragma> {
     let all = tokens::tokenise(text);
     let mut found = Vec::new();

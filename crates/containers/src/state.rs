@@ -83,13 +83,13 @@ impl Kind {
     }
 }
 
-/// The channels that are chosen by their index and letter.
+/// A colour mask of the channels for whose index and letter `is_chosen` holds.
 pub fn channels(is_chosen: impl Fn(usize, char) -> bool) -> Setting {
     let chosen = "rgba".char_indices().filter(|&(index, letter)| is_chosen(index, letter));
     Setting::Word(chosen.map(|(_, letter)| letter).collect())
 }
 
-/// The key of a setting for one render target. Without a target it holds for all that have none.
+/// The key of a setting for one render target. A key without a target is the default for all targets.
 pub fn for_target(key: &str, target: Option<f64>) -> String {
     target.map_or_else(|| key.to_owned(), |target| format!("{key}.{target}"))
 }

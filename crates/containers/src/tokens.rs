@@ -42,7 +42,7 @@ fn block_comment(lexer: &mut Lexer<Class>) -> Skip {
 pub struct Token<'a> {
     pub text: &'a str,
     pub class: Class,
-    /// The token starts at this byte of the text.
+    /// The token's byte offset in the text.
     pub start: usize,
     pub line: u32,
 }
@@ -52,7 +52,7 @@ impl Token<'_> {
         self.start + self.text.len()
     }
 
-    /// Both containers ignore the case of their own words.
+    /// Compares without regard to letter case, as both containers do for their own words.
     pub fn is(&self, text: &str) -> bool {
         self.text.eq_ignore_ascii_case(text)
     }
@@ -61,7 +61,7 @@ impl Token<'_> {
         Refusal::new(message, Position { file: 0, line: self.line }, self.text)
     }
 
-    /// It reads HLSL's suffixes and hexadecimal too, and gives only finite numbers.
+    /// The token's value, if it is a finite number. HLSL's suffixes and hexadecimal are read too.
     pub fn number(&self) -> Option<f64> {
         let number = match self.text.to_ascii_lowercase().strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
@@ -117,7 +117,7 @@ pub fn line_ends(text: &str) -> String {
     text.matches('\n').collect()
 }
 
-/// Fails at the pass that is one too many.
+/// Fails at `pass` if `count` exceeds [`PASS_LIMIT`].
 pub fn check_pass_count(count: usize, pass: Token) -> Result<()> {
     if count <= PASS_LIMIT {
         return Ok(());
@@ -138,7 +138,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Cursor { rest: tokens, last: Token { line: 1, ..Token::default() } }
     }
 
-    /// Past the end it gives an empty token.
+    /// The token that many places ahead, or an empty token past the end.
     pub fn peek_at(&self, ahead: usize) -> Token<'a> {
         let end = Token { text: "", class: Class::Mark, start: self.last.end(), ..self.last };
         self.rest.get(ahead).copied().unwrap_or(end)
@@ -154,7 +154,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.last
     }
 
-    /// Takes the next token if it is that one.
+    /// Takes the next token if it is `text`.
     pub fn eat(&mut self, text: &str) -> bool {
         let is_next = self.peek().is(text);
         if is_next {
@@ -234,7 +234,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Ok(&from[..from.len() - self.rest.len()])
     }
 
-    /// Takes all that is left, as the pieces between one mark. Empty pieces are left out.
+    /// Takes all that is left, split at each `mark` outside brackets. Empty pieces are left out.
     pub fn split(&mut self, mark: &str) -> Result<Vec<&'t [Token<'a>]>> {
         let mut pieces = Vec::new();
         while !self.rest.is_empty() {

@@ -17,7 +17,7 @@ pub enum Feature {
     Barriers,
     GroupShared,
     ResourceArrays,
-    /// Multisampled ones, and arrays of cubes.
+    /// Multisampled textures, and arrays of cube textures.
     TextureKind,
     SampleClamp,
     GatherOffsets,

@@ -8,7 +8,7 @@ use crate::source::{ItemId, Position};
 pub struct Fates {
     /// The items that are macros in the source, and constants from there on.
     pub kept: BTreeSet<ItemId>,
-    /// Those of them that the consumer may define first. Nothing may rely on their values.
+    /// The kept macros that the consumer may define first. Nothing may rely on their values.
     pub open: BTreeSet<ItemId>,
     /// The guarded macros whose value is built in, by name.
     pub frozen: BTreeMap<String, Frozen>,
@@ -16,7 +16,7 @@ pub struct Fates {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frozen {
-    /// Where the cause stands.
+    /// The place in the source that keeps the macro from being open.
     pub at: Position,
     pub cause: Cause,
 }

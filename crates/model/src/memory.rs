@@ -9,9 +9,9 @@ use crate::source::ItemId;
 /// A global without `static`, or a member of a `cbuffer`.
 #[derive(Clone, Debug)]
 pub struct Uniform {
-    /// With its namespaces.
+    /// The uniform's name, with its namespaces.
     pub name: String,
-    /// None for a declaration of the host's that the library never mentions.
+    /// The uniform's item. None for a declaration of the host's that the library never mentions.
     pub item: Option<ItemId>,
     /// An index into the source's files.
     pub file: usize,
@@ -55,13 +55,13 @@ pub struct Matrix {
     pub number: Number,
     pub rows: u8,
     pub columns: u8,
-    /// None where nothing says, which is by columns.
+    /// The order that a qualifier or a pragma states. With None, the matrix lies by columns.
     pub is_row_major: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// None for a base class.
+    /// The member's name, or None for a base class.
     pub name: Option<String>,
     pub shape: Shape,
     /// A bit field's width.
@@ -79,7 +79,7 @@ impl Matrix {
         self.is_row_major == Some(true)
     }
 
-    /// How many vectors it is in memory, and the width of each.
+    /// The number of vectors that the matrix takes in memory, and the width of each.
     pub fn vectors(self) -> (u8, u8) {
         if self.lies_by_rows() { (self.rows, self.columns) } else { (self.columns, self.rows) }
     }
@@ -97,7 +97,7 @@ impl Shape {
         }
     }
 
-    /// Whether it has anything for a buffer to hold.
+    /// Whether the type holds any numbers, and so takes up room in a buffer.
     pub fn has_values(&self) -> bool {
         match self {
             Shape::Vector(..) | Shape::Matrix(_) | Shape::Unknown => true,
@@ -107,7 +107,7 @@ impl Shape {
         }
     }
 
-    /// The members that lead to each resource in it, such as `layer.image`. Its own path is empty.
+    /// The path to each resource in the type, such as `layer.image`. A bare resource has an empty path.
     pub fn resources(&self) -> Vec<String> {
         let paths = |field: &Field| {
             let joined = |rest: String| match &field.name {

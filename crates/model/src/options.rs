@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The name of a language that a library is translated into. What sets one apart is in its target.
 ///
-/// The default is the one that a stored file means where it names none: the first release had no other.
+/// The default, GLSL, is the language of a stored file that names none.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -23,7 +23,7 @@ impl Language {
         *self == Language::default()
     }
 
-    /// The ending of its files, which is also the command that writes them.
+    /// The ending of the language's files, which is also the command that writes them.
     pub fn extension(self) -> &'static str {
         Language::NAMES[self as usize]
     }
@@ -51,7 +51,7 @@ impl std::fmt::Display for Language {
 pub enum Macros {
     /// The macro's value is built into the code, and its name is gone.
     Fold,
-    /// It keeps its name, and a guarded one stays the consumer's to define.
+    /// The macro keeps its name, and a guarded one stays the consumer's to define.
     #[default]
     Keep,
 }

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
-    /// It names the program's files too.
+    /// The program's name, which also names its files.
     pub name: String,
     /// The HLSL name of the vertex function, with its namespaces.
     pub vertex: String,
     pub pixel: String,
-    /// Each stage that no target has, with its function. One of these costs the program.
+    /// The stages that no target has, each with its function. A program with any of them is refused.
     pub other_stages: Vec<(OtherStage, String)>,
-    /// The line of the entry file that asks for the program. A flag or a key has none.
+    /// The line of the entry file that asks for the program. None if a flag or the manifest asks for it.
     pub line: Option<u32>,
     pub conventions: Conventions,
     pub state: RenderState,
@@ -85,7 +85,7 @@ pub enum Setting {
     Flag(bool),
     Number(f64),
     Word(String),
-    /// The material chooses it, as in `Cull [_Cull]`.
+    /// A property of the material chooses the value, as in `Cull [_Cull]`.
     Property {
         property: String,
     },
@@ -95,9 +95,9 @@ pub enum Setting {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Property {
-    /// Its HLSL name.
+    /// The HLSL name of the uniform or texture.
     pub name: String,
-    /// What an editor shows.
+    /// The name that an editor shows.
     pub label: String,
     pub kind: PropertyKind,
     /// The components of a value's default.
@@ -108,7 +108,7 @@ pub struct Property {
     pub default_texture: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
-    /// As they are written, without their brackets, such as `Toggle(FOG)`.
+    /// The attributes as they are written, without their brackets, such as `Toggle(FOG)`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attributes: Vec<String>,
 }

@@ -15,17 +15,17 @@ pub struct Refusal {
     pub help: Option<String>,
 }
 
-/// What code may branch on. The message is for people only.
+/// The kind of a refusal, for code to branch on. The message is for people only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RefusalKind {
-    /// It has no translation, for a cause that has no kind of its own.
+    /// The item has no translation, for a cause that has no kind of its own.
     Unsupported,
-    /// It is larger or deeper than a documented limit.
+    /// The item is larger or deeper than a documented limit.
     Limit,
     Recursion,
     /// The message says what needs the feature. The target adds why that is not translated.
     Needs(Feature),
-    /// It is sound itself, but uses that item, which is not translated.
+    /// The item is sound itself, but uses that other item, which is not translated.
     Uses(ItemId),
 }
 
@@ -44,7 +44,7 @@ impl Refusal {
         Refusal { kind, ..self }
     }
 
-    /// dxc finds recursion within one shard, and the link step across shards.
+    /// Marks a refusal of recursion, which dxc finds within one shard and the link step across shards.
     pub fn with_recursion_help(self) -> Refusal {
         self.with_kind(RefusalKind::Recursion)
             .with_help("no shading language allows recursive functions: write a loop")

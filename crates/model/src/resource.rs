@@ -17,7 +17,7 @@ pub enum Memory {
 }
 
 impl Memory {
-    /// How the name of an array begins that stands in for a resource's elements in a shard.
+    /// The prefix of a *window*: an array that stands in for a resource's elements in a shard.
     pub const WINDOW: &str = "spx_memory_";
 
     /// The kind of an HLSL type, given the word that it starts with, such as `RWStructuredBuffer`.

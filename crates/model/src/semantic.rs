@@ -7,11 +7,11 @@ use std::fmt;
 pub struct Linkage {
     pub semantic: Option<Semantic>,
     pub interpolation: Interpolation,
-    /// Each register of a matrix holds a row, where otherwise it holds a column.
+    /// Whether each register of a matrix holds a row, and not a column.
     pub is_row_major: bool,
 }
 
-/// Two spellings of one semantic are equal: `texcoord` is `TEXCOORD0`.
+/// A semantic, normalised so that two spellings are equal: `texcoord` is `TEXCOORD0`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Semantic {
     /// The semantic in upper case and without its index, such as `SV_DISPATCHTHREADID`.

@@ -15,18 +15,18 @@ pub type Slot = usize;
 pub const ENTRY: &str = "shaderport_main";
 /// The local in which a wrapper leaves its value.
 pub const RESULT: &str = "spx_result";
-/// How the name of a local that a rewrite needs begins.
+/// The prefix of the locals that rewrites add.
 pub const TEMPORARY: &str = "spx_temporary_";
 /// The [`Role::Operation`] that yields its argument. It only keeps dxc from folding a constant.
 pub const UNCHANGED: &str = "unchanged";
 /// The [`Role::Operation`] that takes a texture and an estimate, and counts the texture's levels.
 pub const LEVEL_COUNT: &str = "level_count";
-/// This and an index name the local that holds a template's argument.
+/// The prefixes of the locals that hold a template's arguments. The argument's index follows.
 pub const TYPE_ARGUMENT: &str = "spx_type_";
 pub const VALUE_ARGUMENT: &str = "spx_number_";
 
-/// What a function of the shard is for. dxc's names tell overloads no way apart, so the wrappers
-/// give each body an unused local whose name spells its role.
+/// What a function of the shard is for. dxc gives all overloads one name, so the wrappers give
+/// each body a *marker*: an unused local whose name spells its role.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// A function of the library, with its body.
@@ -47,8 +47,8 @@ pub enum Role {
     Texture(TextureRead),
 }
 
-/// The stub takes the texture, a sampler unless it loads or measures, a coordinate unless it
-/// measures, a comparison's reference or a gather's channel, and then what it has of the rest, in order.
+/// The form of a texture read. Its stub takes the texture, a sampler (to sample or gather), a coordinate
+/// (except for `Size` and `Levels`), a reference or a gather's channel, and then each `has_*` operand in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextureRead {
     pub kind: TextureReadKind,
@@ -152,10 +152,10 @@ pub enum TemplateArgument {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StructSymbol {
-    /// None for an instance of a template, and for a struct that a function declares.
+    /// The struct's slot. None for an instance of a template, and for a struct that a function declares.
     pub slot: Option<Slot>,
     pub name: String,
-    /// A base class has no name.
+    /// Each member's name and type. A base class has no name.
     pub members: Vec<(Option<String>, Type)>,
 }
 

@@ -12,7 +12,7 @@ pub type ItemId = usize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
-    /// The entry first, then each file as it is first included.
+    /// The entry file, and then the others in the order in which they are first included.
     pub files: Vec<File>,
     pub items: Vec<Item>,
     /// The code of each item.
@@ -27,9 +27,9 @@ pub struct Source {
     /// The shape of each struct that is no template, if there are any uniforms.
     pub structs: BTreeMap<ItemId, memory::Shape>,
     pub enums: Enums,
-    /// The words that need a target with kernels, in order, for each kernel and each item that
-    /// names memory, an atomic, a barrier or a wave. Each word is held as the refusal that any
-    /// other target would start from.
+    /// For each kernel, and each item that names memory, an atomic, a barrier or a wave: the words in
+    /// it that need a target with kernels, in order. Each word is held as the refusal that a target
+    /// without kernels starts from.
     pub memory_uses: BTreeMap<ItemId, Vec<Refusal>>,
 }
 
@@ -38,12 +38,12 @@ pub struct Source {
 pub struct Digests {
     /// The digest of each item's body with its comments. Only a function that is no template has one.
     pub bodies: Vec<Option<u64>>,
-    /// The digest of all the rest.
+    /// The digest of everything outside those bodies.
     pub declarations: u64,
 }
 
-/// The qualified name of each enum, under that name and under those that typedefs give it. Every
-/// later stage knows an enum only as an integer.
+/// Maps the qualified name of each enum, and of each typedef of one, to the enum's qualified name.
+/// Later stages know an enum only as an integer.
 #[derive(Clone, Debug, Default)]
 pub struct Enums(pub BTreeMap<String, String>);
 
@@ -68,13 +68,13 @@ pub struct UniformFacts {
     pub state: BTreeMap<String, String>,
     /// The argument of a writable texture's `[[vk::image_format]]`.
     pub image_format: Option<String>,
-    /// It is `globallycoherent`.
+    /// Whether the resource is `globallycoherent`.
     pub is_coherent: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct File {
-    /// Relative to the package's folder.
+    /// The file's path, relative to the package's folder.
     pub name: String,
     /// The file's text, without a BOM and with LF line ends.
     pub text: String,
@@ -85,7 +85,7 @@ pub struct File {
     pub origin: Origin,
 }
 
-/// Where a file comes from. Unless it is the library's own, only what the library uses of it comes out.
+/// Where a file comes from. Of a prelude or a built-in file, only what the library uses is translated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
     #[default]
@@ -100,7 +100,7 @@ pub enum Origin {
 pub struct Position {
     /// An index into [`Source::files`].
     pub file: usize,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: u32,
 }
 
@@ -109,7 +109,7 @@ pub struct Capacity {
     pub name: String,
     pub default: u32,
     pub guard: Position,
-    /// What the author says above the guard.
+    /// The comments above the guard and beside the definition.
     pub comment: String,
 }
 
@@ -120,20 +120,20 @@ pub struct Comments {
     pub detached: Vec<String>,
     pub above: String,
     pub trailing: String,
-    /// `above` is the file's first comment, so it may be a licence and must outlive its item.
+    /// Whether `above` is the file's first comment, which may be a licence and so must outlive its item.
     pub opens_file: bool,
-    /// The line before the declaration is empty.
+    /// Whether the line before the declaration is empty.
     pub follows_gap: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
-    /// The namespaces and structs around it, outermost first.
+    /// The namespaces and structs around the item, outermost first.
     pub scope: Vec<String>,
-    /// The struct of which it is a member.
+    /// The struct of which the item is a member.
     pub owner: Option<ItemId>,
-    /// Where its name stands.
+    /// The place of the item's name.
     pub at: Position,
     pub first_line: u32,
     pub last_line: u32,
@@ -163,12 +163,12 @@ impl Item {
         }
     }
 
-    /// Only a struct has members.
+    /// A struct's members. The list is empty for any other item.
     pub fn members(&self) -> &[Member] {
         if let Kind::Struct(declared) = &self.kind { &declared.members } else { &[] }
     }
 
-    /// Only a global has a storage.
+    /// A global's storage, or None for any other item.
     pub fn storage(&self) -> Option<Storage> {
         if let Kind::Global(global) = &self.kind { Some(global.storage) } else { None }
     }
@@ -204,9 +204,9 @@ pub struct Function {
     /// The semantic and the interpolation modifiers of the result.
     pub linkage: Linkage,
     pub parameters: Vec<Parameter>,
-    /// A method that is not `static`.
+    /// Whether the function is a method that is not `static`.
     pub has_self: bool,
-    /// It is a prototype whose body the consumer supplies.
+    /// Whether the function is a prototype whose body the consumer supplies.
     pub is_extern: bool,
     /// The `<float>` of an explicit specialisation, or nothing.
     pub specialisation: String,
@@ -216,7 +216,7 @@ pub struct Function {
 
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
-    /// Empty where the source gives none.
+    /// The parameter's name, which is empty where the source gives none.
     pub name: String,
     pub direction: Direction,
     /// The parameter's type, without qualifiers.
@@ -224,7 +224,7 @@ pub struct Parameter {
     pub dimensions: String,
     pub default: Option<String>,
     pub linkage: Linkage,
-    /// It is declared `uniform`, so no stage gives it a value.
+    /// Whether the parameter is declared `uniform`, so that no stage gives it a value.
     pub is_uniform: bool,
 }
 
@@ -273,7 +273,7 @@ pub enum Storage {
 }
 
 impl Storage {
-    /// Whether a shard compiles every such global. It does a uniform only if code mentions it.
+    /// Whether every global of this storage is compiled. A uniform is compiled only if code mentions it.
     pub fn is_compiled(self) -> bool {
         match self {
             Storage::Const | Storage::Static | Storage::Enumerator | Storage::GroupShared => true,

@@ -65,7 +65,7 @@ impl fmt::Display for Length {
 /// A type whose structs are known by name.
 pub type Type = TypeOf<String>;
 
-/// A type whose structs are known by an `S`.
+/// A type whose structs are identified by values of `S`, such as names or ids.
 ///
 /// The registry's writer finds a serialised type by its tag, which no name can equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -169,7 +169,7 @@ impl<S: Clone> TypeOf<S> {
         self.lengths().iter().map(|length| format!("[{length}]")).collect()
     }
 
-    /// The same type, with its struct known in another way.
+    /// The same type, with `convert` applied to whatever identifies its struct.
     pub fn map<T>(&self, convert: impl FnOnce(&S) -> T) -> TypeOf<T> {
         match self {
             Self::Void => TypeOf::Void,

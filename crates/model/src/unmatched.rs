@@ -2,7 +2,7 @@
 
 use crate::options::NamePattern;
 
-/// Below this, two names have too little in common for one to be a slip for the other.
+/// The least similarity at which one name counts as a misspelling of another.
 const SIMILARITY: f64 = 0.8;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,7 +15,7 @@ pub struct Unmatched {
     nearest: Option<String>,
 }
 
-/// The known name for which `name` is most likely a slip. A namespace or a folder may be left out.
+/// The known name of which `name` is most likely a misspelling. It may lack a namespace or a folder.
 pub fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
     let wanted = name.to_lowercase().replace('*', "");
     let likeness = |known: &str| {
@@ -28,7 +28,7 @@ pub fn nearest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Opti
 }
 
 impl Unmatched {
-    /// `names` are qualified.
+    /// `names` are the qualified names among which `name` was not found.
     pub fn new(flag: &'static str, kind: &'static str, name: &str, names: &[String]) -> Unmatched {
         let nearest = nearest(name, names.iter().map(String::as_str)).map(str::to_owned);
         Unmatched { flag, name: name.to_owned(), kind, nearest }

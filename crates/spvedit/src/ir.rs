@@ -29,7 +29,7 @@ pub(crate) trait Parts {
     fn is(&self, opcode: Op) -> bool;
     fn is_extended(&self, operation: GlslStd450Op) -> bool;
     fn storage(&self) -> Option<StorageClass>;
-    /// Every id that it refers to, its type included.
+    /// Every id that the instruction refers to, its type included.
     fn uses(&self) -> impl Iterator<Item = Word>;
 }
 

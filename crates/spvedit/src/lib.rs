@@ -67,7 +67,7 @@ pub fn prepare(spirv: &[u8], plan: &Plan) -> Result<Prepared, Error> {
     Ok(Prepared { spirv: ir.assemble(), symbols })
 }
 
-/// Takes spirv-opt's output.
+/// Readies spirv-opt's output for SPIRV-Cross.
 pub fn finish(spirv: &[u8]) -> Result<Vec<u8>, Error> {
     let ir = &mut Ir::load(spirv)?;
     passes::pin::unpin(ir);
@@ -77,15 +77,15 @@ pub fn finish(spirv: &[u8]) -> Result<Vec<u8>, Error> {
     Ok(ir.assemble())
 }
 
-/// The one edit without which SPIRV-Cross cannot read any module of dxc's.
+/// Drops unused capabilities and no more. SPIRV-Cross cannot read any module of dxc's without this edit.
 pub fn drop_unused_capabilities(spirv: &[u8]) -> Result<Vec<u8>, Error> {
     let ir = &mut Ir::load(spirv)?;
     passes::capabilities::run(ir);
     Ok(ir.assemble())
 }
 
-/// Takes the shard as compiled with *other* sentinels. An array that still has the length of one
-/// of the plan's did not get it from the macro.
+/// Checks `control`, the shard as compiled with *other* sentinels. An array there that still has the
+/// length of one of the plan's sentinels did not get it from the macro, and is an error.
 pub fn check_control(control: &[u8], plan: &Plan) -> Result<(), Error> {
     passes::capacity::check_control(&Ir::load(control)?, plan)
 }

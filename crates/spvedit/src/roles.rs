@@ -17,7 +17,7 @@ pub(crate) enum Argument {
 
 #[derive(Default)]
 pub(crate) struct Roles {
-    /// Each marked function's role and template arguments. The rest is harness.
+    /// Each marked function's role and template arguments. Unmarked functions only serve the build.
     pub functions: BTreeMap<Word, (Role, Vec<Argument>)>,
     pub structs: HashMap<Word, Slot>,
     pub globals: HashMap<Word, Slot>,

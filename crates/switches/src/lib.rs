@@ -13,7 +13,7 @@ use registry::Translation;
 
 pub use space::{Settings, Space};
 
-/// `translations` has one for each of the space's settings.
+/// Merges the translations, of which there is one for each of the space's settings.
 pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {
     let (mut library, function_indices) = listing::merge(space, translations);
     let (texts, snippets) = parts::merge(space, translations, &function_indices);

@@ -1,5 +1,5 @@
-//! One registry for all settings. Functions and uniforms say in which they exist. Of anything else
-//! that settings describe differently, the default setting's account holds.
+//! Merges the settings' registries. Each function and uniform gets the condition under which it exists.
+//! Where settings describe anything else differently, the default setting's description is kept.
 
 use std::collections::BTreeMap;
 
@@ -63,8 +63,8 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> (Library, Function
     (merged, indices)
 }
 
-/// A host must know each form that a uniform or an attribute takes, and under which condition. The
-/// default setting's come first.
+/// Lists each form that a uniform or a port takes in any setting, with its condition, for the host.
+/// The default setting's forms come first.
 fn forms<'t, T: Clone + PartialEq + 't>(
     space: &Space,
     of_setting: impl Fn(usize) -> &'t [T],
@@ -87,7 +87,7 @@ fn forms<'t, T: Clone + PartialEq + 't>(
     forms.into_iter().map(conditional).collect()
 }
 
-/// A program has each port and reads each resource that it does in any setting.
+/// Gives a program every port that it has, and every resource that it reads, in any setting.
 fn merge_program(space: &Space, program: &mut Program, of_setting: &[&Program]) {
     let ports = |list: fn(&Program) -> &[Port]| {
         forms(space, |it| list(of_setting[it]), |port| &mut port.condition)
@@ -112,7 +112,7 @@ fn add_new<T: Clone, K: Ord>(known: &mut Vec<T>, others: &[T], key: impl Fn(&T) 
     known.extend(others.iter().filter(|other| !keys.contains(&key(other))).cloned());
 }
 
-/// A function needs and does whatever it does in any setting.
+/// Adds the callees, uniforms and effects that the function has in another setting.
 fn add_needs(function: &mut Function, other: &Function) {
     add_new(&mut function.callees, &other.callees, String::clone);
     add_new(&mut function.uniforms, &other.uniforms, String::clone);

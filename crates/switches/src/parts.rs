@@ -23,7 +23,7 @@ struct Block<'t> {
     snippet: Option<usize>,
 }
 
-/// The index of the snippet with the switches' defaults, which every conditional one uses.
+/// The index of the snippet with the switches' defaults, which every snippet with an `#if` uses.
 const PREAMBLE: usize = 0;
 
 pub fn merge(
@@ -103,7 +103,7 @@ fn link(
     }
 }
 
-/// What tells which blocks of different settings are versions of one declaration.
+/// A key for each block. Blocks of different settings with one key are versions of one declaration.
 fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
     let name = |block: &Block| {
         let function = translation.snippets[block.snippet?].function?;
@@ -120,7 +120,7 @@ fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
     part.blocks.iter().map(key).collect()
 }
 
-/// The snippets stand in the parts' texts whole, and in order.
+/// Cuts each part's text into blocks. This relies on the snippets standing in the texts whole, and in order.
 fn cut(translation: &Translation) -> Vec<Cut<'_>> {
     let mut snippets = translation.snippets.iter().enumerate().peekable();
     let mut cuts = Vec::new();

@@ -31,7 +31,7 @@ fn blocks(shader: &ShaderFile) -> Vec<&str> {
     shader.starts.iter().zip(ends).map(|(&start, end)| &shader.text[start..end]).collect()
 }
 
-/// `settings` has the blocks of each setting.
+/// Joins the settings' blocks into one text with `#if`s. `settings` has the blocks of each setting.
 fn woven(space: &Space, settings: &[Vec<&str>]) -> String {
     // The versions of one declaration start alike, below their comments.
     fn head<'t>(block: &&'t str) -> &'t str {

@@ -14,7 +14,7 @@ pub type Settings = BTreeSet<usize>;
 /// Every combination of the switches' states.
 pub struct Space {
     pub switches: Vec<Switch>,
-    /// Each has a state for every switch.
+    /// The settings, each of which has a state for every switch.
     pub settings: Vec<Vec<State>>,
 }
 
@@ -151,7 +151,7 @@ fn bracketed_if(is_needed: bool, text: String) -> String {
     if is_needed { format!("({text})") } else { text }
 }
 
-/// Returns None where the switch may be anything. GLSL ES lets no undefined macro be compared.
+/// The test for a switch's `chosen` states, or None if all are. GLSL ES lets no undefined macro be compared.
 fn test(switch: &Switch, chosen: &BTreeSet<State>) -> Option<String> {
     if !switch.keywords.is_empty() {
         return keyword_test(switch, chosen);

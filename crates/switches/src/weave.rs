@@ -8,10 +8,10 @@ use similar::{Algorithm, DiffTag};
 
 use crate::space::{Settings, Space};
 
-/// One thing that several settings' lists hold.
+/// One entry of an aligned list: a key that the lists of one or more settings hold.
 pub struct Strand<K> {
     pub key: K,
-    /// Gives each of those settings the thing's index in its list.
+    /// For each setting that has the key, the key's index in that setting's list.
     pub places: BTreeMap<usize, usize>,
 }
 
@@ -24,7 +24,7 @@ impl<K> Strand<K> {
 /// Makes one list from which each setting's own can be had by leaving things out.
 pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Strand<K>> {
     let mut strands: Vec<Strand<K>> = Vec::new();
-    // The longest first: it shows the order of things that shorter lists have only one of.
+    // The longest list goes first, since it shows the order of keys that shorter lists have only one of.
     let mut lists: Vec<_> = lists.iter().collect();
     lists.sort_by_key(|(_, list)| Reverse(list.len()));
     for (&setting, list) in lists {
@@ -48,7 +48,7 @@ pub fn align<K: Clone + Hash + Ord>(lists: &BTreeMap<usize, Vec<K>>) -> Vec<Stra
     strands
 }
 
-/// Neighbours that no setting has both of may stand in any order, so the first setting's go first.
+/// Sorts neighbours that share no setting, whose order is free, so that the lowest setting's goes first.
 fn order_alternatives<K>(strands: &mut [Strand<K>]) {
     let belongs_after = |one: &Strand<K>, other: &Strand<K>| {
         one.places.keys().next() > other.places.keys().next()

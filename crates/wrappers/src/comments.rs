@@ -24,7 +24,7 @@ pub(crate) struct Line {
     pub comment: Option<String>,
     /// The directive that the line starts, with its continuation lines joined to it.
     pub directive: Option<String>,
-    /// It continues the directive of an earlier line.
+    /// Whether the line continues the directive of an earlier line.
     pub continues: bool,
 }
 
@@ -45,7 +45,7 @@ impl Line {
         self.code.trim().is_empty() && self.comment.is_some()
     }
 
-    /// A comment above such a line still speaks of the declaration below it: the line opens a
+    /// Whether a comment above this line still speaks of the declaration below it: the line opens a
     /// conditional or a guard, or defines a macro for that declaration to use.
     fn is_transparent(&self) -> bool {
         match self.directive() {
@@ -130,7 +130,7 @@ fn block_comment(text: &str) -> String {
 
 struct FileComments<'l> {
     lines: &'l [Line],
-    /// The lines whose comment has found its place.
+    /// The lines whose comment has been given to a declaration or to the header.
     taken: HashSet<usize>,
 }
 

@@ -15,7 +15,7 @@ use crate::tokens::Tokens;
 
 pub(crate) const TWIN_SUFFIX: &str = "_spx";
 
-/// The names that get a twin. Every declaration of such a name is a constant, so that lookup of the
+/// The names that get a twin: those of which every declaration is a constant, so that lookup of the
 /// twin's name ends in the same scope as lookup of the name.
 pub(crate) fn twinned(items: &[Item]) -> HashSet<String> {
     let is_twinned = |item: &&Item| {

@@ -21,7 +21,7 @@ pub(crate) struct Parsed {
     pub chunks: Vec<Chunk>,
     pub enums: Enums,
     pub typed: Vec<Typed>,
-    /// Why some chunks have no items.
+    /// A refusal for each chunk that could not be read as a declaration.
     pub unreadable: Vec<Refusal>,
 }
 
@@ -115,7 +115,7 @@ impl Parser<'_, '_> {
         })
     }
 
-    /// The chunk gets the items and the names that have been read since the chunk before it.
+    /// Adds a chunk, with the items and the names that have been read since the chunk before it.
     fn end_chunk(&mut self, kind: ChunkKind, range: Range<usize>, scope: &Scope) {
         let Parsed { syntax, chunks, .. } = &self.parsed;
         let items = (syntax.partition_point(|it| it.chunk < chunks.len())..syntax.len()).collect();
@@ -202,7 +202,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Code reaches a struct's members through the struct's name, so they declare nothing themselves.
+    /// Records a name that the chunk declares. A member is left out, since code reaches it through its struct.
     fn declare(&mut self, scope: &Scope, name: usize) {
         if scope.owner.is_none() {
             self.declares.push(name);

@@ -1,13 +1,13 @@
 //! A source file's bytes as text.
 
-/// The text has no BOM, and has LF line ends. The bytes are UTF-8, unless a BOM says UTF-16.
+/// Decodes UTF-8, or UTF-16 if a BOM says so. The text has no BOM, and has LF line ends.
 pub fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The first line whose comment may end in a character whose second byte is a backslash, as some do
-/// in Shift-JIS, GBK and Big5. Compilers that take it for one lose the code on the next line.
+/// in Shift-JIS, GBK and Big5. A compiler that sees the backslash loses the code on the next line.
 pub fn swallowing_comment(text: &str) -> Option<u32> {
     if !text.contains(char::REPLACEMENT_CHARACTER) {
         return None;

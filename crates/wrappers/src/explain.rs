@@ -18,7 +18,7 @@ const RAY_TRACING: &str = "RayQuery RaytracingAccelerationStructure TraceRay Dis
 
 const PIPELINE_QUERIES: &str = "EvaluateAttribute GetAttributeAtVertex GetRenderTargetSample IsHelperLane CheckAccessFullyMapped";
 
-/// What a reserved word of HLSL needs.
+/// The feature that a reserved word of HLSL needs, if it is one that no target translates.
 fn feature(word: &str) -> Option<Feature> {
     let scalar = Type::built_in(word).and_then(|ty| ty.scalar()).map(|scalar| scalar.to_string());
     let starts = |stems: &str| stems.split_whitespace().any(|stem| word.starts_with(stem));
@@ -53,7 +53,7 @@ pub(crate) fn has_no_translation(word: &str) -> bool {
     feature(word).is_some() || is_legacy_sampling(word)
 }
 
-/// The first feature that an item needs, or the types and templates that it mentions.
+/// Refuses an item for the first such feature that it needs, itself or in a type or template that it mentions.
 pub fn explain(scan: &Scan, id: ItemId) -> Option<Refusal> {
     let syntax = &scan.syntax[id];
     explain_range(scan, syntax.range.clone(), &mut HashSet::from([syntax.chunk]))

@@ -41,7 +41,7 @@ pub(crate) const QUALIFIERS: [&str; 27] = [
 /// The start of a declaration, up to and including the first name that it declares.
 pub(crate) struct Head {
     pub start: usize,
-    /// Where the name's `a::b::` begins; equal to `name` if it has none.
+    /// The first token of the name's `a::b::`, or `name` if the name has no such path.
     pub path: usize,
     pub name: usize,
     /// The token after the name, its template arguments, or an operator's symbol.
@@ -81,7 +81,7 @@ impl Head {
         type_text(tokens, self.start..self.path)
     }
 
-    /// `tail` runs from the declared name, or a function's `)`, to the end of the declarator.
+    /// Reads the semantic and modifiers. `tail` is the declarator from its name, or a function's `)`, on.
     pub fn linkage(&self, tokens: &Tokens, tail: Range<usize>) -> Linkage {
         let end = tokens.find(tail.clone(), &["=", "<"]);
         let mut colon = tokens.find(tail.start..end, &[":"]);
@@ -130,7 +130,7 @@ pub(crate) struct Declarator {
     pub name: usize,
     pub dimensions: String,
     pub initialiser: Option<Range<usize>>,
-    /// The `,` or `;` after it.
+    /// The `,` or `;` after the declarator.
     pub end: usize,
 }
 

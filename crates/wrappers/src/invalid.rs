@@ -7,8 +7,8 @@ use model::Refusal;
 use crate::declarations;
 use crate::tokens::Preprocessed;
 
-/// `text` without the declarations in which these bytes of it lie. Of a function with a faulty body
-/// the prototype stays, and so does a faulty method's struct. `preprocessed` is of `text`.
+/// `text` without the declarations that hold the byte offsets `faults`. A function with a faulty body
+/// stays as a prototype, and a faulty method's struct stays too. `preprocessed` is made from `text`.
 pub fn without_invalid(
     text: &str,
     preprocessed: Preprocessed,

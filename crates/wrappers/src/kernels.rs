@@ -17,7 +17,7 @@ pub(crate) fn numthreads(tokens: &Tokens, syntax: &Syntax) -> Option<Range<usize
     (syntax.range.start..syntax.head).find(is_it).map(|word| word..tokens.skip(word + 1))
 }
 
-/// What a reserved word needs, if it is one that a target with kernels translates.
+/// The feature that a reserved word needs, if it is one that a target with kernels translates.
 pub(crate) fn feature(word: &str) -> Option<Feature> {
     let is_lanes = word.starts_with("Wave") || word.starts_with("Quad");
     Some(match Memory::of_type(word) {
@@ -41,7 +41,7 @@ pub(crate) fn group_shared(items: &[Item]) -> BTreeSet<String> {
     items.iter().filter(is_shared).map(|item| item.name.clone()).collect()
 }
 
-/// See [`model::source::Source::memory_uses`]. `is_declared` tells the library's own names.
+/// Finds [`model::source::Source::memory_uses`]. `is_declared` says whether the library declares a name.
 pub(crate) fn uses(
     tokens: &Tokens,
     (items, syntax): (&[Item], &[Syntax]),

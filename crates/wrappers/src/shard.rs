@@ -39,7 +39,7 @@ pub struct ShardOptions {
     pub fold_constants: bool,
 }
 
-/// What the rules of [`crate::Rewriter`] need to know beyond the shard's text. It is part of the shard's key in the cache.
+/// What the [`crate::Rewriter`] needs to know beyond the shard's text. It is part of the shard's cache key.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// The statics that functions reach, by the functions' names. Their bodies may be elsewhere.
@@ -61,7 +61,7 @@ pub struct Shard {
     pub facts: Facts,
     /// For each line of `text`, where it comes from and the unit whose code it is.
     pub(crate) lines: Vec<(Position, Option<ItemId>)>,
-    /// An array could have a sentinel's length by chance, which a run with other sentinels will show.
+    /// Whether an array could have a sentinel's length by chance, which a run with other sentinels will show.
     pub needs_control: bool,
     /// The units that have a sentinel among their numbers.
     pub spells_sentinel: Vec<ItemId>,
@@ -196,8 +196,8 @@ impl Scan<'_> {
             && self.source.items.iter().any(is_namesake)
     }
 
-    /// Going by names alone takes every overload and namesake along, so lookups end as in the whole
-    /// library. But no lookup enters a namespace that the code is not in and never mentions.
+    /// The `pending` chunks and all that they mention. Names alone take every overload and namesake along,
+    /// so lookups end as in the whole library. Only namespaces that the code is in, or mentions, count.
     fn needed_chunks(&self, mut pending: Vec<usize>, roots: &HashSet<ItemId>) -> BTreeSet<usize> {
         let is_ambient = |&index: &usize| self.chunks[index].kind == ChunkKind::Ambient;
         let mut candidates: Vec<usize> = (0..self.chunks.len()).filter(is_ambient).collect();

@@ -18,9 +18,9 @@ pub(crate) const MEMORY: &str = Memory::WINDOW;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reach {
-    /// Any of these may be read or written. A function's static locals go by its own name.
+    /// The statics that the function may read or write. Its static locals go by the function's own name.
     pub mentioned: BTreeSet<String>,
-    /// Those that are plainly assigned. It decides only whether the author is warned.
+    /// The statics that are plainly assigned, which decide only whether the author is warned.
     pub assigned: BTreeSet<String>,
 }
 

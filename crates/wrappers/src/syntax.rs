@@ -13,8 +13,7 @@ pub(crate) struct Syntax {
     /// The first token after the attributes.
     pub head: usize,
     pub name: usize,
-    /// These are a function's or struct's braces with their contents, or the value after the `=`
-    /// of a global or an enumerator.
+    /// A function's or struct's braces with their contents, or the value of a global or an enumerator.
     pub body: Range<usize>,
     /// Each parameter's default argument.
     pub defaults: Vec<Option<Range<usize>>>,
@@ -23,16 +22,16 @@ pub(crate) struct Syntax {
     /// The scopes around the place where the item is written. A definition with a qualified
     /// name belongs to more scopes than these.
     pub lexical_scope: Vec<String>,
-    /// It is written between a struct's braces.
+    /// Whether the item is written between a struct's braces.
     pub in_struct: bool,
     pub is_static: bool,
-    /// It is, or is written in, an explicit specialisation of a struct template.
+    /// Whether the item is, or is written in, an explicit specialisation of a struct template.
     pub is_specialised_struct: bool,
-    /// A struct without a name of its own, which gets one in front of its `{`.
+    /// Whether the item is a struct without a name of its own. A shard gives it one in front of its `{`.
     pub is_anonymous: bool,
     /// How code beside the declaration names a struct, or an enumerator such as `Mode::Add`.
     pub path: String,
-    /// The `cbuffer` between whose braces it is written.
+    /// The `cbuffer` between whose braces the item is written.
     pub buffer: Option<String>,
 }
 
@@ -41,9 +40,9 @@ pub(crate) struct Syntax {
 pub(crate) struct Chunk {
     pub kind: ChunkKind,
     pub range: Range<usize>,
-    /// The namespaces in which it is written.
+    /// The namespaces in which the chunk is written.
     pub namespaces: Vec<String>,
-    /// The tokens that are the names it declares.
+    /// The tokens of the names that the chunk declares.
     pub declares: Vec<usize>,
     pub items: Vec<ItemId>,
 }
@@ -51,7 +50,7 @@ pub(crate) struct Chunk {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ChunkKind {
     Declaration,
-    /// It bears on code that never names it, as `using namespace` does.
+    /// A chunk that bears on code that never names it, as `using namespace` does.
     Ambient,
     OpenNamespace,
     CloseNamespace,

@@ -30,14 +30,14 @@ pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub class: Class,
     pub at: Position,
-    /// Space, or the start of a line, comes before it.
+    /// Whether space, or the start of a line, comes before the token.
     pub spaced: bool,
-    /// If a `#pragma pack_matrix` holds where it stands, this tells whether that says `row_major`.
+    /// Whether the `#pragma pack_matrix` in force says `row_major`, or None if there is no such pragma.
     pub packs_by_rows: Option<bool>,
 }
 
 impl Token<'_> {
-    /// `text` is the one that it was read from.
+    /// The token's byte offset in `text`, which must be the text that it was read from.
     pub fn offset_in(&self, text: &str) -> usize {
         self.text.as_ptr().addr() - text.as_ptr().addr()
     }

@@ -28,7 +28,7 @@ pub(crate) fn read(
     parsed: &mut Parsed,
 ) -> (BTreeMap<ItemId, UniformFacts>, UniformEdits) {
     let (mut bindings, mut edits) = (BTreeMap::new(), UniformEdits::default());
-    // A shard holds no bytes, and to the SPIR-V alone a `row_major float2x2` may be a type of its own.
+    // A shard lays out no memory, and the SPIR-V may make a type of its own of a `row_major float2x2`.
     let is_order = |&index: &usize| matches!(tokens.text(index), "row_major" | "column_major");
     edits.dropped.extend((0..tokens.all.len()).filter(is_order));
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
@@ -79,7 +79,7 @@ pub(crate) fn read(
     (bindings, edits)
 }
 
-/// What follows the name and is of no concern to code: a semantic, a register, annotations, a sampler's state.
+/// The tokens after the name that code does not need: a semantic, a register, annotations, a sampler's state.
 fn binding_tokens(tokens: &Tokens, syntax: &Syntax) -> Range<usize> {
     let declarator = Declarator::read(tokens, syntax.name, syntax.range.end);
     let start = tokens.skip_squares(syntax.name + 1);

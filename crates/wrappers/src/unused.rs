@@ -9,8 +9,8 @@ use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
 use crate::tokens::{Preprocessed, Tokens};
 
-/// `text` without the host's declarations that the library never mentions, and without those built
-/// in that it makes itself. Every line keeps its number. `preprocessed` is of `text`.
+/// `text` without the host's declarations that the library never mentions, and without the built-in ones
+/// that the library declares itself. Every line keeps its number. `preprocessed` is made from `text`.
 ///
 /// With `roots`, the library's own declarations go too, except its uniforms and what those functions use.
 pub fn without_unused(
@@ -98,7 +98,7 @@ impl<'a> Chunks<'_, 'a> {
         superseded
     }
 
-    /// A function of the same name that takes other values is one more overload, as in the engine.
+    /// Whether a namesake replaces a built-in. A function with other parameters only overloads it, as in Unity.
     fn clashes(&self, built_in: usize, namesake: usize) -> bool {
         let (Some(ours), Some(theirs)) = (self.function(built_in), self.function(namesake)) else {
             return true;
@@ -110,7 +110,7 @@ impl<'a> Chunks<'_, 'a> {
             && extra().all(|parameter| parameter.default.is_some())
     }
 
-    /// Going by names alone keeps every overload, so calls resolve as they would with all there.
+    /// The chunks to keep. Going by names keeps every overload, so calls resolve as in the whole text.
     fn used(&self, superseded: &HashSet<usize>, roots: Option<&[String]>) -> HashSet<usize> {
         let (mut used, mut waiting) = (HashSet::new(), Vec::new());
         let mut mentioned: HashSet<&str> =

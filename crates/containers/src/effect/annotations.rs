@@ -10,7 +10,7 @@ pub fn come_next(cursor: &Cursor) -> bool {
         || cursor.peek_at(2).class == Class::Word && cursor.peek_at(3).is("=")
 }
 
-/// None where an editor has no control for the type, or the annotations ask for none.
+/// The property for a global. None if an editor has no control for its type, or the annotations ask for none.
 pub fn property(ty: &str, name: &str, mut annotations: Cursor) -> Result<Option<Property>> {
     let annotations = annotations.split(";")?;
     let value = |names: &[&str]| {
@@ -46,7 +46,7 @@ pub fn property(ty: &str, name: &str, mut annotations: Cursor) -> Result<Option<
     }))
 }
 
-/// Only a plain list of numbers is read. The uniform's own entry in the registry has any other.
+/// Takes the default from a plain list of numbers. Any other default is in the uniform's registry entry.
 pub fn set_default(property: &mut Property, initialiser: &[Token]) {
     let list = match initialiser {
         [ty, open, list @ .., _] if ty.class == Class::Word && open.is("(") => list,

@@ -10,7 +10,7 @@ use crate::tokens::{Class, Cursor, Result, Token, spell};
 /// What a pass compiles, such as `Shade(3, true)`.
 pub struct Call<'t, 'a> {
     pub name: Token<'a>,
-    /// One for each `uniform` parameter.
+    /// The argument for each `uniform` parameter of the function.
     pub arguments: Vec<&'t [Token<'a>]>,
 }
 

@@ -20,7 +20,7 @@ pub struct Effect {
     pub programs: Vec<Program>,
     /// The passes that give no program, and why.
     pub omitted: Vec<Refusal>,
-    /// What was assumed where a pass is silent.
+    /// Notes on the defaults that were assumed, such as the vertex shader of a pass that sets none.
     pub notes: Vec<Refusal>,
 }
 
@@ -47,7 +47,7 @@ struct Edit {
     text: String,
 }
 
-/// An edit may lie within another that drops its bytes. Line ends and directives always stay.
+/// Makes the edits, of which one may lie within bytes that another drops. Line ends and directives stay.
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
     edits.push(Edit { bytes: text.len()..text.len(), text: String::new() });

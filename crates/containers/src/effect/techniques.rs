@@ -95,7 +95,7 @@ impl<'t, 'a> Pass<'t, 'a> {
         block.split(";")?.into_iter().try_for_each(assign)
     }
 
-    /// Fails where the pass is valid, but is no pair of functions.
+    /// The function that each stage calls. Fails for a valid pass that no program can be made of.
     fn calls(&self, globals: &Globals<'t, 'a>, keyword: Token) -> Result<Calls<'t, 'a>> {
         let call = |stage: &str| {
             let shader = self.shaders.iter().rfind(|(own, _)| own == stage);

@@ -35,7 +35,7 @@ pub struct SubShader {
 
 #[derive(Debug, PartialEq)]
 pub struct Pass {
-    /// The name of its program.
+    /// The name of the pass's program.
     pub name: String,
     /// The render state, including what the pass inherits from the blocks around it. A tag has the
     /// key `tag.NAME`.
@@ -47,9 +47,9 @@ pub struct Pass {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
-    /// What lies between the word that opens it and the word that ends it.
+    /// The bytes between the opening word, such as `CGPROGRAM`, and the closing word.
     pub bytes: Range<usize>,
-    /// The lines of those two words.
+    /// The lines of the opening word and of the closing word.
     pub first_line: u32,
     pub last_line: u32,
     /// Whether the block's opening word starts with `CG`, in which case Unity includes its basic
@@ -80,7 +80,7 @@ impl Pass {
         Some(format!("UNITY_PASS_{mode}"))
     }
 
-    /// Whether the engine runs it only for shadows, depth, baking or another kind of renderer.
+    /// Whether the engine runs the pass only for shadows, depth, baking or another kind of renderer.
     pub fn is_auxiliary(&self) -> bool {
         let modes = "ShadowCaster ShadowCollector Meta Deferred PrepassBase PrepassFinal MotionVectors \
                      XRMotionVectors DepthOnly DepthNormals DepthNormalsOnly DepthForwardOnly GBuffer \
@@ -89,7 +89,7 @@ impl Pass {
             if modes.split(' ').any(|known| known.eq_ignore_ascii_case(mode)))
     }
 
-    /// `pragmas` are those of its excerpt and of the files that it includes with theirs.
+    /// The pass's program. `pragmas` come from its excerpt and from each `#include_with_pragmas` file.
     pub fn program(&self, shader: &Shader, pragmas: &[Pragma]) -> Result<Program> {
         let named = |name: &str| pragmas.iter().rfind(|pragma| pragma.name == name);
         let refusal = |line, message: &str| Refusal::new(message, Position { file: 0, line }, "");
@@ -117,7 +117,7 @@ impl Pass {
     }
 }
 
-/// A comment right above a pragma is about that, and would otherwise head the translation.
+/// Blanks the comments right above each pragma, which would otherwise head the translation.
 fn without_pragmas_comments(code: &str) -> String {
     let (mut lines, mut is_above_pragma) = (Vec::new(), false);
     for line in code.split_inclusive('\n').rev() {

@@ -15,14 +15,14 @@ use rayon::prelude::*;
 use crate::parse::{Unit, parse_unit};
 use crate::{Shard, SyntaxError};
 
-/// What a shard's text has and its symbols do not explain.
+/// The error for a part of a shard's text that its symbols do not explain.
 #[derive(Debug, thiserror::Error)]
 #[error("SPIRV-Cross wrote text of unknown origin: {0}")]
 struct Unknown(String);
 
-/// `refused` has what earlier stages could not translate. Afterwards, every function and global of
-/// the source that is no template is either in the module or refused. The functions for which
-/// `is_spared` holds come without their bodies.
+/// Joins the shards into a program. `refused` has what earlier stages could not translate. Afterwards,
+/// every function and global of the source that is no template is either in the module or refused.
+/// The functions for which `is_spared` holds come without their bodies.
 pub fn import<'s, 'r>(
     source: &'s Source,
     shards: &[Shard],
@@ -55,7 +55,7 @@ pub fn import<'s, 'r>(
     Ok(program)
 }
 
-/// Returns what cannot be translated.
+/// Adds one shard to the program. Returns the declarations that cannot be translated, and why.
 fn import_shard(
     program: &mut Program,
     shard: &Shard,
@@ -97,7 +97,7 @@ fn import_shard(
 struct Importer<'r, 's> {
     program: &'r mut Program<'s>,
     shard: &'r Shard<'r>,
-    /// It has the structs, the globals and the stubs as the shard's text declares them.
+    /// The structs, the globals and the stubs, as the shard's text declares them.
     text: &'r Module,
     /// The symbol of each function in the shard's text.
     symbols: HashMap<FunctionId, &'r FunctionSymbol>,
@@ -174,7 +174,7 @@ impl Importer<'_, '_> {
         Ok(())
     }
 
-    /// An instance of a template comes with every shard that uses it. Anything else comes once.
+    /// Adds a function. Only a method or a template's instance may come from several shards, and must be alike.
     fn add_function(
         &mut self,
         id: FunctionId,
@@ -201,7 +201,7 @@ impl Importer<'_, '_> {
     }
 }
 
-/// SPIR-V records no directions, and no name for a method's object.
+/// Restores the parameters' directions and the name of a method's object, which SPIR-V does not record.
 fn restore_signature(function: &mut Function, declared: &source::Function) -> Result<(), Unknown> {
     let object = declared.has_self.then_some(Direction::InOut);
     let directions: Vec<Direction> = object

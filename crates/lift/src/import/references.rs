@@ -36,7 +36,7 @@ impl Importer<'_, '_> {
         }
     }
 
-    /// `owner` is the declaration whose code this is.
+    /// Points the function's types, calls and globals at the program's. `owner` is the code's declaration.
     pub(super) fn resolve(&mut self, function: &mut Function, owner: Id) -> Result<(), Unknown> {
         function.each_type_mut(&mut |ty| *ty = self.written_type(ty));
         let (mut statics, mut unknown) = (Vec::new(), None);
@@ -75,7 +75,7 @@ impl Importer<'_, '_> {
         }
     }
 
-    /// `statics` has the globals of the text that have been found to be the owner's static locals.
+    /// The program's form of a global of the text. `statics` lists the owner's static locals found so far.
     fn global(
         &mut self,
         id: GlobalId,

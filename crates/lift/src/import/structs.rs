@@ -1,4 +1,4 @@
-//! A shard's structs. Its symbols have them all, also those that its text leaves out.
+//! Imports a shard's structs. Its symbols describe them all, even those that its text leaves out.
 
 use ir::{Member, Origin, Struct, StructId, Type};
 use model::Length;

@@ -3,7 +3,7 @@
 use ir::{Expr, Operand, TextureCall, TextureOp, Type};
 use model::shard::{TextureRead, TextureReadKind};
 
-/// `result` is the call's type.
+/// The read that a call of a texture stub stands for. `result` is the call's type.
 pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) -> Expr {
     let op = match read.kind {
         TextureReadKind::Sample => TextureOp::Sample,

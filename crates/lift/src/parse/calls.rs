@@ -12,7 +12,7 @@ impl Parser<'_> {
             return Ok(Expr::Call(id, arguments));
         }
         let builtin = match (name, &mut arguments[..]) {
-            // This is how infinities and NaNs are written.
+            // SPIRV-Cross writes an infinity or a NaN as its bits.
             ("uintBitsToFloat", [only])
                 if let Expr::Literal(Literal::Uint(bits)) = only.plain() =>
             {

@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.list(")", Self::expression)
     }
 
-    /// What GLSL's operator is for these operands.
+    /// The tree's operator for GLSL's `op`, whose `*` is the algebraic product of a matrix and a non-scalar.
     pub(super) fn operator(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Parsed<BinaryOp> {
         if op != BinaryOp::Multiply {
             return Ok(op);
@@ -55,7 +55,7 @@ impl Parser<'_> {
         {
             self.tokens.next += 1;
             let right = self.binary(op.precedence())?;
-            // GLSL's `==` of vectors is one `bool`, which the tree's is not.
+            // GLSL's `==` of vectors gives one `bool`, but the tree's compares each component.
             if op.is_comparison() && !matches!(self.type_of(&right)?, Type::Scalar(_)) {
                 return Err(self.tokens.error(format!("`{}` takes only scalars", op.symbol())));
             }
@@ -140,7 +140,7 @@ impl Parser<'_> {
     fn constructor(&mut self) -> Parsed<Expr> {
         let (mut ty, mut parts) = (self.ty()?, self.arguments()?);
         match (&mut ty, &parts[..]) {
-            // This is how the least `int` is written.
+            // SPIRV-Cross writes the least `int` as `int(0x80000000)`.
             (&mut Type::INT, [only])
                 if let Expr::Literal(bits @ (Literal::Int(_) | Literal::Uint(_))) =
                     only.plain() =>

@@ -24,7 +24,7 @@ use tokens::{Class, Tokens};
 /// How deep code may nest. The limit is far above what dxc lets through, and only keeps input from
 /// overflowing the stack.
 const NESTING_LIMIT: usize = 2000;
-/// SPIRV-Cross gives a struct without members this one.
+/// The member that SPIRV-Cross gives a struct that has none.
 const PLACEHOLDER: &str = "empty_struct_member";
 
 #[derive(Debug, thiserror::Error)]
@@ -99,7 +99,7 @@ struct Parser<'t> {
     types: HashMap<&'t str, Type>,
     values: HashMap<&'t str, Expr>,
     functions: HashMap<&'t str, FunctionId>,
-    /// This is the function that is being read.
+    /// The function that is being read.
     function: Function,
     visible: Vec<(&'t str, LocalId)>,
 }
@@ -169,7 +169,7 @@ impl<'t> Parser<'t> {
         self.types.get(name).cloned().or_else(|| Type::builtin(name))
     }
 
-    /// Precisions are dropped, as every value has 32 bits.
+    /// Reads qualifiers, and returns the storage. Precisions are dropped, as every value has 32 bits.
     fn qualifiers(&mut self) -> Storage {
         let mut storage = Storage::Static;
         loop {
@@ -190,7 +190,7 @@ impl<'t> Parser<'t> {
         self.dimensions(ty)
     }
 
-    /// An empty `[]` has the length 0.
+    /// Reads any array lengths after a type or a name. An empty `[]` has the length 0.
     fn dimensions(&mut self, element: Type) -> Parsed<Type> {
         if !self.tokens.eat("[") {
             return Ok(element);
@@ -270,7 +270,7 @@ impl<'t> Parser<'t> {
         self.tokens.expect(";")
     }
 
-    /// A body that cannot be read costs only its own function.
+    /// Reads a function. If its body cannot be read, only that function is recorded as broken.
     fn function(&mut self, name: &'t str, result: Type, is_wanted: bool) -> Parsed<()> {
         self.signature(name, result)?;
         let id = self.module.to_mut().functions.add(self.function.clone());

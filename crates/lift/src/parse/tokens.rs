@@ -21,7 +21,7 @@ pub enum Class {
 }
 
 struct Token<'t> {
-    /// A character that starts no token has no class.
+    /// The token's class, or None for a character that starts no token.
     class: Option<Class>,
     text: &'t str,
     offset: usize,

@@ -85,7 +85,7 @@ impl Term {
         fold_with(self, |value| value)
     }
 
-    /// Whether 32 bits would give such a term another value, by more than their rounding.
+    /// Whether a term of such literals has another value in 32 bits than in 64, beyond mere rounding.
     pub fn needs_wide(&self) -> bool {
         let Some(wide) = self.fold().filter(|_| !self.operands.is_empty()) else { return false };
         match (wide, fold_with(self, Wide::narrowed)) {

@@ -17,14 +17,14 @@ pub struct Written {
     pub defaults: Vec<Option<Term>>,
 }
 
-/// What stands among code without being any. Text is without the comment's markers.
+/// A comment or a piece of layout among statements. Comment text is without its markers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Note {
     Blank,
     /// A comment on lines of its own.
     Comment(String),
-    /// A comment at the end of the line before it. First in a block, that is the block's header.
-    /// An aligned one starts in the column of the comment on the line above.
+    /// A comment at the end of the preceding line, which is the block's header if the note is first in its
+    /// block. An aligned one starts in the column of the comment on the line above.
     Beside {
         text: String,
         is_aligned: bool,
@@ -38,7 +38,7 @@ impl Note {
         matches!(self, Note::Comment(_) | Note::Beside { .. })
     }
 
-    /// The note for a place that has no line to stand beside.
+    /// The note with a trailing comment made a comment of its own, for where no line precedes it.
     pub fn on_its_own(&self) -> Note {
         match self {
             Note::Beside { text, .. } => Note::Comment(text.clone()),
@@ -47,7 +47,7 @@ impl Note {
     }
 }
 
-/// Plain braces are dissolved, and a declaration of several names is several statements.
+/// A statement. Plain braces are dissolved, and a declaration of several names is several statements.
 #[derive(Clone, Debug, Hash)]
 pub enum Statement {
     Note(Note),
@@ -80,7 +80,7 @@ pub enum Statement {
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Case {
-    /// What stands above the labels.
+    /// The comments and blank lines above the labels.
     pub notes: Vec<Note>,
     /// A label of None stands for `default`.
     pub labels: Vec<Option<Term>>,
@@ -116,9 +116,9 @@ pub enum Form {
     Index,
     Prefix(&'static str),
     Postfix(&'static str),
-    /// Assignments and the comma too.
+    /// A binary operator, which may also be an assignment or the comma.
     Binary(&'static str),
-    /// `?:`.
+    /// The conditional operator, `?:`.
     Choice,
     Unread,
 }

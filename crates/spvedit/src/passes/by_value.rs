@@ -1,6 +1,6 @@
-//! Makes `in` parameters values, and only those.
+//! Passes `in` parameters by value. Outputs stay pointers.
 //!
-//! dxc passes every argument by pointer. The callee now copies the value into a local, which keeps
+//! dxc passes every argument by pointer. After this pass the callee copies the value into a local, which keeps
 //! its writes to itself; spirv-opt removes the copy where nothing writes.
 
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) {
-    // For each function, this has the index and type of each parameter that became a value.
+    // For each function, the index and type of each parameter that became a value.
     let mut changed: HashMap<Word, Vec<(usize, Word)>> = HashMap::new();
     ir.edit_functions(|ir, function| {
         let id = ir::id_of(function);

@@ -55,7 +55,7 @@ fn constants_of(ir: &Ir, value: u32) -> HashSet<Word> {
     integers.filter(|integer| integer.word(0) == value).map(Parts::id).collect()
 }
 
-/// SPIRV-Cross throws on a null of a type whose length is not a literal, so such a null lists its parts.
+/// Spells out each null that holds a capacity's array, since SPIRV-Cross throws on a length that is no literal.
 fn spell_out_nulls(ir: &mut Ir, plan: &Plan) {
     let mut sized: HashSet<Word> =
         plan.sentinels.values().flat_map(|&sentinel| constants_of(ir, sentinel)).collect();

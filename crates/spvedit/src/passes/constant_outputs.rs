@@ -1,7 +1,7 @@
 //! Hides from SPIRV-Cross that what is stored in an output is a constant.
 //!
-//! It takes an array with one constant store for a look-up table, even if that is a parameter, and
-//! drops the store.
+//! SPIRV-Cross takes an array with one constant store for a look-up table, even if the array is a
+//! parameter, and drops the store.
 
 use std::collections::HashSet;
 

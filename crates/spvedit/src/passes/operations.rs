@@ -66,7 +66,7 @@ fn splitting(instruction: &Instruction) -> Option<&'static str> {
     modf.or(instruction.is_extended(GlslStd450Op::FrexpStruct).then_some("frexp"))
 }
 
-/// ES has one kind of derivative, and leaves its fineness to the driver.
+/// The stub's name for a derivative. GLSL ES has no coarse or fine kinds, and leaves that to the driver.
 fn derivative(opcode: Op) -> Option<&'static str> {
     match opcode {
         Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => Some("ddx"),

@@ -9,7 +9,7 @@ use rspirv::spirv::Op;
 
 use crate::ir::{self, Ir, Parts};
 
-/// dxc puts a dot in the names that it makes up.
+/// Whether a local's name is the author's: not one of ours, nor one of dxc's, which have a dot.
 pub fn is_authors(name: &str) -> bool {
     !name.is_empty() && !name.contains('.') && !is_ours(name)
 }
@@ -31,7 +31,7 @@ pub fn pin(ir: &mut Ir) {
     });
 }
 
-/// dxc gives no local an initialiser, so every one is a pin.
+/// Removes the initialisers that [`pin`] added. dxc itself gives no local an initialiser.
 pub fn unpin(ir: &mut Ir) {
     let code = ir.module.functions.iter_mut().flat_map(ir::code_mut);
     for local in code.filter(|instruction| instruction.is(Op::Variable)) {

@@ -17,7 +17,7 @@ pub enum Cause {
     Needs(Feature),
     /// An operation, by its name in SPIR-V, that belongs to no feature which is known here.
     Operation(String),
-    /// A method of a struct that is declared inside a function has no item.
+    /// A call of a method of a struct that is declared inside a function. Such a method has no item.
     LocalMethod,
 }
 
@@ -107,7 +107,7 @@ fn own_feature(global: &Instruction) -> Option<Feature> {
     })
 }
 
-/// The specification numbers related operations in runs, so whole runs are listed.
+/// Whether the opcode is translated. SPIR-V numbers related operations in runs, so whole runs are listed.
 fn is_supported(opcode: Op) -> bool {
     let runs = [
         (Op::Function, Op::Variable),

@@ -116,7 +116,7 @@ impl Reads<'_> {
         self.code.push(ir::instead_of(&old, Op::FunctionCall, operands));
     }
 
-    /// The stub's result has a height.
+    /// Replaces a query of a texture's size. For a 1D texture the stub's result has a height, which is dropped.
     fn size(&mut self, ir: &mut Ir, old: &Instruction) {
         let is_flat = self.is_flat(ir, old.word(0));
         let width = ir.describe(old.ty()).width().unwrap_or(1);
@@ -180,7 +180,7 @@ impl Reads<'_> {
         self.add(ir, Op::CompositeConstruct, ty, ir::ids(parts.iter().copied()))
     }
 
-    /// The value with a second component put in: `y`, or 0 among integers.
+    /// Makes a 1D coordinate, gradient or offset 2D, by inserting `y`, or 0 if its components are integers.
     fn with_y(&mut self, ir: &mut Ir, value: Word, y: f32) -> Word {
         let (scalar, width) = self.shape(ir, value);
         let ty = vector(ir, scalar, 1);
@@ -192,7 +192,7 @@ impl Reads<'_> {
     }
 }
 
-/// The type of that many numbers.
+/// The id of a vector type, or of the scalar type if the width is 1.
 fn vector(ir: &mut Ir, scalar: Scalar, width: u8) -> Word {
     let (bits, is_signed) = (Operand::LiteralBit32(32), u32::from(scalar == Scalar::Int));
     let component = match scalar {

@@ -24,12 +24,12 @@ pub(super) fn may_occur(text: &str) -> bool {
     })
 }
 
-/// A declaration in a body, of the kind that a local struct's methods can see.
+/// A type, a constant or a static that a body declares, which a local struct's methods can see.
 struct Local {
     /// The tokens that move. In `struct S {..} s;` they end with the brace, and `S s;` stays.
     range: Range<usize>,
     names: Vec<usize>,
-    /// The `}` of the block that it is declared in.
+    /// The `}` of the block around the declaration.
     scope_end: usize,
     has_methods: bool,
 }
@@ -44,7 +44,7 @@ pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respe
         let mut locals = Vec::new();
         read_block(tokens, syntax.body.start, &mut locals);
         let moving = needed(tokens, locals);
-        // Nothing before a method's own struct can name that struct or its members.
+        // A struct moves in front of any struct around the function, so it must not name that or its members.
         let is_inner = |name: &str| {
             let earlier = tokens.words(chunk.range.start..syntax.range.start);
             earlier.into_iter().any(|(at, word)| word == name && tokens.follows_a_type(at))

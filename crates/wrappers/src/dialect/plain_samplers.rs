@@ -28,12 +28,12 @@ pub(super) fn may_occur(text: &str) -> bool {
     SHAPES.iter().any(|shape| text.contains(&format!("tex{shape}")))
 }
 
-/// A global, a member, a parameter or a local.
+/// A sampler that is declared as a global, a member, a parameter or a local.
 struct Sampler {
-    /// The token of its type, which the names of one declaration share.
+    /// The token of the sampler's type, which the names of one declaration share.
     ty: usize,
     name: usize,
-    /// The tokens of its function, or all tokens.
+    /// The tokens of the function that declares the sampler, or all tokens for a global or a member.
     scope: Range<usize>,
     shape: Option<&'static str>,
 }

@@ -1,7 +1,7 @@
 //! Joins the texts that one file has under the macros of each `#pragma kernel` into one library.
 //!
-//! What is the same under all of them is there once. A declaration that differs, or that uses one
-//! that does, is there again under the name of a kernel that needs it: `scaled_Negated`.
+//! A declaration that is the same in all texts is kept once. One that differs, or that uses one that
+//! differs, is repeated with the name of a kernel that needs it as a suffix: `scaled_Negated`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -27,7 +27,7 @@ struct Bundle<'a> {
 
 /// Joins the variants into one text. It keeps all of the first, and of each other what its kernels use.
 pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
-    // The name that each declaration has got, by its own name and the text of all that it uses.
+    // For each declared name, its versions so far: the text of all that it uses, and the name it was given.
     let mut known: HashMap<String, Vec<(Vec<String>, String)>> = HashMap::new();
     let mut whole = String::new();
     for (number, variant) in variants.iter().enumerate() {

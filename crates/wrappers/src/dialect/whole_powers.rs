@@ -17,7 +17,7 @@ const TYPES: [&str; 4] = ["float", "float2", "float3", "float4"];
 /// The function that stands for each exponent that is used.
 pub(super) type Powers = BTreeMap<i32, String>;
 
-/// Whether FXC multiplies, where the base has so many components.
+/// Whether FXC multiplies this power out, for a base of `width` components.
 fn is_multiplied(exponent: i32, width: u32) -> bool {
     let size = exponent.unsigned_abs();
     let products = size.checked_ilog2().map_or(0, |squarings| squarings + size.count_ones() - 1);
@@ -119,7 +119,7 @@ impl<'a> Operands<'_, 'a> {
             .then(|| (value as i32, is_vector.then_some(first)))
     }
 
-    /// A number, with any signs and brackets. Where names count, also a constant that has such a value.
+    /// The value of a number with any signs and brackets. With `names_count`, also of a constant that is one.
     fn constant(&self, mut range: Range<usize>, names_count: bool) -> Option<f64> {
         let (tokens, mut sign) = (self.tokens, 1.0);
         while range.len() > 1 {
@@ -151,7 +151,7 @@ impl<'a> Operands<'_, 'a> {
         Some(sign * if tokens.before(name).ends_with("int") { value.trunc() } else { value })
     }
 
-    /// Whether braces that are still open here hold that token.
+    /// Whether the token stands between braces, as a local does.
     fn is_inside_braces(&self, mut token: usize) -> bool {
         while self.tokens.text(token) != "{" && token > 0 {
             token = self.tokens.partner(token).min(token).saturating_sub(1);

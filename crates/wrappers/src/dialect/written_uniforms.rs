@@ -47,7 +47,7 @@ pub(super) fn copied(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     changes
 }
 
-/// Writing to one of these is no write to the uniform itself.
+/// Whether the type is a resource or a sampler. A write to one is no write to the uniform itself.
 fn is_resource(ty: &str) -> bool {
     ["Buffer", "Texture", "ampler"].iter().any(|part| ty.contains(part))
 }

@@ -23,7 +23,7 @@ impl<'a> TokenWriter<'_, 'a> {
         self.tokens.push(Token { text, class, at, spaced: true, packs_by_rows: None });
     }
 
-    /// Whether dxc must not see the macro's value.
+    /// Whether the macro stays in the code by name, because dxc must not see its value.
     fn stands(&self, id: usize) -> bool {
         let is_open = |id: usize| self.values.get(&id).is_some_and(|value| value.is_open);
         self.values.get(&id).is_some_and(|value| {
@@ -33,7 +33,7 @@ impl<'a> TokenWriter<'_, 'a> {
         })
     }
 
-    /// Copies tokens, with the name in place of each use that stands, if `is_free` allows it.
+    /// Copies tokens. A use of a macro that [stands](Self::stands) becomes its name, if `is_free` allows it.
     fn copy(
         &mut self,
         from: &[Token<'a>],

@@ -13,7 +13,7 @@ pub(super) struct Definition {
     pub body: String,
     pub place: DefinedAt,
     pub guard: Option<Guard>,
-    /// It stands in a file, under no condition but that file's include guard.
+    /// Whether the definition is in a file, and under no condition but that file's include guard.
     pub is_unconditional: bool,
 }
 
@@ -40,6 +40,7 @@ pub(super) struct Guard {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holds {
+/// The conditional holds only the macro's own definition.
     Itself,
     OtherDirectives,
     /// The conditional also holds code, so it is an include guard and the macro is no setting.
@@ -52,24 +53,24 @@ pub(super) struct Directives {
     pub with_parameters: HashSet<String>,
     /// The macros whose value a condition may read, itself or through other macros.
     pub read_by_conditions: HashMap<String, Position>,
-    /// Where a condition asks whether each is defined, other than to guard it.
+    /// For each macro, the conditions that ask whether it is defined, other than its guard.
     pub asked_for: HashMap<String, Vec<Position>>,
     pub undefined: HashMap<String, Position>,
-    /// This counts how often a `#define`, an `#undef` or an `#ifndef` names each macro.
+    /// How often a `#define`, an `#undef` or an `#ifndef` names each macro.
     pub mentions: HashMap<String, usize>,
 }
 
 /// A conditional whose `#endif` is still to come.
 struct Conditional<'l> {
     at: Position,
-    /// The macros that must be undefined for its first branch to be read.
+    /// The macros that must be undefined for the conditional's first branch to be read.
     excludes: Vec<&'l str>,
     first_definition: usize,
-    /// How many definitions there were at the end of its first branch.
+    /// How many definitions there were at the end of the first branch.
     end_of_branch: Option<usize>,
     first_effect: usize,
     code_lines: usize,
-    /// It is the outermost one, and starts as `#ifndef NAME` and `#define NAME` do.
+    /// Whether the conditional is the outermost, and starts with `#ifndef NAME` and `#define NAME`.
     is_include_guard: bool,
 }
 

@@ -17,7 +17,7 @@ use crate::comments::{self, Line};
 use crate::tokens::{Preprocessed, Token};
 use crate::written::{Operands, Use, WrittenReader, builtin_type};
 
-/// The word before a macro's value starts with this, and goes on with the definition's index and name.
+/// The prefix of the mark before a macro's value. The definition's index and name follow it.
 const OPEN: &str = "spx_open_";
 const CLOSE: &str = "spx_close";
 /// The marks for a macro that an `#if` may read. An `#if` counts an unknown word as 0, so they are
@@ -27,14 +27,14 @@ const CLOSE_SUM: &str = "spx_closesum";
 /// After the library, this word stands before each macro's name, so that an unused one is expanded too.
 const PROBE: &str = "spx_probe";
 
-/// The edits for the second run.
+/// The edits that put marks around the macros' values, for the preprocessor's second run.
 pub struct Marks {
     pub(super) directives: Directives,
     /// The indices of the definitions to mark.
     marked: Vec<usize>,
 }
 
-/// What the second run shows.
+/// The uses and expansions of macros that the second run shows.
 #[derive(Default)]
 pub(super) struct MarkedRun<'a> {
     /// The uses in the library. A use's `id` is its definition's index.
@@ -96,7 +96,7 @@ impl Marks {
         }
     }
 
-    /// The text for the file with that index. `text` may differ from the file's within lines.
+    /// `text` with marks in its definitions. It is that file's text, but may differ from it within lines.
     pub fn file(&self, file: usize, text: &str) -> String {
         let mut edits = HashMap::new();
         for (index, Definition { name, place, .. }) in self.definitions() {
@@ -119,7 +119,7 @@ impl Marks {
         marked
     }
 
-    /// What to pass in place of the options' defines.
+    /// The options' defines, with marks around their values.
     pub fn defines(&self, options: &MacroOptions) -> Vec<String> {
         let mut defines = options.defines.clone();
         for (index, Definition { name, place, .. }) in self.definitions() {
@@ -130,7 +130,7 @@ impl Marks {
         defines
     }
 
-    /// The lines to read after the library.
+    /// The lines that follow the library in the second run, and expand each marked macro once.
     pub fn probes(&self) -> String {
         let (mut seen, mut text) = (HashSet::new(), String::new());
         for (_, Definition { name, .. }) in self.definitions() {
@@ -220,7 +220,7 @@ impl<'a> MarkedRun<'a> {
         Some(found)
     }
 
-    /// `start` is the index of the plain line's first token.
+    /// Notes the uses on one line. `start` is the index of the plain line's first token.
     fn read_line(&mut self, line: &[Token], marked: &[Token<'a>], start: usize) {
         let (tokens, mut uses) = strip(marked);
         let Some(offset) = tokens.windows(line.len()).position(|part| same_text(part, line)) else {

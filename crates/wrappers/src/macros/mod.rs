@@ -2,7 +2,7 @@
 //!
 //! Each becomes a constant. Most uses stay expanded, so that dxc computes with the very literals
 //! that the library has, and the name is put back afterwards where the value is the same. But an
-//! *open* macro has no value until the consumer has had their say. It is declared to dxc as a
+//! *open* macro has no value until the consumer defines it or not. It is declared to dxc as a
 //! variable and *stands* in the code by name, and so does any macro that is made from a variable.
 
 mod declare;
@@ -35,9 +35,9 @@ use values::Value;
 #[derive(Clone, Debug)]
 pub struct MacroOptions {
     pub mode: Macros,
-    /// The target has a preprocessor, so its consumers can define macros.
+    /// Whether the target has a preprocessor, so that its consumers can define macros.
     pub may_stay_open: bool,
-    /// Each as `NAME` or `NAME=VALUE`.
+    /// The command line's macros, each as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     /// The macros that something else takes care of, such as capacities.
     pub reserved: Vec<String>,
@@ -61,7 +61,7 @@ pub(crate) struct Resolved<'a> {
     /// The uses that are still expanded, each with its constant's item.
     pub uses: Vec<Use>,
     pub fates: Fates,
-    /// The values of the last items, which have no tokens.
+    /// The values of the macros that are plain numbers. They are the last items, and have no tokens.
     pub numbers: Vec<Written>,
 }
 
@@ -120,7 +120,7 @@ fn all_settings(marks: &Marks, mode: Macros) -> BTreeMap<String, Frozen> {
     frozen
 }
 
-/// Opens each guarded macro that can be, and returns the others that matter.
+/// Opens each guarded macro that can be open. Returns the frozen ones, less those that are folded and unused.
 fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen> {
     let mut frozen = BTreeMap::new();
     for value in values.values_mut() {
@@ -140,7 +140,7 @@ fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen>
     frozen
 }
 
-/// The constants that are plain numbers, and the index among them of each definition that is one.
+/// Takes the plain numbers out of `values`. Returns them, and the index among them of each definition.
 fn take_numbers<'n, 'a: 'n>(
     values: &mut Values<'a>,
     directives: &'n Directives,

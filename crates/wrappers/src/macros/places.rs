@@ -1,4 +1,4 @@
-//! Finds the uses of macros for which a variable could stand. Every doubt is settled against it.
+//! Finds the uses of macros that a variable could replace. A use that is in doubt does not count.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -14,7 +14,7 @@ use crate::declarations::Parsed;
 use crate::tokens::Tokens;
 use crate::written::{Operands, Use, WrittenReader};
 
-/// What each token is to the code around it.
+/// Which tokens are whole terms, must be constant, or need no value. See [`Operands`].
 struct TokenContexts {
     whole: HashSet<Range<usize>>,
     is_fixed: Vec<bool>,
@@ -92,7 +92,7 @@ impl Obstacles<'_> {
         self.found.push((id, Frozen { at, cause }));
     }
 
-    /// A variable has one type of 32 bits, where a literal takes whichever its context wants.
+    /// Obstructs the macros in a term that relies on a literal adapting its type, which a variable cannot do.
     fn check_literals(&mut self, term: &Term, at: Position) {
         let cause = match &term.form {
             Form::Call(name) | Form::Method(name) if self.choosy.contains(name.as_str()) => {
@@ -130,7 +130,7 @@ fn is_loose(tokens: &Tokens, used: &Use) -> bool {
     tokens.find(used.range.start + 1..used.range.end, &operators) < used.range.end
 }
 
-/// The functions among whose overloads a `half` or the like could make the choice.
+/// The functions that have overloads which differ only in precision, as `f(half)` and `f(float)` do.
 fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
     let mut signatures: HashMap<(&str, Vec<String>), usize> = HashMap::new();
     for item in items {

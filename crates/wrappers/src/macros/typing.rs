@@ -13,7 +13,7 @@ const ON_FLOATS: [&str; 3] = [
     "lerp smoothstep",
 ];
 
-/// `named` gives the type of a global.
+/// The term's type, if it is certainly valid. `named` gives the type of a global.
 pub(super) fn type_of(term: &Term, named: &impl Fn(&str) -> Option<Type>) -> Option<Type> {
     match term.fold() {
         Some(Wide::Whole(value)) if i32::try_from(value).is_ok() => return Some(Type::INT),

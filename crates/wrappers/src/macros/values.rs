@@ -19,26 +19,26 @@ use crate::written::{Operands, Use, WrittenReader, builtin_type};
 pub(super) struct Value<'a> {
     pub name: &'a str,
     pub place: DefinedAt,
-    /// Where its constant belongs.
+    /// The position that the macro's constant gets.
     pub at: Position,
-    /// What it is expanded to, and the uses of other macros in that.
+    /// The macro's expansion, and the uses of other macros in it.
     pub tokens: Tokens<'a>,
     pub uses: Vec<Use>,
-    /// The tokens of those uses that are whole terms.
+    /// The token ranges in the expansion that are whole terms.
     pub whole: Vec<Range<usize>>,
     pub term: Term,
     pub ty: Type,
-    /// The library's globals that it reads.
+    /// The library's globals that the macro reads.
     pub globals: Vec<ItemId>,
     pub guard: Option<Guard>,
-    /// The first reason found why it cannot be open.
+    /// The first reason found why the macro cannot be open.
     pub obstacle: Option<Frozen>,
     pub is_open: bool,
     pub is_used: bool,
     pub is_include_guard: bool,
-    /// Its name means the same wherever it is used.
+    /// Whether the macro has the same expansion wherever it is used.
     pub is_one_value: bool,
-    /// No identifier in the code has the macro's name.
+    /// Whether no identifier in the code has the macro's name.
     pub has_own_name: bool,
 }
 

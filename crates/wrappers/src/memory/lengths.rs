@@ -1,4 +1,4 @@
-//! Works out an array's length, as far as whole numbers and their names go.
+//! Works out an array's length, if it is made of integers and the names of integer constants.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use model::source::{Global, ItemId, Kind, Storage};
 use super::{Given, Meaning, Resolver, Site};
 use crate::tokens::integer;
 
-/// From the loosest to the tightest. A shift is two tokens.
+/// The binary operators, from the loosest to the tightest. `<` and `>` stand for shifts, which are two tokens.
 const OPERATORS: [&[&str]; 6] =
     [&["|"], &["^"], &["&"], &["<", ">"], &["+", "-"], &["*", "/", "%"]];
 

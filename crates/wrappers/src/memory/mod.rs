@@ -1,7 +1,7 @@
 //! Reads what decides where each uniform's bytes lie. See [`model::memory`].
 //!
-//! dxc is never shown a buffer, and what no code mentions is not compiled at all. Yet that takes up
-//! room too, so types are worked out from the tokens here.
+//! dxc is never shown a buffer, and a uniform that no code mentions is not compiled at all. Yet such
+//! a uniform takes up room too, so types are worked out from the tokens here.
 
 mod lengths;
 mod shapes;
@@ -53,7 +53,7 @@ struct Resolver<'r, 'a> {
     names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
-    /// Structs that each hold two of the next would otherwise take exponential time.
+    /// A budget, without which structs that each hold two of the next would take exponential time.
     lookups_left: Cell<u32>,
 }
 
@@ -61,7 +61,7 @@ struct Resolver<'r, 'a> {
 #[derive(Clone, Copy)]
 struct Site<'s> {
     scope: &'s [String],
-    /// What the parameters of the template around it stand for.
+    /// The arguments of the template around the site, by their parameters' names.
     arguments: &'s [(String, Given)],
     /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
     depth: usize,
@@ -77,7 +77,7 @@ const DEPTH_LIMIT: usize = 64;
 const LOOKUP_LIMIT: u32 = 10_000;
 
 impl Scan<'_> {
-    /// Lists the uniforms of `whole`, which still has the host's unused declarations. It needs the capacities.
+    /// Lists the uniforms of `whole`, which still has the host's unused declarations. Add the capacities first.
     pub fn add_uniforms(&mut self, whole: Preprocessed) {
         let Ok(tokens) = whole.into_tokens() else { return };
         let parsed = declarations::parse(&tokens);
@@ -97,7 +97,7 @@ impl Scan<'_> {
 
         let mut uniforms: Vec<Uniform> =
             parsed.typed.iter().filter_map(|typed| resolver.uniform(typed, &items)).collect();
-        // What is built in comes last and yields to a namesake, so it moves nothing of the user's.
+        // Built-in uniforms come last and yield to a namesake, so that they move none of the user's.
         uniforms.sort_by_key(|uniform| source.files[uniform.file].origin == Origin::BuiltIn);
         let mut seen = HashSet::new();
         uniforms.retain(|uniform| seen.insert(uniform.name.clone()));

@@ -62,7 +62,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-    /// The range starts with the type's name.
+    /// The type whose name starts the range.
     fn named(&self, range: Range<usize>, site: Site) -> Shape {
         let (tokens, word) = (self.tokens, self.tokens.text(range.start));
         if let Some(Given::Type(shape)) = site.argument(word) {
@@ -150,8 +150,8 @@ impl Resolver<'_, '_> {
     }
 }
 
-/// A template's instance does not remember how its argument was qualified. So the matrices of a
-/// `StructuredBuffer<row_major float2x3>` lie by columns in the DXIL.
+/// Drops a matrix's order, which a template's instance does not remember of its argument. So the
+/// matrices of a `StructuredBuffer<row_major float2x3>` lie by columns in the DXIL.
 fn unqualified(shape: Shape) -> Shape {
     match shape {
         Shape::Matrix(matrix) => Shape::Matrix(Matrix { is_row_major: None, ..matrix }),

@@ -6,16 +6,16 @@ use crate::typed::{Kind, Node, Type};
 
 /// A number, vector, matrix or enum within a value.
 pub(super) struct Part<'t> {
-    /// The path leads to the part from the whole value, as `.lights[1].colour` does.
+    /// The path from the whole value to this leaf, such as `.lights[1].colour`.
     path: String,
     pub ty: Type<'t>,
-    /// The innermost member that it is, or is an element of.
+    /// The innermost member that the leaf is, or is an element of.
     pub field: Option<Node<'t>>,
     is_inherited: bool,
 }
 
 impl<'t> Part<'t> {
-    /// Adds the part itself, or else the parts of its elements or members.
+    /// Adds this value if it is a leaf, or else the leaves of its elements or members.
     fn add_to(self, near: Node<'t>, parts: &mut Vec<Part<'t>>) {
         match &self.ty {
             Type::Array(element, length) => {
@@ -38,7 +38,7 @@ impl<'t> Part<'t> {
         }
     }
 
-    /// The path to each of its scalars.
+    /// The path to each of the leaf's scalars.
     pub fn scalars(&self) -> Vec<String> {
         let path = &self.path;
         match self.ty {
@@ -57,7 +57,7 @@ impl<'t> Part<'t> {
     }
 }
 
-/// The parts of a value of that type, in the order of its scalars. `near` is any node of the tree.
+/// The leaves of a value of that type, in the order of its scalars. `near` is any node of the tree.
 pub(super) fn parts<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Part<'t>> {
     let whole = Part { path: String::new(), ty: ty.clone(), field: None, is_inherited: false };
     let mut parts = Vec::new();
@@ -77,7 +77,7 @@ pub(super) fn is_outermost_list(node: Node) -> bool {
 }
 
 /// dxc 1.8 takes the arguments of a constructor within another for the outer one's own, so
-/// `float2(int2(p))` is `p`. It does not look behind a comma.
+/// `float2(int2(p))` is `p`. It does not look behind a comma, so this writes `(0, int2(p))`.
 pub(super) fn nested_constructor(editor: &mut Editor, node: Node) -> Option<String> {
     fn converts(list: Node, class: Option<model::Scalar>) -> bool {
         let is_converted = |element: Node| {
@@ -99,7 +99,7 @@ pub(super) fn nested_constructor(editor: &mut Editor, node: Node) -> Option<Stri
     is_lost.then(|| format!("(0, {})", editor.text(node)))
 }
 
-/// When the SPIR-V takes a struct in a list apart, it overlooks base classes and bit fields.
+/// Spells out the scalars of a struct in a list, where the SPIR-V would overlook bases and bit fields.
 pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
     if !is_outermost_list(node) {
         return None;
@@ -127,7 +127,7 @@ pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
     None
 }
 
-/// Each version of dxc fails on some casts between arrays, structs, vectors and matrices.
+/// Spells out a cast between arrays, structs, vectors and matrices, since each dxc fails on some of them.
 pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() != Kind::Conversion("FlatConversion") {
         return None;
@@ -149,7 +149,7 @@ pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
     let mut sequence = Sequence::new(node);
     let source = sequence.share(editor, value);
     let scalars: Vec<String> = parts(node, value.ty()).iter().flat_map(Part::scalars).collect();
-    // A single scalar goes to every part.
+    // A single scalar goes to every leaf.
     let mut scalars = scalars.iter().cycle().map(|path| format!("{source}{path}"));
     let mut build = |part: &Part| {
         let arguments: Vec<String> = scalars.by_ref().take(part.scalars().len()).collect();
@@ -168,7 +168,7 @@ pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
     Some(sequence.finish(result))
 }
 
-/// Refuses a type whose scalars cannot each be named.
+/// Whether each scalar of the type can be named. If not, this refuses the conversion.
 fn can_spell_out(editor: &mut Editor, at: Node, ty: &Type) -> bool {
     let parts = parts(at, ty);
     let paths: std::collections::HashSet<&str> =

@@ -66,7 +66,7 @@ pub(super) fn arguments(editor: &mut Editor, node: Node) -> Option<String> {
             .iter()
             .any(|other| other.effects.evidently_conflicts(&operands[last].effects))
     };
-    // The author has not written a call of one of our stubs.
+    // A call of one of our stubs gets no warning, since the author has not written it.
     if (0..operands.len()).any(is_evident) && call.function.and_then(stubs::operation_of).is_none()
     {
         let name = call.name.trim_start_matches(OWN_PREFIX);
@@ -91,7 +91,7 @@ fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<
         let passing = match effects::root(node).filter(|_| is_place) {
             _ if !argument.direction.writes() && !argument.ty.is_aggregate() => Passing::Value,
             Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
-                // The variable has had its turn even if it is copied after all.
+                // The variable uses up its one turn in place even if it is converted, and so copied.
                 in_place.push(root);
                 if is_converted(argument) { Passing::Copy } else { Passing::InPlace }
             }
@@ -110,7 +110,7 @@ fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<
     operands
 }
 
-/// Whether the argument is memory of the caller's own.
+/// Whether the argument is the caller's own local or parameter, or a member or element of one.
 fn is_plain_local(argument: &Argument) -> bool {
     let is_plain = |step: Node| match step.kind() {
         Kind::Swizzle(_) | Kind::Cells(_) | Kind::This => false,
@@ -149,8 +149,8 @@ fn is_mishandled(editor: &Editor, argument: &Argument, call: &Call) -> bool {
             || places::is_bit_field(node))
 }
 
-/// Of two outputs in one variable, the one that is copied back last wins. GLSL copies back from
-/// left to right, and only then come those for which the SPIR-V has a temporary of its own.
+/// Whether two outputs in one variable would be copied back in the wrong order, so that the wrong one
+/// wins. GLSL goes from left to right, but those for which the SPIR-V has a temporary come last.
 fn returns_out_of_order(operands: &[Operand]) -> bool {
     let outputs: Vec<&Operand> =
         operands.iter().filter(|operand| operand.argument.direction.writes()).collect();
@@ -167,7 +167,7 @@ fn returns_out_of_order(operands: &[Operand]) -> bool {
     false
 }
 
-/// `is_timed` says of each operand whether it must be evaluated in its turn.
+/// Writes the call in the DXIL's order. `is_timed` says which operands must be evaluated in their turn.
 fn in_order(
     editor: &mut Editor,
     node: Node,

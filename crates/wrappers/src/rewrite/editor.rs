@@ -14,7 +14,7 @@ pub(super) type Rule = fn(&mut Editor, Node) -> Option<String>;
 /// A refusal or a warning.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Remark {
-    /// The line is one of the shard's, counted from 1.
+    /// The line of the shard, counted from 1.
     pub line: u32,
     pub word: String,
     pub message: String,
@@ -77,7 +77,7 @@ pub(super) struct Round<'t> {
     pub root: Node<'t>,
     pub shard: &'t Shard,
     pub is_2018: bool,
-    /// The text names a type such as `min16float`.
+    /// Whether the text names a type such as `min16float`.
     pub has_narrow_types: bool,
     number: usize,
     /// The functions outside structs and templates, by name.
@@ -201,7 +201,7 @@ impl<'m, 't> Editor<'m, 't> {
         format!("(({ty})({}))", self.text(node))
     }
 
-    /// Declares a variable for the use of that expression, and returns its name.
+    /// Declares a variable for the expression `user` to use, and returns its name.
     pub fn temporary(&mut self, user: Node, ty: &Type) -> String {
         self.initialised_temporary(user, ty, "")
     }

@@ -19,9 +19,9 @@ pub(super) enum Variable<'t> {
 #[derive(Default)]
 pub(super) struct Effects<'t> {
     pub reads: BTreeSet<Variable<'t>>,
-    /// All that it may write. A callee is taken to write every static that its body mentions.
+    /// All that the expression may write. A callee is taken to write every static that its body mentions.
     writes: BTreeSet<Variable<'t>>,
-    /// What it is seen to write, which is enough to warn the author.
+    /// What the expression is plainly seen to write, which is enough to warn the author.
     evident_writes: BTreeSet<Variable<'t>>,
 }
 
@@ -79,7 +79,7 @@ impl<'t> Effects<'t> {
         !self.writes.is_empty()
     }
 
-    /// Whether it could matter which of the two comes first. What is written also counts as read.
+    /// Whether it could matter which of the two is evaluated first. What is written also counts as read.
     pub fn may_conflict(&self, other: &Effects) -> bool {
         !self.writes.is_disjoint(&other.reads) || !other.writes.is_disjoint(&self.reads)
     }

@@ -64,7 +64,7 @@ pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<Strin
         }
         _ => return None,
     };
-    // A static member's value must stay a constant. The wrapper that repeats it has all its digits.
+    // A static member's value must stay a constant. The wrapper that repeats the value keeps all its digits.
     if own.is_narrow()
         || !editor.round.is_evaluable(node)
         || node.ancestors().any(Node::is_static_member)

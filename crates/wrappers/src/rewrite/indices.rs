@@ -55,7 +55,7 @@ fn may_be_unreachable(round: &Round, node: Node) -> bool {
             (Kind::Binary("&&"), 1) => may_be(outer.child(0), false),
             (Kind::Binary("||"), 1) => may_be(outer.child(0), true),
             (Kind::Switch, 2) => round.is_evaluable(outer.child(1)),
-            // An earlier `if (TAPS <= 2) return x;` may have left.
+            // An earlier `if (TAPS <= 2) return x;` may have left the block.
             (Kind::Block, _) => outer
                 .children()
                 .take(position)

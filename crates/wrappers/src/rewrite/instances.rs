@@ -124,13 +124,13 @@ fn specialisation(version: &Version) -> Option<String> {
 /// What an instance has for one of its template's parameters.
 pub(super) struct InstanceArgument<'t> {
     pub name: &'t str,
-    /// Its type is void for a type parameter.
+    /// The parameter's declaration, whose type is void for a type parameter.
     parameter: Node<'t>,
     pub text: &'t str,
     ty: &'t Type<'t>,
 }
 
-/// The list is empty for what is no instance of a template.
+/// The arguments of a template's instance. The list is empty for any other node.
 pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<InstanceArgument<'_>>> {
     let is_parameter = |child: &Node| {
         matches!(scope.kind(), Kind::Function(_) | Kind::Struct(_))

@@ -57,7 +57,7 @@ fn scaling(editor: &Editor, node: Node, operands: &[Node]) -> Option<String> {
     Some(format!("(({})({}))", node.ty(), factors.join(" * ")))
 }
 
-/// dxc fails on a conversion to a `float1x1` from a `float1` or a `half1x1`, and back. So that goes by way of a scalar.
+/// Converts by way of a scalar between a `float1x1` and a `float1` or a `half1x1`, since dxc fails on that.
 pub(super) fn single_conversion(editor: &mut Editor, node: Node) -> Option<String> {
     let (Kind::Conversion(kind) | Kind::Cast(kind)) = node.kind() else { return None };
     let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast")
@@ -67,7 +67,7 @@ pub(super) fn single_conversion(editor: &mut Editor, node: Node) -> Option<Strin
     Some(format!("(({})({}){value})", node.ty(), node.ty().scalar()?))
 }
 
-/// The SPIR-V multiplies a column by a row as if both held floats.
+/// Writes out `mul` of a column and a row that hold no floats, which the SPIR-V treats as if they did.
 fn outer_product(editor: &mut Editor, node: Node, operands: &[Node]) -> Option<String> {
     let (&[column, row], Some(_)) = (operands, node.ty().rows()) else { return None };
     if node.ty().class() == Some(Float) || !matches!(column.ty(), Type::Matrix { columns: 1, .. }) {
@@ -80,7 +80,7 @@ fn outer_product(editor: &mut Editor, node: Node, operands: &[Node]) -> Option<S
     Some(sequence.finish(format!("{}({})", node.ty(), rows.join(", "))))
 }
 
-/// `operation` takes one row of each operand.
+/// Builds the node's matrix row by row. `operation` is given one row of each operand.
 fn by_rows(
     editor: &mut Editor,
     node: Node,

@@ -1,7 +1,7 @@
 //! Static members of structs.
 //!
 //! dxc 1.8 has no variable for one that is defined after its struct, or that lies in a nested
-//! struct. And one of a template has no item of its own, so its value must go to its users.
+//! struct. And a template's static member has no item of its own, so its value must go to its users.
 
 use model::Scalar::Float;
 use model::source::with_words_replaced;
@@ -16,7 +16,7 @@ pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     let owner = member.parent();
     let is_in_template = member.ancestors().any(is_struct_instance);
     let is_nested = matches!(owner.parent().kind(), Kind::Struct(_));
-    // Its value in the struct must stay a constant, which dxc rounds to 16 bits.
+    // dxc rounds a `min16float` member to 16 bits, since its value in the struct must stay a constant.
     let is_narrow = member.ty().scalar().is_some_and(|it| it.is_narrow() && it.class == Float);
     if !is_in_template && !is_nested && !is_narrow && member.value().is_some() {
         return None;

@@ -13,11 +13,11 @@ use super::sequence::Sequence;
 use super::{intrinsics, places, statements, stubs, waves, writes};
 use crate::typed::{Call, Kind, Node, Type};
 
-/// These run in a round of their own, since the other rules take `buffer[i]` for a value.
-/// A library may define its own `WaveReadLaneFirst`, so that rule comes first here too.
+/// These rules run in a round of their own, since the others take `buffer[i]` for a value. A library
+/// may define its own `WaveReadLaneFirst`, so `own_function` comes first here too.
 pub(super) const RULES: &[Rule] = &[intrinsics::own_function, method, atomic, waves::operation];
 
-/// Whether the text has a word that one of those rules is about.
+/// Whether the text names a buffer, a writable texture, an atomic, a barrier or a wave operation.
 pub(super) fn may_occur(text: &str) -> bool {
     words(text).any(|word| crate::kernels::feature(word).is_some())
 }
@@ -43,7 +43,7 @@ pub(super) fn may_be_shared(editor: &Editor, place: Node) -> bool {
 /// A buffer or a writable texture whose method is called.
 struct Resource<'t> {
     call: Node<'t>,
-    /// The expression that means it.
+    /// The expression for the resource.
     text: String,
     ty: &'t str,
     kind: Memory,
@@ -149,7 +149,7 @@ fn unstorable(near: Node, ty: &Type, kind: Memory) -> Option<String> {
     }
 }
 
-/// Whether it is a matrix, or an array of them, that can lie either by rows or by columns.
+/// Whether the type is a matrix, or an array of them, that can lie either by rows or by columns.
 fn is_bare_matrix(ty: &Type) -> bool {
     match ty {
         Type::Array(element, _) => is_bare_matrix(element),
@@ -185,7 +185,7 @@ fn atomic(editor: &mut Editor, node: Node) -> Option<String> {
     update(editor, node, &call, &editor.text(target), &target.ty().to_string())
 }
 
-/// An atomic update of a place of type `stored`. None for what is no 32-bit atomic.
+/// Writes an atomic update of a place of type `stored`. None unless the call is a 32-bit atomic.
 fn update(
     editor: &mut Editor,
     node: Node,

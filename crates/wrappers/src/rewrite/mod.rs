@@ -36,7 +36,7 @@ use crate::typed::{Kind, Node, Tree, Unreadable};
 pub use editor::Remark;
 use editor::{Editor, Round, Rule};
 
-/// Children come before their parent, and the first rule that answers has the node for this round.
+/// The rules run on children before their parent. In each round, only the first that rewrites a node counts.
 const RULES: &[Rule] = &[
     statements::switch_hint,
     statements::known_condition,

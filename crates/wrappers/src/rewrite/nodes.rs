@@ -8,7 +8,7 @@ impl<'t> Node<'t> {
         std::iter::once(self).chain(self.ancestors())
     }
 
-    /// Whether it is a declaration outside every function, struct and template.
+    /// Whether the node is a declaration outside every function, struct and template.
     pub(super) fn is_global(self) -> bool {
         matches!(self.parent().kind(), Kind::Root | Kind::Namespace(_))
     }
@@ -22,7 +22,7 @@ impl<'t> Node<'t> {
         matches!((self.kind(), self.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)))
     }
 
-    /// Whether it is a struct or a function that is an instance of a template.
+    /// Whether the node is a struct or a function that is an instance of a template.
     pub(super) fn is_instance(self) -> bool {
         self.children().next().is_some_and(|it| matches!(it.kind(), Kind::TemplateArgument(_)))
     }

@@ -47,7 +47,7 @@ fn lanes(letters: &str) -> Vec<usize> {
     letters.chars().filter_map(|letter| "xyzwrgba".find(letter)).map(|lane| lane % 4).collect()
 }
 
-/// `_11_22` counts from 1, and `_m00_m11` from 0.
+/// Reads the names of a matrix's elements. `_11_22` counts from 1, and `_m00_m11` from 0.
 fn cells(names: &str) -> Vec<Cell> {
     let cell = |name: &str| {
         let (digits, first) = name.strip_prefix('m').map_or((name, b'1'), |digits| (digits, b'0'));
@@ -124,7 +124,7 @@ pub(super) fn finding<'t, 'r: 't>(editor: &Editor<'_, 'r>, node: Node<'t>) -> Ef
     effects
 }
 
-/// Evaluates the place's operands in the DXIL's order. What it returns can be used again and again.
+/// Evaluates the place's operands in the DXIL's order. The result can be used repeatedly without side effects.
 pub(super) fn resolve(editor: &mut Editor, sequence: &mut Sequence, node: Node) -> Place {
     let node = node.bare();
     let Some(base) = whole(node) else {
@@ -189,7 +189,7 @@ fn select(place: Place, chosen: &[usize]) -> Place {
     }
 }
 
-/// An index into chosen components becomes one into the vector or matrix that they are from.
+/// Indexes a place. An index into chosen components, as in `v.zx[i]`, becomes one into `v` itself.
 fn element(place: Place, text: &str, index: Node) -> Place {
     let look_up = |table: Vec<usize>| {
         if table.iter().copied().eq(0..table.len()) {
@@ -237,8 +237,8 @@ pub(super) fn order_of_indices(editor: &mut Editor, node: Node) -> Option<String
     Some(sequence.finish(place.to_string()))
 }
 
-/// In `a[i++][i++]` the two back ends take other orders. And where there is only one component or
-/// row to choose, the SPIR-V does not evaluate the index.
+/// Whether the SPIR-V evaluates the place's indices wrongly. In `a[i++][i++]` it takes another order than
+/// the DXIL, and where there is only one component or row to choose, it does not evaluate the index.
 pub(super) fn is_misfound(editor: &Editor, node: Node) -> bool {
     for (base, index) in path(node).filter_map(Node::subscript) {
         let has_no_choice = matches!(base.ty(), Type::Vector(_, 1) | Type::Matrix { rows: 1, .. });

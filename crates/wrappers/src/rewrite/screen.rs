@@ -26,7 +26,7 @@ pub(super) fn types(round: &mut Round) {
     }
 }
 
-/// An array whose length stands in for a capacity counts as one element.
+/// Counts the numbers in a type. An array whose length stands in for a capacity counts as one element.
 fn numbers(round: &Round, ty: &Type) -> u64 {
     match ty {
         Type::Vector(_, width) => u64::from(*width),

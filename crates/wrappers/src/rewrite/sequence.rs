@@ -12,7 +12,7 @@ pub(super) struct Sequence<'t> {
 }
 
 impl<'t> Sequence<'t> {
-    /// `at` is the expression that it will replace.
+    /// `at` is the expression that the sequence will replace.
     pub fn new(at: Node<'t>) -> Sequence<'t> {
         Sequence { at, steps: Vec::new() }
     }

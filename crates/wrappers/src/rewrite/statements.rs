@@ -14,7 +14,7 @@ pub(super) fn switch_hint(editor: &mut Editor, node: Node) -> Option<String> {
 }
 
 /// Where dxc can tell an `if`'s outcome, as in `if (step(x) || true)`, it drops the whole condition.
-/// It cannot tell the value of an assignment, so the condition is made one.
+/// It cannot tell the value of an assignment, so the condition is assigned to a temporary.
 pub(super) fn known_condition(editor: &mut Editor, node: Node) -> Option<String> {
     let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
     if !is_condition || node.bare().kind() == Kind::Binary("=") || !has_any(editor, node) {
@@ -37,14 +37,14 @@ pub(super) fn static_assertion(_: &mut Editor, node: Node) -> Option<String> {
     (declared.next()?.kind() == Kind::StaticAssert).then(|| ";".to_owned())
 }
 
-/// dxc 1.8 lacks the cast, and 1.9 drops its operand.
+/// Turns `(void)x` into `(x, 0)`, since dxc 1.8 lacks the cast, and 1.9 drops its operand.
 pub(super) fn cast_to_void(editor: &mut Editor, node: Node) -> Option<String> {
     let is_cast = matches!(node.kind(), Kind::Cast(_)) && *node.ty() == Type::Void;
     is_cast.then(|| format!("({}, 0)", editor.text(node.child(0))))
 }
 
 /// `(a, b)` is a value to dxc's parser, and a pointer to its SPIR-V, which not every user loads.
-/// The value of an assignment is loaded.
+/// The value of an assignment is always loaded, so this writes `(a, copy = b)`.
 pub(super) fn variable_after_comma(editor: &mut Editor, node: Node) -> Option<String> {
     if node.kind() == Kind::Binary(",") && node.child(1).is_lvalue() && !is_discarded(node) {
         let last = node.child(1);

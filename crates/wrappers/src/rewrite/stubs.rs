@@ -32,7 +32,7 @@ pub(super) fn shared(
     let first: String = words(&parameters[0].to_string()).collect();
     let name = format!("spx_{operation}_{first}");
     if !round.functions.contains_key(name.as_str()) {
-        // The writer leaves a line for these, after its directives.
+        // The writer leaves an empty line for these stubs, after its directives.
         let lines = round.text().split_inclusive('\n').take_while(|line| line.starts_with('#'));
         let stub = format!("{result} {name}{} ", after_name(operation, parameters));
         round.edits.insert(lines.map(str::len).sum::<usize>() + 1, &stub);

@@ -30,7 +30,7 @@ impl Round<'_> {
     /// Whether dxc's evaluator can work the expression out. It has no arithmetic on vectors.
     pub fn is_evaluable(&self, node: Node) -> bool {
         node.subtree().all(|part| match part.kind() {
-            // These are the only intrinsics that it knows.
+            // These are the only intrinsics that the evaluator knows.
             Kind::Name { name: "min" | "max" | "asuint", .. }
                 if matches!(part.ty(), Type::Other(_)) =>
             {
@@ -119,7 +119,7 @@ impl Round<'_> {
         }
     }
 
-    /// An enumerator without a value counts on from the last that has one.
+    /// An enumerator's value. One without an initialiser counts on from the last that has one.
     fn enumerator(&self, declared: Node) -> Option<i64> {
         let earlier = declared.parent().children().take_while(|&other| other != declared);
         let all: Vec<Node> = earlier.chain([declared]).collect();
@@ -141,7 +141,7 @@ impl Round<'_> {
     }
 }
 
-/// With no type beside them, literals are shifted in 64 bits.
+/// The largest count that is in range for a shift. With no type beside them, literals are shifted in 64 bits.
 pub(super) fn largest_count(shift: Node) -> i64 {
     if shift.ty().is_wide() { 63 } else { 31 }
 }

@@ -8,7 +8,7 @@ use super::stubs;
 use super::values::is_constant;
 use crate::typed::{Node, Scalar, Type};
 
-/// These give each lane a number that another lane holds, or that is computed from several.
+/// The intrinsics that give each lane a number that another lane holds, or that is computed from several.
 const EXCHANGES: &str = "WaveReadLaneAt WaveReadLaneFirst WaveActiveSum WaveActiveProduct \
     WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveMin WaveActiveMax WavePrefixSum \
     WavePrefixProduct QuadReadAcrossX QuadReadAcrossY QuadReadAcrossDiagonal QuadReadLaneAt";
@@ -74,7 +74,7 @@ pub(super) fn operation(editor: &mut Editor, node: Node) -> Option<String> {
     Some(sequence.finish(value))
 }
 
-/// Booleans travel as integers.
+/// Writes a call of the stub for an exchange between lanes. Booleans are exchanged as integers.
 fn exchange(
     editor: &mut Editor,
     node: Node,

@@ -58,7 +58,7 @@ pub(super) fn token_end(text: &str, start: usize) -> usize {
 struct DumpParser<'t> {
     text: &'t str,
     line_starts: Vec<usize>,
-    /// A location leaves out the file and the line that it shares with the one printed before it.
+    /// The current file and line. A location leaves out those that it shares with the one before.
     file: Option<&'t str>,
     line: Option<usize>,
     nodes: Vec<Data<'t>>,
@@ -164,7 +164,7 @@ impl<'t> DumpParser<'t> {
         Ok(())
     }
 
-    /// A template's pattern is its first function or struct.
+    /// Whether the line is code that depends on a template's parameters, such as its first function or struct.
     fn is_pattern(&self, line: &DumpLine, parent: usize) -> bool {
         let is_first =
             || !self.nodes[parent..].iter().any(|node| matches!(node.kind, Kind::Pattern(_)));
@@ -218,7 +218,7 @@ impl<'t> DumpParser<'t> {
         let (before, typed) = rest.split_at(rest.find('\'').unwrap_or(rest.len()));
         line.before = before.trim();
         (line.written_type, line.desugared_type, line.after) = quoted_type(typed);
-        // An alias is printed twice, as written and as meant. But so is a qualified name, which is none.
+        // An alias is printed twice, as written and as meant. So is a qualified name, which is no alias.
         let is_twice = typed.len() > line.written_type.len() + line.after.len() + 2;
         line.is_aliased = line.written_type != line.desugared_type
             || is_twice && !line.written_type.contains("::");

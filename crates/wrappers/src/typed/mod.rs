@@ -23,7 +23,7 @@ pub(crate) enum Kind<'t> {
     /// A type or a number, as an instance's name spells it.
     TemplateArgument(&'t str),
     /// Code that depends on a template's parameters. Only its instances have types and children.
-    /// It has clang's name for the declaration.
+    /// The string is clang's name for the declaration.
     Pattern(&'t str),
     Struct(&'t str),
     Base,
@@ -43,22 +43,22 @@ pub(crate) enum Kind<'t> {
         is_static: bool,
     },
     StaticAssert,
-    /// It has clang's name for the attribute, such as `HLSLBranch`.
+    /// An attribute, by clang's name for it, such as `HLSLBranch`.
     Attribute(&'t str),
 
     Block,
     Declarations,
-    /// The attributes, then the statement.
+    /// A statement with attributes. Its children are the attributes, then the statement.
     Attributed,
-    /// A declared variable, the condition, and the two branches.
+    /// Its children are a declared variable, the condition, and the two branches.
     If,
-    /// The start, a declared variable, the condition, the step and the body.
+    /// Its children are the start, a declared variable, the condition, the step and the body.
     For,
-    /// A declared variable, the condition and the body.
+    /// Its children are a declared variable, the condition and the body.
     While,
-    /// The body and the condition.
+    /// Its children are the body and the condition.
     Do,
-    /// A declared variable, the selector and the body.
+    /// Its children are a declared variable, the selector and the body.
     Switch,
     /// Its children are the label, an absent child, and the statement.
     Case,
@@ -81,24 +81,24 @@ pub(crate) enum Kind<'t> {
     Member(&'t str),
     /// Its child is the vector.
     Swizzle(&'t str),
-    /// The matrix, of which `._11_22` names some elements.
+    /// Named elements of a matrix, such as `._11_22`. Its child is the matrix.
     Cells(&'t str),
-    /// The array and the index.
+    /// An element of an array. Its children are the array and the index.
     Element,
-    /// The callee, then the arguments. A method's callee is a [`Kind::Member`].
+    /// Its children are the callee, then the arguments. A method's callee is a [`Kind::Member`].
     Call,
-    /// The callee, the object, then the arguments. `[]` on a vector or matrix is one too.
+    /// Its children are the callee, the object, then the arguments. `[]` on a vector or matrix is one too.
     OperatorCall,
     /// An argument that a call leaves to its default. It has no text.
     DefaultArgument,
     Prefix(&'t str),
     Postfix(&'t str),
-    /// The binary operators include `=` and `,`.
+    /// A binary operator, which may also be `=` or `,`.
     Binary(&'t str),
-    /// The operator without its `=`.
+    /// A compound assignment, by its operator without the `=`.
     Compound(&'t str),
     Conditional,
-    /// A conversion that the text does not spell has clang's name for it, such as `LValueToRValue`.
+    /// An implicit conversion, by clang's name for it, such as `LValueToRValue`.
     Conversion(&'t str),
     /// `(T)x` or `T(x)`. Its operand is usually a conversion that does the work.
     Cast(&'t str),
@@ -107,7 +107,7 @@ pub(crate) enum Kind<'t> {
     Paren,
     /// A `sizeof`, whose operand is not evaluated.
     Sizeof,
-    /// Any other node goes by clang's name for it.
+    /// Any other node, by clang's name for it.
     Other(&'t str),
 }
 
@@ -124,7 +124,7 @@ struct Data<'t> {
     is_const: bool,
     is_aliased: bool,
     parent: usize,
-    /// The index after its last descendant.
+    /// The index after the node's last descendant.
     end: usize,
     /// What a name refers to, or the earlier declaration that this one repeats.
     declaration: Option<usize>,
@@ -132,7 +132,7 @@ struct Data<'t> {
 
 pub(crate) struct Tree<'t> {
     text: &'t str,
-    /// Each node comes before its descendants.
+    /// The nodes, each before its descendants.
     nodes: Vec<Data<'t>>,
 }
 
@@ -168,7 +168,7 @@ impl<'t> Node<'t> {
         Node { index, ..self }
     }
 
-    /// A number that tells it from every other node of its tree.
+    /// A number that tells the node from every other of its tree.
     pub fn id(self) -> usize {
         self.index
     }
@@ -177,7 +177,7 @@ impl<'t> Node<'t> {
         self.data().kind
     }
 
-    /// Its type, without qualifiers and typedefs.
+    /// The node's type, without qualifiers and typedefs.
     pub fn ty(self) -> &'t Type<'t> {
         &self.data().ty
     }
@@ -187,7 +187,7 @@ impl<'t> Node<'t> {
         self.data().computes_in.as_deref().unwrap_or(self.ty())
     }
 
-    /// Its bytes in the text. A statement's `;` is not among them, unless it declares something.
+    /// The node's bytes in the text. A statement's `;` is among them only if the statement declares something.
     pub fn span(self) -> Range<usize> {
         self.data().span.clone()
     }
@@ -215,17 +215,17 @@ impl<'t> Node<'t> {
         self.data().is_const
     }
 
-    /// Whether the text gives its type through a typedef or a template's parameter.
+    /// Whether the text gives the node's type through a typedef or a template's parameter.
     pub fn is_aliased(self) -> bool {
         self.data().is_aliased
     }
 
-    /// The root is its own parent.
+    /// The node's parent. The root is its own parent.
     pub fn parent(self) -> Node<'t> {
         self.at(self.data().parent)
     }
 
-    /// The nodes around it, from its parent outwards.
+    /// The nodes around this one, from its parent outwards.
     pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
         let up = |node: &Node<'t>| (node.index != 0).then(|| node.parent());
         std::iter::successors(up(&self), up)
@@ -236,7 +236,7 @@ impl<'t> Node<'t> {
         std::iter::successors(within(self.index + 1), move |child| within(child.data().end))
     }
 
-    /// One of the children that its kind always has.
+    /// One of the children that a node of this kind always has.
     pub fn child(self, position: usize) -> Node<'t> {
         self.children().nth(position).expect("the reader counts each kind's children")
     }
@@ -359,7 +359,7 @@ impl Call<'_> {
 
 pub(crate) struct Argument<'t> {
     pub node: Node<'t>,
-    /// This is the parameter's type. No conversion is recorded where an output's differs.
+    /// The parameter's type. The tree records no conversion where an output argument's type differs from it.
     pub ty: Type<'t>,
     pub direction: Direction,
 }

@@ -41,7 +41,7 @@ struct Names<'n, 't> {
 }
 
 impl<'t> Names<'_, 't> {
-    /// `user` is the node that has the type.
+    /// Reads a type, and looks its names up from `user`, the node that has the type.
     fn parse(&self, text: &'t str, user: usize) -> Type<'t> {
         Type::parse(text, &|name| {
             let declaration = self.find(name, user)?;
@@ -54,7 +54,7 @@ impl<'t> Names<'_, 't> {
         })
     }
 
-    /// A name is printed in full, unless the text qualifies it in part.
+    /// Finds a type's declaration. The dump prints a name in full, unless the text qualifies it in part.
     fn find(&self, name: &str, user: usize) -> Option<usize> {
         if name.ends_with(')') {
             return None;

@@ -51,12 +51,12 @@ impl Scalar {
         }
     }
 
-    /// The type of a number without a suffix, which is 64 bits wide until something converts it.
+    /// Whether this is the type of a number without a suffix, which is 64 bits wide until it is converted.
     pub fn is_literal(self) -> bool {
         self.name.starts_with("literal")
     }
 
-    /// Whether it is a type of minimum precision, such as `min16float`.
+    /// Whether this is a type of minimum precision, such as `min16float`.
     pub fn is_narrow(self) -> bool {
         self.name.starts_with("min")
     }
@@ -106,7 +106,7 @@ impl<'t> Type<'t> {
         }
     }
 
-    /// `declared` looks up a name that the library declares.
+    /// Reads a type as the dump spells it. `declared` looks up a name that the library declares.
     pub(super) fn parse(text: &'t str, declared: &dyn Fn(&str) -> Option<Type<'t>>) -> Type<'t> {
         let text = unqualified(text);
         if text.ends_with(']')
@@ -174,12 +174,12 @@ impl<'t> Type<'t> {
         self.scalar().is_some_and(Scalar::is_literal)
     }
 
-    /// Whether its integers have 64 bits.
+    /// Whether the type holds integers of 64 bits, or literals without a suffix.
     pub fn is_wide(&self) -> bool {
         self.scalar().is_some_and(|it| it.is_literal() || it.name.ends_with("int64_t"))
     }
 
-    /// Whether it is a number, vector or matrix that is spelled in a way that is not known.
+    /// Whether the type is a number, vector or matrix whose spelling [`Type::parse`] does not know.
     pub fn is_misread(&self) -> bool {
         let Type::Other(text) = self else { return false };
         let is_function = text.ends_with(')') || text.ends_with(") const");
@@ -193,7 +193,7 @@ impl<'t> Type<'t> {
         matches!(self, Type::Array(..) | Type::Struct { .. })
     }
 
-    /// The number of rows of a matrix that is one in SPIR-V too, where one row or column is a vector.
+    /// The number of rows, if the type is a matrix in SPIR-V too. There a single row or column is a vector.
     pub fn rows(&self) -> Option<u8> {
         match *self {
             Type::Matrix { rows: rows @ 2.., columns: 2.., .. } => Some(rows),

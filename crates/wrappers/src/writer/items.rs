@@ -117,7 +117,7 @@ impl<'w> Writer<'w, '_> {
         self.copy(syntax.name + 1..syntax.body.start, &Rewrites::default());
     }
 
-    /// Locals from which each instance's arguments can be read.
+    /// Declares the locals from which each instance's template arguments can be read.
     fn template_arguments(&mut self, id: ItemId) {
         for (index, parameter) in self.scan.source.items[id].template.iter().enumerate() {
             match parameter.is_type {
@@ -148,7 +148,7 @@ impl<'w> Writer<'w, '_> {
         self.put(format_args!("{callee}{explicit}({}); }}", arguments.join(", ")));
     }
 
-    /// A wrapper that leaves a value in its result. `place` is the item in whose scope the text is valid.
+    /// Opens a wrapper that leaves a value in its result. `place` is the item in whose scope the text is valid.
     fn value(&mut self, place: ItemId, owner: ItemId, role: Role, ty: &str, dimensions: &str) {
         self.open_wrapper(place, owner, &[""]);
         self.put(format_args!("bool {}; {ty} {RESULT}{dimensions}", role.marker()));
@@ -176,8 +176,8 @@ impl<'w> Writer<'w, '_> {
         }
     }
 
-    /// dxc makes one type of structs with the same name and members, whatever their namespaces.
-    /// Returns the index of the token after the name.
+    /// Gives a struct a unique name, since dxc makes one type of structs with the same name and members,
+    /// whatever their namespaces. Returns the index of the token after the name.
     pub(super) fn unique_struct_name(&mut self, id: ItemId) -> usize {
         let (item, name) = (&self.scan.source.items[id], self.scan.syntax[id].name);
         let (unique, keyword) = (
@@ -188,8 +188,8 @@ impl<'w> Writer<'w, '_> {
         name + 1
     }
 
-    /// A template's default arguments depend on its instance. Returns the calls by which its body
-    /// makes dxc instantiate their wrappers too.
+    /// Writes wrappers for a template's default arguments, which depend on its instance. Returns the
+    /// calls by which the template's body makes dxc instantiate them too.
     fn instance_defaults(&mut self, id: ItemId, function: &Function) -> String {
         let (item, syntax) = (&self.scan.source.items[id], &self.scan.syntax[id]);
         let mut calls = String::new();

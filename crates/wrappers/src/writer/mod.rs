@@ -22,7 +22,7 @@ pub(crate) struct Writer<'w, 'a> {
     units: &'w [Unit],
     roots: &'w HashSet<ItemId>,
     options: &'w ShardOptions,
-    /// This is what has been written so far, without the prelude that defines the sentinels.
+    /// The shard so far, without the prelude that defines the sentinels.
     shard: Shard,
     /// The unit whose code is being written.
     current: Option<ItemId>,

@@ -23,7 +23,7 @@ pub(crate) use terms::builtin_type;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Use {
     pub range: Range<usize>,
-    /// What [`Term::macro_item`] is to hold.
+    /// The value for [`Term::macro_item`]: the macro's item, or its definition's index until it has an item.
     pub id: ItemId,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct WrittenReader<'r, 'a> {
     pub tokens: &'r Tokens<'a>,
     pub files: &'r [Vec<Line>],
     pub templates: &'r HashSet<String>,
-    /// The uses of macros are sorted by their starts, and a use comes before those within it.
+    /// The uses of macros, sorted by their starts. A use comes before those within it.
     pub uses: &'r [Use],
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct WrittenReader<'r, 'a> {
 pub(crate) struct Operands {
     /// The tokens of each name and each use of a macro that is a whole term.
     pub whole: Vec<Range<usize>>,
-    /// Within these, only a constant will do: `case` labels and the offsets of texture reads.
+    /// The tokens where only a constant will do: `case` labels, enumerators' values and texture offsets.
     pub fixed: Vec<Range<usize>>,
     /// Tokens that need no value at all: attributes, and the names in declarations.
     pub inert: Vec<Range<usize>>,
@@ -191,7 +191,7 @@ impl<'a> CodeParser<'_, 'a> {
         is_next
     }
 
-    /// The notes that are left above a token's line.
+    /// The notes above a token's line that have not been read yet.
     fn notes_above(&mut self, index: usize) -> Vec<Note> {
         self.notes.above(self.tokens.at(index.saturating_sub(1)), self.tokens.at(index))
     }

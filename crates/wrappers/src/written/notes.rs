@@ -19,7 +19,7 @@ impl<'l> Notes<'l> {
         Notes { lines, file: start.file, next: start.line.saturating_sub(1) as usize }
     }
 
-    /// The notes above the token at `at` that have not been read yet. `previous` is where the token before it stands.
+    /// The unread notes above the token at `at`. `previous` is the position of the token before it.
     pub fn above(&mut self, previous: Position, at: Position) -> Vec<Note> {
         let end = (at.line.saturating_sub(1) as usize).min(self.lines.len());
         if at.file != self.file || end <= self.next {

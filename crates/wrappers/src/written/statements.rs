@@ -14,7 +14,7 @@ fn add_notes(block: &mut Block, notes: impl IntoIterator<Item = Note>) {
     block.extend(notes.into_iter().map(Statement::Note));
 }
 
-/// `i++, j++` is two statements.
+/// Adds an expression as a statement. `i++, j++` is two statements.
 fn evaluate(term: Term, block: &mut Block) {
     match term.form {
         Form::Binary(",") => term.operands.into_iter().for_each(|operand| evaluate(operand, block)),

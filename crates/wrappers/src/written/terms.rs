@@ -74,7 +74,7 @@ impl CodeParser<'_, '_> {
         term
     }
 
-    /// A token is one character, so an operator is a run of them with no space between.
+    /// Whether the symbol comes next. Each of its characters is a token, with no space between them.
     fn is_at(&self, symbol: &str) -> bool {
         symbol.bytes().enumerate().all(|(offset, byte)| {
             let token = self.tokens.all[..self.end].get(self.index + offset);
@@ -105,7 +105,7 @@ impl CodeParser<'_, '_> {
         term
     }
 
-    /// Reads the operand here. Its line's break may stand before the operator at `lead`.
+    /// Reads an operand, and notes any line break between it and the token before `lead`, its operator.
     fn operand(&mut self, lead: usize, lowest: u8) -> Option<Term> {
         let starts_line = self.tokens.at(lead - 1) != self.tokens.at(self.index);
         let new_line = starts_line.then(|| {
