@@ -20,8 +20,6 @@ impl KeywordSet {
     }
 }
 
-const LIGHTS: &str = "POINT DIRECTIONAL SPOT POINT_COOKIE DIRECTIONAL_COOKIE";
-
 /// The sets for which a pragma such as `multi_compile_fog` is short, by the end of its name.
 fn short_for(ending: &str) -> Option<&'static [&'static str]> {
     Some(match ending {
@@ -37,7 +35,9 @@ fn short_for(ending: &str) -> Option<&'static [&'static str]> {
             "_ LIGHTMAP_ON",
             "_ VERTEXLIGHT_ON",
         ],
-        "fwdadd" | "fwdadd_fullshadows" | "lightpass" => &[LIGHTS],
+        "fwdadd" | "fwdadd_fullshadows" | "lightpass" => {
+            &["POINT DIRECTIONAL SPOT POINT_COOKIE DIRECTIONAL_COOKIE"]
+        }
         _ => return None,
     })
 }

@@ -131,26 +131,20 @@ impl Opaque {
 
 impl fmt::Display for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Opaque::Memory(Memory::Texture(shape)) => return write!(f, "image{}", shape.name()),
-            Opaque::Memory(_) => return f.write_str("buffer"),
-            _ => {}
+        let prefix = |texture: Texture| match texture.texel {
+            Scalar::Int | Scalar::Uint => texture.texel.letter(),
+            Scalar::Float | Scalar::Bool => "",
+        };
+        let shadow = if self.compares() { "Shadow" } else { "" };
+        match *self {
+            Opaque::Texture(it) => write!(f, "{}texture{}", prefix(it), it.shape.name()),
+            Opaque::Depth(shape) => write!(f, "texture{}Shadow", shape.name()),
+            Opaque::Sampler { .. } => write!(f, "sampler{shadow}"),
+            Opaque::Combined { texture, .. } => {
+                write!(f, "{}sampler{}{shadow}", prefix(texture), texture.shape.name())
+            }
+            Opaque::Memory(Memory::Texture(shape)) => write!(f, "image{}", shape.name()),
+            Opaque::Memory(_) => f.write_str("buffer"),
         }
-        let prefix = match self.texture().map(|texture| texture.texel) {
-            Some(Scalar::Int) => "i",
-            Some(Scalar::Uint) => "u",
-            _ => "",
-        };
-        let kind = if matches!(self, Opaque::Texture(_) | Opaque::Depth(_)) {
-            "texture"
-        } else {
-            "sampler"
-        };
-        let shape = self.texture().map_or("", |texture| texture.shape.name());
-        write!(
-            f,
-            "{prefix}{kind}{shape}{}",
-            if self.compares() || matches!(self, Opaque::Depth(_)) { "Shadow" } else { "" }
-        )
     }
 }

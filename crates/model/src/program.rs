@@ -56,6 +56,8 @@ pub enum OtherStage {
 }
 
 impl OtherStage {
+    pub const ALL: [OtherStage; 3] = [OtherStage::Geometry, OtherStage::Hull, OtherStage::Domain];
+
     pub fn name(self) -> &'static str {
         match self {
             OtherStage::Geometry => "geometry",
@@ -133,19 +135,15 @@ impl FromStr for Program {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Program, String> {
-        let pieces =
-            text.split_once('=').and_then(|(name, pair)| Some((name, pair.split_once(',')?)));
-        let pieces = pieces.map(|(name, (vertex, pixel))| [name, vertex, pixel].map(str::trim));
-        match pieces {
-            Some([name, vertex, pixel])
-                if [name, vertex, pixel].iter().all(|piece| !piece.is_empty())
-                    && !pixel.contains(',') =>
-            {
-                let [name, vertex, pixel] = [name, vertex, pixel].map(str::to_owned);
-                Ok(Program { name, vertex, pixel, ..Program::default() })
-            }
-            _ => Err(format!("expected NAME=VERTEX,PIXEL, such as main=VS,PS, but found `{text}`")),
+        let malformed =
+            || format!("expected NAME=VERTEX,PIXEL, such as main=VS,PS, but found `{text}`");
+        let (name, pair) = text.split_once('=').ok_or_else(malformed)?;
+        let (vertex, pixel) = pair.split_once(',').ok_or_else(malformed)?;
+        let [name, vertex, pixel] = [name, vertex, pixel].map(|piece| piece.trim().to_owned());
+        if name.is_empty() || vertex.is_empty() || pixel.is_empty() || pixel.contains(',') {
+            return Err(malformed());
         }
+        Ok(Program { name, vertex, pixel, ..Program::default() })
     }
 }
 

@@ -163,6 +163,15 @@ impl Item {
         }
     }
 
+    /// A defined function's parameters. The list is empty for any other item.
+    pub fn parameters(&self) -> &[Parameter] {
+        self.function().map_or(&[], |function| &function.parameters)
+    }
+
+    pub fn is_struct(&self) -> bool {
+        matches!(self.kind, Kind::Struct(_))
+    }
+
     /// A struct's members. The list is empty for any other item.
     pub fn members(&self) -> &[Member] {
         if let Kind::Struct(declared) = &self.kind { &declared.members } else { &[] }
@@ -212,6 +221,14 @@ pub struct Function {
     pub specialisation: String,
     /// Locals that are declared `const`.
     pub const_locals: Vec<String>,
+}
+
+impl Function {
+    /// The direction of each parameter. A method's object comes first, as `InOut`.
+    pub fn directions(&self) -> Vec<Direction> {
+        let object = self.has_self.then_some(Direction::InOut);
+        object.into_iter().chain(self.parameters.iter().map(|it| it.direction)).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default)]

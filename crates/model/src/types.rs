@@ -229,14 +229,12 @@ impl FromStr for Type {
     type Err = NotAType;
 
     fn from_str(text: &str) -> Result<Type, NotAType> {
+        let invalid = || NotAType(text.to_owned());
         let mut pieces = text.split('[');
-        let name = pieces
-            .next()
-            .filter(|name| !name.is_empty())
-            .ok_or_else(|| NotAType(text.to_owned()))?;
+        let name = pieces.next().filter(|name| !name.is_empty()).ok_or_else(invalid)?;
         let mut ty = Type::builtin(name).unwrap_or_else(|| Type::Struct(name.to_owned()));
-        for piece in pieces.collect::<Vec<_>>().into_iter().rev() {
-            let length = piece.strip_suffix(']').ok_or_else(|| NotAType(text.to_owned()))?;
+        for piece in pieces.rev() {
+            let length = piece.strip_suffix(']').ok_or_else(invalid)?;
             let length =
                 length.parse().map_or_else(|_| Length::Capacity(length.to_owned()), Length::Fixed);
             ty = Type::Array(Box::new(ty), length);

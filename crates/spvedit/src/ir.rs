@@ -98,6 +98,13 @@ pub(crate) fn rewrite(
     }
 }
 
+/// Removes the function's instructions for which `is_needless` holds.
+pub(crate) fn remove(function: &mut Function, is_needless: impl Fn(&Instruction) -> bool) {
+    for block in &mut function.blocks {
+        block.instructions.retain(|instruction| !is_needless(instruction));
+    }
+}
+
 pub(crate) fn locals(function: &Function) -> impl Iterator<Item = &Instruction> {
     code(function).take_while(|instruction| instruction.is(Op::Variable))
 }

@@ -26,24 +26,18 @@ impl Scan<'_> {
             guards.extend(find_guards(name, file, &comments::lines(&source.text))?);
         }
         let Some((guard, written)) = guards.first() else {
-            let refusal = Refusal::new(
-                format!("the capacity `{name}` has no guard in this library"),
-                Position::default(),
-                "",
-            );
-            return Err(refusal.with_help(format!(
+            let message = format!("the capacity `{name}` has no guard in this library");
+            let help = format!(
                 "write `#ifndef {name}`, `#define {name} 16` and `#endif` before its first use"
-            )));
+            );
+            return Err(Refusal::new(message, Position::default(), "").with_help(help));
         };
         if let Some((other, _)) =
             guards.iter().find(|(_, other)| other != written && value.is_none())
         {
-            let refusal = Refusal::new(
-                format!("the capacity `{name}` has two guards with different values"),
-                *other,
-                name,
-            );
-            return Err(refusal.with_help(format!("choose one with `-D {name}=VALUE`")));
+            let message = format!("the capacity `{name}` has two guards with different values");
+            let help = format!("choose one with `-D {name}=VALUE`");
+            return Err(Refusal::new(message, *other, name).with_help(help));
         }
         let written = value.unwrap_or(written);
         let Some(default) = evaluate(written).filter(|default| (1..1 << 16).contains(default))
@@ -60,9 +54,8 @@ impl Scan<'_> {
             let is_cast = tokens.before(declared) == "(" && tokens.text(index + 2) == ")";
             tokens.before(index) == "[" && tokens.text(index + 1) == "]" && (is_declared || is_cast)
         };
-        if let Some((index, _)) = tokens
-            .words(0..tokens.all.len())
-            .find(|&(index, word)| word == name && !is_length(index))
+        if let Some((index, _)) =
+            tokens.all_words().find(|&(index, word)| word == name && !is_length(index))
         {
             return Err(misuse(name, tokens.at(index)));
         }
@@ -70,7 +63,7 @@ impl Scan<'_> {
         let is_of_builtin = |open: usize| {
             tokens.words(open..tokens.partner(open)).all(|(_, word)| Type::built_in(word).is_some())
         };
-        if let Some((index, _)) = tokens.words(0..tokens.all.len()).find(|&(index, word)| {
+        if let Some((index, _)) = tokens.all_words().find(|&(index, word)| {
             word == "sizeof" && !(tokens.text(index + 1) == "(" && is_of_builtin(index + 1))
         }) {
             return Err(tokens.refusal(index, format!("this `sizeof` may depend on the capacity `{name}`, outside its guard and array declarators")));
@@ -96,17 +89,13 @@ impl Scan<'_> {
                     && matches!(tokens.text(at + 3), ";" | ",")
         };
         self.twinned.contains(name)
-            && tokens.words(0..tokens.all.len()).filter(|(_, word)| *word == name).all(is_number)
+            && tokens.all_words().filter(|(_, word)| *word == name).all(is_number)
     }
 
     /// For each capacity, a length that differs from every number in the library and from `avoid`.
     pub fn sentinels(&self, avoid: impl IntoIterator<Item = u32>) -> BTreeMap<String, u32> {
-        let mut taken: HashSet<u32> = self
-            .tokens
-            .integers(0..self.tokens.all.len())
-            .map(|(_, value)| value)
-            .chain(avoid)
-            .collect();
+        let mut taken: HashSet<u32> = self.tokens.integers(0..self.tokens.all.len()).collect();
+        taken.extend(avoid);
         // A sentinel is a prime, so that no product of two other lengths can equal it.
         let is_prime = |n: u32| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
         let mut choose = |default: u32| {

@@ -38,11 +38,16 @@ impl Line {
     }
 
     pub fn is_code(&self) -> bool {
-        self.directive.is_none() && !self.continues && !self.code.trim().is_empty()
+        self.directive.is_none() && !self.continues && !self.is_codeless()
+    }
+
+    /// Whether the line has nothing but space and comments: neither code nor a directive.
+    pub fn is_codeless(&self) -> bool {
+        self.code.trim().is_empty()
     }
 
     pub fn is_comment(&self) -> bool {
-        self.code.trim().is_empty() && self.comment.is_some()
+        self.is_codeless() && self.comment.is_some()
     }
 
     /// Whether a comment above this line still speaks of the declaration below it: the line opens a
@@ -152,7 +157,7 @@ impl FileComments<'_> {
         let (start, above) = self.take_paragraph(first);
         let opens_file =
             start < first && self.lines[..start].iter().all(|line| line.comment.is_none());
-        let follows_gap = first > 0 && self.lines[first - 1].code.trim().is_empty();
+        let follows_gap = first > 0 && self.lines[first - 1].is_codeless();
         let last = (last_line as usize).clamp(1, self.lines.len()) - 1;
         let trailing = self.lines[last].comment.clone().filter(|_| self.taken.insert(last));
         Comments {
@@ -168,9 +173,7 @@ impl FileComments<'_> {
     fn take_above(&mut self, line: u32, crosses: impl Fn(&Line) -> bool) -> Vec<String> {
         let mut paragraphs = Vec::new();
         let mut end = (line as usize).clamp(1, self.lines.len() + 1) - 1;
-        while end > 0
-            && (self.lines[end - 1].code.trim().is_empty() || crosses(&self.lines[end - 1]))
-        {
+        while end > 0 && (self.lines[end - 1].is_codeless() || crosses(&self.lines[end - 1])) {
             let (start, text) = self.take_paragraph(end);
             paragraphs.extend((!text.is_empty()).then_some(text));
             end = start.min(end - 1);
@@ -182,15 +185,14 @@ impl FileComments<'_> {
     /// The comments ahead of all code, other than those that explain a setting.
     fn take_header(&mut self) -> Vec<String> {
         let is_preamble = |line: &Line| {
-            line.code.trim().is_empty()
+            line.is_codeless()
                 || line.is_transparent()
                 || matches!(line.directive(), Some(("include" | "pragma", _)))
         };
         let end = self.lines.iter().position(|line| !is_preamble(line)).unwrap_or(self.lines.len());
         let first = self.lines.iter().position(Line::is_comment).filter(|&first| first < end);
         let Some(first) = first else { return Vec::new() };
-        let end =
-            (first..end).find(|&index| !self.lines[index].code.trim().is_empty()).unwrap_or(end);
+        let end = (first..end).find(|&index| !self.lines[index].is_codeless()).unwrap_or(end);
         self.take_above(end as u32 + 1, is_preamble)
     }
 }

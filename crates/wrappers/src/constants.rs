@@ -84,8 +84,7 @@ pub(crate) fn rewrites(scan: &Scan, item: &Item, body: Range<usize>) -> Rewrites
             .words(body.clone())
             .filter(|&(index, word)| scan.twinned.contains(word) && tokens.before(index) != ".")
     };
-    let parameters = item.function().into_iter().flat_map(|function| &function.parameters);
-    let mut shadowed: HashSet<&str> = parameters.map(|parameter| parameter.name.as_str()).collect();
+    let mut shadowed: HashSet<&str> = item.parameters().iter().map(|it| it.name.as_str()).collect();
     shadowed.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
     shadowed.extend(
         uses().filter(|&(index, _)| may_declare(scan, index, body.start)).map(|(_, word)| word),

@@ -1,5 +1,6 @@
 //! Finds every declaration outside function bodies. Each token ends up in exactly one chunk.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use model::Refusal;
@@ -23,6 +24,14 @@ pub(crate) struct Parsed {
     pub typed: Vec<Typed>,
     /// A refusal for each chunk that could not be read as a declaration.
     pub unreadable: Vec<Refusal>,
+}
+
+impl Parsed {
+    /// The names of the templates and of their members.
+    pub fn template_names(&self) -> HashSet<String> {
+        let templates = self.items.iter().filter(|item| !item.template.is_empty());
+        templates.map(|item| item.name.clone()).collect()
+    }
 }
 
 pub(crate) fn parse(tokens: &Tokens) -> Parsed {
@@ -152,7 +161,7 @@ impl Parser<'_, '_> {
         let after = match tokens.text(index) {
             ";" => index + 1,
             "using" | "_Static_assert" | "static_assert" | "template" => {
-                let last = self.expect(tokens.find(index..end, &[";"]), end, ";")?;
+                let last = self.semicolon(tokens.find(index..end, &[";"]), end)?;
                 self.declare(scope, index + 1);
                 if tokens.text(index + 2) == "=" {
                     self.add_alias(scope, index + 1, &tokens.spell(index + 3..last));
@@ -172,7 +181,7 @@ impl Parser<'_, '_> {
                 }
                 if matches!(head.ty(tokens).as_str(), "struct" | "class" | "enum" | "enum class") {
                     self.declare(scope, head.name);
-                    return Ok(self.expect(tokens.find(index..end, &[";"]), end, ";")? + 1);
+                    return Ok(self.semicolon(tokens.find(index..end, &[";"]), end)? + 1);
                 }
                 self.variables(&start, &head, head.name, head.ty(tokens), end)?
             }
@@ -187,11 +196,10 @@ impl Parser<'_, '_> {
         Ok(after)
     }
 
-    fn expect(&self, index: usize, end: usize, mark: &str) -> Result<usize, Refusal> {
-        let is_there = index < end && self.tokens.text(index) == mark;
-        is_there
-            .then_some(index)
-            .ok_or_else(|| self.tokens.refusal(index, format!("expected `{mark}`")))
+    /// Returns `index` if a `;` stands there, and before `end`.
+    fn semicolon(&self, index: usize, end: usize) -> Result<usize, Refusal> {
+        let is_there = index < end && self.tokens.text(index) == ";";
+        if is_there { Ok(index) } else { Err(self.tokens.refusal(index, "expected `;`")) }
     }
 
     fn members(&mut self, open: usize, scope: &Scope) -> Result<(), Refusal> {
@@ -269,8 +277,7 @@ impl Parser<'_, '_> {
         let items = &mut self.parsed.items;
         items[id].scope.extend(qualifiers);
         let path = items[id].scope.join("::");
-        let is_owner =
-            |item: &Item| matches!(item.kind, Kind::Struct(_)) && item.qualified_name() == path;
+        let is_owner = |item: &Item| item.is_struct() && item.qualified_name() == path;
         items[id].owner = items.iter().position(is_owner);
         if items[id].owner.is_some() {
             // An operator is used without its name, so the definition comes wherever its struct does.
@@ -282,8 +289,7 @@ impl Parser<'_, '_> {
         let tokens = self.tokens;
         let open = tokens.find(head.end..end, &["{", ";"]);
         let is_definition = open < end && tokens.text(open) == "{";
-        let after =
-            if is_definition { tokens.skip(open) } else { self.expect(open, end, ";")? + 1 };
+        let after = if is_definition { tokens.skip(open) } else { self.semicolon(open, end)? + 1 };
         let body = if is_definition { open..after } else { after..after };
         let suffix: String = (head.name + 1..head.end).map(|index| tokens.text(index)).collect();
         let (name, specialisation) = match tokens.text(head.name) {
@@ -346,9 +352,8 @@ impl Parser<'_, '_> {
                 Some(owner) if !is_static => {
                     self.add_typed(Declares::Member(owner), scope, head.start..first, name..stop);
                     let line = tokens.at(name).line;
-                    let width =
-                        tokens.integers(name..stop).filter(|_| tokens.text(name + 1) == ":");
-                    let bits = width.map(|(_, bits)| bits).next();
+                    let has_colon = tokens.text(name + 1) == ":";
+                    let bits = tokens.integers(name..stop).next().filter(|_| has_colon);
                     if let Kind::Struct(owner) = &mut self.parsed.items[owner].kind {
                         owner.members.push(Member {
                             name: text,
@@ -377,7 +382,7 @@ impl Parser<'_, '_> {
                 }
             }
             if stop >= end || tokens.text(stop) != "," {
-                return Ok(self.expect(stop, end, ";")? + 1);
+                return Ok(self.semicolon(stop, end)? + 1);
             }
             next = stop + 1;
         }
@@ -414,16 +419,9 @@ impl Parser<'_, '_> {
                 self.parsed.enums.0.insert(name.clone(), name);
             }
             inner.path.extend(is_scoped.then(|| ty.clone()));
-            self.enumerators(
-                &Start {
-                    scope: &inner,
-                    template_head: 0..0,
-                    template: start.template.clone(),
-                    ..*start
-                },
-                open,
-                is_scoped,
-            );
+            let template = start.template.clone();
+            let start = Start { scope: &inner, template_head: 0..0, template, ..*start };
+            self.enumerators(&start, open, is_scoped);
         } else if let Some(name) = name {
             let is_type_name = is_typedef || own_name.is_some();
             let text = if is_type_name {
@@ -452,7 +450,7 @@ impl Parser<'_, '_> {
                 let head = Head { start: index, path: keyword, name: keyword, end: name + 1 };
                 self.variables(start, &head, name, ty, end)
             }
-            None => Ok(self.expect(after, end, ";")? + 1),
+            None => Ok(self.semicolon(after, end)? + 1),
         }
     }
 

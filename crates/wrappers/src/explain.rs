@@ -77,15 +77,11 @@ fn explain_range(scan: &Scan, range: Range<usize>, seen: &mut HashSet<usize>) ->
         }
         Some(_) => None,
         None => {
-            let is_variable = tokens.follows_a_type(index)
-                && !tokens.is_word(index + 1)
-                && tokens.text(index + 1) != "<";
-            let is_reserved = tokens.text(index + 1) == "("
-                || tokens.text(index + 1) == "<"
-                || tokens.is_word(index + 1)
-                || tokens.before(index) == "("
-                    && tokens.text(index + 1) == ")"
-                    && word.starts_with(char::is_lowercase);
+            let (next, is_before_word) = (tokens.text(index + 1), tokens.is_word(index + 1));
+            let is_variable = tokens.follows_a_type(index) && !is_before_word && next != "<";
+            let is_cast =
+                tokens.before(index) == "(" && next == ")" && word.starts_with(char::is_lowercase);
+            let is_reserved = matches!(next, "(" | "<") || is_before_word || is_cast;
             (is_reserved && !is_variable).then(|| explain_word(scan, index))?
         }
     });
@@ -103,14 +99,11 @@ fn explain_range(scan: &Scan, range: Range<usize>, seen: &mut HashSet<usize>) ->
             let chunk = &scan.chunks[chunk];
             // A shard holds only the signature of another function, so only that can be the cause.
             let stub = chunk.items.iter().find(|&&id| {
-                scan.source.items[id].function().is_some()
-                    && scan.source.items[id].template.is_empty()
+                let item = &scan.source.items[id];
+                item.function().is_some() && item.template.is_empty()
             });
-            explain_range(
-                scan,
-                chunk.range.start..stub.map_or(chunk.range.end, |&id| scan.syntax[id].body.start),
-                seen,
-            )
+            let end = stub.map_or(chunk.range.end, |&id| scan.syntax[id].body.start);
+            explain_range(scan, chunk.range.start..end, seen)
         })
     })
 }
@@ -144,11 +137,9 @@ fn explain_global(scan: &Scan, chunk: usize, index: usize) -> Option<Refusal> {
 fn explain_word(scan: &Scan, index: usize) -> Option<Refusal> {
     let word = scan.tokens.text(index);
     if is_legacy_sampling(word) {
-        let refusal =
-            scan.tokens.refusal(index, format!("`{word}` is given no sampler of its kind"));
-        return Some(
-            refusal.with_help("declare the sampler as a `sampler2D`, `sampler3D` or `samplerCUBE`"),
-        );
+        let message = format!("`{word}` is given no sampler of its kind");
+        let help = "declare the sampler as a `sampler2D`, `sampler3D` or `samplerCUBE`";
+        return Some(scan.tokens.refusal(index, message).with_help(help));
     }
     let feature = feature(word)?;
     Some(scan.tokens.refusal(index, format!("`{word}` needs {feature}")).with_feature(feature))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use model::source::{Global, Item, ItemId, Kind, Storage, words};
+use model::source::{Global, Item, ItemId, Kind, Source, Storage, words};
 use model::{Feature, Memory, Refusal};
 
 use crate::syntax::Syntax;
@@ -44,12 +44,12 @@ pub(crate) fn group_shared(items: &[Item]) -> BTreeSet<String> {
 /// Finds [`model::source::Source::memory_uses`]. `is_declared` says whether the library declares a name.
 pub(crate) fn uses(
     tokens: &Tokens,
-    (items, syntax): (&[Item], &[Syntax]),
-    files: &[model::source::File],
+    source: &Source,
+    syntax: &[Syntax],
     is_declared: impl Fn(&str) -> bool,
 ) -> BTreeMap<ItemId, Vec<Refusal>> {
     let mut globals = BTreeMap::new();
-    for item in items {
+    for item in &source.items {
         let Kind::Global(global) = &item.kind else { continue };
         let own =
             words(&global.ty).next().filter(|_| memory_of(global).is_some()).and_then(feature);
@@ -60,8 +60,8 @@ pub(crate) fn uses(
             }
             None => continue,
         };
-        let message =
-            format!("`{}` ({}:{}) {what}", item.name, files[item.at.file].name, item.at.line);
+        let file = &source.files[item.at.file].name;
+        let message = format!("`{}` ({file}:{}) {what}", item.name, item.at.line);
         globals.insert(item.name.as_str(), (message, needed));
     }
     let mut found = BTreeMap::new();

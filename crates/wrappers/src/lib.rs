@@ -92,14 +92,13 @@ impl<'a> Scan<'a> {
             }
         }
         let (bindings, uniform_edits) = uniforms::read(&tokens, &mut parsed);
+        let templates = parsed.template_names();
         let (items, enums) = (parsed.items, parsed.enums);
         let mut source =
             Source { files, items, macros: fates, bindings, enums, ..Source::default() };
         for (file, &token) in source.files.iter_mut().zip(&tokens.file_starts) {
             file.included_at = parsed.syntax.partition_point(|syntax| syntax.range.start < token);
         }
-        let templates = source.items.iter().filter(|item| !item.template.is_empty());
-        let templates = templates.map(|item| item.name.clone()).collect();
         comments::attach(&mut source, &lines);
         let reader = written::WrittenReader {
             tokens: &tokens,
@@ -111,10 +110,8 @@ impl<'a> Scan<'a> {
         source.written = reader.library(&mut source.items[..with_tokens], &parsed.syntax);
         source.written.extend(numbers);
         source.digests = digests::of(&source, &tokens.all, &parsed.syntax);
-        let declarations = (&source.items[..], &parsed.syntax[..]);
-        source.memory_uses = kernels::uses(&tokens, declarations, &source.files, |word| {
-            declaring.contains_key(word)
-        });
+        source.memory_uses =
+            kernels::uses(&tokens, &source, &parsed.syntax, |word| declaring.contains_key(word));
         Ok(Scan {
             group_shared: kernels::group_shared(&source.items),
             statics: statics::reach(&tokens, &source.items, &parsed.syntax),

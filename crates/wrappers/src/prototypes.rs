@@ -39,12 +39,11 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
 /// spelling, so failing an exact match, the one definition that could be meant is taken.
 fn best_match(prototype: &Function, candidates: &[ItemId], items: &[Item]) -> Option<ItemId> {
     let is_final = |ty: &str| {
-        Type::built_in(ty).is_some()
-            || items.iter().any(|item| matches!(item.kind, Kind::Struct(_)) && item.name == ty)
+        Type::built_in(ty).is_some() || items.iter().any(|it| it.is_struct() && it.name == ty)
     };
     let matching = |agree: &dyn Fn(&Parameter, &Parameter) -> bool| {
         let is_match = |&id: &ItemId| {
-            let parameters = items[id].function().map_or(&[][..], |function| &function.parameters);
+            let parameters = items[id].parameters();
             parameters.len() == prototype.parameters.len()
                 && parameters
                     .iter()

@@ -186,9 +186,7 @@ impl Scan<'_> {
     pub(crate) fn has_namesake(&self, id: ItemId) -> bool {
         let (item, syntax) = (&self.source.items[id], &self.syntax[id]);
         let is_namesake = |other: &Item| {
-            matches!(other.kind, Kind::Struct(_))
-                && other.name == item.name
-                && other.scope != item.scope
+            other.is_struct() && other.name == item.name && other.scope != item.scope
         };
         !item.scope.is_empty()
             && syntax.name == syntax.head + 1

@@ -288,8 +288,12 @@ impl<'a> Tokens<'a> {
         range.filter(|&index| self.is_word(index)).map(|index| (index, self.text(index)))
     }
 
-    pub fn integers(&self, range: Range<usize>) -> impl Iterator<Item = (&'a str, u32)> + '_ {
-        range.filter_map(|index| Some((self.text(index), integer(self.text(index))?)))
+    pub fn all_words(&self) -> impl Iterator<Item = (usize, &'a str)> + '_ {
+        self.words(0..self.all.len())
+    }
+
+    pub fn integers(&self, range: Range<usize>) -> impl Iterator<Item = u32> + '_ {
+        range.filter_map(|index| integer(self.text(index)))
     }
 
     /// Whether the word could be the name in a declaration, going by the token before it alone.

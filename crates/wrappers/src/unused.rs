@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, Function, Kind, Origin, words};
+use model::source::{File, Function, Origin, words};
 
 use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
@@ -59,7 +59,7 @@ impl<'a> Chunks<'_, 'a> {
         let is_built_in = |file: usize| self.files[file].origin == Origin::BuiltIn;
         let mut built_in = self.parsed.items.iter().take_while(|item| is_built_in(item.at.file));
         let is_subject = self.origin(chunk) == Origin::BuiltIn
-            && built_in.any(|item| item.name == *ty && matches!(item.kind, Kind::Struct(_)));
+            && built_in.any(|item| item.name == *ty && item.is_struct());
         is_subject.then_some(ty)
     }
 

@@ -35,8 +35,7 @@ pub fn parse(text: &str, stem: &str) -> Result<Effect> {
     }
     let mut effect = Effect::default();
     let mut edits = techniques::read(&globals, stem, &mut effect)?;
-    edits
-        .extend(globals.dropped.iter().map(|bytes| Edit { bytes: bytes.clone(), text: "".into() }));
+    edits.extend(globals.dropped.into_iter().map(|bytes| Edit { bytes, text: String::new() }));
     effect.hlsl = apply(text, edits);
     Ok(effect)
 }

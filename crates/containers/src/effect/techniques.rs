@@ -103,7 +103,7 @@ impl<'t, 'a> Pass<'t, 'a> {
             shader.map(|shader| call_of(globals, shader)).transpose()
         };
         let mut other_stages = Vec::new();
-        for stage in [OtherStage::Geometry, OtherStage::Hull, OtherStage::Domain] {
+        for stage in OtherStage::ALL {
             other_stages.extend(call(stage.name())?.map(|call| (stage, call.name.text.to_owned())));
         }
         let Some(pixel) = call("pixel")? else {

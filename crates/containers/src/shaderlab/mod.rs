@@ -102,13 +102,12 @@ impl Pass {
             name.ok_or_else(|| refusal(self.code.first_line, &message))
         };
         let other = |stage: OtherStage| Some((stage, function(stage.name()).ok()?));
-        let others = [OtherStage::Geometry, OtherStage::Hull, OtherStage::Domain];
-        let pointed_at = others.iter().find_map(|stage| named(stage.name())).or(named("vertex"));
+        let pointed_at = OtherStage::ALL.iter().find_map(|it| named(it.name())).or(named("vertex"));
         Ok(Program {
             name: self.name.clone(),
             vertex: function("vertex")?,
             pixel: function("fragment")?,
-            other_stages: others.into_iter().filter_map(other).collect(),
+            other_stages: OtherStage::ALL.into_iter().filter_map(other).collect(),
             line: pointed_at.map(|pragma| pragma.line),
             state: self.state.clone(),
             properties: shader.properties.clone(),

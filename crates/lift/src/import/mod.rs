@@ -7,9 +7,9 @@ mod textures;
 use std::collections::HashMap;
 
 use ir::{Argument, Function, FunctionId, Global, Id, Module, Obstacle, Origin, Program, StructId};
+use model::Refusal;
 use model::shard::{FunctionSymbol, Role, TemplateArgument};
 use model::source::{self, ItemId, Kind, Source, Storage};
-use model::{Direction, Refusal};
 use rayon::prelude::*;
 
 use crate::parse::{Unit, parse_unit};
@@ -64,11 +64,8 @@ fn import_shard(
     let Unit { module: mut text, mut broken } = unit;
     let mut bodies = Vec::new();
     for (id, function) in text.functions.iter().filter(|(_, function)| function.name != "main") {
-        let symbol = shard.symbols.functions.get(&function.name);
-        bodies.push((
-            id,
-            symbol.ok_or_else(|| Unknown(format!("the function `{}`", function.name)))?,
-        ));
+        let unknown = || Unknown(format!("the function `{}`", function.name));
+        bodies.push((id, shard.symbols.functions.get(&function.name).ok_or_else(unknown)?));
     }
     let symbols: HashMap<FunctionId, &FunctionSymbol> = bodies.iter().copied().collect();
     let codes = Vec::from_iter(bodies.into_iter().filter_map(|(id, symbol)| match symbol.role {
@@ -78,7 +75,7 @@ fn import_shard(
         }
         _ => None,
     }));
-    let mut reader = Importer {
+    let mut importer = Importer {
         program,
         shard,
         text: &text,
@@ -86,11 +83,11 @@ fn import_shard(
         structs: HashMap::new(),
         obstacles: Vec::new(),
     };
-    reader.add_structs()?;
+    importer.add_structs()?;
     for (item, symbol, code) in codes {
-        reader.add_code(item, symbol, code)?;
+        importer.add_code(item, symbol, code)?;
     }
-    Ok(reader.obstacles)
+    Ok(importer.obstacles)
 }
 
 /// Moves one shard's declarations into the program.
@@ -126,14 +123,10 @@ impl Importer<'_, '_> {
         let mut code = match code {
             Ok(code) => code,
             Err(error) => {
-                let obstacle = Obstacle::new(format!(
-                    "SPIRV-Cross's code for it cannot be read: {}",
-                    error.problem
-                ));
-                self.obstacles.push((
-                    owner,
-                    obstacle.with_help("write it another way, or leave it out with a macro"),
-                ));
+                let message =
+                    format!("SPIRV-Cross's code for it cannot be read: {}", error.problem);
+                let help = "write it another way, or leave it out with a macro";
+                self.obstacles.push((owner, Obstacle::new(message).with_help(help)));
                 return Ok(());
             }
         };
@@ -203,17 +196,9 @@ impl Importer<'_, '_> {
 
 /// Restores the parameters' directions and the name of a method's object, which SPIR-V does not record.
 fn restore_signature(function: &mut Function, declared: &source::Function) -> Result<(), Unknown> {
-    let object = declared.has_self.then_some(Direction::InOut);
-    let directions: Vec<Direction> = object
-        .into_iter()
-        .chain(declared.parameters.iter().map(|parameter| parameter.direction))
-        .collect();
-    if directions.len() != function.parameters.len() {
-        return Err(Unknown(format!(
-            "a `{}` with {} parameters",
-            function.name,
-            function.parameters.len()
-        )));
+    let (directions, count) = (declared.directions(), function.parameters.len());
+    if directions.len() != count {
+        return Err(Unknown(format!("a `{}` with {count} parameters", function.name)));
     }
     for (parameter, direction) in function.parameters.iter_mut().zip(directions) {
         parameter.direction = direction;

@@ -3,7 +3,7 @@
 use ir::{Member, Origin, Struct, StructId, Type};
 use model::Length;
 use model::shard::StructSymbol;
-use model::source::{Item, ItemId, Kind};
+use model::source::{Item, ItemId};
 
 use super::{Importer, Unknown};
 
@@ -48,23 +48,15 @@ impl Importer<'_, '_> {
     /// tell it from a namesake. An instance of a specialisation belongs to the primary template.
     fn template(&self, symbol: &StructSymbol, own_name: &str) -> Option<ItemId> {
         let items = &self.program.source.items;
-        let is_template = |item: &Item| {
-            item.name == own_name
-                && !item.template.is_empty()
-                && matches!(item.kind, Kind::Struct(_))
-        };
+        let is_template =
+            |item: &Item| item.name == own_name && !item.template.is_empty() && item.is_struct();
         let has_members = |item: &Item| {
-            let Kind::Struct(declared) = &item.kind else { return false };
             let compiled = symbol.members.iter().filter_map(|(name, _)| name.as_ref());
-            declared.members.iter().map(|member| &member.name).eq(compiled)
+            item.members().iter().map(|member| &member.name).eq(compiled)
         };
-        let scope = items
-            .iter()
-            .find(|item| is_template(item) && has_members(item))
-            .map(|item| &item.scope);
-        items
-            .iter()
-            .position(|item| is_template(item) && scope.is_none_or(|scope| *scope == item.scope))
+        let alike = items.iter().find(|item| is_template(item) && has_members(item));
+        let is_in_scope = |item: &Item| alike.is_none_or(|alike| alike.scope == item.scope);
+        items.iter().position(|item| is_template(item) && is_in_scope(item))
     }
 
     fn member(&self, owner: StructId, source_name: Option<String>, ty: Type) -> Member {

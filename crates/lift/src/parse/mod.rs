@@ -135,9 +135,8 @@ impl<'t> Parser<'t> {
     /// Reads one level further in, and in a scope of its own.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == NESTING_LIMIT {
-            return Err(self
-                .tokens
-                .error(format!("the code nests deeper than the limit of {NESTING_LIMIT}")));
+            let message = format!("the code nests deeper than the limit of {NESTING_LIMIT}");
+            return Err(self.tokens.error(message));
         }
         let visible = self.visible.len();
         self.depth += 1;

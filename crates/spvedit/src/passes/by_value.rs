@@ -74,9 +74,7 @@ fn forward(function: &mut Function, mut values: HashMap<Word, Word>) {
     let loads = ir::code(function).filter(|instruction| instruction.is(Op::Load));
     let loaded: HashMap<Word, Word> =
         loads.filter_map(|load| Some((load.id(), *values.get(&load.word(0))?))).collect();
-    for block in &mut function.blocks {
-        block.instructions.retain(|instruction| !loaded.contains_key(&instruction.id()));
-    }
+    ir::remove(function, |instruction| loaded.contains_key(&instruction.id()));
     let operands = ir::code_mut(function).flat_map(|instruction| &mut instruction.operands);
     for id in operands.filter_map(Operand::id_ref_any_mut) {
         *id = loaded.get(id).copied().unwrap_or(*id);

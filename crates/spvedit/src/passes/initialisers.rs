@@ -18,9 +18,7 @@ pub fn run(ir: &mut Ir, roles: &Roles) {
     };
     ir.edit_functions(|ir, function| {
         // A template calls the wrappers of its default arguments only to have them instantiated.
-        for block in &mut function.blocks {
-            block.instructions.retain(|instruction| !calls_default(instruction));
-        }
+        ir::remove(function, calls_default);
         let Some((variable, ty)) =
             roles::result(ir, function).filter(|_| roles.has_code(ir::id_of(function)))
         else {

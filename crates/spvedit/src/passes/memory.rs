@@ -9,7 +9,7 @@ use model::{Memory, Opaque, Shape};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Dim, Op, StorageClass, Word};
 
-use crate::ir::{Ir, Parts};
+use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 pub fn run(ir: &mut Ir, roles: &mut Roles) {
@@ -28,8 +28,8 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         |it: &&Instruction| ir.pointee(it.ty()).is_some_and(|ty| counter_types.contains(&ty));
     let counters: HashSet<Word> =
         ir.globals_of(Op::Variable).filter(is_counter).map(Parts::id).collect();
-    for block in ir.module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
-        block.instructions.retain(|copy| !copy.uses().any(|id| counters.contains(&id)));
+    for function in &mut ir.module.functions {
+        ir::remove(function, |copy| copy.uses().any(|id| counters.contains(&id)));
     }
 }
 

@@ -46,8 +46,8 @@ pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respe
         let moving = needed(tokens, locals);
         // A struct moves in front of any struct around the function, so it must not name that or its members.
         let is_inner = |name: &str| {
-            let earlier = tokens.words(chunk.range.start..syntax.range.start);
-            earlier.into_iter().any(|(at, word)| word == name && tokens.follows_a_type(at))
+            let mut earlier = tokens.words(chunk.range.start..syntax.range.start);
+            earlier.any(|(at, word)| word == name && tokens.follows_a_type(at))
         };
         if moving.iter().any(|local| free_names(tokens, local).any(is_inner)) {
             continue;
@@ -136,11 +136,11 @@ fn needed(tokens: &Tokens, locals: Vec<Local>) -> Vec<Local> {
 
 /// The names that a declaration uses and does not itself declare.
 fn free_names<'a>(tokens: &Tokens<'a>, local: &Local) -> impl Iterator<Item = &'a str> {
-    let words = || tokens.words(local.range.clone()).filter(|&(at, _)| tokens.before(at) != ".");
+    let words =
+        move || tokens.words(local.range.clone()).filter(|&(at, _)| tokens.before(at) != ".");
     let is_declared = |at: usize| tokens.follows_a_type(at) && !tokens.is_word(at + 1);
     let own: HashSet<&str> = words().filter(|&(at, _)| is_declared(at)).map(|it| it.1).collect();
-    let free: Vec<&str> = words().map(|it| it.1).filter(|word| !own.contains(word)).collect();
-    free.into_iter()
+    words().map(|it| it.1).filter(move |word| !own.contains(word))
 }
 
 /// Puts the function's name before a local name that the library also has outside the local's scope.
@@ -151,15 +151,14 @@ fn rename(
     taken: &mut HashSet<String>,
     changes: &mut Respellings,
 ) {
-    let everywhere = || tokens.words(0..tokens.all.len());
-    let uses = everywhere().filter(|&(_, word)| word == tokens.text(name)).map(|(at, _)| at);
+    let uses = tokens.all_words().filter(|&(_, word)| word == tokens.text(name)).map(|(at, _)| at);
     let (inside, outside): (Vec<usize>, Vec<usize>) =
         uses.partition(|at| (name..scope_end).contains(at));
     if outside.is_empty() {
         return;
     }
     let mut new = format!("{function}_{}", tokens.text(name));
-    while everywhere().any(|(_, word)| word == new) || !taken.insert(new.clone()) {
+    while tokens.all_words().any(|(_, word)| word == new) || !taken.insert(new.clone()) {
         new.push('x');
     }
     changes.extend(

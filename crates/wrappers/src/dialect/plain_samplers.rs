@@ -145,7 +145,7 @@ fn uses(tokens: &Tokens, samplers: &[Sampler]) -> std::collections::BTreeMap<usi
         });
         Some((token, *visible.max_by_key(|&&index| (samplers[index].scope.start, index))?))
     };
-    tokens.words(0..tokens.all.len()).filter_map(resolve).collect()
+    tokens.all_words().filter_map(resolve).collect()
 }
 
 /// The first token of a path such as `material.albedo` that ends at this one.

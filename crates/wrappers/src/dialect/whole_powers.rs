@@ -31,7 +31,7 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
     }
     // The last place so far at which each name was declared.
     let mut declared = HashMap::new();
-    for (index, word) in tokens.words(0..tokens.all.len()) {
+    for (index, word) in tokens.all_words() {
         if tokens.follows_a_type(index) {
             declared.insert(word, index);
         }

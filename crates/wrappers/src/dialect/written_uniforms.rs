@@ -84,15 +84,11 @@ fn uses(tokens: &Tokens, parsed: &Parsed, uniforms: &HashMap<&str, usize>) -> Ve
 fn output_arguments(tokens: &Tokens, parsed: &Parsed) -> HashSet<usize> {
     let mut outputs = HashSet::from([("sincos", 1), ("sincos", 2), ("modf", 1), ("frexp", 1)]);
     for item in &parsed.items {
-        let parameters =
-            item.function().into_iter().flat_map(|it| it.parameters.iter().enumerate());
-        let own = parameters.filter(|(_, it)| it.direction.writes());
+        let own = item.parameters().iter().enumerate().filter(|(_, it)| it.direction.writes());
         outputs.extend(own.map(|(position, _)| (item.name.as_str(), position)));
     }
     let mut found = HashSet::new();
-    for (index, callee) in
-        tokens.words(0..tokens.all.len()).filter(|it| tokens.text(it.0 + 1) == "(")
-    {
+    for (index, callee) in tokens.all_words().filter(|it| tokens.text(it.0 + 1) == "(") {
         for (position, argument) in tokens.arguments(index + 1).enumerate() {
             found.extend(outputs.contains(&(callee, position)).then_some(argument.start));
         }

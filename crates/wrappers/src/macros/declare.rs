@@ -129,13 +129,8 @@ impl<'a> Resolved<'a> {
 
         let mut events: Vec<(usize, Event)> =
             order.into_iter().map(|id| (places[&id], Event::Macro(id))).collect();
-        events.extend(
-            self.tokens
-                .file_starts
-                .iter()
-                .enumerate()
-                .map(|(file, &start)| (start, Event::File(file))),
-        );
+        let files = self.tokens.file_starts.iter().enumerate();
+        events.extend(files.map(|(file, &start)| (start, Event::File(file))));
         events.sort_by_key(|&(place, event)| (place, matches!(event, Event::Macro(_))));
         let mut copy = TokenWriter { values, tokens: Vec::new(), uses: Vec::new() };
         let (mut file_starts, mut cursor) = (self.tokens.file_starts.clone(), 0);

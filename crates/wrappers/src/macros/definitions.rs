@@ -40,7 +40,7 @@ pub(super) struct Guard {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holds {
-/// The conditional holds only the macro's own definition.
+    /// The conditional holds only the macro's own definition.
     Itself,
     OtherDirectives,
     /// The conditional also holds code, so it is an include guard and the macro is no setting.

@@ -38,8 +38,7 @@ pub(super) fn find_free(
     if values.values().all(|value| value.guard.is_none() && value.globals.is_empty()) {
         return free;
     }
-    let templates = parsed.items.iter().filter(|item| !item.template.is_empty());
-    let templates = templates.map(|item| item.name.clone()).collect();
+    let templates = parsed.template_names();
     let reader = WrittenReader { tokens, files: &[], templates: &templates, uses };
     let mut obstacles =
         Obstacles { choosy: overloaded_on_precision(&parsed.items), found: Vec::new() };
@@ -140,9 +139,7 @@ fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
         *signatures.entry((&item.name, types)).or_default() += 1;
     }
     let is_narrow = |item: &&Item| {
-        let mut parameters = item.function().into_iter().flat_map(|function| &function.parameters);
-        parameters
-            .any(|parameter| parameter.ty.starts_with("half") || parameter.ty.starts_with("min16"))
+        item.parameters().iter().any(|it| it.ty.starts_with("half") || it.ty.starts_with("min16"))
     };
     let narrow: HashSet<&str> =
         items.iter().filter(is_narrow).map(|item| item.name.as_str()).collect();
@@ -176,11 +173,9 @@ impl TokenContexts {
     fn new(Operands { whole, fixed, inert }: Operands, length: usize) -> TokenContexts {
         let flags = |ranges: Vec<Range<usize>>| {
             let mut flags = vec![false; length];
-            ranges
-                .into_iter()
-                .flatten()
-                .filter(|&index| index < length)
-                .for_each(|index| flags[index] = true);
+            for index in ranges.into_iter().flatten().filter(|&index| index < length) {
+                flags[index] = true;
+            }
             flags
         };
         TokenContexts {

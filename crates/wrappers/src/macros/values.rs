@@ -82,7 +82,7 @@ pub(super) fn read<'a>(
     }
     let used: HashSet<usize> =
         found.uses.iter().map(|used| used.id).chain(found.pasted.keys().copied()).collect();
-    let words: HashSet<&str> = tokens.words(0..tokens.all.len()).map(|(_, word)| word).collect();
+    let words: HashSet<&str> = tokens.all_words().map(|(_, word)| word).collect();
     for (id, definition) in marks.definitions() {
         let Some(expansion) = found.expansions.get(&id) else { continue };
         let Ok(own_tokens) = Tokens::new(expansion.tokens.clone(), Vec::new()) else { continue };

@@ -106,7 +106,7 @@ impl Scan<'_> {
 }
 
 fn is_plain_struct(item: &Item) -> bool {
-    matches!(item.kind, Kind::Struct(_)) && item.template.is_empty()
+    item.is_struct() && item.template.is_empty()
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {

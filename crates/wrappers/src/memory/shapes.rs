@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::Scalar;
 use model::memory::{Field, Matrix, Number, Precision, Shape};
-use model::source::{ItemId, Kind};
+use model::source::ItemId;
 
 use super::{Declares, Given, Meaning, Resolver, Site, Typed};
 use crate::heads::QUALIFIERS;
@@ -114,7 +114,7 @@ impl Resolver<'_, '_> {
     pub(super) fn structure(&self, id: ItemId, given: &[Range<usize>], site: Site) -> Shape {
         let (item, syntax) = (&self.parsed.items[id], &self.parsed.syntax[id]);
         let is_specialised = syntax.is_specialised_struct && !syntax.template_head.is_empty();
-        if !matches!(item.kind, Kind::Struct(_)) || is_specialised {
+        if !item.is_struct() || is_specialised {
             return Shape::Unknown;
         }
         let own = &item.template[item.owner.map_or(0, |it| self.parsed.items[it].template.len())..];

@@ -35,16 +35,14 @@ pub(super) fn arguments(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call()?;
     let operands = operands(editor, &call);
     let object = call.object.map(|object| places::finding(editor, object)).unwrap_or_default();
-    let mut is_timed: Vec<bool> = Vec::new();
-    for (position, operand) in operands.iter().enumerate() {
+    let needs_timing = |(position, operand): (usize, &Operand)| {
         let mut others = operands.iter().enumerate().filter(|&(other, _)| other != position);
-        is_timed.push(
-            others.any(|(_, other)| other.effects.may_conflict(&operand.effects))
-                || object.may_conflict(&operand.effects)
-                || operand.passing != Passing::Value
-                    && places::is_misfound(editor, operand.argument.node),
-        );
-    }
+        others.any(|(_, other)| other.effects.may_conflict(&operand.effects))
+            || object.may_conflict(&operand.effects)
+            || operand.passing != Passing::Value
+                && places::is_misfound(editor, operand.argument.node)
+    };
+    let mut is_timed: Vec<bool> = operands.iter().enumerate().map(needs_timing).collect();
     // The SPIR-V evaluates the angle again after it has written the sine.
     if let ("sincos", true, [angle, sine, _]) = (call.name, call.is_intrinsic(), &operands[..]) {
         let sine = effects::root(sine.argument.node);

@@ -89,10 +89,7 @@ fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
             let rest = &pattern.source()[pattern.name_span().end - pattern.span().start..];
             (format!(" template<> struct {path}{name}{}", listed(&arguments)), format!("{rest};"))
         }
-        _ => {
-            let body = instance.children().find(|child| child.kind() == Kind::Block)?;
-            (function_head(instance, path)?, body.source().to_owned())
-        }
+        _ => (function_head(instance, path)?, instance.body()?.source().to_owned()),
     };
     let filled_in = with_words_replaced(&rest, |word| {
         let InstanceArgument { parameter, text, .. } =

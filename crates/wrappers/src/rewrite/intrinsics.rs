@@ -35,11 +35,9 @@ pub(super) fn own_function(editor: &mut Editor, node: Node) -> Option<String> {
     let round = &mut *editor.round;
     let namesakes = round.functions.get(call.name)?.clone();
     let has_signature = |function: &Node| {
-        let parameters =
-            function.children().filter(|child| matches!(child.kind(), Kind::Parameter(_)));
         function.parent().kind() == Kind::Root
             && function.span().start < node.span().start
-            && parameters.map(Node::ty).eq(call.arguments.iter().map(|argument| &argument.ty))
+            && function.parameters().map(Node::ty).eq(call.arguments.iter().map(|it| &it.ty))
     };
     if !(namesakes.iter().any(has_signature) || round.is_2018 && NEW_IN_2021.contains(&call.name)) {
         return None;

@@ -33,6 +33,11 @@ impl<'t> Node<'t> {
         declared.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
     }
 
+    /// A function's body.
+    pub(super) fn body(self) -> Option<Node<'t>> {
+        self.children().find(|child| child.kind() == Kind::Block)
+    }
+
     /// The node as a call of an intrinsic, if it is one.
     pub(super) fn intrinsic(self) -> Option<Call<'t>> {
         self.call().filter(Call::is_intrinsic)

@@ -49,8 +49,7 @@ fn after_name(operation: &str, parameters: &[impl Display]) -> String {
 
 /// The operation that a function stands for, if it is one of these stubs.
 pub(super) fn operation_of(function: Node) -> Option<String> {
-    let body = function.children().find(|child| child.kind() == Kind::Block)?;
-    let marker = body.children().next()?.children().next()?;
+    let marker = function.body()?.children().next()?.children().next()?;
     let Kind::Variable { name, .. } = marker.kind() else { return None };
     if let Role::Operation(name) = Role::from_marker(name)? { Some(name) } else { None }
 }

@@ -267,6 +267,11 @@ impl<'t> Node<'t> {
         self.children().find(|child| child.is_expression())
     }
 
+    /// A function's parameters.
+    pub fn parameters(self) -> impl Iterator<Item = Node<'t>> {
+        self.children().filter(|child| matches!(child.kind(), Kind::Parameter(_)))
+    }
+
     /// A parameter's direction.
     pub fn direction(self) -> Direction {
         let has = |name| self.children().any(|child| child.kind() == Kind::Attribute(name));
@@ -312,8 +317,7 @@ impl<'t> Node<'t> {
             _ => return None,
         };
         let function = callee.declaration();
-        let declared = function.into_iter().flat_map(Node::children);
-        let mut declared = declared.filter(|child| matches!(child.kind(), Kind::Parameter(_)));
+        let mut declared = function.into_iter().flat_map(Node::parameters);
         let mut built_in = types::parameters(signature).into_iter();
         let describe = |node: Node<'t>| {
             let (ty, direction) = match (declared.next(), built_in.next()) {

@@ -1,8 +1,5 @@
 //! What a shard holds for each kind of item: its marked code, and the wrappers that make dxc keep it.
 
-use std::fmt::Write;
-
-use model::Direction;
 use model::shard::{RESULT, Role, TYPE_ARGUMENT, VALUE_ARGUMENT};
 use model::source::{Function, Global, ItemId, Storage, qualified};
 
@@ -51,11 +48,7 @@ impl<'w> Writer<'w, '_> {
     pub(super) fn function(&mut self, id: ItemId, function: &Function) -> usize {
         let scan = self.scan;
         let (item, syntax, slot) = (&scan.source.items[id], &scan.syntax[id], self.slot(id));
-        let directions = function.parameters.iter().map(|parameter| parameter.direction);
-        self.shard.plan.directions.insert(
-            slot,
-            function.has_self.then_some(Direction::InOut).into_iter().chain(directions).collect(),
-        );
+        self.shard.plan.directions.insert(slot, function.directions());
         let requests = self.requests(id);
         // A plain function is compiled under a name of its own, so that no overload can make the
         // wrapper's call ambiguous. Callers still find the original, as a stub.
@@ -96,10 +89,10 @@ impl<'w> Writer<'w, '_> {
         if let Some(size) = size {
             self.put(format_args!(" spx_size_{slot}"));
             self.copy_code(id, size.start + 1..size.end);
-            self.put(format_args!(";"));
+            self.put(";");
         }
         match function.is_extern {
-            true => self.put(format_args!(" for (;;) {{}} }}")),
+            true => self.put(" for (;;) {} }"),
             false => self.copy_code(id, syntax.body.start + 1..syntax.body.end),
         }
         if !requests.is_empty() {
@@ -169,9 +162,9 @@ impl<'w> Writer<'w, '_> {
             if let Some(range) = scan.syntax[place].defaults[index].clone() {
                 let role = Role::DefaultArgument(self.slot(definition), index);
                 self.value(place, definition, role, &parameter.ty, &parameter.dimensions);
-                self.put(format_args!(" ="));
+                self.put(" =");
                 self.copy_code(place, range);
-                self.put(format_args!("; }}"));
+                self.put("; }");
             }
         }
     }
@@ -204,19 +197,15 @@ impl<'w> Writer<'w, '_> {
         {
             let Some(range) = range.clone() else { continue };
             let marker = Role::DefaultArgument(self.slot(id), index).marker();
-            let _ = write!(
-                calls,
-                " {}{}();",
-                self.open_wrapper(id, id, &[]),
-                self.scan.own_arguments(id)
-            );
+            let wrapper = self.open_wrapper(id, id, &[]);
+            calls += &format!(" {wrapper}{}();", self.scan.own_arguments(id));
             self.template_arguments(id);
             self.put(format_args!(
                 "bool {marker}; {} {RESULT}{} =",
                 parameter.ty, parameter.dimensions
             ));
             self.copy_code(id, range);
-            self.put(format_args!("; }}"));
+            self.put("; }");
         }
         calls
     }
@@ -226,7 +215,7 @@ impl<'w> Writer<'w, '_> {
         if item.template.is_empty() && !syntax.is_specialised_struct {
             let role = Role::Layout(self.slot(id));
             self.value(id, id, role, &syntax.path, "");
-            self.put(format_args!("; }}"));
+            self.put("; }");
         } else if let requests @ [_, ..] = &self.requests(id)[..] {
             let names: Vec<&str> =
                 item.template.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -239,7 +228,7 @@ impl<'w> Writer<'w, '_> {
                 names.join(", ")
             ));
             self.template_arguments(id);
-            self.put(format_args!(" }}"));
+            self.put(" }");
             self.shard.plan.wanted.push(role);
         }
     }
@@ -279,10 +268,10 @@ impl<'w> Writer<'w, '_> {
             if global.storage == Storage::Enumerator {
                 self.put(format_args!(" = (int){}", syntax.path));
             } else if global.has_initialiser {
-                self.put(format_args!(" ="));
+                self.put(" =");
                 self.copy_code(id, syntax.body.clone());
             }
-            self.put(format_args!("; }}"));
+            self.put("; }");
         }
     }
 }

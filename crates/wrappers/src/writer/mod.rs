@@ -5,7 +5,7 @@
 mod items;
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::ops::Range;
 
 use model::shard::{ENTRY, Slot};
@@ -100,7 +100,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.enter(id);
             self.put(format_args!("{call}();"));
         }
-        self.put(format_args!("}}\n"));
+        self.put("}\n");
         let Writer { scan, mut shard, constants, .. } = self;
         let mut prelude = String::new();
         for (name, sentinel) in &shard.plan.sentinels {
@@ -119,8 +119,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         shard
     }
 
-    fn put(&mut self, text: std::fmt::Arguments) {
-        let _ = self.shard.text.write_fmt(text);
+    fn put(&mut self, text: impl Display) {
+        let _ = write!(self.shard.text, "{text}");
     }
 
     fn start_line(&mut self, at: Position) {

@@ -70,11 +70,16 @@ impl<'l> Notes<'l> {
                 // This blank line set apart a conditional that is gone.
                 None if has_left_out
                     && notes.last().map_or(opens_block, |last| *last == Note::Blank) => {}
-                None if line.code.trim().is_empty() => notes.push(Note::Blank),
+                None if line.is_codeless() => notes.push(Note::Blank),
                 None => {}
             }
         }
         paragraphs(notes)
+    }
+
+    /// Like [`Notes::above`], but without the blank lines.
+    pub fn comments_above(&mut self, previous: Position, at: Position) -> Vec<Note> {
+        self.above(previous, at).into_iter().filter(Note::is_comment).collect()
     }
 }
 

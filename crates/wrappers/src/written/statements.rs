@@ -182,9 +182,7 @@ impl CodeParser<'_, '_> {
         // The statement keeps the comments within it that no operand took. Its last line may have
         // one beside it.
         let last = self.tokens.at(stop.saturating_sub(2));
-        let mut notes = self.notes.above(last, self.tokens.at(stop));
-        notes.retain(|note| *note != Note::Blank);
-        add_notes(block, notes);
+        add_notes(block, self.notes.comments_above(last, self.tokens.at(stop)));
     }
 
     /// Reads declarations or expressions up to `stop`, and goes past it.

@@ -1,6 +1,6 @@
 //! Reads expressions.
 
-use model::written::{Form, Note, Term};
+use model::written::{Form, Term};
 use model::{Scalar, Type};
 
 use super::{CodeParser, Use};
@@ -107,12 +107,9 @@ impl CodeParser<'_, '_> {
 
     /// Reads an operand, and notes any line break between it and the token before `lead`, its operator.
     fn operand(&mut self, lead: usize, lowest: u8) -> Option<Term> {
-        let starts_line = self.tokens.at(lead - 1) != self.tokens.at(self.index);
-        let new_line = starts_line.then(|| {
-            let mut notes = self.notes.above(self.tokens.at(lead - 1), self.tokens.at(self.index));
-            notes.retain(|note| *note != Note::Blank);
-            notes
-        });
+        let (previous, at) = (self.tokens.at(lead - 1), self.tokens.at(self.index));
+        let starts_line = previous != at;
+        let new_line = starts_line.then(|| self.notes.comments_above(previous, at));
         Some(Term { new_line, ..self.binary(lowest)? })
     }
 
