@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 #[derive(Default)]
-pub struct Names {
+pub struct ProgramNames {
     taken: HashSet<String>,
 }
 
-impl Names {
+impl ProgramNames {
     /// Names a pass. The first is called `base`, and a later one adds its own name or else its number.
     pub fn of_pass(&mut self, base: &str, index: usize, own: Option<&str>) -> String {
         let words = own.map(|own| model::source::words(own).collect::<Vec<_>>().join("_"));

@@ -6,7 +6,7 @@
 use model::program::Setting;
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum ValueKind {
     Flag,
     Number,
     /// Some of the letters `rgba`.
@@ -14,7 +14,7 @@ pub enum Kind {
     OneOf(&'static [&'static str]),
 }
 
-pub const FACTOR: Kind = Kind::OneOf(&[
+pub const FACTOR: ValueKind = ValueKind::OneOf(&[
     "zero",
     "one",
     "src srccolor",
@@ -29,9 +29,9 @@ pub const FACTOR: Kind = Kind::OneOf(&[
     "constant blendfactor",
     "one-minus-constant invblendfactor",
 ]);
-pub const OPERATION: Kind =
-    Kind::OneOf(&["add", "subtract sub", "reverse-subtract revsub revsubtract", "min", "max"]);
-pub const COMPARISON: Kind = Kind::OneOf(&[
+pub const OPERATION: ValueKind =
+    ValueKind::OneOf(&["add", "subtract sub", "reverse-subtract revsub revsubtract", "min", "max"]);
+pub const COMPARISON: ValueKind = ValueKind::OneOf(&[
     "never",
     "less",
     "equal",
@@ -41,7 +41,7 @@ pub const COMPARISON: Kind = Kind::OneOf(&[
     "greater-equal gequal greaterequal",
     "always off disabled",
 ]);
-pub const STENCIL_OPERATION: Kind = Kind::OneOf(&[
+pub const STENCIL_OPERATION: ValueKind = ValueKind::OneOf(&[
     "keep",
     "zero",
     "replace",
@@ -52,20 +52,21 @@ pub const STENCIL_OPERATION: Kind = Kind::OneOf(&[
     "decrement-wrap decrwrap decr",
 ]);
 /// A front face is clockwise, so Direct3D 9's `CCW` culls the back.
-pub const CULL_MODE: Kind = Kind::OneOf(&["none off false", "front cw", "back ccw on true"]);
+pub const CULL_MODE: ValueKind =
+    ValueKind::OneOf(&["none off false", "front cw", "back ccw on true"]);
 
-impl Kind {
+impl ValueKind {
     /// What one word means as a value of this kind.
     pub fn read(self, word: &str) -> Option<Setting> {
         let word = word.to_ascii_lowercase().replace('_', "");
         match self {
-            Kind::Flag => match word.as_str() {
+            ValueKind::Flag => match word.as_str() {
                 "on" | "true" | "1" | "all" => Some(Setting::Flag(true)),
                 "off" | "false" | "0" | "zero" => Some(Setting::Flag(false)),
                 _ => None,
             },
-            Kind::Number => None,
-            Kind::Channels => {
+            ValueKind::Number => None,
+            ValueKind::Channels => {
                 let letters = match word.as_str() {
                     "0" | "none" | "false" => "",
                     "all" | "true" => "rgba",
@@ -75,7 +76,7 @@ impl Kind {
                 let is_valid = letters.chars().all(|letter| "rgba".contains(letter));
                 is_valid.then(|| channels(|_, letter| letters.contains(letter)))
             }
-            Kind::OneOf(rows) => {
+            ValueKind::OneOf(rows) => {
                 let row = rows.iter().find(|row| row.split(' ').any(|known| known == word))?;
                 row.split(' ').next().map(|word| Setting::Word(word.to_owned()))
             }

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::ir::{self, Ir, Parts};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Argument {
+pub(crate) enum MarkedArgument {
     Type(Word),
     Number(i32),
 }
@@ -18,7 +18,7 @@ pub(crate) enum Argument {
 #[derive(Default)]
 pub(crate) struct Roles {
     /// Each marked function's role and template arguments. Unmarked functions only serve the build.
-    pub functions: BTreeMap<Word, (Role, Vec<Argument>)>,
+    pub functions: BTreeMap<Word, (Role, Vec<MarkedArgument>)>,
     pub structs: HashMap<Word, Slot>,
     pub globals: HashMap<Word, Slot>,
     /// The structs that stand for the types of textures and samplers.
@@ -95,13 +95,13 @@ pub(crate) fn result(ir: &Ir, function: &Function) -> Option<(Word, Word)> {
     Some((variable.id(), ir.pointee(variable.ty())?))
 }
 
-fn template_arguments(ir: &Ir, function: &Function) -> Vec<Argument> {
+fn template_arguments(ir: &Ir, function: &Function) -> Vec<MarkedArgument> {
     let argument = |local: &Instruction| match ir.name(local.id()) {
-        name if name.starts_with(TYPE_ARGUMENT) => ir.pointee(local.ty()).map(Argument::Type),
+        name if name.starts_with(TYPE_ARGUMENT) => ir.pointee(local.ty()).map(MarkedArgument::Type),
         name if name.starts_with(VALUE_ARGUMENT) => {
             let store = ir::code(function)
                 .find(|store| store.is(Op::Store) && store.word(0) == local.id())?;
-            Some(Argument::Number(ir.global(store.word(1))?.word(0) as i32))
+            Some(MarkedArgument::Number(ir.global(store.word(1))?.word(0) as i32))
         }
         _ => None,
     };

@@ -9,14 +9,14 @@ use crate::space::Space;
 use crate::weave::{self, Run, align};
 
 /// One setting's part, cut at its declarations.
-struct Cut<'t> {
+struct CutPart<'t> {
     /// The text up to the include guard, which comes before any switch has its default.
     header: &'t str,
-    blocks: Vec<Block<'t>>,
+    blocks: Vec<TextBlock<'t>>,
     footer: &'t str,
 }
 
-struct Block<'t> {
+struct TextBlock<'t> {
     follows_gap: bool,
     text: &'t str,
     /// The index of the block's snippet. A comment that stands alone has none.
@@ -32,7 +32,7 @@ pub fn merge(
     function_indices: &FunctionIndices,
 ) -> (Vec<String>, Vec<Snippet>) {
     let preamble = preamble(space);
-    let cuts: Vec<Vec<Cut>> = translations.iter().map(|translation| cut(translation)).collect();
+    let cuts: Vec<Vec<CutPart>> = translations.iter().map(|translation| cut(translation)).collect();
     let all = space.all();
     let mut snippets = vec![Snippet { text: preamble.clone(), ..Snippet::default() }];
     let mut merged_index: HashMap<(usize, usize), usize> = HashMap::new();
@@ -41,7 +41,7 @@ pub fn merge(
         let keys = cuts.iter().zip(translations).map(|(parts, own)| keys(&parts[part], own));
         let (mut runs, mut is_switched) = (Vec::<Run>::new(), false);
         for strand in align(&keys.enumerate().collect()) {
-            let blocks: BTreeMap<usize, &Block> = (strand.places.iter())
+            let blocks: BTreeMap<usize, &TextBlock> = (strand.places.iter())
                 .map(|(&setting, &index)| (setting, &cuts[setting][part].blocks[index]))
                 .collect();
             let versions: BTreeMap<usize, &str> =
@@ -104,8 +104,8 @@ fn link(
 }
 
 /// A key for each block. Blocks of different settings with one key are versions of one declaration.
-fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
-    let name = |block: &Block| {
+fn keys<'t>(part: &CutPart<'t>, translation: &'t Translation) -> Vec<&'t str> {
+    let name = |block: &TextBlock| {
         let function = translation.snippets[block.snippet?].function?;
         translation.library.functions[function].target_name.as_deref()
     };
@@ -113,7 +113,7 @@ fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
     for name in part.blocks.iter().filter_map(name) {
         *overloads.entry(name).or_default() += 1;
     }
-    let key = |block: &Block<'t>| {
+    let key = |block: &TextBlock<'t>| {
         let head = block.text.lines().find(|line| !line.starts_with(['/', '#']));
         name(block).filter(|name| overloads[name] == 1).or(head).unwrap_or(block.text)
     };
@@ -121,7 +121,7 @@ fn keys<'t>(part: &Cut<'t>, translation: &'t Translation) -> Vec<&'t str> {
 }
 
 /// Cuts each part's text into blocks. This relies on the snippets standing in the texts whole, and in order.
-fn cut(translation: &Translation) -> Vec<Cut<'_>> {
+fn cut(translation: &Translation) -> Vec<CutPart<'_>> {
     let mut snippets = translation.snippets.iter().enumerate().peekable();
     let mut cuts = Vec::new();
     for text in &translation.texts {
@@ -136,10 +136,10 @@ fn cut(translation: &Translation) -> Vec<Cut<'_>> {
             let length =
                 snippet.map_or_else(|| line_length(rest), |(_, snippet)| snippet.text.len());
             let (text, after) = rest.split_at(length);
-            blocks.push(Block { follows_gap, text, snippet: snippet.map(|(index, _)| index) });
+            blocks.push(TextBlock { follows_gap, text, snippet: snippet.map(|(index, _)| index) });
             rest = after;
         }
-        cuts.push(Cut { header, blocks, footer });
+        cuts.push(CutPart { header, blocks, footer });
     }
     cuts
 }

@@ -6,7 +6,7 @@ use logos::Logos;
 use model::source::{Comments, Kind, Source};
 
 #[derive(Logos, Clone, Copy, PartialEq, Eq)]
-enum Piece {
+enum Lexeme {
     #[regex(r"//([^\n\\]|\\+[^\n\\]|\\+\n)*\\*", allow_greedy = true)]
     LineComment,
     #[regex(r"/\*([^*]|\*+[^*/])*\*+/")]
@@ -66,11 +66,11 @@ impl Line {
 
 pub(crate) fn lines(text: &str) -> Vec<Line> {
     let mut lines = vec![Line::default()];
-    for (piece, span) in Piece::lexer(text).spanned() {
+    for (piece, span) in Lexeme::lexer(text).spanned() {
         let text = &text[span];
         let comment = match piece {
-            Ok(Piece::LineComment) => Some(line_comment(text)),
-            Ok(Piece::BlockComment) => Some(block_comment(text)),
+            Ok(Lexeme::LineComment) => Some(line_comment(text)),
+            Ok(Lexeme::BlockComment) => Some(block_comment(text)),
             _ => None,
         };
         for (index, part) in comment.as_deref().unwrap_or(text).split('\n').enumerate() {

@@ -8,13 +8,13 @@ use super::{Edit, Globals};
 use crate::tokens::{Class, Cursor, Result, Token, spell};
 
 /// What a pass compiles, such as `Shade(3, true)`.
-pub struct Call<'t, 'a> {
+pub struct ShaderCall<'t, 'a> {
     pub name: Token<'a>,
     /// The argument for each `uniform` parameter of the function.
     pub arguments: Vec<&'t [Token<'a>]>,
 }
 
-pub struct Entries<'g, 't, 'a> {
+pub struct EntryWriter<'g, 't, 'a> {
     globals: &'g Globals<'t, 'a>,
     pub edits: Vec<Edit>,
     pub notes: Vec<Refusal>,
@@ -25,14 +25,14 @@ pub struct Entries<'g, 't, 'a> {
 const SPRITE_NOTE: &str = "this pass has no vertex shader, so it gets the one of SpriteBatch, \
                            which multiplies the position by `MatrixTransform`";
 
-impl<'g, 't, 'a> Entries<'g, 't, 'a> {
+impl<'g, 't, 'a> EntryWriter<'g, 't, 'a> {
     pub fn new(globals: &'g Globals<'t, 'a>) -> Self {
-        Entries { globals, edits: Vec::new(), notes: Vec::new(), written: HashMap::new() }
+        EntryWriter { globals, edits: Vec::new(), notes: Vec::new(), written: HashMap::new() }
     }
 
     /// The entry point for a call. Where the function has `uniform` parameters, that is a new one,
     /// which takes the others and passes the call's arguments on.
-    pub fn function(&mut self, call: &Call, program: &str, pass: Token) -> Result<String> {
+    pub fn function(&mut self, call: &ShaderCall, program: &str, pass: Token) -> Result<String> {
         let name = call.name.text;
         let unknown = || call.name.refusal(format!("this effect has no function called `{name}`"));
         let head = self.globals.functions.get(name).ok_or_else(unknown)?;

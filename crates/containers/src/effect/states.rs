@@ -2,32 +2,32 @@
 
 use model::program::{RenderState, Setting};
 
-use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, Kind, OPERATION, STENCIL_OPERATION};
+use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, OPERATION, STENCIL_OPERATION, ValueKind};
 use crate::tokens::{Class, Cursor, Result, Token, lone_number, spell, unbracketed};
 
 /// Each setting's names in Direct3D 9 and 11, and its key.
-const SETTINGS: [(&str, &str, Kind); 34] = [
-    ("AlphaBlendEnable BlendEnable", "blend", Kind::Flag),
+const SETTINGS: [(&str, &str, ValueKind); 34] = [
+    ("AlphaBlendEnable BlendEnable", "blend", ValueKind::Flag),
     ("SrcBlend", "blendSrcColor", FACTOR),
     ("DestBlend", "blendDstColor", FACTOR),
     ("BlendOp", "blendOpColor", OPERATION),
     ("SrcBlendAlpha", "blendSrcAlpha", FACTOR),
     ("DestBlendAlpha", "blendDstAlpha", FACTOR),
     ("BlendOpAlpha", "blendOpAlpha", OPERATION),
-    ("ColorWriteEnable RenderTargetWriteMask", "colorMask", Kind::Channels),
-    ("AlphaToCoverageEnable", "alphaToCoverage", Kind::Flag),
+    ("ColorWriteEnable RenderTargetWriteMask", "colorMask", ValueKind::Channels),
+    ("AlphaToCoverageEnable", "alphaToCoverage", ValueKind::Flag),
     ("CullMode", "cullMode", CULL_MODE),
-    ("FrontCounterClockwise", "frontCounterClockwise", Kind::Flag),
-    ("ZEnable DepthEnable", "depthTest", Kind::Flag),
-    ("ZWriteEnable DepthWriteMask", "depthWrite", Kind::Flag),
+    ("FrontCounterClockwise", "frontCounterClockwise", ValueKind::Flag),
+    ("ZEnable DepthEnable", "depthTest", ValueKind::Flag),
+    ("ZWriteEnable DepthWriteMask", "depthWrite", ValueKind::Flag),
     ("ZFunc DepthFunc", "depthCompare", COMPARISON),
-    ("DepthClipEnable", "depthClip", Kind::Flag),
-    ("DepthBias", "depthBias", Kind::Number),
-    ("SlopeScaleDepthBias SlopeScaledDepthBias", "depthBiasSlopeScale", Kind::Number),
-    ("StencilEnable", "stencil", Kind::Flag),
-    ("StencilRef", "stencilRef", Kind::Number),
-    ("StencilMask StencilReadMask", "stencilReadMask", Kind::Number),
-    ("StencilWriteMask", "stencilWriteMask", Kind::Number),
+    ("DepthClipEnable", "depthClip", ValueKind::Flag),
+    ("DepthBias", "depthBias", ValueKind::Number),
+    ("SlopeScaleDepthBias SlopeScaledDepthBias", "depthBiasSlopeScale", ValueKind::Number),
+    ("StencilEnable", "stencil", ValueKind::Flag),
+    ("StencilRef", "stencilRef", ValueKind::Number),
+    ("StencilMask StencilReadMask", "stencilReadMask", ValueKind::Number),
+    ("StencilWriteMask", "stencilWriteMask", ValueKind::Number),
     ("StencilFunc", "stencilCompare", COMPARISON),
     ("StencilPass", "stencilPass", STENCIL_OPERATION),
     ("StencilFail", "stencilFail", STENCIL_OPERATION),
@@ -40,7 +40,7 @@ const SETTINGS: [(&str, &str, Kind); 34] = [
     ("BackFaceStencilPass CCW_StencilPass", "stencilPassBack", STENCIL_OPERATION),
     ("BackFaceStencilFail CCW_StencilFail", "stencilFailBack", STENCIL_OPERATION),
     ("BackFaceStencilDepthFail CCW_StencilZFail", "stencilDepthFailBack", STENCIL_OPERATION),
-    ("SeparateAlphaBlendEnable", SEPARATE_ALPHA, Kind::Flag),
+    ("SeparateAlphaBlendEnable", SEPARATE_ALPHA, ValueKind::Flag),
 ];
 const SEPARATE_ALPHA: &str = "separateAlpha";
 
@@ -70,14 +70,14 @@ pub fn assign(statement: &[Token], variables: &[&str], state: &mut RenderState) 
     Ok(())
 }
 
-fn read(kind: Kind, value: &[Token]) -> Option<Setting> {
+fn read(kind: ValueKind, value: &[Token]) -> Option<Setting> {
     match (kind, value) {
-        (Kind::Number, _) => lone_number(value).map(Setting::Number),
-        (Kind::Channels, [bits]) if bits.class == Class::Number => {
+        (ValueKind::Number, _) => lone_number(value).map(Setting::Number),
+        (ValueKind::Channels, [bits]) if bits.class == Class::Number => {
             let bits = bits.number()? as u32;
             Some(state::channels(|index, _| bits >> index & 1 == 1))
         }
-        (Kind::Channels, _) => {
+        (ValueKind::Channels, _) => {
             let words = value.iter().filter(|token| !token.is("|"));
             let masks: Vec<Setting> =
                 words.map(|word| kind.read(word.text)).collect::<Option<_>>()?;

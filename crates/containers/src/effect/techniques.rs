@@ -2,14 +2,15 @@
 
 use model::program::{OtherStage, Program, RenderState, Setting};
 
-use super::entries::{Call, Entries};
+use super::entries::{EntryWriter, ShaderCall};
 use super::{Edit, Effect, Globals, name_and_annotations, states};
-use crate::naming::Names;
+use crate::naming::ProgramNames;
 use crate::tokens::{self, Class, Cursor, Result, Token, spell};
 
 /// Fills in the effect's programs, and returns the edits that add the functions which they imply.
 pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Edit>> {
-    let (mut names, mut entries, mut count) = (Names::default(), Entries::new(globals), 0);
+    let (mut names, mut entries, mut count) =
+        (ProgramNames::default(), EntryWriter::new(globals), 0);
     for technique in &globals.techniques {
         let (mut body, mut index) = (technique.body, 0);
         if body.rest.is_empty() {
@@ -21,9 +22,9 @@ pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Ed
             tokens::check_pass_count(count, keyword)?;
             let own_name = name_and_annotations(&mut body)?;
             let name = names.of_pass(technique.name.unwrap_or(stem), index, own_name);
-            let pass = Pass::read(globals, body.group("{")?)?;
+            let pass = EffectPass::read(globals, body.group("{")?)?;
             match pass.calls(globals, keyword) {
-                Ok(Calls { vertex, pixel, other_stages }) => effect.programs.push(Program {
+                Ok(StageCalls { vertex, pixel, other_stages }) => effect.programs.push(Program {
                     vertex: match vertex {
                         Some(vertex) => entries.function(&vertex, &name, keyword)?,
                         None => entries.sprite_vertex(keyword),
@@ -47,15 +48,15 @@ pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Ed
 }
 
 #[derive(Default)]
-struct Pass<'t, 'a> {
+struct EffectPass<'t, 'a> {
     /// Each stage's name in lower case, such as `vertex`, and what is assigned to it.
     shaders: Vec<(String, &'t [Token<'a>])>,
     state: RenderState,
 }
 
-impl<'t, 'a> Pass<'t, 'a> {
-    fn read(globals: &Globals<'t, 'a>, mut body: Cursor<'t, 'a>) -> Result<Pass<'t, 'a>> {
-        let (mut pass, mut assigned) = (Pass::default(), RenderState::new());
+impl<'t, 'a> EffectPass<'t, 'a> {
+    fn read(globals: &Globals<'t, 'a>, mut body: Cursor<'t, 'a>) -> Result<EffectPass<'t, 'a>> {
+        let (mut pass, mut assigned) = (EffectPass::default(), RenderState::new());
         for statement in body.split(";")? {
             let mut cursor = Cursor::new(statement);
             let word = cursor.word("a render state")?.text.to_ascii_lowercase();
@@ -96,7 +97,7 @@ impl<'t, 'a> Pass<'t, 'a> {
     }
 
     /// The function that each stage calls. Fails for a valid pass that no program can be made of.
-    fn calls(&self, globals: &Globals<'t, 'a>, keyword: Token) -> Result<Calls<'t, 'a>> {
+    fn calls(&self, globals: &Globals<'t, 'a>, keyword: Token) -> Result<StageCalls<'t, 'a>> {
         let call = |stage: &str| {
             let shader = self.shaders.iter().rfind(|(own, _)| own == stage);
             let shader = shader.map(|(_, shader)| *shader).filter(|shader| !is_null(shader));
@@ -109,13 +110,13 @@ impl<'t, 'a> Pass<'t, 'a> {
         let Some(pixel) = call("pixel")? else {
             return Err(keyword.refusal("this pass has no pixel shader"));
         };
-        Ok(Calls { vertex: call("vertex")?, pixel, other_stages })
+        Ok(StageCalls { vertex: call("vertex")?, pixel, other_stages })
     }
 }
 
-struct Calls<'t, 'a> {
-    vertex: Option<Call<'t, 'a>>,
-    pixel: Call<'t, 'a>,
+struct StageCalls<'t, 'a> {
+    vertex: Option<ShaderCall<'t, 'a>>,
+    pixel: ShaderCall<'t, 'a>,
     other_stages: Vec<(OtherStage, String)>,
 }
 
@@ -124,7 +125,10 @@ fn is_null(value: &[Token]) -> bool {
 }
 
 /// Reads `compile vs_3_0 F(..)`, `CompileShader(vs_5_0, F(..))`, or a global that holds one of those.
-fn call_of<'t, 'a>(globals: &Globals<'t, 'a>, shader: &'t [Token<'a>]) -> Result<Call<'t, 'a>> {
+fn call_of<'t, 'a>(
+    globals: &Globals<'t, 'a>,
+    shader: &'t [Token<'a>],
+) -> Result<ShaderCall<'t, 'a>> {
     let global = |name: &Token| globals.shaders.get(name.text).copied();
     let bare = tokens::unbracketed(shader);
     let value = match bare {
@@ -149,5 +153,5 @@ fn call_of<'t, 'a>(globals: &Globals<'t, 'a>, shader: &'t [Token<'a>]) -> Result
         return Err(shader[0].refusal(message).with_help(help));
     }
     let name = cursor.word("a function's name")?;
-    Ok(Call { name, arguments: cursor.group("(")?.split(",")? })
+    Ok(ShaderCall { name, arguments: cursor.group("(")?.split(",")? })
 }

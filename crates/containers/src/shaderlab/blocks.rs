@@ -3,7 +3,7 @@
 use model::program::{Property, RenderState};
 
 use super::{Block, Pass, Shader, SubShader, commands, properties, surface_shader};
-use crate::naming::Names;
+use crate::naming::ProgramNames;
 use crate::pragmas;
 use crate::tokens::{self, Class, Cursor, Result, Token};
 
@@ -80,7 +80,7 @@ impl Scope<'_> {
         own.includes.extend(self.inner.iter().flat_map(|pass| pass.includes.iter().cloned()));
         own.includes.sort_by_key(|block| block.bytes.start);
         let (mut passes, mut omitted) = (Vec::new(), self.omitted.clone());
-        let mut names = Names::default();
+        let mut names = ProgramNames::default();
         for pass in &self.inner {
             omitted.extend(pass.omitted.iter().cloned());
             let Some(code) = pass.code.clone() else { continue };

@@ -2,7 +2,7 @@
 
 use model::program::{RenderState, Setting};
 
-use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, Kind, OPERATION, STENCIL_OPERATION};
+use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, OPERATION, STENCIL_OPERATION, ValueKind};
 use crate::tokens::{Class, Cursor, Result, Token};
 
 /// Reads the arguments of `command`, which has been taken.
@@ -10,18 +10,18 @@ pub fn read(cursor: &mut Cursor, command: Token, state: &mut RenderState) -> Res
     let mut reader = Commands { cursor, state };
     match command.text.to_ascii_lowercase().as_str() {
         "cull" => reader.set("cullMode", CULL_MODE),
-        "zwrite" => reader.set("depthWrite", Kind::Flag),
+        "zwrite" => reader.set("depthWrite", ValueKind::Flag),
         "ztest" => reader.set("depthCompare", COMPARISON),
-        "zclip" => reader.set("depthClip", Kind::Flag),
-        "alphatomask" => reader.set("alphaToCoverage", Kind::Flag),
-        "conservative" => reader.set("conservative", Kind::Flag),
+        "zclip" => reader.set("depthClip", ValueKind::Flag),
+        "alphatomask" => reader.set("alphaToCoverage", ValueKind::Flag),
+        "conservative" => reader.set("conservative", ValueKind::Flag),
         "offset" => {
-            reader.set("depthBiasSlopeScale", Kind::Number)?;
+            reader.set("depthBiasSlopeScale", ValueKind::Number)?;
             reader.cursor.expect(",")?;
-            reader.set("depthBias", Kind::Number)
+            reader.set("depthBias", ValueKind::Number)
         }
         "colormask" => {
-            let mask = reader.value(Kind::Channels)?;
+            let mask = reader.value(ValueKind::Channels)?;
             let key = state::for_target("colorMask", reader.target());
             reader.state.insert(key, mask);
             Ok(())
@@ -43,13 +43,13 @@ struct Commands<'r, 't, 'a> {
 }
 
 impl Commands<'_, '_, '_> {
-    fn value(&mut self, kind: Kind) -> Result<Setting> {
+    fn value(&mut self, kind: ValueKind) -> Result<Setting> {
         if self.cursor.eat("[") {
             let property = self.cursor.word("a property's name")?.text.to_owned();
             self.cursor.expect("]")?;
             return Ok(Setting::Property { property });
         }
-        if matches!(kind, Kind::Number) {
+        if matches!(kind, ValueKind::Number) {
             return self.cursor.number().map(Setting::Number);
         }
         let value = kind.read(self.cursor.peek().text).filter(|_| !self.cursor.rest.is_empty());
@@ -59,7 +59,7 @@ impl Commands<'_, '_, '_> {
         Ok(value)
     }
 
-    fn set(&mut self, key: &str, kind: Kind) -> Result<()> {
+    fn set(&mut self, key: &str, kind: ValueKind) -> Result<()> {
         let value = self.value(kind)?;
         self.state.insert(key.to_owned(), value);
         Ok(())
@@ -81,7 +81,12 @@ impl Commands<'_, '_, '_> {
     }
 
     /// Reads a value for each key. Alpha has the same values, unless others follow a comma.
-    fn colour_then_alpha(&mut self, keys: &[&str], kind: Kind, target: Option<f64>) -> Result<()> {
+    fn colour_then_alpha(
+        &mut self,
+        keys: &[&str],
+        kind: ValueKind,
+        target: Option<f64>,
+    ) -> Result<()> {
         let mut values = Vec::new();
         for channel in ["Color", "Alpha"] {
             if values.is_empty() || self.cursor.eat(",") {
@@ -105,9 +110,9 @@ impl Commands<'_, '_, '_> {
             let back = name.strip_suffix("back").map(|stem| (stem, "Back"));
             let (stem, face) = front.or(back).unwrap_or((&name, ""));
             let (key, kind) = match stem {
-                "ref" => ("Ref", Kind::Number),
-                "readmask" => ("ReadMask", Kind::Number),
-                "writemask" => ("WriteMask", Kind::Number),
+                "ref" => ("Ref", ValueKind::Number),
+                "readmask" => ("ReadMask", ValueKind::Number),
+                "writemask" => ("WriteMask", ValueKind::Number),
                 "comp" => ("Compare", COMPARISON),
                 "pass" => ("Pass", STENCIL_OPERATION),
                 "fail" => ("Fail", STENCIL_OPERATION),

@@ -12,7 +12,7 @@ use model::shard::{FunctionSymbol, Role, TemplateArgument};
 use model::source::{self, ItemId, Kind, Source, Storage};
 use rayon::prelude::*;
 
-use crate::parse::{Unit, parse_unit};
+use crate::parse::{ParsedShard, parse_unit};
 use crate::{Shard, SyntaxError};
 
 /// The error for a part of a shard's text that its symbols do not explain.
@@ -59,9 +59,9 @@ pub fn import<'s, 'r>(
 fn import_shard(
     program: &mut Program,
     shard: &Shard,
-    unit: Unit,
+    unit: ParsedShard,
 ) -> Result<Vec<(Id, Obstacle)>, Unknown> {
-    let Unit { module: mut text, mut broken } = unit;
+    let ParsedShard { module: mut text, mut broken } = unit;
     let mut bodies = Vec::new();
     for (id, function) in text.functions.iter().filter(|(_, function)| function.name != "main") {
         let unknown = || Unknown(format!("the function `{}`", function.name));

@@ -38,7 +38,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// A text's declarations, valid and with their effects, under the names that it gives them.
 pub fn parse(text: &str) -> Parsed<Module> {
-    let Unit { mut module, broken } = parse_unit(text, &Symbols::default(), &|_| true)?;
+    let ParsedShard { mut module, broken } = parse_unit(text, &Symbols::default(), &|_| true)?;
     if let Some(error) = broken.into_values().next() {
         return Err(error);
     }
@@ -48,7 +48,7 @@ pub fn parse(text: &str) -> Parsed<Module> {
     Ok(module)
 }
 
-pub(crate) struct Unit {
+pub(crate) struct ParsedShard {
     pub module: Module,
     /// The functions whose bodies could not be read. The module has their signatures.
     pub broken: BTreeMap<FunctionId, SyntaxError>,
@@ -60,7 +60,7 @@ pub(crate) fn parse_unit(
     text: &str,
     symbols: &Symbols,
     is_wanted: &dyn Fn(&str) -> bool,
-) -> Parsed<Unit> {
+) -> Parsed<ParsedShard> {
     let mut parser = Parser::new(text, Cow::Owned(Module::default()), &symbols.capacities);
     for (name, opaque) in &symbols.opaques {
         if let model::Type::Opaque(opaque) = *opaque {
@@ -70,7 +70,7 @@ pub(crate) fn parse_unit(
     while !parser.tokens.is_at_end() {
         parser.declaration(is_wanted)?;
     }
-    Ok(Unit { module: parser.module.into_owned(), broken: parser.broken })
+    Ok(ParsedShard { module: parser.module.into_owned(), broken: parser.broken })
 }
 
 /// Reads one function, in which further names stand for these types and values of `module`.

@@ -10,7 +10,7 @@ use rspirv::spirv::{Op, Word};
 
 use super::pin::is_authors;
 use crate::ir::{self, Ir, Parts};
-use crate::roles::{Argument, Roles};
+use crate::roles::{MarkedArgument, Roles};
 
 /// How dxc names the flag that guards a static local's initialisation.
 const FLAG_PREFIX: &str = "init.done.";
@@ -60,8 +60,8 @@ pub fn run(ir: &mut Ir, roles: &Roles, plan: &Plan) -> Symbols {
         let id = ir::id_of(function);
         let Some((role, arguments)) = roles.functions.get(&id) else { continue };
         let arguments = arguments.iter().map(|argument| match *argument {
-            Argument::Type(ty) => TemplateArgument::Type(ir.describe(ty)),
-            Argument::Number(value) => TemplateArgument::Number(value),
+            MarkedArgument::Type(ty) => TemplateArgument::Type(ir.describe(ty)),
+            MarkedArgument::Number(value) => TemplateArgument::Number(value),
         });
         let symbol = FunctionSymbol { role: role.clone(), arguments: arguments.collect() };
         symbols.functions.insert(machine_name(id), symbol);

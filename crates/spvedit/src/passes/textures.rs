@@ -21,7 +21,7 @@ pub fn run(ir: &mut Ir, roles: &mut Roles) {
         return;
     }
     let types = ir.module.all_inst_iter().map(|value| (value.id(), value.ty())).collect();
-    let mut reads = Reads { roles, types, sampled: HashMap::new(), code: Vec::new() };
+    let mut reads = ReadRewriter { roles, types, sampled: HashMap::new(), code: Vec::new() };
     ir.edit_functions(|ir, function| {
         if !reads.roles.has_code(ir::id_of(function)) {
             return;
@@ -49,7 +49,7 @@ fn describe(ir: &Ir, ty: &Instruction) -> Opaque {
     Opaque::Texture(Texture { shape, texel })
 }
 
-struct Reads<'r> {
+struct ReadRewriter<'r> {
     roles: &'r mut Roles,
     /// The type of every value.
     types: HashMap<Word, Word>,
@@ -59,7 +59,7 @@ struct Reads<'r> {
     code: Vec<Instruction>,
 }
 
-impl Reads<'_> {
+impl ReadRewriter<'_> {
     fn replace(&mut self, ir: &mut Ir, old: Instruction) {
         use TextureReadKind::{Gather, Levels, Load, Sample};
         let (kind, compares) = match old.class.opcode {
@@ -83,7 +83,7 @@ impl Reads<'_> {
         let mut arguments =
             self.sampled.get(&old.word(0)).map_or(vec![old.word(0)], |pair| pair.to_vec());
         let is_flat = self.is_flat(ir, arguments[0]);
-        let widen = |reads: &mut Reads, ir: &mut Ir, value: Word, y: f32| match is_flat {
+        let widen = |reads: &mut ReadRewriter, ir: &mut Ir, value: Word, y: f32| match is_flat {
             true => reads.with_y(ir, value, y),
             false => value,
         };

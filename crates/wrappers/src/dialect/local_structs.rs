@@ -25,7 +25,7 @@ pub(super) fn may_occur(text: &str) -> bool {
 }
 
 /// A type, a constant or a static that a body declares, which a local struct's methods can see.
-struct Local {
+struct LocalDeclaration {
     /// The tokens that move. In `struct S {..} s;` they end with the brace, and `S s;` stays.
     range: Range<usize>,
     names: Vec<usize>,
@@ -69,7 +69,7 @@ pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respe
     changes
 }
 
-fn read_block(tokens: &Tokens, open: usize, locals: &mut Vec<Local>) {
+fn read_block(tokens: &Tokens, open: usize, locals: &mut Vec<LocalDeclaration>) {
     let (mut index, scope_end) = (open + 1, tokens.partner(open));
     while index < scope_end {
         let starts_statement = matches!(tokens.before(index), "{" | "}" | ";" | ":");
@@ -87,7 +87,7 @@ fn read_block(tokens: &Tokens, open: usize, locals: &mut Vec<Local>) {
     }
 }
 
-fn read_local(tokens: &Tokens, start: usize, scope_end: usize) -> Option<Local> {
+fn read_local(tokens: &Tokens, start: usize, scope_end: usize) -> Option<LocalDeclaration> {
     let keyword = tokens.text(start);
     if !matches!(keyword, "struct" | "class" | "enum" | "typedef" | "static" | "const") {
         return None;
@@ -116,15 +116,15 @@ fn read_local(tokens: &Tokens, start: usize, scope_end: usize) -> Option<Local> 
     }
     let has_methods =
         is_type && tokens.find(open + 1..tokens.partner(open), &["{"]) < tokens.partner(open);
-    Some(Local { range, names, scope_end, has_methods })
+    Some(LocalDeclaration { range, names, scope_end, has_methods })
 }
 
 /// The structs with methods and all that they name, in the order of the source.
-fn needed(tokens: &Tokens, locals: Vec<Local>) -> Vec<Local> {
-    let mut moving: Vec<Local> = Vec::new();
+fn needed(tokens: &Tokens, locals: Vec<LocalDeclaration>) -> Vec<LocalDeclaration> {
+    let mut moving: Vec<LocalDeclaration> = Vec::new();
     for local in locals.into_iter().rev() {
         let declares = |word: &str| local.names.iter().any(|&name| tokens.text(name) == word);
-        let needs_it = |user: &Local| {
+        let needs_it = |user: &LocalDeclaration| {
             user.range.start < local.scope_end && free_names(tokens, user).any(declares)
         };
         if local.has_methods || moving.iter().any(needs_it) {
@@ -135,7 +135,7 @@ fn needed(tokens: &Tokens, locals: Vec<Local>) -> Vec<Local> {
 }
 
 /// The names that a declaration uses and does not itself declare.
-fn free_names<'a>(tokens: &Tokens<'a>, local: &Local) -> impl Iterator<Item = &'a str> {
+fn free_names<'a>(tokens: &Tokens<'a>, local: &LocalDeclaration) -> impl Iterator<Item = &'a str> {
     let words =
         move || tokens.words(local.range.clone()).filter(|&(at, _)| tokens.before(at) != ".");
     let is_declared = |at: usize| tokens.follows_a_type(at) && !tokens.is_word(at + 1);
@@ -169,7 +169,7 @@ fn rename(
 /// Blanks a declaration where it stands, and returns its text with line markers.
 fn take_out(
     tokens: &Tokens,
-    local: &Local,
+    local: &LocalDeclaration,
     (function, files): (&str, &[String]),
     changes: &mut Respellings,
 ) -> String {

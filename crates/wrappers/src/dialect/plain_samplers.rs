@@ -29,7 +29,7 @@ pub(super) fn may_occur(text: &str) -> bool {
 }
 
 /// A sampler that is declared as a global, a member, a parameter or a local.
-struct Sampler {
+struct SamplerVariable {
     /// The token of the sampler's type, which the names of one declaration share.
     ty: usize,
     name: usize,
@@ -93,7 +93,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     spread(&mut samplers, &joined);
 
     let mut changes = Respellings::new();
-    let is_respelled = |sampler: &Sampler| {
+    let is_respelled = |sampler: &SamplerVariable| {
         sampler.shape.is_some() && PLAIN_TYPES.contains(&tokens.text(sampler.ty))
     };
     for group in samplers.chunk_by(|a, b| a.ty == b.ty).filter(|it| it.iter().any(is_respelled)) {
@@ -113,7 +113,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     changes
 }
 
-fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
+fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<SamplerVariable> {
     let (mut samplers, all) = (Vec::new(), 0..tokens.all.len());
     for (ty, word) in tokens.words(all.clone()).filter(|&(ty, _)| tokens.is_word(ty + 1)) {
         let shape = SHAPES.into_iter().find(|&shape| word.strip_prefix("sampler") == Some(shape));
@@ -127,14 +127,14 @@ fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<Sampler> {
         // After a parameter, a comma starts another declaration.
         let count = if argument_of(tokens, ty).is_some() { 1 } else { usize::MAX };
         for Declarator { name, .. } in Declarator::list(tokens, ty + 1, scope.end).take(count) {
-            samplers.push(Sampler { ty, name, scope: scope.clone(), shape });
+            samplers.push(SamplerVariable { ty, name, scope: scope.clone(), shape });
         }
     }
     samplers
 }
 
 /// The sampler that each token names: the last one declared in the narrowest scope around it.
-fn uses(tokens: &Tokens, samplers: &[Sampler]) -> std::collections::BTreeMap<usize, usize> {
+fn uses(tokens: &Tokens, samplers: &[SamplerVariable]) -> std::collections::BTreeMap<usize, usize> {
     let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, sampler) in samplers.iter().enumerate() {
         named.entry(tokens.text(sampler.name)).or_default().push(index);
@@ -177,8 +177,8 @@ fn takes_texture(tokens: &Tokens, open: usize) -> bool {
     tokens.words(open..tokens.partner(open)).any(is_texture)
 }
 
-fn spread(samplers: &mut [Sampler], joined: &[(usize, usize)]) {
-    let is_uneven = |samplers: &[Sampler], &(a, b): &(usize, usize)| {
+fn spread(samplers: &mut [SamplerVariable], joined: &[(usize, usize)]) {
+    let is_uneven = |samplers: &[SamplerVariable], &(a, b): &(usize, usize)| {
         samplers[a].shape.is_some() != samplers[b].shape.is_some()
     };
     while let Some(&(a, b)) = joined.iter().find(|pair| is_uneven(samplers, pair)) {

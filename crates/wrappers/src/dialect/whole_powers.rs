@@ -38,7 +38,8 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
         if word != "pow" || tokens.text(index + 1) != "(" || tokens.before(index) == "." {
             continue;
         }
-        let (reader, close) = (Operands { tokens, declared: &declared }, tokens.partner(index + 1));
+        let (reader, close) =
+            (PowOperands { tokens, declared: &declared }, tokens.partner(index + 1));
         let comma = tokens.find(index + 2..close, &[","]);
         let (base, exponent) = (index + 2..comma, (comma + 1).min(close)..close);
         let Some((value, vector)) = reader.exponent(exponent) else { continue };
@@ -95,12 +96,12 @@ fn product(ty: &str, exponent: i32) -> String {
 const NEVER_NEGATIVE: [&str; 7] =
     ["abs", "saturate", "length", "distance", "frac", "smoothstep", "exp"];
 
-struct Operands<'r, 'a> {
+struct PowOperands<'r, 'a> {
     tokens: &'r Tokens<'a>,
     declared: &'r HashMap<&'a str, usize>,
 }
 
-impl<'a> Operands<'_, 'a> {
+impl<'a> PowOperands<'_, 'a> {
     /// A whole constant, and its type if that is a vector whose components are all the same.
     fn exponent(&self, range: Range<usize>) -> Option<(i32, Option<&'a str>)> {
         let (tokens, first) = (self.tokens, self.tokens.text(range.start));

@@ -6,16 +6,16 @@ use std::ops::Range;
 use model::source::{ItemId, Kind, Position, Storage};
 use model::{Refusal, Scalar, Type};
 
-use super::{Resolved, Values};
+use super::{Resolved, ValueMacros};
 use crate::declarations;
 use crate::tokens::{Class, Token, Tokens};
-use crate::written::Use;
+use crate::written::MacroUse;
 
 /// Builds the library's new list of tokens.
 struct TokenWriter<'c, 'a> {
-    values: &'c Values<'a>,
+    values: &'c ValueMacros<'a>,
     tokens: Vec<Token<'a>>,
-    uses: Vec<Use>,
+    uses: Vec<MacroUse>,
 }
 
 impl<'a> TokenWriter<'_, 'a> {
@@ -38,10 +38,10 @@ impl<'a> TokenWriter<'_, 'a> {
         &mut self,
         from: &[Token<'a>],
         range: Range<usize>,
-        uses: &[Use],
-        is_free: impl Fn(&Use) -> bool,
+        uses: &[MacroUse],
+        is_free: impl Fn(&MacroUse) -> bool,
     ) {
-        let mut uses = Use::starting_in(uses, range.clone()).peekable();
+        let mut uses = MacroUse::starting_in(uses, range.clone()).peekable();
         // The uses that are being copied: where each ends, and its index among the new ones.
         let mut open: Vec<(usize, usize)> = Vec::new();
         let mut index = range.start;
@@ -54,8 +54,10 @@ impl<'a> TokenWriter<'_, 'a> {
                     name = Some((self.values[&used.id].name, used.range.end));
                 } else {
                     open.push((used.range.end, self.uses.len()));
-                    self.uses
-                        .push(Use { range: self.tokens.len()..self.tokens.len(), id: used.id });
+                    self.uses.push(MacroUse {
+                        range: self.tokens.len()..self.tokens.len(),
+                        id: used.id,
+                    });
                 }
             }
             match name {
@@ -88,7 +90,7 @@ impl<'a> TokenWriter<'_, 'a> {
         }
         self.push("=", Class::Mark, value.at);
         let first = self.tokens.len();
-        let is_whole = |used: &Use| value.whole.contains(&used.range);
+        let is_whole = |used: &MacroUse| value.whole.contains(&used.range);
         self.copy(&value.tokens.all, 0..value.tokens.all.len(), &value.uses, is_whole);
         self.tokens[first].spaced = true;
         self.push(";", Class::Mark, value.at);
@@ -108,8 +110,8 @@ impl<'a> Resolved<'a> {
     /// variable could replace. Returns each definition's item.
     pub(super) fn declare(
         &mut self,
-        values: &Values<'a>,
-        free: &[Use],
+        values: &ValueMacros<'a>,
+        free: &[MacroUse],
     ) -> Result<HashMap<usize, ItemId>, Refusal> {
         if values.is_empty() {
             return Ok(HashMap::new());
@@ -122,9 +124,9 @@ impl<'a> Resolved<'a> {
         // A macro has more uses within it than any that it is made from, so this order declares those first.
         let mut order: Vec<usize> = values.keys().copied().collect();
         order.sort_by_key(|id| (places[id], values[id].uses.len()));
-        let is_free = |used: &Use| {
+        let is_free = |used: &MacroUse| {
             places[&used.id] <= used.range.start
-                && Use::starting_in(free, used.range.clone()).any(|other| other == used)
+                && MacroUse::starting_in(free, used.range.clone()).any(|other| other == used)
         };
 
         let mut events: Vec<(usize, Event)> =

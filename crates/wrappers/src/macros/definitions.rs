@@ -12,14 +12,14 @@ pub(super) struct Definition {
     pub name: String,
     pub body: String,
     pub place: DefinedAt,
-    pub guard: Option<Guard>,
+    pub guard: Option<MacroGuard>,
     /// Whether the definition is in a file, and under no condition but that file's include guard.
     pub is_unconditional: bool,
 }
 
 impl Definition {
     /// The `#ifndef` that makes the macro a setting. An include guard does not.
-    pub fn setting(&self) -> Option<Guard> {
+    pub fn setting(&self) -> Option<MacroGuard> {
         self.guard.filter(|guard| guard.holds != Holds::Code)
     }
 }
@@ -33,7 +33,7 @@ pub(super) enum DefinedAt {
 
 /// An `#ifndef NAME`, or the like, around the definition of `NAME`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Guard {
+pub(super) struct MacroGuard {
     pub at: Position,
     pub holds: Holds,
 }
@@ -100,7 +100,7 @@ impl Directives {
     }
 
     /// Yields the definitions that are settings, each with its guard.
-    pub fn settings(&self) -> impl Iterator<Item = (&Definition, Guard)> + Clone {
+    pub fn settings(&self) -> impl Iterator<Item = (&Definition, MacroGuard)> + Clone {
         self.definitions.iter().filter_map(|definition| Some((definition, definition.setting()?)))
     }
 
@@ -224,7 +224,7 @@ impl Directives {
                 true => Holds::Itself,
                 false => Holds::OtherDirectives,
             };
-            definition.guard = Some(Guard { at: conditional.at, holds });
+            definition.guard = Some(MacroGuard { at: conditional.at, holds });
             if let Some(places) = self.asked_for.get_mut(&definition.name) {
                 places.retain(|&at| at != conditional.at);
             }

@@ -15,7 +15,7 @@ use super::definitions::{DefinedAt, Definition, Directives};
 use super::{MacroOptions, numbers};
 use crate::comments::{self, Line};
 use crate::tokens::{Preprocessed, Token};
-use crate::written::{Operands, Use, WrittenReader, builtin_type};
+use crate::written::{MacroUse, OperandRanges, WrittenReader, builtin_type};
 
 /// The prefix of the mark before a macro's value. The definition's index and name follow it.
 const OPEN: &str = "spx_open_";
@@ -38,7 +38,7 @@ pub struct Marks {
 #[derive(Default)]
 pub(super) struct MarkedRun<'a> {
     /// The uses in the library. A use's `id` is its definition's index.
-    pub uses: Vec<Use>,
+    pub uses: Vec<MacroUse>,
     /// What each macro was expanded to, by the index of its definition.
     pub expansions: HashMap<usize, Expansion<'a>>,
     /// The definitions that were used on a line where the two runs differ.
@@ -49,7 +49,7 @@ pub(super) struct Expansion<'a> {
     pub name: &'a str,
     pub tokens: Vec<Token<'a>>,
     /// The uses of other macros among the tokens.
-    pub uses: Vec<Use>,
+    pub uses: Vec<MacroUse>,
     /// Whether the macro is expanded to other tokens elsewhere.
     pub varies: bool,
 }
@@ -147,7 +147,7 @@ fn can_mark(definition: &Definition, directives: &Directives) -> bool {
     let Ok(tokens) = Preprocessed::new(&definition.body, "").into_tokens() else {
         return false;
     };
-    let term = WrittenReader::apart(&tokens, &[], &mut Operands::default());
+    let term = WrittenReader::apart(&tokens, &[], &mut OperandRanges::default());
     let is_bracketed = tokens.text(0) == "(" && tokens.skip(0) == tokens.all.len();
     match term.form {
         Form::Unread | Form::List | Form::Binary(",") => false,
@@ -169,8 +169,8 @@ fn opened(text: &str) -> Option<(usize, &str)> {
 }
 
 /// The tokens less the marks, and the uses among them with their macros' names.
-fn strip<'a>(marked: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<(Use, &'a str)>) {
-    let (mut tokens, mut uses, mut open) = (Vec::new(), Vec::<(Use, &str)>::new(), Vec::new());
+fn strip<'a>(marked: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<(MacroUse, &'a str)>) {
+    let (mut tokens, mut uses, mut open) = (Vec::new(), Vec::<(MacroUse, &str)>::new(), Vec::new());
     let mut rest = marked.iter();
     while let Some(&token) = rest.next() {
         if token.text.starts_with(OPEN_SUM) || token.text == CLOSE_SUM {
@@ -179,7 +179,7 @@ fn strip<'a>(marked: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<(Use, &'a str)>) {
         }
         if let Some((id, name)) = opened(token.text) {
             open.push(uses.len());
-            uses.push((Use { range: tokens.len()..tokens.len(), id }, name));
+            uses.push((MacroUse { range: tokens.len()..tokens.len(), id }, name));
         } else if matches!(token.text, CLOSE | CLOSE_SUM) {
             if let Some((used, _)) = open.pop().map(|index| &mut uses[index]) {
                 used.range.end = tokens.len();
@@ -238,12 +238,12 @@ impl<'a> MarkedRun<'a> {
         self.uses.extend(uses.iter().map(|(used, _)| used.moved(offset, start)));
     }
 
-    fn note_expansions(&mut self, tokens: &[Token<'a>], uses: &[(Use, &'a str)]) {
-        for (position, (Use { range, id }, name)) in uses.iter().enumerate() {
+    fn note_expansions(&mut self, tokens: &[Token<'a>], uses: &[(MacroUse, &'a str)]) {
+        for (position, (MacroUse { range, id }, name)) in uses.iter().enumerate() {
             let Range { start, end } = *range;
             let within =
                 uses[position + 1..].iter().take_while(|(inner, _)| inner.range.start < end);
-            let within: Vec<Use> = within.map(|(inner, _)| inner.moved(start, 0)).collect();
+            let within: Vec<MacroUse> = within.map(|(inner, _)| inner.moved(start, 0)).collect();
             let expansion = self.expansions.entry(*id).or_insert_with(|| Expansion {
                 name,
                 tokens: tokens[start..end].to_vec(),

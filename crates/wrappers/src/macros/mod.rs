@@ -25,12 +25,12 @@ use crate::comments::Line;
 use crate::declarations::{self, Parsed};
 use crate::syntax::Syntax;
 use crate::tokens::{Preprocessed, Tokens};
-use crate::written::{Operands, Use, WrittenReader};
+use crate::written::{MacroUse, OperandRanges, WrittenReader};
 use definitions::{DefinedAt, Directives};
 use marks::MarkedRun;
 pub use marks::Marks;
 use numbers::NumberMacro;
-use values::Value;
+use values::ValueMacro;
 
 #[derive(Clone, Debug)]
 pub struct MacroOptions {
@@ -59,7 +59,7 @@ pub(crate) struct Resolved<'a> {
     pub tokens: Tokens<'a>,
     pub parsed: Parsed,
     /// The uses that are still expanded, each with its constant's item.
-    pub uses: Vec<Use>,
+    pub uses: Vec<MacroUse>,
     pub fates: Fates,
     /// The values of the macros that are plain numbers. They are the last items, and have no tokens.
     pub numbers: Vec<Written>,
@@ -121,7 +121,7 @@ fn all_settings(marks: &Marks, mode: Macros) -> BTreeMap<String, Frozen> {
 }
 
 /// Opens each guarded macro that can be open. Returns the frozen ones, less those that are folded and unused.
-fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen> {
+fn open_or_freeze(values: &mut ValueMacros, mode: Macros) -> BTreeMap<String, Frozen> {
     let mut frozen = BTreeMap::new();
     for value in values.values_mut() {
         let Some(guard) = value.guard else { continue };
@@ -142,7 +142,7 @@ fn open_or_freeze(values: &mut Values, mode: Macros) -> BTreeMap<String, Frozen>
 
 /// Takes the plain numbers out of `values`. Returns them, and the index among them of each definition.
 fn take_numbers<'n, 'a: 'n>(
-    values: &mut Values<'a>,
+    values: &mut ValueMacros<'a>,
     directives: &'n Directives,
     mode: Macros,
 ) -> (Vec<NumberMacro<'n>>, HashMap<usize, usize>) {
@@ -192,10 +192,10 @@ impl Resolved<'_> {
         self.parsed.syntax.push(Syntax { range: end..end, ..Syntax::default() });
         let tokens = Preprocessed::new(text, "").into_tokens().ok();
         let term =
-            tokens.map(|tokens| WrittenReader::apart(&tokens, &[], &mut Operands::default()));
+            tokens.map(|tokens| WrittenReader::apart(&tokens, &[], &mut OperandRanges::default()));
         self.numbers.push(Written { body: vec![Statement::Return(term)], defaults: Vec::new() });
     }
 }
 
 /// The macros that stand for values, by the indices of their definitions.
-type Values<'a> = BTreeMap<usize, Value<'a>>;
+type ValueMacros<'a> = BTreeMap<usize, ValueMacro<'a>>;

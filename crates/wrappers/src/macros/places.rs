@@ -8,13 +8,13 @@ use model::macros::{Cause, Frozen};
 use model::source::{Item, Kind, Position, Storage};
 use model::written::{Form, Statement, Term, Written, each_statement};
 
-use super::Values;
+use super::ValueMacros;
 use crate::constants::const_locals;
 use crate::declarations::Parsed;
 use crate::tokens::Tokens;
-use crate::written::{Operands, Use, WrittenReader};
+use crate::written::{MacroUse, OperandRanges, WrittenReader};
 
-/// Which tokens are whole terms, must be constant, or need no value. See [`Operands`].
+/// Which tokens are whole terms, must be constant, or need no value. See [`OperandRanges`].
 struct TokenContexts {
     whole: HashSet<Range<usize>>,
     is_fixed: Vec<bool>,
@@ -31,9 +31,9 @@ struct ConstantInitialiser {
 pub(super) fn find_free(
     tokens: &Tokens,
     parsed: &Parsed,
-    uses: &[Use],
-    values: &mut Values,
-) -> Vec<Use> {
+    uses: &[MacroUse],
+    values: &mut ValueMacros,
+) -> Vec<MacroUse> {
     let mut free = Vec::new();
     if values.values().all(|value| value.guard.is_none() && value.globals.is_empty()) {
         return free;
@@ -42,13 +42,13 @@ pub(super) fn find_free(
     let reader = WrittenReader { tokens, files: &[], templates: &templates, uses };
     let mut obstacles =
         Obstacles { choosy: overloaded_on_precision(&parsed.items), found: Vec::new() };
-    let mut operands = Operands::default();
+    let mut operands = OperandRanges::default();
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
         let written = reader.item(item, syntax, &mut operands);
         operands.inert.push(syntax.name..syntax.name + 1);
         written.each_term(&mut |term| obstacles.check_literals(term, item.at));
         let hidden = names_declared(item, &written, &parsed.items);
-        for used in Use::starting_in(uses, syntax.range.clone()) {
+        for used in MacroUse::starting_in(uses, syntax.range.clone()) {
             let mut globals = values.get(&used.id).into_iter().flat_map(|value| &value.globals);
             if globals.any(|&id| hidden.contains(parsed.items[id].name.as_str())) {
                 operands.fixed.push(used.range.clone());
@@ -110,7 +110,7 @@ impl Obstacles<'_> {
     }
 
     /// After `#define OUTER INNER`, a term names only `OUTER`, so its obstacles are passed on to `INNER`.
-    fn apply(self, values: &mut Values) {
+    fn apply(self, values: &mut ValueMacros) {
         for (id, Frozen { at, cause }) in self.found {
             let mut next = Some(id);
             while let Some(value) = next.and_then(|id| values.get_mut(&id)) {
@@ -124,7 +124,7 @@ impl Obstacles<'_> {
 }
 
 /// Whether a macro's expansion has a binary operator outside any brackets, as `#define A 1 + 2` has.
-fn is_loose(tokens: &Tokens, used: &Use) -> bool {
+fn is_loose(tokens: &Tokens, used: &MacroUse) -> bool {
     let operators = ["+", "-", "*", "/", "%", "<", ">", "&", "|", "^", "?"];
     tokens.find(used.range.start + 1..used.range.end, &operators) < used.range.end
 }
@@ -170,7 +170,7 @@ fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -
 }
 
 impl TokenContexts {
-    fn new(Operands { whole, fixed, inert }: Operands, length: usize) -> TokenContexts {
+    fn new(OperandRanges { whole, fixed, inert }: OperandRanges, length: usize) -> TokenContexts {
         let flags = |ranges: Vec<Range<usize>>| {
             let mut flags = vec![false; length];
             for index in ranges.into_iter().flatten().filter(|&index| index < length) {

@@ -8,29 +8,29 @@ use model::macros::{Cause, Frozen};
 use model::source::{Item, ItemId, Kind, Position, Storage};
 use model::written::{Form, Term};
 
-use super::Values;
-use super::definitions::{DefinedAt, Definition, Directives, Guard, Holds};
+use super::ValueMacros;
+use super::definitions::{DefinedAt, Definition, Directives, Holds, MacroGuard};
 use super::marks::{MarkedRun, Marks};
 use super::typing::type_of;
 use crate::declarations::Parsed;
 use crate::tokens::Tokens;
-use crate::written::{Operands, Use, WrittenReader, builtin_type};
+use crate::written::{MacroUse, OperandRanges, WrittenReader, builtin_type};
 
-pub(super) struct Value<'a> {
+pub(super) struct ValueMacro<'a> {
     pub name: &'a str,
     pub place: DefinedAt,
     /// The position that the macro's constant gets.
     pub at: Position,
     /// The macro's expansion, and the uses of other macros in it.
     pub tokens: Tokens<'a>,
-    pub uses: Vec<Use>,
+    pub uses: Vec<MacroUse>,
     /// The token ranges in the expansion that are whole terms.
     pub whole: Vec<Range<usize>>,
     pub term: Term,
     pub ty: Type,
     /// The library's globals that the macro reads.
     pub globals: Vec<ItemId>,
-    pub guard: Option<Guard>,
+    pub guard: Option<MacroGuard>,
     /// The first reason found why the macro cannot be open.
     pub obstacle: Option<Frozen>,
     pub is_open: bool,
@@ -42,7 +42,7 @@ pub(super) struct Value<'a> {
     pub has_own_name: bool,
 }
 
-impl Value<'_> {
+impl ValueMacro<'_> {
     pub fn obstruct(&mut self, at: Position, cause: Cause) {
         self.obstacle.get_or_insert(Frozen { at, cause });
     }
@@ -62,8 +62,8 @@ pub(super) fn read<'a>(
     found: &MarkedRun<'a>,
     tokens: &Tokens,
     parsed: &Parsed,
-) -> Values<'a> {
-    let mut values = Values::new();
+) -> ValueMacros<'a> {
+    let mut values = ValueMacros::new();
     if found.expansions.is_empty() {
         return values;
     }
@@ -86,7 +86,7 @@ pub(super) fn read<'a>(
     for (id, definition) in marks.definitions() {
         let Some(expansion) = found.expansions.get(&id) else { continue };
         let Ok(own_tokens) = Tokens::new(expansion.tokens.clone(), Vec::new()) else { continue };
-        let mut operands = Operands::default();
+        let mut operands = OperandRanges::default();
         let term = WrittenReader::apart(&own_tokens, &expansion.uses, &mut operands);
         let item_named = |name: &str| items.get(name).copied().flatten();
         let Some(ty) = type_of(&term, &|name| global_type(&parsed.items[item_named(name)?])) else {
@@ -106,7 +106,7 @@ pub(super) fn read<'a>(
             DefinedAt::Argument(_) => guards.get(expansion.name).copied().unwrap_or(definition),
             DefinedAt::File(_) => definition,
         };
-        let mut value = Value {
+        let mut value = ValueMacro {
             name: expansion.name,
             place: in_file.place,
             at: if let DefinedAt::File(at) = in_file.place { at } else { Position::default() },
@@ -133,8 +133,8 @@ pub(super) fn read<'a>(
     values
 }
 
-fn check_directives(value: &mut Value, directives: &Directives) {
-    let Some(Guard { at: guard, holds }) = value.guard else { return };
+fn check_directives(value: &mut ValueMacro, directives: &Directives) {
+    let Some(MacroGuard { at: guard, holds }) = value.guard else { return };
     // Below a guard, a macro is defined whatever the consumer does.
     let guards = directives.settings().filter(|(other, _)| other.name == value.name);
     let is_below_guard = |at: &Position| {

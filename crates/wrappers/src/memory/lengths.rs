@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::source::{Global, ItemId, Kind, Storage};
 
-use super::{Given, Meaning, Resolver, Site};
+use super::{Meaning, Resolver, Site, TemplateValue};
 use crate::tokens::integer;
 
 /// The binary operators, from the loosest to the tightest. `<` and `>` stand for shifts, which are two tokens.
@@ -67,7 +67,7 @@ impl Resolver<'_, '_> {
         *index = Some(tokens.skip(start)).filter(|&after| after <= end)?;
         let value = match (word, site.argument(word)) {
             ("(", _) => self.value(start + 1..*index - 1, site)?,
-            (_, Some(Given::Number(value))) => (*value)?,
+            (_, Some(TemplateValue::Number(value))) => (*value)?,
             _ if let Some(value) = integer(word).or(self.capacities.get(word).copied()) => {
                 value.into()
             }

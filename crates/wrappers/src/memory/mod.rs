@@ -62,13 +62,13 @@ struct Resolver<'r, 'a> {
 struct Site<'s> {
     scope: &'s [String],
     /// The arguments of the template around the site, by their parameters' names.
-    arguments: &'s [(String, Given)],
+    arguments: &'s [(String, TemplateValue)],
     /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
     depth: usize,
 }
 
 #[derive(Clone)]
-enum Given {
+enum TemplateValue {
     Type(Shape),
     Number(Option<i64>),
 }
@@ -205,7 +205,7 @@ impl<'s> Site<'s> {
         Site { scope, depth: self.depth + 1, ..self }
     }
 
-    fn argument(&self, name: &str) -> Option<&'s Given> {
+    fn argument(&self, name: &str) -> Option<&'s TemplateValue> {
         self.arguments.iter().find(|(parameter, _)| parameter == name).map(|(_, argument)| argument)
     }
 }

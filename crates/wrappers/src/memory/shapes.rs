@@ -6,7 +6,7 @@ use model::Scalar;
 use model::memory::{Field, Matrix, Number, Precision, Shape};
 use model::source::ItemId;
 
-use super::{Declares, Given, Meaning, Resolver, Site, Typed};
+use super::{Declares, Meaning, Resolver, Site, TemplateValue, Typed};
 use crate::heads::QUALIFIERS;
 use crate::typed::Type;
 
@@ -65,7 +65,7 @@ impl Resolver<'_, '_> {
     /// The type whose name starts the range.
     fn named(&self, range: Range<usize>, site: Site) -> Shape {
         let (tokens, word) = (self.tokens, self.tokens.text(range.start));
-        if let Some(Given::Type(shape)) = site.argument(word) {
+        if let Some(TemplateValue::Type(shape)) = site.argument(word) {
             return shape.clone();
         }
         let found = self.look_up(range.start, site);
@@ -126,8 +126,8 @@ impl Resolver<'_, '_> {
                 head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
             let range = given.get(index).cloned().or(default).unwrap_or_default();
             let argument = match parameter.is_type.then(|| self.specified(range.clone(), site)) {
-                Some(shape) => Given::Type(unqualified(shape)),
-                None => Given::Number(self.value(range, site)),
+                Some(shape) => TemplateValue::Type(unqualified(shape)),
+                None => TemplateValue::Number(self.value(range, site)),
             };
             arguments.insert(0, (parameter.name.clone(), argument));
         }

@@ -2,10 +2,10 @@
 
 use super::editor::Editor;
 use super::sequence::Sequence;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// A number, vector, matrix or enum within a value.
-pub(super) struct Part<'t> {
+pub(super) struct Leaf<'t> {
     /// The path from the whole value to this leaf, such as `.lights[1].colour`.
     path: String,
     pub ty: Type<'t>,
@@ -14,27 +14,28 @@ pub(super) struct Part<'t> {
     is_inherited: bool,
 }
 
-impl<'t> Part<'t> {
+impl<'t> Leaf<'t> {
     /// Adds this value if it is a leaf, or else the leaves of its elements or members.
-    fn add_to(self, near: Node<'t>, parts: &mut Vec<Part<'t>>) {
+    fn add_to(self, near: Node<'t>, leaves: &mut Vec<Leaf<'t>>) {
         match &self.ty {
             Type::Array(element, length) => {
                 for index in 0..*length {
                     let path = format!("{}[{index}]", self.path);
-                    Part { path, ty: (**element).clone(), ..self }.add_to(near, parts);
+                    Leaf { path, ty: (**element).clone(), ..self }.add_to(near, leaves);
                 }
             }
             Type::Struct { .. } => {
                 for member in near.members_of(&self.ty) {
                     let (path, field) = match member.kind() {
-                        Kind::Field(name) => (format!("{}.{name}", self.path), Some(member)),
+                        NodeKind::Field(name) => (format!("{}.{name}", self.path), Some(member)),
                         _ => (self.path.clone(), None),
                     };
                     let is_inherited = self.is_inherited || field.is_none();
-                    Part { path, ty: member.ty().clone(), field, is_inherited }.add_to(near, parts);
+                    Leaf { path, ty: member.ty().clone(), field, is_inherited }
+                        .add_to(near, leaves);
                 }
             }
-            _ => parts.push(self),
+            _ => leaves.push(self),
         }
     }
 
@@ -58,22 +59,23 @@ impl<'t> Part<'t> {
 }
 
 /// The leaves of a value of that type, in the order of its scalars. `near` is any node of the tree.
-pub(super) fn parts<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Part<'t>> {
-    let whole = Part { path: String::new(), ty: ty.clone(), field: None, is_inherited: false };
-    let mut parts = Vec::new();
-    whole.add_to(near, &mut parts);
-    parts
+pub(super) fn leaves<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Leaf<'t>> {
+    let whole = Leaf { path: String::new(), ty: ty.clone(), field: None, is_inherited: false };
+    let mut leaves = Vec::new();
+    whole.add_to(near, &mut leaves);
+    leaves
 }
 
 /// The expressions in a list, and in the braces within it.
 pub(super) fn elements(list: Node<'_>) -> Vec<Node<'_>> {
-    let each =
-        |element| if Node::kind(element) == Kind::List { elements(element) } else { vec![element] };
+    let each = |element| {
+        if Node::kind(element) == NodeKind::List { elements(element) } else { vec![element] }
+    };
     list.children().flat_map(each).collect()
 }
 
 pub(super) fn is_outermost_list(node: Node) -> bool {
-    node.kind() == Kind::List && node.parent().kind() != Kind::List
+    node.kind() == NodeKind::List && node.parent().kind() != NodeKind::List
 }
 
 /// dxc 1.8 takes the arguments of a constructor within another for the outer one's own, so
@@ -82,20 +84,20 @@ pub(super) fn nested_constructor(editor: &mut Editor, node: Node) -> Option<Stri
     fn converts(list: Node, class: Option<model::Scalar>) -> bool {
         let is_converted = |element: Node| {
             element.ty().class() != class
-                || element.bare().kind() == Kind::List && converts(element.bare(), class)
+                || element.bare().kind() == NodeKind::List && converts(element.bare(), class)
         };
         list.children().any(is_converted)
     }
     let class = node.ty().class();
-    if node.parent().kind() != Kind::List
-        || node.kind() == Kind::List
-        || node.bare().kind() != Kind::List
+    if node.parent().kind() != NodeKind::List
+        || node.kind() == NodeKind::List
+        || node.bare().kind() != NodeKind::List
     {
         return None;
     }
     let outer = node.ancestors().find(|&list| is_outermost_list(list))?;
     let is_lost = converts(node.bare(), class)
-        && parts(node, outer.ty()).iter().any(|part| part.ty.class() != class);
+        && leaves(node, outer.ty()).iter().any(|leaf| leaf.ty.class() != class);
     is_lost.then(|| format!("(0, {})", editor.text(node)))
 }
 
@@ -105,10 +107,10 @@ pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
         return None;
     }
     let has_bit_fields =
-        node.ty().is_aggregate() && parts(node, node.ty()).iter().any(Part::is_bit_field);
+        node.ty().is_aggregate() && leaves(node, node.ty()).iter().any(Leaf::is_bit_field);
     for element in elements(node) {
-        let parts = parts(node, element.ty());
-        let is_overlooked = parts.iter().any(|part| part.is_inherited || part.is_bit_field());
+        let leaves = leaves(node, element.ty());
+        let is_overlooked = leaves.iter().any(|leaf| leaf.is_inherited || leaf.is_bit_field());
         // Each bit field must get an expression of its own, to be masked.
         let is_scalar = matches!(element.ty(), Type::Scalar(_) | Type::Enum { .. });
         if (is_overlooked || has_bit_fields && !is_scalar)
@@ -117,7 +119,7 @@ pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
             let mut sequence = Sequence::new(element);
             let value = sequence.keep(editor, element);
             let mut scalars =
-                parts.iter().flat_map(Part::scalars).map(|path| format!("{value}{path}"));
+                leaves.iter().flat_map(Leaf::scalars).map(|path| format!("{value}{path}"));
             let Some(first) = scalars.next() else { continue };
             let scalars: Vec<String> =
                 [sequence.finish(first)].into_iter().chain(scalars).collect();
@@ -129,16 +131,16 @@ pub(super) fn list(editor: &mut Editor, node: Node) -> Option<String> {
 
 /// Spells out a cast between arrays, structs, vectors and matrices, since each dxc fails on some of them.
 pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() != Kind::Conversion("FlatConversion") {
+    if node.kind() != NodeKind::Conversion("FlatConversion") {
         return None;
     }
     let (value, ty) = (node.child(0), node.ty());
-    if value.ty() == ty || value.written().kind() == Kind::Integer(0) {
+    if value.ty() == ty || value.written().kind() == NodeKind::Integer(0) {
         return None;
     }
-    let targets = parts(node, ty);
+    let targets = leaves(node, ty);
     let is_awkward =
-        |part: &Part| part.is_inherited || part.is_bit_field() || part.ty.scalar().is_none();
+        |leaf: &Leaf| leaf.is_inherited || leaf.is_bit_field() || leaf.ty.scalar().is_none();
     let is_spread_well = matches!(value.ty(), Type::Scalar(_)) && !targets.iter().any(is_awkward);
     if is_spread_well
         || !can_spell_out(editor, node, ty)
@@ -148,38 +150,38 @@ pub(super) fn cast(editor: &mut Editor, node: Node) -> Option<String> {
     }
     let mut sequence = Sequence::new(node);
     let source = sequence.share(editor, value);
-    let scalars: Vec<String> = parts(node, value.ty()).iter().flat_map(Part::scalars).collect();
+    let scalars: Vec<String> = leaves(node, value.ty()).iter().flat_map(Leaf::scalars).collect();
     // A single scalar goes to every leaf.
     let mut scalars = scalars.iter().cycle().map(|path| format!("{source}{path}"));
-    let mut build = |part: &Part| {
-        let arguments: Vec<String> = scalars.by_ref().take(part.scalars().len()).collect();
+    let mut build = |leaf: &Leaf| {
+        let arguments: Vec<String> = scalars.by_ref().take(leaf.scalars().len()).collect();
         match &arguments[..] {
-            [only] => format!("({}){only}", part.ty),
-            _ => format!("{}({})", part.ty, arguments.join(", ")),
+            [only] => format!("({}){only}", leaf.ty),
+            _ => format!("{}({})", leaf.ty, arguments.join(", ")),
         }
     };
     if !ty.is_aggregate() {
         return Some(sequence.finish(build(targets.first()?)));
     }
     let result = editor.temporary(node, ty);
-    for part in &targets {
-        sequence.push(format!("{result}{} = {}", part.path, build(part)));
+    for leaf in &targets {
+        sequence.push(format!("{result}{} = {}", leaf.path, build(leaf)));
     }
     Some(sequence.finish(result))
 }
 
 /// Whether each scalar of the type can be named. If not, this refuses the conversion.
 fn can_spell_out(editor: &mut Editor, at: Node, ty: &Type) -> bool {
-    let parts = parts(at, ty);
+    let leaves = leaves(at, ty);
     let paths: std::collections::HashSet<&str> =
-        parts.iter().map(|part| part.path.as_str()).collect();
+        leaves.iter().map(|leaf| leaf.path.as_str()).collect();
     let is_capacity =
         |length: &u32| paths.iter().any(|path| path.contains(&format!("[{}]", length - 1)));
     let problem = if editor.round.shard.plan.sentinels.values().any(is_capacity) {
         "its length is a capacity"
-    } else if paths.len() < parts.len() {
+    } else if paths.len() < leaves.len() {
         "a member hides one of its base class"
-    } else if parts.iter().any(|part| matches!(part.ty, Type::Other(_))) {
+    } else if leaves.iter().any(|leaf| matches!(leaf.ty, Type::Other(_))) {
         "it holds more than numbers"
     } else {
         return true;

@@ -5,16 +5,16 @@
 
 use model::Scalar::{Int, Uint};
 
-use super::aggregates::{elements, is_outermost_list, parts};
+use super::aggregates::{elements, is_outermost_list, leaves};
 use super::editor::{Editor, Round, Rule};
 use super::places::is_bit_field;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 pub(super) const RULES: &[Rule] = &[assignment, list, size];
 
 /// Takes the `: WIDTH` off every bit field, and returns whether there were any.
 pub(super) fn remove_widths(round: &mut Round) -> bool {
-    for field in round.root.subtree().filter(|node| matches!(node.kind(), Kind::Field(_))) {
+    for field in round.root.subtree().filter(|node| matches!(node.kind(), NodeKind::Field(_))) {
         if let Some(width) = field.value() {
             round.edits.replace(field.name_span().end..width.span().end, String::new());
         }
@@ -23,7 +23,7 @@ pub(super) fn remove_widths(round: &mut Round) -> bool {
 }
 
 fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() == Kind::Binary("=") && is_bit_field(node.child(0)) {
+    if node.kind() == NodeKind::Binary("=") && is_bit_field(node.child(0)) {
         cut(editor, node.child(1), node.child(0).bare().declaration()?);
     }
     None
@@ -31,17 +31,18 @@ fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
 
 fn list(editor: &mut Editor, node: Node) -> Option<String> {
     if is_outermost_list(node) && node.ty().is_aggregate() {
-        let parts = parts(node, node.ty());
-        let scalars = parts.iter().flat_map(|part| std::iter::repeat_n(part, part.scalars().len()));
-        for (part, element) in scalars.zip(elements(node)).filter(|(part, _)| part.is_bit_field()) {
-            cut(editor, element, part.field?);
+        let leaves = leaves(node, node.ty());
+        let scalars =
+            leaves.iter().flat_map(|leaf| std::iter::repeat_n(leaf, leaf.scalars().len()));
+        for (leaf, element) in scalars.zip(elements(node)).filter(|(leaf, _)| leaf.is_bit_field()) {
+            cut(editor, element, leaf.field?);
         }
     }
     None
 }
 
 fn size(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() == Kind::Sizeof {
+    if node.kind() == NodeKind::Sizeof {
         let message = "this `sizeof` may depend on a bit field, which becomes a whole member";
         editor.round.refuse(node, message, "write the size as a number");
     }
@@ -49,7 +50,7 @@ fn size(editor: &mut Editor, node: Node) -> Option<String> {
 }
 
 fn cut(editor: &mut Editor, value: Node, field: Node) {
-    let Some(Kind::Integer(width)) = field.value().map(|width| width.written().bare().kind())
+    let Some(NodeKind::Integer(width)) = field.value().map(|width| width.written().bare().kind())
     else {
         let message = "the width of this bit field is not a plain number";
         return editor.round.refuse(value, message, "write it as one");

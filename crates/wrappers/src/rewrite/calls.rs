@@ -13,7 +13,7 @@ use super::effects::{self, Effects, Variable};
 use super::sequence::Sequence;
 use super::{places, stubs};
 use crate::shard::OWN_PREFIX;
-use crate::typed::{Argument, Call, Kind, Node, Type};
+use crate::typed::{Call, CallArgument, Node, NodeKind, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Passing {
@@ -25,7 +25,7 @@ enum Passing {
 }
 
 struct Operand<'c, 't> {
-    argument: &'c Argument<'t>,
+    argument: &'c CallArgument<'t>,
     passing: Passing,
     /// The effects of evaluating the argument, or only its indices if it is not read before the call.
     effects: Effects<'t>,
@@ -81,11 +81,11 @@ fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<
     let mut in_place: Vec<Variable> = Vec::new();
     let mut operands = Vec::new();
     for argument in
-        call.arguments.iter().filter(|argument| argument.node.kind() != Kind::DefaultArgument)
+        call.arguments.iter().filter(|argument| argument.node.kind() != NodeKind::DefaultArgument)
     {
         let node = argument.node;
         let is_place =
-            argument.direction.writes() || node.kind() == Kind::Conversion("LValueToRValue");
+            argument.direction.writes() || node.kind() == NodeKind::Conversion("LValueToRValue");
         let passing = match effects::root(node).filter(|_| is_place) {
             _ if !argument.direction.writes() && !argument.ty.is_aggregate() => Passing::Value,
             Some(root) if is_plain_local(argument) && !in_place.contains(&root) => {
@@ -109,13 +109,13 @@ fn operands<'c, 't, 'r: 't>(editor: &Editor<'_, 'r>, call: &'c Call<'t>) -> Vec<
 }
 
 /// Whether the argument is the caller's own local or parameter, or a member or element of one.
-fn is_plain_local(argument: &Argument) -> bool {
+fn is_plain_local(argument: &CallArgument) -> bool {
     let is_plain = |step: Node| match step.kind() {
-        Kind::Swizzle(_) | Kind::Cells(_) | Kind::This => false,
-        Kind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
-        Kind::Name { .. } => step.declaration().is_some_and(|variable| match variable.kind() {
-            Kind::Variable { is_static, .. } => {
-                !is_static && variable.parent().kind() == Kind::Declarations
+        NodeKind::Swizzle(_) | NodeKind::Cells(_) | NodeKind::This => false,
+        NodeKind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
+        NodeKind::Name { .. } => step.declaration().is_some_and(|variable| match variable.kind() {
+            NodeKind::Variable { is_static, .. } => {
+                !is_static && variable.parent().kind() == NodeKind::Declarations
             }
             _ => variable.direction().writes() || !variable.ty().is_aggregate(),
         }),
@@ -125,13 +125,13 @@ fn is_plain_local(argument: &Argument) -> bool {
 }
 
 /// Whether the argument changes on its way to the parameter. In memory a boolean is an integer.
-fn is_converted(argument: &Argument) -> bool {
+fn is_converted(argument: &CallArgument) -> bool {
     *argument.node.ty() != argument.ty
         || argument.ty.class() == Some(Bool) && !matches!(argument.ty, Type::Matrix { .. })
 }
 
 /// Whether the SPIR-V fails to carry an output back to its place.
-fn is_mishandled(editor: &Editor, argument: &Argument, call: &Call) -> bool {
+fn is_mishandled(editor: &Editor, argument: &CallArgument, call: &Call) -> bool {
     let (node, ty) = (argument.node, argument.node.ty());
     let is_converted = *ty != argument.ty;
     let is_converted_well =
@@ -153,7 +153,7 @@ fn returns_out_of_order(operands: &[Operand]) -> bool {
     let outputs: Vec<&Operand> =
         operands.iter().filter(|operand| operand.argument.direction.writes()).collect();
     for (position, first) in outputs.iter().enumerate() {
-        let Argument { node, ty, .. } = first.argument;
+        let CallArgument { node, ty, .. } = first.argument;
         let has_temporary = places::is_value(node.bare()) || node.ty() != ty;
         for second in &outputs[position + 1..] {
             let shares_variable = effects::root(*node) == effects::root(second.argument.node);
@@ -184,7 +184,7 @@ fn in_order(
     let others =
         (0..operands.len()).rev().filter(|&position| operands[position].passing != Passing::Copy);
     for position in copies.chain(others) {
-        let Operand { argument: Argument { node: argument, ty, direction }, passing, .. } =
+        let Operand { argument: CallArgument { node: argument, ty, direction }, passing, .. } =
             operands[position];
         let text = match passing {
             Passing::Copy if direction.writes() => {

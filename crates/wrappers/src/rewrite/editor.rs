@@ -6,7 +6,7 @@ use std::ops::Range;
 use model::shard::TEMPORARY;
 
 use crate::shard::{OWN_PREFIX, Shard};
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// Returns the node's new text, which must have its type and meaning, or None to leave it.
 pub(super) type Rule = fn(&mut Editor, Node) -> Option<String>;
@@ -97,7 +97,7 @@ impl<'t> Round<'t> {
     ) -> Self {
         let mut functions: HashMap<&str, Vec<Node>> = HashMap::new();
         for node in root.subtree() {
-            if let Kind::Function(name) = node.kind()
+            if let NodeKind::Function(name) = node.kind()
                 && node.is_global()
             {
                 functions.entry(name).or_default().push(node);
@@ -213,14 +213,15 @@ impl<'m, 't> Editor<'m, 't> {
         let (number, code) = (self.round.number, self.code.span().start);
         let name = format!("{TEMPORARY}{number}_{code}_{}", self.temporaries);
         let declaration = ty.declare(&name) + initialiser;
-        if self.code.kind() == Kind::Block {
+        if self.code.kind() == NodeKind::Block {
             // In a `switch`, a jump could pass over the declaration.
             let is_statement = |node: &Node| {
-                node.parent().kind() == Kind::Block && node.parent().parent().kind() != Kind::Switch
+                node.parent().kind() == NodeKind::Block
+                    && node.parent().parent().kind() != NodeKind::Switch
             };
             let statement = user.outwards().find(is_statement).unwrap_or(user);
             self.edits.insert(statement.span().start, &format!("{declaration}; "));
-        } else if let Kind::Variable { .. } = self.code.parent().kind() {
+        } else if let NodeKind::Variable { .. } = self.code.parent().kind() {
             self.round.edits.insert(user.global().span().start, &format!("static {declaration}; "));
         } else {
             let message = "dxc's SPIR-V is wrong for this default argument";

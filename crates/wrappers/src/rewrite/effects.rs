@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::editor::Editor;
 use crate::shard::OWN_PREFIX;
 use crate::statics::{MEMORY, OBJECT};
-use crate::typed::{Kind, Node};
+use crate::typed::{Node, NodeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Variable<'t> {
@@ -36,10 +36,10 @@ impl<'t> Effects<'t> {
         for node in node.subtree() {
             self.reads.extend(variable(node));
             match node.kind() {
-                Kind::Binary("=")
-                | Kind::Compound(_)
-                | Kind::Prefix("++" | "--")
-                | Kind::Postfix(_) => self.write(root(node.child(0)), true),
+                NodeKind::Binary("=")
+                | NodeKind::Compound(_)
+                | NodeKind::Prefix("++" | "--")
+                | NodeKind::Postfix(_) => self.write(root(node.child(0)), true),
                 _ => self.add_call(editor, node),
             }
         }
@@ -96,18 +96,18 @@ pub(super) fn has_any(editor: &Editor, node: Node) -> bool {
 
 /// The variable that the node itself names, unless that is a constant.
 fn variable(node: Node<'_>) -> Option<Variable<'_>> {
-    if node.kind() == Kind::This {
+    if node.kind() == NodeKind::This {
         return Some(Variable::This);
     }
     let declaration = node.declaration().filter(|_| node.is_expression() && !node.is_const())?;
     match (declaration.kind(), declaration.parent().kind()) {
-        (Kind::Parameter(_), _) | (Kind::Variable { .. }, Kind::Declarations) => {
+        (NodeKind::Parameter(_), _) | (NodeKind::Variable { .. }, NodeKind::Declarations) => {
             Some(Variable::Local(declaration.id()))
         }
-        (Kind::Variable { name, .. }, _) if name.starts_with(MEMORY) => {
+        (NodeKind::Variable { name, .. }, _) if name.starts_with(MEMORY) => {
             Some(Variable::Static(MEMORY))
         }
-        (Kind::Variable { name, .. }, _) => Some(Variable::Static(name)),
+        (NodeKind::Variable { name, .. }, _) => Some(Variable::Static(name)),
         _ => None,
     }
 }
@@ -119,16 +119,16 @@ pub(super) fn root(mut node: Node<'_>) -> Option<Variable<'_>> {
             return Some(variable);
         }
         node = match node.kind() {
-            Kind::Binary(",") => node.child(1),
-            Kind::Paren
-            | Kind::Conversion(_)
-            | Kind::Cast(_)
-            | Kind::Member(_)
-            | Kind::Swizzle(_)
-            | Kind::Cells(_)
-            | Kind::Binary("=")
-            | Kind::Compound(_)
-            | Kind::Prefix("++" | "--") => node.child(0),
+            NodeKind::Binary(",") => node.child(1),
+            NodeKind::Paren
+            | NodeKind::Conversion(_)
+            | NodeKind::Cast(_)
+            | NodeKind::Member(_)
+            | NodeKind::Swizzle(_)
+            | NodeKind::Cells(_)
+            | NodeKind::Binary("=")
+            | NodeKind::Compound(_)
+            | NodeKind::Prefix("++" | "--") => node.child(0),
             _ => node.subscript()?.0,
         };
     }

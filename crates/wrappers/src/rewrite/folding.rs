@@ -3,17 +3,17 @@
 use model::Scalar::{Float, Int};
 use model::shard::UNCHANGED;
 
-use super::aggregates::{is_outermost_list, parts};
+use super::aggregates::{is_outermost_list, leaves};
 use super::editor::Editor;
 use super::stubs;
 use super::values::largest_count;
-use crate::typed::{Kind, Node, Scalar, Type};
+use crate::typed::{Node, NodeKind, Scalar, Type};
 
 /// dxc's evaluator caps a shift's count, and code masks it. The SPIR-V uses the evaluator in more
 /// places than the DXIL, and not for a constant's twin. So the count is brought into range as the
 /// DXIL would: `1u << 33u` becomes `1u << 31u` in a constant's initialiser, and `1u << 1u` elsewhere.
 pub(super) fn shift_out_of_range(editor: &mut Editor, node: Node) -> Option<String> {
-    let Kind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
+    let NodeKind::Binary(operator @ ("<<" | ">>")) = node.kind() else { return None };
     let (value, count, round) = (node.child(0), node.child(1), &*editor.round);
     if !matches!(node.ty(), Type::Scalar(_)) || !round.is_evaluable(count) {
         return None;
@@ -36,7 +36,8 @@ pub(super) fn shift_out_of_range(editor: &mut Editor, node: Node) -> Option<Stri
     }
     let masked = count.written().bare();
     let is_mask = |mask: i64| (0..=most).contains(&mask);
-    if masked.kind() == Kind::Binary("&") && round.integer(masked.child(1)).is_some_and(is_mask) {
+    if masked.kind() == NodeKind::Binary("&") && round.integer(masked.child(1)).is_some_and(is_mask)
+    {
         return None;
     }
     let count = format!("({})", editor.text(count));
@@ -55,11 +56,13 @@ pub(super) fn shift_out_of_range(editor: &mut Editor, node: Node) -> Option<Stri
 pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<String> {
     let (own, user) = (node.ty().scalar().filter(|_| node.is_expression())?, node.parent());
     let narrow = match user.kind() {
-        Kind::Conversion(_) | Kind::Cast(_) => user.ty().scalar().filter(|it| it.is_narrow())?,
-        Kind::List if node.kind() != Kind::List => {
+        NodeKind::Conversion(_) | NodeKind::Cast(_) => {
+            user.ty().scalar().filter(|it| it.is_narrow())?
+        }
+        NodeKind::List if node.kind() != NodeKind::List => {
             let list = node.ancestors().find(|&list| is_outermost_list(list))?;
             editor.round.has_narrow_types.then_some(())?;
-            let scalars = parts(node, list.ty()).into_iter().filter_map(|part| part.ty.scalar());
+            let scalars = leaves(node, list.ty()).into_iter().filter_map(|leaf| leaf.ty.scalar());
             scalars.filter(|it| it.is_narrow()).max_by_key(|it| it.class == Float)?
         }
         _ => return None,
@@ -73,8 +76,9 @@ pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<Strin
     }
     // Most such constants are small integers, which stay exact unless dxc goes on to compute with them.
     let is_small = editor.round.integer(node).is_some_and(|value| (-2048..2048).contains(&value));
-    let is_operand =
-        |above: Node| matches!(above.kind(), Kind::Binary(_)) && editor.round.is_evaluable(above);
+    let is_operand = |above: Node| {
+        matches!(above.kind(), NodeKind::Binary(_)) && editor.round.is_evaluable(above)
+    };
     if is_small && (narrow.class != Float || !node.ancestors().any(is_operand)) {
         return None;
     }
@@ -86,6 +90,6 @@ pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<Strin
     let stub = stubs::shared(editor.round, UNCHANGED, &wide, &[&wide]);
     let call = format!("{stub}({})", editor.cast(node, &wide));
     // An implicit conversion must still happen, where a wider operand would now promote the others.
-    let is_implicit = matches!(user.kind(), Kind::Conversion(_));
+    let is_implicit = matches!(user.kind(), NodeKind::Conversion(_));
     Some(if is_implicit { format!("(({}){call})", user.ty()) } else { call })
 }

@@ -5,11 +5,11 @@
 
 use super::editor::{Editor, Round};
 use super::effects;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 pub(super) fn out_of_bounds(editor: &mut Editor, node: Node) -> Option<String> {
     let round = &*editor.round;
-    if node.kind() == Kind::Conditional && matches!(node.child(0).ty(), Type::Scalar(_)) {
+    if node.kind() == NodeKind::Conditional && matches!(node.child(0).ty(), Type::Scalar(_)) {
         let taken = if round.integer(node.child(0))? == 0 { 2 } else { 1 };
         let untaken = node.child(3 - taken);
         let is_needless = untaken.subtree().any(|part| stray_index(round, part).is_some())
@@ -32,7 +32,7 @@ fn stray_index(round: &Round, node: Node) -> Option<i64> {
     let index = round.integer(node.child(1))?;
     // A capacity's length is not known yet.
     let is_capacity =
-        |part: Node| matches!(part.kind(), Kind::Integer(it) if round.is_capacity(it));
+        |part: Node| matches!(part.kind(), NodeKind::Integer(it) if round.is_capacity(it));
     let has_capacity = round.is_capacity(length.into()) || node.child(1).subtree().any(is_capacity);
     (!has_capacity && !(0..i64::from(length)).contains(&index)).then_some(index)
 }
@@ -48,18 +48,17 @@ fn may_be_unreachable(round: &Round, node: Node) -> bool {
         let outer = inner.parent();
         let position = outer.children().position(|child| child == inner).unwrap_or(0);
         match (outer.kind(), position) {
-            (Kind::Conditional, 1 | 2) => may_be(outer.child(0), position == 2),
-            (Kind::If, 2 | 3) => may_be(outer.child(1), position == 3),
-            (Kind::While, 2) => may_be(outer.child(1), false),
-            (Kind::For, 3 | 4) => may_be(outer.child(2), false),
-            (Kind::Binary("&&"), 1) => may_be(outer.child(0), false),
-            (Kind::Binary("||"), 1) => may_be(outer.child(0), true),
-            (Kind::Switch, 2) => round.is_evaluable(outer.child(1)),
+            (NodeKind::Conditional, 1 | 2) => may_be(outer.child(0), position == 2),
+            (NodeKind::If, 2 | 3) => may_be(outer.child(1), position == 3),
+            (NodeKind::While, 2) => may_be(outer.child(1), false),
+            (NodeKind::For, 3 | 4) => may_be(outer.child(2), false),
+            (NodeKind::Binary("&&"), 1) => may_be(outer.child(0), false),
+            (NodeKind::Binary("||"), 1) => may_be(outer.child(0), true),
+            (NodeKind::Switch, 2) => round.is_evaluable(outer.child(1)),
             // An earlier `if (TAPS <= 2) return x;` may have left the block.
-            (Kind::Block, _) => outer
-                .children()
-                .take(position)
-                .any(|earlier| earlier.kind() == Kind::If && round.is_evaluable(earlier.child(1))),
+            (NodeKind::Block, _) => outer.children().take(position).any(|earlier| {
+                earlier.kind() == NodeKind::If && round.is_evaluable(earlier.child(1))
+            }),
             _ => false,
         }
     })

@@ -4,16 +4,16 @@
 use model::source::with_words_replaced;
 
 use super::editor::Round;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// A body, initialiser or default argument, as rewritten for one instance.
-pub(super) struct Version<'t> {
+pub(super) struct InstanceText<'t> {
     pub code: Node<'t>,
     pub text: String,
 }
 
 /// Gives a template the text of one of its versions, and writes a specialisation for each that differs.
-pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<Version<'t>>) {
+pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<InstanceText<'t>>) {
     // A version that cannot be specialised must have the template's own text.
     let kept = versions.iter().find(|it| versions.len() == 1 || specialisation(it).is_none());
     let Some(kept) = kept.or(versions.first()) else { return };
@@ -35,7 +35,7 @@ pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<Version<'t>>) {
 /// Where a specialisation can stand: after the function, or after the struct that it is written in.
 fn end_of_template(round: &Round, body: Node) -> usize {
     let is_around = |around: &Node| {
-        matches!(around.kind(), Kind::Struct(_)) && around.span().contains(&body.span().start)
+        matches!(around.kind(), NodeKind::Struct(_)) && around.span().contains(&body.span().start)
     };
     end_of_declaration(round, body.ancestors().filter(is_around).last().unwrap_or(body))
 }
@@ -43,8 +43,8 @@ fn end_of_template(round: &Round, body: Node) -> usize {
 /// dxc 1.8 crashes on a type parameter that stands for an enum. So each such instance becomes
 /// an explicit specialisation, which names the enum itself.
 pub(super) fn specialise_for_enums(round: &mut Round) {
-    for instance in round.root.subtree().filter(|node| node.parent().kind() == Kind::Template) {
-        let is_argument = |child: &Node| matches!(child.kind(), Kind::TemplateArgument(_));
+    for instance in round.root.subtree().filter(|node| node.parent().kind() == NodeKind::Template) {
+        let is_argument = |child: &Node| matches!(child.kind(), NodeKind::TemplateArgument(_));
         let types = instance.children().filter(is_argument).map(Node::ty);
         let enums = types.filter(|ty| matches!(ty, Type::Enum { .. }));
         // It must follow both the template and the enums.
@@ -66,7 +66,7 @@ pub(super) fn specialise_for_enums(round: &mut Round) {
 
 /// The namespaces around a declaration, outermost first.
 fn namespaces(declared: Node<'_>) -> Vec<&str> {
-    let name = |kind| if let Kind::Namespace(name) = kind { Some(name) } else { None };
+    let name = |kind| if let NodeKind::Namespace(name) = kind { Some(name) } else { None };
     let innermost_first = Vec::from_iter(declared.ancestors().map(Node::kind).filter_map(name));
     innermost_first.into_iter().rev().collect()
 }
@@ -74,8 +74,9 @@ fn namespaces(declared: Node<'_>) -> Vec<&str> {
 /// The offset after a declaration, with the `;` that follows a type.
 fn end_of_declaration(round: &Round, declared: Node) -> usize {
     let end = declared.span().end;
-    let is_type = declared.children().any(|child| child.kind() == Kind::Pattern("CXXRecordDecl"))
-        || matches!(declared.kind(), Kind::Struct(_) | Kind::Enum(_));
+    let is_type =
+        declared.children().any(|child| child.kind() == NodeKind::Pattern("CXXRecordDecl"))
+            || matches!(declared.kind(), NodeKind::Struct(_) | NodeKind::Enum(_));
     end + round.text()[end..].find(';').filter(|_| is_type).map_or(0, |semicolon| semicolon + 1)
 }
 
@@ -83,9 +84,9 @@ fn end_of_declaration(round: &Round, declared: Node) -> usize {
 fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
     let arguments = template_arguments(instance)?;
     let (head, rest) = match instance.kind() {
-        Kind::Struct(name) => {
+        NodeKind::Struct(name) => {
             let mut patterns = instance.parent().children();
-            let pattern = patterns.find(|child| matches!(child.kind(), Kind::Pattern(_)))?;
+            let pattern = patterns.find(|child| matches!(child.kind(), NodeKind::Pattern(_)))?;
             let rest = &pattern.source()[pattern.name_span().end - pattern.span().start..];
             (format!(" template<> struct {path}{name}{}", listed(&arguments)), format!("{rest};"))
         }
@@ -104,7 +105,7 @@ fn whole_specialisation(instance: Node, path: &str) -> Option<String> {
 
 /// The version as an explicit specialisation. There is none unless the template's arguments are
 /// numbers and built-in types, which can be named anywhere.
-fn specialisation(version: &Version) -> Option<String> {
+fn specialisation(version: &InstanceText) -> Option<String> {
     let function = version.code.parent();
     let (head, mut aliases) = (function_head(function, "")?, String::new());
     for scope in function.outwards() {
@@ -130,13 +131,13 @@ pub(super) struct InstanceArgument<'t> {
 /// The arguments of a template's instance. The list is empty for any other node.
 pub(super) fn template_arguments(scope: Node<'_>) -> Option<Vec<InstanceArgument<'_>>> {
     let is_parameter = |child: &Node| {
-        matches!(scope.kind(), Kind::Function(_) | Kind::Struct(_))
-            && matches!(child.kind(), Kind::TemplateParameter(_))
+        matches!(scope.kind(), NodeKind::Function(_) | NodeKind::Struct(_))
+            && matches!(child.kind(), NodeKind::TemplateParameter(_))
     };
     let pairs = scope.parent().children().filter(is_parameter).zip(scope.children());
     pairs
         .map(|(parameter, argument)| match (parameter.kind(), argument.kind()) {
-            (Kind::TemplateParameter(name), Kind::TemplateArgument(text)) => {
+            (NodeKind::TemplateParameter(name), NodeKind::TemplateArgument(text)) => {
                 Some(InstanceArgument { name, parameter, text, ty: argument.ty() })
             }
             _ => None,
@@ -150,10 +151,10 @@ fn listed(arguments: &[InstanceArgument]) -> String {
 
 /// What precedes the body in an explicit specialisation of this instance of a function or a method.
 fn function_head(function: Node, namespaces: &str) -> Option<String> {
-    let Kind::Function(_) = function.kind() else { return None };
+    let NodeKind::Function(_) = function.kind() else { return None };
     let (mut path, mut heads) = (Vec::new(), String::new());
     for scope in function.outwards() {
-        let (Kind::Function(name) | Kind::Struct(name)) = scope.kind() else { continue };
+        let (NodeKind::Function(name) | NodeKind::Struct(name)) = scope.kind() else { continue };
         let arguments = template_arguments(scope)?;
         if arguments.is_empty() {
             path.insert(0, name.to_owned());
@@ -164,7 +165,7 @@ fn function_head(function: Node, namespaces: &str) -> Option<String> {
     }
     let mut parameters = Vec::new();
     for parameter in function.children() {
-        let Kind::Parameter(name) = parameter.kind() else { continue };
+        let NodeKind::Parameter(name) = parameter.kind() else { continue };
         let direction = parameter.direction().prefix();
         parameters.push(format!("{direction}{}", parameter.ty().declare(name)));
     }

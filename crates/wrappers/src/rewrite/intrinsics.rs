@@ -7,7 +7,7 @@ use super::editor::Editor;
 use super::sequence::Sequence;
 use super::stubs;
 use crate::shard::OWN_PREFIX;
-use crate::typed::{Call, Kind, Node};
+use crate::typed::{Call, Node, NodeKind};
 
 /// HLSL 2018 does not have these, although dxc accepts them there.
 const NEW_IN_2021: [&str; 3] = ["select", "and", "or"];
@@ -35,7 +35,7 @@ pub(super) fn own_function(editor: &mut Editor, node: Node) -> Option<String> {
     let round = &mut *editor.round;
     let namesakes = round.functions.get(call.name)?.clone();
     let has_signature = |function: &Node| {
-        function.parent().kind() == Kind::Root
+        function.parent().kind() == NodeKind::Root
             && function.span().start < node.span().start
             && function.parameters().map(Node::ty).eq(call.arguments.iter().map(|it| &it.ty))
     };

@@ -4,7 +4,7 @@ use model::Scalar::Float;
 
 use super::editor::Editor;
 use super::sequence::Sequence;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// Intrinsics that work on each element, and that the SPIR-V has for no matrix.
 const FOR_NO_MATRIX: &str = "and or select isnan isinf isfinite countbits reversebits firstbithigh \
@@ -18,10 +18,12 @@ pub(super) fn operator(editor: &mut Editor, node: Node) -> Option<String> {
     node.ty().rows()?;
     let operands: Vec<Node> = node.children().collect();
     match node.kind() {
-        Kind::Prefix(operator @ ("!" | "~")) => {
+        NodeKind::Prefix(operator @ ("!" | "~")) => {
             by_rows(editor, node, &operands, &|row| format!("{operator}{}", row[0]))
         }
-        Kind::Binary(operator) if !is_arithmetic(operator) && !matches!(operator, "=" | ",") => {
+        NodeKind::Binary(operator)
+            if !is_arithmetic(operator) && !matches!(operator, "=" | ",") =>
+        {
             by_rows(editor, node, &operands, &|row| row.join(&format!(" {operator} ")))
         }
         _ => None,
@@ -59,7 +61,7 @@ fn scaling(editor: &Editor, node: Node, operands: &[Node]) -> Option<String> {
 
 /// Converts by way of a scalar between a `float1x1` and a `float1` or a `half1x1`, since dxc fails on that.
 pub(super) fn single_conversion(editor: &mut Editor, node: Node) -> Option<String> {
-    let (Kind::Conversion(kind) | Kind::Cast(kind)) = node.kind() else { return None };
+    let (NodeKind::Conversion(kind) | NodeKind::Cast(kind)) = node.kind() else { return None };
     let is_crossing = matches!(kind, "HLSLVectorToMatrixCast" | "HLSLMatrixToVectorCast")
         || kind == "HLSLMatrixTruncationCast" && is_single(node.child(0).ty());
     let scalar = node.child(0).ty().scalar().filter(|_| is_crossing && is_single(node.ty()))?;
@@ -90,7 +92,7 @@ fn by_rows(
     let mut sequence = Sequence::new(node);
     let mut rows = vec![Vec::new(); usize::from(node.ty().rows()?)];
     for &operand in operands {
-        let is_splat = operand.kind() == Kind::Conversion("HLSLMatrixSplat");
+        let is_splat = operand.kind() == NodeKind::Conversion("HLSLMatrixSplat");
         let value = sequence.share(editor, if is_splat { operand.child(0) } else { operand });
         for (index, row) in rows.iter_mut().enumerate() {
             row.push(match *operand.ty() {
@@ -109,7 +111,7 @@ fn by_rows(
 /// A `float1x1` is a scalar in SPIR-V, but `._11` and `determinant` would still treat it as a matrix.
 pub(super) fn single_element(editor: &mut Editor, node: Node) -> Option<String> {
     let matrix = match node.kind() {
-        Kind::Cells(_) if !node.child(0).is_lvalue() => node.child(0),
+        NodeKind::Cells(_) if !node.child(0).is_lvalue() => node.child(0),
         _ => node.intrinsic().filter(|call| call.name == "determinant")?.arguments.first()?.node,
     };
     matches!(matrix.ty(), Type::Matrix { rows: 1, columns: 1, .. })
@@ -118,7 +120,7 @@ pub(super) fn single_element(editor: &mut Editor, node: Node) -> Option<String> 
 
 /// The SPIR-V takes a comma after a matrix for an operator on its elements.
 pub(super) fn before_comma(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() != Kind::Binary(",") {
+    if node.kind() != NodeKind::Binary(",") {
         return None;
     }
     let (left, right) = (node.child(0), node.child(1));

@@ -8,14 +8,14 @@ use model::source::with_words_replaced;
 
 use super::editor::{Editor, Round};
 use super::instances::template_arguments;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     let member = first_declaration(node)?;
-    let Kind::Variable { name, .. } = member.kind() else { return None };
+    let NodeKind::Variable { name, .. } = member.kind() else { return None };
     let owner = member.parent();
     let is_in_template = member.ancestors().any(is_struct_instance);
-    let is_nested = matches!(owner.parent().kind(), Kind::Struct(_));
+    let is_nested = matches!(owner.parent().kind(), NodeKind::Struct(_));
     // dxc rounds a `min16float` member to 16 bits, since its value in the struct must stay a constant.
     let is_narrow = member.ty().scalar().is_some_and(|it| it.is_narrow() && it.class == Float);
     if !is_in_template && !is_nested && !is_narrow && member.value().is_some() {
@@ -37,8 +37,10 @@ pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     }
     // The wrapper that reads the member is rewritten too, and so shows what this variable stands for.
     let stand_in = format!("spx_member_{}_{name}", ordinal(editor.round, member));
-    let outermost =
-        member.ancestors().take_while(|scope| matches!(scope.kind(), Kind::Struct(_))).last()?;
+    let outermost = member
+        .ancestors()
+        .take_while(|scope| matches!(scope.kind(), NodeKind::Struct(_)))
+        .last()?;
     let declaration = format!("static {}; ", member.ty().declare(&stand_in));
     if !editor.round.text().contains(&declaration) {
         editor.round.edits.insert(outermost.span().start, &declaration);
@@ -59,15 +61,15 @@ fn ordinal(round: &Round, member: Node) -> usize {
 }
 
 fn is_struct_instance(scope: Node) -> bool {
-    matches!(scope.kind(), Kind::Struct(_)) && scope.is_instance()
+    matches!(scope.kind(), NodeKind::Struct(_)) && scope.is_instance()
 }
 
 fn needs_constant(node: Node) -> bool {
     let mut below = node;
     for above in node.ancestors() {
         match above.kind() {
-            Kind::Case => return above.child(0) == below,
-            Kind::Variable { .. } => return above.is_const(),
+            NodeKind::Case => return above.child(0) == below,
+            NodeKind::Variable { .. } => return above.is_const(),
             _ => below = above,
         }
     }
@@ -77,7 +79,7 @@ fn needs_constant(node: Node) -> bool {
 /// Makes dxc fold a constant member into its use, by converting it to a wider type and back.
 fn folded(editor: &mut Editor, node: Node) -> Option<String> {
     let wide = if node.ty().class() == Some(Float) { "double" } else { "int64_t" };
-    let cast = node.ancestors().find(|above| matches!(above.kind(), Kind::Cast(_)));
+    let cast = node.ancestors().find(|above| matches!(above.kind(), NodeKind::Cast(_)));
     let is_folded = cast.is_some_and(|cast| cast.ty().to_string() == wide);
     (!is_folded).then(|| format!("(({})({wide}){})", node.ty(), editor.text(node)))
 }
@@ -106,7 +108,7 @@ fn copy_of_value(editor: &mut Editor, node: Node, member: Node) -> Option<String
 /// dxc 1.8 compiles the definition of a template's static member as if it were no template. Once
 /// nothing else is left to do, every user has its own copy of the value.
 pub(super) fn remove_template_definitions(round: &mut Round) {
-    for pattern in round.root.subtree().filter(|node| node.kind() == Kind::Pattern("VarDecl")) {
+    for pattern in round.root.subtree().filter(|node| node.kind() == NodeKind::Pattern("VarDecl")) {
         round.edits.replace(pattern.span(), String::new());
     }
 }

@@ -11,7 +11,7 @@ use model::{Memory, Scalar as Class};
 use super::editor::{Editor, Rule};
 use super::sequence::Sequence;
 use super::{intrinsics, places, statements, stubs, waves, writes};
-use crate::typed::{Call, Kind, Node, Type};
+use crate::typed::{Call, Node, NodeKind, Type};
 
 /// These rules run in a round of their own, since the others take `buffer[i]` for a value. A library
 /// may define its own `WaveReadLaneFirst`, so `own_function` comes first here too.
@@ -30,10 +30,10 @@ pub(super) fn may_be_shared(editor: &Editor, place: Node) -> bool {
         return false;
     };
     match variable.kind() {
-        Kind::Variable { name, .. } if variable.parent().kind() != Kind::Declarations => {
+        NodeKind::Variable { name, .. } if variable.parent().kind() != NodeKind::Declarations => {
             name.starts_with(Memory::WINDOW) || shared.contains(name)
         }
-        Kind::Parameter(_) => {
+        NodeKind::Parameter(_) => {
             !shared.is_empty() && variable.direction().writes() && variable.ty().is_aggregate()
         }
         _ => false,
@@ -41,7 +41,7 @@ pub(super) fn may_be_shared(editor: &Editor, place: Node) -> bool {
 }
 
 /// A buffer or a writable texture whose method is called.
-struct Resource<'t> {
+struct MemoryObject<'t> {
     call: Node<'t>,
     /// The expression for the resource.
     text: String,
@@ -49,7 +49,7 @@ struct Resource<'t> {
     kind: Memory,
 }
 
-impl<'t> Resource<'t> {
+impl<'t> MemoryObject<'t> {
     /// What stands between the type's angle brackets. A byte-address buffer holds words.
     fn element_type(&self) -> &'t str {
         let inside = self.ty.split_once('<').and_then(|(_, rest)| rest.strip_suffix('>'));
@@ -91,7 +91,7 @@ fn method(editor: &mut Editor, node: Node) -> Option<String> {
     let call = node.call()?;
     let &Type::Other(ty) = call.object?.ty() else { return None };
     let kind = Memory::of_type(words(ty).next()?)?;
-    let resource = Resource { call: node, text: editor.text(call.object?), ty, kind };
+    let resource = MemoryObject { call: node, text: editor.text(call.object?), ty, kind };
     let arguments = Vec::from_iter(call.arguments.iter().map(|it| editor.operand(it.node)));
     let is_raw = matches!(kind, Memory::Bytes { .. });
     let accessed = call.arguments.last().filter(|_| *node.ty() == Type::Void);
@@ -141,7 +141,7 @@ fn unstorable(near: Node, ty: &Type, kind: Memory) -> Option<String> {
         _ if matches!(kind, Memory::Texture(_)) => Some(format!("a texel is a `{ty}`")),
         Type::Array(element, _) => unstorable(near, element, kind),
         _ => near.members_of(ty).find_map(|member| match member.kind() {
-            Kind::Field(name) if member.value().is_some() => {
+            NodeKind::Field(name) if member.value().is_some() => {
                 Some(format!("a buffer holds the bit field `{name}`"))
             }
             _ => unstorable(near, member.ty(), kind),
@@ -157,7 +157,7 @@ fn is_bare_matrix(ty: &Type) -> bool {
     }
 }
 
-fn dimensions(editor: &mut Editor, resource: &Resource, call: &Call) -> String {
+fn dimensions(editor: &mut Editor, resource: &MemoryObject, call: &Call) -> String {
     let mut steps = Vec::new();
     for (position, output) in call.arguments.iter().enumerate() {
         let value = match resource.kind {
@@ -222,12 +222,12 @@ fn update(
 /// For `shared[i].xy = v` the SPIR-V writes all of `shared[i]`, of which another thread may own `z`.
 pub(super) fn store_of_lanes(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
-        Kind::Binary("=") => None,
-        Kind::Compound(operator) => Some(operator),
+        NodeKind::Binary("=") => None,
+        NodeKind::Compound(operator) => Some(operator),
         _ => return None,
     };
     let (target, value) = (node.child(0), node.child(1));
-    let has_lanes = matches!(target.bare().kind(), Kind::Swizzle(letters) if letters.len() > 1);
+    let has_lanes = matches!(target.bare().kind(), NodeKind::Swizzle(letters) if letters.len() > 1);
     if !has_lanes || !may_be_shared(editor, target) {
         return None;
     }
@@ -249,9 +249,9 @@ pub(super) fn store_of_lanes(editor: &mut Editor, node: Node) -> Option<String> 
 /// range, or where another thread writes too.
 pub(super) fn value_of_store(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
-        Kind::Binary("=") if node.ty().is_aggregate() => None,
-        Kind::Compound(operator) => Some(operator),
-        Kind::Prefix(step @ ("++" | "--")) => Some(&step[..1]),
+        NodeKind::Binary("=") if node.ty().is_aggregate() => None,
+        NodeKind::Compound(operator) => Some(operator),
+        NodeKind::Prefix(step @ ("++" | "--")) => Some(&step[..1]),
         _ => return None,
     };
     let target = node.child(0);

@@ -32,7 +32,7 @@ mod writes;
 use std::collections::BTreeMap;
 
 use crate::shard::Shard;
-use crate::typed::{Kind, Node, Tree, Unreadable};
+use crate::typed::{Node, NodeKind, Tree, Unreadable};
 pub use editor::Remark;
 use editor::{Editor, Round, Rule};
 
@@ -144,20 +144,20 @@ impl<'s> Rewriter<'s> {
 /// Runs the rules on each body, initialiser and default argument.
 fn apply(round: &mut Round, rules: &[Rule]) {
     // A template's text is the code of each of its instances.
-    let mut versions: BTreeMap<usize, Vec<instances::Version>> = BTreeMap::new();
+    let mut versions: BTreeMap<usize, Vec<instances::InstanceText>> = BTreeMap::new();
     let mut pending = vec![round.root];
     while let Some(node) = pending.pop() {
         let is_code = match node.parent().kind() {
-            Kind::Function(_) => node.kind() == Kind::Block,
-            Kind::Variable { .. } | Kind::Parameter(_) => node.is_expression(),
+            NodeKind::Function(_) => node.kind() == NodeKind::Block,
+            NodeKind::Variable { .. } | NodeKind::Parameter(_) => node.is_expression(),
             _ => false,
         };
         if is_code && !node.span().is_empty() {
             let mut editor = Editor::new(round, node);
             visit(&mut editor, node, rules);
-            let version = instances::Version { code: node, text: editor.text(node) };
+            let version = instances::InstanceText { code: node, text: editor.text(node) };
             versions.entry(node.span().start).or_default().push(version);
-        } else if node.kind() == Kind::StaticAssert {
+        } else if node.kind() == NodeKind::StaticAssert {
             round.edits.replace(node.span(), String::new());
         } else {
             pending.extend(node.children());
@@ -169,7 +169,7 @@ fn apply(round: &mut Round, rules: &[Rule]) {
 }
 
 fn visit(editor: &mut Editor, node: Node, rules: &[Rule]) {
-    if node.kind() != Kind::Sizeof {
+    if node.kind() != NodeKind::Sizeof {
         for child in node.children() {
             visit(editor, child, rules);
         }

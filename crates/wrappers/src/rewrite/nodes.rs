@@ -1,6 +1,6 @@
 //! What several rules ask of a node.
 
-use crate::typed::{Call, Kind, Node, Type};
+use crate::typed::{Call, Node, NodeKind, Type};
 
 impl<'t> Node<'t> {
     /// The node and then the nodes around it, from its parent outwards.
@@ -10,7 +10,7 @@ impl<'t> Node<'t> {
 
     /// Whether the node is a declaration outside every function, struct and template.
     pub(super) fn is_global(self) -> bool {
-        matches!(self.parent().kind(), Kind::Root | Kind::Namespace(_))
+        matches!(self.parent().kind(), NodeKind::Root | NodeKind::Namespace(_))
     }
 
     /// The global declaration that is the node or holds it.
@@ -19,23 +19,26 @@ impl<'t> Node<'t> {
     }
 
     pub(super) fn is_static_member(self) -> bool {
-        matches!((self.kind(), self.parent().kind()), (Kind::Variable { .. }, Kind::Struct(_)))
+        matches!(
+            (self.kind(), self.parent().kind()),
+            (NodeKind::Variable { .. }, NodeKind::Struct(_))
+        )
     }
 
     /// Whether the node is a struct or a function that is an instance of a template.
     pub(super) fn is_instance(self) -> bool {
-        self.children().next().is_some_and(|it| matches!(it.kind(), Kind::TemplateArgument(_)))
+        self.children().next().is_some_and(|it| matches!(it.kind(), NodeKind::TemplateArgument(_)))
     }
 
     /// The base classes and the fields of a struct type. The node may be any of the tree.
     pub(super) fn members_of(self, ty: &Type) -> impl Iterator<Item = Node<'t>> {
         let declared = self.declaration_of(ty).into_iter().flat_map(Node::children);
-        declared.filter(|member| matches!(member.kind(), Kind::Base | Kind::Field(_)))
+        declared.filter(|member| matches!(member.kind(), NodeKind::Base | NodeKind::Field(_)))
     }
 
     /// A function's body.
     pub(super) fn body(self) -> Option<Node<'t>> {
-        self.children().find(|child| child.kind() == Kind::Block)
+        self.children().find(|child| child.kind() == NodeKind::Block)
     }
 
     /// The node as a call of an intrinsic, if it is one.

@@ -6,15 +6,16 @@ use super::editor::Editor;
 use super::effects::Effects;
 use super::sequence::Sequence;
 use super::values::is_folded;
-use crate::typed::{Kind, Node, Scalar, Type};
+use crate::typed::{Node, NodeKind, Scalar, Type};
 
 /// In `scalar * vector` and `scalar * matrix`, the SPIR-V evaluates the right side first.
 pub(super) fn scalar_before_vector(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() != Kind::Binary("*") || node.ty().class() != Some(Float) {
+    if node.kind() != NodeKind::Binary("*") || node.ty().class() != Some(Float) {
         return None;
     }
     let (left, right) = (node.child(0), node.child(1));
-    let is_scaling = matches!(left.kind(), Kind::Conversion("HLSLVectorSplat" | "HLSLMatrixSplat"));
+    let is_scaling =
+        matches!(left.kind(), NodeKind::Conversion("HLSLVectorSplat" | "HLSLMatrixSplat"));
     if !is_scaling || !Effects::of(editor, left).may_conflict(&Effects::of(editor, right)) {
         return None;
     }
@@ -25,7 +26,7 @@ pub(super) fn scalar_before_vector(editor: &mut Editor, node: Node) -> Option<St
 
 /// SPIR-V has no `<` or `>` for booleans, so they are compared as integers.
 pub(super) fn comparison_of_booleans(editor: &mut Editor, node: Node) -> Option<String> {
-    let Kind::Binary(operator @ ("<" | "<=" | ">" | ">=")) = node.kind() else { return None };
+    let NodeKind::Binary(operator @ ("<" | "<=" | ">" | ">=")) = node.kind() else { return None };
     let (left, right) = (node.child(0), node.child(1));
     let ty = left.ty().with_scalar(Scalar::INT);
     (left.ty().class() == Some(Bool))
@@ -38,11 +39,11 @@ pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> 
     let Type::Enum { .. } = node.ty() else { return None };
     let user = node.parent();
     let is_converted = match user.kind() {
-        Kind::Conversion(_) | Kind::Cast(_) => {
+        NodeKind::Conversion(_) | NodeKind::Cast(_) => {
             user.ty().class().is_some_and(|class| matches!(class, Float | Bool))
                 || user.ty().is_aggregate()
         }
-        Kind::List => user.ty().scalar().is_some(),
+        NodeKind::List => user.ty().scalar().is_some(),
         _ => false,
     };
     let underlying = node.declaration_of(node.ty())?.ty();
@@ -54,16 +55,16 @@ pub(super) fn aliased_enum(editor: &mut Editor, node: Node) -> Option<String> {
     let Type::Enum { .. } = node.ty() else { return None };
     let is_value = node.is_expression()
         && !node.is_lvalue()
-        && !matches!(node.kind(), Kind::Paren | Kind::List);
+        && !matches!(node.kind(), NodeKind::Paren | NodeKind::List);
     let user = node
         .ancestors()
-        .find(|above| !matches!(above.kind(), Kind::Paren | Kind::Conversion("NoOp")))?;
-    let is_cast = matches!(user.kind(), Kind::Cast(_)) && user.ty() == node.ty();
+        .find(|above| !matches!(above.kind(), NodeKind::Paren | NodeKind::Conversion("NoOp")))?;
+    let is_cast = matches!(user.kind(), NodeKind::Cast(_)) && user.ty() == node.ty();
     // A template's result may be an `enum class`, for which dxc has no such cast. A variable will do.
     let callee = node.call().and_then(|call| call.function);
     if callee.is_some_and(Node::is_instance)
         && user.is_expression()
-        && user.kind() != Kind::Binary("=")
+        && user.kind() != NodeKind::Binary("=")
     {
         return Some(format!("({} = {})", editor.temporary(node, node.ty()), editor.text(node)));
     }
@@ -76,7 +77,7 @@ pub(super) fn aliased_enum(editor: &mut Editor, node: Node) -> Option<String> {
 pub(super) fn literal(editor: &mut Editor, node: Node) -> Option<String> {
     let Type::Scalar(scalar) = *node.ty() else { return None };
     let user = node.parent();
-    let is_unfolded = user.kind() == Kind::Conversion("FlatConversion")
+    let is_unfolded = user.kind() == NodeKind::Conversion("FlatConversion")
         || user.ty().is_literal() && !is_folded(user);
     if !scalar.is_literal() || !is_unfolded || !is_folded(node) {
         return None;
@@ -84,15 +85,18 @@ pub(super) fn literal(editor: &mut Editor, node: Node) -> Option<String> {
     let above = node.ancestors().take_while(|ancestor| ancestor.ty().is_literal());
     let outermost = above.last().unwrap_or(node);
     let target = outermost.parent().ty().scalar().filter(|_| {
-        matches!(outermost.parent().kind(), Kind::Conversion(_) | Kind::Cast(_) | Kind::List)
+        matches!(
+            outermost.parent().kind(),
+            NodeKind::Conversion(_) | NodeKind::Cast(_) | NodeKind::List
+        )
     });
     let ty = if scalar.class == Float {
         let is_exact = |number: Node| {
             number.source().parse::<f64>().is_ok_and(|value| f64::from(value as f32) == value)
         };
         let number = unsigned(node);
-        let is_plain = matches!(number.kind(), Kind::Integer(..=0x100_0000))
-            || number.kind() == Kind::Float && is_exact(number);
+        let is_plain = matches!(number.kind(), NodeKind::Integer(..=0x100_0000))
+            || number.kind() == NodeKind::Float && is_exact(number);
         if is_plain && (user.ty().is_literal() || number == node) {
             return None;
         }
@@ -107,22 +111,22 @@ pub(super) fn literal(editor: &mut Editor, node: Node) -> Option<String> {
 fn integer_type(editor: &mut Editor, node: Node, target: Option<Scalar>) -> Option<Scalar> {
     let value = editor.round.integer(node);
     let is_large = value.is_some_and(|value| i32::try_from(value).is_err())
-        || node.subtree().any(|part| matches!(part.kind(), Kind::Integer(0x8000_0000..)));
-    let above: Vec<Kind> =
+        || node.subtree().any(|part| matches!(part.kind(), NodeKind::Integer(0x8000_0000..)));
+    let above: Vec<NodeKind> =
         node.ancestors().take_while(|above| above.ty().is_literal()).map(Node::kind).collect();
     let only_chooses = above.iter().all(|kind| {
         matches!(
             kind,
-            Kind::Paren
-                | Kind::Conditional
-                | Kind::Swizzle(_)
-                | Kind::Conversion("HLSLVectorSplat")
+            NodeKind::Paren
+                | NodeKind::Conditional
+                | NodeKind::Swizzle(_)
+                | NodeKind::Conversion("HLSLVectorSplat")
         )
     });
-    let is_plain = matches!(unsigned(node).kind(), Kind::Integer(_));
+    let is_plain = matches!(unsigned(node).kind(), NodeKind::Integer(_));
     if above.is_empty() {
         return match value.map(|value| (i32::try_from(value), u32::try_from(value))) {
-            Some((Ok(_), _)) if matches!(node.kind(), Kind::Integer(_)) => None,
+            Some((Ok(_), _)) if matches!(node.kind(), NodeKind::Integer(_)) => None,
             None if is_large && unsigned(node) == node.bare() => Some(Scalar::UINT),
             Some((Ok(_), _)) | None => Some(Scalar::INT),
             Some((_, Ok(_))) => Some(Scalar::UINT),
@@ -151,19 +155,20 @@ fn refuse_as_wide(editor: &mut Editor, node: Node) -> Option<Scalar> {
     None
 }
 
-fn keeps_low_bits(kind: &Kind) -> bool {
+fn keeps_low_bits(kind: &NodeKind) -> bool {
     matches!(
         kind,
-        Kind::Paren
-            | Kind::Conditional
-            | Kind::Prefix(_)
-            | Kind::Binary("+" | "-" | "*" | "&" | "|" | "^")
+        NodeKind::Paren
+            | NodeKind::Conditional
+            | NodeKind::Prefix(_)
+            | NodeKind::Binary("+" | "-" | "*" | "&" | "|" | "^")
     )
 }
 
 /// The number inside any brackets, signs and conversions.
 fn unsigned(mut node: Node<'_>) -> Node<'_> {
-    while let Kind::Paren | Kind::Prefix("-" | "+") | Kind::Conversion(_) = node.kind() {
+    while let NodeKind::Paren | NodeKind::Prefix("-" | "+") | NodeKind::Conversion(_) = node.kind()
+    {
         node = node.child(0);
     }
     node

@@ -8,7 +8,7 @@ use super::editor::Editor;
 use super::effects::Effects;
 use super::sequence::Sequence;
 use super::values::is_constant;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 const LETTERS: [char; 4] = ['x', 'y', 'z', 'w'];
 
@@ -61,9 +61,11 @@ fn cells(names: &str) -> Vec<Cell> {
 fn whole(node: Node<'_>) -> Option<Node<'_>> {
     match node.kind() {
         // A static member is no part of the object that names it.
-        Kind::Member(_) if !matches!(node.declaration()?.kind(), Kind::Field(_)) => None,
-        Kind::Member(_) | Kind::Swizzle(_) | Kind::Cells(_) => Some(node.child(0).bare()),
-        Kind::Conversion(
+        NodeKind::Member(_) if !matches!(node.declaration()?.kind(), NodeKind::Field(_)) => None,
+        NodeKind::Member(_) | NodeKind::Swizzle(_) | NodeKind::Cells(_) => {
+            Some(node.child(0).bare())
+        }
+        NodeKind::Conversion(
             "HLSLVectorTruncationCast"
             | "HLSLMatrixTruncationCast"
             | "HLSLVectorToScalarCast"
@@ -72,7 +74,7 @@ fn whole(node: Node<'_>) -> Option<Node<'_>> {
             | "HLSLDerivedToBase",
         ) => Some(node.child(0).bare()),
         // To swizzle a scalar, as in `x.x`, dxc first makes a vector of it.
-        Kind::Conversion("HLSLVectorSplat") if node.is_lvalue() => Some(node.child(0).bare()),
+        NodeKind::Conversion("HLSLVectorSplat") if node.is_lvalue() => Some(node.child(0).bare()),
         _ => Some(node.subscript()?.0.bare()),
     }
 }
@@ -85,22 +87,22 @@ pub(super) fn path(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// Whether the SPIR-V has a value for this step of a path, and no pointer.
 pub(super) fn is_value(node: Node) -> bool {
     match node.kind() {
-        Kind::Swizzle(letters) => letters.len() > 1,
-        Kind::Cells(_) => true,
-        Kind::Conversion(kind) => !kind.ends_with("DerivedToBase"),
+        NodeKind::Swizzle(letters) => letters.len() > 1,
+        NodeKind::Cells(_) => true,
+        NodeKind::Conversion(kind) => !kind.ends_with("DerivedToBase"),
         _ => false,
     }
 }
 
 /// Whether the SPIR-V loses even a plain assignment to the place, as it does to `v.rgb[i]`.
 pub(super) fn is_roundabout(node: Node) -> bool {
-    let is_cast = matches!(node.bare().kind(), Kind::Conversion(_)) && is_value(node.bare());
+    let is_cast = matches!(node.bare().kind(), NodeKind::Conversion(_)) && is_value(node.bare());
     is_cast || path(node).skip(1).any(is_value)
 }
 
 pub(super) fn is_bit_field(node: Node) -> bool {
     let field = node.bare().declaration();
-    field.is_some_and(|field| matches!(field.kind(), Kind::Field(_)) && field.value().is_some())
+    field.is_some_and(|field| matches!(field.kind(), NodeKind::Field(_)) && field.value().is_some())
 }
 
 /// What is evaluated to find the place: its indices, and the value at its root if it is one.
@@ -108,7 +110,7 @@ pub(super) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
     let mut operands = Vec::new();
     for step in path(node) {
         let is_value = whole(step).is_none()
-            && !matches!(step.kind(), Kind::Name { .. } | Kind::This | Kind::Member(_));
+            && !matches!(step.kind(), NodeKind::Name { .. } | NodeKind::This | NodeKind::Member(_));
         operands.extend(step.subscript().map(|(_, index)| index).or(is_value.then_some(step)));
     }
     operands.retain(|&operand| !is_constant(operand));
@@ -129,47 +131,52 @@ pub(super) fn resolve(editor: &mut Editor, sequence: &mut Sequence, node: Node) 
     let node = node.bare();
     let Some(base) = whole(node) else {
         return Place::Whole(match node.kind() {
-            Kind::Name { .. } | Kind::This | Kind::Member(_) => editor.text(node),
+            NodeKind::Name { .. } | NodeKind::This | NodeKind::Member(_) => editor.text(node),
             // `++v` and `v += a` leave their value in `v`, so that is the place.
-            Kind::Prefix("++" | "--") | Kind::Compound(_) if operands(node.child(0)).is_empty() => {
+            NodeKind::Prefix("++" | "--") | NodeKind::Compound(_)
+                if operands(node.child(0)).is_empty() =>
+            {
                 sequence.push(editor.text(node));
                 return resolve(editor, sequence, node.child(0));
             }
             // The text of a constructor's list lacks the type, and would be a comma expression.
-            Kind::List => sequence.store(editor, node.ty(), &editor.text(node.parent())),
+            NodeKind::List => sequence.store(editor, node.ty(), &editor.text(node.parent())),
             _ => sequence.store(editor, node.ty(), &editor.text(node)),
         });
     };
     if let Some((_, index)) = node.subscript() {
         // An array's index comes before the array, but a vector's or matrix's after it.
-        let early = (node.kind() == Kind::Element).then(|| sequence.keep(editor, index));
+        let early = (node.kind() == NodeKind::Element).then(|| sequence.keep(editor, index));
         let place = resolve(editor, sequence, base);
         let text = early.unwrap_or_else(|| sequence.keep(editor, index));
         return element(place, &text, index);
     }
     // A method may name a member without `this`, which then has no text of its own.
-    if base.kind() == Kind::This && base.span().start == node.span().start {
+    if base.kind() == NodeKind::This && base.span().start == node.span().start {
         return Place::Whole(editor.text(node));
     }
     let place = resolve(editor, sequence, base);
     match (node.kind(), node.ty()) {
-        (Kind::Member(_), _) => {
+        (NodeKind::Member(_), _) => {
             let member = editor.text_of(node.child(0).span().end..node.span().end);
             Place::Whole(format!("{place}{member}"))
         }
-        (Kind::Swizzle(_), _) if matches!(base.ty(), Type::Vector(_, 1)) => place,
-        (Kind::Swizzle(letters), _) => select(place, &lanes(letters)),
-        (Kind::Cells(names), _) => Place::Cells { matrix: place.to_string(), cells: cells(names) },
-        (Kind::Conversion("HLSLVectorTruncationCast"), &Type::Vector(_, width)) => {
+        (NodeKind::Swizzle(_), _) if matches!(base.ty(), Type::Vector(_, 1)) => place,
+        (NodeKind::Swizzle(letters), _) => select(place, &lanes(letters)),
+        (NodeKind::Cells(names), _) => {
+            Place::Cells { matrix: place.to_string(), cells: cells(names) }
+        }
+        (NodeKind::Conversion("HLSLVectorTruncationCast"), &Type::Vector(_, width)) => {
             select(place, &[0, 1, 2, 3][..usize::from(width)])
         }
-        (Kind::Conversion("HLSLMatrixTruncationCast"), _) => {
+        (NodeKind::Conversion("HLSLMatrixTruncationCast"), _) => {
             let message = "dxc's SPIR-V loses a write to a matrix that is cast to a smaller one";
             editor.round.refuse(node, message, "assign to the rows or the elements");
             place
         }
-        (Kind::Conversion(kind), ty)
-            if kind.ends_with("DerivedToBase") && node.parent().kind() == Kind::Cast("NoOp") =>
+        (NodeKind::Conversion(kind), ty)
+            if kind.ends_with("DerivedToBase")
+                && node.parent().kind() == NodeKind::Cast("NoOp") =>
         {
             Place::Whole(format!("(({ty}){place})"))
         }
@@ -204,7 +211,7 @@ fn element(place: Place, text: &str, index: Node) -> Place {
         Place::Cells { cells, .. } => cells.len(),
     };
     match (index.written().kind(), place) {
-        (Kind::Integer(lane), place) if lane < count as u64 => select(place, &[lane as usize]),
+        (NodeKind::Integer(lane), place) if lane < count as u64 => select(place, &[lane as usize]),
         (_, Place::Cells { matrix, cells }) => {
             let rows = look_up(cells.iter().map(|cell| cell.row).collect());
             let columns = look_up(cells.iter().map(|cell| cell.column).collect());
@@ -222,10 +229,12 @@ pub(super) fn order_of_indices(editor: &mut Editor, node: Node) -> Option<String
     let user = node.parent();
     let is_read = match node.kind() {
         // A loaded array may be the start of a longer path, of which a write may be the end.
-        Kind::Conversion("LValueToRValue") => user.kind() != Kind::Element || user.child(0) != node,
+        NodeKind::Conversion("LValueToRValue") => {
+            user.kind() != NodeKind::Element || user.child(0) != node
+        }
         // A statement, a list and a comma take a place without loading it.
         _ if node.is_lvalue() => {
-            !user.is_expression() || matches!(user.kind(), Kind::List | Kind::Binary(","))
+            !user.is_expression() || matches!(user.kind(), NodeKind::List | NodeKind::Binary(","))
         }
         _ => whole(node).is_some(),
     };
@@ -258,9 +267,9 @@ pub(super) fn is_misfound(editor: &Editor, node: Node) -> bool {
 
 /// `(p.yyx).z` is a value to dxc's parser, and a pointer to its SPIR-V, which then never loads it.
 pub(super) fn swizzle_of_swizzle(editor: &mut Editor, node: Node) -> Option<String> {
-    let Kind::Swizzle(outer) = node.kind() else { return None };
+    let NodeKind::Swizzle(outer) = node.kind() else { return None };
     let inner = node.child(0).bare();
-    let Kind::Swizzle(letters) = inner.kind() else { return None };
+    let NodeKind::Swizzle(letters) = inner.kind() else { return None };
     if node.is_lvalue() || !inner.child(0).is_lvalue() {
         return None;
     }
@@ -270,15 +279,15 @@ pub(super) fn swizzle_of_swizzle(editor: &mut Editor, node: Node) -> Option<Stri
 
 /// In `((float3)v)[i]`, dxc 1.9's SPIR-V passes over the conversion and indexes `v` itself.
 pub(super) fn indexed_cast(editor: &mut Editor, node: Node) -> Option<String> {
-    let is_conversion = matches!(node.bare().kind(), Kind::Conversion(_));
-    if node.kind() != Kind::Cast("NoOp") || !is_conversion || node.ty().scalar().is_none() {
+    let is_conversion = matches!(node.bare().kind(), NodeKind::Conversion(_));
+    if node.kind() != NodeKind::Cast("NoOp") || !is_conversion || node.ty().scalar().is_none() {
         return None;
     }
     // The ancestors are the steps of the path that starts here, and then whatever uses the path.
-    let mut users = node.ancestors().filter(|user| user.kind() != Kind::Paren);
+    let mut users = node.ancestors().filter(|user| user.kind() != NodeKind::Paren);
     users.next()?.subscript().filter(|(base, _)| base.bare() == node.bare())?;
     let user = users.find(|&user| whole(user).is_none())?;
-    if node.is_lvalue() && user.kind() != Kind::Conversion("LValueToRValue") {
+    if node.is_lvalue() && user.kind() != NodeKind::Conversion("LValueToRValue") {
         return None;
     }
     let mut sequence = Sequence::new(node);

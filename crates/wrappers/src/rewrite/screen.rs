@@ -1,7 +1,7 @@
 //! Refuses the types that no rule may be run on.
 
 use super::editor::Round;
-use crate::typed::{Kind, Type};
+use crate::typed::{NodeKind, Type};
 
 /// Beyond some size dxc runs out of memory, or writes an instruction too long for SPIR-V.
 const NUMBER_LIMIT: u64 = 32_768;
@@ -16,7 +16,10 @@ pub(super) fn types(round: &mut Round) {
         }
         let holds_value = matches!(
             node.kind(),
-            Kind::Variable { .. } | Kind::Parameter(_) | Kind::Field(_) | Kind::Cast(_)
+            NodeKind::Variable { .. }
+                | NodeKind::Parameter(_)
+                | NodeKind::Field(_)
+                | NodeKind::Cast(_)
         );
         if holds_value && node.ty().is_aggregate() && numbers(round, node.ty()) > NUMBER_LIMIT {
             let message =

@@ -3,7 +3,7 @@
 use super::editor::Editor;
 use super::effects;
 use super::values::is_constant;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// An expression that is built from steps, each done before the next.
 pub(super) struct Sequence<'t> {
@@ -42,10 +42,10 @@ impl<'t> Sequence<'t> {
     /// has a side effect.
     pub fn share(&mut self, editor: &mut Editor, node: Node) -> String {
         let mut named = node.bare();
-        while let Kind::Member(_) = named.kind() {
+        while let NodeKind::Member(_) = named.kind() {
             named = named.child(0).bare();
         }
-        let is_named = matches!(named.kind(), Kind::Name { .. } | Kind::This);
+        let is_named = matches!(named.kind(), NodeKind::Name { .. } | NodeKind::This);
         match is_named && !effects::has_any(editor, self.at) {
             true => editor.operand(node),
             false => self.keep(editor, node),

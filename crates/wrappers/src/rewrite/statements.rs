@@ -2,12 +2,12 @@
 
 use super::editor::Editor;
 use super::effects::{Effects, has_any};
-use crate::typed::{Kind, Node, Scalar, Type};
+use crate::typed::{Node, NodeKind, Scalar, Type};
 
 /// With `[branch]` or `[flatten]`, dxc turns a `switch` into `if`s: it evaluates the selector for
 /// each, and a nested `break` leaves the loop around them.
 pub(super) fn switch_hint(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() == Kind::Switch && node.parent().kind() == Kind::Attributed {
+    if node.kind() == NodeKind::Switch && node.parent().kind() == NodeKind::Attributed {
         editor.replace(node.parent().span().start..node.span().start, " ".to_owned());
     }
     None
@@ -16,13 +16,13 @@ pub(super) fn switch_hint(editor: &mut Editor, node: Node) -> Option<String> {
 /// Where dxc can tell an `if`'s outcome, as in `if (step(x) || true)`, it drops the whole condition.
 /// It cannot tell the value of an assignment, so the condition is assigned to a temporary.
 pub(super) fn known_condition(editor: &mut Editor, node: Node) -> Option<String> {
-    let is_condition = node.parent().kind() == Kind::If && node.parent().child(1) == node;
-    if !is_condition || node.bare().kind() == Kind::Binary("=") || !has_any(editor, node) {
+    let is_condition = node.parent().kind() == NodeKind::If && node.parent().child(1) == node;
+    if !is_condition || node.bare().kind() == NodeKind::Binary("=") || !has_any(editor, node) {
         return None;
     }
     let hides_operand = |part: Node| match part.kind() {
-        Kind::Binary(",") => true,
-        Kind::Binary("&&" | "||") => part.child(1).subtree().any(|leaf| {
+        NodeKind::Binary(",") => true,
+        NodeKind::Binary("&&" | "||") => part.child(1).subtree().any(|leaf| {
             Effects::of(editor, leaf).reads.is_empty() && *leaf.ty() == Type::Scalar(Scalar::BOOL)
         }),
         _ => false,
@@ -33,20 +33,20 @@ pub(super) fn known_condition(editor: &mut Editor, node: Node) -> Option<String>
 
 /// Removes a static assertion, which the parser has checked and the SPIR-V back end does not know.
 pub(super) fn static_assertion(_: &mut Editor, node: Node) -> Option<String> {
-    let mut declared = node.children().filter(|_| node.kind() == Kind::Declarations);
-    (declared.next()?.kind() == Kind::StaticAssert).then(|| ";".to_owned())
+    let mut declared = node.children().filter(|_| node.kind() == NodeKind::Declarations);
+    (declared.next()?.kind() == NodeKind::StaticAssert).then(|| ";".to_owned())
 }
 
 /// Turns `(void)x` into `(x, 0)`, since dxc 1.8 lacks the cast, and 1.9 drops its operand.
 pub(super) fn cast_to_void(editor: &mut Editor, node: Node) -> Option<String> {
-    let is_cast = matches!(node.kind(), Kind::Cast(_)) && *node.ty() == Type::Void;
+    let is_cast = matches!(node.kind(), NodeKind::Cast(_)) && *node.ty() == Type::Void;
     is_cast.then(|| format!("({}, 0)", editor.text(node.child(0))))
 }
 
 /// `(a, b)` is a value to dxc's parser, and a pointer to its SPIR-V, which not every user loads.
 /// The value of an assignment is always loaded, so this writes `(a, copy = b)`.
 pub(super) fn variable_after_comma(editor: &mut Editor, node: Node) -> Option<String> {
-    if node.kind() == Kind::Binary(",") && node.child(1).is_lvalue() && !is_discarded(node) {
+    if node.kind() == NodeKind::Binary(",") && node.child(1).is_lvalue() && !is_discarded(node) {
         let last = node.child(1);
         let copy = editor.temporary(node, last.ty());
         editor.replace(last.span(), format!("{copy} = {}", editor.text(last)));
@@ -58,19 +58,19 @@ pub(super) fn variable_after_comma(editor: &mut Editor, node: Node) -> Option<St
 pub(super) fn is_discarded(node: Node) -> bool {
     let user = node.parent();
     match user.kind() {
-        Kind::Binary(",") if user.child(0) == node => true,
-        Kind::Binary(",") | Kind::Paren => is_discarded(user),
-        Kind::For => user.child(2) != node,
-        Kind::If | Kind::While | Kind::Do | Kind::Switch => user.child(1) != node,
-        Kind::Block | Kind::Case | Kind::Default | Kind::Attributed => true,
+        NodeKind::Binary(",") if user.child(0) == node => true,
+        NodeKind::Binary(",") | NodeKind::Paren => is_discarded(user),
+        NodeKind::For => user.child(2) != node,
+        NodeKind::If | NodeKind::While | NodeKind::Do | NodeKind::Switch => user.child(1) != node,
+        NodeKind::Block | NodeKind::Case | NodeKind::Default | NodeKind::Attributed => true,
         _ => false,
     }
 }
 
 /// The SPIR-V has no variable for the `k` of `for (; int k = n - i; i++)`, so it is declared before the loop.
 pub(super) fn variable_in_for_condition(editor: &mut Editor, node: Node) -> Option<String> {
-    let declared = (node.kind() == Kind::For).then(|| node.child(1).children().next())??;
-    let Kind::Variable { name, .. } = declared.kind() else { return None };
+    let declared = (node.kind() == NodeKind::For).then(|| node.child(1).children().next())??;
+    let NodeKind::Variable { name, .. } = declared.kind() else { return None };
     // A variable of the same name from further out would be hidden from the loop's start.
     if model::source::words(node.child(0).source()).any(|word| word == name) {
         return None;

@@ -8,7 +8,7 @@ use model::shard::Role;
 use model::source::words;
 
 use super::editor::{Editor, Round};
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// The name of a stub for an operation, which takes each parameter by value. Types are HLSL text.
 pub(super) fn operation(
@@ -50,7 +50,7 @@ fn after_name(operation: &str, parameters: &[impl Display]) -> String {
 /// The operation that a function stands for, if it is one of these stubs.
 pub(super) fn operation_of(function: Node) -> Option<String> {
     let marker = function.body()?.children().next()?.children().next()?;
-    let Kind::Variable { name, .. } = marker.kind() else { return None };
+    let NodeKind::Variable { name, .. } = marker.kind() else { return None };
     if let Role::Operation(name) = Role::from_marker(name)? { Some(name) } else { None }
 }
 

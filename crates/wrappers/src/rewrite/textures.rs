@@ -5,7 +5,7 @@ use model::shard::LEVEL_COUNT;
 use super::editor::Editor;
 use super::sequence::Sequence;
 use super::stubs;
-use crate::typed::{Kind, Node, Scalar, Type};
+use crate::typed::{Node, NodeKind, Scalar, Type};
 
 /// In the SPIR-V, `Load` takes only a literal offset. Adding it to the texel's place means the same.
 pub(super) fn load_offset(editor: &mut Editor, node: Node) -> Option<String> {
@@ -13,7 +13,7 @@ pub(super) fn load_offset(editor: &mut Editor, node: Node) -> Option<String> {
     let ([place, offset], Type::Other(texture)) = (&call.arguments[..], call.object?.ty()) else {
         return None;
     };
-    let is_named = offset.node.subtree().any(|part| matches!(part.kind(), Kind::Name { .. }));
+    let is_named = offset.node.subtree().any(|part| matches!(part.kind(), NodeKind::Name { .. }));
     let &Type::Vector(_, width) = &place.ty else { return None };
     if !is_named || !texture.contains("Texture") || texture.contains("MS") {
         return None;

@@ -4,15 +4,15 @@ use model::Scalar::{Bool, Int, Uint};
 
 use super::editor::Round;
 use crate::constants::TWIN_SUFFIX;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// Whether the expression is made of literals and enumerators by operators alone.
 pub(super) fn is_constant(node: Node) -> bool {
     node.subtree().all(|part| match part.kind() {
-        Kind::Name { .. } => part
+        NodeKind::Name { .. } => part
             .declaration()
-            .is_some_and(|declared| matches!(declared.kind(), Kind::Enumerator(_))),
-        Kind::This | Kind::DefaultArgument => false,
+            .is_some_and(|declared| matches!(declared.kind(), NodeKind::Enumerator(_))),
+        NodeKind::This | NodeKind::DefaultArgument => false,
         _ => true,
     })
 }
@@ -21,7 +21,7 @@ pub(super) fn is_constant(node: Node) -> bool {
 pub(super) fn is_folded(node: Node) -> bool {
     matches!(node.ty(), Type::Scalar(_))
         && is_constant(node)
-        && node.subtree().all(|part| part.kind() != Kind::Binary(","))
+        && node.subtree().all(|part| part.kind() != NodeKind::Binary(","))
 }
 
 /// These methods judge the code as its author wrote it: a constant is still one where the shard has
@@ -31,16 +31,16 @@ impl Round<'_> {
     pub fn is_evaluable(&self, node: Node) -> bool {
         node.subtree().all(|part| match part.kind() {
             // These are the only intrinsics that the evaluator knows.
-            Kind::Name { name: "min" | "max" | "asuint", .. }
+            NodeKind::Name { name: "min" | "max" | "asuint", .. }
                 if matches!(part.ty(), Type::Other(_)) =>
             {
                 true
             }
-            Kind::Name { .. } => {
+            NodeKind::Name { .. } => {
                 is_constant(part) || self.value_of(part).is_some_and(|it| self.is_evaluable(it))
             }
-            Kind::Binary(_) | Kind::Prefix(_) => matches!(part.ty(), Type::Scalar(_)),
-            Kind::This | Kind::DefaultArgument => false,
+            NodeKind::Binary(_) | NodeKind::Prefix(_) => matches!(part.ty(), Type::Scalar(_)),
+            NodeKind::This | NodeKind::DefaultArgument => false,
             _ => true,
         })
     }
@@ -48,9 +48,9 @@ impl Round<'_> {
     /// The initialiser of the constant that the node names.
     fn value_of<'t>(&self, name: Node<'t>) -> Option<Node<'t>> {
         let mut declared = name.declaration()?;
-        let Kind::Variable { name: own, .. } = declared.kind() else { return None };
+        let NodeKind::Variable { name: own, .. } = declared.kind() else { return None };
         if let Some(original) = own.strip_suffix(TWIN_SUFFIX) {
-            let is_original = |other: &Node| matches!(other.kind(), Kind::Variable { name, .. } if name == original);
+            let is_original = |other: &Node| matches!(other.kind(), NodeKind::Variable { name, .. } if name == original);
             declared = declared.parent().children().find(is_original)?;
         }
         // A constant may be given its own value, as in `const int n = n;`.
@@ -59,7 +59,7 @@ impl Round<'_> {
     }
 
     fn is_declared_constant(&self, variable: Node) -> bool {
-        let Kind::Variable { name, .. } = variable.kind() else { return false };
+        let NodeKind::Variable { name, .. } = variable.kind() else { return false };
         let constants = &self.shard.facts.constants;
         let is_listed =
             || constants.contains(&(self.line_at(variable.name_span().start), name.into()));
@@ -69,11 +69,12 @@ impl Round<'_> {
     /// Whether the DXIL takes this node's value from the evaluator. It does so only in the
     /// initialiser of a constant or a static, and only if it can evaluate all of that.
     pub fn is_evaluated(&self, node: Node) -> bool {
-        let is_declaration =
-            |above: &Node| matches!(above.kind(), Kind::Variable { .. } | Kind::Enumerator(_));
+        let is_declaration = |above: &Node| {
+            matches!(above.kind(), NodeKind::Variable { .. } | NodeKind::Enumerator(_))
+        };
         node.ancestors().find(is_declaration).is_some_and(|declared| {
             let is_plain_variable =
-                matches!(declared.kind(), Kind::Variable { is_static: false, .. })
+                matches!(declared.kind(), NodeKind::Variable { is_static: false, .. })
                     && !self.is_declared_constant(declared);
             !is_plain_variable && declared.value().is_some_and(|value| self.is_evaluable(value))
         })
@@ -83,19 +84,22 @@ impl Round<'_> {
     pub fn integer(&self, node: Node) -> Option<i64> {
         let operand = |position| self.integer(node.children().nth(position)?);
         let value = match node.kind() {
-            Kind::Integer(value) => value.cast_signed(),
-            Kind::Bool => i64::from(node.source() == "true"),
-            Kind::Name { .. } if is_constant(node) => self.enumerator(node.declaration()?)?,
-            Kind::Name { .. } => self.integer(self.value_of(node)?)?,
-            Kind::Paren | Kind::Prefix("+") | Kind::Conversion(_) | Kind::Cast(_) => operand(0)?,
-            Kind::Other("SubstNonTypeTemplateParmExpr") => operand(0)?,
-            Kind::List if node.children().count() == 1 => operand(0)?,
-            Kind::Prefix("-") => operand(0)?.wrapping_neg(),
-            Kind::Prefix("~") => !operand(0)?,
-            Kind::Prefix("!") => i64::from(operand(0)? == 0),
-            Kind::Conditional => operand(if operand(0)? == 0 { 2 } else { 1 })?,
+            NodeKind::Integer(value) => value.cast_signed(),
+            NodeKind::Bool => i64::from(node.source() == "true"),
+            NodeKind::Name { .. } if is_constant(node) => self.enumerator(node.declaration()?)?,
+            NodeKind::Name { .. } => self.integer(self.value_of(node)?)?,
+            NodeKind::Paren
+            | NodeKind::Prefix("+")
+            | NodeKind::Conversion(_)
+            | NodeKind::Cast(_) => operand(0)?,
+            NodeKind::Other("SubstNonTypeTemplateParmExpr") => operand(0)?,
+            NodeKind::List if node.children().count() == 1 => operand(0)?,
+            NodeKind::Prefix("-") => operand(0)?.wrapping_neg(),
+            NodeKind::Prefix("~") => !operand(0)?,
+            NodeKind::Prefix("!") => i64::from(operand(0)? == 0),
+            NodeKind::Conditional => operand(if operand(0)? == 0 { 2 } else { 1 })?,
             // One operand may decide, although the other is no constant.
-            Kind::Binary(operator @ ("&&" | "||")) => {
+            NodeKind::Binary(operator @ ("&&" | "||")) => {
                 let (deciding, operands) = (i64::from(operator == "||"), [0, 1].map(operand));
                 if operands.contains(&Some(deciding)) {
                     deciding
@@ -103,11 +107,11 @@ impl Round<'_> {
                     operands[0].and(operands[1])?
                 }
             }
-            Kind::Binary("<<" | ">>") => match self.shift(node, operand(1)?) {
+            NodeKind::Binary("<<" | ">>") => match self.shift(node, operand(1)?) {
                 ("<<", count) => operand(0)? << count,
                 (_, count) => operand(0)? >> count,
             },
-            Kind::Binary(operator) => combined(operator, operand(0)?, operand(1)?)?,
+            NodeKind::Binary(operator) => combined(operator, operand(0)?, operand(1)?)?,
             _ => return None,
         };
         match node.ty().class() {
@@ -132,7 +136,7 @@ impl Round<'_> {
     /// The operator and the count in range that the DXIL makes of a shift by `count`. Code masks the
     /// count. The evaluator caps it, and takes a negative one as a shift the other way.
     pub fn shift(&self, node: Node, count: i64) -> (&'static str, i64) {
-        let (is_left, most) = (node.kind() == Kind::Binary("<<"), largest_count(node));
+        let (is_left, most) = (node.kind() == NodeKind::Binary("<<"), largest_count(node));
         let (is_left, count) = match !(0..=most).contains(&count) && self.is_evaluated(node) {
             true => (is_left == (count >= 0), count.saturating_abs().min(most)),
             false => (is_left, count & most),

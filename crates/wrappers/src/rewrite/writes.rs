@@ -4,7 +4,7 @@ use super::editor::Editor;
 use super::effects::Effects;
 use super::places;
 use super::sequence::Sequence;
-use crate::typed::{Kind, Node, Type};
+use crate::typed::{Node, NodeKind, Type};
 
 /// Whether the DXIL finds the target of an assignment of that type before it evaluates the value.
 pub(super) fn finds_target_first(ty: &Type) -> bool {
@@ -13,8 +13,8 @@ pub(super) fn finds_target_first(ty: &Type) -> bool {
 
 pub(super) fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
     let operator = match node.kind() {
-        Kind::Binary("=") => None,
-        Kind::Compound(operator) => Some(operator),
+        NodeKind::Binary("=") => None,
+        NodeKind::Compound(operator) => Some(operator),
         _ => return None,
     };
     let (target, value) = (node.child(0), node.child(1));
@@ -52,7 +52,7 @@ pub(super) fn assignment(editor: &mut Editor, node: Node) -> Option<String> {
 }
 
 pub(super) fn step(editor: &mut Editor, node: Node) -> Option<String> {
-    let (Kind::Prefix(step @ ("++" | "--")) | Kind::Postfix(step)) = node.kind() else {
+    let (NodeKind::Prefix(step @ ("++" | "--")) | NodeKind::Postfix(step)) = node.kind() else {
         return None;
     };
     let target = node.child(0);
@@ -65,7 +65,7 @@ pub(super) fn step(editor: &mut Editor, node: Node) -> Option<String> {
     let mut sequence = Sequence::new(node);
     let place = places::resolve(editor, &mut sequence, target).to_string();
     let update = format!("{place} {}= 1", &step[..1]);
-    if let Kind::Prefix(_) = node.kind() {
+    if let NodeKind::Prefix(_) = node.kind() {
         return Some(sequence.finish(update));
     }
     let old = sequence.store(editor, target.ty(), &place);

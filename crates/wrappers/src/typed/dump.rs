@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use logos::Logos;
 
 use super::names::{self, Spelled};
-use super::{Data, Kind, Type};
+use super::{NodeData, NodeKind, Type};
 use crate::tokens::Class;
 
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +17,7 @@ pub struct Unreadable {
     line: String,
 }
 
-pub(super) fn read<'t>(text: &'t str, dump: &'t str) -> Result<Vec<Data<'t>>, Unreadable> {
+pub(super) fn read<'t>(text: &'t str, dump: &'t str) -> Result<Vec<NodeData<'t>>, Unreadable> {
     let starts = text.match_indices('\n').map(|(end, _)| end + 1);
     let mut parser = DumpParser {
         text,
@@ -61,7 +61,7 @@ struct DumpParser<'t> {
     /// The current file and line. A location leaves out those that it shares with the one before.
     file: Option<&'t str>,
     line: Option<usize>,
-    nodes: Vec<Data<'t>>,
+    nodes: Vec<NodeData<'t>>,
     spelled: Vec<Spelled<'t>>,
     /// The nodes whose children are being read, outermost first.
     open: Vec<usize>,
@@ -102,7 +102,7 @@ impl<'t> DumpParser<'t> {
             && self
                 .open
                 .last()
-                .is_some_and(|&last| matches!(self.nodes[last].kind, Kind::Pattern(_)));
+                .is_some_and(|&last| matches!(self.nodes[last].kind, NodeKind::Pattern(_)));
         if is_in_pattern {
             self.patterns.extend((line.class == "CXXRecordDecl").then_some(line.address));
             return Ok(());
@@ -114,7 +114,7 @@ impl<'t> DumpParser<'t> {
         let (index, parent) = (self.nodes.len(), self.open.last().copied().unwrap_or(0));
         let kind = if self.is_pattern(&line, parent) {
             self.patterns.insert(line.address);
-            Kind::Pattern(line.class)
+            NodeKind::Pattern(line.class)
         } else {
             kind(&line).ok_or("a detail is missing")?
         };
@@ -125,12 +125,12 @@ impl<'t> DumpParser<'t> {
         let is_expression =
             ["Expr", "Operator", "Literal"].iter().any(|end| line.class.ends_with(end));
         match kind {
-            Kind::Name { name, .. } | Kind::Swizzle(name) | Kind::Cells(name)
+            NodeKind::Name { name, .. } | NodeKind::Swizzle(name) | NodeKind::Cells(name)
                 if !name.starts_with("operator") && !self.text[span.clone()].contains(name) =>
             {
                 return Err("the name is not where it is said to be");
             }
-            Kind::Name { .. } | Kind::Member(_) => {
+            NodeKind::Name { .. } | NodeKind::Member(_) => {
                 let address = line.after.split(' ').find(|word| word.starts_with("0x"));
                 self.references.push((index, address.ok_or("it refers to nothing")?));
             }
@@ -144,7 +144,7 @@ impl<'t> DumpParser<'t> {
         let computes_in = details.and_then(|details| details.split_once("ComputeLHSTy="));
         let computes_in = computes_in.map(|(_, rest)| quoted_type(rest).1);
         self.spelled.push(Spelled { ty: line.desugared_type, computes_in });
-        self.nodes.push(Data {
+        self.nodes.push(NodeData {
             kind,
             ty: Type::Void,
             computes_in: None,
@@ -167,11 +167,11 @@ impl<'t> DumpParser<'t> {
     /// Whether the line is code that depends on a template's parameters, such as its first function or struct.
     fn is_pattern(&self, line: &DumpLine, parent: usize) -> bool {
         let is_first =
-            || !self.nodes[parent..].iter().any(|node| matches!(node.kind, Kind::Pattern(_)));
+            || !self.nodes[parent..].iter().any(|node| matches!(node.kind, NodeKind::Pattern(_)));
         let is_code = matches!(line.class, "FunctionDecl" | "CXXMethodDecl" | "CXXRecordDecl");
         line.class == "ClassTemplatePartialSpecializationDecl"
             || self.patterns.contains(line.scope) && line.class != "FunctionTemplateDecl"
-            || is_code && self.nodes[parent].kind == Kind::Template && is_first()
+            || is_code && self.nodes[parent].kind == NodeKind::Template && is_first()
     }
 
     /// Ends the open nodes at that depth and below.
@@ -278,75 +278,77 @@ fn quoted_type(text: &str) -> (&str, &str, &str) {
     }
 }
 
-fn kind<'t>(line: &DumpLine<'t>) -> Option<Kind<'t>> {
+fn kind<'t>(line: &DumpLine<'t>) -> Option<NodeKind<'t>> {
     let name = line.before.strip_suffix(" definition").unwrap_or(line.before).rsplit(' ').next()?;
     let last_word = line.after.rsplit(' ').next()?;
     let quoted = || line.after.split('\'').nth(1);
     let cast = || line.after.rsplit_once(" <")?.1.split([' ', '>']).next();
     Some(match line.class {
-        "TranslationUnitDecl" => Kind::Root,
-        "NamespaceDecl" => Kind::Namespace(name),
-        "FunctionTemplateDecl" | "ClassTemplateDecl" => Kind::Template,
-        "TemplateTypeParmDecl" => Kind::TemplateParameter(name),
-        "NonTypeTemplateParmDecl" => Kind::TemplateParameter(last_word),
-        "TemplateArgument" if line.before == "type" => Kind::TemplateArgument(line.desugared_type),
-        "TemplateArgument" => Kind::TemplateArgument(name),
+        "TranslationUnitDecl" => NodeKind::Root,
+        "NamespaceDecl" => NodeKind::Namespace(name),
+        "FunctionTemplateDecl" | "ClassTemplateDecl" => NodeKind::Template,
+        "TemplateTypeParmDecl" => NodeKind::TemplateParameter(name),
+        "NonTypeTemplateParmDecl" => NodeKind::TemplateParameter(last_word),
+        "TemplateArgument" if line.before == "type" => {
+            NodeKind::TemplateArgument(line.desugared_type)
+        }
+        "TemplateArgument" => NodeKind::TemplateArgument(name),
         // Each struct holds its own name once more.
         _ if line.class.ends_with("Decl") && line.before.starts_with("implicit ") => {
-            Kind::Other(line.class)
+            NodeKind::Other(line.class)
         }
-        "CXXRecordDecl" | "ClassTemplateSpecializationDecl" => Kind::Struct(name),
-        "public" | "private" | "protected" => Kind::Base,
-        "FieldDecl" => Kind::Field(name),
-        "EnumDecl" => Kind::Enum(name),
-        "EnumConstantDecl" => Kind::Enumerator(name),
-        "TypedefDecl" | "TypeAliasDecl" => Kind::Typedef(name),
-        "FunctionDecl" | "CXXMethodDecl" | "CXXConversionDecl" => Kind::Function(name),
-        "ParmVarDecl" => Kind::Parameter(name),
-        "VarDecl" => Kind::Variable { name, is_static: line.after.starts_with(" static") },
-        "StaticAssertDecl" => Kind::StaticAssert,
-        "CompoundStmt" => Kind::Block,
-        "DeclStmt" => Kind::Declarations,
-        "AttributedStmt" => Kind::Attributed,
-        "IfStmt" => Kind::If,
-        "ForStmt" => Kind::For,
-        "WhileStmt" => Kind::While,
-        "DoStmt" => Kind::Do,
-        "SwitchStmt" => Kind::Switch,
-        "CaseStmt" => Kind::Case,
-        "DefaultStmt" => Kind::Default,
-        "ReturnStmt" => Kind::Return,
-        "<<<NULL>>>" => Kind::Absent,
-        "IntegerLiteral" => Kind::Integer(last_word.parse::<i128>().ok()? as u64),
-        "FloatingLiteral" => Kind::Float,
-        "CXXBoolLiteralExpr" => Kind::Bool,
-        "CXXThisExpr" => Kind::This,
-        "DeclRefExpr" => Kind::Name { name: quoted()?, signature: line.desugared_type },
+        "CXXRecordDecl" | "ClassTemplateSpecializationDecl" => NodeKind::Struct(name),
+        "public" | "private" | "protected" => NodeKind::Base,
+        "FieldDecl" => NodeKind::Field(name),
+        "EnumDecl" => NodeKind::Enum(name),
+        "EnumConstantDecl" => NodeKind::Enumerator(name),
+        "TypedefDecl" | "TypeAliasDecl" => NodeKind::Typedef(name),
+        "FunctionDecl" | "CXXMethodDecl" | "CXXConversionDecl" => NodeKind::Function(name),
+        "ParmVarDecl" => NodeKind::Parameter(name),
+        "VarDecl" => NodeKind::Variable { name, is_static: line.after.starts_with(" static") },
+        "StaticAssertDecl" => NodeKind::StaticAssert,
+        "CompoundStmt" => NodeKind::Block,
+        "DeclStmt" => NodeKind::Declarations,
+        "AttributedStmt" => NodeKind::Attributed,
+        "IfStmt" => NodeKind::If,
+        "ForStmt" => NodeKind::For,
+        "WhileStmt" => NodeKind::While,
+        "DoStmt" => NodeKind::Do,
+        "SwitchStmt" => NodeKind::Switch,
+        "CaseStmt" => NodeKind::Case,
+        "DefaultStmt" => NodeKind::Default,
+        "ReturnStmt" => NodeKind::Return,
+        "<<<NULL>>>" => NodeKind::Absent,
+        "IntegerLiteral" => NodeKind::Integer(last_word.parse::<i128>().ok()? as u64),
+        "FloatingLiteral" => NodeKind::Float,
+        "CXXBoolLiteralExpr" => NodeKind::Bool,
+        "CXXThisExpr" => NodeKind::This,
+        "DeclRefExpr" => NodeKind::Name { name: quoted()?, signature: line.desugared_type },
         "MemberExpr" => {
-            Kind::Member(line.after.rsplit(' ').nth(1)?.trim_start_matches(['.', '-', '>']))
+            NodeKind::Member(line.after.rsplit(' ').nth(1)?.trim_start_matches(['.', '-', '>']))
         }
-        "HLSLVectorElementExpr" => Kind::Swizzle(last_word),
-        "ExtMatrixElementExpr" => Kind::Cells(last_word),
-        "ArraySubscriptExpr" => Kind::Element,
-        "CallExpr" | "CXXMemberCallExpr" => Kind::Call,
-        "CXXOperatorCallExpr" => Kind::OperatorCall,
-        "CXXDefaultArgExpr" => Kind::DefaultArgument,
-        "UnaryOperator" if line.after.contains(" postfix ") => Kind::Postfix(quoted()?),
-        "UnaryOperator" => Kind::Prefix(quoted()?),
-        "BinaryOperator" => Kind::Binary(quoted()?),
-        "CompoundAssignOperator" => Kind::Compound(quoted()?.strip_suffix('=')?),
-        "ConditionalOperator" => Kind::Conditional,
-        "ImplicitCastExpr" => Kind::Conversion(cast()?),
-        "CStyleCastExpr" | "CXXFunctionalCastExpr" => Kind::Cast(cast()?),
-        "InitListExpr" => Kind::List,
-        "ParenExpr" => Kind::Paren,
-        "UnaryExprOrTypeTraitExpr" => Kind::Sizeof,
-        class => class.strip_suffix("Attr").map_or(Kind::Other(class), Kind::Attribute),
+        "HLSLVectorElementExpr" => NodeKind::Swizzle(last_word),
+        "ExtMatrixElementExpr" => NodeKind::Cells(last_word),
+        "ArraySubscriptExpr" => NodeKind::Element,
+        "CallExpr" | "CXXMemberCallExpr" => NodeKind::Call,
+        "CXXOperatorCallExpr" => NodeKind::OperatorCall,
+        "CXXDefaultArgExpr" => NodeKind::DefaultArgument,
+        "UnaryOperator" if line.after.contains(" postfix ") => NodeKind::Postfix(quoted()?),
+        "UnaryOperator" => NodeKind::Prefix(quoted()?),
+        "BinaryOperator" => NodeKind::Binary(quoted()?),
+        "CompoundAssignOperator" => NodeKind::Compound(quoted()?.strip_suffix('=')?),
+        "ConditionalOperator" => NodeKind::Conditional,
+        "ImplicitCastExpr" => NodeKind::Conversion(cast()?),
+        "CStyleCastExpr" | "CXXFunctionalCastExpr" => NodeKind::Cast(cast()?),
+        "InitListExpr" => NodeKind::List,
+        "ParenExpr" => NodeKind::Paren,
+        "UnaryExprOrTypeTraitExpr" => NodeKind::Sizeof,
+        class => class.strip_suffix("Attr").map_or(NodeKind::Other(class), NodeKind::Attribute),
     })
 }
 
-fn least_children(kind: Kind) -> usize {
-    use Kind::*;
+fn least_children(kind: NodeKind) -> usize {
+    use NodeKind::*;
     match kind {
         For => 5,
         If => 4,
@@ -360,7 +362,7 @@ fn least_children(kind: Kind) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use crate::typed::{Kind, Tree};
+    use crate::typed::{NodeKind, Tree};
 
     const TEXT: &str = "typedef half2 pair;\nvoid f(out pair a[2], int i) {\n a[i++] = 1; }";
     /// From dxc 1.8.2405, with shorter addresses.
@@ -387,12 +389,12 @@ TranslationUnitDecl 0x1 <<invalid sloc>> <invalid sloc>
     fn nodes_have_their_text_their_types_and_their_declarations() {
         let tree = Tree::read(TEXT, DUMP).unwrap();
         let assignment =
-            tree.root().subtree().find(|node| node.kind() == Kind::Binary("=")).unwrap();
+            tree.root().subtree().find(|node| node.kind() == NodeKind::Binary("=")).unwrap();
         let (array, index) = assignment.child(0).subscript().unwrap();
         assert_eq!((assignment.source(), index.source()), ("a[i++] = 1", "i++"));
         assert_eq!(array.ty().to_string(), "half2 [2]");
         assert_eq!(array.bare().declaration().unwrap().direction(), model::Direction::Out);
-        assert_eq!(assignment.child(1).kind(), Kind::Conversion("HLSLVectorSplat"));
+        assert_eq!(assignment.child(1).kind(), NodeKind::Conversion("HLSLVectorSplat"));
     }
 
     #[test]

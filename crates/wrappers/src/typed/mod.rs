@@ -14,7 +14,7 @@ pub(crate) use types::{Scalar, Type};
 
 /// What a node is. The comments list its children, where they are fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind<'t> {
+pub(crate) enum NodeKind<'t> {
     Root,
     Namespace(&'t str),
     /// A template. Its children are its parameters, its pattern, and then its instances.
@@ -85,7 +85,7 @@ pub(crate) enum Kind<'t> {
     Cells(&'t str),
     /// An element of an array. Its children are the array and the index.
     Element,
-    /// Its children are the callee, then the arguments. A method's callee is a [`Kind::Member`].
+    /// Its children are the callee, then the arguments. A method's callee is a [`NodeKind::Member`].
     Call,
     /// Its children are the callee, the object, then the arguments. `[]` on a vector or matrix is one too.
     OperatorCall,
@@ -111,8 +111,8 @@ pub(crate) enum Kind<'t> {
     Other(&'t str),
 }
 
-struct Data<'t> {
-    kind: Kind<'t>,
+struct NodeData<'t> {
+    kind: NodeKind<'t>,
     ty: Type<'t>,
     /// The type in which a compound assignment computes.
     computes_in: Option<Box<Type<'t>>>,
@@ -133,7 +133,7 @@ struct Data<'t> {
 pub(crate) struct Tree<'t> {
     text: &'t str,
     /// The nodes, each before its descendants.
-    nodes: Vec<Data<'t>>,
+    nodes: Vec<NodeData<'t>>,
 }
 
 impl<'t> Tree<'t> {
@@ -160,7 +160,7 @@ impl PartialEq for Node<'_> {
 }
 
 impl<'t> Node<'t> {
-    fn data(self) -> &'t Data<'t> {
+    fn data(self) -> &'t NodeData<'t> {
         &self.tree.nodes[self.index]
     }
 
@@ -173,7 +173,7 @@ impl<'t> Node<'t> {
         self.index
     }
 
-    pub fn kind(self) -> Kind<'t> {
+    pub fn kind(self) -> NodeKind<'t> {
         self.data().kind
     }
 
@@ -269,12 +269,12 @@ impl<'t> Node<'t> {
 
     /// A function's parameters.
     pub fn parameters(self) -> impl Iterator<Item = Node<'t>> {
-        self.children().filter(|child| matches!(child.kind(), Kind::Parameter(_)))
+        self.children().filter(|child| matches!(child.kind(), NodeKind::Parameter(_)))
     }
 
     /// A parameter's direction.
     pub fn direction(self) -> Direction {
-        let has = |name| self.children().any(|child| child.kind() == Kind::Attribute(name));
+        let has = |name| self.children().any(|child| child.kind() == NodeKind::Attribute(name));
         match (has("HLSLInOut"), has("HLSLIn"), has("HLSLOut")) {
             (true, _, _) | (_, true, true) => Direction::InOut,
             (_, _, true) => Direction::Out,
@@ -284,8 +284,9 @@ impl<'t> Node<'t> {
 
     /// The expression inside any brackets, loads and casts that change nothing.
     pub fn bare(mut self) -> Node<'t> {
-        while let Kind::Paren | Kind::Conversion("LValueToRValue" | "NoOp") | Kind::Cast("NoOp") =
-            self.kind()
+        while let NodeKind::Paren
+        | NodeKind::Conversion("LValueToRValue" | "NoOp")
+        | NodeKind::Cast("NoOp") = self.kind()
         {
             self = self.child(0);
         }
@@ -294,7 +295,7 @@ impl<'t> Node<'t> {
 
     /// The expression as the text spells it, before any implicit conversion.
     pub fn written(mut self) -> Node<'t> {
-        while let Kind::Conversion(_) = self.kind() {
+        while let NodeKind::Conversion(_) = self.kind() {
             self = self.child(0);
         }
         self
@@ -302,18 +303,20 @@ impl<'t> Node<'t> {
 
     /// The node as a call, if it is one. `[]` on a vector or matrix is not.
     pub fn call(self) -> Option<Call<'t>> {
-        if !matches!(self.kind(), Kind::Call | Kind::OperatorCall) || self.subscript().is_some() {
+        if !matches!(self.kind(), NodeKind::Call | NodeKind::OperatorCall)
+            || self.subscript().is_some()
+        {
             return None;
         }
         let mut callee = self.child(0).written();
-        while callee.kind() == Kind::Paren {
+        while callee.kind() == NodeKind::Paren {
             callee = callee.child(0).written();
         }
         let mut arguments = self.children().skip(1);
         let (name, signature, object) = match (self.kind(), callee.kind()) {
-            (Kind::OperatorCall, Kind::Name { name, .. }) => (name, "", arguments.next()),
-            (_, Kind::Name { name, signature }) => (name, signature, None),
-            (_, Kind::Member(name)) => (name, "", Some(callee.child(0))),
+            (NodeKind::OperatorCall, NodeKind::Name { name, .. }) => (name, "", arguments.next()),
+            (_, NodeKind::Name { name, signature }) => (name, signature, None),
+            (_, NodeKind::Member(name)) => (name, "", Some(callee.child(0))),
             _ => return None,
         };
         let function = callee.declaration();
@@ -328,7 +331,7 @@ impl<'t> Node<'t> {
                 }
                 (None, None) => (node.ty().clone(), Direction::In),
             };
-            Argument { node, ty, direction }
+            CallArgument { node, ty, direction }
         };
         Some(Call { name, callee, function, object, arguments: arguments.map(describe).collect() })
     }
@@ -336,8 +339,8 @@ impl<'t> Node<'t> {
     /// The indexed array, vector or matrix, and the index.
     pub fn subscript(self) -> Option<(Node<'t>, Node<'t>)> {
         match self.kind() {
-            Kind::Element => Some((self.child(0), self.child(1))),
-            Kind::OperatorCall if self.child(1).ty().scalar().is_some() => {
+            NodeKind::Element => Some((self.child(0), self.child(1))),
+            NodeKind::OperatorCall if self.child(1).ty().scalar().is_some() => {
                 Some((self.child(1), self.children().nth(2)?))
             }
             _ => None,
@@ -352,7 +355,7 @@ pub(crate) struct Call<'t> {
     /// The callee's declaration, which an intrinsic or a texture's method lacks.
     pub function: Option<Node<'t>>,
     pub object: Option<Node<'t>>,
-    pub arguments: Vec<Argument<'t>>,
+    pub arguments: Vec<CallArgument<'t>>,
 }
 
 impl Call<'_> {
@@ -361,7 +364,7 @@ impl Call<'_> {
     }
 }
 
-pub(crate) struct Argument<'t> {
+pub(crate) struct CallArgument<'t> {
     pub node: Node<'t>,
     /// The parameter's type. The tree records no conversion where an output argument's type differs from it.
     pub ty: Type<'t>,

@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Data, Kind, Scalar, Type};
+use super::{NodeData, NodeKind, Scalar, Type};
 
 /// A node's types, as text.
 pub(super) struct Spelled<'t> {
@@ -12,17 +12,17 @@ pub(super) struct Spelled<'t> {
     pub computes_in: Option<&'t str>,
 }
 
-pub(super) fn resolve_types<'t>(nodes: &mut [Data<'t>], spelled: &[Spelled<'t>]) {
-    let mut names = Names { nodes, spelled, declared: HashMap::new() };
+pub(super) fn resolve_types<'t>(nodes: &mut [NodeData<'t>], spelled: &[Spelled<'t>]) {
+    let mut names = TypeNames { nodes, spelled, declared: HashMap::new() };
     for (index, node) in nodes.iter().enumerate() {
-        if let Kind::Struct(_) | Kind::Enum(_) | Kind::Typedef(_) = node.kind {
+        if let NodeKind::Struct(_) | NodeKind::Enum(_) | NodeKind::Typedef(_) = node.kind {
             let name = names.qualified(index).replace(' ', "");
             names.declared.entry(name).or_default().push(index);
         }
     }
     let resolve = |(index, spelled): (usize, &Spelled<'t>)| {
         let ty = match nodes[index].kind {
-            Kind::Enum(_) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
+            NodeKind::Enum(_) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
             _ => names.parse(spelled.ty, index),
         };
         (ty, spelled.computes_in.map(|text| Box::new(names.parse(text, index))))
@@ -33,22 +33,22 @@ pub(super) fn resolve_types<'t>(nodes: &mut [Data<'t>], spelled: &[Spelled<'t>])
     }
 }
 
-struct Names<'n, 't> {
-    nodes: &'n [Data<'t>],
+struct TypeNames<'n, 't> {
+    nodes: &'n [NodeData<'t>],
     spelled: &'n [Spelled<'t>],
     /// The declarations, by their qualified names without spaces. A local one has only its own name.
     declared: HashMap<String, Vec<usize>>,
 }
 
-impl<'t> Names<'_, 't> {
+impl<'t> TypeNames<'_, 't> {
     /// Reads a type, and looks its names up from `user`, the node that has the type.
     fn parse(&self, text: &'t str, user: usize) -> Type<'t> {
         Type::parse(text, &|name| {
             let declaration = self.find(name, user)?;
             let name = self.qualified(declaration);
             Some(match self.nodes[declaration].kind {
-                Kind::Struct(_) => Type::Struct { name, declaration },
-                Kind::Enum(_) => Type::Enum { name, declaration },
+                NodeKind::Struct(_) => Type::Struct { name, declaration },
+                NodeKind::Enum(_) => Type::Enum { name, declaration },
                 _ => self.parse(self.spelled[declaration].ty, declaration),
             })
         })
@@ -64,7 +64,7 @@ impl<'t> Names<'_, 't> {
         let mut found = self.visible(&name, user);
         while found.is_none() && scope != 0 && name.contains("::") {
             scope = self.nodes[scope].parent;
-            if let Kind::Namespace(_) | Kind::Struct(_) = self.nodes[scope].kind {
+            if let NodeKind::Namespace(_) | NodeKind::Struct(_) = self.nodes[scope].kind {
                 let path = self.qualified(scope).replace(' ', "");
                 found = self.visible(&format!("{path}::{name}"), user);
             }
@@ -76,16 +76,16 @@ impl<'t> Names<'_, 't> {
     /// counts where it cannot lead back to itself.
     fn visible(&self, name: &str, user: usize) -> Option<usize> {
         let is_visible = |&&index: &&usize| {
-            let is_typedef = |index: usize| matches!(self.nodes[index].kind, Kind::Typedef(_));
+            let is_typedef = |index: usize| matches!(self.nodes[index].kind, NodeKind::Typedef(_));
             let parent = &self.nodes[self.nodes[index].parent];
             match parent.kind {
-                Kind::Declarations => index < user && user < self.nodes[parent.parent].end,
+                NodeKind::Declarations => index < user && user < self.nodes[parent.parent].end,
                 _ => index < user || !(is_typedef(index) && is_typedef(user)),
             }
         };
         let visible = self.declared.get(name)?.iter().filter(is_visible);
         let is_local =
-            |index: usize| self.nodes[self.nodes[index].parent].kind == Kind::Declarations;
+            |index: usize| self.nodes[self.nodes[index].parent].kind == NodeKind::Declarations;
         let has_members = |index: usize| self.nodes[index].end > index + 1;
         visible.copied().max_by_key(|&index| (is_local(index), has_members(index), index))
     }
@@ -95,13 +95,13 @@ impl<'t> Names<'_, 't> {
         loop {
             let node = &self.nodes[index];
             match node.kind {
-                Kind::Namespace(name) | Kind::Enum(name) | Kind::Typedef(name) => {
+                NodeKind::Namespace(name) | NodeKind::Enum(name) | NodeKind::Typedef(name) => {
                     path.push(name.to_owned())
                 }
-                Kind::Struct(name) => {
+                NodeKind::Struct(name) => {
                     let mut arguments = Vec::new();
                     for child in &self.nodes[index + 1..node.end] {
-                        let Kind::TemplateArgument(argument) = child.kind else { break };
+                        let NodeKind::TemplateArgument(argument) = child.kind else { break };
                         arguments.push(argument);
                     }
                     path.push(match arguments.is_empty() {
@@ -109,7 +109,7 @@ impl<'t> Names<'_, 't> {
                         false => format!("{name}<{} >", arguments.join(", ")),
                     });
                 }
-                Kind::Template => {}
+                NodeKind::Template => {}
                 _ => break,
             }
             index = node.parent;

@@ -21,22 +21,22 @@ pub(crate) use terms::builtin_type;
 
 /// The tokens to which one use of a macro was expanded.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Use {
+pub(crate) struct MacroUse {
     pub range: Range<usize>,
     /// The value for [`Term::macro_item`]: the macro's item, or its definition's index until it has an item.
     pub id: ItemId,
 }
 
-impl Use {
+impl MacroUse {
     /// Yields those of the sorted `uses` whose first token lies in the range.
-    pub fn starting_in(uses: &[Use], range: Range<usize>) -> impl Iterator<Item = &Use> {
+    pub fn starting_in(uses: &[MacroUse], range: Range<usize>) -> impl Iterator<Item = &MacroUse> {
         let first = uses.partition_point(|used| used.range.start < range.start);
         uses[first..].iter().take_while(move |used| used.range.start < range.end)
     }
 
     /// This use in another list of tokens, in which the token at `from` has the index `to`.
-    pub fn moved(&self, from: usize, to: usize) -> Use {
-        Use { range: self.range.start + to - from..self.range.end + to - from, id: self.id }
+    pub fn moved(&self, from: usize, to: usize) -> MacroUse {
+        MacroUse { range: self.range.start + to - from..self.range.end + to - from, id: self.id }
     }
 }
 
@@ -47,12 +47,12 @@ pub(crate) struct WrittenReader<'r, 'a> {
     pub files: &'r [Vec<Line>],
     pub templates: &'r HashSet<String>,
     /// The uses of macros, sorted by their starts. A use comes before those within it.
-    pub uses: &'r [Use],
+    pub uses: &'r [MacroUse],
 }
 
 /// Where code would be as valid with a variable as with a constant.
 #[derive(Default)]
-pub(crate) struct Operands {
+pub(crate) struct OperandRanges {
     /// The tokens of each name and each use of a macro that is a whole term.
     pub whole: Vec<Range<usize>>,
     /// The tokens where only a constant will do: `case` labels, enumerators' values and texture offsets.
@@ -65,7 +65,7 @@ struct CodeParser<'p, 'a> {
     reader: WrittenReader<'p, 'a>,
     tokens: &'p Tokens<'a>,
     notes: Notes<'p>,
-    operands: &'p mut Operands,
+    operands: &'p mut OperandRanges,
     /// The next token, and the one at which to stop.
     index: usize,
     end: usize,
@@ -73,7 +73,7 @@ struct CodeParser<'p, 'a> {
 }
 
 impl<'r, 'a> WrittenReader<'r, 'a> {
-    fn parser<'p>(&self, range: Range<usize>, operands: &'p mut Operands) -> CodeParser<'p, 'a>
+    fn parser<'p>(&self, range: Range<usize>, operands: &'p mut OperandRanges) -> CodeParser<'p, 'a>
     where
         'r: 'p,
     {
@@ -91,7 +91,7 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
 
     /// The code of each item. A function's comment gains those on its parameters.
     pub fn library(&self, items: &mut [Item], syntax: &[Syntax]) -> Vec<Written> {
-        let read = |(item, syntax)| self.item(item, syntax, &mut Operands::default());
+        let read = |(item, syntax)| self.item(item, syntax, &mut OperandRanges::default());
         let mut written: Vec<Written> = items.par_iter().zip(syntax).map(read).collect();
         for (item, syntax) in items.iter_mut().zip(syntax) {
             let (above, trailing) = (&mut item.comments.above, &mut item.comments.trailing);
@@ -120,7 +120,7 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
         written
     }
 
-    pub fn item(&self, item: &Item, syntax: &Syntax, operands: &mut Operands) -> Written {
+    pub fn item(&self, item: &Item, syntax: &Syntax, operands: &mut OperandRanges) -> Written {
         let mut body = Vec::new();
         match &item.kind {
             Kind::Function(_) => {
@@ -141,12 +141,12 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
         Written { body, defaults }
     }
 
-    fn term(&self, range: Range<usize>, operands: &mut Operands) -> Term {
+    fn term(&self, range: Range<usize>, operands: &mut OperandRanges) -> Term {
         self.parser(range.clone(), operands).term_until(range.end)
     }
 
     /// Reads tokens that stand in no file, such as a macro's value.
-    pub fn apart(tokens: &Tokens, uses: &[Use], operands: &mut Operands) -> Term {
+    pub fn apart(tokens: &Tokens, uses: &[MacroUse], operands: &mut OperandRanges) -> Term {
         WrittenReader { tokens, files: &[], templates: &HashSet::new(), uses }
             .term(0..tokens.all.len(), operands)
     }

@@ -3,7 +3,7 @@
 use model::written::{Form, Term};
 use model::{Scalar, Type};
 
-use super::{CodeParser, Use};
+use super::{CodeParser, MacroUse};
 use crate::tokens::Class;
 
 /// Keeps the recursion over a term within the stack.
@@ -97,7 +97,7 @@ impl CodeParser<'_, '_> {
 
     /// Gives the term that ends here the macro that made exactly its tokens, if one did.
     fn finish(&mut self, start: usize, mut term: Term) -> Term {
-        let mut starting = Use::starting_in(self.reader.uses, start..start + 1);
+        let mut starting = MacroUse::starting_in(self.reader.uses, start..start + 1);
         if let Some(used) = starting.find(|used| used.range.end == self.index) {
             term.macro_item = Some(used.id);
             self.operands.whole.push(used.range.clone());
