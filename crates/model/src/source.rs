@@ -33,6 +33,19 @@ pub struct Source {
     pub memory_uses: BTreeMap<ItemId, Vec<Refusal>>,
 }
 
+impl Source {
+    /// Whether the item is a global that a shard compiles. A uniform is one only if it has a binding.
+    pub fn is_compiled_global(&self, id: ItemId) -> bool {
+        match self.items[id].storage() {
+            Some(Storage::Const | Storage::Static | Storage::Enumerator | Storage::GroupShared) => {
+                true
+            }
+            Some(Storage::Uniform) => self.bindings.contains_key(&id),
+            Some(Storage::Macro(_)) | None => false,
+        }
+    }
+}
+
 /// Digests of a library's code, which tell what an edit has changed. Moving code changes none.
 #[derive(Clone, Debug, Default)]
 pub struct Digests {
@@ -287,16 +300,6 @@ pub enum Storage {
     /// Any global without `static`, resources included.
     Uniform,
     GroupShared,
-}
-
-impl Storage {
-    /// Whether every global of this storage is compiled. A uniform is compiled only if code mentions it.
-    pub fn is_compiled(self) -> bool {
-        match self {
-            Storage::Const | Storage::Static | Storage::Enumerator | Storage::GroupShared => true,
-            Storage::Uniform | Storage::Macro(_) => false,
-        }
-    }
 }
 
 /// Puts the scopes in front of a name, as in `shapes::Box::area`.

@@ -33,7 +33,7 @@ mod written;
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, ItemId, Kind, Source};
+use model::source::{File, ItemId, Source};
 
 pub use dialect::variants::{Variant, joined};
 pub use dialect::{respelled, with_fxc_meaning};
@@ -131,15 +131,9 @@ impl<'a> Scan<'a> {
     pub fn units(&self) -> Vec<Unit> {
         let is_unit = |&id: &ItemId| {
             let item = &self.source.items[id];
-            item.template.is_empty()
-                && !self.syntax[id].is_specialised_struct
-                && match &item.kind {
-                    Kind::Function(_) | Kind::Struct(_) => true,
-                    Kind::Global(global) => {
-                        global.storage.is_compiled() || self.source.bindings.contains_key(&id)
-                    }
-                    Kind::Prototype(..) => false,
-                }
+            let has_code =
+                item.function().is_some() || item.is_struct() || self.source.is_compiled_global(id);
+            has_code && item.template.is_empty() && !self.syntax[id].is_specialised_struct
         };
         (0..self.source.items.len()).filter(is_unit).map(Unit::Item).collect()
     }

@@ -173,12 +173,8 @@ impl Scan<'_> {
     pub(crate) fn own_arguments(&self, id: ItemId) -> String {
         let items = &self.source.items;
         let inherited = items[id].owner.map_or(0, |owner| items[owner].template.len());
-        let own: Vec<&str> = items[id]
-            .template
-            .iter()
-            .skip(inherited)
-            .map(|parameter| parameter.name.as_str())
-            .collect();
+        let own: Vec<&str> =
+            items[id].template.iter().skip(inherited).map(|it| it.name.as_str()).collect();
         if own.is_empty() { String::new() } else { format!("<{}>", own.join(", ")) }
     }
 

@@ -9,8 +9,8 @@ use crate::tokens::{self, Class, Cursor, Result, Token, spell};
 
 /// Fills in the effect's programs, and returns the edits that add the functions which they imply.
 pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Edit>> {
-    let (mut names, mut entries, mut count) =
-        (ProgramNames::default(), EntryWriter::new(globals), 0);
+    let (mut names, mut count) = (ProgramNames::default(), 0);
+    let mut entries = EntryWriter::new(globals);
     for technique in &globals.techniques {
         let (mut body, mut index) = (technique.body, 0);
         if body.rest.is_empty() {

@@ -212,14 +212,8 @@ fn restore_signature(function: &mut Function, declared: &source::Function) -> Re
 /// Refuses any function or global that no shard supplied and nothing has accounted for.
 fn refuse_missing(program: &mut Program) {
     for (id, item) in program.source.items.iter().enumerate() {
-        let is_due = match &item.kind {
-            _ if !item.template.is_empty() => false,
-            Kind::Function(_) => true,
-            Kind::Global(global) => {
-                global.storage.is_compiled() || program.source.bindings.contains_key(&id)
-            }
-            _ => false,
-        };
+        let has_code = item.function().is_some() || program.source.is_compiled_global(id);
+        let is_due = has_code && item.template.is_empty();
         let has = |item: ItemId| program.find(&Origin::item(item)).is_some();
         // A member of a template's specialisation is compiled only where it is used.
         if is_due && item.owner.is_none_or(has) && !has(id) {

@@ -38,8 +38,8 @@ pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -
         if word != "pow" || tokens.text(index + 1) != "(" || tokens.before(index) == "." {
             continue;
         }
-        let (reader, close) =
-            (PowOperands { tokens, declared: &declared }, tokens.partner(index + 1));
+        let reader = PowOperands { tokens, declared: &declared };
+        let close = tokens.partner(index + 1);
         let comma = tokens.find(index + 2..close, &[","]);
         let (base, exponent) = (index + 2..comma, (comma + 1).min(close)..close);
         let Some((value, vector)) = reader.exponent(exponent) else { continue };

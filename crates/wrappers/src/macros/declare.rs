@@ -54,10 +54,8 @@ impl<'a> TokenWriter<'_, 'a> {
                     name = Some((self.values[&used.id].name, used.range.end));
                 } else {
                     open.push((used.range.end, self.uses.len()));
-                    self.uses.push(MacroUse {
-                        range: self.tokens.len()..self.tokens.len(),
-                        id: used.id,
-                    });
+                    let start = self.tokens.len();
+                    self.uses.push(MacroUse { range: start..start, id: used.id });
                 }
             }
             match name {

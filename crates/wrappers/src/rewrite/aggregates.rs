@@ -31,8 +31,8 @@ impl<'t> Leaf<'t> {
                         _ => (self.path.clone(), None),
                     };
                     let is_inherited = self.is_inherited || field.is_none();
-                    Leaf { path, ty: member.ty().clone(), field, is_inherited }
-                        .add_to(near, leaves);
+                    let ty = member.ty().clone();
+                    Leaf { path, ty, field, is_inherited }.add_to(near, leaves);
                 }
             }
             _ => leaves.push(self),
@@ -68,35 +68,34 @@ pub(super) fn leaves<'t>(near: Node<'t>, ty: &Type<'t>) -> Vec<Leaf<'t>> {
 
 /// The expressions in a list, and in the braces within it.
 pub(super) fn elements(list: Node<'_>) -> Vec<Node<'_>> {
-    let each = |element| {
-        if Node::kind(element) == NodeKind::List { elements(element) } else { vec![element] }
-    };
-    list.children().flat_map(each).collect()
+    let flatten = |it| if is_list(it) { elements(it) } else { vec![it] };
+    list.children().flat_map(flatten).collect()
+}
+
+fn is_list(node: Node) -> bool {
+    node.kind() == NodeKind::List
 }
 
 pub(super) fn is_outermost_list(node: Node) -> bool {
-    node.kind() == NodeKind::List && node.parent().kind() != NodeKind::List
+    is_list(node) && !is_list(node.parent())
 }
 
 /// dxc 1.8 takes the arguments of a constructor within another for the outer one's own, so
 /// `float2(int2(p))` is `p`. It does not look behind a comma, so this writes `(0, int2(p))`.
 pub(super) fn nested_constructor(editor: &mut Editor, node: Node) -> Option<String> {
-    fn converts(list: Node, class: Option<model::Scalar>) -> bool {
+    fn has_conversion(list: Node, class: Option<model::Scalar>) -> bool {
         let is_converted = |element: Node| {
             element.ty().class() != class
-                || element.bare().kind() == NodeKind::List && converts(element.bare(), class)
+                || is_list(element.bare()) && has_conversion(element.bare(), class)
         };
         list.children().any(is_converted)
     }
     let class = node.ty().class();
-    if node.parent().kind() != NodeKind::List
-        || node.kind() == NodeKind::List
-        || node.bare().kind() != NodeKind::List
-    {
+    if !is_list(node.parent()) || is_list(node) || !is_list(node.bare()) {
         return None;
     }
     let outer = node.ancestors().find(|&list| is_outermost_list(list))?;
-    let is_lost = converts(node.bare(), class)
+    let is_lost = has_conversion(node.bare(), class)
         && leaves(node, outer.ty()).iter().any(|leaf| leaf.ty.class() != class);
     is_lost.then(|| format!("(0, {})", editor.text(node)))
 }

@@ -221,7 +221,7 @@ impl<'m, 't> Editor<'m, 't> {
             };
             let statement = user.outwards().find(is_statement).unwrap_or(user);
             self.edits.insert(statement.span().start, &format!("{declaration}; "));
-        } else if let NodeKind::Variable { .. } = self.code.parent().kind() {
+        } else if self.code.parent().is_variable() {
             self.round.edits.insert(user.global().span().start, &format!("static {declaration}; "));
         } else {
             let message = "dxc's SPIR-V is wrong for this default argument";

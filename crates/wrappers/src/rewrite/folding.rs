@@ -56,9 +56,7 @@ pub(super) fn shift_out_of_range(editor: &mut Editor, node: Node) -> Option<Stri
 pub(super) fn narrowed_constant(editor: &mut Editor, node: Node) -> Option<String> {
     let (own, user) = (node.ty().scalar().filter(|_| node.is_expression())?, node.parent());
     let narrow = match user.kind() {
-        NodeKind::Conversion(_) | NodeKind::Cast(_) => {
-            user.ty().scalar().filter(|it| it.is_narrow())?
-        }
+        _ if user.converts() => user.ty().scalar().filter(|it| it.is_narrow())?,
         NodeKind::List if node.kind() != NodeKind::List => {
             let list = node.ancestors().find(|&list| is_outermost_list(list))?;
             editor.round.has_narrow_types.then_some(())?;

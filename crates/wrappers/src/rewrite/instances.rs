@@ -34,9 +34,8 @@ pub(super) fn settle<'t>(round: &mut Round<'t>, versions: Vec<InstanceText<'t>>)
 
 /// Where a specialisation can stand: after the function, or after the struct that it is written in.
 fn end_of_template(round: &Round, body: Node) -> usize {
-    let is_around = |around: &Node| {
-        matches!(around.kind(), NodeKind::Struct(_)) && around.span().contains(&body.span().start)
-    };
+    let is_around =
+        |around: &Node| around.is_struct() && around.span().contains(&body.span().start);
     end_of_declaration(round, body.ancestors().filter(is_around).last().unwrap_or(body))
 }
 

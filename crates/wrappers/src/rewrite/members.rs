@@ -13,9 +13,8 @@ use crate::typed::{Node, NodeKind, Type};
 pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     let member = first_declaration(node)?;
     let NodeKind::Variable { name, .. } = member.kind() else { return None };
-    let owner = member.parent();
     let is_in_template = member.ancestors().any(is_struct_instance);
-    let is_nested = matches!(owner.parent().kind(), NodeKind::Struct(_));
+    let is_nested = member.parent().parent().is_struct();
     // dxc rounds a `min16float` member to 16 bits, since its value in the struct must stay a constant.
     let is_narrow = member.ty().scalar().is_some_and(|it| it.is_narrow() && it.class == Float);
     if !is_in_template && !is_nested && !is_narrow && member.value().is_some() {
@@ -37,10 +36,7 @@ pub(super) fn static_member(editor: &mut Editor, node: Node) -> Option<String> {
     }
     // The wrapper that reads the member is rewritten too, and so shows what this variable stands for.
     let stand_in = format!("spx_member_{}_{name}", ordinal(editor.round, member));
-    let outermost = member
-        .ancestors()
-        .take_while(|scope| matches!(scope.kind(), NodeKind::Struct(_)))
-        .last()?;
+    let outermost = member.ancestors().take_while(|scope| scope.is_struct()).last()?;
     let declaration = format!("static {}; ", member.ty().declare(&stand_in));
     if !editor.round.text().contains(&declaration) {
         editor.round.edits.insert(outermost.span().start, &declaration);
@@ -61,7 +57,7 @@ fn ordinal(round: &Round, member: Node) -> usize {
 }
 
 fn is_struct_instance(scope: Node) -> bool {
-    matches!(scope.kind(), NodeKind::Struct(_)) && scope.is_instance()
+    scope.is_struct() && scope.is_instance()
 }
 
 fn needs_constant(node: Node) -> bool {

@@ -18,11 +18,21 @@ impl<'t> Node<'t> {
         self.outwards().find(|node| node.is_global()).unwrap_or(self)
     }
 
+    pub(super) fn is_struct(self) -> bool {
+        matches!(self.kind(), NodeKind::Struct(_))
+    }
+
+    pub(super) fn is_variable(self) -> bool {
+        matches!(self.kind(), NodeKind::Variable { .. })
+    }
+
     pub(super) fn is_static_member(self) -> bool {
-        matches!(
-            (self.kind(), self.parent().kind()),
-            (NodeKind::Variable { .. }, NodeKind::Struct(_))
-        )
+        self.is_variable() && self.parent().is_struct()
+    }
+
+    /// Whether the node is an implicit conversion or a cast.
+    pub(super) fn converts(self) -> bool {
+        matches!(self.kind(), NodeKind::Conversion(_) | NodeKind::Cast(_))
     }
 
     /// Whether the node is a struct or a function that is an instance of a template.

@@ -1,6 +1,6 @@
 //! Mends scalars to which the SPIR-V gives the wrong type, or which it evaluates in the wrong order.
 
-use model::Scalar::{Bool, Float};
+use model::Scalar::{Bool, Float, Int, Uint};
 
 use super::editor::Editor;
 use super::effects::Effects;
@@ -39,9 +39,8 @@ pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> 
     let Type::Enum { .. } = node.ty() else { return None };
     let user = node.parent();
     let is_converted = match user.kind() {
-        NodeKind::Conversion(_) | NodeKind::Cast(_) => {
-            user.ty().class().is_some_and(|class| matches!(class, Float | Bool))
-                || user.ty().is_aggregate()
+        _ if user.converts() => {
+            matches!(user.ty().class(), Some(Float | Bool)) || user.ty().is_aggregate()
         }
         NodeKind::List => user.ty().scalar().is_some(),
         _ => false,
@@ -83,13 +82,8 @@ pub(super) fn literal(editor: &mut Editor, node: Node) -> Option<String> {
         return None;
     }
     let above = node.ancestors().take_while(|ancestor| ancestor.ty().is_literal());
-    let outermost = above.last().unwrap_or(node);
-    let target = outermost.parent().ty().scalar().filter(|_| {
-        matches!(
-            outermost.parent().kind(),
-            NodeKind::Conversion(_) | NodeKind::Cast(_) | NodeKind::List
-        )
-    });
+    let outer = above.last().unwrap_or(node).parent();
+    let target = outer.ty().scalar().filter(|_| outer.converts() || outer.kind() == NodeKind::List);
     let ty = if scalar.class == Float {
         let is_exact = |number: Node| {
             number.source().parse::<f64>().is_ok_and(|value| f64::from(value as f32) == value)
@@ -138,11 +132,7 @@ fn integer_type(editor: &mut Editor, node: Node, target: Option<Scalar>) -> Opti
         Some(target) if only_chooses => Some(target),
         _ if !is_large => Some(Scalar::INT),
         // With only `+`, `*`, `&` and the like above it, 32 bits give the low half of what 64 would.
-        Some(target)
-            if target.class != Float
-                && target.class != Bool
-                && above.iter().all(keeps_low_bits) =>
-        {
+        Some(target) if matches!(target.class, Int | Uint) && above.iter().all(keeps_low_bits) => {
             Some(target)
         }
         _ => refuse_as_wide(editor, node),

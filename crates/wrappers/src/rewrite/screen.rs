@@ -14,13 +14,11 @@ pub(super) fn types(round: &mut Round) {
                 format!("the type `{}` in dxc's syntax tree is not understood", node.ty());
             round.refuse(node, message, "use a plainer type");
         }
-        let holds_value = matches!(
-            node.kind(),
-            NodeKind::Variable { .. }
-                | NodeKind::Parameter(_)
-                | NodeKind::Field(_)
-                | NodeKind::Cast(_)
-        );
+        let holds_value = node.is_variable()
+            || matches!(
+                node.kind(),
+                NodeKind::Parameter(_) | NodeKind::Field(_) | NodeKind::Cast(_)
+            );
         if holds_value && node.ty().is_aggregate() && numbers(round, node.ty()) > NUMBER_LIMIT {
             let message =
                 format!("`{}` holds more than the limit of {NUMBER_LIMIT} numbers", node.ty());

@@ -69,9 +69,8 @@ impl Round<'_> {
     /// Whether the DXIL takes this node's value from the evaluator. It does so only in the
     /// initialiser of a constant or a static, and only if it can evaluate all of that.
     pub fn is_evaluated(&self, node: Node) -> bool {
-        let is_declaration = |above: &Node| {
-            matches!(above.kind(), NodeKind::Variable { .. } | NodeKind::Enumerator(_))
-        };
+        let is_declaration =
+            |above: &Node| above.is_variable() || matches!(above.kind(), NodeKind::Enumerator(_));
         node.ancestors().find(is_declaration).is_some_and(|declared| {
             let is_plain_variable =
                 matches!(declared.kind(), NodeKind::Variable { is_static: false, .. })
@@ -88,10 +87,8 @@ impl Round<'_> {
             NodeKind::Bool => i64::from(node.source() == "true"),
             NodeKind::Name { .. } if is_constant(node) => self.enumerator(node.declaration()?)?,
             NodeKind::Name { .. } => self.integer(self.value_of(node)?)?,
-            NodeKind::Paren
-            | NodeKind::Prefix("+")
-            | NodeKind::Conversion(_)
-            | NodeKind::Cast(_) => operand(0)?,
+            NodeKind::Paren | NodeKind::Prefix("+") => operand(0)?,
+            NodeKind::Conversion(_) | NodeKind::Cast(_) => operand(0)?,
             NodeKind::Other("SubstNonTypeTemplateParmExpr") => operand(0)?,
             NodeKind::List if node.children().count() == 1 => operand(0)?,
             NodeKind::Prefix("-") => operand(0)?.wrapping_neg(),

@@ -239,9 +239,7 @@ impl<'w> Writer<'w, '_> {
         if !item.template.is_empty() || syntax.is_specialised_struct {
             return;
         }
-        if matches!(global.storage, Storage::Const | Storage::Static | Storage::GroupShared)
-            || scan.source.bindings.contains_key(&id)
-        {
+        if scan.source.is_compiled_global(id) && global.storage != Storage::Enumerator {
             let path = qualified(&item.scope[syntax.lexical_scope.len()..], &item.name);
             let mut names = vec![path + &"[0]".repeat(global.dimensions.matches('[').count())];
             if scan.twinned.contains(&item.name) && !self.options.fold_constants {

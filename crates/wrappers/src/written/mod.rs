@@ -97,7 +97,10 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
             let (above, trailing) = (&mut item.comments.above, &mut item.comments.trailing);
             match &item.kind {
                 Kind::Function(_) => {
-                    add_comments(above, self.comments_between(syntax.name, syntax.body.start))
+                    for comment in self.comments_between(syntax.name, syntax.body.start) {
+                        above.extend((!above.is_empty()).then_some('\n'));
+                        above.push_str(&comment);
+                    }
                 }
                 Kind::Global(global) if global.storage == Storage::Enumerator => {}
                 // A comment may stand beside a table's last row, with the closing brace on the next line.
@@ -170,13 +173,6 @@ impl<'r, 'a> WrittenReader<'r, 'a> {
             }
         }
         comments
-    }
-}
-
-fn add_comments(text: &mut String, comments: Vec<String>) {
-    for comment in comments {
-        text.extend((!text.is_empty()).then_some('\n'));
-        text.push_str(&comment);
     }
 }
 
