@@ -7,9 +7,9 @@ use crate::{Expr, Function, LocalId, Module, Operand, Stmt, Storage, Type, each_
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Local(LocalId),
-    /// All mutable globals as one, and with them the fragment's being discarded.
+    /// All mutable globals, taken as one place. A `discard` counts as a write to it.
     Statics,
-    /// All that threads share and can write: `groupshared`, and writable buffers and textures.
+    /// All memory that threads share and can write: `groupshared`, and writable buffers and textures.
     Memory,
 }
 
@@ -17,9 +17,9 @@ pub enum Place {
 pub struct Access {
     pub reads: Vec<Place>,
     pub writes: Vec<Place>,
-    /// It takes derivatives or works across lanes, so it cannot move into or past a branch.
+    /// The code takes derivatives or works across lanes, so it cannot move into or past a branch.
     pub needs_neighbours: bool,
-    /// It may leave its block.
+    /// The code may jump out of its block.
     pub jumps: bool,
 }
 
@@ -28,7 +28,7 @@ impl Access {
         self.writes.is_empty()
     }
 
-    /// Whether running the two in the other order could give another result.
+    /// Whether running the two pieces of code in the other order could give another result.
     pub fn conflicts_with(&self, other: &Access) -> bool {
         let disturbs = |a: &Access, b: &Access| {
             a.writes.iter().any(|place| b.reads.contains(place) || b.writes.contains(place))
@@ -43,7 +43,7 @@ impl Access {
 }
 
 impl Module {
-    /// The place that holds a variable, or a part of one. What no code writes has none.
+    /// The place that holds a variable, or a part of one. None for what no code can write, such as a uniform.
     pub fn place(&self, path: &Expr) -> Option<Place> {
         match path.root() {
             Expr::Local(local) => Some(Place::Local(*local)),
@@ -155,7 +155,7 @@ impl Module {
         });
     }
 
-    /// What a caller of this code needs to know, and whether the code works only in a fragment shader.
+    /// The effects that a caller must know of, including whether only a fragment shader may hold the function.
     pub fn effects(&self, function: &Function) -> Effects {
         let textures = function.parameter_types().any(|ty| matches!(ty, Type::Opaque(_)));
         let mut effects = Effects { textures, ..Effects::default() };

@@ -32,7 +32,7 @@ macro_rules! builtins {
                 match name { $($name => Some(Builtin::$variant),)* _ => None }
             }
 
-            /// HLSL's name for it, where it has one.
+            /// HLSL's name for the builtin, or a name of ours where HLSL has none.
             pub fn name(self) -> &'static str {
                 match self { $(Builtin::$variant => $name),* }
             }
@@ -72,7 +72,7 @@ builtins! {
     Sqrt "sqrt" 1 Same;
     Rsqrt "rsqrt" 1 Same;
     Abs "abs" 1 Same;
-    /// Unlike HLSL's, it has its operand's type.
+    /// Unlike HLSL's `sign`, which gives an integer, the result has the operand's type.
     Sign "sign" 1 Same;
     Floor "floor" 1 Same;
     Ceil "ceil" 1 Same;
@@ -81,7 +81,7 @@ builtins! {
     Round "round" 1 Same;
     Frac "frac" 1 Same;
     Fmod "fmod" 2 Same;
-    /// `%` of signed integers, with the sign of the first.
+    /// `%` of signed integers. The result has the sign of the first operand.
     Remainder "remainder" 2 Same;
     Modf "modf" 2 Same;
     /// The exponent is an integer.
@@ -98,9 +98,9 @@ builtins! {
     IsInf "isinf" 1 Each(Bool);
     Any "any" 1 Fixed(Bool, 1);
     All "all" 1 Fixed(Bool, 1);
-    /// It takes integers.
+    /// The operand is an integer.
     AsFloat "asfloat" 1 Each(Float);
-    /// It takes floats. Between integers, a plain conversion keeps the bits.
+    /// `AsInt` and `AsUint` take floats. Between integers, a plain conversion keeps the bits.
     AsInt "asint" 1 Each(Int);
     AsUint "asuint" 1 Each(Uint);
     Length "length" 1 Fixed(Float, 1);
@@ -116,7 +116,7 @@ builtins! {
     MultiplyElements "multiply_elements" 2 Same;
     Transpose "transpose" 1 Transposed;
     Determinant "determinant" 1 Fixed(Float, 1);
-    /// This and the two searches are signed, whatever their operand.
+    /// `CountBits`, `FirstBitHigh` and `FirstBitLow` give signed integers, whatever their operand.
     CountBits "countbits" 1 Each(Int);
     FirstBitHigh "firstbithigh" 1 Each(Int);
     FirstBitLow "firstbitlow" 1 Each(Int);
@@ -139,13 +139,13 @@ builtins! {
     Ddy "ddy" 1 Same;
     Fwidth "fwidth" 1 Same;
 
-    /// This and the next four stand for uses of memory only until `passes::memory` has run.
+    /// The builtins from `Locate` to `DecrementCounter` exist only until `passes::memory` has run.
     Locate "locate" 2 Fixed(Uint, 1);
     Store "store" 2 Nothing;
     Stride "stride" 1 Fixed(Uint, 1);
     IncrementCounter "IncrementCounter" 1 Fixed(Uint, 1);
     DecrementCounter "DecrementCounter" 1 Fixed(Uint, 1);
-    /// The number of a buffer's elements or words. The next two are the size of a writable texture.
+    /// The number of a buffer's elements or words. `Extent2` and `Extent3` are a writable texture's size.
     ElementCount "element_count" 1 Fixed(Uint, 1);
     Extent2 "extent2" 1 Fixed(Uint, 2);
     Extent3 "extent3" 1 Fixed(Uint, 3);
@@ -159,13 +159,13 @@ builtins! {
     AtomicAnd "InterlockedAnd" 2 Operand(1);
     AtomicOr "InterlockedOr" 2 Operand(1);
     AtomicXor "InterlockedXor" 2 Operand(1);
-    /// This and the next compare with the sign of the second operand.
+    /// `AtomicMin` and `AtomicMax` compare as signed or unsigned, by the type of the second operand.
     AtomicMin "InterlockedMin" 2 Operand(1);
     AtomicMax "InterlockedMax" 2 Operand(1);
     AtomicExchange "InterlockedExchange" 2 Operand(1);
-    /// It takes the place, the expected value and the new one, and compares their bits.
+    /// The operands are the place, the expected value and the new one. Values are compared by their bits.
     AtomicCompareExchange "InterlockedCompareExchange" 3 Operand(1);
-    /// The same, but it may fail for no reason, and yields whether it stored.
+    /// Like `AtomicCompareExchange`, but it may fail for no reason, and yields whether it stored.
     AtomicTryExchange "atomic_try_exchange" 3 Fixed(Bool, 1);
     AtomicStore "atomic_store" 2 Nothing;
     AtomicLoad "atomic_load" 1 Operand(0);
@@ -205,12 +205,12 @@ builtins! {
     QuadAcrossX "QuadReadAcrossX" 1 Operand(0);
     QuadAcrossY "QuadReadAcrossY" 1 Operand(0);
     QuadAcrossDiagonal "QuadReadAcrossDiagonal" 1 Operand(0);
-    /// The lane is a literal.
+    /// The second operand, which is the lane, is a literal.
     QuadReadLane "QuadReadLaneAt" 2 Operand(0);
 }
 
 impl Builtin {
-    /// The operands that it writes.
+    /// The indices of the operands that the builtin writes.
     pub fn outputs(self) -> Range<usize> {
         match self {
             Builtin::Modf | Builtin::Frexp => 1..2,
@@ -231,7 +231,7 @@ impl Builtin {
         }
     }
 
-    /// Whether each component of its result is made of just that component of each operand.
+    /// Whether each component of the result depends on only that component of each operand.
     pub fn is_componentwise(self) -> bool {
         use Builtin::*;
         matches!(self.yields(), Yields::Same)
@@ -239,13 +239,13 @@ impl Builtin {
             && !matches!(self, Cross | Normalize | FaceForward | Reflect | Dst | AddUint64)
     }
 
-    /// Whether it has to do with memory or with other threads, so that its operands do not decide
+    /// Whether the builtin involves memory or other threads, so that its operands do not decide
     /// what it does. This and the tests below rely on the order of the table.
     pub fn is_collective(self) -> bool {
         self >= Builtin::Locate
     }
 
-    /// Whether it updates its first operand atomically.
+    /// Whether the builtin updates its first operand atomically.
     pub fn is_atomic(self) -> bool {
         (Builtin::AtomicAdd..=Builtin::AtomicStore).contains(&self)
     }
@@ -254,12 +254,12 @@ impl Builtin {
         (Builtin::GroupBarrier..=Builtin::UniformLoad).contains(&self)
     }
 
-    /// Whether it is a value that the pipeline gives a thread.
+    /// Whether the builtin is a value that the pipeline gives a thread, such as `SV_GroupID`.
     pub fn is_input(self) -> bool {
         (Builtin::DispatchThreadId..=Builtin::LaneCount).contains(&self)
     }
 
-    /// Whether it involves the lanes of a wave or a quad.
+    /// Whether the builtin involves the lanes of a wave or a quad.
     pub fn is_wave(self) -> bool {
         (Builtin::LaneIndex..=Builtin::QuadReadLane).contains(&self)
     }

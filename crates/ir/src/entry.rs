@@ -5,7 +5,7 @@ use model::semantic::{Interpolation, Semantic};
 
 use crate::{Function, FunctionId, LocalId, Type};
 
-/// It is made once all names are final, and stands outside the module, since nothing calls it.
+/// An entry point is made once all names are final, and stands outside the module, since nothing calls it.
 #[derive(Clone, Debug)]
 pub struct EntryPoint {
     pub stage: Stage,
@@ -16,7 +16,7 @@ pub struct EntryPoint {
     pub outputs: Vec<Port>,
     /// Whether the callee may read the y of its pixel's position.
     pub reads_position_y: bool,
-    /// It gathers the callee's arguments from the inputs, calls it, and assigns the outputs. It has
+    /// Gathers the callee's arguments from the inputs, calls it, and assigns the outputs. This code has
     /// no parameters and no result: each port is a local that nothing declares.
     pub code: Function,
     /// Free names for a struct of the outputs, and for a variable of that struct.
@@ -29,14 +29,14 @@ pub struct EntryPoint {
 pub struct Port {
     pub role: Role,
     pub semantic: Semantic,
-    /// It differs from every other name that the entry point can see.
+    /// A name that differs from every other that the entry point can see.
     pub name: String,
     /// Only [`Role::IsFrontFace`] is a `bool`.
     pub ty: Type,
     pub local: LocalId,
 }
 
-/// The values have Direct3D's meaning, which each target works out from its own.
+/// What a port carries. Each value has Direct3D's meaning, which a target works out from its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Attribute(u32),
@@ -76,7 +76,7 @@ pub trait StageFiles {
     /// What comes before the first declaration.
     fn preamble(&self) -> &'static str;
 
-    /// Makes a function mean under these conventions what its HLSL does.
+    /// Changes a function so that it keeps HLSL's meaning under these conventions, as by negating `ddy`.
     fn adapt(&self, function: &mut Function, conventions: Conventions);
 
     /// The uniform that the entry point declares for the height of the render target, if it needs one.

@@ -18,7 +18,7 @@ pub fn always_jumps(statement: &Stmt) -> bool {
     }
 }
 
-/// Whether a loop's body has that `break` or `continue` of the loop itself.
+/// Whether a loop's body has a `jump`, which is `break` or `continue`, that belongs to that loop.
 pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
     body.iter().any(|statement| match statement {
         Stmt::Loop(_) | Stmt::DoWhile(..) => false,
@@ -27,7 +27,7 @@ pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
     })
 }
 
-/// The opposite of a scalar condition, as briefly as keeps its value.
+/// The opposite of a scalar condition, in the shortest form that has the same value.
 pub fn negate(condition: Expr, typing: Typing) -> Expr {
     let opposite = |op, operand: &Expr| match op {
         BinaryOp::Equal => Some(BinaryOp::NotEqual),

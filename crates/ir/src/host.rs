@@ -1,4 +1,4 @@
-//! What the host supplies, beyond what the module says of it.
+//! Facts about uniforms, resources and externs that the module itself has no place for.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,7 +8,7 @@ use crate::{Expr, FunctionId, GlobalId, Id, LocalId};
 pub struct Host {
     /// The uniforms that the consumer declares, and the functions whose bodies it writes.
     pub externs: HashSet<Id>,
-    /// The uniforms that each of a target's buffers holds. They have no text of their own.
+    /// The uniforms that each of a target's buffers holds. Those uniforms are not declared by themselves.
     pub blocks: HashMap<GlobalId, Vec<GlobalId>>,
     /// The members of those buffers' structs that are named after a uniform, by struct and index.
     pub holders: HashMap<(crate::StructId, usize), Holder>,
@@ -16,7 +16,7 @@ pub struct Host {
     pub reads: HashMap<FunctionId, Vec<GlobalId>>,
     /// The value of a uniform's initialiser. It is not the uniform's own value, since no code may rely on it.
     pub defaults: HashMap<GlobalId, Expr>,
-    /// The sampler that a target has joined a texture with. It may have left the module.
+    /// The sampler that a target has joined each texture with. The sampler may have left the module.
     pub samplers: HashMap<GlobalId, GlobalId>,
     /// A function's parameters that are parts of a struct in HLSL, each with the members that lead to it.
     pub resources: HashMap<FunctionId, Vec<(LocalId, String)>>,

@@ -2,7 +2,7 @@
 //!
 //! # Rules
 //!
-//! [`validate`] checks those that are about types. Every pass takes a valid tree and leaves one.
+//! [`validate`] checks the rules about types. Every pass takes a valid tree and leaves one.
 //!
 //! - **Ids, not names.** Locals, functions, structs, globals and members are numbered, so moving
 //!   code cannot change what it refers to. Names matter only to the printers.

@@ -92,18 +92,18 @@ pub struct Module {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Struct {
     pub name: String,
-    /// The members, of which there may be none.
+    /// The members. A struct may be empty.
     pub members: Vec<Member>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     pub name: String,
-    /// It is None where HLSL reaches the contents with no `.name`, as it does a base class's.
+    /// The member's name in HLSL. None where HLSL reaches the contents with no `.name`, as for a base class.
     pub source_name: Option<String>,
     pub ty: Type,
     pub comments: Comments,
-    /// The bytes that it takes in a buffer, where that is more than its type needs.
+    /// The bytes that the member takes in a buffer, where that is more than its type needs.
     pub size: Option<u32>,
 }
 
@@ -118,7 +118,7 @@ pub struct Global {
     pub name: String,
     pub ty: Type,
     pub storage: Storage,
-    /// A constant without one is open: the consumer chooses its value. A static without one starts at zero.
+    /// The first value. Without one, a static starts at zero, and a constant is the consumer's to choose.
     pub value: Option<Expr>,
 }
 
@@ -126,7 +126,7 @@ pub struct Global {
 pub enum Storage {
     Constant,
     Static,
-    /// The consumer supplies it, and no code writes it.
+    /// The consumer supplies the value, and no code writes it.
     Uniform,
     /// `groupshared`: the threads of a workgroup share it, and it starts without a value.
     Workgroup,
@@ -135,7 +135,7 @@ pub enum Storage {
 }
 
 impl Storage {
-    /// Whether it is a buffer, a writable texture or `groupshared`.
+    /// Whether the global is a buffer, a writable texture or `groupshared`.
     pub fn is_memory(self) -> bool {
         match self {
             Storage::Workgroup | Storage::Resource(_) => true,
@@ -172,7 +172,7 @@ impl Module {
         }
     }
 
-    /// The type's zero. There is none if it has a capacity in it, or no values at all.
+    /// The type's zero. None if the type has a capacity in it, or has no values, like `void` or a texture.
     pub fn zero(&self, ty: &Type) -> Option<Expr> {
         let zero = |scalar: Scalar| Expr::Literal(Literal::from_bits(scalar, 0));
         let parts = match ty {

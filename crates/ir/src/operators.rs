@@ -19,7 +19,7 @@ impl UnaryOp {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
-    /// Never of two matrices: that is [`crate::Builtin::MultiplyElements`].
+    /// The operands are never two matrices: that is [`crate::Builtin::MultiplyElements`].
     Multiply,
     /// A matrix times a matrix or a vector, either way round, where `m[i]` is a column.
     Product,
@@ -69,7 +69,7 @@ const OPERATORS: [(BinaryOp, &str, u8); 19] = [
 ];
 
 impl BinaryOp {
-    /// `*` is [`BinaryOp::Multiply`].
+    /// The operator with this symbol. `*` gives [`BinaryOp::Multiply`], and never the product.
     pub fn from_symbol(text: &str) -> Option<BinaryOp> {
         OPERATORS.iter().find(|(_, symbol, _)| *symbol == text).map(|&(op, ..)| op)
     }

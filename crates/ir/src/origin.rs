@@ -7,9 +7,9 @@ use crate::{Id, Program, StructId, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// With arguments, it is an instance of a function template, or a member of a struct's instance.
+    /// An item. With arguments: an instance of a function template, or a member of a struct's instance.
     Item(ItemId, Vec<Argument>),
-    /// SPIR-V does not record a struct's template arguments, so its members tell instances apart.
+    /// A struct template's instance, known by its members, since SPIR-V does not record its arguments.
     StructInstance(ItemId, Vec<(Option<String>, Type)>),
     /// A struct that a function declares, by its name and members.
     LocalStruct(String, Vec<(Option<String>, Type)>),
@@ -18,7 +18,7 @@ pub enum Origin {
     StaticLocal { function: Id, number: usize, name: String, is_flag: bool },
     /// The constant that holds a capacity, by its index in the source's.
     Capacity(usize),
-    /// A further declaration that a global became.
+    /// A further declaration that is made for an item.
     Piece(ItemId, Piece),
     /// A function of ours, `hlsl_<name>`.
     Helper { name: &'static str, comment: &'static str, parameters: Vec<Type>, result: Type },
@@ -32,23 +32,23 @@ pub enum Piece {
     Resource(String),
     /// One copy of the texture at these members, for one of the samplers that read it.
     Paired { members: String, number: usize },
-    /// The function that computes its first value from the uniforms.
+    /// The function that computes the global's first value from the uniforms.
     Computed,
-    /// Whether it has been given that value.
+    /// The flag that says whether the global has been given its computed first value.
     IsSet,
     /// The counter of the buffer with this rank.
     Counter(String),
-    /// A function that reads or writes the memory in the way that this text tells from all others.
+    /// A function that reads or writes the memory. The text tells it from the other accessors.
     Accessor(String),
-    /// The form in which memory holds the struct, which this text tells from its other forms.
+    /// A form in which memory holds the struct. The text tells it from the struct's other forms.
     Held(String),
     /// The copy of the function that works on the memory which this text names.
     Given(String),
-    /// The buffer in which it is the first uniform.
+    /// The uniform buffer in which the item is the first uniform.
     Block,
-    /// The struct of that buffer.
+    /// The struct of the item's [`Piece::Block`].
     Layout,
-    /// The form in which a buffer holds the struct with this rank.
+    /// A padded form in which a uniform buffer holds the struct. The text tells it from the other forms.
     Padded(String),
 }
 
@@ -77,7 +77,7 @@ impl Origin {
         if let Origin::Item(_, arguments) = self { arguments } else { &[] }
     }
 
-    /// The members that lead to it from its item. Most declarations have none.
+    /// The members that lead from the item to this declaration, such as `layer.image`. Mostly empty.
     pub fn members(&self) -> &str {
         match self {
             Origin::Piece(_, Piece::Resource(members) | Piece::Paired { members, .. }) => members,
@@ -85,13 +85,13 @@ impl Origin {
         }
     }
 
-    /// Whether it is the same in every library, so that several can share one copy.
+    /// Whether the declaration is the same in every library, so that several can share one copy.
     pub fn is_ours(&self) -> bool {
         matches!(self, Origin::Helper { .. } | Origin::Row(_))
     }
 
-    /// Orders what the source does not: helpers, instances, and the uses of one declaration. Ids
-    /// would not do, as they depend on the shards. It is only ever compared, but it decides which
+    /// A sort key for what the source does not order: helpers, instances, and one declaration's uses. Ids
+    /// would not do, as they depend on the shards. The key is only ever compared, but it decides which
     /// of two namesakes keeps its name, so it must stay as it is.
     pub(crate) fn rank(&self, program: &Program) -> String {
         let ranked = |ty: &Type| ty.map(|&id: &StructId| program.rank(id).to_owned());

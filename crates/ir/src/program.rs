@@ -25,7 +25,7 @@ pub struct Program<'s> {
     pub initialisers: HashMap<GlobalId, Function>,
     /// Code that returns a default argument, by the parameter's index, until that is worked out.
     pub defaults: HashMap<FunctionId, BTreeMap<usize, Function>>,
-    /// The default of each macro that the consumer may define. Its global has no value.
+    /// The default of each macro that the consumer may define. The macro's global has no value.
     pub open_macros: BTreeMap<GlobalId, Expr>,
     /// The guarded macros that are not open, by name.
     pub frozen_macros: BTreeMap<String, Frozen>,
@@ -38,7 +38,7 @@ pub struct Program<'s> {
     excused: HashSet<ItemId>,
     identities: HashMap<Id, Identity>,
     ids: HashMap<Origin, Id>,
-    /// For each item, its own id or those of its instances, by rank.
+    /// For each item, its own id and those of its instances and pieces, by rank.
     by_item: Vec<Vec<Id>>,
 }
 
@@ -49,7 +49,7 @@ struct Identity {
 
 macro_rules! interners {
     ($($name:ident: $variant:ident($id:ident) in $table:ident),*) => {$(
-        /// The id for that origin, which is new and without a declaration the first time.
+        /// The id for an origin. The first call reserves an id, which has no declaration yet.
         pub fn $name(&mut self, origin: Origin) -> $id {
             if let Some(&Id::$variant(id)) = self.ids.get(&origin) {
                 return id;
@@ -168,7 +168,7 @@ impl<'s> Program<'s> {
         declared.members.iter().find(|it| Some(&it.name) == member.source_name.as_ref())
     }
 
-    /// What the module has of an item: its one declaration, or one for each instance.
+    /// An item's declarations in the module: its own or its instances', and any pieces.
     pub fn declarations(&self, item: ItemId) -> impl Iterator<Item = Id> {
         self.by_item[item].iter().copied().filter(|&id| self.module.has(id))
     }
@@ -189,7 +189,7 @@ impl<'s> Program<'s> {
         self.refusals.entry(id).or_insert(refusal);
     }
 
-    /// Refuses a declaration at its item. One without an item is only removed, so its users miss it.
+    /// Refuses a declaration at its item. One without an item is only removed, and its users then lack it.
     pub fn refuse_for(&mut self, id: impl Into<Id>, Obstacle { kind, message, help }: Obstacle) {
         let id = id.into();
         match self.item_of(id) {
@@ -200,7 +200,7 @@ impl<'s> Program<'s> {
         }
     }
 
-    /// Refuses all that the module has of an item.
+    /// Refuses every declaration of an item.
     pub fn refuse_item(&mut self, item: ItemId, refusal: &Refusal) {
         let mut ids: Vec<Id> = self.declarations(item).collect();
         if ids.is_empty() {
@@ -209,18 +209,18 @@ impl<'s> Program<'s> {
         ids.into_iter().for_each(|id| self.refuse(id, refusal.clone()));
     }
 
-    /// Forgets an item's refusals. Where it has no declaration either, no one misses it.
+    /// Forgets an item's refusals. If the item has no declaration either, it is left out without a word.
     pub fn excuse(&mut self, item: ItemId) {
         self.by_item[item].iter().for_each(|id| drop(self.refusals.remove(id)));
         self.excused.insert(item);
     }
 
-    /// Whether neither the output nor the registry has anything to say of an item.
+    /// Whether an item is excused and has no declaration, so that neither output nor registry mentions it.
     pub fn is_left_out(&self, item: ItemId) -> bool {
         self.excused.contains(&item) && self.declarations(item).next().is_none()
     }
 
-    /// Whether the consumer supplies it.
+    /// Whether the consumer supplies the declaration.
     pub fn is_extern(&self, id: impl Into<Id>) -> bool {
         self.host.externs.contains(&id.into())
     }

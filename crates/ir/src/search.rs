@@ -32,7 +32,7 @@ impl Stmt {
         }
     }
 
-    /// Whether it is the statement that makes its function a kernel.
+    /// Whether this is the `numthreads` statement, which makes its function a kernel.
     pub fn is_workgroup_size(&self) -> bool {
         matches!(self, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)))
     }
@@ -92,7 +92,7 @@ impl Program<'_> {
 }
 
 impl Builtin {
-    /// Whether every target's compilers work it out in a constant's initialiser. The specifications
+    /// Whether every target's compilers fold the builtin in a constant's initialiser. The specifications
     /// allow more than glslang and naga do.
     #[rustfmt::skip]
     pub fn is_folded_everywhere(self) -> bool {

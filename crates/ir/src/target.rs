@@ -8,7 +8,7 @@ use crate::{
     Storage, StructId, Typing,
 };
 
-/// One value serves one build, so it may remember what it learnt about a callee.
+/// A target language. One value serves one build, so it may remember what it learnt about a callee.
 ///
 /// Each function's code goes through [`prepare`](Target::prepare), `tidy` and [`lower`](Target::lower),
 /// after all that it uses. So does the code of a global's initialiser and of a default argument.
@@ -19,7 +19,7 @@ pub trait Target: Sync {
 
     fn offers(&self) -> Offers;
 
-    /// Why code that needs the feature is refused, as a clause. A language that has it says so.
+    /// Why code that needs the feature is refused, as a clause. A language that has the feature overrides it.
     fn why_refused(&self, _: Feature) -> String {
         format!("which {} lacks", self.dialect().title())
     }
@@ -45,10 +45,10 @@ pub trait Target: Sync {
     /// Accepts or refuses a function that is finished, and in the module.
     fn check(&mut self, program: &Program, id: FunctionId) -> Result<(), Obstacle>;
 
-    /// The last changes and refusals, to the whole program. The users of what it refuses follow.
+    /// Makes the last changes and refusals, on the whole program. Users of what is refused are refused too.
     fn finish(&mut self, program: &mut Program);
 
-    /// What is valid in the finished program, but may still fail on some devices.
+    /// Warnings about what is valid in the finished program, but may still fail on some devices.
     fn warnings(&self, _program: &Program) -> Vec<(Id, Obstacle)> {
         Vec::new()
     }
@@ -85,10 +85,10 @@ pub trait Target: Sync {
     /// The built-in function as which this node is printed, whose name no local may hide.
     fn builtin_name(&self, typing: Typing, node: &Expr) -> Option<&'static str>;
 
-    /// A function's first line, unbroken and without its body. This and all below see final names.
+    /// A function's first line, unbroken and without its body. This method and all below see final names.
     fn signature(&self, module: &Module, function: &Function) -> String;
 
-    /// What lets a function be called before its definition. No text has a line end after it.
+    /// A function's prototype. Like the text of each declaration below, it has no line end after it.
     fn prototype(&self, module: &Module, function: &Function) -> String;
 
     fn function(&self, module: &Module, function: &Function) -> String;
@@ -97,7 +97,7 @@ pub trait Target: Sync {
 
     fn global(&self, program: &Program, id: GlobalId) -> String;
 
-    /// What a value in that role would need, if the language does not have it.
+    /// Names the feature that a port in this role needs, if the language lacks that feature.
     fn lacks(&self, role: Role) -> Option<&'static str>;
 
     /// An entry point's own declarations and its function, each in whole lines.
@@ -109,17 +109,17 @@ pub trait Target: Sync {
         None
     }
 
-    /// What stands around the declaration that `identity` describes, of which several parts have a copy.
+    /// The guard around a declaration of which several parts have a copy. `identity` describes it.
     fn shared_guard(&self, _identity: &str) -> Guard {
         Guard::default()
     }
 
-    /// What stands around a function that only a fragment shader may hold.
+    /// The guard around a function that only a fragment shader may hold.
     fn fragment_guard(&self) -> Guard {
         Guard::default()
     }
 
-    /// What stands around the last of the parts that `identities` describe.
+    /// The guard around a part. `identities` describes the earlier parts, and then this one.
     fn part_guard(&self, _identities: &[String]) -> Guard {
         Guard::default()
     }
@@ -144,13 +144,13 @@ pub struct Offers {
     pub overloads: bool,
     /// Whether the language has prototypes. Without them, a function may be called before its definition.
     pub prototypes: bool,
-    /// It has compute shaders, with buffers, writable textures, atomics, barriers and waves.
+    /// Whether the language has compute shaders, with buffers, writable textures, atomics, barriers and waves.
     pub kernels: bool,
     /// `a != b` holds when either is NaN.
     pub unequal_nan: bool,
     /// `clamp` of integers is defined where the lower bound is the greater.
     pub reversed_integer_clamp: bool,
-    /// It has [`crate::TextureOp::Levels`].
+    /// Whether the language can count a texture's levels: [`crate::TextureOp::Levels`].
     pub level_count: bool,
 }
 
@@ -193,7 +193,7 @@ pub enum NameKind {
     Member,
 }
 
-/// Whole lines, which keep a text from being compiled where it must not be.
+/// Whole lines around a text, such as `#ifndef` and `#endif`, that keep it from being compiled wrongly.
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
     pub open: String,

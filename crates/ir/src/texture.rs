@@ -20,9 +20,9 @@ pub enum TextureOp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operand {
     Texture,
-    /// Absent once a target has made the texture [`model::Opaque::Combined`].
+    /// The sampler is absent once a target has made the texture [`model::Opaque::Combined`].
     Sampler,
-    /// An array's layer is its last component, unless a target has made that the `Layer`.
+    /// An array's layer is the coordinate's last component, unless a target has moved it to `Layer`.
     Coordinate,
     Layer,
     /// The value that a comparison compares with. A combined texture has it in the coordinate.
@@ -34,7 +34,7 @@ pub enum Operand {
     Bias,
     /// Which component a gather reads, as an `int` literal.
     Channel,
-    /// What a target that cannot count levels may take their number to be.
+    /// The number of levels that a target may assume if it cannot count them.
     Estimate,
 }
 

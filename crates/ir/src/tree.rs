@@ -23,7 +23,7 @@ pub struct Function {
     pub body: Block,
     /// The values of the trailing parameters that have defaults.
     pub defaults: Vec<Expr>,
-    /// These are known once the function is finished, which is before any pass runs on a caller.
+    /// The effects are known once the function is finished, which is before any pass runs on a caller.
     pub effects: Effects,
 }
 
@@ -62,7 +62,7 @@ impl Function {
 pub struct Parameter {
     pub local: LocalId,
     pub direction: Direction,
-    /// Its index among the source's parameters, where `self` is the first. A target may drop some.
+    /// The index among the source's parameters, where `self` is the first. A target may drop parameters.
     pub position: usize,
 }
 
@@ -112,10 +112,10 @@ pub struct Loop {
     pub body: Block,
 }
 
-/// A body that does not jump falls through to the next.
+/// One case of a `switch`. A body that does not jump falls through to the next case.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
-    /// What stands above the labels.
+    /// The comments and blank lines above the labels.
     pub notes: Vec<Note>,
     /// A label of None stands for `default`.
     pub labels: Vec<Option<Expr>>,

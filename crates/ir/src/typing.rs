@@ -32,7 +32,7 @@ impl Typing<'_> {
         self.try_of(expression).unwrap_or_else(|invalid| panic!("{invalid}, in {expression:?}"))
     }
 
-    /// It looks only at the operands that decide the type. [`crate::validate`] checks the others.
+    /// The type of an expression, from only the operands that decide it. [`crate::validate`] checks the rest.
     pub fn try_of(&self, expression: &Expr) -> Result<Type, Invalid> {
         let module = self.module;
         Ok(match expression {
@@ -142,7 +142,7 @@ impl Typing<'_> {
         Invalid::Operands { operation, types: types.iter().map(|ty| ty.map(name).hlsl()).collect() }
     }
 
-    /// The node that `ty(parts)` stands for.
+    /// Builds the node that `ty(parts)` stands for: a constructor, a conversion or a splat.
     pub fn construct(&self, ty: Type, mut parts: Vec<Expr>) -> Expr {
         let is_splat = match (&ty, &parts[..]) {
             (Type::Array(_, Length::Capacity(_)), [_]) => true,

@@ -8,7 +8,7 @@ use crate::{
     BinaryOp, Builtin, Expr, Function, Invalid, Module, Operand, Stmt, Type, Typing, UnaryOp,
 };
 
-/// Any of the [`crate::Forms`] is valid.
+/// Checks the types and scopes in a function. All the [`crate::Forms`] count as valid.
 pub fn validate(module: &Module, function: &Function) -> Result<(), Invalid> {
     let mut validator = Validator {
         typing: module.typing(&function.locals),
@@ -185,7 +185,7 @@ fn is_no_wider(ty: &Type, than: &Type) -> bool {
     matches!(ty, Type::Scalar(_)) || ty.width() == than.width()
 }
 
-/// Whether a sampler compares shows only in its uses, so a caller and its callee may disagree.
+/// Whether an argument fits a parameter. Comparing shows only in a sampler's uses, so it need not match.
 fn passes(parameter: &Type, argument: &Type) -> bool {
     match (parameter, argument) {
         (Type::Opaque(parameter), Type::Opaque(argument)) => {

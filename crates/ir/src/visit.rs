@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::{Block, Case, Expr, Function, Local, Loop, Module, Stmt, Type};
 
-/// Shared and exclusive walks differ only in their borrows.
+/// Defines the walks twice, for `&` and for `&mut`, since they differ only in their borrows.
 macro_rules! walks {
     ($children:ident, $expressions:ident, $blocks:ident, $iter:ident, $($mutable:tt)?) => {
         impl Expr {
@@ -166,7 +166,7 @@ pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
     visit(block);
 }
 
-/// A copy for the same function, in which each local is declared in one place only.
+/// Copies a block within one function. Each local that the block declares gets a new id in the copy.
 pub fn copy_with_own_locals(block: &[Stmt], locals: &mut Vec<Local>) -> Block {
     let (mut copy, mut renumbered) = (block.to_vec(), HashMap::new());
     each_block_mut(&mut copy, &mut |block| {

@@ -1,4 +1,4 @@
-//! What the tree keeps of its author's words. None of it has any meaning.
+//! What the tree keeps of its author's comments and spellings. None of it changes a value.
 
 use std::ops::{Deref, DerefMut};
 
@@ -62,7 +62,7 @@ pub fn chained(block: &[Stmt]) -> Option<Chained<'_>> {
 #[derive(Clone, Debug, Default)]
 pub struct Components {
     indices: Vec<u8>,
-    /// It is spelled with `rgba`.
+    /// Whether the swizzle is spelled with `rgba`.
     pub is_colour: bool,
 }
 

@@ -99,7 +99,7 @@ pub fn choose(
     Ok(Names { shortened, renamed })
 }
 
-/// Without macros, an array's length is the capacity's constant. Returns the names of those.
+/// Names each array length after its capacity's constant, for a target without macros. Returns those names.
 fn name_lengths(program: &mut Program) -> HashSet<String> {
     let mut constants = HashMap::new();
     for capacity in &program.source.capacities {
@@ -154,7 +154,7 @@ impl<'n> Namer<'n> {
         Ok(namer)
     }
 
-    /// A name that the user asks for is never numbered, and pushes no other aside.
+    /// Refuses a rename that clashes, since a name that the user asks for is never numbered and displaces none.
     fn refuse_clashes(&self, groups: &[Group]) -> Result<(), BadWish> {
         for group in groups {
             let Some(rename) = self.wishes.rename_of(self.program, group.ids[0]) else { continue };

@@ -46,7 +46,7 @@ pub fn named(
 struct Scopes<'f> {
     target: &'f dyn Target,
     locals: Vec<Local>,
-    /// What the function uses, which no local may hide.
+    /// The names that the function uses, which no local may hide.
     used: HashSet<&'f str>,
     /// The names that the author gave, which no changed or made-up name may take.
     authors: HashSet<&'f str>,
@@ -60,7 +60,7 @@ struct Visible {
     /// The names in scope in the order of their declarations, each with the value that
     /// `temporaries` had before it.
     stack: Vec<(String, usize)>,
-    /// So many of the first names for a temporary are known to be taken. A long function has
+    /// How many of `tmp`, `tmp_2` and so on are known to be taken. A long function has
     /// thousands, and would otherwise try them all for each new one.
     temporaries: usize,
 }

@@ -57,7 +57,7 @@ impl Namer<'_> {
     }
 }
 
-/// A type that the tree spells as another: `half`, `min16int`, an enum.
+/// Whether the tree spells this HLSL type as another, as it does `half`, `min16int` and an enum.
 fn is_reduced(word: &&str) -> bool {
     !["float", "int", "uint", "bool"].contains(&word.trim_end_matches(['2', '3', '4', 'x']))
 }

@@ -85,7 +85,7 @@ pub fn inherited(program: &Program, id: ItemId) -> usize {
     program.item(id).owner.map_or(0, |owner| program.item(owner).template.len())
 }
 
-/// An instance's name spells the template arguments that its parameters do not show.
+/// A function's name. That of an instance spells the template arguments that its parameters do not show.
 fn of_function(program: &Program, function: FunctionId, id: ItemId) -> String {
     let (item, arguments) = (program.item(id), program.origin(function).arguments());
     let mut pieces = vec![scoped(program, id, arguments)];
@@ -171,7 +171,7 @@ fn is_lone_namesake(program: &Program, id: ItemId) -> bool {
     (0..id).any(is_namesake) && instances.filter(|&of| of == Some(id)).count() == 1
 }
 
-/// A struct instance's template arguments, as far as its members show them. SPIR-V has no more.
+/// A struct instance's template arguments, as far as its members show them. SPIR-V records no more.
 pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>> {
     let Some((item, found)) = program.item_of(id).zip(program.module.structs.get(id)) else {
         return Vec::new();
@@ -198,7 +198,7 @@ pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>
     program.item(item).template.iter().map(deduce).collect()
 }
 
-/// What a parameter must be, for a member that is `written` so to have the type `ty`.
+/// Deduces a template parameter's argument from a member that is declared as `written` and has type `ty`.
 fn argument_in(
     parameter: &TemplateParameter,
     written: &model::source::Member,

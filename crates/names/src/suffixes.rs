@@ -61,7 +61,7 @@ impl Namer<'_> {
     }
 }
 
-/// Such as `blend_f3f3f`, for the first `count` parameters. A method's object does not count.
+/// `name` with the types of the first `count` parameters, as in `blend_f3f3f`. A method's object is left out.
 fn with_types(program: &Program, id: FunctionId, name: &str, count: usize) -> String {
     let (function, declared) = (&program.module[id], program.declared(id));
     let first = usize::from(declared.is_some_and(|declared| declared.has_self));
@@ -86,7 +86,7 @@ fn struct_name<'p>(program: &Program, parameter: &'p Parameter) -> Option<&'p st
     program.source.items.iter().any(is_it).then_some(name)
 }
 
-/// A letter and any sizes, or else a word between underscores.
+/// A type's code in a name: a letter and any sizes, such as `f3`, or else a word between underscores.
 fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
     let letter = |scalar: Scalar| {
         let own = scalar.letter();
@@ -95,7 +95,7 @@ fn code(program: &Program, ty: &Type, written: Option<&Parameter>) -> String {
                 "h".to_owned()
             }
             Some(word) if word.starts_with("min1") => format!("m{own}"),
-            // An enum.
+            // An `int` that is written under another name is an enum.
             Some(word) if *ty == Type::INT && !word.starts_with("int") => format!("_{word}_"),
             _ => own.to_owned(),
         }

@@ -59,7 +59,7 @@ impl Wishes {
         self.renames.get_key_value(name).map(|(old, new)| Rename { old, new })
     }
 
-    /// A qualified name outranks a bare one.
+    /// The rename of a name in a scope. A qualified name outranks a bare one.
     fn rename_within(&self, scope: &str, name: &str) -> Option<Rename<'_>> {
         self.rename(&format!("{scope}::{name}")).or_else(|| self.rename(name))
     }
@@ -78,7 +78,7 @@ impl Wishes {
         }
     }
 
-    /// What becomes of the name that a declaration would like.
+    /// Applies the prefix or a rename to the name that a declaration would like.
     pub fn apply(&self, program: &Program, id: Id, spelled: &str) -> String {
         let Some(Rename { old, new }) = self.rename_of(program, id) else {
             return if is_the_consumers(program, id) {
@@ -151,7 +151,7 @@ impl Wishes {
         Ok(())
     }
 
-    /// The globals' names must be final.
+    /// Applies the renames to parameters and locals. The globals' names must be final.
     pub fn rename_locals(&self, program: &mut Program, target: &dyn Target) -> Result<(), BadWish> {
         let is_concerned = |function: &Function| {
             function.locals.iter().any(|local| self.renames.contains_key(&local.name))
@@ -222,7 +222,7 @@ fn renamed(
     Ok(names)
 }
 
-/// Whether the consumer sets or supplies it by name.
+/// Whether the consumer sets or supplies the declaration by name.
 fn is_the_consumers(program: &Program, id: Id) -> bool {
     let is_buffer = matches!(program.origin(id), Origin::Piece(_, Piece::Block | Piece::Layout));
     let is_uniform =
@@ -232,7 +232,7 @@ fn is_the_consumers(program: &Program, id: Id) -> bool {
         || is_uniform && !is_buffer
 }
 
-/// All that a rename can match, translated or not.
+/// Every name that a rename can match, translated or not.
 fn all_names(program: &Program) -> Vec<String> {
     let mut names = Vec::new();
     for item in &program.source.items {

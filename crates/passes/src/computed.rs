@@ -1,6 +1,6 @@
 //! Globals whose first values depend on the host, which no target can initialise.
 //!
-//! One that never changes becomes a function of its name, so it follows the uniforms. Any other is
+//! Such a global that never changes becomes a function of its name, so it follows the uniforms. Any other is
 //! given its first value when a function first needs it.
 
 use std::collections::HashSet;
@@ -56,7 +56,7 @@ pub fn run(program: &mut Program) {
     }
 }
 
-/// Whether its value comes from the host, or from other threads.
+/// Whether the global's value comes from the host, or from other threads.
 fn is_outside(global: &Global) -> bool {
     global.storage == Storage::Uniform || global.storage.is_memory()
 }

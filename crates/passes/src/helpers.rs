@@ -1,6 +1,6 @@
 //! Small functions that stand in for builtins, each made for the types at hand.
 //!
-//! The ones here serve every target. A target adds its own for what it alone lacks.
+//! The helpers here serve every target. A target adds its own for what it alone lacks.
 
 use ir::{Builtin, Expr, Function, FunctionId, Local, Obstacle, Origin, Program, Stmt, Type};
 use model::{Length, Scalar};
@@ -26,7 +26,7 @@ impl Helper {
         Helper { name, comment, code, is_scalar: false }
     }
 
-    /// The code is for scalars, and a vector's overload calls it for each component.
+    /// Marks the code as being for scalars. A vector's overload then calls it for each component.
     pub const fn per_component(self) -> Helper {
         Helper { is_scalar: true, ..self }
     }
@@ -111,7 +111,7 @@ impl Helper {
         Ok(function)
     }
 
-    /// The overload that calls the scalars' for each component.
+    /// Builds a vector's overload, which calls the scalar overload for each component.
     fn spread(
         &self,
         program: &mut Program,

@@ -30,7 +30,7 @@ pub fn inline(program: &mut Program) {
     }
 }
 
-/// A 1D texture's functions stay, as their coordinates need widening.
+/// How a built-in such as `tex2Dlod` packs its arguments. None for `tex1D`, whose coordinate needs widening.
 fn form(program: &Program, id: FunctionId) -> Option<Packing> {
     let item = program.item(program.item_of(id)?);
     let shape = item.function()?.parameters.first()?.ty.strip_prefix("sampler")?;

@@ -7,7 +7,7 @@ use model::options::Language;
 
 use crate::Library;
 
-/// Each target has one such value. Code outside the targets asks it, and never tests the [`Language`].
+/// A target's way of writing. Code outside the targets asks this, and never tests the [`Language`].
 pub trait Dialect: Sync + std::fmt::Debug {
     fn language(&self) -> Language;
 

@@ -14,7 +14,7 @@ use crate::{Dialect, Library};
 
 /// What a key starts with where the file has the language's name.
 const LANGUAGE: &str = "{language}";
-/// The rest of each such key.
+/// What follows [`LANGUAGE`] in each key that starts with it.
 const TARGET_KEYS: [&str; 2] = ["_name", "_signature"];
 /// The keys that hold a type.
 const TYPE_KEYS: [&str; 4] = ["type", "return_type", "stored_type", "buffer_type"];

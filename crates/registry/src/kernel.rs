@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Function, Library, Uniform};
 
-/// A compute entry point. It is among the library's functions too.
+/// A compute entry point. The library lists it among its functions too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
     pub hlsl_name: String,
@@ -16,9 +16,9 @@ pub struct Kernel {
     pub part: String,
     #[serde(flatten)]
     pub needs: Needs,
-    /// Those that it uses, itself or through its callees, in the order of their numbers.
+    /// The bindings that the kernel uses, itself or through its callees, in the order of their numbers.
     pub bindings: Vec<Bound>,
-    /// The macros of its `#pragma kernel`, each as `NAME` or `NAME=VALUE`.
+    /// The macros of the kernel's `#pragma kernel`, each as `NAME` or `NAME=VALUE`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defines: Vec<String>,
 }
@@ -44,7 +44,7 @@ impl Library {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Needs {
     pub workgroup_size: [u32; 3],
-    /// For the `requiredFeatures` of WebGPU's `requestDevice`.
+    /// The `requiredFeatures` for WebGPU's `requestDevice`.
     pub features: Vec<String>,
     /// The `requiredLimits` for WebGPU's `requestDevice`. Only limits whose default is too low are listed.
     pub limits: BTreeMap<String, u32>,

@@ -28,7 +28,7 @@ pub use uniform::{Binding, Numbers, Placement, Resource, Sampler, Uniform};
 /// The version of `registry.json`.
 pub const FORMAT: u32 = 1;
 
-/// Paths are relative to the package's folder and use `/`.
+/// All that a build offers. Paths are relative to the package's folder and use `/`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Library {
     pub format: u32,
@@ -40,7 +40,7 @@ pub struct Library {
     pub toolchain: BTreeMap<String, String>,
     /// Every file that the build read, the entry first.
     pub sources: Vec<SourceDigest>,
-    /// Each part comes after those that it depends on.
+    /// The parts, each after those that it depends on.
     pub parts: Vec<Part>,
     pub capacities: Vec<Capacity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -49,7 +49,7 @@ pub struct Library {
     pub switches: Vec<Switch>,
     pub structs: Vec<Struct>,
     pub constants: Vec<Constant>,
-    /// Those that a translated function uses, in source order.
+    /// The uniforms that a translated function uses, in source order.
     #[serde(default)]
     pub uniforms: Vec<Uniform>,
     /// Every function in the source, in source order. A template has one entry for each instance.
@@ -132,7 +132,7 @@ pub struct Part {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Capacity {
-    /// The macro.
+    /// The macro's name.
     pub name: String,
     pub default: u32,
     /// The constant that holds the macro's value.
@@ -146,7 +146,7 @@ pub struct OpenMacro {
     pub name: String,
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Its components. Empty where it follows another open macro or a uniform, or is not finite.
+    /// The default's components. Empty where it follows another open macro or a uniform, or is not finite.
     pub default: Vec<f64>,
     pub part: String,
     pub comment: String,
@@ -166,16 +166,16 @@ pub struct Struct {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
-    /// None where HLSL reaches the contents with no `.name`: a base class, or a row's elements.
+    /// The HLSL name. None where HLSL reaches the contents with no `.name`: a base class, or a row's elements.
     pub hlsl_name: Option<String>,
     #[serde(rename = "{language}_name")]
     pub target_name: String,
     #[serde(rename = "type")]
     pub ty: Type,
-    /// The bytes that it takes in a buffer, where that is more than its type needs.
+    /// The bytes that the member takes in a buffer, where that is more than its type needs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u32>,
-    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    /// The qualified name of the HLSL type, or of its elements, if that is an enum. The target has an integer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hlsl_enum: Option<String>,
     /// The width of a bit field. The target has a whole integer, which must hold a value that fits.
@@ -189,8 +189,8 @@ pub struct Constant {
     pub hlsl_name: String,
     #[serde(rename = "{language}_name")]
     pub target_name: Option<String>,
-    /// The function without parameters that computes its first value from the uniforms. Unless the
-    /// library also writes it, that is all there is of it.
+    /// The function without parameters that computes the first value from the uniforms. Unless the
+    /// library also writes the global, this function takes its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
     pub part: String,
@@ -216,9 +216,9 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Function {
-    /// Qualified by namespaces and struct, such as `shapes::Box::area`, without template arguments.
+    /// The name with its namespaces and struct, such as `shapes::Box::area`, without template arguments.
     pub hlsl_name: String,
-    /// None when skipped.
+    /// None when the function is skipped.
     #[serde(rename = "{language}_name")]
     pub target_name: Option<String>,
     /// The HLSL declaration, such as `float3 tint(float3 c, out float k)`.
@@ -237,7 +237,7 @@ pub struct Function {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The skipped declaration that it uses, where that is the reason.
+    /// The skipped declaration that the function uses, where that is why the function is skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<Blocker>,
     pub comment: String,
@@ -246,10 +246,10 @@ pub struct Function {
     /// What stands before the `(` of an HLSL call: `ns::f`, `times<2>`, `S::make`, or for a method
     /// with `self`, what follows the dot: `add`, `operator+`.
     pub hlsl_call: String,
-    /// The first parameter is the object of a method.
+    /// Whether the first parameter is the object of a method.
     pub has_self: bool,
     pub hlsl_return_type: String,
-    /// None when skipped.
+    /// None when the function is skipped.
     pub return_type: Option<Type>,
     pub parameters: Vec<Parameter>,
     /// The forms that leave out the last default argument, the last two, and so on.
@@ -257,14 +257,14 @@ pub struct Function {
     pub short_forms: Vec<ShortForm>,
     /// The `target_signature` of each library function that this one calls.
     pub callees: Vec<String>,
-    /// The `target_name` of each uniform that it reads, itself or through its callees.
+    /// The `target_name` of each uniform that the function reads, itself or through its callees.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uniforms: Vec<String>,
-    /// It is only a prototype, and the consumer supplies its body.
+    /// Whether the function is only a prototype, whose body the consumer supplies.
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
     pub effects: Effects,
-    /// The `#if` condition on the switches under which it exists. None is always.
+    /// The `#if` condition on the switches under which the function exists. None means always.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
 }
@@ -288,11 +288,11 @@ pub struct Blocker {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     pub hlsl_name: String,
-    /// Without qualifiers and array dimensions; a template's arguments are filled in.
+    /// The type without qualifiers and array dimensions. A template's arguments are filled in.
     pub hlsl_type: String,
     /// The array dimensions that follow the name in HLSL, such as `[MAX_SITES]`, or nothing.
     pub hlsl_dimensions: String,
-    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    /// The qualified name of the HLSL type, or of its elements, if that is an enum. The target has an integer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hlsl_enum: Option<String>,
     pub direction: Direction,
@@ -317,7 +317,7 @@ pub struct Effects {
     pub textures: bool,
     pub reads_statics: bool,
     pub writes_statics: bool,
-    /// It uses a buffer or a writable texture.
+    /// The function uses a buffer or a writable texture.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub buffers: bool,
     /// `reads_memory` and `writes_memory` are about what threads share and can write: `groupshared`
@@ -326,10 +326,10 @@ pub struct Effects {
     pub reads_memory: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub writes_memory: bool,
-    /// It waits for the other threads of its workgroup, so all of them must call it together.
+    /// The function waits for the other threads of its workgroup, so all of them must call it together.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub barriers: bool,
-    /// It works across the lanes of a wave or a quad.
+    /// The function works across the lanes of a wave or a quad.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waves: bool,
 }
@@ -403,9 +403,9 @@ impl Translation {
 /// One declaration as it stands in a part: a function, prototype, struct, global, helper or capacity.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snippet {
-    /// With its comment, and for a function with the overloads that its default arguments make.
+    /// The declaration with its comment, and for a function the overloads that its default arguments make.
     pub text: String,
-    /// The name that it declares.
+    /// The name that the snippet declares.
     pub name: String,
     /// The index in `library.functions` of the function that this defines.
     pub function: Option<usize>,

@@ -9,7 +9,7 @@ use crate::{Library, Status, Translation, Uniform, Variant};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     pub name: String,
-    /// The part that has its pixel function, and whose uniforms it reads.
+    /// The part that has the program's pixel function, and whose uniforms the program reads.
     pub part: String,
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub struct Program {
     /// The values that the rasteriser passes to the pixel stage.
     pub varyings: Vec<Port>,
     pub outputs: Vec<Port>,
-    /// The uniforms, textures and samplers that it reads.
+    /// The uniforms, textures and samplers that the program reads.
     pub resources: Vec<Read>,
     /// The `float` uniform that the host must set to the render target's height in pixels.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,12 +33,12 @@ pub struct Program {
     pub variant: Option<Variant>,
 }
 
-/// One stage of a program. A skipped program's has only its `hlsl_name`.
+/// One stage of a program. In a skipped program, a stage has only its `hlsl_name`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shader {
     pub hlsl_name: String,
     pub entry_point: Option<String>,
-    /// A complete shader, or else the part that holds the entry point.
+    /// The file of a complete shader, or else of the part that holds the entry point.
     pub file: Option<String>,
     /// The digest of a complete shader. A part's digest is listed with the part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -54,14 +54,14 @@ pub struct Port {
     pub target_name: String,
     /// The semantic in upper case and with its index, such as `TEXCOORD0`.
     pub semantic: String,
-    /// None for a depth or a coverage mask.
+    /// The location's number. None for a depth or a coverage mask.
     pub location: Option<u32>,
     #[serde(rename = "type")]
     pub ty: Type,
-    /// A varying that takes its value from the first vertex of each triangle.
+    /// Whether the port is a varying that takes its value from the first vertex of each triangle.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flat: bool,
-    /// The `#if` condition on the switches under which it exists. None is always.
+    /// The `#if` condition on the switches under which the port exists. None means always.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
 }

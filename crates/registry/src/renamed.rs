@@ -44,7 +44,7 @@ impl Renamed {
         followed
     }
 
-    /// Follows two texts as one, since a name that the first declares hides the library's from the second.
+    /// Renames in two texts together, since a name that the first declares hides the library's from the second.
     pub fn follow_both(&self, first: &str, second: &str) -> (String, String) {
         let both = self.follow(&format!("{first}\0{second}"));
         let (first, second) = both.split_once('\0').expect("it was put there");

@@ -12,7 +12,7 @@ use model::Type;
 /// for each sampler through which a texture is read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Uniform {
-    /// Qualified, and for a texture inside a struct followed by its members: `sky::clouds.image`.
+    /// The qualified name, followed for a texture inside a struct by its members: `sky::clouds.image`.
     pub hlsl_name: String,
     #[serde(rename = "{language}_name")]
     pub target_name: String,
@@ -22,32 +22,32 @@ pub struct Uniform {
     /// The global's type as it is declared: `half3`, `ConstantBuffer<Light>`, `Texture2D<float>`,
     /// `sampler2D`.
     pub hlsl_type: String,
-    /// The qualified name of the enum that it is in HLSL, or is an array of. The target has an integer.
+    /// The qualified name of the HLSL type, or of its elements, if that is an enum. The target has an integer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hlsl_enum: Option<String>,
     #[serde(rename = "type")]
     pub ty: Type,
-    /// The `cbuffer` that it is a member of. A `ConstantBuffer<T>` is its own.
+    /// The `cbuffer` that the uniform is a member of. A `ConstantBuffer<T>` is its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cbuffer: Option<String>,
-    /// The components of its initialiser, in the order of `type`, with 0 and 1 for booleans. Nothing
+    /// The components of the initialiser, in the order of `type`, with 0 and 1 for booleans. Nothing
     /// sets them: as in Direct3D, that is left to the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Vec<f64>>,
     /// The sampler through which this texture is read. None where it is only loaded from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampler: Option<Sampler>,
-    /// In WGSL, where the host binds it.
+    /// In WGSL, where the host binds the uniform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub binding: Option<Binding>,
     /// What a buffer or a writable texture holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory: Option<crate::Memory>,
-    /// The consumer declares it.
+    /// Whether the consumer declares the uniform.
     #[serde(rename = "extern", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extern: bool,
     pub comment: String,
-    /// The `#if` condition on the switches under which it is so. None is always.
+    /// The `#if` condition on the switches under which this entry holds. None means always.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
 }
@@ -56,7 +56,7 @@ pub struct Uniform {
 pub struct Binding {
     pub group: u32,
     pub binding: u32,
-    /// None for a texture or a sampler.
+    /// Where the value lies in its buffer. None for a texture or a sampler.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub placement: Option<Placement>,
 }
@@ -64,7 +64,7 @@ pub struct Binding {
 /// Where a value lies in the buffer at its binding. Offsets and sizes are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
-    /// The place in the buffer's variable that holds its first byte, such as `perFrame.time`.
+    /// The place in the buffer's variable that holds the value's first byte, such as `perFrame.time`.
     pub path: String,
     /// The type of that place. A `bool` is stored as a `u32`, and an array's narrow elements are widened.
     pub stored_type: Type,
@@ -73,7 +73,7 @@ pub struct Placement {
     /// For a struct or an array of them, the offset of each member of the first, by its path.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub members: BTreeMap<String, u32>,
-    /// Where each of its numbers lies. That is all that a host needs in order to write it.
+    /// Where each of the value's numbers lies. That is all that a host needs in order to write the value.
     #[serde(default)]
     pub numbers: Vec<Numbers>,
     pub buffer_size: u32,
@@ -82,12 +82,12 @@ pub struct Placement {
     pub buffer_type: Option<Type>,
 }
 
-/// The numbers of a uniform that is no struct, or those of one member that is none.
+/// Where the numbers of a uniform lie. A struct has one of these for each member that is no struct.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Numbers {
-    /// The members that lead to them, without any index: `lamp.power`. Empty for the uniform itself.
+    /// The members that lead to the numbers, without any index: `lamp.power`. Empty for the uniform itself.
     pub path: String,
-    /// A scalar, which takes four bytes.
+    /// The type of each number: a scalar, which takes four bytes.
     #[serde(rename = "type")]
     pub ty: Type,
     /// The offset of the first number in the buffer.
@@ -101,7 +101,7 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// The byte at which each of them lies. The last index runs fastest.
+    /// The byte at which each number lies. The last index runs fastest.
     pub fn offsets(&self) -> Vec<u32> {
         let stepped = |bytes: Vec<u32>, &[count, stride]: &[u32; 2]| {
             let along = |byte: u32| (0..count).map(move |index| byte + index * stride);
@@ -113,12 +113,12 @@ impl Numbers {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampler {
-    /// Written as [`Uniform::hlsl_name`] is. A `sampler2D` is a struct of the texture `t` and the sampler `s`.
+    /// The name, written as [`Uniform::hlsl_name`] is. A `sampler2D` has the texture `t` and the sampler `s`.
     pub hlsl_name: String,
-    /// What the source says of it, such as `AddressU` = `Clamp`. The host applies that.
+    /// The state that the source gives the sampler, such as `AddressU` = `Clamp`. The host applies it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub state: BTreeMap<String, String>,
-    /// It reads integers, or depths without comparing them, so WebGPU needs it to be `non-filtering`.
+    /// Whether WebGPU needs a `non-filtering` sampler, as it reads integers, or depths without comparing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub non_filtering: bool,
 }
@@ -126,7 +126,7 @@ pub struct Sampler {
 /// A texture or sampler that a struct parameter holds in HLSL.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resource {
-    /// The members that lead to it, such as `layer.image`.
+    /// The members that lead to the texture or sampler, such as `layer.image`.
     pub hlsl_path: String,
     #[serde(rename = "{language}_name")]
     pub target_name: String,

@@ -7,7 +7,7 @@ use ir::{
 
 use crate::Context;
 
-/// These keep an expression from growing deeper than WebGL allows. A chain such as
+/// The two limits keep an expression from growing deeper than WebGL allows. A chain such as
 /// `a ? x : b ? y : z` gains only one level for each arm, so it may go on for longer.
 const DEPTH_LIMIT: usize = 60;
 const CHAIN_LIMIT: usize = 200;

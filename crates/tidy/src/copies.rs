@@ -69,7 +69,7 @@ fn name_temporary(block: &mut Block, index: usize, locals: &mut [Local]) -> bool
     applies
 }
 
-/// `f(i++)` comes as `t = i; i = t + 1; f(t);`. With the step after the use, `t` can go.
+/// SPIRV-Cross writes `f(i++)` as `t = i; i = t + 1; f(t);`. Moving the step after the use lets `t` go.
 fn postpone_step(block: &mut Block, index: usize, locals: &[Local], counts: &[usize]) {
     let [
         Stmt::Declare(old, Some(Expr::Local(variable))),

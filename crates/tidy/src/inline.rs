@@ -4,7 +4,7 @@ use ir::{Access, BinaryOp, Block, Expr, Function, LocalId, Module, Stmt, is_ment
 
 use crate::Context;
 
-/// This is well below the 256 levels at which WebGL gives up on an expression.
+/// The deepest that inlining makes an expression. WebGL gives up on one at 256 levels.
 const DEPTH_LIMIT: usize = 120;
 
 pub fn run(Context { module, .. }: Context, function: &mut Function) {
@@ -81,7 +81,7 @@ fn may_repeat(module: &Module, value: &Expr) -> bool {
     is_trivial(value) && !value.any(&|node| module.memory(node).is_some())
 }
 
-/// Whether it costs nothing to repeat.
+/// Whether the value costs nothing to repeat.
 fn is_trivial(value: &Expr) -> bool {
     match value {
         Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => true,
@@ -132,7 +132,7 @@ struct Surroundings<'m> {
     module: &'m Module,
     local: LocalId,
     access: Access,
-    /// The use is not always evaluated.
+    /// Whether the temporary's use is in an operand that is not always evaluated.
     is_conditional: bool,
 }
 

@@ -15,7 +15,7 @@ pub mod words;
 
 use ir::{Expr, Forms, Function, Module, Stmt};
 
-/// Each round can enable the next, but code that is still changing after this many is merely less tidy.
+/// The most rounds of the passes. Each can enable the next, but stopping early only leaves code less tidy.
 const ROUNDS: usize = 12;
 
 type Pass = fn(Context, &mut Function);
@@ -36,7 +36,7 @@ struct Context<'c> {
     forms: Forms,
 }
 
-/// All that the function uses must be finished. `observe` is called after each pass, with its name.
+/// Tidies a function, once all that it uses is finished. `observe` is called with each pass's name after it.
 pub fn run(
     module: &Module,
     forms: Forms,
@@ -51,7 +51,7 @@ pub fn run(
             pass(Context { module, forms }, function);
             observe(name, function);
         }
-        // Last, because the passes above know a temporary by its having no name.
+        // Naming comes last, because the passes above know a temporary by its having no name.
         if function.body == before && !copies::name_temporaries(function) {
             break;
         }

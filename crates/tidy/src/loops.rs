@@ -69,7 +69,7 @@ fn continues_after(block: &Block, step: &Stmt) -> bool {
     })
 }
 
-/// SPIRV-Cross repeats the step before each `continue`.
+/// Moves a loop's step into its header. SPIRV-Cross writes it at the body's end and before each `continue`.
 fn recover_step(looped: &mut Loop) {
     fn remove_copies(block: &mut Block) {
         for statement in block.iter_mut().filter(|statement| !statement.is_loop()) {

@@ -207,7 +207,7 @@ fn is_splat(expression: &Expr) -> bool {
     matches!(expression, Expr::Splat(Type::Vector(..), _))
 }
 
-/// Out of range, what a conversion gives is the driver's affair.
+/// Whether the conversion is in range. Out of range, its result is up to the driver.
 fn converts_exactly(literal: Literal, to: Scalar) -> bool {
     literal.scalar() != Scalar::Float || literal.convert(to).value() == literal.value().trunc()
 }

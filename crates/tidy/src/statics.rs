@@ -1,4 +1,4 @@
-//! Static and constant locals. What is constant is the target's to say, so this follows its lowering.
+//! Restores static and constant locals. The target decides what is constant, so this follows its lowering.
 //!
 //! dxc makes a static local a global, with a flag that guards its initialisation. With a constant
 //! first value the flag is needless, and if nothing writes it later it is a plain `const` local.
@@ -68,7 +68,7 @@ fn guarded<'s>(program: &Program, statement: &'s Stmt) -> Option<(GlobalId, Glob
     (is_its_flag && set == flag).then_some((flag, variable, value))
 }
 
-/// A local that the author declared `const` is so again, where the target allows it.
+/// Makes each local that the author declared `const` a constant again, where the target allows it.
 fn restore_const(
     program: &Program,
     target: &dyn Target,

@@ -7,7 +7,7 @@ use super::value::{Value, binary, dot, each};
 use super::{Outcome, Stop};
 use crate::{BinaryOp, Builtin, Literal};
 
-/// The result, and the outputs.
+/// Returns the builtin's result, and the values of its outputs.
 pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>)> {
     if builtin.is_collective() {
         return Err(Stop::RunTime(format!("`{}`", builtin.name())));
@@ -76,7 +76,7 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
     })
 }
 
-/// Direct3D's `f32tof16`, of which a finite number stays finite.
+/// Direct3D's `f32tof16`, which rounds toward zero, so that a finite number stays finite.
 fn half_toward_zero(x: f32) -> u16 {
     let nearest = f16::from_f32(x);
     if x.is_nan() {

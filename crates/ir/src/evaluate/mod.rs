@@ -6,7 +6,7 @@ mod value;
 use crate::{BinaryOp, Expr, Function, Literal, LocalId, Module, Stmt, Storage, Type};
 pub use value::Value;
 
-/// Statements that one run may take.
+/// The most statements that one evaluation may run.
 const STEP_LIMIT: usize = 2_000_000;
 
 /// Why code has no value at build time.
@@ -36,7 +36,7 @@ pub enum Stop {
 
 type Outcome<T> = Result<T, Stop>;
 
-/// The function's result, and then what it leaves in each of its outputs.
+/// Runs a function. Returns its result, and what it leaves in each of its outputs.
 pub fn call(
     module: &Module,
     function: &Function,

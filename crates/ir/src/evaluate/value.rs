@@ -5,7 +5,7 @@ use model::Scalar;
 use super::{Outcome, Stop};
 use crate::{BinaryOp, Expr, Literal, Module, Type, UnaryOp};
 
-/// A vector's parts are scalars, and a matrix's are vectors.
+/// A value at build time. A vector's parts are scalars, and a matrix's are vectors.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Scalar(Literal),
@@ -33,7 +33,7 @@ impl Value {
         parts.collect::<Option<_>>().map(Value::from_parts).ok_or(Stop::OutOfRange)
     }
 
-    /// Sets what the steps select, one within another.
+    /// Sets the part that `steps` lead to. Each step selects within what the one before selected.
     pub(super) fn replace(&mut self, steps: &[Vec<usize>], value: Value) -> Outcome<()> {
         let Some((positions, rest)) = steps.split_first() else {
             *self = value;

@@ -13,7 +13,7 @@ pub enum Phrase<'p> {
     Name(&'p str),
     /// A literal, which may start with a minus.
     Number(String),
-    /// With no name and one argument, a pair of parentheses that the target insists on.
+    /// A call. With no name and one argument, it is a pair of parentheses that the target insists on.
     Call(Cow<'p, str>, Vec<Phrase<'p>>),
     /// A phrase and then a member or an index, whose own text is never broken across lines.
     Suffix(Box<Phrase<'p>>, String),
@@ -48,7 +48,7 @@ impl Phrase<'_> {
         }
     }
 
-    /// Whether the author broke a line within it.
+    /// Whether the author broke a line within the phrase.
     fn is_broken(&self) -> bool {
         match self {
             Phrase::Name(_) | Phrase::Number(_) => false,
@@ -70,7 +70,7 @@ impl Phrase<'_> {
         text
     }
 
-    /// On one line, and in parentheses if an operator beside it could take it apart.
+    /// The phrase on one line, in parentheses if an operator beside it could take it apart.
     pub fn as_operand(&self) -> String {
         if self.is_atom() { self.flat() } else { format!("({})", self.flat()) }
     }
@@ -179,7 +179,7 @@ impl Page<'_> {
         }
     }
 
-    /// An operand that is nearly all of its expression, and so takes no indent of its own.
+    /// Writes an operand that is nearly all of its expression, and so takes no indent of its own.
     fn inner(&mut self, phrase: &Phrase, is_enclosed: bool, reserve: usize) {
         let indent = self.indent.map(|indent| indent - INDENT);
         self.indented(indent).operand(phrase, is_enclosed, reserve);

@@ -1,4 +1,4 @@
-//! A matrix that HLSL makes of rows, made of columns where those can be written as briefly.
+//! Builds from columns a matrix that HLSL builds from rows, where the columns can be written as briefly.
 
 use ir::{BinaryOp, Expr, Storage, Type, Typing};
 use model::Scalar;
@@ -54,7 +54,7 @@ fn column(typing: Typing, rows: &[&Expr], index: u8) -> Option<Expr> {
     alike.or_else(|| Some(Expr::Construct(ty, listed()?)))
 }
 
-/// Whether the two do the same to each component of their operands.
+/// Whether two expressions apply the same operation to each component of their operands.
 fn is_same_operation(a: &Expr, b: &Expr) -> bool {
     match (a, b) {
         (Expr::Swizzle(_, a), Expr::Swizzle(_, b)) => a == b,

@@ -5,7 +5,7 @@
 
 use ir::{BinaryOp, Builtin, Expr, Function, LocalId, Module, Stmt, Type};
 
-/// By columns, a store to a row takes about this many statements.
+/// In a matrix that is stored by columns, a store to a row takes about this many statements.
 const ROW_STORE: i32 = 3;
 
 /// Whether each local stays by rows. The code is still HLSL's, in which `m[i]` is a row.
@@ -74,7 +74,7 @@ impl Ballot<'_> {
     }
 }
 
-/// The local of which this is a row, or several elements of one.
+/// The local of which the path is a row, or several elements of one row.
 fn row_of(path: &Expr) -> Option<LocalId> {
     match path {
         Expr::Swizzle(row, lanes) if lanes.len() > 1 => row_of(row),

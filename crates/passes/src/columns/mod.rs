@@ -148,7 +148,7 @@ fn is_transposed(matrix: &Expr) -> bool {
     matches!(matrix, Expr::Builtin(Builtin::Transpose, _))
 }
 
-/// HLSL's row `matrix[index]` is now `transpose(matrix)[index]`.
+/// HLSL's row `matrix[index]`, which this pass writes as `transpose(matrix)[index]`.
 #[derive(Clone, Copy)]
 struct Row<'e> {
     matrix: &'e Expr,

@@ -1,4 +1,4 @@
-//! A row is no variable any more, so it is written element by element.
+//! A row of a matrix that is stored by columns cannot be assigned, so it is written element by element.
 
 use ir::{Block, Expr, Function, Local, Module, Stmt, Type, Typing};
 
@@ -20,8 +20,8 @@ pub fn run(module: &Module, function: &mut Function) {
     });
 }
 
-/// Where the first statements give a matrix each of its rows in turn: one store instead, and how
-/// many it replaces.
+/// If the first statements give a matrix each of its rows in turn, returns one store that does the
+/// same, and how many statements that store replaces.
 fn all_rows(typing: Typing, statements: &[Stmt]) -> Option<(Stmt, usize)> {
     let Stmt::Assign(first, ..) = statements.first()? else { return None };
     let matrix = Row::of(first)?.matrix;
@@ -84,13 +84,13 @@ impl RowWriter<'_> {
     }
 
     fn hold(&mut self, mut value: Expr) -> Expr {
-        // Without a type, the function is about to be refused.
+        // If the value has no type, the function is about to be refused.
         let Ok(ty) = self.module.typing(self.locals).try_of(&value) else { return value };
         self.block.push(value.keep_in_temporary(self.locals, ty));
         value
     }
 
-    /// The first of several stores could change what an index reads.
+    /// Keeps the path's indices in temporaries, since the first of several stores could change them.
     fn pin_indices(&mut self, path: &mut Expr) {
         ir::pin_indices(self.module, self.locals, path, &mut self.block, &|_| true);
     }

@@ -21,7 +21,7 @@ const SIZE_LIMIT: u32 = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub offset: u32,
-    /// A bit field has its lowest bit in the word at that offset, and its width.
+    /// For a bit field, its lowest bit in the word at `offset`, and its width.
     pub bits: Option<[u32; 2]>,
 }
 
@@ -77,7 +77,7 @@ fn start(free: u32, shape: &Shape, size: u32) -> u32 {
     }
 }
 
-/// Whether it is more than one vector, in a `cbuffer`. A `float3x1` by columns is only one.
+/// Whether a `cbuffer` starts a register for the value. A `float3x1` by columns is one vector, so it does not.
 pub fn starts_register(shape: &Shape) -> bool {
     match shape {
         Shape::Matrix(matrix) => matrix.vectors().0 > 1,
@@ -86,7 +86,7 @@ pub fn starts_register(shape: &Shape) -> bool {
     }
 }
 
-/// The size of its widest scalar.
+/// The size of the value's widest scalar.
 fn alignment(shape: &Shape) -> u32 {
     match shape {
         Shape::Vector(number, _) => number.bytes(),
@@ -97,7 +97,7 @@ fn alignment(shape: &Shape) -> u32 {
     }
 }
 
-/// The offset of each member of a `cbuffer`. Those that ask for none follow all that do.
+/// The offset of each member of a `cbuffer`. Members without a `packoffset` follow all that have one.
 pub fn constant_buffer(members: &[Uniform]) -> Vec<u32> {
     let asked_ends = members.iter().filter_map(|it| Some(it.offset? + size(&it.shape)));
     let (mut free, mut was_minimal) = (asked_ends.max().unwrap_or(0), false);

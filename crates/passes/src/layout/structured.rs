@@ -1,7 +1,7 @@
 //! Where the parts of a value lie in a structured or byte-address buffer: one after
 //! another, with four bytes for each scalar.
 //!
-//! A type says all of that but the order of a matrix's numbers, which the source's shape adds.
+//! A type decides that layout, except for the order of a matrix's numbers, which the source's shape adds.
 
 use ir::{GlobalId, Program, Type};
 use model::memory::Shape;
@@ -11,7 +11,7 @@ use registry::Numbers;
 
 use super::types::{field_of, in_member, shape_of};
 
-/// What a value's type leaves open about its bytes.
+/// The order in memory of the numbers of each matrix in a value, which the value's type does not tell.
 #[derive(Clone, Copy, Default)]
 pub struct Order<'s> {
     shape: Option<&'s Shape>,
@@ -82,7 +82,7 @@ pub fn count(program: &Program, ty: &Type) -> u32 {
     match ty {
         Type::Vector(_, count) | Type::Matrix { rows: count, .. } => (*count).into(),
         Type::Array(_, Length::Fixed(count)) => *count,
-        // Once names are final, a length is called as its constant is.
+        // Once names are final, a length may carry the name of the capacity's constant.
         Type::Array(_, Length::Capacity(name)) => {
             let constant = |name| program.capacity(name).map(|id| &program.module[id].name);
             let mut capacities = program.source.capacities.iter();

@@ -96,7 +96,7 @@ impl Copier {
         });
     }
 
-    /// Whether a function that takes a copy of `global` could as well read the global itself.
+    /// Whether a function that takes `global` by value could as well read the global itself.
     fn leaves_alone(
         &self,
         program: &Program,
@@ -153,7 +153,7 @@ impl Copier {
             object.bind(&mut copy, position, &own);
         }
         own_static_locals(program, id, &mut copy);
-        // It is in the module before its calls are followed, so that recursion comes to an end.
+        // The copy is in the module before its calls are followed, so that recursion comes to an end.
         program.module.functions.insert(id, copy.clone());
         self.redirect(program, &mut copy);
         program.module[id] = copy;

@@ -100,7 +100,7 @@ impl Resolver<'_, '_> {
         let Expr::Index(window, index) = node else { return None };
         let (&Expr::Local(window), Expr::Local(index)) = (&**window, &**index) else { return None };
         let (resource, ty) = (*self.located.get(index)?, locals[window].ty.element()?);
-        // Its accessors and its counter are named after it, so the name needs its namespaces.
+        // The resource's accessors and counter are named after it, so the name needs its namespaces.
         if let Origin::Item(..) = self.program.origin(resource) {
             self.program.module[resource].name = self.program.describe(resource).replace("::", "_");
         }
@@ -113,7 +113,7 @@ impl Resolver<'_, '_> {
         Some((resource, ty))
     }
 
-    /// Whether it is a byte-address buffer that is used as something other than one `uint`.
+    /// Whether the resource is a byte-address buffer, and `ty` is something other than one `uint`.
     fn is_reinterpreted(&self, resource: GlobalId, ty: &Type) -> bool {
         let kind = kind_of(&self.program.module[resource]);
         matches!(kind, Some(Memory::Bytes { .. })) && *ty != Type::UINT

@@ -24,7 +24,7 @@ pub fn resolve(program: &mut Program) {
     }
 }
 
-/// For a target without kernels, refuses all that only they can use. A kernel that uses none of that
+/// For a target without kernels, refuses all that only a kernel can use. A kernel that uses none of that
 /// is a plain function.
 pub fn refuse_all(program: &mut Program, target: &dyn Target) {
     let (source, title) = (program.source, target.dialect().title());
@@ -41,7 +41,7 @@ pub fn refuse_all(program: &mut Program, target: &dyn Target) {
             program.refuse(id, Refusal { message, ..first.clone() }.with_help(&help));
         }
     }
-    // What is left uses such a thing only through a typedef or a template's argument.
+    // The remaining declarations can use memory only through a typedef or a template's argument.
     let mut unused = Vec::new();
     for id in program.module.ids() {
         match id {
@@ -86,7 +86,7 @@ fn needs_kernels(program: &Program, id: Id) -> bool {
         || ir::any_expr(&function.body, &is_collective)
 }
 
-/// Whether it is a buffer or a writable texture as a value.
+/// Whether the type is that of a buffer or a writable texture, passed as a value.
 fn is_handle(ty: &Type) -> bool {
     matches!(ty.innermost(), Type::Opaque(Opaque::Memory(_)))
 }

@@ -1,7 +1,7 @@
 //! Arguments that are memory which threads share, as in `tallies[i].raise()` or `reduce(rows[1])`.
 //!
-//! To copy one in and out would write what other threads own. So the function's copy names the memory,
-//! and takes the indices in place of that parameter.
+//! Copying such an argument in and out would write what other threads own. So a copy of the function names
+//! the memory, and takes the indices in place of that parameter.
 
 use std::collections::HashMap;
 
@@ -16,7 +16,7 @@ pub(super) struct Object {
     pub memory: GlobalId,
     /// The type of the window that stands in for a buffer.
     window: Option<Type>,
-    /// From the outside in, each is a member's number, or None for an index.
+    /// The steps to the value, outermost first. Each is a member's number, or None for an index.
     steps: Vec<Option<usize>>,
 }
 
@@ -57,7 +57,7 @@ impl Object {
         Some((object, indices))
     }
 
-    /// Tells it from other objects in the same memory.
+    /// A text that tells this object from others in the same memory.
     pub fn identity(&self) -> String {
         let step =
             |step: &Option<usize>| step.map_or("[]".to_owned(), |member| format!(".{member}"));
@@ -90,7 +90,7 @@ impl Object {
     }
 }
 
-/// Whether a copy of the argument at that position would not do. That is so where the function changes
+/// Whether the argument at `position` must not be copied. That is so where the function changes
 /// it with an atomic or waits at a barrier, and for a method's object also where it writes that at all.
 /// `callers` holds the functions on the way here, so that recursion comes to an end.
 pub(super) fn works_in_place(

@@ -1,4 +1,4 @@
-//! Gives each builtin that is about a place that place, where the tools have given it a value.
+//! Gives each builtin that works on a place, such as an atomic, the place instead of the value read from it.
 
 use ir::{Block, Builtin, Expr, Local, Module, Program, Stmt};
 
@@ -18,7 +18,7 @@ pub fn find_places(program: &mut Program) {
     });
 }
 
-/// The first operand of a statement's builtin, if that is about a place.
+/// The first operand of a statement's builtin, if the builtin works on a place.
 fn place_of(statement: &mut Stmt) -> Option<&mut Expr> {
     use Builtin::*;
     match statement.value_mut()? {
@@ -31,7 +31,7 @@ fn place_of(statement: &mut Stmt) -> Option<&mut Expr> {
     }
 }
 
-/// Returns the index that the statement has afterwards.
+/// Gives the builtin in `block[index]` its place. Returns the index that the statement has afterwards.
 fn settle(module: &Module, locals: &mut Vec<Local>, block: &mut Block, mut index: usize) -> usize {
     let mut searched = index;
     // `t = buffer[i]; atomic(t.x)` means `atomic(buffer[i].x)`, for the `i` at the time of the read.

@@ -18,7 +18,7 @@ use model::Direction;
 use shapes::Shapes;
 use trace::{Known, Slot, Trace, Variable};
 
-/// Returns the structs and globals that held nothing else. They are still in the module, without
+/// Returns the structs and globals that held only textures and samplers. They stay in the module, without
 /// contents, so that nothing seems to be missing while the rest is translated.
 pub fn split(program: &mut Program) -> Vec<Id> {
     let mut splitter = Splitter { shapes: Shapes::new(&program.module), ..Splitter::default() };
@@ -61,7 +61,7 @@ struct Splitter {
     seen: HashSet<Id>,
     functions: Vec<(FunctionId, Function)>,
     refused: Vec<(Id, Obstacle)>,
-    /// What is refused, or will be for what it uses.
+    /// The declarations that are refused, or will be for what they use.
     lacking: HashSet<Id>,
     emptied: Vec<Id>,
 }
@@ -170,7 +170,7 @@ impl Splitter {
 
 struct Split {
     function: Function,
-    /// Where each texture or sampler of its old result comes from.
+    /// Where each texture or sampler in the function's old result comes from.
     results: HashMap<Vec<usize>, Slot>,
     /// The new parameters, each with the members that led to it.
     resources: Vec<(LocalId, String)>,

@@ -12,11 +12,11 @@ pub struct Shapes {
 
 /// A texture or a sampler within a value.
 pub struct Leaf {
-    /// The index of each member that leads to it.
+    /// The index of each member that leads to the leaf.
     pub path: Vec<usize>,
-    /// The members that lead to it, as HLSL writes them: `layer.image`.
+    /// The members that lead to the leaf, as HLSL writes them: `layer.image`.
     pub members: String,
-    /// What follows the value's name in its own. It has none where it takes the value's place.
+    /// What the leaf's name adds to the value's. Empty where the leaf takes the value's place.
     pub suffix: String,
     pub ty: Type,
 }
@@ -34,21 +34,21 @@ impl Shapes {
         }
     }
 
-    /// Whether it is, or has in it, a texture or a sampler.
+    /// Whether the type is, or contains, a texture or a sampler.
     pub fn holds(&self, ty: &Type) -> bool {
         let ty = ty.innermost();
         matches!(ty, Type::Opaque(_))
             || self.members(ty).iter().any(|member| self.holds(&member.ty))
     }
 
-    /// Whether it has those and nothing else.
+    /// Whether the type holds textures or samplers, and nothing else.
     pub fn is_hollow(&self, ty: &Type) -> bool {
         let members = self.members(ty);
         matches!(ty, Type::Opaque(_))
             || !members.is_empty() && members.iter().all(|member| self.is_hollow(&member.ty))
     }
 
-    /// A member's index once the hollow ones are gone.
+    /// A member's index once the members that hold only textures and samplers are gone.
     pub fn new_index(&self, ty: &Type, index: usize) -> usize {
         self.members(ty)[..index].iter().filter(|member| !self.is_hollow(&member.ty)).count()
     }

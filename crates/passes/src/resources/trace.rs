@@ -28,7 +28,7 @@ pub struct Slot {
 pub struct Known {
     /// The uniform that each texture or sampler in a global is.
     pub globals: HashMap<(GlobalId, Vec<usize>), GlobalId>,
-    /// Where each one in a function's result comes from: a global, or a parameter of that function.
+    /// Where each texture or sampler in a function's result comes from: a global, or one of its parameters.
     pub results: HashMap<FunctionId, HashMap<Vec<usize>, Slot>>,
 }
 
@@ -122,7 +122,7 @@ impl<'t> Trace<'t> {
         self.known.globals.get(&(id, slot.path.clone())).copied()
     }
 
-    /// Whether it has no value but those that this code gives it.
+    /// Whether the slot is in a local that is no parameter, so that only this code gives it values.
     fn is_plain_local(&self, slot: &Slot) -> bool {
         let Variable::Local(local) = slot.variable else { return false };
         self.function.parameters.iter().all(|parameter| parameter.local != local)

@@ -19,7 +19,7 @@ impl Mender<'_, '_> {
             }
             (Builtin::Smoothstep, [from, to, _]) if from.low > to.high => code::SMOOTHSTEP,
             _ if self.is_relaxed => return,
-            // Where nothing changes, Chromium's is -0, which makes `0.5 / fwidth(x)` minus infinity.
+            // Where `x` is flat, Chromium's `fwidth` is -0, which makes `0.5 / fwidth(x)` minus infinity.
             (Builtin::Fwidth, _) => {
                 *node = Expr::Builtin(Builtin::Abs, vec![node.take()]);
                 return;
@@ -58,7 +58,7 @@ impl Mender<'_, '_> {
         self.call(helper, node);
     }
 
-    /// Direct3D's is `min(max(x, low), high)`, whichever bound is the greater.
+    /// Direct3D's `clamp` is `min(max(x, low), high)`, whichever bound is the greater.
     fn clamp(&mut self, node: &mut Expr, [x, low, high]: [Range; 3]) {
         let Expr::Builtin(_, operands) = node else { return };
         if x.may_be_nan() && is_literal(&operands[1], 0.0) && is_literal(&operands[2], 1.0) {

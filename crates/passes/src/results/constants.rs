@@ -1,4 +1,4 @@
-//! Calls on constants, which dxc works out as C does, and a browser as it likes where the target
+//! Folds calls on constants. dxc works them out as C does, and a browser as it likes where the target
 //! leaves them undefined: WebGL makes 0 of both `log2(0.0)` and `pow(-2.0, 4.0)`.
 
 use ir::evaluate::scalars_of;
@@ -41,7 +41,7 @@ impl Mender<'_, '_> {
         }
     }
 
-    /// The expression with the value of each `const` local in it, if it has no other and no call.
+    /// The expression with each `const` local replaced by its value. None if it has another local or a call.
     fn spelled(&self, expression: &Expr) -> Option<Expr> {
         match expression {
             Expr::Call(..) => None,

@@ -49,7 +49,7 @@ const OF_A_VOLUME: [Helper; 2] = at_any_level!(
     "uint(level) < 32u && any(greaterThan(textureSize(image, 0) >> level, ivec3(0)))"
 );
 
-/// If `read` is a load from a level or asks for a later level's size, the helper for it. Its operands become those of the helper.
+/// The helper for a load, or for the size of a level past the first. Gives `read` the helper's operands.
 pub fn prepare(read: &mut TextureCall, typing: Typing, offers: Offers) -> Option<Helper> {
     let Type::Opaque(opaque) = typing.of(read.texture()) else { return None };
     let (shape, level) = (opaque.texture()?.shape, read.get(Operand::Level)?);

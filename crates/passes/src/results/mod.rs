@@ -22,7 +22,7 @@ use crate::values::{Facts, Strictness, Values};
 /// Works out the facts that [`run`] needs, or None if the code has nothing that could differ. It
 /// changes only `function`, so many can be examined side by side.
 ///
-/// It comes after `tidy`. `function` is the body of `owner`, or its initialiser or a default argument.
+/// This runs after `tidy`. `function` is the body of `owner`, or its initialiser or a default argument.
 pub fn examine(
     module: &Module,
     values: &Values,
@@ -92,7 +92,7 @@ fn lower_helper(
     lower(program, helper)
 }
 
-/// It visits operands first, and leaves each in its place, where [`Facts`] still knows it.
+/// Puts in the helpers. It visits operands first, and leaves each in its place, where [`Facts`] knows it.
 struct Mender<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],

@@ -74,7 +74,7 @@ pub fn convert(a: Range, to: Scalar) -> Range {
 /// The operations whose floats can overflow.
 #[derive(Clone, Copy)]
 pub struct Arithmetic {
-    /// Whether an overflow is reckoned with.
+    /// Whether a result may overflow to infinity. Otherwise it stays finite, unless it is sure to overflow.
     pub overflows: bool,
 }
 

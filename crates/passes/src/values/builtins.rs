@@ -9,7 +9,7 @@ use super::arithmetic::{Arithmetic, SLACK, magnitude, remainder, result, roughly
 use super::range::{INFINITY, LARGEST, Range};
 use super::value::{Few, Value};
 
-/// Whether it can make a number of a NaN, so that it matters whether an operand is one.
+/// Whether the builtin can turn a NaN into a number, so that it matters whether an operand is NaN.
 #[rustfmt::skip]
 pub fn tells_nan(builtin: Builtin) -> bool {
     use Builtin::*;
@@ -28,7 +28,7 @@ pub fn may_lose_nan(builtin: Builtin, operands: &[Value]) -> bool {
     }
 }
 
-/// None where no more is known than that finite operands give a finite result.
+/// What a builtin's result can be. None if all that is known is that finite operands give a finite result.
 pub fn call(rules: Arithmetic, builtin: Builtin, operands: &[Value]) -> Option<Value> {
     use Builtin::*;
     let number = |scalar, low, high| Value::from(Range::finite(scalar).between(low, high));
@@ -79,7 +79,7 @@ fn root(x: Range) -> Range {
     rising_from_zero(x, f64::sqrt)
 }
 
-/// Where one operand is a NaN, the result is the other.
+/// The range of `min` or `max`. Where one operand is a NaN, the result is the other.
 fn extreme(a: Range, b: Range, choose: fn(f64, f64) -> f64) -> Range {
     let both = result(a.scalar, &[a, b], choose(a.low, b.low), choose(a.high, b.high));
     let mut range = both.beyond(a.gap.min(b.gap));
@@ -91,7 +91,7 @@ fn extreme(a: Range, b: Range, choose: fn(f64, f64) -> f64) -> Range {
     if a.may_be_nan() && b.may_be_nan() { range } else { range.without_nan() }
 }
 
-/// dxc multiplies where it knows the exponent to be 2, and else takes `exp2(y * log2(x))`.
+/// The range of `pow`. dxc multiplies if it knows the exponent to be 2, and else takes `exp2(y * log2(x))`.
 fn power(rules: Arithmetic, x: Range, y: Range) -> Range {
     let exponent = rules.multiply(y, rising_from_zero(x, f64::log2));
     let general = roughly(rising(exponent, f64::exp2));
@@ -108,10 +108,10 @@ fn blend(rules: Arithmetic, a: Range, b: Range, weight: Range) -> Range {
     let general = rules.add(a, rules.multiply(weight, rules.subtract(b, a)));
     let ends = a.union(b);
     if !weight.without_nan().is_within(0.0, 1.0) || general.may_be_infinite() {
-        // Targets compute it in other ways, which may give a NaN for any infinity.
+        // Targets compute `lerp` in other ways, which may give a NaN for any infinity.
         return general.or_nan(general.may_be_infinite());
     }
-    // Rounding can take it past the smaller end, but not past zero.
+    // Rounding can take the result past the smaller end, but not past zero.
     let error = SLACK * ends.size();
     let low = if ends.low >= 0.0 { (ends.low - error).max(0.0) } else { ends.low - error };
     let high = if ends.high <= 0.0 { (ends.high + error).min(0.0) } else { ends.high + error };
@@ -133,7 +133,7 @@ fn componentwise(rules: Arithmetic, builtin: Builtin, operands: &[Range]) -> Opt
     use Builtin::*;
     let x = *operands.first()?;
     let within = |low, high| result(x.scalar, operands, low, high);
-    // The result is a number even where an operand is none.
+    // For builtins whose result is a number even where an operand is NaN.
     let always =
         |scalar, low, high| result(scalar, operands, low, high).between(low, high).without_nan();
     let scaled = |factor: f64| rules.multiply(x, Range::of(Literal::Float(factor as f32)));
@@ -151,7 +151,7 @@ fn componentwise(rules: Arithmetic, builtin: Builtin, operands: &[Range]) -> Opt
         }
         (Sinh, _) => roughly(rising(x, f64::sinh)),
         (Cosh, _) => roughly(rising(magnitude(x), f64::cosh)),
-        // As a quotient of exponentials, which is how some drivers compute it, it overflows.
+        // Some drivers compute `tanh` as a quotient of exponentials, which overflows.
         (Tanh, _) => roughly(rising(x, f64::tanh)).or_nan(x.size() > 88.0),
         (Pow, &[_, y]) => power(rules, x, y),
         (Exp, _) => roughly(rising(x, f64::exp)),

@@ -12,15 +12,15 @@ use super::value::Value;
 
 /// A function that costs no more than this many nodes, with its callees, is followed at each call.
 const SMALL: usize = 300;
-/// How often a loop's code is taken to be followed.
+/// The factor by which a loop raises the cost of following a function.
 const ROUNDS_OF_A_LOOP: usize = 4;
 
 pub struct Callee {
     /// The code as `lift` left it, since the passes change the module's.
     code: Function,
-    /// What following the code costs, if it is small.
+    /// The cost of following the code, in nodes. None for a function that is not small.
     cost: Option<usize>,
-    /// Each outcome so far, by whether an overflow was reckoned with and by the arguments' bits.
+    /// Each outcome so far, by whether overflows were allowed for and by the arguments' bits.
     /// Most calls repeat an earlier one.
     outcomes: Mutex<HashMap<Vec<u64>, Outcome>>,
 }

@@ -55,11 +55,11 @@ impl Run<'_> {
                 Implied::default()
             }
         };
-        // A call in it may have changed a local after that was compared.
+        // A call in the condition may have changed a local after that was compared.
         if self.writes == writes { implied } else { Implied::default() }
     }
 
-    /// `a || b` is taken as `!(!a && !b)`.
+    /// What `a && b` or `a || b` implies. The latter is taken as `!(!a && !b)`.
     fn logical<'e>(&mut self, op: BinaryOp, left: &'e Expr, right: &'e Expr) -> Implied<'e> {
         let turned = |it: Implied<'e>| if op == BinaryOp::Or { it.negated() } else { it };
         let (mut both, writes) = (turned(self.condition(left)).if_true, self.writes);

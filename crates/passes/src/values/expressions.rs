@@ -136,7 +136,7 @@ impl Run<'_> {
         numbers.map(|&number| convert(number, scalar)).collect()
     }
 
-    /// `typed` is an expression that has the result's type.
+    /// What a binary operation can give. `typed` is an expression that has the result's type.
     pub fn binary(
         &mut self,
         op: BinaryOp,
@@ -241,7 +241,7 @@ impl Run<'_> {
     }
 }
 
-/// Whether both have one value. A call might give another each time.
+/// Whether two expressions always have the same value. A call might give another each time.
 fn is_same(a: &Expr, b: &Expr) -> bool {
     a.plain() == b.plain() && !a.any(&|node| matches!(node, Expr::Call(..)))
 }

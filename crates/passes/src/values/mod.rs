@@ -12,7 +12,7 @@
 //! - A sum or a product of floats does not overflow. A quotient counts as a product if its divisor
 //!   cannot be zero, since a GPU multiplies by the reciprocal.
 //!
-//! For a function that is [`Strictness::Exact`], only the first holds.
+//! For a function that is [`Strictness::Exact`], only the first assumption holds.
 
 mod arithmetic;
 mod builtins;
@@ -39,7 +39,7 @@ use value::Value;
 /// For which inputs a function must give Direct3D's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
-    /// The result must match only where the target's bare builtins already do.
+    /// The result need match only where the target's bare builtins already do.
     Relaxed,
     Finite,
     /// The result must match for NaNs and infinities too, and after an overflow.
@@ -63,7 +63,7 @@ pub struct Values {
 }
 
 impl Values {
-    /// `code` is the body of `owner`, or its initialiser or a default argument. Passes may have
+    /// Analyses `code`, the body of `owner` or its initialiser or a default argument. Passes may have
     /// changed it since the survey.
     pub fn facts(
         &self,

@@ -139,7 +139,7 @@ impl Range {
         grown.between(low, high).beyond(if grown.gap < self.gap { 0.0 } else { self.gap })
     }
 
-    /// Unlike `==`, these tell the two zeros apart, which a constant such as `atan2(-0.0, -1.0)` needs.
+    /// The range as bits. Unlike `==`, they tell the two zeros apart, as `atan2(-0.0, -1.0)` needs.
     pub(super) fn bits(self) -> [u64; 5] {
         let kind = self.scalar as u64 * 2 + u64::from(self.is_constant);
         [kind, self.low.to_bits(), self.high.to_bits(), self.gap.to_bits(), self.nans]
@@ -170,12 +170,12 @@ impl Range {
         self.low <= number && number <= self.high && number.abs() >= self.gap
     }
 
-    /// Whether it is always a number from `low` to `high`.
+    /// Whether the value is always a number from `low` to `high`.
     pub fn is_within(self, low: f64, high: f64) -> bool {
         !self.may_be_nan() && low <= self.low && self.high <= high
     }
 
-    /// The one number that it can be.
+    /// The number, if the range has exactly one and no NaN.
     pub fn single(self) -> Option<f64> {
         (self.low == self.high && !self.may_be_nan()).then_some(self.low)
     }

@@ -24,9 +24,9 @@ pub type Changes = BTreeMap<LocalId, Value>;
 /// What a function gives to its caller.
 #[derive(Clone)]
 pub struct Outcome {
-    /// The result, and then the last value of each parameter. Empty if it never returns.
+    /// The result, and then the last value of each parameter. Empty if the function never returns.
     pub values: Vec<Value>,
-    /// The NaNs that it tells from numbers.
+    /// The sources of the NaNs that the function tells from numbers.
     pub watched: Sources,
 }
 
@@ -43,10 +43,10 @@ pub struct Run<'r> {
     pub rules: Arithmetic,
     /// Whether an open macro is taken to have its default.
     pub takes_defaults: bool,
-    /// None while a callee is followed for its caller's sake.
+    /// The facts being gathered. None while a callee is followed for its caller's sake.
     pub facts: Option<Facts>,
     pub outcome: Outcome,
-    /// A local that is not declared yet is unknown.
+    /// What each local can be. One that is not declared yet is unknown.
     pub locals: Vec<Value>,
     /// The number of assignments so far.
     pub writes: usize,
@@ -60,7 +60,7 @@ pub struct Run<'r> {
     has_learnt: bool,
 }
 
-/// The parameters that hold values. Targets add and remove the others.
+/// The parameters other than textures and samplers, which targets add and remove.
 pub fn value_parameters(function: &Function) -> impl Iterator<Item = (&ir::Parameter, &Type)> {
     let all = function.parameters.iter().zip(function.parameter_types());
     all.filter(|(_, ty)| !matches!(ty, Type::Opaque(_)))
@@ -96,7 +96,7 @@ impl<'r> Run<'r> {
         }
     }
 
-    /// `arguments` are those of the [`value_parameters`].
+    /// Follows the function until its loops settle. `arguments` are those of the [`value_parameters`].
     pub fn complete(&mut self, arguments: &[Value]) -> Outcome {
         let function = self.function;
         loop {
@@ -120,7 +120,7 @@ impl<'r> Run<'r> {
         }
     }
 
-    /// Changes what is known of a local, which code need not have assigned.
+    /// Changes what is known of a local, without counting that as an assignment.
     pub fn set(&mut self, local: LocalId, value: Value) {
         self.trail.push((local, std::mem::replace(&mut self.locals[local], value)));
     }
@@ -151,7 +151,7 @@ impl<'r> Run<'r> {
         (result, changes)
     }
 
-    /// Goes on from the ends of these arms.
+    /// Joins the changes of these arms, to go on from where they meet.
     pub fn merge(&mut self, arms: &[Changes]) {
         let mut merged = Changes::new();
         for &local in arms.iter().flat_map(Changes::keys) {
@@ -179,7 +179,7 @@ impl<'r> Run<'r> {
         changes.into_iter().for_each(|(local, value)| self.assign(local, value));
     }
 
-    /// Returns whether its end can be reached.
+    /// Follows a block, and returns whether its end can be reached.
     fn block(&mut self, block: &[Stmt]) -> bool {
         block.iter().all(|statement| self.statement(statement))
     }

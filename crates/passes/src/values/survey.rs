@@ -20,7 +20,7 @@ const SURVEYS: usize = 3;
 type StrictnessOf<'s> = &'s (dyn Fn(Id) -> Strictness + Sync);
 
 impl Values {
-    /// All code must still be in the program, as `lift` left it.
+    /// Analyses the whole program. All code must still be in it, as `lift` left it.
     pub fn survey(program: &Program, uses: &UseGraph, strictness: StrictnessOf) -> Values {
         let order = callees_first(&program.module, uses);
         let (groups, called) =
@@ -44,7 +44,7 @@ impl Values {
         survey.values
     }
 
-    /// Whether the function's callers make a difference to it: one passes what no consumer may, or
+    /// Whether callers affect the function's helpers: one passes what no consumer may, such as a NaN, or
     /// tells a NaN in its result from a number.
     pub fn depends_on_callers(&self, module: &Module, id: FunctionId) -> bool {
         let is_more =
@@ -202,7 +202,7 @@ impl Survey<'_> {
         });
     }
 
-    /// No declaration of `group` uses another, so they are followed side by side.
+    /// Learns what the declarations of `group` pass on. None uses another, so they are followed side by side.
     fn learn_arguments(&mut self, group: &[Id]) {
         let program = self.program;
         let code_of = |&id: &Id| {

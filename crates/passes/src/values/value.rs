@@ -19,7 +19,7 @@ pub enum Value {
     Members(Arc<[Value]>),
     /// A texture or a sampler.
     Opaque,
-    /// It may be anything, of any type.
+    /// The value may be anything, of any type.
     Unknown,
 }
 
@@ -119,7 +119,7 @@ impl Value {
         self.zip(other, &Range::join)
     }
 
-    /// One range that holds all of its numbers.
+    /// One range that holds all of the value's numbers.
     pub fn hull(&self) -> Range {
         let hull = match self {
             Value::Numbers(ranges) => ranges.iter().copied().reduce(Range::union),
@@ -141,7 +141,7 @@ impl Value {
         components.iter().map(component).collect::<Option<_>>().unwrap_or(Value::Unknown)
     }
 
-    /// What any index gives.
+    /// What an element at an unknown index can be.
     pub fn element(&self) -> Value {
         match self {
             Value::Elements(element) => (**element).clone(),

@@ -8,7 +8,7 @@ use crate::guards::VERTEX;
 
 pub const DIALECT: &dyn Dialect = &Spelling;
 
-/// A part needs no more than this before it.
+/// All that a shader needs before it includes a part.
 const HEAD: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
 
 /// A consumer's own declarations may also need a precision for each kind of sampler.

@@ -16,7 +16,7 @@ pub fn shared(identity: &str) -> Guard {
     guard(&macro_name(identity))
 }
 
-/// A part whose name differs from an earlier one's only in case or punctuation gets its number too.
+/// A part's include guard. It has a number if an earlier part's name differs only in case or punctuation.
 pub fn part(identities: &[String]) -> Guard {
     let mut names: Vec<String> =
         identities.iter().map(|identity| macro_name(identity).to_uppercase()).collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ir::{Expr, FunctionId, Id, Module, Obstacle, Program, StructId, Type};
 
-/// WebGL allows 256, of which the consumer's `main` takes one.
+/// WebGL allows calls to nest 256 deep, and the consumer's `main` takes one level.
 const CALL_DEPTH_LIMIT: usize = 255;
 const STRUCT_DEPTH_LIMIT: usize = 4;
 const NAME_LENGTH_LIMIT: usize = 1000;

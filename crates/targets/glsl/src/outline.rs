@@ -11,7 +11,7 @@ use model::source::words;
 
 pub struct Outline<'s> {
     shader: &'s str,
-    /// From the line end before each `{` to its `}`. Our printer puts only these braces first on
+    /// Each body, from the line end before its `{` to its `}`. Our printer puts only these braces first on
     /// a line after a `)`.
     bodies: Vec<Range<usize>>,
 }

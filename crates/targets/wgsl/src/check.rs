@@ -10,14 +10,14 @@ use crate::kernels::waves::DIRECTIVE;
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{line}: {message}")]
 pub struct Rejection {
-    /// Counted from 1, and 0 where naga names no place.
+    /// The line, counted from 1. It is 0 where naga names no place.
     pub line: usize,
     pub message: String,
 }
 
 /// Accepts only what WebGPU's core offers, and `subgroups` where the module enables that.
 pub fn check(module: &str) -> Result<(naga::Module, ModuleInfo), Rejection> {
-    // naga has the operations of `subgroups` but for one, and not the directive.
+    // naga has all of `subgroups` except the directive and `subgroupElect`.
     let has_subgroups = module.contains(DIRECTIVE);
     let stand_in = if has_subgroups { "\nfn subgroupElect() -> bool { return true; }" } else { "" };
     let module = &(module.replace(DIRECTIVE, "\n") + stand_in);

@@ -3,7 +3,7 @@
 use ir::evaluate::scalars_of;
 use ir::{Builtin, Expr, GlobalId, Literal, Module, Storage};
 
-/// Whether WGSL takes this as a constant expression. No local is a `const`.
+/// Whether WGSL takes this as a constant expression. No local counts, since none is printed as a `const`.
 pub fn is_constant(module: &Module, expression: &Expr) -> bool {
     !expression.any(&|node| !keeps_constant(module, node))
 }
@@ -44,7 +44,7 @@ pub fn is_function(module: &Module, id: GlobalId) -> bool {
         && global.value.as_ref().is_some_and(|value| needs_run_time(module, value))
 }
 
-/// Whether a global's value is no constant to WGSL. Its literals may be lowered or not.
+/// Whether a global's value is no constant to WGSL, before or after its infinities and NaNs are lowered.
 pub fn needs_run_time(module: &Module, value: &Expr) -> bool {
     value.any(&|node| match node {
         Expr::Literal(Literal::Float(value)) => !value.is_finite(),

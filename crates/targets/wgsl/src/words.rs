@@ -54,7 +54,7 @@ pub fn legal(name: &str, kind: NameKind) -> String {
     }
     let hides = match kind {
         NameKind::Global => {
-            // A stored translation tells a struct from a built-in type by its name.
+            // A cached translation tells a struct from a built-in type by its name.
             let is_stored_type = model::Type::builtin(&text).is_some();
             is_type(&text) || PREDECLARED.contains(&*text) || text == "main" || is_stored_type
         }

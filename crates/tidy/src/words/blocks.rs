@@ -26,7 +26,7 @@ impl<'w> Words<'w> {
                 sources[index] = Some(statement);
             }
         }
-        // Backwards, so that a temporary's use has shown which term its value is.
+        // This goes backwards, so that a temporary's use has shown which term its value is.
         let mut lost_notes = vec![Vec::new(); block.len()];
         for (index, statement) in block.iter_mut().enumerate().rev() {
             match sources[index] {
@@ -103,7 +103,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// Writes what is held together with the statements that have no partner. Of these, some finish
+    /// Writes the pending notes together with the statements that have no partner. Of those, some finish
     /// the statement before, some stand for a stray one, and the last prepare the next.
     fn fill_gap(&self, block: &mut Block, mut gap: Block, Held { mut statements, stray }: Held) {
         let is_beside = |statement: &&Stmt| matches!(statement, Stmt::Note(Note::Beside { .. }));
@@ -225,7 +225,7 @@ impl<'w> Words<'w> {
     }
 }
 
-/// Whatever the pairing, a declaration comes before the first use.
+/// Moves a local's declaration above its first use, where a wrong pairing has left it below.
 fn declare_in_time(block: &mut Block, local: LocalId) {
     let Some(place) = block.iter().position(|statement| *statement == Stmt::Declare(local, None))
     else {

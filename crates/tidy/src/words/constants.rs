@@ -6,7 +6,7 @@ use model::written::{Form, Term, Wide, integer, is_close};
 
 use super::{Words, swizzle_of};
 
-/// Whether dxc could have folded the term into it: it has no names, and so is no variable's place.
+/// Whether the expression has no names, so that dxc could have folded a term into it, and it is no place.
 fn is_nameless(expression: &Expr) -> bool {
     !expression.any(&|node| {
         matches!(node, Expr::Local(_) | Expr::Global(_) | Expr::Call(..) | Expr::Texture(_))
@@ -65,7 +65,7 @@ impl Words<'_> {
                 Expr::Binary(op, _, count) if op.is_shift() => self
                     .value_of(count)
                     .is_none_or(|counts| counts.iter().any(|count| count.bits() >= 32)),
-                // Out of range, what a conversion to an integer gives is the driver's affair.
+                // Out of range, what a conversion to an integer gives is up to the driver.
                 Expr::Convert(ty, from)
                     if matches!(ty.scalar(), Some(Scalar::Int | Scalar::Uint)) =>
                 {
@@ -85,7 +85,7 @@ impl Words<'_> {
             .is_some_and(|candidate| self.agrees(&candidate, expression))
     }
 
-    /// Returns whether there is no more to do with the expression.
+    /// Spells a constant as its term does. Returns whether there is no more to do with the expression.
     pub(super) fn constant(&self, expression: &mut Expr, term: &Term) -> bool {
         let candidate = self.candidate(expression, term);
         if let Some(candidate) = &candidate
@@ -95,7 +95,7 @@ impl Words<'_> {
             return true;
         }
         let Expr::Literal(literal) = *expression else { return false };
-        // The target would round it otherwise, or needs a helper for it.
+        // The literal stays: the target would round the term otherwise, or needs a helper for it.
         let narrow = candidate.and_then(|candidate| self.value_of(&candidate)?.pop());
         let is_meant = match term.fold() {
             Some(Wide::Whole(whole)) if literal.scalar() != Scalar::Float => {
@@ -220,7 +220,7 @@ impl Words<'_> {
     }
 }
 
-/// A literal of the kind `wanted` if it can be one, else of its `own`, with the author's digits.
+/// A literal with the author's digits: of the kind `wanted` if it can be, else of its `own` kind.
 fn number(text: &str, sign: &str, own: Scalar, wanted: Scalar) -> Option<Expr> {
     let (literal, digits) = match integer(text) {
         Some(whole) => {

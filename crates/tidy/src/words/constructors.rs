@@ -7,7 +7,7 @@ use super::likeness::Outline;
 use super::{Words, components, is_repeatable, swizzle_of};
 
 impl<'w> Words<'w> {
-    /// The operands of a constructor or a list.
+    /// Pairs the parts of a constructor or a list with the terms that it was written with.
     pub(super) fn parts(&mut self, expression: &mut Expr, terms: &[&'w Term]) {
         let ty = self.typing().of(expression);
         if let Some(parts) = self.regrouped(expression, terms) {
@@ -21,7 +21,7 @@ impl<'w> Words<'w> {
                     self.break_line(part, term);
                 }
             }
-            // A matrix or an array of vectors, given as scalars.
+            // The author gave a matrix, or an array of vectors, as scalars.
             Some(width) if parts.len() * width == terms.len() => {
                 let rows: Vec<Vec<&Term>> = terms.chunks(width).map(<[_]>::to_vec).collect();
                 let column =
@@ -45,7 +45,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// A vector as one part for each term, where those are scalars and swizzles. `tidy` merges such parts.
+    /// Splits a vector into one part for each term, where those are scalars and swizzles that `tidy` merged.
     fn regrouped(&self, vector: &Expr, terms: &[&Term]) -> Option<Vec<Expr>> {
         let width = |term: &&Term| match &term.form {
             Form::Member(letters) => swizzle_of(letters).map_or(1, |(chosen, _)| chosen.len()),
@@ -74,7 +74,7 @@ impl<'w> Words<'w> {
         Some(parts)
     }
 
-    /// How like each vector is to the terms at its index.
+    /// The sum of the likenesses between each vector and the terms at its index.
     fn fit(&self, vectors: &[Expr], terms: &[Vec<&Term>]) -> i32 {
         let together = |terms: &[&Term]| {
             terms.iter().map(|term| Outline::of(term)).fold(Outline::default(), Outline::with)

@@ -12,7 +12,7 @@ const EXPANSION_DEPTH: usize = 4;
 
 /// A node near the top of an expression.
 struct Near {
-    /// The positions of the children on the way to it.
+    /// The positions of the children on the way to the node.
     path: Vec<usize>,
     outline: Outline,
     is_place: bool,

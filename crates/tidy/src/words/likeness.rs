@@ -24,7 +24,7 @@ impl Outline {
         Outline(self.0 | other.0)
     }
 
-    /// Positive where most words are in both.
+    /// A score that is positive where most words are in both sets.
     pub fn likeness(self, other: Outline) -> i32 {
         2 * (self.0 & other.0).count_ones() as i32 - (self.0 ^ other.0).count_ones() as i32
     }

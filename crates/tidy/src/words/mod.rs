@@ -30,7 +30,7 @@ pub trait Constants {
     fn named(&self, name: &str) -> Option<GlobalId>;
 }
 
-/// `written` is the source of `function`'s body.
+/// Puts the author's words back into `function`. `written` is the source of its body.
 pub fn restore(
     program: &Program,
     function: &mut Function,
@@ -69,7 +69,7 @@ struct Words<'w> {
     deferred: HashMap<LocalId, &'w Term>,
     /// The terms whose comments have found their place.
     placed: HashSet<*const Term>,
-    /// The expression at hand may be printed on several lines.
+    /// Whether the expression at hand may be printed on several lines.
     may_break: bool,
 }
 
@@ -95,7 +95,7 @@ impl<'w> Words<'w> {
     }
 }
 
-/// Whether evaluating it twice, or not at all, is the same as once.
+/// Whether evaluating the expression twice, or not at all, is the same as once.
 fn is_repeatable(expression: &Expr) -> bool {
     !expression.any(&|node| match node {
         Expr::Call(..) => true,

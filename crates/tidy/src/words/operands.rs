@@ -6,7 +6,7 @@ use model::written::{Form, Term};
 use super::likeness::Outline;
 use super::{Words, swizzle_of};
 
-/// Whether the two are the same operation, with their operands in the same order.
+/// Whether the expression and the term are the same operation, with their operands in the same order.
 pub(super) fn is_same_operation(expression: &Expr, term: &Term) -> bool {
     let is_same = match (expression, &term.form) {
         (Expr::Binary(op, ..), Form::Binary(symbol)) => op.symbol() == *symbol,
@@ -27,7 +27,7 @@ pub(super) fn is_same_operation(expression: &Expr, term: &Term) -> bool {
 }
 
 impl<'w> Words<'w> {
-    /// `expression` is a value, and most likely what `term` became.
+    /// Gives a value the spelling of `term`, which is most likely what the value was made from.
     pub(super) fn operand(&mut self, expression: &mut Expr, term: &'w Term) {
         if self.constant(expression, term) {
             return;
@@ -53,7 +53,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// `expression` is written to or passed by reference, so only its spelling may change.
+    /// Spells an expression that is written to or passed by reference, so that only its spelling may change.
     pub(super) fn place(&mut self, expression: &mut Expr, term: &'w Term) {
         if let Some((base, inner)) = self.selection(expression, term) {
             self.place(base, inner);
@@ -145,7 +145,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// `mad(a, b, c)` has become `a * b + c`. Returns whether that is so.
+    /// Pairs `mad(a, b, c)` with the `a * b + c` that it became. Returns whether the expression is that.
     fn multiply_add(&mut self, expression: &mut Expr, term: &'w Term) -> bool {
         let ty = self.typing().of(expression);
         let Expr::Binary(BinaryOp::Add, product, addend) = expression else { return false };
@@ -186,7 +186,7 @@ impl<'w> Words<'w> {
             .unwrap_or_default()
     }
 
-    /// dxc puts the scalar of a product last. Either order gives the same bits.
+    /// Whether the author wrote `2 * v`, which dxc makes `v * 2`. Either order gives the same bits.
     fn is_turned(&self, left: &Expr, right: &Expr, term: &Term) -> bool {
         let is_scalar = |operand: &Expr| matches!(self.typing().of(operand), Type::Scalar(_));
         if is_scalar(left) || !is_scalar(right) {
@@ -224,7 +224,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// dxc expands these where a name reads better.
+    /// Restores a call of `log10`, which dxc expands to a product with `log2`.
     fn name_idiom(&self, expression: &mut Expr, term: &Term) {
         if matches!(&term.form, Form::Call(name) if name == "log10")
             && let Expr::Binary(BinaryOp::Multiply, logarithm, factor) = expression

@@ -21,7 +21,7 @@ enum Kind<'k> {
     Break,
     Continue,
     Discard,
-    /// The other side has nothing of the kind.
+    /// A statement that never has a partner, such as a comment or a temporary's declaration.
     Alone,
 }
 
@@ -59,7 +59,7 @@ fn root_name(term: &Term) -> &str {
     }
 }
 
-/// Whether it is `GetDimensions`, or an atomic that is asked for the value from before.
+/// Whether the call is `GetDimensions`, or an atomic that is asked for the value from before.
 fn has_output(name: &str, call: &Term) -> bool {
     let inputs = 2 + usize::from(name.contains("Compare"));
     let arguments = call.operands.len() - usize::from(matches!(call.form, Form::Method(_)));
@@ -99,7 +99,7 @@ fn written_key(statement: &Statement) -> Key<'_> {
 }
 
 impl<'w> Words<'w> {
-    /// Whether it only works out temporaries.
+    /// Whether the statement only works out temporaries.
     pub(super) fn is_preparation(&self, statement: &Stmt) -> bool {
         match statement {
             Stmt::Declare(local, _) => self.locals[*local].is_temporary(),

@@ -11,7 +11,7 @@ fn has_code(written: &[Statement]) -> bool {
 }
 
 impl<'w> Words<'w> {
-    /// Returns the comments of the blocks within it for which it has no place.
+    /// Spells a statement as it was written. Returns the comments within it for which it has no place.
     pub(super) fn statement(&mut self, statement: &mut Stmt, written: &'w Statement) -> Vec<Note> {
         match (statement, written) {
             (Stmt::If(_, then, _), Statement::Declare { .. }) => {
@@ -70,7 +70,7 @@ impl<'w> Words<'w> {
         Vec::new()
     }
 
-    /// A statement without a partner may declare a temporary that was found in a term's place.
+    /// Spells the value of a temporary's declaration, if that temporary was found in a term's place.
     pub(super) fn temporary(&mut self, statement: &mut Stmt) {
         if let Stmt::Declare(local, Some(value)) = statement
             && let Some(term) = self.deferred.remove(local)
@@ -79,7 +79,7 @@ impl<'w> Words<'w> {
         }
     }
 
-    /// The start or the step of a `for`.
+    /// Spells the start or the step of a `for`.
     fn clause(&mut self, own: &mut Block, written: &'w [Statement]) {
         for (statement, partner) in written.iter().zip(self.pair(own, written)) {
             if let Some(index) = partner {

@@ -1,4 +1,4 @@
-//! WebGL rejects a loop that it sees no way out of, and to it `discard` is none.
+//! WebGL rejects a loop that it sees no way out of, and does not count `discard` as a way out.
 
 use ir::{Expr, Function, Literal, Module, Place, Stmt};
 

@@ -4,7 +4,7 @@
 //! uint width, height, levels; image.GetDimensions(level, width, height, levels);
 //! ```
 //!
-//! So a count that nothing reads is dropped, and one that has an estimate becomes that.
+//! So a count that nothing reads is dropped, and one that has an estimate is replaced by the estimate.
 
 use std::collections::HashSet;
 

@@ -8,7 +8,7 @@ pub fn run(program: &mut Program) {
     if !has_rows {
         return;
     }
-    // Expressions first, while the types still say which arrays are nested.
+    // Expressions change first, while the types still say which arrays are nested.
     let before = program.module.clone();
     let mut after = before.clone();
     for id in before.ids() {

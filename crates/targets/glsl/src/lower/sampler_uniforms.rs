@@ -11,9 +11,9 @@ use model::Opaque;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Through {
     Sampler(GlobalId),
-    /// Whichever sampler the callers pass.
+    /// The texture is read through whichever sampler the callers pass.
     Parameter,
-    /// It is loaded from or measured.
+    /// The texture is only loaded from or measured, which needs no sampler.
     Nothing,
 }
 
@@ -27,7 +27,7 @@ struct Pair {
 #[derive(Default)]
 pub struct SamplerUniforms {
     textures: BTreeMap<GlobalId, Vec<Pair>>,
-    /// The sampler that the library's callers pass for a texture, to compare with or not.
+    /// The sampler that the library's callers pass for a texture, by whether it is used to compare.
     lent: HashMap<(GlobalId, bool), GlobalId>,
 }
 
@@ -60,7 +60,7 @@ impl SamplerUniforms {
         id
     }
 
-    /// Notes what a caller passes. False if another has passed another.
+    /// Notes the sampler that a caller passes for a texture. False if an earlier caller passed another.
     pub fn lend(&mut self, texture: GlobalId, compares: bool, sampler: GlobalId) -> bool {
         *self.lent.entry((texture, compares)).or_insert(sampler) == sampler
     }

@@ -19,7 +19,7 @@ pub struct Pairings {
     pub uniforms: SamplerUniforms,
 }
 
-/// What a caller must know. A parameter goes by its index from before the samplers were dropped.
+/// What a caller must know of a function. Each parameter has its index from before samplers were dropped.
 #[derive(Default)]
 struct Signature {
     textures: Vec<usize>,
@@ -122,7 +122,7 @@ impl Joiner<'_, '_> {
         let compares = read.has(Operand::Reference);
         let sampler = read.remove(Operand::Sampler).map(|sampler| self.resource(&sampler));
         let texture = self.resource(read.texture());
-        // A comparison's texture has a size like any other.
+        // A texture that is compared with has a size like any other, so measuring a parameter needs no pairing.
         if read.op != TextureOp::Size || matches!(texture, Resource::Global(_)) {
             let reading = sampler.map(|sampler| Reading { sampler, compares });
             read.set(Operand::Texture, self.pair(texture, reading)?);

@@ -1,4 +1,4 @@
-//! WebGL allows no comma beside what is void or holds an array, so such a `for` step joins the body.
+//! WebGL's comma takes no operand that is void or holds an array, so such a `for` step joins the body.
 
 use ir::{Block, Function, Module, Stmt, Type};
 

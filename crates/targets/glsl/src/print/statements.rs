@@ -200,7 +200,7 @@ impl Printer<'_> {
     }
 }
 
-/// Whether it needs no braces: it is one simple statement, with at most a comment beside it.
+/// Whether a block needs no braces: it is one simple statement, with at most a comment beside it.
 fn is_short(block: &[Stmt]) -> bool {
     let mut lines = block
         .iter()

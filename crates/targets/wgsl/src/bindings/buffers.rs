@@ -25,7 +25,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `parts` is as in [`Bindings::plan`](super::Bindings::plan).
+    /// Plans every binding. `parts` is as in [`Bindings::plan`](super::Bindings::plan).
     pub fn of(program: &Program, parts: &[String]) -> Plan {
         let mut plan = Plan::default();
         for uniform in &program.source.uniforms {

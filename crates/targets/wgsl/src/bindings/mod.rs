@@ -23,7 +23,7 @@ pub struct Bindings {
     plan: Plan,
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
-    /// Each uniform's variable, and how that yields it.
+    /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
     places: HashMap<GlobalId, (GlobalId, Route)>,
 }
 
@@ -35,7 +35,7 @@ impl Bindings {
         self.plan.refuse_unplaced(program);
     }
 
-    /// Declares the buffers that code reads from, and makes it do so.
+    /// Declares the buffers that code reads from, and redirects each read of a uniform to its buffer.
     pub fn assign(&mut self, program: &mut Program, parts: &[String]) {
         for (index, buffer) in self.plan.buffers.iter().enumerate() {
             let entries = entries(program, buffer, parts);
@@ -109,7 +109,7 @@ impl Bindings {
     }
 }
 
-/// The members that are in use, and those others that the library declares itself. The rest, of
+/// A buffer's members that are in use, and those others that the library declares itself. The rest, of
 /// which an engine has hundreds, are only gaps.
 fn entries<'b>(program: &Program, buffer: &'b Buffer, parts: &[String]) -> Vec<Entry<'b>> {
     let source = program.source;

@@ -24,7 +24,7 @@ pub fn redirect(
 struct Redirector<'r, 's> {
     program: &'r mut Program<'s>,
     locals: &'r [Local],
-    /// Each uniform's buffer, and how that yields it.
+    /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
     places: &'r HashMap<GlobalId, (GlobalId, Route)>,
     /// The uniforms that were read.
     read: Vec<GlobalId>,
@@ -158,7 +158,7 @@ impl<'r> Redirector<'r, '_> {
     }
 }
 
-/// Makes `taps[i].y` of `taps[i].xy.y`, and `wind_z` of `vec3f(wind_x, wind_y, wind_z).z`.
+/// Turns `taps[i].xy.y` into `taps[i].y`, and `vec3f(wind_x, wind_y, wind_z).z` into `wind_z`.
 fn shorten(swizzle: &mut Expr) {
     let Expr::Swizzle(base, lanes) = swizzle else { return };
     let lanes = lanes.iter().map(|&lane| usize::from(lane));
@@ -212,7 +212,7 @@ fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> 
                 |(member, route): (&ir::Member, _)| reader.value(padded.clone(), route, &member.ty);
             members.iter().zip(routes).map(read).collect()
         }
-        // A matrix of one row or one column.
+        // The declared vector is an HLSL matrix of one row or one column.
         (_, Type::Vector(..)) => {
             return vec![Stmt::Return(Some(across(&mut reader, 0, &declared)))];
         }

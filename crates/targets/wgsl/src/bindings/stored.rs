@@ -67,7 +67,7 @@ pub struct Holding {
 /// A type that holds one value and its guests.
 struct Stored {
     ty: Type,
-    /// This is the size that WGSL gives the type, which may exceed Direct3D's.
+    /// The size that WGSL gives the type, which may exceed Direct3D's.
     size: u32,
     route: Route,
     guests: Vec<Route>,
@@ -115,7 +115,7 @@ impl Holding {
         holding
     }
 
-    /// Returns the new member's index.
+    /// Adds a member at `offset`, with any padding that it needs before it, and returns its index.
     fn add(
         &mut self,
         module: &Module,
@@ -172,7 +172,7 @@ fn moved<'e>(entries: impl IntoIterator<Item = &'e Entry<'e>>, start: u32) -> Ve
     entries.into_iter().map(moved).collect()
 }
 
-/// `fills_register` is for an array's element, whose size must be a whole number of registers.
+/// Chooses a value's stored type. `fills_register` is for an array's element, which takes whole registers.
 fn store(
     program: &mut Program,
     shape: &Shape,
@@ -284,7 +284,7 @@ fn structure(
 }
 
 impl Route {
-    /// Whether it is a swapped matrix, or an array of those.
+    /// Whether the route is to a matrix with rows and columns swapped, or to an array of those.
     pub fn is_swapped(&self) -> bool {
         match self {
             Route::Each(element) => element.is_swapped(),

@@ -120,7 +120,7 @@ fn avoid_continue(program: &mut Program, id: FunctionId) {
     program.module[id].body = code;
 }
 
-/// The block is the last that a round of its loop runs.
+/// Turns `if (a) continue; rest` into `if (!a) { rest }`, in a block that ends a round of its loop.
 fn nest_rest(block: &mut Block) {
     let continues = |it: &Stmt| matches!(it, Stmt::If(_, then, _) if ir::last_code(then) == Some(&Stmt::Continue));
     if let Some(index) = block.iter().position(continues) {
@@ -147,7 +147,7 @@ fn has_barrier(module: &Module, block: &[Stmt]) -> bool {
     })
 }
 
-/// WGSL has one barrier for each kind of memory.
+/// Splits each barrier for several kinds of memory, since WGSL has one barrier for each kind.
 fn split(block: &mut Block, has_textures: bool) {
     use Builtin::{AllBarrier, DeviceBarrier, GroupBarrier, TextureBarrier};
     for statement in std::mem::take(block) {

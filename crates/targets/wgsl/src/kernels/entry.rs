@@ -56,7 +56,7 @@ struct Inputs<'i> {
 }
 
 impl Inputs<'_> {
-    /// WGSL allows each input once.
+    /// The local that holds an input. It is declared on first use, since WGSL allows each input once.
     fn input(&mut self, kernel: &mut Function, builtin: Builtin, name: &str) -> ir::LocalId {
         let value = Expr::Builtin(builtin, Vec::new());
         let declared = self.declarations.iter().find_map(|statement| match statement {
@@ -113,7 +113,7 @@ impl Inputs<'_> {
     }
 }
 
-/// WGSL wants the sizes to be constants of one type. A constant keeps its name.
+/// Makes the workgroup's sizes constants of one type, as WGSL wants. A named constant keeps its name.
 fn settle_size(program: &Program, kernel: &mut Function) -> Result<(), Obstacle> {
     let module = &program.module;
     ir::try_each_expr_mut(&mut kernel.body, &mut |node| {

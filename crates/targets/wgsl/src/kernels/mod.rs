@@ -63,7 +63,7 @@ fn ordered_across_groups(program: &Program, reached: &HashSet<Id>) -> Option<Str
     first.filter(|_| has_barrier).map(|item| program.item(item).qualified_name())
 }
 
-/// WGSL's name for a builtin that has to do with memory or other threads. That of an input is what
+/// WGSL's name for a builtin that has to do with memory or other threads. An input's name is what
 /// stands in `@builtin`.
 pub fn builtin_name(builtin: Builtin) -> Option<&'static str> {
     use Builtin::*;

@@ -23,7 +23,7 @@ const UNIFORM_BUFFERS: (&str, u32) = ("maxUniformBuffersPerShaderStage", 12);
 const SAMPLED_TEXTURES: (&str, u32) = ("maxSampledTexturesPerShaderStage", 16);
 const SAMPLERS: (&str, u32) = ("maxSamplersPerShaderStage", 16);
 
-/// Returns None for a function that is no kernel.
+/// The features and limits that a kernel needs. None for a function that is no kernel.
 pub fn of(program: &Program, memories: &Memories, id: FunctionId) -> Option<Needs> {
     let module = &program.module;
     let workgroup_size = super::size(module, &module[id])?;

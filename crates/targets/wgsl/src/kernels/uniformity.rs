@@ -18,7 +18,7 @@ pub type Site = (FunctionId, *const Expr);
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Control {
     pub level: Level,
-    /// The first condition of that level.
+    /// The first condition that has that level.
     pub cause: Option<Site>,
 }
 
@@ -33,7 +33,7 @@ pub struct Finding {
     pub control: Control,
 }
 
-/// The first such barrier that a call of `root` leads to, where all threads call it alike.
+/// The first barrier that threads may not reach together, if all of them call `root` alike.
 /// `is_vote` tells the functions that make an agreed value uniform.
 pub fn find(
     module: &Module,
@@ -58,7 +58,7 @@ struct Analysis<'a> {
     module: &'a Module,
     is_vote: &'a dyn Fn(FunctionId) -> bool,
     size: [u32; 3],
-    /// The worst that is ever written to each `static`.
+    /// The least uniform level that is ever written to each `static`.
     statics: HashMap<GlobalId, Level>,
     calls: HashMap<(FunctionId, Vec<Value>, Control), Outcome>,
 }
@@ -74,7 +74,7 @@ type Found<T> = Result<T, Finding>;
 
 #[derive(Clone, Default, PartialEq)]
 struct State {
-    /// There are no locals at a place that no thread reaches.
+    /// How far threads agree on each local. None at a place that no thread reaches.
     locals: Option<Vec<Value>>,
     control: Control,
 }
@@ -200,7 +200,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// `tests` has the conditions before the body and after it.
+    /// Follows a loop until it settles. `tests` has the conditions before the body and after it.
     fn looped(&mut self, tests: [Option<&Expr>; 2], body: &[Stmt], step: &[Stmt]) -> Found<()> {
         let outer = (std::mem::take(&mut self.breaks), std::mem::take(&mut self.continues));
         let mut head = self.state.clone();

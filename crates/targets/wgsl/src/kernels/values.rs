@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
-    /// Tint sees that every thread has the same.
+    /// Tint sees that every thread has the same value.
     #[default]
     Uniform,
     /// Every thread has the same value in a program without races, but Tint does not see that. Examples are
@@ -41,7 +41,7 @@ impl Value {
         if level == Level::Uniform { self } else { Value::Whole(self.level().max(level)) }
     }
 
-    /// A value that may be either.
+    /// A value that may be either `self` or `other`.
     pub fn or(&self, other: &Value) -> Value {
         if self == other { self.clone() } else { Value::Whole(self.level().max(other.level())) }
     }
@@ -58,7 +58,7 @@ impl Value {
         }
     }
 
-    /// The quotient by a constant, of which `divisors` has one component or all.
+    /// The quotient by a constant. `divisors` has one number for all components, or one for each.
     pub fn divided(&self, divisors: &[u32]) -> Value {
         match self {
             Value::Id(threads) if divisors.iter().all(|divisor| divisor % threads == 0) => {

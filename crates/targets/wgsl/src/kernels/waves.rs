@@ -10,7 +10,7 @@ pub const DIRECTIVE: &str = "enable subgroups;\n";
 pub const LANE_INPUTS: [(Builtin, &str); 2] =
     [(Builtin::LaneIndex, "lane_index"), (Builtin::LaneCount, "lane_count")];
 
-/// The position of the first such parameter, which no parameter of the source has.
+/// The position of the first added parameter, which no parameter of the source has.
 const FIRST_POSITION: usize = usize::MAX - LANE_INPUTS.len();
 
 pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
@@ -31,12 +31,12 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
     };
     for (position, (builtin, name)) in (FIRST_POSITION..usize::MAX).zip(LANE_INPUTS) {
         if code.has_builtin(|used| used == builtin) {
-            // Only a kernel can supply it.
+            // Only a kernel can supply the new parameter.
             code.effects.waves = true;
             let local = code.add_local(name, Type::UINT);
             code.parameters.push(Parameter { local, direction: Direction::In, position });
             ir::replace_expr(&mut code.body, &Expr::Builtin(builtin, vec![]), &Expr::Local(local));
-            // Its defaults are no longer those of its last parameters.
+            // The function's defaults are no longer those of its last parameters.
             program.defaults.remove(&id);
         }
     }

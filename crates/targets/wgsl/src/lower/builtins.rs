@@ -50,7 +50,7 @@ fn own(builtin: Builtin) -> Option<Helper> {
     })
 }
 
-/// WGSL has these for vectors only.
+/// The helper for a scalar's form of a builtin that WGSL has only for vectors.
 #[rustfmt::skip]
 fn of_scalars(builtin: Builtin) -> Option<Helper> {
     let helper = |code| Helper::new(builtin.name(), "The builtin, in one dimension.", code);

@@ -1,4 +1,4 @@
-//! In HLSL a NaN differs from everything, itself included. Both engines say that it differs from nothing.
+//! In HLSL a NaN differs from everything, itself included. Under Tint and naga it differs from nothing.
 
 use ir::{BinaryOp, Builtin, Expr, Function, Module, Typing, UnaryOp};
 use model::Scalar;

@@ -27,7 +27,7 @@ pub fn run(program: &mut Program) {
     });
 }
 
-/// Returns what stands for the read, if that is no longer a read.
+/// Adapts a read of a depth texture. Returns a constant, if one takes the place of the whole read.
 fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<Expr>, Obstacle> {
     let lacking = |what: &str| Obstacle::new(format!("it {what}, which WGSL cannot"));
     let has_gradients = read.has(Operand::GradientX) || read.has(Operand::Bias);
@@ -82,7 +82,7 @@ fn level_of(read: &TextureCall, shape: Shape, gradients: [Expr; 2]) -> Expr {
     Expr::Builtin(Builtin::Log2, vec![Expr::Builtin(Builtin::Max, vec![longer, Expr::float(1e-6)])])
 }
 
-/// Direct3D rounds a half upwards. A level below 0 is the first, however it is rounded.
+/// The nearest whole level. Direct3D rounds a half upwards, and any level below 0 is the first.
 fn nearest_level(typing: Typing, level: Expr) -> Expr {
     match level.plain() {
         &Expr::Literal(Literal::Float(value)) => Expr::int((value + 0.5) as i32),

@@ -35,7 +35,7 @@ fn mend_body(typing: Typing, result: &Type, body: &mut Block) {
                 zero => block.push(Stmt::Return(zero)),
             }
         }
-        // Both engines fail to zero a variable again on each round.
+        // Tint and naga both fail to zero a variable again on each round.
         for statement in block {
             if let Stmt::Declare(local, value @ None) = statement
                 && !typing.locals[*local].is_temporary()
@@ -46,7 +46,7 @@ fn mend_body(typing: Typing, result: &Type, body: &mut Block) {
     });
 }
 
-/// Returns the statements that must now stand before the loop.
+/// Gives a loop one of WGSL's forms. Returns the statements that must now stand before the loop.
 fn reshape(typing: Typing, looped: &mut Loop) -> Block {
     if !fits_header(&looped.step) && !ir::leaves_by(&looped.body, &Stmt::Continue) {
         let kept = last_for_header(&mut looped.step);

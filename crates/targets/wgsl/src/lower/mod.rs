@@ -87,7 +87,7 @@ fn lower_values(program: &mut Program, id: Id) -> Result<(), Obstacle> {
     Ok(())
 }
 
-/// Whether it costs nothing to repeat.
+/// Whether the expression costs nothing to repeat.
 pub fn is_cheap(expression: &Expr) -> bool {
     match expression {
         Expr::Literal(_) | Expr::Local(_) | Expr::Global(_) => true,

@@ -53,7 +53,7 @@ struct Pass<'p, 's> {
 }
 
 impl Pass<'_, '_> {
-    /// Returns whether the expression is still constant.
+    /// Defers to run time what WGSL would reject in the expression. Returns whether it is still constant.
     fn visit(&mut self, node: &mut Expr) -> bool {
         if let Expr::Literal(Literal::Float(value)) = *node
             && !value.is_finite()

@@ -181,8 +181,8 @@ impl Hoister<'_> {
         }
     }
 
-    /// WGSL cannot point at a component, nor at a global as at a local, and naga crashes on a
-    /// pointer to a member or an element. Returns the statements that copy the outputs back.
+    /// Passes outputs through locals. WGSL cannot point at a component, nor at a global as at a local, and
+    /// naga crashes on a pointer to a member or an element. Returns the statements that copy them back.
     fn copy_in(&mut self, call: &mut Expr, done: &mut Block) -> Block {
         let outputs: Vec<usize> = self.module.outputs(call).map(|(index, _)| index).collect();
         let (module, access, mut copies_out) = (self.module, self.module.access(call), Vec::new());

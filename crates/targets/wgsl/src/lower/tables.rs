@@ -51,7 +51,7 @@ fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
     }
 }
 
-/// The declarations that are still over a budget.
+/// A warning for each declaration that is still over a budget.
 pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let over = |what: &str, bytes: u32| {
         let message = format!(
@@ -67,7 +67,7 @@ pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
     for (id, function) in program.module.functions.iter() {
         let assigned = program.module.written_locals(&function.body);
-        // A `let` is a value, and no variable.
+        // A local that is never assigned is printed as a `let`, which does not count as a variable.
         let bytes = local_bytes(program, function, |local| assigned.contains(&local));
         found.extend(over("this function's variables", bytes).map(|it| (id.into(), it)));
     }

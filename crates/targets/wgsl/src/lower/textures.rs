@@ -137,7 +137,7 @@ fn compares(ty: &Type) -> bool {
     matches!(ty, Type::Opaque(Opaque::Depth(_) | Opaque::Sampler { compares: true }))
 }
 
-/// A texture may have become a depth texture since the helper that loads from it was made.
+/// Makes each load's helper anew, since its texture may have become a depth texture in the meantime.
 pub fn retype_loads(program: &mut Program) {
     let is_load = |program: &Program, id| loads::helper_of(program.origin(id));
     if !program.module.functions.iter().any(|(id, _)| is_load(program, id).is_some()) {
@@ -154,7 +154,7 @@ pub fn retype_loads(program: &mut Program) {
     });
 }
 
-/// A callee that does not compare cannot take what something else compares with.
+/// Refuses a call that passes a texture or sampler for comparisons to a callee that does not compare.
 pub fn check_arguments(program: &Program, id: ir::Id) -> Result<(), Obstacle> {
     let Some(function) = id.function().map(|id| &program.module[id]) else { return Ok(()) };
     let (module, locals, mut outcome) = (&program.module, &function.locals, Ok(()));

@@ -158,7 +158,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The place itself, where it needs no accessor.
+    /// The place that the steps lead to, if it needs no accessor.
     fn direct(&self, global: GlobalId, steps: &[Step]) -> Option<Location> {
         let (program, declared) = (&*self.program, &self.program.module[global]);
         let held = &Held::of(program, global);

@@ -6,7 +6,7 @@
 //! }
 //! ```
 //!
-//! Their paths are into the stored type, which a global has only once all code is lowered.
+//! An accessor's path is into the stored type, which a global has only once all code is lowered.
 
 use ir::{
     BinaryOp, Block, Builtin, Expr, Function, FunctionId, GlobalId, Loop, Origin, Piece, Program,
@@ -142,7 +142,7 @@ impl Accessor<'_> {
         }
     }
 
-    /// WGSL's texels have four components, whatever their format.
+    /// The body that loads or stores a texel. WGSL's texels have four components, whatever their format.
     fn texel(&self, at: Expr, mut operands: Vec<Expr>) -> Block {
         let (kind, width) =
             (self.ty.scalar().unwrap_or(Scalar::Float), self.ty.width().unwrap_or(4));

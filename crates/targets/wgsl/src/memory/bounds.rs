@@ -1,6 +1,6 @@
 //! Finds the indices into a buffer that cannot be out of range.
 //!
-//! A buffer's length is the host's to choose, so there are two: 0, since WebGPU binds no empty
+//! The host chooses a buffer's length, so only two indices are safe: 0, since WebGPU binds no empty
 //! buffer, and one that the code has compared with the length from `GetDimensions`.
 
 use std::collections::HashMap;
@@ -19,7 +19,7 @@ pub struct Bounds {
     is_fixed: Vec<bool>,
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
-    /// What holds at the statement that is being lowered.
+    /// The indices that are known to be in range at the statement that is being lowered.
     pub guards: Vec<InRange>,
 }
 
@@ -64,7 +64,7 @@ impl Bounds {
         self.is_checked && !is_inside
     }
 
-    /// What holds in each block of a statement, and what holds after it.
+    /// The indices that are known to be in range in each block of a statement, and after the statement.
     pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<InRange>>, Vec<InRange>) {
         let Stmt::If(condition, then, _) = statement else {
             return (vec![Vec::new(); statement.blocks().count()], Vec::new());

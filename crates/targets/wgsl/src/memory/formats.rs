@@ -2,7 +2,7 @@
 
 use model::Scalar;
 
-/// WebGPU's storage formats, after the feature that writing them needs.
+/// WebGPU's storage formats, grouped by the feature that writing them needs.
 const FORMATS: [(Option<&str>, &str); 3] = [
     (
         None,
@@ -66,7 +66,7 @@ impl Format {
         }
     }
 
-    /// Whether any device lets one binding both read and write it.
+    /// Whether any device lets one binding both read and write a texture of this format.
     pub fn can_be_updated(self) -> bool {
         let (channels, rest) = self.name.split_at(self.name.find(char::is_numeric).unwrap_or(0));
         matches!(channels, "r" | "rgba") && !matches!(rest, "8snorm" | "16snorm" | "16unorm")

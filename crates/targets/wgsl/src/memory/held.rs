@@ -14,7 +14,7 @@ const LARGEST_ALIGNMENT: u32 = 16;
 pub enum Held {
     /// The value is held as it is declared.
     Plain,
-    /// A scalar with these bits: a `bool` as a `u32`, or any scalar as an atomic.
+    /// A scalar that is held as `kind`: a `bool` as a `u32`, or any scalar as an atomic.
     Word {
         kind: Scalar,
         is_atomic: bool,
@@ -71,7 +71,7 @@ impl Held {
         }
     }
 
-    /// The type that memory has for one that is declared. The structs that it needs are added to the
+    /// The type in memory of a value that is declared as `ty`. The structs that it needs are added to the
     /// module, and their atomic members to `atomics`.
     pub fn stored(
         &self,
@@ -134,8 +134,8 @@ fn common(alignment: u32, bytes: u32) -> u32 {
     1 << (alignment | bytes).trailing_zeros()
 }
 
-/// `atomics` has the members that lead from `ty` to what is atomic. In a buffer, `placed` has the
-/// order of a matrix and the alignment that the value's address is sure to have.
+/// Chooses a type's form. `atomics` has the members that lead from `ty` to what is atomic. In a buffer,
+/// `placed` has the order of a matrix and the alignment that the value's address is sure to have.
 fn form<'s>(
     program: &Program<'s>,
     ty: &Type,

@@ -55,7 +55,7 @@ pub struct Location {
 }
 
 impl Location {
-    /// The place has its declared type, and is no atomic.
+    /// A place that has its declared type, and is no atomic.
     pub fn plain(path: Expr) -> Location {
         Location { path, word: None, is_atomic: false }
     }
@@ -190,7 +190,7 @@ impl Paths<'_, '_> {
 
 /// A member, a component or a matrix's vector.
 struct Part {
-    /// The way to it in memory, and the step to it in a value.
+    /// `steps` lead to the part in memory, and `own` is the step to it within a value.
     steps: Vec<Step>,
     own: Step,
     ty: Type,

@@ -119,7 +119,7 @@ impl<'e> Expressions<'e> {
         }
     }
 
-    /// An integer, as one with components of that sign.
+    /// Prints an integer with components of the kind `scalar`, converting it only where needed.
     pub fn as_kind(&self, integer: &'e Expr, scalar: Scalar) -> Phrase<'e> {
         let ty = self.typing.of(integer);
         let (phrase, own) = match integer {
@@ -152,7 +152,7 @@ impl<'e> Expressions<'e> {
         }
     }
 
-    /// What stands on the right of the operator.
+    /// Prints an operator's right operand. WGSL wants a shift's count to be unsigned.
     pub fn right_operand(&self, op: BinaryOp, right: &'e Expr) -> Phrase<'e> {
         match right {
             _ if !op.is_shift() || is_abstract(right) => self.phrase(right),
