@@ -91,11 +91,9 @@ pub fn choose(
         .par_iter()
         .map(|function| locals::named(module, target, function, &macros))
         .collect();
-    module
-        .functions
-        .values_mut()
-        .zip(named)
-        .for_each(|(function, locals)| function.locals = locals);
+    for (function, locals) in module.functions.values_mut().zip(named) {
+        function.locals = locals;
+    }
     Ok(Names { shortened, renamed })
 }
 
@@ -103,11 +101,9 @@ pub fn choose(
 fn name_lengths(program: &mut Program) -> HashSet<String> {
     let mut constants = HashMap::new();
     for capacity in &program.source.capacities {
-        constants.extend(
-            program
-                .capacity(&capacity.name)
-                .map(|id| (&capacity.name, program.module[id].name.clone())),
-        );
+        if let Some(id) = program.capacity(&capacity.name) {
+            constants.insert(&capacity.name, program.module[id].name.clone());
+        }
     }
     program.module.each_type_mut(&mut |mut ty| {
         while let Type::Array(element, length) = ty {
@@ -223,11 +219,8 @@ impl<'n> Namer<'n> {
                 (_, Origin::Helper { result, .. }) if !matches!(result, Type::Array(..)) => spelled,
                 _ => program.rank(id).to_owned(),
             };
-            groups
-                .entry(identity)
-                .or_insert(Group { wanted, priority, ids: Vec::new() })
-                .ids
-                .push(id);
+            let empty = Group { wanted, priority, ids: Vec::new() };
+            groups.entry(identity).or_insert(empty).ids.push(id);
         }
         let mut groups: Vec<Group> = groups.into_values().collect();
         groups.sort_by_cached_key(|group| (group.priority, program.item_of(group.ids[0])));

@@ -70,10 +70,9 @@ pub fn shortened(id: FunctionId, full: &Function, omitted: usize) -> Function {
         overload.parameters.iter().map(|parameter| Expr::Local(parameter.local)).collect();
     arguments.extend_from_slice(&full.defaults[full.defaults.len() - omitted..]);
     let call = Expr::Call(id, arguments);
-    overload.body = vec![if full.result == Type::Void {
-        Stmt::Evaluate(call)
-    } else {
-        Stmt::Return(Some(call))
-    }];
+    overload.body.push(match full.result {
+        Type::Void => Stmt::Evaluate(call),
+        _ => Stmt::Return(Some(call)),
+    });
     overload
 }

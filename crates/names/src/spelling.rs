@@ -55,25 +55,14 @@ pub(crate) fn numbered(wanted: &str, turn: usize) -> String {
 fn scoped(program: &Program, id: ItemId, arguments: &[Argument]) -> String {
     let item = program.item(id);
     let mut pieces = item.scope.clone();
-    pieces.extend(
-        arguments
-            .iter()
-            .take(inherited(program, id))
-            .map(|argument| of_argument(program, argument)),
-    );
-    match item
-        .name
-        .strip_prefix("operator")
-        .filter(|symbol| !symbol.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-    {
-        Some(symbol) if !symbol.is_empty() => {
+    let of_struct = arguments.iter().take(inherited(program, id));
+    pieces.extend(of_struct.map(|argument| of_argument(program, argument)));
+    let is_symbol = |c: char| !c.is_alphanumeric() && c != '_';
+    match item.name.strip_prefix("operator") {
+        Some(symbol) if symbol.starts_with(is_symbol) => {
+            let entry = |c| OPERATOR_WORDS.into_iter().find(|&(mark, _)| mark == c);
             pieces.push("operator".to_owned());
-            pieces.extend(symbol.chars().filter_map(|c| {
-                OPERATOR_WORDS
-                    .iter()
-                    .find(|(mark, _)| *mark == c)
-                    .map(|(_, word)| (*word).to_owned())
-            }));
+            pieces.extend(symbol.chars().filter_map(entry).map(|(_, word)| word.to_owned()));
         }
         _ => pieces.push(item.name.clone()),
     }
@@ -89,12 +78,8 @@ pub fn inherited(program: &Program, id: ItemId) -> usize {
 fn of_function(program: &Program, function: FunctionId, id: ItemId) -> String {
     let (item, arguments) = (program.item(id), program.origin(function).arguments());
     let mut pieces = vec![scoped(program, id, arguments)];
-    let hidden = hidden_parameters(program, id).into_iter();
-    pieces.extend(
-        hidden
-            .filter_map(|index| arguments.get(index))
-            .map(|argument| of_argument(program, argument)),
-    );
+    let hidden = hidden_parameters(program, id).into_iter().filter_map(|at| arguments.get(at));
+    pieces.extend(hidden.map(|argument| of_argument(program, argument)));
     if let Some(declared) = item.function().filter(|declared| !declared.specialisation.is_empty()) {
         let is_primary = |&other: &ItemId| {
             !program.item(other).template.is_empty()
@@ -142,12 +127,8 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
             }
             &Origin::Item(item, _) | &Origin::StructInstance(item, _) => {
                 let mut pieces = vec![scoped(program, item, &[])];
-                pieces.extend(
-                    struct_arguments(program, id)
-                        .iter()
-                        .flatten()
-                        .map(|argument| of_argument(program, argument)),
-                );
+                let arguments = struct_arguments(program, id).into_iter().flatten();
+                pieces.extend(arguments.map(|argument| of_argument(program, &argument)));
                 pieces.join("_")
             }
             Origin::Piece(..) => program.module[id].name.clone(),

@@ -111,11 +111,8 @@ pub fn form_headers(function: &mut Function) {
                 _ => None,
             };
             let first = before.last().and_then(counter_type);
-            let count = before
-                .iter()
-                .rev()
-                .take_while(|statement| first.is_some() && counter_type(statement) == first)
-                .count();
+            let is_alike = |statement: &&Stmt| first.is_some() && counter_type(statement) == first;
+            let count = before.iter().rev().take_while(is_alike).count();
             looped.start = before[index - count..].to_vec();
             block.splice(index - count..index, hoisted);
             index -= count;

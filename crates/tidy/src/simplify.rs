@@ -12,19 +12,13 @@ pub fn run(Context { module, forms }: Context, function: &mut Function) {
 
 /// The components of `base`, spelled as briefly as possible.
 pub fn swizzle(base: Expr, components: Vec<u8>, typing: Typing) -> Expr {
+    let selects_all = |width| components.iter().copied().eq(0..width);
     match base {
-        Expr::Swizzle(inner, first) => swizzle(
-            *inner,
-            components.iter().map(|&component| first[usize::from(component)]).collect(),
-            typing,
-        ),
-        base if typing
-            .of(&base)
-            .width()
-            .is_some_and(|width| components.iter().copied().eq(0..width)) =>
-        {
-            base
+        Expr::Swizzle(inner, first) => {
+            let composed = components.iter().map(|&component| first[usize::from(component)]);
+            swizzle(*inner, composed.collect(), typing)
         }
+        base if typing.of(&base).width().is_some_and(selects_all) => base,
         Expr::Splat(Type::Vector(scalar, _), part) if typing.of(&part) == Type::Scalar(scalar) => {
             match components.len() {
                 1 => *part,
@@ -226,10 +220,8 @@ fn mask(count: &Expr, bits: &Expr) -> Option<Expr> {
         Expr::Literal(literal) => (literal.scalar(), std::slice::from_ref(count)),
         other => other.constructor().and_then(|(ty, parts)| Some((ty.scalar()?, parts)))?,
     };
-    if !counts
-        .iter()
-        .all(|count| matches!(count, Expr::Literal(literal) if literal.scalar() == scalar))
-    {
+    let is_literal = |count: &Expr| matches!(count, Expr::Literal(it) if it.scalar() == scalar);
+    if !counts.iter().all(is_literal) {
         return None;
     }
     let mut masked = count.clone();

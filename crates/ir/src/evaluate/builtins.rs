@@ -36,11 +36,8 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         (Builtin::Normalize, [a]) => binary(BinaryOp::Divide, a, &Value::float(length(a)))?,
         (Builtin::Cross, [a, b]) => {
             let (a, b) = (floats(a), floats(b));
-            Value::Parts(
-                [(1, 2), (2, 0), (0, 1)]
-                    .map(|(i, j)| Value::float(a[i] * b[j] - a[j] * b[i]))
-                    .into(),
-            )
+            let component = |(i, j): (usize, usize)| Value::float(a[i] * b[j] - a[j] * b[i]);
+            Value::Parts([(1, 2), (2, 0), (0, 1)].map(component).into())
         }
         (Builtin::Reflect, [ray, normal]) => less_scaled(ray, normal, 2.0 * dot(normal, ray))?,
         (Builtin::Refract, [ray, normal, ratio]) => {
@@ -66,11 +63,8 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         )),
         (Builtin::UnpackHalves, [a]) => {
             let bits = a.scalar()?.bits();
-            Value::Parts(
-                [bits, bits >> 16]
-                    .map(|half| Value::float(f16::from_bits(half as u16).to_f32()))
-                    .into(),
-            )
+            let widened = |half: u32| Value::float(f16::from_bits(half as u16).to_f32());
+            Value::Parts([bits, bits >> 16].map(widened).into())
         }
         _ => each(arguments, &|operands| componentwise(builtin, operands))?,
     })
@@ -91,13 +85,10 @@ fn determinant(rows: &[Vec<f32>]) -> f64 {
     let minor = |column: usize| {
         rest.iter().map(|row| [&row[..column], &row[column + 1..]].concat()).collect::<Vec<_>>()
     };
-    first
-        .iter()
-        .enumerate()
-        .map(|(column, &x)| {
-            f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))
-        })
-        .sum()
+    let term = |(column, &x): (usize, &f32)| {
+        f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))
+    };
+    first.iter().enumerate().map(term).sum()
 }
 
 fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {

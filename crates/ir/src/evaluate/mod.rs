@@ -3,7 +3,7 @@
 mod builtins;
 mod value;
 
-use crate::{BinaryOp, Expr, Function, Literal, LocalId, Module, Stmt, Storage, Type};
+use crate::{BinaryOp, Expr, Function, Literal, LocalId, Loop, Module, Stmt, Storage, Type};
 pub use value::Value;
 
 /// The most statements that one evaluation may run.
@@ -100,10 +100,9 @@ impl Machine<'_> {
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
             frame.locals[parameter.local] = argument;
         }
-        let result = if let Flow::Return(result) = self.run(&function.body, &mut frame)? {
-            result
-        } else {
-            Value::VOID
+        let result = match self.run(&function.body, &mut frame)? {
+            Flow::Return(result) => result,
+            _ => Value::VOID,
         };
         let outputs = function.parameters.iter().filter(|parameter| parameter.direction.writes());
         Ok((result, outputs.map(|parameter| frame.locals[parameter.local].clone()).collect()))
@@ -145,15 +144,9 @@ impl Machine<'_> {
                 let arm = if self.test(condition, frame)? { then } else { otherwise };
                 return self.run(arm, frame);
             }
-            Stmt::Loop(looped) => {
-                self.run(&looped.start, frame)?;
-                return self.repeat(
-                    looped.condition.as_ref(),
-                    &looped.body,
-                    &looped.step,
-                    None,
-                    frame,
-                );
+            Stmt::Loop(Loop { start, condition, step, body }) => {
+                self.run(start, frame)?;
+                return self.repeat(condition.as_ref(), body, step, None, frame);
             }
             Stmt::DoWhile(body, condition) => {
                 return self.repeat(None, body, &[], Some(condition), frame);
@@ -301,12 +294,11 @@ impl Machine<'_> {
             }
             Expr::Unary(op, operand) => value::unary(*op, &self.value(operand, frame)?)?,
             Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
-                let left = self.test(left, frame)?;
-                Value::Scalar(Literal::Bool(if left == (*op == BinaryOp::Or) {
-                    left
-                } else {
-                    self.test(right, frame)?
-                }))
+                let holds = match op {
+                    BinaryOp::And => self.test(left, frame)? && self.test(right, frame)?,
+                    _ => self.test(left, frame)? || self.test(right, frame)?,
+                };
+                Value::Scalar(Literal::Bool(holds))
             }
             Expr::Binary(op, left, right) => {
                 value::binary(*op, &self.value(left, frame)?, &self.value(right, frame)?)?

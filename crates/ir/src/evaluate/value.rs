@@ -69,15 +69,10 @@ impl Value {
 
     pub fn transposed(&self) -> Value {
         let width = self.parts().first().map_or(0, |row| row.parts().len());
-        Value::Parts(
-            (0..width)
-                .map(|column| {
-                    Value::Parts(
-                        self.parts().iter().map(|row| row.parts()[column].clone()).collect(),
-                    )
-                })
-                .collect(),
-        )
+        let column = |index: usize| {
+            Value::Parts(self.parts().iter().map(|row| row.parts()[index].clone()).collect())
+        };
+        Value::Parts((0..width).map(column).collect())
     }
 
     pub fn to_expression(&self, module: &Module, ty: &Type) -> Outcome<Expr> {

@@ -74,11 +74,8 @@ impl<'w> Words<'w> {
                 }
                 _ => {
                     held.stray.get_or_insert(held.statements.len());
-                    held.statements.extend(
-                        self.all_comments(std::slice::from_ref(statement))
-                            .into_iter()
-                            .map(Stmt::Note),
-                    );
+                    let comments = self.all_comments(std::slice::from_ref(statement));
+                    held.statements.extend(comments.into_iter().map(Stmt::Note));
                 }
             }
             has_line = partner.is_some() || bare.contains_key(&position);
@@ -90,12 +87,8 @@ impl<'w> Words<'w> {
         declared.into_iter().for_each(|local| declare_in_time(block, local));
         // A blank line at the start of the block is dropped, since the statements that it set apart are gone.
         if !matches!(written.first(), Some(Statement::Note(_))) {
-            block.drain(
-                ..block
-                    .iter()
-                    .take_while(|statement| **statement == Stmt::Note(Note::Blank))
-                    .count(),
-            );
+            let blanks = block.iter().take_while(|it| **it == Stmt::Note(Note::Blank)).count();
+            block.drain(..blanks);
         }
         if block.iter().all(|statement| matches!(statement, Stmt::Note(note) if !note.is_comment()))
         {
@@ -112,14 +105,7 @@ impl<'w> Words<'w> {
             matches!(statement, Stmt::Assign(..)) && !self.is_preparation(statement)
         };
         let early = match stray {
-            Some(_) => {
-                gap.len()
-                    - gap
-                        .iter()
-                        .rev()
-                        .take_while(|statement| self.is_preparation(statement))
-                        .count()
-            }
+            Some(_) => gap.iter().rposition(|it| !self.is_preparation(it)).map_or(0, |at| at + 1),
             None => gap.iter().take_while(finishes).count(),
         };
         let place = stray.unwrap_or(0).max(beside);
@@ -132,12 +118,11 @@ impl<'w> Words<'w> {
         let mut comments = Vec::new();
         for term in statement.terms() {
             term.each(&mut |term| {
-                let notes = term.new_line.iter().flatten();
-                comments.extend(
-                    notes
-                        .filter(|_| !self.placed.contains(&std::ptr::from_ref(term)))
-                        .map(Note::on_its_own),
-                );
+                if let Some(notes) = &term.new_line
+                    && !self.placed.contains(&std::ptr::from_ref(term))
+                {
+                    comments.extend(notes.iter().map(Note::on_its_own));
+                }
             });
         }
         comments
