@@ -71,6 +71,11 @@ impl Module {
         })
     }
 
+    /// The indices of a node's [`outputs`](Module::outputs), for a caller that goes on to edit the node.
+    pub fn output_positions(&self, node: &Expr) -> Vec<usize> {
+        self.outputs(node).map(|(index, _)| index).collect()
+    }
+
     /// What this one node does beyond the function's locals, without its operands and outputs.
     /// Every summary of effects is made from this.
     fn node_effects(&self, node: &Expr) -> Effects {

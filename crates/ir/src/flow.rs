@@ -4,7 +4,6 @@ use crate::{BinaryOp, Expr, Stmt, Type, Typing, UnaryOp, any_stmt};
 
 /// Whether no path through the statement reaches the one after it.
 pub fn always_jumps(statement: &Stmt) -> bool {
-    let ends_in_jump = |block: &[Stmt]| crate::last_code(block).is_some_and(always_jumps);
     match statement {
         // Code after `discard` stays, since a function still needs its `return`.
         Stmt::Return(_) | Stmt::Break | Stmt::Continue => true,
@@ -16,6 +15,11 @@ pub fn always_jumps(statement: &Stmt) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether no path through the block reaches its end.
+pub fn ends_in_jump(block: &[Stmt]) -> bool {
+    crate::last_code(block).is_some_and(always_jumps)
 }
 
 /// Whether a loop's body has a `jump`, which is `break` or `continue`, that belongs to that loop.

@@ -54,7 +54,7 @@ pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
 pub use edit::{each_stmt_mut, replace_expr, try_each_expr_mut};
 pub use entry::{EntryPoint, Port, Role, StageFiles};
-pub use flow::{always_jumps, leaves_by, negate};
+pub use flow::{always_jumps, ends_in_jump, leaves_by, negate};
 pub use host::{Holder, Host};
 pub use literal::Literal;
 pub use module::{

@@ -243,6 +243,11 @@ impl<I: Key, T> Table<I, T> {
         self.iter().map(|(id, _)| id).collect()
     }
 
+    /// The ids of the values that pass the test.
+    pub fn ids_where(&self, test: impl Fn(&T) -> bool) -> Vec<I> {
+        self.iter().filter(|(_, value)| test(value)).map(|(id, _)| id).collect()
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.slots.iter_mut().flatten()
     }

@@ -3,7 +3,7 @@
 use model::Length;
 use model::source::ItemId;
 
-use crate::{Id, Program, StructId, Type};
+use crate::{Id, Program, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -94,7 +94,7 @@ impl Origin {
     /// would not do, as they depend on the shards. The key is only ever compared, but it decides which
     /// of two namesakes keeps its name, so it must stay as it is.
     pub(crate) fn rank(&self, program: &Program) -> String {
-        let ranked = |ty: &Type| ty.map(|&id: &StructId| program.rank(id).to_owned());
+        let ranked = |ty: &Type| program.ranked(ty);
         let layout = |members: &[(Option<String>, Type)]| -> String {
             let member = |(name, ty): &(Option<String>, Type)| {
                 format!("{} {};", ranked(ty), name.as_deref().unwrap_or(""))

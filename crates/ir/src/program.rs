@@ -129,6 +129,11 @@ impl<'s> Program<'s> {
         &self.identities[&id.into()].rank
     }
 
+    /// The type with its struct's rank in place of the id, so that it does not depend on the shards.
+    pub fn ranked(&self, ty: &Type) -> model::Type {
+        ty.map(|&id| self.rank(id).to_owned())
+    }
+
     /// The declaration with that origin, if the module has it.
     pub fn find(&self, origin: &Origin) -> Option<Id> {
         self.ids.get(origin).copied().filter(|&id| self.module.has(id))
@@ -250,6 +255,11 @@ impl<'s> Program<'s> {
         }
     }
 
+    /// The declaration's qualified name as one identifier, such as `sky_clouds` for `sky::clouds`.
+    pub fn flat_name(&self, id: impl Into<Id>) -> String {
+        self.describe(id).replace("::", "_")
+    }
+
     /// What a declaration of the module refers to, by rank. Some of that may be refused.
     pub fn uses(&self, id: impl Into<Id>) -> Vec<Id> {
         let mut uses = Uses { program: self, found: Vec::new() };
@@ -257,8 +267,8 @@ impl<'s> Program<'s> {
             id if !self.module.has(id) => {}
             Id::Function(id) => {
                 uses.function(&self.module[id]);
-                uses.found
-                    .extend(self.host.reads.get(&id).into_iter().flatten().map(|&it| Id::from(it)));
+                let reads = self.host.reads.get(&id).into_iter().flatten();
+                uses.found.extend(reads.map(|&uniform| Id::from(uniform)));
                 uses.found.extend(self.spared.get(&id).into_iter().flatten());
                 let defaults = self.defaults.get(&id).into_iter().flat_map(BTreeMap::values);
                 defaults.for_each(|default| uses.function(default));
@@ -266,11 +276,8 @@ impl<'s> Program<'s> {
             Id::Struct(id) => self.module[id].members.iter().for_each(|member| uses.ty(&member.ty)),
             Id::Global(id) => {
                 uses.ty(&self.module[id].ty);
-                self.module[id]
-                    .value
-                    .iter()
-                    .chain(self.open_macros.get(&id))
-                    .for_each(|value| uses.expression(value));
+                let values = self.module[id].value.iter().chain(self.open_macros.get(&id));
+                values.for_each(|value| uses.expression(value));
                 self.initialisers.get(&id).into_iter().for_each(|code| uses.function(code));
             }
         }

@@ -32,6 +32,15 @@ impl Stmt {
         }
     }
 
+    /// The target and the value of a declaration with a value, or of a plain assignment.
+    pub fn plain_store(&self) -> Option<(Expr, &Expr)> {
+        match self {
+            Stmt::Declare(local, Some(value)) => Some((Expr::Local(*local), value)),
+            Stmt::Assign(target, None, value) => Some((target.clone(), value)),
+            _ => None,
+        }
+    }
+
     /// Whether this is the `numthreads` statement, which makes its function a kernel.
     pub fn is_workgroup_size(&self) -> bool {
         matches!(self, Stmt::Evaluate(Expr::Builtin(Builtin::WorkgroupSize, _)))
@@ -57,14 +66,19 @@ impl Function {
 }
 
 impl Module {
+    /// Visits a local once for each place in the code that writes some part of it.
+    pub fn each_written_local(&self, block: &[Stmt], mut visit: impl FnMut(LocalId)) {
+        self.each_written(block, &mut |path| {
+            if let Expr::Local(local) = path.root() {
+                visit(*local);
+            }
+        });
+    }
+
     /// The locals of which the code assigns some part, or passes some part as an output.
     pub fn written_locals(&self, block: &[Stmt]) -> HashSet<LocalId> {
         let mut written = HashSet::new();
-        self.each_written(block, &mut |path| {
-            if let Expr::Local(local) = path.root() {
-                written.insert(*local);
-            }
-        });
+        self.each_written_local(block, |local| _ = written.insert(local));
         written
     }
 

@@ -158,6 +158,10 @@ impl Expr {
         Expr::Binary(op, Box::new(left), Box::new(right))
     }
 
+    pub fn ternary(condition: Expr, chosen: Expr, otherwise: Expr) -> Expr {
+        Expr::Ternary(Box::new(condition), Box::new(chosen), Box::new(otherwise))
+    }
+
     /// Moves the expression out, leaving a placeholder that the caller must overwrite or drop.
     pub fn take(&mut self) -> Expr {
         std::mem::replace(self, Expr::bool(false))
@@ -213,12 +217,5 @@ impl Expr {
             Expr::Literal(literal) => literal.bits() != 0,
             other => other.constructor().is_none(),
         })
-    }
-
-    pub fn constructed_type_mut(&mut self) -> Option<&mut Type> {
-        match self {
-            Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => Some(ty),
-            _ => None,
-        }
     }
 }

@@ -102,6 +102,13 @@ impl Expr {
         found
     }
 
+    /// Applies `edit` to the type that this one node spells, if it is written as `type(parts)`.
+    fn edit_own_type(&mut self, edit: &mut impl FnMut(&mut Type)) {
+        if let Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) = self {
+            edit(ty);
+        }
+    }
+
     pub fn depth(&self) -> usize {
         1 + self.children().map(Expr::depth).max().unwrap_or(0)
     }
@@ -111,15 +118,14 @@ impl Module {
     /// Applies `edit` to every type that the module spells.
     pub fn each_type_mut(&mut self, edit: &mut impl FnMut(&mut Type)) {
         self.functions.values_mut().for_each(|function| function.each_type_mut(edit));
-        self.structs
-            .values_mut()
-            .flat_map(|found| &mut found.members)
-            .for_each(|member| edit(&mut member.ty));
+        for member in self.structs.values_mut().flat_map(|found| &mut found.members) {
+            edit(&mut member.ty);
+        }
         for global in self.globals.values_mut() {
             edit(&mut global.ty);
-            let Some(value) = &mut global.value else { continue };
-            value
-                .each_mut(&mut |node| node.constructed_type_mut().into_iter().for_each(&mut *edit));
+            if let Some(value) = &mut global.value {
+                value.each_mut(&mut |node| node.edit_own_type(edit));
+            }
         }
     }
 }
@@ -129,10 +135,8 @@ impl Function {
     pub fn each_type_mut(&mut self, edit: &mut impl FnMut(&mut Type)) {
         edit(&mut self.result);
         self.locals.iter_mut().for_each(|local| edit(&mut local.ty));
-        let mut in_node =
-            |node: &mut Expr| node.constructed_type_mut().into_iter().for_each(&mut *edit);
-        each_expr_mut(&mut self.body, &mut in_node);
-        self.defaults.iter_mut().for_each(|value| value.each_mut(&mut in_node));
+        each_expr_mut(&mut self.body, &mut |node| node.edit_own_type(edit));
+        self.defaults.iter_mut().for_each(|value| value.each_mut(&mut |it| it.edit_own_type(edit)));
     }
 }
 

@@ -142,11 +142,9 @@ impl Wishes {
                 .map(|member| self.rename_within(&scope, member.source_name.as_ref()?));
             let names = members.iter().map(|member| member.name.as_str());
             let names = renamed(target, NameKind::Member, &scope, names.zip(renames).collect())?;
-            program.module[id]
-                .members
-                .iter_mut()
-                .zip(names)
-                .for_each(|(member, name)| member.name = name);
+            for (member, name) in program.module[id].members.iter_mut().zip(names) {
+                member.name = name;
+            }
         }
         Ok(())
     }
@@ -156,15 +154,9 @@ impl Wishes {
         let is_concerned = |function: &Function| {
             function.locals.iter().any(|local| self.renames.contains_key(&local.name))
         };
-        let functions = program
-            .module
-            .functions
-            .iter()
-            .filter(|&(id, function)| is_concerned(function) && program.item_of(id).is_some());
-        for id in Vec::from_iter(functions.map(|(id, _)| id)) {
-            self.rename_locals_of(program, target, id)?;
-        }
-        Ok(())
+        let mut functions = program.module.functions.ids_where(is_concerned);
+        functions.retain(|&id| program.item_of(id).is_some());
+        functions.into_iter().try_for_each(|id| self.rename_locals_of(program, target, id))
     }
 
     fn rename_locals_of(
@@ -185,11 +177,8 @@ impl Wishes {
                     && self.rename_of(program, used) != Some(rename)
             };
             if let Some(used) = program.uses(id).into_iter().find(is_hidden) {
-                return Err(rename.clash(format!(
-                    "`{}`, which `{}` uses",
-                    program.describe(used),
-                    program.describe(id)
-                )));
+                let (used, user) = (program.describe(used), program.describe(id));
+                return Err(rename.clash(format!("`{used}`, which `{user}` uses")));
             }
         }
         let names = renamed(target, NameKind::Local, &program.describe(id), wished)?;
@@ -240,10 +229,8 @@ fn all_names(program: &Program) -> Vec<String> {
         match &item.kind {
             Kind::Struct(declared) => {
                 for member in &declared.members {
-                    names.extend([
-                        format!("{}::{}", item.qualified_name(), member.name),
-                        member.name.clone(),
-                    ]);
+                    names.push(format!("{}::{}", item.qualified_name(), member.name));
+                    names.push(member.name.clone());
                 }
             }
             Kind::Function(declared) => {
@@ -259,12 +246,8 @@ fn all_names(program: &Program) -> Vec<String> {
             }
             (Id::Struct(id), Origin::LocalStruct(name, _)) => {
                 names.push(name.clone());
-                names.extend(
-                    program.module[id]
-                        .members
-                        .iter()
-                        .filter_map(|member| member.source_name.clone()),
-                );
+                let members = &program.module[id].members;
+                names.extend(members.iter().filter_map(|member| member.source_name.clone()));
             }
             (_, Origin::StaticLocal { name, .. }) => names.push(name.clone()),
             _ => {}

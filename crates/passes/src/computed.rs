@@ -41,7 +41,7 @@ pub fn run(program: &mut Program) {
             continue;
         }
         let Some(mut code) = program.initialisers.remove(&id) else { continue };
-        code.name = program.item(item).qualified_name().replace("::", "_");
+        code.name = program.flat_name(id);
         let function = program.function_id(Origin::Piece(item, Piece::Computed));
         let value = Expr::Call(function, Vec::new());
         if written.contains(&id.into()) {

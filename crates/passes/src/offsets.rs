@@ -158,7 +158,11 @@ impl Unroller<'_> {
         let next = op.map_or(step.clone(), |op| Expr::binary(op, stepped.clone(), step.clone()));
         let at = |expression: &Expr, value: Literal| {
             let mut expression = expression.clone();
-            expression.each_mut(&mut |node| substitute(node, *counter, value));
+            expression.each_mut(&mut |node| {
+                if node == stepped {
+                    *node = Expr::Literal(value);
+                }
+            });
             self.values.evaluate(self.module, &expression)?.pop()
         };
         let [mut value] = self.values.evaluate(self.module, first)?[..] else { return None };
@@ -177,17 +181,11 @@ impl Unroller<'_> {
     /// Writes out one turn of a loop, with locals of its own.
     fn copy(&mut self, body: &Block, counter: LocalId, value: Literal) -> Block {
         let mut copy = ir::copy_with_own_locals(body, self.locals);
-        ir::each_expr_mut(&mut copy, &mut |node| substitute(node, counter, value));
+        ir::replace_expr(&mut copy, &Expr::Local(counter), &Expr::Literal(value));
         self.values.0.extend(FixedLocals::of(self.module, &copy).0);
         match ir::leaves_by(&copy, &Stmt::Continue) {
             true => vec![Stmt::DoWhile(copy, Expr::bool(false))],
             false => copy,
         }
-    }
-}
-
-fn substitute(node: &mut Expr, counter: LocalId, value: Literal) {
-    if *node == Expr::Local(counter) {
-        *node = Expr::Literal(value);
     }
 }

@@ -72,11 +72,7 @@ fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
         return;
     };
     if local == other && !locals[local].ty.is_aggregate() {
-        let choice = Expr::Ternary(
-            Box::new(condition.take()),
-            Box::new(chosen.take()),
-            Box::new(fallback.take()),
-        );
+        let choice = Expr::ternary(condition.take(), chosen.take(), fallback.take());
         *statement = Stmt::Assign(Expr::Local(local), None, choice);
     }
 }

@@ -11,11 +11,7 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
     let mut counts = crate::count_mentions(function);
     let mut is_movable: Vec<bool> =
         function.locals.iter().map(|local| local.is_temporary()).collect();
-    module.each_written(&function.body, &mut |path| {
-        if let Expr::Local(local) = path.root() {
-            is_movable[*local] = false;
-        }
-    });
+    module.each_written_local(&function.body, |local| is_movable[local] = false);
     ir::each_block_mut(&mut function.body, &mut |block| {
         // Going backwards removes the temporaries between a value and its use before its turn.
         for index in (0..block.len()).rev() {

@@ -62,8 +62,7 @@ impl RowWriter<'_> {
             && self.module.outputs(call).any(|(_, path)| is_in_row(path))
         {
             // Every output gets a copy, so that they are still written back from left to right.
-            let outputs: Vec<usize> =
-                self.module.outputs(call).map(|(position, _)| position).collect();
+            let outputs = self.module.output_positions(call);
             for (_, path) in call.children_mut().enumerate().filter(|(at, _)| outputs.contains(at))
             {
                 self.pin_indices(path);

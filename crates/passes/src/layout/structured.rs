@@ -78,18 +78,26 @@ pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part
 }
 
 /// The number of elements of an array, a vector or a matrix.
-pub fn count(program: &Program, ty: &Type) -> u32 {
+pub fn length(ty: &Type) -> Length {
     match ty {
-        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => (*count).into(),
-        Type::Array(_, Length::Fixed(count)) => *count,
+        Type::Array(_, length) => length.clone(),
+        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Length::Fixed((*count).into()),
+        _ => Length::Fixed(1),
+    }
+}
+
+/// The type's [`length`] as a number. A capacity counts as its default.
+pub fn count(program: &Program, ty: &Type) -> u32 {
+    match length(ty) {
+        Length::Fixed(count) => count,
         // Once names are final, a length may carry the name of the capacity's constant.
-        Type::Array(_, Length::Capacity(name)) => {
+        Length::Capacity(name) => {
             let constant = |name| program.capacity(name).map(|id| &program.module[id].name);
             let mut capacities = program.source.capacities.iter();
-            let found = capacities.find(|it| it.name == *name || constant(&it.name) == Some(name));
+            let found = capacities.find(|it| it.name == name || constant(&it.name) == Some(&name));
             found.map_or(1, |capacity| capacity.default)
         }
-        _ => 1,
+        Length::Bound => 1,
     }
 }
 

@@ -49,8 +49,7 @@ fn add(
     fill: impl FnOnce(&Program, &mut Function),
 ) -> FunctionId {
     let item = program.item_of(buffer).expect("a buffer is a global of the source");
-    let ranked = ty.map(|&id| program.rank(id).to_owned());
-    let identity = format!("{} {verb} as {ranked}", program.rank(buffer));
+    let identity = format!("{} {verb} as {}", program.rank(buffer), program.ranked(ty));
     let id = program.function_id(Origin::Piece(item, Piece::Accessor(identity)));
     if !program.module.has(id) {
         let suffix = match ty {

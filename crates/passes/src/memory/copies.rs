@@ -141,7 +141,7 @@ impl Copier {
         }
         self.copied.insert(of);
         let mut copy = self.originals[&of].clone();
-        let mut names = vec![program.describe(of).replace("::", "_")];
+        let mut names = vec![program.flat_name(of)];
         names.extend(given.iter().map(|(_, object)| program.module[object.memory].name.clone()));
         names.extend(given.is_empty().then(|| "body".to_owned()));
         copy.name = names.join("_");

@@ -102,7 +102,7 @@ impl Resolver<'_, '_> {
         let (resource, ty) = (*self.located.get(index)?, locals[window].ty.element()?);
         // The resource's accessors and counter are named after it, so the name needs its namespaces.
         if let Origin::Item(..) = self.program.origin(resource) {
-            self.program.module[resource].name = self.program.describe(resource).replace("::", "_");
+            self.program.module[resource].name = self.program.flat_name(resource);
         }
         let global = &mut self.program.module[resource];
         if let Type::Opaque(Opaque::Memory(kind)) = global.ty {

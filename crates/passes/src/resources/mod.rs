@@ -125,7 +125,7 @@ impl Splitter {
                 let piece = match program.item_of(id) {
                     Some(item) if !leaf.path.is_empty() => {
                         let origin = Origin::Piece(item, Piece::Resource(leaf.members));
-                        let name = program.describe(id).replace("::", "_") + &leaf.suffix;
+                        let name = program.flat_name(id) + &leaf.suffix;
                         let global = Global { name, ty: leaf.ty, storage, value: None };
                         program.define_global(origin, global)
                     }

@@ -52,10 +52,8 @@ impl<'t> Trace<'t> {
         let mut trace = Trace { module, shapes, known, function, assigned, returned };
         let mut copies = Vec::new();
         ir::each_stmt(&function.body, &mut |statement| match statement {
-            Stmt::Declare(local, Some(value)) => copies.push((Expr::Local(*local), value)),
-            Stmt::Assign(target, None, value) => copies.push((target.clone(), value)),
             Stmt::Return(Some(value)) => trace.returned.push(value),
-            _ => {}
+            other => copies.extend(other.plain_store()),
         });
         for (target, value) in copies {
             for leaf in shapes.leaves(&trace.type_of(&target))? {

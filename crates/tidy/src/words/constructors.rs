@@ -76,13 +76,9 @@ impl<'w> Words<'w> {
 
     /// The sum of the likenesses between each vector and the terms at its index.
     fn fit(&self, vectors: &[Expr], terms: &[Vec<&Term>]) -> i32 {
-        let together = |terms: &[&Term]| {
-            terms.iter().map(|term| Outline::of(term)).fold(Outline::default(), Outline::with)
+        let likeness = |(vector, terms): (&Expr, &Vec<&Term>)| {
+            self.outline(vector).likeness(Outline::union(terms.iter().copied().map(Outline::of)))
         };
-        vectors
-            .iter()
-            .zip(terms)
-            .map(|(vector, terms)| self.outline(vector).likeness(together(terms)))
-            .sum()
+        vectors.iter().zip(terms).map(likeness).sum()
     }
 }

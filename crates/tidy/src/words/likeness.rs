@@ -20,6 +20,10 @@ impl Outline {
         self.add((value.abs() as f32).to_le_bytes());
     }
 
+    pub fn union(all: impl Iterator<Item = Outline>) -> Outline {
+        all.fold(Outline::default(), Outline::with)
+    }
+
     pub fn with(self, other: Outline) -> Outline {
         Outline(self.0 | other.0)
     }

@@ -159,8 +159,7 @@ impl<'w> Words<'w> {
 
     /// The positions of the operands that are written to.
     pub(super) fn places(&self, expression: &Expr) -> Vec<usize> {
-        let mut places: Vec<usize> =
-            self.program.module.outputs(expression).map(|(position, _)| position).collect();
+        let mut places = self.program.module.output_positions(expression);
         // A target must also be able to see which variable a texture is.
         if matches!(expression, Expr::Call(..) | Expr::Texture(_)) {
             let is_opaque =

@@ -136,12 +136,7 @@ impl<'w> Words<'w> {
             Stmt::Declare(..) | Stmt::Note(_) => Kind::Alone,
         };
         let own = statement.expressions().take(if kind == Kind::Switch { 1 } else { 2 });
-        Key {
-            kind,
-            outline: own
-                .map(|expression| self.outline(expression))
-                .fold(Outline::default(), Outline::with),
-        }
+        Key { kind, outline: Outline::union(own.map(|expression| self.outline(expression))) }
     }
 
     pub(super) fn could_be(&self, statement: &Stmt, written: &Statement) -> bool {

@@ -32,15 +32,6 @@ fn is_count(node: &Expr) -> bool {
     matches!(node, Expr::Texture(read) if read.op == TextureOp::Levels)
 }
 
-/// What a statement stores to, and the value.
-fn store(statement: &Stmt) -> Option<(Expr, &Expr)> {
-    match statement {
-        Stmt::Declare(local, Some(value)) => Some((Expr::Local(*local), value)),
-        Stmt::Assign(target, None, value) => Some((target.clone(), value)),
-        _ => None,
-    }
-}
-
 /// Drops each store of a count, or of a copy of one, to a local that is never read. Says whether it did.
 fn drop_unread_stores(module: &Module, function: &mut Function) -> bool {
     let (mut copies, mut read): (HashSet<LocalId>, Vec<Expr>) = Default::default();
@@ -48,7 +39,7 @@ fn drop_unread_stores(module: &Module, function: &mut Function) -> bool {
         value.any(&|node| is_count(node) || matches!(node, Expr::Local(it) if copies.contains(it)))
     };
     ir::each_stmt(&function.body, &mut |statement| {
-        if let Some((Expr::Local(local), value)) = store(statement)
+        if let Some((Expr::Local(local), value)) = statement.plain_store()
             && is_counted(value, &copies)
         {
             copies.insert(local);
@@ -64,7 +55,7 @@ fn drop_unread_stores(module: &Module, function: &mut Function) -> bool {
     let mut is_changed = false;
     ir::each_block_mut(&mut function.body, &mut |block| {
         block.retain_mut(|statement| {
-            let is_unread = store(statement).is_some_and(|(target, value)| {
+            let is_unread = statement.plain_store().is_some_and(|(target, value)| {
                 matches!(target.root(), Expr::Local(_))
                     && is_counted(value, &copies)
                     && module.is_pure(value)

@@ -18,7 +18,7 @@ pub fn run(module: &Module, function: &mut Function) {
         {
             let step = std::mem::take(&mut looped.step);
             precede_continues(&mut looped.body, &step);
-            if !ir::last_code(&looped.body).is_some_and(ir::always_jumps) {
+            if !ir::ends_in_jump(&looped.body) {
                 looped.body.extend(step);
             }
         }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, Local, Origin, Program, Stmt, Type};
-use model::{Length, Scalar};
+use model::Scalar;
+use passes::layout::structured;
 
 use super::stored::Route;
 
@@ -217,11 +218,7 @@ fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> 
             return vec![Stmt::Return(Some(across(&mut reader, 0, &declared)))];
         }
         _ => {
-            let count = match declared {
-                Type::Matrix { rows, .. } => rows.into(),
-                Type::Array(_, Length::Fixed(rows)) => rows,
-                _ => unreachable!("it is a matrix, of floats or of whole numbers"),
-            };
+            let count = structured::count(reader.program, &declared);
             let vector = declared.element().expect("it is a matrix");
             let read = |index| match route.is_swapped() {
                 true => across(&mut reader, index, &vector),

@@ -269,10 +269,7 @@ fn structure(
     {
         return Stored { ty: Type::Struct(id), size, route: Route::Plain, guests: Vec::new() };
     }
-    let describe = |member: &Member| {
-        let ty = member.ty.map(|&id| program.rank(id).to_owned());
-        format!(" {} {ty} {:?}", member.name, member.size)
-    };
+    let describe = |it: &Member| format!(" {} {} {:?}", it.name, program.ranked(&it.ty), it.size);
     let key =
         program.rank(id).to_owned() + &String::from_iter(holding.members.iter().map(describe));
     let item = program.item_of(id).expect("a uniform's struct is declared outside functions");

@@ -18,8 +18,7 @@ const VOTE_COMMENT: &str = "Every thread of the group passes the same value. WGS
 
 /// `has_textures` says whether a barrier for device memory must order textures too.
 pub fn run(program: &mut Program, has_textures: bool) {
-    let waiting = program.module.functions.iter().filter(|(_, function)| function.effects.barriers);
-    let mut waiting = Vec::from_iter(waiting.map(|(id, _)| id));
+    let mut waiting = program.module.functions.ids_where(|function| function.effects.barriers);
     // A callee comes before its callers, so that its faults are its own.
     waiting
         .sort_by_cached_key(|&id| (program.reach([id.into()]).len(), program.rank(id).to_owned()));

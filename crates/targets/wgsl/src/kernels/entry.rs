@@ -28,11 +28,8 @@ pub fn run(program: &Program, id: FunctionId, kernel: &mut Function) -> Result<(
             // The parameter is the input itself.
             Expr::Local(input) if !written.contains(&parameter.local) => {
                 kernel.locals[input].name = own.name;
-                ir::replace_expr(
-                    &mut kernel.body,
-                    &Expr::Local(parameter.local),
-                    &Expr::Local(input),
-                );
+                let (old, new) = (Expr::Local(parameter.local), Expr::Local(input));
+                ir::replace_expr(&mut kernel.body, &old, &new);
             }
             _ if ir::mentions(&kernel.body, parameter.local) == 0 => {}
             value => copies.push(Stmt::Declare(parameter.local, Some(value))),

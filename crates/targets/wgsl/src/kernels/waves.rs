@@ -45,11 +45,11 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
 /// A device without `subgroups` rejects a whole module that enables them. So where functions may be
 /// left out, those with wave operations are, unless a kernel needs the feature in any case.
 pub fn refuse_unless_dispatched(program: &mut Program) {
-    let users = || program.module.functions.iter().filter(|(_, function)| function.effects.waves);
-    if users().any(|(_, function)| function.workgroup_size().is_some()) {
+    let users = program.module.functions.ids_where(|function| function.effects.waves);
+    if users.iter().any(|&id| program.module[id].workgroup_size().is_some()) {
         return;
     }
-    for id in Vec::from_iter(users().map(|(id, _)| id)) {
+    for id in users {
         let message = "it uses wave operations, with which the whole module would need `subgroups`";
         let help = "call it from a kernel, or build it without --keep-going";
         program.refuse_for(id, Obstacle::new(message).with_help(help));

@@ -1,15 +1,15 @@
 //! Replaces the builtins that WGSL lacks, or means otherwise, with helpers.
 
 use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
-use passes::helpers::{self, Helper, Lower};
+use passes::helpers::{self, Helper};
 
 use crate::words::builtin_name;
 
-pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
+pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     let locals = &function.locals;
     ir::try_each_expr_mut(&mut function.body, &mut |node| {
         let Some(helper) = helper_for(program.module.typing(locals), node)? else { return Ok(()) };
-        helper.replace(program, locals, node, node.children().count(), lower)
+        helper.replace(program, locals, node, node.children().count(), &super::lower_helper)
     })
 }
 

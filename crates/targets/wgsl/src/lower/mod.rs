@@ -20,7 +20,7 @@ use ir::{Expr, Function, Id, Obstacle, Program, Storage};
 use crate::constants;
 
 /// Lowers a helper of ours, which belongs to no declaration of the source.
-fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
+fn lower_helper(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     run_for(program, None, function)
 }
 
@@ -34,9 +34,9 @@ pub fn run_for(
     }
     textures::mark_comparisons(&mut program.module, function);
     comparisons::run(&program.module, function);
-    builtins::run(program, function, &run)?;
+    builtins::run(program, function)?;
     operands::run(&program.module, function);
-    run_time::run(program, function, &run)?;
+    run_time::run(program, function)?;
     let module = &program.module;
     // This runs while every declaration without a value is still the author's, before later passes
     // add their own.
@@ -69,11 +69,11 @@ fn lower_values(program: &mut Program, id: Id) -> Result<(), Obstacle> {
     match id {
         Id::Function(id) => {
             let mut defaults = std::mem::take(&mut program.module[id].defaults);
-            defaults.iter_mut().try_for_each(|value| run_time::in_value(program, value, &run))?;
+            defaults.iter_mut().try_for_each(|value| run_time::in_value(program, value))?;
             program.module[id].defaults = defaults;
         }
         Id::Global(id) if let Some(mut value) = program.module[id].value.take() => {
-            run_time::in_value(program, &mut value, &run)?;
+            run_time::in_value(program, &mut value)?;
             let module = &mut program.module;
             if module[id].storage == Storage::Static && constants::needs_run_time(module, &value) {
                 let message = "its first value is infinite or NaN, which WGSL allows no global";

@@ -7,8 +7,10 @@ use ir::{
     BinaryOp, Builtin, Expr, Function, Literal, Local, Module, Obstacle, Program, Stmt, Type,
 };
 use model::Length;
-use passes::helpers::{Helper, Lower};
+use passes::helpers::Helper;
+use passes::layout::structured;
 
+use super::lower_helper;
 use crate::constants::{self, components};
 
 const AT_RUN_TIME: Helper = Helper::new(
@@ -25,8 +27,8 @@ const FROM_BITS: Helper = Helper::new(
 
 const LARGEST_HALF: f64 = 65504.0;
 
-pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
-    let mut pass = Pass { program, locals: &function.locals, lower, outcome: Ok(()) };
+pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
+    let mut pass = Pass { program, locals: &function.locals, outcome: Ok(()) };
     ir::each_stmt_mut(&mut function.body, &mut |statement| {
         statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
         if let Stmt::Assign(_, Some(op), value) = statement
@@ -39,8 +41,8 @@ pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Resu
 }
 
 /// Lowers a value that stands outside any function, such as a global's.
-pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result<(), Obstacle> {
-    let mut pass = Pass { program, locals: &[], lower, outcome: Ok(()) };
+pub fn in_value(program: &mut Program, value: &mut Expr) -> Result<(), Obstacle> {
+    let mut pass = Pass { program, locals: &[], outcome: Ok(()) };
     pass.visit(value);
     pass.outcome
 }
@@ -48,7 +50,6 @@ pub fn in_value(program: &mut Program, value: &mut Expr, lower: Lower) -> Result
 struct Pass<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],
-    lower: Lower<'p>,
     outcome: Result<(), Obstacle>,
 }
 
@@ -120,7 +121,7 @@ impl Pass<'_, '_> {
     }
 
     fn call(&mut self, helper: Helper, node: &mut Expr) {
-        if let Err(obstacle) = helper.replace(self.program, self.locals, node, 1, self.lower) {
+        if let Err(obstacle) = helper.replace(self.program, self.locals, node, 1, &lower_helper) {
             self.outcome = Err(obstacle);
         }
     }
@@ -151,11 +152,7 @@ fn is_rejected_on_the_right(module: &Module, op: BinaryOp, right: &Expr) -> bool
 }
 
 fn is_out_of_bounds(module: &Module, base: &Type, index: &Expr) -> bool {
-    let length = match *base {
-        Type::Array(_, Length::Fixed(length)) => length,
-        Type::Vector(_, length) | Type::Matrix { rows: length, .. } => length.into(),
-        _ => return false,
-    };
+    let Length::Fixed(length) = structured::length(base) else { return false };
     components(module, index).iter().any(|index| index.bits() >= length)
 }
 

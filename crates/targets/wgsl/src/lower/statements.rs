@@ -163,9 +163,8 @@ impl Hoister<'_> {
             // still evaluated.
             Expr::Builtin(Builtin::Select, operands) => {
                 operands.iter_mut().for_each(|operand| self.keep(operand, done));
-                let [otherwise, chosen, condition] =
-                    [0, 1, 2].map(|index| Box::new(operands[index].take()));
-                *expression = Expr::Ternary(condition, chosen, otherwise);
+                let [otherwise, chosen, condition] = [0, 1, 2].map(|index| operands[index].take());
+                *expression = Expr::ternary(condition, chosen, otherwise);
                 self.keep(expression, done);
             }
             _ => self.keep(expression, done),
@@ -184,7 +183,7 @@ impl Hoister<'_> {
     /// Passes outputs through locals. WGSL cannot point at a component, nor at a global as at a local, and
     /// naga crashes on a pointer to a member or an element. Returns the statements that copy them back.
     fn copy_in(&mut self, call: &mut Expr, done: &mut Block) -> Block {
-        let outputs: Vec<usize> = self.module.outputs(call).map(|(index, _)| index).collect();
+        let outputs = self.module.output_positions(call);
         let (module, access, mut copies_out) = (self.module, self.module.access(call), Vec::new());
         let is_disturbed = |index: &Expr| module.access(index).conflicts_with(&access);
         for (index, argument) in call.children_mut().enumerate() {

@@ -7,7 +7,7 @@ pub fn run(function: &mut Function) {
     ir::each_stmt_mut(&mut function.body, &mut |statement| {
         let Stmt::Switch(_, cases) = statement else { return };
         for next in (1..cases.len()).rev() {
-            if !ir::last_code(&cases[next - 1].body).is_some_and(ir::always_jumps) {
+            if !ir::ends_in_jump(&cases[next - 1].body) {
                 let rest = ir::copy_with_own_locals(&cases[next].body, locals);
                 cases[next - 1].body.extend(rest);
             }

@@ -29,7 +29,7 @@ pub fn run(program: &mut Program) {
         // What is computed from a table's element may now be a constant that WGSL rejects.
         let reads_table = |node: &Expr| matches!(node, Expr::Global(id) if tables.contains(id));
         if !tables.is_empty() && ir::any_expr(&function.body, &reads_table) {
-            super::run_time::run(program, function, &super::run)?;
+            super::run_time::run(program, function)?;
         }
         let mut locals = function.declared_locals().into_iter();
         locals.try_for_each(|local| check_size(program, &function.locals[local].ty))
@@ -140,10 +140,8 @@ fn move_tables_out(
             false
         })
     });
-    ir::each_expr_mut(&mut function.body, &mut |node| {
-        if let Some(&(_, id)) = moved.iter().find(|(local, _)| *node == Expr::Local(*local)) {
-            *node = Expr::Global(id);
-        }
-    });
+    for &(local, id) in &moved {
+        ir::replace_expr(&mut function.body, &Expr::Local(local), &Expr::Global(id));
+    }
     moved.into_iter().map(|(_, id)| id).collect()
 }

@@ -147,7 +147,7 @@ pub fn retype_loads(program: &mut Program) {
         ir::try_each_expr_mut(&mut function.body, &mut |node| match node {
             Expr::Call(callee, arguments) if let Some(helper) = is_load(program, *callee) => {
                 let arity = arguments.len();
-                helper.replace(program, &function.locals, node, arity, &super::run)
+                helper.replace(program, &function.locals, node, arity, &super::lower_helper)
             }
             _ => Ok(()),
         })

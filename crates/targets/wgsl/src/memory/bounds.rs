@@ -26,11 +26,7 @@ pub struct Bounds {
 impl Bounds {
     pub fn new(module: &Module, function: &Function, is_checked: bool) -> Bounds {
         let mut writes = vec![0; function.locals.len()];
-        module.each_written(&function.body, &mut |path| {
-            if let Expr::Local(local) = path.root() {
-                writes[*local] += 1;
-            }
-        });
+        module.each_written_local(&function.body, |local| writes[local] += 1);
         let (mut lengths, mut starts_at_zero) = (HashMap::new(), Vec::new());
         ir::each_stmt(&function.body, &mut |statement| {
             let (local, value) = match statement {
@@ -70,8 +66,7 @@ impl Bounds {
             return (vec![Vec::new(); statement.blocks().count()], Vec::new());
         };
         let [holds, fails] = [true, false].map(|truth| self.implied(condition, truth));
-        let leaves = ir::last_code(then).is_some_and(ir::always_jumps);
-        let after = if leaves { fails.clone() } else { Vec::new() };
+        let after = if ir::ends_in_jump(then) { fails.clone() } else { Vec::new() };
         (vec![holds, fails], after)
     }
 

@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use ir::{GlobalId, Member, Origin, Piece, Program, Storage, Struct, StructId, Type};
-use model::{Length, Memory, Scalar};
-use passes::layout::structured::{self, Order};
+use model::{Memory, Scalar};
+use passes::layout::structured::{self, Order, length};
 
 /// The largest alignment that any of WGSL's types has.
 const LARGEST_ALIGNMENT: u32 = 16;
@@ -96,15 +96,6 @@ impl Held {
     }
 }
 
-/// The number of elements of an array, a vector or a matrix.
-pub fn length(ty: &Type) -> Length {
-    match ty {
-        Type::Array(_, length) => length.clone(),
-        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Length::Fixed((*count).into()),
-        _ => Length::Fixed(0),
-    }
-}
-
 fn stored_struct(
     program: &mut Program,
     id: StructId,
@@ -117,13 +108,13 @@ fn stored_struct(
     }
     let mut identity = program.rank(id).to_owned();
     for (member, form) in members.iter().zip(forms) {
-        let ty = member.ty.map(|&inner| program.rank(inner).to_owned());
+        let ty = program.ranked(&member.ty);
         identity += &format!(" {ty}{}", if form.is_atomic() { " atomic" } else { "" });
     }
     let item = program.item_of(id).expect("a global's type is declared outside functions");
     let stored = program.struct_id(Origin::Piece(item, Piece::Held(identity)));
     let suffix = if forms.iter().any(Held::is_atomic) { "atomic" } else { "packed" };
-    let name = format!("{}_{suffix}", program.describe(id).replace("::", "_"));
+    let name = format!("{}_{suffix}", program.flat_name(id));
     program.module.structs.insert(stored, Struct { name, members });
     atomics.extend((0..forms.len()).filter(|&at| forms[at].is_atomic()).map(|at| (stored, at)));
     stored

@@ -40,14 +40,10 @@ struct Declared {
 impl Memories {
     /// Gives each global its stored type, once all code is lowered. `formats` is the user's choice.
     pub fn declare(&mut self, program: &mut Program, formats: &[(NamePattern, Format)]) {
-        let globals =
-            program.module.globals.iter().filter(|(_, global)| global.storage.is_memory());
-        for id in Vec::from_iter(globals.map(|(id, _)| id)) {
+        for id in program.module.globals.ids_where(|global| global.storage.is_memory()) {
             let chosen = formats.iter().rfind(|(names, _)| names.matches(&program.describe(id)));
-            if let Err(obstacle) = self.declare_one(program, id, chosen.map(|&(_, format)| format))
-            {
-                program.refuse_for(id, obstacle);
-            }
+            let outcome = self.declare_one(program, id, chosen.map(|&(_, format)| format));
+            outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
         }
     }
 

@@ -2,9 +2,10 @@
 
 use ir::{Block, Builtin, Expr, Function, GlobalId, Program, Stmt, Type};
 use model::Scalar;
+use passes::layout::structured;
 use passes::memory::{from_word, to_word};
 
-use super::held::{self, Held};
+use super::held::Held;
 
 /// One step of a path into a declared type.
 #[derive(Clone, Debug)]
@@ -155,7 +156,7 @@ impl Paths<'_, '_> {
         let step = Step::Index(Expr::Local(counter));
         let inner = [steps, std::slice::from_ref(&step)].concat();
         let body = self.copy(code, &inner, step.apply(own), is_store);
-        vec![self.program.counting_loop(counter, &held::length(&ty), body)]
+        vec![self.program.counting_loop(counter, &structured::length(&ty), body)]
     }
 
     /// Splits the value at the steps into its parts. Returns None for an array.

@@ -74,8 +74,7 @@ fn body(module: &Module, function: &Function) -> String {
     let mut printer =
         Printer { text: String::new(), indent: INDENT, expressions, assigned: &assigned };
     printer.statements(&function.body);
-    if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
-    {
+    if function.result != Type::Void && !ir::ends_in_jump(&function.body) {
         let ty = expressions.type_name(&function.result);
         printer.line(&format!("return {ty}(); // Never reached."));
     }
