@@ -26,7 +26,7 @@ pub struct Names {
 }
 
 /// The declarations that share one name: a struct, a global, or a set of overloads.
-struct Group {
+struct NameGroup {
     wanted: String,
     priority: Priority,
     ids: Vec<Id>,
@@ -151,10 +151,10 @@ impl<'n> Namer<'n> {
     }
 
     /// Refuses a rename that clashes, since a name that the user asks for is never numbered and displaces none.
-    fn refuse_clashes(&self, groups: &[Group]) -> Result<(), BadWish> {
+    fn refuse_clashes(&self, groups: &[NameGroup]) -> Result<(), BadWish> {
         for group in groups {
             let Some(rename) = self.wishes.rename_of(self.program, group.ids[0]) else { continue };
-            let describe = |group: &Group| self.program.describe(group.ids[0]);
+            let describe = |group: &NameGroup| self.program.describe(group.ids[0]);
             if let Some(other) = groups
                 .iter()
                 .find(|other| other.wanted == group.wanted && describe(other) != describe(group))
@@ -190,11 +190,11 @@ impl<'n> Namer<'n> {
     }
 
     /// Groups the declarations by name, in the order in which they choose their names.
-    fn groups(&self) -> Vec<Group> {
+    fn groups(&self) -> Vec<NameGroup> {
         let program = self.program;
         let mut ids = program.module.ids();
         ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
-        let mut groups: BTreeMap<String, Group> = BTreeMap::new();
+        let mut groups: BTreeMap<String, NameGroup> = BTreeMap::new();
         for id in ids {
             let Some(mut spelled) = self.spelled(id) else { continue };
             let has_overloads = self.target.offers().overloads;
@@ -219,10 +219,10 @@ impl<'n> Namer<'n> {
                 (_, Origin::Helper { result, .. }) if !matches!(result, Type::Array(..)) => spelled,
                 _ => program.rank(id).to_owned(),
             };
-            let empty = Group { wanted, priority, ids: Vec::new() };
+            let empty = NameGroup { wanted, priority, ids: Vec::new() };
             groups.entry(identity).or_insert(empty).ids.push(id);
         }
-        let mut groups: Vec<Group> = groups.into_values().collect();
+        let mut groups: Vec<NameGroup> = groups.into_values().collect();
         groups.sort_by_cached_key(|group| (group.priority, program.item_of(group.ids[0])));
         groups
     }

@@ -6,13 +6,16 @@ use ir::{Expr, Function, FunctionId, NameKind, Stmt, Type};
 use model::source::words;
 
 use super::spelling::claim;
-use super::{Group, Namer};
+use super::{NameGroup, Namer};
 
 impl Namer<'_> {
     /// Overloads that differ in HLSL can be one signature in the target, as `half` and `float` are.
     /// The one in full precision keeps the name, and another gets its HLSL types as a suffix.
     /// Returns each one's name once for every default argument that can be left out without ambiguity.
-    pub(super) fn separate_overloads(&mut self, group: &Group) -> Vec<(FunctionId, Vec<String>)> {
+    pub(super) fn separate_overloads(
+        &mut self,
+        group: &NameGroup,
+    ) -> Vec<(FunctionId, Vec<String>)> {
         let program = self.program;
         let mut overloads: Vec<FunctionId> =
             group.ids.iter().filter_map(|id| id.function()).collect();

@@ -7,7 +7,7 @@ use ir::{FunctionId, NameKind, Origin, Program, Type};
 use model::source::{Item, Kind, Parameter, Source, words};
 use model::{Opaque, Scalar};
 
-use super::{Group, Namer, spelling};
+use super::{NameGroup, Namer, spelling};
 
 /// The qualified names that several functions of the source have, translated or not.
 pub fn overloaded(source: &Source) -> HashSet<String> {
@@ -38,7 +38,7 @@ impl Namer<'_> {
     }
 
     /// For each function of the group, the names of its forms that leave out default arguments.
-    pub(super) fn name_shortened(&mut self, group: &Group) -> Vec<(FunctionId, Vec<String>)> {
+    pub(super) fn name_shortened(&mut self, group: &NameGroup) -> Vec<(FunctionId, Vec<String>)> {
         let program = self.program;
         let mut named = Vec::new();
         for id in group.ids.iter().filter_map(|id| id.function()) {

@@ -4,11 +4,10 @@ use half::f16;
 use model::Scalar;
 
 use super::value::{Value, binary, dot, each};
-use super::{Outcome, Stop};
+use super::{CallResults, Evaluated, Stop};
 use crate::{BinaryOp, Builtin, Literal};
 
-/// Returns the builtin's result, and the values of its outputs.
-pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>)> {
+pub fn call(builtin: Builtin, arguments: &[Value]) -> Evaluated<CallResults> {
     if builtin.is_collective() {
         return Err(Stop::RunTime(format!("`{}`", builtin.name())));
     }
@@ -19,7 +18,7 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>
     })
 }
 
-fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
+fn result(builtin: Builtin, arguments: &[Value]) -> Evaluated<Value> {
     let scaled =
         |vector: &Value, factor: f32| binary(BinaryOp::Multiply, vector, &Value::float(factor));
     let less_scaled = |from: &Value, vector: &Value, factor: f32| {
@@ -91,7 +90,7 @@ fn determinant(rows: &[Vec<f32>]) -> f64 {
     first.iter().enumerate().map(term).sum()
 }
 
-fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {
+fn componentwise(builtin: Builtin, operands: &[Literal]) -> Evaluated<Literal> {
     let first = operands[0];
     let [x, y, z] =
         [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand.value()));

@@ -34,25 +34,23 @@ pub enum Stop {
     DividesByZero,
 }
 
-type Outcome<T> = Result<T, Stop>;
+type Evaluated<T> = Result<T, Stop>;
 
-/// Runs a function. Returns its result, and what it leaves in each of its outputs.
-pub fn call(
-    module: &Module,
-    function: &Function,
-    arguments: Vec<Value>,
-) -> Outcome<(Value, Vec<Value>)> {
+/// A call's result, and what it leaves in each of its outputs.
+type CallResults = (Value, Vec<Value>);
+
+pub fn call(module: &Module, function: &Function, arguments: Vec<Value>) -> Evaluated<CallResults> {
     Machine { module, steps: 0 }.call(function, arguments)
 }
 
 /// What a function without parameters returns, as a constant expression.
-pub fn result_of(module: &Module, function: &Function) -> Outcome<Expr> {
+pub fn result_of(module: &Module, function: &Function) -> Evaluated<Expr> {
     let (result, _) = call(module, function, Vec::new())?;
     result.to_expression(module, &function.result)
 }
 
 /// The components of a constant expression.
-pub fn scalars_of(module: &Module, expression: &Expr) -> Outcome<Vec<Literal>> {
+pub fn scalars_of(module: &Module, expression: &Expr) -> Evaluated<Vec<Literal>> {
     let mut frame = Frame { function: None, locals: Vec::new() };
     Ok(Machine { module, steps: 0 }.value(expression, &mut frame)?.scalars())
 }
@@ -68,20 +66,20 @@ struct Frame<'f> {
 }
 
 /// A local or a part of one, with every index worked out.
-struct Location {
+struct LocalPath {
     local: LocalId,
     /// The positions that each member, swizzle or index selects.
     steps: Vec<Vec<usize>>,
 }
 
-impl Location {
-    fn load(&self, frame: &Frame) -> Outcome<Value> {
+impl LocalPath {
+    fn load(&self, frame: &Frame) -> Evaluated<Value> {
         self.steps
             .iter()
             .try_fold(frame.locals[self.local].clone(), |whole, step| whole.select(step))
     }
 
-    fn store(&self, frame: &mut Frame, value: Value) -> Outcome<()> {
+    fn store(&self, frame: &mut Frame, value: Value) -> Evaluated<()> {
         frame.locals[self.local].replace(&self.steps, value)
     }
 }
@@ -94,7 +92,7 @@ enum Flow {
 }
 
 impl Machine<'_> {
-    fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Outcome<(Value, Vec<Value>)> {
+    fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Evaluated<CallResults> {
         let mut frame =
             Frame { function: Some(function), locals: vec![Value::VOID; function.locals.len()] };
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
@@ -108,7 +106,7 @@ impl Machine<'_> {
         Ok((result, outputs.map(|parameter| frame.locals[parameter.local].clone()).collect()))
     }
 
-    fn run(&mut self, block: &[Stmt], frame: &mut Frame) -> Outcome<Flow> {
+    fn run(&mut self, block: &[Stmt], frame: &mut Frame) -> Evaluated<Flow> {
         self.steps += 1 + block.len();
         if self.steps > STEP_LIMIT {
             return Err(Stop::Steps);
@@ -122,7 +120,7 @@ impl Machine<'_> {
         Ok(Flow::Next)
     }
 
-    fn step(&mut self, statement: &Stmt, frame: &mut Frame) -> Outcome<Flow> {
+    fn step(&mut self, statement: &Stmt, frame: &mut Frame) -> Evaluated<Flow> {
         match statement {
             Stmt::Declare(local, Some(value)) => frame.locals[*local] = self.value(value, frame)?,
             Stmt::Declare(local, None) => {
@@ -193,7 +191,7 @@ impl Machine<'_> {
         step: &[Stmt],
         after: Option<&Expr>,
         frame: &mut Frame,
-    ) -> Outcome<Flow> {
+    ) -> Evaluated<Flow> {
         while before.map_or(Ok(true), |condition| self.test(condition, frame))? {
             match self.run(body, frame)? {
                 Flow::Break => break,
@@ -207,12 +205,12 @@ impl Machine<'_> {
         Ok(Flow::Next)
     }
 
-    fn test(&mut self, condition: &Expr, frame: &mut Frame) -> Outcome<bool> {
+    fn test(&mut self, condition: &Expr, frame: &mut Frame) -> Evaluated<bool> {
         Ok(self.value(condition, frame)?.scalar()?.bits() != 0)
     }
 
     /// The positions that a member, swizzle or index selects in its base.
-    fn selection(&mut self, path: &Expr, frame: &mut Frame) -> Outcome<Vec<usize>> {
+    fn selection(&mut self, path: &Expr, frame: &mut Frame) -> Evaluated<Vec<usize>> {
         Ok(match path {
             Expr::Member(_, member) => vec![*member],
             Expr::Swizzle(_, components) => {
@@ -223,9 +221,9 @@ impl Machine<'_> {
         })
     }
 
-    fn locate(&mut self, path: &Expr, frame: &mut Frame) -> Outcome<Location> {
+    fn locate(&mut self, path: &Expr, frame: &mut Frame) -> Evaluated<LocalPath> {
         match path {
-            Expr::Local(local) => Ok(Location { local: *local, steps: Vec::new() }),
+            Expr::Local(local) => Ok(LocalPath { local: *local, steps: Vec::new() }),
             Expr::Member(base, _) | Expr::Swizzle(base, _) | Expr::Index(base, _) => {
                 let mut location = self.locate(base, frame)?;
                 location.steps.push(self.selection(path, frame)?);
@@ -235,7 +233,7 @@ impl Machine<'_> {
         }
     }
 
-    fn values(&mut self, expressions: &[Expr], frame: &mut Frame) -> Outcome<Vec<Value>> {
+    fn values(&mut self, expressions: &[Expr], frame: &mut Frame) -> Evaluated<Vec<Value>> {
         expressions.iter().map(|expression| self.value(expression, frame)).collect()
     }
 
@@ -244,8 +242,8 @@ impl Machine<'_> {
         &mut self,
         call: &Expr,
         frame: &mut Frame,
-        run: impl FnOnce(&mut Self, Vec<Value>) -> Outcome<(Value, Vec<Value>)>,
-    ) -> Outcome<Value> {
+        run: impl FnOnce(&mut Self, Vec<Value>) -> Evaluated<CallResults>,
+    ) -> Evaluated<Value> {
         let (mut values, mut locations) = (Vec::new(), Vec::new());
         for (position, argument) in call.children().enumerate() {
             if self.module.outputs(call).any(|(output, _)| output == position) {
@@ -263,7 +261,7 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn value(&mut self, expression: &Expr, frame: &mut Frame) -> Outcome<Value> {
+    fn value(&mut self, expression: &Expr, frame: &mut Frame) -> Evaluated<Value> {
         Ok(match expression {
             Expr::Literal(literal) => Value::Scalar(*literal),
             Expr::Local(local) => frame.locals.get(*local).ok_or(Stop::Variable)?.clone(),

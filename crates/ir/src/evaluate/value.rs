@@ -2,7 +2,7 @@
 
 use model::Scalar;
 
-use super::{Outcome, Stop};
+use super::{Evaluated, Stop};
 use crate::{BinaryOp, Expr, Literal, Module, Type, UnaryOp};
 
 /// A value at build time. A vector's parts are scalars, and a matrix's are vectors.
@@ -28,13 +28,13 @@ impl Value {
         if let Value::Parts(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
-    pub(super) fn select(&self, positions: &[usize]) -> Outcome<Value> {
+    pub(super) fn select(&self, positions: &[usize]) -> Evaluated<Value> {
         let parts = positions.iter().map(|&position| self.parts().get(position).cloned());
         parts.collect::<Option<_>>().map(Value::from_parts).ok_or(Stop::OutOfRange)
     }
 
     /// Sets the part that `steps` lead to. Each step selects within what the one before selected.
-    pub(super) fn replace(&mut self, steps: &[Vec<usize>], value: Value) -> Outcome<()> {
+    pub(super) fn replace(&mut self, steps: &[Vec<usize>], value: Value) -> Evaluated<()> {
         let Some((positions, rest)) = steps.split_first() else {
             *self = value;
             return Ok(());
@@ -52,7 +52,7 @@ impl Value {
         Ok(())
     }
 
-    pub fn scalar(&self) -> Outcome<Literal> {
+    pub fn scalar(&self) -> Evaluated<Literal> {
         if let Value::Scalar(literal) = self { Ok(*literal) } else { Err(Stop::Unset) }
     }
 
@@ -75,7 +75,7 @@ impl Value {
         Value::Parts((0..width).map(column).collect())
     }
 
-    pub fn to_expression(&self, module: &Module, ty: &Type) -> Outcome<Expr> {
+    pub fn to_expression(&self, module: &Module, ty: &Type) -> Evaluated<Expr> {
         let types: Vec<Type> = match ty {
             Type::Struct(id) => {
                 module[*id].members.iter().map(|member| member.ty.clone()).collect()
@@ -88,17 +88,17 @@ impl Value {
         }
         let parts =
             self.parts().iter().zip(&types).map(|(part, ty)| part.to_expression(module, ty));
-        Ok(Expr::Construct(ty.clone(), parts.collect::<Outcome<_>>()?))
+        Ok(Expr::Construct(ty.clone(), parts.collect::<Evaluated<_>>()?))
     }
 }
 
 /// Applies a scalar operation to each component. A scalar operand serves every component.
 pub fn each(
     operands: &[Value],
-    operation: &impl Fn(&[Literal]) -> Outcome<Literal>,
-) -> Outcome<Value> {
+    operation: &impl Fn(&[Literal]) -> Evaluated<Literal>,
+) -> Evaluated<Value> {
     let Some(shape) = operands.iter().find(|operand| matches!(operand, Value::Parts(_))) else {
-        return operation(&operands.iter().map(Value::scalar).collect::<Outcome<Vec<_>>>()?)
+        return operation(&operands.iter().map(Value::scalar).collect::<Evaluated<Vec<_>>>()?)
             .map(Value::Scalar);
     };
     let at = |index: usize| {
@@ -109,11 +109,11 @@ pub fn each(
     };
     (0..shape.parts().len())
         .map(|index| each(&at(index), operation))
-        .collect::<Outcome<_>>()
+        .collect::<Evaluated<_>>()
         .map(Value::Parts)
 }
 
-pub fn construct(ty: &Type, parts: &[Value]) -> Outcome<Value> {
+pub fn construct(ty: &Type, parts: &[Value]) -> Evaluated<Value> {
     let scalar = ty.scalar().unwrap_or(Scalar::Float);
     let given: Vec<Value> = parts
         .iter()
@@ -126,7 +126,7 @@ pub fn construct(ty: &Type, parts: &[Value]) -> Outcome<Value> {
     let Type::Matrix { rows, columns } = *ty else {
         return (0..ty.width().unwrap_or(1).into())
             .map(component)
-            .collect::<Outcome<_>>()
+            .collect::<Evaluated<_>>()
             .map(Value::from_parts);
     };
     let element = |row: usize, column: usize| {
@@ -139,13 +139,13 @@ pub fn construct(ty: &Type, parts: &[Value]) -> Outcome<Value> {
     let row = |row: usize| {
         (0..columns.into())
             .map(|column| element(row, column))
-            .collect::<Outcome<_>>()
+            .collect::<Evaluated<_>>()
             .map(Value::Parts)
     };
-    (0..rows.into()).map(row).collect::<Outcome<_>>().map(Value::Parts)
+    (0..rows.into()).map(row).collect::<Evaluated<_>>().map(Value::Parts)
 }
 
-pub fn unary(op: UnaryOp, operand: &Value) -> Outcome<Value> {
+pub fn unary(op: UnaryOp, operand: &Value) -> Evaluated<Value> {
     each(std::slice::from_ref(operand), &|x| {
         Ok(match op {
             UnaryOp::Negate => x[0].negated(),
@@ -159,7 +159,7 @@ pub fn dot(a: &Value, b: &Value) -> f32 {
     a.scalars().iter().zip(b.scalars()).map(|(a, b)| a.value() as f32 * b.value() as f32).sum()
 }
 
-pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome<Value> {
+pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Evaluated<Value> {
     let dots = |vector: &Value, matrix: &Value| {
         Value::Parts(matrix.parts().iter().map(|row| Value::float(dot(vector, row))).collect())
     };
@@ -175,7 +175,7 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome<Value> {
     })
 }
 
-fn scalar_binary(op: BinaryOp, left: Literal, right: Literal) -> Outcome<Literal> {
+fn scalar_binary(op: BinaryOp, left: Literal, right: Literal) -> Evaluated<Literal> {
     let (x, y) = (left.value(), right.value());
     if op.is_test() {
         return Ok(Literal::Bool(match op {

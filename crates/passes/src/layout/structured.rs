@@ -49,13 +49,13 @@ impl<'s> Order<'s> {
 }
 
 /// A struct's member, or what one index selects.
-pub struct Part<'s> {
+pub struct PlacedPart<'s> {
     pub ty: Type,
     pub order: Order<'s>,
     pub offset: u32,
 }
 
-pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part<'s>> {
+pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<PlacedPart<'s>> {
     if let &Type::Struct(id) = ty {
         let shape = order.shape.or_else(|| shape_of(program, program.item_of(id)?));
         let fields = if let Some(Shape::Struct(_, fields)) = shape { &fields[..] } else { &[] };
@@ -64,7 +64,7 @@ pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part
             let shape = field_of(fields, member).map(|index| &fields[index].shape);
             let offset = end;
             end += size(program, &member.ty);
-            Part { ty: member.ty.clone(), order: Order { shape, spread: None }, offset }
+            PlacedPart { ty: member.ty.clone(), order: Order { shape, spread: None }, offset }
         };
         return program.module[id].members.iter().map(part).collect();
     }
@@ -74,7 +74,9 @@ pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part
         true => (Order { shape: None, spread: Some(4 * count) }, 4),
         false => (order.within(), order.spread.unwrap_or(size(program, &element))),
     };
-    (0..count).map(|index| Part { ty: element.clone(), order, offset: index * step }).collect()
+    (0..count)
+        .map(|index| PlacedPart { ty: element.clone(), order, offset: index * step })
+        .collect()
 }
 
 /// The number of elements of an array, a vector or a matrix.
@@ -119,7 +121,8 @@ pub fn numbers<'s>(
     offset: u32,
 ) -> Vec<Numbers> {
     let parts = parts(program, ty, order);
-    let of_part = |part: &Part<'s>| numbers(program, &part.ty, part.order, offset + part.offset);
+    let of_part =
+        |part: &PlacedPart<'s>| numbers(program, &part.ty, part.order, offset + part.offset);
     match (ty, &parts[..]) {
         (&Type::Struct(id), _) => (program.module[id].members.iter().zip(&parts))
             .flat_map(|(member, part)| in_member(member, of_part(part)))

@@ -75,8 +75,9 @@ fn assemble<'s>(
     if let Type::Scalar(scalar) = ty {
         return word(offset, *scalar);
     }
-    let part =
-        |it: structured::Part<'s>| assemble(program, &it.ty, it.order, offset + it.offset, word);
+    let part = |it: structured::PlacedPart<'s>| {
+        assemble(program, &it.ty, it.order, offset + it.offset, word)
+    };
     Expr::Construct(
         ty.clone(),
         structured::parts(program, ty, order).into_iter().map(part).collect(),

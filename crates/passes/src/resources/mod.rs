@@ -16,7 +16,7 @@ use ir::{
 use model::Direction;
 
 use shapes::Shapes;
-use trace::{Known, Slot, Trace, Variable};
+use trace::{Known, ResourceSlot, Trace, Variable};
 
 /// Returns the structs and globals that held only textures and samplers. They stay in the module, without
 /// contents, so that nothing seems to be missing while the rest is translated.
@@ -114,7 +114,7 @@ impl Splitter {
         if let Some(initialiser) = program.initialisers.get_mut(&id) {
             let split = self.code(&program.module, initialiser)?;
             *initialiser = split.function;
-            for (path, Slot { variable, path: from }) in split.results {
+            for (path, ResourceSlot { variable, path: from }) in split.results {
                 let Variable::Global(source) = variable else { continue };
                 let meant = self.known.globals[&(source, from)];
                 self.known.globals.insert((id, path), meant);
@@ -171,7 +171,7 @@ impl Splitter {
 struct Split {
     function: Function,
     /// Where each texture or sampler in the function's old result comes from.
-    results: HashMap<Vec<usize>, Slot>,
+    results: HashMap<Vec<usize>, ResourceSlot>,
     /// The new parameters, each with the members that led to it.
     resources: Vec<(LocalId, String)>,
 }
@@ -211,7 +211,7 @@ impl Rewriter<'_> {
     }
 
     fn resource(&self, old: &Expr, path: &[usize]) -> Result<Expr, Obstacle> {
-        let Slot { variable, path } = self.trace.source(old, path)?;
+        let ResourceSlot { variable, path } = self.trace.source(old, path)?;
         Ok(match variable {
             Variable::Local(local) => Expr::Local(self.pieces[&(local, path)]),
             Variable::Global(global) => Expr::Global(self.trace.known.globals[&(global, path)]),

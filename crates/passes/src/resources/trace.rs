@@ -18,7 +18,7 @@ pub enum Variable {
 
 /// A texture or a sampler in a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Slot {
+pub struct ResourceSlot {
     pub variable: Variable,
     pub path: Vec<usize>,
 }
@@ -29,7 +29,7 @@ pub struct Known {
     /// The uniform that each texture or sampler in a global is.
     pub globals: HashMap<(GlobalId, Vec<usize>), GlobalId>,
     /// Where each texture or sampler in a function's result comes from: a global, or one of its parameters.
-    pub results: HashMap<FunctionId, HashMap<Vec<usize>, Slot>>,
+    pub results: HashMap<FunctionId, HashMap<Vec<usize>, ResourceSlot>>,
 }
 
 pub struct Trace<'t> {
@@ -37,7 +37,7 @@ pub struct Trace<'t> {
     pub shapes: &'t Shapes,
     pub known: &'t Known,
     function: &'t Function,
-    assigned: HashMap<Slot, Vec<Slot>>,
+    assigned: HashMap<ResourceSlot, Vec<ResourceSlot>>,
     returned: Vec<&'t Expr>,
 }
 
@@ -68,7 +68,7 @@ impl<'t> Trace<'t> {
                 && shapes.holds(&function.locals[parameter.local].ty)
         });
         // Other code would go on seeing what a global or an argument held before.
-        let is_changed = |slot: &Slot| {
+        let is_changed = |slot: &ResourceSlot| {
             !trace.is_plain_local(slot) && trace.origins(vec![slot.clone()]).len() > 1
         };
         if gives_one_out || trace.assigned.keys().any(is_changed) {
@@ -83,13 +83,13 @@ impl<'t> Trace<'t> {
     }
 
     /// The parameter or the global that is meant by a part of the expression's value.
-    pub fn source(&self, expression: &Expr, path: &[usize]) -> Result<Slot, Obstacle> {
+    pub fn source(&self, expression: &Expr, path: &[usize]) -> Result<ResourceSlot, Obstacle> {
         self.only(self.slots(expression, path))?.ok_or_else(|| {
             Obstacle::new("it uses a texture or a sampler that is never given a value")
         })
     }
 
-    pub fn results(&self) -> Result<HashMap<Vec<usize>, Slot>, Obstacle> {
+    pub fn results(&self) -> Result<HashMap<Vec<usize>, ResourceSlot>, Obstacle> {
         let mut results = HashMap::new();
         for leaf in self.shapes.leaves(&self.function.result)? {
             let slots = self.returned.iter().flat_map(|value| self.slots(value, &leaf.path));
@@ -100,12 +100,12 @@ impl<'t> Trace<'t> {
         Ok(results)
     }
 
-    fn only(&self, slots: Vec<Slot>) -> Result<Option<Slot>, Obstacle> {
+    fn only(&self, slots: Vec<ResourceSlot>) -> Result<Option<ResourceSlot>, Obstacle> {
         let mut origins = self.origins(slots);
         origins.retain(|slot| {
             self.uniform(slot).is_some() || matches!(slot.variable, Variable::Local(_))
         });
-        let is_other = |slot: &Slot| {
+        let is_other = |slot: &ResourceSlot| {
             self.uniform(slot).is_none() || self.uniform(slot) != self.uniform(&origins[0])
         };
         if origins.iter().skip(1).any(is_other) {
@@ -115,25 +115,25 @@ impl<'t> Trace<'t> {
         Ok(origins.pop())
     }
 
-    fn uniform(&self, slot: &Slot) -> Option<GlobalId> {
+    fn uniform(&self, slot: &ResourceSlot) -> Option<GlobalId> {
         let Variable::Global(id) = slot.variable else { return None };
         self.known.globals.get(&(id, slot.path.clone())).copied()
     }
 
     /// Whether the slot is in a local that is no parameter, so that only this code gives it values.
-    fn is_plain_local(&self, slot: &Slot) -> bool {
+    fn is_plain_local(&self, slot: &ResourceSlot) -> bool {
         let Variable::Local(local) = slot.variable else { return false };
         self.function.parameters.iter().all(|parameter| parameter.local != local)
     }
 
-    fn origins(&self, slots: Vec<Slot>) -> Vec<Slot> {
-        let sources = |slot: &Slot| self.assigned.get(slot).into_iter().flatten().cloned();
+    fn origins(&self, slots: Vec<ResourceSlot>) -> Vec<ResourceSlot> {
+        let sources = |slot: &ResourceSlot| self.assigned.get(slot).into_iter().flatten().cloned();
         model::graph::reach(slots, sources).filter(|slot| !self.is_plain_local(slot)).collect()
     }
 
     /// The variables that a part of the expression's value may be copied from.
-    fn slots(&self, expression: &Expr, path: &[usize]) -> Vec<Slot> {
-        let slot = |variable| vec![Slot { variable, path: path.to_vec() }];
+    fn slots(&self, expression: &Expr, path: &[usize]) -> Vec<ResourceSlot> {
+        let slot = |variable| vec![ResourceSlot { variable, path: path.to_vec() }];
         match expression {
             Expr::Local(local) => slot(Variable::Local(*local)),
             Expr::Global(id) => slot(Variable::Global(*id)),
@@ -144,7 +144,7 @@ impl<'t> Trace<'t> {
             }
             Expr::Call(callee, arguments) => {
                 match self.known.results.get(callee).and_then(|results| results.get(path)) {
-                    Some(Slot { variable: Variable::Local(local), path }) => {
+                    Some(ResourceSlot { variable: Variable::Local(local), path }) => {
                         let parameters = &self.module[*callee].parameters;
                         let index =
                             parameters.iter().position(|parameter| parameter.local == *local);

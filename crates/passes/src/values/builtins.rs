@@ -7,7 +7,7 @@ use model::Scalar;
 
 use super::arithmetic::{Arithmetic, SLACK, magnitude, remainder, result, roughly, unbounded};
 use super::range::{INFINITY, LARGEST, Range};
-use super::value::{Few, Value};
+use super::value::{Few, Ranges};
 
 /// Whether the builtin can turn a NaN into a number, so that it matters whether an operand is NaN.
 #[rustfmt::skip]
@@ -19,7 +19,7 @@ pub fn tells_nan(builtin: Builtin) -> bool {
 
 /// Whether a target may give a number where Direct3D gives a NaN, or the reverse. SwiftShader's
 /// `log2(-2)` is 1 and its `exp(NaN)` infinite; Mesa's `pow(NaN, 2.5)` and `atan(NaN)` are 0.
-pub fn may_lose_nan(builtin: Builtin, operands: &[Value]) -> bool {
+pub fn may_lose_nan(builtin: Builtin, operands: &[Ranges]) -> bool {
     use Builtin::*;
     match builtin {
         // `a * (1 - t) + b * t` and Direct3D's `a + t * (b - a)` differ at infinity.
@@ -29,14 +29,14 @@ pub fn may_lose_nan(builtin: Builtin, operands: &[Value]) -> bool {
 }
 
 /// What a builtin's result can be. None if all that is known is that finite operands give a finite result.
-pub fn call(rules: Arithmetic, builtin: Builtin, operands: &[Value]) -> Option<Value> {
+pub fn call(rules: Arithmetic, builtin: Builtin, operands: &[Ranges]) -> Option<Ranges> {
     use Builtin::*;
-    let number = |scalar, low, high| Value::from(Range::finite(scalar).between(low, high));
+    let number = |scalar, low, high| Ranges::from(Range::finite(scalar).between(low, high));
     Some(match (builtin, operands) {
-        (Dot, _) => sum(rules, &Value::each(operands, &|x| rules.multiply(x[0], x[1])))?.into(),
+        (Dot, _) => sum(rules, &Ranges::each(operands, &|x| rules.multiply(x[0], x[1])))?.into(),
         (Length, [vector]) => root(squared_length(rules, vector)?).into(),
         (Distance, _) => {
-            let difference = Value::each(operands, &|x| rules.subtract(x[0], x[1]));
+            let difference = Ranges::each(operands, &|x| rules.subtract(x[0], x[1]));
             root(squared_length(rules, &difference)?).into()
         }
         (Normalize, [vector]) => {
@@ -48,20 +48,20 @@ pub fn call(rules: Arithmetic, builtin: Builtin, operands: &[Value]) -> Option<V
             ray.map(&|_| Range::any(Scalar::Float))
         }
         (PackHalves, _) => number(Scalar::Uint, 0.0, 65535.0),
-        (UnpackHalves, _) => Value::Numbers([Range::any(Scalar::Float); 2].into()),
+        (UnpackHalves, _) => Ranges::Numbers([Range::any(Scalar::Float); 2].into()),
         _ => {
-            let hulls: Few<Range> = operands.iter().map(Value::hull).collect();
+            let hulls: Few<Range> = operands.iter().map(Ranges::hull).collect();
             componentwise(rules, builtin, &hulls)?;
-            Value::each(operands, &|x| componentwise(rules, builtin, x).unwrap_or(unbounded(x)))
+            Ranges::each(operands, &|x| componentwise(rules, builtin, x).unwrap_or(unbounded(x)))
         }
     })
 }
 
-pub fn squared_length(rules: Arithmetic, vector: &Value) -> Option<Range> {
+pub fn squared_length(rules: Arithmetic, vector: &Ranges) -> Option<Range> {
     sum(rules, &vector.map(&|component| rules.square(component)))
 }
 
-fn sum(rules: Arithmetic, vector: &Value) -> Option<Range> {
+fn sum(rules: Arithmetic, vector: &Ranges) -> Option<Range> {
     vector.numbers()?.iter().copied().reduce(|sum, next| rules.add(sum, next))
 }
 

@@ -7,8 +7,8 @@ use ir::{Expr, Function, Module, Stmt};
 
 use super::Values;
 use super::range::Range;
-use super::statements::{Outcome, Run, parameters};
-use super::value::Value;
+use super::statements::{CallOutcome, Follower, parameters};
+use super::value::Ranges;
 
 /// A function that costs no more than this many nodes, with its callees, is followed at each call.
 const SMALL: usize = 300;
@@ -22,7 +22,7 @@ pub struct Callee {
     cost: Option<usize>,
     /// Each outcome so far, by whether overflows were allowed for and by the arguments' bits.
     /// Most calls repeat an earlier one.
-    outcomes: Mutex<HashMap<Vec<u64>, Outcome>>,
+    outcomes: Mutex<HashMap<Vec<u64>, CallOutcome>>,
 }
 
 impl Callee {
@@ -58,7 +58,7 @@ impl Callee {
 
     /// What the function gives for all finite arguments, or else for any. That stands for every
     /// call of a large function.
-    pub fn summary(&self, values: &Values, module: &Module, is_finite: bool) -> Outcome {
+    pub fn summary(&self, values: &Values, module: &Module, is_finite: bool) -> CallOutcome {
         let each = if is_finite { Range::finite } else { Range::any };
         self.outcome(values, module, &parameters(module, &self.code, each), !is_finite)
     }
@@ -67,15 +67,15 @@ impl Callee {
         &self,
         values: &Values,
         module: &Module,
-        arguments: &[Value],
+        arguments: &[Ranges],
         overflows: bool,
-    ) -> Outcome {
+    ) -> CallOutcome {
         let outcomes = || self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
         let mut call = vec![overflows.into()];
         arguments.iter().for_each(|argument| argument.add_bits(&mut call));
         let known = outcomes().get(&call).cloned();
         known.unwrap_or_else(|| {
-            let outcome = Run::new(values, module, &self.code, overflows).complete(arguments);
+            let outcome = Follower::new(values, module, &self.code, overflows).complete(arguments);
             outcomes().insert(call, outcome.clone());
             outcome
         })

@@ -4,11 +4,11 @@ use ir::{BinaryOp, Builtin, Expr, UnaryOp};
 use model::Scalar;
 
 use super::range::{INFINITY, Range, SMALLEST};
-use super::statements::Run;
-use super::value::Value;
+use super::statements::Follower;
+use super::value::Ranges;
 
 /// Locals, or parts of them, each with a narrower value. A later one overrides an earlier.
-pub type Assumptions<'e> = Vec<(&'e Expr, Value)>;
+pub type Assumptions<'e> = Vec<(&'e Expr, Ranges)>;
 
 /// What holds if every component of a condition is true, and if every one is false.
 #[derive(Default)]
@@ -23,10 +23,10 @@ impl Implied<'_> {
     }
 }
 
-impl Run<'_> {
+impl Follower<'_> {
     pub fn assume(&mut self, assumptions: &Assumptions) {
         for (path, value) in assumptions {
-            self.store(path, value.clone(), Run::set);
+            self.store(path, value.clone(), Follower::set);
         }
     }
 
@@ -77,14 +77,14 @@ impl Run<'_> {
         {
             self.watch(&pair[0]);
             for (holds, list) in [(true, &mut implied.if_true), (false, &mut implied.if_false)] {
-                self.narrow(side, Value::each(&pair, &|x| compared(x[0], op, x[1], holds)), list);
+                self.narrow(side, Ranges::each(&pair, &|x| compared(x[0], op, x[1], holds)), list);
             }
         }
         implied
     }
 
     /// Notes that `expression` has this value, if that tells something about a local.
-    fn narrow<'e>(&self, expression: &'e Expr, value: Value, list: &mut Assumptions<'e>) {
+    fn narrow<'e>(&self, expression: &'e Expr, value: Ranges, list: &mut Assumptions<'e>) {
         match expression.plain() {
             path if is_fixed_part(path) => list.push((path, value)),
             Expr::Builtin(Builtin::Abs, operands) if value.hull().scalar == Scalar::Float => {

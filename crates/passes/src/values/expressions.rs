@@ -1,4 +1,4 @@
-//! What an expression can be, at the point that a [`Run`] has reached.
+//! What an expression can be, at the point that a [`Follower`] has reached.
 
 use std::sync::Arc;
 
@@ -7,17 +7,17 @@ use model::Scalar;
 
 use super::arithmetic::{convert, result, unary};
 use super::range::{IN_CALLEE, Range, Sources};
-use super::statements::Run;
-use super::value::{Few, Value};
+use super::statements::Follower;
+use super::value::{Few, Ranges};
 use super::{Call, address, builtins};
 
 /// No device has a longer side of a texture.
 const LONGEST_SIDE: f64 = (1 << 30) as f64;
 
-impl Run<'_> {
-    pub fn value(&mut self, node: &Expr) -> Value {
+impl Follower<'_> {
+    pub fn value(&mut self, node: &Expr) -> Ranges {
         let value = match self.compute(node) {
-            Value::Unknown => self.shaped(node, &Range::any),
+            Ranges::Unknown => self.shaped(node, &Range::any),
             known => known,
         };
         if let Some(facts) = self.facts.as_mut().filter(|facts| facts.keeps_values) {
@@ -27,24 +27,24 @@ impl Run<'_> {
     }
 
     /// Notes that it matters whether the value is a NaN.
-    pub fn watch(&mut self, value: &Value) {
+    pub fn watch(&mut self, value: &Ranges) {
         self.outcome.watched |= value.hull().nans;
     }
 
-    fn operands(&mut self, node: &Expr) -> Few<Value> {
+    fn operands(&mut self, node: &Expr) -> Few<Ranges> {
         node.children().map(|operand| self.value(operand)).collect()
     }
 
     /// A value of the node's type.
-    fn shaped(&self, node: &Expr, each: &dyn Fn(Scalar) -> Range) -> Value {
+    fn shaped(&self, node: &Expr, each: &dyn Fn(Scalar) -> Range) -> Ranges {
         let ty = self.module.typing(&self.function.locals).try_of(node);
-        ty.map_or(Value::Unknown, |ty| Value::filled(self.module, &ty, each))
+        ty.map_or(Ranges::Unknown, |ty| Ranges::filled(self.module, &ty, each))
     }
 
     /// The value of a node that is made of sums and products of the operands, or is a number that
     /// the consumer supplies.
-    fn made_of(&self, node: &Expr, operands: &[Value]) -> Value {
-        let all = operands.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
+    fn made_of(&self, node: &Expr, operands: &[Ranges]) -> Ranges {
+        let all = operands.iter().map(Ranges::hull).fold(Range::empty(Scalar::Float), Range::union);
         self.shaped(node, &|scalar| {
             let is_bounded = !self.rules.overflows && !all.may_be_infinite();
             let range = if is_bounded { Range::finite(scalar) } else { Range::any(scalar) };
@@ -59,7 +59,7 @@ impl Run<'_> {
         *facts.sources.entry(address(node)).or_insert(next)
     }
 
-    fn compute(&mut self, node: &Expr) -> Value {
+    fn compute(&mut self, node: &Expr) -> Ranges {
         match node {
             Expr::Literal(literal) => Range::of(*literal).into(),
             Expr::Local(local) => self.locals[*local].clone(),
@@ -105,7 +105,7 @@ impl Run<'_> {
         }
     }
 
-    fn global(&self, id: GlobalId, node: &Expr) -> Value {
+    fn global(&self, id: GlobalId, node: &Expr) -> Ranges {
         let constants =
             if self.takes_defaults { &self.values.defaults } else { &self.values.constants };
         match (constants.get(&id), self.values.variables.get(&id)) {
@@ -115,22 +115,22 @@ impl Run<'_> {
         }
     }
 
-    fn construct(&mut self, ty: &Type, parts: Few<Value>) -> Value {
+    fn construct(&mut self, ty: &Type, parts: Few<Ranges>) -> Ranges {
         let (Some(scalar), Some(width)) = (ty.scalar(), ty.width()) else {
             if let Type::Struct(_) = ty {
-                return Value::Members(parts[..].into());
+                return Ranges::Members(parts[..].into());
             }
             let zero = |scalar| Range::empty(scalar).between(0.0, 0.0);
             return match parts.into_iter().reduce(|a, b| a.zip(&b, &Range::union)) {
-                Some(element) => Value::Elements(Arc::new(element)),
-                None => Value::filled(self.module, ty, &zero),
+                Some(element) => Ranges::Elements(Arc::new(element)),
+                None => Ranges::filled(self.module, ty, &zero),
             };
         };
         if scalar != Scalar::Float {
             parts.iter().for_each(|part| self.watch(part));
         }
-        let Some(lists) = parts.iter().map(Value::numbers).collect::<Option<Few<_>>>() else {
-            return Value::Unknown;
+        let Some(lists) = parts.iter().map(Ranges::numbers).collect::<Option<Few<_>>>() else {
+            return Ranges::Unknown;
         };
         let numbers = lists.into_iter().flatten().cycle().take(width.into());
         numbers.map(|&number| convert(number, scalar)).collect()
@@ -141,9 +141,9 @@ impl Run<'_> {
         &mut self,
         op: BinaryOp,
         sides: [&Expr; 2],
-        operands: [Value; 2],
+        operands: [Ranges; 2],
         typed: &Expr,
-    ) -> Value {
+    ) -> Ranges {
         let (rules, [left, right]) = (self.rules, sides);
         if op.is_comparison() {
             operands.iter().for_each(|operand| self.watch(operand));
@@ -156,21 +156,21 @@ impl Run<'_> {
             (BinaryOp::Subtract, Expr::Builtin(Builtin::Floor, of)) if is_same(left, &of[0]) => {
                 operands[0].map(&|x| result(x.scalar, &[x], 0.0, 1.0).or_nan(x.may_be_infinite()))
             }
-            _ => Value::each(&operands, &|x| rules.binary(op, x[0], x[1])),
+            _ => Ranges::each(&operands, &|x| rules.binary(op, x[0], x[1])),
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, node: &Expr) -> Value {
+    fn builtin(&mut self, builtin: Builtin, node: &Expr) -> Ranges {
         let (operands, sides) = (self.operands(node), node.children().collect::<Few<_>>());
         if builtins::tells_nan(builtin) {
             operands.iter().for_each(|operand| self.watch(operand));
         }
         for (_, output) in self.module.outputs(node) {
-            self.store(output, self.made_of(output, &operands), Run::assign);
+            self.store(output, self.made_of(output, &operands), Follower::assign);
         }
         let known = match builtin {
             Builtin::Dot if is_same(sides[0], sides[1]) => {
-                builtins::squared_length(self.rules, &operands[0]).map(Value::from)
+                builtins::squared_length(self.rules, &operands[0]).map(Ranges::from)
             }
             _ => builtins::call(self.rules, builtin, &operands),
         };
@@ -182,13 +182,13 @@ impl Run<'_> {
         value.map(&|x| if x.may_be_nan() { Range { nans: x.nans | source, ..x } } else { x })
     }
 
-    fn call(&mut self, id: FunctionId, arguments: &[Expr], node: &Expr) -> Value {
+    fn call(&mut self, id: FunctionId, arguments: &[Expr], node: &Expr) -> Ranges {
         let given = arguments.iter().zip(self.operands(node));
-        let (places, values): (Vec<&Expr>, Vec<Value>) =
-            given.filter(|(_, value)| *value != Value::Opaque).unzip();
-        let all = values.iter().map(Value::hull).fold(Range::empty(Scalar::Float), Range::union);
+        let (places, values): (Vec<&Expr>, Vec<Ranges>) =
+            given.filter(|(_, value)| *value != Ranges::Opaque).unzip();
+        let all = values.iter().map(Ranges::hull).fold(Range::empty(Scalar::Float), Range::union);
         let overflows = self.rules.overflows;
-        let outcome: Vec<Value> = match self.values.callees.get(&id) {
+        let outcome: Vec<Ranges> = match self.values.callees.get(&id) {
             Some(callee) if callee.is_small() => {
                 let outcome = callee.outcome(self.values, self.module, &values, overflows);
                 self.outcome.watched |= outcome.watched;
@@ -216,10 +216,10 @@ impl Run<'_> {
             _ => Range { nans: x.nans & !IN_CALLEE | source, ..x },
         };
         let mut results = outcome.iter().map(|value| value.map(&from_call));
-        let result = results.next().unwrap_or(Value::Unknown);
+        let result = results.next().unwrap_or(Ranges::Unknown);
         for (place, output) in places.into_iter().zip(results) {
-            if output != Value::Opaque {
-                self.store(place, output, Run::assign);
+            if output != Ranges::Opaque {
+                self.store(place, output, Follower::assign);
             }
         }
         if let Some(facts) = &mut self.facts {
@@ -229,12 +229,12 @@ impl Run<'_> {
     }
 
     /// A call of a function whose code is not known. `value` gives its result and its outputs.
-    fn unseen_call(&mut self, call: &Expr, value: impl Fn(&Self, &Expr) -> Value) -> Value {
+    fn unseen_call(&mut self, call: &Expr, value: impl Fn(&Self, &Expr) -> Ranges) -> Ranges {
         if matches!(call, Expr::Call(id, arguments) if self.module.functions.get(*id)
             .is_some_and(|callee| callee.parameters.len() == arguments.len()))
         {
             for (_, output) in self.module.outputs(call) {
-                self.store(output, value(self, output), Run::assign);
+                self.store(output, value(self, output), Follower::assign);
             }
         }
         value(self, call)

@@ -33,8 +33,8 @@ use model::Scalar;
 use callee::Callee;
 pub use range::Range;
 use range::Sources;
-use statements::Run;
-use value::Value;
+use statements::Follower;
+use value::Ranges;
 
 /// For which inputs a function must give Direct3D's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,13 +53,13 @@ pub struct Values {
     /// The functions whose bodies the consumer supplies.
     externs: HashSet<FunctionId>,
     /// What the library's own calls pass to a function, apart from textures and samplers.
-    arguments: HashMap<FunctionId, Vec<Value>>,
+    arguments: HashMap<FunctionId, Vec<Ranges>>,
     /// The functions in whose results some caller may tell a NaN from a number.
     watched: HashSet<FunctionId>,
-    constants: HashMap<GlobalId, Value>,
+    constants: HashMap<GlobalId, Ranges>,
     /// The value of each constant if the consumer defines no macro.
-    defaults: HashMap<GlobalId, Value>,
-    variables: HashMap<GlobalId, Value>,
+    defaults: HashMap<GlobalId, Ranges>,
+    variables: HashMap<GlobalId, Ranges>,
 }
 
 impl Values {
@@ -84,7 +84,7 @@ impl Values {
         strictness: Strictness,
         facts: Facts,
     ) -> Facts {
-        let mut run = Run::new(self, module, code, strictness == Strictness::Exact);
+        let mut run = Follower::new(self, module, code, strictness == Strictness::Exact);
         // A constant must stay a constant expression, or the macros in it could not stay open.
         run.takes_defaults = owner.function().is_none();
         run.facts = Some(facts);
@@ -106,7 +106,7 @@ impl Values {
 pub struct Facts {
     /// The survey needs only the calls and the stores, so it leaves `values` empty.
     keeps_values: bool,
-    values: HashMap<Address, Value>,
+    values: HashMap<Address, Ranges>,
     sources: HashMap<Address, Sources>,
     watched: Sources,
     calls: Vec<Call>,
@@ -115,7 +115,7 @@ pub struct Facts {
 
 struct Call {
     callee: FunctionId,
-    arguments: Vec<Value>,
+    arguments: Vec<Ranges>,
     source: Sources,
 }
 
@@ -128,13 +128,13 @@ fn address<T>(node: &T) -> Address {
 impl Facts {
     /// One range that holds every component of a scalar, a vector or a matrix.
     pub fn range(&self, node: &Expr) -> Range {
-        self.values.get(&address(node)).map_or(Range::any(Scalar::Float), Value::hull)
+        self.values.get(&address(node)).map_or(Range::any(Scalar::Float), Ranges::hull)
     }
 
     /// A range for each component of a scalar or a vector.
     pub fn components(&self, node: &Expr) -> Vec<Range> {
         match self.values.get(&address(node)) {
-            Some(Value::Numbers(ranges)) => ranges.to_vec(),
+            Some(Ranges::Numbers(ranges)) => ranges.to_vec(),
             _ => vec![self.range(node)],
         }
     }

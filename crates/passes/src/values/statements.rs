@@ -13,30 +13,30 @@ use model::Scalar;
 use super::arithmetic::Arithmetic;
 use super::conditions::Assumptions;
 use super::range::{Range, Sources};
-use super::value::Value;
+use super::value::Ranges;
 use super::{Address, Facts, Values, address};
 
 /// After this many rounds, whatever a loop assigns may be anything.
 const PATIENCE: usize = 8;
 
-pub type Changes = BTreeMap<LocalId, Value>;
+pub type Changes = BTreeMap<LocalId, Ranges>;
 
 /// What a function gives to its caller.
 #[derive(Clone)]
-pub struct Outcome {
+pub struct CallOutcome {
     /// The result, and then the last value of each parameter. Empty if the function never returns.
-    pub values: Vec<Value>,
+    pub values: Vec<Ranges>,
     /// The sources of the NaNs that the function tells from numbers.
     pub watched: Sources,
 }
 
-impl Outcome {
+impl CallOutcome {
     pub fn sources(&self) -> Sources {
         self.values.iter().fold(0, |sources, value| sources | value.hull().nans)
     }
 }
 
-pub struct Run<'r> {
+pub struct Follower<'r> {
     pub values: &'r Values,
     pub module: &'r Module,
     pub function: &'r Function,
@@ -45,13 +45,13 @@ pub struct Run<'r> {
     pub takes_defaults: bool,
     /// The facts being gathered. None while a callee is followed for its caller's sake.
     pub facts: Option<Facts>,
-    pub outcome: Outcome,
+    pub outcome: CallOutcome,
     /// What each local can be. One that is not declared yet is unknown.
-    pub locals: Vec<Value>,
+    pub locals: Vec<Ranges>,
     /// The number of assignments so far.
     pub writes: usize,
     /// The earlier value of each local that changed.
-    trail: Vec<(LocalId, Value)>,
+    trail: Vec<(LocalId, Ranges)>,
     /// For each loop or case around the point reached, all that it has assigned to each local.
     assigned: Vec<Changes>,
     /// For each loop, what earlier rounds have found it to assign.
@@ -67,25 +67,25 @@ pub fn value_parameters(function: &Function) -> impl Iterator<Item = (&ir::Param
 }
 
 /// A value for each of the [`value_parameters`], whose numbers are as `each` says for their kind.
-pub fn parameters(module: &Module, function: &Function, each: fn(Scalar) -> Range) -> Vec<Value> {
-    value_parameters(function).map(|(_, ty)| Value::filled(module, ty, &each)).collect()
+pub fn parameters(module: &Module, function: &Function, each: fn(Scalar) -> Range) -> Vec<Ranges> {
+    value_parameters(function).map(|(_, ty)| Ranges::filled(module, ty, &each)).collect()
 }
 
-impl<'r> Run<'r> {
+impl<'r> Follower<'r> {
     pub fn new(
         values: &'r Values,
         module: &'r Module,
         function: &'r Function,
         overflows: bool,
-    ) -> Run<'r> {
-        Run {
+    ) -> Follower<'r> {
+        Follower {
             values,
             module,
             function,
             rules: Arithmetic { overflows },
             takes_defaults: false,
             facts: None,
-            outcome: Outcome { values: Vec::new(), watched: 0 },
+            outcome: CallOutcome { values: Vec::new(), watched: 0 },
             locals: Vec::new(),
             writes: 0,
             trail: Vec::new(),
@@ -97,10 +97,10 @@ impl<'r> Run<'r> {
     }
 
     /// Follows the function until its loops settle. `arguments` are those of the [`value_parameters`].
-    pub fn complete(&mut self, arguments: &[Value]) -> Outcome {
+    pub fn complete(&mut self, arguments: &[Ranges]) -> CallOutcome {
         let function = self.function;
         loop {
-            self.locals = vec![Value::Unknown; function.locals.len()];
+            self.locals = vec![Ranges::Unknown; function.locals.len()];
             for ((parameter, _), argument) in value_parameters(function).zip(arguments) {
                 self.locals[parameter.local] = argument.clone();
             }
@@ -111,7 +111,7 @@ impl<'r> Run<'r> {
                 facts.stores.clear();
             }
             if self.block(&function.body) {
-                self.leave(Value::filled(self.module, &function.result, &Range::empty));
+                self.leave(Ranges::filled(self.module, &function.result, &Range::empty));
             }
             self.round += 1;
             if !std::mem::take(&mut self.has_learnt) {
@@ -121,11 +121,11 @@ impl<'r> Run<'r> {
     }
 
     /// Changes what is known of a local, without counting that as an assignment.
-    pub fn set(&mut self, local: LocalId, value: Value) {
+    pub fn set(&mut self, local: LocalId, value: Ranges) {
         self.trail.push((local, std::mem::replace(&mut self.locals[local], value)));
     }
 
-    pub fn assign(&mut self, local: LocalId, value: Value) {
+    pub fn assign(&mut self, local: LocalId, value: Ranges) {
         self.writes += 1;
         if let Some(assigned) = self.assigned.last_mut() {
             assigned
@@ -157,7 +157,7 @@ impl<'r> Run<'r> {
         for &local in arms.iter().flat_map(Changes::keys) {
             merged.entry(local).or_insert_with(|| {
                 let ends = arms.iter().map(|arm| arm.get(&local).unwrap_or(&self.locals[local]));
-                ends.cloned().reduce(|a, b| a.join(&b)).unwrap_or(Value::Unknown)
+                ends.cloned().reduce(|a, b| a.join(&b)).unwrap_or(Ranges::Unknown)
             });
         }
         merged.into_iter().for_each(|(local, value)| self.set(local, value));
@@ -168,7 +168,7 @@ impl<'r> Run<'r> {
         self.assigned.push(Changes::new());
         self.arm(&Assumptions::new(), follow);
         let mut assigned = self.assigned.pop().unwrap_or_default();
-        assigned.retain(|&local, _| self.locals[local] != Value::Unknown);
+        assigned.retain(|&local, _| self.locals[local] != Ranges::Unknown);
         assigned.iter_mut().for_each(|(&local, value)| *value = self.locals[local].join(value));
         assigned
     }
@@ -190,7 +190,7 @@ impl<'r> Run<'r> {
                 let ty = &self.function.locals[*local].ty;
                 let value = match value {
                     Some(value) => self.value(value),
-                    None => Value::filled(self.module, ty, &Range::empty),
+                    None => Ranges::filled(self.module, ty, &Range::empty),
                 };
                 self.set(*local, value);
             }
@@ -199,7 +199,7 @@ impl<'r> Run<'r> {
                 if let Some(op) = op {
                     value = self.binary(*op, [target, source], [old, value], target);
                 }
-                self.store(target, value, Run::assign);
+                self.store(target, value, Follower::assign);
             }
             Stmt::Evaluate(call) => drop(self.value(call)),
             Stmt::If(condition, then, otherwise) => {
@@ -231,7 +231,7 @@ impl<'r> Run<'r> {
                 cases.iter().for_each(|case| self.leavable(&case.body));
             }
             Stmt::Return(value) => {
-                let nothing = Value::Members([].into());
+                let nothing = Ranges::Members([].into());
                 let result = value.as_ref().map_or(nothing, |value| self.value(value));
                 self.leave(result);
                 return false;
@@ -264,14 +264,14 @@ impl<'r> Run<'r> {
         self.loops.insert(address(statement), known);
     }
 
-    fn leave(&mut self, result: Value) {
+    fn leave(&mut self, result: Ranges) {
         let outputs = value_parameters(self.function).map(|(parameter, _)| {
             match parameter.direction.writes() {
                 true => self.locals[parameter.local].clone(),
-                false => Value::Opaque,
+                false => Ranges::Opaque,
             }
         });
-        let mut values: Vec<Value> = std::iter::once(result).chain(outputs).collect();
+        let mut values: Vec<Ranges> = std::iter::once(result).chain(outputs).collect();
         for (value, earlier) in values.iter_mut().zip(&self.outcome.values) {
             *value = value.join(earlier);
         }
@@ -279,7 +279,7 @@ impl<'r> Run<'r> {
     }
 
     /// Gives a variable, or a part of one, a value. `write` is what does that for a whole local.
-    pub fn store(&mut self, path: &Expr, value: Value, write: fn(&mut Self, LocalId, Value)) {
+    pub fn store(&mut self, path: &Expr, value: Ranges, write: fn(&mut Self, LocalId, Ranges)) {
         if let Expr::Global(id) = path.root() {
             self.watch(&value);
             self.facts.iter_mut().for_each(|facts| facts.stores.push((*id, value.hull())));
@@ -296,13 +296,13 @@ impl<'r> Run<'r> {
     }
 
     /// What a local, or a part of one, can be.
-    pub fn load(&self, path: &Expr) -> Value {
+    pub fn load(&self, path: &Expr) -> Ranges {
         match path {
             Expr::Local(local) => self.locals[*local].clone(),
             Expr::Member(base, index) => self.load(base).member(*index),
             Expr::Swizzle(base, components) => self.load(base).swizzled(components),
             Expr::Index(base, _) => self.load(base).element(),
-            _ => Value::Unknown,
+            _ => Ranges::Unknown,
         }
     }
 }

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::callee::Callee;
 use super::range::{ELSEWHERE, Range};
-use super::statements::{Run, parameters, value_parameters};
-use super::value::Value;
+use super::statements::{Follower, parameters, value_parameters};
+use super::value::Ranges;
 use super::{Facts, Strictness, Values};
 
 /// After this many surveys that each found a NaN for another global, any global may hold one.
@@ -48,7 +48,7 @@ impl Values {
     /// tells a NaN in its result from a number.
     pub fn depends_on_callers(&self, module: &Module, id: FunctionId) -> bool {
         let is_more =
-            |passed: &Vec<Value>| *passed != parameters(module, &module[id], Range::finite);
+            |passed: &Vec<Ranges>| *passed != parameters(module, &module[id], Range::finite);
         self.watched.contains(&id) || self.arguments.get(&id).is_some_and(is_more)
     }
 
@@ -59,7 +59,7 @@ impl Values {
         owner: Id,
         code: &Function,
         strictness: Strictness,
-    ) -> Vec<Value> {
+    ) -> Vec<Ranges> {
         let each = if strictness == Strictness::Exact { Range::any } else { Range::finite };
         let mut inputs = parameters(module, code, each);
         let passed = owner.function().and_then(|id| self.arguments.get(&id));
@@ -145,12 +145,12 @@ impl Survey<'_> {
     }
 
     /// What code without parameters returns: in general, and if the consumer defines no macro.
-    fn first_values(&self, code: &Function, owner: Id) -> [Value; 2] {
+    fn first_values(&self, code: &Function, owner: Id) -> [Ranges; 2] {
         let overflows = (self.strictness)(owner) == Strictness::Exact;
         [false, true].map(|takes_defaults| {
-            let mut run = Run::new(&self.values, &self.program.module, code, overflows);
+            let mut run = Follower::new(&self.values, &self.program.module, code, overflows);
             run.takes_defaults = takes_defaults;
-            let first = run.complete(&[]).values.into_iter().next().unwrap_or(Value::Unknown);
+            let first = run.complete(&[]).values.into_iter().next().unwrap_or(Ranges::Unknown);
             first.map(&|x| x.without_nan().or_nan(x.may_be_nan()))
         })
     }
@@ -158,7 +158,7 @@ impl Survey<'_> {
     fn learn_global(&mut self, id: GlobalId) {
         let (program, global) = (self.program, &self.program.module[id]);
         let first = program.initialisers.get(&id).map(|code| self.first_values(code, id.into()));
-        let finite = Value::filled(&program.module, &global.ty, &Range::finite);
+        let finite = Ranges::filled(&program.module, &global.ty, &Range::finite);
         match (global.storage, first) {
             (Storage::Constant, Some([mut value, default])) => {
                 let open = &program.source.macros.open;

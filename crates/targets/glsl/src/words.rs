@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use ir::NameKind;
 use model::{Opaque, Shape, Type};
 
-type Words = LazyLock<HashSet<&'static str>>;
+type WordSet = LazyLock<HashSet<&'static str>>;
 
-static FUNCTIONS: Words = LazyLock::new(|| {
+static FUNCTIONS: WordSet = LazyLock::new(|| {
     "radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor trunc ceil \
      fract min max clamp step length distance dot cross normalize \
      sinh cosh tanh asinh acosh atanh round roundEven mod modf mix smoothstep isnan isinf floatBitsToInt \
@@ -23,7 +23,7 @@ static FUNCTIONS: Words = LazyLock::new(|| {
 });
 
 /// The keywords and reserved words of ES 3.00, and those that drivers take over from later versions.
-static KEYWORDS: Words = LazyLock::new(|| {
+static KEYWORDS: WordSet = LazyLock::new(|| {
     "const uniform layout centroid flat smooth break continue do for while switch case default if else in out \
      inout true false invariant discard return lowp mediump highp precision struct attribute varying coherent \
      volatile restrict readonly writeonly resource atomic_uint noperspective patch sample subroutine common \

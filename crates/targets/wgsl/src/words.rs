@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use ir::{Builtin, NameKind};
 use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};
 
-type Words = LazyLock<HashSet<&'static str>>;
+type WordSet = LazyLock<HashSet<&'static str>>;
 
-static KEYWORDS: Words = LazyLock::new(|| RESERVED.iter().copied().collect());
-static PREDECLARED: Words = LazyLock::new(|| BUILTIN_IDENTIFIERS.iter().copied().collect());
+static KEYWORDS: WordSet = LazyLock::new(|| RESERVED.iter().copied().collect());
+static PREDECLARED: WordSet = LazyLock::new(|| BUILTIN_IDENTIFIERS.iter().copied().collect());
 
 /// The builtin of WGSL that means the same. None where an operator or a helper stands in.
 pub fn builtin_name(builtin: Builtin) -> Option<&'static str> {

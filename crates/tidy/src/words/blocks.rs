@@ -10,7 +10,7 @@ use super::pairing::is_store;
 
 /// What has been read of the source since the last statement that had a partner.
 #[derive(Default)]
-struct Held {
+struct Pending {
     statements: Block,
     /// How many of `statements` come before the first written statement that has no partner.
     stray: Option<usize>,
@@ -36,15 +36,15 @@ impl<'w> Words<'w> {
         }
 
         let (count, mut rest) = (block.len(), VecDeque::from(std::mem::take(block)));
-        let mut held = Held::default();
+        let mut pending = Pending::default();
         // Whether the line that was written last is the one that a comment stood beside.
         let mut has_line = true;
         for (position, (statement, partner)) in written.iter().zip(partners).enumerate() {
             match (statement, partner) {
                 (Statement::Note(Note::Beside { text, .. }), _) if !has_line => {
-                    held.statements.push(Stmt::Note(Note::Comment(text.clone())));
+                    pending.statements.push(Stmt::Note(Note::Comment(text.clone())));
                 }
-                (Statement::Note(note), _) => held.statements.push(Stmt::Note(note.clone())),
+                (Statement::Note(note), _) => pending.statements.push(Stmt::Note(note.clone())),
                 (_, Some(index)) => {
                     let mut gap: Block = rest.drain(..index + rest.len() - count).collect();
                     let Some(mut partner) = rest.pop_front() else { continue };
@@ -56,7 +56,7 @@ impl<'w> Words<'w> {
                         Stmt::Return(Some(value)) if !comments.is_empty() => {
                             *value = value.take().worded(Wording::NewLine(comments));
                         }
-                        _ => held.statements.extend(comments.into_iter().map(Stmt::Note)),
+                        _ => pending.statements.extend(comments.into_iter().map(Stmt::Note)),
                     }
                     // The gap is the first half of a call that dxc has expanded.
                     let is_call = matches!(statement, Statement::Evaluate(term) if !is_store(term));
@@ -65,23 +65,23 @@ impl<'w> Words<'w> {
                     if let Some(half @ Stmt::Assign(..)) = &mut first_half {
                         self.statement(half, statement);
                     }
-                    self.fill_gap(block, gap, std::mem::take(&mut held));
+                    self.fill_gap(block, gap, std::mem::take(&mut pending));
                     block.extend(first_half);
                     block.push(partner);
                 }
                 _ if let Some(&local) = bare.get(&position) => {
-                    held.statements.push(Stmt::Declare(local, None))
+                    pending.statements.push(Stmt::Declare(local, None))
                 }
                 _ => {
-                    held.stray.get_or_insert(held.statements.len());
+                    pending.stray.get_or_insert(pending.statements.len());
                     let comments = self.all_comments(std::slice::from_ref(statement));
-                    held.statements.extend(comments.into_iter().map(Stmt::Note));
+                    pending.statements.extend(comments.into_iter().map(Stmt::Note));
                 }
             }
             has_line = partner.is_some() || bare.contains_key(&position);
         }
-        held.stray.get_or_insert(0);
-        self.fill_gap(block, rest.into(), held);
+        pending.stray.get_or_insert(0);
+        self.fill_gap(block, rest.into(), pending);
         let mut declared: Vec<LocalId> = bare.into_values().collect();
         declared.sort_unstable();
         declared.into_iter().for_each(|local| declare_in_time(block, local));
@@ -98,7 +98,12 @@ impl<'w> Words<'w> {
 
     /// Writes the pending notes together with the statements that have no partner. Of those, some finish
     /// the statement before, some stand for a stray one, and the last prepare the next.
-    fn fill_gap(&self, block: &mut Block, mut gap: Block, Held { mut statements, stray }: Held) {
+    fn fill_gap(
+        &self,
+        block: &mut Block,
+        mut gap: Block,
+        Pending { mut statements, stray }: Pending,
+    ) {
         let is_beside = |statement: &&Stmt| matches!(statement, Stmt::Note(Note::Beside { .. }));
         let beside = statements.iter().take_while(is_beside).count();
         let finishes = |statement: &&Stmt| {

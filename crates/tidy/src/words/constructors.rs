@@ -3,7 +3,7 @@
 use ir::{Expr, Type, Wording};
 use model::written::{Form, Term};
 
-use super::likeness::Outline;
+use super::likeness::Fingerprint;
 use super::{Words, components, is_repeatable, swizzle_of};
 
 impl<'w> Words<'w> {
@@ -77,7 +77,8 @@ impl<'w> Words<'w> {
     /// The sum of the likenesses between each vector and the terms at its index.
     fn fit(&self, vectors: &[Expr], terms: &[Vec<&Term>]) -> i32 {
         let likeness = |(vector, terms): (&Expr, &Vec<&Term>)| {
-            self.outline(vector).likeness(Outline::union(terms.iter().copied().map(Outline::of)))
+            self.fingerprint(vector)
+                .likeness(Fingerprint::union(terms.iter().copied().map(Fingerprint::of)))
         };
         vectors.iter().zip(terms).map(likeness).sum()
     }

@@ -4,7 +4,7 @@ use ir::Expr;
 use model::written::Term;
 
 use super::Words;
-use super::likeness::Outline;
+use super::likeness::Fingerprint;
 use super::operands::is_same_operation;
 
 /// How far down an operand can be in what dxc makes of one operation.
@@ -14,7 +14,7 @@ const EXPANSION_DEPTH: usize = 4;
 struct Near {
     /// The positions of the children on the way to the node.
     path: Vec<usize>,
-    outline: Outline,
+    fingerprint: Fingerprint,
     is_place: bool,
 }
 
@@ -34,7 +34,7 @@ impl<'w> Words<'w> {
         let places = self.places(expression);
         for (position, child) in expression.children().enumerate() {
             let (path, is_place) = ([path, &[position]].concat(), places.contains(&position));
-            found.push(Near { path: path.clone(), outline: self.outline(child), is_place });
+            found.push(Near { path: path.clone(), fingerprint: self.fingerprint(child), is_place });
             if !is_place && path.len() < EXPANSION_DEPTH {
                 self.near(child, &path, found);
             }
@@ -43,12 +43,13 @@ impl<'w> Words<'w> {
 
     /// Pairs a term with an operation that dxc has wrapped in another, or expanded into several.
     pub(super) fn loosely(&mut self, expression: &mut Expr, term: &'w Term) {
-        let (mut nodes, outline) = (Vec::new(), Outline::of(term));
+        let (mut nodes, fingerprint) = (Vec::new(), Fingerprint::of(term));
         self.near(expression, &[], &mut nodes);
         let is_whole = |near: &&Near| {
-            near.outline.likeness(outline) > self.outline(expression).likeness(outline)
+            near.fingerprint.likeness(fingerprint)
+                > self.fingerprint(expression).likeness(fingerprint)
                 && near.get(expression).is_some_and(|node| is_same_operation(node, term))
-                && near.outline.with(outline) == near.outline
+                && near.fingerprint.with(fingerprint) == near.fingerprint
         };
         match nodes.iter().find(is_whole).and_then(|near| near.get_mut(expression)) {
             Some(node) => self.on_one_line(|words| words.operand(node, term)),
@@ -61,12 +62,13 @@ impl<'w> Words<'w> {
         let mut free = Vec::new();
         self.near(expression, &[], &mut free);
         for term in terms {
-            let outline = Outline::of(term);
+            let fingerprint = Fingerprint::of(term);
             let (mut best, mut best_likeness) = (None, 0);
             for (index, near) in free.iter().enumerate() {
                 let is_its_value =
                     near.get(expression).is_some_and(|node| self.has_value_of(node, term));
-                let likeness = if is_its_value { i32::MAX } else { near.outline.likeness(outline) };
+                let likeness =
+                    if is_its_value { i32::MAX } else { near.fingerprint.likeness(fingerprint) };
                 if likeness > best_likeness {
                     (best, best_likeness) = (Some(index), likeness);
                 }

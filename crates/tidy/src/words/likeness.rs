@@ -7,9 +7,9 @@ use super::{Words, swizzle_of};
 
 /// A set of words, as one bit for each hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Outline(u128);
+pub(super) struct Fingerprint(u128);
 
-impl Outline {
+impl Fingerprint {
     fn add(&mut self, word: impl AsRef<[u8]>) {
         // FNV-1a, which unlike the standard hasher is the same in every release.
         let step = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
@@ -20,63 +20,64 @@ impl Outline {
         self.add((value.abs() as f32).to_le_bytes());
     }
 
-    pub fn union(all: impl Iterator<Item = Outline>) -> Outline {
-        all.fold(Outline::default(), Outline::with)
+    pub fn union(all: impl Iterator<Item = Fingerprint>) -> Fingerprint {
+        all.fold(Fingerprint::default(), Fingerprint::with)
     }
 
-    pub fn with(self, other: Outline) -> Outline {
-        Outline(self.0 | other.0)
+    pub fn with(self, other: Fingerprint) -> Fingerprint {
+        Fingerprint(self.0 | other.0)
     }
 
     /// A score that is positive where most words are in both sets.
-    pub fn likeness(self, other: Outline) -> i32 {
+    pub fn likeness(self, other: Fingerprint) -> i32 {
         2 * (self.0 & other.0).count_ones() as i32 - (self.0 ^ other.0).count_ones() as i32
     }
 
-    pub fn of(term: &Term) -> Outline {
-        let mut outline = Outline::default();
+    pub fn of(term: &Term) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
         if let Some(value) = term.fold() {
-            outline.add_number(value.real());
-            return outline;
+            fingerprint.add_number(value.real());
+            return fingerprint;
         }
         match &term.form {
             Form::Number(text) => {
                 let real = || text.trim_end_matches(['f', 'F', 'h', 'H']).parse().ok();
-                outline.add_number(integer(text).map(f64::from).or_else(real).unwrap_or(0.0));
+                fingerprint.add_number(integer(text).map(f64::from).or_else(real).unwrap_or(0.0));
             }
             Form::Member(name) if let Some((components, _)) = swizzle_of(name) => {
-                components.iter().for_each(|&component| outline.add([component]));
+                components.iter().for_each(|&component| fingerprint.add([component]));
             }
-            Form::Name(name) | Form::Call(name) | Form::Method(name) => outline.add(name),
-            Form::Binary(symbol) if *symbol != "=" => outline.add(symbol),
+            Form::Name(name) | Form::Call(name) | Form::Method(name) => fingerprint.add(name),
+            Form::Binary(symbol) if *symbol != "=" => fingerprint.add(symbol),
             _ => {}
         }
-        term.operands.iter().map(Outline::of).fold(outline, Outline::with)
+        term.operands.iter().map(Fingerprint::of).fold(fingerprint, Fingerprint::with)
     }
 }
 
 impl Words<'_> {
-    pub(super) fn outline(&self, expression: &Expr) -> Outline {
-        let mut outline = Outline::default();
+    pub(super) fn fingerprint(&self, expression: &Expr) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
         expression.each(&mut |node| match node {
-            Expr::Literal(literal) => outline.add_number(literal.value()),
+            Expr::Literal(literal) => fingerprint.add_number(literal.value()),
             Expr::Local(local) if self.locals[*local].is_temporary() => {
-                outline = outline.with(self.temporaries.get(local).copied().unwrap_or_default());
+                fingerprint =
+                    fingerprint.with(self.temporaries.get(local).copied().unwrap_or_default());
             }
-            Expr::Local(local) => outline.add(&self.locals[*local].name),
-            Expr::Global(id) => outline.add(self.global_name(*id)),
+            Expr::Local(local) => fingerprint.add(&self.locals[*local].name),
+            Expr::Global(id) => fingerprint.add(self.global_name(*id)),
             Expr::Call(id, _) => {
                 if let Some(item) = self.program.item_of(*id) {
-                    outline.add(&self.program.item(item).name);
+                    fingerprint.add(&self.program.item(item).name);
                 }
             }
-            Expr::Builtin(builtin, _) => outline.add(builtin.name()),
+            Expr::Builtin(builtin, _) => fingerprint.add(builtin.name()),
             Expr::Swizzle(_, components) => {
-                components.iter().for_each(|&component| outline.add([component]))
+                components.iter().for_each(|&component| fingerprint.add([component]))
             }
-            Expr::Binary(op, ..) => outline.add(op.symbol()),
+            Expr::Binary(op, ..) => fingerprint.add(op.symbol()),
             _ => {}
         });
-        outline
+        fingerprint
     }
 }

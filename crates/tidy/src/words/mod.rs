@@ -20,7 +20,7 @@ use ir::{Expr, Forms, Function, GlobalId, Local, LocalId, Origin, Program, Stmt,
 use model::source::ItemId;
 use model::written::{Statement, Term};
 
-use likeness::Outline;
+use likeness::Fingerprint;
 
 /// The constants that some code may name in place of their values.
 pub trait Constants {
@@ -52,7 +52,7 @@ pub fn restore(
         if let Stmt::Declare(local, Some(value)) = statement
             && function.locals[*local].is_temporary()
         {
-            words.temporaries.insert(*local, words.outline(value));
+            words.temporaries.insert(*local, words.fingerprint(value));
         }
     });
     words.block(&mut function.body, written);
@@ -63,8 +63,8 @@ struct Words<'w> {
     locals: &'w [Local],
     constants: &'w dyn Constants,
     forms: Forms,
-    /// The outline of each temporary's first value.
-    temporaries: HashMap<LocalId, Outline>,
+    /// The fingerprint of each temporary's first value.
+    temporaries: HashMap<LocalId, Fingerprint>,
     /// The term for which a temporary was found, until its declaration is reached.
     deferred: HashMap<LocalId, &'w Term>,
     /// The terms whose comments have found their place.

@@ -3,7 +3,7 @@
 use ir::{BinaryOp, Builtin, Expr, Type, Wording};
 use model::written::{Form, Term};
 
-use super::likeness::Outline;
+use super::likeness::Fingerprint;
 use super::{Words, swizzle_of};
 
 /// Whether the expression and the term are the same operation, with their operands in the same order.
@@ -191,8 +191,8 @@ impl<'w> Words<'w> {
         if is_scalar(left) || !is_scalar(right) {
             return false;
         }
-        let [left, right] = [left, right].map(|operand| self.outline(operand));
-        let [first, second] = [0, 1].map(|position| Outline::of(&term.operands[position]));
+        let [left, right] = [left, right].map(|operand| self.fingerprint(operand));
+        let [first, second] = [0, 1].map(|position| Fingerprint::of(&term.operands[position]));
         left.likeness(second) + right.likeness(first)
             > left.likeness(first) + right.likeness(second)
     }

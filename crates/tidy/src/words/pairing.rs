@@ -4,13 +4,13 @@ use ir::{Expr, Stmt};
 use model::written::{Form, Statement, Term};
 
 use super::Words;
-use super::likeness::Outline;
+use super::likeness::Fingerprint;
 
 /// Only so many statements of each side are compared at once, so that the time grows linearly.
 const WINDOW: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind<'k> {
+enum StmtKind<'k> {
     /// A store to the variable with this name.
     Store(&'k str),
     Call,
@@ -26,18 +26,19 @@ enum Kind<'k> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Key<'k> {
-    kind: Kind<'k>,
-    outline: Outline,
+struct StmtKey<'k> {
+    kind: StmtKind<'k>,
+    fingerprint: Fingerprint,
 }
 
-impl Key<'_> {
+impl StmtKey<'_> {
     /// How well a statement of the tree fits a written one. Zero where it does not.
-    fn score(self, written: Key) -> u32 {
+    fn score(self, written: StmtKey) -> u32 {
         // In a method, a member's bare name is reached through `self`.
-        let is_member = matches!((self.kind, written.kind), (Kind::Store("self"), Kind::Store(_)));
-        let fits = self.kind != Kind::Alone && (self.kind == written.kind || is_member);
-        if fits { (20 + self.outline.likeness(written.outline)).max(1) as u32 } else { 0 }
+        let is_member =
+            matches!((self.kind, written.kind), (StmtKind::Store("self"), StmtKind::Store(_)));
+        let fits = self.kind != StmtKind::Alone && (self.kind == written.kind || is_member);
+        if fits { (20 + self.fingerprint.likeness(written.fingerprint)).max(1) as u32 } else { 0 }
     }
 }
 
@@ -66,36 +67,37 @@ fn has_output(name: &str, call: &Term) -> bool {
     name == "GetDimensions" || name.starts_with("Interlocked") && arguments > inputs
 }
 
-fn written_key(statement: &Statement) -> Key<'_> {
+fn written_key(statement: &Statement) -> StmtKey<'_> {
     let kind = match statement {
-        Statement::Declare { name, value: Some(_) } => Kind::Store(name),
-        Statement::Evaluate(term) if is_store(term) => Kind::Store(root_name(term)),
+        Statement::Declare { name, value: Some(_) } => StmtKind::Store(name),
+        Statement::Evaluate(term) if is_store(term) => StmtKind::Store(root_name(term)),
         // dxc expands `clip` and `sincos` into statements.
         Statement::Evaluate(term) => match (&term.form, &term.operands[..]) {
-            (Form::Call(name), [_]) if name == "clip" => Kind::If,
+            (Form::Call(name), [_]) if name == "clip" => StmtKind::If,
             (Form::Call(name), [_, _, cosine]) if name == "sincos" => {
-                Kind::Store(root_name(cosine))
+                StmtKind::Store(root_name(cosine))
             }
             // The calls below leave a value in their last argument, or in their buffer.
             (Form::Call(name) | Form::Method(name), [.., last]) if has_output(name, term) => {
-                Kind::Store(root_name(last))
+                StmtKind::Store(root_name(last))
             }
             (Form::Method(name), [buffer, ..]) if name == "Store" || name == "Append" => {
-                Kind::Store(root_name(buffer))
+                StmtKind::Store(root_name(buffer))
             }
-            _ => Kind::Call,
+            _ => StmtKind::Call,
         },
-        Statement::If { .. } => Kind::If,
-        Statement::Loop { .. } => Kind::Loop,
-        Statement::Switch { .. } => Kind::Switch,
-        Statement::Return(_) => Kind::Return,
-        Statement::Break => Kind::Break,
-        Statement::Continue => Kind::Continue,
-        Statement::Discard => Kind::Discard,
-        Statement::Declare { .. } | Statement::Note(_) => Kind::Alone,
+        Statement::If { .. } => StmtKind::If,
+        Statement::Loop { .. } => StmtKind::Loop,
+        Statement::Switch { .. } => StmtKind::Switch,
+        Statement::Return(_) => StmtKind::Return,
+        Statement::Break => StmtKind::Break,
+        Statement::Continue => StmtKind::Continue,
+        Statement::Discard => StmtKind::Discard,
+        Statement::Declare { .. } | Statement::Note(_) => StmtKind::Alone,
     };
-    let outline = statement.terms().first().map(|term| Outline::of(term)).unwrap_or_default();
-    Key { kind, outline }
+    let fingerprint =
+        statement.terms().first().map(|term| Fingerprint::of(term)).unwrap_or_default();
+    StmtKey { kind, fingerprint }
 }
 
 impl<'w> Words<'w> {
@@ -113,30 +115,31 @@ impl<'w> Words<'w> {
         }
     }
 
-    fn key(&self, statement: &Stmt) -> Key<'w> {
+    fn key(&self, statement: &Stmt) -> StmtKey<'w> {
         let kind = match statement {
-            _ if self.is_preparation(statement) => Kind::Alone,
+            _ if self.is_preparation(statement) => StmtKind::Alone,
             _ if let Some((_, [.., store, _])) = self.program.static_guard(statement) => {
                 return self.key(store);
             }
-            Stmt::Declare(local, Some(_)) => Kind::Store(&self.locals[*local].name),
+            Stmt::Declare(local, Some(_)) => StmtKind::Store(&self.locals[*local].name),
             Stmt::Assign(target, ..) => match *target.root() {
-                Expr::Local(local) => Kind::Store(&self.locals[local].name),
-                Expr::Global(id) => Kind::Store(self.global_name(id)),
-                _ => Kind::Alone,
+                Expr::Local(local) => StmtKind::Store(&self.locals[local].name),
+                Expr::Global(id) => StmtKind::Store(self.global_name(id)),
+                _ => StmtKind::Alone,
             },
-            Stmt::Evaluate(_) => Kind::Call,
-            Stmt::If(..) => Kind::If,
-            Stmt::Loop(_) | Stmt::DoWhile(..) => Kind::Loop,
-            Stmt::Switch(..) => Kind::Switch,
-            Stmt::Return(_) => Kind::Return,
-            Stmt::Break => Kind::Break,
-            Stmt::Continue => Kind::Continue,
-            Stmt::Discard => Kind::Discard,
-            Stmt::Declare(..) | Stmt::Note(_) => Kind::Alone,
+            Stmt::Evaluate(_) => StmtKind::Call,
+            Stmt::If(..) => StmtKind::If,
+            Stmt::Loop(_) | Stmt::DoWhile(..) => StmtKind::Loop,
+            Stmt::Switch(..) => StmtKind::Switch,
+            Stmt::Return(_) => StmtKind::Return,
+            Stmt::Break => StmtKind::Break,
+            Stmt::Continue => StmtKind::Continue,
+            Stmt::Discard => StmtKind::Discard,
+            Stmt::Declare(..) | Stmt::Note(_) => StmtKind::Alone,
         };
-        let own = statement.expressions().take(if kind == Kind::Switch { 1 } else { 2 });
-        Key { kind, outline: Outline::union(own.map(|expression| self.outline(expression))) }
+        let own = statement.expressions().take(if kind == StmtKind::Switch { 1 } else { 2 });
+        let fingerprint = Fingerprint::union(own.map(|expression| self.fingerprint(expression)));
+        StmtKey { kind, fingerprint }
     }
 
     pub(super) fn could_be(&self, statement: &Stmt, written: &Statement) -> bool {
@@ -145,10 +148,10 @@ impl<'w> Words<'w> {
 
     /// For each written statement, the index of its partner in the block. Partners keep their order.
     pub(super) fn pair(&self, block: &[Stmt], written: &[Statement]) -> Vec<Option<usize>> {
-        let has_kind = |(_, key): &(usize, Key)| key.kind != Kind::Alone;
-        let (places, ours): (Vec<usize>, Vec<Key>) =
+        let has_kind = |(_, key): &(usize, StmtKey)| key.kind != StmtKind::Alone;
+        let (places, ours): (Vec<usize>, Vec<StmtKey>) =
             block.iter().map(|statement| self.key(statement)).enumerate().filter(has_kind).unzip();
-        let (written_places, theirs): (Vec<usize>, Vec<Key>) =
+        let (written_places, theirs): (Vec<usize>, Vec<StmtKey>) =
             written.iter().map(written_key).enumerate().filter(has_kind).unzip();
         let mut partners = vec![None; written.len()];
         for (our, their) in align(&ours, &theirs) {
@@ -160,8 +163,8 @@ impl<'w> Words<'w> {
 
 /// Pairs of indices that rise in both lists. A long block is aligned one window at a time, and the
 /// second half of each is aligned again with what follows it.
-fn align(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
-    let agrees = |(our, their): (&Key, &Key)| our.score(*their) > 0;
+fn align(ours: &[StmtKey], theirs: &[StmtKey]) -> Vec<(usize, usize)> {
+    let agrees = |(our, their): (&StmtKey, &StmtKey)| our.score(*their) > 0;
     if ours.len() == theirs.len() && ours.iter().zip(theirs).all(agrees) {
         return (0..ours.len()).map(|index| (index, index)).collect();
     }
@@ -188,7 +191,7 @@ fn align(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
 }
 
 /// The pairs of indices, rising in both lists, whose scores have the greatest sum.
-fn best_pairs(ours: &[Key], theirs: &[Key]) -> Vec<(usize, usize)> {
+fn best_pairs(ours: &[StmtKey], theirs: &[StmtKey]) -> Vec<(usize, usize)> {
     // The best sum for the statements from each two indices on.
     let mut best = vec![vec![0; theirs.len() + 1]; ours.len() + 1];
     for our in (0..ours.len()).rev() {

@@ -7,7 +7,7 @@ use super::helpers::{FROM_HALF, FROM_HALVES, for_lacking};
 use super::reads;
 
 /// A helper, and how many of the node's operands it takes.
-type Choice = Option<(Helper, usize)>;
+type HelperChoice = Option<(Helper, usize)>;
 
 pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     let typing = program.module.typing(&function.locals);
@@ -22,7 +22,7 @@ pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacl
 fn replace(
     program: &mut Program,
     function: &mut Function,
-    choose: &dyn Fn(Typing, &mut Expr) -> Choice,
+    choose: &dyn Fn(Typing, &mut Expr) -> HelperChoice,
 ) -> Result<(), Obstacle> {
     let locals = &function.locals;
     ir::try_each_expr_mut(&mut function.body, &mut |node| {
@@ -35,7 +35,7 @@ fn replace(
     })
 }
 
-fn lacking(typing: Typing, node: &mut Expr) -> Choice {
+fn lacking(typing: Typing, node: &mut Expr) -> HelperChoice {
     match &*node {
         Expr::Builtin(builtin, operands) => {
             Some((for_lacking(*builtin, &typing.of(&operands[0]))?, operands.len()))
@@ -47,7 +47,7 @@ fn lacking(typing: Typing, node: &mut Expr) -> Choice {
 }
 
 /// dxc makes `f16tof32(bits)` the first of two unpacked halves, which reads better as one call.
-fn from_half(_: Typing, node: &mut Expr) -> Choice {
+fn from_half(_: Typing, node: &mut Expr) -> HelperChoice {
     if let Expr::Swizzle(pair, components) = node
         && **components == [0]
         && let Expr::Builtin(Builtin::UnpackHalves, bits) = &mut **pair
@@ -58,6 +58,6 @@ fn from_half(_: Typing, node: &mut Expr) -> Choice {
     None
 }
 
-fn from_halves(_: Typing, node: &mut Expr) -> Choice {
+fn from_halves(_: Typing, node: &mut Expr) -> HelperChoice {
     matches!(node, Expr::Builtin(Builtin::UnpackHalves, _)).then_some((FROM_HALVES, 1))
 }

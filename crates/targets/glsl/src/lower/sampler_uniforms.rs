@@ -66,7 +66,7 @@ impl SamplerUniforms {
     }
 
     pub fn finish(&mut self, program: &mut Program) {
-        let uses = Uses::of(program);
+        let uses = UsedGlobals::of(program);
         let mut merged = HashMap::new();
         for (&texture, pairs) in &mut self.textures {
             for pair in pairs.iter_mut().filter(|pair| pair.through == Through::Parameter) {
@@ -147,14 +147,14 @@ fn declare(program: &mut Program, texture: GlobalId, Pair { id, through, compare
 
 /// The globals that the translated functions use.
 #[derive(Default)]
-struct Uses {
+struct UsedGlobals {
     all: HashSet<GlobalId>,
     beyond_size: HashSet<GlobalId>,
 }
 
-impl Uses {
-    fn of(program: &Program) -> Uses {
-        let mut uses = Uses::default();
+impl UsedGlobals {
+    fn of(program: &Program) -> UsedGlobals {
+        let mut uses = UsedGlobals::default();
         for (_, function) in program.module.functions.iter() {
             ir::each_expr(&function.body, &mut |node| {
                 let is_size = matches!(node, Expr::Texture(read) if read.op == TextureOp::Size);

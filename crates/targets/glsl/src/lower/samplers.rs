@@ -15,20 +15,20 @@ use super::sampler_uniforms::{SamplerUniforms, Through};
 
 #[derive(Default)]
 pub struct Pairings {
-    functions: HashMap<FunctionId, Signature>,
+    functions: HashMap<FunctionId, SamplerSignature>,
     pub uniforms: SamplerUniforms,
 }
 
 /// What a caller must know of a function. Each parameter has its index from before samplers were dropped.
 #[derive(Default)]
-struct Signature {
+struct SamplerSignature {
     textures: Vec<usize>,
     samplers: Vec<usize>,
-    readings: BTreeMap<Resource, Reading>,
+    readings: BTreeMap<Handle, Reading>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Resource {
+enum Handle {
     Parameter(usize),
     Global(GlobalId),
 }
@@ -36,7 +36,7 @@ enum Resource {
 /// How a texture is read. A global texture has a `Reading` only where its sampler is a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Reading {
-    sampler: Resource,
+    sampler: Handle,
     compares: bool,
 }
 
@@ -66,7 +66,7 @@ impl Pairings {
         })?;
         let Joiner { readings, uncompared, .. } = joiner;
 
-        let mut signature = Signature { readings, ..Signature::default() };
+        let mut signature = SamplerSignature { readings, ..SamplerSignature::default() };
         for (index, &local) in parameters.iter().enumerate() {
             let local = &mut function.locals[local];
             let Type::Opaque(opaque) = &mut local.ty else { continue };
@@ -74,7 +74,7 @@ impl Pairings {
                 signature.samplers.push(index);
                 continue;
             };
-            let reading = signature.readings.get(&Resource::Parameter(index));
+            let reading = signature.readings.get(&Handle::Parameter(index));
             let compares = reading.is_some_and(|reading| reading.compares);
             if compares && uncompared.contains(&index) {
                 let message = format!(
@@ -104,17 +104,17 @@ struct Joiner<'j, 's> {
     uniforms: &'j mut SamplerUniforms,
     parameters: &'j [LocalId],
     locals: &'j [ir::Local],
-    readings: BTreeMap<Resource, Reading>,
+    readings: BTreeMap<Handle, Reading>,
     /// The parameters that are used where only a plain texture will do.
     uncompared: Vec<usize>,
 }
 
 impl Joiner<'_, '_> {
-    fn resource(&self, expression: &Expr) -> Resource {
+    fn resource(&self, expression: &Expr) -> Handle {
         let index = self.parameters.iter().position(|&local| *expression == Expr::Local(local));
         match (expression, index) {
-            (Expr::Global(id), _) => Resource::Global(*id),
-            (_, index) => Resource::Parameter(index.expect("`lift` leaves them nowhere else")),
+            (Expr::Global(id), _) => Handle::Global(*id),
+            (_, index) => Handle::Parameter(index.expect("`lift` leaves them nowhere else")),
         }
     }
 
@@ -123,7 +123,7 @@ impl Joiner<'_, '_> {
         let sampler = read.remove(Operand::Sampler).map(|sampler| self.resource(&sampler));
         let texture = self.resource(read.texture());
         // A texture that is compared with has a size like any other, so measuring a parameter needs no pairing.
-        if read.op != TextureOp::Size || matches!(texture, Resource::Global(_)) {
+        if read.op != TextureOp::Size || matches!(texture, Handle::Global(_)) {
             let reading = sampler.map(|sampler| Reading { sampler, compares });
             read.set(Operand::Texture, self.pair(texture, reading)?);
         }
@@ -137,17 +137,21 @@ impl Joiner<'_, '_> {
         Ok(())
     }
 
-    fn call(&mut self, callee: &Signature, arguments: &mut Vec<Expr>) -> Result<(), Obstacle> {
+    fn call(
+        &mut self,
+        callee: &SamplerSignature,
+        arguments: &mut Vec<Expr>,
+    ) -> Result<(), Obstacle> {
         let here = |joiner: &Self, arguments: &[Expr], reading: &Reading| match reading.sampler {
-            Resource::Parameter(index) => {
+            Handle::Parameter(index) => {
                 Reading { sampler: joiner.resource(&arguments[index]), ..*reading }
             }
-            Resource::Global(_) => *reading,
+            Handle::Global(_) => *reading,
         };
         for (&texture, reading) in &callee.readings {
-            let Resource::Global(global) = texture else { continue };
+            let Handle::Global(global) = texture else { continue };
             match here(self, arguments, reading) {
-                Reading { sampler: Resource::Global(sampler), compares } => {
+                Reading { sampler: Handle::Global(sampler), compares } => {
                     if !self.uniforms.lend(global, compares, sampler) {
                         return Err(self.two_samplers(texture));
                     }
@@ -156,7 +160,7 @@ impl Joiner<'_, '_> {
             }
         }
         for &index in &callee.textures {
-            let reading = callee.readings.get(&Resource::Parameter(index));
+            let reading = callee.readings.get(&Handle::Parameter(index));
             let reading = reading.map(|reading| here(self, arguments, reading));
             arguments[index] = self.pair(self.resource(&arguments[index]), reading)?;
         }
@@ -167,11 +171,11 @@ impl Joiner<'_, '_> {
     }
 
     /// What stands for the texture when it is read in this way.
-    fn pair(&mut self, texture: Resource, reading: Option<Reading>) -> Result<Expr, Obstacle> {
+    fn pair(&mut self, texture: Handle, reading: Option<Reading>) -> Result<Expr, Obstacle> {
         let compares = reading.is_some_and(|reading| reading.compares);
         let global = match texture {
-            Resource::Global(global) => global,
-            Resource::Parameter(index) => {
+            Handle::Global(global) => global,
+            Handle::Parameter(index) => {
                 reading.map_or(Ok(()), |reading| self.note(texture, reading))?;
                 self.uncompared.extend((!compares).then_some(index));
                 return Ok(Expr::Local(self.parameters[index]));
@@ -179,23 +183,23 @@ impl Joiner<'_, '_> {
         };
         let through = match reading {
             None => Through::Nothing,
-            Some(Reading { sampler: Resource::Global(sampler), .. }) => Through::Sampler(sampler),
+            Some(Reading { sampler: Handle::Global(sampler), .. }) => Through::Sampler(sampler),
             Some(reading) => self.note(texture, reading).map(|()| Through::Parameter)?,
         };
         Ok(Expr::Global(self.uniforms.paired(self.program, global, through, compares)))
     }
 
-    fn note(&mut self, texture: Resource, reading: Reading) -> Result<(), Obstacle> {
+    fn note(&mut self, texture: Handle, reading: Reading) -> Result<(), Obstacle> {
         let is_same = *self.readings.entry(texture).or_insert(reading) == reading;
         if is_same { Ok(()) } else { Err(self.two_samplers(texture)) }
     }
 
-    fn two_samplers(&self, texture: Resource) -> Obstacle {
+    fn two_samplers(&self, texture: Handle) -> Obstacle {
         let (name, advice) = match texture {
-            Resource::Parameter(index) => {
+            Handle::Parameter(index) => {
                 (&self.locals[self.parameters[index]].name, "pass the texture twice")
             }
-            Resource::Global(id) => {
+            Handle::Global(id) => {
                 (&self.program.module[id].name, "pass the texture along with its sampler")
             }
         };

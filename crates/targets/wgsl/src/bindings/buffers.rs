@@ -9,25 +9,25 @@ use model::source::ItemId;
 use passes::layout::{self, REGISTER};
 
 /// The values at one binding.
-pub struct Buffer {
+pub struct UniformBuffer {
     pub name: String,
     pub binding: u32,
     pub members: Vec<Uniform>,
 }
 
 #[derive(Default)]
-pub struct Plan {
-    pub buffers: Vec<Buffer>,
+pub struct BindingPlan {
+    pub buffers: Vec<UniformBuffer>,
     /// The binding of each resource, by its item and the members that lead to it.
     pub resources: HashMap<(ItemId, String), u32>,
     /// How many bindings there are.
     pub count: u32,
 }
 
-impl Plan {
+impl BindingPlan {
     /// Plans every binding. `parts` is as in [`Bindings::plan`](super::Bindings::plan).
-    pub fn of(program: &Program, parts: &[String]) -> Plan {
-        let mut plan = Plan::default();
+    pub fn of(program: &Program, parts: &[String]) -> BindingPlan {
+        let mut plan = BindingPlan::default();
         for uniform in &program.source.uniforms {
             let mut uniform = uniform.clone();
             if let Some(id) = value_of(program, &uniform) {
@@ -57,9 +57,9 @@ impl Plan {
         plan
     }
 
-    fn buffer(&mut self, name: String) -> &mut Buffer {
+    fn buffer(&mut self, name: String) -> &mut UniformBuffer {
         let index = self.buffers.iter().position(|it| it.name == name).unwrap_or_else(|| {
-            self.buffers.push(Buffer { name, binding: self.count, members: Vec::new() });
+            self.buffers.push(UniformBuffer { name, binding: self.count, members: Vec::new() });
             self.count += 1;
             self.buffers.len() - 1
         });
@@ -95,7 +95,7 @@ impl Plan {
     }
 }
 
-impl Buffer {
+impl UniformBuffer {
     fn is_loose(&self) -> bool {
         self.members[0].cbuffer.is_none()
     }

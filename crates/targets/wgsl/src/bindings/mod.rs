@@ -15,12 +15,12 @@ use passes::layout::{self, Spot};
 use registry::{Binding, Placement};
 
 use crate::print::Expressions;
-use buffers::{Buffer, Plan, value_of};
+use buffers::{BindingPlan, UniformBuffer, value_of};
 use stored::{Entry, Holding, Route};
 
 #[derive(Default)]
 pub struct Bindings {
-    plan: Plan,
+    plan: BindingPlan,
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
     /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
@@ -31,7 +31,7 @@ impl Bindings {
     /// Runs while the uniforms that no code uses are still in the module. `parts` names the part
     /// that owns each of the source's files, and is empty if there is one part.
     pub fn plan(&mut self, program: &mut Program, parts: &[String]) {
-        self.plan = Plan::of(program, parts);
+        self.plan = BindingPlan::of(program, parts);
         self.plan.refuse_unplaced(program);
     }
 
@@ -111,7 +111,7 @@ impl Bindings {
 
 /// A buffer's members that are in use, and those others that the library declares itself. The rest, of
 /// which an engine has hundreds, are only gaps.
-fn entries<'b>(program: &Program, buffer: &'b Buffer, parts: &[String]) -> Vec<Entry<'b>> {
+fn entries<'b>(program: &Program, buffer: &'b UniformBuffer, parts: &[String]) -> Vec<Entry<'b>> {
     let source = program.source;
     let unused_type = |member: &Uniform| {
         let is_own = source.files[member.file].origin == model::source::Origin::Library;

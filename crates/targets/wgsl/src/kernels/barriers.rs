@@ -10,7 +10,7 @@ use ir::{
 use model::{Feature, Scalar};
 use passes::memory::{from_word, refusal_at, to_word};
 
-use super::uniformity::{self, Finding, Site};
+use super::uniformity::{self, DivergentBarrier, Site};
 use super::values::Level;
 
 const VOTE: &str = "same_for_group";
@@ -39,12 +39,12 @@ fn settle(program: &mut Program, root: FunctionId) {
         let is_vote = |id| matches!(program.origin(id), Origin::Helper { name: VOTE, .. });
         match uniformity::find(&program.module, root, &is_vote) {
             None => return,
-            Some(Finding { control, .. })
+            Some(DivergentBarrier { control, .. })
                 if let (Level::Agreed, Some(cause)) = (control.level, control.cause) =>
             {
                 put_to_vote(program, cause)
             }
-            Some(Finding { barrier, .. }) => return refuse(program, root, barrier),
+            Some(DivergentBarrier { barrier, .. }) => return refuse(program, root, barrier),
         }
     }
 }

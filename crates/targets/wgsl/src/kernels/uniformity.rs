@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use ir::{BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Loop, Module, Stmt, Storage};
 use model::Scalar;
 
-use super::values::{Level, Value};
+use super::values::{Level, Sameness};
 use crate::constants::components;
 
 /// An expression of a function, by its address.
@@ -28,7 +28,7 @@ impl Control {
     }
 }
 
-pub struct Finding {
+pub struct DivergentBarrier {
     pub barrier: Site,
     pub control: Control,
 }
@@ -39,11 +39,11 @@ pub fn find(
     module: &Module,
     root: FunctionId,
     is_vote: &dyn Fn(FunctionId) -> bool,
-) -> Option<Finding> {
+) -> Option<DivergentBarrier> {
     let size = super::size(module, &module[root]).unwrap_or_default();
     let mut analysis =
         Analysis { module, is_vote, size, statics: HashMap::new(), calls: HashMap::new() };
-    let arguments = vec![Value::UNIFORM; module[root].parameters.len()];
+    let arguments = vec![Sameness::UNIFORM; module[root].parameters.len()];
     loop {
         let known = analysis.statics.clone();
         analysis.calls.clear();
@@ -60,27 +60,27 @@ struct Analysis<'a> {
     size: [u32; 3],
     /// The least uniform level that is ever written to each `static`.
     statics: HashMap<GlobalId, Level>,
-    calls: HashMap<(FunctionId, Vec<Value>, Control), Outcome>,
+    calls: HashMap<(FunctionId, Vec<Sameness>, Control), Returned>,
 }
 
 /// A call's result, and what it leaves in each parameter.
 #[derive(Clone)]
-struct Outcome {
-    result: Value,
-    parameters: Vec<Value>,
+struct Returned {
+    result: Sameness,
+    parameters: Vec<Sameness>,
 }
 
-type Found<T> = Result<T, Finding>;
+type Found<T> = Result<T, DivergentBarrier>;
 
 #[derive(Clone, Default, PartialEq)]
-struct State {
+struct ThreadState {
     /// How far threads agree on each local. None at a place that no thread reaches.
-    locals: Option<Vec<Value>>,
+    locals: Option<Vec<Sameness>>,
     control: Control,
 }
 
-impl State {
-    fn merge(&mut self, other: &State) {
+impl ThreadState {
+    fn merge(&mut self, other: &ThreadState) {
         self.control = self.control.or(other.control);
         match (&mut self.locals, &other.locals) {
             (Some(own), Some(theirs)) => own.iter_mut().zip(theirs).for_each(|(a, b)| *a = a.or(b)),
@@ -90,35 +90,40 @@ impl State {
     }
 
     /// Moves the threads that are here to `target`.
-    fn jump(&mut self, target: &mut State) {
+    fn jump(&mut self, target: &mut ThreadState) {
         target.merge(self);
         self.locals = None;
     }
 }
 
 impl Analysis<'_> {
-    fn call(&mut self, id: FunctionId, arguments: Vec<Value>, control: Control) -> Found<Outcome> {
+    fn call(
+        &mut self,
+        id: FunctionId,
+        arguments: Vec<Sameness>,
+        control: Control,
+    ) -> Found<Returned> {
         let key = (id, arguments, control);
         if let Some(outcome) = self.calls.get(&key) {
             return Ok(outcome.clone());
         }
         let function = &self.module[id];
-        let mut locals = vec![Value::UNIFORM; function.locals.len()];
+        let mut locals = vec![Sameness::UNIFORM; function.locals.len()];
         for (parameter, value) in function.parameters.iter().zip(&key.1) {
             locals[parameter.local] = value.clone();
         }
         let (breaks, continues, returns) = Default::default();
-        let state = State { locals: Some(locals), control };
+        let state = ThreadState { locals: Some(locals), control };
         let mut walk =
             Walk { analysis: self, id, function, state, breaks, continues, returns, result: None };
         walk.block(&function.body)?;
         walk.state.jump(&mut walk.returns);
         let left = |local: usize| {
-            walk.returns.locals.as_ref().map_or(Value::UNIFORM, |all| all[local].clone())
+            walk.returns.locals.as_ref().map_or(Sameness::UNIFORM, |all| all[local].clone())
         };
         let parameters =
             function.parameters.iter().map(|parameter| left(parameter.local)).collect();
-        let outcome = Outcome { result: walk.result.unwrap_or(Value::UNIFORM), parameters };
+        let outcome = Returned { result: walk.result.unwrap_or(Sameness::UNIFORM), parameters };
         self.calls.insert(key, outcome.clone());
         Ok(outcome)
     }
@@ -129,12 +134,12 @@ struct Walk<'w, 'a> {
     analysis: &'w mut Analysis<'a>,
     id: FunctionId,
     function: &'a Function,
-    state: State,
+    state: ThreadState,
     /// The threads that have taken each kind of jump.
-    breaks: State,
-    continues: State,
-    returns: State,
-    result: Option<Value>,
+    breaks: ThreadState,
+    continues: ThreadState,
+    returns: ThreadState,
+    result: Option<Sameness>,
 }
 
 impl Walk<'_, '_> {
@@ -146,13 +151,14 @@ impl Walk<'_, '_> {
         let before = self.state.control;
         match statement {
             Stmt::Declare(local, value) => {
-                let value = value.as_ref().map_or(Ok(Value::UNIFORM), |value| self.value(value))?;
+                let value =
+                    value.as_ref().map_or(Ok(Sameness::UNIFORM), |value| self.value(value))?;
                 self.assign(&Expr::Local(*local), value)?;
             }
             Stmt::Assign(target, op, value) => {
                 let mut value = self.value(value)?;
                 if op.is_some() {
-                    value = Value::Whole(value.level().max(self.value(target)?.level()));
+                    value = Sameness::Whole(value.level().max(self.value(target)?.level()));
                 }
                 self.assign(target, value)?;
             }
@@ -237,7 +243,7 @@ impl Walk<'_, '_> {
         Ok(level)
     }
 
-    fn assign(&mut self, target: &Expr, value: Value) -> Found<()> {
+    fn assign(&mut self, target: &Expr, value: Sameness) -> Found<()> {
         let mut value = value.raised(self.state.control.level);
         if target.root() != target {
             let mut whole = target;
@@ -246,7 +252,7 @@ impl Walk<'_, '_> {
                 level = level.max(self.worst(whole.children().skip(1))?);
                 whole = base;
             }
-            value = Value::Whole(level);
+            value = Sameness::Whole(level);
         }
         match (target.root(), &mut self.state.locals) {
             (Expr::Local(local), Some(locals)) => locals[*local] = value,
@@ -266,17 +272,19 @@ impl Walk<'_, '_> {
     fn require_uniform(&self, barrier: &Expr) -> Found<()> {
         match self.state.control {
             Control { level: Level::Uniform, .. } => Ok(()),
-            control => Err(Finding { barrier: (self.id, std::ptr::from_ref(barrier)), control }),
+            control => {
+                Err(DivergentBarrier { barrier: (self.id, std::ptr::from_ref(barrier)), control })
+            }
         }
     }
 
-    fn value(&mut self, node: &Expr) -> Found<Value> {
+    fn value(&mut self, node: &Expr) -> Found<Sameness> {
         let module = self.analysis.module;
         Ok(match node {
             Expr::Local(local) => {
-                self.state.locals.as_ref().map_or(Value::UNIFORM, |all| all[*local].clone())
+                self.state.locals.as_ref().map_or(Sameness::UNIFORM, |all| all[*local].clone())
             }
-            Expr::Global(id) => Value::Whole(match module[*id].storage {
+            Expr::Global(id) => Sameness::Whole(match module[*id].storage {
                 Storage::Constant | Storage::Uniform => Level::Uniform,
                 Storage::Resource(kind) if !kind.is_writable() => Level::Uniform,
                 Storage::Resource(_) | Storage::Workgroup => Level::Agreed,
@@ -296,18 +304,18 @@ impl Walk<'_, '_> {
             Expr::Swizzle(base, lanes) => match (self.value(base)?, &lanes[..]) {
                 (vector, &[lane]) => vector.part(lane.into()),
                 (vector, _) => {
-                    Value::Parts(lanes.iter().map(|&lane| vector.part(lane.into())).collect())
+                    Sameness::Parts(lanes.iter().map(|&lane| vector.part(lane.into())).collect())
                 }
             },
             Expr::Construct(ir::Type::Struct(_), parts) if !parts.is_empty() => {
-                Value::Parts(parts.iter().map(|part| self.value(part)).collect::<Found<_>>()?)
+                Sameness::Parts(parts.iter().map(|part| self.value(part)).collect::<Found<_>>()?)
             }
             Expr::Binary(op, left, right) if op.is_logical() => {
                 let before = self.state.clone();
                 let level = self.branch_on(left)?.max(self.value(right)?.level());
                 self.state.merge(&before);
                 self.state.control = before.control;
-                Value::Whole(level)
+                Sameness::Whole(level)
             }
             Expr::Binary(op @ (BinaryOp::Divide | BinaryOp::ShiftRight), left, right)
                 if let constants @ [_, ..] = &components(module, right)[..] =>
@@ -320,16 +328,16 @@ impl Walk<'_, '_> {
                     constants.iter().map(|it| if is_whole { divisor(it.bits()) } else { 1 });
                 self.value(left)?.divided(&Vec::from_iter(divisors))
             }
-            _ => Value::Whole(self.worst(node.children())?),
+            _ => Sameness::Whole(self.worst(node.children())?),
         })
     }
 
-    fn call(&mut self, node: &Expr, id: FunctionId, arguments: &[Expr]) -> Found<Value> {
+    fn call(&mut self, node: &Expr, id: FunctionId, arguments: &[Expr]) -> Found<Sameness> {
         let values = arguments.iter().map(|it| self.value(it)).collect::<Found<Vec<_>>>()?;
         if (self.analysis.is_vote)(id) {
             self.require_uniform(node)?;
             let varies = values[0].level() == Level::Varying;
-            return Ok(Value::Whole(if varies { Level::Varying } else { Level::Uniform }));
+            return Ok(Sameness::Whole(if varies { Level::Varying } else { Level::Uniform }));
         }
         let outcome = self.analysis.call(id, values, self.state.control)?;
         for (index, output) in self.analysis.module.outputs(node) {
@@ -338,20 +346,20 @@ impl Walk<'_, '_> {
         Ok(outcome.result)
     }
 
-    fn collective(&mut self, node: &Expr, builtin: Builtin) -> Found<Value> {
+    fn collective(&mut self, node: &Expr, builtin: Builtin) -> Found<Sameness> {
         let operands = self.worst(node.children())?;
         if builtin.is_barrier() {
             self.require_uniform(node)?;
         }
         Ok(match builtin {
             Builtin::DispatchThreadId | Builtin::GroupThreadId => {
-                Value::Parts(self.analysis.size.map(Value::id).into())
+                Sameness::Parts(self.analysis.size.map(Sameness::id).into())
             }
-            Builtin::GroupIndex => Value::id(self.analysis.size.iter().product()),
-            Builtin::GroupId | Builtin::LaneCount | Builtin::ElementCount => Value::UNIFORM,
-            Builtin::Extent2 | Builtin::Extent3 => Value::UNIFORM,
-            Builtin::AtomicLoad | Builtin::LoadTexel => Value::Whole(operands),
-            _ => Value::Whole(Level::Varying),
+            Builtin::GroupIndex => Sameness::id(self.analysis.size.iter().product()),
+            Builtin::GroupId | Builtin::LaneCount | Builtin::ElementCount => Sameness::UNIFORM,
+            Builtin::Extent2 | Builtin::Extent3 => Sameness::UNIFORM,
+            Builtin::AtomicLoad | Builtin::LoadTexel => Sameness::Whole(operands),
+            _ => Sameness::Whole(Level::Varying),
         })
     }
 }

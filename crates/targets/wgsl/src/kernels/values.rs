@@ -12,63 +12,63 @@ pub enum Level {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub enum Sameness {
     Whole(Level),
     /// A thread's id along one axis: a multiple of that many threads, plus its place among them.
     Id(u32),
     /// A vector's components or a struct's members.
-    Parts(Vec<Value>),
+    Parts(Vec<Sameness>),
 }
 
-impl Value {
-    pub const UNIFORM: Value = Value::Whole(Level::Uniform);
+impl Sameness {
+    pub const UNIFORM: Sameness = Sameness::Whole(Level::Uniform);
 
     /// A thread's id along an axis of that many threads.
-    pub fn id(threads: u32) -> Value {
-        if threads == 1 { Value::Whole(Level::Agreed) } else { Value::Id(threads) }
+    pub fn id(threads: u32) -> Sameness {
+        if threads == 1 { Sameness::Whole(Level::Agreed) } else { Sameness::Id(threads) }
     }
 
     pub fn level(&self) -> Level {
         match self {
-            Value::Whole(level) => *level,
-            Value::Id(_) => Level::Varying,
-            Value::Parts(parts) => parts.iter().map(Value::level).max().unwrap_or_default(),
+            Sameness::Whole(level) => *level,
+            Sameness::Id(_) => Level::Varying,
+            Sameness::Parts(parts) => parts.iter().map(Sameness::level).max().unwrap_or_default(),
         }
     }
 
     /// The value, once it also depends on something of that level.
-    pub fn raised(self, level: Level) -> Value {
-        if level == Level::Uniform { self } else { Value::Whole(self.level().max(level)) }
+    pub fn raised(self, level: Level) -> Sameness {
+        if level == Level::Uniform { self } else { Sameness::Whole(self.level().max(level)) }
     }
 
     /// A value that may be either `self` or `other`.
-    pub fn or(&self, other: &Value) -> Value {
-        if self == other { self.clone() } else { Value::Whole(self.level().max(other.level())) }
+    pub fn or(&self, other: &Sameness) -> Sameness {
+        if self == other { self.clone() } else { Sameness::Whole(self.level().max(other.level())) }
     }
 
     /// Returns one component or member. Tint does not tell parts apart, so to Tint no part is more
     /// uniform than the whole.
-    pub fn part(&self, index: usize) -> Value {
+    pub fn part(&self, index: usize) -> Sameness {
         match self {
-            Value::Parts(parts) if parts[index].level() == Level::Uniform => {
-                Value::Whole(self.level().min(Level::Agreed))
+            Sameness::Parts(parts) if parts[index].level() == Level::Uniform => {
+                Sameness::Whole(self.level().min(Level::Agreed))
             }
-            Value::Parts(parts) => parts[index].clone(),
+            Sameness::Parts(parts) => parts[index].clone(),
             whole => whole.clone(),
         }
     }
 
     /// The quotient by a constant. `divisors` has one number for all components, or one for each.
-    pub fn divided(&self, divisors: &[u32]) -> Value {
+    pub fn divided(&self, divisors: &[u32]) -> Sameness {
         match self {
-            Value::Id(threads) if divisors.iter().all(|divisor| divisor % threads == 0) => {
-                Value::Whole(Level::Agreed)
+            Sameness::Id(threads) if divisors.iter().all(|divisor| divisor % threads == 0) => {
+                Sameness::Whole(Level::Agreed)
             }
-            Value::Parts(parts) => {
+            Sameness::Parts(parts) => {
                 let each = parts.iter().zip(divisors.iter().cycle());
-                Value::Parts(each.map(|(part, &divisor)| part.divided(&[divisor])).collect())
+                Sameness::Parts(each.map(|(part, &divisor)| part.divided(&[divisor])).collect())
             }
-            other => Value::Whole(other.level()),
+            other => Sameness::Whole(other.level()),
         }
     }
 }

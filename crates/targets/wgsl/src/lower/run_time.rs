@@ -28,32 +28,32 @@ const FROM_BITS: Helper = Helper::new(
 const LARGEST_HALF: f64 = 65504.0;
 
 pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
-    let mut pass = Pass { program, locals: &function.locals, outcome: Ok(()) };
+    let mut deferrer = Deferrer { program, locals: &function.locals, outcome: Ok(()) };
     ir::each_stmt_mut(&mut function.body, &mut |statement| {
-        statement.expressions_mut().for_each(|expression| _ = pass.visit(expression));
+        statement.expressions_mut().for_each(|expression| _ = deferrer.visit(expression));
         if let Stmt::Assign(_, Some(op), value) = statement
-            && is_rejected_on_the_right(&pass.program.module, *op, value)
+            && is_rejected_on_the_right(&deferrer.program.module, *op, value)
         {
-            pass.defer(value);
+            deferrer.defer(value);
         }
     });
-    pass.outcome
+    deferrer.outcome
 }
 
 /// Lowers a value that stands outside any function, such as a global's.
 pub fn in_value(program: &mut Program, value: &mut Expr) -> Result<(), Obstacle> {
-    let mut pass = Pass { program, locals: &[], outcome: Ok(()) };
-    pass.visit(value);
-    pass.outcome
+    let mut deferrer = Deferrer { program, locals: &[], outcome: Ok(()) };
+    deferrer.visit(value);
+    deferrer.outcome
 }
 
-struct Pass<'p, 's> {
+struct Deferrer<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],
     outcome: Result<(), Obstacle>,
 }
 
-impl Pass<'_, '_> {
+impl Deferrer<'_, '_> {
     /// Defers to run time what WGSL would reject in the expression. Returns whether it is still constant.
     fn visit(&mut self, node: &mut Expr) -> bool {
         if let Expr::Literal(Literal::Float(value)) = *node

@@ -6,8 +6,8 @@ use model::{Memory, Scalar};
 
 use super::accessors::{Accessor, Operation};
 use super::bounds::Bounds;
-use super::held::Held;
-use super::paths::{Location, Paths, Step};
+use super::held::HeldForm;
+use super::paths::{Location, PathStep, Paths};
 use crate::lower::is_cheap;
 
 /// Runs when no call has memory as an output, and while a swizzle may still be assigned.
@@ -80,23 +80,23 @@ impl Lowerer<'_, '_> {
     }
 
     /// Takes a path apart, and lowers its indices.
-    fn steps(&mut self, path: Expr) -> (GlobalId, Vec<Step>) {
+    fn steps(&mut self, path: Expr) -> (GlobalId, Vec<PathStep>) {
         let global = self.program.module.memory(&path).expect("it leads into memory");
-        let mut steps = Step::all(path);
+        let mut steps = PathStep::all(path);
         for step in &mut steps {
-            if let Step::Index(index) = step {
+            if let PathStep::Index(index) = step {
                 self.expression(index);
             }
         }
         (global, steps)
     }
 
-    fn load(&mut self, global: GlobalId, mut steps: Vec<Step>) -> Expr {
+    fn load(&mut self, global: GlobalId, mut steps: Vec<PathStep>) -> Expr {
         if let Some(place) = self.direct(global, &steps) {
             return place.read();
         }
         // A texel is read whole. So is a vector that no thread can write, which saves accessors.
-        let lanes = steps.iter().position(|step| matches!(step, Step::Lanes(_)));
+        let lanes = steps.iter().position(|step| matches!(step, PathStep::Lanes(_)));
         let kept = match self.program.module[global].storage {
             Storage::Resource(Memory::Texture(_)) => 1,
             Storage::Resource(kind) if !kind.is_writable() => lanes.unwrap_or(steps.len()),
@@ -146,9 +146,9 @@ impl Lowerer<'_, '_> {
     }
 
     /// Keeps in a temporary each index that costs something, or that another thread could change.
-    fn pin_indices(&mut self, steps: &mut [Step], block: &mut Block) {
+    fn pin_indices(&mut self, steps: &mut [PathStep], block: &mut Block) {
         for step in steps {
-            if let Step::Index(index) = step
+            if let PathStep::Index(index) = step
                 && (!is_cheap(index)
                     || self.program.module.access(index).reads.contains(&Place::Memory))
             {
@@ -159,13 +159,15 @@ impl Lowerer<'_, '_> {
     }
 
     /// The place that the steps lead to, if it needs no accessor.
-    fn direct(&self, global: GlobalId, steps: &[Step]) -> Option<Location> {
+    fn direct(&self, global: GlobalId, steps: &[PathStep]) -> Option<Location> {
         let (program, declared) = (&*self.program, &self.program.module[global]);
-        let held = &Held::of(program, global);
+        let held = &HeldForm::of(program, global);
         match declared.storage {
             Storage::Resource(Memory::Texture(_) | Memory::Bytes { .. }) => None,
             _ if self.bounds.needs_check(&program.module, global, steps) => None,
-            _ if *held == Held::Plain => Some(Location::plain(follow(Expr::Global(global), steps))),
+            _ if *held == HeldForm::Plain => {
+                Some(Location::plain(follow(Expr::Global(global), steps)))
+            }
             _ if held.keeps_type(&declared.ty) => Paths { program, global, held }.locate(steps),
             _ => None,
         }
@@ -174,7 +176,7 @@ impl Lowerer<'_, '_> {
     fn call(
         &mut self,
         global: GlobalId,
-        steps: Vec<Step>,
+        steps: Vec<PathStep>,
         operation: Operation,
         ty: Type,
         operands: Vec<Expr>,
@@ -183,8 +185,9 @@ impl Lowerer<'_, '_> {
         let is_checked = self.bounds.is_checked;
         let accessor = Accessor { global, steps: &steps, operation, ty, is_checked };
         let id = accessor.function(self.program);
-        let index =
-            |step| if let Step::Index(index) = step { Some(self.unsigned(index)) } else { None };
+        let index = |step| {
+            if let PathStep::Index(index) = step { Some(self.unsigned(index)) } else { None }
+        };
         Expr::Call(id, steps.into_iter().filter_map(index).chain(operands).collect())
     }
 
@@ -197,6 +200,6 @@ impl Lowerer<'_, '_> {
     }
 }
 
-fn follow(base: Expr, steps: &[Step]) -> Expr {
+fn follow(base: Expr, steps: &[PathStep]) -> Expr {
     steps.iter().fold(base, |base, step| step.apply(base))
 }

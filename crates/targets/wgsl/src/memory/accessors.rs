@@ -14,8 +14,8 @@ use ir::{
 };
 use model::{Memory, Scalar};
 
-use super::held::Held;
-use super::paths::{Location, Paths, Step};
+use super::held::HeldForm;
+use super::paths::{Location, PathStep, Paths};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
@@ -27,7 +27,7 @@ pub enum Operation {
 /// One way of using one global. Its function takes each index of the steps, and then the operands.
 pub struct Accessor<'a> {
     pub global: GlobalId,
-    pub steps: &'a [Step],
+    pub steps: &'a [PathStep],
     pub operation: Operation,
     /// The type of what is loaded or stored, or of an atomic's operands.
     pub ty: Type,
@@ -39,8 +39,8 @@ impl Accessor<'_> {
         let item = program.item_of(self.global).expect("memory is a global of the source");
         let (name, rank) = (self.name(program), program.rank(self.global));
         let members = self.steps.iter().map(|step| match step {
-            Step::Member(index) => format!(".{index}"),
-            Step::Index(_) | Step::Lanes(_) => ".".to_owned(),
+            PathStep::Member(index) => format!(".{index}"),
+            PathStep::Index(_) | PathStep::Lanes(_) => ".".to_owned(),
         });
         let identity = format!("{rank} {name} {}", String::from_iter(members));
         let id = program.function_id(Origin::Piece(item, Piece::Accessor(identity)));
@@ -70,10 +70,10 @@ impl Accessor<'_> {
         let mut path = Expr::Global(self.global);
         for (position, step) in self.steps.iter().enumerate() {
             pieces.extend(match (step, module.typing(&[]).of(&path)) {
-                (Step::Member(index), Type::Struct(id)) => {
+                (PathStep::Member(index), Type::Struct(id)) => {
                     Some(module[id].members[*index].name.clone())
                 }
-                (Step::Lanes(lanes), _) => {
+                (PathStep::Lanes(lanes), _) => {
                     Some(ir::text::swizzle(&lanes.clone().into())[1..].to_owned())
                 }
                 _ => (position > 0).then(|| "at".to_owned()),
@@ -96,7 +96,7 @@ impl Accessor<'_> {
         let kind = self.kind(program);
         let mut steps = self.steps.to_vec();
         for (position, step) in steps.iter_mut().enumerate() {
-            let Step::Index(index) = step else { continue };
+            let PathStep::Index(index) = step else { continue };
             *index = match kind.filter(|_| position == 0) {
                 Some(kind @ Memory::Texture(_)) => {
                     code.add_input("at", Type::Vector(Scalar::Uint, kind.index_width()))
@@ -115,10 +115,12 @@ impl Accessor<'_> {
         };
         let operands = names.iter().map(|name| code.add_input(name, self.ty.clone())).collect();
         code.body = match (kind, &steps[..]) {
-            (Some(Memory::Texture(_)), [Step::Index(at)]) => self.texel(at.clone(), operands),
+            (Some(Memory::Texture(_)), [PathStep::Index(at)]) => self.texel(at.clone(), operands),
             _ => self.access(program, &mut code, &steps, operands),
         };
-        if let (true, Some(kind), [Step::Index(index), ..]) = (self.is_checked, kind, &steps[..]) {
+        if let (true, Some(kind), [PathStep::Index(index), ..]) =
+            (self.is_checked, kind, &steps[..])
+        {
             let inside = std::mem::take(&mut code.body);
             code.body.push(Stmt::If(self.is_in_range(kind, index.clone()), inside, Vec::new()));
             if code.result != Type::Void {
@@ -170,10 +172,11 @@ impl Accessor<'_> {
         &self,
         program: &Program,
         code: &mut Function,
-        steps: &[Step],
+        steps: &[PathStep],
         mut operands: Vec<Expr>,
     ) -> Block {
-        let paths = Paths { program, global: self.global, held: &Held::of(program, self.global) };
+        let paths =
+            Paths { program, global: self.global, held: &HeldForm::of(program, self.global) };
         match self.operation {
             Operation::Load if let Some(value) = paths.read(steps, &self.ty) => {
                 vec![Stmt::Return(Some(value))]

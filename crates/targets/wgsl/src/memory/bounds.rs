@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, LocalId, Module, Stmt, Storage};
 use model::{Memory, Scalar};
 
-use super::paths::Step;
+use super::paths::PathStep;
 
 /// An index that is known to be below a buffer's length.
 pub type InRange = (Expr, GlobalId);
@@ -48,8 +48,9 @@ impl Bounds {
         Bounds { is_checked, is_fixed, lengths, guards: Vec::new() }
     }
 
-    pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
-        let (Storage::Resource(kind), [Step::Index(index), ..]) = (module[global].storage, steps)
+    pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[PathStep]) -> bool {
+        let (Storage::Resource(kind), [PathStep::Index(index), ..]) =
+            (module[global].storage, steps)
         else {
             return false;
         };

@@ -11,7 +11,7 @@ use passes::layout::structured::{self, Order, length};
 const LARGEST_ALIGNMENT: u32 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Held {
+pub enum HeldForm {
     /// The value is held as it is declared.
     Plain,
     /// A scalar that is held as `kind`: a `bool` as a `u32`, or any scalar as an atomic.
@@ -20,15 +20,15 @@ pub enum Held {
         is_atomic: bool,
     },
     /// An array, or a vector or a matrix as an array.
-    Array(Box<Held>),
+    Array(Box<HeldForm>),
     /// A matrix as an array of arrays of scalars, with its two indices swapped.
-    Turned(Box<Held>),
-    Struct(Vec<Held>),
+    Turned(Box<HeldForm>),
+    Struct(Vec<HeldForm>),
 }
 
-impl Held {
+impl HeldForm {
     /// The form of a whole buffer or `groupshared` variable, whose type is still the declared one.
-    pub fn of(program: &Program, id: GlobalId) -> Held {
+    pub fn of(program: &Program, id: GlobalId) -> HeldForm {
         let global = &program.module[id];
         let atomics = program.host.atomics.get(&id).into_iter().flatten();
         let mut atomics = Vec::from_iter(atomics.map(Vec::as_slice));
@@ -38,35 +38,35 @@ impl Held {
             atomics.push(&[]);
         }
         match (global.storage, &global.ty) {
-            (Storage::Resource(Memory::Texture(_)), _) => Held::Plain,
+            (Storage::Resource(Memory::Texture(_)), _) => HeldForm::Plain,
             (Storage::Resource(_), Type::Array(element, _)) => {
                 let alignment = common(LARGEST_ALIGNMENT, structured::size(program, element));
                 let order = Order::of(program, id);
-                Held::array(form(program, element, &atomics, Some((order, alignment))))
+                HeldForm::array(form(program, element, &atomics, Some((order, alignment))))
             }
             (_, ty) => form(program, ty, &atomics, None),
         }
     }
 
-    fn array(element: Held) -> Held {
-        if element == Held::Plain { element } else { Held::Array(Box::new(element)) }
+    fn array(element: HeldForm) -> HeldForm {
+        if element == HeldForm::Plain { element } else { HeldForm::Array(Box::new(element)) }
     }
 
     /// Whether the scalars under any arrays are atomics. A struct has a declaration of its own.
     pub fn is_atomic(&self) -> bool {
         match self {
-            Held::Word { is_atomic, .. } => *is_atomic,
-            Held::Array(inner) | Held::Turned(inner) => inner.is_atomic(),
-            Held::Plain | Held::Struct(_) => false,
+            HeldForm::Word { is_atomic, .. } => *is_atomic,
+            HeldForm::Array(inner) | HeldForm::Turned(inner) => inner.is_atomic(),
+            HeldForm::Plain | HeldForm::Struct(_) => false,
         }
     }
 
-    /// Whether [`stored`](Held::stored) is the declared type, so that a path into it stays valid.
+    /// Whether [`stored`](HeldForm::stored) is the declared type, so that a path into it stays valid.
     pub fn keeps_type(&self, ty: &Type) -> bool {
         match (self, ty) {
-            (Held::Plain, _) => true,
-            (Held::Word { kind, .. }, Type::Scalar(own)) => kind == own,
-            (Held::Array(inner), Type::Array(element, _)) => inner.keeps_type(element),
+            (HeldForm::Plain, _) => true,
+            (HeldForm::Word { kind, .. }, Type::Scalar(own)) => kind == own,
+            (HeldForm::Array(inner), Type::Array(element, _)) => inner.keeps_type(element),
             _ => false,
         }
     }
@@ -81,14 +81,14 @@ impl Held {
     ) -> Type {
         let array = |element, length| Type::Array(Box::new(element), length);
         match (self, ty, ty.element()) {
-            (Held::Word { kind, .. }, ..) => Type::Scalar(*kind),
-            (Held::Array(inner), _, Some(element)) => {
+            (HeldForm::Word { kind, .. }, ..) => Type::Scalar(*kind),
+            (HeldForm::Array(inner), _, Some(element)) => {
                 array(inner.stored(program, &element, atomics), length(ty))
             }
-            (Held::Turned(inner), _, Some(line)) if let Some(scalar) = line.element() => {
+            (HeldForm::Turned(inner), _, Some(line)) if let Some(scalar) = line.element() => {
                 array(array(inner.stored(program, &scalar, atomics), length(ty)), length(&line))
             }
-            (Held::Struct(forms), &Type::Struct(id), _) => {
+            (HeldForm::Struct(forms), &Type::Struct(id), _) => {
                 Type::Struct(stored_struct(program, id, forms, atomics))
             }
             _ => ty.clone(),
@@ -99,7 +99,7 @@ impl Held {
 fn stored_struct(
     program: &mut Program,
     id: StructId,
-    forms: &[Held],
+    forms: &[HeldForm],
     atomics: &mut HashSet<(StructId, usize)>,
 ) -> StructId {
     let mut members = program.module[id].members.clone();
@@ -113,7 +113,7 @@ fn stored_struct(
     }
     let item = program.item_of(id).expect("a global's type is declared outside functions");
     let stored = program.struct_id(Origin::Piece(item, Piece::Held(identity)));
-    let suffix = if forms.iter().any(Held::is_atomic) { "atomic" } else { "packed" };
+    let suffix = if forms.iter().any(HeldForm::is_atomic) { "atomic" } else { "packed" };
     let name = format!("{}_{suffix}", program.flat_name(id));
     program.module.structs.insert(stored, Struct { name, members });
     atomics.extend((0..forms.len()).filter(|&at| forms[at].is_atomic()).map(|at| (stored, at)));
@@ -132,23 +132,26 @@ fn form<'s>(
     ty: &Type,
     atomics: &[&[usize]],
     placed: Option<(Order<'s>, u32)>,
-) -> Held {
+) -> HeldForm {
     let is_atomic = atomics.iter().any(|path| path.is_empty());
     let inner = |ty: &Type, placed| form(program, ty, atomics, placed);
     match (ty, placed) {
         (&Type::Scalar(kind), _) if is_atomic || kind == Scalar::Bool && placed.is_some() => {
-            Held::Word { kind: if kind == Scalar::Int { kind } else { Scalar::Uint }, is_atomic }
+            let kind = if kind == Scalar::Int { kind } else { Scalar::Uint };
+            HeldForm::Word { kind, is_atomic }
         }
         (&Type::Vector(kind, width), _) => {
             let own = 4 * u32::from(width).next_power_of_two();
             match inner(&Type::Scalar(kind), placed) {
-                Held::Plain if placed.is_none_or(|(_, alignment)| alignment >= own) => Held::Plain,
-                component => Held::Array(Box::new(component)),
+                HeldForm::Plain if placed.is_none_or(|(_, alignment)| alignment >= own) => {
+                    HeldForm::Plain
+                }
+                component => HeldForm::Array(Box::new(component)),
             }
         }
         (_, Some((order, _))) if order.is_turned(program, ty) => {
             let scalar = ty.element().and_then(|line| line.element()).unwrap_or(Type::FLOAT);
-            Held::Turned(Box::new(inner(&scalar, Some((Order::default(), 4)))))
+            HeldForm::Turned(Box::new(inner(&scalar, Some((Order::default(), 4)))))
         }
         (&Type::Struct(id), _) => {
             let order = placed.map(|(order, _)| order).unwrap_or_default();
@@ -161,14 +164,14 @@ fn form<'s>(
                     .map(|(_, outer)| (part.order, common(common(outer, whole), part.offset)));
                 forms.push(form(program, &program.module[id].members[index].ty, &paths, placed));
             }
-            let is_plain = forms.iter().all(|it| *it == Held::Plain);
-            if is_plain { Held::Plain } else { Held::Struct(forms) }
+            let is_plain = forms.iter().all(|it| *it == HeldForm::Plain);
+            if is_plain { HeldForm::Plain } else { HeldForm::Struct(forms) }
         }
         _ if let Some(element) = ty.element() => {
             let step = structured::size(program, &element);
             let placed = placed.map(|(order, outer)| (order.within(), common(outer, step)));
-            Held::array(inner(&element, placed))
+            HeldForm::array(inner(&element, placed))
         }
-        _ => Held::Plain,
+        _ => HeldForm::Plain,
     }
 }

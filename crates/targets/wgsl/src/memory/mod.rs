@@ -20,7 +20,7 @@ use passes::layout::structured;
 use registry::MemoryAccess;
 
 pub use formats::Format;
-use held::Held;
+use held::HeldForm;
 
 /// What the declarations of memory say beyond the module's types.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Memories {
         id: GlobalId,
         chosen: Option<Format>,
     ) -> Result<(), Obstacle> {
-        let (ty, held) = (program.module[id].ty.clone(), Held::of(program, id));
+        let (ty, held) = (program.module[id].ty.clone(), HeldForm::of(program, id));
         let mut stored = held.stored(program, &ty, &mut self.atomic_members);
         let (mut format, mut access) = (None, MemoryAccess::ReadWrite);
         match program.module[id].storage {

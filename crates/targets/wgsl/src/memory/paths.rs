@@ -5,43 +5,43 @@ use model::Scalar;
 use passes::layout::structured;
 use passes::memory::{from_word, to_word};
 
-use super::held::Held;
+use super::held::HeldForm;
 
 /// One step of a path into a declared type.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum PathStep {
     Index(Expr),
     Member(usize),
     /// A swizzle of several components ends its path.
     Lanes(Vec<u8>),
 }
 
-impl Step {
+impl PathStep {
     /// The steps of a path, from its root.
-    pub fn all(path: Expr) -> Vec<Step> {
+    pub fn all(path: Expr) -> Vec<PathStep> {
         let (base, step) = match path {
-            Expr::Index(base, index) => (base, Step::Index(*index)),
-            Expr::Member(base, index) => (base, Step::Member(index)),
-            Expr::Swizzle(base, lanes) => (base, Step::Lanes(lanes.to_vec())),
+            Expr::Index(base, index) => (base, PathStep::Index(*index)),
+            Expr::Member(base, index) => (base, PathStep::Member(index)),
+            Expr::Swizzle(base, lanes) => (base, PathStep::Lanes(lanes.to_vec())),
             _ => return Vec::new(),
         };
-        let mut steps = Step::all(*base);
+        let mut steps = PathStep::all(*base);
         steps.push(step);
         steps
     }
 
     pub fn apply(&self, base: Expr) -> Expr {
         match self {
-            Step::Index(index) => base.at(index.clone()),
-            Step::Member(index) => base.member(*index),
-            Step::Lanes(lanes) => base.swizzled(lanes.clone()),
+            PathStep::Index(index) => base.at(index.clone()),
+            PathStep::Member(index) => base.member(*index),
+            PathStep::Lanes(lanes) => base.swizzled(lanes.clone()),
         }
     }
 
     /// The same step into a vector that is held as an array.
-    fn as_index(&self) -> Step {
+    fn as_index(&self) -> PathStep {
         match self {
-            Step::Lanes(lanes) => Step::Index(Expr::int(lanes[0].into())),
+            PathStep::Lanes(lanes) => PathStep::Index(Expr::int(lanes[0].into())),
             other => other.clone(),
         }
     }
@@ -95,47 +95,56 @@ impl Location {
 pub struct Paths<'p, 's> {
     pub program: &'p Program<'s>,
     pub global: GlobalId,
-    pub held: &'p Held,
+    pub held: &'p HeldForm,
 }
 
 impl Paths<'_, '_> {
     /// The place that the steps lead to. None where that has to be read and written in parts.
-    pub fn locate(&self, steps: &[Step]) -> Option<Location> {
+    pub fn locate(&self, steps: &[PathStep]) -> Option<Location> {
         let (mut path, mut held, mut steps) = (Expr::Global(self.global), self.held, steps.iter());
         while let Some(step) = steps.next() {
             (path, held) = match (held, step) {
-                (_, Step::Lanes(lanes)) if lanes.len() > 1 => return None,
-                (Held::Array(inner), _) => (step.as_index().apply(path), &**inner),
-                (Held::Turned(inner), _) => {
-                    let next =
-                        steps.next().filter(|it| !matches!(it, Step::Lanes(all) if all.len() > 1));
+                (_, PathStep::Lanes(lanes)) if lanes.len() > 1 => return None,
+                (HeldForm::Array(inner), _) => (step.as_index().apply(path), &**inner),
+                (HeldForm::Turned(inner), _) => {
+                    let next = steps
+                        .next()
+                        .filter(|it| !matches!(it, PathStep::Lanes(all) if all.len() > 1));
                     (step.apply(next?.as_index().apply(path)), &**inner)
                 }
-                (Held::Struct(members), Step::Member(index)) => {
+                (HeldForm::Struct(members), PathStep::Member(index)) => {
                     (step.apply(path), &members[*index])
                 }
                 _ => (step.apply(path), held),
             };
         }
         match *held {
-            Held::Plain => Some(Location::plain(path)),
-            Held::Word { kind, is_atomic } => Some(Location { path, word: Some(kind), is_atomic }),
-            Held::Array(_) | Held::Turned(_) | Held::Struct(_) => None,
+            HeldForm::Plain => Some(Location::plain(path)),
+            HeldForm::Word { kind, is_atomic } => {
+                Some(Location { path, word: Some(kind), is_atomic })
+            }
+            HeldForm::Array(_) | HeldForm::Turned(_) | HeldForm::Struct(_) => None,
         }
     }
 
     /// The value of type `ty` at the steps. None where an array in it has to be copied by a loop.
-    pub fn read(&self, steps: &[Step], ty: &Type) -> Option<Expr> {
+    pub fn read(&self, steps: &[PathStep], ty: &Type) -> Option<Expr> {
         if let Some(stored) = self.locate(steps) {
             return Some(stored.decode(stored.read(), ty));
         }
         let parts = self.parts(steps, ty)?.into_iter();
-        let parts = parts.map(|Part { steps, ty, .. }| self.read(&steps, &ty));
+        let parts = parts.map(|PathPart { steps, ty, .. }| self.read(&steps, &ty));
         Some(Expr::Construct(ty.clone(), parts.collect::<Option<_>>()?))
     }
 
     /// The statements that copy between the steps and `own`, a path into a local of `code`.
-    pub fn copy(&self, code: &mut Function, steps: &[Step], own: Expr, is_store: bool) -> Block {
+    pub fn copy(
+        &self,
+        code: &mut Function,
+        steps: &[PathStep],
+        own: Expr,
+        is_store: bool,
+    ) -> Block {
         let ty = self.program.module.typing(&code.locals).of(&own);
         match (is_store, self.locate(steps)) {
             (true, Some(stored)) => {
@@ -148,40 +157,42 @@ impl Paths<'_, '_> {
             _ => {}
         }
         if let Some(parts) = self.parts(steps, &ty) {
-            let copy =
-                |part: Part| self.copy(code, &part.steps, part.own.apply(own.clone()), is_store);
+            let copy = |part: PathPart| {
+                self.copy(code, &part.steps, part.own.apply(own.clone()), is_store)
+            };
             return parts.into_iter().flat_map(copy).collect();
         }
         let counter = code.add_local("k", Type::INT);
-        let step = Step::Index(Expr::Local(counter));
+        let step = PathStep::Index(Expr::Local(counter));
         let inner = [steps, std::slice::from_ref(&step)].concat();
         let body = self.copy(code, &inner, step.apply(own), is_store);
         vec![self.program.counting_loop(counter, &structured::length(&ty), body)]
     }
 
     /// Splits the value at the steps into its parts. Returns None for an array.
-    fn parts(&self, steps: &[Step], ty: &Type) -> Option<Vec<Part>> {
-        let lane = |lane: u8| Step::Lanes(vec![lane]);
-        let further =
-            |own: Step, ty| Part { steps: [steps, std::slice::from_ref(&own)].concat(), own, ty };
+    fn parts(&self, steps: &[PathStep], ty: &Type) -> Option<Vec<PathPart>> {
+        let lane = |lane: u8| PathStep::Lanes(vec![lane]);
+        let further = |own: PathStep, ty| {
+            let steps = [steps, std::slice::from_ref(&own)].concat();
+            PathPart { steps, own, ty }
+        };
         Some(match (ty, steps) {
             (&Type::Struct(id), _) => (self.program.module[id].members.iter().enumerate())
-                .map(|(index, member)| further(Step::Member(index), member.ty.clone()))
+                .map(|(index, member)| further(PathStep::Member(index), member.ty.clone()))
                 .collect(),
-            (&Type::Vector(kind, _), [vector @ .., Step::Lanes(lanes)]) => (0..)
-                .zip(lanes)
-                .map(|(position, &chosen)| Part {
-                    steps: [vector, &[lane(chosen)]].concat(),
-                    own: lane(position),
-                    ty: Type::Scalar(kind),
-                })
-                .collect(),
+            (&Type::Vector(kind, _), [vector @ .., PathStep::Lanes(lanes)]) => {
+                let component = |(position, &chosen)| {
+                    let steps = [vector, &[lane(chosen)]].concat();
+                    PathPart { steps, own: lane(position), ty: Type::Scalar(kind) }
+                };
+                (0..).zip(lanes).map(component).collect()
+            }
             (&Type::Vector(kind, width), _) => {
                 (0..width).map(|index| further(lane(index), Type::Scalar(kind))).collect()
             }
             (&Type::Matrix { rows, columns }, _) => {
                 let line = Type::Vector(Scalar::Float, columns);
-                let vector = |index| further(Step::Index(Expr::int(index)), line.clone());
+                let vector = |index| further(PathStep::Index(Expr::int(index)), line.clone());
                 (0..rows.into()).map(vector).collect()
             }
             _ => return None,
@@ -190,9 +201,9 @@ impl Paths<'_, '_> {
 }
 
 /// A member, a component or a matrix's vector.
-struct Part {
+struct PathPart {
     /// `steps` lead to the part in memory, and `own` is the step to it within a value.
-    steps: Vec<Step>,
-    own: Step,
+    steps: Vec<PathStep>,
+    own: PathStep,
     ty: Type,
 }
