@@ -210,12 +210,17 @@ impl Expr {
         }
     }
 
-    /// Whether it is written out as nothing but zeros.
+    /// Whether the expression is made of nothing but zeros, however its author spelled them.
     pub fn is_zero(&self) -> bool {
         !self.any(&|node| match node {
-            Expr::Worded(inner, _) => inner.is_zero(),
+            Expr::Worded(..) => false,
             Expr::Literal(literal) => literal.bits() != 0,
             other => other.constructor().is_none(),
         })
+    }
+
+    /// Whether the expression is zero, and has no digits or comments that a shorter form would lose.
+    pub fn is_plain_zero(&self) -> bool {
+        self.is_zero() && !self.any(&|node| matches!(node, Expr::Worded(..)))
     }
 }

@@ -17,7 +17,7 @@ pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacl
 fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<Helper>, Obstacle> {
     let (builtin, operands) = match &*node {
         Expr::Builtin(builtin, operands) if !builtin.is_collective() => (*builtin, operands),
-        Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some(helpers::FILL)),
+        Expr::Splat(Type::Array(..), _) if !node.is_plain_zero() => return Ok(Some(helpers::FILL)),
         _ => return Ok(None),
     };
     let first = typing.of(&operands[0]);

@@ -101,7 +101,7 @@ fn local_bytes(
 
 fn is_table(program: &Program, ty: &Type, value: &Expr) -> bool {
     matches!(ty, Type::Array(..))
-        && !value.is_zero()
+        && !value.is_plain_zero()
         && !constants::needs_run_time(&program.module, value)
 }
 

@@ -60,7 +60,7 @@ impl<'e> Expressions<'e> {
                 _ => call(self.type_name(ty), vec![self.typed(operand)]),
             },
             Expr::Construct(ty, _) | Expr::Splat(ty, _)
-                if ty.width().is_none() && expression.is_zero() =>
+                if ty.width().is_none() && expression.is_plain_zero() =>
             {
                 call(self.type_name(ty), Vec::new())
             }

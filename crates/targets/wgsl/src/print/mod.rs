@@ -130,7 +130,7 @@ pub fn global(
             expressions.phrase(value).between(&format!("const {name} = "), ";", 0)
         }
         (Storage::Workgroup | Storage::Resource(_), _) => memory.unwrap_or_default(),
-        (Storage::Static | Storage::Uniform, Some(value)) if !value.is_zero() => {
+        (Storage::Static | Storage::Uniform, Some(value)) if !value.is_plain_zero() => {
             expressions.inferred(value).between(&format!("var<private> {name} = "), ";", 0)
         }
         (Storage::Constant | Storage::Static | Storage::Uniform, _) => {
