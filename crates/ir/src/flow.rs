@@ -4,7 +4,6 @@ use crate::{BinaryOp, Expr, Stmt, Type, Typing, UnaryOp, any_stmt};
 
 /// Whether no path through the statement reaches the one after it.
 pub fn always_jumps(statement: &Stmt) -> bool {
-    let ends_in_jump = |block: &[Stmt]| crate::last_code(block).is_some_and(always_jumps);
     match statement {
         // Code after `discard` stays, since a function still needs its `return`.
         Stmt::Return(_) | Stmt::Break | Stmt::Continue => true,
@@ -18,7 +17,12 @@ pub fn always_jumps(statement: &Stmt) -> bool {
     }
 }
 
-/// Whether a loop's body has that `break` or `continue` of the loop itself.
+/// Whether no path through the block reaches its end.
+pub fn ends_in_jump(block: &[Stmt]) -> bool {
+    crate::last_code(block).is_some_and(always_jumps)
+}
+
+/// Whether a loop's body has a `jump`, which is `break` or `continue`, that belongs to that loop.
 pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
     body.iter().any(|statement| match statement {
         Stmt::Loop(_) | Stmt::DoWhile(..) => false,
@@ -27,7 +31,7 @@ pub fn leaves_by(body: &[Stmt], jump: &Stmt) -> bool {
     })
 }
 
-/// The opposite of a scalar condition, as briefly as keeps its value.
+/// The opposite of a scalar condition, in the shortest form that has the same value.
 pub fn negate(condition: Expr, typing: Typing) -> Expr {
     let opposite = |op, operand: &Expr| match op {
         BinaryOp::Equal => Some(BinaryOp::NotEqual),

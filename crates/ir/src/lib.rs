@@ -2,7 +2,7 @@
 //!
 //! # Rules
 //!
-//! [`validate`] checks those that are about types. Every pass takes a valid tree and leaves one.
+//! [`validate`] checks the rules about types. Every pass takes a valid tree and leaves one.
 //!
 //! - **Ids, not names.** Locals, functions, structs, globals and members are numbered, so moving
 //!   code cannot change what it refers to. Names matter only to the printers.
@@ -54,7 +54,7 @@ pub use access::{Access, Place, is_mentioned, may_overlap, mentions};
 pub use builtin::Builtin;
 pub use edit::{each_stmt_mut, replace_expr, try_each_expr_mut};
 pub use entry::{EntryPoint, Port, Role, StageFiles};
-pub use flow::{always_jumps, leaves_by, negate};
+pub use flow::{always_jumps, ends_in_jump, leaves_by, negate};
 pub use host::{Holder, Host};
 pub use literal::Literal;
 pub use module::{

@@ -25,7 +25,7 @@ pub struct Program<'s> {
     pub initialisers: HashMap<GlobalId, Function>,
     /// Code that returns a default argument, by the parameter's index, until that is worked out.
     pub defaults: HashMap<FunctionId, BTreeMap<usize, Function>>,
-    /// The default of each macro that the consumer may define. Its global has no value.
+    /// The default of each macro that the consumer may define. The macro's global has no value.
     pub open_macros: BTreeMap<GlobalId, Expr>,
     /// The guarded macros that are not open, by name.
     pub frozen_macros: BTreeMap<String, Frozen>,
@@ -38,7 +38,7 @@ pub struct Program<'s> {
     excused: HashSet<ItemId>,
     identities: HashMap<Id, Identity>,
     ids: HashMap<Origin, Id>,
-    /// For each item, its own id or those of its instances, by rank.
+    /// For each item, its own id and those of its instances and pieces, by rank.
     by_item: Vec<Vec<Id>>,
 }
 
@@ -49,7 +49,7 @@ struct Identity {
 
 macro_rules! interners {
     ($($name:ident: $variant:ident($id:ident) in $table:ident),*) => {$(
-        /// The id for that origin, which is new and without a declaration the first time.
+        /// The id for an origin. The first call reserves an id, which has no declaration yet.
         pub fn $name(&mut self, origin: Origin) -> $id {
             if let Some(&Id::$variant(id)) = self.ids.get(&origin) {
                 return id;
@@ -129,6 +129,11 @@ impl<'s> Program<'s> {
         &self.identities[&id.into()].rank
     }
 
+    /// The type with its struct's rank in place of the id, so that it does not depend on the shards.
+    pub fn ranked(&self, ty: &Type) -> model::Type {
+        ty.map(|&id| self.rank(id).to_owned())
+    }
+
     /// The declaration with that origin, if the module has it.
     pub fn find(&self, origin: &Origin) -> Option<Id> {
         self.ids.get(origin).copied().filter(|&id| self.module.has(id))
@@ -168,7 +173,7 @@ impl<'s> Program<'s> {
         declared.members.iter().find(|it| Some(&it.name) == member.source_name.as_ref())
     }
 
-    /// What the module has of an item: its one declaration, or one for each instance.
+    /// An item's declarations in the module: its own or its instances', and any pieces.
     pub fn declarations(&self, item: ItemId) -> impl Iterator<Item = Id> {
         self.by_item[item].iter().copied().filter(|&id| self.module.has(id))
     }
@@ -189,7 +194,7 @@ impl<'s> Program<'s> {
         self.refusals.entry(id).or_insert(refusal);
     }
 
-    /// Refuses a declaration at its item. One without an item is only removed, so its users miss it.
+    /// Refuses a declaration at its item. One without an item is only removed, and its users then lack it.
     pub fn refuse_for(&mut self, id: impl Into<Id>, Obstacle { kind, message, help }: Obstacle) {
         let id = id.into();
         match self.item_of(id) {
@@ -200,7 +205,7 @@ impl<'s> Program<'s> {
         }
     }
 
-    /// Refuses all that the module has of an item.
+    /// Refuses every declaration of an item.
     pub fn refuse_item(&mut self, item: ItemId, refusal: &Refusal) {
         let mut ids: Vec<Id> = self.declarations(item).collect();
         if ids.is_empty() {
@@ -209,18 +214,18 @@ impl<'s> Program<'s> {
         ids.into_iter().for_each(|id| self.refuse(id, refusal.clone()));
     }
 
-    /// Forgets an item's refusals. Where it has no declaration either, no one misses it.
+    /// Forgets an item's refusals. If the item has no declaration either, it is left out without a word.
     pub fn excuse(&mut self, item: ItemId) {
         self.by_item[item].iter().for_each(|id| drop(self.refusals.remove(id)));
         self.excused.insert(item);
     }
 
-    /// Whether neither the output nor the registry has anything to say of an item.
+    /// Whether an item is excused and has no declaration, so that neither output nor registry mentions it.
     pub fn is_left_out(&self, item: ItemId) -> bool {
         self.excused.contains(&item) && self.declarations(item).next().is_none()
     }
 
-    /// Whether the consumer supplies it.
+    /// Whether the consumer supplies the declaration.
     pub fn is_extern(&self, id: impl Into<Id>) -> bool {
         self.host.externs.contains(&id.into())
     }
@@ -250,6 +255,11 @@ impl<'s> Program<'s> {
         }
     }
 
+    /// The declaration's qualified name as one identifier, such as `sky_clouds` for `sky::clouds`.
+    pub fn flat_name(&self, id: impl Into<Id>) -> String {
+        self.describe(id).replace("::", "_")
+    }
+
     /// What a declaration of the module refers to, by rank. Some of that may be refused.
     pub fn uses(&self, id: impl Into<Id>) -> Vec<Id> {
         let mut uses = Uses { program: self, found: Vec::new() };
@@ -257,8 +267,8 @@ impl<'s> Program<'s> {
             id if !self.module.has(id) => {}
             Id::Function(id) => {
                 uses.function(&self.module[id]);
-                uses.found
-                    .extend(self.host.reads.get(&id).into_iter().flatten().map(|&it| Id::from(it)));
+                let reads = self.host.reads.get(&id).into_iter().flatten();
+                uses.found.extend(reads.map(|&uniform| Id::from(uniform)));
                 uses.found.extend(self.spared.get(&id).into_iter().flatten());
                 let defaults = self.defaults.get(&id).into_iter().flat_map(BTreeMap::values);
                 defaults.for_each(|default| uses.function(default));
@@ -266,11 +276,8 @@ impl<'s> Program<'s> {
             Id::Struct(id) => self.module[id].members.iter().for_each(|member| uses.ty(&member.ty)),
             Id::Global(id) => {
                 uses.ty(&self.module[id].ty);
-                self.module[id]
-                    .value
-                    .iter()
-                    .chain(self.open_macros.get(&id))
-                    .for_each(|value| uses.expression(value));
+                let values = self.module[id].value.iter().chain(self.open_macros.get(&id));
+                values.for_each(|value| uses.expression(value));
                 self.initialisers.get(&id).into_iter().for_each(|code| uses.function(code));
             }
         }

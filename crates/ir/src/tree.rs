@@ -23,7 +23,7 @@ pub struct Function {
     pub body: Block,
     /// The values of the trailing parameters that have defaults.
     pub defaults: Vec<Expr>,
-    /// These are known once the function is finished, which is before any pass runs on a caller.
+    /// The effects are known once the function is finished, which is before any pass runs on a caller.
     pub effects: Effects,
 }
 
@@ -62,7 +62,7 @@ impl Function {
 pub struct Parameter {
     pub local: LocalId,
     pub direction: Direction,
-    /// Its index among the source's parameters, where `self` is the first. A target may drop some.
+    /// The index among the source's parameters, where `self` is the first. A target may drop parameters.
     pub position: usize,
 }
 
@@ -112,10 +112,10 @@ pub struct Loop {
     pub body: Block,
 }
 
-/// A body that does not jump falls through to the next.
+/// One case of a `switch`. A body that does not jump falls through to the next case.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
-    /// What stands above the labels.
+    /// The comments and blank lines above the labels.
     pub notes: Vec<Note>,
     /// A label of None stands for `default`.
     pub labels: Vec<Option<Expr>>,
@@ -156,6 +156,10 @@ impl Expr {
 
     pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Expr {
         Expr::Binary(op, Box::new(left), Box::new(right))
+    }
+
+    pub fn ternary(condition: Expr, chosen: Expr, otherwise: Expr) -> Expr {
+        Expr::Ternary(Box::new(condition), Box::new(chosen), Box::new(otherwise))
     }
 
     /// Moves the expression out, leaving a placeholder that the caller must overwrite or drop.
@@ -206,19 +210,17 @@ impl Expr {
         }
     }
 
-    /// Whether it is written out as nothing but zeros.
+    /// Whether the expression is made of nothing but zeros, however its author spelled them.
     pub fn is_zero(&self) -> bool {
         !self.any(&|node| match node {
-            Expr::Worded(inner, _) => inner.is_zero(),
+            Expr::Worded(..) => false,
             Expr::Literal(literal) => literal.bits() != 0,
             other => other.constructor().is_none(),
         })
     }
 
-    pub fn constructed_type_mut(&mut self) -> Option<&mut Type> {
-        match self {
-            Expr::Construct(ty, _) | Expr::Convert(ty, _) | Expr::Splat(ty, _) => Some(ty),
-            _ => None,
-        }
+    /// Whether the expression is zero, and has no digits or comments that a shorter form would lose.
+    pub fn is_plain_zero(&self) -> bool {
+        self.is_zero() && !self.any(&|node| matches!(node, Expr::Worded(..)))
     }
 }

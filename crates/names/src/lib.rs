@@ -26,7 +26,7 @@ pub struct Names {
 }
 
 /// The declarations that share one name: a struct, a global, or a set of overloads.
-struct Group {
+struct NameGroup {
     wanted: String,
     priority: Priority,
     ids: Vec<Id>,
@@ -91,23 +91,19 @@ pub fn choose(
         .par_iter()
         .map(|function| locals::named(module, target, function, &macros))
         .collect();
-    module
-        .functions
-        .values_mut()
-        .zip(named)
-        .for_each(|(function, locals)| function.locals = locals);
+    for (function, locals) in module.functions.values_mut().zip(named) {
+        function.locals = locals;
+    }
     Ok(Names { shortened, renamed })
 }
 
-/// Without macros, an array's length is the capacity's constant. Returns the names of those.
+/// Names each array length after its capacity's constant, for a target without macros. Returns those names.
 fn name_lengths(program: &mut Program) -> HashSet<String> {
     let mut constants = HashMap::new();
     for capacity in &program.source.capacities {
-        constants.extend(
-            program
-                .capacity(&capacity.name)
-                .map(|id| (&capacity.name, program.module[id].name.clone())),
-        );
+        if let Some(id) = program.capacity(&capacity.name) {
+            constants.insert(&capacity.name, program.module[id].name.clone());
+        }
     }
     program.module.each_type_mut(&mut |mut ty| {
         while let Type::Array(element, length) = ty {
@@ -154,11 +150,11 @@ impl<'n> Namer<'n> {
         Ok(namer)
     }
 
-    /// A name that the user asks for is never numbered, and pushes no other aside.
-    fn refuse_clashes(&self, groups: &[Group]) -> Result<(), BadWish> {
+    /// Refuses a rename that clashes, since a name that the user asks for is never numbered and displaces none.
+    fn refuse_clashes(&self, groups: &[NameGroup]) -> Result<(), BadWish> {
         for group in groups {
             let Some(rename) = self.wishes.rename_of(self.program, group.ids[0]) else { continue };
-            let describe = |group: &Group| self.program.describe(group.ids[0]);
+            let describe = |group: &NameGroup| self.program.describe(group.ids[0]);
             if let Some(other) = groups
                 .iter()
                 .find(|other| other.wanted == group.wanted && describe(other) != describe(group))
@@ -194,11 +190,11 @@ impl<'n> Namer<'n> {
     }
 
     /// Groups the declarations by name, in the order in which they choose their names.
-    fn groups(&self) -> Vec<Group> {
+    fn groups(&self) -> Vec<NameGroup> {
         let program = self.program;
         let mut ids = program.module.ids();
         ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
-        let mut groups: BTreeMap<String, Group> = BTreeMap::new();
+        let mut groups: BTreeMap<String, NameGroup> = BTreeMap::new();
         for id in ids {
             let Some(mut spelled) = self.spelled(id) else { continue };
             let has_overloads = self.target.offers().overloads;
@@ -223,13 +219,10 @@ impl<'n> Namer<'n> {
                 (_, Origin::Helper { result, .. }) if !matches!(result, Type::Array(..)) => spelled,
                 _ => program.rank(id).to_owned(),
             };
-            groups
-                .entry(identity)
-                .or_insert(Group { wanted, priority, ids: Vec::new() })
-                .ids
-                .push(id);
+            let empty = NameGroup { wanted, priority, ids: Vec::new() };
+            groups.entry(identity).or_insert(empty).ids.push(id);
         }
-        let mut groups: Vec<Group> = groups.into_values().collect();
+        let mut groups: Vec<NameGroup> = groups.into_values().collect();
         groups.sort_by_cached_key(|group| (group.priority, program.item_of(group.ids[0])));
         groups
     }

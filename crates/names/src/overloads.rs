@@ -6,13 +6,16 @@ use ir::{Expr, Function, FunctionId, NameKind, Stmt, Type};
 use model::source::words;
 
 use super::spelling::claim;
-use super::{Group, Namer};
+use super::{NameGroup, Namer};
 
 impl Namer<'_> {
     /// Overloads that differ in HLSL can be one signature in the target, as `half` and `float` are.
     /// The one in full precision keeps the name, and another gets its HLSL types as a suffix.
     /// Returns each one's name once for every default argument that can be left out without ambiguity.
-    pub(super) fn separate_overloads(&mut self, group: &Group) -> Vec<(FunctionId, Vec<String>)> {
+    pub(super) fn separate_overloads(
+        &mut self,
+        group: &NameGroup,
+    ) -> Vec<(FunctionId, Vec<String>)> {
         let program = self.program;
         let mut overloads: Vec<FunctionId> =
             group.ids.iter().filter_map(|id| id.function()).collect();
@@ -57,7 +60,7 @@ impl Namer<'_> {
     }
 }
 
-/// A type that the tree spells as another: `half`, `min16int`, an enum.
+/// Whether the tree spells this HLSL type as another, as it does `half`, `min16int` and an enum.
 fn is_reduced(word: &&str) -> bool {
     !["float", "int", "uint", "bool"].contains(&word.trim_end_matches(['2', '3', '4', 'x']))
 }
@@ -70,10 +73,9 @@ pub fn shortened(id: FunctionId, full: &Function, omitted: usize) -> Function {
         overload.parameters.iter().map(|parameter| Expr::Local(parameter.local)).collect();
     arguments.extend_from_slice(&full.defaults[full.defaults.len() - omitted..]);
     let call = Expr::Call(id, arguments);
-    overload.body = vec![if full.result == Type::Void {
-        Stmt::Evaluate(call)
-    } else {
-        Stmt::Return(Some(call))
-    }];
+    overload.body.push(match full.result {
+        Type::Void => Stmt::Evaluate(call),
+        _ => Stmt::Return(Some(call)),
+    });
     overload
 }

@@ -55,25 +55,14 @@ pub(crate) fn numbered(wanted: &str, turn: usize) -> String {
 fn scoped(program: &Program, id: ItemId, arguments: &[Argument]) -> String {
     let item = program.item(id);
     let mut pieces = item.scope.clone();
-    pieces.extend(
-        arguments
-            .iter()
-            .take(inherited(program, id))
-            .map(|argument| of_argument(program, argument)),
-    );
-    match item
-        .name
-        .strip_prefix("operator")
-        .filter(|symbol| !symbol.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-    {
-        Some(symbol) if !symbol.is_empty() => {
+    let of_struct = arguments.iter().take(inherited(program, id));
+    pieces.extend(of_struct.map(|argument| of_argument(program, argument)));
+    let is_symbol = |c: char| !c.is_alphanumeric() && c != '_';
+    match item.name.strip_prefix("operator") {
+        Some(symbol) if symbol.starts_with(is_symbol) => {
+            let entry = |c| OPERATOR_WORDS.into_iter().find(|&(mark, _)| mark == c);
             pieces.push("operator".to_owned());
-            pieces.extend(symbol.chars().filter_map(|c| {
-                OPERATOR_WORDS
-                    .iter()
-                    .find(|(mark, _)| *mark == c)
-                    .map(|(_, word)| (*word).to_owned())
-            }));
+            pieces.extend(symbol.chars().filter_map(entry).map(|(_, word)| word.to_owned()));
         }
         _ => pieces.push(item.name.clone()),
     }
@@ -85,16 +74,12 @@ pub fn inherited(program: &Program, id: ItemId) -> usize {
     program.item(id).owner.map_or(0, |owner| program.item(owner).template.len())
 }
 
-/// An instance's name spells the template arguments that its parameters do not show.
+/// A function's name. That of an instance spells the template arguments that its parameters do not show.
 fn of_function(program: &Program, function: FunctionId, id: ItemId) -> String {
     let (item, arguments) = (program.item(id), program.origin(function).arguments());
     let mut pieces = vec![scoped(program, id, arguments)];
-    let hidden = hidden_parameters(program, id).into_iter();
-    pieces.extend(
-        hidden
-            .filter_map(|index| arguments.get(index))
-            .map(|argument| of_argument(program, argument)),
-    );
+    let hidden = hidden_parameters(program, id).into_iter().filter_map(|at| arguments.get(at));
+    pieces.extend(hidden.map(|argument| of_argument(program, argument)));
     if let Some(declared) = item.function().filter(|declared| !declared.specialisation.is_empty()) {
         let is_primary = |&other: &ItemId| {
             !program.item(other).template.is_empty()
@@ -142,12 +127,8 @@ pub fn of_type(program: &Program, ty: &Type) -> String {
             }
             &Origin::Item(item, _) | &Origin::StructInstance(item, _) => {
                 let mut pieces = vec![scoped(program, item, &[])];
-                pieces.extend(
-                    struct_arguments(program, id)
-                        .iter()
-                        .flatten()
-                        .map(|argument| of_argument(program, argument)),
-                );
+                let arguments = struct_arguments(program, id).into_iter().flatten();
+                pieces.extend(arguments.map(|argument| of_argument(program, &argument)));
                 pieces.join("_")
             }
             Origin::Piece(..) => program.module[id].name.clone(),
@@ -171,7 +152,7 @@ fn is_lone_namesake(program: &Program, id: ItemId) -> bool {
     (0..id).any(is_namesake) && instances.filter(|&of| of == Some(id)).count() == 1
 }
 
-/// A struct instance's template arguments, as far as its members show them. SPIR-V has no more.
+/// A struct instance's template arguments, as far as its members show them. SPIR-V records no more.
 pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>> {
     let Some((item, found)) = program.item_of(id).zip(program.module.structs.get(id)) else {
         return Vec::new();
@@ -198,7 +179,7 @@ pub fn struct_arguments(program: &Program, id: StructId) -> Vec<Option<Argument>
     program.item(item).template.iter().map(deduce).collect()
 }
 
-/// What a parameter must be, for a member that is `written` so to have the type `ty`.
+/// Deduces a template parameter's argument from a member that is declared as `written` and has type `ty`.
 fn argument_in(
     parameter: &TemplateParameter,
     written: &model::source::Member,

@@ -59,7 +59,7 @@ impl Wishes {
         self.renames.get_key_value(name).map(|(old, new)| Rename { old, new })
     }
 
-    /// A qualified name outranks a bare one.
+    /// The rename of a name in a scope. A qualified name outranks a bare one.
     fn rename_within(&self, scope: &str, name: &str) -> Option<Rename<'_>> {
         self.rename(&format!("{scope}::{name}")).or_else(|| self.rename(name))
     }
@@ -78,7 +78,7 @@ impl Wishes {
         }
     }
 
-    /// What becomes of the name that a declaration would like.
+    /// Applies the prefix or a rename to the name that a declaration would like.
     pub fn apply(&self, program: &Program, id: Id, spelled: &str) -> String {
         let Some(Rename { old, new }) = self.rename_of(program, id) else {
             return if is_the_consumers(program, id) {
@@ -142,29 +142,21 @@ impl Wishes {
                 .map(|member| self.rename_within(&scope, member.source_name.as_ref()?));
             let names = members.iter().map(|member| member.name.as_str());
             let names = renamed(target, NameKind::Member, &scope, names.zip(renames).collect())?;
-            program.module[id]
-                .members
-                .iter_mut()
-                .zip(names)
-                .for_each(|(member, name)| member.name = name);
+            for (member, name) in program.module[id].members.iter_mut().zip(names) {
+                member.name = name;
+            }
         }
         Ok(())
     }
 
-    /// The globals' names must be final.
+    /// Applies the renames to parameters and locals. The globals' names must be final.
     pub fn rename_locals(&self, program: &mut Program, target: &dyn Target) -> Result<(), BadWish> {
         let is_concerned = |function: &Function| {
             function.locals.iter().any(|local| self.renames.contains_key(&local.name))
         };
-        let functions = program
-            .module
-            .functions
-            .iter()
-            .filter(|&(id, function)| is_concerned(function) && program.item_of(id).is_some());
-        for id in Vec::from_iter(functions.map(|(id, _)| id)) {
-            self.rename_locals_of(program, target, id)?;
-        }
-        Ok(())
+        let mut functions = program.module.functions.ids_where(is_concerned);
+        functions.retain(|&id| program.item_of(id).is_some());
+        functions.into_iter().try_for_each(|id| self.rename_locals_of(program, target, id))
     }
 
     fn rename_locals_of(
@@ -185,11 +177,8 @@ impl Wishes {
                     && self.rename_of(program, used) != Some(rename)
             };
             if let Some(used) = program.uses(id).into_iter().find(is_hidden) {
-                return Err(rename.clash(format!(
-                    "`{}`, which `{}` uses",
-                    program.describe(used),
-                    program.describe(id)
-                )));
+                let (used, user) = (program.describe(used), program.describe(id));
+                return Err(rename.clash(format!("`{used}`, which `{user}` uses")));
             }
         }
         let names = renamed(target, NameKind::Local, &program.describe(id), wished)?;
@@ -222,7 +211,7 @@ fn renamed(
     Ok(names)
 }
 
-/// Whether the consumer sets or supplies it by name.
+/// Whether the consumer sets or supplies the declaration by name.
 fn is_the_consumers(program: &Program, id: Id) -> bool {
     let is_buffer = matches!(program.origin(id), Origin::Piece(_, Piece::Block | Piece::Layout));
     let is_uniform =
@@ -232,7 +221,7 @@ fn is_the_consumers(program: &Program, id: Id) -> bool {
         || is_uniform && !is_buffer
 }
 
-/// All that a rename can match, translated or not.
+/// Every name that a rename can match, translated or not.
 fn all_names(program: &Program) -> Vec<String> {
     let mut names = Vec::new();
     for item in &program.source.items {
@@ -240,10 +229,8 @@ fn all_names(program: &Program) -> Vec<String> {
         match &item.kind {
             Kind::Struct(declared) => {
                 for member in &declared.members {
-                    names.extend([
-                        format!("{}::{}", item.qualified_name(), member.name),
-                        member.name.clone(),
-                    ]);
+                    names.push(format!("{}::{}", item.qualified_name(), member.name));
+                    names.push(member.name.clone());
                 }
             }
             Kind::Function(declared) => {
@@ -259,12 +246,8 @@ fn all_names(program: &Program) -> Vec<String> {
             }
             (Id::Struct(id), Origin::LocalStruct(name, _)) => {
                 names.push(name.clone());
-                names.extend(
-                    program.module[id]
-                        .members
-                        .iter()
-                        .filter_map(|member| member.source_name.clone()),
-                );
+                let members = &program.module[id].members;
+                names.extend(members.iter().filter_map(|member| member.source_name.clone()));
             }
             (_, Origin::StaticLocal { name, .. }) => names.push(name.clone()),
             _ => {}

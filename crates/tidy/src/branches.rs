@@ -7,7 +7,7 @@ use ir::{
 
 use crate::Context;
 
-/// These keep an expression from growing deeper than WebGL allows. A chain such as
+/// The two limits keep an expression from growing deeper than WebGL allows. A chain such as
 /// `a ? x : b ? y : z` gains only one level for each arm, so it may go on for longer.
 const DEPTH_LIMIT: usize = 60;
 const CHAIN_LIMIT: usize = 200;
@@ -72,11 +72,7 @@ fn form_ternary(statement: &mut Stmt, locals: &[Local]) {
         return;
     };
     if local == other && !locals[local].ty.is_aggregate() {
-        let choice = Expr::Ternary(
-            Box::new(condition.take()),
-            Box::new(chosen.take()),
-            Box::new(fallback.take()),
-        );
+        let choice = Expr::ternary(condition.take(), chosen.take(), fallback.take());
         *statement = Stmt::Assign(Expr::Local(local), None, choice);
     }
 }

@@ -69,7 +69,7 @@ fn continues_after(block: &Block, step: &Stmt) -> bool {
     })
 }
 
-/// SPIRV-Cross repeats the step before each `continue`.
+/// Moves a loop's step into its header. SPIRV-Cross writes it at the body's end and before each `continue`.
 fn recover_step(looped: &mut Loop) {
     fn remove_copies(block: &mut Block) {
         for statement in block.iter_mut().filter(|statement| !statement.is_loop()) {
@@ -111,11 +111,8 @@ pub fn form_headers(function: &mut Function) {
                 _ => None,
             };
             let first = before.last().and_then(counter_type);
-            let count = before
-                .iter()
-                .rev()
-                .take_while(|statement| first.is_some() && counter_type(statement) == first)
-                .count();
+            let is_alike = |statement: &&Stmt| first.is_some() && counter_type(statement) == first;
+            let count = before.iter().rev().take_while(is_alike).count();
             looped.start = before[index - count..].to_vec();
             block.splice(index - count..index, hoisted);
             index -= count;

@@ -4,11 +4,10 @@ use half::f16;
 use model::Scalar;
 
 use super::value::{Value, binary, dot, each};
-use super::{Outcome, Stop};
+use super::{CallResults, Evaluated, Stop};
 use crate::{BinaryOp, Builtin, Literal};
 
-/// The result, and the outputs.
-pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>)> {
+pub fn call(builtin: Builtin, arguments: &[Value]) -> Evaluated<CallResults> {
     if builtin.is_collective() {
         return Err(Stop::RunTime(format!("`{}`", builtin.name())));
     }
@@ -19,7 +18,7 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Outcome<(Value, Vec<Value>
     })
 }
 
-fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
+fn result(builtin: Builtin, arguments: &[Value]) -> Evaluated<Value> {
     let scaled =
         |vector: &Value, factor: f32| binary(BinaryOp::Multiply, vector, &Value::float(factor));
     let less_scaled = |from: &Value, vector: &Value, factor: f32| {
@@ -36,11 +35,8 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         (Builtin::Normalize, [a]) => binary(BinaryOp::Divide, a, &Value::float(length(a)))?,
         (Builtin::Cross, [a, b]) => {
             let (a, b) = (floats(a), floats(b));
-            Value::Parts(
-                [(1, 2), (2, 0), (0, 1)]
-                    .map(|(i, j)| Value::float(a[i] * b[j] - a[j] * b[i]))
-                    .into(),
-            )
+            let component = |(i, j): (usize, usize)| Value::float(a[i] * b[j] - a[j] * b[i]);
+            Value::Parts([(1, 2), (2, 0), (0, 1)].map(component).into())
         }
         (Builtin::Reflect, [ray, normal]) => less_scaled(ray, normal, 2.0 * dot(normal, ray))?,
         (Builtin::Refract, [ray, normal, ratio]) => {
@@ -66,17 +62,14 @@ fn result(builtin: Builtin, arguments: &[Value]) -> Outcome<Value> {
         )),
         (Builtin::UnpackHalves, [a]) => {
             let bits = a.scalar()?.bits();
-            Value::Parts(
-                [bits, bits >> 16]
-                    .map(|half| Value::float(f16::from_bits(half as u16).to_f32()))
-                    .into(),
-            )
+            let widened = |half: u32| Value::float(f16::from_bits(half as u16).to_f32());
+            Value::Parts([bits, bits >> 16].map(widened).into())
         }
         _ => each(arguments, &|operands| componentwise(builtin, operands))?,
     })
 }
 
-/// Direct3D's `f32tof16`, of which a finite number stays finite.
+/// Direct3D's `f32tof16`, which rounds toward zero, so that a finite number stays finite.
 fn half_toward_zero(x: f32) -> u16 {
     let nearest = f16::from_f32(x);
     if x.is_nan() {
@@ -91,16 +84,13 @@ fn determinant(rows: &[Vec<f32>]) -> f64 {
     let minor = |column: usize| {
         rest.iter().map(|row| [&row[..column], &row[column + 1..]].concat()).collect::<Vec<_>>()
     };
-    first
-        .iter()
-        .enumerate()
-        .map(|(column, &x)| {
-            f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))
-        })
-        .sum()
+    let term = |(column, &x): (usize, &f32)| {
+        f64::from(if column % 2 == 0 { x } else { -x }) * determinant(&minor(column))
+    };
+    first.iter().enumerate().map(term).sum()
 }
 
-fn componentwise(builtin: Builtin, operands: &[Literal]) -> Outcome<Literal> {
+fn componentwise(builtin: Builtin, operands: &[Literal]) -> Evaluated<Literal> {
     let first = operands[0];
     let [x, y, z] =
         [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand.value()));

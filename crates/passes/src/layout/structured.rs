@@ -1,7 +1,7 @@
 //! Where the parts of a value lie in a structured or byte-address buffer: one after
 //! another, with four bytes for each scalar.
 //!
-//! A type says all of that but the order of a matrix's numbers, which the source's shape adds.
+//! A type decides that layout, except for the order of a matrix's numbers, which the source's shape adds.
 
 use ir::{GlobalId, Program, Type};
 use model::memory::Shape;
@@ -11,7 +11,7 @@ use registry::Numbers;
 
 use super::types::{field_of, in_member, shape_of};
 
-/// What a value's type leaves open about its bytes.
+/// The order in memory of the numbers of each matrix in a value, which the value's type does not tell.
 #[derive(Clone, Copy, Default)]
 pub struct Order<'s> {
     shape: Option<&'s Shape>,
@@ -49,13 +49,13 @@ impl<'s> Order<'s> {
 }
 
 /// A struct's member, or what one index selects.
-pub struct Part<'s> {
+pub struct PlacedPart<'s> {
     pub ty: Type,
     pub order: Order<'s>,
     pub offset: u32,
 }
 
-pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part<'s>> {
+pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<PlacedPart<'s>> {
     if let &Type::Struct(id) = ty {
         let shape = order.shape.or_else(|| shape_of(program, program.item_of(id)?));
         let fields = if let Some(Shape::Struct(_, fields)) = shape { &fields[..] } else { &[] };
@@ -64,7 +64,7 @@ pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part
             let shape = field_of(fields, member).map(|index| &fields[index].shape);
             let offset = end;
             end += size(program, &member.ty);
-            Part { ty: member.ty.clone(), order: Order { shape, spread: None }, offset }
+            PlacedPart { ty: member.ty.clone(), order: Order { shape, spread: None }, offset }
         };
         return program.module[id].members.iter().map(part).collect();
     }
@@ -74,22 +74,32 @@ pub fn parts<'s>(program: &Program<'s>, ty: &Type, order: Order<'s>) -> Vec<Part
         true => (Order { shape: None, spread: Some(4 * count) }, 4),
         false => (order.within(), order.spread.unwrap_or(size(program, &element))),
     };
-    (0..count).map(|index| Part { ty: element.clone(), order, offset: index * step }).collect()
+    (0..count)
+        .map(|index| PlacedPart { ty: element.clone(), order, offset: index * step })
+        .collect()
 }
 
 /// The number of elements of an array, a vector or a matrix.
-pub fn count(program: &Program, ty: &Type) -> u32 {
+pub fn length(ty: &Type) -> Length {
     match ty {
-        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => (*count).into(),
-        Type::Array(_, Length::Fixed(count)) => *count,
-        // Once names are final, a length is called as its constant is.
-        Type::Array(_, Length::Capacity(name)) => {
+        Type::Array(_, length) => length.clone(),
+        Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Length::Fixed((*count).into()),
+        _ => Length::Fixed(1),
+    }
+}
+
+/// The type's [`length`] as a number. A capacity counts as its default.
+pub fn count(program: &Program, ty: &Type) -> u32 {
+    match length(ty) {
+        Length::Fixed(count) => count,
+        // Once names are final, a length may carry the name of the capacity's constant.
+        Length::Capacity(name) => {
             let constant = |name| program.capacity(name).map(|id| &program.module[id].name);
             let mut capacities = program.source.capacities.iter();
-            let found = capacities.find(|it| it.name == *name || constant(&it.name) == Some(name));
+            let found = capacities.find(|it| it.name == name || constant(&it.name) == Some(&name));
             found.map_or(1, |capacity| capacity.default)
         }
-        _ => 1,
+        Length::Bound => 1,
     }
 }
 
@@ -111,7 +121,8 @@ pub fn numbers<'s>(
     offset: u32,
 ) -> Vec<Numbers> {
     let parts = parts(program, ty, order);
-    let of_part = |part: &Part<'s>| numbers(program, &part.ty, part.order, offset + part.offset);
+    let of_part =
+        |part: &PlacedPart<'s>| numbers(program, &part.ty, part.order, offset + part.offset);
     match (ty, &parts[..]) {
         (&Type::Struct(id), _) => (program.module[id].members.iter().zip(&parts))
             .flat_map(|(member, part)| in_member(member, of_part(part)))

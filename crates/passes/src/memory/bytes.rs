@@ -49,8 +49,7 @@ fn add(
     fill: impl FnOnce(&Program, &mut Function),
 ) -> FunctionId {
     let item = program.item_of(buffer).expect("a buffer is a global of the source");
-    let ranked = ty.map(|&id| program.rank(id).to_owned());
-    let identity = format!("{} {verb} as {ranked}", program.rank(buffer));
+    let identity = format!("{} {verb} as {}", program.rank(buffer), program.ranked(ty));
     let id = program.function_id(Origin::Piece(item, Piece::Accessor(identity)));
     if !program.module.has(id) {
         let suffix = match ty {
@@ -76,8 +75,9 @@ fn assemble<'s>(
     if let Type::Scalar(scalar) = ty {
         return word(offset, *scalar);
     }
-    let part =
-        |it: structured::Part<'s>| assemble(program, &it.ty, it.order, offset + it.offset, word);
+    let part = |it: structured::PlacedPart<'s>| {
+        assemble(program, &it.ty, it.order, offset + it.offset, word)
+    };
     Expr::Construct(
         ty.clone(),
         structured::parts(program, ty, order).into_iter().map(part).collect(),

@@ -16,9 +16,9 @@ use ir::{
 use model::Direction;
 
 use shapes::Shapes;
-use trace::{Known, Slot, Trace, Variable};
+use trace::{Known, ResourceSlot, Trace, Variable};
 
-/// Returns the structs and globals that held nothing else. They are still in the module, without
+/// Returns the structs and globals that held only textures and samplers. They stay in the module, without
 /// contents, so that nothing seems to be missing while the rest is translated.
 pub fn split(program: &mut Program) -> Vec<Id> {
     let mut splitter = Splitter { shapes: Shapes::new(&program.module), ..Splitter::default() };
@@ -61,7 +61,7 @@ struct Splitter {
     seen: HashSet<Id>,
     functions: Vec<(FunctionId, Function)>,
     refused: Vec<(Id, Obstacle)>,
-    /// What is refused, or will be for what it uses.
+    /// The declarations that are refused, or will be for what they use.
     lacking: HashSet<Id>,
     emptied: Vec<Id>,
 }
@@ -114,7 +114,7 @@ impl Splitter {
         if let Some(initialiser) = program.initialisers.get_mut(&id) {
             let split = self.code(&program.module, initialiser)?;
             *initialiser = split.function;
-            for (path, Slot { variable, path: from }) in split.results {
+            for (path, ResourceSlot { variable, path: from }) in split.results {
                 let Variable::Global(source) = variable else { continue };
                 let meant = self.known.globals[&(source, from)];
                 self.known.globals.insert((id, path), meant);
@@ -125,7 +125,7 @@ impl Splitter {
                 let piece = match program.item_of(id) {
                     Some(item) if !leaf.path.is_empty() => {
                         let origin = Origin::Piece(item, Piece::Resource(leaf.members));
-                        let name = program.describe(id).replace("::", "_") + &leaf.suffix;
+                        let name = program.flat_name(id) + &leaf.suffix;
                         let global = Global { name, ty: leaf.ty, storage, value: None };
                         program.define_global(origin, global)
                     }
@@ -170,8 +170,8 @@ impl Splitter {
 
 struct Split {
     function: Function,
-    /// Where each texture or sampler of its old result comes from.
-    results: HashMap<Vec<usize>, Slot>,
+    /// Where each texture or sampler in the function's old result comes from.
+    results: HashMap<Vec<usize>, ResourceSlot>,
     /// The new parameters, each with the members that led to it.
     resources: Vec<(LocalId, String)>,
 }
@@ -211,7 +211,7 @@ impl Rewriter<'_> {
     }
 
     fn resource(&self, old: &Expr, path: &[usize]) -> Result<Expr, Obstacle> {
-        let Slot { variable, path } = self.trace.source(old, path)?;
+        let ResourceSlot { variable, path } = self.trace.source(old, path)?;
         Ok(match variable {
             Variable::Local(local) => Expr::Local(self.pieces[&(local, path)]),
             Variable::Global(global) => Expr::Global(self.trace.known.globals[&(global, path)]),

@@ -7,22 +7,22 @@ use ir::{Expr, Function, Module, Stmt};
 
 use super::Values;
 use super::range::Range;
-use super::statements::{Outcome, Run, parameters};
-use super::value::Value;
+use super::statements::{CallOutcome, Follower, parameters};
+use super::value::Ranges;
 
 /// A function that costs no more than this many nodes, with its callees, is followed at each call.
 const SMALL: usize = 300;
-/// How often a loop's code is taken to be followed.
+/// The factor by which a loop raises the cost of following a function.
 const ROUNDS_OF_A_LOOP: usize = 4;
 
 pub struct Callee {
     /// The code as `lift` left it, since the passes change the module's.
     code: Function,
-    /// What following the code costs, if it is small.
+    /// The cost of following the code, in nodes. None for a function that is not small.
     cost: Option<usize>,
-    /// Each outcome so far, by whether an overflow was reckoned with and by the arguments' bits.
+    /// Each outcome so far, by whether overflows were allowed for and by the arguments' bits.
     /// Most calls repeat an earlier one.
-    outcomes: Mutex<HashMap<Vec<u64>, Outcome>>,
+    outcomes: Mutex<HashMap<Vec<u64>, CallOutcome>>,
 }
 
 impl Callee {
@@ -58,7 +58,7 @@ impl Callee {
 
     /// What the function gives for all finite arguments, or else for any. That stands for every
     /// call of a large function.
-    pub fn summary(&self, values: &Values, module: &Module, is_finite: bool) -> Outcome {
+    pub fn summary(&self, values: &Values, module: &Module, is_finite: bool) -> CallOutcome {
         let each = if is_finite { Range::finite } else { Range::any };
         self.outcome(values, module, &parameters(module, &self.code, each), !is_finite)
     }
@@ -67,15 +67,15 @@ impl Callee {
         &self,
         values: &Values,
         module: &Module,
-        arguments: &[Value],
+        arguments: &[Ranges],
         overflows: bool,
-    ) -> Outcome {
+    ) -> CallOutcome {
         let outcomes = || self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
         let mut call = vec![overflows.into()];
         arguments.iter().for_each(|argument| argument.add_bits(&mut call));
         let known = outcomes().get(&call).cloned();
         known.unwrap_or_else(|| {
-            let outcome = Run::new(values, module, &self.code, overflows).complete(arguments);
+            let outcome = Follower::new(values, module, &self.code, overflows).complete(arguments);
             outcomes().insert(call, outcome.clone());
             outcome
         })

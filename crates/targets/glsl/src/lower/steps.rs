@@ -1,4 +1,4 @@
-//! WebGL allows no comma beside what is void or holds an array, so such a `for` step joins the body.
+//! WebGL's comma takes no operand that is void or holds an array, so such a `for` step joins the body.
 
 use ir::{Block, Function, Module, Stmt, Type};
 
@@ -18,7 +18,7 @@ pub fn run(module: &Module, function: &mut Function) {
         {
             let step = std::mem::take(&mut looped.step);
             precede_continues(&mut looped.body, &step);
-            if !ir::last_code(&looped.body).is_some_and(ir::always_jumps) {
+            if !ir::ends_in_jump(&looped.body) {
                 looped.body.extend(step);
             }
         }

@@ -15,15 +15,15 @@ use passes::layout::{self, Spot};
 use registry::{Binding, Placement};
 
 use crate::print::Expressions;
-use buffers::{Buffer, Plan, value_of};
+use buffers::{BindingPlan, UniformBuffer, value_of};
 use stored::{Entry, Holding, Route};
 
 #[derive(Default)]
 pub struct Bindings {
-    plan: Plan,
+    plan: BindingPlan,
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
-    /// Each uniform's variable, and how that yields it.
+    /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
     places: HashMap<GlobalId, (GlobalId, Route)>,
 }
 
@@ -31,11 +31,11 @@ impl Bindings {
     /// Runs while the uniforms that no code uses are still in the module. `parts` names the part
     /// that owns each of the source's files, and is empty if there is one part.
     pub fn plan(&mut self, program: &mut Program, parts: &[String]) {
-        self.plan = Plan::of(program, parts);
+        self.plan = BindingPlan::of(program, parts);
         self.plan.refuse_unplaced(program);
     }
 
-    /// Declares the buffers that code reads from, and makes it do so.
+    /// Declares the buffers that code reads from, and redirects each read of a uniform to its buffer.
     pub fn assign(&mut self, program: &mut Program, parts: &[String]) {
         for (index, buffer) in self.plan.buffers.iter().enumerate() {
             let entries = entries(program, buffer, parts);
@@ -109,9 +109,9 @@ impl Bindings {
     }
 }
 
-/// The members that are in use, and those others that the library declares itself. The rest, of
+/// A buffer's members that are in use, and those others that the library declares itself. The rest, of
 /// which an engine has hundreds, are only gaps.
-fn entries<'b>(program: &Program, buffer: &'b Buffer, parts: &[String]) -> Vec<Entry<'b>> {
+fn entries<'b>(program: &Program, buffer: &'b UniformBuffer, parts: &[String]) -> Vec<Entry<'b>> {
     let source = program.source;
     let unused_type = |member: &Uniform| {
         let is_own = source.files[member.file].origin == model::source::Origin::Library;

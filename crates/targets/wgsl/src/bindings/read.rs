@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, Local, Origin, Program, Stmt, Type};
-use model::{Length, Scalar};
+use model::Scalar;
+use passes::layout::structured;
 
 use super::stored::Route;
 
@@ -24,7 +25,7 @@ pub fn redirect(
 struct Redirector<'r, 's> {
     program: &'r mut Program<'s>,
     locals: &'r [Local],
-    /// Each uniform's buffer, and how that yields it.
+    /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
     places: &'r HashMap<GlobalId, (GlobalId, Route)>,
     /// The uniforms that were read.
     read: Vec<GlobalId>,
@@ -158,7 +159,7 @@ impl<'r> Redirector<'r, '_> {
     }
 }
 
-/// Makes `taps[i].y` of `taps[i].xy.y`, and `wind_z` of `vec3f(wind_x, wind_y, wind_z).z`.
+/// Turns `taps[i].xy.y` into `taps[i].y`, and `vec3f(wind_x, wind_y, wind_z).z` into `wind_z`.
 fn shorten(swizzle: &mut Expr) {
     let Expr::Swizzle(base, lanes) = swizzle else { return };
     let lanes = lanes.iter().map(|&lane| usize::from(lane));
@@ -212,16 +213,12 @@ fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> 
                 |(member, route): (&ir::Member, _)| reader.value(padded.clone(), route, &member.ty);
             members.iter().zip(routes).map(read).collect()
         }
-        // A matrix of one row or one column.
+        // The declared vector is an HLSL matrix of one row or one column.
         (_, Type::Vector(..)) => {
             return vec![Stmt::Return(Some(across(&mut reader, 0, &declared)))];
         }
         _ => {
-            let count = match declared {
-                Type::Matrix { rows, .. } => rows.into(),
-                Type::Array(_, Length::Fixed(rows)) => rows,
-                _ => unreachable!("it is a matrix, of floats or of whole numbers"),
-            };
+            let count = structured::count(reader.program, &declared);
             let vector = declared.element().expect("it is a matrix");
             let read = |index| match route.is_swapped() {
                 true => across(&mut reader, index, &vector),

@@ -10,7 +10,7 @@ use ir::{
 use model::{Feature, Scalar};
 use passes::memory::{from_word, refusal_at, to_word};
 
-use super::uniformity::{self, Finding, Site};
+use super::uniformity::{self, DivergentBarrier, Site};
 use super::values::Level;
 
 const VOTE: &str = "same_for_group";
@@ -18,8 +18,7 @@ const VOTE_COMMENT: &str = "Every thread of the group passes the same value. WGS
 
 /// `has_textures` says whether a barrier for device memory must order textures too.
 pub fn run(program: &mut Program, has_textures: bool) {
-    let waiting = program.module.functions.iter().filter(|(_, function)| function.effects.barriers);
-    let mut waiting = Vec::from_iter(waiting.map(|(id, _)| id));
+    let mut waiting = program.module.functions.ids_where(|function| function.effects.barriers);
     // A callee comes before its callers, so that its faults are its own.
     waiting
         .sort_by_cached_key(|&id| (program.reach([id.into()]).len(), program.rank(id).to_owned()));
@@ -40,12 +39,12 @@ fn settle(program: &mut Program, root: FunctionId) {
         let is_vote = |id| matches!(program.origin(id), Origin::Helper { name: VOTE, .. });
         match uniformity::find(&program.module, root, &is_vote) {
             None => return,
-            Some(Finding { control, .. })
+            Some(DivergentBarrier { control, .. })
                 if let (Level::Agreed, Some(cause)) = (control.level, control.cause) =>
             {
                 put_to_vote(program, cause)
             }
-            Some(Finding { barrier, .. }) => return refuse(program, root, barrier),
+            Some(DivergentBarrier { barrier, .. }) => return refuse(program, root, barrier),
         }
     }
 }
@@ -120,7 +119,7 @@ fn avoid_continue(program: &mut Program, id: FunctionId) {
     program.module[id].body = code;
 }
 
-/// The block is the last that a round of its loop runs.
+/// Turns `if (a) continue; rest` into `if (!a) { rest }`, in a block that ends a round of its loop.
 fn nest_rest(block: &mut Block) {
     let continues = |it: &Stmt| matches!(it, Stmt::If(_, then, _) if ir::last_code(then) == Some(&Stmt::Continue));
     if let Some(index) = block.iter().position(continues) {
@@ -147,7 +146,7 @@ fn has_barrier(module: &Module, block: &[Stmt]) -> bool {
     })
 }
 
-/// WGSL has one barrier for each kind of memory.
+/// Splits each barrier for several kinds of memory, since WGSL has one barrier for each kind.
 fn split(block: &mut Block, has_textures: bool) {
     use Builtin::{AllBarrier, DeviceBarrier, GroupBarrier, TextureBarrier};
     for statement in std::mem::take(block) {

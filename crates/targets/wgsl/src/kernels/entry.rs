@@ -28,11 +28,8 @@ pub fn run(program: &Program, id: FunctionId, kernel: &mut Function) -> Result<(
             // The parameter is the input itself.
             Expr::Local(input) if !written.contains(&parameter.local) => {
                 kernel.locals[input].name = own.name;
-                ir::replace_expr(
-                    &mut kernel.body,
-                    &Expr::Local(parameter.local),
-                    &Expr::Local(input),
-                );
+                let (old, new) = (Expr::Local(parameter.local), Expr::Local(input));
+                ir::replace_expr(&mut kernel.body, &old, &new);
             }
             _ if ir::mentions(&kernel.body, parameter.local) == 0 => {}
             value => copies.push(Stmt::Declare(parameter.local, Some(value))),
@@ -56,7 +53,7 @@ struct Inputs<'i> {
 }
 
 impl Inputs<'_> {
-    /// WGSL allows each input once.
+    /// The local that holds an input. It is declared on first use, since WGSL allows each input once.
     fn input(&mut self, kernel: &mut Function, builtin: Builtin, name: &str) -> ir::LocalId {
         let value = Expr::Builtin(builtin, Vec::new());
         let declared = self.declarations.iter().find_map(|statement| match statement {
@@ -113,7 +110,7 @@ impl Inputs<'_> {
     }
 }
 
-/// WGSL wants the sizes to be constants of one type. A constant keeps its name.
+/// Makes the workgroup's sizes constants of one type, as WGSL wants. A named constant keeps its name.
 fn settle_size(program: &Program, kernel: &mut Function) -> Result<(), Obstacle> {
     let module = &program.module;
     ir::try_each_expr_mut(&mut kernel.body, &mut |node| {

@@ -10,7 +10,7 @@ pub const DIRECTIVE: &str = "enable subgroups;\n";
 pub const LANE_INPUTS: [(Builtin, &str); 2] =
     [(Builtin::LaneIndex, "lane_index"), (Builtin::LaneCount, "lane_count")];
 
-/// The position of the first such parameter, which no parameter of the source has.
+/// The position of the first added parameter, which no parameter of the source has.
 const FIRST_POSITION: usize = usize::MAX - LANE_INPUTS.len();
 
 pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
@@ -31,12 +31,12 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
     };
     for (position, (builtin, name)) in (FIRST_POSITION..usize::MAX).zip(LANE_INPUTS) {
         if code.has_builtin(|used| used == builtin) {
-            // Only a kernel can supply it.
+            // Only a kernel can supply the new parameter.
             code.effects.waves = true;
             let local = code.add_local(name, Type::UINT);
             code.parameters.push(Parameter { local, direction: Direction::In, position });
             ir::replace_expr(&mut code.body, &Expr::Builtin(builtin, vec![]), &Expr::Local(local));
-            // Its defaults are no longer those of its last parameters.
+            // The function's defaults are no longer those of its last parameters.
             program.defaults.remove(&id);
         }
     }
@@ -45,11 +45,11 @@ pub fn pass_lanes(program: &mut Program, owner: Id, code: &mut Function) {
 /// A device without `subgroups` rejects a whole module that enables them. So where functions may be
 /// left out, those with wave operations are, unless a kernel needs the feature in any case.
 pub fn refuse_unless_dispatched(program: &mut Program) {
-    let users = || program.module.functions.iter().filter(|(_, function)| function.effects.waves);
-    if users().any(|(_, function)| function.workgroup_size().is_some()) {
+    let users = program.module.functions.ids_where(|function| function.effects.waves);
+    if users.iter().any(|&id| program.module[id].workgroup_size().is_some()) {
         return;
     }
-    for id in Vec::from_iter(users().map(|(id, _)| id)) {
+    for id in users {
         let message = "it uses wave operations, with which the whole module would need `subgroups`";
         let help = "call it from a kernel, or build it without --keep-going";
         program.refuse_for(id, Obstacle::new(message).with_help(help));

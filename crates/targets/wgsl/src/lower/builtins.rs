@@ -1,15 +1,15 @@
 //! Replaces the builtins that WGSL lacks, or means otherwise, with helpers.
 
 use ir::{BinaryOp, Builtin, Expr, Function, Obstacle, Program, Type, Typing};
-use passes::helpers::{self, Helper, Lower};
+use passes::helpers::{self, Helper};
 
 use crate::words::builtin_name;
 
-pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Result<(), Obstacle> {
+pub fn run(program: &mut Program, function: &mut Function) -> Result<(), Obstacle> {
     let locals = &function.locals;
     ir::try_each_expr_mut(&mut function.body, &mut |node| {
         let Some(helper) = helper_for(program.module.typing(locals), node)? else { return Ok(()) };
-        helper.replace(program, locals, node, node.children().count(), lower)
+        helper.replace(program, locals, node, node.children().count(), &super::lower_helper)
     })
 }
 
@@ -17,7 +17,7 @@ pub fn run(program: &mut Program, function: &mut Function, lower: Lower) -> Resu
 fn helper_for(typing: Typing, node: &mut Expr) -> Result<Option<Helper>, Obstacle> {
     let (builtin, operands) = match &*node {
         Expr::Builtin(builtin, operands) if !builtin.is_collective() => (*builtin, operands),
-        Expr::Splat(Type::Array(..), _) if !node.is_zero() => return Ok(Some(helpers::FILL)),
+        Expr::Splat(Type::Array(..), _) if !node.is_plain_zero() => return Ok(Some(helpers::FILL)),
         _ => return Ok(None),
     };
     let first = typing.of(&operands[0]);
@@ -50,7 +50,7 @@ fn own(builtin: Builtin) -> Option<Helper> {
     })
 }
 
-/// WGSL has these for vectors only.
+/// The helper for a scalar's form of a builtin that WGSL has only for vectors.
 #[rustfmt::skip]
 fn of_scalars(builtin: Builtin) -> Option<Helper> {
     let helper = |code| Helper::new(builtin.name(), "The builtin, in one dimension.", code);

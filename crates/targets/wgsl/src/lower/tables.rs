@@ -29,7 +29,7 @@ pub fn run(program: &mut Program) {
         // What is computed from a table's element may now be a constant that WGSL rejects.
         let reads_table = |node: &Expr| matches!(node, Expr::Global(id) if tables.contains(id));
         if !tables.is_empty() && ir::any_expr(&function.body, &reads_table) {
-            super::run_time::run(program, function, &super::run)?;
+            super::run_time::run(program, function)?;
         }
         let mut locals = function.declared_locals().into_iter();
         locals.try_for_each(|local| check_size(program, &function.locals[local].ty))
@@ -51,7 +51,7 @@ fn check_size(program: &Program, ty: &Type) -> Result<(), Obstacle> {
     }
 }
 
-/// The declarations that are still over a budget.
+/// A warning for each declaration that is still over a budget.
 pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let over = |what: &str, bytes: u32| {
         let message = format!(
@@ -67,7 +67,7 @@ pub fn warnings(program: &Program) -> Vec<(Id, Obstacle)> {
     let mut found = Vec::from_iter(largest.map(|(id, _)| Id::from(id)).zip(private));
     for (id, function) in program.module.functions.iter() {
         let assigned = program.module.written_locals(&function.body);
-        // A `let` is a value, and no variable.
+        // A local that is never assigned is printed as a `let`, which does not count as a variable.
         let bytes = local_bytes(program, function, |local| assigned.contains(&local));
         found.extend(over("this function's variables", bytes).map(|it| (id.into(), it)));
     }
@@ -101,7 +101,7 @@ fn local_bytes(
 
 fn is_table(program: &Program, ty: &Type, value: &Expr) -> bool {
     matches!(ty, Type::Array(..))
-        && !value.is_zero()
+        && !value.is_plain_zero()
         && !constants::needs_run_time(&program.module, value)
 }
 
@@ -140,10 +140,8 @@ fn move_tables_out(
             false
         })
     });
-    ir::each_expr_mut(&mut function.body, &mut |node| {
-        if let Some(&(_, id)) = moved.iter().find(|(local, _)| *node == Expr::Local(*local)) {
-            *node = Expr::Global(id);
-        }
-    });
+    for &(local, id) in &moved {
+        ir::replace_expr(&mut function.body, &Expr::Local(local), &Expr::Global(id));
+    }
     moved.into_iter().map(|(_, id)| id).collect()
 }

@@ -137,7 +137,7 @@ fn compares(ty: &Type) -> bool {
     matches!(ty, Type::Opaque(Opaque::Depth(_) | Opaque::Sampler { compares: true }))
 }
 
-/// A texture may have become a depth texture since the helper that loads from it was made.
+/// Makes each load's helper anew, since its texture may have become a depth texture in the meantime.
 pub fn retype_loads(program: &mut Program) {
     let is_load = |program: &Program, id| loads::helper_of(program.origin(id));
     if !program.module.functions.iter().any(|(id, _)| is_load(program, id).is_some()) {
@@ -147,14 +147,14 @@ pub fn retype_loads(program: &mut Program) {
         ir::try_each_expr_mut(&mut function.body, &mut |node| match node {
             Expr::Call(callee, arguments) if let Some(helper) = is_load(program, *callee) => {
                 let arity = arguments.len();
-                helper.replace(program, &function.locals, node, arity, &super::run)
+                helper.replace(program, &function.locals, node, arity, &super::lower_helper)
             }
             _ => Ok(()),
         })
     });
 }
 
-/// A callee that does not compare cannot take what something else compares with.
+/// Refuses a call that passes a texture or sampler for comparisons to a callee that does not compare.
 pub fn check_arguments(program: &Program, id: ir::Id) -> Result<(), Obstacle> {
     let Some(function) = id.function().map(|id| &program.module[id]) else { return Ok(()) };
     let (module, locals, mut outcome) = (&program.module, &function.locals, Ok(()));

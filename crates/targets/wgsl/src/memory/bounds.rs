@@ -1,6 +1,6 @@
 //! Finds the indices into a buffer that cannot be out of range.
 //!
-//! A buffer's length is the host's to choose, so there are two: 0, since WebGPU binds no empty
+//! The host chooses a buffer's length, so only two indices are safe: 0, since WebGPU binds no empty
 //! buffer, and one that the code has compared with the length from `GetDimensions`.
 
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, LocalId, Module, Stmt, Storage};
 use model::{Memory, Scalar};
 
-use super::paths::Step;
+use super::paths::PathStep;
 
 /// An index that is known to be below a buffer's length.
 pub type InRange = (Expr, GlobalId);
@@ -19,18 +19,14 @@ pub struct Bounds {
     is_fixed: Vec<bool>,
     /// The locals that hold nothing but a buffer's length. Until they are assigned they are 0.
     lengths: HashMap<LocalId, GlobalId>,
-    /// What holds at the statement that is being lowered.
+    /// The indices that are known to be in range at the statement that is being lowered.
     pub guards: Vec<InRange>,
 }
 
 impl Bounds {
     pub fn new(module: &Module, function: &Function, is_checked: bool) -> Bounds {
         let mut writes = vec![0; function.locals.len()];
-        module.each_written(&function.body, &mut |path| {
-            if let Expr::Local(local) = path.root() {
-                writes[*local] += 1;
-            }
-        });
+        module.each_written_local(&function.body, |local| writes[local] += 1);
         let (mut lengths, mut starts_at_zero) = (HashMap::new(), Vec::new());
         ir::each_stmt(&function.body, &mut |statement| {
             let (local, value) = match statement {
@@ -52,8 +48,9 @@ impl Bounds {
         Bounds { is_checked, is_fixed, lengths, guards: Vec::new() }
     }
 
-    pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[Step]) -> bool {
-        let (Storage::Resource(kind), [Step::Index(index), ..]) = (module[global].storage, steps)
+    pub fn needs_check(&self, module: &Module, global: GlobalId, steps: &[PathStep]) -> bool {
+        let (Storage::Resource(kind), [PathStep::Index(index), ..]) =
+            (module[global].storage, steps)
         else {
             return false;
         };
@@ -64,14 +61,13 @@ impl Bounds {
         self.is_checked && !is_inside
     }
 
-    /// What holds in each block of a statement, and what holds after it.
+    /// The indices that are known to be in range in each block of a statement, and after the statement.
     pub fn guards_of(&self, statement: &Stmt) -> (Vec<Vec<InRange>>, Vec<InRange>) {
         let Stmt::If(condition, then, _) = statement else {
             return (vec![Vec::new(); statement.blocks().count()], Vec::new());
         };
         let [holds, fails] = [true, false].map(|truth| self.implied(condition, truth));
-        let leaves = ir::last_code(then).is_some_and(ir::always_jumps);
-        let after = if leaves { fails.clone() } else { Vec::new() };
+        let after = if ir::ends_in_jump(then) { fails.clone() } else { Vec::new() };
         (vec![holds, fails], after)
     }
 

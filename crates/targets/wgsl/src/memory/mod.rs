@@ -20,7 +20,7 @@ use passes::layout::structured;
 use registry::MemoryAccess;
 
 pub use formats::Format;
-use held::Held;
+use held::HeldForm;
 
 /// What the declarations of memory say beyond the module's types.
 #[derive(Default)]
@@ -40,14 +40,10 @@ struct Declared {
 impl Memories {
     /// Gives each global its stored type, once all code is lowered. `formats` is the user's choice.
     pub fn declare(&mut self, program: &mut Program, formats: &[(NamePattern, Format)]) {
-        let globals =
-            program.module.globals.iter().filter(|(_, global)| global.storage.is_memory());
-        for id in Vec::from_iter(globals.map(|(id, _)| id)) {
+        for id in program.module.globals.ids_where(|global| global.storage.is_memory()) {
             let chosen = formats.iter().rfind(|(names, _)| names.matches(&program.describe(id)));
-            if let Err(obstacle) = self.declare_one(program, id, chosen.map(|&(_, format)| format))
-            {
-                program.refuse_for(id, obstacle);
-            }
+            let outcome = self.declare_one(program, id, chosen.map(|&(_, format)| format));
+            outcome.unwrap_or_else(|obstacle| program.refuse_for(id, obstacle));
         }
     }
 
@@ -57,7 +53,7 @@ impl Memories {
         id: GlobalId,
         chosen: Option<Format>,
     ) -> Result<(), Obstacle> {
-        let (ty, held) = (program.module[id].ty.clone(), Held::of(program, id));
+        let (ty, held) = (program.module[id].ty.clone(), HeldForm::of(program, id));
         let mut stored = held.stored(program, &ty, &mut self.atomic_members);
         let (mut format, mut access) = (None, MemoryAccess::ReadWrite);
         match program.module[id].storage {

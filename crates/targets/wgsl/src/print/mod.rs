@@ -74,8 +74,7 @@ fn body(module: &Module, function: &Function) -> String {
     let mut printer =
         Printer { text: String::new(), indent: INDENT, expressions, assigned: &assigned };
     printer.statements(&function.body);
-    if function.result != Type::Void && !ir::last_code(&function.body).is_some_and(ir::always_jumps)
-    {
+    if function.result != Type::Void && !ir::ends_in_jump(&function.body) {
         let ty = expressions.type_name(&function.result);
         printer.line(&format!("return {ty}(); // Never reached."));
     }
@@ -131,7 +130,7 @@ pub fn global(
             expressions.phrase(value).between(&format!("const {name} = "), ";", 0)
         }
         (Storage::Workgroup | Storage::Resource(_), _) => memory.unwrap_or_default(),
-        (Storage::Static | Storage::Uniform, Some(value)) if !value.is_zero() => {
+        (Storage::Static | Storage::Uniform, Some(value)) if !value.is_plain_zero() => {
             expressions.inferred(value).between(&format!("var<private> {name} = "), ";", 0)
         }
         (Storage::Constant | Storage::Static | Storage::Uniform, _) => {
