@@ -30,10 +30,10 @@ impl Sample {
 
 pub const KERNEL: &str = "kernel";
 
-/// It stands at the end of each of a sample's global names, until the sample gets its number.
+/// Stands at the end of each of a sample's global names, until the sample gets its number.
 const NUMBER: char = '$';
 
-/// The samples of a library share these, since a shader may bind only a few.
+/// The resources that all samples of a library share, since a shader may bind only a few.
 const RESOURCES: &str = "Texture2D picture; Texture2D<int4> counts; Texture2D<uint4> masks; SamplerState blending;\nfloat shift;\n";
 
 /// Makes one library of the samples' texts, numbered from 0.

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use crate::Sample;
 use crate::text::{Edits, Node, Piece, Precedence, Role, pieces};
 
-/// A run of the tools costs much the same for one sample as for this many.
+/// How many steps one round tries. A run of the tools costs much the same for one sample as for this many.
 const BATCH: usize = 24;
 
 /// One step towards a simpler sample.
@@ -18,7 +18,7 @@ struct Step {
     saving: usize,
 }
 
-/// `fail` says for each of several texts whether it still shows the failure.
+/// Returns the shortest failing text found. `fail` says for each of several texts whether it still shows the failure.
 pub fn shrink<E>(
     sample: &Sample,
     mut fail: impl FnMut(&[String]) -> Result<Vec<bool>, E>,
@@ -52,7 +52,7 @@ pub fn shrink<E>(
     }
 }
 
-/// Where two steps change one node, the first holds.
+/// Adds the steps to the edits. Where two steps change one node, the first wins.
 fn with_steps(edits: &Edits, steps: &[&Step]) -> Edits {
     let mut edits = edits.clone();
     edits.extend(steps.iter().rev().map(|step| (step.node, step.replacement.clone())));

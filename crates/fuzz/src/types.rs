@@ -21,7 +21,7 @@ impl Shape {
         }
     }
 
-    /// A scalar for a width of 1.
+    /// Returns a vector of that width, or a scalar for a width of 1.
     pub fn of_width(width: usize) -> Shape {
         if width == 1 { Shape::Scalar } else { Shape::Vector(width) }
     }
@@ -69,7 +69,7 @@ impl fmt::Display for Numeric {
 #[derive(PartialEq)]
 pub struct Record {
     pub name: String,
-    /// They are called `m0`, `m1` and so on.
+    /// The members' types. The members are called `m0`, `m1` and so on.
     pub members: Vec<Type>,
 }
 
@@ -87,7 +87,7 @@ impl From<Numeric> for Type {
 }
 
 impl Type {
-    /// A declaration such as `float2 name[3]`. With an empty name it is what a cast holds.
+    /// Writes a declaration such as `float2 name[3]`. With an empty name it gives the type as a cast spells it.
     pub fn declare(&self, name: &str) -> String {
         match self {
             Type::Numeric(numeric) => format!("{numeric} {name}").trim_end().to_owned(),

@@ -27,9 +27,9 @@ impl Matrix {
 #[derive(Debug)]
 pub struct Variant {
     pub name: String,
-    /// Where `file` is given, or else where the variant starts.
+    /// The line of `probes.toml` that gives `file`, or else the one on which the variant starts.
     pub line: usize,
-    /// Relative to the package's folder. None is the entry.
+    /// The file to append to, relative to the package's folder. None means the package's entry.
     pub file: Option<String>,
     /// The HLSL to append, with the sentinels filled in.
     pub append: String,

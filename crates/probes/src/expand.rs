@@ -18,12 +18,12 @@ const CASE_LIMIT: usize = 4096;
 /// What a matrix may refer to.
 #[derive(Debug, Default)]
 pub struct PackageFacts {
-    /// Each comes after those that it needs.
+    /// The parts' names, each after those that it needs.
     pub parts: Vec<String>,
-    /// These are the parts that have a committed file.
+    /// The parts that have a committed file.
     pub committed: Vec<String>,
     pub capacities: Vec<String>,
-    /// It has every target that a probe may name.
+    /// Every target that a probe may name.
     pub dialects: Vec<&'static dyn Dialect>,
 }
 
@@ -334,7 +334,7 @@ impl Expander<'_> {
         }
     }
 
-    /// Messages or patterns. A blank one would match anything.
+    /// Reads the messages or patterns of an expectation. It refuses a blank one, which would match anything.
     fn texts(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<String>, Error> {
         let Some(key) = key else { return Ok(Vec::new()) };
         let texts = key.get_ref().as_ref();

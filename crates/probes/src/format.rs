@@ -9,7 +9,7 @@ use crate::Group;
 
 pub const FORMAT: u32 = 1;
 
-/// Read first, so that a later format is named as such and not by its first unknown key.
+/// The file's format. It is read first, so that a later format is named as such and not by its first unknown key.
 #[derive(Deserialize)]
 pub struct Header {
     pub format: Option<Spanned<u32>>,

@@ -35,7 +35,7 @@ pub fn refusal_errors(refusal: &str) -> Vec<String> {
     errors
 }
 
-/// Each expected message is in some error, and each error holds some expected message.
+/// Checks that each expected message is in some error, and that each error holds some expected message.
 pub fn errors(expected: &[String], errors: &[String]) -> Result<(), String> {
     if let Some(missing) = expected.iter().find(|text| !errors.iter().any(|e| e.contains(*text))) {
         return Err(format!("it failed, but no error says {missing:?}"));

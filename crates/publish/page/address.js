@@ -2,7 +2,7 @@
 // The language and the ticks are the reader's choices and not steps, so Back leaves them as they are.
 
 /**
- * @typedef {object} Address Each is "" by default. All but the anchor stand in the query.
+ * @typedef {object} Address Each field is "" by default. All but the anchor stand in the query.
  * @property {string} target The edition's language.
  * @property {string} q The search.
  * @property {string} kind
@@ -59,7 +59,7 @@ function closeInAddress(key) {
   history.back();
 }
 
-/** The browser would restore an offset, but rows out of view have only estimated heights. */
+/** Keeps the browser from restoring a scroll offset where an item is open: rows out of view have only estimated heights. */
 function chooseWhoScrolls() {
   history.scrollRestoration = location.hash ? "manual" : "auto";
 }

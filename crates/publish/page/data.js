@@ -30,13 +30,13 @@
  * @property {string} installer
  * @property {string} install
  * @property {boolean} takesUrl
- * @property {string[]} imports For each edition.
+ * @property {string[]} imports The code that imports each edition.
  *
  * @typedef {object} Preview
  * @property {string} title
  * @property {string} source
  * @property {string} shader
- * @property {number[]} calls Snippets.
+ * @property {number[]} calls The snippets of the functions that the preview calls.
  *
  * @typedef {object} ShaderProperty
  * @property {number} [order]

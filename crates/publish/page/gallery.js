@@ -13,7 +13,7 @@ class Gallery {
     this.previews = new Map();
     /** @type {Set<HTMLCanvasElement>} */
     this.inView = new Set();
-    /** @type {Set<HTMLCanvasElement>} Those that wait for their turn. */
+    /** @type {Set<HTMLCanvasElement>} The canvases that wait for their turn to be drawn. */
     this.due = new Set();
     this.time = 0;
     /** @type {number | null} When the last frame began, or null when none has been asked for. */
@@ -74,7 +74,7 @@ class Gallery {
     return card;
   }
 
-  /** @param {Preview | undefined} preview None closes the one that is open. */
+  /** @param {Preview | undefined} preview With none, the preview that is open is closed. */
   enlarge(preview) {
     if (!preview) return this.dialog.close();
     if (this.dialog.open && this.previews.get(this.zoom) === preview) return;

@@ -10,7 +10,7 @@ class List {
     this.search = byId("search", HTMLInputElement);
     /** @type {Row[]} */
     this.rows = [];
-    /** @type {Row[]} Those that match, the best first. */
+    /** @type {Row[]} The rows that match, the best first. */
     this.matches = [];
     /** How many of the matches are on the page. */
     this.placed = 0;
@@ -19,7 +19,7 @@ class List {
     this.filters = undefined;
     /** @type {Row | undefined} The best match, open for as long as it is the best. */
     this.openedForReader = undefined;
-    /** @type {Row | undefined} The one that the address names. */
+    /** @type {Row | undefined} The row that the address names. */
     this.named = undefined;
 
     for (const key of FILTERS) {

@@ -53,7 +53,7 @@ new ResizeObserver(([{ contentRect }]) => {
 if (library.shader) new Programs(library.shader);
 followAddress();
 addEventListener("popstate", () => changeAddress("replaceState", { target: targetOf(shownEdition ?? editions[0]) }));
-// The last two come after the browser's own jump, which an item called "count" or "search" causes.
+// The last two events come after the browser's own jump, which an item called "count" or "search" causes.
 for (const event of ["popstate", "hashchange", "load"]) addEventListener(event, followAddress);
 // A link to the address that the page already has fires no event of its own.
 addEventListener("click", ({ target }) => {

@@ -6,7 +6,7 @@ class Programs {
     this.shader = shader;
     this.canvas = byId("program-canvas", HTMLCanvasElement);
     this.choice = byId("program", HTMLSelectElement);
-    /** @type {Map<string, number[] | string>} By HLSL name. */
+    /** @type {Map<string, number[] | string>} Each control's value, by its property's HLSL name. */
     this.values = new Map();
     /** The chosen keyword of each set. */
     this.keywords = shader.keywords.map(() => "");

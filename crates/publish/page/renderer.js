@@ -24,7 +24,7 @@ function link(gl, ...sources) {
 }
 
 class Renderer {
-  /** Null where the browser has no WebGL 2. */
+  /** Makes a renderer, or returns null where the browser has no WebGL 2. */
   static create() {
     const canvas = make("canvas", "");
     const gl = canvas.getContext("webgl2", { antialias: false, depth: false, premultipliedAlpha: false });

@@ -30,7 +30,7 @@ function sceneCorners(isBall) {
 /**
  * The values that Unity would give its own uniforms, by their names.
  * @param {number} time
- * @param {number} side The canvas's, in pixels.
+ * @param {number} side The canvas's width and height, in pixels.
  * @returns {Record<string, DOMMatrix | number[]>}
  */
 function sceneUniforms(time, side) {

@@ -23,7 +23,7 @@ class Stage {
   }
 
   /**
-   * Returns the compiler's complaint, if it has one.
+   * Makes a program the one that is drawn. Returns the compiler's complaint, if it has one.
    * @param {ShaderProgram} program
    * @param {string[]} keywords
    */

@@ -34,7 +34,7 @@ impl Edition {
         self.library().uniforms.iter().filter(move |uniform| seen.insert(&uniform.target_name))
     }
 
-    /// All the parts as one text. The passes of a shader cannot be joined, so there it is the first.
+    /// All the parts as one text. A shader's passes cannot be joined, so for those it is the first pass alone.
     pub(crate) fn whole(&self) -> String {
         let count = if self.library().has_separate_parts() { 1 } else { self.parts().len() };
         self.translation.texts[..count].concat()

@@ -17,7 +17,7 @@ pub struct About {
     pub name: String,
     pub version: Option<String>,
     pub description: Option<String>,
-    /// An SPDX expression. A part's own takes its place for that part.
+    /// The licence, as an SPDX expression. A part's own licence takes its place for that part.
     pub license: Option<String>,
     /// What the manifest's `license-file` holds.
     pub license_text: Option<String>,

@@ -22,9 +22,9 @@ pub struct Shader {
 
 /// The pieces that together call every function of a library.
 pub struct Everything {
-    /// This piece calls the functions that have no loop.
+    /// The piece that calls the functions that have no loop.
     pub straight: usize,
-    /// This one calls the others, which may never end, since their arguments are zeros.
+    /// The piece that calls the other functions, which may never end, since their arguments are zeros.
     pub looping: usize,
 }
 

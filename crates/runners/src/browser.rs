@@ -42,7 +42,7 @@ const FLAGS: &[&str] = &[
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
-/// Its standard error, in its profile.
+/// The file in the browser's profile that takes its standard error.
 const LOG: &str = "log";
 const ESCAPED_IN_URLS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-');
@@ -82,7 +82,7 @@ impl Browser {
         Err(Error::Unavailable(reasons.join("\n")))
     }
 
-    /// A failure comes with what the browser said about it.
+    /// Starts one browser. An error includes what the browser logged about it.
     fn start(
         program: &Path,
         prepare: impl Fn(&mut Browser) -> Result<(), Error>,
@@ -106,7 +106,7 @@ impl Browser {
         let mut command = Command::new(program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
         platform::configure(&mut command, profile.path(), &pipes);
-        // These would choose another Vulkan driver than its own, or add layers to that.
+        // The `VK_` variables would choose another Vulkan driver than the browser's own, or add layers to it.
         for (name, _) in std::env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"VK_") {
                 command.env_remove(name);
@@ -177,7 +177,7 @@ impl Browser {
         Ok(self.connection.events.drain(..).filter_map(|event| error_text(&event)).collect())
     }
 
-    /// In CSS pixels.
+    /// Sets the viewport's size, in CSS pixels.
     pub fn set_viewport(&mut self, width: u32, height: u32) -> Result<(), Error> {
         let metrics =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });

@@ -11,9 +11,9 @@ use crate::texture::Texel;
 /// What a program takes from its vertex buffer, and what it draws into.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Interface {
-    /// They are in the order in which each vertex holds them.
+    /// The attributes, in the order in which each vertex holds them.
     pub attributes: Vec<Attribute>,
-    /// These are the texels of each colour target, by location.
+    /// The kind of texel of each colour target, by location.
     pub targets: Vec<Texel>,
     /// A value that is not interpolated must come from the first vertex, as it does outside GL.
     pub has_flat_values: bool,
@@ -28,22 +28,22 @@ pub struct Attribute {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Drawing {
-    /// These are the width and the height of the pictures.
+    /// The width and the height of the pictures.
     pub size: [u32; 2],
-    /// There are three for each triangle.
+    /// The number of vertices, three for each triangle.
     pub vertices: u32,
     pub instances: u32,
-    /// These are each vertex's attributes, one vertex after another.
+    /// Each vertex's attributes, one vertex after another.
     #[serde(with = "crate::words")]
     pub words: Vec<u32>,
 }
 
-/// Each picture has its top row first. Colours start as zeros, and depths as 1.
+/// What a drawing leaves. Each picture has its top row first. Colours start as zeros, and depths as 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pictures {
-    /// Each has four words for each pixel.
+    /// Each colour target, with four words for each pixel.
     pub targets: Vec<Vec<u32>>,
-    /// These are the bits of one float for each pixel.
+    /// The bits of one float for each pixel.
     pub depths: Vec<u32>,
 }
 

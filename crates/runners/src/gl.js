@@ -19,14 +19,14 @@ void main() {
 
 /** The texture target and the kind of texel of each sampler type. */
 const SAMPLERS = new Map(
-  /** @type {[number, [number, "float" | "int" | "uint" | "depth"]][]} */ ([
+  /** @type {[number, [number, Texture["texel"]]][]} */ ([
     [gl.SAMPLER_2D, [gl.TEXTURE_2D, "float"]],
     [gl.SAMPLER_3D, [gl.TEXTURE_3D, "float"]],
     [gl.SAMPLER_CUBE, [gl.TEXTURE_CUBE_MAP, "float"]],
     [gl.SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "float"]],
-    [gl.INT_SAMPLER_2D, [gl.TEXTURE_2D, "int"]],
-    [gl.INT_SAMPLER_3D, [gl.TEXTURE_3D, "int"]],
-    [gl.INT_SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "int"]],
+    [gl.INT_SAMPLER_2D, [gl.TEXTURE_2D, "sint"]],
+    [gl.INT_SAMPLER_3D, [gl.TEXTURE_3D, "sint"]],
+    [gl.INT_SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "sint"]],
     [gl.UNSIGNED_INT_SAMPLER_2D, [gl.TEXTURE_2D, "uint"]],
     [gl.UNSIGNED_INT_SAMPLER_3D, [gl.TEXTURE_3D, "uint"]],
     [gl.UNSIGNED_INT_SAMPLER_2D_ARRAY, [gl.TEXTURE_2D_ARRAY, "uint"]],
@@ -201,7 +201,7 @@ function setTexture(name, texture, { isLinear, clamps }) {
 /**
  * Binds a new texture, with nearest filtering, to the active unit.
  * @param {number} target
- * @param {"float" | "int" | "uint" | "depth"} kind
+ * @param {Texture["texel"]} kind
  * @param {Texture} contents
  */
 function bindTexture(target, kind, { size, levels }) {
@@ -209,7 +209,7 @@ function bindTexture(target, kind, { size, levels }) {
   boundTextures.push(texture);
   gl.bindTexture(target, texture);
   const depths = { stored: gl.DEPTH_COMPONENT32F, format: gl.DEPTH_COMPONENT, type: gl.FLOAT, Texels: Float32Array };
-  const { stored, format, type, Texels } = kind === "depth" ? depths : glTexels(kind === "int" ? "sint" : kind);
+  const { stored, format, type, Texels } = kind === "depth" ? depths : glTexels(kind);
   const isCube = target === gl.TEXTURE_CUBE_MAP;
   for (let level = 0; level < levels.length; level++) {
     const [width, height, slices] = size.map((length) => Math.max(length >> level, 1));

@@ -12,10 +12,10 @@ use crate::texture::Texture;
 use crate::words::encode;
 use crate::{Compiled, Error};
 
-/// This is what a consumer writes before it includes a library.
+/// The lines that a consumer writes before it includes a library.
 pub const PRECISION: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
 
-/// This is the width of the input texture and of the target of [`Gl::run`].
+/// The width of the input texture and of the target of [`Gl::run`].
 pub const ROW: usize = 1024;
 
 pub struct Gl {

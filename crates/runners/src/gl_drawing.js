@@ -1,4 +1,4 @@
-// The page's half of Gl::draw. It follows gl.js's program, and leaves the rest of the context as it was.
+// The page's half of Gl::draw. It draws with gl.js's loaded program, and leaves the rest of the context as it was.
 "use strict";
 
 /**

@@ -13,11 +13,11 @@ pub use crate::texture::{Shape, Texel, Texture};
 use crate::words::encode;
 use crate::{Compiled, Error, ROW};
 
-/// This stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. It is the
-/// last binding that WebGPU allows, so that it meets none of a library's.
+/// What stands before the name of the `array<u32>` that holds the input of [`Gpu::run`]. Its binding is the last that
+/// WebGPU allows, so that it meets none of a library's.
 pub const INPUT: &str = "@group(0) @binding(999) var<storage>";
 
-/// Something that a module declares at a binding. It need not use it.
+/// A resource at one of a module's bindings. The module need not use it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bound {
     pub group: u32,
@@ -29,11 +29,11 @@ pub struct Bound {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Resource {
-    /// These are the contents of a uniform buffer.
+    /// The contents of a uniform buffer.
     Uniforms(#[serde(with = "crate::words")] Vec<u32>),
     Texture(Texture),
     Sampler(Sampler),
-    /// Only a kernel may have it.
+    /// A buffer or a writable texture, which only a kernel may have.
     Memory(Memory),
 }
 
@@ -41,18 +41,18 @@ pub enum Resource {
 pub struct Dispatch {
     pub kernel: String,
     pub groups: [u32; 3],
-    /// These are the indices of the bindings that its pipeline has.
+    /// The indices of the bindings that the kernel's pipeline has.
     pub bindings: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Sampler {
-    /// It blends texels and levels, where otherwise it takes the nearest.
+    /// The sampler blends texels and levels. Otherwise it takes the nearest.
     pub is_linear: bool,
-    /// It clamps coordinates, which otherwise repeat.
+    /// The sampler clamps coordinates. Otherwise they repeat.
     pub clamps: bool,
-    /// It is a comparison, which passes where the reference is at most the depth.
+    /// The sampler compares, and passes where the reference value is at most the depth.
     pub compares: bool,
 }
 

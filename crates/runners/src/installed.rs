@@ -37,7 +37,7 @@ fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
-/// The first to be tried.
+/// Returns the browser that is tried first.
 pub fn find_browser() -> Result<PathBuf, Error> {
     Ok(find_browsers()?.remove(0))
 }
@@ -48,7 +48,7 @@ pub(crate) fn find_browsers() -> Result<Vec<PathBuf>, Error> {
         let program = which::which(&name).map_err(|_| {
             Error::Unavailable(format!("{BROWSER_VARIABLE} names {name:?}, which is no program"))
         })?;
-        // It is started in another folder.
+        // The path must be absolute, since the browser is started in another folder.
         return Ok(vec![std::path::absolute(program)?]);
     }
     let on_path = NAMES.iter().filter_map(|name| which::which(name).ok());
@@ -91,7 +91,7 @@ fn swiftshader_of(browser: &Path) -> Option<PathBuf> {
     folders.map(|folder| folder.join(swiftshader_file())).find(|path| path.is_file())
 }
 
-/// The last by name comes first, since that is the newest version.
+/// Lists the folders that match a pattern. The last by name comes first, since that is the newest version.
 fn matching(home: &Path, pattern: &str) -> Vec<PathBuf> {
     let Some((before, after)) = pattern.split_once('*') else { return vec![home.join(pattern)] };
     let entries = home.join(before).read_dir().into_iter().flatten().flatten();

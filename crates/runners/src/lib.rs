@@ -29,10 +29,10 @@ pub use gl::{Gl, PRECISION, ROW};
 pub use installed::{find_browser, find_swiftshader};
 pub use pool::{Lease, Runners};
 
-/// This is the environment variable that names the browser.
+/// The environment variable that names the browser.
 pub const BROWSER_VARIABLE: &str = "SHADERPORT_BROWSER";
 
-/// This is how long one call of a runner may take, until its user sets another limit.
+/// How long one call of a runner may take, until its user sets another limit.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(180);
 
 /// The compiler's own words about a shader that it rejects.

@@ -8,17 +8,17 @@ use crate::texture::Shape;
 pub struct Memory {
     pub form: Form,
     pub access: Access,
-    /// These are a buffer's bytes, or a texture's rows without padding.
+    /// A buffer's bytes, or a texture's rows without padding.
     #[serde(with = "crate::words")]
     pub words: Vec<u32>,
 }
 
-/// A format has WebGPU's name. Vulkan takes only those with 32 bits a channel.
+/// How memory is bound. A format has WebGPU's name, and Vulkan takes only those with 32 bits a channel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     Buffer,
-    /// This is a typed buffer. Only Vulkan has those.
+    /// A typed buffer, which only Vulkan has.
     Texels {
         format: String,
     },

@@ -11,7 +11,7 @@ use crate::Log;
 use crate::gpu::Bound;
 use crate::vulkan::FIRST_RESOURCE;
 
-/// These are the bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of
+/// The bindings in group 0 of the input, as [`INPUT`](crate::gpu::INPUT) declares it, and of
 /// naga's output.
 pub(crate) const BUFFERS: [u32; 2] = [999, 998];
 
@@ -61,13 +61,13 @@ pub(crate) fn to_spirv(
         lang_version: (1, 3),
         ..Default::default()
     };
-    // The driver runs `main`, which may be the name of another.
+    // The driver runs `main`, and another entry point may already have that name.
     module.entry_points.iter_mut().for_each(|it| it.name.insert(0, '_'));
     let chosen = &mut module.entry_points[entry];
     chosen.name = "main".to_owned();
     let entry =
         spv::PipelineOptions { shader_stage: chosen.stage, entry_point: chosen.name.clone() };
-    // It panics on some modules that it has validated.
+    // naga panics on some modules that it has validated.
     std::panic::catch_unwind(AssertUnwindSafe(|| {
         spv::write_vec(module, info, &options, Some(&entry))
     }))

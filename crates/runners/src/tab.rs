@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{Browser, Compiled, DEFAULT_LIMIT, Error};
 
-/// After a time-out or a crash, the next call starts a new browser.
+/// A browser with one API's script loaded. After a time-out or a crash, the next call starts a new browser.
 pub(crate) struct ScriptTab {
     /// Messages call the API by this name.
     api: &'static str,

@@ -8,11 +8,11 @@ use crate::words;
 pub struct Texture {
     pub shape: Shape,
     pub texel: Texel,
-    /// It has one dimension. Only Vulkan knows that: a browser takes it as one texel high.
+    /// The texture has one dimension. Only Vulkan knows that: a browser takes it as one texel high.
     pub is_line: bool,
-    /// These are the first level's width, height, and number of slices, layers or faces.
+    /// The first level's width, height, and number of slices, layers or faces.
     pub size: [u32; 3],
-    /// These are each level's texels, x running fastest: four words each, or one for a depth.
+    /// Each level's texels, with x running fastest: four words each, or one for a depth.
     #[serde(
         serialize_with = "words::serialize_each",
         deserialize_with = "words::deserialize_each"
@@ -50,7 +50,7 @@ impl Texture {
         Texture { shape, texel, is_line: false, size, levels }
     }
 
-    /// Only a volume loses slices from level to level.
+    /// Returns a level's size. Only a volume loses slices from level to level.
     pub fn size_at(&self, level: u32) -> [u32; 3] {
         let [width, height, slices] = self.size.map(|length| (length >> level).max(1));
         [width, height, if self.shape == Shape::Volume { slices } else { self.size[2] }]

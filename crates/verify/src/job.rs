@@ -13,24 +13,24 @@ use crate::settings::Settings;
 /// What to verify, and how.
 pub struct Job<'a> {
     pub translation: &'a Translation,
-    /// This is the library's text, as dxc's preprocessor leaves it.
+    /// The library's text, as dxc's preprocessor leaves it.
     pub hlsl: &'a str,
-    /// This is a hand-written file to check in place of the translation.
+    /// A hand-written file to check in place of the translation.
     pub against: Option<&'a Path>,
-    /// It says how the translation keeps its matrices.
+    /// How the translation keeps its matrices.
     pub matrices: Matrices,
     /// The hand-written file keeps its matrices by columns, whatever the translation does.
     pub transposed: bool,
     pub settings: &'a Settings,
     /// Only functions whose name holds one of these are checked. With no filter, all are.
     pub filters: &'a [String],
-    /// These are the patterns of `--exact` and of `--relaxed`.
+    /// The patterns of `--exact` and of `--relaxed`.
     pub exact: &'a [NamePattern],
     pub relaxed: &'a [NamePattern],
-    /// This is how long one side may take over one function's samples.
+    /// How long one side may take over one function's samples.
     pub limit: Duration,
     pub workers: usize,
-    /// This is a folder for the shaders that are written.
+    /// A folder for the shaders that are written.
     pub scratch: &'a Path,
     pub host: &'a dyn Host,
     pub runners: &'a Runners,
@@ -65,7 +65,7 @@ fn matches_any(patterns: &[NamePattern], function: &Function) -> bool {
     patterns.iter().any(|pattern| pattern.matches(&function.hlsl_name))
 }
 
-/// A function goes by its name in HLSL and by its name in the target.
+/// A filter may match a function's name in HLSL or its name in the target.
 fn is_selected(function: &Function, filters: &[String]) -> bool {
     passes([&function.hlsl_name].into_iter().chain(&function.target_name), filters)
 }
@@ -76,7 +76,7 @@ pub fn selects_any(library: &Library, filters: &[String]) -> bool {
         || library.programs.iter().any(|program| is_selected_program(program, filters))
 }
 
-/// A program goes by its own name and by those of its two functions.
+/// A filter may match a program's own name, or that of either of its two functions.
 pub(crate) fn is_selected_program(program: &registry::Program, filters: &[String]) -> bool {
     passes([&program.name, &program.vertex.hlsl_name, &program.pixel.hlsl_name], filters)
 }

@@ -145,7 +145,7 @@ impl Settings {
     }
 }
 
-/// Whether a range's key names the input at `path`, or a struct that holds it.
+/// Says whether `key` names the value at `path`, or a struct that holds it, as `light` covers `light.colour`.
 pub(crate) fn covers(key: &str, path: &str) -> bool {
     path.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

@@ -18,7 +18,7 @@ impl Generator {
         if self.percent(40) { self.pick(rare).to_owned() } else { self.small_literal(scalar) }
     }
 
-    /// Above zero and at most 4.
+    /// Makes a literal that is above zero and at most 4.
     pub(super) fn small_literal(&mut self, scalar: Scalar) -> String {
         let number = self.rng.u32(1..=4);
         match scalar {
@@ -67,7 +67,7 @@ impl Generator {
         }
     }
 
-    /// A value of one type that is within the range of another, outside which a conversion is undefined.
+    /// Makes a value of type `from` that is within the range of `to`, outside which a conversion is undefined.
     pub(super) fn in_range(&mut self, from: Numeric, to: Scalar, depth: usize) -> Node {
         let value = self.expression(&from.into(), depth);
         let low = match (from.scalar, to) {
@@ -109,7 +109,7 @@ impl Generator {
 
     pub(super) fn constructor(&mut self, numeric: Numeric, depth: usize) -> Node {
         let parts = self.parts_of(&Type::from(numeric).scalars(), depth);
-        let text = [pieces![format!("{numeric}(")], list(parts), pieces![")"]].concat();
+        let text = list(&format!("{numeric}("), parts, ")");
         self.value(&numeric.into(), Precedence::Postfix, text)
     }
 
@@ -154,6 +154,6 @@ impl Generator {
     }
 
     fn braces(&mut self, items: Vec<Node>) -> Node {
-        self.node(Role::Fixed, [pieces!["{ "], list(items), pieces![" }"]].concat())
+        self.node(Role::Fixed, list("{ ", items, " }"))
     }
 }

@@ -42,8 +42,8 @@ impl Generator {
         Some(self.filled(&form.replace('#', &result.to_string()), operands))
     }
 
-    /// -1, 0 or 1, on which every operation is exact. It depends on a uniform, since dxc folds the
-    /// conversion of a constant that is out of range into no value at all.
+    /// Makes a float that is -1, 0 or 1, on which every operation is exact. It depends on a uniform, since dxc folds
+    /// the conversion of a constant that is out of range into no value at all.
     fn whole(&mut self, float: Numeric, depth: usize) -> Vec<Piece> {
         let (value, int) = (self.expression(&float.into(), depth / 2), float.of(Scalar::Int));
         let form = format!("(({float})({int})clamp(@ - shift, -1.5, 1.5))");

@@ -114,8 +114,7 @@ impl Generator {
             false => (self.pick(&["<", ">", "<=", ">=", "==", "!="]), result.of(self.scalar())),
         };
         let left = self.expression(&operands.into(), depth);
-        let right = self.narrower(operands);
-        pieces![left.operand(), format!(" {operator} "), self.expression(&right, depth).operand()]
+        pieces![left.operand(), format!(" {operator} "), self.promoted(operands, depth)]
     }
 
     fn arithmetic(&mut self, result: Numeric, depth: usize) -> Vec<Piece> {
@@ -140,19 +139,12 @@ impl Generator {
                 let shape = if self.percent(50) { Shape::Scalar } else { left.shape };
                 vec![self.factor(left.shaped(shape), depth).operand()]
             }
-            ("/" | "%", true) => {
-                let ty = self.narrower(left);
-                pieces!["((", self.expression(&ty, depth).operand(), " & 7) + 1)"]
-            }
+            ("/" | "%", true) => pieces!["((", self.promoted(left, depth), " & 7) + 1)"],
             // The DXIL does not mask the count of a matrix's shift.
             ("<<" | ">>", _) if left.is_matrix() => {
-                let ty = self.narrower(left);
-                pieces!["(", self.expression(&ty, depth).operand(), " & 31)"]
+                pieces!["(", self.promoted(left, depth), " & 31)"]
             }
-            _ => {
-                let ty = self.narrower(left);
-                vec![self.expression(&ty, depth).operand()]
-            }
+            _ => vec![self.promoted(left, depth)],
         };
         (operator, right)
     }
@@ -165,15 +157,16 @@ impl Generator {
         self.node(Role::Fixed, text)
     }
 
-    /// A type that an operator promotes to this one.
-    fn narrower(&mut self, ty: Numeric) -> Type {
+    /// Makes an operand that an operator promotes to this type, as `true` is in `v + true`.
+    fn promoted(&mut self, ty: Numeric, depth: usize) -> Piece {
         let scalar = match ty.scalar {
             _ if self.percent(75) => ty.scalar,
             Scalar::Float => self.scalar(),
             Scalar::Uint => self.pick(&[Scalar::Int, Scalar::Bool]),
             Scalar::Int | Scalar::Bool => Scalar::Bool,
         };
-        Numeric { scalar, shape: if self.percent(25) { Shape::Scalar } else { ty.shape } }.into()
+        let shape = if self.percent(25) { Shape::Scalar } else { ty.shape };
+        self.expression(&Numeric { scalar, shape }.into(), depth).operand()
     }
 
     fn intrinsic(&mut self, result: Numeric, depth: usize) -> Option<Vec<Piece>> {
@@ -209,10 +202,10 @@ impl Generator {
             let argument = if cast.is_empty() { argument.into() } else { argument.operand() };
             arguments.push(self.node(Role::Fixed, vec![cast.into(), argument]));
         }
-        Some([pieces![format!("{name}(")], list(arguments), pieces![")"]].concat())
+        Some(list(&format!("{name}("), arguments, ")"))
     }
 
-    /// Floats are made whole and small first, so that the order of the sum does not matter.
+    /// Makes a `dot` or a `mul`. Floats are made whole and small first, so that the order of the sum does not matter.
     fn product(&mut self, result: Numeric, depth: usize) -> Option<Vec<Piece>> {
         let inner = self.rng.usize(2..4);
         let matrix = |rows, columns| Shape::Matrix { rows, columns };
@@ -234,10 +227,10 @@ impl Generator {
                 false => self.node(Role::Fixed, pieces!["floor(clamp(", factor, ", -9.0, 9.0))"]),
             }
         });
-        Some([pieces![format!("{name}(")], list(factors), pieces![")"]].concat())
+        Some(list(&format!("{name}("), factors, ")"))
     }
 
-    /// The DXIL loses a matrix's compound assignment there too.
+    /// Makes an update to stand beside a comma. It is never a matrix's, since the DXIL would lose that store.
     pub(super) fn update_beside_comma(&mut self, depth: usize) -> Option<Node> {
         match self.writable_type()? {
             Type::Numeric(numeric) if numeric.is_matrix() => None,
@@ -245,26 +238,23 @@ impl Generator {
         }
     }
 
-    /// An assignment or a step, whose value has the type.
+    /// Makes an assignment, an increment or a decrement whose value has the type.
     pub(super) fn update(&mut self, ty: &Type, depth: usize) -> Option<Node> {
         if self.is_pure {
             return None;
         }
         let place = self.place(ty, Use::Write, depth + 1)?;
         let step = self.pick(&["++", "--"]);
-        let (binding, text) = match (ty, self.rng.usize(0..10)) {
-            (Type::Numeric(numeric), kind @ 0..=6) if numeric.scalar != Scalar::Bool => {
-                match kind {
-                    0 => (Precedence::Unary, pieces![step, place]),
-                    1 | 2 => (Precedence::Postfix, pieces![place, step]),
-                    _ => {
-                        let (operator, right) = self.operation(*numeric, depth);
-                        (
-                            Precedence::Loose,
-                            [pieces![place, format!(" {operator}= ")], right].concat(),
-                        )
-                    }
-                }
+        let stepped = match ty {
+            Type::Numeric(numeric) if numeric.scalar != Scalar::Bool => Some(*numeric),
+            _ => None,
+        };
+        let (binding, text) = match (stepped, self.rng.usize(0..10)) {
+            (Some(_), 0) => (Precedence::Unary, pieces![step, place]),
+            (Some(_), 1 | 2) => (Precedence::Postfix, pieces![place, step]),
+            (Some(numeric), 3..=6) => {
+                let (operator, right) = self.operation(numeric, depth);
+                (Precedence::Loose, [pieces![place, format!(" {operator}= ")], right].concat())
             }
             _ => (Precedence::Loose, pieces![place, " = ", self.convertible(ty, depth)]),
         };
@@ -298,9 +288,7 @@ impl Generator {
             return None;
         }
         let mut text = object.map_or(Vec::new(), |object| pieces![object, "."]);
-        text.extend(
-            [pieces![format!("{}(", function.name)], list(arguments), pieces![")"]].concat(),
-        );
+        text.extend(list(&format!("{}(", function.name), arguments, ")"));
         Some(self.value(&function.result, Precedence::Postfix, text))
     }
 }

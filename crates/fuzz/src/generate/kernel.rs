@@ -9,7 +9,7 @@ use crate::types::{Numeric, Scalar, Shape, Type};
 
 /// Indices into a buffer that is only read. Some are out of range.
 const ANY_INDEX: [&str; 6] = ["i", "i", "i / 2", "i + 3", "(int)i - 2", "0"];
-/// Each of these gives the same in any order of the threads.
+/// The atomic operations that give the same result in any order of the threads.
 const COMMUTING: [&str; 6] = ["Add", "Min", "Max", "And", "Or", "Xor"];
 
 impl Generator {
@@ -45,11 +45,8 @@ impl Generator {
         let mut body = pieces!["uint i = id.x;\n"];
         if self.percent(50) {
             let ty = self.element();
-            let name = self.memory(
-                &mut globals,
-                &format!("groupshared {}", ty.declare("")),
-                &format!("[{threads}]"),
-            );
+            let declared = format!("groupshared {}", ty.declare(""));
+            let name = self.memory(&mut globals, &declared, &format!("[{threads}]"));
             let shared = Variable { name: format!("{name}[lane]"), ty, is_writable: true };
             body.extend(self.first_store(&shared));
             let at = self.variables.len();
@@ -91,7 +88,7 @@ impl Generator {
         if ty.holds_boolean_matrix() { Numeric::single(Scalar::Bool).into() } else { ty }
     }
 
-    /// The DXIL loads a bare matrix from bytes in another order than it stores one.
+    /// Picks a type for a byte-address buffer. The DXIL loads a bare matrix in another order than it stores one.
     fn raw_element(&mut self) -> Type {
         match self.element() {
             Type::Numeric(numeric) if numeric.is_matrix() => Numeric::single(numeric.scalar).into(),
@@ -160,12 +157,8 @@ impl Generator {
         let (ty, declared, opening, closing): (Type, _, _, _) = match self.rng.usize(0..6) {
             0 => {
                 let ty = self.element();
-                (
-                    ty.clone(),
-                    format!("AppendStructuredBuffer<{}>", ty.declare("")),
-                    "@.Append(".to_owned(),
-                    ")",
-                )
+                let declared = format!("AppendStructuredBuffer<{}>", ty.declare(""));
+                (ty, declared, "@.Append(".to_owned(), ")")
             }
             1 => {
                 let ty = self.raw_element();
@@ -177,19 +170,15 @@ impl Generator {
             3 => {
                 (texel.into(), format!("RWTexture2D<{texel}>"), "@[uint2(i, 0)] = ".to_owned(), "")
             }
-            kind => {
-                let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]));
-                let (declared, opening) = match kind {
-                    4 => (
-                        format!("RWStructuredBuffer<{ty}>"),
-                        format!("Interlocked{operation}(@[i * 7 % 5], ({ty})("),
-                    ),
-                    _ => (
-                        "RWByteAddressBuffer".to_owned(),
-                        format!("@.Interlocked{operation}(i % 3 * 20, ({ty})("),
-                    ),
-                };
-                (ty.into(), declared, opening, "))")
+            4 => {
+                let ty = self.integer();
+                let opening = format!("Interlocked{operation}(@[i * 7 % 5], ({ty})(");
+                (ty.into(), format!("RWStructuredBuffer<{ty}>"), opening, "))")
+            }
+            _ => {
+                let ty = self.integer();
+                let opening = format!("@.Interlocked{operation}(i % 3 * 20, ({ty})(");
+                (ty.into(), "RWByteAddressBuffer".to_owned(), opening, "))")
             }
         };
         let name = self.memory(globals, &declared, "");

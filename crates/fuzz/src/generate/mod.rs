@@ -1,6 +1,6 @@
 //! A sample's declarations, and what the other generators share.
 //!
-//! They leave out the forms for which the DXIL itself is wrong, which `docs/contributing/dxc-faults.md` lists.
+//! All leave out the forms for which the DXIL itself is wrong, which `docs/contributing/dxc-faults.md` lists.
 
 mod conversions;
 mod edges;
@@ -29,7 +29,7 @@ struct Variable {
 #[derive(Clone)]
 struct Function {
     name: String,
-    /// This is the struct of which it is a method.
+    /// The struct of which the function is a method, if any.
     owner: Option<Type>,
     result: Type,
     parameters: Vec<(Direction, Type)>,
@@ -44,9 +44,9 @@ struct Generator {
     favourites: Vec<Type>,
     variables: Vec<Variable>,
     functions: Vec<Function>,
-    /// It says whether the expression being made must be free of side effects.
+    /// The expression being made must be free of side effects.
     is_pure: bool,
-    /// It says whether it is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
+    /// The expression being made is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
     is_global: bool,
 }
 
@@ -83,7 +83,8 @@ impl Generator {
         declarations
     }
 
-    /// Chooses the favourite types. Each further struct has that chance.
+    /// Chooses the favourite types, and declares the structs among them. `chance` is the percentage for one more
+    /// struct.
     fn types(&mut self, chance: u32) -> Vec<Piece> {
         let mut declarations = Vec::new();
         for _ in 0..3 {
@@ -187,7 +188,7 @@ impl Generator {
         pieces![format!("{} = ", variable.name), self.expression(&variable.ty, 1), ";\n"]
     }
 
-    /// Without 16-bit types, `half` is another name for `float`.
+    /// Declares a variable, now and then as `half`. Without 16-bit types that is another name for `float`.
     fn declare(&mut self, variable: &Variable) -> String {
         let text = variable.ty.declare(&variable.name);
         let may_differ = matches!(variable.ty, Type::Numeric(_));
@@ -238,6 +239,10 @@ impl Generator {
         self.pick(&[Float, Float, Float, Float, Int, Int, Uint, Bool])
     }
 
+    fn integer(&mut self) -> Numeric {
+        Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]))
+    }
+
     fn without_side_effects<T>(&mut self, make: impl FnOnce(&mut Generator) -> T) -> T {
         let was_pure = std::mem::replace(&mut self.is_pure, true);
         let made = make(self);
@@ -276,7 +281,8 @@ fn nesting(ty: &Type) -> usize {
     ty.parts().into_iter().map(|part| nesting(part) + 1).max().unwrap_or(0)
 }
 
-/// Returns the pieces with `, ` between them.
-fn list(items: impl IntoIterator<Item = impl Into<Piece>>) -> Vec<Piece> {
-    items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1).collect()
+/// Returns the items with `, ` between them, inside the two texts.
+fn list(open: &str, items: impl IntoIterator<Item = Node>, close: &str) -> Vec<Piece> {
+    let separated = items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1);
+    [pieces![open], separated.collect(), pieces![close]].concat()
 }

@@ -141,7 +141,7 @@ impl Generator {
         if depth == 0 || self.percent(50) {
             return pieces![format!("[{}]", self.rng.usize(..length))];
         }
-        let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint])).into();
+        let ty = self.integer().into();
         let index = match self.percent(40).then(|| self.update(&ty, depth - 1)).flatten() {
             Some(update) => update,
             None => self.expression(&ty, depth - 1),

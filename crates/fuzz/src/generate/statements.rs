@@ -7,7 +7,7 @@ use crate::types::{Numeric, Scalar, Shape, Type};
 /// What surrounds a statement.
 #[derive(Clone, Copy)]
 struct Around<'a> {
-    /// None where nothing may return, as before a barrier.
+    /// The function's result type, or None where nothing may return, as before a barrier.
     result: Option<&'a Type>,
     /// How many more blocks may open.
     nesting: usize,
@@ -33,7 +33,7 @@ impl Generator {
     ) -> Vec<Piece> {
         let around = Around { result: Some(result), nesting: 2, in_loop: false };
         let mut text: Vec<Piece> = (0..count).map(|_| self.statement(around).into()).collect();
-        // What is only left in a local would go unseen.
+        // The locals are added to the result, since a wrong value that stays in a local would go unseen.
         let mut sum = Vec::new();
         let own = self.variables[first_variable..].to_vec();
         for Variable { name, ty, .. } in own {
@@ -130,7 +130,7 @@ impl Generator {
 
     fn repetition(&mut self, around: Around) -> Vec<Piece> {
         let (counter, rounds) = (self.name("i"), self.rng.usize(1..4));
-        let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]));
+        let ty = self.integer();
         self.variables.push(Variable { name: counter.clone(), ty: ty.into(), is_writable: false });
         let mut also = Vec::new();
         if self.percent(25) {
@@ -181,7 +181,7 @@ impl Generator {
 
     fn switch(&mut self, around: Around) -> Vec<Piece> {
         let attribute = self.pick(&["", "", "[branch] ", "[flatten] ", "[forcecase] ", "[call] "]);
-        let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]));
+        let ty = self.integer();
         let selector = self.expression(&ty.into(), 1).operand();
         let mut text = pieces![format!("{attribute}switch (({ty})"), selector, " & 3) {\n"];
         let mut labels = ["case 0:", "case 1:", "case 2:", "case 3:", "default:"];

@@ -24,7 +24,7 @@ struct Package<'a> {
 
 pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
-    // Cargo warns about a manifest that has both.
+    // Cargo warns about a manifest that has both `license` and `license-file`.
     let has_only_text = release.license.is_none() && release.about.license_text.is_some();
     let package = Package {
         name,

@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use super::Files;
 
 const MODE: u32 = 0o644;
-/// This is 1980-01-01, the earliest time that a zip file can hold. Some tools take 0 for "no such file".
+/// 1980-01-01, the earliest time that a zip file can hold. Some tools take 0 for "no such file".
 const MODIFIED: u64 = 315_532_800;
 const CANNOT_FAIL: &str = "the paths are relative and distinct, and the archive is in memory";
 

@@ -15,12 +15,12 @@ pub const FILE: &str = "defaults.json";
 
 /// A piece of a value that holds no struct, and that one call of WebGL's therefore sets.
 pub struct Leaf {
-    /// This is what follows the uniform's name, such as `[1].color`.
+    /// What follows the uniform's name, such as `[1].color`.
     pub path: String,
-    /// This is the path without its indices, such as `color`.
+    /// The path without its indices, such as `color`.
     member: String,
     element: Type,
-    /// It says how many numbers it holds.
+    /// How many numbers the leaf holds.
     pub count: usize,
 }
 
@@ -28,11 +28,11 @@ pub struct Leaf {
 pub struct Word {
     pub index: usize,
     pub scalar: Scalar,
-    /// These are a bit field's lowest bit and its width.
+    /// A bit field's lowest bit and its width.
     pub bits: Option<[u32; 2]>,
 }
 
-/// `uniforms` lists calls of WebGL's, and `buffers` has the words of each uniform buffer.
+/// Returns the first values: `uniforms` lists WebGL calls, and `buffers` has the words of each uniform buffer.
 pub fn of<'l>(
     about: &About,
     library: &Library,
@@ -58,9 +58,8 @@ pub fn of<'l>(
         if **part != uniform.part && library.has_separate_parts() {
             continue;
         }
-        for (Word { index, scalar, bits }, number) in
-            words(library, uniform).into_iter().zip(numbers)
-        {
+        let words = words(library, uniform);
+        for (Word { index, scalar, bits }, number) in words.into_iter().zip(numbers) {
             let word = if scalar == Scalar::Float {
                 (number as f32).to_bits()
             } else {
@@ -76,7 +75,7 @@ pub fn of<'l>(
     json!({ "uniforms": calls, "buffers": Value::Object(buffers.collect()) })
 }
 
-/// It is meant as `gl[method](gl.getUniformLocation(program, name), ...arguments)`.
+/// Describes the call `gl[method](gl.getUniformLocation(program, name), ...arguments)` that sets one leaf.
 fn call(uniform: &str, leaf: &Leaf, numbers: &[f64]) -> Value {
     let (shape, arguments) = match leaf.element {
         Type::Matrix { rows, columns } if rows == columns => {

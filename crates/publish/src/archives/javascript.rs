@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-/// These are the keys whose values are types of their own, so that a misspelt one is an error.
+/// The keys whose values get literal types, so that a misspelt value is an error.
 const EXACT_KEYS: [&str; 6] =
     ["language", "colorSpace", "hlslName", "count", "keywords", "features"];
 
 #[derive(Default)]
 pub struct Module {
     pub code: String,
-    /// These are its TypeScript declarations.
+    /// The module's TypeScript declarations.
     pub types: String,
 }
 
@@ -47,11 +47,8 @@ impl<'v> Texts<'v> {
     }
 
     pub fn declarations(&self) -> String {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(index, text)| format!("const $$text{index} = {text};\n"))
-            .collect()
+        let texts = self.0.iter().enumerate();
+        texts.map(|(index, text)| format!("const $$text{index} = {text};\n")).collect()
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{About, Edition, one_line};
 /// Text by its path in an archive. The order of the paths is the order in the archive.
 type Files = BTreeMap<String, String>;
 
-/// The page's script gets its name and its usage.
+/// One packed archive. The page's script gets only its file name and its usage.
 #[derive(serde::Serialize)]
 pub struct Archive {
     #[serde(rename = "file")]
@@ -36,7 +36,7 @@ pub struct Archive {
     pub bytes: Vec<u8>,
     #[serde(flatten)]
     pub usage: Usage,
-    /// It says what the author should know about the archive.
+    /// What the author should know about the archive.
     #[serde(skip)]
     pub warning: Option<String>,
 }
@@ -46,13 +46,13 @@ pub struct Archive {
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub installer: &'static str,
-    /// This is the shell command, which names the archive's file.
+    /// The shell command that installs the archive, and names its file.
     pub install: String,
     /// The command takes a URL in the file's place.
     pub takes_url: bool,
-    /// This is the language of `imports`, as Markdown names it.
+    /// The language of `imports`, as Markdown names it.
     pub syntax: &'static str,
-    /// For each edition, it has code that reaches it.
+    /// The code that imports each edition.
     pub imports: Vec<String>,
 }
 
@@ -84,15 +84,15 @@ pub fn pack(about: &About, editions: &[Edition]) -> Result<[Archive; 3], Error> 
 /// What the three archives share, checked against the rules of all three.
 struct Release<'a> {
     about: &'a About,
-    /// They have the same sources.
+    /// The editions, which all have the same sources.
     editions: &'a [Edition],
     name: names::PackageName,
     version: names::Version,
     description: Option<String>,
     license: Option<String>,
-    /// It says where each of the library's `sources` lies in an archive.
+    /// Where each of the library's `sources` lies in an archive.
     source_paths: Vec<String>,
-    /// These are the HLSL, the licence's text, and each edition's code, registry and defaults.
+    /// The HLSL, the licence's text, and each edition's code, registry and defaults.
     contents: Files,
 }
 

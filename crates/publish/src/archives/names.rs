@@ -51,7 +51,7 @@ impl Version {
     }
 }
 
-/// Only those SemVer versions that sort the same way under PEP 440 have one.
+/// Returns the PEP 440 spelling, for only those SemVer versions that sort the same way under it.
 fn python_version(text: &str) -> Option<String> {
     let semver::Version { major, minor, patch, pre, build } = text.parse().ok()?;
     if !build.is_empty() || major.max(minor).max(patch) > LARGEST_VERSION_NUMBER {
@@ -81,7 +81,7 @@ pub fn rust(part: &str) -> String {
     if name == "_" { name + "_" } else { name }
 }
 
-/// ASCII only, because compilers differ in which other letters they allow and how they compare them.
+/// Spells a part's name in ASCII, since compilers differ in which other letters they allow and how they compare them.
 fn identifier(part: &str) -> String {
     let mut name = String::new();
     if part.starts_with(|c: char| c.is_ascii_digit()) {

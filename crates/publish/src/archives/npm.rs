@@ -11,7 +11,7 @@ use crate::Edition;
 pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
     let mut import_lines = Vec::new();
-    // By path, without the extension.
+    // The modules, by their paths without the extension.
     let mut modules: BTreeMap<String, Module> = BTreeMap::new();
     for edition in release.editions {
         let identifiers = super::identifiers(edition, "JavaScript", names::javascript)?;

@@ -52,14 +52,15 @@ fn settings(release: &Release) -> String {
         let first = first.map(|numbers| format!(", at first {}", listed(&numbers)));
         format!("{}: {}{}", uniform.target_name, uniform.hlsl_type, first.unwrap_or_default())
     });
-    let section = |title: &str, lines: &mut dyn Iterator<Item = String>| {
-        let lines: String = lines.map(|line| format!("- {}\n", escape(&line))).collect();
-        if lines.is_empty() { lines } else { format!("\n## {title}\n\n{lines}") }
-    };
-    section("Switches", &mut { switches })
-        + &section("Capacities", &mut { capacities })
-        + &section("Macros that you may define", &mut { macros })
-        + &section("Uniforms", &mut { uniforms })
+    section("Switches", switches)
+        + &section("Capacities", capacities)
+        + &section("Macros that you may define", macros)
+        + &section("Uniforms", uniforms)
+}
+
+fn section(title: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines: String = lines.map(|line| format!("- {}\n", escape(&line))).collect();
+    if lines.is_empty() { lines } else { format!("\n## {title}\n\n{lines}") }
 }
 
 /// Markdown that shows the text as it is.

@@ -74,7 +74,7 @@ fn ordered<'a>(entries: impl Iterator<Item = (&'a String, Value)>) -> Map<String
     }))
 }
 
-/// The name by which the HLSL's author knows it. A `sampler2D` is a struct only inside the build.
+/// The name by which the HLSL's author knows the uniform. A `sampler2D` is a struct only inside the build.
 fn declared_name(uniform: &Uniform) -> &str {
     let is_combined = uniform.hlsl_type.starts_with("sampler");
     uniform.hlsl_name.strip_suffix(".t").filter(|_| is_combined).unwrap_or(&uniform.hlsl_name)
@@ -87,11 +87,10 @@ fn uniform(about: &About, edition: &Edition, uniform: &Uniform) -> Value {
     let pieces = leaves.iter().map(|leaf| json!({ "path": leaf.path, "count": leaf.count }));
     let words = defaults::words(library, uniform).into_iter().map(|word| {
         let kind = word.scalar.letter().replace('b', "u");
-        Value::from_iter(
-            [json!(word.index), json!(kind)]
-                .into_iter()
-                .chain(word.bits.into_iter().flatten().map(Value::from)),
-        )
+        match word.bits {
+            Some([low, width]) => json!([word.index, kind, low, width]),
+            None => json!([word.index, kind]),
+        }
     });
     let sampler = uniform.sampler.as_ref().map(|sampler| json!({ "state": sampler.state }));
     let buffer = defaults::buffer_of(uniform);
@@ -123,11 +122,9 @@ fn program(about: &About, edition: &Edition, program: &Program) -> Option<Value>
     let library = edition.library();
     let uniforms = || library.resources_of(program);
     let bindings = uniforms().filter_map(|uniform| {
-        let (at, name) = (uniform.binding.as_ref()?, defaults::buffer_of(uniform));
-        Some((
-            name.unwrap_or(&uniform.target_name).to_owned(),
-            json!({ "group": at.group, "binding": at.binding }),
-        ))
+        let at = uniform.binding.as_ref()?;
+        let name = defaults::buffer_of(uniform).unwrap_or(&uniform.target_name);
+        Some((name.to_owned(), json!({ "group": at.group, "binding": at.binding })))
     });
     Some(json!({
         "vertex": stage(Stage::Vertex)?,

@@ -18,7 +18,7 @@ pub struct Data<'a> {
     archives: &'a [Archive],
     editions: Vec<Edition<'a>>,
     previews: &'a [Drawing],
-    /// The page draws programs from this.
+    /// The description of the WebGL edition's programs, from which the page draws them.
     shader: Option<serde_json::Value>,
 }
 
@@ -50,6 +50,9 @@ impl<'a> Data<'a> {
     pub fn new(site: &Site<'a>) -> Data<'a> {
         let about = site.about;
         let is_translated = |it: &registry::Program| it.status == registry::Status::Translated;
+        let drawn = site.editions.iter().find(|edition| {
+            edition.dialect.runs_in_webgl() && edition.library().programs.iter().any(is_translated)
+        });
         Data {
             name: &about.name,
             version: about.version.as_deref(),
@@ -59,11 +62,7 @@ impl<'a> Data<'a> {
             archives: site.archives,
             editions: site.editions.iter().map(|edition| Edition::new(site, edition)).collect(),
             previews: site.drawings,
-            shader: (site.editions.iter())
-                .find(|it| {
-                    it.dialect.runs_in_webgl() && it.library().programs.iter().any(is_translated)
-                })
-                .map(|edition| shader::describe(about, edition)),
+            shader: drawn.map(|edition| shader::describe(about, edition)),
         }
     }
 }

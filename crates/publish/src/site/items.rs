@@ -107,7 +107,7 @@ fn functions(edition: &Edition) -> Vec<Item<'_>> {
     items
 }
 
-/// The uniforms first, in the registry's order.
+/// Lists the items that are not functions, with the uniforms first and in the registry's order.
 fn globals(edition: &Edition) -> Vec<Item<'_>> {
     let library = edition.library();
     let mut items = Vec::new();

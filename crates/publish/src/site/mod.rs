@@ -18,12 +18,12 @@ use sha2::{Digest, Sha256};
 use crate::archives::Archive;
 use crate::{About, Edition};
 
-/// Every page has this, in every release.
+/// The tag by which a page is recognised as ours. It is the same in every release.
 pub const MARK: &str = r#"<meta name="generator" content="shaderport site">"#;
 
 const STYLE: &str = include_str!("../../page/style.css");
 const BODY: &str = include_str!("../../page/body.html");
-/// These are scripts with one scope, not modules, so that joining them is all the bundling there is.
+/// The page's scripts. They share one scope and are not modules, so joining them is all the bundling there is.
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("../../page/data.js"),

@@ -20,7 +20,7 @@ pub struct Preview {
     pub glsl: String,
 }
 
-/// The page sets the uniform to the canvas's side in pixels and the time in seconds.
+/// The start of a preview's `main`. The page sets its uniform to the canvas's side in pixels and the time in seconds.
 const MAIN: &str = "
 #line 1 0
 uniform vec2 shaderport_frame;
@@ -41,7 +41,7 @@ pub struct Drawing {
     title: String,
     /// The author's code.
     source: String,
-    /// The author's code is source string 0, and each snippet the string after its index.
+    /// The fragment shader. In its `#line`s the author's code is source string 0, and snippet `i` is string `i + 1`.
     pub shader: String,
     /// The snippets of the very overloads that the code calls.
     calls: BTreeSet<usize>,
@@ -101,7 +101,7 @@ fn named_in(source: &str, edition: &Edition) -> Vec<usize> {
     (0..snippets.len()).filter(|&index| named.contains(&*snippets[index].name)).collect()
 }
 
-/// No host sets a preview's uniforms, so each is a variable that `setup` may assign.
+/// Declares a uniform as a variable that `setup` may assign, since no host sets a preview's uniforms.
 fn stand_in(uniform: &Uniform) -> String {
     let declaration = uniform.ty.declare(&uniform.target_name);
     match (&uniform.ty, &uniform.default) {

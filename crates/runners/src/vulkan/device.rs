@@ -7,7 +7,7 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 pub struct Device {
-    /// It keeps the driver loaded.
+    /// Keeps the driver's library loaded.
     _entry: ash::Entry,
     pub device: ash::Device,
     queue: vk::Queue,

@@ -10,7 +10,7 @@ pub struct Image {
     image: vk::Image,
     memory: vk::DeviceMemory,
     pub view: vk::ImageView,
-    /// These are the copy of its first level, and how many words that gives.
+    /// The copy that reads the image's first level, and how many words it gives.
     first_level: vk::BufferImageCopy,
     words: usize,
 }
@@ -92,7 +92,7 @@ impl Image {
         }
     }
 
-    /// Returns the words of its first level.
+    /// Returns the words of the image's first level.
     pub fn contents(&self, owner: &Device) -> VkResult<Vec<u32>> {
         let (copy, layout) = (owner.buffer(&vec![0; self.words])?, vk::ImageLayout::GENERAL);
         // SAFETY: the buffer has room for the copy.

@@ -11,10 +11,10 @@ use crate::gpu::Resource;
 const HEAD: usize = 2;
 
 pub struct ComputePipeline {
-    /// It holds the layout that the pipeline was made for.
+    /// The descriptors whose layout the pipeline was made for.
     descriptors: Descriptors,
     pipeline: vk::Pipeline,
-    /// It is large and mostly unused, so every dispatch has the same one.
+    /// The output buffer. It is large and mostly unused, so all dispatches share it.
     output: Buffer,
 }
 

@@ -22,7 +22,7 @@ use crate::drawing::{Drawing, Interface, Pictures};
 use crate::gpu::Resource;
 use crate::{DEFAULT_LIMIT, Error, naga_spirv};
 
-/// This is the command with which a program is asked to call [`serve`].
+/// The command with which a program is asked to call [`serve`].
 pub const SERVER_COMMAND: &str = "vulkan-server";
 
 /// This vertex shader draws one triangle over the whole target. naga negates y, so in Vulkan's terms the
@@ -32,12 +32,12 @@ const COVERING_TRIANGLE: &str = "
     return vec4f(select(-1.0, 3.0, index == 1), select(1.0, -3.0, index == 2), 0.0, 1.0);
 }";
 
-/// The first call starts the child, and so does the next call after any failure.
+/// A Vulkan driver in a child process. The first call starts the child, and so does the next after any failure.
 pub struct Vulkan {
     program: PathBuf,
     child: Option<Child>,
     limit: Duration,
-    /// It says whether the program that is linked draws upside down.
+    /// Whether the linked program draws upside down.
     is_upside_down: bool,
 }
 
@@ -105,9 +105,9 @@ impl Vulkan {
         self.ask(&Request::LoadKernel { resources, output_words }, module).map(drop)
     }
 
-    /// The output is a list: its first word counts the words that follow its second, and both start as
-    /// zero. Returns as much of that list as fits, and the words of each resource. One that is not
-    /// writable has none.
+    /// Runs the loaded kernel. Its output is a list: the first word counts the words that follow the second, and both
+    /// start as zero. Returns as much of that list as fits, and the words of each writable resource, with none for the
+    /// others.
     pub fn dispatch(
         &mut self,
         groups: [u32; 3],

@@ -14,7 +14,7 @@ pub struct Pipeline {
     pub descriptors: Descriptors,
     pub pass: vk::RenderPass,
     pub handle: vk::Pipeline,
-    /// These are the texels of the colour targets, and then of the depth target if there is one.
+    /// The kinds of texel of the colour targets, and then of the depth target if there is one.
     pub texels: Vec<Texel>,
     pub is_upside_down: bool,
 }

@@ -11,7 +11,7 @@ use crate::texture::{Texel, Texture};
 
 /// The first two bindings are the input and the output.
 const BUFFERS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
-/// This is the binding of a module's first resource.
+/// The binding of a module's first resource.
 pub const FIRST_RESOURCE: usize = BUFFERS.len();
 
 pub struct Descriptors {
@@ -19,13 +19,13 @@ pub struct Descriptors {
     set: vk::DescriptorSet,
     set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
-    /// There is one for each resource.
+    /// The driver's object for each resource, in order.
     pub held: Vec<Held>,
 }
 
 /// What the driver has made for one resource.
 pub enum Held {
-    /// A typed buffer has a view.
+    /// A buffer, and its view if it is a typed buffer. Otherwise the view is null.
     Buffer(Buffer, vk::BufferView),
     Image(Image),
     Sampler(vk::Sampler),

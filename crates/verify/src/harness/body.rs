@@ -25,9 +25,9 @@ pub enum Transfer {
 pub struct Body<'a> {
     dialect: &'a dyn Dialect,
     pub text: String,
-    /// It says how many loops are open.
+    /// How many loops are open.
     depth: usize,
-    /// This is the HLSL type of the integers that are being moved, if that may be an enum.
+    /// The HLSL type of the integers that are being moved, if that type may be an enum.
     hlsl_integer: Option<String>,
 }
 

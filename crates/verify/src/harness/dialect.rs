@@ -14,7 +14,7 @@ pub trait Dialect {
         format!("{ty} $leaf = {place};")
     }
 
-    /// What converts an integer to the type that it has in HLSL. A target has no enums, and needs nothing.
+    /// The cast that gives an integer its HLSL type. A target has no enums, and needs none.
     fn cast(&self, _hlsl_type: &str) -> String {
         String::new()
     }
@@ -50,7 +50,7 @@ pub trait Dialect {
         true
     }
 
-    /// What an argument holds before its numbers are loaded.
+    /// The initialiser that an argument's variable has before its numbers are loaded.
     fn first_value(&self, _case: &Case, _slot: usize) -> String {
         String::new()
     }

@@ -30,7 +30,7 @@ pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
     text
 }
 
-/// Each of the stand-in's results depends on each of its inputs, through `sum`.
+/// Defines one stand-in. Each of its results depends on each of its inputs, through `sum`.
 fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
     let (mut body, mut parameters, mut places) = (Body::new(dialect), Vec::new(), Vec::new());
     body.line(format!("{} = 0.25;", dialect.declare(sum, "$sum")));
@@ -56,7 +56,7 @@ fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
             body.line(format!("return {place};"));
         }
     }
-    // Its names are all local, and need no prefix that is chosen for the library.
+    // The stand-in's names are all local, so they need no prefix that is chosen for the library.
     dialect.define(case, &parameters.join(", "), &body.text).replace('$', "stand_in_")
 }
 

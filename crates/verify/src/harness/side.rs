@@ -14,17 +14,17 @@ use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
 
-/// This is how long a driver may take to compile a batch.
+/// How long a driver may take to compile a batch.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The library's two texts, which every worker of a job shares.
 pub struct Texts<'a> {
     pub job: &'a Job<'a>,
-    /// This is the HLSL, as the reference compiles it.
+    /// The HLSL, as the reference compiles it.
     pub hlsl: String,
-    /// This is the text under test, with what a consumer would supply.
+    /// The text under test, with what a consumer would supply.
     pub tested: String,
-    /// It starts every name of the harness, and is nowhere in the library.
+    /// The start of every name in the harness. It occurs nowhere in the library.
     pub prefix: String,
 }
 
@@ -55,7 +55,7 @@ pub enum Fault {
     /// WebGPU blends neither integers, nor depths outside a comparison.
     #[error("it reads a texture that the browser cannot blend")]
     CannotBlend,
-    /// This is an error that ends the run.
+    /// An error that ends the whole run.
     #[error(transparent)]
     Fatal(#[from] Error),
 }
@@ -88,7 +88,7 @@ pub enum Gap {
     Nan,
     NegativeToUnsigned,
     HalfRounding,
-    /// It is any other gap, such as a conversion out of range or a load outside a texture.
+    /// Any other gap, such as a conversion out of range or a load outside a texture.
     Edge,
 }
 
@@ -108,16 +108,16 @@ impl Gap {
     }
 }
 
-/// Every word of a sample's outcome is this where, in the text under test, the four pixels took
-/// different derivatives. It is a NaN that no arithmetic yields.
+/// Fills a sample's result where, in the text under test, the four pixels took different derivatives. It is a NaN that
+/// no arithmetic yields.
 pub const PARTED: u32 = 0x7fc5_a27d;
 
 /// What a side made of one sample.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// There are no words where the reference finds the behaviour undefined, and zeros after a `discard`.
+    /// The outputs: none where the reference finds the behaviour undefined, and zeros after a `discard`.
     pub words: Vec<u32>,
-    /// These are the gaps that the sample met. Only the reference knows them, and only with one case loaded.
+    /// The gaps that the sample met. Only the reference knows them, and only with one case loaded.
     pub gaps: Vec<Gap>,
 }
 
@@ -125,11 +125,11 @@ pub struct Outcome {
 pub struct Draw<'a> {
     pub case: &'a Case<'a>,
     pub samples: &'a [Vec<u32>],
-    /// This is what `out` arguments hold before the call.
+    /// What `out` arguments hold before the call.
     pub fill: u32,
-    /// This is how many loop iterations one sample of the reference may take.
+    /// How many loop iterations one sample of the reference may take.
     pub fuel: u32,
-    /// Unless it is zero, the reference rounds a few things differently, as this chooses.
+    /// Chooses a few roundings that the reference does differently. Zero changes none.
     pub shake: u32,
 }
 
@@ -144,9 +144,9 @@ pub enum Header {
     Fill,
     Fuel,
     Shake,
-    /// It says how many sets of inputs a sample has: one, or one for each pixel.
+    /// How many sets of inputs a sample has: one, or one for each pixel.
     Lanes,
-    /// This is where the samples start.
+    /// The length of the header, and so the place of the first sample.
     End,
 }
 
@@ -182,7 +182,7 @@ impl Draw<'_> {
 /// Blocks of 2 by 2 pixels, from left to right in rows.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    /// This is the width of a row, in pixels.
+    /// The width of a row, in pixels.
     pub row: usize,
 }
 

@@ -13,8 +13,8 @@ use crate::plan::{Case, Role, Shape, Slot};
 use crate::report::{Example, Finding, Verdict};
 use crate::tokens::{Token, tokens};
 
-/// A batch that fails is halved, and a difference is believed only once it shows alone. Each finding
-/// comes with its function's index.
+/// Returns each case's finding, with its function's index. A batch that fails is halved, and a difference is believed
+/// only once it shows with its case loaded alone.
 pub fn check_batch<'a>(
     worker: &mut Worker<'a>,
     cases: &[Case<'a>],
@@ -52,7 +52,7 @@ pub fn check_batch<'a>(
                         } else {
                             again.push(alone);
                         }
-                        // What was loaded has gone with the process.
+                        // The loaded batch was lost with the process that failed.
                         again.extend(cases.get(number + 1..).filter(|rest| !rest.is_empty()));
                         break;
                     }

@@ -13,7 +13,7 @@ use crate::plan::Case;
 use crate::report::{Fate, Mutant, Verdict};
 use crate::tokens::{Kind, Token, span_of, tokens};
 
-/// A mutant that is not caught meets this many times the samples, to learn if it changes anything.
+/// A mutant that is not caught is run again on this many times the samples, to learn if it changes anything.
 const SECOND_LOOK: usize = 16;
 
 #[rustfmt::skip]

@@ -12,13 +12,13 @@ use crate::port::{BrowserSide, Engine};
 use crate::reference::{Reference, Route, Written};
 use crate::report::{Example, Finding, Picture, Verdict};
 
-/// A number passes if it is off by this share of max(|h|, 1), and twice its spread. Two rasterisers
-/// interpolate, so it is more than a function is allowed.
+/// A number passes if it is off by at most this share of max(|HLSL's value|, 1), plus twice its spread. That is more
+/// than a function is allowed, because each side's rasteriser interpolates on its own.
 const TOLERANCE: f64 = 1e-4;
 const NUDGES: usize = 8;
-/// One pixel in so many may fail, since rounding moves some across an edge.
+/// One pixel in this many may fail, since rounding moves some across an edge.
 const FAILURES_ALLOWED: usize = 200;
-/// One pixel in so many must be drawn and have a result.
+/// One pixel in this many must be drawn and have a result.
 const PIXELS_NEEDED: usize = 64;
 /// At most this many scenes are tried in place of one in which the HLSL draws too few pixels.
 const RETAKES: u64 = 12;
@@ -72,7 +72,7 @@ struct PixelTally {
     compared: usize,
     inexact: usize,
     failed: usize,
-    /// This is the picture in which the most pixels fail.
+    /// The picture in which the most pixels fail.
     worst: Option<Difference>,
 }
 
@@ -159,9 +159,9 @@ impl PixelTally {
 /// One colour target, or the depths.
 struct Layer {
     name: String,
-    /// These are the components that the HLSL writes, pixel by pixel.
+    /// The components that the HLSL writes, pixel by pixel.
     numbers: Vec<f64>,
-    /// A pixel holds this until it is drawn.
+    /// The value that a pixel holds until it is drawn.
     blank: f64,
 }
 
@@ -198,7 +198,7 @@ impl Layer {
         self.pixel(pixel).iter().any(|&number| number != self.blank)
     }
 
-    /// Each pixel gets the worst grade of its components.
+    /// Grades each pixel by the worst of its components.
     fn grade(&self, tested: &Layer, spreads: &[f64], tolerance: f64) -> Vec<Agreement> {
         let grade = |((&h, &g), &spread): ((&f64, &f64), &f64)| match h {
             _ if !h.is_finite() => Agreement::Undefined,
@@ -210,7 +210,7 @@ impl Layer {
         grades.chunks(grades.len() / PIXELS).filter_map(|own| own.iter().max().copied()).collect()
     }
 
-    /// A picture shows either the colour or the alpha, so that neither hides the other.
+    /// Returns a pixel's colour, or its alpha as grey. A picture shows only one, so that neither hides the other.
     fn colour(&self, pixel: usize, shows_alpha: bool) -> [f64; 3] {
         match *self.pixel(pixel) {
             [_, _, _, alpha] if shows_alpha => [alpha; 3],

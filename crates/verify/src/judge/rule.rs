@@ -10,7 +10,7 @@ use crate::report::Verdict;
 pub const TOLERANCE: f64 = 1e-6;
 /// Where dxc's two back ends lie within this share of max(|value|, 1), the cause counts as rounding.
 const SECOND_OPINION: f64 = 1e-4;
-/// Someone would see a change by this share of max(|value|, 1).
+/// A change by this share of max(|value|, 1) counts as visible.
 pub const VISIBLE: f64 = 1e-2;
 /// Where the two sides round differently, this share of the samples may be wrong by chance.
 const WRONG_SHARE: f64 = 0.002;
@@ -72,10 +72,10 @@ pub struct Trial {
     pub input: Vec<u32>,
     /// A float of the input is a round or extreme value.
     pub is_edge: bool,
-    /// A word is None where the HLSL leaves it unwritten. There are none where its behaviour is undefined.
+    /// The HLSL's outputs. An unwritten word is None, and the list is empty where the behaviour is undefined.
     pub hlsl: Vec<Option<u32>>,
     pub target: Vec<u32>,
-    /// This is what dxc's own SPIR-V gives, if it was asked: first as it is, then shaken.
+    /// The results of dxc's own SPIR-V, if it was asked: first as it is, then shaken.
     pub opinions: Vec<Vec<u32>>,
     pub gaps: Vec<Gap>,
     pub grade: Grade,

@@ -9,12 +9,12 @@ use crate::reference::{Reference, Route};
 
 /// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
 pub const CANNOT_BE_RUN: &str = "the library cannot be run";
-/// These are the loop iterations that one sample may take: few at first, since huge counts are among the inputs.
+/// How many loop iterations one sample may take: few at first, since huge counts are among the inputs.
 const FUEL: [u32; 2] = [1 << 11, 1 << 17];
 /// Each nudged copy of a sample runs with one of these as its draw's `shake`.
 const SHAKES: [u32; 8] =
     [1, 0x2000_0003, 0x4000_0005, 0x6000_0007, 0x8000_000b, 0xa000_000d, 0xc000_0011, 0xe000_0013];
-/// This is what `out` arguments hold before the call. A word that differs between the two is unwritten.
+/// What `out` arguments hold before the call, in two runs. A word that differs between the runs is unwritten.
 const FILLS: [u32; 2] = [0, 77];
 /// One request carries at most this many words either way.
 const REQUEST_WORDS: usize = 1 << 20;
@@ -49,7 +49,7 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// A failure that every batch would share ends the run, and so is reported once.
+    /// Loads the cases on both sides. A failure that every batch would share ends the run, so it is reported once.
     pub fn load(&mut self, cases: &[Case<'a>]) -> Result<(), Fault> {
         let loaded = self.load_both(cases);
         if matches!(loaded, Err(Fault::Unchecked(_) | Fault::Rejected { .. })) && !self.has_loaded {
@@ -182,14 +182,14 @@ impl<'a> Worker<'a> {
 /// dxc's own SPIR-V, which is compiled only once a result of the batch is not the DXIL's.
 pub struct SecondOpinion<'a> {
     pub side: Reference<'a>,
-    /// These are the batch's cases that have not been compiled.
+    /// The batch's cases that have not been compiled.
     waiting: Vec<Case<'a>>,
-    /// These are the ids of the cases that are compiled.
+    /// The ids of the cases that are compiled.
     loaded: Vec<usize>,
 }
 
 impl SecondOpinion<'_> {
-    /// Gives no outcomes where that back end fails, as it does on some valid HLSL.
+    /// Runs a draw, or gives no results where dxc's SPIR-V back end fails, as it does on some valid HLSL.
     fn ask(&mut self, draw: Draw) -> Result<Vec<Outcome>, Fault> {
         if draw.samples.is_empty() {
             return Ok(Vec::new());

@@ -8,7 +8,7 @@ use crate::harness::Texts;
 use crate::job::Error;
 use crate::port::Engine;
 
-/// Each worker has a browser of its own, which takes much memory.
+/// The workers are few, since each has a browser of its own, which takes much memory.
 const MOST_WORKERS: usize = 4;
 
 /// Does the work for each item, and gives the results in order. `size` is an item's share of the progress.

@@ -15,9 +15,9 @@ const REGISTER: u32 = 16;
 /// One assignment of a scalar.
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    /// These are the loops around it, outermost first. Each has the counter `$iN`, where N is its depth.
+    /// The loops around the assignment, outermost first. Each has the counter `$iN`, where N is its depth.
     pub loops: Vec<StoreLoop>,
-    /// This is the index among the value's words, when all counters are zero.
+    /// The scalar's index among the value's words, when all counters are zero.
     pub word: usize,
     pub bits: Option<[u32; 2]>,
     byte: u32,
@@ -30,7 +30,7 @@ pub struct StoreLoop {
     bytes: u32,
 }
 
-/// Each store, with what follows the variable's name in its target, and the type of that.
+/// Each store, with the members and indices that follow the variable's name, and the scalar type that they reach.
 pub type Stores = Vec<(Store, String, Scalar)>;
 
 /// Lists a uniform's stores. Returns None if the struct has no scalar at some byte that the registry names.
@@ -77,7 +77,7 @@ fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)
     }
 }
 
-/// Returns the steps to the scalar at a store's byte.
+/// Returns the members and indices that lead to the scalar at a store's byte, and that scalar's type.
 fn find(library: &Library, buffer: &Type, store: &Store) -> Option<(String, Scalar)> {
     let (mut ty, mut byte, mut place, mut depth) = (buffer.clone(), store.byte, String::new(), 0);
     loop {

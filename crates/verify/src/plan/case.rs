@@ -19,22 +19,22 @@ const STEPS: Range = Range { low: 0.001, high: 0.5 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
-    /// This is a number that no other case of the job has.
+    /// A number that no other case of the job has.
     pub id: usize,
-    /// Where this is above zero, the target calls a copy of the function that has a planted fault.
+    /// The number of the mutant that the target calls, which is a copy with a planted fault. Zero is the original.
     pub mutant: usize,
-    /// This is the index of `function` in the library.
+    /// The index of `function` in the library.
     pub index: usize,
     pub function: &'a Function,
-    /// This is the name that the target's side calls. It is empty for a constant, which calls nothing.
+    /// The name that the target's side calls. It is empty for a constant, which calls nothing.
     pub target_name: String,
-    /// The case adds this text after the target's library: a mutant's definition.
+    /// A mutant's definition, which is added after the target's library.
     pub extra_text: String,
     /// The HLSL side calls the library's own functions of these names, and not the intrinsics.
     pub own_intrinsics: Vec<&'a str>,
     /// The reference's driver may not simplify its arithmetic, as `a - b + b` to `a`.
     pub keeps_order: bool,
-    /// Its samplers blend texels and levels. If not, all but the comparing ones take the nearest.
+    /// The case's samplers blend texels and levels. If not, all but the comparing ones take the nearest.
     pub blends: bool,
     pub values: Values,
     pub inputs: Vec<Input>,

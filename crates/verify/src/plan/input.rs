@@ -15,7 +15,7 @@ pub struct Input {
     /// The parameter and the members that lead to it, without indices, such as `light.colour`.
     pub path: String,
     pub scalar: Scalar,
-    /// Its place in a vector of `width`.
+    /// The word's place in a vector of `width`.
     pub lane: u8,
     pub width: u8,
     pub range: Option<Range>,
@@ -62,7 +62,7 @@ impl Input {
         self.word((self.value(word) + change).clamp(low, high))
     }
 
-    /// Whether it is a float at which a function may well have a tie.
+    /// Says whether the word is a float at which a function may well have a tie.
     pub fn is_edge(&self, word: u32) -> bool {
         let value = self.value(word);
         self.scalar == Scalar::Float

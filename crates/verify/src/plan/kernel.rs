@@ -14,7 +14,7 @@ pub const MOST_GROUPS: u32 = 4096;
 pub struct Kernel<'a> {
     pub listed: &'a registry::Kernel,
     pub function: &'a Function,
-    /// These are the uniforms that are not buffers, counters or writable textures.
+    /// The kernel's uniforms, except its buffers, counters and writable textures.
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
     pub storages: Vec<Storage<'a>>,
@@ -24,13 +24,13 @@ pub struct Kernel<'a> {
 pub struct Storage<'a> {
     pub uniform: &'a Uniform,
     pub memory: &'a registry::Memory,
-    /// It describes each word of one element or texel.
+    /// The words of one element or texel.
     pub fields: Vec<StoredWord>,
 }
 
 #[derive(Clone)]
 pub struct StoredWord {
-    /// These are the members that lead to it, such as `.place`.
+    /// The members that lead to the word, such as `.place`.
     pub path: String,
     /// Padding counts as `uint`.
     pub scalar: Scalar,
@@ -62,7 +62,7 @@ impl<'a> Storage<'a> {
     fn new(uniform: &'a Uniform, memory: &'a registry::Memory) -> Storage<'a> {
         let unnamed = |scalar| StoredWord { path: String::new(), scalar };
         let mut fields = match &memory.format {
-            Some(format) => vec![unnamed(scalar_of(memory)); channels(format).len()],
+            Some(format) => vec![unnamed(scalar_of(memory)); channels(format)],
             None => vec![unnamed(Scalar::Uint); memory.stride.unwrap_or(4) as usize / 4],
         };
         for numbers in &memory.numbers {
@@ -74,7 +74,7 @@ impl<'a> Storage<'a> {
         Storage { uniform, memory, fields }
     }
 
-    /// Returns how messages and ranges call it.
+    /// Returns the storage's name in messages and in the manifest's ranges.
     pub fn name(&self) -> String {
         name_of(self.uniform)
     }
@@ -89,12 +89,7 @@ impl<'a> Storage<'a> {
 
     /// Returns the format that holds one element or texel with 32 bits a channel, so that it rounds nothing.
     pub fn wide_format(&self) -> String {
-        let channels = ["r", "rg", "rgba", "rgba"][self.fields.len().min(4) - 1];
-        match scalar_of(self.memory) {
-            Scalar::Float => format!("{channels}32float"),
-            Scalar::Int => format!("{channels}32sint"),
-            Scalar::Uint | Scalar::Bool => format!("{channels}32uint"),
-        }
+        wide_format(self.fields.len(), scalar_of(self.memory))
     }
 }
 
@@ -102,19 +97,30 @@ fn scalar_of(memory: &registry::Memory) -> Scalar {
     memory.element.scalar().unwrap_or(Scalar::Uint)
 }
 
-/// Returns the channels of a format such as `rg16float`. No format of 32 bits a channel has three.
-fn channels(format: &str) -> &'static str {
+/// Counts the channels of a format such as `rg16float`. Three count as four, as in a wide format.
+fn channels(format: &str) -> usize {
     match format.split(char::is_numeric).next() {
-        Some("r") => "r",
-        Some("rg") if !format.starts_with("rg11") => "rg",
-        _ => "rgba",
+        Some("r") => 1,
+        Some("rg") if !format.starts_with("rg11") => 2,
+        _ => 4,
+    }
+}
+
+/// Names the format that has 32 bits for each of that many channels. No such format has three.
+fn wide_format(channels: usize, scalar: Scalar) -> String {
+    let channels = ["r", "rg", "rgba"][channels.min(3) - 1];
+    match scalar {
+        Scalar::Float => format!("{channels}32float"),
+        Scalar::Int => format!("{channels}32sint"),
+        Scalar::Uint | Scalar::Bool => format!("{channels}32uint"),
     }
 }
 
 /// Returns the format with the same channels and kind of number, and 32 bits a channel.
-pub fn wide_format(format: &str) -> String {
-    let kind = ["uint", "sint"].into_iter().find(|kind| format.ends_with(kind));
-    format!("{}32{}", channels(format), kind.unwrap_or("float"))
+pub fn widened(format: &str) -> String {
+    let integers = [("uint", Scalar::Uint), ("sint", Scalar::Int)];
+    let integer = integers.into_iter().find(|(suffix, _)| format.ends_with(suffix));
+    wide_format(channels(format), integer.map_or(Scalar::Float, |(_, scalar)| scalar))
 }
 
 fn name_of(uniform: &Uniform) -> String {

@@ -20,7 +20,7 @@ mod upload;
 pub use batches::batches;
 pub use case::Case;
 pub use input::{Input, value_of};
-pub use kernel::{Kernel, Storage, wide_format};
+pub use kernel::{Kernel, Storage, widened};
 pub use samples::SampleSource;
 pub use scenes::{SCENES, SIZE, Scene, Subject};
 pub use setups::{SETUPS, Setup};

@@ -58,7 +58,7 @@ const STYLES: [Style; 16] = {
 
 pub struct SampleSource<'a> {
     inputs: &'a [Input],
-    /// Small integers go up to this: the length of an array among the arguments.
+    /// The largest small integer: the length of the longest array among the arguments and uniforms, or 7.
     small: u32,
     not_finite: bool,
     /// Some samples give all four pixels the same inputs, so that they never part ways in a loop.

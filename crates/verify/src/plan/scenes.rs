@@ -13,11 +13,11 @@ use super::texture::texel_of;
 use crate::job::Job;
 use crate::settings::Range;
 
-/// This is the width and the height of each picture.
+/// The width and the height of each picture.
 pub const SIZE: u32 = 64;
-/// A scene with a higher number is a retake, in which each uniform has a size of its own.
+/// How many scenes are compared. One with a higher number is a retake, in which each uniform has its own scale.
 pub const SCENES: u64 = 8;
-/// These are those sizes. An offset may have to be small, and a screen's size large, for anything to be drawn.
+/// A retake's scales. An offset may have to be small, and a screen's size large, for anything to be drawn.
 const SCALES: [f64; 4] = [0.01, 0.01, 1.0, SIZE as f64];
 const TRIANGLES: u32 = 4;
 /// Integers stay this small, since most count a loop or index an array.
@@ -34,7 +34,7 @@ pub struct Subject<'a> {
 #[derive(Clone)]
 pub struct Scene {
     pub drawing: Drawing,
-    /// These are the words of each of the subject's slots, in order.
+    /// The words of each of the program's slots, in order.
     pub uniforms: Vec<Vec<u32>>,
 }
 
@@ -129,7 +129,7 @@ struct Stager<'s> {
     job: &'s Job<'s>,
     program: &'s Program,
     number: u64,
-    /// This is the largest integer that indexes every array.
+    /// The largest integer that indexes every array.
     largest: f64,
 }
 

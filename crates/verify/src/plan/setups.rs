@@ -15,14 +15,14 @@ use crate::job::Job;
 pub const SETUPS: usize = STYLES.len();
 /// Unless the manifest asks for more, a dispatch has at most this many threads, or one group.
 const MOST_THREADS: u32 = 1024;
-/// A roomy buffer gets no further elements beyond this many words.
+/// A buffer of ample size gets no further elements beyond this many words.
 const ROOMY_WORDS: u32 = 1 << 15;
 
 pub struct Setup {
     pub groups: [u32; 3],
-    /// These are the words of each slot of the kernel's values.
+    /// The words of each slot of the kernel's values.
     pub uniforms: Vec<Vec<u32>>,
-    /// There is one for each of its storages.
+    /// The contents of each of the kernel's storages.
     pub memories: Vec<Memory>,
 }
 
@@ -35,7 +35,7 @@ enum Groups {
     Cube,
 }
 
-/// A storage's size, beside the number of threads.
+/// A storage's size, compared with the number of threads.
 #[derive(Clone, Copy)]
 enum Room {
     Ample,
@@ -72,7 +72,7 @@ enum Floats {
     Places,
 }
 
-/// Each has the groups, the sizes, the integers among the uniforms, those in memory, and the floats in memory.
+/// One row for each setup: the groups, the sizes, the uniforms' integers, and the integers and floats in memory.
 const STYLES: [(Groups, Room, Integers, Integers, Floats); 12] = {
     use {Floats::*, Groups::*, Integers::*, Room::*};
     [
@@ -121,7 +121,7 @@ struct Seeder<'s> {
     job: &'s Job<'s>,
     kernel: &'s str,
     number: usize,
-    /// It counts the threads along each axis.
+    /// The number of threads along each axis.
     extent: [u32; 3],
 }
 
@@ -215,7 +215,7 @@ impl Seeder<'_> {
         [size[0], size[1], if shape == Shape::Flat { 1 } else { size[2] }]
     }
 
-    /// Picks a number for the element of that index, among that many.
+    /// Picks a number for element `index` of `count`.
     fn word(
         &self,
         scalar: Scalar,

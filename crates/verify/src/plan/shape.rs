@@ -10,9 +10,9 @@ use crate::settings::Range;
 
 #[derive(Clone, Debug)]
 pub enum Shape {
-    /// This is a scalar or a vector.
+    /// A scalar or a vector, with its width.
     Leaf(Scalar, u8),
-    /// This is HLSL's `floatRxC`, whose words go row by row.
+    /// HLSL's `floatRxC`, whose words go row by row.
     Matrix {
         rows: u8,
         columns: u8,
@@ -25,7 +25,7 @@ pub enum Shape {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// This is `.name`, or nothing where HLSL reaches the contents directly.
+    /// `.name`, or nothing where HLSL reaches the contents directly.
     pub hlsl: String,
     pub target: String,
     pub shape: Shape,
@@ -37,11 +37,11 @@ pub fn placed(fields: &[Field]) -> impl Iterator<Item = (&Field, usize)> {
     fields.iter().scan(0, |next, field| Some((field, replace(next, *next + field.shape.words()))))
 }
 
-/// What HLSL says of an integer that the target knows as a whole one.
+/// What limits an integer in HLSL, where the target has all 32 bits: an enum, or a bit field such as `uint a : 3`.
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     pub hlsl_enum: Option<String>,
-    /// This is the width of a bit field.
+    /// The width of a bit field.
     pub bits: Option<u32>,
 }
 
@@ -52,10 +52,10 @@ pub struct Number<'s> {
     pub path: String,
     pub narrowing: &'s Narrowing,
     pub scalar: Scalar,
-    /// This is its place in a vector or a matrix's row of `width`.
+    /// The word's place in a vector, or in a matrix's row, of `width`.
     pub lane: u8,
     pub width: u8,
-    /// If it is in a matrix, this is the identity's element in its place.
+    /// For a word of a matrix, the element that the identity has in the same place.
     pub in_identity: Option<f64>,
 }
 

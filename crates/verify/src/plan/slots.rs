@@ -13,18 +13,18 @@ use crate::tokens::unqualified;
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// This is its name in HLSL.
+    /// The value's name in HLSL.
     pub name: String,
-    /// This is a global's name in the target. It is empty for any other value.
+    /// A global's name in the target. It is empty for any other value.
     pub target_name: String,
     pub role: Role,
     pub shape: Shape,
     pub narrowing: Narrowing,
-    /// If it is a uniform in a buffer, this says how it gets there. Then `target_name` is the buffer's.
+    /// For a uniform in a buffer, the assignments that put it there. `target_name` is then the buffer's.
     pub stored: Option<Stores>,
-    /// This is its type in HLSL, with any array dimensions.
+    /// The type in HLSL, with any array dimensions.
     pub hlsl_type: String,
-    /// This is its type in the target.
+    /// The type in the target.
     pub ty: Type,
 }
 
@@ -32,23 +32,23 @@ pub struct Slot {
 pub enum Role {
     Argument(Direction),
     Result,
-    /// This is a global that the function may write.
+    /// A global that the function may write.
     Static,
     Uniform,
-    /// It says whether the pixel survives, where the function may discard it.
+    /// Whether the pixel survives, where the function may discard it.
     Kept,
-    /// It says how far the arguments' floats may move from one pixel to the next.
+    /// How far the arguments' floats may move from one pixel to the next.
     Step,
 }
 
 /// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
 #[derive(Clone, Debug)]
 pub struct Argument {
-    /// This is the index of the slot that holds its numbers, if it has any.
+    /// The index of the slot that holds the argument's numbers, if it has any.
     pub slot: Option<usize>,
-    /// This is the name of a global of the parameter's type, from which the HLSL gets the resources.
+    /// The name of a global of the parameter's type, from which the HLSL gets the resources.
     pub holder: Option<String>,
-    /// The target takes each as an argument of its own.
+    /// The textures and samplers, each of which the target takes as an argument of its own.
     pub resources: Vec<OpaqueValue>,
 }
 
@@ -57,7 +57,7 @@ pub struct Argument {
 pub struct Values {
     pub arguments: Vec<Argument>,
     pub slots: Vec<Slot>,
-    /// These are the textures and samplers that are globals of the library.
+    /// The textures and samplers that are globals of the library.
     pub globals: Vec<OpaqueValue>,
 }
 
@@ -171,7 +171,7 @@ impl Values {
         let library = job.library();
         for variable in library.constants.iter().filter(|constant| constant.mutable) {
             let (Some(name), Some(ty)) = (&variable.target_name, &variable.ty) else { continue };
-            // One that is computed from uniforms has no value until a function needs it.
+            // A static that is computed from uniforms has no value until a function needs it.
             if has_global(name)
                 && variable.function.is_none()
                 && is_reachable(variable, library)

@@ -7,7 +7,7 @@ use runners::texture::{Shape, Texel, Texture};
 
 use super::seed::seeded;
 
-/// This is the width of every texture but a cube. Code often loads at fixed places, such as `uint2(20, 22)`.
+/// The width of every texture but a cube. Code often loads at fixed places, such as `uint2(20, 22)`.
 const WIDTH: u32 = 64;
 const HEIGHT: u32 = 32;
 const LEVELS: u32 = 6;
@@ -15,7 +15,7 @@ const LEVELS: u32 = 6;
 /// A texture or a sampler, as the target has it.
 #[derive(Clone, Debug)]
 pub struct OpaqueValue {
-    /// This is the HLSL global that is or holds it, without its namespaces, and any members that lead to it.
+    /// The HLSL global that is or holds the resource, without its namespaces, and any members that lead to it.
     pub hlsl_path: String,
     pub target_name: String,
     pub ty: Opaque,
@@ -27,9 +27,9 @@ pub struct OpaqueValue {
 pub struct Contents {
     pub shape: Shape,
     pub texel: Texel,
-    /// In HLSL it has one dimension.
+    /// The texture has one dimension in HLSL.
     pub is_line: bool,
-    /// It holds what sampling the depth texture of the same seed gives. GLSL needs this twin of a
+    /// The texture holds what sampling the depth texture of the same seed gives. GLSL needs this second copy of a
     /// texture that is both compared with and read.
     pub mirrors_depth: bool,
     pub seed: u32,
@@ -52,7 +52,7 @@ impl OpaqueValue {
         OpaqueValue { hlsl_path: name.to_owned(), target_name: String::new(), ty, contents }
     }
 
-    /// Returns what a runner binds for it.
+    /// Returns what a runner binds for the resource.
     pub fn bound(&self) -> gpu::Resource {
         let texture = self.contents.map(|contents| gpu::Resource::Texture(contents.texture()));
         texture.unwrap_or_else(|| sampler(self.ty.compares()))

@@ -10,10 +10,10 @@ use super::slots::Values;
 
 /// One scalar, vector or matrix of a uniform, as its host sets it.
 pub struct Piece {
-    /// These are the target's members and indices that lead to it, such as `[1].colour`.
+    /// The target's members and indices that lead to the piece, such as `[1].colour`.
     pub path: String,
     pub scalar: Scalar,
-    /// These are the words, in the target's order.
+    /// The words, in the target's order.
     pub words: Vec<u32>,
 }
 

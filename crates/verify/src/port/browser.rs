@@ -26,7 +26,7 @@ pub struct BrowserSide<'a> {
 }
 
 impl<'a> BrowserSide<'a> {
-    /// The last shader that it runs stays in `folder`.
+    /// Opens a browser. The last shader that it runs is kept in `folder`.
     pub fn start(
         engine: &'a dyn Engine,
         texts: &'a Texts<'a>,
@@ -137,14 +137,9 @@ impl Side for BrowserSide<'_> {
 /// lines keep their numbers.
 pub fn as_consumed(job: &Job, engine: &dyn Engine, text: &str) -> String {
     let mut whole = String::new();
-    for (number, uniform) in
-        job.library().uniforms.iter().enumerate().filter(|(_, it)| it.is_extern)
-    {
-        whole += &engine.api().language.stand_in(
-            &uniform.target_name,
-            &uniform.ty,
-            FIRST_BINDING + number,
-        );
+    let (library, language) = (job.library(), engine.api().language);
+    for (number, uniform) in library.uniforms.iter().enumerate().filter(|(_, it)| it.is_extern) {
+        whole += &language.stand_in(&uniform.target_name, &uniform.ty, FIRST_BINDING + number);
     }
     // A directive must start its line.
     if text.starts_with('#') && !whole.is_empty() {

@@ -22,13 +22,13 @@ pub trait Handwriting: Syntax {
 }
 
 pub struct Declaration {
-    /// It starts on a new line, and keeps its line breaks.
+    /// The text to compile, which starts on a new line and keeps its line breaks.
     pub text: String,
-    /// This is its first line in the preprocessed text, counted from 0.
+    /// The declaration's first line in the preprocessed text, counted from 0.
     pub first_line: usize,
     pub signature: Option<Signature>,
     pub is_definition: bool,
-    /// It says why the declaration does not compile.
+    /// Why the declaration does not compile, if it does not.
     pub fault: Option<String>,
 }
 

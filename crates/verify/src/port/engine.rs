@@ -15,7 +15,7 @@ const NO_KERNELS: &str = "it has no kernels";
 pub struct Api {
     /// Messages call the API by this name.
     pub name: &'static str,
-    /// It says how the language writes its types, and the globals that a host declares.
+    /// How the language writes its types, and the globals that a host declares.
     pub language: &'static dyn registry::Dialect,
     /// The language has `%` for floats. It then gets SwiftShader's exact remainder, and so must the
     /// reference.
@@ -61,8 +61,8 @@ pub trait Canvas {
 
 /// Dispatches kernels. A language that has none keeps the methods as they are here.
 pub trait Dispatcher {
-    /// Makes the text the one whose kernel [`Dispatcher::dispatch`] runs. The setup is any of the kernel's.
-    /// Returns the feature or the limit for want of which it will run outside the browser, if so.
+    /// Compiles the text for [`Dispatcher::dispatch`], given any setup of the kernel. If the browser's device lacks a
+    /// feature or a limit, returns its name, and the kernel will run outside the browser.
     fn load_kernel(&mut self, _text: &str, _: &Kernel, _: &Setup) -> Compiled<Option<String>> {
         Ok(Err(NO_KERNELS.to_owned()))
     }

@@ -94,7 +94,7 @@ impl<'a> Port<'a> {
 
     /// Takes out what the compiler complains of, then what needed that, until the rest compiles.
     fn leave_out_broken(&mut self, job: &Job) -> Result<(), Error> {
-        let engine = self.engine;
+        let (engine, api) = (self.engine, self.engine.api());
         let mut tab = engine.open(job.runners)?;
         loop {
             let Err(log) = tab.compile(&as_consumed(job, engine, &self.text()))? else {
@@ -104,10 +104,7 @@ impl<'a> Port<'a> {
             let errors: Vec<_> =
                 complaints.filter_map(|(line, said)| self.locate(line, said)).collect();
             if errors.is_empty() {
-                return Err(Error::Refused(format!(
-                    "{} rejects the file:\n{log}",
-                    engine.api().name
-                )));
+                return Err(Error::Refused(format!("{} rejects the file:\n{log}", api.name)));
             }
             for (index, fault) in errors {
                 let broken = &self.declarations[index];
@@ -153,8 +150,9 @@ impl<'a> Port<'a> {
     /// Returns the name under which the port has the function, or else the finding on it.
     /// A port may use the translation's name, or the HLSL's without its namespace if no other scope has that name.
     fn find(&self, case: &Case) -> Result<String, Box<Finding>> {
+        let api = self.engine.api();
         let spelled = |ty: &Type| {
-            let name = self.engine.api().language.spell(ty.innermost());
+            let name = api.language.spell(ty.innermost());
             if matches!(ty, Type::Array(..)) { name + "[]" } else { name }
         };
         let mut parameters = Vec::new();
@@ -177,17 +175,10 @@ impl<'a> Port<'a> {
         let namesakes = names.iter().flat_map(|name| {
             definitions.clone().filter(move |(signature, _)| signature.name == *name)
         });
-        let detail = match namesakes
-            .clone()
-            .find(|(signature, _)| signature.parameters == parameters)
-        {
+        let matching = namesakes.clone().find(|(signature, _)| signature.parameters == parameters);
+        let detail = match matching {
             Some((_, Declaration { fault: Some(fault), .. })) => {
-                return Err(self
-                    .engine
-                    .api()
-                    .rejection(fault.clone())
-                    .finding(case.function)
-                    .into());
+                return Err(api.rejection(fault.clone()).finding(case.function).into());
             }
             Some((signature, _)) if signature.result == result => {
                 return Ok(signature.name.clone());

@@ -56,7 +56,7 @@ pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
     });
 }
 
-/// The converter swaps the sum and the carry of `AddUint64`, as it rightly does a product's halves.
+/// Undoes the converter's swap of the sum and the carry of `AddUint64`, which is right only for a product's halves.
 pub fn unswap_carries(editor: &mut Editor) {
     let sums = editor.definitions(&[Op::IAddCarry]);
     editor.before_each(|_, instruction| {

@@ -37,7 +37,7 @@ fn result_type(instruction: &Instruction) -> Word {
     instruction.result_type.expect("it has a result")
 }
 
-/// By zero, both the quotient and the remainder have every bit set.
+/// A division by zero gives a quotient and a remainder with every bit set.
 fn unsigned_division(editor: &mut Editor, guard: &Guard, division: &Instruction) {
     let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
     let ty = result_type(division);
@@ -71,7 +71,7 @@ fn conversion(editor: &mut Editor, guard: &Guard, conversion: &Instruction) {
     editor.replace(conversion, Op::Select, &[is_above, greatest, converted]);
 }
 
-/// SwiftShader gives a number for these, where Direct3D gives a NaN.
+/// SwiftShader gives a number where Direct3D gives a NaN, as for `log2(-1.0)` and `frac(1.#INF)`.
 fn keep_nan(editor: &mut Editor, guard: &Guard, builtin: Glsl, call: &Instruction) {
     let (value, ty) = (id(&call.operands[2]), result_type(call));
     let [zero, infinity, nan] =

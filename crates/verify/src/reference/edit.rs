@@ -8,15 +8,15 @@ use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
 pub struct Editor {
     pub module: Module,
     next_id: Word,
-    /// It has the definition of each type, constant and global.
+    /// The definition of each type, constant and global.
     pub globals: HashMap<Word, Instruction>,
-    /// It has the type of each value.
+    /// The type of each value.
     pub type_ids: HashMap<Word, Word>,
     names: HashMap<Word, String>,
-    /// These are the function and the block that are being rewritten.
+    /// The function and the block that are being rewritten.
     pub function: Word,
     pub label: Word,
-    /// It holds that block's instructions so far.
+    /// The instructions so far of the block that is being rewritten.
     pub block: Vec<Instruction>,
 }
 
@@ -83,7 +83,7 @@ impl Editor {
         id(&self.module.entry_points[0].operands[1])
     }
 
-    /// Puts what `add` emits at the start of that function.
+    /// Puts what `add` emits at the start of the entry point's function.
     pub fn prepend(&mut self, add: impl FnOnce(&mut Self)) {
         let (main, mut add) = (self.main(), Some(add));
         self.before_each(|editor, _| {

@@ -6,7 +6,7 @@ use rspirv::spirv::{Dim, GlslStd450Op as Glsl, ImageOperands, Op, Word};
 
 use super::edit::{Editor, id};
 
-/// Each is the texel that each component of the result comes from, counted from the top left of the four.
+/// The texel that each component of a gather's result comes from, counted from the top left of the four.
 const CORNERS: [[f32; 2]; 4] = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]];
 
 pub fn apply(editor: &mut Editor) {

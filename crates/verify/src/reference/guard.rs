@@ -1,6 +1,6 @@
 //! Makes the reference say what became of each pixel or thread, in a status word.
 //!
-//! Each has fuel. A loop iteration takes one, and every loop ends when none is left.
+//! Each pixel or thread has fuel. A loop iteration takes one unit, and every loop ends when none is left.
 
 use std::collections::HashMap;
 
@@ -26,13 +26,13 @@ pub fn flag_of(gap: Gap) -> u32 {
 pub enum Watch {
     /// Whatever has no defined result takes all of a pixel's fuel.
     Pixels,
-    /// A thread goes on, since the others wait for it, and may never use that result.
+    /// A thread goes on after an undefined result, since the others wait for it, and it may never use that result.
     Threads,
 }
 
 pub struct Guard {
     watch: Watch,
-    /// It says whether to note the gaps that a pixel meets, which costs the driver time.
+    /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
     flags: Word,
@@ -216,7 +216,8 @@ impl Guard {
         }
     }
 
-    /// A derivative, and in SwiftShader a loop, needs all four pixels. They are its subgroup.
+    /// Forbids running without all four pixels, which are the subgroup. A derivative needs them, as do SwiftShader's
+    /// loops.
     fn whole_block(&self, editor: &mut Editor) {
         let [scope, all] = [Scope::Subgroup as u32, 0b1111].map(|number| editor.number(number));
         let yes = editor.global(Op::ConstantTrue, Some(self.bool), Vec::new());

@@ -9,7 +9,8 @@ use super::edit::{Editor, id};
 use super::shader::ROW;
 use super::uniforms::original_name;
 use crate::harness::{Fault, Header, Texts};
-use crate::plan::{self, sampler};
+use crate::plan::{OpaqueValue, sampler};
+use crate::settings::covers;
 
 /// The variables of the input and the output.
 pub struct Buffers {
@@ -142,7 +143,7 @@ pub fn bind(editor: &mut Editor, variable: Word, binding: usize) {
 pub fn bind_resources<'r>(
     editor: &mut Editor,
     texts: &Texts,
-    known: impl Iterator<Item = &'r plan::OpaqueValue>,
+    known: impl Iterator<Item = &'r OpaqueValue>,
     bound: &[Word],
     resources: &mut Vec<Resource>,
 ) -> Result<(), Fault> {
@@ -165,7 +166,7 @@ pub fn bind_resources<'r>(
         }
     }
 
-    /// This is the most that Direct3D allows in a constant buffer.
+    /// The size of the largest constant buffer that Direct3D allows.
     const CONSTANT_WORDS: usize = 1 << 14;
     let mut zeros = None;
     for (variable, class) in editor.used_variables() {
@@ -192,16 +193,11 @@ pub fn bind_resources<'r>(
     Ok(())
 }
 
-fn texture_named(
-    name: &str,
-    texts: &Texts,
-    known: &[&plan::OpaqueValue],
-) -> Result<Resource, Fault> {
+fn texture_named(name: &str, texts: &Texts, known: &[&OpaqueValue]) -> Result<Resource, Fault> {
     let name = original_name(name, texts);
     for resource in known {
         // A `sampler2D` is a struct in HLSL, and one texture in GLSL.
-        let members = name.strip_prefix(&texts.named(&resource.hlsl_path));
-        if members.is_some_and(|members| members.is_empty() || members.starts_with('.'))
+        if covers(&texts.named(&resource.hlsl_path), name)
             && let Some(contents) = resource.contents
         {
             return Ok(Resource::Texture(contents.texture()));

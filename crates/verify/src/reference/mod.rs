@@ -37,9 +37,9 @@ use crate::tokens::{edited, phrases};
 /// How the HLSL becomes SPIR-V.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
-    /// It goes through DXIL and dxil-spirv. This says what the HLSL means.
+    /// Through DXIL and dxil-spirv. This route decides what the HLSL means.
     Dxil,
-    /// It goes through dxc's own back end, which the translation shares. It rounds as the targets do.
+    /// Through dxc's own back end, which the translation shares. This route rounds as the targets do.
     Spirv,
 }
 
@@ -54,7 +54,7 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// The last shader stays in `folder`.
+    /// Takes a Vulkan driver. The last shader that it compiles is kept in `folder`.
     pub fn new(
         texts: &'a Texts<'a>,
         route: Route,

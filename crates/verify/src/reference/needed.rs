@@ -14,9 +14,9 @@ use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
 pub struct Declarations<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
-    /// For each name, it lists the functions and statics that have it. Scopes and overloads are not told apart.
+    /// The functions and statics that have each name. Scopes and overloads are not told apart.
     named: HashMap<&'a str, Vec<usize>>,
-    /// These are the declarations that every batch gets, such as types and uniforms.
+    /// The declarations that every batch gets, such as types and uniforms.
     kept: Vec<usize>,
 }
 

@@ -7,7 +7,7 @@ use crate::harness::{self, Dialect, Texts, stand_ins};
 use crate::plan::{Case, Field, Role, Slot};
 use crate::tokens::unqualified;
 
-/// This is the number of pixels in a row of the reference's target.
+/// The number of pixels in a row of the reference's target.
 pub const ROW: usize = 64;
 
 /// These functions turn a word of the input into a scalar.
@@ -18,7 +18,7 @@ uint $uint(uint $word) { return $word; }
 bool $bool(uint $word) { return $word != 0u; }
 ";
 
-/// It stands before the library. Each pixel has a status word, which `guard` writes, and its outputs.
+/// The harness stands before the library. Each pixel has a status word, which `guard` writes, and its outputs.
 ///
 /// The inputs are read before the library's statics get their values, so no parameter of `$main` can
 /// say which pixel this is. `guard` makes the lane's index mean that.
@@ -55,7 +55,7 @@ void $main() {
 /// Writes the texts that stand before and after the library.
 pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
     let mut before = harness::fill_in(TEMPLATE, ROW, cases).replace("{from_words}", FROM_WORDS);
-    // Under another name, a function has no intrinsic to lose against.
+    // Once renamed, the library's function cannot lose to the intrinsic of the same name.
     for name in cases.iter().flat_map(|case| &case.own_intrinsics) {
         before += &format!("#define {name} $own_{name}\n");
     }

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use super::interface::Buffers;
 use crate::harness::Header;
 
-/// From here on a float has at most one bit of fraction.
+/// A float of at least this size has at most one bit of fraction.
 const WHOLE: f32 = (1 << 22) as f32;
 
 /// dxc and the browser each work out the logarithm of a constant in their own way, and `exp2` magnifies

@@ -67,7 +67,7 @@ fn sizes() -> impl Iterator<Item = String> {
     ["", "1", "2", "3", "4"].into_iter().map(str::to_owned).chain(matrices)
 }
 
-/// DXIL drops the fraction's sign. C, GLSL and WGSL keep it.
+/// Writes a `frexp` that keeps the fraction's sign, as C, GLSL and WGSL do. DXIL drops it.
 fn signed_frexp() -> String {
     let mut text = String::new();
     for size in sizes().filter(|size| !size.contains('1')) {

@@ -87,10 +87,10 @@ fn dimensions(after_name: &[Token]) -> String {
 
 /// A name that may be a global variable's, where it is declared.
 struct Global {
-    /// This is the name with its namespaces.
+    /// The name with its namespaces.
     name: String,
     at: usize,
-    /// This is the token that ends its declaration, or its `cbuffer`.
+    /// The index of the token that ends the global's declaration, or its `cbuffer`.
     end: usize,
 }
 

@@ -11,30 +11,30 @@ use crate::settings::Tolerance;
 pub use mutants::{Fate, Mutant};
 pub use picture::Picture;
 
-/// This is the version of the JSON.
+/// The version of the format that `--json` writes.
 pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
     pub library: String,
-    /// The keys called `glsl*` hold what this language has.
+    /// The language under test. The keys called `glsl*` hold its text, whichever it is.
     #[serde(default)]
     pub target: Language,
     pub seed: u64,
     pub samples: usize,
-    /// There is one finding for each selected function, in source order.
+    /// One finding for each selected function, in source order.
     pub functions: Vec<Finding>,
-    /// These are the findings on the constants' values and the statics' first values.
+    /// The findings on the constants' values and the statics' first values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<Finding>,
-    /// There is one finding for each selected program. Its `compared` counts pixels.
+    /// One finding for each selected program, whose `compared` counts pixels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<Finding>,
-    /// This is what was left out of the run, such as declarations of a hand-written file that do not compile.
+    /// What was left out of the run, such as declarations of a hand-written file that do not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// These are the reports on the package's further targets.
+    /// The reports on the package's further targets.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Report>,
 }
@@ -109,28 +109,28 @@ pub enum Verdict {
 pub struct Finding {
     pub hlsl_name: String,
     pub signature: String,
-    /// A function that is not translated has none.
+    /// The signature in the target, or None for a function that is not translated.
     #[serde(rename = "glsl_signature")]
     pub target_signature: Option<String>,
     pub file: String,
     pub line: u32,
     pub verdict: Verdict,
-    /// This one line says why it is unchecked, or how the samples fared.
+    /// One line that says why the function is unchecked, or how its samples fared.
     pub detail: String,
     /// The hand-written file has no such function.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missing: bool,
-    /// It says how many samples had an HLSL result to compare with.
+    /// How many samples had an HLSL result to compare with.
     pub compared: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
-    /// It differs only where the target leaves a result undefined, so `--exact` mends it.
+    /// The function differs only where the target leaves a result undefined, so `--exact` mends it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_exact: bool,
-    /// This is the tolerance that the manifest gives the function.
+    /// The tolerance that the manifest gives the function.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Tolerance>,
-    /// For a program that differs, they show what the HLSL draws, what the translation draws, and their difference.
+    /// For a program that differs: what the HLSL draws, what the translation draws, and their difference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
 }

@@ -15,10 +15,10 @@ pub struct Mutant {
 #[serde(rename_all = "lowercase")]
 pub enum Fate {
     Caught,
-    /// It changes an output, and was not reported as a difference.
+    /// The mutant changes an output, and was not reported as a difference.
     Missed,
-    /// No input was found for which it changes an output.
+    /// No input was found for which the mutant changes an output.
     Equivalent,
-    /// It timed out or crashed.
+    /// The mutant timed out or crashed.
     Unchecked,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The JSON has only its file's name.
+/// A PNG file. The JSON has only its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Picture {
@@ -12,7 +12,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// A square, from each pixel's red, green and blue. Those are clamped to the range from 0 to 1.
+    /// Makes a square picture from each pixel's red, green and blue, clamped to the range from 0 to 1.
     pub(crate) fn new(file: String, size: u32, colour: impl Fn(usize) -> [f64; 3]) -> Picture {
         let channels = (0..(size * size) as usize).flat_map(colour);
         let bytes: Vec<u8> = channels.map(|channel| (255.0 * channel).round() as u8).collect();

@@ -26,7 +26,7 @@ export const factory: UnpluginFactory<Options | undefined, false> = (options = {
           if (path !== resolve(request.file) && existsSync(path)) this.addWatchFile(path);
         }
         if ("error" in outcome) throw located(outcome.error);
-        // The bundler starts the message with that word itself.
+        // The bundler itself starts the message with "warning".
         if (outcome.warnings && warned.get(id) !== outcome.warnings) this.warn(outcome.warnings.replace(/^warning: /, ""));
         warned.set(id, outcome.warnings);
         if (options.types ?? true) writeDeclarations(request, outcome.types);

@@ -2,26 +2,26 @@
 
 export const SHADER_ID = /^[^\0?][^?]*\.(?:hlsli?|cginc|compute|fx|shader)(?:\?|$)/i;
 
-/** None of these takes a path, because any page can send a query to a development server. */
+/** The flags that a query may hold. None takes a path, because any page can send a query to a development server. */
 const FLAGS = new Set([
   "capacity", "D", "engine", "exact", "extern", "format", "group", "hlsl-version", "instance", "keep-going",
   "macros", "matrices", "only", "prefix", "program", "relaxed", "rename", "switch", "target", "uniforms",
 ]);
-/** With one of these, a value could become an `#include` line, or the file that one names. */
+/** Matches a value that could become an `#include` line, or the file that such a line names. */
 const COULD_NAME_A_FILE = /[\x00-\x1f"#\\]|<.*[/.]/;
-/** Vite adds these for its own purposes. */
+/** The keys that Vite adds for its own purposes. */
 const IGNORED = new Set(["import", "t", "v", "used"]);
-/** These ask the bundler for the file itself. */
+/** The keys that ask the bundler for the file itself. */
 const UNTRANSLATED = new Set(["raw", "url", "inline"]);
 
 export interface Request {
   file: string;
-  /** As the import has it, without the `?`. */
+  /** The query as the import has it, without the `?`. */
   query: string;
   flags: string[];
 }
 
-/** Null if the import does not ask for a translation. */
+/** Reads an import's id, or returns null if the import does not ask for a translation. */
 export function readRequest(id: string): Request | null {
   const [file, ...rest] = id.split("?");
   const keyOf = (field: string) => field.split("=")[0];

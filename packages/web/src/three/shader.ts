@@ -11,7 +11,7 @@ export interface Shader<Language extends string = string> {
   readonly names: readonly string[];
   /** The macros that a consumer may define. */
   readonly macros: readonly string[];
-  /** Each function's signature. Of several overloads, it is the first one's. */
+  /** Each function's signature. For a name with overloads, it is that of the first. */
   readonly functions: Readonly<Record<string, string>>;
   readonly matrices: string;
   /** The space in which the code expects colours and returns them. */
@@ -40,7 +40,7 @@ export interface Uniform {
 }
 
 export interface Program {
-  /** Its place among the file's programs. */
+  /** The program's place among those of its file. */
   readonly order: number;
   readonly vertex: { readonly code: string };
   readonly fragment: { readonly code: string };

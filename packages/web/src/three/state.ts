@@ -49,7 +49,7 @@ const STENCIL_OPERATIONS: Choices<THREE.StencilOp> = {
   "increment-wrap": THREE.IncrementWrapStencilOp,
   "decrement-wrap": THREE.DecrementWrapStencilOp,
 };
-/** By the faces that are culled. */
+/** The side that is drawn, by the faces that are culled. */
 const SIDES: Choices<THREE.Side> = { none: THREE.DoubleSide, front: THREE.BackSide, back: THREE.FrontSide };
 /** Unity draws the queues after this one from back to front. */
 const LAST_OPAQUE_QUEUE = 2500;

@@ -10,7 +10,7 @@ import { type Given, inLinearLight, numbersOf, valuesOf } from "./values.js";
 const BINDING = /@group\(\d+\)\s*@binding\(\d+\)\s*var(?:<([^>]*)>)?\s+(\w+)\s*:\s*([^;]+);/g;
 
 export interface TslLibrary<S extends Shader> {
-  /** Each takes its arguments in order, or as one object by their names. */
+  /** Each function takes its arguments in order, or as one object by their names. */
   functions: Record<keyof S["functions"], ReturnType<typeof wgslFn>>;
   /** The library's uniforms and textures, which may be changed at any time. */
   values: Values<S>;

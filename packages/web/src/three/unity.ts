@@ -2,21 +2,21 @@
 
 import * as THREE from "three";
 
-/** One draw. */
+/** The scene, the camera and the object of one draw. */
 export interface Frame {
   scene: THREE.Object3D;
   camera: THREE.Camera;
   object: THREE.Object3D;
   /** The size of the viewport, in pixels. */
   size: THREE.Vector2;
-  /** In seconds. */
+  /** The time that the shader sees, in seconds. */
   time: number;
   timeStep: number;
   lights: () => Lights;
 }
 
 export interface Lights {
-  /** Toward the main light. */
+  /** The direction toward the main light. */
   direction: THREE.Vector3;
   color: THREE.Color;
   sky: THREE.Color;

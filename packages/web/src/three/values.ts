@@ -32,7 +32,7 @@ export function inLinearLight(library: Shader): Shader {
   return { ...library, colorSpace: "linear" };
 }
 
-/** As many numbers as the uniform holds. A colour's alpha is 1, and an array may be filled in part. */
+/** Flattens a value into as many numbers as the uniform holds. A colour's alpha is 1, and an array may be filled in part. */
 export function numbersOf(shader: Shader, uniform: Uniform, value: Given[string]): number[] {
   const flatten = (value: Numbers | Texture | null): number[] => {
     if (typeof value === "number" || typeof value === "boolean") return [Number(value)];

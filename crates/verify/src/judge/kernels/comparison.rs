@@ -8,6 +8,7 @@ use super::races::WordState;
 use crate::judge::rule::{Agreement, TOLERANCE};
 use crate::plan::{Storage, value_of};
 
+/// How the words of the two sides are paired.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Way {
     InPlace,
@@ -20,19 +21,18 @@ pub enum Way {
 pub struct Comparison<'k> {
     pub storage: &'k Storage<'k>,
     pub way: Way,
-    /// These are the words that the HLSL leaves. With [`Way::AsSet`], the elements of `target` are put in
-    /// the same order.
+    /// The words that the HLSL leaves. With [`Matching::AsSet`], the elements of `target` are put in their order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
     pub fates: Vec<WordState>,
-    /// It says how far each word of the HLSL's has moved with other roundings.
+    /// How far each of the HLSL's words has moved under other roundings.
     spreads: Vec<f64>,
-    /// This is what the manifest allows, as a share of max(|value|, 1).
+    /// The error that the manifest allows, as a share of max(|value|, 1).
     granted: f64,
 }
 
 impl<'k> Comparison<'k> {
-    /// The target's words start as the HLSL's.
+    /// Starts a comparison in which the target's words are still a copy of the HLSL's.
     pub fn new(
         storage: &'k Storage,
         hlsl: Vec<u32>,

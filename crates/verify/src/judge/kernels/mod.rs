@@ -15,20 +15,20 @@ use crate::report::Finding;
 use comparison::{Comparison, Way};
 use races::Order;
 
-/// This many other orders of the threads are tried at first, and in all before a difference is believed.
+/// How many other orders of the threads are tried: at first, and in all before a difference is believed.
 const ORDERS: [u64; 2] = [6, 40];
-/// At most this many runs have other roundings.
+/// How many runs with other roundings a failing dispatch gets at most.
 const SHAKES: u32 = 48;
 
-/// One dispatch.
+/// One dispatch of a kernel on both sides, and what came of it.
 struct Dispatch<'k> {
     setup: Setup,
-    /// There is one for each storage that the kernel can write.
+    /// The index and the comparison of each storage that the kernel can write.
     outcomes: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
     has_strays: bool,
-    /// It says why the dispatch proves nothing, if so.
+    /// Why the dispatch proves nothing, if it does not.
     flaw: Option<Flaw>,
 }
 

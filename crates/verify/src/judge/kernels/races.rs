@@ -7,18 +7,18 @@ use crate::reference::{AccessKind, LoggedAccess};
 /// What the order of the threads can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
-    /// It changes nothing but the contested words.
+    /// The order changes nothing but the contested words.
     Free,
-    /// It changes the results of atomics, and whatever follows from those.
+    /// The order changes the results of atomics, and whatever follows from those.
     Atomics,
-    /// It can change anything: a thread reads a word of this memory that another writes, with no barrier
-    /// between them. All `groupshared` memory has the index that follows the storages'.
+    /// The order can change anything: a thread reads a word of this memory that another writes, with no barrier between
+    /// them. All `groupshared` memory has the index that follows the storages'.
     Race(usize),
 }
 
 pub struct Survey {
     pub order: Order,
-    /// For each storage, it says what became of each word.
+    /// What became of each word of each storage.
     pub fates: Vec<Vec<WordState>>,
     /// Some thread reached outside a storage.
     pub has_strays: bool,
@@ -29,7 +29,7 @@ pub enum WordState {
     #[default]
     Untouched,
     Written,
-    /// Threads write different values to it, and any of them may be the last.
+    /// Threads write different values to the word, and any of them may be the last.
     Contested,
 }
 
@@ -37,12 +37,12 @@ pub enum WordState {
 #[derive(Clone, Copy)]
 struct Users {
     group: Option<u32>,
-    /// These are the latest phase, and who used the word in it.
+    /// The latest phase in which the word was used, and the thread that used it then.
     phase: u32,
     thread: Option<u32>,
 }
 
-/// Says whether nothing orders the access after all of those.
+/// Says whether the access can run at the same time as one of these users, with no barrier between them.
 fn overlaps(users: Option<Users>, access: &LoggedAccess) -> bool {
     users.is_some_and(|it| {
         it.group != Some(access.group)
@@ -62,7 +62,7 @@ struct History {
     fate: WordState,
     readers: Option<Users>,
     writers: Option<Users>,
-    /// These are the threads that have used atomics on it, and the last of those.
+    /// The threads that have used atomics on the word, and the kind of the last atomic.
     updaters: Option<Users>,
     update: Option<AccessKind>,
     value: u32,
@@ -102,7 +102,7 @@ impl History {
     }
 }
 
-/// `lengths` has the words of each storage.
+/// Replays a dispatch's accesses. `lengths` has the number of words in each storage.
 pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> Survey {
     let mut stored = Vec::from_iter(lengths.iter().map(|&it| vec![History::default(); it]));
     let mut shared: HashMap<(usize, u32, u32), History> = HashMap::new();

@@ -8,7 +8,7 @@ use super::WebGl;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
 use crate::port::source::{Source, preprocess};
-use crate::tokens::{Kind, Syntax, Token};
+use crate::tokens::{Kind, Syntax, Token, edited, span_of, tokens};
 
 const QUALIFIERS: [&str; 8] =
     ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];
@@ -25,7 +25,7 @@ impl Handwriting for WebGl {
             self.function_name(declaration).is_some_and(|at| declaration[at].text == "main");
         let first = declaration[0].text;
         (!is_main && first != "precision" && !INTERFACE.contains(&first))
-            .then(|| at_full_precision(text, declaration))
+            .then(|| at_full_precision(&text[span_of(declaration)]))
     }
 
     fn types(&self, [before, inside, _]: [&[Token]; 3]) -> Option<(String, Vec<String>)> {
@@ -47,12 +47,7 @@ fn type_of(tokens: &[Token]) -> Option<String> {
 
 /// Makes every precision `highp`. How coarse `mediump` is depends on the device, and says nothing about
 /// whether the port's logic has drifted.
-fn at_full_precision(text: &str, tokens: &[Token]) -> String {
-    let (mut copy, mut end) = (String::new(), tokens[0].span.start);
-    for token in tokens {
-        let is_low = ["mediump", "lowp"].contains(&token.text);
-        copy.extend([&text[end..token.span.start], if is_low { "highp" } else { token.text }]);
-        end = token.span.end;
-    }
-    copy
+fn at_full_precision(text: &str) -> String {
+    let lower = tokens(text).into_iter().filter(|token| ["mediump", "lowp"].contains(&token.text));
+    edited(text, lower.map(|token| (token.span, "highp".to_owned())).collect())
 }

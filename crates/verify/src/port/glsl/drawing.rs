@@ -1,23 +1,17 @@
 //! Draws with a program in WebGL 2, where a host sets each uniform by its name.
 
 use runners::drawing::Pictures;
-use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease};
 
+use super::set_textures;
 use crate::plan::{Piece, SIZE, Scene, Subject, pieces, value_of};
 use crate::port::engine::Canvas;
 
 impl Canvas for Lease<'_, Gl> {
     fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &Subject) -> Compiled {
         let linked = Gl::link(self, vertex, pixel)?;
-        for resource in subject.values.resources().filter(|_| linked.is_ok()) {
-            if let Some(contents) = resource.contents {
-                self.set_texture(
-                    &resource.target_name,
-                    &contents.texture(),
-                    Sampler::LINEAR_CLAMP,
-                )?;
-            }
+        if linked.is_ok() {
+            set_textures(self, subject.values.resources(), str::to_owned)?;
         }
         Ok(linked)
     }

@@ -12,12 +12,12 @@ use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in};
-use crate::plan::{Case, Slot};
+use crate::plan::{Case, OpaqueValue, Slot};
 use crate::port::derivatives::noted;
 use crate::port::engine::{Api, Dispatcher, Engine, Tab};
 use crate::tokens::{Kind, Syntax, Token, edited, tokens};
 
-/// It stands before the library, whose names and macros cannot then reach the builtins that it calls.
+/// The harness stands before the library, whose names and macros then cannot reach the builtins that it calls.
 const TEMPLATE: &str = "\
 uniform highp usampler2D $source;
 out uvec4 $target;
@@ -110,6 +110,21 @@ impl Engine for WebGl {
     }
 }
 
+/// Binds each texture among the resources once. `name_of` gives its uniform's name from its target name.
+fn set_textures<'r>(
+    gl: &mut Gl,
+    resources: impl Iterator<Item = &'r OpaqueValue>,
+    name_of: impl Fn(&str) -> String,
+) -> Result<(), Error> {
+    let mut bound = HashSet::new();
+    for OpaqueValue { target_name, contents, .. } in resources {
+        if let Some(contents) = contents.filter(|_| bound.insert(target_name)) {
+            gl.set_texture(&name_of(target_name), &contents.texture(), Sampler::LINEAR_CLAMP)?;
+        }
+    }
+    Ok(())
+}
+
 impl Dispatcher for Lease<'_, Gl> {}
 
 impl Tab for Lease<'_, Gl> {
@@ -119,18 +134,10 @@ impl Tab for Lease<'_, Gl> {
     }
 
     fn load(&mut self, shader: &str, texts: &Texts, cases: &[Case]) -> Compiled {
-        let (loaded, mut bound) = (Gl::load(self, shader)?, HashSet::new());
-        for resource in cases.iter().flat_map(|case| case.values.resources()) {
-            if let Some(contents) = resource.contents
-                && loaded.is_ok()
-                && bound.insert(&resource.target_name)
-            {
-                self.set_texture(
-                    &texts.named(&resource.target_name),
-                    &contents.texture(),
-                    Sampler::LINEAR_CLAMP,
-                )?;
-            }
+        let loaded = Gl::load(self, shader)?;
+        if loaded.is_ok() {
+            let resources = cases.iter().flat_map(|case| case.values.resources());
+            set_textures(self, resources, |name| texts.named(name))?;
         }
         Ok(loaded)
     }

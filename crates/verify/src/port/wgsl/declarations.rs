@@ -31,8 +31,8 @@ impl Handwriting for WebGpu {
         let pieces: Vec<&[Token]> = inside.split(|it| it.text == ":").collect();
         let mut parameters = Vec::new();
         for (number, piece) in pieces.iter().enumerate().skip(1) {
-            parameters
-                .push(type_of(&piece[..piece.len() - usize::from(number + 1 < pieces.len())]));
+            let next_name = usize::from(number + 1 < pieces.len());
+            parameters.push(type_of(&piece[..piece.len() - next_name]));
         }
         let arrow_and_result = &after[..after.iter().position(|token| token.text == "{")?];
         Some((arrow_and_result.get(2..).map_or("void".to_owned(), type_of), parameters))

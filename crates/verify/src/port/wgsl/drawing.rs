@@ -32,9 +32,8 @@ impl Canvas for GpuTab<'_> {
     }
 
     fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
-        for ((group, binding), words) in
-            uniform_buffers(&subject.uniforms, &subject.values, &scene.uniforms)
-        {
+        let buffers = uniform_buffers(&subject.uniforms, &subject.values, &scene.uniforms);
+        for ((group, binding), words) in buffers {
             self.gpu.set_uniforms(group, binding, &words)?;
         }
         self.gpu.draw(&subject.interface, &scene.drawing)

@@ -8,7 +8,7 @@ use runners::memory::{Form, Memory};
 use runners::{Compiled, Error, naga_spirv};
 
 use super::GpuTab;
-use crate::plan::{Kernel, Setup, uniform_buffers, wide_format};
+use crate::plan::{Kernel, Setup, uniform_buffers, widened};
 use crate::port::engine::Dispatcher;
 use crate::tokens::{Syntax, Token, edited, span_of, tokens};
 
@@ -16,7 +16,7 @@ use crate::tokens::{Syntax, Token, edited, span_of, tokens};
 fn with_wide_formats(text: &str) -> String {
     let mut edits = Vec::new();
     for three in tokens(text).windows(3).filter(|it| it[0].text.starts_with("texture_storage_")) {
-        edits.push((three[2].span.clone(), wide_format(three[2].text)));
+        edits.push((three[2].span.clone(), widened(three[2].text)));
     }
     edited(text, edits)
 }
@@ -57,7 +57,7 @@ impl Dispatcher for GpuTab<'_> {
     }
 }
 
-/// The storages come first.
+/// Lists all that is bound for a dispatch, with the storages first.
 fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Bound> {
     let mut bindings = Vec::new();
     let mut bind = |name: &str, resource| {
@@ -68,15 +68,14 @@ fn bindings(kernel: &Kernel, setup: &Setup) -> Vec<Bound> {
         bind(&storage.uniform.target_name, Resource::Memory(memory.clone()));
     }
     kernel.values.resources().for_each(|it| bind(&it.target_name, it.bound()));
-    for ((group, binding), words) in
-        uniform_buffers(&kernel.uniforms, &kernel.values, &setup.uniforms)
-    {
+    let buffers = uniform_buffers(&kernel.uniforms, &kernel.values, &setup.uniforms);
+    for ((group, binding), words) in buffers {
         bindings.push(Bound { group, binding, resource: Resource::Uniforms(words) });
     }
     bindings
 }
 
-/// In WGSL, a texture of one dimension is one row of a texture of two.
+/// Gives the resources to the Vulkan driver. In WGSL, a texture of one dimension is one row of a texture of two.
 fn resources(bindings: Vec<Bound>) -> Vec<Resource> {
     let mut resources = Vec::from_iter(bindings.into_iter().map(|binding| binding.resource));
     for resource in &mut resources {

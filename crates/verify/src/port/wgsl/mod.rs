@@ -166,7 +166,7 @@ impl Engine for WebGpu {
 struct GpuTab<'r> {
     gpu: Lease<'r, Gpu>,
     runners: &'r Runners,
-    /// This is the driver that holds the loaded kernel, where the browser cannot run that.
+    /// The driver that holds the loaded kernel, where the browser cannot run it.
     naga: Option<Lease<'r, Vulkan>>,
 }
 

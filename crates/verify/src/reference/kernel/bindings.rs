@@ -17,13 +17,13 @@ use crate::reference::interface::{bind, bind_resources};
 use crate::reference::uniforms::original_name;
 use crate::tokens::unqualified;
 
-/// The resources are bound in this order: the storages, the constant buffers, and the rest.
+/// How a kernel's resources are bound: first the storages, then the constant buffers, then the rest.
 pub struct Bindings {
-    /// It has the index of each variable's storage. The converter may give one storage several variables.
+    /// The index of each variable's storage. The converter may give one storage several variables.
     storages: HashMap<Word, usize>,
-    /// It says which storages are typed buffers to the driver.
+    /// For each storage, whether the driver sees it as a typed buffer.
     typed: Vec<bool>,
-    /// It has the target's group and binding of each constant buffer.
+    /// The target's group and binding of each constant buffer.
     constants: Vec<(u32, u32)>,
     rest: Vec<Resource>,
 }

@@ -14,7 +14,7 @@ use crate::reference::interface::Buffers;
 use crate::reference::loops::loop_merge;
 
 struct Loop {
-    /// This is the label of the block that follows the loop.
+    /// The label of the block that follows the loop.
     merge: Word,
     blocks: HashSet<Word>,
 }

@@ -20,14 +20,14 @@ pub const WORDS: usize = (HEAD + (ENTRY << 20)) as usize;
 pub struct LoggedAccess {
     pub group: u32,
     pub thread: u32,
-    /// It says how many barriers the thread had passed.
+    /// How many barriers the thread had passed.
     pub phase: u32,
     pub kind: AccessKind,
-    /// This is the index of a storage. Any higher number is a `groupshared` variable's.
+    /// The index of a storage. Any higher number stands for a `groupshared` variable.
     pub memory: usize,
-    /// This is the index of a word, which may lie outside the memory.
+    /// The index of a word, which may lie outside the memory.
     pub word: u32,
-    /// This is what a write stored.
+    /// What a write stored.
     pub value: u32,
 }
 
@@ -35,9 +35,9 @@ pub struct LoggedAccess {
 pub enum AccessKind {
     Read,
     Write,
-    /// This is an atomic whose effect depends on when it happens: an exchange, or one whose result is used.
+    /// An atomic whose effect depends on when it happens: an exchange, or one whose result is used.
     Ordered,
-    /// This is an atomic that gives the same in any order among those of the same number.
+    /// An atomic that commutes with others of the same operation, which the number identifies.
     Commuting(u32),
 }
 
@@ -59,7 +59,7 @@ impl AccessKind {
     }
 }
 
-/// An entry's second word has the kind in its lowest bits, then the memory, and from here on the phase.
+/// The bit at which the phase starts in an entry's second word. Below it are the memory and, lowest, the kind.
 const PHASE: u32 = 14;
 
 pub fn accesses(output: &[u32]) -> Option<Vec<LoggedAccess>> {
@@ -126,7 +126,7 @@ struct AccessLog<'b> {
     phase: Word,
     memories: HashMap<Word, (usize, u32)>,
     live: HashSet<Lane>,
-    /// It has the instruction that makes each pointer and each image.
+    /// The instruction that makes each pointer and each image.
     origins: HashMap<Word, Instruction>,
 }
 
@@ -202,7 +202,7 @@ impl AccessLog<'_> {
         Some((variable, word, ty))
     }
 
-    /// Adds an entry for each word that lies so far past the first.
+    /// Adds an entry for the word at each offset in `lanes` from `first`.
     fn append(
         &self,
         editor: &mut Editor,

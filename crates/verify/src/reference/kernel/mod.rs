@@ -30,17 +30,17 @@ const FIRST_UNIFORM: usize = Header::End as usize + threads::WORDS;
 /// How one run of the reference departs from the plain one.
 #[derive(Clone, Copy, Default)]
 pub struct Variation {
-    /// Unless it is zero, it chooses another order for the threads and the groups.
+    /// Chooses another order for the threads and the groups. Zero keeps the driver's order.
     pub order: u64,
-    /// It chooses how floats are rounded, in a kernel that is loaded as shaken.
+    /// Chooses how floats are rounded, in a kernel that is loaded as shaken.
     pub shake: u32,
 }
 
-/// What a dispatch has left.
+/// What one dispatch of the reference has left behind.
 pub struct Left {
-    /// These are the words of each storage. One that cannot be written has none.
+    /// The words of each storage. A storage that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
-    /// This is what the threads did to memory, in the order in which they did it. It is None if that was too much.
+    /// What the threads did to memory, in the order in which they did it. It is None if the log overflowed.
     pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,
@@ -50,7 +50,7 @@ pub struct Left {
     pub met_gap: bool,
 }
 
-/// The reference with one kernel loaded.
+/// The reference while it has a kernel loaded, which it can dispatch with any setup.
 pub struct KernelSide<'s, 'a> {
     reference: &'s mut Reference<'a>,
     kernel: &'s Kernel<'a>,
@@ -58,7 +58,7 @@ pub struct KernelSide<'s, 'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// `example` is any setup of the kernel. A shaken kernel logs nothing.
+    /// Compiles a kernel, given any of its setups as `example`. A shaken kernel logs no accesses.
     pub fn load_kernel<'s>(
         &'s mut self,
         kernel: &'s Kernel<'a>,

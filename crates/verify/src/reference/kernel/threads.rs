@@ -8,9 +8,9 @@ use crate::harness::Header;
 use crate::reference::edit::Editor;
 use crate::reference::interface::Buffers;
 
-/// This is the length of [`order`].
+/// The number of words that [`order`] returns.
 pub const WORDS: usize = 7;
-/// No group has more threads.
+/// The most threads that a group can have.
 pub const GROUP: u32 = 1024;
 
 /// Returns the groups along each axis, and then a factor and an offset that permute the threads, and two more

@@ -14,9 +14,9 @@ use crate::plan::{Scene, Subject};
 pub use signatures::Written;
 
 impl Reference<'_> {
-    /// `is_like_gl` says that the side under test draws its rows from the bottom, and clips depth
-    /// at -w. The reference then draws from the bottom too, since a coarse derivative is that of a
-    /// block's first row. Returns the components that the pixel function writes.
+    /// Links both stages, and returns the components that the pixel function writes. `is_like_gl` says that the side
+    /// under test draws its rows from the bottom, and clips depth at -w. The reference then draws from the bottom too,
+    /// since a coarse derivative is that of a block's first row.
     pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
         let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
         let (around, mut editors) = (loaders::around(texts, &subject.values, 0, false), Vec::new());

@@ -18,11 +18,11 @@ pub struct Written {
 /// An input or an output that is no system value.
 struct Element {
     variable: Word,
-    /// This is the semantic of the first register.
+    /// The semantic of the first register.
     semantic: Semantic,
     location: u32,
     registers: u32,
-    /// This is the type of one register.
+    /// The type of one register.
     ty: Word,
 }
 
