@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::Sample;
-use crate::text::{Edits, Node, Piece, Precedence, Role, pieces};
+use crate::text::{Edits, Node, NodeRole, Piece, Precedence, pieces};
 
 /// How many steps one round tries. A run of the tools costs much the same for one sample as for this many.
 const BATCH: usize = 24;
 
 /// One step towards a simpler sample.
-struct Step {
+struct Reduction {
     node: usize,
     replacement: Vec<Piece>,
     /// Tells apart the steps for one node: the id of what replaces it, if that is a node.
@@ -34,7 +34,7 @@ pub fn shrink<E>(
         if steps.is_empty() {
             return Ok(text);
         }
-        let render = |steps: &[&Step]| sample.root.render(&with_steps(&edits, steps));
+        let render = |steps: &[&Reduction]| sample.root.render(&with_steps(&edits, steps));
         let alone: Vec<String> = steps.iter().map(|step| render(&[step])).collect();
         let mut harmless = Vec::new();
         for (step, still_fails) in steps.iter().zip(fail(&alone)?) {
@@ -53,42 +53,43 @@ pub fn shrink<E>(
 }
 
 /// Adds the steps to the edits. Where two steps change one node, the first wins.
-fn with_steps(edits: &Edits, steps: &[&Step]) -> Edits {
+fn with_steps(edits: &Edits, steps: &[&Reduction]) -> Edits {
     let mut edits = edits.clone();
     edits.extend(steps.iter().rev().map(|step| (step.node, step.replacement.clone())));
     edits
 }
 
-fn collect_steps(node: &Node, edits: &Edits, whole: &str, steps: &mut Vec<Step>) {
+fn collect_steps(node: &Node, edits: &Edits, whole: &str, steps: &mut Vec<Reduction>) {
     let own = flat_text(node, edits);
     let mut offer = |replacement: Vec<Piece>, variant| {
-        let changed = Node { id: usize::MAX, role: Role::Fixed, pieces: replacement };
+        let changed = Node { id: usize::MAX, role: NodeRole::Fixed, pieces: replacement };
         let saving = own.len().saturating_sub(flat_text(&changed, edits).len());
         if saving > 0 {
-            steps.push(Step { node: node.id, replacement: changed.pieces, variant, saving });
+            steps.push(Reduction { node: node.id, replacement: changed.pieces, variant, saving });
         }
     };
     match &node.role {
-        Role::Fixed => {}
-        Role::Statement => offer(Vec::new(), None),
-        Role::Branch => {
+        NodeRole::Fixed => {}
+        NodeRole::Statement => offer(Vec::new(), None),
+        NodeRole::Branch => {
             offer(Vec::new(), None);
-            for block in node.children(edits).filter(|child| matches!(child.role, Role::Fixed)) {
+            for block in node.children(edits).filter(|child| matches!(child.role, NodeRole::Fixed))
+            {
                 offer(pieces![block.clone()], Some(block.id));
             }
         }
-        Role::Declaration(name) => {
+        NodeRole::Declaration(name) => {
             let uses = |text: &str| model::source::words(text).filter(|word| word == name).count();
             if uses(whole) == uses(&own) {
                 offer(Vec::new(), None);
             }
         }
-        Role::Expression(ty, _) => {
+        NodeRole::Expression(ty, _) => {
             offer(pieces![ty.simplest_value()], None);
             let mut inside: Vec<&Node> = node.children(edits).collect();
             while let Some(inner) = inside.pop() {
                 match &inner.role {
-                    Role::Expression(same, _) if same == ty => {
+                    NodeRole::Expression(same, _) if same == ty => {
                         offer(pieces![inner.clone()], Some(inner.id))
                     }
                     _ => inside.extend(inner.children(edits)),

@@ -7,12 +7,12 @@ use crate::types::Type;
 #[derive(Clone)]
 pub struct Node {
     pub id: usize,
-    pub role: Role,
+    pub role: NodeRole,
     pub pieces: Vec<Piece>,
 }
 
 #[derive(Clone)]
-pub enum Role {
+pub enum NodeRole {
     /// The node stays as long as its parent does.
     Fixed,
     /// Any other expression of the type can take its place.
@@ -102,11 +102,11 @@ impl Node {
     pub fn write(&self, needed: Precedence, edits: &Edits, text: &mut String) {
         let edit = edits.get(&self.id);
         let needs_brackets = match (&self.role, edit.map(Vec::as_slice)) {
-            (Role::Expression(..), Some([Piece::Child(inner, _)])) => {
+            (NodeRole::Expression(..), Some([Piece::Child(inner, _)])) => {
                 return inner.write(needed, edits, text);
             }
-            (Role::Expression(..), Some(_)) => Precedence::Unary < needed,
-            (Role::Expression(_, binding), None) => *binding < needed,
+            (NodeRole::Expression(..), Some(_)) => Precedence::Unary < needed,
+            (NodeRole::Expression(_, binding), None) => *binding < needed,
             _ => false,
         };
         text.extend(needs_brackets.then_some('('));

@@ -6,43 +6,43 @@ use std::rc::Rc;
 pub use model::Scalar;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
+pub enum Extent {
     Scalar,
     Vector(usize),
     Matrix { rows: usize, columns: usize },
 }
 
-impl Shape {
+impl Extent {
     pub fn count(self) -> usize {
         match self {
-            Shape::Scalar => 1,
-            Shape::Vector(width) => width,
-            Shape::Matrix { rows, columns } => rows * columns,
+            Extent::Scalar => 1,
+            Extent::Vector(width) => width,
+            Extent::Matrix { rows, columns } => rows * columns,
         }
     }
 
     /// Returns a vector of that width, or a scalar for a width of 1.
-    pub fn of_width(width: usize) -> Shape {
-        if width == 1 { Shape::Scalar } else { Shape::Vector(width) }
+    pub fn of_width(width: usize) -> Extent {
+        if width == 1 { Extent::Scalar } else { Extent::Vector(width) }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Numeric {
     pub scalar: Scalar,
-    pub shape: Shape,
+    pub shape: Extent,
 }
 
 impl Numeric {
     pub fn single(scalar: Scalar) -> Numeric {
-        Numeric { scalar, shape: Shape::Scalar }
+        Numeric { scalar, shape: Extent::Scalar }
     }
 
     pub fn of(self, scalar: Scalar) -> Numeric {
         Numeric { scalar, ..self }
     }
 
-    pub fn shaped(self, shape: Shape) -> Numeric {
+    pub fn shaped(self, shape: Extent) -> Numeric {
         Numeric { shape, ..self }
     }
 
@@ -51,7 +51,7 @@ impl Numeric {
     }
 
     pub fn is_matrix(self) -> bool {
-        matches!(self.shape, Shape::Matrix { .. })
+        matches!(self.shape, Extent::Matrix { .. })
     }
 }
 
@@ -59,9 +59,9 @@ impl fmt::Display for Numeric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scalar = self.scalar.name();
         match self.shape {
-            Shape::Scalar => write!(f, "{scalar}"),
-            Shape::Vector(width) => write!(f, "{scalar}{width}"),
-            Shape::Matrix { rows, columns } => write!(f, "{scalar}{rows}x{columns}"),
+            Extent::Scalar => write!(f, "{scalar}"),
+            Extent::Vector(width) => write!(f, "{scalar}{width}"),
+            Extent::Matrix { rows, columns } => write!(f, "{scalar}{rows}x{columns}"),
         }
     }
 }

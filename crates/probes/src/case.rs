@@ -149,9 +149,6 @@ impl Consumer {
     }
 
     fn define_lines(&self) -> String {
-        self.defines
-            .iter()
-            .map(|Define { name, value }| format!("#define {name} {value}\n"))
-            .collect()
+        self.defines.iter().map(|it| format!("#define {} {}\n", it.name, it.value)).collect()
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use model::options::Language;
+use model::program::Stage;
 use regex_lite::{Regex, RegexBuilder};
 use registry::Dialect;
 use toml::Spanned;
-
-use model::program::Stage;
 
 use crate::format::{self, FORMAT, Texts};
 use crate::{Case, Consumer, Define, Matrix, Subject, Test, Variant};
@@ -139,12 +138,9 @@ impl Expander<'_> {
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err(self.error(&probe.name, "a probe's name must be one line of text"));
         }
-        let dialects = self.axis(
-            &probe.target,
-            self.dialect(Language::default().extension())
-                .expect("every build of shaderport has it"),
-            |_, text| Ok((self.dialect(text)?, text.clone())),
-        )?;
+        let usual = self.dialect(Language::default().extension()).expect("every build has it");
+        let dialects =
+            self.axis(&probe.target, usual, |_, text| Ok((self.dialect(text)?, text.clone())))?;
         let subjects = self.axis(&probe.subject, Subject::Built, |_, text| {
             Ok((self.subject(text)?, text.clone()))
         })?;

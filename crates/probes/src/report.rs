@@ -52,11 +52,8 @@ impl Report<'_> {
             shown.push((case, failure));
         }
         let gap = if text.is_empty() { "" } else { "\n" };
-        format!(
-            "{text}{gap}{} passed, {} failed",
-            self.results.len() - self.failed(),
-            self.failed()
-        )
+        let failed = self.failed();
+        format!("{text}{gap}{} passed, {failed} failed", self.results.len() - failed)
     }
 
     pub fn junit(&self, suite: &str) -> String {

@@ -13,7 +13,7 @@ class Programs {
     this.isInView = false;
     this.isMoving = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const gl = this.canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
-    this.stage = gl && new Stage(gl);
+    this.stage = gl && new ProgramStage(gl);
 
     byId("programs", HTMLElement).hidden = false;
     // WebGL cannot encode what a shader returns in linear light, and a filter of the page's can.

@@ -11,7 +11,7 @@ function blendFactor(setting) {
   return Object.entries(BLEND_FACTORS).find(([word], number) => setting === word || setting === String(number))?.[1];
 }
 
-class Stage {
+class ProgramStage {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use registry::{Function, Library};
+use registry::{Function, Library, Program};
 
 use crate::harness::Texts;
 use crate::job::{Error, Job, is_selected_program, selects_any};
 use crate::judge::{check_batch, check_kernel, check_program, in_parallel, try_mutants};
 use crate::plan::{batches, constants, functions};
-use crate::port::{Engine, Port, as_consumed};
+use crate::port::{Engine, HandwrittenPort, as_consumed};
 use crate::reference::adapted;
 use crate::report::{FORMAT, Finding, Mutant, Report, Verdict};
 
@@ -22,7 +22,7 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     if !idle.is_empty() && idle.len() == job.filters.len() {
         return Err(Error::Refused(format!("no function is selected: {}", idle.join("; "))));
     }
-    let port = job.against.map(|file| Port::read(job, engine, file)).transpose()?;
+    let port = job.against.map(|file| HandwrittenPort::read(job, engine, file)).transpose()?;
     let has_global = |name: &str| port.as_ref().is_none_or(|port| port.has_global(name));
     let (mut cases, mut findings) = functions::cases(job, &has_global)?;
     let mut kernels = Vec::from_iter(findings.keys().copied());
@@ -43,13 +43,9 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     let next_id = cases.last().map_or(0, |case| case.id + 1);
     cases.extend(constants::cases(job, &constants, next_id));
     let texts = texts(job, engine, &text);
-    let found = in_parallel(
-        &texts,
-        engine,
-        &batches(job.translation, &cases),
-        |batch| batch.len(),
-        |worker, batch| check_batch(worker, batch),
-    )?;
+    let batches = batches(job.translation, &cases);
+    let check = |worker: &mut _, batch: &&_| check_batch(worker, batch);
+    let found = in_parallel(&texts, engine, &batches, |batch| batch.len(), check)?;
     // A function's verdict is the worst of those of its overloads.
     for (index, finding) in found.into_iter().flatten() {
         if findings.get(&index).is_none_or(|known| known.verdict < finding.verdict) {
@@ -62,14 +58,10 @@ pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
     findings.extend(kernels.into_iter().zip(found));
     let of_constants = findings.split_off(&library.functions.len());
     // A hand-written port is a library, and has no programs.
-    let programs = library
-        .programs
-        .iter()
-        .filter(|it| job.against.is_none() && is_selected_program(it, job.filters));
+    let is_checked = |it: &&Program| job.against.is_none() && is_selected_program(it, job.filters);
+    let programs = library.programs.iter().filter(is_checked);
     Ok(Report {
-        programs: programs
-            .map(|program| check_program(&texts, engine, program))
-            .collect::<Result<_, _>>()?,
+        programs: programs.map(|it| check_program(&texts, engine, it)).collect::<Result<_, _>>()?,
         constants: of_constants.into_values().collect(),
         format: FORMAT,
         library: library.name.clone(),
@@ -106,14 +98,9 @@ fn credit_callees(library: &Library, kernels: &[Finding], findings: &mut BTreeMa
 pub fn mutate(job: &Job, engine: &dyn Engine, per_function: usize) -> Result<Vec<Mutant>, Error> {
     let (mut cases, _) = functions::cases(job, &|_| true)?;
     cases.retain(|case| !case.takes_defaults());
-    let found = in_parallel(
-        &texts(job, engine, &job.translation.texts.concat()),
-        engine,
-        &cases,
-        |_| 1,
-        |worker, case| try_mutants(worker, case, per_function),
-    )?;
-    Ok(found.concat())
+    let texts = texts(job, engine, &job.translation.texts.concat());
+    let mutate = |worker: &mut _, case: &_| try_mutants(worker, case, per_function);
+    Ok(in_parallel(&texts, engine, &cases, |_| 1, mutate)?.concat())
 }
 
 fn texts<'a>(job: &'a Job<'a>, engine: &dyn Engine, text: &str) -> Texts<'a> {

@@ -8,7 +8,7 @@ use logos::Logos;
 #[logos(skip r"\s+")]
 #[logos(skip(r"(//|#)[^\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
-pub enum Kind {
+pub enum TokenKind {
     #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex(r"0[xX][0-9a-fA-F]+[uUi]?|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[uUfFi]?")]
@@ -19,19 +19,19 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub span: Range<usize>,
 }
 
 /// Splits a text into tokens, leaving out comments and preprocessor lines.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
-    let token = |(kind, span): (Result<Kind, ()>, Range<usize>)| Token {
-        kind: kind.unwrap_or(Kind::Sign),
+    let token = |(kind, span): (Result<TokenKind, ()>, Range<usize>)| Token {
+        kind: kind.unwrap_or(TokenKind::Sign),
         text: text.get(span.clone()).unwrap_or_default(),
         span,
     };
-    Kind::lexer(text).spanned().map(token).collect()
+    TokenKind::lexer(text).spanned().map(token).collect()
 }
 
 /// Returns the part of the text that these tokens cover. There must be at least one.

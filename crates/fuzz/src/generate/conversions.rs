@@ -2,8 +2,8 @@
 
 use super::places::Use;
 use super::{Generator, list};
-use crate::text::{Node, Precedence, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Precedence, pieces};
+use crate::types::{Extent, Numeric, Scalar, Type};
 
 impl Generator {
     pub(super) fn literal(&mut self, scalar: Scalar) -> String {
@@ -31,7 +31,7 @@ impl Generator {
 
     pub(super) fn constant(&mut self, ty: &Type) -> Node {
         let text = match ty {
-            Type::Numeric(Numeric { scalar, shape: Shape::Scalar }) => self.literal(*scalar),
+            Type::Numeric(Numeric { scalar, shape: Extent::Scalar }) => self.literal(*scalar),
             Type::Numeric(numeric) if self.percent(75) => {
                 let parts = (0..numeric.shape.count()).map(|_| self.literal(numeric.scalar));
                 format!("{numeric}({})", parts.collect::<Vec<_>>().join(", "))
@@ -53,15 +53,16 @@ impl Generator {
         }
     }
 
-    fn source_shape(&mut self, shape: Shape) -> Shape {
+    fn source_shape(&mut self, shape: Extent) -> Extent {
         match (shape, self.rng.usize(0..4)) {
-            (_, 0) => Shape::Scalar,
-            (Shape::Scalar | Shape::Vector(_), 1) => {
-                Shape::Vector(self.rng.usize(shape.count()..5))
+            (_, 0) => Extent::Scalar,
+            (Extent::Scalar | Extent::Vector(_), 1) => {
+                Extent::Vector(self.rng.usize(shape.count()..5))
             }
             // Where it folds a global, the DXIL cuts a matrix down wrongly.
-            (Shape::Matrix { rows, columns }, 1) if !self.is_global => {
-                Shape::Matrix { rows: self.rng.usize(rows..5), columns: self.rng.usize(columns..5) }
+            (Extent::Matrix { rows, columns }, 1) if !self.is_global => {
+                let [rows, columns] = [rows, columns].map(|least| self.rng.usize(least..5));
+                Extent::Matrix { rows, columns }
             }
             _ => shape,
         }
@@ -75,7 +76,7 @@ impl Generator {
             (Scalar::Float, Scalar::Uint) => "0.0",
             _ => return value,
         };
-        self.node(Role::Fixed, pieces!["clamp(", value, format!(", {low}, 99.5)")])
+        self.node(NodeRole::Fixed, pieces!["clamp(", value, format!(", {low}, 99.5)")])
     }
 
     pub(super) fn cast(&mut self, ty: &Type, depth: usize) -> Node {
@@ -95,8 +96,8 @@ impl Generator {
             (None, Type::Numeric(numeric)) => {
                 let shape = match numeric.shape {
                     shape if self.is_global => self.source_shape(shape),
-                    Shape::Vector(4) if self.percent(10) => Shape::Matrix { rows: 2, columns: 2 },
-                    Shape::Matrix { rows: 2, columns: 2 } if self.percent(20) => Shape::Vector(4),
+                    Extent::Vector(4) if self.percent(10) => Extent::Matrix { rows: 2, columns: 2 },
+                    Extent::Matrix { rows: 2, columns: 2 } if self.percent(20) => Extent::Vector(4),
                     shape => self.source_shape(shape),
                 };
                 let from = Numeric { scalar: self.scalar(), shape };
@@ -121,7 +122,7 @@ impl Generator {
             let width = if self.is_global { 1 } else { self.rng.usize(1..=alike.min(4)) };
             let from = if self.percent(35) { self.scalar() } else { scalar };
             let depth = if parts.len() < 3 { depth } else { 0 };
-            let from = Numeric { scalar: from, shape: Shape::of_width(width) };
+            let from = Numeric { scalar: from, shape: Extent::of_width(width) };
             parts.push(self.in_range(from, scalar, depth));
             scalars = &scalars[width..];
         }
@@ -154,6 +155,6 @@ impl Generator {
     }
 
     fn braces(&mut self, items: Vec<Node>) -> Node {
-        self.node(Role::Fixed, list("{ ", items, " }"))
+        self.node(NodeRole::Fixed, list("{ ", items, " }"))
     }
 }

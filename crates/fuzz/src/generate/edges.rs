@@ -2,7 +2,7 @@
 //! comes out as a value that Direct3D defines.
 
 use super::Generator;
-use crate::text::{Piece, Role, pieces};
+use crate::text::{NodeRole, Piece, pieces};
 use crate::types::{Numeric, Scalar};
 
 impl Generator {
@@ -64,6 +64,6 @@ impl Generator {
             text.push(between.to_owned().into());
             text.extend(operands.next().unwrap_or_default());
         }
-        vec![self.node(Role::Fixed, text).into()]
+        vec![self.node(NodeRole::Fixed, text).into()]
     }
 }

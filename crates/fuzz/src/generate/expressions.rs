@@ -8,12 +8,12 @@ use model::source::words;
 
 use super::places::Use;
 use super::{Function, Generator, list};
-use crate::text::{Edits, Node, Piece, Precedence, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Edits, Node, NodeRole, Piece, Precedence, pieces};
+use crate::types::{Extent, Numeric, Scalar, Type};
 
 impl Generator {
     pub(super) fn value(&mut self, ty: &Type, binding: Precedence, text: Vec<Piece>) -> Node {
-        self.node(Role::Expression(ty.clone(), binding), text)
+        self.node(NodeRole::Expression(ty.clone(), binding), text)
     }
 
     pub(super) fn expression(&mut self, ty: &Type, depth: usize) -> Node {
@@ -76,7 +76,7 @@ impl Generator {
 
     fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Precedence, Vec<Piece>)> {
         // dxc takes a choice between such matrices for a vector.
-        if let Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. } = result.shape {
+        if let Extent::Matrix { rows: 1, .. } | Extent::Matrix { columns: 1, .. } = result.shape {
             return None;
         }
         let (condition, yes) = (self.condition(depth), self.expression(&result.into(), depth));
@@ -84,7 +84,7 @@ impl Generator {
         let text = pieces![condition.operand(), " ? ", yes, " : ", no.operand()];
         Some(match result.shape {
             // In the DXIL a choice between literals is 64 bits wide until something converts it.
-            Shape::Scalar => {
+            Extent::Scalar => {
                 (Precedence::Unary, [pieces![format!("({result})(")], text, pieces![")"]].concat())
             }
             _ => (Precedence::Loose, text),
@@ -93,7 +93,7 @@ impl Generator {
 
     fn swizzle_of_value(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Piece>> {
         let mut reached = Type::from(self.numeric().of(wanted.scalar));
-        if wanted.is_matrix() || wanted.shape == Shape::Vector(1) || reached == wanted.into() {
+        if wanted.is_matrix() || wanted.shape == Extent::Vector(1) || reached == wanted.into() {
             return None;
         }
         let value = self.expression(&reached, depth).tight();
@@ -109,7 +109,7 @@ impl Generator {
     }
 
     fn test(&mut self, result: Numeric, depth: usize) -> Vec<Piece> {
-        let (operator, operands) = match result.shape == Shape::Scalar && self.percent(30) {
+        let (operator, operands) = match result.shape == Extent::Scalar && self.percent(30) {
             true => (self.pick(&["&&", "||"]), result),
             false => (self.pick(&["<", ">", "<=", ">=", "==", "!="]), result.of(self.scalar())),
         };
@@ -136,7 +136,7 @@ impl Generator {
         let right = match (operator, left.is_integer()) {
             ("/", false) => pieces![self.pick(&["2.0", "4", "0.5f"])],
             ("*", false) => {
-                let shape = if self.percent(50) { Shape::Scalar } else { left.shape };
+                let shape = if self.percent(50) { Extent::Scalar } else { left.shape };
                 vec![self.factor(left.shaped(shape), depth).operand()]
             }
             ("/" | "%", true) => pieces!["((", self.promoted(left, depth), " & 7) + 1)"],
@@ -150,11 +150,11 @@ impl Generator {
     }
 
     fn factor(&mut self, ty: Numeric, depth: usize) -> Node {
-        let text = match ty.shape == Shape::Scalar && self.percent(40) {
+        let text = match ty.shape == Extent::Scalar && self.percent(40) {
             true => pieces![self.small_literal(ty.scalar)],
             false => pieces!["clamp(", self.expression(&ty.into(), depth), ", -2.0, 2.0)"],
         };
-        self.node(Role::Fixed, text)
+        self.node(NodeRole::Fixed, text)
     }
 
     /// Makes an operand that an operator promotes to this type, as `true` is in `v + true`.
@@ -165,7 +165,7 @@ impl Generator {
             Scalar::Uint => self.pick(&[Scalar::Int, Scalar::Bool]),
             Scalar::Int | Scalar::Bool => Scalar::Bool,
         };
-        let shape = if self.percent(25) { Shape::Scalar } else { ty.shape };
+        let shape = if self.percent(25) { Extent::Scalar } else { ty.shape };
         self.expression(&Numeric { scalar, shape }.into(), depth).operand()
     }
 
@@ -173,10 +173,10 @@ impl Generator {
         let any = self.numeric();
         let (name, parameters) = match (result.scalar, result.shape, self.rng.usize(0..10)) {
             (_, _, 0) => ("select", vec![result.of(Scalar::Bool), result, result]),
-            (_, Shape::Matrix { rows, columns }, 1) => {
-                ("transpose", vec![result.shaped(Shape::Matrix { rows: columns, columns: rows })])
+            (_, Extent::Matrix { rows, columns }, 1) => {
+                ("transpose", vec![result.shaped(Extent::Matrix { rows: columns, columns: rows })])
             }
-            (Scalar::Bool, Shape::Scalar, 2..=6) => (self.pick(&["any", "all"]), vec![any]),
+            (Scalar::Bool, Extent::Scalar, 2..=6) => (self.pick(&["any", "all"]), vec![any]),
             (Scalar::Bool, ..) => (self.pick(&["and", "or"]), vec![result; 2]),
             (_, _, 1..=3) => return self.product(result, depth),
             (_, _, 4) => (self.pick(&["min", "max"]), vec![result; 2]),
@@ -191,16 +191,16 @@ impl Generator {
             (Scalar::Int, ..) => {
                 ("sign", vec![result.of(self.pick(&[Scalar::Int, Scalar::Float]))])
             }
-            (_, Shape::Matrix { .. }, _) | (_, _, 7) => ("asuint", vec![result.of(Scalar::Int)]),
+            (_, Extent::Matrix { .. }, _) | (_, _, 7) => ("asuint", vec![result.of(Scalar::Int)]),
             _ => (self.pick(&["countbits", "reversebits", "firstbitlow"]), vec![result]),
         };
         let mut arguments = Vec::new();
         for ty in parameters {
             // A cast keeps an argument of literals from being taken as 64 bits wide.
-            let cast = if ty.shape == Shape::Scalar { format!("({ty})") } else { String::new() };
+            let cast = if ty.shape == Extent::Scalar { format!("({ty})") } else { String::new() };
             let argument = self.expression(&ty.into(), depth);
             let argument = if cast.is_empty() { argument.into() } else { argument.operand() };
-            arguments.push(self.node(Role::Fixed, vec![cast.into(), argument]));
+            arguments.push(self.node(NodeRole::Fixed, vec![cast.into(), argument]));
         }
         Some(list(&format!("{name}("), arguments, ")"))
     }
@@ -208,24 +208,24 @@ impl Generator {
     /// Makes a `dot` or a `mul`. Floats are made whole and small first, so that the order of the sum does not matter.
     fn product(&mut self, result: Numeric, depth: usize) -> Option<Vec<Piece>> {
         let inner = self.rng.usize(2..4);
-        let matrix = |rows, columns| Shape::Matrix { rows, columns };
+        let matrix = |rows, columns| Extent::Matrix { rows, columns };
         let (name, shapes) = match result.shape {
-            Shape::Scalar => (self.pick(&["dot", "mul"]), [Shape::Vector(inner); 2]),
-            Shape::Vector(1) => return None,
-            Shape::Vector(width) if self.percent(50) => {
-                ("mul", [matrix(width, inner), Shape::Vector(inner)])
+            Extent::Scalar => (self.pick(&["dot", "mul"]), [Extent::Vector(inner); 2]),
+            Extent::Vector(1) => return None,
+            Extent::Vector(width) if self.percent(50) => {
+                ("mul", [matrix(width, inner), Extent::Vector(inner)])
             }
-            Shape::Vector(width) => ("mul", [Shape::Vector(inner), matrix(inner, width)]),
-            Shape::Matrix { rows, columns } => {
+            Extent::Vector(width) => ("mul", [Extent::Vector(inner), matrix(inner, width)]),
+            Extent::Matrix { rows, columns } => {
                 ("mul", [matrix(rows, inner), matrix(inner, columns)])
             }
         };
         let factors = shapes.map(|shape| {
             let factor = self.expression(&result.shaped(shape).into(), depth);
-            match result.is_integer() {
-                true => factor,
-                false => self.node(Role::Fixed, pieces!["floor(clamp(", factor, ", -9.0, 9.0))"]),
+            if result.is_integer() {
+                return factor;
             }
+            self.node(NodeRole::Fixed, pieces!["floor(clamp(", factor, ", -9.0, 9.0))"])
         });
         Some(list(&format!("{name}("), factors, ")"))
     }

@@ -4,8 +4,8 @@
 use super::places::Use;
 use super::{Generator, Variable};
 use crate::KERNEL;
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Numeric, Scalar, Type};
 
 /// Indices into a buffer that is only read. Some are out of range.
 const ANY_INDEX: [&str; 6] = ["i", "i", "i / 2", "i + 3", "(int)i - 2", "0"];
@@ -28,8 +28,8 @@ impl Generator {
         let name = self.memory(&mut globals, &format!("StructuredBuffer<{}>", ty.declare("")), "");
         self.variables.push(Variable { name: format!("{name}[{at}]"), ty, is_writable: false });
         if self.percent(30) {
-            let (ty, name) =
-                (self.raw_element(), self.memory(&mut globals, "ByteAddressBuffer", ""));
+            let ty = self.raw_element();
+            let name = self.memory(&mut globals, "ByteAddressBuffer", "");
             // The DXIL copies a struct's `bool` as the word that it is, where we write 1 for true.
             if !ty.scalars().contains(&Scalar::Bool) {
                 let name = format!("{name}.Load<{}>(4 * i)", ty.declare(""));
@@ -58,7 +58,7 @@ impl Generator {
         }
         if self.percent(20) {
             let early = pieces!["if (i % 3 == 1 && (", self.condition(1), ")) return;\n"];
-            body.push(self.node(Role::Statement, early).into());
+            body.push(self.node(NodeRole::Statement, early).into());
         }
         body.extend(self.phase(&mut globals, &own));
         body.push(self.store_into(&own).into());
@@ -73,8 +73,8 @@ impl Generator {
     /// Declares a global, and returns its name.
     fn memory(&mut self, globals: &mut Vec<Piece>, ty: &str, dimensions: &str) -> String {
         let name = self.global_name("b");
-        globals
-            .push(self.declaration(&name, pieces![format!("{ty} {name}{dimensions};\n")]).into());
+        let text = pieces![format!("{ty} {name}{dimensions};\n")];
+        globals.push(self.declaration(&name, text).into());
         name
     }
 
@@ -114,7 +114,7 @@ impl Generator {
         let place = self.place(&ty, Use::Write, 1).expect("it holds that type");
         self.variables = all;
         let text = pieces![place, " = ", self.expression(&ty, 2), ";\n"];
-        self.node(Role::Statement, text)
+        self.node(NodeRole::Statement, text)
     }
 
     /// Makes an atomic on an integer inside the variable, whose result is used.
@@ -131,9 +131,9 @@ impl Generator {
         };
         match numeric.shape {
             _ if !numeric.is_integer() => return None,
-            Shape::Scalar => {}
-            Shape::Vector(width @ 2..) => path += [".x", ".y", ".z", ".w"][self.rng.usize(..width)],
-            Shape::Vector(_) | Shape::Matrix { .. } => return None,
+            Extent::Scalar => {}
+            Extent::Vector(width @ 2..) => path += self.pick(&[".x", ".y", ".z", ".w"][..width]),
+            Extent::Vector(_) | Extent::Matrix { .. } => return None,
         }
         let (ty, before) = (Numeric::single(numeric.scalar), self.name("v"));
         let value = self.without_side_effects(|this| this.expression(&ty.into(), 1));
@@ -152,7 +152,7 @@ impl Generator {
     /// Writes a value to a new resource of another kind.
     fn output(&mut self, globals: &mut Vec<Piece>) -> Node {
         let scalar = self.pick(&[Scalar::Float, Scalar::Int, Scalar::Uint]);
-        let texel = Numeric { scalar, shape: Shape::of_width(self.rng.usize(1..5)) };
+        let texel = Numeric { scalar, shape: Extent::of_width(self.rng.usize(1..5)) };
         let operation = self.pick(&COMMUTING);
         let (ty, declared, opening, closing): (Type, _, _, _) = match self.rng.usize(0..6) {
             0 => {
@@ -189,6 +189,6 @@ impl Generator {
         }
         let text = pieces![opening.replace('@', &name), self.expression(&ty, 2), closing, ";\n"];
         self.variables = all;
-        self.node(Role::Statement, text)
+        self.node(NodeRole::Statement, text)
     }
 }

@@ -15,8 +15,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use model::Direction;
 
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Record, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Numeric, Record, Scalar, Type};
 use crate::{NUMBER, Sample};
 
 #[derive(Clone)]
@@ -64,7 +64,8 @@ impl Sample {
 fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<Piece>) -> Sample {
     let mut generator = Generator { rng: Rng::with_seed(seed), ..Generator::default() };
     let declarations = declare(&mut generator);
-    Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
+    let root = generator.node(NodeRole::Fixed, declarations);
+    Sample { root, functions: generator.functions.len() }
 }
 
 impl Generator {
@@ -225,11 +226,11 @@ impl Generator {
 
     fn fresh_numeric(&mut self) -> Numeric {
         let shape = match self.rng.usize(0..40) {
-            0..=11 => Shape::Scalar,
-            12 => Shape::Vector(1),
-            13..=31 => Shape::Vector(self.rng.usize(2..5)),
-            32..=37 => Shape::Matrix { rows: self.rng.usize(2..4), columns: self.rng.usize(2..4) },
-            _ => Shape::Matrix { rows: self.rng.usize(1..5), columns: self.rng.usize(1..5) },
+            0..=11 => Extent::Scalar,
+            12 => Extent::Vector(1),
+            13..=31 => Extent::Vector(self.rng.usize(2..5)),
+            32..=37 => Extent::Matrix { rows: self.rng.usize(2..4), columns: self.rng.usize(2..4) },
+            _ => Extent::Matrix { rows: self.rng.usize(1..5), columns: self.rng.usize(1..5) },
         };
         Numeric { scalar: self.scalar(), shape }
     }
@@ -267,13 +268,13 @@ impl Generator {
         format!("{}{NUMBER}", self.name(stem))
     }
 
-    fn node(&mut self, role: Role, pieces: Vec<Piece>) -> Node {
+    fn node(&mut self, role: NodeRole, pieces: Vec<Piece>) -> Node {
         self.nodes += 1;
         Node { id: self.nodes, role, pieces }
     }
 
     fn declaration(&mut self, name: &str, pieces: Vec<Piece>) -> Node {
-        self.node(Role::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
+        self.node(NodeRole::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
     }
 }
 

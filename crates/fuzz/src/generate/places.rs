@@ -1,8 +1,8 @@
 //! Variables and their members, elements, rows and swizzles.
 
 use super::{Generator, Variable};
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {
@@ -16,7 +16,7 @@ fn holds(outer: &Type, wanted: &Type, purpose: Use) -> bool {
     match (outer, wanted) {
         _ if outer == wanted => true,
         (Type::Numeric(outer), Type::Numeric(wanted)) => {
-            let is_selectable = matches!(wanted.shape, Shape::Scalar | Shape::Vector(2..));
+            let is_selectable = matches!(wanted.shape, Extent::Scalar | Extent::Vector(2..));
             outer.scalar == wanted.scalar
                 && is_selectable
                 && (purpose == Use::Read || wanted.shape.count() <= outer.shape.count())
@@ -41,7 +41,7 @@ impl Generator {
                 text = [pieces!["("], text, pieces![")"]].concat();
             }
         }
-        Some(self.node(Role::Fixed, text))
+        Some(self.node(NodeRole::Fixed, text))
     }
 
     /// The type of a part of some variable that can be written.
@@ -54,7 +54,7 @@ impl Generator {
         Some(match ty {
             Type::Numeric(numeric) if self.percent(45) => {
                 let width = self.rng.usize(1..=numeric.shape.count().min(4));
-                numeric.shaped(Shape::of_width(width)).into()
+                numeric.shaped(Extent::of_width(width)).into()
             }
             other => other,
         })
@@ -92,25 +92,25 @@ impl Generator {
     fn select_numbers(
         &mut self,
         text: &mut Vec<Piece>,
-        outer: Shape,
-        wanted: Shape,
+        outer: Extent,
+        wanted: Extent,
         purpose: Use,
         depth: usize,
-    ) -> Shape {
+    ) -> Extent {
         let follows_swizzle = text.iter().rev().find_map(|piece| match piece {
             Piece::Text(own) if own != ")" => Some(own.starts_with('.') && !own.starts_with(".m")),
             _ => None,
         });
         match outer {
             // The DXIL drops a store to `v.xy[i]`.
-            Shape::Vector(_) if purpose == Use::Write && follows_swizzle == Some(true) => {}
-            Shape::Vector(width) if wanted == Shape::Scalar && self.percent(35) => {
+            Extent::Vector(_) if purpose == Use::Write && follows_swizzle == Some(true) => {}
+            Extent::Vector(width) if wanted == Extent::Scalar && self.percent(35) => {
                 text.extend(self.index(width, depth));
-                return Shape::Scalar;
+                return Extent::Scalar;
             }
-            Shape::Matrix { rows, columns } if wanted.count() <= columns && self.percent(55) => {
+            Extent::Matrix { rows, columns } if wanted.count() <= columns && self.percent(55) => {
                 text.extend(self.index(rows, depth));
-                return Shape::Vector(columns);
+                return Extent::Vector(columns);
             }
             _ => {}
         }
@@ -126,15 +126,15 @@ impl Generator {
             let at =
                 if purpose == Use::Write { components[position] } else { self.pick(&components) };
             swizzle += &match outer {
-                Shape::Matrix { columns, .. } if counts_from_one => {
+                Extent::Matrix { columns, .. } if counts_from_one => {
                     format!("_{}{}", at / columns + 1, at % columns + 1)
                 }
-                Shape::Matrix { columns, .. } => format!("_m{}{}", at / columns, at % columns),
+                Extent::Matrix { columns, .. } => format!("_m{}{}", at / columns, at % columns),
                 _ => letters[at..=at].to_owned(),
             };
         }
         text.push(swizzle.into());
-        Shape::of_width(width)
+        Extent::of_width(width)
     }
 
     fn index(&mut self, length: usize, depth: usize) -> Vec<Piece> {

@@ -2,7 +2,7 @@
 
 use super::{Generator, Variable};
 use crate::text::{Node, Piece, pieces};
-use crate::types::{Numeric, Scalar, Shape};
+use crate::types::{Extent, Numeric, Scalar};
 
 impl Generator {
     /// Declares a uniform of any type, so that structs, arrays and matrices all lie in a buffer.
@@ -16,7 +16,7 @@ impl Generator {
     /// Reads one of the [`RESOURCES`](crate::RESOURCES), at a whole texel or a whole level.
     pub(super) fn texel(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Piece>> {
         let texture = match wanted.scalar {
-            _ if self.is_global || wanted.is_matrix() || wanted.shape == Shape::Vector(1) => {
+            _ if self.is_global || wanted.is_matrix() || wanted.shape == Extent::Vector(1) => {
                 return None;
             }
             Scalar::Bool => return None,
@@ -24,7 +24,7 @@ impl Generator {
             Scalar::Int => "counts",
             Scalar::Uint => "masks",
         };
-        let pair = Numeric { scalar: Scalar::Uint, shape: Shape::Vector(2) };
+        let pair = Numeric { scalar: Scalar::Uint, shape: Extent::Vector(2) };
         let place = self.expression(&pair.into(), depth).operand();
         let (level, swizzle) = (self.rng.usize(..2), &"xyzw"[..wanted.shape.count()]);
         Some(match wanted.scalar == Scalar::Float && self.percent(50) {

@@ -1,8 +1,8 @@
 //! Declarations, control flow and comments. Every loop ends after a few rounds.
 
 use super::{Generator, Variable};
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Scalar, Type};
 
 /// What surrounds a statement.
 #[derive(Clone, Copy)]
@@ -40,9 +40,9 @@ impl Generator {
             if let (Type::Numeric(from), Type::Numeric(to)) = (ty, result)
                 && to.scalar != Scalar::Bool
                 && (from.scalar != Scalar::Float || to.scalar == Scalar::Float)
-                && (from.shape == to.shape || from.shape == Shape::Scalar)
+                && (from.shape == to.shape || from.shape == Extent::Scalar)
             {
-                sum.push(self.node(Role::Statement, pieces![format!(" + {name}")]).into());
+                sum.push(self.node(NodeRole::Statement, pieces![format!(" + {name}")]).into());
             }
         }
         let value = match sum.is_empty() {
@@ -88,7 +88,7 @@ impl Generator {
                 }
                 _ => continue,
             };
-            return self.node(Role::Statement, text);
+            return self.node(NodeRole::Statement, text);
         }
     }
 
@@ -112,7 +112,7 @@ impl Generator {
             (self.variables.len(), Around { nesting: around.nesting - 1, ..around });
         let text = (0..self.rng.usize(1..3)).map(|_| self.statement(around).into()).collect();
         self.variables.truncate(outer);
-        self.node(Role::Fixed, text)
+        self.node(NodeRole::Fixed, text)
     }
 
     fn branch(&mut self, around: Around) -> Node {
@@ -125,7 +125,7 @@ impl Generator {
             text.extend(pieces!["} else {\n", self.block(around)]);
         }
         text.push("}\n".into());
-        self.node(Role::Branch, text)
+        self.node(NodeRole::Branch, text)
     }
 
     fn repetition(&mut self, around: Around) -> Vec<Piece> {
@@ -142,7 +142,8 @@ impl Generator {
         {
             step = pieces![", ", update];
         }
-        let (also, step) = (self.node(Role::Statement, also), self.node(Role::Statement, step));
+        let (also, step) =
+            (self.node(NodeRole::Statement, also), self.node(NodeRole::Statement, step));
         let body = self.block(Around { in_loop: true, ..around });
         self.variables.pop();
         let hint = self.pick(&["", "", "[loop] ", "[fastopt] "]);
@@ -194,13 +195,13 @@ impl Generator {
                 if self.percent(20) {
                     let early =
                         pieces!["if (", self.condition(1), ") break;\n", self.block(around)];
-                    case.push(self.node(Role::Statement, early).into());
+                    case.push(self.node(NodeRole::Statement, early).into());
                 }
                 case.push(self.pick(&["break;\n}", "} break;", "} break;", "}"]).into());
             }
             case.push("\n".into());
             // The last case stays, since a label needs a statement after it.
-            let role = if index + 1 == count { Role::Fixed } else { Role::Statement };
+            let role = if index + 1 == count { NodeRole::Fixed } else { NodeRole::Statement };
             text.push(self.node(role, case).into());
         }
         text.push("}\n".into());

@@ -25,7 +25,7 @@ pub struct Leaf {
 }
 
 /// Where one number of a uniform lies in its buffer.
-pub struct Word {
+pub struct BufferWord {
     pub index: usize,
     pub scalar: Scalar,
     /// A bit field's lowest bit and its width.
@@ -59,11 +59,10 @@ pub fn of<'l>(
             continue;
         }
         let words = words(library, uniform);
-        for (Word { index, scalar, bits }, number) in words.into_iter().zip(numbers) {
-            let word = if scalar == Scalar::Float {
-                (number as f32).to_bits()
-            } else {
-                number as i64 as u32
+        for (BufferWord { index, scalar, bits }, number) in words.into_iter().zip(numbers) {
+            let word = match scalar {
+                Scalar::Float => (number as f32).to_bits(),
+                _ => number as i64 as u32,
             };
             let [low, width] = bits.unwrap_or([0, 32]);
             buffer[index] |= (word & (u32::MAX >> (32 - width))) << low;
@@ -165,12 +164,13 @@ pub fn buffer_of(uniform: &Uniform) -> Option<&str> {
 }
 
 /// Lists a uniform's words in the order of the value's components.
-pub fn words(library: &Library, uniform: &Uniform) -> Vec<Word> {
+pub fn words(library: &Library, uniform: &Uniform) -> Vec<BufferWord> {
     let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
     let mut by_member = HashMap::new();
     for run in placement.iter().flat_map(|placement| &placement.numbers) {
         let scalar = run.ty.scalar().unwrap_or(Scalar::Uint);
-        let word = move |offset: u32| Word { index: offset as usize / 4, scalar, bits: run.bits };
+        let word =
+            move |offset: u32| BufferWord { index: offset as usize / 4, scalar, bits: run.bits };
         by_member.insert(&*run.path, run.offsets().into_iter().map(word));
     }
     let mut words = Vec::new();

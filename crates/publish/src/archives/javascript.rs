@@ -17,9 +17,9 @@ pub struct Module {
 
 /// The values of the key `code`. Several stages often share one long text, which is then written once.
 #[derive(Default)]
-pub struct Texts<'v>(Vec<&'v Value>);
+pub struct SharedTexts<'v>(Vec<&'v Value>);
 
-impl<'v> Texts<'v> {
+impl<'v> SharedTexts<'v> {
     pub fn literal(&mut self, value: &'v Value) -> String {
         match value {
             Value::Object(members) => {

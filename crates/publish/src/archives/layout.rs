@@ -17,10 +17,8 @@ pub fn place(sources: &[&str]) -> Vec<String> {
         stand_in.push('_');
     }
     stand_in.push('/');
-    split
-        .iter()
-        .map(|(ups, below)| format!("hlsl/{}{below}", stand_in.repeat(highest - ups)))
-        .collect()
+    let folder = |ups: usize| stand_in.repeat(highest - ups);
+    split.iter().map(|&(ups, below)| format!("hlsl/{}{below}", folder(ups))).collect()
 }
 
 #[cfg(test)]

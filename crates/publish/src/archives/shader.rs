@@ -6,7 +6,7 @@ use model::program::{Property, Stage};
 use registry::{Kernel, Port, Program, Uniform};
 use serde_json::{Map, Value, json};
 
-use super::javascript::{Module, Texts, type_of};
+use super::javascript::{Module, SharedTexts, type_of};
 use super::{defaults, functions};
 use crate::{About, Edition};
 
@@ -21,7 +21,7 @@ const SET_DEFAULTS_TYPE: &str = " & {
 
 pub fn module(about: &About, edition: &Edition) -> Module {
     let Module { mut code, mut types } = functions::module(about, edition);
-    let (description, mut texts) = (describe(about, edition), Texts::default());
+    let (description, mut texts) = (describe(about, edition), SharedTexts::default());
     let (mut object, mut ty) = (texts.literal(&description), type_of(&description));
     if edition.dialect.runs_in_webgl() {
         object.insert_str(object.len() - 1, &format!(",\n{SET_DEFAULTS}"));

@@ -16,23 +16,23 @@ pub struct Data<'a> {
     license: Option<String>,
     license_text: Option<&'a str>,
     archives: &'a [Archive],
-    editions: Vec<Edition<'a>>,
+    editions: Vec<EditionData<'a>>,
     previews: &'a [Drawing],
     /// The description of the WebGL edition's programs, from which the page draws them.
     shader: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
-struct Edition<'a> {
+struct EditionData<'a> {
     language: Language,
     dialect: &'a str,
-    parts: Vec<Part<'a>>,
+    parts: Vec<PartData<'a>>,
     items: Vec<Item<'a>>,
-    snippets: Vec<Snippet<'a>>,
+    snippets: Vec<SnippetData<'a>>,
 }
 
 #[derive(Serialize)]
-struct Part<'a> {
+struct PartData<'a> {
     name: &'a str,
     file: &'a str,
     text: &'a str,
@@ -41,7 +41,7 @@ struct Part<'a> {
 }
 
 #[derive(Serialize)]
-struct Snippet<'a> {
+struct SnippetData<'a> {
     text: &'a str,
     uses: &'a [usize],
 }
@@ -60,17 +60,17 @@ impl<'a> Data<'a> {
             license: about.license_of_all(site.editions[0].parts()),
             license_text: about.license_text.as_deref(),
             archives: site.archives,
-            editions: site.editions.iter().map(|edition| Edition::new(site, edition)).collect(),
+            editions: site.editions.iter().map(|edition| EditionData::new(site, edition)).collect(),
             previews: site.drawings,
             shader: drawn.map(|edition| shader::describe(about, edition)),
         }
     }
 }
 
-impl<'a> Edition<'a> {
-    fn new(site: &Site<'a>, edition: &'a crate::Edition) -> Edition<'a> {
+impl<'a> EditionData<'a> {
+    fn new(site: &Site<'a>, edition: &'a crate::Edition) -> EditionData<'a> {
         let parts = edition.parts().iter().zip(&edition.translation.texts);
-        let parts = parts.map(|(part, text)| Part {
+        let parts = parts.map(|(part, text)| PartData {
             name: &part.name,
             file: &part.file,
             text,
@@ -78,9 +78,9 @@ impl<'a> Edition<'a> {
             notice: edition.notice(site.about, &part.name),
         });
         let snippets = edition.translation.snippets.iter();
-        let snippets =
-            snippets.map(|snippet| Snippet { text: snippet.text.trim_end(), uses: &snippet.uses });
-        Edition {
+        let snippets = snippets
+            .map(|snippet| SnippetData { text: snippet.text.trim_end(), uses: &snippet.uses });
+        EditionData {
             language: edition.language(),
             dialect: edition.dialect.title(),
             parts: parts.collect(),

@@ -10,7 +10,7 @@ use crate::Edition;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum ItemKind {
     #[default]
     Function,
     Uniform,
@@ -21,7 +21,7 @@ enum Kind {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Item<'a> {
-    kind: Kind,
+    kind: ItemKind,
     name: &'a str,
     /// The name in the translation. A skipped item has none.
     translated_name: Option<&'a str>,
@@ -114,7 +114,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
     for uniform in &library.uniforms {
         let dimensions = uniform.ty.dimensions();
         items.push(Item {
-            kind: Kind::Uniform,
+            kind: ItemKind::Uniform,
             name: &uniform.hlsl_name,
             translated_name: Some(&uniform.target_name),
             signature: format!("uniform {} {}{dimensions}", uniform.hlsl_type, uniform.hlsl_name),
@@ -128,7 +128,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
     for declared in &library.structs {
         let Some(name) = &declared.hlsl_name else { continue };
         items.push(Item {
-            kind: Kind::Struct,
+            kind: ItemKind::Struct,
             name,
             translated_name: Some(&declared.target_name),
             signature: format!("struct {name}"),
@@ -140,7 +140,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
     for constant in &library.constants {
         let keyword = if constant.mutable { "static" } else { "const" };
         items.push(Item {
-            kind: Kind::Constant,
+            kind: ItemKind::Constant,
             name: &constant.hlsl_name,
             translated_name: constant.target_name.as_deref(),
             signature: format!("{keyword} {}", constant.hlsl_name),

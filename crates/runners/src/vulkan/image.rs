@@ -76,8 +76,8 @@ impl Image {
         unsafe {
             let image = device.create_image(&info, None)?;
             let size = device.get_image_memory_requirements(image).size;
-            let memory = device
-                .allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(size), None)?;
+            let allocation = vk::MemoryAllocateInfo::default().allocation_size(size);
+            let memory = device.allocate_memory(&allocation, None)?;
             device.bind_image_memory(image, memory, 0)?;
             // SwiftShader keeps an image in one layout, and needs no barrier to change it.
             owner.submit(|commands| {

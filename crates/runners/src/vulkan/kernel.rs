@@ -58,9 +58,9 @@ impl ComputePipeline {
         })?;
         let output = self.output.words_mut();
         let mut words = output[..output.len().min(HEAD + output[0] as usize)].to_vec();
-        for (resource, held) in resources.iter().zip(&descriptors.held) {
+        for (resource, backing) in resources.iter().zip(&descriptors.backings) {
             if resource.writable().is_some() {
-                words.extend(held.contents(owner)?);
+                words.extend(backing.contents(owner)?);
             }
         }
         owner.free(source);

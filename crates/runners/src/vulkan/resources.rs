@@ -20,11 +20,11 @@ pub struct Descriptors {
     set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
     /// The driver's object for each resource, in order.
-    pub held: Vec<Held>,
+    pub backings: Vec<Backing>,
 }
 
 /// What the driver has made for one resource.
-pub enum Held {
+pub enum Backing {
     /// A buffer, and its view if it is a typed buffer. Otherwise the view is null.
     Buffer(Buffer, vk::BufferView),
     Image(Image),
@@ -58,8 +58,8 @@ impl Descriptors {
             bindings.push(binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL));
             sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 1 });
         }
-        let held =
-            resources.iter().map(|it| Held::new(owner, it)).collect::<VkResult<Vec<Held>>>()?;
+        let backings =
+            resources.iter().map(|it| Backing::new(owner, it)).collect::<VkResult<Vec<_>>>()?;
         // SAFETY: every handle comes from the call before, and what the infos borrow outlives each call.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -71,17 +71,17 @@ impl Descriptors {
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
             let set = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?[0];
 
-            for (binding, held) in (FIRST_RESOURCE..).zip(&held) {
+            for (binding, backing) in (FIRST_RESOURCE..).zip(&backings) {
                 let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
                 let mut images =
                     [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
                 let mut views = [vk::BufferView::null()];
-                match held {
-                    Held::Buffer(buffer, view) => {
+                match backing {
+                    Backing::Buffer(buffer, view) => {
                         (buffers[0].buffer, views) = (buffer.handle, [*view])
                     }
-                    Held::Sampler(sampler) => images[0].sampler = *sampler,
-                    Held::Image(image) => images[0].image_view = image.view,
+                    Backing::Sampler(sampler) => images[0].sampler = *sampler,
+                    Backing::Image(image) => images[0].image_view = image.view,
                 }
                 // The descriptor's type says which of the three lists is read.
                 let write =
@@ -90,7 +90,7 @@ impl Descriptors {
                 let write = write.image_info(&images).texel_buffer_view(&views);
                 device.update_descriptor_sets(&[write], &[]);
             }
-            Ok(Descriptors { layout, set, set_layout: set_layouts[0], pool, held })
+            Ok(Descriptors { layout, set, set_layout: set_layouts[0], pool, backings })
         }
     }
 
@@ -102,10 +102,8 @@ impl Descriptors {
         point: vk::PipelineBindPoint,
         buffers: [&Buffer; 2],
     ) {
-        let whole = |it: &Buffer| {
-            vk::DescriptorBufferInfo::default().buffer(it.handle).range(vk::WHOLE_SIZE)
-        };
-        for (binding, buffer) in buffers.map(|it| [whole(it)]).iter().enumerate() {
+        let whole = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
+        for (binding, buffer) in buffers.map(|it| [whole.buffer(it.handle)]).iter().enumerate() {
             let write =
                 vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(binding as u32);
             let write = write.descriptor_type(BUFFERS[binding]).buffer_info(buffer);
@@ -125,29 +123,31 @@ impl Descriptors {
             device.destroy_descriptor_pool(self.pool, None);
             device.destroy_pipeline_layout(self.layout, None);
             device.destroy_descriptor_set_layout(self.set_layout, None);
-            for held in self.held {
-                match held {
-                    Held::Buffer(buffer, view) => {
+            for backing in self.backings {
+                match backing {
+                    Backing::Buffer(buffer, view) => {
                         device.destroy_buffer_view(view, None);
                         owner.free(buffer);
                     }
-                    Held::Image(image) => image.free(owner),
-                    Held::Sampler(sampler) => device.destroy_sampler(sampler, None),
+                    Backing::Image(image) => image.free(owner),
+                    Backing::Sampler(sampler) => device.destroy_sampler(sampler, None),
                 }
             }
         }
     }
 }
 
-impl Held {
-    fn new(owner: &Device, resource: &Resource) -> VkResult<Held> {
-        let plain = |words| Ok(Held::Buffer(owner.buffer(words)?, vk::BufferView::null()));
+impl Backing {
+    fn new(owner: &Device, resource: &Resource) -> VkResult<Backing> {
+        let plain = |words| Ok(Backing::Buffer(owner.buffer(words)?, vk::BufferView::null()));
         let Memory { form, words, .. } = match resource {
             Resource::Uniforms(words) => return plain(words),
-            Resource::Sampler(state) => return sampler(&owner.device, *state).map(Held::Sampler),
+            Resource::Sampler(state) => {
+                return sampler(owner, *state).map(Backing::Sampler);
+            }
             Resource::Texture(texture) => {
                 let format = format_of(texture.texel, 4);
-                return Image::new(owner, texture, format).map(Held::Image);
+                return Image::new(owner, texture, format).map(Backing::Image);
             }
             Resource::Memory(memory) => memory,
         };
@@ -158,21 +158,22 @@ impl Held {
                 let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle);
                 let info = info.format(format_named(format)?).range(vk::WHOLE_SIZE);
                 // SAFETY: the buffer holds whole texels of that format.
-                Ok(Held::Buffer(buffer, unsafe { owner.device.create_buffer_view(&info, None)? }))
+                let view = unsafe { owner.device.create_buffer_view(&info, None)? };
+                Ok(Backing::Buffer(buffer, view))
             }
             &Form::Image { ref format, shape, is_line, size } => {
                 let levels = vec![words.clone()];
                 let texture = Texture { shape, texel: Texel::Float, is_line, size, levels };
-                Image::new(owner, &texture, format_named(format)?).map(Held::Image)
+                Image::new(owner, &texture, format_named(format)?).map(Backing::Image)
             }
         }
     }
 
     pub fn contents(&self, owner: &Device) -> VkResult<Vec<u32>> {
         match self {
-            Held::Buffer(buffer, _) => Ok(buffer.contents()),
-            Held::Image(image) => image.contents(owner),
-            Held::Sampler(_) => Ok(Vec::new()),
+            Backing::Buffer(buffer, _) => Ok(buffer.contents()),
+            Backing::Image(image) => image.contents(owner),
+            Backing::Sampler(_) => Ok(Vec::new()),
         }
     }
 }
@@ -188,7 +189,7 @@ fn format_named(name: &str) -> VkResult<vk::Format> {
     Ok(format_of(texel, channels.len() as u32))
 }
 
-fn sampler(device: &ash::Device, state: Sampler) -> VkResult<vk::Sampler> {
+fn sampler(owner: &Device, state: Sampler) -> VkResult<vk::Sampler> {
     use vk::{Filter, SamplerAddressMode as Edge, SamplerMipmapMode as Levels};
     let Sampler { is_linear, clamps, compares } = state;
     let (filter, levels) = if is_linear {
@@ -208,5 +209,5 @@ fn sampler(device: &ash::Device, state: Sampler) -> VkResult<vk::Sampler> {
         .compare_enable(compares)
         .compare_op(vk::CompareOp::LESS_OR_EQUAL);
     // SAFETY: the info borrows nothing.
-    unsafe { device.create_sampler(&info, None) }
+    unsafe { owner.device.create_sampler(&info, None) }
 }

@@ -4,7 +4,7 @@ use model::{Direction, Scalar, Type};
 
 use super::dialect::Dialect;
 use crate::plan::buffer::Stores;
-use crate::plan::{Case, Role, Shape, Slot, placed};
+use crate::plan::{Case, Slot, SlotRole, ValueShape, placed};
 
 /// Where a value's words come from, or go to.
 #[derive(Clone, Copy)]
@@ -46,24 +46,24 @@ impl<'a> Body<'a> {
         for (index, (slot, at)) in case.placed(Slot::is_input).enumerate() {
             let mut variable = format!("$v{index}");
             match slot.role {
-                Role::Argument(direction) => {
+                SlotRole::Argument(direction) => {
                     let first = dialect.first_value(case, index);
                     self.line(format!("{}{first};", dialect.declare(slot, &variable)));
                     let how =
                         if direction == Direction::Out { Transfer::Fill } else { Transfer::Load };
                     self.transfer_slot(how, slot, &variable, at);
                 }
-                Role::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
-                Role::Static => variable = dialect.global(slot),
-                Role::Kept => variable = "true".to_owned(),
-                Role::Uniform if dialect.loads_uniforms() => {
+                SlotRole::Result => result = format!("{} = ", dialect.declare(slot, &variable)),
+                SlotRole::Static => variable = dialect.global(slot),
+                SlotRole::Kept => variable = "true".to_owned(),
+                SlotRole::Uniform if dialect.loads_uniforms() => {
                     let place = dialect.global(slot);
                     match &slot.stored {
                         Some(stores) => self.fill_buffer(&place, stores, at),
                         None => self.transfer_slot(Transfer::Load, slot, &place, at),
                     }
                 }
-                Role::Uniform | Role::Step => {}
+                SlotRole::Uniform | SlotRole::Step => {}
             }
             variables.push(variable);
         }
@@ -106,10 +106,10 @@ impl<'a> Body<'a> {
         self.transfer(how, &slot.shape, place, &at.to_string());
     }
 
-    fn transfer(&mut self, how: Transfer, shape: &Shape, place: &str, at: &str) {
+    fn transfer(&mut self, how: Transfer, shape: &ValueShape, place: &str, at: &str) {
         match shape {
-            Shape::Leaf(scalar, width) => self.transfer_leaf(how, *scalar, *width, place, at),
-            &Shape::Matrix { rows, columns, by_columns } => {
+            ValueShape::Leaf(scalar, width) => self.transfer_leaf(how, *scalar, *width, place, at),
+            &ValueShape::Matrix { rows, columns, by_columns } => {
                 for row in 0..rows {
                     let at = format!("{at} + {}", row * columns);
                     if by_columns && self.dialect.sees_columns() {
@@ -124,13 +124,13 @@ impl<'a> Body<'a> {
                     }
                 }
             }
-            Shape::Array(element, length @ ..=4) => {
+            ValueShape::Array(element, length @ ..=4) => {
                 for index in 0..*length {
                     let at = format!("{at} + {}", index * element.words());
                     self.transfer(how, element, &format!("{place}[{index}]"), &at);
                 }
             }
-            Shape::Array(element, length) => {
+            ValueShape::Array(element, length) => {
                 let counter = format!("$i{}", self.depth);
                 self.line(format!("{{ {} {{", self.dialect.counting(&counter, *length)));
                 self.depth += 1;
@@ -139,7 +139,7 @@ impl<'a> Body<'a> {
                 self.depth -= 1;
                 self.line("} }");
             }
-            Shape::Struct(fields) => {
+            ValueShape::Struct(fields) => {
                 for (field, offset) in placed(fields) {
                     if !field.hlsl.is_empty() {
                         self.hlsl_integer.clone_from(&field.narrowing.hlsl_enum);

@@ -11,4 +11,4 @@ mod side;
 
 pub use dialect::{Dialect, target_call};
 pub use shader::{calls, fill_in, load_uniform, stand_ins};
-pub use side::{Draw, Fault, Gap, Grid, Header, Outcome, PARTED, PATIENCE, Side, Texts};
+pub use side::{Draw, Fault, Gap, Grid, Header, PARTED, PATIENCE, SampleResult, Side, Texts};

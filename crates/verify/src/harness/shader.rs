@@ -6,7 +6,7 @@ use super::body::{Body, Transfer};
 use super::dialect::Dialect;
 use super::side::{Header, PARTED};
 use crate::job::Job;
-use crate::plan::{Case, Role, Slot};
+use crate::plan::{Case, Slot, SlotRole};
 
 /// Writes statements that give a uniform the value that `$in` holds from the word `at` on.
 pub fn load_uniform(dialect: &dyn Dialect, slot: &Slot, at: usize) -> String {
@@ -18,7 +18,7 @@ pub fn load_uniform(dialect: &dyn Dialect, slot: &Slot, at: usize) -> String {
 /// Defines each function that the consumer supplies, with a body that means the same in every language.
 pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
     let mut text = String::new();
-    let sum = Slot::new(job, "", Role::Result, &Type::FLOAT).expect("a float is a word");
+    let sum = Slot::new(job, "", SlotRole::Result, &Type::FLOAT).expect("a float is a word");
     let sum = Slot { hlsl_type: "float".to_owned(), ..sum };
     for (index, function) in job.library().functions.iter().enumerate() {
         if function.is_extern
@@ -36,7 +36,7 @@ fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
     body.line(format!("{} = 0.25;", dialect.declare(sum, "$sum")));
     for (index, slot) in case.slots().enumerate() {
         let mut place = format!("$v{index}");
-        if let Role::Argument(direction) = slot.role {
+        if let SlotRole::Argument(direction) = slot.role {
             let declaration;
             (declaration, place) = dialect.parameter(slot, direction, &place);
             parameters.push(declaration);
@@ -52,7 +52,7 @@ fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
         if slot.is_output() {
             body.transfer_slot(Transfer::Scatter, slot, place, at);
         }
-        if slot.role == Role::Result {
+        if slot.role == SlotRole::Result {
             body.line(format!("return {place};"));
         }
     }

@@ -40,7 +40,7 @@ pub trait Side {
     fn load(&mut self, cases: &[Case]) -> Result<(), Fault>;
 
     /// Gives one outcome for each sample of a loaded case.
-    fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault>;
+    fn run(&mut self, draw: &Draw) -> Result<Vec<SampleResult>, Fault>;
 }
 
 /// Why a batch or a case has no result.
@@ -114,7 +114,7 @@ pub const PARTED: u32 = 0x7fc5_a27d;
 
 /// What a side made of one sample.
 #[derive(Clone, Debug, Default)]
-pub struct Outcome {
+pub struct SampleResult {
     /// The outputs: none where the reference finds the behaviour undefined, and zeros after a `discard`.
     pub words: Vec<u32>,
     /// The gaps that the sample met. Only the reference knows them, and only with one case loaded.

@@ -9,7 +9,7 @@ use super::shrink::shrink;
 use super::worker::Worker;
 use crate::harness::{Fault, Gap};
 use crate::job::{Error, Job};
-use crate::plan::{Case, Role, Shape, Slot};
+use crate::plan::{Case, Slot, SlotRole, ValueShape};
 use crate::report::{Example, Finding, Verdict};
 use crate::tokens::{Token, tokens};
 
@@ -98,8 +98,9 @@ fn check<'a>(worker: &mut Worker<'a>, case: &Case<'a>, explain: bool) -> Result<
         found.detail += &format!(" (called with {} arguments)", case.values.arguments.len());
     }
     if explain && found.verdict == Verdict::Differs {
-        let has_matrix =
-            case.slots().any(|slot| matches!(slot.shape, Shape::Matrix { by_columns: false, .. }));
+        let has_matrix = case
+            .slots()
+            .any(|slot| matches!(slot.shape, ValueShape::Matrix { by_columns: false, .. }));
         if has_matrix && job.against.is_some() {
             found.detail += "; if the port always writes mul(m, v) as m * v, pass `--transposed`";
         }
@@ -202,7 +203,7 @@ fn example(case: &Case, trial: &Trial) -> Example {
     let mut example = Example { input, hlsl: Vec::new(), glsl: Vec::new() };
     let slots = case.slots().filter(|slot| slot.is_output());
     for ((slot, hlsl), target) in slots.zip(of_hlsl).zip(of_target) {
-        if hlsl != target || slot.role != Role::Static {
+        if hlsl != target || slot.role != SlotRole::Static {
             example.hlsl.push(hlsl);
             example.glsl.push(target);
         }

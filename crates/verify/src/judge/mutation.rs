@@ -11,7 +11,7 @@ use crate::harness::Fault;
 use crate::job::Error;
 use crate::plan::Case;
 use crate::report::{Fate, Mutant, Verdict};
-use crate::tokens::{Kind, Token, span_of, tokens};
+use crate::tokens::{Token, TokenKind, span_of, tokens};
 
 /// A mutant that is not caught is run again on this many times the samples, to learn if it changes anything.
 const SECOND_LOOK: usize = 16;
@@ -148,8 +148,8 @@ fn changes(definition: &[Token]) -> Vec<(Range<usize>, String)> {
 
 /// Returns an integer that is off by one, or a float that is wrong in its fourth digit.
 fn wrong_number(token: &Token) -> Option<String> {
-    let digits =
-        Some(token.text.trim_end_matches(['u', 'i'])).filter(|_| token.kind == Kind::Number)?;
+    let digits = Some(token.text.trim_end_matches(['u', 'i']))
+        .filter(|_| token.kind == TokenKind::Number)?;
     let suffix = &token.text[digits.len()..];
     let hexadecimal = digits.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok());
     if let Some(integer) = hexadecimal.or_else(|| digits.parse().ok()) {

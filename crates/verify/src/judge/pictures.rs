@@ -7,9 +7,9 @@ use runners::texture::Texel;
 use super::rule::{Agreement, VISIBLE};
 use crate::harness::{Fault, Texts};
 use crate::job::Error;
-use crate::plan::{SCENES, SIZE, Subject};
+use crate::plan::{ProgramPlan, SCENES, SIZE};
 use crate::port::{BrowserSide, Engine};
-use crate::reference::{Reference, Route, Written};
+use crate::reference::{Reference, RenderTarget, Route};
 use crate::report::{Example, Finding, Picture, Verdict};
 
 /// A number passes if it is off by at most this share of max(|HLSL's value|, 1), plus twice its spread. That is more
@@ -34,7 +34,7 @@ pub fn check_program(
     if let Some(reason) = &program.reason {
         return Ok(finding(Verdict::Unchecked, format!("it is not translated: {reason}")));
     }
-    let subject = Subject::of(texts.job, program).map_err(Fault::Unchecked);
+    let subject = ProgramPlan::of(texts.job, program).map_err(Fault::Unchecked);
     let tally = match subject.and_then(|subject| draw(texts, engine, &subject)) {
         Ok(tally) => tally,
         Err(Fault::Fatal(error)) => return Err(error),
@@ -58,10 +58,10 @@ pub fn check_program(
         _ if inexact == 0 => {
             finding(Verdict::Exact, format!("{compared} pixels have the same bits"))
         }
-        _ => finding(
-            Verdict::Close,
-            format!("{inexact} of {compared} pixels are rounded differently"),
-        ),
+        _ => {
+            let detail = format!("{inexact} of {compared} pixels are rounded differently");
+            finding(Verdict::Close, detail)
+        }
     };
     Ok(Finding { compared, ..found })
 }
@@ -76,7 +76,7 @@ struct PixelTally {
     worst: Option<Difference>,
 }
 
-fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<PixelTally, Fault> {
+fn draw(texts: &Texts, engine: &dyn Engine, subject: &ProgramPlan) -> Result<PixelTally, Fault> {
     let (job, folder) = (texts.job, texts.job.folder_of(0));
     let mut reference =
         Reference::new(texts, Route::Dxil, engine.api().has_float_remainder, folder.clone())?;
@@ -131,9 +131,8 @@ impl PixelTally {
         hlsl: Vec<Layer>,
         tested: Vec<Layer>,
     ) {
-        for pixel in
-            (0..PIXELS).filter(|&pixel| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel)))
-        {
+        let is_drawn = |&pixel: &usize| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel));
+        for pixel in (0..PIXELS).filter(is_drawn) {
             let own: Vec<Agreement> = grades.iter().map(|grades| grades[pixel]).collect();
             let worst = own.iter().max().copied();
             // A depth alone does not show that the colours are right.
@@ -166,14 +165,18 @@ struct Layer {
 }
 
 /// Returns the colour targets that the HLSL writes, then the depths.
-fn layers(pictures: Pictures, texels: &[Texel], written: &[Written]) -> Result<Vec<Layer>, Fault> {
+fn layers(
+    pictures: Pictures,
+    texels: &[Texel],
+    written: &[RenderTarget],
+) -> Result<Vec<Layer>, Fault> {
     let number = |texel: Texel, word: u32| match texel {
         Texel::Float | Texel::Depth => f64::from(f32::from_bits(word)),
         Texel::Int => word.cast_signed().into(),
         Texel::Uint => word.into(),
     };
     let mut layers = Vec::new();
-    for &Written { location, components } in written {
+    for &RenderTarget { location, components } in written {
         let name = format!("target {location}");
         let unlisted = || {
             Fault::Unchecked(format!("its HLSL writes {name}, which the registry does not list"))

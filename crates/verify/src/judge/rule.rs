@@ -104,7 +104,7 @@ pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
     let grade_at = |at: usize| {
         let Some(hlsl) = trial.hlsl[at] else { return Grade::Skipped };
         let opinions = trial.opinions.iter().filter_map(|words| words.get(at).copied()).collect();
-        let word = Output { kind: case.outputs[at], hlsl, target: trial.target[at], opinions };
+        let word = WordPair { kind: case.outputs[at], hlsl, target: trial.target[at], opinions };
         let nudged = nudged.iter().map(|result| result.get(at).copied().flatten());
         grade_word(word, case.tolerance.map_or(0.0, |tolerance| tolerance.within), nudged)
     };
@@ -112,15 +112,19 @@ pub fn grade(case: &Case, trial: &Trial, nudged: &[Vec<Option<u32>>]) -> Grade {
 }
 
 /// One output, as each side has it.
-struct Output {
+struct WordPair {
     kind: Scalar,
     hlsl: u32,
     target: u32,
     opinions: Vec<u32>,
 }
 
-fn grade_word(word: Output, granted: f64, mut nudged: impl Iterator<Item = Option<u32>>) -> Grade {
-    let Output { kind, hlsl, target, opinions } = word;
+fn grade_word(
+    word: WordPair,
+    granted: f64,
+    mut nudged: impl Iterator<Item = Option<u32>>,
+) -> Grade {
+    let WordPair { kind, hlsl, target, opinions } = word;
     let value = |word: u32| value_of(kind, word);
     let (due, got) = (value(hlsl), value(target));
     if due.is_nan() {
@@ -186,10 +190,8 @@ pub fn judge(trials: &[Trial]) -> Judgement {
     // Rounding alone can send a pixel that lies on a threshold the other way.
     let (verdict, detail) = if exceeds(parted, WRONG_SHARE, trials.len().max(1024)) {
         let what = "take a derivative in only some of their four pixels, which leaves it undefined";
-        (
-            Verdict::Differs,
-            format!("{parted} of {} samples {what}; the HLSL takes it in all", trials.len()),
-        )
+        let all = trials.len();
+        (Verdict::Differs, format!("{parted} of {all} samples {what}; the HLSL takes it in all"))
     } else if exceeds(wrong, WRONG_SHARE, compared)
         || (wrong > 0 && rounds_as_dxil)
         || stray(Grade::Wrong) > 0
@@ -231,7 +233,7 @@ mod tests {
     fn floats(hlsl: f32, glsl: f32, nudged: &[f32]) -> Grade {
         let nudged = nudged.iter().map(|value| Some(value.to_bits()));
         let (hlsl, target) = (hlsl.to_bits(), glsl.to_bits());
-        grade_word(Output { kind: Scalar::Float, hlsl, target, opinions: vec![] }, 0.0, nudged)
+        grade_word(WordPair { kind: Scalar::Float, hlsl, target, opinions: vec![] }, 0.0, nudged)
     }
 
     fn verdict(groups: &[(usize, Grade, bool)]) -> Verdict {
@@ -249,7 +251,7 @@ mod tests {
         assert_eq!(floats(100.0, 100.001, &[100.0, 99.9994]), Grade::Sensitive);
         assert_eq!(floats(0.0, 1.0, &[1.0]), Grade::Jumped);
         let word =
-            Output { kind: Scalar::Uint, hlsl: u32::MAX, target: u32::MAX - 1, opinions: vec![] };
+            WordPair { kind: Scalar::Uint, hlsl: u32::MAX, target: u32::MAX - 1, opinions: vec![] };
         assert_eq!(grade_word(word, 0.0, [].into_iter()), Grade::Glaring);
     }
 
@@ -257,7 +259,7 @@ mod tests {
     fn the_second_opinion_excuses_rounding_and_never_meaning() {
         let seconded = |hlsl: f32, target: f32| {
             let (hlsl, target) = (hlsl.to_bits(), target.to_bits());
-            let word = Output { kind: Scalar::Float, hlsl, target, opinions: vec![target] };
+            let word = WordPair { kind: Scalar::Float, hlsl, target, opinions: vec![target] };
             grade_word(word, 0.0, [].into_iter())
         };
         assert_eq!(seconded(1.0, 1.00005), Grade::Sensitive);

@@ -1,7 +1,7 @@
 //! One worker's sides, with the same batch of cases loaded into each.
 
 use super::rule::{Grade, Trial, grade};
-use crate::harness::{Draw, Fault, Outcome, Side, Texts};
+use crate::harness::{Draw, Fault, SampleResult, Side, Texts};
 use crate::job::Error;
 use crate::plan::{Case, SampleSource};
 use crate::port::{BrowserSide, Engine};
@@ -190,7 +190,7 @@ pub struct SecondOpinion<'a> {
 
 impl SecondOpinion<'_> {
     /// Runs a draw, or gives no results where dxc's SPIR-V back end fails, as it does on some valid HLSL.
-    fn ask(&mut self, draw: Draw) -> Result<Vec<Outcome>, Fault> {
+    fn ask(&mut self, draw: Draw) -> Result<Vec<SampleResult>, Fault> {
         if draw.samples.is_empty() {
             return Ok(Vec::new());
         }
@@ -223,7 +223,7 @@ impl SecondOpinion<'_> {
 }
 
 /// Runs a draw in requests so small that a large `--samples` meets neither a size limit nor the time limit.
-fn run(side: &mut dyn Side, draw: Draw) -> Result<Vec<Outcome>, Fault> {
+fn run(side: &mut dyn Side, draw: Draw) -> Result<Vec<SampleResult>, Fault> {
     let (inputs, outputs) = (draw.case.inputs.len(), draw.case.outputs.len());
     let work = (inputs.max(4) * outputs.div_ceil(16)).max(outputs) * 4;
     let mut outcomes = Vec::new();

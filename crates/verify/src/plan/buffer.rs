@@ -6,7 +6,7 @@
 use model::{Scalar, Type};
 use registry::{Library, Numbers, Placement, Struct};
 
-use super::shape::{Shape, placed};
+use super::shape::{ValueShape, placed};
 
 /// An array longer than this is filled by a loop. No vector or matrix is.
 const UNROLLED: u32 = 4;
@@ -34,16 +34,15 @@ pub struct StoreLoop {
 pub type Stores = Vec<(Store, String, Scalar)>;
 
 /// Lists a uniform's stores. Returns None if the struct has no scalar at some byte that the registry names.
-pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option<Stores> {
+pub fn stores(library: &Library, shape: &ValueShape, placement: &Placement) -> Option<Stores> {
     let mut found = Vec::new();
     for ((word, steps), numbers) in runs(shape, 0, &[]).into_iter().zip(&placement.numbers) {
         let Numbers { offset: byte, axes, bits, .. } = numbers;
         let mut stores = vec![Store { word, byte: *byte, bits: *bits, loops: Vec::new() }];
         for (&[count, bytes], words) in axes.iter().zip(steps) {
             if count > UNROLLED {
-                stores
-                    .iter_mut()
-                    .for_each(|store| store.loops.push(StoreLoop { count, words, bytes }));
+                let around = StoreLoop { count, words, bytes };
+                stores.iter_mut().for_each(|store| store.loops.push(around));
                 continue;
             }
             let stepped = |store: Store| {
@@ -64,14 +63,16 @@ pub fn stores(library: &Library, shape: &Shape, placement: &Placement) -> Option
 }
 
 /// For each of the registry's [`Numbers`], returns its first word and how many words each axis steps.
-fn runs(shape: &Shape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)> {
+fn runs(shape: &ValueShape, first: usize, outer: &[usize]) -> Vec<(usize, Vec<usize>)> {
     let run = |own: &[usize]| vec![(first, [outer, own].concat())];
     match shape {
-        Shape::Leaf(..) => run(&[1]),
-        Shape::Matrix { columns, by_columns: true, .. } => run(&[1, usize::from(*columns)]),
-        Shape::Matrix { columns, by_columns: false, .. } => run(&[usize::from(*columns), 1]),
-        Shape::Array(element, _) => runs(element, first, &[outer, &[element.words()]].concat()),
-        Shape::Struct(fields) => {
+        ValueShape::Leaf(..) => run(&[1]),
+        ValueShape::Matrix { columns, by_columns: true, .. } => run(&[1, usize::from(*columns)]),
+        ValueShape::Matrix { columns, by_columns: false, .. } => run(&[usize::from(*columns), 1]),
+        ValueShape::Array(element, _) => {
+            runs(element, first, &[outer, &[element.words()]].concat())
+        }
+        ValueShape::Struct(fields) => {
             placed(fields).flat_map(|(field, at)| runs(&field.shape, first + at, outer)).collect()
         }
     }

@@ -8,7 +8,7 @@ use runners::gpu;
 
 use super::input::Input;
 use super::shape::Number;
-use super::slots::{Role, Slot, Values};
+use super::slots::{Slot, SlotRole, Values};
 use crate::job::Job;
 use crate::settings::{Range, Tolerance};
 
@@ -76,7 +76,7 @@ impl<'a> Case<'a> {
         for slot in &values.slots {
             for Number { path, narrowing, scalar, lane, width, .. } in slot.numbers() {
                 let range = match slot.role {
-                    Role::Step => Some(STEPS),
+                    SlotRole::Step => Some(STEPS),
                     _ => job.settings.range(&function.hlsl_name, &path).or(narrowing.range(scalar)),
                 };
                 if slot.is_input() {
@@ -125,7 +125,7 @@ impl<'a> Case<'a> {
         let is_named =
             |name: &str| closure.iter().any(|&at| words(&snippets[at].text).any(|it| it == name));
         let mut values = self.values.clone();
-        values.slots.retain(|slot| slot.role != Role::Static || is_named(&slot.target_name));
+        values.slots.retain(|slot| slot.role != SlotRole::Static || is_named(&slot.target_name));
         if values.slots.len() == self.values.slots.len() {
             return None;
         }
@@ -145,7 +145,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn result(&self) -> Option<&Slot> {
-        self.slots().find(|slot| slot.role == Role::Result)
+        self.slots().find(|slot| slot.role == SlotRole::Result)
     }
 
     /// Returns each slot, and where its words start among those of the slots that are `counted`.
@@ -163,12 +163,12 @@ impl<'a> Case<'a> {
     }
 
     pub fn has_out_argument(&self) -> bool {
-        self.slots().any(|slot| slot.role == Role::Argument(Direction::Out))
+        self.slots().any(|slot| slot.role == SlotRole::Argument(Direction::Out))
     }
 
     /// Returns how many sets of inputs one sample has: one for each pixel where neighbours matter, else one.
     pub fn lanes(&self) -> usize {
-        if self.slots().last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
+        if self.slots().last().is_some_and(|slot| slot.role == SlotRole::Step) { 4 } else { 1 }
     }
 
     /// Appends the sample's inputs for each lane. The first pixel has the sample itself, and each
@@ -182,7 +182,7 @@ impl<'a> Case<'a> {
                 let slope = across * (2.0 * slopes.f64() - 1.0) + down * (2.0 * slopes.f64() - 1.0);
                 let change = slope * f64::from(f32::from_bits(step));
                 let varies =
-                    input.scalar == Scalar::Float && matches!(input.role, Role::Argument(_));
+                    input.scalar == Scalar::Float && matches!(input.role, SlotRole::Argument(_));
                 words.push(if varies { input.moved(word, change) } else { word });
             }
         }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use registry::{Constant, Function};
 
 use super::case::Case;
-use super::slots::{Role, Slot, Values, is_reachable};
+use super::slots::{Slot, SlotRole, Values, is_reachable};
 use crate::job::Job;
 use crate::tokens::{Syntax, tokens};
 
@@ -62,7 +62,9 @@ pub fn cases<'a>(
         let (Some(ty), Some(target_name)) = (&constant.ty, constant.target_name.clone()) else {
             continue;
         };
-        let Some(slot) = Slot::new(job, &constant.hlsl_name, Role::Static, ty) else { continue };
+        let Some(slot) = Slot::new(job, &constant.hlsl_name, SlotRole::Static, ty) else {
+            continue;
+        };
         let values = Values { slots: vec![Slot { target_name, ..slot }], ..Values::default() };
         if let Ok(case) = Case::new(entry, job, values) {
             let index = job.library().functions.len() + number;

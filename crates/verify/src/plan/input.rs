@@ -2,7 +2,7 @@
 
 use model::Scalar;
 
-use super::slots::Role;
+use super::slots::SlotRole;
 use crate::settings::Range;
 
 /// Values at the ends of what shaders usually meet.
@@ -19,7 +19,7 @@ pub struct Input {
     pub lane: u8,
     pub width: u8,
     pub range: Option<Range>,
-    pub role: Role,
+    pub role: SlotRole,
 }
 
 impl Input {
@@ -66,7 +66,7 @@ impl Input {
     pub fn is_edge(&self, word: u32) -> bool {
         let value = self.value(word);
         self.scalar == Scalar::Float
-            && self.role != Role::Step
+            && self.role != SlotRole::Step
             && match self.bounds() {
                 Some((low, high)) if low == high => false,
                 Some((low, high)) if value == low || value == high => true,

@@ -6,7 +6,7 @@ use model::Scalar;
 use super::case::Case;
 use super::input::{EXTREME, Input};
 use super::seed::seeded;
-use super::slots::Role;
+use super::slots::SlotRole;
 
 /// At these values functions have their ties, poles and branches.
 const ROUND: [f32; 20] = [
@@ -70,12 +70,9 @@ impl<'a> SampleSource<'a> {
     /// A function's samples depend on the seed and on its own signature alone.
     pub fn new(case: &'a Case, seed: u64, not_finite: bool) -> SampleSource<'a> {
         let rng = seeded(seed, &case.function.signature);
-        let longest = case
-            .slots()
-            .filter(|slot| slot.role != Role::Result && slot.role != Role::Static)
-            .map(|slot| slot.shape.longest_array())
-            .max()
-            .unwrap_or(0);
+        let given =
+            case.slots().filter(|it| !matches!(it.role, SlotRole::Result | SlotRole::Static));
+        let longest = given.map(|slot| slot.shape.longest_array()).max().unwrap_or(0);
         let small = if longest == 0 { 7 } else { longest as u32 };
         let may_be_flat = !case.function.effects.derivatives;
         SampleSource { inputs: &case.inputs, small, not_finite, may_be_flat, rng }
@@ -113,7 +110,7 @@ impl<'a> SampleSource<'a> {
             if let Some(bounds) = input.bounds() {
                 *word = self.bounded(input, bounds, *word);
             }
-            if input.role == Role::Step && self.may_be_flat && self.rng.u8(..4) == 0 {
+            if input.role == SlotRole::Step && self.may_be_flat && self.rng.u8(..4) == 0 {
                 *word = 0;
             }
         }
@@ -169,7 +166,7 @@ impl<'a> SampleSource<'a> {
     pub fn nudged(&mut self, sample: &[u32]) -> Vec<u32> {
         let nudge = |(input, &word): (&Input, &u32)| {
             let value = f32::from_bits(word);
-            if input.scalar != Scalar::Float || input.role == Role::Step || !value.is_finite() {
+            if input.scalar != Scalar::Float || input.role == SlotRole::Step || !value.is_finite() {
                 return word;
             }
             let steps = pick(&mut self.rng, &[-4.0, -3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0]);

@@ -24,7 +24,7 @@ const TRIANGLES: u32 = 4;
 const LARGEST_INTEGER: usize = 3;
 
 /// A program, with all that its host supplies.
-pub struct Subject<'a> {
+pub struct ProgramPlan<'a> {
     pub program: &'a Program,
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
@@ -38,17 +38,17 @@ pub struct Scene {
     pub uniforms: Vec<Vec<u32>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ProgramPlan<'a> {
     /// The error says why the program cannot be drawn.
-    pub fn of(job: &Job<'a>, program: &'a Program) -> Result<Subject<'a>, String> {
+    pub fn of(job: &Job<'a>, program: &'a Program) -> Result<ProgramPlan<'a>, String> {
         let texel = |port: &Port| texel_of(port.ty.scalar().unwrap_or(Scalar::Float));
         let attribute = |port: &Port| {
             let (location, width) = (port.location?, port.ty.width()?.into());
             Some(Attribute { location, component: texel(port), width })
         };
+        let count = program.outputs.iter().filter(|it| it.location.is_some()).count();
         let mut targets = Vec::new();
-        for location in 0..program.outputs.iter().filter(|it| it.location.is_some()).count() as u32
-        {
+        for location in 0..count as u32 {
             let port = program.outputs.iter().find(|port| port.location == Some(location));
             targets.push(texel(port.ok_or(format!("it skips render target {location}"))?));
         }
@@ -64,14 +64,11 @@ impl<'a> Subject<'a> {
         if lacks_uniforms || job.library().functions.iter().any(|function| function.is_extern) {
             return Err("its consumer supplies a part of its text".to_owned());
         }
-        if let Some(buffer) = uniforms.iter().find(|it| it.memory.is_some()) {
-            return Err(format!(
-                "it uses `{}`, and only a kernel is given such memory",
-                buffer.hlsl_name
-            ));
+        if let Some(Uniform { hlsl_name, .. }) = uniforms.iter().find(|it| it.memory.is_some()) {
+            return Err(format!("it uses `{hlsl_name}`, and only a kernel is given such memory"));
         }
         let values = Values::of_uniforms(job, &uniforms);
-        Ok(Subject { program, uniforms, values, interface })
+        Ok(ProgramPlan { program, uniforms, values, interface })
     }
 
     pub fn scene(&self, job: &Job, number: u64) -> Scene {
@@ -88,9 +85,8 @@ impl<'a> Subject<'a> {
         let mut words = Vec::new();
         for _ in 0..3 * TRIANGLES {
             for (port, rng) in self.program.attributes.iter().zip(&mut rngs) {
-                words.extend(
-                    (0..port.ty.width().unwrap_or(1)).map(|axis| stage.attribute(port, axis, rng)),
-                );
+                let axes = 0..port.ty.width().unwrap_or(1);
+                words.extend(axes.map(|axis| stage.attribute(port, axis, rng)));
             }
         }
         let instances = 1 + (number % 2) as u32;
@@ -161,16 +157,13 @@ impl Stager<'_> {
         let is_position =
             |port: &Port| ["POSITION0", "SV_POSITION"].contains(&port.semantic.as_str());
         let attributes = &self.program.attributes;
+        let position = attributes.iter().find(|it| is_position(it)).or(attributes.first());
         let usual = match axis {
             _ if scalar != Scalar::Float => None,
             _ if port.semantic.starts_with("NORMAL") || port.semantic.starts_with("TANGENT") => {
                 Some((-1.0, 1.0))
             }
-            _ if attributes.iter().find(|it| is_position(it)).or(attributes.first())
-                != Some(port) =>
-            {
-                None
-            }
+            _ if position != Some(port) => None,
             0 | 1 => Some((-1.3, 1.3)),
             2 => Some((-0.3, 1.0)),
             _ => Some((1.0, 1.0)),

@@ -170,12 +170,8 @@ impl Seeder<'_> {
             MemoryAccess::Write => Access::WriteOnly,
             MemoryAccess::ReadWrite => Access::ReadWrite,
         };
-        let image = |shape| Form::Image {
-            format: storage.wide_format(),
-            shape,
-            is_line: is_line(storage),
-            size,
-        };
+        let is_line = is_line(storage);
+        let image = |shape| Form::Image { format: storage.wide_format(), shape, is_line, size };
         Memory { form: storage.shape().map_or(Form::Buffer, image), access, words }
     }
 

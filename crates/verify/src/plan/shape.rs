@@ -9,7 +9,7 @@ use registry::Library;
 use crate::settings::Range;
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum ValueShape {
     /// A scalar or a vector, with its width.
     Leaf(Scalar, u8),
     /// HLSL's `floatRxC`, whose words go row by row.
@@ -19,7 +19,7 @@ pub enum Shape {
         /// In the target, `m[i]` is a column.
         by_columns: bool,
     },
-    Array(Box<Shape>, usize),
+    Array(Box<ValueShape>, usize),
     Struct(Vec<Field>),
 }
 
@@ -28,7 +28,7 @@ pub struct Field {
     /// `.name`, or nothing where HLSL reaches the contents directly.
     pub hlsl: String,
     pub target: String,
-    pub shape: Shape,
+    pub shape: ValueShape,
     pub narrowing: Narrowing,
 }
 
@@ -75,22 +75,22 @@ impl Narrowing {
     }
 }
 
-impl Shape {
+impl ValueShape {
     /// Returns None for a type that has no words, such as a texture.
-    pub fn of(ty: &Type, library: &Library, matrices: Matrices) -> Option<Shape> {
+    pub fn of(ty: &Type, library: &Library, matrices: Matrices) -> Option<ValueShape> {
         Some(match ty {
             Type::Void | Type::Opaque(_) => return None,
-            Type::Scalar(scalar) => Shape::Leaf(*scalar, 1),
-            Type::Vector(scalar, width) => Shape::Leaf(*scalar, *width),
+            Type::Scalar(scalar) => Self::Leaf(*scalar, 1),
+            Type::Vector(scalar, width) => Self::Leaf(*scalar, *width),
             &Type::Matrix { rows, columns } => match matrices {
-                Matrices::Rows => Shape::Matrix { rows, columns, by_columns: false },
+                Matrices::Rows => Self::Matrix { rows, columns, by_columns: false },
                 Matrices::Columns => {
-                    Shape::Matrix { rows: columns, columns: rows, by_columns: true }
+                    Self::Matrix { rows: columns, columns: rows, by_columns: true }
                 }
             },
             Type::Array(element, length) => {
                 let length = library.length(length)?;
-                Shape::Array(Box::new(Shape::of(element, library, matrices)?), length as usize)
+                Self::Array(Box::new(Self::of(element, library, matrices)?), length as usize)
             }
             Type::Struct(name) => {
                 let fields = library.struct_named(name)?.members.iter().map(|member| {
@@ -99,15 +99,15 @@ impl Shape {
                     Some(Field {
                         hlsl: member.hlsl_name.as_ref().map_or(String::new(), |n| format!(".{n}")),
                         target: format!(".{}", member.target_name),
-                        shape: Shape::of(&member.ty, library, matrices)?,
+                        shape: Self::of(&member.ty, library, matrices)?,
                         narrowing,
                     })
                 });
                 // ES 3.00 has no empty struct, so the GLSL has a filler that HLSL cannot reach.
-                let is_filler = |f: &Field| f.hlsl.is_empty() && matches!(f.shape, Shape::Leaf(..));
+                let is_filler = |f: &Field| f.hlsl.is_empty() && matches!(f.shape, Self::Leaf(..));
                 let mut fields = fields.collect::<Option<Vec<_>>>()?;
                 fields.retain(|field| !is_filler(field));
-                Shape::Struct(fields)
+                Self::Struct(fields)
             }
         })
     }
@@ -115,19 +115,19 @@ impl Shape {
     /// Makes the target keep each matrix by columns.
     pub fn transpose(&mut self) {
         match self {
-            Shape::Leaf(..) => {}
-            Shape::Matrix { by_columns, .. } => *by_columns = true,
-            Shape::Array(element, _) => element.transpose(),
-            Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.shape.transpose()),
+            Self::Leaf(..) => {}
+            Self::Matrix { by_columns, .. } => *by_columns = true,
+            Self::Array(element, _) => element.transpose(),
+            Self::Struct(fields) => fields.iter_mut().for_each(|field| field.shape.transpose()),
         }
     }
 
     pub fn words(&self) -> usize {
         match self {
-            Shape::Leaf(_, width) => usize::from(*width),
-            Shape::Matrix { rows, columns, .. } => usize::from(rows * columns),
-            Shape::Array(element, length) => element.words() * length,
-            Shape::Struct(fields) => fields.iter().map(|field| field.shape.words()).sum(),
+            Self::Leaf(_, width) => usize::from(*width),
+            Self::Matrix { rows, columns, .. } => usize::from(rows * columns),
+            Self::Array(element, length) => element.words() * length,
+            Self::Struct(fields) => fields.iter().map(|field| field.shape.words()).sum(),
         }
     }
 
@@ -135,8 +135,10 @@ impl Shape {
     pub fn dimensions(&self, count: usize) -> String {
         match self {
             _ if count == 0 => String::new(),
-            Shape::Array(element, length) => format!("[{length}]{}", element.dimensions(count - 1)),
-            Shape::Struct(row) if row.len() == 1 => row[0].shape.dimensions(count),
+            Self::Array(element, length) => {
+                format!("[{length}]{}", element.dimensions(count - 1))
+            }
+            Self::Struct(row) if row.len() == 1 => row[0].shape.dimensions(count),
             _ => String::new(),
         }
     }
@@ -152,19 +154,19 @@ impl Shape {
             in_identity,
         };
         match *self {
-            Shape::Leaf(scalar, width) => {
+            Self::Leaf(scalar, width) => {
                 (0..width).map(|lane| number(scalar, lane, width, None)).collect()
             }
-            Shape::Matrix { rows, columns, .. } => (0..rows * columns)
+            Self::Matrix { rows, columns, .. } => (0..rows * columns)
                 .map(|at| (at / columns, at % columns))
                 .map(|(row, lane)| {
                     number(Scalar::Float, lane, columns, Some(f64::from(row == lane)))
                 })
                 .collect(),
-            Shape::Array(ref element, length) => {
+            Self::Array(ref element, length) => {
                 vec![element.numbers(path, narrowing); length].concat()
             }
-            Shape::Struct(ref fields) => {
+            Self::Struct(ref fields) => {
                 let of_field = |field: &'s Field| {
                     let narrowing =
                         if field.hlsl.is_empty() { narrowing } else { &field.narrowing };
@@ -178,10 +180,10 @@ impl Shape {
     /// Returns the length of the longest array, or zero.
     pub fn longest_array(&self) -> usize {
         match self {
-            Shape::Leaf(..) => 0,
-            Shape::Matrix { rows, .. } => usize::from(*rows),
-            Shape::Array(element, length) => element.longest_array().max(*length),
-            Shape::Struct(fields) => {
+            Self::Leaf(..) => 0,
+            Self::Matrix { rows, .. } => usize::from(*rows),
+            Self::Array(element, length) => element.longest_array().max(*length),
+            Self::Struct(fields) => {
                 fields.iter().map(|field| field.shape.longest_array()).max().unwrap_or(0)
             }
         }
@@ -190,15 +192,15 @@ impl Shape {
     /// Returns the value as a reader would write it. It takes its words from `words`.
     pub fn show(&self, words: &mut impl Iterator<Item = u32>) -> String {
         match self {
-            Shape::Leaf(scalar, width) => {
+            Self::Leaf(scalar, width) => {
                 let shown: Vec<_> =
                     words.take(usize::from(*width)).map(|word| show_word(*scalar, word)).collect();
                 if *width == 1 { shown.concat() } else { format!("({})", shown.join(", ")) }
             }
-            &Shape::Matrix { rows, columns, .. } => {
-                Shape::Array(Box::new(Shape::Leaf(Scalar::Float, columns)), rows.into()).show(words)
+            &Self::Matrix { rows, columns, .. } => {
+                Self::Array(Box::new(Self::Leaf(Scalar::Float, columns)), rows.into()).show(words)
             }
-            Shape::Array(element, length) => {
+            Self::Array(element, length) => {
                 let shown: Vec<_> = (0..*length).map(|_| element.show(words)).collect();
                 let runs = shown.chunk_by(|a, b| a == b).map(|run| match run.len() {
                     ..=3 => run.join(", "),
@@ -206,7 +208,7 @@ impl Shape {
                 });
                 format!("[{}]", runs.collect::<Vec<_>>().join(", "))
             }
-            Shape::Struct(fields) => match &fields[..] {
+            Self::Struct(fields) => match &fields[..] {
                 [only] if only.hlsl.is_empty() => only.shape.show(words),
                 _ => {
                     let shown = fields.iter().map(|field| match field.hlsl.strip_prefix('.') {

@@ -5,7 +5,7 @@ use model::{Direction, Type};
 use registry::{Constant, Library, Parameter, Uniform};
 
 use super::buffer::{Stores, stores};
-use super::shape::{Narrowing, Number, Shape};
+use super::shape::{Narrowing, Number, ValueShape};
 use super::texture::OpaqueValue;
 use crate::job::Job;
 use crate::tokens::unqualified;
@@ -17,8 +17,8 @@ pub struct Slot {
     pub name: String,
     /// A global's name in the target. It is empty for any other value.
     pub target_name: String,
-    pub role: Role,
-    pub shape: Shape,
+    pub role: SlotRole,
+    pub shape: ValueShape,
     pub narrowing: Narrowing,
     /// For a uniform in a buffer, the assignments that put it there. `target_name` is then the buffer's.
     pub stored: Option<Stores>,
@@ -29,7 +29,7 @@ pub struct Slot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum SlotRole {
     Argument(Direction),
     Result,
     /// A global that the function may write.
@@ -43,7 +43,7 @@ pub enum Role {
 
 /// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
 #[derive(Clone, Debug)]
-pub struct Argument {
+pub struct PassedValue {
     /// The index of the slot that holds the argument's numbers, if it has any.
     pub slot: Option<usize>,
     /// The name of a global of the parameter's type, from which the HLSL gets the resources.
@@ -55,7 +55,7 @@ pub struct Argument {
 /// All that one call reads and writes.
 #[derive(Clone, Debug, Default)]
 pub struct Values {
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<PassedValue>,
     pub slots: Vec<Slot>,
     /// The textures and samplers that are globals of the library.
     pub globals: Vec<OpaqueValue>,
@@ -63,12 +63,12 @@ pub struct Values {
 
 impl Slot {
     /// Returns None for a type that is not made of numbers, such as a texture.
-    pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
+    pub fn new(job: &Job, name: &str, role: SlotRole, ty: &Type) -> Option<Slot> {
         let mut slot = Slot {
             name: name.to_owned(),
             target_name: String::new(),
             role,
-            shape: Shape::of(ty, job.library(), job.matrices)?,
+            shape: ValueShape::of(ty, job.library(), job.matrices)?,
             narrowing: Narrowing::default(),
             stored: None,
             hlsl_type: String::new(),
@@ -98,11 +98,11 @@ impl Slot {
 
     pub fn is_input(&self) -> bool {
         use Direction::{In, InOut};
-        matches!(self.role, Role::Argument(In | InOut) | Role::Uniform | Role::Step)
+        matches!(self.role, SlotRole::Argument(In | InOut) | SlotRole::Uniform | SlotRole::Step)
     }
 
     pub fn is_output(&self) -> bool {
-        !matches!(self.role, Role::Argument(Direction::In) | Role::Uniform | Role::Step)
+        !matches!(self.role, SlotRole::Argument(Direction::In) | SlotRole::Uniform | SlotRole::Step)
     }
 }
 
@@ -122,10 +122,8 @@ impl Values {
         }
         let result = function.return_type.as_ref()?;
         if *result != Type::Void {
-            let hlsl_type = function.hlsl_return_type.clone();
-            values
-                .slots
-                .push(Slot { hlsl_type, ..Slot::new(job, "return", Role::Result, result)? });
+            let slot = Slot::new(job, "return", SlotRole::Result, result)?;
+            values.slots.push(Slot { hlsl_type: function.hlsl_return_type.clone(), ..slot });
         }
         let effects = function.effects;
         if effects.writes_statics {
@@ -133,17 +131,18 @@ impl Values {
         }
         values.add_uniforms(job, &Vec::from_iter(library.uniforms_of(function)), has_global);
         if effects.discards {
-            values.slots.extend(Slot::new(job, "pixel kept", Role::Kept, &Type::BOOL));
+            values.slots.extend(Slot::new(job, "pixel kept", SlotRole::Kept, &Type::BOOL));
         }
         if effects.derivatives || effects.textures {
-            values.slots.extend(Slot::new(job, "step between pixels", Role::Step, &Type::FLOAT));
+            let step = Slot::new(job, "step between pixels", SlotRole::Step, &Type::FLOAT);
+            values.slots.extend(step);
         }
         Some(values)
     }
 
     fn add_argument(&mut self, job: &Job, parameter: &Parameter, holder: String) {
         let Parameter { hlsl_name, hlsl_type, ty, .. } = parameter;
-        let role = Role::Argument(parameter.direction);
+        let role = SlotRole::Argument(parameter.direction);
         let slot = ty.as_ref().and_then(|ty| Slot::new(job, hlsl_name, role, ty)).map(|slot| {
             let hlsl_type = format!("{hlsl_type}{}", parameter.hlsl_dimensions);
             let narrowing = Narrowing { hlsl_enum: parameter.hlsl_enum.clone(), bits: None };
@@ -164,7 +163,7 @@ impl Values {
             });
         }
         let holder = (slot.is_none() || !resources.is_empty()).then_some(holder);
-        self.arguments.push(Argument { slot, holder, resources });
+        self.arguments.push(PassedValue { slot, holder, resources });
     }
 
     fn add_statics(&mut self, job: &Job, has_global: &dyn Fn(&str) -> bool) {
@@ -175,7 +174,7 @@ impl Values {
             if has_global(name)
                 && variable.function.is_none()
                 && is_reachable(variable, library)
-                && let Some(slot) = Slot::new(job, &variable.hlsl_name, Role::Static, ty)
+                && let Some(slot) = Slot::new(job, &variable.hlsl_name, SlotRole::Static, ty)
             {
                 self.slots.push(Slot { target_name: name.clone(), ..slot });
             }
@@ -215,7 +214,7 @@ impl Values {
                 }
                 self.globals.push(OpaqueValue { target_name, ..resource });
             } else if (uniform.is_extern || has_global(variable))
-                && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
+                && let Some(slot) = Slot::new(job, name, SlotRole::Uniform, &uniform.ty)
             {
                 let stored = placement.map(|placement| {
                     stores(job.library(), &slot.shape, placement).expect(

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use model::Scalar;
 use registry::{Placement, Uniform};
 
-use super::shape::{Shape, placed};
+use super::shape::{ValueShape, placed};
 use super::slots::Values;
 
 /// One scalar, vector or matrix of a uniform, as its host sets it.
-pub struct Piece {
+pub struct UniformPiece {
     /// The target's members and indices that lead to the piece, such as `[1].colour`.
     pub path: String,
     pub scalar: Scalar,
@@ -17,21 +17,21 @@ pub struct Piece {
     pub words: Vec<u32>,
 }
 
-pub fn pieces(shape: &Shape, words: &[u32], path: &str) -> Vec<Piece> {
+pub fn pieces(shape: &ValueShape, words: &[u32], path: &str) -> Vec<UniformPiece> {
     let path = path.to_owned();
     match shape {
-        &Shape::Leaf(scalar, _) => vec![Piece { path, scalar, words: words.to_vec() }],
-        &Shape::Matrix { rows, columns, by_columns } => {
+        &ValueShape::Leaf(scalar, _) => vec![UniformPiece { path, scalar, words: words.to_vec() }],
+        &ValueShape::Matrix { rows, columns, by_columns } => {
             let (rows, columns) = (usize::from(rows), usize::from(columns));
             let word =
                 |at: usize| words[if by_columns { at % rows * columns + at / rows } else { at }];
             let words = (0..rows * columns).map(word).collect();
-            vec![Piece { path, scalar: Scalar::Float, words }]
+            vec![UniformPiece { path, scalar: Scalar::Float, words }]
         }
-        Shape::Array(element, _) => (words.chunks(element.words().max(1)).enumerate())
+        ValueShape::Array(element, _) => (words.chunks(element.words().max(1)).enumerate())
             .flat_map(|(index, own)| pieces(element, own, &format!("{path}[{index}]")))
             .collect(),
-        Shape::Struct(fields) => placed(fields)
+        ValueShape::Struct(fields) => placed(fields)
             .flat_map(|(field, at)| {
                 let own = &words[at..][..field.shape.words()];
                 pieces(&field.shape, own, &format!("{path}{}", field.target))
@@ -60,10 +60,10 @@ pub fn uniform_buffers(
     buffers
 }
 
-fn fill(buffer: &mut [u32], placement: &Placement, pieces: &[Piece]) {
+fn fill(buffer: &mut [u32], placement: &Placement, pieces: &[UniformPiece]) {
     // The registry has one run of numbers for each member, through all the arrays around it.
     let mut runs: Vec<(String, Vec<u32>)> = Vec::new();
-    for Piece { path, words, .. } in pieces {
+    for UniformPiece { path, words, .. } in pieces {
         let members: String = path.split(['[', ']']).step_by(2).collect();
         match runs.iter_mut().find(|(known, _)| *known == members) {
             Some((_, run)) => run.extend(words),

@@ -8,9 +8,11 @@ use runners::Compiled;
 use runners::drawing::Pictures;
 
 use super::engine::{Engine, Tab};
-use crate::harness::{Draw, Fault, Grid, Header, Outcome, PATIENCE, Side, Texts, calls, stand_ins};
+use crate::harness::{
+    Draw, Fault, Grid, Header, PATIENCE, SampleResult, Side, Texts, calls, stand_ins,
+};
 use crate::job::{Error, Job};
-use crate::plan::{Case, Kernel, Scene, Setup, Subject};
+use crate::plan::{Case, Kernel, ProgramPlan, Scene, Setup};
 
 /// The harness binds its textures and samplers from here on, far above a library's own.
 const FIRST_BINDING: usize = 900;
@@ -52,7 +54,7 @@ impl<'a> BrowserSide<'a> {
     }
 
     /// Makes a translated program the one that [`BrowserSide::draw`] draws with.
-    pub fn link(&mut self, subject: &Subject) -> Result<(), Fault> {
+    pub fn link(&mut self, subject: &ProgramPlan) -> Result<(), Fault> {
         let job = self.texts.job;
         let [vertex, pixel] =
             Stage::ALL.map(|it| job.translation.source_of(subject.program, it).unwrap_or_default());
@@ -62,7 +64,7 @@ impl<'a> BrowserSide<'a> {
         self.accepted(linked)
     }
 
-    pub fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Fault> {
+    pub fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Fault> {
         self.tab.draw(subject, scene).map_err(|error| self.fault(error))
     }
 
@@ -114,7 +116,7 @@ impl Side for BrowserSide<'_> {
     }
 
     /// A pixel yields four words, so a sample takes a block of pixels for each four outputs.
-    fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
+    fn run(&mut self, draw: &Draw) -> Result<Vec<SampleResult>, Fault> {
         let outputs = draw.case.outputs.len();
         let (grid, blocks) = (Grid { row: runners::ROW }, outputs.div_ceil(4));
         let [last, ..] = grid.pixels(draw.samples.len() * blocks - 1);
@@ -127,7 +129,7 @@ impl Side for BrowserSide<'_> {
                 words.extend(&pixels[4 * corner..][..4]);
             }
             words.truncate(outputs);
-            outcomes.push(Outcome { words, gaps: Vec::new() });
+            outcomes.push(SampleResult { words, gaps: Vec::new() });
         }
         Ok(outcomes)
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::source::Source;
+use super::source::PortText;
 use crate::job::{Error, Job};
 use crate::tokens::{Syntax, Token, tokens};
 
 /// How a hand-written file of one language is read.
 pub trait Handwriting: Syntax {
-    fn read(&self, job: &Job, file: &Path) -> Result<Source, Error>;
+    fn read(&self, job: &Job, file: &Path) -> Result<PortText, Error>;
 
     /// Returns the text to compile for a declaration, or None if that belongs to a whole shader.
     fn text_to_keep(&self, job: &Job, text: &str, declaration: &[Token]) -> Option<String>;
@@ -41,7 +41,7 @@ pub struct Signature {
 }
 
 /// Lists the declarations of a file, leaving out what belongs to a whole shader.
-pub fn all_in(source: &Source, job: &Job, language: &dyn Handwriting) -> Vec<Declaration> {
+pub fn all_in(source: &PortText, job: &Job, language: &dyn Handwriting) -> Vec<Declaration> {
     let declaration = |tokens: &[Token]| {
         Some(Declaration {
             text: language.text_to_keep(job, &source.text, tokens)?,

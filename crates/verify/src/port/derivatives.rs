@@ -4,7 +4,7 @@
 //! looks right, as it does for `outside || fwidth(x) != 0.0`. So each derivative first calls `$note`, which
 //! adds its place to the pixel's `$noted`, and the harness compares those sums once the call is over.
 
-use crate::tokens::{Kind, closing, edited, tokens};
+use crate::tokens::{TokenKind, closing, edited, tokens};
 
 /// Returns the text with each call of a builtin in `names` made `($note(N) OPERATOR call)`.
 /// `$note` returns 1.0.
@@ -12,7 +12,7 @@ pub fn noted(text: &str, prefix: &str, names: &[&str], operator: char) -> String
     let (tokens, mut edits) = (tokens(text), Vec::new());
     for (at, three) in tokens.windows(3).enumerate() {
         // A hand-written port may define a function of such a name.
-        let is_declared = three[0].kind == Kind::Word
+        let is_declared = three[0].kind == TokenKind::Word
             && !["return", "else", "if", "while"].contains(&three[0].text);
         if is_declared || !names.contains(&three[1].text) || three[2].text != "(" {
             continue;

@@ -7,7 +7,7 @@ use runners::{Compiled, Error, Log, Runners};
 
 use super::declaration::Handwriting;
 use crate::harness::{Dialect, Fault, Texts};
-use crate::plan::{Case, Kernel, Scene, Setup, Subject};
+use crate::plan::{Case, Kernel, ProgramPlan, Scene, Setup};
 
 const NO_KERNELS: &str = "it has no kernels";
 
@@ -54,9 +54,9 @@ pub trait Engine: Dialect + Handwriting + Sync {
 /// Draws with a program as its host would, from what the registry says.
 pub trait Canvas {
     /// Takes the text of the vertex stage and of the pixel stage, and binds the textures.
-    fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Compiled;
+    fn link(&mut self, sources: [&str; 2], subject: &ProgramPlan) -> Compiled;
 
-    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error>;
+    fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Error>;
 }
 
 /// Dispatches kernels. A language that has none keeps the methods as they are here.

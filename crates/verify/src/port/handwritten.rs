@@ -16,19 +16,19 @@ use crate::tokens::{tokens, unqualified};
 
 const MISSING: &str = "missing from the port";
 
-pub struct Port<'a> {
+pub struct HandwrittenPort<'a> {
     library: &'a Library,
     engine: &'a dyn Engine,
     declarations: Vec<Declaration>,
     origins: Vec<String>,
 }
 
-impl<'a> Port<'a> {
-    pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Port<'a>, Error> {
+impl<'a> HandwrittenPort<'a> {
+    pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Self, Error> {
         let source = engine.read(job, file)?;
         let declarations = declaration::all_in(&source, job, engine);
         let mut port =
-            Port { library: job.library(), engine, declarations, origins: source.origins };
+            Self { library: job.library(), engine, declarations, origins: source.origins };
         port.leave_out_broken(job)?;
         Ok(port)
     }
@@ -121,7 +121,7 @@ impl<'a> Port<'a> {
         }
     }
 
-    /// Returns the declaration that holds that line of [`Port::text`], and the message in its place. An error
+    /// Returns the declaration that holds that line of [`HandwrittenPort::text`], and the message in its place. An error
     /// after the last declaration means that the last one is not closed.
     fn locate(&self, line: usize, message: &str) -> Option<(usize, String)> {
         let (mut start, mut found) = (1, None);

@@ -12,5 +12,5 @@ mod wgsl;
 pub use browser::{BrowserSide, as_consumed};
 pub use engine::Engine;
 pub use glsl::WebGl;
-pub use handwritten::Port;
+pub use handwritten::HandwrittenPort;
 pub use wgsl::WebGpu;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::job::{Error, Job, Tool};
 
-pub struct Source {
+pub struct PortText {
     pub text: String,
     /// `file:line` for each line of `text`.
     pub origins: Vec<String>,
@@ -24,7 +24,7 @@ pub fn read(path: &Path) -> Result<String, Error> {
 }
 
 /// glslang preprocesses copies that have no BOM and no `#version`, and that include each other by number.
-pub fn preprocess(job: &Job, file: &Path) -> Result<Source, Error> {
+pub fn preprocess(job: &Job, file: &Path) -> Result<PortText, Error> {
     let folder = job.scratch.join("port");
     std::fs::create_dir_all(&folder)?;
     let mut files = vec![process::real_path(file).map_err(|error| unreadable(file, error))?];
@@ -54,7 +54,7 @@ pub fn preprocess(job: &Job, file: &Path) -> Result<Source, Error> {
         return Err(Error::Refused(format!("cannot preprocess {}:\n{said}", file.display())));
     }
 
-    let mut source = Source { text: String::new(), origins: Vec::new() };
+    let mut source = PortText { text: String::new(), origins: Vec::new() };
     let (mut name, mut line_number) = (String::new(), 1);
     for line in String::from_utf8_lossy(&output.stdout).lines() {
         if let Some(marker) = line.trim_start().strip_prefix("#line ") {

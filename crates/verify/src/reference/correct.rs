@@ -4,14 +4,14 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::edit::{Editor, builtin_of, id};
-use super::guard::Guard;
+use super::guard::StatusGuard;
 use crate::harness::Gap;
 
 pub fn drop_decoration(editor: &mut Editor, decoration: Decoration) {
     editor.module.annotations.retain(|it| !it.operands.contains(&decoration.into()));
 }
 
-pub fn apply(editor: &mut Editor, guard: &Guard, has_float_remainder: bool) {
+pub fn apply(editor: &mut Editor, guard: &StatusGuard, has_float_remainder: bool) {
     drop_decoration(editor, Decoration::RelaxedPrecision);
     // The browser starts a variable at zero. An undefined one would make the reference arbitrary.
     for global in &mut editor.module.types_global_values {
@@ -121,7 +121,7 @@ fn mask_count(editor: &mut Editor, shift: &mut Instruction) {
 
 /// `f32tof16` packs a pair whose second is zero. Where the nearest half is further from zero than the
 /// value, this takes the one before it, so a finite value never becomes infinite.
-fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
+fn half_toward_zero(editor: &mut Editor, guard: &StatusGuard, pack: &Instruction) {
     let (given, uint, float) = (id(&pack.operands[2]), editor.uint(), editor.float());
     let pair = within_halves(editor, guard, given);
     let nearest = editor.builtin(Glsl::PackHalf2x16, uint, &[pair]);
@@ -149,7 +149,7 @@ fn half_toward_zero(editor: &mut Editor, guard: &Guard, pack: &Instruction) {
 }
 
 /// Returns the pair, with a finite number that no half can hold replaced by the largest that one can.
-fn within_halves(editor: &mut Editor, guard: &Guard, pair: Word) -> Word {
+fn within_halves(editor: &mut Editor, guard: &StatusGuard, pair: Word) -> Word {
     let float = editor.float();
     let (value, largest, zero) =
         (editor.extract(float, pair, 0), editor.real(65504.0), editor.zero(float));

@@ -4,10 +4,10 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
-use super::guard::Guard;
+use super::guard::StatusGuard;
 use crate::harness::Gap;
 
-pub fn apply(editor: &mut Editor, guard: &Guard) {
+pub fn apply(editor: &mut Editor, guard: &StatusGuard) {
     editor.rewrite(|editor, instruction| {
         match (instruction.class.opcode, builtin_of(&instruction)) {
             (Op::UDiv | Op::UMod, _) => unsigned_division(editor, guard, &instruction),
@@ -38,7 +38,7 @@ fn result_type(instruction: &Instruction) -> Word {
 }
 
 /// A division by zero gives a quotient and a remainder with every bit set.
-fn unsigned_division(editor: &mut Editor, guard: &Guard, division: &Instruction) {
+fn unsigned_division(editor: &mut Editor, guard: &StatusGuard, division: &Instruction) {
     let (dividend, divisor) = (id(&division.operands[0]), id(&division.operands[1]));
     let ty = result_type(division);
     let [zero, one, all_ones] = [0, 1, u32::MAX].map(|bits| constant(editor, ty, bits));
@@ -50,7 +50,7 @@ fn unsigned_division(editor: &mut Editor, guard: &Guard, division: &Instruction)
 }
 
 /// A NaN becomes 0, and a float that is out of range the nearest integer.
-fn conversion(editor: &mut Editor, guard: &Guard, conversion: &Instruction) {
+fn conversion(editor: &mut Editor, guard: &StatusGuard, conversion: &Instruction) {
     let (value, integer) = (id(&conversion.operands[0]), result_type(conversion));
     let (least, too_large, greatest, below) = match conversion.class.opcode {
         Op::ConvertFToS => (-2f32.powi(31), 2f32.powi(31), i32::MAX as u32, Gap::Edge),
@@ -72,7 +72,7 @@ fn conversion(editor: &mut Editor, guard: &Guard, conversion: &Instruction) {
 }
 
 /// SwiftShader gives a number where Direct3D gives a NaN, as for `log2(-1.0)` and `frac(1.#INF)`.
-fn keep_nan(editor: &mut Editor, guard: &Guard, builtin: Glsl, call: &Instruction) {
+fn keep_nan(editor: &mut Editor, guard: &StatusGuard, builtin: Glsl, call: &Instruction) {
     let (value, ty) = (id(&call.operands[2]), result_type(call));
     let [zero, infinity, nan] =
         [0.0, f32::INFINITY, f32::NAN].map(|number| constant(editor, ty, number.to_bits()));
@@ -90,7 +90,7 @@ fn keep_nan(editor: &mut Editor, guard: &Guard, builtin: Glsl, call: &Instructio
 }
 
 /// Outside the texture or its levels, a texel is all zeros.
-fn fetch(editor: &mut Editor, guard: &Guard, fetch: Instruction) {
+fn fetch(editor: &mut Editor, guard: &StatusGuard, fetch: Instruction) {
     let ids: Vec<Word> = fetch.operands.iter().filter_map(Operand::id_ref_any).collect();
     let &[image, mut place, level, ..] = &ids[..] else { return editor.block.push(fetch) };
     let (ty, uint, bool) = (editor.type_of(place), editor.uint(), editor.bool());
@@ -119,7 +119,7 @@ fn fetch(editor: &mut Editor, guard: &Guard, fetch: Instruction) {
 }
 
 /// The converter itself gives zeros for a level that the texture lacks.
-fn size_of_level(editor: &mut Editor, guard: &Guard, query: Instruction) {
+fn size_of_level(editor: &mut Editor, guard: &StatusGuard, query: Instruction) {
     let ([image, level], uint) = ([0, 1].map(|at| id(&query.operands[at])), editor.uint());
     let levels = editor.emit(Op::ImageQueryLevels, uint, &[image]);
     let is_beyond = editor.test(Op::UGreaterThanEqual, &[level, levels]);

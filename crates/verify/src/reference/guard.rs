@@ -30,7 +30,7 @@ pub enum Watch {
     Threads,
 }
 
-pub struct Guard {
+pub struct StatusGuard {
     watch: Watch,
     /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
@@ -40,17 +40,23 @@ pub struct Guard {
     bool: Word,
 }
 
+fn samples_or_gathers(op: Op) -> bool {
+    (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
+        .contains(&(op as u32))
+        || [Op::ImageGather, Op::ImageDrefGather].contains(&op)
+}
+
 fn needs_neighbours(op: Op) -> bool {
     (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
         || [Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod].contains(&op)
 }
 
-impl Guard {
-    /// Makes a guard. Nothing reads what it records unless [`Guard::apply`] runs.
-    pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> Guard {
+impl StatusGuard {
+    /// Makes a guard. Nothing reads what it records unless [`StatusGuard::apply`] runs.
+    pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> StatusGuard {
         let (uint, bool) = (editor.uint(), editor.bool());
         let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
-        Guard { watch, notes_gaps, fuel, flags, uint, bool }
+        StatusGuard { watch, notes_gaps, fuel, flags, uint, bool }
     }
 
     /// Makes the code spend fuel, and end by handing its status word to `write`.
@@ -64,10 +70,7 @@ impl Guard {
         });
         editor.before_each(|editor, instruction| {
             // An array's layer is a float among the coordinates, of which the driver makes an integer.
-            if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
-                .contains(&(instruction.class.opcode as u32))
-                || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
-            {
+            if samples_or_gathers(instruction.class.opcode) {
                 self.coordinate(editor, id(&instruction.operands[1]));
             }
             match instruction.class.opcode {

@@ -1,6 +1,6 @@
 //! The HLSL that gives an entry point's uniforms their values.
 
-use super::shader::{FROM_WORDS, Spelling};
+use super::shader::{FROM_WORDS, HlslDialect};
 use super::uniforms::{MOVED, add_loaders};
 use crate::harness::{Texts, load_uniform};
 use crate::plan::Values;
@@ -21,7 +21,7 @@ pub fn around(texts: &Texts, values: &Values, first: usize, reads_cbuffers: bool
             }
             Some(own) => {
                 let earlier: usize = values.slots[..own].iter().map(|it| it.shape.words()).sum();
-                load_uniform(&Spelling, &values.slots[own], first + earlier)
+                load_uniform(&HlslDialect, &values.slots[own], first + earlier)
             }
             None => String::new(),
         }

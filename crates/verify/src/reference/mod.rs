@@ -22,14 +22,14 @@ mod variables;
 use std::path::PathBuf;
 
 pub use kernel::{AccessKind, KernelSide, LoggedAccess, Variation};
-pub use program::Written;
+pub use program::RenderTarget;
 use rspirv::binary::Assemble;
 use rspirv::spirv::Decoration;
 use runners::Lease;
 use runners::vulkan::Vulkan;
 pub use source::adapted;
 
-use crate::harness::{Draw, Fault, Gap, Grid, Header, Outcome, PATIENCE, Side, Texts};
+use crate::harness::{Draw, Fault, Gap, Grid, Header, PATIENCE, SampleResult, Side, Texts};
 use crate::job::{Error, Tool};
 use crate::plan::Case;
 use crate::tokens::{edited, phrases};
@@ -125,7 +125,7 @@ impl<'a> Reference<'a> {
     }
 
     /// Gives the module Direct3D's results. With `keeps_order`, the driver may not rearrange its arithmetic.
-    fn correct(&self, editor: &mut edit::Editor, guard: &guard::Guard, keeps_order: bool) {
+    fn correct(&self, editor: &mut edit::Editor, guard: &guard::StatusGuard, keeps_order: bool) {
         edges::apply(editor, guard);
         correct::apply(editor, guard, self.has_float_remainder);
         gathers::apply(editor);
@@ -173,7 +173,7 @@ impl Side for Reference<'_> {
         interface::bind_resources(&mut editor, self.texts, known, &[], &mut resources)?;
         resources.iter_mut().for_each(|resource| Case::set_blending(cases, resource));
         let interface = interface::PixelInterface::connect(&mut editor, &self.texts.prefix)?;
-        let guard = guard::Guard::new(&mut editor, guard::Watch::Pixels, notes_gaps);
+        let guard = guard::StatusGuard::new(&mut editor, guard::Watch::Pixels, notes_gaps);
         guard.apply(&mut editor, &interface.buffers, |editor, it| {
             interface.write_status(editor, it)
         });
@@ -202,14 +202,12 @@ impl Side for Reference<'_> {
         Ok(())
     }
 
-    fn run(&mut self, draw: &Draw) -> Result<Vec<Outcome>, Fault> {
+    fn run(&mut self, draw: &Draw) -> Result<Vec<SampleResult>, Fault> {
         let grid = Grid { row: shader::ROW };
         let rows = grid.rows(draw.samples.len());
         let stride = 1 + draw.case.outputs.len();
-        let words = self
-            .vulkan
-            .run([grid.row, rows], &draw.words(), grid.row * rows * stride)
-            .map_err(driver_fault)?;
+        let ran = self.vulkan.run([grid.row, rows], &draw.words(), grid.row * rows * stride);
+        let words = ran.map_err(driver_fault)?;
         let outcome_of =
             |sample| outcome(&grid.pixels(sample).map(|at| &words[at * stride..][..stride]));
         Ok((0..draw.samples.len()).map(outcome_of).collect())
@@ -217,14 +215,14 @@ impl Side for Reference<'_> {
 }
 
 /// Reads a sample's outcome from its block, in which each pixel has a status word and then its outputs.
-fn outcome(block: &[&[u32]]) -> Outcome {
+fn outcome(block: &[&[u32]]) -> SampleResult {
     let count = |flag: u32| block.iter().filter(|pixel| pixel[0] & flag != 0).count();
     let (outputs, discarded) = (&block[0][1..], count(guard::DISCARDED));
     // In GLSL a pixel that is discarded stops, and leaves its neighbours' derivatives undefined.
     if count(guard::DEFINED) < block.len() || (1..block.len()).contains(&discarded) {
-        return Outcome::default();
+        return SampleResult::default();
     }
-    Outcome {
+    SampleResult {
         words: if discarded > 0 { vec![0; outputs.len()] } else { outputs.to_vec() },
         gaps: Gap::ALL.into_iter().filter(|&gap| count(guard::flag_of(gap)) > 0).collect(),
     }

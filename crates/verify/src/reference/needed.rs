@@ -8,7 +8,7 @@ use model::source::words;
 use registry::Library;
 
 use crate::harness::Texts;
-use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
+use crate::tokens::{Token, TokenKind, edited, span_of, tokens, unqualified};
 
 /// The library's top-level declarations, as far as tokens can tell them apart.
 pub struct Declarations<'a> {
@@ -109,7 +109,8 @@ fn optional_names<'s>(declaration: &[Token<'s>], effectful: &HashSet<&str>) -> V
         ["register", "struct", "class", "enum", "cbuffer", "tbuffer", "operator", "typedef"];
     let head: Vec<&Token> = outermost(declaration).map(|(_, token)| token).collect();
     let find = |text: &str| head.iter().position(|token| token.text == text);
-    let word_before = |at: usize| Some(head[at.checked_sub(1)?]).filter(|it| it.kind == Kind::Word);
+    let word_before =
+        |at: usize| Some(head[at.checked_sub(1)?]).filter(|it| it.kind == TokenKind::Word);
     if LASTING.iter().any(|word| find(word).is_some()) {
         return Vec::new();
     }

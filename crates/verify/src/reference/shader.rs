@@ -4,7 +4,7 @@ use model::Scalar;
 
 use super::uniforms::add_loaders;
 use crate::harness::{self, Dialect, Texts, stand_ins};
-use crate::plan::{Case, Field, Role, Slot};
+use crate::plan::{Case, Field, Slot, SlotRole};
 use crate::tokens::unqualified;
 
 /// The number of pixels in a row of the reference's target.
@@ -59,13 +59,13 @@ pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
     for name in cases.iter().flat_map(|case| &case.own_intrinsics) {
         before += &format!("#define {name} $own_{name}\n");
     }
-    let mut after = stand_ins(texts.job, &Spelling);
+    let mut after = stand_ins(texts.job, &HlslDialect);
     add_loaders(texts, [&mut before, &mut after], |uniform| {
         let mut body = String::new();
         for case in cases {
             for (slot, at) in case.placed(Slot::is_input) {
-                if slot.role == Role::Uniform && slot.name == uniform.hlsl_name {
-                    let load = harness::load_uniform(&Spelling, slot, at);
+                if slot.role == SlotRole::Uniform && slot.name == uniform.hlsl_name {
+                    let load = harness::load_uniform(&HlslDialect, slot, at);
                     body += &format!("if ($case == {}u) {{\n{load}}}\n", case.id);
                 }
             }
@@ -78,7 +78,7 @@ pub fn around(texts: &Texts, cases: &[Case]) -> [String; 2] {
             after += &in_namespaces(case, format!("{} {holder};\n", parameter.hlsl_type));
         }
     }
-    after += &harness::calls(&Spelling, cases);
+    after += &harness::calls(&HlslDialect, cases);
     [texts.named(&before), texts.named(&after)]
 }
 
@@ -90,9 +90,9 @@ fn in_namespaces(case: &Case, mut text: String) -> String {
     text
 }
 
-pub struct Spelling;
+pub struct HlslDialect;
 
-impl Dialect for Spelling {
+impl Dialect for HlslDialect {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
         let name = scalar.name();
         if width == 1 { name.to_owned() } else { format!("{name}{width}") }
@@ -167,22 +167,22 @@ impl Dialect for Spelling {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::Shape;
+    use crate::plan::ValueShape;
 
     #[test]
     fn a_uniform_of_an_enum_is_loaded_through_a_cast() {
         let mut slot = Slot {
             name: "mode".to_owned(),
             target_name: String::new(),
-            role: Role::Uniform,
-            shape: Shape::Leaf(Scalar::Int, 1),
+            role: SlotRole::Uniform,
+            shape: ValueShape::Leaf(Scalar::Int, 1),
             narrowing: Default::default(),
             stored: None,
             hlsl_type: String::new(),
             ty: model::Type::INT,
         };
         slot.narrowing.hlsl_enum = Some("Mode".to_owned());
-        let load = harness::load_uniform(&Spelling, &slot, 3);
+        let load = harness::load_uniform(&HlslDialect, &slot, 3);
         assert_eq!(load, "::mode = (Mode)int($int($in[3 + 0]));\n");
     }
 }

@@ -5,7 +5,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, ImageOperands, Op, Word};
 
 use super::edit::{Editor, builtin_of, id};
-use super::guard::Guard;
+use super::guard::StatusGuard;
 use super::interface::Buffers;
 use crate::harness::Header;
 
@@ -30,7 +30,7 @@ pub fn logarithms(editor: &mut Editor, buffers: &Buffers) {
 
 /// DXIL's fmod is y * frac(abs(x / y)), with a sign. It means nothing once the quotient has no fraction,
 /// unless that is infinite, which gives a NaN.
-pub fn remainders(editor: &mut Editor, buffers: &Buffers, guard: &Guard) {
+pub fn remainders(editor: &mut Editor, buffers: &Buffers, guard: &StatusGuard) {
     let definitions = editor.definitions(&[Op::FDiv, Op::ExtInst]);
     let operand_of = |call: &Instruction, builtin| {
         (builtin_of(call) == Some(builtin)).then(|| id(&call.operands[2]))
@@ -125,7 +125,7 @@ pub fn everything(editor: &mut Editor, buffers: &Buffers) {
 }
 
 /// Halfway between two levels, a sampler that takes the nearest may take either.
-pub fn forbid_half_levels(editor: &mut Editor, guard: &Guard) {
+pub fn forbid_half_levels(editor: &mut Editor, guard: &StatusGuard) {
     editor.before_each(|editor, instruction| {
         if instruction.class.opcode == Op::ImageSampleExplicitLod
             && instruction.operands[2].unwrap_image_operands().contains(ImageOperands::LOD)

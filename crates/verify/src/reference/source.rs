@@ -82,7 +82,11 @@ fn signed_frexp() -> String {
 /// HLSL lets a `min16` type have 32 bits, as it has in the targets, but DXIL rounds its constants to 16.
 /// A type whose overloads would then meet another's stays as it is.
 fn full_precision(job: &Job) -> String {
-    let functions = &job.library().functions;
+    let mut heads = Vec::new();
+    for function in &job.library().functions {
+        let types: Vec<_> = function.parameters.iter().map(|it| &*it.hlsl_type).collect();
+        heads.push(format!("{}({})", function.hlsl_name, types.join(",")));
+    }
     let mut text = String::new();
     for (narrow, wide) in [
         ("min16float", "half"),
@@ -91,11 +95,6 @@ fn full_precision(job: &Job) -> String {
         ("min12int", "int"),
         ("min16uint", "uint"),
     ] {
-        let mut heads = Vec::new();
-        for function in functions {
-            let types: Vec<_> = function.parameters.iter().map(|it| &*it.hlsl_type).collect();
-            heads.push(format!("{}({})", function.hlsl_name, types.join(",")));
-        }
         let merges = heads
             .iter()
             .any(|head| head.contains(narrow) && heads.contains(&head.replace(narrow, wide)));

@@ -5,7 +5,7 @@ use model::Type;
 use registry::Uniform;
 
 use crate::harness::Texts;
-use crate::tokens::{Kind, Token, edited, tokens, unqualified};
+use crate::tokens::{Token, TokenKind, edited, tokens, unqualified};
 
 /// A uniform's own declaration is renamed to this, followed by its name.
 pub const MOVED: &str = "$moved_";
@@ -86,7 +86,7 @@ fn dimensions(after_name: &[Token]) -> String {
 }
 
 /// A name that may be a global variable's, where it is declared.
-struct Global {
+struct GlobalName {
     /// The name with its namespaces.
     name: String,
     at: usize,
@@ -96,12 +96,12 @@ struct Global {
 
 fn opens_annotations(tokens: &[Token]) -> bool {
     // An annotation is a name, after its type if it has one, and then `=`.
-    let words = tokens[1..].iter().take_while(|token| token.kind == Kind::Word).count();
+    let words = tokens[1..].iter().take_while(|token| token.kind == TokenKind::Word).count();
     words > 0 && tokens.get(1 + words).is_some_and(|token| token.text == "=")
 }
 
-fn globals(tokens: &[Token]) -> Vec<Global> {
-    let (mut found, mut open): (Vec<Global>, Vec<(String, usize)>) = Default::default();
+fn globals(tokens: &[Token]) -> Vec<GlobalName> {
+    let (mut found, mut open): (Vec<GlobalName>, Vec<(String, usize)>) = Default::default();
     let (mut namespaces, mut head, mut depth, mut is_in_buffer) = (Vec::new(), 0, 0usize, false);
     for (at, token) in tokens.iter().enumerate() {
         let has = |word: &str| tokens[head..at].iter().any(|token| token.text == word);
@@ -136,7 +136,7 @@ fn globals(tokens: &[Token]) -> Vec<Global> {
                 let is_scope =
                     follows == ":" && tokens.get(at + 2).is_some_and(|it| it.text == ":");
                 let is_declared = [";", ",", "[", ":", "=", "<"].contains(&follows) && !is_scope;
-                if depth == 0 && token.kind == Kind::Word && is_declared {
+                if depth == 0 && token.kind == TokenKind::Word && is_declared {
                     open.push((namespaces.concat() + name, at));
                 }
                 continue;
@@ -146,7 +146,7 @@ fn globals(tokens: &[Token]) -> Vec<Global> {
             head = at + 1;
             if !is_in_buffer {
                 let end = at;
-                found.extend(open.drain(..).map(|(name, at)| Global { name, at, end }));
+                found.extend(open.drain(..).map(|(name, at)| GlobalName { name, at, end }));
             }
         }
     }

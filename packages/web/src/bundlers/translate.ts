@@ -16,9 +16,9 @@ export interface Options {
 }
 
 /** `inputs` are the files that the build read or looked for. */
-export type Outcome = { inputs: string[] } & ({ code: string; types: string; warnings: string } | { error: string });
+export type BuildResult = { inputs: string[] } & ({ code: string; types: string; warnings: string } | { error: string });
 
-export function translate({ file, flags }: Request, options: Options): Promise<Outcome> {
+export function translate({ file, flags }: Request, options: Options): Promise<BuildResult> {
   const binary = options.binary ?? "shaderport";
   // Only WGSL has kernels.
   const language = /\.compute$/i.test(file) ? "wgsl" : options.target;

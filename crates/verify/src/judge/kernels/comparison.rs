@@ -10,7 +10,7 @@ use crate::plan::{Storage, value_of};
 
 /// How the words of the two sides are paired.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Way {
+pub enum Matching {
     InPlace,
     /// The threads' order decides where each element lands.
     AsSet,
@@ -20,11 +20,11 @@ pub enum Way {
 
 pub struct Comparison<'k> {
     pub storage: &'k Storage<'k>,
-    pub way: Way,
+    pub way: Matching,
     /// The words that the HLSL leaves. With [`Matching::AsSet`], the elements of `target` are put in their order.
     pub hlsl: Vec<u32>,
     pub target: Vec<u32>,
-    pub fates: Vec<WordState>,
+    pub states: Vec<WordState>,
     /// How far each of the HLSL's words has moved under other roundings.
     spreads: Vec<f64>,
     /// The error that the manifest allows, as a share of max(|value|, 1).
@@ -36,28 +36,28 @@ impl<'k> Comparison<'k> {
     pub fn new(
         storage: &'k Storage,
         hlsl: Vec<u32>,
-        fates: Vec<WordState>,
+        states: Vec<WordState>,
         granted: f64,
     ) -> Comparison<'k> {
         let (target, spreads) = (hlsl.clone(), vec![0.0; hlsl.len()]);
-        Comparison { storage, way: Way::InPlace, hlsl, target, fates, spreads, granted }
+        Comparison { storage, way: Matching::InPlace, hlsl, target, states, spreads, granted }
     }
 
     /// Takes what the HLSL leaves when its threads run in another order.
     pub fn add_reordering(&mut self, words: &[u32]) {
         let is_same =
-            |at: usize| words[at] == self.hlsl[at] || self.fates[at] == WordState::Contested;
-        if self.way == Way::InPlace && !(0..words.len()).all(is_same) {
+            |at: usize| words[at] == self.hlsl[at] || self.states[at] == WordState::Contested;
+        if self.way == Matching::InPlace && !(0..words.len()).all(is_same) {
             // Rearranging would lose track of a contested word.
-            self.way = if self.fates.contains(&WordState::Contested) {
-                Way::Impossible
+            self.way = if self.states.contains(&WordState::Contested) {
+                Matching::Impossible
             } else {
-                Way::AsSet
+                Matching::AsSet
             };
             self.target = self.arranged(&self.target);
         }
-        if self.way == Way::AsSet && self.arranged(words) != self.hlsl {
-            self.way = Way::Impossible;
+        if self.way == Matching::AsSet && self.arranged(words) != self.hlsl {
+            self.way = Matching::Impossible;
         }
     }
 
@@ -65,7 +65,7 @@ impl<'k> Comparison<'k> {
     /// contested.
     pub fn add_race(&mut self, words: &[u32]) {
         for at in (0..words.len()).filter(|&at| words[at] != self.hlsl[at]) {
-            self.fates[at] = WordState::Contested;
+            self.states[at] = WordState::Contested;
         }
     }
 
@@ -81,7 +81,7 @@ impl<'k> Comparison<'k> {
     /// In a set, puts each element in the place of the HLSL's equal one, or else of the nearest that is
     /// left. Sorting both would not do, since a last bit or the sign of a zero can change the order.
     fn arranged(&self, words: &[u32]) -> Vec<u32> {
-        if self.way != Way::AsSet {
+        if self.way != Matching::AsSet {
             return words.to_vec();
         }
         let (width, mut counts) = (self.storage.fields.len(), HashMap::<&[u32], usize>::new());
@@ -129,7 +129,7 @@ impl<'k> Comparison<'k> {
         // The bits of a NaN that `asuint` has stored depend on the operation that made it.
         let is_nan = |word: u32| word << 1 == f32::NAN.to_bits() << 1;
         match [self.hlsl[at], self.target[at]] {
-            _ if self.way == Way::Impossible || self.fates[at] == WordState::Contested => {
+            _ if self.way == Matching::Impossible || self.states[at] == WordState::Contested => {
                 Agreement::Undefined
             }
             [hlsl, target] if hlsl == target => Agreement::Exact,

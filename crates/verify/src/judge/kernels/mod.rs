@@ -12,7 +12,7 @@ use crate::job::{Error, Job};
 use crate::plan::{Kernel, SETUPS, Setup};
 use crate::reference::{KernelSide, Variation};
 use crate::report::Finding;
-use comparison::{Comparison, Way};
+use comparison::{Comparison, Matching};
 use races::Order;
 
 /// How many other orders of the threads are tried: at first, and in all before a difference is believed.
@@ -21,10 +21,10 @@ const ORDERS: [u64; 2] = [6, 40];
 const SHAKES: u32 = 48;
 
 /// One dispatch of a kernel on both sides, and what came of it.
-struct Dispatch<'k> {
+struct KernelTrial<'k> {
     setup: Setup,
     /// The index and the comparison of each storage that the kernel can write.
-    outcomes: Vec<(usize, Comparison<'k>)>,
+    comparisons: Vec<(usize, Comparison<'k>)>,
     order: Order,
     is_doubtful: bool,
     has_strays: bool,
@@ -41,9 +41,9 @@ enum Flaw {
     Race(usize),
 }
 
-impl Dispatch<'_> {
+impl KernelTrial<'_> {
     fn fails(&self) -> bool {
-        self.flaw.is_none() && self.outcomes.iter().any(|(_, it)| it.failures().next().is_some())
+        self.flaw.is_none() && self.comparisons.iter().any(|(_, it)| it.failures().next().is_some())
     }
 
     fn reorder(
@@ -53,10 +53,10 @@ impl Dispatch<'_> {
     ) -> Result<(), Fault> {
         for order in orders.filter(|_| self.order != Order::Free) {
             let left = side.dispatch(&self.setup, Variation { order: order + 1, shake: 0 })?;
-            for (at, outcome) in &mut self.outcomes {
+            for (at, comparison) in &mut self.comparisons {
                 match self.order {
-                    Order::Race(_) => outcome.add_race(&left.memories[*at]),
-                    Order::Free | Order::Atomics => outcome.add_reordering(&left.memories[*at]),
+                    Order::Race(_) => comparison.add_race(&left.memories[*at]),
+                    Order::Free | Order::Atomics => comparison.add_reordering(&left.memories[*at]),
                 }
             }
         }
@@ -88,7 +88,7 @@ fn run<'k, 'a>(
     worker: &mut Worker<'a>,
     kernel: &'k Kernel<'a>,
     example: &Setup,
-) -> Result<Vec<Dispatch<'k>>, Fault> {
+) -> Result<Vec<KernelTrial<'k>>, Fault> {
     let job = worker.texts.job;
     let mut side = worker.reference.load_kernel(kernel, example, false)?;
     let mut trials = Vec::new();
@@ -96,8 +96,8 @@ fn run<'k, 'a>(
         let mut trial = prepare(job, kernel, &mut side, kernel.setup(job, number))?;
         if trial.flaw.is_none() {
             let mut memories = worker.target.dispatch(kernel, &trial.setup)?;
-            for (at, outcome) in &mut trial.outcomes {
-                outcome.target = std::mem::take(&mut memories[*at]);
+            for (at, comparison) in &mut trial.comparisons {
+                comparison.target = std::mem::take(&mut memories[*at]);
             }
             trial.reorder(&mut side, 0..ORDERS[0])?;
         }
@@ -110,21 +110,23 @@ fn run<'k, 'a>(
         if trial.fails() {
             trial.reorder(&mut side, ORDERS[0]..ORDERS[1])?;
             // Where a buffer overflows, the threads' order also decides which elements are dropped.
-            let mut failed = trial.outcomes.iter().filter(|(_, it)| it.failures().next().is_some());
-            trial.is_doubtful |= trial.has_strays && failed.all(|(_, it)| it.way == Way::AsSet);
+            let mut failed =
+                trial.comparisons.iter().filter(|(_, it)| it.failures().next().is_some());
+            trial.is_doubtful |=
+                trial.has_strays && failed.all(|(_, it)| it.way == Matching::AsSet);
         }
         trials.push(trial);
     }
 
-    if trials.iter().any(Dispatch::fails) {
+    if trials.iter().any(KernelTrial::fails) {
         let mut side = worker.reference.load_kernel(kernel, example, true)?;
         for trial in &mut trials {
             for number in 0..SHAKES {
                 if trial.fails() {
                     let shake = (number + 1).wrapping_mul(0x9e37_79b9) << 2 | (number % 4);
                     let left = side.dispatch(&trial.setup, Variation { order: 0, shake })?;
-                    for (at, outcome) in &mut trial.outcomes {
-                        outcome.add_rounding(&left.memories[*at]);
+                    for (at, comparison) in &mut trial.comparisons {
+                        comparison.add_rounding(&left.memories[*at]);
                     }
                 }
             }
@@ -151,7 +153,7 @@ fn prepare<'k>(
     kernel: &'k Kernel,
     side: &mut KernelSide,
     setup: Setup,
-) -> Result<Dispatch<'k>, Fault> {
+) -> Result<KernelTrial<'k>, Fault> {
     let left = side.dispatch(&setup, Variation::default())?;
     let lengths = Vec::from_iter(setup.memories.iter().map(|memory| memory.words.len()));
     let survey = races::survey(left.accesses.as_deref().unwrap_or_default(), &lengths);
@@ -166,12 +168,12 @@ fn prepare<'k>(
     };
     let granted =
         job.settings.tolerances.get(&kernel.function.hlsl_name).map_or(0.0, |it| it.within);
-    let mut outcomes = Vec::new();
-    for (at, (words, fates)) in left.memories.into_iter().zip(survey.fates).enumerate() {
+    let mut comparisons = Vec::new();
+    for (at, (words, states)) in left.memories.into_iter().zip(survey.states).enumerate() {
         if !words.is_empty() {
-            outcomes.push((at, Comparison::new(&kernel.storages[at], words, fates, granted)));
+            comparisons.push((at, Comparison::new(&kernel.storages[at], words, states, granted)));
         }
     }
     let (order, has_strays) = (survey.order, survey.has_strays);
-    Ok(Dispatch { setup, outcomes, order, is_doubtful: left.is_doubtful, has_strays, flaw })
+    Ok(KernelTrial { setup, comparisons, order, is_doubtful: left.is_doubtful, has_strays, flaw })
 }

@@ -19,7 +19,7 @@ pub enum Order {
 pub struct Survey {
     pub order: Order,
     /// What became of each word of each storage.
-    pub fates: Vec<Vec<WordState>>,
+    pub states: Vec<Vec<WordState>>,
     /// Some thread reached outside a storage.
     pub has_strays: bool,
 }
@@ -59,7 +59,7 @@ fn add(users: &mut Option<Users>, &LoggedAccess { group, phase, thread, .. }: &L
 
 #[derive(Clone, Default)]
 struct History {
-    fate: WordState,
+    state: WordState,
     readers: Option<Users>,
     writers: Option<Users>,
     /// The threads that have used atomics on the word, and the kind of the last atomic.
@@ -73,7 +73,7 @@ impl History {
     fn record(&mut self, access: &LoggedAccess) -> Order {
         let [read, written, updated] =
             [self.readers, self.writers, self.updaters].map(|users| overlaps(users, access));
-        let is_unsettled = written || self.fate == WordState::Contested;
+        let is_unsettled = written || self.state == WordState::Contested;
         let (races, is_ordered) = match access.kind {
             AccessKind::Read => {
                 add(&mut self.readers, access);
@@ -82,13 +82,13 @@ impl History {
             AccessKind::Write => {
                 add(&mut self.writers, access);
                 let is_same = std::mem::replace(&mut self.value, access.value) == access.value;
-                let is_contested = written && (!is_same || self.fate == WordState::Contested);
-                self.fate = if is_contested { WordState::Contested } else { WordState::Written };
+                let is_contested = written && (!is_same || self.state == WordState::Contested);
+                self.state = if is_contested { WordState::Contested } else { WordState::Written };
                 (read || updated, false)
             }
             kind @ (AccessKind::Ordered | AccessKind::Commuting(_)) => {
                 add(&mut self.updaters, access);
-                self.fate = WordState::Written;
+                self.state = WordState::Written;
                 let commutes =
                     self.update.replace(kind) == Some(kind) && kind != AccessKind::Ordered;
                 (is_unsettled || read, updated && !commutes)
@@ -120,8 +120,8 @@ pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> Survey {
             Some(Order::Atomics) => order = Order::Atomics,
         }
     }
-    let fates = stored.iter().map(|words| words.iter().map(|it| it.fate).collect()).collect();
-    Survey { order, fates, has_strays }
+    let states = stored.iter().map(|words| words.iter().map(|it| it.state).collect()).collect();
+    Survey { order, states, has_strays }
 }
 
 #[cfg(test)]
@@ -141,7 +141,7 @@ mod tests {
             value,
         };
         let found = survey(&Vec::from_iter(accesses.iter().map(access)), &[1]);
-        (found.order, found.fates[0][0])
+        (found.order, found.states[0][0])
     }
 
     #[test]

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use runners::memory::Form;
 
-use super::comparison::{Comparison, Way};
+use super::comparison::{Comparison, Matching};
 use super::races::{Order, WordState};
-use super::{Dispatch, Flaw};
+use super::{Flaw, KernelTrial};
 use crate::job::Job;
 use crate::judge::rule::Agreement;
-use crate::plan::{Kernel, Shape};
+use crate::plan::{Kernel, ValueShape};
 use crate::report::{Example, Finding, Verdict};
 
 /// The words that the HLSL has written to one storage, in all dispatches.
@@ -23,28 +23,28 @@ struct WordTally {
 }
 
 impl WordTally {
-    fn add(&mut self, outcome: &Comparison, is_sound: bool) {
-        let written =
-            (0..outcome.fates.len()).filter(|&at| outcome.fates[at] != WordState::Untouched);
+    fn add(&mut self, comparison: &Comparison, is_sound: bool) {
+        let written = (0..comparison.states.len())
+            .filter(|&at| comparison.states[at] != WordState::Untouched);
         let count = written.clone().count();
         self.written += count;
         if !is_sound {
             return;
         }
-        self.is_set |= outcome.way == Way::AsSet;
-        self.depends_on_order |=
-            outcome.way == Way::Impossible || outcome.fates.contains(&WordState::Contested);
-        self.compared += written.filter(|&at| outcome.grade(at) != Agreement::Undefined).count();
-        self.inexact +=
-            (0..outcome.hlsl.len()).filter(|&at| outcome.grade(at) == Agreement::Close).count();
+        self.is_set |= comparison.way == Matching::AsSet;
+        self.depends_on_order |= comparison.way == Matching::Impossible
+            || comparison.states.contains(&WordState::Contested);
+        self.compared += written.filter(|&at| comparison.grade(at) != Agreement::Undefined).count();
+        let grades = (0..comparison.hlsl.len()).map(|at| comparison.grade(at));
+        self.inexact += grades.filter(|&grade| grade == Agreement::Close).count();
     }
 }
 
-pub fn finding(job: &Job, kernel: &Kernel, trials: &[Dispatch]) -> Finding {
+pub fn finding(job: &Job, kernel: &Kernel, trials: &[KernelTrial]) -> Finding {
     let mut tallies: BTreeMap<usize, WordTally> = BTreeMap::new();
     for trial in trials {
-        for (at, outcome) in &trial.outcomes {
-            tallies.entry(*at).or_default().add(outcome, trial.flaw.is_none());
+        for (at, comparison) in &trial.comparisons {
+            tallies.entry(*at).or_default().add(comparison, trial.flaw.is_none());
         }
     }
     let compared = tallies.values().map(|tally| tally.compared).sum();
@@ -57,8 +57,8 @@ pub fn finding(job: &Job, kernel: &Kernel, trials: &[Dispatch]) -> Finding {
         failed.iter().min_by_key(|it| it.setup.groups).and_then(|it| example_of(kernel, it));
 
     let (verdict, detail) = if !failed.is_empty() {
-        let outcomes = failed.iter().flat_map(|it| &it.outcomes);
-        let words: usize = outcomes.map(|(_, outcome)| outcome.failures().count()).sum();
+        let comparisons = failed.iter().flat_map(|it| &it.comparisons);
+        let words: usize = comparisons.map(|(_, comparison)| comparison.failures().count()).sum();
         let (some, all) = (failed.len(), trials.len());
         (Verdict::Differs, format!("{words} words differ, in {some} of {all} dispatches"))
     } else if let Some((at, tally)) =
@@ -115,9 +115,9 @@ fn describe(kernel: &Kernel, flaw: Flaw) -> String {
 }
 
 /// Describes the dispatch, and the first element in which it fails.
-fn example_of(kernel: &Kernel, trial: &Dispatch) -> Option<Example> {
-    let (at, outcome, word) =
-        trial.outcomes.iter().find_map(|(at, it)| Some((*at, it, it.failures().next()?)))?;
+fn example_of(kernel: &Kernel, trial: &KernelTrial) -> Option<Example> {
+    let (at, comparison, word) =
+        trial.comparisons.iter().find_map(|(at, it)| Some((*at, it, it.failures().next()?)))?;
     let [x, y, z] = trial.setup.groups;
     let mut input = vec![format!("groups = ({x}, {y}, {z})")];
     for (storage, memory) in kernel.storages.iter().zip(&trial.setup.memories) {
@@ -131,10 +131,10 @@ fn example_of(kernel: &Kernel, trial: &Dispatch) -> Option<Example> {
         input.push(format!("{} = {}", slot.name, slot.shape.show(&mut words.iter().copied())));
     }
 
-    let fields = &outcome.storage.fields;
+    let fields = &comparison.storage.fields;
     let (index, path) = (word / fields.len(), &fields[word % fields.len()].path);
     let place = match trial.setup.memories[at].form {
-        _ if outcome.way == Way::AsSet => format!("{index}, in the HLSL's order"),
+        _ if comparison.way == Matching::AsSet => format!("{index}, in the HLSL's order"),
         Form::Image { size: [x, y, _], .. } => {
             let (x, y) = (x as usize, y as usize);
             format!("{}, {}, {}", index % x, index / x % y, index / x / y)
@@ -144,8 +144,9 @@ fn example_of(kernel: &Kernel, trial: &Dispatch) -> Option<Example> {
     let own = Vec::from_iter((0..fields.len()).filter(|&at| fields[at].path == *path));
     let shown = |words: &[u32]| {
         let mut numbers = own.iter().map(|at| words[index * fields.len() + at]);
-        let value = Shape::Leaf(outcome.scalar(word), own.len().min(16) as u8).show(&mut numbers);
-        vec![format!("{}[{place}]{path} = {value}", outcome.storage.name())]
+        let value =
+            ValueShape::Leaf(comparison.scalar(word), own.len().min(16) as u8).show(&mut numbers);
+        vec![format!("{}[{place}]{path} = {value}", comparison.storage.name())]
     };
-    Some(Example { input, hlsl: shown(&outcome.hlsl), glsl: shown(&outcome.target) })
+    Some(Example { input, hlsl: shown(&comparison.hlsl), glsl: shown(&comparison.target) })
 }

@@ -7,8 +7,8 @@ use model::Type;
 use super::WebGl;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
-use crate::port::source::{Source, preprocess};
-use crate::tokens::{Kind, Syntax, Token, edited, span_of, tokens};
+use crate::port::source::{PortText, preprocess};
+use crate::tokens::{Syntax, Token, TokenKind, edited, span_of, tokens};
 
 const QUALIFIERS: [&str; 8] =
     ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];
@@ -16,7 +16,7 @@ const QUALIFIERS: [&str; 8] =
 const INTERFACE: [&str; 7] = ["in", "out", "flat", "smooth", "varying", "attribute", "layout"];
 
 impl Handwriting for WebGl {
-    fn read(&self, job: &Job, file: &Path) -> Result<Source, Error> {
+    fn read(&self, job: &Job, file: &Path) -> Result<PortText, Error> {
         preprocess(job, file)
     }
 
@@ -40,7 +40,8 @@ impl Handwriting for WebGl {
 }
 
 fn type_of(tokens: &[Token]) -> Option<String> {
-    let name = tokens.iter().find(|t| t.kind == Kind::Word && !QUALIFIERS.contains(&t.text))?.text;
+    let name =
+        tokens.iter().find(|t| t.kind == TokenKind::Word && !QUALIFIERS.contains(&t.text))?.text;
     let name = Type::builtin(name).map_or(name.to_owned(), |ty| ty.to_string());
     Some(if tokens.iter().any(|token| token.text == "[") { name + "[]" } else { name })
 }

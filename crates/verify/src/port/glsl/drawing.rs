@@ -4,11 +4,11 @@ use runners::drawing::Pictures;
 use runners::{Compiled, Error, Gl, Lease};
 
 use super::set_textures;
-use crate::plan::{Piece, SIZE, Scene, Subject, pieces, value_of};
+use crate::plan::{ProgramPlan, SIZE, Scene, UniformPiece, pieces, value_of};
 use crate::port::engine::Canvas;
 
 impl Canvas for Lease<'_, Gl> {
-    fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &Subject) -> Compiled {
+    fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &ProgramPlan) -> Compiled {
         let linked = Gl::link(self, vertex, pixel)?;
         if linked.is_ok() {
             set_textures(self, subject.values.resources(), str::to_owned)?;
@@ -16,8 +16,8 @@ impl Canvas for Lease<'_, Gl> {
         Ok(linked)
     }
 
-    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
-        let setting = |Piece { path, scalar, words }| {
+    fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Error> {
+        let setting = |UniformPiece { path, scalar, words }| {
             (path, words.into_iter().map(|word| value_of(scalar, word)).collect())
         };
         let values = subject.values.slots.iter().zip(&scene.uniforms);

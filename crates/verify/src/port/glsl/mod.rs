@@ -15,7 +15,7 @@ use crate::harness::{Dialect, Texts, fill_in};
 use crate::plan::{Case, OpaqueValue, Slot};
 use crate::port::derivatives::noted;
 use crate::port::engine::{Api, Dispatcher, Engine, Tab};
-use crate::tokens::{Kind, Syntax, Token, edited, tokens};
+use crate::tokens::{Syntax, Token, TokenKind, edited, tokens};
 
 /// The harness stands before the library, whose names and macros then cannot reach the builtins that it calls.
 const TEMPLATE: &str = "\
@@ -77,8 +77,8 @@ impl Syntax for WebGl {
 
     fn function_name(&self, declaration: &[Token]) -> Option<usize> {
         let open = declaration.iter().position(|token| ["(", "=", "{"].contains(&token.text))?;
-        (declaration[open].text == "(" && open >= 2 && declaration[open - 1].kind == Kind::Word)
-            .then(|| open - 1)
+        let follows_name = open >= 2 && declaration[open - 1].kind == TokenKind::Word;
+        (declaration[open].text == "(" && follows_name).then(|| open - 1)
     }
 }
 

@@ -5,17 +5,17 @@ use std::path::Path;
 use super::WebGpu;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
-use crate::port::source::{self, Source};
+use crate::port::source::{self, PortText};
 use crate::tokens::{Syntax, Token, span_of};
 
 /// A function with one of these attributes belongs to a whole shader, unless it is one of the library's kernels.
 const STAGES: [&str; 3] = ["fragment", "vertex", "compute"];
 
 impl Handwriting for WebGpu {
-    fn read(&self, _: &Job, file: &Path) -> Result<Source, Error> {
+    fn read(&self, _: &Job, file: &Path) -> Result<PortText, Error> {
         let text = source::read(file)?;
         let origins = (1..=text.lines().count()).map(|line| format!("{}:{line}", file.display()));
-        Ok(Source { origins: origins.collect(), text })
+        Ok(PortText { origins: origins.collect(), text })
     }
 
     fn text_to_keep(&self, job: &Job, text: &str, declaration: &[Token]) -> Option<String> {

@@ -8,11 +8,11 @@ use runners::gpu::{Bound, Resource};
 use runners::{Compiled, Error};
 
 use super::GpuTab;
-use crate::plan::{Scene, Subject, uniform_buffers};
+use crate::plan::{ProgramPlan, Scene, uniform_buffers};
 use crate::port::engine::Canvas;
 
 impl Canvas for GpuTab<'_> {
-    fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Compiled {
+    fn link(&mut self, sources: [&str; 2], subject: &ProgramPlan) -> Compiled {
         let mut resources = BTreeMap::new();
         for uniform in &subject.uniforms {
             let Some(binding) = &uniform.binding else { continue };
@@ -31,7 +31,7 @@ impl Canvas for GpuTab<'_> {
         self.gpu.link(stages, &Vec::from_iter(resources.into_iter().map(bound)), &subject.interface)
     }
 
-    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
+    fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Error> {
         let buffers = uniform_buffers(&subject.uniforms, &subject.values, &scene.uniforms);
         for ((group, binding), words) in buffers {
             self.gpu.set_uniforms(group, binding, &words)?;

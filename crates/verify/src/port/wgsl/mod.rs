@@ -12,7 +12,7 @@ use runners::vulkan::Vulkan;
 use runners::{Compiled, Error, Lease, ROW, Runners};
 
 use crate::harness::{Dialect, Texts, fill_in, target_call};
-use crate::plan::{Case, Role, Slot};
+use crate::plan::{Case, Slot, SlotRole};
 use crate::port::derivatives::noted;
 use crate::port::engine::{Api, Engine, Tab};
 use crate::tokens::{Syntax, Token, edited, tokens};
@@ -76,7 +76,7 @@ impl Dialect for WebGpu {
     fn call(&self, case: &Case, variables: &[String]) -> String {
         let mut variables = variables.to_vec();
         for (variable, slot) in variables.iter_mut().zip(case.slots()) {
-            if matches!(slot.role, Role::Argument(direction) if direction.writes()) {
+            if matches!(slot.role, SlotRole::Argument(direction) if direction.writes()) {
                 variable.insert(0, '&');
             }
         }

@@ -30,10 +30,8 @@ pub fn apply(editor: &mut Editor, buffers: &Buffers) {
     // An outer loop comes first, so this is the last loop to end between a value and its use.
     let exit = |value: Word, user: Word| {
         let home = homes.get(&value)?;
-        loops
-            .iter()
-            .find(|it| it.blocks.contains(home) && !it.blocks.contains(&user))
-            .map(|it| it.merge)
+        let left = loops.iter().find(|it| it.blocks.contains(home) && !it.blocks.contains(&user));
+        left.map(|it| it.merge)
     };
     let mut escaping: BTreeMap<Word, BTreeSet<Word>> = BTreeMap::new();
     each_use(editor, &mut |value, user| {

@@ -110,12 +110,8 @@ pub fn apply(
     let (uint, zero) = (editor.uint(), editor.number(0));
     let phase = editor.variable(StorageClass::Private, uint);
     editor.prepend(|editor| editor.store(phase, zero));
-    let origins = editor.definitions(&[
-        Op::AccessChain,
-        Op::InBoundsAccessChain,
-        Op::ImageTexelPointer,
-        Op::Load,
-    ]);
+    let makers = [Op::AccessChain, Op::InBoundsAccessChain, Op::ImageTexelPointer, Op::Load];
+    let origins = editor.definitions(&makers);
     let log = AccessLog { buffers, thread, phase, memories, live: live::lanes(editor), origins };
     editor.before_each(|editor, instruction| _ = log.note(editor, instruction));
 }

@@ -8,12 +8,12 @@ mod log;
 mod threads;
 
 use fastrand::Rng;
-use registry::Function;
+
 use rspirv::binary::Assemble;
 use runners::memory;
 
 use super::edit::Editor;
-use super::guard::{self, Guard, Watch};
+use super::guard::{self, StatusGuard, Watch};
 use super::interface::{self, Buffers};
 use super::{Reference, Route, correct, driver_fault, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
@@ -37,7 +37,7 @@ pub struct Variation {
 }
 
 /// What one dispatch of the reference has left behind.
-pub struct Left {
+pub struct Aftermath {
     /// The words of each storage. A storage that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
     /// What the threads did to memory, in the order in which they did it. It is None if the log overflowed.
@@ -72,7 +72,7 @@ impl<'a> Reference<'a> {
         let bindings = Bindings::connect(&mut editor, texts, kernel)?;
         let (buffers, is_relaxed) =
             (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
-        let guard = Guard::new(&mut editor, Watch::Threads, is_relaxed);
+        let guard = StatusGuard::new(&mut editor, Watch::Threads, is_relaxed);
         guard.apply(&mut editor, &buffers, |editor, it| log::write_status(editor, &buffers, it));
         self.correct(&mut editor, &guard, false);
         correct::clear_shared_memory(&mut editor);
@@ -105,9 +105,9 @@ impl<'a> Reference<'a> {
 
     /// dxc takes the first function of an entry point's name, so a kernel with an overload gets another.
     fn compile_kernel(&self, around: &[String; 2], name: &str) -> Result<Editor, Fault> {
-        let namesakes = self.texts.job.library().functions.iter().filter(|it| it.hlsl_name == name);
-        let is_plain = |it: &Function| self.texts.job.library().kernel_of(it).is_none();
-        let first_is_plain = namesakes.take(1).any(is_plain);
+        let library = self.texts.job.library();
+        let first = library.functions.iter().find(|it| it.hlsl_name == name);
+        let first_is_plain = first.is_some_and(|it| library.kernel_of(it).is_none());
         let entry = if first_is_plain { self.texts.named("$kernel") } else { name.to_owned() };
         // The comment keeps the function among those that are needed.
         let around = [around[0].clone(), format!("{}// {name}\n", around[1])];
@@ -119,7 +119,7 @@ impl<'a> Reference<'a> {
 }
 
 impl KernelSide<'_, '_> {
-    pub fn dispatch(&mut self, setup: &Setup, variation: Variation) -> Result<Left, Fault> {
+    pub fn dispatch(&mut self, setup: &Setup, variation: Variation) -> Result<Aftermath, Fault> {
         let KernelSide { reference, kernel, bindings } = self;
         let mut input = vec![0; Header::End as usize];
         (input[Header::Fuel as usize], input[Header::Shake as usize]) = (FUEL, variation.shake);
@@ -130,7 +130,7 @@ impl KernelSide<'_, '_> {
         let (output, written) =
             reference.vulkan.dispatch(setup.groups, &input, resources).map_err(driver_fault)?;
         let status = log::status(&output);
-        Ok(Left {
+        Ok(Aftermath {
             memories: bindings.memories(kernel, setup, written),
             accesses: log::accesses(&output),
             has_ended: status & guard::DEFINED != 0,

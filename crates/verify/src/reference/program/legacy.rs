@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::semantic::Semantic;
 
-use crate::tokens::{Kind, Token, edited, tokens};
+use crate::tokens::{Token, TokenKind, edited, tokens};
 
 type Edits = Vec<(Range<usize>, String)>;
 
@@ -47,7 +47,7 @@ fn definition(tokens: &[Token], entry: &str) -> Option<(usize, usize, usize)> {
     (1..tokens.len().saturating_sub(1)).find_map(|name| {
         let is_head = tokens[name].text == entry && tokens[name + 1].text == "(";
         let close =
-            next(name, &[")"]).filter(|_| is_head && tokens[name - 1].kind == Kind::Word)?;
+            next(name, &[")"]).filter(|_| is_head && tokens[name - 1].kind == TokenKind::Word)?;
         let body = next(close, &["{", ";"]).filter(|&at| tokens[at].text == "{")?;
         Some((name, close, body))
     })

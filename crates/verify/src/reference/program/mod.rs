@@ -7,17 +7,21 @@ use model::program::{Conventions, Stage};
 use rspirv::binary::Assemble;
 use runners::drawing::Pictures;
 
-use super::guard::{Guard, Watch};
+use super::guard::{StatusGuard, Watch};
 use super::{Reference, driver_fault, interface, loaders};
 use crate::harness::{Fault, PATIENCE};
-use crate::plan::{Scene, Subject};
-pub use signatures::Written;
+use crate::plan::{ProgramPlan, Scene};
+pub use signatures::RenderTarget;
 
 impl Reference<'_> {
     /// Links both stages, and returns the components that the pixel function writes. `is_like_gl` says that the side
     /// under test draws its rows from the bottom, and clips depth at -w. The reference then draws from the bottom too,
     /// since a coarse derivative is that of a block's first row.
-    pub fn link(&mut self, subject: &Subject, is_like_gl: bool) -> Result<Vec<Written>, Fault> {
+    pub fn link(
+        &mut self,
+        subject: &ProgramPlan,
+        is_like_gl: bool,
+    ) -> Result<Vec<RenderTarget>, Fault> {
         let (texts, program, mut resources) = (self.texts, subject.program, Vec::new());
         let (around, mut editors) = (loaders::around(texts, &subject.values, 0, false), Vec::new());
         for (stage, profile) in Stage::ALL.into_iter().zip(["vs_6_6", "ps_6_6"]) {
@@ -32,7 +36,7 @@ impl Reference<'_> {
             if let Some(source) = editor.named(&texts.named("$source")) {
                 interface::bind(&mut editor, source, 0);
             }
-            let guard = Guard::new(&mut editor, Watch::Threads, false);
+            let guard = StatusGuard::new(&mut editor, Watch::Threads, false);
             self.correct(&mut editor, &guard, false);
             editors.push(editor);
         }

@@ -10,13 +10,13 @@ use crate::plan::SIZE;
 use crate::reference::edit::{Editor, id};
 
 /// A render target that the pixel function writes.
-pub struct Written {
+pub struct RenderTarget {
     pub location: usize,
     pub components: usize,
 }
 
 /// An input or an output that is no system value.
-struct Element {
+struct SignatureElement {
     variable: Word,
     /// The semantic of the first register.
     semantic: Semantic,
@@ -30,7 +30,7 @@ pub fn connect(
     vertex: &mut Editor,
     pixel: &mut Editor,
     program: &Program,
-) -> Result<Vec<Written>, Fault> {
+) -> Result<Vec<RenderTarget>, Fault> {
     for input in elements(vertex, StorageClass::Input) {
         let is_meant = |port: &&registry::Port| Semantic::new(&port.semantic) == input.semantic;
         let location = program.attributes.iter().find(is_meant).and_then(|port| port.location);
@@ -47,7 +47,7 @@ pub fn connect(
     }
 
     let (mut outputs, mut free) = (elements(vertex, StorageClass::Output), 0);
-    let is_old_position = |it: &Element| it.semantic == Semantic::new("POSITION");
+    let is_old_position = |it: &SignatureElement| it.semantic == Semantic::new("POSITION");
     if let (None, Some(index)) =
         (vertex.system_variable(BuiltIn::Position), outputs.iter().position(is_old_position))
     {
@@ -60,13 +60,11 @@ pub fn connect(
         place(vertex, output, output.location);
     }
     for input in elements(pixel, StorageClass::Input) {
-        let location = outputs
-            .iter()
-            .filter(|it| it.semantic.name == input.semantic.name)
-            .find_map(|output| {
-                let offset = input.semantic.index.checked_sub(output.semantic.index)?;
-                (offset < output.registers).then_some(output.location + offset)
-            });
+        let mut namesakes = outputs.iter().filter(|it| it.semantic.name == input.semantic.name);
+        let location = namesakes.find_map(|output| {
+            let offset = input.semantic.index.checked_sub(output.semantic.index)?;
+            (offset < output.registers).then_some(output.location + offset)
+        });
         match (location, input.semantic.name.as_str()) {
             (_, "VFACE") => old_face(pixel, &input),
             (_, "VPOS") | (None, "POSITION") => old_position(pixel, &input),
@@ -81,7 +79,7 @@ pub fn connect(
     let targets = elements(pixel, StorageClass::Output).into_iter().flat_map(|output| {
         let components = pixel.words_in(output.ty) as usize;
         (0..output.registers)
-            .map(move |row| Written { location: (output.location + row) as usize, components })
+            .map(move |row| RenderTarget { location: (output.location + row) as usize, components })
     });
     Ok(targets.collect())
 }
@@ -122,7 +120,7 @@ pub fn clip_depth_as_gl(vertex: &mut Editor) {
 }
 
 /// The converter names a variable for its semantic, with any index but 0 after an underscore.
-fn elements(editor: &Editor, class: StorageClass) -> Vec<Element> {
+fn elements(editor: &Editor, class: StorageClass) -> Vec<SignatureElement> {
     let element = |decoration: &Instruction| {
         let variable = id(&decoration.operands[0]);
         let [_, Operand::Decoration(Decoration::Location), Operand::LiteralBit32(location)] =
@@ -141,19 +139,19 @@ fn elements(editor: &Editor, class: StorageClass) -> Vec<Element> {
             _ => (whole.result_id?, 1),
         };
         let is_meant = editor.class_of(variable) == Some(class);
-        is_meant.then_some(Element { variable, semantic, location, registers, ty })
+        is_meant.then_some(SignatureElement { variable, semantic, location, registers, ty })
     };
     editor.module.annotations.iter().filter_map(element).collect()
 }
 
 /// Gives an element whole registers from `location` on, where dxc may have packed several into one.
-fn place(editor: &mut Editor, element: &Element, location: u32) {
+fn place(editor: &mut Editor, element: &SignatureElement, location: u32) {
     editor.decorate(element.variable, Decoration::Location, location);
     editor.decorate(element.variable, Decoration::Component, 0u32);
 }
 
 /// `VFACE` is 1 for a front face, and -1 for a back face.
-fn old_face(pixel: &mut Editor, input: &Element) {
+fn old_face(pixel: &mut Editor, input: &SignatureElement) {
     let bool = pixel.bool();
     let facing = system_input(pixel, BuiltIn::FrontFacing, bool);
     compute_input(pixel, input.variable, |editor, ty| {
@@ -168,7 +166,7 @@ fn old_face(pixel: &mut Editor, input: &Element) {
 }
 
 /// dxc takes `VPOS` for `SV_Position`, whose w is the reciprocal of Vulkan's.
-fn old_position(pixel: &mut Editor, input: &Element) {
+fn old_position(pixel: &mut Editor, input: &SignatureElement) {
     let float = pixel.float();
     let vector = pixel.vector(float, 4);
     let position = system_input(pixel, BuiltIn::FragCoord, vector);
