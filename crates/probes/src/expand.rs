@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use model::options::Language;
+use model::program::Stage;
 use regex_lite::{Regex, RegexBuilder};
 use registry::Dialect;
 use toml::Spanned;
-
-use model::program::Stage;
 
 use crate::format::{self, FORMAT, Texts};
 use crate::{Case, Consumer, Define, Matrix, Subject, Test, Variant};
@@ -18,12 +17,12 @@ const CASE_LIMIT: usize = 4096;
 /// What a matrix may refer to.
 #[derive(Debug, Default)]
 pub struct PackageFacts {
-    /// Each comes after those that it needs.
+    /// The parts' names, each after those that it needs.
     pub parts: Vec<String>,
-    /// These are the parts that have a committed file.
+    /// The parts that have a committed file.
     pub committed: Vec<String>,
     pub capacities: Vec<String>,
-    /// It has every target that a probe may name.
+    /// Every target that a probe may name.
     pub dialects: Vec<&'static dyn Dialect>,
 }
 
@@ -139,12 +138,9 @@ impl Expander<'_> {
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err(self.error(&probe.name, "a probe's name must be one line of text"));
         }
-        let dialects = self.axis(
-            &probe.target,
-            self.dialect(Language::default().extension())
-                .expect("every build of shaderport has it"),
-            |_, text| Ok((self.dialect(text)?, text.clone())),
-        )?;
+        let usual = self.dialect(Language::default().extension()).expect("every build has it");
+        let dialects =
+            self.axis(&probe.target, usual, |_, text| Ok((self.dialect(text)?, text.clone())))?;
         let subjects = self.axis(&probe.subject, Subject::Built, |_, text| {
             Ok((self.subject(text)?, text.clone()))
         })?;
@@ -334,7 +330,7 @@ impl Expander<'_> {
         }
     }
 
-    /// Messages or patterns. A blank one would match anything.
+    /// Reads the messages or patterns of an expectation. It refuses a blank one, which would match anything.
     fn texts(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<String>, Error> {
         let Some(key) = key else { return Ok(Vec::new()) };
         let texts = key.get_ref().as_ref();

@@ -6,14 +6,14 @@ class Programs {
     this.shader = shader;
     this.canvas = byId("program-canvas", HTMLCanvasElement);
     this.choice = byId("program", HTMLSelectElement);
-    /** @type {Map<string, number[] | string>} By HLSL name. */
+    /** @type {Map<string, number[] | string>} Each control's value, by its property's HLSL name. */
     this.values = new Map();
     /** The chosen keyword of each set. */
     this.keywords = shader.keywords.map(() => "");
     this.isInView = false;
     this.isMoving = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const gl = this.canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
-    this.stage = gl && new Stage(gl);
+    this.stage = gl && new ProgramStage(gl);
 
     byId("programs", HTMLElement).hidden = false;
     // WebGL cannot encode what a shader returns in linear light, and a filter of the page's can.

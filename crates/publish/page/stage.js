@@ -11,7 +11,7 @@ function blendFactor(setting) {
   return Object.entries(BLEND_FACTORS).find(([word], number) => setting === word || setting === String(number))?.[1];
 }
 
-class Stage {
+class ProgramStage {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
@@ -23,7 +23,7 @@ class Stage {
   }
 
   /**
-   * Returns the compiler's complaint, if it has one.
+   * Makes a program the one that is drawn. Returns the compiler's complaint, if it has one.
    * @param {ShaderProgram} program
    * @param {string[]} keywords
    */

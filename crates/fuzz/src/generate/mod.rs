@@ -1,6 +1,6 @@
 //! A sample's declarations, and what the other generators share.
 //!
-//! They leave out the forms for which the DXIL itself is wrong, which `docs/contributing/dxc-faults.md` lists.
+//! All leave out the forms for which the DXIL itself is wrong, which `docs/contributing/dxc-faults.md` lists.
 
 mod conversions;
 mod edges;
@@ -15,8 +15,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use model::Direction;
 
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Record, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Numeric, Record, Scalar, Type};
 use crate::{NUMBER, Sample};
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ struct Variable {
 #[derive(Clone)]
 struct Function {
     name: String,
-    /// This is the struct of which it is a method.
+    /// The struct of which the function is a method, if any.
     owner: Option<Type>,
     result: Type,
     parameters: Vec<(Direction, Type)>,
@@ -44,9 +44,9 @@ struct Generator {
     favourites: Vec<Type>,
     variables: Vec<Variable>,
     functions: Vec<Function>,
-    /// It says whether the expression being made must be free of side effects.
+    /// The expression being made must be free of side effects.
     is_pure: bool,
-    /// It says whether it is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
+    /// The expression being made is a global's initialiser. dxc crashes as it folds many of those for the DXIL.
     is_global: bool,
 }
 
@@ -64,7 +64,8 @@ impl Sample {
 fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<Piece>) -> Sample {
     let mut generator = Generator { rng: Rng::with_seed(seed), ..Generator::default() };
     let declarations = declare(&mut generator);
-    Sample { root: generator.node(Role::Fixed, declarations), functions: generator.functions.len() }
+    let root = generator.node(NodeRole::Fixed, declarations);
+    Sample { root, functions: generator.functions.len() }
 }
 
 impl Generator {
@@ -83,7 +84,8 @@ impl Generator {
         declarations
     }
 
-    /// Chooses the favourite types. Each further struct has that chance.
+    /// Chooses the favourite types, and declares the structs among them. `chance` is the percentage for one more
+    /// struct.
     fn types(&mut self, chance: u32) -> Vec<Piece> {
         let mut declarations = Vec::new();
         for _ in 0..3 {
@@ -187,7 +189,7 @@ impl Generator {
         pieces![format!("{} = ", variable.name), self.expression(&variable.ty, 1), ";\n"]
     }
 
-    /// Without 16-bit types, `half` is another name for `float`.
+    /// Declares a variable, now and then as `half`. Without 16-bit types that is another name for `float`.
     fn declare(&mut self, variable: &Variable) -> String {
         let text = variable.ty.declare(&variable.name);
         let may_differ = matches!(variable.ty, Type::Numeric(_));
@@ -224,11 +226,11 @@ impl Generator {
 
     fn fresh_numeric(&mut self) -> Numeric {
         let shape = match self.rng.usize(0..40) {
-            0..=11 => Shape::Scalar,
-            12 => Shape::Vector(1),
-            13..=31 => Shape::Vector(self.rng.usize(2..5)),
-            32..=37 => Shape::Matrix { rows: self.rng.usize(2..4), columns: self.rng.usize(2..4) },
-            _ => Shape::Matrix { rows: self.rng.usize(1..5), columns: self.rng.usize(1..5) },
+            0..=11 => Extent::Scalar,
+            12 => Extent::Vector(1),
+            13..=31 => Extent::Vector(self.rng.usize(2..5)),
+            32..=37 => Extent::Matrix { rows: self.rng.usize(2..4), columns: self.rng.usize(2..4) },
+            _ => Extent::Matrix { rows: self.rng.usize(1..5), columns: self.rng.usize(1..5) },
         };
         Numeric { scalar: self.scalar(), shape }
     }
@@ -236,6 +238,10 @@ impl Generator {
     fn scalar(&mut self) -> Scalar {
         use Scalar::{Bool, Float, Int, Uint};
         self.pick(&[Float, Float, Float, Float, Int, Int, Uint, Bool])
+    }
+
+    fn integer(&mut self) -> Numeric {
+        Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]))
     }
 
     fn without_side_effects<T>(&mut self, make: impl FnOnce(&mut Generator) -> T) -> T {
@@ -262,13 +268,13 @@ impl Generator {
         format!("{}{NUMBER}", self.name(stem))
     }
 
-    fn node(&mut self, role: Role, pieces: Vec<Piece>) -> Node {
+    fn node(&mut self, role: NodeRole, pieces: Vec<Piece>) -> Node {
         self.nodes += 1;
         Node { id: self.nodes, role, pieces }
     }
 
     fn declaration(&mut self, name: &str, pieces: Vec<Piece>) -> Node {
-        self.node(Role::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
+        self.node(NodeRole::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
     }
 }
 
@@ -276,7 +282,8 @@ fn nesting(ty: &Type) -> usize {
     ty.parts().into_iter().map(|part| nesting(part) + 1).max().unwrap_or(0)
 }
 
-/// Returns the pieces with `, ` between them.
-fn list(items: impl IntoIterator<Item = impl Into<Piece>>) -> Vec<Piece> {
-    items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1).collect()
+/// Returns the items with `, ` between them, inside the two texts.
+fn list(open: &str, items: impl IntoIterator<Item = Node>, close: &str) -> Vec<Piece> {
+    let separated = items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1);
+    [pieces![open], separated.collect(), pieces![close]].concat()
 }

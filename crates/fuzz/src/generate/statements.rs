@@ -1,13 +1,13 @@
 //! Declarations, control flow and comments. Every loop ends after a few rounds.
 
 use super::{Generator, Variable};
-use crate::text::{Node, Piece, Role, pieces};
-use crate::types::{Numeric, Scalar, Shape, Type};
+use crate::text::{Node, NodeRole, Piece, pieces};
+use crate::types::{Extent, Scalar, Type};
 
 /// What surrounds a statement.
 #[derive(Clone, Copy)]
 struct Around<'a> {
-    /// None where nothing may return, as before a barrier.
+    /// The function's result type, or None where nothing may return, as before a barrier.
     result: Option<&'a Type>,
     /// How many more blocks may open.
     nesting: usize,
@@ -33,16 +33,16 @@ impl Generator {
     ) -> Vec<Piece> {
         let around = Around { result: Some(result), nesting: 2, in_loop: false };
         let mut text: Vec<Piece> = (0..count).map(|_| self.statement(around).into()).collect();
-        // What is only left in a local would go unseen.
+        // The locals are added to the result, since a wrong value that stays in a local would go unseen.
         let mut sum = Vec::new();
         let own = self.variables[first_variable..].to_vec();
         for Variable { name, ty, .. } in own {
             if let (Type::Numeric(from), Type::Numeric(to)) = (ty, result)
                 && to.scalar != Scalar::Bool
                 && (from.scalar != Scalar::Float || to.scalar == Scalar::Float)
-                && (from.shape == to.shape || from.shape == Shape::Scalar)
+                && (from.shape == to.shape || from.shape == Extent::Scalar)
             {
-                sum.push(self.node(Role::Statement, pieces![format!(" + {name}")]).into());
+                sum.push(self.node(NodeRole::Statement, pieces![format!(" + {name}")]).into());
             }
         }
         let value = match sum.is_empty() {
@@ -88,7 +88,7 @@ impl Generator {
                 }
                 _ => continue,
             };
-            return self.node(Role::Statement, text);
+            return self.node(NodeRole::Statement, text);
         }
     }
 
@@ -112,7 +112,7 @@ impl Generator {
             (self.variables.len(), Around { nesting: around.nesting - 1, ..around });
         let text = (0..self.rng.usize(1..3)).map(|_| self.statement(around).into()).collect();
         self.variables.truncate(outer);
-        self.node(Role::Fixed, text)
+        self.node(NodeRole::Fixed, text)
     }
 
     fn branch(&mut self, around: Around) -> Node {
@@ -125,12 +125,12 @@ impl Generator {
             text.extend(pieces!["} else {\n", self.block(around)]);
         }
         text.push("}\n".into());
-        self.node(Role::Branch, text)
+        self.node(NodeRole::Branch, text)
     }
 
     fn repetition(&mut self, around: Around) -> Vec<Piece> {
         let (counter, rounds) = (self.name("i"), self.rng.usize(1..4));
-        let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]));
+        let ty = self.integer();
         self.variables.push(Variable { name: counter.clone(), ty: ty.into(), is_writable: false });
         let mut also = Vec::new();
         if self.percent(25) {
@@ -142,7 +142,8 @@ impl Generator {
         {
             step = pieces![", ", update];
         }
-        let (also, step) = (self.node(Role::Statement, also), self.node(Role::Statement, step));
+        let (also, step) =
+            (self.node(NodeRole::Statement, also), self.node(NodeRole::Statement, step));
         let body = self.block(Around { in_loop: true, ..around });
         self.variables.pop();
         let hint = self.pick(&["", "", "[loop] ", "[fastopt] "]);
@@ -181,7 +182,7 @@ impl Generator {
 
     fn switch(&mut self, around: Around) -> Vec<Piece> {
         let attribute = self.pick(&["", "", "[branch] ", "[flatten] ", "[forcecase] ", "[call] "]);
-        let ty = Numeric::single(self.pick(&[Scalar::Int, Scalar::Uint]));
+        let ty = self.integer();
         let selector = self.expression(&ty.into(), 1).operand();
         let mut text = pieces![format!("{attribute}switch (({ty})"), selector, " & 3) {\n"];
         let mut labels = ["case 0:", "case 1:", "case 2:", "case 3:", "default:"];
@@ -194,13 +195,13 @@ impl Generator {
                 if self.percent(20) {
                     let early =
                         pieces!["if (", self.condition(1), ") break;\n", self.block(around)];
-                    case.push(self.node(Role::Statement, early).into());
+                    case.push(self.node(NodeRole::Statement, early).into());
                 }
                 case.push(self.pick(&["break;\n}", "} break;", "} break;", "}"]).into());
             }
             case.push("\n".into());
             // The last case stays, since a label needs a statement after it.
-            let role = if index + 1 == count { Role::Fixed } else { Role::Statement };
+            let role = if index + 1 == count { NodeRole::Fixed } else { NodeRole::Statement };
             text.push(self.node(role, case).into());
         }
         text.push("}\n".into());

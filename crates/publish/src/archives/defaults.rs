@@ -15,24 +15,24 @@ pub const FILE: &str = "defaults.json";
 
 /// A piece of a value that holds no struct, and that one call of WebGL's therefore sets.
 pub struct Leaf {
-    /// This is what follows the uniform's name, such as `[1].color`.
+    /// What follows the uniform's name, such as `[1].color`.
     pub path: String,
-    /// This is the path without its indices, such as `color`.
+    /// The path without its indices, such as `color`.
     member: String,
     element: Type,
-    /// It says how many numbers it holds.
+    /// How many numbers the leaf holds.
     pub count: usize,
 }
 
 /// Where one number of a uniform lies in its buffer.
-pub struct Word {
+pub struct BufferWord {
     pub index: usize,
     pub scalar: Scalar,
-    /// These are a bit field's lowest bit and its width.
+    /// A bit field's lowest bit and its width.
     pub bits: Option<[u32; 2]>,
 }
 
-/// `uniforms` lists calls of WebGL's, and `buffers` has the words of each uniform buffer.
+/// Returns the first values: `uniforms` lists WebGL calls, and `buffers` has the words of each uniform buffer.
 pub fn of<'l>(
     about: &About,
     library: &Library,
@@ -58,13 +58,11 @@ pub fn of<'l>(
         if **part != uniform.part && library.has_separate_parts() {
             continue;
         }
-        for (Word { index, scalar, bits }, number) in
-            words(library, uniform).into_iter().zip(numbers)
-        {
-            let word = if scalar == Scalar::Float {
-                (number as f32).to_bits()
-            } else {
-                number as i64 as u32
+        let words = words(library, uniform);
+        for (BufferWord { index, scalar, bits }, number) in words.into_iter().zip(numbers) {
+            let word = match scalar {
+                Scalar::Float => (number as f32).to_bits(),
+                _ => number as i64 as u32,
             };
             let [low, width] = bits.unwrap_or([0, 32]);
             buffer[index] |= (word & (u32::MAX >> (32 - width))) << low;
@@ -76,7 +74,7 @@ pub fn of<'l>(
     json!({ "uniforms": calls, "buffers": Value::Object(buffers.collect()) })
 }
 
-/// It is meant as `gl[method](gl.getUniformLocation(program, name), ...arguments)`.
+/// Describes the call `gl[method](gl.getUniformLocation(program, name), ...arguments)` that sets one leaf.
 fn call(uniform: &str, leaf: &Leaf, numbers: &[f64]) -> Value {
     let (shape, arguments) = match leaf.element {
         Type::Matrix { rows, columns } if rows == columns => {
@@ -166,12 +164,13 @@ pub fn buffer_of(uniform: &Uniform) -> Option<&str> {
 }
 
 /// Lists a uniform's words in the order of the value's components.
-pub fn words(library: &Library, uniform: &Uniform) -> Vec<Word> {
+pub fn words(library: &Library, uniform: &Uniform) -> Vec<BufferWord> {
     let placement = uniform.binding.as_ref().and_then(|binding| binding.placement.as_ref());
     let mut by_member = HashMap::new();
     for run in placement.iter().flat_map(|placement| &placement.numbers) {
         let scalar = run.ty.scalar().unwrap_or(Scalar::Uint);
-        let word = move |offset: u32| Word { index: offset as usize / 4, scalar, bits: run.bits };
+        let word =
+            move |offset: u32| BufferWord { index: offset as usize / 4, scalar, bits: run.bits };
         by_member.insert(&*run.path, run.offsets().into_iter().map(word));
     }
     let mut words = Vec::new();

@@ -11,10 +11,10 @@ use crate::gpu::Resource;
 const HEAD: usize = 2;
 
 pub struct ComputePipeline {
-    /// It holds the layout that the pipeline was made for.
+    /// The descriptors whose layout the pipeline was made for.
     descriptors: Descriptors,
     pipeline: vk::Pipeline,
-    /// It is large and mostly unused, so every dispatch has the same one.
+    /// The output buffer. It is large and mostly unused, so all dispatches share it.
     output: Buffer,
 }
 
@@ -58,9 +58,9 @@ impl ComputePipeline {
         })?;
         let output = self.output.words_mut();
         let mut words = output[..output.len().min(HEAD + output[0] as usize)].to_vec();
-        for (resource, held) in resources.iter().zip(&descriptors.held) {
+        for (resource, backing) in resources.iter().zip(&descriptors.backings) {
             if resource.writable().is_some() {
-                words.extend(held.contents(owner)?);
+                words.extend(backing.contents(owner)?);
             }
         }
         owner.free(source);

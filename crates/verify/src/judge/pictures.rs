@@ -7,18 +7,18 @@ use runners::texture::Texel;
 use super::rule::{Agreement, VISIBLE};
 use crate::harness::{Fault, Texts};
 use crate::job::Error;
-use crate::plan::{SCENES, SIZE, Subject};
+use crate::plan::{ProgramPlan, SCENES, SIZE};
 use crate::port::{BrowserSide, Engine};
-use crate::reference::{Reference, Route, Written};
+use crate::reference::{Reference, RenderTarget, Route};
 use crate::report::{Example, Finding, Picture, Verdict};
 
-/// A number passes if it is off by this share of max(|h|, 1), and twice its spread. Two rasterisers
-/// interpolate, so it is more than a function is allowed.
+/// A number passes if it is off by at most this share of max(|HLSL's value|, 1), plus twice its spread. That is more
+/// than a function is allowed, because each side's rasteriser interpolates on its own.
 const TOLERANCE: f64 = 1e-4;
 const NUDGES: usize = 8;
-/// One pixel in so many may fail, since rounding moves some across an edge.
+/// One pixel in this many may fail, since rounding moves some across an edge.
 const FAILURES_ALLOWED: usize = 200;
-/// One pixel in so many must be drawn and have a result.
+/// One pixel in this many must be drawn and have a result.
 const PIXELS_NEEDED: usize = 64;
 /// At most this many scenes are tried in place of one in which the HLSL draws too few pixels.
 const RETAKES: u64 = 12;
@@ -34,7 +34,7 @@ pub fn check_program(
     if let Some(reason) = &program.reason {
         return Ok(finding(Verdict::Unchecked, format!("it is not translated: {reason}")));
     }
-    let subject = Subject::of(texts.job, program).map_err(Fault::Unchecked);
+    let subject = ProgramPlan::of(texts.job, program).map_err(Fault::Unchecked);
     let tally = match subject.and_then(|subject| draw(texts, engine, &subject)) {
         Ok(tally) => tally,
         Err(Fault::Fatal(error)) => return Err(error),
@@ -58,10 +58,10 @@ pub fn check_program(
         _ if inexact == 0 => {
             finding(Verdict::Exact, format!("{compared} pixels have the same bits"))
         }
-        _ => finding(
-            Verdict::Close,
-            format!("{inexact} of {compared} pixels are rounded differently"),
-        ),
+        _ => {
+            let detail = format!("{inexact} of {compared} pixels are rounded differently");
+            finding(Verdict::Close, detail)
+        }
     };
     Ok(Finding { compared, ..found })
 }
@@ -72,11 +72,11 @@ struct PixelTally {
     compared: usize,
     inexact: usize,
     failed: usize,
-    /// This is the picture in which the most pixels fail.
+    /// The picture in which the most pixels fail.
     worst: Option<Difference>,
 }
 
-fn draw(texts: &Texts, engine: &dyn Engine, subject: &Subject) -> Result<PixelTally, Fault> {
+fn draw(texts: &Texts, engine: &dyn Engine, subject: &ProgramPlan) -> Result<PixelTally, Fault> {
     let (job, folder) = (texts.job, texts.job.folder_of(0));
     let mut reference =
         Reference::new(texts, Route::Dxil, engine.api().has_float_remainder, folder.clone())?;
@@ -131,9 +131,8 @@ impl PixelTally {
         hlsl: Vec<Layer>,
         tested: Vec<Layer>,
     ) {
-        for pixel in
-            (0..PIXELS).filter(|&pixel| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel)))
-        {
+        let is_drawn = |&pixel: &usize| hlsl.iter().chain(&tested).any(|it| it.is_drawn(pixel));
+        for pixel in (0..PIXELS).filter(is_drawn) {
             let own: Vec<Agreement> = grades.iter().map(|grades| grades[pixel]).collect();
             let worst = own.iter().max().copied();
             // A depth alone does not show that the colours are right.
@@ -159,21 +158,25 @@ impl PixelTally {
 /// One colour target, or the depths.
 struct Layer {
     name: String,
-    /// These are the components that the HLSL writes, pixel by pixel.
+    /// The components that the HLSL writes, pixel by pixel.
     numbers: Vec<f64>,
-    /// A pixel holds this until it is drawn.
+    /// The value that a pixel holds until it is drawn.
     blank: f64,
 }
 
 /// Returns the colour targets that the HLSL writes, then the depths.
-fn layers(pictures: Pictures, texels: &[Texel], written: &[Written]) -> Result<Vec<Layer>, Fault> {
+fn layers(
+    pictures: Pictures,
+    texels: &[Texel],
+    written: &[RenderTarget],
+) -> Result<Vec<Layer>, Fault> {
     let number = |texel: Texel, word: u32| match texel {
         Texel::Float | Texel::Depth => f64::from(f32::from_bits(word)),
         Texel::Int => word.cast_signed().into(),
         Texel::Uint => word.into(),
     };
     let mut layers = Vec::new();
-    for &Written { location, components } in written {
+    for &RenderTarget { location, components } in written {
         let name = format!("target {location}");
         let unlisted = || {
             Fault::Unchecked(format!("its HLSL writes {name}, which the registry does not list"))
@@ -198,7 +201,7 @@ impl Layer {
         self.pixel(pixel).iter().any(|&number| number != self.blank)
     }
 
-    /// Each pixel gets the worst grade of its components.
+    /// Grades each pixel by the worst of its components.
     fn grade(&self, tested: &Layer, spreads: &[f64], tolerance: f64) -> Vec<Agreement> {
         let grade = |((&h, &g), &spread): ((&f64, &f64), &f64)| match h {
             _ if !h.is_finite() => Agreement::Undefined,
@@ -210,7 +213,7 @@ impl Layer {
         grades.chunks(grades.len() / PIXELS).filter_map(|own| own.iter().max().copied()).collect()
     }
 
-    /// A picture shows either the colour or the alpha, so that neither hides the other.
+    /// Returns a pixel's colour, or its alpha as grey. A picture shows only one, so that neither hides the other.
     fn colour(&self, pixel: usize, shows_alpha: bool) -> [f64; 3] {
         match *self.pixel(pixel) {
             [_, _, _, alpha] if shows_alpha => [alpha; 3],

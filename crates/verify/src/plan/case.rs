@@ -8,7 +8,7 @@ use runners::gpu;
 
 use super::input::Input;
 use super::shape::Number;
-use super::slots::{Role, Slot, Values};
+use super::slots::{Slot, SlotRole, Values};
 use crate::job::Job;
 use crate::settings::{Range, Tolerance};
 
@@ -19,22 +19,22 @@ const STEPS: Range = Range { low: 0.001, high: 0.5 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
-    /// This is a number that no other case of the job has.
+    /// A number that no other case of the job has.
     pub id: usize,
-    /// Where this is above zero, the target calls a copy of the function that has a planted fault.
+    /// The number of the mutant that the target calls, which is a copy with a planted fault. Zero is the original.
     pub mutant: usize,
-    /// This is the index of `function` in the library.
+    /// The index of `function` in the library.
     pub index: usize,
     pub function: &'a Function,
-    /// This is the name that the target's side calls. It is empty for a constant, which calls nothing.
+    /// The name that the target's side calls. It is empty for a constant, which calls nothing.
     pub target_name: String,
-    /// The case adds this text after the target's library: a mutant's definition.
+    /// A mutant's definition, which is added after the target's library.
     pub extra_text: String,
     /// The HLSL side calls the library's own functions of these names, and not the intrinsics.
     pub own_intrinsics: Vec<&'a str>,
     /// The reference's driver may not simplify its arithmetic, as `a - b + b` to `a`.
     pub keeps_order: bool,
-    /// Its samplers blend texels and levels. If not, all but the comparing ones take the nearest.
+    /// The case's samplers blend texels and levels. If not, all but the comparing ones take the nearest.
     pub blends: bool,
     pub values: Values,
     pub inputs: Vec<Input>,
@@ -76,7 +76,7 @@ impl<'a> Case<'a> {
         for slot in &values.slots {
             for Number { path, narrowing, scalar, lane, width, .. } in slot.numbers() {
                 let range = match slot.role {
-                    Role::Step => Some(STEPS),
+                    SlotRole::Step => Some(STEPS),
                     _ => job.settings.range(&function.hlsl_name, &path).or(narrowing.range(scalar)),
                 };
                 if slot.is_input() {
@@ -125,7 +125,7 @@ impl<'a> Case<'a> {
         let is_named =
             |name: &str| closure.iter().any(|&at| words(&snippets[at].text).any(|it| it == name));
         let mut values = self.values.clone();
-        values.slots.retain(|slot| slot.role != Role::Static || is_named(&slot.target_name));
+        values.slots.retain(|slot| slot.role != SlotRole::Static || is_named(&slot.target_name));
         if values.slots.len() == self.values.slots.len() {
             return None;
         }
@@ -145,7 +145,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn result(&self) -> Option<&Slot> {
-        self.slots().find(|slot| slot.role == Role::Result)
+        self.slots().find(|slot| slot.role == SlotRole::Result)
     }
 
     /// Returns each slot, and where its words start among those of the slots that are `counted`.
@@ -163,12 +163,12 @@ impl<'a> Case<'a> {
     }
 
     pub fn has_out_argument(&self) -> bool {
-        self.slots().any(|slot| slot.role == Role::Argument(Direction::Out))
+        self.slots().any(|slot| slot.role == SlotRole::Argument(Direction::Out))
     }
 
     /// Returns how many sets of inputs one sample has: one for each pixel where neighbours matter, else one.
     pub fn lanes(&self) -> usize {
-        if self.slots().last().is_some_and(|slot| slot.role == Role::Step) { 4 } else { 1 }
+        if self.slots().last().is_some_and(|slot| slot.role == SlotRole::Step) { 4 } else { 1 }
     }
 
     /// Appends the sample's inputs for each lane. The first pixel has the sample itself, and each
@@ -182,7 +182,7 @@ impl<'a> Case<'a> {
                 let slope = across * (2.0 * slopes.f64() - 1.0) + down * (2.0 * slopes.f64() - 1.0);
                 let change = slope * f64::from(f32::from_bits(step));
                 let varies =
-                    input.scalar == Scalar::Float && matches!(input.role, Role::Argument(_));
+                    input.scalar == Scalar::Float && matches!(input.role, SlotRole::Argument(_));
                 words.push(if varies { input.moved(word, change) } else { word });
             }
         }

@@ -2,7 +2,7 @@
 
 use model::Scalar;
 
-use super::slots::Role;
+use super::slots::SlotRole;
 use crate::settings::Range;
 
 /// Values at the ends of what shaders usually meet.
@@ -15,11 +15,11 @@ pub struct Input {
     /// The parameter and the members that lead to it, without indices, such as `light.colour`.
     pub path: String,
     pub scalar: Scalar,
-    /// Its place in a vector of `width`.
+    /// The word's place in a vector of `width`.
     pub lane: u8,
     pub width: u8,
     pub range: Option<Range>,
-    pub role: Role,
+    pub role: SlotRole,
 }
 
 impl Input {
@@ -62,11 +62,11 @@ impl Input {
         self.word((self.value(word) + change).clamp(low, high))
     }
 
-    /// Whether it is a float at which a function may well have a tie.
+    /// Says whether the word is a float at which a function may well have a tie.
     pub fn is_edge(&self, word: u32) -> bool {
         let value = self.value(word);
         self.scalar == Scalar::Float
-            && self.role != Role::Step
+            && self.role != SlotRole::Step
             && match self.bounds() {
                 Some((low, high)) if low == high => false,
                 Some((low, high)) if value == low || value == high => true,

@@ -5,7 +5,7 @@ use model::{Direction, Type};
 use registry::{Constant, Library, Parameter, Uniform};
 
 use super::buffer::{Stores, stores};
-use super::shape::{Narrowing, Number, Shape};
+use super::shape::{Narrowing, Number, ValueShape};
 use super::texture::OpaqueValue;
 use crate::job::Job;
 use crate::tokens::unqualified;
@@ -13,62 +13,62 @@ use crate::tokens::unqualified;
 /// A value that is made of numbers.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// This is its name in HLSL.
+    /// The value's name in HLSL.
     pub name: String,
-    /// This is a global's name in the target. It is empty for any other value.
+    /// A global's name in the target. It is empty for any other value.
     pub target_name: String,
-    pub role: Role,
-    pub shape: Shape,
+    pub role: SlotRole,
+    pub shape: ValueShape,
     pub narrowing: Narrowing,
-    /// If it is a uniform in a buffer, this says how it gets there. Then `target_name` is the buffer's.
+    /// For a uniform in a buffer, the assignments that put it there. `target_name` is then the buffer's.
     pub stored: Option<Stores>,
-    /// This is its type in HLSL, with any array dimensions.
+    /// The type in HLSL, with any array dimensions.
     pub hlsl_type: String,
-    /// This is its type in the target.
+    /// The type in the target.
     pub ty: Type,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum SlotRole {
     Argument(Direction),
     Result,
-    /// This is a global that the function may write.
+    /// A global that the function may write.
     Static,
     Uniform,
-    /// It says whether the pixel survives, where the function may discard it.
+    /// Whether the pixel survives, where the function may discard it.
     Kept,
-    /// It says how far the arguments' floats may move from one pixel to the next.
+    /// How far the arguments' floats may move from one pixel to the next.
     Step,
 }
 
 /// What is passed for one HLSL parameter: numbers, textures and samplers, or a struct of both.
 #[derive(Clone, Debug)]
-pub struct Argument {
-    /// This is the index of the slot that holds its numbers, if it has any.
+pub struct PassedValue {
+    /// The index of the slot that holds the argument's numbers, if it has any.
     pub slot: Option<usize>,
-    /// This is the name of a global of the parameter's type, from which the HLSL gets the resources.
+    /// The name of a global of the parameter's type, from which the HLSL gets the resources.
     pub holder: Option<String>,
-    /// The target takes each as an argument of its own.
+    /// The textures and samplers, each of which the target takes as an argument of its own.
     pub resources: Vec<OpaqueValue>,
 }
 
 /// All that one call reads and writes.
 #[derive(Clone, Debug, Default)]
 pub struct Values {
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<PassedValue>,
     pub slots: Vec<Slot>,
-    /// These are the textures and samplers that are globals of the library.
+    /// The textures and samplers that are globals of the library.
     pub globals: Vec<OpaqueValue>,
 }
 
 impl Slot {
     /// Returns None for a type that is not made of numbers, such as a texture.
-    pub fn new(job: &Job, name: &str, role: Role, ty: &Type) -> Option<Slot> {
+    pub fn new(job: &Job, name: &str, role: SlotRole, ty: &Type) -> Option<Slot> {
         let mut slot = Slot {
             name: name.to_owned(),
             target_name: String::new(),
             role,
-            shape: Shape::of(ty, job.library(), job.matrices)?,
+            shape: ValueShape::of(ty, job.library(), job.matrices)?,
             narrowing: Narrowing::default(),
             stored: None,
             hlsl_type: String::new(),
@@ -98,11 +98,11 @@ impl Slot {
 
     pub fn is_input(&self) -> bool {
         use Direction::{In, InOut};
-        matches!(self.role, Role::Argument(In | InOut) | Role::Uniform | Role::Step)
+        matches!(self.role, SlotRole::Argument(In | InOut) | SlotRole::Uniform | SlotRole::Step)
     }
 
     pub fn is_output(&self) -> bool {
-        !matches!(self.role, Role::Argument(Direction::In) | Role::Uniform | Role::Step)
+        !matches!(self.role, SlotRole::Argument(Direction::In) | SlotRole::Uniform | SlotRole::Step)
     }
 }
 
@@ -122,10 +122,8 @@ impl Values {
         }
         let result = function.return_type.as_ref()?;
         if *result != Type::Void {
-            let hlsl_type = function.hlsl_return_type.clone();
-            values
-                .slots
-                .push(Slot { hlsl_type, ..Slot::new(job, "return", Role::Result, result)? });
+            let slot = Slot::new(job, "return", SlotRole::Result, result)?;
+            values.slots.push(Slot { hlsl_type: function.hlsl_return_type.clone(), ..slot });
         }
         let effects = function.effects;
         if effects.writes_statics {
@@ -133,17 +131,18 @@ impl Values {
         }
         values.add_uniforms(job, &Vec::from_iter(library.uniforms_of(function)), has_global);
         if effects.discards {
-            values.slots.extend(Slot::new(job, "pixel kept", Role::Kept, &Type::BOOL));
+            values.slots.extend(Slot::new(job, "pixel kept", SlotRole::Kept, &Type::BOOL));
         }
         if effects.derivatives || effects.textures {
-            values.slots.extend(Slot::new(job, "step between pixels", Role::Step, &Type::FLOAT));
+            let step = Slot::new(job, "step between pixels", SlotRole::Step, &Type::FLOAT);
+            values.slots.extend(step);
         }
         Some(values)
     }
 
     fn add_argument(&mut self, job: &Job, parameter: &Parameter, holder: String) {
         let Parameter { hlsl_name, hlsl_type, ty, .. } = parameter;
-        let role = Role::Argument(parameter.direction);
+        let role = SlotRole::Argument(parameter.direction);
         let slot = ty.as_ref().and_then(|ty| Slot::new(job, hlsl_name, role, ty)).map(|slot| {
             let hlsl_type = format!("{hlsl_type}{}", parameter.hlsl_dimensions);
             let narrowing = Narrowing { hlsl_enum: parameter.hlsl_enum.clone(), bits: None };
@@ -164,18 +163,18 @@ impl Values {
             });
         }
         let holder = (slot.is_none() || !resources.is_empty()).then_some(holder);
-        self.arguments.push(Argument { slot, holder, resources });
+        self.arguments.push(PassedValue { slot, holder, resources });
     }
 
     fn add_statics(&mut self, job: &Job, has_global: &dyn Fn(&str) -> bool) {
         let library = job.library();
         for variable in library.constants.iter().filter(|constant| constant.mutable) {
             let (Some(name), Some(ty)) = (&variable.target_name, &variable.ty) else { continue };
-            // One that is computed from uniforms has no value until a function needs it.
+            // A static that is computed from uniforms has no value until a function needs it.
             if has_global(name)
                 && variable.function.is_none()
                 && is_reachable(variable, library)
-                && let Some(slot) = Slot::new(job, &variable.hlsl_name, Role::Static, ty)
+                && let Some(slot) = Slot::new(job, &variable.hlsl_name, SlotRole::Static, ty)
             {
                 self.slots.push(Slot { target_name: name.clone(), ..slot });
             }
@@ -215,7 +214,7 @@ impl Values {
                 }
                 self.globals.push(OpaqueValue { target_name, ..resource });
             } else if (uniform.is_extern || has_global(variable))
-                && let Some(slot) = Slot::new(job, name, Role::Uniform, &uniform.ty)
+                && let Some(slot) = Slot::new(job, name, SlotRole::Uniform, &uniform.ty)
             {
                 let stored = placement.map(|placement| {
                     stores(job.library(), &slot.shape, placement).expect(

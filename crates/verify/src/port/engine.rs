@@ -7,7 +7,7 @@ use runners::{Compiled, Error, Log, Runners};
 
 use super::declaration::Handwriting;
 use crate::harness::{Dialect, Fault, Texts};
-use crate::plan::{Case, Kernel, Scene, Setup, Subject};
+use crate::plan::{Case, Kernel, ProgramPlan, Scene, Setup};
 
 const NO_KERNELS: &str = "it has no kernels";
 
@@ -15,7 +15,7 @@ const NO_KERNELS: &str = "it has no kernels";
 pub struct Api {
     /// Messages call the API by this name.
     pub name: &'static str,
-    /// It says how the language writes its types, and the globals that a host declares.
+    /// How the language writes its types, and the globals that a host declares.
     pub language: &'static dyn registry::Dialect,
     /// The language has `%` for floats. It then gets SwiftShader's exact remainder, and so must the
     /// reference.
@@ -54,15 +54,15 @@ pub trait Engine: Dialect + Handwriting + Sync {
 /// Draws with a program as its host would, from what the registry says.
 pub trait Canvas {
     /// Takes the text of the vertex stage and of the pixel stage, and binds the textures.
-    fn link(&mut self, sources: [&str; 2], subject: &Subject) -> Compiled;
+    fn link(&mut self, sources: [&str; 2], subject: &ProgramPlan) -> Compiled;
 
-    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error>;
+    fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Error>;
 }
 
 /// Dispatches kernels. A language that has none keeps the methods as they are here.
 pub trait Dispatcher {
-    /// Makes the text the one whose kernel [`Dispatcher::dispatch`] runs. The setup is any of the kernel's.
-    /// Returns the feature or the limit for want of which it will run outside the browser, if so.
+    /// Compiles the text for [`Dispatcher::dispatch`], given any setup of the kernel. If the browser's device lacks a
+    /// feature or a limit, returns its name, and the kernel will run outside the browser.
     fn load_kernel(&mut self, _text: &str, _: &Kernel, _: &Setup) -> Compiled<Option<String>> {
         Ok(Err(NO_KERNELS.to_owned()))
     }

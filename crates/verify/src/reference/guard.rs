@@ -1,6 +1,6 @@
 //! Makes the reference say what became of each pixel or thread, in a status word.
 //!
-//! Each has fuel. A loop iteration takes one, and every loop ends when none is left.
+//! Each pixel or thread has fuel. A loop iteration takes one unit, and every loop ends when none is left.
 
 use std::collections::HashMap;
 
@@ -26,13 +26,13 @@ pub fn flag_of(gap: Gap) -> u32 {
 pub enum Watch {
     /// Whatever has no defined result takes all of a pixel's fuel.
     Pixels,
-    /// A thread goes on, since the others wait for it, and may never use that result.
+    /// A thread goes on after an undefined result, since the others wait for it, and it may never use that result.
     Threads,
 }
 
-pub struct Guard {
+pub struct StatusGuard {
     watch: Watch,
-    /// It says whether to note the gaps that a pixel meets, which costs the driver time.
+    /// Whether to note the gaps that a pixel meets, which costs the driver time.
     notes_gaps: bool,
     fuel: Word,
     flags: Word,
@@ -40,17 +40,23 @@ pub struct Guard {
     bool: Word,
 }
 
+fn samples_or_gathers(op: Op) -> bool {
+    (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
+        .contains(&(op as u32))
+        || [Op::ImageGather, Op::ImageDrefGather].contains(&op)
+}
+
 fn needs_neighbours(op: Op) -> bool {
     (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
         || [Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod].contains(&op)
 }
 
-impl Guard {
-    /// Makes a guard. Nothing reads what it records unless [`Guard::apply`] runs.
-    pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> Guard {
+impl StatusGuard {
+    /// Makes a guard. Nothing reads what it records unless [`StatusGuard::apply`] runs.
+    pub fn new(editor: &mut Editor, watch: Watch, notes_gaps: bool) -> StatusGuard {
         let (uint, bool) = (editor.uint(), editor.bool());
         let [fuel, flags] = [(); 2].map(|()| editor.variable(StorageClass::Private, uint));
-        Guard { watch, notes_gaps, fuel, flags, uint, bool }
+        StatusGuard { watch, notes_gaps, fuel, flags, uint, bool }
     }
 
     /// Makes the code spend fuel, and end by handing its status word to `write`.
@@ -64,10 +70,7 @@ impl Guard {
         });
         editor.before_each(|editor, instruction| {
             // An array's layer is a float among the coordinates, of which the driver makes an integer.
-            if (Op::ImageSampleImplicitLod as u32..=Op::ImageSampleDrefExplicitLod as u32)
-                .contains(&(instruction.class.opcode as u32))
-                || [Op::ImageGather, Op::ImageDrefGather].contains(&instruction.class.opcode)
-            {
+            if samples_or_gathers(instruction.class.opcode) {
                 self.coordinate(editor, id(&instruction.operands[1]));
             }
             match instruction.class.opcode {
@@ -216,7 +219,8 @@ impl Guard {
         }
     }
 
-    /// A derivative, and in SwiftShader a loop, needs all four pixels. They are its subgroup.
+    /// Forbids running without all four pixels, which are the subgroup. A derivative needs them, as do SwiftShader's
+    /// loops.
     fn whole_block(&self, editor: &mut Editor) {
         let [scope, all] = [Scope::Subgroup as u32, 0b1111].map(|number| editor.number(number));
         let yes = editor.global(Op::ConstantTrue, Some(self.bool), Vec::new());

@@ -8,15 +8,15 @@ use model::source::words;
 use registry::Library;
 
 use crate::harness::Texts;
-use crate::tokens::{Kind, Token, edited, span_of, tokens, unqualified};
+use crate::tokens::{Token, TokenKind, edited, span_of, tokens, unqualified};
 
 /// The library's top-level declarations, as far as tokens can tell them apart.
 pub struct Declarations<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
-    /// For each name, it lists the functions and statics that have it. Scopes and overloads are not told apart.
+    /// The functions and statics that have each name. Scopes and overloads are not told apart.
     named: HashMap<&'a str, Vec<usize>>,
-    /// These are the declarations that every batch gets, such as types and uniforms.
+    /// The declarations that every batch gets, such as types and uniforms.
     kept: Vec<usize>,
 }
 
@@ -109,7 +109,8 @@ fn optional_names<'s>(declaration: &[Token<'s>], effectful: &HashSet<&str>) -> V
         ["register", "struct", "class", "enum", "cbuffer", "tbuffer", "operator", "typedef"];
     let head: Vec<&Token> = outermost(declaration).map(|(_, token)| token).collect();
     let find = |text: &str| head.iter().position(|token| token.text == text);
-    let word_before = |at: usize| Some(head[at.checked_sub(1)?]).filter(|it| it.kind == Kind::Word);
+    let word_before =
+        |at: usize| Some(head[at.checked_sub(1)?]).filter(|it| it.kind == TokenKind::Word);
     if LASTING.iter().any(|word| find(word).is_some()) {
         return Vec::new();
     }

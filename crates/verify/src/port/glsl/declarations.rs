@@ -7,8 +7,8 @@ use model::Type;
 use super::WebGl;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
-use crate::port::source::{Source, preprocess};
-use crate::tokens::{Kind, Syntax, Token};
+use crate::port::source::{PortText, preprocess};
+use crate::tokens::{Syntax, Token, TokenKind, edited, span_of, tokens};
 
 const QUALIFIERS: [&str; 8] =
     ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];
@@ -16,7 +16,7 @@ const QUALIFIERS: [&str; 8] =
 const INTERFACE: [&str; 7] = ["in", "out", "flat", "smooth", "varying", "attribute", "layout"];
 
 impl Handwriting for WebGl {
-    fn read(&self, job: &Job, file: &Path) -> Result<Source, Error> {
+    fn read(&self, job: &Job, file: &Path) -> Result<PortText, Error> {
         preprocess(job, file)
     }
 
@@ -25,7 +25,7 @@ impl Handwriting for WebGl {
             self.function_name(declaration).is_some_and(|at| declaration[at].text == "main");
         let first = declaration[0].text;
         (!is_main && first != "precision" && !INTERFACE.contains(&first))
-            .then(|| at_full_precision(text, declaration))
+            .then(|| at_full_precision(&text[span_of(declaration)]))
     }
 
     fn types(&self, [before, inside, _]: [&[Token]; 3]) -> Option<(String, Vec<String>)> {
@@ -40,19 +40,15 @@ impl Handwriting for WebGl {
 }
 
 fn type_of(tokens: &[Token]) -> Option<String> {
-    let name = tokens.iter().find(|t| t.kind == Kind::Word && !QUALIFIERS.contains(&t.text))?.text;
+    let name =
+        tokens.iter().find(|t| t.kind == TokenKind::Word && !QUALIFIERS.contains(&t.text))?.text;
     let name = Type::builtin(name).map_or(name.to_owned(), |ty| ty.to_string());
     Some(if tokens.iter().any(|token| token.text == "[") { name + "[]" } else { name })
 }
 
 /// Makes every precision `highp`. How coarse `mediump` is depends on the device, and says nothing about
 /// whether the port's logic has drifted.
-fn at_full_precision(text: &str, tokens: &[Token]) -> String {
-    let (mut copy, mut end) = (String::new(), tokens[0].span.start);
-    for token in tokens {
-        let is_low = ["mediump", "lowp"].contains(&token.text);
-        copy.extend([&text[end..token.span.start], if is_low { "highp" } else { token.text }]);
-        end = token.span.end;
-    }
-    copy
+fn at_full_precision(text: &str) -> String {
+    let lower = tokens(text).into_iter().filter(|token| ["mediump", "lowp"].contains(&token.text));
+    edited(text, lower.map(|token| (token.span, "highp".to_owned())).collect())
 }

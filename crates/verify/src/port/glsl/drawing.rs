@@ -1,29 +1,23 @@
 //! Draws with a program in WebGL 2, where a host sets each uniform by its name.
 
 use runners::drawing::Pictures;
-use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease};
 
-use crate::plan::{Piece, SIZE, Scene, Subject, pieces, value_of};
+use super::set_textures;
+use crate::plan::{ProgramPlan, SIZE, Scene, UniformPiece, pieces, value_of};
 use crate::port::engine::Canvas;
 
 impl Canvas for Lease<'_, Gl> {
-    fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &Subject) -> Compiled {
+    fn link(&mut self, [vertex, pixel]: [&str; 2], subject: &ProgramPlan) -> Compiled {
         let linked = Gl::link(self, vertex, pixel)?;
-        for resource in subject.values.resources().filter(|_| linked.is_ok()) {
-            if let Some(contents) = resource.contents {
-                self.set_texture(
-                    &resource.target_name,
-                    &contents.texture(),
-                    Sampler::LINEAR_CLAMP,
-                )?;
-            }
+        if linked.is_ok() {
+            set_textures(self, subject.values.resources(), str::to_owned)?;
         }
         Ok(linked)
     }
 
-    fn draw(&mut self, subject: &Subject, scene: &Scene) -> Result<Pictures, Error> {
-        let setting = |Piece { path, scalar, words }| {
+    fn draw(&mut self, subject: &ProgramPlan, scene: &Scene) -> Result<Pictures, Error> {
+        let setting = |UniformPiece { path, scalar, words }| {
             (path, words.into_iter().map(|word| value_of(scalar, word)).collect())
         };
         let values = subject.values.slots.iter().zip(&scene.uniforms);

@@ -5,17 +5,17 @@ use std::path::Path;
 use super::WebGpu;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
-use crate::port::source::{self, Source};
+use crate::port::source::{self, PortText};
 use crate::tokens::{Syntax, Token, span_of};
 
 /// A function with one of these attributes belongs to a whole shader, unless it is one of the library's kernels.
 const STAGES: [&str; 3] = ["fragment", "vertex", "compute"];
 
 impl Handwriting for WebGpu {
-    fn read(&self, _: &Job, file: &Path) -> Result<Source, Error> {
+    fn read(&self, _: &Job, file: &Path) -> Result<PortText, Error> {
         let text = source::read(file)?;
         let origins = (1..=text.lines().count()).map(|line| format!("{}:{line}", file.display()));
-        Ok(Source { origins: origins.collect(), text })
+        Ok(PortText { origins: origins.collect(), text })
     }
 
     fn text_to_keep(&self, job: &Job, text: &str, declaration: &[Token]) -> Option<String> {
@@ -31,8 +31,8 @@ impl Handwriting for WebGpu {
         let pieces: Vec<&[Token]> = inside.split(|it| it.text == ":").collect();
         let mut parameters = Vec::new();
         for (number, piece) in pieces.iter().enumerate().skip(1) {
-            parameters
-                .push(type_of(&piece[..piece.len() - usize::from(number + 1 < pieces.len())]));
+            let next_name = usize::from(number + 1 < pieces.len());
+            parameters.push(type_of(&piece[..piece.len() - next_name]));
         }
         let arrow_and_result = &after[..after.iter().position(|token| token.text == "{")?];
         Some((arrow_and_result.get(2..).map_or("void".to_owned(), type_of), parameters))

@@ -8,12 +8,12 @@ mod log;
 mod threads;
 
 use fastrand::Rng;
-use registry::Function;
+
 use rspirv::binary::Assemble;
 use runners::memory;
 
 use super::edit::Editor;
-use super::guard::{self, Guard, Watch};
+use super::guard::{self, StatusGuard, Watch};
 use super::interface::{self, Buffers};
 use super::{Reference, Route, correct, driver_fault, loaders, shake};
 use crate::harness::{Fault, Header, PATIENCE};
@@ -30,17 +30,17 @@ const FIRST_UNIFORM: usize = Header::End as usize + threads::WORDS;
 /// How one run of the reference departs from the plain one.
 #[derive(Clone, Copy, Default)]
 pub struct Variation {
-    /// Unless it is zero, it chooses another order for the threads and the groups.
+    /// Chooses another order for the threads and the groups. Zero keeps the driver's order.
     pub order: u64,
-    /// It chooses how floats are rounded, in a kernel that is loaded as shaken.
+    /// Chooses how floats are rounded, in a kernel that is loaded as shaken.
     pub shake: u32,
 }
 
-/// What a dispatch has left.
-pub struct Left {
-    /// These are the words of each storage. One that cannot be written has none.
+/// What one dispatch of the reference has left behind.
+pub struct Aftermath {
+    /// The words of each storage. A storage that cannot be written has none.
     pub memories: Vec<Vec<u32>>,
-    /// This is what the threads did to memory, in the order in which they did it. It is None if that was too much.
+    /// What the threads did to memory, in the order in which they did it. It is None if the log overflowed.
     pub accesses: Option<Vec<LoggedAccess>>,
     /// Every thread ended its loops.
     pub has_ended: bool,
@@ -50,7 +50,7 @@ pub struct Left {
     pub met_gap: bool,
 }
 
-/// The reference with one kernel loaded.
+/// The reference while it has a kernel loaded, which it can dispatch with any setup.
 pub struct KernelSide<'s, 'a> {
     reference: &'s mut Reference<'a>,
     kernel: &'s Kernel<'a>,
@@ -58,7 +58,7 @@ pub struct KernelSide<'s, 'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// `example` is any setup of the kernel. A shaken kernel logs nothing.
+    /// Compiles a kernel, given any of its setups as `example`. A shaken kernel logs no accesses.
     pub fn load_kernel<'s>(
         &'s mut self,
         kernel: &'s Kernel<'a>,
@@ -72,7 +72,7 @@ impl<'a> Reference<'a> {
         let bindings = Bindings::connect(&mut editor, texts, kernel)?;
         let (buffers, is_relaxed) =
             (Buffers::add(&mut editor), texts.job.is_relaxed(kernel.function));
-        let guard = Guard::new(&mut editor, Watch::Threads, is_relaxed);
+        let guard = StatusGuard::new(&mut editor, Watch::Threads, is_relaxed);
         guard.apply(&mut editor, &buffers, |editor, it| log::write_status(editor, &buffers, it));
         self.correct(&mut editor, &guard, false);
         correct::clear_shared_memory(&mut editor);
@@ -105,9 +105,9 @@ impl<'a> Reference<'a> {
 
     /// dxc takes the first function of an entry point's name, so a kernel with an overload gets another.
     fn compile_kernel(&self, around: &[String; 2], name: &str) -> Result<Editor, Fault> {
-        let namesakes = self.texts.job.library().functions.iter().filter(|it| it.hlsl_name == name);
-        let is_plain = |it: &Function| self.texts.job.library().kernel_of(it).is_none();
-        let first_is_plain = namesakes.take(1).any(is_plain);
+        let library = self.texts.job.library();
+        let first = library.functions.iter().find(|it| it.hlsl_name == name);
+        let first_is_plain = first.is_some_and(|it| library.kernel_of(it).is_none());
         let entry = if first_is_plain { self.texts.named("$kernel") } else { name.to_owned() };
         // The comment keeps the function among those that are needed.
         let around = [around[0].clone(), format!("{}// {name}\n", around[1])];
@@ -119,7 +119,7 @@ impl<'a> Reference<'a> {
 }
 
 impl KernelSide<'_, '_> {
-    pub fn dispatch(&mut self, setup: &Setup, variation: Variation) -> Result<Left, Fault> {
+    pub fn dispatch(&mut self, setup: &Setup, variation: Variation) -> Result<Aftermath, Fault> {
         let KernelSide { reference, kernel, bindings } = self;
         let mut input = vec![0; Header::End as usize];
         (input[Header::Fuel as usize], input[Header::Shake as usize]) = (FUEL, variation.shake);
@@ -130,7 +130,7 @@ impl KernelSide<'_, '_> {
         let (output, written) =
             reference.vulkan.dispatch(setup.groups, &input, resources).map_err(driver_fault)?;
         let status = log::status(&output);
-        Ok(Left {
+        Ok(Aftermath {
             memories: bindings.memories(kernel, setup, written),
             accesses: log::accesses(&output),
             has_ended: status & guard::DEFINED != 0,
