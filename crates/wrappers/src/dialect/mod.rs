@@ -4,6 +4,7 @@
 mod local_structs;
 mod loop_counters;
 mod plain_samplers;
+mod scopes;
 pub mod variants;
 mod whole_powers;
 mod written_uniforms;
@@ -30,8 +31,9 @@ pub fn respelled(mut text: String) -> String {
 pub fn with_fxc_meaning(mut text: String) -> (String, String) {
     let mut powers = whole_powers::Powers::new();
     respell(&mut text, |tokens, parsed, _| {
-        let mut changes = written_uniforms::copied(tokens, parsed);
-        changes.extend(whole_powers::respelled(tokens, parsed, &mut powers));
+        let resolved = scopes::resolve(tokens, parsed);
+        let mut changes = written_uniforms::copied(tokens, parsed, &resolved);
+        changes.extend(whole_powers::respelled(tokens, parsed, &resolved, &mut powers));
         changes.extend(loop_counters::enclosed(tokens, parsed));
         changes
     });

@@ -4,13 +4,14 @@
 //! float ease(float t) { return 1 + pow(t - 1, 3); } // This calls `pow3(t - 1)`.
 //! ```
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
 use super::Respellings;
+use super::scopes::{Resolved, Variable};
 use crate::declarations::Parsed;
-use crate::tokens::{Class, Tokens};
+use crate::tokens::{Class, Tokens, integer};
 
 const TYPES: [&str; 4] = ["float", "float2", "float3", "float4"];
 
@@ -24,21 +25,21 @@ fn is_multiplied(exponent: i32, width: u32) -> bool {
     products <= if exponent < 0 { width + 1 } else { 2 * width + 1 }
 }
 
-pub(super) fn respelled(tokens: &Tokens, parsed: &Parsed, powers: &mut Powers) -> Respellings {
+pub(super) fn respelled(
+    tokens: &Tokens,
+    parsed: &Parsed,
+    resolved: &Resolved,
+    powers: &mut Powers,
+) -> Respellings {
     let mut changes = Respellings::new();
     if parsed.items.iter().any(|item| item.name == "pow") {
         return changes;
     }
-    // The last place so far at which each name was declared.
-    let mut declared = HashMap::new();
+    let reader = PowOperands { tokens, resolved };
     for (index, word) in tokens.all_words() {
-        if tokens.follows_a_type(index) {
-            declared.insert(word, index);
-        }
         if word != "pow" || tokens.text(index + 1) != "(" || tokens.before(index) == "." {
             continue;
         }
-        let reader = PowOperands { tokens, declared: &declared };
         let close = tokens.partner(index + 1);
         let comma = tokens.find(index + 2..close, &[","]);
         let (base, exponent) = (index + 2..comma, (comma + 1).min(close)..close);
@@ -98,7 +99,7 @@ const NEVER_NEGATIVE: [&str; 7] =
 
 struct PowOperands<'r, 'a> {
     tokens: &'r Tokens<'a>,
-    declared: &'r HashMap<&'a str, usize>,
+    resolved: &'r Resolved,
 }
 
 impl<'a> PowOperands<'_, 'a> {
@@ -134,30 +135,23 @@ impl<'a> PowOperands<'_, 'a> {
         }
         let token = tokens.all.get(range.start).filter(|_| range.len() == 1)?;
         if token.class == Class::Number {
-            let digits = token.text.trim_end_matches(['f', 'F', 'h', 'H', 'u', 'U', 'l', 'L']);
-            return digits.parse().ok().map(|value: f64| sign * value);
+            let real = || token.text.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']).parse().ok();
+            return integer(token.text).map(f64::from).or_else(real).map(|value| sign * value);
         }
-        let name = *self.declared.get(token.text).filter(|_| names_count)?;
-        let qualifiers = [2, 3].map(|back| tokens.text(name.wrapping_sub(back)));
+        let Variable { head, name, global } =
+            self.resolved.get(&range.start).filter(|_| names_count)?;
+        let has = |qualifier| tokens.words(head.clone()).any(|(_, word)| word == qualifier);
+        let (ty, end) =
+            (tokens.before(head.end), tokens.find(*name..tokens.all.len(), &[";", ",", ")"]));
         // Outside a function, a `const` that is not `static` is a uniform. A `const` parameter with
         // a default is no constant either.
-        let is_constant = qualifiers.contains(&"const")
-            && (qualifiers.contains(&"static") || self.is_inside_braces(name))
-            && is_number_type(tokens.before(name))
-            && tokens.text(name + 1) == "=";
-        let end = tokens.find(name..tokens.all.len(), &[";", ",", ")"]);
-        let value = self
-            .constant(name + 2..end, false)
-            .filter(|_| is_constant && tokens.text(end) != ")")?;
-        Some(sign * if tokens.before(name).ends_with("int") { value.trunc() } else { value })
-    }
-
-    /// Whether the token stands between braces, as a local does.
-    fn is_inside_braces(&self, mut token: usize) -> bool {
-        while self.tokens.text(token) != "{" && token > 0 {
-            token = self.tokens.partner(token).min(token).saturating_sub(1);
+        let is_parameter = tokens.text(tokens.find(end..tokens.all.len(), &[";", ")"])) == ")";
+        let is_constant = has("const") && (has("static") || global.is_none() && !is_parameter);
+        if !is_constant || !is_number_type(ty) || tokens.text(name + 1) != "=" {
+            return None;
         }
-        self.tokens.text(token) == "{"
+        let value = self.constant(name + 2..end, false)?;
+        Some(sign * if ty.ends_with("int") { value.trunc() } else { value })
     }
 
     fn is_call_of(&self, range: &Range<usize>, functions: &[&str]) -> bool {
@@ -177,7 +171,10 @@ impl<'a> PowOperands<'_, 'a> {
             }
             let is_scalar = !tokens.is_word(index)
                 || ["min", "max", "saturate", "abs"].contains(&word)
-                || self.declared.get(word).is_some_and(|&name| is_number_type(tokens.before(name)));
+                || self
+                    .resolved
+                    .get(&index)
+                    .is_some_and(|it| is_number_type(tokens.before(it.head.end)));
             if !is_scalar {
                 return false;
             }
