@@ -97,9 +97,8 @@ fn state(tokens: &Tokens, binding: Range<usize>) -> BTreeMap<String, String> {
         let equals = tokens.find(start..end, &["="]);
         let value = tokens.spell(equals + 1..end);
         // An effect names its texture as `<name>` or `(name)`.
-        let value =
-            if value.starts_with(['<', '(']) { value[1..value.len() - 1].trim() } else { &value };
-        state.insert(tokens.spell(start..equals), value.to_owned());
+        let name = value.strip_prefix(['<', '(']).and_then(|rest| rest.strip_suffix(['>', ')']));
+        state.insert(tokens.spell(start..equals), name.unwrap_or(&value).trim().to_owned());
     }
     state
 }

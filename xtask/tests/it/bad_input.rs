@@ -236,6 +236,15 @@ fn the_order_of_arguments_is_warned_of_where_the_callee_has_an_intrinsics_name()
 }
 
 #[test]
+fn a_samplers_state_with_an_unclosed_texture_is_passed_on_as_text() {
+    let project = Project::with_library(
+        "SamplerState s { Texture = <; };\nTexture2D t;\nfloat4 f(float2 p) { return t.Sample(s, p); }",
+    );
+    project.run(&BUILD).exits(0);
+    assert!(project.read("out/registry.json").contains(r#""Texture": "<""#));
+}
+
+#[test]
 fn an_array_of_very_many_dimensions_reaches_the_registry() {
     let project =
         Project::with_library(&format!("float f(float a{}) {{ return 1; }}", "[1]".repeat(64)));
