@@ -1,5 +1,7 @@
 // A zero is one however it is spelled. Here the level that the method implies can take the offset's digits.
 float compared(Texture2D<float> t, SamplerComparisonState s, float2 p, float d) { return t.SampleCmpLevelZero(s, p, d, 0.00); }
+#define NO_OFFSET 0
+float named(Texture2D<float> t, SamplerComparisonState s, float2 p, float d) { return t.SampleCmpLevelZero(s, p, d, NO_OFFSET); }
 
 // Zeros that have comments between them are still written out.
 float weight(int i)

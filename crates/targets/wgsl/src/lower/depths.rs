@@ -32,7 +32,11 @@ fn adapt(typing: Typing, read: &mut TextureCall, shape: Shape) -> Result<Option<
     let lacking = |what: &str| Obstacle::new(format!("it {what}, which WGSL cannot"));
     let has_gradients = read.has(Operand::GradientX) || read.has(Operand::Bias);
     if read.has(Operand::Reference) {
-        if has_gradients || read.get(Operand::Level).is_some_and(|level| !level.is_zero()) {
+        // The level that `SampleCmpLevelZero` implies may have taken an offset's words, such as `1 - 1`.
+        let is_zero = |level| {
+            ir::evaluate::scalars_of(typing.module, level).is_ok_and(|it| it[0].bits() == 0)
+        };
+        if has_gradients || !read.get(Operand::Level).is_none_or(is_zero) {
             return Err(
                 lacking("compares at a level of its own choice").with_help("use `SampleCmp`")
             );
