@@ -36,7 +36,7 @@ pub fn obvious_pair(Finished { program, uses, options, .. }: &Finished) -> Optio
         if !is_plain || !supplied::is_root(program.source, item) {
             continue;
         }
-        let Ok(signature) = signature::of(program, id, true) else { continue };
+        let Ok(signature) = signature::of(program, id, options.has_columns) else { continue };
         let outputs = linking::registers(&signature.outputs);
         if linking::position(&outputs).is_some() {
             vertex.push((id, signature));

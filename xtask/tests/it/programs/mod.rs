@@ -94,6 +94,18 @@ fn an_obvious_pair_gets_the_flag_that_draws_with_it() {
 }
 
 #[test]
+fn a_pair_that_links_only_with_matrices_by_rows_is_obvious_there() {
+    let project = Project::with_library(
+        "struct V { float4 p : SV_Position; float4x2 m : TEXCOORD0; float2 uv : TEXCOORD2; };
+         V VS(float4 p : POSITION) { V v = (V)0; v.p = p; return v; }
+         float4 PS(V v) : SV_Target { return v.uv.xyxy + v.m[0].xyxy; }",
+    );
+    let build = ["glsl", "out", "--entry", "lib.hlsl", "--matrices", "rows"];
+    project.run(&build).exits(0).says("`--program lib=VS,PS`");
+    project.run(&[&build[..], &["--program", "lib=VS,PS"]].concat()).exits(0);
+}
+
+#[test]
 fn shaders_are_blessed_and_checked_beside_their_part() {
     let project = Project::with_library(LIT);
     project.write(
