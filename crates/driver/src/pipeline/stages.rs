@@ -170,13 +170,10 @@ impl Stages<'_> {
     /// Runs a tool on the first of `files`, and fails as spirv-val does if that is not valid. Where
     /// a core is idle, the two run side by side.
     fn on_valid(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<(), Stop> {
-        let is_invalid = AtomicBool::new(false);
+        // The validator is the shorter of the two, so it is the one that another core may take late.
         let validate = || self.tool(Tool::SpirvVal, &VAL_FLAGS, &files[..1]);
-        let (valid, ran) = rayon::join(
-            || validate().inspect_err(|_| is_invalid.store(true, Ordering::Relaxed)),
-            || (!is_invalid.load(Ordering::Relaxed)).then(|| self.tool(tool, flags, files)),
-        );
-        valid.and(ran.transpose()).map(drop)
+        let (ran, valid) = rayon::join(|| self.tool(tool, flags, files), validate);
+        valid.and(ran).map(drop)
     }
 
     /// The control's code is the shard's, so it needs rewriting only if the shard did.

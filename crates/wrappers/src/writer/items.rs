@@ -97,10 +97,24 @@ impl<'w> Writer<'w, '_> {
         }
         if !requests.is_empty() {
             self.shard.plan.wanted.push(Role::Definition(slot));
+            // dxc would spend a fifth of its time on warning that the wrapper's arguments have no
+            // values. A template or a method gets no pragma, since a rewrite may put it on one line.
+            if is_plain {
+                self.set_unset_warning(id, "ignored");
+            }
             self.open_wrapper(id, id, &requests);
             self.call(id, function, &callee);
+            if is_plain {
+                self.set_unset_warning(id, "warning");
+            }
         }
         syntax.range.end
+    }
+
+    fn set_unset_warning(&mut self, id: ItemId, level: &str) {
+        self.enter(id);
+        self.put(format_args!("#pragma dxc diagnostic {level} \"-Wuninitialized\""));
+        self.enter(id);
     }
 
     fn renamed_head(&mut self, id: ItemId, name: &str) {
