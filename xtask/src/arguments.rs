@@ -54,7 +54,7 @@ pub struct LibraryFlags {
     pub hlsl_version: Option<HlslVersion>,
     /// Give a writable texture one of WebGPU's storage formats, such as rgba8unorm
     #[arg(long = "format", value_name = "NAME=FORMAT", help_heading = CHOOSING)]
-    pub formats: Vec<driver::formats::Choice>,
+    pub formats: Vec<driver::formats::TextureFormat>,
     /// Make a program of a vertex function and a pixel function
     #[arg(long = "program", value_name = "NAME=VERTEX,PIXEL", help_heading = CHOOSING)]
     pub programs: Vec<model::program::Program>,

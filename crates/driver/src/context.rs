@@ -59,6 +59,15 @@ impl Context {
         Ok(())
     }
 
+    /// Makes a scratch folder. With `--keep-temps` it stays, and its path is printed after `notice`.
+    pub(crate) fn scratch(&self, notice: &str) -> std::io::Result<process::Scratch> {
+        let scratch = process::Scratch::new()?;
+        if self.keep_temps {
+            eprintln!("{notice} {}", scratch.keep().display());
+        }
+        Ok(scratch)
+    }
+
     /// Prints a line of progress or summary, unless `--quiet`.
     pub fn say(&self, line: impl Display) {
         if !self.quiet {

@@ -75,7 +75,7 @@ pub struct Manifest {
     pub programs: Vec<model::program::Program>,
     /// The formats of writable textures. Each is written `NAME=FORMAT`.
     #[serde(default)]
-    pub formats: Vec<crate::formats::Choice>,
+    pub formats: Vec<crate::formats::TextureFormat>,
     /// The functions to translate. Empty means all.
     #[serde(default)]
     pub only: Vec<NamePattern>,
@@ -138,6 +138,13 @@ pub enum HlslVersion {
     V2021 = 2021,
 }
 
+impl HlslVersion {
+    /// The version as dxc's `-HV` takes it.
+    pub fn year(self) -> String {
+        u32::from(self).to_string()
+    }
+}
+
 impl From<HlslVersion> for u32 {
     fn from(version: HlslVersion) -> u32 {
         version as u32
@@ -170,6 +177,11 @@ pub fn check_file_name(name: &str) -> Result<(), String> {
         return Err(format!("{name:?} cannot be a name, because names become file names"));
     }
     Ok(())
+}
+
+/// The `NAME` of a define or a switch that is written `NAME` or `NAME=VALUE`.
+pub fn macro_name(define: &str) -> &str {
+    define.split_once('=').map_or(define, |(name, _)| name)
 }
 
 /// The path without its `.` and `..` steps.
@@ -215,9 +227,13 @@ impl Manifest {
         self.entry.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
     }
 
+    pub fn is_for_unity(&self) -> bool {
+        self.engine == Some(Engine::Unity)
+    }
+
     /// Whether the HLSL's own host compiles it with FXC, the compiler before dxc.
     pub fn is_for_fxc(&self) -> bool {
-        self.engine == Some(Engine::Unity) || self.entry_is("fx")
+        self.is_for_unity() || self.entry_is("fx")
     }
 
     /// The value that the last `-D NAME=VALUE` gives a macro.

@@ -36,19 +36,15 @@ pub fn write_outdir(
     }
 
     let _lock = lock(context, folder)?;
-    let (registry, earlier) = rayon::join(
-        || library.to_json(backends::of(library.language).dialect),
-        || {
-            read_text(&registry_path)
-                .ok()
-                .and_then(|text| serde_json::from_str::<EarlierBuild>(&text).ok())
-        },
-    );
+    let read_earlier =
+        || serde_json::from_str::<EarlierBuild>(&read_text(&registry_path).ok()?).ok();
+    let (registry, earlier) =
+        rayon::join(|| library.to_json(backends::of(library.language).dialect), read_earlier);
     if earlier.is_none() {
         keep(&registry_path, EDITED)?;
     }
     // Several libraries may share a folder, and another's build says nothing about this one's files.
-    let writer = Record::replace(context, package, &registry_path, registry.as_bytes())?;
+    let writer = WriteRecord::replace(context, package, &registry_path, registry.as_bytes())?;
     let mut digests = BTreeMap::new();
     if let Some(earlier) = &earlier {
         if !writer.map_or(earlier.name == library.name, |writer| writer.is_of(package)) {
@@ -68,13 +64,8 @@ pub fn write_outdir(
     files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
 
     let old = digests.into_iter().map(|(file, digest)| (folder.join(file), digest));
-    remove_old(
-        context,
-        package,
-        library,
-        &paths,
-        old.filter(|(path, _)| path.parent() == Some(folder)),
-    )
+    let old = old.filter(|(path, _)| path.parent() == Some(folder));
+    remove_old(context, package, library, &paths, old)
 }
 
 /// Removes the files of an earlier build that are no longer `current`, unless they were edited.
@@ -121,26 +112,24 @@ pub fn lock(context: &Context, folder: &Path) -> Result<File> {
 /// What the cache remembers of a file that was written. The registry or the lock may be gone, or
 /// another build's may have replaced it.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Record {
+struct WriteRecord {
     digest: String,
     /// The [`Package::origin`] of its library.
     origin: PathBuf,
 }
 
-impl Record {
+impl WriteRecord {
     /// Remembers that the package writes these bytes there. Returns what was remembered before.
     fn replace(
         context: &Context,
         package: &Package,
         path: &Path,
         new: &[u8],
-    ) -> Result<Option<Record>> {
+    ) -> Result<Option<WriteRecord>> {
         let cache = Cache::lasting(context)?;
         let key = cache.key("writer", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
-        let (old, new) = (
-            cache.get(&key),
-            Record { digest: files::sha256(new), origin: package.origin.clone() },
-        );
+        let old = cache.get(&key);
+        let new = WriteRecord { digest: files::sha256(new), origin: package.origin.clone() };
         if old.as_ref() != Some(&new) {
             cache.put(&key, &new);
         }
@@ -212,7 +201,7 @@ pub fn keep_if_foreign(
     new: &[u8],
     recorded: Option<&str>,
 ) -> Result<()> {
-    let remembered = Record::replace(context, package, path, new)?;
+    let remembered = WriteRecord::replace(context, package, path, new)?;
     let Some(old) = path.is_file().then(|| fs::read(path).unwrap_or_default()) else {
         return Ok(());
     };
@@ -231,11 +220,8 @@ pub fn keep_if_foreign(
 
 /// Backs up what is at `path`, unless it has the `mark` of a file of ours.
 pub fn keep_unless_marked(path: &Path, mark: &str) -> Result<()> {
-    if path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark)) {
-        Ok(())
-    } else {
-        keep(path, EDITED)
-    }
+    let is_ours = path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark));
+    if is_ours { Ok(()) } else { keep(path, EDITED) }
 }
 
 fn keep(path: &Path, why: &str) -> Result<()> {

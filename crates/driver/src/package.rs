@@ -114,7 +114,7 @@ impl Package {
     /// The `-HV`, `-I` and `-D` arguments with which dxc reads this package's source.
     pub fn dxc_arguments(&self) -> Vec<String> {
         let manifest = &self.manifest;
-        let mut arguments = vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()];
+        let mut arguments = vec!["-HV".to_owned(), manifest.hlsl_version.year()];
         for folder in &manifest.include_dirs {
             arguments.extend(["-I".to_owned(), self.root.join(folder).display().to_string()]);
         }

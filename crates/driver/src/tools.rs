@@ -62,14 +62,9 @@ impl Tools {
         })
     }
 
-    /// Short, such as `2026.4`.
+    /// The tool's version in short form, such as `2026.4`.
     pub fn version(&self, tool: Tool) -> &str {
         &self.program(tool).version
-    }
-
-    /// Changes whenever the tool's binary does. It holds a path, so it is for cache keys only.
-    pub fn fingerprint(&self, tool: Tool) -> &str {
-        &self.program(tool).fingerprint
     }
 
     pub fn program(&self, tool: Tool) -> &Program {

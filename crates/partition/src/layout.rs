@@ -65,10 +65,19 @@ pub fn place(finished: &Finished) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
 }
 
 #[derive(Clone, Copy)]
-enum Event {
+enum SourceEvent {
     /// A file is included here, and has no item to which its header could be attached.
     File(usize),
     Item(ItemId),
+}
+
+/// The item that a declaration stands for, unless it is only an instance or a piece of one.
+pub fn plain_item(program: &Program, id: Id) -> Option<ItemId> {
+    program.item_of(id).filter(|&item| *program.origin(id) == Origin::item(item))
+}
+
+pub fn is_helper(program: &Program, id: Id) -> bool {
+    matches!(program.origin(id), Origin::Helper { .. })
 }
 
 fn is_macro(program: &Program, id: ItemId) -> bool {
@@ -76,31 +85,26 @@ fn is_macro(program: &Program, id: ItemId) -> bool {
 }
 
 /// Macros are not where they were defined, so each goes before the next item of its file.
-fn source_order(program: &Program) -> Vec<Event> {
+fn source_order(program: &Program) -> Vec<SourceEvent> {
     let source = program.source;
     let mut by_file = vec![Vec::new(); source.files.len()];
     (0..source.items.len())
         .filter(|&id| !is_macro(program, id))
         .for_each(|id| by_file[source.items[id].at.file].push(id));
     let files = (0..source.files.len()).filter(|&file| file == 0 || by_file[file].is_empty());
-    let mut events: Vec<((ItemId, usize, u32), Event)> =
-        files.map(|file| ((source.files[file].included_at, file, 0), Event::File(file))).collect();
+    let mut events: Vec<((ItemId, usize, u32), SourceEvent)> = files
+        .map(|file| ((source.files[file].included_at, file, 0), SourceEvent::File(file)))
+        .collect();
     for (id, item) in source.items.iter().enumerate() {
         let (file, siblings) = (item.at.file, &by_file[item.at.file]);
-        let next = || {
-            siblings.iter().copied().find(|&sibling| source.items[sibling].at.line > item.at.line)
+        let rank = if is_macro(program, id) {
+            let next = siblings.iter().copied().find(|&it| source.items[it].at.line > item.at.line);
+            let before = next.or(siblings.last().map(|last| last + 1));
+            (before.unwrap_or(source.files[file].included_at), file, item.at.line)
+        } else {
+            (id, usize::MAX, 0)
         };
-        let rank = match is_macro(program, id) {
-            true => (
-                next()
-                    .or(siblings.last().map(|last| last + 1))
-                    .unwrap_or(source.files[file].included_at),
-                file,
-                item.at.line,
-            ),
-            false => (id, usize::MAX, 0),
-        };
-        events.push((rank, Event::Item(id)));
+        events.push((rank, SourceEvent::Item(id)));
     }
     events.sort_by_key(|&(rank, _)| rank);
     events.into_iter().map(|(_, event)| event).collect()
@@ -133,17 +137,10 @@ impl Layout<'_> {
         places.sort_unstable();
         places.dedup_by_key(|at| at.file);
         for at in places.into_iter().filter(|at| self.options.owners[at.file].is_none()) {
-            let refusal = Refusal::new(
-                format!(
-                    "this is text of unknown origin: no part owns {}",
-                    source.files[at.file].name
-                ),
-                at,
-                "",
-            );
-            self.errors.push(
-                refusal.with_help("add the file to the `files` of a part in shaderport.toml"),
-            );
+            let file = &source.files[at.file].name;
+            let message = format!("this is text of unknown origin: no part owns {file}");
+            let help = "add the file to the `files` of a part in shaderport.toml";
+            self.errors.push(Refusal::new(message, at, "").with_help(help));
         }
     }
 
@@ -186,33 +183,26 @@ impl Layout<'_> {
     }
 
     fn needs_only_helpers(&self, id: Id) -> bool {
-        matches!(self.program.origin(id), Origin::Helper { .. })
+        is_helper(self.program, id)
             && self.finished.uses(id).iter().all(|&used| self.needs_only_helpers(used))
     }
 
     /// The part's capacities, then the helpers of its functions.
     fn preamble(&self) -> Vec<Id> {
-        let mut found = Vec::new();
-        for id in self
-            .program
-            .module
-            .ids()
-            .into_iter()
-            .filter(|&id| self.home(id) == Some(self.current()))
-        {
+        let (mut found, ids) = (Vec::new(), self.program.module.ids());
+        for id in ids.into_iter().filter(|&id| self.home(id) == Some(self.current())) {
             if matches!(self.program.origin(id), Origin::Capacity(_)) {
                 found.push(id);
             } else if id.function().is_some() {
-                found.extend(
-                    self.finished.uses(id).iter().filter(|&&used| self.needs_only_helpers(used)),
-                );
+                let uses = self.finished.uses(id).iter();
+                found.extend(uses.filter(|&&used| self.needs_only_helpers(used)));
             }
         }
         found.sort_by_cached_key(|&id| (id.function().is_some(), self.program.rank(id)));
         found
     }
 
-    fn fill(&mut self, order: &[Event]) {
+    fn fill(&mut self, order: &[SourceEvent]) {
         let mut headed = HashSet::new();
         let items = self.program.source.items.iter().enumerate();
         let written = items.filter(|&(id, _)| self.program.declarations(id).next().is_some());
@@ -224,16 +214,16 @@ impl Layout<'_> {
         self.preamble().into_iter().for_each(|id| self.emit(id, None));
         for &event in order {
             match event {
-                Event::File(file)
+                SourceEvent::File(file)
                     if is_silent(file) || self.origin(file) != source::Origin::Library => {}
-                Event::Item(id) if is_silent(self.program.item(id).at.file) => {}
-                Event::File(file) => self.head(file, &mut headed),
-                Event::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
-                Event::Item(id) if self.owns(self.program.item(id).at.file) => {
+                SourceEvent::Item(id) if is_silent(self.program.item(id).at.file) => {}
+                SourceEvent::File(file) => self.head(file, &mut headed),
+                SourceEvent::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
+                SourceEvent::Item(id) if self.owns(self.program.item(id).at.file) => {
                     self.head(self.program.item(id).at.file, &mut headed);
                     self.item(id);
                 }
-                Event::Item(_) => {}
+                SourceEvent::Item(_) => {}
             }
         }
     }
@@ -298,10 +288,9 @@ impl Layout<'_> {
             return self.withheld.extend(commented.map(|item| (id.into(), item)));
         }
         if self.announced.insert(id) {
-            self.program
-                .signature_uses(id)
-                .into_iter()
-                .for_each(|used| self.provide(id.into(), used));
+            for used in self.program.signature_uses(id) {
+                self.provide(id.into(), used);
+            }
             self.push(Entry::Prototype(id, commented));
         }
     }
@@ -328,13 +317,7 @@ impl Layout<'_> {
             (Some(_), Id::Function(function)) if !self.is_instance(used) => {
                 self.announce(function, None)
             }
-            _ => {
-                let item = self.program.item_of(used);
-                self.emit(
-                    used,
-                    item.filter(|&item| *self.program.origin(used) == Origin::item(item)),
-                )
-            }
+            _ => self.emit(used, plain_item(self.program, used)),
         }
     }
 

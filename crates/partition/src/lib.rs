@@ -29,12 +29,12 @@ use registry::Translation;
 
 pub use lift::Shard;
 pub use names::Wishes;
-pub use relink::Record;
+pub use relink::LinkRecord;
 use relink::Spared;
 pub use supplied::HostOptions;
 
 #[derive(Clone, Debug, Default)]
-pub struct Part {
+pub struct PartOptions {
     pub name: String,
     /// Indices of earlier parts.
     pub needs: Vec<usize>,
@@ -45,7 +45,7 @@ pub struct Part {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub name: String,
-    pub parts: Vec<Part>,
+    pub parts: Vec<PartOptions>,
     /// The index of the part that owns each of the source's files.
     pub owners: Vec<Option<usize>>,
     /// The functions to write, with what they use. Empty means everything.
@@ -75,11 +75,11 @@ pub struct Linked {
     /// The guarded macros that are not open, by name.
     pub frozen: BTreeMap<String, Frozen>,
     /// For each part, where its declarations start.
-    pub origins: Vec<Vec<Start>>,
+    pub origins: Vec<Vec<DeclarationStart>>,
     /// The HLSL names of a vertex and a pixel function that look like a program no one asked for.
     pub obvious_pair: Option<[String; 2]>,
     pub dump: String,
-    pub record: Record,
+    pub record: LinkRecord,
     /// How many functions have their text from the earlier record.
     pub spared: usize,
 }
@@ -91,7 +91,7 @@ impl Linked {
     }
 }
 
-pub struct Start {
+pub struct DeclarationStart {
     pub line: usize,
     /// The item that the declaration comes from.
     pub item: Option<ItemId>,
@@ -111,7 +111,7 @@ pub enum Error {
 
 /// What is linked.
 #[derive(Clone, Copy)]
-pub struct Library<'l> {
+pub struct Input<'l> {
     pub source: &'l Source,
     pub shards: &'l [Shard<'l>],
     /// What earlier stages could not translate.
@@ -121,28 +121,28 @@ pub struct Library<'l> {
 
 /// The result is the same whatever the `earlier` link's record, which only makes it come sooner.
 pub fn link(
-    library: Library,
-    earlier: &Record,
+    input: Input,
+    earlier: &LinkRecord,
     new_target: &dyn Fn() -> Box<dyn Target>,
 ) -> Result<Linked, Error> {
-    if let Some(spared) = earlier.spares(library.source, library.options)
-        && let Ok((program, record)) = import(library, &spared, &*new_target())
+    if let Some(spared) = earlier.spares(input.source, input.options)
+        && let Ok((program, record)) = import(input, &spared, &*new_target())
         && record.has_uses_of(earlier)
-        && let Ok(linked) = finish(program, record, library.options, &spared, &mut *new_target())
+        && let Ok(linked) = finish(program, record, input.options, &spared, &mut *new_target())
         && linked.record.has_outline_of(earlier)
     {
         return Ok(linked);
     }
     let (none, mut target) = (Spared::default(), new_target());
-    let (program, record) = import(library, &none, &*target)?;
-    finish(program, record, library.options, &none, &mut *target)
+    let (program, record) = import(input, &none, &*target)?;
+    finish(program, record, input.options, &none, &mut *target)
 }
 
 fn import<'l>(
-    Library { source, shards, refused, .. }: Library<'l>,
+    Input { source, shards, refused, .. }: Input<'l>,
     spared: &Spared,
     target: &dyn Target,
-) -> Result<(Program<'l>, Record), Error> {
+) -> Result<(Program<'l>, LinkRecord), Error> {
     let mut refused = refused.clone();
     for refusal in refused.values_mut() {
         if let model::RefusalKind::Needs(feature) = refusal.kind {
@@ -152,13 +152,13 @@ fn import<'l>(
     let program = lift::import(source, shards, &refused, |item| spared.has(item));
     let mut program = program.map_err(|refusal| Error::Refused(vec![refusal]))?;
     spared.restore_lifted(&mut program);
-    let record = Record::start(&program);
+    let record = LinkRecord::start(&program);
     Ok((program, record))
 }
 
 fn finish(
     mut program: Program,
-    mut record: Record,
+    mut record: LinkRecord,
     options: &Options,
     spared: &Spared,
     target: &mut dyn Target,
@@ -176,7 +176,8 @@ fn finish(
     if options.has_columns {
         passes::columns::run(&mut program);
     }
-    let translate::Notes { dump, dependent } = translate::translate(&mut program, target, options);
+    let translate::TranslationNotes { dump, dependent } =
+        translate::translate(&mut program, target, options);
     spared.restore_finished(&mut program);
     let mut uses = settle(&mut program);
     roots::keep_own(&mut program, &uses, entry_points);

@@ -65,10 +65,10 @@ pub fn frozen(program: &Program) -> BTreeMap<String, Frozen> {
 }
 
 /// The constants whose name is enough to tell which is meant.
-pub struct Named<'s>(HashMap<&'s str, Option<ItemId>>);
+pub struct UniqueConstants<'s>(HashMap<&'s str, Option<ItemId>>);
 
-impl<'s> Named<'s> {
-    pub fn of(source: &'s Source) -> Named<'s> {
+impl<'s> UniqueConstants<'s> {
+    pub fn of(source: &'s Source) -> UniqueConstants<'s> {
         let mut named = HashMap::new();
         for (id, item) in source.items.iter().enumerate() {
             if let Some(Storage::Const | Storage::Enumerator) = item.storage() {
@@ -78,19 +78,19 @@ impl<'s> Named<'s> {
                     .or_insert(Some(id));
             }
         }
-        Named(named)
+        UniqueConstants(named)
     }
 }
 
 /// The constants that one item's part can see.
-pub struct Visible<'v> {
+pub struct VisibleConstants<'v> {
     pub program: &'v Program<'v>,
     pub options: &'v Options,
-    pub named: &'v Named<'v>,
+    pub named: &'v UniqueConstants<'v>,
     pub user: ItemId,
 }
 
-impl tidy::words::Constants for Visible<'_> {
+impl tidy::words::Constants for VisibleConstants<'_> {
     fn of_item(&self, item: ItemId) -> Option<GlobalId> {
         let part_of = |item: ItemId| self.options.owners[self.program.item(item).at.file];
         let (own, other) = part_of(self.user).zip(part_of(item))?;
@@ -99,7 +99,7 @@ impl tidy::words::Constants for Visible<'_> {
     }
 
     fn named(&self, name: &str) -> Option<GlobalId> {
-        let Named(items) = self.named;
+        let UniqueConstants(items) = self.named;
         self.of_item((*items.get(name)?)?)
     }
 }

@@ -1,6 +1,6 @@
 //! Spares a link the functions that an edit cannot have changed.
 //!
-//! Each link leaves a [`Record`]. If only bodies have changed since, the next link works on:
+//! Each link leaves a [`LinkRecord`]. If only bodies have changed since, the next link works on:
 //!
 //! - the edited functions, and all that use them;
 //! - whatever the record does not keep, which is all but the pure functions that [stand alone](stands_alone);
@@ -20,12 +20,12 @@ use model::source::{ItemId, Source};
 use registry::{Effects, Snippet, Translation};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Entry;
+use crate::layout::{Entry, is_helper, plain_item};
 use crate::{Finished, Options};
 
 /// What one link of a library leaves for the next, which must have the same options.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Record {
+pub struct LinkRecord {
     /// The source's [`model::source::Digests::declarations`].
     declarations: u64,
     /// The digest of the result, less the bodies of its functions.
@@ -41,12 +41,12 @@ struct ItemRecord {
     /// Whether each of those uses is of the item itself, and not of an instance or a static local.
     has_plain_uses: bool,
     depends_on_callers: bool,
-    kept: Option<Kept>,
+    kept: Option<KeptFunction>,
 }
 
 /// A finished function.
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct KeptFunction {
     text: String,
     parameters: Vec<String>,
     /// What it uses, helpers included. Each is given by its [`Program::rank`], which unlike an id is
@@ -56,9 +56,9 @@ struct Kept {
 
 /// The functions that a link leaves out, by their items.
 #[derive(Default)]
-pub struct Spared<'r>(HashMap<ItemId, (&'r ItemRecord, &'r Kept)>);
+pub struct Spared<'r>(HashMap<ItemId, (&'r ItemRecord, &'r KeptFunction)>);
 
-impl Record {
+impl LinkRecord {
     /// What a link of `source` can leave out. None if that is too little, since a link that spares
     /// functions may have to be done again.
     pub(crate) fn spares(&self, source: &Source, options: &Options) -> Option<Spared<'_>> {
@@ -87,7 +87,7 @@ impl Record {
     }
 
     /// Starts the record of a program that `lift` has just read.
-    pub(crate) fn start(program: &Program) -> Record {
+    pub(crate) fn start(program: &Program) -> LinkRecord {
         let digests = &program.source.digests;
         let start = |&body| ItemRecord { body, has_plain_uses: true, ..ItemRecord::default() };
         let mut items: Vec<ItemRecord> = digests.bodies.iter().map(start).collect();
@@ -98,16 +98,16 @@ impl Record {
             item.uses.dedup();
             item.has_plain_uses &= uses.iter().all(|&used| plain_item(program, used).is_some());
         }
-        Record { declarations: digests.declarations, outline: 0, items }
+        LinkRecord { declarations: digests.declarations, outline: 0, items }
     }
 
     /// Whether each item uses what it did. Otherwise an edited function may call a spared one,
     /// whose body is missing.
-    pub(crate) fn has_uses_of(&self, earlier: &Record) -> bool {
+    pub(crate) fn has_uses_of(&self, earlier: &LinkRecord) -> bool {
         self.items.iter().map(|item| &item.uses).eq(earlier.items.iter().map(|item| &item.uses))
     }
 
-    pub(crate) fn has_outline_of(&self, earlier: &Record) -> bool {
+    pub(crate) fn has_outline_of(&self, earlier: &LinkRecord) -> bool {
         self.outline == earlier.outline
     }
 
@@ -142,7 +142,7 @@ impl Record {
                 let function = &program.module[id];
                 let name =
                     |parameter: &ir::Parameter| function.locals[parameter.local].name.clone();
-                item.kept = Some(Kept {
+                item.kept = Some(KeptFunction {
                     text: snippet.text.clone(),
                     parameters: function.parameters.iter().map(name).collect(),
                     uses: uses.iter().map(|&used| program.rank(used).to_owned()).collect(),
@@ -192,15 +192,6 @@ impl Spared<'_> {
             }
         }
     }
-}
-
-/// The item that a declaration stands for, unless it is only an instance or a piece of one.
-fn plain_item(program: &Program, id: Id) -> Option<ItemId> {
-    program.item_of(id).filter(|&item| *program.origin(id) == Origin::item(item))
-}
-
-fn is_helper(program: &Program, id: Id) -> bool {
-    matches!(program.origin(id), Origin::Helper { .. })
 }
 
 /// Whether a link can do without the function's body, once it has the text.

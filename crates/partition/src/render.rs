@@ -106,7 +106,7 @@ impl Finished<'_> {
 
     fn part_guard(&self, index: usize) -> Guard {
         let Options { name: library, wishes, .. } = self.options;
-        let identity = |part: &crate::Part| match part.name == *library {
+        let identity = |part: &crate::PartOptions| match part.name == *library {
             true => format!("{} {library}", wishes.prefix),
             false => format!("{} {library} {}", wishes.prefix, part.name),
         };
@@ -123,27 +123,35 @@ impl Finished<'_> {
 
     /// `module` has the names that hold in the entry's part.
     pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
-        let comments = self.comments(entry);
         let text = match *entry {
-            Entry::Comment(ref text) => comment(text, 0),
-            Entry::Prototype(id, _) => {
-                commented(&self.target.prototype(module, &module[id]), comments, 0)
-            }
+            Entry::Comment(_) | Entry::Prototype(..) => self.bare_text(module, entry),
             Entry::Declaration(id, _) if let Some(text) = self.spared.text(self.program, id) => {
                 text.to_owned()
             }
             Entry::Declaration(id, _) => {
-                self.declaration(module, id, comments) + &self.entry_points(module, id)
+                self.bare_text(module, entry) + &self.entry_points(module, id)
             }
             Entry::Shared(id) => {
                 let Guard { open, close } = self.shared_guard(id);
-                open + &self.declaration(module, id, None) + &close
+                open + &self.bare_text(module, entry) + &close
             }
         };
         let is_hidden = entry.id().is_some_and(|id| self.needs_fragment(id));
         let Guard { open, close } =
             if is_hidden { self.target.fragment_guard() } else { Guard::default() };
         open + &text + &close
+    }
+
+    /// An entry's text with its comments, but with no guard and no entry point.
+    pub fn bare_text(&self, module: &Module, entry: &Entry) -> String {
+        let comments = self.comments(entry);
+        match *entry {
+            Entry::Comment(ref text) => comment(text, 0),
+            Entry::Prototype(id, _) => {
+                commented(&self.target.prototype(module, &module[id]), comments, 0)
+            }
+            Entry::Declaration(id, _) | Entry::Shared(id) => self.declaration(module, id, comments),
+        }
     }
 
     /// Returns the entry points that call the declaration, unless the target gives them files of their own.
@@ -171,7 +179,7 @@ impl Finished<'_> {
         self.target.shared_guard(&identity)
     }
 
-    pub fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
+    fn declaration(&self, module: &Module, id: Id, comments: Option<&Comments>) -> String {
         let (program, target) = (self.program, self.target);
         let id = match id {
             Id::Global(id) if program.is_extern(id) => {
@@ -187,10 +195,8 @@ impl Finished<'_> {
                 if let Some(Comments { above, trailing, .. }) = comments
                     && program.open_macros.contains_key(&id) =>
             {
-                return comment(above, 0)
-                    + &comment(trailing, 0)
-                    + &target.global(program, id)
-                    + "\n";
+                let comments = comment(above, 0) + &comment(trailing, 0);
+                return comments + &target.global(program, id) + "\n";
             }
             Id::Global(id) => return commented(&target.global(program, id), comments, 0),
             Id::Function(id) => id,

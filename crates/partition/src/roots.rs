@@ -31,12 +31,8 @@ pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemI
         items.iter().map(|&item| source.items[item].qualified_name()).collect();
     Unmatched::check("--only", "function", patterns, &names)?;
     let is_chosen = |name: &String| patterns.iter().any(|pattern| pattern.matches(name));
-    Ok(items
-        .into_iter()
-        .zip(&names)
-        .filter(|(_, name)| is_chosen(name))
-        .map(|(item, _)| item)
-        .collect())
+    let chosen = items.into_iter().zip(&names).filter(|(_, name)| is_chosen(name));
+    Ok(chosen.map(|(item, _)| item).collect())
 }
 
 /// Keeps `kept`, the roots and all that they use. Of the other refusals, only those that have cost a root count.

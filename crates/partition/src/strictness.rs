@@ -25,10 +25,10 @@ pub fn check_patterns(source: &Source, options: &Options) -> Result<(), Unmatche
 /// `--exact` extends to all that a function uses, since a result is only as exact as its callees.
 /// `--relaxed` does not, since the consumer may call those too. Where both apply, the pattern
 /// that spells more of a name wins, so either can make an exception to the other's `*`.
-pub struct Choices(HashMap<Id, Strictness>);
+pub struct StrictnessChoices(HashMap<Id, Strictness>);
 
-impl Choices {
-    pub fn new(program: &Program, options: &Options) -> Choices {
+impl StrictnessChoices {
+    pub fn new(program: &Program, options: &Options) -> StrictnessChoices {
         let mut named: Vec<(usize, Strictness, Id)> = Vec::new();
         for (patterns, strictness) in
             [(&options.relaxed, Strictness::Relaxed), (&options.exact, Strictness::Exact)]
@@ -49,11 +49,11 @@ impl Choices {
                 chosen.entry(id).or_insert(strictness);
             }
         }
-        Choices(chosen)
+        StrictnessChoices(chosen)
     }
 
     pub fn of(&self, id: Id) -> Strictness {
-        let Choices(chosen) = self;
+        let StrictnessChoices(chosen) = self;
         chosen.get(&id).copied().unwrap_or(Strictness::Finite)
     }
 }

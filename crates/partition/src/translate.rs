@@ -11,33 +11,37 @@ use passes::values::{Facts, Strictness, Values};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
-use crate::macros::{self, Named, Visible};
-use crate::strictness::Choices;
+use crate::macros::{self, UniqueConstants, VisibleConstants};
+use crate::strictness::StrictnessChoices;
 use crate::{Options, supplied, values};
 
 /// What was learnt on the way.
-pub struct Notes {
+pub struct TranslationNotes {
     /// It is empty unless the options ask for one.
     pub dump: String,
     /// The items of the functions that [depend on their callers](Values::depends_on_callers).
     pub dependent: Vec<ItemId>,
 }
 
-pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Options) -> Notes {
+pub fn translate(
+    program: &mut Program,
+    target: &mut dyn Target,
+    options: &Options,
+) -> TranslationNotes {
     macros::add_numbers(program, options);
     let emptied = supplied::prepare(program, &options.host);
     let mut ids = program.module.ids();
     ids.sort_by_cached_key(|&id| (program.item_of(id), program.rank(id)));
-    let (strictness, uses) = (Choices::new(program, options), program.all_uses());
+    let (strictness, uses) = (StrictnessChoices::new(program, options), program.all_uses());
     let values = Values::survey(program, &uses, &|id| strictness.of(id));
     let functions = program.module.functions.ids().into_iter();
     let dependent = functions.filter(|&id| values.depends_on_callers(&program.module, id));
     let dependent = dependent.filter_map(|id| program.item_of(id)).collect();
-    let mut walk = Walk {
+    let mut translator = Translator {
         values,
         unvisited: uses,
         strictness,
-        named: Named::of(program.source),
+        named: UniqueConstants::of(program.source),
         program,
         target,
         options,
@@ -47,38 +51,35 @@ pub fn translate(program: &mut Program, target: &mut dyn Target, options: &Optio
         ordered_batch: 0,
         dump: Dump::new(options.dump),
     };
-    ids.into_iter().for_each(|id| walk.visit(id));
-    walk.finish_batches();
-    let dump = walk.dump.into_text();
+    ids.into_iter().for_each(|id| translator.visit(id));
+    translator.finish_batches();
+    let dump = translator.dump.into_text();
     supplied::finish(program, &options.host, emptied);
     target.finish(program);
-    Notes { dump, dependent }
+    TranslationNotes { dump, dependent }
 }
 
 /// Refuses a declaration if one of its `uses` is missing, and says whether it did.
 pub fn follow_refusal(program: &mut Program, id: Id, uses: &[Id]) -> bool {
     let Some(&missing) = uses.iter().find(|&&used| !program.module.has(used)) else { return false };
     let verb = if matches!(missing, Id::Function(_)) { "calls" } else { "uses" };
-    let obstacle = Obstacle::new(format!(
-        "it {verb} `{}`, which is not translated",
-        program.describe(missing)
-    ));
-    let cause = program.item_of(missing).filter(|_| program.is_refused(missing));
-    program.refuse_for(
-        id,
-        Obstacle { kind: cause.map_or(obstacle.kind, RefusalKind::Uses), ..obstacle },
-    );
+    let name = program.describe(missing);
+    let mut obstacle = Obstacle::new(format!("it {verb} `{name}`, which is not translated"));
+    if let Some(cause) = program.item_of(missing).filter(|_| program.is_refused(missing)) {
+        obstacle.kind = RefusalKind::Uses(cause);
+    }
+    program.refuse_for(id, obstacle);
     true
 }
 
-struct Walk<'w, 's> {
+struct Translator<'w, 's> {
     program: &'w mut Program<'s>,
     target: &'w mut dyn Target,
     options: &'w Options,
-    named: Named<'s>,
+    named: UniqueConstants<'s>,
     /// The declarations whose uses are being visited.
     open: Vec<Id>,
-    /// The declarations that the walk has not come to, each with its uses.
+    /// The declarations that have not been visited, each with its uses.
     unvisited: UseGraph,
     /// Functions whose turn has come, with their uses. Each calls only those of earlier batches, so
     /// the functions of one batch are tidied side by side.
@@ -86,12 +87,12 @@ struct Walk<'w, 's> {
     batch_of: HashMap<Id, usize>,
     /// The last batch that has a function which uses a global.
     ordered_batch: usize,
-    strictness: Choices,
+    strictness: StrictnessChoices,
     values: Values,
     dump: Dump,
 }
 
-impl Walk<'_, '_> {
+impl Translator<'_, '_> {
     fn visit(&mut self, id: Id) {
         let Some(uses) = self.unvisited.remove(&id) else {
             let start = self.open.iter().position(|&open| open == id);
@@ -199,7 +200,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Runs the stages that change only the code. Returns what [`Walk::lower`] needs to know of it.
+    /// Runs the stages that change only the code. Returns what [`Translator::lower`] needs to know of it.
     fn tidy(
         &self,
         owner: Id,
@@ -261,7 +262,9 @@ impl Walk<'_, '_> {
             supplied::note_default(self.program, id, &initialiser);
             return Ok(());
         }
-        let value = |walk: &Self| values::first_value(walk.program, walk.target, id, &initialiser);
+        let value = |translator: &Self| {
+            values::first_value(translator.program, translator.target, id, &initialiser)
+        };
         self.program.module[id].value = self.evaluating(item, uses, value)?;
         macros::leave_open(self.program, id);
         Ok(())
@@ -299,12 +302,10 @@ impl Walk<'_, '_> {
         let mut defaults = self.program.defaults.remove(&id).unwrap_or_default();
         for index in (0..declared.parameters.len()).rev() {
             let Some(mut default) = defaults.remove(&index) else { break };
-            self.convert(
-                id.into(),
-                &mut default,
-                &[Statement::Return(written.defaults[index].clone())],
-            )?;
-            let value = |walk: &Self| values::default_argument(&walk.program.module, &default);
+            let as_written = [Statement::Return(written.defaults[index].clone())];
+            self.convert(id.into(), &mut default, &as_written)?;
+            let value =
+                |translator: &Self| values::default_argument(&translator.program.module, &default);
             function.defaults.insert(0, self.evaluating(item, uses, value)?);
         }
         self.program.module.functions.insert(id, function);
@@ -314,8 +315,12 @@ impl Walk<'_, '_> {
     /// Gives tidied code the words of `written`, which is of the item that `owner` comes from.
     fn restore_words(&self, owner: Id, code: &mut Function, written: &[Statement]) {
         let Some(user) = self.program.item_of(owner) else { return };
-        let constants =
-            Visible { program: self.program, options: self.options, named: &self.named, user };
+        let constants = VisibleConstants {
+            program: self.program,
+            options: self.options,
+            named: &self.named,
+            user,
+        };
         tidy::words::restore(self.program, code, written, &constants, self.target.forms());
         self.checkpoint(code, "words");
     }

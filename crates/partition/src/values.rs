@@ -22,14 +22,12 @@ pub fn first_value(
     let value = sole_value(initialiser);
     // No constant expression has a length that the consumer chooses.
     if module.has_capacity(&global.ty) {
-        return match global.storage == Storage::Static
-            && value.is_some_and(|value| is_zero(program, value))
-        {
-            true => Ok(None),
-            false => Err(Obstacle::new(
-                "a global whose length is a capacity must be a variable that starts at zero",
-            )),
-        };
+        if global.storage == Storage::Static && value.is_some_and(|value| is_zero(program, value)) {
+            return Ok(None);
+        }
+        return Err(Obstacle::new(
+            "a global whose length is a capacity must be a variable that starts at zero",
+        ));
     }
     match value {
         Some(value) if target.is_constant(module.typing(&initialiser.locals), value) => {

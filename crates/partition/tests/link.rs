@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use model::shard::{FunctionSymbol, Role, Symbols};
 use model::source::{Digests, File, Function, Item, Kind, Parameter, Position, Source};
-use partition::{Error, Library, Linked, Options, Part, Shard, link};
+use partition::{Error, Input, Linked, Options, PartOptions, Shard, link};
 use proptest::prelude::*;
 
 /// `first(x)` in `a.hlsl` and `second(x)` in `b.hlsl`, which the shard calls `f0` and `f1`. `s1` is a stub.
@@ -42,14 +42,14 @@ fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<
         ..Symbols::default()
     };
     let parts = vec![
-        Part { name: "low".into(), ..Part::default() },
-        Part { name: "high".into(), needs: needs.into(), ..Part::default() },
+        PartOptions { name: "low".into(), ..PartOptions::default() },
+        PartOptions { name: "high".into(), needs: needs.into(), ..PartOptions::default() },
     ];
     let options =
         Options { name: "demo".into(), parts, owners: owners.into(), ..Options::default() };
     let shards = &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }];
-    let library = Library { source: &source, shards, refused: &BTreeMap::new(), options: &options };
-    link(library, &Default::default(), &|| Box::new(glsl::Glsl::default()))
+    let input = Input { source: &source, shards, refused: &BTreeMap::new(), options: &options };
+    link(input, &Default::default(), &|| Box::new(glsl::Glsl::default()))
 }
 
 const BOTH: &str = "float s1(float x) { return x; } float f0(inout float x) { float t = s1(x); return t * 2.0; } float f1(float x) { return x + 7.0; }";

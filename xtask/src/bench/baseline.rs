@@ -29,23 +29,14 @@ impl<'b> Baseline<'b> {
             let locals = function.parameters.iter().zip(&names).map(|(parameter, name)| {
                 format!("{} {name}{}; ", parameter.hlsl_type, parameter.hlsl_dimensions)
             });
-            writeln!(
-                wrappers,
-                "void keep{number}() {{ {}{}({}); }}",
-                locals.collect::<String>(),
-                function.hlsl_call,
-                names.join(", ")
-            )?;
+            let (locals, arguments) = (locals.collect::<String>(), names.join(", "));
+            let callee = &function.hlsl_call;
+            writeln!(wrappers, "void keep{number}() {{ {locals}{callee}({arguments}); }}")?;
             writeln!(calls, "keep{number}();")?;
         }
-        let entry = package.entry();
-        fs::write(
-            folder.join("whole.hlsl"),
-            format!(
-                "#include \"{}\"\n{wrappers}[shader(\"pixel\")] void whole() {{\n{calls}}}\n",
-                entry.display()
-            ),
-        )?;
+        let include = format!("#include \"{}\"\n", package.entry().display());
+        let main = format!("[shader(\"pixel\")] void whole() {{\n{calls}}}\n");
+        fs::write(folder.join("whole.hlsl"), include + &wrappers + &main)?;
         Ok(Baseline { tools: Tools::ensure(context, &pipeline::TOOLS)?, package, folder })
     }
 
@@ -72,11 +63,8 @@ impl<'b> Baseline<'b> {
         let module = self.folder.join("whole.spv");
         fs::write(&module, spvedit::drop_unused_capabilities(&fs::read(&module)?)?)?;
         seconds += time(Tool::SpirvVal, &VAL_FLAGS, &["whole.spv"])?;
-        seconds += time(
-            Tool::SpirvOpt,
-            &OPT_FLAGS,
-            &["--before-hlsl-legalization", "whole.spv", "-o", "optimised.spv"],
-        )?;
+        let optimise = ["--before-hlsl-legalization", "whole.spv", "-o", "optimised.spv"];
+        seconds += time(Tool::SpirvOpt, &OPT_FLAGS, &optimise)?;
         seconds += time(Tool::SpirvVal, &VAL_FLAGS, &["optimised.spv"])?;
         Ok(seconds
             + time(Tool::SpirvCross, &CROSS_FLAGS, &["optimised.spv", "--output", "whole.glsl"])?)

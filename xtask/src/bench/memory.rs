@@ -12,7 +12,7 @@ pub fn peak_megabytes(mut command: Command) -> Result<f64> {
     let mut child = command.stdout(Stdio::null()).spawn()?;
     let mut peak = 0;
     while child.try_wait()?.is_none() {
-        peak = peak.max(resident_kibibytes(&child.id().to_string()));
+        peak = peak.max(resident_kibibytes(child.id().into()));
         std::thread::sleep(INTERVAL);
     }
     ensure!(
@@ -22,26 +22,25 @@ pub fn peak_megabytes(mut command: Command) -> Result<f64> {
     Ok(peak as f64 * 1024.0 / 1e6)
 }
 
+struct Process {
+    id: u64,
+    parent: u64,
+    kibibytes: u64,
+}
+
 /// Pages that processes share count for each, so the sum errs upward. A process that has ended counts as nothing.
-fn resident_kibibytes(process: &str) -> u64 {
-    let field = |status: &str, name: &str| {
-        status
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.split_whitespace().next().map(str::to_owned))
-    };
+fn resident_kibibytes(root: u64) -> u64 {
     let describe = |entry: fs::DirEntry| {
         let status = fs::read_to_string(entry.path().join("status")).ok()?;
-        Some((
-            field(&status, "Pid:")?,
-            field(&status, "PPid:")?,
-            field(&status, "VmRSS:")?.parse::<u64>().ok()?,
-        ))
+        let field = |name: &str| -> Option<u64> {
+            let line = status.lines().find_map(|line| line.strip_prefix(name))?;
+            line.split_whitespace().next()?.parse().ok()
+        };
+        Some(Process { id: field("Pid:")?, parent: field("PPid:")?, kibibytes: field("VmRSS:")? })
     };
     let all: Vec<_> =
         fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(describe).collect();
-    let children = |id: &&str| {
-        Vec::from_iter(all.iter().filter(|entry| entry.1 == *id).map(|entry| entry.0.as_str()))
-    };
-    let family: Vec<&str> = model::graph::reach([process], children).collect();
-    all.iter().filter(|entry| family.contains(&entry.0.as_str())).map(|entry| entry.2).sum()
+    let children = |&id: &u64| all.iter().filter(move |it| it.parent == id).map(|it| it.id);
+    let family: Vec<u64> = model::graph::reach([root], children).collect();
+    all.iter().filter(|it| family.contains(&it.id)).map(|it| it.kibibytes).sum()
 }

@@ -23,7 +23,7 @@ const SLOW_RUNS: usize = 3;
 const COLD_BESIDE: f64 = 0.8;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Group {
+pub enum BenchGroup {
     /// The default package, cold, for each target
     Package,
     /// `check` and `verify` on the default package
@@ -44,7 +44,7 @@ pub enum Group {
     Kernels,
 }
 
-impl Group {
+impl BenchGroup {
     /// The rows with their medians. With `other`, each measurement is also compared with that program's.
     pub fn rows(
         self,
@@ -53,11 +53,13 @@ impl Group {
         own: &Runner,
         other: Option<&Runner>,
     ) -> Result<Vec<Row>> {
-        let is_slow =
-            matches!(self, Group::Checks | Group::Baseline | Group::Long | Group::Switches);
+        let is_slow = matches!(
+            self,
+            BenchGroup::Checks | BenchGroup::Baseline | BenchGroup::Long | BenchGroup::Switches
+        );
         // `Output` and `Kernels` time what this program has written, so they are not compared with
         // another program.
-        let other = other.filter(|_| !matches!(self, Group::Output | Group::Kernels));
+        let other = other.filter(|_| !matches!(self, BenchGroup::Output | BenchGroup::Kernels));
         // A round takes every measurement once, so that a slow spell touches both sides of a ratio.
         let round = |number: usize| -> Result<Vec<Row>> {
             let mut rows = self.round(context, own, number)?;
@@ -69,7 +71,7 @@ impl Group {
                 })
                 .collect();
             beside.dedup_by(|row, earlier| row.name == earlier.name);
-            if let (Group::Package, Some(cold)) = (self, beside.first_mut()) {
+            if let (BenchGroup::Package, Some(cold)) = (self, beside.first_mut()) {
                 cold.at_most = Some(COLD_BESIDE);
             }
             rows.append(&mut beside);
@@ -83,15 +85,15 @@ impl Group {
 
     fn round(self, context: &Context, runner: &Runner, number: usize) -> Result<Vec<Row>> {
         match self {
-            Group::Package => package(context, runner),
-            Group::Checks => checks(runner),
-            Group::Scale => scale(runner),
-            Group::Baseline => baseline(context, runner),
-            Group::Edit => edit(runner, number),
-            Group::Long => long(runner),
-            Group::Switches => switches(runner, number),
-            Group::Output => output::rows(runner),
-            Group::Kernels => kernels::rows(runner),
+            BenchGroup::Package => package(context, runner),
+            BenchGroup::Checks => checks(runner),
+            BenchGroup::Scale => scale(runner),
+            BenchGroup::Baseline => baseline(context, runner),
+            BenchGroup::Edit => edit(runner, number),
+            BenchGroup::Long => long(runner),
+            BenchGroup::Switches => switches(runner, number),
+            BenchGroup::Output => output::rows(runner),
+            BenchGroup::Kernels => kernels::rows(runner),
         }
     }
 }

@@ -10,7 +10,7 @@ use driver::context::Context;
 use driver::exit;
 use driver::package::existing;
 
-use crate::bench::{Group, HEAD, Runner};
+use crate::bench::{BenchGroup, HEAD, Runner};
 use crate::workspace;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     runs: NonZeroUsize,
     /// Measure only this group of rows; repeatable
     #[arg(long, value_name = "GROUP")]
-    only: Vec<Group>,
+    only: Vec<BenchGroup>,
     /// Another build of shaderport, to run side by side with this one
     #[arg(long, value_name = "PROGRAM")]
     beside: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     let own = runner(std::env::current_exe()?, None)?;
     let other = args.beside.map(|program| runner(program, args.beside_package)).transpose()?;
     println!("{HEAD}");
-    for group in if args.only.is_empty() { Group::value_variants() } else { &args.only } {
+    for group in if args.only.is_empty() { BenchGroup::value_variants() } else { &args.only } {
         for row in group.rows(context, args.runs.get(), &own, other.as_ref())? {
             println!("{row}");
         }

@@ -3,8 +3,6 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use driver::context::Context;
-
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -15,7 +13,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(_context: &Context, args: Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     // clap_complete panics when it cannot write, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::interface(), "shaderport", &mut script);

@@ -160,7 +160,7 @@ impl Cli {
             Command::Module(args) => module::run(context, args),
             Command::Site(args) => site::run(context, args),
             Command::Tools(args) => tools::run(context, args),
-            Command::Completions(args) => completions::run(context, args),
+            Command::Completions(args) => completions::run(args),
             Command::Bench(args) => bench::run(context, args),
             Command::Fuzz(args) => fuzz::run(context, args),
             Command::Ci(args) => ci::run(context, args),

@@ -135,11 +135,8 @@ fn summarise(
     }
     let hidden =
         library.functions.iter().filter(|function| function.effects.needs_fragment()).count();
-    if let Some(name) = backends::of(library.language)
-        .dialect
-        .vertex_macro()
-        .filter(|_| hidden > 0 && library.programs.is_empty())
-    {
+    let vertex_macro = backends::of(library.language).dialect.vertex_macro();
+    if let Some(name) = vertex_macro.filter(|_| hidden > 0 && library.programs.is_empty()) {
         context.say(format_args!(
             "Only a fragment shader may hold {hidden} of them. A vertex shader defines {name} first, which hides those."
         ));

@@ -40,7 +40,7 @@ impl Cache {
         // The version alone would not tell two builds from one checkout apart.
         let program = fs::metadata(std::env::current_exe()?)
             .and_then(|file| Ok((file.len(), file.modified()?)));
-        let tools = TOOLS.map(|tool| (tools.version(tool), tools.fingerprint(tool)));
+        let tools = TOOLS.map(|tool| tools.program(tool)).map(|it| (&it.version, &it.fingerprint));
         let salt = format!("{:?}", (env!("CARGO_PKG_VERSION"), program.ok(), tools));
         Ok(Cache { salt, ..Cache::lasting(context)? })
     }

@@ -9,6 +9,8 @@ use wrappers::{Remark, Scan, Shard};
 
 use super::dxc::{DxcError, DxcErrorKind};
 
+pub const REWRITE_HELP: &str = "write it another way, or leave it out with a macro";
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Failure {
     /// dxc reported these errors, at lines of the shard's text.
@@ -102,7 +104,7 @@ fn uncompiled(error: &DxcError, shard: &Shard, otherwise: Position) -> Refusal {
         (_, Some(capacity)) => {
             format!("the code must be valid for any value of a capacity such as `{capacity}`")
         }
-        (_, None) => "write it another way, or leave it out with a macro".to_owned(),
+        (_, None) => REWRITE_HELP.to_owned(),
     };
     let message = format!("dxc cannot compile it to SPIR-V: {}", shard.unmask(&error.message));
     Refusal::new(message, shard.position(error.line).unwrap_or(otherwise), "").with_help(help)

@@ -9,7 +9,7 @@ use super::diagnostics::first_diagnostic;
 use super::reading::Reader;
 use super::reading::unity::keywords::{chosen, macros_of, pragmas};
 use crate::exit;
-use crate::manifest::Engine;
+use crate::manifest::{Engine, macro_name};
 use crate::package::Package;
 
 fn sets(package: &Package) -> Vec<KeywordSet> {
@@ -35,7 +35,7 @@ pub fn switches(package: &Package, mut limit: usize) -> Result<(Vec<Switch>, Vec
     let vocabulary = Reader::vocabulary(package)?;
     let is_named = |set: &KeywordSet| chosen(set, &manifest.switches).is_some();
     let mut fixed = manifest.defines.clone();
-    fixed.retain(|define| manifest.switches.iter().all(|it| define.split('=').next() != Some(it)));
+    fixed.retain(|define| manifest.switches.iter().all(|it| it != macro_name(define)));
     sets.retain(|set| {
         let is_wanted = !set.is_engines
             && chosen(set, &manifest.defines).is_none()
@@ -72,21 +72,18 @@ fn switch_of(set: &KeywordSet) -> Switch {
 /// Unity compiles only the variants that are used, so shaders that work often have others that are
 /// not valid. This takes keywords out of the space until every setting that is left has built, and
 /// returns those settings' results. It fails if the cause is no keyword.
-pub fn sound<T>(
+pub fn drop_failing<T>(
     mut space: Space,
     results: Vec<Result<T>>,
     warnings: &mut Vec<String>,
 ) -> Result<(Space, Vec<T>)> {
-    let mut results: Vec<(Vec<String>, Result<T>)> = results
-        .into_iter()
-        .enumerate()
-        .map(|(setting, it)| (space.keywords(setting), it))
-        .collect();
-    let failures = |results: &[(Vec<String>, Result<T>)]| {
+    let keywords = (0..results.len()).map(|setting| space.keywords(setting));
+    let mut results: Vec<(Vec<String>, Result<T>)> = keywords.zip(results).collect();
+    let simplest_failure = |results: &[(Vec<String>, Result<T>)]| {
         let failed = results.iter().enumerate().filter(|(_, (_, result))| result.is_err());
         failed.min_by_key(|(_, (keywords, _))| keywords.len()).map(|(setting, _)| setting)
     };
-    while let Some(setting) = failures(&results) {
+    while let Some(setting) = simplest_failure(&results) {
         let (keywords, result) = results.remove(setting);
         let error = result.err().expect("it has failed");
         let Some(keyword) = keywords.last().filter(|_| exit::is_refusal(&error)) else {

@@ -12,15 +12,16 @@ use partition::Linked;
 
 use super::Job;
 use super::diagnostics::refuse;
+use super::failure::REWRITE_HELP;
 use super::notes::kernels;
-use super::shards::Compiled;
+use super::shards::CompiledShard;
 use crate::backends::{self, Rejection, Workbench};
 use crate::exit;
 
 pub(super) fn run(
     job: &Job,
     source: &Source,
-    shards: &[Compiled],
+    shards: &[CompiledShard],
     programs: Vec<Program>,
     mut refused: BTreeMap<ItemId, Refusal>,
 ) -> Result<Linked> {
@@ -39,16 +40,15 @@ pub(super) fn run(
     let earlier = job.trace.time("cache", || job.cache.get(&key)).unwrap_or_default();
     let new_target = || (backend.target)(&job.package.manifest, &options);
     loop {
-        let library =
-            partition::Library { source, shards: &shards, refused: &refused, options: &options };
-        let linked =
-            job.trace.time("partition", || partition::link(library, &earlier, &new_target));
+        let input =
+            partition::Input { source, shards: &shards, refused: &refused, options: &options };
+        let linked = job.trace.time("partition", || partition::link(input, &earlier, &new_target));
         let mut linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
             option => exit::usage(option.to_string()),
         })?;
         kernels::add_defines(source, &mut linked.translation.library);
-        if job.keeps_files {
+        if job.context.keep_temps {
             std::fs::write(job.folder.join("passes.txt"), &linked.dump)?;
         }
 
@@ -62,7 +62,7 @@ pub(super) fn run(
             || trace.time("cache", || cache.put(&key, &linked.record)),
         );
         let Some(Rejection { place, message }) = rejection? else {
-            if job.verbose && linked.spared > 0 {
+            if job.context.verbose && linked.spared > 0 {
                 eprintln!("{} functions keep their text from the last build", linked.spared);
             }
             return Ok(linked);
@@ -73,10 +73,7 @@ pub(super) fn run(
             Some(item) => {
                 let refusal = source.items[item]
                     .refusal(format!("its translation is not valid {dialect}: {message}"));
-                refused.insert(
-                    item,
-                    refusal.with_help("write it another way, or leave it out with a macro"),
-                )
+                refused.insert(item, refusal.with_help(REWRITE_HELP))
             }
             None => bail!("{compiler} rejects the translation: {message}"),
         };
@@ -86,7 +83,7 @@ pub(super) fn run(
 fn link_options(job: &Job, source: &Source, programs: Vec<Program>) -> partition::Options {
     let (root, manifest) = (&job.package.root, &job.package.manifest);
     let index = |name: &String| manifest.parts.iter().position(|part| part.name == *name);
-    let parts = manifest.parts.iter().map(|part| partition::Part {
+    let parts = manifest.parts.iter().map(|part| partition::PartOptions {
         name: part.name.clone(),
         needs: part.needs.iter().filter_map(index).collect(),
         banner: part.banner.clone(),
@@ -130,6 +127,6 @@ fn link_options(job: &Job, source: &Source, programs: Vec<Program>) -> partition
         relaxed: manifest.relaxed.clone(),
         programs,
         only: manifest.only.clone(),
-        dump: job.keeps_files.then_some(backends::DUMP),
+        dump: job.context.keep_temps.then_some(backends::DUMP),
     }
 }

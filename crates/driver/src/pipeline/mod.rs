@@ -59,12 +59,8 @@ impl Options {
 /// Translates the package and writes nothing. A refusal's text holds every diagnostic.
 pub fn build(context: &Context, package: &Package, options: &Options) -> Result<Translation> {
     let translation = traced(context, package, options, &Trace::default())?.translation;
-    let skipped = translation
-        .library
-        .functions
-        .iter()
-        .filter(|function| function.target_name.is_none())
-        .count();
+    let functions = &translation.library.functions;
+    let skipped = functions.iter().filter(|function| function.target_name.is_none()).count();
     if skipped > 0 {
         eprintln!(
             "warning: the {} lacks {skipped} of the library's functions; `shaderport {}` lists them",
@@ -84,7 +80,7 @@ pub fn traced(
 ) -> Result<Built> {
     if shaderlab::is_whole(package) {
         trace.note_file(package.entry());
-        return shaderlab::build(package, shaderlab::Means { context, options, trace });
+        return shaderlab::build(package, shaderlab::PassSetup { context, options, trace });
     }
     let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
     let declared = switches::declared(package)?;
@@ -102,19 +98,16 @@ pub fn traced(
     switches::build(package, preprocess, build)
 }
 
-/// The packages that a build of this one is made of, each with one HLSL text and its own translation.
-/// A `.shader` file has one for each pass, and in a language without a preprocessor for each variant.
-pub fn texts(
+/// Translates each pass of a `.shader` file as a package of its own. In a language without a
+/// preprocessor, each variant of a pass is such a package too.
+pub fn each_pass(
     context: &Context,
     package: &Package,
     options: &Options,
 ) -> Result<Vec<(Package, Translation)>> {
     let trace = &Trace::default();
-    let builds = match shaderlab::is_whole(package) {
-        true => shaderlab::passes(package, shaderlab::Means { context, options, trace })?.1.builds,
-        false => vec![(package.clone(), traced(context, package, options, trace)?)],
-    };
-    Ok(builds.into_iter().map(|(package, built)| (package, built.translation)).collect())
+    let (_, passes) = shaderlab::passes(package, shaderlab::PassSetup { context, options, trace })?;
+    Ok(passes.builds.into_iter().map(|(package, built)| (package, built.translation)).collect())
 }
 
 /// The GLSL for the one setting of its switches that the package's macros give.
@@ -138,20 +131,16 @@ fn with_job<T: Send>(
     work: impl FnOnce(&Job) -> Result<T> + Send,
 ) -> Result<T> {
     let tools = Tools::ensure(context, &TOOLS)?;
-    let scratch = process::Scratch::new()?;
-    if context.keep_temps {
-        eprintln!("The files of every stage are in {}", scratch.keep().display());
-    }
+    let scratch = context.scratch("The files of every stage are in")?;
     let cache = Cache::open(context, &tools)?;
     let job = Job {
+        context,
         package,
         options,
         tools: &tools,
         cache: &cache,
         folder: scratch.path(),
         trace,
-        verbose: context.verbose,
-        keeps_files: context.keep_temps,
         invalid: Mutex::default(),
     };
     // The work runs on a worker thread, because those have large stacks.
@@ -162,28 +151,27 @@ fn with_job<T: Send>(
 
 /// What every step of one build works with.
 struct Job<'j> {
+    context: &'j Context,
     package: &'j Package,
     options: &'j Options,
     tools: &'j Tools,
     cache: &'j Cache,
     folder: &'j std::path::Path,
     trace: &'j Trace,
-    verbose: bool,
-    keeps_files: bool,
     /// The errors in the library's HLSL, once something has given cause to look for them.
     invalid: Mutex<Option<Vec<Refusal>>>,
 }
 
 impl Job<'_> {
     fn run(&self) -> Result<Built> {
-        let manifest = &self.package.manifest;
+        let (manifest, verbose) = (&self.package.manifest, self.context.verbose);
         let macros = self.macro_options();
         let reading = self.reader().read(Some(&macros))?;
         let Reading { text, files, techniques, .. } = &reading;
         let programs = programs::wanted(manifest, &techniques.programs)?;
         // Warnings hold paths as seen from the current folder.
         let settings =
-            format!("{:?}", (self.package, self.options, self.verbose, std::env::current_dir()?));
+            format!("{:?}", (self.package, self.options, verbose, std::env::current_dir()?));
         let inputs = [&settings, text].into_iter().chain(files.iter().map(|file| &file.text));
         let key = self.cache.key("library", inputs);
         if let Some(built) = self.trace.time("cache", || self.cache.get(&key)) {
@@ -214,14 +202,13 @@ impl Job<'_> {
         }
         let mut units = scan.units();
         for request in &manifest.instances {
-            match scan.instances(request) {
-                found if found.is_empty() => {
-                    return Err(exit::usage(format!(
-                        "the instance `{request}` names no template of this library"
-                    )));
-                }
-                found => units.extend(found),
+            let found = scan.instances(request);
+            if found.is_empty() {
+                return Err(exit::usage(format!(
+                    "the instance `{request}` names no template of this library"
+                )));
             }
+            units.extend(found);
         }
         if units.is_empty() && scan.source.items.iter().all(|item| item.function().is_none()) {
             self.reader().check_syntax(false)?;
@@ -236,7 +223,7 @@ impl Job<'_> {
         let unexplained = |refusal: &&Refusal| invalid.iter().all(|error| error.at != refusal.at);
         invalid.extend(scan.unreadable.iter().filter(unexplained).cloned().collect::<Vec<_>>());
         let mut linked = link::run(self, &scan.source, &shards, programs, refused)?;
-        let reporter = Reporter { package: self.package, verbose: self.verbose };
+        let reporter = Reporter { package: self.package, verbose };
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
             let diagnostics = reporter.report(Level::Error, &scan.source, skipped);

@@ -5,7 +5,7 @@ use model::program::{Conventions, Program};
 use partition::Linked;
 
 use crate::exit::usage;
-use crate::manifest::{self, Engine, Manifest};
+use crate::manifest::{self, Manifest};
 
 /// `contained` are those that the entry file names itself. A flag comes after them and after the
 /// manifest's key, and replaces a program of the same name.
@@ -20,7 +20,7 @@ pub(super) fn wanted(manifest: &Manifest, contained: &[Program]) -> Result<Vec<P
                 "the programs `{first}` and `{second}` would share a file on Windows and macOS"
             )));
         }
-        if let Some(Engine::Unity) = manifest.engine {
+        if manifest.is_for_unity() {
             program.conventions = Conventions::Native;
         }
         programs.push(program);

@@ -1,7 +1,7 @@
 //! Splits the library into shards, compiles them on all cores, and narrows a failure to its cause.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
@@ -23,23 +23,22 @@ const UNIT_TOKENS: usize = 25;
 /// How often a sentinel that turns up by chance is replaced.
 const SENTINEL_TRIES: usize = 3;
 
-pub struct Compiled {
+pub struct CompiledShard {
     pub crossed: Crossed,
     pub slots: Vec<ItemId>,
     pub warnings: Vec<Refusal>,
 }
 
-impl Compiled {
-    fn new(crossed: Crossed, shard: Shard) -> Compiled {
-        let warning = |remark| remarked(remark, &shard, Default::default());
-        let warnings = crossed.warnings.iter().map(warning).collect();
-        Compiled { crossed, slots: shard.slots, warnings }
-    }
+/// The shards that compiled, and the refusal of each unit that did not.
+type ShardResults = (Vec<CompiledShard>, BTreeMap<ItemId, Refusal>);
+
+fn succeeded(crossed: Crossed, shard: Shard) -> ShardResults {
+    let warning = |remark| remarked(remark, &shard, Default::default());
+    let warnings = crossed.warnings.iter().map(warning).collect();
+    (vec![CompiledShard { crossed, slots: shard.slots, warnings }], BTreeMap::new())
 }
 
-type Done = (Vec<Compiled>, BTreeMap<ItemId, Refusal>);
-
-fn merge(results: impl IntoIterator<Item = Done>) -> Done {
+fn merge(results: Vec<ShardResults>) -> ShardResults {
     let (shards, refused): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     (shards.into_iter().flatten().collect(), refused.into_iter().flatten().collect())
 }
@@ -49,15 +48,10 @@ fn merge(results: impl IntoIterator<Item = Done>) -> Done {
 fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
     let rank = |unit: &Unit| {
         let item = &scan.source.items[unit.item()];
-        let mut hasher = DefaultHasher::new();
-        (
-            &item.name,
-            item.function().map(|function| {
-                function.parameters.iter().map(|parameter| &parameter.ty).collect::<Vec<_>>()
-            }),
-        )
-            .hash(&mut hasher);
-        hasher.finish()
+        let parameter_types = item
+            .function()
+            .map(|function| Vec::from_iter(function.parameters.iter().map(|it| &it.ty)));
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((&item.name, parameter_types))
     };
     let ranks = Vec::from_iter(units.iter().map(rank));
     // The weight of all the units before each index.
@@ -82,7 +76,7 @@ fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
     shards.into_iter().map(|(_, shard)| shard).filter(|shard| !shard.is_empty()).collect()
 }
 
-pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<Done> {
+pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<ShardResults> {
     let target =
         std::env::var("SHADERPORT_SHARD_TOKENS").map_or(Ok(SHARD_TOKENS), |text| text.parse());
     let target =
@@ -90,7 +84,7 @@ pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<Done> {
     let mut sentinels = scan.sentinels(job.options.sentinels.values().copied());
     sentinels.extend(job.options.sentinels.clone());
     let Job { package, tools, trace, folder, .. } = *job;
-    let compiler = Compiler {
+    let compiler = ShardCompiler {
         job,
         stages: Stages { tools, trace, folder, version: package.manifest.hlsl_version },
         scan,
@@ -101,15 +95,15 @@ pub(super) fn compile(job: &Job, scan: &Scan, units: &[Unit]) -> Result<Done> {
     let compile_all = || {
         shards
             .map(|(index, shard)| Ok((index, compiler.compile(shard)?)))
-            .collect::<Result<Vec<(usize, Done)>>>()
+            .collect::<Result<Vec<(usize, ShardResults)>>>()
     };
     let (results, leftovers) = rayon::join(compile_all, || compiler.check_leftovers());
     let mut results = leftovers.and(results)?;
     results.sort_by_key(|result| result.0);
-    Ok(merge(results.into_iter().map(|result| result.1)))
+    Ok(merge(results.into_iter().map(|result| result.1).collect()))
 }
 
-struct Compiler<'c> {
+struct ShardCompiler<'c> {
     job: &'c Job<'c>,
     stages: Stages<'c>,
     scan: &'c Scan<'c>,
@@ -117,15 +111,13 @@ struct Compiler<'c> {
     tools_are_sound: AtomicBool,
 }
 
-impl Compiler<'_> {
-    fn compile(&self, units: &[Unit]) -> Result<Done> {
+impl ShardCompiler<'_> {
+    fn compile(&self, units: &[Unit]) -> Result<ShardResults> {
         if units.is_empty() {
-            return Ok(Done::default());
+            return Ok(ShardResults::default());
         }
         let (shard, failure) = match self.attempt(units, &self.options)? {
-            (shard, Ok(crossed)) => {
-                return Ok((vec![Compiled::new(crossed, shard)], BTreeMap::new()));
-            }
+            (shard, Ok(crossed)) => return Ok(succeeded(crossed, shard)),
             (shard, Err(failure)) => (shard, failure),
         };
         self.rule_out_general_causes(&failure)?;
@@ -141,9 +133,7 @@ impl Compiler<'_> {
         } else {
             [&rest[..]].into_iter().chain(suspects.chunks(1)).collect()
         };
-        Ok(merge(
-            groups.into_par_iter().map(|group| self.compile(group)).collect::<Result<Vec<_>>>()?,
-        ))
+        groups.into_par_iter().map(|group| self.compile(group)).collect::<Result<_>>().map(merge)
     }
 
     fn check_leftovers(&self) -> Result<()> {
@@ -175,13 +165,13 @@ impl Compiler<'_> {
     }
 
     /// A unit that fails alone may need a constant where a constant's twin was put.
-    fn last_attempt(&self, unit: &Unit, shard: &Shard, failure: &Failure) -> Result<Done> {
+    fn last_attempt(&self, unit: &Unit, shard: &Shard, failure: &Failure) -> Result<ShardResults> {
         let folded = ShardOptions { fold_constants: true, ..self.options.clone() };
         if matches!(failure, Failure::Hlsl(_) | Failure::Tool(_))
             && self.scan.shard(std::slice::from_ref(unit), &folded).text != shard.text
             && let (shard, Ok(crossed)) = self.attempt(std::slice::from_ref(unit), &folded)?
         {
-            return Ok((vec![Compiled::new(crossed, shard)], BTreeMap::new()));
+            return Ok(succeeded(crossed, shard));
         }
         let refusal = failure.refusal(self.scan, shard, unit.item());
         Ok((Vec::new(), BTreeMap::from([(unit.item(), refusal)])))

@@ -12,6 +12,7 @@ use super::Job;
 use super::diagnostics::refuse;
 use super::reading::Reader;
 use crate::backends;
+use crate::manifest::macro_name;
 
 impl Job<'_> {
     pub(super) fn reader(&self) -> Reader<'_> {
@@ -21,7 +22,7 @@ impl Job<'_> {
 
     pub(super) fn macro_options(&self) -> MacroOptions {
         let manifest = &self.package.manifest;
-        let name = |define: &String| define.split('=').next().unwrap_or(define).to_owned();
+        let name = |define: &String| macro_name(define).to_owned();
         let mut defines = manifest.defines.clone();
         // A macro that stands for itself is left in the text wherever it is used.
         defines.retain(|define| !manifest.capacities.contains(&name(define)));
@@ -50,10 +51,8 @@ impl Job<'_> {
 
     /// Fails with dxc's errors if there are any, and else with ours.
     pub(super) fn refuse_unreadable(&self, files: &[File], refusal: &Refusal) -> anyhow::Error {
-        self.reader()
-            .check_syntax(false)
-            .err()
-            .unwrap_or_else(|| refuse(self.package, files, [refusal]))
+        let invalid = self.reader().check_syntax(false).err();
+        invalid.unwrap_or_else(|| refuse(self.package, files, [refusal]))
     }
 
     /// Gives each declaration that failed at a line of invalid HLSL the error there, which is worded

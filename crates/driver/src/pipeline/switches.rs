@@ -10,6 +10,7 @@ use switches::{Settings, Space};
 
 use super::{Reading, keywords};
 use crate::exit::usage;
+use crate::manifest::macro_name;
 use crate::package::Package;
 use trial::Trial;
 
@@ -57,14 +58,13 @@ fn listed(package: &Package) -> Result<Vec<Switch>> {
         if manifest.capacities.iter().any(|capacity| capacity == name) {
             return Err(wrong("is a capacity too"));
         }
-        let default = match manifest.defined_value(name).filter(|_| list.is_some()) {
-            Some(given) => {
-                Some((given.parse().ok().filter(|value| values.contains(value))).ok_or_else(
-                    || wrong(&format!("lacks {given}, the value that it is defined with")),
-                )?)
+        let mut default = None;
+        if let Some(given) = manifest.defined_value(name).filter(|_| list.is_some()) {
+            default = given.parse().ok().filter(|value| values.contains(value));
+            if default.is_none() {
+                return Err(wrong(&format!("lacks {given}, the value that it is defined with")));
             }
-            None => None,
-        };
+        }
         // A flag comes after the manifest's own entry, and overrides it.
         switches.retain(|earlier| earlier.name != name);
         switches.push(Switch { name: name.to_owned(), values, default, ..Switch::default() });
@@ -93,7 +93,7 @@ pub fn in_setting<'d>(
     let mut package = package.clone();
     let manifest = &package.manifest;
     let is_other = |define: &&String| {
-        manifest.switches.iter().all(|switch| switch.split('=').next() != define.split('=').next())
+        manifest.switches.iter().all(|switch| macro_name(switch) != macro_name(define))
     };
     let others = manifest.defines.iter().filter(is_other).cloned();
     let own = defines.into_iter().map(|(name, value)| format!("{name}={value}"));
@@ -126,7 +126,7 @@ pub fn build(
     if results[0].is_ok() {
         results.par_extend((1..space.settings.len()).into_par_iter().map(build_setting));
     }
-    let (mut space, builds) = keywords::sound(space, results, &mut warnings)?;
+    let (mut space, builds) = keywords::drop_failing(space, results, &mut warnings)?;
     let code = trial::sources(package, &builds);
     for index in 0..space.switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
         let trial = Trial::new(package, &space.switches, index, &read);

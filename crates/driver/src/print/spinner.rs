@@ -12,17 +12,17 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
 /// There is one spinner, however many pieces of work run side by side or in turn.
-struct State {
+struct Spinner {
     activities: Vec<&'static str>,
     silent_since: Instant,
     bar: Option<ProgressBar>,
 }
 
-static STATE: LazyLock<Mutex<State>> = LazyLock::new(|| {
-    Mutex::new(State { activities: Vec::new(), silent_since: Instant::now(), bar: None })
+static STATE: LazyLock<Mutex<Spinner>> = LazyLock::new(|| {
+    Mutex::new(Spinner { activities: Vec::new(), silent_since: Instant::now(), bar: None })
 });
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, Spinner> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -71,7 +71,7 @@ pub(super) fn around<T>(print: impl FnOnce() -> T) -> T {
     print()
 }
 
-impl State {
+impl Spinner {
     fn tick(&mut self) {
         if let Some(activity) = self.activities.first()
             && self.silent_since.elapsed() > PATIENCE

@@ -16,7 +16,7 @@ use crate::tools::{Tool, Tools};
 /// Starting glslang costs as much as compiling several shaders, so one run takes this many.
 const BATCH: usize = 32;
 
-pub struct Shader<'a> {
+pub struct ProbeShader<'a> {
     pub compiler: Tool,
     pub path: PathBuf,
     pub text: String,
@@ -29,7 +29,7 @@ pub fn all(
     context: &Context,
     package: &Package,
     folder: &Path,
-    shaders: &[&Shader],
+    shaders: &[&ProbeShader],
 ) -> Result<Vec<Verdict>> {
     let mut wanted = vec![Tool::Dxc, Tool::Glslang];
     wanted.retain(|&tool| shaders.iter().any(|shader| shader.compiler == tool));
@@ -64,13 +64,13 @@ struct Compilers<'a> {
 }
 
 impl Compilers<'_> {
-    fn all_compile<'a>(&self, shaders: impl Iterator<Item = &'a Shader<'a>>) -> bool {
+    fn all_compile<'a>(&self, shaders: impl Iterator<Item = &'a ProbeShader<'a>>) -> bool {
         let run = self.tools.run(Tool::Glslang, self.folder, shaders.map(|shader| &shader.path));
         run.is_ok_and(|output| output.status.success())
     }
 
-    fn one(&self, shader: &Shader) -> Result<Verdict> {
-        let Shader { compiler, path, errors: expected, .. } = shader;
+    fn one(&self, shader: &ProbeShader) -> Result<Verdict> {
+        let ProbeShader { compiler, path, errors: expected, .. } = shader;
         let mut arguments = vec![path.display().to_string()];
         if *compiler == Tool::Dxc {
             let dxil = path.with_extension("dxil").display().to_string();

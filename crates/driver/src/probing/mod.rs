@@ -15,8 +15,8 @@ use crate::backends::{self, Compiler};
 use crate::context::Context;
 use crate::package::Package;
 use crate::tools::Tool;
-use compile::Shader;
-use subjects::{Made, Maker};
+use compile::ProbeShader;
+use subjects::{MadeSubject, SubjectMaker};
 
 pub type Verdict = Result<(), Failure>;
 
@@ -30,23 +30,23 @@ pub fn run(
 ) -> Result<Vec<Verdict>> {
     let scratch = process::Scratch::new()?;
     let folder = scratch.path();
-    let subjects = Maker { context, package, matrix_file, variants }.all(cases, folder)?;
+    let subjects = SubjectMaker { context, package, matrix_file, variants }.all(cases, folder)?;
     let _working = crate::print::spinner::working(context, "running the probes");
-    let steps: Vec<Step> = (cases.par_iter().enumerate())
+    let steps: Vec<CaseState> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));
             start(context, package, case, subjects.get(&case.recipe()), &stem)
         })
         .collect();
 
-    let shaders: Vec<&Shader> = (steps.iter())
-        .filter_map(|step| if let Step::Compile(shader) = step { Some(shader) } else { None })
+    let shaders: Vec<&ProbeShader> = (steps.iter())
+        .filter_map(|step| if let CaseState::Compile(shader) = step { Some(shader) } else { None })
         .collect();
     let mut compiled = compile::all(context, package, folder, &shaders)?.into_iter();
     let verdicts: Vec<Verdict> = (steps.into_iter())
         .map(|step| match step {
-            Step::Decided(verdict) => verdict,
-            Step::Compile(_) => compiled.next().expect("each shader has a verdict"),
+            CaseState::Decided(verdict) => verdict,
+            CaseState::Compile(_) => compiled.next().expect("each shader has a verdict"),
         })
         .collect();
 
@@ -58,9 +58,9 @@ pub fn run(
     Ok(verdicts)
 }
 
-enum Step<'a> {
+enum CaseState<'a> {
     Decided(Verdict),
-    Compile(Shader<'a>),
+    Compile(ProbeShader<'a>),
 }
 
 /// Decides a case, or writes the shader that will. `made` is None for the subject `hlsl`.
@@ -68,16 +68,16 @@ fn start<'a>(
     context: &Context,
     package: &Package,
     case: &'a Case,
-    made: Option<&Made>,
+    made: Option<&MadeSubject>,
     stem: &Path,
-) -> Step<'a> {
+) -> CaseState<'a> {
     let made = || made.expect("only a compilation can have the subject `hlsl`");
     match &case.test {
         Test::Compile { consumer, errors } if case.subject == Subject::Hlsl => {
             let (path, text) = (stem.with_extension("hlsl"), consumer.hlsl(&package.entry()));
             // Where the reading fails, dxc says why, which may be what the probe expects.
             let text = as_read(context, package, &path, &text).unwrap_or(text);
-            Step::Compile(Shader { compiler: Tool::Dxc, path, text, errors })
+            CaseState::Compile(ProbeShader { compiler: Tool::Dxc, path, text, errors })
         }
         Test::Compile { consumer, errors } => match made().parts(&case.parts) {
             Ok(parts) => {
@@ -88,19 +88,25 @@ fn start<'a>(
                 match backends::of(language).compiler {
                     Compiler::Program(compiler) => {
                         let path = stem.with_extension(consumer.stage.extension());
-                        Step::Compile(Shader { compiler, path, text, errors })
+                        CaseState::Compile(ProbeShader { compiler, path, text, errors })
                     }
                     Compiler::Linked { name, error } => {
                         let path = stem.with_extension(language.extension());
-                        Step::Decided(compile::linked(name, error(&text), &path, &text, errors))
+                        CaseState::Decided(compile::linked(
+                            name,
+                            error(&text),
+                            &path,
+                            &text,
+                            errors,
+                        ))
                     }
                 }
             }
-            Err(failure) => Step::Decided(Err(failure)),
+            Err(failure) => CaseState::Decided(Err(failure)),
         },
-        Test::Refuse { messages } => Step::Decided(made().is_refused(messages)),
+        Test::Refuse { messages } => CaseState::Decided(made().is_refused(messages)),
         Test::Search { present, absent } => {
-            Step::Decided(made().parts(&case.parts).and_then(|parts| {
+            CaseState::Decided(made().parts(&case.parts).and_then(|parts| {
                 let files: Vec<_> = parts.iter().map(|part| (&*part.file, part.code())).collect();
                 judge::search(&files, present, absent).map_err(|reason| searched(&files, reason))
             }))

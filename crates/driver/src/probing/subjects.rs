@@ -37,7 +37,7 @@ impl PartText {
 
 /// What came of making a subject.
 #[derive(Default)]
-pub struct Made {
+pub struct MadeSubject {
     /// The parts by name. A committed one may be unreadable while the others are fine.
     parts: BTreeMap<String, Result<PartText, Failure>>,
     /// The diagnostics of a build that was refused.
@@ -56,7 +56,7 @@ enum Refused {
     Variant,
 }
 
-impl Made {
+impl MadeSubject {
     pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, Failure> {
         match &self.refusal {
             Some((Refused::Package, said)) => Err(self.failure("the package does not build", said)),
@@ -80,12 +80,12 @@ impl Made {
         Failure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
     }
 
-    fn refused(what: Refused, said: String, origin: String) -> Made {
-        Made { refusal: Some((what, said)), origin, ..Made::default() }
+    fn refused(what: Refused, said: String, origin: String) -> MadeSubject {
+        MadeSubject { refusal: Some((what, said)), origin, ..MadeSubject::default() }
     }
 
     /// Writes the parts into `folder`, so that a failure can point at them.
-    fn built(translation: &Translation, folder: &Path, origin: String) -> Result<Made> {
+    fn built(translation: &Translation, folder: &Path, origin: String) -> Result<MadeSubject> {
         std::fs::create_dir_all(folder)?;
         let mut parts = BTreeMap::new();
         for (part, text) in translation.library.parts.iter().zip(&translation.texts) {
@@ -95,11 +95,11 @@ impl Made {
         }
         let library = &translation.library;
         let (renamed, externs) = (library.renamed.clone(), externs(library));
-        Ok(Made { parts, refusal: None, origin, renamed, externs })
+        Ok(MadeSubject { parts, refusal: None, origin, renamed, externs })
     }
 
-    fn committed(package: &Package, language: Language) -> Made {
-        let mut made = Made::default();
+    fn committed(package: &Package, language: Language) -> MadeSubject {
+        let mut made = MadeSubject::default();
         for part in &package.manifest.parts {
             let Some(path) = part.committed_path(language) else { continue };
             let path = package.root.join(path);
@@ -122,16 +122,16 @@ fn externs(library: &Library) -> String {
 type Attempt = Result<Translation, String>;
 
 /// What the subjects are made from.
-pub struct Maker<'m> {
+pub struct SubjectMaker<'m> {
     pub context: &'m Context,
     pub package: &'m Package,
     pub matrix_file: &'m str,
     pub variants: &'m [Variant],
 }
 
-impl Maker<'_> {
+impl SubjectMaker<'_> {
     /// Follows each recipe of the cases, in a folder of its own within `folder`.
-    pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<Recipe, Made>> {
+    pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<Recipe, MadeSubject>> {
         let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
         recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
         let mut by_language: BTreeMap<Language, Vec<(Recipe, PathBuf)>> = BTreeMap::new();
@@ -163,18 +163,22 @@ impl Maker<'_> {
             .transpose()
     }
 
-    fn one(&self, recipe: &Recipe, base: &Option<Attempt>, folder: &Path) -> Result<Made> {
+    fn one(&self, recipe: &Recipe, base: &Option<Attempt>, folder: &Path) -> Result<MadeSubject> {
         if recipe.subject == Subject::Committed {
             let base = base.as_ref().and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
             let externs = base.map(|base| externs(&base.library)).unwrap_or_default();
-            return Ok(Made { renamed, externs, ..Made::committed(self.package, recipe.language) });
+            return Ok(MadeSubject {
+                renamed,
+                externs,
+                ..MadeSubject::committed(self.package, recipe.language)
+            });
         }
         let mut package = self.package.clone();
         let mut origin = format!("source: {}", package.entry().display());
         let base = match base.as_ref().expect("only a committed subject needs no build") {
             Ok(translation) => translation,
-            Err(said) => return Ok(Made::refused(Refused::Package, said.clone(), origin)),
+            Err(said) => return Ok(MadeSubject::refused(Refused::Package, said.clone(), origin)),
         };
         let mut options = pipeline::Options::of(recipe.language);
         if let Subject::Variant(index) = recipe.subject {
@@ -186,7 +190,7 @@ impl Maker<'_> {
             package = copy.package;
             options.sentinels.clone_from(&variant.sentinels);
         } else if recipe.defines.is_empty() {
-            return Made::built(base, folder, origin);
+            return MadeSubject::built(base, folder, origin);
         }
         for Define { name, value } in &recipe.defines {
             package.manifest.defines.push(format!("{name}={value}"));
@@ -197,8 +201,8 @@ impl Maker<'_> {
             Err(error) => Err(error.to_string()),
         };
         match built {
-            Ok(translation) => Made::built(&translation, folder, origin),
-            Err(said) => Ok(Made::refused(Refused::Variant, said, origin)),
+            Ok(translation) => MadeSubject::built(&translation, folder, origin),
+            Err(said) => Ok(MadeSubject::refused(Refused::Variant, said, origin)),
         }
     }
 

@@ -12,7 +12,6 @@ use registry::{SourceDigest, Translation};
 
 use crate::context::Context;
 use crate::exit::usage;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::{backends, committed, files, output, pipeline};
 
@@ -94,8 +93,7 @@ fn about(package: &Package) -> Result<About> {
         description: manifest.description.clone(),
         license: manifest.license.clone(),
         license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
-        has_linear_colors: manifest.engine == Some(Engine::Unity)
-            && !manifest.defines.iter().any(asks_for_gamma),
+        has_linear_colors: manifest.is_for_unity() && !manifest.defines.iter().any(asks_for_gamma),
     })
 }
 

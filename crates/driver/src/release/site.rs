@@ -64,10 +64,7 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
         return Ok(Vec::new());
     };
     let tools = Tools::ensure(context, &[Tool::Glslang])?;
-    let scratch = process::Scratch::new()?;
-    if context.keep_temps {
-        eprintln!("The previews' shaders are in {}", scratch.keep().display());
-    }
+    let scratch = context.scratch("The previews' shaders are in")?;
     let (mut drawings, mut failures) = (Vec::new(), Vec::new());
     for (index, preview) in previews.iter().enumerate() {
         let mut drawing = Drawing::new(preview, glsl);

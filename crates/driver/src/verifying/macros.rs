@@ -6,6 +6,7 @@ use registry::OpenMacro;
 use verify::{Finding, Report, Verdict};
 
 use super::Request;
+use crate::manifest::macro_name;
 
 /// Every function runs again: one that wrongly relies on a default no longer names its macro.
 pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> {
@@ -20,7 +21,7 @@ pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> 
         let types = [open.ty.hlsl(), open.ty.to_string()];
         let [hlsl, glsl] =
             types.map(|ty| format!("{}({components})", if width > 1 { &*ty } else { "" }));
-        defines.retain(|define| define.split('=').next() != Some(name));
+        defines.retain(|define| macro_name(define) != name);
         defines.push(format!("{name}={hlsl}"));
         super::define(&mut translation, &format!("#define {name} {glsl}\n"));
         chosen.push(format!("{name}={hlsl}"));

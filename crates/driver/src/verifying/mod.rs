@@ -109,10 +109,7 @@ impl<'a> Request<'a> {
         work: impl FnOnce(&Job, &dyn Engine) -> Result<T, verify::Error>,
     ) -> Result<T> {
         let Request { context, package, .. } = *self;
-        let scratch = process::Scratch::new()?;
-        if context.keep_temps {
-            eprintln!("The last shaders of each worker stay in {}", scratch.keep().display());
-        }
+        let scratch = context.scratch("The last shaders of each worker stay in")?;
         let language = self.translation.library.language;
         let limit = Duration::from_secs(self.time_limit.get().into());
         let toolbox = Toolbox::new(context, package, limit)?;

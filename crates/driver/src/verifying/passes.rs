@@ -10,7 +10,8 @@ use crate::pipeline;
 pub fn check(request: &Request) -> Result<Report> {
     let options = pipeline::Options::of(request.translation.library.language);
     let mut reports = Vec::new();
-    for (package, translation) in &pipeline::texts(request.context, request.package, &options)? {
+    for (package, translation) in &pipeline::each_pass(request.context, request.package, &options)?
+    {
         let Some(settings) = request.settings_for(&translation.library) else { continue };
         // A filter that matches only in another pass deserves no warning here.
         let mut filters = request.filters.to_vec();

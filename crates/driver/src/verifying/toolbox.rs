@@ -57,9 +57,7 @@ impl verify::Host for Toolbox<'_> {
     ) -> Result<Output, process::Error> {
         let manifest = &self.package.manifest;
         let (tool, own) = match tool {
-            verify::Tool::Dxc => {
-                (Tool::Dxc, vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()])
-            }
+            verify::Tool::Dxc => (Tool::Dxc, vec!["-HV".to_owned(), manifest.hlsl_version.year()]),
             verify::Tool::DxilToSpirv => (Tool::DxilToSpirv, Vec::new()),
             verify::Tool::Glslang => {
                 let macros = manifest.defines.iter().map(|define| {

@@ -7,16 +7,16 @@ use model::{Opaque, Scalar};
 
 /// A sampler, as a function names it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sampler {
+enum SamplerRef {
     Global(GlobalId),
     Parameter(FunctionId, LocalId),
 }
 
-impl Sampler {
-    fn of(expression: &Expr, function: FunctionId) -> Option<Sampler> {
+impl SamplerRef {
+    fn of(expression: &Expr, function: FunctionId) -> Option<SamplerRef> {
         match *expression {
-            Expr::Global(id) => Some(Sampler::Global(id)),
-            Expr::Local(local) => Some(Sampler::Parameter(function, local)),
+            Expr::Global(id) => Some(SamplerRef::Global(id)),
+            Expr::Local(local) => Some(SamplerRef::Parameter(function, local)),
             _ => None,
         }
     }
@@ -36,23 +36,23 @@ pub(super) fn non_filtering(module: &Module) -> HashSet<GlobalId> {
                     other => matches!(other, Type::Opaque(Opaque::Depth(_))),
                 };
                 let sampler = read.get(Operand::Sampler).filter(|_| cannot_blend);
-                direct.extend(sampler.and_then(|sampler| Sampler::of(sampler, id)));
+                direct.extend(sampler.and_then(|sampler| SamplerRef::of(sampler, id)));
             }
             Expr::Call(callee, arguments) => {
                 for (parameter, argument) in module[*callee].parameters.iter().zip(arguments) {
-                    if let Some(sampler) = Sampler::of(argument, id)
+                    if let Some(sampler) = SamplerRef::of(argument, id)
                         && matches!(typing.of(argument), Type::Opaque(Opaque::Sampler { .. }))
                     {
-                        passed.push((Sampler::Parameter(*callee, parameter.local), sampler));
+                        passed.push((SamplerRef::Parameter(*callee, parameter.local), sampler));
                     }
                 }
             }
             _ => {}
         });
     }
-    let given_to = |parameter: &Sampler| {
+    let given_to = |parameter: &SamplerRef| {
         Vec::from_iter(passed.iter().filter(|(to, _)| to == parameter).map(|&(_, given)| given))
     };
-    let global = |sampler| if let Sampler::Global(id) = sampler { Some(id) } else { None };
+    let global = |sampler| if let SamplerRef::Global(id) = sampler { Some(id) } else { None };
     model::graph::reach(direct, given_to).filter_map(global).collect()
 }

@@ -8,14 +8,14 @@ use model::source::{self, Item, ItemId, Kind};
 use names::spelling;
 use registry::Status;
 
-use super::{Registry, hlsl};
+use super::{Lister, hlsl};
 
 const NO_INSTANCE: &str =
     "it is a template with no instance; list one under `instances` or with --instance";
 const NO_MEMORY: &str = "it takes a buffer or a writable texture, so it is written once for each \
     that a caller gives it, and none does";
 
-impl Registry<'_> {
+impl Lister<'_> {
     /// Lists the functions in source order, each with its id if it is translated.
     pub(super) fn functions(&mut self) -> Vec<(Option<FunctionId>, registry::Function)> {
         let program = self.finished.program;
@@ -30,10 +30,8 @@ impl Registry<'_> {
             let Some(declared) = item.function().filter(|_| !program.is_left_out(item_id)) else {
                 continue;
             };
-            let mut ids: Vec<Option<FunctionId>> = Vec::new();
-            for id in program.declarations(item_id).filter(|id| self.part_of.contains_key(id)) {
-                ids.extend(id.function().map(Some));
-            }
+            let placed = program.declarations(item_id).filter(|id| self.part_of.contains_key(id));
+            let mut ids = Vec::from_iter(placed.filter_map(Id::function).map(Some));
             if ids.is_empty() || program.refusals(item_id).next().is_some() {
                 ids.push(None);
             }
@@ -118,12 +116,8 @@ impl Registry<'_> {
             target_signature: target.signature(&program.module, form),
         };
         // The consumer writes an extern function, so the output has no further form of it.
-        self.finished
-            .shortened(id)
-            .iter()
-            .filter(|_| !program.is_extern(id))
-            .map(describe)
-            .collect()
+        let forms = if program.is_extern(id) { &[] } else { self.finished.shortened(id) };
+        forms.iter().map(describe).collect()
     }
 
     fn uniforms_of(&self, id: FunctionId) -> Vec<String> {
@@ -198,21 +192,20 @@ impl Instance<'_> {
         declared: &source::Parameter,
         is_optional: bool,
     ) -> registry::Parameter {
+        let (parameters, locals) =
+            self.code.map(|code| (&code.parameters[..], &code.locals[..])).unwrap_or_default();
         let (mut kept, mut resources) = (None, Vec::new());
-        for (code, parameter) in
-            self.code.iter().flat_map(|code| code.parameters.iter().map(move |one| (code, one)))
-        {
+        for parameter in parameters.iter().filter(|parameter| parameter.position == position) {
             match self.resources.iter().find(|(local, _)| *local == parameter.local) {
-                _ if parameter.position != position => {}
                 Some((local, members)) => resources.push(registry::Resource {
                     hlsl_path: members.clone(),
-                    target_name: code.locals[*local].name.clone(),
-                    ty: self.program.module.spelled(&code.locals[*local].ty),
+                    target_name: locals[*local].name.clone(),
+                    ty: self.program.module.spelled(&locals[*local].ty),
                 }),
                 None => kept = Some(parameter),
             }
         }
-        let local = self.code.zip(kept).map(|(code, kept)| &code.locals[kept.local]);
+        let local = kept.map(|kept| &locals[kept.local]);
         registry::Parameter {
             hlsl_name: declared.name.clone(),
             hlsl_type: self.hlsl_type(&declared.ty, local.map(|local| &local.ty)),

@@ -3,9 +3,9 @@
 use ir::{FunctionId, Id};
 use registry::{Bound, Kernel};
 
-use super::Registry;
+use super::Lister;
 
-impl Registry<'_> {
+impl Lister<'_> {
     /// `functions` has the id of each function that is translated, in source order.
     pub(super) fn kernels(&self, functions: &[Option<FunctionId>]) -> Vec<Kernel> {
         functions.iter().filter_map(|&id| self.kernel(id?)).collect()

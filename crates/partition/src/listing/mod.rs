@@ -18,41 +18,40 @@ use registry::{Library, Status, Translation};
 use sha2::{Digest, Sha256};
 
 use crate::layout::Entry;
-use crate::{Finished, Linked, Start};
+use crate::{DeclarationStart, Finished, Linked};
 
 pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     let Finished { program, options, .. } = *finished;
     let uniforms = uniforms::declared(program);
     let needs = uniforms::needs(finished, &uniforms);
-    let non_filtering = filtering::non_filtering(&program.module);
-    let mut registry =
-        Registry { finished, part_of: HashMap::new(), unused: Vec::new(), uniforms, needs };
+    let mut lister =
+        Lister { finished, part_of: HashMap::new(), unused: Vec::new(), uniforms, needs };
     let (mut parts, mut texts, mut origins, mut printed) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let modules = crate::copies::modules(finished, placed);
     for (index, entries) in placed.iter().enumerate() {
         for id in entries.iter().filter_map(Entry::defined) {
-            registry.part_of.entry(id).or_insert(index);
+            lister.part_of.entry(id).or_insert(index);
         }
         let pieces: Vec<String> =
             entries.par_iter().map(|entry| finished.entry_text(&modules[index], entry)).collect();
         let (text, lines) = finished.part_text(index, placed, &pieces);
-        let start = |(line, entry): (usize, &Entry)| Start {
+        let start = |(line, entry): (usize, &Entry)| DeclarationStart {
             line,
             item: entry.id().and_then(|id| program.item_of(id)),
         };
         origins.push(lines.into_iter().zip(entries).map(start).collect());
-        parts.push(registry.part(index, entries, &text));
+        parts.push(lister.part(index, entries, &text));
         texts.push(text);
         printed.extend(entries.iter().zip(pieces));
     }
-    let (ids, functions): (Vec<_>, Vec<_>) = registry.functions().into_iter().unzip();
+    let (ids, functions): (Vec<_>, Vec<_>) = lister.functions().into_iter().unzip();
     let structure = |entry: &Entry| {
-        if let Id::Struct(id) = entry.id()? { Some(registry.structure(id)) } else { None }
+        if let Id::Struct(id) = entry.id()? { Some(lister.structure(id)) } else { None }
     };
     let shaders = crate::programs::stage_files(finished, placed);
     let library = Library {
-        programs: registry.programs(&parts, &shaders),
+        programs: lister.programs(&parts, &shaders),
         switches: Vec::new(),
         format: registry::FORMAT,
         language: finished.target.dialect().language(),
@@ -60,24 +59,15 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         toolchain: Default::default(),
         sources: Vec::new(),
         parts,
-        capacities: program
-            .source
-            .capacities
-            .iter()
-            .filter_map(|capacity| registry.capacity(capacity))
-            .collect(),
-        macros: registry.open_macros(),
+        capacities: program.source.capacities.iter().filter_map(|it| lister.capacity(it)).collect(),
+        macros: lister.open_macros(),
         structs: placed.iter().flatten().filter_map(structure).collect(),
         constants: (0..program.source.items.len())
-            .filter_map(|item| registry.constant(item))
+            .filter_map(|item| lister.constant(item))
             .collect(),
-        uniforms: registry
-            .uniforms
-            .iter()
-            .filter_map(|&id| registry.uniform(id, non_filtering.contains(&id)))
-            .collect(),
+        uniforms: lister.uniforms(),
         functions,
-        kernels: registry.kernels(&ids),
+        kernels: lister.kernels(&ids),
         renamed: finished.names.renamed.clone(),
     };
     let mut refusals: Vec<(ItemId, Refusal)> = Vec::new();
@@ -86,7 +76,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     }
     refusals.extend(finished.programs.refusals());
     refusals.dedup();
-    registry.unused.sort_by_key(|&(item, _)| item);
+    lister.unused.sort_by_key(|&(item, _)| item);
     let snippets = snippets::describe(finished, printed, &ids);
     let translation = Translation { library, texts, snippets, shaders };
     let warning = |(id, ir::Obstacle { kind, message, help }): (Id, _)| {
@@ -97,7 +87,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         warnings: finished.warnings.iter().cloned().filter_map(warning).collect(),
         frozen: crate::macros::frozen(program),
         refusals,
-        unused: registry.unused,
+        unused: lister.unused,
         origins,
         obvious_pair: crate::programs::obvious_pair(finished),
         dump: String::new(),
@@ -106,7 +96,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
     }
 }
 
-struct Registry<'r> {
+struct Lister<'r> {
     finished: &'r Finished<'r>,
     /// The first part that has each declaration.
     part_of: HashMap<Id, usize>,
@@ -116,7 +106,7 @@ struct Registry<'r> {
     needs: HashMap<Id, BTreeSet<usize>>,
 }
 
-impl Registry<'_> {
+impl Lister<'_> {
     fn part(&self, index: usize, entries: &[Entry], text: &str) -> registry::Part {
         let Finished { options, target, .. } = *self.finished;
         let part = &options.parts[index];

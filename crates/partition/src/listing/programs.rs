@@ -5,10 +5,10 @@ use model::program::{self, Stage};
 use registry::{Port, Program, Read, Shader, ShaderFile, Status};
 use sha2::{Digest, Sha256};
 
-use super::Registry;
-use crate::programs::{Failure, Outcome, Stages};
+use super::Lister;
+use crate::programs::{LinkedStages, ProgramFailure, ProgramOutcome};
 
-impl Registry<'_> {
+impl Lister<'_> {
     pub(super) fn programs(
         &self,
         parts: &[registry::Part],
@@ -32,12 +32,12 @@ impl Registry<'_> {
     }
 
     /// What is known of a program whether or not it is translated.
-    fn skipped(&self, wanted: &program::Program, outcome: &Outcome) -> Program {
+    fn skipped(&self, wanted: &program::Program, outcome: &ProgramOutcome) -> Program {
         let program = self.finished.program;
         let named = |name: &String| Shader { hlsl_name: name.clone(), ..Shader::default() };
-        let reason = |failure: &Failure| match failure {
-            Failure::Refused(_, refusal) => refusal.message.clone(),
-            Failure::Lacks(item) => {
+        let reason = |failure: &ProgramFailure| match failure {
+            ProgramFailure::Refused(_, refusal) => refusal.message.clone(),
+            ProgramFailure::Lacks(item) => {
                 let cause = program.refusals(*item).next().map(|cause| format!(": {cause}"));
                 let name = program.item(*item).qualified_name();
                 format!("`{name}` is not translated{}", cause.unwrap_or_default())
@@ -80,7 +80,7 @@ impl Registry<'_> {
     fn add_interface(
         &self,
         listed: &mut Program,
-        stages: &Stages,
+        stages: &LinkedStages,
         [vertex, pixel]: [&EntryPoint; 2],
     ) {
         let module = &self.finished.program.module;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ir::{GlobalId, Id, Program, Type, evaluate};
+use model::source::Comments;
 use model::{Memory, Opaque};
 use registry::{Sampler, Uniform};
 
-use super::Registry;
+use super::{Lister, filtering};
 use crate::Finished;
 
 /// The uniforms that are in the module, in source order.
@@ -32,16 +33,20 @@ pub(super) fn needs(finished: &Finished, uniforms: &[GlobalId]) -> HashMap<Id, B
     needs
 }
 
-impl Registry<'_> {
-    pub(super) fn uniform(&self, id: GlobalId, non_filtering: bool) -> Option<Uniform> {
+impl Lister<'_> {
+    pub(super) fn uniforms(&self) -> Vec<Uniform> {
+        let non_filtering = filtering::non_filtering(&self.finished.program.module);
+        let describe = |id: &GlobalId| self.uniform(*id, non_filtering.contains(id));
+        self.uniforms.iter().filter_map(describe).collect()
+    }
+
+    fn uniform(&self, id: GlobalId, non_filtering: bool) -> Option<Uniform> {
         let (program, module) = (self.finished.program, &self.finished.program.module);
         let item_id = program.item_of(id)?;
         let (item, binding) = (program.item(item_id), &program.source.bindings[&item_id]);
-        let default = program
-            .host
-            .defaults
-            .get(&id)
-            .and_then(|value| evaluate::scalars_of(module, value).ok());
+        let default = program.host.defaults.get(&id);
+        let default = default.and_then(|value| evaluate::scalars_of(module, value).ok());
+        let Comments { above, trailing, .. } = &item.comments;
         let is_sampler = matches!(module[id].ty, Type::Opaque(Opaque::Sampler { .. }));
         let sampler = program.host.samplers.get(&id).copied().or(is_sampler.then_some(id));
         Some(Uniform {
@@ -68,11 +73,7 @@ impl Registry<'_> {
             }),
             binding: self.finished.target.binding(program, id),
             is_extern: program.is_extern(id),
-            comment: [&item.comments.above, &item.comments.trailing]
-                .into_iter()
-                .find(|comment| !comment.is_empty())
-                .cloned()
-                .unwrap_or_default(),
+            comment: if above.is_empty() { trailing } else { above }.clone(),
         })
     }
 }

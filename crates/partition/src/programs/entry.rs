@@ -29,22 +29,22 @@ impl Claims<'_> {
 }
 
 /// A varying as both stages know it.
-pub struct Slot {
+pub struct VaryingSlot {
     pub varying: Varying,
     pub location: u32,
     pub name: String,
 }
 
-pub struct Request<'r> {
+pub struct EntryRequest<'r> {
     pub name: String,
     pub stage: Stage,
     pub conventions: Conventions,
     pub wired: &'r Wired,
-    pub slots: &'r [Slot],
+    pub slots: &'r [VaryingSlot],
 }
 
-pub fn write(program: &Program, names: &mut Claims, request: Request) -> EntryPoint {
-    let Request { name, stage, conventions, wired, slots } = request;
+pub fn write(program: &Program, names: &mut Claims, request: EntryRequest) -> EntryPoint {
+    let EntryRequest { name, stage, conventions, wired, slots } = request;
     let output_struct = names.claim(&format!("{name}_Output"));
     let mut names = names.clone();
     let reads_y = |(register, wire): &(Register, Wire)| {
@@ -73,7 +73,7 @@ pub fn write(program: &Program, names: &mut Claims, request: Request) -> EntryPo
 struct EntryWriter<'w> {
     program: &'w Program<'w>,
     names: Claims<'w>,
-    slots: &'w [Slot],
+    slots: &'w [VaryingSlot],
     wired: &'w Wired,
     entry: EntryPoint,
     /// The entry point's variable for each of the callee's parameters, and for its result.
@@ -196,7 +196,7 @@ impl EntryWriter<'_> {
         self.entry.code.body.push(Stmt::If(is_outside, vec![Stmt::Discard], Vec::new()));
     }
 
-    fn slot(&self, varying: &Varying) -> &Slot {
+    fn slot(&self, varying: &Varying) -> &VaryingSlot {
         self.slots.iter().find(|slot| slot.varying == *varying).expect("each varying has a slot")
     }
 

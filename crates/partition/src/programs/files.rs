@@ -90,29 +90,19 @@ impl ShaderWriter<'_> {
         let left_behind = first.filter(|&(id, item)| {
             item.comments.opens_file && !program.declarations(id).any(|id| reached.contains(&id))
         });
-        own.header
-            .iter()
-            .cloned()
-            .chain(left_behind.map(|(_, it)| it.comments.above.clone()))
-            .collect()
+        let opening_comment = left_behind.map(|(_, item)| item.comments.above.clone());
+        own.header.iter().cloned().chain(opening_comment).collect()
     }
 
     /// Returns an entry's text. It has no guards, since a complete shader includes nothing.
     fn text(&self, entry: &Entry) -> String {
         let Finished { program, target, .. } = *self.finished;
-        let comments = self.finished.comments(entry);
         match *entry {
-            Entry::Prototype(id, _) => {
-                commented(&target.prototype(self.module, &self.module[id]), comments, 0)
-            }
             // No consumer's text comes before a complete shader, so it declares every uniform itself.
             Entry::Declaration(Id::Global(id), _) if program.is_extern(id) => {
-                commented(&target.global(program, id), comments, 0)
+                commented(&target.global(program, id), self.finished.comments(entry), 0)
             }
-            Entry::Declaration(id, _) | Entry::Shared(id) => {
-                self.finished.declaration(self.module, id, comments)
-            }
-            Entry::Comment(ref text) => comment(text, 0),
+            _ => self.finished.bare_text(self.module, entry),
         }
     }
 }

@@ -18,7 +18,7 @@ use model::source::{ItemId, Source};
 use model::{Refusal, Unmatched};
 
 use crate::Options;
-use entry::{Claims, Request, Slot};
+use entry::{Claims, EntryRequest, VaryingSlot};
 pub use files::stage_files;
 use linking::{Wire, Wired};
 pub use obvious::obvious_pair;
@@ -27,7 +27,7 @@ pub use obvious::obvious_pair;
 #[derive(Default)]
 pub struct Programs {
     /// One outcome for each program, in order.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<ProgramOutcome>,
     pub entries: Vec<EntryPoint>,
 }
 
@@ -35,25 +35,25 @@ impl Programs {
     /// Why some functions that are translated make no program.
     pub fn refusals(&self) -> impl Iterator<Item = (ItemId, Refusal)> {
         self.outcomes.iter().filter_map(|outcome| match &outcome.stages {
-            Err(Failure::Refused(item, refusal)) => Some((*item, refusal.clone())),
-            Err(Failure::Lacks(_)) | Ok(_) => None,
+            Err(ProgramFailure::Refused(item, refusal)) => Some((*item, refusal.clone())),
+            Err(ProgramFailure::Lacks(_)) | Ok(_) => None,
         })
     }
 }
 
-pub struct Outcome {
+pub struct ProgramOutcome {
     /// The vertex function and the pixel function.
     pub items: [ItemId; 2],
-    pub stages: Result<Stages, Failure>,
+    pub stages: Result<LinkedStages, ProgramFailure>,
 }
 
-pub struct Stages {
+pub struct LinkedStages {
     pub wired: [Wired; 2],
     /// Indices into [`Programs::entries`].
     pub entries: [usize; 2],
 }
 
-pub enum Failure {
+pub enum ProgramFailure {
     /// That function is refused, which is reported already.
     Lacks(ItemId),
     /// The functions are translated, but make no program.
@@ -84,8 +84,8 @@ pub fn link(
     let mut programs = Programs::default();
     for (wanted, &items) in options.programs.iter().zip(items) {
         let wired = wire(program, target, options, wanted, items);
-        let stages = wired.map(|wired| Stages { wired, entries: [0; 2] });
-        programs.outcomes.push(Outcome { items, stages });
+        let stages = wired.map(|wired| LinkedStages { wired, entries: [0; 2] });
+        programs.outcomes.push(ProgramOutcome { items, stages });
     }
     let mut linked: Vec<_> = (options.programs.iter().zip(&mut programs.outcomes))
         .filter_map(|(wanted, outcome)| Some((wanted, outcome.stages.as_mut().ok()?)))
@@ -111,10 +111,10 @@ fn wire(
     options: &Options,
     wanted: &program::Program,
     items: [ItemId; 2],
-) -> Result<[Wired; 2], Failure> {
+) -> Result<[Wired; 2], ProgramFailure> {
     let refused = |stage: Stage, refusal: Refusal| {
         let message = format!("as the {} function of `{}`, {refusal}", stage.name(), wanted.name);
-        Failure::Refused(items[stage as usize], Refusal { message, ..refusal })
+        ProgramFailure::Refused(items[stage as usize], Refusal { message, ..refusal })
     };
     let at_name = |stage: Stage, message: String| {
         refused(stage, program.item(items[stage as usize]).refusal(message))
@@ -131,7 +131,7 @@ fn wire(
             return Err(at_name(stage, "it cannot be a template or a method".to_owned()));
         }
         let id = program.find(&Origin::item(item)).and_then(Id::function);
-        let id = id.ok_or(Failure::Lacks(item))?;
+        let id = id.ok_or(ProgramFailure::Lacks(item))?;
         if let Some(problem) = unfit(program, id, stage) {
             return Err(at_name(stage, problem));
         }
@@ -204,12 +204,12 @@ fn names_in_use(program: &Program) -> HashSet<String> {
     declared.chain(capacities).map(str::to_owned).collect()
 }
 
-type Joined<'l> = (&'l program::Program, &'l mut Stages);
+type Joined<'l> = (&'l program::Program, &'l mut LinkedStages);
 
 /// One entry point serves all programs of a vertex function, so it writes what any of them reads.
 fn share_vertex_outputs(linked: &mut [Joined]) {
     let all: Vec<Wired> = linked.iter().map(|(_, stages)| stages.wired[0].clone()).collect();
-    for (_, Stages { wired: [own, _], .. }) in linked {
+    for (_, LinkedStages { wired: [own, _], .. }) in linked {
         let function = own.function;
         own.outputs.clear();
         for other in all.iter().filter(|other| other.function == function) {
@@ -219,23 +219,27 @@ fn share_vertex_outputs(linked: &mut [Joined]) {
 }
 
 /// Gives each varying the lowest location that no other of the same vertex function has.
-fn slots(names: &mut Claims, linked: &[Joined]) -> Vec<Slot> {
+fn slots(names: &mut Claims, linked: &[Joined]) -> Vec<VaryingSlot> {
     let lists: Vec<_> = linked.iter().map(|(_, stages)| stages.wired[0].varyings()).collect();
-    let mut slots: Vec<Slot> = Vec::new();
+    let mut slots: Vec<VaryingSlot> = Vec::new();
     for &varying in lists.iter().flatten() {
         if slots.iter().any(|slot| slot.varying == *varying) {
             continue;
         }
-        let meets = |slot: &&Slot| {
+        let meets = |slot: &&VaryingSlot| {
             lists.iter().any(|list| list.contains(&varying) && list.contains(&&slot.varying))
         };
-        let neighbours: Vec<&Slot> = slots.iter().filter(meets).collect();
+        let neighbours: Vec<&VaryingSlot> = slots.iter().filter(meets).collect();
         let location = (0..).find(|&free| neighbours.iter().all(|slot| slot.location != free));
         let wanted = names.target.legal(&format!("v_{}", varying.semantic), ir::NameKind::Global);
         let name = names::spelling::first_free(&wanted, |name| {
             names.taken.contains(name) || neighbours.iter().any(|slot| slot.name == name)
         });
-        slots.push(Slot { varying: varying.clone(), location: location.unwrap_or_default(), name });
+        slots.push(VaryingSlot {
+            varying: varying.clone(),
+            location: location.unwrap_or_default(),
+            name,
+        });
     }
     names.taken.extend(slots.iter().map(|slot| slot.name.clone()));
     slots
@@ -268,7 +272,7 @@ fn add_entries(
                 None => take_name(program, names, wired.function),
             };
             let request =
-                Request { name, stage, conventions: wanted.conventions, wired, slots: &slots };
+                EntryRequest { name, stage, conventions: wanted.conventions, wired, slots: &slots };
             stages.entries[stage as usize] = entries.len();
             written.push((stage, wired.clone(), entries.len()));
             entries.push(entry::write(program, names, request));

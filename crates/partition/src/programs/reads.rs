@@ -9,18 +9,18 @@ const ALL: Mask = 0b1111;
 /// `place` is a part of one of the function's parameters. A copy of a whole struct reads all of it.
 pub fn components(module: &Module, function: FunctionId, place: &Expr) -> Mask {
     let &Expr::Local(local) = place.root() else { return ALL };
-    Search { module, local, steps: &place.steps()[1..] }.in_function(function)
+    ReadSearch { module, local, steps: &place.steps()[1..] }.in_function(function)
 }
 
 #[derive(Clone, Copy)]
-struct Search<'s> {
+struct ReadSearch<'s> {
     module: &'s Module,
     local: LocalId,
     /// The members and elements that lead from the local to the input.
     steps: &'s [&'s Expr],
 }
 
-impl<'s> Search<'s> {
+impl<'s> ReadSearch<'s> {
     fn in_function(self, id: FunctionId) -> Mask {
         let function = &self.module[id];
         let is_output = |own: &ir::Parameter| own.local == self.local && own.direction.writes();
@@ -48,9 +48,8 @@ impl<'s> Search<'s> {
                 let pairs = self.module[*callee].parameters.iter().zip(arguments);
                 pairs.fold(0, |mask, (parameter, argument)| {
                     mask | match self.steps_left(argument) {
-                        Some(steps) => {
-                            Search { local: parameter.local, steps, ..self }.in_function(*callee)
-                        }
+                        Some(steps) => ReadSearch { local: parameter.local, steps, ..self }
+                            .in_function(*callee),
                         None => self.in_expression(argument),
                     }
                 })

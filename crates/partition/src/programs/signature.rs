@@ -68,7 +68,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
     let flatten = |local, ty: &Type, name: &str, hlsl_type: &str, linkage: &Linkage| {
         let mut walk = Flattener { program, has_columns, values: Vec::new(), next: HashMap::new() };
         let word = if name.is_empty() { &item.name } else { name };
-        let root = Node {
+        let root = SignatureNode {
             place: Expr::Local(local),
             path: name.to_owned(),
             members: Vec::new(),
@@ -104,7 +104,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
 
 /// A part of a parameter, on the way to its values.
 #[derive(Clone)]
-struct Node<'s> {
+struct SignatureNode<'s> {
     place: Expr,
     path: String,
     /// The members that lead to it. The elements of an array share them.
@@ -122,12 +122,12 @@ struct Flattener<'w, 's> {
     program: &'w Program<'s>,
     has_columns: bool,
     values: Vec<StageValue>,
-    /// How many registers each semantic has numbered, by [`Node::numbered_by`].
+    /// How many registers each semantic has numbered, by [`SignatureNode::numbered_by`].
     next: HashMap<Vec<usize>, u32>,
 }
 
 impl<'s> Flattener<'_, 's> {
-    fn visit(&mut self, node: Node<'s>, ty: &Type) -> Result<(), Refusal> {
+    fn visit(&mut self, node: SignatureNode<'s>, ty: &Type) -> Result<(), Refusal> {
         let refusal = |problem: &str| {
             Refusal::new(format!("{} {problem}", subject(&node.path)), node.at, node.word)
         };
@@ -141,7 +141,7 @@ impl<'s> Flattener<'_, 's> {
             Type::Array(element, Length::Fixed(length)) => (0..*length).try_for_each(|index| {
                 let place = node.place.clone().at(Expr::int(index as i32));
                 let path = format!("{}[{index}]", node.path);
-                self.visit(Node { place, path, ..node.clone() }, element)
+                self.visit(SignatureNode { place, path, ..node.clone() }, element)
             }),
             Type::Array(_, name @ (Length::Capacity(_) | Length::Bound)) => {
                 Err(refusal(&format!("passes between stages, so `{name}` cannot be its length")))
@@ -171,7 +171,7 @@ impl<'s> Flattener<'_, 's> {
         }
     }
 
-    fn add(&mut self, node: Node, ty: &Type, first: &Semantic) {
+    fn add(&mut self, node: SignatureNode, ty: &Type, first: &Semantic) {
         // A register holds a column of an HLSL matrix, unless that is `row_major`.
         let is_transposed = node.linkage.is_row_major == self.has_columns;
         let count = match *ty {
@@ -195,7 +195,7 @@ impl<'s> Flattener<'_, 's> {
         });
     }
 
-    fn members(&mut self, outer: &Node<'s>, id: StructId) -> Result<(), Refusal> {
+    fn members(&mut self, outer: &SignatureNode<'s>, id: StructId) -> Result<(), Refusal> {
         let program = self.program;
         let item = program.item_of(id).map(|item| program.item(item));
         for (index, member) in program.module[id].members.iter().enumerate() {

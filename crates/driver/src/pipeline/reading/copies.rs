@@ -16,11 +16,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use model::source::{File, Origin, Position};
 
-use super::directives::{self, Directive, IncludeName, Kind};
-use super::search::{self, Found, Missing};
+use super::directives::{self, Directive, DirectiveKind, IncludeName};
+use super::search::{self, FoundFile, Missing};
 use super::text::read_source;
 use super::unity;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::pipeline::diagnostics::shown;
 
@@ -51,7 +50,7 @@ pub struct Guess {
 
 /// An include at which dxc has stopped.
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct IncludeStop {
     pub copy: usize,
     include: usize,
 }
@@ -108,10 +107,12 @@ impl<'p> Copies<'p> {
         for directive in directives {
             // An error is left for the stop to report, since the include may never be reached.
             let guess = match &directive.kind {
-                Kind::Include(name) | Kind::HasInclude(name) => {
+                DirectiveKind::Include(name) | DirectiveKind::HasInclude(name) => {
                     self.resolve(index, name, &folders).ok().and_then(Result::ok)
                 }
-                Kind::ComputedInclude(_) | Kind::Line(_) | Kind::ErrorInMacro => None,
+                DirectiveKind::ComputedInclude(_)
+                | DirectiveKind::Line(_)
+                | DirectiveKind::ErrorInMacro => None,
             };
             self.all[index].includes.push(Include { directive, guess, passed: Vec::new() });
         }
@@ -125,7 +126,7 @@ impl<'p> Copies<'p> {
         name: &IncludeName,
         folders: &[&Path],
     ) -> Result<Result<Guess, Missing>> {
-        let is_unity = self.package.manifest.engine == Some(Engine::Unity);
+        let is_unity = self.package.manifest.is_for_unity();
         let from = self.all[includer].file.origin;
         if let Some(subject) = unity::subject(&name.path).filter(|_| from == Origin::BuiltIn) {
             return Ok(Ok(Guess { copy: self.add_built_in(subject, folders), is_certain: true }));
@@ -136,10 +137,8 @@ impl<'p> Copies<'p> {
         let mut found = search::find(self.package, name, folders);
         if matches!(found, Err(Missing::Nowhere)) && is_unity {
             if let Some(header) = unity::header(&name.path) {
-                return Ok(Ok(Guess {
-                    copy: self.add_built_in(header, folders),
-                    is_certain: false,
-                }));
+                let copy = self.add_built_in(header, folders);
+                return Ok(Ok(Guess { copy, is_certain: false }));
             }
             // A shader that was copied out of its project often has its includes beside it.
             if let Some((_, file)) =
@@ -151,7 +150,7 @@ impl<'p> Copies<'p> {
             }
         }
         Ok(match found {
-            Ok(Found { path, is_certain }) => {
+            Ok(FoundFile { path, is_certain }) => {
                 Ok(Guess { copy: self.add(&path, folders, origin)?, is_certain })
             }
             Err(missing) => Err(missing),
@@ -189,18 +188,20 @@ impl<'p> Copies<'p> {
                 text += &original[cursor..operand.start];
                 let _ = match (kind, &include.guess) {
                     // The number is kept for `__LINE__`, and the name says how to undo it.
-                    (Kind::Line(claimed), _) => {
+                    (DirectiveKind::Line(claimed), _) => {
                         write!(text, "{claimed} \"copy-{index}@{}@{claimed}\"", line + 1)
                     }
-                    (Kind::ErrorInMacro, _) => write!(text, "error_raised_by_this_macro"),
-                    (Kind::HasInclude(_), Some(Guess { copy, .. })) => {
+                    (DirectiveKind::ErrorInMacro, _) => write!(text, "error_raised_by_this_macro"),
+                    (DirectiveKind::HasInclude(_), Some(Guess { copy, .. })) => {
                         write!(text, "\"copy-{copy}\"")
                     }
-                    (Kind::HasInclude(_), None) => write!(text, "\"{WANTED}\""),
-                    (Kind::Include(name), Some(guess)) if self.holds(guess, name, &folders) => {
+                    (DirectiveKind::HasInclude(_), None) => write!(text, "\"{WANTED}\""),
+                    (DirectiveKind::Include(name), Some(guess))
+                        if self.holds(guess, name, &folders) =>
+                    {
                         write!(text, "\"copy-{}\"", guess.copy)
                     }
-                    (Kind::Include(_) | Kind::ComputedInclude(_), _) => {
+                    (DirectiveKind::Include(_) | DirectiveKind::ComputedInclude(_), _) => {
                         let name = format!("stop-{index}-{number}");
                         texts.push((name.clone(), include.stop_text(index, number)));
                         write!(text, "\"{name}\"")
@@ -236,16 +237,16 @@ impl<'p> Copies<'p> {
     }
 
     /// The stop, if that is the file which dxc spells so.
-    pub fn stop(spelling: &str) -> Option<Stop> {
+    pub fn stop(spelling: &str) -> Option<IncludeStop> {
         let (copy, include) = file_name(spelling).strip_prefix("stop-")?.split_once('-')?;
-        Some(Stop { copy: copy.parse().ok()?, include: include.parse().ok()? })
+        Some(IncludeStop { copy: copy.parse().ok()?, include: include.parse().ok()? })
     }
 
     /// Where the stop's include stands, and the name that it wants. `message` is dxc's error there.
-    pub fn wanted(&self, stop: Stop, message: &str) -> (Position, Option<IncludeName>) {
+    pub fn wanted(&self, stop: IncludeStop, message: &str) -> (Position, Option<IncludeName>) {
         let directive = &self.all[stop.copy].includes[stop.include].directive;
         let name = match &directive.kind {
-            Kind::Include(name) => Some(name.clone()),
+            DirectiveKind::Include(name) => Some(name.clone()),
             _ => message.split_once(WANTED).and_then(|(_, quoted)| {
                 let text = quoted.trim_start().replace("\\\"", "\"").replace("\\\\", "/");
                 IncludeName::parse(&text).map(|(name, _)| name)
@@ -255,7 +256,7 @@ impl<'p> Copies<'p> {
     }
 
     /// Lets the next run get past the stop once more, by including that copy.
-    pub fn pass(&mut self, stop: Stop, copy: usize) {
+    pub fn pass(&mut self, stop: IncludeStop, copy: usize) {
         self.all[stop.copy].includes[stop.include].passed.push(copy);
     }
 }
@@ -269,7 +270,7 @@ impl Include {
             text += &format!("#include \"copy-{copy}\"\n");
         }
         let tokens = match &self.directive.kind {
-            Kind::ComputedInclude(tokens) => tokens,
+            DirectiveKind::ComputedInclude(tokens) => tokens,
             _ => "0",
         };
         text + &format!("#else\n#include spx_want({tokens})\n#endif\n")

@@ -23,7 +23,7 @@ impl IncludeName {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Kind {
+pub enum DirectiveKind {
     Include(IncludeName),
     /// An include whose name a macro makes, from these tokens.
     ComputedInclude(String),
@@ -36,7 +36,7 @@ pub enum Kind {
 
 #[derive(Debug, PartialEq)]
 pub struct Directive {
-    pub kind: Kind,
+    pub kind: DirectiveKind,
     /// The bytes that name the file, and for `#line` the number too.
     pub operand: Range<usize>,
     /// The line on which it ends, counted from 1.
@@ -65,16 +65,18 @@ pub fn find(text: &str) -> Vec<Directive> {
         let (word, operand) = (&rest[..rest.len() - after_word.len()], after_word.trim_start());
         match word {
             "include" => match IncludeName::parse(operand) {
-                Some((name, length)) => add(Kind::Include(name), operand, length),
+                Some((name, length)) => add(DirectiveKind::Include(name), operand, length),
                 None if operand.is_empty() => {}
-                None => add(Kind::ComputedInclude(operand.to_owned()), operand, operand.len()),
+                None => {
+                    add(DirectiveKind::ComputedInclude(operand.to_owned()), operand, operand.len())
+                }
             },
             // This directive is Unity's. The operand is made to start inside the word, so that
             // replacing it leaves a plain `#include`.
             "include_with_pragmas" => {
                 if let Some((name, length)) = IncludeName::parse(operand) {
                     let tail = &rest["include".len()..];
-                    add(Kind::Include(name), tail, tail.len() - operand.len() + length);
+                    add(DirectiveKind::Include(name), tail, tail.len() - operand.len() + length);
                 }
             }
             "define" if operand.contains("#error") => {
@@ -82,13 +84,13 @@ pub fn find(text: &str) -> Vec<Directive> {
                 if let Some(at) =
                     body.find("#error ").filter(|_| words(head).all(|it| it != "error"))
                 {
-                    add(Kind::ErrorInMacro, &body[at..], "#error".len());
+                    add(DirectiveKind::ErrorInMacro, &body[at..], "#error".len());
                 }
             }
             // `# 12 "file"` is what other preprocessors write for `#line`.
             "line" | "" => {
                 if let Ok(number) = operand.split_whitespace().next().unwrap_or("").parse() {
-                    add(Kind::Line(number), operand, operand.len());
+                    add(DirectiveKind::Line(number), operand, operand.len());
                 }
             }
             _ => {
@@ -96,7 +98,7 @@ pub fn find(text: &str) -> Vec<Directive> {
                 while let Some((_, after)) = rest.split_once("__has_include") {
                     rest = after.trim_start_matches([' ', '\t', '(']);
                     if let Some((name, length)) = IncludeName::parse(rest) {
-                        add(Kind::HasInclude(name), rest, length);
+                        add(DirectiveKind::HasInclude(name), rest, length);
                     }
                 }
             }

@@ -4,7 +4,7 @@ use model::source::File;
 use wrappers::{MacroOptions, Marks};
 
 use super::copies::{self, Copies};
-use super::{Reader, Run};
+use super::{PreprocessorRun, Reader};
 
 impl Reader<'_> {
     /// `files` are those that the plain run read from `roots`. None if the run is needless, or if
@@ -30,7 +30,7 @@ impl Reader<'_> {
             }
         }
         let run = self.run(texts, *roots.last()?, &marks.defines(options));
-        let Ok(Run::Text(output)) = run else { return None };
+        let Ok(PreprocessorRun::Text(output)) = run else { return None };
         let (text, _) = copies::restore(copies, *roots.last()?, &output);
         Some(text)
     }

@@ -35,10 +35,9 @@ use super::dxc::{DxcError, DxcErrorKind, dxc_errors};
 use super::stages::failure_text;
 use super::trace::Trace;
 use crate::exit;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
-use copies::{Copies, Stop};
+use copies::{Copies, IncludeStop};
 use search::Missing;
 
 /// This is time enough for the largest source allowed, and soon stops macros that expand without end.
@@ -72,6 +71,11 @@ impl Reading {
         Preprocessed::new(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
     }
 
+    /// The text outside its directives, split at white space, for comparing two readings.
+    pub(super) fn code_words(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
+    }
+
     fn prepend(&mut self, built_in: File) {
         for text in self.whole.iter_mut().chain([&mut self.text]) {
             *text = wrappers::marker_for(&built_in.name, 1) + &built_in.text + text;
@@ -95,7 +99,7 @@ pub struct Reader<'r> {
 
 /// What a run of the preprocessor yields.
 #[derive(Serialize, Deserialize)]
-enum Run {
+enum PreprocessorRun {
     Text(String),
     /// The run failed with these messages of dxc's.
     Failed(String),
@@ -164,13 +168,13 @@ impl Reader<'_> {
         }
         let mut roots = self.trace.time("read", || roots(self.package, copies))?;
         let entry = roots[roots.len() - 1];
-        if manifest.engine == Some(Engine::Unity) {
+        if manifest.is_for_unity() {
             let keywords = unity::keywords::declarations(self.package, defines);
             roots.insert(0, copies.add_built_in(keywords, &[]));
         }
         for _ in 0..STOP_LIMIT {
             let messages = match self.run(copies.texts(&roots), entry, defines)? {
-                Run::Text(output) => {
+                PreprocessorRun::Text(output) => {
                     let (text, files) = copies::restore(copies, entry, &output);
                     let marked =
                         macros.and_then(|macros| self.marked(copies, &roots, &files, macros));
@@ -180,7 +184,7 @@ impl Reader<'_> {
                         Reading { text, files, stood_in_for, moved, marked, ..Reading::default() };
                     return Ok(reading);
                 }
-                Run::Failed(messages) => messages,
+                PreprocessorRun::Failed(messages) => messages,
             };
             let errors = dxc_errors(&messages);
             match Copies::stop(&errors[0].file) {
@@ -197,14 +201,14 @@ impl Reader<'_> {
         mut texts: Vec<(String, String)>,
         entry: usize,
         defines: &[String],
-    ) -> Result<Run> {
+    ) -> Result<PreprocessorRun> {
         if let Some(excerpt) = &self.package.excerpt {
             let is_entry = |name: &str| Copies::place(name, 1).is_some_and(|at| at.file == entry);
             for (_, text) in texts.iter_mut().filter(|(name, _)| is_entry(name)) {
                 *text = excerpt.in_reading_order(text);
             }
         }
-        let year = u32::from(self.package.manifest.hlsl_version).to_string();
+        let year = self.package.manifest.hlsl_version.year();
         let inputs = texts.iter().flat_map(|(name, text)| [name, text]);
         let key = self.cache.key("source", inputs.chain(defines).chain([&year]));
         if let Some(run) = self.trace.time("cache", || self.cache.get(&key)) {
@@ -221,14 +225,14 @@ impl Reader<'_> {
         let output = self.dxc("preprocess", PREPROCESS_LIMIT, &folder, &arguments)?;
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
         let run = if !dxc_errors(&messages).is_empty() {
-            Run::Failed(messages)
+            PreprocessorRun::Failed(messages)
         } else if output.status.success() {
             let path = folder.join("preprocessed.hlsl");
             let file = fs::metadata(&path).map_err(|error| {
                 exit::broken_tool(format!("dxc wrote no preprocessed text: {error}"))
             })?;
             text::check_size("the preprocessed library", file.len())?;
-            Run::Text(read_text(&path)?)
+            PreprocessorRun::Text(read_text(&path)?)
         } else {
             return Err(self.unexplained(&folder, &output));
         };
@@ -266,7 +270,7 @@ impl Reader<'_> {
     fn follow(
         &self,
         copies: &mut Copies,
-        stop: Stop,
+        stop: IncludeStop,
         error: &DxcError,
         messages: &str,
     ) -> Result<()> {
@@ -343,7 +347,7 @@ impl Reader<'_> {
 /// Adds the files that are read one after another, and returns their copies. The entry's is the last.
 fn roots(package: &Package, copies: &mut Copies) -> Result<Vec<usize>> {
     let (manifest, mut roots) = (&package.manifest, Vec::new());
-    if manifest.engine == Some(Engine::Unity) {
+    if manifest.is_for_unity() {
         roots.push(copies.add_built_in(unity::prelude(package.excerpt.is_none()), &[]));
     }
     for file in manifest.prelude.iter().chain([&manifest.entry]) {

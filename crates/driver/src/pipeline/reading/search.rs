@@ -7,7 +7,6 @@ use walkdir::WalkDir;
 
 use super::directives::IncludeName;
 use super::unity;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::pipeline::diagnostics::shown;
 
@@ -22,7 +21,7 @@ pub enum Missing {
     Ambiguous(PathBuf, PathBuf),
 }
 
-pub struct Found {
+pub struct FoundFile {
     pub path: PathBuf,
     /// Whether the include finds this same file whichever files led to the one that has the include.
     pub is_certain: bool,
@@ -51,7 +50,7 @@ fn places<'n>(
     for folder in &manifest.include_dirs {
         places.push((package.root.join(folder), &name.path));
     }
-    if manifest.engine == Some(Engine::Unity) {
+    if manifest.is_for_unity() {
         let entry = package.entry();
         places.extend(unity::project::places(entry.parent().unwrap_or(&entry), &name.path));
     }
@@ -91,19 +90,23 @@ pub fn suggestion(package: &Package, name: &IncludeName, folders: &[&Path]) -> O
     Some(format!("did you mean '{prefix}{nearest}'?"))
 }
 
-pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<Found, Missing> {
+pub fn find(
+    package: &Package,
+    name: &IncludeName,
+    folders: &[&Path],
+) -> Result<FoundFile, Missing> {
     let (places, certain) = places(package, name, folders);
     for (index, (folder, rest)) in places.iter().enumerate() {
         let path = join(folder, rest);
         if path.is_file() {
-            return Ok(Found { path, is_certain: index < certain });
+            return Ok(FoundFile { path, is_certain: index < certain });
         }
     }
     for (folder, rest) in &places {
         let mut matches = in_any_case(folder, rest).into_iter();
         match (matches.next(), matches.next()) {
             (Some(first), Some(second)) => return Err(Missing::Ambiguous(first, second)),
-            (Some(path), None) => return Ok(Found { path, is_certain: name.is_angled }),
+            (Some(path), None) => return Ok(FoundFile { path, is_certain: name.is_angled }),
             (None, _) => {}
         }
     }

@@ -41,15 +41,11 @@ impl Reader<'_> {
         // Each round takes out the users of what the last took out.
         loop {
             let errors = self.errors_in(&reading.text, manifest.hlsl_version)?;
-            let starts: Vec<usize> = [0]
-                .into_iter()
-                .chain(reading.text.match_indices('\n').map(|(at, _)| at + 1))
-                .collect();
+            let after_breaks = reading.text.match_indices('\n').map(|(at, _)| at + 1);
+            let line_starts: Vec<usize> = std::iter::once(0).chain(after_breaks).collect();
             let offset = |error: &DxcError| {
-                Some(
-                    starts.get((error.line as usize).checked_sub(1)?)?
-                        + error.column.saturating_sub(1),
-                )
+                let start = line_starts.get((error.line as usize).checked_sub(1)?)?;
+                Some(start + error.column.saturating_sub(1))
             };
             let faults: Vec<usize> = errors.iter().filter_map(offset).collect();
             let rest = wrappers::without_invalid(&reading.text, reading.tokenise(), &faults)
@@ -107,7 +103,7 @@ impl Reader<'_> {
 
     /// Their lines are those of `text` itself.
     fn errors_in(&self, text: &str, version: HlslVersion) -> Result<Vec<DxcError>> {
-        let year = u32::from(version).to_string();
+        let year = version.year();
         let key = self.cache.key("syntax", [text, &year]);
         if let Some(errors) = self.cache.get(&key) {
             return Ok(errors);

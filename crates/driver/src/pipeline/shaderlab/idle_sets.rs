@@ -23,9 +23,8 @@ pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) 
     }
     let space = Space::new(sets);
     let code_in = |setting| {
-        let text = read(&in_setting(&pass, space.defines(setting))).ok()?.text;
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        Some(sha256(lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")))
+        let reading = read(&in_setting(&pass, space.defines(setting))).ok()?;
+        Some(sha256(Vec::from_iter(reading.code_words()).join(" ")))
     };
     let codes: Vec<Option<String>> =
         (0..space.settings.len()).into_par_iter().map(code_in).collect();
@@ -36,9 +35,8 @@ pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) 
             code.is_some() && *by_other_sets.entry(others).or_insert(code) == code
         });
         if is_idle {
-            pass.manifest
-                .defines
-                .push(set.default_keyword.clone().unwrap_or_else(|| none_of(&set.name)));
+            let default = set.default_keyword.clone().unwrap_or_else(|| none_of(&set.name));
+            pass.manifest.defines.push(default);
         }
     }
     Ok(pass)

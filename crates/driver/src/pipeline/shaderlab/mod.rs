@@ -39,13 +39,13 @@ pub struct Passes {
 
 /// What a pass is built with.
 #[derive(Clone, Copy)]
-pub struct Means<'m> {
+pub struct PassSetup<'m> {
     pub context: &'m Context,
     pub options: &'m Options,
     pub trace: &'m Trace,
 }
 
-impl Means<'_> {
+impl PassSetup<'_> {
     fn build(self, pass: &Package) -> Result<Built> {
         traced(self.context, pass, self.options, self.trace)
     }
@@ -55,20 +55,20 @@ impl Means<'_> {
     }
 }
 
-struct Builder<'b> {
+struct ShaderBuilder<'b> {
     package: &'b Package,
-    means: Means<'b>,
+    setup: PassSetup<'b>,
     /// The whole file, in the form that diagnostics take.
     files: [File; 1],
 }
 
 /// Builds the first `SubShader` that can be translated.
-pub fn build(package: &Package, means: Means) -> Result<Built> {
-    let (file, passes) = passes(package, means)?;
+pub fn build(package: &Package, setup: PassSetup) -> Result<Built> {
+    let (file, passes) = passes(package, setup)?;
     Ok(join::join(package, &file, passes))
 }
 
-pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
+pub fn passes(package: &Package, setup: PassSetup) -> Result<(File, Passes)> {
     let (manifest, path) = (&package.manifest, package.entry());
     let name = shown(package, &manifest.entry);
     if !manifest.entry_is("shader") {
@@ -83,7 +83,7 @@ pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
     }
     let text = read_source(&path, &name)?;
     let file = File { name: package.name_of(&process::real_path(&path)?), text, ..File::default() };
-    let builder = Builder { package, means, files: [file] };
+    let builder = ShaderBuilder { package, setup, files: [file] };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let shader = shaderlab::parse(&builder.files[0].text, &stem)
         .map_err(|refusal| builder.refuse(&refusal))?;
@@ -111,7 +111,7 @@ pub fn passes(package: &Package, means: Means) -> Result<(File, Passes)> {
     Err(failures.swap_remove(0))
 }
 
-impl Builder<'_> {
+impl ShaderBuilder<'_> {
     fn refuse(&self, refusal: &Refusal) -> anyhow::Error {
         refuse(self.package, &self.files, [refusal])
     }
@@ -164,23 +164,23 @@ impl Builder<'_> {
     }
 
     fn pass(&self, package: &Package) -> Result<Passes> {
-        let means = self.means;
-        let package = idle_sets::fixed(package, |pass| means.read(pass))?;
-        let passes = match backends::of(means.options.language).dialect.has_preprocessor() {
+        let setup = self.setup;
+        let package = idle_sets::fixed(package, |pass| setup.read(pass))?;
+        let passes = match backends::of(setup.options.language).dialect.has_preprocessor() {
             true => {
                 // A build that has no switch left would not say which sets are past the limit.
                 let (_, warnings) = keywords::switches(&package, SETTING_LIMIT)?;
-                let built = means.build(&package);
+                let built = setup.build(&package);
                 built.map(|built| Passes { builds: vec![(package.clone(), built)], warnings })
             }
-            false => variants::build(&package, &|variant| means.build(variant)),
+            false => variants::build(&package, &|variant| setup.build(variant)),
         };
         passes.map_err(|error| self.missing_function(&package).unwrap_or(error))
     }
 
     /// The error for a pragma that names a function which the pass lacks.
     fn missing_function(&self, package: &Package) -> Option<anyhow::Error> {
-        let (program, reading) = (&package.manifest.programs[0], self.means.read(package).ok()?);
+        let (program, reading) = (&package.manifest.programs[0], self.setup.read(package).ok()?);
         let code = || {
             reading.text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(words)
         };
@@ -211,7 +211,7 @@ impl Builder<'_> {
         let manifest = &mut package.manifest;
         manifest.defines.extend(pass.purpose_macro());
         // Unity's code adapts itself to the target's conventions through this macro.
-        if backends::of(self.means.options.language).counts_from_top {
+        if backends::of(self.setup.options.language).counts_from_top {
             manifest.defines.push("UNITY_UV_STARTS_AT_TOP".to_owned());
         }
         manifest.programs = vec![program];

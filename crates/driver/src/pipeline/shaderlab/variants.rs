@@ -38,7 +38,7 @@ pub fn build(
     // The default fills the cache with the shards that no keyword touches.
     let mut results = vec![Ok(build_variant(0)?)];
     results.par_extend((1..space.settings.len()).into_par_iter().map(build_variant));
-    let (space, mut builds) = keywords::sound(space, results, &mut warnings)?;
+    let (space, mut builds) = keywords::drop_failing(space, results, &mut warnings)?;
     for (setting, (_, built)) in
         builds.iter_mut().enumerate().filter(|_| !space.switches.is_empty())
     {

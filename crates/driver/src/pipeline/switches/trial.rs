@@ -16,7 +16,7 @@ use crate::package::Package;
 use crate::pipeline::{Reading, read_text};
 
 /// A switch's value, or None where it is undefined.
-type State = Option<i32>;
+type SwitchValue = Option<i32>;
 
 pub struct Trial<'t> {
     package: &'t Package,
@@ -92,7 +92,7 @@ impl<'t> Trial<'t> {
         found
     }
 
-    fn differs(&self, one: State, other: State) -> bool {
+    fn differs(&self, one: SwitchValue, other: SwitchValue) -> bool {
         self.in_any_setting(|setting| self.code(one, setting) != self.code(other, setting))
     }
 
@@ -100,16 +100,14 @@ impl<'t> Trial<'t> {
         holds(0) || (1..self.others.settings.len()).into_par_iter().any(holds)
     }
 
-    fn reading(&self, state: State, setting: usize) -> Option<Reading> {
+    fn reading(&self, state: SwitchValue, setting: usize) -> Option<Reading> {
         let own = state.map(|value| (self.switch.name.as_str(), value));
         (self.read)(&in_setting(self.package, self.others.defines(setting).chain(own))).ok()
     }
 
     /// The words of the library's code, or None where it cannot be read.
-    fn code(&self, state: State, setting: usize) -> Option<Vec<String>> {
-        let reading = self.reading(state, setting)?;
-        let lines = reading.text.lines().filter(|line| !line.starts_with('#'));
-        Some(lines.flat_map(str::split_whitespace).map(str::to_owned).collect())
+    fn code(&self, state: SwitchValue, setting: usize) -> Option<Vec<String>> {
+        Some(self.reading(state, setting)?.code_words().map(str::to_owned).collect())
     }
 }
 

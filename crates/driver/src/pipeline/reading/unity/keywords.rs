@@ -8,6 +8,7 @@ use containers::keywords::{self, KeywordSet, NONE};
 use containers::pragmas::{self, Pragma};
 use model::source::File;
 
+use crate::manifest::macro_name;
 use crate::package::Package;
 use crate::pipeline::reading::directives::IncludeName;
 use crate::pipeline::reading::{built_in, read_text, search};
@@ -62,7 +63,7 @@ pub fn macros_of(set: &KeywordSet) -> impl Iterator<Item = String> {
 
 /// The macro of the set that one of `defines` names.
 pub fn chosen(set: &KeywordSet, defines: &[String]) -> Option<String> {
-    macros_of(set).find(|name| defines.iter().any(|define| define.split('=').next() == Some(name)))
+    macros_of(set).find(|name| defines.iter().any(|define| macro_name(define) == name))
 }
 
 /// Defines the default of each set that `defines` leave open. Code may also test a keyword with a

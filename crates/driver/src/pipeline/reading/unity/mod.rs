@@ -187,10 +187,8 @@ pub fn inline_sampler(name: &str) -> Vec<(&'static str, String)> {
         ("clamp", "Clamp"),
     ];
     let mode_with = |ending: &str| {
-        modes
-            .iter()
-            .find(|(word, _)| name.contains(&format!("{word}{ending}")))
-            .map(|(_, mode)| *mode)
+        let found = modes.iter().find(|(word, _)| name.contains(&format!("{word}{ending}")));
+        found.map(|(_, mode)| *mode)
     };
     let Some(any) = mode_with("") else { return Vec::new() };
     let comparison = if name.contains("compare") { "COMPARISON_" } else { "" };
@@ -198,13 +196,11 @@ pub fn inline_sampler(name: &str) -> Vec<(&'static str, String)> {
     for (key, axis) in [("AddressU", "u"), ("AddressV", "v"), ("AddressW", "w")] {
         state.push((key, mode_with(axis).unwrap_or(any).to_owned()));
     }
-    let digits =
-        name.split_once("aniso").map(|(_, rest)| rest.chars().take_while(char::is_ascii_digit));
-    state.extend(
-        digits
-            .map(|digits| ("MaxAnisotropy", digits.collect()))
-            .filter(|(_, it): &(_, String)| !it.is_empty()),
-    );
+    let after_aniso = name.split_once("aniso").map_or("", |(_, rest)| rest);
+    let digits: String = after_aniso.chars().take_while(char::is_ascii_digit).collect();
+    if !digits.is_empty() {
+        state.push(("MaxAnisotropy", digits));
+    }
     state
 }
 

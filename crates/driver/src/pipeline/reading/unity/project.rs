@@ -14,9 +14,8 @@ pub fn places<'i>(start: &Path, include: &'i str) -> Vec<(PathBuf, &'i str)> {
             let Some((name, rest)) = path.split_once('/') else { return Vec::new() };
             // The entry's own package comes first, then one that the project embeds, then a downloaded one.
             let embedded = project.into_iter().flat_map(|root| folders_in(&root.join("Packages")));
-            let cached = project
-                .into_iter()
-                .flat_map(|root| folders_in(&root.join("Library").join("PackageCache")));
+            let cache = project.map(|root| root.join("Library").join("PackageCache"));
+            let cached = cache.into_iter().flat_map(|cache| folders_in(&cache));
             let all = start.ancestors().map(Path::to_owned).chain(embedded).chain(cached);
             all.filter(|folder| is_package(folder, name)).map(|folder| (folder, rest)).collect()
         }

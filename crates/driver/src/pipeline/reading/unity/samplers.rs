@@ -2,12 +2,11 @@
 
 use model::source::Source;
 
-use crate::manifest::{Engine, Manifest};
+use crate::manifest::Manifest;
 
 /// Gives that state to each sampler that declares none.
 pub fn read_names(manifest: &Manifest, source: &mut Source) {
-    let is_unitys = manifest.engine == Some(Engine::Unity);
-    for (&id, binding) in source.bindings.iter_mut().filter(|_| is_unitys) {
+    for (&id, binding) in source.bindings.iter_mut().filter(|_| manifest.is_for_unity()) {
         if binding.hlsl_type.starts_with("Sampler") && binding.state.is_empty() {
             let state = super::inline_sampler(&source.items[id].name);
             binding.state.extend(state.into_iter().map(|(key, value)| (key.to_owned(), value)));
