@@ -12,7 +12,7 @@ use crate::{Error, program};
 /// A long-lived child. Dropping it, or an interrupt, ends it with its descendants.
 pub struct Guard {
     child: Child,
-    group: Group,
+    descendants: FamilyGuard,
 }
 
 /// A child's ends of two pipes besides its standard streams. On Unix they become its descriptors 3
@@ -25,14 +25,14 @@ pub struct Pipes {
 impl Guard {
     /// Starts the command with the standard streams that it was given.
     pub fn spawn(command: impl Into<Command>) -> Result<Guard, Error> {
-        let (child, group) = Group::spawn(&mut command.into(), None)?;
-        Ok(Guard { child, group })
+        let (child, descendants) = FamilyGuard::spawn(&mut command.into(), None)?;
+        Ok(Guard { child, descendants })
     }
 
     /// Starts the command with further pipes, which only this child gets.
     pub fn spawn_with(mut command: Command, pipes: Pipes) -> Result<Guard, Error> {
-        let (child, group) = Group::spawn(&mut command, Some(pipes))?;
-        Ok(Guard { child, group })
+        let (child, descendants) = FamilyGuard::spawn(&mut command, Some(pipes))?;
+        Ok(Guard { child, descendants })
     }
 }
 
@@ -53,33 +53,33 @@ impl DerefMut for Guard {
 impl Drop for Guard {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
-            self.group.family.kill();
+            self.descendants.family.kill();
             let _ = self.child.wait();
         }
     }
 }
 
 /// One child's family, which ends when this is dropped or on an interrupt.
-pub(crate) struct Group {
+pub(crate) struct FamilyGuard {
     family: Arc<Family>,
 }
 
-impl Group {
+impl FamilyGuard {
     pub(crate) fn spawn(
         command: &mut Command,
         pipes: Option<Pipes>,
-    ) -> Result<(Child, Group), Error> {
+    ) -> Result<(Child, FamilyGuard), Error> {
         uninterrupted(|| {
             let (child, family) = Family::spawn(command, pipes)
                 .map_err(|cause| Error::Io { program: program(command), cause })?;
             let family = Arc::new(family);
             interrupt::state().families.push(family.clone());
-            Ok((child, Group { family }))
+            Ok((child, FamilyGuard { family }))
         })
     }
 }
 
-impl Drop for Group {
+impl Drop for FamilyGuard {
     fn drop(&mut self) {
         // During an interrupt this never returns, so nobody reports the child's end as a crash.
         uninterrupted(|| {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, Once, PoisonError};
 
 use crate::platform::{self, Family};
 
-pub(crate) struct State {
+pub(crate) struct Cleanup {
     pub families: Vec<Arc<Family>>,
     pub folders: Vec<PathBuf>,
     /// How many threads are inside [`uninterrupted`].
@@ -14,15 +14,15 @@ pub(crate) struct State {
     interrupted: bool,
 }
 
-static STATE: Mutex<State> =
-    Mutex::new(State { families: Vec::new(), folders: Vec::new(), busy: 0, interrupted: false });
+static STATE: Mutex<Cleanup> =
+    Mutex::new(Cleanup { families: Vec::new(), folders: Vec::new(), busy: 0, interrupted: false });
 static LESS_BUSY: Condvar = Condvar::new();
 
 thread_local! {
     static INSIDE: Cell<bool> = const { Cell::new(false) };
 }
 
-pub(crate) fn state() -> MutexGuard<'static, State> {
+pub(crate) fn state() -> MutexGuard<'static, Cleanup> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -55,7 +55,7 @@ impl Drop for Section {
     }
 }
 
-fn halt_if_interrupted(state: MutexGuard<'_, State>) -> MutexGuard<'_, State> {
+fn halt_if_interrupted(state: MutexGuard<'_, Cleanup>) -> MutexGuard<'_, Cleanup> {
     if !state.interrupted {
         return state;
     }

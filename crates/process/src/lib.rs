@@ -23,7 +23,7 @@ pub use interrupt::uninterrupted;
 pub use platform::rename;
 pub use scratch::Scratch;
 
-use guard::Group;
+use guard::FamilyGuard;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -38,7 +38,7 @@ pub fn run(command: impl Into<Command>, limit: Duration) -> Result<Output, Error
     let mut command = command.into();
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let started = Instant::now();
-    let (mut child, group) = Group::spawn(&mut command, None)?;
+    let (mut child, descendants) = FamilyGuard::spawn(&mut command, None)?;
     let stdout = child.stdout.take().map(collect).expect("stdout is piped");
     let stderr = child.stderr.take().map(collect).expect("stderr is piped");
     let exit = in_background(move || child.wait());
@@ -48,7 +48,7 @@ pub fn run(command: impl Into<Command>, limit: Duration) -> Result<Output, Error
     let failed = |cause| Error::Io { program: program(&command), cause };
     let status = exit.recv_timeout(left()).map_err(timed_out)?.map_err(failed)?;
     // A descendant that is left over would hold the pipes open.
-    drop(group);
+    drop(descendants);
     let stdout = stdout.recv_timeout(left()).map_err(timed_out)?.map_err(failed)?;
     let stderr = stderr.recv_timeout(left()).map_err(timed_out)?.map_err(failed)?;
     Ok(Output { status, stdout, stderr })
@@ -57,7 +57,7 @@ pub fn run(command: impl Into<Command>, limit: Duration) -> Result<Output, Error
 /// Runs a command with no input and no time limit, and lets it print where this program does.
 pub fn run_visibly(command: impl Into<Command>) -> Result<ExitStatus, Error> {
     let mut command = command.into();
-    let (mut child, _group) = Group::spawn(command.stdin(Stdio::null()), None)?;
+    let (mut child, _descendants) = FamilyGuard::spawn(command.stdin(Stdio::null()), None)?;
     child.wait().map_err(|cause| Error::Io { program: program(&command), cause })
 }
 

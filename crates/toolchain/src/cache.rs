@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use process::Scratch;
 use serde::{Deserialize, Serialize};
 
-use crate::install::{self, Failure, Job};
+use crate::install::{self, InstallError, Job};
 use crate::pins::Pin;
 use crate::{Program, Settings, Source, Tool, progress};
 
@@ -23,7 +23,7 @@ struct Installed {
     size: u64,
 }
 
-struct Entry<'a> {
+struct Candidate<'a> {
     settings: &'a Settings,
     tool: Tool,
     source: Source,
@@ -34,30 +34,30 @@ struct Entry<'a> {
 pub struct Candidates<'a> {
     settings: &'a Settings,
     tool: Tool,
-    entries: Vec<Entry<'a>>,
+    all: Vec<Candidate<'a>>,
 }
 
 impl<'a> Candidates<'a> {
     pub fn new(settings: &'a Settings, tool: Tool, chosen: Option<Source>) -> Candidates<'a> {
         let pins = settings.pins.candidates(tool, chosen).into_iter();
-        let entries = pins.map(|(source, pin)| Entry { settings, tool, source, pin }).collect();
-        Candidates { settings, tool, entries }
+        let all = pins.map(|(source, pin)| Candidate { settings, tool, source, pin }).collect();
+        Candidates { settings, tool, all }
     }
 
     pub fn find(&self) -> Option<Program> {
-        self.entries.iter().find_map(Entry::find)
+        self.all.iter().find_map(Candidate::find)
     }
 
     /// Fails, without using the network, if this machine lacks something for each of them.
     pub fn check(&self) -> Result<(), String> {
         let mut reasons = String::new();
-        for entry in &self.entries {
-            let Err(Failure::Unavailable(lack) | Failure::Fatal(lack)) =
-                install::check_machine(entry.pin)
+        for candidate in &self.all {
+            let Err(InstallError::Unavailable(lack) | InstallError::Fatal(lack)) =
+                install::check_machine(candidate.pin)
             else {
                 return Ok(());
             };
-            reasons += &format!("\n  {}: {lack}", entry.source);
+            reasons += &format!("\n  {}: {lack}", candidate.source);
         }
         Err(self.none_works(&reasons))
     }
@@ -74,20 +74,22 @@ impl<'a> Candidates<'a> {
             return Ok(program);
         }
         let mut reasons = String::new();
-        for (index, entry) in self.entries.iter().enumerate() {
-            let mut later = self.entries[index + 1..].iter();
+        for (index, candidate) in self.all.iter().enumerate() {
+            let mut later = self.all[index + 1..].iter();
             let next = later.find(|next| install::check_machine(next.pin).is_ok());
-            let source = entry.source;
-            match install::check_machine(entry.pin).and_then(|()| entry.install(next.is_some())) {
+            let source = candidate.source;
+            match install::check_machine(candidate.pin)
+                .and_then(|()| candidate.install(next.is_some()))
+            {
                 Ok(program) => return Ok(program),
-                Err(Failure::Fatal(problem)) => {
+                Err(InstallError::Fatal(problem)) => {
                     return Err(format!("cannot install {package} from {source}: {problem}"));
                 }
-                Err(Failure::Unavailable(reason)) => {
+                Err(InstallError::Unavailable(reason)) => {
                     if let Some(next) = next {
                         progress::tell(format_args!(
                             "note: no {package} {} from {source} ({}); trying {} from {}",
-                            entry.pin.version,
+                            candidate.pin.version,
                             reason.lines().next().unwrap_or_default(),
                             next.pin.version,
                             next.source
@@ -116,10 +118,7 @@ fn lock(settings: &Settings, package: &str) -> io::Result<File> {
     let file = File::create(settings.root.join(format!(".{package}.lock")))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            progress::say(
-                settings.loudness,
-                format_args!("Waiting for another run to install {package}"),
-            );
+            settings.loudness.say(format_args!("Waiting for another run to install {package}"));
             file.lock()?;
         }
         locked => locked?,
@@ -137,9 +136,9 @@ fn unfinished(package: &str) -> String {
     format!(".unfinished-{package}-")
 }
 
-impl Entry<'_> {
+impl Candidate<'_> {
     fn folder(&self) -> PathBuf {
-        let Entry { settings, tool, source, pin } = self;
+        let Candidate { settings, tool, source, pin } = self;
         settings.root.join(format!("{}-{}-{source}-{}", tool.package(), pin.version, pin.digest()))
     }
 
@@ -157,13 +156,10 @@ impl Entry<'_> {
         })
     }
 
-    fn install(&self, has_fallback: bool) -> Result<Program, Failure> {
-        let &Entry { settings, tool, source, pin } = self;
+    fn install(&self, has_fallback: bool) -> Result<Program, InstallError> {
+        let &Candidate { settings, tool, source, pin } = self;
         let package = tool.package();
-        progress::say(
-            settings.loudness,
-            format_args!("Installing {package} {} from {source}", pin.version),
-        );
+        settings.loudness.say(format_args!("Installing {package} {} from {source}", pin.version));
         let work = Scratch::new_in(&settings.root, &unfinished(package))?;
         let staged = work.path().join("installed");
         install::run(&Job { settings, tool, pin, has_fallback, work: work.path(), into: &staged })?;
@@ -178,11 +174,11 @@ impl Entry<'_> {
         if let Some(notice) = &pin.notice {
             progress::tell(format_args!("note: {notice}"));
         }
-        self.find().ok_or_else(|| Failure::Fatal(format!("{} has vanished", folder.display())))
+        self.find().ok_or_else(|| InstallError::Fatal(format!("{} has vanished", folder.display())))
     }
 
     /// Starts each of the package's tools once, so that none that cannot run is ever installed.
-    fn try_out(&self, staged: &Path) -> Result<Receipt, Failure> {
+    fn try_out(&self, staged: &Path) -> Result<Receipt, InstallError> {
         let mut receipt = Receipt::new();
         for tool in self.tool.siblings() {
             let path = install::locate(tool, staged)?;
@@ -191,7 +187,7 @@ impl Entry<'_> {
                 && let Err(problem) = program.introduce()
             {
                 let reason = format!("its {tool} does not run on this system: {problem}");
-                return Err(Failure::Unavailable(reason));
+                return Err(InstallError::Unavailable(reason));
             }
             let size = fs::metadata(&path)?.len();
             let path = path.strip_prefix(staged).expect("it was found there").to_owned();

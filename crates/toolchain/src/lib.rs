@@ -22,7 +22,7 @@ pub use settings::{Settings, Source, cache_root};
 pub use tool::Tool;
 
 use cache::Candidates;
-use settings::Choice;
+use settings::SourceChoice;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -45,7 +45,7 @@ pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, E
     let found = found.collect::<Result<Vec<_>, _>>()?;
     let mut obstacles = Vec::new();
     for tool in &found {
-        if let Found::Missing(candidates) = tool {
+        if let Lookup::Missing(candidates) = tool {
             obstacles.extend(candidates.check().err().filter(|new| !obstacles.contains(new)));
         }
     }
@@ -53,28 +53,28 @@ pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, E
         return Err(Error::Tool(obstacles.join("\n")));
     }
     let install = |tool| match tool {
-        Found::Ready(program) => Ok(program),
-        Found::Missing(candidates) => candidates.install().map_err(Error::Tool),
+        Lookup::Ready(program) => Ok(program),
+        Lookup::Missing(candidates) => candidates.install().map_err(Error::Tool),
     };
     found.into_iter().map(install).collect()
 }
 
-enum Found<'a> {
+enum Lookup<'a> {
     Ready(Program),
     Missing(Candidates<'a>),
 }
 
-fn look_for(settings: &Settings, tool: Tool) -> Result<Found<'_>, Error> {
-    let ready = |program: Result<Program, String>| program.map(Found::Ready).map_err(Error::Tool);
+fn look_for(settings: &Settings, tool: Tool) -> Result<Lookup<'_>, Error> {
+    let ready = |program: Result<Program, String>| program.map(Lookup::Ready).map_err(Error::Tool);
     let source = match settings.choice(tool)? {
-        Choice::At(path) => return ready(system::at(settings, tool, &path)),
-        Choice::Only(Source::System) => return ready(system::find(settings, tool)),
-        Choice::Only(source) => Some(source),
-        Choice::Auto => None,
+        SourceChoice::At(path) => return ready(system::at(settings, tool, &path)),
+        SourceChoice::Only(Source::System) => return ready(system::find(settings, tool)),
+        SourceChoice::Only(source) => Some(source),
+        SourceChoice::Auto => None,
     };
     let candidates = Candidates::new(settings, tool, source);
     let in_sdk = || source.is_none().then(|| system::in_vulkan_sdk(settings, tool))?;
-    Ok(candidates.find().or_else(in_sdk).map_or(Found::Missing(candidates), Found::Ready))
+    Ok(candidates.find().or_else(in_sdk).map_or(Lookup::Missing(candidates), Lookup::Ready))
 }
 
 /// An environment variable. An empty one counts as unset.

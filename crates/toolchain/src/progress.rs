@@ -34,27 +34,30 @@ pub fn tell(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
-pub fn say(loudness: Loudness, line: impl Display) {
-    if !loudness.quiet {
-        tell(line);
+impl Loudness {
+    /// Prints a line of progress, unless `--quiet`.
+    pub(crate) fn say(self, line: impl Display) {
+        if !self.quiet {
+            tell(line);
+        }
     }
-}
 
-/// A bar of `steps` steps, or a spinner, until it is dropped. Off a terminal it is one plain line.
-pub fn show(loudness: Loudness, activity: &str, steps: Option<usize>) -> ProgressBar {
-    let bar = steps.map_or_else(ProgressBar::new_spinner, |steps| ProgressBar::new(steps as u64));
-    if loudness.quiet || loudness.verbose || variable("NO_COLOR").is_some() || bar.is_hidden() {
-        say(loudness, format_args!("  {activity}"));
-        return ProgressBar::hidden();
+    /// A bar of `steps` steps, or a spinner, until it is dropped. Off a terminal it is one plain line.
+    pub(crate) fn show(self, activity: &str, steps: Option<usize>) -> ProgressBar {
+        let bar = steps.map_or_else(ProgressBar::new_spinner, |it| ProgressBar::new(it as u64));
+        if self.quiet || self.verbose || variable("NO_COLOR").is_some() || bar.is_hidden() {
+            self.say(format_args!("  {activity}"));
+            return ProgressBar::hidden();
+        }
+        let template = match steps {
+            Some(_) => "  {prefix} {bar:24} {pos}/{len} {elapsed}",
+            None => "  {prefix} {spinner} {elapsed} {msg}",
+        };
+        bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        bar.set_prefix(activity.to_owned());
+        bar.enable_steady_tick(TICK);
+        bar.with_finish(ProgressFinish::AndClear)
     }
-    let template = match steps {
-        Some(_) => "  {prefix} {bar:24} {pos}/{len} {elapsed}",
-        None => "  {prefix} {spinner} {elapsed} {msg}",
-    };
-    bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
-    bar.set_prefix(activity.to_owned());
-    bar.enable_steady_tick(TICK);
-    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Runs a client, and meanwhile shows how many bytes it has saved in `folder`.
@@ -64,7 +67,7 @@ pub fn downloading<T: Send>(
     folder: &Path,
     client: impl FnOnce() -> T + Send,
 ) -> T {
-    let spinner = show(loudness, &format!("fetching {what}"), None);
+    let spinner = loudness.show(&format!("fetching {what}"), None);
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let client = scope.spawn(move || {
@@ -83,7 +86,7 @@ pub fn downloading<T: Send>(
             let whole = announced_size(folder).map(|size| format!(" of {}", DecimalBytes(size)));
             let amount = format!("{}{}", DecimalBytes(bytes), whole.unwrap_or_default());
             match spinner.is_hidden() {
-                true => say(loudness, format_args!("    {amount}")),
+                true => loudness.say(format_args!("    {amount}")),
                 false => spinner.set_message(amount),
             }
         }

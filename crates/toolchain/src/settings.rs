@@ -28,7 +28,7 @@ impl std::fmt::Display for Source {
 
 /// Where a tool is to come from.
 #[derive(Clone, Debug)]
-pub(crate) enum Choice {
+pub(crate) enum SourceChoice {
     Auto,
     Only(Source),
     /// The user's own copy: a program, or its folder.
@@ -40,7 +40,7 @@ pub struct Settings {
     /// The tool cache.
     pub root: PathBuf,
     /// Where a tool comes from unless its own variable says otherwise.
-    choice: Choice,
+    choice: SourceChoice,
     /// How long one run of a tool may take.
     pub limit: Duration,
     /// A program whose `main` starts with [`crate::driver::run_if_asked`].
@@ -53,7 +53,7 @@ impl Settings {
     pub fn from_env() -> Result<Settings, Error> {
         Ok(Settings {
             root: cache_root(),
-            choice: choice("GLSL_TOOLS_SOURCE")?.unwrap_or(Choice::Auto),
+            choice: choice("GLSL_TOOLS_SOURCE")?.unwrap_or(SourceChoice::Auto),
             limit: limit()?,
             driver: std::env::current_exe()
                 .map_err(|error| Error::Tool(format!("cannot find this program: {error}")))?,
@@ -62,7 +62,7 @@ impl Settings {
         })
     }
 
-    pub(crate) fn choice(&self, tool: Tool) -> Result<Choice, Error> {
+    pub(crate) fn choice(&self, tool: Tool) -> Result<SourceChoice, Error> {
         if let Some(own) = choice(&tool.source_variable())? {
             return Ok(own);
         }
@@ -70,8 +70,8 @@ impl Settings {
         // no system, and some come only from the registry.
         Ok(match (tool, &self.choice) {
             (Tool::DxilToSpirv, _)
-            | (Tool::WindowsStd, Choice::At(_) | Choice::Only(Source::System))
-            | (Tool::Tsc, Choice::Only(Source::Upstream)) => Choice::Auto,
+            | (Tool::WindowsStd, SourceChoice::At(_) | SourceChoice::Only(Source::System))
+            | (Tool::Tsc, SourceChoice::Only(Source::Upstream)) => SourceChoice::Auto,
             (_, general) => general.clone(),
         })
     }
@@ -84,14 +84,16 @@ pub fn cache_root() -> PathBuf {
     std::path::absolute(&root).unwrap_or(root)
 }
 
-fn choice(name: &str) -> Result<Option<Choice>, Error> {
+fn choice(name: &str) -> Result<Option<SourceChoice>, Error> {
     let Some(value) = variable(name) else { return Ok(None) };
     Ok(Some(match value.to_str() {
-        Some("auto") => Choice::Auto,
-        Some("upstream") => Choice::Only(Source::Upstream),
-        Some("registry") => Choice::Only(Source::Registry),
-        Some("system") => Choice::Only(Source::System),
-        _ if value.to_string_lossy().contains(std::path::is_separator) => Choice::At(value.into()),
+        Some("auto") => SourceChoice::Auto,
+        Some("upstream") => SourceChoice::Only(Source::Upstream),
+        Some("registry") => SourceChoice::Only(Source::Registry),
+        Some("system") => SourceChoice::Only(Source::System),
+        _ if value.to_string_lossy().contains(std::path::is_separator) => {
+            SourceChoice::At(value.into())
+        }
         _ => {
             return Err(Error::Setting(format!(
                 "{name} is {value:?}, but must be auto, upstream, registry, system or a path"

@@ -54,24 +54,24 @@ macro_rules! call {
 
 type CreateInstance = unsafe extern "C" fn(&Guid, &Guid, &mut Object) -> Status;
 
-pub struct Library {
+pub struct DxcLibrary {
     create_instance: CreateInstance,
 }
 
-pub struct Compiled {
+pub struct Compilation {
     pub diagnostics: &'static [u8],
     /// A compilation that failed has no product.
     pub product: Option<&'static [u8]>,
 }
 
-impl Library {
-    pub fn open(path: &Path) -> Result<Library, String> {
+impl DxcLibrary {
+    pub fn open(path: &Path) -> Result<DxcLibrary, String> {
         platform::use_utf8_locale();
         let failed = |error: libloading::Error| error.to_string();
         // SAFETY: the symbol has this type, and the library is never unloaded.
         unsafe {
             let library = Box::leak(Box::new(libloading::Library::new(path).map_err(failed)?));
-            Ok(Library { create_instance: *library.get(b"DxcCreateInstance").map_err(failed)? })
+            Ok(DxcLibrary { create_instance: *library.get(b"DxcCreateInstance").map_err(failed)? })
         }
     }
 
@@ -98,7 +98,7 @@ impl Library {
         Ok((major, minor))
     }
 
-    pub fn compile(&self, source: &[u8], arguments: &[String]) -> Result<Compiled, String> {
+    pub fn compile(&self, source: &[u8], arguments: &[String]) -> Result<Compilation, String> {
         let compiler = self.create(&CLASS_COMPILER, &COMPILER_3)?;
         let utils = self.create(&CLASS_UTILS, &UTILS)?;
         let wide: Vec<Vec<Wide>> = arguments.iter().map(|word| platform::widen(word)).collect();
@@ -127,7 +127,7 @@ impl Library {
                 check(status)?;
             }
             let product = if status < 0 { None } else { Some(bytes(get(result, RESULT_PRODUCT)?)) };
-            Ok(Compiled { diagnostics, product })
+            Ok(Compilation { diagnostics, product })
         }
     }
 }

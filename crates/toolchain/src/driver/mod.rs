@@ -10,7 +10,7 @@ use std::path::Path;
 
 use crate::{platform, progress};
 use arguments::Arguments;
-use library::Library;
+use library::DxcLibrary;
 
 pub(crate) const SUBCOMMAND: &str = "__dxc";
 
@@ -30,7 +30,7 @@ pub fn run_if_asked() {
 }
 
 fn run(library: &Path, words: Vec<String>) -> Result<bool, String> {
-    let library = Library::open(library)?;
+    let library = DxcLibrary::open(library)?;
     if words.iter().any(|word| word == "--version") {
         let (major, minor) = library.version()?;
         print(format!("{}: {major}.{minor}\n", crate::tool::dxc_library()).as_bytes())?;

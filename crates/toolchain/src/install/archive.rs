@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::{Failure, Job, check_hash, need, open_tar_gz};
+use super::{InstallError, Job, check_hash, need, open_tar_gz};
 use crate::progress::{DOWNLOAD, HEADERS};
 
 /// This is curl's exit status when the body is shorter than announced.
@@ -31,7 +31,7 @@ pub struct Recipe {
 pub const CLIENT: &[&str] = &["curl"];
 
 impl Recipe {
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let url = &self.url;
         self.download(job)?;
         let (file, mut unpacked) = (job.work.join(DOWNLOAD), job.work.join("unpacked"));
@@ -47,20 +47,14 @@ impl Recipe {
 
     /// An error that is likely to pass is fatal if it lasts. The next source would be cached, and
     /// so be used long after this one is back.
-    fn download(&self, job: &Job) -> Result<(), Failure> {
+    fn download(&self, job: &Job) -> Result<(), InstallError> {
         let (shell, curl, url) = (job.shell()?, need(CLIENT)?, &self.url);
         let patience = if job.has_fallback { "8" } else { "60" };
         let mut pauses = PAUSES.into_iter();
         loop {
             let download = cmd!(shell, "{curl} --fail --silent --show-error --location")
-                .args([
-                    "--connect-timeout",
-                    patience,
-                    "--speed-time",
-                    patience,
-                    "--speed-limit",
-                    "1",
-                ])
+                .args(["--connect-timeout", patience])
+                .args(["--speed-time", patience, "--speed-limit", "1"])
                 .args(["--write-out", "%{http_code}", "--dump-header", HEADERS])
                 .args(["--output", DOWNLOAD, "--url", url]);
             let output = job.download(url, download)?;
@@ -69,10 +63,10 @@ impl Recipe {
                 (Some(0), _) => return Ok(()),
                 (_, b"408" | b"429" | [b'5', _, _]) => "the server is busy",
                 (Some(PARTIAL_FILE | RECEIVE_ERROR), b"200") => "the download was cut off",
-                _ => return Err(Failure::Unavailable(format!("it is unreachable: {said}"))),
+                _ => return Err(InstallError::Unavailable(format!("it is unreachable: {said}"))),
             };
             std::thread::sleep(pauses.next().ok_or_else(|| {
-                Failure::Fatal(format!(
+                InstallError::Fatal(format!(
                     "{problem}: {said}\nTry again later, or take another source with GLSL_TOOLS_SOURCE=registry."
                 ))
             })?);

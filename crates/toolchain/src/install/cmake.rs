@@ -7,9 +7,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use xshell::{Shell, cmd};
 
-use super::compiler::Compiler;
-use super::{BUILD_LIMIT, Failure, Job, cores, last_words, locate, need};
-use crate::progress;
+use super::compiler::CppCompiler;
+use super::{BUILD_LIMIT, InstallError, Job, cores, last_words, locate, need};
 
 /// git has no limit of its own on the time that it takes to connect.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
@@ -33,18 +32,18 @@ impl Recipe {
         format!("{} {} {}", self.repository, self.tag, self.options.join(" "))
     }
 
-    pub fn check_machine(&self) -> Result<(), Failure> {
+    pub fn check_machine(&self) -> Result<(), InstallError> {
         need(&["git"])?;
         need(&["cmake"])?;
         // Visual Studio's compiler comes with a build tool.
-        if Compiler::find()?.environment.is_empty() {
+        if CppCompiler::find()?.environment.is_empty() {
             need(&["make"])?;
         }
         // SPIRV-Tools and glslang generate tables with Python.
         need(&["python3", "python"]).map(drop)
     }
 
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let (git, cmake) = (need(&["git"])?, need(&["cmake"])?);
         let shell = job.shell()?;
         shell.set_var("GIT_TERMINAL_PROMPT", "0");
@@ -56,11 +55,8 @@ impl Recipe {
             git.check_headers(&self.tag)?;
         }
 
-        let _spinner = progress::show(
-            job.settings.loudness,
-            "building it with CMake, which takes minutes",
-            None,
-        );
+        let activity = "building it with CMake, which takes minutes";
+        let _spinner = job.settings.loudness.show(activity, None);
         let options = self.options.iter().map(|option| format!("-D{option}"));
         let configure = cmd!(shell, "{cmake} -S source -B build -DCMAKE_BUILD_TYPE=Release");
         job.build("configuring", configure.args(options))?;
@@ -89,8 +85,15 @@ impl Git<'_> {
         outer.iter().fold(self.shell.cmd(self.program), |command, name| command.env_remove(name))
     }
 
-    fn clone(&self, url: &str, tag: &str, options: &[&str], folder: &str) -> Result<(), Failure> {
-        let unreachable = |detail| Failure::Unavailable(format!("{url} is unreachable{detail}"));
+    fn clone(
+        &self,
+        url: &str,
+        tag: &str,
+        options: &[&str],
+        folder: &str,
+    ) -> Result<(), InstallError> {
+        let unreachable =
+            |detail| InstallError::Unavailable(format!("{url} is unreachable{detail}"));
         let ask = self.command().args(["ls-remote", "--tags", "--", url, tag]);
         let answer = self
             .job
@@ -100,7 +103,7 @@ impl Git<'_> {
             return Err(unreachable(last_words(&answer)));
         }
         if answer.stdout.is_empty() {
-            return Err(Failure::Fatal(format!("{url} has no tag {tag}")));
+            return Err(InstallError::Fatal(format!("{url} has no tag {tag}")));
         }
         let clone = self.command().args(["clone", "--quiet", "--branch", tag]).args(options);
         self.job.fetch(&format!("{url} at {tag}"), clone.args(["--", url, folder]))
@@ -108,18 +111,20 @@ impl Git<'_> {
 
     /// SPIRV-Tools names the commit of SPIRV-Headers that it needs. Without that commit, its build
     /// fails late and obscurely.
-    fn check_headers(&self, tag: &str) -> Result<(), Failure> {
+    fn check_headers(&self, tag: &str) -> Result<(), InstallError> {
         let deps = self.shell.read_file("source/DEPS")?;
         let needed = deps.lines().find_map(|line| {
             line.trim_start().strip_prefix("'spirv_headers_revision':")?.split('\'').nth(1)
         });
         let needed = needed.ok_or_else(|| {
-            Failure::Fatal("its DEPS file does not say which SPIRV-Headers it needs".to_owned())
+            InstallError::Fatal(
+                "its DEPS file does not say which SPIRV-Headers it needs".to_owned(),
+            )
         })?;
         let contains = ["-C", HEADERS_FOLDER, "merge-base", "--is-ancestor", "--", needed, "HEAD"];
         let answer = self.job.output(self.command().args(contains), BUILD_LIMIT);
-        if !answer.map_err(Failure::Fatal)?.status.success() {
-            return Err(Failure::Fatal(format!(
+        if !answer.map_err(InstallError::Fatal)?.status.success() {
+            return Err(InstallError::Fatal(format!(
                 "SPIRV-Tools and SPIRV-Headers do not match: at {tag}, SPIRV-Tools needs commit \
                  {needed} of the headers, and the headers at that tag lack it"
             )));

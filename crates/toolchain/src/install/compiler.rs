@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Failure, need};
+use super::{InstallError, need};
 use crate::{platform, variable};
 
-pub struct Compiler {
+pub struct CppCompiler {
     pub program: PathBuf,
     pub environment: Vec<(OsString, OsString)>,
 }
 
-impl Compiler {
-    pub fn find() -> Result<Compiler, Failure> {
+impl CppCompiler {
+    pub fn find() -> Result<CppCompiler, InstallError> {
         let program = if let Some(chosen) = variable("CXX") {
             need(&[&chosen.to_string_lossy()])?
         } else if let Some(compiler) = platform::vendor_compiler() {
@@ -21,7 +21,7 @@ impl Compiler {
         } else {
             need(&["c++", "g++", "clang++"])?
         };
-        Ok(Compiler { program, environment: Vec::new() })
+        Ok(CppCompiler { program, environment: Vec::new() })
     }
 
     /// Compiles `<unit>.cpp` into `<unit>.obj`. Both dialects take `-D` and `-I` after it.

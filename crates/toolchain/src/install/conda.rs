@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::{Failure, Job, check_hash, need};
+use super::{InstallError, Job, check_hash, need};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +15,7 @@ pub struct Recipe {
 pub const CLIENT: &[&str] = &["micromamba"];
 
 impl Recipe {
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let (shell, micromamba) = (job.shell()?, need(CLIENT)?);
         let (name, version, build) = (job.tool.package(), &job.pin.version, &self.build);
         // Downloads go to a folder of our own, so that the file that is hashed is the one unpacked.
@@ -36,7 +36,7 @@ impl Recipe {
 
         let file = format!("{name}-{version}-{build}.conda");
         let package = super::file_named(&downloads, &file)
-            .ok_or_else(|| Failure::Fatal(format!("micromamba did not save {file}")))?;
+            .ok_or_else(|| InstallError::Fatal(format!("micromamba did not save {file}")))?;
         check_hash(&package, &what, &self.sha256)
     }
 }

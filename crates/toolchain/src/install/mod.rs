@@ -20,7 +20,7 @@ use xshell::Shell;
 use crate::pins::{Pin, Recipe, this_platform};
 use crate::tool::{dxc_library, numbers};
 use crate::{Settings, Tool, platform, progress};
-use compiler::Compiler;
+use compiler::CppCompiler;
 
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
@@ -30,16 +30,16 @@ const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
 #[derive(Debug)]
-pub enum Failure {
+pub enum InstallError {
     /// This source cannot be used from here, but another may be. The first line says why.
     Unavailable(String),
     /// Something is wrong that moving on would hide.
     Fatal(String),
 }
 
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Failure {
-        Failure::Fatal(error.to_string())
+impl<E: std::error::Error> From<E> for InstallError {
+    fn from(error: E) -> InstallError {
+        InstallError::Fatal(error.to_string())
     }
 }
 
@@ -56,29 +56,29 @@ pub struct Job<'a> {
 }
 
 /// Fails if the pin cannot be installed or run here, as far as that can be told beforehand.
-pub fn check_machine(pin: &Pin) -> Result<(), Failure> {
+pub fn check_machine(pin: &Pin) -> Result<(), InstallError> {
     if let Some(other) = pin.other_platform() {
         let here = this_platform();
-        return Err(Failure::Unavailable(format!("it is for {other}, and this is {here}")));
+        return Err(InstallError::Unavailable(format!("it is for {other}, and this is {here}")));
     }
     if let Some(needed) = &pin.glibc {
         let here = platform::glibc_version().unwrap_or_else(|| "none".to_owned());
         if numbers(&here) < numbers(needed) {
             let reason = format!("it needs glibc {needed}, and this system has {here}");
-            return Err(Failure::Unavailable(reason));
+            return Err(InstallError::Unavailable(reason));
         }
     }
     match &pin.recipe {
         Recipe::Archive(_) => need(archive::CLIENT).map(drop),
         Recipe::Cmake(recipe) => recipe.check_machine(),
         Recipe::Conda(_) => need(conda::CLIENT).map(drop),
-        Recipe::Crate(_) => need(vendored::CLIENT).and(Compiler::find()).map(drop),
+        Recipe::Crate(_) => need(vendored::CLIENT).and(CppCompiler::find()).map(drop),
         Recipe::Npm(_) => need(npm::CLIENT).map(drop),
         Recipe::Wheel(_) => need(wheel::CLIENT).map(drop),
     }
 }
 
-pub fn run(job: &Job) -> Result<(), Failure> {
+pub fn run(job: &Job) -> Result<(), InstallError> {
     match &job.pin.recipe {
         Recipe::Archive(recipe) => recipe.install(job),
         Recipe::Cmake(recipe) => recipe.install(job),
@@ -90,10 +90,10 @@ pub fn run(job: &Job) -> Result<(), Failure> {
 }
 
 /// Searches a tree for the tool's file.
-pub fn locate(tool: Tool, folder: &Path) -> Result<PathBuf, Failure> {
+pub fn locate(tool: Tool, folder: &Path) -> Result<PathBuf, InstallError> {
     let library = || (tool == Tool::Dxc).then(|| file_named(folder, &dxc_library())).flatten();
     let path = file_named(folder, &tool.file_name()).or_else(library);
-    let path = path.ok_or_else(|| Failure::Fatal(format!("it holds no {tool}")))?;
+    let path = path.ok_or_else(|| InstallError::Fatal(format!("it holds no {tool}")))?;
     // Not every archive records who may execute a file.
     platform::make_executable(&path)?;
     Ok(path)
@@ -111,7 +111,7 @@ fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 impl Job<'_> {
-    fn shell(&self) -> Result<Shell, Failure> {
+    fn shell(&self) -> Result<Shell, InstallError> {
         let shell = Shell::new()?;
         shell.change_dir(self.work);
         // What an interrupted installer leaves behind goes with the rest.
@@ -128,31 +128,31 @@ impl Job<'_> {
     }
 
     /// Runs a client that needs the network. A failing status is not an error.
-    fn download(&self, what: &str, command: impl Into<Command>) -> Result<Output, Failure> {
+    fn download(&self, what: &str, command: impl Into<Command>) -> Result<Output, InstallError> {
         let command = command.into();
-        let client = || self.output(command, DOWNLOAD_LIMIT).map_err(Failure::Unavailable);
+        let client = || self.output(command, DOWNLOAD_LIMIT).map_err(InstallError::Unavailable);
         progress::downloading(self.settings.loudness, what, self.work, client)
     }
 
     /// Runs a registry's client, which must succeed.
-    fn fetch(&self, what: &str, command: impl Into<Command>) -> Result<(), Failure> {
+    fn fetch(&self, what: &str, command: impl Into<Command>) -> Result<(), InstallError> {
         let output = self.download(what, command)?;
         let said = last_words(&output);
         if output.status.success() {
             Ok(())
         } else if HASH_COMPLAINTS.iter().any(|complaint| said.contains(complaint)) {
-            Err(Failure::Fatal(format!("{what} has the wrong SHA-256{said}")))
+            Err(InstallError::Fatal(format!("{what} has the wrong SHA-256{said}")))
         } else {
-            Err(Failure::Unavailable(format!("cannot fetch {what}{said}")))
+            Err(InstallError::Unavailable(format!("cannot fetch {what}{said}")))
         }
     }
 
     /// Runs one step of a build.
-    fn build(&self, what: &str, command: impl Into<Command>) -> Result<(), Failure> {
-        let output = self.output(command, BUILD_LIMIT).map_err(Failure::Fatal)?;
+    fn build(&self, what: &str, command: impl Into<Command>) -> Result<(), InstallError> {
+        let output = self.output(command, BUILD_LIMIT).map_err(InstallError::Fatal)?;
         if !output.status.success() {
             let (status, said) = (output.status, last_words(&output));
-            return Err(Failure::Fatal(format!("{what} failed ({status}){said}")));
+            return Err(InstallError::Fatal(format!("{what} failed ({status}){said}")));
         }
         Ok(())
     }
@@ -170,17 +170,19 @@ fn last_words(output: &Output) -> String {
 }
 
 /// Returns the first of these programs that is on the PATH.
-fn need(names: &[&str]) -> Result<PathBuf, Failure> {
+fn need(names: &[&str]) -> Result<PathBuf, InstallError> {
     let found = names.iter().find_map(|name| which::which(name).ok());
-    found.ok_or_else(|| Failure::Unavailable(format!("{} is not installed", names.join(" or "))))
+    found.ok_or_else(|| {
+        InstallError::Unavailable(format!("{} is not installed", names.join(" or ")))
+    })
 }
 
-fn check_hash(file: &Path, what: &str, pinned: &str) -> Result<(), Failure> {
+fn check_hash(file: &Path, what: &str, pinned: &str) -> Result<(), InstallError> {
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(file)?, &mut hasher)?;
     let actual = hex::encode(hasher.finalize());
     if !actual.eq_ignore_ascii_case(pinned) {
-        return Err(Failure::Fatal(format!(
+        return Err(InstallError::Fatal(format!(
             "{what} has the wrong SHA-256\n  pinned:   {pinned}\n  received: {actual}"
         )));
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::{Failure, Job, check_hash, need, open_tar_gz};
+use super::{InstallError, Job, check_hash, need, open_tar_gz};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,7 +14,7 @@ pub struct Recipe {
 pub const CLIENT: &[&str] = &["npm"];
 
 impl Recipe {
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let (shell, npm) = (job.shell()?, need(CLIENT)?);
         let (name, version) = (job.tool.package(), &job.pin.version);
         let what = format!("npm's {name} {version}");

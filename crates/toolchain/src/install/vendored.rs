@@ -9,9 +9,9 @@ use std::sync::Mutex;
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::compiler::Compiler;
-use super::{Failure, Job, check_hash, cores, need, open_tar_gz};
-use crate::{progress, variable};
+use super::compiler::CppCompiler;
+use super::{InstallError, Job, check_hash, cores, need, open_tar_gz};
+use crate::variable;
 
 /// The rest of a crate, such as thousands of test shaders, is not unpacked.
 const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
@@ -67,7 +67,7 @@ impl TryFrom<String> for OwnMain {
 }
 
 /// One run of the compiler.
-struct Unit {
+struct CompileUnit {
     /// This is the stem of its files.
     name: String,
     sources: Vec<String>,
@@ -81,7 +81,7 @@ impl Recipe {
         format!("{}{}", self.sha256, self.main.as_ref().map_or("", |main| &main.text))
     }
 
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let stem = format!("{}-{}", self.name, self.release);
         let file = self.fetch(job, &stem)?;
         for entry in open_tar_gz(&file)?.entries()? {
@@ -102,7 +102,7 @@ impl Recipe {
     }
 
     /// Has cargo download the crate, and finds the file that it saved.
-    fn fetch(&self, job: &Job, stem: &str) -> Result<PathBuf, Failure> {
+    fn fetch(&self, job: &Job, stem: &str) -> Result<PathBuf, InstallError> {
         let (shell, cargo) = (job.shell()?, need(CLIENT)?);
         let (name, version) = (&self.name, self.release.split('+').next().unwrap_or_default());
         let manifest = format!(
@@ -121,7 +121,7 @@ impl Recipe {
         let home = variable("CARGO_HOME").map_or_else(default_home, PathBuf::from);
         let file = super::file_named(&home.join("registry/cache"), &format!("{stem}.crate"));
         let file = file.ok_or_else(|| {
-            Failure::Unavailable(format!("cargo did not save {what} in {}", home.display()))
+            InstallError::Unavailable(format!("cargo did not save {what} in {}", home.display()))
         })?;
         check_hash(&file, &what, &self.sha256)?;
         Ok(file)
@@ -129,7 +129,7 @@ impl Recipe {
 
     /// Lists the units to compile. Optimised ones come first, so that the linker keeps their copies
     /// of inline functions.
-    fn units(&self, source: &Path) -> Result<Vec<Unit>, Failure> {
+    fn units(&self, source: &Path) -> Result<Vec<CompileUnit>, InstallError> {
         let entries = || self.optimised.iter().chain(&self.unoptimised);
         let named: Vec<&str> = entries().flat_map(|entry| entry.split_whitespace()).collect();
         let mut units = Vec::new();
@@ -148,14 +148,14 @@ impl Recipe {
                 sources.extend(found);
             }
             let is_optimised = number < self.optimised.len();
-            units.push(Unit { name: format!("unit{number}"), sources, is_optimised });
+            units.push(CompileUnit { name: format!("unit{number}"), sources, is_optimised });
         }
         Ok(units)
     }
 
     /// `source` is a path from the job's folder.
-    fn build(&self, job: &Job, source: &Path) -> Result<(), Failure> {
-        let (compiler, units) = (Compiler::find()?, self.units(&job.work.join(source))?);
+    fn build(&self, job: &Job, source: &Path) -> Result<(), InstallError> {
+        let (compiler, units) = (CppCompiler::find()?, self.units(&job.work.join(source))?);
         let run = |what: &str, mut command: Command| {
             command.current_dir(job.work).env("TMPDIR", job.work);
             job.build(what, command)
@@ -164,12 +164,9 @@ impl Recipe {
         flags.extend(self.subfolders.iter().map(|it| format!("-I{}", source.join(it).display())));
         flags.extend(self.defines.iter().map(|name| format!("-D{name}")));
 
-        let bar = progress::show(
-            job.settings.loudness,
-            "compiling it, which takes a few minutes",
-            Some(units.len()),
-        );
-        let compile = |Unit { name, sources, is_optimised }: &Unit| -> Result<(), Failure> {
+        let activity = "compiling it, which takes a few minutes";
+        let bar = job.settings.loudness.show(activity, Some(units.len()));
+        let compile = |CompileUnit { name, sources, is_optimised }: &CompileUnit| -> Result<(), InstallError> {
             let text: String =
                 sources.iter().map(|file| format!("#include \"{file}\"\n")).collect();
             fs::write(job.work.join(format!("{name}.cpp")), text)?;

@@ -6,7 +6,7 @@ use std::io;
 use serde::Deserialize;
 use xshell::cmd;
 
-use super::{Failure, Job, check_hash, need};
+use super::{InstallError, Job, check_hash, need};
 use crate::tool::dxc_library;
 
 #[derive(Debug, Deserialize)]
@@ -24,7 +24,7 @@ pub struct Recipe {
 pub const CLIENT: &[&str] = &["pip3", "pip"];
 
 impl Recipe {
-    pub fn install(&self, job: &Job) -> Result<(), Failure> {
+    pub fn install(&self, job: &Job) -> Result<(), InstallError> {
         let Recipe { requirement, python, tag, .. } = self;
         let (shell, pip) = (job.shell()?, need(CLIENT)?);
         let what = format!("the wheel {requirement}");
@@ -34,9 +34,10 @@ impl Recipe {
         job.fetch(&what, download)?;
 
         let wheel = shell.read_dir("wheel")?.pop();
-        let wheel = wheel.ok_or_else(|| Failure::Fatal(format!("pip did not save {what}")))?;
+        let wheel = wheel.ok_or_else(|| InstallError::Fatal(format!("pip did not save {what}")))?;
         check_hash(&wheel, &what, &self.sha256)?;
-        let unreadable = |error| Failure::Fatal(format!("{} in {what}: {error}", self.library));
+        let unreadable =
+            |error| InstallError::Fatal(format!("{} in {what}: {error}", self.library));
         let mut archive = zip::ZipArchive::new(File::open(&wheel)?).map_err(unreadable)?;
         let mut library = archive.by_name(&self.library).map_err(unreadable)?;
         fs::create_dir(job.into)?;

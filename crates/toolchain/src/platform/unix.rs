@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::install::compiler::Compiler;
+use crate::install::compiler::CppCompiler;
 use crate::variable;
 
 /// Where dxc's library is, from the folder of the program.
@@ -23,7 +23,7 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 }
 
 /// A compiler that is not on the PATH.
-pub fn vendor_compiler() -> Option<Compiler> {
+pub fn vendor_compiler() -> Option<CppCompiler> {
     None
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::install::compiler::Compiler;
+use crate::install::compiler::CppCompiler;
 use crate::variable;
 
 /// Where dxc's library is, from the folder of the program.
@@ -21,10 +21,10 @@ pub fn make_executable(_path: &Path) -> io::Result<()> {
 }
 
 /// Visual Studio's compiler, which Rust needs too, and which is not on the PATH.
-pub fn vendor_compiler() -> Option<Compiler> {
+pub fn vendor_compiler() -> Option<CppCompiler> {
     let found = find_msvc_tools::find_tool(std::env::consts::ARCH, "cl.exe")?;
     let environment = found.env().into_iter().cloned().collect();
-    Some(Compiler { program: found.path().to_owned(), environment })
+    Some(CppCompiler { program: found.path().to_owned(), environment })
 }
 
 pub fn glibc_version() -> Option<String> {
