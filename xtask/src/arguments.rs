@@ -31,7 +31,7 @@ const OPEN: &str = "What consumers supply";
 const MEANING: &str = "Meaning";
 const NAMES: &str = "Names";
 
-// Each changes the key of the manifest that has its name.
+// Each flag changes the manifest's key of the same name.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct LibraryFlags {
     /// Look for included files in DIR too

@@ -11,9 +11,9 @@ use notify::{Event, RecursiveMode, Watcher};
 use driver::context::Context;
 use driver::pipeline::Trace;
 
-/// An editor saves in several steps, and the build should see the last.
+/// The pause before a build. An editor saves in several steps, and the build should see the last.
 const SETTLE: Duration = Duration::from_millis(40);
-/// No event tells of a folder that is swapped for another, nor of the new file that cures an error.
+/// How often to poll. No event tells of a swapped folder, nor of the new file that cures an error.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub fn repeat(context: &Context, mut build: impl FnMut(&Trace) -> Result<()>) -> Result<()> {

@@ -29,7 +29,7 @@ pub struct Context {
 impl Context {
     /// Sizes the pool on which all parallel work runs.
     pub fn start_workers(&self) -> Result<(), rayon::ThreadPoolBuildError> {
-        // Syntax trees are walked by recursion, and a library's chain of calls is as deep as it likes.
+        // Syntax trees are walked by recursion, and a library's chain of calls can be of any depth.
         const STACK_BYTES: usize = 256 << 20;
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(0, NonZeroUsize::get))

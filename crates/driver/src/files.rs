@@ -70,7 +70,7 @@ impl Staged {
     }
 }
 
-/// Where the links lead, even if there is no file there yet.
+/// The path that `path`'s symbolic links lead to, even if there is no file there yet.
 fn behind_links(path: &Path) -> Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..LINK_LIMIT {

@@ -6,7 +6,7 @@ use model::options::NamePattern;
 use serde::{Deserialize, Serialize};
 use wgsl::Format;
 
-/// It is written `NAME=FORMAT`.
+/// The format of the textures that a pattern matches, written `NAME=FORMAT`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TextureFormat {

@@ -20,8 +20,8 @@ pub mod tools;
 pub mod verdicts;
 pub mod verifying;
 
-/// A link is mostly small allocations, which this makes markedly cheaper. It stands here since `xtask`
-/// is not optimised. It is C, so with it the Windows build could be linted only where Microsoft's compiler is.
+/// Linking makes many small allocations, which mimalloc makes markedly cheaper. It is declared here because
+/// `xtask` is not optimised. Windows does without: mimalloc is C, so linting would need Microsoft's compiler.
 #[cfg(not(windows))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -25,11 +25,11 @@ pub struct Manifest {
     pub name: String,
     pub version: Option<String>,
     pub description: Option<String>,
-    /// The licence is an SPDX expression.
+    /// The licence, as an SPDX expression.
     pub license: Option<String>,
     /// The licence's text, for the archives.
     pub license_file: Option<PathBuf>,
-    /// Empty means GLSL alone.
+    /// The languages to translate into. Empty means GLSL alone.
     #[serde(default)]
     pub targets: Vec<Language>,
     pub entry: PathBuf,
@@ -41,7 +41,7 @@ pub struct Manifest {
     /// The folder in which to look for an include that starts with each prefix.
     #[serde(default)]
     pub include_map: BTreeMap<String, PathBuf>,
-    /// Each is written `NAME` or `NAME=VALUE`.
+    /// The macros to define, each written `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Vec<String>,
     #[serde(rename = "hlsl-version")]
@@ -51,7 +51,7 @@ pub struct Manifest {
     pub hlsl_version: HlslVersion,
     #[serde(default)]
     pub macros: PerTarget<Macros>,
-    /// Each is written `MACRO` or `MACRO=A,B,...`.
+    /// The macros that go on choosing code in the output, each written `MACRO` or `MACRO=A,B,...`.
     #[serde(default)]
     pub switches: Vec<String>,
     #[serde(default)]
@@ -70,7 +70,7 @@ pub struct Manifest {
     /// The functions that use the bare builtins.
     #[serde(default)]
     pub relaxed: Vec<NamePattern>,
-    /// Each is written `NAME=VERTEX,PIXEL`.
+    /// The programs to link, each written `NAME=VERTEX,PIXEL`.
     #[serde(default)]
     pub programs: Vec<model::program::Program>,
     /// The formats of writable textures. Each is written `NAME=FORMAT`.
@@ -103,7 +103,7 @@ pub struct Manifest {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Part {
     pub name: String,
-    /// It owns these files and folders. One part may list none, and then owns every other file.
+    /// The files and folders that the part owns. One part may list none, and then owns every other file.
     #[serde(default)]
     pub files: Vec<PathBuf>,
     #[serde(default)]
@@ -112,12 +112,13 @@ pub struct Part {
     pub committed: Option<PathBuf>,
     /// Text for the comment at the top of the part.
     pub banner: Option<String>,
-    /// An SPDX expression, where it differs from the package's.
+    /// The part's licence as an SPDX expression, where it differs from the package's.
     pub license: Option<String>,
 }
 
 impl Part {
-    /// One path serves every language. It is that of the language whose extension it has, or else the default's.
+    /// The part's committed file in a language. `committed` is the path for the language whose extension it
+    /// has, or else for the default language. Any other language changes the extension.
     pub fn committed_path(&self, language: Language) -> Option<PathBuf> {
         let path = self.committed.as_ref()?;
         let has_extension =
@@ -215,7 +216,7 @@ impl Manifest {
         Language::ALL.into_iter().filter(is_declared).collect()
     }
 
-    /// Also sets the engine that the entry's ending implies, since the version follows from that.
+    /// Works out `hlsl_version`, and first the engine that the entry's extension implies, which affects it.
     pub fn settle_hlsl_version(&mut self) {
         let is_unitys = self.entry_is("shader") || self.entry_is("compute");
         self.engine = self.engine.or(is_unitys.then_some(Engine::Unity));

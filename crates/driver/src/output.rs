@@ -20,7 +20,7 @@ const EDITED: &str = "is not as shaderport last wrote it";
 /// Every generated part and shader has this in its first comment.
 const SIGNATURE: &str = "`shaderport ";
 
-/// Writes the parts, the programs and the registry into OUTDIR, and clears away those that are no more.
+/// Writes the parts, the programs and the registry into OUTDIR, and removes files that are now obsolete.
 pub fn write_outdir(
     context: &Context,
     package: &Package,
@@ -81,7 +81,7 @@ pub fn remove_old<'d>(
         let is_in_use = current.iter().any(|path| is_same_file(path, &old))
             || is_committed(package, &old)
             || is_input(package, &library.sources, &old);
-        // Anyone can edit a record, so the file must say that it is ours too.
+        // Anyone can edit a registry or a lock, so the file itself must say that it is ours too.
         let is_ours = |text: String| text.contains(SIGNATURE) && files::sha256(text) == digest;
         if !is_in_use && !old.is_symlink() && read_text(&old).is_ok_and(is_ours) {
             fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
@@ -136,7 +136,7 @@ impl WriteRecord {
         Ok(old)
     }
 
-    /// A library that is no longer where it was has been moved, for all that can be told.
+    /// Whether this package wrote the file. If the recorded origin is gone, it is taken to have moved here.
     fn is_of(&self, package: &Package) -> bool {
         self.origin == package.origin || !self.origin.exists()
     }
@@ -151,8 +151,8 @@ pub fn spare_inputs<'a>(
     paths.into_iter().try_for_each(|path| spare(package, &library.sources, path))
 }
 
-/// Writes a report where no build has told which files are included. What is there is kept, unless it
-/// starts as a report does.
+/// Writes a report without knowing which files the library includes. So a file that is there is
+/// backed up, unless its first byte is the report's.
 pub fn write_report(package: &Package, path: PathBuf, text: String) -> Result<()> {
     spare(package, &[], &path)?;
     if path.is_file() && !fs::read(&path).is_ok_and(|old| old.first() == text.as_bytes().first()) {

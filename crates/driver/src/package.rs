@@ -12,9 +12,9 @@ use crate::manifest::{self, HlslVersion, Manifest, Part};
 pub struct Package {
     /// The absolute folder that the manifest's paths start from. With `--entry` it is the file's folder.
     pub root: PathBuf,
-    /// What tells it from every other library on this machine: its manifest, or else its entry.
+    /// What tells this library from any other on the machine: the path of its manifest, or else of its entry.
     pub origin: PathBuf,
-    /// It has at least one part, and each part comes after those that it needs.
+    /// The manifest has at least one part, and each part comes after those that it needs.
     pub manifest: Manifest,
     /// Set where the package stands for one pass of a `.shader` file.
     pub excerpt: Option<Excerpt>,
@@ -23,16 +23,16 @@ pub struct Package {
 /// The HLSL of one pass, which is read in place of the entry's text.
 #[derive(Clone, Debug)]
 pub struct Excerpt {
-    /// Each line has the number that it has in the file.
+    /// The pass's text, in which each line has the number that it has in the file.
     pub text: String,
-    /// The pass's own lines, where an include block that comes before them stands further down.
+    /// The pass's own lines, if they must be read last because an include block stands below them.
     pub last_lines: Option<RangeInclusive<u32>>,
     /// Only what these functions use is translated.
     pub entry_points: Vec<String>,
 }
 
 impl Excerpt {
-    /// `text` has the excerpt's lines. The result has them in the order in which they count.
+    /// Moves `last_lines` to the end of `text`, which has the excerpt's lines, and keeps their numbers.
     pub fn in_reading_order(&self, text: &str) -> String {
         let Some(last) = &self.last_lines else { return text.to_owned() };
         let (mut early, mut late) = (String::new(), format!("#line {}\n", last.start()));
@@ -125,7 +125,7 @@ impl Package {
     }
 }
 
-/// The way from one absolute path to another, as a manifest spells it on every system.
+/// The relative path from `folder` to `path`, both absolute, as a manifest spells it on every system.
 pub fn path_from(folder: &Path, path: &Path) -> Result<String> {
     let relative = pathdiff::diff_paths(path, folder).expect("both paths are absolute");
     match relative.to_str() {

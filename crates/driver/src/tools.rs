@@ -41,7 +41,7 @@ impl Tools {
         self.run_within(self.limit, tool, folder, args)
     }
 
-    /// The same for a run that should be brief, which gets the shorter of the two limits.
+    /// Runs a tool that should be brief, within `limit` or the general time limit, whichever is shorter.
     pub fn run_within(
         &self,
         limit: Duration,
@@ -77,7 +77,7 @@ impl Tools {
 mod tests {
     use crate::pipeline::{CROSS_FLAGS, OPT_FLAGS, VAL_FLAGS};
 
-    /// Most machines never compile the first of these, so no other test would notice.
+    /// Most machines never compile `spirv-tools.cpp`, so no other test would notice a flag that it lacks.
     #[test]
     fn our_own_command_lines_know_every_flag_of_the_pipeline() {
         let mains = [

@@ -17,7 +17,7 @@ pub fn keep(translation: &Translation, report: &Report) -> Result<()> {
     files::replace_all(&[(path(translation)?, serde_json::to_vec(report)?)])
 }
 
-/// The registry holds the digests of the sources and of the parts, so a stale result is never found.
+/// Where a result is kept. The name hashes the registry's digests, so a stale result is never found.
 fn path(translation: &Translation) -> Result<PathBuf> {
     let key = (env!("CARGO_PKG_VERSION"), &translation.library);
     let cache = std::env::var_os("SHADERPORT_CACHE").map(PathBuf::from);

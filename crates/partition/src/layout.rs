@@ -84,7 +84,8 @@ fn is_macro(program: &Program, id: ItemId) -> bool {
     program.source.macros.kept.contains(&id)
 }
 
-/// Macros are not where they were defined, so each goes before the next item of its file.
+/// The order in which files and items are laid out. A macro's item number does not follow its place
+/// in the source, so each macro goes before the next item of its file.
 fn source_order(program: &Program) -> Vec<SourceEvent> {
     let source = program.source;
     let mut by_file = vec![Vec::new(); source.files.len()];
@@ -174,7 +175,7 @@ impl Layout<'_> {
         self.program.item_of(id).is_some_and(|item| !self.program.item(item).template.is_empty())
     }
 
-    /// An instance for a type of a later part cannot stand with its template.
+    /// Whether the current part sees all that `id` uses. If not, an instance cannot stand with its template.
     fn fits(&self, id: Id) -> bool {
         self.finished.uses(id).iter().all(|&used| match self.home(used) {
             Some(home) => self.sees(home) && (!self.is_instance(used) || self.fits(used)),
@@ -240,7 +241,7 @@ impl Layout<'_> {
         self.origin(self.program.item(item).at.file) != source::Origin::Library
     }
 
-    /// A file's leading comment, the first time.
+    /// Adds a file's leading comment, unless it has been added already.
     fn head(&mut self, file: usize, headed: &mut HashSet<usize>) {
         if self.owns(file) && self.origin(file) != source::Origin::BuiltIn && headed.insert(file) {
             self.comments(&self.program.source.files[file].header);

@@ -36,7 +36,7 @@ pub use supplied::HostOptions;
 #[derive(Clone, Debug, Default)]
 pub struct PartOptions {
     pub name: String,
-    /// Indices of earlier parts.
+    /// The indices of the earlier parts that this one may use.
     pub needs: Vec<usize>,
     pub banner: Option<String>,
     pub license: Option<String>,
@@ -59,7 +59,7 @@ pub struct Options {
     pub relaxed: Vec<NamePattern>,
     pub wishes: Wishes,
     pub host: HostOptions,
-    /// With this, the code is written to [`Linked::dump`] after each pass.
+    /// If a printer is given, the code is written to [`Linked::dump`] after each pass.
     pub dump: Option<dump::Printer>,
 }
 
@@ -119,7 +119,7 @@ pub struct Input<'l> {
     pub options: &'l Options,
 }
 
-/// The result is the same whatever the `earlier` link's record, which only makes it come sooner.
+/// Links the shards into parts. The `earlier` link's record only saves time, and never changes the result.
 pub fn link(
     input: Input,
     earlier: &LinkRecord,
@@ -204,7 +204,7 @@ fn finish(
     Ok(Linked { dump, record, ..linked })
 }
 
-/// Refuses the users of what the target refused last. Returns what each declaration uses.
+/// Refuses whatever uses a refused declaration, however indirectly. Returns what each declaration uses.
 fn settle(program: &mut Program) -> UseGraph {
     let (mut ids, uses) = (program.module.ids(), program.all_uses());
     ids.sort_by_cached_key(|&id| program.item_of(id));

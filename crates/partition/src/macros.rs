@@ -64,7 +64,7 @@ pub fn frozen(program: &Program) -> BTreeMap<String, Frozen> {
     frozen
 }
 
-/// The constants whose name is enough to tell which is meant.
+/// The constants by name. A name that several constants have maps to None.
 pub struct UniqueConstants<'s>(HashMap<&'s str, Option<ItemId>>);
 
 impl<'s> UniqueConstants<'s> {

@@ -36,7 +36,7 @@ pub struct LinkRecord {
 #[derive(Default, Serialize, Deserialize)]
 struct ItemRecord {
     body: Option<u64>,
-    /// The items that its code uses, as `lift` reads it.
+    /// The items that this item's code uses, as `lift` reads it.
     uses: Vec<ItemId>,
     /// Whether each of those uses is of the item itself, and not of an instance or a static local.
     has_plain_uses: bool,
@@ -49,8 +49,8 @@ struct ItemRecord {
 struct KeptFunction {
     text: String,
     parameters: Vec<String>,
-    /// What it uses, helpers included. Each is given by its [`Program::rank`], which unlike an id is
-    /// the same in every link.
+    /// What the function uses, helpers included. Each is given by its [`Program::rank`], which
+    /// unlike an id is the same in every link.
     uses: Vec<String>,
 }
 

@@ -19,7 +19,8 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// Declarations of one line each stand together, unless their author set them apart.
+    /// The gap before `text`. Declarations of one line each stand together, unless their author set
+    /// them apart.
     pub fn before(&mut self, text: &str, is_apart: bool) -> &'static str {
         let is_one_line = text.lines().count() == 1 && !text.starts_with("//");
         let gap = if is_apart || !is_one_line || !self.follows_one_line { "\n" } else { "" };
@@ -121,7 +122,7 @@ impl Finished<'_> {
         self.comments(entry).is_some_and(|comments| comments.follows_gap)
     }
 
-    /// `module` has the names that hold in the entry's part.
+    /// An entry's text within a part, guards included. `module` has the names that hold in that part.
     pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
         let text = match *entry {
             Entry::Comment(_) | Entry::Prototype(..) => self.bare_text(module, entry),

@@ -35,7 +35,7 @@ pub fn chosen(source: &Source, patterns: &[NamePattern]) -> Result<HashSet<ItemI
     Ok(chosen.map(|(item, _)| item).collect())
 }
 
-/// Keeps `kept`, the roots and all that they use. Of the other refusals, only those that have cost a root count.
+/// Keeps only `kept`, the roots and all that they use. A refusal counts only if it has cost a root.
 pub fn keep_reached(
     program: &mut Program,
     uses: &UseGraph,

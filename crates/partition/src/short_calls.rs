@@ -19,8 +19,8 @@ pub fn run(program: &mut Program, omissible: impl Fn(FunctionId) -> usize) {
     }
 }
 
-/// The further overloads follow a function's definition, and have no prototypes. An instance of a
-/// template may be laid out anywhere.
+/// Whether the caller can see the callee's shorter overloads, which follow its definition and have
+/// no prototypes. An instance of a template may be laid out anywhere, so it never counts.
 fn is_defined_before(program: &Program, callee: FunctionId, caller: FunctionId) -> bool {
     let place = |id: FunctionId| match program.origin(id) {
         &Origin::Item(item, _) if program.item(item).template.is_empty() => {

@@ -70,7 +70,7 @@ pub fn refuse_writes(program: &Program, code: &Function) -> Result<(), Obstacle>
     Err(Obstacle::new(message).with_help("make that a `static`, or change a copy"))
 }
 
-/// Direct3D ignores a uniform's initialiser, so one that has no constant value is no fault.
+/// Records a uniform's default. Direct3D ignores the initialiser, so one that is not constant is no fault.
 pub fn note_default(program: &mut Program, id: GlobalId, initialiser: &Function) {
     let kind = program.item_of(id).map(|item| &program.item(item).kind);
     if matches!(kind, Some(Kind::Global(declared)) if declared.has_initialiser)

@@ -1,4 +1,4 @@
-//! Takes each declaration through to the target, after all that it uses. What fails takes its users along.
+//! Translates each declaration after all that it uses. If one is refused, so are its users.
 
 use foldhash::HashMap;
 use ir::{
@@ -15,9 +15,9 @@ use crate::macros::{self, UniqueConstants, VisibleConstants};
 use crate::strictness::StrictnessChoices;
 use crate::{Options, supplied, values};
 
-/// What was learnt on the way.
+/// What a translation yields besides the changed program.
 pub struct TranslationNotes {
-    /// It is empty unless the options ask for one.
+    /// The code after each pass, if the options ask for a dump.
     pub dump: String,
     /// The items of the functions that [depend on their callers](Values::depends_on_callers).
     pub dependent: Vec<ItemId>,
@@ -279,7 +279,7 @@ impl Translator<'_, '_> {
         facts: Option<Facts>,
         uses: &[Id],
     ) -> Result<(), Obstacle> {
-        // The function that computes a global has nothing declared.
+        // A function that computes a global has no declaration in the source.
         let nothing = source::Function::default();
         let declared = self.program.declared(id).unwrap_or(&nothing);
         let written = &self.program.source.written[item];
@@ -312,7 +312,7 @@ impl Translator<'_, '_> {
         self.target.check(self.program, id)
     }
 
-    /// Gives tidied code the words of `written`, which is of the item that `owner` comes from.
+    /// Gives tidied code the author's comments and spellings from `written`, the source of `owner`'s item.
     fn restore_words(&self, owner: Id, code: &mut Function, written: &[Statement]) {
         let Some(user) = self.program.item_of(owner) else { return };
         let constants = VisibleConstants {

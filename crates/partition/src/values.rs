@@ -6,8 +6,8 @@ use ir::{
 };
 use model::source::Kind;
 
-/// A constant expression: the initialiser itself where it is one, and else its result. A global
-/// without an initialiser starts at zero.
+/// A global's first value as a constant expression: the initialiser itself where it is one, and
+/// else its result. A global without an initialiser starts at zero.
 pub fn first_value(
     program: &Program,
     target: &dyn Target,
@@ -56,7 +56,7 @@ fn sole_value(code: &Function) -> Option<&Expr> {
     value.as_ref()
 }
 
-/// Only constructors and fills, the helpers that return arrays, can stand between a capacity and its zeros.
+/// Whether an expression is all zeros, through constructors and the helpers that fill an array.
 fn is_zero(program: &Program, expression: &Expr) -> bool {
     !expression.any(&|node| match node {
         Expr::Literal(literal) => literal.bits() != 0,

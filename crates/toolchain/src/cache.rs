@@ -48,7 +48,7 @@ impl<'a> Candidates<'a> {
         self.all.iter().find_map(Candidate::find)
     }
 
-    /// Fails, without using the network, if this machine lacks something for each of them.
+    /// Fails, without using the network, if this machine can install none of the pins.
     pub fn check(&self) -> Result<(), String> {
         let mut reasons = String::new();
         for candidate in &self.all {

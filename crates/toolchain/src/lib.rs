@@ -39,7 +39,7 @@ pub fn ensure(settings: &Settings, tool: Tool) -> Result<Program, Error> {
     Ok(ensure_all(settings, &[tool])?.remove(0))
 }
 
-/// The same for several. Nothing is downloaded unless this machine has what each of them needs.
+/// Finds or installs several tools. Nothing is downloaded unless this machine has what each one needs.
 pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, Error> {
     let found = tools.iter().map(|&tool| look_for(settings, tool));
     let found = found.collect::<Result<Vec<_>, _>>()?;

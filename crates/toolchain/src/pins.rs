@@ -100,7 +100,7 @@ pub fn this_platform() -> String {
 }
 
 impl Pin {
-    /// The platform that it is for, unless it suits this one.
+    /// The platform that the pin is for, unless it suits this one.
     pub fn other_platform(&self) -> Option<&str> {
         self.platform.as_deref().filter(|platform| *platform != this_platform())
     }

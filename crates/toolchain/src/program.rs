@@ -9,18 +9,18 @@ use std::time::Duration;
 use crate::tool::dxc_library;
 use crate::{Settings, Source, Tool, driver, platform};
 
-/// Generous, because the first start of a large program on a busy machine is slow.
+/// How long a program may take to print its version. A first start on a busy machine is slow.
 const VERSION_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug)]
 pub struct Program {
     pub tool: Tool,
     pub source: Source,
-    /// Short, such as `2026.4`.
+    /// The version in short form, such as `2026.4`.
     pub version: String,
     /// The executable, or dxc's library where that is all there is.
     pub path: PathBuf,
-    /// Changes whenever the program's file does.
+    /// A text that changes whenever the program's file does. It holds a path, so it is for cache keys only.
     pub fingerprint: String,
     /// What the user should know about this copy.
     pub notice: Option<String>,
@@ -30,7 +30,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// The caller fills in the version.
+    /// Describes the program at `path`. The caller fills in the version.
     pub(crate) fn at(settings: &Settings, tool: Tool, source: Source, path: PathBuf) -> Program {
         let is_library = path.ends_with(dxc_library());
         let library = (tool == Tool::Dxc && !is_library).then(|| library_beside(&path)).flatten();

@@ -23,7 +23,7 @@ pub fn find(settings: &Settings, tool: Tool) -> Result<Program, String> {
     examine(settings, tool, path)
 }
 
-/// `place` is the program, another of its package, or their folder.
+/// Finds the tool at `place`, which is the program, another of its package, or their folder.
 pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, String> {
     let path = match place.is_file() {
         true if tool.siblings().count() == 1 => Some(place.to_owned()),

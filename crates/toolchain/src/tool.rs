@@ -16,7 +16,7 @@ pub enum Tool {
     Actionlint,
     /// Checks the project's JavaScript.
     Tsc,
-    /// Rust's standard library for Windows, with which the project is linted for it.
+    /// Rust's standard library for Windows, which lets the project be linted for Windows anywhere.
     WindowsStd,
 }
 
@@ -49,7 +49,7 @@ impl Tool {
         self != Tool::WindowsStd
     }
 
-    /// What to look for in its package. `*` stands for any text.
+    /// The name of the tool's file in its package. `*` stands for any text.
     pub(crate) fn file_name(self) -> String {
         match self {
             Tool::Tsc => self.name().to_owned(),
@@ -58,7 +58,7 @@ impl Tool {
         }
     }
 
-    /// The variable that chooses the source of its package alone.
+    /// The environment variable that chooses the source of this tool's package alone.
     pub(crate) fn source_variable(self) -> String {
         format!("GLSL_TOOLS_SOURCE_{}", self.package().to_uppercase().replace('-', "_"))
     }
@@ -73,7 +73,7 @@ impl Tool {
         }
     }
 
-    /// Every tool of its package.
+    /// Every tool of this tool's package, itself included.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Tool> {
         let others = [Tool::DxilToSpirv, Tool::Actionlint, Tool::Tsc, Tool::WindowsStd];
         let all = Tool::FOR_SHADERS.into_iter().chain(others);

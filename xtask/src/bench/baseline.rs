@@ -40,8 +40,8 @@ impl<'b> Baseline<'b> {
         Ok(Baseline { tools: Tools::ensure(context, &pipeline::TOOLS)?, package, folder })
     }
 
-    /// Only the tools' own time counts. `is_tuned` also passes the flags with which a build stops
-    /// dxc and spirv-opt from validating the module themselves.
+    /// The seconds that the tools alone take. `is_tuned` also passes the flags with which a build
+    /// stops dxc and spirv-opt from validating the module themselves.
     pub fn seconds(&self, is_tuned: bool) -> Result<f64> {
         let time = |tool, flags: &[&str], files: &[&str]| {
             let flags = flags

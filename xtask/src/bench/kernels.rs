@@ -38,7 +38,7 @@ pub fn rows(runner: &Runner) -> Result<Vec<Row>> {
     KERNELS.into_iter().map(row).collect()
 }
 
-/// The motes, the keys, the sums and the bins.
+/// The kernels' buffers: the motes, the keys, the sums and the bins.
 fn bindings() -> Vec<Bound> {
     let scattered = |count: u32| (0..count).map(|index| index.wrapping_mul(2_654_435_761) >> 8);
     let floats = scattered(7 * ELEMENTS).map(|bits| (bits as f32 / (1 << 24) as f32).to_bits());

@@ -28,7 +28,7 @@ struct Process {
     kibibytes: u64,
 }
 
-/// Pages that processes share count for each, so the sum errs upward. A process that has ended counts as nothing.
+/// The resident memory of `root` and its descendants. Shared pages count for each, so the sum errs upward.
 fn resident_kibibytes(root: u64) -> u64 {
     let describe = |entry: fs::DirEntry| {
         let status = fs::read_to_string(entry.path().join("status")).ok()?;

@@ -10,7 +10,7 @@ pub struct Row {
     pub name: String,
     pub value: f64,
     pub unit: &'static str,
-    /// What the goal is a multiple of, if it is not in `unit` itself.
+    /// The name and value of the measurement that the goal is a multiple of. With none, the goal is in `unit`.
     pub reference: Option<(String, f64)>,
     pub at_most: Option<f64>,
 }

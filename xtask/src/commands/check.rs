@@ -1,3 +1,5 @@
+//! `check` and its variants for one group: each runs the probes of `probes.toml`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

@@ -120,7 +120,7 @@ pub fn run() -> Result<()> {
     }
 }
 
-/// Other compilers take their output after a flag.
+/// Adds a tip to the error for a flag such as `-o`, with which other compilers take their output.
 fn with_tip(mut error: clap::Error) -> clap::Error {
     use clap::error::{ContextKind, ContextValue};
     let flags = ["-o", "-O", "-F", "--out", "--output", "--outdir", "--out-dir", "--output-dir"];

@@ -13,10 +13,10 @@ use super::{Backend, Compiler, Rejection, Workbench};
 use crate::exit;
 use crate::tools::Tool;
 
-/// Roughly how many function bodies are still remembered as having passed after a shader has lost them.
+/// Roughly how many function bodies that have left a shader are still remembered as having passed.
 const EARLIER_BODIES: usize = 1024;
 
-/// glslang takes about as long to start as to compile this much. So less goes to one run for both stages.
+/// glslang takes about as long to start as to compile this much text, so below it both stages share a run.
 const BYTES_FOR_TWO_RUNS: usize = 100_000;
 
 pub const BACKEND: Backend = Backend {
@@ -53,7 +53,7 @@ fn check(bench: &Workbench, translation: &Translation) -> Result<Option<Rejectio
     }
 }
 
-/// The parts have passed, so an error here is in no declaration of the library.
+/// Checks the programs' complete shaders. The parts have passed, so an error is in no library declaration.
 fn check_programs(bench: &Workbench, translation: &Translation) -> Result<Option<Rejection>> {
     let mut files = Vec::new();
     for (index, shader) in translation.shaders.iter().enumerate() {
@@ -72,7 +72,7 @@ fn run(bench: &Workbench, files: &[String]) -> Result<std::process::Output> {
     bench.trace.time("glslang", run).map_err(exit::broken_tool)
 }
 
-/// Writes each part after its dependencies, as far as it has not passed before.
+/// Writes each part after its dependencies for glslang, leaving out the bodies that have passed before.
 fn write_stage(
     bench: &Workbench,
     translation: &Translation,

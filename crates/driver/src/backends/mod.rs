@@ -26,7 +26,7 @@ pub fn of(language: Language) -> &'static Backend {
 /// All that a build needs to know about one target.
 pub struct Backend {
     pub dialect: &'static dyn Dialect,
-    /// Whether the manifest's `group` shapes its output.
+    /// Whether the manifest's `group` affects the target's output.
     pub(crate) has_groups: bool,
     pub offers: ir::Offers,
     /// Whether a pixel's y counts from the top and clip depth runs from 0, as in Direct3D.
@@ -34,7 +34,7 @@ pub struct Backend {
     /// Makes the value that lowers and prints one build.
     pub(crate) target: fn(&Manifest, &partition::Options) -> Box<dyn ir::Target>,
     pub(crate) compiler: Compiler,
-    /// Runs its text in a browser, for `verify`.
+    /// Runs the target's text in a browser, for `verify`.
     pub(crate) engine: &'static dyn verify::Engine,
     /// Has the compiler check a whole translation.
     pub(crate) check: fn(&Workbench, &Translation) -> Result<Option<Rejection>>,

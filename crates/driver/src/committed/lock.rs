@@ -19,7 +19,7 @@ use crate::pipeline::read_text;
 
 const FORMAT: u32 = 2;
 
-/// Each language has its own, since each is blessed by its own command.
+/// The lock's file name. Each language has a lock of its own, since each is blessed by its own command.
 pub fn file_name(language: Language) -> String {
     language.qualifier().map_or("shaderport.lock".to_owned(), |it| format!("shaderport.{it}.lock"))
 }
@@ -27,11 +27,11 @@ pub fn file_name(language: Language) -> String {
 #[derive(Serialize, Deserialize)]
 pub struct Lock {
     format: u32,
-    /// The version that wrote it.
+    /// The version of shaderport that wrote the lock.
     shaderport: String,
     options: toml::Table,
     toolchain: BTreeMap<String, String>,
-    /// This and the next hold each file's digest, by its path.
+    /// `sources` and `committed` hold each file's digest, by its path.
     sources: BTreeMap<String, String>,
     pub committed: BTreeMap<String, String>,
     /// Lists the declarations of each part.
@@ -119,7 +119,7 @@ impl Lock {
         })
     }
 
-    /// Whether it says where each uniform is bound.
+    /// Whether the lock says where each uniform is bound, which format 1 does not.
     pub fn has_places(&self) -> bool {
         self.format == FORMAT
     }

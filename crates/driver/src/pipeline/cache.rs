@@ -1,4 +1,4 @@
-//! Results by the hash of all that they were made from.
+//! The build cache, which keeps each result under the hash of all that it was made from.
 //!
 //! An entry is one file, renamed into place, so concurrent runs see it whole or not at all. It
 //! starts with the hash of its contents, and one that fails that check counts as missing. The cache
@@ -29,7 +29,7 @@ pub struct Cache {
     /// Where the entries lie, or None when the cache is off.
     folder: Option<PathBuf>,
     limit: u64,
-    /// Stands for this program and its tools.
+    /// Identifies this program and its tools, and goes into every key.
     salt: String,
     has_grown: AtomicBool,
 }

@@ -10,7 +10,7 @@ use model::{Refusal, RefusalKind};
 
 use crate::package::Package;
 
-/// So many diagnostics are shown one by one, and so many names in a group's.
+/// Up to this many diagnostics are shown one by one, and a grouped one lists up to this many names.
 const FEW: usize = 5;
 const LIST: &str = "--verbose lists each";
 
@@ -55,7 +55,7 @@ pub struct Reporter<'p> {
 }
 
 impl Reporter<'_> {
-    /// Warnings that cost no declaration, each once, in the order of the files.
+    /// Words the warnings that leave no declaration out, each once, in the order of the files.
     pub fn warn<'r>(&self, files: &[File], warnings: impl Iterator<Item = &'r Refusal>) -> String {
         let mut warnings: Vec<&Refusal> = warnings.collect();
         warnings.sort_by_key(|warning| (warning.at, &warning.message));
@@ -70,7 +70,7 @@ impl Reporter<'_> {
         text
     }
 
-    /// The declarations that are not translated. Many are told by their root causes.
+    /// Words the refusals of declarations. If there are many, they are grouped by their root causes.
     pub fn report<'r>(
         &self,
         level: Level,
@@ -104,7 +104,7 @@ impl Reporter<'_> {
         texts.join("\n")
     }
 
-    /// Groups those that have the same key, in order, unless they are few or each is to be shown.
+    /// Groups `all` by key, in order. If they are few, or with `verbose`, each is a group by itself.
     fn grouped<'g, T, K: Eq + Hash>(
         &self,
         all: &[&'g T],

@@ -22,7 +22,7 @@ pub enum DxcErrorKind {
     Other,
 }
 
-/// dxc gives its errors no codes.
+/// How the message of each kind starts, since dxc gives its errors no codes.
 const KINDS: [(&str, DxcErrorKind); 6] = [
     ("#include nested too deeply", DxcErrorKind::IncludeCycle),
     ("use of undeclared identifier", DxcErrorKind::UnknownName),

@@ -15,7 +15,7 @@ pub const REWRITE_HELP: &str = "write it another way, or leave it out with a mac
 pub enum Failure {
     /// dxc reported these errors, at lines of the shard's text.
     Hlsl(Vec<DxcError>),
-    /// dxc would compile it wrongly, and no rewrite can help.
+    /// dxc would compile the shard wrongly, and no rewrite can help.
     Doubtful(Vec<Remark>),
     Unsupported(Vec<(Slot, Cause)>),
     /// A capacity's sentinel turned up where the macro is not.
@@ -39,7 +39,7 @@ impl From<spvedit::Error> for Failure {
 }
 
 impl Failure {
-    /// The units that it names.
+    /// The units that the failure points at.
     pub fn suspects(&self, shard: &Shard) -> Vec<ItemId> {
         match self {
             Failure::Hlsl(errors) => {
@@ -56,7 +56,7 @@ impl Failure {
         }
     }
 
-    /// `unit` is the shard's only one.
+    /// The refusal of `unit`, which is the only unit in the shard that failed.
     pub fn refusal(&self, scan: &Scan, shard: &Shard, unit: ItemId) -> Refusal {
         let item = &scan.source.items[unit];
         let refusal = match self {
@@ -85,7 +85,7 @@ impl Failure {
     }
 }
 
-/// `otherwise` is where to point if the line is one of ours.
+/// Makes a refusal of a remark. It points at `otherwise` if the remark's line is generated code.
 pub fn remarked(remark: &Remark, shard: &Shard, otherwise: Position) -> Refusal {
     let at = shard.position(remark.line).unwrap_or(otherwise);
     let kind = if remark.is_limit { RefusalKind::Limit } else { RefusalKind::Unsupported };

@@ -9,7 +9,7 @@ use model::source::File;
 use super::diagnostics::shown;
 use crate::package::Package;
 
-/// One note for all that `fold` froze, and one for each that `keep` could not leave open.
+/// One note for all the macros that `fold` froze, and one for each that `keep` could not leave open.
 pub fn notes(package: &Package, files: &[File], frozen: &BTreeMap<String, Frozen>) -> String {
     let (mut text, mut folded) = (String::new(), Vec::new());
     for (name, Frozen { at, cause }) in frozen {

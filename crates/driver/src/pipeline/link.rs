@@ -104,7 +104,8 @@ fn link_options(job: &Job, source: &Source, programs: Vec<Program>) -> partition
             .iter()
             .filter(|(claimed, _)| path.starts_with(claimed))
             .max_by_key(|(claimed, _)| claimed.components().count());
-        // Unless a part claims them, the host's declarations go where all parts can follow.
+        // Unless a part claims them, the host's declarations go in the first part, before all that
+        // may use them.
         claim
             .map(|claim| claim.1)
             .or((file.origin != model::source::Origin::Library).then_some(0))

@@ -71,7 +71,8 @@ pub fn build(context: &Context, package: &Package, options: &Options) -> Result<
     Ok(translation)
 }
 
-/// The same, with a record of what was read and where the time went.
+/// Translates the package as [`build`] does, but returns its warnings, and notes in `trace` what
+/// was read and where the time went.
 pub fn traced(
     context: &Context,
     package: &Package,

@@ -98,7 +98,7 @@ fn unread_defines(manifest: &Manifest, files: &[File]) -> String {
     text
 }
 
-/// The note is one line for all of them, since an engine's header has hundreds.
+/// One note for all the uniforms that are left undeclared, since an engine's header has hundreds.
 fn unused_uniforms(source: &Source, library: &Library) -> String {
     let declared =
         library.uniforms.iter().filter_map(|uniform| uniform.hlsl_name.split('.').next());

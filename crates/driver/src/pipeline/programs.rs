@@ -7,8 +7,8 @@ use partition::Linked;
 use crate::exit::usage;
 use crate::manifest::{self, Manifest};
 
-/// `contained` are those that the entry file names itself. A flag comes after them and after the
-/// manifest's key, and replaces a program of the same name.
+/// The programs that the entry file names itself (`contained`), then the manifest's, then the
+/// flags'. A later program replaces an earlier one of the same name.
 pub(super) fn wanted(manifest: &Manifest, contained: &[Program]) -> Result<Vec<Program>> {
     let mut programs: Vec<Program> = Vec::new();
     for mut program in contained.iter().chain(&manifest.programs).cloned() {
@@ -38,7 +38,7 @@ pub(super) fn notes(manifest: &Manifest, linked: &Linked) -> String {
              To draw with them, pass `--program {name}={vertex},{pixel}`\n"
         );
     }
-    // Only where a stage is a file of its own does the last vertex give a flat value.
+    // Only WebGL takes a flat value from the last vertex. Its stages are files of their own, with digests.
     let programs = linked.translation.library.programs.iter();
     let flat = programs.filter(|program| {
         program.conventions == Conventions::Direct3D

@@ -43,8 +43,8 @@ fn merge(results: Vec<ShardResults>) -> ShardResults {
     (shards.into_iter().flatten().collect(), refused.into_iter().flatten().collect())
 }
 
-/// Cuts where a unit's name says so, and not at fixed counts. An edit then moves no boundary far
-/// from it, and the other shards are still in the cache.
+/// Splits the units into shards of about `target` tokens. A hash of their names chooses each cut,
+/// so an edit moves no boundary far from it, and the other shards are still in the cache.
 fn split<'u>(scan: &Scan, units: &'u [Unit], target: usize) -> Vec<&'u [Unit]> {
     let rank = |unit: &Unit| {
         let item = &scan.source.items[unit.item()];
@@ -164,7 +164,7 @@ impl ShardCompiler<'_> {
         Ok(())
     }
 
-    /// A unit that fails alone may need a constant where a constant's twin was put.
+    /// Retries a unit that fails alone with constants folded, since it may need one where a twin was put.
     fn last_attempt(&self, unit: &Unit, shard: &Shard, failure: &Failure) -> Result<ShardResults> {
         let folded = ShardOptions { fold_constants: true, ..self.options.clone() };
         if matches!(failure, Failure::Hlsl(_) | Failure::Tool(_))
@@ -187,7 +187,7 @@ impl ShardCompiler<'_> {
         loop {
             let shard = job.trace.time("wrappers", || self.scan.shard(units, &options));
             if units.len() > 1 && !shard.spells_sentinel.is_empty() {
-                // It would most likely fail, so its suspects are set apart at once.
+                // The shard would most likely fail, so the units that spell a sentinel are set apart at once.
                 return Ok((shard, Err(Failure::Sentinel(String::new()))));
             }
             tried.extend(options.sentinels.values());

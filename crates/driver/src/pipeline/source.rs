@@ -49,7 +49,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Fails with dxc's errors if there are any, and else with ours.
+    /// The error for source that the scan cannot read: dxc's errors if it has any, and else `refusal`.
     pub(super) fn refuse_unreadable(&self, files: &[File], refusal: &Refusal) -> anyhow::Error {
         let invalid = self.reader().check_syntax(false).err();
         invalid.unwrap_or_else(|| refuse(self.package, files, [refusal]))

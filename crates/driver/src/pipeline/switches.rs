@@ -14,7 +14,7 @@ use crate::manifest::macro_name;
 use crate::package::Package;
 use trial::Trial;
 
-/// Each setting is a build of its own, and a run of `verify`.
+/// The most settings that the switches may have. Each is a build of its own, and a run of `verify`.
 pub(super) const SETTING_LIMIT: usize = 64;
 
 /// The switches that a manifest lists, and then Unity's keyword sets. A default is known only where
@@ -23,7 +23,7 @@ pub fn declared(package: &Package) -> Result<Vec<Switch>> {
     Ok(with_keywords(package)?.0)
 }
 
-/// The same, with the warnings about the keyword sets.
+/// The switches of [`declared`], and the warnings about the keyword sets.
 fn with_keywords(package: &Package) -> Result<(Vec<Switch>, Vec<String>)> {
     let mut switches = listed(package)?;
     let macros = keywords::macros(package);
@@ -101,7 +101,7 @@ pub fn in_setting<'d>(
     package
 }
 
-/// `build_one` translates a package in one setting.
+/// Builds every setting and merges the results. `read` preprocesses one setting, and `build_one` builds it.
 pub fn build(
     package: &Package,
     read: impl Fn(&Package) -> Result<Reading> + Sync,
@@ -121,7 +121,7 @@ pub fn build(
     }
     let space = Space::new(switches);
     let build_setting = |setting| build_one(&in_setting(package, space.defines(setting)));
-    // The first fills the cache with the shards that no switch touches.
+    // The first setting fills the cache with the shards that no switch touches.
     let mut results = vec![build_setting(0)];
     if results[0].is_ok() {
         results.par_extend((1..space.settings.len()).into_par_iter().map(build_setting));

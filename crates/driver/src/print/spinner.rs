@@ -26,10 +26,10 @@ fn state() -> MutexGuard<'static, Spinner> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The work is over when this is dropped.
+/// A piece of work that the spinner stands for until this value is dropped.
 pub struct Working(());
 
-/// `activity` is a word such as `translating`.
+/// Starts a piece of work, unless no spinner can be shown. `activity` is a word such as `translating`.
 pub fn working(context: &Context, activity: &'static str) -> Option<Working> {
     static TICKER: Once = Once::new();
     if context.quiet || !std::io::stderr().is_terminal() {
@@ -47,7 +47,7 @@ pub fn working(context: &Context, activity: &'static str) -> Option<Working> {
     Some(Working(()))
 }
 
-/// The same for a build. An install shows progress of its own, so the tools are found first.
+/// Starts the spinner for a build. An install shows progress of its own, so the tools are found first.
 pub fn translating(context: &Context) -> anyhow::Result<Option<Working>> {
     crate::tools::Tools::ensure(context, &crate::pipeline::TOOLS)?;
     Ok(working(context, "translating"))

@@ -120,7 +120,7 @@ pub fn linked(
     })
 }
 
-/// `errors` is None if the shader compiled.
+/// Compares a compiler's errors with the expected ones. `errors` is None if the shader compiled.
 fn decide(compiler: &str, errors: Option<&Vec<String>>, expected: &[String]) -> Result<(), String> {
     match (errors, expected.is_empty()) {
         (None, true) => Ok(()),

@@ -118,7 +118,7 @@ fn externs(library: &Library) -> String {
     library.extern_uniforms(backends::of(library.language).dialect)
 }
 
-/// The error is a refusal's text.
+/// A build's translation, or the text of its refusal.
 type Attempt = Result<Translation, String>;
 
 /// What the subjects are made from.
@@ -152,7 +152,7 @@ impl SubjectMaker<'_> {
         Ok(made.into_iter().flatten().collect())
     }
 
-    /// The package itself, if one of these recipes, which share a language, needs it built.
+    /// Builds the package as it is, if any of these recipes, which share a language, needs that.
     fn base(&self, recipes: &[(Recipe, PathBuf)]) -> Result<Option<Attempt>> {
         let manifest = &self.package.manifest;
         // Only a build can tell what has become of each name.
@@ -206,7 +206,7 @@ impl SubjectMaker<'_> {
         }
     }
 
-    /// An error other than a refusal, such as a missing tool, ends the run.
+    /// Builds a package. An error other than a refusal, such as a missing tool, ends the whole run.
     fn build(&self, package: &Package, options: &pipeline::Options) -> Result<Attempt> {
         match pipeline::build(self.context, package, options) {
             Err(error) if is_refusal(&error) => Ok(Err(format!("{error:#}"))),

@@ -68,7 +68,7 @@ pub fn copy(package: &Package, library: &Library, folder: &Path) -> Result<Packa
     Ok(copy)
 }
 
-/// Copies a file without its permissions, which may forbid appending, or makes a folder empty.
+/// Copies a file without its permissions, which may forbid appending. A folder's copy is empty.
 fn duplicate(original: &Path, copy: &Path) -> std::io::Result<()> {
     if original.is_dir() {
         return std::fs::create_dir_all(copy);

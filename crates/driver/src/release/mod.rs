@@ -22,7 +22,7 @@ pub struct Release {
 }
 
 impl Release {
-    /// `name` is what consumers install, if that is not the manifest's name.
+    /// Builds every target. `name` is the name that consumers install, if that is not the manifest's.
     pub fn build(context: &Context, package: Package, name: Option<String>) -> Result<Release> {
         let _working = crate::print::spinner::translating(context)?;
         let mut about = about(&package)?;
@@ -60,7 +60,7 @@ impl Release {
         Ok(archives)
     }
 
-    /// Writes files into a folder, and names each.
+    /// Writes files into a folder, and prints each one's path.
     fn write(
         &self,
         context: &Context,
@@ -108,7 +108,7 @@ fn edition(package: &Package, translation: Translation) -> Result<Edition> {
     })
 }
 
-/// The text that the registry's digest is of.
+/// Reads a source file, and fails if it no longer has the digest that the registry records.
 fn read(package: &Package, source: &SourceDigest) -> Result<String> {
     let text = pipeline::read_text(&package.root.join(&source.file))
         .with_context(|| format!("cannot read {}", source.file))?;

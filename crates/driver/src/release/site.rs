@@ -53,7 +53,7 @@ fn verdicts_of(translation: &Translation) -> HashMap<String, Verdict> {
     findings.filter_map(shown).collect()
 }
 
-/// Fails with every preview that does not compile.
+/// Compiles the manifest's previews. The error lists every one that does not compile.
 fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>> {
     let previews = &release.package.manifest.previews;
     if previews.is_empty() {

@@ -8,7 +8,8 @@ use verify::{Finding, Report, Verdict};
 use super::Request;
 use crate::manifest::macro_name;
 
-/// Every function runs again: one that wrongly relies on a default no longer names its macro.
+/// Adds the second run's findings. Every function runs, since one that wrongly relies on a default
+/// no longer names its macro.
 pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> {
     let (mut package, mut translation) = (request.package.clone(), request.translation.clone());
     let (defines, mut chosen) = (&mut package.manifest.defines, Vec::new());

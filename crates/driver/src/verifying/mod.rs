@@ -92,8 +92,8 @@ impl<'a> Request<'a> {
         self.with_job(|job, engine| verify::mutate(job, engine, per_function))
     }
 
-    /// The settings for one of the texts that the translation is made of, less those of functions that
-    /// only others have. None if the filters select only what others have.
+    /// The settings for `own`, one pass or setting of the translation, less those for functions
+    /// that only the others have. None if the filters select only functions of the others.
     fn settings_for(&self, own: &Library) -> Option<Settings> {
         let whole = &self.translation.library;
         let has =
@@ -134,8 +134,8 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The languages that the package declares. If it declares none and has kernels, they are those that have
-/// kernels, and with `keep-going` also the default one, which then gets the rest of the library.
+/// The languages to verify: those that the package declares. If it declares none and has kernels, they are the
+/// ones that offer kernels, and with `keep-going` also the default, for the rest of the library.
 pub fn languages(context: &Context, package: &Package) -> Result<Vec<Language>> {
     let (manifest, declared) = (&package.manifest, package.manifest.languages());
     if !manifest.targets.is_empty()
@@ -150,7 +150,7 @@ pub fn languages(context: &Context, package: &Package) -> Result<Vec<Language>> 
     Ok(Language::ALL.into_iter().filter(is_wanted).collect())
 }
 
-/// Writes the pictures of each program that differs, and gives each its path as its name.
+/// Writes the pictures of each program that differs, and replaces each one's `file` with its path.
 pub fn write_pictures(report: &mut Report, folder: &Path) -> Result<()> {
     for picture in report.programs.iter_mut().flat_map(|finding| &mut finding.pictures) {
         let path = folder.join(&picture.file);

@@ -29,7 +29,8 @@ impl<'a> Toolbox<'a> {
         let (shown, is_terminal) = (!context.quiet, std::io::stderr().is_terminal());
         Ok(Toolbox {
             package,
-            // A hang is met twice: in its batch, and then alone.
+            // A tool gets half the limit, since one that hangs does so twice: on the batch, then on
+            // the function.
             limit: (limit / 2).max(Duration::from_secs(5)),
             tools: Tools::ensure(context, &[Tool::Dxc, Tool::Glslang, Tool::DxilToSpirv])?,
             bar: if shown { ProgressBar::no_length() } else { ProgressBar::hidden() },

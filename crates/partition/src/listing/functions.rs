@@ -162,7 +162,7 @@ impl Instance<'_> {
         hlsl::filled_in(self.program, text, &self.item.template, self.arguments)
     }
 
-    /// A struct's own name is valid wherever a method is called from.
+    /// Spells a type for the registry. In a method a struct gets its full name, which is valid for any caller.
     fn hlsl_type(&self, written: &str, ty: Option<&Type>) -> String {
         match ty {
             Some(ty @ Type::Struct(_))

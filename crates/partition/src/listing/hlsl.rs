@@ -16,7 +16,7 @@ pub fn element_type(program: &Program, ty: &Type) -> String {
     program.describe(id) + &arguments(program, &known.unwrap_or_default())
 }
 
-/// `<float, 2>`, or nothing.
+/// Spells template arguments as in `<float, 2>`. With none, the text is empty.
 pub fn arguments(program: &Program, arguments: &[Argument]) -> String {
     let spelled: Vec<String> = arguments.iter().map(|one| argument(program, one)).collect();
     if spelled.is_empty() {

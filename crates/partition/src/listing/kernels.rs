@@ -6,7 +6,7 @@ use registry::{Bound, Kernel};
 use super::Lister;
 
 impl Lister<'_> {
-    /// `functions` has the id of each function that is translated, in source order.
+    /// Lists the kernels among `functions`, which has the id of each translated function in source order.
     pub(super) fn kernels(&self, functions: &[Option<FunctionId>]) -> Vec<Kernel> {
         functions.iter().filter_map(|&id| self.kernel(id?)).collect()
     }

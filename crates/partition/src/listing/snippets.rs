@@ -1,4 +1,4 @@
-//! Each declaration's text apart, with what it needs.
+//! The registry's snippets: each declaration's own text, with the snippets that it needs.
 
 use std::collections::HashMap;
 

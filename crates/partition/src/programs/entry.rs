@@ -28,7 +28,7 @@ impl Claims<'_> {
     }
 }
 
-/// A varying as both stages know it.
+/// A varying with the location and the name that both stages give it.
 pub struct VaryingSlot {
     pub varying: Varying,
     pub location: u32,
@@ -128,7 +128,7 @@ impl EntryWriter<'_> {
         Expr::Local(local)
     }
 
-    /// A place of the signature, in the entry point's own variable.
+    /// Turns a place in the callee's parameters or result into that place in the entry point's variable.
     fn rooted(&self, place: &Expr) -> Expr {
         let mut place = place.clone();
         if let Expr::Local(local) = place.root_mut() {
@@ -171,7 +171,7 @@ impl EntryWriter<'_> {
         (Expr::Local(local), ty)
     }
 
-    /// `whole` is the value of which the register is a part.
+    /// Writes a register to its output port. `whole` is the value of which the register is a part.
     fn output(&mut self, register: &Register, wire: &Wire, whole: Expr) {
         let row = Expr::int(register.row as i32);
         let vector = match register.value.ty {
@@ -185,7 +185,7 @@ impl EntryWriter<'_> {
         self.entry.outputs.push(port);
     }
 
-    /// Clip distances are optional in both targets, but every device can discard.
+    /// Discards where a clip distance is negative, since both targets make real clip distances optional.
     fn clip(&mut self, clip: &Varying) {
         let (distances, ty) = self.input(&clip.semantic, &Wire::Varying(clip.clone()));
         let zero = self.program.module.zero(&ty).expect("it is a scalar or a vector");
@@ -242,7 +242,7 @@ fn facing(semantic: &Semantic, scalar: Scalar) -> [Literal; 2] {
     }
 }
 
-/// A scalar or vector as one of another type. The components that it lacks are those of (0, 0, 0, 1).
+/// Converts a scalar or vector to another such type. Missing components are taken from (0, 0, 0, 1).
 fn fitted(mut value: Expr, from: &Type, to: &Type) -> Expr {
     let (given, wanted) = (from.width().unwrap_or(1), to.width().unwrap_or(1));
     let scalar = to.scalar().unwrap_or(Scalar::Float);

@@ -40,7 +40,7 @@ struct ShaderWriter<'w> {
 }
 
 impl ShaderWriter<'_> {
-    /// The declarations that the entry point reaches keep the order that they have in the parts.
+    /// Writes one stage's shader, with the declarations that its entry point reaches in the parts' order.
     fn file(&self, wanted: &Program, entry: &EntryPoint) -> ShaderFile {
         let Finished { program, options, target, .. } = *self.finished;
         let reached = program.reach([entry.callee.into()]);

@@ -47,7 +47,7 @@ pub struct Varying {
 pub enum Wire {
     /// A fixed role in the pipeline, with the type that the pipeline gives or takes.
     Fixed(Role, Type),
-    /// Its location is chosen when all programs are known.
+    /// A varying, whose location is chosen when all programs are known.
     Varying(Varying),
 }
 
@@ -58,7 +58,7 @@ pub struct Wired {
     pub function: FunctionId,
     pub inputs: Vec<(Register, Wire)>,
     pub outputs: Vec<(Register, Wire)>,
-    /// Where one of these is negative, the pixel is discarded.
+    /// The clip distances. A pixel is discarded where one of them is negative.
     pub clips: Vec<Varying>,
 }
 
@@ -143,7 +143,7 @@ fn wire_vertex(
     Ok(wired)
 }
 
-/// Adds to `vertex` the varyings that the pixel function takes.
+/// Wires the pixel function, and adds to `vertex` the varyings that it takes.
 fn wire_pixel(
     module: &Module,
     (function, signature): (FunctionId, &Signature),
@@ -246,7 +246,7 @@ impl Wired {
     }
 }
 
-/// No target passes a `bool` to or from a stage.
+/// The type in which a register travels. No target passes a `bool` to or from a stage, so it is a `uint`.
 fn carried(register: &Register) -> Type {
     match register.value.register_type() {
         ty if ty.scalar() == Some(Scalar::Bool) => {
@@ -265,7 +265,7 @@ fn varying(register: &Register) -> Varying {
     Varying { semantic: register.semantic().clone(), ty, interpolation }
 }
 
-/// `read` has the components of `input` that the pixel function reads.
+/// Fails unless `source` is of `input`'s kind of number, and has each of its components that are `read`.
 fn check_fit(source: &Register, input: &Register, read: reads::Mask) -> Result<(), Refusal> {
     let (given, taken) = (source.value.register_type(), input.value.register_type());
     let is_float = |ty: &Type| ty.scalar() == Some(Scalar::Float);

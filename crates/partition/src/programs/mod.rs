@@ -54,7 +54,7 @@ pub struct LinkedStages {
 }
 
 pub enum ProgramFailure {
-    /// That function is refused, which is reported already.
+    /// This function is refused, and its refusal is reported already.
     Lacks(ItemId),
     /// The functions are translated, but make no program.
     Refused(ItemId, Refusal),
@@ -74,7 +74,7 @@ pub fn items(source: &Source, wanted: &[program::Program]) -> Result<Vec<[ItemId
     wanted.iter().map(|wanted| Ok([find(&wanted.vertex)?, find(&wanted.pixel)?])).collect()
 }
 
-/// Where entry points stand among the library's functions, each takes its function's name.
+/// Links each program. Where entry points share the library's text, each takes its function's name.
 pub fn link(
     program: &mut Program,
     target: &dyn Target,
@@ -197,7 +197,7 @@ fn unfit(program: &Program, id: FunctionId, stage: Stage) -> Option<String> {
     })
 }
 
-/// Every name that an entry point's own could hide, or be replaced by.
+/// The names that an entry point must not declare: the library's declarations and its capacities' macros.
 fn names_in_use(program: &Program) -> HashSet<String> {
     let declared = program.module.ids().into_iter().map(|id| program.module.name(id));
     let capacities = program.source.capacities.iter().map(|capacity| capacity.name.as_str());
@@ -280,10 +280,10 @@ fn add_entries(
     }
 }
 
-/// No code may call an entry point, so the function moves aside to `NAME_body`.
+/// Returns a function's name for its entry point, which no code may call. The function becomes `NAME_body`.
 fn take_name(program: &mut Program, names: &mut Claims, id: FunctionId) -> String {
     let (mut own, written) = (program.module[id].name.clone(), program.describe(id));
-    // An overload has a suffix, and a library leaves `main` to its consumer. An entry point need not.
+    // A function gets a suffix if it is overloaded or called `main`. Its entry point can do without.
     let is_legal =
         written == "main" || names.target.legal(&written, ir::NameKind::Global) == written;
     if is_legal && own.starts_with(&format!("{written}_")) && names.taken.insert(written.clone()) {

@@ -6,7 +6,7 @@ use ir::{Expr, FunctionId, LocalId, Module};
 pub type Mask = u8;
 const ALL: Mask = 0b1111;
 
-/// `place` is a part of one of the function's parameters. A copy of a whole struct reads all of it.
+/// The components of `place`, a part of a parameter, that may be read. Copying a struct reads all of it.
 pub fn components(module: &Module, function: FunctionId, place: &Expr) -> Mask {
     let &Expr::Local(local) = place.root() else { return ALL };
     ReadSearch { module, local, steps: &place.steps()[1..] }.in_function(function)

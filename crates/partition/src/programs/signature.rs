@@ -19,18 +19,18 @@ pub struct Signature {
 /// A scalar, a vector or a matrix in a parameter or in the result.
 #[derive(Clone, Debug)]
 pub struct StageValue {
-    /// Its root is a parameter's local in the callee, or [`result_local`].
+    /// The path to the value. Its root is a parameter's local in the callee, or [`result_local`].
     pub place: Expr,
     pub ty: Type,
-    /// This is how HLSL reaches it, such as `i.uv`.
+    /// How the HLSL reaches the value, such as `i.uv`.
     pub path: String,
     pub at: Position,
-    /// The word at `at` that declares it.
+    /// The word at `at` that declares the value.
     pub word: String,
     /// The semantic of each register. Only a matrix has several.
     pub semantics: Vec<Semantic>,
     pub interpolation: Interpolation,
-    /// The registers hold the vectors of this matrix's transpose.
+    /// Whether the registers hold the vectors of this matrix's transpose.
     pub is_transposed: bool,
 }
 
@@ -60,7 +60,7 @@ pub fn result_local(program: &Program, function: FunctionId) -> LocalId {
     program.module[function].locals.len()
 }
 
-/// `has_columns` says that the tree stores matrices by columns.
+/// Flattens a function's parameters and result. `has_columns` says that matrices are stored by columns.
 pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signature, Refusal> {
     let item = program.item(program.item_of(id).expect("an entry point is an item"));
     let (function, declared) = (&program.module[id], item.function().expect("it is a function"));
@@ -107,7 +107,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
 struct SignatureNode<'s> {
     place: Expr,
     path: String,
-    /// The members that lead to it. The elements of an array share them.
+    /// The members that lead to the node. The elements of an array share them.
     members: Vec<usize>,
     at: Position,
     word: &'s str,
@@ -210,7 +210,8 @@ impl<'s> Flattener<'_, 's> {
                     &format!("{}{}", if node.path.is_empty() { "" } else { "." }, own.name);
                 (node.at, node.word) = (Position { line: own.line, ..item.at }, &own.name);
                 (node.hlsl_type, node.linkage.is_row_major) = (&own.ty, own.linkage.is_row_major);
-                // The outer semantic overrides the member's, but the inner modifiers the outer ones.
+                // An outer semantic overrides the member's, but a member's interpolation overrides
+                // the outer one.
                 if outer.linkage.semantic.is_none() {
                     node.linkage.semantic.clone_from(&own.linkage.semantic);
                     node.numbered_by.clone_from(&node.members);
@@ -225,7 +226,7 @@ impl<'s> Flattener<'_, 's> {
     }
 }
 
-/// Whether it is written as a matrix. The tree holds `int2x2` and `float1x4` as arrays and vectors.
+/// Whether a type is written as a matrix. The tree holds `int2x2` and `float1x4` as arrays and vectors.
 fn is_matrix(hlsl_type: &str) -> bool {
     matches!(hlsl_type.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
         || hlsl_type.starts_with("matrix")

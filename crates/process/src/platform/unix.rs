@@ -61,7 +61,7 @@ fn pass_as_3_and_4(command: &mut Command, [first, second]: [RawFd; 2]) -> io::Re
     Ok(())
 }
 
-/// Asks the families to end, then makes them. Those that are already gone cost no wait.
+/// Asks the families to end, and kills those that outlast [`GRACE`]. One that is gone costs no wait.
 pub fn end(families: &[Arc<Family>]) {
     let mut living: Vec<_> = families.iter().filter(|family| family.signal(SIGTERM)).collect();
     let asked = Instant::now();

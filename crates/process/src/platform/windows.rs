@@ -102,11 +102,11 @@ impl Family {
     }
 }
 
-/// A child inherits every handle that is marked, so no other may start while the pipes are.
+/// Starts a child that inherits the pipes. Any child would, so no other may start while they are marked.
 fn spawn_inheriting(command: &mut Command, pipes: Option<Pipes>) -> io::Result<Child> {
     static SPAWNING: Mutex<()> = Mutex::new(());
     let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
-    // As a local, it is dropped before the lock.
+    // As a local, `pipes` is closed before the lock is released.
     let Some(pipes) = pipes else { return command.spawn() };
     for handle in [pipes.input.as_raw_handle(), pipes.output.as_raw_handle()] {
         // SAFETY: the handle is open.
@@ -119,7 +119,7 @@ fn checked(succeeded: BOOL) -> io::Result<()> {
     if succeeded == FALSE { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Waits for their end, because until then the folders in which they work cannot be removed.
+/// Kills the families and waits for their end, because until then their folders cannot be removed.
 pub fn end(families: &[Arc<Family>]) {
     families.iter().for_each(|family| family.kill());
     retry(|| families.iter().all(|family| family.is_gone()));

@@ -67,7 +67,7 @@ fn include_folder(folder: String) -> Vec<String> {
     let any_file = || {
         let entries = WalkDir::new(&folder).follow_links(true).into_iter().flatten();
         let files = entries.filter(|entry| entry.file_type().is_file()).take(100);
-        // dxc reads all of it.
+        // The smallest file is chosen, since dxc reads all of it.
         let smallest =
             files.min_by_key(|file| file.metadata().map_or(u64::MAX, |file| file.len()))?;
         smallest.path().to_str().map(str::to_owned)

@@ -60,7 +60,7 @@ pub struct DxcLibrary {
 
 pub struct Compilation {
     pub diagnostics: &'static [u8],
-    /// A compilation that failed has no product.
+    /// What dxc produced, or None if the compilation failed.
     pub product: Option<&'static [u8]>,
 }
 
@@ -157,7 +157,7 @@ unsafe fn bytes(blob: Object) -> &'static [u8] {
     }
 }
 
-/// Text blobs count their closing NUL.
+/// A text blob's bytes without the closing NUL, which its size includes.
 pub fn text(blob: &[u8]) -> &[u8] {
     blob.strip_suffix(&[0]).unwrap_or(blob)
 }

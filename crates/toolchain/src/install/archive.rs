@@ -10,9 +10,9 @@ use xshell::cmd;
 use super::{InstallError, Job, check_hash, need, open_tar_gz};
 use crate::progress::{DOWNLOAD, HEADERS};
 
-/// This is curl's exit status when the body is shorter than announced.
+/// curl's exit status when the body is shorter than announced.
 const PARTIAL_FILE: i32 = 18;
-/// This is its exit status when the connection breaks.
+/// curl's exit status when the connection breaks.
 const RECEIVE_ERROR: i32 = 56;
 /// One of these pauses comes before each further attempt at a download.
 const PAUSES: [Duration; 3] =
@@ -21,10 +21,10 @@ const PAUSES: [Duration; 3] =
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
-    /// This is the URL of a `.zip`, or else of a `.tar.gz`.
+    /// The URL of a `.zip`, or else of a `.tar.gz`.
     url: String,
     pub sha256: String,
-    /// This is the folder to keep, where the archive has a folder for each architecture.
+    /// The folder to keep, where the archive has a folder for each architecture.
     folder: Option<PathBuf>,
 }
 
@@ -45,8 +45,8 @@ impl Recipe {
         Ok(process::rename(&unpacked, job.into)?)
     }
 
-    /// An error that is likely to pass is fatal if it lasts. The next source would be cached, and
-    /// so be used long after this one is back.
+    /// Downloads the archive. A busy server or a broken connection is retried, and is fatal if it
+    /// lasts: another source's copy would be cached, and so be used long after this source is back.
     fn download(&self, job: &Job) -> Result<(), InstallError> {
         let (shell, curl, url) = (job.shell()?, need(CLIENT)?, &self.url);
         let patience = if job.has_fallback { "8" } else { "60" };

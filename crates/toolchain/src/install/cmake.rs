@@ -10,7 +10,7 @@ use xshell::{Shell, cmd};
 use super::compiler::CppCompiler;
 use super::{BUILD_LIMIT, InstallError, Job, cores, last_words, locate, need};
 
-/// git has no limit of its own on the time that it takes to connect.
+/// How long a repository may take to answer, since git has no limit of its own on connecting.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 const HEADERS_FOLDER: &str = "source/external/spirv-headers";
 
@@ -18,10 +18,10 @@ const HEADERS_FOLDER: &str = "source/external/spirv-headers";
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     repository: String,
-    /// This is the repository of SPIRV-Headers, which is taken at the same tag.
+    /// The repository of SPIRV-Headers, which is taken at the same tag.
     headers: Option<String>,
     tag: String,
-    /// Each is `NAME=VALUE`.
+    /// CMake's options, each written `NAME=VALUE`.
     #[serde(default)]
     options: Vec<String>,
     targets: Vec<String>,

@@ -31,7 +31,7 @@ impl CppCompiler {
             command.args(["-EHsc", "-bigobj", "-utf-8", "-permissive-", "-DNOMINMAX"]);
             command.arg(format!("-std:c++{standard}")).args(is_optimised.then_some("-O2"));
         } else {
-            // The first command waits for this, and -O2 would gain a build little.
+            // The user's first command waits for this compilation, and -O2 would speed up the tool little.
             command.arg(format!("-std=c++{standard}")).args(is_optimised.then_some("-O1"));
             command.args(["-o", &format!("{unit}.obj")]);
         }

@@ -25,7 +25,7 @@ use compiler::CppCompiler;
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
 const BUILD_LIMIT: Duration = Duration::from_secs(3 * 60 * 60);
 
-/// This is how pip, cargo, micromamba and npm say that a download differs from their registry's index.
+/// How pip, cargo, micromamba and npm say that a download differs from their registry's index.
 const HASH_COMPLAINTS: [&str; 4] =
     ["DO NOT MATCH THE HASHES", "failed to verify the checksum", "File not valid", "EINTEGRITY"];
 
@@ -33,7 +33,7 @@ const HASH_COMPLAINTS: [&str; 4] =
 pub enum InstallError {
     /// This source cannot be used from here, but another may be. The first line says why.
     Unavailable(String),
-    /// Something is wrong that moving on would hide.
+    /// Something is wrong, and trying the next source would hide it.
     Fatal(String),
 }
 
@@ -49,9 +49,9 @@ pub struct Job<'a> {
     pub pin: &'a Pin,
     /// Another source comes next, so a silent server is not worth a long wait.
     pub has_fallback: bool,
-    /// This is the folder for downloads and builds, which is removed afterwards.
+    /// The folder for downloads and builds, which is removed afterwards.
     pub work: &'a Path,
-    /// This is the folder to create.
+    /// The folder that the install must create and fill.
     pub into: &'a Path,
 }
 
@@ -99,7 +99,7 @@ pub fn locate(tool: Tool, folder: &Path) -> Result<PathBuf, InstallError> {
     Ok(path)
 }
 
-/// A `*` in the name stands for any text.
+/// Finds a file anywhere below `folder`. A `*` in the name stands for any text.
 fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
     let fits = |file: &str| match name.split_once('*') {
         Some((start, end)) => file.starts_with(start) && file.ends_with(end),

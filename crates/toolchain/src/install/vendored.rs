@@ -13,28 +13,28 @@ use super::compiler::CppCompiler;
 use super::{InstallError, Job, check_hash, cores, need, open_tar_gz};
 use crate::variable;
 
-/// The rest of a crate, such as thousands of test shaders, is not unpacked.
+/// The files that are unpacked. The rest of a crate, such as thousands of test shaders, is not.
 const SOURCE_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "hpp11", "inc", "inl"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     name: String,
-    /// This is the crate's version.
+    /// The crate's version.
     release: String,
     sha256: String,
-    /// This is where the source is in the crate. The other paths start from there.
+    /// The folder of the source within the crate. The other paths start from there.
     folder: PathBuf,
-    /// These are further folders on the include path.
+    /// Further folders on the include path.
     #[serde(default)]
     subfolders: Vec<PathBuf>,
     #[serde(default)]
     defines: Vec<String>,
-    /// This is the year of the C++ standard, if it is not 14.
+    /// The year of the C++ standard, if it is not 14.
     standard: Option<u32>,
-    /// This is our own `main`, for a library that has no command line.
+    /// Our own `main`, for a library that has no command line.
     main: Option<OwnMain>,
-    /// It has the text of each file that its own build would generate.
+    /// The text of each file that the program's own build system would generate.
     #[serde(default)]
     generated: BTreeMap<PathBuf, String>,
     /// Each entry is a file, or several that are compiled as one. `folder/*` is every `.cpp` file
@@ -68,7 +68,7 @@ impl TryFrom<String> for OwnMain {
 
 /// One run of the compiler.
 struct CompileUnit {
-    /// This is the stem of its files.
+    /// The stem of the unit's `.cpp` and `.obj` files.
     name: String,
     sources: Vec<String>,
     is_optimised: bool,
@@ -153,7 +153,7 @@ impl Recipe {
         Ok(units)
     }
 
-    /// `source` is a path from the job's folder.
+    /// Compiles and links the program. `source` is a path from the job's folder.
     fn build(&self, job: &Job, source: &Path) -> Result<(), InstallError> {
         let (compiler, units) = (CppCompiler::find()?, self.units(&job.work.join(source))?);
         let run = |what: &str, mut command: Command| {

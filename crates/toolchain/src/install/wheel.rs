@@ -13,11 +13,11 @@ use crate::tool::dxc_library;
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     requirement: String,
-    /// This is a Python version. Together with `tag`, it picks one wheel whichever Python runs pip.
+    /// A Python version. Together with `tag`, it picks one wheel whichever Python runs pip.
     python: String,
     tag: String,
     pub sha256: String,
-    /// This is the library's path in the wheel.
+    /// The library's path in the wheel.
     library: String,
 }
 

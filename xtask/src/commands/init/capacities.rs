@@ -11,7 +11,7 @@ use super::{omissions, try_build};
 use driver::context::Context;
 use driver::package::Package;
 
-/// The search of the text is loose, because a build then tries each macro that it finds.
+/// Finds the macros to suggest. The search of the text is loose, because a build then tries each one.
 pub fn find(context: &Context, package: &Package, library: &Library) -> Result<Vec<String>> {
     let mut text = String::new();
     for source in &library.sources {

@@ -127,7 +127,7 @@ fn settle(
     bail!("{}\nThe library does not translate, so nothing was written.", refusal.trim_end())
 }
 
-/// The inner error is a refusal, which other options may avoid.
+/// Builds the package. The inner error is a refusal, which other options may avoid.
 fn try_build(context: &Context, package: &Package) -> Result<Result<Library>> {
     match pipeline::traced(context, package, &Options::default(), &Trace::default()) {
         Err(error) if !exit::is_refusal(&error) => Err(error),

@@ -30,16 +30,16 @@ const WANTED: &str = "spx_wanted";
 
 pub struct FileCopy {
     pub file: File,
-    /// The file was found at this path. Text that is built in has none.
+    /// The path at which the file was found. Built-in text has none.
     pub path: Option<PathBuf>,
     includes: Vec<Include>,
 }
 
 struct Include {
     directive: Directive,
-    /// The copy that it names, where that can be told beforehand.
+    /// The copy that the include names, where that can be told before dxc runs.
     guess: Option<Guess>,
-    /// The copy that it was found to name, each time that dxc stopped at it.
+    /// The copy that the include was found to name, for each time that dxc stopped at it.
     passed: Vec<usize>,
 }
 
@@ -83,7 +83,7 @@ impl<'p> Copies<'p> {
         known.unwrap_or_else(|| self.push(file, None, folders))
     }
 
-    /// Adds a file and all that it may include. `folders` are those of the files that led to it, the last first.
+    /// Adds a file and all that it may include. `folders` are those of its includers, the nearest first.
     pub fn add(&mut self, path: &Path, folders: &[&Path], origin: Origin) -> Result<usize> {
         let name = || shown(self.package, path);
         let real = process::real_path(path).with_context(|| format!("cannot read {}", name()))?;
@@ -187,7 +187,7 @@ impl<'p> Copies<'p> {
                 let Directive { kind, operand, line } = &include.directive;
                 text += &original[cursor..operand.start];
                 let _ = match (kind, &include.guess) {
-                    // The number is kept for `__LINE__`, and the name says how to undo it.
+                    // The number is kept for `__LINE__`, and the file name holds the true line for `place`.
                     (DirectiveKind::Line(claimed), _) => {
                         write!(text, "{claimed} \"copy-{index}@{}@{claimed}\"", line + 1)
                     }
@@ -236,7 +236,7 @@ impl<'p> Copies<'p> {
         }
     }
 
-    /// The stop, if that is the file which dxc spells so.
+    /// The stop that a file name in dxc's messages stands for. None if the file is no stop.
     pub fn stop(spelling: &str) -> Option<IncludeStop> {
         let (copy, include) = file_name(spelling).strip_prefix("stop-")?.split_once('-')?;
         Some(IncludeStop { copy: copy.parse().ok()?, include: include.parse().ok()? })

@@ -39,7 +39,7 @@ pub struct Directive {
     pub kind: DirectiveKind,
     /// The bytes that name the file, and for `#line` the number too.
     pub operand: Range<usize>,
-    /// The line on which it ends, counted from 1.
+    /// The line on which the directive ends, counted from 1.
     pub line: u32,
 }
 

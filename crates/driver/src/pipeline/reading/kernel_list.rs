@@ -19,7 +19,7 @@ pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
 impl Reader<'_> {
     /// The library as one text, in which each kernel has had its macros. None if no kernel has any.
     pub(super) fn read_kernels(&self, macros: Option<&MacroOptions>) -> Result<Option<Reading>> {
-        // The plain reading says what is wrong with an entry that cannot be read.
+        // If the entry cannot be read, `read_once` reports that later.
         let entry = read_text(&self.package.entry());
         let mut sets: Vec<(Vec<String>, Vec<String>)> = Vec::new();
         for (kernel, defines) in listed_kernels(&entry.unwrap_or_default()) {

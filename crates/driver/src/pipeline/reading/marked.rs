@@ -7,8 +7,8 @@ use super::copies::{self, Copies};
 use super::{PreprocessorRun, Reader};
 
 impl Reader<'_> {
-    /// `files` are those that the plain run read from `roots`. None if the run is needless, or if
-    /// the marks make it fail, which costs the library nothing but the names of its macros.
+    /// The text with marks, from the `files` that the plain run read from `roots`. None if nothing needs a
+    /// mark, or if the marks make the run fail, which costs the library only the names of its macros.
     pub(super) fn marked(
         &self,
         copies: &Copies,

@@ -40,14 +40,14 @@ use crate::tools::{Tool, Tools};
 use copies::{Copies, IncludeStop};
 use search::Missing;
 
-/// This is time enough for the largest source allowed, and soon stops macros that expand without end.
+/// Time enough to preprocess the largest source allowed. It soon stops macros that expand without end.
 const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
 /// How often the preprocessor may stop at an include. See [`copies`].
 const STOP_LIMIT: usize = 500;
 
 #[derive(Default)]
 pub struct Reading {
-    /// Its line markers name `files`, and give true lines.
+    /// The preprocessed library. Its line markers name `files`, and give true lines.
     pub text: String,
     /// The entry, then each file as it is first included.
     pub files: Vec<File>,
@@ -101,12 +101,12 @@ pub struct Reader<'r> {
 #[derive(Serialize, Deserialize)]
 enum PreprocessorRun {
     Text(String),
-    /// The run failed with these messages of dxc's.
+    /// The messages with which dxc failed.
     Failed(String),
 }
 
 impl Reader<'_> {
-    /// Without `macros` every macro is expanded, and none is marked.
+    /// Preprocesses the library. Without `macros`, every macro is expanded and none is marked.
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
         self.adapt_to_host(self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)?)
     }
@@ -195,7 +195,7 @@ impl Reader<'_> {
         bail!("more includes than the limit of {STOP_LIMIT} are made by macros or have namesakes")
     }
 
-    /// `entry` is the index of the entry's copy.
+    /// Runs dxc's preprocessor on the copies, or takes its result from the cache. `entry` is the entry's copy.
     fn run(
         &self,
         mut texts: Vec<(String, String)>,
@@ -240,7 +240,8 @@ impl Reader<'_> {
         Ok(run)
     }
 
-    /// The library is to blame only if dxc can preprocess an empty file.
+    /// The error for a failure with no position. The library is blamed only if dxc can preprocess
+    /// an empty file.
     fn unexplained(&self, folder: &Path, output: &Output) -> anyhow::Error {
         let problem = failure_text(Tool::Dxc, output);
         let arguments = ["-T", "lib_6_3", "empty.hlsl", "-P", "-Fi", "empty.i"];
@@ -311,7 +312,7 @@ impl Reader<'_> {
         for error in errors {
             let at = match (Copies::place(&error.file, error.line), Copies::stop(&error.file)) {
                 (Some(at), _) => at,
-                // It may be missing only because of an error before it.
+                // The include at a stop may be missing only because of an error before it.
                 (None, Some(_)) => continue,
                 (None, None) => return anyhow!("a define is not valid: {}", error.message),
             };

@@ -27,9 +27,9 @@ pub struct FoundFile {
     pub is_certain: bool,
 }
 
-/// `folders` are those of the files that are being read, the one with the include first.
-/// Returns each folder to look in with the path to take from there, and how many of the first do
-/// not depend on the files that led to the include.
+/// Returns each folder to look in with the path to take from there, and how many of the first
+/// folders do not depend on which files led to the include. `folders` are those of the files that
+/// are being read, starting with the one that has the include.
 fn places<'n>(
     package: &Package,
     name: &'n IncludeName,
@@ -113,7 +113,7 @@ pub fn find(
     Err(Missing::Nowhere)
 }
 
-/// Step by step, because a canonical path on Windows takes no `/`.
+/// Joins two paths step by step, because a canonical path on Windows takes no `/`.
 pub fn join(folder: &Path, relative: &str) -> PathBuf {
     folder.components().chain(Path::new(relative).components()).collect()
 }

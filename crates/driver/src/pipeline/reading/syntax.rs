@@ -16,7 +16,7 @@ const SHOWN_ERRORS: usize = 20;
 const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
 
 impl Reader<'_> {
-    /// The errors in the library's HLSL. Unless they are to be tolerated, it fails with them.
+    /// Returns the errors in the library's HLSL if `tolerate` is set, and otherwise fails if there are any.
     pub fn check_syntax(&self, tolerate: bool) -> Result<Vec<Refusal>> {
         let reading = self.read(None)?;
         let errors = self.syntax_errors(&reading)?;
@@ -101,7 +101,7 @@ impl Reader<'_> {
         Ok(refusals)
     }
 
-    /// Their lines are those of `text` itself.
+    /// dxc's errors in `text`. Their line numbers count the lines of `text`, whatever its markers say.
     fn errors_in(&self, text: &str, version: HlslVersion) -> Result<Vec<DxcError>> {
         let year = version.year();
         let key = self.cache.key("syntax", [text, &year]);
@@ -116,7 +116,7 @@ impl Reader<'_> {
         arguments.extend(["-ferror-limit=0", "library.hlsl", "-Fo", "library.dxil"]);
         let output = self.dxc("dxc", Duration::MAX, &folder, &arguments)?;
         let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
-        // A crash may be the machine's doing.
+        // A crash is not cached, since it may be the machine's doing.
         if output.status.success() || !errors.is_empty() {
             self.cache.put(&key, &errors);
         }

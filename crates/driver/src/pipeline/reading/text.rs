@@ -12,7 +12,7 @@ pub fn read_text(path: &Path) -> std::io::Result<String> {
     Ok(wrappers::decode(&fs::read(path)?))
 }
 
-/// The same for a file of source, which `name` stands for in an error.
+/// Reads a source file as [`read_text`] does, within the size limit. An error calls the file `name`.
 pub fn read_source(path: &Path, name: &str) -> Result<String> {
     let unreadable = || format!("cannot read {name}");
     check_size(name, fs::metadata(path).with_context(unreadable)?.len())?;

@@ -13,7 +13,7 @@ use crate::pipeline::reading::unity::keywords::none_of;
 use crate::pipeline::switches::{SETTING_LIMIT, in_setting};
 use crate::pipeline::{Reading, keywords};
 
-/// The pass with each such set fixed at its default.
+/// Returns the pass with each set that changes nothing in it fixed at its default.
 pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) -> Result<Package> {
     let (sets, warnings) = keywords::switches(pass, SETTING_LIMIT)?;
     let mut pass = pass.clone();

@@ -51,7 +51,7 @@ fn add_new<T: PartialEq>(known: &mut Vec<T>, others: impl IntoIterator<Item = T>
     }
 }
 
-/// The passes share most of what there is to say.
+/// Joins the passes' warnings and gives each once, since most are the same in every pass.
 fn each_once<'t>(texts: impl Iterator<Item = &'t String>) -> String {
     let mut diagnostics: Vec<String> = Vec::new();
     for text in texts {

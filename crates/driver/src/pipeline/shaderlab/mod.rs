@@ -116,8 +116,9 @@ impl ShaderBuilder<'_> {
         refuse(self.package, &self.files, [refusal])
     }
 
-    /// A pass that has no vertex and fragment code of its own, or that has another stage, costs only
-    /// itself. So does one that the picture does not need. Any other costs the whole `SubShader`.
+    /// Builds a `SubShader`'s passes. One is left out if it lacks its own vertex and fragment code,
+    /// has another stage, or fails but is not needed for the picture. Any other failure fails the
+    /// `SubShader`, unless the build keeps going.
     fn subshader(&self, shader: &Shader, subshader: &SubShader) -> Result<Passes> {
         let (mut omitted, mut wanted) = (subshader.omitted.clone(), Vec::new());
         for pass in &subshader.passes {
@@ -219,7 +220,7 @@ impl ShaderBuilder<'_> {
     }
 }
 
-/// Gives the package's one part and its one program the name.
+/// Renames the package's one part and its one program.
 fn renamed(mut package: Package, name: String) -> Package {
     let manifest = &mut package.manifest;
     let part = manifest.parts.pop().unwrap_or_default();

@@ -41,7 +41,8 @@ impl<'t> Trial<'t> {
         values.iter().any(|&value| self.differs(Some(value), None))
     }
 
-    /// A consumer who defines nothing gets what the HLSL gives then, if it gives anything.
+    /// The value that the switch has for a consumer who does not define it: the one that gives the
+    /// same code as the HLSL gives then, or the first if that HLSL is not usable.
     pub fn default(&self) -> Option<i32> {
         let Switch { name, values, default, .. } = &self.switch;
         if default.is_some() || values.is_empty() {

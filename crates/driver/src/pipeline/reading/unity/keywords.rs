@@ -50,7 +50,7 @@ fn collect(
     }
 }
 
-/// The macro that chooses the variant in which a set has no keyword, by the set's first one.
+/// The macro that chooses the variant with none of a set's keywords: `NO_FOG` for `multi_compile _ FOG`.
 pub fn none_of(first: &str) -> String {
     format!("NO_{first}")
 }

@@ -30,7 +30,7 @@ fn folders_in(folder: &Path) -> Vec<PathBuf> {
     folders
 }
 
-/// The folder is named `NAME` or `NAME@VERSION`, or else its `package.json` has the name.
+/// Whether the folder is that package: it is named `NAME` or `NAME@VERSION`, or its `package.json` says so.
 fn is_package(folder: &Path, name: &str) -> bool {
     let own = folder.file_name().unwrap_or_default().to_string_lossy();
     match own.split_once('@') {

@@ -4,7 +4,7 @@ use model::source::Source;
 
 use crate::manifest::Manifest;
 
-/// Gives that state to each sampler that declares none.
+/// Gives each sampler that declares no state the one that its name spells.
 pub fn read_names(manifest: &Manifest, source: &mut Source) {
     for (&id, binding) in source.bindings.iter_mut().filter(|_| manifest.is_for_unity()) {
         if binding.hlsl_type.starts_with("Sampler") && binding.state.is_empty() {
