@@ -105,7 +105,7 @@ impl Reporter<'_> {
     }
 
     /// Groups `all` by key, in order. If they are few, or with `verbose`, each is a group by itself.
-    fn grouped<'g, T, K: Eq + Hash>(
+    fn grouped<'g, T, K: Clone + Eq + Hash>(
         &self,
         all: &[&'g T],
         key: impl Fn(&'g T) -> K,
@@ -113,13 +113,8 @@ impl Reporter<'_> {
         if self.verbose || all.len() <= FEW {
             return all.iter().map(|&one| vec![one]).collect();
         }
-        let (mut groups, mut places) = (Vec::new(), HashMap::new());
-        for &one in all {
-            let place = *places.entry(key(one)).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(one);
-        }
-        groups
+        let groups = super::group_by_key(all.iter().map(|&one| (key(one), one)));
+        groups.into_iter().map(|(_, group)| group).collect()
     }
 }
 

@@ -17,7 +17,8 @@ mod stages;
 pub mod switches;
 mod trace;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
@@ -79,24 +80,7 @@ pub fn traced(
     options: &Options,
     trace: &Trace,
 ) -> Result<Built> {
-    if shaderlab::is_whole(package) {
-        trace.note_file(package.entry());
-        return shaderlab::build(package, shaderlab::PassSetup { context, options, trace });
-    }
-    let build = |package: &Package| with_job(context, package, options, trace, |job| job.run());
-    let declared = switches::declared(package)?;
-    if declared.is_empty() {
-        return build(package);
-    }
-    if !backends::of(options.language).dialect.has_preprocessor() {
-        let mut built = build(package)?;
-        built.warnings += &switches::note_on_one_setting(options.language, &declared);
-        return Ok(built);
-    }
-    let preprocess = |package: &Package| {
-        with_job(context, package, options, trace, |job| job.reader().read(None))
-    };
-    switches::build(package, preprocess, build)
+    Setup { context, options, trace }.build(package)
 }
 
 /// Translates each pass of a `.shader` file as a package of its own. In a language without a
@@ -106,48 +90,87 @@ pub fn each_pass(
     package: &Package,
     options: &Options,
 ) -> Result<Vec<(Package, Translation)>> {
-    let trace = &Trace::default();
-    let (_, passes) = shaderlab::passes(package, shaderlab::PassSetup { context, options, trace })?;
+    let (_, passes) =
+        shaderlab::passes(package, Setup { context, options, trace: &Trace::default() })?;
     Ok(passes.builds.into_iter().map(|(package, built)| (package, built.translation)).collect())
 }
 
 /// The GLSL for the one setting of its switches that the package's macros give.
 pub fn one_setting(context: &Context, package: &Package) -> Result<Translation> {
-    let (options, trace) = (Options::default(), Trace::default());
-    Ok(with_job(context, package, &options, &trace, |job| job.run())?.translation)
+    let setup = Setup { context, options: &Options::default(), trace: &Trace::default() };
+    Ok(setup.build_setting(package)?.translation)
 }
 
 /// The library as the build reads it, with every macro expanded: HLSL that dxc can compile alone.
 pub fn read(context: &Context, package: &Package) -> Result<Reading> {
-    with_job(context, package, &Options::default(), &Trace::default(), |job| {
-        job.reader().read_compilable()
-    })
+    let setup = Setup { context, options: &Options::default(), trace: &Trace::default() };
+    setup.with_job(package, |job| job.reader().read_compilable())
 }
 
-fn with_job<T: Send>(
-    context: &Context,
-    package: &Package,
-    options: &Options,
-    trace: &Trace,
-    work: impl FnOnce(&Job) -> Result<T> + Send,
-) -> Result<T> {
-    let tools = Tools::ensure(context, &TOOLS)?;
-    let scratch = context.scratch("The files of every stage are in")?;
-    let cache = Cache::open(context, &tools)?;
-    let job = Job {
-        context,
-        package,
-        options,
-        tools: &tools,
-        cache: &cache,
-        folder: scratch.path(),
-        trace,
-        invalid: Mutex::default(),
-    };
-    // The work runs on a worker thread, because those have large stacks.
-    let result = rayon::scope(|_| work(&job));
-    cache.trim();
-    result
+/// What all the builds of one translation share, be they of its passes or of its switches' settings.
+#[derive(Clone, Copy)]
+struct Setup<'s> {
+    context: &'s Context,
+    options: &'s Options,
+    trace: &'s Trace,
+}
+
+impl Setup<'_> {
+    fn build(self, package: &Package) -> Result<Built> {
+        if shaderlab::is_whole(package) {
+            self.trace.note_file(package.entry());
+            return shaderlab::build(package, self);
+        }
+        let (declared, language) = (switches::declared(package)?, self.options.language);
+        if declared.is_empty() {
+            return self.build_setting(package);
+        }
+        if !backends::of(language).dialect.has_preprocessor() {
+            let mut built = self.build_setting(package)?;
+            built.warnings += &switches::note_on_one_setting(language, &declared);
+            return Ok(built);
+        }
+        switches::build(package, self)
+    }
+
+    /// Builds the one setting of its switches that the package's macros give.
+    fn build_setting(self, package: &Package) -> Result<Built> {
+        self.with_job(package, |job| job.run())
+    }
+
+    fn preprocess(self, package: &Package) -> Result<Reading> {
+        self.with_job(package, |job| job.reader().read(None))
+    }
+
+    fn with_job<T: Send>(
+        self,
+        package: &Package,
+        work: impl FnOnce(&Job) -> Result<T> + Send,
+    ) -> Result<T> {
+        let Setup { context, options, trace } = self;
+        let tools = &Tools::ensure(context, &TOOLS)?;
+        let scratch = context.scratch("The files of every stage are in")?;
+        let (cache, folder) = (&Cache::open(context, tools)?, scratch.path());
+        let invalid = Mutex::default();
+        let job = Job { context, package, options, tools, cache, folder, trace, invalid };
+        // The work runs on a worker thread, because those have large stacks.
+        let result = rayon::scope(|_| work(&job));
+        cache.trim();
+        result
+    }
+}
+
+/// Gathers the values that have the same key. The groups are in the order of their first values.
+fn group_by_key<K: Clone + Eq + Hash, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for (key, value) in pairs {
+        let place = *places.entry(key.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((key, Vec::new()));
+        }
+        groups[place].1.push(value);
+    }
+    groups
 }
 
 /// What every step of one build works with.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use registry::{Built, Switch, Translation};
 use switches::{Settings, Space};
 
-use super::{Reading, keywords};
+use super::{Setup, group_by_key, keywords};
 use crate::exit::usage;
 use crate::manifest::macro_name;
 use crate::package::Package;
@@ -101,15 +101,11 @@ pub fn in_setting<'d>(
     package
 }
 
-/// Builds every setting and merges the results. `read` preprocesses one setting, and `build_one` builds it.
-pub fn build(
-    package: &Package,
-    read: impl Fn(&Package) -> Result<Reading> + Sync,
-    build_one: impl Fn(&Package) -> Result<Built> + Sync,
-) -> Result<Built> {
+/// Builds every setting and merges the results.
+pub(super) fn build(package: &Package, setup: Setup) -> Result<Built> {
     let (mut switches, mut warnings) = with_keywords(package)?;
     for index in 0..switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
-        let trial = Trial::new(package, &switches, index, &read);
+        let trial = Trial::new(package, &switches, index, setup);
         if !trial.chooses_code() {
             warnings.push(format!(
                 "warning: the switch `{}` chooses no code. If the library defines it, do so under \
@@ -120,7 +116,7 @@ pub fn build(
         switches[index].default = trial.default();
     }
     let space = Space::new(switches);
-    let build_setting = |setting| build_one(&in_setting(package, space.defines(setting)));
+    let build_setting = |setting| setup.build_setting(&in_setting(package, space.defines(setting)));
     // The first setting fills the cache with the shards that no switch touches.
     let mut results = vec![build_setting(0)];
     if results[0].is_ok() {
@@ -129,7 +125,7 @@ pub fn build(
     let (mut space, builds) = keywords::drop_failing(space, results, &mut warnings)?;
     let code = trial::sources(package, &builds);
     for index in 0..space.switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
-        let trial = Trial::new(package, &space.switches, index, &read);
+        let trial = Trial::new(package, &space.switches, index, setup);
         space.switches[index].rejects_zero = trial.rejects_zero(code.as_deref());
     }
     warnings.extend(merged_warnings(&space, &builds));
@@ -142,20 +138,14 @@ pub fn build(
 
 /// Gives each warning once. One that does not hold in every setting says where it does.
 fn merged_warnings(space: &Space, builds: &[Built]) -> Vec<String> {
-    let mut found: Vec<(&str, Settings)> = Vec::new();
-    for (setting, built) in builds.iter().enumerate() {
-        for text in built.warnings.split("\n\n").map(str::trim_end).filter(|text| !text.is_empty())
-        {
-            match found.iter_mut().find(|(known, _)| *known == text) {
-                Some((_, settings)) => _ = settings.insert(setting),
-                None => found.push((text, [setting].into())),
-            }
-        }
-    }
+    let texts = builds.iter().enumerate().flat_map(|(setting, built)| {
+        built.warnings.split("\n\n").map(move |text| (text.trim_end(), setting))
+    });
+    let found = group_by_key(texts.filter(|(text, _)| !text.is_empty()));
     let all = space.all();
-    let worded = |(text, settings): (&str, Settings)| match settings == all {
+    let worded = |text: &str, settings: Settings| match settings == all {
         true => text.to_owned(),
         false => format!("Where {}:\n{text}", space.condition(&settings, &all)),
     };
-    found.into_iter().map(worded).collect()
+    found.into_iter().map(|(text, settings)| worded(text, Settings::from_iter(settings))).collect()
 }

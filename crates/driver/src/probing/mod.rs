@@ -32,19 +32,21 @@ pub fn run(
     let folder = scratch.path();
     let subjects = SubjectMaker { context, package, matrix_file, variants }.all(cases, folder)?;
     let _working = crate::print::spinner::working(context, "running the probes");
-    let steps: Vec<CaseState> = (cases.par_iter().enumerate())
+    let states: Vec<CaseState> = (cases.par_iter().enumerate())
         .map(|(index, case)| {
             let stem = folder.join(format!("probe-{}", index + 1));
             start(context, package, case, subjects.get(&case.recipe()), &stem)
         })
         .collect();
 
-    let shaders: Vec<&ProbeShader> = (steps.iter())
-        .filter_map(|step| if let CaseState::Compile(shader) = step { Some(shader) } else { None })
+    let shaders: Vec<&ProbeShader> = (states.iter())
+        .filter_map(
+            |state| if let CaseState::Compile(shader) = state { Some(shader) } else { None },
+        )
         .collect();
     let mut compiled = compile::all(context, package, folder, &shaders)?.into_iter();
-    let verdicts: Vec<Verdict> = (steps.into_iter())
-        .map(|step| match step {
+    let verdicts: Vec<Verdict> = (states.into_iter())
+        .map(|state| match state {
             CaseState::Decided(verdict) => verdict,
             CaseState::Compile(_) => compiled.next().expect("each shader has a verdict"),
         })
@@ -92,13 +94,8 @@ fn start<'a>(
                     }
                     Compiler::Linked { name, error } => {
                         let path = stem.with_extension(language.extension());
-                        CaseState::Decided(compile::linked(
-                            name,
-                            error(&text),
-                            &path,
-                            &text,
-                            errors,
-                        ))
+                        let verdict = compile::linked(name, error(&text), &path, &text, errors);
+                        CaseState::Decided(verdict)
                     }
                 }
             }

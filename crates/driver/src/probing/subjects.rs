@@ -168,11 +168,8 @@ impl SubjectMaker<'_> {
             let base = base.as_ref().and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();
             let externs = base.map(|base| externs(&base.library)).unwrap_or_default();
-            return Ok(MadeSubject {
-                renamed,
-                externs,
-                ..MadeSubject::committed(self.package, recipe.language)
-            });
+            let committed = MadeSubject::committed(self.package, recipe.language);
+            return Ok(MadeSubject { renamed, externs, ..committed });
         }
         let mut package = self.package.clone();
         let mut origin = format!("source: {}", package.entry().display());

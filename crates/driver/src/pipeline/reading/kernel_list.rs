@@ -4,6 +4,7 @@ use anyhow::Result;
 use wrappers::{MacroOptions, Variant};
 
 use super::{Reader, Reading, read_text};
+use crate::pipeline::group_by_key;
 
 /// Each kernel that the entry's text lists, with its macros.
 pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
@@ -21,13 +22,8 @@ impl Reader<'_> {
     pub(super) fn read_kernels(&self, macros: Option<&MacroOptions>) -> Result<Option<Reading>> {
         // If the entry cannot be read, `read_once` reports that later.
         let entry = read_text(&self.package.entry());
-        let mut sets: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-        for (kernel, defines) in listed_kernels(&entry.unwrap_or_default()) {
-            match sets.iter_mut().find(|(own, _)| *own == defines) {
-                Some((_, kernels)) => kernels.push(kernel),
-                None => sets.push((defines, vec![kernel])),
-            }
-        }
+        let listed = listed_kernels(&entry.unwrap_or_default()).into_iter();
+        let sets = group_by_key(listed.map(|(kernel, defines)| (defines, kernel)));
         if sets.iter().all(|(defines, _)| defines.is_empty()) {
             return Ok(None);
         }

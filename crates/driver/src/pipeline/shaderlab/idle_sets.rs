@@ -11,10 +11,10 @@ use crate::files::sha256;
 use crate::package::Package;
 use crate::pipeline::reading::unity::keywords::none_of;
 use crate::pipeline::switches::{SETTING_LIMIT, in_setting};
-use crate::pipeline::{Reading, keywords};
+use crate::pipeline::{Setup, keywords};
 
 /// Returns the pass with each set that changes nothing in it fixed at its default.
-pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) -> Result<Package> {
+pub fn fixed(pass: &Package, setup: Setup) -> Result<Package> {
     let (sets, warnings) = keywords::switches(pass, SETTING_LIMIT)?;
     let mut pass = pass.clone();
     // A set may matter only together with a switch that is not tried here.
@@ -23,7 +23,7 @@ pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) 
     }
     let space = Space::new(sets);
     let code_in = |setting| {
-        let reading = read(&in_setting(&pass, space.defines(setting))).ok()?;
+        let reading = setup.preprocess(&in_setting(&pass, space.defines(setting))).ok()?;
         Some(sha256(Vec::from_iter(reading.code_words()).join(" ")))
     };
     let codes: Vec<Option<String>> =

@@ -16,8 +16,7 @@ use registry::Built;
 use super::diagnostics::{Reporter, first_diagnostic, refuse, shown};
 use super::reading::{read_source, unity};
 use super::switches::SETTING_LIMIT;
-use super::{Options, Reading, Trace, keywords, traced, with_job};
-use crate::context::Context;
+use super::{Setup, keywords};
 use crate::manifest::Part;
 use crate::package::{Excerpt, Package};
 use crate::{backends, exit};
@@ -37,38 +36,20 @@ pub struct Passes {
     warnings: Vec<String>,
 }
 
-/// What a pass is built with.
-#[derive(Clone, Copy)]
-pub struct PassSetup<'m> {
-    pub context: &'m Context,
-    pub options: &'m Options,
-    pub trace: &'m Trace,
-}
-
-impl PassSetup<'_> {
-    fn build(self, pass: &Package) -> Result<Built> {
-        traced(self.context, pass, self.options, self.trace)
-    }
-
-    fn read(self, pass: &Package) -> Result<Reading> {
-        with_job(self.context, pass, self.options, self.trace, |job| job.reader().read(None))
-    }
-}
-
 struct ShaderBuilder<'b> {
     package: &'b Package,
-    setup: PassSetup<'b>,
+    setup: Setup<'b>,
     /// The whole file, in the form that diagnostics take.
     files: [File; 1],
 }
 
 /// Builds the first `SubShader` that can be translated.
-pub fn build(package: &Package, setup: PassSetup) -> Result<Built> {
+pub fn build(package: &Package, setup: Setup) -> Result<Built> {
     let (file, passes) = passes(package, setup)?;
     Ok(join::join(package, &file, passes))
 }
 
-pub fn passes(package: &Package, setup: PassSetup) -> Result<(File, Passes)> {
+pub fn passes(package: &Package, setup: Setup) -> Result<(File, Passes)> {
     let (manifest, path) = (&package.manifest, package.entry());
     let name = shown(package, &manifest.entry);
     if !manifest.entry_is("shader") {
@@ -166,7 +147,7 @@ impl ShaderBuilder<'_> {
 
     fn pass(&self, package: &Package) -> Result<Passes> {
         let setup = self.setup;
-        let package = idle_sets::fixed(package, |pass| setup.read(pass))?;
+        let package = idle_sets::fixed(package, setup)?;
         let passes = match backends::of(setup.options.language).dialect.has_preprocessor() {
             true => {
                 // A build that has no switch left would not say which sets are past the limit.
@@ -174,14 +155,15 @@ impl ShaderBuilder<'_> {
                 let built = setup.build(&package);
                 built.map(|built| Passes { builds: vec![(package.clone(), built)], warnings })
             }
-            false => variants::build(&package, &|variant| setup.build(variant)),
+            false => variants::build(&package, setup),
         };
         passes.map_err(|error| self.missing_function(&package).unwrap_or(error))
     }
 
     /// The error for a pragma that names a function which the pass lacks.
     fn missing_function(&self, package: &Package) -> Option<anyhow::Error> {
-        let (program, reading) = (&package.manifest.programs[0], self.setup.read(package).ok()?);
+        let (program, reading) =
+            (&package.manifest.programs[0], self.setup.preprocess(package).ok()?);
         let code = || {
             reading.text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(words)
         };

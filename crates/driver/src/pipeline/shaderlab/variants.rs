@@ -2,21 +2,18 @@
 
 use anyhow::Result;
 use rayon::prelude::*;
-use registry::{Built, Variant};
+use registry::Variant;
 use switches::Space;
 
 use super::{Passes, renamed};
 use crate::manifest::Manifest;
 use crate::package::Package;
-use crate::pipeline::keywords;
 use crate::pipeline::reading::unity::keywords::none_of;
 use crate::pipeline::switches::SETTING_LIMIT;
+use crate::pipeline::{Setup, keywords};
 
 /// The default variant has the pass's name, and any other adds its keywords: `Water.FOAM.WAVES`.
-pub fn build(
-    pass: &Package,
-    build: &(impl Fn(&Package) -> Result<Built> + Sync),
-) -> Result<Passes> {
+pub fn build(pass: &Package, setup: Setup) -> Result<Passes> {
     let (switches, mut warnings) = keywords::switches(pass, SETTING_LIMIT)?;
     let macros = keywords::macros(pass);
     let (space, name) = (Space::new(switches), &pass.manifest.programs[0].name);
@@ -33,7 +30,7 @@ pub fn build(
         let steps: Vec<String> =
             [name.clone()].into_iter().chain(space.keywords(setting)).collect();
         let package = renamed(package, steps.join("."));
-        build(&package).map(|built| (package, built))
+        setup.build(&package).map(|built| (package, built))
     };
     // The default fills the cache with the shards that no keyword touches.
     let mut results = vec![Ok(build_variant(0)?)];

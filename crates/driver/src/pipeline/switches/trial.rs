@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use model::source::words;
 use rayon::prelude::*;
 use registry::{Built, Switch};
@@ -13,7 +12,7 @@ use switches::Space;
 
 use super::in_setting;
 use crate::package::Package;
-use crate::pipeline::{Reading, read_text};
+use crate::pipeline::{Reading, Setup, read_text};
 
 /// A switch's value, or None where it is undefined.
 type SwitchValue = Option<i32>;
@@ -22,7 +21,7 @@ pub struct Trial<'t> {
     package: &'t Package,
     switch: Switch,
     others: Space,
-    read: &'t (dyn Fn(&Package) -> Result<Reading> + Sync),
+    setup: Setup<'t>,
 }
 
 impl<'t> Trial<'t> {
@@ -30,10 +29,10 @@ impl<'t> Trial<'t> {
         package: &'t Package,
         switches: &[Switch],
         index: usize,
-        read: &'t (dyn Fn(&Package) -> Result<Reading> + Sync),
+        setup: Setup<'t>,
     ) -> Trial<'t> {
         let mut others = switches.to_vec();
-        Trial { package, switch: others.remove(index), others: Space::new(others), read }
+        Trial { package, switch: others.remove(index), others: Space::new(others), setup }
     }
 
     pub fn chooses_code(&self) -> bool {
@@ -103,7 +102,9 @@ impl<'t> Trial<'t> {
 
     fn reading(&self, state: SwitchValue, setting: usize) -> Option<Reading> {
         let own = state.map(|value| (self.switch.name.as_str(), value));
-        (self.read)(&in_setting(self.package, self.others.defines(setting).chain(own))).ok()
+        self.setup
+            .preprocess(&in_setting(self.package, self.others.defines(setting).chain(own)))
+            .ok()
     }
 
     /// The words of the library's code, or None where it cannot be read.
