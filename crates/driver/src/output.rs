@@ -20,7 +20,7 @@ const EDITED: &str = "is not as shaderport last wrote it";
 /// Every generated part and shader has this in its first comment.
 const SIGNATURE: &str = "`shaderport ";
 
-/// Writes the parts, the programs and the registry into OUTDIR, and clears away those that are no more.
+/// Writes the parts, the programs and the registry into OUTDIR, and removes files that are now obsolete.
 pub fn write_outdir(
     context: &Context,
     package: &Package,
@@ -36,19 +36,15 @@ pub fn write_outdir(
     }
 
     let _lock = lock(context, folder)?;
-    let (registry, earlier) = rayon::join(
-        || library.to_json(backends::of(library.language).dialect),
-        || {
-            read_text(&registry_path)
-                .ok()
-                .and_then(|text| serde_json::from_str::<EarlierBuild>(&text).ok())
-        },
-    );
+    let read_earlier =
+        || serde_json::from_str::<EarlierBuild>(&read_text(&registry_path).ok()?).ok();
+    let (registry, earlier) =
+        rayon::join(|| library.to_json(backends::of(library.language).dialect), read_earlier);
     if earlier.is_none() {
         keep(&registry_path, EDITED)?;
     }
     // Several libraries may share a folder, and another's build says nothing about this one's files.
-    let writer = Record::replace(context, package, &registry_path, registry.as_bytes())?;
+    let writer = WriteRecord::replace(context, package, &registry_path, registry.as_bytes())?;
     let mut digests = BTreeMap::new();
     if let Some(earlier) = &earlier {
         if !writer.map_or(earlier.name == library.name, |writer| writer.is_of(package)) {
@@ -68,13 +64,8 @@ pub fn write_outdir(
     files::replace_all(&parts.chain([(registry_path, &registry)]).collect::<Vec<_>>())?;
 
     let old = digests.into_iter().map(|(file, digest)| (folder.join(file), digest));
-    remove_old(
-        context,
-        package,
-        library,
-        &paths,
-        old.filter(|(path, _)| path.parent() == Some(folder)),
-    )
+    let old = old.filter(|(path, _)| path.parent() == Some(folder));
+    remove_old(context, package, library, &paths, old)
 }
 
 /// Removes the files of an earlier build that are no longer `current`, unless they were edited.
@@ -90,7 +81,7 @@ pub fn remove_old<'d>(
         let is_in_use = current.iter().any(|path| is_same_file(path, &old))
             || is_committed(package, &old)
             || is_input(package, &library.sources, &old);
-        // Anyone can edit a record, so the file must say that it is ours too.
+        // Anyone can edit a registry or a lock, so the file itself must say that it is ours too.
         let is_ours = |text: String| text.contains(SIGNATURE) && files::sha256(text) == digest;
         if !is_in_use && !old.is_symlink() && read_text(&old).is_ok_and(is_ours) {
             fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
@@ -121,33 +112,31 @@ pub fn lock(context: &Context, folder: &Path) -> Result<File> {
 /// What the cache remembers of a file that was written. The registry or the lock may be gone, or
 /// another build's may have replaced it.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Record {
+struct WriteRecord {
     digest: String,
     /// The [`Package::origin`] of its library.
     origin: PathBuf,
 }
 
-impl Record {
+impl WriteRecord {
     /// Remembers that the package writes these bytes there. Returns what was remembered before.
     fn replace(
         context: &Context,
         package: &Package,
         path: &Path,
         new: &[u8],
-    ) -> Result<Option<Record>> {
+    ) -> Result<Option<WriteRecord>> {
         let cache = Cache::lasting(context)?;
         let key = cache.key("writer", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
-        let (old, new) = (
-            cache.get(&key),
-            Record { digest: files::sha256(new), origin: package.origin.clone() },
-        );
+        let old = cache.get(&key);
+        let new = WriteRecord { digest: files::sha256(new), origin: package.origin.clone() };
         if old.as_ref() != Some(&new) {
             cache.put(&key, &new);
         }
         Ok(old)
     }
 
-    /// A library that is no longer where it was has been moved, for all that can be told.
+    /// Whether this package wrote the file. If the recorded origin is gone, it is taken to have moved here.
     fn is_of(&self, package: &Package) -> bool {
         self.origin == package.origin || !self.origin.exists()
     }
@@ -162,8 +151,8 @@ pub fn spare_inputs<'a>(
     paths.into_iter().try_for_each(|path| spare(package, &library.sources, path))
 }
 
-/// Writes a report where no build has told which files are included. What is there is kept, unless it
-/// starts as a report does.
+/// Writes a report without knowing which files the library includes. So a file that is there is
+/// backed up, unless its first byte is the report's.
 pub fn write_report(package: &Package, path: PathBuf, text: String) -> Result<()> {
     spare(package, &[], &path)?;
     if path.is_file() && !fs::read(&path).is_ok_and(|old| old.first() == text.as_bytes().first()) {
@@ -212,7 +201,7 @@ pub fn keep_if_foreign(
     new: &[u8],
     recorded: Option<&str>,
 ) -> Result<()> {
-    let remembered = Record::replace(context, package, path, new)?;
+    let remembered = WriteRecord::replace(context, package, path, new)?;
     let Some(old) = path.is_file().then(|| fs::read(path).unwrap_or_default()) else {
         return Ok(());
     };
@@ -231,11 +220,8 @@ pub fn keep_if_foreign(
 
 /// Backs up what is at `path`, unless it has the `mark` of a file of ours.
 pub fn keep_unless_marked(path: &Path, mark: &str) -> Result<()> {
-    if path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark)) {
-        Ok(())
-    } else {
-        keep(path, EDITED)
-    }
+    let is_ours = path.is_file() && read_text(path).is_ok_and(|old| old.contains(mark));
+    if is_ours { Ok(()) } else { keep(path, EDITED) }
 }
 
 fn keep(path: &Path, why: &str) -> Result<()> {

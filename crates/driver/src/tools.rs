@@ -41,7 +41,7 @@ impl Tools {
         self.run_within(self.limit, tool, folder, args)
     }
 
-    /// The same for a run that should be brief, which gets the shorter of the two limits.
+    /// Runs a tool that should be brief, within `limit` or the general time limit, whichever is shorter.
     pub fn run_within(
         &self,
         limit: Duration,
@@ -62,14 +62,9 @@ impl Tools {
         })
     }
 
-    /// Short, such as `2026.4`.
+    /// The tool's version in short form, such as `2026.4`.
     pub fn version(&self, tool: Tool) -> &str {
         &self.program(tool).version
-    }
-
-    /// Changes whenever the tool's binary does. It holds a path, so it is for cache keys only.
-    pub fn fingerprint(&self, tool: Tool) -> &str {
-        &self.program(tool).fingerprint
     }
 
     pub fn program(&self, tool: Tool) -> &Program {
@@ -82,7 +77,7 @@ impl Tools {
 mod tests {
     use crate::pipeline::{CROSS_FLAGS, OPT_FLAGS, VAL_FLAGS};
 
-    /// Most machines never compile the first of these, so no other test would notice.
+    /// Most machines never compile `spirv-tools.cpp`, so no other test would notice a flag that it lacks.
     #[test]
     fn our_own_command_lines_know_every_flag_of_the_pipeline() {
         let mains = [

@@ -6,8 +6,8 @@ use ir::{
 };
 use model::source::Kind;
 
-/// A constant expression: the initialiser itself where it is one, and else its result. A global
-/// without an initialiser starts at zero.
+/// A global's first value as a constant expression: the initialiser itself where it is one, and
+/// else its result. A global without an initialiser starts at zero.
 pub fn first_value(
     program: &Program,
     target: &dyn Target,
@@ -22,14 +22,12 @@ pub fn first_value(
     let value = sole_value(initialiser);
     // No constant expression has a length that the consumer chooses.
     if module.has_capacity(&global.ty) {
-        return match global.storage == Storage::Static
-            && value.is_some_and(|value| is_zero(program, value))
-        {
-            true => Ok(None),
-            false => Err(Obstacle::new(
-                "a global whose length is a capacity must be a variable that starts at zero",
-            )),
-        };
+        if global.storage == Storage::Static && value.is_some_and(|value| is_zero(program, value)) {
+            return Ok(None);
+        }
+        return Err(Obstacle::new(
+            "a global whose length is a capacity must be a variable that starts at zero",
+        ));
     }
     match value {
         Some(value) if target.is_constant(module.typing(&initialiser.locals), value) => {
@@ -58,7 +56,7 @@ fn sole_value(code: &Function) -> Option<&Expr> {
     value.as_ref()
 }
 
-/// Only constructors and fills, the helpers that return arrays, can stand between a capacity and its zeros.
+/// Whether an expression is all zeros, through constructors and the helpers that fill an array.
 fn is_zero(program: &Program, expression: &Expr) -> bool {
     !expression.any(&|node| match node {
         Expr::Literal(literal) => literal.bits() != 0,

@@ -120,7 +120,7 @@ pub fn run() -> Result<()> {
     }
 }
 
-/// Other compilers take their output after a flag.
+/// Adds a tip to the error for a flag such as `-o`, with which other compilers take their output.
 fn with_tip(mut error: clap::Error) -> clap::Error {
     use clap::error::{ContextKind, ContextValue};
     let flags = ["-o", "-O", "-F", "--out", "--output", "--outdir", "--out-dir", "--output-dir"];
@@ -160,7 +160,7 @@ impl Cli {
             Command::Module(args) => module::run(context, args),
             Command::Site(args) => site::run(context, args),
             Command::Tools(args) => tools::run(context, args),
-            Command::Completions(args) => completions::run(context, args),
+            Command::Completions(args) => completions::run(args),
             Command::Bench(args) => bench::run(context, args),
             Command::Fuzz(args) => fuzz::run(context, args),
             Command::Ci(args) => ci::run(context, args),

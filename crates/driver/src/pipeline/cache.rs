@@ -1,4 +1,4 @@
-//! Results by the hash of all that they were made from.
+//! The build cache, which keeps each result under the hash of all that it was made from.
 //!
 //! An entry is one file, renamed into place, so concurrent runs see it whole or not at all. It
 //! starts with the hash of its contents, and one that fails that check counts as missing. The cache
@@ -29,7 +29,7 @@ pub struct Cache {
     /// Where the entries lie, or None when the cache is off.
     folder: Option<PathBuf>,
     limit: u64,
-    /// Stands for this program and its tools.
+    /// Identifies this program and its tools, and goes into every key.
     salt: String,
     has_grown: AtomicBool,
 }
@@ -40,7 +40,7 @@ impl Cache {
         // The version alone would not tell two builds from one checkout apart.
         let program = fs::metadata(std::env::current_exe()?)
             .and_then(|file| Ok((file.len(), file.modified()?)));
-        let tools = TOOLS.map(|tool| (tools.version(tool), tools.fingerprint(tool)));
+        let tools = TOOLS.map(|tool| tools.program(tool)).map(|it| (&it.version, &it.fingerprint));
         let salt = format!("{:?}", (env!("CARGO_PKG_VERSION"), program.ok(), tools));
         Ok(Cache { salt, ..Cache::lasting(context)? })
     }

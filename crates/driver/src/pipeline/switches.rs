@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use registry::{Built, Switch, Translation};
 use switches::{Settings, Space};
 
-use super::{Reading, keywords};
+use super::{Setup, group_by_key, keywords};
 use crate::exit::usage;
+use crate::manifest::macro_name;
 use crate::package::Package;
 use trial::Trial;
 
-/// Each setting is a build of its own, and a run of `verify`.
+/// The most settings that the switches may have. Each is a build of its own, and a run of `verify`.
 pub(super) const SETTING_LIMIT: usize = 64;
 
 /// The switches that a manifest lists, and then Unity's keyword sets. A default is known only where
@@ -22,7 +23,7 @@ pub fn declared(package: &Package) -> Result<Vec<Switch>> {
     Ok(with_keywords(package)?.0)
 }
 
-/// The same, with the warnings about the keyword sets.
+/// The switches of [`declared`], and the warnings about the keyword sets.
 fn with_keywords(package: &Package) -> Result<(Vec<Switch>, Vec<String>)> {
     let mut switches = listed(package)?;
     let macros = keywords::macros(package);
@@ -57,14 +58,13 @@ fn listed(package: &Package) -> Result<Vec<Switch>> {
         if manifest.capacities.iter().any(|capacity| capacity == name) {
             return Err(wrong("is a capacity too"));
         }
-        let default = match manifest.defined_value(name).filter(|_| list.is_some()) {
-            Some(given) => {
-                Some((given.parse().ok().filter(|value| values.contains(value))).ok_or_else(
-                    || wrong(&format!("lacks {given}, the value that it is defined with")),
-                )?)
+        let mut default = None;
+        if let Some(given) = manifest.defined_value(name).filter(|_| list.is_some()) {
+            default = given.parse().ok().filter(|value| values.contains(value));
+            if default.is_none() {
+                return Err(wrong(&format!("lacks {given}, the value that it is defined with")));
             }
-            None => None,
-        };
+        }
         // A flag comes after the manifest's own entry, and overrides it.
         switches.retain(|earlier| earlier.name != name);
         switches.push(Switch { name: name.to_owned(), values, default, ..Switch::default() });
@@ -93,7 +93,7 @@ pub fn in_setting<'d>(
     let mut package = package.clone();
     let manifest = &package.manifest;
     let is_other = |define: &&String| {
-        manifest.switches.iter().all(|switch| switch.split('=').next() != define.split('=').next())
+        manifest.switches.iter().all(|switch| macro_name(switch) != macro_name(define))
     };
     let others = manifest.defines.iter().filter(is_other).cloned();
     let own = defines.into_iter().map(|(name, value)| format!("{name}={value}"));
@@ -101,15 +101,11 @@ pub fn in_setting<'d>(
     package
 }
 
-/// `build_one` translates a package in one setting.
-pub fn build(
-    package: &Package,
-    read: impl Fn(&Package) -> Result<Reading> + Sync,
-    build_one: impl Fn(&Package) -> Result<Built> + Sync,
-) -> Result<Built> {
+/// Builds every setting and merges the results.
+pub(super) fn build(package: &Package, setup: Setup) -> Result<Built> {
     let (mut switches, mut warnings) = with_keywords(package)?;
     for index in 0..switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
-        let trial = Trial::new(package, &switches, index, &read);
+        let trial = Trial::new(package, &switches, index, setup);
         if !trial.chooses_code() {
             warnings.push(format!(
                 "warning: the switch `{}` chooses no code. If the library defines it, do so under \
@@ -120,16 +116,16 @@ pub fn build(
         switches[index].default = trial.default();
     }
     let space = Space::new(switches);
-    let build_setting = |setting| build_one(&in_setting(package, space.defines(setting)));
-    // The first fills the cache with the shards that no switch touches.
+    let build_setting = |setting| setup.build_setting(&in_setting(package, space.defines(setting)));
+    // The first setting fills the cache with the shards that no switch touches.
     let mut results = vec![build_setting(0)];
     if results[0].is_ok() {
         results.par_extend((1..space.settings.len()).into_par_iter().map(build_setting));
     }
-    let (mut space, builds) = keywords::sound(space, results, &mut warnings)?;
+    let (mut space, builds) = keywords::drop_failing(space, results, &mut warnings)?;
     let code = trial::sources(package, &builds);
     for index in 0..space.switches.iter().take_while(|switch| switch.keywords.is_empty()).count() {
-        let trial = Trial::new(package, &space.switches, index, &read);
+        let trial = Trial::new(package, &space.switches, index, setup);
         space.switches[index].rejects_zero = trial.rejects_zero(code.as_deref());
     }
     warnings.extend(merged_warnings(&space, &builds));
@@ -142,20 +138,14 @@ pub fn build(
 
 /// Gives each warning once. One that does not hold in every setting says where it does.
 fn merged_warnings(space: &Space, builds: &[Built]) -> Vec<String> {
-    let mut found: Vec<(&str, Settings)> = Vec::new();
-    for (setting, built) in builds.iter().enumerate() {
-        for text in built.warnings.split("\n\n").map(str::trim_end).filter(|text| !text.is_empty())
-        {
-            match found.iter_mut().find(|(known, _)| *known == text) {
-                Some((_, settings)) => _ = settings.insert(setting),
-                None => found.push((text, [setting].into())),
-            }
-        }
-    }
+    let texts = builds.iter().enumerate().flat_map(|(setting, built)| {
+        built.warnings.split("\n\n").map(move |text| (text.trim_end(), setting))
+    });
+    let found = group_by_key(texts.filter(|(text, _)| !text.is_empty()));
     let all = space.all();
-    let worded = |(text, settings): (&str, Settings)| match settings == all {
+    let worded = |text: &str, settings: Settings| match settings == all {
         true => text.to_owned(),
         false => format!("Where {}:\n{text}", space.condition(&settings, &all)),
     };
-    found.into_iter().map(worded).collect()
+    found.into_iter().map(|(text, settings)| worded(text, Settings::from_iter(settings))).collect()
 }

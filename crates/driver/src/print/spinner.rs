@@ -12,24 +12,24 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
 /// There is one spinner, however many pieces of work run side by side or in turn.
-struct State {
+struct Spinner {
     activities: Vec<&'static str>,
     silent_since: Instant,
     bar: Option<ProgressBar>,
 }
 
-static STATE: LazyLock<Mutex<State>> = LazyLock::new(|| {
-    Mutex::new(State { activities: Vec::new(), silent_since: Instant::now(), bar: None })
+static STATE: LazyLock<Mutex<Spinner>> = LazyLock::new(|| {
+    Mutex::new(Spinner { activities: Vec::new(), silent_since: Instant::now(), bar: None })
 });
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, Spinner> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The work is over when this is dropped.
+/// A piece of work that the spinner stands for until this value is dropped.
 pub struct Working(());
 
-/// `activity` is a word such as `translating`.
+/// Starts a piece of work, unless no spinner can be shown. `activity` is a word such as `translating`.
 pub fn working(context: &Context, activity: &'static str) -> Option<Working> {
     static TICKER: Once = Once::new();
     if context.quiet || !std::io::stderr().is_terminal() {
@@ -47,7 +47,7 @@ pub fn working(context: &Context, activity: &'static str) -> Option<Working> {
     Some(Working(()))
 }
 
-/// The same for a build. An install shows progress of its own, so the tools are found first.
+/// Starts the spinner for a build. An install shows progress of its own, so the tools are found first.
 pub fn translating(context: &Context) -> anyhow::Result<Option<Working>> {
     crate::tools::Tools::ensure(context, &crate::pipeline::TOOLS)?;
     Ok(working(context, "translating"))
@@ -71,7 +71,7 @@ pub(super) fn around<T>(print: impl FnOnce() -> T) -> T {
     print()
 }
 
-impl State {
+impl Spinner {
     fn tick(&mut self) {
         if let Some(activity) = self.activities.first()
             && self.silent_since.elapsed() > PATIENCE

@@ -12,7 +12,6 @@ use registry::{SourceDigest, Translation};
 
 use crate::context::Context;
 use crate::exit::usage;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::{backends, committed, files, output, pipeline};
 
@@ -23,7 +22,7 @@ pub struct Release {
 }
 
 impl Release {
-    /// `name` is what consumers install, if that is not the manifest's name.
+    /// Builds every target. `name` is the name that consumers install, if that is not the manifest's.
     pub fn build(context: &Context, package: Package, name: Option<String>) -> Result<Release> {
         let _working = crate::print::spinner::translating(context)?;
         let mut about = about(&package)?;
@@ -61,7 +60,7 @@ impl Release {
         Ok(archives)
     }
 
-    /// Writes files into a folder, and names each.
+    /// Writes files into a folder, and prints each one's path.
     fn write(
         &self,
         context: &Context,
@@ -94,8 +93,7 @@ fn about(package: &Package) -> Result<About> {
         description: manifest.description.clone(),
         license: manifest.license.clone(),
         license_text: manifest.license_file.as_ref().map(read_license).transpose()?,
-        has_linear_colors: manifest.engine == Some(Engine::Unity)
-            && !manifest.defines.iter().any(asks_for_gamma),
+        has_linear_colors: manifest.is_for_unity() && !manifest.defines.iter().any(asks_for_gamma),
     })
 }
 
@@ -110,7 +108,7 @@ fn edition(package: &Package, translation: Translation) -> Result<Edition> {
     })
 }
 
-/// The text that the registry's digest is of.
+/// Reads a source file, and fails if it no longer has the digest that the registry records.
 fn read(package: &Package, source: &SourceDigest) -> Result<String> {
     let text = pipeline::read_text(&package.root.join(&source.file))
         .with_context(|| format!("cannot read {}", source.file))?;

@@ -53,7 +53,7 @@ fn verdicts_of(translation: &Translation) -> HashMap<String, Verdict> {
     findings.filter_map(shown).collect()
 }
 
-/// Fails with every preview that does not compile.
+/// Compiles the manifest's previews. The error lists every one that does not compile.
 fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>> {
     let previews = &release.package.manifest.previews;
     if previews.is_empty() {
@@ -64,10 +64,7 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
         return Ok(Vec::new());
     };
     let tools = Tools::ensure(context, &[Tool::Glslang])?;
-    let scratch = process::Scratch::new()?;
-    if context.keep_temps {
-        eprintln!("The previews' shaders are in {}", scratch.keep().display());
-    }
+    let scratch = context.scratch("The previews' shaders are in")?;
     let (mut drawings, mut failures) = (Vec::new(), Vec::new());
     for (index, preview) in previews.iter().enumerate() {
         let mut drawing = Drawing::new(preview, glsl);

@@ -6,8 +6,10 @@ use registry::OpenMacro;
 use verify::{Finding, Report, Verdict};
 
 use super::Request;
+use crate::manifest::macro_name;
 
-/// Every function runs again: one that wrongly relies on a default no longer names its macro.
+/// Adds the second run's findings. Every function runs, since one that wrongly relies on a default
+/// no longer names its macro.
 pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> {
     let (mut package, mut translation) = (request.package.clone(), request.translation.clone());
     let (defines, mut chosen) = (&mut package.manifest.defines, Vec::new());
@@ -20,7 +22,7 @@ pub fn check_other_values(request: &Request, report: &mut Report) -> Result<()> 
         let types = [open.ty.hlsl(), open.ty.to_string()];
         let [hlsl, glsl] =
             types.map(|ty| format!("{}({components})", if width > 1 { &*ty } else { "" }));
-        defines.retain(|define| define.split('=').next() != Some(name));
+        defines.retain(|define| macro_name(define) != name);
         defines.push(format!("{name}={hlsl}"));
         super::define(&mut translation, &format!("#define {name} {glsl}\n"));
         chosen.push(format!("{name}={hlsl}"));

@@ -29,7 +29,8 @@ impl<'a> Toolbox<'a> {
         let (shown, is_terminal) = (!context.quiet, std::io::stderr().is_terminal());
         Ok(Toolbox {
             package,
-            // A hang is met twice: in its batch, and then alone.
+            // A tool gets half the limit, since one that hangs does so twice: on the batch, then on
+            // the function.
             limit: (limit / 2).max(Duration::from_secs(5)),
             tools: Tools::ensure(context, &[Tool::Dxc, Tool::Glslang, Tool::DxilToSpirv])?,
             bar: if shown { ProgressBar::no_length() } else { ProgressBar::hidden() },
@@ -57,9 +58,7 @@ impl verify::Host for Toolbox<'_> {
     ) -> Result<Output, process::Error> {
         let manifest = &self.package.manifest;
         let (tool, own) = match tool {
-            verify::Tool::Dxc => {
-                (Tool::Dxc, vec!["-HV".to_owned(), u32::from(manifest.hlsl_version).to_string()])
-            }
+            verify::Tool::Dxc => (Tool::Dxc, vec!["-HV".to_owned(), manifest.hlsl_version.year()]),
             verify::Tool::DxilToSpirv => (Tool::DxilToSpirv, Vec::new()),
             verify::Tool::Glslang => {
                 let macros = manifest.defines.iter().map(|define| {

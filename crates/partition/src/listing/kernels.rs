@@ -3,10 +3,10 @@
 use ir::{FunctionId, Id};
 use registry::{Bound, Kernel};
 
-use super::Registry;
+use super::Lister;
 
-impl Registry<'_> {
-    /// `functions` has the id of each function that is translated, in source order.
+impl Lister<'_> {
+    /// Lists the kernels among `functions`, which has the id of each translated function in source order.
     pub(super) fn kernels(&self, functions: &[Option<FunctionId>]) -> Vec<Kernel> {
         functions.iter().filter_map(|&id| self.kernel(id?)).collect()
     }

@@ -28,23 +28,23 @@ impl Claims<'_> {
     }
 }
 
-/// A varying as both stages know it.
-pub struct Slot {
+/// A varying with the location and the name that both stages give it.
+pub struct VaryingSlot {
     pub varying: Varying,
     pub location: u32,
     pub name: String,
 }
 
-pub struct Request<'r> {
+pub struct EntryRequest<'r> {
     pub name: String,
     pub stage: Stage,
     pub conventions: Conventions,
     pub wired: &'r Wired,
-    pub slots: &'r [Slot],
+    pub slots: &'r [VaryingSlot],
 }
 
-pub fn write(program: &Program, names: &mut Claims, request: Request) -> EntryPoint {
-    let Request { name, stage, conventions, wired, slots } = request;
+pub fn write(program: &Program, names: &mut Claims, request: EntryRequest) -> EntryPoint {
+    let EntryRequest { name, stage, conventions, wired, slots } = request;
     let output_struct = names.claim(&format!("{name}_Output"));
     let mut names = names.clone();
     let reads_y = |(register, wire): &(Register, Wire)| {
@@ -73,7 +73,7 @@ pub fn write(program: &Program, names: &mut Claims, request: Request) -> EntryPo
 struct EntryWriter<'w> {
     program: &'w Program<'w>,
     names: Claims<'w>,
-    slots: &'w [Slot],
+    slots: &'w [VaryingSlot],
     wired: &'w Wired,
     entry: EntryPoint,
     /// The entry point's variable for each of the callee's parameters, and for its result.
@@ -128,7 +128,7 @@ impl EntryWriter<'_> {
         Expr::Local(local)
     }
 
-    /// A place of the signature, in the entry point's own variable.
+    /// Turns a place in the callee's parameters or result into that place in the entry point's variable.
     fn rooted(&self, place: &Expr) -> Expr {
         let mut place = place.clone();
         if let Expr::Local(local) = place.root_mut() {
@@ -171,7 +171,7 @@ impl EntryWriter<'_> {
         (Expr::Local(local), ty)
     }
 
-    /// `whole` is the value of which the register is a part.
+    /// Writes a register to its output port. `whole` is the value of which the register is a part.
     fn output(&mut self, register: &Register, wire: &Wire, whole: Expr) {
         let row = Expr::int(register.row as i32);
         let vector = match register.value.ty {
@@ -185,7 +185,7 @@ impl EntryWriter<'_> {
         self.entry.outputs.push(port);
     }
 
-    /// Clip distances are optional in both targets, but every device can discard.
+    /// Discards where a clip distance is negative, since both targets make real clip distances optional.
     fn clip(&mut self, clip: &Varying) {
         let (distances, ty) = self.input(&clip.semantic, &Wire::Varying(clip.clone()));
         let zero = self.program.module.zero(&ty).expect("it is a scalar or a vector");
@@ -196,7 +196,7 @@ impl EntryWriter<'_> {
         self.entry.code.body.push(Stmt::If(is_outside, vec![Stmt::Discard], Vec::new()));
     }
 
-    fn slot(&self, varying: &Varying) -> &Slot {
+    fn slot(&self, varying: &Varying) -> &VaryingSlot {
         self.slots.iter().find(|slot| slot.varying == *varying).expect("each varying has a slot")
     }
 
@@ -242,7 +242,7 @@ fn facing(semantic: &Semantic, scalar: Scalar) -> [Literal; 2] {
     }
 }
 
-/// A scalar or vector as one of another type. The components that it lacks are those of (0, 0, 0, 1).
+/// Converts a scalar or vector to another such type. Missing components are taken from (0, 0, 0, 1).
 fn fitted(mut value: Expr, from: &Type, to: &Type) -> Expr {
     let (given, wanted) = (from.width().unwrap_or(1), to.width().unwrap_or(1));
     let scalar = to.scalar().unwrap_or(Scalar::Float);

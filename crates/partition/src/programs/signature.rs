@@ -19,18 +19,18 @@ pub struct Signature {
 /// A scalar, a vector or a matrix in a parameter or in the result.
 #[derive(Clone, Debug)]
 pub struct StageValue {
-    /// Its root is a parameter's local in the callee, or [`result_local`].
+    /// The path to the value. Its root is a parameter's local in the callee, or [`result_local`].
     pub place: Expr,
     pub ty: Type,
-    /// This is how HLSL reaches it, such as `i.uv`.
+    /// How the HLSL reaches the value, such as `i.uv`.
     pub path: String,
     pub at: Position,
-    /// The word at `at` that declares it.
+    /// The word at `at` that declares the value.
     pub word: String,
     /// The semantic of each register. Only a matrix has several.
     pub semantics: Vec<Semantic>,
     pub interpolation: Interpolation,
-    /// The registers hold the vectors of this matrix's transpose.
+    /// Whether the registers hold the vectors of this matrix's transpose.
     pub is_transposed: bool,
 }
 
@@ -60,7 +60,7 @@ pub fn result_local(program: &Program, function: FunctionId) -> LocalId {
     program.module[function].locals.len()
 }
 
-/// `has_columns` says that the tree stores matrices by columns.
+/// Flattens a function's parameters and result. `has_columns` says that matrices are stored by columns.
 pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signature, Refusal> {
     let item = program.item(program.item_of(id).expect("an entry point is an item"));
     let (function, declared) = (&program.module[id], item.function().expect("it is a function"));
@@ -68,7 +68,7 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
     let flatten = |local, ty: &Type, name: &str, hlsl_type: &str, linkage: &Linkage| {
         let mut walk = Flattener { program, has_columns, values: Vec::new(), next: HashMap::new() };
         let word = if name.is_empty() { &item.name } else { name };
-        let root = Node {
+        let root = SignatureNode {
             place: Expr::Local(local),
             path: name.to_owned(),
             members: Vec::new(),
@@ -104,10 +104,10 @@ pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signat
 
 /// A part of a parameter, on the way to its values.
 #[derive(Clone)]
-struct Node<'s> {
+struct SignatureNode<'s> {
     place: Expr,
     path: String,
-    /// The members that lead to it. The elements of an array share them.
+    /// The members that lead to the node. The elements of an array share them.
     members: Vec<usize>,
     at: Position,
     word: &'s str,
@@ -122,12 +122,12 @@ struct Flattener<'w, 's> {
     program: &'w Program<'s>,
     has_columns: bool,
     values: Vec<StageValue>,
-    /// How many registers each semantic has numbered, by [`Node::numbered_by`].
+    /// How many registers each semantic has numbered, by [`SignatureNode::numbered_by`].
     next: HashMap<Vec<usize>, u32>,
 }
 
 impl<'s> Flattener<'_, 's> {
-    fn visit(&mut self, node: Node<'s>, ty: &Type) -> Result<(), Refusal> {
+    fn visit(&mut self, node: SignatureNode<'s>, ty: &Type) -> Result<(), Refusal> {
         let refusal = |problem: &str| {
             Refusal::new(format!("{} {problem}", subject(&node.path)), node.at, node.word)
         };
@@ -141,7 +141,7 @@ impl<'s> Flattener<'_, 's> {
             Type::Array(element, Length::Fixed(length)) => (0..*length).try_for_each(|index| {
                 let place = node.place.clone().at(Expr::int(index as i32));
                 let path = format!("{}[{index}]", node.path);
-                self.visit(Node { place, path, ..node.clone() }, element)
+                self.visit(SignatureNode { place, path, ..node.clone() }, element)
             }),
             Type::Array(_, name @ (Length::Capacity(_) | Length::Bound)) => {
                 Err(refusal(&format!("passes between stages, so `{name}` cannot be its length")))
@@ -171,7 +171,7 @@ impl<'s> Flattener<'_, 's> {
         }
     }
 
-    fn add(&mut self, node: Node, ty: &Type, first: &Semantic) {
+    fn add(&mut self, node: SignatureNode, ty: &Type, first: &Semantic) {
         // A register holds a column of an HLSL matrix, unless that is `row_major`.
         let is_transposed = node.linkage.is_row_major == self.has_columns;
         let count = match *ty {
@@ -195,7 +195,7 @@ impl<'s> Flattener<'_, 's> {
         });
     }
 
-    fn members(&mut self, outer: &Node<'s>, id: StructId) -> Result<(), Refusal> {
+    fn members(&mut self, outer: &SignatureNode<'s>, id: StructId) -> Result<(), Refusal> {
         let program = self.program;
         let item = program.item_of(id).map(|item| program.item(item));
         for (index, member) in program.module[id].members.iter().enumerate() {
@@ -210,7 +210,8 @@ impl<'s> Flattener<'_, 's> {
                     &format!("{}{}", if node.path.is_empty() { "" } else { "." }, own.name);
                 (node.at, node.word) = (Position { line: own.line, ..item.at }, &own.name);
                 (node.hlsl_type, node.linkage.is_row_major) = (&own.ty, own.linkage.is_row_major);
-                // The outer semantic overrides the member's, but the inner modifiers the outer ones.
+                // An outer semantic overrides the member's, but a member's interpolation overrides
+                // the outer one.
                 if outer.linkage.semantic.is_none() {
                     node.linkage.semantic.clone_from(&own.linkage.semantic);
                     node.numbered_by.clone_from(&node.members);
@@ -225,7 +226,7 @@ impl<'s> Flattener<'_, 's> {
     }
 }
 
-/// Whether it is written as a matrix. The tree holds `int2x2` and `float1x4` as arrays and vectors.
+/// Whether a type is written as a matrix. The tree holds `int2x2` and `float1x4` as arrays and vectors.
 fn is_matrix(hlsl_type: &str) -> bool {
     matches!(hlsl_type.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
         || hlsl_type.starts_with("matrix")

@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Failure, need};
+use super::{InstallError, need};
 use crate::{platform, variable};
 
-pub struct Compiler {
+pub struct CppCompiler {
     pub program: PathBuf,
     pub environment: Vec<(OsString, OsString)>,
 }
 
-impl Compiler {
-    pub fn find() -> Result<Compiler, Failure> {
+impl CppCompiler {
+    pub fn find() -> Result<CppCompiler, InstallError> {
         let program = if let Some(chosen) = variable("CXX") {
             need(&[&chosen.to_string_lossy()])?
         } else if let Some(compiler) = platform::vendor_compiler() {
@@ -21,7 +21,7 @@ impl Compiler {
         } else {
             need(&["c++", "g++", "clang++"])?
         };
-        Ok(Compiler { program, environment: Vec::new() })
+        Ok(CppCompiler { program, environment: Vec::new() })
     }
 
     /// Compiles `<unit>.cpp` into `<unit>.obj`. Both dialects take `-D` and `-I` after it.
@@ -31,7 +31,7 @@ impl Compiler {
             command.args(["-EHsc", "-bigobj", "-utf-8", "-permissive-", "-DNOMINMAX"]);
             command.arg(format!("-std:c++{standard}")).args(is_optimised.then_some("-O2"));
         } else {
-            // The first command waits for this, and -O2 would gain a build little.
+            // The user's first command waits for this compilation, and -O2 would speed up the tool little.
             command.arg(format!("-std=c++{standard}")).args(is_optimised.then_some("-O1"));
             command.args(["-o", &format!("{unit}.obj")]);
         }

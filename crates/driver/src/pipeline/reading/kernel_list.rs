@@ -4,6 +4,7 @@ use anyhow::Result;
 use wrappers::{MacroOptions, Variant};
 
 use super::{Reader, Reading, read_text};
+use crate::pipeline::group_by_key;
 
 /// Each kernel that the entry's text lists, with its macros.
 pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
@@ -19,15 +20,10 @@ pub fn listed_kernels(text: &str) -> Vec<(String, Vec<String>)> {
 impl Reader<'_> {
     /// The library as one text, in which each kernel has had its macros. None if no kernel has any.
     pub(super) fn read_kernels(&self, macros: Option<&MacroOptions>) -> Result<Option<Reading>> {
-        // The plain reading says what is wrong with an entry that cannot be read.
+        // If the entry cannot be read, `read_once` reports that later.
         let entry = read_text(&self.package.entry());
-        let mut sets: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-        for (kernel, defines) in listed_kernels(&entry.unwrap_or_default()) {
-            match sets.iter_mut().find(|(own, _)| *own == defines) {
-                Some((_, kernels)) => kernels.push(kernel),
-                None => sets.push((defines, vec![kernel])),
-            }
-        }
+        let listed = listed_kernels(&entry.unwrap_or_default()).into_iter();
+        let sets = group_by_key(listed.map(|(kernel, defines)| (defines, kernel)));
         if sets.iter().all(|(defines, _)| defines.is_empty()) {
             return Ok(None);
         }

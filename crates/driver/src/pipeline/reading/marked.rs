@@ -4,11 +4,11 @@ use model::source::File;
 use wrappers::{MacroOptions, Marks};
 
 use super::copies::{self, Copies};
-use super::{Reader, Run};
+use super::{PreprocessorRun, Reader};
 
 impl Reader<'_> {
-    /// `files` are those that the plain run read from `roots`. None if the run is needless, or if
-    /// the marks make it fail, which costs the library nothing but the names of its macros.
+    /// The text with marks, from the `files` that the plain run read from `roots`. None if nothing needs a
+    /// mark, or if the marks make the run fail, which costs the library only the names of its macros.
     pub(super) fn marked(
         &self,
         copies: &Copies,
@@ -30,7 +30,7 @@ impl Reader<'_> {
             }
         }
         let run = self.run(texts, *roots.last()?, &marks.defines(options));
-        let Ok(Run::Text(output)) = run else { return None };
+        let Ok(PreprocessorRun::Text(output)) = run else { return None };
         let (text, _) = copies::restore(copies, *roots.last()?, &output);
         Some(text)
     }

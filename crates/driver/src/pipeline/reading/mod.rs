@@ -35,20 +35,19 @@ use super::dxc::{DxcError, DxcErrorKind, dxc_errors};
 use super::stages::failure_text;
 use super::trace::Trace;
 use crate::exit;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
-use copies::{Copies, Stop};
+use copies::{Copies, IncludeStop};
 use search::Missing;
 
-/// This is time enough for the largest source allowed, and soon stops macros that expand without end.
+/// Time enough to preprocess the largest source allowed. It soon stops macros that expand without end.
 const PREPROCESS_LIMIT: Duration = Duration::from_secs(20);
 /// How often the preprocessor may stop at an include. See [`copies`].
 const STOP_LIMIT: usize = 500;
 
 #[derive(Default)]
 pub struct Reading {
-    /// Its line markers name `files`, and give true lines.
+    /// The preprocessed library. Its line markers name `files`, and give true lines.
     pub text: String,
     /// The entry, then each file as it is first included.
     pub files: Vec<File>,
@@ -70,6 +69,11 @@ impl Reading {
 
     pub fn tokenise_whole(&self) -> Preprocessed<'_> {
         Preprocessed::new(self.whole.as_ref().unwrap_or(&self.text), &self.files[0].name)
+    }
+
+    /// The text outside its directives, split at white space, for comparing two readings.
+    pub(super) fn code_words(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
     }
 
     fn prepend(&mut self, built_in: File) {
@@ -95,14 +99,14 @@ pub struct Reader<'r> {
 
 /// What a run of the preprocessor yields.
 #[derive(Serialize, Deserialize)]
-enum Run {
+enum PreprocessorRun {
     Text(String),
-    /// The run failed with these messages of dxc's.
+    /// The messages with which dxc failed.
     Failed(String),
 }
 
 impl Reader<'_> {
-    /// Without `macros` every macro is expanded, and none is marked.
+    /// Preprocesses the library. Without `macros`, every macro is expanded and none is marked.
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
         self.adapt_to_host(self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)?)
     }
@@ -164,13 +168,13 @@ impl Reader<'_> {
         }
         let mut roots = self.trace.time("read", || roots(self.package, copies))?;
         let entry = roots[roots.len() - 1];
-        if manifest.engine == Some(Engine::Unity) {
+        if manifest.is_for_unity() {
             let keywords = unity::keywords::declarations(self.package, defines);
             roots.insert(0, copies.add_built_in(keywords, &[]));
         }
         for _ in 0..STOP_LIMIT {
             let messages = match self.run(copies.texts(&roots), entry, defines)? {
-                Run::Text(output) => {
+                PreprocessorRun::Text(output) => {
                     let (text, files) = copies::restore(copies, entry, &output);
                     let marked =
                         macros.and_then(|macros| self.marked(copies, &roots, &files, macros));
@@ -180,7 +184,7 @@ impl Reader<'_> {
                         Reading { text, files, stood_in_for, moved, marked, ..Reading::default() };
                     return Ok(reading);
                 }
-                Run::Failed(messages) => messages,
+                PreprocessorRun::Failed(messages) => messages,
             };
             let errors = dxc_errors(&messages);
             match Copies::stop(&errors[0].file) {
@@ -191,20 +195,20 @@ impl Reader<'_> {
         bail!("more includes than the limit of {STOP_LIMIT} are made by macros or have namesakes")
     }
 
-    /// `entry` is the index of the entry's copy.
+    /// Runs dxc's preprocessor on the copies, or takes its result from the cache. `entry` is the entry's copy.
     fn run(
         &self,
         mut texts: Vec<(String, String)>,
         entry: usize,
         defines: &[String],
-    ) -> Result<Run> {
+    ) -> Result<PreprocessorRun> {
         if let Some(excerpt) = &self.package.excerpt {
             let is_entry = |name: &str| Copies::place(name, 1).is_some_and(|at| at.file == entry);
             for (_, text) in texts.iter_mut().filter(|(name, _)| is_entry(name)) {
                 *text = excerpt.in_reading_order(text);
             }
         }
-        let year = u32::from(self.package.manifest.hlsl_version).to_string();
+        let year = self.package.manifest.hlsl_version.year();
         let inputs = texts.iter().flat_map(|(name, text)| [name, text]);
         let key = self.cache.key("source", inputs.chain(defines).chain([&year]));
         if let Some(run) = self.trace.time("cache", || self.cache.get(&key)) {
@@ -221,14 +225,14 @@ impl Reader<'_> {
         let output = self.dxc("preprocess", PREPROCESS_LIMIT, &folder, &arguments)?;
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
         let run = if !dxc_errors(&messages).is_empty() {
-            Run::Failed(messages)
+            PreprocessorRun::Failed(messages)
         } else if output.status.success() {
             let path = folder.join("preprocessed.hlsl");
             let file = fs::metadata(&path).map_err(|error| {
                 exit::broken_tool(format!("dxc wrote no preprocessed text: {error}"))
             })?;
             text::check_size("the preprocessed library", file.len())?;
-            Run::Text(read_text(&path)?)
+            PreprocessorRun::Text(read_text(&path)?)
         } else {
             return Err(self.unexplained(&folder, &output));
         };
@@ -236,7 +240,8 @@ impl Reader<'_> {
         Ok(run)
     }
 
-    /// The library is to blame only if dxc can preprocess an empty file.
+    /// The error for a failure with no position. The library is blamed only if dxc can preprocess
+    /// an empty file.
     fn unexplained(&self, folder: &Path, output: &Output) -> anyhow::Error {
         let problem = failure_text(Tool::Dxc, output);
         let arguments = ["-T", "lib_6_3", "empty.hlsl", "-P", "-Fi", "empty.i"];
@@ -266,7 +271,7 @@ impl Reader<'_> {
     fn follow(
         &self,
         copies: &mut Copies,
-        stop: Stop,
+        stop: IncludeStop,
         error: &DxcError,
         messages: &str,
     ) -> Result<()> {
@@ -307,7 +312,7 @@ impl Reader<'_> {
         for error in errors {
             let at = match (Copies::place(&error.file, error.line), Copies::stop(&error.file)) {
                 (Some(at), _) => at,
-                // It may be missing only because of an error before it.
+                // The include at a stop may be missing only because of an error before it.
                 (None, Some(_)) => continue,
                 (None, None) => return anyhow!("a define is not valid: {}", error.message),
             };
@@ -343,7 +348,7 @@ impl Reader<'_> {
 /// Adds the files that are read one after another, and returns their copies. The entry's is the last.
 fn roots(package: &Package, copies: &mut Copies) -> Result<Vec<usize>> {
     let (manifest, mut roots) = (&package.manifest, Vec::new());
-    if manifest.engine == Some(Engine::Unity) {
+    if manifest.is_for_unity() {
         roots.push(copies.add_built_in(unity::prelude(package.excerpt.is_none()), &[]));
     }
     for file in manifest.prelude.iter().chain([&manifest.entry]) {

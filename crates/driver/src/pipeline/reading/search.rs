@@ -7,7 +7,6 @@ use walkdir::WalkDir;
 
 use super::directives::IncludeName;
 use super::unity;
-use crate::manifest::Engine;
 use crate::package::Package;
 use crate::pipeline::diagnostics::shown;
 
@@ -22,15 +21,15 @@ pub enum Missing {
     Ambiguous(PathBuf, PathBuf),
 }
 
-pub struct Found {
+pub struct FoundFile {
     pub path: PathBuf,
     /// Whether the include finds this same file whichever files led to the one that has the include.
     pub is_certain: bool,
 }
 
-/// `folders` are those of the files that are being read, the one with the include first.
-/// Returns each folder to look in with the path to take from there, and how many of the first do
-/// not depend on the files that led to the include.
+/// Returns each folder to look in with the path to take from there, and how many of the first
+/// folders do not depend on which files led to the include. `folders` are those of the files that
+/// are being read, starting with the one that has the include.
 fn places<'n>(
     package: &Package,
     name: &'n IncludeName,
@@ -51,7 +50,7 @@ fn places<'n>(
     for folder in &manifest.include_dirs {
         places.push((package.root.join(folder), &name.path));
     }
-    if manifest.engine == Some(Engine::Unity) {
+    if manifest.is_for_unity() {
         let entry = package.entry();
         places.extend(unity::project::places(entry.parent().unwrap_or(&entry), &name.path));
     }
@@ -91,26 +90,30 @@ pub fn suggestion(package: &Package, name: &IncludeName, folders: &[&Path]) -> O
     Some(format!("did you mean '{prefix}{nearest}'?"))
 }
 
-pub fn find(package: &Package, name: &IncludeName, folders: &[&Path]) -> Result<Found, Missing> {
+pub fn find(
+    package: &Package,
+    name: &IncludeName,
+    folders: &[&Path],
+) -> Result<FoundFile, Missing> {
     let (places, certain) = places(package, name, folders);
     for (index, (folder, rest)) in places.iter().enumerate() {
         let path = join(folder, rest);
         if path.is_file() {
-            return Ok(Found { path, is_certain: index < certain });
+            return Ok(FoundFile { path, is_certain: index < certain });
         }
     }
     for (folder, rest) in &places {
         let mut matches = in_any_case(folder, rest).into_iter();
         match (matches.next(), matches.next()) {
             (Some(first), Some(second)) => return Err(Missing::Ambiguous(first, second)),
-            (Some(path), None) => return Ok(Found { path, is_certain: name.is_angled }),
+            (Some(path), None) => return Ok(FoundFile { path, is_certain: name.is_angled }),
             (None, _) => {}
         }
     }
     Err(Missing::Nowhere)
 }
 
-/// Step by step, because a canonical path on Windows takes no `/`.
+/// Joins two paths step by step, because a canonical path on Windows takes no `/`.
 pub fn join(folder: &Path, relative: &str) -> PathBuf {
     folder.components().chain(Path::new(relative).components()).collect()
 }

@@ -16,7 +16,7 @@ const SHOWN_ERRORS: usize = 20;
 const OLDER_HELP: &str = "this is valid HLSL 2018: pass `--hlsl-version 2018`, or set `hlsl-version = 2018` in the manifest";
 
 impl Reader<'_> {
-    /// The errors in the library's HLSL. Unless they are to be tolerated, it fails with them.
+    /// Returns the errors in the library's HLSL if `tolerate` is set, and otherwise fails if there are any.
     pub fn check_syntax(&self, tolerate: bool) -> Result<Vec<Refusal>> {
         let reading = self.read(None)?;
         let errors = self.syntax_errors(&reading)?;
@@ -41,15 +41,11 @@ impl Reader<'_> {
         // Each round takes out the users of what the last took out.
         loop {
             let errors = self.errors_in(&reading.text, manifest.hlsl_version)?;
-            let starts: Vec<usize> = [0]
-                .into_iter()
-                .chain(reading.text.match_indices('\n').map(|(at, _)| at + 1))
-                .collect();
+            let after_breaks = reading.text.match_indices('\n').map(|(at, _)| at + 1);
+            let line_starts: Vec<usize> = std::iter::once(0).chain(after_breaks).collect();
             let offset = |error: &DxcError| {
-                Some(
-                    starts.get((error.line as usize).checked_sub(1)?)?
-                        + error.column.saturating_sub(1),
-                )
+                let start = line_starts.get((error.line as usize).checked_sub(1)?)?;
+                Some(start + error.column.saturating_sub(1))
             };
             let faults: Vec<usize> = errors.iter().filter_map(offset).collect();
             let rest = wrappers::without_invalid(&reading.text, reading.tokenise(), &faults)
@@ -105,9 +101,9 @@ impl Reader<'_> {
         Ok(refusals)
     }
 
-    /// Their lines are those of `text` itself.
+    /// dxc's errors in `text`. Their line numbers count the lines of `text`, whatever its markers say.
     fn errors_in(&self, text: &str, version: HlslVersion) -> Result<Vec<DxcError>> {
-        let year = u32::from(version).to_string();
+        let year = version.year();
         let key = self.cache.key("syntax", [text, &year]);
         if let Some(errors) = self.cache.get(&key) {
             return Ok(errors);
@@ -120,7 +116,7 @@ impl Reader<'_> {
         arguments.extend(["-ferror-limit=0", "library.hlsl", "-Fo", "library.dxil"]);
         let output = self.dxc("dxc", Duration::MAX, &folder, &arguments)?;
         let errors = dxc_errors(&String::from_utf8_lossy(&output.stderr));
-        // A crash may be the machine's doing.
+        // A crash is not cached, since it may be the machine's doing.
         if output.status.success() || !errors.is_empty() {
             self.cache.put(&key, &errors);
         }

@@ -11,10 +11,10 @@ use crate::files::sha256;
 use crate::package::Package;
 use crate::pipeline::reading::unity::keywords::none_of;
 use crate::pipeline::switches::{SETTING_LIMIT, in_setting};
-use crate::pipeline::{Reading, keywords};
+use crate::pipeline::{Setup, keywords};
 
-/// The pass with each such set fixed at its default.
-pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) -> Result<Package> {
+/// Returns the pass with each set that changes nothing in it fixed at its default.
+pub fn fixed(pass: &Package, setup: Setup) -> Result<Package> {
     let (sets, warnings) = keywords::switches(pass, SETTING_LIMIT)?;
     let mut pass = pass.clone();
     // A set may matter only together with a switch that is not tried here.
@@ -23,9 +23,8 @@ pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) 
     }
     let space = Space::new(sets);
     let code_in = |setting| {
-        let text = read(&in_setting(&pass, space.defines(setting))).ok()?.text;
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        Some(sha256(lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")))
+        let reading = setup.preprocess(&in_setting(&pass, space.defines(setting))).ok()?;
+        Some(sha256(Vec::from_iter(reading.code_words()).join(" ")))
     };
     let codes: Vec<Option<String>> =
         (0..space.settings.len()).into_par_iter().map(code_in).collect();
@@ -36,9 +35,8 @@ pub fn fixed(pass: &Package, read: impl Fn(&Package) -> Result<Reading> + Sync) 
             code.is_some() && *by_other_sets.entry(others).or_insert(code) == code
         });
         if is_idle {
-            pass.manifest
-                .defines
-                .push(set.default_keyword.clone().unwrap_or_else(|| none_of(&set.name)));
+            let default = set.default_keyword.clone().unwrap_or_else(|| none_of(&set.name));
+            pass.manifest.defines.push(default);
         }
     }
     Ok(pass)

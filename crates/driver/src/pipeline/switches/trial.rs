@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use model::source::words;
 use rayon::prelude::*;
 use registry::{Built, Switch};
@@ -13,16 +12,16 @@ use switches::Space;
 
 use super::in_setting;
 use crate::package::Package;
-use crate::pipeline::{Reading, read_text};
+use crate::pipeline::{Reading, Setup, read_text};
 
 /// A switch's value, or None where it is undefined.
-type State = Option<i32>;
+type SwitchValue = Option<i32>;
 
 pub struct Trial<'t> {
     package: &'t Package,
     switch: Switch,
     others: Space,
-    read: &'t (dyn Fn(&Package) -> Result<Reading> + Sync),
+    setup: Setup<'t>,
 }
 
 impl<'t> Trial<'t> {
@@ -30,10 +29,10 @@ impl<'t> Trial<'t> {
         package: &'t Package,
         switches: &[Switch],
         index: usize,
-        read: &'t (dyn Fn(&Package) -> Result<Reading> + Sync),
+        setup: Setup<'t>,
     ) -> Trial<'t> {
         let mut others = switches.to_vec();
-        Trial { package, switch: others.remove(index), others: Space::new(others), read }
+        Trial { package, switch: others.remove(index), others: Space::new(others), setup }
     }
 
     pub fn chooses_code(&self) -> bool {
@@ -41,7 +40,8 @@ impl<'t> Trial<'t> {
         values.iter().any(|&value| self.differs(Some(value), None))
     }
 
-    /// A consumer who defines nothing gets what the HLSL gives then, if it gives anything.
+    /// The value that the switch has for a consumer who does not define it: the one that gives the
+    /// same code as the HLSL gives then, or the first if that HLSL is not usable.
     pub fn default(&self) -> Option<i32> {
         let Switch { name, values, default, .. } = &self.switch;
         if default.is_some() || values.is_empty() {
@@ -92,7 +92,7 @@ impl<'t> Trial<'t> {
         found
     }
 
-    fn differs(&self, one: State, other: State) -> bool {
+    fn differs(&self, one: SwitchValue, other: SwitchValue) -> bool {
         self.in_any_setting(|setting| self.code(one, setting) != self.code(other, setting))
     }
 
@@ -100,16 +100,16 @@ impl<'t> Trial<'t> {
         holds(0) || (1..self.others.settings.len()).into_par_iter().any(holds)
     }
 
-    fn reading(&self, state: State, setting: usize) -> Option<Reading> {
+    fn reading(&self, state: SwitchValue, setting: usize) -> Option<Reading> {
         let own = state.map(|value| (self.switch.name.as_str(), value));
-        (self.read)(&in_setting(self.package, self.others.defines(setting).chain(own))).ok()
+        self.setup
+            .preprocess(&in_setting(self.package, self.others.defines(setting).chain(own)))
+            .ok()
     }
 
     /// The words of the library's code, or None where it cannot be read.
-    fn code(&self, state: State, setting: usize) -> Option<Vec<String>> {
-        let reading = self.reading(state, setting)?;
-        let lines = reading.text.lines().filter(|line| !line.starts_with('#'));
-        Some(lines.flat_map(str::split_whitespace).map(str::to_owned).collect())
+    fn code(&self, state: SwitchValue, setting: usize) -> Option<Vec<String>> {
+        Some(self.reading(state, setting)?.code_words().map(str::to_owned).collect())
     }
 }
 
