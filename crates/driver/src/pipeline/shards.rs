@@ -138,7 +138,7 @@ impl ShardCompiler<'_> {
 
     fn check_leftovers(&self) -> Result<()> {
         let Some(shard) = self.scan.leftovers(&self.options) else { return Ok(()) };
-        let key = self.job.cache.key("leftovers", [&shard.text, &self.stages.year()]);
+        let key = self.job.cache.key("leftovers", [&shard.text, &self.stages.version.year()]);
         if self.job.cache.get::<()>(&key).is_none() {
             match self.stages.rewrite(&shard, "leftovers") {
                 Ok(_) => self.job.cache.put(&key, &()),
@@ -197,7 +197,11 @@ impl ShardCompiler<'_> {
             };
             let key = job.cache.key(
                 "shard",
-                [&shard.text, &self.stages.year(), &format!("{:?}", (&shard.plan, &shard.facts))],
+                [
+                    &shard.text,
+                    &self.stages.version.year(),
+                    &format!("{:?}", (&shard.plan, &shard.facts)),
+                ],
             );
             let result = match job.trace.time("cache", || job.cache.get(&key)) {
                 Some(result) => result,

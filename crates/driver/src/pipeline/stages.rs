@@ -193,7 +193,8 @@ impl Stages<'_> {
             Rewritten { source: format!("{name}.hlsl"), warnings: Vec::new(), is_changed: false };
         for round in 1.. {
             fs::write(self.folder.join(&done.source), &rewriter.text)?;
-            let dump = self.tool(Tool::Dxc, &DUMP_FLAGS, &["-HV", &self.year(), &done.source])?;
+            let dump =
+                self.tool(Tool::Dxc, &DUMP_FLAGS, &["-HV", &self.version.year(), &done.source])?;
             // Only the first round's warnings count, since later rounds would warn of variables
             // that we added.
             if round == 1 {
@@ -227,13 +228,9 @@ impl Stages<'_> {
             limit,
             Tool::Dxc,
             &DXC_FLAGS,
-            &["-no-warnings", "-HV", &self.year(), source, "-Fo", &object],
+            &["-no-warnings", "-HV", &self.version.year(), source, "-Fo", &object],
         )?;
         product(Tool::Dxc, &self.folder.join(object))
-    }
-
-    pub fn year(&self) -> String {
-        u32::from(self.version).to_string()
     }
 
     fn tool(&self, tool: Tool, flags: &[&str], files: &[&str]) -> Result<Output, Stop> {

@@ -89,6 +89,10 @@ impl<'a> Request<'a> {
 
     /// Plants up to that many faults in each function, to measure the check itself.
     pub fn mutate(&self, per_function: usize) -> Result<Vec<Mutant>> {
+        if pipeline::has_passes(self.package) {
+            let found = passes::each(self, |own| own.mutate(per_function))?;
+            return Ok(found.into_iter().flatten().collect());
+        }
         self.with_job(|job, engine| verify::mutate(job, engine, per_function))
     }
 

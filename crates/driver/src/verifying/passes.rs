@@ -8,8 +8,15 @@ use crate::pipeline;
 
 /// Gives one report, in which a function that several passes have gets its worst verdict.
 pub fn check(request: &Request) -> Result<Report> {
+    let worst =
+        super::worst_of(each(request, |own| own.check())?).context("no pass is selected")?;
+    Ok(Report { library: request.translation.library.name.clone(), ..worst })
+}
+
+/// Does the work on each pass that the filters select, as a request of its own.
+pub fn each<T>(request: &Request, work: impl Fn(&Request) -> Result<T>) -> Result<Vec<T>> {
     let options = pipeline::Options::of(request.translation.library.language);
-    let mut reports = Vec::new();
+    let mut results = Vec::new();
     for (package, translation) in &pipeline::each_pass(request.context, request.package, &options)?
     {
         let Some(settings) = request.settings_for(&translation.library) else { continue };
@@ -22,8 +29,7 @@ pub fn check(request: &Request) -> Result<Report> {
         });
         let own =
             Request { package, translation, settings: &settings, filters: &filters, ..*request };
-        reports.push(own.check()?);
+        results.push(work(&own)?);
     }
-    let worst = super::worst_of(reports).context("no pass is selected")?;
-    Ok(Report { library: request.translation.library.name.clone(), ..worst })
+    Ok(results)
 }

@@ -79,6 +79,22 @@ float main(float verify0_in) { return verify0_in; }
 "#;
 
 #[test]
+fn mutants_are_planted_in_a_shader_files_pass() {
+    let project = Project::new();
+    project.write(
+        "Sum.shader",
+        "Shader \"Sum\" { SubShader { Pass {\nHLSLPROGRAM\n#pragma vertex vert\n#pragma fragment frag
+         float sum(float a, float b) { return a + b; }
+         float4 vert(float4 p : POSITION) : SV_Position { return p; }
+         float4 frag(float4 p : SV_Position) : SV_Target { return sum(p.x, p.y); }\nENDHLSL\n} } }",
+    );
+    project
+        .run(&["verify", "sum", "--entry", "Sum.shader", "--target", "glsl", "--mutants", "1"])
+        .exits(0)
+        .says("caught 1 of 1 mutants");
+}
+
+#[test]
 fn every_kind_of_parameter_is_checked() {
     let project = Project::new();
     project.write("my lïb/lib.hlsl", format!("\u{feff}{}", EVERY_TYPE.replace('\n', "\r\n")));
