@@ -8,7 +8,9 @@ use crate::{BROWSER_VARIABLE, Error, platform};
 
 const SWIFTSHADER_VARIABLE: &str = "SHADERPORT_SWIFTSHADER";
 
-const NAMES: [&str; 6] = [
+/// The headless shell is Chromium without its interface, and starts in half the time.
+const NAMES: [&str; 7] = [
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -43,7 +45,7 @@ pub fn find_browser() -> Result<PathBuf, Error> {
 }
 
 /// The browser that [`BROWSER_VARIABLE`] names, or else all that there are, and at least one.
-pub(crate) fn find_browsers() -> Result<Vec<PathBuf>, Error> {
+pub fn find_browsers() -> Result<Vec<PathBuf>, Error> {
     if let Some(name) = variable(BROWSER_VARIABLE) {
         let program = which::which(&name).map_err(|_| {
             Error::Unavailable(format!("{BROWSER_VARIABLE} names {name:?}, which is no program"))

@@ -26,7 +26,7 @@ use std::time::Duration;
 
 pub use browser::Browser;
 pub use gl::{Gl, PRECISION, ROW};
-pub use installed::{find_browser, find_swiftshader};
+pub use installed::{find_browser, find_browsers, find_swiftshader};
 pub use pool::{Lease, Runners};
 
 /// The environment variable that names the browser.

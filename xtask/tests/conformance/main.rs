@@ -33,7 +33,7 @@ type Check = fn(&Builds, &Runners) -> Result<(), Failed>;
 const KINDS: [(&str, Applies, Check); 6] = [
     ("glsl", |_| true, glsl::check),
     ("wgsl", |_| true, wgsl::check),
-    ("dialects", |case| case.due(Glsl) == Due::Translates, dialects::check),
+    ("dialects::vulkan", |case| case.due(Glsl) == Due::Translates, dialects::check_vulkan),
     (
         "verify::glsl",
         |case| case.due(Glsl) == Due::Translates,
@@ -65,6 +65,7 @@ fn main() -> ExitCode {
             trials.push(Trial::test(name, move || check(&builds, &runners)));
         }
     }
+    trials.push(Trial::test("dialects::desktop", move || dialects::check_desktop(&cases)));
     trials.push(Trial::test("verify::faults planted in a program", move || {
         planted::check(&runners);
         Ok(())

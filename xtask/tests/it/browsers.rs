@@ -19,9 +19,23 @@ fn real_with(flags: &str) -> String {
     format!("exec '{}' \"$@\" {flags}", runners::find_browser().unwrap().display())
 }
 
+/// The other tests see only the first browser.
+#[test]
+fn each_installed_browser_runs_both_targets() {
+    let project = project();
+    for browser in runners::find_browsers().unwrap() {
+        for target in ["glsl", "wgsl"] {
+            let mut command = verify(&project);
+            command.args(["--target", target]).env("SHADERPORT_BROWSER", &browser);
+            Outcome::of(&mut command).exits(0).says("1 exact");
+        }
+    }
+}
+
 #[test]
 fn the_next_browser_is_tried_and_vulkan_s_variables_are_ignored() {
     let project = project();
+    project.script("chromium-headless-shell", NO_SANDBOX);
     project.script("chromium", NO_SANDBOX);
     project.script("chromium-browser", &real_with("--use-gl=disabled"));
     project.script(

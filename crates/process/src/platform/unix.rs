@@ -6,6 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM, c_int};
@@ -16,10 +17,13 @@ use crate::{Pipes, interrupt};
 /// A group has this long to end by itself. Some programs, such as ninja, start groups of their own,
 /// which only they can end.
 const GRACE: Duration = Duration::from_millis(500);
+/// A killed group has only to die. Its zombies still count as members, and in a container nothing may reap them.
+const GRACE_AFTER_KILL: Duration = Duration::from_millis(40);
 
 /// A child and its descendants.
 pub struct Family {
     group: libc::pid_t,
+    is_killed: AtomicBool,
 }
 
 impl Family {
@@ -29,10 +33,11 @@ impl Family {
         }
         let child = command.process_group(0).spawn()?;
         let group = child.id().cast_signed();
-        Ok((child, Family { group }))
+        Ok((child, Family { group, is_killed: AtomicBool::new(false) }))
     }
 
     pub fn kill(&self) {
+        self.is_killed.store(true, Ordering::Relaxed);
         self.signal(SIGKILL);
     }
 
@@ -64,8 +69,9 @@ fn pass_as_3_and_4(command: &mut Command, [first, second]: [RawFd; 2]) -> io::Re
 /// Asks the families to end, and kills those that outlast [`GRACE`]. One that is gone costs no wait.
 pub fn end(families: &[Arc<Family>]) {
     let mut living: Vec<_> = families.iter().filter(|family| family.signal(SIGTERM)).collect();
-    let asked = Instant::now();
-    while !living.is_empty() && asked.elapsed() < GRACE {
+    let is_killed = living.iter().all(|family| family.is_killed.load(Ordering::Relaxed));
+    let deadline = Instant::now() + if is_killed { GRACE_AFTER_KILL } else { GRACE };
+    while !living.is_empty() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(2));
         living.retain(|family| family.signal(0));
     }

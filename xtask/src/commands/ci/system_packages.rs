@@ -24,11 +24,9 @@ const JAVASCRIPT: &[Step] = &[Step::Types, Step::Test];
 const RUNNING_SHADERS: &[Step] = &[Step::Test, Step::Verify, Step::Fuzz];
 
 const NEEDS: &[Need] = &[
-    Need {
-        package: "chromium",
-        is_met: |_| runners::find_browser().is_ok(),
-        steps: RUNNING_SHADERS,
-    },
+    Need { package: "chromium", is_met: has_browser, steps: RUNNING_SHADERS },
+    // Any browser will do, but where one is installed, so is the one that starts soonest.
+    Need { package: "chromium-headless-shell", is_met: has_browser, steps: TESTING },
     Need { package: "cmake", is_met: |_| has("cmake"), steps: TESTING },
     Need { package: "curl", is_met: |_| has("curl"), steps: DOWNLOADING },
     Need { package: "g++", is_met: |_| has("c++"), steps: INSTALLING },
@@ -41,6 +39,10 @@ const NEEDS: &[Need] = &[
 
 fn has(program: &str) -> bool {
     which::which(program).is_ok()
+}
+
+fn has_browser(_: &Shell) -> bool {
+    runners::find_browser().is_ok()
 }
 
 fn has_pip(shell: &Shell) -> bool {
