@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 pub use toolchain::Tool;
-use toolchain::{Loudness, Program, Settings};
+use toolchain::{Executable, Loudness, Settings};
 
 use crate::context::Context;
 use crate::exit;
 
 pub struct Tools {
-    programs: Vec<Program>,
+    programs: Vec<Executable>,
     limit: Duration,
     verbose: bool,
 }
@@ -67,7 +67,7 @@ impl Tools {
         &self.program(tool).version
     }
 
-    pub fn program(&self, tool: Tool) -> &Program {
+    pub fn program(&self, tool: Tool) -> &Executable {
         let found = self.programs.iter().find(|program| program.tool == tool);
         found.unwrap_or_else(|| panic!("{tool} was not among the tools asked for"))
     }

@@ -8,7 +8,7 @@ use crate::types::Type;
 pub struct Node {
     pub id: usize,
     pub role: NodeRole,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<NodePiece>,
 }
 
 #[derive(Clone)]
@@ -34,54 +34,54 @@ pub enum Precedence {
 }
 
 #[derive(Clone)]
-pub enum Piece {
+pub enum NodePiece {
     Text(String),
     /// A child node, which gets brackets unless it binds at least as tightly as the given precedence.
     Child(Node, Precedence),
 }
 
-impl From<&str> for Piece {
-    fn from(text: &str) -> Piece {
-        Piece::Text(text.to_owned())
+impl From<&str> for NodePiece {
+    fn from(text: &str) -> NodePiece {
+        NodePiece::Text(text.to_owned())
     }
 }
 
-impl From<String> for Piece {
-    fn from(text: String) -> Piece {
-        Piece::Text(text)
+impl From<String> for NodePiece {
+    fn from(text: String) -> NodePiece {
+        NodePiece::Text(text)
     }
 }
 
-impl From<Node> for Piece {
-    fn from(node: Node) -> Piece {
-        Piece::Child(node, Precedence::Loose)
+impl From<Node> for NodePiece {
+    fn from(node: Node) -> NodePiece {
+        NodePiece::Child(node, Precedence::Loose)
     }
 }
 
-/// A list of [`Piece`]s from texts and nodes.
+/// A list of [`NodePiece`]s from texts and nodes.
 macro_rules! pieces {
-    ($($piece:expr),* $(,)?) => { vec![$($crate::text::Piece::from($piece)),*] };
+    ($($piece:expr),* $(,)?) => { vec![$($crate::text::NodePiece::from($piece)),*] };
 }
 pub(crate) use pieces;
 
 /// What stands in place of some nodes, by their ids.
-pub type Edits = HashMap<usize, Vec<Piece>>;
+pub type Edits = HashMap<usize, Vec<NodePiece>>;
 
 impl Node {
     /// The text, bracketed where a binary operator or a cast needs that of its operand.
-    pub fn operand(self) -> Piece {
-        Piece::Child(self, Precedence::Unary)
+    pub fn operand(self) -> NodePiece {
+        NodePiece::Child(self, Precedence::Unary)
     }
 
     /// The text, bracketed where a swizzle, an index or a unary operator needs that.
-    pub fn tight(self) -> Piece {
-        Piece::Child(self, Precedence::Postfix)
+    pub fn tight(self) -> NodePiece {
+        NodePiece::Child(self, Precedence::Postfix)
     }
 
     pub fn children<'n>(&'n self, edits: &'n Edits) -> impl Iterator<Item = &'n Node> {
         edits.get(&self.id).unwrap_or(&self.pieces).iter().filter_map(|piece| match piece {
-            Piece::Child(child, _) => Some(child),
-            Piece::Text(_) => None,
+            NodePiece::Child(child, _) => Some(child),
+            NodePiece::Text(_) => None,
         })
     }
 
@@ -102,7 +102,7 @@ impl Node {
     pub fn write(&self, needed: Precedence, edits: &Edits, text: &mut String) {
         let edit = edits.get(&self.id);
         let needs_brackets = match (&self.role, edit.map(Vec::as_slice)) {
-            (NodeRole::Expression(..), Some([Piece::Child(inner, _)])) => {
+            (NodeRole::Expression(..), Some([NodePiece::Child(inner, _)])) => {
                 return inner.write(needed, edits, text);
             }
             (NodeRole::Expression(..), Some(_)) => Precedence::Unary < needed,
@@ -112,8 +112,8 @@ impl Node {
         text.extend(needs_brackets.then_some('('));
         for piece in edit.unwrap_or(&self.pieces) {
             match piece {
-                Piece::Text(own) => text.push_str(own),
-                Piece::Child(child, needed) => child.write(*needed, edits, text),
+                NodePiece::Text(own) => text.push_str(own),
+                NodePiece::Child(child, needed) => child.write(*needed, edits, text),
             }
         }
         text.extend(needs_brackets.then_some(')'));

@@ -27,18 +27,18 @@ pub struct EntryPoint {
 /// One scalar or vector that enters or leaves a stage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Port {
-    pub role: Role,
+    pub role: PortRole,
     pub semantic: Semantic,
     /// A name that differs from every other that the entry point can see.
     pub name: String,
-    /// Only [`Role::IsFrontFace`] is a `bool`.
+    /// Only [`PortRole::IsFrontFace`] is a `bool`.
     pub ty: Type,
     pub local: LocalId,
 }
 
 /// What a port carries. Each value has Direct3D's meaning, which a target works out from its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum PortRole {
     Attribute(u32),
     Varying(u32, Interpolation),
     Target(u32),

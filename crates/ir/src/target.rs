@@ -4,7 +4,7 @@ use model::{Feature, RefusalKind};
 use registry::{Binding, Dialect};
 
 use crate::{
-    EntryPoint, Expr, Function, FunctionId, GlobalId, Id, Module, Program, Role, StageFiles,
+    EntryPoint, Expr, Function, FunctionId, GlobalId, Id, Module, PortRole, Program, StageFiles,
     Storage, StructId, Typing,
 };
 
@@ -98,7 +98,7 @@ pub trait Target: Sync {
     fn global(&self, program: &Program, id: GlobalId) -> String;
 
     /// Names the feature that a port in this role needs, if the language lacks that feature.
-    fn lacks(&self, role: Role) -> Option<&'static str>;
+    fn lacks(&self, role: PortRole) -> Option<&'static str>;
 
     /// An entry point's own declarations and its function, each in whole lines.
     fn entry_point(&self, module: &Module, entry: &EntryPoint) -> Vec<String>;
@@ -110,18 +110,18 @@ pub trait Target: Sync {
     }
 
     /// The guard around a declaration of which several parts have a copy. `identity` describes it.
-    fn shared_guard(&self, _identity: &str) -> Guard {
-        Guard::default()
+    fn shared_guard(&self, _identity: &str) -> TextGuard {
+        TextGuard::default()
     }
 
     /// The guard around a function that only a fragment shader may hold.
-    fn fragment_guard(&self) -> Guard {
-        Guard::default()
+    fn fragment_guard(&self) -> TextGuard {
+        TextGuard::default()
     }
 
     /// The guard around a part. `identities` describes the earlier parts, and then this one.
-    fn part_guard(&self, _identities: &[String]) -> Guard {
-        Guard::default()
+    fn part_guard(&self, _identities: &[String]) -> TextGuard {
+        TextGuard::default()
     }
 }
 
@@ -195,7 +195,7 @@ pub enum NameKind {
 
 /// Whole lines around a text, such as `#ifndef` and `#endif`, that keep it from being compiled wrongly.
 #[derive(Clone, Debug, Default)]
-pub struct Guard {
+pub struct TextGuard {
     pub open: String,
     pub close: String,
 }

@@ -95,7 +95,7 @@ pub enum Stmt {
     If(Expr, Block, Block),
     Loop(Loop),
     DoWhile(Block, Expr),
-    Switch(Expr, Vec<Case>),
+    Switch(Expr, Vec<SwitchCase>),
     Return(Option<Expr>),
     Break,
     Continue,
@@ -114,7 +114,7 @@ pub struct Loop {
 
 /// One case of a `switch`. A body that does not jump falls through to the next case.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Case {
+pub struct SwitchCase {
     /// The comments and blank lines above the labels.
     pub notes: Vec<Note>,
     /// A label of None stands for `default`.

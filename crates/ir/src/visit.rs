@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Block, Case, Expr, Function, Local, Loop, Module, Stmt, Type};
+use crate::{Block, Expr, Function, Local, Loop, Module, Stmt, SwitchCase, Type};
 
 /// Defines the walks twice, for `&` and for `&mut`, since they differ only in their borrows.
 macro_rules! walks {
@@ -28,7 +28,7 @@ macro_rules! walks {
             /// The statement's own expressions, not those in its blocks.
             #[inline(always)]
             pub fn $expressions(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Expr> {
-                let (fields, cases): (_, &$($mutable)? [Case]) = match self {
+                let (fields, cases): (_, &$($mutable)? [SwitchCase]) = match self {
                     Stmt::Switch(selector, cases) => ([Some(selector), None, None], cases),
                     Stmt::Assign(target, _, value) => ([Some(target), Some(value), None], &$($mutable)? []),
                     Stmt::Evaluate(a) | Stmt::If(a, ..) | Stmt::DoWhile(_, a) | Stmt::Declare(_, Some(a))
@@ -40,7 +40,7 @@ macro_rules! walks {
 
             #[inline(always)]
             pub fn $blocks(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Block> {
-                let (fields, cases): (_, &$($mutable)? [Case]) = match self {
+                let (fields, cases): (_, &$($mutable)? [SwitchCase]) = match self {
                     Stmt::If(_, then, otherwise) => ([Some(then), Some(otherwise), None], &$($mutable)? []),
                     Stmt::Loop(Loop { start, body, step, .. }) => ([Some(start), Some(body), Some(step)], &$($mutable)? []),
                     Stmt::DoWhile(body, _) => ([Some(body), None, None], &$($mutable)? []),

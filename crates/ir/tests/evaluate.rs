@@ -1,9 +1,9 @@
 //! The evaluator, on text. The values are worked out from HLSL's rules.
 
-use ir::evaluate::{self, Stop};
+use ir::evaluate::{self, NoValue};
 
 /// The components of what the last function returns.
-fn run(text: &str) -> Result<String, Stop> {
+fn run(text: &str) -> Result<String, NoValue> {
     let module = lift::parse(text).unwrap_or_else(|error| panic!("{error} in\n{text}"));
     let (_, function) = module.functions.iter().last().unwrap();
     let (result, _) = evaluate::call(&module, function, Vec::new())?;
@@ -64,13 +64,13 @@ fn an_outputs_index_is_fixed_before_the_call() {
 #[test]
 fn what_has_no_value_says_why() {
     for (body, stop) in [
-        ("int i = 0; return 1 / i;", Stop::DividesByZero),
-        ("int i = 2; return ivec2(1)[i];", Stop::OutOfRange),
-        ("counter = 1; return 0;", Stop::WritesStatic),
-        ("return open;", Stop::Open("open".to_owned())),
-        ("return int(fwidth(1.0));", Stop::RunTime("`fwidth`".to_owned())),
-        ("discard;", Stop::Discards),
-        ("for (;;) {}", Stop::Steps),
+        ("int i = 0; return 1 / i;", NoValue::DividesByZero),
+        ("int i = 2; return ivec2(1)[i];", NoValue::OutOfRange),
+        ("counter = 1; return 0;", NoValue::WritesStatic),
+        ("return open;", NoValue::Open("open".to_owned())),
+        ("return int(fwidth(1.0));", NoValue::RunTime("`fwidth`".to_owned())),
+        ("discard;", NoValue::Discards),
+        ("for (;;) {}", NoValue::Steps),
     ] {
         assert_eq!(
             run(&format!("int counter = 0; const int open; int f() {{ {body} }}")),

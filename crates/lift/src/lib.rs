@@ -14,7 +14,7 @@ pub use parse::{SyntaxError, parse, parse_function};
 
 /// SPIRV-Cross's text for one shard.
 #[derive(Clone, Copy)]
-pub struct Shard<'s> {
+pub struct CrossedShard<'s> {
     pub glsl: &'s str,
     pub symbols: &'s Symbols,
     /// The item in each slot.

@@ -25,7 +25,7 @@ pub struct Uniform {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// A vector, or a scalar if the width is 1.
-    Vector(Number, u8),
+    Vector(NumberType, u8),
     Matrix(Matrix),
     /// The length is None where only dxc can work it out.
     Array(Box<Shape>, Option<u32>),
@@ -37,7 +37,7 @@ pub enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Number {
+pub struct NumberType {
     pub scalar: Scalar,
     pub precision: Precision,
 }
@@ -52,7 +52,7 @@ pub enum Precision {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix {
-    pub number: Number,
+    pub number: NumberType,
     pub rows: u8,
     pub columns: u8,
     /// The order that a qualifier or a pragma states. With None, the matrix lies by columns.
@@ -68,7 +68,7 @@ pub struct Field {
     pub bits: Option<u32>,
 }
 
-impl Number {
+impl NumberType {
     pub fn bytes(self) -> u32 {
         if self.precision == Precision::Double { 8 } else { 4 }
     }

@@ -95,12 +95,12 @@ pub struct File {
     pub header: Vec<String>,
     /// How many items come before the point where the file is included.
     pub included_at: ItemId,
-    pub origin: Origin,
+    pub origin: FileOrigin,
 }
 
 /// Where a file comes from. Of a prelude or a built-in file, only what the library uses is translated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Origin {
+pub enum FileOrigin {
     #[default]
     Library,
     /// The prelude, or a file that it includes.

@@ -9,7 +9,7 @@ use model::source::{self, ItemId, Kind, Position};
 use crate::{Finished, Options};
 
 #[derive(Clone, Debug)]
-pub enum Entry {
+pub enum LayoutEntry {
     Comment(String),
     /// A prototype. The first of an item's declarations also has the item, whose comments go above it.
     Prototype(FunctionId, Option<ItemId>),
@@ -18,17 +18,21 @@ pub enum Entry {
     Shared(Id),
 }
 
-impl Entry {
+impl LayoutEntry {
     pub fn id(&self) -> Option<Id> {
-        if let Entry::Prototype(id, _) = *self { Some(id.into()) } else { self.defined() }
+        if let LayoutEntry::Prototype(id, _) = *self { Some(id.into()) } else { self.defined() }
     }
 
     pub fn defined(&self) -> Option<Id> {
-        if let Entry::Declaration(id, _) | Entry::Shared(id) = *self { Some(id) } else { None }
+        if let LayoutEntry::Declaration(id, _) | LayoutEntry::Shared(id) = *self {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn commented(&self) -> Option<ItemId> {
-        if let Entry::Prototype(_, item) | Entry::Declaration(_, item) = *self {
+        if let LayoutEntry::Prototype(_, item) | LayoutEntry::Declaration(_, item) = *self {
             item
         } else {
             None
@@ -36,7 +40,7 @@ impl Entry {
     }
 }
 
-pub fn place(finished: &Finished) -> Result<Vec<Vec<Entry>>, Vec<Refusal>> {
+pub fn place(finished: &Finished) -> Result<Vec<Vec<LayoutEntry>>, Vec<Refusal>> {
     let Finished { program, options, .. } = *finished;
     let mut layout = Layout {
         finished,
@@ -117,7 +121,7 @@ struct Layout<'l> {
     options: &'l Options,
     /// For each part so far, the parts that it may use, itself included. The last is being filled.
     visible: Vec<BTreeSet<usize>>,
-    parts: Vec<Vec<Entry>>,
+    parts: Vec<Vec<LayoutEntry>>,
     emitted: HashMap<Id, Vec<usize>>,
     announced: HashSet<FunctionId>,
     /// The prototype whose comment goes with each definition, in a target without prototypes.
@@ -149,7 +153,7 @@ impl Layout<'_> {
         self.parts.len() - 1
     }
 
-    fn push(&mut self, entry: Entry) {
+    fn push(&mut self, entry: LayoutEntry) {
         let part = self.current();
         self.parts[part].push(entry);
     }
@@ -216,7 +220,7 @@ impl Layout<'_> {
         for &event in order {
             match event {
                 SourceEvent::File(file)
-                    if is_silent(file) || self.origin(file) != source::Origin::Library => {}
+                    if is_silent(file) || self.origin(file) != source::FileOrigin::Library => {}
                 SourceEvent::Item(id) if is_silent(self.program.item(id).at.file) => {}
                 SourceEvent::File(file) => self.head(file, &mut headed),
                 SourceEvent::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
@@ -233,23 +237,26 @@ impl Layout<'_> {
         self.options.owners[file] == Some(self.current())
     }
 
-    fn origin(&self, file: usize) -> source::Origin {
+    fn origin(&self, file: usize) -> source::FileOrigin {
         self.program.source.files[file].origin
     }
 
     fn is_hosts(&self, item: ItemId) -> bool {
-        self.origin(self.program.item(item).at.file) != source::Origin::Library
+        self.origin(self.program.item(item).at.file) != source::FileOrigin::Library
     }
 
     /// Adds a file's leading comment, unless it has been added already.
     fn head(&mut self, file: usize, headed: &mut HashSet<usize>) {
-        if self.owns(file) && self.origin(file) != source::Origin::BuiltIn && headed.insert(file) {
+        if self.owns(file)
+            && self.origin(file) != source::FileOrigin::BuiltIn
+            && headed.insert(file)
+        {
             self.comments(&self.program.source.files[file].header);
         }
     }
 
     fn comments(&mut self, paragraphs: &[String]) {
-        paragraphs.iter().for_each(|paragraph| self.push(Entry::Comment(paragraph.clone())));
+        paragraphs.iter().for_each(|paragraph| self.push(LayoutEntry::Comment(paragraph.clone())));
     }
 
     fn item(&mut self, item_id: ItemId) {
@@ -272,7 +279,7 @@ impl Layout<'_> {
                 match &program.item(prototype).comments.above {
                     above if above.is_empty() || *above == item.comments.above => {}
                     _ if item.comments.above.is_empty() => commented = Some(prototype),
-                    above => self.push(Entry::Comment(above.clone())),
+                    above => self.push(LayoutEntry::Comment(above.clone())),
                 }
             }
             if !self.is_instance(id) || self.fits(id) {
@@ -280,7 +287,7 @@ impl Layout<'_> {
             }
         }
         if commented.is_some() && item.comments.opens_file {
-            self.push(Entry::Comment(item.comments.above.clone()));
+            self.push(LayoutEntry::Comment(item.comments.above.clone()));
         }
     }
 
@@ -292,7 +299,7 @@ impl Layout<'_> {
             for used in self.program.signature_uses(id) {
                 self.provide(id.into(), used);
             }
-            self.push(Entry::Prototype(id, commented));
+            self.push(LayoutEntry::Prototype(id, commented));
         }
     }
 
@@ -304,9 +311,9 @@ impl Layout<'_> {
         self.emitted.entry(id).or_default().push(part);
         self.finished.uses(id).iter().for_each(|&used| self.provide(id, used));
         self.push(if self.home(id) == Some(part) {
-            Entry::Declaration(id, commented)
+            LayoutEntry::Declaration(id, commented)
         } else {
-            Entry::Shared(id)
+            LayoutEntry::Shared(id)
         });
     }
 

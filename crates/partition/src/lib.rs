@@ -27,7 +27,7 @@ use model::options::NamePattern;
 use model::source::{ItemId, Source};
 use registry::Translation;
 
-pub use lift::Shard;
+pub use lift::CrossedShard;
 pub use names::Wishes;
 pub use relink::LinkRecord;
 use relink::Spared;
@@ -113,7 +113,7 @@ pub enum Error {
 #[derive(Clone, Copy)]
 pub struct Input<'l> {
     pub source: &'l Source,
-    pub shards: &'l [Shard<'l>],
+    pub shards: &'l [CrossedShard<'l>],
     /// What earlier stages could not translate.
     pub refused: &'l BTreeMap<ItemId, Refusal>,
     pub options: &'l Options,

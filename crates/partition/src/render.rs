@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use ir::text::{comment, commented};
-use ir::{Guard, Id, Module, Origin};
+use ir::{Id, Module, Origin, TextGuard};
 use model::source::Comments;
 
-use crate::layout::Entry;
+use crate::layout::LayoutEntry;
 use crate::{Finished, Options};
 
 /// A part's header names at most this many files.
@@ -34,10 +34,10 @@ impl Finished<'_> {
     pub fn part_text(
         &self,
         index: usize,
-        placed: &[Vec<Entry>],
+        placed: &[Vec<LayoutEntry>],
         texts: &[String],
     ) -> (String, Vec<usize>) {
-        let Guard { open, close } = self.part_guard(index);
+        let TextGuard { open, close } = self.part_guard(index);
         let entries = &placed[index];
         let mut text = self.part_header(index) + self.directives(index, placed) + &open;
         let mut line = text.lines().count() + 1;
@@ -56,7 +56,7 @@ impl Finished<'_> {
 
     /// Returns a part's directives. Those must come first in a shader, so a part that needs no
     /// other holds them, for itself and for all the parts that need it.
-    fn directives(&self, index: usize, placed: &[Vec<Entry>]) -> &'static str {
+    fn directives(&self, index: usize, placed: &[Vec<LayoutEntry>]) -> &'static str {
         let mut effects = registry::Effects::default();
         for (part, entries) in placed.iter().enumerate() {
             let needed =
@@ -91,7 +91,7 @@ impl Finished<'_> {
         let files = self.program.source.files.iter().zip(&self.options.owners);
         let names: Vec<&str> = files
             .filter(|(file, owner)| {
-                **owner == Some(part) && file.origin != model::source::Origin::BuiltIn
+                **owner == Some(part) && file.origin != model::source::FileOrigin::BuiltIn
             })
             .map(|(file, _)| file.name.as_str())
             .collect();
@@ -105,7 +105,7 @@ impl Finished<'_> {
         }
     }
 
-    fn part_guard(&self, index: usize) -> Guard {
+    fn part_guard(&self, index: usize) -> TextGuard {
         let Options { name: library, wishes, .. } = self.options;
         let identity = |part: &crate::PartOptions| match part.name == *library {
             true => format!("{} {library}", wishes.prefix),
@@ -114,44 +114,48 @@ impl Finished<'_> {
         self.target.part_guard(&Vec::from_iter(self.options.parts[..=index].iter().map(identity)))
     }
 
-    pub fn comments(&self, entry: &Entry) -> Option<&Comments> {
+    pub fn comments(&self, entry: &LayoutEntry) -> Option<&Comments> {
         entry.commented().map(|item| &self.program.item(item).comments)
     }
 
-    pub fn follows_gap(&self, entry: &Entry) -> bool {
+    pub fn follows_gap(&self, entry: &LayoutEntry) -> bool {
         self.comments(entry).is_some_and(|comments| comments.follows_gap)
     }
 
     /// An entry's text within a part, guards included. `module` has the names that hold in that part.
-    pub fn entry_text(&self, module: &Module, entry: &Entry) -> String {
+    pub fn entry_text(&self, module: &Module, entry: &LayoutEntry) -> String {
         let text = match *entry {
-            Entry::Comment(_) | Entry::Prototype(..) => self.bare_text(module, entry),
-            Entry::Declaration(id, _) if let Some(text) = self.spared.text(self.program, id) => {
+            LayoutEntry::Comment(_) | LayoutEntry::Prototype(..) => self.bare_text(module, entry),
+            LayoutEntry::Declaration(id, _)
+                if let Some(text) = self.spared.text(self.program, id) =>
+            {
                 text.to_owned()
             }
-            Entry::Declaration(id, _) => {
+            LayoutEntry::Declaration(id, _) => {
                 self.bare_text(module, entry) + &self.entry_points(module, id)
             }
-            Entry::Shared(id) => {
-                let Guard { open, close } = self.shared_guard(id);
+            LayoutEntry::Shared(id) => {
+                let TextGuard { open, close } = self.shared_guard(id);
                 open + &self.bare_text(module, entry) + &close
             }
         };
         let is_hidden = entry.id().is_some_and(|id| self.needs_fragment(id));
-        let Guard { open, close } =
-            if is_hidden { self.target.fragment_guard() } else { Guard::default() };
+        let TextGuard { open, close } =
+            if is_hidden { self.target.fragment_guard() } else { TextGuard::default() };
         open + &text + &close
     }
 
     /// An entry's text with its comments, but with no guard and no entry point.
-    pub fn bare_text(&self, module: &Module, entry: &Entry) -> String {
+    pub fn bare_text(&self, module: &Module, entry: &LayoutEntry) -> String {
         let comments = self.comments(entry);
         match *entry {
-            Entry::Comment(ref text) => comment(text, 0),
-            Entry::Prototype(id, _) => {
+            LayoutEntry::Comment(ref text) => comment(text, 0),
+            LayoutEntry::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
-            Entry::Declaration(id, _) | Entry::Shared(id) => self.declaration(module, id, comments),
+            LayoutEntry::Declaration(id, _) | LayoutEntry::Shared(id) => {
+                self.declaration(module, id, comments)
+            }
         }
     }
 
@@ -167,7 +171,7 @@ impl Finished<'_> {
         id.function().is_some_and(|id| self.program.module[id].effects.needs_fragment())
     }
 
-    fn shared_guard(&self, id: Id) -> Guard {
+    fn shared_guard(&self, id: Id) -> TextGuard {
         let module = &self.program.module;
         // Two libraries can share a helper, but not what only has the same name in both.
         let library = if self.program.origin(id).is_ours() { "" } else { &self.options.name };

@@ -13,7 +13,7 @@ pub struct HostOptions {
 /// Whether an item comes out even if nothing uses it.
 pub fn is_root(source: &Source, item: ItemId) -> bool {
     let item = &source.items[item];
-    source.files[item.at.file].origin == source::Origin::Library
+    source.files[item.at.file].origin == source::FileOrigin::Library
         && !matches!(item.storage(), Some(source::Storage::Uniform | source::Storage::GroupShared))
 }
 

@@ -7,7 +7,7 @@ use ir::{
 use model::source::{self, ItemId};
 use model::written::Statement;
 use model::{Direction, Length, RefusalKind};
-use passes::values::{Facts, Strictness, Values};
+use passes::values::{Strictness, ValueFacts, Values};
 use rayon::prelude::*;
 
 use crate::dump::Dump;
@@ -206,7 +206,7 @@ impl Translator<'_, '_> {
         owner: Id,
         code: &mut Function,
         written: &[Statement],
-    ) -> Result<Option<Facts>, Obstacle> {
+    ) -> Result<Option<ValueFacts>, Obstacle> {
         let (module, dump) = (&self.program.module, &self.dump);
         let mut observe = |pass: &str, code: &Function| dump.add(module, code, pass);
         tidy::run(module, self.target.forms(), code, &mut observe);
@@ -224,7 +224,7 @@ impl Translator<'_, '_> {
         &mut self,
         owner: Id,
         code: &mut Function,
-        facts: Option<Facts>,
+        facts: Option<ValueFacts>,
     ) -> Result<(), Obstacle> {
         let strictness = self.strictness.of(owner);
         if let Some(facts) = facts {
@@ -276,7 +276,7 @@ impl Translator<'_, '_> {
         id: FunctionId,
         item: ItemId,
         mut function: Function,
-        facts: Option<Facts>,
+        facts: Option<ValueFacts>,
         uses: &[Id],
     ) -> Result<(), Obstacle> {
         // A function that computes a global has no declaration in the source.

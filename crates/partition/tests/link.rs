@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use model::shard::{FunctionSymbol, Role, Symbols};
 use model::source::{Digests, File, Function, Item, Kind, Parameter, Position, Source};
-use partition::{Error, Input, Linked, Options, PartOptions, Shard, link};
+use partition::{CrossedShard, Error, Input, Linked, Options, PartOptions, link};
 use proptest::prelude::*;
 
 /// `first(x)` in `a.hlsl` and `second(x)` in `b.hlsl`, which the shard calls `f0` and `f1`. `s1` is a stub.
@@ -47,7 +47,7 @@ fn link_text(glsl: &str, owners: [Option<usize>; 2], needs: &[usize]) -> Result<
     ];
     let options =
         Options { name: "demo".into(), parts, owners: owners.into(), ..Options::default() };
-    let shards = &[Shard { glsl, symbols: &symbols, slots: &[0, 1] }];
+    let shards = &[CrossedShard { glsl, symbols: &symbols, slots: &[0, 1] }];
     let input = Input { source: &source, shards, refused: &BTreeMap::new(), options: &options };
     link(input, &Default::default(), &|| Box::new(glsl::Glsl::default()))
 }

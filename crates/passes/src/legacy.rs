@@ -7,7 +7,7 @@ use ir::{
     TextureOp, Type, Typing,
 };
 use model::Scalar;
-use model::source::Origin;
+use model::source::FileOrigin;
 
 #[derive(Clone, Copy)]
 enum Packing {
@@ -34,7 +34,7 @@ pub fn inline(program: &mut Program) {
 fn form(program: &Program, id: FunctionId) -> Option<Packing> {
     let item = program.item(program.item_of(id)?);
     let shape = item.function()?.parameters.first()?.ty.strip_prefix("sampler")?;
-    if program.source.files[item.at.file].origin != Origin::BuiltIn || shape == "1D" {
+    if program.source.files[item.at.file].origin != FileOrigin::BuiltIn || shape == "1D" {
         return None;
     }
     let width = if shape == "2D" { 2 } else { 3 };

@@ -51,7 +51,7 @@ pub struct Case {
 
 /// All that decides the text that a case is run on. Cases with the same recipe share a build.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Recipe {
+pub struct BuildKey {
     pub language: Language,
     pub subject: Subject,
     /// Where the language has no preprocessor, a consumer's macros go to the build.
@@ -59,14 +59,14 @@ pub struct Recipe {
 }
 
 impl Case {
-    pub fn recipe(&self) -> Recipe {
+    pub fn recipe(&self) -> BuildKey {
         let defines = match &self.test {
             Test::Compile { consumer, .. } if !self.dialect.has_preprocessor() => {
                 consumer.defines.clone()
             }
             _ => Vec::new(),
         };
-        Recipe { language: self.dialect.language(), subject: self.subject, defines }
+        BuildKey { language: self.dialect.language(), subject: self.subject, defines }
     }
 }
 

@@ -8,7 +8,7 @@ use regex_lite::{Regex, RegexBuilder};
 use registry::Dialect;
 use toml::Spanned;
 
-use crate::format::{self, FORMAT, Texts};
+use crate::format::{self, FORMAT, OneOrMany};
 use crate::{Case, Consumer, Define, Matrix, Subject, Test, Variant};
 
 /// A probe expands to no more cases than this.
@@ -40,12 +40,12 @@ pub fn parse(text: &str, package: &PackageFacts) -> Result<Matrix, Error> {
         line: line_of(text, error.span().map_or(0, |span| span.start)),
         message: error.message().to_owned(),
     };
-    let header: format::Header = toml::from_str(text).map_err(syntax)?;
+    let header: format::FormatHeader = toml::from_str(text).map_err(syntax)?;
     if let Some(format) = header.format.filter(|format| *format.get_ref() != FORMAT) {
         let message = format!("this shaderport reads format {FORMAT}, not format {format}");
         return Err(reader.error(&format, message));
     }
-    let file: format::File = toml::from_str(text).map_err(syntax)?;
+    let file: format::MatrixFile = toml::from_str(text).map_err(syntax)?;
     for (name, variant) in &file.variant {
         let variant = reader.variant(name, variant)?;
         reader.variants.push(variant);
@@ -331,7 +331,7 @@ impl Expander<'_> {
     }
 
     /// Reads the messages or patterns of an expectation. It refuses a blank one, which would match anything.
-    fn texts(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<String>, Error> {
+    fn texts(&self, key: &Option<Spanned<OneOrMany>>) -> Result<Vec<String>, Error> {
         let Some(key) = key else { return Ok(Vec::new()) };
         let texts = key.get_ref().as_ref();
         if texts.is_empty() || texts.iter().any(|text| text.trim().is_empty()) {
@@ -340,7 +340,7 @@ impl Expander<'_> {
         Ok(texts.to_vec())
     }
 
-    fn patterns(&self, key: &Option<Spanned<Texts>>) -> Result<Vec<Regex>, Error> {
+    fn patterns(&self, key: &Option<Spanned<OneOrMany>>) -> Result<Vec<Regex>, Error> {
         let Some(value) = key else { return Ok(Vec::new()) };
         let compile = |pattern: &String| match RegexBuilder::new(pattern).multi_line(true).build() {
             Ok(regex) if regex.is_match("") => {

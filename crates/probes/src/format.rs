@@ -11,13 +11,13 @@ pub const FORMAT: u32 = 1;
 
 /// The file's format. It is read first, so that a later format is named as such and not by its first unknown key.
 #[derive(Deserialize)]
-pub struct Header {
+pub struct FormatHeader {
     pub format: Option<Spanned<u32>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct File {
+pub struct MatrixFile {
     #[serde(rename = "format")]
     _format: Option<u32>,
     #[serde(default)]
@@ -40,13 +40,13 @@ pub struct Variant {
 pub struct Probe {
     pub name: Spanned<String>,
     pub group: Group,
-    pub target: Option<Spanned<Texts>>,
-    pub subject: Option<Spanned<Texts>>,
+    pub target: Option<Spanned<OneOrMany>>,
+    pub subject: Option<Spanned<OneOrMany>>,
     pub parts: Option<Spanned<Lists>>,
-    pub stage: Option<Spanned<Texts>>,
+    pub stage: Option<Spanned<OneOrMany>>,
     pub defines: Option<Spanned<Lists>>,
-    pub declarations: Option<Spanned<Texts>>,
-    pub body: Option<Spanned<Texts>>,
+    pub declarations: Option<Spanned<OneOrMany>>,
+    pub body: Option<Spanned<OneOrMany>>,
     #[serde(default)]
     pub expect: Expect,
 }
@@ -58,25 +58,25 @@ pub struct Probe {
                  a probe with no `expect` must compile"
 )]
 pub struct Expect {
-    pub error: Option<Spanned<Texts>>,
-    pub refusal: Option<Spanned<Texts>>,
-    pub present: Option<Spanned<Texts>>,
-    pub absent: Option<Spanned<Texts>>,
+    pub error: Option<Spanned<OneOrMany>>,
+    pub refusal: Option<Spanned<OneOrMany>>,
+    pub present: Option<Spanned<OneOrMany>>,
+    pub absent: Option<Spanned<OneOrMany>>,
 }
 
 /// The value of a key that takes one text or several.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string, or a list of strings")]
-pub enum Texts {
+pub enum OneOrMany {
     One(String),
     Several(Vec<String>),
 }
 
-impl AsRef<[String]> for Texts {
+impl AsRef<[String]> for OneOrMany {
     fn as_ref(&self) -> &[String] {
         match self {
-            Texts::One(text) => std::slice::from_ref(text),
-            Texts::Several(texts) => texts,
+            OneOrMany::One(text) => std::slice::from_ref(text),
+            OneOrMany::Several(texts) => texts,
         }
     }
 }

@@ -8,7 +8,7 @@ mod format;
 pub mod judge;
 pub mod report;
 
-pub use case::{Case, Consumer, Define, Group, Matrix, Recipe, Subject, Test, Variant};
+pub use case::{BuildKey, Case, Consumer, Define, Group, Matrix, Subject, Test, Variant};
 pub use expand::{Error, PackageFacts, parse};
 
 pub const FILE_NAME: &str = "probes.toml";

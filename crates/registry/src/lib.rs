@@ -19,11 +19,11 @@ pub use dialect::Dialect;
 pub use kernel::{Bound, Kernel, Memory, MemoryAccess, MemoryKind, Needs};
 use model::options::Language;
 use model::{Direction, Length, Type};
-pub use program::{Port, Program, Read, Shader, ShaderFile};
+pub use program::{Port, Program, Read, ShaderFile, StageShader};
 pub use renamed::Renamed;
 pub use stored::{Built, EarlierBuild};
 pub use switch::{Switch, Variant};
-pub use uniform::{Binding, Numbers, Placement, Resource, Sampler, Uniform};
+pub use uniform::{Binding, HeldResource, Numbers, Placement, Sampler, Uniform};
 
 /// The version of `registry.json`.
 pub const FORMAT: u32 = 1;
@@ -306,7 +306,7 @@ pub struct Parameter {
     pub default: Option<String>,
     /// The textures and samplers inside a struct. Each is a further parameter, right after this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub resources: Vec<Resource>,
+    pub resources: Vec<HeldResource>,
 }
 
 /// What a function does besides computing from its arguments, itself or through its callees.

@@ -14,8 +14,8 @@ pub struct Program {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    pub vertex: Shader,
-    pub pixel: Shader,
+    pub vertex: StageShader,
+    pub pixel: StageShader,
     pub conventions: Conventions,
     /// The vertex attributes, in the order of their locations.
     pub attributes: Vec<Port>,
@@ -35,7 +35,7 @@ pub struct Program {
 
 /// One stage of a program. In a skipped program, a stage has only its `hlsl_name`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Shader {
+pub struct StageShader {
     pub hlsl_name: String,
     pub entry_point: Option<String>,
     /// The file of a complete shader, or else of the part that holds the entry point.
@@ -85,7 +85,7 @@ pub struct ShaderFile {
 }
 
 impl Program {
-    pub fn shader(&self, stage: Stage) -> &Shader {
+    pub fn shader(&self, stage: Stage) -> &StageShader {
         match stage {
             Stage::Vertex => &self.vertex,
             Stage::Pixel => &self.pixel,

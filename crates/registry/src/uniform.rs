@@ -125,7 +125,7 @@ pub struct Sampler {
 
 /// A texture or sampler that a struct parameter holds in HLSL.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Resource {
+pub struct HeldResource {
     /// The members that lead to the texture or sampler, such as `layer.image`.
     pub hlsl_path: String,
     #[serde(rename = "{language}_name")]

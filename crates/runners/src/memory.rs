@@ -6,8 +6,8 @@ use crate::texture::Shape;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memory {
-    pub form: Form,
-    pub access: Access,
+    pub form: MemoryForm,
+    pub access: AccessMode,
     /// A buffer's bytes, or a texture's rows without padding.
     #[serde(with = "crate::words")]
     pub words: Vec<u32>,
@@ -16,7 +16,7 @@ pub struct Memory {
 /// How memory is bound. A format has WebGPU's name, and Vulkan takes only those with 32 bits a channel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Form {
+pub enum MemoryForm {
     Buffer,
     /// A typed buffer, which only Vulkan has.
     Texels {
@@ -33,7 +33,7 @@ pub enum Form {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Access {
+pub enum AccessMode {
     ReadOnly,
     WriteOnly,
     ReadWrite,

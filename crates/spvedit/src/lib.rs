@@ -11,7 +11,7 @@ use model::Type;
 use model::shard::{Plan, Role, Slot, Symbols};
 
 use ir::Ir;
-pub use passes::support::Cause;
+pub use passes::support::Unsupported;
 use roles::Roles;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +20,7 @@ pub enum Error {
     Malformed(String),
     /// Declarations that cannot be translated, each with the first cause.
     #[error("the code of {} declarations cannot be translated", .0.len())]
-    Unsupported(Vec<(Slot, Cause)>),
+    Unsupported(Vec<(Slot, Unsupported)>),
     #[error("dxc emitted no code for it")]
     Missing(Role),
     #[error(

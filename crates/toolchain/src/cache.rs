@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::install::{self, InstallError, Job};
 use crate::pins::Pin;
-use crate::{Program, Settings, Source, Tool, progress};
+use crate::{Executable, Settings, Tool, ToolSource, progress};
 
 const RECEIPT: &str = "receipt.toml";
 
@@ -26,7 +26,7 @@ struct Installed {
 struct Candidate<'a> {
     settings: &'a Settings,
     tool: Tool,
-    source: Source,
+    source: ToolSource,
     pin: &'a Pin,
 }
 
@@ -38,13 +38,13 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(settings: &'a Settings, tool: Tool, chosen: Option<Source>) -> Candidates<'a> {
+    pub fn new(settings: &'a Settings, tool: Tool, chosen: Option<ToolSource>) -> Candidates<'a> {
         let pins = settings.pins.candidates(tool, chosen).into_iter();
         let all = pins.map(|(source, pin)| Candidate { settings, tool, source, pin }).collect();
         Candidates { settings, tool, all }
     }
 
-    pub fn find(&self) -> Option<Program> {
+    pub fn find(&self) -> Option<Executable> {
         self.all.iter().find_map(Candidate::find)
     }
 
@@ -62,7 +62,7 @@ impl<'a> Candidates<'a> {
         Err(self.none_works(&reasons))
     }
 
-    pub fn install(&self) -> Result<Program, String> {
+    pub fn install(&self) -> Result<Executable, String> {
         let package = self.tool.package();
         let _lock = lock(self.settings, package).map_err(|error| {
             let root = self.settings.root.display();
@@ -143,20 +143,20 @@ impl Candidate<'_> {
     }
 
     /// Returns the installed program, unless it has since been removed or cut short.
-    fn find(&self) -> Option<Program> {
+    fn find(&self) -> Option<Executable> {
         let folder = self.folder();
         let receipt: Receipt = toml::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?;
         let installed = receipt.get(self.tool.name())?;
         let path = folder.join(&installed.path);
         (fs::metadata(&path).ok()?.len() == installed.size).then(|| {
-            let mut program = Program::at(self.settings, self.tool, self.source, path);
+            let mut program = Executable::at(self.settings, self.tool, self.source, path);
             program.version = self.pin.version.clone();
             program.notice = self.pin.notice.clone();
             program
         })
     }
 
-    fn install(&self, has_fallback: bool) -> Result<Program, InstallError> {
+    fn install(&self, has_fallback: bool) -> Result<Executable, InstallError> {
         let &Candidate { settings, tool, source, pin } = self;
         let package = tool.package();
         settings.loudness.say(format_args!("Installing {package} {} from {source}", pin.version));
@@ -182,7 +182,7 @@ impl Candidate<'_> {
         let mut receipt = Receipt::new();
         for tool in self.tool.siblings() {
             let path = install::locate(tool, staged)?;
-            let program = Program::at(self.settings, tool, self.source, path.clone());
+            let program = Executable::at(self.settings, tool, self.source, path.clone());
             if tool.is_program()
                 && let Err(problem) = program.introduce()
             {

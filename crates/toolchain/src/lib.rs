@@ -16,9 +16,9 @@ mod system;
 mod tool;
 
 pub use platform::exit_at_once;
-pub use program::Program;
+pub use program::Executable;
 pub use progress::Loudness;
-pub use settings::{Settings, Source, cache_root};
+pub use settings::{Settings, ToolSource, cache_root};
 pub use tool::Tool;
 
 use cache::Candidates;
@@ -35,12 +35,12 @@ pub enum Error {
 }
 
 /// Finds a tool, after installing it if need be.
-pub fn ensure(settings: &Settings, tool: Tool) -> Result<Program, Error> {
+pub fn ensure(settings: &Settings, tool: Tool) -> Result<Executable, Error> {
     Ok(ensure_all(settings, &[tool])?.remove(0))
 }
 
 /// Finds or installs several tools. Nothing is downloaded unless this machine has what each one needs.
-pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, Error> {
+pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Executable>, Error> {
     let found = tools.iter().map(|&tool| look_for(settings, tool));
     let found = found.collect::<Result<Vec<_>, _>>()?;
     let mut obstacles = Vec::new();
@@ -60,15 +60,16 @@ pub fn ensure_all(settings: &Settings, tools: &[Tool]) -> Result<Vec<Program>, E
 }
 
 enum Lookup<'a> {
-    Ready(Program),
+    Ready(Executable),
     Missing(Candidates<'a>),
 }
 
 fn look_for(settings: &Settings, tool: Tool) -> Result<Lookup<'_>, Error> {
-    let ready = |program: Result<Program, String>| program.map(Lookup::Ready).map_err(Error::Tool);
+    let ready =
+        |program: Result<Executable, String>| program.map(Lookup::Ready).map_err(Error::Tool);
     let source = match settings.choice(tool)? {
         SourceChoice::At(path) => return ready(system::at(settings, tool, &path)),
-        SourceChoice::Only(Source::System) => return ready(system::find(settings, tool)),
+        SourceChoice::Only(ToolSource::System) => return ready(system::find(settings, tool)),
         SourceChoice::Only(source) => Some(source),
         SourceChoice::Auto => None,
     };

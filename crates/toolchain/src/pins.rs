@@ -7,16 +7,16 @@ use serde::{Deserialize, Deserializer};
 use sha2::{Digest, Sha256};
 
 use crate::install::{archive, cmake, conda, npm, vendored, wheel};
-use crate::{Error, Source, Tool};
+use crate::{Error, Tool, ToolSource};
 
 const BUILT_IN: &str = include_str!("../pins.toml");
 
 #[derive(Debug, Deserialize)]
-pub struct Pins(BTreeMap<String, Package>);
+pub struct Pins(BTreeMap<String, ToolPins>);
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Package {
+struct ToolPins {
     #[serde(default, deserialize_with = "one_or_several")]
     upstream: Vec<Pin>,
     #[serde(default, deserialize_with = "one_or_several")]
@@ -75,10 +75,10 @@ impl Pins {
 
     /// The pins of one source or of both, in the order in which to try them: the makers' binary,
     /// a registry's, a build that needs only a compiler, and last one that needs a build system.
-    pub fn candidates(&self, tool: Tool, chosen: Option<Source>) -> Vec<(Source, &Pin)> {
-        let Package { upstream, registry } = &self.0[tool.package()];
+    pub fn candidates(&self, tool: Tool, chosen: Option<ToolSource>) -> Vec<(ToolSource, &Pin)> {
+        let ToolPins { upstream, registry } = &self.0[tool.package()];
         let mut pins = Vec::new();
-        for (source, own) in [(Source::Upstream, upstream), (Source::Registry, registry)] {
+        for (source, own) in [(ToolSource::Upstream, upstream), (ToolSource::Registry, registry)] {
             // A pin for another platform is kept only to explain why its source is of no use.
             let has_own = own.iter().any(|pin| pin.other_platform().is_none());
             let useful = own.iter().filter(|pin| !has_own || pin.other_platform().is_none());

@@ -7,15 +7,15 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::tool::dxc_library;
-use crate::{Settings, Source, Tool, driver, platform};
+use crate::{Settings, Tool, ToolSource, driver, platform};
 
 /// How long a program may take to print its version. A first start on a busy machine is slow.
 const VERSION_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct Executable {
     pub tool: Tool,
-    pub source: Source,
+    pub source: ToolSource,
     /// The version in short form, such as `2026.4`.
     pub version: String,
     /// The executable, or dxc's library where that is all there is.
@@ -29,18 +29,23 @@ pub struct Program {
     library_folder: Option<PathBuf>,
 }
 
-impl Program {
+impl Executable {
     /// Describes the program at `path`. The caller fills in the version.
-    pub(crate) fn at(settings: &Settings, tool: Tool, source: Source, path: PathBuf) -> Program {
+    pub(crate) fn at(
+        settings: &Settings,
+        tool: Tool,
+        source: ToolSource,
+        path: PathBuf,
+    ) -> Executable {
         let is_library = path.ends_with(dxc_library());
         let library = (tool == Tool::Dxc && !is_library).then(|| library_beside(&path)).flatten();
         let stamps: Vec<String> = std::iter::once(&path).chain(&library).map(stamp).collect();
         let runner = match tool {
             Tool::Dxc if is_library => Some(settings.driver.clone()),
-            Tool::Tsc if source != Source::System => Some("node".into()),
+            Tool::Tsc if source != ToolSource::System => Some("node".into()),
             _ => None,
         };
-        Program {
+        Executable {
             tool,
             source,
             version: String::new(),

@@ -10,18 +10,18 @@ use crate::{Error, Tool, platform, variable};
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum ToolSource {
     Upstream,
     Registry,
     System,
 }
 
-impl std::fmt::Display for Source {
+impl std::fmt::Display for ToolSource {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.pad(match self {
-            Source::Upstream => "upstream",
-            Source::Registry => "registry",
-            Source::System => "system",
+            ToolSource::Upstream => "upstream",
+            ToolSource::Registry => "registry",
+            ToolSource::System => "system",
         })
     }
 }
@@ -30,7 +30,7 @@ impl std::fmt::Display for Source {
 #[derive(Clone, Debug)]
 pub(crate) enum SourceChoice {
     Auto,
-    Only(Source),
+    Only(ToolSource),
     /// The user's own copy: a program, or its folder.
     At(PathBuf),
 }
@@ -70,8 +70,8 @@ impl Settings {
         // no system, and some come only from the registry.
         Ok(match (tool, &self.choice) {
             (Tool::DxilToSpirv, _)
-            | (Tool::WindowsStd, SourceChoice::At(_) | SourceChoice::Only(Source::System))
-            | (Tool::Tsc, SourceChoice::Only(Source::Upstream)) => SourceChoice::Auto,
+            | (Tool::WindowsStd, SourceChoice::At(_) | SourceChoice::Only(ToolSource::System))
+            | (Tool::Tsc, SourceChoice::Only(ToolSource::Upstream)) => SourceChoice::Auto,
             (_, general) => general.clone(),
         })
     }
@@ -88,9 +88,9 @@ fn choice(name: &str) -> Result<Option<SourceChoice>, Error> {
     let Some(value) = variable(name) else { return Ok(None) };
     Ok(Some(match value.to_str() {
         Some("auto") => SourceChoice::Auto,
-        Some("upstream") => SourceChoice::Only(Source::Upstream),
-        Some("registry") => SourceChoice::Only(Source::Registry),
-        Some("system") => SourceChoice::Only(Source::System),
+        Some("upstream") => SourceChoice::Only(ToolSource::Upstream),
+        Some("registry") => SourceChoice::Only(ToolSource::Registry),
+        Some("system") => SourceChoice::Only(ToolSource::System),
         _ if value.to_string_lossy().contains(std::path::is_separator) => {
             SourceChoice::At(value.into())
         }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::tool::{dxc_library, numbers};
-use crate::{Program, Settings, Source, Tool, variable};
+use crate::{Executable, Settings, Tool, ToolSource, variable};
 
 const UNKNOWN: &str = "unknown";
 
 /// Finds the tool on the PATH, or else in the Vulkan SDK.
-pub fn find(settings: &Settings, tool: Tool) -> Result<Program, String> {
+pub fn find(settings: &Settings, tool: Tool) -> Result<Executable, String> {
     let on_path = names(tool).find_map(|name| which::which(name).ok());
     let path = on_path.or_else(|| in_folder(tool, &vulkan_sdk()?)).ok_or_else(|| {
         format!(
@@ -24,7 +24,7 @@ pub fn find(settings: &Settings, tool: Tool) -> Result<Program, String> {
 }
 
 /// Finds the tool at `place`, which is the program, another of its package, or their folder.
-pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, String> {
+pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Executable, String> {
     let path = match place.is_file() {
         true if tool.siblings().count() == 1 => Some(place.to_owned()),
         true => place.parent().and_then(|folder| in_folder(tool, folder)),
@@ -35,7 +35,7 @@ pub fn at(settings: &Settings, tool: Tool, place: &Path) -> Result<Program, Stri
 }
 
 /// Returns the Vulkan SDK's copy of the tool, unless that is old or broken.
-pub fn in_vulkan_sdk(settings: &Settings, tool: Tool) -> Option<Program> {
+pub fn in_vulkan_sdk(settings: &Settings, tool: Tool) -> Option<Executable> {
     examine(settings, tool, in_folder(tool, &vulkan_sdk()?)?).ok()
 }
 
@@ -58,10 +58,10 @@ fn in_folder(tool: Tool, folder: &Path) -> Option<PathBuf> {
     paths.find(|path| path.is_file())
 }
 
-fn examine(settings: &Settings, tool: Tool, path: PathBuf) -> Result<Program, String> {
+fn examine(settings: &Settings, tool: Tool, path: PathBuf) -> Result<Executable, String> {
     // Tools run in other folders, where a relative PATH entry means something else.
     let path = std::path::absolute(&path).unwrap_or(path);
-    let mut program = Program::at(settings, tool, Source::System, path);
+    let mut program = Executable::at(settings, tool, ToolSource::System, path);
     program.version = remembered_version(settings, &program)?;
 
     if let Some(oldest @ [major, minor]) = tool.oldest()
@@ -77,7 +77,7 @@ fn examine(settings: &Settings, tool: Tool, path: PathBuf) -> Result<Program, St
 }
 
 /// Asks each build of a program for its version only once.
-fn remembered_version(settings: &Settings, program: &Program) -> Result<String, String> {
+fn remembered_version(settings: &Settings, program: &Executable) -> Result<String, String> {
     let folder = settings.root.join("system-versions");
     let note = folder.join(hex::encode(&Sha256::digest(&program.fingerprint)[..16]));
     // The line end shows that the note was written in full.

@@ -32,7 +32,7 @@ pub struct Job<'a> {
     pub workers: usize,
     /// A folder for the shaders that are written.
     pub scratch: &'a Path,
-    pub host: &'a dyn Host,
+    pub host: &'a dyn Services,
     pub runners: &'a Runners,
 }
 
@@ -93,7 +93,7 @@ pub enum Tool {
 }
 
 /// What the program around this crate provides.
-pub trait Host: Sync {
+pub trait Services: Sync {
     /// Runs a tool in `folder`. dxc also gets the package's language version, and glslang its macros.
     fn run(&self, tool: Tool, folder: &Path, arguments: &[&str]) -> Result<Output, process::Error>;
 

@@ -23,9 +23,9 @@ mod run;
 mod settings;
 mod tokens;
 
-pub use job::{Error, Host, Job, Tool, selects_any};
+pub use job::{Error, Job, Services, Tool, selects_any};
 pub use judge::CANNOT_BE_RUN;
-pub use port::{Engine, WebGl, WebGpu};
+pub use port::{WebApi, WebGl, WebGpu};
 pub use report::{Example, Fate, Finding, Mutant, Picture, Report, Verdict};
 pub use run::{mutate, run};
 pub use settings::{Settings, Tolerance};

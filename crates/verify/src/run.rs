@@ -8,12 +8,12 @@ use crate::harness::Texts;
 use crate::job::{Error, Job, is_selected_program, selects_any};
 use crate::judge::{check_batch, check_kernel, check_program, in_parallel, try_mutants};
 use crate::plan::{batches, constants, functions};
-use crate::port::{Engine, HandwrittenPort, as_consumed};
+use crate::port::{HandwrittenPort, WebApi, as_consumed};
 use crate::reference::adapted;
 use crate::report::{FORMAT, Finding, Mutant, Report, Verdict};
 
 /// Checks each selected function, kernel and program, and each constant. `engine` runs the job's language.
-pub fn run(job: &Job, engine: &dyn Engine) -> Result<Report, Error> {
+pub fn run(job: &Job, engine: &dyn WebApi) -> Result<Report, Error> {
     let library = job.library();
     let is_idle = |filter: &&String| !selects_any(library, std::slice::from_ref(*filter));
     let idle = job.filters.iter().filter(is_idle);
@@ -95,7 +95,7 @@ fn credit_callees(library: &Library, kernels: &[Finding], findings: &mut BTreeMa
 }
 
 /// Tries up to `per_function` mutants of each function that passes.
-pub fn mutate(job: &Job, engine: &dyn Engine, per_function: usize) -> Result<Vec<Mutant>, Error> {
+pub fn mutate(job: &Job, engine: &dyn WebApi, per_function: usize) -> Result<Vec<Mutant>, Error> {
     let (mut cases, _) = functions::cases(job, &|_| true)?;
     cases.retain(|case| !case.takes_defaults());
     let texts = texts(job, engine, &job.translation.texts.concat());
@@ -103,7 +103,7 @@ pub fn mutate(job: &Job, engine: &dyn Engine, per_function: usize) -> Result<Vec
     Ok(in_parallel(&texts, engine, &cases, |_| 1, mutate)?.concat())
 }
 
-fn texts<'a>(job: &'a Job<'a>, engine: &dyn Engine, text: &str) -> Texts<'a> {
+fn texts<'a>(job: &'a Job<'a>, engine: &dyn WebApi, text: &str) -> Texts<'a> {
     let tested = as_consumed(job, engine, text);
     let mut prefixes = (0..).map(|number| format!("verify{number}_"));
     let prefix = prefixes.find(|prefix| !tested.contains(prefix) && !job.hlsl.contains(prefix));

@@ -16,7 +16,7 @@ pub struct Settings {
     pub seed: u64,
     pub samples: NonZeroU32,
     /// The outer key is a function's name or `*`, and the inner one is `parameter` or `parameter.member`.
-    pub(crate) ranges: BTreeMap<String, BTreeMap<String, Range>>,
+    pub(crate) ranges: BTreeMap<String, BTreeMap<String, InputRange>>,
     /// The key is a function's name.
     pub(crate) tolerances: BTreeMap<String, Tolerance>,
     /// The key is a kernel's name or `*`.
@@ -84,22 +84,22 @@ impl Default for Settings {
 /// The values that an input may have, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "OneOrMore<f64>")]
-pub struct Range {
+pub struct InputRange {
     pub low: f64,
     pub high: f64,
 }
 
-impl TryFrom<OneOrMore<f64>> for Range {
+impl TryFrom<OneOrMore<f64>> for InputRange {
     type Error = &'static str;
 
-    fn try_from(given: OneOrMore<f64>) -> Result<Range, Self::Error> {
+    fn try_from(given: OneOrMore<f64>) -> Result<InputRange, Self::Error> {
         let ends = match given {
             OneOrMore::One(value) => vec![value; 2],
             OneOrMore::More(ends) => ends,
         };
         match ends[..] {
             [low, high] if low <= high && low.abs().max(high.abs()) <= f32::MAX.into() => {
-                Ok(Range { low, high })
+                Ok(InputRange { low, high })
             }
             _ => Err(
                 "a range is [low, high]: two finite numbers, the lesser first, or else one number",
@@ -108,10 +108,10 @@ impl TryFrom<OneOrMore<f64>> for Range {
     }
 }
 
-impl Range {
+impl InputRange {
     /// A random number of that type within the range.
     pub fn word(self, scalar: Scalar, rng: &mut Rng) -> u32 {
-        let Range { low, high } = self;
+        let InputRange { low, high } = self;
         match scalar {
             Scalar::Float => ((low + (high - low) * rng.f64()) as f32).to_bits(),
             _ => rng.i64(low.ceil() as i64..=high.floor().max(low.ceil()) as i64) as u32,
@@ -137,7 +137,7 @@ impl Settings {
     }
 
     /// The function's own range comes before that of `*`, and a member's before its struct's.
-    pub(crate) fn range(&self, function: &str, path: &str) -> Option<Range> {
+    pub(crate) fn range(&self, function: &str, path: &str) -> Option<InputRange> {
         [function, EVERY_FUNCTION].iter().find_map(|name| {
             let ranges = self.ranges.get(*name)?.iter().rev();
             ranges.filter(|(key, _)| covers(key, path)).map(|(_, range)| *range).next()

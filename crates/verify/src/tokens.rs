@@ -61,7 +61,7 @@ pub fn unqualified(name: &str) -> &str {
 }
 
 /// The two points on which the targets' declarations differ.
-pub trait Syntax {
+pub trait DeclarationStyle {
     /// Says whether the `}` that matches a `{` after these tokens ends the declaration, with no `;`.
     fn ends_at_brace(&self, head: &[Token]) -> bool;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::Refusal;
-use model::source::{File, Function, Origin, words};
+use model::source::{File, FileOrigin, Function, words};
 
 use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
@@ -35,7 +35,7 @@ struct Chunks<'c, 'a> {
 }
 
 impl<'a> Chunks<'_, 'a> {
-    fn origin(&self, chunk: usize) -> Origin {
+    fn origin(&self, chunk: usize) -> FileOrigin {
         self.files[self.tokens.at(self.parsed.chunks[chunk].range.start).file].origin
     }
 
@@ -56,9 +56,9 @@ impl<'a> Chunks<'_, 'a> {
     /// function belongs with its struct, and is one overload among those for other types.
     fn subject(&self, chunk: usize) -> Option<&str> {
         let ty = &self.function(chunk)?.parameters.first()?.ty;
-        let is_built_in = |file: usize| self.files[file].origin == Origin::BuiltIn;
+        let is_built_in = |file: usize| self.files[file].origin == FileOrigin::BuiltIn;
         let mut built_in = self.parsed.items.iter().take_while(|item| is_built_in(item.at.file));
-        let is_subject = self.origin(chunk) == Origin::BuiltIn
+        let is_subject = self.origin(chunk) == FileOrigin::BuiltIn
             && built_in.any(|item| item.name == *ty && item.is_struct());
         is_subject.then_some(ty)
     }
@@ -77,11 +77,12 @@ impl<'a> Chunks<'_, 'a> {
         }
         let (mut superseded, mut gone) = (HashSet::new(), HashSet::new());
         for index in 0..self.parsed.chunks.len() {
-            if self.origin(index) != Origin::BuiltIn {
+            if self.origin(index) != FileOrigin::BuiltIn {
                 continue;
             }
             let mut rivals = self.names(index).filter_map(|name| own.get(name)).flatten();
-            let is_rival = |rival: usize| rival > index || self.origin(rival) != Origin::BuiltIn;
+            let is_rival =
+                |rival: usize| rival > index || self.origin(rival) != FileOrigin::BuiltIn;
             let is_lost = |word: &str| {
                 let is_here = |other: &usize| *other < index && !superseded.contains(other);
                 gone.contains(word) && !own.get(word).into_iter().flatten().any(is_here)
@@ -121,7 +122,7 @@ impl<'a> Chunks<'_, 'a> {
             let stays =
                 roots.is_none() || chunk.declares.is_empty() || chunk.items.iter().any(is_uniform);
             if chunk.kind != ChunkKind::Declaration
-                || self.origin(index) == Origin::Library && stays
+                || self.origin(index) == FileOrigin::Library && stays
             {
                 used.insert(index);
                 mentioned.extend(self.mentions(index));

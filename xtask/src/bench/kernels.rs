@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
 use runners::gpu::{Bound, Dispatch, Gpu, Resource};
-use runners::memory::{Access, Form, Memory};
+use runners::memory::{AccessMode, Memory, MemoryForm};
 
 use super::{Row, Runner};
 
@@ -43,13 +43,13 @@ fn bindings() -> Vec<Bound> {
     let scattered = |count: u32| (0..count).map(|index| index.wrapping_mul(2_654_435_761) >> 8);
     let floats = scattered(7 * ELEMENTS).map(|bits| (bits as f32 / (1 << 24) as f32).to_bits());
     let buffers = [
-        (Access::ReadWrite, floats.collect()),
-        (Access::ReadOnly, scattered(ELEMENTS).collect()),
-        (Access::ReadWrite, vec![0; ELEMENTS as usize]),
-        (Access::ReadWrite, vec![0; THREADS as usize]),
+        (AccessMode::ReadWrite, floats.collect()),
+        (AccessMode::ReadOnly, scattered(ELEMENTS).collect()),
+        (AccessMode::ReadWrite, vec![0; ELEMENTS as usize]),
+        (AccessMode::ReadWrite, vec![0; THREADS as usize]),
     ];
     let bound = |(binding, (access, words))| {
-        let resource = Resource::Memory(Memory { form: Form::Buffer, access, words });
+        let resource = Resource::Memory(Memory { form: MemoryForm::Buffer, access, words });
         Bound { group: 0, binding, resource }
     };
     (0..).zip(buffers).map(bound).collect()

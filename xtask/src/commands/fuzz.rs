@@ -60,14 +60,14 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum FuzzKind {
     Functions,
     Kernels,
 }
 
-impl Kind {
+impl FuzzKind {
     fn subject(self, target: Language) -> String {
-        format!("{target}{}", if self == Kind::Kernels { " kernels" } else { "" })
+        format!("{target}{}", if self == FuzzKind::Kernels { " kernels" } else { "" })
     }
 }
 
@@ -115,7 +115,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     let (runners, mut problems) = (&Runners::new(std::env::current_exe()?), Vec::new());
     // No library comes twice, so nothing is worth caching.
     let quiet = &Context { quiet: true, no_cache: true, ..context.clone() };
-    for (kind, count) in [Kind::Functions, Kind::Kernels].into_iter().zip(counts) {
+    for (kind, count) in [FuzzKind::Functions, FuzzKind::Kernels].into_iter().zip(counts) {
         let libraries = libraries(kind, count, args.seed);
         if args.print && count > 0 {
             let samples = libraries.iter().flatten().map(|(_, sample)| sample.hlsl());
@@ -123,12 +123,12 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         }
         let mut targets = args.target.map_or(Language::ALL.to_vec(), |only| vec![only]);
         targets.retain(|&it| {
-            !args.print && (kind == Kind::Functions || backends::of(it).offers.kernels)
+            !args.print && (kind == FuzzKind::Functions || backends::of(it).offers.kernels)
         });
         for target in targets {
             let (mut tally, subject) = (Tally::default(), kind.subject(target));
             for (samples, &style) in libraries.iter().zip(STYLES.iter().cycle()) {
-                let trial = Trial { context: quiet, runners, kind, target, style };
+                let trial = FuzzTrial { context: quiet, runners, kind, target, style };
                 tally.try_library(samples, &trial, args.shrink)?;
                 context.say(format_args!("{subject}: {}", tally.summary()));
             }
@@ -142,12 +142,12 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 }
 
 /// Returns each library's samples, with their seeds.
-fn libraries(kind: Kind, wanted: usize, mut seed: u64) -> Vec<Vec<(u64, Sample)>> {
+fn libraries(kind: FuzzKind, wanted: usize, mut seed: u64) -> Vec<Vec<(u64, Sample)>> {
     let (mut libraries, mut count) = (Vec::<Vec<_>>::new(), 0);
     while count < wanted {
         let (sample, size) = match kind {
-            Kind::Functions => (Sample::new(seed), FUNCTIONS_IN_A_LIBRARY),
-            Kind::Kernels => (Sample::kernel(seed), KERNELS_IN_A_LIBRARY),
+            FuzzKind::Functions => (Sample::new(seed), FUNCTIONS_IN_A_LIBRARY),
+            FuzzKind::Kernels => (Sample::kernel(seed), KERNELS_IN_A_LIBRARY),
         };
         libraries.resize_with(count / size + 1, Vec::new);
         count += sample.functions();
@@ -167,7 +167,7 @@ impl Tally {
     fn try_library(
         &mut self,
         samples: &[(u64, Sample)],
-        trial: &Trial,
+        trial: &FuzzTrial,
         limit: usize,
     ) -> Result<()> {
         let texts: Vec<String> = samples.iter().map(|(_, sample)| sample.hlsl()).collect();
@@ -221,15 +221,15 @@ fn worst(findings: &[Judged]) -> Option<&Judged> {
     failed.max_by_key(|finding| finding.outcome)
 }
 
-struct Trial<'a> {
+struct FuzzTrial<'a> {
     context: &'a Context,
     runners: &'a Runners,
-    kind: Kind,
+    kind: FuzzKind,
     target: Language,
     style: (Macros, Matrices),
 }
 
-impl Trial<'_> {
+impl FuzzTrial<'_> {
     /// Translates the samples as one library, runs that whole, and verifies each function.
     fn report(&self, samples: &[String]) -> Result<Report> {
         let scratch = process::Scratch::new()?;
@@ -244,7 +244,7 @@ impl Trial<'_> {
         settings.samples = SAMPLES;
         let request =
             Request::new(self.context, self.runners, &package, &built.translation, &settings);
-        if self.kind == Kind::Kernels {
+        if self.kind == FuzzKind::Kernels {
             return Request { filters: &[fuzz::KERNEL.to_owned()], ..request }.check();
         }
         request.run_whole()?;

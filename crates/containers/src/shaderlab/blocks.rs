@@ -2,7 +2,7 @@
 
 use model::program::{Property, RenderState};
 
-use super::{Block, Pass, Shader, SubShader, commands, properties, surface_shader};
+use super::{Block, LabShader, Pass, SubShader, commands, properties, surface_shader};
 use crate::naming::ProgramNames;
 use crate::pragmas;
 use crate::tokens::{self, Class, Cursor, Result, Token};
@@ -11,14 +11,14 @@ use crate::tokens::{self, Class, Cursor, Result, Token};
 const SCOPE_LIMIT: usize = 16;
 
 /// `stem` is the file's name without its ending, which names the programs.
-pub fn parse(text: &str, stem: &str) -> Result<Shader> {
+pub fn parse(text: &str, stem: &str) -> Result<LabShader> {
     let tokens = tokens::tokenise(text);
     let mut parser = Parser { text, cursor: Cursor::new(&tokens), properties: vec![], passes: 0 };
     let keyword = parser.cursor.expect("Shader").map_err(|refusal| {
         refusal.with_help("a `.shader` file is read as Unity's ShaderLab; name plain HLSL `.hlsl`")
     })?;
     parser.cursor.quoted("the shader's name")?;
-    let root = parser.scope(Level::Shader, keyword, 0)?;
+    let root = parser.scope(BlockLevel::Shader, keyword, 0)?;
     if !parser.cursor.rest.is_empty() {
         return Err(parser.cursor.unexpected("the end of the file"));
     }
@@ -27,7 +27,7 @@ pub fn parse(text: &str, stem: &str) -> Result<Shader> {
     if subshaders.is_empty() {
         return Err(keyword.refusal("this shader has no `SubShader`"));
     }
-    Ok(Shader { properties: parser.properties, subshaders })
+    Ok(LabShader { properties: parser.properties, subshaders })
 }
 
 /// The byte at which the file's opening comments end.
@@ -36,7 +36,7 @@ pub fn start_of_shader(text: &str) -> usize {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Level {
+enum BlockLevel {
     #[default]
     Shader,
     Category,
@@ -46,15 +46,15 @@ enum Level {
 
 /// What one pair of braces holds. A command counts for the whole of it, wherever it stands.
 #[derive(Default)]
-struct Scope<'a> {
-    level: Level,
+struct BlockScope<'a> {
+    level: BlockLevel,
     keyword: Token<'a>,
     name: Option<&'a str>,
     state: RenderState,
     code: Option<Block>,
     includes: Vec<Block>,
     omitted: Vec<model::Refusal>,
-    inner: Vec<Scope<'a>>,
+    inner: Vec<BlockScope<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -63,7 +63,7 @@ struct Inherited {
     includes: Vec<Block>,
 }
 
-impl Scope<'_> {
+impl BlockScope<'_> {
     fn within(&self, outer: &Inherited) -> Inherited {
         let mut own = outer.clone();
         own.state.extend(self.state.clone());
@@ -73,7 +73,7 @@ impl Scope<'_> {
 
     fn collect_subshaders(&self, outer: &Inherited, stem: &str, found: &mut Vec<SubShader>) {
         let mut own = self.within(outer);
-        if self.level != Level::SubShader {
+        if self.level != BlockLevel::SubShader {
             return self.inner.iter().for_each(|inner| inner.collect_subshaders(&own, stem, found));
         }
         // Unity lets a pass use the include blocks of its neighbours.
@@ -109,30 +109,35 @@ struct Parser<'t, 'a> {
 }
 
 impl<'a> Parser<'_, 'a> {
-    fn scope(&mut self, level: Level, keyword: Token<'a>, depth: usize) -> Result<Scope<'a>> {
+    fn scope(
+        &mut self,
+        level: BlockLevel,
+        keyword: Token<'a>,
+        depth: usize,
+    ) -> Result<BlockScope<'a>> {
         let open = self.cursor.expect("{")?;
         if depth == SCOPE_LIMIT {
             let message = format!("blocks nest deeper than the limit of {SCOPE_LIMIT}");
             return Err(open.refusal(message).with_kind(model::RefusalKind::Limit));
         }
-        self.passes += usize::from(matches!(level, Level::Pass | Level::SubShader));
+        self.passes += usize::from(matches!(level, BlockLevel::Pass | BlockLevel::SubShader));
         tokens::check_pass_count(self.passes, keyword)?;
-        let mut scope = Scope { level, keyword, ..Scope::default() };
+        let mut scope = BlockScope { level, keyword, ..BlockScope::default() };
         while !self.cursor.eat("}") {
             if self.cursor.rest.is_empty() {
                 return Err(open.refusal("this `{` is never closed"));
             }
             self.statement(&mut scope, depth)?;
         }
-        if level == Level::Pass && scope.code.is_none() && scope.omitted.is_empty() {
+        if level == BlockLevel::Pass && scope.code.is_none() && scope.omitted.is_empty() {
             let refusal = keyword.refusal("this pass has no code: it is a fixed-function one");
             scope.omitted.push(refusal.with_help(super::GENERATED_CODE_HELP));
         }
         Ok(scope)
     }
 
-    fn statement(&mut self, scope: &mut Scope<'a>, depth: usize) -> Result<()> {
-        use Level::{Category, Pass, Shader, SubShader};
+    fn statement(&mut self, scope: &mut BlockScope<'a>, depth: usize) -> Result<()> {
+        use BlockLevel::{Category, Pass, Shader, SubShader};
         let word = self.cursor.word("a command")?;
         match (word.text.to_ascii_lowercase().as_str(), scope.level) {
             ("properties", Shader) => self.properties.extend(properties::block(&mut self.cursor)?),

@@ -19,7 +19,7 @@ pub const GENERATED_CODE_HELP: &str =
     "select it in Unity, press \"Show generated code\" in the Inspector, and translate that file";
 
 #[derive(Debug, PartialEq)]
-pub struct Shader {
+pub struct LabShader {
     pub properties: Vec<Property>,
     /// The `SubShader` blocks, in the order in which Unity tries them.
     pub subshaders: Vec<SubShader>,
@@ -90,7 +90,7 @@ impl Pass {
     }
 
     /// The pass's program. `pragmas` come from its excerpt and from each `#include_with_pragmas` file.
-    pub fn program(&self, shader: &Shader, pragmas: &[Pragma]) -> Result<Program> {
+    pub fn program(&self, shader: &LabShader, pragmas: &[Pragma]) -> Result<Program> {
         let named = |name: &str| pragmas.iter().rfind(|pragma| pragma.name == name);
         let refusal = |line, message: &str| Refusal::new(message, Position { file: 0, line }, "");
         if let Some(pragma) = named("surface") {

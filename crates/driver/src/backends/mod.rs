@@ -35,7 +35,7 @@ pub struct Backend {
     pub(crate) target: fn(&Manifest, &partition::Options) -> Box<dyn ir::Target>,
     pub(crate) compiler: Compiler,
     /// Runs the target's text in a browser, for `verify`.
-    pub(crate) engine: &'static dyn verify::Engine,
+    pub(crate) engine: &'static dyn verify::WebApi,
     /// Has the compiler check a whole translation.
     pub(crate) check: fn(&Workbench, &Translation) -> Result<Option<Rejection>>,
 }

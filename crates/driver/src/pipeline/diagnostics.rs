@@ -15,7 +15,7 @@ const FEW: usize = 5;
 const LIST: &str = "--verbose lists each";
 
 #[derive(Clone, Copy)]
-pub enum Level {
+pub enum Severity {
     Error,
     Warning,
 }
@@ -37,7 +37,7 @@ pub fn refuse<'r>(
 ) -> anyhow::Error {
     let text: Vec<String> = refusals
         .into_iter()
-        .map(|refusal| render(package, Level::Error, &refusal.message, files, refusal, None))
+        .map(|refusal| render(package, Severity::Error, &refusal.message, files, refusal, None))
         .collect();
     anyhow::anyhow!("{}", text.join("\n").trim_start_matches("error: ").trim_end())
 }
@@ -64,7 +64,8 @@ impl Reporter<'_> {
         for group in self.grouped(&warnings, |warning| (&warning.message, &warning.help)) {
             let note =
                 (group.len() > 1).then(|| format!("{} places have this; {LIST}", group.len()));
-            text += &render(self.package, Level::Warning, &group[0].message, files, group[0], note);
+            text +=
+                &render(self.package, Severity::Warning, &group[0].message, files, group[0], note);
             text.push('\n');
         }
         text
@@ -73,7 +74,7 @@ impl Reporter<'_> {
     /// Words the refusals of declarations. If there are many, they are grouped by their root causes.
     pub fn report<'r>(
         &self,
-        level: Level,
+        level: Severity,
         source: &Source,
         refusals: impl Iterator<Item = (ItemId, &'r Refusal)>,
     ) -> String {
@@ -95,8 +96,8 @@ impl Reporter<'_> {
             group.sort_by_key(|skip| skip.refusal != skip.cause);
             let Skip { name, refusal, .. } = group[0];
             let title = match level {
-                Level::Error => format!("cannot translate `{name}`: {refusal}"),
-                Level::Warning => format!("skipped `{name}`: {refusal}"),
+                Severity::Error => format!("cannot translate `{name}`: {refusal}"),
+                Severity::Warning => format!("skipped `{name}`: {refusal}"),
             };
             let note = (group.len() > 1).then(|| cost(&group));
             texts.push(render(self.package, level, &title, &source.files, refusal, note));
@@ -139,7 +140,7 @@ pub fn some_of(names: &[String]) -> String {
 
 fn render(
     package: &Package,
-    level: Level,
+    level: Severity,
     title: &str,
     files: &[File],
     refusal: &Refusal,
@@ -164,8 +165,8 @@ fn render(
         .path(shown(package, &file.name))
         .annotation(AnnotationKind::Primary.span(span));
     let level = match level {
-        Level::Error => annotate_snippets::Level::ERROR,
-        Level::Warning => annotate_snippets::Level::WARNING,
+        Severity::Error => annotate_snippets::Level::ERROR,
+        Severity::Warning => annotate_snippets::Level::WARNING,
     };
     let note = note.map(|note| annotate_snippets::Level::NOTE.message(note));
     let help = refusal.help.iter().map(|help| annotate_snippets::Level::HELP.message(help));

@@ -4,7 +4,7 @@ use model::shard::Slot;
 use model::source::{ItemId, Position};
 use model::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
-use spvedit::Cause;
+use spvedit::Unsupported;
 use wrappers::{Remark, Scan, Shard};
 
 use super::dxc::{DxcError, DxcErrorKind};
@@ -17,7 +17,7 @@ pub enum Failure {
     Hlsl(Vec<DxcError>),
     /// dxc would compile the shard wrongly, and no rewrite can help.
     Doubtful(Vec<Remark>),
-    Unsupported(Vec<(Slot, Cause)>),
+    Unsupported(Vec<(Slot, Unsupported)>),
     /// A capacity's sentinel turned up where the macro is not.
     Sentinel(String),
     /// A tool crashed, ran out of time, or gave an error with no position.
@@ -67,13 +67,13 @@ impl Failure {
             }
             Failure::Hlsl(errors) => uncompiled(&errors[0], shard, item.at),
             Failure::Unsupported(slots) => match &slots[0] {
-                (_, Cause::Needs(feature)) => {
+                (_, Unsupported::Needs(feature)) => {
                     item.refusal(format!("it needs {feature}")).with_feature(*feature)
                 }
-                (_, Cause::Operation(name)) => item.refusal(format!(
+                (_, Unsupported::Operation(name)) => item.refusal(format!(
                     "it needs the SPIR-V operation Op{name}, which has no translation"
                 )),
-                (_, Cause::LocalMethod) => {
+                (_, Unsupported::LocalMethod) => {
                     item.refusal("it calls a method of a struct that is declared inside a function")
                 }
             },

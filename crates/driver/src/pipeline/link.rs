@@ -28,9 +28,9 @@ pub(super) fn run(
     kernels::check_formats(&job.package.manifest, source)?;
     let (backend, options) =
         (backends::of(job.options.language), link_options(job, source, programs));
-    let shards: Vec<partition::Shard> = shards
+    let shards: Vec<partition::CrossedShard> = shards
         .iter()
-        .map(|shard| partition::Shard {
+        .map(|shard| partition::CrossedShard {
             glsl: &shard.crossed.glsl,
             symbols: &shard.crossed.symbols,
             slots: &shard.slots,
@@ -108,7 +108,7 @@ fn link_options(job: &Job, source: &Source, programs: Vec<Program>) -> partition
         // may use them.
         claim
             .map(|claim| claim.1)
-            .or((file.origin != model::source::Origin::Library).then_some(0))
+            .or((file.origin != model::source::FileOrigin::Library).then_some(0))
             .or_else(|| manifest.parts.iter().position(|part| part.files.is_empty()))
     };
     partition::Options {

@@ -23,7 +23,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use model::options::Language;
-use model::source::{Item, Origin};
+use model::source::{FileOrigin, Item};
 use model::{Refusal, RefusalKind};
 use registry::{Built, SourceDigest, Translation};
 use wrappers::Scan;
@@ -39,7 +39,7 @@ use crate::files::sha256;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
 use crate::{backends, exit};
-use diagnostics::{Level, Reporter, refuse};
+use diagnostics::{Reporter, Severity, refuse};
 
 pub const TOOLS: [Tool; 5] =
     [Tool::Dxc, Tool::SpirvVal, Tool::SpirvOpt, Tool::SpirvCross, Tool::Glslang];
@@ -250,7 +250,7 @@ impl Job<'_> {
         let reporter = Reporter { package: self.package, verbose };
         let skipped = linked.refusals.iter().map(|(item, refusal)| (*item, refusal));
         if !manifest.keep_going && !linked.refusals.is_empty() {
-            let diagnostics = reporter.report(Level::Error, &scan.source, skipped);
+            let diagnostics = reporter.report(Severity::Error, &scan.source, skipped);
             let count = linked.refusals.len();
             bail!(
                 "{}\nerror: {count} of the library's declarations cannot be translated; --keep-going leaves them out",
@@ -267,7 +267,7 @@ impl Job<'_> {
             .chain(&techniques.warnings);
         warnings += &reporter.warn(files, remarks);
         warnings += &reporter.report(
-            Level::Warning,
+            Severity::Warning,
             &scan.source,
             skipped.chain(linked.unused.iter().map(|(item, note)| (*item, note))),
         );
@@ -282,7 +282,7 @@ impl Job<'_> {
             .collect();
         library.sources = files
             .iter()
-            .filter(|file| file.origin != Origin::BuiltIn)
+            .filter(|file| file.origin != FileOrigin::BuiltIn)
             .map(|file| SourceDigest { file: file.name.clone(), sha256: sha256(&file.text) })
             .collect();
         let built = Built { translation: linked.translation, warnings };

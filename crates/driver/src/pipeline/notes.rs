@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use model::Refusal;
 use model::options::Uniforms;
-use model::source::{File, Global, Item, Kind, Origin, Source, Storage, words};
+use model::source::{File, FileOrigin, Global, Item, Kind, Source, Storage, words};
 use registry::{Library, Uniform};
 
 use super::diagnostics::{Reporter, some_of};
@@ -118,7 +118,8 @@ fn unused_uniforms(source: &Source, library: &Library) -> String {
         Kind::Global(Global { storage: Storage::Uniform, ty, .. }) => !ty.starts_with("Sampler"),
         _ => false,
     };
-    let own = source.items.iter().filter(|it| source.files[it.at.file].origin == Origin::Library);
+    let own =
+        source.items.iter().filter(|it| source.files[it.at.file].origin == FileOrigin::Library);
     let mut names = Vec::from_iter(own.filter(is_value).map(Item::qualified_name));
     names.retain(|name| !accounted.contains(name.as_str()));
     match names.len() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use probes::judge;
-use probes::report::Failure;
+use probes::report::CaseFailure;
 use rayon::prelude::*;
 
 use super::Verdict;
@@ -78,8 +78,11 @@ impl Compilers<'_> {
             arguments.extend(self.package.dxc_arguments());
         }
         let command = process::command_line(&self.tools.program(*compiler).command(&arguments));
-        let fail =
-            |reason, output| Failure { reason, output, reproduce: format!("reproduce: {command}") };
+        let fail = |reason, output| CaseFailure {
+            reason,
+            output,
+            reproduce: format!("reproduce: {command}"),
+        };
         let output = match self.tools.run(*compiler, self.folder, &arguments) {
             Ok(output) => output,
             Err(error @ process::Error::TimedOut { .. }) => {
@@ -110,7 +113,7 @@ pub fn linked(
     expected: &[String],
 ) -> Verdict {
     let errors = error.as_ref().map(|(_, message)| vec![message.clone()]);
-    decide(compiler, errors.as_ref(), expected).map_err(|reason| Failure {
+    decide(compiler, errors.as_ref(), expected).map_err(|reason| CaseFailure {
         reason,
         output: error.map(|(line, message)| format!("{line}: {message}")).unwrap_or_default(),
         reproduce: match std::fs::write(path, module) {

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use model::options::Language;
-use probes::report::Failure;
-use probes::{Case, Define, Recipe, Subject, Variant, judge};
+use probes::report::CaseFailure;
+use probes::{BuildKey, Case, Define, Subject, Variant, judge};
 use rayon::prelude::*;
 use registry::{Library, Renamed, Translation};
 
@@ -39,7 +39,7 @@ impl PartText {
 #[derive(Default)]
 pub struct MadeSubject {
     /// The parts by name. A committed one may be unreadable while the others are fine.
-    parts: BTreeMap<String, Result<PartText, Failure>>,
+    parts: BTreeMap<String, Result<PartText, CaseFailure>>,
     /// The diagnostics of a build that was refused.
     refusal: Option<(Refused, String)>,
     /// Which file to open in order to see what was built.
@@ -57,7 +57,7 @@ enum Refused {
 }
 
 impl MadeSubject {
-    pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, Failure> {
+    pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, CaseFailure> {
         match &self.refusal {
             Some((Refused::Package, said)) => Err(self.failure("the package does not build", said)),
             Some((Refused::Variant, said)) => Err(self.failure("the variant does not build", said)),
@@ -76,8 +76,8 @@ impl MadeSubject {
         Err(self.failure(&format!("it built, but must be refused with {messages:?}"), ""))
     }
 
-    fn failure(&self, reason: &str, output: &str) -> Failure {
-        Failure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
+    fn failure(&self, reason: &str, output: &str) -> CaseFailure {
+        CaseFailure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
     }
 
     fn refused(what: Refused, said: String, origin: String) -> MadeSubject {
@@ -103,7 +103,7 @@ impl MadeSubject {
         for part in &package.manifest.parts {
             let Some(path) = part.committed_path(language) else { continue };
             let path = package.root.join(path);
-            let read = pipeline::read_text(&path).map_err(|error| Failure {
+            let read = pipeline::read_text(&path).map_err(|error| CaseFailure {
                 reason: format!("cannot read {}: {error}", path.display()),
                 output: String::new(),
                 reproduce: format!("`shaderport {} --bless` writes it", language.extension()),
@@ -131,10 +131,10 @@ pub struct SubjectMaker<'m> {
 
 impl SubjectMaker<'_> {
     /// Follows each recipe of the cases, in a folder of its own within `folder`.
-    pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<Recipe, MadeSubject>> {
-        let mut recipes: BTreeSet<Recipe> = cases.iter().map(|case| case.recipe()).collect();
+    pub fn all(&self, cases: &[&Case], folder: &Path) -> Result<BTreeMap<BuildKey, MadeSubject>> {
+        let mut recipes: BTreeSet<BuildKey> = cases.iter().map(|case| case.recipe()).collect();
         recipes.retain(|recipe| recipe.subject != Subject::Hlsl);
-        let mut by_language: BTreeMap<Language, Vec<(Recipe, PathBuf)>> = BTreeMap::new();
+        let mut by_language: BTreeMap<Language, Vec<(BuildKey, PathBuf)>> = BTreeMap::new();
         for (recipe, number) in recipes.into_iter().zip(1..) {
             let folder = folder.join(format!("subject-{number}"));
             by_language.entry(recipe.language).or_default().push((recipe, folder));
@@ -142,7 +142,7 @@ impl SubjectMaker<'_> {
         let groups: Vec<_> = by_language.into_values().collect();
         // One build goes ahead, so that the others find most of their work in the build cache.
         let first = groups.first().map(|recipes| self.base(recipes)).transpose()?;
-        let follow = |(index, recipes): (usize, &Vec<(Recipe, PathBuf)>)| {
+        let follow = |(index, recipes): (usize, &Vec<(BuildKey, PathBuf)>)| {
             let base = if index == 0 { first.clone().flatten() } else { self.base(recipes)? };
             (recipes.par_iter())
                 .map(|(recipe, folder)| Ok((recipe.clone(), self.one(recipe, &base, folder)?)))
@@ -153,7 +153,7 @@ impl SubjectMaker<'_> {
     }
 
     /// Builds the package as it is, if any of these recipes, which share a language, needs that.
-    fn base(&self, recipes: &[(Recipe, PathBuf)]) -> Result<Option<Attempt>> {
+    fn base(&self, recipes: &[(BuildKey, PathBuf)]) -> Result<Option<Attempt>> {
         let manifest = &self.package.manifest;
         // Only a build can tell what has become of each name.
         let has_new_names = !manifest.prefix.is_empty() || !manifest.rename.is_empty();
@@ -163,7 +163,7 @@ impl SubjectMaker<'_> {
             .transpose()
     }
 
-    fn one(&self, recipe: &Recipe, base: &Option<Attempt>, folder: &Path) -> Result<MadeSubject> {
+    fn one(&self, recipe: &BuildKey, base: &Option<Attempt>, folder: &Path) -> Result<MadeSubject> {
         if recipe.subject == Subject::Committed {
             let base = base.as_ref().and_then(|base| base.as_ref().ok());
             let renamed = base.map(|base| base.library.renamed.clone()).unwrap_or_default();

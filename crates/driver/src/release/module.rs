@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use model::options::Language;
-use publish::archives::{self, Module};
+use publish::archives::{self, JsModule};
 use registry::Built;
 
 use crate::context::Context;
@@ -54,7 +54,7 @@ pub fn build(
     package: &Package,
     language: Language,
     trace: &Trace,
-) -> Result<(Module, String)> {
+) -> Result<(JsModule, String)> {
     let Built { translation, warnings } =
         pipeline::traced(context, package, &pipeline::Options::of(language), trace)?;
     let edition = super::edition(package, translation)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use publish::Edition;
-use publish::site::{Drawing, Site, Verdict};
+use publish::site::{PreviewDrawing, Site, Verdict};
 use registry::Translation;
 
 use super::Release;
@@ -54,7 +54,7 @@ fn verdicts_of(translation: &Translation) -> HashMap<String, Verdict> {
 }
 
 /// Compiles the manifest's previews. The error lists every one that does not compile.
-fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>> {
+fn compile_previews(context: &Context, release: &Release) -> Result<Vec<PreviewDrawing>> {
     let previews = &release.package.manifest.previews;
     if previews.is_empty() {
         return Ok(Vec::new());
@@ -67,7 +67,7 @@ fn compile_previews(context: &Context, release: &Release) -> Result<Vec<Drawing>
     let scratch = context.scratch("The previews' shaders are in")?;
     let (mut drawings, mut failures) = (Vec::new(), Vec::new());
     for (index, preview) in previews.iter().enumerate() {
-        let mut drawing = Drawing::new(preview, glsl);
+        let mut drawing = PreviewDrawing::new(preview, glsl);
         let file = format!("preview-{}.frag", index + 1);
         std::fs::write(scratch.path().join(&file), &drawing.shader)?;
         let output =
@@ -94,7 +94,7 @@ fn explain(log: &str) -> String {
     else {
         return format!("  {}", complaint.trim_end());
     };
-    if message.starts_with(&format!("'{}'", Drawing::TO_COLOUR)) {
+    if message.starts_with(&format!("'{}'", PreviewDrawing::TO_COLOUR)) {
         return "  its `glsl` must be a float, a vec3 or a vec4".to_owned();
     }
     format!("  line {line}: {}", message.trim_end())

@@ -14,7 +14,7 @@ use model::options::Language;
 use model::source::words;
 use registry::{Library, Translation};
 use runners::Runners;
-use verify::{Engine, Job, Mutant, Report, Settings};
+use verify::{Job, Mutant, Report, Settings, WebApi};
 
 use crate::context::Context;
 use crate::package::Package;
@@ -110,7 +110,7 @@ impl<'a> Request<'a> {
 
     fn with_job<T>(
         &self,
-        work: impl FnOnce(&Job, &dyn Engine) -> Result<T, verify::Error>,
+        work: impl FnOnce(&Job, &dyn WebApi) -> Result<T, verify::Error>,
     ) -> Result<T> {
         let Request { context, package, .. } = *self;
         let scratch = context.scratch("The last shaders of each worker stay in")?;

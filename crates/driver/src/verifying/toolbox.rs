@@ -49,7 +49,7 @@ impl<'a> Toolbox<'a> {
     }
 }
 
-impl verify::Host for Toolbox<'_> {
+impl verify::Services for Toolbox<'_> {
     fn run(
         &self,
         tool: verify::Tool,

@@ -4,12 +4,12 @@ use half::f16;
 use model::Scalar;
 
 use super::value::{Value, binary, dot, each};
-use super::{CallResults, Evaluated, Stop};
+use super::{CallResults, Evaluated, NoValue};
 use crate::{BinaryOp, Builtin, Literal};
 
 pub fn call(builtin: Builtin, arguments: &[Value]) -> Evaluated<CallResults> {
     if builtin.is_collective() {
-        return Err(Stop::RunTime(format!("`{}`", builtin.name())));
+        return Err(NoValue::RunTime(format!("`{}`", builtin.name())));
     }
     let of_first = |builtin| result(builtin, &arguments[..1]);
     Ok(match builtin {
@@ -105,7 +105,7 @@ fn componentwise(builtin: Builtin, operands: &[Literal]) -> Evaluated<Literal> {
             return Ok(Literal::Int(31 - magnitude.leading_zeros() as i32));
         }
         Builtin::ReverseBits => return Ok(Literal::from_bits(first.scalar(), bits.reverse_bits())),
-        Builtin::Remainder if y == 0.0 => return Err(Stop::DividesByZero),
+        Builtin::Remainder if y == 0.0 => return Err(NoValue::DividesByZero),
         Builtin::Remainder | Builtin::Fmod => x % y,
         Builtin::IsNan => return Ok(Literal::Bool(x.is_nan())),
         Builtin::IsInf => return Ok(Literal::Bool(x.is_infinite())),
@@ -154,7 +154,7 @@ fn componentwise(builtin: Builtin, operands: &[Literal]) -> Evaluated<Literal> {
             let t = if ratio.is_nan() { 0.0 } else { ratio.clamp(0.0, 1.0) };
             t * t * (3.0 - 2.0 * t)
         }
-        _ => return Err(Stop::RunTime(format!("`{}`", builtin.name()))),
+        _ => return Err(NoValue::RunTime(format!("`{}`", builtin.name()))),
     };
     Ok(if first.scalar() == Scalar::Float {
         Literal::Float(exact as f32)

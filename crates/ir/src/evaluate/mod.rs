@@ -11,7 +11,7 @@ const STEP_LIMIT: usize = 2_000_000;
 
 /// Why code has no value at build time.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
+pub enum NoValue {
     #[error("it runs past the limit of {STEP_LIMIT} steps")]
     Steps,
     #[error("it depends on a capacity")]
@@ -34,7 +34,7 @@ pub enum Stop {
     DividesByZero,
 }
 
-type Evaluated<T> = Result<T, Stop>;
+type Evaluated<T> = Result<T, NoValue>;
 
 /// A call's result, and what it leaves in each of its outputs.
 type CallResults = (Value, Vec<Value>);
@@ -109,7 +109,7 @@ impl Machine<'_> {
     fn run(&mut self, block: &[Stmt], frame: &mut Frame) -> Evaluated<Flow> {
         self.steps += 1 + block.len();
         if self.steps > STEP_LIMIT {
-            return Err(Stop::Steps);
+            return Err(NoValue::Steps);
         }
         for statement in block {
             match self.step(statement, frame)? {
@@ -127,7 +127,7 @@ impl Machine<'_> {
                 let zero = frame
                     .function
                     .and_then(|function| self.module.zero(&function.locals[*local].ty));
-                frame.locals[*local] = self.value(&zero.ok_or(Stop::Capacity)?, frame)?;
+                frame.locals[*local] = self.value(&zero.ok_or(NoValue::Capacity)?, frame)?;
             }
             Stmt::Assign(target, op, value) => {
                 let mut value = self.value(value, frame)?;
@@ -179,7 +179,7 @@ impl Machine<'_> {
             Stmt::Note(_) => {}
             Stmt::Break => return Ok(Flow::Break),
             Stmt::Continue => return Ok(Flow::Continue),
-            Stmt::Discard => return Err(Stop::Discards),
+            Stmt::Discard => return Err(NoValue::Discards),
         }
         Ok(Flow::Next)
     }
@@ -229,7 +229,7 @@ impl Machine<'_> {
                 location.steps.push(self.selection(path, frame)?);
                 Ok(location)
             }
-            _ => Err(Stop::WritesStatic),
+            _ => Err(NoValue::WritesStatic),
         }
     }
 
@@ -264,11 +264,11 @@ impl Machine<'_> {
     fn value(&mut self, expression: &Expr, frame: &mut Frame) -> Evaluated<Value> {
         Ok(match expression {
             Expr::Literal(literal) => Value::Scalar(*literal),
-            Expr::Local(local) => frame.locals.get(*local).ok_or(Stop::Variable)?.clone(),
+            Expr::Local(local) => frame.locals.get(*local).ok_or(NoValue::Variable)?.clone(),
             Expr::Global(id) => match &self.module[*id] {
                 global if let Some(value) = &global.value => self.value(value, frame)?,
-                global if global.storage == Storage::Static => return Err(Stop::Capacity),
-                global => return Err(Stop::Open(global.name.clone())),
+                global if global.storage == Storage::Static => return Err(NoValue::Capacity),
+                global => return Err(NoValue::Open(global.name.clone())),
             },
             Expr::Call(id, _) => {
                 let callee = &self.module[*id];
@@ -278,8 +278,8 @@ impl Machine<'_> {
                 self.pass(expression, frame, |_, values| builtins::call(*builtin, &values))?
             }
             Expr::Worded(inner, _) => self.value(inner, frame)?,
-            Expr::Texture(_) => return Err(Stop::RunTime("a texture".to_owned())),
-            Expr::Splat(Type::Array(..), _) => return Err(Stop::Capacity),
+            Expr::Texture(_) => return Err(NoValue::RunTime("a texture".to_owned())),
+            Expr::Splat(Type::Array(..), _) => return Err(NoValue::Capacity),
             Expr::Convert(ty, part) | Expr::Splat(ty, part) => {
                 value::construct(ty, &[self.value(part, frame)?])?
             }

@@ -2,7 +2,7 @@
 
 use model::Scalar;
 
-use super::{Evaluated, Stop};
+use super::{Evaluated, NoValue};
 use crate::{BinaryOp, Expr, Literal, Module, Type, UnaryOp};
 
 /// A value at build time. A vector's parts are scalars, and a matrix's are vectors.
@@ -30,7 +30,7 @@ impl Value {
 
     pub(super) fn select(&self, positions: &[usize]) -> Evaluated<Value> {
         let parts = positions.iter().map(|&position| self.parts().get(position).cloned());
-        parts.collect::<Option<_>>().map(Value::from_parts).ok_or(Stop::OutOfRange)
+        parts.collect::<Option<_>>().map(Value::from_parts).ok_or(NoValue::OutOfRange)
     }
 
     /// Sets the part that `steps` lead to. Each step selects within what the one before selected.
@@ -41,7 +41,7 @@ impl Value {
         };
         let mut selected = self.select(positions)?;
         selected.replace(rest, value)?;
-        let Value::Parts(parts) = self else { return Err(Stop::Unset) };
+        let Value::Parts(parts) = self else { return Err(NoValue::Unset) };
         match positions[..] {
             [only] => parts[only] = selected,
             _ => positions
@@ -53,7 +53,7 @@ impl Value {
     }
 
     pub fn scalar(&self) -> Evaluated<Literal> {
-        if let Value::Scalar(literal) = self { Ok(*literal) } else { Err(Stop::Unset) }
+        if let Value::Scalar(literal) = self { Ok(*literal) } else { Err(NoValue::Unset) }
     }
 
     pub fn scalars(&self) -> Vec<Literal> {
@@ -84,7 +84,7 @@ impl Value {
             _ => return self.scalar().map(Expr::Literal),
         };
         if types.len() != self.parts().len() {
-            return Err(Stop::Unset);
+            return Err(NoValue::Unset);
         }
         let parts =
             self.parts().iter().zip(&types).map(|(part, ty)| part.to_expression(module, ty));
@@ -121,7 +121,7 @@ pub fn construct(ty: &Type, parts: &[Value]) -> Evaluated<Value> {
         .map(|literal| Value::Scalar(literal.convert(scalar)))
         .collect();
     let component = |index: usize| {
-        given.get(if given.len() == 1 { 0 } else { index }).cloned().ok_or(Stop::Unset)
+        given.get(if given.len() == 1 { 0 } else { index }).cloned().ok_or(NoValue::Unset)
     };
     let Type::Matrix { rows, columns } = *ty else {
         return (0..ty.width().unwrap_or(1).into())
@@ -202,8 +202,8 @@ fn scalar_binary(op: BinaryOp, left: Literal, right: Literal) -> Evaluated<Liter
         BinaryOp::Subtract => x - y,
         BinaryOp::Multiply => x.wrapping_mul(y),
         BinaryOp::Divide | BinaryOp::Remainder if right == Literal::Uint(0) => u32::MAX.into(),
-        BinaryOp::Divide => x.checked_div(y).ok_or(Stop::DividesByZero)?,
-        BinaryOp::Remainder => x.checked_rem(y).ok_or(Stop::DividesByZero)?,
+        BinaryOp::Divide => x.checked_div(y).ok_or(NoValue::DividesByZero)?,
+        BinaryOp::Remainder => x.checked_rem(y).ok_or(NoValue::DividesByZero)?,
         BinaryOp::ShiftLeft => x << (y & 31),
         BinaryOp::ShiftRight => x >> (y & 31),
         BinaryOp::BitAnd => x & y,

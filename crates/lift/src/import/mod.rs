@@ -13,7 +13,7 @@ use model::source::{self, ItemId, Kind, Source, Storage};
 use rayon::prelude::*;
 
 use crate::parse::{ParsedShard, parse_unit};
-use crate::{Shard, SyntaxError};
+use crate::{CrossedShard, SyntaxError};
 
 /// The error for a part of a shard's text that its symbols do not explain.
 #[derive(Debug, thiserror::Error)]
@@ -25,12 +25,12 @@ struct Unknown(String);
 /// The functions for which `is_spared` holds come without their bodies.
 pub fn import<'s, 'r>(
     source: &'s Source,
-    shards: &[Shard],
+    shards: &[CrossedShard],
     refused: impl IntoIterator<Item = (&'r ItemId, &'r Refusal)>,
     is_spared: impl Fn(ItemId) -> bool + Sync,
 ) -> Result<Program<'s>, Refusal> {
     let mut program = Program::new(source);
-    let parse = |shard: &Shard| {
+    let parse = |shard: &CrossedShard| {
         let is_wanted = |name: &str| match shard.symbols.functions.get(name).map(|it| &it.role) {
             Some(&Role::Definition(slot)) => !is_spared(shard.slots[slot]),
             _ => true,
@@ -58,7 +58,7 @@ pub fn import<'s, 'r>(
 /// Adds one shard to the program. Returns the declarations that cannot be translated, and why.
 fn import_shard(
     program: &mut Program,
-    shard: &Shard,
+    shard: &CrossedShard,
     unit: ParsedShard,
 ) -> Result<Vec<(Id, Obstacle)>, Unknown> {
     let ParsedShard { module: mut text, mut broken } = unit;
@@ -93,7 +93,7 @@ fn import_shard(
 /// Moves one shard's declarations into the program.
 struct Importer<'r, 's> {
     program: &'r mut Program<'s>,
-    shard: &'r Shard<'r>,
+    shard: &'r CrossedShard<'r>,
     /// The structs, the globals and the stubs, as the shard's text declares them.
     text: &'r Module,
     /// The symbol of each function in the shard's text.

@@ -1,6 +1,6 @@
 //! Statements.
 
-use ir::{BinaryOp, Block, Case, Expr, Literal, Loop, Stmt};
+use ir::{BinaryOp, Block, Expr, Literal, Loop, Stmt, SwitchCase};
 
 use super::tokens::Class;
 use super::{Parsed, Parser};
@@ -71,9 +71,9 @@ impl Parser<'_> {
         Ok(Stmt::Loop(Loop { start, condition, step, body: self.body()? }))
     }
 
-    fn cases(&mut self) -> Parsed<Vec<Case>> {
+    fn cases(&mut self) -> Parsed<Vec<SwitchCase>> {
         self.tokens.expect("{")?;
-        let mut cases: Vec<Case> = Vec::new();
+        let mut cases: Vec<SwitchCase> = Vec::new();
         while !self.tokens.eat("}") {
             let label = if self.tokens.eat("case") {
                 Some(self.expression()?)
@@ -89,9 +89,11 @@ impl Parser<'_> {
             self.tokens.expect(":")?;
             match cases.last_mut().filter(|case| case.body.is_empty()) {
                 Some(case) => case.labels.push(label),
-                None => {
-                    cases.push(Case { notes: Vec::new(), labels: vec![label], body: Vec::new() })
-                }
+                None => cases.push(SwitchCase {
+                    notes: Vec::new(),
+                    labels: vec![label],
+                    body: Vec::new(),
+                }),
             }
         }
         Ok(cases)

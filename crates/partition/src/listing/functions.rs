@@ -197,7 +197,7 @@ impl Instance<'_> {
         let (mut kept, mut resources) = (None, Vec::new());
         for parameter in parameters.iter().filter(|parameter| parameter.position == position) {
             match self.resources.iter().find(|(local, _)| *local == parameter.local) {
-                Some((local, members)) => resources.push(registry::Resource {
+                Some((local, members)) => resources.push(registry::HeldResource {
                     hlsl_path: members.clone(),
                     target_name: locals[*local].name.clone(),
                     ty: self.program.module.spelled(&locals[*local].ty),

@@ -17,10 +17,10 @@ use rayon::prelude::*;
 use registry::{Library, Status, Translation};
 use sha2::{Digest, Sha256};
 
-use crate::layout::Entry;
+use crate::layout::LayoutEntry;
 use crate::{DeclarationStart, Finished, Linked};
 
-pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
+pub fn describe(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Linked {
     let Finished { program, options, .. } = *finished;
     let uniforms = uniforms::declared(program);
     let needs = uniforms::needs(finished, &uniforms);
@@ -30,13 +30,13 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let modules = crate::copies::modules(finished, placed);
     for (index, entries) in placed.iter().enumerate() {
-        for id in entries.iter().filter_map(Entry::defined) {
+        for id in entries.iter().filter_map(LayoutEntry::defined) {
             lister.part_of.entry(id).or_insert(index);
         }
         let pieces: Vec<String> =
             entries.par_iter().map(|entry| finished.entry_text(&modules[index], entry)).collect();
         let (text, lines) = finished.part_text(index, placed, &pieces);
-        let start = |(line, entry): (usize, &Entry)| DeclarationStart {
+        let start = |(line, entry): (usize, &LayoutEntry)| DeclarationStart {
             line,
             item: entry.id().and_then(|id| program.item_of(id)),
         };
@@ -46,7 +46,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         printed.extend(entries.iter().zip(pieces));
     }
     let (ids, functions): (Vec<_>, Vec<_>) = lister.functions().into_iter().unzip();
-    let structure = |entry: &Entry| {
+    let structure = |entry: &LayoutEntry| {
         if let Id::Struct(id) = entry.id()? { Some(lister.structure(id)) } else { None }
     };
     let shaders = crate::programs::stage_files(finished, placed);
@@ -107,7 +107,7 @@ struct Lister<'r> {
 }
 
 impl Lister<'_> {
-    fn part(&self, index: usize, entries: &[Entry], text: &str) -> registry::Part {
+    fn part(&self, index: usize, entries: &[LayoutEntry], text: &str) -> registry::Part {
         let Finished { options, target, .. } = *self.finished;
         let part = &options.parts[index];
         registry::Part {
@@ -117,7 +117,7 @@ impl Lister<'_> {
             sha256: hex::encode(Sha256::digest(text)),
             fragment_only: entries
                 .iter()
-                .filter_map(Entry::defined)
+                .filter_map(LayoutEntry::defined)
                 .any(|id| self.finished.needs_fragment(id)),
             license: part.license.clone(),
         }

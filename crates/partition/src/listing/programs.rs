@@ -1,8 +1,8 @@
 //! The registry's entry for each program.
 
-use ir::{EntryPoint, Role};
+use ir::{EntryPoint, PortRole};
 use model::program::{self, Stage};
-use registry::{Port, Program, Read, Shader, ShaderFile, Status};
+use registry::{Port, Program, Read, ShaderFile, StageShader, Status};
 use sha2::{Digest, Sha256};
 
 use super::Lister;
@@ -34,7 +34,8 @@ impl Lister<'_> {
     /// What is known of a program whether or not it is translated.
     fn skipped(&self, wanted: &program::Program, outcome: &ProgramOutcome) -> Program {
         let program = self.finished.program;
-        let named = |name: &String| Shader { hlsl_name: name.clone(), ..Shader::default() };
+        let named =
+            |name: &String| StageShader { hlsl_name: name.clone(), ..StageShader::default() };
         let reason = |failure: &ProgramFailure| match failure {
             ProgramFailure::Refused(_, refusal) => refusal.message.clone(),
             ProgramFailure::Lacks(item) => {
@@ -67,9 +68,9 @@ impl Lister<'_> {
         entry: &EntryPoint,
         parts: &[registry::Part],
         own: Option<&ShaderFile>,
-    ) -> Shader {
+    ) -> StageShader {
         let part = &parts[self.part_of[&entry.callee.into()]];
-        Shader {
+        StageShader {
             hlsl_name: self.finished.program.describe(entry.callee),
             entry_point: Some(entry.code.name.clone()),
             file: Some(own.map_or(&part.file, |own| &own.file).clone()),
@@ -86,15 +87,17 @@ impl Lister<'_> {
         let module = &self.finished.program.module;
         let describe = |port: &ir::Port, hlsl_name: Option<&str>| {
             let (location, flat) = match port.role {
-                Role::Attribute(location) | Role::Target(location) => (Some(location), false),
-                Role::Varying(location, how) => (Some(location), how.nointerpolation),
-                Role::Depth | Role::Coverage => (None, false),
-                Role::Position
-                | Role::PointSize
-                | Role::VertexId
-                | Role::InstanceId
-                | Role::IsFrontFace
-                | Role::SampleIndex => return None,
+                PortRole::Attribute(location) | PortRole::Target(location) => {
+                    (Some(location), false)
+                }
+                PortRole::Varying(location, how) => (Some(location), how.nointerpolation),
+                PortRole::Depth | PortRole::Coverage => (None, false),
+                PortRole::Position
+                | PortRole::PointSize
+                | PortRole::VertexId
+                | PortRole::InstanceId
+                | PortRole::IsFrontFace
+                | PortRole::SampleIndex => return None,
             };
             Some(Port {
                 hlsl_name: hlsl_name.unwrap_or_default().to_owned(),

@@ -6,12 +6,12 @@ use ir::{FunctionId, Id};
 use registry::Snippet;
 
 use crate::Finished;
-use crate::layout::Entry;
+use crate::layout::LayoutEntry;
 
 /// `printed` has each entry with its text, and `functions` the id of each of the registry's functions.
 pub fn describe(
     finished: &Finished,
-    printed: Vec<(&Entry, String)>,
+    printed: Vec<(&LayoutEntry, String)>,
     functions: &[Option<FunctionId>],
 ) -> Vec<Snippet> {
     let program = finished.program;

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use ir::{
-    BinaryOp, Builtin, EntryPoint, Expr, Function, Literal, LocalId, NameKind, Port, Program, Role,
-    Stmt, Target, Type,
+    BinaryOp, Builtin, EntryPoint, Expr, Function, Literal, LocalId, NameKind, Port, PortRole,
+    Program, Stmt, Target, Type,
 };
 use model::Scalar;
 use model::program::{Conventions, Stage};
@@ -48,7 +48,7 @@ pub fn write(program: &Program, names: &mut Claims, request: EntryRequest) -> En
     let output_struct = names.claim(&format!("{name}_Output"));
     let mut names = names.clone();
     let reads_y = |(register, wire): &(Register, Wire)| {
-        matches!(wire, Wire::Fixed(Role::Position, _))
+        matches!(wire, Wire::Fixed(PortRole::Position, _))
             && reads::components(&program.module, wired.function, &register.value.place) & 0b10 != 0
     };
     let entry = EntryPoint {
@@ -200,11 +200,11 @@ impl EntryWriter<'_> {
         self.slots.iter().find(|slot| slot.varying == *varying).expect("each varying has a slot")
     }
 
-    fn role(&self, wire: &Wire) -> (Role, Type) {
+    fn role(&self, wire: &Wire) -> (PortRole, Type) {
         match wire {
             Wire::Fixed(role, ty) => (*role, ty.clone()),
             Wire::Varying(varying) => (
-                Role::Varying(self.slot(varying).location, varying.interpolation),
+                PortRole::Varying(self.slot(varying).location, varying.interpolation),
                 varying.ty.clone(),
             ),
         }
@@ -215,16 +215,16 @@ impl EntryWriter<'_> {
         let name = match wire {
             Wire::Varying(varying) => self.slot(varying).name.clone(),
             Wire::Fixed(role, _) => self.names.claim(&match role {
-                Role::Attribute(_) | Role::Varying(..) => format!("in_{semantic}"),
-                Role::Target(index) => format!("out_TARGET{index}"),
-                Role::Position => "sv_position".to_owned(),
-                Role::PointSize => "point_size".to_owned(),
-                Role::VertexId => "sv_vertex_id".to_owned(),
-                Role::InstanceId => "sv_instance_id".to_owned(),
-                Role::IsFrontFace => "sv_is_front_face".to_owned(),
-                Role::Depth => "sv_depth".to_owned(),
-                Role::SampleIndex => "sv_sample_index".to_owned(),
-                Role::Coverage => "sv_coverage".to_owned(),
+                PortRole::Attribute(_) | PortRole::Varying(..) => format!("in_{semantic}"),
+                PortRole::Target(index) => format!("out_TARGET{index}"),
+                PortRole::Position => "sv_position".to_owned(),
+                PortRole::PointSize => "point_size".to_owned(),
+                PortRole::VertexId => "sv_vertex_id".to_owned(),
+                PortRole::InstanceId => "sv_instance_id".to_owned(),
+                PortRole::IsFrontFace => "sv_is_front_face".to_owned(),
+                PortRole::Depth => "sv_depth".to_owned(),
+                PortRole::SampleIndex => "sv_sample_index".to_owned(),
+                PortRole::Coverage => "sv_coverage".to_owned(),
             }),
         };
         let local = self.entry.code.add_local(&name, ty.clone());

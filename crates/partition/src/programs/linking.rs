@@ -1,12 +1,12 @@
 //! Gives each register of a program's two functions its role, and makes the stages meet by semantic.
 
-use ir::{FunctionId, Module, Role, Type};
+use ir::{FunctionId, Module, PortRole, Type};
 use model::program::Stage;
 use model::semantic::{Interpolation, Semantic};
 use model::{Refusal, Scalar};
 
 use super::reads;
-use super::signature::{Signature, StageValue, subject};
+use super::signature::{StageSignature, StageValue, subject};
 
 /// Direct3D has eight render targets.
 const TARGET_LIMIT: u32 = 8;
@@ -46,7 +46,7 @@ pub struct Varying {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wire {
     /// A fixed role in the pipeline, with the type that the pipeline gives or takes.
-    Fixed(Role, Type),
+    Fixed(PortRole, Type),
     /// A varying, whose location is chosen when all programs are known.
     Varying(Varying),
 }
@@ -78,12 +78,12 @@ pub fn position(outputs: &[Register]) -> Option<&Register> {
 }
 
 /// The role of a pixel function's output. `COLOR` and `DEPTH` are Direct3D 9's names.
-pub fn pixel_output(output: &Register) -> Option<Role> {
+pub fn pixel_output(output: &Register) -> Option<PortRole> {
     let Semantic { name, index } = output.semantic();
     Some(match (name.as_str(), *index) {
-        ("SV_TARGET" | "COLOR", index @ ..TARGET_LIMIT) => Role::Target(index),
-        ("SV_DEPTH" | "SV_DEPTHGREATEREQUAL" | "SV_DEPTHLESSEQUAL" | "DEPTH", 0) => Role::Depth,
-        ("SV_COVERAGE", 0) => Role::Coverage,
+        ("SV_TARGET" | "COLOR", index @ ..TARGET_LIMIT) => PortRole::Target(index),
+        ("SV_DEPTH" | "SV_DEPTHGREATEREQUAL" | "SV_DEPTHLESSEQUAL" | "DEPTH", 0) => PortRole::Depth,
+        ("SV_COVERAGE", 0) => PortRole::Coverage,
         _ => return None,
     })
 }
@@ -91,7 +91,7 @@ pub fn pixel_output(output: &Register) -> Option<Role> {
 /// Joins the two stages. A refusal says which stage's function it is about.
 pub fn link(
     module: &Module,
-    [vertex, pixel]: [(FunctionId, &Signature); 2],
+    [vertex, pixel]: [(FunctionId, &StageSignature); 2],
 ) -> Result<[Wired; 2], (Stage, Refusal)> {
     let written = registers(&vertex.1.outputs);
     let mut first = wire_vertex(module, vertex, &written).map_err(|it| (Stage::Vertex, it))?;
@@ -102,7 +102,7 @@ pub fn link(
 
 fn wire_vertex(
     module: &Module,
-    (function, signature): (FunctionId, &Signature),
+    (function, signature): (FunctionId, &StageSignature),
     written: &[Register],
 ) -> Result<Wired, Refusal> {
     let mut wired = Wired { function, inputs: Vec::new(), outputs: Vec::new(), clips: Vec::new() };
@@ -110,12 +110,12 @@ fn wire_vertex(
     refuse_repeats(written, |output| output.semantic().clone())?;
     for input in inputs {
         let wire = match input.semantic().name.as_str() {
-            "SV_VERTEXID" => Wire::Fixed(Role::VertexId, Type::UINT),
-            "SV_INSTANCEID" => Wire::Fixed(Role::InstanceId, Type::UINT),
+            "SV_VERTEXID" => Wire::Fixed(PortRole::VertexId, Type::UINT),
+            "SV_INSTANCEID" => Wire::Fixed(PortRole::InstanceId, Type::UINT),
             // `SV_Position` as a vertex input is an attribute like any other.
             name if name == "SV_POSITION" || !input.semantic().is_system_value() => {
                 let location = locations.next().unwrap_or_default();
-                Wire::Fixed(Role::Attribute(location), carried(&input))
+                Wire::Fixed(PortRole::Attribute(location), carried(&input))
             }
             _ if reads::components(module, function, &input.value.place) == 0 => continue,
             _ => return Err(input.refusal("which WebGL 2 and WebGPU give no vertex function")),
@@ -128,9 +128,9 @@ fn wire_vertex(
                 if output.value.ty != Type::Vector(Scalar::Float, 4) {
                     return Err(output.refusal("so it must be a `float4`"));
                 }
-                Wire::Fixed(Role::Position, output.value.ty.clone())
+                Wire::Fixed(PortRole::Position, output.value.ty.clone())
             }
-            "PSIZE" if output.is("PSIZE") => Wire::Fixed(Role::PointSize, Type::FLOAT),
+            "PSIZE" if output.is("PSIZE") => Wire::Fixed(PortRole::PointSize, Type::FLOAT),
             "SV_CLIPDISTANCE" => Wire::Varying(varying(output)),
             "SV_INSTANCEID" => continue,
             _ if !output.semantic().is_system_value() => continue,
@@ -146,7 +146,7 @@ fn wire_vertex(
 /// Wires the pixel function, and adds to `vertex` the varyings that it takes.
 fn wire_pixel(
     module: &Module,
-    (function, signature): (FunctionId, &Signature),
+    (function, signature): (FunctionId, &StageSignature),
     written: &[Register],
     vertex: &mut Wired,
 ) -> Result<Wired, Refusal> {
@@ -160,15 +160,15 @@ fn wire_pixel(
             || input.is("POSITION")
                 && (source.is_none() || position(written).is_some_and(|it| it.is("POSITION")));
         let fixed = match input.semantic().name.as_str() {
-            _ if is_position => Some((Role::Position, Type::Vector(Scalar::Float, 4))),
-            "SV_ISFRONTFACE" | "VFACE" => Some((Role::IsFrontFace, Type::BOOL)),
-            "SV_SAMPLEINDEX" => Some((Role::SampleIndex, Type::UINT)),
-            "SV_COVERAGE" => Some((Role::Coverage, Type::UINT)),
+            _ if is_position => Some((PortRole::Position, Type::Vector(Scalar::Float, 4))),
+            "SV_ISFRONTFACE" | "VFACE" => Some((PortRole::IsFrontFace, Type::BOOL)),
+            "SV_SAMPLEINDEX" => Some((PortRole::SampleIndex, Type::UINT)),
+            "SV_COVERAGE" => Some((PortRole::Coverage, Type::UINT)),
             _ => None,
         };
         let wire = match (fixed, source) {
             // Taking the sample's index makes the function run for each sample, even if it is not read.
-            (Some((role, ty)), _) if read != 0 || role == Role::SampleIndex => {
+            (Some((role, ty)), _) if read != 0 || role == PortRole::SampleIndex => {
                 Wire::Fixed(role, ty)
             }
             (Some(_), _) => continue,
@@ -201,8 +201,10 @@ fn wire_pixel(
         })?;
         let ty = match role {
             // WebGPU rejects an output that has fewer components than its target's format.
-            Role::Target(_) => Type::Vector(carried(output).scalar().unwrap_or(Scalar::Float), 4),
-            Role::Depth => Type::FLOAT,
+            PortRole::Target(_) => {
+                Type::Vector(carried(output).scalar().unwrap_or(Scalar::Float), 4)
+            }
+            PortRole::Depth => Type::FLOAT,
             _ => Type::UINT,
         };
         wired.outputs.push((output.clone(), Wire::Fixed(role, ty)));

@@ -12,7 +12,7 @@ mod signature;
 
 use std::collections::HashSet;
 
-use ir::{EntryPoint, Expr, FunctionId, Id, Origin, Program, Role, Storage, Target};
+use ir::{EntryPoint, Expr, FunctionId, Id, Origin, PortRole, Program, Storage, Target};
 use model::program::{self, Stage};
 use model::source::{ItemId, Source};
 use model::{Refusal, Unmatched};
@@ -149,13 +149,14 @@ fn wire(
         linking::link(&program.module, pair).map_err(|(stage, it)| refused(stage, it))?;
     // A language without a point size draws one pixel, as Direct3D 10 does.
     let is_lacking = |wire: &Wire| {
-        matches!(wire, Wire::Fixed(Role::PointSize, _)) && target.lacks(Role::PointSize).is_some()
+        matches!(wire, Wire::Fixed(PortRole::PointSize, _))
+            && target.lacks(PortRole::PointSize).is_some()
     };
     wired[0].outputs.retain(|(_, wire)| !is_lacking(wire));
     for (register, wire) in wired[1].inputs.iter().chain(&wired[1].outputs) {
         let role = match wire {
             Wire::Fixed(role, _) => *role,
-            Wire::Varying(varying) => Role::Varying(0, varying.interpolation),
+            Wire::Varying(varying) => PortRole::Varying(0, varying.interpolation),
         };
         if let Some(what) = target.lacks(role) {
             let (path, dialect) = (&register.value.path, target.dialect().title());

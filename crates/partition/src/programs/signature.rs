@@ -11,7 +11,7 @@ use model::{Direction, Length, Refusal, RefusalKind};
 const REGISTER_LIMIT: usize = 128;
 
 #[derive(Clone, Debug, Default)]
-pub struct Signature {
+pub struct StageSignature {
     pub inputs: Vec<StageValue>,
     pub outputs: Vec<StageValue>,
 }
@@ -61,10 +61,10 @@ pub fn result_local(program: &Program, function: FunctionId) -> LocalId {
 }
 
 /// Flattens a function's parameters and result. `has_columns` says that matrices are stored by columns.
-pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<Signature, Refusal> {
+pub fn of(program: &Program, id: FunctionId, has_columns: bool) -> Result<StageSignature, Refusal> {
     let item = program.item(program.item_of(id).expect("an entry point is an item"));
     let (function, declared) = (&program.module[id], item.function().expect("it is a function"));
-    let mut signature = Signature::default();
+    let mut signature = StageSignature::default();
     let flatten = |local, ty: &Type, name: &str, hlsl_type: &str, linkage: &Linkage| {
         let mut walk = Flattener { program, has_columns, values: Vec::new(), next: HashMap::new() };
         let word = if name.is_empty() { &item.name } else { name };

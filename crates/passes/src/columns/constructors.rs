@@ -3,7 +3,7 @@
 use ir::{BinaryOp, Expr, Storage, Type, Typing};
 use model::Scalar;
 
-use super::{Row, transpose_type};
+use super::{MatrixRow, transpose_type};
 
 /// Builds a matrix from HLSL's rows. `ty` is the matrix's type as it is stored, by columns.
 pub fn of_rows(typing: Typing, mut ty: Type, rows: Vec<Expr>) -> Expr {
@@ -67,9 +67,9 @@ fn is_same_operation(a: &Expr, b: &Expr) -> bool {
 
 /// Where all rows are of one matrix, as in `float2x2(m[1], m[0])`, swizzles its column.
 fn of_one_matrix(rows: &[&Expr], index: u8) -> Option<Expr> {
-    let first = Row::of(rows[0])?;
-    let position = |row: &&Expr| match Row::of(row)? {
-        Row { matrix, index: Expr::Literal(position) } if matrix == first.matrix => {
+    let first = MatrixRow::of(rows[0])?;
+    let position = |row: &&Expr| match MatrixRow::of(row)? {
+        MatrixRow { matrix, index: Expr::Literal(position) } if matrix == first.matrix => {
             Some(position.bits() as u8)
         }
         _ => None,

@@ -129,11 +129,11 @@ fn convert(typing: Typing, node: Expr) -> Expr {
         Expr::Construct(ty @ Type::Matrix { .. }, rows) if !rows.is_empty() => {
             constructors::of_rows(typing, ty, rows)
         }
-        Expr::Index(ref base, ref column) if let Some(row) = Row::of(base) => {
+        Expr::Index(ref base, ref column) if let Some(row) = MatrixRow::of(base) => {
             row.element((**column).clone())
         }
         Expr::Swizzle(ref base, ref columns)
-            if let (Some(row), &[column]) = (Row::of(base), &columns[..]) =>
+            if let (Some(row), &[column]) = (MatrixRow::of(base), &columns[..]) =>
         {
             row.element(Expr::int(column.into()))
         }
@@ -150,16 +150,16 @@ fn is_transposed(matrix: &Expr) -> bool {
 
 /// HLSL's row `matrix[index]`, which this pass writes as `transpose(matrix)[index]`.
 #[derive(Clone, Copy)]
-struct Row<'e> {
+struct MatrixRow<'e> {
     matrix: &'e Expr,
     index: &'e Expr,
 }
 
-impl<'e> Row<'e> {
-    fn of(expression: &'e Expr) -> Option<Row<'e>> {
+impl<'e> MatrixRow<'e> {
+    fn of(expression: &'e Expr) -> Option<MatrixRow<'e>> {
         let Expr::Index(base, index) = expression else { return None };
         let Expr::Builtin(Builtin::Transpose, operands) = &**base else { return None };
-        Some(Row { matrix: &operands[0], index })
+        Some(MatrixRow { matrix: &operands[0], index })
     }
 
     fn column(self, column: Expr) -> Expr {

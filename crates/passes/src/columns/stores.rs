@@ -2,7 +2,7 @@
 
 use ir::{Block, Expr, Function, Local, Module, Stmt, Type, Typing};
 
-use super::Row;
+use super::MatrixRow;
 use super::constructors::{component, of_rows};
 
 pub fn run(module: &Module, function: &mut Function) {
@@ -24,11 +24,11 @@ pub fn run(module: &Module, function: &mut Function) {
 /// same, and how many statements that store replaces.
 fn all_rows(typing: Typing, statements: &[Stmt]) -> Option<(Stmt, usize)> {
     let Stmt::Assign(first, ..) = statements.first()? else { return None };
-    let matrix = Row::of(first)?.matrix;
+    let matrix = MatrixRow::of(first)?.matrix;
     let ty @ Type::Matrix { columns: count, .. } = typing.try_of(matrix).ok()? else { return None };
     let row = |(position, statement): (u32, &Stmt)| {
         let Stmt::Assign(target, None, value) = statement else { return None };
-        let Row { matrix: own, index: Expr::Literal(index) } = Row::of(target)? else {
+        let MatrixRow { matrix: own, index: Expr::Literal(index) } = MatrixRow::of(target)? else {
             return None;
         };
         let is_next = own == matrix && index.bits() == position;
@@ -97,8 +97,8 @@ impl RowWriter<'_> {
     fn store(&mut self, target: Expr, value: Expr) {
         let width = self.module.typing(self.locals).try_of(&value).ok().and_then(|ty| ty.width());
         let (row, columns) = match &target {
-            Expr::Swizzle(base, columns) => (Row::of(base), columns.clone()),
-            whole => (Row::of(whole), (0..width.unwrap_or(0)).collect()),
+            Expr::Swizzle(base, columns) => (MatrixRow::of(base), columns.clone()),
+            whole => (MatrixRow::of(whole), (0..width.unwrap_or(0)).collect()),
         };
         let Some(row) = row else { return self.block.push(Stmt::Assign(target, None, value)) };
         let indices = 0..columns.len() as u8;

@@ -60,7 +60,9 @@ pub fn members<'m, 's>(
     shape: &'s Shape,
     ty: &Type,
 ) -> Vec<(&'m Member, &'s Shape, Spot)> {
-    let (Shape::Struct(_, fields), &Type::Struct(id)) = (shape, ty) else { return Vec::new() };
+    let (Shape::Struct(_, fields), &Type::Struct(id)) = (shape, ty) else {
+        return Vec::new();
+    };
     let (spots, _) = lay_out(fields);
     let placed = |member| field_of(fields, member).map(|at| (member, &fields[at].shape, spots[at]));
     module[id].members.iter().filter_map(placed).collect()

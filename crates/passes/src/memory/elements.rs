@@ -16,7 +16,7 @@ use crate::layout::structured;
 pub(super) fn resolve(program: &mut Program) {
     super::edit_code(program, |program, id, code| {
         let located = take_locations(program, code);
-        let mut resolver = Resolver { program, located };
+        let mut resolver = ElementResolver { program, located };
         ir::each_stmt_mut(&mut code.body, &mut |it| resolver.statement(&code.locals, it));
         note_atomics(program, id, code)
     });
@@ -71,12 +71,12 @@ fn kind_of(global: &Global) -> Option<Memory> {
     }
 }
 
-struct Resolver<'r, 's> {
+struct ElementResolver<'r, 's> {
     program: &'r mut Program<'s>,
     located: HashMap<LocalId, GlobalId>,
 }
 
-impl Resolver<'_, '_> {
+impl ElementResolver<'_, '_> {
     fn statement(&mut self, locals: &[ir::Local], statement: &mut Stmt) {
         if let Stmt::Assign(target, op, value) = statement
             && let Some((resource, ty)) = self.element(locals, target)

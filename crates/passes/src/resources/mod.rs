@@ -16,7 +16,7 @@ use ir::{
 use model::Direction;
 
 use shapes::Shapes;
-use trace::{Known, ResourceSlot, Trace, Variable};
+use trace::{Known, ResourceSlot, ResourceTrace, Variable};
 
 /// Returns the structs and globals that held only textures and samplers. They stay in the module, without
 /// contents, so that nothing seems to be missing while the rest is translated.
@@ -143,7 +143,7 @@ impl Splitter {
     }
 
     fn code(&self, module: &Module, old: &Function) -> Result<Split, Obstacle> {
-        let trace = Trace::new(module, &self.shapes, &self.known, old)?;
+        let trace = ResourceTrace::new(module, &self.shapes, &self.known, old)?;
         let mut function = Function { parameters: Vec::new(), ..old.clone() };
         let (mut pieces, mut resources) = (HashMap::new(), Vec::new());
         for &parameter in &old.parameters {
@@ -162,7 +162,7 @@ impl Splitter {
         if self.shapes.is_hollow(&old.result) {
             function.result = Type::Void;
         }
-        let rewriter = Rewriter { trace: &trace, pieces };
+        let rewriter = ResourceRewriter { trace: &trace, pieces };
         rewriter.block(&mut function.body)?;
         Ok(Split { function, results: trace.results()?, resources })
     }
@@ -176,13 +176,13 @@ struct Split {
     resources: Vec<(LocalId, String)>,
 }
 
-struct Rewriter<'r> {
-    trace: &'r Trace<'r>,
+struct ResourceRewriter<'r> {
+    trace: &'r ResourceTrace<'r>,
     /// The new parameter for each texture or sampler in an old one.
     pieces: HashMap<(LocalId, Vec<usize>), LocalId>,
 }
 
-impl Rewriter<'_> {
+impl ResourceRewriter<'_> {
     fn block(&self, block: &mut Block) -> Result<(), Obstacle> {
         for mut statement in std::mem::take(block) {
             let is_hollow = match &statement {

@@ -32,7 +32,7 @@ pub struct Known {
     pub results: HashMap<FunctionId, HashMap<Vec<usize>, ResourceSlot>>,
 }
 
-pub struct Trace<'t> {
+pub struct ResourceTrace<'t> {
     module: &'t Module,
     pub shapes: &'t Shapes,
     pub known: &'t Known,
@@ -41,15 +41,15 @@ pub struct Trace<'t> {
     returned: Vec<&'t Expr>,
 }
 
-impl<'t> Trace<'t> {
+impl<'t> ResourceTrace<'t> {
     pub fn new(
         module: &'t Module,
         shapes: &'t Shapes,
         known: &'t Known,
         function: &'t Function,
-    ) -> Result<Trace<'t>, Obstacle> {
+    ) -> Result<ResourceTrace<'t>, Obstacle> {
         let (assigned, returned) = Default::default();
-        let mut trace = Trace { module, shapes, known, function, assigned, returned };
+        let mut trace = ResourceTrace { module, shapes, known, function, assigned, returned };
         let mut copies = Vec::new();
         ir::each_stmt(&function.body, &mut |statement| match statement {
             Stmt::Return(Some(value)) => trace.returned.push(value),

@@ -17,7 +17,7 @@ use ir::{
 use model::Scalar;
 
 use crate::helpers::{Helper, IS_NAN, Lower};
-use crate::values::{Facts, Strictness, Values};
+use crate::values::{Strictness, ValueFacts, Values};
 
 /// Works out the facts that [`run`] needs, or None if the code has nothing that could differ. It
 /// changes only `function`, so many can be examined side by side.
@@ -29,7 +29,7 @@ pub fn examine(
     owner: Id,
     function: &mut Function,
     strictness: Strictness,
-) -> Option<Facts> {
+) -> Option<ValueFacts> {
     if !may_differ(module.typing(&function.locals), &function.body) {
         return None;
     }
@@ -44,7 +44,7 @@ pub fn examine(
 pub fn run(
     program: &mut Program,
     target: &mut dyn Target,
-    facts: Facts,
+    facts: ValueFacts,
     owner: Id,
     function: &mut Function,
     strictness: Strictness,
@@ -92,13 +92,13 @@ fn lower_helper(
     lower(program, helper)
 }
 
-/// Puts in the helpers. It visits operands first, and leaves each in its place, where [`Facts`] knows it.
+/// Puts in the helpers. It visits operands first, and leaves each in its place, where [`ValueFacts`] knows it.
 struct Mender<'p, 's> {
     program: &'p mut Program<'s>,
     locals: &'p [Local],
     /// The names that the source declares `const`.
     const_locals: &'p [String],
-    facts: Facts,
+    facts: ValueFacts,
     offers: ir::Offers,
     is_relaxed: bool,
     lower: Lower<'p>,

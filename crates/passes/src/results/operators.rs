@@ -5,7 +5,7 @@ use model::Scalar;
 
 use super::{Mender, code};
 use crate::helpers::Helper;
-use crate::values::{Facts, Range};
+use crate::values::{Range, ValueFacts};
 
 impl Mender<'_, '_> {
     pub(super) fn operator(&mut self, op: BinaryOp, node: &mut Expr) {
@@ -66,7 +66,7 @@ fn for_division(op: BinaryOp, divisor: Range) -> Option<Helper> {
 }
 
 /// Writes `a /= b` as `a = a / b` where it needs a helper, and says whether there was any.
-pub fn spell_divisions(module: &Module, facts: &Facts, function: &mut Function) -> bool {
+pub fn spell_divisions(module: &Module, facts: &ValueFacts, function: &mut Function) -> bool {
     let Function { body, locals, .. } = function;
     let (first_new, mut has_changed) = (locals.len(), false);
     ir::each_block_mut(body, &mut |block| {

@@ -9,7 +9,7 @@ use super::arithmetic::{convert, result, unary};
 use super::range::{IN_CALLEE, Range, Sources};
 use super::statements::Follower;
 use super::value::{Few, Ranges};
-use super::{Call, address, builtins};
+use super::{FollowedCall, address, builtins};
 
 /// No device has a longer side of a texture.
 const LONGEST_SIDE: f64 = (1 << 30) as f64;
@@ -223,7 +223,7 @@ impl Follower<'_> {
             }
         }
         if let Some(facts) = &mut self.facts {
-            facts.calls.push(Call { callee: id, arguments: values, source });
+            facts.calls.push(FollowedCall { callee: id, arguments: values, source });
         }
         result
     }

@@ -71,8 +71,8 @@ impl Values {
         owner: Id,
         code: &Function,
         strictness: Strictness,
-    ) -> Facts {
-        let facts = Facts { keeps_values: true, ..Facts::default() };
+    ) -> ValueFacts {
+        let facts = ValueFacts { keeps_values: true, ..ValueFacts::default() };
         self.gather(module, owner, code, strictness, facts)
     }
 
@@ -82,8 +82,8 @@ impl Values {
         owner: Id,
         code: &Function,
         strictness: Strictness,
-        facts: Facts,
-    ) -> Facts {
+        facts: ValueFacts,
+    ) -> ValueFacts {
         let mut run = Follower::new(self, module, code, strictness == Strictness::Exact);
         // A constant must stay a constant expression, or the macros in it could not stay open.
         run.takes_defaults = owner.function().is_none();
@@ -103,17 +103,17 @@ impl Values {
 /// An expression is known by its address. So ask about the very nodes that were analysed, and
 /// while editing the tree, ask about operands before moving them.
 #[derive(Default)]
-pub struct Facts {
+pub struct ValueFacts {
     /// The survey needs only the calls and the stores, so it leaves `values` empty.
     keeps_values: bool,
     values: HashMap<Address, Ranges>,
     sources: HashMap<Address, Sources>,
     watched: Sources,
-    calls: Vec<Call>,
+    calls: Vec<FollowedCall>,
     stores: Vec<(GlobalId, Range)>,
 }
 
-struct Call {
+struct FollowedCall {
     callee: FunctionId,
     arguments: Vec<Ranges>,
     source: Sources,
@@ -125,7 +125,7 @@ fn address<T>(node: &T) -> Address {
     std::ptr::from_ref(node).addr()
 }
 
-impl Facts {
+impl ValueFacts {
     /// One range that holds every component of a scalar, a vector or a matrix.
     pub fn range(&self, node: &Expr) -> Range {
         self.values.get(&address(node)).map_or(Range::any(Scalar::Float), Ranges::hull)

@@ -14,7 +14,7 @@ use super::arithmetic::Arithmetic;
 use super::conditions::Assumptions;
 use super::range::{Range, Sources};
 use super::value::Ranges;
-use super::{Address, Facts, Values, address};
+use super::{Address, ValueFacts, Values, address};
 
 /// After this many rounds, whatever a loop assigns may be anything.
 const PATIENCE: usize = 8;
@@ -44,7 +44,7 @@ pub struct Follower<'r> {
     /// Whether an open macro is taken to have its default.
     pub takes_defaults: bool,
     /// The facts being gathered. None while a callee is followed for its caller's sake.
-    pub facts: Option<Facts>,
+    pub facts: Option<ValueFacts>,
     pub outcome: CallOutcome,
     /// What each local can be. One that is not declared yet is unknown.
     pub locals: Vec<Ranges>,

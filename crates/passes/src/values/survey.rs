@@ -11,7 +11,7 @@ use super::callee::Callee;
 use super::range::{ELSEWHERE, Range};
 use super::statements::{Follower, parameters, value_parameters};
 use super::value::Ranges;
-use super::{Facts, Strictness, Values};
+use super::{Strictness, ValueFacts, Values};
 
 /// After this many surveys that each found a NaN for another global, any global may hold one.
 const SURVEYS: usize = 3;
@@ -217,25 +217,25 @@ impl Survey<'_> {
             all.into_iter().map(move |code| (id, code))
         };
         let follow = |(owner, code)| self.follow(owner, code);
-        let found: Vec<Facts> =
+        let found: Vec<ValueFacts> =
             group.par_iter().flat_map_iter(code_of).filter_map(follow).collect();
         found.into_iter().for_each(|facts| self.pass_on(facts));
     }
 
     /// Finds the calls and the stores to globals in `code`, unless it has none that count.
-    fn follow(&self, owner: Id, code: &Function) -> Option<Facts> {
+    fn follow(&self, owner: Id, code: &Function) -> Option<ValueFacts> {
         let strictness = (self.strictness)(owner);
         let reaches_out = ir::any_expr(&code.body, &|node| match node {
             Expr::Global(id) => !self.values.constants.contains_key(id),
             other => matches!(other, Expr::Call(..)),
         });
         (reaches_out && strictness != Strictness::Relaxed).then(|| {
-            self.values.gather(&self.program.module, owner, code, strictness, Facts::default())
+            self.values.gather(&self.program.module, owner, code, strictness, ValueFacts::default())
         })
     }
 
     /// Tells the callees of some code, and the globals that it writes, what they may be given.
-    fn pass_on(&mut self, facts: Facts) {
+    fn pass_on(&mut self, facts: ValueFacts) {
         let module = &self.program.module;
         for (id, stored) in facts.stores {
             if let Some(known) = self.values.variables.get_mut(&id) {

@@ -6,13 +6,13 @@ use super::{Archive, Error, Release, Usage, container, license, names, part_doc,
 use crate::Edition;
 
 #[derive(Serialize)]
-struct Manifest<'a> {
-    package: Package<'a>,
+struct CargoManifest<'a> {
+    package: CargoPackage<'a>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-struct Package<'a> {
+struct CargoPackage<'a> {
     name: &'a str,
     version: &'a str,
     edition: &'a str,
@@ -26,7 +26,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
     // Cargo warns about a manifest that has both `license` and `license-file`.
     let has_only_text = release.license.is_none() && release.about.license_text.is_some();
-    let package = Package {
+    let package = CargoPackage {
         name,
         version,
         edition: "2021",
@@ -35,7 +35,7 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
         license_file: has_only_text.then_some(license::FILE),
         readme: "README.md",
     };
-    let manifest = toml::to_string(&Manifest { package }).expect("it holds only strings");
+    let manifest = toml::to_string(&CargoManifest { package }).expect("it holds only strings");
 
     let mut files = release.contents.clone();
     let mut root =

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::Module;
+use super::JsModule;
 use crate::{About, Edition};
 
 // The module's own names start with `$`, which no shader's can, and an export's may be any word.
@@ -27,14 +27,14 @@ export declare const join: (...texts: string[]) => string;
 
 /// The overloads that go by one name.
 #[derive(Default)]
-struct Family<'a> {
+struct OverloadFamily<'a> {
     snippets: Vec<usize>,
     signatures: Vec<&'a str>,
     parts: BTreeSet<&'a str>,
 }
 
-pub fn module(about: &About, edition: &Edition) -> Module {
-    let mut families: BTreeMap<&str, Family> = BTreeMap::new();
+pub fn module(about: &About, edition: &Edition) -> JsModule {
+    let mut families: BTreeMap<&str, OverloadFamily> = BTreeMap::new();
     let library = &edition.translation.library;
     // An export has one meaning, so of a shader's passes only the first has its functions here.
     let is_offered = |part: &str| !library.has_separate_parts() || part == library.parts[0].name;
@@ -73,7 +73,7 @@ pub fn module(about: &About, edition: &Edition) -> Module {
         let doc = family.signatures.join("`\n *\n * `");
         types += &format!("/** `{doc}` */\ndeclare const ${name}: string;\n{export}");
     }
-    Module { code, types }
+    JsModule { code, types }
 }
 
 fn is_licensed(about: &About, edition: &Edition) -> bool {

@@ -9,7 +9,7 @@ const EXACT_KEYS: [&str; 6] =
     ["language", "colorSpace", "hlslName", "count", "keywords", "features"];
 
 #[derive(Default)]
-pub struct Module {
+pub struct JsModule {
     pub code: String,
     /// The module's TypeScript declarations.
     pub types: String,

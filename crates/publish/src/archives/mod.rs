@@ -17,7 +17,7 @@ mod wheel;
 use std::collections::BTreeMap;
 
 pub use container::tar_gz;
-pub use javascript::Module;
+pub use javascript::JsModule;
 pub use names::PackageName;
 use registry::Part;
 pub use shader::module as shader_module;

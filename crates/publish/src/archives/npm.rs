@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Archive, Error, Module, Release, Usage};
+use super::{Archive, Error, JsModule, Release, Usage};
 use super::{container, functions, license, names, part_doc, readme, shader};
 use crate::Edition;
 
@@ -12,16 +12,18 @@ pub fn pack(release: &Release) -> Result<Archive, Error> {
     let (name, version) = (&release.name.package, &release.version.semver);
     let mut import_lines = Vec::new();
     // The modules, by their paths without the extension.
-    let mut modules: BTreeMap<String, Module> = BTreeMap::new();
+    let mut modules: BTreeMap<String, JsModule> = BTreeMap::new();
     for edition in release.editions {
         let identifiers = super::identifiers(edition, "JavaScript", names::javascript)?;
         import_lines.push(imports(name, edition, &identifiers));
         modules.insert(edition.path("index"), parts(edition, &identifiers));
         modules.insert(edition.path("shader"), shader::module(release.about, edition));
         let functions = || "export * from \"./shader.js\";\n".to_owned();
-        modules.insert(edition.path("functions"), Module { code: functions(), types: functions() });
+        modules
+            .insert(edition.path("functions"), JsModule { code: functions(), types: functions() });
         if !edition.dialect.has_preprocessor() {
-            let join = Module { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
+            let join =
+                JsModule { code: functions::JOIN.into(), types: functions::JOIN_TYPES.into() };
             modules.insert(edition.path("join"), join);
         }
     }
@@ -71,8 +73,8 @@ fn manifest(release: &Release, exports: Value) -> String {
     format!("{manifest:#}\n")
 }
 
-fn parts(edition: &Edition, identifiers: &[String]) -> Module {
-    let mut module = Module::default();
+fn parts(edition: &Edition, identifiers: &[String]) -> JsModule {
+    let mut module = JsModule::default();
     let parts = edition.parts().iter().zip(&edition.translation.texts);
     for ((part, text), identifier) in parts.zip(identifiers) {
         module.code += &format!("export const {identifier} = {};\n", Value::from(text.as_str()));
@@ -84,7 +86,7 @@ fn parts(edition: &Edition, identifiers: &[String]) -> Module {
 
 /// WESL's tools take a package's default export for its shaders. The whole library is the bundle's
 /// root module, so that no declaration needs an import; the linker keeps only what is used.
-fn add_wesl_bundle(index: &mut Module, release: &Release, wgsl: &Edition) {
+fn add_wesl_bundle(index: &mut JsModule, release: &Release, wgsl: &Edition) {
     let bundle = json!({
         "name": release.name.module,
         "edition": "2026_pre",

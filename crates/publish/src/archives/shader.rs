@@ -6,7 +6,7 @@ use model::program::{Property, Stage};
 use registry::{Kernel, Port, Program, Uniform};
 use serde_json::{Map, Value, json};
 
-use super::javascript::{Module, SharedTexts, type_of};
+use super::javascript::{JsModule, SharedTexts, type_of};
 use super::{defaults, functions};
 use crate::{About, Edition};
 
@@ -19,8 +19,8 @@ const SET_DEFAULTS_TYPE: &str = " & {
   setDefaults(gl: object, program: object): void;
 }";
 
-pub fn module(about: &About, edition: &Edition) -> Module {
-    let Module { mut code, mut types } = functions::module(about, edition);
+pub fn module(about: &About, edition: &Edition) -> JsModule {
+    let JsModule { mut code, mut types } = functions::module(about, edition);
     let (description, mut texts) = (describe(about, edition), SharedTexts::default());
     let (mut object, mut ty) = (texts.literal(&description), type_of(&description));
     if edition.dialect.runs_in_webgl() {
@@ -30,7 +30,7 @@ pub fn module(about: &About, edition: &Edition) -> Module {
     code +=
         &format!("{}const $$shader = {object};\nexport default $$shader;\n", texts.declarations());
     types += &format!("declare const $$shader: {ty};\nexport default $$shader;\n");
-    Module { code, types }
+    JsModule { code, types }
 }
 
 pub(crate) fn describe(about: &About, edition: &Edition) -> Value {

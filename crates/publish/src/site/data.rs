@@ -3,8 +3,8 @@
 use model::options::Language;
 use serde::Serialize;
 
-use super::items::{self, Item};
-use super::{Drawing, Site};
+use super::items::{self, PageItem};
+use super::{PreviewDrawing, Site};
 use crate::archives::{Archive, shader};
 
 #[derive(Serialize)]
@@ -17,7 +17,7 @@ pub struct Data<'a> {
     license_text: Option<&'a str>,
     archives: &'a [Archive],
     editions: Vec<EditionData<'a>>,
-    previews: &'a [Drawing],
+    previews: &'a [PreviewDrawing],
     /// The description of the WebGL edition's programs, from which the page draws them.
     shader: Option<serde_json::Value>,
 }
@@ -27,7 +27,7 @@ struct EditionData<'a> {
     language: Language,
     dialect: &'a str,
     parts: Vec<PartData<'a>>,
-    items: Vec<Item<'a>>,
+    items: Vec<PageItem<'a>>,
     snippets: Vec<SnippetData<'a>>,
 }
 

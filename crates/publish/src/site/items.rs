@@ -20,7 +20,7 @@ enum ItemKind {
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Item<'a> {
+pub struct PageItem<'a> {
     kind: ItemKind,
     name: &'a str,
     /// The name in the translation. A skipped item has none.
@@ -44,7 +44,7 @@ pub struct Item<'a> {
 pub fn of<'a>(
     edition: &'a Edition,
     verdicts: Option<&'a HashMap<String, Verdict>>,
-) -> Vec<Item<'a>> {
+) -> Vec<PageItem<'a>> {
     let library = edition.library();
     let mut items = functions(edition);
     let first_uniform = items.len();
@@ -57,7 +57,7 @@ pub fn of<'a>(
             function.target_signature.as_ref().and_then(|key| verdicts?.get(key));
         items[index].cause = function.blocked_by.as_ref().and_then(|cause| {
             let place = place(&cause.file, cause.line);
-            let is_cause = |item: &Item| item.name == cause.hlsl_name && item.place == place;
+            let is_cause = |item: &PageItem| item.name == cause.hlsl_name && item.place == place;
             items.iter().position(|item| item.reason.is_some() && is_cause(item))
         });
     }
@@ -68,7 +68,7 @@ fn place(file: &str, line: u32) -> String {
     format!("{file}:{line}")
 }
 
-fn functions(edition: &Edition) -> Vec<Item<'_>> {
+fn functions(edition: &Edition) -> Vec<PageItem<'_>> {
     let library = edition.library();
     let files = library.sources.iter().zip(&edition.sources);
     let lines: HashMap<&str, Vec<&str>> =
@@ -85,7 +85,7 @@ fn functions(edition: &Edition) -> Vec<Item<'_>> {
         if !function.comment.is_empty() {
             *comment = &function.comment;
         }
-        items.push(Item {
+        items.push(PageItem {
             name: &function.hlsl_name,
             translated_name: function.target_name.as_deref(),
             signature: function.signature.clone(),
@@ -96,7 +96,7 @@ fn functions(edition: &Edition) -> Vec<Item<'_>> {
             facts: Vec::from_iter(function.is_extern.then(|| "Your shader defines it.".to_owned())),
             hlsl: hlsl(function).unwrap_or_default(),
             reason: function.reason.as_deref(),
-            ..Item::default()
+            ..PageItem::default()
         });
     }
     for (index, snippet) in edition.translation.snippets.iter().enumerate() {
@@ -108,12 +108,12 @@ fn functions(edition: &Edition) -> Vec<Item<'_>> {
 }
 
 /// Lists the items that are not functions, with the uniforms first and in the registry's order.
-fn globals(edition: &Edition) -> Vec<Item<'_>> {
+fn globals(edition: &Edition) -> Vec<PageItem<'_>> {
     let library = edition.library();
     let mut items = Vec::new();
     for uniform in &library.uniforms {
         let dimensions = uniform.ty.dimensions();
-        items.push(Item {
+        items.push(PageItem {
             kind: ItemKind::Uniform,
             name: &uniform.hlsl_name,
             translated_name: Some(&uniform.target_name),
@@ -122,24 +122,24 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
             place: place(&uniform.file, uniform.line),
             comment: &uniform.comment,
             facts: facts_of(uniform),
-            ..Item::default()
+            ..PageItem::default()
         });
     }
     for declared in &library.structs {
         let Some(name) = &declared.hlsl_name else { continue };
-        items.push(Item {
+        items.push(PageItem {
             kind: ItemKind::Struct,
             name,
             translated_name: Some(&declared.target_name),
             signature: format!("struct {name}"),
             part: &declared.part,
             comment: &declared.comment,
-            ..Item::default()
+            ..PageItem::default()
         });
     }
     for constant in &library.constants {
         let keyword = if constant.mutable { "static" } else { "const" };
-        items.push(Item {
+        items.push(PageItem {
             kind: ItemKind::Constant,
             name: &constant.hlsl_name,
             translated_name: constant.target_name.as_deref(),
@@ -148,7 +148,7 @@ fn globals(edition: &Edition) -> Vec<Item<'_>> {
             place: place(&constant.file, constant.line),
             comment: &constant.comment,
             reason: constant.reason.as_deref(),
-            ..Item::default()
+            ..PageItem::default()
         });
     }
     let declarations = edition.declarations();

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use model::options::Language;
-pub use preview::{Drawing, Preview};
+pub use preview::{Preview, PreviewDrawing};
 use sha2::{Digest, Sha256};
 
 use crate::archives::Archive;
@@ -57,7 +57,7 @@ pub struct Site<'a> {
     /// The editions, of which there is at least one. The page opens on the first.
     pub editions: &'a [Edition],
     /// The previews, which are drawn from the GLSL edition.
-    pub drawings: &'a [Drawing],
+    pub drawings: &'a [PreviewDrawing],
     /// The verdicts by language, and then by the function's signature in that language.
     pub verdicts: &'a HashMap<Language, HashMap<String, Verdict>>,
     /// The archives that lie beside the page.

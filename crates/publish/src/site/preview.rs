@@ -37,7 +37,7 @@ void main()
 
 /// A preview of one library's GLSL.
 #[derive(serde::Serialize)]
-pub struct Drawing {
+pub struct PreviewDrawing {
     title: String,
     /// The author's code.
     source: String,
@@ -47,11 +47,11 @@ pub struct Drawing {
     calls: BTreeSet<usize>,
 }
 
-impl Drawing {
+impl PreviewDrawing {
     /// The function that takes the expression. A compiler names it when the type is wrong.
     pub const TO_COLOUR: &str = "shaderport_colour";
 
-    pub fn new(preview: &Preview, edition: &Edition) -> Drawing {
+    pub fn new(preview: &Preview, edition: &Edition) -> PreviewDrawing {
         let (setup, glsl) = edition.library().renamed.follow_both(&preview.setup, &preview.glsl);
         let source = format!("{}\n{}", setup.trim(), glsl.trim()).trim_start().to_owned();
         let mut shader = edition.dialect.preamble(false);
@@ -65,7 +65,7 @@ impl Drawing {
         shader += MAIN;
         shader.extend(setup.lines().flat_map(|line| [line, "\n"]));
         shader += &format!("shaderport_pixel = {}(({glsl}\n));\n}}\n", Self::TO_COLOUR);
-        Drawing { title: preview.title.clone(), source, shader, calls: BTreeSet::new() }
+        PreviewDrawing { title: preview.title.clone(), source, shader, calls: BTreeSet::new() }
     }
 
     /// Learns which overloads are called, from what `glslang -i` prints for the shader.

@@ -6,7 +6,7 @@ use ash::vk;
 use super::device::{Buffer, Device};
 use super::image::{Image, format_of};
 use crate::gpu::{Resource, Sampler};
-use crate::memory::{Form, Memory};
+use crate::memory::{Memory, MemoryForm};
 use crate::texture::{Texel, Texture};
 
 /// The first two bindings are the input and the output.
@@ -38,10 +38,12 @@ fn descriptor_type(resource: &Resource) -> vk::DescriptorType {
         Resource::Sampler(_) => Type::SAMPLER,
         Resource::Texture(_) => Type::SAMPLED_IMAGE,
         Resource::Memory(memory) => match memory.form {
-            Form::Buffer => Type::STORAGE_BUFFER,
-            Form::Texels { .. } if resource.writable().is_some() => Type::STORAGE_TEXEL_BUFFER,
-            Form::Texels { .. } => Type::UNIFORM_TEXEL_BUFFER,
-            Form::Image { .. } => Type::STORAGE_IMAGE,
+            MemoryForm::Buffer => Type::STORAGE_BUFFER,
+            MemoryForm::Texels { .. } if resource.writable().is_some() => {
+                Type::STORAGE_TEXEL_BUFFER
+            }
+            MemoryForm::Texels { .. } => Type::UNIFORM_TEXEL_BUFFER,
+            MemoryForm::Image { .. } => Type::STORAGE_IMAGE,
         },
     }
 }
@@ -152,8 +154,8 @@ impl Backing {
             Resource::Memory(memory) => memory,
         };
         match form {
-            Form::Buffer => plain(words),
-            Form::Texels { format } => {
+            MemoryForm::Buffer => plain(words),
+            MemoryForm::Texels { format } => {
                 let buffer = owner.buffer(words)?;
                 let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle);
                 let info = info.format(format_named(format)?).range(vk::WHOLE_SIZE);
@@ -161,7 +163,7 @@ impl Backing {
                 let view = unsafe { owner.device.create_buffer_view(&info, None)? };
                 Ok(Backing::Buffer(buffer, view))
             }
-            &Form::Image { ref format, shape, is_line, size } => {
+            &MemoryForm::Image { ref format, shape, is_line, size } => {
                 let levels = vec![words.clone()];
                 let texture = Texture { shape, texel: Texel::Float, is_line, size, levels };
                 Image::new(owner, &texture, format_named(format)?).map(Backing::Image)

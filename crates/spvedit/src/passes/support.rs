@@ -13,7 +13,7 @@ use crate::ir::{self, Ir, Parts};
 use crate::roles::Roles;
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Cause {
+pub enum Unsupported {
     Needs(Feature),
     /// An operation, by its name in SPIR-V, that belongs to no feature which is known here.
     Operation(String),
@@ -40,7 +40,7 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
         let instructions = || functions[&id].all_inst_iter();
         let feature = instructions().flat_map(Parts::uses).find_map(|id| lacking.get(&id).copied());
         feature
-            .map(Cause::Needs)
+            .map(Unsupported::Needs)
             .or_else(|| instructions().find_map(|instruction| cause(roles, instruction)))
     };
     // An instance of a template is compiled because something calls it, so its faults are its callers'.
@@ -56,19 +56,19 @@ pub fn check(ir: &Ir, roles: &Roles) -> Result<(), Error> {
     if refused.is_empty() { Ok(()) } else { Err(Error::Unsupported(refused.into_iter().collect())) }
 }
 
-fn cause(roles: &Roles, instruction: &Instruction) -> Option<Cause> {
+fn cause(roles: &Roles, instruction: &Instruction) -> Option<Unsupported> {
     let name = instruction.class.opname;
     Some(match instruction.class.opcode {
-        Op::FunctionCall if roles.of(instruction.word(0)).is_none() => Cause::LocalMethod,
+        Op::FunctionCall if roles.of(instruction.word(0)).is_none() => Unsupported::LocalMethod,
         _ if name.starts_with("ImageSparse")
             || has_operand(instruction, ImageOperands::MIN_LOD) =>
         {
-            Cause::Needs(Feature::SampleClamp)
+            Unsupported::Needs(Feature::SampleClamp)
         }
         _ if has_operand(instruction, ImageOperands::CONST_OFFSETS) => {
-            Cause::Needs(Feature::GatherOffsets)
+            Unsupported::Needs(Feature::GatherOffsets)
         }
-        opcode if !is_supported(opcode) => Cause::Operation(name.to_owned()),
+        opcode if !is_supported(opcode) => Unsupported::Operation(name.to_owned()),
         _ => return None,
     })
 }
@@ -141,7 +141,7 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
-    fn refusals(body: &str) -> Vec<(usize, Cause)> {
+    fn refusals(body: &str) -> Vec<(usize, Unsupported)> {
         let (ir, roles) = load(body);
         match check(&ir, &roles) {
             Err(Error::Unsupported(refused)) => refused,
@@ -158,7 +158,7 @@ mod tests {
             "%spx_definition_1 = OpVariable %to_bool Function\n%x = OpVariable %to_double Function",
         );
         let refused = refusals(&format!("{types}{plain}{wide}"));
-        assert_eq!(refused, [(1, Cause::Needs(Feature::Floats64))]);
+        assert_eq!(refused, [(1, Unsupported::Needs(Feature::Floats64))]);
     }
 
     #[test]
@@ -170,6 +170,6 @@ mod tests {
         let markers = "%spx_definition_1 = OpVariable %to_bool Function\n%spx_type_0 = OpVariable %to_float Function";
         let refused =
             refusals(&(caller + &action("instance", &format!("{markers}\nOpEmitVertex"))));
-        assert_eq!(refused, [(0, Cause::Operation("EmitVertex".into()))]);
+        assert_eq!(refused, [(0, Unsupported::Operation("EmitVertex".into()))]);
     }
 }

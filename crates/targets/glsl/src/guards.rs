@@ -1,6 +1,6 @@
 //! Include guards, and the guard that keeps a function out of vertex shaders.
 
-use ir::{Guard, NameKind};
+use ir::{NameKind, TextGuard};
 use model::source::words;
 
 use crate::words::legal;
@@ -8,16 +8,16 @@ use crate::words::legal;
 /// The macro that a vertex shader defines before it includes a part.
 pub const VERTEX: &str = "SHADERPORT_VERTEX";
 
-pub fn fragment() -> Guard {
-    Guard { open: format!("#ifndef {VERTEX}\n"), close: "#endif\n".to_owned() }
+pub fn fragment() -> TextGuard {
+    TextGuard { open: format!("#ifndef {VERTEX}\n"), close: "#endif\n".to_owned() }
 }
 
-pub fn shared(identity: &str) -> Guard {
+pub fn shared(identity: &str) -> TextGuard {
     guard(&macro_name(identity))
 }
 
 /// A part's include guard. It has a number if an earlier part's name differs only in case or punctuation.
-pub fn part(identities: &[String]) -> Guard {
+pub fn part(identities: &[String]) -> TextGuard {
     let mut names: Vec<String> =
         identities.iter().map(|identity| macro_name(identity).to_uppercase()).collect();
     let own = names.pop().unwrap_or_default();
@@ -25,8 +25,8 @@ pub fn part(identities: &[String]) -> Guard {
     guard(&format!("{own}{number}_GLSL"))
 }
 
-fn guard(name: &str) -> Guard {
-    Guard { open: format!("#ifndef {name}\n#define {name}\n"), close: "#endif\n".to_owned() }
+fn guard(name: &str) -> TextGuard {
+    TextGuard { open: format!("#ifndef {name}\n#define {name}\n"), close: "#endif\n".to_owned() }
 }
 
 /// A macro's name, made of any text.

@@ -12,8 +12,8 @@ mod stages;
 mod words;
 
 use ir::{
-    Expr, Forms, Function, FunctionId, GlobalId, Guard, Id, Module, NameKind, Obstacle, Offers,
-    Program, StructId, Target, Typing,
+    Expr, Forms, Function, FunctionId, GlobalId, Id, Module, NameKind, Obstacle, Offers, Program,
+    StructId, Target, TextGuard, Typing,
 };
 
 pub use dialect::DIALECT;
@@ -112,7 +112,7 @@ impl Target for Glsl {
         print::global(program, id)
     }
 
-    fn lacks(&self, role: ir::Role) -> Option<&'static str> {
+    fn lacks(&self, role: ir::PortRole) -> Option<&'static str> {
         stages::lacks(role)
     }
 
@@ -124,15 +124,15 @@ impl Target for Glsl {
         Some(&stages::Files)
     }
 
-    fn shared_guard(&self, identity: &str) -> Guard {
+    fn shared_guard(&self, identity: &str) -> TextGuard {
         guards::shared(identity)
     }
 
-    fn fragment_guard(&self) -> Guard {
+    fn fragment_guard(&self) -> TextGuard {
         guards::fragment()
     }
 
-    fn part_guard(&self, identities: &[String]) -> Guard {
+    fn part_guard(&self, identities: &[String]) -> TextGuard {
         guards::part(identities)
     }
 }

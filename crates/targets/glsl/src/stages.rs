@@ -4,7 +4,7 @@
 //! for both, so that the picture on the screen is the same.
 
 use ir::text::{INDENT, comment};
-use ir::{Builtin, EntryPoint, Expr, Function, Module, Port, Role, StageFiles, UnaryOp};
+use ir::{Builtin, EntryPoint, Expr, Function, Module, Port, PortRole, StageFiles, UnaryOp};
 use model::program::Conventions;
 
 use crate::print;
@@ -38,14 +38,14 @@ impl StageFiles for Files {
     }
 }
 
-pub fn lacks(role: Role) -> Option<&'static str> {
+pub fn lacks(role: PortRole) -> Option<&'static str> {
     match role {
-        Role::SampleIndex => Some("a pixel function that runs for each sample"),
-        Role::Varying(_, how) if how.sample => Some("interpolation at each sample"),
-        Role::Varying(_, how) if how.centroid && how.noperspective => {
+        PortRole::SampleIndex => Some("a pixel function that runs for each sample"),
+        PortRole::Varying(_, how) if how.sample => Some("interpolation at each sample"),
+        PortRole::Varying(_, how) if how.centroid && how.noperspective => {
             Some("`noperspective` at the centroid")
         }
-        Role::Coverage => Some("a coverage mask"),
+        PortRole::Coverage => Some("a coverage mask"),
         _ => None,
     }
 }
@@ -71,12 +71,12 @@ pub fn entry_point(module: &Module, entry: &EntryPoint) -> Vec<String> {
 
 fn declaration(module: &Module, port: &Port, direction: &str) -> Option<String> {
     let qualifier = match port.role {
-        Role::Attribute(location) | Role::Target(location) => {
+        PortRole::Attribute(location) | PortRole::Target(location) => {
             format!("layout(location = {location}) ")
         }
-        Role::Varying(_, how) if how.nointerpolation => "flat ".to_owned(),
-        Role::Varying(_, how) if how.centroid => "centroid ".to_owned(),
-        Role::Varying(..) => String::new(),
+        PortRole::Varying(_, how) if how.nointerpolation => "flat ".to_owned(),
+        PortRole::Varying(_, how) if how.centroid => "centroid ".to_owned(),
+        PortRole::Varying(..) => String::new(),
         _ => return None,
     };
     Some(format!("{qualifier}{direction} {};\n", module.spelled(&port.ty).declare(&port.name)))
@@ -84,23 +84,25 @@ fn declaration(module: &Module, port: &Port, direction: &str) -> Option<String> 
 
 fn input(entry: &EntryPoint, port: &Port) -> String {
     match port.role {
-        Role::Position if Files.target_height(entry).is_some() => format!(
+        PortRole::Position if Files.target_height(entry).is_some() => format!(
             "vec4(gl_FragCoord.x, {TARGET_HEIGHT} - gl_FragCoord.y, gl_FragCoord.z, 1.0 / gl_FragCoord.w)"
         ),
-        Role::Position => "vec4(gl_FragCoord.xyz, 1.0 / gl_FragCoord.w)".to_owned(),
-        Role::VertexId => "uint(gl_VertexID)".to_owned(),
-        Role::InstanceId => "uint(gl_InstanceID)".to_owned(),
-        Role::IsFrontFace => "gl_FrontFacing".to_owned(),
-        Role::Varying(_, how) if how.noperspective => format!("({} * gl_FragCoord.w)", port.name),
+        PortRole::Position => "vec4(gl_FragCoord.xyz, 1.0 / gl_FragCoord.w)".to_owned(),
+        PortRole::VertexId => "uint(gl_VertexID)".to_owned(),
+        PortRole::InstanceId => "uint(gl_InstanceID)".to_owned(),
+        PortRole::IsFrontFace => "gl_FrontFacing".to_owned(),
+        PortRole::Varying(_, how) if how.noperspective => {
+            format!("({} * gl_FragCoord.w)", port.name)
+        }
         _ => port.name.clone(),
     }
 }
 
 fn output(port: &Port) -> String {
     match port.role {
-        Role::Position => "gl_Position".to_owned(),
-        Role::PointSize => "gl_PointSize".to_owned(),
-        Role::Depth => "gl_FragDepth".to_owned(),
+        PortRole::Position => "gl_Position".to_owned(),
+        PortRole::PointSize => "gl_PointSize".to_owned(),
+        PortRole::Depth => "gl_FragDepth".to_owned(),
         _ => port.name.clone(),
     }
 }
@@ -108,11 +110,11 @@ fn output(port: &Port) -> String {
 /// The statement that turns an output's value into the one that GL needs.
 fn adjustment(entry: &EntryPoint, port: &Port) -> Option<String> {
     match port.role {
-        Role::Position if entry.conventions == Conventions::Direct3D => Some(
+        PortRole::Position if entry.conventions == Conventions::Direct3D => Some(
             "gl_Position.z = 2.0 * gl_Position.z - gl_Position.w; // Direct3D clips depth at 0, and GL at -w."
                 .to_owned(),
         ),
-        Role::Varying(_, how) if how.noperspective => Some(format!(
+        PortRole::Varying(_, how) if how.noperspective => Some(format!(
             "{} *= gl_Position.w; // This cancels the perspective correction.",
             port.name
         )),

@@ -182,8 +182,8 @@ impl Target for Wgsl {
         print::structure(module, id, |member| self.memories.member_type(module, id, member))
     }
 
-    fn lacks(&self, role: ir::Role) -> Option<&'static str> {
-        (role == ir::Role::PointSize).then_some("a point size")
+    fn lacks(&self, role: ir::PortRole) -> Option<&'static str> {
+        (role == ir::PortRole::PointSize).then_some("a point size")
     }
 
     fn entry_point(&self, module: &Module, entry: &ir::EntryPoint) -> Vec<String> {

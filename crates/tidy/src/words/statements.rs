@@ -1,6 +1,6 @@
 //! Gives one statement the form that it was written in.
 
-use ir::{BinaryOp, Block, Case, Expr, Stmt, Type};
+use ir::{BinaryOp, Block, Expr, Stmt, SwitchCase, Type};
 use model::written::{self, Form, Note, Statement, Term};
 
 use super::pairing::is_store;
@@ -88,14 +88,14 @@ impl<'w> Words<'w> {
         }
     }
 
-    fn cases(&mut self, own: &mut [Case], written: &'w [written::Case]) -> Vec<Note> {
+    fn cases(&mut self, own: &mut [SwitchCase], written: &'w [written::Case]) -> Vec<Note> {
         let (mut is_taken, mut lost) = (vec![false; own.len()], Vec::new());
         for (position, source) in written.iter().enumerate() {
             let is_same = |label: &Option<Expr>, term: &Option<Term>| match (label, term) {
                 (Some(label), Some(term)) => self.has_value_of(label, term),
                 _ => label.is_none() && term.is_none(),
             };
-            let has_label = |case: &Case| {
+            let has_label = |case: &SwitchCase| {
                 source
                     .labels
                     .iter()

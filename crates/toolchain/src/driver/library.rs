@@ -37,7 +37,7 @@ const UTILS_INCLUDE_HANDLER: usize = 9;
 const VERSION_INFO_VERSION: usize = 3;
 
 #[repr(C)]
-struct Buffer {
+struct DxcBuffer {
     bytes: *const u8,
     size: usize,
     /// Zero has dxc look for a byte order mark, and else assume UTF-8.
@@ -103,7 +103,7 @@ impl DxcLibrary {
         let utils = self.create(&CLASS_UTILS, &UTILS)?;
         let wide: Vec<Vec<Wide>> = arguments.iter().map(|word| platform::widen(word)).collect();
         let pointers: Vec<*const Wide> = wide.iter().map(|argument| argument.as_ptr()).collect();
-        let buffer = Buffer { bytes: source.as_ptr(), size: source.len(), encoding: 0 };
+        let buffer = DxcBuffer { bytes: source.as_ptr(), size: source.len(), encoding: 0 };
         // SAFETY: each object has the interface whose method is called, and the arguments outlive
         // the calls.
         unsafe {
@@ -112,7 +112,7 @@ impl DxcLibrary {
             check(call!(
                 compiler,
                 COMPILER_COMPILE,
-                fn(&Buffer, *const *const Wide, u32, Object, &Guid, &mut Object) -> Status,
+                fn(&DxcBuffer, *const *const Wide, u32, Object, &Guid, &mut Object) -> Status,
                 &buffer,
                 pointers.as_ptr(),
                 pointers.len() as u32,

@@ -2,7 +2,7 @@
 
 use model::{Direction, Scalar, Type};
 
-use super::dialect::Dialect;
+use super::dialect::HarnessDialect;
 use crate::plan::buffer::Stores;
 use crate::plan::{Case, Slot, SlotRole, ValueShape, placed};
 
@@ -23,7 +23,7 @@ pub enum Transfer {
 
 /// The statements of one function.
 pub struct Body<'a> {
-    dialect: &'a dyn Dialect,
+    dialect: &'a dyn HarnessDialect,
     pub text: String,
     /// How many loops are open.
     depth: usize,
@@ -32,7 +32,7 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(dialect: &'a dyn Dialect) -> Body<'a> {
+    pub fn new(dialect: &'a dyn HarnessDialect) -> Body<'a> {
         Body { dialect, text: String::new(), depth: 0, hlsl_integer: None }
     }
 

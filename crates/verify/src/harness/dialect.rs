@@ -5,7 +5,7 @@ use model::{Direction, Scalar};
 use crate::plan::{Case, Field, Slot};
 
 /// How one language spells the few things that a harness needs.
-pub trait Dialect {
+pub trait HarnessDialect {
     /// A scalar's or a vector's type.
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String;
 

@@ -3,20 +3,20 @@
 use model::Type;
 
 use super::body::{Body, Transfer};
-use super::dialect::Dialect;
+use super::dialect::HarnessDialect;
 use super::side::{Header, PARTED};
 use crate::job::Job;
 use crate::plan::{Case, Slot, SlotRole};
 
 /// Writes statements that give a uniform the value that `$in` holds from the word `at` on.
-pub fn load_uniform(dialect: &dyn Dialect, slot: &Slot, at: usize) -> String {
+pub fn load_uniform(dialect: &dyn HarnessDialect, slot: &Slot, at: usize) -> String {
     let mut body = Body::new(dialect);
     body.transfer_slot(Transfer::Load, slot, &dialect.global(slot), at);
     body.text
 }
 
 /// Defines each function that the consumer supplies, with a body that means the same in every language.
-pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
+pub fn stand_ins(job: &Job, dialect: &dyn HarnessDialect) -> String {
     let mut text = String::new();
     let sum = Slot::new(job, "", SlotRole::Result, &Type::FLOAT).expect("a float is a word");
     let sum = Slot { hlsl_type: "float".to_owned(), ..sum };
@@ -31,7 +31,7 @@ pub fn stand_ins(job: &Job, dialect: &dyn Dialect) -> String {
 }
 
 /// Defines one stand-in. Each of its results depends on each of its inputs, through `sum`.
-fn stand_in(dialect: &dyn Dialect, case: &Case, sum: &Slot) -> String {
+fn stand_in(dialect: &dyn HarnessDialect, case: &Case, sum: &Slot) -> String {
     let (mut body, mut parameters, mut places) = (Body::new(dialect), Vec::new(), Vec::new());
     body.line(format!("{} = 0.25;", dialect.declare(sum, "$sum")));
     for (index, slot) in case.slots().enumerate() {
@@ -75,7 +75,7 @@ pub fn fill_in(template: &str, row: usize, cases: &[Case]) -> String {
 }
 
 /// Defines a function for each case, and `$call`, which runs the one that `$case` and `$mutant` choose.
-pub fn calls(dialect: &dyn Dialect, cases: &[Case]) -> String {
+pub fn calls(dialect: &dyn HarnessDialect, cases: &[Case]) -> String {
     let (mut text, mut choice) = (String::new(), String::new());
     for case in cases {
         let (id, mutant) = (case.id, case.mutant);

@@ -8,7 +8,7 @@ use super::rule::{Agreement, VISIBLE};
 use crate::harness::{Fault, Texts};
 use crate::job::Error;
 use crate::plan::{ProgramPlan, SCENES, SIZE};
-use crate::port::{BrowserSide, Engine};
+use crate::port::{BrowserSide, WebApi};
 use crate::reference::{Reference, RenderTarget, Route};
 use crate::report::{Example, Finding, Picture, Verdict};
 
@@ -26,7 +26,7 @@ const PIXELS: usize = (SIZE * SIZE) as usize;
 
 pub fn check_program(
     texts: &Texts,
-    engine: &dyn Engine,
+    engine: &dyn WebApi,
     program: &registry::Program,
 ) -> Result<Finding, Error> {
     let finding =
@@ -76,7 +76,7 @@ struct PixelTally {
     worst: Option<Difference>,
 }
 
-fn draw(texts: &Texts, engine: &dyn Engine, subject: &ProgramPlan) -> Result<PixelTally, Fault> {
+fn draw(texts: &Texts, engine: &dyn WebApi, subject: &ProgramPlan) -> Result<PixelTally, Fault> {
     let (job, folder) = (texts.job, texts.job.folder_of(0));
     let mut reference =
         Reference::new(texts, Route::Dxil, engine.api().has_float_remainder, folder.clone())?;

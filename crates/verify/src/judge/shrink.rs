@@ -3,7 +3,7 @@
 use model::Scalar;
 
 use super::rule::Trial;
-use crate::plan::{Case, Input};
+use crate::plan::{Case, InputWord};
 
 const ROUNDS: usize = 10;
 /// The most changes that one round tries.
@@ -17,7 +17,7 @@ fn simpler(value: f64) -> [f64; 7] {
 }
 
 /// How far the word is from simple: its place among its own simpler values.
-fn rank(input: &Input, word: u32) -> usize {
+fn rank(input: &InputWord, word: u32) -> usize {
     let values = simpler(input.value(word));
     values.iter().position(|&value| input.word(value) == word).unwrap_or(values.len())
 }

@@ -4,7 +4,7 @@ use super::rule::{Grade, Trial, grade};
 use crate::harness::{Draw, Fault, SampleResult, Side, Texts};
 use crate::job::Error;
 use crate::plan::{Case, SampleSource};
-use crate::port::{BrowserSide, Engine};
+use crate::port::{BrowserSide, WebApi};
 use crate::reference::{Reference, Route};
 
 /// Starts the error for HLSL that fails on its way to the driver even when nothing calls it.
@@ -32,7 +32,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         texts: &'a Texts<'a>,
-        engine: &'a dyn Engine,
+        engine: &'a dyn WebApi,
         number: usize,
     ) -> Result<Worker<'a>, Error> {
         let folder = texts.job.folder_of(number);

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::worker::Worker;
 use crate::harness::Texts;
 use crate::job::Error;
-use crate::port::Engine;
+use crate::port::WebApi;
 
 /// The workers are few, since each has a browser of its own, which takes much memory.
 const MOST_WORKERS: usize = 4;
@@ -14,7 +14,7 @@ const MOST_WORKERS: usize = 4;
 /// Does the work for each item, and gives the results in order. `size` is an item's share of the progress.
 pub fn in_parallel<'a, Item: Sync, Output: Send>(
     texts: &'a Texts<'a>,
-    engine: &'a dyn Engine,
+    engine: &'a dyn WebApi,
     items: &[Item],
     size: fn(&Item) -> usize,
     work: impl Fn(&mut Worker<'a>, &Item) -> Result<Output, Error> + Sync,

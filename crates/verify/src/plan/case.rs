@@ -6,16 +6,16 @@ use model::{Direction, Scalar};
 use registry::{Function, Library, Status};
 use runners::gpu;
 
-use super::input::Input;
-use super::shape::Number;
+use super::input::InputWord;
+use super::shape::ValueWord;
 use super::slots::{Slot, SlotRole, Values};
 use crate::job::Job;
-use crate::settings::{Range, Tolerance};
+use crate::settings::{InputRange, Tolerance};
 
 /// At most this many words go into or come out of one call.
 const MOST_WORDS: usize = 4096;
 /// The steps between pixels span enough sizes to reach every level of a texture.
-const STEPS: Range = Range { low: 0.001, high: 0.5 };
+const STEPS: InputRange = InputRange { low: 0.001, high: 0.5 };
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
@@ -37,7 +37,7 @@ pub struct Case<'a> {
     /// The case's samplers blend texels and levels. If not, all but the comparing ones take the nearest.
     pub blends: bool,
     pub values: Values,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputWord>,
     pub outputs: Vec<Scalar>,
     pub tolerance: Option<&'a Tolerance>,
 }
@@ -74,13 +74,13 @@ impl<'a> Case<'a> {
         }
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for slot in &values.slots {
-            for Number { path, narrowing, scalar, lane, width, .. } in slot.numbers() {
+            for ValueWord { path, narrowing, scalar, lane, width, .. } in slot.numbers() {
                 let range = match slot.role {
                     SlotRole::Step => Some(STEPS),
                     _ => job.settings.range(&function.hlsl_name, &path).or(narrowing.range(scalar)),
                 };
                 if slot.is_input() {
-                    inputs.push(Input { path, scalar, lane, width, range, role: slot.role });
+                    inputs.push(InputWord { path, scalar, lane, width, range, role: slot.role });
                 }
                 if slot.is_output() {
                     outputs.push(scalar);

@@ -8,12 +8,12 @@ use registry::{Constant, Function};
 use super::case::Case;
 use super::slots::{Slot, SlotRole, Values, is_reachable};
 use crate::job::Job;
-use crate::tokens::{Syntax, tokens};
+use crate::tokens::{DeclarationStyle, tokens};
 
 /// Lists each constant that is a variable in both texts, with an entry like a function's to name its finding.
 pub fn entries<'a>(
     job: &Job<'a>,
-    syntax: &dyn Syntax,
+    syntax: &dyn DeclarationStyle,
     text: &str,
 ) -> Vec<(&'a Constant, Function)> {
     let library = job.library();

@@ -3,7 +3,7 @@
 use model::Scalar;
 
 use super::slots::SlotRole;
-use crate::settings::Range;
+use crate::settings::InputRange;
 
 /// Values at the ends of what shaders usually meet.
 pub const EXTREME: [f32; 10] =
@@ -11,18 +11,18 @@ pub const EXTREME: [f32; 10] =
 
 /// One word of a sample.
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct InputWord {
     /// The parameter and the members that lead to it, without indices, such as `light.colour`.
     pub path: String,
     pub scalar: Scalar,
     /// The word's place in a vector of `width`.
     pub lane: u8,
     pub width: u8,
-    pub range: Option<Range>,
+    pub range: Option<InputRange>,
     pub role: SlotRole,
 }
 
-impl Input {
+impl InputWord {
     pub fn value(&self, word: u32) -> f64 {
         value_of(self.scalar, word)
     }
@@ -38,7 +38,7 @@ impl Input {
 
     /// The least and the greatest value that the range and the type both allow.
     pub fn bounds(&self) -> Option<(f64, f64)> {
-        let Range { low, high } = self.range?;
+        let InputRange { low, high } = self.range?;
         let (least, greatest) = match self.scalar {
             Scalar::Float => return Some(((low as f32).into(), (high as f32).into())),
             Scalar::Int => (i32::MIN.into(), i32::MAX.into()),

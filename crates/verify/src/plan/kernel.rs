@@ -17,11 +17,11 @@ pub struct Kernel<'a> {
     /// The kernel's uniforms, except its buffers, counters and writable textures.
     pub uniforms: Vec<&'a Uniform>,
     pub values: Values,
-    pub storages: Vec<Storage<'a>>,
+    pub storages: Vec<KernelStorage<'a>>,
 }
 
 /// A buffer, a counter or a writable texture.
-pub struct Storage<'a> {
+pub struct KernelStorage<'a> {
     pub uniform: &'a Uniform,
     pub memory: &'a registry::Memory,
     /// The words of one element or texel.
@@ -48,7 +48,8 @@ impl<'a> Kernel<'a> {
         {
             return Err("its consumer supplies a part of its text".to_owned());
         }
-        let storages = library.memories_of(listed).map(|(it, memory)| Storage::new(it, memory));
+        let storages =
+            library.memories_of(listed).map(|(it, memory)| KernelStorage::new(it, memory));
         let values = Values::of_uniforms(job, &uniforms);
         Ok(Kernel { listed, function, uniforms, values, storages: storages.collect() })
     }
@@ -58,8 +59,8 @@ impl<'a> Kernel<'a> {
     }
 }
 
-impl<'a> Storage<'a> {
-    fn new(uniform: &'a Uniform, memory: &'a registry::Memory) -> Storage<'a> {
+impl<'a> KernelStorage<'a> {
+    fn new(uniform: &'a Uniform, memory: &'a registry::Memory) -> KernelStorage<'a> {
         let unnamed = |scalar| StoredWord { path: String::new(), scalar };
         let mut fields = match &memory.format {
             Some(format) => vec![unnamed(scalar_of(memory)); channels(format)],
@@ -71,7 +72,7 @@ impl<'a> Storage<'a> {
                 fields[byte as usize / 4] = StoredWord { path: member_path(numbers), scalar };
             }
         }
-        Storage { uniform, memory, fields }
+        KernelStorage { uniform, memory, fields }
     }
 
     /// Returns the storage's name in messages and in the manifest's ranges.

@@ -19,8 +19,8 @@ mod upload;
 
 pub use batches::batches;
 pub use case::Case;
-pub use input::{Input, value_of};
-pub use kernel::{Kernel, Storage, widened};
+pub use input::{InputWord, value_of};
+pub use kernel::{Kernel, KernelStorage, widened};
 pub use samples::SampleSource;
 pub use scenes::{ProgramPlan, SCENES, SIZE, Scene};
 pub use setups::{SETUPS, Setup};

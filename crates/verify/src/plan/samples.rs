@@ -4,7 +4,7 @@ use fastrand::Rng;
 use model::Scalar;
 
 use super::case::Case;
-use super::input::{EXTREME, Input};
+use super::input::{EXTREME, InputWord};
 use super::seed::seeded;
 use super::slots::SlotRole;
 
@@ -57,7 +57,7 @@ const STYLES: [Style; 16] = {
 };
 
 pub struct SampleSource<'a> {
-    inputs: &'a [Input],
+    inputs: &'a [InputWord],
     /// The largest small integer: the length of the longest array among the arguments and uniforms, or 7.
     small: u32,
     not_finite: bool,
@@ -151,7 +151,7 @@ impl<'a> SampleSource<'a> {
     }
 
     /// Picks a value in the range: sometimes an end, sometimes `drawn` where it fits, and mostly one at random.
-    fn bounded(&mut self, input: &Input, (low, high): (f64, f64), drawn: u32) -> u32 {
+    fn bounded(&mut self, input: &InputWord, (low, high): (f64, f64), drawn: u32) -> u32 {
         let between = low + self.rng.f64() * (high - low);
         match self.rng.u8(..16) {
             0 => input.word(low),
@@ -164,7 +164,7 @@ impl<'a> SampleSource<'a> {
 
     /// Returns a copy with each float moved by one to four times 2⁻²³·max(|x|, 1).
     pub fn nudged(&mut self, sample: &[u32]) -> Vec<u32> {
-        let nudge = |(input, &word): (&Input, &u32)| {
+        let nudge = |(input, &word): (&InputWord, &u32)| {
             let value = f32::from_bits(word);
             if input.scalar != Scalar::Float || input.role == SlotRole::Step || !value.is_finite() {
                 return word;

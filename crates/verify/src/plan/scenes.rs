@@ -7,11 +7,11 @@ use runners::drawing::{Attribute, Drawing, Interface};
 use runners::texture::Texel;
 
 use super::seed::seeded;
-use super::shape::Number;
+use super::shape::ValueWord;
 use super::slots::{Slot, Values};
 use super::texture::texel_of;
 use crate::job::Job;
-use crate::settings::Range;
+use crate::settings::InputRange;
 
 /// The width and the height of each picture.
 pub const SIZE: u32 = 64;
@@ -135,18 +135,18 @@ impl Stager<'_> {
     }
 
     /// Returns the manifest's range for an input of either function.
-    fn stated_range(&self, path: &str) -> Option<Range> {
+    fn stated_range(&self, path: &str) -> Option<InputRange> {
         let functions = [&self.program.pixel, &self.program.vertex];
         functions.iter().find_map(|it| self.job.settings.range(&it.hlsl_name, path))
     }
 
-    fn word(&self, scalar: Scalar, range: Option<Range>, rng: &mut Rng) -> u32 {
+    fn word(&self, scalar: Scalar, range: Option<InputRange>, rng: &mut Rng) -> u32 {
         let usual = match scalar {
             Scalar::Float => {
-                Range { low: if self.number % 4 == 3 { -1.0 } else { 0.0 }, high: 1.0 }
+                InputRange { low: if self.number % 4 == 3 { -1.0 } else { 0.0 }, high: 1.0 }
             }
-            Scalar::Int | Scalar::Uint => Range { low: 0.0, high: self.largest },
-            Scalar::Bool => Range { low: 0.0, high: 1.0 },
+            Scalar::Int | Scalar::Uint => InputRange { low: 0.0, high: self.largest },
+            Scalar::Bool => InputRange { low: 0.0, high: 1.0 },
         };
         range.unwrap_or(usual).word(scalar, rng)
     }
@@ -168,7 +168,7 @@ impl Stager<'_> {
             2 => Some((-0.3, 1.0)),
             _ => Some((1.0, 1.0)),
         };
-        let usual = usual.map(|(low, high)| Range { low, high });
+        let usual = usual.map(|(low, high)| InputRange { low, high });
         self.word(scalar, self.stated_range(&port.hlsl_name).or(usual), rng)
     }
 
@@ -180,14 +180,14 @@ impl Stager<'_> {
         let mut defaults = property.iter().filter(|_| is_plain).flat_map(|it| &it.default);
         let offered = property.and_then(|it| it.range).filter(|_| self.number.is_multiple_of(2));
         let scale = (self.number >= SCENES).then(|| SCALES[rng.usize(..SCALES.len())]);
-        for Number { path, narrowing, scalar, in_identity, .. } in slot.numbers() {
+        for ValueWord { path, narrowing, scalar, in_identity, .. } in slot.numbers() {
             // Matrices that are near the identity keep the triangles in view.
-            let near = in_identity.map(|it| Range { low: it - 0.2, high: it + 0.2 });
-            let default = defaults.next().map(|&it| Range { low: it, high: it });
-            let offered = offered.map(|[a, b]| Range { low: a.min(b), high: a.max(b) });
+            let near = in_identity.map(|it| InputRange { low: it - 0.2, high: it + 0.2 });
+            let default = defaults.next().map(|&it| InputRange { low: it, high: it });
+            let offered = offered.map(|[a, b]| InputRange { low: a.min(b), high: a.max(b) });
             let fitting = narrowing.bits.and(narrowing.range(scalar));
             let scaled =
-                scale.filter(|_| scalar == Scalar::Float).map(|high| Range { low: 0.0, high });
+                scale.filter(|_| scalar == Scalar::Float).map(|high| InputRange { low: 0.0, high });
             let range =
                 self.stated_range(&path).or(fitting).or(default).or(offered).or(near).or(scaled);
             words.push(self.word(scalar, range, &mut rng));

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use model::Scalar;
 use registry::{MemoryAccess, MemoryKind};
-use runners::memory::{Access, Form, Memory};
+use runners::memory::{AccessMode, Memory, MemoryForm};
 use runners::texture::Shape;
 
-use super::kernel::{Kernel, Storage};
+use super::kernel::{Kernel, KernelStorage};
 use super::seed::seeded;
-use super::shape::Number;
+use super::shape::ValueWord;
 use super::slots::Slot;
 use crate::job::Job;
 
@@ -133,7 +133,7 @@ impl Seeder<'_> {
     fn uniform(&self, slot: &Slot) -> Vec<u32> {
         let (mut rng, mut words) = (self.rng(&slot.name), Vec::new());
         let floats = if self.number % 4 == 1 { Floats::Signed } else { Floats::Unit };
-        for Number { path, narrowing, scalar, .. } in slot.numbers() {
+        for ValueWord { path, narrowing, scalar, .. } in slot.numbers() {
             let range = self.job.settings.range(self.kernel, &path).or(narrowing.range(scalar));
             words.push(match range {
                 Some(range) => range.word(scalar, &mut rng),
@@ -143,7 +143,7 @@ impl Seeder<'_> {
         words
     }
 
-    fn memory(&self, storage: &Storage) -> Memory {
+    fn memory(&self, storage: &KernelStorage) -> Memory {
         let (name, (.., integers, floats)) = (storage.name(), STYLES[self.number]);
         let mut rng = self.rng(&name);
         let size = self.size(storage, &mut rng);
@@ -166,13 +166,14 @@ impl Seeder<'_> {
             }
         }
         let access = match storage.memory.access {
-            MemoryAccess::Read => Access::ReadOnly,
-            MemoryAccess::Write => Access::WriteOnly,
-            MemoryAccess::ReadWrite => Access::ReadWrite,
+            MemoryAccess::Read => AccessMode::ReadOnly,
+            MemoryAccess::Write => AccessMode::WriteOnly,
+            MemoryAccess::ReadWrite => AccessMode::ReadWrite,
         };
         let is_line = is_line(storage);
-        let image = |shape| Form::Image { format: storage.wide_format(), shape, is_line, size };
-        Memory { form: storage.shape().map_or(Form::Buffer, image), access, words }
+        let image =
+            |shape| MemoryForm::Image { format: storage.wide_format(), shape, is_line, size };
+        Memory { form: storage.shape().map_or(MemoryForm::Buffer, image), access, words }
     }
 
     fn threads(&self) -> u32 {
@@ -180,7 +181,7 @@ impl Seeder<'_> {
     }
 
     /// Counts a buffer's elements, or a texture's texels along each axis.
-    fn size(&self, storage: &Storage, rng: &mut Rng) -> [u32; 3] {
+    fn size(&self, storage: &KernelStorage, rng: &mut Rng) -> [u32; 3] {
         let name = &storage.uniform.hlsl_name;
         let stated = self.job.settings.extent(self.kernel, |it| it.sizes.get(name).copied());
         let room = match STYLES[self.number].1 {
@@ -237,6 +238,6 @@ impl Seeder<'_> {
     }
 }
 
-fn is_line(storage: &Storage) -> bool {
+fn is_line(storage: &KernelStorage) -> bool {
     storage.uniform.hlsl_type.starts_with("RWTexture1D")
 }

@@ -6,7 +6,7 @@ use model::options::Matrices;
 use model::{Scalar, Type};
 use registry::Library;
 
-use crate::settings::Range;
+use crate::settings::InputRange;
 
 #[derive(Clone, Debug)]
 pub enum ValueShape {
@@ -47,7 +47,7 @@ pub struct Narrowing {
 
 /// One word of a value.
 #[derive(Clone)]
-pub struct Number<'s> {
+pub struct ValueWord<'s> {
     /// The path names the value and the members that lead to the number. It has no indices.
     pub path: String,
     pub narrowing: &'s Narrowing,
@@ -61,13 +61,13 @@ pub struct Number<'s> {
 
 impl Narrowing {
     /// Returns the values that both languages can hold. An enum may be unable to hold a negative one.
-    pub fn range(&self, scalar: Scalar) -> Option<Range> {
+    pub fn range(&self, scalar: Scalar) -> Option<InputRange> {
         let count = self.bits.map(|bits| f64::from(bits).exp2());
         match (count, scalar, self.hlsl_enum.is_some()) {
             (_, Scalar::Bool | Scalar::Float, _) | (None, _, false) => None,
-            (None, _, true) => Some(Range { low: 0.0, high: 64.0 }),
-            (Some(count), Scalar::Uint, _) => Some(Range { low: 0.0, high: count - 1.0 }),
-            (Some(count), Scalar::Int, is_enum) => Some(Range {
+            (None, _, true) => Some(InputRange { low: 0.0, high: 64.0 }),
+            (Some(count), Scalar::Uint, _) => Some(InputRange { low: 0.0, high: count - 1.0 }),
+            (Some(count), Scalar::Int, is_enum) => Some(InputRange {
                 low: if is_enum { 0.0 } else { -count / 2.0 },
                 high: count / 2.0 - 1.0,
             }),
@@ -144,8 +144,8 @@ impl ValueShape {
     }
 
     /// Lists the value's numbers in order. `path` and `narrowing` are those of the whole value.
-    pub fn numbers<'s>(&'s self, path: &str, narrowing: &'s Narrowing) -> Vec<Number<'s>> {
-        let number = |scalar, lane, width, in_identity| Number {
+    pub fn numbers<'s>(&'s self, path: &str, narrowing: &'s Narrowing) -> Vec<ValueWord<'s>> {
+        let number = |scalar, lane, width, in_identity| ValueWord {
             path: path.to_owned(),
             narrowing,
             scalar,

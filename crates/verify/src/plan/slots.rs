@@ -5,7 +5,7 @@ use model::{Direction, Type};
 use registry::{Constant, Library, Parameter, Uniform};
 
 use super::buffer::{Stores, stores};
-use super::shape::{Narrowing, Number, ValueShape};
+use super::shape::{Narrowing, ValueShape, ValueWord};
 use super::texture::OpaqueValue;
 use crate::job::Job;
 use crate::tokens::unqualified;
@@ -92,7 +92,7 @@ impl Slot {
         }
     }
 
-    pub fn numbers(&self) -> Vec<Number<'_>> {
+    pub fn numbers(&self) -> Vec<ValueWord<'_>> {
         self.shape.numbers(&self.name, &self.narrowing)
     }
 

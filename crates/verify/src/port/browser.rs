@@ -7,7 +7,7 @@ use model::program::Stage;
 use runners::Compiled;
 use runners::drawing::Pictures;
 
-use super::engine::{Engine, Tab};
+use super::engine::{Tab, WebApi};
 use crate::harness::{
     Draw, Fault, Grid, Header, PATIENCE, SampleResult, Side, Texts, calls, stand_ins,
 };
@@ -20,7 +20,7 @@ const FIRST_BINDING: usize = 900;
 const CANNOT_BLEND: &str = "but used statically with a sampler";
 
 pub struct BrowserSide<'a> {
-    pub engine: &'a dyn Engine,
+    pub engine: &'a dyn WebApi,
     pub tab: Box<dyn Tab + 'a>,
     texts: &'a Texts<'a>,
     instrumented: String,
@@ -30,7 +30,7 @@ pub struct BrowserSide<'a> {
 impl<'a> BrowserSide<'a> {
     /// Opens a browser. The last shader that it runs is kept in `folder`.
     pub fn start(
-        engine: &'a dyn Engine,
+        engine: &'a dyn WebApi,
         texts: &'a Texts<'a>,
         folder: &Path,
     ) -> Result<BrowserSide<'a>, Error> {
@@ -137,7 +137,7 @@ impl Side for BrowserSide<'_> {
 
 /// Puts a target's text between the uniforms and the functions that it leaves to its consumer. Its
 /// lines keep their numbers.
-pub fn as_consumed(job: &Job, engine: &dyn Engine, text: &str) -> String {
+pub fn as_consumed(job: &Job, engine: &dyn WebApi, text: &str) -> String {
     let mut whole = String::new();
     let (library, language) = (job.library(), engine.api().language);
     for (number, uniform) in library.uniforms.iter().enumerate().filter(|(_, it)| it.is_extern) {

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::source::PortText;
 use crate::job::{Error, Job};
-use crate::tokens::{Syntax, Token, tokens};
+use crate::tokens::{DeclarationStyle, Token, tokens};
 
 /// How a hand-written file of one language is read.
-pub trait Handwriting: Syntax {
+pub trait Handwriting: DeclarationStyle {
     fn read(&self, job: &Job, file: &Path) -> Result<PortText, Error>;
 
     /// Returns the text to compile for a declaration, or None if that belongs to a whole shader.

@@ -6,7 +6,7 @@ use runners::drawing::Pictures;
 use runners::{Compiled, Error, Log, Runners};
 
 use super::declaration::Handwriting;
-use crate::harness::{Dialect, Fault, Texts};
+use crate::harness::{Fault, HarnessDialect, Texts};
 use crate::plan::{Case, Kernel, ProgramPlan, Scene, Setup};
 
 const NO_KERNELS: &str = "it has no kernels";
@@ -31,7 +31,7 @@ impl Api {
 }
 
 /// A browser's API, and the language that it compiles.
-pub trait Engine: Dialect + Handwriting + Sync {
+pub trait WebApi: HarnessDialect + Handwriting + Sync {
     fn api(&self) -> Api;
 
     /// Returns the text under test as the harness runs it. Its derivatives are noted, and each uniform is a

@@ -8,7 +8,7 @@ use registry::{Function, Library};
 
 use super::browser::as_consumed;
 use super::declaration::{self, Declaration};
-use super::engine::Engine;
+use super::engine::WebApi;
 use crate::job::{Error, Job};
 use crate::plan::Case;
 use crate::report::{Finding, Verdict};
@@ -18,13 +18,13 @@ const MISSING: &str = "missing from the port";
 
 pub struct HandwrittenPort<'a> {
     library: &'a Library,
-    engine: &'a dyn Engine,
+    engine: &'a dyn WebApi,
     declarations: Vec<Declaration>,
     origins: Vec<String>,
 }
 
 impl<'a> HandwrittenPort<'a> {
-    pub fn read(job: &Job<'a>, engine: &'a dyn Engine, file: &Path) -> Result<Self, Error> {
+    pub fn read(job: &Job<'a>, engine: &'a dyn WebApi, file: &Path) -> Result<Self, Error> {
         let source = engine.read(job, file)?;
         let declarations = declaration::all_in(&source, job, engine);
         let mut port =

@@ -10,7 +10,7 @@ mod source;
 mod wgsl;
 
 pub use browser::{BrowserSide, as_consumed};
-pub use engine::Engine;
+pub use engine::WebApi;
 pub use glsl::WebGl;
 pub use handwritten::HandwrittenPort;
 pub use wgsl::WebGpu;

@@ -3,7 +3,7 @@
 use model::Scalar;
 
 use super::uniforms::add_loaders;
-use crate::harness::{self, Dialect, Texts, stand_ins};
+use crate::harness::{self, HarnessDialect, Texts, stand_ins};
 use crate::plan::{Case, Field, Slot, SlotRole};
 use crate::tokens::unqualified;
 
@@ -92,7 +92,7 @@ fn in_namespaces(case: &Case, mut text: String) -> String {
 
 pub struct HlslDialect;
 
-impl Dialect for HlslDialect {
+impl HarnessDialect for HlslDialect {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
         let name = scalar.name();
         if width == 1 { name.to_owned() } else { format!("{name}{width}") }

@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, HashMap};
 use model::Refusal;
 use model::macros::{Cause, Fates, Frozen};
 use model::options::Macros;
-use model::source::{File, Global, Item, Kind, Origin, Position, Storage};
+use model::source::{File, FileOrigin, Global, Item, Kind, Position, Storage};
 use model::written::{Statement, Written};
 
 use crate::comments::Line;
@@ -85,7 +85,7 @@ pub(crate) fn resolve<'a>(
     // A macro of the prelude or the engine is kept only if it is used. So is a mere include guard.
     values.retain(|_, value| {
         let is_own =
-            matches!(value.place, DefinedAt::File(at) if files[at.file].origin == Origin::Library);
+            matches!(value.place, DefinedAt::File(at) if files[at.file].origin == FileOrigin::Library);
         value.is_used || is_own && value.globals.is_empty() && !value.is_include_guard
     });
     let mut free = Vec::new();

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use model::memory::{Shape, Uniform};
-use model::source::{Global, Item, ItemId, Kind, Origin, Storage, qualified};
+use model::source::{FileOrigin, Global, Item, ItemId, Kind, Storage, qualified};
 
 use crate::Scan;
 use crate::declarations::{self, Parsed};
@@ -98,7 +98,7 @@ impl Scan<'_> {
         let mut uniforms: Vec<Uniform> =
             parsed.typed.iter().filter_map(|typed| resolver.uniform(typed, &items)).collect();
         // Built-in uniforms come last and yield to a namesake, so that they move none of the user's.
-        uniforms.sort_by_key(|uniform| source.files[uniform.file].origin == Origin::BuiltIn);
+        uniforms.sort_by_key(|uniform| source.files[uniform.file].origin == FileOrigin::BuiltIn);
         let mut seen = HashSet::new();
         uniforms.retain(|uniform| seen.insert(uniform.name.clone()));
         (self.source.uniforms, self.source.structs) = (uniforms, structs);

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use model::Scalar;
-use model::memory::{Field, Matrix, Number, Precision, Shape};
+use model::memory::{Field, Matrix, NumberType, Precision, Shape};
 use model::source::ItemId;
 
 use super::{Declares, Meaning, Resolver, Site, TemplateValue, Typed};
 use crate::heads::QUALIFIERS;
 use crate::typed::Type;
 
-const FLOAT: Number = Number { scalar: Scalar::Float, precision: Precision::Single };
-const ENUM: Shape = Shape::Vector(Number { scalar: Scalar::Int, ..FLOAT }, 1);
+const FLOAT: NumberType = NumberType { scalar: Scalar::Float, precision: Precision::Single };
+const ENUM: Shape = Shape::Vector(NumberType { scalar: Scalar::Int, ..FLOAT }, 1);
 
 impl Resolver<'_, '_> {
     /// The type of a declarator, with its array lengths.
@@ -83,14 +83,17 @@ impl Resolver<'_, '_> {
             }
             (Some((Meaning::Item(id), _)), _) => Some(self.structure(id, &arguments, site)),
             (None, "ConstantBuffer") => first(),
-            (None, "vector" | "matrix") => match (first().unwrap_or(Shape::Vector(FLOAT, 1)), word)
-            {
-                (Shape::Vector(number, 1), "vector") => size(1).map(|it| Shape::Vector(number, it)),
-                (Shape::Vector(number, 1), _) => size(1).zip(size(2)).map(|(rows, columns)| {
-                    Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })
-                }),
-                _ => None,
-            },
+            (None, "vector" | "matrix") => {
+                match (first().unwrap_or(Shape::Vector(FLOAT, 1)), word) {
+                    (Shape::Vector(number, 1), "vector") => {
+                        size(1).map(|it| Shape::Vector(number, it))
+                    }
+                    (Shape::Vector(number, 1), _) => size(1).zip(size(2)).map(|(rows, columns)| {
+                        Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })
+                    }),
+                    _ => None,
+                }
+            }
             (None, "unsigned") if after < range.end => {
                 built_in(&format!("u{}", tokens.text(after)))
             }
@@ -177,7 +180,7 @@ fn built_in(word: &str) -> Option<Shape> {
         _ if scalar.is_narrow() => Precision::Minimal,
         _ => Precision::Single,
     };
-    let number = Number { scalar: scalar.class, precision };
+    let number = NumberType { scalar: scalar.class, precision };
     Some(match ty {
         Type::Matrix { rows, columns, .. } => {
             Shape::Matrix(Matrix { number, rows, columns, is_row_major: None })

@@ -72,7 +72,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     steps.retain(|step| args.steps.is_empty() || args.steps.contains(step));
     system_packages::require(context, &shell, &steps, args.with_deps)?;
 
-    let runner = Runner { context, shell: &shell, shaderport: &std::env::current_exe()? };
+    let runner = StepRunner { context, shell: &shell, shaderport: &std::env::current_exe()? };
     let (mut summary, mut failed, mut tool_trouble) = (String::new(), Vec::new(), false);
     for step in steps {
         context.say(format_args!("==> {step}"));
@@ -95,13 +95,13 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     }
 }
 
-struct Runner<'a> {
+struct StepRunner<'a> {
     context: &'a Context,
     shell: &'a Shell,
     shaderport: &'a Path,
 }
 
-impl Runner<'_> {
+impl StepRunner<'_> {
     fn run(&self, step: Step) -> Result<()> {
         let shell = self.shell;
         match step {

@@ -8,7 +8,7 @@ mod verified;
 
 use registry::{Library, MemoryAccess, Uniform};
 use runners::gpu::{Bound, Dispatch, Gpu, Resource, Shape, Texel, Texture};
-use runners::memory::{Access, Form, Memory};
+use runners::memory::{AccessMode, Memory, MemoryForm};
 
 use crate::support::Project;
 
@@ -79,10 +79,11 @@ fn resource(uniform: &Uniform, Contents { mut words, image }: Contents) -> Resou
     };
     assert_eq!(memory.format.as_ref(), image.as_ref().map(|it| &it.0), "{}", uniform.hlsl_name);
     let access = match memory.access {
-        MemoryAccess::Read => Access::ReadOnly,
-        MemoryAccess::Write => Access::WriteOnly,
-        MemoryAccess::ReadWrite => Access::ReadWrite,
+        MemoryAccess::Read => AccessMode::ReadOnly,
+        MemoryAccess::Write => AccessMode::WriteOnly,
+        MemoryAccess::ReadWrite => AccessMode::ReadWrite,
     };
-    let form = |(format, size)| Form::Image { format, shape: Shape::Flat, is_line: false, size };
-    Resource::Memory(Memory { form: image.map_or(Form::Buffer, form), access, words })
+    let form =
+        |(format, size)| MemoryForm::Image { format, shape: Shape::Flat, is_line: false, size };
+    Resource::Memory(Memory { form: image.map_or(MemoryForm::Buffer, form), access, words })
 }

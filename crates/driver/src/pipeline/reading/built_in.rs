@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use model::source::{File, Origin};
+use model::source::{File, FileOrigin};
 
 pub fn file(name: &str, text: String) -> File {
-    File { name: name.to_owned(), text, origin: Origin::BuiltIn, ..File::default() }
+    File { name: name.to_owned(), text, origin: FileOrigin::BuiltIn, ..File::default() }
 }
 
 /// Direct3D 9's samplers and the functions that read them, which FXC has and dxc lacks. None if the

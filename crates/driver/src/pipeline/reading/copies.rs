@@ -14,7 +14,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use model::source::{File, Origin, Position};
+use model::source::{File, FileOrigin, Position};
 
 use super::directives::{self, Directive, DirectiveKind, IncludeName};
 use super::search::{self, FoundFile, Missing};
@@ -84,7 +84,7 @@ impl<'p> Copies<'p> {
     }
 
     /// Adds a file and all that it may include. `folders` are those of its includers, the nearest first.
-    pub fn add(&mut self, path: &Path, folders: &[&Path], origin: Origin) -> Result<usize> {
+    pub fn add(&mut self, path: &Path, folders: &[&Path], origin: FileOrigin) -> Result<usize> {
         let name = || shown(self.package, path);
         let real = process::real_path(path).with_context(|| format!("cannot read {}", name()))?;
         if let Some(&known) = self.by_real_path.get(&real) {
@@ -128,11 +128,12 @@ impl<'p> Copies<'p> {
     ) -> Result<Result<Guess, Missing>> {
         let is_unity = self.package.manifest.is_for_unity();
         let from = self.all[includer].file.origin;
-        if let Some(subject) = unity::subject(&name.path).filter(|_| from == Origin::BuiltIn) {
+        if let Some(subject) = unity::subject(&name.path).filter(|_| from == FileOrigin::BuiltIn) {
             return Ok(Ok(Guess { copy: self.add_built_in(subject, folders), is_certain: true }));
         }
-        let is_engines = from != Origin::Library || is_unity && unity::is_of_a_pipeline(&name.path);
-        let origin = if is_engines { Origin::Prelude } else { Origin::Library };
+        let is_engines =
+            from != FileOrigin::Library || is_unity && unity::is_of_a_pipeline(&name.path);
+        let origin = if is_engines { FileOrigin::Prelude } else { FileOrigin::Library };
         self.candidates.extend(search::candidates(self.package, name, folders));
         let mut found = search::find(self.package, name, folders);
         if matches!(found, Err(Missing::Nowhere)) && is_unity {
@@ -287,7 +288,7 @@ pub fn restore(copies: &Copies, entry: usize, output: &str) -> (String, Vec<File
     let mut text = String::with_capacity(output.len());
     let mut read = vec![entry];
     let mut files = vec![copies.all[entry].file.clone()];
-    let mut origin = Origin::Prelude;
+    let mut origin = FileOrigin::Prelude;
     for line in output.trim_end_matches('\0').lines() {
         let Some((number, spelling)) = wrappers::line_marker(line) else {
             text += line;
@@ -298,10 +299,10 @@ pub fn restore(copies: &Copies, entry: usize, output: &str) -> (String, Vec<File
         let file = &copies.all[at.file].file;
         text += &wrappers::marker_for(&file.name, at.line);
         if at.file == entry {
-            origin = Origin::Library;
+            origin = FileOrigin::Library;
         } else if !read.contains(&at.file) {
             read.push(at.file);
-            let origin = if file.origin == Origin::Library { origin } else { file.origin };
+            let origin = if file.origin == FileOrigin::Library { origin } else { file.origin };
             files.push(File { origin, ..file.clone() });
         }
     }

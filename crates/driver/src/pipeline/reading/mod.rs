@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use model::Refusal;
-use model::source::{File, Origin, Position, words};
+use model::source::{File, FileOrigin, Position, words};
 use serde::{Deserialize, Serialize};
 use wrappers::{MacroOptions, Preprocessed};
 
@@ -133,7 +133,7 @@ impl Reader<'_> {
 
     /// Leaves out what the library does not use of its host's declarations, and spells out FXC's meaning.
     fn adapt_to_host(&self, mut reading: Reading) -> Result<Reading> {
-        if reading.files.iter().any(|file| file.origin != Origin::Library) {
+        if reading.files.iter().any(|file| file.origin != FileOrigin::Library) {
             let roots = self.package.excerpt.as_ref().map(|excerpt| &excerpt.entry_points[..]);
             let used =
                 wrappers::without_unused(&reading.text, reading.tokenise(), &reading.files, roots);
@@ -352,7 +352,7 @@ fn roots(package: &Package, copies: &mut Copies) -> Result<Vec<usize>> {
         roots.push(copies.add_built_in(unity::prelude(package.excerpt.is_none()), &[]));
     }
     for file in manifest.prelude.iter().chain([&manifest.entry]) {
-        roots.push(copies.add(&package.root.join(file), &[], Origin::Library)?);
+        roots.push(copies.add(&package.root.join(file), &[], FileOrigin::Library)?);
     }
     Ok(roots)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use model::Refusal;
-use model::source::{File, Origin, Position, words};
+use model::source::{File, FileOrigin, Position, words};
 
 use super::{Reader, Reading, unity};
 use crate::manifest::HlslVersion;
@@ -147,7 +147,7 @@ fn is_slip(error: &DxcError, files: &[File]) -> bool {
     let has = |origin| {
         files.iter().any(|it| it.origin == origin && words(&it.text).any(|word| word == meant))
     };
-    has(Origin::Library) && !has(Origin::BuiltIn)
+    has(FileOrigin::Library) && !has(FileOrigin::BuiltIn)
 }
 
 fn stand_in_help(headers: &[String]) -> String {

@@ -7,7 +7,7 @@ mod join;
 mod variants;
 
 use anyhow::{Result, anyhow};
-use containers::shaderlab::{self, GENERATED_CODE_HELP, Pass, Shader, SubShader};
+use containers::shaderlab::{self, GENERATED_CODE_HELP, LabShader, Pass, SubShader};
 use model::Refusal;
 use model::source::{File, Position, words};
 use rayon::prelude::*;
@@ -100,7 +100,7 @@ impl ShaderBuilder<'_> {
     /// Builds a `SubShader`'s passes. One is left out if it lacks its own vertex and fragment code,
     /// has another stage, or fails but is not needed for the picture. Any other failure fails the
     /// `SubShader`, unless the build keeps going.
-    fn subshader(&self, shader: &Shader, subshader: &SubShader) -> Result<Passes> {
+    fn subshader(&self, shader: &LabShader, subshader: &SubShader) -> Result<Passes> {
         let (mut omitted, mut wanted) = (subshader.omitted.clone(), Vec::new());
         for pass in &subshader.passes {
             let package = self.package_of(shader, pass)?;
@@ -176,7 +176,7 @@ impl ShaderBuilder<'_> {
         Some(self.refuse(&Refusal::new(message, Position { file: 0, line }, name)))
     }
 
-    fn package_of(&self, shader: &Shader, pass: &Pass) -> Result<Package> {
+    fn package_of(&self, shader: &LabShader, pass: &Pass) -> Result<Package> {
         let mut package = self.package.clone();
         let code = &pass.code;
         let is_early = pass.includes.iter().any(|block| block.first_line > code.first_line);

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use ir::text::{INDENT, WHOLE_WIDTH, add_note};
-use ir::{BinaryOp, Case, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt, Typing};
+use ir::{
+    BinaryOp, Chained, Expr, Function, Literal, Local, Loop, Module, Stmt, SwitchCase, Typing,
+};
 use model::written::Note;
 
 use super::expressions::phrase;
@@ -175,10 +177,10 @@ impl Printer<'_> {
         self.block(body);
     }
 
-    fn cases(&mut self, cases: &[Case]) {
+    fn cases(&mut self, cases: &[SwitchCase]) {
         self.line("{");
         self.indent += INDENT;
-        for Case { notes, labels, body } in cases {
+        for SwitchCase { notes, labels, body } in cases {
             notes.iter().for_each(|note| add_note(&mut self.text, note, self.indent));
             for label in labels {
                 match label {

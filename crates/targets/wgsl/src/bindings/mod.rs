@@ -16,7 +16,7 @@ use registry::{Binding, Placement};
 
 use crate::print::Expressions;
 use buffers::{BindingPlan, UniformBuffer, value_of};
-use stored::{Entry, Holding, Route};
+use stored::{Entry, Holding, ReadRoute};
 
 #[derive(Default)]
 pub struct Bindings {
@@ -24,7 +24,7 @@ pub struct Bindings {
     /// The index among the plan's buffers of each buffer's variable.
     variables: HashMap<GlobalId, usize>,
     /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
-    places: HashMap<GlobalId, (GlobalId, Route)>,
+    places: HashMap<GlobalId, (GlobalId, ReadRoute)>,
 }
 
 impl Bindings {
@@ -44,8 +44,8 @@ impl Bindings {
             let is_its_own = buffer.members[0].name == buffer.name;
             let (variable, routes) = match &holding.routes[..] {
                 // A `ConstantBuffer<T>` that can be declared as it is.
-                [Route::Member(_, route)] if is_its_own && **route == Route::Plain => {
-                    (first, vec![Route::Plain])
+                [ReadRoute::Member(_, route)] if is_its_own && **route == ReadRoute::Plain => {
+                    (first, vec![ReadRoute::Plain])
                 }
                 _ if is_its_own => {
                     declare(program, &format!("{}_block", buffer.name), first, holding)
@@ -73,7 +73,7 @@ impl Bindings {
     /// Where the host binds a uniform, a buffer or a resource. None for any other global.
     pub fn of(&self, program: &Program, id: GlobalId, group: u32) -> Option<Binding> {
         let item = program.item_of(id)?;
-        let whole = (id, Route::Plain);
+        let whole = (id, ReadRoute::Plain);
         let (variable, route) = self.places.get(&id).unwrap_or(&whole);
         let Some(buffer) = self.variables.get(variable).map(|&index| &self.plan.buffers[index])
         else {
@@ -91,7 +91,7 @@ impl Bindings {
         let (Uniform { shape, .. }, (offset, end)) =
             members.find(|(it, _)| it.item == Some(item))?;
         let place = match read::enter(Expr::Global(*variable), route) {
-            (place, &Route::Split(first)) => place.member(first),
+            (place, &ReadRoute::Split(first)) => place.member(first),
             (place, _) => place,
         };
         let (ty, spot) = (&module[id].ty, Spot { offset, bits: None });
@@ -114,7 +114,7 @@ impl Bindings {
 fn entries<'b>(program: &Program, buffer: &'b UniformBuffer, parts: &[String]) -> Vec<Entry<'b>> {
     let source = program.source;
     let unused_type = |member: &Uniform| {
-        let is_own = source.files[member.file].origin == model::source::Origin::Library;
+        let is_own = source.files[member.file].origin == model::source::FileOrigin::Library;
         let ty = layout::type_of(program, &member.shape).filter(|_| is_own)?;
         let mut shape = member.shape.clone();
         buffers::complete(program, &mut shape, &ty);
@@ -146,7 +146,7 @@ fn declare(
     name: &str,
     first: GlobalId,
     holding: Holding,
-) -> (GlobalId, Vec<Route>) {
+) -> (GlobalId, Vec<ReadRoute>) {
     let first = program.item_of(first).expect("a uniform is declared");
     let name = Vec::from_iter(model::source::words(name)).join("_");
     let (start, rest) = name

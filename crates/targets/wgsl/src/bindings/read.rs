@@ -6,12 +6,12 @@ use ir::{BinaryOp, Builtin, Expr, Function, GlobalId, Local, Origin, Program, St
 use model::Scalar;
 use passes::layout::structured;
 
-use super::stored::Route;
+use super::stored::ReadRoute;
 
 /// Redirects a function's reads of uniforms to their buffers, and returns those uniforms.
 pub fn redirect(
     program: &mut Program,
-    places: &HashMap<GlobalId, (GlobalId, Route)>,
+    places: &HashMap<GlobalId, (GlobalId, ReadRoute)>,
     function: &mut Function,
 ) -> Vec<GlobalId> {
     let mut reader = Redirector { program, locals: &function.locals, places, read: Vec::new() };
@@ -26,7 +26,7 @@ struct Redirector<'r, 's> {
     program: &'r mut Program<'s>,
     locals: &'r [Local],
     /// For each uniform, the variable of its buffer, and the route from that variable to the uniform.
-    places: &'r HashMap<GlobalId, (GlobalId, Route)>,
+    places: &'r HashMap<GlobalId, (GlobalId, ReadRoute)>,
     /// The uniforms that were read.
     read: Vec<GlobalId>,
 }
@@ -51,7 +51,7 @@ impl<'r> Redirector<'r, '_> {
 
     /// The stored value that holds a uniform, or a member or an element of one. None for anything
     /// else, and for a step that must be taken from the converted value.
-    fn follow(&mut self, path: &Expr) -> Option<(Expr, &'r Route)> {
+    fn follow(&mut self, path: &Expr) -> Option<(Expr, &'r ReadRoute)> {
         let (place, route) = match path {
             Expr::Global(id) => {
                 let (buffer, route) = self.places.get(id)?;
@@ -59,11 +59,11 @@ impl<'r> Redirector<'r, '_> {
                 (Expr::Global(*buffer), route)
             }
             Expr::Member(base, index) => match self.follow(base)? {
-                (place, Route::Members(members)) => {
+                (place, ReadRoute::Members(members)) => {
                     // A split vector names its struct once for each lane.
                     let has_call = place.any(&|node| matches!(node, Expr::Call(..)));
                     let route = Some(&members[*index]);
-                    (place, route.filter(|it| !(has_call && matches!(it, Route::Split(_))))?)
+                    (place, route.filter(|it| !(has_call && matches!(it, ReadRoute::Split(_))))?)
                 }
                 _ => return None,
             },
@@ -83,13 +83,13 @@ impl<'r> Redirector<'r, '_> {
     }
 
     /// What `place` holds, as a value of the type `declared`.
-    fn value(&mut self, place: Expr, route: &Route, declared: &Type) -> Expr {
+    fn value(&mut self, place: Expr, route: &ReadRoute, declared: &Type) -> Expr {
         let (place, route) = enter(place, route);
         let stored = self.type_of(&place);
         match (route, &stored, declared) {
-            (Route::Plain, ..) => place,
-            (Route::Nothing, ..) => self.program.module.zero(declared).expect("it is empty"),
-            (&Route::Lanes { first, bits }, ..) => {
+            (ReadRoute::Plain, ..) => place,
+            (ReadRoute::Nothing, ..) => self.program.module.zero(declared).expect("it is empty"),
+            (&ReadRoute::Lanes { first, bits }, ..) => {
                 let width = declared.width().expect("it is a scalar or a vector");
                 let lanes = match stored.width() == Some(width) {
                     true => place,
@@ -97,7 +97,7 @@ impl<'r> Redirector<'r, '_> {
                 };
                 self.reinterpreted(lanes, declared, bits)
             }
-            (&Route::Split(first), ..) => {
+            (&ReadRoute::Split(first), ..) => {
                 let width = declared.width().expect("it is a vector");
                 let lane = |lane| place.clone().member(first + usize::from(lane));
                 let scalar = self.type_of(&lane(0)).scalar().expect("it is a scalar");
@@ -105,8 +105,9 @@ impl<'r> Redirector<'r, '_> {
                     Expr::Construct(Type::Vector(scalar, width), (0..width).map(lane).collect());
                 self.reinterpreted(lanes, declared, None)
             }
-            (Route::Registers { is_swapped }, Type::Matrix { .. }, Type::Matrix { .. }) => {
-                let (straight, mut ty) = (Route::Registers { is_swapped: false }, declared.clone());
+            (ReadRoute::Registers { is_swapped }, Type::Matrix { .. }, Type::Matrix { .. }) => {
+                let (straight, mut ty) =
+                    (ReadRoute::Registers { is_swapped: false }, declared.clone());
                 if *is_swapped {
                     passes::columns::transpose_type(&mut ty);
                 }
@@ -141,7 +142,7 @@ impl<'r> Redirector<'r, '_> {
     }
 
     /// A call of the helper that converts a whole matrix, array or struct.
-    fn converted(&mut self, place: Expr, route: &Route, declared: &Type) -> Expr {
+    fn converted(&mut self, place: Expr, route: &ReadRoute, declared: &Type) -> Expr {
         let stored = self.type_of(&place);
         let (name, comment) = match route.is_swapped() {
             true => ("transposed", "A uniform's value, whose buffer swaps rows and columns."),
@@ -175,23 +176,23 @@ fn shorten(swizzle: &mut Expr) {
 }
 
 /// Takes the steps with which a route starts.
-pub fn enter(place: Expr, route: &Route) -> (Expr, &Route) {
+pub fn enter(place: Expr, route: &ReadRoute) -> (Expr, &ReadRoute) {
     match route {
-        Route::Member(index, inner) => enter(place.member(*index), inner),
-        Route::Element(index, inner) => enter(place.at(Expr::int(*index as i32)), inner),
+        ReadRoute::Member(index, inner) => enter(place.member(*index), inner),
+        ReadRoute::Element(index, inner) => enter(place.at(Expr::int(*index as i32)), inner),
         _ => (place, route),
     }
 }
 
 /// The body of a function whose one parameter is the stored value.
-fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> Vec<Stmt> {
+fn conversion(program: &mut Program, function: &mut Function, route: &ReadRoute) -> Vec<Stmt> {
     let (padded, declared) = (Expr::Local(0), function.result.clone());
     let (values, i) =
         (function.add_local("values", declared.clone()), function.add_local("i", Type::INT));
     let (locals, places) = (&function.locals, &HashMap::new());
     let mut reader = Redirector { program, locals, places, read: Vec::new() };
     let register = |index: u32| padded.clone().at(Expr::int(index as i32));
-    let lane = |first: u32| Route::Lanes { first: first as u8, bits: None };
+    let lane = |first: u32| ReadRoute::Lanes { first: first as u8, bits: None };
     // The vector that has one lane of each register.
     let across = |reader: &mut Redirector, first: u32, ty: &Type| {
         let scalar = ty.element().expect("it is a vector");
@@ -200,14 +201,14 @@ fn conversion(program: &mut Program, function: &mut Function, route: &Route) -> 
         Expr::Construct(ty.clone(), lanes.collect())
     };
     let parts = match (route, &declared) {
-        (Route::Each(route), Type::Array(inner, length)) => {
+        (ReadRoute::Each(route), Type::Array(inner, length)) => {
             let value = reader.value(padded.clone().at(Expr::Local(i)), route, inner);
             let copy = Stmt::Assign(Expr::Local(values).at(Expr::Local(i)), None, value);
             let copies = reader.program.counting_loop(i, length, vec![copy]);
             let result = Stmt::Return(Some(Expr::Local(values)));
             return vec![Stmt::Declare(values, None), copies, result];
         }
-        (Route::Members(routes), &Type::Struct(id)) => {
+        (ReadRoute::Members(routes), &Type::Struct(id)) => {
             let members = reader.program.module[id].members.clone();
             let read =
                 |(member, route): (&ir::Member, _)| reader.value(padded.clone(), route, &member.ty);

@@ -18,15 +18,15 @@ use crate::sizes::alignment;
 
 /// How a stored value yields the declared one.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Route {
+pub enum ReadRoute {
     /// The stored value is the declared one.
     Plain,
     /// The value takes no room.
     Nothing,
     /// The value is within the member with that index.
-    Member(usize, Box<Route>),
+    Member(usize, Box<ReadRoute>),
     /// The value is within the element with that index.
-    Element(u32, Box<Route>),
+    Element(u32, Box<ReadRoute>),
     /// A scalar or a vector, in the lanes from `first` on.
     Lanes { first: u8, bits: Option<[u32; 2]> },
     /// A vector is split over the members from that index on.
@@ -35,12 +35,12 @@ pub enum Route {
     /// type's columns.
     Registers { is_swapped: bool },
     /// An array, element by element.
-    Each(Box<Route>),
+    Each(Box<ReadRoute>),
     /// A struct, with the route to each of its members.
-    Members(Vec<Route>),
+    Members(Vec<ReadRoute>),
 }
 
-const FIRST_LANES: Route = Route::Lanes { first: 0, bits: None };
+const FIRST_LANES: ReadRoute = ReadRoute::Lanes { first: 0, bits: None };
 
 /// A value to be stored in a struct.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ pub struct Entry<'e> {
 pub struct Holding {
     pub members: Vec<Member>,
     /// The route to each entry.
-    pub routes: Vec<Route>,
+    pub routes: Vec<ReadRoute>,
     /// For each member, the uniform that it is named after, and what follows that name.
     namesakes: Vec<Option<(GlobalId, &'static str)>>,
     /// Where the last member starts, and where WGSL has it end.
@@ -69,14 +69,14 @@ struct Stored {
     ty: Type,
     /// The size that WGSL gives the type, which may exceed Direct3D's.
     size: u32,
-    route: Route,
-    guests: Vec<Route>,
+    route: ReadRoute,
+    guests: Vec<ReadRoute>,
 }
 
 impl Holding {
     pub fn of(program: &mut Program, entries: &[Entry]) -> Holding {
         let mut holding =
-            Holding { routes: vec![Route::Nothing; entries.len()], ..Holding::default() };
+            Holding { routes: vec![ReadRoute::Nothing; entries.len()], ..Holding::default() };
         let mut order =
             Vec::from_iter((0..entries.len()).filter(|&it| entries[it].shape.has_values()));
         order.sort_by_key(|&index| entries[index].spot.offset);
@@ -103,13 +103,13 @@ impl Holding {
                 let added = lanes.map(|(lane, suffix)| {
                     holding.add(module, entry, suffix, (Type::Scalar(scalar), 4), offset + 4 * lane)
                 });
-                holding.routes[*own] = Route::Split(Vec::from_iter(added)[0]);
+                holding.routes[*own] = ReadRoute::Split(Vec::from_iter(added)[0]);
                 continue;
             }
             let index = holding.add(module, entry, "", (stored.ty, stored.size), offset);
             let routes = [stored.route].into_iter().chain(stored.guests);
             for (&entry, route) in [own].into_iter().chain(guests).zip(routes) {
-                holding.routes[entry] = Route::Member(index, Box::new(route));
+                holding.routes[entry] = ReadRoute::Member(index, Box::new(route));
             }
         }
         holding
@@ -152,7 +152,7 @@ impl Holding {
     }
 
     /// Puts the struct into the module.
-    pub fn declare(self, program: &mut Program, id: StructId, name: String) -> Vec<Route> {
+    pub fn declare(self, program: &mut Program, id: StructId, name: String) -> Vec<ReadRoute> {
         for (member, namesake) in self.namesakes.into_iter().enumerate() {
             let holder =
                 namesake.map(|(uniform, suffix)| ((id, member), Holder { uniform, suffix }));
@@ -188,7 +188,7 @@ fn store(
             Stored {
                 ty: Type::Array(Box::new(each.ty), length.clone()),
                 size: layout::stride(shape),
-                route: Route::Each(Box::new(each.route)),
+                route: ReadRoute::Each(Box::new(each.route)),
                 guests: in_last(*count, each.guests),
             }
         }
@@ -201,13 +201,13 @@ fn store(
         _ => lanes(ty, bits, guests, fills_register),
     };
     if stored.ty == *ty && !stored.route.is_swapped() && bits.is_none() {
-        stored.route = Route::Plain;
+        stored.route = ReadRoute::Plain;
     }
     stored
 }
 
-fn in_last(count: u32, guests: Vec<Route>) -> Vec<Route> {
-    guests.into_iter().map(|guest| Route::Element(count - 1, Box::new(guest))).collect()
+fn in_last(count: u32, guests: Vec<ReadRoute>) -> Vec<ReadRoute> {
+    guests.into_iter().map(|guest| ReadRoute::Element(count - 1, Box::new(guest))).collect()
 }
 
 fn lanes(ty: &Type, bits: Option<[u32; 2]>, guests: &[Entry], fills_register: bool) -> Stored {
@@ -217,11 +217,12 @@ fn lanes(ty: &Type, bits: Option<[u32; 2]>, guests: &[Entry], fills_register: bo
     let scalar = if is_mixed { Scalar::Uint } else { carrier(ty) };
     let width = ty.width().expect("it is a scalar or a vector");
     let width = if fills_register && (width < 3 || !guests.is_empty()) { 4 } else { width };
-    let guest = |it: &Entry| Route::Lanes { first: (it.spot.offset / 4) as u8, bits: it.spot.bits };
+    let guest =
+        |it: &Entry| ReadRoute::Lanes { first: (it.spot.offset / 4) as u8, bits: it.spot.bits };
     Stored {
         ty: Type::with_width(scalar, width),
         size: 4 * u32::from(width),
-        route: Route::Lanes { first: 0, bits },
+        route: ReadRoute::Lanes { first: 0, bits },
         guests: guests.iter().map(guest).collect(),
     }
 }
@@ -237,7 +238,7 @@ fn registers(matrices: Matrices, matrix: Matrix, ty: &Type, guests: &[Entry]) ->
             other => Type::Array(Box::new(other), Length::Fixed(count.into())),
         },
         size: u32::from(count) * REGISTER,
-        route: Route::Registers { is_swapped: holds_rows != matrix.lies_by_rows() },
+        route: ReadRoute::Registers { is_swapped: holds_rows != matrix.lies_by_rows() },
         guests: in_last(count.into(), vector.guests),
     }
 }
@@ -261,13 +262,14 @@ fn structure(
         size = layout::stride(shape);
         holding.extend_to(size);
     }
-    let is_plain =
-        |(index, route): (usize, &Route)| *route == Route::Member(index, Box::new(Route::Plain));
+    let is_plain = |(index, route): (usize, &ReadRoute)| {
+        *route == ReadRoute::Member(index, Box::new(ReadRoute::Plain))
+    };
     if guests.is_empty()
         && holding.members == declared
         && holding.routes.iter().enumerate().all(is_plain)
     {
-        return Stored { ty: Type::Struct(id), size, route: Route::Plain, guests: Vec::new() };
+        return Stored { ty: Type::Struct(id), size, route: ReadRoute::Plain, guests: Vec::new() };
     }
     let describe = |it: &Member| format!(" {} {} {:?}", it.name, program.ranked(&it.ty), it.size);
     let key =
@@ -277,23 +279,23 @@ fn structure(
     let name = format!("{}_padded", program.module.name(id));
     let mut routes = holding.declare(program, twin, name);
     let guests = routes.split_off(declared.len());
-    Stored { ty: Type::Struct(twin), size, route: Route::Members(routes), guests }
+    Stored { ty: Type::Struct(twin), size, route: ReadRoute::Members(routes), guests }
 }
 
-impl Route {
+impl ReadRoute {
     /// Whether the route is to a matrix with rows and columns swapped, or to an array of those.
     pub fn is_swapped(&self) -> bool {
         match self {
-            Route::Each(element) => element.is_swapped(),
-            other => *other == Route::Registers { is_swapped: true },
+            ReadRoute::Each(element) => element.is_swapped(),
+            other => *other == ReadRoute::Registers { is_swapped: true },
         }
     }
 
     /// The route to `value[i]`, where that is an element of the stored value too.
-    pub fn of_element(&self) -> Option<&Route> {
+    pub fn of_element(&self) -> Option<&ReadRoute> {
         match self {
-            Route::Each(element) => Some(element),
-            Route::Registers { is_swapped: false } => Some(&FIRST_LANES),
+            ReadRoute::Each(element) => Some(element),
+            ReadRoute::Registers { is_swapped: false } => Some(&FIRST_LANES),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! A `@vertex` or `@fragment` function, which takes its inputs as parameters and returns its outputs.
 
 use ir::text::INDENT;
-use ir::{EntryPoint, Expr, Module, Port, Role, Stmt};
+use ir::{EntryPoint, Expr, Module, Port, PortRole, Stmt};
 use model::program::Stage;
 
 /// The struct of the outputs, if there are several, then the function.
@@ -49,17 +49,17 @@ pub fn entry_point(module: &Module, entry: &EntryPoint) -> Vec<String> {
 fn input(Port { role, name, .. }: &Port) -> String {
     match role {
         // Direct3D gives w itself, and WebGPU its reciprocal.
-        Role::Position => format!("vec4f({name}.xyz, 1.0 / {name}.w)"),
+        PortRole::Position => format!("vec4f({name}.xyz, 1.0 / {name}.w)"),
         _ => name.clone(),
     }
 }
 
 fn attributes(port: &Port) -> String {
     let builtin = match port.role {
-        Role::Attribute(location) | Role::Target(location) => {
+        PortRole::Attribute(location) | PortRole::Target(location) => {
             return format!("@location({location})");
         }
-        Role::Varying(location, how) => {
+        PortRole::Varying(location, how) => {
             let kind = if how.noperspective { "linear" } else { "perspective" };
             let interpolation = match how {
                 _ if how.nointerpolation => " @interpolate(flat)".to_owned(),
@@ -70,14 +70,14 @@ fn attributes(port: &Port) -> String {
             };
             return format!("@location({location}){interpolation}");
         }
-        Role::Position => "position",
-        Role::VertexId => "vertex_index",
-        Role::InstanceId => "instance_index",
-        Role::IsFrontFace => "front_facing",
-        Role::Depth => "frag_depth",
-        Role::SampleIndex => "sample_index",
-        Role::Coverage => "sample_mask",
-        Role::PointSize => unreachable!("the target says that it lacks a point size"),
+        PortRole::Position => "position",
+        PortRole::VertexId => "vertex_index",
+        PortRole::InstanceId => "instance_index",
+        PortRole::IsFrontFace => "front_facing",
+        PortRole::Depth => "frag_depth",
+        PortRole::SampleIndex => "sample_index",
+        PortRole::Coverage => "sample_mask",
+        PortRole::PointSize => unreachable!("the target says that it lacks a point size"),
     };
     format!("@builtin({builtin})")
 }

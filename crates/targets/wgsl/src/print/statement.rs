@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use ir::text::{INDENT, Phrase, add_note};
-use ir::{BinaryOp, Case, Chained, Expr, Literal, LocalId, Loop, Stmt};
+use ir::{BinaryOp, Chained, Expr, Literal, LocalId, Loop, Stmt, SwitchCase};
 
 use super::expression::{Expressions, prefix};
 
@@ -176,8 +176,8 @@ impl<'p> Printer<'p> {
         self.line("}");
     }
 
-    fn cases(&mut self, cases: &'p [Case]) {
-        for Case { notes, labels, body } in cases {
+    fn cases(&mut self, cases: &'p [SwitchCase]) {
+        for SwitchCase { notes, labels, body } in cases {
             notes.iter().for_each(|note| add_note(&mut self.text, note, self.indent));
             let spell = |label: &'p Option<Expr>| match label {
                 Some(label) => self.expressions.phrase(label).flat(),

@@ -6,7 +6,7 @@ use model::Scalar;
 
 use super::races::WordState;
 use crate::judge::rule::{Agreement, TOLERANCE};
-use crate::plan::{Storage, value_of};
+use crate::plan::{KernelStorage, value_of};
 
 /// How the words of the two sides are paired.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -19,7 +19,7 @@ pub enum Matching {
 }
 
 pub struct Comparison<'k> {
-    pub storage: &'k Storage<'k>,
+    pub storage: &'k KernelStorage<'k>,
     pub way: Matching,
     /// The words that the HLSL leaves. With [`Matching::AsSet`], the elements of `target` are put in their order.
     pub hlsl: Vec<u32>,
@@ -34,7 +34,7 @@ pub struct Comparison<'k> {
 impl<'k> Comparison<'k> {
     /// Starts a comparison in which the target's words are still a copy of the HLSL's.
     pub fn new(
-        storage: &'k Storage,
+        storage: &'k KernelStorage,
         hlsl: Vec<u32>,
         states: Vec<WordState>,
         granted: f64,

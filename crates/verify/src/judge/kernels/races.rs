@@ -16,7 +16,7 @@ pub enum Order {
     Race(usize),
 }
 
-pub struct Survey {
+pub struct RaceSurvey {
     pub order: Order,
     /// What became of each word of each storage.
     pub states: Vec<Vec<WordState>>,
@@ -103,7 +103,7 @@ impl History {
 }
 
 /// Replays a dispatch's accesses. `lengths` has the number of words in each storage.
-pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> Survey {
+pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> RaceSurvey {
     let mut stored = Vec::from_iter(lengths.iter().map(|&it| vec![History::default(); it]));
     let mut shared: HashMap<(usize, u32, u32), History> = HashMap::new();
     let (mut order, mut has_strays) = (Order::Free, false);
@@ -121,7 +121,7 @@ pub fn survey(accesses: &[LoggedAccess], lengths: &[usize]) -> Survey {
         }
     }
     let states = stored.iter().map(|words| words.iter().map(|it| it.state).collect()).collect();
-    Survey { order, states, has_strays }
+    RaceSurvey { order, states, has_strays }
 }
 
 #[cfg(test)]

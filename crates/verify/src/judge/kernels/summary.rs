@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use runners::memory::Form;
+use runners::memory::MemoryForm;
 
 use super::comparison::{Comparison, Matching};
 use super::races::{Order, WordState};
@@ -122,7 +122,7 @@ fn example_of(kernel: &Kernel, trial: &KernelTrial) -> Option<Example> {
     let mut input = vec![format!("groups = ({x}, {y}, {z})")];
     for (storage, memory) in kernel.storages.iter().zip(&trial.setup.memories) {
         let size = match memory.form {
-            Form::Image { size: [x, y, z], .. } => format!("({x}, {y}, {z})"),
+            MemoryForm::Image { size: [x, y, z], .. } => format!("({x}, {y}, {z})"),
             _ => (memory.words.len() / storage.fields.len()).to_string(),
         };
         input.push(format!("size of {} = {size}", storage.name()));
@@ -135,7 +135,7 @@ fn example_of(kernel: &Kernel, trial: &KernelTrial) -> Option<Example> {
     let (index, path) = (word / fields.len(), &fields[word % fields.len()].path);
     let place = match trial.setup.memories[at].form {
         _ if comparison.way == Matching::AsSet => format!("{index}, in the HLSL's order"),
-        Form::Image { size: [x, y, _], .. } => {
+        MemoryForm::Image { size: [x, y, _], .. } => {
             let (x, y) = (x as usize, y as usize);
             format!("{}, {}, {}", index % x, index / x % y, index / x / y)
         }

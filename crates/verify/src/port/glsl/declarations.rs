@@ -8,7 +8,7 @@ use super::WebGl;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
 use crate::port::source::{PortText, preprocess};
-use crate::tokens::{Syntax, Token, TokenKind, edited, span_of, tokens};
+use crate::tokens::{DeclarationStyle, Token, TokenKind, edited, span_of, tokens};
 
 const QUALIFIERS: [&str; 8] =
     ["const", "in", "out", "inout", "highp", "mediump", "lowp", "precise"];

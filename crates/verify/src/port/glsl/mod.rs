@@ -11,11 +11,11 @@ use model::{Scalar, Type};
 use runners::gpu::Sampler;
 use runners::{Compiled, Error, Gl, Lease, PRECISION, ROW, Runners};
 
-use crate::harness::{Dialect, Texts, fill_in};
+use crate::harness::{HarnessDialect, Texts, fill_in};
 use crate::plan::{Case, OpaqueValue, Slot};
 use crate::port::derivatives::noted;
-use crate::port::engine::{Api, Dispatcher, Engine, Tab};
-use crate::tokens::{Syntax, Token, TokenKind, edited, tokens};
+use crate::port::engine::{Api, Dispatcher, Tab, WebApi};
+use crate::tokens::{DeclarationStyle, Token, TokenKind, edited, tokens};
 
 /// The harness stands before the library, whose names and macros then cannot reach the builtins that it calls.
 const TEMPLATE: &str = "\
@@ -54,7 +54,7 @@ void main() {
 
 pub struct WebGl(pub &'static dyn registry::Dialect);
 
-impl Dialect for WebGl {
+impl HarnessDialect for WebGl {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
         Type::with_width(scalar, width).to_string()
     }
@@ -70,7 +70,7 @@ impl Dialect for WebGl {
     }
 }
 
-impl Syntax for WebGl {
+impl DeclarationStyle for WebGl {
     fn ends_at_brace(&self, head: &[Token]) -> bool {
         head.last().is_some_and(|token| token.text == ")")
     }
@@ -82,7 +82,7 @@ impl Syntax for WebGl {
     }
 }
 
-impl Engine for WebGl {
+impl WebApi for WebGl {
     fn api(&self) -> Api {
         Api { name: "WebGL 2", language: self.0, has_float_remainder: false, draws_like_gl: true }
     }

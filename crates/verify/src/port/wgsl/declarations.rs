@@ -6,7 +6,7 @@ use super::WebGpu;
 use crate::job::{Error, Job};
 use crate::port::declaration::Handwriting;
 use crate::port::source::{self, PortText};
-use crate::tokens::{Syntax, Token, span_of};
+use crate::tokens::{DeclarationStyle, Token, span_of};
 
 /// A function with one of these attributes belongs to a whole shader, unless it is one of the library's kernels.
 const STAGES: [&str; 3] = ["fragment", "vertex", "compute"];

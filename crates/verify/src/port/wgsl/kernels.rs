@@ -4,13 +4,13 @@
 use std::collections::{HashMap, HashSet};
 
 use runners::gpu::{Bound, Dispatch, Resource, Texture};
-use runners::memory::{Form, Memory};
+use runners::memory::{Memory, MemoryForm};
 use runners::{Compiled, Error, naga_spirv};
 
 use super::GpuTab;
 use crate::plan::{Kernel, Setup, uniform_buffers, widened};
 use crate::port::engine::Dispatcher;
-use crate::tokens::{Syntax, Token, edited, span_of, tokens};
+use crate::tokens::{DeclarationStyle, Token, edited, span_of, tokens};
 
 /// Gives every writable texture 32 bits a channel, as the reference has.
 fn with_wide_formats(text: &str) -> String {
@@ -80,7 +80,7 @@ fn resources(bindings: Vec<Bound>) -> Vec<Resource> {
     let mut resources = Vec::from_iter(bindings.into_iter().map(|binding| binding.resource));
     for resource in &mut resources {
         if let Resource::Texture(Texture { is_line, .. })
-        | Resource::Memory(Memory { form: Form::Image { is_line, .. }, .. }) = resource
+        | Resource::Memory(Memory { form: MemoryForm::Image { is_line, .. }, .. }) = resource
         {
             *is_line = false;
         }
@@ -90,7 +90,7 @@ fn resources(bindings: Vec<Bound>) -> Vec<Resource> {
 
 /// Leaves out the functions that reach a barrier. Where uniforms have become variables, Tint no longer sees
 /// that a whole group reaches it. The lines keep their numbers.
-pub fn without_barriers(syntax: &dyn Syntax, text: &str) -> String {
+pub fn without_barriers(syntax: &dyn DeclarationStyle, text: &str) -> String {
     const WAITING: [&str; 4] =
         ["workgroupBarrier", "storageBarrier", "textureBarrier", "workgroupUniformLoad"];
     let (tokens, mut callers) = (tokens(text), HashMap::<&str, Vec<&str>>::new());

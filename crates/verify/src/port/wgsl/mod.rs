@@ -11,11 +11,11 @@ use runners::gpu::{self, Bound, Gpu};
 use runners::vulkan::Vulkan;
 use runners::{Compiled, Error, Lease, ROW, Runners};
 
-use crate::harness::{Dialect, Texts, fill_in, target_call};
+use crate::harness::{HarnessDialect, Texts, fill_in, target_call};
 use crate::plan::{Case, Slot, SlotRole};
 use crate::port::derivatives::noted;
-use crate::port::engine::{Api, Engine, Tab};
-use crate::tokens::{Syntax, Token, edited, tokens};
+use crate::port::engine::{Api, Tab, WebApi};
+use crate::tokens::{DeclarationStyle, Token, edited, tokens};
 
 const TEMPLATE: &str = "\
 var<private> $case: u32;
@@ -56,7 +56,7 @@ fn $note($place: f32) -> f32 { $noted = 0.75 * $noted + $place; return 1.0; }
 
 pub struct WebGpu(pub &'static dyn registry::Dialect);
 
-impl Dialect for WebGpu {
+impl HarnessDialect for WebGpu {
     fn leaf_type(&self, scalar: Scalar, width: u8) -> String {
         self.0.spell(&Type::with_width(scalar, width))
     }
@@ -102,7 +102,7 @@ impl Dialect for WebGpu {
     }
 }
 
-impl Syntax for WebGpu {
+impl DeclarationStyle for WebGpu {
     fn ends_at_brace(&self, _: &[Token]) -> bool {
         true
     }
@@ -113,7 +113,7 @@ impl Syntax for WebGpu {
     }
 }
 
-impl Engine for WebGpu {
+impl WebApi for WebGpu {
     fn api(&self) -> Api {
         Api { name: "WebGPU", language: self.0, has_float_remainder: true, draws_like_gl: false }
     }

@@ -7,11 +7,11 @@ use registry::MemoryKind;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use runners::gpu::Resource;
-use runners::memory::{Access, Form};
+use runners::memory::{AccessMode, MemoryForm};
 use runners::vulkan::FIRST_RESOURCE;
 
 use crate::harness::{Fault, Texts};
-use crate::plan::{Kernel, Setup, Storage, uniform_buffers};
+use crate::plan::{Kernel, KernelStorage, Setup, uniform_buffers};
 use crate::reference::edit::Editor;
 use crate::reference::interface::{bind, bind_resources};
 use crate::reference::uniforms::original_name;
@@ -76,14 +76,14 @@ impl Bindings {
         {
             let mut memory = memory.clone();
             if is_typed {
-                memory.form = Form::Texels { format: storage.wide_format() };
+                memory.form = MemoryForm::Texels { format: storage.wide_format() };
                 // No format has three channels.
                 if storage.fields.len() == 3 {
                     memory.words =
                         memory.words.chunks(3).flat_map(|it| [it[0], it[1], it[2], 0]).collect();
                 }
                 if storage.uniform.hlsl_type.starts_with("RW") {
-                    memory.access = Access::ReadWrite;
+                    memory.access = AccessMode::ReadWrite;
                 }
             }
             resources.push(Resource::Memory(memory));
@@ -104,7 +104,7 @@ impl Bindings {
     ) -> Vec<Vec<u32>> {
         left.truncate(kernel.storages.len());
         for (index, words) in left.iter_mut().enumerate() {
-            if setup.memories[index].access == Access::ReadOnly {
+            if setup.memories[index].access == AccessMode::ReadOnly {
                 words.clear();
             } else if self.typed[index] && kernel.storages[index].fields.len() == 3 {
                 *words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();
@@ -165,7 +165,7 @@ fn constant_buffer(name: &str, kernel: &Kernel) -> Option<(u32, u32)> {
 }
 
 /// Gives a writable texture's variable the format that it is bound with. The tools guess one, or give none.
-fn state_format(editor: &mut Editor, variable: Word, storage: &Storage) {
+fn state_format(editor: &mut Editor, variable: Word, storage: &KernelStorage) {
     use ImageFormat::*;
     let Some(mut operands) = image_of(editor, variable).map(<[Operand]>::to_vec) else { return };
     let formats = match storage.fields[0].scalar {

@@ -13,7 +13,7 @@ use crate::reference::edit::{Editor, id};
 use crate::reference::interface::Buffers;
 use crate::reference::loops::loop_merge;
 
-struct Loop {
+struct SpirvLoop {
     /// The label of the block that follows the loop.
     merge: Word,
     blocks: HashSet<Word>,
@@ -106,7 +106,7 @@ fn each_use(editor: &mut Editor, visit: &mut impl FnMut(&mut Word, Word)) {
     }
 }
 
-fn loops_of(function: &Function) -> Vec<Loop> {
+fn loops_of(function: &Function) -> Vec<SpirvLoop> {
     let blocks = function.blocks.iter().filter_map(|block| Some((block.label_id()?, block)));
     let by_label: HashMap<Word, _> = blocks.clone().collect();
     let found = blocks.filter_map(|(header, block)| {
@@ -118,7 +118,7 @@ fn loops_of(function: &Function) -> Vec<Loop> {
                 .filter_map(Operand::id_ref_any)
                 .filter(|it| by_label.contains_key(it) && *it != merge)
         };
-        Some(Loop { merge, blocks: model::graph::reach([header], successors).collect() })
+        Some(SpirvLoop { merge, blocks: model::graph::reach([header], successors).collect() })
     });
     found.collect()
 }

@@ -85,7 +85,7 @@ impl<'a> Reference<'a> {
             } else {
                 let mut logged = bindings.described(kernel);
                 logged.retain(|_, it| {
-                    is_relaxed || example.memories[it.0].access != memory::Access::ReadOnly
+                    is_relaxed || example.memories[it.0].access != memory::AccessMode::ReadOnly
                 });
                 log::apply(&mut editor, &buffers, thread, logged);
             }
