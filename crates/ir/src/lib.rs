@@ -70,7 +70,10 @@ pub use texture::{Operand, TextureCall, TextureOp};
 pub use tree::{Block, Expr, Function, Local, LocalId, Loop, Parameter, Stmt, SwitchCase};
 pub use typing::{Invalid, Typing};
 pub use validate::validate;
-pub use visit::{copy_with_own_locals, each_block_mut, each_expr, each_expr_mut, each_stmt};
+pub use visit::{
+    copy_with_own_locals, each_block_mut, each_expr, each_expr_mut, each_position_backwards,
+    each_stmt,
+};
 pub use words::{Chained, Components, Wording, chained, code, last_code};
 
 pub type Type = model::TypeOf<StructId>;

@@ -170,6 +170,12 @@ pub fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
     visit(block);
 }
 
+/// Visits each statement's position, inner blocks first and from the last to the first. So a visit
+/// may add or remove statements there and after it.
+pub fn each_position_backwards(body: &mut Block, mut visit: impl FnMut(&mut Block, usize)) {
+    each_block_mut(body, &mut |block| (0..block.len()).rev().for_each(|index| visit(block, index)));
+}
+
 /// Copies a block within one function. Each local that the block declares gets a new id in the copy.
 pub fn copy_with_own_locals(block: &[Stmt], locals: &mut Vec<Local>) -> Block {
     let (mut copy, mut renumbered) = (block.to_vec(), HashMap::new());

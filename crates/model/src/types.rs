@@ -33,6 +33,16 @@ impl Scalar {
         &self.name()[..1]
     }
 
+    /// The least and the greatest finite value.
+    pub fn limits(self) -> (f64, f64) {
+        match self {
+            Scalar::Bool => (0.0, 1.0),
+            Scalar::Int => (i32::MIN.into(), i32::MAX.into()),
+            Scalar::Uint => (0.0, u32::MAX.into()),
+            Scalar::Float => (f32::MIN.into(), f32::MAX.into()),
+        }
+    }
+
     fn vector_prefix(self) -> &'static str {
         match self {
             Scalar::Bool => "bvec",

@@ -14,22 +14,20 @@ pub fn run(program: &Program, function: &mut Function) -> Result<(), Obstacle> {
     if let Some(obstacle) = shared_object {
         return Err(obstacle);
     }
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            let Some(call) = block[index].value_mut() else { continue };
-            let overlapping = overlapping_outputs(program, call);
-            let (mut copies_in, mut copies_out) = (Vec::new(), Vec::new());
-            for (_, argument) in
-                call.children_mut().enumerate().filter(|(at, _)| overlapping.contains(at))
-            {
-                let (path, ty) =
-                    (argument.clone(), program.module.typing(&function.locals).of(argument));
-                copies_in.push(argument.keep_in_temporary(&mut function.locals, ty));
-                copies_out.push(Stmt::Assign(path, None, argument.clone()));
-            }
-            block.splice(index + 1..index + 1, copies_out);
-            block.splice(index..index, copies_in);
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        let Some(call) = block[index].value_mut() else { return };
+        let overlapping = overlapping_outputs(program, call);
+        let (mut copies_in, mut copies_out) = (Vec::new(), Vec::new());
+        for (_, argument) in
+            call.children_mut().enumerate().filter(|(at, _)| overlapping.contains(at))
+        {
+            let (path, ty) =
+                (argument.clone(), program.module.typing(&function.locals).of(argument));
+            copies_in.push(argument.keep_in_temporary(&mut function.locals, ty));
+            copies_out.push(Stmt::Assign(path, None, argument.clone()));
         }
+        block.splice(index + 1..index + 1, copies_out);
+        block.splice(index..index, copies_in);
     });
     Ok(())
 }

@@ -48,10 +48,8 @@ fn merge_parameter_copies(function: &mut Function) {
 /// Returns whether any did.
 pub fn name_temporaries(function: &mut Function) -> bool {
     let mut has_changed = false;
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            has_changed |= name_temporary(block, index, &mut function.locals);
-        }
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        has_changed |= name_temporary(block, index, &mut function.locals);
     });
     has_changed
 }

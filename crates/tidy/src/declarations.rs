@@ -6,15 +6,13 @@ use crate::Context;
 
 pub fn sink(_: Context, function: &mut Function) {
     let locals = &mut function.locals;
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            let Stmt::Declare(local, None) = block[index] else { continue };
-            // A temporary may become several; what the author named stays one variable.
-            let may_sink = |starts: usize| starts == 1 || locals[local].is_temporary();
-            if count_starts(&block[index + 1..], local).is_some_and(may_sink) {
-                block.remove(index);
-                declare_at_starts(block, index, local, locals);
-            }
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        let Stmt::Declare(local, None) = block[index] else { return };
+        // A temporary may become several; what the author named stays one variable.
+        let may_sink = |starts: usize| starts == 1 || locals[local].is_temporary();
+        if count_starts(&block[index + 1..], local).is_some_and(may_sink) {
+            block.remove(index);
+            declare_at_starts(block, index, local, locals);
         }
     });
 }

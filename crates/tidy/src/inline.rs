@@ -12,19 +12,15 @@ pub fn run(Context { module, .. }: Context, function: &mut Function) {
     let mut is_movable: Vec<bool> =
         function.locals.iter().map(|local| local.is_temporary()).collect();
     module.each_written_local(&function.body, |local| is_movable[local] = false);
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        // Going backwards removes the temporaries between a value and its use before its turn.
-        for index in (0..block.len()).rev() {
-            match block[index] {
-                Stmt::Declare(local, _) if counts[local] == 0 && is_movable[local] => {
-                    drop_unused(module, block, index)
-                }
-                Stmt::Declare(local, Some(_)) if is_movable[local] => {
-                    try_inline(module, block, index, local, &mut counts)
-                }
-                _ => {}
-            }
+    // Going backwards removes the temporaries between a value and its use before its turn.
+    ir::each_position_backwards(&mut function.body, |block, index| match block[index] {
+        Stmt::Declare(local, _) if counts[local] == 0 && is_movable[local] => {
+            drop_unused(module, block, index)
         }
+        Stmt::Declare(local, Some(_)) if is_movable[local] => {
+            try_inline(module, block, index, local, &mut counts)
+        }
+        _ => {}
     });
 }
 

@@ -6,12 +6,10 @@ use crate::Context;
 
 /// Puts each loop's start in front of it, where the other steps treat it like any statement.
 pub fn hoist_starts(function: &mut Function) {
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            if let Stmt::Loop(looped) = &mut block[index] {
-                let start = std::mem::take(&mut looped.start);
-                block.splice(index..index, start);
-            }
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        if let Stmt::Loop(looped) = &mut block[index] {
+            let start = std::mem::take(&mut looped.start);
+            block.splice(index..index, start);
         }
     });
 }

@@ -3,7 +3,7 @@
 use ir::{BinaryOp, UnaryOp};
 use model::Scalar;
 
-use super::range::{INFINITY, LARGEST, Range, limits};
+use super::range::{INFINITY, LARGEST, Range};
 
 /// The relative error that is allowed for an operation that a GPU only approximates.
 pub const SLACK: f64 = 1e-6;
@@ -23,7 +23,7 @@ pub fn result(scalar: Scalar, operands: &[Range], low: f64, high: f64) -> Range 
 
 /// Any finite number of the first operand's kind.
 pub fn unbounded(operands: &[Range]) -> Range {
-    let (low, high) = limits(operands[0].scalar);
+    let (low, high) = operands[0].scalar.limits();
     result(operands[0].scalar, operands, low, high)
 }
 
@@ -58,7 +58,7 @@ pub fn unary(op: UnaryOp, a: Range) -> Range {
 }
 
 pub fn convert(a: Range, to: Scalar) -> Range {
-    let (least, greatest) = limits(to);
+    let (least, greatest) = to.limits();
     match (a.scalar, to) {
         _ if a.scalar == to => a,
         (_, Scalar::Bool) => result(to, &[a], 0.0, 1.0),

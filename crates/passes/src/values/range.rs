@@ -29,16 +29,6 @@ pub struct Range {
     pub is_constant: bool,
 }
 
-/// The least and the greatest finite number of a kind.
-pub(super) fn limits(scalar: Scalar) -> (f64, f64) {
-    match scalar {
-        Scalar::Bool => (0.0, 1.0),
-        Scalar::Int => (i32::MIN.into(), i32::MAX.into()),
-        Scalar::Uint => (0.0, u32::MAX.into()),
-        Scalar::Float => (-LARGEST, LARGEST),
-    }
-}
-
 impl Range {
     /// The range of a variable that has no value yet.
     pub(super) fn empty(scalar: Scalar) -> Range {
@@ -46,7 +36,7 @@ impl Range {
     }
 
     pub(super) fn finite(scalar: Scalar) -> Range {
-        let (low, high) = limits(scalar);
+        let (low, high) = scalar.limits();
         Range { scalar, low, high, gap: 0.0, nans: 0, is_constant: false }
     }
 
@@ -66,7 +56,7 @@ impl Range {
     /// Returns the range with other bounds, which are rounded as floats are. An integer that may
     /// wrap can have any value.
     pub(super) fn between(self, mut low: f64, mut high: f64) -> Range {
-        let (least, greatest) = limits(self.scalar);
+        let (least, greatest) = self.scalar.limits();
         if self.scalar == Scalar::Float {
             // A bound is a NaN where it comes from infinities that cancel.
             low = if low.is_nan() { -INFINITY } else { f64::from(low as f32) };
@@ -130,7 +120,7 @@ impl Range {
         if self.is_empty() {
             return grown;
         }
-        let (least, greatest) = limits(self.scalar);
+        let (least, greatest) = self.scalar.limits();
         let steps = [-INFINITY, least, 0.0, 1.0, greatest, INFINITY].into_iter();
         let below = steps.clone().filter(|&step| step <= grown.low).fold(-INFINITY, f64::max);
         let above = steps.filter(|&step| step >= grown.high).fold(INFINITY, f64::min);

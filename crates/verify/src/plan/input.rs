@@ -39,12 +39,10 @@ impl InputWord {
     /// The least and the greatest value that the range and the type both allow.
     pub fn bounds(&self) -> Option<(f64, f64)> {
         let InputRange { low, high } = self.range?;
-        let (least, greatest) = match self.scalar {
-            Scalar::Float => return Some(((low as f32).into(), (high as f32).into())),
-            Scalar::Int => (i32::MIN.into(), i32::MAX.into()),
-            Scalar::Uint => (0.0, u32::MAX.into()),
-            Scalar::Bool => (0.0, 1.0),
-        };
+        if self.scalar == Scalar::Float {
+            return Some(((low as f32).into(), (high as f32).into()));
+        }
+        let (least, greatest) = self.scalar.limits();
         Some((low.ceil().max(least), high.floor().min(greatest)))
     }
 

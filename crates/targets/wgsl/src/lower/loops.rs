@@ -16,12 +16,10 @@ pub fn mend_bodies(module: &Module, function: &mut Function) {
 
 pub fn reshape_all(module: &Module, function: &mut Function) {
     let typing = module.typing(&function.locals);
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            if let Stmt::Loop(looped) = &mut block[index] {
-                let before = reshape(typing, looped);
-                block.splice(index..index, before);
-            }
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        if let Stmt::Loop(looped) = &mut block[index] {
+            let before = reshape(typing, looped);
+            block.splice(index..index, before);
         }
     });
 }

@@ -4,20 +4,17 @@ use ir::{Block, Expr, Function, Local, Module, Stmt, Type};
 
 pub fn run(module: &Module, function: &mut Function) {
     let locals = &mut function.locals;
-    ir::each_block_mut(&mut function.body, &mut |block| {
-        for index in (0..block.len()).rev() {
-            let Stmt::Assign(target @ Expr::Swizzle(_, components), op, value) = &block[index]
-            else {
-                continue;
+    ir::each_position_backwards(&mut function.body, |block, index| {
+        let Stmt::Assign(target @ Expr::Swizzle(_, components), op, value) = &block[index] else {
+            return;
+        };
+        if components.len() > 1 {
+            let value = match op {
+                Some(op) => Expr::binary(*op, target.clone(), value.clone()),
+                None => value.clone(),
             };
-            if components.len() > 1 {
-                let value = match op {
-                    Some(op) => Expr::binary(*op, target.clone(), value.clone()),
-                    None => value.clone(),
-                };
-                let stores = store(module, locals, target, value);
-                block.splice(index..=index, stores);
-            }
+            let stores = store(module, locals, target, value);
+            block.splice(index..=index, stores);
         }
     });
 }
