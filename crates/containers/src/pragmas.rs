@@ -7,7 +7,11 @@ use crate::tokens::{self, Class};
 pub struct Pragma {
     pub name: String,
     pub arguments: Vec<String>,
+    /// The arguments as they are written, with their marks, such as `Blur TAPS=3`.
+    pub spelled: String,
     pub line: u32,
+    /// Whether it stands under an `#if`, so that only the preprocessor can tell if it counts.
+    pub is_conditional: bool,
 }
 
 pub const INCLUDE: &str = "include_with_pragmas";
@@ -16,18 +20,24 @@ pub const INCLUDE: &str = "include_with_pragmas";
 pub fn find(text: &str) -> Vec<Pragma> {
     let all = tokens::tokenise(text);
     let mut found = Vec::new();
-    // How many conditions are open, counting from the outermost `#if 0`.
-    let mut dead = 0;
+    // For each condition that is open, whether it is a plain `#if 0`.
+    let mut open = Vec::new();
     for line in tokens::lines(&all).filter(|line| line[0].text == "#") {
         let words = line[1..].iter().filter(|token| token.class != Class::Mark);
         let words: Vec<&str> = words.map(|token| token.text.trim_matches('"')).collect();
-        match (dead, &words[..]) {
-            (0, ["if", "0"]) if line.len() == 3 => dead = 1,
-            (1.., ["if" | "ifdef" | "ifndef", ..]) => dead += 1,
-            (1.., ["endif", ..]) | (1, ["else" | "elif", ..]) => dead -= 1,
-            (0, ["pragma", name, arguments @ ..] | [name @ INCLUDE, arguments @ ..]) => {
-                let arguments = arguments.iter().map(|&word| word.to_owned()).collect();
-                found.push(Pragma { name: (*name).to_owned(), arguments, line: line[0].line });
+        match &words[..] {
+            ["if" | "ifdef" | "ifndef", ..] => open.push(words == ["if", "0"] && line.len() == 3),
+            ["else" | "elif", ..] if let Some(is_dead) = open.last_mut() => *is_dead = false,
+            ["endif", ..] => _ = open.pop(),
+            _ if open.contains(&true) => {}
+            ["pragma", name, arguments @ ..] | [name @ INCLUDE, arguments @ ..] => {
+                found.push(Pragma {
+                    name: (*name).to_owned(),
+                    arguments: arguments.iter().map(|&word| word.to_owned()).collect(),
+                    spelled: tokens::spell(&line[3.min(line.len())..]).replace('\\', ""),
+                    line: line[0].line,
+                    is_conditional: !open.is_empty(),
+                });
             }
             _ => {}
         }

@@ -64,6 +64,19 @@ impl Line {
     }
 }
 
+/// The text with a space for each byte of a comment or a line continuation, so that a directive is
+/// one line, and everything stands where it did.
+pub fn blank_comments(text: &str) -> String {
+    let mut code = String::with_capacity(text.len());
+    for (piece, span) in Lexeme::lexer(text).spanned() {
+        match piece {
+            Ok(Lexeme::LineComment | Lexeme::BlockComment) => code += &" ".repeat(span.len()),
+            _ => code += &text[span],
+        }
+    }
+    code.replace("\\\n", "  ")
+}
+
 pub(crate) fn lines(text: &str) -> Vec<Line> {
     let mut lines = vec![Line::default()];
     for (piece, span) in Lexeme::lexer(text).spanned() {

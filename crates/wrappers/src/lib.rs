@@ -35,6 +35,7 @@ use std::collections::{HashMap, HashSet};
 use model::Refusal;
 use model::source::{File, ItemId, Source};
 
+pub use comments::blank_comments;
 pub use dialect::variants::{Variant, joined};
 pub use dialect::{respelled, with_fxc_meaning};
 pub use encoding::{decode, swallowing_comment};

@@ -43,11 +43,10 @@ pub(super) fn run(
         let input =
             partition::Input { source, shards: &shards, refused: &refused, options: &options };
         let linked = job.trace.time("partition", || partition::link(input, &earlier, &new_target));
-        let mut linked = linked.map_err(|error| match error {
+        let linked = linked.map_err(|error| match error {
             partition::Error::Refused(refusals) => refuse(job.package, &source.files, &refusals),
             option => exit::usage(option.to_string()),
         })?;
-        kernels::add_defines(source, &mut linked.translation.library);
         if job.context.keep_temps {
             std::fs::write(job.folder.join("passes.txt"), &linked.dump)?;
         }

@@ -276,6 +276,10 @@ impl Job<'_> {
         warnings += &programs::notes(manifest, &linked);
 
         let library = &mut linked.translation.library;
+        for kernel in &mut library.kernels {
+            let listed = reading.kernels.iter().rfind(|(name, _)| *name == kernel.hlsl_name);
+            kernel.defines = listed.map(|(_, defines)| defines.clone()).unwrap_or_default();
+        }
         library.toolchain = TOOLS
             .iter()
             .map(|&tool| (tool.to_string(), self.tools.version(tool).to_owned()))

@@ -22,7 +22,8 @@ pub fn warnings(
     library: &Library,
     reading: &Reading,
 ) -> String {
-    let (manifest, mut text) = (&reporter.package.manifest, kernels::notes(source, library));
+    let (manifest, mut text) =
+        (&reporter.package.manifest, kernels::notes(source, library, reading));
     for include in &reading.moved {
         text += &format!(
             "warning: '{include}' was not found, so the file of that name beside its includer is read\n"

@@ -7,7 +7,7 @@ use registry::Library;
 
 use crate::exit::usage;
 use crate::manifest::Manifest;
-use crate::pipeline::reading::listed_kernels;
+use crate::pipeline::reading::Reading;
 
 /// Fails if a `--format` names no writable texture.
 pub fn check_formats(manifest: &Manifest, source: &Source) -> Result<()> {
@@ -23,20 +23,11 @@ pub fn check_formats(manifest: &Manifest, source: &Source) -> Result<()> {
         .map_err(|it| usage(it.to_string()))
 }
 
-/// Gives each kernel the macros of its `#pragma kernel`.
-pub fn add_defines(source: &Source, library: &mut Library) {
-    for (name, defines) in listed_kernels(&source.files[0].text) {
-        if let Some(kernel) = library.kernels.iter_mut().find(|kernel| kernel.hlsl_name == name) {
-            kernel.defines = defines;
-        }
-    }
-}
-
 /// One line for each listed kernel that is missing, and for each that a default device cannot run.
-pub fn notes(source: &Source, library: &Library) -> String {
+pub fn notes(source: &Source, library: &Library, reading: &Reading) -> String {
     let mut text = String::new();
-    for (name, _) in listed_kernels(&source.files[0].text) {
-        if source.items.iter().all(|item| item.name != name) {
+    for (name, _) in &reading.kernels {
+        if source.items.iter().all(|item| item.name != *name) {
             text += &format!("warning: `#pragma kernel {name}` names no function\n");
         }
     }

@@ -45,7 +45,7 @@ pub struct Directive {
 
 /// Finds the directives of a text, including those under a condition that does not hold.
 pub fn find(text: &str) -> Vec<Directive> {
-    let code = blank_comments(text);
+    let code = wrappers::blank_comments(text);
     let mut found = Vec::new();
     let (mut counted, mut line) = (0, 1);
     let mut start = 0;
@@ -105,37 +105,6 @@ pub fn find(text: &str) -> Vec<Directive> {
         }
     }
     found
-}
-
-/// The text with a space for each byte of a comment or a line continuation, so that a directive is
-/// one line, and everything stands where it did.
-fn blank_comments(text: &str) -> String {
-    let mut code = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(next) = rest.find(['/', '"', '\\']) {
-        code.push_str(&rest[..next]);
-        rest = &rest[next..];
-        let blank = if let Some(inside) = rest.strip_prefix("/*") {
-            inside.find("*/").map_or(rest.len(), |end| end + 4)
-        } else if rest.starts_with("//") {
-            let is_continued =
-                |end: usize| rest[..end].trim_end_matches([' ', '\t']).ends_with('\\');
-            let mut ends = rest.match_indices('\n').map(|(end, _)| end);
-            ends.find(|&end| !is_continued(end)).unwrap_or(rest.len())
-        } else if rest.starts_with("\\\n") {
-            2
-        } else {
-            0
-        };
-        let kept = match rest.strip_prefix('"') {
-            Some(inside) => inside.find(['"', '\n']).map_or(rest.len(), |end| end + 2),
-            None => usize::from(blank == 0),
-        };
-        code.extend(std::iter::repeat_n(' ', blank));
-        code.push_str(&rest[..kept]);
-        rest = &rest[blank + kept..];
-    }
-    code + rest
 }
 
 #[cfg(test)]

@@ -26,7 +26,6 @@ use model::source::{File, Origin, Position, words};
 use serde::{Deserialize, Serialize};
 use wrappers::{MacroOptions, Preprocessed};
 
-pub use kernel_list::listed_kernels;
 pub use text::{read_source, read_text};
 
 use super::cache::Cache;
@@ -56,6 +55,8 @@ pub struct Reading {
     /// The includes whose paths led nowhere, and for which a namesake beside their file was taken.
     pub moved: Vec<String>,
     pub techniques: effect::Techniques,
+    /// Each kernel that a `#pragma kernel` lists, with its macros.
+    pub kernels: Vec<(String, Vec<String>)>,
     /// The text once more, with marks around the values of macros, if that was asked for.
     pub marked: Option<String>,
     /// The text before the host's unused declarations were cut from it, if any were.
@@ -108,7 +109,7 @@ enum PreprocessorRun {
 impl Reader<'_> {
     /// Preprocesses the library. Without `macros`, every macro is expanded and none is marked.
     pub fn read(&self, macros: Option<&MacroOptions>) -> Result<Reading> {
-        self.adapt_to_host(self.read_kernels(macros)?.map_or_else(|| self.read_once(macros), Ok)?)
+        self.adapt_to_host(self.read_kernels(macros)?)
     }
 
     fn read_once(&self, macros: Option<&MacroOptions>) -> Result<Reading> {

@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use registry::Built;
 
 use super::diagnostics::{Reporter, first_diagnostic, refuse, shown};
-use super::reading::{read_source, unity};
+use super::reading::read_source;
+use super::reading::unity::keywords::{live_pragmas, pragmas};
 use super::switches::SETTING_LIMIT;
 use super::{Setup, keywords};
 use crate::manifest::Part;
@@ -164,13 +165,10 @@ impl ShaderBuilder<'_> {
     fn missing_function(&self, package: &Package) -> Option<anyhow::Error> {
         let (program, reading) =
             (&package.manifest.programs[0], self.setup.preprocess(package).ok()?);
-        let code = || {
-            reading.text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(words)
-        };
-        let name = [&program.vertex, &program.pixel]
-            .into_iter()
-            .find(|name| code().all(|word| word != *name))?;
-        let pragmas = unity::keywords::pragmas(package);
+        let is_missing =
+            |name: &&String| reading.code_words().flat_map(words).all(|it| it != *name);
+        let name = [&program.vertex, &program.pixel].into_iter().find(is_missing)?;
+        let pragmas = pragmas(package);
         let line = pragmas.iter().rfind(|pragma| pragma.arguments.first() == Some(name))?.line;
         let message = format!("this pass has no function called `{name}`");
         Some(self.refuse(&Refusal::new(message, Position { file: 0, line }, name)))
@@ -185,19 +183,19 @@ impl ShaderBuilder<'_> {
             last_lines: is_early.then_some(code.first_line..=code.last_line),
             entry_points: Vec::new(),
         });
-        let program = pass
-            .program(shader, &unity::keywords::pragmas(&package))
-            .map_err(|it| self.refuse(&it))?;
-        if let Some(excerpt) = &mut package.excerpt {
-            excerpt.entry_points = vec![program.vertex.clone(), program.pixel.clone()];
-        }
         let manifest = &mut package.manifest;
         manifest.defines.extend(pass.purpose_macro());
         // Unity's code adapts itself to the target's conventions through this macro.
         if backends::of(self.setup.options.language).counts_from_top {
             manifest.defines.push("UNITY_UV_STARTS_AT_TOP".to_owned());
         }
-        manifest.programs = vec![program];
+        let stages = ["surface", "vertex", "fragment", "geometry", "hull", "domain"];
+        let pragmas = live_pragmas(&package, &stages, || self.setup.preprocess(&package))?;
+        let program = pass.program(shader, &pragmas).map_err(|it| self.refuse(&it))?;
+        if let Some(excerpt) = &mut package.excerpt {
+            excerpt.entry_points = vec![program.vertex.clone(), program.pixel.clone()];
+        }
+        package.manifest.programs = vec![program];
         Ok(renamed(package, pass.name.clone()))
     }
 }

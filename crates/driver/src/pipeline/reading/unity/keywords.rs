@@ -2,41 +2,56 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use containers::keywords::{self, KeywordSet, NONE};
 use containers::pragmas::{self, Pragma};
-use model::source::File;
+use model::source::{File, Position, words};
 
 use crate::manifest::macro_name;
 use crate::package::Package;
 use crate::pipeline::reading::directives::IncludeName;
-use crate::pipeline::reading::{built_in, read_text, search};
+use crate::pipeline::reading::{Reading, built_in, read_text, search};
 
 /// The entry's pragmas, with those of each file that it includes with `#include_with_pragmas`.
 /// Each has its line in the entry. A file that cannot be read is left for the preprocessor to report.
 pub fn pragmas(package: &Package) -> Vec<Pragma> {
-    let (entry, mut found) = (package.entry(), Vec::new());
+    let entry = package.entry();
     let text = match &package.excerpt {
         Some(excerpt) => excerpt.text.clone(),
         None => read_text(&entry).unwrap_or_default(),
     };
-    collect(package, &entry, &text, None, &mut HashSet::new(), &mut found);
-    found
+    collect(package, &entry, &text, &mut HashSet::new())
 }
 
-fn collect(
+/// Those of [`pragmas`] that have one of these names, less those that an `#if` skips.
+pub fn live_pragmas(
     package: &Package,
-    path: &Path,
-    text: &str,
-    line: Option<u32>,
-    seen: &mut HashSet<std::path::PathBuf>,
-    found: &mut Vec<Pragma>,
-) {
+    names: &[&str],
+    preprocess: impl FnOnce() -> Result<Reading>,
+) -> Result<Vec<Pragma>> {
+    let mut own = pragmas(package);
+    own.retain(|pragma| names.contains(&pragma.name.as_str()));
+    if own.iter().all(|pragma| !pragma.is_conditional) {
+        return Ok(own);
+    }
+    let reading = preprocess()?;
+    // dxc expands the macros in a pragma, so each is read where it was written.
+    let written = |(at, line): (Position, &str)| {
+        words(line.strip_prefix("#pragma")?).next().filter(|name| names.contains(name))?;
+        let found = pragmas::find(&reading.files[at.file].text);
+        let live = found.iter().find(|pragma| pragma.line == at.line)?;
+        own.iter().rfind(|own| own.name == live.name && own.spelled == live.spelled).cloned()
+    };
+    Ok(reading.lines().into_iter().filter_map(written).collect())
+}
+
+fn collect(package: &Package, path: &Path, text: &str, seen: &mut HashSet<PathBuf>) -> Vec<Pragma> {
+    let mut found = Vec::new();
     for pragma in pragmas::find(text) {
-        let line = line.unwrap_or(pragma.line);
         if pragma.name != pragmas::INCLUDE {
-            found.push(Pragma { line, ..pragma });
+            found.push(pragma);
             continue;
         }
         let name =
@@ -45,9 +60,13 @@ fn collect(
             && process::real_path(&file.path).is_ok_and(|real| seen.insert(real))
         {
             let text = read_text(&file.path).unwrap_or_default();
-            collect(package, &file.path, &text, Some(line), seen, found);
+            for inner in collect(package, &file.path, &text, seen) {
+                let is_conditional = inner.is_conditional || pragma.is_conditional;
+                found.push(Pragma { line: pragma.line, is_conditional, ..inner });
+            }
         }
     }
+    found
 }
 
 /// The macro that chooses the variant with none of a set's keywords: `NO_FOG` for `multi_compile _ FOG`.
