@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use logos::{Lexer, Logos, Skip};
 use model::source::Position;
+use model::written::integer;
 use model::{Refusal, RefusalKind};
 
 use crate::{NESTING_LIMIT, PASS_LIMIT};
@@ -79,10 +80,11 @@ pub fn unbracketed<'t, 'a>(value: &'t [Token<'a>]) -> &'t [Token<'a>] {
     }
 }
 
-/// Reads tokens that are one number, with any sign, and nothing else.
+/// Reads tokens that are one number of HLSL, with any sign, and nothing else. So `010` is 8.
 pub fn lone_number(tokens: &[Token]) -> Option<f64> {
     let mut cursor = Cursor::new(tokens);
-    cursor.number().ok().filter(|_| cursor.rest.is_empty())
+    let number = cursor.number().ok().filter(|_| cursor.rest.is_empty())?;
+    Some(integer(cursor.last.text).map_or(number, |whole| f64::from(whole).copysign(number)))
 }
 
 pub fn tokenise(text: &str) -> Vec<Token<'_>> {

@@ -73,7 +73,10 @@ fn keywords_are_switches_in_glsl_and_programs_in_wgsl() {
          float4 frag() : SV_Target {\n#if BROKEN\nreturn missing;\n#elif FOG_EXP\nreturn 4;\n#elif SOFT\nreturn 2;\n\
          #elif HARD\nreturn 3;\n#endif\n}",
     );
-    project.write("sets.hlsl", "#pragma multi_compile SOFT HARD\n");
+    project.write(
+        "sets.hlsl",
+        "#pragma multi_compile SOFT HARD\n#if 1 > 2\n#pragma fragment spare\n#endif\n",
+    );
     build(&project, "glsl", "S.shader", &[])
         .exits(0)
         .says("BROKEN is left out")
@@ -103,6 +106,16 @@ fn keywords_are_switches_in_glsl_and_programs_in_wgsl() {
     build(&project, "glsl", "S.shader", &flags).exits(0);
     let shader = project.read("glsl/S.frag");
     assert!(shader.contains("defined(FOG_EXP)\n    return") && !shader.contains("2.0"), "{shader}");
+}
+
+#[test]
+fn a_stages_pragma_counts_only_where_the_preprocessor_reaches_it() {
+    let project = one_pass(
+        "#define FINAL 1\n#if FINAL\n#pragma fragment last\n#else\n#pragma fragment debug\n#pragma geometry grow\n#endif\n\
+         float4 last() : SV_Target { return 1; }\nfloat4 debug() : SV_Target { return 0.5; }",
+    );
+    build(&project, "glsl", "S.shader", &[]).exits(0);
+    assert!(project.read("glsl/S.frag").contains("vec4(1.0)"));
 }
 
 #[test]
@@ -216,16 +229,22 @@ fn an_effects_macros_arguments_and_sprite_passes_make_programs() {
     );
     project.write(
         "Glow.fx",
-        "#include \"macros.fxh\"\nfloat Gain < string UIName = \"Gain\"; > = 2;\ntexture Image;\n\
+        "#include \"macros.fxh\"\nuniform float Gain <> = 2, Angle <> = radians(180); float3 Tint <> = 1; \
+         int Spare <> = 010; int uv;\ntexture Image;\n\
          sampler Sprite = sampler_state { Texture = <Image>; AddressU = Clamp; };\n\
          float4 Shade(float2 uv : TEXCOORD0, uniform int turns) : COLOR0\n\
-         { return pow(tex2D(Sprite, uv) - Gain, 3) * turns; }\n\
-         DRAW(Soft, Shade(1));\nDRAW(Hard, Shade(4));\n",
+         { return pow(tex2D(Sprite, uv) - Gain, 3) * turns * Angle * Tint.x; }\n\
+         DRAW(Soft, Shade(uv));\nDRAW(Hard, Shade(4));\n",
     );
     for target in ["glsl", "wgsl"] {
         build(&project, target, "Glow.fx", &[]).exits(0).says("SpriteBatch").says("Glow.fx:7:");
         assert_eq!(programs(&project, target), ["Soft", "Hard"]);
     }
+    let properties = registry(&project, "glsl")["programs"][0]["properties"].clone();
+    let defaults = properties.as_array().unwrap().iter().map(|it| it["default"].clone());
+    assert_eq!(Value::from_iter(defaults).to_string(), "[[2.0],[3.1415927],[1.0,1.0,1.0],[8.0]]");
+    // The pass's argument is the global, and not the parameter of the same name.
+    assert!(project.read("glsl/Soft.frag").contains("Shade(uv_, uv)"));
     let shader = project.read("glsl/Hard.frag");
     assert!(shader.contains("Shade(uv, 4)") && shader.contains("pow3("), "{shader}");
     project.edit("Glow.fx", "Shade(4)", "Shape(4)");

@@ -22,9 +22,9 @@ pub fn property(ty: &str, name: &str, mut annotations: Cursor) -> Result<Option<
         })
     };
     let text = |names: &[&str]| value(names)?.quoted("").ok();
-    let number = |names: &[&str]| value(names)?.number().ok();
+    let number = |names: &[&str]| lone_number(value(names)?.rest);
     let widget = text(&["UIWidget", "SasUiControl"]).unwrap_or("").to_ascii_lowercase();
-    let kind = match ty.to_ascii_lowercase().replace("half", "float").as_str() {
+    let kind = match widened(ty).as_str() {
         _ if widget == "none" => return Ok(None),
         "float" => PropertyKind::Float,
         "int" | "uint" | "bool" => PropertyKind::Integer,
@@ -46,17 +46,25 @@ pub fn property(ty: &str, name: &str, mut annotations: Cursor) -> Result<Option<
     }))
 }
 
-/// Takes the default from a plain list of numbers. Any other default is in the uniform's registry entry.
-pub fn set_default(property: &mut Property, initialiser: &[Token]) {
+/// Takes the default from numbers that need no conversion, as in `float2 v = float2(1, 2);`. Any
+/// other is left to dxc, which works it out if the uniform is used.
+pub fn set_default(property: &mut Property, ty: &str, initialiser: &[Token]) {
     let list = match initialiser {
-        [ty, open, list @ .., _] if ty.class == Class::Word && open.is("(") => list,
+        [name, open, list @ .., _] if widened(name.text) == widened(ty) && open.is("(") => list,
         [open, list @ .., _] if open.is("{") => list,
         list => list,
     };
+    let is_whole = |it: f64| it.fract() == 0.0 && (it >= 0.0 || ty == "int") && ty != "bool";
+    let fits = |&it: &f64| it == 0.0 || it == 1.0 || is_whole(it) || widened(ty).contains("float");
     let number = |tokens: &[Token]| match tokens {
         [word] if word.is("true") || word.is("false") => Some(f64::from(word.is("true"))),
-        _ => lone_number(tokens),
+        _ => lone_number(tokens).filter(fits),
     };
     let numbers: Option<Vec<f64>> = list.split(|token| token.is(",")).map(number).collect();
-    property.default = numbers.unwrap_or_default();
+    let width = ty.trim_start_matches(char::is_alphabetic).parse().unwrap_or(1);
+    property.default = numbers.filter(|it| it.len().is_multiple_of(width)).unwrap_or_default();
+}
+
+fn widened(ty: &str) -> String {
+    ty.to_ascii_lowercase().replace("half", "float")
 }

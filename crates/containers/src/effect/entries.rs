@@ -41,20 +41,22 @@ impl<'g, 't, 'a> EntryWriter<'g, 't, 'a> {
         let before = cursor.until(&["("])?;
         let result = spell(&before[..before.len().saturating_sub(1)]);
         let (mut given, mut kept, mut passed) = (call.arguments.iter(), Vec::new(), Vec::new());
+        let mut own_names = Vec::new();
         let parameters = cursor.group("(")?.split(",")?;
         for &parameter in &parameters {
             let declarator = Cursor::new(parameter).until(&[":", "=", "["])?;
             if declarator.iter().all(|token| token.text != "uniform") {
                 kept.push(spell(parameter));
                 let own = declarator.iter().rfind(|token| token.class == Class::Word);
-                passed.extend(own.map(|own| own.text.to_owned()));
+                own_names.extend(own);
+                passed.extend(own.map(std::slice::from_ref));
                 continue;
             }
             let default = parameter.iter().position(|token| token.is("="));
             let value = given.next().copied().or(default.map(|equals| &parameter[equals + 1..]));
             let lacking =
                 || call.name.refusal(format!("`{name}` needs a value for `{}`", spell(declarator)));
-            passed.push(spell(value.ok_or_else(lacking)?));
+            passed.push(value.ok_or_else(lacking)?);
         }
         if given.next().is_some() {
             let message =
@@ -64,6 +66,7 @@ impl<'g, 't, 'a> EntryWriter<'g, 't, 'a> {
         if kept.len() == parameters.len() {
             return Ok(name.to_owned());
         }
+        let passed = Vec::from_iter(passed.iter().map(|value| spell_among(value, &own_names)));
         let body = format!("{name}({})", passed.join(", "));
         let verb = if result.ends_with("void") { "" } else { "return " };
         let (kept, semantic) = (kept.join(", "), spell(cursor.rest));
@@ -107,4 +110,16 @@ impl<'g, 't, 'a> EntryWriter<'g, 't, 'a> {
         self.written.insert(key, name.clone());
         name
     }
+}
+
+/// Spells an argument so that no parameter hides a global in it: `PS(color)` may pass `::color`.
+fn spell_among(value: &[Token], parameters: &[Token]) -> String {
+    let mut tokens: Vec<Token> = Vec::new();
+    for &token in value {
+        let is_bare = tokens.last().is_none_or(|last| !last.is(".") && !last.is("::"));
+        let hides = |own: &Token| is_bare && own.text == token.text && own.start != token.start;
+        tokens.extend(parameters.iter().any(hides).then_some(Token { text: " ::", ..token }));
+        tokens.push(token);
+    }
+    spell(&tokens)
 }

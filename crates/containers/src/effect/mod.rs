@@ -87,22 +87,15 @@ struct Technique<'t, 'a> {
     body: Cursor<'t, 'a>,
 }
 
-const SHADER_TYPES: [&str; 6] = [
-    "VertexShader",
-    "PixelShader",
-    "GeometryShader",
-    "HullShader",
-    "DomainShader",
-    "ComputeShader",
-];
+const STAGES: [&str; 6] = ["Vertex", "Pixel", "Geometry", "Hull", "Domain", "Compute"];
 
 impl<'t, 'a> Globals<'t, 'a> {
     /// Reads one declaration, or the edge of a block that holds more of them.
     fn read(&mut self, cursor: &mut Cursor<'t, 'a>) -> Result<()> {
         let first = cursor.peek();
-        let is_one_of = |words: &[&str]| words.iter().any(|word| first.is(word));
+        let is_shader = || STAGES.iter().any(|stage| first.is(&format!("{stage}Shader")));
         let declares = cursor.peek_at(1).class == Class::Word && !cursor.peek_at(2).is("(");
-        if is_one_of(&["technique", "technique10", "technique11"]) {
+        if ["technique", "technique10", "technique11"].iter().any(|word| first.is(word)) {
             cursor.take();
             let name = name_and_annotations(cursor)?;
             self.techniques.push(Technique { keyword: first, name, body: cursor.group("{")? });
@@ -126,7 +119,7 @@ impl<'t, 'a> Globals<'t, 'a> {
                 self.state_blocks.insert(name, cursor.group("{")?);
             }
             cursor.until(&[";"])?;
-        } else if declares && (is_one_of(&SHADER_TYPES) || first.text == "string") {
+        } else if declares && (is_shader() || first.text == "string") {
             let name = cursor.peek_at(1).text;
             cursor.until(&["=", ";"])?;
             cursor.eat("=");
@@ -148,9 +141,11 @@ impl<'t, 'a> Globals<'t, 'a> {
         }
         // A function's name comes before the first bracket that no `:` or `=` has introduced.
         let (mut function, mut variable) = (None, None);
+        let qualifiers = ["uniform", "const", "extern", "shared", "volatile", "precise"];
+        let ty = start.iter().map(|it| it.text).find(|it| !qualifiers.contains(it)).unwrap_or("");
         loop {
             let (before, next) = (cursor.last, cursor.peek());
-            if matches!(next.text, ":" | "=" | ";" | "[") && before.class == Class::Word {
+            if matches!(next.text, ":" | "=" | ";" | "[" | ",") && before.class == Class::Word {
                 variable.get_or_insert(before.text);
             }
             match next.text {
@@ -158,9 +153,14 @@ impl<'t, 'a> Globals<'t, 'a> {
                     cursor.take();
                     break;
                 }
+                "," => {
+                    cursor.take();
+                    self.variables.extend(variable.take());
+                    self.properties.extend(property.take());
+                }
                 "<" if annotations::come_next(cursor) => {
                     let name = *variable.get_or_insert(before.text);
-                    property = annotations::property(start[0].text, name, cursor.group("<")?)?;
+                    property = annotations::property(ty, name, cursor.group("<")?)?;
                     self.dropped.push(next.start..cursor.last.end());
                 }
                 // `: register(vs, c0)` places a value for one stage alone, which dxc cannot do.
@@ -172,8 +172,8 @@ impl<'t, 'a> Globals<'t, 'a> {
                 }
                 "=" => {
                     cursor.take();
-                    let value = cursor.until(&[";"])?;
-                    property.iter_mut().for_each(|own| annotations::set_default(own, value));
+                    let value = cursor.until(&[";", ","])?;
+                    property.iter_mut().for_each(|own| annotations::set_default(own, ty, value));
                 }
                 "{" => {
                     let head = &start[..start.len() - cursor.rest.len()];

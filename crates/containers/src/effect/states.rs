@@ -3,7 +3,7 @@
 use model::program::{RenderState, Setting};
 
 use crate::state::{self, COMPARISON, CULL_MODE, FACTOR, OPERATION, STENCIL_OPERATION, ValueKind};
-use crate::tokens::{Class, Cursor, Result, Token, lone_number, spell, unbracketed};
+use crate::tokens::{Cursor, Result, Token, lone_number, spell, unbracketed};
 
 /// Each setting's names in Direct3D 9 and 11, and its key.
 const SETTINGS: [(&str, &str, ValueKind); 34] = [
@@ -73,9 +73,8 @@ pub fn assign(statement: &[Token], variables: &[&str], state: &mut RenderState) 
 fn read(kind: ValueKind, value: &[Token]) -> Option<Setting> {
     match (kind, value) {
         (ValueKind::Number, _) => lone_number(value).map(Setting::Number),
-        (ValueKind::Channels, [bits]) if bits.class == Class::Number => {
-            let bits = bits.number()? as u32;
-            Some(state::channels(|index, _| bits >> index & 1 == 1))
+        (ValueKind::Channels, _) if let Some(bits) = lone_number(value) => {
+            Some(state::channels(|index, _| bits as u32 >> index & 1 == 1))
         }
         (ValueKind::Channels, _) => {
             let words = value.iter().filter(|token| !token.is("|"));

@@ -5,7 +5,7 @@ use model::program::{OtherStage, Program, RenderState, Setting};
 use super::entries::{EntryWriter, ShaderCall};
 use super::{Edit, Effect, Globals, name_and_annotations, states};
 use crate::naming::ProgramNames;
-use crate::tokens::{self, Class, Cursor, Result, Token, spell};
+use crate::tokens::{self, Cursor, Result, Token, lone_number, spell};
 
 /// Fills in the effect's programs, and returns the edits that add the functions which they imply.
 pub fn read(globals: &Globals, stem: &str, effect: &mut Effect) -> Result<Vec<Edit>> {
@@ -72,7 +72,7 @@ impl<'t, 'a> EffectPass<'t, 'a> {
                 (None, [[block], rest @ ..]) if word.ends_with("state") => {
                     pass.set_block(globals, *block)?;
                     if let ("setdepthstencilstate", [reference]) = (word.as_str(), rest) {
-                        let number = Cursor::new(reference).number().map(Setting::Number);
+                        let number = lone_number(reference).map(Setting::Number);
                         let property = Setting::Property { property: spell(reference) };
                         pass.state.insert("stencilRef".to_owned(), number.unwrap_or(property));
                     }
@@ -133,10 +133,10 @@ fn call_of<'t, 'a>(
     let bare = tokens::unbracketed(shader);
     let value = match bare {
         [name] => global(name),
-        [name, open, index, _] if open.is("[") && index.class == Class::Number => {
+        [name, open, index, _] if open.is("[") => {
             let list = global(name).and_then(|list| Cursor::new(list).group("{").ok());
             let list = list.and_then(|mut list| list.split(",").ok()).unwrap_or_default();
-            index.number().and_then(|index| list.get(index as usize).copied())
+            lone_number(&[*index]).and_then(|index| list.get(index as usize).copied())
         }
         _ => None,
     };

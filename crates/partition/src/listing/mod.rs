@@ -50,8 +50,9 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         if let Id::Struct(id) = entry.id()? { Some(lister.structure(id)) } else { None }
     };
     let shaders = crate::programs::stage_files(finished, placed);
+    let uniforms = lister.uniforms();
     let library = Library {
-        programs: lister.programs(&parts, &shaders),
+        programs: lister.programs(&parts, &shaders, &uniforms),
         switches: Vec::new(),
         format: registry::FORMAT,
         language: finished.target.dialect().language(),
@@ -65,7 +66,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<Entry>]) -> Linked {
         constants: (0..program.source.items.len())
             .filter_map(|item| lister.constant(item))
             .collect(),
-        uniforms: lister.uniforms(),
+        uniforms,
         functions,
         kernels: lister.kernels(&ids),
         renamed: finished.names.renamed.clone(),

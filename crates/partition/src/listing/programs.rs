@@ -13,12 +13,18 @@ impl Lister<'_> {
         &self,
         parts: &[registry::Part],
         shaders: &[ShaderFile],
+        uniforms: &[registry::Uniform],
     ) -> Vec<Program> {
         let finished = self.finished;
         let mut shaders = shaders.iter();
         let all = finished.options.programs.iter().zip(&finished.programs.outcomes);
         all.map(|(wanted, outcome)| {
             let mut listed = self.skipped(wanted, outcome);
+            // An effect's property has its uniform's initialiser, such as `radians(45)`, as its default.
+            for property in listed.properties.iter_mut().filter(|it| it.default.is_empty()) {
+                let uniform = uniforms.iter().find(|it| it.hlsl_name == property.name);
+                property.default = uniform.and_then(|it| it.default.clone()).unwrap_or_default();
+            }
             if let Ok(stages) = &outcome.stages {
                 let entries = stages.entries.map(|index| &finished.programs.entries[index]);
                 let [vertex, pixel] =
