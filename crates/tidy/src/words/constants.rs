@@ -124,9 +124,7 @@ impl Words<'_> {
         }
         match &term.form {
             Form::Number(text) if integer(text).is_none() => Some(Scalar::Float),
-            Form::Number(text)
-                if text.ends_with(['u', 'U']) || integer(text)? > i32::MAX as u32 =>
-            {
+            Form::Number(text) if text.contains(['u', 'U']) || integer(text)? > i32::MAX as u32 => {
                 Some(Scalar::Uint)
             }
             Form::Number(_) => Some(Scalar::Int),

@@ -35,7 +35,7 @@ pub(super) fn number(text: &str) -> Option<Number> {
         text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(text, str::trim);
     let (is_negative, digits) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
     match integer(digits) {
-        Some(value) if digits.ends_with(['u', 'U']) || value > i32::MAX as u32 => {
+        Some(value) if digits.contains(['u', 'U']) || value > i32::MAX as u32 => {
             (!is_negative).then_some(Number::Uint(value))
         }
         Some(value) => Some(Number::Int(if is_negative { -(value as i32) } else { value as i32 })),

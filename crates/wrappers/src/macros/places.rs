@@ -6,7 +6,7 @@ use std::ops::Range;
 use model::Type;
 use model::macros::{Cause, Frozen};
 use model::source::{Item, Kind, Position, Storage};
-use model::written::{Form, Statement, Term, Written, each_statement};
+use model::written::{Form, Term};
 
 use super::ValueMacros;
 use crate::constants::const_locals;
@@ -47,15 +47,21 @@ pub(super) fn find_free(
         let written = reader.item(item, syntax, &mut operands);
         operands.inert.push(syntax.name..syntax.name + 1);
         written.each_term(&mut |term| obstacles.check_literals(term, item.at));
-        let hidden = names_declared(item, &written, &parsed.items);
+    }
+    let mut roles = TokenContexts::new(operands, tokens.all.len());
+    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax).filter(|it| !it.0.is_struct()) {
+        let mut hidden = roles.names_declared(tokens, syntax.range.clone());
+        hidden.extend(item.template.iter().map(|parameter| parameter.name.as_str()));
+        // A method sees the members of its struct and of any base.
+        let members = item.owner.iter().flat_map(|_| &parsed.items).flat_map(Item::members);
+        hidden.extend(members.map(|member| member.name.as_str()));
         for used in MacroUse::starting_in(uses, syntax.range.clone()) {
             let mut globals = values.get(&used.id).into_iter().flat_map(|value| &value.globals);
             if globals.any(|&id| hidden.contains(parsed.items[id].name.as_str())) {
-                operands.fixed.push(used.range.clone());
+                roles.is_fixed[used.range.clone()].fill(true);
             }
         }
     }
-    let mut roles = TokenContexts::new(operands, tokens.all.len());
     roles.fix_constants(tokens, parsed);
     for used in uses.iter().filter(|used| !roles.is_inert[used.range.start]) {
         let at = tokens.at(used.range.start);
@@ -150,25 +156,6 @@ fn overloaded_on_precision(items: &[Item]) -> HashSet<&str> {
         .collect()
 }
 
-/// The names that may hide a global from an item's code.
-fn names_declared<'n>(item: &'n Item, written: &'n Written, items: &'n [Item]) -> HashSet<&'n str> {
-    let mut names: HashSet<&str> =
-        item.template.iter().map(|parameter| parameter.name.as_str()).collect();
-    if let Some(function) = item.signature() {
-        names.extend(function.parameters.iter().map(|parameter| parameter.name.as_str()));
-    }
-    // A method sees the members of its struct and of any base.
-    if item.owner.is_some() {
-        names.extend(items.iter().flat_map(Item::members).map(|member| member.name.as_str()));
-    }
-    each_statement(&written.body, &mut |statement| {
-        if let Statement::Declare { name, .. } = statement {
-            names.insert(name);
-        }
-    });
-    names
-}
-
 impl TokenContexts {
     fn new(OperandRanges { whole, fixed, inert }: OperandRanges, length: usize) -> TokenContexts {
         let flags = |ranges: Vec<Range<usize>>| {
@@ -183,6 +170,16 @@ impl TokenContexts {
             is_fixed: flags(fixed),
             is_inert: flags(inert),
         }
+    }
+
+    /// The names that the range may declare, in any way: `enum { gain }` hides a global `gain` too.
+    /// A name that was read as a term is a use.
+    fn names_declared<'a>(&self, tokens: &Tokens<'a>, range: Range<usize>) -> HashSet<&'a str> {
+        let may_declare = |&(index, _): &(usize, &str)| {
+            (tokens.follows_a_type(index) || matches!(tokens.before(index), "," | ">" | "{" | "}"))
+                && !self.whole.contains(&(index..index + 1))
+        };
+        tokens.words(range).filter(may_declare).map(|(_, name)| name).collect()
     }
 
     /// Marks as fixed the initialiser of each `const` that is needed as a constant, and then those of

@@ -12,3 +12,10 @@ float joined(JOIN(float, WIDTH) v)
 {
     return v.z * WIDTH;
 }
+// A local of any kind hides the global that a macro reads.
+static const float gain = 10;
+#define TWICE (gain * 2)
+#define SEVEN 7ul
+float by_global() { return TWICE; }
+float by_enumerator() { enum { gain = 3 }; return TWICE; }
+float by_condition(float x) { if (float gain = x) return TWICE; return 0; }
