@@ -12,6 +12,7 @@ use crate::Scan;
 use crate::comments::{self, Line};
 use crate::tokens::integer;
 use crate::typed::Type;
+use crate::written::whole_value;
 
 /// A sentinel is longer than what code arrives at by folding small numbers, yet cheap to fill.
 const SMALLEST_SENTINEL: u32 = 251;
@@ -40,8 +41,8 @@ impl Scan<'_> {
             return Err(Refusal::new(message, *other, name).with_help(help));
         }
         let written = value.unwrap_or(written);
-        let Some(default) = evaluate(written).filter(|default| (1..1 << 16).contains(default))
-        else {
+        let default = whole_value(&written.replace(['u', 'U', 'l', 'L'], ""));
+        let Some(default @ 1..=0xffff) = default else {
             let message = format!(
                 "the capacity `{name}` is `{written}`, which is not a whole number from 1 to the limit of 65535"
             );
@@ -73,7 +74,7 @@ impl Scan<'_> {
         file.header.retain(|paragraph| *paragraph != comment);
         self.source.capacities.push(Capacity {
             name: name.to_owned(),
-            default,
+            default: default as u32,
             guard: *guard,
             comment,
         });
@@ -144,17 +145,4 @@ fn find_guards(
         }
     }
     Ok(guards)
-}
-
-/// A sum of products of integers, or a shift of one, in any number of outer parentheses.
-fn evaluate(text: &str) -> Option<u32> {
-    let text = text.trim_matches(['(', ')', ' ', '\t']);
-    let number = |text: &str| integer(text.trim());
-    if let Some((value, shift)) = text.split_once("<<") {
-        return number(value)?.checked_mul(1u32.checked_shl(number(shift)?)?);
-    }
-    let product = |term: &str| {
-        term.split('*').try_fold(1u32, |product, factor| product.checked_mul(number(factor)?))
-    };
-    text.split('+').try_fold(0u32, |sum, term| sum.checked_add(product(term)?))
 }

@@ -421,7 +421,7 @@ impl Parser<'_, '_> {
             inner.path.extend(is_scoped.then(|| ty.clone()));
             let template = start.template.clone();
             let start = Start { scope: &inner, template_head: 0..0, template, ..*start };
-            self.enumerators(&start, open, is_scoped);
+            self.enumerators(&start, open, &ty, is_scoped);
         } else if let Some(name) = name {
             let is_type_name = is_typedef || own_name.is_some();
             let text = if is_type_name {
@@ -454,7 +454,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn enumerators(&mut self, start: &Start, open: usize, is_scoped: bool) {
+    fn enumerators(&mut self, start: &Start, open: usize, ty: &str, is_scoped: bool) {
         let tokens = self.tokens;
         for Range { start: index, end } in tokens.arguments(open) {
             let name = tokens.text(index);
@@ -471,6 +471,7 @@ impl Parser<'_, '_> {
                 syntax.body = index + 2..end;
             }
             let enum_name = if is_scoped { syntax.lexical_scope.pop() } else { None };
+            syntax.plain_enum = if is_scoped { "" } else { ty }.to_owned();
             syntax.path = qualified(enum_name.as_slice(), name);
         }
     }

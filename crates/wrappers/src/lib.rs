@@ -85,6 +85,7 @@ impl<'a> Scan<'a> {
         let lines: Vec<_> = files.iter().map(|file| comments::lines(&file.text)).collect();
         let macros::Resolved { tokens, mut parsed, uses, fates, numbers } =
             macros::resolve(preprocessed, marked.as_ref(), (&files, &lines), options)?;
+        prototypes::add_types(&tokens, &mut parsed);
         prototypes::link(&mut parsed.items, &mut parsed.syntax);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, chunk) in parsed.chunks.iter().enumerate() {

@@ -1,11 +1,25 @@
 //! Joins each prototype to its definition, which inherits its default arguments and `static`.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
-use model::source::{Function, Item, ItemId, Kind, Parameter};
+use model::source::{Item, ItemId, Kind, Parameter};
 
+use crate::declarations::Parsed;
+use crate::memory::Resolver;
 use crate::syntax::Syntax;
-use crate::typed::Type;
+use crate::tokens::Tokens;
+
+/// Works out the types that [`link`] compares.
+pub(crate) fn add_types(tokens: &Tokens, parsed: &mut Parsed) {
+    let prototypes = parsed.items.iter().filter(|item| matches!(item.kind, Kind::Prototype(..)));
+    let names: HashSet<&String> = prototypes.map(|item| &item.name).collect();
+    let resolver = LazyCell::new(|| Resolver::new(tokens, parsed));
+    let wanted = (0..parsed.items.len()).filter(|&id| names.contains(&parsed.items[id].name));
+    for (id, types) in Vec::from_iter(wanted.map(|id| (id, resolver.parameter_types(id)))) {
+        parsed.syntax[id].parameter_types = types;
+    }
+}
 
 pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
     let mut definitions: HashMap<String, Vec<ItemId>> = HashMap::new();
@@ -16,7 +30,7 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
         let Kind::Prototype(prototype, _) = &items[id].kind else { continue };
         let candidates =
             definitions.get(&items[id].qualified_name()).map_or(&[][..], Vec::as_slice);
-        let Some(definition) = best_match(prototype, candidates, items) else { continue };
+        let Some(definition) = best_match(id, candidates, items, syntax) else { continue };
         let prototype = prototype.clone();
         if let Kind::Function(function) = &mut items[definition].kind {
             for (index, parameter) in prototype.parameters.iter().enumerate() {
@@ -35,30 +49,16 @@ pub(crate) fn link(items: &mut [Item], syntax: &mut [Syntax]) {
     }
 }
 
-/// The definition that has the prototype's parameter types. A typedef lets the two differ in
-/// spelling, so failing an exact match, the one definition that could be meant is taken.
-fn best_match(prototype: &Function, candidates: &[ItemId], items: &[Item]) -> Option<ItemId> {
-    let is_final = |ty: &str| {
-        Type::built_in(ty).is_some() || items.iter().any(|it| it.is_struct() && it.name == ty)
-    };
-    let matching = |agree: &dyn Fn(&Parameter, &Parameter) -> bool| {
-        let is_match = |&id: &ItemId| {
-            let parameters = items[id].parameters();
-            parameters.len() == prototype.parameters.len()
-                && parameters
-                    .iter()
-                    .zip(&prototype.parameters)
-                    .all(|(a, b)| a.direction == b.direction && agree(a, b))
-        };
-        candidates.iter().copied().filter(is_match).collect::<Vec<_>>()
-    };
-    let exact = matching(&|a, b| {
-        a.ty == b.ty && a.dimensions.replace(' ', "") == b.dimensions.replace(' ', "")
-    });
-    let found = if exact.is_empty() {
-        matching(&|a, b| a.ty == b.ty || !is_final(&a.ty) || !is_final(&b.ty))
-    } else {
-        exact
-    };
+/// The definition whose parameters are spelled as the prototype's, or else have the same types.
+fn best_match(id: ItemId, among: &[ItemId], items: &[Item], syntax: &[Syntax]) -> Option<ItemId> {
+    let spell = |it: &Parameter| (it.ty.clone(), it.dimensions.replace(' ', ""));
+    let parameters = |id: ItemId| items[id].signature().into_iter().flat_map(|it| &it.parameters);
+    let spelling = |id| parameters(id).map(spell);
+    let directions = |id| parameters(id).map(|it| it.direction);
+    let among = among.iter().copied().filter(|&other| directions(other).eq(directions(id)));
+    let mut found = Vec::from_iter(among.clone().filter(|&other| spelling(other).eq(spelling(id))));
+    if let ([], types @ Some(_)) = (&found[..], &syntax[id].parameter_types) {
+        found.extend(among.filter(|&other| syntax[other].parameter_types == *types));
+    }
     if let [only] = found[..] { Some(only) } else { None }
 }

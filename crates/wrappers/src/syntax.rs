@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use model::memory::Shape;
 use model::source::ItemId;
 
 /// The tokens of one item.
@@ -17,6 +18,8 @@ pub(crate) struct Syntax {
     pub body: Range<usize>,
     /// Each parameter's default argument.
     pub defaults: Vec<Option<Range<usize>>>,
+    /// Each parameter's shape and family, if the function is a prototype or the namesake of one.
+    pub parameter_types: Option<Vec<(Shape, Option<String>)>>,
     /// The `template<..>` in front of the item itself.
     pub template_head: Range<usize>,
     /// The scopes around the place where the item is written. A definition with a qualified
@@ -33,6 +36,8 @@ pub(crate) struct Syntax {
     pub path: String,
     /// The `cbuffer` between whose braces the item is written.
     pub buffer: Option<String>,
+    /// The name of an enumerator's enum, unless that is an `enum class`.
+    pub plain_enum: String,
 }
 
 /// A run of tokens that a shard takes whole or not at all: one declaration outside any struct.

@@ -71,6 +71,29 @@ fn reads_directions_dimensions_and_a_prototypes_defaults() {
 }
 
 #[test]
+fn a_prototype_is_joined_only_to_a_definition_of_the_same_types() {
+    for (announced, defined, is_same) in [
+        ("Color c", "float3 c", true),
+        ("Color c", "float c", false),
+        ("float v[N]", "Two v", true),
+        ("float v[3]", "float v[2]", false),
+        ("unsigned int, vector<float, 2>", "uint a, float2 b", true),
+        ("Half h", "float h", false),
+        ("Mode m", "int m", false),
+        ("Texture2D t", "Texture2D<float4> t", true),
+        ("Texture2D t", "Texture3D t", false),
+    ] {
+        let text = format!(
+            "typedef float3 Color; typedef half Half; typedef float Two[2]; enum Mode {{ Add }};
+             static const int N = 2; void f({announced}, int k = 2); void f({defined}, int k) {{}}"
+        );
+        let scan = scan(&text);
+        let last = item(&scan, "f").parameters().last().unwrap();
+        assert_eq!(last.default.is_some(), is_same, "{announced} and {defined}");
+    }
+}
+
+#[test]
 fn a_shard_has_its_callees_signatures_and_nothing_unrelated() {
     let scan = scan(
         "float deep() { return 41; } float near() { return deep() + 42; } float other() { return 43; } float top() { return near(); }",

@@ -131,3 +131,12 @@ fn an_offset_that_cannot_be_worked_out_is_refused() {
     project.edit("lib.hlsl", "return first", "return odd[0]");
     build().exits(0);
 }
+
+#[test]
+fn a_length_that_a_base_class_may_hide_is_not_guessed() {
+    let project = Project::with_library(
+        "static const int N = 4; struct B { static const int N = 2; float4 b; };
+         struct D : B { float4 a[N]; }; cbuffer C { D d; float z; }; float f() { return z; }",
+    );
+    project.run(&["wgsl", "out", "--entry", "lib.hlsl"]).exits(1).says("the size of `d`");
+}

@@ -13,7 +13,12 @@ struct Off { float first; float3 rest; };
 struct Empty {};
 struct Flags { uint low : 4; int middle : 12; uint high : 20; float after; };
 template <typename T, int N> struct Many { T all[N]; float last; };
-namespace sky { struct Pair { float4 wide; float b; }; }
+namespace sky { struct Pair { float4 wide; float b; }; enum Layer { Low, Slots }; static const uint PAIR = 1; }
+// Each length has a namesake: these are 4, 2 and 2.
+namespace sky { struct Named { float4 slots[Slot::Slots]; float4 outer[::PAIR]; float after; }; }
+static const int N = 2;
+static const int WIDTH = N;
+template <int N> struct Shadowing { float4 all[WIDTH]; float last; };
 
 cbuffer Frame
 {
@@ -35,6 +40,7 @@ cbuffer Structs
 {
     Decal decal; Pair pair; float afterPair; Lamp lamps[5]; int lampCount; Sun sun; Off offs[2];
     Pair pairs[2]; sky::Pair far; Many<float2, 2> many; struct { float inner; } nameless; Flags flags;
+    sky::Named named; Shadowing<5> shadowing;
 };
 cbuffer Packed { float late : packoffset(c3.z); float2 early : packoffset(c1.y); float4 middle : packoffset(c2); };
 #pragma pack_matrix(row_major)
@@ -106,6 +112,8 @@ float pick(int which, int one)
     AT(114, many.last)
     AT(116, nameless.inner)
     AT(122, flags.after)
+    AT(148, named.after)
+    AT(160, shadowing.last)
     AT(14, late)
     AT(6, early.y)
     AT(11, middle.w)

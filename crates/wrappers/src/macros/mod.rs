@@ -25,7 +25,7 @@ use crate::comments::Line;
 use crate::declarations::{self, Parsed};
 use crate::syntax::Syntax;
 use crate::tokens::{Preprocessed, Tokens};
-use crate::written::{MacroUse, OperandRanges, WrittenReader};
+use crate::written::{MacroUse, term_of};
 use definitions::{DefinedAt, Directives};
 use marks::MarkedRun;
 pub use marks::Marks;
@@ -190,9 +190,7 @@ impl Resolved<'_> {
         });
         let end = self.tokens.all.len();
         self.parsed.syntax.push(Syntax { range: end..end, ..Syntax::default() });
-        let tokens = Preprocessed::new(text, "").into_tokens().ok();
-        let term =
-            tokens.map(|tokens| WrittenReader::apart(&tokens, &[], &mut OperandRanges::default()));
+        let term = term_of(text);
         self.numbers.push(Written { body: vec![Statement::Return(term)], defaults: Vec::new() });
     }
 }

@@ -15,6 +15,7 @@ use model::source::{Global, Item, ItemId, Kind, Origin, Storage, qualified};
 
 use crate::Scan;
 use crate::declarations::{self, Parsed};
+use crate::syntax::ChunkKind;
 use crate::tokens::{Preprocessed, Tokens};
 
 /// A declarator, with the tokens that spell its type.
@@ -41,18 +42,22 @@ enum Meaning<'r> {
     Typed(&'r Typed),
     /// A struct or a constant.
     Item(ItemId),
+    /// One of several declarations, among which only dxc can choose.
+    Unknown,
 }
 
 /// The token and the scope of a declaration, and what it declares.
 type Scoped<'r> = (usize, &'r [String], Meaning<'r>);
 
-struct Resolver<'r, 'a> {
+pub(crate) struct Resolver<'r, 'a> {
     tokens: &'r Tokens<'a>,
     parsed: &'r Parsed,
     /// What each name can stand for, by the name without its scopes.
     names: HashMap<&'r str, Vec<Scoped<'r>>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
+    /// The scopes that take in names from elsewhere, by a `using` or a base class.
+    open_scopes: Vec<Vec<String>>,
     /// A budget, without which structs that each hold two of the next would take exponential time.
     lookups_left: Cell<u32>,
 }
@@ -83,7 +88,8 @@ impl Scan<'_> {
         let parsed = declarations::parse(&tokens);
         let source = &self.source;
         let capacities = source.capacities.iter().map(|it| (it.name.as_str(), it.default));
-        let resolver = Resolver::new(&tokens, &parsed, capacities.collect());
+        let resolver =
+            Resolver { capacities: capacities.collect(), ..Resolver::new(&tokens, &parsed) };
         let items = source.items.iter().enumerate();
         let items = items.filter(|(_, item)| item.is_uniform() || is_plain_struct(item));
         let items: HashMap<String, ItemId> =
@@ -110,7 +116,7 @@ fn is_plain_struct(item: &Item) -> bool {
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
-    fn new(tokens: &'r Tokens<'a>, parsed: &'r Parsed, capacities: HashMap<&'r str, u32>) -> Self {
+    pub fn new(tokens: &'r Tokens<'a>, parsed: &'r Parsed) -> Self {
         let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for typed in &parsed.typed {
             let name = typed.declarator.start;
@@ -123,7 +129,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 Declares::Global(_) => {}
             }
         }
+        let usings = parsed.chunks.iter().filter(|chunk| chunk.kind == ChunkKind::Ambient);
+        let mut open_scopes = Vec::from_iter(usings.map(|using| using.namespaces.clone()));
         for (id, (item, syntax)) in parsed.items.iter().zip(&parsed.syntax).enumerate() {
+            if item.is_struct() && (syntax.head..syntax.body.start).any(|at| tokens.text(at) == ":")
+            {
+                open_scopes.push([&item.scope, std::slice::from_ref(&item.name)].concat());
+            }
             let names_of_item = match &item.kind {
                 Kind::Struct(_) if !syntax.is_anonymous => vec![&item.name, &syntax.path],
                 Kind::Global(Global { storage: Storage::Const | Storage::Enumerator, .. }) => {
@@ -137,7 +149,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 names.entry(name.as_str()).or_default().push(declaration);
             }
         }
-        Resolver { tokens, parsed, names, members, capacities, lookups_left: Cell::new(0) }
+        let (capacities, lookups_left) = Default::default();
+        Resolver { tokens, parsed, names, members, capacities, open_scopes, lookups_left }
     }
 
     /// Starts reading a type in that scope, with a fresh budget of lookups.
@@ -181,30 +194,42 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// What the name at `index`, such as `sky::Cloud`, stands for, and the index after it.
     fn look_up(&self, mut index: usize, site: Site) -> Option<(Meaning<'r>, usize)> {
-        let mut path = Vec::new();
-        index += usize::from(self.tokens.text(index) == "::");
-        while self.tokens.text(index + 1) == "::" {
-            path.push(self.tokens.text(index).to_owned());
+        let (tokens, syntax, mut path) = (self.tokens, &self.parsed.syntax, Vec::new());
+        let here = if tokens.text(index) == "::" { &[] } else { site.scope };
+        index += usize::from(tokens.text(index) == "::");
+        while tokens.text(index + 1) == "::" {
+            path.push(tokens.text(index).to_owned());
             index += 2;
         }
-        // The innermost scope wins. One that is not around the site is there by `using namespace`.
-        let nearness = |&&(token, scope, _): &&(usize, &[String], Meaning)| {
-            let around = scope.strip_suffix(&path[..]).filter(|it| site.scope.starts_with(it));
-            (around.map(<[String]>::len), scope.ends_with(&path), token)
+        // The innermost scope wins. `Kind::COUNT` may name an enumerator of the scope around `Kind`.
+        let nearness = |&(_, scope, meaning): &Scoped| {
+            let is_in = |name: &String| matches!(meaning, Meaning::Item(id) if syntax[id].plain_enum == *name);
+            let path = &path[..path.len() - usize::from(path.last().is_some_and(is_in))];
+            let around = scope.strip_suffix(path).filter(|it| here.starts_with(it));
+            (around.map(<[String]>::len), scope.ends_with(path))
         };
-        let declared = self.names.get(self.tokens.text(index))?.iter();
-        let nearest = declared.filter(|(token, ..)| *token < index).max_by_key(nearness)?;
+        let mut declared = self.names.get(tokens.text(index))?.iter().filter(|it| it.0 < index);
+        let nearest = declared.clone().max_by_key(|it| (nearness(it), it.0))?;
+        // A namesake that is not around the site may come in by an alias, a `using` or a base class.
+        let (depth, has_path) = nearness(nearest);
+        let is_nearer = |open: &Vec<String>| here.starts_with(open) && Some(open.len()) > depth;
+        let is_in_doubt = declared.any(|it| it.0 != nearest.0 && nearness(it) == (None, has_path))
+            && (depth.is_none() || self.open_scopes.iter().any(is_nearer));
         self.lookups_left.set(self.lookups_left.get().checked_sub(1)?);
-        (site.depth < DEPTH_LIMIT).then_some((nearest.2, index + 1))
+        let meaning = if is_in_doubt { Meaning::Unknown } else { nearest.2 };
+        (site.depth < DEPTH_LIMIT).then_some((meaning, index + 1))
+    }
+
+    /// The site of a declaration that `site` refers to. Only a template's members see its arguments.
+    fn entering<'s>(&self, site: Site<'s>, scope: &'s [String]) -> Site<'s> {
+        let is_template = |item: &Item| !item.template.is_empty() && scope.contains(&item.name);
+        let is_member = !site.arguments.is_empty() && self.parsed.items.iter().any(is_template);
+        let arguments = if is_member { site.arguments } else { &[] };
+        Site { scope, arguments, depth: site.depth + 1 }
     }
 }
 
 impl<'s> Site<'s> {
-    /// The site of a declaration that is referred to from here.
-    fn entering(self, scope: &'s [String]) -> Site<'s> {
-        Site { scope, depth: self.depth + 1, ..self }
-    }
-
     fn argument(&self, name: &str) -> Option<&'s TemplateValue> {
         self.arguments.iter().find(|(parameter, _)| parameter == name).map(|(_, argument)| argument)
     }

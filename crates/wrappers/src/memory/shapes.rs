@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use model::Scalar;
 use model::memory::{Field, Matrix, Number, Precision, Shape};
-use model::source::ItemId;
+use model::source::{ItemId, Parameter};
 
 use super::{Declares, Meaning, Resolver, Site, TemplateValue, Typed};
-use crate::heads::QUALIFIERS;
+use crate::heads::{Declarator, Head, QUALIFIERS};
 use crate::typed::Type;
 
 const FLOAT: Number = Number { scalar: Scalar::Float, precision: Precision::Single };
@@ -79,9 +79,10 @@ impl Resolver<'_, '_> {
         let shape = match (found, word) {
             _ if tokens.find(range.clone(), &["["]) < range.end && arguments.is_empty() => None,
             (Some((Meaning::Typed(typed), _)), _) => {
-                Some(self.declared(typed, site.entering(&typed.scope)))
+                Some(self.declared(typed, self.entering(site, &typed.scope)))
             }
             (Some((Meaning::Item(id), _)), _) => Some(self.structure(id, &arguments, site)),
+            (Some((Meaning::Unknown, _)), _) => None,
             (None, "ConstantBuffer") => first(),
             (None, "vector" | "matrix") => match (first().unwrap_or(Shape::Vector(FLOAT, 1)), word)
             {
@@ -120,7 +121,8 @@ impl Resolver<'_, '_> {
         let own = &item.template[item.owner.map_or(0, |it| self.parsed.items[it].template.len())..];
         let head =
             self.template_arguments(syntax.template_head.start + 1..syntax.template_head.end);
-        let mut arguments = site.arguments.to_vec();
+        let inside = self.entering(site, &item.scope);
+        let mut arguments = inside.arguments.to_vec();
         for (index, parameter) in own.iter().enumerate() {
             let default =
                 head.get(index).map(|it| self.tokens.find(it.clone(), &["="]) + 1..it.end);
@@ -131,7 +133,7 @@ impl Resolver<'_, '_> {
             };
             arguments.insert(0, (parameter.name.clone(), argument));
         }
-        let site = Site { arguments: &arguments, ..site.entering(&item.scope) };
+        let site = Site { arguments: &arguments, ..inside };
 
         let colon = self.tokens.find(syntax.head..syntax.body.start, &[":"]);
         let base = |range| Field { name: None, shape: self.specified(range, site), bits: None };
@@ -147,6 +149,39 @@ impl Resolver<'_, '_> {
             }
         });
         Shape::Struct(item.qualified_name(), bases.chain(members).collect())
+    }
+
+    /// The type of each of a function's parameters, however it is spelled.
+    pub(crate) fn parameter_types(&self, id: ItemId) -> Option<Vec<(Shape, Option<String>)>> {
+        let (tokens, item, syntax) = (self.tokens, &self.parsed.items[id], &self.parsed.syntax[id]);
+        let open = Head::read(tokens, syntax.name..syntax.range.end)?.end;
+        let (mut next, close, site) = (open + 1, tokens.partner(open), self.site(&item.scope));
+        let read = |parameter: &Parameter| {
+            let head = Head::read(tokens, tokens.skip_squares(next)..close)?;
+            next = Declarator::read(tokens, head.end - 1, close).end + 1;
+            let specifiers = head.start..head.end - usize::from(!parameter.name.is_empty());
+            let (declarator, scope) = (head.end - 1..next, item.scope.clone());
+            let typed = Typed { declares: Declares::Typedef, specifiers, declarator, scope };
+            let shape = match self.declared(&typed, site) {
+                // A bare `Texture2D` is a `Texture2D<float4>`.
+                Shape::Resource(None) => Shape::Resource(Some(Shape::Vector(FLOAT, 4).into())),
+                other => unqualified(other),
+            };
+            Some((shape, self.family(typed.specifiers, site)))
+        };
+        item.signature()?.parameters.iter().map(read).collect()
+    }
+
+    /// What sets a type apart from others of the same shape: `half`, an enum, or a kind of resource.
+    fn family(&self, range: Range<usize>, site: Site) -> Option<String> {
+        self.tokens.words(range).find_map(|(index, word)| match self.look_up(index, site) {
+            Some((Meaning::Typed(typed), _)) if typed.declares == Declares::Typedef => {
+                self.family(typed.specifiers.clone(), self.entering(site, &typed.scope))
+            }
+            Some((Meaning::Typed(_), _)) => Some(word.to_owned()),
+            _ if word.starts_with("half") => Some("half".to_owned()),
+            _ => is_resource(word).then(|| word.replace("SamplerState", "sampler")),
+        })
     }
 }
 

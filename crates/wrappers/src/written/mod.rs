@@ -10,12 +10,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use model::source::{Item, ItemId, Kind, Storage};
-use model::written::{Note, Statement, Term, Written};
+use model::written::{Note, Statement, Term, Wide, Written};
 use rayon::prelude::*;
 
 use crate::comments::Line;
 use crate::syntax::Syntax;
-use crate::tokens::Tokens;
+use crate::tokens::{Preprocessed, Tokens};
 use notes::Notes;
 pub(crate) use terms::builtin_type;
 
@@ -191,6 +191,17 @@ impl<'a> CodeParser<'_, 'a> {
     fn notes_above(&mut self, index: usize) -> Vec<Note> {
         self.notes.above(self.tokens.at(index.saturating_sub(1)), self.tokens.at(index))
     }
+}
+
+/// Reads a text that stands in no file as one term.
+pub(crate) fn term_of(text: &str) -> Option<Term> {
+    let tokens = Preprocessed::new(text, "").into_tokens().ok()?;
+    Some(WrittenReader::apart(&tokens, &[], &mut OperandRanges::default()))
+}
+
+/// The value of a text that is made of whole numbers without a suffix, such as `(4 + 1) * 8`.
+pub(crate) fn whole_value(text: &str) -> Option<i64> {
+    if let Wide::Whole(value) = term_of(text)?.fold()? { Some(value) } else { None }
 }
 
 #[cfg(test)]
