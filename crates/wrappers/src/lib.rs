@@ -35,6 +35,7 @@ use std::collections::{HashMap, HashSet};
 use model::Refusal;
 use model::source::{File, ItemId, Source};
 
+pub use comments::blank_comments;
 pub use dialect::variants::{Variant, joined};
 pub use dialect::{respelled, with_fxc_meaning};
 pub use encoding::{decode, swallowing_comment};
@@ -84,6 +85,7 @@ impl<'a> Scan<'a> {
         let lines: Vec<_> = files.iter().map(|file| comments::lines(&file.text)).collect();
         let macros::Resolved { tokens, mut parsed, uses, fates, numbers } =
             macros::resolve(preprocessed, marked.as_ref(), (&files, &lines), options)?;
+        prototypes::add_types(&tokens, &mut parsed);
         prototypes::link(&mut parsed.items, &mut parsed.syntax);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, chunk) in parsed.chunks.iter().enumerate() {
