@@ -40,6 +40,13 @@ pub(crate) fn parse(tokens: &Tokens) -> Parsed {
     parser.parsed
 }
 
+/// Reads as much as it can of one declaration inside a function, as if it stood in a namespace `scope`.
+pub(crate) fn one(tokens: &Tokens, range: Range<usize>, scope: &str) -> Parsed {
+    let mut parser = Parser { tokens, parsed: Parsed::default(), declares: Vec::new() };
+    _ = parser.declaration(range, &Scope { path: vec![scope.to_owned()], ..Scope::default() });
+    parser.parsed
+}
+
 #[derive(Clone, Default)]
 struct Scope {
     path: Vec<String>,

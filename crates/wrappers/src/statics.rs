@@ -108,12 +108,19 @@ fn spread(reach: &mut HashMap<String, Reach>, tokens: &Tokens, functions: &[(&It
 }
 
 pub(crate) fn is_assigned(tokens: &Tokens, name: usize) -> bool {
-    let mut after = name + 1;
-    while matches!(tokens.text(after), "." | "[") {
-        after = if tokens.text(after) == "." { after + 2 } else { tokens.skip(after) };
+    let (mut start, mut after) = (tokens.path_start(name), name + 1);
+    loop {
+        match tokens.text(after) {
+            "." => after += 2,
+            "[" => after = tokens.skip(after),
+            ")" if tokens.before(start) == "(" && !tokens.follows_a_type(start - 1) => {
+                (start, after) = (start - 1, after + 1)
+            }
+            _ => break,
+        }
     }
     let (before, after) =
-        (tokens.spell(name.saturating_sub(2)..name), tokens.spell(after..after + 3));
+        (tokens.spell(start.saturating_sub(2)..start), tokens.spell(after..after + 3));
     let operators = ["++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
     matches!(before.as_str(), "++" | "--")
         || after.starts_with('=') && !after.starts_with("==")

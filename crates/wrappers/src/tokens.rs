@@ -325,6 +325,14 @@ impl<'a> Tokens<'a> {
         open.wrapping_sub(1)
     }
 
+    /// The first token of a path such as `material.albedo` or `::fx::gain` that ends at this one.
+    pub fn path_start(&self, mut token: usize) -> usize {
+        while matches!(self.before(token), "." | "::") && self.follows_a_type(token - 1) {
+            token -= 2;
+        }
+        token - usize::from(self.before(token) == "::")
+    }
+
     /// The text that the tokens were read from, with some of them, in order, replaced by other text.
     pub fn replace_in(
         &self,

@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Respellings;
+use super::scopes::{Declared, Place, Scopes};
 use crate::declarations::Parsed;
-use crate::heads::{Declarator, Head};
 use crate::tokens::{Tokens, marker_for};
 
 /// Whether the word `struct` or `class` stands between braces anywhere.
@@ -24,40 +24,44 @@ pub(super) fn may_occur(text: &str) -> bool {
     })
 }
 
-/// A type, a constant or a static that a body declares, which a local struct's methods can see.
-struct LocalDeclaration {
-    /// The tokens that move. In `struct S {..} s;` they end with the brace, and `S s;` stays.
-    range: Range<usize>,
-    names: Vec<usize>,
-    /// The `}` of the block around the declaration.
-    scope_end: usize,
-    has_methods: bool,
-}
-
 pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respellings {
     let (mut changes, mut taken) = (Respellings::new(), HashSet::new());
+    let scopes = Scopes::new(tokens, parsed);
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
         if item.function().is_none() || !item.template.is_empty() {
             continue;
         }
         let chunk = &parsed.chunks[syntax.chunk];
-        let mut locals = Vec::new();
-        read_block(tokens, syntax.body.start, &mut locals);
-        let moving = needed(tokens, locals);
-        // A struct moves in front of any struct around the function, so it must not name that or its members.
-        let is_inner = |name: &str| {
-            let mut earlier = tokens.words(chunk.range.start..syntax.range.start);
-            earlier.any(|(at, word)| word == name && tokens.follows_a_type(at))
+        let moving = needed(tokens, &scopes, syntax.body.clone());
+        let own = |range: &Range<usize>| {
+            let inside = scopes.declared.range(range.clone()).map(|it| it.1);
+            Vec::from_iter(
+                inside.filter(|it| it.place == Place::Local && it.statement.start == range.start),
+            )
         };
-        if moving.iter().any(|local| free_names(tokens, local).any(is_inner)) {
+        // What moves goes in front of any struct around the function, where each name must mean the same.
+        let keeps_meaning = |token: usize| {
+            let Some(meant) = scopes.named(token) else { return true };
+            let there = scopes.visible(tokens.text(token), chunk.range.start);
+            moving.iter().any(|range| range.contains(&meant.name))
+                || matches!(tokens.before(token), "." | "::")
+                || meant.place == Place::Member && item.owner.is_none()
+                || there.is_some_and(|it| it.scope == meant.scope)
+        };
+        if !moving.iter().cloned().flatten().all(keeps_meaning) {
+            // Of `const float r = x, two = 2;` the next round can move `two` alone.
+            let later = moving.iter().flat_map(own).filter(|it| !it.head.is_empty());
+            for it in later.filter(|it| tokens.before(it.name) == ",") {
+                changes.insert(it.name - 1, format!("; {} ", tokens.spell(it.head.clone())));
+            }
             continue;
         }
         let mut text = String::new();
-        for local in &moving {
-            for &name in &local.names {
-                rename(tokens, (name, local.scope_end), &item.name, &mut taken, &mut changes);
+        for range in &moving {
+            for local in own(range) {
+                rename(tokens, (&scopes, local.name), &item.name, &mut taken, &mut changes);
             }
-            text += &take_out(tokens, local, (&item.name, files), &mut changes);
+            text += &take_out(tokens, range.clone(), (&item.name, files), &mut changes);
         }
         if !text.is_empty() {
             let (first, at) = (chunk.range.start, tokens.at(chunk.range.start));
@@ -69,88 +73,39 @@ pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respe
     changes
 }
 
-fn read_block(tokens: &Tokens, open: usize, locals: &mut Vec<LocalDeclaration>) {
-    let (mut index, scope_end) = (open + 1, tokens.partner(open));
-    while index < scope_end {
-        let starts_statement = matches!(tokens.before(index), "{" | "}" | ";" | ":");
-        if let Some(local) =
-            starts_statement.then(|| read_local(tokens, index, scope_end)).flatten()
-        {
-            index = local.range.end;
-            locals.push(local);
-            continue;
+/// The tokens of the structs with methods, and of the types, constants and statics that they name.
+fn needed(tokens: &Tokens, scopes: &Scopes, body: Range<usize>) -> Vec<Range<usize>> {
+    let mut moving: Vec<Range<usize>> = Vec::new();
+    for (_, local) in scopes.declared.range(body).rev().filter(|it| it.1.place == Place::Local) {
+        let mut range = local.statement.clone();
+        let open = tokens.find(range.clone(), &["{", "="]);
+        let (is_type, close) = (open < range.end && tokens.text(open) == "{", tokens.partner(open));
+        let has = |words: &[&str]| tokens.find(local.statement.start..open, words) < open;
+        if is_type && !has(&["typedef"]) {
+            // In `struct S {..} s;` the variable stays, as `S s;`.
+            range.end = close + 1;
         }
-        if tokens.text(index) == "{" {
-            read_block(tokens, index, locals);
-        }
-        index = tokens.skip(index);
-    }
-}
-
-fn read_local(tokens: &Tokens, start: usize, scope_end: usize) -> Option<LocalDeclaration> {
-    let keyword = tokens.text(start);
-    if !matches!(keyword, "struct" | "class" | "enum" | "typedef" | "static" | "const") {
-        return None;
-    }
-    let end = tokens.find(start..scope_end, &[";"]);
-    let open = tokens.find(start..end, &["{", "="]);
-    let is_type = tokens.text(open) == "{";
-    let mut names = Vec::new();
-    let mut range = start..end + 1;
-    if is_type {
-        let own_name = tokens.find(start..open, &[":"]) - 1;
-        let is_named = !matches!(tokens.text(own_name), "struct" | "class" | "enum");
-        names.extend(is_named.then_some(own_name));
-        match keyword {
-            "typedef" => names.push(end - 1),
-            "static" | "const" => return None,
-            _ => range.end = tokens.skip(open),
-        }
-        if keyword == "enum" && tokens.text(start + 1) != "class" {
-            let enumerators = tokens.words(open..tokens.partner(open)).map(|(at, _)| at);
-            names.extend(enumerators.filter(|&at| matches!(tokens.before(at), "{" | ",")));
-        }
-    } else {
-        let first = Head::read(tokens, start..end)?.name;
-        names.extend(Declarator::list(tokens, first, end).map(|declarator| declarator.name));
-    }
-    let has_methods =
-        is_type && tokens.find(open + 1..tokens.partner(open), &["{"]) < tokens.partner(open);
-    Some(LocalDeclaration { range, names, scope_end, has_methods })
-}
-
-/// The structs with methods and all that they name, in the order of the source.
-fn needed(tokens: &Tokens, locals: Vec<LocalDeclaration>) -> Vec<LocalDeclaration> {
-    let mut moving: Vec<LocalDeclaration> = Vec::new();
-    for local in locals.into_iter().rev() {
-        let declares = |word: &str| local.names.iter().any(|&name| tokens.text(name) == word);
-        let needs_it = |user: &LocalDeclaration| {
-            user.range.start < local.scope_end && free_names(tokens, user).any(declares)
-        };
-        if local.has_methods || moving.iter().any(needs_it) {
-            moving.insert(0, local);
+        let can_move = has(&["typedef"]) || has(&["static", "const"]) != is_type;
+        let has_methods = is_type && tokens.find(open + 1..close, &["{"]) < close;
+        let mut used = moving.iter().cloned().flatten().filter_map(|at| scopes.named(at));
+        if can_move && (has_methods || used.any(|it| range.contains(&it.name))) {
+            // What a method declares moves with it, and leaves it in a later round.
+            moving.retain(|inner| !range.contains(&inner.start));
+            moving.insert(0, range);
         }
     }
     moving
 }
 
-/// The names that a declaration uses and does not itself declare.
-fn free_names<'a>(tokens: &Tokens<'a>, local: &LocalDeclaration) -> impl Iterator<Item = &'a str> {
-    let words =
-        move || tokens.words(local.range.clone()).filter(|&(at, _)| tokens.before(at) != ".");
-    let is_declared = |at: usize| tokens.follows_a_type(at) && !tokens.is_word(at + 1);
-    let own: HashSet<&str> = words().filter(|&(at, _)| is_declared(at)).map(|it| it.1).collect();
-    words().map(|it| it.1).filter(move |word| !own.contains(word))
-}
-
 /// Puts the function's name before a local name that the library also has outside the local's scope.
 fn rename(
     tokens: &Tokens,
-    (name, scope_end): (usize, usize),
+    (scopes, name): (&Scopes, usize),
     function: &str,
     taken: &mut HashSet<String>,
     changes: &mut Respellings,
 ) {
+    let scope_end = tokens.find(scopes.declared[&name].statement.end..tokens.all.len(), &["}"]);
     let uses = tokens.all_words().filter(|&(_, word)| word == tokens.text(name)).map(|(at, _)| at);
     let (inside, outside): (Vec<usize>, Vec<usize>) =
         uses.partition(|at| (name..scope_end).contains(at));
@@ -161,20 +116,22 @@ fn rename(
     while tokens.all_words().any(|(_, word)| word == new) || !taken.insert(new.clone()) {
         new.push('x');
     }
-    changes.extend(
-        inside.into_iter().filter(|&at| tokens.before(at) != ".").map(|at| (at, new.clone())),
-    );
+    let is_local = |&at: &usize| {
+        let is_other = |it: &Declared| it.name < name || it.place == Place::Member;
+        tokens.before(at) != "." && !scopes.named(at).is_some_and(is_other)
+    };
+    changes.extend(inside.into_iter().filter(is_local).map(|at| (at, new.clone())));
 }
 
 /// Blanks a declaration where it stands, and returns its text with line markers.
 fn take_out(
     tokens: &Tokens,
-    local: &LocalDeclaration,
+    Range { start, end }: Range<usize>,
     (function, files): (&str, &[String]),
     changes: &mut Respellings,
 ) -> String {
-    let Range { start, end } = local.range;
     let is_type = tokens.before(end) == "}";
+    let has = |word| tokens.find(start..end, &[word]) < end;
     let spelled = |at: usize| changes.get(&at).map_or(tokens.text(at), String::as_str).to_owned();
     let unnamed = (is_type && tokens.text(start + 1) == "{")
         .then(|| format!("{function}_{}_type", tokens.text(end).trim_end_matches(';')));
@@ -187,7 +144,7 @@ fn take_out(
             text.push(' ');
         }
         // Outside a function, a `const` without `static` would be a uniform.
-        if index == start && token.text == "const" && tokens.text(start + 1) != "static" {
+        if index == start && has("const") && !has("static") && !has("typedef") {
             text += "static ";
         }
         text += &spelled(index);
@@ -195,13 +152,14 @@ fn take_out(
             text += &format!(" {name}");
         }
     }
-    let variables_type = unnamed.or_else(|| local.names.first().map(|&name| spelled(name)));
+    let variables_type =
+        unnamed.unwrap_or_else(|| spelled(tokens.find(start..end, &[":", "{"]) - 1));
     changes.extend((start..end).map(|index| (index, String::new())));
     if is_type {
         text.push(';');
-        match variables_type.filter(|_| tokens.text(end) != ";") {
-            Some(ty) => changes.insert(end - 1, ty + " "),
-            None => changes.insert(end, String::new()),
+        match tokens.text(end) {
+            ";" => changes.insert(end, String::new()),
+            _ => changes.insert(end - 1, variables_type + " "),
         };
     }
     text

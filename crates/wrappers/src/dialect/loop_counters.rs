@@ -5,29 +5,23 @@
 //! ```
 
 use super::Respellings;
+use super::scopes::{Place, Scopes};
 use super::whole_powers::is_number_type;
-use crate::declarations::Parsed;
 use crate::tokens::Tokens;
 
 /// Puts each such loop in a block of its own. A parameter that is a number is left for dxc to refuse,
 /// because after the loop its name could mean either.
-pub(super) fn enclosed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
+pub(super) fn enclosed(tokens: &Tokens, scopes: &Scopes) -> Respellings {
     let mut changes = Respellings::new();
-    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
-        let Some(function) = item.function() else { continue };
-        let is_hidden =
-            |name| function.parameters.iter().any(|it| it.name == name && !is_number_type(&it.ty));
-        for (index, _) in tokens.words(syntax.body.clone()).filter(|&(_, word)| word == "for") {
-            // The loop starts at its attributes, such as `[unroll]`.
-            let start = tokens.subscripted(index) + 1;
-            let end = tokens.partner(tokens.find(index..syntax.body.end, &["{", ";"]));
-            if tokens.is_word(index + 2)
-                && is_hidden(tokens.text(index + 3))
-                && tokens.text(end + 1) != "else"
-            {
-                changes.insert(start, format!("{{ {}", tokens.text(start)));
-                *changes.entry(end).or_insert_with(|| tokens.text(end).to_owned()) += " }";
-            }
+    for counter in scopes.declared.values().filter(|it| it.place == Place::Counter) {
+        let (start, last) = (counter.statement.start, counter.statement.end - 1);
+        // The counters of earlier loops may stand between this one and the parameter.
+        let mut hidden = std::iter::successors(Some(counter), |it| {
+            scopes.visible(tokens.text(it.name), it.name - 1).filter(|_| it.place == Place::Counter)
+        });
+        if hidden.any(|it| it.place == Place::Parameter && !is_number_type(tokens.text(it.ty))) {
+            changes.entry(start).or_insert_with(|| tokens.text(start).into()).insert_str(0, "{ ");
+            *changes.entry(last).or_insert_with(|| tokens.text(last).into()) += " }";
         }
     }
     changes

@@ -31,10 +31,10 @@ pub fn respelled(mut text: String) -> String {
 pub fn with_fxc_meaning(mut text: String) -> (String, String) {
     let mut powers = whole_powers::Powers::new();
     respell(&mut text, |tokens, parsed, _| {
-        let resolved = scopes::resolve(tokens, parsed);
-        let mut changes = written_uniforms::copied(tokens, parsed, &resolved);
-        changes.extend(whole_powers::respelled(tokens, parsed, &resolved, &mut powers));
-        changes.extend(loop_counters::enclosed(tokens, parsed));
+        let scopes = scopes::Scopes::new(tokens, parsed);
+        let mut changes = written_uniforms::copied(tokens, parsed, &scopes);
+        changes.extend(whole_powers::respelled(tokens, parsed, &scopes, &mut powers));
+        changes.extend(loop_counters::enclosed(tokens, &scopes));
         changes
     });
     (text, whole_powers::definitions(&powers))

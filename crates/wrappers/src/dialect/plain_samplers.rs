@@ -6,12 +6,11 @@
 //!
 //! The kind also passes along arguments and assignments, in both directions.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Respellings;
+use super::scopes::{Declared, Place, Scopes};
 use crate::declarations::Parsed;
-use crate::heads::Declarator;
 use crate::tokens::Tokens;
 
 const SHAPES: [&str; 4] = ["1D", "2D", "3D", "CUBE"];
@@ -33,14 +32,15 @@ struct SamplerVariable {
     /// The token of the sampler's type, which the names of one declaration share.
     ty: usize,
     name: usize,
-    /// The tokens of the function that declares the sampler, or all tokens for a global or a member.
-    scope: Range<usize>,
+    is_member: bool,
     shape: Option<&'static str>,
 }
 
 pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
-    let mut samplers = declared(tokens, parsed);
-    let uses = uses(tokens, &samplers);
+    let scopes = Scopes::new(tokens, parsed);
+    let mut samplers =
+        Vec::from_iter(scopes.declared.values().filter_map(|it| sampler(tokens, it)));
+    let uses = uses(tokens, &scopes, &samplers);
     let mut functions: HashMap<&str, Vec<usize>> = HashMap::new();
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
         if item.signature().is_some() {
@@ -54,7 +54,7 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
         if tokens.text(token + 1) == "." {
             continue;
         }
-        let start = path_start(tokens, token);
+        let start = tokens.path_start(token);
         if tokens.before(start) == "=" {
             joined.extend(uses.get(&start.wrapping_sub(2)).map(|&target| (target, sampler)));
         }
@@ -113,47 +113,27 @@ pub(super) fn typed(tokens: &Tokens, parsed: &Parsed) -> Respellings {
     changes
 }
 
-fn declared(tokens: &Tokens, parsed: &Parsed) -> Vec<SamplerVariable> {
-    let (mut samplers, all) = (Vec::new(), 0..tokens.all.len());
-    for (ty, word) in tokens.words(all.clone()).filter(|&(ty, _)| tokens.is_word(ty + 1)) {
-        let shape = SHAPES.into_iter().find(|&shape| word.strip_prefix("sampler") == Some(shape));
-        if shape.is_none() && !PLAIN_TYPES.contains(&word) {
-            continue;
-        }
-        let mut items = parsed.items.iter().zip(&parsed.syntax);
-        let function =
-            items.find(|(item, syntax)| item.signature().is_some() && syntax.range.contains(&ty));
-        let scope = function.map_or(all.clone(), |(_, syntax)| syntax.range.clone());
-        // After a parameter, a comma starts another declaration.
-        let count = if argument_of(tokens, ty).is_some() { 1 } else { usize::MAX };
-        for Declarator { name, .. } in Declarator::list(tokens, ty + 1, scope.end).take(count) {
-            samplers.push(SamplerVariable { ty, name, scope: scope.clone(), shape });
-        }
-    }
-    samplers
+fn sampler(
+    tokens: &Tokens,
+    &Declared { ty, name, place, .. }: &Declared,
+) -> Option<SamplerVariable> {
+    let word = tokens.text(ty);
+    let shape = SHAPES.into_iter().find(|&shape| word.strip_prefix("sampler") == Some(shape));
+    let sampler = SamplerVariable { ty, name, is_member: place == Place::Member, shape };
+    (shape.is_some() || PLAIN_TYPES.contains(&word)).then_some(sampler)
 }
 
-/// The sampler that each token names: the last one declared in the narrowest scope around it.
-fn uses(tokens: &Tokens, samplers: &[SamplerVariable]) -> std::collections::BTreeMap<usize, usize> {
-    let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, sampler) in samplers.iter().enumerate() {
-        named.entry(tokens.text(sampler.name)).or_default().push(index);
-    }
+/// The sampler that each token names. A member of a value whose type is not plain goes by its name.
+fn uses(tokens: &Tokens, scopes: &Scopes, samplers: &[SamplerVariable]) -> BTreeMap<usize, usize> {
     let resolve = |(token, word): (usize, &str)| {
-        let visible = named.get(word)?.iter().filter(|&&index| {
-            samplers[index].name <= token && samplers[index].scope.contains(&token)
-        });
-        Some((token, *visible.max_by_key(|&&index| (samplers[index].scope.start, index))?))
+        let named = scopes.named(token).map(|it| it.name);
+        let is_meant = |it: &SamplerVariable| match named {
+            Some(name) => it.name == name,
+            None => it.is_member && tokens.before(token) == "." && tokens.text(it.name) == word,
+        };
+        Some((token, samplers.iter().rposition(is_meant)?))
     };
     tokens.all_words().filter_map(resolve).collect()
-}
-
-/// The first token of a path such as `material.albedo` that ends at this one.
-fn path_start(tokens: &Tokens, mut token: usize) -> usize {
-    while matches!(tokens.before(token), "." | "::") && tokens.is_word(token.wrapping_sub(2)) {
-        token -= 2;
-    }
-    token
 }
 
 /// The `(` of the call or the parameter list that the token stands in, and how many commas precede it.

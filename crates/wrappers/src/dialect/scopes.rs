@@ -1,127 +1,255 @@
-//! Finds the variable that each name stands for, from the tokens alone. These respellings come
+//! Finds the declaration that each name stands for, from the tokens alone. These respellings come
 //! before dxc has seen the text, so there is no syntax tree to ask.
+//!
+//! A scope is known by its path, in which a function or a block has the index of a token: `fx::Box::52`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use model::source::{Item, ItemId, Kind};
+use model::source::Storage;
 
-use crate::declarations::Parsed;
-use crate::heads::{Declarator, Head};
+use crate::declarations::{self, Parsed};
+use crate::heads::{Head, QUALIFIERS};
+use crate::memory::Declares;
+use crate::syntax::ChunkKind;
 use crate::tokens::Tokens;
 
-/// A global, a parameter or a local.
-#[derive(Clone)]
-pub(super) struct Variable {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Namespace,
+    Member,
+    Parameter,
+    Local,
+    Counter,
+}
+
+/// A variable, a function, a type, an enumerator or a namespace.
+pub(super) struct Declared {
     /// The tokens of the qualifiers and the type, such as `static const int`.
     pub head: Range<usize>,
+    /// The last token of the head that is no qualifier. A struct or a namespace has its own name here.
+    pub ty: usize,
     pub name: usize,
-    pub global: Option<ItemId>,
+    /// The statement that declares a local. A counter has its whole loop.
+    pub statement: Range<usize>,
+    pub place: Place,
+    pub scope: String,
 }
 
-/// The variable that a token names, by the token's index. A struct's member is none.
-pub(super) type Resolved = BTreeMap<usize, Variable>;
+pub(super) struct Scopes<'t, 'a> {
+    tokens: &'t Tokens<'a>,
+    /// The declarations by the tokens of their names.
+    pub declared: BTreeMap<usize, Declared>,
+    /// For each word, the tokens that declare it in each scope.
+    names: HashMap<&'a str, HashMap<String, Vec<usize>>>,
+    /// For each scope, the tokens that name its bases and the namespaces that it uses.
+    sees: HashMap<String, Vec<usize>>,
+    /// The scope that is in force from each of these tokens to the next.
+    entered: BTreeMap<usize, String>,
+    resolved: HashMap<usize, usize>,
+}
 
-/// Resolves the names in each function's body and each global's value.
-pub(super) fn resolve(tokens: &Tokens, parsed: &Parsed) -> Resolved {
-    let mut globals: HashMap<&str, Vec<ItemId>> = HashMap::new();
-    for (id, item) in parsed.items.iter().enumerate() {
-        if let Kind::Global(_) = item.kind {
-            globals.entry(&item.name).or_default().push(id);
+impl<'t, 'a> Scopes<'t, 'a> {
+    pub fn new(tokens: &'t Tokens<'a>, parsed: &Parsed) -> Self {
+        let (declared, names, sees, entered, resolved) = Default::default();
+        let mut this = Scopes { tokens, declared, names, sees, entered, resolved };
+        for chunk in &parsed.chunks {
+            let (range, scope) = (chunk.range.clone(), chunk.namespaces.join("::"));
+            this.entered.insert(range.start, scope.clone());
+            if chunk.kind == ChunkKind::Ambient {
+                this.statement(range, &scope);
+            } else if chunk.kind == ChunkKind::OpenNamespace {
+                this.declare(0..0, range.start + 1, &chunk.namespaces, (Place::Namespace, &range));
+            }
         }
-    }
-    let global = |user: &Item, index: usize| {
-        let (word, is_qualified) = (tokens.text(index), tokens.before(index) == "::");
-        let path = if is_qualified { scopes_before(tokens, index) } else { Vec::new() };
-        let mut members = user.owner.iter().flat_map(|&owner| parsed.items[owner].members());
-        if !is_qualified && members.any(|member| member.name == word) {
-            return None;
-        }
-        let is_rooted = is_qualified && path.is_empty();
-        let around = if is_rooted { &[] } else { &user.scope[..] };
-        let visible = globals.get(word)?.iter().copied().filter(|&id| {
-            let outer = parsed.items[id].scope.strip_suffix(&path[..]);
-            parsed.syntax[id].name < index && outer.is_some_and(|outer| around.starts_with(outer))
-        });
-        let id = visible.max_by_key(|&id| parsed.items[id].scope.len())?;
-        let syntax = &parsed.syntax[id];
-        let head = Head::read(tokens, syntax.head..syntax.range.end)?;
-        Some(Variable { head: head.start..head.path, name: syntax.name, global: Some(id) })
-    };
-
-    let mut resolved = Resolved::new();
-    for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
-        let locals = match item.kind {
-            Kind::Function(_) => locals(tokens, syntax.name, syntax.body.clone()),
-            Kind::Global(_) => HashMap::new(),
-            Kind::Struct(_) | Kind::Prototype(..) => continue,
-        };
-        for (index, word) in tokens.words(syntax.body.clone()) {
-            let mut declared = locals.get(word).into_iter().flatten().rev();
-            let local = declared.find(|(local, end)| (local.name..*end).contains(&index));
-            let variable = match (tokens.before(index), local) {
-                (".", _) => None,
-                ("::", _) | (_, None) => global(item, index),
-                (_, Some((local, _))) => Some(local.clone()),
+        this.add(parsed, (Place::Namespace, &(0..0)));
+        for (token, word) in tokens.all_words() {
+            let found = match tokens.before(token) {
+                "::" if !tokens.follows_a_type(token - 1) => this.look_in("", word, token, true),
+                "::" | "." => (this.operand(token.wrapping_sub(2)))
+                    .and_then(|owner| this.look_in(&this.inside(owner)?, word, token, true)),
+                _ => this.visible(word, token),
             };
-            resolved.extend(variable.map(|variable| (index, variable)));
+            this.resolved.extend(found.map(|it| (token, it.name)));
+        }
+        this
+    }
+
+    /// The declaration that a word stands for. An intrinsic or a swizzle has none.
+    pub fn named(&self, token: usize) -> Option<&Declared> {
+        self.declared.get(self.resolved.get(&token)?)
+    }
+
+    /// The variable or function of the operand that ends at this token, such as `b` in `a.b[i]`.
+    pub fn operand(&self, mut last: usize) -> Option<&Declared> {
+        while matches!(self.tokens.text(last), "]" | ")") {
+            last = self.tokens.partner(last).wrapping_sub(1);
+        }
+        self.named(last)
+    }
+
+    /// The declaration that a word without a path would stand for at this token.
+    pub fn visible(&self, word: &str, token: usize) -> Option<&Declared> {
+        let own = self.entered.range(..=token).next_back()?.1;
+        let outer = own.rmatch_indices("::").map(|(end, _)| &own[..end]);
+        let around = [own.as_str()].into_iter().chain(outer).chain([""]);
+        // A local hides a used namespace's names, wherever the `using` stands.
+        let found = around.filter_map(|scope| self.look_in(scope, word, token, scope != own));
+        found.min_by_key(|it| it.place == Place::Namespace)
+    }
+
+    /// A struct `is_complete` for its methods, which also see the members that are declared below them.
+    fn look_in(
+        &self,
+        scope: &str,
+        word: &str,
+        token: usize,
+        is_complete: bool,
+    ) -> Option<&Declared> {
+        let is_visible =
+            |it: &&Declared| it.name <= token || is_complete && it.place == Place::Member;
+        let scopes = self.names.get(word)?;
+        let own = |scope: &str| {
+            let all = scopes.get(scope)?.iter().map(|name| &self.declared[name]);
+            all.filter(is_visible).max_by_key(|it| it.name)
+        };
+        let seen = |scope: &str| {
+            let names = self.sees.get(scope).into_iter().flatten();
+            Vec::from_iter(names.filter_map(|&name| self.inside(self.named(name)?)))
+        };
+        own(scope)
+            .or_else(|| model::graph::reach(seen(scope), |it| seen(it)).find_map(|it| own(&it)))
+    }
+
+    /// The scope in which a word after this declaration's name and a `.` or `::` is looked up.
+    fn inside<'s>(&'s self, mut declared: &'s Declared) -> Option<String> {
+        while declared.ty != declared.name {
+            declared = self.named(declared.ty).filter(|ty| ty.name < declared.name)?;
+        }
+        Some(within(&declared.scope, self.tokens.text(declared.name)))
+    }
+
+    fn declare(&mut self, head: Range<usize>, name: usize, scope: &[String], origin: Origin) {
+        let (tokens, scope, (place, statement)) = (self.tokens, scope.join("::"), origin);
+        let ty = head.clone().rfind(|&at| !QUALIFIERS.contains(&tokens.text(at))).unwrap_or(name);
+        let namesakes = self.names.entry(tokens.text(name)).or_default();
+        namesakes.entry(scope.clone()).or_default().push(name);
+        let statement = statement.clone();
+        self.declared.insert(name, Declared { head, ty, name, statement, place, scope });
+    }
+
+    /// Adds all that the parser has found, and what the functions among it declare.
+    fn add(&mut self, parsed: &Parsed, origin: Origin) {
+        let tokens = self.tokens;
+        let placed = |is_member| if is_member { (Place::Member, origin.1) } else { origin };
+        for typed in &parsed.typed {
+            let (scope, is_member) = match typed.declares {
+                Declares::Global(id) => (&parsed.items[id].scope, parsed.items[id].owner.is_some()),
+                _ => (&typed.scope, matches!(typed.declares, Declares::Member(_))),
+            };
+            let head = typed.specifiers.start..tokens.path_start(typed.specifiers.end);
+            self.declare(head, typed.declarator.start, scope, placed(is_member));
+        }
+        for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+            let (name, body, scope) = (syntax.name, syntax.body.clone(), item.scope.join("::"));
+            let origin = placed(item.owner.is_some());
+            if item.signature().is_some() {
+                self.declare(syntax.head..tokens.path_start(name), name, &item.scope, origin);
+                let (inner, open) = (within(&scope, name), tokens.find(name..body.start, &["("]));
+                let template = syntax.template_head.start + 2..syntax.template_head.end.max(1) - 1;
+                for list in [template, open + 1..tokens.partner(open)] {
+                    for range in tokens.split_types(list) {
+                        self.add(
+                            &declarations::one(tokens, range, &inner),
+                            (Place::Parameter, &body),
+                        );
+                    }
+                }
+                self.entered.insert(open, inner.clone());
+                self.statement(body.clone(), &inner);
+                self.entered.insert(body.end, syntax.lexical_scope.join("::"));
+            } else if item.is_struct() {
+                self.declare(0..0, name, &item.scope, origin);
+                let (inner, colon) =
+                    (within(&scope, &item.name), tokens.find(name..body.start, &[":"]));
+                let bases = tokens.split_types(colon + 1..body.start).into_iter();
+                self.sees
+                    .insert(inner.clone(), bases.map(|it| tokens.find(it, &["<"]) - 1).collect());
+                self.entered.extend([(body.start, inner), (body.end, scope)]);
+            } else if item.storage() == Some(Storage::Enumerator) {
+                self.declare(0..0, name, &item.scope, origin);
+            }
         }
     }
-    resolved
+
+    /// Reads the statement at the start of the range, and returns the index after it.
+    fn statement(&mut self, range: Range<usize>, scope: &str) -> usize {
+        let (tokens, limit) = (self.tokens, range.end);
+        let start = tokens.skip_squares(range.start);
+        let after = |mark| (tokens.find(start..limit, &[mark]) + 1).min(limit);
+        let (inner, body) = (within(scope, start), tokens.skip(start + 1));
+        self.entered.insert(range.start, scope.to_owned());
+        match tokens.text(start) {
+            _ if start >= limit => limit,
+            "{" => {
+                let (mut index, close) = (start + 1, tokens.partner(start));
+                while index < close {
+                    index = self.statement(index..close, &inner);
+                }
+                close + 1
+            }
+            "for" => {
+                // As in FXC, a counter lives on to the end of the block around its loop.
+                let end = self.statement(body..limit, &inner);
+                self.local(start + 2..body - 1, scope, (Place::Counter, &(range.start..end)));
+                end
+            }
+            keyword @ ("if" | "while" | "switch") => {
+                // A condition declares only with `=`, unlike `if (a < b && c > d)`.
+                let equals = tokens.find(start + 2..body - 1, &["="]);
+                if tokens.text(equals) == "=" && tokens.text(equals + 1) != "=" {
+                    self.local(start + 2..body - 1, &inner, (Place::Local, &(start..body)));
+                }
+                self.entered.insert(start, inner.clone());
+                let end = self.statement(body..limit, &inner);
+                let has_else = keyword == "if" && tokens.text(end) == "else";
+                if has_else { self.statement(end + 1..limit, &inner) } else { end }
+            }
+            "do" => {
+                let condition = self.statement(start + 1..limit, &inner);
+                self.statement(condition..limit, scope)
+            }
+            "case" | "default" => after(":"),
+            "using" if tokens.text(start + 1) == "namespace" => {
+                self.sees.entry(scope.to_owned()).or_default().push(after(";") - 2);
+                after(";")
+            }
+            _ => {
+                self.local(start..after(";"), scope, (Place::Local, &(start..after(";"))));
+                after(";")
+            }
+        }
+    }
+
+    /// Adds what the range declares, unless it is an expression.
+    fn local(&mut self, range: Range<usize>, scope: &str, origin: Origin) {
+        let tokens = self.tokens;
+        let Some(head) = Head::read(tokens, range.clone()) else { return };
+        // A type has only words and template arguments, unlike `i < n ? a : b > c`.
+        let has_arguments = tokens.before(head.path) == ">"
+            && tokens.find(range.start..head.path, &[".", "?", "&", "|"]) == head.path;
+        let is_typed =
+            head.path > range.start && (tokens.follows_a_type(head.path) || has_arguments);
+        let first = tokens.text(range.start);
+        if matches!(first, "struct" | "class" | "enum") || is_typed && first != "return" {
+            self.add(&declarations::one(tokens, range, scope), origin);
+        }
+    }
 }
 
-/// The `a` and `b` of `a::b::name`.
-fn scopes_before(tokens: &Tokens, mut name: usize) -> Vec<String> {
-    let mut path = Vec::new();
-    while tokens.before(name) == "::" && tokens.follows_a_type(name - 1) {
-        name -= 2;
-        path.insert(0, tokens.text(name).to_owned());
-    }
-    path
-}
+/// The place and the statement that some declarations share.
+type Origin<'r> = (Place, &'r Range<usize>);
 
-/// A function's parameters and locals by name, in order, each with the token that ends its scope.
-/// As in FXC, a loop's counter lives on to the end of the block around the loop.
-fn locals<'a>(
-    tokens: &Tokens<'a>,
-    function: usize,
-    body: Range<usize>,
-) -> HashMap<&'a str, Vec<(Variable, usize)>> {
-    let mut locals: HashMap<&str, Vec<_>> = HashMap::new();
-    let mut declare = |head: &Head, name: usize, end: usize| {
-        let variable = Variable { head: head.start..head.path, name, global: None };
-        locals.entry(tokens.text(name)).or_default().push((variable, end));
-    };
-    let open = tokens.find(function..body.start, &["("]);
-    for parameter in tokens.split_types(open + 1..tokens.partner(open)) {
-        if let Some(head) = Head::read(tokens, parameter) {
-            declare(&head, head.name, body.end);
-        }
-    }
-    let mut block_ends = Vec::new();
-    for index in body.clone() {
-        match tokens.text(index) {
-            "{" => block_ends.push(tokens.partner(index)),
-            "}" => _ = block_ends.pop(),
-            _ => {}
-        }
-        if let (Some(head), Some(&end)) = (declaration_at(tokens, index), block_ends.last()) {
-            Declarator::list(tokens, head.name, end).for_each(|it| declare(&head, it.name, end));
-        }
-    }
-    locals
-}
-
-/// Reads the head of a local's declaration, if one starts at this token.
-fn declaration_at(tokens: &Tokens, start: usize) -> Option<Head> {
-    let starts_statement = match tokens.before(start) {
-        "(" => tokens.before(start - 1) == "for",
-        before => matches!(before, "{" | "}" | ";" | ":"),
-    };
-    if !starts_statement || !tokens.is_word(start) {
-        return None;
-    }
-    let head = Head::read(tokens, start..tokens.all.len())?;
-    let is_template = ["vector", "matrix"].iter().any(|word| head.has(tokens, word));
-    (tokens.follows_a_type(head.name) || is_template).then_some(head)
+fn within(scope: &str, name: impl std::fmt::Display) -> String {
+    if scope.is_empty() { name.to_string() } else { format!("{scope}::{name}") }
 }

@@ -9,7 +9,8 @@ use std::ops::Range;
 use model::Refusal;
 
 use super::Respellings;
-use crate::declarations;
+use super::scopes::{Place, Scopes};
+use crate::declarations::{self, Parsed};
 use crate::syntax::ChunkKind;
 use crate::tokens::{Preprocessed, Tokens};
 
@@ -32,15 +33,22 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     let mut whole = String::new();
     for (number, variant) in variants.iter().enumerate() {
         let tokens = Preprocessed::new(&variant.text, entry).into_tokens()?;
-        let bundles = bundles(&tokens);
+        let parsed = declarations::parse(&tokens);
+        let scopes = Scopes::new(&tokens, &parsed);
+        // A swizzle, a member or a local may share a global's name, as in `color.r = r`.
+        let global = |token: usize| {
+            let is_inner = scopes.named(token).is_some_and(|it| it.place != Place::Namespace);
+            (!is_inner && tokens.before(token) != ".").then(|| tokens.text(token))
+        };
+        let bundles = bundles(&tokens, &parsed, global);
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, bundle) in bundles.iter().enumerate() {
             bundle.names.iter().for_each(|name| declaring.entry(name).or_default().push(index));
         }
         let reach = |names: Vec<&str>| -> BTreeSet<usize> {
             let of_name = |name: &str| declaring.get(name).cloned().unwrap_or_default();
-            let words = |bundle: usize| tokens.words(bundles[bundle].range.clone());
-            let uses = |&bundle: &usize| words(bundle).flat_map(|(_, word)| of_name(word));
+            let words = |bundle: usize| bundles[bundle].range.clone().filter_map(global);
+            let uses = |&bundle: &usize| words(bundle).flat_map(of_name);
             model::graph::reach(names.into_iter().flat_map(of_name), uses).collect()
         };
         let is_foreign = |name: &str| {
@@ -75,7 +83,7 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
             let is_kept = bundle.names.iter().any(|name| fresh.contains(name));
             for index in bundle.range.clone() {
                 let text = match is_kept {
-                    true => renames.get(tokens.text(index)).cloned(),
+                    true => global(index).and_then(|name| renames.get(name)).cloned(),
                     false => Some(String::new()),
                 };
                 changes.extend(text.map(|text| (index, text)));
@@ -87,10 +95,14 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     Ok(whole)
 }
 
-fn bundles<'a>(tokens: &Tokens<'a>) -> Vec<Bundle<'a>> {
+fn bundles<'a>(
+    tokens: &Tokens<'a>,
+    parsed: &Parsed,
+    global: impl Fn(usize) -> Option<&'a str>,
+) -> Vec<Bundle<'a>> {
     let (mut bundles, mut is_in_buffer): (Vec<Bundle>, _) = (Vec::new(), false);
-    for chunk in declarations::parse(tokens).chunks {
-        let mut names = Vec::from_iter(chunk.declares.iter().map(|&name| tokens.text(name)));
+    for chunk in &parsed.chunks {
+        let mut names = Vec::from_iter(chunk.declares.iter().filter_map(|&name| global(name)));
         match bundles.last_mut().filter(|_| is_in_buffer) {
             Some(buffer) => {
                 buffer.range.end = chunk.range.end;
@@ -101,7 +113,7 @@ fn bundles<'a>(tokens: &Tokens<'a>) -> Vec<Bundle<'a>> {
                 names.extend(
                     (chunk.kind == ChunkKind::BufferEdge).then(|| tokens.text(keyword + 1)),
                 );
-                bundles.push(Bundle { range: chunk.range, names });
+                bundles.push(Bundle { range: chunk.range.clone(), names });
             }
         }
         is_in_buffer ^= chunk.kind == ChunkKind::BufferEdge;

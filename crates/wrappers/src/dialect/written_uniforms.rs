@@ -4,37 +4,38 @@
 //! float _Gain; float f() { return _Gain *= 2; } // This doubles `static float _Gain_copy = _Gain`.
 //! ```
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use model::source::{Global, Item, ItemId, Kind, Storage};
+use model::source::{Global, Item, Kind, Storage};
 
 use super::Respellings;
-use super::scopes::Resolved;
+use super::scopes::Scopes;
 use crate::declarations::Parsed;
 use crate::statics::is_assigned;
 use crate::syntax::ChunkKind;
 use crate::tokens::Tokens;
 
-pub(super) fn copied(tokens: &Tokens, parsed: &Parsed, resolved: &Resolved) -> Respellings {
-    // The tokens in functions' bodies that name each global.
-    let mut uses: BTreeMap<ItemId, Vec<usize>> = BTreeMap::new();
-    let functions = parsed.items.iter().zip(&parsed.syntax).filter(|it| it.0.function().is_some());
-    for (&token, variable) in functions.flat_map(|(_, syntax)| resolved.range(syntax.body.clone()))
-    {
-        if let Some(id) = variable.global {
-            uses.entry(id).or_default().push(token);
+pub(super) fn copied(tokens: &Tokens, parsed: &Parsed, scopes: &Scopes) -> Respellings {
+    // The tokens in bodies and default arguments that name each declaration, by the token of its name.
+    let mut uses: HashMap<usize, Vec<usize>> = HashMap::new();
+    let items = parsed.items.iter().zip(&parsed.syntax);
+    let functions = items.clone().filter(|(item, _)| item.signature().is_some());
+    for token in functions.flat_map(|(_, syntax)| syntax.range.clone()) {
+        if let Some(declared) = scopes.named(token) {
+            uses.entry(declared.name).or_default().push(token);
         }
     }
     let outputs = output_arguments(tokens, parsed);
-    let is_written = |token: &usize| is_assigned(tokens, *token) || outputs.contains(token);
+    let is_written =
+        |&token: &usize| is_assigned(tokens, token) || outputs.contains(&tokens.path_start(token));
 
     let mut changes = Respellings::new();
-    for (id, uses) in uses.into_iter().filter(|(_, uses)| uses.iter().any(is_written)) {
-        let (Item { name, kind, .. }, syntax) = (&parsed.items[id], &parsed.syntax[id]);
+    for (Item { name, kind, .. }, syntax) in items {
         let Kind::Global(Global { storage: Storage::Uniform, ty, dimensions, .. }) = kind else {
             continue;
         };
-        if is_resource(ty, parsed) {
+        let uses = uses.remove(&syntax.name).unwrap_or_default();
+        if !uses.iter().any(is_written) || is_resource(ty, parsed) {
             continue;
         }
         let copy = tokens.unused_name(format!("{name}_copy"));
@@ -67,7 +68,12 @@ fn output_arguments(tokens: &Tokens, parsed: &Parsed) -> HashSet<usize> {
     let mut found = HashSet::new();
     for (index, callee) in tokens.all_words().filter(|it| tokens.text(it.0 + 1) == "(") {
         for (position, argument) in tokens.arguments(index + 1).enumerate() {
-            found.extend(outputs.contains(&(callee, position)).then_some(argument.start));
+            let is_output = match callee {
+                // The first of four or more arguments is the level that is asked about.
+                "GetDimensions" => position > 0 || tokens.arguments(index + 1).count() < 4,
+                _ => outputs.contains(&(callee, position)),
+            };
+            found.extend(is_output.then_some(argument.start));
         }
     }
     found

@@ -31,3 +31,13 @@ float custom_steps(float x)
     sum.add(pair.high);
     return sum.total + STEP;
 }
+
+// The method reads the local `STEP`, though a parameter, a member and a global share its name.
+float custom_namesakes(float x)
+{
+    float const doubled = 2 * x, STEP = 3;
+    struct Scaler { float scaled(float y) { return y * STEP; } float same(float STEP) { return STEP; } } scaler;
+    struct Holder { float STEP; } holder;
+    holder.STEP = scaler.same(doubled);
+    return scaler.scaled(holder.STEP) + ::STEP;
+}

@@ -11,3 +11,8 @@ float4 masked_sky(float3 ray) { return texCUBE(Sky, ray) * fetch(Mask, ray.xy); 
 Texture2D Detail;
 sampler Smooth;
 float4 detailed(float2 uv) { return Detail.Sample(Sprite, uv) + Detail.Sample(Smooth, uv); }
+
+// A member does not hide a global of its name.
+sampler Paint;
+struct Material { sampler Paint; };
+float4 painted(float2 uv) { return tex2D(Paint, uv); }

@@ -11,3 +11,15 @@ float2 shifted() { doubled(_Shift); return _Shift * _Scale + hidden(0); }
 
 struct Pixel { float gain; };
 float summed(Pixel i) { float sum = i.gain; [unroll] for (int i = 1; i < 4; i++) sum += i; return sum * i.gain; }
+float counted(Pixel i)
+{
+    float sum = 0;
+    for (int j = 10, i = 0; i < 2; i++) if (i > 0) sum += j; else sum += 1;
+    for (unsigned int i = 0; i < 3; i++) sum += i;
+    return sum * i.gain;
+}
+
+// A method's outputs write to a uniform too.
+Texture2D _Image;
+uint _Width, _Height;
+float area() { _Image.GetDimensions(_Width, _Height); return _Width * _Height; }
