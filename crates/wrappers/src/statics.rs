@@ -109,14 +109,12 @@ fn spread(reach: &mut HashMap<String, Reach>, tokens: &Tokens, functions: &[(&It
 
 pub(crate) fn is_assigned(tokens: &Tokens, name: usize) -> bool {
     let (mut start, mut after) = (tokens.path_start(name), name + 1);
-    loop {
+    while matches!(tokens.text(after), "." | "[" | ")") {
         match tokens.text(after) {
             "." => after += 2,
             "[" => after = tokens.skip(after),
-            ")" if tokens.before(start) == "(" && !tokens.follows_a_type(start - 1) => {
-                (start, after) = (start - 1, after + 1)
-            }
-            _ => break,
+            _ if tokens.before(start) != "(" || tokens.follows_a_type(start - 1) => break,
+            _ => (start, after) = (start - 1, after + 1),
         }
     }
     let (before, after) =

@@ -162,7 +162,26 @@ fn deep_nesting_meets_a_limit() {
     assert!(scan_with(&text, "").err().unwrap().message.contains("limit"));
 }
 
+#[test]
+fn a_whole_power_whose_base_no_overload_can_place_is_left_for_dxc_to_refuse() {
+    for text in [
+        "typedef float2x2 Turn; float2 f(Turn m) { return pow(m, 3)[0]; }",
+        "float3 f(matrix<float, 1, 3> m) { return pow(m, 3)[0]; }",
+        "float3 pow(float3 a, float3 b) { return a; } float3 f(float4 c) { return pow(c.rgb, 3); }",
+    ] {
+        assert!(crate::with_fxc_meaning(text.into()).0.contains("put_the_base"), "{text}");
+    }
+}
+
+#[test]
+fn a_local_struct_stays_where_moving_it_would_change_what_a_name_means() {
+    let text =
+        "float k; float f(float k) { struct S { float m() { return k; } } s; return s.m(); }";
+    assert_eq!(crate::respelled(text.into()), text);
+}
+
 fn exercise(text: &str) {
+    crate::with_fxc_meaning(crate::respelled(text.into()));
     let Ok(scan) = scan_with(text, text) else { return };
     let covered: Vec<usize> = scan.chunks.iter().flat_map(|chunk| chunk.range.clone()).collect();
     assert_eq!(
@@ -177,7 +196,7 @@ fn exercise(text: &str) {
 }
 
 fn fragments() -> impl Strategy<Value = String> {
-    let pieces = "float|x|S|N|struct|enum|class|namespace|template|typedef|static|const|operator|using|cbuffer|out|case|1|<|>|::|:|,|;|;|=|+|float f()|float g(int a = 1)|struct S|static const int N|/*|*/|//|\n|#define ";
+    let pieces = "float|x|S|N|struct|enum|class|namespace|template|typedef|static|const|operator|using|cbuffer|out|case|for|if|else|do|pow|sampler|tex2D|.|1|<|>|::|:|,|;|;|=|+|float f()|float g(int a = 1)|struct S|static const int N|/*|*/|//|\n|#define ";
     let leaf = prop::sample::select(pieces.split('|').map(str::to_owned).collect::<Vec<_>>());
     let tree = leaf.prop_recursive(3, 24, 6, |inner| {
         let brackets = prop::sample::select(vec![("{", "}"), ("(", ")"), ("[", "]"), ("", ";")]);

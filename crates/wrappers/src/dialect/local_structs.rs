@@ -12,7 +12,6 @@ use std::ops::Range;
 
 use super::Respellings;
 use super::scopes::{Declared, Place, Scopes};
-use crate::declarations::Parsed;
 use crate::tokens::{Tokens, marker_for};
 
 /// Whether the word `struct` or `class` stands between braces anywhere.
@@ -24,20 +23,19 @@ pub(super) fn may_occur(text: &str) -> bool {
     })
 }
 
-pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respellings {
+pub(super) fn moved(scopes: &Scopes, files: &[String]) -> Respellings {
+    let Scopes { tokens, parsed, .. } = scopes;
     let (mut changes, mut taken) = (Respellings::new(), HashSet::new());
-    let scopes = Scopes::new(tokens, parsed);
     for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
         if item.function().is_none() || !item.template.is_empty() {
             continue;
         }
         let chunk = &parsed.chunks[syntax.chunk];
-        let moving = needed(tokens, &scopes, syntax.body.clone());
+        let moving = needed(scopes, syntax.body.clone());
         let own = |range: &Range<usize>| {
             let inside = scopes.declared.range(range.clone()).map(|it| it.1);
-            Vec::from_iter(
-                inside.filter(|it| it.place == Place::Local && it.statement.start == range.start),
-            )
+            let start = range.start;
+            inside.filter(move |it| it.place == Place::Local && it.statement.start == start)
         };
         // What moves goes in front of any struct around the function, where each name must mean the same.
         let keeps_meaning = |token: usize| {
@@ -59,22 +57,22 @@ pub(super) fn moved(tokens: &Tokens, parsed: &Parsed, files: &[String]) -> Respe
         let mut text = String::new();
         for range in &moving {
             for local in own(range) {
-                rename(tokens, (&scopes, local.name), &item.name, &mut taken, &mut changes);
+                changes.extend(renamed(scopes, local, &item.name, &mut taken));
             }
             text += &take_out(tokens, range.clone(), (&item.name, files), &mut changes);
         }
         if !text.is_empty() {
             let (first, at) = (chunk.range.start, tokens.at(chunk.range.start));
             let rest = changes.remove(&first).unwrap_or_else(|| tokens.text(first).to_owned());
-            changes
-                .insert(first, format!("{text}\n{}{rest}", marker_for(&files[at.file], at.line)));
+            text += &format!("\n{}{rest}", marker_for(&files[at.file], at.line));
+            changes.insert(first, text);
         }
     }
     changes
 }
 
 /// The tokens of the structs with methods, and of the types, constants and statics that they name.
-fn needed(tokens: &Tokens, scopes: &Scopes, body: Range<usize>) -> Vec<Range<usize>> {
+fn needed(scopes @ &Scopes { tokens, .. }: &Scopes, body: Range<usize>) -> Vec<Range<usize>> {
     let mut moving: Vec<Range<usize>> = Vec::new();
     for (_, local) in scopes.declared.range(body).rev().filter(|it| it.1.place == Place::Local) {
         let mut range = local.statement.clone();
@@ -98,19 +96,18 @@ fn needed(tokens: &Tokens, scopes: &Scopes, body: Range<usize>) -> Vec<Range<usi
 }
 
 /// Puts the function's name before a local name that the library also has outside the local's scope.
-fn rename(
-    tokens: &Tokens,
-    (scopes, name): (&Scopes, usize),
+fn renamed(
+    scopes: &Scopes,
+    local: &Declared,
     function: &str,
     taken: &mut HashSet<String>,
-    changes: &mut Respellings,
-) {
-    let scope_end = tokens.find(scopes.declared[&name].statement.end..tokens.all.len(), &["}"]);
+) -> Respellings {
+    let (tokens, name) = (scopes.tokens, local.name);
+    let scope = name..tokens.find(local.statement.end..tokens.all.len(), &["}"]);
     let uses = tokens.all_words().filter(|&(_, word)| word == tokens.text(name)).map(|(at, _)| at);
-    let (inside, outside): (Vec<usize>, Vec<usize>) =
-        uses.partition(|at| (name..scope_end).contains(at));
+    let (inside, outside): (Vec<usize>, Vec<usize>) = uses.partition(|at| scope.contains(at));
     if outside.is_empty() {
-        return;
+        return Respellings::new();
     }
     let mut new = format!("{function}_{}", tokens.text(name));
     while tokens.all_words().any(|(_, word)| word == new) || !taken.insert(new.clone()) {
@@ -120,7 +117,7 @@ fn rename(
         let is_other = |it: &Declared| it.name < name || it.place == Place::Member;
         tokens.before(at) != "." && !scopes.named(at).is_some_and(is_other)
     };
-    changes.extend(inside.into_iter().filter(is_local).map(|at| (at, new.clone())));
+    inside.into_iter().filter(is_local).map(|at| (at, new.clone())).collect()
 }
 
 /// Blanks a declaration where it stands, and returns its text with line markers.
@@ -152,8 +149,8 @@ fn take_out(
             text += &format!(" {name}");
         }
     }
-    let variables_type =
-        unnamed.unwrap_or_else(|| spelled(tokens.find(start..end, &[":", "{"]) - 1));
+    let name = tokens.find(start..end, &[":", "{"]) - 1;
+    let variables_type = unnamed.unwrap_or_else(|| spelled(name));
     changes.extend((start..end).map(|index| (index, String::new())));
     if is_type {
         text.push(';');

@@ -7,12 +7,11 @@
 use super::Respellings;
 use super::scopes::{Place, Scopes};
 use super::whole_powers::is_number_type;
-use crate::tokens::Tokens;
 
 /// Puts each such loop in a block of its own. A parameter that is a number is left for dxc to refuse,
 /// because after the loop its name could mean either.
-pub(super) fn enclosed(tokens: &Tokens, scopes: &Scopes) -> Respellings {
-    let mut changes = Respellings::new();
+pub(super) fn enclosed(scopes: &Scopes) -> Respellings {
+    let (tokens, mut changes) = (scopes.tokens, Respellings::new());
     for counter in scopes.declared.values().filter(|it| it.place == Place::Counter) {
         let (start, last) = (counter.statement.start, counter.statement.end - 1);
         // The counters of earlier loops may stand between this one and the parameter.

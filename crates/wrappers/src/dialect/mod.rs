@@ -9,8 +9,9 @@ pub mod variants;
 mod whole_powers;
 mod written_uniforms;
 
-use crate::declarations::{self, Parsed};
-use crate::tokens::{Preprocessed, Tokens};
+use crate::declarations;
+use crate::tokens::Preprocessed;
+use scopes::Scopes;
 
 /// The new text of some tokens, by their indices.
 type Respellings = std::collections::BTreeMap<usize, String>;
@@ -19,7 +20,7 @@ type Respellings = std::collections::BTreeMap<usize, String>;
 /// out of its function. Text that cannot be read is left for dxc to explain.
 pub fn respelled(mut text: String) -> String {
     if plain_samplers::may_occur(&text) {
-        respell(&mut text, |tokens, parsed, _| plain_samplers::typed(tokens, parsed));
+        respell(&mut text, |scopes, _| plain_samplers::typed(scopes));
     }
     // A struct that is moved out may have another inside one of its methods.
     while local_structs::may_occur(&text) && respell(&mut text, local_structs::moved) {}
@@ -30,26 +31,22 @@ pub fn respelled(mut text: String) -> String {
 /// out, and the HLSL of the functions that must then come before it.
 pub fn with_fxc_meaning(mut text: String) -> (String, String) {
     let mut powers = whole_powers::Powers::new();
-    respell(&mut text, |tokens, parsed, _| {
-        let scopes = scopes::Scopes::new(tokens, parsed);
-        let mut changes = written_uniforms::copied(tokens, parsed, &scopes);
-        changes.extend(whole_powers::respelled(tokens, parsed, &scopes, &mut powers));
-        changes.extend(loop_counters::enclosed(tokens, &scopes));
+    respell(&mut text, |scopes, _| {
+        let mut changes = written_uniforms::copied(scopes);
+        changes.extend(whole_powers::respelled(scopes, &mut powers));
+        changes.extend(loop_counters::enclosed(scopes));
         changes
     });
     (text, whole_powers::definitions(&powers))
 }
 
 /// Returns whether the text has changed. `find` is also given the names of the files.
-fn respell(
-    text: &mut String,
-    find: impl FnOnce(&Tokens, &Parsed, &[String]) -> Respellings,
-) -> bool {
+fn respell(text: &mut String, find: impl FnOnce(&Scopes, &[String]) -> Respellings) -> bool {
     // No file is looked up by its index, so the entry need not come first.
     let preprocessed = Preprocessed::new(text, "");
     let files = preprocessed.files().to_vec();
     let Ok(tokens) = preprocessed.into_tokens() else { return false };
-    let changes = find(&tokens, &declarations::parse(&tokens), &files);
+    let changes = find(&Scopes::new(&tokens, &declarations::parse(&tokens)), &files);
     let is_changed = !changes.is_empty();
     *text = tokens.replace_in(text, changes.into_iter());
     is_changed

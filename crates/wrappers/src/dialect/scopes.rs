@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use model::graph::reach;
 use model::source::Storage;
 
 use crate::declarations::{self, Parsed};
@@ -37,7 +38,8 @@ pub(super) struct Declared {
 }
 
 pub(super) struct Scopes<'t, 'a> {
-    tokens: &'t Tokens<'a>,
+    pub tokens: &'t Tokens<'a>,
+    pub parsed: &'t Parsed,
     /// The declarations by the tokens of their names.
     pub declared: BTreeMap<usize, Declared>,
     /// For each word, the tokens that declare it in each scope.
@@ -50,16 +52,16 @@ pub(super) struct Scopes<'t, 'a> {
 }
 
 impl<'t, 'a> Scopes<'t, 'a> {
-    pub fn new(tokens: &'t Tokens<'a>, parsed: &Parsed) -> Self {
+    pub fn new(tokens: &'t Tokens<'a>, parsed: &'t Parsed) -> Self {
         let (declared, names, sees, entered, resolved) = Default::default();
-        let mut this = Scopes { tokens, declared, names, sees, entered, resolved };
+        let mut this = Scopes { tokens, parsed, declared, names, sees, entered, resolved };
         for chunk in &parsed.chunks {
             let (range, scope) = (chunk.range.clone(), chunk.namespaces.join("::"));
             this.entered.insert(range.start, scope.clone());
             if chunk.kind == ChunkKind::Ambient {
                 this.statement(range, &scope);
             } else if chunk.kind == ChunkKind::OpenNamespace {
-                this.declare(0..0, range.start + 1, &chunk.namespaces, (Place::Namespace, &range));
+                this.declare(0..0, range.start + 1, &scope, (Place::Namespace, &range));
             }
         }
         this.add(parsed, (Place::Namespace, &(0..0)));
@@ -99,15 +101,8 @@ impl<'t, 'a> Scopes<'t, 'a> {
     }
 
     /// A struct `is_complete` for its methods, which also see the members that are declared below them.
-    fn look_in(
-        &self,
-        scope: &str,
-        word: &str,
-        token: usize,
-        is_complete: bool,
-    ) -> Option<&Declared> {
-        let is_visible =
-            |it: &&Declared| it.name <= token || is_complete && it.place == Place::Member;
+    fn look_in(&self, scope: &str, word: &str, at: usize, is_complete: bool) -> Option<&Declared> {
+        let is_visible = |it: &&Declared| it.name <= at || is_complete && it.place == Place::Member;
         let scopes = self.names.get(word)?;
         let own = |scope: &str| {
             let all = scopes.get(scope)?.iter().map(|name| &self.declared[name]);
@@ -117,8 +112,7 @@ impl<'t, 'a> Scopes<'t, 'a> {
             let names = self.sees.get(scope).into_iter().flatten();
             Vec::from_iter(names.filter_map(|&name| self.inside(self.named(name)?)))
         };
-        own(scope)
-            .or_else(|| model::graph::reach(seen(scope), |it| seen(it)).find_map(|it| own(&it)))
+        own(scope).or_else(|| reach(seen(scope), |it| seen(it)).find_map(|it| own(&it)))
     }
 
     /// The scope in which a word after this declaration's name and a `.` or `::` is looked up.
@@ -129,8 +123,8 @@ impl<'t, 'a> Scopes<'t, 'a> {
         Some(within(&declared.scope, self.tokens.text(declared.name)))
     }
 
-    fn declare(&mut self, head: Range<usize>, name: usize, scope: &[String], origin: Origin) {
-        let (tokens, scope, (place, statement)) = (self.tokens, scope.join("::"), origin);
+    fn declare(&mut self, head: Range<usize>, name: usize, scope: &str, origin: Origin) {
+        let (tokens, scope, (place, statement)) = (self.tokens, scope.to_owned(), origin);
         let ty = head.clone().rfind(|&at| !QUALIFIERS.contains(&tokens.text(at))).unwrap_or(name);
         let namesakes = self.names.entry(tokens.text(name)).or_default();
         namesakes.entry(scope.clone()).or_default().push(name);
@@ -148,36 +142,34 @@ impl<'t, 'a> Scopes<'t, 'a> {
                 _ => (&typed.scope, matches!(typed.declares, Declares::Member(_))),
             };
             let head = typed.specifiers.start..tokens.path_start(typed.specifiers.end);
-            self.declare(head, typed.declarator.start, scope, placed(is_member));
+            self.declare(head, typed.declarator.start, &scope.join("::"), placed(is_member));
         }
         for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
             let (name, body, scope) = (syntax.name, syntax.body.clone(), item.scope.join("::"));
             let origin = placed(item.owner.is_some());
             if item.signature().is_some() {
-                self.declare(syntax.head..tokens.path_start(name), name, &item.scope, origin);
+                self.declare(syntax.head..tokens.path_start(name), name, &scope, origin);
                 let (inner, open) = (within(&scope, name), tokens.find(name..body.start, &["("]));
-                let template = syntax.template_head.start + 2..syntax.template_head.end.max(1) - 1;
-                for list in [template, open + 1..tokens.partner(open)] {
-                    for range in tokens.split_types(list) {
-                        self.add(
-                            &declarations::one(tokens, range, &inner),
-                            (Place::Parameter, &body),
-                        );
+                let template = syntax.template_head.start + 2..syntax.template_head.end;
+                let lists = [template, open + 1..tokens.partner(open)];
+                for range in lists.into_iter().flat_map(|list| tokens.split_types(list)) {
+                    let head = Head::read(tokens, tokens.skip_squares(range.start)..range.end);
+                    if let Some(Head { start, name, .. }) = head.filter(|it| it.path > it.start) {
+                        self.declare(start..name, name, &inner, (Place::Parameter, &range));
                     }
                 }
                 self.entered.insert(open, inner.clone());
                 self.statement(body.clone(), &inner);
                 self.entered.insert(body.end, syntax.lexical_scope.join("::"));
             } else if item.is_struct() {
-                self.declare(0..0, name, &item.scope, origin);
-                let (inner, colon) =
-                    (within(&scope, &item.name), tokens.find(name..body.start, &[":"]));
-                let bases = tokens.split_types(colon + 1..body.start).into_iter();
-                self.sees
-                    .insert(inner.clone(), bases.map(|it| tokens.find(it, &["<"]) - 1).collect());
+                self.declare(0..0, name, &scope, origin);
+                let inner = within(&scope, &item.name);
+                let bases = tokens.find(name..body.start, &[":"]) + 1..body.start;
+                let bases = tokens.split(bases, ",").map(|base| tokens.find(base, &["<"]) - 1);
+                self.sees.insert(inner.clone(), bases.collect());
                 self.entered.extend([(body.start, inner), (body.end, scope)]);
             } else if item.storage() == Some(Storage::Enumerator) {
-                self.declare(0..0, name, &item.scope, origin);
+                self.declare(0..0, name, &scope, origin);
             }
         }
     }
@@ -238,8 +230,7 @@ impl<'t, 'a> Scopes<'t, 'a> {
         // A type has only words and template arguments, unlike `i < n ? a : b > c`.
         let has_arguments = tokens.before(head.path) == ">"
             && tokens.find(range.start..head.path, &[".", "?", "&", "|"]) == head.path;
-        let is_typed =
-            head.path > range.start && (tokens.follows_a_type(head.path) || has_arguments);
+        let is_typed = tokens.follows_a_type(head.path) || has_arguments;
         let first = tokens.text(range.start);
         if matches!(first, "struct" | "class" | "enum") || is_typed && first != "return" {
             self.add(&declarations::one(tokens, range, scope), origin);

@@ -10,9 +10,9 @@ use model::Refusal;
 
 use super::Respellings;
 use super::scopes::{Place, Scopes};
-use crate::declarations::{self, Parsed};
+use crate::declarations;
 use crate::syntax::ChunkKind;
-use crate::tokens::{Preprocessed, Tokens};
+use crate::tokens::Preprocessed;
 
 /// The preprocessed text under one set of macros, and the kernels that ask for that set.
 pub struct Variant {
@@ -35,12 +35,7 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
         let tokens = Preprocessed::new(&variant.text, entry).into_tokens()?;
         let parsed = declarations::parse(&tokens);
         let scopes = Scopes::new(&tokens, &parsed);
-        // A swizzle, a member or a local may share a global's name, as in `color.r = r`.
-        let global = |token: usize| {
-            let is_inner = scopes.named(token).is_some_and(|it| it.place != Place::Namespace);
-            (!is_inner && tokens.before(token) != ".").then(|| tokens.text(token))
-        };
-        let bundles = bundles(&tokens, &parsed, global);
+        let (bundles, global) = (bundles(&scopes), |token| global(&scopes, token));
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, bundle) in bundles.iter().enumerate() {
             bundle.names.iter().for_each(|name| declaring.entry(name).or_default().push(index));
@@ -95,14 +90,16 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     Ok(whole)
 }
 
-fn bundles<'a>(
-    tokens: &Tokens<'a>,
-    parsed: &Parsed,
-    global: impl Fn(usize) -> Option<&'a str>,
-) -> Vec<Bundle<'a>> {
+/// The token's text, unless it is a swizzle, a member or a local, which may share a global's name.
+fn global<'a>(scopes: &Scopes<'_, 'a>, token: usize) -> Option<&'a str> {
+    let is_inner = scopes.named(token).is_some_and(|it| it.place != Place::Namespace);
+    (!is_inner && scopes.tokens.before(token) != ".").then(|| scopes.tokens.text(token))
+}
+
+fn bundles<'a>(scopes @ &Scopes { tokens, parsed, .. }: &Scopes<'_, 'a>) -> Vec<Bundle<'a>> {
     let (mut bundles, mut is_in_buffer): (Vec<Bundle>, _) = (Vec::new(), false);
     for chunk in &parsed.chunks {
-        let mut names = Vec::from_iter(chunk.declares.iter().filter_map(|&name| global(name)));
+        let mut names = Vec::from_iter(chunk.declares.iter().filter_map(|&at| global(scopes, at)));
         match bundles.last_mut().filter(|_| is_in_buffer) {
             Some(buffer) => {
                 buffer.range.end = chunk.range.end;

@@ -10,13 +10,13 @@ use std::ops::Range;
 
 use super::Respellings;
 use super::scopes::{Declared, Place, Scopes};
-use crate::declarations::Parsed;
-use crate::tokens::{Class, Tokens, integer};
+use crate::tokens::{Class, integer};
 
-/// The function that stands for each exponent that is used. The one for None refuses its callers.
-pub(super) type Powers = BTreeMap<Option<i32>, String>;
+/// The function that stands for each exponent that is used.
+pub(super) type Powers = BTreeMap<i32, String>;
 
-const UNCLEAR: &str = "the base of this whole power needs a variable of a scalar or vector type";
+/// A name that nothing declares, so that dxc refuses the call at its own line, and quotes this advice.
+const UNCLEAR: &str = "put_the_base_of_this_pow_in_a_scalar_or_vector_variable";
 
 /// Whether FXC multiplies this power out, for a base of `width` components.
 fn is_multiplied(exponent: i32, width: u32) -> bool {
@@ -25,13 +25,8 @@ fn is_multiplied(exponent: i32, width: u32) -> bool {
     products <= if exponent < 0 { width + 1 } else { 2 * width + 1 }
 }
 
-pub(super) fn respelled(
-    tokens: &Tokens,
-    parsed: &Parsed,
-    scopes: &Scopes,
-    powers: &mut Powers,
-) -> Respellings {
-    let (mut changes, reader) = (Respellings::new(), PowOperands { tokens, parsed, scopes });
+pub(super) fn respelled(scopes: &Scopes, powers: &mut Powers) -> Respellings {
+    let (tokens, mut changes) = (scopes.tokens, Respellings::new());
     for (index, word) in tokens.all_words() {
         let is_scoped = tokens.path_start(index) + 1 < index || tokens.before(index) == ".";
         if word != "pow" || tokens.text(index + 1) != "(" || is_scoped {
@@ -40,20 +35,22 @@ pub(super) fn respelled(
         let close = tokens.partner(index + 1);
         let comma = tokens.find(index + 2..close, &[","]);
         let (base, exponent) = (index + 2..comma, (comma + 1).min(close)..close);
-        let Some((value, ty)) = reader.constant(exponent, true) else { continue };
+        let Some((value, ty)) = constant(scopes, exponent, true) else { continue };
         let vector = Some(ty).filter(|ty| shape(ty).is_some_and(|shape| !shape.is_empty()));
-        let width = if vector.is_none() && reader.is_scalar(&base) { 1 } else { 4 };
+        let width = if vector.is_none() && is_scalar(scopes, &base) { 1 } else { 4 };
         let (is_whole, value) = (value.fract() == 0.0 && value.abs() <= 1024.0, value as i32);
         // Every later stage squares by multiplying.
-        let is_needless = value == 2 || reader.is_call_of(&base, &NEVER_NEGATIVE) && value != 0;
-        let is_own = reader.calls_own(index, &base, vector);
+        let is_needless = value == 2 || is_call_of(scopes, &base, &NEVER_NEGATIVE) && value != 0;
+        let is_own = calls_own(scopes, index, &base, vector);
         if !is_whole || is_needless || !is_multiplied(value, width) || is_own == Some(true) {
             continue;
         }
-        let exponent = is_own.filter(|_| !base.clone().any(|at| reader.is_thin(at))).map(|_| value);
-        let wanted =
-            exponent.map_or("powUnclear".into(), |it| format!("pow{it}").replace('-', "Minus"));
-        let name = powers.entry(exponent).or_insert_with(|| tokens.unused_name(wanted));
+        if is_own.is_none() || base.clone().any(|at| passes_for_vector(scopes, at)) {
+            changes.insert(index, UNCLEAR.to_owned());
+            continue;
+        }
+        let wanted = format!("pow{value}").replace('-', "Minus");
+        let name = powers.entry(value).or_insert_with(|| tokens.unused_name(wanted));
         changes.extend((comma..close).map(|token| (token, String::new())));
         changes.insert(index, name.clone());
         if let Some(vector) = vector {
@@ -69,15 +66,14 @@ pub(super) fn respelled(
 /// The HLSL of the functions that [`respelled`] has called.
 /// Without an overload of its own, a matrix would be cut down to its first element.
 pub(super) fn definitions(powers: &Powers) -> String {
-    let shapes = ["", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
+    let shapes = ["", "2", "3", "4", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
     let mut text = String::new();
     for (&exponent, name) in powers {
         for ty in shapes.map(|shape| format!("float{shape}")) {
             let width = ty.chars().filter_map(|it| it.to_digit(10)).product();
-            let body = match exponent {
-                Some(exponent) if is_multiplied(exponent, width) => product(&ty, exponent),
-                Some(exponent) => format!("return pow(x, {exponent});"),
-                None => format!("_Static_assert(false, \"{UNCLEAR}\"); return x;"),
+            let body = match is_multiplied(exponent, width) {
+                true => product(&ty, exponent),
+                false => format!("return pow(x, {exponent});"),
             };
             let _ = writeln!(text, "{ty} {name}({ty} x) {{ {body} }}");
         }
@@ -105,124 +101,99 @@ fn product(ty: &str, exponent: i32) -> String {
 const NEVER_NEGATIVE: [&str; 7] =
     ["abs", "saturate", "length", "distance", "frac", "smoothstep", "exp"];
 
-struct PowOperands<'r, 'a> {
-    tokens: &'r Tokens<'a>,
-    parsed: &'r Parsed,
-    scopes: &'r Scopes<'r, 'a>,
-}
-
-impl<'a> PowOperands<'_, 'a> {
-    /// The value and type of a number with any signs and brackets, or of a vector that repeats one.
-    /// With `names_count`, also of a constant that is either.
-    fn constant(&self, mut range: Range<usize>, names_count: bool) -> Option<(f64, &'a str)> {
-        let (tokens, mut sign) = (self.tokens, 1.0);
-        while range.len() > 1 {
-            match tokens.text(range.start) {
-                "-" => sign = -sign,
-                "+" => {}
-                "(" if tokens.partner(range.start) == range.end - 1 => range.end -= 1,
-                _ => break,
-            }
-            range.start += 1;
+/// The value and type of a number with any signs and brackets, or of a vector that repeats one.
+/// If `by_name`, also of a constant that is either.
+fn constant<'a>(
+    scopes: &Scopes<'_, 'a>,
+    range: Range<usize>,
+    by_name: bool,
+) -> Option<(f64, &'a str)> {
+    let (tokens, start, last) = (scopes.tokens, range.start, range.clone().last()?);
+    let (value, ty) = match tokens.text(start) {
+        "-" => constant(scopes, start + 1..last + 1, by_name).map(|(value, ty)| (-value, ty))?,
+        "+" => constant(scopes, start + 1..last + 1, by_name)?,
+        "(" if tokens.partner(start) == last => constant(scopes, start + 1..last, by_name)?,
+        text if start == last && tokens.all[last].class == Class::Number => {
+            let real = || text.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']).parse().ok();
+            let ty = if text.contains(['u', 'U']) { "uint" } else { "float" };
+            (integer(text).map(f64::from).or_else(real)?, ty)
         }
-        let (first, last) = (tokens.text(range.start), range.clone().last()?);
-        let (value, ty) = if range.len() == 1 && tokens.all[last].class == Class::Number {
-            let real = || first.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']).parse().ok();
-            let ty = if first.contains(['u', 'U']) { "uint" } else { "float" };
-            (integer(first).map(f64::from).or_else(real)?, ty)
-        } else if shape(first).is_some() && self.is_call_of(&range, &[first]) {
-            let mut parts =
-                tokens.arguments(range.start + 1).map(|it| self.constant(it, names_count));
+        ty if is_call_of(scopes, &range, &[ty]) => {
+            let mut parts = tokens.arguments(start + 1).map(|it| constant(scopes, it, by_name));
             let (value, _) = parts.next()??;
-            (parts.all(|it| it.is_some_and(|it| it.0 == value)).then_some(value)?, first)
-        } else {
-            let is_path = names_count && tokens.path_start(last) == range.start;
-            let Declared { head, ty, name, place, .. } =
-                self.scopes.named(last).filter(|_| is_path)?;
+            parts.all(|it| it.is_some_and(|it| it.0 == value)).then_some((value, ty))?
+        }
+        _ if by_name && tokens.path_start(last) == start => {
+            let Declared { head, ty, name, place, .. } = scopes.named(last)?;
             let has = |qualifier| tokens.words(head.clone()).any(|(_, word)| word == qualifier);
             // Outside a function, a `const` that is not `static` is a uniform. A `const` parameter with
             // a default is no constant either.
             let is_fixed = has("static") || matches!(place, Place::Local | Place::Counter);
-            if !has("const") || !is_fixed || tokens.text(name + 1) != "=" {
-                return None;
-            }
+            let is_constant = has("const") && is_fixed && tokens.text(name + 1) == "=";
             let end = tokens.find(*name..tokens.all.len(), &[";", ",", ")"]);
-            (
-                self.constant(name + 2..end, false)?.0,
-                if has("unsigned") { "uint" } else { tokens.text(*ty) },
-            )
-        };
-        // The negative of an unsigned number is a huge one.
-        let is_wrapped = ty.starts_with("uint") && (value < 0.0 || sign * value < 0.0);
-        let value = sign * if ty.contains("int") { value.trunc() } else { value };
-        shape(ty).filter(|_| !is_wrapped).map(|_| (value, ty))
-    }
-
-    /// Whether the call at `pow` reaches a function of the library's, or None if that is not plain.
-    /// A method hides the intrinsic. A function replaces it only for the types that it has itself.
-    fn calls_own(&self, pow: usize, base: &Range<usize>, vector: Option<&str>) -> Option<bool> {
-        let (tokens, last) = (self.tokens, base.end - 1);
-        match self.scopes.named(pow).map(|it| it.place) {
-            Some(Place::Namespace) => {}
-            other => return Some(other.is_some()),
+            let (value, _) = constant(scopes, name + 2..end, false).filter(|_| is_constant)?;
+            (value, if has("unsigned") { "uint" } else { tokens.text(*ty) })
         }
-        let ty = self.scopes.operand(last).map_or("", |it| tokens.text(it.ty));
-        let given = match self.is_scalar(base) {
-            true => vector.map_or(Some(""), shape),
-            false => {
-                shape(ty).filter(|_| tokens.path_start(last) == base.start && vector.is_none())
-            }
-        };
-        let own = self.parsed.items.iter().filter(|it| it.name == "pow" && it.owner.is_none());
-        let mut is_own = Some(false);
-        for [x, y] in own.filter_map(|item| item.parameters().as_array()) {
-            match shape(&x.ty) {
-                None if x.ty.rsplit("::").next() == Some(ty) => return Some(true),
-                Some(own) if shape(&y.ty) == Some(own) => {
-                    is_own = given.map(|given| given == own || is_own == Some(true))
-                }
-                _ => {}
-            }
+        _ => return None,
+    };
+    // The negative of an unsigned number is a huge one.
+    let is_plain = shape(ty).is_some() && !(ty.starts_with("uint") && value < 0.0);
+    is_plain.then(|| (if ty.contains("int") { value.trunc() } else { value }, ty))
+}
+
+/// Whether the call at `pow` reaches a function of the library's, or None if that is not plain.
+/// A method hides the intrinsic. A function replaces it only for the types that it has itself.
+fn calls_own(
+    scopes: &Scopes,
+    pow: usize,
+    base: &Range<usize>,
+    vector: Option<&str>,
+) -> Option<bool> {
+    let Some(named) = scopes.named(pow) else { return Some(false) };
+    let (tokens, last) = (scopes.tokens, base.end - 1);
+    let ty = scopes.operand(last).map_or("", |it| tokens.text(it.ty));
+    let own = scopes.parsed.items.iter().filter(|it| it.name == "pow" && it.owner.is_none());
+    let own = own.filter_map(|item| item.parameters().as_array());
+    let takes_struct = |x: &str| shape(x).is_none() && x.rsplit("::").next() == Some(ty);
+    if named.place != Place::Namespace || own.clone().any(|[x, _]| takes_struct(&x.ty)) {
+        return Some(true);
+    }
+    let is_variable = tokens.path_start(last) == base.start && vector.is_none();
+    let scalar = shape(vector.unwrap_or("float")).filter(|_| is_scalar(scopes, base));
+    let given = scalar.or(shape(ty).filter(|_| is_variable));
+    let mut replaced = own.filter_map(|[x, y]| shape(&x.ty).filter(|&it| shape(&y.ty) == Some(it)));
+    replaced.try_fold(false, |is_own, replaced| Some(is_own || replaced == given?))
+}
+
+/// Whether the range is one call of an intrinsic or a constructor that has one of these names.
+fn is_call_of(scopes: &Scopes, range: &Range<usize>, functions: &[&str]) -> bool {
+    functions.contains(&scopes.tokens.text(range.start))
+        && scopes.named(range.start).is_none()
+        && scopes.tokens.text(range.start + 1) == "("
+        && scopes.tokens.skip(range.start + 1) == range.end
+}
+
+/// Whether every operand is plainly a scalar. Where that is not plain, the overloads decide.
+fn is_scalar(scopes: &Scopes, range: &Range<usize>) -> bool {
+    let (tokens, mut end) = (scopes.tokens, range.start);
+    tokens.words(range.clone()).all(|(at, word)| match scopes.named(at) {
+        _ if at < end => true,
+        Some(it) => is_number_type(tokens.text(it.ty)) && tokens.text(at + 1) != "(",
+        None if ["dot", "length", "distance"].contains(&word) => {
+            end = tokens.skip(at + 1);
+            true
         }
-        is_own
-    }
+        None => ["min", "max", "saturate", "abs"].contains(&word),
+    })
+}
 
-    /// Whether the token is a matrix of one row or column, which no overload can tell from a vector.
-    fn is_thin(&self, token: usize) -> bool {
-        let ty = self.tokens.text(self.scopes.named(token).map_or(token, |it| it.ty));
-        shape(ty).is_some_and(|shape| shape.contains('x') && shape.contains('1'))
-    }
-
-    /// Whether the range is one call of an intrinsic or a constructor that has one of these names.
-    fn is_call_of(&self, range: &Range<usize>, functions: &[&str]) -> bool {
-        functions.contains(&self.tokens.text(range.start))
-            && self.scopes.named(range.start).is_none()
-            && self.tokens.text(range.start + 1) == "("
-            && self.tokens.skip(range.start + 1) == range.end
-    }
-
-    /// Whether every operand is plainly a scalar. Where that is not plain, the overloads decide.
-    fn is_scalar(&self, range: &Range<usize>) -> bool {
-        let (tokens, mut index) = (self.tokens, range.start);
-        while index < range.end {
-            if self.is_call_of(&(index..tokens.skip(index + 1)), &["dot", "length", "distance"]) {
-                index = tokens.skip(index + 1);
-                continue;
-            }
-            let is_scalar = match self.scopes.named(index) {
-                Some(it) => is_number_type(tokens.text(it.ty)) && tokens.text(index + 1) != "(",
-                None => {
-                    !tokens.is_word(index)
-                        || ["min", "max", "saturate", "abs"].contains(&tokens.text(index))
-                }
-            };
-            if !is_scalar {
-                return false;
-            }
-            index += 1;
-        }
-        true
-    }
+/// Whether the token may be of a matrix type that no overload can tell from a vector, such as `float2x2`.
+fn passes_for_vector(scopes: &Scopes, token: usize) -> bool {
+    let word = scopes.tokens.text(token);
+    let mut head = scopes.named(token).map_or(0..0, |it| it.head.clone());
+    shape(word).is_some_and(|it| it == "2x2" || it.contains('x') && it.contains('1'))
+        || word == "matrix" && scopes.tokens.text(token + 1) == "<"
+        || head.end < token && head.any(|at| passes_for_vector(scopes, at))
 }
 
 /// What follows the scalar in the name of a numeric type, such as the `3` of `half3`.

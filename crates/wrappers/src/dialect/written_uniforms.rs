@@ -13,9 +13,8 @@ use super::scopes::Scopes;
 use crate::declarations::Parsed;
 use crate::statics::is_assigned;
 use crate::syntax::ChunkKind;
-use crate::tokens::Tokens;
 
-pub(super) fn copied(tokens: &Tokens, parsed: &Parsed, scopes: &Scopes) -> Respellings {
+pub(super) fn copied(scopes @ &Scopes { tokens, parsed, .. }: &Scopes) -> Respellings {
     // The tokens in bodies and default arguments that name each declaration, by the token of its name.
     let mut uses: HashMap<usize, Vec<usize>> = HashMap::new();
     let items = parsed.items.iter().zip(&parsed.syntax);
@@ -25,7 +24,7 @@ pub(super) fn copied(tokens: &Tokens, parsed: &Parsed, scopes: &Scopes) -> Respe
             uses.entry(declared.name).or_default().push(token);
         }
     }
-    let outputs = output_arguments(tokens, parsed);
+    let outputs = output_arguments(scopes);
     let is_written =
         |&token: &usize| is_assigned(tokens, token) || outputs.contains(&tokens.path_start(token));
 
@@ -59,7 +58,7 @@ fn is_resource(ty: &str, parsed: &Parsed) -> bool {
 }
 
 /// The first token of each argument that is given for an `out` or `inout` parameter.
-fn output_arguments(tokens: &Tokens, parsed: &Parsed) -> HashSet<usize> {
+fn output_arguments(Scopes { tokens, parsed, .. }: &Scopes) -> HashSet<usize> {
     let mut outputs = HashSet::from([("sincos", 1), ("sincos", 2), ("modf", 1), ("frexp", 1)]);
     for item in &parsed.items {
         let own = item.parameters().iter().enumerate().filter(|(_, it)| it.direction.writes());

@@ -36,7 +36,14 @@ pub(super) fn comparison_of_booleans(editor: &mut Editor, node: Node) -> Option<
 /// dxc's parser calls the conversion of an enum to a float an integral one, and the SPIR-V then
 /// casts its bits. It does the same in a constructor.
 pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> {
-    let Type::Enum { .. } = node.ty() else { return None };
+    let declared = match node.ty() {
+        // An enum without a name is found through its enumerator.
+        Type::Other(name) if name.contains("(anonymous") => {
+            node.subtree().filter_map(Node::declaration).last()?.parent()
+        }
+        ty => node.declaration_of(ty)?,
+    };
+    let NodeKind::Enum(_) = declared.kind() else { return None };
     let user = node.parent();
     let is_converted = match user.kind() {
         _ if user.converts() => {
@@ -45,8 +52,7 @@ pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> 
         NodeKind::List => user.ty().scalar().is_some(),
         _ => false,
     };
-    let underlying = node.declaration_of(node.ty())?.ty();
-    (node.is_expression() && is_converted).then(|| editor.cast(node, underlying))
+    (node.is_expression() && is_converted).then(|| editor.cast(node, declared.ty()))
 }
 
 /// dxc 1.8 has no operations for an enum that goes by another name.
