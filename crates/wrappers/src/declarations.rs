@@ -117,11 +117,13 @@ impl Parser<'_, '_> {
 
     /// Reads a declaration or steps over what is none, and returns the index after it.
     fn readable(&mut self, range: Range<usize>, scope: &Scope) -> usize {
-        let (tokens, count) = (self.tokens, self.parsed.items.len());
+        let tokens = self.tokens;
+        let (count, typed) = (self.parsed.items.len(), self.parsed.typed.len());
         self.declaration(range.clone(), scope).unwrap_or_else(|refusal| {
             self.parsed.unreadable.push(refusal);
             self.parsed.items.truncate(count);
             self.parsed.syntax.truncate(count);
+            self.parsed.typed.truncate(typed);
             // A macro that is not defined need not end in a `;`.
             let after_call = tokens.skip(range.start + 1);
             match tokens.text(range.start + 1) == "(" && tokens.is_word(after_call) {

@@ -32,9 +32,8 @@ pub(super) fn moved(scopes: &Scopes, files: &[String]) -> Respellings {
         }
         let chunk = &parsed.chunks[syntax.chunk];
         let moving = needed(scopes, syntax.body.clone());
-        let own = |range: &Range<usize>| {
-            let inside = scopes.declared.range(range.clone()).map(|it| it.1);
-            let start = range.start;
+        let own = |&Range { start, end }: &Range<usize>| {
+            let inside = scopes.declared.range(start..end).map(|it| it.1);
             inside.filter(move |it| it.place == Place::Local && it.statement.start == start)
         };
         // What moves goes in front of any struct around the function, where each name must mean the same.
@@ -56,9 +55,7 @@ pub(super) fn moved(scopes: &Scopes, files: &[String]) -> Respellings {
         }
         let mut text = String::new();
         for range in &moving {
-            for local in own(range) {
-                changes.extend(renamed(scopes, local, &item.name, &mut taken));
-            }
+            changes.extend(own(range).flat_map(|it| renamed(scopes, it, &item.name, &mut taken)));
             text += &take_out(tokens, range.clone(), (&item.name, files), &mut changes);
         }
         if !text.is_empty() {
@@ -113,11 +110,9 @@ fn renamed(
     while tokens.all_words().any(|(_, word)| word == new) || !taken.insert(new.clone()) {
         new.push('x');
     }
-    let is_local = |&at: &usize| {
-        let is_other = |it: &Declared| it.name < name || it.place == Place::Member;
-        tokens.before(at) != "." && !scopes.named(at).is_some_and(is_other)
-    };
-    inside.into_iter().filter(is_local).map(|at| (at, new.clone())).collect()
+    let is_other = |it: &Declared| it.name < name || it.place == Place::Member;
+    let is_own = |&at: &usize| tokens.before(at) != "." && !scopes.named(at).is_some_and(is_other);
+    inside.into_iter().filter(is_own).map(|at| (at, new.clone())).collect()
 }
 
 /// Blanks a declaration where it stands, and returns its text with line markers.

@@ -100,6 +100,7 @@ fn bundles<'a>(scopes @ &Scopes { tokens, parsed, .. }: &Scopes<'_, 'a>) -> Vec<
     let (mut bundles, mut is_in_buffer): (Vec<Bundle>, _) = (Vec::new(), false);
     for chunk in &parsed.chunks {
         let mut names = Vec::from_iter(chunk.declares.iter().filter_map(|&at| global(scopes, at)));
+        let is_edge = chunk.kind == ChunkKind::BufferEdge;
         match bundles.last_mut().filter(|_| is_in_buffer) {
             Some(buffer) => {
                 buffer.range.end = chunk.range.end;
@@ -107,13 +108,11 @@ fn bundles<'a>(scopes @ &Scopes { tokens, parsed, .. }: &Scopes<'_, 'a>) -> Vec<
             }
             None => {
                 let keyword = tokens.find(chunk.range.clone(), &["cbuffer", "tbuffer"]);
-                names.extend(
-                    (chunk.kind == ChunkKind::BufferEdge).then(|| tokens.text(keyword + 1)),
-                );
+                names.extend(is_edge.then(|| tokens.text(keyword + 1)));
                 bundles.push(Bundle { range: chunk.range.clone(), names });
             }
         }
-        is_in_buffer ^= chunk.kind == ChunkKind::BufferEdge;
+        is_in_buffer ^= is_edge;
     }
     bundles
 }

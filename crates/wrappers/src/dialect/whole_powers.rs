@@ -66,7 +66,7 @@ pub(super) fn respelled(scopes: &Scopes, powers: &mut Powers) -> Respellings {
 /// The HLSL of the functions that [`respelled`] has called.
 /// Without an overload of its own, a matrix would be cut down to its first element.
 pub(super) fn definitions(powers: &Powers) -> String {
-    let shapes = ["", "2", "3", "4", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
+    let shapes = ["2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4", "", "2", "3", "4"];
     let mut text = String::new();
     for (&exponent, name) in powers {
         for ty in shapes.map(|shape| format!("float{shape}")) {
@@ -75,7 +75,8 @@ pub(super) fn definitions(powers: &Powers) -> String {
                 true => product(&ty, exponent),
                 false => format!("return pow(x, {exponent});"),
             };
-            let _ = writeln!(text, "{ty} {name}({ty} x) {{ {body} }}");
+            let end = if ty.contains('x') { ' ' } else { '\n' };
+            let _ = write!(text, "{ty} {name}({ty} x) {{ {body} }}{end}");
         }
     }
     text
@@ -118,7 +119,7 @@ fn constant<'a>(
             let ty = if text.contains(['u', 'U']) { "uint" } else { "float" };
             (integer(text).map(f64::from).or_else(real)?, ty)
         }
-        ty if is_call_of(scopes, &range, &[ty]) => {
+        ty if !is_number_type(ty) && is_call_of(scopes, &range, &[ty]) => {
             let mut parts = tokens.arguments(start + 1).map(|it| constant(scopes, it, by_name));
             let (value, _) = parts.next()??;
             parts.all(|it| it.is_some_and(|it| it.0 == value)).then_some((value, ty))?
@@ -167,10 +168,9 @@ fn calls_own(
 
 /// Whether the range is one call of an intrinsic or a constructor that has one of these names.
 fn is_call_of(scopes: &Scopes, range: &Range<usize>, functions: &[&str]) -> bool {
-    functions.contains(&scopes.tokens.text(range.start))
-        && scopes.named(range.start).is_none()
-        && scopes.tokens.text(range.start + 1) == "("
-        && scopes.tokens.skip(range.start + 1) == range.end
+    let (tokens, open) = (scopes.tokens, range.start + 1);
+    let is_intrinsic = functions.contains(&tokens.before(open)) && scopes.named(open - 1).is_none();
+    is_intrinsic && tokens.text(open) == "(" && tokens.skip(open) == range.end
 }
 
 /// Whether every operand is plainly a scalar. Where that is not plain, the overloads decide.

@@ -19,10 +19,9 @@ pub(super) fn copied(scopes @ &Scopes { tokens, parsed, .. }: &Scopes) -> Respel
     let mut uses: HashMap<usize, Vec<usize>> = HashMap::new();
     let items = parsed.items.iter().zip(&parsed.syntax);
     let functions = items.clone().filter(|(item, _)| item.signature().is_some());
-    for token in functions.flat_map(|(_, syntax)| syntax.range.clone()) {
-        if let Some(declared) = scopes.named(token) {
-            uses.entry(declared.name).or_default().push(token);
-        }
+    let code = functions.flat_map(|(_, syntax)| syntax.range.clone());
+    for (token, declared) in code.filter_map(|token| Some((token, scopes.named(token)?))) {
+        uses.entry(declared.name).or_default().push(token);
     }
     let outputs = output_arguments(scopes);
     let is_written =
