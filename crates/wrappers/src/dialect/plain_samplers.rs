@@ -48,9 +48,8 @@ pub(super) fn typed(scopes @ &Scopes { tokens, parsed, .. }: &Scopes) -> Respell
             continue;
         };
         let (callee, items) = (tokens.before(open), parsed.items.iter().zip(&parsed.syntax));
-        let own =
-            Vec::from_iter(items.filter(|it| it.0.name == callee && it.0.signature().is_some()));
-        for (function, syntax) in &own {
+        let own = items.filter(|(item, _)| item.name == callee && item.signature().is_some());
+        for (function, syntax) in own.clone() {
             // A function that also takes a texture wants only a sampler's state.
             let fits = function.parameters().len() >= tokens.arguments(open).count()
                 && !function.parameters().iter().any(|it| it.ty.starts_with("Texture"));
@@ -58,7 +57,9 @@ pub(super) fn typed(scopes @ &Scopes { tokens, parsed, .. }: &Scopes) -> Respell
             joined.extend(shapes.range(given.unwrap_or_default()).map(|it| (*it.0, sampler)));
         }
         // A library may have a `tex2D` of its own, which takes a texture beside the sampler's state.
-        if position == 0 && own.is_empty() {
+        // One that starts with a struct, as Unity's does, is never given a sampler.
+        let is_struct = |token: usize| scopes.named(token).is_some_and(|it| it.ty == it.name);
+        if position == 0 && own.clone().all(|(_, syntax)| is_struct(syntax.name + 2)) {
             shapes.insert(sampler, shapes[&sampler].or(shape_read_by(callee)));
             states.extend((tokens.before(open - 1) == ".").then_some((token, sampler)));
         }

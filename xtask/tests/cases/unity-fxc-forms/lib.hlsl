@@ -23,3 +23,7 @@ float counted(Pixel i)
 Texture2D _Image;
 uint _Width, _Height;
 float area() { _Image.GetDimensions(_Width, _Height); return _Width * _Height; }
+
+// Unity has a `tex2D` for its own struct, and a plain sampler still gets its kind.
+sampler _Plain;
+float4 plain(float2 uv) { return tex2D(_Plain, uv); }
