@@ -40,6 +40,13 @@ pub(crate) fn parse(tokens: &Tokens) -> Parsed {
     parser.parsed
 }
 
+/// Reads as much as it can of one declaration inside a function, as if it stood in a namespace `scope`.
+pub(crate) fn one(tokens: &Tokens, range: Range<usize>, scope: &str) -> Parsed {
+    let mut parser = Parser { tokens, parsed: Parsed::default(), declares: Vec::new() };
+    _ = parser.declaration(range, &Scope { path: vec![scope.to_owned()], ..Scope::default() });
+    parser.parsed
+}
+
 #[derive(Clone, Default)]
 struct Scope {
     path: Vec<String>,
@@ -110,11 +117,13 @@ impl Parser<'_, '_> {
 
     /// Reads a declaration or steps over what is none, and returns the index after it.
     fn readable(&mut self, range: Range<usize>, scope: &Scope) -> usize {
-        let (tokens, count) = (self.tokens, self.parsed.items.len());
+        let tokens = self.tokens;
+        let (count, typed) = (self.parsed.items.len(), self.parsed.typed.len());
         self.declaration(range.clone(), scope).unwrap_or_else(|refusal| {
             self.parsed.unreadable.push(refusal);
             self.parsed.items.truncate(count);
             self.parsed.syntax.truncate(count);
+            self.parsed.typed.truncate(typed);
             // A macro that is not defined need not end in a `;`.
             let after_call = tokens.skip(range.start + 1);
             match tokens.text(range.start + 1) == "(" && tokens.is_word(after_call) {
