@@ -186,14 +186,10 @@ fn deep_nesting_meets_a_limit() {
 }
 
 #[test]
-fn a_whole_power_whose_base_no_overload_can_place_is_left_for_dxc_to_refuse() {
-    for text in [
-        "typedef float2x2 Turn; float2 f(Turn m) { return pow(m, 3)[0]; }",
-        "float3 f(matrix<float, 1, 3> m) { return pow(m, 3)[0]; }",
-        "float3 pow(float3 a, float3 b) { return a; } float3 f(float4 c) { return pow(c.rgb, 3); }",
-    ] {
-        assert!(crate::with_fxc_meaning(text.into()).0.contains("put_the_base"), "{text}");
-    }
+fn a_whole_power_that_may_call_the_library_s_own_is_left_for_dxc_to_refuse() {
+    let text =
+        "float3 pow(float3 a, float3 b) { return a; } float3 f(float4 c) { return pow(c.rgb, 3); }";
+    assert!(crate::with_fxc_meaning(text.into()).0.contains("put_the_base"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(super) fn respelled(scopes: &Scopes, powers: &mut Powers) -> Respellings {
         if !is_whole || is_needless || !is_multiplied(value, width) || is_own == Some(true) {
             continue;
         }
-        if is_own.is_none() || base.clone().any(|at| passes_for_vector(scopes, at)) {
+        if is_own.is_none() {
             changes.insert(index, UNCLEAR.to_owned());
             continue;
         }
@@ -185,15 +185,6 @@ fn is_scalar(scopes: &Scopes, range: &Range<usize>) -> bool {
         }
         None => ["min", "max", "saturate", "abs"].contains(&word),
     })
-}
-
-/// Whether the token may be of a matrix type that no overload can tell from a vector, such as `float2x2`.
-fn passes_for_vector(scopes: &Scopes, token: usize) -> bool {
-    let word = scopes.tokens.text(token);
-    let mut head = scopes.named(token).map_or(0..0, |it| it.head.clone());
-    shape(word).is_some_and(|it| it == "2x2" || it.contains('x') && it.contains('1'))
-        || word == "matrix" && scopes.tokens.text(token + 1) == "<"
-        || head.end < token && head.any(|at| passes_for_vector(scopes, at))
 }
 
 /// What follows the scalar in the name of a numeric type, such as the `3` of `half3`.

@@ -126,3 +126,24 @@ pub(super) fn before_comma(editor: &mut Editor, node: Node) -> Option<String> {
     let (left, right) = (node.child(0), node.child(1));
     left.ty().rows().map(|_| format!("({})._11, {}", editor.text(left), editor.text(right)))
 }
+
+/// FXC's `pow(m, 3)` has become `pow3(m)`. No overload can tell a 2x2, 1xN or Nx1 matrix from a
+/// vector, so its power would have the wrong type.
+pub(super) fn whole_power(editor: &mut Editor, node: Node) -> Option<String> {
+    let call = node.call()?;
+    call.name
+        .trim_end_matches('x')
+        .strip_prefix("pow")?
+        .replace("Minus", "")
+        .parse::<u32>()
+        .ok()?;
+    let [base] = &call.arguments[..] else { return None };
+    if let (ty @ Type::Matrix { .. }, Type::Vector(..)) = (base.node.written().ty(), &base.ty) {
+        editor.round.refuse(
+            node,
+            format!("it takes a whole power of a `{ty}`"),
+            "raise each row alone",
+        );
+    }
+    None
+}

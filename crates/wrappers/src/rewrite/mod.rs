@@ -47,6 +47,7 @@ const RULES: &[Rule] = &[
     indices::out_of_bounds,
     members::static_member,
     intrinsics::own_function,
+    matrices::whole_power,
     calls::arguments,
     intrinsics::operation,
     intrinsics::corrected,

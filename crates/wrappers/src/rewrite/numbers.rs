@@ -36,14 +36,6 @@ pub(super) fn comparison_of_booleans(editor: &mut Editor, node: Node) -> Option<
 /// dxc's parser calls the conversion of an enum to a float an integral one, and the SPIR-V then
 /// casts its bits. It does the same in a constructor.
 pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> {
-    let declared = match node.ty() {
-        // An enum without a name is found through its enumerator.
-        Type::Other(name) if name.contains("(anonymous") => {
-            node.subtree().filter_map(Node::declaration).last()?.parent()
-        }
-        ty => node.declaration_of(ty)?,
-    };
-    let NodeKind::Enum(_) = declared.kind() else { return None };
     let user = node.parent();
     let is_converted = match user.kind() {
         _ if user.converts() => {
@@ -52,7 +44,30 @@ pub(super) fn enum_as_number(editor: &mut Editor, node: Node) -> Option<String> 
         NodeKind::List => user.ty().scalar().is_some(),
         _ => false,
     };
-    (node.is_expression() && is_converted).then(|| editor.cast(node, declared.ty()))
+    let declared = (node.is_expression() && is_converted).then(|| enum_of(node))??;
+    // With no type given and no negative enumerator, an enum is unsigned: `float(-ONE)` is 2^32.
+    let may_negate = |it: Node| matches!(it.kind(), NodeKind::Prefix(_) | NodeKind::Binary("-"));
+    let is_unsigned = node.subtree().any(may_negate)
+        && !declared.source().split('{').next()?.contains(':')
+        && declared.children().all(|it| editor.round.enumerator(it) >= Some(0));
+    Some(editor.cast(node, if is_unsigned { &Type::Scalar(Scalar::UINT) } else { declared.ty() }))
+}
+
+/// The enum that is a value's type. One without a name of its own is found through its enumerators,
+/// whose type is its typedef or its place, such as `(anonymous enum at a.hlsl:2:8)`.
+fn enum_of(value: Node) -> Option<Node> {
+    let key = |node: Node| match node.ty() {
+        Type::Other(name) => name.rsplit('(').next().map(str::to_owned),
+        _ => None,
+    };
+    let is_enumerator = |node: &Node| matches!(node.kind(), NodeKind::Enumerator(_));
+    let Some(wanted) = key(value) else {
+        return value
+            .declaration_of(value.ty())
+            .filter(|it| matches!(it.kind(), NodeKind::Enum(_)));
+    };
+    let mut enumerators = value.ancestors().last()?.subtree().filter(is_enumerator);
+    enumerators.find(|&it| key(it).as_ref() == Some(&wanted)).map(Node::parent)
 }
 
 /// dxc 1.8 has no operations for an enum that goes by another name.

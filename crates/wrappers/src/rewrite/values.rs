@@ -121,7 +121,7 @@ impl Round<'_> {
     }
 
     /// An enumerator's value. One without an initialiser counts on from the last that has one.
-    fn enumerator(&self, declared: Node) -> Option<i64> {
+    pub fn enumerator(&self, declared: Node) -> Option<i64> {
         let earlier = declared.parent().children().take_while(|&other| other != declared);
         let all: Vec<Node> = earlier.chain([declared]).collect();
         match all.iter().rev().zip(0..).find_map(|(one, after)| Some((one.value()?, after))) {
