@@ -10,10 +10,10 @@ use ir::{Id, Module, NameKind};
 use names::spelling::claim;
 
 use crate::Finished;
-use crate::layout::LayoutEntry;
+use crate::layout::Placed;
 
 /// For each part, the module with the names by which that part knows things.
-pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<LayoutEntry>]) -> Vec<Cow<'f, Module>> {
+pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<Placed>]) -> Vec<Cow<'f, Module>> {
     let Finished { program, options, target, .. } = *finished;
     let module = &program.module;
     if target.dialect().has_preprocessor() || placed.len() == 1 {
@@ -26,8 +26,7 @@ pub fn modules<'f>(finished: &Finished<'f>, placed: &[Vec<LayoutEntry>]) -> Vec<
     for (part, entries) in options.parts.iter().zip(placed) {
         let mut known: HashMap<Id, String> =
             part.needs.iter().flat_map(|&need| renames[need].clone()).collect();
-        for id in entries.iter().filter_map(LayoutEntry::defined).filter(|&id| !defined.insert(id))
-        {
+        for id in entries.iter().filter_map(Placed::defined).filter(|&id| !defined.insert(id)) {
             let words: Vec<&str> = model::source::words(&part.name).collect();
             let wanted =
                 target.legal(&format!("{}_{}", module.name(id), words.join("_")), NameKind::Global);

@@ -9,7 +9,7 @@ use model::source::{self, ItemId, Kind, Position};
 use crate::{Finished, Options};
 
 #[derive(Clone, Debug)]
-pub enum LayoutEntry {
+pub enum Placed {
     Comment(String),
     /// A prototype. The first of an item's declarations also has the item, whose comments go above it.
     Prototype(FunctionId, Option<ItemId>),
@@ -18,21 +18,17 @@ pub enum LayoutEntry {
     Shared(Id),
 }
 
-impl LayoutEntry {
+impl Placed {
     pub fn id(&self) -> Option<Id> {
-        if let LayoutEntry::Prototype(id, _) = *self { Some(id.into()) } else { self.defined() }
+        if let Placed::Prototype(id, _) = *self { Some(id.into()) } else { self.defined() }
     }
 
     pub fn defined(&self) -> Option<Id> {
-        if let LayoutEntry::Declaration(id, _) | LayoutEntry::Shared(id) = *self {
-            Some(id)
-        } else {
-            None
-        }
+        if let Placed::Declaration(id, _) | Placed::Shared(id) = *self { Some(id) } else { None }
     }
 
     pub fn commented(&self) -> Option<ItemId> {
-        if let LayoutEntry::Prototype(_, item) | LayoutEntry::Declaration(_, item) = *self {
+        if let Placed::Prototype(_, item) | Placed::Declaration(_, item) = *self {
             item
         } else {
             None
@@ -40,7 +36,7 @@ impl LayoutEntry {
     }
 }
 
-pub fn place(finished: &Finished) -> Result<Vec<Vec<LayoutEntry>>, Vec<Refusal>> {
+pub fn place(finished: &Finished) -> Result<Vec<Vec<Placed>>, Vec<Refusal>> {
     let Finished { program, options, .. } = *finished;
     let mut layout = Layout {
         finished,
@@ -121,7 +117,7 @@ struct Layout<'l> {
     options: &'l Options,
     /// For each part so far, the parts that it may use, itself included. The last is being filled.
     visible: Vec<BTreeSet<usize>>,
-    parts: Vec<Vec<LayoutEntry>>,
+    parts: Vec<Vec<Placed>>,
     emitted: HashMap<Id, Vec<usize>>,
     announced: HashSet<FunctionId>,
     /// The prototype whose comment goes with each definition, in a target without prototypes.
@@ -153,7 +149,7 @@ impl Layout<'_> {
         self.parts.len() - 1
     }
 
-    fn push(&mut self, entry: LayoutEntry) {
+    fn push(&mut self, entry: Placed) {
         let part = self.current();
         self.parts[part].push(entry);
     }
@@ -256,7 +252,7 @@ impl Layout<'_> {
     }
 
     fn comments(&mut self, paragraphs: &[String]) {
-        paragraphs.iter().for_each(|paragraph| self.push(LayoutEntry::Comment(paragraph.clone())));
+        paragraphs.iter().for_each(|paragraph| self.push(Placed::Comment(paragraph.clone())));
     }
 
     fn item(&mut self, item_id: ItemId) {
@@ -279,7 +275,7 @@ impl Layout<'_> {
                 match &program.item(prototype).comments.above {
                     above if above.is_empty() || *above == item.comments.above => {}
                     _ if item.comments.above.is_empty() => commented = Some(prototype),
-                    above => self.push(LayoutEntry::Comment(above.clone())),
+                    above => self.push(Placed::Comment(above.clone())),
                 }
             }
             if !self.is_instance(id) || self.fits(id) {
@@ -287,7 +283,7 @@ impl Layout<'_> {
             }
         }
         if commented.is_some() && item.comments.opens_file {
-            self.push(LayoutEntry::Comment(item.comments.above.clone()));
+            self.push(Placed::Comment(item.comments.above.clone()));
         }
     }
 
@@ -299,7 +295,7 @@ impl Layout<'_> {
             for used in self.program.signature_uses(id) {
                 self.provide(id.into(), used);
             }
-            self.push(LayoutEntry::Prototype(id, commented));
+            self.push(Placed::Prototype(id, commented));
         }
     }
 
@@ -311,9 +307,9 @@ impl Layout<'_> {
         self.emitted.entry(id).or_default().push(part);
         self.finished.uses(id).iter().for_each(|&used| self.provide(id, used));
         self.push(if self.home(id) == Some(part) {
-            LayoutEntry::Declaration(id, commented)
+            Placed::Declaration(id, commented)
         } else {
-            LayoutEntry::Shared(id)
+            Placed::Shared(id)
         });
     }
 

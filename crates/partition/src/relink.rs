@@ -20,7 +20,7 @@ use model::source::{ItemId, Source};
 use registry::{Effects, Snippet, Translation};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{LayoutEntry, is_helper, plain_item};
+use crate::layout::{Placed, is_helper, plain_item};
 use crate::{Finished, Options};
 
 /// What one link of a library leaves for the next, which must have the same options.
@@ -115,7 +115,7 @@ impl LinkRecord {
     pub(crate) fn finish(
         &mut self,
         finished: &Finished,
-        placed: &[Vec<LayoutEntry>],
+        placed: &[Vec<Placed>],
         translation: &Translation,
         dependent: Vec<ItemId>,
     ) {
@@ -129,7 +129,7 @@ impl LinkRecord {
         // Each entry but a comment has become a snippet, in this order.
         let entries = placed.iter().flatten().filter(|entry| entry.id().is_some());
         for (entry, snippet) in entries.zip(&translation.snippets) {
-            let LayoutEntry::Declaration(Id::Function(id), _) = *entry else { continue };
+            let Placed::Declaration(Id::Function(id), _) = *entry else { continue };
             let Some(item) = plain_item(program, id.into()) else { continue };
             let (uses, known) = (finished.uses(id), helpers.len());
             helpers.extend(uses.iter().filter(|&&used| is_helper(program, used)).copied());

@@ -6,7 +6,7 @@ use ir::text::{comment, commented};
 use ir::{Id, Module, Origin, TextGuard};
 use model::source::Comments;
 
-use crate::layout::LayoutEntry;
+use crate::layout::Placed;
 use crate::{Finished, Options};
 
 /// A part's header names at most this many files.
@@ -34,7 +34,7 @@ impl Finished<'_> {
     pub fn part_text(
         &self,
         index: usize,
-        placed: &[Vec<LayoutEntry>],
+        placed: &[Vec<Placed>],
         texts: &[String],
     ) -> (String, Vec<usize>) {
         let TextGuard { open, close } = self.part_guard(index);
@@ -56,7 +56,7 @@ impl Finished<'_> {
 
     /// Returns a part's directives. Those must come first in a shader, so a part that needs no
     /// other holds them, for itself and for all the parts that need it.
-    fn directives(&self, index: usize, placed: &[Vec<LayoutEntry>]) -> &'static str {
+    fn directives(&self, index: usize, placed: &[Vec<Placed>]) -> &'static str {
         let mut effects = registry::Effects::default();
         for (part, entries) in placed.iter().enumerate() {
             let needed =
@@ -114,27 +114,25 @@ impl Finished<'_> {
         self.target.part_guard(&Vec::from_iter(self.options.parts[..=index].iter().map(identity)))
     }
 
-    pub fn comments(&self, entry: &LayoutEntry) -> Option<&Comments> {
+    pub fn comments(&self, entry: &Placed) -> Option<&Comments> {
         entry.commented().map(|item| &self.program.item(item).comments)
     }
 
-    pub fn follows_gap(&self, entry: &LayoutEntry) -> bool {
+    pub fn follows_gap(&self, entry: &Placed) -> bool {
         self.comments(entry).is_some_and(|comments| comments.follows_gap)
     }
 
     /// An entry's text within a part, guards included. `module` has the names that hold in that part.
-    pub fn entry_text(&self, module: &Module, entry: &LayoutEntry) -> String {
+    pub fn entry_text(&self, module: &Module, entry: &Placed) -> String {
         let text = match *entry {
-            LayoutEntry::Comment(_) | LayoutEntry::Prototype(..) => self.bare_text(module, entry),
-            LayoutEntry::Declaration(id, _)
-                if let Some(text) = self.spared.text(self.program, id) =>
-            {
+            Placed::Comment(_) | Placed::Prototype(..) => self.bare_text(module, entry),
+            Placed::Declaration(id, _) if let Some(text) = self.spared.text(self.program, id) => {
                 text.to_owned()
             }
-            LayoutEntry::Declaration(id, _) => {
+            Placed::Declaration(id, _) => {
                 self.bare_text(module, entry) + &self.entry_points(module, id)
             }
-            LayoutEntry::Shared(id) => {
+            Placed::Shared(id) => {
                 let TextGuard { open, close } = self.shared_guard(id);
                 open + &self.bare_text(module, entry) + &close
             }
@@ -146,14 +144,14 @@ impl Finished<'_> {
     }
 
     /// An entry's text with its comments, but with no guard and no entry point.
-    pub fn bare_text(&self, module: &Module, entry: &LayoutEntry) -> String {
+    pub fn bare_text(&self, module: &Module, entry: &Placed) -> String {
         let comments = self.comments(entry);
         match *entry {
-            LayoutEntry::Comment(ref text) => comment(text, 0),
-            LayoutEntry::Prototype(id, _) => {
+            Placed::Comment(ref text) => comment(text, 0),
+            Placed::Prototype(id, _) => {
                 commented(&self.target.prototype(module, &module[id]), comments, 0)
             }
-            LayoutEntry::Declaration(id, _) | LayoutEntry::Shared(id) => {
+            Placed::Declaration(id, _) | Placed::Shared(id) => {
                 self.declaration(module, id, comments)
             }
         }

@@ -140,7 +140,7 @@ impl Browser {
         self.connection.call(method, parameters)
     }
 
-    /// Shows a local file, and waits for its `load` event. Earlier console errors are forgotten.
+    /// Shows a local file, and waits for its `load` event. Earlier events are forgotten.
     pub fn open(&mut self, file: &Path) -> Result<(), Error> {
         let path = platform::url_path(&process::real_path(file)?);
         let url = format!("file://{}", percent_encode(&path, ESCAPED_IN_URLS));
@@ -165,29 +165,20 @@ impl Browser {
             json!({ "expression": script, "returnByValue": true, "awaitPromise": true }),
         )?;
         match reply.get("exceptionDetails") {
-            Some(details) => Err(Error::Reported(exception_text(details))),
+            Some(details) => {
+                let text =
+                    details["exception"]["description"].as_str().or(details["text"].as_str());
+                Err(Error::Reported(text.unwrap_or("an exception").to_owned()))
+            }
             None => Ok(reply["result"]["value"].take()),
         }
     }
 
-    /// Uncaught exceptions, `console.error` calls and failed loads since `open` or the last call.
-    pub fn console_errors(&mut self) -> Result<Vec<String>, Error> {
+    /// The tab's events since `open` or the last call.
+    pub fn take_events(&mut self) -> Result<Vec<Value>, Error> {
         // A round trip, so that every earlier event has arrived.
         self.evaluate("0")?;
-        Ok(self.connection.events.drain(..).filter_map(|event| error_text(&event)).collect())
-    }
-
-    /// Sets the viewport's size, in CSS pixels.
-    pub fn set_viewport(&mut self, width: u32, height: u32) -> Result<(), Error> {
-        let metrics =
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        self.call("Emulation.setDeviceMetricsOverride", metrics).map(drop)
-    }
-
-    /// The viewport as a PNG file.
-    pub fn screenshot(&mut self) -> Result<Vec<u8>, Error> {
-        let reply = self.call("Page.captureScreenshot", json!({ "format": "png" }))?;
-        decode(&reply["data"])
+        Ok(self.connection.events.drain(..).collect())
     }
 }
 
@@ -218,28 +209,4 @@ fn attach(connection: &mut Connection) -> Result<(), Error> {
         connection.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
     connection.session = reply["sessionId"].as_str().map(str::to_owned);
     Ok(())
-}
-
-fn exception_text(details: &Value) -> String {
-    let text = details["exception"]["description"].as_str().or(details["text"].as_str());
-    text.unwrap_or("an exception").to_owned()
-}
-
-fn error_text(event: &Value) -> Option<String> {
-    let parameters = &event["params"];
-    match event["method"].as_str()? {
-        "Runtime.exceptionThrown" => Some(exception_text(&parameters["exceptionDetails"])),
-        "Runtime.consoleAPICalled" if parameters["type"] == "error" => {
-            let shown = |argument: &Value| {
-                let text = argument["value"].as_str().or(argument["description"].as_str());
-                text.map_or_else(|| argument["value"].to_string(), str::to_owned)
-            };
-            Some(parameters["args"].as_array()?.iter().map(shown).collect::<Vec<_>>().join(" "))
-        }
-        "Log.entryAdded" if parameters["entry"]["level"] == "error" => {
-            let [text, url] = ["text", "url"].map(|key| parameters["entry"][key].as_str());
-            Some(format!("{} {}", text?, url.unwrap_or_default()))
-        }
-        _ => None,
-    }
 }

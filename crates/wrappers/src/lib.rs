@@ -20,6 +20,7 @@ mod macros;
 mod memory;
 mod prototypes;
 mod rewrite;
+mod scopes;
 mod shard;
 mod statics;
 mod syntax;

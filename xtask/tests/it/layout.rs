@@ -133,10 +133,21 @@ fn an_offset_that_cannot_be_worked_out_is_refused() {
 }
 
 #[test]
-fn a_length_that_a_base_class_may_hide_is_not_guessed() {
+fn a_length_is_the_constant_that_is_in_scope() {
     let project = Project::with_library(
-        "static const int N = 4; struct B { static const int N = 2; float4 b; };
-         struct D : B { float4 a[N]; }; cbuffer C { D d; float z; }; float f() { return z; }",
+        "static const int N = 4;
+         namespace few { static const int N = 1; static const int M = 3; }
+         struct Base { static const int N = 2; float4 b; };
+         struct Inherits : Base { float4 a[N]; };
+         typedef struct Tag { float4 a[few::N]; } Aliased;
+         namespace all { using namespace few; struct Uses { float4 a[M]; }; }
+         namespace one { using few::N; struct Uses { float4 a[N]; }; }
+         cbuffer C { Inherits a; float w; Tag b; float x; all::Uses c; float y; one::Uses d; float z; };
+         float f() { return w + x + y + z; }",
     );
-    project.run(&["wgsl", "out", "--entry", "lib.hlsl"]).exits(1).says("the size of `d`");
+    let (_, registry) = build(&project, &[]);
+    // The offsets are those that dxc lists for its DXIL.
+    let offsets =
+        ["w", "x", "y", "z"].map(|name| binding(&registry, name)["placement"]["offset"].clone());
+    assert_eq!(offsets, [48, 80, 144, 176]);
 }

@@ -10,6 +10,7 @@ mod containers;
 mod cultmath;
 mod engines;
 mod init;
+mod inspect;
 mod kernels;
 mod layout;
 mod manual;

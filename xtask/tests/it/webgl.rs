@@ -6,6 +6,7 @@ use model::program::Stage;
 use runners::gpu::{self, Bound, Gpu, Resource, Sampler, Shape, Texel, Texture};
 use runners::{Browser, Error, Gl, PRECISION, ROW};
 
+use crate::inspect::InspectPage;
 use crate::support::Project;
 use crate::support::evaluate::{EvaluateGlsl, EvaluateWgsl, Expression};
 
@@ -130,6 +131,5 @@ fn a_page_can_be_inspected() {
     );
 
     browser.set_viewport(320, 200).unwrap();
-    let png = browser.screenshot().unwrap();
-    assert_eq!(png[16..24], [320u32.to_be_bytes(), 200u32.to_be_bytes()].concat());
+    assert_eq!(browser.evaluate("`${innerWidth}x${innerHeight}`").unwrap(), "320x200");
 }

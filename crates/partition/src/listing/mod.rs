@@ -17,10 +17,10 @@ use rayon::prelude::*;
 use registry::{Library, Status, Translation};
 use sha2::{Digest, Sha256};
 
-use crate::layout::LayoutEntry;
+use crate::layout::Placed;
 use crate::{DeclarationStart, Finished, Linked};
 
-pub fn describe(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Linked {
+pub fn describe(finished: &Finished, placed: &[Vec<Placed>]) -> Linked {
     let Finished { program, options, .. } = *finished;
     let uniforms = uniforms::declared(program);
     let needs = uniforms::needs(finished, &uniforms);
@@ -30,13 +30,13 @@ pub fn describe(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Linked {
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let modules = crate::copies::modules(finished, placed);
     for (index, entries) in placed.iter().enumerate() {
-        for id in entries.iter().filter_map(LayoutEntry::defined) {
+        for id in entries.iter().filter_map(Placed::defined) {
             lister.part_of.entry(id).or_insert(index);
         }
         let pieces: Vec<String> =
             entries.par_iter().map(|entry| finished.entry_text(&modules[index], entry)).collect();
         let (text, lines) = finished.part_text(index, placed, &pieces);
-        let start = |(line, entry): (usize, &LayoutEntry)| DeclarationStart {
+        let start = |(line, entry): (usize, &Placed)| DeclarationStart {
             line,
             item: entry.id().and_then(|id| program.item_of(id)),
         };
@@ -46,7 +46,7 @@ pub fn describe(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Linked {
         printed.extend(entries.iter().zip(pieces));
     }
     let (ids, functions): (Vec<_>, Vec<_>) = lister.functions().into_iter().unzip();
-    let structure = |entry: &LayoutEntry| {
+    let structure = |entry: &Placed| {
         if let Id::Struct(id) = entry.id()? { Some(lister.structure(id)) } else { None }
     };
     let shaders = crate::programs::stage_files(finished, placed);
@@ -108,7 +108,7 @@ struct Lister<'r> {
 }
 
 impl Lister<'_> {
-    fn part(&self, index: usize, entries: &[LayoutEntry], text: &str) -> registry::Part {
+    fn part(&self, index: usize, entries: &[Placed], text: &str) -> registry::Part {
         let Finished { options, target, .. } = *self.finished;
         let part = &options.parts[index];
         registry::Part {
@@ -118,7 +118,7 @@ impl Lister<'_> {
             sha256: hex::encode(Sha256::digest(text)),
             fragment_only: entries
                 .iter()
-                .filter_map(LayoutEntry::defined)
+                .filter_map(Placed::defined)
                 .any(|id| self.finished.needs_fragment(id)),
             license: part.license.clone(),
         }

@@ -6,12 +6,12 @@ use ir::{FunctionId, Id};
 use registry::Snippet;
 
 use crate::Finished;
-use crate::layout::LayoutEntry;
+use crate::layout::Placed;
 
 /// `printed` has each entry with its text, and `functions` the id of each of the registry's functions.
 pub fn describe(
     finished: &Finished,
-    printed: Vec<(&LayoutEntry, String)>,
+    printed: Vec<(&Placed, String)>,
     functions: &[Option<FunctionId>],
 ) -> Vec<Snippet> {
     let program = finished.program;

@@ -9,11 +9,11 @@ use model::source::FileOrigin;
 use registry::ShaderFile;
 
 use crate::Finished;
-use crate::layout::LayoutEntry;
+use crate::layout::Placed;
 use crate::render::Gaps;
 
 /// The shaders of each program that is translated, in order.
-pub fn stage_files(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Vec<ShaderFile> {
+pub fn stage_files(finished: &Finished, placed: &[Vec<Placed>]) -> Vec<ShaderFile> {
     let Some(files) = finished.target.stage_files() else { return Vec::new() };
     let (mut shaders, mut adapted): (_, Option<(Conventions, Module)>) = (Vec::new(), None);
     for (wanted, outcome) in finished.options.programs.iter().zip(&finished.programs.outcomes) {
@@ -34,7 +34,7 @@ pub fn stage_files(finished: &Finished, placed: &[Vec<LayoutEntry>]) -> Vec<Shad
 
 struct ShaderWriter<'w> {
     finished: &'w Finished<'w>,
-    placed: &'w [Vec<LayoutEntry>],
+    placed: &'w [Vec<Placed>],
     files: &'w dyn StageFiles,
     module: &'w Module,
 }
@@ -49,7 +49,7 @@ impl ShaderWriter<'_> {
             |text: String, is_apart| blocks.push(gaps.before(&text, is_apart).to_owned() + &text);
         let (mut defined, mut headed) = (HashSet::new(), HashSet::new());
         for (part, entries) in options.parts.iter().zip(self.placed) {
-            let is_wanted = |it: &&LayoutEntry| it.id().is_some_and(|id| reached.contains(&id));
+            let is_wanted = |it: &&Placed| it.id().is_some_and(|id| reached.contains(&id));
             let mut own = entries.iter().filter(is_wanted).peekable();
             if let Some(banner) = part.banner.as_ref().filter(|_| own.peek().is_some()) {
                 banners += &(comment(banner, 0) + "\n");
@@ -95,11 +95,11 @@ impl ShaderWriter<'_> {
     }
 
     /// Returns an entry's text. It has no guards, since a complete shader includes nothing.
-    fn text(&self, entry: &LayoutEntry) -> String {
+    fn text(&self, entry: &Placed) -> String {
         let Finished { program, target, .. } = *self.finished;
         match *entry {
             // No consumer's text comes before a complete shader, so it declares every uniform itself.
-            LayoutEntry::Declaration(Id::Global(id), _) if program.is_extern(id) => {
+            Placed::Declaration(Id::Global(id), _) if program.is_extern(id) => {
                 commented(&target.global(program, id), self.finished.comments(entry), 0)
             }
             _ => self.finished.bare_text(self.module, entry),

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Respellings;
-use super::scopes::{Declared, Place, Scopes};
+use crate::scopes::{Declared, Place, Scopes};
 use crate::tokens::{Tokens, marker_for};
 
 /// Whether the word `struct` or `class` stands between braces anywhere.

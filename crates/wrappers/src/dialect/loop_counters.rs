@@ -5,8 +5,8 @@
 //! ```
 
 use super::Respellings;
-use super::scopes::{Place, Scopes};
 use super::whole_powers::is_number_type;
+use crate::scopes::{Place, Scopes};
 
 /// Puts each such loop in a block of its own. A parameter that is a number is left for dxc to refuse,
 /// because after the loop its name could mean either.

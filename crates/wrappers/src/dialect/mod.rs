@@ -4,14 +4,13 @@
 mod local_structs;
 mod loop_counters;
 mod plain_samplers;
-mod scopes;
 pub mod variants;
 mod whole_powers;
 mod written_uniforms;
 
 use crate::declarations;
+use crate::scopes::{Bodies, Scopes};
 use crate::tokens::Preprocessed;
-use scopes::Scopes;
 
 /// The new text of some tokens, by their indices.
 type Respellings = std::collections::BTreeMap<usize, String>;
@@ -46,7 +45,7 @@ fn respell(text: &mut String, find: impl FnOnce(&Scopes, &[String]) -> Respellin
     let preprocessed = Preprocessed::new(text, "");
     let files = preprocessed.files().to_vec();
     let Ok(tokens) = preprocessed.into_tokens() else { return false };
-    let changes = find(&Scopes::new(&tokens, &declarations::parse(&tokens)), &files);
+    let changes = find(&Scopes::new(&tokens, &declarations::parse(&tokens), Bodies::Read), &files);
     let is_changed = !changes.is_empty();
     *text = tokens.replace_in(text, changes.into_iter());
     is_changed

@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 
 use super::Respellings;
-use super::scopes::{Declared, Place, Scopes};
+use crate::scopes::{Declared, Place, Scopes};
 use crate::tokens::Tokens;
 
 const SHAPES: [&str; 4] = ["1D", "2D", "3D", "CUBE"];

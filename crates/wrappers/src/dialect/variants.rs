@@ -9,8 +9,8 @@ use std::ops::Range;
 use model::Refusal;
 
 use super::Respellings;
-use super::scopes::{Place, Scopes};
 use crate::declarations;
+use crate::scopes::{Bodies, Place, Scopes};
 use crate::syntax::ChunkKind;
 use crate::tokens::Preprocessed;
 
@@ -34,7 +34,7 @@ pub fn joined(variants: &[Variant], entry: &str) -> Result<String, Refusal> {
     for (number, variant) in variants.iter().enumerate() {
         let tokens = Preprocessed::new(&variant.text, entry).into_tokens()?;
         let parsed = declarations::parse(&tokens);
-        let scopes = Scopes::new(&tokens, &parsed);
+        let scopes = Scopes::new(&tokens, &parsed, Bodies::Read);
         let (bundles, global) = (bundles(&scopes), |token| global(&scopes, token));
         let mut declaring: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, bundle) in bundles.iter().enumerate() {

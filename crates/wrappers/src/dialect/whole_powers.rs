@@ -9,7 +9,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::Respellings;
-use super::scopes::{Declared, Place, Scopes};
+use crate::scopes::{Declared, Place, Scopes};
 use crate::tokens::{Class, integer};
 
 /// The function that stands for each exponent that is used.

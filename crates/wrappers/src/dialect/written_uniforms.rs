@@ -9,8 +9,8 @@ use std::collections::{HashMap, HashSet};
 use model::source::{Global, Item, Kind, Storage};
 
 use super::Respellings;
-use super::scopes::Scopes;
 use crate::declarations::Parsed;
+use crate::scopes::Scopes;
 use crate::statics::is_assigned;
 use crate::syntax::ChunkKind;
 

@@ -11,11 +11,11 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use model::memory::{Shape, Uniform};
-use model::source::{FileOrigin, Global, Item, ItemId, Kind, Storage, qualified};
+use model::source::{FileOrigin, Item, ItemId, Storage, qualified};
 
 use crate::Scan;
 use crate::declarations::{self, Parsed};
-use crate::syntax::ChunkKind;
+use crate::scopes::{Bodies, Scopes};
 use crate::tokens::{Preprocessed, Tokens};
 
 /// A declarator, with the tokens that spell its type.
@@ -42,22 +42,16 @@ enum Meaning<'r> {
     Typed(&'r Typed),
     /// A struct or a constant.
     Item(ItemId),
-    /// One of several declarations, among which only dxc can choose.
-    Unknown,
 }
-
-/// The token and the scope of a declaration, and what it declares.
-type Scoped<'r> = (usize, &'r [String], Meaning<'r>);
 
 pub(crate) struct Resolver<'r, 'a> {
     tokens: &'r Tokens<'a>,
     parsed: &'r Parsed,
-    /// What each name can stand for, by the name without its scopes.
-    names: HashMap<&'r str, Vec<Scoped<'r>>>,
+    scopes: Scopes<'r, 'a>,
+    /// What each declaration means, by the token of its name.
+    meanings: HashMap<usize, Meaning<'r>>,
     members: HashMap<ItemId, Vec<&'r Typed>>,
     capacities: HashMap<&'r str, u32>,
-    /// The scopes that take in names from elsewhere, by a `using` or a base class.
-    open_scopes: Vec<Vec<String>>,
     /// A budget, without which structs that each hold two of the next would take exponential time.
     lookups_left: Cell<u32>,
 }
@@ -65,7 +59,6 @@ pub(crate) struct Resolver<'r, 'a> {
 /// Where a type or a length is written.
 #[derive(Clone, Copy)]
 struct Site<'s> {
-    scope: &'s [String],
     /// The arguments of the template around the site, by their parameters' names.
     arguments: &'s [(String, TemplateValue)],
     /// How many declarations have been followed to get here. Invalid HLSL can form a circle.
@@ -96,7 +89,7 @@ impl Scan<'_> {
             items.map(|(id, item)| (item.qualified_name(), id)).collect();
         let structs = parsed.items.iter().enumerate().filter(|(_, item)| is_plain_struct(item));
         let structs = structs.filter_map(|(id, item)| {
-            let shape = resolver.structure(id, &[], resolver.site(&item.scope));
+            let shape = resolver.structure(id, &[], resolver.site());
             Some((*items.get(&item.qualified_name())?, shape))
         });
         let structs = structs.collect();
@@ -117,46 +110,29 @@ fn is_plain_struct(item: &Item) -> bool {
 
 impl<'r, 'a> Resolver<'r, 'a> {
     pub fn new(tokens: &'r Tokens<'a>, parsed: &'r Parsed) -> Self {
-        let (mut names, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut meanings, mut members) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for typed in &parsed.typed {
-            let name = typed.declarator.start;
             match typed.declares {
-                Declares::Typedef | Declares::Enum => {
-                    let declaration = (name, &typed.scope[..], Meaning::Typed(typed));
-                    names.entry(tokens.text(name)).or_default().push(declaration)
-                }
                 Declares::Member(owner) => members.entry(owner).or_default().push(typed),
                 Declares::Global(_) => {}
+                _ => _ = meanings.insert(typed.declarator.start, Meaning::Typed(typed)),
             }
         }
-        let usings = parsed.chunks.iter().filter(|chunk| chunk.kind == ChunkKind::Ambient);
-        let mut open_scopes = Vec::from_iter(usings.map(|using| using.namespaces.clone()));
         for (id, (item, syntax)) in parsed.items.iter().zip(&parsed.syntax).enumerate() {
-            if item.is_struct() && (syntax.head..syntax.body.start).any(|at| tokens.text(at) == ":")
-            {
-                open_scopes.push([&item.scope, std::slice::from_ref(&item.name)].concat());
-            }
-            let names_of_item = match &item.kind {
-                Kind::Struct(_) if !syntax.is_anonymous => vec![&item.name, &syntax.path],
-                Kind::Global(Global { storage: Storage::Const | Storage::Enumerator, .. }) => {
-                    vec![&item.name]
-                }
-                _ => continue,
-            };
-            for name in names_of_item {
-                let declaration =
-                    (syntax.body.start.max(syntax.name), &item.scope[..], Meaning::Item(id));
-                names.entry(name.as_str()).or_default().push(declaration);
+            let is_constant = matches!(item.storage(), Some(Storage::Const | Storage::Enumerator));
+            if is_constant || item.is_struct() && !syntax.is_anonymous {
+                meanings.insert(syntax.name, Meaning::Item(id));
             }
         }
+        let scopes = Scopes::new(tokens, parsed, Bodies::Skipped);
         let (capacities, lookups_left) = Default::default();
-        Resolver { tokens, parsed, names, members, capacities, open_scopes, lookups_left }
+        Resolver { tokens, parsed, scopes, meanings, members, capacities, lookups_left }
     }
 
-    /// Starts reading a type in that scope, with a fresh budget of lookups.
-    fn site<'s>(&self, scope: &'s [String]) -> Site<'s> {
+    /// Starts reading a type, with a fresh budget of lookups.
+    fn site(&self) -> Site<'_> {
         self.lookups_left.set(LOOKUP_LIMIT);
-        Site { scope, arguments: &[], depth: 0 }
+        Site { arguments: &[], depth: 0 }
     }
 
     fn uniform(&self, typed: &Typed, items: &HashMap<String, ItemId>) -> Option<Uniform> {
@@ -175,7 +151,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             file: item.at.file,
             cbuffer,
             offset: self.asked_offset(typed.declarator.clone(), word),
-            shape: self.declared(typed, self.site(&typed.scope)),
+            shape: self.declared(typed, self.site()),
         })
     }
 
@@ -194,38 +170,21 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// What the name at `index`, such as `sky::Cloud`, stands for, and the index after it.
     fn look_up(&self, mut index: usize, site: Site) -> Option<(Meaning<'r>, usize)> {
-        let (tokens, syntax, mut path) = (self.tokens, &self.parsed.syntax, Vec::new());
-        let here = if tokens.text(index) == "::" { &[] } else { site.scope };
-        index += usize::from(tokens.text(index) == "::");
-        while tokens.text(index + 1) == "::" {
-            path.push(tokens.text(index).to_owned());
+        index += usize::from(self.tokens.text(index) == "::");
+        while self.tokens.text(index + 1) == "::" {
             index += 2;
         }
-        // The innermost scope wins. `Kind::COUNT` may name an enumerator of the scope around `Kind`.
-        let nearness = |&(_, scope, meaning): &Scoped| {
-            let is_in = |name: &String| matches!(meaning, Meaning::Item(id) if syntax[id].plain_enum == *name);
-            let path = &path[..path.len() - usize::from(path.last().is_some_and(is_in))];
-            let around = scope.strip_suffix(path).filter(|it| here.starts_with(it));
-            (around.map(<[String]>::len), scope.ends_with(path))
-        };
-        let mut declared = self.names.get(tokens.text(index))?.iter().filter(|it| it.0 < index);
-        let nearest = declared.clone().max_by_key(|it| (nearness(it), it.0))?;
-        // A namesake that is not around the site may come in by an alias, a `using` or a base class.
-        let (depth, has_path) = nearness(nearest);
-        let is_nearer = |open: &Vec<String>| here.starts_with(open) && Some(open.len()) > depth;
-        let is_in_doubt = declared.any(|it| it.0 != nearest.0 && nearness(it) == (None, has_path))
-            && (depth.is_none() || self.open_scopes.iter().any(is_nearer));
+        let meaning = *self.meanings.get(&self.scopes.named(index)?.name)?;
         self.lookups_left.set(self.lookups_left.get().checked_sub(1)?);
-        let meaning = if is_in_doubt { Meaning::Unknown } else { nearest.2 };
         (site.depth < DEPTH_LIMIT).then_some((meaning, index + 1))
     }
 
     /// The site of a declaration that `site` refers to. Only a template's members see its arguments.
-    fn entering<'s>(&self, site: Site<'s>, scope: &'s [String]) -> Site<'s> {
+    fn entering<'s>(&self, site: Site<'s>, scope: &[String]) -> Site<'s> {
         let is_template = |item: &Item| !item.template.is_empty() && scope.contains(&item.name);
         let is_member = !site.arguments.is_empty() && self.parsed.items.iter().any(is_template);
         let arguments = if is_member { site.arguments } else { &[] };
-        Site { scope, arguments, depth: site.depth + 1 }
+        Site { arguments, depth: site.depth + 1 }
     }
 }
 

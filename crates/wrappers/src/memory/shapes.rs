@@ -82,7 +82,6 @@ impl Resolver<'_, '_> {
                 Some(self.declared(typed, self.entering(site, &typed.scope)))
             }
             (Some((Meaning::Item(id), _)), _) => Some(self.structure(id, &arguments, site)),
-            (Some((Meaning::Unknown, _)), _) => None,
             (None, "ConstantBuffer") => first(),
             (None, "vector" | "matrix") => match (first().unwrap_or(Shape::Vector(FLOAT, 1)), word)
             {
@@ -140,7 +139,6 @@ impl Resolver<'_, '_> {
         let bases = self.tokens.split_types(colon + 1..syntax.body.start).into_iter().map(base);
         let members = self.members.get(&id).into_iter().flatten().map(|typed| {
             let Range { start: name, end } = typed.declarator;
-            let site = Site { scope: &typed.scope, ..site };
             let has_colon = self.tokens.text(name + 1) == ":";
             Field {
                 name: Some(self.tokens.text(name).to_owned()),
@@ -155,7 +153,7 @@ impl Resolver<'_, '_> {
     pub(crate) fn parameter_types(&self, id: ItemId) -> Option<Vec<(Shape, Option<String>)>> {
         let (tokens, item, syntax) = (self.tokens, &self.parsed.items[id], &self.parsed.syntax[id]);
         let open = Head::read(tokens, syntax.name..syntax.range.end)?.end;
-        let (mut next, close, site) = (open + 1, tokens.partner(open), self.site(&item.scope));
+        let (mut next, close, site) = (open + 1, tokens.partner(open), self.site());
         let read = |parameter: &Parameter| {
             let head = Head::read(tokens, tokens.skip_squares(next)..close)?;
             next = Declarator::read(tokens, head.end - 1, close).end + 1;

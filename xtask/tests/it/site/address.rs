@@ -1,6 +1,7 @@
 //! Links, reloads and the Back button.
 
 use super::{OVERLOADS, Page, project_with};
+use crate::inspect::InspectPage;
 use crate::support::Project;
 
 /// Its matches for "simplex" are far apart, and there are more than a screen holds.

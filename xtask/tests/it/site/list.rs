@@ -1,6 +1,7 @@
 //! The list of functions, and its search.
 
 use super::{OVERLOADS, Page, SHAPES, project_with, value_of};
+use crate::inspect::InspectPage;
 
 #[test]
 fn the_keyboard_finds_a_function_and_copies_all_that_it_needs() {

@@ -9,6 +9,7 @@ mod programs;
 use runners::Browser;
 use serde_json::{Value, json};
 
+use crate::inspect::InspectPage;
 use crate::support::evaluate::{EvaluateGlsl, Expression};
 use crate::support::{self, Project};
 

@@ -11,7 +11,7 @@ use model::{Feature, Scalar};
 use passes::memory::{from_word, refusal_at, to_word};
 
 use super::uniformity::{self, DivergentBarrier, Site};
-use super::values::Divergence;
+use super::values::Spread;
 
 const VOTE: &str = "same_for_group";
 const VOTE_COMMENT: &str = "Every thread of the group passes the same value. WGSL believes that only of\nworkgroupUniformLoad, and wants it of any condition around a barrier.";
@@ -40,7 +40,7 @@ fn settle(program: &mut Program, root: FunctionId) {
         match uniformity::find(&program.module, root, &is_vote) {
             None => return,
             Some(DivergentBarrier { control, .. })
-                if let (Divergence::Agreed, Some(cause)) = (control.level, control.cause) =>
+                if let (Spread::Agreed, Some(cause)) = (control.level, control.cause) =>
             {
                 put_to_vote(program, cause)
             }

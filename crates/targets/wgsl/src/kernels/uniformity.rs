@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use ir::{BinaryOp, Builtin, Expr, Function, FunctionId, GlobalId, Loop, Module, Stmt, Storage};
 use model::Scalar;
 
-use super::values::{Divergence, Sameness};
+use super::values::{Sameness, Spread};
 use crate::constants::components;
 
 /// An expression of a function, by its address.
@@ -17,7 +17,7 @@ pub type Site = (FunctionId, *const Expr);
 /// Whether all threads are at one place in the code.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Control {
-    pub level: Divergence,
+    pub level: Spread,
     /// The first condition that has that level.
     pub cause: Option<Site>,
 }
@@ -59,7 +59,7 @@ struct Analysis<'a> {
     is_vote: &'a dyn Fn(FunctionId) -> bool,
     size: [u32; 3],
     /// The least uniform level that is ever written to each `static`.
-    statics: HashMap<GlobalId, Divergence>,
+    statics: HashMap<GlobalId, Spread>,
     calls: HashMap<(FunctionId, Vec<Sameness>, Control), Returned>,
 }
 
@@ -236,7 +236,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn branch_on(&mut self, condition: &Expr) -> Found<Divergence> {
+    fn branch_on(&mut self, condition: &Expr) -> Found<Spread> {
         let level = self.value(condition)?.level();
         let cause = Some((self.id, std::ptr::from_ref(condition)));
         self.state.control = self.state.control.or(Control { level, cause });
@@ -265,13 +265,13 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    fn worst<'e>(&mut self, mut operands: impl Iterator<Item = &'e Expr>) -> Found<Divergence> {
-        operands.try_fold(Divergence::Uniform, |worst, it| Ok(worst.max(self.value(it)?.level())))
+    fn worst<'e>(&mut self, mut operands: impl Iterator<Item = &'e Expr>) -> Found<Spread> {
+        operands.try_fold(Spread::Uniform, |worst, it| Ok(worst.max(self.value(it)?.level())))
     }
 
     fn require_uniform(&self, barrier: &Expr) -> Found<()> {
         match self.state.control {
-            Control { level: Divergence::Uniform, .. } => Ok(()),
+            Control { level: Spread::Uniform, .. } => Ok(()),
             control => {
                 Err(DivergentBarrier { barrier: (self.id, std::ptr::from_ref(barrier)), control })
             }
@@ -285,14 +285,14 @@ impl Walk<'_, '_> {
                 self.state.locals.as_ref().map_or(Sameness::UNIFORM, |all| all[*local].clone())
             }
             Expr::Global(id) => Sameness::Whole(match module[*id].storage {
-                Storage::Constant | Storage::Uniform => Divergence::Uniform,
-                Storage::Resource(kind) if !kind.is_writable() => Divergence::Uniform,
-                Storage::Resource(_) | Storage::Workgroup => Divergence::Agreed,
+                Storage::Constant | Storage::Uniform => Spread::Uniform,
+                Storage::Resource(kind) if !kind.is_writable() => Spread::Uniform,
+                Storage::Resource(_) | Storage::Workgroup => Spread::Agreed,
                 Storage::Static => self
                     .analysis
                     .statics
                     .get(id)
-                    .map_or(Divergence::Agreed, |&it| it.max(Divergence::Agreed)),
+                    .map_or(Spread::Agreed, |&it| it.max(Spread::Agreed)),
             }),
             Expr::Call(id, arguments) => self.call(node, *id, arguments)?,
             Expr::Builtin(builtin, _) if builtin.is_collective() => {
@@ -338,12 +338,8 @@ impl Walk<'_, '_> {
         let values = arguments.iter().map(|it| self.value(it)).collect::<Found<Vec<_>>>()?;
         if (self.analysis.is_vote)(id) {
             self.require_uniform(node)?;
-            let varies = values[0].level() == Divergence::Varying;
-            return Ok(Sameness::Whole(if varies {
-                Divergence::Varying
-            } else {
-                Divergence::Uniform
-            }));
+            let varies = values[0].level() == Spread::Varying;
+            return Ok(Sameness::Whole(if varies { Spread::Varying } else { Spread::Uniform }));
         }
         let outcome = self.analysis.call(id, values, self.state.control)?;
         for (index, output) in self.analysis.module.outputs(node) {
@@ -365,7 +361,7 @@ impl Walk<'_, '_> {
             Builtin::GroupId | Builtin::LaneCount | Builtin::ElementCount => Sameness::UNIFORM,
             Builtin::Extent2 | Builtin::Extent3 => Sameness::UNIFORM,
             Builtin::AtomicLoad | Builtin::LoadTexel => Sameness::Whole(operands),
-            _ => Sameness::Whole(Divergence::Varying),
+            _ => Sameness::Whole(Spread::Varying),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! How far the threads of a workgroup agree on a value.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Divergence {
+pub enum Spread {
     /// Tint sees that every thread has the same value.
     #[default]
     Uniform,
@@ -13,7 +13,7 @@ pub enum Divergence {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Sameness {
-    Whole(Divergence),
+    Whole(Spread),
     /// A thread's id along one axis: a multiple of that many threads, plus its place among them.
     Id(u32),
     /// A vector's components or a struct's members.
@@ -21,24 +21,24 @@ pub enum Sameness {
 }
 
 impl Sameness {
-    pub const UNIFORM: Sameness = Sameness::Whole(Divergence::Uniform);
+    pub const UNIFORM: Sameness = Sameness::Whole(Spread::Uniform);
 
     /// A thread's id along an axis of that many threads.
     pub fn id(threads: u32) -> Sameness {
-        if threads == 1 { Sameness::Whole(Divergence::Agreed) } else { Sameness::Id(threads) }
+        if threads == 1 { Sameness::Whole(Spread::Agreed) } else { Sameness::Id(threads) }
     }
 
-    pub fn level(&self) -> Divergence {
+    pub fn level(&self) -> Spread {
         match self {
             Sameness::Whole(level) => *level,
-            Sameness::Id(_) => Divergence::Varying,
+            Sameness::Id(_) => Spread::Varying,
             Sameness::Parts(parts) => parts.iter().map(Sameness::level).max().unwrap_or_default(),
         }
     }
 
     /// The value, once it also depends on something of that level.
-    pub fn raised(self, level: Divergence) -> Sameness {
-        if level == Divergence::Uniform { self } else { Sameness::Whole(self.level().max(level)) }
+    pub fn raised(self, level: Spread) -> Sameness {
+        if level == Spread::Uniform { self } else { Sameness::Whole(self.level().max(level)) }
     }
 
     /// A value that may be either `self` or `other`.
@@ -50,8 +50,8 @@ impl Sameness {
     /// uniform than the whole.
     pub fn part(&self, index: usize) -> Sameness {
         match self {
-            Sameness::Parts(parts) if parts[index].level() == Divergence::Uniform => {
-                Sameness::Whole(self.level().min(Divergence::Agreed))
+            Sameness::Parts(parts) if parts[index].level() == Spread::Uniform => {
+                Sameness::Whole(self.level().min(Spread::Agreed))
             }
             Sameness::Parts(parts) => parts[index].clone(),
             whole => whole.clone(),
@@ -62,7 +62,7 @@ impl Sameness {
     pub fn divided(&self, divisors: &[u32]) -> Sameness {
         match self {
             Sameness::Id(threads) if divisors.iter().all(|divisor| divisor % threads == 0) => {
-                Sameness::Whole(Divergence::Agreed)
+                Sameness::Whole(Spread::Agreed)
             }
             Sameness::Parts(parts) => {
                 let each = parts.iter().zip(divisors.iter().cycle());

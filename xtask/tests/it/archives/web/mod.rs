@@ -17,6 +17,7 @@ use runners::Browser;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::inspect::InspectPage;
 use crate::support::{Outcome, Project, workspace};
 
 /// The folder whose `node_modules` holds the pinned packages.

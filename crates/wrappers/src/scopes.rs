@@ -1,5 +1,5 @@
-//! Finds the declaration that each name stands for, from the tokens alone. These respellings come
-//! before dxc has seen the text, so there is no syntax tree to ask.
+//! Finds the declaration that each name stands for, from the tokens alone. It serves where there is no
+//! syntax tree to ask: before dxc has seen the text, and for declarations that dxc never sees.
 //!
 //! A scope is known by its path, in which a function or a block has the index of a token: `fx::Box::52`.
 
@@ -16,7 +16,7 @@ use crate::syntax::ChunkKind;
 use crate::tokens::Tokens;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Namespace,
     Member,
     Parameter,
@@ -24,8 +24,15 @@ pub(super) enum Place {
     Counter,
 }
 
+/// Whether the names in functions' bodies are wanted. Most of the work is there.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bodies {
+    Read,
+    Skipped,
+}
+
 /// A variable, a function, a type, an enumerator or a namespace.
-pub(super) struct Declared {
+pub(crate) struct Declared {
     /// The tokens of the qualifiers and the type, such as `static const int`.
     pub head: Range<usize>,
     /// The last token of the head that is no qualifier. A struct or a namespace has its own name here.
@@ -37,7 +44,7 @@ pub(super) struct Declared {
     pub scope: String,
 }
 
-pub(super) struct Scopes<'t, 'a> {
+pub(crate) struct Scopes<'t, 'a> {
     pub tokens: &'t Tokens<'a>,
     pub parsed: &'t Parsed,
     /// The declarations by the tokens of their names.
@@ -49,12 +56,13 @@ pub(super) struct Scopes<'t, 'a> {
     /// The scope that is in force from each of these tokens to the next.
     entered: BTreeMap<usize, String>,
     resolved: HashMap<usize, usize>,
+    bodies: Bodies,
 }
 
 impl<'t, 'a> Scopes<'t, 'a> {
-    pub fn new(tokens: &'t Tokens<'a>, parsed: &'t Parsed) -> Self {
+    pub fn new(tokens: &'t Tokens<'a>, parsed: &'t Parsed, bodies: Bodies) -> Self {
         let (declared, names, sees, entered, resolved) = Default::default();
-        let mut this = Scopes { tokens, parsed, declared, names, sees, entered, resolved };
+        let mut this = Scopes { tokens, parsed, declared, names, sees, entered, resolved, bodies };
         for chunk in &parsed.chunks {
             let (range, scope) = (chunk.range.clone(), chunk.namespaces.join("::"));
             this.entered.insert(range.start, scope.clone());
@@ -65,14 +73,24 @@ impl<'t, 'a> Scopes<'t, 'a> {
             }
         }
         this.add(parsed, (Place::Namespace, &(0..0)));
-        for (token, word) in tokens.all_words() {
+        let mut is_skipped = vec![false; tokens.all.len()];
+        for (item, syntax) in parsed.items.iter().zip(&parsed.syntax) {
+            is_skipped[syntax.body.clone()]
+                .fill(bodies == Bodies::Skipped && item.signature().is_some());
+        }
+        for (token, word) in tokens.all_words().filter(|&(token, _)| !is_skipped[token]) {
             let found = match tokens.before(token) {
                 "::" if !tokens.follows_a_type(token - 1) => this.look_in("", word, token, true),
                 "::" | "." => (this.operand(token.wrapping_sub(2)))
                     .and_then(|owner| this.look_in(&this.inside(owner)?, word, token, true)),
                 _ => this.visible(word, token),
             };
-            this.resolved.extend(found.map(|it| (token, it.name)));
+            let Some(&Declared { name, .. }) = found else { continue };
+            this.resolved.insert(token, name);
+            // `using a::b;` brings `b` into its own scope.
+            if tokens.text(token + 1) == ";" && tokens.before(tokens.path_start(token)) == "using" {
+                this.bring_in(token, this.scope_at(token).to_owned(), name);
+            }
         }
         this
     }
@@ -92,12 +110,16 @@ impl<'t, 'a> Scopes<'t, 'a> {
 
     /// The declaration that a word without a path would stand for at this token.
     pub fn visible(&self, word: &str, token: usize) -> Option<&Declared> {
-        let own = self.entered.range(..=token).next_back()?.1;
+        let own = self.scope_at(token);
         let outer = own.rmatch_indices("::").map(|(end, _)| &own[..end]);
-        let around = [own.as_str()].into_iter().chain(outer).chain([""]);
+        let around = [own].into_iter().chain(outer).chain([""]);
         // A local hides a used namespace's names, wherever the `using` stands.
         let found = around.filter_map(|scope| self.look_in(scope, word, token, scope != own));
         found.min_by_key(|it| it.place == Place::Namespace)
+    }
+
+    fn scope_at(&self, token: usize) -> &str {
+        self.entered.range(..=token).next_back().map_or("", |(_, scope)| scope)
     }
 
     /// A struct `is_complete` for its methods, which also see the members that are declared below them.
@@ -126,10 +148,14 @@ impl<'t, 'a> Scopes<'t, 'a> {
     fn declare(&mut self, head: Range<usize>, name: usize, scope: &str, origin: Origin) {
         let (tokens, scope, (place, statement)) = (self.tokens, scope.to_owned(), origin);
         let ty = head.clone().rfind(|&at| !QUALIFIERS.contains(&tokens.text(at))).unwrap_or(name);
-        let namesakes = self.names.entry(tokens.text(name)).or_default();
-        namesakes.entry(scope.clone()).or_default().push(name);
+        self.bring_in(name, scope.clone(), name);
         let statement = statement.clone();
         self.declared.insert(name, Declared { head, ty, name, statement, place, scope });
+    }
+
+    /// Lets the word at one token stand, in that scope, for the declaration whose name is at another.
+    fn bring_in(&mut self, word: usize, scope: String, name: usize) {
+        self.names.entry(self.tokens.text(word)).or_default().entry(scope).or_default().push(name);
     }
 
     /// Adds all that the parser has found, and what the functions among it declare.
@@ -159,10 +185,14 @@ impl<'t, 'a> Scopes<'t, 'a> {
                     }
                 }
                 self.entered.insert(open, inner.clone());
-                self.statement(body.clone(), &inner);
+                if self.bodies == Bodies::Read {
+                    self.statement(body.clone(), &inner);
+                }
                 self.entered.insert(body.end, syntax.lexical_scope.join("::"));
             } else if item.is_struct() {
                 self.declare(0..0, name, &scope, origin);
+                // `typedef struct Tag {..} Name;` has two names.
+                self.bring_in(tokens.find(syntax.head..name, &[&syntax.path]), scope.clone(), name);
                 let inner = within(&scope, &item.name);
                 let bases = tokens.find(name..body.start, &[":"]) + 1..body.start;
                 let bases = tokens.split(bases, ",").map(|base| tokens.find(base, &["<"]) - 1);
@@ -170,6 +200,7 @@ impl<'t, 'a> Scopes<'t, 'a> {
                 self.entered.extend([(body.start, inner), (body.end, scope)]);
             } else if item.storage() == Some(Storage::Enumerator) {
                 self.declare(0..0, name, &scope, origin);
+                self.bring_in(name, within(&scope, &syntax.plain_enum), name);
             }
         }
     }
@@ -212,6 +243,7 @@ impl<'t, 'a> Scopes<'t, 'a> {
                 self.statement(condition..limit, scope)
             }
             "case" | "default" => after(":"),
+            "using" if tokens.text(start + 2) == "::" => after(";"),
             "using" if tokens.text(start + 1) == "namespace" => {
                 self.sees.entry(scope.to_owned()).or_default().push(after(";") - 2);
                 after(";")
