@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::Sample;
-use crate::text::{Edits, Node, NodePiece, NodeRole, Precedence, pieces};
+use crate::text::{Edits, Node, NodeRole, Precedence, Scrap, pieces};
 
 /// How many steps one round tries. A run of the tools costs much the same for one sample as for this many.
 const BATCH: usize = 24;
@@ -12,7 +12,7 @@ const BATCH: usize = 24;
 /// One step towards a simpler sample.
 struct Reduction {
     node: usize,
-    replacement: Vec<NodePiece>,
+    replacement: Vec<Scrap>,
     /// Tells apart the steps for one node: the id of what replaces it, if that is a node.
     variant: Option<usize>,
     saving: usize,
@@ -61,7 +61,7 @@ fn with_steps(edits: &Edits, steps: &[&Reduction]) -> Edits {
 
 fn collect_steps(node: &Node, edits: &Edits, whole: &str, steps: &mut Vec<Reduction>) {
     let own = flat_text(node, edits);
-    let mut offer = |replacement: Vec<NodePiece>, variant| {
+    let mut offer = |replacement: Vec<Scrap>, variant| {
         let changed = Node { id: usize::MAX, role: NodeRole::Fixed, pieces: replacement };
         let saving = own.len().saturating_sub(flat_text(&changed, edits).len());
         if saving > 0 {

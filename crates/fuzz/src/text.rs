@@ -8,7 +8,7 @@ use crate::types::Type;
 pub struct Node {
     pub id: usize,
     pub role: NodeRole,
-    pub pieces: Vec<NodePiece>,
+    pub pieces: Vec<Scrap>,
 }
 
 #[derive(Clone)]
@@ -34,54 +34,54 @@ pub enum Precedence {
 }
 
 #[derive(Clone)]
-pub enum NodePiece {
+pub enum Scrap {
     Text(String),
     /// A child node, which gets brackets unless it binds at least as tightly as the given precedence.
     Child(Node, Precedence),
 }
 
-impl From<&str> for NodePiece {
-    fn from(text: &str) -> NodePiece {
-        NodePiece::Text(text.to_owned())
+impl From<&str> for Scrap {
+    fn from(text: &str) -> Scrap {
+        Scrap::Text(text.to_owned())
     }
 }
 
-impl From<String> for NodePiece {
-    fn from(text: String) -> NodePiece {
-        NodePiece::Text(text)
+impl From<String> for Scrap {
+    fn from(text: String) -> Scrap {
+        Scrap::Text(text)
     }
 }
 
-impl From<Node> for NodePiece {
-    fn from(node: Node) -> NodePiece {
-        NodePiece::Child(node, Precedence::Loose)
+impl From<Node> for Scrap {
+    fn from(node: Node) -> Scrap {
+        Scrap::Child(node, Precedence::Loose)
     }
 }
 
-/// A list of [`NodePiece`]s from texts and nodes.
+/// A list of [`Scrap`]s from texts and nodes.
 macro_rules! pieces {
-    ($($piece:expr),* $(,)?) => { vec![$($crate::text::NodePiece::from($piece)),*] };
+    ($($piece:expr),* $(,)?) => { vec![$($crate::text::Scrap::from($piece)),*] };
 }
 pub(crate) use pieces;
 
 /// What stands in place of some nodes, by their ids.
-pub type Edits = HashMap<usize, Vec<NodePiece>>;
+pub type Edits = HashMap<usize, Vec<Scrap>>;
 
 impl Node {
     /// The text, bracketed where a binary operator or a cast needs that of its operand.
-    pub fn operand(self) -> NodePiece {
-        NodePiece::Child(self, Precedence::Unary)
+    pub fn operand(self) -> Scrap {
+        Scrap::Child(self, Precedence::Unary)
     }
 
     /// The text, bracketed where a swizzle, an index or a unary operator needs that.
-    pub fn tight(self) -> NodePiece {
-        NodePiece::Child(self, Precedence::Postfix)
+    pub fn tight(self) -> Scrap {
+        Scrap::Child(self, Precedence::Postfix)
     }
 
     pub fn children<'n>(&'n self, edits: &'n Edits) -> impl Iterator<Item = &'n Node> {
         edits.get(&self.id).unwrap_or(&self.pieces).iter().filter_map(|piece| match piece {
-            NodePiece::Child(child, _) => Some(child),
-            NodePiece::Text(_) => None,
+            Scrap::Child(child, _) => Some(child),
+            Scrap::Text(_) => None,
         })
     }
 
@@ -102,7 +102,7 @@ impl Node {
     pub fn write(&self, needed: Precedence, edits: &Edits, text: &mut String) {
         let edit = edits.get(&self.id);
         let needs_brackets = match (&self.role, edit.map(Vec::as_slice)) {
-            (NodeRole::Expression(..), Some([NodePiece::Child(inner, _)])) => {
+            (NodeRole::Expression(..), Some([Scrap::Child(inner, _)])) => {
                 return inner.write(needed, edits, text);
             }
             (NodeRole::Expression(..), Some(_)) => Precedence::Unary < needed,
@@ -112,8 +112,8 @@ impl Node {
         text.extend(needs_brackets.then_some('('));
         for piece in edit.unwrap_or(&self.pieces) {
             match piece {
-                NodePiece::Text(own) => text.push_str(own),
-                NodePiece::Child(child, needed) => child.write(*needed, edits, text),
+                Scrap::Text(own) => text.push_str(own),
+                Scrap::Child(child, needed) => child.write(*needed, edits, text),
             }
         }
         text.extend(needs_brackets.then_some(')'));

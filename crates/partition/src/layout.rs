@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ir::{FunctionId, Id, Origin, Program};
 use model::Refusal;
-use model::source::{self, ItemId, Kind, Position};
+use model::source::{FileOrigin, ItemId, Kind, Position};
 
 use crate::{Finished, Options};
 
@@ -216,7 +216,7 @@ impl Layout<'_> {
         for &event in order {
             match event {
                 SourceEvent::File(file)
-                    if is_silent(file) || self.origin(file) != source::FileOrigin::Library => {}
+                    if is_silent(file) || self.origin(file) != FileOrigin::Library => {}
                 SourceEvent::Item(id) if is_silent(self.program.item(id).at.file) => {}
                 SourceEvent::File(file) => self.head(file, &mut headed),
                 SourceEvent::Item(id) if self.is_hosts(id) && self.program.is_left_out(id) => {}
@@ -233,20 +233,17 @@ impl Layout<'_> {
         self.options.owners[file] == Some(self.current())
     }
 
-    fn origin(&self, file: usize) -> source::FileOrigin {
+    fn origin(&self, file: usize) -> FileOrigin {
         self.program.source.files[file].origin
     }
 
     fn is_hosts(&self, item: ItemId) -> bool {
-        self.origin(self.program.item(item).at.file) != source::FileOrigin::Library
+        self.origin(self.program.item(item).at.file) != FileOrigin::Library
     }
 
     /// Adds a file's leading comment, unless it has been added already.
     fn head(&mut self, file: usize, headed: &mut HashSet<usize>) {
-        if self.owns(file)
-            && self.origin(file) != source::FileOrigin::BuiltIn
-            && headed.insert(file)
-        {
+        if self.owns(file) && self.origin(file) != FileOrigin::BuiltIn && headed.insert(file) {
             self.comments(&self.program.source.files[file].header);
         }
     }

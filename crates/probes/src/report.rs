@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::Case;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CaseFailure {
+pub struct Mismatch {
     /// How the outcome differs from the expectation.
     pub reason: String,
     /// What the tool said, if one ran.
@@ -17,7 +17,7 @@ pub struct CaseFailure {
 pub struct Report<'a> {
     /// The matrix's path, as it is to be shown.
     pub file: &'a str,
-    pub results: Vec<(&'a Case, Result<(), CaseFailure>)>,
+    pub results: Vec<(&'a Case, Result<(), Mismatch>)>,
 }
 
 impl Report<'_> {
@@ -27,7 +27,7 @@ impl Report<'_> {
 
     /// A line for each case.
     pub fn listing(&self) -> String {
-        let line = |(case, result): &(&Case, Result<(), CaseFailure>)| {
+        let line = |(case, result): &(&Case, Result<(), Mismatch>)| {
             let verdict = if result.is_ok() { "ok" } else { "FAIL" };
             format!("{verdict:<4}  {}: {}", case.group, case.name)
         };
@@ -37,7 +37,7 @@ impl Report<'_> {
     /// Every failure in full, then the counts.
     pub fn conclusion(&self) -> String {
         let mut text = String::new();
-        let mut shown: Vec<(&Case, &CaseFailure)> = Vec::new();
+        let mut shown: Vec<(&Case, &Mismatch)> = Vec::new();
         for (case, result) in &self.results {
             let Err(failure) = result else { continue };
             let _ = writeln!(text, "\n{}:{}: FAIL {}", self.file, case.line, case.name);
@@ -85,7 +85,7 @@ impl Report<'_> {
     }
 }
 
-fn details(failure: &CaseFailure) -> String {
+fn details(failure: &Mismatch) -> String {
     let pieces = [&failure.reason, &failure.output, &failure.reproduce].map(|text| text.trim_end());
     pieces.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -1,6 +1,6 @@
 //! The format, from text to cases and reports.
 
-use probes::report::{CaseFailure, Report};
+use probes::report::{Mismatch, Report};
 use probes::{Group, Matrix, PackageFacts, Subject, Test};
 
 fn parse(text: &str) -> Result<Matrix, probes::Error> {
@@ -121,7 +121,7 @@ fn a_later_format_is_named_before_its_keys() {
 fn reports_hold_every_failure_and_keep_its_text_as_text() {
     let text = "[[probe]]\nname = 'a<\"b\">'\ngroup = 'shape'\nbody = ['', '', '']";
     let matrix = parse(text).unwrap();
-    let failure = CaseFailure {
+    let failure = Mismatch {
         reason: "x & y".into(),
         output: "</failure>\x1b".into(),
         reproduce: "see f".into(),

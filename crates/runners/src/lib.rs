@@ -17,7 +17,7 @@ pub mod naga_spirv;
 #[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
 mod pool;
-mod inspect;
+mod tab;
 pub mod texture;
 pub mod vulkan;
 mod words;

@@ -31,12 +31,7 @@ pub struct Executable {
 
 impl Executable {
     /// Describes the program at `path`. The caller fills in the version.
-    pub(crate) fn at(
-        settings: &Settings,
-        tool: Tool,
-        source: ToolSource,
-        path: PathBuf,
-    ) -> Executable {
+    pub(crate) fn at(settings: &Settings, tool: Tool, source: ToolSource, path: PathBuf) -> Self {
         let is_library = path.ends_with(dxc_library());
         let library = (tool == Tool::Dxc && !is_library).then(|| library_beside(&path)).flatten();
         let stamps: Vec<String> = std::iter::once(&path).chain(&library).map(stamp).collect();

@@ -18,7 +18,7 @@ pub fn parse(text: &str, stem: &str) -> Result<LabShader> {
         refusal.with_help("a `.shader` file is read as Unity's ShaderLab; name plain HLSL `.hlsl`")
     })?;
     parser.cursor.quoted("the shader's name")?;
-    let root = parser.scope(BlockLevel::Shader, keyword, 0)?;
+    let root = parser.scope(Tier::Shader, keyword, 0)?;
     if !parser.cursor.rest.is_empty() {
         return Err(parser.cursor.unexpected("the end of the file"));
     }
@@ -36,7 +36,7 @@ pub fn start_of_shader(text: &str) -> usize {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum BlockLevel {
+enum Tier {
     #[default]
     Shader,
     Category,
@@ -46,15 +46,15 @@ enum BlockLevel {
 
 /// What one pair of braces holds. A command counts for the whole of it, wherever it stands.
 #[derive(Default)]
-struct BlockScope<'a> {
-    level: BlockLevel,
+struct Braces<'a> {
+    level: Tier,
     keyword: Token<'a>,
     name: Option<&'a str>,
     state: RenderState,
     code: Option<Block>,
     includes: Vec<Block>,
     omitted: Vec<model::Refusal>,
-    inner: Vec<BlockScope<'a>>,
+    inner: Vec<Braces<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -63,7 +63,7 @@ struct Inherited {
     includes: Vec<Block>,
 }
 
-impl BlockScope<'_> {
+impl Braces<'_> {
     fn within(&self, outer: &Inherited) -> Inherited {
         let mut own = outer.clone();
         own.state.extend(self.state.clone());
@@ -73,7 +73,7 @@ impl BlockScope<'_> {
 
     fn collect_subshaders(&self, outer: &Inherited, stem: &str, found: &mut Vec<SubShader>) {
         let mut own = self.within(outer);
-        if self.level != BlockLevel::SubShader {
+        if self.level != Tier::SubShader {
             return self.inner.iter().for_each(|inner| inner.collect_subshaders(&own, stem, found));
         }
         // Unity lets a pass use the include blocks of its neighbours.
@@ -109,35 +109,30 @@ struct Parser<'t, 'a> {
 }
 
 impl<'a> Parser<'_, 'a> {
-    fn scope(
-        &mut self,
-        level: BlockLevel,
-        keyword: Token<'a>,
-        depth: usize,
-    ) -> Result<BlockScope<'a>> {
+    fn scope(&mut self, level: Tier, keyword: Token<'a>, depth: usize) -> Result<Braces<'a>> {
         let open = self.cursor.expect("{")?;
         if depth == SCOPE_LIMIT {
             let message = format!("blocks nest deeper than the limit of {SCOPE_LIMIT}");
             return Err(open.refusal(message).with_kind(model::RefusalKind::Limit));
         }
-        self.passes += usize::from(matches!(level, BlockLevel::Pass | BlockLevel::SubShader));
+        self.passes += usize::from(matches!(level, Tier::Pass | Tier::SubShader));
         tokens::check_pass_count(self.passes, keyword)?;
-        let mut scope = BlockScope { level, keyword, ..BlockScope::default() };
+        let mut scope = Braces { level, keyword, ..Braces::default() };
         while !self.cursor.eat("}") {
             if self.cursor.rest.is_empty() {
                 return Err(open.refusal("this `{` is never closed"));
             }
             self.statement(&mut scope, depth)?;
         }
-        if level == BlockLevel::Pass && scope.code.is_none() && scope.omitted.is_empty() {
+        if level == Tier::Pass && scope.code.is_none() && scope.omitted.is_empty() {
             let refusal = keyword.refusal("this pass has no code: it is a fixed-function one");
             scope.omitted.push(refusal.with_help(super::GENERATED_CODE_HELP));
         }
         Ok(scope)
     }
 
-    fn statement(&mut self, scope: &mut BlockScope<'a>, depth: usize) -> Result<()> {
-        use BlockLevel::{Category, Pass, Shader, SubShader};
+    fn statement(&mut self, scope: &mut Braces<'a>, depth: usize) -> Result<()> {
+        use Tier::{Category, Pass, Shader, SubShader};
         let word = self.cursor.word("a command")?;
         match (word.text.to_ascii_lowercase().as_str(), scope.level) {
             ("properties", Shader) => self.properties.extend(properties::block(&mut self.cursor)?),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use probes::judge;
-use probes::report::CaseFailure;
+use probes::report::Mismatch;
 use rayon::prelude::*;
 
 use super::Verdict;
@@ -78,7 +78,7 @@ impl Compilers<'_> {
             arguments.extend(self.package.dxc_arguments());
         }
         let command = process::command_line(&self.tools.program(*compiler).command(&arguments));
-        let fail = |reason, output| CaseFailure {
+        let fail = |reason, output| Mismatch {
             reason,
             output,
             reproduce: format!("reproduce: {command}"),
@@ -113,7 +113,7 @@ pub fn linked(
     expected: &[String],
 ) -> Verdict {
     let errors = error.as_ref().map(|(_, message)| vec![message.clone()]);
-    decide(compiler, errors.as_ref(), expected).map_err(|reason| CaseFailure {
+    decide(compiler, errors.as_ref(), expected).map_err(|reason| Mismatch {
         reason,
         output: error.map(|(line, message)| format!("{line}: {message}")).unwrap_or_default(),
         reproduce: match std::fs::write(path, module) {

@@ -7,7 +7,7 @@ mod variant;
 use std::path::Path;
 
 use anyhow::Result;
-use probes::report::CaseFailure;
+use probes::report::Mismatch;
 use probes::{Case, Subject, Test, Variant, judge};
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::tools::Tool;
 use compile::ProbeShader;
 use subjects::{MadeSubject, SubjectMaker};
 
-pub type Verdict = Result<(), CaseFailure>;
+pub type Verdict = Result<(), Mismatch>;
 
 /// A verdict for each case. The files of a run with a failure are kept.
 pub fn run(
@@ -119,7 +119,7 @@ fn as_read(context: &Context, package: &Package, path: &Path, consumer: &str) ->
     Ok(crate::pipeline::read(context, &package)?.text)
 }
 
-fn searched(files: &[(&str, &str)], reason: String) -> CaseFailure {
+fn searched(files: &[(&str, &str)], reason: String) -> Mismatch {
     let names = Vec::from_iter(files.iter().map(|&(name, _)| name)).join(", ");
-    CaseFailure { reason, output: String::new(), reproduce: format!("searched: {names}") }
+    Mismatch { reason, output: String::new(), reproduce: format!("searched: {names}") }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use model::options::Language;
-use probes::report::CaseFailure;
+use probes::report::Mismatch;
 use probes::{BuildKey, Case, Define, Subject, Variant, judge};
 use rayon::prelude::*;
 use registry::{Library, Renamed, Translation};
@@ -39,7 +39,7 @@ impl PartText {
 #[derive(Default)]
 pub struct MadeSubject {
     /// The parts by name. A committed one may be unreadable while the others are fine.
-    parts: BTreeMap<String, Result<PartText, CaseFailure>>,
+    parts: BTreeMap<String, Result<PartText, Mismatch>>,
     /// The diagnostics of a build that was refused.
     refusal: Option<(Refused, String)>,
     /// Which file to open in order to see what was built.
@@ -57,7 +57,7 @@ enum Refused {
 }
 
 impl MadeSubject {
-    pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, CaseFailure> {
+    pub fn parts(&self, names: &[String]) -> Result<Vec<&PartText>, Mismatch> {
         match &self.refusal {
             Some((Refused::Package, said)) => Err(self.failure("the package does not build", said)),
             Some((Refused::Variant, said)) => Err(self.failure("the variant does not build", said)),
@@ -76,8 +76,8 @@ impl MadeSubject {
         Err(self.failure(&format!("it built, but must be refused with {messages:?}"), ""))
     }
 
-    fn failure(&self, reason: &str, output: &str) -> CaseFailure {
-        CaseFailure { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
+    fn failure(&self, reason: &str, output: &str) -> Mismatch {
+        Mismatch { reason: reason.into(), output: output.into(), reproduce: self.origin.clone() }
     }
 
     fn refused(what: Refused, said: String, origin: String) -> MadeSubject {
@@ -103,7 +103,7 @@ impl MadeSubject {
         for part in &package.manifest.parts {
             let Some(path) = part.committed_path(language) else { continue };
             let path = package.root.join(path);
-            let read = pipeline::read_text(&path).map_err(|error| CaseFailure {
+            let read = pipeline::read_text(&path).map_err(|error| Mismatch {
                 reason: format!("cannot read {}: {error}", path.display()),
                 output: String::new(),
                 reproduce: format!("`shaderport {} --bless` writes it", language.extension()),

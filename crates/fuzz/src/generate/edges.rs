@@ -2,11 +2,11 @@
 //! comes out as a value that Direct3D defines.
 
 use super::Generator;
-use crate::text::{NodePiece, NodeRole, pieces};
+use crate::text::{NodeRole, Scrap, pieces};
 use crate::types::{Numeric, Scalar};
 
 impl Generator {
-    pub(super) fn edge(&mut self, result: Numeric, depth: usize) -> Option<Vec<NodePiece>> {
+    pub(super) fn edge(&mut self, result: Numeric, depth: usize) -> Option<Vec<Scrap>> {
         if self.is_global || result.is_matrix() {
             return None;
         }
@@ -44,21 +44,21 @@ impl Generator {
 
     /// Makes a float that is -1, 0 or 1, on which every operation is exact. It depends on a uniform, since dxc folds
     /// the conversion of a constant that is out of range into no value at all.
-    fn whole(&mut self, float: Numeric, depth: usize) -> Vec<NodePiece> {
+    fn whole(&mut self, float: Numeric, depth: usize) -> Vec<Scrap> {
         let (value, int) = (self.expression(&float.into(), depth / 2), float.of(Scalar::Int));
         let form = format!("(({float})({int})clamp(@ - shift, -1.5, 1.5))");
         self.filled(&form, vec![vec![value.operand()]])
     }
 
     /// A float that may be a NaN or infinite.
-    fn wild(&mut self, float: Numeric, depth: usize) -> Vec<NodePiece> {
+    fn wild(&mut self, float: Numeric, depth: usize) -> Vec<Scrap> {
         let form = self.pick(&["(@ / @)", "(@ / @)", "sqrt(@)", "pow(@, 3.0)", "log2(@)"]);
         let operands = form.matches('@').map(|_| self.whole(float, depth)).collect();
         self.filled(form, operands)
     }
 
     /// `form` with an operand in the place of each `@`.
-    fn filled(&mut self, form: &str, operands: Vec<Vec<NodePiece>>) -> Vec<NodePiece> {
+    fn filled(&mut self, form: &str, operands: Vec<Vec<Scrap>>) -> Vec<Scrap> {
         let (mut text, mut operands) = (Vec::new(), operands.into_iter());
         for between in form.split('@') {
             text.push(between.to_owned().into());

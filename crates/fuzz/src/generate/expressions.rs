@@ -8,11 +8,11 @@ use model::source::words;
 
 use super::places::Use;
 use super::{Function, Generator, list};
-use crate::text::{Edits, Node, NodePiece, NodeRole, Precedence, pieces};
+use crate::text::{Edits, Node, NodeRole, Precedence, Scrap, pieces};
 use crate::types::{Extent, Numeric, Scalar, Type};
 
 impl Generator {
-    pub(super) fn value(&mut self, ty: &Type, binding: Precedence, text: Vec<NodePiece>) -> Node {
+    pub(super) fn value(&mut self, ty: &Type, binding: Precedence, text: Vec<Scrap>) -> Node {
         self.node(NodeRole::Expression(ty.clone(), binding), text)
     }
 
@@ -74,7 +74,7 @@ impl Generator {
         Some(self.value(ty, binding, text))
     }
 
-    fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Precedence, Vec<NodePiece>)> {
+    fn choice(&mut self, result: Numeric, depth: usize) -> Option<(Precedence, Vec<Scrap>)> {
         // dxc takes a choice between such matrices for a vector.
         if let Extent::Matrix { rows: 1, .. } | Extent::Matrix { columns: 1, .. } = result.shape {
             return None;
@@ -91,7 +91,7 @@ impl Generator {
         })
     }
 
-    fn swizzle_of_value(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<NodePiece>> {
+    fn swizzle_of_value(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Scrap>> {
         let mut reached = Type::from(self.numeric().of(wanted.scalar));
         if wanted.is_matrix() || wanted.shape == Extent::Vector(1) || reached == wanted.into() {
             return None;
@@ -108,7 +108,7 @@ impl Generator {
         Some(text)
     }
 
-    fn test(&mut self, result: Numeric, depth: usize) -> Vec<NodePiece> {
+    fn test(&mut self, result: Numeric, depth: usize) -> Vec<Scrap> {
         let (operator, operands) = match result.shape == Extent::Scalar && self.percent(30) {
             true => (self.pick(&["&&", "||"]), result),
             false => (self.pick(&["<", ">", "<=", ">=", "==", "!="]), result.of(self.scalar())),
@@ -117,7 +117,7 @@ impl Generator {
         pieces![left.operand(), format!(" {operator} "), self.promoted(operands, depth)]
     }
 
-    fn arithmetic(&mut self, result: Numeric, depth: usize) -> Vec<NodePiece> {
+    fn arithmetic(&mut self, result: Numeric, depth: usize) -> Vec<Scrap> {
         let whole = self.expression(&result.into(), depth).operand();
         let (operator, other) = self.operation(result, depth);
         let may_swap = matches!(operator, "+" | "-" | "*" | "&" | "|" | "^");
@@ -128,7 +128,7 @@ impl Generator {
     }
 
     /// An operator, and a right side with which its result is defined.
-    fn operation(&mut self, left: Numeric, depth: usize) -> (&'static str, Vec<NodePiece>) {
+    fn operation(&mut self, left: Numeric, depth: usize) -> (&'static str, Vec<Scrap>) {
         let operator = match left.is_integer() {
             true => self.pick(&["+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"]),
             false => self.pick(&["+", "+", "-", "-", "*", "*", "/"]),
@@ -158,7 +158,7 @@ impl Generator {
     }
 
     /// Makes an operand that an operator promotes to this type, as `true` is in `v + true`.
-    fn promoted(&mut self, ty: Numeric, depth: usize) -> NodePiece {
+    fn promoted(&mut self, ty: Numeric, depth: usize) -> Scrap {
         let scalar = match ty.scalar {
             _ if self.percent(75) => ty.scalar,
             Scalar::Float => self.scalar(),
@@ -169,7 +169,7 @@ impl Generator {
         self.expression(&Numeric { scalar, shape }.into(), depth).operand()
     }
 
-    fn intrinsic(&mut self, result: Numeric, depth: usize) -> Option<Vec<NodePiece>> {
+    fn intrinsic(&mut self, result: Numeric, depth: usize) -> Option<Vec<Scrap>> {
         let any = self.numeric();
         let (name, parameters) = match (result.scalar, result.shape, self.rng.usize(0..10)) {
             (_, _, 0) => ("select", vec![result.of(Scalar::Bool), result, result]),
@@ -206,7 +206,7 @@ impl Generator {
     }
 
     /// Makes a `dot` or a `mul`. Floats are made whole and small first, so that the order of the sum does not matter.
-    fn product(&mut self, result: Numeric, depth: usize) -> Option<Vec<NodePiece>> {
+    fn product(&mut self, result: Numeric, depth: usize) -> Option<Vec<Scrap>> {
         let inner = self.rng.usize(2..4);
         let matrix = |rows, columns| Extent::Matrix { rows, columns };
         let (name, shapes) = match result.shape {

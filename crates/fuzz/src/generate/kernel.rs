@@ -4,7 +4,7 @@
 use super::places::Use;
 use super::{Generator, Variable};
 use crate::KERNEL;
-use crate::text::{Node, NodePiece, NodeRole, pieces};
+use crate::text::{Node, NodeRole, Scrap, pieces};
 use crate::types::{Extent, Numeric, Scalar, Type};
 
 /// Indices into a buffer that is only read. Some are out of range.
@@ -13,7 +13,7 @@ const ANY_INDEX: [&str; 6] = ["i", "i", "i / 2", "i + 3", "(int)i - 2", "0"];
 const COMMUTING: [&str; 6] = ["Add", "Min", "Max", "And", "Or", "Xor"];
 
 impl Generator {
-    pub(super) fn kernel_with_memory(&mut self) -> Vec<NodePiece> {
+    pub(super) fn kernel_with_memory(&mut self) -> Vec<Scrap> {
         let (mut globals, threads) = (self.types(85), self.pick(&[1, 3, 4, 8, 12]));
         if self.percent(25) {
             globals.push(self.uniform().into());
@@ -71,7 +71,7 @@ impl Generator {
     }
 
     /// Declares a global, and returns its name.
-    fn memory(&mut self, globals: &mut Vec<NodePiece>, ty: &str, dimensions: &str) -> String {
+    fn memory(&mut self, globals: &mut Vec<Scrap>, ty: &str, dimensions: &str) -> String {
         let name = self.global_name("b");
         let text = pieces![format!("{ty} {name}{dimensions};\n")];
         globals.push(self.declaration(&name, text).into());
@@ -97,7 +97,7 @@ impl Generator {
     }
 
     /// Makes the statements between two barriers. The thread alone uses `own`.
-    fn phase(&mut self, globals: &mut Vec<NodePiece>, own: &Variable) -> Vec<NodePiece> {
+    fn phase(&mut self, globals: &mut Vec<Scrap>, own: &Variable) -> Vec<Scrap> {
         let statement = |_| match self.rng.usize(0..10) {
             0..=3 => self.kernel_statement().into(),
             4..=5 => self.store_into(own).into(),
@@ -150,7 +150,7 @@ impl Generator {
     }
 
     /// Writes a value to a new resource of another kind.
-    fn output(&mut self, globals: &mut Vec<NodePiece>) -> Node {
+    fn output(&mut self, globals: &mut Vec<Scrap>) -> Node {
         let scalar = self.pick(&[Scalar::Float, Scalar::Int, Scalar::Uint]);
         let texel = Numeric { scalar, shape: Extent::of_width(self.rng.usize(1..5)) };
         let operation = self.pick(&COMMUTING);

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use model::Direction;
 
-use crate::text::{Node, NodePiece, NodeRole, pieces};
+use crate::text::{Node, NodeRole, Scrap, pieces};
 use crate::types::{Extent, Numeric, Record, Scalar, Type};
 use crate::{NUMBER, Sample};
 
@@ -61,7 +61,7 @@ impl Sample {
     }
 }
 
-fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<NodePiece>) -> Sample {
+fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<Scrap>) -> Sample {
     let mut generator = Generator { rng: Rng::with_seed(seed), ..Generator::default() };
     let declarations = declare(&mut generator);
     let root = generator.node(NodeRole::Fixed, declarations);
@@ -69,7 +69,7 @@ fn sample(seed: u64, declare: fn(&mut Generator) -> Vec<NodePiece>) -> Sample {
 }
 
 impl Generator {
-    fn declarations(&mut self) -> Vec<NodePiece> {
+    fn declarations(&mut self) -> Vec<Scrap> {
         let mut declarations = self.types(30);
         for _ in 0..self.rng.usize(0..3) {
             let global = if self.percent(35) { self.value_macro() } else { self.static_variable() };
@@ -86,7 +86,7 @@ impl Generator {
 
     /// Chooses the favourite types, and declares the structs among them. `chance` is the percentage for one more
     /// struct.
-    fn types(&mut self, chance: u32) -> Vec<NodePiece> {
+    fn types(&mut self, chance: u32) -> Vec<Scrap> {
         let mut declarations = Vec::new();
         for _ in 0..3 {
             let favourite = self.fresh_numeric().into();
@@ -185,7 +185,7 @@ impl Generator {
     }
 
     /// Makes the statement that gives a whole variable a value.
-    fn first_store(&mut self, variable: &Variable) -> Vec<NodePiece> {
+    fn first_store(&mut self, variable: &Variable) -> Vec<Scrap> {
         pieces![format!("{} = ", variable.name), self.expression(&variable.ty, 1), ";\n"]
     }
 
@@ -268,12 +268,12 @@ impl Generator {
         format!("{}{NUMBER}", self.name(stem))
     }
 
-    fn node(&mut self, role: NodeRole, pieces: Vec<NodePiece>) -> Node {
+    fn node(&mut self, role: NodeRole, pieces: Vec<Scrap>) -> Node {
         self.nodes += 1;
         Node { id: self.nodes, role, pieces }
     }
 
-    fn declaration(&mut self, name: &str, pieces: Vec<NodePiece>) -> Node {
+    fn declaration(&mut self, name: &str, pieces: Vec<Scrap>) -> Node {
         self.node(NodeRole::Declaration(name.trim_end_matches(NUMBER).to_owned()), pieces)
     }
 }
@@ -283,7 +283,7 @@ fn nesting(ty: &Type) -> usize {
 }
 
 /// Returns the items with `, ` between them, inside the two texts.
-fn list(open: &str, items: impl IntoIterator<Item = Node>, close: &str) -> Vec<NodePiece> {
+fn list(open: &str, items: impl IntoIterator<Item = Node>, close: &str) -> Vec<Scrap> {
     let separated = items.into_iter().flat_map(|item| [", ".into(), item.into()]).skip(1);
     [pieces![open], separated.collect(), pieces![close]].concat()
 }

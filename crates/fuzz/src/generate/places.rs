@@ -1,7 +1,7 @@
 //! Variables and their members, elements, rows and swizzles.
 
 use super::{Generator, Variable};
-use crate::text::{Node, NodePiece, NodeRole, pieces};
+use crate::text::{Node, NodeRole, Scrap, pieces};
 use crate::types::{Extent, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ impl Generator {
     /// Appends one selection that leads towards `wanted`, and returns the type that it gives.
     pub(super) fn select(
         &mut self,
-        text: &mut Vec<NodePiece>,
+        text: &mut Vec<Scrap>,
         outer: &Type,
         wanted: &Type,
         purpose: Use,
@@ -91,16 +91,14 @@ impl Generator {
 
     fn select_numbers(
         &mut self,
-        text: &mut Vec<NodePiece>,
+        text: &mut Vec<Scrap>,
         outer: Extent,
         wanted: Extent,
         purpose: Use,
         depth: usize,
     ) -> Extent {
         let follows_swizzle = text.iter().rev().find_map(|piece| match piece {
-            NodePiece::Text(own) if own != ")" => {
-                Some(own.starts_with('.') && !own.starts_with(".m"))
-            }
+            Scrap::Text(own) if own != ")" => Some(own.starts_with('.') && !own.starts_with(".m")),
             _ => None,
         });
         match outer {
@@ -139,7 +137,7 @@ impl Generator {
         Extent::of_width(width)
     }
 
-    fn index(&mut self, length: usize, depth: usize) -> Vec<NodePiece> {
+    fn index(&mut self, length: usize, depth: usize) -> Vec<Scrap> {
         if depth == 0 || self.percent(50) {
             return pieces![format!("[{}]", self.rng.usize(..length))];
         }

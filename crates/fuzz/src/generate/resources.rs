@@ -1,7 +1,7 @@
 //! Uniforms and textures.
 
 use super::{Generator, Variable};
-use crate::text::{Node, NodePiece, pieces};
+use crate::text::{Node, Scrap, pieces};
 use crate::types::{Extent, Numeric, Scalar};
 
 impl Generator {
@@ -14,7 +14,7 @@ impl Generator {
     }
 
     /// Reads one of the [`RESOURCES`](crate::RESOURCES), at a whole texel or a whole level.
-    pub(super) fn texel(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<NodePiece>> {
+    pub(super) fn texel(&mut self, wanted: Numeric, depth: usize) -> Option<Vec<Scrap>> {
         let texture = match wanted.scalar {
             _ if self.is_global || wanted.is_matrix() || wanted.shape == Extent::Vector(1) => {
                 return None;

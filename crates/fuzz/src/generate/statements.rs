@@ -1,7 +1,7 @@
 //! Declarations, control flow and comments. Every loop ends after a few rounds.
 
 use super::{Generator, Variable};
-use crate::text::{Node, NodePiece, NodeRole, pieces};
+use crate::text::{Node, NodeRole, Scrap, pieces};
 use crate::types::{Extent, Scalar, Type};
 
 /// What surrounds a statement.
@@ -30,9 +30,9 @@ impl Generator {
         result: &Type,
         count: usize,
         first_variable: usize,
-    ) -> Vec<NodePiece> {
+    ) -> Vec<Scrap> {
         let around = Around { result: Some(result), nesting: 2, in_loop: false };
-        let mut text: Vec<NodePiece> = (0..count).map(|_| self.statement(around).into()).collect();
+        let mut text: Vec<Scrap> = (0..count).map(|_| self.statement(around).into()).collect();
         // The locals are added to the result, since a wrong value that stays in a local would go unseen.
         let mut sum = Vec::new();
         let own = self.variables[first_variable..].to_vec();
@@ -128,7 +128,7 @@ impl Generator {
         self.node(NodeRole::Branch, text)
     }
 
-    fn repetition(&mut self, around: Around) -> Vec<NodePiece> {
+    fn repetition(&mut self, around: Around) -> Vec<Scrap> {
         let (counter, rounds) = (self.name("i"), self.rng.usize(1..4));
         let ty = self.integer();
         self.variables.push(Variable { name: counter.clone(), ty: ty.into(), is_writable: false });
@@ -180,7 +180,7 @@ impl Generator {
         }
     }
 
-    fn switch(&mut self, around: Around) -> Vec<NodePiece> {
+    fn switch(&mut self, around: Around) -> Vec<Scrap> {
         let attribute = self.pick(&["", "", "[branch] ", "[flatten] ", "[forcecase] ", "[call] "]);
         let ty = self.integer();
         let selector = self.expression(&ty.into(), 1).operand();

@@ -24,7 +24,7 @@ pub struct Pairings {
 struct SamplerSignature {
     textures: Vec<usize>,
     samplers: Vec<usize>,
-    readings: BTreeMap<Handle, TextureReading>,
+    readings: BTreeMap<Handle, Sampling>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ enum Handle {
 
 /// How a texture is read. A global texture has a `Reading` only where its sampler is a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct TextureReading {
+struct Sampling {
     sampler: Handle,
     compares: bool,
 }
@@ -104,7 +104,7 @@ struct Joiner<'j, 's> {
     uniforms: &'j mut SamplerUniforms,
     parameters: &'j [LocalId],
     locals: &'j [ir::Local],
-    readings: BTreeMap<Handle, TextureReading>,
+    readings: BTreeMap<Handle, Sampling>,
     /// The parameters that are used where only a plain texture will do.
     uncompared: Vec<usize>,
 }
@@ -124,7 +124,7 @@ impl Joiner<'_, '_> {
         let texture = self.resource(read.texture());
         // A texture that is compared with has a size like any other, so measuring a parameter needs no pairing.
         if read.op != TextureOp::Size || matches!(texture, Handle::Global(_)) {
-            let reading = sampler.map(|sampler| TextureReading { sampler, compares });
+            let reading = sampler.map(|sampler| Sampling { sampler, compares });
             read.set(Operand::Texture, self.pair(texture, reading)?);
         }
         if let Some(reference) = read.remove(Operand::Reference)
@@ -142,17 +142,16 @@ impl Joiner<'_, '_> {
         callee: &SamplerSignature,
         arguments: &mut Vec<Expr>,
     ) -> Result<(), Obstacle> {
-        let here =
-            |joiner: &Self, arguments: &[Expr], reading: &TextureReading| match reading.sampler {
-                Handle::Parameter(index) => {
-                    TextureReading { sampler: joiner.resource(&arguments[index]), ..*reading }
-                }
-                Handle::Global(_) => *reading,
-            };
+        let here = |joiner: &Self, arguments: &[Expr], reading: &Sampling| match reading.sampler {
+            Handle::Parameter(index) => {
+                Sampling { sampler: joiner.resource(&arguments[index]), ..*reading }
+            }
+            Handle::Global(_) => *reading,
+        };
         for (&texture, reading) in &callee.readings {
             let Handle::Global(global) = texture else { continue };
             match here(self, arguments, reading) {
-                TextureReading { sampler: Handle::Global(sampler), compares } => {
+                Sampling { sampler: Handle::Global(sampler), compares } => {
                     if !self.uniforms.lend(global, compares, sampler) {
                         return Err(self.two_samplers(texture));
                     }
@@ -172,7 +171,7 @@ impl Joiner<'_, '_> {
     }
 
     /// What stands for the texture when it is read in this way.
-    fn pair(&mut self, texture: Handle, reading: Option<TextureReading>) -> Result<Expr, Obstacle> {
+    fn pair(&mut self, texture: Handle, reading: Option<Sampling>) -> Result<Expr, Obstacle> {
         let compares = reading.is_some_and(|reading| reading.compares);
         let global = match texture {
             Handle::Global(global) => global,
@@ -184,15 +183,13 @@ impl Joiner<'_, '_> {
         };
         let through = match reading {
             None => Through::Nothing,
-            Some(TextureReading { sampler: Handle::Global(sampler), .. }) => {
-                Through::Sampler(sampler)
-            }
+            Some(Sampling { sampler: Handle::Global(sampler), .. }) => Through::Sampler(sampler),
             Some(reading) => self.note(texture, reading).map(|()| Through::Parameter)?,
         };
         Ok(Expr::Global(self.uniforms.paired(self.program, global, through, compares)))
     }
 
-    fn note(&mut self, texture: Handle, reading: TextureReading) -> Result<(), Obstacle> {
+    fn note(&mut self, texture: Handle, reading: Sampling) -> Result<(), Obstacle> {
         let is_same = *self.readings.entry(texture).or_insert(reading) == reading;
         if is_same { Ok(()) } else { Err(self.two_samplers(texture)) }
     }
