@@ -113,7 +113,7 @@ fn is_plain_local(argument: &CallArgument) -> bool {
     let is_plain = |step: Node| match step.kind() {
         NodeKind::Swizzle(_) | NodeKind::Cells(_) | NodeKind::This => false,
         NodeKind::OperatorCall => !matches!(step.child(1).ty(), Type::Matrix { .. }),
-        NodeKind::Name { .. } => step.declaration().is_some_and(|variable| match variable.kind() {
+        NodeKind::Name(_) => step.declaration().is_some_and(|variable| match variable.kind() {
             NodeKind::Variable { is_static, .. } => {
                 !is_static && variable.parent().kind() == NodeKind::Declarations
             }

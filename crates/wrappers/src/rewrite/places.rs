@@ -110,7 +110,7 @@ pub(super) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
     let mut operands = Vec::new();
     for step in path(node) {
         let is_value = whole(step).is_none()
-            && !matches!(step.kind(), NodeKind::Name { .. } | NodeKind::This | NodeKind::Member(_));
+            && !matches!(step.kind(), NodeKind::Name(_) | NodeKind::This | NodeKind::Member(_));
         operands.extend(step.subscript().map(|(_, index)| index).or(is_value.then_some(step)));
     }
     operands.retain(|&operand| !is_constant(operand));
@@ -131,7 +131,7 @@ pub(super) fn resolve(editor: &mut Editor, sequence: &mut Sequence, node: Node) 
     let node = node.bare();
     let Some(base) = whole(node) else {
         return Place::Whole(match node.kind() {
-            NodeKind::Name { .. } | NodeKind::This | NodeKind::Member(_) => editor.text(node),
+            NodeKind::Name(_) | NodeKind::This | NodeKind::Member(_) => editor.text(node),
             // `++v` and `v += a` leave their value in `v`, so that is the place.
             NodeKind::Prefix("++" | "--") | NodeKind::Compound(_)
                 if operands(node.child(0)).is_empty() =>

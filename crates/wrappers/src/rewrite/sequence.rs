@@ -45,7 +45,7 @@ impl<'t> Sequence<'t> {
         while let NodeKind::Member(_) = named.kind() {
             named = named.child(0).bare();
         }
-        let is_named = matches!(named.kind(), NodeKind::Name { .. } | NodeKind::This);
+        let is_named = matches!(named.kind(), NodeKind::Name(_) | NodeKind::This);
         match is_named && !effects::has_any(editor, self.at) {
             true => editor.operand(node),
             false => self.keep(editor, node),

@@ -13,7 +13,7 @@ pub(super) fn load_offset(editor: &mut Editor, node: Node) -> Option<String> {
     let ([place, offset], Type::Other(texture)) = (&call.arguments[..], call.object?.ty()) else {
         return None;
     };
-    let is_named = offset.node.subtree().any(|part| matches!(part.kind(), NodeKind::Name { .. }));
+    let is_named = offset.node.subtree().any(|part| matches!(part.kind(), NodeKind::Name(_)));
     let &Type::Vector(_, width) = &place.ty else { return None };
     if !is_named || !texture.contains("Texture") || texture.contains("MS") {
         return None;

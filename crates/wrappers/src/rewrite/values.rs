@@ -9,7 +9,7 @@ use crate::typed::{Node, NodeKind, Type};
 /// Whether the expression is made of literals and enumerators by operators alone.
 pub(super) fn is_constant(node: Node) -> bool {
     node.subtree().all(|part| match part.kind() {
-        NodeKind::Name { .. } => part
+        NodeKind::Name(_) => part
             .declaration()
             .is_some_and(|declared| matches!(declared.kind(), NodeKind::Enumerator(_))),
         NodeKind::This | NodeKind::DefaultArgument => false,
@@ -31,12 +31,8 @@ impl Round<'_> {
     pub fn is_evaluable(&self, node: Node) -> bool {
         node.subtree().all(|part| match part.kind() {
             // These are the only intrinsics that the evaluator knows.
-            NodeKind::Name { name: "min" | "max" | "asuint", .. }
-                if matches!(part.ty(), Type::Other(_)) =>
-            {
-                true
-            }
-            NodeKind::Name { .. } => {
+            NodeKind::Name("min" | "max" | "asuint") if matches!(part.ty(), Type::Other(_)) => true,
+            NodeKind::Name(_) => {
                 is_constant(part) || self.value_of(part).is_some_and(|it| self.is_evaluable(it))
             }
             NodeKind::Binary(_) | NodeKind::Prefix(_) => matches!(part.ty(), Type::Scalar(_)),
@@ -85,8 +81,8 @@ impl Round<'_> {
         let value = match node.kind() {
             NodeKind::Integer(value) => value.cast_signed(),
             NodeKind::Bool => i64::from(node.source() == "true"),
-            NodeKind::Name { .. } if is_constant(node) => self.enumerator(node.declaration()?)?,
-            NodeKind::Name { .. } => self.integer(self.value_of(node)?)?,
+            NodeKind::Name(_) if is_constant(node) => self.enumerator(node.declaration()?)?,
+            NodeKind::Name(_) => self.integer(self.value_of(node)?)?,
             NodeKind::Paren | NodeKind::Prefix("+") => operand(0)?,
             NodeKind::Conversion(_) | NodeKind::Cast(_) => operand(0)?,
             NodeKind::Other("SubstNonTypeTemplateParmExpr") => operand(0)?,

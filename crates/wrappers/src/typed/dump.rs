@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use logos::Logos;
 
 use super::names::{self, Spelled};
-use super::{NodeData, NodeKind, Type};
+use super::{NodeData, NodeKind, Type, types};
 use crate::tokens::Class;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,9 @@ pub(super) fn read<'t>(text: &'t str, dump: &'t str) -> Result<Vec<NodeData<'t>>
     let mut parser = DumpParser {
         text,
         line_starts: [0].into_iter().chain(starts).collect(),
+        // Room that stays unused costs nothing, where growing would copy every node.
+        nodes: Vec::with_capacity(dump.len() / 64),
+        spelled: Vec::with_capacity(dump.len() / 64),
         ..DumpParser::default()
     };
     let lines = dump.lines().skip_while(|line| !line.starts_with("TranslationUnitDecl"));
@@ -125,12 +128,12 @@ impl<'t> DumpParser<'t> {
         let is_expression =
             ["Expr", "Operator", "Literal"].iter().any(|end| line.class.ends_with(end));
         match kind {
-            NodeKind::Name { name, .. } | NodeKind::Swizzle(name) | NodeKind::Cells(name)
+            NodeKind::Name(name) | NodeKind::Swizzle(name) | NodeKind::Cells(name)
                 if !name.starts_with("operator") && !self.text[span.clone()].contains(name) =>
             {
                 return Err("the name is not where it is said to be");
             }
-            NodeKind::Name { .. } | NodeKind::Member(_) => {
+            NodeKind::Name(_) | NodeKind::Member(_) => {
                 let address = line.after.split(' ').find(|word| word.starts_with("0x"));
                 self.references.push((index, address.ok_or("it refers to nothing")?));
             }
@@ -159,6 +162,12 @@ impl<'t> DumpParser<'t> {
             parent,
             end: index + 1,
             declaration: None,
+            parameters: match kind {
+                NodeKind::Name(name) if !name.starts_with("operator") => {
+                    types::parameters(line.desugared_type)
+                }
+                _ => Vec::new(),
+            },
         });
         self.open.push(index);
         Ok(())
@@ -323,7 +332,7 @@ fn kind<'t>(line: &DumpLine<'t>) -> Option<NodeKind<'t>> {
         "FloatingLiteral" => NodeKind::Float,
         "CXXBoolLiteralExpr" => NodeKind::Bool,
         "CXXThisExpr" => NodeKind::This,
-        "DeclRefExpr" => NodeKind::Name { name: quoted()?, signature: line.desugared_type },
+        "DeclRefExpr" => NodeKind::Name(quoted()?),
         "MemberExpr" => {
             NodeKind::Member(line.after.rsplit(' ').nth(1)?.trim_start_matches(['.', '-', '>']))
         }

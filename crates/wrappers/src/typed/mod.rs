@@ -72,11 +72,8 @@ pub(crate) enum NodeKind<'t> {
     Float,
     Bool,
     This,
-    /// A variable, an enumerator or a function. `signature` is a function's type.
-    Name {
-        name: &'t str,
-        signature: &'t str,
-    },
+    /// A variable, an enumerator or a function.
+    Name(&'t str),
     /// Its child is the object.
     Member(&'t str),
     /// Its child is the vector.
@@ -128,6 +125,8 @@ struct NodeData<'t> {
     end: usize,
     /// What a name refers to, or the earlier declaration that this one repeats.
     declaration: Option<usize>,
+    /// The parameters of a function that is named, as its signature spells them.
+    parameters: Vec<(Type<'t>, Direction)>,
 }
 
 pub(crate) struct Tree<'t> {
@@ -313,15 +312,15 @@ impl<'t> Node<'t> {
             callee = callee.child(0).written();
         }
         let mut arguments = self.children().skip(1);
-        let (name, signature, object) = match (self.kind(), callee.kind()) {
-            (NodeKind::OperatorCall, NodeKind::Name { name, .. }) => (name, "", arguments.next()),
-            (_, NodeKind::Name { name, signature }) => (name, signature, None),
-            (_, NodeKind::Member(name)) => (name, "", Some(callee.child(0))),
+        let (name, object) = match (self.kind(), callee.kind()) {
+            (NodeKind::OperatorCall, NodeKind::Name(name)) => (name, arguments.next()),
+            (_, NodeKind::Name(name)) => (name, None),
+            (_, NodeKind::Member(name)) => (name, Some(callee.child(0))),
             _ => return None,
         };
         let function = callee.declaration();
         let mut declared = function.into_iter().flat_map(Node::parameters);
-        let mut built_in = types::parameters(signature).into_iter();
+        let mut built_in = self.tree.nodes[callee.index].parameters.iter().cloned();
         let describe = |node: Node<'t>| {
             let (ty, direction) = match (declared.next(), built_in.next()) {
                 (Some(parameter), _) => (parameter.ty().clone(), parameter.direction()),

@@ -20,10 +20,19 @@ pub(super) fn resolve_types<'t>(nodes: &mut [NodeData<'t>], spelled: &[Spelled<'
             names.declared.entry(name).or_default().push(index);
         }
     }
+    // Most types are built in, and those are the same wherever they stand.
+    let mut built_in = HashMap::new();
     let resolve = |(index, spelled): (usize, &Spelled<'t>)| {
         let ty = match nodes[index].kind {
             NodeKind::Enum(_) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
-            _ => names.parse(spelled.ty, index),
+            _ => {
+                match built_in.entry(spelled.ty).or_insert_with_key(|it| Type::parse(it, &|_| None))
+                {
+                    Type::Array(..) => names.parse(spelled.ty, index),
+                    Type::Other(name) if !name.ends_with(')') => names.parse(spelled.ty, index),
+                    known => known.clone(),
+                }
+            }
         };
         (ty, spelled.computes_in.map(|text| Box::new(names.parse(text, index))))
     };
