@@ -1,20 +1,8 @@
 //! Reading a texture, as one node with named operands.
 
-use crate::Expr;
+pub use model::shard::TextureOp;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextureOp {
-    /// Samples at a given level, by gradients, or else at the level that the neighbouring fragments imply.
-    Sample,
-    /// One channel of the four texels that a sample at the first level would blend, or their comparisons.
-    Gather,
-    /// One texel, at whole coordinates and a level.
-    Load,
-    /// The size at a level, as signed integers. An array's number of layers comes last.
-    Size,
-    /// The number of levels, as a signed integer. See [`crate::Offers::level_count`].
-    Levels,
-}
+use crate::Expr;
 
 /// The role of an operand. [`TextureCall::operands`] has them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -25,6 +25,6 @@ pub use feature::Feature;
 pub use intrinsics::is_intrinsic;
 pub use opaque::{Opaque, Shape, Texture};
 pub use refusal::{Refusal, RefusalKind};
-pub use resource::Memory;
+pub use resource::{Memory, MemoryAccess};
 pub use types::{Direction, Length, Scalar, Type, TypeOf};
 pub use unmatched::{Unmatched, nearest};

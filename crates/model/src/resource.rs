@@ -52,3 +52,21 @@ impl Memory {
         }
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MemoryAccess {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+impl MemoryAccess {
+    pub fn name(self) -> &'static str {
+        match self {
+            MemoryAccess::Read => "read",
+            MemoryAccess::Write => "write",
+            MemoryAccess::ReadWrite => "read_write",
+        }
+    }
+}

@@ -51,7 +51,7 @@ pub enum Role {
 /// (except for `Size` and `Levels`), a reference or a gather's channel, and then each `has_*` operand in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextureRead {
-    pub kind: TextureReadKind,
+    pub kind: TextureOp,
     pub compares: bool,
     pub has_bias: bool,
     pub has_level: bool,
@@ -60,12 +60,17 @@ pub struct TextureRead {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TextureReadKind {
+pub enum TextureOp {
+    /// Samples at a given level, by gradients, or else at the level that the neighbouring fragments imply.
     #[default]
     Sample,
+    /// One channel of the four texels that a sample at the first level would blend, or their comparisons.
     Gather,
+    /// One texel, at whole coordinates and a level.
     Load,
+    /// The size at a level, as signed integers. An array's number of layers comes last.
     Size,
+    /// The number of levels, as a signed integer. See `ir::Offers::level_count`.
     Levels,
 }
 

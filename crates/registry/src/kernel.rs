@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::Type;
+use model::{MemoryAccess, Type};
 use serde::{Deserialize, Serialize};
 
 use crate::{Function, Library, Uniform};
@@ -97,24 +97,6 @@ impl From<model::Memory> for MemoryKind {
             model::Memory::Bytes { .. } => MemoryKind::Bytes,
             model::Memory::Texture(_) => MemoryKind::Texture,
             model::Memory::Counter => MemoryKind::Counter,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum MemoryAccess {
-    Read,
-    Write,
-    ReadWrite,
-}
-
-impl MemoryAccess {
-    pub fn name(self) -> &'static str {
-        match self {
-            MemoryAccess::Read => "read",
-            MemoryAccess::Write => "write",
-            MemoryAccess::ReadWrite => "read_write",
         }
     }
 }

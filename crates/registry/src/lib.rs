@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use dialect::Dialect;
-pub use kernel::{Bound, Kernel, Memory, MemoryAccess, MemoryKind, Needs};
+pub use kernel::{Bound, Kernel, Memory, MemoryKind, Needs};
 use model::options::Language;
 use model::{Direction, Length, Type};
 pub use program::{Port, Program, Read, ShaderFile, StageShader};

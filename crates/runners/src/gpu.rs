@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use model::MemoryAccess;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::drawing::{Drawing, Interface, Pictures};
-use crate::memory::{AccessMode, Memory};
+use crate::memory::Memory;
 use crate::tab::ScriptTab;
 pub use crate::texture::{Shape, Texel, Texture};
 use crate::words::encode;
@@ -64,7 +65,7 @@ impl Resource {
     /// Returns the memory, if a kernel can write it.
     pub fn writable(&self) -> Option<&Memory> {
         match self {
-            Resource::Memory(memory) if memory.access != AccessMode::ReadOnly => Some(memory),
+            Resource::Memory(memory) if memory.access != MemoryAccess::Read => Some(memory),
             _ => None,
         }
     }

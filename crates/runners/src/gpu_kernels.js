@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{ format: string, shape: string, size: [number, number, number] }} Image
- * @typedef {{ access: "read-only" | "write-only" | "read-write", form: { image?: Image }, words: string }} Memory
+ * @typedef {{ access: "read" | "write" | "read_write", form: { image?: Image }, words: string }} Memory
  *   A buffer's form has no image.
  * @typedef {{ kernel: string, groups: [number, number, number], bindings: number[] }} Dispatch
  */
@@ -73,7 +73,7 @@ function bindMemory({ access, form: { image }, words }) {
   if (!image) {
     const buffer = bufferOf(contents, BUFFER.STORAGE | BUFFER.COPY_SRC);
     owned.push(buffer);
-    const layout = { buffer: { type: access === "read-only" ? "read-only-storage" : "storage" } };
+    const layout = { buffer: { type: access === "read" ? "read-only-storage" : "storage" } };
     const read = () => readRows(1, bytes, (encoder, to) => encoder.copyBufferToBuffer(buffer, 0, to.buffer, 0, bytes));
     return { layout, resource: { buffer, size: bytes }, read };
   }
@@ -84,5 +84,6 @@ function bindMemory({ access, form: { image }, words }) {
   const [rowsPerImage, rows] = [size[1], size[1] * size[2]];
   device.queue.writeTexture({ texture }, contents, { bytesPerRow: bytes / rows, rowsPerImage }, size);
   const read = () => readTexture(texture, bytes / rows);
-  return { layout: { storageTexture: { format, access, viewDimension: shape } }, resource: texture.createView({ dimension: shape }), read };
+  const mode = /** @type {const} */ ({ read: "read-only", write: "write-only", read_write: "read-write" })[access];
+  return { layout: { storageTexture: { format, access: mode, viewDimension: shape } }, resource: texture.createView({ dimension: shape }), read };
 }

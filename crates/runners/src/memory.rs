@@ -1,5 +1,6 @@
 //! What a kernel can read and write: buffers and writable textures.
 
+use model::MemoryAccess;
 use serde::{Deserialize, Serialize};
 
 use crate::texture::Shape;
@@ -7,7 +8,7 @@ use crate::texture::Shape;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memory {
     pub form: MemoryForm,
-    pub access: AccessMode,
+    pub access: MemoryAccess,
     /// A buffer's bytes, or a texture's rows without padding.
     #[serde(with = "crate::words")]
     pub words: Vec<u32>,
@@ -29,12 +30,4 @@ pub enum MemoryForm {
         is_line: bool,
         size: [u32; 3],
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum AccessMode {
-    ReadOnly,
-    WriteOnly,
-    ReadWrite,
 }

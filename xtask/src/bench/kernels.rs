@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
+use model::MemoryAccess;
 use runners::gpu::{Bound, Dispatch, Gpu, Resource};
-use runners::memory::{AccessMode, Memory, MemoryForm};
+use runners::memory::{Memory, MemoryForm};
 
 use super::{Row, Runner};
 
@@ -43,10 +44,10 @@ fn bindings() -> Vec<Bound> {
     let scattered = |count: u32| (0..count).map(|index| index.wrapping_mul(2_654_435_761) >> 8);
     let floats = scattered(7 * ELEMENTS).map(|bits| (bits as f32 / (1 << 24) as f32).to_bits());
     let buffers = [
-        (AccessMode::ReadWrite, floats.collect()),
-        (AccessMode::ReadOnly, scattered(ELEMENTS).collect()),
-        (AccessMode::ReadWrite, vec![0; ELEMENTS as usize]),
-        (AccessMode::ReadWrite, vec![0; THREADS as usize]),
+        (MemoryAccess::ReadWrite, floats.collect()),
+        (MemoryAccess::Read, scattered(ELEMENTS).collect()),
+        (MemoryAccess::ReadWrite, vec![0; ELEMENTS as usize]),
+        (MemoryAccess::ReadWrite, vec![0; THREADS as usize]),
     ];
     let bound = |(binding, (access, words))| {
         let resource = Resource::Memory(Memory { form: MemoryForm::Buffer, access, words });

@@ -1,17 +1,11 @@
 //! Puts back the reads of textures, which SPIRV-Cross has seen as calls.
 
 use ir::{Expr, Operand, TextureCall, TextureOp, Type};
-use model::shard::{TextureRead, TextureReadKind};
+use model::shard::TextureRead;
 
 /// The read that a call of a texture stub stands for. `result` is the call's type.
 pub(super) fn read(read: &TextureRead, mut arguments: Vec<Expr>, result: &Type) -> Expr {
-    let op = match read.kind {
-        TextureReadKind::Sample => TextureOp::Sample,
-        TextureReadKind::Gather => TextureOp::Gather,
-        TextureReadKind::Load => TextureOp::Load,
-        TextureReadKind::Size => TextureOp::Size,
-        TextureReadKind::Levels => TextureOp::Levels,
-    };
+    let op = read.kind;
     let measures = matches!(op, TextureOp::Size | TextureOp::Levels);
     let roles = [
         (Operand::Sampler, matches!(op, TextureOp::Sample | TextureOp::Gather)),

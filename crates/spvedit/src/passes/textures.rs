@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use model::shard::{Role, TextureRead, TextureReadKind};
+use model::shard::{Role, TextureOp, TextureRead};
 use model::{Opaque, Scalar, Shape, Texture};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Dim, ImageOperands, Op, Word};
@@ -61,7 +61,7 @@ struct ReadRewriter<'r> {
 
 impl ReadRewriter<'_> {
     fn replace(&mut self, ir: &mut Ir, old: Instruction) {
-        use TextureReadKind::{Gather, Levels, Load, Sample};
+        use TextureOp::{Gather, Levels, Load, Sample};
         let (kind, compares) = match old.class.opcode {
             Op::SampledImage => {
                 self.sampled.insert(old.id(), [old.word(0), old.word(1)]);
@@ -121,8 +121,7 @@ impl ReadRewriter<'_> {
         let is_flat = self.is_flat(ir, old.word(0));
         let width = ir.describe(old.ty()).width().unwrap_or(1);
         let arguments = [old.word(0), self.signed(ir, old.word(1))];
-        let read =
-            TextureRead { kind: TextureReadKind::Size, has_level: true, ..Default::default() };
+        let read = TextureRead { kind: TextureOp::Size, has_level: true, ..Default::default() };
         let ty = vector(ir, Scalar::Uint, width + u8::from(is_flat));
         let operands = self.call(ir, read, ty, &arguments);
         let (opcode, operands) = if is_flat {

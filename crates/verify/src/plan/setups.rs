@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use model::Scalar;
-use registry::{MemoryAccess, MemoryKind};
-use runners::memory::{AccessMode, Memory, MemoryForm};
+use registry::MemoryKind;
+use runners::memory::{Memory, MemoryForm};
 use runners::texture::Shape;
 
 use super::kernel::{Kernel, KernelStorage};
@@ -165,11 +165,7 @@ impl Seeder<'_> {
                 });
             }
         }
-        let access = match storage.memory.access {
-            MemoryAccess::Read => AccessMode::ReadOnly,
-            MemoryAccess::Write => AccessMode::WriteOnly,
-            MemoryAccess::ReadWrite => AccessMode::ReadWrite,
-        };
+        let access = storage.memory.access;
         let is_line = is_line(storage);
         let image =
             |shape| MemoryForm::Image { format: storage.wide_format(), shape, is_line, size };

@@ -1,7 +1,8 @@
 //! What a build says about kernels, and what a consumer's own kernel can use.
 
+use model::MemoryAccess;
 use runners::gpu::{Bound, Dispatch, Resource};
-use runners::memory::{AccessMode, Memory, MemoryForm};
+use runners::memory::{Memory, MemoryForm};
 
 use super::Built;
 use crate::support::Project;
@@ -114,7 +115,7 @@ fn a_consumers_kernel_calls_a_function_with_a_buffer_an_atomic_and_a_barrier() {
     assert!(library.contains("Totals[slot] = 0;"), "{library}");
     let own = "@compute @workgroup_size(4) fn own(@builtin(local_invocation_index) i: u32) { report(i, i); }";
     let memory =
-        Memory { form: MemoryForm::Buffer, access: AccessMode::ReadWrite, words: vec![0; 2] };
+        Memory { form: MemoryForm::Buffer, access: MemoryAccess::ReadWrite, words: vec![0; 2] };
     let totals = Bound { group: 0, binding: 0, resource: Resource::Memory(memory) };
     let dispatch = Dispatch { kernel: "own".to_owned(), groups: [1; 3], bindings: vec![0] };
     let mut device = crate::support::gpu();

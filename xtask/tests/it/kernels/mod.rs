@@ -6,9 +6,9 @@ mod library;
 mod million;
 mod verified;
 
-use registry::{Library, MemoryAccess, Uniform};
+use registry::{Library, Uniform};
 use runners::gpu::{Bound, Dispatch, Gpu, Resource, Shape, Texel, Texture};
-use runners::memory::{AccessMode, Memory, MemoryForm};
+use runners::memory::{Memory, MemoryForm};
 
 use crate::support::Project;
 
@@ -78,11 +78,7 @@ fn resource(uniform: &Uniform, Contents { mut words, image }: Contents) -> Resou
         return Resource::Texture(Texture { shape, texel, is_line: false, size, levels });
     };
     assert_eq!(memory.format.as_ref(), image.as_ref().map(|it| &it.0), "{}", uniform.hlsl_name);
-    let access = match memory.access {
-        MemoryAccess::Read => AccessMode::ReadOnly,
-        MemoryAccess::Write => AccessMode::WriteOnly,
-        MemoryAccess::ReadWrite => AccessMode::ReadWrite,
-    };
+    let access = memory.access;
     let form =
         |(format, size)| MemoryForm::Image { format, shape: Shape::Flat, is_line: false, size };
     Resource::Memory(Memory { form: image.map_or(MemoryForm::Buffer, form), access, words })

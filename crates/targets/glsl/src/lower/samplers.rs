@@ -33,7 +33,7 @@ enum Handle {
     Global(GlobalId),
 }
 
-/// How a texture is read. A global texture has a `Reading` only where its sampler is a parameter.
+/// How a texture is read. A global texture has a `Sampling` only where its sampler is a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Sampling {
     sampler: Handle,

@@ -15,9 +15,8 @@ use std::collections::{HashMap, HashSet};
 use ir::{Builtin, Expr, GlobalId, Module, Obstacle, Program, Storage, StructId, Type};
 use model::options::NamePattern;
 use model::source::words;
-use model::{Length, Memory, Scalar};
+use model::{Length, Memory, MemoryAccess, Scalar};
 use passes::layout::structured;
-use registry::MemoryAccess;
 
 pub use formats::Format;
 use held::HeldForm;

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use model::Scalar;
+use model::{MemoryAccess, Scalar};
 use registry::MemoryKind;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use runners::gpu::Resource;
-use runners::memory::{AccessMode, MemoryForm};
+use runners::memory::MemoryForm;
 use runners::vulkan::FIRST_RESOURCE;
 
 use crate::harness::{Fault, Texts};
@@ -83,7 +83,7 @@ impl Bindings {
                         memory.words.chunks(3).flat_map(|it| [it[0], it[1], it[2], 0]).collect();
                 }
                 if storage.uniform.hlsl_type.starts_with("RW") {
-                    memory.access = AccessMode::ReadWrite;
+                    memory.access = MemoryAccess::ReadWrite;
                 }
             }
             resources.push(Resource::Memory(memory));
@@ -104,7 +104,7 @@ impl Bindings {
     ) -> Vec<Vec<u32>> {
         left.truncate(kernel.storages.len());
         for (index, words) in left.iter_mut().enumerate() {
-            if setup.memories[index].access == AccessMode::ReadOnly {
+            if setup.memories[index].access == MemoryAccess::Read {
                 words.clear();
             } else if self.typed[index] && kernel.storages[index].fields.len() == 3 {
                 *words = words.chunks(4).flat_map(|texel| &texel[..3]).copied().collect();

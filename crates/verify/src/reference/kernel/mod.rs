@@ -8,9 +8,9 @@ mod log;
 mod threads;
 
 use fastrand::Rng;
+use model::MemoryAccess;
 
 use rspirv::binary::Assemble;
-use runners::memory;
 
 use super::edit::Editor;
 use super::guard::{self, StatusGuard, Watch};
@@ -85,7 +85,7 @@ impl<'a> Reference<'a> {
             } else {
                 let mut logged = bindings.described(kernel);
                 logged.retain(|_, it| {
-                    is_relaxed || example.memories[it.0].access != memory::AccessMode::ReadOnly
+                    is_relaxed || example.memories[it.0].access != MemoryAccess::Read
                 });
                 log::apply(&mut editor, &buffers, thread, logged);
             }
