@@ -99,7 +99,7 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
 
 /// The tokens of each line.
 pub fn lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
-    tokens.chunk_by(|before, after| before.line == after.line || before.text == "\\")
+    tokens.chunk_by(|before, after| after.line <= before.line + u32::from(before.text == "\\"))
 }
 
 /// The tokens as one line of text.

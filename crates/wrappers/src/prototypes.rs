@@ -2,7 +2,9 @@
 
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
+use std::iter::zip;
 
+use model::memory::Shape;
 use model::source::{Item, ItemId, Kind, Parameter};
 
 use crate::declarations::Parsed;
@@ -56,9 +58,16 @@ fn best_match(id: ItemId, among: &[ItemId], items: &[Item], syntax: &[Syntax]) -
     let spelling = |id| parameters(id).map(spell);
     let directions = |id| parameters(id).map(|it| it.direction);
     let among = among.iter().copied().filter(|&other| directions(other).eq(directions(id)));
-    let mut found = Vec::from_iter(among.clone().filter(|&other| spelling(other).eq(spelling(id))));
-    if let ([], types @ Some(_)) = (&found[..], &syntax[id].parameter_types) {
-        found.extend(among.filter(|&other| syntax[other].parameter_types == *types));
-    }
+    let types = |id: ItemId| syntax[id].parameter_types.as_ref();
+    let is_spelled_alike = |other| spelling(other).eq(spelling(id));
+    let has_same_types = |other| types(id).is_some() && types(other) == types(id);
+    // A type may not be known, as after `struct Ray;`. It then rules nothing out.
+    let may_agree =
+        |(a, b): (&(Shape, _), &(Shape, _))| a == b || !a.0.is_known() || !b.0.is_known();
+    let may_fit =
+        |other| types(id).zip(types(other)).is_some_and(|(a, b)| zip(a, b).all(may_agree));
+    let tests: [&dyn Fn(ItemId) -> bool; 3] = [&is_spelled_alike, &has_same_types, &may_fit];
+    let passing = tests.map(|test| Vec::from_iter(among.clone().filter(|&other| test(other))));
+    let found = passing.into_iter().find(|found| !found.is_empty())?;
     if let [only] = found[..] { Some(only) } else { None }
 }

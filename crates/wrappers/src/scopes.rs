@@ -80,7 +80,9 @@ impl<'t, 'a> Scopes<'t, 'a> {
         }
         for (token, word) in tokens.all_words().filter(|&(token, _)| !is_skipped[token]) {
             let found = match tokens.before(token) {
-                "::" if !tokens.follows_a_type(token - 1) => this.look_in("", word, token, true),
+                "::" if tokens.path_start(token) + 1 == token => {
+                    this.look_in("", word, token, true)
+                }
                 "::" | "." => (this.operand(token.wrapping_sub(2)))
                     .and_then(|owner| this.look_in(&this.inside(owner)?, word, token, true)),
                 _ => this.visible(word, token),
@@ -113,8 +115,9 @@ impl<'t, 'a> Scopes<'t, 'a> {
         let own = self.scope_at(token);
         let outer = own.rmatch_indices("::").map(|(end, _)| &own[..end]);
         let around = [own].into_iter().chain(outer).chain([""]);
+        let is_in_function = own.split("::").any(|name| name.starts_with(char::is_numeric));
         // A local hides a used namespace's names, wherever the `using` stands.
-        let found = around.filter_map(|scope| self.look_in(scope, word, token, scope != own));
+        let found = around.filter_map(|scope| self.look_in(scope, word, token, is_in_function));
         found.min_by_key(|it| it.place == Place::Namespace)
     }
 
@@ -124,7 +127,12 @@ impl<'t, 'a> Scopes<'t, 'a> {
 
     /// A struct `is_complete` for its methods, which also see the members that are declared below them.
     fn look_in(&self, scope: &str, word: &str, at: usize, is_complete: bool) -> Option<&Declared> {
-        let is_visible = |it: &&Declared| it.name <= at || is_complete && it.place == Place::Member;
+        // In `float Fog; Fog::Params p;` the member does not hide the namespace.
+        let is_scope = self.tokens.text(at + 1) == "::";
+        let is_visible = |it: &&Declared| match it.place {
+            Place::Member if is_scope && !it.head.is_empty() => false,
+            place => it.name <= at || is_complete && place == Place::Member,
+        };
         let scopes = self.names.get(word)?;
         let own = |scope: &str| {
             let all = scopes.get(scope)?.iter().map(|name| &self.declared[name]);

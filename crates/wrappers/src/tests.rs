@@ -79,13 +79,16 @@ fn a_prototype_is_joined_only_to_a_definition_of_the_same_types() {
         ("float v[3]", "float v[2]", false),
         ("unsigned int, vector<float, 2>", "uint a, float2 b", true),
         ("Half h", "float h", false),
+        ("Unseen u, Color c", "Unseen u, float3 c", true),
+        ("float v[max(1, 2)]", "float v[2]", true),
         ("Mode m", "int m", false),
         ("Texture2D t", "Texture2D<float4> t", true),
         ("Texture2D t", "Texture3D t", false),
     ] {
         let text = format!(
             "typedef float3 Color; typedef half Half; typedef float Two[2]; enum Mode {{ Add }};
-             static const int N = 2; void f({announced}, int k = 2); void f({defined}, int k) {{}}"
+             static const int N = 2; struct Unseen; void f({announced}, int k = 2);
+             struct Unseen {{ float x; }}; void f({defined}, int k) {{}}"
         );
         let scan = scan(&text);
         let last = item(&scan, "f").parameters().last().unwrap();

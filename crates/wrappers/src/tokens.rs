@@ -7,6 +7,8 @@ use model::source::Position;
 pub(crate) use model::written::integer;
 use model::{Refusal, RefusalKind};
 
+use crate::heads::QUALIFIERS;
+
 /// How deep brackets may nest. dxc's own parser gives up at 256.
 const NESTING_LIMIT: usize = 200;
 
@@ -327,7 +329,8 @@ impl<'a> Tokens<'a> {
 
     /// The first token of a path such as `material.albedo` or `::fx::gain` that ends at this one.
     pub fn path_start(&self, mut token: usize) -> usize {
-        while matches!(self.before(token), "." | "::") && self.follows_a_type(token - 1) {
+        let follows_name = |at| self.follows_a_type(at) && !QUALIFIERS.contains(&self.before(at));
+        while matches!(self.before(token), "." | "::") && follows_name(token - 1) {
             token -= 2;
         }
         token - usize::from(self.before(token) == "::")

@@ -111,11 +111,20 @@ fn keywords_are_switches_in_glsl_and_programs_in_wgsl() {
 #[test]
 fn a_stages_pragma_counts_only_where_the_preprocessor_reaches_it() {
     let project = one_pass(
-        "#define FINAL 1\n#if FINAL\n#pragma fragment last\n#else\n#pragma fragment debug\n#pragma geometry grow\n#endif\n\
+        "#define FINAL 1\n#if FINAL\n#pragma fragment last\n#else\n#pragma fragment debug\n#endif\n\
          float4 last() : SV_Target { return 1; }\nfloat4 debug() : SV_Target { return 0.5; }",
     );
     build(&project, "glsl", "S.shader", &[]).exits(0);
     assert!(project.read("glsl/S.frag").contains("vec4(1.0)"));
+}
+
+#[test]
+fn a_stage_that_only_a_keyword_turns_on_is_not_dropped() {
+    let project = one_pass(
+        "#pragma multi_compile _ WIRE\n#ifdef WIRE\n#pragma geometry grow\n#endif\n\
+         float4 frag() : SV_Target { return 1; }",
+    );
+    build(&project, "glsl", "S.shader", &[]).exits(1).says("geometry shader");
 }
 
 #[test]

@@ -142,12 +142,14 @@ fn a_length_is_the_constant_that_is_in_scope() {
          typedef struct Tag { float4 a[few::N]; } Aliased;
          namespace all { using namespace few; struct Uses { float4 a[M]; }; }
          namespace one { using few::N; struct Uses { float4 a[N]; }; }
+         struct Hides { struct Inner { Base b; }; Inner i; float4 Base; float4 one; one::Uses u; };
+         cbuffer D { Hides e; uniform ::Base g; float v; };
          cbuffer C { Inherits a; float w; Tag b; float x; all::Uses c; float y; one::Uses d; float z; };
-         float f() { return w + x + y + z; }",
+         float f() { return v + w + x + y + z; }",
     );
     let (_, registry) = build(&project, &[]);
     // The offsets are those that dxc lists for its DXIL.
-    let offsets =
-        ["w", "x", "y", "z"].map(|name| binding(&registry, name)["placement"]["offset"].clone());
-    assert_eq!(offsets, [48, 80, 144, 176]);
+    let offsets = ["v", "w", "x", "y", "z"]
+        .map(|name| binding(&registry, name)["placement"]["offset"].clone());
+    assert_eq!(offsets, [80, 48, 80, 144, 176]);
 }

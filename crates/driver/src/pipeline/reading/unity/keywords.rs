@@ -25,7 +25,8 @@ pub fn pragmas(package: &Package) -> Vec<Pragma> {
     collect(package, &entry, &text, &mut HashSet::new())
 }
 
-/// Those of [`pragmas`] that have one of these names, less those that an `#if` skips.
+/// Those of [`pragmas`] that have one of these names, less each that an `#if` skips in favour of
+/// another for the same stage or kernel. One with no such rival stays, since a keyword may turn it on.
 pub fn live_pragmas(
     package: &Package,
     names: &[&str],
@@ -40,11 +41,16 @@ pub fn live_pragmas(
     // dxc expands the macros in a pragma, so each is read where it was written.
     let written = |(at, line): (Position, &str)| {
         words(line.strip_prefix("#pragma")?).next().filter(|name| names.contains(name))?;
-        let found = pragmas::find(&reading.files[at.file].text);
-        let live = found.iter().find(|pragma| pragma.line == at.line)?;
-        own.iter().rfind(|own| own.name == live.name && own.spelled == live.spelled).cloned()
+        pragmas::find(&reading.files[at.file].text).into_iter().find(|it| it.line == at.line)
     };
-    reading.lines().into_iter().filter_map(written).collect()
+    let reached: Vec<Pragma> = reading.lines().into_iter().filter_map(written).collect();
+    own.retain(|own| {
+        let is_for_same =
+            |it: &&Pragma| it.name != "kernel" || it.arguments.first() == own.arguments.first();
+        let mut rivals = reached.iter().filter(|it| it.name == own.name).filter(is_for_same);
+        rivals.clone().next().is_none() || rivals.any(|it| it.spelled == own.spelled)
+    });
+    own
 }
 
 fn collect(package: &Package, path: &Path, text: &str, seen: &mut HashSet<PathBuf>) -> Vec<Pragma> {
