@@ -5,15 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use sha2::{Digest, Sha256};
 use tempfile::TempPath;
 
 /// A chain of symbolic links is followed as far as Linux follows one.
 const LINK_LIMIT: usize = 40;
-
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 /// Replaces each file whose contents differ, through any symbolic link. All are staged before the
 /// first is replaced.

@@ -82,7 +82,7 @@ pub fn remove_old<'d>(
             || is_committed(package, &old)
             || is_input(package, &library.sources, &old);
         // Anyone can edit a registry or a lock, so the file itself must say that it is ours too.
-        let is_ours = |text: String| text.contains(SIGNATURE) && files::sha256(text) == digest;
+        let is_ours = |text: String| text.contains(SIGNATURE) && registry::sha256(text) == digest;
         if !is_in_use && !old.is_symlink() && read_text(&old).is_ok_and(is_ours) {
             fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
             context.say(format_args!("Removed {}, which is no longer a part.", old.display()));
@@ -129,7 +129,7 @@ impl WriteRecord {
         let cache = Cache::lasting(context)?;
         let key = cache.key("writer", [std::path::absolute(path)?.as_os_str().as_encoded_bytes()]);
         let old = cache.get(&key);
-        let new = WriteRecord { digest: files::sha256(new), origin: package.origin.clone() };
+        let new = WriteRecord { digest: registry::sha256(new), origin: package.origin.clone() };
         if old.as_ref() != Some(&new) {
             cache.put(&key, &new);
         }
@@ -206,10 +206,10 @@ pub fn keep_if_foreign(
         return Ok(());
     };
     // Line ends that git converted are no edit.
-    let digests = [files::sha256(&old), files::sha256(wrappers::decode(&old))];
+    let digests = [registry::sha256(&old), registry::sha256(wrappers::decode(&old))];
     let is_there = |digest: &str| digests.iter().any(|old| old == digest);
     match remembered.filter(|record| is_there(&record.digest)) {
-        _ if is_there(&files::sha256(new)) || recorded.is_some_and(is_there) => Ok(()),
+        _ if is_there(&registry::sha256(new)) || recorded.is_some_and(is_there) => Ok(()),
         Some(record) if record.is_of(package) => Ok(()),
         Some(record) => {
             keep(path, &format!("belongs to another library, {}", record.origin.display()))

@@ -22,5 +22,5 @@ fn path(translation: &Translation) -> Result<PathBuf> {
     let key = (env!("CARGO_PKG_VERSION"), &translation.library);
     let cache = std::env::var_os("SHADERPORT_CACHE").map(PathBuf::from);
     let folder = cache.unwrap_or_else(toolchain::cache_root).join("verdicts");
-    Ok(folder.join(format!("{}.json", files::sha256(serde_json::to_vec(&key)?))))
+    Ok(folder.join(format!("{}.json", registry::sha256(serde_json::to_vec(&key)?))))
 }

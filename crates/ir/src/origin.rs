@@ -52,12 +52,7 @@ pub enum Piece {
     Padded(String),
 }
 
-/// A template's argument.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
-    Type(Type),
-    Number(i32),
-}
+pub type Argument = model::shard::TemplateArgument<Type>;
 
 impl Origin {
     /// The origin of an item that is no template.

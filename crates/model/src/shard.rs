@@ -149,9 +149,10 @@ pub struct FunctionSymbol {
     pub arguments: Vec<TemplateArgument>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TemplateArgument {
-    Type(Type),
+/// `T` is the form that a stage gives to types.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TemplateArgument<T = Type> {
+    Type(T),
     Number(i32),
 }
 

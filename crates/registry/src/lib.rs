@@ -412,3 +412,8 @@ pub struct Snippet {
     /// Indices of the snippets that this one refers to.
     pub uses: Vec<usize>,
 }
+
+/// A digest as the registry and the lock write it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}

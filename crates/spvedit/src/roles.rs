@@ -9,11 +9,7 @@ use rspirv::spirv::{Op, Word};
 use crate::Error;
 use crate::ir::{self, Ir, Parts};
 
-#[derive(Clone, Debug)]
-pub(crate) enum MarkedArgument {
-    Type(Word),
-    Number(i32),
-}
+pub(crate) type MarkedArgument = model::shard::TemplateArgument<Word>;
 
 #[derive(Default)]
 pub(crate) struct Roles {

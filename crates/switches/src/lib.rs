@@ -9,7 +9,7 @@ mod shaders;
 mod space;
 mod weave;
 
-use registry::Translation;
+use registry::{Translation, sha256};
 
 pub use space::{Settings, Space};
 
@@ -29,8 +29,4 @@ pub fn merge(space: &Space, translations: &[&Translation]) -> Translation {
         }
     }
     Translation { library, texts, snippets, shaders }
-}
-
-fn sha256(text: &str) -> String {
-    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text))
 }

@@ -39,7 +39,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 
     let name = format!("{top}.tar.gz");
     let outdir = args.outdir.unwrap_or_else(|| root.join("target/dist"));
-    let checksum = format!("{}  {name}\n", files::sha256(&archive)).into_bytes();
+    let checksum = format!("{}  {name}\n", registry::sha256(&archive)).into_bytes();
     let path = outdir.join(&name);
     files::replace_all(&[(path.clone(), archive), (outdir.join(name + ".sha256"), checksum)])?;
     context.say(format_args!("Wrote {}", path.display()));

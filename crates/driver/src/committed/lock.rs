@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 use model::options::Language;
-use registry::{Binding, Library};
+use registry::{Binding, Library, sha256};
 use serde::{Deserialize, Serialize};
 
 use super::{Committed, remedy};
 use crate::backends;
-use crate::files::sha256;
 use crate::manifest::{PerTarget, format1};
 use crate::package::Package;
 use crate::pipeline::read_text;

@@ -94,7 +94,7 @@ pub fn check(context: &Context, package: &Package, translation: &Translation) ->
             }
         };
         let digest = recorded.committed.get(name);
-        let is_edited = digest != Some(&files::sha256(&text));
+        let is_edited = digest != Some(&registry::sha256(&text));
         let differs = text != *built;
         if is_edited && differs && digest.is_some() {
             problems.push(format!("{name} was edited after it was generated"));

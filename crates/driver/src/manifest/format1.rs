@@ -1,13 +1,12 @@
 //! Migrates format 1 of the manifest and of the lock. No other code knows that format.
 
 use model::options::Language;
-use registry::Library;
+use registry::{Library, sha256};
 use serde_json::{Value as Json, json};
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
 use crate::backends;
-use crate::files::sha256;
 
 /// Each key whose default has changed, with today's default, and format 1's as a table by language.
 const CHANGED: [(&str, &str, &str); 2] =

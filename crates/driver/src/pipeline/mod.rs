@@ -25,7 +25,7 @@ use anyhow::{Result, bail};
 use model::options::Language;
 use model::source::{FileOrigin, Item};
 use model::{Refusal, RefusalKind};
-use registry::{Built, SourceDigest, Translation};
+use registry::{Built, SourceDigest, Translation, sha256};
 use wrappers::Scan;
 
 pub use cache::Cache;
@@ -35,7 +35,6 @@ pub use stages::{CROSS_FLAGS, DXC_FLAGS, OPT_FLAGS, VAL_FLAGS};
 pub use trace::Trace;
 
 use crate::context::Context;
-use crate::files::sha256;
 use crate::package::Package;
 use crate::tools::{Tool, Tools};
 use crate::{backends, exit};

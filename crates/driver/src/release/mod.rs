@@ -112,6 +112,6 @@ fn edition(package: &Package, translation: Translation) -> Result<Edition> {
 fn read(package: &Package, source: &SourceDigest) -> Result<String> {
     let text = pipeline::read_text(&package.root.join(&source.file))
         .with_context(|| format!("cannot read {}", source.file))?;
-    ensure!(files::sha256(&text) == source.sha256, "{} changed during the build", source.file);
+    ensure!(registry::sha256(&text) == source.sha256, "{} changed during the build", source.file);
     Ok(text)
 }

@@ -15,7 +15,6 @@ use model::Refusal;
 use model::source::{self, ItemId, Kind, Storage};
 use rayon::prelude::*;
 use registry::{Library, Status, Translation};
-use sha2::{Digest, Sha256};
 
 use crate::layout::Placed;
 use crate::{DeclarationStart, Finished, Linked};
@@ -115,7 +114,7 @@ impl Lister<'_> {
             name: part.name.clone(),
             file: format!("{}.{}", part.name, target.dialect().language().extension()),
             dependencies: part.needs.iter().map(|&need| options.parts[need].name.clone()).collect(),
-            sha256: hex::encode(Sha256::digest(text)),
+            sha256: registry::sha256(text),
             fragment_only: entries
                 .iter()
                 .filter_map(Placed::defined)

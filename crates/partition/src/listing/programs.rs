@@ -3,7 +3,6 @@
 use ir::{EntryPoint, PortRole};
 use model::program::{self, Stage};
 use registry::{Port, Program, Read, ShaderFile, StageShader, Status};
-use sha2::{Digest, Sha256};
 
 use super::Lister;
 use crate::programs::{LinkedStages, ProgramFailure, ProgramOutcome};
@@ -80,7 +79,7 @@ impl Lister<'_> {
             hlsl_name: self.finished.program.describe(entry.callee),
             entry_point: Some(entry.code.name.clone()),
             file: Some(own.map_or(&part.file, |own| &own.file).clone()),
-            sha256: own.map(|own| hex::encode(Sha256::digest(&own.text))),
+            sha256: own.map(|own| registry::sha256(&own.text)),
         }
     }
 

@@ -7,7 +7,6 @@ use anyhow::Result;
 use rayon::prelude::*;
 use switches::Space;
 
-use crate::files::sha256;
 use crate::package::Package;
 use crate::pipeline::reading::unity::keywords::none_of;
 use crate::pipeline::switches::{SETTING_LIMIT, in_setting};
@@ -24,7 +23,7 @@ pub fn fixed(pass: &Package, setup: Setup) -> Result<Package> {
     let space = Space::new(sets);
     let code_in = |setting| {
         let reading = setup.preprocess(&in_setting(&pass, space.defines(setting))).ok()?;
-        Some(sha256(Vec::from_iter(reading.code_words()).join(" ")))
+        Some(registry::sha256(Vec::from_iter(reading.code_words()).join(" ")))
     };
     let codes: Vec<Option<String>> =
         (0..space.settings.len()).into_par_iter().map(code_in).collect();

@@ -2,10 +2,9 @@
 //! be included together, and a name may mean one thing in each.
 
 use model::source::File;
-use registry::{Built, Translation};
+use registry::{Built, Translation, sha256};
 
 use super::Passes;
-use crate::files::sha256;
 use crate::package::Package;
 
 pub fn join(package: &Package, file: &File, Passes { builds, warnings }: Passes) -> Built {
