@@ -18,6 +18,10 @@ pub const INCLUDE: &str = "include_with_pragmas";
 
 /// Finds the text's pragmas, including those under any condition but a plain `#if 0`.
 pub fn find(text: &str) -> Vec<Pragma> {
+    // Every build looks for kernels in its entry, and most libraries have no pragma.
+    if !text.contains("pragma") {
+        return Vec::new();
+    }
     let all = tokens::tokenise(text);
     let mut found = Vec::new();
     // For each condition that is open, whether it is a plain `#if 0`.

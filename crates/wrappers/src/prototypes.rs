@@ -67,7 +67,7 @@ fn best_match(id: ItemId, among: &[ItemId], items: &[Item], syntax: &[Syntax]) -
     let may_fit =
         |other| types(id).zip(types(other)).is_some_and(|(a, b)| zip(a, b).all(may_agree));
     let tests: [&dyn Fn(ItemId) -> bool; 3] = [&is_spelled_alike, &has_same_types, &may_fit];
-    let passing = tests.map(|test| Vec::from_iter(among.clone().filter(|&other| test(other))));
-    let found = passing.into_iter().find(|found| !found.is_empty())?;
+    let passing = |test: &dyn Fn(_) -> _| Vec::from_iter(among.clone().filter(|&it| test(it)));
+    let found = tests.into_iter().map(passing).find(|found| !found.is_empty())?;
     if let [only] = found[..] { Some(only) } else { None }
 }

@@ -23,16 +23,12 @@ pub(super) fn resolve_types<'t>(nodes: &mut [NodeData<'t>], spelled: &[Spelled<'
     // Most types are built in, and those are the same wherever they stand.
     let mut built_in = HashMap::new();
     let resolve = |(index, spelled): (usize, &Spelled<'t>)| {
-        let ty = match nodes[index].kind {
-            NodeKind::Enum(_) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
-            _ => {
-                match built_in.entry(spelled.ty).or_insert_with_key(|it| Type::parse(it, &|_| None))
-                {
-                    Type::Array(..) => names.parse(spelled.ty, index),
-                    Type::Other(name) if !name.ends_with(')') => names.parse(spelled.ty, index),
-                    known => known.clone(),
-                }
-            }
+        let known = built_in.entry(spelled.ty).or_insert_with_key(|it| Type::parse(it, &|_| None));
+        let ty = match (nodes[index].kind, &*known) {
+            (NodeKind::Enum(_), _) if spelled.ty.is_empty() => Type::Scalar(Scalar::INT),
+            (_, Type::Array(..)) => names.parse(spelled.ty, index),
+            (_, Type::Other(name)) if !name.ends_with(')') => names.parse(spelled.ty, index),
+            _ => known.clone(),
         };
         (ty, spelled.computes_in.map(|text| Box::new(names.parse(text, index))))
     };
